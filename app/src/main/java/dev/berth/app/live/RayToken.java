@@ -1,0 +1,21 @@
+package dev.berth.app.live;
+
+import dev.berth.app.store.Home;
+import dev.berth.app.store.LocalDisk;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/** The token that Ray's own tools would use. */
+public final class RayToken {
+private RayToken() {}
+
+public static Optional<String> of(Map<String, String> environment) {
+String given = environment.getOrDefault("RAY_AUTH_TOKEN", "");
+if (!given.isBlank()) { return Optional.of(given); }
+String named = environment.getOrDefault("RAY_AUTH_TOKEN_PATH", "");
+Path file = named.isBlank() ? Home.user(environment).resolve(".ray/auth_token") : Path.of(named);
+return named.isBlank() && !Files.exists(file) ? Optional.empty() : Optional.of(new LocalDisk().read(file).text());
+}
+}

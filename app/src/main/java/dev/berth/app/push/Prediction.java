@@ -1,0 +1,81 @@
+package dev.berth.app.push;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.placement.Chance;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Planner;
+import dev.berth.engine.plan.Units;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Demand;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Where a plan puts one workload, and what else would count as the same outcome. */
+final class Prediction {
+private static final int MOST_OTHER_PLANS = 24;
+private static final int EFFORT = 40_000;
+
+private final Analysis analysis;
+private final Outcome outcome;
+
+Prediction(Analysis analysis, String workload) {
+this.analysis = analysis;
+outcome = analysis.plan().outcome(workload).orElseThrow();
+}
+
+/** Live nodes have long ids, so they are named by type and the two ends of the id. */
+static String describe(List<RayNode> nodes, Predicate<RayNode> isNew) {
+Map<String, Long> counts = nodes.stream().collect(Collectors.groupingBy(node -> isNew.test(node) ? "a new " + kindOf(node) : node.shortName(), LinkedHashMap::new, Collectors.counting()));
+return Words.list(counts.entrySet().stream().map(entry -> entry.getKey() + (entry.getValue() > 1 ? " ×" + entry.getValue() : "")).toList(), 4);
+}
+
+static String kindOf(RayNode node) { return node.head() ? "head" : node.labels().getOrDefault(Labels.NODE_GROUP, node.id()); }
+
+String words() {
+Plan plan = analysis.plan();
+if (!outcome.status().runs()) { return "does not run (" + outcome.status().id() + ")"; }
+if (outcome.units().size() > 0) { return "on " + describe(nodes(plan), node -> plan.isLaunched(plan.fleet().number(node.id()))); }
+return launches().isEmpty() ? "needs no new node" : "launches " + Words.list(launches().entrySet().stream().map(entry -> entry.getValue() + " " + entry.getKey()).toList(), 4);
+}
+
+/** What must stay equal between showing a plan and applying it. */
+List<Object> essence() { return List.of(outcome.status(), kinds(nodes(analysis.plan())), launches()); }
+
+boolean runs() { return outcome.status().runs(); }
+
+/** The hosts that start for a {@code request_resources}, by type. */
+Map<String, Integer> launches() {
+Map<String, Integer> hosts = new TreeMap<>();
+if (outcome.workload().demand() instanceof Demand.Floor) {
+analysis.plan().rounds().forEach(round -> round.decision().reasons().stream().filter(launch -> launch.workloads().contains(outcome.name()) && round.started().containsKey(launch.type())).forEach(launch -> hosts.merge(launch.type(), launch.hosts(), Integer::sum)));
+}
+return hosts;
+}
+
+/** Whether these nodes are of the types that the plan gave, or that it gives when Ray breaks its ties another way. */
+boolean allows(List<RayNode> actual) {
+long others = Math.max(1, Math.min(MOST_OTHER_PLANS, EFFORT / Math.max(1, analysis.scenario().size())));
+Stream<Plan> plans = Stream.concat(Stream.of(analysis.plan()), IntStream.iterate(Chance.LAST, seed -> seed + 1).limit(others).mapToObj(seed -> Planner.plan(analysis.scenario(), analysis.plan().options(), seed)));
+return plans.anyMatch(plan -> kinds(nodes(plan)).equals(kinds(actual)));
+}
+
+private List<RayNode> nodes(Plan plan) {
+Units units = plan.outcome(outcome.name()).orElseThrow().units();
+return IntStream.range(0, units.size()).map(units::node).filter(node -> node != Units.NOWHERE).mapToObj(plan.fleet()::node).toList();
+}
+
+/** The node types, and the number of slices that they span. */
+private static List<Object> kinds(List<RayNode> nodes) {
+return List.of(nodes.stream().map(Prediction::kindOf).sorted().toList(), nodes.stream().map(RayNode::slice).filter(Objects::nonNull).distinct().count());
+}
+}

@@ -1,0 +1,44 @@
+# Spot nodes, and one on-demand node to fall back on.
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata:
+  name: spot-first
+spec:
+  rayVersion: "2.54.0"
+  enableInTreeAutoscaling: true
+  headGroupSpec:
+    rayStartParams: {num-cpus: "0"}  # keep work off the head
+    template:
+      spec:
+        containers:
+          - name: ray
+            image: rayproject/ray:2.54.0
+            resources:
+              limits: {cpu: "4", memory: 16Gi}
+  workerGroupSpecs:
+    - groupName: spot
+      replicas: 2
+      minReplicas: 0
+      maxReplicas: 4
+      labels:
+        ray.io/market-type: spot
+      template:
+        spec:
+          containers:
+            - name: ray
+              image: rayproject/ray:2.54.0
+              resources:
+                limits: {cpu: "8", memory: 32Gi}
+    - groupName: on-demand
+      replicas: 1
+      minReplicas: 1
+      maxReplicas: 1
+      labels:
+        ray.io/market-type: on-demand
+      template:
+        spec:
+          containers:
+            - name: ray
+              image: rayproject/ray:2.54.0
+              resources:
+                limits: {cpu: "12", memory: 48Gi}

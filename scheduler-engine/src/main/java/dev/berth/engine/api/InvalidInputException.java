@@ -1,0 +1,27 @@
+package dev.berth.engine.api;
+
+import dev.berth.engine.source.InputException;
+
+/** Input that is malformed, or that Ray's API would refuse. */
+public final class InvalidInputException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final String file;
+    private final int line;
+
+    InvalidInputException(InputException cause) {
+        super(cause.describe(), cause);
+        file = cause.location().file();
+        line = cause.location().line();
+    }
+
+    /** Returns the name of the input at fault. */
+    public String file() {
+        return file;
+    }
+
+    /** Returns the line at fault, counted from 1. */
+    public int line() {
+        return line;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.berth.engine.api;
+
+import dev.berth.engine.explain.Severity;
+import dev.berth.engine.plan.Status;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of a dry run. Berth makes these records and may add components to them: read them, and do not construct them.
+ *
+ * @param workloads in the order of submission
+ * @param launch hosts started, by node type
+ * @param terminate the ids of the nodes that end
+ * @param findings the gravest first
+ */
+public record Report(
+        List<WorkloadResult> workloads, Map<String, Integer> launch, List<String> terminate, List<Diagnosis> findings) {
+    /**
+     * What becomes of one workload.
+     *
+     * @param name as in the input
+     * @param status {@code placed}, {@code scale_up}, {@code waiting} or {@code infeasible}
+     * @param doubts the ties and unknown fields that the result rests on; empty if it is certain
+     * @param placements one for each task, actor, replica or bundle
+     */
+    public record WorkloadResult(String name, String status, List<String> doubts, List<Placement> placements) {
+        /** Returns whether it runs, now or after a scale-up. */
+        public boolean runs() {
+            return status.equals(Status.PLACED.id()) || status.equals(Status.SCALE_UP.id());
+        }
+    }
+
+    /**
+     * Where one unit goes.
+     *
+     * @param node null if it has no place
+     * @param fallback 0 for the primary selector, n for the nth fallback
+     */
+    public record Placement(@Nullable String node, int fallback) {}
+
+    /**
+     * A finding.
+     *
+     * @param rule such as {@code no-match}
+     * @param severity {@code error}, {@code warning} or {@code info}
+     * @param workload null for a finding about the cluster
+     * @param message a sentence or two, ending with the cure
+     * @param file the name of the input
+     * @param line counted from 1
+     * @param column counted from 1
+     */
+    public record Diagnosis(
+            String rule,
+            String severity,
+            @Nullable String workload,
+            String message,
+            String file,
+            int line,
+            int column) {}
+
+    /** Returns whether everything runs and no finding is an error. */
+    public boolean passes() {
+        return workloads.stream().allMatch(WorkloadResult::runs)
+                && findings.stream().noneMatch(finding -> finding.severity.equals(Severity.ERROR.id()));
+    }
+}

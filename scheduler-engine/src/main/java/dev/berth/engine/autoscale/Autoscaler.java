@@ -1,0 +1,162 @@
+package dev.berth.engine.autoscale;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.Strategy;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** One round of the autoscaler over a fleet, which it reads and does not change. */
+public final class Autoscaler {
+    private record Reason(String type, String why) {}
+
+    private static final class Tally {
+        int hosts;
+        final Set<String> workloads = new LinkedHashSet<>();
+    }
+
+    private final Cluster cluster;
+    private final Hosts hosts;
+    private final Ledger floorLedger;
+    private final Ledger workLedger;
+    private final Map<Reason, Tally> reasons = new LinkedHashMap<>();
+    private final Set<String> infeasible = new LinkedHashSet<>();
+
+    private Autoscaler(Cluster cluster, Hosts hosts) {
+        this.cluster = cluster;
+        this.hosts = hosts;
+        floorLedger = new Ledger(hosts, true);
+        workLedger = new Ledger(hosts, false);
+    }
+
+    /** Decides a round; {@code idleSeconds} tells how long each of the fleet's nodes has been idle. */
+    public static Decision decide(
+            Cluster cluster,
+            Fleet fleet,
+            Backlog backlog,
+            Predicate<NodeType> mayLaunch,
+            IntToDoubleFunction idleSeconds) {
+        Autoscaler round = new Autoscaler(cluster, new Hosts(cluster, fleet, mayLaunch, true));
+
+        // As in Ray, nodes that are to end still take requests, and count against the limits, until the next round.
+        Terminations terminations = round.enforceBounds(idleSeconds);
+        round.fit(backlog);
+        terminations.idle(
+                round.hosts,
+                node -> round.floorLedger.slot(node).isUsed()
+                        || round.workLedger.slot(node).isUsed());
+        List<Decision.Launch> launches = new ArrayList<>();
+        round.reasons.forEach((reason, tally) ->
+                launches.add(new Decision.Launch(reason.type, tally.hosts, List.copyOf(tally.workloads), reason.why)));
+        return new Decision(round.hosts.planned(), launches, terminations.chosen(), round.infeasible);
+    }
+
+    /** The nodes that end because a limit is passed, once the minimums are launched. */
+    public static List<Decision.Termination> aboveLimits(Cluster cluster, Fleet fleet) {
+        return new Autoscaler(cluster, new Hosts(cluster, fleet, type -> true, true))
+                .enforceBounds(node -> fleet.node(node).idleSeconds())
+                .chosen();
+    }
+
+    /** The hosts that a backlog would take, by type, if no limit held; empty if even that would not meet it. */
+    public static Optional<Map<String, Integer>> wantedWithoutLimits(
+            Cluster cluster, Fleet fleet, Backlog backlog, Predicate<NodeType> mayLaunch) {
+        Autoscaler round = new Autoscaler(cluster, new Hosts(cluster, fleet, mayLaunch, false));
+        round.fit(backlog);
+        return round.infeasible.isEmpty() ? Optional.of(round.hosts.planned()) : Optional.empty();
+    }
+
+    private Terminations enforceBounds(IntToDoubleFunction idleSeconds) {
+        launchMinimums();
+        Terminations terminations = new Terminations(cluster, hosts.fleet(), idleSeconds);
+        terminations.aboveLimits(-hosts.clusterRoom());
+        return terminations;
+    }
+
+    private void launchMinimums() {
+        for (int type = 0; type < hosts.types().size(); type++) {
+            NodeType wanted = hosts.types().get(type);
+            while (hosts.count(type) < wanted.minWorkers() && hosts.room(type) > 0 && hosts.size() < Limits.NODES) {
+                hosts.plan(type);
+                tally(wanted, "its minimum is " + wanted.minWorkers() + (wanted.minWorkers() == 1 ? " host" : " hosts"))
+                        .hosts++;
+            }
+        }
+    }
+
+    private void fit(Backlog backlog) {
+        if (!backlog.floor().isEmpty() && !commitIfWhole(new Packing(floorLedger, backlog.floor(), false))) {
+            infeasible.addAll(backlog.floor().get(0).owners());
+        }
+        for (Backlog.PendingGang pending : backlog.gangs()) {
+            int fitted = 0;
+            while (fitted < pending.copies() && fitOne(backlog, pending)) {
+                fitted++;
+            }
+            if (fitted < pending.copies()) {
+                infeasible.add(pending.owner());
+            }
+        }
+        Packing singles = new Packing(workLedger, backlog.singles(), false);
+        commit(singles);
+        singles.leftOver().forEach(request -> infeasible.addAll(request.owners()));
+    }
+
+    private boolean fitOne(Backlog backlog, Backlog.PendingGang pending) {
+        for (Gang gang : pending.choices()) {
+            if (commitIfWhole(new Packing(
+                    workLedger, backlog.requests(pending.owner(), gang), gang.strategy() == Strategy.STRICT_SPREAD))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean commitIfWhole(Packing packing) {
+        if (packing.fitsAll()) {
+            commit(packing);
+        }
+        return packing.fitsAll();
+    }
+
+    private void commit(Packing packing) {
+        packing.commit();
+        Map<Tally, Set<Backlog.Shape>> credited = new HashMap<>();
+        for (Packing.Step step : packing.steps()) {
+            if (step.host() >= 0) {
+                continue;
+            }
+            Packing.Fill next = step.runnerUp();
+            String why = next == null
+                    ? "no other type can take this demand"
+                    : packing.takenBy(next)
+                                    .noneMatch(packing.takenBy(step.fill()).collect(Collectors.toSet())::contains)
+                            ? "it is the best type that matches this demand"
+                            : "it beats " + cluster.types().get(next.type()).name() + ": "
+                                    + step.fill().score.edgeOver(next.score);
+            Tally tally = tally(cluster.types().get(step.type()), why);
+            tally.hosts++;
+            Set<Backlog.Shape> shapes = credited.computeIfAbsent(tally, key -> new HashSet<>());
+            packing.takenBy(step.fill())
+                    .filter(request -> shapes.add(request.shape()))
+                    .forEach(request -> tally.workloads.addAll(request.owners()));
+        }
+    }
+
+    private Tally tally(NodeType type, String why) {
+        return reasons.computeIfAbsent(new Reason(type.name(), why), key -> new Tally());
+    }
+}

@@ -1,0 +1,123 @@
+package dev.berth.engine.autoscale;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Strategy;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The pending demand, as Ray reports it to the autoscaler. */
+public final class Backlog {
+    /** Equal requests, which a node may meet under any of {@code selectors}; none if they are unconstrained. */
+    record Shape(Resources resources, List<Selector> selectors) {}
+
+    record Request(Shape shape, int count, List<String> owners) {}
+    /** A gang's choices are tried in order; each is a list of requests that must all fit. */
+    record PendingGang(String owner, List<Gang> choices, int copies) {}
+
+    private final boolean seesFallbacks;
+    private final boolean seesLabels;
+    private final Map<Shape, Request> singles = new LinkedHashMap<>();
+    private final List<PendingGang> gangs = new ArrayList<>();
+    private List<Request> floor = List.of();
+
+    public Backlog(Scenario scenario) {
+        seesFallbacks = scenario.settings().autoscalerSeesFallbacks();
+        seesLabels = scenario.cluster().scaling() != Cluster.Scaling.V1;
+    }
+
+    /** Adds a workload with all its units pending. */
+    public void addWhole(String owner, Demand demand) {
+        if (demand instanceof Demand.Singles all) {
+            addSingles(owner, all, all.count());
+        } else if (demand instanceof Demand.Gangs all) {
+            addGangs(owner, all.choices(), all.copies());
+        } else if (demand instanceof Demand.Slices slices) {
+            addGangs(owner, List.of(new Gang(List.of(slices.head()), Strategy.PACK)), 1);
+        } else if (demand instanceof Demand.Floor wanted) {
+            // A cluster holds one request: the last call replaces the others.
+            floor = wanted.counts().entrySet().stream()
+                    .map(entry -> request(owner, entry.getKey(), entry.getValue()))
+                    .toList();
+        }
+    }
+
+    public void addSingles(String owner, Demand.Singles demand, int count) {
+        if (count == 0) {
+            return;
+        }
+        Shape shape = shape(
+                demand.required(),
+                seesFallbacks ? demand.selectors() : demand.selectors().subList(0, 1));
+        Request before = singles.get(shape);
+        List<String> owners = before == null ? new ArrayList<>() : before.owners;
+        owners.add(owner);
+        singles.put(shape, new Request(shape, count + (before == null ? 0 : before.count), owners));
+    }
+
+    public void addGangs(String owner, List<Gang> choices, int copies) {
+        if (copies > 0) {
+            gangs.add(new PendingGang(owner, seesFallbacks ? choices : choices.subList(0, 1), copies));
+        }
+    }
+
+    List<Request> singles() {
+        return List.copyOf(singles.values());
+    }
+
+    List<Request> floor() {
+        return floor;
+    }
+
+    /** Most strict bundles first, then most bundles. */
+    List<PendingGang> gangs() {
+        Comparator<Gang> size = Comparator.<Gang>comparingInt(
+                        gang -> gang.strategy() == Strategy.STRICT_PACK || gang.strategy() == Strategy.STRICT_SPREAD
+                                ? gang.bundles().size()
+                                : 0)
+                .thenComparingInt(gang -> gang.bundles().size());
+        return gangs.stream()
+                .sorted(Comparator.comparing(pending -> pending.choices.get(0), size.reversed()))
+                .toList();
+    }
+
+    /** STRICT_PACK sums only bundles whose selectors are equal, so it can plan several nodes for a group that needs one. */
+    List<Request> requests(String owner, Gang gang) {
+        List<Request> requests = new ArrayList<>();
+        if (gang.strategy() == Strategy.STRICT_PACK) {
+            Map<Selector, Resources> sums = new LinkedHashMap<>();
+            gang.bundles()
+                    .forEach(bundle -> sums.merge(
+                            seesLabels ? bundle.selector() : Selector.ANY, bundle.resources(), Resources::plus));
+            sums.forEach((selector, sum) -> requests.add(request(owner, new Bundle(sum, selector), 1)));
+            return requests;
+        }
+        List<Bundle> bundles = gang.bundles();
+        int first = 0;
+        for (int next = 1; next <= bundles.size(); next++) {
+            if (next == bundles.size() || !bundles.get(next).equals(bundles.get(first))) {
+                requests.add(request(owner, bundles.get(first), next - first));
+                first = next;
+            }
+        }
+        return requests;
+    }
+
+    private Request request(String owner, Bundle bundle, int count) {
+        return new Request(shape(bundle.resources(), List.of(bundle.selector())), count, List.of(owner));
+    }
+
+    private Shape shape(Resources resources, List<Selector> selectors) {
+        return new Shape(
+                resources,
+                !seesLabels || (selectors.size() == 1 && selectors.get(0).isEmpty()) ? List.of() : selectors);
+    }
+}

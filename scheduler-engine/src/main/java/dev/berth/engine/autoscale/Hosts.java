@@ -1,0 +1,88 @@
+package dev.berth.engine.autoscale;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.source.Limits;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** The nodes of a round: the fleet's, under their own numbers, then those that the round plans. */
+final class Hosts {
+    private final Fleet fleet;
+    private final List<NodeType> types;
+    private final List<Integer> plannedTypes = new ArrayList<>();
+    private final long[] room;
+    private final int[] counts;
+    private final List<Slot> fresh;
+    private long clusterRoom;
+
+    /** @param limited false to ask what the autoscaler would do if no limit held */
+    Hosts(Cluster cluster, Fleet fleet, Predicate<NodeType> mayLaunch, boolean limited) {
+        this.fleet = fleet;
+        types = cluster.types();
+        counts = types.stream().mapToInt(type -> fleet.aliveOfType(type.name())).toArray();
+        room = new long[types.size()];
+        for (int at = 0; at < room.length; at++) {
+            NodeType type = types.get(at);
+            long left =
+                    limited ? type.maxWorkers() + (fleet.isHeadType(type.name()) ? 1 : 0) - counts[at] : Limits.NODES;
+            room[at] = mayLaunch.test(type) ? left : 0;
+        }
+        Long limit = limited ? cluster.maxWorkers() : null;
+        clusterRoom = Math.min(Limits.NODES, limit == null ? Long.MAX_VALUE : limit) - fleet.workers();
+        fresh = types.stream()
+                .map(type -> new Slot(fleet.emptyCapacity(type.resources())))
+                .toList();
+    }
+
+    Fleet fleet() {
+        return fleet;
+    }
+
+    List<NodeType> types() {
+        return types;
+    }
+
+    int size() {
+        return fleet.size() + plannedTypes.size();
+    }
+
+    int count(int type) {
+        return counts[type];
+    }
+
+    long room(int type) {
+        return room[type];
+    }
+
+    long clusterRoom() {
+        return clusterRoom;
+    }
+
+    Slot fresh(int type) {
+        return fresh.get(type);
+    }
+
+    /** The type of a planned host; -1 for a running one. */
+    int plannedType(int host) {
+        return host < fleet.size() ? -1 : plannedTypes.get(host - fleet.size());
+    }
+
+    int plan(int type) {
+        plannedTypes.add(type);
+        counts[type]++;
+        room[type]--;
+        clusterRoom--;
+        return size() - 1;
+    }
+
+    Map<String, Integer> planned() {
+        Map<String, Integer> launch = new TreeMap<>();
+        plannedTypes.forEach(type -> launch.merge(types.get(type).name(), 1, Integer::sum));
+        return launch;
+    }
+}

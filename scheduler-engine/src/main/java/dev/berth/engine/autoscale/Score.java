@@ -1,0 +1,44 @@
+package dev.berth.engine.autoscale;
+
+/**
+ * How well a node suits what a round has put on it. The fields are compared in order, and higher is better.
+ *
+ * @param selectorRank for the first request with selectors: their number less the position of the first that matches
+ * @param sparesGpus false for a GPU node without any GPU request
+ * @param leastUse the least, over the node's resources, of total × (used ÷ total)³
+ */
+public record Score(int selectorRank, boolean sparesGpus, int resourcesAsked, double leastUse, double meanUse)
+        implements Comparable<Score> {
+    @Override
+    public int compareTo(Score other) {
+        if (selectorRank != other.selectorRank) {
+            return Integer.compare(selectorRank, other.selectorRank);
+        }
+        if (sparesGpus != other.sparesGpus) {
+            return Boolean.compare(sparesGpus, other.sparesGpus);
+        }
+        if (resourcesAsked != other.resourcesAsked) {
+            return Integer.compare(resourcesAsked, other.resourcesAsked);
+        }
+        return leastUse != other.leastUse
+                ? Double.compare(leastUse, other.leastUse)
+                : Double.compare(meanUse, other.meanUse);
+    }
+
+    /** The criterion by which this beat a score that is no higher. */
+    public String edgeOver(Score other) {
+        if (selectorRank != other.selectorRank) {
+            return "it matches a more preferred selector";
+        }
+        if (sparesGpus != other.sparesGpus) {
+            return "it leaves no GPUs idle";
+        }
+        if (resourcesAsked != other.resourcesAsked) {
+            return "it serves more kinds of resource";
+        }
+        if (leastUse != other.leastUse) {
+            return "its least used resource is used better";
+        }
+        return meanUse != other.meanUse ? "it is used better on average" : "on a tie, it was next in turn";
+    }
+}

@@ -1,0 +1,100 @@
+package dev.berth.engine.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.source.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What runs now and what may be launched.
+ *
+ * @param maxWorkers the cluster's limit in hosts, without the head
+ * @param stuckLaunches what a live autoscaler says of nodes that are pending or failed to start
+ * @param origin the mapping that configures scaling: a scenario's {@code cluster}, a manifest's spec or a launcher file
+ */
+public record Cluster(
+        @Nullable String rayVersion,
+        Scaling scaling,
+        @Nullable Long maxWorkers,
+        @Nullable Double idleTimeoutSeconds,
+        List<NodeType> types,
+        List<RayNode> nodes,
+        Unknowns unknown,
+        List<String> stuckLaunches,
+        @Nullable Value origin) {
+    public static final Cluster EMPTY =
+            new Cluster(null, Scaling.V2, null, null, List.of(), List.of(), Unknowns.NONE, List.of(), null);
+    private static final Pattern VERSION = Pattern.compile("(\\d{1,3})\\.(\\d{1,3}).*");
+
+    /** Which autoscaler runs. Version 1 is blind to labels. */
+    public enum Scaling {
+        V2,
+        V1,
+        NONE
+    }
+
+    /** A version such as 2.54.0 as 2054, for comparing; empty if it has no such form. */
+    public static OptionalInt release(@Nullable String version) {
+        Matcher parts = VERSION.matcher(version == null ? "" : version);
+        return parts.matches()
+                ? OptionalInt.of(Integer.parseInt(parts.group(1)) * 1000 + Integer.parseInt(parts.group(2)))
+                : OptionalInt.empty();
+    }
+
+    public boolean isEmpty() {
+        return types.isEmpty() && nodes.isEmpty();
+    }
+
+    public Optional<NodeType> type(@Nullable String name) {
+        return types.stream().filter(type -> type.name().equals(name)).findFirst();
+    }
+
+    /** The types of which workers could exist: all but a type that only the head has. */
+    public List<NodeType> workerTypes() {
+        Set<String> headTypes = nodes.stream()
+                .filter(RayNode::head)
+                .map(node -> requireNonNullElse(node.type(), ""))
+                .collect(Collectors.toSet());
+        return types.stream()
+                .filter(type -> type.maxWorkers() > 0 || !headTypes.contains(type.name()))
+                .toList();
+    }
+
+    /** The ids and slice names in use, which a started node must avoid. */
+    public Set<String> takenNames() {
+        return nodes.stream()
+                .flatMap(node -> Stream.of(node.id(), requireNonNullElse(node.slice(), node.id())))
+                .collect(Collectors.toSet());
+    }
+
+    public boolean hasUnknownLabel(String key) {
+        return nodes.stream().anyMatch(node -> node.unknown().hasLabel(key))
+                || types.stream().anyMatch(type -> type.started().unknown().hasLabel(key));
+    }
+
+    /** A quick test, false only if no limit can be passed. */
+    public boolean mayExceedLimits() {
+        return maxWorkers != null || workerTypes().stream().anyMatch(type -> type.maxWorkers() < nodes.size());
+    }
+
+    public Cluster with(List<NodeType> otherTypes, List<RayNode> otherNodes) {
+        return new Cluster(
+                rayVersion,
+                scaling,
+                maxWorkers,
+                idleTimeoutSeconds,
+                otherTypes,
+                otherNodes,
+                unknown,
+                stuckLaunches,
+                origin);
+    }
+}

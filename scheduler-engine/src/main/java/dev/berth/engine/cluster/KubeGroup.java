@@ -1,0 +1,66 @@
+package dev.berth.engine.cluster;
+
+import dev.berth.engine.source.Value;
+import dev.berth.engine.tpu.Generation;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The parts of a KubeRay head or worker group that decide what its nodes are. */
+public record KubeGroup(Value spec) {
+    public static final String TPU_ACCELERATOR = "cloud.google.com/gke-tpu-accelerator";
+    public static final String TPU_TOPOLOGY = "cloud.google.com/gke-tpu-topology";
+    public static final String GPU_ACCELERATOR = "cloud.google.com/gke-accelerator";
+
+    /** Only the first container counts. */
+    public Value container() {
+        Value containers = spec.require("template").require("spec").require("containers");
+        if (containers.items().isEmpty()) {
+            throw containers.refuse("`containers` is empty; the first one runs Ray.");
+        }
+        return containers.items().get(0);
+    }
+
+    public Optional<Value> startParam(String name) {
+        return spec.find("rayStartParams", name);
+    }
+
+    public Optional<Value> nodeSelector(String key) {
+        return spec.find("template", "spec", "nodeSelector", key);
+    }
+
+    public Optional<Value> env(String name) {
+        return container().itemsAt("env").stream()
+                .filter(variable -> name.equals(variable.textAt("name")))
+                .reduce((first, last) -> last);
+    }
+
+    /** The first of the group's own figure, its start parameter, the container's limit and its request. */
+    public Optional<Value> figure(String resource, String startParam, String containerResource) {
+        return spec.find("resources", resource)
+                .or(() -> startParam(startParam))
+                .or(() -> container().find("resources", "limits", containerResource))
+                .or(() -> container().find("resources", "requests", containerResource));
+    }
+
+    public Optional<Value> cpu() {
+        return figure(Resources.CPU, "num-cpus", "cpu");
+    }
+
+    /** The first positive limit, then request, with such a name. */
+    public Optional<Value> device(Predicate<String> name) {
+        return Stream.of("limits", "requests")
+                .flatMap(kind -> container().entriesAt("resources", kind).stream())
+                .filter(entry -> name.test(entry.key()) && !entry.isNull() && entry.amount() > 0)
+                .findFirst();
+    }
+
+    /** The GKE accelerator, if the group has both TPU selectors and the autoscaler's table lacks it. */
+    public Optional<Value> tpuUnknownToAutoscaler() {
+        return nodeSelector(TPU_ACCELERATOR)
+                .filter(name -> nodeSelector(TPU_TOPOLOGY).isPresent()
+                        && Generation.ofGkeAccelerator(name.text())
+                                .flatMap(Generation::autoscalerName)
+                                .isEmpty());
+    }
+}

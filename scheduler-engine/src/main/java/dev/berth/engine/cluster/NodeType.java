@@ -1,0 +1,122 @@
+package dev.berth.engine.cluster;
+
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.source.Value;
+import dev.berth.engine.tpu.SliceShape;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the autoscaler may launch. It knows only {@code resources} and {@code labels}; {@link #start} gives the rest.
+ *
+ * @param minWorkers in hosts
+ * @param maxWorkers in hosts, without the head
+ * @param started what a started node has beyond the declaration
+ * @param origin the group, or the entry under {@code node_types}
+ */
+public record NodeType(
+        String name,
+        Resources resources,
+        Map<String, String> labels,
+        long minWorkers,
+        long maxWorkers,
+        int hostsPerReplica,
+        @Nullable Double idleTimeoutSeconds,
+        Started started,
+        Value origin) {
+    /** What Ray detects on a started node, and what cannot be known before one starts. */
+    public record Started(@Nullable SliceShape tpu, Map<String, String> labels, Unknowns unknown) {}
+
+    /** Whether this is a group of a KubeRay manifest, whose bounds count replicas. */
+    public boolean isKubeGroup() {
+        return origin.has("template");
+    }
+
+    /** Whether the KubeRay autoscaler fails on this group, which stops it for all. */
+    public boolean stopsAutoscaler() {
+        KubeGroup group = new KubeGroup(origin);
+        return isKubeGroup()
+                && (group.cpu().isEmpty()
+                        || (resources.names(Resources.TPU)
+                                && group.tpuUnknownToAutoscaler().isPresent()));
+    }
+
+    public String sliceName(int replica) {
+        return name + "-" + replica;
+    }
+
+    public String nodeId(int replica, int host) {
+        return name + "-" + replica + "-" + host;
+    }
+
+    /** The first replica index from {@code from} on whose node id and slice name are not taken. */
+    public int firstFreeReplica(int from, Set<String> takenNames) {
+        int replica = from;
+        while (isTaken(replica, takenNames)) {
+            replica++;
+        }
+        return replica;
+    }
+
+    private boolean isTaken(int replica, Set<String> names) {
+        return (started.tpu != null && names.contains(sliceName(replica)))
+                || IntStream.range(0, hostsPerReplica).anyMatch(host -> names.contains(nodeId(replica, host)));
+    }
+
+    /** A host of a replica, as it is once started, and all free. */
+    public RayNode start(int replica, int host, boolean head) {
+        String id = nodeId(replica, host);
+        return new RayNode(
+                id,
+                name,
+                head,
+                startedResources(replica, host),
+                Resources.NONE,
+                startedLabels(id, replica, host),
+                0,
+                started.unknown,
+                origin);
+    }
+
+    public Map<String, String> startedLabels(String id, int replica, int host) {
+        Map<String, String> all = new LinkedHashMap<>();
+        all.put(Labels.NODE_ID, id);
+        all.put(Labels.NODE_GROUP, name);
+        SliceShape tpu = started.tpu;
+        if (tpu != null) {
+            all.put(Labels.ACCELERATOR_TYPE, tpu.generation().acceleratorType());
+            all.put(Labels.POD_TYPE, tpu.podType());
+            all.put(Labels.TOPOLOGY, tpu.topology().toString());
+            all.put(Labels.SLICE_NAME, sliceName(replica));
+            all.put(Labels.WORKER_ID, String.valueOf(host));
+        }
+        all.putAll(started.labels);
+        // A declared label overrides the one that Ray detects.
+        all.putAll(labels);
+        return all;
+    }
+
+    public Resources startedResources(int replica, int host) {
+        SliceShape tpu = started.tpu;
+        if (tpu == null) {
+            String detected = started.labels.get(Labels.ACCELERATOR_TYPE);
+            return detected != null && resources.hasAccelerator()
+                    ? resources.withDefault(Resources.ACCELERATOR_PREFIX + detected, 1)
+                    : resources;
+        }
+        String declaredHead = tpu.autoscalerHeadResource().orElse("");
+        Resources own = resources
+                .filter((resource, amount) -> !resource.equals(declaredHead) && !resource.equals(tpu.headResource()))
+                .with(Resources.ACCELERATOR_PREFIX + tpu.generation().acceleratorType(), 1)
+                .with(sliceName(replica), 1);
+        return host == 0 ? own.with(tpu.headResource(), 1) : own;
+    }
+
+    public NodeType withStarted(Started other) {
+        return new NodeType(
+                name, resources, labels, minWorkers, maxWorkers, hostsPerReplica, idleTimeoutSeconds, other, origin);
+    }
+}

@@ -1,0 +1,186 @@
+package dev.berth.engine.cluster;
+
+import dev.berth.engine.source.Quantity;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Named amounts, as they were typed. Their order does not count for equality. */
+public final class Resources {
+    public static final String CPU = "CPU";
+    public static final String GPU = "GPU";
+    public static final String TPU = "TPU";
+    public static final String MEMORY = "memory";
+    public static final String OBJECT_STORE = "object_store_memory";
+    public static final String ACCELERATOR_PREFIX = "accelerator_type:";
+    /** Starts the name of a resource of which every node has 1, undeclared; Serve's cap on replicas a node uses it. */
+    public static final String HIDDEN_PREFIX = "node:__internal_implicit_resource_";
+    /** The share of its {@code accelerator_type:} resource that Ray asks for. */
+    public static final double ACCELERATOR_SHARE = 0.001;
+    /** The resources that come in devices of size 1. */
+    public static final List<String> DEVICES = List.of(GPU, TPU, "neuron_cores", "NPU", "HPU", "RBLN");
+    /** Ray counts in ten-thousandths. */
+    public static final long UNIT = 10_000;
+
+    public static final Resources NONE = new Resources(Map.of());
+
+    private final Map<String, Double> amounts;
+    private final int hash;
+
+    public Resources(Map<String, Double> amounts) {
+        this.amounts = Collections.unmodifiableMap(new LinkedHashMap<>(amounts));
+        int sum = 0;
+        for (Map.Entry<String, Double> entry : amounts.entrySet()) {
+            sum += Integer.rotateLeft(31 * entry.hashCode(), entry.getKey().length() + 12);
+        }
+        hash = sum;
+    }
+
+    public static Resources of(String name, double amount) {
+        return new Resources(Map.of(name, amount));
+    }
+
+    /** Truncates, as Ray does: three of 0.33339 fit in 1. */
+    public static long fixed(double amount) {
+        return (long) (amount * UNIT);
+    }
+
+    public Map<String, Double> amounts() {
+        return amounts;
+    }
+
+    public double get(String name) {
+        return amounts.getOrDefault(name, 0.0);
+    }
+
+    public boolean names(String name) {
+        return amounts.containsKey(name);
+    }
+
+    public boolean isEmpty() {
+        return amounts.isEmpty();
+    }
+
+    public boolean hasAccelerator() {
+        return get(GPU) > 0 || get(TPU) > 0;
+    }
+
+    public Resources with(String name, double amount) {
+        return overlaid(of(name, amount));
+    }
+
+    public Resources withDefault(String name, double amount) {
+        return names(name) ? this : with(name, amount);
+    }
+
+    /** These amounts, replaced by those of {@code other} where it has any. */
+    public Resources overlaid(Resources other) {
+        if (other.isEmpty()) {
+            return this;
+        }
+        Map<String, Double> all = new LinkedHashMap<>(amounts);
+        all.putAll(other.amounts);
+        return new Resources(all);
+    }
+
+    /** Adds in Ray's fixed point, so that 0.1 + 0.2 is 0.3. */
+    public Resources plus(Resources other) {
+        Map<String, Double> all = new LinkedHashMap<>(amounts);
+        other.amounts.forEach((name, amount) -> all.merge(name, amount, (a, b) -> exact((double) fixed(a) + fixed(b))));
+        return new Resources(all);
+    }
+
+    public Resources times(int count) {
+        if (count == 1) {
+            return this;
+        }
+        Map<String, Double> all = new LinkedHashMap<>();
+        amounts.forEach((name, amount) -> all.put(name, exact((double) fixed(amount) * count)));
+        return new Resources(all);
+    }
+
+    /** Compares by the amount of each name in turn. */
+    public static Comparator<Resources> comparing(List<String> precedence) {
+        return (a, b) -> {
+            for (String name : precedence) {
+                int order = Long.compare(fixed(a.get(name)), fixed(b.get(name)));
+                if (order != 0) {
+                    return order;
+                }
+            }
+            return 0;
+        };
+    }
+
+    public Resources filter(BiPredicate<String, Double> keep) {
+        Map<String, Double> kept = new LinkedHashMap<>(amounts);
+        return kept.entrySet().removeIf(entry -> !keep.test(entry.getKey(), entry.getValue()))
+                ? new Resources(kept)
+                : this;
+    }
+
+    public Resources positive() {
+        return filter((name, amount) -> amount > 0);
+    }
+
+    public Resources visible() {
+        return filter((name, amount) -> !name.startsWith(HIDDEN_PREFIX));
+    }
+
+    public boolean covers(Resources other) {
+        return other.amounts.entrySet().stream().allMatch(entry -> get(entry.getKey()) >= entry.getValue());
+    }
+
+    /** The amount that {@link #fixed} turns back into exactly {@code tenThousandths}. */
+    public static double exact(double tenThousandths) {
+        double amount = tenThousandths / UNIT;
+        return amount * UNIT < tenThousandths ? Math.nextUp(amount) : amount;
+    }
+
+    /** For JSON and YAML: whole amounts without a decimal point. */
+    public Map<String, Number> toMap() {
+        Map<String, Number> map = new LinkedHashMap<>();
+        amounts.forEach((name, amount) -> map.put(name, Quantity.plain(amount)));
+        return map;
+    }
+
+    /** An amount for people: memory in binary units, the rest to four decimals. */
+    public static String format(String name, double amount) {
+        if (name.equals(MEMORY) || name.equals(OBJECT_STORE)) {
+            int power = amount < 1024 ? 0 : Math.min(4, Math.getExponent(amount) / 10);
+            return Quantity.format(Math.round(amount / (1L << (10 * power)) * 100) / 100.0)
+                    + List.of("B", "KiB", "MiB", "GiB", "TiB").get(power);
+        }
+        return Quantity.format(Math.rint(amount * UNIT) / UNIT);
+    }
+
+    public static String describe(String name, double amount) {
+        return format(name, amount) + " " + name;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof Resources resources
+                        && hash == resources.hash
+                        && amounts.equals(resources.amounts));
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+
+    @Override
+    public String toString() {
+        String text = visible().amounts.entrySet().stream()
+                .map(entry -> describe(entry.getKey(), entry.getValue()))
+                .collect(Collectors.joining(", "));
+        return text.isEmpty() ? "no resources" : text;
+    }
+}

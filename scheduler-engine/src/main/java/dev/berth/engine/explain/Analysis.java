@@ -1,0 +1,89 @@
+package dev.berth.engine.explain;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Planner;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A plan with all that Berth has to say about it.
+ *
+ * @param scenario as it was read, before the options took any node away
+ * @param doubts by workload, why its result is not certain
+ */
+public record Analysis(
+        Scenario scenario,
+        Plan plan,
+        Catalog catalog,
+        List<Finding> findings,
+        Map<String, List<String>> doubts,
+        Map<String, ServeMaximum> maximums) {
+    /** Scenario size times the deployments whose maximum is tried. */
+    private static final int MAXIMUM_EFFORT = 20_000;
+
+    public static Analysis of(Scenario scenario, PlanOptions options) {
+        Plan plan = Planner.plan(scenario, options);
+        Evidence evidence = new Evidence(plan);
+        List<Finding> findings = Findings.of(evidence);
+        TieDependent ties = new TieDependent(scenario, plan);
+        Doubts unknowns = new Doubts(evidence);
+        Map<String, List<String>> doubts = new HashMap<>();
+        Map<String, ServeMaximum> maximums = new HashMap<>();
+        long mostMaximums = MAXIMUM_EFFORT / Math.max(1, scenario.size());
+        for (Outcome outcome : plan.outcomes()) {
+            Workload workload = outcome.workload();
+            ties.find(outcome).ifPresent(finding -> Findings.add(findings, workload, finding));
+            doubts.put(
+                    outcome.name(),
+                    Stream.concat(ties.doubt(outcome).stream(), unknowns.of(outcome).stream())
+                            .toList());
+            if (maximums.size() < mostMaximums) {
+                ServeMaximum.of(scenario, options, outcome).ifPresent(maximum -> {
+                    maximums.put(outcome.name(), maximum);
+                    maximum.finding(workload)
+                            .filter(finding -> !scenario.cluster().unknown().has(Unknowns.NODE_TYPES))
+                            .ifPresent(finding -> Findings.add(findings, workload, finding));
+                });
+            }
+        }
+        return new Analysis(scenario, plan, evidence.catalog, Findings.sorted(findings), doubts, maximums);
+    }
+
+    public List<String> doubtsOf(String workload) {
+        return doubts.getOrDefault(workload, List.of());
+    }
+
+    public List<Finding> findingsOf(String workload) {
+        return findings.stream()
+                .filter(finding -> workload.equals(finding.workload()))
+                .toList();
+    }
+
+    /** Everything runs, and no finding is an error. */
+    public boolean passes() {
+        return plan.allRun() && findings.stream().noneMatch(Finding::isError);
+    }
+
+    /** Such as {@code 5 placed · 1 after scale-up · 1 never}. */
+    public String summary() {
+        Map<Status, Long> counts = plan.outcomes().stream()
+                .collect(Collectors.groupingBy(Outcome::status, TreeMap::new, Collectors.counting()));
+        return counts.isEmpty()
+                ? "no workloads"
+                : counts.entrySet().stream()
+                        .map(entry -> entry.getValue() + " " + entry.getKey().phrase())
+                        .collect(joining(" · "));
+    }
+}

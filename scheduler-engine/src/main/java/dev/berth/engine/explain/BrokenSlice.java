@@ -1,0 +1,48 @@
+package dev.berth.engine.explain;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.source.Words;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A slice with fewer hosts than its topology needs. */
+final class BrokenSlice {
+    private BrokenSlice() {}
+
+    static Stream<Finding> find(Collection<Slice> slices, Collection<RayNode> terminated) {
+        return slices.stream().filter(slice -> !slice.isWhole()).map(slice -> {
+            List<String> ended = terminated.stream()
+                    .filter(node -> slice.name().equals(node.slice()))
+                    .map(RayNode::id)
+                    .toList();
+            Set<Integer> present = slice.hosts().stream().map(Slice::workerId).collect(Collectors.toSet());
+            List<Integer> missing = IntStream.range(0, slice.hostsNeeded())
+                    .filter(id -> !present.contains(id))
+                    .boxed()
+                    .toList();
+            String count = slice.hosts().size() + " of the " + slice.hostsNeeded() + " hosts that " + slice.shapeName()
+                    + " needs";
+            String message = ended.isEmpty()
+                    ? "Slice " + code(slice.name()) + " has " + count
+                            + (present.contains(-1)
+                                    ? ""
+                                    : "; worker " + Words.list(missing, 6) + (missing.size() == 1 ? " is" : " are")
+                                            + " missing")
+                            + ". Work for the whole slice will hang on it: replace the replica."
+                    : "This plan ends " + codes(ended, 4) + ", which leaves slice " + code(slice.name()) + " with "
+                            + count
+                            + ": the autoscaler judges each host alone. Raise the type's minimum or its idle timeout.";
+            return Rule.BROKEN_SLICE
+                    .warning(slice.hosts().get(0).origin(), message)
+                    .about(slice.name());
+        });
+    }
+}

@@ -1,0 +1,93 @@
+package dev.berth.engine.explain;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The unknown fields that a workload's result rests on. */
+final class Doubts {
+    private final Evidence evidence;
+    private final List<RayNode> withUnknowns;
+
+    Doubts(Evidence evidence) {
+        this.evidence = evidence;
+        withUnknowns = evidence.catalog
+                .matching(Selector.ANY)
+                .filter(node -> !node.unknown().isEmpty())
+                .toList();
+    }
+
+    List<String> of(Outcome outcome) {
+        Workload workload = outcome.workload();
+        List<String> doubts = new ArrayList<>();
+        if (!workload.unknown().isEmpty() && !(workload.live() && outcome.status() == Status.PLACED)) {
+            doubts.add("its " + Words.list(workload.unknown().fields(), 4) + " could not be seen");
+        }
+        List<Bundle> needs =
+                workload.demand().needs().stream().flatMap(List::stream).toList();
+        if (!withUnknowns.isEmpty()) {
+            outcome.units()
+                    .distinctNodes()
+                    .mapToObj(evidence.fleet()::node)
+                    .flatMap(node -> guessedLabel(node, needs).stream())
+                    .findFirst()
+                    .ifPresent(doubts::add);
+        }
+        if (outcome.status() == Status.PLACED) {
+            return doubts;
+        }
+        Cluster cluster = evidence.cluster;
+        if (cluster.unknown().has(Unknowns.NODE_TYPES)) {
+            doubts.add("the node types are unknown, so scale-up is too");
+        }
+        if (cluster.unknown().has(Unknowns.NODES)) {
+            doubts.add("the list of nodes is incomplete");
+        }
+        if (cluster.scaling() == Cluster.Scaling.V1 && !workload.clauses().isEmpty()) {
+            doubts.add("autoscaler v1 ignores labels");
+        }
+        withUnknowns.stream()
+                .flatMap(node -> hiddenRoom(node, needs).stream())
+                .findFirst()
+                .ifPresent(doubts::add);
+        return doubts;
+    }
+
+    private Optional<String> guessedLabel(RayNode node, List<Bundle> needs) {
+        return needs.stream()
+                .flatMap(need -> Stream.concat(
+                        need.selector().clauses().stream().map(Clause::key),
+                        need.resources().amounts().keySet().stream()
+                                .filter(name -> name.startsWith(Resources.ACCELERATOR_PREFIX)
+                                        && !node.resources().names(name))
+                                .map(name -> Labels.ACCELERATOR_TYPE)))
+                .filter(node.unknown()::hasLabel)
+                .findFirst()
+                .map(key -> "the " + key + " of " + node.id() + " is unknown, and taken to match");
+    }
+
+    private Optional<String> hiddenRoom(RayNode node, List<Bundle> needs) {
+        return needs.stream()
+                .filter(need -> node.passes(need.selector()))
+                .flatMap(need -> node.unknown().has(Unknowns.AVAILABLE)
+                                && node.resources().covers(need.resources().visible())
+                        ? Stream.of("free share")
+                        : need.resources().visible().amounts().keySet().stream().filter(node.unknown()::hasResource))
+                .findFirst()
+                .map(what ->
+                        "the " + what + " of " + evidence.catalog.nameOf(node).replace("`", "") + " is unknown");
+    }
+}

@@ -1,0 +1,160 @@
+package dev.berth.engine.explain;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.Choice;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.Rejection;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.workload.Bundle;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One workload in depth, placed or not. It costs two more plans, so it is made when asked for.
+ *
+ * @param reasons why its first node, and each type launched for it, won
+ */
+public record Explanation(
+        Outcome outcome,
+        List<Need> needs,
+        List<String> reasons,
+        @Nullable Headroom headroom) {
+    /**
+     * One thing that a single node must offer.
+     *
+     * @param fallback 0 for the primary choice
+     * @param checks the columns of the grid
+     * @param rows the workload's own nodes first, then those that pass the most checks
+     */
+    public record Need(
+            int fallback,
+            Bundle bundle,
+            SelectorMatch match,
+            int largeEnough,
+            List<String> checks,
+            List<Row> rows,
+            int rowsLeftOut) {}
+
+    /** A node against each check, and the first one that it fails, in words. */
+    public record Row(String node, String name, List<Boolean> passes, int units, String verdict) {}
+
+    private static final int MOST_NEEDS = 8;
+    private static final int MOST_ROWS = 40;
+
+    public static Explanation of(Analysis analysis, Outcome outcome) {
+        List<Need> needs = new ArrayList<>();
+        List<List<Bundle>> choices = outcome.workload().demand().needs();
+        for (int fallback = 0; fallback < choices.size(); fallback++) {
+            for (Bundle bundle : choices.get(fallback)) {
+                if (needs.size() < MOST_NEEDS) {
+                    needs.add(need(analysis, outcome, fallback, bundle));
+                }
+            }
+        }
+        List<String> reasons = new ArrayList<>();
+        Choice choice = outcome.trace().firstChoice();
+        if (choice != null) {
+            reasons.add(whyChosen(analysis.plan().fleet(), choice));
+        }
+        analysis.plan().rounds().stream()
+                .flatMap(round -> round.decision().reasons().stream())
+                .filter(launch -> launch.workloads().contains(outcome.name()))
+                .map(launch -> "The autoscaler wants " + code(launch.type()) + ": " + launch.why() + ".")
+                .distinct()
+                .forEach(reasons::add);
+        return new Explanation(
+                outcome,
+                needs,
+                reasons,
+                Headroom.of(analysis.scenario(), analysis.plan().options(), outcome.workload())
+                        .orElse(null));
+    }
+
+    private static Need need(Analysis analysis, Outcome outcome, int fallback, Bundle bundle) {
+        Fleet fleet = analysis.plan().fleet();
+        List<Clause> clauses = bundle.selector().clauses();
+        Resources asked = bundle.resources().visible();
+        List<String> checks =
+                new ArrayList<>(clauses.stream().map(Clause::toString).toList());
+        asked.amounts().forEach((name, amount) -> checks.add(name + " ≥ " + Resources.format(name, amount)));
+        checks.add("has room");
+        Map<Integer, Integer> own = new HashMap<>();
+        IntStream.range(0, outcome.units().size())
+                .filter(unit -> outcome.units().fallback(unit) == fallback)
+                .forEach(unit -> own.merge(outcome.units().node(unit), 1, Integer::sum));
+        List<Row> rows = fleet.alive().stream()
+                .mapToObj(number -> {
+                    RayNode node = fleet.node(number);
+                    int units = fleet.feasible(bundle).get(number) ? own.getOrDefault(number, 0) : 0;
+                    List<Boolean> passes =
+                            new ArrayList<>(clauses.stream().map(node::passes).toList());
+                    asked.amounts()
+                            .forEach((name, amount) ->
+                                    passes.add(node.resources().get(name) >= amount));
+                    passes.add(units > 0
+                            || fleet.check(number, new Bundle(bundle.resources(), Selector.ANY))
+                                    .isEmpty());
+                    return new Row(
+                            node.id(),
+                            node.shortName(),
+                            passes,
+                            units,
+                            units > 0
+                                    ? "takes " + units
+                                    : fleet.check(number, bundle)
+                                            .map(Rejection::describe)
+                                            .orElse("could take one"));
+                })
+                .sorted(Comparator.<Row, Boolean>comparing(row -> row.units == 0)
+                        .thenComparingInt(row -> Collections.frequency(row.passes, false)))
+                .toList();
+        return new Need(
+                fallback,
+                bundle,
+                SelectorMatch.of(analysis.catalog(), bundle.selector()),
+                fleet.feasible(bundle).cardinality(),
+                checks,
+                rows.stream().limit(MOST_ROWS).toList(),
+                Math.max(0, rows.size() - MOST_ROWS));
+    }
+
+    private static String whyChosen(Fleet fleet, Choice choice) {
+        String rival =
+                choice.runnerUp() < 0 ? "" : code(fleet.node(choice.runnerUp()).id());
+        boolean tie = choice.measure() == choice.runnerUpMeasure();
+        return code(fleet.node(choice.node()).id()) + " came first: "
+                + switch (choice.basis()) {
+                    case LEAST_LOADED ->
+                        rival.isEmpty()
+                                ? "no other matching node had room."
+                                : tie
+                                        ? "Ray draws among the least loaded nodes, and " + rival + " was as good."
+                                        : "Ray prefers the least loaded node, and one without GPUs for work without them; "
+                                                + rival + " was next.";
+                    case ROOMIEST ->
+                        rival.isEmpty()
+                                ? "no other matching node had room."
+                                : tie
+                                        ? "it ties with " + rival + " for the most room left, and Ray picks either."
+                                        : "it keeps the largest share free, scoring "
+                                                + Resources.format("", choice.measure()) + " against "
+                                                + Resources.format("", choice.runnerUpMeasure()) + " for " + rival
+                                                + ".";
+                    case IN_TURN -> "SPREAD takes matching nodes in turn.";
+                    case ANY_NODE -> "work that holds nothing goes to any matching node.";
+                    case HEAD -> "a job that asks for nothing runs on the head.";
+                    case BEST_FIT -> "Serve's pack scheduling takes the tightest fit.";
+                };
+    }
+}

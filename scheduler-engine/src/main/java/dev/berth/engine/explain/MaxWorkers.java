@@ -1,0 +1,67 @@
+package dev.berth.engine.explain;
+
+import static dev.berth.engine.source.Words.code;
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.source.Edits;
+import dev.berth.engine.source.Value;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Demand;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A limit that stops the scale-up. */
+final class MaxWorkers {
+    private MaxWorkers() {}
+
+    static Optional<Finding> find(Evidence evidence, Outcome outcome, Map<String, Integer> wanted) {
+        List<String> limits = new ArrayList<>();
+        List<Remedy> raises = new ArrayList<>();
+        Value at = null;
+        long workers = evidence.fleet().workers();
+        for (NodeType type : evidence.catalog.types()) {
+            int more = wanted.getOrDefault(type.name(), 0);
+            long hosts = evidence.fleet().aliveOfType(type.name())
+                    - (evidence.fleet().isHeadType(type.name()) ? 1 : 0)
+                    + more;
+            workers += more;
+            if (more > 0 && hosts > type.maxWorkers()) {
+                Bounds bounds = new Bounds(type);
+                limits.add(code(bounds.maxKey()) + " of " + code(type.name()) + " is "
+                        + bounds.figure(type.maxWorkers()) + ", where " + bounds.figure(hosts) + " would do");
+                raises.add(bounds.raiseMax(hosts));
+                at = at == null ? type.origin().nearest(bounds.maxKey()) : at;
+            }
+        }
+        Long limit = evidence.cluster.maxWorkers();
+        Value origin = evidence.cluster.origin();
+        if (!wanted.isEmpty() && limit != null && origin != null && workers > limit) {
+            long enough = workers;
+            limits.add("the cluster's `max_workers` is " + limit + ", where " + enough + " would do");
+            raises.add(Remedy.of(
+                    "Set the cluster's max_workers to " + enough, () -> Edits.put(origin, "max_workers", enough)));
+            at = at == null ? origin.nearest("max_workers") : at;
+        }
+        if (at == null) {
+            return Optional.empty();
+        }
+        int hosts = wanted.values().stream().mapToInt(count -> count).sum();
+        String whole = outcome.workload().demand() instanceof Demand.Floor
+                ? " Ray meets a request whole or not at all, so the rest of it is blocked too."
+                : "";
+        return Optional.of(Rule.MAX_WORKERS
+                .error(
+                        at,
+                        Phrases.stuck(outcome) + "it needs " + Words.count(hosts, "more host") + ", and "
+                                + Words.list(limits, 3) + "." + whole + " Raise the limit.")
+                .curedBy(new Remedy(
+                        raises.stream().map(Remedy::title).collect(joining("; ")),
+                        () -> raises.stream()
+                                .flatMap(raise -> raise.edits().get().stream())
+                                .toList())));
+    }
+}

@@ -1,0 +1,95 @@
+package dev.berth.engine.explain;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.format.SelectorEdits;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Spelling;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A clause that nothing passes. */
+final class NoMatch {
+    private static final int MOST_VALUES = 6;
+
+    private NoMatch() {}
+
+    static Optional<Finding> find(Catalog catalog, Workload workload, Selector selector) {
+        List<Clause> dead = selector.clauses().stream()
+                .filter(clause -> !catalog.anyMatches(List.of(clause)))
+                .toList();
+        if (dead.isEmpty()) {
+            return Optional.empty();
+        }
+        Clause first = dead.get(0);
+        String others =
+                dead.size() == 1 ? "" : " Nothing matches " + codes(dead.subList(1, dead.size()), 3) + " either.";
+        Finding finding = Rule.NO_MATCH.error(
+                workload.placeOf(first),
+                Phrases.cannotRun(workload) + "no node or node type matches " + code(first) + ". "
+                        + whatExists(catalog, first) + others);
+        List<Remedy> respellings = dead.stream()
+                .flatMap(clause -> respell(catalog, workload, clause).stream())
+                .toList();
+        if (respellings.size() < dead.size()) {
+            return Optional.of(finding.adding(
+                    catalog.values(first.key()).isEmpty()
+                            ? "Label the nodes, or drop the clause."
+                            : "Select a value that exists."));
+        }
+        String title = respellings.stream().map(Remedy::title).collect(joining("; "));
+        return Optional.of(finding.adding(title.replaceAll("(Select |key to )([^;]+)", "$1`$2`") + ".")
+                .curedBy(new Remedy(
+                        title,
+                        () -> respellings.stream()
+                                .flatMap(remedy -> remedy.edits().get().stream())
+                                .toList())));
+    }
+
+    private static String whatExists(Catalog catalog, Clause clause) {
+        Map<String, Integer> values = catalog.values(clause.key());
+        if (values.isEmpty()) {
+            return "Nothing has the key " + code(clause.key()) + "; the keys are " + codes(catalog.keys(), MOST_VALUES)
+                    + ".";
+        }
+        List<String> counted = values.entrySet().stream()
+                .map(entry -> code(entry.getKey()) + " ("
+                        + (entry.getValue() == 0 ? "can launch" : Words.count(entry.getValue(), "node")) + ")")
+                .toList();
+        return (values.size() == 1
+                        ? "The only value of " + code(clause.key()) + " is "
+                        : "The values of " + code(clause.key()) + " are ")
+                + Words.list(counted, MOST_VALUES) + ".";
+    }
+
+    private static Optional<Remedy> respell(Catalog catalog, Workload workload, Clause clause) {
+        Set<String> values = catalog.values(clause.key()).keySet();
+        if (values.isEmpty()) {
+            List<String> holders = catalog.keys().stream()
+                    .filter(key -> catalog.anyMatches(Selector.of(key, clause.text())))
+                    .toList();
+            return Spelling.nearest(clause.key(), holders)
+                    .map(key ->
+                            new Remedy("Change the key to " + key, () -> SelectorEdits.rename(workload, clause, key)));
+        }
+        if (clause.negated()) {
+            return Optional.empty();
+        }
+        List<String> near = clause.values().stream()
+                .flatMap(value -> Spelling.nearest(value, values).stream())
+                .distinct()
+                .toList();
+        String text = Clause.write(false, near.isEmpty() && values.size() == 1 ? values : near);
+        return text.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Remedy(
+                        "Select " + clause.key() + ": " + text, () -> SelectorEdits.rewrite(workload, clause, text)));
+    }
+}

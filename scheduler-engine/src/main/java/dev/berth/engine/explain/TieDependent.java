@@ -1,0 +1,67 @@
+package dev.berth.engine.explain;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.placement.Chance;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Planner;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Scenario;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Plans again with Ray's chance choices falling otherwise, and notes what changes. */
+final class TieDependent {
+    /** Scenario size times plans; a large scenario gets one other plan. */
+    private static final int EFFORT = 4000;
+
+    private static final int MOST_PLANS = 12;
+
+    private final Map<String, Status> otherStatus = new HashMap<>();
+    private final Map<String, Set<String>> otherSlices = new HashMap<>();
+
+    TieDependent(Scenario scenario, Plan plan) {
+        long plans = scenario.workloads().isEmpty() || plan.fleet().size() < 2
+                ? 0
+                : Math.max(1, Math.min(MOST_PLANS, EFFORT / Math.max(1, scenario.size())));
+        // Last-in-order is the sharpest single test of a small cluster, and unlike anything that Ray would do on a
+        // large one.
+        int firstSeed = plans > 1 ? Chance.LAST : Chance.LAST + 1;
+        for (int seed = firstSeed; seed < firstSeed + plans; seed++) {
+            Plan other = Planner.plan(scenario, plan.options(), seed);
+            for (Outcome outcome : plan.outcomes()) {
+                Outcome then = other.outcome(outcome.name()).orElseThrow();
+                if (then.status() != outcome.status()) {
+                    otherStatus.merge(outcome.name(), then.status(), (a, b) -> a.compareTo(b) > 0 ? a : b);
+                } else if (!otherSlices.containsKey(outcome.name())
+                        && !other.slicesOf(then).equals(plan.slicesOf(outcome))) {
+                    otherSlices.put(outcome.name(), other.slicesOf(then));
+                }
+            }
+        }
+    }
+
+    Optional<Finding> find(Outcome outcome) {
+        return Optional.ofNullable(otherStatus.get(outcome.name()))
+                .map(
+                        other -> Rule.TIE_DEPENDENT.warning(
+                                outcome.workload().place(),
+                                code(outcome.name()) + " is "
+                                        + code(outcome.status().id()) + " in this plan, but " + code(other.id())
+                                        + " when Ray breaks a tie between equal nodes another way, which it does by chance. Tighten the selectors that compete for its nodes, or add room."));
+    }
+
+    Optional<String> doubt(Outcome outcome) {
+        Status other = otherStatus.get(outcome.name());
+        if (other != null) {
+            return Optional.of("if Ray breaks a tie another way, it is " + other.id());
+        }
+        return Optional.ofNullable(otherSlices.get(outcome.name()))
+                .map(slices -> "if Ray breaks a tie another way, it lands on "
+                        + (slices.isEmpty() ? "no slice" : Words.list(slices, 3)));
+    }
+}

@@ -1,0 +1,111 @@
+package dev.berth.engine.explain;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.source.Edits;
+import dev.berth.engine.source.Spelling;
+import dev.berth.engine.source.Value;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.Workload;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A bundle that no matching node could hold even when empty. */
+final class TooBig {
+    private TooBig() {}
+
+    static Optional<Finding> find(Catalog catalog, Workload workload, Bundle need) {
+        if (catalog.anyHolds(need)) {
+            return Optional.empty();
+        }
+        Resources asked = need.resources().visible();
+        return catalog.matching(need.selector())
+                .max(Comparator.comparingDouble(node -> coverage(node, asked)))
+                .map(closest -> finding(catalog, workload, need, closest));
+    }
+
+    private static double coverage(RayNode node, Resources asked) {
+        return asked.amounts().keySet().stream()
+                .mapToDouble(name -> share(node, asked, name))
+                .sum();
+    }
+
+    private static double share(RayNode node, Resources asked, String name) {
+        return Math.min(1, node.resources().get(name) / asked.get(name));
+    }
+
+    private static Finding finding(Catalog catalog, Workload workload, Bundle need, RayNode closest) {
+        Resources asked = need.resources().visible();
+        String name = asked.amounts().keySet().stream()
+                .min(Comparator.comparingDouble(each -> share(closest, asked, each)))
+                .orElseThrow();
+        double has = closest.resources().get(name);
+        boolean summed = workload.demand() instanceof Demand.Gangs gangs
+                && gangs.primary().strategy() == Strategy.STRICT_PACK
+                && gangs.primary().bundles().size() > 1;
+        String who = summed ? "its STRICT_PACK bundles together need " : "each " + Phrases.unit(workload) + " needs ";
+        String start = Phrases.cannotRun(workload) + who + Resources.describe(name, asked.get(name)) + " on one node";
+        Set<String> known = catalog.resourceNames();
+        Value at = placeOf(workload, name);
+        if (catalog.matching(need.selector()).allMatch(node -> node.resources().get(name) == 0)) {
+            Finding finding = Rule.TOO_BIG.error(
+                    at,
+                    start + ", and no node or node type" + Phrases.matching(need.selector()) + " has any."
+                            + absent(workload, name, known));
+            return Spelling.nearest(name, known)
+                    .filter(near -> !known.contains(name) && at.key().equals(name))
+                    .map(near ->
+                            finding.curedBy(Remedy.of("Rename " + name + " to " + near, () -> Edits.rename(at, near))))
+                    .orElse(finding);
+        }
+        Finding finding = Rule.TOO_BIG.error(
+                at,
+                start + ". The closest" + Phrases.matching(need.selector()) + " is " + catalog.nameOf(closest)
+                        + ", with " + Resources.format(name, has) + ": " + Resources.format(name, asked.get(name) - has)
+                        + " short. "
+                        + (summed
+                                ? "Use PACK, or add a larger node type."
+                                : "Ask for less, or add a larger node type."));
+        Value strategy = summed
+                ? Stream.of("strategy", "placement_group_strategy", "placement_strategy")
+                        .map(workload.origin()::get)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null)
+                : null;
+        return strategy == null ? finding : finding.curedBy(Remedy.of("Use PACK", () -> Edits.set(strategy, "PACK")));
+    }
+
+    private static String absent(Workload workload, String name, Set<String> known) {
+        if (name.equals(Resources.CPU)
+                && workload.demand() instanceof Demand.Singles singles
+                && singles.needsCpuNode()) {
+            return " An actor that names no resource still starts only where there is a CPU; `num_cpus: 0` lifts that.";
+        }
+        String slip = known.contains(name) ? "" : Spelling.suggestion(name, known);
+        return slip.isEmpty() ? " Add a node type that has it, or do without." : slip;
+    }
+
+    private static Value placeOf(Workload workload, String resource) {
+        Value origin = workload.origin();
+        if (!origin.isMapping()) {
+            return origin;
+        }
+        Value options = origin.find("ray_actor_options").orElse(origin);
+        return Stream.of(
+                        options.get("resources", resource),
+                        options.get("num_" + resource.toLowerCase(Locale.ROOT) + "s"),
+                        origin.get("resources_per_worker", resource),
+                        origin.get("bundles"),
+                        origin.get("placement_group_bundles"))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(workload.place());
+    }
+}

@@ -1,0 +1,152 @@
+package dev.berth.engine.format;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Joins node types from one input with running nodes from another. */
+final class ClusterMerger {
+    private final FileResolver files;
+    private @Nullable Blueprint configuration;
+    private @Nullable Blueprint snapshot;
+
+    ClusterMerger(FileResolver files) {
+        this.files = files;
+    }
+
+    void addConfiguration(Blueprint blueprint) {
+        refuseSecond(configuration, blueprint);
+        configuration = blueprint;
+    }
+
+    void addScenarioCluster(Value cluster) {
+        Blueprint blueprint = ClusterReader.blueprint(cluster);
+        if (cluster.has("nodes")) {
+            refuseSecond(snapshot, blueprint);
+            snapshot = blueprint;
+        }
+        if (!cluster.has("nodes") || !blueprint.cluster().types().isEmpty()) {
+            addConfiguration(blueprint);
+        }
+    }
+
+    boolean hasConfiguration() {
+        return configuration != null;
+    }
+
+    Cluster merged() {
+        Blueprint blueprint = configuration != null ? configuration : snapshot;
+        if (blueprint == null) {
+            return Cluster.EMPTY;
+        }
+        Cluster base = blueprint.cluster();
+        refuseRepeats(base.types(), NodeType::name, NodeType::origin, "node type");
+        List<RayNode> nodes = new ArrayList<>(
+                snapshot == null
+                        ? List.of()
+                        : ClusterReader.nodes(
+                                snapshot.origin().require("nodes"), base.types(), blueprint.headType(), files));
+        refuseRepeats(nodes, RayNode::id, RayNode::origin, "node");
+        Map<String, List<RayNode>> running = nodes.stream()
+                .filter(node -> node.type() != null && !node.head())
+                .collect(Collectors.groupingBy(node -> requireNonNull(node.type())));
+        List<NodeType> types = base.types().stream()
+                .map(type -> withEvidence(type, running.getOrDefault(type.name(), List.of())))
+                .toList();
+        for (NodeType type : types) {
+            if (type.name().equals(blueprint.headType()) && nodes.stream().noneMatch(RayNode::head)) {
+                nodes.add(0, type.start(0, 0, true));
+            }
+            if (!running.containsKey(type.name())) {
+                start(type, blueprint, nodes);
+            }
+        }
+        Cluster live = snapshot == null ? base : snapshot.cluster();
+        Unknowns unknown = base.unknown()
+                .and(types.isEmpty() ? live.unknown() : live.unknown().without(List.of(Unknowns.NODE_TYPES)));
+        return new Cluster(
+                live.rayVersion() != null ? live.rayVersion() : base.rayVersion(),
+                base.scaling(),
+                base.maxWorkers(),
+                base.idleTimeoutSeconds(),
+                types,
+                nodes,
+                unknown,
+                live.stuckLaunches(),
+                base.origin());
+    }
+
+    private static void start(NodeType type, Blueprint blueprint, List<RayNode> nodes) {
+        long replicas = blueprint.replicas().getOrDefault(type.name(), 0L);
+        if (Math.max(replicas * type.hostsPerReplica(), type.minWorkers()) + nodes.size() > Limits.NODES) {
+            throw type.origin()
+                    .nearest("replicas")
+                    .refuse(Value.quote(type.name()) + " would bring the cluster past " + Limits.NODES
+                            + " nodes, the most that Berth takes.");
+        }
+        int first = type.name().equals(blueprint.headType()) ? 1 : 0;
+        for (int replica = 0; replica < replicas; replica++) {
+            for (int host = 0; host < type.hostsPerReplica(); host++) {
+                nodes.add(type.start(first + replica, host, false));
+            }
+        }
+    }
+
+    /** The labels that running nodes of a type share are the best evidence of what the next one will have. */
+    private static NodeType withEvidence(NodeType type, List<RayNode> running) {
+        if (running.isEmpty()) {
+            return type;
+        }
+        Map<String, String> shared = new LinkedHashMap<>(running.get(0).labels());
+        running.forEach(node -> shared.entrySet()
+                .removeIf(label -> !label.getValue().equals(node.labels().get(label.getKey()))));
+        Map<String, String> expected = type.startedLabels("", 0, 0);
+        shared.entrySet()
+                .removeIf(label -> Labels.PER_HOST.contains(label.getKey())
+                        || type.labels().containsKey(label.getKey())
+                        || label.getValue().equals(expected.get(label.getKey())));
+        Map<String, String> labels = new LinkedHashMap<>(type.started().labels());
+        labels.putAll(shared);
+        return type.withStarted(new NodeType.Started(
+                type.started().tpu(),
+                labels,
+                type.started()
+                        .unknown()
+                        .without(shared.keySet().stream().map(Unknowns::label).toList())));
+    }
+
+    private static void refuseSecond(@Nullable Blueprint first, Blueprint second) {
+        if (first != null) {
+            throw second.origin()
+                    .refuse("This is a second cluster; the first is at "
+                            + first.origin().location()
+                            + ". Berth plans one at a time: put each in a file of its own and use --each.");
+        }
+    }
+
+    static <T> void refuseRepeats(List<T> items, Function<T, String> name, Function<T, Value> origin, String noun) {
+        Map<String, T> seen = new HashMap<>();
+        for (T item : items) {
+            T first = seen.putIfAbsent(name.apply(item), item);
+            if (first != null) {
+                throw origin.apply(item)
+                        .refuse("The " + noun + " " + Value.quote(name.apply(item)) + " is given twice, first at "
+                                + origin.apply(first).location() + ".");
+            }
+        }
+    }
+}

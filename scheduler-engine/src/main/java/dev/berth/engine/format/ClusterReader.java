@@ -1,0 +1,182 @@
+package dev.berth.engine.format;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Value;
+import dev.berth.engine.tpu.Generation;
+import dev.berth.engine.tpu.SliceShape;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a scenario's {@code cluster}. */
+public final class ClusterReader {
+    public static final List<String> KEYS = List.of(
+            "ray_version",
+            "autoscaler",
+            "max_workers",
+            "idle_timeout_s",
+            "node_types",
+            "nodes",
+            "unknown",
+            "stuck_launches");
+    public static final List<String> TYPE_KEYS = List.of(
+            "resources",
+            "labels",
+            "min_workers",
+            "max_workers",
+            "hosts_per_replica",
+            "idle_timeout_s",
+            "tpu",
+            "undeclared_labels",
+            "unknown");
+    public static final List<String> NODE_KEYS =
+            List.of("id", "type", "head", "resources", "available", "labels", "labels_file", "idle_s", "unknown");
+    private static final List<String> NODE_UNKNOWNS =
+            List.of(Unknowns.AVAILABLE, Unknowns.LABELS, Unknowns.RESOURCES, Unknowns.IDLE, "type");
+    private static final long MOST_WORKERS = (long) Limits.AMOUNT;
+
+    private ClusterReader() {}
+
+    static Blueprint blueprint(Value cluster) {
+        cluster.allowOnly(KEYS);
+        Cluster.Scaling scaling = cluster.find("autoscaler")
+                .map(value -> Cluster.Scaling.valueOf(
+                        value.oneOf(List.of("v2", "v1", "none")).toUpperCase(Locale.ROOT)))
+                .orElse(Cluster.Scaling.V2);
+        Cluster read = new Cluster(
+                cluster.textAt("ray_version"),
+                scaling,
+                cluster.find("max_workers")
+                        .map(value -> value.whole(0, MOST_WORKERS))
+                        .orElse(null),
+                cluster.find("idle_timeout_s").map(Value::amount).orElse(null),
+                cluster.entriesAt("node_types").stream()
+                        .map(ClusterReader::type)
+                        .toList(),
+                List.of(),
+                RequestReader.unknowns(cluster, List.of()),
+                cluster.itemsAt("stuck_launches").stream().map(Value::text).toList(),
+                cluster);
+        return new Blueprint(read, null, Map.of(), cluster);
+    }
+
+    private static NodeType type(Value entry) {
+        entry.allowOnly(TYPE_KEYS);
+        int min = entry.wholeAt("min_workers", 0, Limits.NODES, 0);
+        long max = entry.find("max_workers")
+                .map(value -> value.whole(0, MOST_WORKERS))
+                .orElse(0L);
+        if (min > max) {
+            throw entry.nearest("min_workers")
+                    .refuse("`min_workers` is " + min + ", which is above `max_workers`, " + max + ".");
+        }
+        NodeType.Started started = new NodeType.Started(
+                entry.find("tpu").map(ClusterReader::tpu).orElse(null),
+                LabelReader.labels(entry.get("undeclared_labels")),
+                RequestReader.unknowns(entry, NODE_UNKNOWNS));
+        return new NodeType(
+                entry.key(),
+                RequestReader.resources(entry.get("resources")),
+                LabelReader.labels(entry.get("labels")),
+                min,
+                max,
+                entry.wholeAt("hosts_per_replica", 1, Limits.NODES, 1),
+                entry.find("idle_timeout_s").map(Value::amount).orElse(null),
+                started,
+                entry);
+    }
+
+    private static SliceShape tpu(Value tpu) {
+        tpu.allowOnly(List.of("version", "topology"));
+        Value version = tpu.require("version");
+        Generation generation = version.text().equalsIgnoreCase("v5e")
+                ? Generation.V5E
+                : Generation.ofVersion(version.text())
+                        .orElseThrow(() -> version.mustBe("one of " + String.join(", ", Generation.versions())));
+        return new SliceShape(generation, RequestReader.topology(tpu.require("topology")));
+    }
+
+    /** @param headType the type of a head whose entry and labels name none */
+    static List<RayNode> nodes(Value list, List<NodeType> types, @Nullable String headType, FileResolver files) {
+        if (list.items().size() > Limits.NODES) {
+            throw list.refuse("Berth takes at most " + Limits.NODES + " nodes.");
+        }
+        Map<String, NodeType> byName = new LinkedHashMap<>();
+        types.forEach(type -> byName.put(type.name(), type));
+        Map<String, Integer> seenOfType = new HashMap<>();
+        List<RayNode> nodes = new ArrayList<>();
+        for (Value item : list.items()) {
+            item.allowOnly(NODE_KEYS);
+            Map<String, String> own = new LinkedHashMap<>(LabelReader.labels(
+                    item.find("labels_file").map(files::document).orElse(null)));
+            own.putAll(LabelReader.labels(item.get("labels")));
+            Value named = item.get("type");
+            if (named != null && !byName.isEmpty() && !byName.containsKey(named.text())) {
+                named.oneOf(List.copyOf(byName.keySet()));
+            }
+            NodeType type = byName.get(named != null ? named.text() : own.get(Labels.NODE_GROUP));
+            if (type == null && item.flagAt("head")) {
+                type = byName.get(headType);
+            }
+            nodes.add(node(item, own, type, type == null ? 0 : seenOfType.merge(type.name(), 1, Integer::sum) - 1));
+        }
+        return nodes;
+    }
+
+    /** @param ordinal how many nodes of the type came before, which places it in a slice if it takes its type's labels */
+    private static RayNode node(Value item, Map<String, String> own, @Nullable NodeType type, int ordinal) {
+        String id = item.require("id").text();
+        Map<String, String> labels = new LinkedHashMap<>();
+        labels.put(Labels.NODE_ID, id);
+        Resources resources = RequestReader.resources(item.get("resources"));
+        Unknowns unknown = RequestReader.unknowns(item, NODE_UNKNOWNS);
+        String typeName = type != null ? type.name() : item.textAt("type");
+        if (item.has("type") && !item.flagAt("head")) {
+            labels.put(Labels.NODE_GROUP, item.require("type").text());
+        }
+        if (type != null) {
+            int replica = ordinal / type.hostsPerReplica();
+            int host = ordinal % type.hostsPerReplica();
+            if (!item.has("labels") && !item.has("labels_file")) {
+                labels = type.startedLabels(id, replica, host);
+                unknown = unknown.and(type.started().unknown());
+            }
+            if (!item.has("resources")) {
+                resources = type.startedResources(replica, host);
+            }
+        } else if (!item.has("resources") && typeName != null) {
+            throw item.require("type")
+                    .refuse(
+                            "There is no node type " + Value.quote(typeName)
+                                    + " to take this node's resources from. Add it under `node_types`, or give the node `resources`.");
+        }
+        labels.putAll(own);
+        for (Value entry : item.entriesAt("available")) {
+            if (entry.amount() > resources.get(entry.key())) {
+                throw entry.refuse(
+                        Resources.describe(entry.key(), entry.amount()) + " cannot be available: the node has "
+                                + Resources.format(entry.key(), resources.get(entry.key())) + " in all.");
+            }
+        }
+        return new RayNode(
+                id,
+                typeName,
+                item.flagAt("head"),
+                resources,
+                RequestReader.resources(item.get("available")),
+                labels,
+                item.find("idle_s").map(Value::amount).orElse(0.0),
+                unknown,
+                item);
+    }
+}

@@ -1,0 +1,242 @@
+package dev.berth.engine.format;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.KubeGroup;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Documents;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.SourceText;
+import dev.berth.engine.source.Value;
+import dev.berth.engine.tpu.Generation;
+import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.tpu.Topology;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a RayCluster spec into node types, as the KubeRay autoscaler does, and notes what started pods have beyond that. */
+final class KubeRayReader {
+    private static final String HEAD_TYPE = "headgroup";
+    private static final int FIRST_RELEASE_WITH_V2 = 2047;
+    private static final double DEFAULT_IDLE_SECONDS = 60;
+    private static final Set<String> STANDARD = Set.of(Resources.CPU, Resources.GPU, Resources.TPU, Resources.MEMORY);
+    private static final Pattern GKE_GPU = Pattern.compile("nvidia-(?:tesla-)?([a-z]+\\d+).*");
+    private static final List<Map.Entry<String, String>> LABEL_VARIABLES = List.of(
+            Map.entry("RAY_NODE_MARKET_TYPE", Labels.MARKET_TYPE),
+            Map.entry("RAY_NODE_REGION", Labels.REGION),
+            Map.entry("RAY_NODE_ZONE", Labels.ZONE));
+
+    private KubeRayReader() {}
+
+    static Blueprint read(Value spec) {
+        List<NodeType> types =
+                new ArrayList<>(List.of(type(HEAD_TYPE, new KubeGroup(spec.require("headGroupSpec")), 0, 0, 1)));
+        Map<String, Long> replicas = new HashMap<>();
+        for (Value group : spec.itemsAt("workerGroupSpecs")) {
+            String name = group.require("groupName").text();
+            // Bounds that are negative or inverted are the operator's to reject: they get a finding.
+            long min = Math.max(0, bound(group, "minReplicas", 0));
+            long max = group.flagAt("suspend") ? 0 : Math.max(0, bound(group, "maxReplicas", Integer.MAX_VALUE));
+            replicas.put(name, Math.min(max, Math.max(min, bound(group, "replicas", 0))));
+            types.add(type(name, new KubeGroup(group), min, max, group.wholeAt("numOfHosts", 1, Limits.NODES, 1)));
+        }
+        double idle = spec.find("autoscalerOptions", "idleTimeoutSeconds")
+                .map(Value::amount)
+                .orElse(DEFAULT_IDLE_SECONDS);
+        return new Blueprint(
+                new Cluster(
+                        spec.textAt("rayVersion"),
+                        scaling(spec, types),
+                        null,
+                        idle,
+                        types,
+                        List.of(),
+                        Unknowns.NONE,
+                        List.of(),
+                        spec),
+                HEAD_TYPE,
+                replicas,
+                spec);
+    }
+
+    /** Whether the head's environment, which the Serve controller inherits, switches pack scheduling on. */
+    static boolean packsServe(Value spec) {
+        KubeGroup head = new KubeGroup(spec.require("headGroupSpec"));
+        return head.env("RAY_SERVE_USE_PACK_SCHEDULING_STRATEGY")
+                .or(() -> head.env("RAY_SERVE_USE_COMPACT_SCHEDULING_STRATEGY"))
+                .map(variable -> "1".equals(variable.textAt("value")))
+                .orElse(false);
+    }
+
+    /** A RayJob's entrypoint. */
+    static Optional<Workload> job(Value object) {
+        Value spec = object.require("spec");
+        Value entrypoint = spec.get("entrypoint");
+        if (entrypoint == null) {
+            return Optional.empty();
+        }
+        Resources custom = spec.find("entrypointResources")
+                .map(KubeRayReader::quotedResources)
+                .orElse(null);
+        ActorOptions options = new ActorOptions(
+                RequestReader.actorAmount(spec, "entrypointNumCpus", Resources.CPU),
+                RequestReader.actorAmount(spec, "entrypointNumGpus", Resources.GPU),
+                null,
+                null,
+                custom,
+                Selector.ANY,
+                List.of());
+        return Optional.of(Workload.draft(
+                requireNonNullElse(object.textAt("metadata", "name"), "job"),
+                new Job(entrypoint.text(), options),
+                Unknowns.NONE,
+                entrypoint));
+    }
+
+    private static long bound(Value group, String key, int absent) {
+        return group.wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent);
+    }
+
+    private static Cluster.Scaling scaling(Value spec, List<NodeType> types) {
+        if (!spec.flagAt("enableInTreeAutoscaling") || types.stream().anyMatch(NodeType::stopsAutoscaler)) {
+            return Cluster.Scaling.NONE;
+        }
+        Optional<Boolean> v2 = spec.find("autoscalerOptions", "version")
+                .map(version -> version.oneOf(List.of("v1", "v2")).equals("v2"))
+                .or(() -> new KubeGroup(spec.require("headGroupSpec"))
+                        .env("RAY_enable_autoscaler_v2")
+                        .map(variable -> Set.of("1", "true").contains(String.valueOf(variable.textAt("value")))));
+        return v2.orElse(Cluster.release(spec.textAt("rayVersion")).orElse(FIRST_RELEASE_WITH_V2)
+                        >= FIRST_RELEASE_WITH_V2)
+                ? Cluster.Scaling.V2
+                : Cluster.Scaling.V1;
+    }
+
+    private static NodeType type(String name, KubeGroup group, long minReplicas, long maxReplicas, int hosts) {
+        Resources resources = resources(group);
+        SliceShape tpu = resources.names(Resources.TPU) ? tpu(group) : null;
+        if (tpu != null) {
+            resources = tpu.autoscalerHeadResource()
+                    .map(head -> Resources.of(head, 1))
+                    .map(resources::overlaid)
+                    .orElse(resources);
+        }
+        Map<String, String> labels = new LinkedHashMap<>();
+        group.spec().entriesAt("labels").forEach(entry -> labels.put(entry.key(), entry.text()));
+        Double idle = group.spec().find("idleTimeoutSeconds").map(Value::amount).orElse(null);
+        return new NodeType(
+                name,
+                resources,
+                labels,
+                minReplicas * hosts,
+                maxReplicas * hosts,
+                hosts,
+                idle,
+                started(group, resources, labels, tpu),
+                group.spec());
+    }
+
+    private static Resources resources(KubeGroup group) {
+        Map<String, Double> amounts = new LinkedHashMap<>();
+        Value spec = group.spec();
+        BiConsumer<String, Optional<Value>> put =
+                (name, figure) -> figure.ifPresent(value -> amounts.put(name, Math.ceil(value.amount())));
+        put.accept(Resources.CPU, group.cpu());
+        put.accept(
+                Resources.GPU,
+                spec.find("resources", Resources.GPU)
+                        .or(() -> group.startParam("num-gpus"))
+                        .or(() -> group.device(name -> name.endsWith("gpu"))));
+        put.accept(
+                Resources.TPU, spec.find("resources", Resources.TPU).or(() -> group.device("google.com/tpu"::equals)));
+        put.accept(Resources.MEMORY, group.figure(Resources.MEMORY, "memory", "memory"));
+        if (spec.entriesAt("resources").isEmpty()) {
+            group.startParam("resources")
+                    .ifPresent(json -> amounts.putAll(quotedResources(json).amounts()));
+        }
+        spec.entriesAt("resources").stream()
+                .filter(entry -> !STANDARD.contains(entry.key()))
+                .forEach(entry -> put.accept(entry.key(), Optional.of(entry)));
+        return new Resources(amounts);
+    }
+
+    /** JSON inside a string, quoted and escaped for the shell that runs {@code ray start}. */
+    private static Resources quotedResources(Value string) {
+        String json =
+                string.text().strip().replaceFirst("(?s)^([\"'])(.*)\\1$", "$2").replace("\\", "");
+        try {
+            return Documents.parse(new SourceText("", json)).stream()
+                    .map(RequestReader::resources)
+                    .findFirst()
+                    .orElse(Resources.NONE);
+        } catch (InputException broken) {
+            throw string.mustBe("a quoted JSON object of amounts, such as '\"{\\\"ssd\\\": 1}\"'");
+        }
+    }
+
+    private static @Nullable SliceShape tpu(KubeGroup group) {
+        Optional<Generation> generation =
+                group.nodeSelector(KubeGroup.TPU_ACCELERATOR).flatMap(name -> Generation.ofGkeAccelerator(name.text()));
+        Optional<Topology> topology = group.nodeSelector(KubeGroup.TPU_TOPOLOGY).map(RequestReader::topology);
+        return generation.isPresent() && topology.isPresent() ? new SliceShape(generation.get(), topology.get()) : null;
+    }
+
+    private static NodeType.Started started(
+            KubeGroup group, Resources resources, Map<String, String> declared, @Nullable SliceShape tpu) {
+        Map<String, String> labels = new LinkedHashMap<>();
+        Set<String> unknownLabels = new HashSet<>();
+        for (Map.Entry<String, String> source : LABEL_VARIABLES) {
+            group.env(source.getKey()).ifPresent(variable -> {
+                String value = variable.textAt("value");
+                if (value != null && Labels.valueProblem(value).isEmpty()) {
+                    labels.put(source.getValue(), value);
+                } else {
+                    unknownLabels.add(source.getValue());
+                }
+            });
+        }
+        if (resources.get(Resources.GPU) > 0) {
+            group.nodeSelector(KubeGroup.GPU_ACCELERATOR)
+                    .map(name -> GKE_GPU.matcher(name.text()))
+                    .filter(Matcher::matches)
+                    .map(name -> name.group(1).toUpperCase(Locale.ROOT))
+                    .or(() -> Optional.ofNullable(declared.get(Labels.ACCELERATOR_TYPE)))
+                    .ifPresentOrElse(
+                            type -> labels.put(Labels.ACCELERATOR_TYPE, type),
+                            () -> unknownLabels.add(Labels.ACCELERATOR_TYPE));
+        } else if (resources.get(Resources.TPU) > 0 && tpu == null) {
+            unknownLabels.addAll(List.of(Labels.ACCELERATOR_TYPE, Labels.TOPOLOGY, Labels.POD_TYPE));
+        }
+        unknownLabels.removeAll(declared.keySet());
+        Stream<String> detected = Stream.of(Resources.CPU, Resources.MEMORY)
+                .filter(name -> !resources.names(name))
+                .map(Unknowns::resource);
+        return new NodeType.Started(
+                tpu,
+                labels,
+                new Unknowns(Stream.concat(unknownLabels.stream().map(Unknowns::label), detected)
+                        .collect(Collectors.toSet())));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.berth.engine.format;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.source.Value;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+
+/** Reads a Serve config: a file, or a RayService's {@code serveConfigV2}. It only overrides code, so it may leave much unknown. */
+final class ServeConfigReader {
+    private ServeConfigReader() {}
+
+    static List<Workload> read(Value config, FileResolver files) {
+        Value capacity = config.get("target_capacity");
+        if (capacity != null && capacity.amount() > 100) {
+            throw capacity.mustBe("a percentage from 0 to 100");
+        }
+        List<Workload> workloads = new ArrayList<>();
+        for (Value application : config.require("applications").items()) {
+            String name = requireNonNullElse(application.textAt("name"), "default");
+            List<Workload> own = new ArrayList<>(LlmConfigReader.read(application, name, files));
+            for (Value entry : application.itemsAt("deployments")) {
+                String deployment = entry.require("name").text();
+                Set<String> unknown = new HashSet<>();
+                if (!entry.has("ray_actor_options")) {
+                    unknown.add(Unknowns.ACTOR_OPTIONS);
+                }
+                if (!entry.has("num_replicas") && !entry.has("autoscaling_config")) {
+                    unknown.add(Unknowns.REPLICAS);
+                }
+                own.removeIf(generated -> generated.name().equals(deployment)
+                        && !generated.place().key().equals("name"));
+                own.add(Workload.draft(
+                        deployment,
+                        ServeReader.deployment(entry, name, deployment, true),
+                        new Unknowns(unknown),
+                        entry));
+            }
+            if (own.isEmpty()) {
+                // Every application has at least its ingress, which is planned with Serve's defaults.
+                own.add(Workload.draft(
+                        name,
+                        new ServeDeployment(name, name, 1, null, ActorOptions.NONE, null, List.of()),
+                        new Unknowns(Set.of(Unknowns.DEPLOYMENTS)),
+                        application));
+            }
+            workloads.addAll(own);
+        }
+        Map<String, Long> uses =
+                workloads.stream().collect(Collectors.groupingBy(Workload::name, Collectors.counting()));
+        return workloads.stream()
+                .map(workload -> {
+                    ServeDeployment spec = (ServeDeployment) workload.spec();
+                    Workload scaled = capacity == null ? workload : workload.with(scaled(spec, capacity.amount()));
+                    return uses.getOrDefault(workload.name(), 0L) > 1
+                            ? scaled.named(spec.application() + "/" + spec.deployment())
+                            : scaled;
+                })
+                .toList();
+    }
+
+    private static ServeDeployment scaled(ServeDeployment deployment, double percent) {
+        IntUnaryOperator scale =
+                count -> count == 0 || percent == 0 ? 0 : (int) Math.max(1, Math.round(count * percent / 100));
+        ServeDeployment.Range range = deployment.autoscaling();
+        if (range == null && percent > 0) {
+            return deployment.withReplicas(scale.applyAsInt(deployment.replicas()), null);
+        }
+        return deployment.withReplicas(
+                scale.applyAsInt(deployment.replicas()),
+                range == null
+                        ? new ServeDeployment.Range(0, 1)
+                        : new ServeDeployment.Range(
+                                scale.applyAsInt(range.min()), Math.max(1, scale.applyAsInt(range.max()))));
+    }
+}

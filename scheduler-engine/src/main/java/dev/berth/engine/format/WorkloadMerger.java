@@ -1,0 +1,178 @@
+package dev.berth.engine.format;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Value;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.ResourceRequest;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Puts live work first, and lets each draft take the place of the live workload that it updates. */
+final class WorkloadMerger {
+    private final Cluster cluster;
+    private final Map<String, RayNode> nodes = new LinkedHashMap<>();
+    private final List<Workload> live = new ArrayList<>();
+
+    private WorkloadMerger(Cluster cluster) {
+        this.cluster = cluster;
+        cluster.nodes().forEach(node -> nodes.put(node.id(), node));
+    }
+
+    static Scenario merge(Scenario.Settings settings, Cluster cluster, List<Workload> workloads) {
+        return new WorkloadMerger(cluster).merge(settings, workloads);
+    }
+
+    private Scenario merge(Scenario.Settings settings, List<Workload> workloads) {
+        workloads.stream().filter(Workload::live).forEach(live::add);
+        live.forEach(this::checkNodes);
+        Set<String> liveApplications = live.stream()
+                .map(WorkloadMerger::application)
+                .filter(name -> !name.isEmpty())
+                .collect(Collectors.toSet());
+        List<Workload> drafts = new ArrayList<>();
+        for (Workload draft : workloads) {
+            // Live deployments say more than a config that names none.
+            if (draft.live()
+                    || (draft.unknown().has(Unknowns.DEPLOYMENTS) && liveApplications.contains(application(draft)))) {
+                continue;
+            }
+            drafts.add(counterpart(draft).map(old -> replace(old, draft)).orElse(draft));
+        }
+        Set<String> liveNames = live.stream().map(Workload::name).collect(Collectors.toSet());
+        List<Workload> all = new ArrayList<>(live);
+        for (Workload draft : drafts) {
+            all.add(
+                    liveNames.contains(draft.name()) && !application(draft).isEmpty()
+                            ? draft.named(application(draft) + "/" + draft.name())
+                            : draft);
+        }
+        ClusterMerger.refuseRepeats(all, Workload::name, Workload::place, "workload");
+        long units = 0;
+        for (Workload workload : all) {
+            units += workload.demand().units();
+            if (units > Limits.UNITS) {
+                throw workload.place()
+                        .refuse("With " + Value.quote(workload.name()) + ", there are more than " + Limits.UNITS
+                                + " tasks, actors and bundles, the most that Berth takes.");
+            }
+        }
+        return new Scenario(settings, cluster.with(cluster.types(), List.copyOf(nodes.values())), all);
+    }
+
+    private void checkNodes(Workload workload) {
+        for (Value entry : workload.origin().itemsAt("running_on")) {
+            if (!entry.isNull() && !nodes.containsKey(entry.text())) {
+                throw entry.refuse(
+                        "`running_on` names " + Value.quote(entry.text()) + ", which is no node of the cluster.");
+            }
+        }
+    }
+
+    private Optional<Workload> counterpart(Workload draft) {
+        List<Workload> found = live.stream().filter(old -> updates(draft, old)).toList();
+        if (found.size() > 1 && draft.spec() instanceof ServeDeployment) {
+            throw draft.place()
+                    .refuse("Several running deployments match " + Value.quote(draft.name()) + ": "
+                            + Words.codes(found.stream().map(Workload::name).toList(), 4)
+                            + ". Say which with `application`.");
+        }
+        return found.stream().findFirst();
+    }
+
+    private static boolean updates(Workload draft, Workload old) {
+        if (draft.spec() instanceof ServeDeployment wanted && old.spec() instanceof ServeDeployment running) {
+            return wanted.application() == null
+                    ? wanted.deployment().equals(running.deployment())
+                            || draft.name().equals(old.name())
+                    : wanted.application().equals(running.application())
+                            && wanted.deployment().equals(running.deployment());
+        }
+        return draft.name().equals(old.name())
+                || (draft.spec() instanceof ResourceRequest && old.spec() instanceof ResourceRequest);
+    }
+
+    private Workload replace(Workload old, Workload given) {
+        live.remove(old);
+        Workload draft = given.spec() instanceof ServeDeployment wanted && old.spec() instanceof ServeDeployment running
+                ? given.with(effective(wanted, running, given.unknown()))
+                : given;
+        // Units that ask for what they have already stay where they are.
+        long staying = !(draft.demand() instanceof Demand.Floor) && sameUnits(draft.demand(), old.demand())
+                ? Math.min(draft.demand().units(), old.demand().units())
+                : 0;
+        List<@Nullable String> runningOn = new ArrayList<>(
+                Collections.nCopies(staying == 0 ? 0 : (int) draft.demand().units(), null));
+        for (int unit = 0; unit < old.runningOn().size(); unit++) {
+            String id = old.runningOn().get(unit);
+            Resources share = old.demand().held(unit, 0);
+            if (unit < staying) {
+                runningOn.set(unit, id);
+            } else if (id != null) {
+                nodes.computeIfPresent(id, (key, node) -> node.releasing(share));
+            }
+        }
+        return new Workload(
+                draft.name(),
+                draft.spec(),
+                draft.demand(),
+                runningOn,
+                false,
+                old,
+                draft.ignore(),
+                draft.unknown().without(List.of(Unknowns.ACTOR_OPTIONS, Unknowns.REPLICAS)),
+                draft.origin());
+    }
+
+    /** What a config leaves to the code, the running deployment shows. */
+    private static ServeDeployment effective(ServeDeployment wanted, ServeDeployment running, Unknowns unknown) {
+        ServeDeployment counted = unknown.has(Unknowns.REPLICAS) ? running : wanted;
+        boolean inCode = unknown.has(Unknowns.ACTOR_OPTIONS);
+        boolean keepsLayout = inCode && wanted.groups().isEmpty() && wanted.maxPerNode() == null;
+        ServeDeployment layout = keepsLayout ? running : wanted;
+        return new ServeDeployment(
+                running.application(),
+                running.deployment(),
+                counted.replicas(),
+                counted.autoscaling(),
+                inCode ? running.options() : wanted.options(),
+                layout.maxPerNode(),
+                layout.groups());
+    }
+
+    private static boolean sameUnits(Demand a, Demand b) {
+        if (a instanceof Demand.Singles one && b instanceof Demand.Singles other) {
+            return one.withCount(0).equals(other.withCount(0));
+        }
+        if (a instanceof Demand.Gangs one && b instanceof Demand.Gangs other) {
+            return one.primary().bundles().equals(other.primary().bundles())
+                    && (one.actor() == null
+                            || (other.actor() != null
+                                    && sameUnits(one.actor(), other.actor())
+                                    && one.choices().equals(other.choices())));
+        }
+        return a.equals(b);
+    }
+
+    private static String application(Workload workload) {
+        return workload.spec() instanceof ServeDeployment deployment
+                ? requireNonNullElse(deployment.application(), "")
+                : "";
+    }
+}

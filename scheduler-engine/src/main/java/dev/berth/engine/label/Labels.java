@@ -1,0 +1,98 @@
+package dev.berth.engine.label;
+
+import dev.berth.engine.source.Value;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.Set;
+
+/** Ray's label syntax and the keys that Ray sets itself. */
+public final class Labels {
+    public static final String NODE_ID = "ray.io/node-id";
+    public static final String NODE_GROUP = "ray.io/node-group";
+    public static final String ACCELERATOR_TYPE = "ray.io/accelerator-type";
+    public static final String MARKET_TYPE = "ray.io/market-type";
+    public static final String REGION = "ray.io/availability-region";
+    public static final String ZONE = "ray.io/availability-zone";
+    public static final String SLICE_NAME = "ray.io/tpu-slice-name";
+    public static final String WORKER_ID = "ray.io/tpu-worker-id";
+    public static final String TOPOLOGY = "ray.io/tpu-topology";
+    public static final String POD_TYPE = "ray.io/tpu-pod-type";
+    /** Keys whose value differs between the hosts or slices of one node type, so that no type may declare them. */
+    public static final Set<String> PER_HOST = Set.of(NODE_ID, SLICE_NAME, WORKER_ID);
+
+    private static final int LONGEST_NAME = 63;
+    private static final int LONGEST_PREFIX = 253;
+    private static final String NAME_RULE =
+            "1 to 63 letters, digits, `-`, `_` or `.`, with a letter or digit at each end";
+
+    private Labels() {}
+
+    /** Why Ray refuses this key, if it does. */
+    public static Optional<String> keyProblem(String key) {
+        int slash = key.lastIndexOf('/');
+        if (slash >= 0 && !isPrefix(key.substring(0, slash))) {
+            return Optional.of("Ray refuses the label key " + Value.quote(key)
+                    + ": before the `/` come at most 253 characters of names between dots.");
+        }
+        return isName(key.substring(slash + 1))
+                ? Optional.empty()
+                : Optional.of("Ray refuses the label key " + Value.quote(key) + ": a name is " + NAME_RULE + ".");
+    }
+
+    /** Why Ray refuses this value on a node, if it does. */
+    public static Optional<String> valueProblem(String value) {
+        return value.isEmpty() || isName(value)
+                ? Optional.empty()
+                : Optional.of("Ray refuses the label value " + Value.quote(value) + ": a value is " + NAME_RULE + ".");
+    }
+
+    /** Why Ray's Python API refuses this value in a selector, if it does. */
+    public static Optional<String> selectorProblem(String text) {
+        String body = text.startsWith("!") ? text.substring(1) : text;
+        if (text.isEmpty() || isName(body) || isNameList(body.startsWith("in(") ? body.substring(2) : body)) {
+            return Optional.empty();
+        }
+        return Optional.of("Ray refuses the selector value " + Value.quote(text)
+                + ". Write `v`, `!v`, `in(a,b)` or `!in(a,b)`, where a value is " + NAME_RULE + ".");
+    }
+
+    private static boolean isNameList(String text) {
+        if (!text.startsWith("(") || !text.endsWith(")")) {
+            return false;
+        }
+        return Arrays.stream(text.substring(1, text.length() - 1).split(", ?", -1))
+                .allMatch(Labels::isName);
+    }
+
+    /** Names may hold dots themselves, so a prefix is valid when each piece between dots is empty or a name, or joins its neighbours into one. */
+    private static boolean isPrefix(String prefix) {
+        if (prefix.length() > LONGEST_PREFIX) {
+            return false;
+        }
+        boolean[] pieceStarts = new boolean[prefix.length() + 2];
+        pieceStarts[0] = true;
+        for (int start = 0; start <= prefix.length(); start++) {
+            for (int end = start; pieceStarts[start] && end <= prefix.length(); end++) {
+                if ((end == prefix.length() || prefix.charAt(end) == '.')
+                        && (end == start || isName(prefix.substring(start, end)))) {
+                    pieceStarts[end + 1] = true;
+                }
+            }
+        }
+        return pieceStarts[prefix.length() + 1];
+    }
+
+    private static boolean isName(String text) {
+        if (text.isEmpty() || text.length() > LONGEST_NAME) {
+            return false;
+        }
+        for (int at = 0; at < text.length(); at++) {
+            char c = text.charAt(at);
+            boolean inside = at > 0 && at < text.length() - 1;
+            if (!((c < 128 && Character.isLetterOrDigit(c)) || (inside && (c == '-' || c == '_' || c == '.')))) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

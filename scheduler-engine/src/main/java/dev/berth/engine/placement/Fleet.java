@@ -1,0 +1,338 @@
+package dev.berth.engine.placement;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.LabelIndex;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.workload.Bundle;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Nodes, numbered in order of arrival, and what is free on each. A trial is undone from a log, never by copying the
+ * fleet. Outside a trial resources are only taken, so a node that cannot hold a bundle is not asked again.
+ */
+public final class Fleet {
+    private static final double SPREAD_THRESHOLD = 0.5;
+
+    /** A set of nodes that has been brought up to date with the first {@code seen}. */
+    private static final class Known {
+        final BitSet nodes = new BitSet();
+        int seen;
+    }
+
+    private record Saved(int node, Capacity capacity) {}
+
+    private final ResourceTable table = new ResourceTable();
+    private final LabelIndex index = new LabelIndex();
+    private final Set<String> wantedAccelerators;
+    private final List<RayNode> nodes = new ArrayList<>();
+    private final List<Capacity> capacities = new ArrayList<>();
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final BitSet alive = new BitSet();
+    private final BitSet withGpu = new BitSet();
+    private final Map<String, Integer> aliveByType = new HashMap<>();
+    private int workers;
+    private final Map<Selector, Known> matches = new HashMap<>();
+    private final Map<Bundle, Known> feasible = new HashMap<>();
+    private final Map<Bundle, Known> candidates = new HashMap<>();
+    private final List<Saved> undoLog = new ArrayList<>();
+    private double[] loads = new double[16];
+    private int openTrials;
+    private int head = -1;
+
+    /** @param wantedAccelerators the {@code accelerator_type:} resources that a GPU node of unknown type may have */
+    public Fleet(Collection<RayNode> initial, Set<String> wantedAccelerators) {
+        this.wantedAccelerators = wantedAccelerators;
+        initial.forEach(this::add);
+    }
+
+    public void add(RayNode node) {
+        Resources totals = node.resources();
+        if (node.unknown().hasLabel(Labels.ACCELERATOR_TYPE) && totals.get(Resources.GPU) > 0) {
+            for (String name : wantedAccelerators) {
+                totals = totals.withDefault(name, 1);
+            }
+        }
+        Capacity capacity = new Capacity(table.amounts(totals));
+        for (String name : (node.unknown().has(Unknowns.AVAILABLE) ? node.resources() : node.available())
+                .amounts()
+                .keySet()) {
+            capacity.setFree(table.id(name), Resources.fixed(node.free(name)));
+        }
+        add(node, capacity);
+    }
+
+    private void add(RayNode node, Capacity capacity) {
+        int number = nodes.size();
+        nodes.add(node);
+        capacities.add(capacity);
+        numbers.put(node.id(), number);
+        index.add(node.labels(), node.unknown().labelKeys());
+        alive.set(number);
+        count(node, 1);
+        withGpu.set(number, capacity.hasGpu());
+        head = node.head() && head < 0 ? number : head;
+        if (number == loads.length) {
+            loads = Arrays.copyOf(loads, number * 2);
+        }
+        refreshLoad(number);
+    }
+
+    private void count(RayNode node, int change) {
+        workers += node.head() ? 0 : change;
+        if (node.type() != null) {
+            aliveByType.merge(node.type(), change, Integer::sum);
+        }
+    }
+
+    public int aliveOfType(String type) {
+        return aliveByType.getOrDefault(type, 0);
+    }
+
+    /** The nodes that are alive, without the head. */
+    public int workers() {
+        return workers;
+    }
+
+    public boolean isHeadType(String type) {
+        return head >= 0 && type.equals(node(head).type());
+    }
+
+    public void remove(int node) {
+        alive.clear(node);
+        count(node(node), -1);
+        Stream.of(matches, feasible, candidates)
+                .forEach(cache -> cache.values().forEach(known -> known.nodes.clear(node)));
+    }
+
+    /** The same nodes under the same numbers, with nothing running. */
+    public Fleet emptied() {
+        Fleet empty = new Fleet(List.of(), wantedAccelerators);
+        for (RayNode node : nodes) {
+            empty.add(new RayNode(
+                    node.id(),
+                    node.type(),
+                    node.head(),
+                    node.resources(),
+                    Resources.NONE,
+                    node.labels(),
+                    0,
+                    node.unknown().without(List.of(Unknowns.AVAILABLE)),
+                    node.origin()));
+        }
+        IntStream.range(0, size()).filter(node -> !alive.get(node)).forEach(empty::remove);
+        return empty;
+    }
+
+    public int size() {
+        return nodes.size();
+    }
+
+    public RayNode node(int number) {
+        return nodes.get(number);
+    }
+
+    public List<RayNode> nodes() {
+        return Collections.unmodifiableList(nodes);
+    }
+
+    public List<RayNode> nodes(BitSet numbered) {
+        return numbered.stream().mapToObj(nodes::get).toList();
+    }
+    /** The number of the node with this id; -1 if there is none. */
+    public int number(@Nullable String id) {
+        return numbers.getOrDefault(id, -1);
+    }
+
+    /** The nodes that are not terminated, in a set of the caller's own. */
+    public BitSet alive() {
+        return (BitSet) alive.clone();
+    }
+
+    public boolean isAlive(int node) {
+        return alive.get(node);
+    }
+
+    public Capacity capacity(int node) {
+        return capacities.get(node);
+    }
+
+    public Amounts amounts(Resources resources) {
+        return table.amounts(resources);
+    }
+
+    public Capacity emptyCapacity(Resources totals) {
+        return new Capacity(table.amounts(totals));
+    }
+
+    public double free(int node, String resource) {
+        return (double) capacity(node).free(table.id(resource)) / Resources.UNIT;
+    }
+
+    public Set<String> labelKeys() {
+        return index.keys();
+    }
+
+    public Map<String, Integer> labelValues(String key) {
+        return index.values(key, alive);
+    }
+
+    int head() {
+        return head;
+    }
+
+    boolean hasGpu(int node) {
+        return withGpu.get(node);
+    }
+
+    double load(int node) {
+        return loads[node];
+    }
+
+    /** The nodes that match. The set is shared: do not change it. */
+    public BitSet matching(Selector selector) {
+        Known known = matches.computeIfAbsent(selector, key -> new Known());
+        if (known.seen < size()) {
+            known.nodes.or(alive);
+            selector.clauses().forEach(clause -> known.nodes.and(index.matching(clause)));
+            known.seen = size();
+        }
+        return known.nodes;
+    }
+
+    /** The nodes that pass one clause, in a set of the caller's own. */
+    public BitSet matching(Clause clause) {
+        BitSet passing = index.matching(clause);
+        passing.and(alive);
+        return passing;
+    }
+
+    /** The nodes that match and could hold the bundle when empty. The set is shared: do not change it. */
+    public BitSet feasible(Bundle bundle) {
+        return largeEnough(feasible, bundle);
+    }
+
+    /** The feasible nodes, less those that {@link #fits} has found full. */
+    BitSet candidates(Bundle bundle) {
+        return largeEnough(candidates, bundle);
+    }
+
+    boolean fits(int node, Amounts asked, BitSet candidatesOfBundle) {
+        boolean fits = capacity(node).fits(asked);
+        if (!fits && undoLog.isEmpty()) {
+            candidatesOfBundle.clear(node);
+        }
+        return fits;
+    }
+
+    private BitSet largeEnough(Map<Bundle, Known> cache, Bundle bundle) {
+        Known known = cache.computeIfAbsent(bundle, key -> new Known());
+        if (known.seen < size()) {
+            Amounts asked = amounts(bundle.resources());
+            BitSet matching = matching(bundle.selector());
+            for (int node = matching.nextSetBit(known.seen); node >= 0; node = matching.nextSetBit(node + 1)) {
+                if (capacity(node).firstAboveTotal(asked) < 0) {
+                    known.nodes.set(node);
+                }
+            }
+            known.seen = size();
+        }
+        return known.nodes;
+    }
+
+    /** The first check that a node fails, made with the comparisons that placement itself uses. */
+    public Optional<Rejection> check(int node, Bundle bundle) {
+        for (Clause clause : bundle.selector().clauses()) {
+            if (!node(node).passes(clause)) {
+                return Optional.of(
+                        new Rejection.WrongLabel(clause, node(node).labels().get(clause.key())));
+            }
+        }
+        Amounts asked = amounts(bundle.resources());
+        Capacity capacity = capacity(node);
+        int at = capacity.firstAboveTotal(asked);
+        if (at >= 0) {
+            return Optional.of(new Rejection.TooSmall(
+                    table.name(asked.ids[at]), real(asked.fixed[at]), real(capacity.total(asked.ids[at]))));
+        }
+        at = capacity.firstNotFree(asked);
+        if (at >= 0) {
+            return Optional.of(new Rejection.Busy(
+                    table.name(asked.ids[at]), real(asked.fixed[at]), real(capacity.free(asked.ids[at]))));
+        }
+        return Optional.ofNullable(fragmentation(node, asked));
+    }
+
+    private Rejection.@Nullable Fragmented fragmentation(int node, Amounts asked) {
+        Capacity capacity = capacity(node);
+        int at = capacity.firstFragmented(asked);
+        if (at < 0) {
+            return null;
+        }
+        int id = asked.ids[at];
+        return new Rejection.Fragmented(
+                node(node).id(),
+                table.name(id),
+                real(asked.fixed[at]),
+                capacity.wholeDevices(id),
+                Arrays.stream(capacity.shares(id)).mapToObj(Fleet::real).toList());
+    }
+
+    /** Takes amounts whose sums fit, unless the node's single devices refuse them. */
+    public Rejection.@Nullable Fragmented take(int node, Amounts asked) {
+        Rejection.Fragmented refusal = fragmentation(node, asked);
+        if (refusal == null) {
+            if (openTrials > 0) {
+                undoLog.add(new Saved(node, capacity(node).copy()));
+            }
+            capacity(node).take(asked);
+            refreshLoad(node);
+        }
+        return refusal;
+    }
+
+    /** Starts a trial, to be ended with the mark that this returns. Trials nest. */
+    public int beginTrial() {
+        openTrials++;
+        return undoLog.size();
+    }
+
+    public void keepTrial() {
+        if (--openTrials == 0) {
+            undoLog.clear();
+        }
+    }
+
+    public void undoTrial(int mark) {
+        while (undoLog.size() > mark) {
+            Saved saved = undoLog.remove(undoLog.size() - 1);
+            capacities.set(saved.node, saved.capacity);
+            refreshLoad(saved.node);
+        }
+        openTrials--;
+    }
+
+    private void refreshLoad(int node) {
+        double load = capacity(node).load();
+        loads[node] = load < SPREAD_THRESHOLD ? 0 : load;
+    }
+
+    private static double real(long fixed) {
+        return (double) fixed / Resources.UNIT;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.berth.engine.placement;
+
+import dev.berth.engine.workload.Bundle;
+import org.jspecify.annotations.Nullable;
+
+/** What the scheduler records about one workload while it decides. */
+public final class Trace {
+    private @Nullable Choice firstChoice;
+    private Rejection.@Nullable Fragmented refusal;
+    private @Nullable Bundle stuck;
+
+    public @Nullable Choice firstChoice() {
+        return firstChoice;
+    }
+    /** Set if, at the last failure, a chosen node's devices refused. */
+    public Rejection.@Nullable Fragmented refusal() {
+        return refusal;
+    }
+    /** What found no node at the last failure. */
+    public @Nullable Bundle stuck() {
+        return stuck;
+    }
+
+    void chose(Choice choice) {
+        if (firstChoice == null) {
+            firstChoice = choice;
+        }
+    }
+
+    void failed(Bundle bundle, Rejection.@Nullable Fragmented devices) {
+        stuck = bundle;
+        refusal = devices;
+    }
+}

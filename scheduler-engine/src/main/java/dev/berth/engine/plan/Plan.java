@@ -1,0 +1,177 @@
+package dev.berth.engine.plan;
+
+import dev.berth.engine.autoscale.Decision;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Scenario;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The result of a dry run. It is not thread-safe: its fleet fills caches as it is asked. */
+public final class Plan {
+    /** What one workload holds on one node. */
+    public record Tenant(Outcome outcome, int units, Resources held) {}
+
+    private final Scenario scenario;
+    private final PlanOptions options;
+    private final Fleet fleet;
+    private final List<Outcome> outcomes;
+    private final Map<String, Outcome> byName = new HashMap<>();
+    private final List<Round> rounds;
+    private @Nullable List<List<Tenant>> tenants;
+
+    Plan(Scenario scenario, PlanOptions options, Fleet fleet, List<Outcome> outcomes, List<Round> rounds) {
+        this.scenario = scenario;
+        this.options = options;
+        this.fleet = fleet;
+        this.outcomes = outcomes;
+        this.rounds = rounds;
+        outcomes.forEach(outcome -> byName.put(outcome.name(), outcome));
+    }
+
+    /** The scenario as planned, without the nodes that the options take away. */
+    public Scenario scenario() {
+        return scenario;
+    }
+
+    public PlanOptions options() {
+        return options;
+    }
+    /** Running nodes, then launched ones, as the plan leaves them. Terminated nodes are there, but not alive. */
+    public Fleet fleet() {
+        return fleet;
+    }
+
+    public List<Outcome> outcomes() {
+        return outcomes;
+    }
+
+    public Optional<Outcome> outcome(@Nullable String name) {
+        return Optional.ofNullable(byName.get(name));
+    }
+
+    public List<Round> rounds() {
+        return rounds;
+    }
+
+    public boolean isLaunched(int node) {
+        return node >= scenario.cluster().nodes().size();
+    }
+
+    /** The id of a unit's node; null if it has no place. */
+    public @Nullable String nodeId(Outcome outcome, int unit) {
+        int node = outcome.units().node(unit);
+        return node == Units.NOWHERE ? null : fleet.node(node).id();
+    }
+
+    /** A workload's nodes, with the units on each. */
+    public Map<String, Integer> unitsByNode(Outcome outcome) {
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        for (int unit = 0; unit < outcome.units().size(); unit++) {
+            String id = nodeId(outcome, unit);
+            if (id != null) {
+                counts.merge(id, 1, Integer::sum);
+            }
+        }
+        return counts;
+    }
+
+    /** Where a workload lands, in a few words. */
+    public String where(Outcome outcome) {
+        Map<String, Integer> nodes = unitsByNode(outcome);
+        Set<String> slices = slicesOf(outcome);
+        if (nodes.size() > 4 && !slices.isEmpty()) {
+            return nodes.size() + " hosts of " + Words.list(slices, 3);
+        }
+        return Words.list(
+                nodes.entrySet().stream()
+                        .map(entry -> fleet.node(fleet.number(entry.getKey())).shortName()
+                                + (entry.getValue() > 1 ? " ×" + entry.getValue() : ""))
+                        .toList(),
+                nodes.size() > 4 ? 3 : 4);
+    }
+
+    public boolean allRun() {
+        return outcomes.stream().allMatch(outcome -> outcome.status().runs());
+    }
+
+    /** Hosts started, by type. */
+    public Map<String, Integer> launch() {
+        Map<String, Integer> launch = new TreeMap<>();
+        rounds.forEach(round -> round.started().forEach((type, hosts) -> launch.merge(type, hosts, Integer::sum)));
+        return launch;
+    }
+
+    public List<Decision.Termination> terminations() {
+        return rounds.stream()
+                .flatMap(round -> round.decision().terminate().stream())
+                .toList();
+    }
+
+    /** The slices among the nodes that stay. */
+    public List<Slice> slices() {
+        return Slice.among(fleet.nodes(fleet.matching(Selector.ANY)));
+    }
+
+    /** The names of the slices that a workload lands on. */
+    public Set<String> slicesOf(Outcome outcome) {
+        Set<String> names = new TreeSet<>();
+        for (int unit = 0; unit < outcome.units().size(); unit++) {
+            int node = outcome.units().node(unit);
+            String slice = node == Units.NOWHERE ? null : fleet.node(node).slice();
+            if (slice != null && outcome.held(unit).get(Resources.TPU) > 0) {
+                names.add(slice);
+            }
+        }
+        return names;
+    }
+
+    public List<Tenant> tenants(int node) {
+        if (tenants == null) {
+            tenants = findTenants();
+        }
+        return tenants.get(node);
+    }
+
+    private List<List<Tenant>> findTenants() {
+        List<List<Tenant>> all = Stream.<List<Tenant>>generate(ArrayList::new)
+                .limit(fleet.size())
+                .toList();
+        for (Outcome outcome : outcomes) {
+            Map<Integer, Map<Resources, Integer>> byNode = new LinkedHashMap<>();
+            for (int unit = 0; unit < outcome.units().size(); unit++) {
+                int node = outcome.units().node(unit);
+                if (node != Units.NOWHERE) {
+                    byNode.computeIfAbsent(node, key -> new LinkedHashMap<>())
+                            .merge(outcome.held(unit), 1, Integer::sum);
+                }
+            }
+            byNode.forEach((node, counts) -> {
+                Resources held = counts.entrySet().stream()
+                        .map(entry -> entry.getKey().times(entry.getValue()))
+                        .reduce(Resources::plus)
+                        .orElseThrow();
+                all.get(node)
+                        .add(new Tenant(
+                                outcome,
+                                counts.values().stream()
+                                        .mapToInt(count -> count)
+                                        .sum(),
+                                held));
+            });
+        }
+        return all;
+    }
+}

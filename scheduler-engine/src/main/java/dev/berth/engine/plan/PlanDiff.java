@@ -1,0 +1,128 @@
+package dev.berth.engine.plan;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.source.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What changes from one plan to another.
+ *
+ * @param launch by type, the hosts launched before and after, where they differ
+ */
+public record PlanDiff(List<Change> workloads, Map<String, Hosts> launch, List<String> nodesGone) {
+    /** What happens to a workload, the gravest first. */
+    public enum Kind {
+        STOPS,
+        FALLS_BACK,
+        MOVES,
+        STARTS,
+        GROWS,
+        SHRINKS,
+        ADDED,
+        REMOVED;
+
+        public String phrase() {
+            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        }
+    }
+
+    /** One workload's change; a status is null where the workload is absent. */
+    public record Change(
+            String workload,
+            Kind kind,
+            @Nullable Status before,
+            @Nullable Status after,
+            String detail) {}
+
+    /** Hosts of a type that each plan launches. */
+    public record Hosts(int before, int after) {}
+
+    public boolean isEmpty() {
+        return workloads.isEmpty() && launch.isEmpty() && nodesGone.isEmpty();
+    }
+
+    /** A line for each change. */
+    public List<String> describe() {
+        List<String> lines = new ArrayList<>();
+        if (!nodesGone.isEmpty()) {
+            lines.add(Words.count(nodesGone.size(), "node") + " taken away: " + Words.list(nodesGone, 4));
+        }
+        workloads.forEach(change -> lines.add(change.workload + " " + change.kind.phrase() + ": " + change.detail));
+        launch.forEach((type, hosts) ->
+                lines.add(type + " launches " + Words.count(hosts.after, "host") + ", against " + hosts.before));
+        return lines;
+    }
+
+    public static PlanDiff between(Plan before, Plan after) {
+        List<Change> changes = new ArrayList<>();
+        for (Outcome now : after.outcomes()) {
+            Optional<Outcome> then = before.outcome(now.name());
+            if (then.isEmpty()) {
+                changes.add(new Change(now.name(), Kind.ADDED, null, now.status(), "is new"));
+            } else {
+                change(before, then.get(), after, now).ifPresent(changes::add);
+            }
+        }
+        before.outcomes().stream()
+                .filter(then -> after.outcome(then.name()).isEmpty())
+                .forEach(then -> changes.add(new Change(then.name(), Kind.REMOVED, then.status(), null, "is gone")));
+        changes.sort(Comparator.comparing(Change::kind));
+        Map<String, Integer> launchedBefore = before.launch();
+        Map<String, Integer> launchedAfter = after.launch();
+        Map<String, Hosts> launch = new TreeMap<>();
+        Stream.concat(launchedBefore.keySet().stream(), launchedAfter.keySet().stream())
+                .forEach(type -> launch.put(
+                        type, new Hosts(launchedBefore.getOrDefault(type, 0), launchedAfter.getOrDefault(type, 0))));
+        launch.values().removeIf(hosts -> hosts.before == hosts.after);
+        List<String> gone = before.scenario().cluster().nodes().stream()
+                .map(RayNode::id)
+                .filter(id -> after.fleet().number(id) < 0)
+                .toList();
+        return new PlanDiff(changes, launch, gone);
+    }
+
+    private static Optional<Change> change(Plan before, Outcome then, Plan after, Outcome now) {
+        Units was = then.units();
+        Units is = now.units();
+        Map<String, Integer> arrivals = after.unitsByNode(now);
+        before.unitsByNode(then)
+                .forEach((node, count) ->
+                        arrivals.computeIfPresent(node, (key, there) -> there > count ? there - count : null));
+        int moved = arrivals.values().stream().mapToInt(count -> count).sum();
+        String where = " to " + Words.list(arrivals.keySet(), 3);
+        Kind kind;
+        String detail;
+        if (!now.status().runs() && (then.status().runs() || is.placed() < was.placed())) {
+            kind = Kind.STOPS;
+            detail = is.size() == 0
+                    ? "is no longer met"
+                    : (is.size() - is.placed()) + " of " + is.size() + " have no place";
+        } else if (now.status().runs() && !then.status().runs()) {
+            kind = Kind.STARTS;
+            detail = "now runs";
+        } else if (is.onFallback() > was.onFallback()) {
+            kind = Kind.FALLS_BACK;
+            detail =
+                    is.onFallback() + " of " + is.size() + " run on a fallback" + (moved > 0 ? ", moving" + where : "");
+        } else if (is.size() != was.size()) {
+            kind = is.size() > was.size() ? Kind.GROWS : Kind.SHRINKS;
+            detail = "from " + was.size() + " to " + is.size();
+        } else if (moved > 0 || then.status() != now.status()) {
+            kind = Kind.MOVES;
+            detail = moved > 0
+                    ? moved + " of " + is.size() + " move" + where
+                    : "is now " + now.status().phrase();
+        } else {
+            return Optional.empty();
+        }
+        return Optional.of(new Change(now.name(), kind, then.status(), now.status(), detail));
+    }
+}

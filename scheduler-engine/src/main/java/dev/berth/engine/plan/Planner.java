@@ -1,0 +1,293 @@
+package dev.berth.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.autoscale.Autoscaler;
+import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.autoscale.Decision;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.placement.Chance;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.placement.Trace;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Scenario in, plan out. It is deterministic, and has no clock, thread, file or socket. */
+public final class Planner {
+    /** Rounds that start nodes and place nothing, after which the autoscaler is taken to be launching in vain. */
+    private static final int MOST_FRUITLESS_ROUNDS = 3;
+
+    private static final int MOST_ROUNDS = 500;
+
+    private final Scenario scenario;
+    private final PlanOptions options;
+    private final Chance chance;
+    private final Fleet fleet;
+    private final Placers placers;
+    private final Launcher launcher;
+    private final Map<String, Submission> submissions = new LinkedHashMap<>();
+    private final List<Round> rounds = new ArrayList<>();
+    private final Set<String> metFloors = new HashSet<>();
+
+    private Planner(Scenario original, PlanOptions options, int seed) {
+        this.options = options;
+        chance = new Chance(seed);
+        scenario = withoutExcess(
+                original.without(
+                        node -> options.without().stream().anyMatch(selector -> selector.matches(node.labels()))),
+                options,
+                rounds);
+        fleet = fleetOf(scenario);
+        placers = new Placers(fleet, chance);
+        launcher = new Launcher(original.cluster(), fleet);
+    }
+
+    public static Plan plan(Scenario scenario, PlanOptions options) {
+        return plan(scenario, options, Chance.FIRST);
+    }
+
+    /** @param seed one way for Ray's chance choices to fall */
+    public static Plan plan(Scenario scenario, PlanOptions options, int seed) {
+        return new Planner(scenario, options, seed).run();
+    }
+
+    /** One round of the autoscaler, with every unit pending that does not run already. */
+    public static Decision autoscale(Scenario scenario, PlanOptions options) {
+        Fleet fleet = fleetOf(scenario);
+        Backlog backlog = new Backlog(scenario);
+        for (Workload workload : scenario.workloads()) {
+            if (workload.runningOn().isEmpty()) {
+                backlog.addWhole(workload.name(), workload.demand());
+            } else {
+                reportPending(Submission.of(workload, fleet), backlog);
+            }
+        }
+        boolean scales = options.scales(scenario.cluster());
+        Decision decision = Autoscaler.decide(
+                scenario.cluster(),
+                fleet,
+                backlog,
+                type -> scales && !options.unavailable().contains(type.name()),
+                node -> fleet.node(node).idleSeconds());
+        return scales ? decision : new Decision(Map.of(), List.of(), List.of(), decision.infeasible());
+    }
+
+    /** The scenario's running nodes, before any of its pending work is placed. */
+    public static Fleet fleetOf(Scenario scenario) {
+        return new Fleet(scenario.cluster().nodes(), wantedGpuTypes(scenario));
+    }
+
+    public static Set<String> wantedGpuTypes(Scenario scenario) {
+        Set<String> wanted = new TreeSet<>();
+        if (scenario.cluster().hasUnknownLabel(Labels.ACCELERATOR_TYPE)) {
+            scenario.workloads()
+                    .forEach(workload -> workload.demand()
+                            .needs()
+                            .forEach(choice -> choice.forEach(bundle ->
+                                    wanted.addAll(bundle.resources().amounts().keySet()))));
+            wanted.removeIf(name -> !name.startsWith(Resources.ACCELERATOR_PREFIX)
+                    || name.startsWith(Resources.ACCELERATOR_PREFIX + Resources.TPU));
+        }
+        return wanted;
+    }
+
+    /** Nodes above a limit end whatever runs on them, so the work that they hold now is pending again. */
+    private static Scenario withoutExcess(Scenario scenario, PlanOptions options, List<Round> rounds) {
+        Cluster cluster = scenario.cluster();
+        if (!options.scales(cluster) || !cluster.mayExceedLimits()) {
+            return scenario;
+        }
+        List<Decision.Termination> excess = Autoscaler.aboveLimits(cluster, fleetOf(scenario));
+        if (excess.isEmpty()) {
+            return scenario;
+        }
+        rounds.add(new Round(new Decision(Map.of(), List.of(), excess, Set.of()), Map.of()));
+        Set<String> ids = excess.stream().map(Decision.Termination::node).collect(Collectors.toSet());
+        Scenario evicted = scenario.without(node -> ids.contains(node.id()));
+        Map<String, RayNode> kept =
+                evicted.cluster().nodes().stream().collect(Collectors.toMap(RayNode::id, node -> node));
+        // The nodes stay in the list, so that the plan can show them as terminated.
+        List<RayNode> all = cluster.nodes().stream()
+                .map(node -> kept.getOrDefault(node.id(), node))
+                .toList();
+        return new Scenario(scenario.settings(), cluster.with(cluster.types(), all), evicted.workloads());
+    }
+
+    private Plan run() {
+        rounds.forEach(round -> terminate(round.decision()));
+        for (Workload workload : scenario.workloads()) {
+            if (!(workload.demand() instanceof Demand.Floor)) {
+                submissions.put(workload.name(), Submission.of(workload, fleet));
+            } else if (meets(workload)) {
+                metFloors.add(workload.name());
+            }
+        }
+        placeFirstTime();
+        int fruitless = 0;
+        while (options.scales(scenario.cluster())
+                && fruitless < MOST_FRUITLESS_ROUNDS
+                && rounds.size() < MOST_ROUNDS
+                && scale()) {
+            long before = pending();
+            submissions.values().forEach(submission -> place(submission, List.of()));
+            fruitless = pending() < before ? 0 : fruitless + 1;
+        }
+        return new Plan(scenario, options, fleet, outcomes(), rounds);
+    }
+
+    private void placeFirstTime() {
+        List<Workload> deployments = scenario.workloads().stream()
+                .filter(workload -> workload.spec() instanceof ServeDeployment)
+                .toList();
+        boolean packs = scenario.packsServe();
+        boolean packed = false;
+        for (Submission submission : submissions.values()) {
+            if (!packs || !(submission.workload.spec() instanceof ServeDeployment)) {
+                place(submission, List.of());
+            } else if (!packed && submission.pending() > 0) {
+                packed = true;
+                pack(deployments);
+            }
+        }
+    }
+
+    private void pack(List<Workload> deployments) {
+        ServePacker packer = new ServePacker(fleet, chance, deployments);
+        Map<Submission, List<ServePacker.Target>> targets = new LinkedHashMap<>();
+        for (Workload deployment : ServePacker.inPassOrder(deployments)) {
+            options.checkCancelled();
+            Submission submission = requireNonNull(submissions.get(deployment.name()));
+            submission.packed = true;
+            targets.put(submission, packer.targets(deployment, submission.pending()));
+        }
+        targets.forEach(this::place);
+    }
+
+    private void place(Submission submission, List<ServePacker.Target> targets) {
+        if (submission.pending() > 0) {
+            options.checkCancelled();
+            submission.place(placers, targets);
+        }
+    }
+
+    /** One round; true if the fleet changed. */
+    private boolean scale() {
+        options.checkCancelled();
+        Backlog backlog = new Backlog(scenario);
+        scenario.workloads().stream()
+                .filter(workload -> workload.demand() instanceof Demand.Floor)
+                .forEach(floor -> backlog.addWhole(floor.name(), floor.demand()));
+        submissions.values().forEach(submission -> reportPending(submission, backlog));
+        BitSet occupied = occupiedIdleNodes();
+        Decision decision = Autoscaler.decide(
+                scenario.cluster(),
+                fleet,
+                backlog,
+                type -> !options.unavailable().contains(type.name()),
+                node -> occupied.get(node) ? 0 : fleet.node(node).idleSeconds());
+        decision = decision.sparing(id -> occupied.get(fleet.number(id))
+                || fleet.number(id) >= scenario.cluster().nodes().size());
+        Map<String, Integer> started = launcher.start(decision.launch());
+        terminate(decision);
+        if (!decision.launch().isEmpty() || !decision.terminate().isEmpty()) {
+            rounds.add(new Round(decision, started));
+        }
+        return !started.isEmpty() || !decision.terminate().isEmpty();
+    }
+
+    private static void reportPending(Submission submission, Backlog backlog) {
+        if (submission.pending() > 0) {
+            submission.report(backlog);
+        }
+    }
+
+    /** The nodes that hold work, where that could save one from termination. */
+    private BitSet occupiedIdleNodes() {
+        BitSet occupied = new BitSet();
+        if (scenario.cluster().maxWorkers() != null
+                || scenario.cluster().nodes().stream().anyMatch(node -> node.idleSeconds() > 0)) {
+            submissions
+                    .values()
+                    .forEach(submission -> submission.units().distinctNodes().forEach(occupied::set));
+        }
+        return occupied;
+    }
+
+    private void terminate(Decision decision) {
+        decision.terminate().forEach(each -> fleet.remove(fleet.number(each.node())));
+    }
+
+    private long pending() {
+        return submissions.values().stream().mapToLong(Submission::pending).sum();
+    }
+
+    private boolean meets(Workload floor) {
+        Backlog backlog = new Backlog(scenario);
+        backlog.addWhole(floor.name(), floor.demand());
+        return Autoscaler.wantedWithoutLimits(scenario.cluster(), fleet, backlog, type -> false)
+                .isPresent();
+    }
+
+    private List<Outcome> outcomes() {
+        Placers empty = pending() > 0 ? new Placers(fleet.emptied(), chance) : placers;
+        List<Outcome> outcomes = new ArrayList<>();
+        for (Workload workload : scenario.workloads()) {
+            options.checkCancelled();
+            Submission submission = submissions.get(workload.name());
+            outcomes.add(submission == null ? floorOutcome(workload) : outcome(submission, empty));
+        }
+        return outcomes;
+    }
+
+    private Outcome floorOutcome(Workload floor) {
+        Status status =
+                metFloors.contains(floor.name()) ? Status.PLACED : meets(floor) ? Status.SCALE_UP : Status.INFEASIBLE;
+        return new Outcome(
+                floor,
+                status,
+                new Units(0),
+                new Trace(),
+                new Trace(),
+                false,
+                backlog -> backlog.addWhole(floor.name(), floor.demand()));
+    }
+
+    private Outcome outcome(Submission submission, Placers empty) {
+        Units units = submission.units();
+        int running = scenario.cluster().nodes().size();
+        Status status = units.count(unit -> units.node(unit) >= running) > 0 ? Status.SCALE_UP : Status.PLACED;
+        Trace emptyTrace = new Trace();
+        if (submission.pending() > 0) {
+            int mark = empty.fleet().beginTrial();
+            Submission again = Submission.of(submission.afresh(), empty.fleet());
+            again.place(empty, List.of());
+            empty.fleet().undoTrial(mark);
+            status = again.pending() == 0 ? Status.WAITING : Status.INFEASIBLE;
+            emptyTrace = again.trace;
+        }
+        boolean stranded = submission.strandsActor(fleet);
+        return new Outcome(
+                submission.workload,
+                stranded ? Status.INFEASIBLE : status,
+                units,
+                submission.trace,
+                emptyTrace,
+                stranded,
+                submission::report);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.berth.engine.plan;
+
+import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.placement.Amounts;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Tasks, actors or Serve replicas without bundles. */
+final class SinglesSubmission extends Submission {
+    private final Demand.Singles demand;
+    private final Units units;
+    private int pending;
+    private int next;
+
+    SinglesSubmission(Workload workload, Demand.Singles demand, Fleet fleet) {
+        super(workload);
+        this.demand = demand;
+        units = new Units(demand.count());
+        pending = demand.count();
+        for (int unit = 0; unit < Math.min(units.size(), workload.runningOn().size()); unit++) {
+            int node = runningNode(unit, fleet);
+            if (node == Units.NOWHERE) {
+                continue;
+            }
+            units.set(
+                    unit,
+                    node,
+                    IntStream.range(0, demand.selectors().size())
+                            .filter(tier ->
+                                    fleet.node(node).passes(demand.selectors().get(tier)))
+                            .findFirst()
+                            .orElse(0));
+            pending--;
+            // A node's `available` allows for running work, except for the hidden resource that caps replicas.
+            Amounts hidden = fleet.amounts(
+                    demand.resources().filter((name, amount) -> name.startsWith(Resources.HIDDEN_PREFIX)));
+            if (fleet.capacity(node).fits(hidden)) {
+                fleet.take(node, hidden);
+            }
+        }
+    }
+
+    @Override
+    int pending() {
+        return pending;
+    }
+
+    @Override
+    Units units() {
+        return units;
+    }
+
+    @Override
+    void report(Backlog backlog) {
+        backlog.addSingles(workload.name(), demand, pending);
+    }
+
+    @Override
+    Workload afresh() {
+        return demand.takeTurns() ? super.afresh().withDemand(demand.withCount(1)) : super.afresh();
+    }
+
+    @Override
+    void place(Placers placers, List<ServePacker.Target> targets) {
+        for (ServePacker.Target target : targets) {
+            if (placers.singles().placeOn(target.node(), demand, trace)) {
+                placed(target.node(), target.fallback());
+            }
+        }
+        Demand.Singles rest = demand;
+        if (packed) {
+            rest = new Demand.Singles(
+                    demand.resources(), demand.selectors(), demand.count(), Demand.Policy.HYBRID, false, false);
+        }
+        placers.singles().place(rest, pending, trace, this::placed);
+    }
+
+    private void placed(int node, int fallback) {
+        while (units.node(next) != Units.NOWHERE) {
+            next++;
+        }
+        units.set(next, node, fallback);
+        pending--;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.berth.engine.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** A slice reservation: one head after another, whether or not their chips are free, then the pinned group. */
+final class SliceSubmission extends Submission {
+    private final Demand.Slices demand;
+    private final Gang head;
+    private final List<String> claimed = new ArrayList<>();
+    private final Units units;
+    private boolean done;
+
+    SliceSubmission(Workload workload, Demand.Slices demand, Fleet fleet) {
+        super(workload);
+        this.demand = demand;
+        head = new Gang(List.of(demand.head()), Strategy.PACK);
+        units = new Units((int) demand.units());
+        done = IntStream.range(0, units.size()).allMatch(unit -> runningNode(unit, fleet) != Units.NOWHERE);
+        for (int unit = 0; done && unit < units.size(); unit++) {
+            units.set(unit, runningNode(unit, fleet), 0);
+        }
+    }
+
+    @Override
+    int pending() {
+        return done ? 0 : demand.slices() - claimed.size() + 1;
+    }
+
+    @Override
+    Units units() {
+        return units;
+    }
+
+    @Override
+    void report(Backlog backlog) {
+        backlog.addGangs(
+                workload.name(), List.of(claimed.size() < demand.slices() ? head : demand.pinnedTo(claimed)), 1);
+    }
+
+    @Override
+    void place(Placers placers, List<ServePacker.Target> targets) {
+        while (claimed.size() < demand.slices()) {
+            Optional<int[]> node = placers.gangs().place(head, -1, trace);
+            if (node.isEmpty()) {
+                return;
+            }
+            claimed.add(requireNonNullElse(placers.fleet().node(node.get()[0]).slice(), ""));
+        }
+        placers.gangs().place(demand.pinnedTo(claimed), -1, trace).ifPresent(nodes -> {
+            for (int unit = 0; unit < nodes.length; unit++) {
+                units.set(unit, nodes[unit], 0);
+            }
+            done = true;
+        });
+    }
+}

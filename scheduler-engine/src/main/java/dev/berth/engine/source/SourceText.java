@@ -1,0 +1,64 @@
+package dev.berth.engine.source;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** A named text, with the line index that turns offsets into places. */
+public final class SourceText {
+    private final String name;
+    private final String text;
+    private final int[] lineStarts;
+
+    public SourceText(String name, String text) {
+        this.name = name;
+        this.text = text;
+        IntStream.Builder starts = IntStream.builder().add(0);
+        for (int at = 0; at < text.length(); at++) {
+            char c = text.charAt(at);
+            if (c == '\n' || (c == '\r' && !text.startsWith("\n", at + 1))) {
+                starts.add(at + 1);
+            }
+        }
+        lineStarts = starts.build().toArray();
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public String text() {
+        return text;
+    }
+
+    public Location locate(int start, int end) {
+        int line = lineIndex(start);
+        return new Location(name, line + 1, start - lineStarts[line] + 1, start, end);
+    }
+
+    public int lineStart(int offset) {
+        return lineStarts[lineIndex(offset)];
+    }
+
+    /** The offset of the line break after {@code offset}, or the end of the text. */
+    public int lineEnd(int offset) {
+        int at = offset;
+        while (at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r') {
+            at++;
+        }
+        return at;
+    }
+
+    int nextLineStart(int offset) {
+        int next = lineIndex(offset) + 1;
+        return next < lineStarts.length ? lineStarts[next] : text.length();
+    }
+    /** The line break that this text uses. */
+    public String newline() {
+        return text.contains("\r\n") ? "\r\n" : "\n";
+    }
+
+    private int lineIndex(int offset) {
+        int found = Arrays.binarySearch(lineStarts, offset);
+        return found >= 0 ? found : -found - 2;
+    }
+}

@@ -1,0 +1,299 @@
+package dev.berth.engine.source;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A mapping, list or scalar of a document, with the place where it was typed. A scalar is kept as text, so that
+ * {@code 010} and {@code no} stay what they were; each accessor refuses a value of the wrong form.
+ */
+public final class Value {
+    enum Form {
+        MAPPING,
+        LIST,
+        SCALAR
+    }
+
+    private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL", "None");
+    private static final int LONGEST_QUOTE = 80;
+
+    final SourceText source;
+    final Form form;
+    String text = "";
+    List<Value> children = List.of();
+    /** A quoted scalar, or a collection in brackets. */
+    boolean delimited;
+
+    boolean literalBlock;
+    /** False inside a quoted string that holds a document of its own, where offsets do not map to the file. */
+    boolean editable = true;
+
+    @Nullable
+    Value parent;
+
+    @Nullable
+    String key;
+    /** The content's range; for an alias, its anchor's. */
+    int start;
+
+    int end;
+    /** The range of the whole entry in its parent: key, colon and value or alias. */
+    int entryStart;
+
+    int keyEnd;
+    int entryEnd;
+    /** The number of values here, with aliases expanded. */
+    int weight = 1;
+
+    Value(SourceText source, Form form, int start, int end) {
+        this.source = source;
+        this.form = form;
+        this.start = start;
+        this.end = end;
+        entryStart = start;
+        keyEnd = start;
+        entryEnd = end;
+    }
+
+    Value aliasAt(int aliasStart, int aliasEnd) {
+        Value alias = new Value(source, form, aliasStart, aliasEnd);
+        alias.text = text;
+        alias.children = children;
+        alias.delimited = delimited;
+        alias.literalBlock = literalBlock;
+        alias.editable = editable;
+        alias.start = start;
+        alias.end = end;
+        alias.weight = weight;
+        return alias;
+    }
+
+    public boolean isMapping() {
+        return form == Form.MAPPING;
+    }
+
+    public boolean isList() {
+        return form == Form.LIST;
+    }
+
+    public boolean isScalar() {
+        return form == Form.SCALAR;
+    }
+    /** True for YAML's nulls and for Python's {@code None}. */
+    public boolean isNull() {
+        return isScalar() && !delimited && NULLS.contains(text);
+    }
+
+    /** Whether this stands for a value that was typed elsewhere. */
+    public boolean isAlias() {
+        return end != entryEnd;
+    }
+
+    public String key() {
+        return key == null ? "" : key;
+    }
+
+    public @Nullable Value parent() {
+        return parent;
+    }
+
+    /** The entry from its key to the end of its first line. */
+    public Location location() {
+        // A minified file is one line: never scan further than a squiggle is long.
+        int stop = entryStart;
+        int limit = Math.min(entryEnd, entryStart + 200);
+        while (stop < limit
+                && source.text().charAt(stop) != '\n'
+                && source.text().charAt(stop) != '\r') {
+            stop++;
+        }
+        return source.locate(entryStart, stop);
+    }
+
+    public boolean covers(String file, int offset) {
+        return source.name().equals(file) && offset >= entryStart && offset <= entryEnd;
+    }
+
+    public InputException refuse(String message) {
+        return new InputException(location(), message);
+    }
+
+    public List<Value> entries() {
+        if (!isMapping()) {
+            throw mustBe("a mapping");
+        }
+        return children;
+    }
+
+    public List<Value> items() {
+        if (!isList()) {
+            throw mustBe("a list");
+        }
+        return children;
+    }
+
+    /** The entry with this key, even if its value is null. */
+    public @Nullable Value entry(String name) {
+        for (Value child : entries()) {
+            if (name.equals(child.key)) {
+                return child;
+            }
+        }
+        return null;
+    }
+
+    /** The value at a path of keys; null if any step is absent or null. */
+    public @Nullable Value get(String... path) {
+        Value at = this;
+        for (String name : path) {
+            at = at.entry(name);
+            if (at == null || at.isNull()) {
+                return null;
+            }
+        }
+        return at;
+    }
+
+    public Optional<Value> find(String... path) {
+        return Optional.ofNullable(get(path));
+    }
+
+    public boolean has(String... path) {
+        return get(path) != null;
+    }
+
+    /** The value at this path if there is one, else the deepest step towards it: the best place for a message. */
+    public Value nearest(String... path) {
+        Value at = this;
+        for (String name : path) {
+            Value next = at.isMapping() ? at.entry(name) : null;
+            if (next == null) {
+                break;
+            }
+            at = next;
+        }
+        return at;
+    }
+
+    public Value require(String name) {
+        Value value = get(name);
+        if (value == null) {
+            Optional<String> slip =
+                    Spelling.nearest(name, children.stream().map(Value::key).toList());
+            throw refuse("`" + name + "` is missing."
+                    + slip.map(word -> " Is `" + word + "` meant to be it?").orElse(""));
+        }
+        return value;
+    }
+
+    public List<Value> itemsAt(String... path) {
+        return find(path).map(Value::items).orElse(List.of());
+    }
+
+    public List<Value> entriesAt(String... path) {
+        return find(path).map(Value::entries).orElse(List.of());
+    }
+
+    public @Nullable String textAt(String... path) {
+        return find(path).map(Value::text).orElse(null);
+    }
+
+    public void allowOnly(Collection<String> names) {
+        for (Value child : entries()) {
+            if (!names.contains(child.key())) {
+                String hint = Spelling.suggestion(child.key(), names);
+                throw child.refuse("Unknown key " + quote(child.key()) + "."
+                        + (hint.isEmpty()
+                                ? " The keys here are " + String.join(", ", new TreeSet<>(names)) + "."
+                                : hint));
+            }
+        }
+    }
+
+    public String text() {
+        if (!isScalar()) {
+            throw mustBe("a single value");
+        }
+        return text;
+    }
+
+    public double number() {
+        OptionalDouble number = isScalar() ? Quantity.parse(text) : OptionalDouble.empty();
+        if (number.isEmpty()) {
+            throw mustBe("a number, such as 4, 0.5, 500m or 16Gi");
+        }
+        if (Math.abs(number.getAsDouble()) > Limits.AMOUNT) {
+            throw mustBe("at most " + Quantity.format(Limits.AMOUNT));
+        }
+        return number.getAsDouble();
+    }
+
+    public double amount() {
+        double amount = number();
+        if (amount < 0) {
+            throw mustBe("0 or more");
+        }
+        return amount;
+    }
+
+    public long whole(long least, long most) {
+        double number = number();
+        if (number != Math.rint(number)) {
+            throw mustBe("a whole number");
+        }
+        if (number < least || number > most) {
+            throw mustBe("from " + least + " to " + most);
+        }
+        return (long) number;
+    }
+
+    public int wholeAt(String name, int least, int most, int absent) {
+        Value value = get(name);
+        return value == null ? absent : (int) value.whole(least, most);
+    }
+
+    public boolean flagAt(String name) {
+        Value value = get(name);
+        return value != null
+                && switch (value.text().toLowerCase(Locale.ROOT)) {
+                    case "true", "yes", "on" -> true;
+                    case "false", "no", "off" -> false;
+                    default -> throw value.mustBe("true or false");
+                };
+    }
+
+    public String oneOf(List<String> choices) {
+        if (!choices.contains(text())) {
+            throw refuse(subject() + " must be one of " + String.join(", ", choices) + ", not " + quote(text) + "."
+                    + Spelling.suggestion(text, choices));
+        }
+        return text;
+    }
+
+    public InputException mustBe(String expected) {
+        String found = switch (form) {
+            case MAPPING -> "a mapping";
+            case LIST -> "a list";
+            case SCALAR -> text.isEmpty() ? "empty" : quote(text);
+        };
+        return refuse(subject() + " must be " + expected + ", not " + found + ".");
+    }
+
+    /** User text for a message, cut short if it is long. */
+    public static String quote(String text) {
+        return "`" + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text) + "`";
+    }
+
+    private String subject() {
+        if (key != null) {
+            return quote(key);
+        }
+        return parent != null && parent.key != null ? "Each item of " + quote(parent.key) : "This";
+    }
+}

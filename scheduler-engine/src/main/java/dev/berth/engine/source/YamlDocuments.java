@@ -1,0 +1,138 @@
+package dev.berth.engine.source;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.CollectionEndEvent;
+import org.yaml.snakeyaml.events.CollectionStartEvent;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.events.MappingStartEvent;
+import org.yaml.snakeyaml.events.ScalarEvent;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.StreamReader;
+
+/** Reads a range of a text as YAML, taking Ray's selector values as they were typed. */
+final class YamlDocuments {
+    /** Unquoted selector values, which YAML would take for a tag ({@code !spot}) or split at a comma. */
+    private static final Pattern SELECTOR = Pattern.compile(
+            "(?<=:[ \\t]{1,40})(?:!?(?:in)?\\([\\w.,\\- ]*+\\)|![A-Za-z0-9][\\w.-]*+)(?=[ \\t]*+(?:[,}\\]#\\r\\n]|$))");
+    // Private-use characters stand in for the two that YAML reserves; one for one, so offsets hold.
+    private static final char BANG = '\uE021';
+    private static final char COMMA = '\uE02C';
+
+    private final SourceText source;
+    private final int base;
+    private final String text;
+    private final int @Nullable [] codePointOffsets;
+    private final Map<String, Value> anchors = new HashMap<>();
+    private final TreeBuilder tree;
+
+    YamlDocuments(SourceText source, int start, int end) {
+        this.source = source;
+        base = start;
+        text = SELECTOR.matcher(source.text().substring(start, end))
+                .replaceAll(found -> found.group().replace('!', BANG).replace(',', COMMA));
+        tree = new TreeBuilder(source);
+        // SnakeYAML's marks count code points.
+        codePointOffsets = text.codePointCount(0, text.length()) == text.length()
+                ? null
+                : IntStream.rangeClosed(0, text.length())
+                        .filter(at -> at == text.length() || !Character.isLowSurrogate(text.charAt(at)))
+                        .toArray();
+    }
+
+    List<Value> parse() {
+        LoaderOptions options = new LoaderOptions();
+        options.setCodePointLimit(Limits.FILE_CHARACTERS);
+        try {
+            ParserImpl parser = new ParserImpl(new StreamReader(text), options);
+            while (!parser.checkEvent(Event.ID.StreamEnd)) {
+                accept(parser.getEvent());
+            }
+        } catch (MarkedYAMLException broken) {
+            throw malformed(offset(broken.getProblemMark()), broken.getProblem() + opened(broken));
+        } catch (ReaderException unprintable) {
+            int at = base + Math.max(0, text.indexOf(unprintable.getCodePoint()));
+            throw new InputException(
+                    source.locate(at, at),
+                    String.format(
+                            "The control character U+%04X is not allowed in YAML. Is this a text file, in UTF-8 or with a byte-order mark?",
+                            unprintable.getCodePoint()));
+        } catch (YAMLException | NumberFormatException broken) {
+            throw malformed(base, String.valueOf(broken.getMessage()));
+        }
+        return tree.documents();
+    }
+
+    private void accept(Event event) {
+        int start = offset(event.getStartMark());
+        int end = offset(event.getEndMark());
+        if (event instanceof ScalarEvent scalar) {
+            while (end > start && Character.isWhitespace(source.text().charAt(end - 1))) {
+                end--;
+            }
+            Value value = tree.scalar(
+                    scalar.getValue().replace(BANG, '!').replace(COMMA, ','), !scalar.isPlain(), start, end);
+            value.literalBlock = scalar.getScalarStyle() == DumperOptions.ScalarStyle.LITERAL;
+            remember(scalar.getAnchor(), value);
+        } else if (event instanceof CollectionStartEvent collection) {
+            if (collection.isFlow() && source.text().startsWith("{{", start)) {
+                throw malformed(start, "a key must be plain text");
+            }
+            Value.Form form = event instanceof MappingStartEvent ? Value.Form.MAPPING : Value.Form.LIST;
+            remember(
+                    collection.getAnchor(),
+                    tree.begin(form, collection.isFlow(), collection.isFlow() ? end - 1 : start));
+        } else if (event instanceof CollectionEndEvent) {
+            tree.finish(end);
+        } else if (event instanceof AliasEvent alias) {
+            Value anchor = anchors.get(alias.getAnchor());
+            if (anchor == null) {
+                throw malformed(start, "the alias *" + alias.getAnchor() + " has no anchor before it");
+            }
+            tree.alias(anchor, start, end);
+        }
+    }
+
+    private void remember(@Nullable String anchor, Value value) {
+        if (anchor != null) {
+            anchors.put(anchor, value);
+        }
+    }
+
+    private String opened(MarkedYAMLException broken) {
+        if (broken.getContext() == null || broken.getContextMark() == null) {
+            return "";
+        }
+        int at = offset(broken.getContextMark());
+        return ", " + broken.getContext() + " that starts on line "
+                + source.locate(at, at).line();
+    }
+
+    private InputException malformed(int at, String problem) {
+        String line = source.text().substring(source.lineStart(at), source.lineEnd(at));
+        String message;
+        if (line.contains("{{")) {
+            message = "This is an unrendered Helm template. Render it first: helm template CHART | berth plan -";
+        } else if (problem.contains("TAB")) {
+            message = "YAML does not allow a tab here. Indent with spaces.";
+        } else {
+            message = "This is not valid YAML: " + problem + ".";
+        }
+        return new InputException(source.locate(at, Math.min(source.lineEnd(at), at + 40)), message);
+    }
+
+    private int offset(Mark mark) {
+        return base + (codePointOffsets == null ? mark.getIndex() : codePointOffsets[mark.getIndex()]);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.berth.engine.tpu;
+
+import java.util.Optional;
+
+/** A generation and a topology, and the names that Ray derives from them. */
+public record SliceShape(Generation generation, Topology topology) {
+    public String podType() {
+        return generation.version() + "-" + cores();
+    }
+
+    /** The resource that worker 0 of a started slice has. */
+    public String headResource() {
+        return "TPU-" + podType() + "-head";
+    }
+
+    /** The resource that the KubeRay autoscaler expects on every host; empty where it does not know the generation. */
+    public Optional<String> autoscalerHeadResource() {
+        return generation.autoscalerName().map(name -> "TPU-" + name + "-" + cores() + "-head");
+    }
+
+    /** What Ray 2.54 assumes. Multi-host v5e and v6e slices really have hosts of 4 chips. */
+    public int rayChipsPerHost() {
+        return generation.coresPerChip() == 1 ? Math.min(8, topology.chips()) : 4;
+    }
+
+    /** Whether the ends of an axis are linked, after Google's "How to Scale Your Model". Ray does not model it. */
+    public boolean wraps(int axis) {
+        return switch (generation) {
+            case V4, V5P, V7X ->
+                topology.axes().size() == 3 && topology.axes().stream().allMatch(length -> length % 4 == 0);
+            case V5E, V6E -> topology.length(axis) == 16;
+            case V2, V3 -> false;
+        };
+    }
+
+    private int cores() {
+        return topology.chips() * generation.coresPerChip();
+    }
+
+    @Override
+    public String toString() {
+        return generation.version() + " " + topology;
+    }
+}

@@ -1,0 +1,158 @@
+package dev.berth.engine.workload;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.tpu.SliceShape;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a workload asks of Ray's core, or of the autoscaler. */
+public sealed interface Demand {
+    /** The number of tasks, actors or bundles, if the primary choice is taken. */
+    long units();
+
+    /** For the primary choice and each fallback, the distinct things that single nodes must offer. */
+    List<List<Bundle>> needs();
+
+    /** What a unit holds while it runs on the given choice. */
+    Resources held(int unit, int fallback);
+
+    /** How Ray chooses among the available nodes of a task or actor. */
+    enum Policy {
+        HYBRID,
+        SPREAD,
+        ANY_NODE,
+        HEAD
+    }
+
+    /**
+     * Equal tasks or actors.
+     *
+     * @param selectors the primary selector, then the fallbacks
+     * @param takeTurns true for tasks, which end and so need not all fit at once
+     * @param needsCpuNode true for an actor that holds no CPU, yet starts only on a node that has one
+     */
+    record Singles(
+            Resources resources,
+            List<Selector> selectors,
+            int count,
+            Policy policy,
+            boolean takeTurns,
+            boolean needsCpuNode)
+            implements Demand {
+        /** What a node must have in total, and what the autoscaler is told. */
+        public Resources required() {
+            return needsCpuNode ? resources.with(Resources.CPU, 1) : resources;
+        }
+
+        public Singles withCount(int other) {
+            return new Singles(resources, selectors, other, policy, takeTurns, needsCpuNode);
+        }
+
+        @Override
+        public long units() {
+            return count;
+        }
+
+        @Override
+        public List<List<Bundle>> needs() {
+            return selectors.stream()
+                    .map(selector -> List.of(new Bundle(required(), selector)))
+                    .toList();
+        }
+
+        @Override
+        public Resources held(int unit, int fallback) {
+            return resources;
+        }
+    }
+
+    /**
+     * Equal placement groups.
+     *
+     * @param choices the primary group, then the fallbacks
+     * @param actor a Serve replica's own actor, which must find a bundle on a node that it selects
+     */
+    record Gangs(List<Gang> choices, int copies, @Nullable Singles actor) implements Demand {
+        public Gang primary() {
+            return choices.get(0);
+        }
+
+        @Override
+        public long units() {
+            return (long) copies * primary().bundles().size();
+        }
+
+        @Override
+        public List<List<Bundle>> needs() {
+            return choices.stream().map(Gang::needs).toList();
+        }
+
+        @Override
+        public Resources held(int bundle, int fallback) {
+            List<Bundle> bundles = choices.get(fallback).bundles();
+            return bundles.get(bundle % bundles.size()).resources();
+        }
+    }
+
+    /** Whole TPU slices: each is claimed by its head resource, then one group is pinned to the claimed names. */
+    record Slices(SliceShape shape, int slices, Resources bundle, Strategy strategy) implements Demand {
+        public Slices withSlices(int other) {
+            return new Slices(shape, other, bundle, strategy);
+        }
+
+        public int bundlesPerSlice() {
+            return (int) (shape.topology().chips() / bundle.get(Resources.TPU));
+        }
+
+        public Bundle head() {
+            return new Bundle(
+                    Resources.of(shape.headResource(), 1),
+                    Selector.of(Labels.POD_TYPE, shape.podType()).and(Selector.of(Labels.WORKER_ID, "0")));
+        }
+
+        public Gang pinnedTo(List<String> names) {
+            List<Bundle> bundles = new ArrayList<>();
+            names.forEach(name -> bundles.addAll(
+                    Collections.nCopies(bundlesPerSlice(), new Bundle(bundle, Selector.of(Labels.SLICE_NAME, name)))));
+            return new Gang(bundles, strategy);
+        }
+
+        @Override
+        public long units() {
+            return (long) slices * bundlesPerSlice();
+        }
+
+        @Override
+        public List<List<Bundle>> needs() {
+            return List.of(List.of(head(), new Bundle(bundle, Selector.of(Labels.POD_TYPE, shape.podType()))));
+        }
+
+        @Override
+        public Resources held(int unit, int fallback) {
+            return bundle;
+        }
+    }
+
+    /** Capacity that the cluster should have, used or not. It reserves nothing. */
+    record Floor(Map<Bundle, Integer> counts) implements Demand {
+        @Override
+        public long units() {
+            return 0;
+        }
+
+        @Override
+        public List<List<Bundle>> needs() {
+            return List.of(List.copyOf(counts.keySet()));
+        }
+
+        @Override
+        public Resources held(int unit, int fallback) {
+            return Resources.NONE;
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.berth.engine.workload;
+
+import dev.berth.engine.cluster.Resources;
+
+/** A submitted job. Only its entrypoint is placed: on the head, unless it asks for resources or labels. */
+public record Job(String entrypoint, ActorOptions options) implements Spec {
+    @Override
+    public String kind() {
+        return "job";
+    }
+
+    @Override
+    public Demand expand() {
+        Resources resources = options.asked(0);
+        Demand.Policy policy = !resources.isEmpty()
+                ? Demand.Policy.HYBRID
+                : options.selector().isEmpty() ? Demand.Policy.HEAD : Demand.Policy.ANY_NODE;
+        return new Demand.Singles(resources, options.selectors(), 1, policy, false, false);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.berth.engine.workload;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A named piece of work.
+ *
+ * @param runningOn for work on a live cluster, the node of each unit, null where it is pending; empty for a draft
+ * @param live whether the cluster has this work already, running or pending
+ * @param replaces the live workload whose place this draft takes
+ */
+public record Workload(
+        String name,
+        Spec spec,
+        Demand demand,
+        List<@Nullable String> runningOn,
+        boolean live,
+        @Nullable Workload replaces,
+        Set<String> ignore,
+        Unknowns unknown,
+        Value origin) {
+    public static Workload draft(String name, Spec spec, Unknowns unknown, Value origin) {
+        return new Workload(name, spec, spec.expand(), List.of(), false, null, Set.of(), unknown, origin);
+    }
+
+    public Workload named(String other) {
+        return new Workload(other, spec, demand, runningOn, live, replaces, ignore, unknown, origin);
+    }
+
+    public Workload with(Spec other) {
+        return new Workload(name, other, other.expand(), runningOn, live, replaces, ignore, unknown, origin);
+    }
+
+    public Workload withDemand(Demand other) {
+        return new Workload(name, spec, other, runningOn, live, replaces, ignore, unknown, origin);
+    }
+
+    public Workload runningOn(List<@Nullable String> nodes) {
+        return new Workload(name, spec, demand, nodes, live, replaces, ignore, unknown, origin);
+    }
+
+    /** Every clause that was typed or implied, each where it stands. */
+    public List<Clause> clauses() {
+        List<Selector> selectors = new ArrayList<>();
+        if (spec instanceof ResourceRequest request) {
+            request.bundles().forEach(bundle -> selectors.add(bundle.selector()));
+        }
+        if (demand instanceof Demand.Singles singles) {
+            selectors.addAll(singles.selectors());
+        }
+        if (demand instanceof Demand.Gangs gangs) {
+            gangs.choices().forEach(gang -> gang.bundles().forEach(bundle -> selectors.add(bundle.selector())));
+            if (gangs.actor() != null) {
+                selectors.addAll(gangs.actor().selectors());
+            }
+        }
+        List<Clause> clauses = new ArrayList<>();
+        selectors.forEach(selector -> clauses.addAll(selector.clauses()));
+        return clauses;
+    }
+
+    /** The best line for a message about a clause. */
+    public Value placeOf(Clause clause) {
+        return requireNonNullElse(clause.origin(), place());
+    }
+
+    /** The best line for a message about the whole workload. */
+    public Value place() {
+        return origin.isMapping() ? origin.nearest("name") : origin;
+    }
+}
