@@ -17,7 +17,7 @@ private Main() {}
 
 public static void main(String[] arguments) {
 Terminal terminal = new Terminal(System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), isInteractive());
-System.exit(BerthCommand.run(terminal, files -> Optional.empty(), arguments));
+System.exit(BerthCommand.run(terminal, files -> Desktop.open(files, terminal.environment()), arguments));
 }
 
 private static PrintWriter writer(FileDescriptor stream) { return new PrintWriter(new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8), 1 << 16)); }

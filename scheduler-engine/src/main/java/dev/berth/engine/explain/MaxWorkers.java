@@ -25,7 +25,7 @@ final class MaxWorkers {
         long workers = evidence.fleet().workers();
         for (NodeType type : evidence.catalog.types()) {
             int more = wanted.getOrDefault(type.name(), 0);
-            long hosts = evidence.fleet().aliveOfType(type.name())
+            long hosts = (long) evidence.fleet().aliveOfType(type.name())
                     - (evidence.fleet().isHeadType(type.name()) ? 1 : 0)
                     + more;
             workers += more;

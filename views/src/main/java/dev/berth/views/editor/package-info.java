@@ -1,0 +1,5 @@
+/** The YAML editor. */
+@NullMarked
+package dev.berth.views.editor;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,76 @@
+package dev.berth.views.model;
+
+import dev.berth.engine.source.SourceText;
+import dev.berth.views.port.Disk;
+import java.nio.file.Path;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyStringProperty;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import org.jspecify.annotations.Nullable;
+
+/** A text that is open. Line breaks are {@code \n} here, and go back to the file's own when it is saved. */
+public final class Document {
+private final StringProperty name = new SimpleStringProperty();
+private final StringProperty text = new SimpleStringProperty("");
+private final BooleanProperty dirty = new SimpleBooleanProperty();
+private final BooleanProperty changedOnDisk = new SimpleBooleanProperty();
+private final boolean readOnly;
+private @Nullable Path path;
+private Disk.Content stored = Disk.Content.of("");
+private String storedText = "";
+
+Document(String name, @Nullable Path path, Disk.Content content, boolean readOnly) {
+this.name.set(name);
+this.path = path;
+this.readOnly = readOnly;
+text.addListener((property, before, after) -> dirty.set(!after.equals(storedText)));
+load(content);
+}
+
+/** What findings call it: its path, if it has one. */
+public String id() { return path == null ? name.get() : path.toString(); }
+
+public ReadOnlyStringProperty name() { return name; }
+
+public StringProperty text() { return text; }
+
+public ReadOnlyBooleanProperty dirty() { return dirty; }
+
+/** The file has changed, or gone, under unsaved edits. */
+public ReadOnlyBooleanProperty changedOnDisk() { return changedOnDisk; }
+
+/** A live cluster's text, which is shown and is no input. */
+public boolean isReadOnly() { return readOnly; }
+
+public @Nullable Path path() { return path; }
+
+public SourceText source() { return new SourceText(id(), text.get()); }
+
+Disk.Content stored() { return stored; }
+
+Disk.Content content() { return stored.with(stored.text().contains("\r\n") ? text.get().replace("\n", "\r\n") : text.get()); }
+
+void load(Disk.Content content) {
+rebase(content);
+text.set(storedText);
+}
+
+/** Takes {@code content} as what the file holds, and keeps the edits. */
+void rebase(Disk.Content content) {
+stored = content;
+storedText = content.text().replace("\r\n", "\n").replace('\r', '\n');
+dirty.set(!text.get().equals(storedText));
+changedOnDisk.set(false);
+}
+
+void savedAs(Path file, Disk.Content content) {
+path = file;
+rebase(content);
+name.set(file.getFileName().toString());
+}
+
+void markChangedOnDisk() { changedOnDisk.set(true); }
+}

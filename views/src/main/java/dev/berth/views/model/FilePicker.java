@@ -1,0 +1,12 @@
+package dev.berth.views.model;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The platform's file dialogs. */
+public interface FilePicker {
+List<Path> open();
+
+Optional<Path> save(String suggestedName);
+}
