@@ -212,6 +212,14 @@
   </build>
 
   <profiles>
+    <!-- Tests against real servers. Each is skipped unless its server is named: -Dberth.live.ray=URL, -Dberth.live.kubeconfig=FILE. -->
+    <profile>
+      <id>live</id>
+      <properties>
+        <groups>live</groups>
+        <excludedGroups>none</excludedGroups>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, as the launcher does: a user's first start need not wait for the linters. -->
     <profile>
       <id>checks</id>
@@ -220,12 +228,14 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <showWarnings>true</showWarnings>
               <annotationProcessorPaths>
                 <path>

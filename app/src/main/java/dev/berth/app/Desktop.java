@@ -16,56 +16,80 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import javafx.application.Platform;
 import javafx.stage.Stage;
 
-import java.util.logging.Level;
-import java.util.logging.Logger;
-
 /** Starts JavaFX, and wires the console to the disk and the network. */
 final class Desktop {
-/** Held, because the log manager forgets a logger's filter along with the logger. */
-private static final Logger JAVAFX_LOG = Logger.getLogger("javafx");
-private static final String NO_DISPLAY = "There is no display to open the console on. `berth plan FILE...` gives the same answers as text.";
+    /** Held, because the log manager forgets a logger's filter along with the logger. */
+    private static final Logger JAVAFX_LOG = Logger.getLogger("javafx");
 
-private Desktop() {}
+    private static final String NO_DISPLAY =
+            "There is no display to open the console on. `berth plan FILE...` gives the same answers as text.";
 
-/** Returns when the window is closed, or at once with the reason why it cannot open. */
-static Optional<String> open(List<Path> files, Map<String, String> environment) {
-if (System.getProperty("os.name", "").equals("Linux") && environment.getOrDefault("DISPLAY", "").isEmpty()) { return Optional.of(NO_DISPLAY); }
-// JavaFX objects to the class path, which is where one jar for every Java must put it.
-JAVAFX_LOG.setFilter(entry -> !String.valueOf(entry.getMessage()).startsWith("Unsupported JavaFX configuration"));
-System.setProperty("prism.lcdtext", "false");
-ExecutorService writer = Executors.newSingleThreadExecutor(Desktop::daemon);
-Threads threads = new Threads(Platform::runLater, Executors.newSingleThreadExecutor(Desktop::daemon), writer, Executors.newCachedThreadPool(Desktop::daemon));
-CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
-try {
-Platform.startup(() -> {
-try { show(files, environment, threads, () -> closed.complete(Optional.empty())); } catch (RuntimeException fault) { closed.complete(Optional.of("The console could not start: " + fault)); }
-});
-} catch (RuntimeException | LinkageError noToolkit) {
-return Optional.of(NO_DISPLAY + " (On Linux the console needs GTK 3.)");
-}
-Optional<String> failure = closed.join();
-// The last settings may still be on their way to the disk.
-CompletableFuture.runAsync(() -> {}, writer).join();
-return failure;
-}
+    private Desktop() {}
 
-private static void show(List<Path> files, Map<String, String> environment, Threads threads, Runnable onClosed) {
-Stage stage = new Stage();
-Shell shell = new Shell(stage, new Outside(new LocalDisk(), new FolderStore(Home.of(environment)), new RayClusters(environment, Dashboard.TIMEOUT), new NativeFilePicker(stage), threads), files);
-Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
-JAVAFX_LOG.log(Level.SEVERE, "A fault in Berth", fault);
-Platform.runLater(() -> shell.bench().notice.set("Berth has a fault here, which is worth reporting: " + fault.getClass().getSimpleName() + ". Your text is safe."));
-});
-stage.setOnHidden(hidden -> onClosed.run());
-shell.show();
-}
+    /** Returns when the window is closed, or at once with the reason why it cannot open. */
+    static Optional<String> open(List<Path> files, Map<String, String> environment) {
+        if (System.getProperty("os.name", "").equals("Linux")
+                && environment.getOrDefault("DISPLAY", "").isEmpty()) {
+            return Optional.of(NO_DISPLAY);
+        }
+        // JavaFX objects to the class path, which is where one jar for every Java must put it.
+        JAVAFX_LOG.setFilter(
+                entry -> !String.valueOf(entry.getMessage()).startsWith("Unsupported JavaFX configuration"));
+        System.setProperty("prism.lcdtext", "false");
+        ExecutorService writer = Executors.newSingleThreadExecutor(Desktop::daemon);
+        Threads threads = new Threads(
+                Platform::runLater,
+                Executors.newSingleThreadExecutor(Desktop::daemon),
+                writer,
+                Executors.newCachedThreadPool(Desktop::daemon));
+        CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
+        try {
+            Platform.startup(() -> {
+                try {
+                    show(files, environment, threads, () -> closed.complete(Optional.empty()));
+                } catch (RuntimeException fault) {
+                    closed.complete(Optional.of("The console could not start: " + fault));
+                }
+            });
+        } catch (RuntimeException | LinkageError noToolkit) {
+            return Optional.of(NO_DISPLAY + " (On Linux the console needs GTK 3.)");
+        }
+        Optional<String> failure = closed.join();
+        // The last settings may still be on their way to the disk.
+        CompletableFuture.runAsync(() -> {}, writer).join();
+        return failure;
+    }
 
-private static Thread daemon(Runnable work) {
-Thread thread = new Thread(work, "berth-worker");
-thread.setDaemon(true);
-return thread;
-}
+    private static void show(List<Path> files, Map<String, String> environment, Threads threads, Runnable onClosed) {
+        Stage stage = new Stage();
+        Shell shell = new Shell(
+                stage,
+                new Outside(
+                        new LocalDisk(),
+                        new FolderStore(Home.of(environment)),
+                        new RayClusters(environment, Dashboard.TIMEOUT),
+                        new NativeFilePicker(stage),
+                        threads),
+                files);
+        Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
+            JAVAFX_LOG.log(Level.SEVERE, "A fault in Berth", fault);
+            Platform.runLater(() -> shell.bench()
+                    .notice
+                    .set("Berth has a fault here, which is worth reporting: "
+                            + fault.getClass().getSimpleName() + ". Your text is safe."));
+        });
+        stage.setOnHidden(hidden -> onClosed.run());
+        shell.show();
+    }
+
+    private static Thread daemon(Runnable work) {
+        Thread thread = new Thread(work, "berth-worker");
+        thread.setDaemon(true);
+        return thread;
+    }
 }

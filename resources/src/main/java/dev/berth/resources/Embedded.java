@@ -1,35 +1,57 @@
 package dev.berth.resources;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 /** The files that ship inside Berth. */
 public final class Embedded {
-/** An example: one or more files that are opened together. */
-public record Example(String id, String title, List<String> files) {
-public String text(String file) { return Embedded.text("examples/" + id + "/" + file); }
-}
+    /** An example: one or more files that are opened together. */
+    public record Example(String id, String title, List<String> files) {
+        public String text(String file) {
+            return Embedded.text("examples/" + id + "/" + file);
+        }
+    }
 
-private static final List<String> PAIR = List.of("workloads.yaml", "cluster.yaml");
+    private static final List<String> PAIR = List.of("workloads.yaml", "cluster.yaml");
 
-/** The first is what a new user sees. */
-public static final List<Example> EXAMPLES = List.of(new Example("tour", "Tour: TPU slices, GPUs and spot", PAIR), new Example("multislice", "Multi-slice TPU training", PAIR), new Example("llm-fallback", "LLM serving with a fallback", PAIR),
-new Example("spot-first", "Spot first, on-demand second", PAIR), new Example("capacity-floor", "A floor of labelled capacity", PAIR), new Example("slice-split", "A group split across slices", PAIR), new Example("scale-from-zero", "A selector that never scales from zero", PAIR));
+    /** The first is what a new user sees. */
+    public static final List<Example> EXAMPLES = List.of(
+            new Example("tour", "Tour: TPU slices, GPUs and spot", PAIR),
+            new Example("multislice", "Multi-slice TPU training", PAIR),
+            new Example("llm-fallback", "LLM serving with a fallback", PAIR),
+            new Example("spot-first", "Spot first, on-demand second", PAIR),
+            new Example("capacity-floor", "A floor of labelled capacity", PAIR),
+            new Example("slice-split", "A group split across slices", PAIR),
+            new Example("scale-from-zero", "A selector that never scales from zero", PAIR));
 
-private Embedded() {}
+    private Embedded() {}
 
-public static Example example(String id) { return EXAMPLES.stream().filter(example -> example.id.equals(id)).findFirst().orElseThrow(); }
+    public static Example example(String id) {
+        return EXAMPLES.stream()
+                .filter(example -> example.id.equals(id))
+                .findFirst()
+                .orElseThrow();
+    }
 
-public static String schema() { return text("scenario.schema.json"); }
+    public static String schema() {
+        return text("scenario.schema.json");
+    }
 
-/** The address of a file under {@code theme/}. */
-public static String theme(String name) { return requireNonNull(Embedded.class.getResource("theme/" + name)).toExternalForm(); }
+    /** The address of a file under {@code theme/}. */
+    public static String theme(String name) {
+        return requireNonNull(Embedded.class.getResource("theme/" + name)).toExternalForm();
+    }
 
-private static String text(String path) {
-try (InputStream in = requireNonNull(Embedded.class.getResourceAsStream(path), path)) { return new String(in.readAllBytes(), UTF_8); } catch (IOException broken) { throw new UncheckedIOException(broken); }
-}
+    private static String text(String path) {
+        try (InputStream in = requireNonNull(Embedded.class.getResourceAsStream(path), path)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException broken) {
+            throw new UncheckedIOException(broken);
+        }
+    }
 }

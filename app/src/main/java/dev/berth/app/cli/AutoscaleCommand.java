@@ -7,32 +7,58 @@ import dev.berth.engine.plan.Planner;
 import dev.berth.engine.source.Words;
 import java.util.ArrayList;
 import java.util.List;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "One round of the autoscaler with every workload pending, as Ray's own decides it.", footer = {"", "Example:", "  berth autoscale ray-cluster.yaml workloads.yaml --json"})
+@Command(
+        description = "One round of the autoscaler with every workload pending, as Ray's own decides it.",
+        footer = {"", "Example:", "  berth autoscale ray-cluster.yaml workloads.yaml --json"})
 final class AutoscaleCommand extends ScenarioCommand {
-@Parameters(paramLabel = "FILE", description = FILES)
-private List<String> files = new ArrayList<>();
+    @Parameters(paramLabel = "FILE", description = FILES)
+    private List<String> files = new ArrayList<>();
 
-AutoscaleCommand(Terminal terminal) { super(terminal); }
+    AutoscaleCommand(Terminal terminal) {
+        super(terminal);
+    }
 
-@Override
-List<String> files() { return files; }
+    @Override
+    List<String> files() {
+        return files;
+    }
 
-@Override
-int run(Loaded loaded) {
-Decision decision = Planner.autoscale(loaded.scenario(), PlanOptions.DEFAULT);
-if (json) {
-terminal.json(new Fields().put("launch", decision.launch()).put("terminate", decision.terminate().stream().map(Decision.Termination::node).toList()).put("infeasible", decision.infeasible()).map());
-} else {
-terminal.line(Words.count(decision.launch().values().stream().mapToInt(hosts -> hosts).sum(), "host") + " wanted, " + decision.terminate().size() + " to end, " + Words.count(decision.infeasible().size(), "workload") + " left over");
-PlanText text = new PlanText(terminal);
-text.section("Launches", decision.launch().entrySet().stream().map(type -> PlanText.launch(type.getKey(), type.getValue(), decision)).toList());
-text.section("Ends", decision.terminate().stream().map(ended -> ended.node() + ": " + ended.why()).toList());
-text.section("Left over (`berth plan` says why)", List.copyOf(decision.infeasible()));
-}
-return decision.infeasible().isEmpty() ? Exit.OK : Exit.WILL_NOT_RUN;
-}
+    @Override
+    int run(Loaded loaded) {
+        Decision decision = Planner.autoscale(loaded.scenario(), PlanOptions.DEFAULT);
+        if (json) {
+            terminal.json(new Fields()
+                    .put("launch", decision.launch())
+                    .put(
+                            "terminate",
+                            decision.terminate().stream()
+                                    .map(Decision.Termination::node)
+                                    .toList())
+                    .put("infeasible", decision.infeasible())
+                    .map());
+        } else {
+            terminal.line(Words.count(
+                            decision.launch().values().stream()
+                                    .mapToInt(hosts -> hosts)
+                                    .sum(),
+                            "host") + " wanted, " + decision.terminate().size() + " to end, "
+                    + Words.count(decision.infeasible().size(), "workload") + " left over");
+            PlanText text = new PlanText(terminal);
+            text.section(
+                    "Launches",
+                    decision.launch().entrySet().stream()
+                            .map(type -> PlanText.launch(type.getKey(), type.getValue(), decision))
+                            .toList());
+            text.section(
+                    "Ends",
+                    decision.terminate().stream()
+                            .map(ended -> ended.node() + ": " + ended.why())
+                            .toList());
+            text.section("Left over (`berth plan` says why)", List.copyOf(decision.infeasible()));
+        }
+        return decision.infeasible().isEmpty() ? Exit.OK : Exit.WILL_NOT_RUN;
+    }
 }

@@ -1,5 +1,8 @@
 package dev.berth.app.cli;
 
+import static dev.berth.engine.source.Words.code;
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -9,69 +12,104 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
-import static dev.berth.engine.source.Words.code;
-import static java.util.Objects.requireNonNullElse;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
 
 /** The root command. */
-@Command(name = "berth", mixinStandardHelpOptions = true, scope = CommandLine.ScopeType.INHERIT, versionProvider = BerthCommand.Version.class, usageHelpWidth = 100, sortOptions = false,
-description = "Dry runs for Ray's label-aware scheduler and autoscaler. With no command, opens the console.",
-footer = {"", "Examples:", "  berth plan ray-cluster.yaml workloads.yaml", "  berth match 'ray.io/market-type=!spot' ray-cluster.yaml", "  berth push workloads.yaml --address http://127.0.0.1:8265", "",
-"Exit status: 0 everything runs; 1 something does not, or a finding is an error;", "2 bad input or usage; 3 the cluster could not be reached, or refused."})
+@Command(
+        name = "berth",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        versionProvider = BerthCommand.Version.class,
+        usageHelpWidth = 100,
+        sortOptions = false,
+        description = "Dry runs for Ray's label-aware scheduler and autoscaler. With no command, opens the console.",
+        footer = {
+            "",
+            "Examples:",
+            "  berth plan ray-cluster.yaml workloads.yaml",
+            "  berth match 'ray.io/market-type=!spot' ray-cluster.yaml",
+            "  berth push workloads.yaml --address http://127.0.0.1:8265",
+            "",
+            "Exit status: 0 everything runs; 1 something does not, or a finding is an error;",
+            "2 bad input or usage; 3 the cluster could not be reached, or refused."
+        })
 public final class BerthCommand implements Callable<Integer> {
-/** Opens the console on some files, and returns when it is closed; or returns why it cannot. */
-@FunctionalInterface
-public interface Console {
-Optional<String> open(List<Path> files);
-}
+    /** Opens the console on some files, and returns when it is closed; or returns why it cannot. */
+    @FunctionalInterface
+    public interface Console {
+        Optional<String> open(List<Path> files);
+    }
 
-/** The version in the jar's manifest. */
-static final class Version implements CommandLine.IVersionProvider {
-static String number() { return requireNonNullElse(BerthCommand.class.getPackage().getImplementationVersion(), "unreleased"); }
+    /** The version in the jar's manifest. */
+    static final class Version implements CommandLine.IVersionProvider {
+        static String number() {
+            return requireNonNullElse(BerthCommand.class.getPackage().getImplementationVersion(), "unreleased");
+        }
 
-@Override
-public String[] getVersion() { return new String[] {"berth " + number() + " (Ray 2.54 rules)"}; }
-}
+        @Override
+        public String[] getVersion() {
+            return new String[] {"berth " + number() + " (Ray 2.54 rules)"};
+        }
+    }
 
-private final OpenCommand open;
+    private final OpenCommand open;
 
-private BerthCommand(OpenCommand open) { this.open = open; }
+    private BerthCommand(OpenCommand open) {
+        this.open = open;
+    }
 
-public static int run(Terminal terminal, Console console, String... arguments) {
-Map<String, Object> commands = new LinkedHashMap<>();
-OpenCommand open = new OpenCommand(terminal, console);
-commands.put("open", open);
-commands.put("plan", new PlanCommand(terminal));
-commands.put("autoscale", new AutoscaleCommand(terminal));
-commands.put("check", new CheckCommand(terminal));
-commands.put("show", new ShowCommand(terminal));
-commands.put("match", new MatchCommand(terminal));
-commands.put("fix", new FixCommand(terminal));
-commands.put("snapshot", new SnapshotCommand(terminal));
-commands.put("push", new PushCommand(terminal));
-commands.put("undo", new UndoCommand(terminal));
-commands.put("schema", new SchemaCommand(terminal));
-commands.put("completion", new CompletionCommand(terminal));
-// Reading a command's annotations is much of a short run, so only the one that is named is read.
-if (arguments.length > 0 && commands.containsKey(arguments[0]) && !arguments[0].equals("completion")) { commands.keySet().retainAll(Set.of(arguments[0])); }
-CommandLine line = new CommandLine(new BerthCommand(open));
-commands.forEach(line::addSubcommand);
-boolean json = Arrays.asList(arguments).contains("--json");
-int status = line.setOut(terminal.out()).setErr(terminal.err()).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true).setColorScheme(CommandLine.Help.defaultColorScheme(terminal.hasColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
-.setParameterExceptionHandler((wrong, given) -> Exit.fail(terminal, json, usage(wrong), Exit.BAD_INPUT))
-.setExecutionExceptionHandler((fault, command, parsed) -> Exit.fail(terminal, json, "Berth has a fault here, which is worth reporting with the input: " + fault, Exit.BAD_INPUT)).execute(arguments);
-terminal.out().flush();
-terminal.err().flush();
-return status;
-}
+    public static int run(Terminal terminal, Console console, String... arguments) {
+        Map<String, Object> commands = new LinkedHashMap<>();
+        OpenCommand open = new OpenCommand(terminal, console);
+        commands.put("open", open);
+        commands.put("plan", new PlanCommand(terminal));
+        commands.put("autoscale", new AutoscaleCommand(terminal));
+        commands.put("check", new CheckCommand(terminal));
+        commands.put("show", new ShowCommand(terminal));
+        commands.put("match", new MatchCommand(terminal));
+        commands.put("fix", new FixCommand(terminal));
+        commands.put("snapshot", new SnapshotCommand(terminal));
+        commands.put("push", new PushCommand(terminal));
+        commands.put("undo", new UndoCommand(terminal));
+        commands.put("schema", new SchemaCommand(terminal));
+        commands.put("completion", new CompletionCommand(terminal));
+        // Reading a command's annotations is much of a short run, so only the one that is named is read.
+        if (arguments.length > 0 && commands.containsKey(arguments[0]) && !arguments[0].equals("completion")) {
+            commands.keySet().retainAll(Set.of(arguments[0]));
+        }
+        CommandLine line = new CommandLine(new BerthCommand(open));
+        commands.forEach(line::addSubcommand);
+        boolean json = Arrays.asList(arguments).contains("--json");
+        int status = line.setOut(terminal.out())
+                .setErr(terminal.err())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setColorScheme(CommandLine.Help.defaultColorScheme(
+                        terminal.hasColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+                .setParameterExceptionHandler((wrong, given) -> Exit.fail(terminal, json, usage(wrong), Exit.BAD_INPUT))
+                .setExecutionExceptionHandler((fault, command, parsed) -> Exit.fail(
+                        terminal,
+                        json,
+                        "Berth has a fault here, which is worth reporting with the input: " + fault,
+                        Exit.BAD_INPUT))
+                .execute(arguments);
+        terminal.out().flush();
+        terminal.err().flush();
+        return status;
+    }
 
-private static String usage(ParameterException wrong) {
-List<String> near = wrong instanceof CommandLine.UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
-return String.valueOf(wrong.getMessage()).replaceFirst("\\.$", "") + "." + (near.isEmpty() ? "" : " Did you mean " + code(near.get(0)) + "?") + " See " + code(wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help") + ".";
-}
+    private static String usage(ParameterException wrong) {
+        List<String> near = wrong instanceof CommandLine.UnmatchedArgumentException unmatched
+                ? unmatched.getSuggestions()
+                : List.of();
+        return String.valueOf(wrong.getMessage()).replaceFirst("\\.$", "") + "."
+                + (near.isEmpty() ? "" : " Did you mean " + code(near.get(0)) + "?") + " See "
+                + code(wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help") + ".";
+    }
 
-@Override
-public Integer call() { return open.call(); }
+    @Override
+    public Integer call() {
+        return open.call();
+    }
 }

@@ -5,31 +5,36 @@ import dev.berth.engine.explain.Findings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Validate, and report the findings that need no placement.", footer = {"", "Example:", "  berth check --each manifests/ --format sarif"})
+@Command(
+        description = "Validate, and report the findings that need no placement.",
+        footer = {"", "Example:", "  berth check --each manifests/ --format sarif"})
 final class CheckCommand extends FindingsCommand {
-@Parameters(paramLabel = "FILE", description = FILES)
-private List<String> files = new ArrayList<>();
+    @Parameters(paramLabel = "FILE", description = FILES)
+    private List<String> files = new ArrayList<>();
 
-CheckCommand(Terminal terminal) { super(terminal); }
+    CheckCommand(Terminal terminal) {
+        super(terminal);
+    }
 
-@Override
-List<String> files() { return files; }
+    @Override
+    List<String> files() {
+        return files;
+    }
 
-@Override
-int run(Loaded loaded) {
-List<Finding> findings = Findings.check(loaded.scenario());
-if (printsSarif) {
-findings.forEach(sarif::add);
-} else if (json) {
-terminal.json(Map.of("findings", PlanJson.findings(findings, finding -> List.of())));
-} else {
-new PlanText(terminal).findings(findings, finding -> List.of());
-terminal.lines((findings.isEmpty() ? "" : "\n") + PlanText.tally(findings));
-}
-return findings.stream().anyMatch(Finding::isError) ? Exit.WILL_NOT_RUN : Exit.OK;
-}
+    @Override
+    int run(Loaded loaded) {
+        List<Finding> findings = Findings.check(loaded.scenario());
+        if (printsSarif) {
+            findings.forEach(sarif::add);
+        } else if (json) {
+            terminal.json(Map.of("findings", PlanJson.findings(findings, finding -> List.of())));
+        } else {
+            new PlanText(terminal).findings(findings, finding -> List.of());
+            terminal.lines((findings.isEmpty() ? "" : "\n") + PlanText.tally(findings));
+        }
+        return findings.stream().anyMatch(Finding::isError) ? Exit.WILL_NOT_RUN : Exit.OK;
+    }
 }

@@ -1,21 +1,27 @@
 package dev.berth.app.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine;
-import static java.util.Objects.requireNonNull;
-
 import picocli.CommandLine.Command;
 
-@Command(description = "Print a completion script for bash and zsh.", footer = {"", "Example:", "  source <(berth completion)"})
+@Command(
+        description = "Print a completion script for bash and zsh.",
+        footer = {"", "Example:", "  source <(berth completion)"})
 final class CompletionCommand implements Runnable {
-private final Terminal terminal;
+    private final Terminal terminal;
 
-@CommandLine.Spec
-private CommandLine.Model.@Nullable CommandSpec spec;
+    @CommandLine.Spec
+    private CommandLine.Model.@Nullable CommandSpec spec;
 
-CompletionCommand(Terminal terminal) { this.terminal = terminal; }
+    CompletionCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
 
-@Override
-public void run() { terminal.lines(AutoComplete.bash("berth", requireNonNull(spec).root().commandLine())); }
+    @Override
+    public void run() {
+        terminal.lines(AutoComplete.bash("berth", requireNonNull(spec).root().commandLine()));
+    }
 }

@@ -1,80 +1,139 @@
 package dev.berth.app.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.berth.app.cli.Terminal.Style;
 import dev.berth.engine.format.Fields;
 import dev.berth.views.port.Proposal;
 import java.time.Duration;
 import java.util.Scanner;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.berth.app.cli.Terminal.Style;
 import picocli.CommandLine.Option;
 
 /** Shows a proposal, asks, applies it, and shows what came of it. */
 final class Consent {
-@Option(names = "--yes", description = "Do not ask.")
-private boolean yes;
+    @Option(names = "--yes", description = "Do not ask.")
+    private boolean yes;
 
-@Option(names = "--diff-only", description = "Stop at the diff.")
-private boolean diffOnly;
+    @Option(names = "--diff-only", description = "Stop at the diff.")
+    private boolean diffOnly;
 
-@Option(names = "--wait", paramLabel = "SECONDS", description = "How long to wait for the effect (default 180).")
-private int waitSeconds = 180;
+    @Option(names = "--wait", paramLabel = "SECONDS", description = "How long to wait for the effect (default 180).")
+    private int waitSeconds = 180;
 
-@Option(names = "--json", description = "Print one JSON object on one line.")
-boolean json;
+    @Option(names = "--json", description = "Print one JSON object on one line.")
+    boolean json;
 
-int carryOut(Terminal terminal, Proposal proposal, boolean forced, String question) {
-Fields report = new Fields().put("changes", proposal.steps().stream().map(step -> new Fields().put("title", step.title()).put("diff", step.diff()).put("consequences", step.consequences()).put("predicted", step.predicted()).map()).toList())
-.put("notes", proposal.notes()).put("objections", proposal.objections()).put("refusals", proposal.refusals());
-boolean asks = !yes && !diffOnly && terminal.interactive();
-if (!json || asks) { show(json ? new Terminal(terminal.in(), terminal.err(), terminal.err(), terminal.environment(), false) : terminal, proposal); }
-int status = decide(terminal, proposal, forced, question, report);
-if (json) { terminal.json(report.map()); }
-return status;
-}
+    int carryOut(Terminal terminal, Proposal proposal, boolean forced, String question) {
+        Fields report = new Fields()
+                .put(
+                        "changes",
+                        proposal.steps().stream()
+                                .map(step -> new Fields()
+                                        .put("title", step.title())
+                                        .put("diff", step.diff())
+                                        .put("consequences", step.consequences())
+                                        .put("predicted", step.predicted())
+                                        .map())
+                                .toList())
+                .put("notes", proposal.notes())
+                .put("objections", proposal.objections())
+                .put("refusals", proposal.refusals());
+        boolean asks = !yes && !diffOnly && terminal.interactive();
+        if (!json || asks) {
+            show(
+                    json
+                            ? new Terminal(terminal.in(), terminal.err(), terminal.err(), terminal.environment(), false)
+                            : terminal,
+                    proposal);
+        }
+        int status = decide(terminal, proposal, forced, question, report);
+        if (json) {
+            terminal.json(report.map());
+        }
+        return status;
+    }
 
-private int decide(Terminal terminal, Proposal proposal, boolean forced, String question, Fields report) {
-boolean opposed = !proposal.refusals().isEmpty() || (!forced && !proposal.objections().isEmpty());
-report.put("applied", false);
-if (diffOnly) { return opposed ? Exit.WILL_NOT_RUN : Exit.OK; }
-if (opposed) { return stop(terminal, "Refused; nothing was applied." + (proposal.refusals().isEmpty() ? " --force overrules the objections." : ""), Exit.WILL_NOT_RUN); }
-if (proposal.steps().isEmpty()) { return stop(terminal, "There is nothing to change.", Exit.OK); }
-if (!yes && !terminal.interactive()) { return stop(terminal, "There is no terminal to ask on, so nothing was applied. Add --yes.", Exit.BAD_INPUT); }
-if (!yes && !agrees(terminal, question)) { return stop(terminal, "Nothing was applied.", Exit.WILL_NOT_RUN); }
-Proposal.Result result = proposal.apply(forced, Duration.ofSeconds(Math.max(0, waitSeconds)), step -> terminal.message(step + "..."));
-report.put("applied", true).put("id", result.id()).put("as_planned", result.asPlanned()).put("error", result.failure())
-.put("results", result.lines().stream().map(line -> new Fields().put("title", line.title()).put("state", line.state()).put("predicted", line.predicted()).put("actual", line.actual()).put("as_planned", line.asPlanned()).map()).toList());
-if (!json) {
-Table table = new Table("CHANGE", "STATE", "PREDICTED", "ACTUAL", "");
-result.lines().forEach(line -> table.add(line.title(), line.state(), line.predicted(), line.actual(), line.asPlanned() ? new Table.Cell(Style.GREEN, "as planned") : new Table.Cell(Style.RED, result.failure() == null ? "unlike the plan" : "")));
-terminal.line("");
-table.print(terminal, "");
-terminal.line("Journal entry: " + result.id());
-}
-return result.failure() != null ? stop(terminal, result.failure(), Exit.CLUSTER) : result.asPlanned() ? Exit.OK : Exit.WILL_NOT_RUN;
-}
+    private int decide(Terminal terminal, Proposal proposal, boolean forced, String question, Fields report) {
+        boolean opposed = !proposal.refusals().isEmpty()
+                || (!forced && !proposal.objections().isEmpty());
+        report.put("applied", false);
+        if (diffOnly) {
+            return opposed ? Exit.WILL_NOT_RUN : Exit.OK;
+        }
+        if (opposed) {
+            return stop(
+                    terminal,
+                    "Refused; nothing was applied."
+                            + (proposal.refusals().isEmpty() ? " --force overrules the objections." : ""),
+                    Exit.WILL_NOT_RUN);
+        }
+        if (proposal.steps().isEmpty()) {
+            return stop(terminal, "There is nothing to change.", Exit.OK);
+        }
+        if (!yes && !terminal.interactive()) {
+            return stop(terminal, "There is no terminal to ask on, so nothing was applied. Add --yes.", Exit.BAD_INPUT);
+        }
+        if (!yes && !agrees(terminal, question)) {
+            return stop(terminal, "Nothing was applied.", Exit.WILL_NOT_RUN);
+        }
+        Proposal.Result result = proposal.apply(
+                forced, Duration.ofSeconds(Math.max(0, waitSeconds)), step -> terminal.message(step + "..."));
+        report.put("applied", true)
+                .put("id", result.id())
+                .put("as_planned", result.asPlanned())
+                .put("error", result.failure())
+                .put(
+                        "results",
+                        result.lines().stream()
+                                .map(line -> new Fields()
+                                        .put("title", line.title())
+                                        .put("state", line.state())
+                                        .put("predicted", line.predicted())
+                                        .put("actual", line.actual())
+                                        .put("as_planned", line.asPlanned())
+                                        .map())
+                                .toList());
+        if (!json) {
+            Table table = new Table("CHANGE", "STATE", "PREDICTED", "ACTUAL", "");
+            result.lines()
+                    .forEach(line -> table.add(
+                            line.title(),
+                            line.state(),
+                            line.predicted(),
+                            line.actual(),
+                            line.asPlanned()
+                                    ? new Table.Cell(Style.GREEN, "as planned")
+                                    : new Table.Cell(Style.RED, result.failure() == null ? "unlike the plan" : "")));
+            terminal.line("");
+            table.print(terminal, "");
+            terminal.line("Journal entry: " + result.id());
+        }
+        return result.failure() != null
+                ? stop(terminal, result.failure(), Exit.CLUSTER)
+                : result.asPlanned() ? Exit.OK : Exit.WILL_NOT_RUN;
+    }
 
-private static void show(Terminal terminal, Proposal proposal) {
-for (Proposal.Step step : proposal.steps()) {
-terminal.line(Style.BOLD, step.title());
-terminal.diff("  ", step.diff());
-step.consequences().forEach(consequence -> terminal.line("  " + consequence));
-terminal.line("  Predicted: " + step.predicted());
-}
-PlanText text = new PlanText(terminal);
-text.section("Notes", proposal.notes());
-text.section("Objections", proposal.objections());
-text.section("Refusals", proposal.refusals());
-}
+    private static void show(Terminal terminal, Proposal proposal) {
+        for (Proposal.Step step : proposal.steps()) {
+            terminal.line(Style.BOLD, step.title());
+            terminal.diff("  ", step.diff());
+            step.consequences().forEach(consequence -> terminal.line("  " + consequence));
+            terminal.line("  Predicted: " + step.predicted());
+        }
+        PlanText text = new PlanText(terminal);
+        text.section("Notes", proposal.notes());
+        text.section("Objections", proposal.objections());
+        text.section("Refusals", proposal.refusals());
+    }
 
-private static boolean agrees(Terminal terminal, String question) {
-terminal.message(question + " [y/N]");
-Scanner answer = new Scanner(terminal.in(), UTF_8);
-return answer.hasNextLine() && answer.nextLine().strip().matches("(?i)y|yes");
-}
+    private static boolean agrees(Terminal terminal, String question) {
+        terminal.message(question + " [y/N]");
+        Scanner answer = new Scanner(terminal.in(), UTF_8);
+        return answer.hasNextLine() && answer.nextLine().strip().matches("(?i)y|yes");
+    }
 
-private static int stop(Terminal terminal, String message, int status) {
-terminal.message("berth: " + message);
-return status;
-}
+    private static int stop(Terminal terminal, String message, int status) {
+        terminal.message("berth: " + message);
+        return status;
+    }
 }

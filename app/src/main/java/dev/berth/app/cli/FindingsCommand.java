@@ -1,33 +1,47 @@
 package dev.berth.app.cli;
 
 import dev.berth.engine.source.InputException;
-
 import picocli.CommandLine.Option;
 
 /** A command whose findings can be printed as SARIF. */
 abstract class FindingsCommand extends ScenarioCommand {
-/** The forms of output. */
-enum Format { TEXT, JSON, SARIF }
+    /** The forms of output. */
+    enum Format {
+        TEXT,
+        JSON,
+        SARIF
+    }
 
-final Sarif sarif = new Sarif();
-boolean printsSarif;
+    final Sarif sarif = new Sarif();
+    boolean printsSarif;
 
-FindingsCommand(Terminal terminal) { super(terminal); }
+    FindingsCommand(Terminal terminal) {
+        super(terminal);
+    }
 
-@Option(names = "--format", paramLabel = "FORMAT", description = "text, json, or sarif for code scanning on pull requests.")
-void format(Format format) {
-json |= format == Format.JSON;
-printsSarif = format == Format.SARIF;
-}
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text, json, or sarif for code scanning on pull requests.")
+    void format(Format format) {
+        json |= format == Format.JSON;
+        printsSarif = format == Format.SARIF;
+    }
 
-@Override
-boolean isText() { return !json && !printsSarif; }
+    @Override
+    boolean isText() {
+        return !json && !printsSarif;
+    }
 
-@Override
-void refused(InputException cause) { sarif.add(cause); }
+    @Override
+    void refused(InputException cause) {
+        sarif.add(cause);
+    }
 
-@Override
-void finish() {
-if (printsSarif) { terminal.json(sarif.log()); }
-}
+    @Override
+    void finish() {
+        if (printsSarif) {
+            terminal.json(sarif.log());
+        }
+    }
 }

@@ -1,5 +1,8 @@
 package dev.berth.app.cli;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Finding;
 import dev.berth.engine.fix.Fixer;
@@ -16,72 +19,124 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Print, as a diff, the fixes that a new plan proves.", footer = {"", "Examples:", "  berth fix ray-cluster.yaml workloads.yaml", "  berth fix ray-cluster.yaml workloads.yaml --write"})
+@Command(
+        description = "Print, as a diff, the fixes that a new plan proves.",
+        footer = {
+            "",
+            "Examples:",
+            "  berth fix ray-cluster.yaml workloads.yaml",
+            "  berth fix ray-cluster.yaml workloads.yaml --write"
+        })
 final class FixCommand extends ScenarioCommand {
-@Parameters(paramLabel = "FILE", description = FILES)
-private List<String> files = new ArrayList<>();
+    @Parameters(paramLabel = "FILE", description = FILES)
+    private List<String> files = new ArrayList<>();
 
-@Option(names = "--write", description = "Apply them. Each file is replaced whole or not at all.")
-private boolean write;
+    @Option(names = "--write", description = "Apply them. Each file is replaced whole or not at all.")
+    private boolean write;
 
-@Mixin
-private WhatIfOptions whatIf = new WhatIfOptions();
+    @Mixin
+    private WhatIfOptions whatIf = new WhatIfOptions();
 
-FixCommand(Terminal terminal) { super(terminal); }
+    FixCommand(Terminal terminal) {
+        super(terminal);
+    }
 
-@Override
-List<String> files() { return files; }
+    @Override
+    List<String> files() {
+        return files;
+    }
 
-@Override
-int run(Loaded loaded) {
-Analysis analysis = Analysis.of(loaded.scenario(), whatIf.options(loaded.scenario(), terminal));
-Fixer.Repair repair = loaded.fixer(analysis, Fixer.THOROUGH).repair();
-List<SourceText> changed = new ArrayList<>();
-List<String> diff = new ArrayList<>();
-for (int at = 0; at < repair.sources().size(); at++) {
-SourceText before = loaded.sources().get(at);
-SourceText after = repair.sources().get(at);
-if (!before.text().equals(after.text())) {
-changed.add(after);
-diff.addAll(TextDiff.unified(before.name(), before.text(), after.text(), 3));
-}
-}
-if (write) { write(loaded.inputs(), changed); }
-long errorsLeft = repair.remaining().stream().filter(Finding::isError).count();
-if (json) {
-terminal.json(new Fields().put("fixes", repair.applied().stream().map(each -> new Fields().put("rule", each.finding().rule().id()).put("workload", each.finding().workload()).put("title", each.fix().title()).map()).toList())
-.put("diff", diff.stream().map(line -> line + "\n").collect(joining())).put("written", write ? changed.stream().map(SourceText::name).toList() : List.of()).put("remaining", PlanJson.findings(repair.remaining(), finding -> List.of())).map());
-} else {
-terminal.diff("", diff);
-repair.applied().forEach(each -> terminal.message(each.finding().rule().id() + ": " + each.fix().title()));
-terminal.message((changed.isEmpty() ? "No fix was proven." : write ? "Wrote " + Words.list(changed.stream().map(SourceText::name).toList(), 5) + "." : "Nothing is written yet: add --write.")
-+ (errorsLeft == 0 ? "" : " Errors without a proven fix: " + errorsLeft + "; `berth plan` explains them."));
-}
-return (write ? errorsLeft == 0 : analysis.passes()) ? Exit.OK : Exit.WILL_NOT_RUN;
-}
+    @Override
+    int run(Loaded loaded) {
+        Analysis analysis = Analysis.of(loaded.scenario(), whatIf.options(loaded.scenario(), terminal));
+        Fixer.Repair repair = loaded.fixer(analysis, Fixer.THOROUGH).repair();
+        List<SourceText> changed = new ArrayList<>();
+        List<String> diff = new ArrayList<>();
+        for (int at = 0; at < repair.sources().size(); at++) {
+            SourceText before = loaded.sources().get(at);
+            SourceText after = repair.sources().get(at);
+            if (!before.text().equals(after.text())) {
+                changed.add(after);
+                diff.addAll(TextDiff.unified(before.name(), before.text(), after.text(), 3));
+            }
+        }
+        if (write) {
+            write(loaded.inputs(), changed);
+        }
+        long errorsLeft = repair.remaining().stream().filter(Finding::isError).count();
+        if (json) {
+            terminal.json(new Fields()
+                    .put(
+                            "fixes",
+                            repair.applied().stream()
+                                    .map(each -> new Fields()
+                                            .put("rule", each.finding().rule().id())
+                                            .put("workload", each.finding().workload())
+                                            .put("title", each.fix().title())
+                                            .map())
+                                    .toList())
+                    .put("diff", diff.stream().map(line -> line + "\n").collect(joining()))
+                    .put(
+                            "written",
+                            write ? changed.stream().map(SourceText::name).toList() : List.of())
+                    .put("remaining", PlanJson.findings(repair.remaining(), finding -> List.of()))
+                    .map());
+        } else {
+            terminal.diff("", diff);
+            repair.applied()
+                    .forEach(each -> terminal.message(
+                            each.finding().rule().id() + ": " + each.fix().title()));
+            terminal.message((changed.isEmpty()
+                            ? "No fix was proven."
+                            : write
+                                    ? "Wrote "
+                                            + Words.list(
+                                                    changed.stream()
+                                                            .map(SourceText::name)
+                                                            .toList(),
+                                                    5) + "."
+                                    : "Nothing is written yet: add --write.")
+                    + (errorsLeft == 0
+                            ? ""
+                            : " Errors without a proven fix: " + errorsLeft + "; `berth plan` explains them."));
+        }
+        return (write ? errorsLeft == 0 : analysis.passes()) ? Exit.OK : Exit.WILL_NOT_RUN;
+    }
 
-private static void write(Inputs inputs, List<SourceText> changed) {
-for (SourceText source : changed) {
-Disk.Content read = inputs.files.get(source.name());
-if (read == null || !Files.isRegularFile(Path.of(source.name()))) { throw new InputException(Location.startOf(source.name()), "This is no file, so --write cannot change it. Nothing was written."); }
-if (!inputs.disk.read(Path.of(source.name())).equals(read)) { throw new InputException(Location.startOf(source.name()), "This file changed while Berth was planning. Nothing was written."); }
-}
-List<String> written = new ArrayList<>();
-for (SourceText source : changed) {
-try {
-inputs.disk.write(Path.of(source.name()), requireNonNull(inputs.files.get(source.name())).with(source.text()).bytes());
-written.add(source.name());
-} catch (IOException failed) {
-throw new InputException(Location.startOf(source.name()), "Cannot write this file. " + Failures.describe(failed) + "." + (written.isEmpty() ? "" : " Already written: " + String.join(", ", written) + "."));
-}
-}
-}
+    private static void write(Inputs inputs, List<SourceText> changed) {
+        for (SourceText source : changed) {
+            Disk.Content read = inputs.files.get(source.name());
+            if (read == null || !Files.isRegularFile(Path.of(source.name()))) {
+                throw new InputException(
+                        Location.startOf(source.name()),
+                        "This is no file, so --write cannot change it. Nothing was written.");
+            }
+            if (!inputs.disk.read(Path.of(source.name())).equals(read)) {
+                throw new InputException(
+                        Location.startOf(source.name()),
+                        "This file changed while Berth was planning. Nothing was written.");
+            }
+        }
+        List<String> written = new ArrayList<>();
+        for (SourceText source : changed) {
+            try {
+                inputs.disk.write(
+                        Path.of(source.name()),
+                        requireNonNull(inputs.files.get(source.name()))
+                                .with(source.text())
+                                .bytes());
+                written.add(source.name());
+            } catch (IOException failed) {
+                throw new InputException(
+                        Location.startOf(source.name()),
+                        "Cannot write this file. " + Failures.describe(failed) + "."
+                                + (written.isEmpty() ? "" : " Already written: " + String.join(", ", written) + "."));
+            }
+        }
+    }
 }

@@ -14,27 +14,29 @@ import java.util.Set;
 
 /** The files of a command line, read. */
 final class Inputs {
-private static final String STANDARD_INPUT = "<stdin>";
+    private static final String STANDARD_INPUT = "<stdin>";
 
-final Disk disk = new LocalDisk();
-final List<SourceText> sources = new ArrayList<>();
-/** Those that are files, and so can be written back. */
-final Map<String, Disk.Content> files = new HashMap<>();
+    final Disk disk = new LocalDisk();
+    final List<SourceText> sources = new ArrayList<>();
+    /** Those that are files, and so can be written back. */
+    final Map<String, Disk.Content> files = new HashMap<>();
 
-Inputs(List<String> arguments, Terminal terminal) {
-Set<Path> seen = new HashSet<>();
-for (String argument : new LinkedHashSet<>(arguments)) {
-if (argument.equals("-")) {
-sources.add(new SourceText(STANDARD_INPUT, LocalDisk.decode(STANDARD_INPUT, terminal.in()).text()));
-continue;
-}
-for (Path file : disk.expand(Path.of(argument))) {
-if (seen.add(file.toAbsolutePath().normalize())) {
-Disk.Content content = disk.read(file);
-files.put(file.toString(), content);
-sources.add(new SourceText(file.toString(), content.text()));
-}
-}
-}
-}
+    Inputs(List<String> arguments, Terminal terminal) {
+        Set<Path> seen = new HashSet<>();
+        for (String argument : new LinkedHashSet<>(arguments)) {
+            if (argument.equals("-")) {
+                sources.add(new SourceText(
+                        STANDARD_INPUT,
+                        LocalDisk.decode(STANDARD_INPUT, terminal.in()).text()));
+                continue;
+            }
+            for (Path file : disk.expand(Path.of(argument))) {
+                if (seen.add(file.toAbsolutePath().normalize())) {
+                    Disk.Content content = disk.read(file);
+                    files.put(file.toString(), content);
+                    sources.add(new SourceText(file.toString(), content.text()));
+                }
+            }
+        }
+    }
 }

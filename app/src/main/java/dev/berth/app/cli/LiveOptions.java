@@ -14,49 +14,87 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-
 import picocli.CommandLine.Option;
 
 /** How to reach a live cluster, apart from its address. */
 final class LiveOptions {
-static final String ADDRESS_VARIABLE = "RAY_API_SERVER_ADDRESS";
+    static final String ADDRESS_VARIABLE = "RAY_API_SERVER_ADDRESS";
 
-@Option(names = "--raycluster", paramLabel = "NAME", description = "Take node types from this RayCluster, through your kubeconfig.")
-@Nullable String rayCluster;
+    @Option(
+            names = "--raycluster",
+            paramLabel = "NAME",
+            description = "Take node types from this RayCluster, through your kubeconfig.")
+    @Nullable
+    String rayCluster;
 
-@Option(names = "--namespace", paramLabel = "NAME", description = "Its namespace; by default the context's.")
-private @Nullable String namespace;
+    @Option(names = "--namespace", paramLabel = "NAME", description = "Its namespace; by default the context's.")
+    private @Nullable String namespace;
 
-@Option(names = "--context", paramLabel = "NAME", description = "The kubeconfig context; by default the current one.")
-private @Nullable String context;
+    @Option(
+            names = "--context",
+            paramLabel = "NAME",
+            description = "The kubeconfig context; by default the current one.")
+    private @Nullable String context;
 
-@Option(names = "--ca-file", paramLabel = "PEM", description = "A private CA to trust for the dashboard's HTTPS.")
-private @Nullable String caFile;
+    @Option(names = "--ca-file", paramLabel = "PEM", description = "A private CA to trust for the dashboard's HTTPS.")
+    private @Nullable String caFile;
 
-@Option(names = "--timeout", paramLabel = "SECONDS", description = "How long to wait for one answer (default 60).")
-private int timeout = (int) Dashboard.TIMEOUT.toSeconds();
+    @Option(names = "--timeout", paramLabel = "SECONDS", description = "How long to wait for one answer (default 60).")
+    private int timeout = (int) Dashboard.TIMEOUT.toSeconds();
 
-Duration timeout() { return Duration.ofSeconds(Math.max(1, timeout)); }
+    Duration timeout() {
+        return Duration.ofSeconds(Math.max(1, timeout));
+    }
 
-Connection connection(String address) { return new Connection(address, address, "", false, true, caFile == null ? null : Path.of(caFile).toAbsolutePath().toString(), rayCluster, namespace, context); }
+    Connection connection(String address) {
+        return new Connection(
+                address,
+                address,
+                "",
+                false,
+                true,
+                caFile == null ? null : Path.of(caFile).toAbsolutePath().toString(),
+                rayCluster,
+                namespace,
+                context);
+    }
 
-/** The given address, or Ray's own variable. */
-static String address(Terminal terminal, @Nullable String given) {
-String address = given != null ? given : terminal.environment().getOrDefault(ADDRESS_VARIABLE, "");
-if (address.isBlank()) { throw new InputException(Location.startOf("address"), "Give the dashboard's address, or set " + ADDRESS_VARIABLE + "."); }
-return address;
-}
+    /** The given address, or Ray's own variable. */
+    static String address(Terminal terminal, @Nullable String given) {
+        String address = given != null ? given : terminal.environment().getOrDefault(ADDRESS_VARIABLE, "");
+        if (address.isBlank()) {
+            throw new InputException(
+                    Location.startOf("address"), "Give the dashboard's address, or set " + ADDRESS_VARIABLE + ".");
+        }
+        return address;
+    }
 
-LiveCluster connect(Terminal terminal, Connection connection) { return new RayClusters(terminal.environment(), timeout()).connect(connection, null); }
+    LiveCluster connect(Terminal terminal, Connection connection) {
+        return new RayClusters(terminal.environment(), timeout()).connect(connection, null);
+    }
 
-/** An address that a saved connection marks read-only is so on the command line too. */
-static Connection guarded(Terminal terminal, Connection connection) {
-Optional<Connection> saved = new FolderStore(Home.of(terminal.environment())).settings().connections().stream().filter(each -> each.readOnly() && each.isAt(connection.address())).findFirst();
-return new Connection(saved.orElse(connection).name(), connection.address(), connection.colour(), saved.isPresent(), true, connection.caFile(), connection.rayCluster(), connection.namespace(), connection.context());
-}
+    /** An address that a saved connection marks read-only is so on the command line too. */
+    static Connection guarded(Terminal terminal, Connection connection) {
+        Optional<Connection> saved = new FolderStore(Home.of(terminal.environment()))
+                .settings().connections().stream()
+                        .filter(each -> each.readOnly() && each.isAt(connection.address()))
+                        .findFirst();
+        return new Connection(
+                saved.orElse(connection).name(),
+                connection.address(),
+                connection.colour(),
+                saved.isPresent(),
+                true,
+                connection.caFile(),
+                connection.rayCluster(),
+                connection.namespace(),
+                connection.context());
+    }
 
-/** The RayCluster alone, for a plan without a dashboard. */
-SourceText manifest(Terminal terminal, String name) {
-try (Kubernetes kubernetes = new Kubernetes(connection(""), terminal.environment(), timeout())) { return Kubernetes.asInput(kubernetes.get(Kubernetes.CLUSTERS, name)); }
-}
+    /** The RayCluster alone, for a plan without a dashboard. */
+    SourceText manifest(Terminal terminal, String name) {
+        try (Kubernetes kubernetes = new Kubernetes(connection(""), terminal.environment(), timeout())) {
+            return Kubernetes.asInput(kubernetes.get(Kubernetes.CLUSTERS, name));
+        }
+    }
 }

@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import static dev.berth.engine.source.Words.code;
+
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.explain.Catalog;
 import dev.berth.engine.explain.SelectorMatch;
@@ -9,42 +11,61 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Words;
 import java.util.ArrayList;
 import java.util.List;
-import static dev.berth.engine.source.Words.code;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "The nodes and node types that a selector matches, clause by clause.", footer = {"", "Example:", "  berth match 'zone=in(a,b),ray.io/market-type=!spot' ray-cluster.yaml"})
+@Command(
+        description = "The nodes and node types that a selector matches, clause by clause.",
+        footer = {"", "Example:", "  berth match 'zone=in(a,b),ray.io/market-type=!spot' ray-cluster.yaml"})
 final class MatchCommand extends ScenarioCommand {
-private static final int MOST_LISTED = 50;
+    private static final int MOST_LISTED = 50;
 
-@Parameters(index = "0", paramLabel = "SELECTOR", description = "key=value pairs between commas, or a JSON object.")
-private String text = "";
+    @Parameters(index = "0", paramLabel = "SELECTOR", description = "key=value pairs between commas, or a JSON object.")
+    private String text = "";
 
-@Parameters(index = "1..*", paramLabel = "FILE", description = FILES)
-private List<String> files = new ArrayList<>();
+    @Parameters(index = "1..*", paramLabel = "FILE", description = FILES)
+    private List<String> files = new ArrayList<>();
 
-MatchCommand(Terminal terminal) { super(terminal); }
+    MatchCommand(Terminal terminal) {
+        super(terminal);
+    }
 
-@Override
-List<String> files() { return files; }
+    @Override
+    List<String> files() {
+        return files;
+    }
 
-@Override
-int run(Loaded loaded) {
-Selector selector = LabelReader.selector(text);
-selector.clauses().stream().filter(clause -> !clause.intended().equals(clause.text())).forEach(clause -> terminal.message("berth: Ray misreads " + code(clause.text()) + ", and so does this match. Write " + code(clause.intended()) + "."));
-Catalog catalog = Catalog.of(loaded.scenario());
-SelectorMatch match = SelectorMatch.of(catalog, selector);
-List<String> nodes = catalog.nodes().nodes(match.nodes()).stream().map(RayNode::id).toList();
-if (json) {
-terminal.json(new Fields().put("clauses", PlanJson.clauses(match)).put("nodes", nodes).put("node_types", match.types()).put("undeclared_node_types", match.undeclaredTypes()).map());
-} else {
-new ExplanationText(terminal).clauses(match, "");
-terminal.line("");
-terminal.line(nodes.size() + " of " + Words.count(catalog.nodes().size(), "node") + (nodes.isEmpty() ? "" : ": " + Words.list(nodes, MOST_LISTED)));
-terminal.line(match.types().size() + " of " + Words.count(catalog.types().size(), "node type") + (match.types().isEmpty() ? "" : ": " + Words.list(match.types(), MOST_LISTED)));
-if (!match.undeclaredTypes().isEmpty()) { terminal.line("Started nodes of " + Words.list(match.undeclaredTypes(), MOST_LISTED) + " match too, but the autoscaler does not know it."); }
-}
-return nodes.isEmpty() && match.types().isEmpty() ? Exit.WILL_NOT_RUN : Exit.OK;
-}
+    @Override
+    int run(Loaded loaded) {
+        Selector selector = LabelReader.selector(text);
+        selector.clauses().stream()
+                .filter(clause -> !clause.intended().equals(clause.text()))
+                .forEach(clause -> terminal.message("berth: Ray misreads " + code(clause.text())
+                        + ", and so does this match. Write " + code(clause.intended()) + "."));
+        Catalog catalog = Catalog.of(loaded.scenario());
+        SelectorMatch match = SelectorMatch.of(catalog, selector);
+        List<String> nodes =
+                catalog.nodes().nodes(match.nodes()).stream().map(RayNode::id).toList();
+        if (json) {
+            terminal.json(new Fields()
+                    .put("clauses", PlanJson.clauses(match))
+                    .put("nodes", nodes)
+                    .put("node_types", match.types())
+                    .put("undeclared_node_types", match.undeclaredTypes())
+                    .map());
+        } else {
+            new ExplanationText(terminal).clauses(match, "");
+            terminal.line("");
+            terminal.line(nodes.size() + " of " + Words.count(catalog.nodes().size(), "node")
+                    + (nodes.isEmpty() ? "" : ": " + Words.list(nodes, MOST_LISTED)));
+            terminal.line(
+                    match.types().size() + " of " + Words.count(catalog.types().size(), "node type")
+                            + (match.types().isEmpty() ? "" : ": " + Words.list(match.types(), MOST_LISTED)));
+            if (!match.undeclaredTypes().isEmpty()) {
+                terminal.line("Started nodes of " + Words.list(match.undeclaredTypes(), MOST_LISTED)
+                        + " match too, but the autoscaler does not know it.");
+            }
+        }
+        return nodes.isEmpty() && match.types().isEmpty() ? Exit.WILL_NOT_RUN : Exit.OK;
+    }
 }

@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import static dev.berth.engine.source.Words.codes;
+
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.fix.Fixer;
@@ -13,50 +15,74 @@ import dev.berth.engine.source.Value;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static dev.berth.engine.source.Words.codes;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Dry-run: place the workloads, scale up for the rest, and explain what is left.",
-footer = {"", "Examples:", "  berth plan ray-cluster.yaml workloads.yaml", "  berth plan cluster.yaml work.yaml --explain pretrain", "  berth plan cluster.yaml work.yaml --without ray.io/market-type=spot", "  helm template ./chart | berth plan - --format sarif"})
+@Command(
+        description = "Dry-run: place the workloads, scale up for the rest, and explain what is left.",
+        footer = {
+            "",
+            "Examples:",
+            "  berth plan ray-cluster.yaml workloads.yaml",
+            "  berth plan cluster.yaml work.yaml --explain pretrain",
+            "  berth plan cluster.yaml work.yaml --without ray.io/market-type=spot",
+            "  helm template ./chart | berth plan - --format sarif"
+        })
 final class PlanCommand extends FindingsCommand {
-@Parameters(paramLabel = "FILE", description = FILES)
-private List<String> files = new ArrayList<>();
+    @Parameters(paramLabel = "FILE", description = FILES)
+    private List<String> files = new ArrayList<>();
 
-@Mixin
-private WhatIfOptions whatIf = new WhatIfOptions();
+    @Mixin
+    private WhatIfOptions whatIf = new WhatIfOptions();
 
-@Option(names = "--explain", paramLabel = "NAME", description = "Show one workload in depth: matches by clause, each node's checks, headroom.")
-private @Nullable String explain;
+    @Option(
+            names = "--explain",
+            paramLabel = "NAME",
+            description = "Show one workload in depth: matches by clause, each node's checks, headroom.")
+    private @Nullable String explain;
 
-PlanCommand(Terminal terminal) { super(terminal); }
+    PlanCommand(Terminal terminal) {
+        super(terminal);
+    }
 
-@Override
-List<String> files() { return files; }
+    @Override
+    List<String> files() {
+        return files;
+    }
 
-@Override
-int run(Loaded loaded) {
-Analysis analysis = Analysis.of(loaded.scenario(), whatIf.options(loaded.scenario(), terminal));
-Explanation explanation = explain == null ? null : Explanation.of(analysis, outcome(analysis.plan(), explain));
-PlanDiff diff = whatIf.changesCluster() ? PlanDiff.between(Planner.plan(loaded.scenario(), whatIf.baseline()), analysis.plan()) : null;
-Fixer fixer = loaded.fixer(analysis, Fixer.IN_PASSING);
-if (printsSarif) {
-analysis.findings().forEach(sarif::add);
-} else if (json) {
-terminal.json(PlanJson.plan(analysis, fixer::prove).put("explain", explanation == null ? null : PlanJson.explanation(explanation)).put("changes", diff == null ? null : PlanJson.changes(diff)).map());
-} else {
-PlanText text = new PlanText(terminal);
-text.plan(analysis, diff, fixer::prove);
-if (explanation != null) { new ExplanationText(terminal).print(explanation); }
-}
-return analysis.passes() ? Exit.OK : Exit.WILL_NOT_RUN;
-}
+    @Override
+    int run(Loaded loaded) {
+        Analysis analysis = Analysis.of(loaded.scenario(), whatIf.options(loaded.scenario(), terminal));
+        Explanation explanation = explain == null ? null : Explanation.of(analysis, outcome(analysis.plan(), explain));
+        PlanDiff diff = whatIf.changesCluster()
+                ? PlanDiff.between(Planner.plan(loaded.scenario(), whatIf.baseline()), analysis.plan())
+                : null;
+        Fixer fixer = loaded.fixer(analysis, Fixer.IN_PASSING);
+        if (printsSarif) {
+            analysis.findings().forEach(sarif::add);
+        } else if (json) {
+            terminal.json(PlanJson.plan(analysis, fixer::prove)
+                    .put("explain", explanation == null ? null : PlanJson.explanation(explanation))
+                    .put("changes", diff == null ? null : PlanJson.changes(diff))
+                    .map());
+        } else {
+            PlanText text = new PlanText(terminal);
+            text.plan(analysis, diff, fixer::prove);
+            if (explanation != null) {
+                new ExplanationText(terminal).print(explanation);
+            }
+        }
+        return analysis.passes() ? Exit.OK : Exit.WILL_NOT_RUN;
+    }
 
-private static Outcome outcome(Plan plan, String name) {
-List<String> names = plan.outcomes().stream().map(Outcome::name).toList();
-return plan.outcome(name).orElseThrow(() -> new InputException(Location.startOf("--explain"), "There is no workload " + Value.quote(name) + "." + (names.isEmpty() ? "" : " The workloads are " + codes(names, 8) + ".")));
-}
+    private static Outcome outcome(Plan plan, String name) {
+        List<String> names = plan.outcomes().stream().map(Outcome::name).toList();
+        return plan.outcome(name)
+                .orElseThrow(() -> new InputException(
+                        Location.startOf("--explain"),
+                        "There is no workload " + Value.quote(name) + "."
+                                + (names.isEmpty() ? "" : " The workloads are " + codes(names, 8) + ".")));
+    }
 }

@@ -23,52 +23,160 @@ import org.jspecify.annotations.Nullable;
 
 /** The JSON forms of the engine's results. Fields may be added here, and none renamed or removed. */
 final class PlanJson {
-private PlanJson() {}
+    private PlanJson() {}
 
-static Fields plan(Analysis analysis, Function<Finding, List<Fix>> fixes) {
-Plan plan = analysis.plan();
-return new Fields().put("workloads", plan.outcomes().stream().map(outcome -> workload(analysis, outcome)).toList()).put("launch", plan.launch()).put("terminate", plan.terminations().stream().map(Decision.Termination::node).toList())
-.put("findings", findings(analysis.findings(), fixes))
-.putSome("slices", Headroom.slices(plan).stream().map(each -> new Fields().put("shape", each.shape()).put("free", each.free()).put("partly_used", each.partlyUsed()).put("full", each.full()).put("broken", each.broken()).map()).toList());
-}
+    static Fields plan(Analysis analysis, Function<Finding, List<Fix>> fixes) {
+        Plan plan = analysis.plan();
+        return new Fields()
+                .put(
+                        "workloads",
+                        plan.outcomes().stream()
+                                .map(outcome -> workload(analysis, outcome))
+                                .toList())
+                .put("launch", plan.launch())
+                .put(
+                        "terminate",
+                        plan.terminations().stream()
+                                .map(Decision.Termination::node)
+                                .toList())
+                .put("findings", findings(analysis.findings(), fixes))
+                .putSome(
+                        "slices",
+                        Headroom.slices(plan).stream()
+                                .map(each -> new Fields()
+                                        .put("shape", each.shape())
+                                        .put("free", each.free())
+                                        .put("partly_used", each.partlyUsed())
+                                        .put("full", each.full())
+                                        .put("broken", each.broken())
+                                        .map())
+                                .toList());
+    }
 
-private static Map<String, Object> workload(Analysis analysis, Outcome outcome) {
-List<Map<String, @Nullable Object>> placements = new ArrayList<>();
-Units units = outcome.units();
-for (int unit = 0; unit < units.size(); unit++) {
-if (unit > 0 && units.node(unit) == units.node(unit - 1) && units.fallback(unit) == units.fallback(unit - 1)) {
-placements.add(placements.get(unit - 1));
-continue;
-}
-Map<String, @Nullable Object> placement = new LinkedHashMap<>(4);
-placement.put("node", analysis.plan().nodeId(outcome, unit));
-placement.put("fallback", units.fallback(unit));
-placements.add(placement);
-}
-List<String> doubts = analysis.doubtsOf(outcome.name());
-ServeMaximum maximum = analysis.maximums().get(outcome.name());
-return new Fields().put("name", outcome.name()).put("kind", outcome.workload().spec().kind()).put("status", outcome.status().id()).put("certain", doubts.isEmpty()).putSome("doubts", doubts).put("placements", placements)
-.put("maximum", maximum == null ? null : new Fields().put("replicas", maximum.replicas()).put("reachable", maximum.reachable()).put("fits", maximum.fits()).map()).map();
-}
+    private static Map<String, Object> workload(Analysis analysis, Outcome outcome) {
+        List<Map<String, @Nullable Object>> placements = new ArrayList<>();
+        Units units = outcome.units();
+        for (int unit = 0; unit < units.size(); unit++) {
+            if (unit > 0
+                    && units.node(unit) == units.node(unit - 1)
+                    && units.fallback(unit) == units.fallback(unit - 1)) {
+                placements.add(placements.get(unit - 1));
+                continue;
+            }
+            Map<String, @Nullable Object> placement = new LinkedHashMap<>(4);
+            placement.put("node", analysis.plan().nodeId(outcome, unit));
+            placement.put("fallback", units.fallback(unit));
+            placements.add(placement);
+        }
+        List<String> doubts = analysis.doubtsOf(outcome.name());
+        ServeMaximum maximum = analysis.maximums().get(outcome.name());
+        return new Fields()
+                .put("name", outcome.name())
+                .put("kind", outcome.workload().spec().kind())
+                .put("status", outcome.status().id())
+                .put("certain", doubts.isEmpty())
+                .putSome("doubts", doubts)
+                .put("placements", placements)
+                .put(
+                        "maximum",
+                        maximum == null
+                                ? null
+                                : new Fields()
+                                        .put("replicas", maximum.replicas())
+                                        .put("reachable", maximum.reachable())
+                                        .put("fits", maximum.fits())
+                                        .map())
+                .map();
+    }
 
-static List<Map<String, Object>> findings(List<Finding> findings, Function<Finding, List<Fix>> fixes) {
-return findings.stream().map(finding -> new Fields().put("rule", finding.rule().id()).put("severity", finding.severity().id()).put("workload", finding.workload()).put("message", finding.message())
-.put("file", finding.location().file()).put("line", finding.location().line()).put("column", finding.location().column()).put("fixes", fixes.apply(finding).stream().map(fix -> Map.of("title", fix.title())).toList()).map()).toList();
-}
+    static List<Map<String, Object>> findings(List<Finding> findings, Function<Finding, List<Fix>> fixes) {
+        return findings.stream()
+                .map(finding -> new Fields()
+                        .put("rule", finding.rule().id())
+                        .put("severity", finding.severity().id())
+                        .put("workload", finding.workload())
+                        .put("message", finding.message())
+                        .put("file", finding.location().file())
+                        .put("line", finding.location().line())
+                        .put("column", finding.location().column())
+                        .put(
+                                "fixes",
+                                fixes.apply(finding).stream()
+                                        .map(fix -> Map.of("title", fix.title()))
+                                        .toList())
+                        .map())
+                .toList();
+    }
 
-static List<Map<String, Object>> clauses(SelectorMatch match) {
-return match.steps().stream().map(step -> new Fields().put("key", step.clause().key()).put("value", step.clause().text()).put("nodes_alone", step.nodesAlone()).put("nodes_so_far", step.nodesSoFar()).put("types_alone", step.typesAlone()).put("types_so_far", step.typesSoFar()).map()).toList();
-}
+    static List<Map<String, Object>> clauses(SelectorMatch match) {
+        return match.steps().stream()
+                .map(step -> new Fields()
+                        .put("key", step.clause().key())
+                        .put("value", step.clause().text())
+                        .put("nodes_alone", step.nodesAlone())
+                        .put("nodes_so_far", step.nodesSoFar())
+                        .put("types_alone", step.typesAlone())
+                        .put("types_so_far", step.typesSoFar())
+                        .map())
+                .toList();
+    }
 
-static Map<String, Object> explanation(Explanation explanation) {
-Headroom room = explanation.headroom();
-return new Fields().put("name", explanation.outcome().name()).put("needs", explanation.needs().stream().map(need -> new Fields().put("fallback", need.fallback()).put("resources", need.bundle().resources().visible().toMap()).put("clauses", clauses(need.match())).put("checks", need.checks())
-.put("nodes", need.rows().stream().map(row -> new Fields().put("id", row.node()).put("passes", row.passes()).put("units", row.units()).put("verdict", row.verdict()).map()).toList()).put("nodes_left_out", need.rowsLeftOut()).map()).toList())
-.put("reasons", explanation.reasons()).put("headroom", room == null ? null : new Fields().put("now", room.now()).put("with_scale_up", room.withScaleUp()).put("counted_up_to", room.most()).map()).map();
-}
+    static Map<String, Object> explanation(Explanation explanation) {
+        Headroom room = explanation.headroom();
+        return new Fields()
+                .put("name", explanation.outcome().name())
+                .put(
+                        "needs",
+                        explanation.needs().stream()
+                                .map(need -> new Fields()
+                                        .put("fallback", need.fallback())
+                                        .put(
+                                                "resources",
+                                                need.bundle()
+                                                        .resources()
+                                                        .visible()
+                                                        .toMap())
+                                        .put("clauses", clauses(need.match()))
+                                        .put("checks", need.checks())
+                                        .put(
+                                                "nodes",
+                                                need.rows().stream()
+                                                        .map(row -> new Fields()
+                                                                .put("id", row.node())
+                                                                .put("passes", row.passes())
+                                                                .put("units", row.units())
+                                                                .put("verdict", row.verdict())
+                                                                .map())
+                                                        .toList())
+                                        .put("nodes_left_out", need.rowsLeftOut())
+                                        .map())
+                                .toList())
+                .put("reasons", explanation.reasons())
+                .put(
+                        "headroom",
+                        room == null
+                                ? null
+                                : new Fields()
+                                        .put("now", room.now())
+                                        .put("with_scale_up", room.withScaleUp())
+                                        .put("counted_up_to", room.most())
+                                        .map())
+                .map();
+    }
 
-static List<Map<String, Object>> changes(PlanDiff diff) {
-return diff.workloads().stream().map(change -> new Fields().put("workload", change.workload()).put("change", change.kind().name().toLowerCase(Locale.ROOT)).put("before", change.before() == null ? null : change.before().id())
-.put("after", change.after() == null ? null : change.after().id()).put("detail", change.detail()).map()).toList();
-}
+    static List<Map<String, Object>> changes(PlanDiff diff) {
+        return diff.workloads().stream()
+                .map(change -> new Fields()
+                        .put("workload", change.workload())
+                        .put("change", change.kind().name().toLowerCase(Locale.ROOT))
+                        .put(
+                                "before",
+                                change.before() == null ? null : change.before().id())
+                        .put(
+                                "after",
+                                change.after() == null ? null : change.after().id())
+                        .put("detail", change.detail())
+                        .map())
+                .toList();
+    }
 }

@@ -6,42 +6,57 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Plan against a live cluster, show the change, ask, apply, and compare with the plan.",
-footer = {"", "Examples:", "  berth push workloads.yaml --address http://127.0.0.1:8265", "  berth push ray-cluster.yaml --raycluster demo --diff-only"})
+@Command(
+        description = "Plan against a live cluster, show the change, ask, apply, and compare with the plan.",
+        footer = {
+            "",
+            "Examples:",
+            "  berth push workloads.yaml --address http://127.0.0.1:8265",
+            "  berth push ray-cluster.yaml --raycluster demo --diff-only"
+        })
 final class PushCommand implements Callable<Integer> {
-private final Terminal terminal;
+    private final Terminal terminal;
 
-@Parameters(arity = "1..*", paramLabel = "FILE", description = ScenarioCommand.FILES)
-private List<String> files = new ArrayList<>();
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = ScenarioCommand.FILES)
+    private List<String> files = new ArrayList<>();
 
-@Option(names = "--address", paramLabel = "URL", description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
-private @Nullable String address;
+    @Option(
+            names = "--address",
+            paramLabel = "URL",
+            description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
+    private @Nullable String address;
 
-@Option(names = "--force", description = "Push although the plan has errors, or work that will not run.")
-private boolean force;
+    @Option(names = "--force", description = "Push although the plan has errors, or work that will not run.")
+    private boolean force;
 
-@Mixin
-private Consent consent = new Consent();
+    @Mixin
+    private Consent consent = new Consent();
 
-@Mixin
-private LiveOptions live = new LiveOptions();
+    @Mixin
+    private LiveOptions live = new LiveOptions();
 
-PushCommand(Terminal terminal) { this.terminal = terminal; }
+    PushCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
 
-@Override
-public Integer call() {
-return Exit.guarding(terminal, consent.json, () -> {
-Inputs inputs = new Inputs(files, terminal);
-Connection connection = LiveOptions.guarded(terminal, live.connection(LiveOptions.address(terminal, address)));
-try (LiveCluster cluster = live.connect(terminal, connection)) {
-return consent.carryOut(terminal, cluster.proposePush(inputs.sources, inputs.disk.resolver()), force, "Push this to " + connection.address() + "?");
-}
-});
-}
+    @Override
+    public Integer call() {
+        return Exit.guarding(terminal, consent.json, () -> {
+            Inputs inputs = new Inputs(files, terminal);
+            Connection connection =
+                    LiveOptions.guarded(terminal, live.connection(LiveOptions.address(terminal, address)));
+            try (LiveCluster cluster = live.connect(terminal, connection)) {
+                return consent.carryOut(
+                        terminal,
+                        cluster.proposePush(inputs.sources, inputs.disk.resolver()),
+                        force,
+                        "Push this to " + connection.address() + "?");
+            }
+        });
+    }
 }

@@ -1,11 +1,14 @@
 package dev.berth.app.cli;
 
 import dev.berth.resources.Embedded;
-
 import picocli.CommandLine.Command;
 
-@Command(description = "Print the JSON Schema of a scenario file.", footer = {"", "Example:", "  berth schema > scenario.schema.json"})
+@Command(
+        description = "Print the JSON Schema of a scenario file.",
+        footer = {"", "Example:", "  berth schema > scenario.schema.json"})
 record SchemaCommand(Terminal terminal) implements Runnable {
-@Override
-public void run() { terminal.lines(Embedded.schema()); }
+    @Override
+    public void run() {
+        terminal.lines(Embedded.schema());
+    }
 }

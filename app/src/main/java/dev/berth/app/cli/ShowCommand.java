@@ -12,42 +12,75 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Print the input as one scenario, or its workloads as text to paste.", footer = {"", "Examples:", "  berth show ray-cluster.yaml", "  berth show workloads.yaml --as python --workload pretrain"})
+@Command(
+        description = "Print the input as one scenario, or its workloads as text to paste.",
+        footer = {
+            "",
+            "Examples:",
+            "  berth show ray-cluster.yaml",
+            "  berth show workloads.yaml --as python --workload pretrain"
+        })
 final class ShowCommand extends ScenarioCommand {
-@Parameters(paramLabel = "FILE", description = FILES)
-private List<String> files = new ArrayList<>();
+    @Parameters(paramLabel = "FILE", description = FILES)
+    private List<String> files = new ArrayList<>();
 
-@Option(names = "--as", paramLabel = "FORM", description = "python, serve (config YAML) or job (ray job submit flags).")
-private @Nullable Snippet form;
+    @Option(
+            names = "--as",
+            paramLabel = "FORM",
+            description = "python, serve (config YAML) or job (ray job submit flags).")
+    private @Nullable Snippet form;
 
-@Option(names = "--workload", paramLabel = "NAME", description = "Only this workload; may be repeated.")
-private List<String> names = new ArrayList<>();
+    @Option(names = "--workload", paramLabel = "NAME", description = "Only this workload; may be repeated.")
+    private List<String> names = new ArrayList<>();
 
-ShowCommand(Terminal terminal) { super(terminal); }
+    ShowCommand(Terminal terminal) {
+        super(terminal);
+    }
 
-@Override
-List<String> files() { return files; }
+    @Override
+    List<String> files() {
+        return files;
+    }
 
-@Override
-int run(Loaded loaded) {
-Scenario all = loaded.scenario();
-Scenario scenario = names.isEmpty() ? all : all.with(names.stream().distinct().map(name -> all.workload(name).orElseThrow(() -> new InputException(Location.startOf("--workload"), "There is no workload " + Value.quote(name) + "."))).toList());
-if (form == null) {
-print(terminal, json, scenario);
-return Exit.OK;
-}
-List<Workload> suited = scenario.workloads().stream().filter(form::suits).toList();
-if (suited.isEmpty()) { throw new InputException(Location.startOf("--as"), "No workload here can be written as " + form.title() + "."); }
-if (json) { terminal.json(Map.of("text", form.write(suited))); } else { terminal.lines(form.write(suited)); }
-return Exit.OK;
-}
+    @Override
+    int run(Loaded loaded) {
+        Scenario all = loaded.scenario();
+        Scenario scenario = names.isEmpty()
+                ? all
+                : all.with(names.stream()
+                        .distinct()
+                        .map(name -> all.workload(name)
+                                .orElseThrow(() -> new InputException(
+                                        Location.startOf("--workload"),
+                                        "There is no workload " + Value.quote(name) + ".")))
+                        .toList());
+        if (form == null) {
+            print(terminal, json, scenario);
+            return Exit.OK;
+        }
+        List<Workload> suited =
+                scenario.workloads().stream().filter(form::suits).toList();
+        if (suited.isEmpty()) {
+            throw new InputException(
+                    Location.startOf("--as"), "No workload here can be written as " + form.title() + ".");
+        }
+        if (json) {
+            terminal.json(Map.of("text", form.write(suited)));
+        } else {
+            terminal.lines(form.write(suited));
+        }
+        return Exit.OK;
+    }
 
-static void print(Terminal terminal, boolean json, Scenario scenario) {
-if (json) { terminal.json(ScenarioWriter.toMap(scenario)); } else { terminal.lines(YamlText.document(ScenarioWriter.toMap(scenario))); }
-}
+    static void print(Terminal terminal, boolean json, Scenario scenario) {
+        if (json) {
+            terminal.json(ScenarioWriter.toMap(scenario));
+        } else {
+            terminal.lines(YamlText.document(ScenarioWriter.toMap(scenario)));
+        }
+    }
 }

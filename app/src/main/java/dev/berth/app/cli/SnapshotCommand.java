@@ -9,36 +9,46 @@ import dev.berth.views.port.LiveCluster;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Print a live cluster as a scenario file.", footer = {"", "Example:", "  berth snapshot http://127.0.0.1:8265 --raycluster demo > today.yaml"})
+@Command(
+        description = "Print a live cluster as a scenario file.",
+        footer = {"", "Example:", "  berth snapshot http://127.0.0.1:8265 --raycluster demo > today.yaml"})
 final class SnapshotCommand implements Callable<Integer> {
-private final Terminal terminal;
+    private final Terminal terminal;
 
-@Parameters(arity = "0..1", paramLabel = "URL", description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
-private @Nullable String address;
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "URL",
+            description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
+    private @Nullable String address;
 
-@Option(names = "--json", description = "Print one JSON object on one line.")
-private boolean json;
+    @Option(names = "--json", description = "Print one JSON object on one line.")
+    private boolean json;
 
-@Mixin
-private LiveOptions live = new LiveOptions();
+    @Mixin
+    private LiveOptions live = new LiveOptions();
 
-SnapshotCommand(Terminal terminal) { this.terminal = terminal; }
+    SnapshotCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
 
-@Override
-public Integer call() {
-return Exit.guarding(terminal, json, () -> {
-try (LiveCluster cluster = live.connect(terminal, live.connection(LiveOptions.address(terminal, address)))) {
-Scenario scenario = ScenarioReader.read(cluster.read().with(List.of(), FileResolver.NONE), FileResolver.NONE);
-ShowCommand.print(terminal, json, scenario);
-Findings.check(scenario).stream().filter(finding -> finding.rule() == Rule.INCOMPLETE_SNAPSHOT).forEach(finding -> terminal.message("berth: " + finding.message()));
-return Exit.OK;
-}
-});
-}
+    @Override
+    public Integer call() {
+        return Exit.guarding(terminal, json, () -> {
+            try (LiveCluster cluster =
+                    live.connect(terminal, live.connection(LiveOptions.address(terminal, address)))) {
+                Scenario scenario =
+                        ScenarioReader.read(cluster.read().with(List.of(), FileResolver.NONE), FileResolver.NONE);
+                ShowCommand.print(terminal, json, scenario);
+                Findings.check(scenario).stream()
+                        .filter(finding -> finding.rule() == Rule.INCOMPLETE_SNAPSHOT)
+                        .forEach(finding -> terminal.message("berth: " + finding.message()));
+                return Exit.OK;
+            }
+        });
+    }
 }

@@ -12,37 +12,70 @@ import java.util.regex.Pattern;
  *
  * @param interactive whether both standard input and output are a terminal
  */
-public record Terminal(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
-/** The few styles that reports use. */
-enum Style {
-PLAIN(""), BOLD("1"), DIM("2"), RED("31"), GREEN("32"), YELLOW("33"), BLUE("34");
+public record Terminal(
+        InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
+    /** The few styles that reports use. */
+    enum Style {
+        PLAIN(""),
+        BOLD("1"),
+        DIM("2"),
+        RED("31"),
+        GREEN("32"),
+        YELLOW("33"),
+        BLUE("34");
 
-private final String code;
+        private final String code;
 
-Style(String code) { this.code = code; }
-}
+        Style(String code) {
+            this.code = code;
+        }
+    }
 
-private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t]]");
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t]]");
 
-boolean hasColour() { return interactive && environment.getOrDefault("NO_COLOR", "").isEmpty() && !"dumb".equals(environment.get("TERM")); }
+    boolean hasColour() {
+        return interactive
+                && environment.getOrDefault("NO_COLOR", "").isEmpty()
+                && !"dumb".equals(environment.get("TERM"));
+    }
 
-static String safe(String text) { return CONTROL.matcher(text).replaceAll(found -> String.format("\\\\u%04x", (int) found.group().charAt(0))); }
+    static String safe(String text) {
+        return CONTROL.matcher(text)
+                .replaceAll(
+                        found -> String.format("\\\\u%04x", (int) found.group().charAt(0)));
+    }
 
-String paint(Style style, String text) { return style == Style.PLAIN || !hasColour() ? safe(text) : "\033[" + style.code + "m" + safe(text) + "\033[0m"; }
+    String paint(Style style, String text) {
+        return style == Style.PLAIN || !hasColour() ? safe(text) : "\033[" + style.code + "m" + safe(text) + "\033[0m";
+    }
 
-void line(String text) { line(Style.PLAIN, text); }
+    void line(String text) {
+        line(Style.PLAIN, text);
+    }
 
-void line(Style style, String text) { out.println(paint(style, text)); }
+    void line(Style style, String text) {
+        out.println(paint(style, text));
+    }
 
-void lines(String text) { text.lines().forEach(this::line); }
+    void lines(String text) {
+        text.lines().forEach(this::line);
+    }
 
-void diff(String indent, List<String> lines) { lines.forEach(line -> line(line.startsWith("+") ? Style.GREEN : line.startsWith("-") ? Style.RED : line.startsWith("@@") ? Style.BLUE : Style.PLAIN, indent + line)); }
+    void diff(String indent, List<String> lines) {
+        lines.forEach(line -> line(
+                line.startsWith("+")
+                        ? Style.GREEN
+                        : line.startsWith("-") ? Style.RED : line.startsWith("@@") ? Style.BLUE : Style.PLAIN,
+                indent + line));
+    }
 
-void json(Object value) { out.println(YamlText.inline(value, true)); }
+    void json(Object value) {
+        out.println(YamlText.inline(value, true));
+    }
 
-void message(String text) {
-out.flush();
-err.println(safe(text));
-err.flush();
-}
+    void message(String text) {
+        out.flush();
+        err.println(safe(text));
+        err.flush();
+    }
 }

@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.push.RayClusters;
 import dev.berth.engine.format.Fields;
@@ -11,58 +13,98 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Take back a push.", footer = {"", "Examples:", "  berth undo", "  berth undo --list"})
+@Command(
+        description = "Take back a push.",
+        footer = {"", "Examples:", "  berth undo", "  berth undo --list"})
 final class UndoCommand implements Callable<Integer> {
-private final Terminal terminal;
+    private final Terminal terminal;
 
-@Parameters(arity = "0..1", paramLabel = "ID", description = "The push; by default the last one that is in effect.")
-private @Nullable String id;
+    @Parameters(arity = "0..1", paramLabel = "ID", description = "The push; by default the last one that is in effect.")
+    private @Nullable String id;
 
-@Option(names = "--list", description = "List the journal instead.")
-private boolean list;
+    @Option(names = "--list", description = "List the journal instead.")
+    private boolean list;
 
-@Option(names = "--address", paramLabel = "URL", description = "Where that cluster is now, if its address has changed.")
-private @Nullable String address;
+    @Option(
+            names = "--address",
+            paramLabel = "URL",
+            description = "Where that cluster is now, if its address has changed.")
+    private @Nullable String address;
 
-@Mixin
-private Consent consent = new Consent();
+    @Mixin
+    private Consent consent = new Consent();
 
-UndoCommand(Terminal terminal) { this.terminal = terminal; }
+    UndoCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
 
-@Override
-public Integer call() {
-return Exit.guarding(terminal, consent.json, () -> {
-Clusters clusters = new RayClusters(terminal.environment(), Dashboard.TIMEOUT);
-List<Clusters.PastPush> history = clusters.history();
-if (list) { return list(history); }
-Clusters.PastPush push = history.stream().filter(each -> id == null ? each.undoable() : each.id().equals(id)).findFirst().orElse(null);
-if (push == null) { return Exit.fail(terminal, consent.json, id == null ? "No push in the journal is in effect." : "There is no push " + Value.quote(id) + ". See `berth undo --list`.", Exit.BAD_INPUT); }
-Connection old = push.connection();
-String named = terminal.environment().get(LiveOptions.ADDRESS_VARIABLE);
-if (address == null && named != null && !old.isAt(named)) {
-// Ray's token is then meant for that other cluster.
-return Exit.fail(terminal, consent.json, "The push " + push.id() + " went to " + old.address() + ", but " + LiveOptions.ADDRESS_VARIABLE + " is " + named + ". Say which is meant with --address.", Exit.BAD_INPUT);
-}
-Connection guarded = LiveOptions.guarded(terminal, old.at(requireNonNullElse(address, old.address())));
-try (LiveCluster cluster = clusters.connect(guarded, null)) { return consent.carryOut(terminal, cluster.proposeUndo(push.id()), false, "Undo the push " + push.id() + " on " + guarded.address() + "?"); }
-});
-}
+    @Override
+    public Integer call() {
+        return Exit.guarding(terminal, consent.json, () -> {
+            Clusters clusters = new RayClusters(terminal.environment(), Dashboard.TIMEOUT);
+            List<Clusters.PastPush> history = clusters.history();
+            if (list) {
+                return list(history);
+            }
+            Clusters.PastPush push = history.stream()
+                    .filter(each -> id == null ? each.undoable() : each.id().equals(id))
+                    .findFirst()
+                    .orElse(null);
+            if (push == null) {
+                return Exit.fail(
+                        terminal,
+                        consent.json,
+                        id == null
+                                ? "No push in the journal is in effect."
+                                : "There is no push " + Value.quote(id) + ". See `berth undo --list`.",
+                        Exit.BAD_INPUT);
+            }
+            Connection old = push.connection();
+            String named = terminal.environment().get(LiveOptions.ADDRESS_VARIABLE);
+            if (address == null && named != null && !old.isAt(named)) {
+                // Ray's token is then meant for that other cluster.
+                return Exit.fail(
+                        terminal,
+                        consent.json,
+                        "The push " + push.id() + " went to " + old.address() + ", but " + LiveOptions.ADDRESS_VARIABLE
+                                + " is " + named + ". Say which is meant with --address.",
+                        Exit.BAD_INPUT);
+            }
+            Connection guarded = LiveOptions.guarded(terminal, old.at(requireNonNullElse(address, old.address())));
+            try (LiveCluster cluster = clusters.connect(guarded, null)) {
+                return consent.carryOut(
+                        terminal,
+                        cluster.proposeUndo(push.id()),
+                        false,
+                        "Undo the push " + push.id() + " on " + guarded.address() + "?");
+            }
+        });
+    }
 
-private int list(List<Clusters.PastPush> history) {
-if (consent.json) {
-terminal.json(Map.of("pushes", history.stream().map(push -> new Fields().put("id", push.id()).put("time", push.time().toString()).put("address", push.connection().address()).put("state", push.state()).put("changes", push.changes()).map()).toList()));
-} else {
-Table table = new Table("ID", "CLUSTER", "STATE", "CHANGES");
-history.forEach(push -> table.add(push.id(), push.connection().address(), push.state(), String.join("; ", push.changes())));
-table.print(terminal, "");
-}
-return Exit.OK;
-}
+    private int list(List<Clusters.PastPush> history) {
+        if (consent.json) {
+            terminal.json(Map.of(
+                    "pushes",
+                    history.stream()
+                            .map(push -> new Fields()
+                                    .put("id", push.id())
+                                    .put("time", push.time().toString())
+                                    .put("address", push.connection().address())
+                                    .put("state", push.state())
+                                    .put("changes", push.changes())
+                                    .map())
+                            .toList()));
+        } else {
+            Table table = new Table("ID", "CLUSTER", "STATE", "CHANGES");
+            history.forEach(push ->
+                    table.add(push.id(), push.connection().address(), push.state(), String.join("; ", push.changes())));
+            table.print(terminal, "");
+        }
+        return Exit.OK;
+    }
 }

@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import static dev.berth.engine.source.Words.codes;
+
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.format.LabelReader;
 import dev.berth.engine.label.Selector;
@@ -11,32 +13,51 @@ import dev.berth.engine.workload.Scenario;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import static dev.berth.engine.source.Words.codes;
-
 import picocli.CommandLine.Option;
 
 /** The switches of a plan. */
 final class WhatIfOptions {
-@Option(names = "--no-autoscale", description = "Keep to the running nodes.")
-private boolean noAutoscale;
+    @Option(names = "--no-autoscale", description = "Keep to the running nodes.")
+    private boolean noAutoscale;
 
-@Option(names = "--without", paramLabel = "SELECTOR", description = "Take matching nodes away, and place their work again.")
-private List<String> without = new ArrayList<>();
+    @Option(
+            names = "--without",
+            paramLabel = "SELECTOR",
+            description = "Take matching nodes away, and place their work again.")
+    private List<String> without = new ArrayList<>();
 
-@Option(names = "--unavailable", paramLabel = "TYPE", description = "Stop a node type from launching, as in a stock-out.")
-private List<String> unavailable = new ArrayList<>();
+    @Option(
+            names = "--unavailable",
+            paramLabel = "TYPE",
+            description = "Stop a node type from launching, as in a stock-out.")
+    private List<String> unavailable = new ArrayList<>();
 
-boolean changesCluster() { return !without.isEmpty() || !unavailable.isEmpty(); }
+    boolean changesCluster() {
+        return !without.isEmpty() || !unavailable.isEmpty();
+    }
 
-PlanOptions baseline() { return new PlanOptions(!noAutoscale, List.of(), Set.of(), () -> false); }
+    PlanOptions baseline() {
+        return new PlanOptions(!noAutoscale, List.of(), Set.of(), () -> false);
+    }
 
-PlanOptions options(Scenario scenario, Terminal terminal) {
-List<String> types = scenario.cluster().types().stream().map(NodeType::name).toList();
-for (String type : unavailable) {
-if (!types.contains(type)) { throw new InputException(Location.startOf("--unavailable"), "There is no node type " + Value.quote(type) + ". " + (types.isEmpty() ? "The inputs declare none." : "The types are " + codes(types, 8) + ".")); }
-}
-List<Selector> selectors = without.stream().map(LabelReader::selector).toList();
-selectors.stream().filter(selector -> scenario.cluster().nodes().stream().noneMatch(node -> selector.matches(node.labels()))).forEach(selector -> terminal.message("berth: --without " + selector + " matches no running node."));
-return new PlanOptions(!noAutoscale, selectors, Set.copyOf(unavailable), () -> false);
-}
+    PlanOptions options(Scenario scenario, Terminal terminal) {
+        List<String> types =
+                scenario.cluster().types().stream().map(NodeType::name).toList();
+        for (String type : unavailable) {
+            if (!types.contains(type)) {
+                throw new InputException(
+                        Location.startOf("--unavailable"),
+                        "There is no node type " + Value.quote(type) + ". "
+                                + (types.isEmpty()
+                                        ? "The inputs declare none."
+                                        : "The types are " + codes(types, 8) + "."));
+            }
+        }
+        List<Selector> selectors = without.stream().map(LabelReader::selector).toList();
+        selectors.stream()
+                .filter(selector ->
+                        scenario.cluster().nodes().stream().noneMatch(node -> selector.matches(node.labels())))
+                .forEach(selector -> terminal.message("berth: --without " + selector + " matches no running node."));
+        return new PlanOptions(!noAutoscale, selectors, Set.copyOf(unavailable), () -> false);
+    }
 }

@@ -1,5 +1,8 @@
 package dev.berth.app.live;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.berth.app.store.LocalDisk;
@@ -29,122 +32,184 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
 import okhttp3.tls.HandshakeCertificates;
+import org.jspecify.annotations.Nullable;
 
 /** HTTP to one Ray dashboard. It follows no redirect, so a token reaches no other host. */
 public final class Dashboard implements AutoCloseable {
-/** The rows of a list, and whether Ray gave them all. */
-public record Rows(List<JsonNode> rows, boolean complete) {}
+    /** The rows of a list, and whether Ray gave them all. */
+    public record Rows(List<JsonNode> rows, boolean complete) {}
 
-public static final Duration TIMEOUT = Duration.ofSeconds(60);
-private static final MediaType JSON = MediaType.get("application/json");
-private static final int LONGEST_EXCERPT = 300;
+    public static final Duration TIMEOUT = Duration.ofSeconds(60);
+    private static final MediaType JSON = MediaType.get("application/json");
+    private static final int LONGEST_EXCERPT = 300;
 
-private final HttpUrl base;
-private final @Nullable String token;
-private final OkHttpClient client;
-private final Duration timeout;
+    private final HttpUrl base;
+    private final @Nullable String token;
+    private final OkHttpClient client;
+    private final Duration timeout;
 
-public Dashboard(Connection connection, @Nullable String token, Duration timeout) {
-String address = connection.address().strip();
-HttpUrl url = HttpUrl.parse(address.contains("://") ? address : "http://" + address);
-if (url == null || !url.username().isEmpty() || !url.password().isEmpty() || url.query() != null) {
-throw new InputException(Location.startOf("address"), "Give the dashboard's http or https address, such as http://127.0.0.1:8265, without a password or a query.");
-}
-base = url.newBuilder().fragment(null).build();
-this.token = token == null || token.isBlank() ? null : token.strip();
-if (this.token != null && !this.token.matches("[!-~]+")) { throw new InputException(Location.startOf("token"), "The token has a space, a line break or a character outside ASCII."); }
-this.timeout = timeout;
-OkHttpClient.Builder builder = new OkHttpClient.Builder().followRedirects(false).connectTimeout(Duration.ofSeconds(10)).readTimeout(timeout).callTimeout(timeout);
-if (connection.caFile() != null) {
-HandshakeCertificates trusted = trust(connection.caFile());
-builder.sslSocketFactory(trusted.sslSocketFactory(), trusted.trustManager());
-}
-client = builder.build();
-}
+    public Dashboard(Connection connection, @Nullable String token, Duration timeout) {
+        String address = connection.address().strip();
+        HttpUrl url = HttpUrl.parse(address.contains("://") ? address : "http://" + address);
+        if (url == null || !url.username().isEmpty() || !url.password().isEmpty() || url.query() != null) {
+            throw new InputException(
+                    Location.startOf("address"),
+                    "Give the dashboard's http or https address, such as http://127.0.0.1:8265, without a password or a query.");
+        }
+        base = url.newBuilder().fragment(null).build();
+        this.token = token == null || token.isBlank() ? null : token.strip();
+        if (this.token != null && !this.token.matches("[!-~]+")) {
+            throw new InputException(
+                    Location.startOf("token"), "The token has a space, a line break or a character outside ASCII.");
+        }
+        this.timeout = timeout;
+        OkHttpClient.Builder builder = new OkHttpClient.Builder()
+                .followRedirects(false)
+                .connectTimeout(Duration.ofSeconds(10))
+                .readTimeout(timeout)
+                .callTimeout(timeout);
+        if (connection.caFile() != null) {
+            HandshakeCertificates trusted = trust(connection.caFile());
+            builder.sslSocketFactory(trusted.sslSocketFactory(), trusted.trustManager());
+        }
+        client = builder.build();
+    }
 
-private static HandshakeCertificates trust(String caFile) {
-try {
-Collection<? extends Certificate> certificates = CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(new LocalDisk().read(Path.of(caFile)).text().getBytes(UTF_8)));
-if (certificates.isEmpty()) { throw new CertificateException(); }
-HandshakeCertificates.Builder trusted = new HandshakeCertificates.Builder();
-certificates.forEach(certificate -> trusted.addTrustedCertificate((X509Certificate) certificate));
-return trusted.build();
-} catch (CertificateException broken) { throw new InputException(Location.startOf(caFile), "This is no PEM file of certificates."); }
-}
+    private static HandshakeCertificates trust(String caFile) {
+        try {
+            Collection<? extends Certificate> certificates = CertificateFactory.getInstance("X.509")
+                    .generateCertificates(new ByteArrayInputStream(
+                            new LocalDisk().read(Path.of(caFile)).text().getBytes(UTF_8)));
+            if (certificates.isEmpty()) {
+                throw new CertificateException();
+            }
+            HandshakeCertificates.Builder trusted = new HandshakeCertificates.Builder();
+            certificates.forEach(certificate -> trusted.addTrustedCertificate((X509Certificate) certificate));
+            return trusted.build();
+        } catch (CertificateException broken) {
+            throw new InputException(Location.startOf(caFile), "This is no PEM file of certificates.");
+        }
+    }
 
-public String address() { return base.toString().replaceFirst("/$", ""); }
+    public String address() {
+        return base.toString().replaceFirst("/$", "");
+    }
 
-/** A route below the address; an empty last segment makes a trailing slash. */
-public HttpUrl.Builder route(String... segments) {
-HttpUrl.Builder url = base.newBuilder();
-Arrays.stream(segments).forEach(url::addPathSegment);
-return url;
-}
+    /** A route below the address; an empty last segment makes a trailing slash. */
+    public HttpUrl.Builder route(String... segments) {
+        HttpUrl.Builder url = base.newBuilder();
+        Arrays.stream(segments).forEach(url::addPathSegment);
+        return url;
+    }
 
-public JsonNode get(HttpUrl.Builder url) { return call("GET", url.build(), null); }
+    public JsonNode get(HttpUrl.Builder url) {
+        return call("GET", url.build(), null);
+    }
 
-public JsonNode send(String method, HttpUrl.Builder url, JsonNode body) { return call(method, url.build(), RequestBody.create(body.toString(), JSON)); }
+    public JsonNode send(String method, HttpUrl.Builder url, JsonNode body) {
+        return call(method, url.build(), RequestBody.create(body.toString(), JSON));
+    }
 
-public JsonNode version() {
-JsonNode version = get(route("api", "version"));
-if (!version.hasNonNull("ray_version")) { throw new ClusterException(address() + " answers, but not as a Ray dashboard. Check the port (8265 by default) and the path."); }
-return version;
-}
+    public JsonNode version() {
+        JsonNode version = get(route("api", "version"));
+        if (!version.hasNonNull("ray_version")) {
+            throw new ClusterException(
+                    address() + " answers, but not as a Ray dashboard. Check the port (8265 by default) and the path.");
+        }
+        return version;
+    }
 
-public JsonNode serve() { return get(route("api", "serve", "applications", "")); }
+    public JsonNode serve() {
+        return get(route("api", "serve", "applications", ""));
+    }
 
-/** A list under {@code /api/v0}; each filter is a key, a predicate and a value, with spaces between. */
-public Rows list(String name, String... filters) {
-HttpUrl.Builder url = route("api", "v0", name).addQueryParameter("detail", "1").addQueryParameter("limit", "10000");
-for (String filter : filters) {
-String[] parts = filter.split(" ", -1);
-url.addQueryParameter("filter_keys", parts[0]).addQueryParameter("filter_predicates", parts[1]).addQueryParameter("filter_values", parts[2]);
-}
-JsonNode list = get(url).at("/data/result");
-if (!list.path("result").isArray()) { throw new ClusterException(address() + " gave no list of " + name + "."); }
-List<JsonNode> rows = list.path("result").valueStream().toList();
-return new Rows(rows, rows.size() >= list.path("num_filtered").asInt() && list.path("num_after_truncation").asInt() >= list.path("total").asInt() && list.path("partial_failure_warning").asText("").isEmpty());
-}
+    /** A list under {@code /api/v0}; each filter is a key, a predicate and a value, with spaces between. */
+    public Rows list(String name, String... filters) {
+        HttpUrl.Builder url =
+                route("api", "v0", name).addQueryParameter("detail", "1").addQueryParameter("limit", "10000");
+        for (String filter : filters) {
+            String[] parts = filter.split(" ", -1);
+            url.addQueryParameter("filter_keys", parts[0])
+                    .addQueryParameter("filter_predicates", parts[1])
+                    .addQueryParameter("filter_values", parts[2]);
+        }
+        JsonNode list = get(url).at("/data/result");
+        if (!list.path("result").isArray()) {
+            throw new ClusterException(address() + " gave no list of " + name + ".");
+        }
+        List<JsonNode> rows = list.path("result").valueStream().toList();
+        return new Rows(
+                rows,
+                rows.size() >= list.path("num_filtered").asInt()
+                        && list.path("num_after_truncation").asInt()
+                                >= list.path("total").asInt()
+                        && list.path("partial_failure_warning").asText("").isEmpty());
+    }
 
-private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body) {
-Request.Builder request = new Request.Builder().url(url).method(method, body);
-if (token != null) { request.header("Authorization", "Bearer " + token); }
-try (Response response = client.newCall(request.build()).execute()) {
-String text = response.body().string();
-String type = requireNonNullElse(response.header("Content-Type"), "");
-if (!response.isSuccessful()) { throw new ClusterException(refusal(method, response, type, text), response.code()); }
-if (text.isEmpty() && body != null) { return NullNode.getInstance(); }
-return (type.contains("json") ? Json.parse(text) : Optional.<JsonNode>empty()).orElseThrow(() -> new ClusterException(address() + " answered " + url.encodedPath() + " with " + (type.contains("html") ? "an HTML page" : "something other than whole JSON") + ". Is a proxy or a login page in front of Ray?"));
-} catch (InterruptedIOException late) {
-throw new ClusterException(address() + " did not answer within " + timeout.toSeconds() + " s.");
-} catch (SSLException untrusted) {
-throw new ClusterException("No secure connection to " + address() + ": its certificate is not trusted, or it does not speak HTTPS. For a private CA, give the CA's file.");
-} catch (IOException lost) {
-throw new ClusterException("Cannot reach " + address() + ": " + (lost instanceof UnknownHostException ? "the host is unknown" : lost instanceof ConnectException ? "nothing listens there. Is the cluster up, and the port forwarded?" : "the connection broke off") + (lost instanceof ConnectException ? "" : "."));
-}
-}
+    private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body) {
+        Request.Builder request = new Request.Builder().url(url).method(method, body);
+        if (token != null) {
+            request.header("Authorization", "Bearer " + token);
+        }
+        try (Response response = client.newCall(request.build()).execute()) {
+            String text = response.body().string();
+            String type = requireNonNullElse(response.header("Content-Type"), "");
+            if (!response.isSuccessful()) {
+                throw new ClusterException(refusal(method, response, type, text), response.code());
+            }
+            if (text.isEmpty() && body != null) {
+                return NullNode.getInstance();
+            }
+            return (type.contains("json") ? Json.parse(text) : Optional.<JsonNode>empty())
+                    .orElseThrow(() -> new ClusterException(address() + " answered " + url.encodedPath() + " with "
+                            + (type.contains("html") ? "an HTML page" : "something other than whole JSON")
+                            + ". Is a proxy or a login page in front of Ray?"));
+        } catch (InterruptedIOException late) {
+            throw new ClusterException(address() + " did not answer within " + timeout.toSeconds() + " s.");
+        } catch (SSLException untrusted) {
+            throw new ClusterException(
+                    "No secure connection to " + address()
+                            + ": its certificate is not trusted, or it does not speak HTTPS. For a private CA, give the CA's file.");
+        } catch (IOException lost) {
+            throw new ClusterException("Cannot reach " + address() + ": "
+                    + (lost instanceof UnknownHostException
+                            ? "the host is unknown"
+                            : lost instanceof ConnectException
+                                    ? "nothing listens there. Is the cluster up, and the port forwarded?"
+                                    : "the connection broke off")
+                    + (lost instanceof ConnectException ? "" : "."));
+        }
+    }
 
-private String refusal(String method, Response response, String type, String text) {
-if (response.code() == 401) { return address() + " needs a token. Set RAY_AUTH_TOKEN, or put it in Ray's token file."; }
-if (response.code() == 403) { return address() + " refused the token."; }
-if (response.isRedirect()) {
-HttpUrl target = base.resolve(requireNonNullElse(response.header("Location"), ""));
-return address() + " redirects to " + (target == null ? "another address" : target.redact()) + ". Berth follows no redirect: connect to the final address.";
-}
-// An error of Serve or of a job can quote environment variables, so of a write's answer only the last line's start is shown.
-String last = text.strip().lines().reduce("", (first, next) -> next);
-String excerpt = type.contains("html") || text.stripLeading().startsWith("<") ? "an HTML error page, probably a proxy's" : last.contains("env_vars") ? "an error that quotes environment variables" : token == null ? last : last.replace(token, "***");
-return address() + " answered " + method + " " + response.request().url().encodedPath() + " with " + response.code() + ": " + excerpt.substring(0, Math.min(LONGEST_EXCERPT, excerpt.length()));
-}
+    private String refusal(String method, Response response, String type, String text) {
+        if (response.code() == 401) {
+            return address() + " needs a token. Set RAY_AUTH_TOKEN, or put it in Ray's token file.";
+        }
+        if (response.code() == 403) {
+            return address() + " refused the token.";
+        }
+        if (response.isRedirect()) {
+            HttpUrl target = base.resolve(requireNonNullElse(response.header("Location"), ""));
+            return address() + " redirects to " + (target == null ? "another address" : target.redact())
+                    + ". Berth follows no redirect: connect to the final address.";
+        }
+        // An error of Serve or of a job can quote environment variables, so of a write's answer only the last line's
+        // start is shown.
+        String last = text.strip().lines().reduce("", (first, next) -> next);
+        String excerpt = type.contains("html") || text.stripLeading().startsWith("<")
+                ? "an HTML error page, probably a proxy's"
+                : last.contains("env_vars")
+                        ? "an error that quotes environment variables"
+                        : token == null ? last : last.replace(token, "***");
+        return address() + " answered " + method + " "
+                + response.request().url().encodedPath() + " with " + response.code() + ": "
+                + excerpt.substring(0, Math.min(LONGEST_EXCERPT, excerpt.length()));
+    }
 
-@Override
-public void close() {
-client.dispatcher().cancelAll();
-client.connectionPool().evictAll();
-}
+    @Override
+    public void close() {
+        client.dispatcher().cancelAll();
+        client.connectionPool().evictAll();
+    }
 }

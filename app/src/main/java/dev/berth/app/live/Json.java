@@ -14,26 +14,47 @@ import org.jspecify.annotations.Nullable;
 
 /** Jackson's trees, as the live code uses them. */
 public final class Json {
-private static final ObjectMapper MAPPER = new ObjectMapper();
+    private static final ObjectMapper MAPPER = new ObjectMapper();
 
-private Json() {}
+    private Json() {}
 
-public static ObjectNode object() { return MAPPER.createObjectNode(); }
+    public static ObjectNode object() {
+        return MAPPER.createObjectNode();
+    }
 
-public static ArrayNode array() { return MAPPER.createArrayNode(); }
+    public static ArrayNode array() {
+        return MAPPER.createArrayNode();
+    }
 
-public static JsonNode tree(@Nullable Object plain) { return plain == null ? NullNode.getInstance() : MAPPER.valueToTree(plain); }
+    public static JsonNode tree(@Nullable Object plain) {
+        return plain == null ? NullNode.getInstance() : MAPPER.valueToTree(plain);
+    }
 
-public static Map<String, Object> map(JsonNode object) { return object.isObject() ? MAPPER.convertValue(object, new TypeReference<LinkedHashMap<String, Object>>() {}) : new LinkedHashMap<>(); }
+    public static Map<String, Object> map(JsonNode object) {
+        return object.isObject()
+                ? MAPPER.convertValue(object, new TypeReference<LinkedHashMap<String, Object>>() {})
+                : new LinkedHashMap<>();
+    }
 
-public static Optional<JsonNode> parse(String text) {
-try { return Optional.of(MAPPER.readTree(text)).filter(JsonNode::isContainerNode); } catch (JsonProcessingException broken) { return Optional.empty(); }
-}
+    public static Optional<JsonNode> parse(String text) {
+        try {
+            return Optional.of(MAPPER.readTree(text)).filter(JsonNode::isContainerNode);
+        } catch (JsonProcessingException broken) {
+            return Optional.empty();
+        }
+    }
 
-public static boolean isAbsent(JsonNode node) { return node.isNull() || node.isMissingNode(); }
+    public static boolean isAbsent(JsonNode node) {
+        return node.isNull() || node.isMissingNode();
+    }
 
-/** Equal, where 1 is 1.0: Ray reads whole amounts back with a decimal point. */
-public static boolean same(JsonNode a, JsonNode b) {
-return (isAbsent(a) && isAbsent(b)) || a.equals((x, y) -> x.isNumber() && y.isNumber() ? Double.compare(x.asDouble(), y.asDouble()) : x.equals(y) ? 0 : 1, b);
-}
+    /** Equal, where 1 is 1.0: Ray reads whole amounts back with a decimal point. */
+    public static boolean same(JsonNode a, JsonNode b) {
+        return (isAbsent(a) && isAbsent(b))
+                || a.equals(
+                        (x, y) -> x.isNumber() && y.isNumber()
+                                ? Double.compare(x.asDouble(), y.asDouble())
+                                : x.equals(y) ? 0 : 1,
+                        b);
+    }
 }

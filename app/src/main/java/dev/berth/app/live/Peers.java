@@ -10,36 +10,55 @@ import org.jspecify.annotations.Nullable;
 
 /** The servers of one connection. */
 public final class Peers implements AutoCloseable {
-private final Connection connection;
-private final Map<String, String> environment;
-private final Duration timeout;
-private final Dashboard dashboard;
-private @Nullable Kubernetes kubernetes;
+    private final Connection connection;
+    private final Map<String, String> environment;
+    private final Duration timeout;
+    private final Dashboard dashboard;
+    private @Nullable Kubernetes kubernetes;
 
-public Peers(Connection connection, @Nullable String token, Map<String, String> environment, Duration timeout) {
-this.connection = connection;
-this.environment = environment;
-this.timeout = timeout;
-dashboard = new Dashboard(connection, token != null || !connection.usesRayToken() ? token : RayToken.of(environment).orElse(null), timeout);
-}
+    public Peers(Connection connection, @Nullable String token, Map<String, String> environment, Duration timeout) {
+        this.connection = connection;
+        this.environment = environment;
+        this.timeout = timeout;
+        dashboard = new Dashboard(
+                connection,
+                token != null || !connection.usesRayToken()
+                        ? token
+                        : RayToken.of(environment).orElse(null),
+                timeout);
+    }
 
-public Connection connection() { return connection; }
+    public Connection connection() {
+        return connection;
+    }
 
-public Dashboard dashboard() { return dashboard; }
+    public Dashboard dashboard() {
+        return dashboard;
+    }
 
-public synchronized Kubernetes kubernetes() {
-if (kubernetes == null) { kubernetes = new Kubernetes(connection, environment, timeout); }
-return kubernetes;
-}
+    public synchronized Kubernetes kubernetes() {
+        if (kubernetes == null) {
+            kubernetes = new Kubernetes(connection, environment, timeout);
+        }
+        return kubernetes;
+    }
 
-/** Empty if the connection names none. */
-public Optional<ObjectNode> rayCluster() { return Optional.ofNullable(connection.rayCluster()).map(name -> kubernetes().get(Kubernetes.CLUSTERS, name)); }
+    /** Empty if the connection names none. */
+    public Optional<ObjectNode> rayCluster() {
+        return Optional.ofNullable(connection.rayCluster())
+                .map(name -> kubernetes().get(Kubernetes.CLUSTERS, name));
+    }
 
-public Snapshot snapshot() { return SnapshotReader.read(dashboard, rayCluster().map(Kubernetes::asInput).orElse(null)); }
+    public Snapshot snapshot() {
+        return SnapshotReader.read(
+                dashboard, rayCluster().map(Kubernetes::asInput).orElse(null));
+    }
 
-@Override
-public synchronized void close() {
-dashboard.close();
-if (kubernetes != null) { kubernetes.close(); }
-}
+    @Override
+    public synchronized void close() {
+        dashboard.close();
+        if (kubernetes != null) {
+            kubernetes.close();
+        }
+    }
 }

@@ -9,13 +9,17 @@ import java.util.Optional;
 
 /** The token that Ray's own tools would use. */
 public final class RayToken {
-private RayToken() {}
+    private RayToken() {}
 
-public static Optional<String> of(Map<String, String> environment) {
-String given = environment.getOrDefault("RAY_AUTH_TOKEN", "");
-if (!given.isBlank()) { return Optional.of(given); }
-String named = environment.getOrDefault("RAY_AUTH_TOKEN_PATH", "");
-Path file = named.isBlank() ? Home.user(environment).resolve(".ray/auth_token") : Path.of(named);
-return named.isBlank() && !Files.exists(file) ? Optional.empty() : Optional.of(new LocalDisk().read(file).text());
-}
+    public static Optional<String> of(Map<String, String> environment) {
+        String given = environment.getOrDefault("RAY_AUTH_TOKEN", "");
+        if (!given.isBlank()) {
+            return Optional.of(given);
+        }
+        String named = environment.getOrDefault("RAY_AUTH_TOKEN_PATH", "");
+        Path file = named.isBlank() ? Home.user(environment).resolve(".ray/auth_token") : Path.of(named);
+        return named.isBlank() && !Files.exists(file)
+                ? Optional.empty()
+                : Optional.of(new LocalDisk().read(file).text());
+    }
 }

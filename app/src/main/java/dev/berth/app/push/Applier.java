@@ -13,58 +13,75 @@ import java.util.function.Supplier;
 
 /** Reads and writes one kind of change. A push writes {@code after} over {@code before}; an undo does the reverse. */
 interface Applier {
-/**
- * What the cluster shows of a change so far.
- *
- * @param settled whether waiting longer is pointless
- * @param nodes the node of each unit, where the change places any
- */
-record Effect(boolean settled, boolean succeeded, String words, List<String> nodes) {
-static Effect pending(String words) { return new Effect(false, false, words, List.of()); }
+    /**
+     * What the cluster shows of a change so far.
+     *
+     * @param settled whether waiting longer is pointless
+     * @param nodes the node of each unit, where the change places any
+     */
+    record Effect(boolean settled, boolean succeeded, String words, List<String> nodes) {
+        static Effect pending(String words) {
+            return new Effect(false, false, words, List.of());
+        }
 
-static Effect failed(String words) { return new Effect(true, false, words, List.of()); }
+        static Effect failed(String words) {
+            return new Effect(true, false, words, List.of());
+        }
 
-static Effect done(String words) { return new Effect(true, true, words, List.of()); }
+        static Effect done(String words) {
+            return new Effect(true, true, words, List.of());
+        }
 
-/** Done once every unit of a live workload has a node. */
-static Effect of(Optional<Workload> live) {
-List<String> nodes = live.stream().flatMap(workload -> workload.runningOn().stream()).filter(Objects::nonNull).toList();
-return live.isPresent() && nodes.size() == live.get().runningOn().size() ? new Effect(true, true, "runs", nodes) : pending("still pending");
-}
-}
+        /** Done once every unit of a live workload has a node. */
+        static Effect of(Optional<Workload> live) {
+            List<String> nodes = live.stream()
+                    .flatMap(workload -> workload.runningOn().stream())
+                    .filter(Objects::nonNull)
+                    .toList();
+            return live.isPresent() && nodes.size() == live.get().runningOn().size()
+                    ? new Effect(true, true, "runs", nodes)
+                    : pending("still pending");
+        }
+    }
 
-/** The changed fields as they are now. */
-JsonNode current(Change change);
+    /** The changed fields as they are now. */
+    JsonNode current(Change change);
 
-/** Throws {@link ClusterException} unless the fields are still {@code from}, where the server lets that be checked. */
-void write(Change change, JsonNode from, JsonNode to);
+    /** Throws {@link ClusterException} unless the fields are still {@code from}, where the server lets that be checked. */
+    void write(Change change, JsonNode from, JsonNode to);
 
-Effect effect(Change change, JsonNode written, Supplier<Scenario> live);
+    Effect effect(Change change, JsonNode written, Supplier<Scenario> live);
 
-/** Whether {@link #current} runs code on the cluster, and so must wait for the user's consent. */
-default boolean readsByJob() { return false; }
+    /** Whether {@link #current} runs code on the cluster, and so must wait for the user's consent. */
+    default boolean readsByJob() {
+        return false;
+    }
 
-static Applier of(Change change, Peers peers, Duration wait) {
-return switch (change.kind()) {
-case WORKER_GROUP -> new WorkerGroupApplier(peers);
-case SERVE -> new ServeApplier(peers);
-case REQUEST -> new RequestApplier(new ChangeJob(peers.dashboard()));
-case GROUP, SLICE -> new GroupApplier(peers.dashboard(), wait);
-case JOB -> new JobApplier(peers.dashboard());
-};
-}
+    static Applier of(Change change, Peers peers, Duration wait) {
+        return switch (change.kind()) {
+            case WORKER_GROUP -> new WorkerGroupApplier(peers);
+            case SERVE -> new ServeApplier(peers);
+            case REQUEST -> new RequestApplier(new ChangeJob(peers.dashboard()));
+            case GROUP, SLICE -> new GroupApplier(peers.dashboard(), wait);
+            case JOB -> new JobApplier(peers.dashboard());
+        };
+    }
 
-static ClusterException changedMeanwhile(Change change) { return new ClusterException(change.title() + " was changed by someone else meanwhile.", 409); }
+    static ClusterException changedMeanwhile(Change change) {
+        return new ClusterException(change.title() + " was changed by someone else meanwhile.", 409);
+    }
 
-/** Runs a read and a guarded write again after a conflict: a mere status update changes an object's version too. */
-static void retryingConflicts(Runnable attempt) {
-for (int left = 2; ; left--) {
-try {
-attempt.run();
-return;
-} catch (ClusterException failed) {
-if (failed.status() != 409 || left == 0) { throw failed; }
-}
-}
-}
+    /** Runs a read and a guarded write again after a conflict: a mere status update changes an object's version too. */
+    static void retryingConflicts(Runnable attempt) {
+        for (int left = 2; ; left--) {
+            try {
+                attempt.run();
+                return;
+            } catch (ClusterException failed) {
+                if (failed.status() != 409 || left == 0) {
+                    throw failed;
+                }
+            }
+        }
+    }
 }

@@ -1,5 +1,8 @@
 package dev.berth.app.push;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Dashboard;
@@ -10,37 +13,65 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 /** Makes a call that has no HTTP route, in a short job. The command and the program are constants; the change travels as JSON. */
 record ChangeJob(Dashboard dashboard) {
-private static final String ENTRYPOINT = "python -c \"import os; exec(os.environ['BERTH_PROGRAM'])\"";
-private static final String RESULT = "BERTH_RESULT ";
-private static final Duration LONGEST = Duration.ofMinutes(2);
+    private static final String ENTRYPOINT = "python -c \"import os; exec(os.environ['BERTH_PROGRAM'])\"";
+    private static final String RESULT = "BERTH_RESULT ";
+    private static final Duration LONGEST = Duration.ofMinutes(2);
 
-/** Returns what the program printed as its result. */
-JsonNode run(String operation, JsonNode arguments, Duration extraTime) {
-String id = "berth-" + operation.replace('_', '-') + "-" + UUID.randomUUID();
-ObjectNode request = Json.object().put("submission_id", id).put("entrypoint", ENTRYPOINT);
-request.withObject("/metadata").put("owner", "berth");
-// Ray expands $NAME inside the values of environment variables.
-request.withObject("/runtime_env/env_vars").put("BERTH_PROGRAM", program()).put("BERTH_CHANGE", Json.object().put("op", operation).set("args", arguments).toString().replace("$", "\\u0024"));
-dashboard.send("POST", dashboard.route("api", "jobs", ""), request);
-try {
-JsonNode job = Poll.until(LONGEST.plus(extraTime), () -> dashboard.get(dashboard.route("api", "jobs", id)), JobApplier::hasEnded);
-if (!job.path("status").asText().equals("SUCCEEDED")) {
-throw new ClusterException("The job " + id + (JobApplier.hasEnded(job) ? " failed: " + job.path("message").asText().strip().lines().reduce("", (first, last) -> last) : " has not finished; it may still make the change."));
-}
-return dashboard.get(dashboard.route("api", "jobs", id, "logs")).path("logs").asText().lines().filter(line -> line.startsWith(RESULT)).findFirst().flatMap(line -> Json.parse(line.substring(RESULT.length())))
-.orElseThrow(() -> new ClusterException("The job " + id + " printed no result."));
-} catch (ClusterException afterSubmission) {
-// Whatever the status, the job was accepted, so this is no refusal.
-throw new ClusterException(String.valueOf(afterSubmission.getMessage()));
-}
-}
+    /** Returns what the program printed as its result. */
+    JsonNode run(String operation, JsonNode arguments, Duration extraTime) {
+        String id = "berth-" + operation.replace('_', '-') + "-" + UUID.randomUUID();
+        ObjectNode request = Json.object().put("submission_id", id).put("entrypoint", ENTRYPOINT);
+        request.withObject("/metadata").put("owner", "berth");
+        // Ray expands $NAME inside the values of environment variables.
+        request.withObject("/runtime_env/env_vars")
+                .put("BERTH_PROGRAM", program())
+                .put(
+                        "BERTH_CHANGE",
+                        Json.object()
+                                .put("op", operation)
+                                .set("args", arguments)
+                                .toString()
+                                .replace("$", "\\u0024"));
+        dashboard.send("POST", dashboard.route("api", "jobs", ""), request);
+        try {
+            JsonNode job = Poll.until(
+                    LONGEST.plus(extraTime),
+                    () -> dashboard.get(dashboard.route("api", "jobs", id)),
+                    JobApplier::hasEnded);
+            if (!job.path("status").asText().equals("SUCCEEDED")) {
+                throw new ClusterException("The job " + id
+                        + (JobApplier.hasEnded(job)
+                                ? " failed: "
+                                        + job.path("message")
+                                                .asText()
+                                                .strip()
+                                                .lines()
+                                                .reduce("", (first, last) -> last)
+                                : " has not finished; it may still make the change."));
+            }
+            return dashboard
+                    .get(dashboard.route("api", "jobs", id, "logs"))
+                    .path("logs")
+                    .asText()
+                    .lines()
+                    .filter(line -> line.startsWith(RESULT))
+                    .findFirst()
+                    .flatMap(line -> Json.parse(line.substring(RESULT.length())))
+                    .orElseThrow(() -> new ClusterException("The job " + id + " printed no result."));
+        } catch (ClusterException afterSubmission) {
+            // Whatever the status, the job was accepted, so this is no refusal.
+            throw new ClusterException(String.valueOf(afterSubmission.getMessage()));
+        }
+    }
 
-private static String program() {
-try (InputStream in = requireNonNull(ChangeJob.class.getResourceAsStream("change.py"))) { return new String(in.readAllBytes(), UTF_8); } catch (IOException broken) { throw new UncheckedIOException(broken); }
-}
+    private static String program() {
+        try (InputStream in = requireNonNull(ChangeJob.class.getResourceAsStream("change.py"))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException broken) {
+            throw new UncheckedIOException(broken);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 package dev.berth.app.push;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -13,49 +15,67 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** Fields of an object as a flat map from JSON pointers to values, with null for what is absent. */
 final class FieldPaths {
-private FieldPaths() {}
+    private FieldPaths() {}
 
-static String pointer(String... keys) { return Arrays.stream(keys).map(key -> "/" + key.replace("~", "~0").replace("/", "~1")).collect(joining()); }
+    static String pointer(String... keys) {
+        return Arrays.stream(keys)
+                .map(key -> "/" + key.replace("~", "~0").replace("/", "~1"))
+                .collect(joining());
+    }
 
-/** What {@code root} has at the pointers of {@code like}. */
-static ObjectNode pick(JsonNode root, JsonNode like) {
-ObjectNode fields = Json.object();
-like.fieldNames().forEachRemaining(pointer -> fields.set(pointer, root.at(pointer).isMissingNode() ? NullNode.getInstance() : root.at(pointer)));
-return fields;
-}
+    /** What {@code root} has at the pointers of {@code like}. */
+    static ObjectNode pick(JsonNode root, JsonNode like) {
+        ObjectNode fields = Json.object();
+        like.fieldNames()
+                .forEachRemaining(pointer -> fields.set(
+                        pointer, root.at(pointer).isMissingNode() ? NullNode.getInstance() : root.at(pointer)));
+        return fields;
+    }
 
-static void put(ObjectNode root, JsonNode fields) {
-for (Map.Entry<String, JsonNode> field : fields.properties()) {
-JsonPointer pointer = JsonPointer.compile(field.getKey());
-String key = pointer.last().getMatchingProperty();
-if (!field.getValue().isNull()) {
-root.withObject(pointer.head(), JsonNode.OverwriteMode.NULLS, false).set(key, field.getValue());
-} else if (root.at(pointer.head()) instanceof ObjectNode owner) {
-owner.remove(key);
-}
-}
-}
+    static void put(ObjectNode root, JsonNode fields) {
+        for (Map.Entry<String, JsonNode> field : fields.properties()) {
+            JsonPointer pointer = JsonPointer.compile(field.getKey());
+            String key = pointer.last().getMatchingProperty();
+            if (!field.getValue().isNull()) {
+                root.withObject(pointer.head(), JsonNode.OverwriteMode.NULLS, false)
+                        .set(key, field.getValue());
+            } else if (root.at(pointer.head()) instanceof ObjectNode owner) {
+                owner.remove(key);
+            }
+        }
+    }
 
-/** Lines that start with - and +. */
-static List<String> diff(JsonNode before, JsonNode after) {
-Set<String> keys = new LinkedHashSet<>();
-Stream.of(before, after).forEach(side -> side.fieldNames().forEachRemaining(keys::add));
-List<String> lines = new ArrayList<>();
-for (String key : keys) {
-String name = key.startsWith("/") ? key.substring(1).replace("/", ".").replace("~1", "/").replace("~0", "~") : key;
-if (Json.same(before.path(key), after.path(key))) { continue; }
-if (!Json.isAbsent(before.path(key))) { lines.add("- " + name + ": " + brief(before.path(key))); }
-if (!Json.isAbsent(after.path(key))) { lines.add("+ " + name + ": " + brief(after.path(key))); }
-}
-return lines;
-}
+    /** Lines that start with - and +. */
+    static List<String> diff(JsonNode before, JsonNode after) {
+        Set<String> keys = new LinkedHashSet<>();
+        Stream.of(before, after).forEach(side -> side.fieldNames().forEachRemaining(keys::add));
+        List<String> lines = new ArrayList<>();
+        for (String key : keys) {
+            String name = key.startsWith("/")
+                    ? key.substring(1).replace("/", ".").replace("~1", "/").replace("~0", "~")
+                    : key;
+            if (Json.same(before.path(key), after.path(key))) {
+                continue;
+            }
+            if (!Json.isAbsent(before.path(key))) {
+                lines.add("- " + name + ": " + brief(before.path(key)));
+            }
+            if (!Json.isAbsent(after.path(key))) {
+                lines.add("+ " + name + ": " + brief(after.path(key)));
+            }
+        }
+        return lines;
+    }
 
-private static String brief(JsonNode value) {
-if (value.isArray() && value.size() > 2 && value.valueStream().distinct().count() == 1) { return "[" + brief(value.get(0)) + "] × " + value.size(); }
-return YamlText.inline(Json.map(Json.object().set("value", value)).get("value"), false);
-}
+    private static String brief(JsonNode value) {
+        if (value.isArray()
+                && value.size() > 2
+                && value.valueStream().distinct().count() == 1) {
+            return "[" + brief(value.get(0)) + "] × " + value.size();
+        }
+        return YamlText.inline(Json.map(Json.object().set("value", value)).get("value"), false);
+    }
 }

@@ -22,60 +22,110 @@ import java.util.stream.Stream;
 
 /** Where a plan puts one workload, and what else would count as the same outcome. */
 final class Prediction {
-private static final int MOST_OTHER_PLANS = 24;
-private static final int EFFORT = 40_000;
+    private static final int MOST_OTHER_PLANS = 24;
+    private static final int EFFORT = 40_000;
 
-private final Analysis analysis;
-private final Outcome outcome;
+    private final Analysis analysis;
+    private final Outcome outcome;
 
-Prediction(Analysis analysis, String workload) {
-this.analysis = analysis;
-outcome = analysis.plan().outcome(workload).orElseThrow();
-}
+    Prediction(Analysis analysis, String workload) {
+        this.analysis = analysis;
+        outcome = analysis.plan().outcome(workload).orElseThrow();
+    }
 
-/** Live nodes have long ids, so they are named by type and the two ends of the id. */
-static String describe(List<RayNode> nodes, Predicate<RayNode> isNew) {
-Map<String, Long> counts = nodes.stream().collect(Collectors.groupingBy(node -> isNew.test(node) ? "a new " + kindOf(node) : node.shortName(), LinkedHashMap::new, Collectors.counting()));
-return Words.list(counts.entrySet().stream().map(entry -> entry.getKey() + (entry.getValue() > 1 ? " ×" + entry.getValue() : "")).toList(), 4);
-}
+    /** Live nodes have long ids, so they are named by type and the two ends of the id. */
+    static String describe(List<RayNode> nodes, Predicate<RayNode> isNew) {
+        Map<String, Long> counts = nodes.stream()
+                .collect(Collectors.groupingBy(
+                        node -> isNew.test(node) ? "a new " + kindOf(node) : node.shortName(),
+                        LinkedHashMap::new,
+                        Collectors.counting()));
+        return Words.list(
+                counts.entrySet().stream()
+                        .map(entry -> entry.getKey() + (entry.getValue() > 1 ? " ×" + entry.getValue() : ""))
+                        .toList(),
+                4);
+    }
 
-static String kindOf(RayNode node) { return node.head() ? "head" : node.labels().getOrDefault(Labels.NODE_GROUP, node.id()); }
+    static String kindOf(RayNode node) {
+        return node.head() ? "head" : node.labels().getOrDefault(Labels.NODE_GROUP, node.id());
+    }
 
-String words() {
-Plan plan = analysis.plan();
-if (!outcome.status().runs()) { return "does not run (" + outcome.status().id() + ")"; }
-if (outcome.units().size() > 0) { return "on " + describe(nodes(plan), node -> plan.isLaunched(plan.fleet().number(node.id()))); }
-return launches().isEmpty() ? "needs no new node" : "launches " + Words.list(launches().entrySet().stream().map(entry -> entry.getValue() + " " + entry.getKey()).toList(), 4);
-}
+    String words() {
+        Plan plan = analysis.plan();
+        if (!outcome.status().runs()) {
+            return "does not run (" + outcome.status().id() + ")";
+        }
+        if (outcome.units().size() > 0) {
+            return "on "
+                    + describe(nodes(plan), node -> plan.isLaunched(plan.fleet().number(node.id())));
+        }
+        return launches().isEmpty()
+                ? "needs no new node"
+                : "launches "
+                        + Words.list(
+                                launches().entrySet().stream()
+                                        .map(entry -> entry.getValue() + " " + entry.getKey())
+                                        .toList(),
+                                4);
+    }
 
-/** What must stay equal between showing a plan and applying it. */
-List<Object> essence() { return List.of(outcome.status(), kinds(nodes(analysis.plan())), launches()); }
+    /** What must stay equal between showing a plan and applying it. */
+    List<Object> essence() {
+        return List.of(outcome.status(), kinds(nodes(analysis.plan())), launches());
+    }
 
-boolean runs() { return outcome.status().runs(); }
+    boolean runs() {
+        return outcome.status().runs();
+    }
 
-/** The hosts that start for a {@code request_resources}, by type. */
-Map<String, Integer> launches() {
-Map<String, Integer> hosts = new TreeMap<>();
-if (outcome.workload().demand() instanceof Demand.Floor) {
-analysis.plan().rounds().forEach(round -> round.decision().reasons().stream().filter(launch -> launch.workloads().contains(outcome.name()) && round.started().containsKey(launch.type())).forEach(launch -> hosts.merge(launch.type(), launch.hosts(), Integer::sum)));
-}
-return hosts;
-}
+    /** The hosts that start for a {@code request_resources}, by type. */
+    Map<String, Integer> launches() {
+        Map<String, Integer> hosts = new TreeMap<>();
+        if (outcome.workload().demand() instanceof Demand.Floor) {
+            analysis.plan()
+                    .rounds()
+                    .forEach(round -> round.decision().reasons().stream()
+                            .filter(launch -> launch.workloads().contains(outcome.name())
+                                    && round.started().containsKey(launch.type()))
+                            .forEach(launch -> hosts.merge(launch.type(), launch.hosts(), Integer::sum)));
+        }
+        return hosts;
+    }
 
-/** Whether these nodes are of the types that the plan gave, or that it gives when Ray breaks its ties another way. */
-boolean allows(List<RayNode> actual) {
-long others = Math.max(1, Math.min(MOST_OTHER_PLANS, EFFORT / Math.max(1, analysis.scenario().size())));
-Stream<Plan> plans = Stream.concat(Stream.of(analysis.plan()), IntStream.iterate(Chance.LAST, seed -> seed + 1).limit(others).mapToObj(seed -> Planner.plan(analysis.scenario(), analysis.plan().options(), seed)));
-return plans.anyMatch(plan -> kinds(nodes(plan)).equals(kinds(actual)));
-}
+    /** Whether these nodes are of the types that the plan gave, or that it gives when Ray breaks its ties another way. */
+    boolean allows(List<RayNode> actual) {
+        long others = Math.max(
+                1,
+                Math.min(
+                        MOST_OTHER_PLANS,
+                        EFFORT / Math.max(1, analysis.scenario().size())));
+        Stream<Plan> plans = Stream.concat(
+                Stream.of(analysis.plan()),
+                IntStream.iterate(Chance.LAST, seed -> seed + 1)
+                        .limit(others)
+                        .mapToObj(seed -> Planner.plan(
+                                analysis.scenario(), analysis.plan().options(), seed)));
+        return plans.anyMatch(plan -> kinds(nodes(plan)).equals(kinds(actual)));
+    }
 
-private List<RayNode> nodes(Plan plan) {
-Units units = plan.outcome(outcome.name()).orElseThrow().units();
-return IntStream.range(0, units.size()).map(units::node).filter(node -> node != Units.NOWHERE).mapToObj(plan.fleet()::node).toList();
-}
+    private List<RayNode> nodes(Plan plan) {
+        Units units = plan.outcome(outcome.name()).orElseThrow().units();
+        return IntStream.range(0, units.size())
+                .map(units::node)
+                .filter(node -> node != Units.NOWHERE)
+                .mapToObj(plan.fleet()::node)
+                .toList();
+    }
 
-/** The node types, and the number of slices that they span. */
-private static List<Object> kinds(List<RayNode> nodes) {
-return List.of(nodes.stream().map(Prediction::kindOf).sorted().toList(), nodes.stream().map(RayNode::slice).filter(Objects::nonNull).distinct().count());
-}
+    /** The node types, and the number of slices that they span. */
+    private static List<Object> kinds(List<RayNode> nodes) {
+        return List.of(
+                nodes.stream().map(Prediction::kindOf).sorted().toList(),
+                nodes.stream()
+                        .map(RayNode::slice)
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .count());
+    }
 }

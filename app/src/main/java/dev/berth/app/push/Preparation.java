@@ -1,5 +1,7 @@
 package dev.berth.app.push;
 
+import static dev.berth.engine.source.Words.code;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Kubernetes;
 import dev.berth.app.live.Peers;
@@ -27,65 +29,117 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import static dev.berth.engine.source.Words.code;
 
 /** A push worked out against one fresh reading of the cluster. */
 record Preparation(Snapshot snapshot, Analysis analysis, Draft draft) {
-static Preparation of(Peers peers, List<SourceText> files, FileResolver resolver, String pushId) {
-Optional<ObjectNode> rayCluster = peers.rayCluster();
-Snapshot snapshot = SnapshotReader.read(peers.dashboard(), rayCluster.map(Kubernetes::asInput).orElse(null));
-List<SourceText> sources = snapshot.with(files, resolver);
-Draft draft = new Draft();
-WorkloadDrafts workloads = new WorkloadDrafts(draft, pushId);
-// What is planned is what would be pushed, so the inputs are read again with each draft cut down to that.
-Map<Location, Spec> pushed = new HashMap<>();
-ScenarioReader.read(sources, resolver).workloads().stream().filter(workload -> !workload.live()).forEach(workload -> workloads.asPushed(workload).ifPresent(spec -> pushed.put(workload.place().location(), spec)));
-Scenario scenario = ScenarioReader.read(sources, resolver, workload -> workload.live() ? Optional.of(workload) : Optional.ofNullable(pushed.get(workload.place().location())).map(workload::with));
-Analysis analysis = Analysis.of(scenario, PlanOptions.DEFAULT);
+    static Preparation of(Peers peers, List<SourceText> files, FileResolver resolver, String pushId) {
+        Optional<ObjectNode> rayCluster = peers.rayCluster();
+        Snapshot snapshot = SnapshotReader.read(
+                peers.dashboard(), rayCluster.map(Kubernetes::asInput).orElse(null));
+        List<SourceText> sources = snapshot.with(files, resolver);
+        Draft draft = new Draft();
+        WorkloadDrafts workloads = new WorkloadDrafts(draft, pushId);
+        // What is planned is what would be pushed, so the inputs are read again with each draft cut down to that.
+        Map<Location, Spec> pushed = new HashMap<>();
+        ScenarioReader.read(sources, resolver).workloads().stream()
+                .filter(workload -> !workload.live())
+                .forEach(workload -> workloads
+                        .asPushed(workload)
+                        .ifPresent(spec -> pushed.put(workload.place().location(), spec)));
+        Scenario scenario = ScenarioReader.read(
+                sources,
+                resolver,
+                workload -> workload.live()
+                        ? Optional.of(workload)
+                        : Optional.ofNullable(pushed.get(workload.place().location()))
+                                .map(workload::with));
+        Analysis analysis = Analysis.of(scenario, PlanOptions.DEFAULT);
 
-if (ScenarioReader.declaresNodeTypes(files, resolver)) {
-rayCluster.ifPresentOrElse(live -> WorkerGroupDrafts.add(draft, scenario.cluster(), live), () -> draft.notes.add("The node types in your files are taken as true, and not pushed. Name the RayCluster to push its worker groups."));
-}
-Scenario today = ScenarioReader.read(snapshot.with(List.of(), resolver), resolver);
-Cluster.Scaling liveScaling = ScenarioReader.read(List.of(snapshot.running()), resolver).cluster().scaling();
-ServeDrafts serve = null;
-for (Outcome outcome : analysis.plan().outcomes()) {
-Workload old = outcome.workload().replaces();
-if (outcome.workload().spec() instanceof ServeDeployment wanted && old != null && old.spec() instanceof ServeDeployment running) {
-serve = serve == null ? new ServeDrafts(draft, peers, rayCluster) : serve;
-serve.add(outcome, wanted, running, rayCluster.isPresent());
-} else if (!outcome.workload().live()) {
-workloads.add(analysis.plan(), outcome, liveScaling);
-}
-}
-draft.items.sort(Comparator.comparing(item -> item.change().kind()));
-object(draft, analysis, today);
-if (peers.connection().readOnly()) { draft.refusals.add("The connection " + code(peers.connection().name()) + " is read-only."); }
-return new Preparation(snapshot, analysis, draft);
-}
+        if (ScenarioReader.declaresNodeTypes(files, resolver)) {
+            rayCluster.ifPresentOrElse(
+                    live -> WorkerGroupDrafts.add(draft, scenario.cluster(), live),
+                    () -> draft.notes.add(
+                            "The node types in your files are taken as true, and not pushed. Name the RayCluster to push its worker groups."));
+        }
+        Scenario today = ScenarioReader.read(snapshot.with(List.of(), resolver), resolver);
+        Cluster.Scaling liveScaling = ScenarioReader.read(List.of(snapshot.running()), resolver)
+                .cluster()
+                .scaling();
+        ServeDrafts serve = null;
+        for (Outcome outcome : analysis.plan().outcomes()) {
+            Workload old = outcome.workload().replaces();
+            if (outcome.workload().spec() instanceof ServeDeployment wanted
+                    && old != null
+                    && old.spec() instanceof ServeDeployment running) {
+                serve = serve == null ? new ServeDrafts(draft, peers, rayCluster) : serve;
+                serve.add(outcome, wanted, running, rayCluster.isPresent());
+            } else if (!outcome.workload().live()) {
+                workloads.add(analysis.plan(), outcome, liveScaling);
+            }
+        }
+        draft.items.sort(Comparator.comparing(item -> item.change().kind()));
+        object(draft, analysis, today);
+        if (peers.connection().readOnly()) {
+            draft.refusals.add("The connection " + code(peers.connection().name()) + " is read-only.");
+        }
+        return new Preparation(snapshot, analysis, draft);
+    }
 
-/** Errors of the drafts, and those that they bring on running work. Somebody else's work that hangs already is no objection. */
-private static void object(Draft draft, Analysis analysis, Scenario today) {
-Plan before = Planner.plan(today, PlanOptions.DEFAULT);
-for (Finding finding : analysis.findings()) {
-Optional<Outcome> owner = analysis.plan().outcome(finding.workload());
-boolean hangsAlready = owner.filter(outcome -> outcome.workload().live()).flatMap(outcome -> before.outcome(outcome.name())).filter(outcome -> !outcome.status().runs()).isPresent();
-boolean ownWork = owner.filter(outcome -> !outcome.workload().live()).isPresent();
-String text = finding.rule().id() + ": " + finding.message();
-if (finding.isError() && finding.rule() != Rule.NOT_IN_RAY && !hangsAlready && (ownWork || owner.isEmpty() || !owner.get().status().runs())) { draft.objections.add(text); } else if (ownWork || owner.isEmpty()) { draft.notes.add(text); }
-}
-analysis.plan().outcomes().stream().filter(outcome -> !outcome.workload().live() && !outcome.status().runs() && analysis.findingsOf(outcome.name()).stream().noneMatch(finding -> finding.isError() && finding.rule() != Rule.NOT_IN_RAY))
-.forEach(outcome -> draft.objections.add(code(outcome.name()) + " will not run."));
-if (analysis.scenario().cluster().unknown().has(Unknowns.NODES) || analysis.scenario().cluster().unknown().has(Unknowns.WORKLOADS)) { draft.objections.add("One of Ray's lists was cut short, so this plan does not see the whole cluster."); }
-analysis.plan().terminations().forEach(ended -> draft.notes.add("The node " + ended.node() + " will end: " + ended.why() + "."));
-}
+    /** Errors of the drafts, and those that they bring on running work. Somebody else's work that hangs already is no objection. */
+    private static void object(Draft draft, Analysis analysis, Scenario today) {
+        Plan before = Planner.plan(today, PlanOptions.DEFAULT);
+        for (Finding finding : analysis.findings()) {
+            Optional<Outcome> owner = analysis.plan().outcome(finding.workload());
+            boolean hangsAlready = owner.filter(outcome -> outcome.workload().live())
+                    .flatMap(outcome -> before.outcome(outcome.name()))
+                    .filter(outcome -> !outcome.status().runs())
+                    .isPresent();
+            boolean ownWork =
+                    owner.filter(outcome -> !outcome.workload().live()).isPresent();
+            String text = finding.rule().id() + ": " + finding.message();
+            if (finding.isError()
+                    && finding.rule() != Rule.NOT_IN_RAY
+                    && !hangsAlready
+                    && (ownWork || owner.isEmpty() || !owner.get().status().runs())) {
+                draft.objections.add(text);
+            } else if (ownWork || owner.isEmpty()) {
+                draft.notes.add(text);
+            }
+        }
+        analysis.plan().outcomes().stream()
+                .filter(outcome -> !outcome.workload().live()
+                        && !outcome.status().runs()
+                        && analysis.findingsOf(outcome.name()).stream()
+                                .noneMatch(finding -> finding.isError() && finding.rule() != Rule.NOT_IN_RAY))
+                .forEach(outcome -> draft.objections.add(code(outcome.name()) + " will not run."));
+        if (analysis.scenario().cluster().unknown().has(Unknowns.NODES)
+                || analysis.scenario().cluster().unknown().has(Unknowns.WORKLOADS)) {
+            draft.objections.add("One of Ray's lists was cut short, so this plan does not see the whole cluster.");
+        }
+        analysis.plan()
+                .terminations()
+                .forEach(ended -> draft.notes.add("The node " + ended.node() + " will end: " + ended.why() + "."));
+    }
 
-Optional<Prediction> prediction(Draft.Item item) { return Optional.ofNullable(item.workload()).map(name -> new Prediction(analysis, name)); }
+    Optional<Prediction> prediction(Draft.Item item) {
+        return Optional.ofNullable(item.workload()).map(name -> new Prediction(analysis, name));
+    }
 
-String predicted(Draft.Item item) { return prediction(item).map(Prediction::words).orElse("stored"); }
+    String predicted(Draft.Item item) {
+        return prediction(item).map(Prediction::words).orElse("stored");
+    }
 
-/** What the user agreed to. If a second reading gives anything else, the plan is stale. */
-List<Object> essence() {
-return List.of(snapshot.session(), draft.items.stream().map(item -> List.of(item.change(), item.consequences(), prediction(item).map(Prediction::essence))).toList(), draft.objections.size(), draft.refusals);
-}
+    /** What the user agreed to. If a second reading gives anything else, the plan is stale. */
+    List<Object> essence() {
+        return List.of(
+                snapshot.session(),
+                draft.items.stream()
+                        .map(item -> List.of(
+                                item.change(),
+                                item.consequences(),
+                                prediction(item).map(Prediction::essence)))
+                        .toList(),
+                draft.objections.size(),
+                draft.refusals);
+    }
 }

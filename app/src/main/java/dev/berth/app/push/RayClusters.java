@@ -16,26 +16,38 @@ import org.jspecify.annotations.Nullable;
 
 /** Real clusters, over HTTP. */
 public record RayClusters(Map<String, String> environment, Journal journal, Duration timeout) implements Clusters {
-public RayClusters(Map<String, String> environment, Duration timeout) { this(environment, new Journal(Home.of(environment)), timeout); }
+    public RayClusters(Map<String, String> environment, Duration timeout) {
+        this(environment, new Journal(Home.of(environment)), timeout);
+    }
 
-@Override
-public LiveCluster connect(Connection connection, @Nullable String token) {
-Peers peers = new Peers(connection, token, environment, timeout);
-return new LiveCluster() {
-@Override
-public Snapshot read() { return peers.snapshot(); }
+    @Override
+    public LiveCluster connect(Connection connection, @Nullable String token) {
+        Peers peers = new Peers(connection, token, environment, timeout);
+        return new LiveCluster() {
+            @Override
+            public Snapshot read() {
+                return peers.snapshot();
+            }
 
-@Override
-public Proposal proposePush(List<SourceText> files, FileResolver resolver) { return new Push(peers, journal, files, resolver).proposal(); }
+            @Override
+            public Proposal proposePush(List<SourceText> files, FileResolver resolver) {
+                return new Push(peers, journal, files, resolver).proposal();
+            }
 
-@Override
-public Proposal proposeUndo(String pushId) { return new Undo(peers, journal, pushId).proposal(); }
+            @Override
+            public Proposal proposeUndo(String pushId) {
+                return new Undo(peers, journal, pushId).proposal();
+            }
 
-@Override
-public void close() { peers.close(); }
-};
-}
+            @Override
+            public void close() {
+                peers.close();
+            }
+        };
+    }
 
-@Override
-public List<PastPush> history() { return journal.entries().stream().map(Journal.Entry::summary).toList(); }
+    @Override
+    public List<PastPush> history() {
+        return journal.entries().stream().map(Journal.Entry::summary).toList();
+    }
 }

@@ -18,37 +18,55 @@ import java.util.stream.Collectors;
 
 /** The cluster's one {@code request_resources}. */
 record RequestApplier(ChangeJob job) implements Applier {
-/** A request in one order and spelling, so that two can be compared. */
-static ObjectNode normalised(Map<Bundle, Integer> counts) {
-Map<String, ObjectNode> entries = new TreeMap<>();
-counts.forEach((bundle, count) -> {
-Map<String, String> selector = new TreeMap<>();
-bundle.selector().clauses().forEach(clause -> selector.put(clause.key(), Clause.write(clause.negated(), new TreeSet<>(clause.values()))));
-ObjectNode entry = Json.object().set("resources", Json.tree(new TreeMap<>(bundle.resources().toMap())));
-entry.set("label_selector", Json.tree(selector));
-ObjectNode known = entries.computeIfAbsent(entry.toString(), key -> entry);
-known.put("count", known.path("count").asInt() + count);
-});
-return entries.isEmpty() ? Json.object() : Json.object().set("bundles", Json.array().addAll(entries.values()));
-}
+    /** A request in one order and spelling, so that two can be compared. */
+    static ObjectNode normalised(Map<Bundle, Integer> counts) {
+        Map<String, ObjectNode> entries = new TreeMap<>();
+        counts.forEach((bundle, count) -> {
+            Map<String, String> selector = new TreeMap<>();
+            bundle.selector()
+                    .clauses()
+                    .forEach(clause ->
+                            selector.put(clause.key(), Clause.write(clause.negated(), new TreeSet<>(clause.values()))));
+            ObjectNode entry = Json.object()
+                    .set("resources", Json.tree(new TreeMap<>(bundle.resources().toMap())));
+            entry.set("label_selector", Json.tree(selector));
+            ObjectNode known = entries.computeIfAbsent(entry.toString(), key -> entry);
+            known.put("count", known.path("count").asInt() + count);
+        });
+        return entries.isEmpty()
+                ? Json.object()
+                : Json.object().set("bundles", Json.array().addAll(entries.values()));
+    }
 
-@Override
-public JsonNode current(Change change) {
-Map<Bundle, Integer> counts = new HashMap<>();
-for (JsonNode entry : job.run("read_request", Json.object(), Duration.ZERO)) {
-Resources resources = new Resources(entry.path("resources").propertyStream().collect(Collectors.toMap(Map.Entry::getKey, amount -> amount.getValue().asDouble())));
-Selector selector = new Selector(entry.path("label_selector").propertyStream().map(clause -> new Clause(clause.getKey(), clause.getValue().asText(), null)).toList());
-counts.merge(new Bundle(resources, selector), entry.path("count").asInt(), Integer::sum);
-}
-return normalised(counts);
-}
+    @Override
+    public JsonNode current(Change change) {
+        Map<Bundle, Integer> counts = new HashMap<>();
+        for (JsonNode entry : job.run("read_request", Json.object(), Duration.ZERO)) {
+            Resources resources = new Resources(entry.path("resources")
+                    .propertyStream()
+                    .collect(Collectors.toMap(
+                            Map.Entry::getKey, amount -> amount.getValue().asDouble())));
+            Selector selector = new Selector(entry.path("label_selector")
+                    .propertyStream()
+                    .map(clause -> new Clause(clause.getKey(), clause.getValue().asText(), null))
+                    .toList());
+            counts.merge(new Bundle(resources, selector), entry.path("count").asInt(), Integer::sum);
+        }
+        return normalised(counts);
+    }
 
-@Override
-public void write(Change change, JsonNode from, JsonNode to) { job.run("request_resources", to, Duration.ZERO); }
+    @Override
+    public void write(Change change, JsonNode from, JsonNode to) {
+        job.run("request_resources", to, Duration.ZERO);
+    }
 
-@Override
-public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) { return Effect.done(written.isEmpty() ? "the request is cleared" : "the request is set"); }
+    @Override
+    public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) {
+        return Effect.done(written.isEmpty() ? "the request is cleared" : "the request is set");
+    }
 
-@Override
-public boolean readsByJob() { return true; }
+    @Override
+    public boolean readsByJob() {
+        return true;
+    }
 }

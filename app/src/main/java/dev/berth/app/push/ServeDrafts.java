@@ -1,5 +1,8 @@
 package dev.berth.app.push;
 
+import static dev.berth.engine.source.Words.code;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
@@ -16,67 +19,122 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static dev.berth.engine.source.Words.code;
-import static java.util.Objects.requireNonNull;
 
 /** The changes that give running deployments the selectors of their drafts. */
 final class ServeDrafts {
-private final Draft draft;
-private final JsonNode serve;
-private final @Nullable ObjectNode rayService;
+    private final Draft draft;
+    private final JsonNode serve;
+    private final @Nullable ObjectNode rayService;
 
-ServeDrafts(Draft draft, Peers peers, Optional<ObjectNode> rayCluster) {
-this.draft = draft;
-serve = peers.dashboard().serve();
-rayService = rayCluster.flatMap(cluster -> Draft.owner(cluster, "RayService")).map(owner -> peers.kubernetes().get(Kubernetes.SERVICES, owner.path("name").asText())).orElse(null);
-}
+    ServeDrafts(Draft draft, Peers peers, Optional<ObjectNode> rayCluster) {
+        this.draft = draft;
+        serve = peers.dashboard().serve();
+        rayService = rayCluster
+                .flatMap(cluster -> Draft.owner(cluster, "RayService"))
+                .map(owner -> peers.kubernetes()
+                        .get(Kubernetes.SERVICES, owner.path("name").asText()))
+                .orElse(null);
+    }
 
-/** The running deployment with the draft's selectors and nothing else of it, which is what a push makes. */
-static ServeDeployment asPushed(ServeDeployment wanted, ServeDeployment running) {
-ActorOptions old = running.options();
-ActorOptions options = new ActorOptions(old.cpus(), old.gpus(), old.memory(), old.acceleratorType(), old.resources(), wanted.options().selector(), wanted.options().fallbacks());
-List<Gang> groups = running.groups().isEmpty() || wanted.groups().isEmpty() ? running.groups() : wanted.groups().stream().map(gang -> new Gang(gang.bundles(), running.groups().get(0).strategy())).toList();
-return new ServeDeployment(running.application(), running.deployment(), running.replicas(), running.autoscaling(), options, running.maxPerNode(), groups);
-}
+    /** The running deployment with the draft's selectors and nothing else of it, which is what a push makes. */
+    static ServeDeployment asPushed(ServeDeployment wanted, ServeDeployment running) {
+        ActorOptions old = running.options();
+        ActorOptions options = new ActorOptions(
+                old.cpus(),
+                old.gpus(),
+                old.memory(),
+                old.acceleratorType(),
+                old.resources(),
+                wanted.options().selector(),
+                wanted.options().fallbacks());
+        List<Gang> groups = running.groups().isEmpty() || wanted.groups().isEmpty()
+                ? running.groups()
+                : wanted.groups().stream()
+                        .map(gang ->
+                                new Gang(gang.bundles(), running.groups().get(0).strategy()))
+                        .toList();
+        return new ServeDeployment(
+                running.application(),
+                running.deployment(),
+                running.replicas(),
+                running.autoscaling(),
+                options,
+                running.maxPerNode(),
+                groups);
+    }
 
-/** Adds the change for a planned draft, on the alternative that the plan chose. */
-void add(Outcome outcome, ServeDeployment wanted, ServeDeployment running, boolean ownerKnown) {
-ObjectNode after = Json.object();
-Map<String, Object> options = Arguments.actorOptions(wanted.options());
-if (!wanted.options().selector().equals(running.options().selector())) { after.set(FieldPaths.pointer(ServeApplier.OPTIONS, "label_selector"), Json.tree(options.get("label_selector"))); }
-if (!wanted.options().fallbacks().equals(running.options().fallbacks())) { after.set(FieldPaths.pointer(ServeApplier.OPTIONS, "fallback_strategy"), Json.tree(options.get("fallback_strategy"))); }
-boolean changesOptions = !after.isEmpty();
-Gang chosen = wanted.groups().isEmpty() ? null : wanted.groups().get(outcome.units().size() == 0 ? 0 : outcome.units().fallback(0));
-if (chosen != null && !chosen.equals(running.groups().get(0))) {
-// Ray refuses bundle selectors in a config that does not repeat the bundles.
-after.set("/placement_group_bundles", Json.tree(Arguments.bundles(chosen)));
-after.set("/placement_group_bundle_label_selector", Json.tree(Arguments.serveSelectors(chosen)));
-}
-if (after.isEmpty()) {
-draft.notes.add(code(outcome.name()) + " already has these selectors.");
-return;
-}
-String application = requireNonNull(running.application());
-JsonNode config = rayService == null ? ServeApplier.deployedConfig(serve) : ServeApplier.configOf(rayService);
-Optional<ObjectNode> declared = ServeApplier.named(config.path("applications"), application);
-if (declared.isEmpty()) {
-draft.refusals.add("The application " + code(application) + " was started from code, by `serve.run`. A config would overwrite it with no way back: change the selector of " + code(running.deployment()) + " in that code.");
-return;
-}
-Optional<ObjectNode> entry = ServeApplier.named(declared.get().path("deployments"), running.deployment());
-ObjectNode target = Json.object().put("application", application).put("name", running.deployment()).put("new_entry", entry.isEmpty());
-if (changesOptions && entry.filter(found -> found.hasNonNull(ServeApplier.OPTIONS)).isEmpty()) {
-target.set("code_options", LiveWork.placementOptions(serve.path("applications").path(application).path("deployments").path(running.deployment()).path("deployment_config").path(ServeApplier.OPTIONS)));
-}
-List<String> consequences = new ArrayList<>(List.of(running.replicas() == 1 ? "Its only replica restarts; the old one stops first." : "Its " + running.replicas() + " replicas restart in turn; each old one stops first."));
-if (rayService != null) {
-target.put("rayservice", rayService.at("/metadata/name").asText());
-consequences.add("The change goes into `serveConfigV2` of the RayService " + code(rayService.at("/metadata/name").asText()) + ", whose operator submits it.");
-Draft.revertedBy(rayService).ifPresent(consequences::add);
-} else if (!ownerKnown) {
-consequences.add("If a RayService owns this cluster, its operator may put the old config back. Name the RayCluster to push through the RayService.");
-}
-Change change = new Change(Change.Kind.SERVE, "Serve deployment " + application + "/" + running.deployment(), target, Json.object(), after);
-draft.items.add(new Draft.Item(change.from(ServeApplier.fields(config, change)), outcome.name(), consequences));
-}
+    /** Adds the change for a planned draft, on the alternative that the plan chose. */
+    void add(Outcome outcome, ServeDeployment wanted, ServeDeployment running, boolean ownerKnown) {
+        ObjectNode after = Json.object();
+        Map<String, Object> options = Arguments.actorOptions(wanted.options());
+        if (!wanted.options().selector().equals(running.options().selector())) {
+            after.set(
+                    FieldPaths.pointer(ServeApplier.OPTIONS, "label_selector"),
+                    Json.tree(options.get("label_selector")));
+        }
+        if (!wanted.options().fallbacks().equals(running.options().fallbacks())) {
+            after.set(
+                    FieldPaths.pointer(ServeApplier.OPTIONS, "fallback_strategy"),
+                    Json.tree(options.get("fallback_strategy")));
+        }
+        boolean changesOptions = !after.isEmpty();
+        Gang chosen = wanted.groups().isEmpty()
+                ? null
+                : wanted.groups()
+                        .get(outcome.units().size() == 0 ? 0 : outcome.units().fallback(0));
+        if (chosen != null && !chosen.equals(running.groups().get(0))) {
+            // Ray refuses bundle selectors in a config that does not repeat the bundles.
+            after.set("/placement_group_bundles", Json.tree(Arguments.bundles(chosen)));
+            after.set("/placement_group_bundle_label_selector", Json.tree(Arguments.serveSelectors(chosen)));
+        }
+        if (after.isEmpty()) {
+            draft.notes.add(code(outcome.name()) + " already has these selectors.");
+            return;
+        }
+        String application = requireNonNull(running.application());
+        JsonNode config = rayService == null ? ServeApplier.deployedConfig(serve) : ServeApplier.configOf(rayService);
+        Optional<ObjectNode> declared = ServeApplier.named(config.path("applications"), application);
+        if (declared.isEmpty()) {
+            draft.refusals.add("The application " + code(application)
+                    + " was started from code, by `serve.run`. A config would overwrite it with no way back: change the selector of "
+                    + code(running.deployment()) + " in that code.");
+            return;
+        }
+        Optional<ObjectNode> entry = ServeApplier.named(declared.get().path("deployments"), running.deployment());
+        ObjectNode target = Json.object()
+                .put("application", application)
+                .put("name", running.deployment())
+                .put("new_entry", entry.isEmpty());
+        if (changesOptions
+                && entry.filter(found -> found.hasNonNull(ServeApplier.OPTIONS)).isEmpty()) {
+            target.set(
+                    "code_options",
+                    LiveWork.placementOptions(serve.path("applications")
+                            .path(application)
+                            .path("deployments")
+                            .path(running.deployment())
+                            .path("deployment_config")
+                            .path(ServeApplier.OPTIONS)));
+        }
+        List<String> consequences = new ArrayList<>(List.of(
+                running.replicas() == 1
+                        ? "Its only replica restarts; the old one stops first."
+                        : "Its " + running.replicas() + " replicas restart in turn; each old one stops first."));
+        if (rayService != null) {
+            target.put("rayservice", rayService.at("/metadata/name").asText());
+            consequences.add("The change goes into `serveConfigV2` of the RayService "
+                    + code(rayService.at("/metadata/name").asText()) + ", whose operator submits it.");
+            Draft.revertedBy(rayService).ifPresent(consequences::add);
+        } else if (!ownerKnown) {
+            consequences.add(
+                    "If a RayService owns this cluster, its operator may put the old config back. Name the RayCluster to push through the RayService.");
+        }
+        Change change = new Change(
+                Change.Kind.SERVE,
+                "Serve deployment " + application + "/" + running.deployment(),
+                target,
+                Json.object(),
+                after);
+        draft.items.add(new Draft.Item(change.from(ServeApplier.fields(config, change)), outcome.name(), consequences));
+    }
 }

@@ -14,41 +14,63 @@ import java.util.stream.IntStream;
 
 /** A worker group's labels, resources and replica bounds, by a JSON patch that touches no other group. */
 record WorkerGroupApplier(Peers peers) implements Applier {
-private ObjectNode cluster(Change change) {
-ObjectNode cluster = peers.rayCluster().orElseThrow(() -> new ClusterException("This connection names no RayCluster.", 400));
-if (!cluster.at("/metadata/uid").equals(change.target().path("uid"))) { throw new ClusterException("The RayCluster is not the one that this change was made for: it was deleted and made again, or the context points elsewhere.", 412); }
-return cluster;
-}
+    private ObjectNode cluster(Change change) {
+        ObjectNode cluster =
+                peers.rayCluster().orElseThrow(() -> new ClusterException("This connection names no RayCluster.", 400));
+        if (!cluster.at("/metadata/uid").equals(change.target().path("uid"))) {
+            throw new ClusterException(
+                    "The RayCluster is not the one that this change was made for: it was deleted and made again, or the context points elsewhere.",
+                    412);
+        }
+        return cluster;
+    }
 
-private static String pathOf(JsonNode cluster, Change change) {
-JsonNode groups = cluster.at("/spec/workerGroupSpecs");
-return "/spec/workerGroupSpecs/" + IntStream.range(0, groups.size()).filter(at -> groups.get(at).path("groupName").asText().equals(change.name())).findFirst().orElseThrow(() -> new ClusterException("The RayCluster no longer has the group " + Value.quote(change.name()) + ".", 412));
-}
+    private static String pathOf(JsonNode cluster, Change change) {
+        JsonNode groups = cluster.at("/spec/workerGroupSpecs");
+        return "/spec/workerGroupSpecs/"
+                + IntStream.range(0, groups.size())
+                        .filter(at -> groups.get(at).path("groupName").asText().equals(change.name()))
+                        .findFirst()
+                        .orElseThrow(() -> new ClusterException(
+                                "The RayCluster no longer has the group " + Value.quote(change.name()) + ".", 412));
+    }
 
-@Override
-public JsonNode current(Change change) {
-ObjectNode cluster = cluster(change);
-return FieldPaths.pick(cluster.at(pathOf(cluster, change)), change.after());
-}
+    @Override
+    public JsonNode current(Change change) {
+        ObjectNode cluster = cluster(change);
+        return FieldPaths.pick(cluster.at(pathOf(cluster, change)), change.after());
+    }
 
-@Override
-public void write(Change change, JsonNode from, JsonNode to) {
-Applier.retryingConflicts(() -> {
-ObjectNode cluster = cluster(change);
-String path = pathOf(cluster, change);
-ObjectNode old = (ObjectNode) cluster.at(path);
-if (!Json.same(FieldPaths.pick(old, to), from)) { throw Applier.changedMeanwhile(change); }
-ObjectNode edited = old.deepCopy();
-FieldPaths.put(edited, to);
-ArrayNode operations = Json.array().add(Kubernetes.operation("test", path + "/groupName", old.path("groupName")));
-for (String key : WorkerGroupDrafts.PUSHED) {
-JsonNode value = edited.path(key);
-if (!Json.same(old.path(key), value)) { operations.add(Kubernetes.operation(value.isMissingNode() || (value.isObject() && value.isEmpty()) ? "remove" : "add", path + "/" + key, value)); }
-}
-peers.kubernetes().patch(Kubernetes.CLUSTERS, cluster, operations);
-});
-}
+    @Override
+    public void write(Change change, JsonNode from, JsonNode to) {
+        Applier.retryingConflicts(() -> {
+            ObjectNode cluster = cluster(change);
+            String path = pathOf(cluster, change);
+            ObjectNode old = (ObjectNode) cluster.at(path);
+            if (!Json.same(FieldPaths.pick(old, to), from)) {
+                throw Applier.changedMeanwhile(change);
+            }
+            ObjectNode edited = old.deepCopy();
+            FieldPaths.put(edited, to);
+            ArrayNode operations =
+                    Json.array().add(Kubernetes.operation("test", path + "/groupName", old.path("groupName")));
+            for (String key : WorkerGroupDrafts.PUSHED) {
+                JsonNode value = edited.path(key);
+                if (!Json.same(old.path(key), value)) {
+                    operations.add(Kubernetes.operation(
+                            value.isMissingNode() || (value.isObject() && value.isEmpty()) ? "remove" : "add",
+                            path + "/" + key,
+                            value));
+                }
+            }
+            peers.kubernetes().patch(Kubernetes.CLUSTERS, cluster, operations);
+        });
+    }
 
-@Override
-public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) { return Json.same(current(change), written) ? Effect.done("stored") : Effect.failed("Kubernetes reads back other values"); }
+    @Override
+    public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) {
+        return Json.same(current(change), written)
+                ? Effect.done("stored")
+                : Effect.failed("Kubernetes reads back other values");
+    }
 }

@@ -1,5 +1,8 @@
 package dev.berth.app.push;
 
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
 import dev.berth.app.live.Kubernetes;
@@ -14,53 +17,92 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
 
 /** The changes that take a live RayCluster's worker groups to those of the user's manifest. */
 final class WorkerGroupDrafts {
-static final List<String> PUSHED = List.of("labels", "resources", "minReplicas", "maxReplicas");
+    static final List<String> PUSHED = List.of("labels", "resources", "minReplicas", "maxReplicas");
 
-private WorkerGroupDrafts() {}
+    private WorkerGroupDrafts() {}
 
-static void add(Draft draft, Cluster wanted, ObjectNode live) {
-ObjectNode patched = live.deepCopy();
-for (NodeType type : wanted.types()) {
-if (type.isKubeGroup() && type.origin().has("groupName")) {
-patched.at("/spec/workerGroupSpecs").valueStream().filter(group -> group.path("groupName").asText().equals(type.name())).findFirst().ifPresent(group -> add(draft, type, (ObjectNode) group, live));
-}
-}
-Cluster result = ScenarioReader.read(List.of(Kubernetes.asInput(patched)), FileResolver.NONE).cluster();
-List<String> unlike = wanted.types().stream().filter(type -> !result.type(type.name()).map(WorkerGroupDrafts::essence).equals(Optional.of(essence(type)))).map(NodeType::name).toList();
-if (!unlike.isEmpty() || result.scaling() != wanted.scaling()) {
-draft.objections.add("The plan rests on parts of your manifest that a push does not carry (" + (unlike.isEmpty() ? "its autoscaler settings" : "in " + codes(unlike, 4)) + "). Berth pushes only the labels, resources and replica bounds of existing worker groups: apply the rest with kubectl first.");
-}
-}
+    static void add(Draft draft, Cluster wanted, ObjectNode live) {
+        ObjectNode patched = live.deepCopy();
+        for (NodeType type : wanted.types()) {
+            if (type.isKubeGroup() && type.origin().has("groupName")) {
+                patched.at("/spec/workerGroupSpecs")
+                        .valueStream()
+                        .filter(group -> group.path("groupName").asText().equals(type.name()))
+                        .findFirst()
+                        .ifPresent(group -> add(draft, type, (ObjectNode) group, live));
+            }
+        }
+        Cluster result = ScenarioReader.read(List.of(Kubernetes.asInput(patched)), FileResolver.NONE)
+                .cluster();
+        List<String> unlike = wanted.types().stream()
+                .filter(type -> !result.type(type.name())
+                        .map(WorkerGroupDrafts::essence)
+                        .equals(Optional.of(essence(type))))
+                .map(NodeType::name)
+                .toList();
+        if (!unlike.isEmpty() || result.scaling() != wanted.scaling()) {
+            draft.objections.add(
+                    "The plan rests on parts of your manifest that a push does not carry ("
+                            + (unlike.isEmpty() ? "its autoscaler settings" : "in " + codes(unlike, 4))
+                            + "). Berth pushes only the labels, resources and replica bounds of existing worker groups: apply the rest with kubectl first.");
+        }
+    }
 
-private static List<Object> essence(NodeType type) { return List.of(type.resources(), type.labels(), type.minWorkers(), type.maxWorkers(), type.hostsPerReplica()); }
+    private static List<Object> essence(NodeType type) {
+        return List.of(type.resources(), type.labels(), type.minWorkers(), type.maxWorkers(), type.hostsPerReplica());
+    }
 
-private static void add(Draft draft, NodeType type, ObjectNode group, ObjectNode cluster) {
-ObjectNode after = Json.object();
-for (String key : List.of("labels", "resources")) {
-Map<String, String> wanted = new LinkedHashMap<>();
-type.origin().entriesAt(key).forEach(entry -> wanted.put(entry.key(), entry.text()));
-Stream.concat(wanted.keySet().stream(), group.path(key).propertyStream().map(Map.Entry::getKey)).filter(name -> !Objects.equals(wanted.get(name), group.path(key).path(name).textValue())).forEach(name -> after.put(FieldPaths.pointer(key, name), wanted.get(name)));
-}
-boolean changesPods = !after.isEmpty();
-for (String key : List.of("minReplicas", "maxReplicas")) {
-int absent = key.equals("minReplicas") ? 0 : Integer.MAX_VALUE;
-int bound = type.origin().wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent);
-if (bound != group.path(key).asInt(absent)) { after.put(FieldPaths.pointer(key), bound); }
-}
-if (after.isEmpty()) { return; }
-List<String> consequences = new ArrayList<>();
-if (changesPods) {
-consequences.add(cluster.at("/spec/upgradeStrategy/type").asText().equals("Recreate") ? "The upgrade strategy is Recreate: every pod is deleted and recreated, the head included, and all running work ends." : "Running pods keep their labels and resources. Only new pods get these, though the autoscaler plans with them at once.");
-}
-Draft.revertedBy(cluster).ifPresent(consequences::add);
-Draft.owner(cluster, "RayService", "RayJob").ifPresent(owner -> draft.refusals.add("The " + owner.path("kind").asText() + " " + code(owner.path("name").asText()) + " owns this RayCluster, so " + code(type.name()) + " cannot be patched here. Change it in the owner's manifest."));
-ObjectNode target = Json.object().put("name", type.name()).put("uid", cluster.at("/metadata/uid").asText());
-draft.items.add(new Draft.Item(new Change(Change.Kind.WORKER_GROUP, "Worker group " + type.name(), target, FieldPaths.pick(group.deepCopy(), after), after), null, consequences));
-FieldPaths.put(group, after);
-}
+    private static void add(Draft draft, NodeType type, ObjectNode group, ObjectNode cluster) {
+        ObjectNode after = Json.object();
+        for (String key : List.of("labels", "resources")) {
+            Map<String, String> wanted = new LinkedHashMap<>();
+            type.origin().entriesAt(key).forEach(entry -> wanted.put(entry.key(), entry.text()));
+            Stream.concat(
+                            wanted.keySet().stream(),
+                            group.path(key).propertyStream().map(Map.Entry::getKey))
+                    .filter(name -> !Objects.equals(
+                            wanted.get(name), group.path(key).path(name).textValue()))
+                    .forEach(name -> after.put(FieldPaths.pointer(key, name), wanted.get(name)));
+        }
+        boolean changesPods = !after.isEmpty();
+        for (String key : List.of("minReplicas", "maxReplicas")) {
+            int absent = key.equals("minReplicas") ? 0 : Integer.MAX_VALUE;
+            int bound = type.origin().wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent);
+            if (bound != group.path(key).asInt(absent)) {
+                after.put(FieldPaths.pointer(key), bound);
+            }
+        }
+        if (after.isEmpty()) {
+            return;
+        }
+        List<String> consequences = new ArrayList<>();
+        if (changesPods) {
+            consequences.add(
+                    cluster.at("/spec/upgradeStrategy/type").asText().equals("Recreate")
+                            ? "The upgrade strategy is Recreate: every pod is deleted and recreated, the head included, and all running work ends."
+                            : "Running pods keep their labels and resources. Only new pods get these, though the autoscaler plans with them at once.");
+        }
+        Draft.revertedBy(cluster).ifPresent(consequences::add);
+        Draft.owner(cluster, "RayService", "RayJob")
+                .ifPresent(
+                        owner -> draft.refusals.add("The " + owner.path("kind").asText() + " "
+                                + code(owner.path("name").asText()) + " owns this RayCluster, so " + code(type.name())
+                                + " cannot be patched here. Change it in the owner's manifest."));
+        ObjectNode target = Json.object()
+                .put("name", type.name())
+                .put("uid", cluster.at("/metadata/uid").asText());
+        draft.items.add(new Draft.Item(
+                new Change(
+                        Change.Kind.WORKER_GROUP,
+                        "Worker group " + type.name(),
+                        target,
+                        FieldPaths.pick(group.deepCopy(), after),
+                        after),
+                null,
+                consequences));
+        FieldPaths.put(group, after);
+    }
 }

@@ -1,5 +1,7 @@
 package dev.berth.app.push;
 
+import static dev.berth.engine.source.Words.code;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -30,84 +32,175 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import static dev.berth.engine.source.Words.code;
 
 /** Decides which workloads of the user's files can be pushed, and makes the changes of those that Ray's core takes. */
 record WorkloadDrafts(Draft draft, String pushId) {
-/** The workload as a push would make it, to be planned in its place; empty if it is not pushed. */
-Optional<Spec> asPushed(Workload workload) {
-Spec spec = workload.spec();
-Workload old = workload.replaces();
-String name = code(workload.name());
-if (spec instanceof Remote || spec instanceof Train) { return leftOut(name + " is not pushed: a " + spec.kind().replace("train", "Train run") + " lives in your code. `berth show --as python`, or Copy as Python, gives the lines to paste."); }
-if (spec instanceof ServeDeployment wanted) {
-if (old == null || !(old.spec() instanceof ServeDeployment running)) { return leftOut(name + " is not pushed: no such deployment runs, and Berth changes only the selectors of running ones. Deploy it with `serve deploy`."); }
-if (running.groups().isEmpty() && !wanted.groups().isEmpty()) { return leftOut(name + " is not pushed: the running deployment has no bundles, and Berth changes only selectors."); }
-ServeDeployment pushed = ServeDrafts.asPushed(wanted, running);
-if (pushed.replicas() != wanted.replicas() || !pushed.options().asked(1).equals(wanted.options().asked(1))) {
-draft.notes.add("Of " + name + ", only the selectors are pushed. It is planned as it runs: " + Words.count(running.replicas(), "replica") + " of " + running.options().asked(1) + ".");
-}
-return Optional.of(pushed);
-}
-if (spec instanceof Job job) {
-return !workload.origin().isMapping() ? leftOut(name + " is not pushed: apply a RayJob with kubectl.") : job.entrypoint().isBlank() ? leftOut(name + " is not pushed: it has no `entrypoint`.") : Optional.of(spec);
-}
-if (old != null && !(spec instanceof ResourceRequest)) {
-boolean same = old.spec() instanceof PlacementGroup group && (spec instanceof PlacementGroup wanted ? wanted.choices().stream().anyMatch(gang -> gang.bundles().equals(group.choices().get(0).bundles())) : old.demand().units() == workload.demand().units() && old.demand().held(0, 0).equals(workload.demand().held(0, 0)));
-if (same) { return leftOut(name + " is there already."); }
-draft.refusals.add("Something else named " + name + " runs on the cluster, and a group cannot be changed in place. Undo the push that made it, or choose another name.");
-return Optional.empty();
-}
-return Optional.of(spec);
-}
+    /** The workload as a push would make it, to be planned in its place; empty if it is not pushed. */
+    Optional<Spec> asPushed(Workload workload) {
+        Spec spec = workload.spec();
+        Workload old = workload.replaces();
+        String name = code(workload.name());
+        if (spec instanceof Remote || spec instanceof Train) {
+            return leftOut(name + " is not pushed: a " + spec.kind().replace("train", "Train run")
+                    + " lives in your code. `berth show --as python`, or Copy as Python, gives the lines to paste.");
+        }
+        if (spec instanceof ServeDeployment wanted) {
+            if (old == null || !(old.spec() instanceof ServeDeployment running)) {
+                return leftOut(
+                        name
+                                + " is not pushed: no such deployment runs, and Berth changes only the selectors of running ones. Deploy it with `serve deploy`.");
+            }
+            if (running.groups().isEmpty() && !wanted.groups().isEmpty()) {
+                return leftOut(name
+                        + " is not pushed: the running deployment has no bundles, and Berth changes only selectors.");
+            }
+            ServeDeployment pushed = ServeDrafts.asPushed(wanted, running);
+            if (pushed.replicas() != wanted.replicas()
+                    || !pushed.options().asked(1).equals(wanted.options().asked(1))) {
+                draft.notes.add("Of " + name + ", only the selectors are pushed. It is planned as it runs: "
+                        + Words.count(running.replicas(), "replica") + " of "
+                        + running.options().asked(1) + ".");
+            }
+            return Optional.of(pushed);
+        }
+        if (spec instanceof Job job) {
+            return !workload.origin().isMapping()
+                    ? leftOut(name + " is not pushed: apply a RayJob with kubectl.")
+                    : job.entrypoint().isBlank()
+                            ? leftOut(name + " is not pushed: it has no `entrypoint`.")
+                            : Optional.of(spec);
+        }
+        if (old != null && !(spec instanceof ResourceRequest)) {
+            boolean same = old.spec() instanceof PlacementGroup group
+                    && (spec instanceof PlacementGroup wanted
+                            ? wanted.choices().stream()
+                                    .anyMatch(gang -> gang.bundles()
+                                            .equals(group.choices().get(0).bundles()))
+                            : old.demand().units() == workload.demand().units()
+                                    && old.demand()
+                                            .held(0, 0)
+                                            .equals(workload.demand().held(0, 0)));
+            if (same) {
+                return leftOut(name + " is there already.");
+            }
+            draft.refusals.add(
+                    "Something else named " + name
+                            + " runs on the cluster, and a group cannot be changed in place. Undo the push that made it, or choose another name.");
+            return Optional.empty();
+        }
+        return Optional.of(spec);
+    }
 
-private Optional<Spec> leftOut(String note) {
-draft.notes.add(note);
-return Optional.empty();
-}
+    private Optional<Spec> leftOut(String note) {
+        draft.notes.add(note);
+        return Optional.empty();
+    }
 
-void add(Plan plan, Outcome outcome, Cluster.Scaling liveScaling) {
-Workload workload = outcome.workload();
-ObjectNode target = Json.object().put("name", workload.name());
-String lasts = "It is detached: it holds its resources until it is undone, which ends the actors inside.";
-if (workload.spec() instanceof PlacementGroup group) {
-Gang chosen = group.choices().get(outcome.units().fallback(0));
-add(outcome, new Change(Change.Kind.GROUP, "Placement group " + workload.name(), target, Json.object(), Json.tree(new Fields().putAll(Arguments.gang(chosen)).put("strategy", chosen.strategy().name()).map())), lasts);
-} else if (workload.demand() instanceof Demand.Slices slices) {
-target.set("heads", heads(plan, outcome, slices));
-Fields after = new Fields().put("slices", slices.slices() + " × " + slices.shape()).put("bundle", slices.bundle().toMap()).put("bundles_per_slice", slices.bundlesPerSlice()).put("strategy", slices.strategy().name());
-add(outcome, new Change(Change.Kind.SLICE, "TPU slice reservation " + workload.name(), target, Json.object(), Json.tree(after.map())), lasts);
-} else if (workload.spec() instanceof Job) {
-Map<String, Object> arguments = Arguments.of(workload.spec());
-String id = "berth-" + pushId + "-" + draft.items.size();
-target.put("name", id).put("entrypoint", String.valueOf(arguments.remove("entrypoint")));
-add(outcome, new Change(Change.Kind.JOB, "Job " + workload.name(), target, Json.object(), Json.tree(new Fields().put("submission_id", id).putAll(arguments).map())), "It runs " + Value.quote(target.path("entrypoint").asText()) + ". Undo stops the job; what it has done stays done.");
-} else if (workload.demand() instanceof Demand.Floor floor) {
-addRequest(outcome, floor, liveScaling == Cluster.Scaling.V2);
-}
-}
+    void add(Plan plan, Outcome outcome, Cluster.Scaling liveScaling) {
+        Workload workload = outcome.workload();
+        ObjectNode target = Json.object().put("name", workload.name());
+        String lasts = "It is detached: it holds its resources until it is undone, which ends the actors inside.";
+        if (workload.spec() instanceof PlacementGroup group) {
+            Gang chosen = group.choices().get(outcome.units().fallback(0));
+            add(
+                    outcome,
+                    new Change(
+                            Change.Kind.GROUP,
+                            "Placement group " + workload.name(),
+                            target,
+                            Json.object(),
+                            Json.tree(new Fields()
+                                    .putAll(Arguments.gang(chosen))
+                                    .put("strategy", chosen.strategy().name())
+                                    .map())),
+                    lasts);
+        } else if (workload.demand() instanceof Demand.Slices slices) {
+            target.set("heads", heads(plan, outcome, slices));
+            Fields after = new Fields()
+                    .put("slices", slices.slices() + " × " + slices.shape())
+                    .put("bundle", slices.bundle().toMap())
+                    .put("bundles_per_slice", slices.bundlesPerSlice())
+                    .put("strategy", slices.strategy().name());
+            add(
+                    outcome,
+                    new Change(
+                            Change.Kind.SLICE,
+                            "TPU slice reservation " + workload.name(),
+                            target,
+                            Json.object(),
+                            Json.tree(after.map())),
+                    lasts);
+        } else if (workload.spec() instanceof Job) {
+            Map<String, Object> arguments = Arguments.of(workload.spec());
+            String id = "berth-" + pushId + "-" + draft.items.size();
+            target.put("name", id).put("entrypoint", String.valueOf(arguments.remove("entrypoint")));
+            add(
+                    outcome,
+                    new Change(
+                            Change.Kind.JOB,
+                            "Job " + workload.name(),
+                            target,
+                            Json.object(),
+                            Json.tree(new Fields()
+                                    .put("submission_id", id)
+                                    .putAll(arguments)
+                                    .map())),
+                    "It runs " + Value.quote(target.path("entrypoint").asText())
+                            + ". Undo stops the job; what it has done stays done.");
+        } else if (workload.demand() instanceof Demand.Floor floor) {
+            addRequest(outcome, floor, liveScaling == Cluster.Scaling.V2);
+        }
+    }
 
-/** A running slice that the plan chose is claimed by name, so that the reservation lands where the plan said. */
-private static ArrayNode heads(Plan plan, Outcome outcome, Demand.Slices slices) {
-ArrayNode heads = Json.array();
-for (int slice = 0; slice < slices.slices(); slice++) {
-int node = outcome.units().node(slice * slices.bundlesPerSlice());
-String name = node == Units.NOWHERE || plan.isLaunched(node) ? null : plan.fleet().node(node).slice();
-Selector selector = name == null ? slices.head().selector() : slices.head().selector().and(Selector.of(Labels.SLICE_NAME, name));
-heads.add(Json.tree(new Fields().put("name", GroupApplier.headName(outcome.name(), slice)).put("bundle", slices.head().resources().toMap()).put("label_selector", selector.toMap()).map()));
-}
-return heads;
-}
+    /** A running slice that the plan chose is claimed by name, so that the reservation lands where the plan said. */
+    private static ArrayNode heads(Plan plan, Outcome outcome, Demand.Slices slices) {
+        ArrayNode heads = Json.array();
+        for (int slice = 0; slice < slices.slices(); slice++) {
+            int node = outcome.units().node(slice * slices.bundlesPerSlice());
+            String name = node == Units.NOWHERE || plan.isLaunched(node)
+                    ? null
+                    : plan.fleet().node(node).slice();
+            Selector selector = name == null
+                    ? slices.head().selector()
+                    : slices.head().selector().and(Selector.of(Labels.SLICE_NAME, name));
+            heads.add(Json.tree(new Fields()
+                    .put("name", GroupApplier.headName(outcome.name(), slice))
+                    .put("bundle", slices.head().resources().toMap())
+                    .put("label_selector", selector.toMap())
+                    .map()));
+        }
+        return heads;
+    }
 
-private void addRequest(Outcome outcome, Demand.Floor floor, boolean keepsSelectors) {
-Workload old = outcome.workload().replaces();
-Map<Bundle, Integer> counts = new LinkedHashMap<>();
-floor.counts().forEach((bundle, count) -> counts.merge(keepsSelectors ? bundle : new Bundle(bundle.resources(), Selector.ANY), count, Integer::sum));
-List<String> consequences = new ArrayList<>(List.of(old == null ? "A cluster holds one request; this becomes it." : "A cluster holds one request, so this replaces the present one, whoever made it. A short job saves its selectors first, for undo."));
-if (!counts.equals(floor.counts())) { consequences.add("This cluster has no autoscaler v2, so Ray drops the selectors."); }
-JsonNode before = old != null && old.demand() instanceof Demand.Floor present ? RequestApplier.normalised(present.counts()) : Json.object();
-draft.items.add(new Draft.Item(new Change(Change.Kind.REQUEST, "request_resources " + outcome.name(), Json.object(), before, RequestApplier.normalised(counts)), outcome.name(), consequences));
-}
+    private void addRequest(Outcome outcome, Demand.Floor floor, boolean keepsSelectors) {
+        Workload old = outcome.workload().replaces();
+        Map<Bundle, Integer> counts = new LinkedHashMap<>();
+        floor.counts()
+                .forEach((bundle, count) -> counts.merge(
+                        keepsSelectors ? bundle : new Bundle(bundle.resources(), Selector.ANY), count, Integer::sum));
+        List<String> consequences = new ArrayList<>(
+                List.of(
+                        old == null
+                                ? "A cluster holds one request; this becomes it."
+                                : "A cluster holds one request, so this replaces the present one, whoever made it. A short job saves its selectors first, for undo."));
+        if (!counts.equals(floor.counts())) {
+            consequences.add("This cluster has no autoscaler v2, so Ray drops the selectors.");
+        }
+        JsonNode before = old != null && old.demand() instanceof Demand.Floor present
+                ? RequestApplier.normalised(present.counts())
+                : Json.object();
+        draft.items.add(new Draft.Item(
+                new Change(
+                        Change.Kind.REQUEST,
+                        "request_resources " + outcome.name(),
+                        Json.object(),
+                        before,
+                        RequestApplier.normalised(counts)),
+                outcome.name(),
+                consequences));
+    }
 
-private void add(Outcome outcome, Change change, String consequence) { draft.items.add(new Draft.Item(change, outcome.name(), List.of(consequence))); }
+    private void add(Outcome outcome, Change change, String consequence) {
+        draft.items.add(new Draft.Item(change, outcome.name(), List.of(consequence)));
+    }
 }

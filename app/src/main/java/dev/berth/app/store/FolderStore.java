@@ -14,54 +14,76 @@ import java.util.UUID;
 
 /** Settings and unsaved text in Berth's folder. */
 public final class FolderStore implements Store {
-/** One console's unsaved texts; the process and its start tell whether that console still runs. */
-record Kept(long process, long started, List<Unsaved> texts) {}
+    /** One console's unsaved texts; the process and its start tell whether that console still runs. */
+    record Kept(long process, long started, List<Unsaved> texts) {}
 
-private final VersionedFile settings;
-private final Path unsaved;
-private final VersionedFile own;
-private final List<VersionedFile> recovered = new ArrayList<>();
+    private final VersionedFile settings;
+    private final Path unsaved;
+    private final VersionedFile own;
+    private final List<VersionedFile> recovered = new ArrayList<>();
 
-public FolderStore(Path home) {
-settings = new VersionedFile(home.resolve("settings.json"));
-unsaved = home.resolve("unsaved");
-own = new VersionedFile(unsaved.resolve(UUID.randomUUID() + ".json"));
-}
+    public FolderStore(Path home) {
+        settings = new VersionedFile(home.resolve("settings.json"));
+        unsaved = home.resolve("unsaved");
+        own = new VersionedFile(unsaved.resolve(UUID.randomUUID() + ".json"));
+    }
 
-@Override
-public Settings settings() { return readable(settings, Settings.class).orElse(Settings.DEFAULT); }
+    @Override
+    public Settings settings() {
+        return readable(settings, Settings.class).orElse(Settings.DEFAULT);
+    }
 
-@Override
-public void save(Settings changed) throws IOException {
-if (Files.exists(settings.path()) && readable(settings, Settings.class).isEmpty()) {
-// It may be a later Berth's, or one slip away from whole.
-Files.move(settings.path(), settings.path().resolveSibling("settings.unreadable.json"), StandardCopyOption.REPLACE_EXISTING);
-}
-settings.write(changed);
-}
+    @Override
+    public void save(Settings changed) throws IOException {
+        if (Files.exists(settings.path()) && readable(settings, Settings.class).isEmpty()) {
+            // It may be a later Berth's, or one slip away from whole.
+            Files.move(
+                    settings.path(),
+                    settings.path().resolveSibling("settings.unreadable.json"),
+                    StandardCopyOption.REPLACE_EXISTING);
+        }
+        settings.write(changed);
+    }
 
-@Override
-public synchronized List<Unsaved> recover() {
-List<Unsaved> texts = new ArrayList<>();
-for (VersionedFile file : VersionedFile.in(unsaved)) {
-readable(file, Kept.class).filter(kept -> kept.texts != null && ProcessHandle.of(kept.process).filter(process -> started(process) == kept.started).isEmpty()).ifPresent(kept -> {
-texts.addAll(kept.texts);
-recovered.add(file);
-});
-}
-return texts;
-}
+    @Override
+    public synchronized List<Unsaved> recover() {
+        List<Unsaved> texts = new ArrayList<>();
+        for (VersionedFile file : VersionedFile.in(unsaved)) {
+            readable(file, Kept.class)
+                    .filter(kept -> kept.texts != null
+                            && ProcessHandle.of(kept.process)
+                                    .filter(process -> started(process) == kept.started)
+                                    .isEmpty())
+                    .ifPresent(kept -> {
+                        texts.addAll(kept.texts);
+                        recovered.add(file);
+                    });
+        }
+        return texts;
+    }
 
-@Override
-public synchronized void keep(List<Unsaved> texts) throws IOException {
-if (texts.isEmpty()) { Files.deleteIfExists(own.path()); } else { own.write(new Kept(ProcessHandle.current().pid(), started(ProcessHandle.current()), texts)); }
-for (VersionedFile file : recovered) { Files.deleteIfExists(file.path()); }
-recovered.clear();
-}
+    @Override
+    public synchronized void keep(List<Unsaved> texts) throws IOException {
+        if (texts.isEmpty()) {
+            Files.deleteIfExists(own.path());
+        } else {
+            own.write(new Kept(ProcessHandle.current().pid(), started(ProcessHandle.current()), texts));
+        }
+        for (VersionedFile file : recovered) {
+            Files.deleteIfExists(file.path());
+        }
+        recovered.clear();
+    }
 
-private static long started(ProcessHandle process) { return process.info().startInstant().map(Instant::toEpochMilli).orElse(0L); }
+    private static long started(ProcessHandle process) {
+        return process.info().startInstant().map(Instant::toEpochMilli).orElse(0L);
+    }
 
-private static <T> Optional<T> readable(VersionedFile file, Class<T> type) {
-try { return Optional.of(file.read(type)); } catch (IOException absentOrDamaged) { return Optional.empty(); }
-}
+    private static <T> Optional<T> readable(VersionedFile file, Class<T> type) {
+        try {
+            return Optional.of(file.read(type));
+        } catch (IOException absentOrDamaged) {
+            return Optional.empty();
+        }
+    }
 }

@@ -12,25 +12,36 @@ import java.util.stream.Stream;
 
 /** A JSON file of Berth's own, which carries its format's version. */
 public record VersionedFile(Path path) {
-public static final int VERSION = 1;
-private static final ObjectMapper MAPPER = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    public static final int VERSION = 1;
+    private static final ObjectMapper MAPPER =
+            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
-/** Throws if the file is absent, damaged or from a later Berth. */
-public <T> T read(Class<T> type) throws IOException {
-JsonNode tree = MAPPER.readTree(Files.readAllBytes(path));
-if (tree.path("version").asInt() != VERSION) { throw new IOException("its format version is " + tree.path("version").asText("missing") + ", and this Berth reads " + VERSION); }
-return MAPPER.treeToValue(tree, type);
-}
+    /** Throws if the file is absent, damaged or from a later Berth. */
+    public <T> T read(Class<T> type) throws IOException {
+        JsonNode tree = MAPPER.readTree(Files.readAllBytes(path));
+        if (tree.path("version").asInt() != VERSION) {
+            throw new IOException("its format version is "
+                    + tree.path("version").asText("missing") + ", and this Berth reads " + VERSION);
+        }
+        return MAPPER.treeToValue(tree, type);
+    }
 
-public void write(Object record) throws IOException {
-ObjectNode tree = MAPPER.createObjectNode().put("version", VERSION);
-tree.setAll(MAPPER.<ObjectNode>valueToTree(record));
-Files.createDirectories(path.toAbsolutePath().getParent());
-new LocalDisk().write(path, MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(tree));
-}
+    public void write(Object record) throws IOException {
+        ObjectNode tree = MAPPER.createObjectNode().put("version", VERSION);
+        tree.setAll(MAPPER.<ObjectNode>valueToTree(record));
+        Files.createDirectories(path.toAbsolutePath().getParent());
+        new LocalDisk().write(path, MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(tree));
+    }
 
-/** The JSON files of a folder, by name; none if there is no such folder. */
-public static List<VersionedFile> in(Path folder) {
-try (Stream<Path> files = Files.list(folder)) { return files.filter(file -> file.toString().endsWith(".json")).sorted().map(VersionedFile::new).toList(); } catch (IOException absent) { return List.of(); }
-}
+    /** The JSON files of a folder, by name; none if there is no such folder. */
+    public static List<VersionedFile> in(Path folder) {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> file.toString().endsWith(".json"))
+                    .sorted()
+                    .map(VersionedFile::new)
+                    .toList();
+        } catch (IOException absent) {
+            return List.of();
+        }
+    }
 }

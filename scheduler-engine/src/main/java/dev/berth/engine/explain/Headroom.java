@@ -84,8 +84,10 @@ public record Headroom(int now, int withScaleUp, int most) {
     }
 
     public String describe() {
-        return "room for " + count(now) + " more now, "
-                + (withScaleUp > now ? count(withScaleUp) + " with scale-up" : "and no more with scale-up");
+        return withScaleUp == 0 && now == 0
+                ? "no room for more, even with scale-up"
+                : "room for " + count(now) + " more now, "
+                        + (withScaleUp > now ? count(withScaleUp) + " with scale-up" : "and no more with scale-up");
     }
 
     private String count(int count) {

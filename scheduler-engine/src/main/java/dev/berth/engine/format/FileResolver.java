@@ -13,7 +13,7 @@ public interface FileResolver {
         throw new IOException("no other files are available here");
     };
 
-    /** @param from the name of the file in which {@code path} stands */
+    /** Reads {@code path}, which stands in the file named {@code from}. */
     SourceText resolve(String from, String path) throws IOException;
 
     /** The one document of the file that {@code path} names. */

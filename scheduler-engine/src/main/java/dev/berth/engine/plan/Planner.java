@@ -61,7 +61,7 @@ public final class Planner {
         return plan(scenario, options, Chance.FIRST);
     }
 
-    /** @param seed one way for Ray's chance choices to fall */
+    /** Plans with Ray's chance choices falling as {@code seed} has them. */
     public static Plan plan(Scenario scenario, PlanOptions options, int seed) {
         return new Planner(scenario, options, seed).run();
     }

@@ -1,7 +1,5 @@
 package dev.berth.engine.workload;
 
-import java.util.Collections;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Unknowns;
@@ -9,6 +7,7 @@ import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Value;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -51,15 +50,18 @@ public record Workload(
     }
 
     /** This workload with more tasks, actors, replicas, groups or slices, which are pending. */
-public Workload grownBy(int more) {
-Demand grown = demand instanceof Demand.Singles singles ? singles.withCount(singles.count() + more) : demand instanceof Demand.Gangs gangs ? new Demand.Gangs(gangs.choices(), gangs.copies() + more, gangs.actor())
-: demand instanceof Demand.Slices slices ? slices.withSlices(slices.slices() + more) : demand;
-List<@Nullable String> nodes = new ArrayList<>(runningOn);
-nodes.addAll(Collections.nCopies(nodes.isEmpty() ? 0 : (int) (grown.units() - demand.units()), null));
-return withDemand(grown).runningOn(nodes);
-}
+    public Workload grownBy(int more) {
+        Demand grown = demand instanceof Demand.Singles singles
+                ? singles.withCount(singles.count() + more)
+                : demand instanceof Demand.Gangs gangs
+                        ? new Demand.Gangs(gangs.choices(), gangs.copies() + more, gangs.actor())
+                        : demand instanceof Demand.Slices slices ? slices.withSlices(slices.slices() + more) : demand;
+        List<@Nullable String> nodes = new ArrayList<>(runningOn);
+        nodes.addAll(Collections.nCopies(nodes.isEmpty() ? 0 : (int) (grown.units() - demand.units()), null));
+        return withDemand(grown).runningOn(nodes);
+    }
 
-/** Every clause that was typed or implied, each where it stands. */
+    /** Every clause that was typed or implied, each where it stands. */
     public List<Clause> clauses() {
         List<Selector> selectors = new ArrayList<>();
         if (spec instanceof ResourceRequest request) {

@@ -14,53 +14,106 @@ import javafx.scene.control.SplitPane;
 
 /** The rounds, beside a chart of hosts by type against their limits. */
 public final class AutoscalerView extends SplitPane implements HasTools {
-private static final double ROW = 22;
-private static final double NAME_WIDTH = 120;
-private static final double FIGURES_WIDTH = 110;
-private static final int MOST_BARS = 100;
+    private static final double ROW = 22;
+    private static final double NAME_WIDTH = 120;
+    private static final double FIGURES_WIDTH = 110;
+    private static final int MOST_BARS = 100;
 
-private final Workbench bench;
-private final DataTable<Rounds.Step> table;
-private final Picture chart = new Picture(this::paint);
-private List<Rounds.Bar> bars = List.of();
+    private final Workbench bench;
+    private final DataTable<Rounds.Step> table;
+    private final Picture chart = new Picture(this::paint);
+    private List<Rounds.Bar> bars = List.of();
 
-public AutoscalerView(Workbench bench) {
-this.bench = bench;
-table = new DataTable<>(bench, "autoscaler", Rounds.COLUMNS, "Nothing launches or ends. Add work that needs more nodes, or take some away under What if.");
-table.link(step -> false, step -> {}, step -> bench.planning.current().flatMap(result -> result.analysis().scenario().cluster().type(step.subject())).ifPresent(type -> bench.planning.reveal(type.origin().location(), true)));
-getItems().addAll(table, Ui.scrolling(chart));
-setDividerPositions(0.66);
-Ui.follow(this, () -> {
-table.setRows(bench.planning.current().map(result -> Rounds.steps(result.plan())).orElse(List.of()));
-bars = bench.planning.current().map(Rounds::bars).orElse(List.of()).stream().limit(MOST_BARS).toList();
-chart.setPrefHeight((bars.size() + 1.5) * ROW);
-chart.repaint();
-}, bench.planning.result(), bench.dark);
-}
+    public AutoscalerView(Workbench bench) {
+        this.bench = bench;
+        table = new DataTable<>(
+                bench,
+                "autoscaler",
+                Rounds.COLUMNS,
+                "Nothing launches or ends. Add work that needs more nodes, or take some away under What if.");
+        table.link(
+                step -> false,
+                step -> {},
+                step -> bench.planning
+                        .current()
+                        .flatMap(
+                                result -> result.analysis().scenario().cluster().type(step.subject()))
+                        .ifPresent(type -> bench.planning.reveal(type.origin().location(), true)));
+        getItems().addAll(table, Ui.scrolling(chart));
+        setDividerPositions(0.66);
+        Ui.follow(
+                this,
+                () -> {
+                    table.setRows(bench.planning
+                            .current()
+                            .map(result -> Rounds.steps(result.plan()))
+                            .orElse(List.of()));
+                    bars = bench.planning.current().map(Rounds::bars).orElse(List.of()).stream()
+                            .limit(MOST_BARS)
+                            .toList();
+                    chart.setPrefHeight((bars.size() + 1.5) * ROW);
+                    chart.repaint();
+                },
+                bench.planning.result(),
+                bench.dark);
+    }
 
-private void paint(GraphicsContext g) {
-Palette palette = Palette.of(bench.dark.get());
-double width = chart.getWidth() - NAME_WIDTH - FIGURES_WIDTH;
-Palette.write(g, bars.isEmpty() ? "No node types. Open a manifest to see its limits." : "Hosts: running, to launch (dashed), minimum (tick), limit", Palette.SMALL, palette.muted(), 12, ROW * 0.6, chart.getWidth() - 12);
-for (int at = 0; at < bars.size() && width > 0; at++) {
-Rounds.Bar bar = bars.get(at);
-double y = Math.rint((at + 1.3) * ROW);
-double scale = width / Math.max(1, Math.max(bar.staying() + bar.launched(), bar.isLimited() ? bar.max() : 2 * (bar.staying() + bar.launched())));
-Palette.write(g, bar.type(), Palette.NORMAL, palette.text(), 12, y + 6, NAME_WIDTH - 16);
-g.setFill(palette.track());
-g.fillRect(NAME_WIDTH, y, width, 12);
-g.setFill(palette.accent());
-g.fillRect(NAME_WIDTH, y, Math.rint(bar.staying() * scale), 12);
-if (bar.launched() > 0) { Palette.outline(g, palette.accent(), 1, true, new Rectangle2D(NAME_WIDTH + Math.rint(bar.staying() * scale), y, Math.max(2, Math.rint(bar.launched() * scale)), 12), 0); }
-g.setFill(palette.text());
-if (bar.min() > 0) { g.fillRect(NAME_WIDTH + Math.min(width, Math.rint(bar.min() * scale)) - 1, y - 2, 2, 16); }
-Palette.write(g, bar.figures(), Palette.SMALL, palette.muted(), NAME_WIDTH + width + 8, y + 6, FIGURES_WIDTH - 8);
-}
-}
+    private void paint(GraphicsContext g) {
+        Palette palette = Palette.of(bench.dark.get());
+        double width = chart.getWidth() - NAME_WIDTH - FIGURES_WIDTH;
+        Palette.write(
+                g,
+                bars.isEmpty()
+                        ? "No node types. Open a manifest to see its limits."
+                        : "Hosts against the limit; the tick is the minimum",
+                Palette.SMALL,
+                palette.muted(),
+                12,
+                ROW * 0.6,
+                chart.getWidth() - 12);
+        for (int at = 0; at < bars.size() && width > 0; at++) {
+            Rounds.Bar bar = bars.get(at);
+            double y = Math.rint((at + 1.3) * ROW);
+            double scale = width
+                    / Math.max(
+                            1,
+                            Math.max(
+                                    bar.staying() + bar.launched(),
+                                    bar.isLimited() ? bar.max() : 2 * (bar.staying() + bar.launched())));
+            Palette.write(g, bar.type(), Palette.NORMAL, palette.text(), 12, y + 6, NAME_WIDTH - 16);
+            g.setFill(palette.track());
+            g.fillRect(NAME_WIDTH, y, width, 12);
+            g.setFill(palette.accent());
+            g.fillRect(NAME_WIDTH, y, Math.rint(bar.staying() * scale), 12);
+            if (bar.launched() > 0) {
+                Palette.outline(
+                        g,
+                        palette.accent(),
+                        1,
+                        true,
+                        new Rectangle2D(
+                                NAME_WIDTH + Math.rint(bar.staying() * scale),
+                                y,
+                                Math.max(2, Math.rint(bar.launched() * scale)),
+                                12),
+                        0);
+            }
+            g.setFill(palette.text());
+            if (bar.min() > 0) {
+                g.fillRect(NAME_WIDTH + Math.min(width, Math.rint(bar.min() * scale)) - 1, y - 2, 2, 16);
+            }
+            Palette.write(
+                    g, bar.figures(), Palette.SMALL, palette.muted(), NAME_WIDTH + width + 8, y + 6, FIGURES_WIDTH - 8);
+        }
+    }
 
-@Override
-public Node tools() { return table.tools(); }
+    @Override
+    public Node tools() {
+        return table.tools();
+    }
 
-@Override
-public void requestFocus() { table.requestFocus(); }
+    @Override
+    public void requestFocus() {
+        table.requestFocus();
+    }
 }

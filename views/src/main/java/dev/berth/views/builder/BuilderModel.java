@@ -33,96 +33,169 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a form and the text of the picked workload in step. */
 final class BuilderModel {
-/** Where the form's workload stands, and the text that the form agrees with. */
-private record Anchor(Document document, int offset, String text, String name) {}
+    /** Where the form's workload stands, and the text that the form agrees with. */
+    private record Anchor(Document document, int offset, String text, String name) {}
 
-private final Workbench bench;
-private final ObjectProperty<@Nullable Form> form = new SimpleObjectProperty<>();
-private final StringProperty problem = new SimpleStringProperty("");
-private @Nullable Anchor anchor;
+    private final Workbench bench;
+    private final ObjectProperty<@Nullable Form> form = new SimpleObjectProperty<>();
+    private final StringProperty problem = new SimpleStringProperty("");
+    private @Nullable Anchor anchor;
 
-BuilderModel(Workbench bench) { this.bench = bench; }
+    BuilderModel(Workbench bench) {
+        this.bench = bench;
+    }
 
-/** Null unless a workload is picked that stands in an open file. */
-ReadOnlyObjectProperty<@Nullable Form> form() { return form; }
+    /** Null unless a workload is picked that stands in an open file. */
+    ReadOnlyObjectProperty<@Nullable Form> form() {
+        return form;
+    }
 
-/** Why the form as it stands is not written; empty if it is. */
-ReadOnlyStringProperty problem() { return problem; }
+    /** Why the form as it stands is not written; empty if it is. */
+    ReadOnlyStringProperty problem() {
+        return problem;
+    }
 
-/** Reads the form afresh, unless the text is as the form left it: rows that are half filled in are in no text. */
-void follow() {
-if (anchor != null && anchor.name.equals(bench.selection.workload()) && anchor.text.equals(anchor.document.text().get()) && bench.workspace.documents().contains(anchor.document)) { return; }
-anchor = null;
-problem.set("");
-form.set(bench.selectedOutcome().map(Outcome::workload).flatMap(this::load).orElse(null));
-}
+    /** Reads the form afresh, unless the text is as the form left it: rows that are half filled in are in no text. */
+    void follow() {
+        if (anchor != null
+                && anchor.name.equals(bench.selection.workload())
+                && anchor.text.equals(anchor.document.text().get())
+                && bench.workspace.documents().contains(anchor.document)) {
+            return;
+        }
+        anchor = null;
+        problem.set("");
+        form.set(bench.selectedOutcome()
+                .map(Outcome::workload)
+                .flatMap(this::load)
+                .orElse(null));
+    }
 
-private Optional<Form> load(Workload workload) {
-Value origin = workload.origin();
-Location at = origin.location();
-Optional<Document> document = bench.workspace.find(at.file()).filter(found -> !found.isReadOnly() && bench.planning.current().orElseThrow().sources().stream().anyMatch(source -> source.name().equals(found.id()) && source.text().equals(found.text().get())));
-Value list = origin.parent();
-if (document.isEmpty() || list == null || !List.of("workloads", "deployments").contains(list.key())) { return Optional.empty(); }
-anchor = new Anchor(document.get(), at.start(), document.get().text().get(), workload.name());
-return Optional.of(FormMapping.read(workload.spec().kind(), FormMapping.map(Morph.plain(origin))));
-}
+    private Optional<Form> load(Workload workload) {
+        Value origin = workload.origin();
+        Location at = origin.location();
+        Optional<Document> document = bench.workspace
+                .find(at.file())
+                .filter(found -> !found.isReadOnly()
+                        && bench.planning.current().orElseThrow().sources().stream()
+                                .anyMatch(source -> source.name().equals(found.id())
+                                        && source.text().equals(found.text().get())));
+        Value list = origin.parent();
+        if (document.isEmpty()
+                || list == null
+                || !List.of("workloads", "deployments").contains(list.key())) {
+            return Optional.empty();
+        }
+        anchor = new Anchor(document.get(), at.start(), document.get().text().get(), workload.name());
+        return Optional.of(FormMapping.read(workload.spec().kind(), FormMapping.map(Morph.plain(origin))));
+    }
 
-/** Writes the form into the text, if Ray would accept it. */
-void commit() {
-Form current = form.get();
-Anchor place = anchor;
-if (current == null || place == null || !place.text.equals(place.document.text().get())) { return; }
-try {
-Map<String, Object> wanted = FormMapping.write(current);
-boolean inScenario = wanted.containsKey("kind");
-if (inScenario) { WorkloadReader.read(Documents.parse(new SourceText("", YamlText.inline(wanted, true))).get(0)); }
-String name = inScenario || place.name.equals(current.base.get("name")) ? String.valueOf(wanted.get("name")) : place.name;
-if (!name.equals(place.name) && bench.planning.current().flatMap(result -> result.plan().outcome(name)).filter(other -> !other.workload().live() && other.workload().origin().location().start() != place.offset).isPresent()) {
-problem.set("Another workload is called " + name + ".");
-return;
-}
-String text = Morph.into(place.document.source(), source -> locate(source, place.offset), wanted).text();
-current.base = wanted;
-anchor = new Anchor(place.document, place.offset, text, name);
-problem.set("");
-bench.selection.pickWorkload(name);
-place.document.text().set(text);
-} catch (InputException refused) {
-problem.set(Ui.plain(String.valueOf(refused.getMessage())));
-}
-}
+    /** Writes the form into the text, if Ray would accept it. */
+    void commit() {
+        Form current = form.get();
+        Anchor place = anchor;
+        if (current == null
+                || place == null
+                || !place.text.equals(place.document.text().get())) {
+            return;
+        }
+        try {
+            Map<String, Object> wanted = FormMapping.write(current);
+            boolean inScenario = wanted.containsKey("kind");
+            if (inScenario) {
+                WorkloadReader.read(Documents.parse(new SourceText("", YamlText.inline(wanted, true)))
+                        .get(0));
+            }
+            String name = inScenario || place.name.equals(current.base.get("name"))
+                    ? String.valueOf(wanted.get("name"))
+                    : place.name;
+            if (!name.equals(place.name)
+                    && bench.planning
+                            .current()
+                            .flatMap(result -> result.plan().outcome(name))
+                            .filter(other -> !other.workload().live()
+                                    && other.workload().origin().location().start() != place.offset)
+                            .isPresent()) {
+                problem.set("Another workload is called " + name + ".");
+                return;
+            }
+            String text = Morph.into(place.document.source(), source -> locate(source, place.offset), wanted)
+                    .text();
+            current.base = wanted;
+            anchor = new Anchor(place.document, place.offset, text, name);
+            problem.set("");
+            bench.selection.pickWorkload(name);
+            place.document.text().set(text);
+        } catch (InputException refused) {
+            problem.set(Ui.plain(String.valueOf(refused.getMessage())));
+        }
+    }
 
-/** By structure, not by the scenario's reader: halfway through a change, the workload may be one that Ray would refuse. */
-private static Value locate(SourceText source, int offset) {
-return Documents.parse(source).stream().flatMap(document -> within(document, source.name(), offset)).findFirst().orElseThrow(() -> new InputException(Location.startOf(source.name()), "This workload cannot be edited here. Edit its text instead."));
-}
+    /** By structure, not by the scenario's reader: halfway through a change, the workload may be one that Ray would refuse. */
+    private static Value locate(SourceText source, int offset) {
+        return Documents.parse(source).stream()
+                .flatMap(document -> within(document, source.name(), offset))
+                .findFirst()
+                .orElseThrow(() -> new InputException(
+                        Location.startOf(source.name()),
+                        "This workload cannot be edited here. Edit its text instead."));
+    }
 
-private static Stream<Value> within(Value value, String file, int offset) {
-if (!value.covers(file, offset)) { return Stream.empty(); }
-if (value.isScalar()) { return value.key().equals("serveConfigV2") ? Documents.parseEmbedded(value).stream().flatMap(config -> within(config, file, offset)) : Stream.empty(); }
-return value.isMapping() && value.location().start() == offset && value.has("name") ? Stream.of(value) : (value.isList() ? value.items() : value.entries()).stream().flatMap(child -> within(child, file, offset));
-}
+    private static Stream<Value> within(Value value, String file, int offset) {
+        if (!value.covers(file, offset)) {
+            return Stream.empty();
+        }
+        if (value.isScalar()) {
+            return value.key().equals("serveConfigV2")
+                    ? Documents.parseEmbedded(value).stream().flatMap(config -> within(config, file, offset))
+                    : Stream.empty();
+        }
+        return value.isMapping() && value.location().start() == offset && value.has("name")
+                ? Stream.of(value)
+                : (value.isList() ? value.items() : value.entries())
+                        .stream().flatMap(child -> within(child, file, offset));
+    }
 
-/** Adds an actor to the first open list of workloads, or to a new file, and picks it. */
-void add() {
-if (bench.planning.refusal().get() != null) {
-bench.dialogs.ask("Mend the text first", String.valueOf(bench.planning.refusal().get().getMessage()));
-return;
-}
-String name = IntStream.iterate(1, number -> number + 1).mapToObj(number -> "workload-" + number).filter(each -> bench.workspace.inputs().stream().noneMatch(document -> document.text().get().contains(each))).findFirst().orElseThrow();
-Map<String, Object> workload = new Fields().put("name", name).put("kind", "actor").put("resources", Map.of(Resources.CPU, 1)).map();
-for (Document document : bench.workspace.inputs()) {
-SourceText source = document.source();
-Optional<Value> list = Documents.parse(source).stream().filter(Value::isMapping).flatMap(root -> root.find("workloads").stream()).filter(found -> found.isList() && !found.items().isEmpty()).findFirst();
-if (list.isPresent()) {
-TextEdit edit = Edits.append(list.get(), workload);
-document.text().set(TextEdit.apply(source, List.of(edit)).text());
-bench.planning.reveal(source.locate(edit.start(), edit.start()), false);
-bench.selection.pickWorkload(name);
-return;
-}
-}
-bench.workspace.create("workloads.yaml", YamlText.document(new Fields().put("version", ScenarioReader.VERSION).put("workloads", List.of(workload)).map()));
-bench.selection.pickWorkload(name);
-}
+    /** Adds an actor to the first open list of workloads, or to a new file, and picks it. */
+    void add() {
+        if (bench.planning.refusal().get() != null) {
+            bench.dialogs.ask(
+                    "Mend the text first",
+                    String.valueOf(bench.planning.refusal().get().getMessage()));
+            return;
+        }
+        String name = IntStream.iterate(1, number -> number + 1)
+                .mapToObj(number -> "workload-" + number)
+                .filter(each -> bench.workspace.inputs().stream()
+                        .noneMatch(document -> document.text().get().contains(each)))
+                .findFirst()
+                .orElseThrow();
+        Map<String, Object> workload = new Fields()
+                .put("name", name)
+                .put("kind", "actor")
+                .put("resources", Map.of(Resources.CPU, 1))
+                .map();
+        for (Document document : bench.workspace.inputs()) {
+            SourceText source = document.source();
+            Optional<Value> list = Documents.parse(source).stream()
+                    .filter(Value::isMapping)
+                    .flatMap(root -> root.find("workloads").stream())
+                    .filter(found -> found.isList() && !found.items().isEmpty())
+                    .findFirst();
+            if (list.isPresent()) {
+                TextEdit edit = Edits.append(list.get(), workload);
+                document.text().set(TextEdit.apply(source, List.of(edit)).text());
+                bench.planning.reveal(source.locate(edit.start(), edit.start()), false);
+                bench.selection.pickWorkload(name);
+                return;
+            }
+        }
+        bench.workspace.create(
+                "workloads.yaml",
+                YamlText.document(new Fields()
+                        .put("version", ScenarioReader.VERSION)
+                        .put("workloads", List.of(workload))
+                        .map()));
+        bench.selection.pickWorkload(name);
+    }
 }

@@ -18,46 +18,59 @@ import org.jspecify.annotations.Nullable;
  * @param start where the word under the caret starts
  */
 record CaretContext(List<String> path, @Nullable String key, String kind, int start, String word) {
-private static final Pattern BLOCK_KEY = Pattern.compile("([ -]*)\"?([\\w./-]+)\"?:(\\s.*)?");
-private static final Pattern FLOW_TOKEN = Pattern.compile("\\([^)]*\\)?|\"?([\\w./-]+)\"?:(?:\\s|$)|[{}\\[\\],]");
-private static final Pattern KIND = Pattern.compile("\\bkind\"?: *\"?(\\w+)");
+    private static final Pattern BLOCK_KEY = Pattern.compile("([ -]*)\"?([\\w./-]+)\"?:(\\s.*)?");
+    private static final Pattern FLOW_TOKEN = Pattern.compile("\\([^)]*\\)?|\"?([\\w./-]+)\"?:(?:\\s|$)|[{}\\[\\],]");
+    private static final Pattern KIND = Pattern.compile("\\bkind\"?: *\"?(\\w+)");
 
-static CaretContext at(String text, int caret) {
-int start = caret;
-while (start > 0 && (Character.isLetterOrDigit(text.charAt(start - 1)) || "._/-".indexOf(text.charAt(start - 1)) >= 0)) { start--; }
-int lineStart = text.lastIndexOf('\n', start - 1) + 1;
-String line = text.substring(lineStart, start);
-Deque<String> open = new ArrayDeque<>();
-String key = null;
-Matcher token = FLOW_TOKEN.matcher(line);
-while (token.find()) {
-if (token.group(1) != null) {
-key = token.group(1);
-} else if (!token.group().startsWith("(")) {
-if ("{[".contains(token.group())) { open.push(key == null ? "" : key); } else if (!token.group().equals(",")) { open.poll(); }
-key = null;
-}
-}
-List<String> path = open.stream().filter(name -> !name.isEmpty()).collect(Collectors.toCollection(ArrayList::new));
-int indent = line.length() - line.replaceFirst("^[ -]*", "").length();
-int itemStart = lineStart;
-for (int end = lineStart - 1; end > 0 && indent > 0; ) {
-int begin = text.lastIndexOf('\n', end - 1) + 1;
-Matcher above = BLOCK_KEY.matcher(text).region(begin, end);
-if (above.matches()) {
-if (above.group(1).length() < indent) {
-indent = above.group(1).length();
-path.add(above.group(2));
-} else if (above.group(1).length() == indent && above.group(1).contains("-") && itemStart == lineStart && !line.stripLeading().startsWith("-")) {
-itemStart = begin;
-}
-}
-end = begin - 1;
-}
-int nextItem = text.indexOf("- name", caret);
-Matcher kind = KIND.matcher(text).region(itemStart, nextItem < 0 ? text.length() : nextItem);
-return new CaretContext(path, key, kind.find() ? kind.group(1) : "", start, text.substring(start, caret));
-}
+    static CaretContext at(String text, int caret) {
+        int start = caret;
+        while (start > 0
+                && (Character.isLetterOrDigit(text.charAt(start - 1)) || "._/-".indexOf(text.charAt(start - 1)) >= 0)) {
+            start--;
+        }
+        int lineStart = text.lastIndexOf('\n', start - 1) + 1;
+        String line = text.substring(lineStart, start);
+        Deque<String> open = new ArrayDeque<>();
+        String key = null;
+        Matcher token = FLOW_TOKEN.matcher(line);
+        while (token.find()) {
+            if (token.group(1) != null) {
+                key = token.group(1);
+            } else if (!token.group().startsWith("(")) {
+                if ("{[".contains(token.group())) {
+                    open.push(key == null ? "" : key);
+                } else if (!token.group().equals(",")) {
+                    open.poll();
+                }
+                key = null;
+            }
+        }
+        List<String> path =
+                open.stream().filter(name -> !name.isEmpty()).collect(Collectors.toCollection(ArrayList::new));
+        int indent = line.length() - line.replaceFirst("^[ -]*", "").length();
+        int itemStart = lineStart;
+        for (int end = lineStart - 1; end > 0 && indent > 0; ) {
+            int begin = text.lastIndexOf('\n', end - 1) + 1;
+            Matcher above = BLOCK_KEY.matcher(text).region(begin, end);
+            if (above.matches()) {
+                if (above.group(1).length() < indent) {
+                    indent = above.group(1).length();
+                    path.add(above.group(2));
+                } else if (above.group(1).length() == indent
+                        && above.group(1).contains("-")
+                        && itemStart == lineStart
+                        && !line.stripLeading().startsWith("-")) {
+                    itemStart = begin;
+                }
+            }
+            end = begin - 1;
+        }
+        int nextItem = text.indexOf("- name", caret);
+        Matcher kind = KIND.matcher(text).region(itemStart, nextItem < 0 ? text.length() : nextItem);
+        return new CaretContext(path, key, kind.find() ? kind.group(1) : "", start, text.substring(start, caret));
+    }
 
-String parent() { return path.isEmpty() ? "" : path.get(0); }
+    String parent() {
+        return path.isEmpty() ? "" : path.get(0);
+    }
 }

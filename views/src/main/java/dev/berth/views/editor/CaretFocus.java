@@ -9,9 +9,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The workload and the selector that the caret is in. */
 record CaretFocus(@Nullable Workload workload, @Nullable Selector selector) {
-static CaretFocus at(Result result, String file, int offset) {
-Workload workload = result.analysis().scenario().workloads().stream().filter(each -> each.origin().covers(file, offset)).findFirst().orElse(null);
-List<Clause> typed = workload == null ? List.of() : workload.clauses().stream().filter(clause -> clause.origin() != null && clause.origin().parent() != null && clause.origin().parent().covers(file, offset)).distinct().toList();
-return new CaretFocus(workload, typed.isEmpty() ? null : new Selector(typed));
-}
+    static CaretFocus at(Result result, String file, int offset) {
+        Workload workload = result.analysis().scenario().workloads().stream()
+                .filter(each -> each.origin().covers(file, offset))
+                .findFirst()
+                .orElse(null);
+        List<Clause> typed = workload == null
+                ? List.of()
+                : workload.clauses().stream()
+                        .filter(clause -> clause.origin() != null
+                                && clause.origin().parent() != null
+                                && clause.origin().parent().covers(file, offset))
+                        .distinct()
+                        .toList();
+        return new CaretFocus(workload, typed.isEmpty() ? null : new Selector(typed));
+    }
 }

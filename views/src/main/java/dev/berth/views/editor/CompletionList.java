@@ -1,7 +1,6 @@
 package dev.berth.views.editor;
 
-import javafx.geometry.Bounds;
-
+import dev.berth.views.editor.Completions.Completion;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Planning;
 import dev.berth.views.widget.Ui;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import javafx.application.Platform;
+import javafx.geometry.Bounds;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
 import javafx.scene.input.KeyCode;
@@ -18,85 +18,114 @@ import javafx.scene.input.ScrollEvent;
 import org.fxmisc.richtext.CodeArea;
 import org.jspecify.annotations.Nullable;
 
-import dev.berth.views.editor.Completions.Completion;
-
 /** The list of completions under the caret. The editor keeps the focus, and hands over the keys that steer the list. */
 final class CompletionList extends ListView<Completion> {
-private static final double ROW = 24;
-private static final double WIDTH = 330;
+    private static final double ROW = 24;
+    private static final double WIDTH = 330;
 
-private final CodeArea area;
-private final Supplier<CaretContext> context;
-private final Planning planning;
+    private final CodeArea area;
+    private final Supplier<CaretContext> context;
+    private final Planning planning;
 
-CompletionList(CodeArea area, Document document, Planning planning) {
-this.area = area;
-this.planning = planning;
-context = () -> CaretContext.at(document.text().get(), area.getCaretPosition());
-getStyleClass().add("completions");
-setManaged(false);
-setVisible(false);
-setFocusTraversable(false);
-setFixedCellSize(ROW);
-setCellFactory(list -> new ListCell<>() {
-@Override
-protected void updateItem(@Nullable Completion item, boolean empty) {
-super.updateItem(item, empty);
-setPrefWidth(0);
-setGraphic(item == null ? null : Ui.row(Ui.label(item.word(), "mono"), Ui.spacer(), Ui.label(item.detail(), "muted")));
-}
-});
-setOnMouseClicked(click -> accept());
-area.addEventFilter(KeyEvent.KEY_PRESSED, this::steer);
-area.addEventFilter(MouseEvent.MOUSE_PRESSED, click -> setVisible(false));
-area.addEventFilter(ScrollEvent.SCROLL, scroll -> setVisible(false));
-area.addEventFilter(KeyEvent.KEY_TYPED, key -> { if (!key.isShortcutDown() && !key.isAltDown() && (isVisible() || key.getCharacter().matches("[\\w./-]")) && !key.getCharacter().matches("[\\r\\n\\t\\e]")) { Platform.runLater(() -> open(false)); } });
-area.focusedProperty().addListener((property, before, focused) -> { if (!focused && !isHover()) { setVisible(false); } });
-}
+    CompletionList(CodeArea area, Document document, Planning planning) {
+        this.area = area;
+        this.planning = planning;
+        context = () -> CaretContext.at(document.text().get(), area.getCaretPosition());
+        getStyleClass().add("completions");
+        setManaged(false);
+        setVisible(false);
+        setFocusTraversable(false);
+        setFixedCellSize(ROW);
+        setCellFactory(list -> new ListCell<>() {
+            @Override
+            protected void updateItem(@Nullable Completion item, boolean empty) {
+                super.updateItem(item, empty);
+                setPrefWidth(0);
+                setGraphic(
+                        item == null
+                                ? null
+                                : Ui.row(Ui.label(item.word(), "mono"), Ui.spacer(), Ui.label(item.detail(), "muted")));
+            }
+        });
+        setOnMouseClicked(click -> accept());
+        area.addEventFilter(KeyEvent.KEY_PRESSED, this::steer);
+        area.addEventFilter(MouseEvent.MOUSE_PRESSED, click -> setVisible(false));
+        area.addEventFilter(ScrollEvent.SCROLL, scroll -> setVisible(false));
+        area.addEventFilter(KeyEvent.KEY_TYPED, key -> {
+            if (!key.isShortcutDown()
+                    && !key.isAltDown()
+                    && (isVisible() || key.getCharacter().matches("[\\w./-]"))
+                    && !key.getCharacter().matches("[\\r\\n\\t\\e]")) {
+                Platform.runLater(() -> open(false));
+            }
+        });
+        area.focusedProperty().addListener((property, before, focused) -> {
+            if (!focused && !isHover()) {
+                setVisible(false);
+            }
+        });
+    }
 
-/** Unasked, it stays shut for a word that is already whole, so that Enter still breaks the line. */
-void open(boolean asked) {
-CaretContext at = context.get();
-List<Completion> found = Completions.at(at, planning.result().get());
-boolean worthIt = asked || (!at.word().isEmpty() && !at.word().equals("-") && found.stream().noneMatch(each -> each.word().equals(at.word())));
-Optional<Bounds> caret = found.isEmpty() || !worthIt ? Optional.empty() : area.getCaretBounds().map(getParent()::screenToLocal);
-setVisible(caret.isPresent());
-caret.ifPresent(bounds -> {
-getItems().setAll(found);
-getSelectionModel().selectFirst();
-scrollTo(0);
-Bounds room = getParent().getLayoutBounds();
-double height = Math.min(8, found.size()) * ROW + 4;
-double width = Math.min(WIDTH, room.getWidth());
-resizeRelocate(Math.max(0, Math.min(bounds.getMinX(), room.getWidth() - width)), bounds.getMaxY() + height > room.getHeight() ? Math.max(0, bounds.getMinY() - height) : bounds.getMaxY(), width, height);
-});
-}
+    /** Unasked, it stays shut for a word that is already whole, so that Enter still breaks the line. */
+    void open(boolean asked) {
+        CaretContext at = context.get();
+        List<Completion> found = Completions.at(at, planning.result().get());
+        boolean worthIt = asked
+                || (!at.word().isEmpty()
+                        && !at.word().equals("-")
+                        && found.stream().noneMatch(each -> each.word().equals(at.word())));
+        Optional<Bounds> caret = found.isEmpty() || !worthIt
+                ? Optional.empty()
+                : area.getCaretBounds().map(getParent()::screenToLocal);
+        setVisible(caret.isPresent());
+        caret.ifPresent(bounds -> {
+            getItems().setAll(found);
+            getSelectionModel().selectFirst();
+            scrollTo(0);
+            Bounds room = getParent().getLayoutBounds();
+            double height = Math.min(8, found.size()) * ROW + 4;
+            double width = Math.min(WIDTH, room.getWidth());
+            resizeRelocate(
+                    Math.max(0, Math.min(bounds.getMinX(), room.getWidth() - width)),
+                    bounds.getMaxY() + height > room.getHeight()
+                            ? Math.max(0, bounds.getMinY() - height)
+                            : bounds.getMaxY(),
+                    width,
+                    height);
+        });
+    }
 
-private void steer(KeyEvent key) {
-if (!isVisible()) { return; }
-switch (key.getCode()) {
-case DOWN, UP -> {
-int next = Math.floorMod(getSelectionModel().getSelectedIndex() + (key.getCode() == KeyCode.DOWN ? 1 : -1), getItems().size());
-getSelectionModel().select(next);
-scrollTo(Math.max(0, next - 4));
-}
-case ENTER, TAB -> accept();
-case ESCAPE -> setVisible(false);
-default -> {
-setVisible(!key.getCode().isNavigationKey());
-return;
-}
-}
-key.consume();
-}
+    private void steer(KeyEvent key) {
+        if (!isVisible()) {
+            return;
+        }
+        switch (key.getCode()) {
+            case DOWN, UP -> {
+                int next = Math.floorMod(
+                        getSelectionModel().getSelectedIndex() + (key.getCode() == KeyCode.DOWN ? 1 : -1),
+                        getItems().size());
+                getSelectionModel().select(next);
+                scrollTo(Math.max(0, next - 4));
+            }
+            case ENTER, TAB -> accept();
+            case ESCAPE -> setVisible(false);
+            default -> {
+                setVisible(!key.getCode().isNavigationKey());
+                return;
+            }
+        }
+        key.consume();
+    }
 
-private void accept() {
-Completion chosen = getSelectionModel().getSelectedItem();
-setVisible(false);
-area.requestFocus();
-if (chosen != null) {
-area.replaceText(context.get().start(), area.getCaretPosition(), chosen.insert());
-if (chosen.insert().endsWith(": ")) { Platform.runLater(() -> open(true)); }
-}
-}
+    private void accept() {
+        Completion chosen = getSelectionModel().getSelectedItem();
+        setVisible(false);
+        area.requestFocus();
+        if (chosen != null) {
+            area.replaceText(context.get().start(), area.getCaretPosition(), chosen.insert());
+            if (chosen.insert().endsWith(": ")) {
+                Platform.runLater(() -> open(true));
+            }
+        }
+    }
 }

@@ -1,7 +1,5 @@
 package dev.berth.views.editor;
 
-import javafx.scene.Node;
-
 import dev.berth.engine.explain.Finding;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
@@ -12,6 +10,7 @@ import dev.berth.views.widget.Ui;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javafx.scene.Node;
 import javafx.scene.control.IndexRange;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
@@ -25,138 +24,223 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** One document's editor. Edits from elsewhere, such as a fix, arrive as one step that undo takes back. */
 public final class Editor extends BorderPane {
-private final Workbench bench;
-private final Overlays overlays;
-private final Document document;
-private final CodeArea area = new CodeArea();
-private final Decorations decorations;
-private final CompletionList completions;
-private final FindBar findBar;
-private final StackPane body;
-private final Node tooLong;
-/** What the area holds, without asking it to join its lines. */
-private String shown = "";
-private boolean mirroring;
+    private final Workbench bench;
+    private final Overlays overlays;
+    private final Document document;
+    private final CodeArea area = new CodeArea();
+    private final Decorations decorations;
+    private final CompletionList completions;
+    private final FindBar findBar;
+    private final StackPane body;
+    private final Node tooLong;
+    /** What the area holds, without asking it to join its lines. */
+    private String shown = "";
 
-Editor(Workbench bench, Overlays overlays, Document document) {
-this.bench = bench;
-this.overlays = overlays;
-this.document = document;
-decorations = new Decorations(area, this::offerFixes);
-completions = new CompletionList(area, document, bench.planning);
-findBar = new FindBar(area, document);
-body = new StackPane(new VirtualizedScrollPane<>(area), completions);
-tooLong = Ui.empty(Feather.FILE_TEXT, "This file is planned, but its lines are too long to edit here.", Ui.button("Break JSON into lines", null, () -> document.text().set(LongLines.broken(document.text().get()))));
-area.setEditable(!document.isReadOnly());
-area.setAccessibleText(document.name().get());
-area.plainTextChanges().subscribe(this::typed);
-area.addEventFilter(KeyEvent.KEY_PRESSED, this::indent);
-area.caretPositionProperty().addListener((property, before, after) -> followCaret());
-document.text().addListener((property, before, after) -> mirror());
-setTop(new VBox(diskBanner(), findBar));
-mirror();
-area.moveTo(0);
-area.showParagraphAtTop(0);
-area.getUndoManager().forgetHistory();
-Ui.follow(this, () -> {
-decorations.show(Marks.of(document.id(), bench.planning));
-followCaret();
-}, bench.planning.result(), bench.planning.refusal());
-}
+    private boolean mirroring;
 
-private Node diskBanner() {
-Node banner = Ui.styled(Ui.row(Ui.growing(Ui.wrapped("The file has changed on disk.")), Ui.spacer(), Ui.button("Load it", null, () -> bench.safekeeping.resolve(document, true)), Ui.button("Keep mine", null, () -> bench.safekeeping.resolve(document, false))), "banner");
-banner.visibleProperty().bind(document.changedOnDisk());
-banner.managedProperty().bind(document.changedOnDisk());
-return banner;
-}
+    Editor(Workbench bench, Overlays overlays, Document document) {
+        this.bench = bench;
+        this.overlays = overlays;
+        this.document = document;
+        decorations = new Decorations(area, this::offerFixes);
+        completions = new CompletionList(area, document, bench.planning);
+        findBar = new FindBar(area, document);
+        body = new StackPane(new VirtualizedScrollPane<>(area), completions);
+        tooLong = Ui.empty(
+                Feather.FILE_TEXT,
+                "This file is planned, but its lines are too long to edit here.",
+                Ui.button(
+                        "Break JSON into lines",
+                        null,
+                        () -> document.text()
+                                .set(LongLines.broken(document.text().get()))));
+        area.setEditable(!document.isReadOnly());
+        area.setAccessibleText(document.name().get());
+        area.plainTextChanges().subscribe(this::typed);
+        area.addEventFilter(KeyEvent.KEY_PRESSED, this::indent);
+        area.addEventFilter(KeyEvent.ANY, this::passOnAltKeys);
+        area.caretPositionProperty().addListener((property, before, after) -> followCaret());
+        document.text().addListener((property, before, after) -> mirror());
+        setTop(new VBox(diskBanner(), findBar));
+        mirror();
+        area.moveTo(0);
+        area.showParagraphAtTop(0);
+        area.getUndoManager().forgetHistory();
+        Ui.follow(
+                this,
+                () -> {
+                    decorations.show(Marks.of(document.id(), bench.planning));
+                    followCaret();
+                },
+                bench.planning.result(),
+                bench.planning.refusal());
+    }
 
-private void typed(PlainTextChange change) {
-shown = shown.substring(0, change.getPosition()) + change.getInserted() + shown.substring(change.getRemovalEnd());
-if (!mirroring) { document.text().set(shown); }
-}
+    private Node diskBanner() {
+        Node banner = Ui.styled(
+                Ui.row(
+                        Ui.growing(Ui.wrapped("The file has changed on disk.")),
+                        Ui.spacer(),
+                        Ui.button("Load it", null, () -> bench.safekeeping.resolve(document, true)),
+                        Ui.button("Keep mine", null, () -> bench.safekeeping.resolve(document, false))),
+                "banner");
+        banner.visibleProperty().bind(document.changedOnDisk());
+        banner.managedProperty().bind(document.changedOnDisk());
+        return banner;
+    }
 
-private void mirror() {
-String text = document.text().get();
-if (text.equals(shown) && getCenter() != null) { return; }
-boolean editable = !LongLines.has(text);
-setCenter(editable ? body : tooLong);
-if (!editable) { return; }
-int start = 0;
-int end = 0;
-int shorter = Math.min(text.length(), shown.length());
-while (start < shorter && text.charAt(start) == shown.charAt(start)) { start++; }
-while (end < shorter - start && text.charAt(text.length() - 1 - end) == shown.charAt(shown.length() - 1 - end)) { end++; }
-boolean first = shown.isEmpty();
-mirroring = true;
-area.getUndoManager().preventMerge();
-area.replaceText(start, shown.length() - end, text.substring(start, text.length() - end));
-area.getUndoManager().preventMerge();
-if (first) {
-area.moveTo(0);
-area.getUndoManager().forgetHistory();
-}
-mirroring = false;
-}
+    private void typed(PlainTextChange change) {
+        shown = shown.substring(0, change.getPosition())
+                + change.getInserted()
+                + shown.substring(change.getRemovalEnd());
+        if (!mirroring) {
+            document.text().set(shown);
+        }
+    }
 
-/** YAML takes no tabs, and a new line starts under the one before. */
-private void indent(KeyEvent key) {
-if (key.isConsumed() || !area.isEditable() || key.isShortcutDown() || key.isAltDown() || key.isControlDown()) { return; }
-String line = area.getText(area.getCurrentParagraph());
-String before = line.substring(0, area.getCaretColumn());
-if (key.getCode() == KeyCode.ENTER) {
-area.replaceSelection("\n" + " ".repeat(before.length() - before.replaceFirst("^ *(- +)?", "").length() + (before.stripTrailing().endsWith(":") ? 2 : 0)));
-} else if (key.getCode() == KeyCode.TAB && !key.isShiftDown() && area.getSelection().getLength() == 0) {
-area.replaceSelection("  ");
-} else if (key.getCode() == KeyCode.TAB) {
-shiftLines(key.isShiftDown());
-} else {
-return;
-}
-area.requestFollowCaret();
-key.consume();
-}
+    private void mirror() {
+        String text = document.text().get();
+        if (text.equals(shown) && getCenter() != null) {
+            return;
+        }
+        boolean editable = !LongLines.has(text);
+        setCenter(editable ? body : tooLong);
+        if (!editable) {
+            return;
+        }
+        int start = 0;
+        int end = 0;
+        int shorter = Math.min(text.length(), shown.length());
+        while (start < shorter && text.charAt(start) == shown.charAt(start)) {
+            start++;
+        }
+        while (end < shorter - start
+                && text.charAt(text.length() - 1 - end) == shown.charAt(shown.length() - 1 - end)) {
+            end++;
+        }
+        boolean first = shown.isEmpty();
+        mirroring = true;
+        area.getUndoManager().preventMerge();
+        area.replaceText(start, shown.length() - end, text.substring(start, text.length() - end));
+        area.getUndoManager().preventMerge();
+        if (first) {
+            area.moveTo(0);
+            area.getUndoManager().forgetHistory();
+        }
+        mirroring = false;
+    }
 
-private void shiftLines(boolean left) {
-IndexRange range = area.getSelection();
-int start = shown.lastIndexOf('\n', range.getStart() - 1) + 1;
-int lineEnd = shown.indexOf('\n', Math.max(range.getStart(), range.getEnd() - 1));
-int end = lineEnd < 0 ? shown.length() : lineEnd;
-String shifted = shown.substring(start, end).replaceAll(left ? "(?m)^ {1,2}" : "(?m)^", left ? "" : "  ");
-area.replaceText(start, end, shifted);
-if (range.getLength() > 0) { area.selectRange(start, start + shifted.length()); }
-}
+    /** The text area swallows Alt with a letter, a digit or Enter, which are the window's. On a Mac, Alt types brackets. */
+    private void passOnAltKeys(KeyEvent key) {
+        boolean windows = key.getCode() == KeyCode.ENTER
+                || (!Ui.IS_MAC
+                        && (key.getCode().isLetterKey()
+                                || key.getCode().isDigitKey()
+                                || key.getEventType().equals(KeyEvent.KEY_TYPED)));
+        if (key.isAltDown() && !key.isControlDown() && windows && !key.isConsumed()) {
+            fireEvent(key.copyFor(this, this));
+            key.consume();
+        }
+    }
 
-private void followCaret() {
-if (!area.isFocused() || mirroring || bench.planning.busy().get() || bench.planning.refusal().get() != null) { return; }
-bench.planning.current().map(result -> CaretFocus.at(result, document.id(), area.getCaretPosition())).ifPresent(focus -> {
-if (focus.workload() != null) { bench.selection.pickWorkload(focus.workload().name()); }
-if (!Objects.equals(focus.selector(), bench.selection.lit().get())) { bench.selection.lit().set(focus.selector()); }
-});
-}
+    /** YAML takes no tabs, and a new line starts under the one before. */
+    private void indent(KeyEvent key) {
+        if (key.isConsumed() || !area.isEditable() || key.isShortcutDown() || key.isAltDown() || key.isControlDown()) {
+            return;
+        }
+        String line = area.getText(area.getCurrentParagraph());
+        String before = line.substring(0, area.getCaretColumn());
+        if (key.getCode() == KeyCode.ENTER) {
+            area.replaceSelection("\n"
+                    + " "
+                            .repeat(before.length()
+                                    - before.replaceFirst("^ *(- +)?", "").length()
+                                    + (before.stripTrailing().endsWith(":") ? 2 : 0)));
+        } else if (key.getCode() == KeyCode.TAB
+                && !key.isShiftDown()
+                && area.getSelection().getLength() == 0) {
+            area.replaceSelection("  ");
+        } else if (key.getCode() == KeyCode.TAB) {
+            shiftLines(key.isShiftDown());
+        } else {
+            return;
+        }
+        area.requestFollowCaret();
+        key.consume();
+    }
 
-private void offerFixes(Marks.Mark mark) {
-if (mark.finding() == null) { bench.dialogs.ask("This text has no plan", mark.message()); } else { FixChooser.show(bench, overlays, mark.finding()); }
-}
+    private void shiftLines(boolean left) {
+        IndexRange range = area.getSelection();
+        int start = shown.lastIndexOf('\n', range.getStart() - 1) + 1;
+        int lineEnd = shown.indexOf('\n', Math.max(range.getStart(), range.getEnd() - 1));
+        int end = lineEnd < 0 ? shown.length() : lineEnd;
+        String shifted = shown.substring(start, end).replaceAll(left ? "(?m)^ {1,2}" : "(?m)^", left ? "" : "  ");
+        area.replaceText(start, end, shifted);
+        if (range.getLength() > 0) {
+            area.selectRange(start, start + shifted.length());
+        }
+    }
 
-/** The finding on the caret's line, if the editor has the focus. */
-public Optional<Finding> findingAtCaret() {
-return decorations.marks().on(area.getCurrentParagraph()).stream().filter(mark -> area.isFocused()).flatMap(mark -> Stream.ofNullable(mark.finding())).findFirst();
-}
+    private void followCaret() {
+        if (!area.isFocused()
+                || mirroring
+                || bench.planning.busy().get()
+                || bench.planning.refusal().get() != null) {
+            return;
+        }
+        bench.planning
+                .current()
+                .map(result -> CaretFocus.at(result, document.id(), area.getCaretPosition()))
+                .ifPresent(focus -> {
+                    if (focus.workload() != null) {
+                        bench.selection.pickWorkload(focus.workload().name());
+                    }
+                    if (!Objects.equals(focus.selector(), bench.selection.lit().get())) {
+                        bench.selection.lit().set(focus.selector());
+                    }
+                });
+    }
 
-void jumpTo(Workspace.Jump jump) {
-int line = Math.min(jump.location.line(), area.getParagraphs().size()) - 1;
-if (jump.takesFocus) { area.requestFocus(); }
-area.moveTo(line, Math.min(jump.location.column() - 1, area.getParagraphLength(line)));
-area.showParagraphAtTop(Math.max(0, line - 8));
-}
+    private void offerFixes(Marks.Mark mark) {
+        if (mark.finding() == null) {
+            bench.dialogs.ask("This text has no plan", mark.message());
+        } else {
+            FixChooser.show(bench, overlays, mark.finding());
+        }
+    }
 
-public CodeArea area() { return area; }
+    /** The finding on the caret's line, if the editor has the focus. */
+    public Optional<Finding> findingAtCaret() {
+        return decorations.marks().on(area.getCurrentParagraph()).stream()
+                .filter(mark -> area.isFocused())
+                .flatMap(mark -> Stream.ofNullable(mark.finding()))
+                .findFirst();
+    }
 
-public void find() { findBar.open(); }
+    void jumpTo(Workspace.Jump jump) {
+        int line = Math.min(jump.location.line(), area.getParagraphs().size()) - 1;
+        if (jump.takesFocus) {
+            area.requestFocus();
+        }
+        area.moveTo(line, Math.min(jump.location.column() - 1, area.getParagraphLength(line)));
+        if (area.allParToVisibleParIndex(line).isEmpty()
+                || area.allParToVisibleParIndex(
+                                Math.min(line + 3, area.getParagraphs().size() - 1))
+                        .isEmpty()) {
+            area.showParagraphAtTop(Math.max(0, line - 8));
+        }
+    }
 
-public void complete() {
-area.requestFocus();
-completions.open(true);
-}
+    public CodeArea area() {
+        return area;
+    }
+
+    public void find() {
+        findBar.open();
+    }
+
+    public void complete() {
+        area.requestFocus();
+        completions.open(true);
+    }
 }

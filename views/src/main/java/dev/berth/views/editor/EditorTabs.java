@@ -1,7 +1,5 @@
 package dev.berth.views.editor;
 
-import javafx.scene.Node;
-
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Overlays;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import javafx.beans.InvalidationListener;
 import javafx.beans.binding.Bindings;
+import javafx.scene.Node;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
 import javafx.scene.layout.StackPane;
@@ -19,51 +18,66 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** A tab for each open document. */
 public final class EditorTabs extends StackPane {
-private final Workbench bench;
-private final Overlays overlays;
-private final TabPane pane = Ui.styled(new TabPane(), "editor-tabs");
-private final Map<Document, Tab> tabs = new HashMap<>();
-private final Node empty;
-private boolean syncing;
+    private final Workbench bench;
+    private final Overlays overlays;
+    private final TabPane pane = Ui.styled(new TabPane(), "editor-tabs");
+    private final Map<Document, Tab> tabs = new HashMap<>();
+    private final Node empty;
+    private boolean syncing;
 
-public EditorTabs(Workbench bench, Overlays overlays, Node... firstSteps) {
-this.bench = bench;
-this.overlays = overlays;
-empty = Ui.empty(Feather.FILE_PLUS, "Open a KubeRay manifest, a Serve config or a scenario, or drop one here.", firstSteps);
-pane.setTabClosingPolicy(TabPane.TabClosingPolicy.ALL_TABS);
-getChildren().addAll(pane, empty);
-setMinWidth(0);
-bench.workspace.documents().addListener((InvalidationListener) changed -> sync());
-bench.workspace.active().addListener((property, before, after) -> sync());
-pane.getSelectionModel().selectedItemProperty().addListener((property, before, tab) -> { if (!syncing && tab != null) { bench.workspace.active().set((Document) tab.getUserData()); } });
-bench.workspace.jump().addListener((property, before, jump) -> active().ifPresent(editor -> editor.jumpTo(jump)));
-sync();
-}
+    public EditorTabs(Workbench bench, Overlays overlays, Node... firstSteps) {
+        this.bench = bench;
+        this.overlays = overlays;
+        empty = Ui.empty(
+                Feather.FILE_PLUS,
+                "Open a KubeRay manifest, a Serve config or a scenario, or drop one here.",
+                firstSteps);
+        pane.setTabClosingPolicy(TabPane.TabClosingPolicy.ALL_TABS);
+        getChildren().addAll(pane, empty);
+        setMinWidth(0);
+        bench.workspace.documents().addListener((InvalidationListener) changed -> sync());
+        bench.workspace.active().addListener((property, before, after) -> sync());
+        pane.getSelectionModel().selectedItemProperty().addListener((property, before, tab) -> {
+            if (!syncing && tab != null) {
+                bench.workspace.active().set((Document) tab.getUserData());
+            }
+        });
+        bench.workspace
+                .jump()
+                .addListener((property, before, jump) -> active().ifPresent(editor -> editor.jumpTo(jump)));
+        sync();
+    }
 
-public Optional<Editor> active() { return Optional.ofNullable(tabs.get(bench.workspace.active().get())).map(tab -> (Editor) tab.getContent()); }
+    public Optional<Editor> active() {
+        return Optional.ofNullable(tabs.get(bench.workspace.active().get())).map(tab -> (Editor) tab.getContent());
+    }
 
-private void sync() {
-syncing = true;
-List<Document> documents = bench.workspace.documents();
-tabs.keySet().retainAll(documents);
-pane.getTabs().retainAll(tabs.values());
-documents.stream().filter(document -> !tabs.containsKey(document)).forEach(this::add);
-Optional.ofNullable(tabs.get(bench.workspace.active().get())).ifPresent(pane.getSelectionModel()::select);
-empty.setVisible(documents.isEmpty());
-pane.setVisible(!documents.isEmpty());
-syncing = false;
-}
+    private void sync() {
+        syncing = true;
+        List<Document> documents = bench.workspace.documents();
+        tabs.keySet().retainAll(documents);
+        pane.getTabs().retainAll(tabs.values());
+        documents.stream().filter(document -> !tabs.containsKey(document)).forEach(this::add);
+        Optional.ofNullable(tabs.get(bench.workspace.active().get())).ifPresent(pane.getSelectionModel()::select);
+        empty.setVisible(documents.isEmpty());
+        pane.setVisible(!documents.isEmpty());
+        syncing = false;
+    }
 
-private void add(Document document) {
-Tab tab = new Tab("", new Editor(bench, overlays, document));
-tab.setUserData(document);
-tab.textProperty().bind(Bindings.createStringBinding(() -> document.name().get() + (document.dirty().get() ? " •" : ""), document.name(), document.dirty()));
-tab.setGraphic(Ui.icon(document.isReadOnly() ? Feather.LOCK : Feather.FILE_TEXT));
-tab.setOnCloseRequest(request -> {
-request.consume();
-bench.safekeeping.close(document);
-});
-tabs.put(document, tab);
-pane.getTabs().add(tab);
-}
+    private void add(Document document) {
+        Tab tab = new Tab("", new Editor(bench, overlays, document));
+        tab.setUserData(document);
+        tab.textProperty()
+                .bind(Bindings.createStringBinding(
+                        () -> document.name().get() + (document.dirty().get() ? " •" : ""),
+                        document.name(),
+                        document.dirty()));
+        tab.setGraphic(Ui.icon(document.isReadOnly() ? Feather.LOCK : Feather.FILE_TEXT));
+        tab.setOnCloseRequest(request -> {
+            request.consume();
+            bench.safekeeping.close(document);
+        });
+        tabs.put(document, tab);
+        pane.getTabs().add(tab);
+    }
 }

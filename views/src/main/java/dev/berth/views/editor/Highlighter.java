@@ -8,27 +8,39 @@ import java.util.regex.Pattern;
 
 /** The style classes of one line of YAML or JSON. A line is enough, so only what is on screen need be styled. */
 final class Highlighter {
-/** A stretch of a line and its classes. */
-record Span(int length, List<String> classes) {}
+    /** A stretch of a line and its classes. */
+    record Span(int length, List<String> classes) {}
 
-private static final Pattern TOKEN = Pattern.compile("(?<comment>(?:^|(?<=\\s))#.*)|(?<key>(?:\"[^\"]*+\"|'[^']*+'|[\\w][\\w./:-]*?)(?=:(?:\\s|$)|(?<=\"):))|(?<string>\"[^\"]*+\"|'[^']*+')|(?<anchor>[&*][\\w-]++)"
-+ "|(?<number>(?:\\d[\\d.]*+(?:[mkKMGT]i?)?|true|false|null)(?![\\w./-]))|[\\w][\\w./-]*+|(?<punctuation>[\\[\\]{},:|-])");
-private static final List<String> KINDS = List.of("comment", "key", "string", "anchor", "number", "punctuation");
+    private static final Pattern TOKEN = Pattern.compile(
+            "(?<comment>(?:^|(?<=\\s))#.*)|(?<key>(?:\"[^\"]*+\"|'[^']*+'|[\\w][\\w./:-]*?)(?=:(?:\\s|$)|(?<=\"):))|(?<string>\"[^\"]*+\"|'[^']*+')|(?<anchor>[&*][\\w-]++)"
+                    + "|(?<number>(?:\\d[\\d.]*+(?:[mkKMGT]i?)?|true|false|null)(?![\\w./-]))|[\\w][\\w./-]*+|(?<punctuation>[\\[\\]{},:|-])");
+    private static final List<String> KINDS = List.of("comment", "key", "string", "anchor", "number", "punctuation");
 
-private Highlighter() {}
+    private Highlighter() {}
 
-static List<Span> spans(String line, List<Marks.Mark> marks) {
-String[] kinds = new String[line.length()];
-Arrays.fill(kinds, "plain");
-Matcher token = TOKEN.matcher(line);
-while (token.find()) { KINDS.stream().filter(kind -> token.start(kind) >= 0).findFirst().ifPresent(kind -> Arrays.fill(kinds, token.start(), token.end(), kind)); }
-List<Span> spans = new ArrayList<>();
-for (int at = 0; at < line.length(); at++) {
-int column = at;
-List<String> classes = marks.stream().filter(mark -> mark.covers(column)).findFirst().map(mark -> List.of(kinds[column], "squiggle-" + mark.severity().id())).orElse(List.of(kinds[at]));
-boolean continues = !spans.isEmpty() && spans.get(spans.size() - 1).classes.equals(classes);
-spans.add(new Span(continues ? spans.remove(spans.size() - 1).length + 1 : 1, classes));
-}
-return spans;
-}
+    static List<Span> spans(String line, List<Marks.Mark> marks) {
+        String[] kinds = new String[line.length()];
+        Arrays.fill(kinds, "plain");
+        Matcher token = TOKEN.matcher(line);
+        while (token.find()) {
+            KINDS.stream()
+                    .filter(kind -> token.start(kind) >= 0)
+                    .findFirst()
+                    .ifPresent(kind -> Arrays.fill(kinds, token.start(), token.end(), kind));
+        }
+        List<Span> spans = new ArrayList<>();
+        for (int at = 0; at < line.length(); at++) {
+            int column = at;
+            List<String> classes = marks.stream()
+                    .filter(mark -> mark.covers(column))
+                    .findFirst()
+                    .map(mark ->
+                            List.of(kinds[column], "squiggle-" + mark.severity().id()))
+                    .orElse(List.of(kinds[at]));
+            boolean continues =
+                    !spans.isEmpty() && spans.get(spans.size() - 1).classes.equals(classes);
+            spans.add(new Span(continues ? spans.remove(spans.size() - 1).length + 1 : 1, classes));
+        }
+        return spans;
+    }
 }

@@ -13,21 +13,34 @@ import org.jspecify.annotations.Nullable;
 
 /** The problems of one document by line, which feed its gutter, squiggles, tooltips and Alt+Enter. */
 record Marks(Map<Integer, List<Mark>> byLine) {
-/** A finding, or with none the reason why the text has no plan. */
-record Mark(Severity severity, String message, Location location, @Nullable Finding finding) {
-boolean covers(int column) { return column >= location.column() - 1 && column < location.column() - 1 + Math.max(1, location.end() - location.start()); }
-}
+    /** A finding, or with none the reason why the text has no plan. */
+    record Mark(
+            Severity severity,
+            String message,
+            Location location,
+            @Nullable Finding finding) {
+        boolean covers(int column) {
+            return column >= location.column() - 1
+                    && column < location.column() - 1 + Math.max(1, location.end() - location.start());
+        }
+    }
 
-static final Marks NONE = new Marks(Map.of());
+    static final Marks NONE = new Marks(Map.of());
 
-/** While the text is broken, the old findings' places no longer hold. */
-static Marks of(String file, Planning planning) {
-InputException refusal = planning.refusal().get();
-Stream<Mark> all = refusal != null ? Stream.of(new Mark(Severity.ERROR, String.valueOf(refusal.getMessage()), refusal.location(), null))
-: planning.current().stream().flatMap(result -> result.analysis().findings().stream()).map(finding -> new Mark(finding.severity(), finding.message(), finding.location(), finding));
-return new Marks(all.filter(mark -> mark.location.file().equals(file)).collect(Collectors.groupingBy(mark -> mark.location.line() - 1)));
-}
+    /** While the text is broken, the old findings' places no longer hold. */
+    static Marks of(String file, Planning planning) {
+        InputException refusal = planning.refusal().get();
+        Stream<Mark> all = refusal != null
+                ? Stream.of(new Mark(Severity.ERROR, String.valueOf(refusal.getMessage()), refusal.location(), null))
+                : planning.current().stream()
+                        .flatMap(result -> result.analysis().findings().stream())
+                        .map(finding -> new Mark(finding.severity(), finding.message(), finding.location(), finding));
+        return new Marks(all.filter(mark -> mark.location.file().equals(file))
+                .collect(Collectors.groupingBy(mark -> mark.location.line() - 1)));
+    }
 
-/** The gravest first; lines count from 0. */
-List<Mark> on(int line) { return byLine.getOrDefault(line, List.of()); }
+    /** The gravest first; lines count from 0. */
+    List<Mark> on(int line) {
+        return byLine.getOrDefault(line, List.of());
+    }
 }

@@ -10,29 +10,36 @@ import org.jspecify.annotations.Nullable;
 
 /** A part of the inspector's page. */
 sealed interface Block {
-/** The name of what is inspected. */
-record Title(String name, String detail, @Nullable Status status) implements Block {}
+    /** The name of what is inspected. */
+    record Title(String name, String detail, @Nullable Status status) implements Block {}
 
-/** A section's heading. */
-record Heading(String text) implements Block {}
+    /** A section's heading. */
+    record Heading(String text) implements Block {}
 
-/** A sentence. */
-record Words(String text) implements Block {}
+    /** A sentence. */
+    record Words(String text) implements Block {}
 
-/** Names and values; an entry with a node or a workload leads to it. */
-record Pairs(List<Pair> pairs) implements Block {}
+    /** Names and values; an entry with a node or a workload leads to it. */
+    record Pairs(List<Pair> pairs) implements Block {}
 
-/** One of {@link Pairs}. */
-record Pair(String name, String value, String note, @Nullable RayNode node, @Nullable String workload) {
-Pair(String name, String value) { this(name, value, "", null, null); }
-}
+    /** One of {@link Pairs}. */
+    record Pair(
+            String name,
+            String value,
+            String note,
+            @Nullable RayNode node,
+            @Nullable String workload) {
+        Pair(String name, String value) {
+            this(name, value, "", null, null);
+        }
+    }
 
-/** A finding with its fixes. */
-record Problem(Finding finding) implements Block {}
+    /** A finding with its fixes. */
+    record Problem(Finding finding) implements Block {}
 
-/** Each clause's matches, alone and so far. */
-record Clauses(SelectorMatch match) implements Block {}
+    /** Each clause's matches, alone and so far. */
+    record Clauses(SelectorMatch match) implements Block {}
 
-/** Nodes against checks. */
-record Grid(Explanation.Need need) implements Block {}
+    /** Nodes against checks. */
+    record Grid(Explanation.Need need) implements Block {}
 }

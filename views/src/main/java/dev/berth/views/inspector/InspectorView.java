@@ -1,5 +1,7 @@
 package dev.berth.views.inspector;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.explain.Finding;
@@ -30,130 +32,189 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
-import static java.util.stream.Collectors.joining;
 
 /** Draws the page of whatever is picked. */
 public final class InspectorView extends StackPane {
-private static final int MOST_GRID_ROWS = 8;
+    private static final int MOST_GRID_ROWS = 8;
 
-private final Workbench bench;
-private final Overlays overlays;
-private final VBox page = Ui.id("inspector", Ui.styled(new VBox(), "page"));
-private final ScrollPane scroll = Ui.scrolling(page);
-private final Node empty = Ui.empty(Feather.INFO, "Open a file, then pick a workload or a node.");
-private int drawnPick = -1;
+    private final Workbench bench;
+    private final Overlays overlays;
+    private final VBox page = Ui.id("inspector", Ui.styled(new VBox(), "page"));
+    private final ScrollPane scroll = Ui.scrolling(page);
+    private final Node empty = Ui.empty(Feather.INFO, "Open a file, then pick a workload or a node.");
+    private int drawnPick = -1;
 
-public InspectorView(Workbench bench, Overlays overlays) {
-this.bench = bench;
-this.overlays = overlays;
-getChildren().addAll(scroll, empty);
-Ui.follow(this, this::refresh, bench.planning.result(), bench.selection.picks());
-}
+    public InspectorView(Workbench bench, Overlays overlays) {
+        this.bench = bench;
+        this.overlays = overlays;
+        getChildren().addAll(scroll, empty);
+        Ui.follow(this, this::refresh, bench.planning.result(), bench.selection.picks());
+    }
 
-private void refresh() {
-Selection selection = bench.selection;
-empty.setVisible(bench.planning.current().isEmpty());
-scroll.setVisible(!empty.isVisible());
-int pick = selection.picks().get();
-String workload = selection.workload();
-String node = selection.node();
-String slice = selection.slice();
-Finding finding = selection.finding();
-bench.planning.ask(result -> Pages.of(result, workload, node, slice, finding), blocks -> {
-if (pick == selection.picks().get()) {
-page.getChildren().setAll(blocks.stream().map(this::draw).toList());
-scroll.setVvalue(pick == drawnPick ? scroll.getVvalue() : 0);
-drawnPick = pick;
-}
-});
-}
+    private void refresh() {
+        Selection selection = bench.selection;
+        empty.setVisible(bench.planning.current().isEmpty());
+        scroll.setVisible(!empty.isVisible());
+        int pick = selection.picks().get();
+        String workload = selection.workload();
+        String node = selection.node();
+        String slice = selection.slice();
+        Finding finding = selection.finding();
+        bench.planning.ask(result -> Pages.of(result, workload, node, slice, finding), blocks -> {
+            if (pick == selection.picks().get()) {
+                page.getChildren().setAll(blocks.stream().map(this::draw).toList());
+                scroll.setVvalue(pick == drawnPick ? scroll.getVvalue() : 0);
+                drawnPick = pick;
+            }
+        });
+    }
 
-private Node draw(Block block) {
-if (block instanceof Block.Title title) {
-Label name = Ui.wrapped(title.name(), "page-title");
-name.setGraphic(title.status() == null ? null : Ui.icon(title.status()));
-return new VBox(2, name, Ui.wrapped(title.detail(), "muted"));
-}
-if (block instanceof Block.Heading heading) { return Ui.wrapped(heading.text(), "heading"); }
-if (block instanceof Block.Words words) { return Ui.styled(Ui.prose(words.text()), "muted"); }
-if (block instanceof Block.Pairs pairs) { return new VBox(4, pairs.pairs().stream().map(this::pair).toArray(Node[]::new)); }
-if (block instanceof Block.Problem problem) { return problem(problem.finding()); }
-return block instanceof Block.Clauses clauses ? clauses(clauses.match()) : grid(((Block.Grid) block).need());
-}
+    private Node draw(Block block) {
+        if (block instanceof Block.Title title) {
+            Label name = Ui.wrapped(title.name(), "page-title");
+            name.setGraphic(title.status() == null ? null : Ui.icon(title.status()));
+            return new VBox(2, name, Ui.wrapped(title.detail(), "muted"));
+        }
+        if (block instanceof Block.Heading heading) {
+            return Ui.wrapped(heading.text(), "heading");
+        }
+        if (block instanceof Block.Words words) {
+            return Ui.styled(Ui.prose(words.text()), "muted");
+        }
+        if (block instanceof Block.Pairs pairs) {
+            return new VBox(4, pairs.pairs().stream().map(this::pair).toArray(Node[]::new));
+        }
+        if (block instanceof Block.Problem problem) {
+            return problem(problem.finding());
+        }
+        return block instanceof Block.Clauses clauses ? clauses(clauses.match()) : grid(((Block.Grid) block).need());
+    }
 
-private Node pair(Block.Pair pair) {
-RayNode node = pair.node();
-String workload = pair.workload();
-Labeled name = node != null ? link(pair.name(), () -> bench.selection.pickNode(node)) : workload != null ? link(pair.name(), () -> bench.selection.pickWorkload(workload)) : Ui.label(pair.name());
-Label value = Ui.label(pair.value(), "mono");
-value.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-value.setMinWidth(pair.value().length() < 17 ? USE_PREF_SIZE : 110);
-name.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
-HBox row = Ui.row(name, Ui.spacer(), value);
-return pair.note().isEmpty() ? row : new VBox(row, Ui.wrapped(pair.note(), "muted", "small-text"));
-}
+    private Node pair(Block.Pair pair) {
+        RayNode node = pair.node();
+        String workload = pair.workload();
+        Labeled name = node != null
+                ? link(pair.name(), () -> bench.selection.pickNode(node))
+                : workload != null
+                        ? link(pair.name(), () -> bench.selection.pickWorkload(workload))
+                        : Ui.label(pair.name());
+        Label value = Ui.label(pair.value(), "mono");
+        value.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+        value.setMinWidth(pair.value().length() < 17 ? USE_PREF_SIZE : 110);
+        name.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
+        HBox row = Ui.row(name, Ui.spacer(), value);
+        return pair.note().isEmpty() ? row : new VBox(row, Ui.wrapped(pair.note(), "muted", "small-text"));
+    }
 
-private static Hyperlink link(String text, Runnable action) {
-Hyperlink link = new Hyperlink(text);
-link.setOnAction(event -> action.run());
-return link;
-}
+    private static Hyperlink link(String text, Runnable action) {
+        Hyperlink link = new Hyperlink(text);
+        link.setOnAction(event -> action.run());
+        return link;
+    }
 
-private Node problem(Finding finding) {
-Label rule = Ui.label(finding.rule().id(), "strong");
-rule.setGraphic(Ui.icon(finding.severity()));
-VBox card = Ui.styled(new VBox(Ui.row(rule, Ui.spacer(), link("line " + finding.location().line(), () -> bench.planning.reveal(finding.location(), true))), Ui.prose(finding.message())), "finding", "finding-" + finding.severity().id());
-if (!finding.remedies().isEmpty()) {
-bench.fixes.prove(finding, offers -> {
-for (Fixes.Offer offer : offers) {
-Button apply = Ui.button(offer.fix().title(), Feather.TOOL, () -> bench.fixes.apply(offer), offer.equals(offers.get(0)) ? "accent" : "plain", "apply-fix");
-apply.setWrapText(true);
-apply.setMinSize(0, USE_PREF_SIZE);
-card.getChildren().add(apply);
-}
-if (!offers.isEmpty()) { card.getChildren().add(link("Preview the edit", () -> FixChooser.show(bench, overlays, finding))); }
-});
-}
-return card;
-}
+    private Node problem(Finding finding) {
+        Label rule = Ui.label(finding.rule().id(), "strong");
+        rule.setGraphic(Ui.icon(finding.severity()));
+        VBox card = Ui.styled(
+                new VBox(
+                        Ui.row(
+                                rule,
+                                Ui.spacer(),
+                                link(
+                                        "line " + finding.location().line(),
+                                        () -> bench.planning.reveal(finding.location(), true))),
+                        Ui.prose(finding.message())),
+                "finding",
+                "finding-" + finding.severity().id());
+        if (!finding.remedies().isEmpty()) {
+            bench.fixes.prove(finding, offers -> {
+                for (Fixes.Offer offer : offers) {
+                    Button apply = Ui.button(
+                            offer.fix().title(),
+                            Feather.TOOL,
+                            () -> bench.fixes.apply(offer),
+                            offer.equals(offers.get(0)) ? "accent" : "plain",
+                            "apply-fix");
+                    apply.setWrapText(true);
+                    apply.setMinSize(0, USE_PREF_SIZE);
+                    card.getChildren().add(apply);
+                }
+                if (!offers.isEmpty()) {
+                    card.getChildren().add(link("Preview the edit", () -> FixChooser.show(bench, overlays, finding)));
+                }
+            });
+        }
+        return card;
+    }
 
-private static Node clauses(SelectorMatch match) {
-GridPane table = table(2);
-table.addRow(0, Ui.label("alone → so far", "muted", "small-text"), Ui.label("nodes", "muted", "small-text"), Ui.label("types", "muted", "small-text"));
-for (SelectorMatch.Step step : match.steps()) {
-table.addRow(table.getRowCount(), Ui.wrapped(step.clause().toString().replace("ray.io/", ""), "small-text"), count(step.nodesAlone(), step.nodesSoFar()), count(step.typesAlone(), step.typesSoFar()));
-}
-return table;
-}
+    private static Node clauses(SelectorMatch match) {
+        GridPane table = table(2);
+        table.addRow(
+                0,
+                Ui.label("alone → so far", "muted", "small-text"),
+                Ui.label("nodes", "muted", "small-text"),
+                Ui.label("types", "muted", "small-text"));
+        for (SelectorMatch.Step step : match.steps()) {
+            table.addRow(
+                    table.getRowCount(),
+                    Ui.wrapped(step.clause().toString().replace("ray.io/", ""), "small-text"),
+                    count(step.nodesAlone(), step.nodesSoFar()),
+                    count(step.typesAlone(), step.typesSoFar()));
+        }
+        return table;
+    }
 
-private static Label count(int alone, int soFar) {
-Label label = Ui.label(alone + "→" + soFar, "mono", soFar == 0 ? "tone-error" : "entry");
-label.setMinWidth(USE_PREF_SIZE);
-return label;
-}
+    private static Label count(int alone, int soFar) {
+        Label label = Ui.label(alone + "→" + soFar, "mono", soFar == 0 ? "tone-error" : "entry");
+        label.setMinWidth(USE_PREF_SIZE);
+        return label;
+    }
 
-/** The checks are numbered, because their names are too long to head a column. */
-private static Node grid(Explanation.Need need) {
-GridPane table = table(need.checks().size());
-table.add(Ui.label("node", "muted", "small-text"), 0, 0);
-IntStream.range(0, need.checks().size()).forEach(check -> table.add(Ui.label(String.valueOf(check + 1), "muted", "small-text"), check + 1, 0));
-for (Explanation.Row row : need.rows().stream().limit(MOST_GRID_ROWS).toList()) {
-Label name = Ui.label(row.name(), "small-text");
-name.setTooltip(new Tooltip(row.name() + " " + row.verdict()));
-table.addRow(table.getRowCount(), Stream.concat(Stream.of(name), row.passes().stream().map(passes -> passes ? Ui.icon(Feather.CHECK, "tone-good") : Ui.icon(Feather.X, "tone-error"))).toArray(Node[]::new));
-}
-int leftOut = need.rowsLeftOut() + Math.max(0, need.rows().size() - MOST_GRID_ROWS);
-String key = IntStream.range(0, need.checks().size()).mapToObj(check -> (check + 1) + ": " + need.checks().get(check).replace("ray.io/", "")).collect(joining(" · "));
-return new VBox(4, table, Ui.wrapped(key + (leftOut > 0 ? "\n" + Words.count(leftOut, "more node") + " not shown" : ""), "muted", "small-text"));
-}
+    /** The checks are numbered, because their names are too long to head a column. */
+    private static Node grid(Explanation.Need need) {
+        GridPane table = table(need.checks().size());
+        table.add(Ui.label("node", "muted", "small-text"), 0, 0);
+        IntStream.range(0, need.checks().size())
+                .forEach(check -> table.add(Ui.label(String.valueOf(check + 1), "muted", "small-text"), check + 1, 0));
+        for (Explanation.Row row : need.rows().stream().limit(MOST_GRID_ROWS).toList()) {
+            Label name = Ui.label(row.name(), "small-text");
+            name.setTooltip(new Tooltip(row.name() + " " + row.verdict()));
+            table.addRow(
+                    table.getRowCount(),
+                    Stream.concat(
+                                    Stream.of(name),
+                                    row.passes().stream()
+                                            .map(passes -> passes
+                                                    ? Ui.icon(Feather.CHECK, "tone-good")
+                                                    : Ui.icon(Feather.X, "tone-error")))
+                            .toArray(Node[]::new));
+        }
+        int leftOut = need.rowsLeftOut() + Math.max(0, need.rows().size() - MOST_GRID_ROWS);
+        String key = IntStream.range(0, need.checks().size())
+                .mapToObj(check -> (check + 1) + ": " + need.checks().get(check).replace("ray.io/", ""))
+                .collect(joining(" · "));
+        return new VBox(
+                4,
+                table,
+                Ui.wrapped(
+                        key + (leftOut > 0 ? "\n" + Words.count(leftOut, "more node") + " not shown" : ""),
+                        "muted",
+                        "small-text"));
+    }
 
-private static GridPane table(int narrowColumns) {
-GridPane table = Ui.styled(new GridPane(), "checks");
-table.getColumnConstraints().add(new ColumnConstraints(40, USE_COMPUTED_SIZE, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true));
-IntStream.range(0, narrowColumns).forEach(column -> table.getColumnConstraints().add(new ColumnConstraints(USE_PREF_SIZE, USE_COMPUTED_SIZE, USE_PREF_SIZE, Priority.NEVER, HPos.CENTER, false)));
-return table;
-}
+    private static GridPane table(int narrowColumns) {
+        GridPane table = Ui.styled(new GridPane(), "checks");
+        table.getColumnConstraints()
+                .add(new ColumnConstraints(40, USE_COMPUTED_SIZE, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true));
+        IntStream.range(0, narrowColumns)
+                .forEach(column -> table.getColumnConstraints()
+                        .add(new ColumnConstraints(
+                                USE_PREF_SIZE, USE_COMPUTED_SIZE, USE_PREF_SIZE, Priority.NEVER, HPos.CENTER, false)));
+        return table;
+    }
 
-@Override
-public void requestFocus() { Optional.ofNullable(page.lookup(".apply-fix")).orElse(scroll).requestFocus(); }
+    @Override
+    public void requestFocus() {
+        Optional.ofNullable(page.lookup(".apply-fix")).orElse(scroll).requestFocus();
+    }
 }

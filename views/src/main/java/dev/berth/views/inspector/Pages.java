@@ -1,5 +1,10 @@
 package dev.berth.views.inspector;
 
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -13,6 +18,7 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.source.Words;
+import dev.berth.views.inspector.Block.Pair;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Result;
 import java.util.ArrayList;
@@ -23,83 +29,205 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-
-import dev.berth.views.inspector.Block.Pair;
 
 /** What the inspector says of the cluster, a node, a slice or a workload. It asks the plan's fleet, so it runs on the planner's thread. */
 final class Pages {
-private static final int MOST_LISTED = 12;
+    private static final int MOST_LISTED = 12;
 
-private Pages() {}
+    private Pages() {}
 
-static List<Block> of(Result result, @Nullable String workload, @Nullable String node, @Nullable String slice, @Nullable Finding finding) {
-return result.plan().outcome(workload).map(outcome -> workload(result, outcome)).or(() -> result.card(node).map(card -> node(result, card)))
-.or(() -> result.slices().stream().filter(each -> each.name().equals(slice)).findFirst().map(found -> slice(result, found))).orElseGet(() -> overview(result, finding));
-}
+    static List<Block> of(
+            Result result,
+            @Nullable String workload,
+            @Nullable String node,
+            @Nullable String slice,
+            @Nullable Finding finding) {
+        return result.plan()
+                .outcome(workload)
+                .map(outcome -> workload(result, outcome))
+                .or(() -> result.card(node).map(card -> node(result, card)))
+                .or(() -> result.slices().stream()
+                        .filter(each -> each.name().equals(slice))
+                        .findFirst()
+                        .map(found -> slice(result, found)))
+                .orElseGet(() -> overview(result, finding));
+    }
 
-private static List<Block> overview(Result result, @Nullable Finding picked) {
-Analysis analysis = result.analysis();
-List<Block> page = new ArrayList<>(List.of(new Block.Title(analysis.passes() ? result.plan().outcomes().isEmpty() ? "No workloads yet" : "Everything runs" : "Something needs a look", analysis.summary(), null)));
-analysis.findings().stream().filter(finding -> picked != null && finding.identity().equals(picked.identity())).findFirst().or(() -> analysis.findings().stream().findFirst()).ifPresent(finding -> page.add(new Block.Problem(finding)));
-section(page, "Launches", result.plan().launch().entrySet().stream().map(type -> new Pair(type.getKey(), Words.count(type.getValue(), "host"))).toList());
-section(page, "TPU slices after this plan", result.sliceCounts().stream().map(each -> new Pair(each.shape(), each.describe())).toList());
-page.add(new Block.Words(result.plan().outcomes().isEmpty() ? "Add a workload in the Builder, or open a file of them, to see where it would run." : "Pick a workload or a node, anywhere, to see it here."));
-return page;
-}
+    private static List<Block> overview(Result result, @Nullable Finding picked) {
+        Analysis analysis = result.analysis();
+        List<Block> page = new ArrayList<>(List.of(new Block.Title(
+                analysis.passes()
+                        ? result.plan().outcomes().isEmpty() ? "No workloads yet" : "Everything runs"
+                        : "Something needs a look",
+                analysis.summary(),
+                null)));
+        analysis.findings().stream()
+                .filter(finding -> picked != null && finding.identity().equals(picked.identity()))
+                .findFirst()
+                .or(() -> analysis.findings().stream().findFirst())
+                .ifPresent(finding -> page.add(new Block.Problem(finding)));
+        section(
+                page,
+                "Launches",
+                result.plan().launch().entrySet().stream()
+                        .map(type -> new Pair(type.getKey(), Words.count(type.getValue(), "host")))
+                        .toList());
+        section(
+                page,
+                "TPU slices after this plan",
+                result.sliceCounts().stream()
+                        .map(each -> new Pair(each.shape(), each.describe()))
+                        .toList());
+        page.add(new Block.Words(
+                result.plan().outcomes().isEmpty()
+                        ? "Add a workload in the Builder, or open a file of them, to see where it would run."
+                        : "Pick a workload or a node, anywhere, to see it here."));
+        return page;
+    }
 
-private static List<Block> workload(Result result, Outcome outcome) {
-Plan plan = result.plan();
-List<Block> page = new ArrayList<>(List.of(new Block.Title(outcome.name(), (outcome.workload().live() ? "live " : "") + outcome.workload().spec().kind() + " · " + outcome.status().phrase() + " " + outcome.tally(), outcome.status())));
-result.analysis().findingsOf(outcome.name()).forEach(finding -> page.add(new Block.Problem(finding)));
-result.analysis().doubtsOf(outcome.name()).forEach(doubt -> page.add(new Block.Words("Not certain: " + doubt + ".")));
-Explanation explanation = Explanation.of(result.analysis(), outcome);
-if (explanation.headroom() != null && outcome.status().runs()) { page.add(new Block.Words("There is " + explanation.headroom().describe() + ".")); }
-Optional.ofNullable(result.analysis().maximums().get(outcome.name())).ifPresent(maximum -> page.add(new Block.Words("Autoscaling: " + maximum.describe() + ".")));
-Set<String> keys = outcome.workload().demand().needs().stream().flatMap(List::stream).flatMap(need -> need.selector().clauses().stream()).map(Clause::key).collect(Collectors.toCollection(LinkedHashSet::new));
-keys.addAll(List.of(Labels.SLICE_NAME, Labels.ACCELERATOR_TYPE, Labels.MARKET_TYPE, Labels.ZONE));
-section(page, "Where it lands", plan.unitsByNode(outcome).entrySet().stream().map(entry -> {
-RayNode node = result.card(entry.getKey()).orElseThrow().node();
-return new Pair(node.shortName(), "×" + entry.getValue(), keys.stream().filter(node.labels()::containsKey).map(key -> key.replace("ray.io/", "") + "=" + node.labels().get(key)).collect(joining("  ")), node, null);
-}).toList());
-explanation.reasons().forEach(reason -> page.add(new Block.Words(reason)));
-for (Explanation.Need need : explanation.needs()) {
-page.add(new Block.Heading((need.fallback() == 0 ? "Needs " : "Fallback " + need.fallback() + ": ") + need.bundle().resources()));
-if (!need.match().steps().isEmpty()) { page.add(new Block.Clauses(need.match())); }
-page.add(new Block.Grid(need));
-}
-return page;
-}
+    private static List<Block> workload(Result result, Outcome outcome) {
+        Plan plan = result.plan();
+        List<Block> page = new ArrayList<>(List.of(new Block.Title(
+                outcome.name(),
+                (outcome.workload().live() ? "live " : "")
+                        + outcome.workload().spec().kind() + " · "
+                        + outcome.status().phrase() + " " + outcome.tally(),
+                outcome.status())));
+        result.analysis().findingsOf(outcome.name()).forEach(finding -> page.add(new Block.Problem(finding)));
+        result.analysis()
+                .doubtsOf(outcome.name())
+                .forEach(doubt -> page.add(new Block.Words("Not certain: " + doubt + ".")));
+        Explanation explanation = Explanation.of(result.analysis(), outcome);
+        if (explanation.headroom() != null && outcome.status().runs()) {
+            page.add(new Block.Words("There is " + explanation.headroom().describe() + "."));
+        }
+        Optional.ofNullable(result.analysis().maximums().get(outcome.name()))
+                .ifPresent(maximum -> page.add(new Block.Words("Autoscaling: " + maximum.describe() + ".")));
+        Set<String> keys = outcome.workload().demand().needs().stream()
+                .flatMap(List::stream)
+                .flatMap(need -> need.selector().clauses().stream())
+                .map(Clause::key)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        keys.addAll(List.of(Labels.SLICE_NAME, Labels.ACCELERATOR_TYPE, Labels.MARKET_TYPE, Labels.ZONE));
+        section(
+                page,
+                "Where it lands",
+                plan.unitsByNode(outcome).entrySet().stream()
+                        .map(entry -> {
+                            RayNode node =
+                                    result.card(entry.getKey()).orElseThrow().node();
+                            return new Pair(
+                                    node.shortName(),
+                                    "×" + entry.getValue(),
+                                    keys.stream()
+                                            .filter(node.labels()::containsKey)
+                                            .map(key -> key.replace("ray.io/", "") + "="
+                                                    + node.labels().get(key))
+                                            .collect(joining("  ")),
+                                    node,
+                                    null);
+                        })
+                        .toList());
+        explanation.reasons().forEach(reason -> page.add(new Block.Words(reason)));
+        for (Explanation.Need need : explanation.needs()) {
+            page.add(new Block.Heading((need.fallback() == 0 ? "Needs " : "Fallback " + need.fallback() + ": ")
+                    + need.bundle().resources()));
+            if (!need.match().steps().isEmpty()) {
+                page.add(new Block.Clauses(need.match()));
+            }
+            page.add(new Block.Grid(need));
+        }
+        return page;
+    }
 
-private static List<Block> node(Result result, NodeCard card) {
-RayNode node = card.node();
-Optional<NodeType> type = result.analysis().scenario().cluster().type(node.type());
-List<Block> page = new ArrayList<>(List.of(new Block.Title(node.shortName(), (node.head() ? "head" : requireNonNullElse(node.type(), "node")) + " · " + card.state().phrase, null)));
-result.plan().terminations().stream().filter(ended -> ended.node().equals(node.id())).forEach(ended -> page.add(new Block.Words("It ends: " + ended.why() + ".")));
-result.plan().rounds().stream().flatMap(round -> round.decision().reasons().stream()).filter(launch -> card.state() == NodeCard.State.LAUNCHED && launch.type().equals(node.type())).limit(1)
-.forEach(launch -> page.add(new Block.Words(code(launch.type()) + " launches" + (launch.workloads().isEmpty() ? "" : " for " + codes(launch.workloads(), 3)) + ": " + launch.why() + ".")));
-section(page, "Occupants", card.tenants().stream().map(tenant -> new Pair(tenant.outcome().name(), "×" + tenant.units(), tenant.held().toString(), null, tenant.outcome().name())).toList());
-section(page, "Resources used", node.resources().amounts().keySet().stream().map(name -> new Pair(name, card.usage(name))).filter(pair -> !pair.value().isEmpty()).toList());
-page.add(new Block.Heading("Labels"));
-page.add(new Block.Pairs(node.labels().entrySet().stream().map(label -> new Pair(label.getKey(), label.getValue(), type.map(known -> known.labels().containsKey(label.getKey()) ? "declared" : "not known to the autoscaler").orElse(""), null, null)).toList()));
-if (!node.unknown().isEmpty()) { page.add(new Block.Words("Unknown: " + codes(node.unknown().fields(), 6) + ".")); }
-return page;
-}
+    private static List<Block> node(Result result, NodeCard card) {
+        RayNode node = card.node();
+        Optional<NodeType> type = result.analysis().scenario().cluster().type(node.type());
+        List<Block> page = new ArrayList<>(List.of(new Block.Title(
+                node.shortName(),
+                (node.head() ? "head" : requireNonNullElse(node.type(), "node")) + " · " + card.state().phrase,
+                null)));
+        result.plan().terminations().stream()
+                .filter(ended -> ended.node().equals(node.id()))
+                .forEach(ended -> page.add(new Block.Words("It ends: " + ended.why() + ".")));
+        result.plan().rounds().stream()
+                .flatMap(round -> round.decision().reasons().stream())
+                .filter(launch ->
+                        card.state() == NodeCard.State.LAUNCHED && launch.type().equals(node.type()))
+                .limit(1)
+                .forEach(launch -> page.add(new Block.Words(code(launch.type()) + " launches"
+                        + (launch.workloads().isEmpty() ? "" : " for " + codes(launch.workloads(), 3)) + ": "
+                        + launch.why() + ".")));
+        section(
+                page,
+                "Occupants",
+                card.tenants().stream()
+                        .map(tenant -> new Pair(
+                                tenant.outcome().name(),
+                                "×" + tenant.units(),
+                                tenant.held().toString(),
+                                null,
+                                tenant.outcome().name()))
+                        .toList());
+        section(
+                page,
+                "Resources used",
+                node.resources().amounts().keySet().stream()
+                        .map(name -> new Pair(name, card.usage(name)))
+                        .filter(pair -> !pair.value().isEmpty())
+                        .toList());
+        page.add(new Block.Heading("Labels"));
+        page.add(new Block.Pairs(node.labels().entrySet().stream()
+                .map(label -> new Pair(
+                        label.getKey(),
+                        label.getValue(),
+                        type.map(known -> known.labels().containsKey(label.getKey())
+                                        ? "declared"
+                                        : "not known to the autoscaler")
+                                .orElse(""),
+                        null,
+                        null))
+                .toList()));
+        if (!node.unknown().isEmpty()) {
+            page.add(new Block.Words("Unknown: " + codes(node.unknown().fields(), 6) + "."));
+        }
+        return page;
+    }
 
-private static List<Block> slice(Result result, Slice slice) {
-List<Block> page = new ArrayList<>(List.of(new Block.Title(slice.name(), slice.shapeName() + " · " + slice.hosts().size() + " of " + Words.count(slice.hostsNeeded(), "host"), null)));
-result.analysis().findings().stream().filter(finding -> finding.rule() == Rule.BROKEN_SLICE && finding.subject().equals(slice.name())).forEach(finding -> page.add(new Block.Problem(finding)));
-section(page, "Hosts", slice.hosts().stream().map(host -> result.card(host.id()).orElseThrow()).map(card -> new Pair(card.node().shortName(), card.usage(Resources.TPU) + " TPU", card.holders(), card.node(), null)).toList());
-return page;
-}
+    private static List<Block> slice(Result result, Slice slice) {
+        List<Block> page = new ArrayList<>(List.of(new Block.Title(
+                slice.name(),
+                slice.shapeName() + " · " + slice.hosts().size() + " of " + Words.count(slice.hostsNeeded(), "host"),
+                null)));
+        result.analysis().findings().stream()
+                .filter(finding ->
+                        finding.rule() == Rule.BROKEN_SLICE && finding.subject().equals(slice.name()))
+                .forEach(finding -> page.add(new Block.Problem(finding)));
+        section(
+                page,
+                "Hosts",
+                slice.hosts().stream()
+                        .map(host -> result.card(host.id()).orElseThrow())
+                        .map(card -> new Pair(
+                                card.node().shortName(),
+                                card.usage(Resources.TPU) + " TPU",
+                                card.holders(),
+                                card.node(),
+                                null))
+                        .toList());
+        return page;
+    }
 
-private static void section(List<Block> page, String heading, List<Pair> pairs) {
-if (!pairs.isEmpty()) {
-page.add(new Block.Heading(heading));
-page.add(new Block.Pairs(pairs.size() <= MOST_LISTED ? pairs : Stream.concat(pairs.stream().limit(MOST_LISTED), Stream.of(new Pair("and " + (pairs.size() - MOST_LISTED) + " more", ""))).toList()));
-}
-}
+    private static void section(List<Block> page, String heading, List<Pair> pairs) {
+        if (!pairs.isEmpty()) {
+            page.add(new Block.Heading(heading));
+            page.add(new Block.Pairs(
+                    pairs.size() <= MOST_LISTED
+                            ? pairs
+                            : Stream.concat(
+                                            pairs.stream().limit(MOST_LISTED),
+                                            Stream.of(new Pair("and " + (pairs.size() - MOST_LISTED) + " more", "")))
+                                    .toList()));
+        }
+    }
 }

@@ -1,5 +1,7 @@
 package dev.berth.views.live;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.source.InputException;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.port.Connection;
@@ -20,59 +22,102 @@ import javafx.scene.layout.GridPane;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** Makes or changes a saved connection, and connects. */
 public final class ConnectDialog {
-private static final Connection FIRST = new Connection("local", "http://127.0.0.1:8265", "green", false, false, null, null, null, null);
+    private static final Connection FIRST =
+            new Connection("local", "http://127.0.0.1:8265", "green", false, false, null, null, null, null);
 
-private ConnectDialog() {}
+    private ConnectDialog() {}
 
-public static void show(Workbench bench, Overlays overlays, @Nullable Connection saved) {
-Connection old = requireNonNullElse(saved, FIRST);
-overlays.show("Connect to a Ray cluster", 520, sheet -> {
-GridPane form = new GridPane(12, 8);
-form.getColumnConstraints().addAll(new ColumnConstraints(), new ColumnConstraints(0, 200, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true));
-TextField address = field(form, "Dashboard", Ui.id("connect-address", new TextField(old.address())), "http://127.0.0.1:8265");
-TextField name = field(form, "Name", new TextField(old.name()), "the address");
-TextField token = field(form, "Token", Ui.id("connect-token", new PasswordField()), "if it needs one; never stored");
-CheckBox rayToken = new CheckBox("Use RAY_AUTH_TOKEN or Ray's token file");
-rayToken.setMnemonicParsing(false);
-rayToken.setSelected(old.usesRayToken());
-form.add(rayToken, 1, form.getRowCount());
-TextField ca = field(form, "CA file", new TextField(requireNonNullElse(old.caFile(), "")), "for HTTPS with a private CA");
-TextField cluster = field(form, "RayCluster", new TextField(requireNonNullElse(old.rayCluster(), "")), "its name, to read node types");
-TextField namespace = field(form, "Namespace", new TextField(requireNonNullElse(old.namespace(), "")), "the context's");
-TextField context = field(form, "Context", new TextField(requireNonNullElse(old.context(), "")), "the kubeconfig's current one");
-ChoiceBox<String> colour = new ChoiceBox<>(FXCollections.observableArrayList(Connection.COLOURS));
-colour.setValue(old.colour());
-CheckBox readOnly = new CheckBox("Read-only: never push");
-readOnly.setSelected(old.readOnly());
-form.addRow(form.getRowCount(), Ui.label("Colour", "muted"), Ui.row(colour, Ui.spacer(), readOnly));
-Label problem = Ui.wrapped("", "tone-error");
-Runnable connect = () -> {
-try {
-bench.live.connect(new Connection(requireNonNullElse(given(name), address.getText().strip()), address.getText().strip(), colour.getValue(), readOnly.isSelected(), rayToken.isSelected(), given(ca), given(cluster), given(namespace), given(context)), token.getText());
-sheet.close();
-} catch (InputException | InvalidPathException refused) { problem.setText(Ui.plain(String.valueOf(refused.getMessage()))); }
-};
-Stream.of(address, name, token, ca, cluster, namespace, context).forEach(field -> field.setOnAction(event -> connect.run()));
-Button forget = Ui.button("Forget", null, () -> {
-bench.live.saved().remove(old);
-sheet.close();
-});
-Ui.show(forget, saved != null);
-return new VBox(10, form, problem, Ui.row(forget, Ui.spacer(), Ui.id("connect", Ui.button("Connect", null, connect, "accent")), Ui.button("Cancel", null, sheet::close)));
-});
-}
+    public static void show(Workbench bench, Overlays overlays, @Nullable Connection saved) {
+        Connection old = requireNonNullElse(saved, FIRST);
+        overlays.show("Connect to a Ray cluster", 520, sheet -> {
+            GridPane form = new GridPane(12, 8);
+            form.getColumnConstraints()
+                    .addAll(
+                            new ColumnConstraints(),
+                            new ColumnConstraints(0, 200, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true));
+            TextField address = field(
+                    form, "Dashboard", Ui.id("connect-address", new TextField(old.address())), "http://127.0.0.1:8265");
+            TextField name = field(form, "Name", new TextField(old.name()), "the address");
+            TextField token =
+                    field(form, "Token", Ui.id("connect-token", new PasswordField()), "if it needs one; never stored");
+            CheckBox rayToken = new CheckBox("Use RAY_AUTH_TOKEN or Ray's token file");
+            rayToken.setMnemonicParsing(false);
+            rayToken.setSelected(old.usesRayToken());
+            form.add(rayToken, 1, form.getRowCount());
+            TextField ca = field(
+                    form,
+                    "CA file",
+                    new TextField(requireNonNullElse(old.caFile(), "")),
+                    "for HTTPS with a private CA");
+            TextField cluster = field(
+                    form,
+                    "RayCluster",
+                    new TextField(requireNonNullElse(old.rayCluster(), "")),
+                    "its name, to read node types");
+            TextField namespace =
+                    field(form, "Namespace", new TextField(requireNonNullElse(old.namespace(), "")), "the context's");
+            TextField context = field(
+                    form,
+                    "Context",
+                    new TextField(requireNonNullElse(old.context(), "")),
+                    "the kubeconfig's current one");
+            ChoiceBox<String> colour = new ChoiceBox<>(FXCollections.observableArrayList(Connection.COLOURS));
+            colour.setValue(old.colour());
+            CheckBox readOnly = new CheckBox("Read-only: never push");
+            readOnly.setSelected(old.readOnly());
+            form.addRow(form.getRowCount(), Ui.label("Colour", "muted"), Ui.row(colour, Ui.spacer(), readOnly));
+            Label problem = Ui.wrapped("", "tone-error");
+            Runnable connect = () -> {
+                try {
+                    bench.live.connect(
+                            new Connection(
+                                    requireNonNullElse(
+                                            given(name), address.getText().strip()),
+                                    address.getText().strip(),
+                                    colour.getValue(),
+                                    readOnly.isSelected(),
+                                    rayToken.isSelected(),
+                                    given(ca),
+                                    given(cluster),
+                                    given(namespace),
+                                    given(context)),
+                            token.getText());
+                    sheet.close();
+                } catch (InputException | InvalidPathException refused) {
+                    problem.setText(Ui.plain(String.valueOf(refused.getMessage())));
+                }
+            };
+            Stream.of(address, name, token, ca, cluster, namespace, context)
+                    .forEach(field -> field.setOnAction(event -> connect.run()));
+            Button forget = Ui.button("Forget", null, () -> {
+                bench.live.saved().remove(old);
+                sheet.close();
+            });
+            Ui.show(forget, saved != null);
+            return new VBox(
+                    10,
+                    form,
+                    problem,
+                    Ui.row(
+                            forget,
+                            Ui.spacer(),
+                            Ui.id("connect", Ui.button("Connect", null, connect, "accent")),
+                            Ui.button("Cancel", null, sheet::close)));
+        });
+    }
 
-private static TextField field(GridPane form, String title, TextField field, String prompt) {
-field.setPromptText(prompt);
-Label label = Ui.label(title, "muted");
-label.setLabelFor(field);
-form.addRow(form.getRowCount(), label, field);
-return field;
-}
+    private static TextField field(GridPane form, String title, TextField field, String prompt) {
+        field.setPromptText(prompt);
+        Label label = Ui.label(title, "muted");
+        label.setLabelFor(field);
+        form.addRow(form.getRowCount(), label, field);
+        return field;
+    }
 
-private static @Nullable String given(TextField field) { return field.getText().isBlank() ? null : field.getText().strip(); }
+    private static @Nullable String given(TextField field) {
+        return field.getText().isBlank() ? null : field.getText().strip();
+    }
 }

@@ -1,5 +1,7 @@
 package dev.berth.views.live;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.engine.explain.Severity;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.SourceText;
@@ -23,101 +25,150 @@ import javafx.scene.layout.ColumnConstraints;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
-import static java.util.Objects.requireNonNull;
 
 /** Shows a push or an undo: its diff and consequences, then predicted beside actual. */
 public final class PushDialog {
-private final PushFlow flow;
-private final Overlays.Sheet sheet;
-private final String verb;
-private final VBox content = Ui.id("push", new VBox(12));
-private final HBox buttons = Ui.row();
+    private final PushFlow flow;
+    private final Overlays.Sheet sheet;
+    private final String verb;
+    private final VBox content = Ui.id("push", new VBox(12));
+    private final HBox buttons = Ui.row();
 
-private PushDialog(PushFlow flow, Overlays.Sheet sheet, String verb) {
-this.flow = flow;
-this.sheet = sheet;
-this.verb = verb;
-}
+    private PushDialog(PushFlow flow, Overlays.Sheet sheet, String verb) {
+        this.flow = flow;
+        this.sheet = sheet;
+        this.verb = verb;
+    }
 
-public static void push(Workbench bench, Overlays overlays) {
-List<SourceText> files = bench.workspace.inputs().stream().map(Document::source).toList();
-open(bench, overlays, "Push", "Push to ", cluster -> cluster.proposePush(files, bench.resolver()));
-}
+    public static void push(Workbench bench, Overlays overlays) {
+        List<SourceText> files =
+                bench.workspace.inputs().stream().map(Document::source).toList();
+        open(bench, overlays, "Push", "Push to ", cluster -> cluster.proposePush(files, bench.resolver()));
+    }
 
-static void undo(Workbench bench, Overlays overlays, String pushId) { open(bench, overlays, "Undo", "Undo a push on ", cluster -> cluster.proposeUndo(pushId)); }
+    static void undo(Workbench bench, Overlays overlays, String pushId) {
+        open(bench, overlays, "Undo", "Undo a push on ", cluster -> cluster.proposeUndo(pushId));
+    }
 
-private static void open(Workbench bench, Overlays overlays, String verb, String title, Function<LiveCluster, Proposal> propose) {
-bench.live.cluster().ifPresentOrElse(cluster -> overlays.show(title + requireNonNull(bench.live.connection().get()).name(), 720, sheet -> new PushDialog(new PushFlow(bench, () -> propose.apply(cluster)), sheet, verb).build()), () -> ConnectDialog.show(bench, overlays, null));
-}
+    private static void open(
+            Workbench bench, Overlays overlays, String verb, String title, Function<LiveCluster, Proposal> propose) {
+        bench.live
+                .cluster()
+                .ifPresentOrElse(
+                        cluster -> overlays.show(
+                                title
+                                        + requireNonNull(bench.live.connection().get())
+                                                .name(),
+                                720,
+                                sheet -> new PushDialog(new PushFlow(bench, () -> propose.apply(cluster)), sheet, verb)
+                                        .build()),
+                        () -> ConnectDialog.show(bench, overlays, null));
+    }
 
-private Node build() {
-ScrollPane scroll = Ui.scrolling(content);
-scroll.setMaxHeight(460);
-sheet.closableWhile(() -> !(flow.state().get() instanceof PushFlow.Applying));
-flow.state().addListener((property, before, after) -> draw(after));
-draw(flow.state().get());
-return new VBox(16, scroll, buttons);
-}
+    private Node build() {
+        ScrollPane scroll = Ui.scrolling(content);
+        scroll.setMaxHeight(460);
+        sheet.closableWhile(() -> !(flow.state().get() instanceof PushFlow.Applying));
+        flow.state().addListener((property, before, after) -> draw(after));
+        draw(flow.state().get());
+        return new VBox(16, scroll, buttons);
+    }
 
-private void draw(PushFlow.State state) {
-content.getChildren().clear();
-Button last = Ui.id("push-close", Ui.button(state instanceof PushFlow.Done || state instanceof PushFlow.Failed ? "Close" : "Cancel", null, sheet::close));
-buttons.getChildren().setAll(Ui.spacer());
-if (state instanceof PushFlow.Reviewing reviewing) {
-review(reviewing.proposal());
-} else if (state instanceof PushFlow.Done done) {
-report(done.result());
-} else if (state instanceof PushFlow.Failed failed) {
-remark(Severity.ERROR, failed.why());
-} else {
-ProgressBar bar = new ProgressBar();
-bar.setMaxWidth(Double.MAX_VALUE);
-String step = state instanceof PushFlow.Applying applying ? applying.step() : "Reading the cluster, and planning";
-content.getChildren().addAll(Ui.wrapped(step + "…"), bar);
-if (state instanceof PushFlow.Applying) {
-last = Ui.button("Stop waiting", null, flow::stopWaiting);
-last.setDisable(!step.startsWith("Waiting"));
-}
-}
-buttons.getChildren().add(last);
-(last.isDisable() ? buttons : last).requestFocus();
-}
+    private void draw(PushFlow.State state) {
+        content.getChildren().clear();
+        Button last = Ui.id(
+                "push-close",
+                Ui.button(
+                        state instanceof PushFlow.Done || state instanceof PushFlow.Failed ? "Close" : "Cancel",
+                        null,
+                        sheet::close));
+        buttons.getChildren().setAll(Ui.spacer());
+        if (state instanceof PushFlow.Reviewing reviewing) {
+            review(reviewing.proposal());
+        } else if (state instanceof PushFlow.Done done) {
+            report(done.result());
+        } else if (state instanceof PushFlow.Failed failed) {
+            remark(Severity.ERROR, failed.why());
+        } else {
+            ProgressBar bar = new ProgressBar();
+            bar.setMaxWidth(Double.MAX_VALUE);
+            String step =
+                    state instanceof PushFlow.Applying applying ? applying.step() : "Reading the cluster, and planning";
+            content.getChildren().addAll(Ui.wrapped(step + "…"), bar);
+            if (state instanceof PushFlow.Applying) {
+                last = Ui.button("Stop waiting", null, flow::stopWaiting);
+                last.setDisable(!step.startsWith("Waiting"));
+            }
+        }
+        buttons.getChildren().add(last);
+        (last.isDisable() ? buttons : last).requestFocus();
+    }
 
-private void review(Proposal proposal) {
-proposal.refusals().forEach(text -> remark(Severity.ERROR, text));
-proposal.objections().forEach(text -> remark(Severity.ERROR, text));
-for (Proposal.Step step : proposal.steps()) {
-VBox box = new VBox(6, Ui.wrapped(step.title(), "strong"), Ui.diff(step.diff()), Ui.wrapped("Predicted: " + step.predicted()));
-step.consequences().forEach(text -> box.getChildren().add(Ui.styled(Ui.prose(text), "muted")));
-content.getChildren().add(box);
-}
-if (proposal.steps().isEmpty()) { content.getChildren().add(Ui.label("There is nothing to change.", "strong")); }
-proposal.notes().forEach(text -> remark(Severity.INFO, text));
-if (!proposal.isAllowed(true)) { return; }
-CheckBox force = new CheckBox(verb + " despite the errors");
-Ui.show(force, !proposal.isAllowed(false));
-Button apply = Ui.id("push-apply", Ui.button(verb, null, () -> flow.apply(force.isSelected()), "accent"));
-apply.disableProperty().bind(force.visibleProperty().and(force.selectedProperty().not()));
-buttons.getChildren().setAll(force, Ui.spacer(), apply);
-}
+    private void review(Proposal proposal) {
+        proposal.refusals().forEach(text -> remark(Severity.ERROR, text));
+        proposal.objections().forEach(text -> remark(Severity.ERROR, text));
+        for (Proposal.Step step : proposal.steps()) {
+            VBox box = new VBox(
+                    6,
+                    Ui.wrapped(step.title(), "strong"),
+                    Ui.diff(step.diff()),
+                    Ui.wrapped("Predicted: " + step.predicted()));
+            step.consequences().forEach(text -> box.getChildren().add(Ui.styled(Ui.prose(text), "muted")));
+            content.getChildren().add(box);
+        }
+        if (proposal.steps().isEmpty()) {
+            content.getChildren().add(Ui.label("There is nothing to change.", "strong"));
+        }
+        proposal.notes().forEach(text -> remark(Severity.INFO, text));
+        if (!proposal.isAllowed(true)) {
+            return;
+        }
+        CheckBox force = new CheckBox(verb + " despite the errors");
+        Ui.show(force, !proposal.isAllowed(false));
+        Button apply = Ui.id("push-apply", Ui.button(verb, null, () -> flow.apply(force.isSelected()), "accent"));
+        apply.disableProperty()
+                .bind(force.visibleProperty().and(force.selectedProperty().not()));
+        buttons.getChildren().setAll(force, Ui.spacer(), apply);
+    }
 
-private void report(Proposal.Result result) {
-content.getChildren().add(Ui.id("push-verdict", Ui.label(result.failure() != null ? "Stopped midway" : result.asPlanned() ? "Done, as planned" : "Done, but unlike the plan", "strong", result.asPlanned() ? "tone-good" : "tone-error")));
-if (result.failure() != null) { remark(Severity.ERROR, result.failure()); }
-GridPane table = new GridPane(14, 8);
-table.addRow(0, Stream.of("Change", "State", "Predicted", "Actual").map(title -> Ui.label(title, "muted")).toArray(Node[]::new));
-DoubleStream.of(28, 14, 29, 29).forEach(share -> {
-ColumnConstraints column = new ColumnConstraints();
-column.setPercentWidth(share);
-table.getColumnConstraints().add(column);
-});
-for (Proposal.Line line : result.lines()) {
-Label title = Ui.wrapped(line.title());
-title.setGraphic(line.asPlanned() ? Ui.icon(Status.PLACED) : Ui.icon(Severity.WARNING));
-table.addRow(table.getRowCount(), title, Ui.wrapped(line.state()), Ui.wrapped(line.predicted()), Ui.wrapped(line.actual()));
-}
-content.getChildren().add(table);
-}
+    private void report(Proposal.Result result) {
+        content.getChildren()
+                .add(Ui.id(
+                        "push-verdict",
+                        Ui.label(
+                                result.failure() != null
+                                        ? "Stopped midway"
+                                        : result.asPlanned() ? "Done, as planned" : "Done, but unlike the plan",
+                                "strong",
+                                result.asPlanned() ? "tone-good" : "tone-error")));
+        if (result.failure() != null) {
+            remark(Severity.ERROR, result.failure());
+        }
+        GridPane table = new GridPane(14, 8);
+        table.addRow(
+                0,
+                Stream.of("Change", "State", "Predicted", "Actual")
+                        .map(title -> Ui.label(title, "muted"))
+                        .toArray(Node[]::new));
+        DoubleStream.of(28, 14, 29, 29).forEach(share -> {
+            ColumnConstraints column = new ColumnConstraints();
+            column.setPercentWidth(share);
+            table.getColumnConstraints().add(column);
+        });
+        for (Proposal.Line line : result.lines()) {
+            Label title = Ui.wrapped(line.title());
+            title.setGraphic(line.asPlanned() ? Ui.icon(Status.PLACED) : Ui.icon(Severity.WARNING));
+            table.addRow(
+                    table.getRowCount(),
+                    title,
+                    Ui.wrapped(line.state()),
+                    Ui.wrapped(line.predicted()),
+                    Ui.wrapped(line.actual()));
+        }
+        content.getChildren().add(table);
+    }
 
-private void remark(Severity severity, String text) { content.getChildren().add(Ui.styled(new VBox(Ui.prose(text)), "finding", "finding-" + severity.id())); }
+    private void remark(Severity severity, String text) {
+        content.getChildren().add(Ui.styled(new VBox(Ui.prose(text)), "finding", "finding-" + severity.id()));
+    }
 }

@@ -13,59 +13,68 @@ import org.jspecify.annotations.Nullable;
 
 /** A push or an undo, step by step. Each step names the state that it expects, so a double click cannot apply twice. */
 final class PushFlow {
-/** Where the flow stands. */
-sealed interface State {}
+    /** Where the flow stands. */
+    sealed interface State {}
 
-/** Reading and planning. */
-record Preparing() implements State {}
+    /** Reading and planning. */
+    record Preparing() implements State {}
 
-/** Waiting for the user. */
-record Reviewing(Proposal proposal) implements State {}
+    /** Waiting for the user. */
+    record Reviewing(Proposal proposal) implements State {}
 
-/** Changing the cluster, or waiting for the effect. */
-record Applying(String step) implements State {}
+    /** Changing the cluster, or waiting for the effect. */
+    record Applying(String step) implements State {}
 
-/** Over, with what came of each change. */
-record Done(Proposal.Result result) implements State {}
+    /** Over, with what came of each change. */
+    record Done(Proposal.Result result) implements State {}
 
-/** Over before anything was changed. */
-record Failed(String why) implements State {}
+    /** Over before anything was changed. */
+    record Failed(String why) implements State {}
 
-private static final Duration WAIT = Duration.ofMinutes(3);
+    private static final Duration WAIT = Duration.ofMinutes(3);
 
-private final Workbench bench;
-private final ObjectProperty<State> state = new SimpleObjectProperty<>(new Preparing());
-private volatile @Nullable Thread worker;
+    private final Workbench bench;
+    private final ObjectProperty<State> state = new SimpleObjectProperty<>(new Preparing());
+    private volatile @Nullable Thread worker;
 
-PushFlow(Workbench bench, Supplier<Proposal> propose) {
-this.bench = bench;
-inBackground(() -> new Reviewing(propose.get()));
-}
+    PushFlow(Workbench bench, Supplier<Proposal> propose) {
+        this.bench = bench;
+        inBackground(() -> new Reviewing(propose.get()));
+    }
 
-ReadOnlyObjectProperty<State> state() { return state; }
+    ReadOnlyObjectProperty<State> state() {
+        return state;
+    }
 
-void apply(boolean forced) {
-if (state.get() instanceof Reviewing reviewing && reviewing.proposal.isAllowed(forced)) {
-state.set(new Applying("Starting"));
-inBackground(() -> new Done(reviewing.proposal.apply(forced, WAIT, step -> bench.outside.threads().ui().execute(() -> state.set(new Applying(step))))));
-}
-}
+    void apply(boolean forced) {
+        if (state.get() instanceof Reviewing reviewing && reviewing.proposal.isAllowed(forced)) {
+            state.set(new Applying("Starting"));
+            inBackground(() -> new Done(reviewing.proposal.apply(
+                    forced, WAIT, step -> bench.outside.threads().ui().execute(() -> state.set(new Applying(step))))));
+        }
+    }
 
-/** Ends the wait for the present change's effect. What is applied stays applied. */
-void stopWaiting() { Optional.ofNullable(worker).ifPresent(Thread::interrupt); }
+    /** Ends the wait for the present change's effect. What is applied stays applied. */
+    void stopWaiting() {
+        Optional.ofNullable(worker).ifPresent(Thread::interrupt);
+    }
 
-private void inBackground(Supplier<State> work) {
-bench.outside.threads().network().execute(() -> {
-worker = Thread.currentThread();
-State next;
-try { next = work.get(); } catch (RuntimeException failed) { next = new Failed(Live.describe(failed)); }
-worker = null;
-State reached = next;
-bench.outside.threads().ui().execute(() -> {
-state.set(reached);
-bench.live.journalChanges().set(bench.live.journalChanges().get() + 1);
-bench.live.refresh();
-});
-});
-}
+    private void inBackground(Supplier<State> work) {
+        bench.outside.threads().network().execute(() -> {
+            worker = Thread.currentThread();
+            State next;
+            try {
+                next = work.get();
+            } catch (RuntimeException failed) {
+                next = new Failed(Live.describe(failed));
+            }
+            worker = null;
+            State reached = next;
+            bench.outside.threads().ui().execute(() -> {
+                state.set(reached);
+                bench.live.journalChanges().set(bench.live.journalChanges().get() + 1);
+                bench.live.refresh();
+            });
+        });
+    }
 }

@@ -1,9 +1,12 @@
 package dev.berth.views.live;
 
+import static dev.berth.engine.source.Words.code;
+
 import dev.berth.engine.source.InputException;
 import dev.berth.views.model.Dialogs;
 import dev.berth.views.model.Threads;
 import dev.berth.views.model.Workbench;
+import dev.berth.views.port.Clusters.PastPush;
 import dev.berth.views.port.Connection;
 import dev.berth.views.widget.Column;
 import dev.berth.views.widget.DataTable;
@@ -17,59 +20,82 @@ import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.layout.BorderPane;
 import org.kordamp.ikonli.feather.Feather;
-import static dev.berth.engine.source.Words.code;
-
-import dev.berth.views.port.Clusters.PastPush;
 
 /** The journal of pushes, with undo. */
 public final class PushesView extends BorderPane implements HasTools {
-private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneId.systemDefault());
-private static final List<Column<PastPush>> COLUMNS = List.of(new Column<>("Time", 160, push -> TIME.format(push.time())), new Column<>("Cluster", 160, push -> push.connection().name()), new Column<>("State", 140, PastPush::state), new Column<>("Changes", 600, push -> String.join("; ", push.changes())));
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneId.systemDefault());
+    private static final List<Column<PastPush>> COLUMNS = List.of(
+            new Column<>("Time", 160, push -> TIME.format(push.time())),
+            new Column<>("Cluster", 160, push -> push.connection().name()),
+            new Column<>("State", 140, PastPush::state),
+            new Column<>("Changes", 600, push -> String.join("; ", push.changes())));
 
-private final Workbench bench;
-private final Overlays overlays;
-private final DataTable<PastPush> table;
-private final Button undo;
-private List<PastPush> history = List.of();
+    private final Workbench bench;
+    private final Overlays overlays;
+    private final DataTable<PastPush> table;
+    private final Button undo;
+    private List<PastPush> history = List.of();
 
-public PushesView(Workbench bench, Overlays overlays) {
-this.bench = bench;
-this.overlays = overlays;
-table = new DataTable<>(bench, "pushes", COLUMNS, "Nothing has been pushed. Connect to a cluster, then Push.");
-undo = Ui.id("undo-push", Ui.button("Undo…", Feather.ROTATE_CCW, () -> table.selected().or(() -> history.stream().filter(PastPush::undoable).findFirst()).ifPresent(this::undo)));
-table.link(push -> false, push -> undo.setDisable(!push.undoable()), this::undo);
-table.tools().getChildren().add(0, undo);
-setCenter(table);
-Ui.follow(this, this::load, bench.live.journalChanges());
-}
+    public PushesView(Workbench bench, Overlays overlays) {
+        this.bench = bench;
+        this.overlays = overlays;
+        table = new DataTable<>(bench, "pushes", COLUMNS, "Nothing has been pushed. Connect to a cluster, then Push.");
+        undo = Ui.id(
+                "undo-push",
+                Ui.button(
+                        "Undo…",
+                        Feather.ROTATE_CCW,
+                        () -> table.selected()
+                                .or(() -> history.stream()
+                                        .filter(PastPush::undoable)
+                                        .findFirst())
+                                .ifPresent(this::undo)));
+        table.link(push -> false, push -> undo.setDisable(!push.undoable()), this::undo);
+        table.tools().getChildren().add(0, undo);
+        setCenter(table);
+        Ui.follow(this, this::load, bench.live.journalChanges());
+    }
 
-private void load() {
-Threads threads = bench.outside.threads();
-threads.files().execute(() -> {
-try {
-List<PastPush> read = bench.outside.clusters().history();
-threads.ui().execute(() -> {
-history = read;
-table.setRows(read);
-undo.setDisable(read.stream().noneMatch(PastPush::undoable));
-});
-} catch (InputException damaged) { threads.ui().execute(() -> bench.notice.set(damaged.describe())); }
-});
-}
+    private void load() {
+        Threads threads = bench.outside.threads();
+        threads.files().execute(() -> {
+            try {
+                List<PastPush> read = bench.outside.clusters().history();
+                threads.ui().execute(() -> {
+                    history = read;
+                    table.setRows(read);
+                    undo.setDisable(read.stream().noneMatch(PastPush::undoable));
+                });
+            } catch (InputException damaged) {
+                threads.ui().execute(() -> bench.notice.set(damaged.describe()));
+            }
+        });
+    }
 
-private void undo(PastPush push) {
-Connection now = bench.live.connection().get();
-if (now != null && now.isAt(push.connection().address())) {
-PushDialog.undo(bench, overlays, push.id());
-} else {
-Connection known = bench.live.saved().stream().filter(saved -> saved.isAt(push.connection().address())).findFirst().orElse(push.connection());
-bench.dialogs.ask("Connect first", "This push went to " + code(push.connection().address()) + ".", new Dialogs.Answer("Connect…", () -> ConnectDialog.show(bench, overlays, known)));
-}
-}
+    private void undo(PastPush push) {
+        Connection now = bench.live.connection().get();
+        if (now != null && now.isAt(push.connection().address())) {
+            PushDialog.undo(bench, overlays, push.id());
+        } else {
+            Connection known = bench.live.saved().stream()
+                    .filter(saved -> saved.isAt(push.connection().address()))
+                    .findFirst()
+                    .orElse(push.connection());
+            bench.dialogs.ask(
+                    "Connect first",
+                    "This push went to " + code(push.connection().address()) + ".",
+                    new Dialogs.Answer("Connect…", () -> ConnectDialog.show(bench, overlays, known)));
+        }
+    }
 
-@Override
-public Node tools() { return table.tools(); }
+    @Override
+    public Node tools() {
+        return table.tools();
+    }
 
-@Override
-public void requestFocus() { table.requestFocus(); }
+    @Override
+    public void requestFocus() {
+        table.requestFocus();
+    }
 }

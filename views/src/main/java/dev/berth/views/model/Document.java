@@ -13,64 +13,86 @@ import org.jspecify.annotations.Nullable;
 
 /** A text that is open. Line breaks are {@code \n} here, and go back to the file's own when it is saved. */
 public final class Document {
-private final StringProperty name = new SimpleStringProperty();
-private final StringProperty text = new SimpleStringProperty("");
-private final BooleanProperty dirty = new SimpleBooleanProperty();
-private final BooleanProperty changedOnDisk = new SimpleBooleanProperty();
-private final boolean readOnly;
-private @Nullable Path path;
-private Disk.Content stored = Disk.Content.of("");
-private String storedText = "";
+    private final StringProperty name = new SimpleStringProperty();
+    private final StringProperty text = new SimpleStringProperty("");
+    private final BooleanProperty dirty = new SimpleBooleanProperty();
+    private final BooleanProperty changedOnDisk = new SimpleBooleanProperty();
+    private final boolean readOnly;
+    private @Nullable Path path;
+    private Disk.Content stored = Disk.Content.of("");
+    private String storedText = "";
 
-Document(String name, @Nullable Path path, Disk.Content content, boolean readOnly) {
-this.name.set(name);
-this.path = path;
-this.readOnly = readOnly;
-text.addListener((property, before, after) -> dirty.set(!after.equals(storedText)));
-load(content);
-}
+    Document(String name, @Nullable Path path, Disk.Content content, boolean readOnly) {
+        this.name.set(name);
+        this.path = path;
+        this.readOnly = readOnly;
+        text.addListener((property, before, after) -> dirty.set(!after.equals(storedText)));
+        load(content);
+    }
 
-/** What findings call it: its path, if it has one. */
-public String id() { return path == null ? name.get() : path.toString(); }
+    /** What findings call it: its path, if it has one. */
+    public String id() {
+        return path == null ? name.get() : path.toString();
+    }
 
-public ReadOnlyStringProperty name() { return name; }
+    public ReadOnlyStringProperty name() {
+        return name;
+    }
 
-public StringProperty text() { return text; }
+    public StringProperty text() {
+        return text;
+    }
 
-public ReadOnlyBooleanProperty dirty() { return dirty; }
+    public ReadOnlyBooleanProperty dirty() {
+        return dirty;
+    }
 
-/** The file has changed, or gone, under unsaved edits. */
-public ReadOnlyBooleanProperty changedOnDisk() { return changedOnDisk; }
+    /** The file has changed, or gone, under unsaved edits. */
+    public ReadOnlyBooleanProperty changedOnDisk() {
+        return changedOnDisk;
+    }
 
-/** A live cluster's text, which is shown and is no input. */
-public boolean isReadOnly() { return readOnly; }
+    /** A live cluster's text, which is shown and is no input. */
+    public boolean isReadOnly() {
+        return readOnly;
+    }
 
-public @Nullable Path path() { return path; }
+    public @Nullable Path path() {
+        return path;
+    }
 
-public SourceText source() { return new SourceText(id(), text.get()); }
+    public SourceText source() {
+        return new SourceText(id(), text.get());
+    }
 
-Disk.Content stored() { return stored; }
+    Disk.Content stored() {
+        return stored;
+    }
 
-Disk.Content content() { return stored.with(stored.text().contains("\r\n") ? text.get().replace("\n", "\r\n") : text.get()); }
+    Disk.Content content() {
+        return stored.with(stored.text().contains("\r\n") ? text.get().replace("\n", "\r\n") : text.get());
+    }
 
-void load(Disk.Content content) {
-rebase(content);
-text.set(storedText);
-}
+    void load(Disk.Content content) {
+        rebase(content);
+        text.set(storedText);
+    }
 
-/** Takes {@code content} as what the file holds, and keeps the edits. */
-void rebase(Disk.Content content) {
-stored = content;
-storedText = content.text().replace("\r\n", "\n").replace('\r', '\n');
-dirty.set(!text.get().equals(storedText));
-changedOnDisk.set(false);
-}
+    /** Takes {@code content} as what the file holds, and keeps the edits. */
+    void rebase(Disk.Content content) {
+        stored = content;
+        storedText = content.text().replace("\r\n", "\n").replace('\r', '\n');
+        dirty.set(!text.get().equals(storedText));
+        changedOnDisk.set(false);
+    }
 
-void savedAs(Path file, Disk.Content content) {
-path = file;
-rebase(content);
-name.set(file.getFileName().toString());
-}
+    void savedAs(Path file, Disk.Content content) {
+        path = file;
+        rebase(content);
+        name.set(file.getFileName().toString());
+    }
 
-void markChangedOnDisk() { changedOnDisk.set(true); }
+    void markChangedOnDisk() {
+        changedOnDisk.set(true);
+    }
 }

@@ -6,7 +6,7 @@ import java.util.Optional;
 
 /** The platform's file dialogs. */
 public interface FilePicker {
-List<Path> open();
+    List<Path> open();
 
-Optional<Path> save(String suggestedName);
+    Optional<Path> save(String suggestedName);
 }

@@ -13,32 +13,68 @@ import java.util.stream.Collectors;
 
 /** Proves and applies fixes in the open documents. */
 public record Fixes(Workspace workspace, Planning planning, Consumer<String> notice) {
-/** A proven fix, the texts that it was proven on, and its diff. */
-public record Offer(Fix fix, List<SourceText> before, List<String> diff) {}
+    /** A proven fix, the texts that it was proven on, and its diff. */
+    public record Offer(Fix fix, List<SourceText> before, List<String> diff) {}
 
-public void prove(Finding finding, Consumer<List<Offer>> answer) {
-Set<String> editable = workspace.inputs().stream().map(Document::id).collect(Collectors.toSet());
-// Added replicas are in no text, so a plan of the edited text would prove nothing about them.
-boolean provable = planning.whatIf().get().more().isEmpty();
-planning.ask(result -> !provable ? List.<Offer>of() : new Fixer(result.sources(), planning.resolver(), editable::contains, result.analysis(), Fixer.THOROUGH).prove(finding).stream().map(fix -> offer(fix, result.sources())).toList(), answer);
-}
+    public void prove(Finding finding, Consumer<List<Offer>> answer) {
+        Set<String> editable = workspace.inputs().stream().map(Document::id).collect(Collectors.toSet());
+        // Added replicas are in no text, so a plan of the edited text would prove nothing about them.
+        boolean provable = planning.whatIf().get().more().isEmpty();
+        planning.ask(
+                result -> !provable
+                        ? List.<Offer>of()
+                        : new Fixer(
+                                        result.sources(),
+                                        planning.resolver(),
+                                        editable::contains,
+                                        result.analysis(),
+                                        Fixer.THOROUGH)
+                                .prove(finding).stream()
+                                        .map(fix -> offer(fix, result.sources()))
+                                        .toList(),
+                answer);
+    }
 
-private static Offer offer(Fix fix, List<SourceText> sources) {
-List<SourceText> touched = sources.stream().filter(source -> fix.edits().stream().anyMatch(edit -> edit.file().equals(source.name()))).toList();
-return new Offer(fix, touched, touched.stream().flatMap(source -> TextDiff.unified(source.name(), source.text(), TextEdit.apply(source, fix.edits()).text(), 2).stream().skip(1)).toList());
-}
+    private static Offer offer(Fix fix, List<SourceText> sources) {
+        List<SourceText> touched = sources.stream()
+                .filter(source ->
+                        fix.edits().stream().anyMatch(edit -> edit.file().equals(source.name())))
+                .toList();
+        return new Offer(
+                fix,
+                touched,
+                touched.stream()
+                        .flatMap(source ->
+                                TextDiff.unified(
+                                                source.name(),
+                                                source.text(),
+                                                TextEdit.apply(source, fix.edits())
+                                                        .text(),
+                                                2)
+                                        .stream()
+                                        .skip(1))
+                        .toList());
+    }
 
-public void apply(Offer offer) {
-if (!offer.before.stream().allMatch(source -> workspace.find(source.name()).filter(document -> document.text().get().equals(source.text())).isPresent())) {
-notice.accept("The text has changed since that fix was proven");
-return;
-}
-for (SourceText source : offer.before) {
-SourceText edited = TextEdit.apply(source, offer.fix.edits());
-workspace.find(source.name()).orElseThrow().text().set(edited.text());
-int first = offer.fix.edits().stream().filter(edit -> edit.file().equals(source.name())).mapToInt(TextEdit::start).min().orElseThrow();
-planning.reveal(edited.locate(first, first), true);
-}
-notice.accept("Applied: " + offer.fix.title());
-}
+    public void apply(Offer offer) {
+        if (!offer.before.stream()
+                .allMatch(source -> workspace
+                        .find(source.name())
+                        .filter(document -> document.text().get().equals(source.text()))
+                        .isPresent())) {
+            notice.accept("The text has changed since that fix was proven");
+            return;
+        }
+        for (SourceText source : offer.before) {
+            SourceText edited = TextEdit.apply(source, offer.fix.edits());
+            workspace.find(source.name()).orElseThrow().text().set(edited.text());
+            int first = offer.fix.edits().stream()
+                    .filter(edit -> edit.file().equals(source.name()))
+                    .mapToInt(TextEdit::start)
+                    .min()
+                    .orElseThrow();
+            planning.reveal(edited.locate(first, first), true);
+        }
+        notice.accept("Applied: " + offer.fix.title());
+    }
 }

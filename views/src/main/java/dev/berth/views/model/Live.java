@@ -28,107 +28,149 @@ import org.jspecify.annotations.Nullable;
 
 /** The connection to a live cluster. It keeps the last good snapshot when the cluster goes away, and keeps trying. */
 public final class Live {
-private static final Duration REFRESH = Duration.ofSeconds(5);
+    private static final Duration REFRESH = Duration.ofSeconds(5);
 
-private final Clusters clusters;
-private final Threads threads;
-private final Planning planning;
-private final Workspace workspace;
-private final ObservableList<Connection> saved = FXCollections.observableArrayList();
-private final ObjectProperty<@Nullable Connection> connection = new SimpleObjectProperty<>();
-private final ObjectProperty<@Nullable Instant> readAt = new SimpleObjectProperty<>();
-private final StringProperty trouble = new SimpleStringProperty("");
-private final IntegerProperty journalChanges = new SimpleIntegerProperty();
-/** By address, for as long as the console runs; never stored. */
-private final Map<String, String> tokens = new HashMap<>();
-private @Nullable LiveCluster cluster;
-private boolean reading;
-private Instant lastTry = Instant.MIN;
+    private final Clusters clusters;
+    private final Threads threads;
+    private final Planning planning;
+    private final Workspace workspace;
+    private final ObservableList<Connection> saved = FXCollections.observableArrayList();
+    private final ObjectProperty<@Nullable Connection> connection = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable Instant> readAt = new SimpleObjectProperty<>();
+    private final StringProperty trouble = new SimpleStringProperty("");
+    private final IntegerProperty journalChanges = new SimpleIntegerProperty();
+    /** By address, for as long as the console runs; never stored. */
+    private final Map<String, String> tokens = new HashMap<>();
 
-Live(Outside outside, Workspace workspace, Planning planning) {
-this.workspace = workspace;
-this.planning = planning;
-clusters = outside.clusters();
-threads = outside.threads();
-}
+    private @Nullable LiveCluster cluster;
+    private boolean reading;
+    private Instant lastTry = Instant.MIN;
 
-public ObservableList<Connection> saved() { return saved; }
+    Live(Outside outside, Workspace workspace, Planning planning) {
+        this.workspace = workspace;
+        this.planning = planning;
+        clusters = outside.clusters();
+        threads = outside.threads();
+    }
 
-/** Null while offline. */
-public ReadOnlyObjectProperty<@Nullable Connection> connection() { return connection; }
+    public ObservableList<Connection> saved() {
+        return saved;
+    }
 
-public ReadOnlyObjectProperty<@Nullable Instant> readAt() { return readAt; }
+    /** Null while offline. */
+    public ReadOnlyObjectProperty<@Nullable Connection> connection() {
+        return connection;
+    }
 
-/** Why the last read failed; empty if it did not. */
-public ReadOnlyStringProperty trouble() { return trouble; }
+    public ReadOnlyObjectProperty<@Nullable Instant> readAt() {
+        return readAt;
+    }
 
-public IntegerProperty journalChanges() { return journalChanges; }
+    /** Why the last read failed; empty if it did not. */
+    public ReadOnlyStringProperty trouble() {
+        return trouble;
+    }
 
-public Optional<LiveCluster> cluster() { return Optional.ofNullable(cluster); }
+    public IntegerProperty journalChanges() {
+        return journalChanges;
+    }
 
-/** Saves the connection and starts reading. Throws {@link InputException} if it is malformed. An empty token keeps the one given before. */
-public void connect(Connection wanted, String token) {
-LiveCluster opened = clusters.connect(wanted, token.isBlank() ? tokens.get(wanted.address()) : token);
-disconnect();
-if (!token.isBlank()) { tokens.put(wanted.address(), token); }
-saved.setAll(Stream.concat(Stream.of(wanted), saved.stream().filter(other -> !other.name().equals(wanted.name()))).toList());
-cluster = opened;
-connection.set(wanted);
-refresh();
-}
+    public Optional<LiveCluster> cluster() {
+        return Optional.ofNullable(cluster);
+    }
 
-public void disconnect() {
-cluster().ifPresent(open -> threads.network().execute(open::close));
-cluster = null;
-reading = false;
-connection.set(null);
-readAt.set(null);
-trouble.set("");
-planning.snapshot().set(null);
-}
+    /** Saves the connection and starts reading. Throws {@link InputException} if it is malformed. An empty token keeps the one given before. */
+    public void connect(Connection wanted, String token) {
+        LiveCluster opened = clusters.connect(wanted, token.isBlank() ? tokens.get(wanted.address()) : token);
+        disconnect();
+        if (!token.isBlank()) {
+            tokens.put(wanted.address(), token);
+        }
+        saved.setAll(Stream.concat(
+                        Stream.of(wanted),
+                        saved.stream().filter(other -> !other.name().equals(wanted.name())))
+                .toList());
+        cluster = opened;
+        connection.set(wanted);
+        refresh();
+    }
 
-/** Called every second or so. */
-public void tick(Instant now) {
-if (lastTry.isBefore(now.minus(REFRESH))) { refresh(); }
-}
+    public void disconnect() {
+        cluster().ifPresent(open -> threads.network().execute(open::close));
+        cluster = null;
+        reading = false;
+        connection.set(null);
+        readAt.set(null);
+        trouble.set("");
+        planning.snapshot().set(null);
+    }
 
-public void refresh() {
-LiveCluster asked = cluster;
-if (asked == null || reading) { return; }
-reading = true;
-threads.network().execute(() -> {
-try {
-Snapshot snapshot = asked.read();
-threads.ui().execute(() -> done(asked, snapshot, ""));
-} catch (RuntimeException failed) {
-threads.ui().execute(() -> done(asked, null, describe(failed)));
-}
-});
-}
+    /** Called every second or so. */
+    public void tick(Instant now) {
+        if (lastTry.isBefore(now.minus(REFRESH))) {
+            refresh();
+        }
+    }
 
-public static String describe(RuntimeException failed) {
-return failed instanceof InputException refused ? refused.describe() : failed instanceof ClusterException ? String.valueOf(failed.getMessage()) : "Berth has a fault here, which is worth reporting: " + failed.getClass().getName();
-}
+    public void refresh() {
+        LiveCluster asked = cluster;
+        if (asked == null || reading) {
+            return;
+        }
+        reading = true;
+        threads.network().execute(() -> {
+            try {
+                Snapshot snapshot = asked.read();
+                threads.ui().execute(() -> done(asked, snapshot, ""));
+            } catch (RuntimeException failed) {
+                threads.ui().execute(() -> done(asked, null, describe(failed)));
+            }
+        });
+    }
 
-private void done(LiveCluster asked, @Nullable Snapshot snapshot, String why) {
-if (!asked.equals(cluster)) { return; }
-reading = false;
-lastTry = Instant.now();
-trouble.set(why);
-if (snapshot == null) { return; }
-Snapshot before = planning.snapshot().get();
-if (before == null) { workspace.closeUntouchedExample(); }
-if (before == null || !texts(before).equals(texts(snapshot))) { planning.snapshot().set(snapshot); }
-readAt.set(snapshot.taken());
-}
+    public static String describe(RuntimeException failed) {
+        return failed instanceof InputException refused
+                ? refused.describe()
+                : failed instanceof ClusterException
+                        ? String.valueOf(failed.getMessage())
+                        : "Berth has a fault here, which is worth reporting: "
+                                + failed.getClass().getName();
+    }
 
-private static List<String> texts(Snapshot snapshot) { return Stream.concat(Stream.of(snapshot.running()), Stream.ofNullable(snapshot.manifest())).map(SourceText::text).toList(); }
+    private void done(LiveCluster asked, @Nullable Snapshot snapshot, String why) {
+        if (!asked.equals(cluster)) {
+            return;
+        }
+        reading = false;
+        lastTry = Instant.now();
+        trouble.set(why);
+        if (snapshot == null) {
+            return;
+        }
+        Snapshot before = planning.snapshot().get();
+        if (before == null) {
+            workspace.closeUntouchedExample();
+        }
+        if (before == null || !texts(before).equals(texts(snapshot))) {
+            planning.snapshot().set(snapshot);
+        }
+        readAt.set(snapshot.taken());
+    }
 
-/** The age of the data, in words. */
-public String age(Instant now) {
-Instant read = readAt.get();
-if (read == null) { return connection.get() == null ? "" : trouble.get().isEmpty() ? "connecting…" : "not connected"; }
-long seconds = Math.max(0, Duration.between(read, now).toSeconds());
-return (trouble.get().isEmpty() ? "read " : "unreachable; last read ") + (seconds < 120 ? seconds + " s" : seconds / 60 + " min") + " ago";
-}
+    private static List<String> texts(Snapshot snapshot) {
+        return Stream.concat(Stream.of(snapshot.running()), Stream.ofNullable(snapshot.manifest()))
+                .map(SourceText::text)
+                .toList();
+    }
+
+    /** The age of the data, in words. */
+    public String age(Instant now) {
+        Instant read = readAt.get();
+        if (read == null) {
+            return connection.get() == null ? "" : trouble.get().isEmpty() ? "connecting…" : "not connected";
+        }
+        long seconds = Math.max(0, Duration.between(read, now).toSeconds());
+        return (trouble.get().isEmpty() ? "read " : "unreachable; last read ")
+                + (seconds < 120 ? seconds + " s" : seconds / 60 + " min") + " ago";
+    }
 }

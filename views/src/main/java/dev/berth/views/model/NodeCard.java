@@ -15,35 +15,66 @@ import org.jspecify.annotations.Nullable;
  *
  * @param resource what the node is for: TPU, GPU or CPU
  */
-public record NodeCard(int number, RayNode node, State state, String resource, Map<String, Double> free, List<Plan.Tenant> tenants) {
-/** Whether it runs now, is launched, or is terminated. */
-public enum State {
-RUNNING("running"), LAUNCHED("to launch"), ENDED("ends");
+public record NodeCard(
+        int number, RayNode node, State state, String resource, Map<String, Double> free, List<Plan.Tenant> tenants) {
+    /** Whether it runs now, is launched, or is terminated. */
+    public enum State {
+        RUNNING("running"),
+        LAUNCHED("to launch"),
+        ENDED("ends");
 
-public final String phrase;
+        public final String phrase;
 
-State(String phrase) { this.phrase = phrase; }
-}
+        State(String phrase) {
+            this.phrase = phrase;
+        }
+    }
 
-static NodeCard of(Plan plan, int number) {
-RayNode node = plan.fleet().node(number);
-Map<String, Double> free = new HashMap<>();
-node.resources().amounts().keySet().forEach(name -> free.put(name, plan.fleet().free(number, name)));
-String resource = node.resources().get(Resources.TPU) > 0 ? Resources.TPU : node.resources().get(Resources.GPU) > 0 ? Resources.GPU : Resources.CPU;
-return new NodeCard(number, node, !plan.fleet().isAlive(number) ? State.ENDED : plan.isLaunched(number) ? State.LAUNCHED : State.RUNNING, resource, free, plan.tenants(number));
-}
+    static NodeCard of(Plan plan, int number) {
+        RayNode node = plan.fleet().node(number);
+        Map<String, Double> free = new HashMap<>();
+        node.resources()
+                .amounts()
+                .keySet()
+                .forEach(name -> free.put(name, plan.fleet().free(number, name)));
+        String resource = node.resources().get(Resources.TPU) > 0
+                ? Resources.TPU
+                : node.resources().get(Resources.GPU) > 0 ? Resources.GPU : Resources.CPU;
+        return new NodeCard(
+                number,
+                node,
+                !plan.fleet().isAlive(number) ? State.ENDED : plan.isLaunched(number) ? State.LAUNCHED : State.RUNNING,
+                resource,
+                free,
+                plan.tenants(number));
+    }
 
-public double total() { return node.resources().get(resource); }
+    public double total() {
+        return node.resources().get(resource);
+    }
 
-public double used(String name) { return node.resources().get(name) - free.getOrDefault(name, 0.0); }
+    public double used(String name) {
+        return node.resources().get(name) - free.getOrDefault(name, 0.0);
+    }
 
-/** Such as {@code 3/8}; empty where the node has none. */
-public String usage(String name) {
-double all = node.resources().get(name);
-return all == 0 ? "" : (node.unknown().has(Unknowns.AVAILABLE) ? "?" : Resources.format(name, used(name))) + "/" + Resources.format(name, all);
-}
+    /** Such as {@code 3/8}; empty where the node has none. */
+    public String usage(String name) {
+        double all = node.resources().get(name);
+        return all == 0
+                ? ""
+                : (node.unknown().has(Unknowns.AVAILABLE) ? "?" : Resources.format(name, used(name))) + "/"
+                        + Resources.format(name, all);
+    }
 
-public boolean holds(@Nullable String workload) { return tenants.stream().anyMatch(tenant -> tenant.outcome().name().equals(workload)); }
+    public boolean holds(@Nullable String workload) {
+        return tenants.stream().anyMatch(tenant -> tenant.outcome().name().equals(workload));
+    }
 
-public String holders() { return Words.list(tenants.stream().map(tenant -> tenant.outcome().name() + (tenant.units() > 1 ? " ×" + tenant.units() : "")).toList(), 4); }
+    public String holders() {
+        return Words.list(
+                tenants.stream()
+                        .map(tenant -> tenant.outcome().name() + (tenant.units() > 1 ? " ×" + tenant.units() : ""))
+                        .toList(),
+                4);
+    }
 }

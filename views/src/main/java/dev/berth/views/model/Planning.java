@@ -29,120 +29,173 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans the open documents in the background, again after every change. A newer change cancels an older plan. */
 public final class Planning {
-private record Text(String name, String text) {}
+    private record Text(String name, String text) {}
 
-private final Workspace workspace;
-private final FileResolver resolver;
-private final Threads threads;
-private final ObjectProperty<@Nullable Snapshot> snapshot = new SimpleObjectProperty<>();
-private final ObjectProperty<WhatIf> whatIf = new SimpleObjectProperty<>(WhatIf.NONE);
-private final ObjectProperty<@Nullable Result> result = new SimpleObjectProperty<>();
-private final ObjectProperty<@Nullable InputException> refusal = new SimpleObjectProperty<>();
-private final BooleanProperty busy = new SimpleBooleanProperty();
-private List<Text> texts = List.of();
-private AtomicBoolean latestCancelled = new AtomicBoolean();
-private AtomicBoolean shownCancelled = latestCancelled;
+    private final Workspace workspace;
+    private final FileResolver resolver;
+    private final Threads threads;
+    private final ObjectProperty<@Nullable Snapshot> snapshot = new SimpleObjectProperty<>();
+    private final ObjectProperty<WhatIf> whatIf = new SimpleObjectProperty<>(WhatIf.NONE);
+    private final ObjectProperty<@Nullable Result> result = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable InputException> refusal = new SimpleObjectProperty<>();
+    private final BooleanProperty busy = new SimpleBooleanProperty();
+    private List<Text> texts = List.of();
+    private AtomicBoolean latestCancelled = new AtomicBoolean();
+    private AtomicBoolean shownCancelled = latestCancelled;
 
-Planning(Workspace workspace, FileResolver resolver, Threads threads) {
-this.workspace = workspace;
-this.resolver = resolver;
-this.threads = threads;
-workspace.documents().addListener((InvalidationListener) changed -> { if (!currentTexts().equals(texts)) { replan(); } });
-snapshot.addListener((property, before, after) -> replan());
-whatIf.addListener((property, before, after) -> replan());
-}
+    Planning(Workspace workspace, FileResolver resolver, Threads threads) {
+        this.workspace = workspace;
+        this.resolver = resolver;
+        this.threads = threads;
+        workspace.documents().addListener((InvalidationListener) changed -> {
+            if (!currentTexts().equals(texts)) {
+                replan();
+            }
+        });
+        snapshot.addListener((property, before, after) -> replan());
+        whatIf.addListener((property, before, after) -> replan());
+    }
 
-/** The last good plan; null while there is nothing to plan. */
-public ReadOnlyObjectProperty<@Nullable Result> result() { return result; }
+    /** The last good plan; null while there is nothing to plan. */
+    public ReadOnlyObjectProperty<@Nullable Result> result() {
+        return result;
+    }
 
-public Optional<Result> current() { return Optional.ofNullable(result.get()); }
+    public Optional<Result> current() {
+        return Optional.ofNullable(result.get());
+    }
 
-/** Why the present text has no plan, if it has none. */
-public ReadOnlyObjectProperty<@Nullable InputException> refusal() { return refusal; }
+    /** Why the present text has no plan, if it has none. */
+    public ReadOnlyObjectProperty<@Nullable InputException> refusal() {
+        return refusal;
+    }
 
-public ReadOnlyBooleanProperty busy() { return busy; }
+    public ReadOnlyBooleanProperty busy() {
+        return busy;
+    }
 
-public ObjectProperty<WhatIf> whatIf() { return whatIf; }
+    public ObjectProperty<WhatIf> whatIf() {
+        return whatIf;
+    }
 
-ObjectProperty<@Nullable Snapshot> snapshot() { return snapshot; }
+    ObjectProperty<@Nullable Snapshot> snapshot() {
+        return snapshot;
+    }
 
-FileResolver resolver() { return resolver; }
+    FileResolver resolver() {
+        return resolver;
+    }
 
-private List<Text> currentTexts() { return workspace.inputs().stream().map(document -> new Text(document.id(), document.text().get())).toList(); }
+    private List<Text> currentTexts() {
+        return workspace.inputs().stream()
+                .map(document -> new Text(document.id(), document.text().get()))
+                .toList();
+    }
 
-public void replan() {
-latestCancelled.set(true);
-shownCancelled.set(true);
-AtomicBoolean cancelled = new AtomicBoolean();
-latestCancelled = cancelled;
-List<Text> mine = currentTexts();
-texts = mine;
-Snapshot live = snapshot.get();
-WhatIf tried = whatIf.get();
-if (mine.isEmpty() && live == null) {
-finish(cancelled, null, null);
-return;
-}
-busy.set(true);
-threads.planner().execute(() -> {
-try {
-if (!cancelled.get()) {
-Result planned = plan(mine, live, tried, cancelled::get);
-threads.ui().execute(() -> finish(cancelled, planned, null));
-}
-} catch (CancellationException outdated) {
-// A newer plan is queued, and will report.
-} catch (RuntimeException | OutOfMemoryError failed) {
-InputException refused = failed instanceof InputException input ? input : new InputException(Location.startOf(mine.isEmpty() ? "" : mine.get(0).name),
-failed instanceof OutOfMemoryError ? "This needs more memory than Java was given." : "Berth has a fault here, which is worth reporting with the input: " + failed);
-threads.ui().execute(() -> finish(cancelled, null, refused));
-}
-});
-}
+    public void replan() {
+        latestCancelled.set(true);
+        shownCancelled.set(true);
+        AtomicBoolean cancelled = new AtomicBoolean();
+        latestCancelled = cancelled;
+        List<Text> mine = currentTexts();
+        texts = mine;
+        Snapshot live = snapshot.get();
+        WhatIf tried = whatIf.get();
+        if (mine.isEmpty() && live == null) {
+            finish(cancelled, null, null);
+            return;
+        }
+        busy.set(true);
+        threads.planner().execute(() -> {
+            try {
+                if (!cancelled.get()) {
+                    Result planned = plan(mine, live, tried, cancelled::get);
+                    threads.ui().execute(() -> finish(cancelled, planned, null));
+                }
+            } catch (CancellationException outdated) {
+                // A newer plan is queued, and will report.
+            } catch (RuntimeException | OutOfMemoryError failed) {
+                InputException refused = failed instanceof InputException input
+                        ? input
+                        : new InputException(
+                                Location.startOf(mine.isEmpty() ? "" : mine.get(0).name),
+                                failed instanceof OutOfMemoryError
+                                        ? "This needs more memory than Java was given."
+                                        : "Berth has a fault here, which is worth reporting with the input: " + failed);
+                threads.ui().execute(() -> finish(cancelled, null, refused));
+            }
+        });
+    }
 
-private Result plan(List<Text> files, @Nullable Snapshot live, WhatIf tried, BooleanSupplier cancelled) {
-long started = System.nanoTime();
-List<SourceText> own = files.stream().map(file -> new SourceText(file.name, file.text)).toList();
-List<SourceText> sources = live == null ? own : live.with(own, resolver);
-Scenario scenario = ScenarioReader.read(sources, resolver);
-Analysis analysis = Analysis.of(tried.applyTo(scenario), new PlanOptions(true, tried.without(), tried.unavailable(), cancelled));
-return Result.of(sources, analysis, tried.isEmpty() ? null : PlanDiff.between(Planner.plan(scenario, PlanOptions.DEFAULT.cancelledBy(cancelled)), analysis.plan()), started);
-}
+    private Result plan(List<Text> files, @Nullable Snapshot live, WhatIf tried, BooleanSupplier cancelled) {
+        long started = System.nanoTime();
+        List<SourceText> own =
+                files.stream().map(file -> new SourceText(file.name, file.text)).toList();
+        List<SourceText> sources = live == null ? own : live.with(own, resolver);
+        Scenario scenario = ScenarioReader.read(sources, resolver);
+        Analysis analysis = Analysis.of(
+                tried.applyTo(scenario), new PlanOptions(true, tried.without(), tried.unavailable(), cancelled));
+        return Result.of(
+                sources,
+                analysis,
+                tried.isEmpty()
+                        ? null
+                        : PlanDiff.between(
+                                Planner.plan(scenario, PlanOptions.DEFAULT.cancelledBy(cancelled)), analysis.plan()),
+                started);
+    }
 
-private void finish(AtomicBoolean cancelled, @Nullable Result planned, @Nullable InputException refused) {
-if (cancelled.get()) { return; }
-if (refused == null) { shownCancelled = cancelled; }
-// A plan that stays on show can be asked about again.
-shownCancelled.set(false);
-busy.set(false);
-refusal.set(refused);
-if (refused == null) {
-result.set(planned);
-workspace.refreshLive(planned == null ? List.of() : planned.sources());
-}
-}
+    private void finish(AtomicBoolean cancelled, @Nullable Result planned, @Nullable InputException refused) {
+        if (cancelled.get()) {
+            return;
+        }
+        if (refused == null) {
+            shownCancelled = cancelled;
+        }
+        // A plan that stays on show can be asked about again.
+        shownCancelled.set(false);
+        busy.set(false);
+        refusal.set(refused);
+        if (refused == null) {
+            result.set(planned);
+            workspace.refreshLive(planned == null ? List.of() : planned.sources());
+        }
+    }
 
-public void cancel() {
-if (busy.get()) {
-latestCancelled.set(true);
-finish(new AtomicBoolean(), null, new InputException(Location.startOf(texts.isEmpty() ? "" : texts.get(0).name), "Planning was cancelled. Dry run starts it again."));
-}
-}
+    public void cancel() {
+        if (busy.get()) {
+            latestCancelled.set(true);
+            finish(
+                    new AtomicBoolean(),
+                    null,
+                    new InputException(
+                            Location.startOf(texts.isEmpty() ? "" : texts.get(0).name),
+                            "Planning was cancelled. Dry run starts it again."));
+        }
+    }
 
-/** Works something out from the plan on show, on the planner's thread. The answer is dropped if a newer plan overtakes it. */
-public <T> void ask(Function<Result, T> question, Consumer<T> answer) {
-Result asked = result.get();
-if (asked == null) { return; }
-threads.planner().execute(() -> {
-try {
-asked.plan().options().checkCancelled();
-T found = question.apply(asked);
-threads.ui().execute(() -> { if (asked.analysis() == current().map(Result::analysis).orElse(null)) { answer.accept(found); } });
-} catch (CancellationException outdated) {
-// Whoever asked hears of the newer plan, and asks again.
-}
-});
-}
+    /** Works something out from the plan on show, on the planner's thread. The answer is dropped if a newer plan overtakes it. */
+    public <T> void ask(Function<Result, T> question, Consumer<T> answer) {
+        Result asked = result.get();
+        if (asked == null) {
+            return;
+        }
+        threads.planner().execute(() -> {
+            try {
+                asked.plan().options().checkCancelled();
+                T found = question.apply(asked);
+                threads.ui().execute(() -> {
+                    if (asked.plan().equals(current().map(Result::plan).orElse(null))) {
+                        answer.accept(found);
+                    }
+                });
+            } catch (CancellationException outdated) {
+                // Whoever asked hears of the newer plan, and asks again.
+            }
+        });
+    }
 
-public void reveal(Location location, boolean takesFocus) { workspace.reveal(location, current().map(Result::sources).orElse(List.of()), takesFocus); }
+    public void reveal(Location location, boolean takesFocus) {
+        workspace.reveal(location, current().map(Result::sources).orElse(List.of()), takesFocus);
+    }
 }

@@ -29,30 +29,72 @@ import org.jspecify.annotations.Nullable;
  * @param order each workload's position, which gives it its colour
  * @param split the workloads that land on more slices than they need
  */
-public record Result(List<SourceText> sources, Analysis analysis, List<NodeCard> cards, List<Slice> slices, List<Headroom.Slices> sliceCounts, Set<String> resourceNames, @Nullable PlanDiff diff, Map<String, Integer> order, Map<String, Severity> worst, Set<String> split, long millis) {
-static Result of(List<SourceText> sources, Analysis analysis, @Nullable PlanDiff diff, long startedNanos) {
-Plan plan = analysis.plan();
-Map<String, Integer> order = new HashMap<>();
-plan.outcomes().forEach(outcome -> order.put(outcome.name(), order.size()));
-Map<String, Severity> worst = new HashMap<>();
-analysis.findings().stream().filter(finding -> finding.workload() != null).forEach(finding -> worst.putIfAbsent(finding.workload(), finding.severity()));
-Set<String> split = analysis.findings().stream().filter(finding -> finding.rule() == Rule.SLICE_SPLIT && finding.isError()).map(Finding::workload).collect(Collectors.toSet());
-List<NodeCard> cards = IntStream.range(0, plan.fleet().size()).mapToObj(node -> NodeCard.of(plan, node)).toList();
-return new Result(sources, analysis, cards, Slice.among(plan.fleet().nodes()), Headroom.slices(plan), analysis.catalog().resourceNames(), diff, order, worst, split, (System.nanoTime() - startedNanos) / 1_000_000);
-}
+public record Result(
+        List<SourceText> sources,
+        Analysis analysis,
+        List<NodeCard> cards,
+        List<Slice> slices,
+        List<Headroom.Slices> sliceCounts,
+        Set<String> resourceNames,
+        @Nullable PlanDiff diff,
+        Map<String, Integer> order,
+        Map<String, Severity> worst,
+        Set<String> split,
+        long millis) {
+    static Result of(List<SourceText> sources, Analysis analysis, @Nullable PlanDiff diff, long startedNanos) {
+        Plan plan = analysis.plan();
+        Map<String, Integer> order = new HashMap<>();
+        plan.outcomes().forEach(outcome -> order.put(outcome.name(), order.size()));
+        Map<String, Severity> worst = new HashMap<>();
+        analysis.findings().stream()
+                .filter(finding -> finding.workload() != null)
+                .forEach(finding -> worst.putIfAbsent(finding.workload(), finding.severity()));
+        Set<String> split = analysis.findings().stream()
+                .filter(finding -> finding.rule() == Rule.SLICE_SPLIT && finding.isError())
+                .map(Finding::workload)
+                .collect(Collectors.toSet());
+        List<NodeCard> cards = IntStream.range(0, plan.fleet().size())
+                .mapToObj(node -> NodeCard.of(plan, node))
+                .toList();
+        return new Result(
+                sources,
+                analysis,
+                cards,
+                Slice.among(plan.fleet().nodes()),
+                Headroom.slices(plan),
+                analysis.catalog().resourceNames(),
+                diff,
+                order,
+                worst,
+                split,
+                (System.nanoTime() - startedNanos) / 1_000_000);
+    }
 
-public Plan plan() { return analysis.plan(); }
+    public Plan plan() {
+        return analysis.plan();
+    }
 
-public Optional<NodeCard> card(@Nullable String node) {
-int number = plan().fleet().number(node);
-return number < 0 ? Optional.empty() : Optional.of(cards.get(number));
-}
+    public Optional<NodeCard> card(@Nullable String node) {
+        int number = plan().fleet().number(node);
+        return number < 0 ? Optional.empty() : Optional.of(cards.get(number));
+    }
 
-public SelectorMatch match(Selector selector) { return SelectorMatch.of(analysis.catalog(), selector); }
+    public SelectorMatch match(Selector selector) {
+        return SelectorMatch.of(analysis.catalog(), selector);
+    }
 
-/** Such as {@code 8 of 21 nodes, 2 slices, 1 type}. */
-public String count(SelectorMatch match) {
-long onSlices = match.nodes().stream().mapToObj(node -> cards.get(node).node().slice()).filter(Objects::nonNull).distinct().count();
-return match.nodes().cardinality() + " of " + Words.count(plan().fleet().alive().cardinality(), "node") + (onSlices > 0 ? ", " + Words.count(onSlices, "slice") : "") + (analysis.catalog().types().isEmpty() ? "" : ", " + Words.count(match.types().size(), "type"));
-}
+    /** Such as {@code 8 of 21 nodes, 2 slices, 1 type}. */
+    public String count(SelectorMatch match) {
+        long onSlices = match.nodes().stream()
+                .mapToObj(node -> cards.get(node).node().slice())
+                .filter(Objects::nonNull)
+                .distinct()
+                .count();
+        return match.nodes().cardinality() + " of "
+                + Words.count(plan().fleet().alive().cardinality(), "node")
+                + (onSlices > 0 ? ", " + Words.count(onSlices, "slice") : "")
+                + (analysis.catalog().types().isEmpty()
+                        ? ""
+                        : ", " + Words.count(match.types().size(), "type"));
+    }
 }

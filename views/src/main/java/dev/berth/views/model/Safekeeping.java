@@ -2,6 +2,7 @@ package dev.berth.views.model;
 
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Words;
+import dev.berth.views.model.Dialogs.Answer;
 import dev.berth.views.port.Disk;
 import dev.berth.views.port.Failures;
 import dev.berth.views.port.Store;
@@ -12,155 +13,223 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-import dev.berth.views.model.Dialogs.Answer;
-
 /** Sees that no text is lost: not by closing, by a crash, or by saving over someone else's change. */
 public final class Safekeeping {
-private final Workspace workspace;
-private final Disk disk;
-private final Store store;
-private final Dialogs dialogs;
-private final FilePicker picker;
-private final Threads threads;
-private final Consumer<String> notice;
-private List<Store.Unsaved> kept = List.of();
+    private final Workspace workspace;
+    private final Disk disk;
+    private final Store store;
+    private final Dialogs dialogs;
+    private final FilePicker picker;
+    private final Threads threads;
+    private final Consumer<String> notice;
+    private List<Store.Unsaved> kept = List.of();
 
-Safekeeping(Workspace workspace, Outside outside, Dialogs dialogs, Consumer<String> notice) {
-this.workspace = workspace;
-this.dialogs = dialogs;
-this.notice = notice;
-disk = outside.disk();
-store = outside.store();
-picker = outside.picker();
-threads = outside.threads();
-}
+    Safekeeping(Workspace workspace, Outside outside, Dialogs dialogs, Consumer<String> notice) {
+        this.workspace = workspace;
+        this.dialogs = dialogs;
+        this.notice = notice;
+        disk = outside.disk();
+        store = outside.store();
+        picker = outside.picker();
+        threads = outside.threads();
+    }
 
-public void save(Document document, Runnable then) {
-Path path = document.path();
-if (path == null) {
-saveAs(document, then);
-} else if (onDisk(path).filter(content -> !content.equals(document.stored())).isPresent()) {
-document.markChangedOnDisk();
-dialogs.ask(document.name().get() + " has changed on disk", "Saving would overwrite what someone else wrote since you opened it.", new Answer("Save as…", () -> saveAs(document, then)), new Answer("Overwrite", () -> write(document, path, then)));
-} else {
-write(document, path, then);
-}
-}
+    public void save(Document document, Runnable then) {
+        Path path = document.path();
+        if (path == null) {
+            saveAs(document, then);
+        } else if (onDisk(path)
+                .filter(content -> !content.equals(document.stored()))
+                .isPresent()) {
+            document.markChangedOnDisk();
+            dialogs.ask(
+                    document.name().get() + " has changed on disk",
+                    "Saving would overwrite what someone else wrote since you opened it.",
+                    new Answer("Save as…", () -> saveAs(document, then)),
+                    new Answer("Overwrite", () -> write(document, path, then)));
+        } else {
+            write(document, path, then);
+        }
+    }
 
-public void saveAs(Document document, Runnable then) {
-picker.save(document.isReadOnly() ? "snapshot.yaml" : document.name().get()).map(path -> path.toAbsolutePath().normalize()).ifPresent(path -> {
-if (workspace.find(path.toString()).filter(other -> !other.equals(document)).isPresent()) { dialogs.ask("That file is open", "Close " + path.getFileName() + " first, or choose another name."); } else { write(document, path, then); }
-});
-}
+    public void saveAs(Document document, Runnable then) {
+        picker.save(document.isReadOnly() ? "snapshot.yaml" : document.name().get())
+                .map(path -> path.toAbsolutePath().normalize())
+                .ifPresent(path -> {
+                    if (workspace
+                            .find(path.toString())
+                            .filter(other -> !other.equals(document))
+                            .isPresent()) {
+                        dialogs.ask(
+                                "That file is open", "Close " + path.getFileName() + " first, or choose another name.");
+                    } else {
+                        write(document, path, then);
+                    }
+                });
+    }
 
-public void saveAll(Runnable then) { unsaved().findFirst().ifPresentOrElse(document -> save(document, () -> saveAll(then)), then); }
+    public void saveAll(Runnable then) {
+        unsaved().findFirst().ifPresentOrElse(document -> save(document, () -> saveAll(then)), then);
+    }
 
-private void write(Document document, Path path, Runnable then) {
-Disk.Content content = document.content();
-if (export(path, content.bytes())) {
-if (!document.isReadOnly()) { document.savedAs(path, content); }
-workspace.remember(path);
-keepUnsaved();
-then.run();
-}
-}
+    private void write(Document document, Path path, Runnable then) {
+        Disk.Content content = document.content();
+        if (export(path, content.bytes())) {
+            if (!document.isReadOnly()) {
+                document.savedAs(path, content);
+            }
+            workspace.remember(path);
+            keepUnsaved();
+            then.run();
+        }
+    }
 
-/** Writes a file, and tells the user how that went. */
-public boolean export(Path path, byte[] bytes) {
-try {
-disk.write(path, bytes);
-notice.accept("Saved " + path);
-return true;
-} catch (IOException failed) {
-dialogs.ask("Cannot save " + path, Failures.describe(failed) + ". Nothing is lost: try another place.");
-return false;
-}
-}
+    /** Writes a file, and tells the user how that went. */
+    public boolean export(Path path, byte[] bytes) {
+        try {
+            disk.write(path, bytes);
+            notice.accept("Saved " + path);
+            return true;
+        } catch (IOException failed) {
+            dialogs.ask("Cannot save " + path, Failures.describe(failed) + ". Nothing is lost: try another place.");
+            return false;
+        }
+    }
 
-public void close(Document document) {
-Runnable close = () -> workspace.remove(document);
-if (document.dirty().get()) { dialogs.ask("Save " + document.name().get() + "?", "It has unsaved edits.", new Answer("Save", () -> save(document, close)), new Answer("Discard", close)); } else { close.run(); }
-}
+    public void close(Document document) {
+        Runnable close = () -> workspace.remove(document);
+        if (document.dirty().get()) {
+            dialogs.ask(
+                    "Save " + document.name().get() + "?",
+                    "It has unsaved edits.",
+                    new Answer("Save", () -> save(document, close)),
+                    new Answer("Discard", close));
+        } else {
+            close.run();
+        }
+    }
 
-/** Runs something that closes every document, once no edit would be lost by it. */
-public void beforeClosingAll(Runnable then) {
-List<String> names = unsaved().map(document -> document.name().get()).toList();
-if (names.isEmpty()) { then.run(); } else { dialogs.ask("Save your edits?", "Unsaved: " + Words.list(names, 5) + ".", new Answer("Save", () -> saveAll(then)), new Answer("Discard", then)); }
-}
+    /** Runs something that closes every document, once no edit would be lost by it. */
+    public void beforeClosingAll(Runnable then) {
+        List<String> names = unsaved().map(document -> document.name().get()).toList();
+        if (names.isEmpty()) {
+            then.run();
+        } else {
+            dialogs.ask(
+                    "Save your edits?",
+                    "Unsaved: " + Words.list(names, 5) + ".",
+                    new Answer("Save", () -> saveAll(then)),
+                    new Answer("Discard", then));
+        }
+    }
 
-private Stream<Document> unsaved() { return workspace.inputs().stream().filter(document -> document.dirty().get()); }
+    private Stream<Document> unsaved() {
+        return workspace.inputs().stream().filter(document -> document.dirty().get());
+    }
 
-/** Reloads the files that changed and have no edits, and marks those that have. */
-public void checkDisk() {
-for (Document document : workspace.inputs()) {
-Path path = document.path();
-Disk.Content known = document.stored();
-if (path == null) { continue; }
-threads.files().execute(() -> {
-Optional<Disk.Content> found = onDisk(path);
-if (!found.orElse(Disk.Content.of("")).text().equals(known.text())) { threads.ui().execute(() -> noticeChange(document, known, found)); }
-});
-}
-}
+    /** Reloads the files that changed and have no edits, and marks those that have. */
+    public void checkDisk() {
+        for (Document document : workspace.inputs()) {
+            Path path = document.path();
+            Disk.Content known = document.stored();
+            if (path == null) {
+                continue;
+            }
+            threads.files().execute(() -> {
+                Optional<Disk.Content> found = onDisk(path);
+                if (!found.orElse(Disk.Content.of("")).text().equals(known.text())) {
+                    threads.ui().execute(() -> noticeChange(document, known, found));
+                }
+            });
+        }
+    }
 
-private void noticeChange(Document document, Disk.Content known, Optional<Disk.Content> found) {
-if (!document.stored().equals(known)) { return; }
-if (found.isPresent() && !document.dirty().get()) {
-document.load(found.get());
-notice.accept(document.name().get() + " changed on disk, and was read again");
-} else {
-document.markChangedOnDisk();
-}
-}
+    private void noticeChange(Document document, Disk.Content known, Optional<Disk.Content> found) {
+        if (!document.stored().equals(known)) {
+            return;
+        }
+        if (found.isPresent() && !document.dirty().get()) {
+            document.load(found.get());
+            notice.accept(document.name().get() + " changed on disk, and was read again");
+        } else {
+            document.markChangedOnDisk();
+        }
+    }
 
-/** Settles a change on disk: the file's text replaces the edits, which undo brings back, or the edits stay to be saved over it. */
-public void resolve(Document document, boolean takeDisk) {
-Optional<Disk.Content> found = Optional.ofNullable(document.path()).flatMap(this::onDisk);
-if (takeDisk && found.isPresent()) { document.load(found.get()); } else { document.rebase(found.orElse(document.stored().with(""))); }
-}
+    /** Settles a change on disk: the file's text replaces the edits, which undo brings back, or the edits stay to be saved over it. */
+    public void resolve(Document document, boolean takeDisk) {
+        Optional<Disk.Content> found = Optional.ofNullable(document.path()).flatMap(this::onDisk);
+        if (takeDisk && found.isPresent()) {
+            document.load(found.get());
+        } else {
+            document.rebase(found.orElse(document.stored().with("")));
+        }
+    }
 
-private Optional<Disk.Content> onDisk(Path path) {
-try { return Optional.of(disk.read(path)); } catch (InputException gone) { return Optional.empty(); }
-}
+    private Optional<Disk.Content> onDisk(Path path) {
+        try {
+            return Optional.of(disk.read(path));
+        } catch (InputException gone) {
+            return Optional.empty();
+        }
+    }
 
-/** Stores the unsaved texts, so that they outlive a killed process. */
-public void keepUnsaved() {
-// The untouched files of an edited example are in no other place that a restart would open.
-boolean edited = unsaved().anyMatch(document -> document.path() == null);
-List<Store.Unsaved> texts = workspace.inputs().stream().filter(document -> document.dirty().get() || (edited && document.path() == null))
-.map(document -> new Store.Unsaved(document.name().get(), document.path() == null ? null : document.id(), document.text().get(), document.stored().text())).toList();
-if (!texts.equals(kept)) {
-kept = texts;
-threads.files().execute(() -> keep(texts));
-}
-}
+    /** Stores the unsaved texts, so that they outlive a killed process. */
+    public void keepUnsaved() {
+        // The untouched files of an edited example are in no other place that a restart would open.
+        boolean edited = unsaved().anyMatch(document -> document.path() == null);
+        List<Store.Unsaved> texts = workspace.inputs().stream()
+                .filter(document -> document.dirty().get() || (edited && document.path() == null))
+                .map(document -> new Store.Unsaved(
+                        document.name().get(),
+                        document.path() == null ? null : document.id(),
+                        document.text().get(),
+                        document.stored().text()))
+                .toList();
+        if (!texts.equals(kept)) {
+            kept = texts;
+            threads.files().execute(() -> keep(texts));
+        }
+    }
 
-/** For a close that the user has agreed to. */
-void forgetUnsaved() { threads.files().execute(() -> keep(List.of())); }
+    /** For a close that the user has agreed to. */
+    void forgetUnsaved() {
+        threads.files().execute(() -> keep(List.of()));
+    }
 
-private void keep(List<Store.Unsaved> texts) {
-try { store.keep(texts); } catch (IOException failed) { threads.ui().execute(() -> notice.accept("Unsaved text cannot be kept safe from a crash. " + Failures.describe(failed) + ".")); }
-}
+    private void keep(List<Store.Unsaved> texts) {
+        try {
+            store.keep(texts);
+        } catch (IOException failed) {
+            threads.ui()
+                    .execute(() -> notice.accept(
+                            "Unsaved text cannot be kept safe from a crash. " + Failures.describe(failed) + "."));
+        }
+    }
 
-void recover() {
-List<Store.Unsaved> texts = store.recover();
-for (Store.Unsaved text : texts) {
-Path path = text.path() == null ? null : Path.of(text.path());
-Optional<Document> open = Optional.ofNullable(text.path()).flatMap(workspace::find);
-if (path == null || open.filter(document -> document.dirty().get()).isPresent()) {
-workspace.create(text.name(), text.text());
-continue;
-}
-Document document = open.orElseGet(() -> new Document(text.name(), path, onDisk(path).orElse(Disk.Content.of("")), false));
-document.rebase(document.stored().with(text.base()));
-document.text().set(text.text());
-if (open.isEmpty()) { workspace.documents().add(document); }
-workspace.active().set(document);
-}
-if (!texts.isEmpty()) {
-notice.accept("Recovered unsaved edits of " + Words.list(texts.stream().map(Store.Unsaved::name).toList(), 3));
-keepUnsaved();
-checkDisk();
-}
-}
+    void recover() {
+        List<Store.Unsaved> texts = store.recover();
+        for (Store.Unsaved text : texts) {
+            Path path = text.path() == null ? null : Path.of(text.path());
+            Optional<Document> open = Optional.ofNullable(text.path()).flatMap(workspace::find);
+            if (path == null || open.filter(document -> document.dirty().get()).isPresent()) {
+                workspace.create(text.name(), text.text());
+                continue;
+            }
+            Document document = open.orElseGet(
+                    () -> new Document(text.name(), path, onDisk(path).orElse(Disk.Content.of("")), false));
+            document.rebase(document.stored().with(text.base()));
+            document.text().set(text.text());
+            if (open.isEmpty()) {
+                workspace.documents().add(document);
+            }
+            workspace.active().set(document);
+        }
+        if (!texts.isEmpty()) {
+            notice.accept("Recovered unsaved edits of "
+                    + Words.list(texts.stream().map(Store.Unsaved::name).toList(), 3));
+            keepUnsaved();
+            checkDisk();
+        }
+    }
 }

@@ -8,11 +8,19 @@ import java.util.Set;
 
 /** Changes that are tried on the plan and written nowhere. */
 public record WhatIf(List<Selector> without, Set<String> unavailable, Map<String, Integer> more) {
-public static final WhatIf NONE = new WhatIf(List.of(), Set.of(), Map.of());
+    public static final WhatIf NONE = new WhatIf(List.of(), Set.of(), Map.of());
 
-public boolean isEmpty() { return equals(NONE); }
+    public boolean isEmpty() {
+        return equals(NONE);
+    }
 
-Scenario applyTo(Scenario scenario) {
-return more.isEmpty() ? scenario : scenario.with(scenario.workloads().stream().map(workload -> more.containsKey(workload.name()) ? workload.grownBy(more.get(workload.name())) : workload).toList());
-}
+    Scenario applyTo(Scenario scenario) {
+        return more.isEmpty()
+                ? scenario
+                : scenario.with(scenario.workloads().stream()
+                        .map(workload -> more.containsKey(workload.name())
+                                ? workload.grownBy(more.get(workload.name()))
+                                : workload)
+                        .toList());
+    }
 }

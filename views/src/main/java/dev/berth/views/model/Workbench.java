@@ -19,73 +19,103 @@ import javafx.beans.property.StringProperty;
 
 /** The shared models, wired together. */
 public final class Workbench {
-public final Outside outside;
-public final Dialogs dialogs;
-public final Workspace workspace;
-public final Safekeeping safekeeping;
-public final Planning planning;
-public final Fixes fixes;
-public final Live live;
-public final Selection selection = new Selection();
-public final BooleanProperty dark = new SimpleBooleanProperty();
-/** What just happened, for the status bar. */
-public final StringProperty notice = new SimpleStringProperty("");
-public final Settings restored;
+    public final Outside outside;
+    public final Dialogs dialogs;
+    public final Workspace workspace;
+    public final Safekeeping safekeeping;
+    public final Planning planning;
+    public final Fixes fixes;
+    public final Live live;
+    public final Selection selection = new Selection();
+    public final BooleanProperty dark = new SimpleBooleanProperty();
+    /** What just happened, for the status bar. */
+    public final StringProperty notice = new SimpleStringProperty("");
 
-public Workbench(Outside outside, Dialogs dialogs) {
-this.outside = outside;
-this.dialogs = dialogs;
-restored = outside.store().settings();
-workspace = new Workspace(outside.disk(), dialogs);
-safekeeping = new Safekeeping(workspace, outside, dialogs, notice::set);
-planning = new Planning(workspace, outside.disk().resolver(), outside.threads());
-fixes = new Fixes(workspace, planning, notice::set);
-live = new Live(outside, workspace, planning);
-dark.set(restored.dark());
-workspace.recent().setAll(restored.recentFiles());
-live.saved().setAll(restored.connections());
-}
+    public final Settings restored;
 
-/** Opens the given files, else those of last time, else the example. */
-public void start(List<Path> files) {
-workspace.open(files.isEmpty() ? restored.openFiles().stream().filter(file -> new File(file).isFile()).map(Path::of).toList() : files);
-safekeeping.recover();
-if (workspace.documents().isEmpty()) { workspace.replaceWith(Embedded.EXAMPLES.get(0)); }
-}
+    public Workbench(Outside outside, Dialogs dialogs) {
+        this.outside = outside;
+        this.dialogs = dialogs;
+        restored = outside.store().settings();
+        workspace = new Workspace(outside.disk(), dialogs);
+        safekeeping = new Safekeeping(workspace, outside, dialogs, notice::set);
+        planning = new Planning(workspace, outside.disk().resolver(), outside.threads());
+        fixes = new Fixes(workspace, planning, notice::set);
+        live = new Live(outside, workspace, planning);
+        dark.set(restored.dark());
+        workspace.recent().setAll(restored.recentFiles());
+        live.saved().setAll(restored.connections());
+    }
 
-public void openExample(Embedded.Example example) {
-safekeeping.beforeClosingAll(() -> {
-live.disconnect();
-planning.whatIf().set(WhatIf.NONE);
-selection.clear();
-selection.lit().set(null);
-workspace.replaceWith(example);
-});
-}
+    /** Opens the given files, else those of last time, else the example. */
+    public void start(List<Path> files) {
+        workspace.open(
+                files.isEmpty()
+                        ? restored.openFiles().stream()
+                                .filter(file -> new File(file).isFile())
+                                .map(Path::of)
+                                .toList()
+                        : files);
+        safekeeping.recover();
+        if (workspace.documents().isEmpty()) {
+            workspace.replaceWith(Embedded.EXAMPLES.get(0));
+        }
+    }
 
-public Settings settings(Map<String, Double> layout, List<String> hidden) {
-return new Settings(dark.get(), layout, hidden, workspace.inputs().stream().filter(document -> document.path() != null).map(Document::id).toList(), workspace.recent(), live.saved());
-}
+    public void openExample(Embedded.Example example) {
+        safekeeping.beforeClosingAll(() -> {
+            live.disconnect();
+            planning.whatIf().set(WhatIf.NONE);
+            selection.clear();
+            selection.lit().set(null);
+            workspace.replaceWith(example);
+        });
+    }
 
-public void store(Settings settings) {
-outside.threads().files().execute(() -> {
-try { outside.store().save(settings); } catch (IOException failed) { outside.threads().ui().execute(() -> notice.set("The settings cannot be saved. " + Failures.describe(failed) + ".")); }
-});
-}
+    public Settings settings(Map<String, Double> layout, List<String> hidden) {
+        return new Settings(
+                dark.get(),
+                layout,
+                hidden,
+                workspace.inputs().stream()
+                        .filter(document -> document.path() != null)
+                        .map(Document::id)
+                        .toList(),
+                workspace.recent(),
+                live.saved());
+    }
 
-/** Asks about unsaved edits, and if the user agrees, lets go of everything and runs {@code then}. */
-public void quit(Runnable then) {
-safekeeping.beforeClosingAll(() -> {
-safekeeping.forgetUnsaved();
-live.disconnect();
-then.run();
-});
-}
+    public void store(Settings settings) {
+        outside.threads().files().execute(() -> {
+            try {
+                outside.store().save(settings);
+            } catch (IOException failed) {
+                outside.threads()
+                        .ui()
+                        .execute(() -> notice.set("The settings cannot be saved. " + Failures.describe(failed) + "."));
+            }
+        });
+    }
 
-public FileResolver resolver() { return planning.resolver(); }
+    /** Asks about unsaved edits, and if the user agrees, lets go of everything and runs {@code then}. */
+    public void quit(Runnable then) {
+        safekeeping.beforeClosingAll(() -> {
+            safekeeping.forgetUnsaved();
+            live.disconnect();
+            then.run();
+        });
+    }
 
-public Optional<Outcome> selectedOutcome() { return planning.current().flatMap(result -> result.plan().outcome(selection.workload())); }
+    public FileResolver resolver() {
+        return planning.resolver();
+    }
 
-/** Asks where, and writes a picture or a table there. */
-public void export(String suggestedName, Supplier<byte[]> content) { outside.picker().save(suggestedName).ifPresent(path -> safekeeping.export(path, content.get())); }
+    public Optional<Outcome> selectedOutcome() {
+        return planning.current().flatMap(result -> result.plan().outcome(selection.workload()));
+    }
+
+    /** Asks where, and writes a picture or a table there. */
+    public void export(String suggestedName, Supplier<byte[]> content) {
+        outside.picker().save(suggestedName).ifPresent(path -> safekeeping.export(path, content.get()));
+    }
 }

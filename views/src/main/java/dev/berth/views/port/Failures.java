@@ -1,18 +1,25 @@
 package dev.berth.views.port;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import static java.util.Objects.requireNonNullElse;
 
 /** A failure of the file system in plain words. */
 public final class Failures {
-private Failures() {}
+    private Failures() {}
 
-public static String describe(IOException failure) {
-if (failure instanceof NoSuchFileException) { return "There is no such file or folder"; }
-if (failure instanceof AccessDeniedException) { return "Permission is denied"; }
-return requireNonNullElse(failure instanceof FileSystemException system ? system.getReason() : failure.getMessage(), "The file system refused");
-}
+    public static String describe(IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return "There is no such file or folder";
+        }
+        if (failure instanceof AccessDeniedException) {
+            return "Permission is denied";
+        }
+        return requireNonNullElse(
+                failure instanceof FileSystemException system ? system.getReason() : failure.getMessage(),
+                "The file system refused");
+    }
 }

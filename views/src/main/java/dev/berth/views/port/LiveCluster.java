@@ -6,13 +6,13 @@ import java.util.List;
 
 /** One cluster. Every method waits for the network, and may throw {@link ClusterException}. */
 public interface LiveCluster extends AutoCloseable {
-Snapshot read();
+    Snapshot read();
 
-/** Reads afresh, plans the files against what it read, and works out what a push would change. */
-Proposal proposePush(List<SourceText> files, FileResolver resolver);
+    /** Reads afresh, plans the files against what it read, and works out what a push would change. */
+    Proposal proposePush(List<SourceText> files, FileResolver resolver);
 
-Proposal proposeUndo(String pushId);
+    Proposal proposeUndo(String pushId);
 
-@Override
-void close();
+    @Override
+    void close();
 }

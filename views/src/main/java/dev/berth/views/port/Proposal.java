@@ -12,29 +12,37 @@ import org.jspecify.annotations.Nullable;
  * @param objections reasons against it, which the user may overrule
  * @param refusals reasons against it that nothing overrules
  */
-public record Proposal(List<Step> steps, List<String> notes, List<String> objections, List<String> refusals, Action action) {
-/** One change; each line of its diff starts with {@code +} or {@code -}. */
-public record Step(String title, List<String> diff, List<String> consequences, String predicted) {}
+public record Proposal(
+        List<Step> steps, List<String> notes, List<String> objections, List<String> refusals, Action action) {
+    /** One change; each line of its diff starts with {@code +} or {@code -}. */
+    public record Step(String title, List<String> diff, List<String> consequences, String predicted) {}
 
-/** What came of one change. */
-public record Line(String title, String state, String predicted, String actual, boolean asPlanned) {}
+    /** What came of one change. */
+    public record Line(String title, String state, String predicted, String actual, boolean asPlanned) {}
 
-/** What came of all; {@code failure} says why it stopped midway. */
-public record Result(String id, List<Line> lines, @Nullable String failure) {
-public boolean asPlanned() { return failure == null && lines.stream().allMatch(Line::asPlanned); }
-}
+    /** What came of all; {@code failure} says why it stopped midway. */
+    public record Result(
+            String id, List<Line> lines, @Nullable String failure) {
+        public boolean asPlanned() {
+            return failure == null && lines.stream().allMatch(Line::asPlanned);
+        }
+    }
 
-/** Checks that nothing relevant has changed, applies, and waits for the effect. */
-@FunctionalInterface
-public interface Action {
-Result apply(Duration wait, Consumer<String> progress);
-}
+    /** Checks that nothing relevant has changed, applies, and waits for the effect. */
+    @FunctionalInterface
+    public interface Action {
+        Result apply(Duration wait, Consumer<String> progress);
+    }
 
-public boolean isAllowed(boolean forced) { return !steps.isEmpty() && refusals.isEmpty() && (forced || objections.isEmpty()); }
+    public boolean isAllowed(boolean forced) {
+        return !steps.isEmpty() && refusals.isEmpty() && (forced || objections.isEmpty());
+    }
 
-/** Throws {@link ClusterException} if it stops before anything is changed. */
-public Result apply(boolean forced, Duration wait, Consumer<String> progress) {
-if (!isAllowed(forced)) { throw new IllegalStateException("This proposal may not be applied."); }
-return action.apply(wait, progress);
-}
+    /** Throws {@link ClusterException} if it stops before anything is changed. */
+    public Result apply(boolean forced, Duration wait, Consumer<String> progress) {
+        if (!isAllowed(forced)) {
+            throw new IllegalStateException("This proposal may not be applied.");
+        }
+        return action.apply(wait, progress);
+    }
 }

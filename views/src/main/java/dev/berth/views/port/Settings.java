@@ -1,8 +1,9 @@
 package dev.berth.views.port;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * What the console remembers between starts.
@@ -10,14 +11,20 @@ import static java.util.Objects.requireNonNullElse;
  * @param layout the window's size and the dividers' positions, by name
  * @param hidden the tool windows that are collapsed
  */
-public record Settings(boolean dark, Map<String, Double> layout, List<String> hidden, List<String> openFiles, List<String> recentFiles, List<Connection> connections) {
-public static final Settings DEFAULT = new Settings(true, Map.of(), List.of(), List.of(), List.of(), List.of());
+public record Settings(
+        boolean dark,
+        Map<String, Double> layout,
+        List<String> hidden,
+        List<String> openFiles,
+        List<String> recentFiles,
+        List<Connection> connections) {
+    public static final Settings DEFAULT = new Settings(true, Map.of(), List.of(), List.of(), List.of(), List.of());
 
-public Settings {
-layout = Map.copyOf(requireNonNullElse(layout, Map.of()));
-hidden = List.copyOf(requireNonNullElse(hidden, List.of()));
-openFiles = List.copyOf(requireNonNullElse(openFiles, List.of()));
-recentFiles = List.copyOf(requireNonNullElse(recentFiles, List.of()));
-connections = List.copyOf(requireNonNullElse(connections, List.of()));
-}
+    public Settings {
+        layout = Map.copyOf(requireNonNullElse(layout, Map.of()));
+        hidden = List.copyOf(requireNonNullElse(hidden, List.of()));
+        openFiles = List.copyOf(requireNonNullElse(openFiles, List.of()));
+        recentFiles = List.copyOf(requireNonNullElse(recentFiles, List.of()));
+        connections = List.copyOf(requireNonNullElse(connections, List.of()));
+    }
 }

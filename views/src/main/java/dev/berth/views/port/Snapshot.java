@@ -16,11 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param session identifies this run of the cluster
  */
 public record Snapshot(SourceText running, @Nullable SourceText manifest, String session, Instant taken) {
-/** The cluster followed by the user's files. A manifest among those is a draft of the live one, and takes its place. */
-public List<SourceText> with(List<SourceText> files, FileResolver resolver) {
-List<SourceText> all = new ArrayList<>(List.of(running));
-if (manifest != null && !ScenarioReader.declaresNodeTypes(files, resolver)) { all.add(manifest); }
-all.addAll(files);
-return all;
-}
+    /** The cluster followed by the user's files. A manifest among those is a draft of the live one, and takes its place. */
+    public List<SourceText> with(List<SourceText> files, FileResolver resolver) {
+        List<SourceText> all = new ArrayList<>(List.of(running));
+        if (manifest != null && !ScenarioReader.declaresNodeTypes(files, resolver)) {
+            all.add(manifest);
+        }
+        all.addAll(files);
+        return all;
+    }
 }

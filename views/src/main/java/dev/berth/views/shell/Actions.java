@@ -1,5 +1,7 @@
 package dev.berth.views.shell;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.engine.explain.Finding;
 import dev.berth.engine.format.Snippet;
 import dev.berth.engine.source.Location;
@@ -32,146 +34,216 @@ import javafx.scene.control.MenuBar;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.input.KeyCombination;
-import static java.util.Objects.requireNonNull;
 
 /** Everything that the menus offer. */
 final class Actions {
-private final Workbench bench;
-private final Overlays overlays;
-private final Layout layout;
-private final List<Action> all = new ArrayList<>();
-private String menu = "";
-private boolean startsGroup;
+    private final Workbench bench;
+    private final Overlays overlays;
+    private final Layout layout;
+    private final List<Action> all = new ArrayList<>();
+    private String menu = "";
+    private boolean startsGroup;
 
-Actions(Workbench bench, Overlays overlays, Layout layout, Toolbar toolbar, Runnable quit) {
-this.bench = bench;
-this.overlays = overlays;
-this.layout = layout;
-file(quit);
-edit(toolbar);
-view();
-cluster();
-group("Help");
-add("Find Action…", "Shortcut+Shift+A", () -> FindAction.show(bench, overlays, all));
-add("About Berth", "", () -> overlays.ask("Berth", "Dry runs, explanations and safe pushes for Ray's label-aware scheduling. It answers as Ray 2.54 does. Every action and its keys are under Find Action; the same engine runs in CI as `berth plan`."));
-}
+    Actions(Workbench bench, Overlays overlays, Layout layout, Toolbar toolbar, Runnable quit) {
+        this.bench = bench;
+        this.overlays = overlays;
+        this.layout = layout;
+        file(quit);
+        edit(toolbar);
+        view();
+        cluster();
+        group("Help");
+        add("Find Action…", "Shortcut+Shift+A", () -> FindAction.show(bench, overlays, all));
+        add(
+                "About Berth",
+                "",
+                () -> overlays.ask(
+                        "Berth",
+                        "Dry runs, explanations and safe pushes for Ray's label-aware scheduling. It answers as Ray 2.54 does. Every action and its keys are under Find Action; the same engine runs in CI as `berth plan`."));
+    }
 
-private void file(Runnable quit) {
-group("File");
-add("New Workload", "Shortcut+N", this::newWorkload);
-add("Open…", "Shortcut+O", () -> bench.workspace.open(bench.outside.picker().open()));
-group("File/Examples");
-Embedded.EXAMPLES.forEach(example -> add(example.title(), "", () -> bench.openExample(example)));
-group("File");
-add("Save", "Shortcut+S", onDocument(document -> bench.safekeeping.save(document, () -> {})));
-add("Save As…", "", onDocument(document -> bench.safekeeping.saveAs(document, () -> {})));
-add("Save All", "Shortcut+Shift+S", () -> bench.safekeeping.saveAll(() -> {}));
-add("Close Tab", "Shortcut+W", onDocument(bench.safekeeping::close));
-group("File");
-add("Export Plan as CSV…", "", () -> DataTable.export(bench, "plan", Tables.PLAN, Tables.planned(bench.planning)));
-add("Export Picture as PNG…", "", () -> bench.export(layout.pictures.current().name.toLowerCase(Locale.ROOT) + ".png", () -> Png.of(layout.pictures)));
-group("File");
-add("Quit", "Shortcut+Q", quit);
-}
+    private void file(Runnable quit) {
+        group("File");
+        add("New Workload", "Shortcut+N", this::newWorkload);
+        add(
+                "Open…",
+                "Shortcut+O",
+                () -> bench.workspace.open(bench.outside.picker().open()));
+        group("File/Examples");
+        Embedded.EXAMPLES.forEach(example -> add(example.title(), "", () -> bench.openExample(example)));
+        group("File");
+        add("Save", "Shortcut+S", onDocument(document -> bench.safekeeping.save(document, () -> {})));
+        add("Save As…", "", onDocument(document -> bench.safekeeping.saveAs(document, () -> {})));
+        add("Save All", "Shortcut+Shift+S", () -> bench.safekeeping.saveAll(() -> {}));
+        add("Close Tab", "Shortcut+W", onDocument(bench.safekeeping::close));
+        group("File");
+        add(
+                "Export Plan as CSV…",
+                "",
+                () -> DataTable.export(bench, "plan", Tables.PLAN, Tables.planned(bench.planning)));
+        add(
+                "Export Picture as PNG…",
+                "",
+                () -> bench.export(
+                        layout.pictures.current().name.toLowerCase(Locale.ROOT) + ".png",
+                        () -> Png.of(layout.pictures)));
+        group("File");
+        add("Quit", "Shortcut+Q", quit);
+    }
 
-void newWorkload() {
-Dock.Tool builder = layout.right.tools.get(1);
-layout.right.focus(builder);
-((BuilderView) builder.view()).addWorkload();
-}
+    void newWorkload() {
+        Dock.Tool builder = layout.right.tools.get(1);
+        layout.right.focus(builder);
+        ((BuilderView) builder.view()).addWorkload();
+    }
 
-private void edit(Toolbar toolbar) {
-group("Edit");
-add("Undo", "Shortcut+Z", onEditor(editor -> editor.area().undo()));
-add("Redo", "Shortcut+Shift+Z", onEditor(editor -> editor.area().redo()));
-group("Edit");
-add("Find…", "Shortcut+F", onEditor(Editor::find));
-add("Complete", "Ctrl+Space", onEditor(Editor::complete));
-add("Show Fixes…", "Alt+Enter", this::showFixes);
-add("Next Problem", "F2", this::nextProblem);
-add("Try a Selector", "Shortcut+L", toolbar::focusSelector);
-group("Edit");
-for (Snippet form : Snippet.values()) { add("Copy as " + form.title(), form == Snippet.PYTHON ? "Shortcut+Shift+C" : "", () -> BuilderView.copy(bench, form)); }
-}
+    private void edit(Toolbar toolbar) {
+        group("Edit");
+        add("Undo", "Shortcut+Z", onEditor(editor -> editor.area().undo()));
+        add("Redo", "Shortcut+Shift+Z", onEditor(editor -> editor.area().redo()));
+        group("Edit");
+        add("Find…", "Shortcut+F", onEditor(Editor::find));
+        add("Complete", "Ctrl+Space", onEditor(Editor::complete));
+        add("Show Fixes…", "Alt+Enter", this::showFixes);
+        add("Next Problem", "F2", this::nextProblem);
+        add("Try a Selector", "Shortcut+L", toolbar::focusSelector);
+        group("Edit");
+        for (Snippet form : Snippet.values()) {
+            add(
+                    "Copy as " + form.title(),
+                    form == Snippet.PYTHON ? "Shortcut+Shift+C" : "",
+                    () -> BuilderView.copy(bench, form));
+        }
+    }
 
-private void showFixes() {
-List<Finding> findings = bench.planning.current().map(result -> result.analysis().findings()).orElse(List.of());
-layout.editors.active().flatMap(Editor::findingAtCaret).or(() -> Optional.ofNullable(bench.selection.finding())).or(() -> findings.stream().filter(finding -> bench.selection.workload() == null || bench.selection.workload().equals(finding.workload())).findFirst())
-.filter(finding -> bench.planning.refusal().get() == null).ifPresentOrElse(finding -> FixChooser.show(bench, overlays, finding), () -> bench.notice.set("There is no finding here to fix"));
-}
+    private void showFixes() {
+        List<Finding> findings = bench.planning
+                .current()
+                .map(result -> result.analysis().findings())
+                .orElse(List.of());
+        layout.editors
+                .active()
+                .flatMap(Editor::findingAtCaret)
+                .or(() -> Optional.ofNullable(bench.selection.finding()))
+                .or(() -> findings.stream()
+                        .filter(finding -> bench.selection.workload() == null
+                                || bench.selection.workload().equals(finding.workload()))
+                        .findFirst())
+                .filter(finding -> bench.planning.refusal().get() == null)
+                .ifPresentOrElse(
+                        finding -> FixChooser.show(bench, overlays, finding),
+                        () -> bench.notice.set("There is no finding here to fix"));
+    }
 
-private void nextProblem() {
-List<Location> places = Tables.problems(bench.planning).stream().map(Tables.Problem::location).distinct().toList();
-Workspace.Jump last = bench.workspace.jump().get();
-if (places.isEmpty()) { bench.notice.set("No problems"); } else { bench.planning.reveal(places.get(((last == null ? -1 : places.indexOf(last.location)) + 1) % places.size()), true); }
-}
+    private void nextProblem() {
+        List<Location> places = Tables.problems(bench.planning).stream()
+                .map(Tables.Problem::location)
+                .distinct()
+                .toList();
+        Workspace.Jump last = bench.workspace.jump().get();
+        if (places.isEmpty()) {
+            bench.notice.set("No problems");
+        } else {
+            bench.planning.reveal(
+                    places.get(((last == null ? -1 : places.indexOf(last.location)) + 1) % places.size()), true);
+        }
+    }
 
-private void view() {
-group("View");
-int digit = 1;
-for (Dock dock : List.of(layout.left, layout.right, layout.bottom)) {
-for (Dock.Tool tool : dock.tools) { add(tool.name, "Alt+" + digit++, () -> dock.toggle(tool)); }
-}
-group("View");
-digit = 1;
-for (Dock.Tool tool : layout.pictures.tools) { add(tool.name, "Shortcut+" + digit++, () -> layout.pictures.focus(tool)); }
-add("Editor", "Shortcut+E", onEditor(editor -> editor.area().requestFocus()));
-add("Next Tab", "Shortcut+Page Down", onDocument(document -> bench.workspace.active().set(bench.workspace.documents().get((bench.workspace.documents().indexOf(document) + 1) % bench.workspace.documents().size()))));
-group("View");
-add("Switch Between Light and Dark", "", () -> bench.dark.set(!bench.dark.get()));
-}
+    private void view() {
+        group("View");
+        int digit = 1;
+        for (Dock dock : List.of(layout.left, layout.right, layout.bottom)) {
+            for (Dock.Tool tool : dock.tools) {
+                add(tool.name, (Ui.IS_MAC ? "Ctrl+" : "Alt+") + digit++, () -> dock.toggle(tool));
+            }
+        }
+        group("View");
+        digit = 1;
+        for (Dock.Tool tool : layout.pictures.tools) {
+            add(tool.name, "Shortcut+" + digit++, () -> layout.pictures.focus(tool));
+        }
+        add("Editor", "Shortcut+E", onEditor(editor -> editor.area().requestFocus()));
+        add(
+                "Next Tab",
+                "Shortcut+Page Down",
+                onDocument(document -> bench.workspace
+                        .active()
+                        .set(bench.workspace
+                                .documents()
+                                .get((bench.workspace.documents().indexOf(document) + 1)
+                                        % bench.workspace.documents().size()))));
+        group("View");
+        add("Switch Between Light and Dark", "", () -> bench.dark.set(!bench.dark.get()));
+    }
 
-private void cluster() {
-group("Cluster");
-add("Dry Run", "Shortcut+R", () -> Toolbar.dryRun(bench));
-add("Clear What If", "", () -> bench.planning.whatIf().set(WhatIf.NONE));
-group("Cluster");
-add("Connect…", "Shortcut+K", () -> ConnectDialog.show(bench, overlays, Optional.ofNullable(bench.live.connection().get()).or(() -> bench.live.saved().stream().findFirst()).orElse(null)));
-add("Disconnect", "", bench.live::disconnect);
-add("Push…", "Shortcut+Shift+K", () -> PushDialog.push(bench, overlays));
-}
+    private void cluster() {
+        group("Cluster");
+        add("Dry Run", "Shortcut+R", () -> Toolbar.dryRun(bench));
+        add("Clear What If", "", () -> bench.planning.whatIf().set(WhatIf.NONE));
+        group("Cluster");
+        add(
+                "Connect…",
+                "Shortcut+K",
+                () -> ConnectDialog.show(
+                        bench,
+                        overlays,
+                        Optional.ofNullable(bench.live.connection().get())
+                                .or(() -> bench.live.saved().stream().findFirst())
+                                .orElse(null)));
+        add("Disconnect", "", bench.live::disconnect);
+        add("Push…", "Shortcut+Shift+K", () -> PushDialog.push(bench, overlays));
+    }
 
-private Runnable onDocument(Consumer<Document> action) { return () -> Optional.ofNullable(bench.workspace.active().get()).ifPresentOrElse(action, () -> bench.notice.set("No file is open")); }
+    private Runnable onDocument(Consumer<Document> action) {
+        return () -> Optional.ofNullable(bench.workspace.active().get())
+                .ifPresentOrElse(action, () -> bench.notice.set("No file is open"));
+    }
 
-private Runnable onEditor(Consumer<Editor> action) { return onDocument(document -> layout.editors.active().ifPresent(action)); }
+    private Runnable onEditor(Consumer<Editor> action) {
+        return onDocument(document -> layout.editors.active().ifPresent(action));
+    }
 
-private void group(String name) {
-menu = name;
-startsGroup = true;
-}
+    private void group(String name) {
+        menu = name;
+        startsGroup = true;
+    }
 
-private void add(String title, String keys, Runnable run) {
-all.add(new Action(menu, title, keys.isEmpty() ? null : KeyCombination.valueOf(keys), run, startsGroup));
-startsGroup = false;
-}
+    private void add(String title, String keys, Runnable run) {
+        all.add(new Action(menu, title, keys.isEmpty() ? null : KeyCombination.valueOf(keys), run, startsGroup));
+        startsGroup = false;
+    }
 
-MenuBar menuBar() {
-MenuBar bar = new MenuBar();
-Map<String, Menu> menus = new HashMap<>();
-for (Action action : all) {
-Menu owner = menus.computeIfAbsent(action.menu(), name -> new Menu(name.contains("/") ? name.replaceFirst(".*/", "") : "_" + name));
-if (owner.getItems().isEmpty() && action.menu().contains("/")) {
-requireNonNull(menus.get("File")).getItems().addAll(recentFiles(), owner);
-} else if (owner.getItems().isEmpty()) {
-bar.getMenus().add(owner);
-} else if (action.startsGroup()) {
-owner.getItems().add(new SeparatorMenuItem());
-}
-MenuItem item = Ui.item(action.title(), action.run());
-item.setAccelerator(action.keys());
-owner.getItems().add(item);
-}
-return bar;
-}
+    MenuBar menuBar() {
+        MenuBar bar = new MenuBar();
+        Map<String, Menu> menus = new HashMap<>();
+        for (Action action : all) {
+            Menu owner = menus.computeIfAbsent(
+                    action.menu(), name -> new Menu(name.contains("/") ? name.replaceFirst(".*/", "") : "_" + name));
+            if (owner.getItems().isEmpty() && action.menu().contains("/")) {
+                requireNonNull(menus.get("File")).getItems().addAll(recentFiles(), owner);
+            } else if (owner.getItems().isEmpty()) {
+                bar.getMenus().add(owner);
+            } else if (action.startsGroup()) {
+                owner.getItems().add(new SeparatorMenuItem());
+            }
+            MenuItem item = Ui.item(action.title(), action.run());
+            item.setAccelerator(action.keys());
+            owner.getItems().add(item);
+        }
+        return bar;
+    }
 
-private Menu recentFiles() {
-Menu recent = new Menu("Open Recent");
-Runnable fill = () -> {
-recent.getItems().setAll(bench.workspace.recent().stream().map(file -> Ui.item(file, () -> bench.workspace.open(List.of(Path.of(file))))).toList());
-recent.setDisable(recent.getItems().isEmpty());
-};
-bench.workspace.recent().addListener((InvalidationListener) changed -> fill.run());
-fill.run();
-return recent;
-}
+    private Menu recentFiles() {
+        Menu recent = new Menu("Open Recent");
+        Runnable fill = () -> {
+            recent.getItems()
+                    .setAll(bench.workspace.recent().stream()
+                            .map(file -> Ui.item(file, () -> bench.workspace.open(List.of(Path.of(file)))))
+                            .toList());
+            recent.setDisable(recent.getItems().isEmpty());
+        };
+        bench.workspace.recent().addListener((InvalidationListener) changed -> fill.run());
+        fill.run();
+        return recent;
+    }
 }

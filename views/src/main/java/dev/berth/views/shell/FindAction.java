@@ -20,60 +20,92 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds an action, a workload or a recent file by a few typed letters. */
 final class FindAction {
-private static final int MOST = 50;
+    private static final int MOST = 50;
 
-private FindAction() {}
+    private FindAction() {}
 
-static void show(Workbench bench, Overlays overlays, List<Action> actions) {
-Stream<Action> workloads = bench.planning.current().stream().flatMap(result -> result.plan().outcomes().stream()).map(outcome -> new Action("Workload", outcome.name(), null, () -> {
-bench.selection.pickWorkload(outcome.name());
-bench.planning.reveal(outcome.workload().place().location(), true);
-}, false));
-Stream<Action> files = bench.workspace.recent().stream().map(file -> new Action("Recent", file, null, () -> bench.workspace.open(List.of(Path.of(file))), false));
-List<Action> all = Stream.of(actions.stream(), workloads, files).flatMap(each -> each).toList();
-overlays.show("Find Action", 560, sheet -> {
-TextField words = new TextField();
-words.setPromptText("An action, a workload or a recent file");
-ListView<Action> list = Ui.id("found-actions", new ListView<>());
-list.setPrefHeight(290);
-list.setFixedCellSize(28);
-list.setFocusTraversable(false);
-list.setPlaceholder(Ui.label("Nothing has that name.", "muted"));
-list.setCellFactory(view -> new ListCell<>() {
-@Override
-protected void updateItem(@Nullable Action action, boolean empty) {
-super.updateItem(action, empty);
-setPrefWidth(0);
-setGraphic(action == null ? null : Ui.row(Ui.label(action.title()), Ui.label(action.menu().replace("/", " › "), "muted"), Ui.spacer(), Ui.label(action.keys() == null ? "" : action.keys().getDisplayText(), "muted")));
-}
-});
-Runnable filter = () -> {
-list.getItems().setAll(matching(all, words.getText()));
-list.getSelectionModel().selectFirst();
-};
-Runnable run = () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem()).ifPresent(action -> {
-sheet.close();
-action.run().run();
-});
-words.textProperty().addListener((property, before, after) -> filter.run());
-words.setOnAction(event -> run.run());
-words.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
-if (key.getCode() == KeyCode.DOWN || key.getCode() == KeyCode.UP) {
-list.getSelectionModel().select(Math.max(0, list.getSelectionModel().getSelectedIndex() + (key.getCode() == KeyCode.DOWN ? 1 : -1)));
-list.scrollTo(Math.max(0, list.getSelectionModel().getSelectedIndex() - 5));
-key.consume();
-}
-});
-list.setOnMouseClicked(click -> run.run());
-filter.run();
-return new VBox(8, words, list, Ui.row(Ui.spacer(), Ui.button("Close", null, sheet::close)));
-});
-}
+    static void show(Workbench bench, Overlays overlays, List<Action> actions) {
+        Stream<Action> workloads = bench.planning.current().stream()
+                .flatMap(result -> result.plan().outcomes().stream())
+                .map(outcome -> new Action(
+                        "Workload",
+                        outcome.name(),
+                        null,
+                        () -> {
+                            bench.selection.pickWorkload(outcome.name());
+                            bench.planning.reveal(outcome.workload().place().location(), true);
+                        },
+                        false));
+        Stream<Action> files = bench.workspace.recent().stream()
+                .map(file ->
+                        new Action("Recent", file, null, () -> bench.workspace.open(List.of(Path.of(file))), false));
+        List<Action> all = Stream.of(actions.stream(), workloads, files)
+                .flatMap(each -> each)
+                .toList();
+        overlays.show("Find Action", 560, sheet -> {
+            TextField words = new TextField();
+            words.setPromptText("An action, a workload or a recent file");
+            ListView<Action> list = Ui.id("found-actions", new ListView<>());
+            list.setPrefHeight(290);
+            list.setFixedCellSize(28);
+            list.setFocusTraversable(false);
+            list.setPlaceholder(Ui.label("Nothing has that name.", "muted"));
+            list.setCellFactory(view -> new ListCell<>() {
+                @Override
+                protected void updateItem(@Nullable Action action, boolean empty) {
+                    super.updateItem(action, empty);
+                    setPrefWidth(0);
+                    setGraphic(
+                            action == null
+                                    ? null
+                                    : Ui.row(
+                                            Ui.label(action.title()),
+                                            Ui.label(action.menu().replace("/", " › "), "muted"),
+                                            Ui.spacer(),
+                                            Ui.label(
+                                                    action.keys() == null
+                                                            ? ""
+                                                            : action.keys().getDisplayText(),
+                                                    "muted")));
+                }
+            });
+            Runnable filter = () -> {
+                list.getItems().setAll(matching(all, words.getText()));
+                list.getSelectionModel().selectFirst();
+            };
+            Runnable run = () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem())
+                    .ifPresent(action -> {
+                        sheet.close();
+                        action.run().run();
+                    });
+            words.textProperty().addListener((property, before, after) -> filter.run());
+            words.setOnAction(event -> run.run());
+            words.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+                if (key.getCode() == KeyCode.DOWN || key.getCode() == KeyCode.UP) {
+                    list.getSelectionModel()
+                            .select(Math.max(
+                                    0,
+                                    list.getSelectionModel().getSelectedIndex()
+                                            + (key.getCode() == KeyCode.DOWN ? 1 : -1)));
+                    list.scrollTo(Math.max(0, list.getSelectionModel().getSelectedIndex() - 5));
+                    key.consume();
+                }
+            });
+            list.setOnMouseClicked(click -> run.run());
+            filter.run();
+            return new VBox(8, words, list, Ui.row(Ui.spacer(), Ui.button("Close", null, sheet::close)));
+        });
+    }
 
-/** Those that have every word, the ones that start with the text first. */
-static List<Action> matching(List<Action> actions, String typed) {
-String text = typed.strip().toLowerCase(Locale.ROOT);
-return actions.stream().filter(action -> Arrays.stream(text.split("\\s+")).allMatch((action.title() + " " + action.menu()).toLowerCase(Locale.ROOT)::contains))
-.sorted(Comparator.comparing(action -> !action.title().toLowerCase(Locale.ROOT).startsWith(text))).limit(MOST).toList();
-}
+    /** Those that have every word, the ones that start with the text first. */
+    static List<Action> matching(List<Action> actions, String typed) {
+        String text = typed.strip().toLowerCase(Locale.ROOT);
+        return actions.stream()
+                .filter(action -> Arrays.stream(text.split("\\s+"))
+                        .allMatch((action.title() + " " + action.menu()).toLowerCase(Locale.ROOT)::contains))
+                .sorted(Comparator.comparing(
+                        action -> !action.title().toLowerCase(Locale.ROOT).startsWith(text)))
+                .limit(MOST)
+                .toList();
+    }
 }

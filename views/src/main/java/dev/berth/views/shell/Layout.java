@@ -9,6 +9,7 @@ import dev.berth.views.groups.GroupsView;
 import dev.berth.views.inspector.InspectorView;
 import dev.berth.views.live.PushesView;
 import dev.berth.views.model.Workbench;
+import dev.berth.views.shell.Dock.Tool;
 import dev.berth.views.tables.Tables;
 import dev.berth.views.topology.TopologyView;
 import dev.berth.views.tree.ClusterTree;
@@ -27,106 +28,175 @@ import javafx.scene.control.Button;
 import javafx.scene.control.SplitPane;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.VBox;
+import javafx.stage.Screen;
 import org.kordamp.ikonli.feather.Feather;
-
-import dev.berth.views.shell.Dock.Tool;
 
 /** The docks around the editor, and their sizes. */
 final class Layout extends BorderPane {
-private static final Map<String, Double> FIRST_SIZES = Map.of("left", 196.0, "right", 284.0, "bottom", 176.0, "editor", 0.46);
-private static final double FIRST_WIDTH = 1280;
+    private static final Map<String, Double> FIRST_SIZES =
+            Map.of("left", 196.0, "right", 284.0, "bottom", 176.0, "editor", 0.46);
+    private static final double FIRST_WIDTH = 1280;
 
-final Dock left;
-final Dock pictures;
-final Dock right;
-final Dock bottom;
-final EditorTabs editors;
-private final SplitPane middle;
-private final SplitPane across = new SplitPane();
-private final SplitPane down = new SplitPane(across);
-private final Map<String, Double> sizes = new HashMap<>(FIRST_SIZES);
-private boolean arranged;
+    final Dock left;
+    final Dock pictures;
+    final Dock right;
+    final Dock bottom;
+    final EditorTabs editors;
+    private final SplitPane middle;
+    private final SplitPane across = new SplitPane();
+    private final SplitPane down = new SplitPane(across);
+    private final Map<String, Double> sizes = new HashMap<>(FIRST_SIZES);
+    private boolean arranged;
 
-Layout(Workbench bench, Overlays overlays, EditorTabs editors) {
-this.editors = editors;
-left = new Dock("left", true, new Tool("Cluster", Feather.LAYERS, () -> new ClusterTree(bench)));
-pictures = new Dock("pictures", false, new Tool("Fleet", Feather.GRID, () -> new FleetView(bench)), new Tool("Topology", Feather.BOX, () -> new TopologyView(bench)), new Tool("Groups", Feather.GIT_MERGE, () -> new GroupsView(bench)));
-right = new Dock("right", true, new Tool("Inspector", Feather.INFO, () -> new InspectorView(bench, overlays)), new Tool("Builder", Feather.SLIDERS, () -> new BuilderView(bench)));
-bottom = new Dock("bottom", true, new Tool("Problems", Feather.ALERT_CIRCLE, () -> Tables.problemsView(bench)), new Tool("Plan", Feather.LIST, () -> Tables.planView(bench)), new Tool("Nodes", Feather.SERVER, () -> Tables.nodesView(bench)),
-new Tool("Autoscaler", Feather.TRENDING_UP, () -> new AutoscalerView(bench)), new Tool("What if", Feather.SHUFFLE, () -> new WhatIfView(bench)), new Tool("Pushes", Feather.UPLOAD_CLOUD, () -> new PushesView(bench, overlays)));
-middle = new SplitPane(editors, pictures);
-across.getItems().add(middle);
-down.setOrientation(Orientation.VERTICAL);
-setCenter(down);
-setLeft(Ui.styled(new VBox(Stream.of(toggles(left), toggles(right), Stream.<Node>of(Ui.spacer()), toggles(bottom)).flatMap(each -> each).toArray(Node[]::new)), "stripe"));
-Map<String, Double> stored = bench.restored.layout();
-double roomier = Math.sqrt(Math.max(1, stored.getOrDefault("width", FIRST_WIDTH) / FIRST_WIDTH));
-FIRST_SIZES.forEach((name, size) -> sizes.put(name, stored.getOrDefault(name, size < 1 ? size : size * roomier)));
-for (Dock dock : docks()) {
-SplitPane.setResizableWithParent(dock, dock.equals(pictures));
-dock.open.set(dock.equals(pictures) || !bench.restored.hidden().contains(dock.name));
-dock.select(dock.tools.get(Math.floorMod(stored.getOrDefault(dock.name + ".tool", dock.equals(bottom) ? 1.0 : 0.0).intValue(), dock.tools.size())));
-dock.open.addListener((property, before, after) -> {
-measure();
-arrange();
-});
-}
-arrange();
-Ui.follow(this, () -> Stream.of(left, pictures, right).forEach(dock -> dock.getCenter().setOpacity(bench.planning.refusal().get() == null ? 1 : 0.45)), bench.planning.refusal(), pictures.centerProperty(), right.centerProperty());
-Ui.follow(this, () -> {
-long problems = Tables.problems(bench.planning).stream().filter(problem -> problem.severity() != Severity.INFO).count();
-bottom.tools.get(0).tab.setText(problems == 0 ? "Problems" : "Problems  " + problems);
-}, bench.planning.result(), bench.planning.refusal());
-}
+    Layout(Workbench bench, Overlays overlays, EditorTabs editors) {
+        this.editors = editors;
+        left = new Dock("left", true, new Tool("Cluster", Feather.LAYERS, () -> new ClusterTree(bench)));
+        pictures = new Dock(
+                "pictures",
+                false,
+                new Tool("Fleet", Feather.GRID, () -> new FleetView(bench)),
+                new Tool("Topology", Feather.BOX, () -> new TopologyView(bench)),
+                new Tool("Groups", Feather.GIT_MERGE, () -> new GroupsView(bench)));
+        right = new Dock(
+                "right",
+                true,
+                new Tool("Inspector", Feather.INFO, () -> new InspectorView(bench, overlays)),
+                new Tool("Builder", Feather.SLIDERS, () -> new BuilderView(bench)));
+        bottom = new Dock(
+                "bottom",
+                true,
+                new Tool("Problems", Feather.ALERT_CIRCLE, () -> Tables.problemsView(bench)),
+                new Tool("Plan", Feather.LIST, () -> Tables.planView(bench)),
+                new Tool("Nodes", Feather.SERVER, () -> Tables.nodesView(bench)),
+                new Tool("Autoscaler", Feather.TRENDING_UP, () -> new AutoscalerView(bench)),
+                new Tool("What if", Feather.SHUFFLE, () -> new WhatIfView(bench)),
+                new Tool("Pushes", Feather.UPLOAD_CLOUD, () -> new PushesView(bench, overlays)));
+        middle = new SplitPane(editors, pictures);
+        across.getItems().add(middle);
+        down.setOrientation(Orientation.VERTICAL);
+        setCenter(down);
+        down.setMinSize(0, 0);
+        setLeft(Ui.styled(
+                new VBox(Stream.of(toggles(left), toggles(right), Stream.<Node>of(Ui.spacer()), toggles(bottom))
+                        .flatMap(each -> each)
+                        .toArray(Node[]::new)),
+                "stripe"));
+        Map<String, Double> stored = bench.restored.layout();
+        double roomier =
+                Math.sqrt(Math.max(1, Screen.getPrimary().getVisualBounds().getWidth() / FIRST_WIDTH));
+        FIRST_SIZES.forEach((name, size) ->
+                sizes.put(name, stored.getOrDefault(name, size < 1 ? size : size * Math.min(roomier, 1.25))));
+        for (Dock dock : docks()) {
+            SplitPane.setResizableWithParent(dock, dock.equals(pictures));
+            dock.open.set(dock.equals(pictures) || !bench.restored.hidden().contains(dock.name));
+            dock.select(dock.tools.get(Math.floorMod(
+                    stored.getOrDefault(dock.name + ".tool", dock.equals(bottom) ? 1.0 : 0.0)
+                            .intValue(),
+                    dock.tools.size())));
+            dock.open.addListener((property, before, after) -> {
+                measure();
+                arrange();
+            });
+        }
+        arrange();
+        Ui.follow(
+                this,
+                () -> Stream.of(left, pictures, right)
+                        .forEach(dock -> dock.getCenter()
+                                .setOpacity(bench.planning.refusal().get() == null ? 1 : 0.45)),
+                bench.planning.refusal(),
+                pictures.centerProperty(),
+                right.centerProperty());
+        Ui.follow(
+                this,
+                () -> {
+                    long problems = Tables.problems(bench.planning).stream()
+                            .filter(problem -> problem.severity() != Severity.INFO)
+                            .count();
+                    bottom.tools.get(0).tab.setText(problems == 0 ? "Problems" : "Problems  " + problems);
+                },
+                bench.planning.result(),
+                bench.planning.refusal());
+    }
 
-List<Dock> docks() { return List.of(left, right, bottom, pictures); }
+    List<Dock> docks() {
+        return List.of(left, right, bottom, pictures);
+    }
 
-private static Stream<Node> toggles(Dock dock) {
-return dock.tools.stream().map(tool -> {
-Button button = Ui.iconButton(tool.icon, tool.name, () -> { if (tool.showing.get()) { dock.open.set(false); } else { dock.show(tool); } });
-button.setFocusTraversable(false);
-tool.showing.addListener((property, before, showing) -> button.pseudoClassStateChanged(PseudoClass.getPseudoClass("selected"), showing));
-return button;
-});
-}
+    private static Stream<Node> toggles(Dock dock) {
+        return dock.tools.stream().map(tool -> {
+            Button button = Ui.iconButton(tool.icon, tool.name, () -> {
+                if (tool.showing.get()) {
+                    dock.open.set(false);
+                } else {
+                    dock.show(tool);
+                }
+            });
+            button.setFocusTraversable(false);
+            tool.showing.addListener((property, before, showing) ->
+                    button.pseudoClassStateChanged(PseudoClass.getPseudoClass("selected"), showing));
+            return button;
+        });
+    }
 
-private void arrange() {
-place(across, left, true);
-place(across, right, false);
-place(down, bottom, false);
-arranged = false;
-requestLayout();
-}
+    private void arrange() {
+        place(across, left, true);
+        place(across, right, false);
+        place(down, bottom, false);
+        arranged = false;
+        requestLayout();
+    }
 
-private static void place(SplitPane pane, Dock dock, boolean first) {
-if (!dock.open.get()) { pane.getItems().remove(dock); } else if (!pane.getItems().contains(dock)) { pane.getItems().add(first ? 0 : pane.getItems().size(), dock); }
-}
+    private static void place(SplitPane pane, Dock dock, boolean first) {
+        if (!dock.open.get()) {
+            pane.getItems().remove(dock);
+        } else if (!pane.getItems().contains(dock)) {
+            pane.getItems().add(first ? 0 : pane.getItems().size(), dock);
+        }
+    }
 
-@Override
-protected void layoutChildren() {
-super.layoutChildren();
-if (!arranged && down.getWidth() > 0) {
-arranged = true;
-across.setDividerPositions(Stream.of(left, right).filter(dock -> dock.open.get()).mapToDouble(dock -> dock.equals(left) ? size("left") / down.getWidth() : 1 - size("right") / down.getWidth()).toArray());
-down.setDividerPositions(1 - size("bottom") / down.getHeight());
-middle.setDividerPositions(size("editor"));
-}
-}
+    @Override
+    protected void layoutChildren() {
+        super.layoutChildren();
+        if (down.getWidth() < FIRST_WIDTH / 2) {
+            arranged = false;
+        } else if (!arranged) {
+            arranged = true;
+            across.setDividerPositions(Stream.of(left, right)
+                    .filter(dock -> dock.open.get())
+                    .mapToDouble(dock ->
+                            dock.equals(left) ? size("left") / down.getWidth() : 1 - size("right") / down.getWidth())
+                    .toArray());
+            down.setDividerPositions(1 - size("bottom") / down.getHeight());
+            middle.setDividerPositions(size("editor"));
+        }
+    }
 
-private double size(String name) { return sizes.getOrDefault(name, 0.0); }
+    private double size(String name) {
+        return sizes.getOrDefault(name, 0.0);
+    }
 
-private void measure() {
-Stream.of(left, right, bottom).filter(dock -> arranged && dock.getScene() != null && dock.getWidth() > 0).forEach(dock -> sizes.put(dock.name, dock.equals(bottom) ? dock.getHeight() : dock.getWidth()));
-sizes.put("editor", middle.getDividerPositions()[0]);
-}
+    private void measure() {
+        Stream.of(left, right, bottom)
+                .filter(dock -> arranged && dock.getScene() != null && dock.getWidth() > 0)
+                .forEach(dock -> sizes.put(dock.name, dock.equals(bottom) ? dock.getHeight() : dock.getWidth()));
+        if (arranged) {
+            sizes.put("editor", middle.getDividerPositions()[0]);
+        }
+    }
 
-/** What brings this layout back at the next start. */
-Map<String, Double> sizes() {
-measure();
-Map<String, Double> all = new TreeMap<>(sizes);
-docks().forEach(dock -> all.put(dock.name + ".tool", (double) dock.tools.indexOf(dock.current())));
-return all;
-}
+    /** What brings this layout back at the next start. */
+    Map<String, Double> sizes() {
+        measure();
+        Map<String, Double> all = new TreeMap<>(sizes);
+        docks().forEach(dock -> all.put(dock.name + ".tool", (double) dock.tools.indexOf(dock.current())));
+        return all;
+    }
 
-List<String> hidden() { return docks().stream().filter(dock -> !dock.open.get()).map(dock -> dock.name).toList(); }
+    List<String> hidden() {
+        return docks().stream()
+                .filter(dock -> !dock.open.get())
+                .map(dock -> dock.name)
+                .toList();
+    }
 }

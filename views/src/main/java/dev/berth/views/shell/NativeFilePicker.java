@@ -1,5 +1,7 @@
 package dev.berth.views.shell;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.views.model.FilePicker;
 import java.io.File;
 import java.nio.file.Path;
@@ -7,38 +9,44 @@ import java.util.List;
 import java.util.Optional;
 import javafx.stage.FileChooser;
 import javafx.stage.Window;
-import static java.util.Objects.requireNonNullElse;
 
 /** The platform's own file dialogs, which open where the last one ended. */
 public final class NativeFilePicker implements FilePicker {
-private final Window owner;
-private File folder = new File("").getAbsoluteFile();
+    private final Window owner;
+    private File folder = new File("").getAbsoluteFile();
 
-public NativeFilePicker(Window owner) { this.owner = owner; }
+    public NativeFilePicker(Window owner) {
+        this.owner = owner;
+    }
 
-@Override
-public List<Path> open() {
-FileChooser chooser = chooser("Open");
-chooser.getExtensionFilters().addAll(new FileChooser.ExtensionFilter("YAML and JSON", "*.yaml", "*.yml", "*.json"), new FileChooser.ExtensionFilter("All files", "*"));
-return requireNonNullElse(chooser.showOpenMultipleDialog(owner), List.<File>of()).stream().map(this::chosen).toList();
-}
+    @Override
+    public List<Path> open() {
+        FileChooser chooser = chooser("Open");
+        chooser.getExtensionFilters()
+                .addAll(
+                        new FileChooser.ExtensionFilter("YAML and JSON", "*.yaml", "*.yml", "*.json"),
+                        new FileChooser.ExtensionFilter("All files", "*"));
+        return requireNonNullElse(chooser.showOpenMultipleDialog(owner), List.<File>of()).stream()
+                .map(this::chosen)
+                .toList();
+    }
 
-@Override
-public Optional<Path> save(String suggestedName) {
-FileChooser chooser = chooser("Save");
-chooser.setInitialFileName(suggestedName);
-return Optional.ofNullable(chooser.showSaveDialog(owner)).map(this::chosen);
-}
+    @Override
+    public Optional<Path> save(String suggestedName) {
+        FileChooser chooser = chooser("Save");
+        chooser.setInitialFileName(suggestedName);
+        return Optional.ofNullable(chooser.showSaveDialog(owner)).map(this::chosen);
+    }
 
-private FileChooser chooser(String title) {
-FileChooser chooser = new FileChooser();
-chooser.setTitle(title);
-chooser.setInitialDirectory(folder.isDirectory() ? folder : null);
-return chooser;
-}
+    private FileChooser chooser(String title) {
+        FileChooser chooser = new FileChooser();
+        chooser.setTitle(title);
+        chooser.setInitialDirectory(folder.isDirectory() ? folder : null);
+        return chooser;
+    }
 
-private Path chosen(File file) {
-folder = requireNonNullElse(file.getParentFile(), folder);
-return file.toPath();
-}
+    private Path chosen(File file) {
+        folder = requireNonNullElse(file.getParentFile(), folder);
+        return file.toPath();
+    }
 }

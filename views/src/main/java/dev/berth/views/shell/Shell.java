@@ -17,6 +17,7 @@ import java.util.Map;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
+import javafx.application.Platform;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.Node;
 import javafx.scene.Scene;
@@ -34,98 +35,162 @@ import javafx.stage.Stage;
 
 /** The console's window. */
 public final class Shell {
-private static final double TICK_MS = 500;
-private static final int TICKS_BETWEEN_CHECKS = 4;
+    private static final double LEAST_WIDTH = 1000;
+    private static final double LEAST_HEIGHT = 600;
+    private static final double TICK_MS = 500;
+    private static final int TICKS_BETWEEN_CHECKS = 4;
 
-private final Stage stage;
-private final Workbench bench;
-private final Overlays overlays = new Overlays();
-private final Layout layout;
-private final StatusLine status;
-private final Timeline clock;
-private Settings stored;
-private int ticks;
+    private final Stage stage;
+    private final Workbench bench;
+    private final Overlays overlays = new Overlays();
+    private final Layout layout;
+    private final StatusLine status;
+    private final Timeline clock;
+    private Settings stored;
+    private int ticks;
 
-public Shell(Stage stage, Outside outside, List<Path> files) {
-this.stage = stage;
-bench = new Workbench(outside, overlays);
-// The first plan runs in the background while the window is built.
-bench.start(files);
-stored = bench.restored;
-Theme.prepare(bench.dark.get());
-Button example = Ui.button("Open the example", null, () -> bench.openExample(Embedded.EXAMPLES.get(0)), "quiet");
-Button workload = Ui.button("New workload", null, () -> {}, "quiet");
-layout = new Layout(bench, overlays, new EditorTabs(bench, overlays, Ui.button("Open…", null, () -> bench.workspace.open(outside.picker().open()), "accent"), workload, example));
-status = new StatusLine(bench);
-Toolbar toolbar = new Toolbar(bench, overlays);
-Actions actions = new Actions(bench, overlays, layout, toolbar, this::quit);
-workload.setOnAction(event -> actions.newWorkload());
-MenuBar menus = actions.menuBar();
-menus.setMinWidth(Region.USE_PREF_SIZE);
-BorderPane window = new BorderPane(layout, Ui.styled(new HBox(menus, Ui.growing(toolbar)), "top"), null, status, null);
-Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-Scene scene = new Scene(new StackPane(window, overlays), Math.max(800, Math.min(screen.getWidth(), stored.layout().getOrDefault("width", 1680.0))), Math.max(500, Math.min(screen.getHeight(), stored.layout().getOrDefault("height", 1000.0))));
-Theme.apply(scene, bench.dark.get());
-bench.dark.addListener((property, before, dark) -> Theme.apply(scene, dark));
-acceptDrops(scene);
-// Tab indents in the editor, so Escape is the keyboard's way in and out of it.
-window.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
-if (key.getCode() == KeyCode.ESCAPE) { layout.editors.active().map(Editor::area).filter(area -> !area.isFocused()).ifPresentOrElse(Node::requestFocus, toolbar::focusSelector); }
-});
-stage.setScene(scene);
-stage.setMinWidth(800);
-stage.setMinHeight(500);
-stage.titleProperty().bind(bench.workspace.active().flatMap(Document::name).map(name -> name + " – Berth").orElse("Berth"));
-stage.setOnCloseRequest(request -> {
-request.consume();
-if (!overlays.isOpen()) { quit(); }
-});
-clock = new Timeline(new KeyFrame(javafx.util.Duration.millis(TICK_MS), event -> tick()));
-clock.setCycleCount(Animation.INDEFINITE);
-stage.showingProperty().addListener((property, before, showing) -> { if (showing) { clock.play(); } else { clock.stop(); } });
-}
+    public Shell(Stage stage, Outside outside, List<Path> files) {
+        this.stage = stage;
+        bench = new Workbench(outside, overlays);
+        // The first plan runs in the background while the window is built.
+        bench.start(files);
+        stored = bench.restored;
+        Theme.prepare(bench.dark.get());
+        Button example =
+                Ui.button("Open the example", null, () -> bench.openExample(Embedded.EXAMPLES.get(0)), "quiet");
+        Button workload = Ui.button("New workload", null, () -> {}, "quiet");
+        layout = new Layout(
+                bench,
+                overlays,
+                new EditorTabs(
+                        bench,
+                        overlays,
+                        Ui.button(
+                                "Open…",
+                                null,
+                                () -> bench.workspace.open(outside.picker().open()),
+                                "accent"),
+                        workload,
+                        example));
+        status = new StatusLine(bench);
+        Toolbar toolbar = new Toolbar(bench, overlays);
+        Actions actions = new Actions(bench, overlays, layout, toolbar, this::quit);
+        workload.setOnAction(event -> actions.newWorkload());
+        MenuBar menus = actions.menuBar();
+        menus.setMinWidth(Region.USE_PREF_SIZE);
+        BorderPane window =
+                new BorderPane(layout, Ui.styled(new HBox(menus, Ui.growing(toolbar)), "top"), null, status, null);
+        Rectangle2D screen = Screen.getPrimary().getVisualBounds();
+        Scene scene = new Scene(new StackPane(window, overlays));
+        size(
+                Math.min(screen.getWidth(), stored.layout().getOrDefault("width", 1680.0)),
+                Math.min(screen.getHeight(), stored.layout().getOrDefault("height", 1000.0)));
+        Theme.apply(scene, bench.dark.get());
+        bench.dark.addListener((property, before, dark) -> Theme.apply(scene, dark));
+        acceptDrops(scene);
+        // Tab indents in the editor, so Escape is the keyboard's way in and out of it.
+        window.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.ESCAPE) {
+                layout.editors
+                        .active()
+                        .map(Editor::area)
+                        .filter(area -> !area.isFocused())
+                        .ifPresentOrElse(Node::requestFocus, toolbar::focusSelector);
+            }
+        });
+        stage.setScene(scene);
 
-public Workbench bench() { return bench; }
+        stage.titleProperty()
+                .bind(bench.workspace
+                        .active()
+                        .flatMap(Document::name)
+                        .map(name -> name + " – Berth")
+                        .orElse("Berth"));
+        stage.setOnCloseRequest(request -> {
+            request.consume();
+            if (!overlays.isOpen()) {
+                quit();
+            }
+        });
+        clock = new Timeline(new KeyFrame(javafx.util.Duration.millis(TICK_MS), event -> tick()));
+        clock.setCycleCount(Animation.INDEFINITE);
+        stage.showingProperty().addListener((property, before, showing) -> {
+            if (showing) {
+                clock.play();
+            } else {
+                clock.stop();
+            }
+        });
+    }
 
-public void show() {
-stage.show();
-if (!overlays.isOpen()) { layout.pictures.current().view().requestFocus(); }
-}
+    public Workbench bench() {
+        return bench;
+    }
 
-private void acceptDrops(Scene scene) {
-scene.setOnDragOver(drag -> { if (drag.getDragboard().hasFiles()) { drag.acceptTransferModes(TransferMode.COPY); } });
-scene.setOnDragDropped(drop -> {
-bench.workspace.open(drop.getDragboard().getFiles().stream().map(File::toPath).toList());
-drop.setDropCompleted(true);
-});
-}
+    public void show() {
+        stage.show();
 
-private void tick() {
-Instant now = Instant.now();
-status.tick(now);
-bench.live.tick(now);
-bench.safekeeping.keepUnsaved();
-if (++ticks % TICKS_BETWEEN_CHECKS == 0) {
-bench.safekeeping.checkDisk();
-storeSettings();
-}
-}
+        if (!overlays.isOpen()) {
+            layout.pictures.current().view().requestFocus();
+        }
+    }
 
-private void storeSettings() {
-Map<String, Double> sizes = layout.sizes();
-sizes.put("width", stage.getScene().getWidth());
-sizes.put("height", stage.getScene().getHeight());
-Settings now = bench.settings(sizes, layout.hidden());
-if (!now.equals(stored)) {
-stored = now;
-bench.store(now);
-}
-}
+    /** Under some window managers, GTK falls back to 200 by 200 as the window is mapped, so the size is asked for again then. */
+    private void size(double width, double height) {
+        Runnable resize = () -> {
+            stage.setWidth(Math.max(LEAST_WIDTH, width));
+            stage.setHeight(Math.max(LEAST_HEIGHT, height));
+        };
+        resize.run();
+        stage.widthProperty().addListener((property, before, after) -> {
+            if (ticks < TICKS_BETWEEN_CHECKS && after.doubleValue() < LEAST_WIDTH / 2) {
+                Platform.runLater(resize);
+            }
+        });
+    }
 
-private void quit() {
-bench.quit(() -> {
-storeSettings();
-stage.hide();
-});
-}
+    private void acceptDrops(Scene scene) {
+        scene.setOnDragOver(drag -> {
+            if (drag.getDragboard().hasFiles()) {
+                drag.acceptTransferModes(TransferMode.COPY);
+            }
+        });
+        scene.setOnDragDropped(drop -> {
+            bench.workspace.open(
+                    drop.getDragboard().getFiles().stream().map(File::toPath).toList());
+            drop.setDropCompleted(true);
+        });
+    }
+
+    private void tick() {
+
+        Instant now = Instant.now();
+        status.tick(now);
+        bench.live.tick(now);
+        bench.safekeeping.keepUnsaved();
+        if (++ticks % TICKS_BETWEEN_CHECKS == 0) {
+            stage.setMinWidth(LEAST_WIDTH);
+            stage.setMinHeight(LEAST_HEIGHT);
+            bench.safekeeping.checkDisk();
+            storeSettings();
+        }
+    }
+
+    private void storeSettings() {
+        Map<String, Double> sizes = layout.sizes();
+        sizes.put("width", stage.getWidth());
+        sizes.put("height", stage.getHeight());
+        Settings now = bench.settings(sizes, layout.hidden());
+        if (!now.equals(stored)) {
+            stored = now;
+            bench.store(now);
+        }
+    }
+
+    private void quit() {
+        bench.quit(() -> {
+            storeSettings();
+            stage.hide();
+        });
+    }
 }

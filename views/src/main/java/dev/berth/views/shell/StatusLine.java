@@ -12,51 +12,69 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
-
 import org.controlsfx.control.StatusBar;
 
 /** The plan in a line, what just happened, and the age of live data. */
 final class StatusLine extends StatusBar {
-private static final Duration NOTICE_LASTS = Duration.ofSeconds(8);
-/** A plan that is over sooner than this never shows its progress. */
-private static final Duration SLOW = Duration.ofMillis(700);
+    private static final Duration NOTICE_LASTS = Duration.ofSeconds(8);
+    /** A plan that is over sooner than this never shows its progress. */
+    private static final Duration SLOW = Duration.ofMillis(700);
 
-private final Workbench bench;
-private final Label summary = Ui.id("summary", Ui.label(""));
-private final Label time = Ui.label("", "muted");
-private final Label age = Ui.id("age", Ui.label("", "muted"));
-private final Button cancel;
-private Instant noticed = Instant.MIN;
-private Instant busySince = Instant.MIN;
+    private final Workbench bench;
+    private final Label summary = Ui.id("summary", Ui.label(""));
+    private final Label time = Ui.label("", "muted");
+    private final Label age = Ui.id("age", Ui.label("", "muted"));
+    private final Button cancel;
+    private Instant noticed = Instant.MIN;
+    private Instant busySince = Instant.MIN;
 
-StatusLine(Workbench bench) {
-this.bench = bench;
-cancel = Ui.button("Cancel", null, bench.planning::cancel, "quiet");
-Stream.of(time, age).forEach(label -> label.setMinWidth(USE_PREF_SIZE));
-summary.setMaxWidth(760);
-getLeftItems().add(summary);
-getRightItems().add(Ui.styled(Ui.row(cancel, time, age, Ui.label("Ray 2.54 rules", "muted")), "spaced"));
-bench.notice.addListener((property, before, after) -> noticed = Instant.now());
-bench.planning.busy().addListener((property, before, after) -> busySince = Instant.now());
-Ui.follow(this, this::showPlan, bench.planning.result(), bench.planning.refusal());
-Ui.follow(this, () -> tick(Instant.now()), bench.notice, bench.live.readAt(), bench.live.trouble(), bench.live.connection(), bench.planning.busy());
-}
+    StatusLine(Workbench bench) {
+        this.bench = bench;
+        cancel = Ui.button("Cancel", null, bench.planning::cancel, "quiet");
+        Stream.of(time, age).forEach(label -> label.setMinWidth(USE_PREF_SIZE));
+        summary.setMaxWidth(760);
+        getLeftItems().add(summary);
+        getRightItems().add(Ui.styled(Ui.row(cancel, time, age, Ui.label("Ray 2.54 rules", "muted")), "spaced"));
+        bench.notice.addListener((property, before, after) -> noticed = Instant.now());
+        bench.planning.busy().addListener((property, before, after) -> busySince = Instant.now());
+        Ui.follow(this, this::showPlan, bench.planning.result(), bench.planning.refusal());
+        Ui.follow(
+                this,
+                () -> tick(Instant.now()),
+                bench.notice,
+                bench.live.readAt(),
+                bench.live.trouble(),
+                bench.live.connection(),
+                bench.planning.busy());
+    }
 
-private void showPlan() {
-InputException refusal = bench.planning.refusal().get();
-Optional<Result> result = bench.planning.current();
-summary.setText(refusal != null ? "Line " + refusal.location().line() + ": " + Ui.plain(String.valueOf(refusal.getMessage())) : result.map(planned -> planned.analysis().summary()).orElse("Nothing is open"));
-summary.setGraphic(refusal != null ? Ui.icon(Severity.ERROR) : result.map(planned -> planned.analysis().passes() ? Ui.icon(Status.PLACED) : Ui.icon(Severity.ERROR)).orElse(null));
-time.setText(result.map(planned -> refusal != null ? "showing the last good plan" : "planned in " + planned.millis() + " ms").orElse(""));
-}
+    private void showPlan() {
+        InputException refusal = bench.planning.refusal().get();
+        Optional<Result> result = bench.planning.current();
+        summary.setText(
+                refusal != null
+                        ? "Line " + refusal.location().line() + ": " + Ui.plain(String.valueOf(refusal.getMessage()))
+                        : result.map(planned -> planned.analysis().summary()).orElse("Nothing is open"));
+        summary.setGraphic(
+                refusal != null
+                        ? Ui.icon(Severity.ERROR)
+                        : result.map(planned ->
+                                        planned.analysis().passes() ? Ui.icon(Status.PLACED) : Ui.icon(Severity.ERROR))
+                                .orElse(null));
+        time.setText(result.map(planned ->
+                        refusal != null ? "showing the last good plan" : "planned in " + planned.millis() + " ms")
+                .orElse(""));
+    }
 
-void tick(Instant now) {
-if (noticed.isBefore(now.minus(NOTICE_LASTS))) { bench.notice.set(""); }
-setText(bench.notice.get().isEmpty() ? Ui.plain(bench.live.trouble().get()) : bench.notice.get());
-age.setText(bench.live.age(now));
-Ui.show(age, !age.getText().isEmpty());
-boolean slow = bench.planning.busy().get() && busySince.isBefore(now.minus(SLOW));
-setProgress(slow ? -1 : 0);
-Ui.show(cancel, slow);
-}
+    void tick(Instant now) {
+        if (noticed.isBefore(now.minus(NOTICE_LASTS))) {
+            bench.notice.set("");
+        }
+        setText(bench.notice.get().isEmpty() ? Ui.plain(bench.live.trouble().get()) : bench.notice.get());
+        age.setText(bench.live.age(now));
+        Ui.show(age, !age.getText().isEmpty());
+        boolean slow = bench.planning.busy().get() && busySince.isBefore(now.minus(SLOW));
+        setProgress(slow ? -1 : 0);
+        Ui.show(cancel, slow);
+    }
 }

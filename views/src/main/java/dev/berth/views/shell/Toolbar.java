@@ -1,5 +1,7 @@
 package dev.berth.views.shell;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.engine.explain.Severity;
 import dev.berth.engine.format.LabelReader;
 import dev.berth.engine.label.Labels;
@@ -23,80 +25,115 @@ import javafx.scene.control.OverrunStyle;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import org.kordamp.ikonli.feather.Feather;
-import static java.util.Objects.requireNonNull;
 
 /** The connection, Dry run and Push, and a selector to try on the fleet. */
 final class Toolbar extends HBox {
-private final Workbench bench;
-private final Overlays overlays;
-private final PickField selector;
-private final Label count = Ui.id("selector-count", Ui.label("", "muted"));
-private final MenuButton connection;
-private final Button push;
+    private final Workbench bench;
+    private final Overlays overlays;
+    private final PickField selector;
+    private final Label count = Ui.id("selector-count", Ui.label("", "muted"));
+    private final MenuButton connection;
+    private final Button push;
 
-Toolbar(Workbench bench, Overlays overlays) {
-this.bench = bench;
-this.overlays = overlays;
-getStyleClass().addAll("row", "toolbar");
-connection = Ui.id("connection", Ui.styled(Ui.menu("", this::connections), "quiet"));
-connection.setMinWidth(0);
-connection.setMaxWidth(240);
-push = Ui.id("push-button", Ui.button("Push…", Feather.UPLOAD_CLOUD, () -> PushDialog.push(bench, overlays), "quiet"));
-selector = Ui.id("selector", new PickField("Try a selector: key=value, key=in(a,b), key=!value", "", this::suggestions));
-selector.setLeft(Ui.icon(Feather.CROSSHAIR));
-selector.setPrefColumnCount(27);
-selector.textProperty().addListener((property, before, text) -> tryOut(text));
-Button whatIf = Ui.button("What if is on", Feather.X, () -> bench.planning.whatIf().set(WhatIf.NONE), "chip");
-Ui.follow(this, () -> Ui.show(whatIf, !bench.planning.whatIf().get().isEmpty()), bench.planning.whatIf());
-getChildren().addAll(connection, Ui.id("dry-run", Ui.button("Dry run", Feather.PLAY, () -> dryRun(bench), "quiet", "go")), push, selector, count, Ui.spacer(), whatIf, Ui.id("theme", Ui.iconButton(Feather.SUN, "Switch between light and dark", () -> bench.dark.set(!bench.dark.get()))));
-Ui.follow(this, this::showCount, bench.planning.result(), bench.selection.lit());
-Ui.follow(this, this::showConnection, bench.live.connection(), bench.live.trouble());
-}
+    Toolbar(Workbench bench, Overlays overlays) {
+        this.bench = bench;
+        this.overlays = overlays;
+        getStyleClass().addAll("row", "toolbar");
+        connection = Ui.id("connection", Ui.styled(Ui.menu("", this::connections), "quiet"));
 
-/** Plans happen as one types; this also reads the cluster and the files again. */
-static void dryRun(Workbench bench) {
-bench.live.refresh();
-bench.safekeeping.checkDisk();
-bench.planning.replan();
-}
+        connection.setMaxWidth(240);
+        push = Ui.id(
+                "push-button",
+                Ui.button("Push…", Feather.UPLOAD_CLOUD, () -> PushDialog.push(bench, overlays), "quiet"));
+        selector = Ui.id(
+                "selector", new PickField("Try a selector: key=value, key=in(a,b), key=!value", "", this::suggestions));
+        selector.setLeft(Ui.icon(Feather.CROSSHAIR));
+        selector.setPrefColumnCount(27);
+        selector.textProperty().addListener((property, before, text) -> tryOut(text));
+        Button whatIf = Ui.button(
+                "What if is on", Feather.X, () -> bench.planning.whatIf().set(WhatIf.NONE), "chip");
+        Ui.follow(this, () -> Ui.show(whatIf, !bench.planning.whatIf().get().isEmpty()), bench.planning.whatIf());
+        getChildren()
+                .addAll(
+                        connection,
+                        Ui.id("dry-run", Ui.button("Dry run", Feather.PLAY, () -> dryRun(bench), "quiet", "go")),
+                        push,
+                        selector,
+                        count,
+                        Ui.spacer(),
+                        whatIf,
+                        Ui.id(
+                                "theme",
+                                Ui.iconButton(
+                                        Feather.SUN,
+                                        "Switch between light and dark",
+                                        () -> bench.dark.set(!bench.dark.get()))));
+        Ui.follow(this, this::showCount, bench.planning.result(), bench.selection.lit());
+        Ui.follow(this, this::showConnection, bench.live.connection(), bench.live.trouble());
+    }
 
-void focusSelector() { selector.requestFocus(); }
+    /** Plans happen as one types; this also reads the cluster and the files again. */
+    static void dryRun(Workbench bench) {
+        bench.live.refresh();
+        bench.safekeeping.checkDisk();
+        bench.planning.replan();
+    }
 
-private List<PickField.Pick> suggestions() {
-return bench.planning.current().map(result -> result.analysis().catalog()).stream().flatMap(catalog -> catalog.keys().stream().filter(key -> !key.equals(Labels.NODE_ID) && !key.equals(Labels.WORKER_ID)).flatMap(key -> catalog.values(key).keySet().stream().limit(4).map(value -> key + "=" + value))).map(text -> new PickField.Pick(text, text)).toList();
-}
+    void focusSelector() {
+        selector.requestFocus();
+    }
 
-private void tryOut(String text) {
-try {
-bench.selection.lit().set(text.isBlank() ? null : LabelReader.selector(text));
-showCount();
-} catch (InputException refused) {
-bench.selection.lit().set(null);
-count.setText(Ui.plain(String.valueOf(refused.getMessage())));
-}
-}
+    private List<PickField.Pick> suggestions() {
+        return bench.planning.current().map(result -> result.analysis().catalog()).stream()
+                .flatMap(catalog -> catalog.keys().stream()
+                        .filter(key -> !key.equals(Labels.NODE_ID) && !key.equals(Labels.WORKER_ID))
+                        .flatMap(key ->
+                                catalog.values(key).keySet().stream().limit(4).map(value -> key + "=" + value)))
+                .map(text -> new PickField.Pick(text, text))
+                .toList();
+    }
 
-private void showCount() {
-Selector lit = bench.selection.lit().get();
-count.setText(bench.planning.current().filter(result -> lit != null).map(result -> (selector.isFocusWithin() ? "" : lit + ":  ") + result.count(result.match(requireNonNull(lit)))).orElse(""));
-count.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
-}
+    private void tryOut(String text) {
+        try {
+            bench.selection.lit().set(text.isBlank() ? null : LabelReader.selector(text));
+            showCount();
+        } catch (InputException refused) {
+            bench.selection.lit().set(null);
+            count.setText(Ui.plain(String.valueOf(refused.getMessage())));
+        }
+    }
 
-private List<MenuItem> connections() {
-List<MenuItem> items = new ArrayList<>();
-for (Connection saved : bench.live.saved()) {
-items.add(Ui.item(saved.name() + "…", () -> ConnectDialog.show(bench, overlays, saved)));
-items.get(items.size() - 1).setGraphic(Ui.styled(new Region(), "dot", "dot-" + saved.colour()));
-}
-items.add(Ui.item("New connection…", () -> ConnectDialog.show(bench, overlays, null)));
-if (bench.live.connection().get() != null) { items.add(Ui.item("Disconnect", bench.live::disconnect)); }
-return items;
-}
+    private void showCount() {
+        Selector lit = bench.selection.lit().get();
+        count.setText(bench.planning
+                .current()
+                .filter(result -> lit != null)
+                .map(result ->
+                        (selector.isFocusWithin() ? "" : lit + ":  ") + result.count(result.match(requireNonNull(lit))))
+                .orElse(""));
+        count.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
+    }
 
-private void showConnection() {
-Connection now = bench.live.connection().get();
-connection.setText(now == null ? "Offline" : now.name() + (now.readOnly() ? " (read-only)" : ""));
-connection.setGraphic(bench.live.trouble().get().isEmpty() ? Ui.styled(new Region(), "dot", "dot-" + (now == null ? "off" : now.colour())) : Ui.icon(Severity.WARNING));
-push.setDisable(now != null && now.readOnly());
-}
+    private List<MenuItem> connections() {
+        List<MenuItem> items = new ArrayList<>();
+        for (Connection saved : bench.live.saved()) {
+            items.add(Ui.item(saved.name() + "…", () -> ConnectDialog.show(bench, overlays, saved)));
+            items.get(items.size() - 1).setGraphic(Ui.styled(new Region(), "dot", "dot-" + saved.colour()));
+        }
+        items.add(Ui.item("New connection…", () -> ConnectDialog.show(bench, overlays, null)));
+        if (bench.live.connection().get() != null) {
+            items.add(Ui.item("Disconnect", bench.live::disconnect));
+        }
+        return items;
+    }
+
+    private void showConnection() {
+        Connection now = bench.live.connection().get();
+        connection.setText(now == null ? "Offline" : now.name() + (now.readOnly() ? " (read-only)" : ""));
+        connection.setGraphic(
+                bench.live.trouble().get().isEmpty()
+                        ? Ui.styled(new Region(), "dot", "dot-" + (now == null ? "off" : now.colour()))
+                        : Ui.icon(Severity.WARNING));
+        push.setDisable(now != null && now.readOnly());
+    }
 }

@@ -29,133 +29,210 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The cluster and its workloads. A branch's children are made when it opens, and what is open stays so across plans. */
 public final class ClusterTree extends TreeView<Branch> {
-private final Workbench bench;
-private final Set<String> open = new HashSet<>(Set.of(Branch.CLUSTER, Branch.WORKLOADS));
-private boolean refreshing;
+    private final Workbench bench;
+    private final Set<String> open = new HashSet<>(Set.of(Branch.CLUSTER, Branch.WORKLOADS));
+    private boolean refreshing;
 
-public ClusterTree(Workbench bench) {
-this.bench = bench;
-setId("tree");
-setShowRoot(false);
-setFixedCellSize(24);
-setRoot(new TreeItem<>());
-setCellFactory(tree -> new Row());
-getSelectionModel().selectedItemProperty().addListener((property, before, item) -> { if (item instanceof Item picked && !refreshing) { pick(picked.branch); } });
-setOnMouseClicked(click -> { if (click.getClickCount() == 2) { reveal(); } });
-setOnKeyPressed(key -> { if (key.getCode() == KeyCode.ENTER && !key.isAltDown()) { reveal(); } });
-Ui.follow(this, this::rebuild, bench.planning.result());
-Ui.follow(this, () -> showSelection(true), bench.selection.picks());
-}
+    public ClusterTree(Workbench bench) {
+        this.bench = bench;
+        setId("tree");
+        setShowRoot(false);
+        setFixedCellSize(24);
+        setRoot(new TreeItem<>());
+        setCellFactory(tree -> new Row());
+        getSelectionModel().selectedItemProperty().addListener((property, before, item) -> {
+            if (item instanceof Item picked && !refreshing) {
+                pick(picked.branch);
+            }
+        });
+        setOnMouseClicked(click -> {
+            if (click.getClickCount() == 2) {
+                reveal();
+            }
+        });
+        setOnKeyPressed(key -> {
+            if (key.getCode() == KeyCode.ENTER && !key.isAltDown()) {
+                reveal();
+            }
+        });
+        Ui.follow(this, this::rebuild, bench.planning.result());
+        Ui.follow(this, () -> showSelection(true), bench.selection.picks());
+    }
 
-private void rebuild() {
-refreshing = true;
-fill(getRoot(), bench.planning.current().map(Branch::of).orElse(List.of()));
-refreshing = false;
-showSelection(false);
-}
+    private void rebuild() {
+        refreshing = true;
+        fill(getRoot(), bench.planning.current().map(Branch::of).orElse(List.of()));
+        refreshing = false;
+        showSelection(false);
+    }
 
-/** Keeps the items where the same branches come back, so that a new plan neither scrolls nor flickers. */
-private void fill(TreeItem<Branch> parent, List<Branch> branches) {
-List<TreeItem<Branch>> items = parent.getChildren();
-if (items.size() != branches.size() || IntStream.range(0, items.size()).anyMatch(at -> !items.get(at).getValue().key().equals(branches.get(at).key()))) {
-parent.getChildren().setAll(branches.stream().<TreeItem<Branch>>map(Item::new).toList());
-return;
-}
-for (int at = 0; at < items.size(); at++) {
-Item item = (Item) items.get(at);
-item.branch = branches.get(at);
-if (item.isExpanded()) { fill(item, item.branch.children().get()); }
-}
-if (parent.equals(getRoot())) { lookupAll(".tree-cell").forEach(cell -> ((Row) cell).draw()); }
-}
+    /** Keeps the items where the same branches come back, so that a new plan neither scrolls nor flickers. */
+    private void fill(TreeItem<Branch> parent, List<Branch> branches) {
+        List<TreeItem<Branch>> items = parent.getChildren();
+        if (items.size() != branches.size()
+                || IntStream.range(0, items.size())
+                        .anyMatch(at -> !items.get(at)
+                                .getValue()
+                                .key()
+                                .equals(branches.get(at).key()))) {
+            parent.getChildren()
+                    .setAll(branches.stream().<TreeItem<Branch>>map(Item::new).toList());
+            return;
+        }
+        for (int at = 0; at < items.size(); at++) {
+            Item item = (Item) items.get(at);
+            item.branch = branches.get(at);
+            if (item.isExpanded()) {
+                fill(item, item.branch.children().get());
+            }
+        }
+        if (parent.equals(getRoot())) {
+            lookupAll(".tree-cell").forEach(cell -> ((Row) cell).draw());
+        }
+    }
 
-private void pick(Branch branch) {
-if (branch.subject() instanceof Outcome outcome) { bench.selection.pickWorkload(outcome.name()); }
-else if (branch.subject() instanceof NodeCard card) { bench.selection.pickNode(card.node()); }
-else if (branch.subject() instanceof Slice slice) { bench.selection.pickSlice(slice.name()); }
-else { bench.selection.clear(); }
-bench.selection.lit().set(branch.key().startsWith("type ") && branch.subject() != null && Labels.valueProblem(branch.title()).isEmpty() ? Selector.of(Labels.NODE_GROUP, branch.title()) : null);
-}
+    private void pick(Branch branch) {
+        if (branch.subject() instanceof Outcome outcome) {
+            bench.selection.pickWorkload(outcome.name());
+        } else if (branch.subject() instanceof NodeCard card) {
+            bench.selection.pickNode(card.node());
+        } else if (branch.subject() instanceof Slice slice) {
+            bench.selection.pickSlice(slice.name());
+        } else {
+            bench.selection.clear();
+        }
+        bench.selection
+                .lit()
+                .set(
+                        branch.key().startsWith("type ")
+                                        && branch.subject() != null
+                                        && Labels.valueProblem(branch.title()).isEmpty()
+                                ? Selector.of(Labels.NODE_GROUP, branch.title())
+                                : null);
+    }
 
-private void reveal() {
-Object subject = getSelectionModel().getSelectedItem() instanceof Item item ? item.branch.subject() : null;
-Value place = subject instanceof Outcome outcome ? outcome.workload().place() : subject instanceof NodeCard card ? card.node().origin() : subject instanceof NodeType type ? type.origin() : null;
-if (place != null) { bench.planning.reveal(place.location(), true); }
-}
+    private void reveal() {
+        Object subject = getSelectionModel().getSelectedItem() instanceof Item item ? item.branch.subject() : null;
+        Value place = subject instanceof Outcome outcome
+                ? outcome.workload().place()
+                : subject instanceof NodeCard card
+                        ? card.node().origin()
+                        : subject instanceof NodeType type ? type.origin() : null;
+        if (place != null) {
+            bench.planning.reveal(place.location(), true);
+        }
+    }
 
-private void showSelection(boolean scrolls) {
-Selection selection = bench.selection;
-String key = selection.workload() != null ? "workload " + selection.workload() : selection.node() != null ? "node " + selection.node() : "slice " + selection.slice();
-TreeItem<Branch> selected = getSelectionModel().getSelectedItem();
-if ((selected != null && selected.getValue().key().equals(key)) || (isFocused() && scrolls)) { return; }
-refreshing = true;
-Optional<TreeItem<Branch>> found = shown(getRoot()).filter(item -> item.getValue().key().equals(key)).findFirst();
-if (found.isPresent() || !isFocused()) { getSelectionModel().clearSelection(); }
-found.ifPresent(item -> {
-getSelectionModel().select(item);
-if (scrolls && lookupAll(".tree-cell").stream().noneMatch(cell -> cell.isVisible() && item.equals(((Row) cell).getTreeItem()))) { scrollTo(Math.max(0, getRow(item) - 4)); }
-});
-refreshing = false;
-}
+    private void showSelection(boolean scrolls) {
+        Selection selection = bench.selection;
+        String key = selection.workload() != null
+                ? "workload " + selection.workload()
+                : selection.node() != null ? "node " + selection.node() : "slice " + selection.slice();
+        TreeItem<Branch> selected = getSelectionModel().getSelectedItem();
+        if ((selected != null && selected.getValue().key().equals(key)) || (isFocused() && scrolls)) {
+            return;
+        }
+        refreshing = true;
+        Optional<TreeItem<Branch>> found = shown(getRoot())
+                .filter(item -> item.getValue().key().equals(key))
+                .findFirst();
+        if (found.isPresent() || !isFocused()) {
+            getSelectionModel().clearSelection();
+        }
+        found.ifPresent(item -> {
+            getSelectionModel().select(item);
+            if (scrolls
+                    && lookupAll(".tree-cell").stream()
+                            .noneMatch(cell -> cell.isVisible() && item.equals(((Row) cell).getTreeItem()))) {
+                scrollTo(Math.max(0, getRow(item) - 4));
+            }
+        });
+        refreshing = false;
+    }
 
-private static Stream<TreeItem<Branch>> shown(TreeItem<Branch> parent) { return parent.getChildren().stream().flatMap(item -> item.isExpanded() ? Stream.concat(Stream.of(item), shown(item)) : Stream.of(item)); }
+    private static Stream<TreeItem<Branch>> shown(TreeItem<Branch> parent) {
+        return parent.getChildren().stream()
+                .flatMap(item -> item.isExpanded() ? Stream.concat(Stream.of(item), shown(item)) : Stream.of(item));
+    }
 
-/** Holds the newest branch of its key; its value has only the key, since setting thousands of values fires as many events. */
-private final class Item extends TreeItem<Branch> {
-Branch branch;
+    /** Holds the newest branch of its key; its value has only the key, since setting thousands of values fires as many events. */
+    private final class Item extends TreeItem<Branch> {
+        Branch branch;
 
-Item(Branch first) {
-super(new Branch(first.key(), first.title(), "", null, List::of));
-branch = first;
-expandedProperty().addListener((property, before, expanded) -> {
-if (expanded) {
-open.add(branch.key());
-fill(this, branch.children().get());
-} else {
-open.remove(branch.key());
-}
-});
-setExpanded(open.contains(first.key()));
-}
+        Item(Branch first) {
+            super(new Branch(first.key(), first.title(), "", null, List::of));
+            branch = first;
+            expandedProperty().addListener((property, before, expanded) -> {
+                if (expanded) {
+                    open.add(branch.key());
+                    fill(this, branch.children().get());
+                } else {
+                    open.remove(branch.key());
+                }
+            });
+            setExpanded(open.contains(first.key()));
+        }
 
-@Override
-public boolean isLeaf() { return branch.isLeaf(); }
-}
+        @Override
+        public boolean isLeaf() {
+            return branch.isLeaf();
+        }
+    }
 
-private final class Row extends TreeCell<Branch> {
-private final Label title = new Label();
-private final Label detail = Ui.label("", "muted", "small-text");
-private final HBox content = Ui.row(title, detail);
-private Object iconKind = "";
+    private final class Row extends TreeCell<Branch> {
+        private final Label title = new Label();
+        private final Label detail = Ui.label("", "muted", "small-text");
+        private final HBox content = Ui.row(title, detail);
+        private Object iconKind = "";
 
-Row() {
-setPrefWidth(0);
-detail.setMinWidth(USE_PREF_SIZE);
-}
+        Row() {
+            setPrefWidth(0);
+            detail.setMinWidth(USE_PREF_SIZE);
+        }
 
-@Override
-protected void updateItem(@Nullable Branch branch, boolean empty) {
-super.updateItem(branch, empty);
-draw();
-}
+        @Override
+        protected void updateItem(@Nullable Branch branch, boolean empty) {
+            super.updateItem(branch, empty);
+            draw();
+        }
 
-void draw() {
-if (isEmpty() || !(getTreeItem() instanceof Item item)) {
-setGraphic(null);
-return;
-}
-Object subject = item.branch.subject();
-title.setText(item.branch.title());
-detail.setText(item.branch.detail());
-boolean heading = !item.branch.key().contains(" ");
-Severity worst = subject instanceof Outcome outcome && outcome.status().runs() ? bench.planning.current().map(result -> result.worst().get(outcome.name())).filter(severity -> severity != Severity.INFO).orElse(null) : null;
-Object kind = heading ? "heading" : worst != null ? worst : subject instanceof Outcome outcome ? outcome.status() : subject instanceof NodeCard ? Feather.SERVER : subject instanceof Slice ? Feather.BOX : Feather.LAYERS;
-if (!kind.equals(iconKind)) {
-iconKind = kind;
-title.getStyleClass().setAll("label", heading ? "strong" : "entry");
-title.setGraphic(kind instanceof Severity severity ? Ui.icon(severity) : kind instanceof Status status ? Ui.icon(status) : kind instanceof Feather glyph ? Ui.icon(glyph) : null);
-}
-setGraphic(content);
-}
-}
+        void draw() {
+            if (isEmpty() || !(getTreeItem() instanceof Item item)) {
+                setGraphic(null);
+                return;
+            }
+            Object subject = item.branch.subject();
+            title.setText(item.branch.title());
+            detail.setText(item.branch.detail());
+            boolean heading = !item.branch.key().contains(" ");
+            Severity worst =
+                    subject instanceof Outcome outcome && outcome.status().runs()
+                            ? bench.planning
+                                    .current()
+                                    .map(result -> result.worst().get(outcome.name()))
+                                    .filter(severity -> severity != Severity.INFO)
+                                    .orElse(null)
+                            : null;
+            Object kind = heading
+                    ? "heading"
+                    : worst != null
+                            ? worst
+                            : subject instanceof Outcome outcome
+                                    ? outcome.status()
+                                    : subject instanceof NodeCard
+                                            ? Feather.SERVER
+                                            : subject instanceof Slice ? Feather.BOX : Feather.LAYERS;
+            if (!kind.equals(iconKind)) {
+                iconKind = kind;
+                title.getStyleClass().setAll("label", heading ? "strong" : "entry");
+                title.setGraphic(
+                        kind instanceof Severity severity
+                                ? Ui.icon(severity)
+                                : kind instanceof Status status
+                                        ? Ui.icon(status)
+                                        : kind instanceof Feather glyph ? Ui.icon(glyph) : null);
+            }
+            setGraphic(content);
+        }
+    }
 }

@@ -31,69 +31,152 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The what-if's controls, beside what it changes against the plan before. */
 public final class WhatIfView extends SplitPane implements HasTools {
-private record Change(String subject, String change, String before, String after, String detail, @Nullable Status status) {}
+    private record Change(
+            String subject,
+            String change,
+            String before,
+            String after,
+            String detail,
+            @Nullable Status status) {}
 
-private static final int MOST_LISTED = 40;
-private static final List<Column<Change>> COLUMNS = List.of(new Column<>("Workload or type", 140, Change::subject, row -> row.status == null ? Ui.icon(Feather.LAYERS) : Ui.icon(row.status)), new Column<>("Change", 90, Change::change),
-new Column<>("Before", 100, Change::before), new Column<>("After", 100, Change::after), new Column<>("Detail", 340, Change::detail));
+    private static final int MOST_LISTED = 40;
+    private static final List<Column<Change>> COLUMNS = List.of(
+            new Column<>(
+                    "Workload or type",
+                    140,
+                    Change::subject,
+                    row -> row.status == null ? Ui.icon(Feather.LAYERS) : Ui.icon(row.status)),
+            new Column<>("Change", 90, Change::change),
+            new Column<>("Before", 100, Change::before),
+            new Column<>("After", 100, Change::after),
+            new Column<>("Detail", 340, Change::detail));
 
-private final Workbench bench;
-private final Experiments experiments;
-private final DataTable<Change> table;
-private final PickField selector;
-private final FlowPane chips = new FlowPane(6, 6);
-private final Label problem = Ui.wrapped("", "tone-error");
+    private final Workbench bench;
+    private final Experiments experiments;
+    private final DataTable<Change> table;
+    private final PickField selector;
+    private final FlowPane chips = new FlowPane(6, 6);
+    private final Label problem = Ui.wrapped("", "tone-error");
 
-public WhatIfView(Workbench bench) {
-this.bench = bench;
-experiments = new Experiments(bench);
-table = new DataTable<>(bench, "what-if", COLUMNS, "No change. Take nodes away, mark a type as out of stock, or add replicas.");
-table.link(row -> row.subject.equals(bench.selection.workload()), row -> { if (row.status != null) { bench.selection.pickWorkload(row.subject); } }, row -> bench.selectedOutcome().ifPresent(outcome -> bench.planning.reveal(outcome.workload().place().location(), true)));
-selector = Ui.id("what-if-selector", new PickField("Nodes, such as ray.io/market-type=spot", "", experiments::suggestions));
-CheckBox forGood = new CheckBox("and no new ones");
-forGood.setSelected(true);
-forGood.setMinWidth(USE_PREF_SIZE);
-forGood.setTooltip(new Tooltip("The node types that match cannot launch either"));
-Runnable takeAway = () -> takeAway(forGood.isSelected());
-selector.setOnAction(event -> takeAway.run());
-MenuButton stock = Ui.menu("Out of stock", () -> bench.planning.current().stream().flatMap(result -> result.analysis().catalog().types().stream()).limit(MOST_LISTED).map(type -> Ui.item(type.name(), () -> experiments.outOfStock(type.name()))).toList());
-VBox controls = Ui.styled(new VBox(Ui.row(Ui.growing(selector), Ui.id("take-away", Ui.button("Take away", null, takeAway))), Ui.row(stock, Ui.menu("Add replicas", this::growths), Ui.spacer(), forGood), problem, chips), "page");
-Ui.show(problem, false);
-getItems().addAll(Ui.scrolling(controls), table);
-setDividerPositions(0.36);
-Ui.follow(this, () -> chips.getChildren().setAll(experiments.active().stream().map(active -> Ui.button(active.text(), Feather.X, active.undo(), "chip")).toList()), bench.planning.whatIf());
-Ui.follow(this, () -> table.setRows(bench.planning.current().map(Result::diff).map(WhatIfView::changes).orElse(List.of())), bench.planning.result());
-}
+    public WhatIfView(Workbench bench) {
+        this.bench = bench;
+        experiments = new Experiments(bench);
+        table = new DataTable<>(
+                bench, "what-if", COLUMNS, "No change. Take nodes away, mark a type as out of stock, or add replicas.");
+        table.link(
+                row -> row.subject.equals(bench.selection.workload()),
+                row -> {
+                    if (row.status != null) {
+                        bench.selection.pickWorkload(row.subject);
+                    }
+                },
+                row -> bench.selectedOutcome()
+                        .ifPresent(outcome ->
+                                bench.planning.reveal(outcome.workload().place().location(), true)));
+        selector = Ui.id(
+                "what-if-selector",
+                new PickField("Nodes, such as ray.io/market-type=spot", "", experiments::suggestions));
+        CheckBox forGood = new CheckBox("and no new ones");
+        forGood.setSelected(true);
+        forGood.setMinWidth(USE_PREF_SIZE);
+        forGood.setTooltip(new Tooltip("The node types that match cannot launch either"));
+        Runnable takeAway = () -> takeAway(forGood.isSelected());
+        selector.setOnAction(event -> takeAway.run());
+        MenuButton stock = Ui.menu(
+                "Out of stock",
+                () -> bench.planning.current().stream()
+                        .flatMap(result -> result.analysis().catalog().types().stream())
+                        .limit(MOST_LISTED)
+                        .map(type -> Ui.item(type.name(), () -> experiments.outOfStock(type.name())))
+                        .toList());
+        VBox controls = Ui.styled(
+                new VBox(
+                        Ui.row(Ui.growing(selector), Ui.id("take-away", Ui.button("Take away", null, takeAway))),
+                        Ui.row(stock, Ui.menu("Add replicas", this::growths), Ui.spacer(), forGood),
+                        problem,
+                        chips),
+                "page");
+        Ui.show(problem, false);
+        getItems().addAll(Ui.scrolling(controls), table);
+        setDividerPositions(0.36);
+        Ui.follow(
+                this,
+                () -> chips.getChildren()
+                        .setAll(experiments.active().stream()
+                                .map(active -> Ui.button(active.text(), Feather.X, active.undo(), "chip"))
+                                .toList()),
+                bench.planning.whatIf());
+        Ui.follow(
+                this,
+                () -> table.setRows(bench.planning
+                        .current()
+                        .map(Result::diff)
+                        .map(WhatIfView::changes)
+                        .orElse(List.of())),
+                bench.planning.result());
+    }
 
-private void takeAway(boolean forGood) {
-try {
-experiments.takeAway(selector.getText(), forGood);
-selector.clear();
-Ui.show(problem, false);
-} catch (InputException refused) {
-problem.setText(Ui.plain(String.valueOf(refused.getMessage())));
-Ui.show(problem, true);
-}
-}
+    private void takeAway(boolean forGood) {
+        try {
+            experiments.takeAway(selector.getText(), forGood);
+            selector.clear();
+            Ui.show(problem, false);
+        } catch (InputException refused) {
+            problem.setText(Ui.plain(String.valueOf(refused.getMessage())));
+            Ui.show(problem, true);
+        }
+    }
 
-private List<MenuItem> growths() {
-Stream<Outcome> all = Stream.concat(bench.selectedOutcome().stream(), bench.planning.current().stream().flatMap(result -> result.plan().outcomes().stream()));
-return all.filter(outcome -> outcome.units().size() > 0).map(Outcome::name).distinct().limit(MOST_LISTED).<MenuItem>map(name -> {
-Menu menu = new Menu(name, null, IntStream.of(1, 2, 5, 10, 50).mapToObj(by -> Ui.item("+" + by, () -> experiments.grow(name, by))).toArray(MenuItem[]::new));
-menu.setMnemonicParsing(false);
-return menu;
-}).toList();
-}
+    private List<MenuItem> growths() {
+        Stream<Outcome> all = Stream.concat(
+                bench.selectedOutcome().stream(),
+                bench.planning.current().stream().flatMap(result -> result.plan().outcomes().stream()));
+        return all.filter(outcome -> outcome.units().size() > 0)
+                .map(Outcome::name)
+                .distinct()
+                .limit(MOST_LISTED)
+                .<MenuItem>map(name -> {
+                    Menu menu = new Menu(
+                            name,
+                            null,
+                            IntStream.of(1, 2, 5, 10, 50)
+                                    .mapToObj(by -> Ui.item("+" + by, () -> experiments.grow(name, by)))
+                                    .toArray(MenuItem[]::new));
+                    menu.setMnemonicParsing(false);
+                    return menu;
+                })
+                .toList();
+    }
 
-private static List<Change> changes(PlanDiff diff) {
-Function<@Nullable Status, String> phrase = status -> status == null ? "" : status.phrase();
-return Stream.concat(diff.workloads().stream().map(change -> new Change(change.workload(), change.kind().phrase(), phrase.apply(change.before()), phrase.apply(change.after()), change.detail(), change.after())),
-diff.launch().entrySet().stream().map(type -> new Change(type.getKey(), "launches", Words.count(type.getValue().before(), "host"), Words.count(type.getValue().after(), "host"), "", null))).toList();
-}
+    private static List<Change> changes(PlanDiff diff) {
+        Function<@Nullable Status, String> phrase = status -> status == null ? "" : status.phrase();
+        return Stream.concat(
+                        diff.workloads().stream()
+                                .map(change -> new Change(
+                                        change.workload(),
+                                        change.kind().phrase(),
+                                        phrase.apply(change.before()),
+                                        phrase.apply(change.after()),
+                                        change.detail(),
+                                        change.after())),
+                        diff.launch().entrySet().stream()
+                                .map(type -> new Change(
+                                        type.getKey(),
+                                        "launches",
+                                        Words.count(type.getValue().before(), "host"),
+                                        Words.count(type.getValue().after(), "host"),
+                                        "",
+                                        null)))
+                .toList();
+    }
 
-@Override
-public Node tools() { return table.tools(); }
+    @Override
+    public Node tools() {
+        return table.tools();
+    }
 
-@Override
-public void requestFocus() { selector.requestFocus(); }
+    @Override
+    public void requestFocus() {
+        selector.requestFocus();
+    }
 }

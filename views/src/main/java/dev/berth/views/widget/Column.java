@@ -1,13 +1,13 @@
 package dev.berth.views.widget;
 
-import javafx.scene.Node;
+import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import javafx.scene.Node;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
 
 /**
  * A column of a table.
@@ -15,26 +15,50 @@ import static java.util.stream.Collectors.joining;
  * @param value a number sorts as a number, anything else by its text
  */
 public record Column<T>(String title, double width, Function<T, Object> value, Function<T, @Nullable Node> icon) {
-public Column(String title, double width, Function<T, Object> value) { this(title, width, value, row -> null); }
+    public Column(String title, double width, Function<T, Object> value) {
+        this(title, width, value, row -> null);
+    }
 
-String text(T row) { return value.apply(row).toString(); }
+    String text(T row) {
+        return value.apply(row).toString();
+    }
 
-/** Rows as CSV that a spreadsheet takes for text: nothing in it starts a formula. */
-public static <T> String csv(List<Column<T>> columns, List<T> rows) {
-return Stream.concat(Stream.of(columns.stream().map(Column::title)), rows.stream().map(row -> columns.stream().map(column -> column.text(row)))).map(cells -> cells.map(cell -> quoted(inert(cell))).collect(joining(",", "", "\r\n"))).collect(joining());
-}
+    /** Rows as CSV that a spreadsheet takes for text: nothing in it starts a formula. */
+    public static <T> String csv(List<Column<T>> columns, List<T> rows) {
+        return Stream.concat(
+                        Stream.of(columns.stream().map(Column::title)),
+                        rows.stream().map(row -> columns.stream().map(column -> column.text(row))))
+                .map(cells -> cells.map(cell -> quoted(inert(cell))).collect(joining(",", "", "\r\n")))
+                .collect(joining());
+    }
 
-/** Rows for the clipboard, with tabs between the cells. */
-public static <T> String tabbed(List<Column<T>> columns, List<T> rows) {
-return rows.stream().map(row -> columns.stream().map(column -> inert(column.text(row).replaceAll("\\p{Cc}", " "))).collect(joining("\t"))).collect(joining("\n"));
-}
+    /** Rows for the clipboard, with tabs between the cells. */
+    public static <T> String tabbed(List<Column<T>> columns, List<T> rows) {
+        return rows.stream()
+                .map(row -> columns.stream()
+                        .map(column -> inert(column.text(row).replaceAll("\\p{Cc}", " ")))
+                        .collect(joining("\t")))
+                .collect(joining("\n"));
+    }
 
-public static <T> List<T> filter(List<Column<T>> columns, List<T> rows, String words) {
-List<String> wanted = List.of(words.strip().toLowerCase(Locale.ROOT).split("\\s+"));
-return words.isBlank() ? rows : rows.stream().filter(row -> wanted.stream().allMatch(columns.stream().map(column -> column.text(row)).collect(joining(" ")).toLowerCase(Locale.ROOT)::contains)).toList();
-}
+    public static <T> List<T> filter(List<Column<T>> columns, List<T> rows, String words) {
+        List<String> wanted = List.of(words.strip().toLowerCase(Locale.ROOT).split("\\s+"));
+        return words.isBlank()
+                ? rows
+                : rows.stream()
+                        .filter(row -> wanted.stream()
+                                .allMatch(columns.stream()
+                                        .map(column -> column.text(row))
+                                        .collect(joining(" "))
+                                        .toLowerCase(Locale.ROOT)::contains))
+                        .toList();
+    }
 
-private static String inert(String cell) { return cell.matches("(?s)[\\s\"]*[=+@-].*") ? "'" + cell : cell; }
+    private static String inert(String cell) {
+        return cell.matches("(?s)[\\s\"]*[=+@-].*") ? "'" + cell : cell;
+    }
 
-private static String quoted(String cell) { return cell.matches("(?s).*[\",;\\r\\n\\t].*") ? '"' + cell.replace("\"", "\"\"") + '"' : cell; }
+    private static String quoted(String cell) {
+        return cell.matches("(?s).*[\",;\\r\\n\\t].*") ? '"' + cell.replace("\"", "\"\"") + '"' : cell;
+    }
 }

@@ -1,6 +1,6 @@
 package dev.berth.views.widget;
 
-import javafx.scene.Node;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.engine.source.Words;
 import dev.berth.views.model.Workbench;
@@ -13,6 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
 import javafx.scene.control.Label;
 import javafx.scene.control.SelectionMode;
@@ -27,120 +28,155 @@ import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A table that sorts, filters, copies and exports. Its tools go into the header of the tool window that shows it. */
 public final class DataTable<T> extends BorderPane implements HasTools {
-private final Workbench bench;
-private final String name;
-private final List<Column<T>> columns;
-private final TableView<T> table = new TableView<>();
-private final TextField filter = Ui.styled(new TextField(), "filter");
-private final HBox tools;
-private List<T> rows = List.of();
-private boolean refreshing;
-private Predicate<T> isSelected = row -> false;
-private Consumer<T> onPick = row -> {};
-private Consumer<T> onOpen = row -> {};
+    private final Workbench bench;
+    private final String name;
+    private final List<Column<T>> columns;
+    private final TableView<T> table = new TableView<>();
+    private final TextField filter = Ui.styled(new TextField(), "filter");
+    private final HBox tools;
+    private List<T> rows = List.of();
+    private boolean refreshing;
+    private Predicate<T> isSelected = row -> false;
+    private Consumer<T> onPick = row -> {};
+    private Consumer<T> onOpen = row -> {};
 
-public DataTable(Workbench bench, String name, List<Column<T>> columns, String whenEmpty) {
-this.bench = bench;
-this.name = name;
-this.columns = columns;
-table.setId(name + "-table");
-table.setFixedCellSize(26);
-table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
-table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
-columns.forEach(column -> table.getColumns().add(column(column)));
-Label placeholder = Ui.wrapped("", "muted");
-placeholder.textProperty().bind(filter.textProperty().map(words -> words.isBlank() ? whenEmpty : "No row matches the filter."));
-table.setPlaceholder(placeholder);
-table.getSelectionModel().selectedItemProperty().addListener((property, before, row) -> { if (row != null && !refreshing) { onPick.accept(row); } });
-table.setOnMouseClicked(click -> { if (click.getClickCount() == 2 && !(click.getTarget() instanceof Node node && Stream.iterate(node, Objects::nonNull, Node::getParent).noneMatch(TableRow.class::isInstance))) { selected().ifPresent(onOpen); } });
-table.addEventFilter(KeyEvent.KEY_PRESSED, this::onKey);
-table.setContextMenu(new ContextMenu(Ui.item("Copy", this::copy), Ui.item("Export as CSV…", this::export)));
-filter.setPromptText("Filter");
-filter.textProperty().addListener((property, before, after) -> setRows(rows));
-tools = Ui.row(filter, Ui.iconButton(Feather.COPY, "Copy the selected rows, or all", this::copy), Ui.id(name + "-csv", Ui.iconButton(Feather.DOWNLOAD, "Export as CSV", this::export)));
-setCenter(table);
-}
+    public DataTable(Workbench bench, String name, List<Column<T>> columns, String whenEmpty) {
+        this.bench = bench;
+        this.name = name;
+        this.columns = columns;
+        table.setId(name + "-table");
+        table.setFixedCellSize(26);
+        table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
+        table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
+        columns.forEach(column -> table.getColumns().add(column(column)));
+        Label placeholder = Ui.wrapped("", "muted");
+        placeholder
+                .textProperty()
+                .bind(filter.textProperty().map(words -> words.isBlank() ? whenEmpty : "No row matches the filter."));
+        table.setPlaceholder(placeholder);
+        table.getSelectionModel().selectedItemProperty().addListener((property, before, row) -> {
+            if (row != null && !refreshing) {
+                onPick.accept(row);
+            }
+        });
+        table.setOnMouseClicked(click -> {
+            if (click.getClickCount() == 2
+                    && !(click.getTarget() instanceof Node node
+                            && Stream.iterate(node, Objects::nonNull, Node::getParent)
+                                    .noneMatch(TableRow.class::isInstance))) {
+                selected().ifPresent(onOpen);
+            }
+        });
+        table.addEventFilter(KeyEvent.KEY_PRESSED, this::onKey);
+        table.setContextMenu(new ContextMenu(Ui.item("Copy", this::copy), Ui.item("Export as CSV…", this::export)));
+        filter.setPromptText("Filter");
+        filter.textProperty().addListener((property, before, after) -> setRows(rows));
+        tools = Ui.row(
+                filter,
+                Ui.iconButton(Feather.COPY, "Copy the selected rows, or all", this::copy),
+                Ui.id(name + "-csv", Ui.iconButton(Feather.DOWNLOAD, "Export as CSV", this::export)));
+        setCenter(table);
+    }
 
-private TableColumn<T, T> column(Column<T> column) {
-TableColumn<T, T> made = new TableColumn<>(column.title());
-made.setPrefWidth(column.width());
-made.setMinWidth(Math.min(column.width(), 150) * 0.8);
-made.setMaxWidth(column.width() < 200 ? column.width() * 2 : Double.MAX_VALUE);
-made.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(cell.getValue()));
-made.setComparator((a, b) -> column.value().apply(a) instanceof Number x && column.value().apply(b) instanceof Number y ? Double.compare(x.doubleValue(), y.doubleValue()) : column.text(a).compareToIgnoreCase(column.text(b)));
-made.setCellFactory(ignored -> new TableCell<>() {
-@Override
-protected void updateItem(@Nullable T row, boolean empty) {
-super.updateItem(row, empty);
-setText(row == null ? null : column.text(row));
-setGraphic(row == null ? null : column.icon().apply(row));
-}
-});
-return made;
-}
+    private TableColumn<T, T> column(Column<T> column) {
+        TableColumn<T, T> made = new TableColumn<>(column.title());
+        made.setPrefWidth(column.width());
+        made.setMinWidth(Math.min(column.width(), 150) * 0.8);
+        made.setMaxWidth(column.width() < 200 ? column.width() * 2 : Double.MAX_VALUE);
+        made.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(cell.getValue()));
+        made.setComparator((a, b) ->
+                column.value().apply(a) instanceof Number x && column.value().apply(b) instanceof Number y
+                        ? Double.compare(x.doubleValue(), y.doubleValue())
+                        : column.text(a).compareToIgnoreCase(column.text(b)));
+        made.setCellFactory(ignored -> new TableCell<>() {
+            @Override
+            protected void updateItem(@Nullable T row, boolean empty) {
+                super.updateItem(row, empty);
+                setText(row == null ? null : column.text(row));
+                setGraphic(row == null ? null : column.icon().apply(row));
+            }
+        });
+        return made;
+    }
 
-private void onKey(KeyEvent key) {
-if (key.getCode() == KeyCode.ENTER && !key.isAltDown()) {
-selected().ifPresent(onOpen);
-key.consume();
-} else if (key.getCode() == KeyCode.C && key.isShortcutDown() && !key.isShiftDown()) {
-copy();
-key.consume();
-}
-}
+    private void onKey(KeyEvent key) {
+        if (key.getCode() == KeyCode.ENTER && !key.isAltDown()) {
+            selected().ifPresent(onOpen);
+            key.consume();
+        } else if (key.getCode() == KeyCode.C && key.isShortcutDown() && !key.isShiftDown()) {
+            copy();
+            key.consume();
+        }
+    }
 
-/** Ties the table to the shared selection: which row that is, what picking one does, and what a double click or Enter does. */
-public void link(Predicate<T> selectedRow, Consumer<T> pick, Consumer<T> open) {
-isSelected = selectedRow;
-onPick = pick;
-onOpen = open;
-Ui.follow(this, this::showSelection, bench.selection.picks());
-}
+    /** Ties the table to the shared selection: which row that is, what picking one does, and what a double click or Enter does. */
+    public void link(Predicate<T> selectedRow, Consumer<T> pick, Consumer<T> open) {
+        isSelected = selectedRow;
+        onPick = pick;
+        onOpen = open;
+        Ui.follow(this, this::showSelection, bench.selection.picks());
+    }
 
-public void setRows(List<T> all) {
-rows = all;
-refreshing = true;
-table.getSelectionModel().clearSelection();
-table.getItems().setAll(Column.filter(columns, all, filter.getText()));
-table.sort();
-table.getItems().stream().filter(isSelected).findFirst().ifPresent(table.getSelectionModel()::select);
-refreshing = false;
-}
+    public void setRows(List<T> all) {
+        rows = all;
+        refreshing = true;
+        table.getSelectionModel().clearSelection();
+        table.getItems().setAll(Column.filter(columns, all, filter.getText()));
+        table.sort();
+        table.getItems().stream().filter(isSelected).findFirst().ifPresent(table.getSelectionModel()::select);
+        refreshing = false;
+    }
 
-private void showSelection() {
-if (selected().filter(isSelected).isPresent() || table.isFocused()) { return; }
-refreshing = true;
-table.getSelectionModel().clearSelection();
-IntStream.range(0, table.getItems().size()).filter(at -> isSelected.test(table.getItems().get(at))).findFirst().ifPresent(at -> {
-table.getSelectionModel().select(at);
-table.scrollTo(Math.max(0, at - 2));
-});
-refreshing = false;
-}
+    private void showSelection() {
+        if (selected().filter(isSelected).isPresent() || table.isFocused()) {
+            return;
+        }
+        refreshing = true;
+        table.getSelectionModel().clearSelection();
+        IntStream.range(0, table.getItems().size())
+                .filter(at -> isSelected.test(table.getItems().get(at)))
+                .findFirst()
+                .ifPresent(at -> {
+                    table.getSelectionModel().select(at);
+                    table.scrollTo(Math.max(0, at - 2));
+                });
+        refreshing = false;
+    }
 
-public Optional<T> selected() { return Optional.ofNullable(table.getSelectionModel().getSelectedItem()); }
+    public Optional<T> selected() {
+        return Optional.ofNullable(table.getSelectionModel().getSelectedItem());
+    }
 
-private void copy() {
-List<T> chosen = table.getSelectionModel().isEmpty() ? table.getItems() : table.getSelectionModel().getSelectedItems();
-Ui.copy(Column.tabbed(columns, chosen));
-bench.notice.set("Copied " + Words.count(chosen.size(), "row"));
-}
+    private void copy() {
+        List<T> chosen = table.getSelectionModel().isEmpty()
+                ? table.getItems()
+                : table.getSelectionModel().getSelectedItems();
+        Ui.copy(Column.tabbed(columns, chosen));
+        bench.notice.set("Copied " + Words.count(chosen.size(), "row"));
+    }
 
-private void export() { export(bench, name, columns, table.getItems()); }
+    private void export() {
+        export(bench, name, columns, table.getItems());
+    }
 
-/** With a byte-order mark, without which Excel misreads UTF-8. */
-public static <T> void export(Workbench bench, String name, List<Column<T>> columns, List<T> rows) { bench.export(name + ".csv", () -> new Disk.Content(Column.csv(columns, rows), UTF_8, true).bytes()); }
+    /** With a byte-order mark, without which Excel misreads UTF-8. */
+    public static <T> void export(Workbench bench, String name, List<Column<T>> columns, List<T> rows) {
+        bench.export(name + ".csv", () -> new Disk.Content(Column.csv(columns, rows), UTF_8, true).bytes());
+    }
 
-@Override
-public HBox tools() { return tools; }
+    @Override
+    public HBox tools() {
+        return tools;
+    }
 
-@Override
-public void requestFocus() {
-table.requestFocus();
-if (table.getSelectionModel().isEmpty()) { table.getSelectionModel().selectFirst(); }
-}
+    @Override
+    public void requestFocus() {
+        table.requestFocus();
+        if (table.getSelectionModel().isEmpty()) {
+            table.getSelectionModel().selectFirst();
+        }
+    }
 }

@@ -11,27 +11,40 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The proven fixes of a finding, each with its diff, to apply with a click or Enter. */
 public final class FixChooser {
-private FixChooser() {}
+    private FixChooser() {}
 
-public static void show(Workbench bench, Overlays overlays, Finding finding) {
-overlays.show(finding.rule().id(), 620, sheet -> {
-Button close = Ui.button("Close", null, sheet::close);
-VBox offers = new VBox(12, Ui.label("Planning each fix to see whether it works…", "muted"));
-ScrollPane scroll = Ui.scrolling(offers);
-scroll.setMaxHeight(380);
-bench.fixes.prove(finding, proven -> {
-offers.getChildren().setAll(proven.isEmpty() ? List.of(Ui.wrapped("No edit could be proven to cure this. The message says what to change.", "muted")) : List.of());
-for (Fixes.Offer offer : proven) {
-Button apply = Ui.button(offer.fix().title(), Feather.TOOL, () -> {
-sheet.close();
-bench.fixes.apply(offer);
-}, offers.getChildren().isEmpty() ? "accent" : "plain", "apply-fix");
-apply.setMinWidth(0);
-offers.getChildren().add(new VBox(6, apply, Ui.diff(offer.diff())));
-if (offers.getChildren().size() == 1) { apply.requestFocus(); }
-}
-});
-return new VBox(14, Ui.prose(finding.message()), scroll, Ui.row(Ui.spacer(), close));
-});
-}
+    public static void show(Workbench bench, Overlays overlays, Finding finding) {
+        overlays.show(finding.rule().id(), 620, sheet -> {
+            Button close = Ui.button("Close", null, sheet::close);
+            VBox offers = new VBox(12, Ui.label("Planning each fix to see whether it works…", "muted"));
+            ScrollPane scroll = Ui.scrolling(offers);
+            scroll.setMaxHeight(380);
+            bench.fixes.prove(finding, proven -> {
+                offers.getChildren()
+                        .setAll(
+                                proven.isEmpty()
+                                        ? List.of(Ui.wrapped(
+                                                "No edit could be proven to cure this. The message says what to change.",
+                                                "muted"))
+                                        : List.of());
+                for (Fixes.Offer offer : proven) {
+                    Button apply = Ui.button(
+                            offer.fix().title(),
+                            Feather.TOOL,
+                            () -> {
+                                sheet.close();
+                                bench.fixes.apply(offer);
+                            },
+                            offers.getChildren().isEmpty() ? "accent" : "plain",
+                            "apply-fix");
+                    apply.setMinWidth(0);
+                    offers.getChildren().add(new VBox(6, apply, Ui.diff(offer.diff())));
+                    if (offers.getChildren().size() == 1) {
+                        apply.requestFocus();
+                    }
+                }
+            });
+            return new VBox(14, Ui.prose(finding.message()), scroll, Ui.row(Ui.spacer(), close));
+        });
+    }
 }

@@ -1,12 +1,11 @@
 package dev.berth.views.widget;
 
-import javafx.scene.Node;
-
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
 import java.util.Comparator;
 import java.util.List;
+import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.paint.Color;
@@ -16,43 +15,71 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** What the colours and outlines of a picture mean. Clicking a workload picks it. */
 public final class Legend extends FlowPane {
-private static final int MOST_WORKLOADS = 8;
+    private static final int MOST_WORKLOADS = 8;
 
-private final Workbench bench;
-private List<Object> shown = List.of();
+    private final Workbench bench;
+    private List<Object> shown = List.of();
 
-public Legend(Workbench bench) {
-this.bench = bench;
-getStyleClass().add("legend");
-}
+    public Legend(Workbench bench) {
+        this.bench = bench;
+        getStyleClass().add("legend");
+    }
 
-public void show(Result result, List<NodeCard> cards) {
-Palette palette = Palette.of(bench.dark.get());
-List<String> names = cards.stream().flatMap(card -> card.tenants().stream()).map(tenant -> tenant.outcome().name()).distinct().limit(MOST_WORKLOADS + 1).sorted(Comparator.comparing(name -> result.order().getOrDefault(name, 0))).toList();
-boolean launches = cards.stream().anyMatch(card -> card.state() == NodeCard.State.LAUNCHED);
-boolean ends = cards.stream().anyMatch(card -> card.state() == NodeCard.State.ENDED);
-boolean others = cards.stream().anyMatch(card -> card.used(card.resource()) - card.tenants().stream().mapToDouble(tenant -> tenant.held().get(card.resource())).sum() > 0.001);
-List<Object> wanted = List.of(names, names.stream().map(name -> palette.workload(result, name)).toList(), launches, ends, others, palette);
-if (wanted.equals(shown)) { return; }
-shown = wanted;
-getChildren().clear();
-names.stream().limit(MOST_WORKLOADS).forEach(name -> add(name, new Rectangle(10, 10, palette.workload(result, name))).setOnMouseClicked(click -> bench.selection.pickWorkload(name)));
-if (names.size() > MOST_WORKLOADS) { add("and more", null); }
-if (others) { add("other work", new Rectangle(10, 10, palette.otherWork())); }
-add("free", new Rectangle(10, 10, palette.track()));
-if (launches) {
-Rectangle ghost = new Rectangle(10, 10, Color.TRANSPARENT);
-ghost.setStroke(palette.accent());
-ghost.getStrokeDashArray().addAll(2.0, 3.0);
-add("to launch", ghost);
-}
-if (ends) { add("ends", Ui.icon(Feather.X, "tone-error")); }
-}
+    public void show(Result result, List<NodeCard> cards) {
+        Palette palette = Palette.of(bench.dark.get());
+        List<String> names = cards.stream()
+                .flatMap(card -> card.tenants().stream())
+                .map(tenant -> tenant.outcome().name())
+                .distinct()
+                .limit(MOST_WORKLOADS + 1)
+                .sorted(Comparator.comparing(name -> result.order().getOrDefault(name, 0)))
+                .toList();
+        boolean launches = cards.stream().anyMatch(card -> card.state() == NodeCard.State.LAUNCHED);
+        boolean ends = cards.stream().anyMatch(card -> card.state() == NodeCard.State.ENDED);
+        boolean others = cards.stream()
+                .anyMatch(card -> card.used(card.resource())
+                                - card.tenants().stream()
+                                        .mapToDouble(tenant -> tenant.held().get(card.resource()))
+                                        .sum()
+                        > 0.001);
+        List<Object> wanted = List.of(
+                names,
+                names.stream().map(name -> palette.workload(result, name)).toList(),
+                launches,
+                ends,
+                others,
+                palette);
+        if (wanted.equals(shown)) {
+            return;
+        }
+        shown = wanted;
+        getChildren().clear();
+        names.stream()
+                .limit(MOST_WORKLOADS)
+                .forEach(name -> add(name, new Rectangle(10, 10, palette.workload(result, name)))
+                        .setOnMouseClicked(click -> bench.selection.pickWorkload(name)));
+        if (names.size() > MOST_WORKLOADS) {
+            add("and more", null);
+        }
+        if (others) {
+            add("other work", new Rectangle(10, 10, palette.otherWork()));
+        }
+        add("free", new Rectangle(10, 10, palette.track()));
+        if (launches) {
+            Rectangle ghost = new Rectangle(10, 10, Color.TRANSPARENT);
+            ghost.setStroke(palette.accent());
+            ghost.getStrokeDashArray().addAll(2.0, 3.0);
+            add("to launch", ghost);
+        }
+        if (ends) {
+            add("ends", Ui.icon(Feather.X, "tone-error"));
+        }
+    }
 
-private Label add(String text, @Nullable Node swatch) {
-Label label = new Label(text, swatch);
-label.setMaxWidth(160);
-getChildren().add(label);
-return label;
-}
+    private Label add(String text, @Nullable Node swatch) {
+        Label label = new Label(text, swatch);
+        label.setMaxWidth(160);
+        getChildren().add(label);
+        return label;
+    }
 }

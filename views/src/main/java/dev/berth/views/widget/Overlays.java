@@ -1,7 +1,5 @@
 package dev.berth.views.widget;
 
-import javafx.scene.Node;
-
 import dev.berth.views.model.Dialogs;
 import java.util.Objects;
 import java.util.Optional;
@@ -9,6 +7,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javafx.application.Platform;
+import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.Scene;
 import javafx.scene.input.KeyCode;
@@ -21,78 +20,112 @@ import org.jspecify.annotations.Nullable;
 
 /** Dialogs, drawn inside the window so that they share its theme and never hide behind it. */
 public final class Overlays extends StackPane implements Dialogs {
-/** A dialog on show. */
-public final class Sheet {
-private final StackPane scrim = Ui.styled(new StackPane(), "scrim");
-private final @Nullable Node focusBefore = getScene() == null ? null : getScene().getFocusOwner();
-private BooleanSupplier mayClose = () -> true;
-private Runnable onClosed = () -> {};
+    /** A dialog on show. */
+    public final class Sheet {
+        private final StackPane scrim = Ui.styled(new StackPane(), "scrim");
+        private final @Nullable Node focusBefore =
+                getScene() == null ? null : getScene().getFocusOwner();
+        private BooleanSupplier mayClose = () -> true;
+        private Runnable onClosed = () -> {};
 
-public void close() {
-if (getChildren().remove(scrim)) {
-if (focusBefore != null) { focusBefore.requestFocus(); }
-onClosed.run();
-}
-}
+        public void close() {
+            if (getChildren().remove(scrim)) {
+                if (focusBefore != null) {
+                    focusBefore.requestFocus();
+                }
+                onClosed.run();
+            }
+        }
 
-public void closableWhile(BooleanSupplier condition) { mayClose = condition; }
+        public void closableWhile(BooleanSupplier condition) {
+            mayClose = condition;
+        }
 
-public void onClosed(Runnable action) { onClosed = action; }
-}
+        public void onClosed(Runnable action) {
+            onClosed = action;
+        }
+    }
 
-public Overlays() {
-setPickOnBounds(false);
-sceneProperty().flatMap(Scene::focusOwnerProperty).addListener((property, before, owner) -> {
-// Tab must not wander into the window behind a dialog.
-if (isOpen() && owner != null && !isInTop(owner) && before != null && isInTop(before)) {
-Platform.runLater(() -> { if (isOpen()) { firstControl(top()).orElse(before).requestFocus(); } });
-}
-});
-}
+    public Overlays() {
+        setPickOnBounds(false);
+        sceneProperty().flatMap(Scene::focusOwnerProperty).addListener((property, before, owner) -> {
+            // Tab must not wander into the window behind a dialog.
+            if (isOpen() && owner != null && !isInTop(owner) && before != null && isInTop(before)) {
+                Platform.runLater(() -> {
+                    if (isOpen()) {
+                        firstControl(top()).orElse(before).requestFocus();
+                    }
+                });
+            }
+        });
+    }
 
-public boolean isOpen() { return !getChildren().isEmpty(); }
+    public boolean isOpen() {
+        return !getChildren().isEmpty();
+    }
 
-private Node top() { return getChildren().get(getChildren().size() - 1); }
+    private Node top() {
+        return getChildren().get(getChildren().size() - 1);
+    }
 
-private boolean isInTop(Node node) { return Stream.iterate(node, Objects::nonNull, Node::getParent).anyMatch(top()::equals); }
+    private boolean isInTop(Node node) {
+        return Stream.iterate(node, Objects::nonNull, Node::getParent).anyMatch(top()::equals);
+    }
 
-private static Optional<Node> firstControl(Node node) {
-if (!node.isVisible() || node.isDisabled()) { return Optional.empty(); }
-if (node.isFocusTraversable()) { return Optional.of(node); }
-return node instanceof Parent parent ? parent.getChildrenUnmodifiable().stream().flatMap(child -> firstControl(child).stream()).findFirst() : Optional.empty();
-}
+    private static Optional<Node> firstControl(Node node) {
+        if (!node.isVisible() || node.isDisabled()) {
+            return Optional.empty();
+        }
+        if (node.isFocusTraversable()) {
+            return Optional.of(node);
+        }
+        return node instanceof Parent parent
+                ? parent.getChildrenUnmodifiable().stream()
+                        .flatMap(child -> firstControl(child).stream())
+                        .findFirst()
+                : Optional.empty();
+    }
 
-/** Shows what {@code content} makes, and gives its first control the focus. Escape closes it. */
-public Sheet show(String title, double width, Function<Sheet, Node> content) {
-Sheet sheet = new Sheet();
-VBox card = Ui.styled(new VBox(Ui.wrapped(title, "dialog-title"), content.apply(sheet)), "dialog");
-card.setMaxSize(width, Region.USE_PREF_SIZE);
-sheet.scrim.getChildren().add(card);
-sheet.scrim.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
-if (key.getCode() == KeyCode.ESCAPE && sheet.mayClose.getAsBoolean()) {
-key.consume();
-sheet.close();
-}
-});
-sheet.scrim.addEventHandler(KeyEvent.KEY_PRESSED, key -> { if (key.isShortcutDown() || key.isAltDown()) { key.consume(); } });
-getChildren().add(sheet.scrim);
-card.applyCss();
-firstControl(card).orElse(card).requestFocus();
-return sheet;
-}
+    /** Shows what {@code content} makes, and gives its first control the focus. Escape closes it. */
+    public Sheet show(String title, double width, Function<Sheet, Node> content) {
+        Sheet sheet = new Sheet();
+        VBox card = Ui.styled(new VBox(Ui.wrapped(title, "dialog-title"), content.apply(sheet)), "dialog");
+        card.setMaxSize(width, Region.USE_PREF_SIZE);
+        sheet.scrim.getChildren().add(card);
+        sheet.scrim.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.ESCAPE && sheet.mayClose.getAsBoolean()) {
+                key.consume();
+                sheet.close();
+            }
+        });
+        sheet.scrim.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
+            if (key.isShortcutDown() || key.isAltDown()) {
+                key.consume();
+            }
+        });
+        getChildren().add(sheet.scrim);
+        card.applyCss();
+        firstControl(card).orElse(card).requestFocus();
+        return sheet;
+    }
 
-@Override
-public void ask(String title, String message, Answer... answers) {
-show(title, 480, sheet -> {
-HBox buttons = Ui.row(Ui.spacer());
-for (Answer answer : answers) {
-buttons.getChildren().add(Ui.button(answer.label(), null, () -> {
-sheet.close();
-answer.action().run();
-}, buttons.getChildren().size() == 1 ? "accent" : "plain"));
-}
-buttons.getChildren().add(Ui.button(answers.length == 0 ? "OK" : "Cancel", null, sheet::close));
-return new VBox(16, Ui.prose(message), buttons);
-});
-}
+    @Override
+    public void ask(String title, String message, Answer... answers) {
+        show(title, 480, sheet -> {
+            HBox buttons = Ui.row(Ui.spacer());
+            for (Answer answer : answers) {
+                buttons.getChildren()
+                        .add(Ui.button(
+                                answer.label(),
+                                null,
+                                () -> {
+                                    sheet.close();
+                                    answer.action().run();
+                                },
+                                buttons.getChildren().size() == 1 ? "accent" : "plain"));
+            }
+            buttons.getChildren().add(Ui.button(answers.length == 0 ? "OK" : "Cancel", null, sheet::close));
+            return new VBox(16, Ui.prose(message), buttons);
+        });
+    }
 }

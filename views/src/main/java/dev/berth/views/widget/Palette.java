@@ -10,47 +10,93 @@ import javafx.scene.text.Font;
 import javafx.scene.text.FontWeight;
 
 /** The colours of what is drawn on a canvas. They match the theme's style sheet. */
-public record Palette(Color background, Color panel, Color track, Color border, Color text, Color muted, Color accent, Color error, Color otherWork, List<Color> workloads) {
-public static final Font SMALL = Font.font("Inter", 10.5);
-public static final Font NORMAL = Font.font("Inter", 12);
-public static final Font BOLD = Font.font("Inter", FontWeight.BOLD, 12);
+public record Palette(
+        Color background,
+        Color panel,
+        Color track,
+        Color border,
+        Color text,
+        Color muted,
+        Color accent,
+        Color error,
+        Color otherWork,
+        List<Color> workloads) {
+    public static final Font SMALL = Font.font("Inter", 10.5);
+    public static final Font NORMAL = Font.font("Inter", 12);
+    public static final Font BOLD = Font.font("Inter", FontWeight.BOLD, 12);
 
-private static final Palette DARK = of("#1e1f22 #2b2d30 #3c3f45 #4e5157 #dfe1e5 #9da0a8 #548af7 #f75464 #6f737a", "#f2a65a #5aa9f0 #b48ef2 #4cc9a4 #ec8fc4 #d9c55c #62c8dc #9ac765 #d39b82 #909ff5");
-private static final Palette LIGHT = of("#ffffff #f4f5f8 #dfe1e5 #c2c5ce #1e1f22 #5f6370 #3574f0 #db3b4b #a8adbd", "#e8903a #4a9be8 #a47be8 #2eb58d #e074b4 #c7ae2a #39b3cb #84b546 #c2856a #7d8df0");
+    private static final Palette DARK = of(
+            "#1e1f22 #2b2d30 #3c3f45 #4e5157 #dfe1e5 #9da0a8 #548af7 #f75464 #6f737a",
+            "#f2a65a #5aa9f0 #b48ef2 #4cc9a4 #ec8fc4 #d9c55c #62c8dc #9ac765 #d39b82 #909ff5");
+    private static final Palette LIGHT = of(
+            "#ffffff #f4f5f8 #dfe1e5 #c2c5ce #1e1f22 #5f6370 #3574f0 #db3b4b #a8adbd",
+            "#e8903a #4a9be8 #a47be8 #2eb58d #e074b4 #c7ae2a #39b3cb #84b546 #c2856a #7d8df0");
 
-public static Palette of(boolean dark) { return dark ? DARK : LIGHT; }
+    public static Palette of(boolean dark) {
+        return dark ? DARK : LIGHT;
+    }
 
-private static Palette of(String base, String workloads) {
-List<Color> c = colours(base);
-return new Palette(c.get(0), c.get(1), c.get(2), c.get(3), c.get(4), c.get(5), c.get(6), c.get(7), c.get(8), colours(workloads));
-}
+    private static Palette of(String base, String workloads) {
+        List<Color> c = colours(base);
+        return new Palette(
+                c.get(0),
+                c.get(1),
+                c.get(2),
+                c.get(3),
+                c.get(4),
+                c.get(5),
+                c.get(6),
+                c.get(7),
+                c.get(8),
+                colours(workloads));
+    }
 
-private static List<Color> colours(String list) { return Arrays.stream(list.split(" ")).map(Color::web).toList(); }
+    private static List<Color> colours(String list) {
+        return Arrays.stream(list.split(" ")).map(Color::web).toList();
+    }
 
-public Color workload(Result result, String name) { return workloads.get(result.order().getOrDefault(name, 0) % workloads.size()); }
+    public Color workload(Result result, String name) {
+        return workloads.get(result.order().getOrDefault(name, 0) % workloads.size());
+    }
 
-/** Text that stands on a workload's colour. */
-public Color onColour() { return DARK.background; }
+    /** Text that stands on a workload's colour. */
+    public Color onColour() {
+        return DARK.background;
+    }
 
-/** A text cut in the middle to about a width, since names differ at their ends. */
-public static String fit(String text, Font font, double width) {
-int most = (int) (width / (font.getSize() * 0.57));
-return text.length() <= most ? text : most < 3 ? "" : text.substring(0, (most - 1) / 2) + "…" + text.substring(text.length() - most / 2);
-}
+    /** A text cut in the middle to about a width, since names differ at their ends. */
+    public static String fit(String text, Font font, double width) {
+        int most = (int) (width / (font.getSize() * 0.57));
+        return text.length() <= most
+                ? text
+                : most < 3 ? "" : text.substring(0, (most - 1) / 2) + "…" + text.substring(text.length() - most / 2);
+    }
 
-public static void write(GraphicsContext g, String text, Font font, Color colour, double x, double y, double width) {
-g.setFont(font);
-g.setFill(colour);
-g.fillText(fit(text, font, width), x, y);
-}
+    public static void write(
+            GraphicsContext g, String text, Font font, Color colour, double x, double y, double width) {
+        g.setFont(font);
+        g.setFill(colour);
+        g.fillText(fit(text, font, width), x, y);
+    }
 
-/** An outline on whole pixels; dashed for what is yet to launch. */
-public static void outline(GraphicsContext g, Color colour, double lineWidth, boolean dashed, Rectangle2D box, double radius) {
-double inset = lineWidth / 2;
-g.setStroke(colour);
-g.setLineWidth(lineWidth);
-if (dashed) { g.setLineDashes(3, 3); }
-g.strokeRoundRect(box.getMinX() + inset, box.getMinY() + inset, box.getWidth() - lineWidth, box.getHeight() - lineWidth, radius, radius);
-if (dashed) { g.setLineDashes(); }
-}
+    /** An outline on whole pixels; dashed for what is yet to launch. */
+    public static void outline(
+            GraphicsContext g, Color colour, double lineWidth, boolean dashed, Rectangle2D box, double radius) {
+        double inset = lineWidth / 2;
+        g.setStroke(colour);
+        g.setLineWidth(lineWidth);
+        if (dashed) {
+            g.setLineDashes(3, 3);
+        }
+        g.strokeRoundRect(
+                box.getMinX() + inset,
+                box.getMinY() + inset,
+                box.getWidth() - lineWidth,
+                box.getHeight() - lineWidth,
+                radius,
+                radius);
+        if (dashed) {
+            g.setLineDashes();
+        }
+    }
 }

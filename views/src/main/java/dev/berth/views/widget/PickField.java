@@ -6,36 +6,44 @@ import java.util.function.Supplier;
 import javafx.scene.control.MenuButton;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
-
 import org.controlsfx.control.textfield.CustomTextField;
 
 /** A text field with a menu of suggestions, so that it can be filled by mouse alone. Down opens the menu. */
 public final class PickField extends CustomTextField {
-/** A suggestion: what is shown, and what the field then holds. */
-public record Pick(String label, String text) {}
+    /** A suggestion: what is shown, and what the field then holds. */
+    public record Pick(String label, String text) {}
 
-private static final int MOST_PICKS = 40;
+    private static final int MOST_PICKS = 40;
 
-public PickField(String prompt, String text, Supplier<List<Pick>> picks) {
-setPromptText(prompt);
-setAccessibleText(prompt);
-setText(text);
-setPrefColumnCount(4);
-setMaxWidth(Double.MAX_VALUE);
-MenuButton menu = Ui.styled(Ui.menu("", () -> picks.get().stream().limit(MOST_PICKS).map(pick -> Ui.item(pick.label, () -> {
-setText(pick.text);
-requestFocus();
-end();
-})).toList()), "picks");
-menu.setFocusTraversable(false);
-setRight(menu);
-addEventFilter(KeyEvent.KEY_PRESSED, key -> {
-if (key.getCode() == KeyCode.DOWN && !menu.isShowing()) {
-menu.show();
-key.consume();
-}
-});
-}
+    public PickField(String prompt, String text, Supplier<List<Pick>> picks) {
+        setPromptText(prompt);
+        setAccessibleText(prompt);
+        setText(text);
+        setPrefColumnCount(4);
+        setMaxWidth(Double.MAX_VALUE);
+        MenuButton menu = Ui.styled(
+                Ui.menu(
+                        "",
+                        () -> picks.get().stream()
+                                .limit(MOST_PICKS)
+                                .map(pick -> Ui.item(pick.label, () -> {
+                                    setText(pick.text);
+                                    requestFocus();
+                                    end();
+                                }))
+                                .toList()),
+                "picks");
+        menu.setFocusTraversable(false);
+        setRight(menu);
+        addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.DOWN && !menu.isShowing()) {
+                menu.show();
+                key.consume();
+            }
+        });
+    }
 
-public static List<Pick> of(Collection<String> texts) { return texts.stream().map(text -> new Pick(text, text)).toList(); }
+    public static List<Pick> of(Collection<String> texts) {
+        return texts.stream().map(text -> new Pick(text, text)).toList();
+    }
 }

@@ -1,30 +1,32 @@
 package dev.berth.views.widget;
 
-import javafx.scene.Node;
-
+import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import javafx.scene.Node;
 import javafx.scene.image.PixelFormat;
 import javafx.scene.image.WritableImage;
-
-import java.awt.image.BufferedImage;
 import javax.imageio.ImageIO;
 
 /** What a node shows, as a PNG file. */
 public final class Png {
-private Png() {}
+    private Png() {}
 
-public static byte[] of(Node node) {
-WritableImage shot = node.snapshot(null, null);
-int width = (int) shot.getWidth();
-int height = (int) shot.getHeight();
-int[] pixels = new int[width * height];
-shot.getPixelReader().getPixels(0, 0, width, height, PixelFormat.getIntArgbInstance(), pixels, 0, width);
-BufferedImage image = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
-image.setRGB(0, 0, width, height, pixels, 0, width);
-ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-try { ImageIO.write(image, "png", bytes); } catch (IOException impossible) { throw new UncheckedIOException(impossible); }
-return bytes.toByteArray();
-}
+    public static byte[] of(Node node) {
+        WritableImage shot = node.snapshot(null, null);
+        int width = (int) shot.getWidth();
+        int height = (int) shot.getHeight();
+        int[] pixels = new int[width * height];
+        shot.getPixelReader().getPixels(0, 0, width, height, PixelFormat.getIntArgbInstance(), pixels, 0, width);
+        BufferedImage image = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
+        image.setRGB(0, 0, width, height, pixels, 0, width);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            ImageIO.write(image, "png", bytes);
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        return bytes.toByteArray();
+    }
 }

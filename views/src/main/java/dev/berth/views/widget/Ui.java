@@ -1,7 +1,5 @@
 package dev.berth.views.widget;
 
-import javafx.scene.Node;
-
 import dev.berth.engine.explain.Severity;
 import dev.berth.engine.plan.Status;
 import java.util.Arrays;
@@ -9,7 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import javafx.beans.Observable;
 import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
@@ -28,141 +28,172 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-import javafx.beans.Observable;
-
 /** Short ways to make the usual controls. Users' text is never parsed for mnemonics. */
 public final class Ui {
-private Ui() {}
+    public static final boolean IS_MAC = System.getProperty("os.name", "").startsWith("Mac");
 
-public static <T extends Node> T styled(T node, String... classes) {
-node.getStyleClass().addAll(classes);
-return node;
-}
+    private Ui() {}
 
-public static <T extends Node> T id(String id, T node) {
-node.setId(id);
-return node;
-}
+    public static <T extends Node> T styled(T node, String... classes) {
+        node.getStyleClass().addAll(classes);
+        return node;
+    }
 
-public static Label label(String text, String... classes) { return styled(new Label(text), classes); }
+    public static <T extends Node> T id(String id, T node) {
+        node.setId(id);
+        return node;
+    }
 
-public static Label wrapped(String text, String... classes) {
-Label label = label(text, classes);
-label.setWrapText(true);
-label.setMinHeight(Region.USE_PREF_SIZE);
-return label;
-}
+    public static Label label(String text, String... classes) {
+        return styled(new Label(text), classes);
+    }
 
-/** A message, with what stands in backticks set as code. */
-public static TextFlow prose(String message) {
-TextFlow flow = styled(new TextFlow(), "prose");
-String[] parts = message.split("`", -1);
-for (int at = 0; at < parts.length; at++) { flow.getChildren().add(styled(new Text(parts[at]), at % 2 == 1 ? "code" : "words")); }
-flow.setMinHeight(Region.USE_PREF_SIZE);
-return flow;
-}
+    public static Label wrapped(String text, String... classes) {
+        Label label = label(text, classes);
+        label.setWrapText(true);
+        label.setMinHeight(Region.USE_PREF_SIZE);
+        return label;
+    }
 
-public static String plain(String message) { return message.replace("`", ""); }
+    /** A message, with what stands in backticks set as code. */
+    public static TextFlow prose(String message) {
+        TextFlow flow = styled(new TextFlow(), "prose");
+        String[] parts = message.split("`", -1);
+        for (int at = 0; at < parts.length; at++) {
+            flow.getChildren().add(styled(new Text(parts[at]), at % 2 == 1 ? "code" : "words"));
+        }
+        flow.setMinHeight(Region.USE_PREF_SIZE);
+        return flow;
+    }
 
-public static FontIcon icon(Feather glyph, String... classes) { return styled(new FontIcon(glyph), classes); }
+    public static String plain(String message) {
+        return message.replace("`", "");
+    }
 
-public static FontIcon icon(Severity severity) {
-return icon(switch (severity) { case ERROR -> Feather.X_CIRCLE; case WARNING -> Feather.ALERT_TRIANGLE; case INFO -> Feather.INFO; }, "tone-" + severity.id());
-}
+    public static FontIcon icon(Feather glyph, String... classes) {
+        return styled(new FontIcon(glyph), classes);
+    }
 
-public static FontIcon icon(Status status) {
-return switch (status) {
-case PLACED -> icon(Feather.CHECK_CIRCLE, "tone-good");
-case SCALE_UP -> icon(Feather.ARROW_UP_CIRCLE, "tone-info");
-case WAITING -> icon(Feather.CLOCK, "tone-warning");
-case INFEASIBLE -> icon(Feather.SLASH, "tone-error");
-};
-}
+    public static FontIcon icon(Severity severity) {
+        return icon(
+                switch (severity) {
+                    case ERROR -> Feather.X_CIRCLE;
+                    case WARNING -> Feather.ALERT_TRIANGLE;
+                    case INFO -> Feather.INFO;
+                },
+                "tone-" + severity.id());
+    }
 
-public static Button button(String text, @Nullable Feather glyph, Runnable action, String... classes) {
-Button button = styled(new Button(text, glyph == null ? null : icon(glyph)), classes);
-button.setMnemonicParsing(false);
-button.setMinWidth(Region.USE_PREF_SIZE);
-button.setOnAction(event -> action.run());
-return button;
-}
+    public static FontIcon icon(Status status) {
+        return switch (status) {
+            case PLACED -> icon(Feather.CHECK_CIRCLE, "tone-good");
+            case SCALE_UP -> icon(Feather.ARROW_UP_CIRCLE, "tone-info");
+            case WAITING -> icon(Feather.CLOCK, "tone-warning");
+            case INFEASIBLE -> icon(Feather.SLASH, "tone-error");
+        };
+    }
 
-public static Button iconButton(Feather glyph, String tip, Runnable action) {
-Button button = button("", glyph, action, "quiet", "icon-only");
-button.setTooltip(new Tooltip(tip));
-button.setAccessibleText(tip);
-return button;
-}
+    public static Button button(String text, @Nullable Feather glyph, Runnable action, String... classes) {
+        Button button = styled(new Button(text, glyph == null ? null : icon(glyph)), classes);
+        button.setMnemonicParsing(false);
+        button.setMinWidth(Region.USE_PREF_SIZE);
+        button.setOnAction(event -> action.run());
+        return button;
+    }
 
-public static MenuItem item(String text, Runnable action) {
-MenuItem item = new MenuItem(text);
-item.setMnemonicParsing(false);
-item.setOnAction(event -> action.run());
-return item;
-}
+    public static Button iconButton(Feather glyph, String tip, Runnable action) {
+        Button button = button("", glyph, action, "quiet", "icon-only");
+        button.setTooltip(new Tooltip(tip));
+        button.setAccessibleText(tip);
+        return button;
+    }
 
-/** A menu whose items are made each time that it opens. */
-public static MenuButton menu(String text, Supplier<List<MenuItem>> items) {
-MenuButton menu = new MenuButton(text);
-menu.setMnemonicParsing(false);
-menu.setMinWidth(Region.USE_PREF_SIZE);
-menu.setOnShowing(event -> {
-List<MenuItem> made = items.get();
-MenuItem none = new MenuItem("Nothing to choose from");
-none.setDisable(true);
-menu.getItems().setAll(made.isEmpty() ? List.of(none) : made);
-});
-return menu;
-}
+    public static MenuItem item(String text, Runnable action) {
+        MenuItem item = new MenuItem(text);
+        item.setMnemonicParsing(false);
+        item.setOnAction(event -> action.run());
+        return item;
+    }
 
-public static HBox row(Node... children) { return styled(new HBox(children), "row"); }
+    /** A menu whose items are made each time that it opens. */
+    public static MenuButton menu(String text, Supplier<List<MenuItem>> items) {
+        MenuButton menu = new MenuButton(text);
+        menu.setMnemonicParsing(false);
+        menu.setMinWidth(Region.USE_PREF_SIZE);
+        menu.setOnShowing(event -> {
+            List<MenuItem> made = items.get();
+            MenuItem none = new MenuItem("Nothing to choose from");
+            none.setDisable(true);
+            menu.getItems().setAll(made.isEmpty() ? List.of(none) : made);
+        });
+        return menu;
+    }
 
-public static <T extends Node> T growing(T node) {
-HBox.setHgrow(node, Priority.ALWAYS);
-VBox.setVgrow(node, Priority.ALWAYS);
-return node;
-}
+    public static HBox row(Node... children) {
+        return styled(new HBox(children), "row");
+    }
 
-public static Region spacer() { return growing(new Region()); }
+    public static <T extends Node> T growing(T node) {
+        HBox.setHgrow(node, Priority.ALWAYS);
+        VBox.setVgrow(node, Priority.ALWAYS);
+        return node;
+    }
 
-public static ScrollPane scrolling(Node content) {
-ScrollPane pane = new ScrollPane(content);
-pane.setFitToWidth(true);
-pane.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
-return pane;
-}
+    public static Region spacer() {
+        return growing(new Region());
+    }
 
-public static void show(Node node, boolean shown) {
-node.setVisible(shown);
-node.setManaged(shown);
-}
+    public static ScrollPane scrolling(Node content) {
+        ScrollPane pane = new ScrollPane(content);
+        pane.setFitToWidth(true);
+        pane.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
+        return pane;
+    }
 
-/** What a view says while it has nothing to show. */
-public static VBox empty(Feather glyph, String whatNext, Node... actions) {
-VBox box = styled(new VBox(icon(glyph), wrapped(whatNext, "muted")), "empty");
-box.getChildren().addAll(actions);
-return box;
-}
+    public static void show(Node node, boolean shown) {
+        node.setVisible(shown);
+        node.setManaged(shown);
+    }
 
-public static VBox diff(List<String> lines) {
-VBox box = styled(new VBox(), "diff");
-for (String line : lines) {
-Label label = wrapped(line.replaceFirst("^\\+\\+\\+ (.*[/\\\\])?", ""), line.startsWith("+++") ? "file" : line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same");
-label.setMaxWidth(Double.MAX_VALUE);
-if (!line.startsWith("@@")) { box.getChildren().add(label); }
-}
-return box;
-}
+    /** What a view says while it has nothing to show. */
+    public static VBox empty(Feather glyph, String whatNext, Node... actions) {
+        VBox box = styled(new VBox(icon(glyph), wrapped(whatNext, "muted")), "empty");
+        box.getChildren().addAll(actions);
+        return box;
+    }
 
-public static void copy(String text) { Clipboard.getSystemClipboard().setContent(Map.of(DataFormat.PLAIN_TEXT, text)); }
+    public static VBox diff(List<String> lines) {
+        VBox box = styled(new VBox(), "diff");
+        for (String line : lines) {
+            Label label = wrapped(
+                    line.replaceFirst("^\\+\\+\\+ (.*[/\\\\])?", ""),
+                    line.startsWith("+++")
+                            ? "file"
+                            : line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same");
+            label.setMaxWidth(Double.MAX_VALUE);
+            if (!line.startsWith("@@")) {
+                box.getChildren().add(label);
+            }
+        }
+        return box;
+    }
 
-/** Runs {@code refresh} when a view comes on screen, and after each change while it is there. A hidden view costs nothing. */
-public static void follow(Node view, Runnable refresh, ObservableValue<?>... sources) {
-Runnable ifShown = () -> { if (view.getScene() != null) { refresh.run(); } };
-Stream.concat(Stream.of(view.sceneProperty()), Arrays.stream(sources)).forEach(source -> source.addListener((Observable changed) -> {
-// Reading the value arms the listener again, without comparing two plans.
-source.getValue();
-ifShown.run();
-}));
-}
+    public static void copy(String text) {
+        Clipboard.getSystemClipboard().setContent(Map.of(DataFormat.PLAIN_TEXT, text));
+    }
+
+    /** Runs {@code refresh} when a view comes on screen, and after each change while it is there. A hidden view costs nothing. */
+    public static void follow(Node view, Runnable refresh, ObservableValue<?>... sources) {
+        Runnable ifShown = () -> {
+            if (view.getScene() != null) {
+                refresh.run();
+            }
+        };
+        Stream.concat(Stream.of(view.sceneProperty()), Arrays.stream(sources))
+                .forEach(source -> source.addListener((Observable changed) -> {
+                    // Reading the value arms the listener again, without comparing two plans.
+                    source.getValue();
+                    ifShown.run();
+                }));
+    }
 }

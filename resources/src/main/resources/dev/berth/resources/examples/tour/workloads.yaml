@@ -5,10 +5,9 @@ version: 1
 workloads:
   - name: rerank
     kind: actor
-    count: 2
     resources: {CPU: 2, GPU: 1}
     label_selector:
-      ray.io/accelerator-type: H10O
+      ray.io/accelerator-type: H1000
 
   - name: pretrain
     kind: tpu_slice

@@ -1,0 +1,62 @@
+package dev.berth.app;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.app.cli.BerthCommand;
+import dev.berth.app.cli.Terminal;
+import dev.berth.app.live.Json;
+import dev.berth.resources.Embedded;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Runs the command line in this process, with a folder of its own. */
+public final class Cli {
+public record Run(int status, String out, String err) {
+public JsonNode json() { return Json.parse(out).orElseThrow(() -> new AssertionError("Not JSON: " + this)); }
+
+public String all() { return out + err; }
+}
+
+public final Map<String, String> environment = new HashMap<>();
+public final Path folder;
+public InputStream input = InputStream.nullInputStream();
+public boolean interactive;
+
+public Cli(Path folder) {
+this.folder = folder;
+environment.put("HOME", folder.toString());
+environment.put("BERTH_HOME", folder.resolve("home").toString());
+}
+
+public Run run(String... arguments) {
+StringWriter out = new StringWriter();
+StringWriter err = new StringWriter();
+int status = BerthCommand.run(new Terminal(input, new PrintWriter(out), new PrintWriter(err), environment, interactive), files -> Desktop.open(files, Map.of()), arguments);
+return new Run(status, out.toString(), err.toString());
+}
+
+public String file(String name, String text) {
+try {
+Files.createDirectories(folder.resolve(name).getParent());
+return Files.writeString(folder.resolve(name), text).toString();
+} catch (IOException failed) { throw new UncheckedIOException(failed); }
+}
+
+/** A folder with the files of an embedded example. */
+public String example(String id) {
+Embedded.Example example = Embedded.example(id);
+example.files().forEach(name -> file(id + "/" + name, example.text(name)));
+return folder.resolve(id).toString();
+}
+
+public static String resource(String path) {
+try (InputStream in = Cli.class.getResourceAsStream("/" + path)) { return new String(in.readAllBytes(), UTF_8); } catch (IOException failed) { throw new UncheckedIOException(failed); }
+}
+}

@@ -1,0 +1,101 @@
+package dev.berth.engine.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.engine.Scenarios;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.ScenarioWriter;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.YamlText;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Strategy;
+import java.util.List;
+import java.util.function.Function;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class PlanPropertiesTest {
+    private static Plan plan(long seed, int ties) {
+        return Planner.plan(Scenarios.read(Scenarios.mixed(seed)), PlanOptions.DEFAULT, ties);
+    }
+
+    @Property(seed = "1", tries = 500)
+    void noNodeIsOvercommitted(@ForAll long seed, @ForAll byte ties) {
+        Plan plan = plan(seed, Math.abs(ties));
+        for (int node = 0; node < plan.fleet().size(); node++) {
+            RayNode host = plan.fleet().node(node);
+            plan.tenants(node).stream()
+                    .map(Plan.Tenant::held)
+                    .reduce(Resources.NONE, Resources::plus)
+                    .amounts()
+                    .forEach((name, held) -> assertThat(held)
+                            .as(name + " on " + host.id())
+                            .isLessThanOrEqualTo(
+                                    name.startsWith(Resources.HIDDEN_PREFIX) ? 1 : host.free(name) + 1e-9));
+        }
+    }
+
+    @Property(seed = "2", tries = 500)
+    void everyPlacementKeepsItsSelector(@ForAll long seed, @ForAll byte ties) {
+        Plan plan = plan(seed, Math.abs(ties));
+        for (Outcome outcome : plan.outcomes()) {
+            for (int unit = 0; unit < outcome.units().size(); unit++) {
+                int node = outcome.units().node(unit);
+                Demand demand = outcome.workload().demand();
+                Selector selector = demand instanceof Demand.Singles singles
+                        ? singles.selectors().get(outcome.units().fallback(unit))
+                        : demand instanceof Demand.Gangs gangs
+                                ? gangs.primary()
+                                        .bundles()
+                                        .get(unit % gangs.primary().bundles().size())
+                                        .selector()
+                                : Selector.of(Labels.POD_TYPE, "v4-16");
+                assertThat(node == Units.NOWHERE
+                                || (plan.fleet().isAlive(node)
+                                        && selector.matches(
+                                                plan.fleet().node(node).labels())))
+                        .as(outcome.name())
+                        .isTrue();
+            }
+        }
+    }
+
+    @Property(seed = "3", tries = 500)
+    void aGroupIsWholeOrAbsentAndKeepsItsStrategy(@ForAll long seed, @ForAll byte ties) {
+        for (Outcome outcome : plan(seed, Math.abs(ties)).outcomes()) {
+            for (Outcome.Span group : outcome.groups()) {
+                List<Integer> nodes =
+                        group.units().mapToObj(outcome.units()::node).toList();
+                Strategy strategy = outcome.workload().demand() instanceof Demand.Gangs gangs
+                        ? gangs.primary().strategy()
+                        : Strategy.SPREAD;
+                if (nodes.contains(Units.NOWHERE) || strategy == Strategy.STRICT_PACK) {
+                    assertThat(nodes).containsOnly(nodes.get(0));
+                } else if (strategy == Strategy.STRICT_SPREAD) {
+                    assertThat(nodes).doesNotHaveDuplicates();
+                }
+            }
+        }
+    }
+
+    @Property(seed = "4", tries = 200)
+    void theSameInputGivesTheSamePlan(@ForAll long seed) {
+        Function<Plan, Object> essence = plan -> List.of(
+                plan.launch(),
+                plan.outcomes().stream()
+                        .map(outcome -> List.of(outcome.status(), plan.unitsByNode(outcome)))
+                        .toList());
+        assertThat(essence.apply(plan(seed, 0))).isEqualTo(essence.apply(plan(seed, 0)));
+    }
+
+    @Property(seed = "5", tries = 200)
+    void whatShowPrintsPlansTheSame(@ForAll long seed) {
+        Plan first = plan(seed, 0);
+        Plan again = Planner.plan(
+                Scenarios.read(YamlText.document(ScenarioWriter.toMap(Scenarios.read(Scenarios.mixed(seed))))),
+                PlanOptions.DEFAULT);
+        assertThat(PlanDiff.between(first, again).describe()).isEmpty();
+    }
+}

@@ -1,0 +1,93 @@
+package dev.berth.views;
+
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Location;
+import dev.berth.resources.Embedded;
+import dev.berth.views.model.Dialogs;
+import dev.berth.views.model.Document;
+import dev.berth.views.model.FilePicker;
+import dev.berth.views.model.Outside;
+import dev.berth.views.model.Result;
+import dev.berth.views.model.Threads;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.port.Disk;
+import dev.berth.views.port.Settings;
+import dev.berth.views.port.Store;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A workbench without a window, on files in memory. Everything runs at once, unless the planner is held. */
+public final class Bench implements Disk, Store, FilePicker, Dialogs {
+public final Map<Path, Content> files = new HashMap<>();
+public final List<String> questions = new ArrayList<>();
+public final Deque<Runnable> held = new ArrayDeque<>();
+public final Workbench workbench = new Workbench(new Outside(this, this, null, this, new Threads(Runnable::run, this::plan, Runnable::run, Runnable::run)), this);
+public List<Unsaved> unsaved = List.of();
+public boolean holdsPlanner;
+public boolean diskIsFull;
+private List<Answer> answers = List.of();
+
+public static Bench example(String id) {
+Bench bench = new Bench();
+bench.workbench.openExample(Embedded.example(id));
+return bench;
+}
+
+public static Bench of(String text) {
+Bench bench = new Bench();
+bench.workbench.workspace.create("a.yaml", text);
+return bench;
+}
+
+public Result result() { return workbench.planning.current().orElseThrow(); }
+
+public Document document() { return workbench.workspace.active().get(); }
+
+public void answer(String label) { answers.stream().filter(answer -> answer.label().equals(label)).findFirst().orElseThrow().action().run(); }
+
+private void plan(Runnable work) { if (holdsPlanner) { held.add(work); } else { work.run(); } }
+
+@Override
+public void ask(String title, String message, Answer... offered) {
+questions.add(title);
+answers = List.of(offered);
+}
+
+@Override
+public Content read(Path file) { return Optional.ofNullable(files.get(file)).orElseThrow(() -> new InputException(Location.startOf(file.toString()), "There is no such file.")); }
+
+@Override
+public void write(Path file, byte[] bytes) throws IOException {
+if (diskIsFull) { throw new IOException("No space left on device"); }
+files.put(file, Content.of(new String(bytes, UTF_8)));
+}
+
+@Override
+public List<Path> expand(Path path) { return List.of(path); }
+
+@Override
+public Settings settings() { return Settings.DEFAULT; }
+
+@Override
+public void save(Settings settings) {}
+
+@Override
+public List<Unsaved> recover() { return unsaved; }
+
+@Override
+public void keep(List<Unsaved> texts) { unsaved = texts; }
+
+@Override
+public List<Path> open() { return List.of(); }
+
+@Override
+public Optional<Path> save(String suggestedName) { return Optional.of(Path.of("/saved", suggestedName)); }
+}
