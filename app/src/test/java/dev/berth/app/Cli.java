@@ -1,5 +1,7 @@
 package dev.berth.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.cli.BerthCommand;
 import dev.berth.app.cli.Terminal;
@@ -14,49 +16,61 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Runs the command line in this process, with a folder of its own. */
 public final class Cli {
-public record Run(int status, String out, String err) {
-public JsonNode json() { return Json.parse(out).orElseThrow(() -> new AssertionError("Not JSON: " + this)); }
+    public record Run(int status, String out, String err) {
+        public JsonNode json() {
+            return Json.parse(out).orElseThrow(() -> new AssertionError("Not JSON: " + this));
+        }
 
-public String all() { return out + err; }
-}
+        public String all() {
+            return out + err;
+        }
+    }
 
-public final Map<String, String> environment = new HashMap<>();
-public final Path folder;
-public InputStream input = InputStream.nullInputStream();
-public boolean interactive;
+    public final Map<String, String> environment = new HashMap<>();
+    public final Path folder;
+    public InputStream input = InputStream.nullInputStream();
+    public boolean interactive;
 
-public Cli(Path folder) {
-this.folder = folder;
-environment.put("HOME", folder.toString());
-environment.put("BERTH_HOME", folder.resolve("home").toString());
-}
+    public Cli(Path folder) {
+        this.folder = folder;
+        environment.put("HOME", folder.toString());
+        environment.put("BERTH_HOME", folder.resolve("home").toString());
+    }
 
-public Run run(String... arguments) {
-StringWriter out = new StringWriter();
-StringWriter err = new StringWriter();
-int status = BerthCommand.run(new Terminal(input, new PrintWriter(out), new PrintWriter(err), environment, interactive), files -> Desktop.open(files, Map.of()), arguments);
-return new Run(status, out.toString(), err.toString());
-}
+    public Run run(String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int status = BerthCommand.run(
+                new Terminal(input, new PrintWriter(out), new PrintWriter(err), environment, interactive),
+                files -> Desktop.open(files, Map.of()),
+                arguments);
+        return new Run(status, out.toString(), err.toString());
+    }
 
-public String file(String name, String text) {
-try {
-Files.createDirectories(folder.resolve(name).getParent());
-return Files.writeString(folder.resolve(name), text).toString();
-} catch (IOException failed) { throw new UncheckedIOException(failed); }
-}
+    public String file(String name, String text) {
+        try {
+            Files.createDirectories(folder.resolve(name).getParent());
+            return Files.writeString(folder.resolve(name), text).toString();
+        } catch (IOException failed) {
+            throw new UncheckedIOException(failed);
+        }
+    }
 
-/** A folder with the files of an embedded example. */
-public String example(String id) {
-Embedded.Example example = Embedded.example(id);
-example.files().forEach(name -> file(id + "/" + name, example.text(name)));
-return folder.resolve(id).toString();
-}
+    /** A folder with the files of an embedded example. */
+    public String example(String id) {
+        Embedded.Example example = Embedded.example(id);
+        example.files().forEach(name -> file(id + "/" + name, example.text(name)));
+        return folder.resolve(id).toString();
+    }
 
-public static String resource(String path) {
-try (InputStream in = Cli.class.getResourceAsStream("/" + path)) { return new String(in.readAllBytes(), UTF_8); } catch (IOException failed) { throw new UncheckedIOException(failed); }
-}
+    public static String resource(String path) {
+        try (InputStream in = Cli.class.getResourceAsStream("/" + path)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException failed) {
+            throw new UncheckedIOException(failed);
+        }
+    }
 }

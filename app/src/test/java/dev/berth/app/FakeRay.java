@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-
 import mockwebserver3.Dispatcher;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
@@ -21,99 +20,169 @@ import mockwebserver3.RecordedRequest;
 
 /** A dashboard that answers with responses captured from Ray 2.54.0, and takes Serve configs and Berth's jobs. */
 public final class FakeRay extends Dispatcher implements AutoCloseable {
-public static final String SPOT = "3850d47fe57603fc167879d129be3c1d5bea524891e471759180d42f";
-public static final String GPU = "b0e9954db33cd2cf5b87494edd1be7ce8d91aa018df2d7a80264e66d";
-public static final String SECRET = "/srv/app";
+    public static final String SPOT = "3850d47fe57603fc167879d129be3c1d5bea524891e471759180d42f";
+    public static final String GPU = "b0e9954db33cd2cf5b87494edd1be7ce8d91aa018df2d7a80264e66d";
+    public static final String SECRET = "/srv/app";
 
-public final MockWebServer server = new MockWebServer();
-public final Map<String, JsonNode> routes = new ConcurrentHashMap<>();
-/** By the start of "METHOD /path"; each is asked first. */
-public final Map<String, Function<RecordedRequest, MockResponse>> faults = new ConcurrentHashMap<>();
-public final List<RecordedRequest> requests = new CopyOnWriteArrayList<>();
-public final List<JsonNode> changes = new CopyOnWriteArrayList<>();
-public volatile String landsOn = GPU;
-public volatile JsonNode request = Json.array();
+    public final MockWebServer server = new MockWebServer();
+    public final Map<String, JsonNode> routes = new ConcurrentHashMap<>();
+    /** By the start of "METHOD /path"; each is asked first. */
+    public final Map<String, Function<RecordedRequest, MockResponse>> faults = new ConcurrentHashMap<>();
 
-public FakeRay() {
-Map.of("/api/version", "version", "/api/v0/nodes", "v1-nodes", "/nodes", "v1-summary", "/api/cluster_status", "v2-cluster-status", "/status-text", "v1-status-text", "/api/v0/placement_groups", "placement-groups", "/api/v0/actors", "actors", "/api/v0/tasks", "tasks")
-.forEach((route, name) -> routes.put(route, captured(name)));
-// Serve was captured on another run of the cluster.
-ObjectNode serve = (ObjectNode) Json.parse(Cli.resource("ray/serve.json").replaceAll("(?<=\"node_id\": ?\")\\w+", SPOT)).orElseThrow();
-serve.withObject("/applications").remove("sharded");
-ObjectNode other = serve.at("/applications/llm").deepCopy();
-other.withObject("/deployed_app_config").put("name", "other").remove("deployments");
-serve.withObject("/applications").set("other", other);
-routes.put("/api/serve/applications/", serve);
-server.setDispatcher(this);
-}
+    public final List<RecordedRequest> requests = new CopyOnWriteArrayList<>();
+    public final List<JsonNode> changes = new CopyOnWriteArrayList<>();
+    public volatile String landsOn = GPU;
+    public volatile JsonNode request = Json.array();
 
-public FakeRay start() {
-try { server.start(InetAddress.getLoopbackAddress(), 0); } catch (IOException failed) { throw new UncheckedIOException(failed); }
-return this;
-}
+    public FakeRay() {
+        Map.of(
+                        "/api/version",
+                        "version",
+                        "/api/v0/nodes",
+                        "v1-nodes",
+                        "/nodes",
+                        "v1-summary",
+                        "/api/cluster_status",
+                        "v2-cluster-status",
+                        "/status-text",
+                        "v1-status-text",
+                        "/api/v0/placement_groups",
+                        "placement-groups",
+                        "/api/v0/actors",
+                        "actors",
+                        "/api/v0/tasks",
+                        "tasks")
+                .forEach((route, name) -> routes.put(route, captured(name)));
+        // Serve was captured on another run of the cluster.
+        ObjectNode serve =
+                (ObjectNode) Json.parse(Cli.resource("ray/serve.json").replaceAll("(?<=\"node_id\": ?\")\\w+", SPOT))
+                        .orElseThrow();
+        serve.withObject("/applications").remove("sharded");
+        ObjectNode other = serve.at("/applications/llm").deepCopy();
+        other.withObject("/deployed_app_config").put("name", "other").remove("deployments");
+        serve.withObject("/applications").set("other", other);
+        routes.put("/api/serve/applications/", serve);
+        server.setDispatcher(this);
+    }
 
-public static JsonNode captured(String name) { return Json.parse(Cli.resource("ray/" + name + ".json")).orElseThrow(); }
+    public FakeRay start() {
+        try {
+            server.start(InetAddress.getLoopbackAddress(), 0);
+        } catch (IOException failed) {
+            throw new UncheckedIOException(failed);
+        }
+        return this;
+    }
 
-public static MockResponse answer(int status, String type, Object body) { return new MockResponse.Builder().code(status).addHeader("Content-Type", type).body(body.toString()).build(); }
+    public static JsonNode captured(String name) {
+        return Json.parse(Cli.resource("ray/" + name + ".json")).orElseThrow();
+    }
 
-public static MockResponse json(Object body) { return answer(200, "application/json", body); }
+    public static MockResponse answer(int status, String type, Object body) {
+        return new MockResponse.Builder()
+                .code(status)
+                .addHeader("Content-Type", type)
+                .body(body.toString())
+                .build();
+    }
 
-public String address() { return server.url("/").toString().replaceFirst("/$", ""); }
+    public static MockResponse json(Object body) {
+        return answer(200, "application/json", body);
+    }
 
-public JsonNode serve() { return routes.get("/api/serve/applications/"); }
+    public String address() {
+        return server.url("/").toString().replaceFirst("/$", "");
+    }
 
-public ArrayNode groups() { return (ArrayNode) routes.get("/api/v0/placement_groups").at("/data/result/result"); }
+    public JsonNode serve() {
+        return routes.get("/api/serve/applications/");
+    }
 
-public List<RecordedRequest> writes() { return requests.stream().filter(each -> !each.getMethod().equals("GET")).toList(); }
+    public ArrayNode groups() {
+        return (ArrayNode) routes.get("/api/v0/placement_groups").at("/data/result/result");
+    }
 
-@Override
-public synchronized MockResponse dispatch(RecordedRequest asked) {
-requests.add(asked);
-String path = asked.getUrl().encodedPath().replaceFirst("^/proxy/ray", "");
-Optional<String> fault = faults.keySet().stream().filter((asked.getMethod() + " " + path)::startsWith).findFirst();
-if (fault.isPresent()) { return faults.get(fault.get()).apply(asked); }
-if (asked.getMethod().equals("PUT")) { return deploy(Json.parse(asked.getBody().utf8()).orElseThrow()); }
-if (asked.getMethod().equals("POST")) { return submit(path, Json.parse(asked.getBody().utf8()).orElseThrow()); }
-JsonNode body = routes.get(asked.getUrl().queryParameter("format") != null ? "/status-text" : path);
-return body == null ? answer(404, "text/plain", "404: Not Found") : json(body);
-}
+    public List<RecordedRequest> writes() {
+        return requests.stream().filter(each -> !each.getMethod().equals("GET")).toList();
+    }
 
-private MockResponse deploy(JsonNode config) {
-for (JsonNode application : config.path("applications")) {
-ObjectNode live = (ObjectNode) serve().path("applications").path(application.path("name").asText());
-JsonNode options = application.at("/deployments/0/ray_actor_options");
-if (options.isObject() && !application.equals(live.path("deployed_app_config"))) {
-live.withObject("/deployments/Model/deployment_config").set("ray_actor_options", options);
-live.withObject("/deployments/Model/replicas/0").put("node_id", landsOn);
-}
-live.set("deployed_app_config", application);
-}
-return new MockResponse.Builder().build();
-}
+    @Override
+    public synchronized MockResponse dispatch(RecordedRequest asked) {
+        requests.add(asked);
+        String path = asked.getUrl().encodedPath().replaceFirst("^/proxy/ray", "");
+        Optional<String> fault = faults.keySet().stream()
+                .filter((asked.getMethod() + " " + path)::startsWith)
+                .findFirst();
+        if (fault.isPresent()) {
+            return faults.get(fault.get()).apply(asked);
+        }
+        if (asked.getMethod().equals("PUT")) {
+            return deploy(Json.parse(asked.getBody().utf8()).orElseThrow());
+        }
+        if (asked.getMethod().equals("POST")) {
+            return submit(path, Json.parse(asked.getBody().utf8()).orElseThrow());
+        }
+        JsonNode body = routes.get(asked.getUrl().queryParameter("format") != null ? "/status-text" : path);
+        return body == null ? answer(404, "text/plain", "404: Not Found") : json(body);
+    }
 
-private MockResponse submit(String path, JsonNode job) {
-if (path.endsWith("/stop")) {
-((ObjectNode) routes.get(path.replace("/stop", ""))).put("status", "STOPPED");
-return json("{}");
-}
-String route = "/api/jobs/" + job.path("submission_id").asText();
-JsonNode change = Json.parse(job.at("/runtime_env/env_vars/BERTH_CHANGE").asText()).orElse(Json.object());
-JsonNode arguments = change.path("args");
-changes.add(change);
-routes.put(route, Json.object().put("status", change.isEmpty() ? "RUNNING" : "SUCCEEDED").put("driver_node_id", landsOn));
-routes.put(route + "/logs", Json.object().put("logs", "INFO starting\nBERTH_RESULT " + request + "\n"));
-switch (change.path("op").asText()) {
-case "create_group" -> {
-ArrayNode bundles = groups().addObject().put("name", arguments.path("name").asText()).put("state", "CREATED").put("is_detached", true).putArray("bundles");
-arguments.path("bundles").forEach(bundle -> bundles.addObject().put("node_id", landsOn).<ObjectNode>set("unit_resources", bundle).set("label_selector", arguments.path("bundle_label_selector").get(0)));
-}
-case "remove_groups" -> groups().removeIf(group -> arguments.path("names").valueStream().anyMatch(group.path("name")::equals));
-case "request_resources" -> request = arguments.has("bundles") ? arguments.path("bundles") : Json.array();
-default -> {}
-}
-return json("{}");
-}
+    private MockResponse deploy(JsonNode config) {
+        for (JsonNode application : config.path("applications")) {
+            ObjectNode live = (ObjectNode)
+                    serve().path("applications").path(application.path("name").asText());
+            JsonNode options = application.at("/deployments/0/ray_actor_options");
+            if (options.isObject() && !application.equals(live.path("deployed_app_config"))) {
+                live.withObject("/deployments/Model/deployment_config").set("ray_actor_options", options);
+                live.withObject("/deployments/Model/replicas/0").put("node_id", landsOn);
+            }
+            live.set("deployed_app_config", application);
+        }
+        return new MockResponse.Builder().build();
+    }
 
-@Override
-public void close() { server.close(); }
+    private MockResponse submit(String path, JsonNode job) {
+        if (path.endsWith("/stop")) {
+            ((ObjectNode) routes.get(path.replace("/stop", ""))).put("status", "STOPPED");
+            return json("{}");
+        }
+        String route = "/api/jobs/" + job.path("submission_id").asText();
+        JsonNode change = Json.parse(
+                        job.at("/runtime_env/env_vars/BERTH_CHANGE").asText())
+                .orElse(Json.object());
+        JsonNode arguments = change.path("args");
+        changes.add(change);
+        routes.put(
+                route,
+                Json.object()
+                        .put("status", change.isEmpty() ? "RUNNING" : "SUCCEEDED")
+                        .put("driver_node_id", landsOn));
+        routes.put(route + "/logs", Json.object().put("logs", "INFO starting\nBERTH_RESULT " + request + "\n"));
+        switch (change.path("op").asText()) {
+            case "create_group" -> {
+                ArrayNode bundles = groups().addObject()
+                        .put("name", arguments.path("name").asText())
+                        .put("state", "CREATED")
+                        .put("is_detached", true)
+                        .putArray("bundles");
+                arguments
+                        .path("bundles")
+                        .forEach(bundle -> bundles.addObject()
+                                .put("node_id", landsOn)
+                                .<ObjectNode>set("unit_resources", bundle)
+                                .set(
+                                        "label_selector",
+                                        arguments.path("bundle_label_selector").get(0)));
+            }
+            case "remove_groups" ->
+                groups().removeIf(group -> arguments.path("names").valueStream().anyMatch(group.path("name")::equals));
+            case "request_resources" -> request = arguments.has("bundles") ? arguments.path("bundles") : Json.array();
+            default -> {}
+        }
+        return json("{}");
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
 }

@@ -1,6 +1,13 @@
 package dev.berth.app;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import dev.berth.app.live.Json;
 import dev.berth.engine.format.ClusterReader;
 import dev.berth.engine.format.FileResolver;
@@ -17,47 +24,69 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import com.networknt.schema.InputFormat;
-import com.networknt.schema.Schema;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SpecificationVersion;
 
 class SchemaTest {
-private static final JsonNode TREE = Json.parse(Embedded.schema()).orElseThrow();
-private static final Schema SCHEMA = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12).getSchema(Embedded.schema());
+    private static final JsonNode TREE = Json.parse(Embedded.schema()).orElseThrow();
+    private static final Schema SCHEMA = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
+            .getSchema(Embedded.schema());
 
-private static List<String> keys(String pointer) { return TREE.at(pointer + "/properties").propertyStream().map(Map.Entry::getKey).toList(); }
+    private static List<String> keys(String pointer) {
+        return TREE.at(pointer + "/properties")
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .toList();
+    }
 
-@Test
-void hasExactlyTheKeysThatTheReaderTakes() {
-assertThat(keys("")).hasSameElementsAs(ScenarioReader.KEYS);
-assertThat(keys("/properties/settings")).hasSameElementsAs(ScenarioReader.SETTINGS);
-assertThat(keys("/$defs/cluster")).hasSameElementsAs(ClusterReader.KEYS);
-assertThat(keys("/$defs/node_type")).hasSameElementsAs(ClusterReader.TYPE_KEYS);
-assertThat(keys("/$defs/node")).hasSameElementsAs(ClusterReader.NODE_KEYS);
-assertThat(TREE.at("/properties/workloads/items/oneOf")).hasSize(WorkloadReader.keysByKind().size());
-WorkloadReader.keysByKind().forEach((kind, keys) -> assertThat(keys("/$defs/" + kind)).as(kind).hasSameElementsAs(keys));
-}
+    @Test
+    void hasExactlyTheKeysThatTheReaderTakes() {
+        assertThat(keys("")).hasSameElementsAs(ScenarioReader.KEYS);
+        assertThat(keys("/properties/settings")).hasSameElementsAs(ScenarioReader.SETTINGS);
+        assertThat(keys("/$defs/cluster")).hasSameElementsAs(ClusterReader.KEYS);
+        assertThat(keys("/$defs/node_type")).hasSameElementsAs(ClusterReader.TYPE_KEYS);
+        assertThat(keys("/$defs/node")).hasSameElementsAs(ClusterReader.NODE_KEYS);
+        assertThat(TREE.at("/properties/workloads/items/oneOf"))
+                .hasSize(WorkloadReader.keysByKind().size());
+        WorkloadReader.keysByKind()
+                .forEach((kind, keys) ->
+                        assertThat(keys("/$defs/" + kind)).as(kind).hasSameElementsAs(keys));
+    }
 
-@Test
-void acceptsWhatShowPrints(@TempDir Path folder) {
-Cli cli = new Cli(folder);
-Embedded.EXAMPLES.forEach(example -> assertThat(SCHEMA.validate(cli.run("show", "--json", cli.example(example.id())).out(), InputFormat.JSON)).as(example.id()).isEmpty());
-}
+    @Test
+    void acceptsWhatShowPrints(@TempDir Path folder) {
+        Cli cli = new Cli(folder);
+        Embedded.EXAMPLES.forEach(example -> assertThat(SCHEMA.validate(
+                        cli.run("show", "--json", cli.example(example.id())).out(), InputFormat.JSON))
+                .as(example.id())
+                .isEmpty());
+    }
 
-@Test
-void acceptsEveryRecordedScenarioThatRayAccepts() {
-List<JsonNode> valid = Stream.of("options", "autoscale", "serve-pack").flatMap(corpus -> Cli.resource("conformance/" + corpus + ".jsonl").lines()).map(line -> Json.parse(line).orElseThrow()).filter(each -> each.at("/expect/valid").asBoolean(true)).toList();
-assertThat(valid).hasSizeGreaterThan(500).allSatisfy(each -> assertThat(SCHEMA.validate(each.path("input").toString(), InputFormat.JSON)).as(each.path("id").asText()).isEmpty());
-}
+    @Test
+    void acceptsEveryRecordedScenarioThatRayAccepts() {
+        List<JsonNode> valid = Stream.of("options", "autoscale", "serve-pack")
+                .flatMap(corpus ->
+                        Cli.resource("conformance/" + corpus + ".jsonl").lines())
+                .map(line -> Json.parse(line).orElseThrow())
+                .filter(each -> each.at("/expect/valid").asBoolean(true))
+                .toList();
+        assertThat(valid)
+                .hasSizeGreaterThan(500)
+                .allSatisfy(
+                        each -> assertThat(SCHEMA.validate(each.path("input").toString(), InputFormat.JSON))
+                                .as(each.path("id").asText())
+                                .isEmpty());
+    }
 
-@ParameterizedTest
-@ValueSource(strings = {"{'workload': []}", "{'workloads': [{'name': 'w', 'kind': 'task', 'bundles': []}]}", "{'workloads': [{'name': 'w', 'kind': 'task', 'count': -1}]}", "{'cluster': {'nodes': [{'resources': {'CPU': 'lots'}}]}}"})
-void refusesWhatTheReaderRefuses(String text) {
-assertThat(SCHEMA.validate(text.replace('\'', '"'), InputFormat.JSON)).isNotEmpty();
-assertThatThrownBy(() -> ScenarioReader.read(List.of(new SourceText("", text)), FileResolver.NONE)).isInstanceOf(InputException.class);
-}
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'workload': []}",
+                "{'workloads': [{'name': 'w', 'kind': 'task', 'bundles': []}]}",
+                "{'workloads': [{'name': 'w', 'kind': 'task', 'count': -1}]}",
+                "{'cluster': {'nodes': [{'resources': {'CPU': 'lots'}}]}}"
+            })
+    void refusesWhatTheReaderRefuses(String text) {
+        assertThat(SCHEMA.validate(text.replace('\'', '"'), InputFormat.JSON)).isNotEmpty();
+        assertThatThrownBy(() -> ScenarioReader.read(List.of(new SourceText("", text)), FileResolver.NONE))
+                .isInstanceOf(InputException.class);
+    }
 }

@@ -1,5 +1,7 @@
 package dev.berth.views;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.resources.Embedded;
@@ -22,72 +24,107 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A workbench without a window, on files in memory. Everything runs at once, unless the planner is held. */
 public final class Bench implements Disk, Store, FilePicker, Dialogs {
-public final Map<Path, Content> files = new HashMap<>();
-public final List<String> questions = new ArrayList<>();
-public final Deque<Runnable> held = new ArrayDeque<>();
-public final Workbench workbench = new Workbench(new Outside(this, this, null, this, new Threads(Runnable::run, this::plan, Runnable::run, Runnable::run)), this);
-public List<Unsaved> unsaved = List.of();
-public boolean holdsPlanner;
-public boolean diskIsFull;
-private List<Answer> answers = List.of();
+    public final Map<Path, Content> files = new HashMap<>();
+    public final List<String> questions = new ArrayList<>();
+    public final Deque<Runnable> held = new ArrayDeque<>();
+    public final Workbench workbench = new Workbench(
+            new Outside(this, this, null, this, new Threads(Runnable::run, this::plan, Runnable::run, Runnable::run)),
+            this);
+    public List<Unsaved> unsaved = List.of();
+    public boolean holdsPlanner;
+    public boolean diskIsFull;
+    private List<Answer> answers = List.of();
 
-public static Bench example(String id) {
-Bench bench = new Bench();
-bench.workbench.openExample(Embedded.example(id));
-return bench;
-}
+    public static Bench example(String id) {
+        Bench bench = new Bench();
+        bench.workbench.openExample(Embedded.example(id));
+        return bench;
+    }
 
-public static Bench of(String text) {
-Bench bench = new Bench();
-bench.workbench.workspace.create("a.yaml", text);
-return bench;
-}
+    public static Bench of(String text) {
+        Bench bench = new Bench();
+        bench.workbench.workspace.create("a.yaml", text);
+        return bench;
+    }
 
-public Result result() { return workbench.planning.current().orElseThrow(); }
+    public Result result() {
+        return workbench.planning.current().orElseThrow();
+    }
 
-public Document document() { return workbench.workspace.active().get(); }
+    public Document document() {
+        return workbench.workspace.active().get();
+    }
 
-public void answer(String label) { answers.stream().filter(answer -> answer.label().equals(label)).findFirst().orElseThrow().action().run(); }
+    public void answer(String label) {
+        answers.stream()
+                .filter(answer -> answer.label().equals(label))
+                .findFirst()
+                .orElseThrow()
+                .action()
+                .run();
+    }
 
-private void plan(Runnable work) { if (holdsPlanner) { held.add(work); } else { work.run(); } }
+    private void plan(Runnable work) {
+        if (holdsPlanner) {
+            held.add(work);
+        } else {
+            work.run();
+        }
+    }
 
-@Override
-public void ask(String title, String message, Answer... offered) {
-questions.add(title);
-answers = List.of(offered);
-}
+    @Override
+    public void ask(String title, String message, Answer... offered) {
+        questions.add(title);
+        answers = List.of(offered);
+    }
 
-@Override
-public Content read(Path file) { return Optional.ofNullable(files.get(file)).orElseThrow(() -> new InputException(Location.startOf(file.toString()), "There is no such file.")); }
+    @Override
+    public Content read(Path file) {
+        return Optional.ofNullable(files.get(file))
+                .orElseThrow(() -> new InputException(Location.startOf(file.toString()), "There is no such file."));
+    }
 
-@Override
-public void write(Path file, byte[] bytes) throws IOException {
-if (diskIsFull) { throw new IOException("No space left on device"); }
-files.put(file, Content.of(new String(bytes, UTF_8)));
-}
+    @Override
+    public void write(Path file, byte[] bytes) throws IOException {
+        if (diskIsFull) {
+            throw new IOException("No space left on device");
+        }
+        files.put(file, Content.of(new String(bytes, UTF_8)));
+    }
 
-@Override
-public List<Path> expand(Path path) { return List.of(path); }
+    @Override
+    public List<Path> expand(Path path) {
+        return List.of(path);
+    }
 
-@Override
-public Settings settings() { return Settings.DEFAULT; }
+    @Override
+    public Settings settings() {
+        return Settings.DEFAULT;
+    }
 
-@Override
-public void save(Settings settings) {}
+    @Override
+    public void save(Settings settings) {}
 
-@Override
-public List<Unsaved> recover() { return unsaved; }
+    @Override
+    public List<Unsaved> recover() {
+        return unsaved;
+    }
 
-@Override
-public void keep(List<Unsaved> texts) { unsaved = texts; }
+    @Override
+    public void keep(List<Unsaved> texts) {
+        unsaved = texts;
+    }
 
-@Override
-public List<Path> open() { return List.of(); }
+    @Override
+    public List<Path> open() {
+        return List.of();
+    }
 
-@Override
-public Optional<Path> save(String suggestedName) { return Optional.of(Path.of("/saved", suggestedName)); }
+    @Override
+    public Optional<Path> save(String suggestedName) {
+        return Optional.of(Path.of("/saved", suggestedName));
+    }
 }

@@ -1,5 +1,8 @@
 package dev.berth.app.console;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.berth.app.Cli;
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.push.RayClusters;
@@ -31,6 +34,7 @@ import javafx.application.Platform;
 import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.control.ContextMenu;
+import javafx.scene.control.Label;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.MenuButton;
 import javafx.scene.input.KeyCode;
@@ -45,124 +49,200 @@ import org.junit.jupiter.api.io.TempDir;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.testfx.api.FxRobot;
 import org.testfx.framework.junit5.ApplicationExtension;
-import org.testfx.util.WaitForAsyncUtils;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import javafx.scene.control.Label;
 import org.testfx.robot.Motion;
+import org.testfx.util.WaitForAsyncUtils;
 
 /** A console on a folder of its own, and the means to use it and to read what it shows. */
 @ExtendWith(ApplicationExtension.class)
 abstract class ConsoleRobot extends FxRobot {
-/** How a journey is made. */
-enum Hand { MOUSE, KEYBOARD }
+    /** How a journey is made. */
+    enum Hand {
+        MOUSE,
+        KEYBOARD
+    }
 
-final Deque<Path> picked = new ConcurrentLinkedDeque<>();
-Cli cli;
-Stage stage;
-Workbench bench;
-private final List<ExecutorService> pools = List.of(Executors.newSingleThreadExecutor(), Executors.newSingleThreadExecutor(), Executors.newCachedThreadPool());
+    final Deque<Path> picked = new ConcurrentLinkedDeque<>();
+    Cli cli;
+    Stage stage;
+    Workbench bench;
+    private final List<ExecutorService> pools = List.of(
+            Executors.newSingleThreadExecutor(), Executors.newSingleThreadExecutor(), Executors.newCachedThreadPool());
 
-@BeforeEach
-void makeFolder(@TempDir Path folder) { cli = new Cli(folder); }
+    @BeforeEach
+    void makeFolder(@TempDir Path folder) {
+        cli = new Cli(folder);
+    }
 
-void start(String... files) {
-FilePicker picker = new FilePicker() {
-@Override
-public List<Path> open() { return List.of(picked.remove()); }
+    void start(String... files) {
+        FilePicker picker = new FilePicker() {
+            @Override
+            public List<Path> open() {
+                return List.of(picked.remove());
+            }
 
-@Override
-public Optional<Path> save(String suggestedName) { return Optional.of(cli.folder.resolve(suggestedName)); }
-};
-interact(() -> {
-stage = new Stage();
-Threads threads = new Threads(Platform::runLater, pools.get(0), pools.get(1), pools.get(2));
-Shell shell = new Shell(stage, new Outside(new LocalDisk(), new FolderStore(Home.of(cli.environment)), new RayClusters(cli.environment, Dashboard.TIMEOUT), picker, threads), Stream.of(files).map(Path::of).toList());
-bench = shell.bench();
-shell.show();
-});
-targetWindow(stage);
-await("a plan", () -> bench.planning.current().isPresent());
-}
+            @Override
+            public Optional<Path> save(String suggestedName) {
+                return Optional.of(cli.folder.resolve(suggestedName));
+            }
+        };
+        interact(() -> {
+            stage = new Stage();
+            Threads threads = new Threads(Platform::runLater, pools.get(0), pools.get(1), pools.get(2));
+            Shell shell = new Shell(
+                    stage,
+                    new Outside(
+                            new LocalDisk(),
+                            new FolderStore(Home.of(cli.environment)),
+                            new RayClusters(cli.environment, Dashboard.TIMEOUT),
+                            picker,
+                            threads),
+                    Stream.of(files).map(Path::of).toList());
+            bench = shell.bench();
+            shell.show();
+        });
+        targetWindow(stage);
+        await("a plan", () -> bench.planning.current().isPresent());
+    }
 
-@AfterEach
-void stop() throws InterruptedException {
-interact(() -> {
-List.copyOf(Window.getWindows()).forEach(Window::hide);
-bench.live.disconnect();
-});
-WaitForAsyncUtils.waitForFxEvents();
-pools.get(1).shutdown();
-assertThat(pools.get(1).awaitTermination(10, TimeUnit.SECONDS)).isTrue();
-}
+    @AfterEach
+    void stop() throws InterruptedException {
+        interact(() -> {
+            List.copyOf(Window.getWindows()).forEach(Window::hide);
+            bench.live.disconnect();
+        });
+        WaitForAsyncUtils.waitForFxEvents();
+        pools.get(1).shutdown();
+        assertThat(pools.get(1).awaitTermination(10, TimeUnit.SECONDS)).isTrue();
+    }
 
-<T> T onFx(Callable<T> question) { return WaitForAsyncUtils.waitForAsyncFx(30_000, question); }
+    <T> T onFx(Callable<T> question) {
+        return WaitForAsyncUtils.waitForAsyncFx(30_000, question);
+    }
 
-void await(String what, Callable<Boolean> condition) {
-try { WaitForAsyncUtils.waitFor(Long.getLong("berth.patience", 15), TimeUnit.SECONDS, () -> onFx(condition)); } catch (TimeoutException never) { throw new AssertionError("Never saw " + what + " in: " + onFx(() -> textOf(stage.getScene().getRoot())), never); }
-WaitForAsyncUtils.waitForFxEvents();
-}
+    void await(String what, Callable<Boolean> condition) {
+        try {
+            WaitForAsyncUtils.waitFor(Long.getLong("berth.patience", 15), TimeUnit.SECONDS, () -> onFx(condition));
+        } catch (TimeoutException never) {
+            throw new AssertionError(
+                    "Never saw " + what + " in: "
+                            + onFx(() -> textOf(stage.getScene().getRoot())),
+                    never);
+        }
+        WaitForAsyncUtils.waitForFxEvents();
+    }
 
-/** Waits until the nodes that a query finds show all these texts. */
-void sees(String query, String... texts) {
-await(Arrays.toString(texts) + " under " + query, () -> Stream.of(texts).allMatch(lookup(query).queryAll().stream().map(ConsoleRobot::textOf).collect(joining(" "))::contains));
-}
+    /** Waits until the nodes that a query finds show all these texts. */
+    void sees(String query, String... texts) {
+        await(
+                Arrays.toString(texts) + " under " + query,
+                () -> Stream.of(texts)
+                        .allMatch(lookup(query).queryAll().stream()
+                                .map(ConsoleRobot::textOf)
+                                .collect(joining(" "))::contains));
+    }
 
-private static String textOf(Node node) {
-if (!node.isVisible()) { return ""; }
-if (node instanceof Label label && label.getGraphic() == null) { return label.getText() + " "; }
-if (node instanceof Parent parent) { return (node instanceof Labeled labeled && labeled.getText() != null ? labeled.getText() + " " : "") + parent.getChildrenUnmodifiable().stream().filter(child -> !(node instanceof Labeled && child instanceof Text)).map(ConsoleRobot::textOf).collect(joining()); }
-return node instanceof Text text && !(node instanceof FontIcon) ? text.getText() : "";
-}
+    private static String textOf(Node node) {
+        if (!node.isVisible()) {
+            return "";
+        }
+        if (node instanceof Label label && label.getGraphic() == null) {
+            return label.getText() + " ";
+        }
+        if (node instanceof Parent parent) {
+            return (node instanceof Labeled labeled && labeled.getText() != null ? labeled.getText() + " " : "")
+                    + parent.getChildrenUnmodifiable().stream()
+                            .filter(child -> !(node instanceof Labeled && child instanceof Text))
+                            .map(ConsoleRobot::textOf)
+                            .collect(joining());
+        }
+        return node instanceof Text text && !(node instanceof FontIcon) ? text.getText() : "";
+    }
 
-CodeArea editor() { return onFx(() -> ((EditorTabs) lookup(".editor-tabs").query().getParent()).active().orElseThrow().area()); }
+    CodeArea editor() {
+        return onFx(() -> ((EditorTabs) lookup(".editor-tabs").query().getParent())
+                .active()
+                .orElseThrow()
+                .area());
+    }
 
-FleetLayout fleet() { return ((FleetView) lookup("#fleet").query().getParent().getParent()).shown().orElse(new FleetLayout(List.of(), List.of(), List.of(), 0, 0)); }
+    FleetLayout fleet() {
+        return ((FleetView) lookup("#fleet").query().getParent().getParent())
+                .shown()
+                .orElse(new FleetLayout(List.of(), List.of(), List.of(), 0, 0));
+    }
 
-void keys(KeyCode... together) { push(together); }
+    void keys(KeyCode... together) {
+        push(together);
+    }
 
-/** Runs a menu's action: by its menu, or by Find Action. */
-void act(Hand hand, String menu, String title) {
-if (hand == Hand.MOUSE) {
-clickOn((Node) lookup(".menu-bar .menu-button").match((MenuButton button) -> button.getText().equals("_" + menu)).query());
-choose(hand, title);
-} else {
-keys(KeyCode.SHORTCUT, KeyCode.SHIFT, KeyCode.A);
-write(title.replace("…", "")).type(KeyCode.ENTER);
-}
-}
+    /** Runs a menu's action: by its menu, or by Find Action. */
+    void act(Hand hand, String menu, String title) {
+        if (hand == Hand.MOUSE) {
+            clickOn((Node) lookup(".menu-bar .menu-button")
+                    .match((MenuButton button) -> button.getText().equals("_" + menu))
+                    .query());
+            choose(hand, title);
+        } else {
+            keys(KeyCode.SHORTCUT, KeyCode.SHIFT, KeyCode.A);
+            write(title.replace("…", "")).type(KeyCode.ENTER);
+        }
+    }
 
-/** Presses a button: with a click, or by tabbing to it. */
-void press(Hand hand, String query) {
-await(query, () -> lookup(query).tryQuery().isPresent());
-if (hand == Hand.MOUSE) { clickOn(query); } else { tabTo(query).type(KeyCode.SPACE); }
-}
+    /** Presses a button: with a click, or by tabbing to it. */
+    void press(Hand hand, String query) {
+        await(query, () -> lookup(query).tryQuery().isPresent());
+        if (hand == Hand.MOUSE) {
+            clickOn(query);
+        } else {
+            tabTo(query).type(KeyCode.SPACE);
+        }
+    }
 
-FxRobot tabTo(String query) {
-for (int presses = 0; presses < 40 && !onFx(() -> lookup(query).queryAll().contains(stage.getScene().getFocusOwner())); presses++) { type(KeyCode.TAB); }
-assertThat(onFx(() -> lookup(query).queryAll().contains(stage.getScene().getFocusOwner()))).as("Tab reaches " + query).isTrue();
-return this;
-}
+    FxRobot tabTo(String query) {
+        for (int presses = 0;
+                presses < 40
+                        && !onFx(() -> lookup(query)
+                                .queryAll()
+                                .contains(stage.getScene().getFocusOwner()));
+                presses++) {
+            type(KeyCode.TAB);
+        }
+        assertThat(onFx(() -> lookup(query).queryAll().contains(stage.getScene().getFocusOwner())))
+                .as("Tab reaches " + query)
+                .isTrue();
+        return this;
+    }
 
-/** Picks from the menu that is open. */
-void choose(Hand hand, String start) {
-Callable<Optional<Node>> item = () -> Window.getWindows().stream().filter(ContextMenu.class::isInstance).flatMap(window -> window.getScene().getRoot().lookupAll(".menu-item").stream()).filter(node -> textOf(node).startsWith(start)).findFirst();
-await("the item " + start, () -> item.call().isPresent());
-Node wanted = onFx(item).orElseThrow();
-if (hand == Hand.MOUSE) {
-clickOn(wanted, Motion.VERTICAL_FIRST);
-} else {
-for (int presses = 0; presses < 40 && !onFx(wanted::isFocused); presses++) { type(KeyCode.DOWN); }
-type(KeyCode.ENTER);
-}
-targetWindow(stage);
-}
+    /** Picks from the menu that is open. */
+    void choose(Hand hand, String start) {
+        Callable<Optional<Node>> item = () -> Window.getWindows().stream()
+                .filter(ContextMenu.class::isInstance)
+                .flatMap(window -> window.getScene().getRoot().lookupAll(".menu-item").stream())
+                .filter(node -> textOf(node).startsWith(start))
+                .findFirst();
+        await("the item " + start, () -> item.call().isPresent());
+        Node wanted = onFx(item).orElseThrow();
+        if (hand == Hand.MOUSE) {
+            clickOn(wanted, Motion.VERTICAL_FIRST);
+        } else {
+            for (int presses = 0; presses < 40 && !onFx(wanted::isFocused); presses++) {
+                type(KeyCode.DOWN);
+            }
+            type(KeyCode.ENTER);
+        }
+        targetWindow(stage);
+    }
 
-/** Fills the last field that a query finds from its own suggestions. */
-void pick(Hand hand, String query, String suggestion) {
-PickField field = onFx(() -> lookup(query).<PickField>queryAll().stream().reduce((first, last) -> last).orElseThrow());
-if (hand == Hand.MOUSE) { clickOn(field.getRight()); } else { tabTo(query).type(KeyCode.DOWN); }
-choose(hand, suggestion);
-}
+    /** Fills the last field that a query finds from its own suggestions. */
+    void pick(Hand hand, String query, String suggestion) {
+        PickField field = onFx(() -> lookup(query).<PickField>queryAll().stream()
+                .reduce((first, last) -> last)
+                .orElseThrow());
+        if (hand == Hand.MOUSE) {
+            clickOn(field.getRight());
+        } else {
+            tabTo(query).type(KeyCode.DOWN);
+        }
+        choose(hand, suggestion);
+    }
 }

@@ -1,5 +1,8 @@
 package dev.berth.app.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.berth.app.store.FolderStore;
 import dev.berth.app.store.Home;
 import java.io.IOException;
@@ -8,72 +11,77 @@ import java.nio.file.Path;
 import javafx.scene.input.KeyCode;
 import org.fxmisc.richtext.CodeArea;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class EditorTest extends ConsoleRobot {
-private static final String TEXT = "cluster: {nodes: [{id: a, resources: {CPU: 1}, labels: {zone: east}}, {id: b, resources: {CPU: 1}, labels: {zone: west}}]}\r\nworkloads:\r\n  - name: w\r\n    kind: task\r\n    label_selector:\r\n      zone: east";
+    private static final String TEXT =
+            "cluster: {nodes: [{id: a, resources: {CPU: 1}, labels: {zone: east}}, {id: b, resources: {CPU: 1}, labels: {zone: west}}]}\r\nworkloads:\r\n  - name: w\r\n    kind: task\r\n    label_selector:\r\n      zone: east";
 
-private Path open() {
-Path file = Path.of(cli.file("a.yaml", TEXT));
-start(file.toString());
-keys(KeyCode.SHORTCUT, KeyCode.E);
-keys(KeyCode.SHORTCUT, KeyCode.END);
-return file;
-}
+    private Path open() {
+        Path file = Path.of(cli.file("a.yaml", TEXT));
+        start(file.toString());
+        keys(KeyCode.SHORTCUT, KeyCode.E);
+        keys(KeyCode.SHORTCUT, KeyCode.END);
+        return file;
+    }
 
-@Test
-void editingASelectorChangesThePlanAndBrokenTextKeepsTheLastOne() {
-Path file = open();
-sees("#plan-table", "placed 1 1 a ");
-eraseText(4).write("w");
-sees("#plan-table", "never");
-sees(".completions", "west", "1 node");
-type(KeyCode.ENTER);
-sees("#plan-table", "placed 1 1 b ");
-sees("#selector-count", "zone=west", "1 of 2 nodes");
-keys(KeyCode.SHORTCUT, KeyCode.S);
-assertThat(file).binaryContent().isEqualTo(TEXT.replaceFirst("east$", "west").getBytes(UTF_8));
-write(":");
-sees(".status-bar", "Line 6", "showing the last good plan");
-sees("#plan-table", "placed 1 1 b ");
-}
+    @Test
+    void editingASelectorChangesThePlanAndBrokenTextKeepsTheLastOne() {
+        Path file = open();
+        sees("#plan-table", "placed 1 1 a ");
+        eraseText(4).write("w");
+        sees("#plan-table", "never");
+        sees(".completions", "west", "1 node");
+        type(KeyCode.ENTER);
+        sees("#plan-table", "placed 1 1 b ");
+        sees("#selector-count", "zone=west", "1 of 2 nodes");
+        keys(KeyCode.SHORTCUT, KeyCode.S);
+        assertThat(file)
+                .binaryContent()
+                .isEqualTo(TEXT.replaceFirst("east$", "west").getBytes(UTF_8));
+        write(":");
+        sees(".status-bar", "Line 6", "showing the last good plan");
+        sees("#plan-table", "placed 1 1 b ");
+    }
 
-@Test
-void closingAsksAndAChangeOnDiskIsNeverOverwrittenSilently() throws IOException {
-Path file = open();
-write("x");
-Files.writeString(file, TEXT + "\n# theirs");
-sees(".banner", "changed on disk");
-keys(KeyCode.SHORTCUT, KeyCode.Q);
-sees(".dialog", "Unsaved: a.yaml");
-type(KeyCode.SPACE);
-sees(".dialog", "Saving would overwrite");
-type(KeyCode.ESCAPE);
-assertThat(stage.isShowing()).isTrue();
-assertThat(file).content().endsWith("# theirs");
-}
+    @Test
+    void closingAsksAndAChangeOnDiskIsNeverOverwrittenSilently() throws IOException {
+        Path file = open();
+        write("x");
+        Files.writeString(file, TEXT + "\n# theirs");
+        sees(".banner", "changed on disk");
+        keys(KeyCode.SHORTCUT, KeyCode.Q);
+        sees(".dialog", "Unsaved: a.yaml");
+        type(KeyCode.SPACE);
+        sees(".dialog", "Saving would overwrite");
+        type(KeyCode.ESCAPE);
+        assertThat(stage.isShowing()).isTrue();
+        assertThat(file).content().endsWith("# theirs");
+    }
 
-@Test
-void theThemeTheLayoutAndTheFilesComeBack() {
-open();
-clickOn("#theme").clickOn("#tab-groups");
-keys(KeyCode.SHORTCUT, KeyCode.Q);
-await("the settings", () -> !new FolderStore(Home.of(cli.environment)).settings().dark() && !stage.isShowing());
-start();
-assertThat(stage.getTitle()).startsWith("a.yaml");
-assertThat(stage.getScene().getStylesheets().get(0)).endsWith("light.css");
-sees("#groups", "No placement groups");
-}
+    @Test
+    void theThemeTheLayoutAndTheFilesComeBack() {
+        open();
+        clickOn("#theme").clickOn("#tab-groups");
+        keys(KeyCode.SHORTCUT, KeyCode.Q);
+        await(
+                "the settings",
+                () -> !new FolderStore(Home.of(cli.environment)).settings().dark() && !stage.isShowing());
+        start();
+        assertThat(stage.getTitle()).startsWith("a.yaml");
+        assertThat(stage.getScene().getStylesheets().get(0)).endsWith("light.css");
+        sees("#groups", "No placement groups");
+    }
 
-@Test
-void absurdInputIsAMessage() {
-open();
-CodeArea area = editor();
-interact(() -> area.appendText("\n    count: 2000000000"));
-sees("#summary", "must be from 0 to 5000000");
-interact(() -> area.replaceText("cluster: {nodes: [{id: a, resources: {TPU: 4}, labels: {ray.io/tpu-slice-name: s, ray.io/tpu-topology: 1000x1000x1000}}]}"));
-clickOn("#tab-topology");
-sees("#topology-caption", "unknown shape");
-}
+    @Test
+    void absurdInputIsAMessage() {
+        open();
+        CodeArea area = editor();
+        interact(() -> area.appendText("\n    count: 2000000000"));
+        sees("#summary", "must be from 0 to 5000000");
+        interact(
+                () -> area.replaceText(
+                        "cluster: {nodes: [{id: a, resources: {TPU: 4}, labels: {ray.io/tpu-slice-name: s, ray.io/tpu-topology: 1000x1000x1000}}]}"));
+        clickOn("#tab-topology");
+        sees("#topology-caption", "unknown shape");
+    }
 }

@@ -3,15 +3,14 @@ package dev.berth.app.console;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 @Tag("live")
 @EnabledIfSystemProperty(named = "berth.live.ray", matches = ".+")
 class RealConsoleTest extends LiveJourney {
-@Test
-void pushesAndUndoes() throws IOException {
-System.setProperty("berth.patience", "120");
-pushAndUndo(System.getProperty("berth.live.ray"), System.getenv().getOrDefault("RAY_AUTH_TOKEN", "needs-none"));
-}
+    @Test
+    void pushesAndUndoes() throws IOException {
+        System.setProperty("berth.patience", "120");
+        pushAndUndo(System.getProperty("berth.live.ray"), System.getenv().getOrDefault("RAY_AUTH_TOKEN", "needs-none"));
+    }
 }

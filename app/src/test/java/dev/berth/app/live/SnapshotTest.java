@@ -1,5 +1,7 @@
 package dev.berth.app.live;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.Cli;
 import dev.berth.app.FakeRay;
@@ -7,114 +9,193 @@ import dev.berth.engine.label.Labels;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import mockwebserver3.MockResponse;
+import okhttp3.tls.HandshakeCertificates;
+import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import mockwebserver3.MockResponse;
-import okhttp3.tls.HandshakeCertificates;
-import okhttp3.tls.HeldCertificate;
 
 class SnapshotTest {
-private final FakeRay ray = new FakeRay();
-private Cli cli;
+    private final FakeRay ray = new FakeRay();
+    private Cli cli;
 
-@BeforeEach
-void start(@TempDir Path folder) { cli = new Cli(folder); }
+    @BeforeEach
+    void start(@TempDir Path folder) {
+        cli = new Cli(folder);
+    }
 
-@AfterEach
-void stop() { ray.close(); }
+    @AfterEach
+    void stop() {
+        ray.close();
+    }
 
-private static JsonNode named(JsonNode list, String key, String name) { return list.valueStream().filter(each -> each.path(key).asText().equals(name)).findFirst().orElseThrow(); }
+    private static JsonNode named(JsonNode list, String key, String name) {
+        return list.valueStream()
+                .filter(each -> each.path(key).asText().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
 
-@Test
-void takesLabelsUnmangledAndCountsReservationsAsUsed() {
-JsonNode nodes = cli.run("snapshot", "--json", ray.start().address()).json().at("/cluster/nodes");
-assertThat(named(nodes, "id", FakeRay.SPOT).at("/labels/cost_center").asText()).isEqualTo("ml_infra");
-assertThat(Json.map(named(nodes, "id", FakeRay.GPU).path("available"))).containsAllEntriesOf(Map.of("CPU", 2, "GPU", 0.5, "local_ssd", 0.75));
-assertThat(nodes.valueStream().filter(node -> node.path("labels").path(Labels.SLICE_NAME).asText().equals("tpu-group-0")).map(node -> node.path("available").toString())).containsExactly("{\"CPU\":0,\"TPU\":0}", "{\"CPU\":0,\"TPU\":0}");
-}
+    @Test
+    void takesLabelsUnmangledAndCountsReservationsAsUsed() {
+        JsonNode nodes =
+                cli.run("snapshot", "--json", ray.start().address()).json().at("/cluster/nodes");
+        assertThat(named(nodes, "id", FakeRay.SPOT).at("/labels/cost_center").asText())
+                .isEqualTo("ml_infra");
+        assertThat(Json.map(named(nodes, "id", FakeRay.GPU).path("available")))
+                .containsAllEntriesOf(Map.of("CPU", 2, "GPU", 0.5, "local_ssd", 0.75));
+        assertThat(nodes.valueStream()
+                        .filter(node -> node.path("labels")
+                                .path(Labels.SLICE_NAME)
+                                .asText()
+                                .equals("tpu-group-0"))
+                        .map(node -> node.path("available").toString()))
+                .containsExactly("{\"CPU\":0,\"TPU\":0}", "{\"CPU\":0,\"TPU\":0}");
+    }
 
-@Test
-void holdsRunningAndPendingWorkOnceAndNoSecret() {
-Cli.Run snapshot = cli.run("snapshot", "--json", ray.start().address());
-assertThat(snapshot.json().path("workloads").valueStream().map(each -> each.path("name").asText())).containsExactly("shard", "waiting", "mem", "llm/Model", "Imp", "other/Model", "embed", "fallback", "stuck", "pending", "running", "request_resources");
-assertThat(named(snapshot.json().path("workloads"), "name", "waiting").has("unknown")).as("the strategy is in the status text").isFalse();
-assertThat(snapshot.out()).doesNotContain(FakeRay.SECRET, "env_vars");
-}
+    @Test
+    void holdsRunningAndPendingWorkOnceAndNoSecret() {
+        Cli.Run snapshot = cli.run("snapshot", "--json", ray.start().address());
+        assertThat(snapshot.json()
+                        .path("workloads")
+                        .valueStream()
+                        .map(each -> each.path("name").asText()))
+                .containsExactly(
+                        "shard",
+                        "waiting",
+                        "mem",
+                        "llm/Model",
+                        "Imp",
+                        "other/Model",
+                        "embed",
+                        "fallback",
+                        "stuck",
+                        "pending",
+                        "running",
+                        "request_resources");
+        assertThat(named(snapshot.json().path("workloads"), "name", "waiting").has("unknown"))
+                .as("the strategy is in the status text")
+                .isFalse();
+        assertThat(snapshot.out()).doesNotContain(FakeRay.SECRET, "env_vars");
+    }
 
-@Test
-void plansOfflineAsItDoesLiveAndExplainsPendingWork() {
-String address = ray.start().address();
-String draft = cli.file("draft.yaml", "workloads: [{name: big, kind: actor, num_cpus: 4, label_selector: {zone: a}}]");
-JsonNode live = cli.run("plan", "--json", "--address", address, draft).json();
-JsonNode offline = cli.run("plan", "--json", cli.file("today.yaml", cli.run("snapshot", address).out()), draft).json();
-assertThat(offline.path("workloads")).isEqualTo(live.path("workloads"));
-assertThat(named(live.path("findings"), "workload", "stuck").path("message").asText()).contains("H100", "Scale-up is unknown");
-assertThat(named(live.path("findings"), "workload", "big").path("message").asText()).contains("`embed` (1)");
-assertThat(named(live.path("workloads"), "name", "big").path("certain").asBoolean()).isFalse();
-}
+    @Test
+    void plansOfflineAsItDoesLiveAndExplainsPendingWork() {
+        String address = ray.start().address();
+        String draft =
+                cli.file("draft.yaml", "workloads: [{name: big, kind: actor, num_cpus: 4, label_selector: {zone: a}}]");
+        JsonNode live = cli.run("plan", "--json", "--address", address, draft).json();
+        JsonNode offline = cli.run(
+                        "plan",
+                        "--json",
+                        cli.file("today.yaml", cli.run("snapshot", address).out()),
+                        draft)
+                .json();
+        assertThat(offline.path("workloads")).isEqualTo(live.path("workloads"));
+        assertThat(named(live.path("findings"), "workload", "stuck")
+                        .path("message")
+                        .asText())
+                .contains("H100", "Scale-up is unknown");
+        assertThat(named(live.path("findings"), "workload", "big")
+                        .path("message")
+                        .asText())
+                .contains("`embed` (1)");
+        assertThat(named(live.path("workloads"), "name", "big").path("certain").asBoolean())
+                .isFalse();
+    }
 
-@ParameterizedTest
-@CsvSource({"v2-nodes, v2-summary, 7, 0", "nodes-truncated, v2-summary, 2, 1", "nodes-dead, v2-summary, 7, 1"})
-void leavesOutTheDeadAndSaysWhatIsMissing(String nodes, String summary, int alive, int warnings) {
-ray.routes.putAll(Map.of("/api/v0/nodes", FakeRay.captured(nodes), "/nodes", FakeRay.captured(summary)));
-Cli.Run run = cli.run("snapshot", "--json", ray.start().address());
-assertThat(run.json().at("/cluster/nodes")).hasSize(alive);
-assertThat(run.err().lines()).hasSize(warnings);
-}
+    @ParameterizedTest
+    @CsvSource({"v2-nodes, v2-summary, 7, 0", "nodes-truncated, v2-summary, 2, 1", "nodes-dead, v2-summary, 7, 0"})
+    void leavesOutTheDeadAndSaysWhatIsMissing(String nodes, String summary, int alive, int warnings) {
+        ray.routes.putAll(Map.of("/api/v0/nodes", FakeRay.captured(nodes), "/nodes", FakeRay.captured(summary)));
+        Cli.Run run = cli.run("snapshot", "--json", ray.start().address());
+        assertThat(run.json().at("/cluster/nodes")).hasSize(alive);
+        assertThat(run.err().lines()).hasSize(warnings);
+    }
 
-@Test
-void tellsOfLaunchesThatHang() {
-ray.routes.put("/status-text", Json.parse(Cli.resource("ray/v2-status-text.json").replace("(no pending nodes)", "gpu, 2 launching")).orElseThrow());
-assertThat(cli.run("check", "--address", ray.start().address()).out()).contains("launch-stuck", "gpu, 2 launching");
-}
+    @Test
+    void tellsOfLaunchesThatHang() {
+        ray.routes.put(
+                "/status-text",
+                Json.parse(Cli.resource("ray/v2-status-text.json").replace("(no pending nodes)", "gpu, 2 launching"))
+                        .orElseThrow());
+        assertThat(cli.run("check", "--address", ray.start().address()).out())
+                .contains("launch-stuck", "gpu, 2 launching");
+    }
 
-@Test
-void takesTheAddressAndTokenFromRaysOwnPlacesAndKeepsAPathPrefix() {
-cli.environment.put("RAY_API_SERVER_ADDRESS", ray.start().address() + "/proxy/ray/");
-cli.file(".ray/auth_token", "s3cret\r\n");
-assertThat(cli.run("snapshot").status()).isZero();
-assertThat(ray.requests).isNotEmpty().allMatch(asked -> asked.getTarget().startsWith("/proxy/ray/") && !asked.getTarget().contains("//") && "Bearer s3cret".equals(asked.getHeaders().get("Authorization")));
-}
+    @Test
+    void takesTheAddressAndTokenFromRaysOwnPlacesAndKeepsAPathPrefix() {
+        cli.environment.put("RAY_API_SERVER_ADDRESS", ray.start().address() + "/proxy/ray/");
+        cli.file(".ray/auth_token", "s3cret\r\n");
+        assertThat(cli.run("snapshot").status()).isZero();
+        assertThat(ray.requests)
+                .isNotEmpty()
+                .allMatch(asked -> asked.getTarget().startsWith("/proxy/ray/")
+                        && !asked.getTarget().contains("//")
+                        && "Bearer s3cret".equals(asked.getHeaders().get("Authorization")));
+    }
 
-@Test
-void followsNoRedirect() {
-try (FakeRay elsewhere = new FakeRay().start()) {
-cli.environment.put("RAY_AUTH_TOKEN", "s3cret");
-ray.faults.put("GET", asked -> new MockResponse.Builder().code(307).addHeader("Location", elsewhere.address() + "/api/version").build());
-assertThat(cli.run("snapshot", ray.start().address()).err()).contains("follows no redirect");
-assertThat(elsewhere.requests).isEmpty();
-}
-}
+    @Test
+    void followsNoRedirect() {
+        try (FakeRay elsewhere = new FakeRay().start()) {
+            cli.environment.put("RAY_AUTH_TOKEN", "s3cret");
+            ray.faults.put(
+                    "GET",
+                    asked -> new MockResponse.Builder()
+                            .code(307)
+                            .addHeader("Location", elsewhere.address() + "/api/version")
+                            .build());
+            assertThat(cli.run("snapshot", ray.start().address()).err()).contains("follows no redirect");
+            assertThat(elsewhere.requests).isEmpty();
+        }
+    }
 
-@Test
-void trustsAPrivateCaOnlyWhenGivenIt() {
-HeldCertificate certificate = new HeldCertificate.Builder().addSubjectAlternativeName("localhost").addSubjectAlternativeName("127.0.0.1").build();
-ray.server.useHttps(new HandshakeCertificates.Builder().heldCertificate(certificate).build().sslSocketFactory());
-String address = "https://127.0.0.1:" + ray.start().server.getPort();
-assertThat(cli.run("snapshot", address).err()).contains("not trusted");
-assertThat(cli.run("snapshot", address, "--ca-file", cli.file("ca.pem", certificate.certificatePem())).status()).isZero();
-}
+    @Test
+    void trustsAPrivateCaOnlyWhenGivenIt() {
+        HeldCertificate certificate = new HeldCertificate.Builder()
+                .addSubjectAlternativeName("localhost")
+                .addSubjectAlternativeName("127.0.0.1")
+                .build();
+        ray.server.useHttps(new HandshakeCertificates.Builder()
+                .heldCertificate(certificate)
+                .build()
+                .sslSocketFactory());
+        String address = "https://127.0.0.1:" + ray.start().server.getPort();
+        assertThat(cli.run("snapshot", address).err()).contains("not trusted");
+        assertThat(cli.run("snapshot", address, "--ca-file", cli.file("ca.pem", certificate.certificatePem()))
+                        .status())
+                .isZero();
+    }
 
-@ParameterizedTest
-@CsvSource({"401, text/plain, no, needs a token", "403, text/plain, no, refused the token", "502, text/html, <html>Bad Gateway</html>, an HTML error page", "200, text/html, <html>Sign in</html>, an HTML page", "200, application/json, '{\"ray_ver', other than whole JSON", "503, text/plain, bad s3cret, 503: bad ***"})
-void aClusterThatRefusesIsAMessageAndStatusThree(int status, String type, String body, String message) {
-cli.environment.put("RAY_AUTH_TOKEN", "s3cret");
-ray.faults.put("GET", asked -> FakeRay.answer(status, type, body));
-Cli.Run run = cli.run("snapshot", ray.start().address());
-assertThat(run.status()).isEqualTo(3);
-assertThat(run.all()).contains(message).doesNotContain("s3cret", "<html>");
-}
+    @ParameterizedTest
+    @CsvSource({
+        "401, text/plain, no, needs a token",
+        "403, text/plain, no, refused the token",
+        "502, text/html, <html>Bad Gateway</html>, an HTML error page",
+        "200, text/html, <html>Sign in</html>, an HTML page",
+        "200, application/json, '{\"ray_ver', other than whole JSON",
+        "503, text/plain, bad s3cret, 503: bad ***"
+    })
+    void aClusterThatRefusesIsAMessageAndStatusThree(int status, String type, String body, String message) {
+        cli.environment.put("RAY_AUTH_TOKEN", "s3cret");
+        ray.faults.put("GET", asked -> FakeRay.answer(status, type, body));
+        Cli.Run run = cli.run("snapshot", ray.start().address());
+        assertThat(run.status()).isEqualTo(3);
+        assertThat(run.all()).contains(message).doesNotContain("s3cret", "<html>");
+    }
 
-@Test
-void aTimeOutIsAMessageAndStatusThree() {
-ray.faults.put("GET", asked -> new MockResponse.Builder().headersDelay(2, TimeUnit.SECONDS).build());
-Cli.Run run = cli.run("snapshot", "--timeout", "1", ray.start().address());
-assertThat(run.status() + run.err()).startsWith("3").contains("did not answer within 1 s");
-}
+    @Test
+    void aTimeOutIsAMessageAndStatusThree() {
+        ray.faults.put(
+                "GET",
+                asked -> new MockResponse.Builder()
+                        .headersDelay(2, TimeUnit.SECONDS)
+                        .build());
+        Cli.Run run = cli.run("snapshot", "--timeout", "1", ray.start().address());
+        assertThat(run.status() + run.err()).startsWith("3").contains("did not answer within 1 s");
+    }
 }

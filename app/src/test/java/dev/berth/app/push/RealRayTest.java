@@ -1,5 +1,8 @@
 package dev.berth.app.push;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.Cli;
 import dev.berth.app.live.Dashboard;
@@ -26,115 +29,188 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Against a real Ray: two v4 slices, a spot node in zone a and a GPU node in zone b. It changes that cluster. */
 @Tag("live")
 @EnabledIfSystemProperty(named = "berth.live.ray", matches = ".+")
 class RealRayTest {
-private static final String ADDRESS = System.getProperty("berth.live.ray");
-private static final Path SCRIPTS = Path.of("src/test/resources/live").toAbsolutePath();
-private static final Duration PATIENCE = Duration.ofSeconds(120);
+    private static final String ADDRESS = System.getProperty("berth.live.ray");
+    private static final Path SCRIPTS = Path.of("src/test/resources/live").toAbsolutePath();
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-private final Dashboard dashboard = new Dashboard(new Connection("", ADDRESS, "", false, false, null, null, null, null), System.getenv("RAY_AUTH_TOKEN"), PATIENCE);
-private Cli cli;
+    private final Dashboard dashboard = new Dashboard(
+            new Connection("", ADDRESS, "", false, false, null, null, null, null),
+            System.getenv("RAY_AUTH_TOKEN"),
+            PATIENCE);
+    private Cli cli;
 
-@BeforeEach
-void start(@TempDir Path folder) {
-cli = new Cli(folder);
-cli.environment.put("RAY_API_SERVER_ADDRESS", ADDRESS);
-cli.environment.put("RAY_AUTH_TOKEN", System.getenv().getOrDefault("RAY_AUTH_TOKEN", ""));
-}
+    @BeforeEach
+    void start(@TempDir Path folder) {
+        cli = new Cli(folder);
+        cli.environment.put("RAY_API_SERVER_ADDRESS", ADDRESS);
+        cli.environment.put("RAY_AUTH_TOKEN", System.getenv().getOrDefault("RAY_AUTH_TOKEN", ""));
+    }
 
-private Scenario snapshot() { return ScenarioReader.read(List.of(SnapshotReader.read(dashboard, null).running()), FileResolver.NONE); }
+    private Scenario snapshot() {
+        return ScenarioReader.read(List.of(SnapshotReader.read(dashboard, null).running()), FileResolver.NONE);
+    }
 
-private Cli.Run asPlanned(String... arguments) {
-Cli.Run run = cli.run(arguments);
-assertThat(run.status()).as(run.all()).isZero();
-assertThat(run.out()).contains("as planned");
-return run;
-}
+    private Cli.Run asPlanned(String... arguments) {
+        Cli.Run run = cli.run(arguments);
+        assertThat(run.status()).as(run.all()).isZero();
+        assertThat(run.out()).contains("as planned");
+        return run;
+    }
 
-/** Without autoscaler v2, usage lags by some seconds. */
-private void awaitFreeTpus() { assertThat(Poll.until(PATIENCE, () -> snapshot().cluster().nodes().stream().allMatch(node -> node.free("TPU") == node.resources().get("TPU")), free -> free)).isTrue(); }
+    /** Without autoscaler v2, usage lags by some seconds. */
+    private void awaitFreeTpus() {
+        assertThat(Poll.until(
+                        PATIENCE,
+                        () -> snapshot().cluster().nodes().stream()
+                                .allMatch(node ->
+                                        node.free("TPU") == node.resources().get("TPU")),
+                        free -> free))
+                .isTrue();
+    }
 
-@Test
-void aSnapshotHasRaysOwnLabelsAndFreeResources() throws IOException, InterruptedException {
-Process load = new ProcessBuilder("python", SCRIPTS.resolve("load.py").toString()).redirectErrorStream(true).start();
-try {
-JsonNode own = load.inputReader(UTF_8).lines().filter(line -> line.startsWith("NODES ")).findFirst().flatMap(line -> Json.parse(line.substring(6))).orElseThrow();
-Predicate<RayNode> agrees = node -> Json.tree(node.labels()).equals(own.path(node.id()).path("labels")) && node.resources().amounts().keySet().stream().filter(name -> !name.startsWith("node:") && !name.equals(Resources.OBJECT_STORE))
-.allMatch(name -> Math.abs(node.free(name) - own.path(node.id()).path("free").path(name).asDouble()) <= (name.equals(Resources.MEMORY) ? 1 << 20 : 1e-9));
-Scenario scenario = Poll.until(Duration.ofSeconds(30), this::snapshot, read -> read.cluster().nodes().stream().allMatch(agrees));
-assertThat(scenario.cluster().nodes()).hasSize(own.size()).allMatch(agrees, own.toString());
-assertThat(scenario.workloads()).extracting(Workload::name).contains("shard", "embed", "half", "stuck");
-assertThat(cli.run("plan", "--address", ADDRESS).out()).contains("`stuck` cannot run", "zone=nowhere");
-} finally {
-load.getOutputStream().close();
-load.waitFor();
-}
-awaitFreeTpus();
-}
+    @Test
+    void aSnapshotHasRaysOwnLabelsAndFreeResources() throws IOException, InterruptedException {
+        Process load = new ProcessBuilder("python", SCRIPTS.resolve("load.py").toString())
+                .redirectErrorStream(true)
+                .start();
+        try {
+            JsonNode own = load.inputReader(UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith("NODES "))
+                    .findFirst()
+                    .flatMap(line -> Json.parse(line.substring(6)))
+                    .orElseThrow();
+            Predicate<RayNode> agrees =
+                    node -> Json.tree(node.labels()).equals(own.path(node.id()).path("labels"))
+                            && node.resources().amounts().keySet().stream()
+                                    .filter(name -> !name.startsWith("node:") && !name.equals(Resources.OBJECT_STORE))
+                                    .allMatch(name -> Math.abs(node.free(name)
+                                                    - own.path(node.id())
+                                                            .path("free")
+                                                            .path(name)
+                                                            .asDouble())
+                                            <= (name.equals(Resources.MEMORY) ? 1 << 20 : 1e-9));
+            Scenario scenario = Poll.until(
+                    Duration.ofSeconds(30),
+                    this::snapshot,
+                    read -> read.cluster().nodes().stream().allMatch(agrees));
+            assertThat(scenario.cluster().nodes()).hasSize(own.size()).allMatch(agrees, own.toString());
+            assertThat(scenario.workloads()).extracting(Workload::name).contains("shard", "embed", "half", "stuck");
+            assertThat(cli.run("plan", "--address", ADDRESS).out()).contains("`stuck` cannot run", "zone=nowhere");
+        } finally {
+            load.getOutputStream().close();
+            load.waitFor();
+        }
+        awaitFreeTpus();
+    }
 
-@Test
-void aGroupASliceAndAJobLandAsPlannedAndAreUndone() {
-asPlanned("push", "--yes", cli.file("w.yaml", """
+    @Test
+    void aGroupASliceAndAJobLandAsPlannedAndAreUndone() {
+        asPlanned("push", "--yes", cli.file("w.yaml", """
     workloads:
       - {name: "hold $HOME `x`", kind: placement_group, strategy: STRICT_SPREAD, bundles: [{CPU: 1}, {GPU: 1}], bundle_label_selector: [{zone: a}, {zone: "!a"}]}
       - {name: pretrain, kind: tpu_slice, accelerator_version: v4, topology: 2x2x2, num_slices: 2}
       - {name: nap, kind: job, entrypoint: sleep 600, entrypoint_label_selector: {ray.io/market-type: spot}}
     """));
-assertThat(snapshot().workloads()).extracting(Workload::name).contains("hold $HOME `x`", "pretrain", "pretrain-head-1");
-assertThat(asPlanned("undo", "--yes").out()).contains("stopped", "removed");
-assertThat(snapshot().workloads()).noneMatch(workload -> workload.spec() instanceof PlacementGroup);
-awaitFreeTpus();
-}
+        assertThat(snapshot().workloads())
+                .extracting(Workload::name)
+                .contains("hold $HOME `x`", "pretrain", "pretrain-head-1");
+        assertThat(asPlanned("undo", "--yes").out()).contains("stopped", "removed");
+        assertThat(snapshot().workloads()).noneMatch(workload -> workload.spec() instanceof PlacementGroup);
+        awaitFreeTpus();
+    }
 
-@Test
-void aServePushLeavesTheOtherApplicationAndTheCodesOptionsAlone() {
-Function<String, Object> application = name -> Map.of("name", name, "route_prefix", "/" + name, "import_path", "served:app", "runtime_env", Map.of("env_vars", Map.of("PYTHONPATH", SCRIPTS.toString())));
-Consumer<List<Object>> deploy = all -> dashboard.send("PUT", dashboard.route("api", "serve", "applications", ""), Json.tree(Map.of("proxy_location", "HeadOnly", "applications", all)));
-deploy.accept(List.of(application.apply("one"), application.apply("two")));
-try {
-JsonNode before = Poll.until(PATIENCE, dashboard::serve, serve -> serve.path("applications").valueStream().filter(each -> each.path("status").asText().equals("RUNNING")).count() == 2);
-asPlanned("push", "--yes", cli.file("w.yaml", "workloads: [{name: Model, application: one, kind: serve_deployment, ray_actor_options: {label_selector: {zone: b}}}]"));
-JsonNode after = dashboard.serve();
-assertThat(after.at("/applications/two/deployments")).isEqualTo(before.at("/applications/two/deployments"));
-assertThat(after.at("/applications/one/deployments/Model/required_resources")).isEqualTo(before.at("/applications/one/deployments/Model/required_resources"));
-asPlanned("undo", "--yes");
-assertThat(ServeApplier.deployedConfig(dashboard.serve())).isEqualTo(ServeApplier.deployedConfig(before));
-assertThat(dashboard.serve().at("/applications/one/deployments/Model/replicas/0/node_id")).isEqualTo(before.at("/applications/one/deployments/Model/replicas/0/node_id"));
-} finally {
-deploy.accept(List.of());
-Poll.until(PATIENCE, dashboard::serve, serve -> serve.path("applications").isEmpty());
-}
-}
+    @Test
+    void aServePushLeavesTheOtherApplicationAndTheCodesOptionsAlone() {
+        Function<String, Object> application = name -> Map.of(
+                "name",
+                name,
+                "route_prefix",
+                "/" + name,
+                "import_path",
+                "served:app",
+                "runtime_env",
+                Map.of("env_vars", Map.of("PYTHONPATH", SCRIPTS.toString())));
+        Consumer<List<Object>> deploy = all -> dashboard.send(
+                "PUT",
+                dashboard.route("api", "serve", "applications", ""),
+                Json.tree(Map.of("proxy_location", "HeadOnly", "applications", all)));
+        deploy.accept(List.of(application.apply("one"), application.apply("two")));
+        try {
+            JsonNode before = Poll.until(
+                    PATIENCE,
+                    dashboard::serve,
+                    serve -> serve.path("applications")
+                                    .valueStream()
+                                    .filter(each -> each.path("status").asText().equals("RUNNING"))
+                                    .count()
+                            == 2);
+            asPlanned(
+                    "push",
+                    "--yes",
+                    cli.file(
+                            "w.yaml",
+                            "workloads: [{name: Model, application: one, kind: serve_deployment, ray_actor_options: {label_selector: {zone: b}}}]"));
+            JsonNode after = dashboard.serve();
+            assertThat(after.at("/applications/two/deployments")).isEqualTo(before.at("/applications/two/deployments"));
+            assertThat(after.at("/applications/one/deployments/Model/required_resources"))
+                    .isEqualTo(before.at("/applications/one/deployments/Model/required_resources"));
+            asPlanned("undo", "--yes");
+            assertThat(ServeApplier.deployedConfig(dashboard.serve())).isEqualTo(ServeApplier.deployedConfig(before));
+            assertThat(dashboard.serve().at("/applications/one/deployments/Model/replicas/0/node_id"))
+                    .isEqualTo(before.at("/applications/one/deployments/Model/replicas/0/node_id"));
+        } finally {
+            deploy.accept(List.of());
+            Poll.until(
+                    PATIENCE,
+                    dashboard::serve,
+                    serve -> serve.path("applications").isEmpty());
+        }
+    }
 
-@Test
-void aRequestLaunchesTheTypeThatThePlanNamedAndUndoPutsBackTheOneBefore() {
-boolean scales = snapshot().cluster().scaling() == Cluster.Scaling.V2;
-String types = cli.file("types.yaml", "cluster: {node_types: {cpu-spot: {resources: {CPU: 4}, labels: {zone: a}, max_workers: 3}, gpu: {resources: {CPU: 4, GPU: 1}, labels: {zone: b}, max_workers: 2}}}");
-RequestApplier request = new RequestApplier(new ChangeJob(dashboard));
-asPlanned("push", "--yes", cli.file("first.yaml", "workloads: [{name: floor, kind: request_resources, bundles: [{CPU: 1}], bundle_label_selectors: [{zone: '!in(b,c)'}]}]"));
-JsonNode first = request.current(null);
-Cli.Run second = asPlanned("push", "--yes", types, cli.file("second.yaml", "workloads: [{name: floor, kind: request_resources, bundles: [{CPU: 4}, {CPU: 4}], bundle_label_selectors: [{zone: b}, {zone: " + (scales ? "b" : "a") + "}]}]"));
-assertThat(second.out()).contains(scales ? "launched 1 gpu" : "Ray drops the selectors");
-asPlanned("undo", "--yes");
-assertThat(request.current(null)).isEqualTo(first).isNotEmpty();
-asPlanned("undo", "--yes");
-assertThat(request.current(null)).isEmpty();
-assertThat(Poll.until(PATIENCE, () -> snapshot().cluster().nodes().size(), nodes -> nodes == 7)).isEqualTo(7);
-}
+    @Test
+    void aRequestLaunchesTheTypeThatThePlanNamedAndUndoPutsBackTheOneBefore() {
+        boolean scales = snapshot().cluster().scaling() == Cluster.Scaling.V2;
+        String types = cli.file(
+                "types.yaml",
+                "cluster: {node_types: {cpu-spot: {resources: {CPU: 4}, labels: {zone: a}, max_workers: 3}, gpu: {resources: {CPU: 4, GPU: 1}, labels: {zone: b}, max_workers: 2}}}");
+        RequestApplier request = new RequestApplier(new ChangeJob(dashboard));
+        asPlanned(
+                "push",
+                "--yes",
+                cli.file(
+                        "first.yaml",
+                        "workloads: [{name: floor, kind: request_resources, bundles: [{CPU: 1}], bundle_label_selectors: [{zone: '!in(b,c)'}]}]"));
+        JsonNode first = request.current(null);
+        Cli.Run second = asPlanned(
+                "push",
+                "--yes",
+                types,
+                cli.file(
+                        "second.yaml",
+                        "workloads: [{name: floor, kind: request_resources, bundles: [{CPU: 4}, {CPU: 4}], bundle_label_selectors: [{zone: b}, {zone: "
+                                + (scales ? "b" : "a") + "}]}]"));
+        assertThat(second.out()).contains(scales ? "launched 1 gpu" : "Ray drops the selectors");
+        asPlanned("undo", "--yes");
+        assertThat(request.current(null)).isEqualTo(first).isNotEmpty();
+        asPlanned("undo", "--yes");
+        assertThat(request.current(null)).isEmpty();
+        assertThat(Poll.until(PATIENCE, () -> snapshot().cluster().nodes().size(), nodes -> nodes == 7))
+                .isEqualTo(7);
+    }
 
-@Test
-void aWrongTokenIsAMessageAndStatusThree() {
-Assumptions.assumeTrue(System.getenv("RAY_AUTH_TOKEN") != null);
-cli.environment.put("RAY_AUTH_TOKEN", "wrong");
-Cli.Run run = cli.run("snapshot");
-assertThat(run.status() + run.err()).startsWith("3").contains("refused the token");
-}
+    @Test
+    void aWrongTokenIsAMessageAndStatusThree() {
+        Assumptions.assumeTrue(System.getenv("RAY_AUTH_TOKEN") != null);
+        cli.environment.put("RAY_AUTH_TOKEN", "wrong");
+        Cli.Run run = cli.run("snapshot");
+        assertThat(run.status() + run.err()).startsWith("3").contains("refused the token");
+    }
 }

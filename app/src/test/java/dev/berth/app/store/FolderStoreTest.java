@@ -1,5 +1,7 @@
 package dev.berth.app.store;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.berth.app.live.Json;
 import dev.berth.views.port.Connection;
 import dev.berth.views.port.Settings;
@@ -13,45 +15,64 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The stored texts here are formats that were released: every later Berth must open them. */
 class FolderStoreTest {
-private static final String SETTINGS_1 = """
+    private static final String SETTINGS_1 = """
     {"version": 1, "dark": false, "layout": {"left": 200.0}, "hidden": ["bottom"], "openFiles": ["/a.yaml"], "recentFiles": ["/b.yaml"],
      "connections": [{"name": "prod", "address": "https://ray.example/x", "colour": "red", "readOnly": true, "usesRayToken": false,
                       "caFile": null, "rayCluster": "demo", "namespace": "ml", "context": null}]}
     """;
 
-@TempDir
-Path home;
+    @TempDir
+    Path home;
 
-@Test
-void opensVersionOneAndWritesItBack() throws IOException {
-Files.writeString(home.resolve("settings.json"), SETTINGS_1);
-Settings settings = new FolderStore(home).settings();
-assertThat(settings).isEqualTo(new Settings(false, Map.of("left", 200.0), List.of("bottom"), List.of("/a.yaml"), List.of("/b.yaml"), List.of(new Connection("prod", "https://ray.example/x", "red", true, false, null, "demo", "ml", null))));
-new FolderStore(home).save(settings);
-assertThat(Json.parse(Files.readString(home.resolve("settings.json")))).isEqualTo(Json.parse(SETTINGS_1));
-}
+    @Test
+    void opensVersionOneAndWritesItBack() throws IOException {
+        Files.writeString(home.resolve("settings.json"), SETTINGS_1);
+        Settings settings = new FolderStore(home).settings();
+        assertThat(settings)
+                .isEqualTo(new Settings(
+                        false,
+                        Map.of("left", 200.0),
+                        List.of("bottom"),
+                        List.of("/a.yaml"),
+                        List.of("/b.yaml"),
+                        List.of(new Connection(
+                                "prod", "https://ray.example/x", "red", true, false, null, "demo", "ml", null))));
+        new FolderStore(home).save(settings);
+        assertThat(Json.parse(Files.readString(home.resolve("settings.json")))).isEqualTo(Json.parse(SETTINGS_1));
+    }
 
-@ParameterizedTest
-@ValueSource(strings = {"", "{\"version\": 1, \"dark", "[]", "null", "{\"version\": 1, \"layout\": 3}", "{\"version\": 1, \"connections\": [null]}", "{\"version\": 1, \"connections\": [{}]}", "{\"version\": 99}"})
-void damagedSettingsGiveTheDefaultsAndAreSetAside(String text) throws IOException {
-Files.writeString(home.resolve("settings.json"), text);
-assertThat(new FolderStore(home).settings()).isEqualTo(Settings.DEFAULT);
-new FolderStore(home).save(Settings.DEFAULT);
-assertThat(home.resolve("settings.unreadable.json")).hasContent(text);
-}
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "{\"version\": 1, \"dark",
+                "[]",
+                "null",
+                "{\"version\": 1, \"layout\": 3}",
+                "{\"version\": 1, \"connections\": [null]}",
+                "{\"version\": 1, \"connections\": [{}]}",
+                "{\"version\": 99}"
+            })
+    void damagedSettingsGiveTheDefaultsAndAreSetAside(String text) throws IOException {
+        Files.writeString(home.resolve("settings.json"), text);
+        assertThat(new FolderStore(home).settings()).isEqualTo(Settings.DEFAULT);
+        new FolderStore(home).save(Settings.DEFAULT);
+        assertThat(home.resolve("settings.unreadable.json")).hasContent(text);
+    }
 
-@Test
-void recoversWhatAnEndedConsoleLeftButNotWhatARunningOneHolds() throws IOException {
-new FolderStore(home).keep(List.of(new Store.Unsaved("running.yaml", null, "x", "")));
-Files.writeString(home.resolve("unsaved/old.json"), "{\"version\": 1, \"process\": 1, \"started\": -1, \"texts\": [{\"name\": \"a.yaml\", \"path\": \"/a.yaml\", \"text\": \"new\", \"base\": \"old\"}]}");
-FolderStore store = new FolderStore(home);
-assertThat(store.recover()).containsExactly(new Store.Unsaved("a.yaml", "/a.yaml", "new", "old"));
-assertThat(home.resolve("unsaved/old.json")).exists();
-store.keep(List.of());
-assertThat(home.resolve("unsaved/old.json")).doesNotExist();
-}
+    @Test
+    void recoversWhatAnEndedConsoleLeftButNotWhatARunningOneHolds() throws IOException {
+        new FolderStore(home).keep(List.of(new Store.Unsaved("running.yaml", null, "x", "")));
+        Files.writeString(
+                home.resolve("unsaved/old.json"),
+                "{\"version\": 1, \"process\": 1, \"started\": -1, \"texts\": [{\"name\": \"a.yaml\", \"path\": \"/a.yaml\", \"text\": \"new\", \"base\": \"old\"}]}");
+        FolderStore store = new FolderStore(home);
+        assertThat(store.recover()).containsExactly(new Store.Unsaved("a.yaml", "/a.yaml", "new", "old"));
+        assertThat(home.resolve("unsaved/old.json")).exists();
+        store.keep(List.of());
+        assertThat(home.resolve("unsaved/old.json")).doesNotExist();
+    }
 }

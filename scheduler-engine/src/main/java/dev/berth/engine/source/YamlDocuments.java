@@ -27,8 +27,9 @@ final class YamlDocuments {
     private static final Pattern SELECTOR = Pattern.compile(
             "(?<=:[ \\t]{1,40})(?:!?(?:in)?\\([\\w.,\\- ]*+\\)|![A-Za-z0-9][\\w.-]*+)(?=[ \\t]*+(?:[,}\\]#\\r\\n]|$))");
     /** YAML allows tabs after a key, before a comment and at the end of a line, and SnakeYAML does not. */
-private static final Pattern SEPARATING_TABS = Pattern.compile("(?m)^[ -]*+[\\w./\"-]++:[ \\t]++|(?<![ \\t])[ \\t]++(?=#|$)");
-// Private-use characters stand in for the two that YAML reserves; one for one, so offsets hold.
+    private static final Pattern SEPARATING_TABS =
+            Pattern.compile("(?m)^[ -]*+[\\w./\"-]++:[ \\t]++|(?<![ \\t])[ \\t]++(?=#|$)");
+    // Private-use characters stand in for the two that YAML reserves; one for one, so offsets hold.
     private static final char BANG = '\uE021';
     private static final char COMMA = '\uE02C';
 
@@ -43,7 +44,12 @@ private static final Pattern SEPARATING_TABS = Pattern.compile("(?m)^[ -]*+[\\w.
         this.source = source;
         base = start;
         String range = source.text().substring(start, end);
-text = SELECTOR.matcher(range.indexOf('\t') < 0 ? range : SEPARATING_TABS.matcher(range).replaceAll(found -> found.group().replace('\t', ' ')))
+        text = SELECTOR.matcher(
+                        range.indexOf('\t') < 0
+                                ? range
+                                : SEPARATING_TABS
+                                        .matcher(range)
+                                        .replaceAll(found -> found.group().replace('\t', ' ')))
                 .replaceAll(found -> found.group().replace('!', BANG).replace(',', COMMA));
         tree = new TreeBuilder(source);
         // SnakeYAML's marks count code points.

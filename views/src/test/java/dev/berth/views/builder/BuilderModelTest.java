@@ -1,70 +1,79 @@
 package dev.berth.views.builder;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.berth.engine.format.WorkloadReader;
 import dev.berth.engine.workload.Workload;
 import dev.berth.resources.Embedded;
 import dev.berth.views.Bench;
 import java.util.ArrayList;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class BuilderModelTest {
-private static BuilderModel on(Bench bench, String workload) {
-bench.workbench.selection.pickWorkload(workload);
-BuilderModel model = new BuilderModel(bench.workbench);
-model.follow();
-return model;
-}
+    private static BuilderModel on(Bench bench, String workload) {
+        bench.workbench.selection.pickWorkload(workload);
+        BuilderModel model = new BuilderModel(bench.workbench);
+        model.follow();
+        return model;
+    }
 
-@Test
-void aFormThatIsNotTouchedChangesNothing() {
-for (Embedded.Example example : Embedded.EXAMPLES) {
-Bench bench = Bench.example(example.id());
-bench.result().plan().outcomes().forEach(outcome -> on(bench, outcome.name()).commit());
-assertThat(bench.document().text().get()).isEqualTo(example.text("workloads.yaml"));
-}
-}
+    @Test
+    void aFormThatIsNotTouchedChangesNothing() {
+        for (Embedded.Example example : Embedded.EXAMPLES) {
+            Bench bench = Bench.example(example.id());
+            bench.result()
+                    .plan()
+                    .outcomes()
+                    .forEach(outcome -> on(bench, outcome.name()).commit());
+            assertThat(bench.document().text().get()).isEqualTo(example.text("workloads.yaml"));
+        }
+    }
 
-@Test
-void writesIntoTheSameTextAndKeepsItsComments() {
-Bench bench = Bench.of("workloads:\n  - name: w  # mine\n    kind: actor\n    num_cpus: 2  # two\n    ignore: [busy]\n");
-BuilderModel model = on(bench, "w");
-model.form().get().parts.get(0).resources.get(0).amount = "4";
-model.form().get().fallbacks.add(new ArrayList<>());
-model.commit();
-assertThat(bench.document().text().get()).isEqualTo("workloads:\n  - name: w  # mine\n    kind: actor\n    num_cpus: 4  # two\n    ignore: [busy]\n    fallback_strategy: [{label_selector: {}}]\n");
-}
+    @Test
+    void writesIntoTheSameTextAndKeepsItsComments() {
+        Bench bench = Bench.of(
+                "workloads:\n  - name: w  # mine\n    kind: actor\n    num_cpus: 2  # two\n    ignore: [busy]\n");
+        BuilderModel model = on(bench, "w");
+        model.form().get().parts.get(0).resources.get(0).amount = "4";
+        model.form().get().fallbacks.add(new ArrayList<>());
+        model.commit();
+        assertThat(bench.document().text().get())
+                .isEqualTo(
+                        "workloads:\n  - name: w  # mine\n    kind: actor\n    num_cpus: 4  # two\n    ignore: [busy]\n    fallback_strategy: [{label_selector: {}}]\n");
+    }
 
-@Test
-void becomesEveryKindWithItsSelector() {
-for (String kind : WorkloadReader.keysByKind().keySet()) {
-Bench bench = Bench.of("workloads:\n  - name: w\n    kind: actor\n    count: 2\n    num_gpus: 1\n    label_selector: {zone: '!a'}\n");
-BuilderModel model = on(bench, "w");
-model.form().get().become(kind);
-model.commit();
-Workload workload = bench.result().plan().outcomes().get(0).workload();
-assertThat(workload.spec().kind() + model.problem().get()).isEqualTo(kind);
-assertThat(workload.clauses().toString()).isEqualTo(kind.equals("tpu_slice") ? "[]" : "[zone=!a]");
-}
-}
+    @Test
+    void becomesEveryKindWithItsSelector() {
+        for (String kind : WorkloadReader.keysByKind().keySet()) {
+            Bench bench = Bench.of(
+                    "workloads:\n  - name: w\n    kind: actor\n    count: 2\n    num_gpus: 1\n    label_selector: {zone: '!a'}\n");
+            BuilderModel model = on(bench, "w");
+            model.form().get().become(kind);
+            model.commit();
+            Workload workload = bench.result().plan().outcomes().get(0).workload();
+            assertThat(workload.spec().kind() + model.problem().get()).isEqualTo(kind);
+            assertThat(workload.clauses().toString()).isEqualTo(kind.equals("tpu_slice") ? "[]" : "[zone=!a]");
+        }
+    }
 
-@Test
-void writesNothingThatRayWouldRefuse() {
-Bench bench = Bench.example("tour");
-BuilderModel model = on(bench, "rerank");
-model.form().get().parts.get(0).clauses.get(0).values = "a b";
-model.commit();
-assertThat(model.problem().get()).startsWith("Ray refuses");
-assertThat(bench.document().dirty().get()).isFalse();
-}
+    @Test
+    void writesNothingThatRayWouldRefuse() {
+        Bench bench = Bench.example("tour");
+        BuilderModel model = on(bench, "rerank");
+        model.form().get().parts.get(0).clauses.get(0).values = "a b";
+        model.commit();
+        assertThat(model.problem().get()).startsWith("Ray refuses");
+        assertThat(bench.document().dirty().get()).isFalse();
+    }
 
-@Test
-void editsBundlesThatShareAnAnchor() {
-Bench bench = Bench.example("scale-from-zero");
-BuilderModel model = on(bench, "shard");
-model.form().get().parts.get(0).copies = 2;
-model.form().get().parts.get(0).clauses.get(0).values = "2x4";
-model.commit();
-assertThat(bench.result().plan().outcomes().get(0).workload().clauses()).hasToString("[ray.io/tpu-topology=2x4, ray.io/tpu-topology=2x4]");
-}
+    @Test
+    void editsBundlesThatShareAnAnchor() {
+        Bench bench = Bench.example("scale-from-zero");
+        BuilderModel model = on(bench, "shard");
+        model.form().get().parts.get(0).copies = 2;
+        model.form().get().parts.get(0).clauses.get(0).values = "2x4";
+        model.commit();
+        assertThat(bench.result().plan().outcomes().get(0).workload().clauses())
+                .hasToString("[ray.io/tpu-topology=2x4, ray.io/tpu-topology=2x4]");
+    }
 }

@@ -1,5 +1,7 @@
 package dev.berth.views.editor;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.berth.engine.explain.Severity;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.YamlText;
@@ -11,13 +13,12 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class EditorModelsTest {
-private static final Result TOUR = Bench.example("tour").result();
+    private static final Result TOUR = Bench.example("tour").result();
 
-@ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
     workloads:;  - name: w;    label_selector:;      po                              | pool 4 nodes
     workloads:;  - name: w;    label_selector: {pool: cpu, ray.io/market-type: !s    | spot 3 nodes
     workloads:;  - bundle_label_selector: [{ray.io/tpu-topology: "in(4x4,2           | 2x4x4 8 nodes
@@ -27,22 +28,30 @@ private static final Result TOUR = Bench.example("tour").result();
     workloads:;  - name: w;    resources: {GP                                        | GPU
     cluster:;  node_types:;    a:;      hosts                                        | hosts_per_replica
     """)
-void completesFromThisCluster(String lines, String first) {
-String text = lines.replace(';', '\n');
-Completions.Completion completion = Completions.at(CaretContext.at(text, text.length()), TOUR).get(0);
-assertThat((completion.word() + " " + completion.detail()).strip()).isEqualTo(first);
-}
+    void completesFromThisCluster(String lines, String first) {
+        String text = lines.replace(';', '\n');
+        Completions.Completion completion =
+                Completions.at(CaretContext.at(text, text.length()), TOUR).get(0);
+        assertThat((completion.word() + " " + completion.detail()).strip()).isEqualTo(first);
+    }
 
-@Test
-void highlightsALineAndItsSquiggle() {
-Marks.Mark mark = new Marks.Mark(Severity.ERROR, "", new Location("", 1, 1, 0, 8), null);
-assertThat(Highlighter.spans("ray.io/a: 4x4 # 'x", List.of(mark)).stream().map(span -> span.length() + "" + span.classes())).containsExactly("8[key, squiggle-error]", "1[punctuation]", "5[plain]", "4[comment]");
-}
+    @Test
+    void highlightsALineAndItsSquiggle() {
+        Marks.Mark mark = new Marks.Mark(Severity.ERROR, "", new Location("", 1, 1, 0, 8), null);
+        assertThat(Highlighter.spans("ray.io/a: 4x4 # 'x", List.of(mark)).stream()
+                        .map(span -> span.length() + "" + span.classes()))
+                .containsExactly("8[key, squiggle-error]", "1[punctuation]", "5[plain]", "4[comment]");
+    }
 
-@Test
-void breakingJsonIntoLinesChangesNoValue() {
-String json = YamlText.inline(Map.of("workloads", Collections.nCopies(1000, Map.of("name", "a,{\"b", "bundles", List.of(1, 2)))), true);
-assertThat(LongLines.has(json)).isTrue();
-assertThat(LongLines.broken(json)).hasLineCount(1002).isEqualToIgnoringWhitespace(json).contains("a,{");
-}
+    @Test
+    void breakingJsonIntoLinesChangesNoValue() {
+        String json = YamlText.inline(
+                Map.of("workloads", Collections.nCopies(1000, Map.of("name", "a,{\"b", "bundles", List.of(1, 2)))),
+                true);
+        assertThat(LongLines.has(json)).isTrue();
+        assertThat(LongLines.broken(json))
+                .hasLineCount(1002)
+                .isEqualToIgnoringWhitespace(json)
+                .contains("a,{");
+    }
 }

@@ -1,26 +1,38 @@
 package dev.berth.views.inspector;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.berth.views.Bench;
 import dev.berth.views.model.Result;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PagesTest {
-private final Result tour = Bench.example("tour").result();
+    private final Result tour = Bench.example("tour").result();
 
-private static Stream<Block.Pair> pairs(List<Block> page) { return page.stream().filter(Block.Pairs.class::isInstance).flatMap(block -> ((Block.Pairs) block).pairs().stream()); }
+    private static Stream<Block.Pair> pairs(List<Block> page) {
+        return page.stream()
+                .filter(Block.Pairs.class::isInstance)
+                .flatMap(block -> ((Block.Pairs) block).pairs().stream());
+    }
 
-@Test
-void aNodeTellsDeclaredLabelsFromDetectedOnes() {
-assertThat(pairs(Pages.of(tour, null, "tpu-v6e-0-0", null, null)).map(pair -> pair.name() + ": " + pair.note())).contains("ray.io/tpu-topology: declared", "ray.io/tpu-slice-name: not known to the autoscaler", "pretrain: 4 TPU, 1 CPU");
-}
+    @Test
+    void aNodeTellsDeclaredLabelsFromDetectedOnes() {
+        assertThat(pairs(Pages.of(tour, null, "tpu-v6e-0-0", null, null)).map(pair -> pair.name() + ": " + pair.note()))
+                .contains(
+                        "ray.io/tpu-topology: declared",
+                        "ray.io/tpu-slice-name: not known to the autoscaler",
+                        "pretrain: 4 TPU, 1 CPU");
+    }
 
-@Test
-void aWorkloadHasItsHeadroomAndAGridForEachChoice() {
-List<Block> page = Pages.of(tour, "ingest", null, null, null);
-assertThat(page).contains(new Block.Words("There is room for 6 more now, 26 with scale-up.")).filteredOn(Block.Grid.class::isInstance).hasSize(2);
-assertThat(pairs(page).map(Block.Pair::note)).containsOnly("market-type=spot  pool=cpu");
-}
+    @Test
+    void aWorkloadHasItsHeadroomAndAGridForEachChoice() {
+        List<Block> page = Pages.of(tour, "ingest", null, null, null);
+        assertThat(page)
+                .contains(new Block.Words("There is room for 6 more now, 26 with scale-up."))
+                .filteredOn(Block.Grid.class::isInstance)
+                .hasSize(2);
+        assertThat(pairs(page).map(Block.Pair::note)).containsOnly("market-type=spot  pool=cpu");
+    }
 }

@@ -1,5 +1,7 @@
 package dev.berth.views.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.berth.resources.Embedded;
 import dev.berth.views.Bench;
 import dev.berth.views.port.Disk;
@@ -7,88 +9,95 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class WorkbenchTest {
-private static final Path FILE = Path.of("/work.yaml").toAbsolutePath();
-private static final String TEXT = "workloads: []\n";
+    private static final Path FILE = Path.of("/work.yaml").toAbsolutePath();
+    private static final String TEXT = "workloads: []\n";
 
-private final Bench bench = new Bench();
-private final Safekeeping safekeeping = bench.workbench.safekeeping;
+    private final Bench bench = new Bench();
+    private final Safekeeping safekeeping = bench.workbench.safekeeping;
 
-private Document open() {
-bench.files.put(FILE, Disk.Content.of(TEXT));
-bench.workbench.start(List.of(FILE));
-return bench.document();
-}
+    private Document open() {
+        bench.files.put(FILE, Disk.Content.of(TEXT));
+        bench.workbench.start(List.of(FILE));
+        return bench.document();
+    }
 
-@Test
-void aNewerEditCancelsAnOlderPlan() {
-Document document = open();
-List<Integer> shown = new ArrayList<>();
-bench.workbench.planning.result().addListener((property, before, after) -> shown.add(after.plan().outcomes().size()));
-bench.holdsPlanner = true;
-document.text().set("workloads: [{name: a, kind: task}]");
-document.text().set("workloads: [{name: a, kind: task}, {name: b, kind: task}]");
-bench.held.forEach(Runnable::run);
-assertThat(shown).containsExactly(2);
-}
+    @Test
+    void aNewerEditCancelsAnOlderPlan() {
+        Document document = open();
+        List<Integer> shown = new ArrayList<>();
+        bench.workbench
+                .planning
+                .result()
+                .addListener((property, before, after) ->
+                        shown.add(after.plan().outcomes().size()));
+        bench.holdsPlanner = true;
+        document.text().set("workloads: [{name: a, kind: task}]");
+        document.text().set("workloads: [{name: a, kind: task}, {name: b, kind: task}]");
+        bench.held.forEach(Runnable::run);
+        assertThat(shown).containsExactly(2);
+    }
 
-@Test
-void aFileThatChangesIsReadAgainUnlessItHasEdits() {
-Document document = open();
-bench.files.put(FILE, Disk.Content.of(TEXT + "# one"));
-safekeeping.checkDisk();
-assertThat(document.text().get()).endsWith("# one");
-document.text().set(TEXT + "# mine");
-bench.files.put(FILE, Disk.Content.of(TEXT + "# two"));
-safekeeping.save(document, () -> {});
-assertThat(bench.files.get(FILE).text()).endsWith("# two");
-bench.answer("Overwrite");
-assertThat(bench.files.get(FILE).text()).endsWith("# mine");
-}
+    @Test
+    void aFileThatChangesIsReadAgainUnlessItHasEdits() {
+        Document document = open();
+        bench.files.put(FILE, Disk.Content.of(TEXT + "# one"));
+        safekeeping.checkDisk();
+        assertThat(document.text().get()).endsWith("# one");
+        document.text().set(TEXT + "# mine");
+        bench.files.put(FILE, Disk.Content.of(TEXT + "# two"));
+        safekeeping.save(document, () -> {});
+        assertThat(bench.files.get(FILE).text()).endsWith("# two");
+        bench.answer("Overwrite");
+        assertThat(bench.files.get(FILE).text()).endsWith("# mine");
+    }
 
-@Test
-void aSaveThatFailsKeepsTheDocumentOpenAndEdited() {
-Document document = open();
-document.text().set("# mine");
-bench.diskIsFull = true;
-safekeeping.close(document);
-bench.answer("Save");
-assertThat(bench.questions).last().asString().startsWith("Cannot save");
-assertThat(bench.workbench.workspace.documents()).singleElement().matches(open -> open.dirty().get());
-}
+    @Test
+    void aSaveThatFailsKeepsTheDocumentOpenAndEdited() {
+        Document document = open();
+        document.text().set("# mine");
+        bench.diskIsFull = true;
+        safekeeping.close(document);
+        bench.answer("Save");
+        assertThat(bench.questions).last().asString().startsWith("Cannot save");
+        assertThat(bench.workbench.workspace.documents())
+                .singleElement()
+                .matches(open -> open.dirty().get());
+    }
 
-@Test
-void unsavedTextOutlivesTheProcessAndStillNoticesAChangeOnDisk() {
-open().text().set(TEXT + "# mine");
-safekeeping.keepUnsaved();
-Bench next = new Bench();
-next.unsaved = bench.unsaved;
-next.files.put(FILE, Disk.Content.of(TEXT + "# theirs"));
-next.workbench.start(List.of());
-assertThat(next.document().text().get()).endsWith("# mine");
-assertThat(next.document().changedOnDisk().get()).isTrue();
-}
+    @Test
+    void unsavedTextOutlivesTheProcessAndStillNoticesAChangeOnDisk() {
+        open().text().set(TEXT + "# mine");
+        safekeeping.keepUnsaved();
+        Bench next = new Bench();
+        next.unsaved = bench.unsaved;
+        next.files.put(FILE, Disk.Content.of(TEXT + "# theirs"));
+        next.workbench.start(List.of());
+        assertThat(next.document().text().get()).endsWith("# mine");
+        assertThat(next.document().changedOnDisk().get()).isTrue();
+    }
 
-@Test
-void anExampleMakesWayForAFileOnlyWhileItIsUntouched() {
-bench.workbench.start(List.of());
-assertThat(open().id()).isEqualTo(FILE.toString());
-assertThat(bench.workbench.workspace.documents()).hasSize(1);
-bench.workbench.openExample(Embedded.example("tour"));
-bench.document().text().set(TEXT + "# mine");
-open();
-assertThat(bench.workbench.workspace.inputs()).extracting(document -> document.text().get()).contains(TEXT + "# mine");
-}
+    @Test
+    void anExampleMakesWayForAFileOnlyWhileItIsUntouched() {
+        bench.workbench.start(List.of());
+        assertThat(open().id()).isEqualTo(FILE.toString());
+        assertThat(bench.workbench.workspace.documents()).hasSize(1);
+        bench.workbench.openExample(Embedded.example("tour"));
+        bench.document().text().set(TEXT + "# mine");
+        open();
+        assertThat(bench.workbench.workspace.inputs())
+                .extracting(document -> document.text().get())
+                .contains(TEXT + "# mine");
+    }
 
-@Test
-void aFixIsNotAppliedToTextThatHasChangedSince() {
-bench.workbench.start(List.of());
-List<Fixes.Offer> offers = new ArrayList<>();
-bench.workbench.fixes.prove(bench.result().analysis().findings().get(0), offers::addAll);
-bench.document().text().set("# moved\n" + bench.document().text().get());
-bench.workbench.fixes.apply(offers.get(0));
-assertThat(bench.document().text().get()).contains("H1000");
-}
+    @Test
+    void aFixIsNotAppliedToTextThatHasChangedSince() {
+        bench.workbench.start(List.of());
+        List<Fixes.Offer> offers = new ArrayList<>();
+        bench.workbench.fixes.prove(bench.result().analysis().findings().get(0), offers::addAll);
+        bench.document().text().set("# moved\n" + bench.document().text().get());
+        bench.workbench.fixes.apply(offers.get(0));
+        assertThat(bench.document().text().get()).contains("H1000");
+    }
 }

@@ -1,26 +1,28 @@
 package dev.berth.views.whatif;
 
-import dev.berth.views.Bench;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
-class ExperimentsTest {
-@Test
-void addedReplicasLaunchNodesAndCanBeTakenBack() {
-Bench bench = Bench.example("tour");
-Experiments experiments = new Experiments(bench.workbench);
-experiments.grow("chat", 5);
-assertThat(bench.result().diff().describe()).contains("chat grows: from 3 to 8", "h100 launches 4 hosts, against 2");
-experiments.active().get(0).undo().run();
-assertThat(bench.result().diff()).isNull();
-}
+import dev.berth.views.Bench;
+import org.junit.jupiter.api.Test;
 
-@Test
-void takingASliceAwayLeavesItsTypeInStock() {
-Bench bench = Bench.example("tour");
-Experiments experiments = new Experiments(bench.workbench);
-experiments.takeAway("ray.io/tpu-slice-name=tpu-v6e-0", true);
-assertThat(experiments.active()).hasSize(1);
-assertThat(bench.result().diff().describe()).anyMatch(line -> line.startsWith("pretrain moves"));
-}
+class ExperimentsTest {
+    @Test
+    void addedReplicasLaunchNodesAndCanBeTakenBack() {
+        Bench bench = Bench.example("tour");
+        Experiments experiments = new Experiments(bench.workbench);
+        experiments.grow("chat", 5);
+        assertThat(bench.result().diff().describe())
+                .contains("chat grows: from 3 to 8", "h100 launches 4 hosts, against 2");
+        experiments.active().get(0).undo().run();
+        assertThat(bench.result().diff()).isNull();
+    }
+
+    @Test
+    void takingASliceAwayLeavesItsTypeInStock() {
+        Bench bench = Bench.example("tour");
+        Experiments experiments = new Experiments(bench.workbench);
+        experiments.takeAway("ray.io/tpu-slice-name=tpu-v6e-0", true);
+        assertThat(experiments.active()).hasSize(1);
+        assertThat(bench.result().diff().describe()).anyMatch(line -> line.startsWith("pretrain moves"));
+    }
 }
