@@ -129,7 +129,7 @@
   </build>
 
   <profiles>
-    <!-- Generates JMH's harness; see bench/run. -->
+    <!-- Generates JMH's harness; see app/bench/run. -->
     <profile>
       <id>bench</id>
       <build>

@@ -10,3 +10,8 @@ class Model:
 
 
 app = Model.bind()
+sharded = Model.options(
+    ray_actor_options={"num_cpus": 1},
+    placement_group_bundles=[{"CPU": 1}],
+    placement_group_bundle_label_selector=[{"zone": "a"}],
+).bind()

@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The changes that give running deployments the selectors of their drafts. */
 final class ServeDrafts {
-    private final Draft draft;
+    private static final String BUNDLES = "placement_group_bundles";
+private static final String BUNDLE_SELECTORS = "placement_group_bundle_label_selector";
+
+private final Draft draft;
     private final JsonNode serve;
     private final @Nullable ObjectNode rayService;
 
@@ -84,8 +87,8 @@ final class ServeDrafts {
                         .get(outcome.units().size() == 0 ? 0 : outcome.units().fallback(0));
         if (chosen != null && !chosen.equals(running.groups().get(0))) {
             // Ray refuses bundle selectors in a config that does not repeat the bundles.
-            after.set("/placement_group_bundles", Json.tree(Arguments.bundles(chosen)));
-            after.set("/placement_group_bundle_label_selector", Json.tree(Arguments.serveSelectors(chosen)));
+            after.set("/" + BUNDLES, Json.tree(Arguments.bundles(chosen)));
+            after.set("/" + BUNDLE_SELECTORS, Json.tree(Arguments.serveSelectors(chosen)));
         }
         if (after.isEmpty()) {
             draft.notes.add(code(outcome.name()) + " already has these selectors.");
@@ -105,17 +108,11 @@ final class ServeDrafts {
                 .put("application", application)
                 .put("name", running.deployment())
                 .put("new_entry", entry.isEmpty());
-        if (changesOptions
-                && entry.filter(found -> found.hasNonNull(ServeApplier.OPTIONS)).isEmpty()) {
-            target.set(
-                    "code_options",
-                    LiveWork.placementOptions(serve.path("applications")
-                            .path(application)
-                            .path("deployments")
-                            .path(running.deployment())
-                            .path("deployment_config")
-                            .path(ServeApplier.OPTIONS)));
-        }
+        ObjectNode inCode = Json.object();
+if (changesOptions) { inCode.set(ServeApplier.OPTIONS, LiveWork.placementOptions(serve.path("applications").path(application).path("deployments").path(running.deployment()).path("deployment_config").path(ServeApplier.OPTIONS))); }
+if (after.has("/" + BUNDLES)) { inCode.<ObjectNode>set(BUNDLES, Json.tree(Arguments.bundles(running.groups().get(0)))).set(BUNDLE_SELECTORS, Json.tree(Arguments.serveSelectors(running.groups().get(0)))); }
+entry.ifPresent(found -> found.deepCopy().removeNulls().fieldNames().forEachRemaining(inCode::remove));
+target.set(ServeApplier.FROM_CODE, inCode);
         List<String> consequences = new ArrayList<>(List.of(
                 running.replicas() == 1
                         ? "Its only replica restarts; the old one stops first."

@@ -13,7 +13,7 @@ import java.util.Optional;
 /** A cluster whose Ray is not the one that Berth mirrors, where that matters to a workload. */
 final class RayVersion {
     private static final int MIRRORED = 2054;
-    private static final int FIRST_WITH_SELECTORS = 2049;
+    private static final int FIRST_SCALING_BY_LABELS = 2051;
 
     private RayVersion() {}
 
@@ -37,8 +37,8 @@ final class RayVersion {
                 && singles.selectors().size() > 1) {
             return Optional.of("`fallback_strategy`, which older releases may lack");
         }
-        if (selects && release < FIRST_WITH_SELECTORS) {
-            return Optional.of("label selectors, which Ray supports from 2.49 on");
+        if (selects && release < FIRST_SCALING_BY_LABELS) {
+            return Optional.of("label selectors, which Ray has from 2.49 on, and fully scales up for from 2.51 on");
         }
         boolean core = workload.spec() instanceof Remote || workload.spec() instanceof PlacementGroup;
         return selects && !core

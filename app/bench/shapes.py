@@ -1,0 +1,35 @@
+"""Scenarios that would hurt a naive design."""
+
+import json
+
+
+def scenario(workloads, nodes=(), types=None):
+    return {"cluster": {"node_types": types or {}, "nodes": list(nodes)}, "workloads": workloads}
+
+
+def all_shapes():
+    plain = [{"id": f"n{at}", "resources": {"CPU": 64, "GPU": 4}, "labels": {"rack": f"r{at % 100}"}} for at in range(2000)]
+    own = [node | {"labels": {f"key{at}": "x", "host": f"h{at}"}} for at, node in enumerate(plain)]
+    growing = {"cpu": {"resources": {"CPU": 64}, "max_workers": 20000}}
+    group = {"template": {"spec": {"containers": [{"resources": {"limits": {"cpu": 8}}}]}}}
+    manifest = {"enableInTreeAutoscaling": True, "headGroupSpec": group, "workerGroupSpecs": [group | {"groupName": "g", "numOfHosts": 4}]}
+    served = {"applications": [{"name": "a", "deployments": [{"name": "D", "num_replicas": 40007, "ray_actor_options": {"num_cpus": 1}}]}]}
+    return {
+        "million-tasks": scenario([{"name": "t", "kind": "task", "count": 1_000_000}], plain, growing),
+        "5000-selectors": scenario(
+            [{"name": f"w{at}", "kind": "actor", "count": 8, "num_cpus": 1, "label_selector": {"rack": f"in(r{at % 100},r{at // 100})", "ray.io/node-id": f"!n{at}"}} for at in range(5000)],
+            plain,
+        ),
+        "own-labels": scenario([{"name": f"w{at}", "kind": "actor", "count": 20, "num_cpus": 1, "label_selector": {f"key{at}": "x"}} for at in range(2000)], own),
+        "1024-bundles": scenario([{"name": "g", "kind": "placement_group", "strategy": "STRICT_SPREAD", "bundles": [{"GPU": 4, "CPU": 1 + at % 60} for at in range(1024)]}], plain),
+        "default-max-replicas": {"apiVersion": "ray.io/v1", "kind": "RayService", "spec": {"rayClusterConfig": manifest, "serveConfigV2": json.dumps(served)}},
+    }
+
+
+def as_lines(source):
+    """A scenario as YAML with a line for each node and workload, as someone would edit it."""
+    def lines(items):
+        return "".join(f"    - {json.dumps(item)}\n" for item in items).replace('"count"', "count")
+
+    cluster = source["cluster"]
+    return f"workloads:\n{lines(source['workloads'])}cluster:\n  node_types: {json.dumps(cluster['node_types'])}\n  nodes:\n{lines(cluster['nodes'])}"

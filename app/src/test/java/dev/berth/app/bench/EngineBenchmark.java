@@ -1,0 +1,69 @@
+package dev.berth.app.bench;
+
+import dev.berth.engine.autoscale.Decision;
+import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.explain.Catalog;
+import dev.berth.engine.explain.SelectorMatch;
+import dev.berth.engine.format.FileResolver;
+import dev.berth.engine.format.LabelReader;
+import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.Planner;
+import dev.berth.engine.source.SourceText;
+import dev.berth.engine.workload.Scenario;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+
+/** The engine, warm, on a scenario file. {@code app/bench/run} makes the files and runs this. */
+@State(Scope.Benchmark)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.MILLISECONDS)
+@Fork(value = 1, jvmArgs = "-XX:+UseSerialGC")
+@Warmup(iterations = 4, time = 2)
+@Measurement(iterations = 5, time = 1)
+public class EngineBenchmark {
+private static final Selector SELECTOR = LabelReader.selector("ray.io/availability-zone=in(us-a,us-b),ray.io/market-type=!spot,ray.io/accelerator-type=H100");
+
+@Param("")
+public String file;
+
+private String text;
+private Scenario scenario;
+private Catalog catalog;
+
+@Setup
+public void load() throws IOException {
+text = Files.readString(Path.of(file));
+scenario = read();
+catalog = Catalog.of(scenario);
+}
+
+@Benchmark
+public Scenario read() { return ScenarioReader.read(List.of(new SourceText(file, text)), FileResolver.NONE); }
+
+@Benchmark
+public Decision autoscale() { return Planner.autoscale(scenario, PlanOptions.DEFAULT); }
+
+/** Reading, planning, every finding, and the search for ties. */
+@Benchmark
+public Analysis plan() { return Analysis.of(read(), PlanOptions.DEFAULT); }
+
+@Benchmark
+public SelectorMatch match() { return SelectorMatch.of(catalog, SELECTOR); }
+}
