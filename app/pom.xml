@@ -91,6 +91,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/berth.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

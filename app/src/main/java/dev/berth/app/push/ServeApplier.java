@@ -22,8 +22,8 @@ import java.util.function.Supplier;
 /** One deployment's selectors, inside a config of which everything else is sent back as it was read. */
 record ServeApplier(Peers peers) implements Applier {
     static final String OPTIONS = "ray_actor_options";
-/** In a change's target: the keys that the config left to the code, with their effective values. */
-static final String FROM_CODE = "from_code";
+    /** In a change's target: the keys that the config left to the code, with their effective values. */
+    static final String FROM_CODE = "from_code";
 
     /** What a PUT must hold to change nothing: an application that is left out is deleted. */
     static ObjectNode deployedConfig(JsonNode serve) {
@@ -72,14 +72,20 @@ static final String FROM_CODE = "from_code";
     }
 
     /** The entry's fields; for a key that it lacks, what the code gave when the change was made. */
-static ObjectNode fields(JsonNode config, Change change) {
-ObjectNode entry = fromCode(change).setAll(named(application(config, change).path("deployments"), change.name()).orElse(Json.object()).deepCopy().removeNulls());
-return FieldPaths.pick(entry, change.after());
+    static ObjectNode fields(JsonNode config, Change change) {
+        ObjectNode entry = fromCode(change)
+                .setAll(named(application(config, change).path("deployments"), change.name())
+                        .orElse(Json.object())
+                        .deepCopy()
+                        .removeNulls());
+        return FieldPaths.pick(entry, change.after());
     }
 
-    private static ObjectNode fromCode(Change change) { return change.target().get(FROM_CODE) instanceof ObjectNode keys ? keys.deepCopy() : Json.object(); }
+    private static ObjectNode fromCode(Change change) {
+        return change.target().get(FROM_CODE) instanceof ObjectNode keys ? keys.deepCopy() : Json.object();
+    }
 
-private Optional<ObjectNode> rayService(Change change) {
+    private Optional<ObjectNode> rayService(Change change) {
         return Optional.ofNullable(change.target().path("rayservice").textValue())
                 .map(name -> peers.kubernetes().get(Kubernetes.SERVICES, name));
     }
@@ -106,9 +112,12 @@ private Optional<ObjectNode> rayService(Change change) {
             edit(application(config, change), change, to, serve);
             if (service.isEmpty()) {
                 put(config);
-// Serve keeps an override that a config drops, so undo first sends the code's values, and only then the config without them.
-if (Json.same(to, change.before()) && dropAdded(application(config, change), change)) { put(config); }
-return;
+                // Serve keeps an override that a config drops, so undo first sends the code's values, and only then the
+                // config without them.
+                if (Json.same(to, change.before()) && dropAdded(application(config, change), change)) {
+                    put(config);
+                }
+                return;
             }
             String text = Morph.into(
                             configText(service.get()),
@@ -125,29 +134,57 @@ return;
         });
     }
 
-    private void put(JsonNode config) { peers.dashboard().send("PUT", peers.dashboard().route("api", "serve", "applications", ""), config); }
+    private void put(JsonNode config) {
+        peers.dashboard().send("PUT", peers.dashboard().route("api", "serve", "applications", ""), config);
+    }
 
-private static void edit(ObjectNode application, Change change, JsonNode to, JsonNode serve) {
-ArrayNode entries = application.withArray(JsonPointer.compile("/deployments"), JsonNode.OverwriteMode.NULLS, true);
-ObjectNode entry = named(entries, change.name()).orElseGet(() -> entries.addObject().put("name", change.name()));
-ObjectNode inCode = fromCode(change);
-// Options in a config replace the code's whole map, so they start from the effective ones, the deployment's own environment included.
-JsonNode environment = serve.path("applications").path(change.target().path("application").asText()).path("deployments").path(change.name()).path("deployment_config").path(OPTIONS).path("runtime_env");
-if (inCode.get(OPTIONS) instanceof ObjectNode options && !environment.isEmpty() && !environment.equals(application.path("runtime_env"))) { options.set("runtime_env", environment); }
-inCode.propertyStream().filter(key -> !entry.hasNonNull(key.getKey())).forEach(key -> entry.set(key.getKey(), key.getValue()));
-FieldPaths.put(entry, to);
-}
+    private static void edit(ObjectNode application, Change change, JsonNode to, JsonNode serve) {
+        ArrayNode entries =
+                application.withArray(JsonPointer.compile("/deployments"), JsonNode.OverwriteMode.NULLS, true);
+        ObjectNode entry = named(entries, change.name())
+                .orElseGet(() -> entries.addObject().put("name", change.name()));
+        ObjectNode inCode = fromCode(change);
+        // Options in a config replace the code's whole map, so they start from the effective ones, the deployment's own
+        // environment included.
+        JsonNode environment = serve.path("applications")
+                .path(change.target().path("application").asText())
+                .path("deployments")
+                .path(change.name())
+                .path("deployment_config")
+                .path(OPTIONS)
+                .path("runtime_env");
+        if (inCode.get(OPTIONS) instanceof ObjectNode options
+                && !environment.isEmpty()
+                && !environment.equals(application.path("runtime_env"))) {
+            options.set("runtime_env", environment);
+        }
+        inCode.propertyStream()
+                .filter(key -> !entry.hasNonNull(key.getKey()))
+                .forEach(key -> entry.set(key.getKey(), key.getValue()));
+        FieldPaths.put(entry, to);
+    }
 
-/** Takes out what the push added to the config, where nobody has changed it since; false if there is nothing of the kind. */
-private static boolean dropAdded(ObjectNode application, Change change) {
-ObjectNode before = application.deepCopy();
-ArrayNode entries = (ArrayNode) application.path("deployments");
-ObjectNode entry = named(entries, change.name()).orElseThrow();
-fromCode(change).propertyStream().filter(key -> Json.same(key.getKey().equals(OPTIONS) ? LiveWork.placementOptions(entry.path(OPTIONS)) : entry.path(key.getKey()), key.getValue())).forEach(key -> entry.remove(key.getKey()));
-if (change.target().path("new_entry").asBoolean() && entry.size() == 1) { entries.removeIf(entry::equals); }
-if (entries.isEmpty()) { application.remove("deployments"); }
-return !application.equals(before);
-}
+    /** Takes out what the push added to the config, where nobody has changed it since; false if there is nothing of the kind. */
+    private static boolean dropAdded(ObjectNode application, Change change) {
+        ObjectNode before = application.deepCopy();
+        ArrayNode entries = (ArrayNode) application.path("deployments");
+        ObjectNode entry = named(entries, change.name()).orElseThrow();
+        fromCode(change)
+                .propertyStream()
+                .filter(key -> Json.same(
+                        key.getKey().equals(OPTIONS)
+                                ? LiveWork.placementOptions(entry.path(OPTIONS))
+                                : entry.path(key.getKey()),
+                        key.getValue()))
+                .forEach(key -> entry.remove(key.getKey()));
+        if (change.target().path("new_entry").asBoolean() && entry.size() == 1) {
+            entries.removeIf(entry::equals);
+        }
+        if (entries.isEmpty()) {
+            application.remove("deployments");
+        }
+        return !application.equals(before);
+    }
 
     @Override
     public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) {
@@ -165,8 +202,12 @@ return !application.equals(before);
             return Effect.failed("the application is DEPLOY_FAILED; `serve status` says why");
         }
         JsonNode effective = application.path("deployments").path(change.name()).path("deployment_config");
-boolean optionsHold = written.propertyStream().filter(field -> field.getKey().startsWith("/" + OPTIONS)).allMatch(field -> Json.same(effective.at(field.getKey()), field.getValue()));
-if (!optionsHold || !status.equals("RUNNING") || application
+        boolean optionsHold = written.propertyStream()
+                .filter(field -> field.getKey().startsWith("/" + OPTIONS))
+                .allMatch(field -> Json.same(effective.at(field.getKey()), field.getValue()));
+        if (!optionsHold
+                || !status.equals("RUNNING")
+                || application
                         .path("deployments")
                         .path(change.name())
                         .path("replicas")

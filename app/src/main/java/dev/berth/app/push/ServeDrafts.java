@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** The changes that give running deployments the selectors of their drafts. */
 final class ServeDrafts {
     private static final String BUNDLES = "placement_group_bundles";
-private static final String BUNDLE_SELECTORS = "placement_group_bundle_label_selector";
+    private static final String BUNDLE_SELECTORS = "placement_group_bundle_label_selector";
 
-private final Draft draft;
+    private final Draft draft;
     private final JsonNode serve;
     private final @Nullable ObjectNode rayService;
 
@@ -109,10 +109,26 @@ private final Draft draft;
                 .put("name", running.deployment())
                 .put("new_entry", entry.isEmpty());
         ObjectNode inCode = Json.object();
-if (changesOptions) { inCode.set(ServeApplier.OPTIONS, LiveWork.placementOptions(serve.path("applications").path(application).path("deployments").path(running.deployment()).path("deployment_config").path(ServeApplier.OPTIONS))); }
-if (after.has("/" + BUNDLES)) { inCode.<ObjectNode>set(BUNDLES, Json.tree(Arguments.bundles(running.groups().get(0)))).set(BUNDLE_SELECTORS, Json.tree(Arguments.serveSelectors(running.groups().get(0)))); }
-entry.ifPresent(found -> found.deepCopy().removeNulls().fieldNames().forEachRemaining(inCode::remove));
-target.set(ServeApplier.FROM_CODE, inCode);
+        if (changesOptions) {
+            inCode.set(
+                    ServeApplier.OPTIONS,
+                    LiveWork.placementOptions(serve.path("applications")
+                            .path(application)
+                            .path("deployments")
+                            .path(running.deployment())
+                            .path("deployment_config")
+                            .path(ServeApplier.OPTIONS)));
+        }
+        if (after.has("/" + BUNDLES)) {
+            inCode.<ObjectNode>set(
+                            BUNDLES,
+                            Json.tree(Arguments.bundles(running.groups().get(0))))
+                    .set(
+                            BUNDLE_SELECTORS,
+                            Json.tree(Arguments.serveSelectors(running.groups().get(0))));
+        }
+        entry.ifPresent(found -> found.deepCopy().removeNulls().fieldNames().forEachRemaining(inCode::remove));
+        target.set(ServeApplier.FROM_CODE, inCode);
         List<String> consequences = new ArrayList<>(List.of(
                 running.replicas() == 1
                         ? "Its only replica restarts; the old one stops first."

@@ -74,7 +74,14 @@ final class Undo {
         return switch (change.kind()) {
             case WORKER_GROUP ->
                 List.of("Pods that started since the push keep the labels and resources that they have.");
-            case SERVE -> List.of("Its replicas restart; each old one stops first." + (change.target().has("rayservice") && !change.target().path(ServeApplier.FROM_CODE).isEmpty() ? " The values that came from its code stay written in `serveConfigV2`: Serve keeps an override that a config merely drops." : ""));
+            case SERVE ->
+                List.of("Its replicas restart; each old one stops first."
+                        + (change.target().has("rayservice")
+                                        && !change.target()
+                                                .path(ServeApplier.FROM_CODE)
+                                                .isEmpty()
+                                ? " The values that came from its code stay written in `serveConfigV2`: Serve keeps an override that a config merely drops."
+                                : ""));
             case REQUEST -> List.of("A short job first checks that the request is still the one that was pushed.");
             case GROUP, SLICE -> List.of("The actors and tasks inside it end.");
             case JOB -> List.of("The job is stopped.");

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -32,75 +33,128 @@ import javafx.stage.Stage;
 import javafx.stage.Window;
 import org.fxmisc.richtext.CodeArea;
 
-import java.util.concurrent.locks.LockSupport;
-
 /** How long the FX thread is kept from its next event after a keystroke or a pan, in a real window on a scenario file. */
 public final class ConsoleLatency {
-private static final int WARM_UP = 40;
-private static final int MEASURED = 60;
+    private static final int WARM_UP = 30;
+    private static final int MEASURED = 40;
 
-private static final AtomicLong LONGEST_WAIT = new AtomicLong();
+    private static final AtomicLong LONGEST_WAIT = new AtomicLong();
 
-private ConsoleLatency() {}
+    private ConsoleLatency() {}
 
-public static void main(String[] arguments) throws IOException {
-Map<String, String> environment = Map.of("BERTH_HOME", Files.createTempDirectory("berth").toString());
-CompletableFuture<Shell> started = new CompletableFuture<>();
-Platform.startup(() -> {
-Stage stage = new Stage();
-Threads threads = new Threads(Platform::runLater, Executors.newSingleThreadExecutor(), Executors.newSingleThreadExecutor(), Executors.newCachedThreadPool());
-Shell shell = new Shell(stage, new Outside(new LocalDisk(), new FolderStore(Home.of(environment)), new RayClusters(environment, Dashboard.TIMEOUT), new NativeFilePicker(stage), threads), List.of(Path.of(arguments[0])));
-shell.show();
-started.complete(shell);
-});
-Planning planning = started.join().bench().planning;
-Scene scene = Window.getWindows().get(0).getScene();
-settle(planning);
-CodeArea area = onFx(() -> (CodeArea) scene.lookup(".code-area"));
-Node fleet = onFx(() -> scene.lookup("#fleet"));
-onFx(() -> {
-area.requestFocus();
-area.moveTo(area.getText().indexOf("count: 40") + "count: 4".length());
-area.requestFollowCaret();
-return area;
-});
-new Thread(ConsoleLatency::probe).start();
-measure("keystroke, until its plan is drawn", planning, step -> {
-area.selectRange(area.getCaretPosition() - 1, area.getCaretPosition());
-area.fireEvent(new KeyEvent(KeyEvent.KEY_TYPED, String.valueOf(3 + step % 2), "", KeyCode.UNDEFINED, false, false, false, false));
-});
-onFx(() -> {
-IntStream.range(0, 2).forEach(step -> fleet.fireEvent(new KeyEvent(KeyEvent.KEY_PRESSED, "", "", KeyCode.PLUS, false, false, false, false)));
-return fleet;
-});
-measure("pan", planning, step -> fleet.fireEvent(new ScrollEvent(ScrollEvent.SCROLL, 0, 0, 0, 0, false, false, false, false, false, false, 0, step % 20 < 10 ? -40 : 40, 0, 0, ScrollEvent.HorizontalTextScrollUnits.NONE, 0, ScrollEvent.VerticalTextScrollUnits.NONE, 0, 0, null)));
-System.exit(0);
-}
+    public static void main(String[] arguments) throws IOException {
+        Map<String, String> environment =
+                Map.of("BERTH_HOME", Files.createTempDirectory("berth").toString());
+        CompletableFuture<Shell> started = new CompletableFuture<>();
+        Platform.startup(() -> {
+            Stage stage = new Stage();
+            Threads threads = new Threads(
+                    Platform::runLater,
+                    Executors.newSingleThreadExecutor(),
+                    Executors.newSingleThreadExecutor(),
+                    Executors.newCachedThreadPool());
+            Shell shell = new Shell(
+                    stage,
+                    new Outside(
+                            new LocalDisk(),
+                            new FolderStore(Home.of(environment)),
+                            new RayClusters(environment, Dashboard.TIMEOUT),
+                            new NativeFilePicker(stage),
+                            threads),
+                    List.of(Path.of(arguments[0])));
+            shell.show();
+            started.complete(shell);
+        });
+        Planning planning = started.join().bench().planning;
+        Scene scene = Window.getWindows().get(0).getScene();
+        settle(planning);
+        CodeArea area = onFx(() -> (CodeArea) scene.lookup(".code-area"));
+        Node fleet = onFx(() -> scene.lookup("#fleet"));
+        onFx(() -> {
+            area.requestFocus();
+            area.moveTo(area.getText().indexOf("count: 40") + "count: 4".length());
+            area.requestFollowCaret();
+            return area;
+        });
+        new Thread(ConsoleLatency::probe).start();
+        measure("keystroke, until its plan is drawn", planning, step -> {
+            area.selectRange(area.getCaretPosition() - 1, area.getCaretPosition());
+            area.fireEvent(new KeyEvent(
+                    KeyEvent.KEY_TYPED,
+                    String.valueOf(3 + step % 2),
+                    "",
+                    KeyCode.UNDEFINED,
+                    false,
+                    false,
+                    false,
+                    false));
+        });
+        onFx(() -> {
+            IntStream.range(0, 2)
+                    .forEach(step -> fleet.fireEvent(
+                            new KeyEvent(KeyEvent.KEY_PRESSED, "", "", KeyCode.PLUS, false, false, false, false)));
+            return fleet;
+        });
+        measure(
+                "pan",
+                planning,
+                step -> fleet.fireEvent(new ScrollEvent(
+                        ScrollEvent.SCROLL,
+                        0,
+                        0,
+                        0,
+                        0,
+                        false,
+                        false,
+                        false,
+                        false,
+                        false,
+                        false,
+                        0,
+                        step % 20 < 10 ? -40 : 40,
+                        0,
+                        0,
+                        ScrollEvent.HorizontalTextScrollUnits.NONE,
+                        0,
+                        ScrollEvent.VerticalTextScrollUnits.NONE,
+                        0,
+                        0,
+                        null)));
+        System.exit(0);
+    }
 
-private static void measure(String name, Planning planning, IntConsumer action) {
-double[] blocked = IntStream.range(0, WARM_UP + MEASURED).mapToDouble(step -> {
-LONGEST_WAIT.set(0);
-Platform.runLater(() -> action.accept(step));
-settle(planning);
-return LONGEST_WAIT.get() / 1e6;
-}).toArray();
-Arrays.sort(blocked, WARM_UP, blocked.length);
-System.out.printf("%s: median %.1f ms, worst %.1f ms%n", name, blocked[WARM_UP + MEASURED / 2], blocked[blocked.length - 1]);
-}
+    private static void measure(String name, Planning planning, IntConsumer action) {
+        double[] blocked = IntStream.range(0, WARM_UP + MEASURED)
+                .mapToDouble(step -> {
+                    LONGEST_WAIT.set(0);
+                    Platform.runLater(() -> action.accept(step));
+                    settle(planning);
+                    return LONGEST_WAIT.get() / 1e6;
+                })
+                .toArray();
+        Arrays.sort(blocked, WARM_UP, blocked.length);
+        System.out.printf(
+                "%s: median %.1f ms, worst %.1f ms%n",
+                name, blocked[WARM_UP + MEASURED / 2], blocked[blocked.length - 1]);
+    }
 
-/** Asks the FX thread for nothing, every millisecond, and notes how long the answer takes. */
-private static void probe() {
-while (true) {
-long asked = System.nanoTime();
-LONGEST_WAIT.accumulateAndGet(onFx(System::nanoTime) - asked, Math::max);
-LockSupport.parkNanos(1_000_000);
-}
-}
+    /** Asks the FX thread for nothing, every millisecond, and notes how long the answer takes. */
+    private static void probe() {
+        while (true) {
+            long asked = System.nanoTime();
+            LONGEST_WAIT.accumulateAndGet(onFx(System::nanoTime) - asked, Math::max);
+            LockSupport.parkNanos(1_000_000);
+        }
+    }
 
-private static void settle(Planning planning) {
-while (onFx(planning.busy()::get)) { LockSupport.parkNanos(20_000_000); }
-LockSupport.parkNanos(150_000_000);
-}
+    private static void settle(Planning planning) {
+        while (onFx(planning.busy()::get)) {
+            LockSupport.parkNanos(20_000_000);
+        }
+        LockSupport.parkNanos(150_000_000);
+    }
 
-private static <T> T onFx(Supplier<T> question) { return CompletableFuture.supplyAsync(question, Platform::runLater).join(); }
+    private static <T> T onFx(Supplier<T> question) {
+        return CompletableFuture.supplyAsync(question, Platform::runLater).join();
+    }
 }

@@ -17,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -38,32 +37,41 @@ import org.openjdk.jmh.annotations.Warmup;
 @Warmup(iterations = 4, time = 2)
 @Measurement(iterations = 5, time = 1)
 public class EngineBenchmark {
-private static final Selector SELECTOR = LabelReader.selector("ray.io/availability-zone=in(us-a,us-b),ray.io/market-type=!spot,ray.io/accelerator-type=H100");
+    private static final Selector SELECTOR = LabelReader.selector(
+            "ray.io/availability-zone=in(us-a,us-b),ray.io/market-type=!spot,ray.io/accelerator-type=H100");
 
-@Param("")
-public String file;
+    @Param("")
+    public String file;
 
-private String text;
-private Scenario scenario;
-private Catalog catalog;
+    private String text;
+    private Scenario scenario;
+    private Catalog catalog;
 
-@Setup
-public void load() throws IOException {
-text = Files.readString(Path.of(file));
-scenario = read();
-catalog = Catalog.of(scenario);
-}
+    @Setup
+    public void load() throws IOException {
+        text = Files.readString(Path.of(file));
+        scenario = read();
+        catalog = Catalog.of(scenario);
+    }
 
-@Benchmark
-public Scenario read() { return ScenarioReader.read(List.of(new SourceText(file, text)), FileResolver.NONE); }
+    @Benchmark
+    public Scenario read() {
+        return ScenarioReader.read(List.of(new SourceText(file, text)), FileResolver.NONE);
+    }
 
-@Benchmark
-public Decision autoscale() { return Planner.autoscale(scenario, PlanOptions.DEFAULT); }
+    @Benchmark
+    public Decision autoscale() {
+        return Planner.autoscale(scenario, PlanOptions.DEFAULT);
+    }
 
-/** Reading, planning, every finding, and the search for ties. */
-@Benchmark
-public Analysis plan() { return Analysis.of(read(), PlanOptions.DEFAULT); }
+    /** Reading, planning, every finding, and the search for ties. */
+    @Benchmark
+    public Analysis plan() {
+        return Analysis.of(read(), PlanOptions.DEFAULT);
+    }
 
-@Benchmark
-public SelectorMatch match() { return SelectorMatch.of(catalog, SELECTOR); }
+    @Benchmark
+    public SelectorMatch match() {
+        return SelectorMatch.of(catalog, SELECTOR);
+    }
 }

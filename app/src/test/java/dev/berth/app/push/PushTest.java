@@ -116,8 +116,13 @@ class PushTest {
         assertThat(ray.serve()
                         .at("/applications/other/deployed_app_config/deployments/0/ray_actor_options")
                         .toString())
-                .isEqualTo("{\"num_cpus\":0.25,\"label_selector\":{\"zone\":\"b\"}}"); undo();
-assertThat(ray.serve().at("/applications/other/deployments/Model/deployment_config/ray_actor_options/label_selector/zone").asText()).isEqualTo("nowhere");
+                .isEqualTo("{\"num_cpus\":0.25,\"label_selector\":{\"zone\":\"b\"}}");
+        undo();
+        assertThat(ray.serve()
+                        .at(
+                                "/applications/other/deployments/Model/deployment_config/ray_actor_options/label_selector/zone")
+                        .asText())
+                .isEqualTo("nowhere");
         assertThat(ServeApplier.deployedConfig(ray.serve())).isEqualTo(before);
     }
 

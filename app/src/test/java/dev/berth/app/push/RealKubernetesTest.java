@@ -131,6 +131,9 @@ class RealKubernetesTest {
                         "workloads: [{name: Model, application: llm, kind: serve_deployment, ray_actor_options: {label_selector: {zone: b}}}]"));
         assertThat(stored.get()).startsWith(config).contains("label_selector: {zone: b}");
         cli.run("undo", "--yes", "--wait", "0");
-        assertThat(stored.get()).startsWith(config).contains("zone: nowhere", "cost_center: ml_infra").doesNotContain("zone: b");
+        assertThat(stored.get())
+                .startsWith(config)
+                .contains("zone: nowhere", "cost_center: ml_infra")
+                .doesNotContain("zone: b");
     }
 }

@@ -131,7 +131,11 @@ class RealRayTest {
     void aServePushLeavesTheOtherApplicationAndTheCodesOptionsAlone() {
         Function<String, Object> application = name -> Map.of(
                 "name",
-                name, "route_prefix", "/" + name, "import_path", name.equals("one") ? "served:app" : "served:sharded",
+                name,
+                "route_prefix",
+                "/" + name,
+                "import_path",
+                name.equals("one") ? "served:app" : "served:sharded",
                 "runtime_env",
                 Map.of("env_vars", Map.of("PYTHONPATH", SCRIPTS.toString())));
         Consumer<List<Object>> deploy = all -> dashboard.send(
@@ -158,11 +162,16 @@ class RealRayTest {
             assertThat(after.at("/applications/two/deployments")).isEqualTo(before.at("/applications/two/deployments"));
             assertThat(after.at("/applications/one/deployments/Model/required_resources"))
                     .isEqualTo(before.at("/applications/one/deployments/Model/required_resources"));
-            String bundles = "workloads: [{name: Model, application: two, kind: serve_deployment, placement_group_bundles: [{CPU: 1}], placement_group_bundle_label_selector: [{zone: b}]}]";
-assertThat(asPlanned("push", "--yes", cli.file("w.yaml", bundles)).out()).contains("runs on gpu");
-assertThat(asPlanned("undo", "--yes").out()).contains("+ placement_group_bundle_label_selector: [{zone: a}]");
-assertThat(dashboard.serve().at("/applications/two/deployments/Model/replicas/0/node_id")).isEqualTo(before.at("/applications/two/deployments/Model/replicas/0/node_id"));
-asPlanned("undo", "--yes"); assertThat(ServeApplier.deployedConfig(dashboard.serve())).isEqualTo(ServeApplier.deployedConfig(before));
+            String bundles =
+                    "workloads: [{name: Model, application: two, kind: serve_deployment, placement_group_bundles: [{CPU: 1}], placement_group_bundle_label_selector: [{zone: b}]}]";
+            assertThat(asPlanned("push", "--yes", cli.file("w.yaml", bundles)).out())
+                    .contains("runs on gpu");
+            assertThat(asPlanned("undo", "--yes").out())
+                    .contains("+ placement_group_bundle_label_selector: [{zone: a}]");
+            assertThat(dashboard.serve().at("/applications/two/deployments/Model/replicas/0/node_id"))
+                    .isEqualTo(before.at("/applications/two/deployments/Model/replicas/0/node_id"));
+            asPlanned("undo", "--yes");
+            assertThat(ServeApplier.deployedConfig(dashboard.serve())).isEqualTo(ServeApplier.deployedConfig(before));
             assertThat(dashboard.serve().at("/applications/one/deployments/Model/replicas/0/node_id"))
                     .isEqualTo(before.at("/applications/one/deployments/Model/replicas/0/node_id"));
         } finally {

@@ -30,9 +30,11 @@ final class AcceleratorWaste {
     private final Evidence evidence;
     private final Map<String, Decision.Launch> launchedFor = new HashMap<>();
     private final BitSet plainNodes = new BitSet();
+    private final Set<String> kinds;
 
     AcceleratorWaste(Evidence evidence) {
         this.evidence = evidence;
+        kinds = evidence.catalog.values(Labels.ACCELERATOR_TYPE).keySet();
         IntStream.range(0, evidence.fleet().size())
                 .filter(node -> !evidence.fleet().node(node).resources().hasAccelerator())
                 .forEach(plainNodes::set);
@@ -117,7 +119,7 @@ final class AcceleratorWaste {
                 workload.place(),
                 code(workload.name()) + " asks for no GPU or TPU, yet " + what
                         + ". Add a selector that keeps it on CPU nodes.");
-        Set<String> kinds = evidence.catalog.values(Labels.ACCELERATOR_TYPE).keySet();
+
         if (!kinds.isEmpty()) {
             finding = finding.curedBy(select(workload, Labels.ACCELERATOR_TYPE, Clause.write(true, kinds)));
         }

@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * fleet. Outside a trial resources are only taken, so a node that cannot hold a bundle is not asked again.
  */
 public final class Fleet {
+    /** Above any load, so that a request without GPUs tries every other node first. */
+    static final double GPU_NODE_COST = 2;
+
     private static final double SPREAD_THRESHOLD = 0.5;
 
     /** A set of nodes that has been brought up to date with the first {@code seen}. */
@@ -44,7 +47,7 @@ public final class Fleet {
     private final List<Capacity> capacities = new ArrayList<>();
     private final Map<String, Integer> numbers = new HashMap<>();
     private final BitSet alive = new BitSet();
-    private final BitSet withGpu = new BitSet();
+
     private final Map<String, Integer> aliveByType = new HashMap<>();
     private int workers;
     private final Map<Selector, Known> matches = new HashMap<>();
@@ -52,6 +55,7 @@ public final class Fleet {
     private final Map<Bundle, Known> candidates = new HashMap<>();
     private final List<Saved> undoLog = new ArrayList<>();
     private double[] loads = new double[16];
+    private double[] loadsSparingGpus = new double[16];
     private int openTrials;
     private int head = -1;
 
@@ -85,10 +89,11 @@ public final class Fleet {
         index.add(node.labels(), node.unknown().labelKeys());
         alive.set(number);
         count(node, 1);
-        withGpu.set(number, capacity.hasGpu());
+
         head = node.head() && head < 0 ? number : head;
         if (number == loads.length) {
             loads = Arrays.copyOf(loads, number * 2);
+            loadsSparingGpus = Arrays.copyOf(loadsSparingGpus, number * 2);
         }
         refreshLoad(number);
     }
@@ -196,8 +201,8 @@ public final class Fleet {
         return head;
     }
 
-    boolean hasGpu(int node) {
-        return withGpu.get(node);
+    double loadSparingGpus(int node) {
+        return loadsSparingGpus[node];
     }
 
     double load(int node) {
@@ -330,6 +335,7 @@ public final class Fleet {
     private void refreshLoad(int node) {
         double load = capacity(node).load();
         loads[node] = load < SPREAD_THRESHOLD ? 0 : load;
+        loadsSparingGpus[node] = loads[node] + (capacity(node).hasGpu() ? GPU_NODE_COST : 0);
     }
 
     private static double real(long fixed) {

@@ -32,20 +32,25 @@ final class Ranking {
         PriorityQueue<Ranked> kept = new PriorityQueue<>(Comparator.reverseOrder());
         double worstCost = Double.POSITIVE_INFINITY;
         int worstRank = Integer.MAX_VALUE;
-        for (int node = candidates.nextSetBit(0); node >= 0; node = candidates.nextSetBit(node + 1)) {
-            double cost = costOf.applyAsDouble(node);
-            if (cost > worstCost
-                    || (cost == worstCost && rankOf.applyAsInt(node) > worstRank)
-                    || !fleet.fits(node, asked, candidates)) {
-                continue;
-            }
-            kept.add(new Ranked(node, cost, rankOf.applyAsInt(node)));
-            if (kept.size() > wanted) {
-                kept.remove();
-            }
-            if (kept.size() == wanted) {
-                worstCost = kept.element().cost;
-                worstRank = kept.element().rank;
+        // Word by word: this loop runs once for every workload and matching node, and nextSetBit is half its cost.
+        long[] words = candidates.toLongArray();
+        for (int word = 0; word < words.length; word++) {
+            for (long bits = words[word]; bits != 0; bits &= bits - 1) {
+                int node = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+                double cost = costOf.applyAsDouble(node);
+                if (cost > worstCost
+                        || (cost == worstCost && rankOf.applyAsInt(node) > worstRank)
+                        || !fleet.fits(node, asked, candidates)) {
+                    continue;
+                }
+                kept.add(new Ranked(node, cost, rankOf.applyAsInt(node)));
+                if (kept.size() > wanted) {
+                    kept.remove();
+                }
+                if (kept.size() == wanted) {
+                    worstCost = kept.element().cost;
+                    worstRank = kept.element().rank;
+                }
             }
         }
         List<Ranked> best = new ArrayList<>(kept);

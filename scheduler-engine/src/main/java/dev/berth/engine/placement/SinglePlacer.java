@@ -5,6 +5,7 @@ import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -19,9 +20,6 @@ public final class SinglePlacer {
     public interface Sink {
         void placed(int node, int fallback);
     }
-
-    /** Above any load, so that a request without GPUs tries every other node first. */
-    private static final double GPU_NODE_COST = 2;
 
     private static final int MOST_DRAWN_FROM = 20;
 
@@ -64,7 +62,7 @@ public final class SinglePlacer {
 
     private void leastLoaded(Batch batch, BitSet candidates) {
         boolean avoidsGpus = !batch.asked.asksGpu();
-        IntToDoubleFunction cost = node -> fleet.load(node) + (avoidsGpus && fleet.hasGpu(node) ? GPU_NODE_COST : 0);
+        IntToDoubleFunction cost = avoidsGpus ? fleet::loadSparingGpus : fleet::load;
         // Work is taken to be submitted from the head, which wins any tie.
         IntUnaryOperator rank = node -> node == fleet.head() ? -1 : chance.rank(node);
         int drawnFrom = Math.max(1, Math.min(MOST_DRAWN_FROM, fleet.size() / 5));
@@ -80,29 +78,28 @@ public final class SinglePlacer {
                 fleet.load(best.get(0).node()),
                 second == null ? -1 : second.node(),
                 second == null ? 0 : fleet.load(second.node()));
-        PriorityQueue<Ranked> queue = new PriorityQueue<>(best);
-        while (batch.goesOn() && !queue.isEmpty()) {
-            Ranked next = draw(queue, drawnFrom);
+        // The few best, among which Ray draws, stand in order apart from the rest.
+        List<Ranked> front = new ArrayList<>(best.subList(0, Math.min(drawnFrom, best.size())));
+        PriorityQueue<Ranked> rest = new PriorityQueue<>(best.subList(front.size(), best.size()));
+        while (batch.goesOn() && !front.isEmpty()) {
+            Ranked next = front.remove(draw(front));
             batch.put(next.node(), choice);
             if (fleet.capacity(next.node()).fits(batch.asked)) {
-                queue.add(new Ranked(next.node(), cost.applyAsDouble(next.node()), next.rank()));
+                rest.add(new Ranked(next.node(), cost.applyAsDouble(next.node()), next.rank()));
+            }
+            if (!rest.isEmpty()) {
+                int place = Collections.binarySearch(front, rest.element());
+                front.add(place < 0 ? -place - 1 : place, rest.remove());
             }
         }
     }
 
     /** Ray draws among the least loaded fifth of the cluster, unless the submitter's node is as good as any. */
-    private Ranked draw(PriorityQueue<Ranked> queue, int among) {
-        Ranked drawn = queue.remove();
-        int skips = drawn.rank() < 0 ? 0 : chance.draw(Math.min(among, queue.size() + 1));
-        if (skips == 0) {
-            return drawn;
+    private int draw(List<Ranked> front) {
+        int drawn = front.get(0).rank() < 0 ? 0 : chance.draw(front.size());
+        while (front.get(drawn).cost() >= Fleet.GPU_NODE_COST && front.get(0).cost() < Fleet.GPU_NODE_COST) {
+            drawn--;
         }
-        List<Ranked> passed = new ArrayList<>();
-        while (passed.size() < skips && (queue.element().cost() < GPU_NODE_COST) == (drawn.cost() < GPU_NODE_COST)) {
-            passed.add(drawn);
-            drawn = queue.remove();
-        }
-        queue.addAll(passed);
         return drawn;
     }
 
