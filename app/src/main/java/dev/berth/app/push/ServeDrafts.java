@@ -108,17 +108,19 @@ final class ServeDrafts {
                 .put("application", application)
                 .put("name", running.deployment())
                 .put("new_entry", entry.isEmpty());
-        ObjectNode inCode = Json.object();
-        if (changesOptions) {
-            inCode.set(
-                    ServeApplier.OPTIONS,
-                    LiveWork.placementOptions(serve.path("applications")
-                            .path(application)
-                            .path("deployments")
-                            .path(running.deployment())
-                            .path("deployment_config")
-                            .path(ServeApplier.OPTIONS)));
+        ObjectNode effective = LiveWork.placementOptions(serve.path("applications")
+                .path(application)
+                .path("deployments")
+                .path(running.deployment())
+                .path("deployment_config")
+                .path(ServeApplier.OPTIONS));
+        if (!changesOptions && !nudge(after, effective)) {
+            draft.refusals.add(
+                    "Serve 2.54 ignores a change to the bundles of " + code(outcome.name())
+                            + " unless its `ray_actor_options` change too, and none of them can change without effect. Change the actor's selector as well.");
+            return;
         }
+        ObjectNode inCode = Json.object().set(ServeApplier.OPTIONS, effective);
         if (after.has("/" + BUNDLES)) {
             inCode.<ObjectNode>set(
                             BUNDLES,
@@ -133,6 +135,10 @@ final class ServeDrafts {
                 running.replicas() == 1
                         ? "Its only replica restarts; the old one stops first."
                         : "Its " + running.replicas() + " replicas restart in turn; each old one stops first."));
+        if (!changesOptions) {
+            consequences.add(
+                    "Serve ignores a change to bundles alone, so an empty actor option comes or goes with it, to no other effect.");
+        }
         if (rayService != null) {
             target.put("rayservice", rayService.at("/metadata/name").asText());
             consequences.add("The change goes into `serveConfigV2` of the RayService "
@@ -149,5 +155,17 @@ final class ServeDrafts {
                 Json.object(),
                 after);
         draft.items.add(new Draft.Item(change.from(ServeApplier.fields(config, change)), outcome.name(), consequences));
+    }
+
+    /** Adds an empty actor option, or drops one; false if every option that can be empty is in use. */
+    private static boolean nudge(ObjectNode after, ObjectNode effective) {
+        for (String key : List.of("label_selector", "fallback_strategy", "resources")) {
+            if (effective.path(key).isEmpty()) {
+                JsonNode empty = key.equals("fallback_strategy") ? Json.array() : Json.object();
+                after.set(FieldPaths.pointer(ServeApplier.OPTIONS, key), effective.has(key) ? Json.tree(null) : empty);
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -165,7 +165,13 @@ class RealRayTest {
             String bundles =
                     "workloads: [{name: Model, application: two, kind: serve_deployment, placement_group_bundles: [{CPU: 1}], placement_group_bundle_label_selector: [{zone: b}]}]";
             assertThat(asPlanned("push", "--yes", cli.file("w.yaml", bundles)).out())
-                    .contains("runs on gpu");
+                    .contains("runs on gpu", "+ ray_actor_options.label_selector: {}");
+            assertThat(asPlanned("push", "--yes", cli.file("w.yaml", bundles.replace("zone: b", "zone: a")))
+                            .out())
+                    .contains("runs on cpu-spot", "- ray_actor_options.label_selector: {}");
+            asPlanned("undo", "--yes");
+            assertThat(dashboard.serve().at("/applications/two/deployments/Model/replicas/0/node_id"))
+                    .isEqualTo(after.at("/applications/one/deployments/Model/replicas/0/node_id"));
             assertThat(asPlanned("undo", "--yes").out())
                     .contains("+ placement_group_bundle_label_selector: [{zone: a}]");
             assertThat(dashboard.serve().at("/applications/two/deployments/Model/replicas/0/node_id"))

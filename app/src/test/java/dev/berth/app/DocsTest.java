@@ -1,0 +1,85 @@
+package dev.berth.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.engine.api.Berth;
+import dev.berth.engine.api.Input;
+import dev.berth.engine.api.Report;
+import dev.berth.engine.explain.Rule;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The manual's examples do what it says. */
+class DocsTest {
+    private static final String MANIFEST = """
+        apiVersion: ray.io/v1
+        kind: RayCluster
+        metadata: {name: demo}
+        spec:
+          enableInTreeAutoscaling: true
+          headGroupSpec: {rayStartParams: {num-cpus: "0"}, template: {spec: {containers: [{name: ray}]}}}
+          workerGroupSpecs:
+          -
+        """;
+
+    private static String block(String page, String after, String language) throws IOException {
+        String text = Files.readString(Path.of("../docs", page));
+        assertThat(text).contains(after);
+        int start = text.indexOf("```" + language + "\n", text.indexOf(after)) + language.length() + 4;
+        return text.substring(start, text.indexOf("```", start));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void eachRulesExampleRaisesIt(Rule rule) throws IOException {
+        String example = block("findings.md", "### " + rule.id() + "\n", "yaml");
+        if (example.startsWith("groupName")) {
+            example = MANIFEST + example.indent(4);
+        } else if (example.startsWith("workloads") || example.startsWith("applications")) {
+            example = block("findings.md", "# Findings", "yaml") + "---\n" + example;
+        }
+        assertThat(Berth.read(new Input("example.yaml", example)).plan().findings())
+                .extracting(Report.Diagnosis::rule)
+                .contains(rule.id());
+    }
+
+    @Test
+    void theScenarioExampleRuns() throws IOException {
+        assertThat(Berth.read(new Input("example.yaml", block("scenario-format.md", "version 1", "yaml")))
+                        .plan()
+                        .workloads())
+                .extracting(Report.WorkloadResult::status)
+                .containsExactly("placed");
+    }
+
+    @Test
+    void theLibraryExampleCompilesAndRuns(@TempDir Path folder) throws Exception {
+        Path source =
+                Files.writeString(folder.resolve("DryRun.java"), block("architecture.md", "as a library", "java"));
+        Path input = Files.writeString(
+                folder.resolve("in.yaml"),
+                "cluster: {nodes: [{id: a, resources: {CPU: 1}}]}\nworkloads: [{name: w, kind: task, num_cpus: 2}]");
+        String classPath = System.getProperty("java.class.path");
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-proc:none", "-cp", classPath, source.toString()))
+                .isZero();
+        Process run = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        classPath + File.pathSeparator + folder,
+                        "DryRun",
+                        input.toString())
+                .redirectErrorStream(true)
+                .start();
+        assertThat(new String(run.getInputStream().readAllBytes(), UTF_8))
+                .contains("w: infeasible", "2: `w` cannot run");
+    }
+}
