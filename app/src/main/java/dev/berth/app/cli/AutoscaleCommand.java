@@ -5,25 +5,15 @@ import dev.berth.engine.format.Fields;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.source.Words;
-import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = "One round of the autoscaler with every workload pending, as Ray's own decides it.",
         footer = {"", "Example:", "  berth autoscale ray-cluster.yaml workloads.yaml --json"})
-final class AutoscaleCommand extends ScenarioCommand {
-    @Parameters(paramLabel = "FILE", description = FILES)
-    private List<String> files = new ArrayList<>();
-
+final class AutoscaleCommand extends FilesCommand {
     AutoscaleCommand(Terminal terminal) {
         super(terminal);
-    }
-
-    @Override
-    List<String> files() {
-        return files;
     }
 
     @Override

@@ -2,26 +2,16 @@ package dev.berth.app.cli;
 
 import dev.berth.engine.explain.Finding;
 import dev.berth.engine.explain.Findings;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Validate, and report the findings that need no placement.",
         footer = {"", "Example:", "  berth check --each manifests/ --format sarif"})
 final class CheckCommand extends FindingsCommand {
-    @Parameters(paramLabel = "FILE", description = FILES)
-    private List<String> files = new ArrayList<>();
-
     CheckCommand(Terminal terminal) {
         super(terminal);
-    }
-
-    @Override
-    List<String> files() {
-        return files;
     }
 
     @Override

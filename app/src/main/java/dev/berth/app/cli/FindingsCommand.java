@@ -4,7 +4,7 @@ import dev.berth.engine.source.InputException;
 import picocli.CommandLine.Option;
 
 /** A command whose findings can be printed as SARIF. */
-abstract class FindingsCommand extends ScenarioCommand {
+abstract class FindingsCommand extends FilesCommand {
     /** The forms of output. */
     enum Format {
         TEXT,

@@ -22,7 +22,6 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Print, as a diff, the fixes that a new plan proves.",
@@ -32,10 +31,7 @@ import picocli.CommandLine.Parameters;
             "  berth fix ray-cluster.yaml workloads.yaml",
             "  berth fix ray-cluster.yaml workloads.yaml --write"
         })
-final class FixCommand extends ScenarioCommand {
-    @Parameters(paramLabel = "FILE", description = FILES)
-    private List<String> files = new ArrayList<>();
-
+final class FixCommand extends FilesCommand {
     @Option(names = "--write", description = "Apply them. Each file is replaced whole or not at all.")
     private boolean write;
 
@@ -44,11 +40,6 @@ final class FixCommand extends ScenarioCommand {
 
     FixCommand(Terminal terminal) {
         super(terminal);
-    }
-
-    @Override
-    List<String> files() {
-        return files;
     }
 
     @Override

@@ -12,13 +12,11 @@ import dev.berth.engine.plan.Planner;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Value;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Dry-run: place the workloads, scale up for the rest, and explain what is left.",
@@ -31,9 +29,6 @@ import picocli.CommandLine.Parameters;
             "  helm template ./chart | berth plan - --format sarif"
         })
 final class PlanCommand extends FindingsCommand {
-    @Parameters(paramLabel = "FILE", description = FILES)
-    private List<String> files = new ArrayList<>();
-
     @Mixin
     private WhatIfOptions whatIf = new WhatIfOptions();
 
@@ -45,11 +40,6 @@ final class PlanCommand extends FindingsCommand {
 
     PlanCommand(Terminal terminal) {
         super(terminal);
-    }
-
-    @Override
-    List<String> files() {
-        return files;
     }
 
     @Override

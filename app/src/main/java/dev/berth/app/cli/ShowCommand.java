@@ -14,7 +14,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Print the input as one scenario, or its workloads as text to paste.",
@@ -24,10 +23,7 @@ import picocli.CommandLine.Parameters;
             "  berth show ray-cluster.yaml",
             "  berth show workloads.yaml --as python --workload pretrain"
         })
-final class ShowCommand extends ScenarioCommand {
-    @Parameters(paramLabel = "FILE", description = FILES)
-    private List<String> files = new ArrayList<>();
-
+final class ShowCommand extends FilesCommand {
     @Option(
             names = "--as",
             paramLabel = "FORM",
@@ -39,11 +35,6 @@ final class ShowCommand extends ScenarioCommand {
 
     ShowCommand(Terminal terminal) {
         super(terminal);
-    }
-
-    @Override
-    List<String> files() {
-        return files;
     }
 
     @Override

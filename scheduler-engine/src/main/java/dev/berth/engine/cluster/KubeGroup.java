@@ -2,6 +2,7 @@ package dev.berth.engine.cluster;
 
 import dev.berth.engine.source.Value;
 import dev.berth.engine.tpu.Generation;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -63,4 +64,17 @@ public record KubeGroup(Value spec) {
                                 .flatMap(Generation::autoscalerName)
                                 .isEmpty());
     }
+
+    public static final List<String> KEYS = List.of(
+            "groupName",
+            "replicas",
+            "minReplicas",
+            "maxReplicas",
+            "numOfHosts",
+            "labels",
+            "resources",
+            "rayStartParams",
+            "template",
+            "idleTimeoutSeconds",
+            "suspend");
 }

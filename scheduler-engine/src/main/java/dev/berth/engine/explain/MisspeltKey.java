@@ -3,6 +3,7 @@ package dev.berth.engine.explain;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.KubeGroup;
 import dev.berth.engine.source.Edits;
 import dev.berth.engine.source.Spelling;
 import dev.berth.engine.source.Value;
@@ -15,18 +16,7 @@ import java.util.stream.Stream;
 final class MisspeltKey {
     private static final List<String> SPEC =
             List.of("headGroupSpec", "workerGroupSpecs", "rayVersion", "enableInTreeAutoscaling", "autoscalerOptions");
-    private static final List<String> GROUP = List.of(
-            "groupName",
-            "replicas",
-            "minReplicas",
-            "maxReplicas",
-            "numOfHosts",
-            "labels",
-            "resources",
-            "rayStartParams",
-            "template",
-            "idleTimeoutSeconds",
-            "suspend");
+    private static final List<String> GROUP = KubeGroup.KEYS;
     private static final List<String> LAUNCHER_TYPE =
             List.of("resources", "labels", "min_workers", "max_workers", "node_config");
     private static final List<String> DEPLOYMENT = List.of(

@@ -29,6 +29,9 @@ final class YamlDocuments {
     /** YAML allows tabs after a key, before a comment and at the end of a line, and SnakeYAML does not. */
     private static final Pattern SEPARATING_TABS =
             Pattern.compile("(?m)^[ -]*+[\\w./\"-]++:[ \\t]++|(?<![ \\t])[ \\t]++(?=#|$)");
+    /** Where a space would have meant something, as in text that was copied from a web page. */
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?:^-?|:)\u00A0");
+
     // Private-use characters stand in for the two that YAML reserves; one for one, so offsets hold.
     private static final char BANG = '\uE021';
     private static final char COMMA = '\uE02C';
@@ -89,6 +92,14 @@ final class YamlDocuments {
         if (event instanceof ScalarEvent scalar) {
             while (end > start && Character.isWhitespace(source.text().charAt(end - 1))) {
                 end--;
+            }
+            if (scalar.isPlain()
+                    && scalar.getValue().indexOf('\u00A0') >= 0
+                    && NO_BREAK_SPACE.matcher(scalar.getValue()).find()) {
+                int at = source.text().indexOf('\u00A0', start);
+                throw new InputException(
+                        source.locate(at, at + 1),
+                        "This is a no-break space, which YAML takes for a letter. Replace it with a plain space.");
             }
             Value value = tree.scalar(
                     scalar.getValue().replace(BANG, '!').replace(COMMA, ','), !scalar.isPlain(), start, end);

@@ -26,13 +26,6 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
         return new Scenario(settings, cluster, others);
     }
 
-    /** This scenario with {@code changed} in place of the workload of its name. */
-    public Scenario replacing(Workload changed) {
-        return with(workloads.stream()
-                .map(each -> each.name().equals(changed.name()) ? changed : each)
-                .toList());
-    }
-
     /** Whether Serve packs: it is switched on, and no deployment has bundles that are not STRICT_PACK. */
     public boolean packsServe() {
         return settings.servePackScheduling

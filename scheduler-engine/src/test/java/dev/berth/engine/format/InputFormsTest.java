@@ -105,6 +105,9 @@ class InputFormsTest {
                         .collect(joining());
         return Stream.of(
                         List.of(CLEAN.replace("    kind", "\tkind"), "3: YAML does not allow a tab"),
+                        List.of(CLEAN.replace("kind: ", "kind:\u00A0"), "3: This is a no-break space"),
+                        List.of("apiVersion:\u00A0ray.io/v1\nkind: RayCluster", "1: This is a no-break space"),
+                        List.of(manifest.replace("  replicas", "\u00A0\u00A0replicas"), "12: This is a no-break space"),
                         List.of("# nothing\n", "1: There is nothing to plan"),
                         List.of("", "1: There is nothing to plan"),
                         List.of(

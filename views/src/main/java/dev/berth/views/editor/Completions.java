@@ -1,5 +1,6 @@
 package dev.berth.views.editor;
 
+import dev.berth.engine.cluster.KubeGroup;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.Rule;
@@ -90,17 +91,7 @@ final class Completions {
                     case "ray_actor_options" -> ACTOR_KEYS;
                     case "fallback_strategy" -> List.of("label_selector", "bundles", "bundle_label_selector");
                     case "autoscaling_config" -> List.of("min_replicas", "initial_replicas", "max_replicas");
-                    case "workerGroupSpecs" ->
-                        List.of(
-                                "groupName",
-                                "replicas",
-                                "minReplicas",
-                                "maxReplicas",
-                                "numOfHosts",
-                                "labels",
-                                "resources",
-                                "rayStartParams",
-                                "template");
+                    case "workerGroupSpecs" -> KubeGroup.KEYS;
                     default ->
                         context.path().size() > 1 && context.path().get(1).equals("node_types")
                                 ? ClusterReader.TYPE_KEYS
