@@ -3,6 +3,8 @@ package dev.berth.app.cli;
 import static dev.berth.engine.source.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.source.Spelling;
+import dev.berth.engine.source.Value;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -100,6 +102,18 @@ public final class BerthCommand implements Callable<Integer> {
     }
 
     private static String usage(ParameterException wrong) {
+        if (wrong instanceof CommandLine.UnmatchedArgumentException unmatched
+                && wrong.getCommandLine().getParent() == null
+                && !unmatched.isUnknownOption()) {
+            String word = unmatched.getUnmatched().get(0);
+            return "There is no command " + Value.quote(word) + "."
+                    + Spelling.nearest(
+                                    word,
+                                    wrong.getCommandLine().getSubcommands().keySet())
+                            .map(near -> " Did you mean " + code(near) + "?")
+                            .orElse(" A file goes after one, as in `berth plan FILE` or `berth open FILE`.")
+                    + " See `berth --help`.";
+        }
         List<String> near = wrong instanceof CommandLine.UnmatchedArgumentException unmatched
                 ? unmatched.getSuggestions()
                 : List.of();

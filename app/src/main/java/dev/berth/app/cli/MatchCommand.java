@@ -46,10 +46,12 @@ final class MatchCommand extends ScenarioCommand {
         SelectorMatch match = SelectorMatch.of(catalog, selector);
         List<String> nodes =
                 catalog.nodes().nodes(match.nodes()).stream().map(RayNode::id).toList();
+        List<String> unsure = match.unsure(catalog).stream().map(RayNode::id).toList();
         if (json) {
             terminal.json(new Fields()
                     .put("clauses", PlanJson.clauses(match))
                     .put("nodes", nodes)
+                    .put("uncertain_nodes", unsure)
                     .put("node_types", match.types())
                     .put("undeclared_node_types", match.undeclaredTypes())
                     .map());
@@ -61,9 +63,13 @@ final class MatchCommand extends ScenarioCommand {
             terminal.line(
                     match.types().size() + " of " + Words.count(catalog.types().size(), "node type")
                             + (match.types().isEmpty() ? "" : ": " + Words.list(match.types(), MOST_LISTED)));
+            if (!unsure.isEmpty()) {
+                terminal.line("Not certain: " + Words.list(unsure, MOST_LISTED)
+                        + " only may match, because the input does not give that label.");
+            }
             if (!match.undeclaredTypes().isEmpty()) {
                 terminal.line("Started nodes of " + Words.list(match.undeclaredTypes(), MOST_LISTED)
-                        + " match too, but the autoscaler does not know it.");
+                        + " may match too, but the autoscaler does not know it.");
             }
         }
         return nodes.isEmpty() && match.types().isEmpty() ? Exit.WILL_NOT_RUN : Exit.OK;

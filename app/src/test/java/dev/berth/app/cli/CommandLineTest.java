@@ -218,4 +218,18 @@ class CommandLineTest {
         assertThat(cli.run("completion").out()).contains("complete -F", "--raycluster");
         assertThat(cli.run("schema").out()).isEqualTo(Embedded.schema());
     }
+
+    @Test
+    void namesWhatAMistypedCommandLineMeant() {
+        String file = cli.file("a.yaml", ONE_NODE);
+        assertThat(cli.run("paln", file).err()).contains("Did you mean `plan`?");
+        assertThat(cli.run(file).err()).contains("`berth plan FILE`");
+        assertThat(cli.run("match", "zone!=east", file).err()).contains("`zone=!east`");
+    }
+
+    @Test
+    void anUnknownLabelOnlyMayMatch() {
+        String file = cli.file("a.yaml", "cluster: {nodes: [{id: a, resources: {GPU: 1}, unknown: [labels]}]}");
+        assertThat(cli.run("match", "zone=east", file).out()).contains("Not certain: a only may match");
+    }
 }

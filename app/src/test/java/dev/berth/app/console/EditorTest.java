@@ -84,4 +84,16 @@ class EditorTest extends ConsoleRobot {
         clickOn("#tab-topology");
         sees("#topology-caption", "unknown shape");
     }
+
+    @Test
+    void escapeLeavesFindForTheEditorWhereLinesAreCommentedOutAndBack() {
+        open();
+        keys(KeyCode.SHORTCUT, KeyCode.F);
+        write("kind").type(KeyCode.ESCAPE);
+        keys(KeyCode.SHORTCUT, KeyCode.SLASH);
+        sees("#inspector", "No plan", "kind", "a.yaml:3");
+        assertThat(editor().isFocused()).isTrue();
+        keys(KeyCode.SHORTCUT, KeyCode.SLASH);
+        sees("#summary", "1 placed");
+    }
 }

@@ -88,7 +88,7 @@ class JourneysTest extends ConsoleRobot {
     void aSelectorThatWillNotScaleIsFixedInTheManifest(Hand hand) {
         start(cli.example("scale-from-zero"));
         act(hand, "View", "Problems");
-        sees("#problems-table", "undeclared-label", "cluster.yaml:19");
+        sees("#problems-table", "undeclared-label", "cluster.yaml:21");
         if (hand == Hand.MOUSE) {
             doubleClickOn("#problems-table .table-row-cell");
         } else {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.format.SelectorEdits;
 import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Spelling;
 import dev.berth.engine.source.Words;
@@ -82,14 +83,23 @@ final class NoMatch {
         if (clause.negated()) {
             return Optional.empty();
         }
+        // A TPU does not stand in for a GPU, or a GPU for a TPU.
+        List<String> alike = values.stream()
+                .filter(value -> !clause.key().equals(Labels.ACCELERATOR_TYPE)
+                        || namesTpu(value) == namesTpu(clause.values().get(0)))
+                .toList();
         List<String> near = clause.values().stream()
-                .flatMap(value -> Spelling.nearest(value, values).stream())
+                .flatMap(value -> Spelling.nearest(value, alike).stream())
                 .distinct()
                 .toList();
-        String text = Clause.write(false, near.isEmpty() && values.size() == 1 ? values : near);
+        String text = Clause.write(false, near.isEmpty() && values.size() == 1 ? alike : near);
         return text.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Remedy(
                         "Select " + clause.key() + ": " + text, () -> SelectorEdits.rewrite(workload, clause, text)));
+    }
+
+    private static boolean namesTpu(String acceleratorType) {
+        return acceleratorType.matches("(?i)tpu.*|v\\d[ep]?");
     }
 }

@@ -85,7 +85,7 @@ final class NotEnoughNodes {
                 + (nodes.cardinality() == 1
                         ? "one node" + matching + " holds "
                         : nodes.cardinality() + " nodes" + matching + " hold ")
-                + room + " of (" + bundle.resources() + ")" + (capped ? " under `max_replicas_per_node`" : "");
+                + room + ", at " + bundle.resources() + " each" + (capped ? " under `max_replicas_per_node`" : "");
     }
 
     private static String whyNoMore(Evidence evidence, Bundle bundle) {

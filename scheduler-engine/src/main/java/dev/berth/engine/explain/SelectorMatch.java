@@ -44,4 +44,16 @@ public record SelectorMatch(List<Step> steps, BitSet nodes, List<String> types, 
                         .filter(name -> !declared.contains(name))
                         .toList());
     }
+
+    /** The matching nodes on which one of the selector's labels is unknown: they only may match. */
+    public List<RayNode> unsure(Catalog catalog) {
+        return nodes.stream()
+                .mapToObj(catalog.nodes()::node)
+                .filter(node -> !node.unknown().isEmpty()
+                        && steps.stream()
+                                .map(step -> step.clause.key())
+                                .anyMatch(key -> node.unknown().hasLabel(key)
+                                        && !node.labels().containsKey(key)))
+                .toList();
+    }
 }

@@ -5,6 +5,7 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.source.Edits;
 import dev.berth.engine.source.Spelling;
 import dev.berth.engine.source.Value;
+import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Strategy;
@@ -18,6 +19,8 @@ import java.util.stream.Stream;
 
 /** A bundle that no matching node could hold even when empty. */
 final class TooBig {
+    private static final Set<String> PROCESSORS = Set.of(Resources.CPU, Resources.GPU, Resources.TPU);
+
     private TooBig() {}
 
     static Optional<Finding> find(Catalog catalog, Workload workload, Bundle need) {
@@ -58,8 +61,8 @@ final class TooBig {
                     at,
                     start + ", and no node or node type" + Phrases.matching(need.selector()) + " has any."
                             + absent(workload, name, known));
-            return Spelling.nearest(name, known)
-                    .filter(near -> !known.contains(name) && at.key().equals(name))
+            return meant(name, known)
+                    .filter(near -> at.key().equals(name))
                     .map(near ->
                             finding.curedBy(Remedy.of("Rename " + name + " to " + near, () -> Edits.rename(at, near))))
                     .orElse(finding);
@@ -88,8 +91,20 @@ final class TooBig {
                 && singles.needsCpuNode()) {
             return " An actor that names no resource still starts only where there is a CPU; `num_cpus: 0` lifts that.";
         }
-        String slip = known.contains(name) ? "" : Spelling.suggestion(name, known);
-        return slip.isEmpty() ? " Add a node type that has it, or do without." : slip;
+        return meant(name, known)
+                .map(near -> (name.contains("/")
+                        ? " Ray calls it " + Words.code(near) + "."
+                        : " Did you mean " + Words.code(near) + "?"))
+                .orElse(" Add a node type that has it, or do without.");
+    }
+
+    /** CPU, GPU and TPU are a letter apart, and none is a slip for another. */
+    private static Optional<String> meant(String name, Set<String> known) {
+        if (known.contains(name) || PROCESSORS.contains(name) || name.startsWith(Resources.ACCELERATOR_PREFIX)) {
+            return Optional.empty();
+        }
+        String bare = name.substring(name.lastIndexOf('/') + 1).toUpperCase(Locale.ROOT);
+        return PROCESSORS.contains(bare) ? Optional.of(bare) : Spelling.nearest(name, known);
     }
 
     private static Value placeOf(Workload workload, String resource) {

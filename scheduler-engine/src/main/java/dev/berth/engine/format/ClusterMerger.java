@@ -7,6 +7,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.label.Labels;
+import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Value;
 import java.util.ArrayList;
@@ -131,10 +132,12 @@ final class ClusterMerger {
 
     private static void refuseSecond(@Nullable Blueprint first, Blueprint second) {
         if (first != null) {
-            throw second.origin()
-                    .refuse("This is a second cluster; the first is at "
+            throw new InputException(
+                    second.origin().location(),
+                    "This is a second cluster; the first is at "
                             + first.origin().location()
-                            + ". Berth plans one at a time: put each in a file of its own and use --each.");
+                            + ". Berth plans one at a time: on the command line, give each a file of its own and use --each.",
+                    first.origin().location());
         }
     }
 

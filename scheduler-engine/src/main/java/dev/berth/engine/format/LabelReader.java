@@ -61,6 +61,12 @@ public final class LabelReader {
         }
         String key = pair.substring(0, equals).strip();
         String text = pair.substring(equals + 1).strip();
+        if (key.endsWith("!")) {
+            throw new InputException(
+                    at,
+                    "Ray negates the value: write "
+                            + Value.quote(key.substring(0, key.length() - 1).strip() + "=!" + text) + ".");
+        }
         Optional<String> problem = Labels.keyProblem(key).or(() -> Labels.selectorProblem(text));
         if (problem.isPresent()) {
             throw new InputException(at, problem.get());

@@ -1,13 +1,27 @@
 package dev.berth.engine.source;
 
+import org.jspecify.annotations.Nullable;
+
 /** Input that Berth refuses, with the place that shows why. */
 public final class InputException extends RuntimeException {
     private static final long serialVersionUID = 1;
     private final transient Location location;
 
+    private final transient @Nullable Location otherCluster;
+
     public InputException(Location location, String message) {
+        this(location, message, null);
+    }
+
+    public InputException(Location location, String message, @Nullable Location otherCluster) {
         super(message);
         this.location = location;
+        this.otherCluster = otherCluster;
+    }
+
+    /** The first cluster, if what is refused is a second one. */
+    public @Nullable Location otherCluster() {
+        return otherCluster;
     }
 
     public Location location() {
@@ -15,6 +29,6 @@ public final class InputException extends RuntimeException {
     }
     /** The place and the message, as compilers print them. */
     public String describe() {
-        return location + ": " + getMessage();
+        return (location.end() == 0 ? location.file() : location) + ": " + getMessage();
     }
 }

@@ -1,5 +1,7 @@
 package dev.berth.engine.source;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +44,7 @@ final class YamlDocuments {
     private final int @Nullable [] codePointOffsets;
     private final Map<String, Value> anchors = new HashMap<>();
     private final TreeBuilder tree;
+    private final Deque<Integer> openBrackets = new ArrayDeque<>();
 
     YamlDocuments(SourceText source, int start, int end) {
         this.source = source;
@@ -109,11 +112,15 @@ final class YamlDocuments {
             if (collection.isFlow() && source.text().startsWith("{{", start)) {
                 throw malformed(start, "a key must be plain text");
             }
+            if (collection.isFlow()) {
+                openBrackets.push(end - 1);
+            }
             Value.Form form = event instanceof MappingStartEvent ? Value.Form.MAPPING : Value.Form.LIST;
             remember(
                     collection.getAnchor(),
                     tree.begin(form, collection.isFlow(), collection.isFlow() ? end - 1 : start));
         } else if (event instanceof CollectionEndEvent) {
+            openBrackets.poll();
             tree.finish(end);
         } else if (event instanceof AliasEvent alias) {
             Value anchor = anchors.get(alias.getAnchor());
@@ -147,7 +154,12 @@ final class YamlDocuments {
         } else if (problem.contains("TAB")) {
             message = "YAML does not allow a tab here. Indent with spaces.";
         } else {
-            message = "This is not valid YAML: " + problem + ".";
+            Integer bracket = openBrackets.peek();
+            message = "This is not valid YAML: " + problem + "."
+                    + (bracket == null || bracket >= source.lineStart(at)
+                            ? ""
+                            : " Is the bracket on line "
+                                    + source.locate(bracket, bracket).line() + " closed?");
         }
         return new InputException(source.locate(at, Math.min(source.lineEnd(at), at + 40)), message);
     }

@@ -176,4 +176,21 @@ class RulesTest {
         assertThatThrownBy(() -> Analysis.of(Scenarios.read(LIVE), PlanOptions.DEFAULT.cancelledBy(() -> true)))
                 .isInstanceOf(CancellationException.class);
     }
+
+    @Test
+    void neverTakesOneKindOfProcessorForASlipOfAnother() {
+        String cluster =
+                "cluster: {nodes: [{id: a, resources: {CPU: 4, TPU: 4}, labels: {ray.io/accelerator-type: TPU-V6E}}]}";
+        assertThat(Scenarios.analyse(
+                                cluster,
+                                "workloads: [{name: w, kind: actor, resources: {GPU: 1}}, {name: x, kind: task, label_selector: {ray.io/accelerator-type: H100}}]")
+                        .findings())
+                .hasSize(2)
+                .allSatisfy(finding -> assertThat(finding.remedies()).isEmpty());
+        assertThat(Scenarios.analyse(cluster, "workloads: [{name: w, kind: actor, resources: {nvidia.com/gpu: 1}}]")
+                        .findings()
+                        .get(0)
+                        .message())
+                .endsWith("Ray calls it `GPU`.");
+    }
 }

@@ -2,6 +2,7 @@ package dev.berth.engine.format;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
@@ -108,8 +109,8 @@ class InputFormsTest {
                         List.of(CLEAN.replace("kind: ", "kind:\u00A0"), "3: This is a no-break space"),
                         List.of("apiVersion:\u00A0ray.io/v1\nkind: RayCluster", "1: This is a no-break space"),
                         List.of(manifest.replace("  replicas", "\u00A0\u00A0replicas"), "12: This is a no-break space"),
-                        List.of("# nothing\n", "1: There is nothing to plan"),
-                        List.of("", "1: There is nothing to plan"),
+                        List.of("# nothing\n", " There is nothing to plan"),
+                        List.of("", " There is nothing to plan"),
                         List.of(
                                 CLEAN.replace("name: b", "name: b\n    name: c"),
                                 "7: The key `name` is given twice, first on line 6"),
@@ -202,5 +203,11 @@ class InputFormsTest {
             })
     void readsASelectorOnOneLine(String typed) {
         assertThat(LabelReader.selector(typed)).hasToString("zone=in(a,b),market=!spot");
+    }
+
+    @Test
+    void namesTheBracketThatIsNotClosed() {
+        assertThatThrownBy(() -> Scenarios.read("workloads:\n  - ignore: [a, \n\n  - name: b\n"))
+                .hasMessageEndingWith("Is the bracket on line 2 closed?");
     }
 }

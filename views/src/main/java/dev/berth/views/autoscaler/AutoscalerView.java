@@ -30,7 +30,7 @@ public final class AutoscalerView extends SplitPane implements HasTools {
                 bench,
                 "autoscaler",
                 Rounds.COLUMNS,
-                "Nothing launches or ends. Add work that needs more nodes, or take some away under What if.");
+                "Nothing launches or ends. If work is stuck, Problems says why no node starts for it.");
         table.link(
                 step -> false,
                 step -> {},

@@ -40,6 +40,7 @@ final class BuilderModel {
     private final ObjectProperty<@Nullable Form> form = new SimpleObjectProperty<>();
     private final StringProperty problem = new SimpleStringProperty("");
     private @Nullable Anchor anchor;
+    private boolean writing;
 
     BuilderModel(Workbench bench) {
         this.bench = bench;
@@ -57,6 +58,9 @@ final class BuilderModel {
 
     /** Reads the form afresh, unless the text is as the form left it: rows that are half filled in are in no text. */
     void follow() {
+        if (writing) {
+            return;
+        }
         if (anchor != null
                 && anchor.name.equals(bench.selection.workload())
                 && anchor.text.equals(anchor.document.text().get())
@@ -124,8 +128,31 @@ final class BuilderModel {
             current.base = wanted;
             anchor = new Anchor(place.document, place.offset, text, name);
             problem.set("");
+            // The pick and the text change in turn, and between them a renamed workload is in neither.
+            writing = true;
             bench.selection.pickWorkload(name);
             place.document.text().set(text);
+        } catch (InputException refused) {
+            problem.set(Ui.plain(String.valueOf(refused.getMessage())));
+        } finally {
+            writing = false;
+        }
+    }
+
+    /** Takes the form's workload out of its text. */
+    void remove() {
+        Anchor place = anchor;
+        if (place == null || !place.text.equals(place.document.text().get())) {
+            return;
+        }
+        try {
+            SourceText source = place.document.source();
+            place.document
+                    .text()
+                    .set(TextEdit.apply(source, List.of(Edits.removeItem(locate(source, place.offset))))
+                            .text());
+            bench.selection.clear();
+            bench.notice.set("Removed " + place.name + ". Undo brings it back.");
         } catch (InputException refused) {
             problem.set(Ui.plain(String.valueOf(refused.getMessage())));
         }

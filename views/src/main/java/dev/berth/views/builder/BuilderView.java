@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -147,6 +148,10 @@ public final class BuilderView extends BorderPane {
     private void draw() {
         Form form = model.form().get();
         boolean hadFocus = isFocusWithin();
+        int focusedRow = IntStream.range(0, page.getChildren().size())
+                .filter(row -> page.getChildren().get(row).isFocusWithin())
+                .findFirst()
+                .orElse(0);
         setCenter(form == null ? empty : scroll);
         selectors.clear();
         page.getChildren().clear();
@@ -169,8 +174,15 @@ public final class BuilderView extends BorderPane {
         if (form.hasFallbacks()) {
             drawFallbacks(form);
         }
+        page.getChildren().add(Ui.button("Remove this workload", Feather.TRASH_2, model::remove, "quiet"));
         if (hadFocus) {
-            Optional.ofNullable(page.lookup("#builder-kind")).orElse(add).requestFocus();
+            // What a button adds takes the button's row, so the focus lands on it.
+            page.getChildren().stream()
+                    .skip(focusedRow)
+                    .flatMap(row -> Stream.ofNullable(row.lookup(focusedRow == 0 ? "#builder-kind" : ".text-field")))
+                    .findFirst()
+                    .orElse(add)
+                    .requestFocus();
         }
     }
 
@@ -218,7 +230,7 @@ public final class BuilderView extends BorderPane {
             page.getChildren()
                     .add(Ui.styled(
                             Ui.row(
-                                    Ui.label("Bundles ×", "strong"),
+                                    Ui.label("Bundles", "strong"),
                                     Ui.growing(committing(
                                             copies,
                                             typed -> part.copies = typed.strip().matches("[1-9]\\d{0,3}")
@@ -281,7 +293,9 @@ public final class BuilderView extends BorderPane {
                                     "part"),
                             selector(form.fallbacks.get(at)));
         }
-        page.getChildren().add(reshaping("Add fallback", () -> form.fallbacks.add(new ArrayList<>())));
+        page.getChildren()
+                .add(reshaping(
+                        "Add fallback", () -> form.fallbacks.add(new ArrayList<>(List.of(new Form.ClauseRow())))));
     }
 
     private Node selector(List<Form.ClauseRow> rows) {

@@ -9,6 +9,7 @@ import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.IndexRange;
@@ -161,7 +162,8 @@ public final class Editor extends BorderPane {
                 && area.getSelection().getLength() == 0) {
             area.replaceSelection("  ");
         } else if (key.getCode() == KeyCode.TAB) {
-            shiftLines(key.isShiftDown());
+            changeLines(
+                    lines -> key.isShiftDown() ? lines.replaceAll("(?m)^ {1,2}", "") : lines.replaceAll("(?m)^", "  "));
         } else {
             return;
         }
@@ -169,12 +171,22 @@ public final class Editor extends BorderPane {
         key.consume();
     }
 
-    private void shiftLines(boolean left) {
+    /** Comments out the selected lines, or brings them back if they all are. */
+    public void toggleComment() {
+        if (area.isEditable()) {
+            changeLines(lines -> lines.lines()
+                            .allMatch(line -> line.isBlank() || line.strip().startsWith("#"))
+                    ? lines.replaceAll("(?m)^( *)# ?", "$1")
+                    : lines.replaceAll("(?m)^( *)(?=\\S)", "$1# "));
+        }
+    }
+
+    private void changeLines(UnaryOperator<String> change) {
         IndexRange range = area.getSelection();
         int start = shown.lastIndexOf('\n', range.getStart() - 1) + 1;
         int lineEnd = shown.indexOf('\n', Math.max(range.getStart(), range.getEnd() - 1));
         int end = lineEnd < 0 ? shown.length() : lineEnd;
-        String shifted = shown.substring(start, end).replaceAll(left ? "(?m)^ {1,2}" : "(?m)^", left ? "" : "  ");
+        String shifted = change.apply(shown.substring(start, end));
         area.replaceText(start, end, shifted);
         if (range.getLength() > 0) {
             area.selectRange(start, start + shifted.length());

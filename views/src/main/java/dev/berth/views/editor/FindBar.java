@@ -31,6 +31,7 @@ final class FindBar extends HBox {
             if (key.getCode() == KeyCode.ENTER) {
                 go(key.isShiftDown() ? -1 : 1);
             } else if (key.getCode() == KeyCode.ESCAPE) {
+                key.consume();
                 close();
             }
         });

@@ -4,6 +4,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.explain.Finding;
 import dev.berth.engine.explain.SelectorMatch;
+import dev.berth.engine.explain.Severity;
 import dev.berth.engine.plan.Status;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,15 @@ import org.jspecify.annotations.Nullable;
 /** A part of the inspector's page. */
 sealed interface Block {
     /** The name of what is inspected. */
-    record Title(String name, String detail, @Nullable Status status) implements Block {}
+    record Title(
+            String name,
+            String detail,
+            @Nullable Status status,
+            @Nullable Severity alarm) implements Block {
+        Title(String name, String detail) {
+            this(name, detail, null, null);
+        }
+    }
 
     /** A section's heading. */
     record Heading(String text) implements Block {}

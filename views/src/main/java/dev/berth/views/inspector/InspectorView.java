@@ -6,6 +6,9 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.explain.Finding;
 import dev.berth.engine.explain.SelectorMatch;
+import dev.berth.engine.explain.Severity;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Words;
 import dev.berth.views.model.Fixes;
 import dev.berth.views.model.Selection;
@@ -48,20 +51,26 @@ public final class InspectorView extends StackPane {
         this.bench = bench;
         this.overlays = overlays;
         getChildren().addAll(scroll, empty);
-        Ui.follow(this, this::refresh, bench.planning.result(), bench.selection.picks());
+        Ui.follow(this, this::refresh, bench.planning.result(), bench.planning.refusal(), bench.selection.picks());
     }
 
     private void refresh() {
         Selection selection = bench.selection;
-        empty.setVisible(bench.planning.current().isEmpty());
+        InputException refusal = bench.planning.refusal().get();
+        empty.setVisible(bench.planning.current().isEmpty() && refusal == null);
         scroll.setVisible(!empty.isVisible());
+        if (refusal != null) {
+            page.getChildren()
+                    .setAll(card("No plan", Severity.ERROR, refusal.location(), String.valueOf(refusal.getMessage())));
+            return;
+        }
         int pick = selection.picks().get();
         String workload = selection.workload();
         String node = selection.node();
         String slice = selection.slice();
         Finding finding = selection.finding();
         bench.planning.ask(result -> Pages.of(result, workload, node, slice, finding), blocks -> {
-            if (pick == selection.picks().get()) {
+            if (pick == selection.picks().get() && bench.planning.refusal().get() == null) {
                 page.getChildren().setAll(blocks.stream().map(this::draw).toList());
                 scroll.setVvalue(pick == drawnPick ? scroll.getVvalue() : 0);
                 drawnPick = pick;
@@ -72,7 +81,7 @@ public final class InspectorView extends StackPane {
     private Node draw(Block block) {
         if (block instanceof Block.Title title) {
             Label name = Ui.wrapped(title.name(), "page-title");
-            name.setGraphic(title.status() == null ? null : Ui.icon(title.status()));
+            name.setGraphic(title.status() == null ? null : Ui.icon(title.status(), title.alarm()));
             return new VBox(2, name, Ui.wrapped(title.detail(), "muted"));
         }
         if (block instanceof Block.Heading heading) {
@@ -112,20 +121,17 @@ public final class InspectorView extends StackPane {
         return link;
     }
 
-    private Node problem(Finding finding) {
-        Label rule = Ui.label(finding.rule().id(), "strong");
-        rule.setGraphic(Ui.icon(finding.severity()));
-        VBox card = Ui.styled(
-                new VBox(
-                        Ui.row(
-                                rule,
-                                Ui.spacer(),
-                                link(
-                                        "line " + finding.location().line(),
-                                        () -> bench.planning.reveal(finding.location(), true))),
-                        Ui.prose(finding.message())),
+    private VBox card(String title, Severity severity, Location place, String message) {
+        Label rule = Ui.label(title, "strong");
+        rule.setGraphic(Ui.icon(severity));
+        return Ui.styled(
+                new VBox(rule, Ui.prose(message), link(Ui.brief(place), () -> bench.planning.reveal(place, true))),
                 "finding",
-                "finding-" + finding.severity().id());
+                "finding-" + severity.id());
+    }
+
+    private Node problem(Finding finding) {
+        VBox card = card(finding.rule().id(), finding.severity(), finding.location(), finding.message());
         if (!finding.remedies().isEmpty()) {
             bench.fixes.prove(finding, offers -> {
                 for (Fixes.Offer offer : offers) {
@@ -151,21 +157,27 @@ public final class InspectorView extends StackPane {
         GridPane table = table(2);
         table.addRow(
                 0,
-                Ui.label("alone → so far", "muted", "small-text"),
+                Ui.wrapped(
+                        match.steps().size() == 1 ? "matches" : "matches alone → with those above",
+                        "muted",
+                        "small-text"),
                 Ui.label("nodes", "muted", "small-text"),
                 Ui.label("types", "muted", "small-text"));
         for (SelectorMatch.Step step : match.steps()) {
             table.addRow(
                     table.getRowCount(),
                     Ui.wrapped(step.clause().toString().replace("ray.io/", ""), "small-text"),
-                    count(step.nodesAlone(), step.nodesSoFar()),
-                    count(step.typesAlone(), step.typesSoFar()));
+                    count(step, step.nodesAlone(), step.nodesSoFar()),
+                    count(step, step.typesAlone(), step.typesSoFar()));
         }
         return table;
     }
 
-    private static Label count(int alone, int soFar) {
-        Label label = Ui.label(alone + "→" + soFar, "mono", soFar == 0 ? "tone-error" : "entry");
+    private static Label count(SelectorMatch.Step step, int alone, int soFar) {
+        Label label = Ui.label(
+                alone == soFar ? String.valueOf(alone) : alone + "→" + soFar,
+                "mono",
+                step.nodesSoFar() + step.typesSoFar() == 0 ? "tone-error" : "entry");
         label.setMinWidth(USE_PREF_SIZE);
         return label;
     }
@@ -192,14 +204,10 @@ public final class InspectorView extends StackPane {
         int leftOut = need.rowsLeftOut() + Math.max(0, need.rows().size() - MOST_GRID_ROWS);
         String key = IntStream.range(0, need.checks().size())
                 .mapToObj(check -> (check + 1) + ": " + need.checks().get(check).replace("ray.io/", ""))
-                .collect(joining(" · "));
-        return new VBox(
-                4,
-                table,
-                Ui.wrapped(
-                        key + (leftOut > 0 ? "\n" + Words.count(leftOut, "more node") + " not shown" : ""),
-                        "muted",
-                        "small-text"));
+                .collect(joining("\n"));
+        Label more = Ui.label(Words.count(leftOut, "more node") + " not shown", "muted", "small-text");
+        Ui.show(more, leftOut > 0);
+        return new VBox(4, Ui.wrapped(key, "muted", "small-text"), table, more);
     }
 
     private static GridPane table(int narrowColumns) {

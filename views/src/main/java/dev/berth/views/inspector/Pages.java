@@ -59,8 +59,7 @@ final class Pages {
                 analysis.passes()
                         ? result.plan().outcomes().isEmpty() ? "No workloads yet" : "Everything runs"
                         : "Something needs a look",
-                analysis.summary(),
-                null)));
+                analysis.summary())));
         analysis.findings().stream()
                 .filter(finding -> picked != null && finding.identity().equals(picked.identity()))
                 .findFirst()
@@ -92,7 +91,8 @@ final class Pages {
                 (outcome.workload().live() ? "live " : "")
                         + outcome.workload().spec().kind() + " · "
                         + outcome.status().phrase() + " " + outcome.tally(),
-                outcome.status())));
+                outcome.status(),
+                result.alarm(outcome))));
         result.analysis().findingsOf(outcome.name()).forEach(finding -> page.add(new Block.Problem(finding)));
         result.analysis()
                 .doubtsOf(outcome.name())
@@ -145,8 +145,7 @@ final class Pages {
         Optional<NodeType> type = result.analysis().scenario().cluster().type(node.type());
         List<Block> page = new ArrayList<>(List.of(new Block.Title(
                 node.shortName(),
-                (node.head() ? "head" : requireNonNullElse(node.type(), "node")) + " · " + card.state().phrase,
-                null)));
+                (node.head() ? "head" : requireNonNullElse(node.type(), "node")) + " · " + card.state().phrase)));
         result.plan().terminations().stream()
                 .filter(ended -> ended.node().equals(node.id()))
                 .forEach(ended -> page.add(new Block.Words("It ends: " + ended.why() + ".")));
@@ -197,8 +196,7 @@ final class Pages {
     private static List<Block> slice(Result result, Slice slice) {
         List<Block> page = new ArrayList<>(List.of(new Block.Title(
                 slice.name(),
-                slice.shapeName() + " · " + slice.hosts().size() + " of " + Words.count(slice.hostsNeeded(), "host"),
-                null)));
+                slice.shapeName() + " · " + slice.hosts().size() + " of " + Words.count(slice.hostsNeeded(), "host"))));
         result.analysis().findings().stream()
                 .filter(finding ->
                         finding.rule() == Rule.BROKEN_SLICE && finding.subject().equals(slice.name()))

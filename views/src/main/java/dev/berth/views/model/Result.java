@@ -8,6 +8,7 @@ import dev.berth.engine.explain.Rule;
 import dev.berth.engine.explain.SelectorMatch;
 import dev.berth.engine.explain.Severity;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.source.SourceText;
@@ -79,6 +80,12 @@ public record Result(
         return number < 0 ? Optional.empty() : Optional.of(cards.get(number));
     }
 
+    /** The gravest error or warning of a workload that runs, which its status alone would hide. */
+    public @Nullable Severity alarm(Outcome outcome) {
+        Severity severity = worst.get(outcome.name());
+        return outcome.status().runs() && severity != Severity.INFO ? severity : null;
+    }
+
     public SelectorMatch match(Selector selector) {
         return SelectorMatch.of(analysis.catalog(), selector);
     }
@@ -90,7 +97,8 @@ public record Result(
                 .filter(Objects::nonNull)
                 .distinct()
                 .count();
-        return match.nodes().cardinality() + " of "
+        return (match.unsure(analysis.catalog()).isEmpty() ? "" : "at most ")
+                + match.nodes().cardinality() + " of "
                 + Words.count(plan().fleet().alive().cardinality(), "node")
                 + (onSlices > 0 ? ", " + Words.count(onSlices, "slice") : "")
                 + (analysis.catalog().types().isEmpty()

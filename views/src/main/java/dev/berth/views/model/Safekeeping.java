@@ -97,7 +97,19 @@ public final class Safekeeping {
     }
 
     public void close(Document document) {
-        Runnable close = () -> workspace.remove(document);
+        close(List.of(document));
+    }
+
+    /** Closes them in turn, and stops where the user cancels. */
+    void close(List<Document> documents) {
+        if (documents.isEmpty()) {
+            return;
+        }
+        Document document = documents.get(0);
+        Runnable close = () -> {
+            workspace.remove(document);
+            close(documents.subList(1, documents.size()));
+        };
         if (document.dirty().get()) {
             dialogs.ask(
                     "Save " + document.name().get() + "?",

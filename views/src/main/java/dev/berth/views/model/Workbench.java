@@ -2,12 +2,15 @@ package dev.berth.views.model;
 
 import dev.berth.engine.format.FileResolver;
 import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Words;
 import dev.berth.resources.Embedded;
 import dev.berth.views.port.Failures;
 import dev.berth.views.port.Settings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +19,7 @@ import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
+import javafx.collections.ListChangeListener;
 
 /** The shared models, wired together. */
 public final class Workbench {
@@ -45,6 +49,45 @@ public final class Workbench {
         dark.set(restored.dark());
         workspace.recent().setAll(restored.recentFiles());
         live.saved().setAll(restored.connections());
+        planning.refusal().addListener((property, before, refusal) -> {
+            if (refusal != null && (before == null || before.otherCluster() == null)) {
+                offerToSwitch(refusal);
+            }
+        });
+        workspace.documents().addListener((ListChangeListener<Document>) change -> {
+            while (change.next()) {
+                if (change.wasRemoved()) {
+                    selection.lit().set(null);
+                }
+            }
+        });
+    }
+
+    /** Whoever opens a second cluster most likely means to leave the first. */
+    private void offerToSwitch(InputException refusal) {
+        Document first = Optional.ofNullable(refusal.otherCluster())
+                .flatMap(place -> workspace.find(place.file()))
+                .orElse(null);
+        Document second = workspace.find(refusal.location().file()).orElse(null);
+        if (first == null
+                || second == null
+                || first.equals(second)
+                || second.dirty().get()) {
+            return;
+        }
+        List<Document> earlier = workspace.inputs().stream()
+                .takeWhile(document -> !document.equals(second))
+                .toList();
+        List<Dialogs.Answer> answers =
+                new ArrayList<>(List.of(new Dialogs.Answer("Close the first", () -> safekeeping.close(first))));
+        if (earlier.size() > 1) {
+            answers.add(0, new Dialogs.Answer("Close all earlier files", () -> safekeeping.close(earlier)));
+        }
+        dialogs.ask(
+                "Berth plans one cluster at a time",
+                Words.code(first.name().get()) + " and "
+                        + Words.code(second.name().get()) + " each describe one.",
+                answers.toArray(Dialogs.Answer[]::new));
     }
 
     /** Opens the given files, else those of last time, else the example. */

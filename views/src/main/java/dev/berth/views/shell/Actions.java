@@ -102,6 +102,12 @@ final class Actions {
         add("Undo", "Shortcut+Z", onEditor(editor -> editor.area().undo()));
         add("Redo", "Shortcut+Shift+Z", onEditor(editor -> editor.area().redo()));
         group("Edit");
+        // The editor and the fields take their own keys for these, which an accelerator would steal.
+        add("Cut", "", onEditor(editor -> editor.area().cut()));
+        add("Copy", "", onEditor(editor -> editor.area().copy()));
+        add("Paste", "", onEditor(editor -> editor.area().paste()));
+        add("Comment Lines", "Shortcut+Slash", onEditor(Editor::toggleComment));
+        group("Edit");
         add("Find…", "Shortcut+F", onEditor(Editor::find));
         add("Complete", "Ctrl+Space", onEditor(Editor::complete));
         add("Show Fixes…", "Alt+Enter", this::showFixes);

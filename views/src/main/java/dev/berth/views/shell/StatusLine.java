@@ -1,8 +1,11 @@
 package dev.berth.views.shell;
 
+import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.explain.Finding;
 import dev.berth.engine.explain.Severity;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Words;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Ui;
@@ -54,7 +57,7 @@ final class StatusLine extends StatusBar {
         summary.setText(
                 refusal != null
                         ? "Line " + refusal.location().line() + ": " + Ui.plain(String.valueOf(refusal.getMessage()))
-                        : result.map(planned -> planned.analysis().summary()).orElse("Nothing is open"));
+                        : result.map(planned -> summaryOf(planned.analysis())).orElse("Nothing is open"));
         summary.setGraphic(
                 refusal != null
                         ? Ui.icon(Severity.ERROR)
@@ -76,5 +79,10 @@ final class StatusLine extends StatusBar {
         boolean slow = bench.planning.busy().get() && busySince.isBefore(now.minus(SLOW));
         setProgress(slow ? -1 : 0);
         Ui.show(cancel, slow);
+    }
+
+    private static String summaryOf(Analysis analysis) {
+        long errors = analysis.findings().stream().filter(Finding::isError).count();
+        return analysis.summary() + (errors == 0 ? "" : " · " + Words.count(errors, "error"));
     }
 }

@@ -49,6 +49,7 @@ final class Toolbar extends HBox {
                 "selector", new PickField("Try a selector: key=value, key=in(a,b), key=!value", "", this::suggestions));
         selector.setLeft(Ui.icon(Feather.CROSSHAIR));
         selector.setPrefColumnCount(27);
+        selector.setMinWidth(260);
         selector.textProperty().addListener((property, before, text) -> tryOut(text));
         Button whatIf = Ui.button(
                 "What if is on", Feather.X, () -> bench.planning.whatIf().set(WhatIf.NONE), "chip");
@@ -77,6 +78,7 @@ final class Toolbar extends HBox {
         bench.live.refresh();
         bench.safekeeping.checkDisk();
         bench.planning.replan();
+        bench.notice.set("Reading and planning again. Berth also plans as you type.");
     }
 
     void focusSelector() {
@@ -100,6 +102,7 @@ final class Toolbar extends HBox {
         } catch (InputException refused) {
             bench.selection.lit().set(null);
             count.setText(Ui.plain(String.valueOf(refused.getMessage())));
+            count.setTextOverrun(OverrunStyle.ELLIPSIS);
         }
     }
 
@@ -108,8 +111,8 @@ final class Toolbar extends HBox {
         count.setText(bench.planning
                 .current()
                 .filter(result -> lit != null)
-                .map(result ->
-                        (selector.isFocusWithin() ? "" : lit + ":  ") + result.count(result.match(requireNonNull(lit))))
+                .map(result -> (selector.isFocusWithin() ? "" : lit.toString().replace("ray.io/", "") + ":  ")
+                        + result.count(result.match(requireNonNull(lit))))
                 .orElse(""));
         count.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
     }

@@ -40,16 +40,17 @@ public final class Tables {
             new Column<>("Severity", 90, problem -> problem.severity.id(), problem -> Ui.icon(problem.severity)),
             new Column<>("Rule", 150, Problem::rule),
             new Column<>("Workload", 110, Problem::workload),
-            new Column<>(
-                    "Place",
-                    150,
-                    problem -> problem.location.file().replaceFirst(".*[/\\\\]", "") + ":" + problem.location.line()),
+            new Column<>("Place", 150, problem -> Ui.brief(problem.location)),
             new Column<>("Message", 700, problem -> Ui.plain(problem.message)));
 
     public static final List<Column<Planned>> PLAN = List.of(
             new Column<>("Workload", 150, row -> row.outcome.name()),
             new Column<>("Kind", 160, row -> row.outcome.workload().spec().kind()),
-            new Column<>("Status", 140, row -> row.outcome.status().phrase(), row -> Ui.icon(row.outcome.status())),
+            new Column<>(
+                    "Status",
+                    140,
+                    row -> row.outcome.status().phrase(),
+                    row -> Ui.icon(row.outcome.status(), row.result.alarm(row.outcome))),
             new Column<>("Placed", 70, row -> row.outcome.units().placed()),
             new Column<>("Units", 60, row -> row.outcome.units().size()),
             new Column<>("Where", 380, row -> row.result.plan().where(row.outcome)),

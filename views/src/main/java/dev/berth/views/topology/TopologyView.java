@@ -41,7 +41,8 @@ public final class TopologyView extends BorderPane implements HasTools {
     private final ToggleButton turned = new ToggleButton("3D");
     private final Legend legend;
     private final BorderPane body = new BorderPane(picture);
-    private final Node empty = Ui.empty(Feather.BOX, "This cluster has no TPU slice. File › Examples has some.");
+    private final Node empty =
+            Ui.empty(Feather.BOX, "No TPU slice runs or launches in this plan. File › Examples has some.");
     private final HBox tools;
     private @Nullable SliceModel model;
     private double yaw = 0.6;

@@ -111,6 +111,6 @@ record Branch(
         long launched = cards.stream()
                 .filter(card -> card.state() == NodeCard.State.LAUNCHED)
                 .count();
-        return (cards.size() - launched) + (launched > 0 ? " +" + launched : "");
+        return (cards.size() - launched) + (launched > 0 ? " +" + launched + " new" : "");
     }
 }

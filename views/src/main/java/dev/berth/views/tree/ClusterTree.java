@@ -205,14 +205,12 @@ public final class ClusterTree extends TreeView<Branch> {
             title.setText(item.branch.title());
             detail.setText(item.branch.detail());
             boolean heading = !item.branch.key().contains(" ");
-            Severity worst =
-                    subject instanceof Outcome outcome && outcome.status().runs()
-                            ? bench.planning
-                                    .current()
-                                    .map(result -> result.worst().get(outcome.name()))
-                                    .filter(severity -> severity != Severity.INFO)
-                                    .orElse(null)
-                            : null;
+            Severity worst = subject instanceof Outcome outcome
+                    ? bench.planning
+                            .current()
+                            .map(result -> result.alarm(outcome))
+                            .orElse(null)
+                    : null;
             Object kind = heading
                     ? "heading"
                     : worst != null

@@ -57,7 +57,7 @@ record Experiments(Workbench bench) {
 
     /** Throws {@link InputException} for what is no selector. */
     void takeAway(String selector, boolean forGood) {
-        Selector parsed = LabelReader.selector(selector);
+        Selector parsed = named(selector.strip()).orElseGet(() -> LabelReader.selector(selector));
         if (parsed.isEmpty()) {
             throw new InputException(Location.startOf("selector"), "Type a selector, or pick one from the list.");
         }
@@ -74,6 +74,16 @@ record Experiments(Workbench bench) {
                         .toList(),
                 Stream.concat(now().unavailable().stream(), types).collect(Collectors.toCollection(TreeSet::new)),
                 now().more());
+    }
+
+    /** A bare name stands for the node type, slice or node that has it. */
+    private Optional<Selector> named(String name) {
+        return bench.planning
+                .current()
+                .flatMap(result -> Stream.of(Labels.NODE_GROUP, Labels.SLICE_NAME, Labels.NODE_ID)
+                        .filter(key -> result.analysis().catalog().values(key).containsKey(name))
+                        .findFirst())
+                .map(key -> Selector.of(key, name));
     }
 
     void outOfStock(String type) {

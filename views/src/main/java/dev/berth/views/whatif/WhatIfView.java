@@ -23,7 +23,6 @@ import javafx.scene.control.Menu;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.SplitPane;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -76,10 +75,10 @@ public final class WhatIfView extends SplitPane implements HasTools {
         selector = Ui.id(
                 "what-if-selector",
                 new PickField("Nodes, such as ray.io/market-type=spot", "", experiments::suggestions));
-        CheckBox forGood = new CheckBox("and no new ones");
+        CheckBox forGood = new CheckBox("Their types cannot launch either");
         forGood.setSelected(true);
         forGood.setMinWidth(USE_PREF_SIZE);
-        forGood.setTooltip(new Tooltip("The node types that match cannot launch either"));
+
         Runnable takeAway = () -> takeAway(forGood.isSelected());
         selector.setOnAction(event -> takeAway.run());
         MenuButton stock = Ui.menu(
@@ -92,7 +91,8 @@ public final class WhatIfView extends SplitPane implements HasTools {
         VBox controls = Ui.styled(
                 new VBox(
                         Ui.row(Ui.growing(selector), Ui.id("take-away", Ui.button("Take away", null, takeAway))),
-                        Ui.row(stock, Ui.menu("Add replicas", this::growths), Ui.spacer(), forGood),
+                        forGood,
+                        Ui.row(stock, Ui.menu("Add replicas", this::growths)),
                         problem,
                         chips),
                 "page");

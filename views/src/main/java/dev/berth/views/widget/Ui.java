@@ -2,6 +2,7 @@ package dev.berth.views.widget;
 
 import dev.berth.engine.explain.Severity;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.source.Location;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +67,11 @@ public final class Ui {
         return flow;
     }
 
+    /** A file's name without its folder, and the line. */
+    public static String brief(Location place) {
+        return place.file().replaceFirst(".*[/\\\\]", "") + ":" + place.line();
+    }
+
     public static String plain(String message) {
         return message.replace("`", "");
     }
@@ -91,6 +97,10 @@ public final class Ui {
             case WAITING -> icon(Feather.CLOCK, "tone-warning");
             case INFEASIBLE -> icon(Feather.SLASH, "tone-error");
         };
+    }
+
+    public static FontIcon icon(Status status, @Nullable Severity alarm) {
+        return alarm == null ? icon(status) : icon(alarm);
     }
 
     public static Button button(String text, @Nullable Feather glyph, Runnable action, String... classes) {

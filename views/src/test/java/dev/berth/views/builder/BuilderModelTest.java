@@ -7,6 +7,7 @@ import dev.berth.engine.workload.Workload;
 import dev.berth.resources.Embedded;
 import dev.berth.views.Bench;
 import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class BuilderModelTest {
@@ -75,5 +76,21 @@ class BuilderModelTest {
         model.commit();
         assertThat(bench.result().plan().outcomes().get(0).workload().clauses())
                 .hasToString("[ray.io/tpu-topology=2x4, ray.io/tpu-topology=2x4]");
+    }
+
+    @Test
+    void keepsItsFormWhileTheNameIsTypedAndRemovesTheWorkload() {
+        Bench bench = Bench.of("workloads:\n  - {name: w, kind: task}\n  - {name: other, kind: task}  # stays\n");
+        BuilderModel model = on(bench, "w");
+        bench.workbench.selection.picks().addListener((property, before, after) -> model.follow());
+        Form form = model.form().get();
+        for (String name : List.of("s", "se")) {
+            form.scalars.put("name", name);
+            model.commit();
+        }
+        assertThat(model.form().get()).isSameAs(form);
+        assertThat(bench.document().text().get()).contains("{name: se, kind: task}");
+        model.remove();
+        assertThat(bench.document().text().get()).isEqualTo("workloads:\n  - {name: other, kind: task}  # stays\n");
     }
 }

@@ -2,6 +2,7 @@ package dev.berth.views.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.label.Selector;
 import dev.berth.resources.Embedded;
 import dev.berth.views.Bench;
 import dev.berth.views.port.Disk;
@@ -99,5 +100,19 @@ class WorkbenchTest {
         bench.document().text().set("# moved\n" + bench.document().text().get());
         bench.workbench.fixes.apply(offers.get(0));
         assertThat(bench.document().text().get()).contains("H1000");
+    }
+
+    @Test
+    void aSecondClusterOffersToCloseTheFirstAndItsSelectorGoesWithIt() {
+        Bench bench = new Bench();
+        for (String name : List.of("a", "b")) {
+            Path file = Path.of("/" + name + ".yaml").toAbsolutePath();
+            bench.files.put(file, Disk.Content.of("cluster: {nodes: [{id: " + name + ", resources: {CPU: 1}}]}"));
+            bench.workbench.workspace.open(List.of(file));
+            bench.workbench.selection.lit().set(Selector.of("zone", "a"));
+        }
+        bench.answer("Close the first");
+        assertThat(bench.result().cards()).extracting(card -> card.node().id()).containsExactly("b");
+        assertThat(bench.workbench.selection.lit().get()).isNull();
     }
 }

@@ -1,4 +1,6 @@
-# request_resources reserves nothing: it keeps nodes up, so that work starts at once.
+# request_resources reserves nothing:
+# it keeps nodes up, so that work
+# starts at once.
 version: 1
 workloads:
   - name: warm-gpus

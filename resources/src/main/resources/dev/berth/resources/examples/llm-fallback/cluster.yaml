@@ -1,4 +1,5 @@
-# One H100 node, which cannot grow, and A100 nodes beside it.
+# One H100 node, which cannot grow, and
+# A100 nodes beside it.
 apiVersion: ray.io/v1
 kind: RayCluster
 metadata:

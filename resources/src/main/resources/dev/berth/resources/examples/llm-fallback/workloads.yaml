@@ -1,5 +1,7 @@
-# Replicas prefer H100s and take A100s when those are full.
-# Try num_replicas: 5. Ray launches nothing for a fallback.
+# Replicas prefer H100s and take A100s
+# when those are full.
+# Try num_replicas: 5. Ray launches
+# nothing for a fallback.
 version: 1
 workloads:
   - name: llm

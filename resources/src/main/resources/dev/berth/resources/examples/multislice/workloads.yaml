@@ -1,5 +1,8 @@
-# Training across two slices, and a third reserved for evaluation.
-# Ray claims each slice by its head resource, then pins the workers to it by name.
+# Training across two slices, and a
+# third reserved for evaluation.
+# Ray claims each slice by its head
+# resource, then pins the workers to it
+# by name.
 version: 1
 workloads:
   - name: pretrain

@@ -1,4 +1,6 @@
-# A TPU group at zero. Its nodes will have a topology label, but the autoscaler is not told so.
+# A TPU group at zero. Its nodes will
+# have a topology label, but the
+# autoscaler is not told so.
 apiVersion: ray.io/v1
 kind: RayCluster
 metadata:

@@ -1,4 +1,5 @@
-# This runs while a slice is up, and hangs for ever when none is.
+# This runs while a slice is up, and
+# hangs for ever when none is.
 version: 1
 workloads:
   - name: shard

@@ -1,4 +1,6 @@
-# Three v4 slices. Other work holds one host of the first, and one of the second.
+# Three v4 slices. Other work holds one
+# host of the first, and one of the
+# second.
 version: 1
 cluster:
   node_types:

@@ -1,4 +1,6 @@
-# A topology names a shape, not a slice, so Ray may take one host from each of two.
+# A topology names a shape, not a
+# slice, so Ray may take one host from
+# each of two.
 version: 1
 workloads:
   - name: shard

@@ -1,4 +1,5 @@
-# Spot nodes, and one on-demand node to fall back on.
+# Spot nodes, and one on-demand node to
+# fall back on.
 apiVersion: ray.io/v1
 kind: RayCluster
 metadata:

@@ -1,4 +1,6 @@
-# Under What if, take the spot nodes away and see what moves and what stops.
+# Under What if, take the spot nodes
+# away and see what moves and what
+# stops.
 version: 1
 workloads:
   - name: crawl

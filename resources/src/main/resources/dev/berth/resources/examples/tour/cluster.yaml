@@ -1,4 +1,6 @@
-# An ordinary KubeRay manifest: TPU slices, GPUs, and CPU nodes on spot and on demand.
+# An ordinary KubeRay manifest: TPU
+# slices, GPUs, and CPU nodes on spot
+# and on demand.
 apiVersion: ray.io/v1
 kind: RayCluster
 metadata:
