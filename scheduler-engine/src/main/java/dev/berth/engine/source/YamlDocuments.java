@@ -99,10 +99,7 @@ final class YamlDocuments {
             if (scalar.isPlain()
                     && scalar.getValue().indexOf('\u00A0') >= 0
                     && NO_BREAK_SPACE.matcher(scalar.getValue()).find()) {
-                int at = source.text().indexOf('\u00A0', start);
-                throw new InputException(
-                        source.locate(at, at + 1),
-                        "This is a no-break space, which YAML takes for a letter. Replace it with a plain space.");
+                throw noBreakSpace(source.text().indexOf('\u00A0', start));
             }
             Value value = tree.scalar(
                     scalar.getValue().replace(BANG, '!').replace(COMMA, ','), !scalar.isPlain(), start, end);
@@ -146,7 +143,20 @@ final class YamlDocuments {
                 + source.locate(at, at).line();
     }
 
+    private InputException noBreakSpace(int at) {
+        return new InputException(
+                source.locate(at, at + 1),
+                "This is a no-break space, which YAML takes for a letter. Replace it with a plain space.");
+    }
+
     private InputException malformed(int at, String problem) {
+        // The parser may notice only on the next line.
+        int pasted = source.text().indexOf('\u00A0', source.lineStart(Math.max(0, source.lineStart(at) - 1)));
+        if (pasted >= 0
+                && pasted < source.lineEnd(at)
+                && !source.text().substring(source.lineStart(pasted), pasted).matches(".*[#\"'].*")) {
+            return noBreakSpace(pasted);
+        }
         String line = source.text().substring(source.lineStart(at), source.lineEnd(at));
         String message;
         if (line.contains("{{")) {

@@ -109,8 +109,8 @@ class InputFormsTest {
                         List.of(CLEAN.replace("kind: ", "kind:\u00A0"), "3: This is a no-break space"),
                         List.of("apiVersion:\u00A0ray.io/v1\nkind: RayCluster", "1: This is a no-break space"),
                         List.of(manifest.replace("  replicas", "\u00A0\u00A0replicas"), "12: This is a no-break space"),
-                        List.of("# nothing\n", " There is nothing to plan"),
-                        List.of("", " There is nothing to plan"),
+                        List.of("# nothing\n", "1: There is nothing to plan"),
+                        List.of("", "1: There is nothing to plan"),
                         List.of(
                                 CLEAN.replace("name: b", "name: b\n    name: c"),
                                 "7: The key `name` is given twice, first on line 6"),
