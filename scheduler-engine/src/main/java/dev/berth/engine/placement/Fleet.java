@@ -54,8 +54,8 @@ public final class Fleet {
     private final Map<Bundle, Known> feasible = new HashMap<>();
     private final Map<Bundle, Known> candidates = new HashMap<>();
     private final List<Saved> undoLog = new ArrayList<>();
-    private double[] loads = new double[16];
-    private double[] loadsSparingGpus = new double[16];
+    private final Loads loads = new Loads();
+    private final Loads loadsSparingGpus = new Loads();
     private int openTrials;
     private int head = -1;
 
@@ -91,10 +91,7 @@ public final class Fleet {
         count(node, 1);
 
         head = node.head() && head < 0 ? number : head;
-        if (number == loads.length) {
-            loads = Arrays.copyOf(loads, number * 2);
-            loadsSparingGpus = Arrays.copyOf(loadsSparingGpus, number * 2);
-        }
+
         refreshLoad(number);
     }
 
@@ -201,12 +198,12 @@ public final class Fleet {
         return head;
     }
 
-    double loadSparingGpus(int node) {
-        return loadsSparingGpus[node];
+    Loads loads(boolean sparingGpus) {
+        return sparingGpus ? loadsSparingGpus : loads;
     }
 
     double load(int node) {
-        return loads[node];
+        return loads.of(node);
     }
 
     /** The nodes that match. The set is shared: do not change it. */
@@ -334,8 +331,8 @@ public final class Fleet {
 
     private void refreshLoad(int node) {
         double load = capacity(node).load();
-        loads[node] = load < SPREAD_THRESHOLD ? 0 : load;
-        loadsSparingGpus[node] = loads[node] + (capacity(node).hasGpu() ? GPU_NODE_COST : 0);
+        loads.set(node, load < SPREAD_THRESHOLD ? 0 : load);
+        loadsSparingGpus.set(node, loads.of(node) + (capacity(node).hasGpu() ? GPU_NODE_COST : 0));
     }
 
     private static double real(long fixed) {

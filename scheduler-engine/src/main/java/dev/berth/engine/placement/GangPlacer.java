@@ -203,13 +203,9 @@ public final class GangPlacer {
         private int bestUnused(Bundle bundle) {
             Deque<Ranked> ranking = rankings.computeIfAbsent(bundle, key -> {
                 Amounts asked = fleet.amounts(bundle.resources());
-                return new ArrayDeque<>(Ranking.best(
-                        fleet,
-                        fleet.candidates(bundle),
-                        asked,
-                        bundles.size() + 1,
-                        node -> -score(fleet.capacity(node), asked),
-                        chance::rank));
+                return new ArrayDeque<>(
+                        new Ranking(fleet, fleet.candidates(bundle), asked, bundles.size() + 1, chance::rank)
+                                .cheapest(node -> -score(fleet.capacity(node), asked)));
             });
             while (!ranking.isEmpty()) {
                 Ranked best = ranking.remove();

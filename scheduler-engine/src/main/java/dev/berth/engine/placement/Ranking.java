@@ -9,7 +9,7 @@ import java.util.PriorityQueue;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 
-/** Finds the few best available nodes in one pass. */
+/** Finds the few best available nodes in one pass, best first. */
 final class Ranking {
     /** A lower cost is better; a lower rank breaks the tie. */
     record Ranked(int node, double cost, int rank) implements Comparable<Ranked> {
@@ -19,40 +19,74 @@ final class Ranking {
         }
     }
 
-    private Ranking() {}
+    private final Fleet fleet;
+    private final BitSet candidates;
+    private final long[] words;
+    private final Amounts asked;
+    private final int wanted;
+    private final IntUnaryOperator rankOf;
+    private final PriorityQueue<Ranked> kept = new PriorityQueue<>(Comparator.reverseOrder());
+    private double worstCost = Double.POSITIVE_INFINITY;
+    private int worstRank = Integer.MAX_VALUE;
 
-    /** At most {@code wanted} candidates that have {@code asked} free, best first. */
-    static List<Ranked> best(
-            Fleet fleet,
-            BitSet candidates,
-            Amounts asked,
-            int wanted,
-            IntToDoubleFunction costOf,
-            IntUnaryOperator rankOf) {
-        PriorityQueue<Ranked> kept = new PriorityQueue<>(Comparator.reverseOrder());
-        double worstCost = Double.POSITIVE_INFINITY;
-        int worstRank = Integer.MAX_VALUE;
-        // Word by word: this loop runs once for every workload and matching node, and nextSetBit is half its cost.
-        long[] words = candidates.toLongArray();
+    /** One search for at most {@code wanted} candidates that have {@code asked} free. */
+    Ranking(Fleet fleet, BitSet candidates, Amounts asked, int wanted, IntUnaryOperator rankOf) {
+        this.fleet = fleet;
+        this.candidates = candidates;
+        this.asked = asked;
+        this.wanted = wanted;
+        this.rankOf = rankOf;
+        // Word by word: the loops below run for every workload, and nextSetBit would be half their cost.
+        words = candidates.toLongArray();
+    }
+
+    List<Ranked> cheapest(IntToDoubleFunction costOf) {
         for (int word = 0; word < words.length; word++) {
             for (long bits = words[word]; bits != 0; bits &= bits - 1) {
                 int node = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
-                double cost = costOf.applyAsDouble(node);
-                if (cost > worstCost
-                        || (cost == worstCost && rankOf.applyAsInt(node) > worstRank)
-                        || !fleet.fits(node, asked, candidates)) {
-                    continue;
-                }
-                kept.add(new Ranked(node, cost, rankOf.applyAsInt(node)));
-                if (kept.size() > wanted) {
-                    kept.remove();
-                }
-                if (kept.size() == wanted) {
-                    worstCost = kept.element().cost;
-                    worstRank = kept.element().rank;
+                offer(node, costOf.applyAsDouble(node));
+            }
+        }
+        return bestFirst();
+    }
+
+    List<Ranked> leastLoaded(Loads loads) {
+        for (int band = 0; band < Loads.BANDS && kept.size() < wanted; band++) {
+            if (loads.isEmpty(band)) {
+                continue;
+            }
+            long[] members = loads.band(band);
+            for (int word = 0; word < words.length; word++) {
+                for (long bits = words[word] & members[word]; bits != 0; bits &= bits - 1) {
+                    int node = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+                    offer(node, loads.of(node));
                 }
             }
         }
+        return bestFirst();
+    }
+
+    private void offer(int node, double cost) {
+        if (cost < worstCost || (cost == worstCost && rankOf.applyAsInt(node) <= worstRank)) {
+            keep(node, cost);
+        }
+    }
+
+    private void keep(int node, double cost) {
+        if (!fleet.fits(node, asked, candidates)) {
+            return;
+        }
+        kept.add(new Ranked(node, cost, rankOf.applyAsInt(node)));
+        if (kept.size() > wanted) {
+            kept.remove();
+        }
+        if (kept.size() == wanted) {
+            worstCost = kept.element().cost;
+            worstRank = kept.element().rank;
+        }
+    }
+
+    private List<Ranked> bestFirst() {
         List<Ranked> best = new ArrayList<>(kept);
         Collections.sort(best);
         return best;

@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -61,13 +60,13 @@ public final class SinglePlacer {
     }
 
     private void leastLoaded(Batch batch, BitSet candidates) {
-        boolean avoidsGpus = !batch.asked.asksGpu();
-        IntToDoubleFunction cost = avoidsGpus ? fleet::loadSparingGpus : fleet::load;
+        Loads loads = fleet.loads(!batch.asked.asksGpu());
         // Work is taken to be submitted from the head, which wins any tie.
         IntUnaryOperator rank = node -> node == fleet.head() ? -1 : chance.rank(node);
         int drawnFrom = Math.max(1, Math.min(MOST_DRAWN_FROM, fleet.size() / 5));
         // A unit reaches at most one more node, so no others can matter.
-        List<Ranked> best = Ranking.best(fleet, candidates, batch.asked, batch.left + drawnFrom, cost, rank);
+        List<Ranked> best =
+                new Ranking(fleet, candidates, batch.asked, batch.left + drawnFrom, rank).leastLoaded(loads);
         if (best.isEmpty()) {
             return;
         }
@@ -85,7 +84,7 @@ public final class SinglePlacer {
             Ranked next = front.remove(draw(front));
             batch.put(next.node(), choice);
             if (fleet.capacity(next.node()).fits(batch.asked)) {
-                rest.add(new Ranked(next.node(), cost.applyAsDouble(next.node()), next.rank()));
+                rest.add(new Ranked(next.node(), loads.of(next.node()), next.rank()));
             }
             if (!rest.isEmpty()) {
                 int place = Collections.binarySearch(front, rest.element());
