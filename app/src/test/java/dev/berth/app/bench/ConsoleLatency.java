@@ -13,7 +13,6 @@ import dev.berth.views.shell.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import javafx.application.Platform;
 import javafx.scene.Node;
@@ -39,6 +39,8 @@ public final class ConsoleLatency {
     private static final int MEASURED = 40;
 
     private static final AtomicLong LONGEST_WAIT = new AtomicLong();
+
+    private static final AtomicLong LONGEST_BEFORE_PLAN = new AtomicLong();
 
     private ConsoleLatency() {}
 
@@ -74,10 +76,12 @@ public final class ConsoleLatency {
             area.requestFocus();
             area.moveTo(area.getText().indexOf("count: 40") + "count: 4".length());
             area.requestFollowCaret();
+            planning.result()
+                    .addListener((property, before, after) -> LONGEST_BEFORE_PLAN.set(LONGEST_WAIT.getAndSet(0)));
             return area;
         });
         new Thread(ConsoleLatency::probe).start();
-        measure("keystroke, until its plan is drawn", planning, step -> {
+        List<Step> typing = measure(planning, step -> {
             area.selectRange(area.getCaretPosition() - 1, area.getCaretPosition());
             area.fireEvent(new KeyEvent(
                     KeyEvent.KEY_TYPED,
@@ -89,14 +93,15 @@ public final class ConsoleLatency {
                     false,
                     false));
         });
+        report("keystroke, while it is planned", typing, Step::beforePlan);
+        report("drawing its plan", typing, Step::rest);
         onFx(() -> {
             IntStream.range(0, 2)
                     .forEach(step -> fleet.fireEvent(
                             new KeyEvent(KeyEvent.KEY_PRESSED, "", "", KeyCode.PLUS, false, false, false, false)));
             return fleet;
         });
-        measure(
-                "pan",
+        List<Step> panning = measure(
                 planning,
                 step -> fleet.fireEvent(new ScrollEvent(
                         ScrollEvent.SCROLL,
@@ -120,22 +125,29 @@ public final class ConsoleLatency {
                         0,
                         0,
                         null)));
+        report("pan", panning, Step::rest);
         System.exit(0);
     }
 
-    private static void measure(String name, Planning planning, IntConsumer action) {
-        double[] blocked = IntStream.range(0, WARM_UP + MEASURED)
-                .mapToDouble(step -> {
+    /** The longest waits after one action, in nanoseconds: until a new plan arrives, if one does, and from then on. */
+    private record Step(long beforePlan, long rest) {}
+
+    private static List<Step> measure(Planning planning, IntConsumer action) {
+        return IntStream.range(0, WARM_UP + MEASURED)
+                .mapToObj(step -> {
                     LONGEST_WAIT.set(0);
                     Platform.runLater(() -> action.accept(step));
                     settle(planning);
-                    return LONGEST_WAIT.get() / 1e6;
+                    return new Step(LONGEST_BEFORE_PLAN.getAndSet(0), LONGEST_WAIT.get());
                 })
-                .toArray();
-        Arrays.sort(blocked, WARM_UP, blocked.length);
+                .toList()
+                .subList(WARM_UP, WARM_UP + MEASURED);
+    }
+
+    private static void report(String name, List<Step> steps, ToLongFunction<Step> wait) {
+        long[] waits = steps.stream().mapToLong(wait).sorted().toArray();
         System.out.printf(
-                "%s: median %.1f ms, worst %.1f ms%n",
-                name, blocked[WARM_UP + MEASURED / 2], blocked[blocked.length - 1]);
+                "%s: median %.1f ms, worst %.1f ms%n", name, waits[MEASURED / 2] / 1e6, waits[MEASURED - 1] / 1e6);
     }
 
     /** Asks the FX thread for nothing, every millisecond, and notes how long the answer takes. */

@@ -82,7 +82,10 @@ final class Decorations {
                         .map(Marks.Mark::severity)
                         .orElse(null),
                 marks);
-        mark.graphicProperty().bind(worst.map(Ui::icon));
+        // A listener, so that a new plan with the same mark keeps its icon. The label holds the binding, which listens
+        // weakly.
+        mark.setUserData(worst);
+        worst.subscribe(severity -> mark.setGraphic(severity == null ? null : Ui.icon(severity)));
         mark.setOnMousePressed(press -> marks.get().on(line).stream()
                 .findFirst()
                 .ifPresent(found -> Platform.runLater(() -> onClick.accept(found))));

@@ -99,9 +99,11 @@ final class Layout extends BorderPane {
             });
         }
         arrange();
+        // The Inspector says why there is no plan, so it alone is not outdated then.
         Ui.follow(
                 this,
                 () -> Stream.of(left, pictures, right)
+                        .filter(dock -> !(dock.getCenter() instanceof InspectorView))
                         .forEach(dock -> dock.getCenter()
                                 .setOpacity(bench.planning.refusal().get() == null ? 1 : 0.45)),
                 bench.planning.refusal(),
