@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.scene.control.Label;
+import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.TreeCell;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
@@ -187,6 +188,8 @@ public final class ClusterTree extends TreeView<Branch> {
 
         Row() {
             setPrefWidth(0);
+            // Names of node types differ as often at the end as at the start.
+            title.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
             detail.setMinWidth(USE_PREF_SIZE);
         }
 
