@@ -113,21 +113,23 @@ final class WorkloadMerger {
         Workload draft = given.spec() instanceof ServeDeployment wanted && old.spec() instanceof ServeDeployment running
                 ? given.with(effective(wanted, running, given.unknown()))
                 : given;
-        // Units that ask for what they have already stay where they are.
-        long staying = !(draft.demand() instanceof Demand.Floor) && sameUnits(draft.demand(), old.demand())
-                ? Math.min(draft.demand().units(), old.demand().units())
-                : 0;
-        List<@Nullable String> runningOn = new ArrayList<>(
-                Collections.nCopies(staying == 0 ? 0 : (int) draft.demand().units(), null));
-        for (int unit = 0; unit < old.runningOn().size(); unit++) {
-            String id = old.runningOn().get(unit);
-            Resources share = old.demand().held(unit, 0);
-            if (unit < staying) {
-                runningOn.set(unit, id);
-            } else if (id != null) {
-                nodes.computeIfPresent(id, (key, node) -> node.releasing(share));
+        boolean same = !(draft.demand() instanceof Demand.Floor) && sameUnits(draft.demand(), old.demand());
+        if (draft.demand() instanceof Demand.Slices wanted && old.demand() instanceof Demand.Gangs) {
+            LiveReservation reservation = LiveReservation.of(old, live, nodes);
+            same = reservation.meets(wanted);
+            if (!same) {
+                live.removeAll(reservation.heads());
+                reservation.heads().forEach(head -> release(head, 0));
             }
         }
+        // Units that ask for what they have already stay where they are.
+        int staying = same ? (int) Math.min(draft.demand().units(), old.demand().units()) : 0;
+        List<@Nullable String> runningOn = new ArrayList<>(
+                Collections.nCopies(staying == 0 ? 0 : (int) draft.demand().units(), null));
+        for (int unit = 0; unit < Math.min(staying, old.runningOn().size()); unit++) {
+            runningOn.set(unit, old.runningOn().get(unit));
+        }
+        release(old, staying);
         return new Workload(
                 draft.name(),
                 draft.spec(),
@@ -138,6 +140,16 @@ final class WorkloadMerger {
                 draft.ignore(),
                 draft.unknown().without(List.of(Unknowns.ACTOR_OPTIONS, Unknowns.REPLICAS)),
                 draft.origin());
+    }
+
+    private void release(Workload old, int firstUnit) {
+        for (int unit = firstUnit; unit < old.runningOn().size(); unit++) {
+            String id = old.runningOn().get(unit);
+            Resources share = old.demand().held(unit, 0);
+            if (id != null) {
+                nodes.computeIfPresent(id, (key, node) -> node.releasing(share));
+            }
+        }
     }
 
     /** What a config leaves to the code, the running deployment shows. */

@@ -13,6 +13,10 @@ public record SliceShape(Generation generation, Topology topology) {
         return "TPU-" + podType() + "-head";
     }
 
+    public static boolean isHeadResource(String name) {
+        return name.startsWith("TPU-") && name.endsWith("-head");
+    }
+
     /** The resource that the KubeRay autoscaler expects on every host; empty where it does not know the generation. */
     public Optional<String> autoscalerHeadResource() {
         return generation.autoscalerName().map(name -> "TPU-" + name + "-" + cores() + "-head");

@@ -66,8 +66,7 @@ public final class PushDialog {
     }
 
     private Node build() {
-        ScrollPane scroll = Ui.scrolling(content);
-        scroll.setMaxHeight(460);
+        ScrollPane scroll = Ui.scrolling(content, 460);
         sheet.closableWhile(() -> !(flow.state().get() instanceof PushFlow.Applying));
         flow.state().addListener((property, before, after) -> draw(after));
         draw(flow.state().get());

@@ -183,14 +183,19 @@ public final class ClusterTree extends TreeView<Branch> {
     private final class Row extends TreeCell<Branch> {
         private final Label title = new Label();
         private final Label detail = Ui.label("", "muted", "small-text");
-        private final HBox content = Ui.row(title, detail);
+        private final HBox content = Ui.row(title, Ui.growing(detail));
         private Object iconKind = "";
 
         Row() {
             setPrefWidth(0);
+            content.prefWidthProperty().bind(widthProperty());
             // Names of node types differ as often at the end as at the start.
             title.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-            detail.setMinWidth(USE_PREF_SIZE);
+            // The count gets only what the name leaves.
+            detail.setPrefWidth(0);
+            detail.setMinWidth(0);
+            detail.setMaxWidth(Double.MAX_VALUE);
+            detail.setTextOverrun(OverrunStyle.WORD_ELLIPSIS);
         }
 
         @Override
