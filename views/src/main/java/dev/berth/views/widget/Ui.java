@@ -160,14 +160,6 @@ public final class Ui {
         return pane;
     }
 
-    /** As tall as its content is at the width that it gets, up to a limit. Left alone, a scroll pane ignores wrapping. */
-    public static ScrollPane scrolling(Region content, double maxHeight) {
-        ScrollPane pane = scrolling(content);
-        pane.setMaxHeight(maxHeight);
-        pane.prefViewportHeightProperty().bind(content.heightProperty());
-        return pane;
-    }
-
     public static void show(Node node, boolean shown) {
         node.setVisible(shown);
         node.setManaged(shown);
