@@ -2,6 +2,7 @@ package dev.berth.engine.source;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Turns text into values. */
 public final class Documents {
@@ -14,10 +15,23 @@ public final class Documents {
                     Location.startOf(source.name()),
                     "This file is larger than " + (Limits.FILE_CHARACTERS >> 20) + " MiB.");
         }
-        Optional<List<Value>> json =
-                source.text().stripLeading().startsWith("{") ? JsonDocuments.parse(source) : Optional.empty();
-        return withoutEmpty(
-                json.orElseGet(() -> new YamlDocuments(source, 0, source.text().length()).parse()));
+        if (mayHoldTooManyValues(source.text())) {
+            // Refuses the file before its values have filled the heap.
+            parse(source, TreeBuilder::counting);
+        }
+        return withoutEmpty(parse(source, TreeBuilder::keeping));
+    }
+
+    private static boolean mayHoldTooManyValues(String text) {
+        return text.length() > 2 * Limits.VALUES
+                && text.chars().filter(c -> ",[{\n".indexOf(c) >= 0).count() > Limits.VALUES;
+    }
+
+    private static List<Value> parse(SourceText source, Function<SourceText, TreeBuilder> tree) {
+        Optional<List<Value>> json = source.text().stripLeading().startsWith("{")
+                ? JsonDocuments.parse(source, tree.apply(source))
+                : Optional.empty();
+        return json.orElseGet(() -> new YamlDocuments(source, 0, source.text().length(), tree.apply(source)).parse());
     }
 
     /** The documents inside a string, such as a RayService's {@code serveConfigV2}, with places in the outer file. */
@@ -26,7 +40,8 @@ public final class Documents {
         if (string.literalBlock && string.editable) {
             // An indented document is still a document, so a literal block is read where it stands.
             int body = Math.min(string.source.nextLineStart(string.start), string.end);
-            return withoutEmpty(new YamlDocuments(string.source, body, string.end).parse());
+            return withoutEmpty(
+                    new YamlDocuments(string.source, body, string.end, TreeBuilder.keeping(string.source)).parse());
         }
         try {
             return parse(new SourceText(string.source.name(), inner)).stream()

@@ -14,8 +14,7 @@ final class JsonDocuments {
     private JsonDocuments() {}
 
     /** Empty if the text is not JSON. */
-    static Optional<List<Value>> parse(SourceText source) {
-        TreeBuilder tree = new TreeBuilder(source);
+    static Optional<List<Value>> parse(SourceText source, TreeBuilder tree) {
         try (JsonParser parser = FACTORY.createParser(source.text().toCharArray())) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 int start = (int) parser.currentTokenLocation().getCharOffset();

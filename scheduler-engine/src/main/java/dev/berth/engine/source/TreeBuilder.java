@@ -25,12 +25,23 @@ final class TreeBuilder {
     }
 
     private final SourceText source;
+    private final boolean keeps;
     private final Deque<Open> open = new ArrayDeque<>();
     private final List<Value> documents = new ArrayList<>();
     private long values;
 
-    TreeBuilder(SourceText source) {
+    private TreeBuilder(SourceText source, boolean keeps) {
         this.source = source;
+        this.keeps = keeps;
+    }
+
+    static TreeBuilder keeping(SourceText source) {
+        return new TreeBuilder(source, true);
+    }
+
+    /** Holds the limits and drops every value, so that it needs no memory for them. */
+    static TreeBuilder counting(SourceText source) {
+        return new TreeBuilder(source, false);
     }
 
     List<Value> documents() {
@@ -96,13 +107,13 @@ final class TreeBuilder {
         if (values > Limits.VALUES) {
             throw value.refuse("This file holds more than " + Limits.VALUES + " values once its aliases are expanded.");
         }
-        if (top == null) {
-            documents.add(value);
-            return;
+        if (top != null) {
+            value.parent = top.collection;
+            top.collection.weight += value.weight;
         }
-        value.parent = top.collection;
-        top.collection.children.add(value);
-        top.collection.weight += value.weight;
+        if (keeps) {
+            (top == null ? documents : top.collection.children).add(value);
+        }
     }
 
     private static void refuseRepeatedKeys(List<Value> entries) {

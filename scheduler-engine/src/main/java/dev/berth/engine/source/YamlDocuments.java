@@ -46,8 +46,9 @@ final class YamlDocuments {
     private final TreeBuilder tree;
     private final Deque<Integer> openBrackets = new ArrayDeque<>();
 
-    YamlDocuments(SourceText source, int start, int end) {
+    YamlDocuments(SourceText source, int start, int end, TreeBuilder tree) {
         this.source = source;
+        this.tree = tree;
         base = start;
         String range = source.text().substring(start, end);
         text = SELECTOR.matcher(
@@ -57,7 +58,6 @@ final class YamlDocuments {
                                         .matcher(range)
                                         .replaceAll(found -> found.group().replace('\t', ' ')))
                 .replaceAll(found -> found.group().replace('!', BANG).replace(',', COMMA));
-        tree = new TreeBuilder(source);
         // SnakeYAML's marks count code points.
         codePointOffsets = text.codePointCount(0, text.length()) == text.length()
                 ? null

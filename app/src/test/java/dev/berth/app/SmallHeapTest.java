@@ -1,0 +1,33 @@
+package dev.berth.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.engine.source.Limits;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SmallHeapTest {
+    @ParameterizedTest
+    @CsvSource({"'{\"workloads\": [', '1]}'", "'workloads: [', '1]'"})
+    void tooManyValuesAreRefusedBeforeTheyFillTheHeap(String opening, String closing, @TempDir Path folder)
+            throws Exception {
+        Path input = Files.writeString(folder.resolve("wide.yaml"), opening + "1,".repeat(Limits.VALUES) + closing);
+        Process run = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx128m",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        "plan",
+                        input.toString())
+                .redirectErrorStream(true)
+                .start();
+        assertThat(new String(run.getInputStream().readAllBytes(), UTF_8))
+                .contains("wide.yaml:1:", "more than 5000000 values");
+        assertThat(run.waitFor()).isEqualTo(2);
+    }
+}
