@@ -64,8 +64,10 @@ public class EngineBenchmark {
         return Planner.autoscale(scenario, PlanOptions.DEFAULT);
     }
 
-    /** Reading, planning, every finding, and the search for ties. */
+    /** Reading, planning, every finding, and the search for ties. A large plan takes seconds, so it needs longer rounds. */
     @Benchmark
+    @Warmup(iterations = 4, time = 6)
+    @Measurement(iterations = 5, time = 5)
     public Analysis plan() {
         return Analysis.of(read(), PlanOptions.DEFAULT);
     }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,7 @@ public final class Fleet {
     private final List<Saved> undoLog = new ArrayList<>();
     private final Loads loads = new Loads();
     private final Loads loadsSparingGpus = new Loads();
+    private final Roominess roominess = new Roominess();
     private int openTrials;
     private int head = -1;
 
@@ -92,7 +94,7 @@ public final class Fleet {
 
         head = node.head() && head < 0 ? number : head;
 
-        refreshLoad(number);
+        refreshScores(number);
     }
 
     private void count(RayNode node, int change) {
@@ -202,6 +204,10 @@ public final class Fleet {
         return sparingGpus ? loadsSparingGpus : loads;
     }
 
+    IntToDoubleFunction groupCosts(Resources bundle) {
+        return roominess.costs(this, bundle);
+    }
+
     double load(int node) {
         return loads.of(node);
     }
@@ -303,7 +309,7 @@ public final class Fleet {
                 undoLog.add(new Saved(node, capacity(node).copy()));
             }
             capacity(node).take(asked);
-            refreshLoad(node);
+            refreshScores(node);
         }
         return refusal;
     }
@@ -324,12 +330,13 @@ public final class Fleet {
         while (undoLog.size() > mark) {
             Saved saved = undoLog.remove(undoLog.size() - 1);
             capacities.set(saved.node, saved.capacity);
-            refreshLoad(saved.node);
+            refreshScores(saved.node);
         }
         openTrials--;
     }
 
-    private void refreshLoad(int node) {
+    private void refreshScores(int node) {
+        roominess.changed(node);
         double load = capacity(node).load();
         loads.set(node, load < SPREAD_THRESHOLD ? 0 : load);
         loadsSparingGpus.set(node, loads.of(node) + (capacity(node).hasGpu() ? GPU_NODE_COST : 0));

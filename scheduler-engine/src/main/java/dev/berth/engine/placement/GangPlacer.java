@@ -70,20 +70,6 @@ public final class GangPlacer {
         return Optional.of(attempt.nodes);
     }
 
-    /** The sum, over what is asked, of the fraction that would stay free. */
-    private static double score(Capacity room, Amounts asked) {
-        double score = 0;
-        for (int at = 0; at < asked.ids.length; at++) {
-            long free = room.free(asked.ids[at]);
-            // A full node looks best here, so that the check which follows drops it from the candidates for good.
-            if (free < asked.fixed[at]) {
-                return Double.MAX_VALUE;
-            }
-            score += (double) (free - asked.fixed[at]) / free;
-        }
-        return score;
-    }
-
     /** Neighbours in sorted order that are equal, of which the first {@code placed} have a node. */
     private static final class Run {
         final Bundle bundle;
@@ -174,7 +160,7 @@ public final class GangPlacer {
             PriorityQueue<Ranked> queue = new PriorityQueue<>();
             IntConsumer offer = node -> {
                 if (matching.get(node) && room(node).fits(asked)) {
-                    queue.add(new Ranked(node, -score(room(node), asked), chance.rank(node)));
+                    queue.add(new Ranked(node, -Roominess.score(room(node), asked), chance.rank(node)));
                 }
             };
             List.copyOf(used.keySet()).forEach(offer::accept);
@@ -205,7 +191,7 @@ public final class GangPlacer {
                 Amounts asked = fleet.amounts(bundle.resources());
                 return new ArrayDeque<>(
                         new Ranking(fleet, fleet.candidates(bundle), asked, bundles.size() + 1, chance::rank)
-                                .cheapest(node -> -score(fleet.capacity(node), asked)));
+                                .cheapest(fleet.groupCosts(bundle.resources())));
             });
             while (!ranking.isEmpty()) {
                 Ranked best = ranking.remove();
