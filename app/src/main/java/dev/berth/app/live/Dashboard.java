@@ -41,6 +41,9 @@ public final class Dashboard implements AutoCloseable {
     public record Rows(List<JsonNode> rows, boolean complete) {}
 
     public static final Duration TIMEOUT = Duration.ofSeconds(60);
+    /** Ray gives no more, and does not always say when it left some out. */
+    private static final int MOST_ROWS = 10_000;
+
     private static final MediaType JSON = MediaType.get("application/json");
     private static final int LONGEST_EXCERPT = 300;
 
@@ -126,8 +129,9 @@ public final class Dashboard implements AutoCloseable {
 
     /** A list under {@code /api/v0}; each filter is a key, a predicate and a value, with spaces between. */
     public Rows list(String name, String... filters) {
-        HttpUrl.Builder url =
-                route("api", "v0", name).addQueryParameter("detail", "1").addQueryParameter("limit", "10000");
+        HttpUrl.Builder url = route("api", "v0", name)
+                .addQueryParameter("detail", "1")
+                .addQueryParameter("limit", String.valueOf(MOST_ROWS));
         for (String filter : filters) {
             String[] parts = filter.split(" ", -1);
             url.addQueryParameter("filter_keys", parts[0])
@@ -141,7 +145,10 @@ public final class Dashboard implements AutoCloseable {
         List<JsonNode> rows = list.path("result").valueStream().toList();
         return new Rows(
                 rows,
-                rows.size() >= list.path("num_filtered").asInt()
+                rows.size() < MOST_ROWS
+                        && rows.size()
+                                >= list.path(filters.length == 0 ? "total" : "num_filtered")
+                                        .asInt()
                         && list.path("num_after_truncation").asInt()
                                 >= list.path("total").asInt()
                         && list.path("partial_failure_warning").asText("").isEmpty());

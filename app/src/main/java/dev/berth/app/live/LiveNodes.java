@@ -16,11 +16,11 @@ final class LiveNodes {
     private LiveNodes() {}
 
     /** Labels and totals come from the list alone, because the summary camel-cases their keys. */
-    static Map<String, Object> node(JsonNode row, JsonNode usageByNode) {
+    static Map<String, Object> node(JsonNode row, JsonNode usageByNode, Holdings holdings) {
         String id = row.path("node_id").asText();
         Resources totals = resources(row.path("resources_total"));
         Optional<Map<String, Double>> taken =
-                UsageText.taken(usageByNode.path(id).asText(""));
+                UsageText.taken(usageByNode.path(id).asText("")).map(reported -> holdings.raise(id, reported));
         Map<String, Double> available = new TreeMap<>();
         taken.ifPresent(amounts -> amounts.forEach((name, amount) -> {
             if (amount > 0 && totals.names(name)) {

@@ -33,7 +33,8 @@ public final class SnapshotReader {
 
     private Snapshot read(@Nullable SourceText manifest) {
         JsonNode version = dashboard.version();
-        Dashboard.Rows list = dashboard.list("nodes", "state = ALIVE");
+        // Unfiltered, because Ray counts the nodes that it cuts off as filtered out.
+        Dashboard.Rows list = dashboard.list("nodes");
         if (!list.complete()) {
             unknown.add(Unknowns.NODES);
         }
@@ -60,7 +61,10 @@ public final class SnapshotReader {
                         .at("/data/clusterStatus")
                         .isObject())
                 .orElse(false);
-        LiveWork work = work(alive, status);
+        List<JsonNode> groups = rows("placement_groups", "state != REMOVED");
+        List<JsonNode> actors = rows("actors", "state != DEAD");
+        LiveWork work = work(alive, status, groups, actors);
+        Holdings holdings = new Holdings(groups, actors);
         Fields cluster = new Fields()
                 .put("ray_version", version.path("ray_version").asText())
                 .put("autoscaler", !v1 ? "v2" : status.namesNodeTypes() ? "v1" : "none")
@@ -68,7 +72,9 @@ public final class SnapshotReader {
                 .putSome("stuck_launches", status.stuckLaunches())
                 .put(
                         "nodes",
-                        alive.stream().map(row -> LiveNodes.node(row, usage)).toList());
+                        alive.stream()
+                                .map(row -> LiveNodes.node(row, usage, holdings))
+                                .toList());
         String text = YamlText.document(new Fields()
                 .put("version", ScenarioReader.VERSION)
                 .put("cluster", cluster.map())
@@ -81,10 +87,9 @@ public final class SnapshotReader {
                 Instant.now());
     }
 
-    private LiveWork work(List<JsonNode> alive, StatusText status) {
+    private LiveWork work(List<JsonNode> alive, StatusText status, List<JsonNode> groups, List<JsonNode> actors) {
         LiveWork work = new LiveWork(
                 alive.stream().map(row -> row.path("node_id").asText()).collect(Collectors.toSet()), status);
-        List<JsonNode> groups = rows("placement_groups", "state != REMOVED");
         work.addGroups(groups);
         try {
             work.addServe(dashboard.serve(), groups);
@@ -95,7 +100,7 @@ public final class SnapshotReader {
                 unknown.add(Unknowns.WORKLOADS);
             }
         }
-        work.addSingles("actor", rows("actors", "state != DEAD"), "PENDING_CREATION");
+        work.addSingles("actor", actors, "PENDING_CREATION");
         work.addSingles(
                 "task",
                 rows("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED"),

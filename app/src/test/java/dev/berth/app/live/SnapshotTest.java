@@ -3,6 +3,7 @@ package dev.berth.app.live;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.Cli;
 import dev.berth.app.FakeRay;
 import dev.berth.engine.label.Labels;
@@ -115,6 +116,38 @@ class SnapshotTest {
         Cli.Run run = cli.run("snapshot", "--json", ray.start().address());
         assertThat(run.json().at("/cluster/nodes")).hasSize(alive);
         assertThat(run.err().lines()).hasSize(warnings);
+    }
+
+    @Test
+    void noticesNodesThatRayCutsOffAndCountsAsFiltered() {
+        ObjectNode list = (ObjectNode) ray.routes.get("/api/v0/nodes").at("/data/result");
+        list.put("num_filtered", 6).withArray("result").remove(6);
+        assertThat(cli.run("snapshot", ray.start().address()).out()).contains("unknown: [node_types, nodes]");
+    }
+
+    @Test
+    void takesAFullListOfTasksAsCutShort() {
+        ObjectNode list = (ObjectNode) ray.routes.get("/api/v0/tasks").at("/data/result");
+        while (list.path("result").size() < 10_000) {
+            list.withArray("result").addObject().put("state", "PENDING_ARGS_AVAIL");
+        }
+        list.put("total", 10_000).put("num_after_truncation", 10_000).put("num_filtered", 10_000);
+        assertThat(cli.run("snapshot", ray.start().address()).out()).contains("unknown: [node_types, workloads]");
+    }
+
+    @Test
+    void countsActorsThatTheUsageTextDoesNotShowYet() {
+        ((ObjectNode) ray.routes.get("/api/v0/actors").at("/data/result"))
+                .withArray("result")
+                .addObject()
+                .put("name", "late")
+                .put("state", "ALIVE")
+                .put("node_id", FakeRay.GPU)
+                .putObject("required_resources")
+                .put("CPU", 4);
+        JsonNode nodes =
+                cli.run("snapshot", "--json", ray.start().address()).json().at("/cluster/nodes");
+        assertThat(Json.map(named(nodes, "id", FakeRay.GPU).path("available"))).containsEntry("CPU", 0);
     }
 
     @Test

@@ -249,6 +249,22 @@ class PushTest {
     }
 
     @Test
+    void aRivalGroupMakesThePlanStaleBeforeTheUsageTextShowsIt() {
+        meanwhile(() -> ray.groups()
+                .addObject()
+                .put("name", "rival")
+                .put("state", "CREATED")
+                .putArray("bundles")
+                .addObject()
+                .put("node_id", FakeRay.GPU)
+                .putObject("unit_resources")
+                .put("CPU", 4));
+        Cli.Run run = push(GROUP);
+        assertThat(run.status() + run.err()).startsWith("3").contains("has changed since the plan was shown");
+        assertThat(ray.writes()).isEmpty();
+    }
+
+    @Test
     void anotherClusterAtTheSameAddressIsNotPushedTo() {
         meanwhile(() -> ((ObjectNode) ray.routes.get("/api/version")).put("session_name", "other"));
         assertThat(push(GROUP).err()).contains("no longer the cluster");
