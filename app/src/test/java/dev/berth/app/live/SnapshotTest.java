@@ -126,6 +126,24 @@ class SnapshotTest {
     }
 
     @Test
+    void aSliceIsBrokenOnlyIfTheListThatLacksItsHostIsWhole() {
+        ObjectNode list = (ObjectNode) ray.routes.get("/api/v0/nodes").at("/data/result");
+        list.withArray("result")
+                .removeIf(node -> node.path("labels")
+                        .path("ray.io/tpu-worker-id")
+                        .asText()
+                        .equals("1"));
+        String address = ray.start().address();
+        assertThat(cli.run("plan", "--address", address).out())
+                .contains("incomplete-snapshot")
+                .doesNotContain("broken-slice");
+        list.put("total", 5).put("num_after_truncation", 5).put("num_filtered", 5);
+        assertThat(cli.run("plan", "--address", address).out())
+                .contains("broken-slice")
+                .doesNotContain("incomplete-snapshot");
+    }
+
+    @Test
     void takesAFullListOfTasksAsCutShort() {
         ObjectNode list = (ObjectNode) ray.routes.get("/api/v0/tasks").at("/data/result");
         while (list.path("result").size() < 10_000) {

@@ -3,8 +3,10 @@ package dev.berth.engine.explain;
 import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.source.Words;
 import java.util.Collection;
 import java.util.List;
@@ -17,7 +19,11 @@ import java.util.stream.Stream;
 final class BrokenSlice {
     private BrokenSlice() {}
 
-    static Stream<Finding> find(Collection<Slice> slices, Collection<RayNode> terminated) {
+    static Stream<Finding> find(Cluster cluster, Collection<Slice> slices, Collection<RayNode> terminated) {
+        if (cluster.unknown().has(Unknowns.NODES)) {
+            // The missing hosts may be in the part of the list that was cut off.
+            return Stream.empty();
+        }
         return slices.stream().filter(slice -> !slice.isWhole()).map(slice -> {
             List<String> ended = terminated.stream()
                     .filter(node -> slice.name().equals(node.slice()))

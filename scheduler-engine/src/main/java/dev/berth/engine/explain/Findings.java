@@ -135,7 +135,7 @@ public final class Findings {
         Stream.of(
                         AutoscalerConfig.find(scenario),
                         MisspeltKey.find(cluster),
-                        BrokenSlice.find(wellDeclared, terminated),
+                        BrokenSlice.find(cluster, wellDeclared, terminated),
                         LaunchStuck.find(cluster).stream(),
                         IncompleteSnapshot.find(cluster))
                 .forEach(found -> found.forEach(findings::add));
