@@ -14,7 +14,6 @@ final class Holdings {
 
     Holdings(List<JsonNode> groups, List<JsonNode> actors) {
         groups.stream()
-                .filter(group -> !group.path("state").asText().equals("REMOVED"))
                 .flatMap(group -> group.path("bundles").valueStream())
                 .forEach(bundle -> add(bundle, "unit_resources"));
         actors.stream()

@@ -60,7 +60,7 @@ public final class LiveWork {
                         each -> each.at("/stats/creation_request_received_ns").asText()))
                 .toList()) {
             String name = row.path("name").asText("");
-            if (row.path("state").asText().equals("REMOVED") || name.startsWith(REPLICA_PREFIX)) {
+            if (name.startsWith(REPLICA_PREFIX)) {
                 continue;
             }
             List<JsonNode> bundles = row.path("bundles").valueStream().toList();
@@ -118,9 +118,7 @@ public final class LiveWork {
 
     void addServe(JsonNode serve, List<JsonNode> groups) {
         Map<String, JsonNode> groupOfReplica = new HashMap<>();
-        groups.stream()
-                .filter(group -> !group.path("state").asText().equals("REMOVED"))
-                .forEach(group -> groupOfReplica.put(group.path("name").asText(""), group));
+        groups.forEach(group -> groupOfReplica.put(group.path("name").asText(""), group));
         Map<String, Long> uses = serve.path("applications")
                 .valueStream()
                 .flatMap(application -> application.path("deployments").propertyStream())

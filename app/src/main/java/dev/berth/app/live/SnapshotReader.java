@@ -61,7 +61,9 @@ public final class SnapshotReader {
                         .at("/data/clusterStatus")
                         .isObject())
                 .orElse(false);
-        List<JsonNode> groups = rows("placement_groups", "state != REMOVED");
+        List<JsonNode> groups = rows("placement_groups", "state != REMOVED").stream()
+                .filter(group -> !group.path("state").asText().equals("REMOVED"))
+                .toList();
         List<JsonNode> actors = rows("actors", "state != DEAD");
         LiveWork work = work(alive, status, groups, actors);
         Holdings holdings = new Holdings(groups, actors);
