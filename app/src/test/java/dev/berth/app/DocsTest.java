@@ -1,6 +1,5 @@
 package dev.berth.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.api.Berth;
@@ -67,19 +66,11 @@ class DocsTest {
         Path input = Files.writeString(
                 folder.resolve("in.yaml"),
                 "cluster: {nodes: [{id: a, resources: {CPU: 1}}]}\nworkloads: [{name: w, kind: task, num_cpus: 2}]");
-        String classPath = System.getProperty("java.class.path");
         assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-proc:none", "-cp", classPath, source.toString()))
+                        .run(null, null, null, "-proc:none", "-cp", ChildJava.CLASS_PATH, source.toString()))
                 .isZero();
-        Process run = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-cp",
-                        classPath + File.pathSeparator + folder,
-                        "DryRun",
-                        input.toString())
-                .redirectErrorStream(true)
-                .start();
-        assertThat(new String(run.getInputStream().readAllBytes(), UTF_8))
-                .contains("w: infeasible", "2: `w` cannot run");
+        ChildJava run =
+                ChildJava.run("-cp", ChildJava.CLASS_PATH + File.pathSeparator + folder, "DryRun", input.toString());
+        assertThat(run.output()).contains("w: infeasible", "2: `w` cannot run");
     }
 }

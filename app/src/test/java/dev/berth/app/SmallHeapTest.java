@@ -1,6 +1,5 @@
 package dev.berth.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.source.Limits;
@@ -16,18 +15,9 @@ class SmallHeapTest {
     void tooManyValuesAreRefusedBeforeTheyFillTheHeap(String opening, String closing, @TempDir Path folder)
             throws Exception {
         Path input = Files.writeString(folder.resolve("wide.yaml"), opening + "1,".repeat(Limits.VALUES) + closing);
-        Process run = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx128m",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Main.class.getName(),
-                        "plan",
-                        input.toString())
-                .redirectErrorStream(true)
-                .start();
-        assertThat(new String(run.getInputStream().readAllBytes(), UTF_8))
-                .contains("wide.yaml:1:", "more than 5000000 values");
-        assertThat(run.waitFor()).isEqualTo(2);
+        ChildJava run =
+                ChildJava.run("-Xmx128m", "-cp", ChildJava.CLASS_PATH, Main.class.getName(), "plan", input.toString());
+        assertThat(run.output()).contains("wide.yaml:1:", "more than 5000000 values");
+        assertThat(run.status()).isEqualTo(2);
     }
 }
