@@ -9,7 +9,6 @@ import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.port.LiveCluster;
 import dev.berth.views.port.Proposal;
-import dev.berth.views.widget.GrowingScrollPane;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
 import java.util.List;
@@ -67,7 +66,7 @@ public final class PushDialog {
     }
 
     private Node build() {
-        ScrollPane scroll = new GrowingScrollPane(content, 460);
+        ScrollPane scroll = Ui.scrolling(content, 460);
         sheet.closableWhile(() -> !(flow.state().get() instanceof PushFlow.Applying));
         flow.state().addListener((property, before, after) -> draw(after));
         draw(flow.state().get());

@@ -17,7 +17,7 @@ public final class FixChooser {
         overlays.show(finding.rule().id(), 620, sheet -> {
             Button close = Ui.button("Close", null, sheet::close);
             VBox offers = new VBox(12, Ui.label("Planning each fix to see whether it works…", "muted"));
-            ScrollPane scroll = new GrowingScrollPane(offers, 380);
+            ScrollPane scroll = Ui.scrolling(offers, 380);
             bench.fixes.prove(finding, proven -> {
                 offers.getChildren()
                         .setAll(

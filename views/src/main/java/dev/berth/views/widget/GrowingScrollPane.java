@@ -1,16 +1,13 @@
 package dev.berth.views.widget;
 
 import javafx.geometry.Orientation;
+import javafx.scene.Node;
 import javafx.scene.control.ScrollPane;
-import javafx.scene.layout.Region;
 
-/** As tall as its content is at the width that it gets, up to a limit. A plain scroll pane takes no account of wrapping. */
-public final class GrowingScrollPane extends ScrollPane {
-    public GrowingScrollPane(Region content, double maxHeight) {
+/** As tall as its content is at the width that it gets. A plain scroll pane takes no account of wrapping. */
+final class GrowingScrollPane extends ScrollPane {
+    GrowingScrollPane(Node content) {
         super(content);
-        setFitToWidth(true);
-        setHbarPolicy(ScrollBarPolicy.NEVER);
-        setMaxHeight(maxHeight);
     }
 
     @Override

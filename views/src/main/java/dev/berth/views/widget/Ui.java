@@ -154,7 +154,17 @@ public final class Ui {
     }
 
     public static ScrollPane scrolling(Node content) {
-        ScrollPane pane = new ScrollPane(content);
+        return vertical(new ScrollPane(content));
+    }
+
+    /** Grows with its content, and scrolls only past {@code maxHeight}. */
+    public static ScrollPane scrolling(Node content, double maxHeight) {
+        ScrollPane pane = vertical(new GrowingScrollPane(content));
+        pane.setMaxHeight(maxHeight);
+        return pane;
+    }
+
+    private static ScrollPane vertical(ScrollPane pane) {
         pane.setFitToWidth(true);
         pane.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
         return pane;
