@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import mockwebserver3.Dispatcher;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
@@ -33,6 +34,7 @@ public final class FakeRay extends Dispatcher implements AutoCloseable {
     public final List<JsonNode> changes = new CopyOnWriteArrayList<>();
     public volatile String landsOn = GPU;
     public volatile JsonNode request = Json.array();
+    public volatile boolean statusLags;
 
     public FakeRay() {
         Map.of(
@@ -175,10 +177,27 @@ public final class FakeRay extends Dispatcher implements AutoCloseable {
             }
             case "remove_groups" ->
                 groups().removeIf(group -> arguments.path("names").valueStream().anyMatch(group.path("name")::equals));
-            case "request_resources" -> request = arguments.has("bundles") ? arguments.path("bundles") : Json.array();
+            case "request_resources" -> {
+                request = arguments.has("bundles") ? arguments.path("bundles") : Json.array();
+                if (!statusLags) {
+                    showRequest();
+                }
+            }
             default -> {}
         }
         return json("{}");
+    }
+
+    private void showRequest() {
+        ObjectNode data = routes.get("/status-text").withObject("/data");
+        String lines = request.valueStream()
+                .map(entry -> " "
+                        + entry.path("resources").toString().replace('"', '\'').replace(":", ": ") + ": "
+                        + entry.path("count") + " from request_resources()\n")
+                .collect(Collectors.joining());
+        data.put(
+                "clusterStatus",
+                data.path("clusterStatus").asText().replaceFirst("(?<=From request_resources:\n)( .*\n)*", lines));
     }
 
     @Override

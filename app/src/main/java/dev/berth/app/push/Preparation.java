@@ -30,8 +30,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A push worked out against one fresh reading of the cluster. */
-record Preparation(Snapshot snapshot, Analysis analysis, Draft draft) {
+/**
+ * A push worked out against one fresh reading of the cluster.
+ *
+ * @param mayLag a draft lacks room that may have come free in the last seconds
+ */
+record Preparation(Snapshot snapshot, Analysis analysis, Draft draft, boolean mayLag) {
     static Preparation of(Peers peers, List<SourceText> files, FileResolver resolver, String pushId) {
         Optional<ObjectNode> rayCluster = peers.rayCluster();
         Snapshot snapshot = SnapshotReader.read(
@@ -82,7 +86,11 @@ record Preparation(Snapshot snapshot, Analysis analysis, Draft draft) {
         if (peers.connection().readOnly()) {
             draft.refusals.add("The connection " + code(peers.connection().name()) + " is read-only.");
         }
-        return new Preparation(snapshot, analysis, draft);
+        return new Preparation(
+                snapshot,
+                analysis,
+                draft,
+                liveScaling != Cluster.Scaling.V2 && UsageLag.mayHoldBackADraft(analysis.plan()));
     }
 
     /** Errors of the drafts, and those that they bring on running work. Somebody else's work that hangs already is no objection. */

@@ -35,7 +35,7 @@ final class Push {
         this.peers = peers;
         this.journal = journal;
         prepare = () -> Preparation.of(peers, files, resolver, id);
-        shown = prepare.get();
+        shown = Poll.until(UsageLag.LONGEST, prepare, reading -> !reading.mayLag());
     }
 
     Proposal proposal() {

@@ -7,7 +7,9 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -38,19 +40,23 @@ record RequestApplier(ChangeJob job) implements Applier {
                 : Json.object().set("bundles", Json.array().addAll(entries.values()));
     }
 
+    private static Resources resources(JsonNode entry) {
+        return new Resources(entry.path("resources")
+                .propertyStream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, amount -> amount.getValue().asDouble())));
+    }
+
     @Override
     public JsonNode current(Change change) {
         Map<Bundle, Integer> counts = new HashMap<>();
         for (JsonNode entry : job.run("read_request", Json.object(), Duration.ZERO)) {
-            Resources resources = new Resources(entry.path("resources")
-                    .propertyStream()
-                    .collect(Collectors.toMap(
-                            Map.Entry::getKey, amount -> amount.getValue().asDouble())));
             Selector selector = new Selector(entry.path("label_selector")
                     .propertyStream()
                     .map(clause -> new Clause(clause.getKey(), clause.getValue().asText(), null))
                     .toList());
-            counts.merge(new Bundle(resources, selector), entry.path("count").asInt(), Integer::sum);
+            counts.merge(
+                    new Bundle(resources(entry), selector), entry.path("count").asInt(), Integer::sum);
         }
         return normalised(counts);
     }
@@ -60,8 +66,24 @@ record RequestApplier(ChangeJob job) implements Applier {
         job.run("request_resources", to, Duration.ZERO);
     }
 
+    /** Ray's status may show a request seconds late, and the next plan reads it from there. It shows no selectors. */
     @Override
     public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) {
+        Map<Resources, Integer> wanted = new HashMap<>();
+        written.path("bundles")
+                .forEach(entry -> wanted.merge(
+                        resources(entry).positive(), entry.path("count").asInt(), Integer::sum));
+        Map<Resources, Integer> shown = new HashMap<>();
+        for (Workload workload : live.get().workloads()) {
+            if (workload.demand() instanceof Demand.Floor floor) {
+                floor.counts()
+                        .forEach((bundle, count) ->
+                                shown.merge(bundle.resources().positive(), count, Integer::sum));
+            }
+        }
+        if (!shown.equals(wanted)) {
+            return Effect.pending("sent, but Ray's status does not show it yet");
+        }
         return Effect.done(written.isEmpty() ? "the request is cleared" : "the request is set");
     }
 

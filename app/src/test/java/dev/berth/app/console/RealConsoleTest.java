@@ -1,5 +1,6 @@
 package dev.berth.app.console;
 
+import dev.berth.app.push.RealRay;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -11,6 +12,7 @@ class RealConsoleTest extends LiveJourney {
     @Test
     void pushesAndUndoes() throws IOException {
         System.setProperty("berth.patience", "120");
-        pushAndUndo(System.getProperty("berth.live.ray"), System.getenv().getOrDefault("RAY_AUTH_TOKEN", "needs-none"));
+        new RealRay().awaitIdle();
+        pushAndUndo(RealRay.ADDRESS, System.getenv().getOrDefault("RAY_AUTH_TOKEN", "needs-none"));
     }
 }

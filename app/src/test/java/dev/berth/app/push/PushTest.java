@@ -157,11 +157,20 @@ class PushTest {
                                 "{name: floor, kind: request_resources, bundles: [{CPU: 1}, {CPU: 1}], bundle_label_selectors: [{zone: a}, {zone: a}]}",
                                 "--yes")
                         .out())
-                .contains("replaces the present one");
+                .contains("replaces the present one", "the request is set");
         assertThat(ray.request.toString())
                 .isEqualTo("[{\"resources\":{\"CPU\":1},\"label_selector\":{\"zone\":\"a\"},\"count\":2}]");
-        undo();
+        assertThat(undo().status()).isZero();
         assertThat(ray.request).isEqualTo(old);
+    }
+
+    @Test
+    void aRequestIsNotCalledSetUntilRaysStatusShowsIt() {
+        ray.statusLags = true;
+        assertThat(push("{name: floor, kind: request_resources, bundles: [{CPU: 1}]}", "--yes")
+                        .out())
+                .contains("does not show it yet")
+                .doesNotContain("the request is set");
     }
 
     @Test
@@ -262,6 +271,20 @@ class PushTest {
         Cli.Run run = push(GROUP);
         assertThat(run.status() + run.err()).startsWith("3").contains("has changed since the plan was shown");
         assertThat(ray.writes()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"v1, 0, as planned", "v2, 1, not listed here"})
+    void usageThatOutlivesItsWorkIsReadAgainWhereRayReportsLate(String autoscaler, int status, String message) {
+        ray.routes.put("/api/cluster_status", FakeRay.captured(autoscaler + "-cluster-status"));
+        JsonNode late = ray.routes.get("/nodes").deepCopy();
+        late.withObject("/data/nodeLogicalResources").put(FakeRay.GPU, "4.0/4.0 CPU");
+        ray.faults.put("GET /nodes", asked -> {
+            ray.faults.clear();
+            return FakeRay.json(late);
+        });
+        Cli.Run run = push(GROUP, "--yes");
+        assertThat(run.status() + run.all()).startsWith(String.valueOf(status)).contains(message);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.berth.app.push;
 
+import static dev.berth.app.push.RealRay.ADDRESS;
+import static dev.berth.app.push.RealRay.PATIENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,16 +9,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.Cli;
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.live.Json;
-import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.format.FileResolver;
-import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.port.Connection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,14 +34,10 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("live")
 @EnabledIfSystemProperty(named = "berth.live.ray", matches = ".+")
 class RealRayTest {
-    private static final String ADDRESS = System.getProperty("berth.live.ray");
     private static final Path SCRIPTS = Path.of("src/test/resources/live").toAbsolutePath();
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    private final Dashboard dashboard = new Dashboard(
-            new Connection("", ADDRESS, "", false, false, null, null, null, null),
-            System.getenv("RAY_AUTH_TOKEN"),
-            PATIENCE);
+    private final RealRay ray = new RealRay();
+    private final Dashboard dashboard = ray.dashboard;
     private Cli cli;
 
     @BeforeEach
@@ -51,10 +45,7 @@ class RealRayTest {
         cli = new Cli(folder);
         cli.environment.put("RAY_API_SERVER_ADDRESS", ADDRESS);
         cli.environment.put("RAY_AUTH_TOKEN", System.getenv().getOrDefault("RAY_AUTH_TOKEN", ""));
-    }
-
-    private Scenario snapshot() {
-        return ScenarioReader.read(List.of(SnapshotReader.read(dashboard, null).running()), FileResolver.NONE);
+        ray.awaitIdle();
     }
 
     private Cli.Run asPlanned(String... arguments) {
@@ -62,17 +53,6 @@ class RealRayTest {
         assertThat(run.status()).as(run.all()).isZero();
         assertThat(run.out()).contains("as planned");
         return run;
-    }
-
-    /** Without autoscaler v2, usage lags by some seconds. */
-    private void awaitFreeTpus() {
-        assertThat(Poll.until(
-                        PATIENCE,
-                        () -> snapshot().cluster().nodes().stream()
-                                .allMatch(node ->
-                                        node.free("TPU") == node.resources().get("TPU")),
-                        free -> free))
-                .isTrue();
     }
 
     @Test
@@ -90,7 +70,7 @@ class RealRayTest {
             Predicate<RayNode> agrees =
                     node -> Json.tree(node.labels()).equals(own.path(node.id()).path("labels"))
                             && node.resources().amounts().keySet().stream()
-                                    .filter(name -> !name.startsWith("node:") && !name.equals(Resources.OBJECT_STORE))
+                                    .filter(RealRay::isHeldByWork)
                                     .allMatch(name -> Math.abs(node.free(name)
                                                     - own.path(node.id())
                                                             .path("free")
@@ -99,7 +79,7 @@ class RealRayTest {
                                             <= (name.equals(Resources.MEMORY) ? 1 << 20 : 1e-9));
             Scenario scenario = Poll.until(
                     Duration.ofSeconds(30),
-                    this::snapshot,
+                    ray::snapshot,
                     read -> read.cluster().nodes().stream().allMatch(agrees));
             assertThat(scenario.cluster().nodes()).hasSize(own.size()).allMatch(agrees, own.toString());
             assertThat(scenario.workloads()).extracting(Workload::name).contains("shard", "embed", "half", "stuck");
@@ -108,7 +88,6 @@ class RealRayTest {
             load.getOutputStream().close();
             load.waitFor();
         }
-        awaitFreeTpus();
     }
 
     @Test
@@ -119,12 +98,31 @@ class RealRayTest {
       - {name: pretrain, kind: tpu_slice, accelerator_version: v4, topology: 2x2x2, num_slices: 2}
       - {name: nap, kind: job, entrypoint: sleep 600, entrypoint_label_selector: {ray.io/market-type: spot}}
     """));
-        assertThat(snapshot().workloads())
+        assertThat(ray.snapshot().workloads())
                 .extracting(Workload::name)
                 .contains("hold $HOME `x`", "pretrain", "pretrain-head-1");
         assertThat(asPlanned("undo", "--yes").out()).contains("stopped", "removed");
-        assertThat(snapshot().workloads()).noneMatch(workload -> workload.spec() instanceof PlacementGroup);
-        awaitFreeTpus();
+        assertThat(ray.snapshot().workloads()).noneMatch(workload -> workload.spec() instanceof PlacementGroup);
+    }
+
+    @Test
+    void roomThatAnUndoFreesCanBePushedToAtOnce() {
+        String whole = cli.file("w.yaml", "workloads: [{name: whole, kind: placement_group, bundles: [{GPU: 1}]}]");
+        asPlanned("push", "--yes", whole);
+        // Ray's report must show the group before it can be late about its end.
+        assertThat(Poll.until(
+                        PATIENCE,
+                        () -> dashboard
+                                .get(dashboard
+                                        .route("nodes")
+                                        .addQueryParameter("view", "summary")
+                                        .addQueryParameter("nocache", "1"))
+                                .toString(),
+                        usage -> usage.contains("GPU (0.0 used of 1.0 reserved")))
+                .contains("GPU (0.0 used of 1.0 reserved");
+        asPlanned("undo", "--yes");
+        asPlanned("push", "--yes", whole);
+        asPlanned("undo", "--yes");
     }
 
     @Test
@@ -191,7 +189,7 @@ class RealRayTest {
 
     @Test
     void aRequestLaunchesTheTypeThatThePlanNamedAndUndoPutsBackTheOneBefore() {
-        boolean scales = snapshot().cluster().scaling() == Cluster.Scaling.V2;
+        boolean scales = ray.snapshot().cluster().scaling() == Cluster.Scaling.V2;
         String types = cli.file(
                 "types.yaml",
                 "cluster: {node_types: {cpu-spot: {resources: {CPU: 4}, labels: {zone: a}, max_workers: 3}, gpu: {resources: {CPU: 4, GPU: 1}, labels: {zone: b}, max_workers: 2}}}");
@@ -201,7 +199,7 @@ class RealRayTest {
                 "--yes",
                 cli.file(
                         "first.yaml",
-                        "workloads: [{name: floor, kind: request_resources, bundles: [{CPU: 1}], bundle_label_selectors: [{zone: '!in(b,c)'}]}]"));
+                        "workloads: [{name: floor, kind: request_resources, bundles: [{CPU: 1, memory: 123456789}], bundle_label_selectors: [{zone: '!in(b,c)'}]}]"));
         JsonNode first = request.current(null);
         Cli.Run second = asPlanned(
                 "push",
@@ -216,8 +214,10 @@ class RealRayTest {
         assertThat(request.current(null)).isEqualTo(first).isNotEmpty();
         asPlanned("undo", "--yes");
         assertThat(request.current(null)).isEmpty();
-        assertThat(Poll.until(PATIENCE, () -> snapshot().cluster().nodes().size(), nodes -> nodes == 7))
-                .isEqualTo(7);
+        if (scales) {
+            // The launched node ends once no request holds it.
+            ray.awaitIdle();
+        }
     }
 
     @Test

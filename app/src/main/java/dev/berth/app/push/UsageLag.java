@@ -1,0 +1,38 @@
+package dev.berth.app.push;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.workload.Bundle;
+import java.time.Duration;
+import java.util.List;
+
+/** Without autoscaler v2, Ray goes on reporting the usage of work that has ended, such as a group that was just undone. */
+final class UsageLag {
+    /** Ray reports every 5 seconds, and the report takes a moment to reach the dashboard. */
+    static final Duration LONGEST = Duration.ofSeconds(8);
+
+    private UsageLag() {}
+
+    /** Whether a draft lacks room on nodes where something that it needs is used by no listed work. */
+    static boolean mayHoldBackADraft(Plan plan) {
+        return plan.outcomes().stream()
+                .filter(outcome -> !outcome.workload().live())
+                .filter(outcome -> outcome.status() == Status.WAITING || outcome.status() == Status.SCALE_UP)
+                .flatMap(outcome -> outcome.workload().demand().needs().stream().flatMap(List::stream))
+                .distinct()
+                .anyMatch(bundle -> plan.fleet().feasible(bundle).stream()
+                        .anyMatch(node -> !plan.isLaunched(node) && hasUnlistedUse(plan, node, bundle)));
+    }
+
+    private static boolean hasUnlistedUse(Plan plan, int node, Bundle bundle) {
+        return bundle.resources().amounts().keySet().stream().anyMatch(name -> {
+            double used =
+                    plan.fleet().node(node).resources().get(name) - plan.fleet().free(node, name);
+            double listed = plan.tenants(node).stream()
+                    .mapToDouble(tenant -> tenant.held().get(name))
+                    .sum();
+            return Resources.fixed(used - listed) > 0;
+        });
+    }
+}

@@ -1,0 +1,53 @@
+package dev.berth.app.push;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.app.live.Dashboard;
+import dev.berth.app.live.SnapshotReader;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.FileResolver;
+import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.views.port.Connection;
+import java.time.Duration;
+import java.util.List;
+
+/** The one real cluster that the live tests take turns on. */
+public final class RealRay {
+    public static final String ADDRESS = System.getProperty("berth.live.ray");
+    public static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final int NODES_AT_START = 7;
+
+    final Dashboard dashboard = new Dashboard(
+            new Connection("", ADDRESS, "", false, false, null, null, null, null),
+            System.getenv("RAY_AUTH_TOKEN"),
+            PATIENCE);
+
+    Scenario snapshot() {
+        return ScenarioReader.read(List.of(SnapshotReader.read(dashboard, null).running()), FileResolver.NONE);
+    }
+
+    /** Waits until the cluster is as it started. Where usage lags, an idle report may predate the last work, so it must last. */
+    public void awaitIdle() {
+        assertThat(Poll.until(PATIENCE, () -> snapshot().cluster().nodes().size(), nodes -> nodes == NODES_AT_START))
+                .isEqualTo(NODES_AT_START);
+        Duration lag = snapshot().cluster().scaling() == Cluster.Scaling.V2 ? Duration.ZERO : UsageLag.LONGEST;
+        assertThat(Poll.until(PATIENCE, () -> Poll.until(lag, this::inUse, used -> !used.isEmpty()), List::isEmpty))
+                .isEmpty();
+    }
+
+    /** Serve's own actors outlive its applications and hold a little of a node's address; objects come and go. */
+    static boolean isHeldByWork(String resource) {
+        return !resource.startsWith("node:") && !resource.equals(Resources.OBJECT_STORE);
+    }
+
+    private List<String> inUse() {
+        return snapshot().cluster().nodes().stream()
+                .flatMap(node -> node.resources().amounts().keySet().stream()
+                        .filter(RealRay::isHeldByWork)
+                        .filter(name -> node.free(name) < node.resources().get(name))
+                        .map(name -> name + " on " + node.shortName()))
+                .toList();
+    }
+}
