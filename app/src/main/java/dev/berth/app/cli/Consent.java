@@ -56,16 +56,17 @@ final class Consent {
     private int decide(Terminal terminal, Proposal proposal, boolean forced, String question, Fields report) {
         boolean opposed = !proposal.refusals().isEmpty()
                 || (!forced && !proposal.objections().isEmpty());
+        int opposedStatus = proposal.partial() && !forced ? Exit.CLUSTER : Exit.WILL_NOT_RUN;
         report.put("applied", false);
         if (diffOnly) {
-            return opposed ? Exit.WILL_NOT_RUN : Exit.OK;
+            return opposed ? opposedStatus : Exit.OK;
         }
         if (opposed) {
             return stop(
                     terminal,
                     "Refused; nothing was applied."
                             + (proposal.refusals().isEmpty() ? " --force overrules the objections." : ""),
-                    Exit.WILL_NOT_RUN);
+                    opposedStatus);
         }
         if (proposal.steps().isEmpty()) {
             return stop(terminal, "There is nothing to change.", Exit.OK);

@@ -122,6 +122,7 @@ record Preparation(Snapshot snapshot, Analysis analysis, Draft draft, boolean ma
                 .forEach(outcome -> draft.objections.add(code(outcome.name()) + " will not run."));
         if (analysis.scenario().cluster().unknown().has(Unknowns.NODES)
                 || analysis.scenario().cluster().unknown().has(Unknowns.WORKLOADS)) {
+            draft.partial = true;
             draft.objections.add("One of Ray's lists was cut short, so this plan does not see the whole cluster.");
         }
         analysis.plan()

@@ -47,7 +47,7 @@ final class Push {
                         item.consequences(),
                         shown.predicted(item)))
                 .toList();
-        return new Proposal(steps, draft.notes, draft.objections, draft.refusals, this::apply);
+        return new Proposal(steps, draft.notes, draft.objections, draft.refusals, draft.partial, this::apply);
     }
 
     private Proposal.Result apply(Duration wait, Consumer<String> progress) {

@@ -67,7 +67,7 @@ final class Undo {
         if (steps.isEmpty()) {
             notes.add("Nothing of the push " + entry.id() + " is in effect.");
         }
-        return new Proposal(steps, notes, List.of(), refusals, this::apply);
+        return new Proposal(steps, notes, List.of(), refusals, false, this::apply);
     }
 
     private static List<String> consequences(Change change) {

@@ -243,9 +243,13 @@ class PushTest {
     }
 
     @Test
-    void aCutOffListIsAnObjection() {
+    void aCutOffListIsTheClustersFaultAndForceOverrulesIt() {
         ((ObjectNode) ray.routes.get("/api/v0/actors").at("/data/result")).put("num_filtered", 20_000);
-        assertThat(push(GROUP, "--yes").all()).contains("cut short", "nothing was applied");
+        Cli.Run run = push(GROUP, "--yes");
+        assertThat(run.status() + run.all()).startsWith("3").contains("cut short", "nothing was applied");
+        assertThat(push(GROUP, "--diff-only").status()).isEqualTo(3);
+        assertThat(ray.writes()).isEmpty();
+        assertThat(push(GROUP, "--yes", "--force").status()).isZero();
     }
 
     @Test

@@ -11,9 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param notes what is left out, and why
  * @param objections reasons against it, which the user may overrule
  * @param refusals reasons against it that nothing overrules
+ * @param partial the cluster cut one of its lists short, so the objections may be its fault rather than the work's
  */
 public record Proposal(
-        List<Step> steps, List<String> notes, List<String> objections, List<String> refusals, Action action) {
+        List<Step> steps,
+        List<String> notes,
+        List<String> objections,
+        List<String> refusals,
+        boolean partial,
+        Action action) {
     /** One change; each line of its diff starts with {@code +} or {@code -}. */
     public record Step(String title, List<String> diff, List<String> consequences, String predicted) {}
 
