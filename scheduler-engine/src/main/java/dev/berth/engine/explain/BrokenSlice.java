@@ -20,15 +20,16 @@ final class BrokenSlice {
     private BrokenSlice() {}
 
     static Stream<Finding> find(Cluster cluster, Collection<Slice> slices, Collection<RayNode> terminated) {
-        if (cluster.unknown().has(Unknowns.NODES)) {
-            // The missing hosts may be in the part of the list that was cut off.
-            return Stream.empty();
-        }
-        return slices.stream().filter(slice -> !slice.isWhole()).map(slice -> {
+        boolean cutOff = cluster.unknown().has(Unknowns.NODES);
+        return slices.stream().filter(slice -> !slice.isWhole()).flatMap(slice -> {
             List<String> ended = terminated.stream()
                     .filter(node -> slice.name().equals(node.slice()))
                     .map(RayNode::id)
                     .toList();
+            if (cutOff && ended.isEmpty()) {
+                // The missing hosts may be in the part of the list that was cut off.
+                return Stream.empty();
+            }
             Set<Integer> present = slice.hosts().stream().map(Slice::workerId).collect(Collectors.toSet());
             List<Integer> missing = IntStream.range(0, slice.hostsNeeded())
                     .filter(id -> !present.contains(id))
@@ -44,11 +45,11 @@ final class BrokenSlice {
                                             + " missing")
                             + ". Work for the whole slice will hang on it: replace the replica."
                     : "This plan ends " + codes(ended, 4) + ", which leaves slice " + code(slice.name()) + " with "
-                            + count
+                            + (cutOff ? "as few as " : "") + count
                             + ": the autoscaler judges each host alone. Raise the type's minimum or its idle timeout.";
-            return Rule.BROKEN_SLICE
+            return Stream.of(Rule.BROKEN_SLICE
                     .warning(slice.hosts().get(0).origin(), message)
-                    .about(slice.name());
+                    .about(slice.name()));
         });
     }
 }

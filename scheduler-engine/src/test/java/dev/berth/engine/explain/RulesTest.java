@@ -124,6 +124,11 @@ class RulesTest {
                 .extracting(Finding::message)
                 .asString()
                 .startsWith("This plan ends `b`");
+        assertThat(Scenarios.analyse(slice.replace("cluster: {", "cluster: {unknown: [nodes], "))
+                        .findings())
+                .extracting(Finding::message)
+                .anyMatch(message ->
+                        message.startsWith("This plan ends `b`") && message.contains("as few as 1 of the 2"));
     }
 
     @Test
