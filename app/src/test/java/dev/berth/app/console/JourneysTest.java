@@ -120,7 +120,13 @@ class JourneysTest extends ConsoleRobot {
         pick(hand, "#what-if-selector", "ray.io/market-type=spot");
         press(hand, "#take-away");
         sees("#what-if-table", "backfill stops", "crawl falls back", "on-demand-0-0");
-        await("no spot node", () -> fleet().tiles().size() == 2);
+        await(
+                "the spot nodes struck out, and no other",
+                () -> fleet().tiles().size() > 2
+                        && fleet().tiles().stream()
+                                .map(tile -> tile.card())
+                                .allMatch(card -> (card.state() == NodeCard.State.TAKEN_AWAY)
+                                        == "spot".equals(card.node().labels().get("ray.io/market-type"))));
     }
 
     @ParameterizedTest

@@ -55,9 +55,8 @@ public record FleetLayout(
             RayNode node = card.node();
             String name = !key.isEmpty()
                     ? node.labels().getOrDefault(key, "without " + key)
-                    : node.head()
-                            ? "head"
-                            : requireNonNullElse(node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, "nodes"));
+                    : requireNonNullElse(
+                            node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, node.head() ? "head" : "nodes"));
             grouped.computeIfAbsent(
                             grouped.size() < MOST_SECTIONS || grouped.containsKey(name) ? name : "others",
                             added -> new LinkedHashMap<>())
@@ -66,7 +65,9 @@ public record FleetLayout(
                     .add(card);
         }
         return grouped.entrySet().stream()
-                .sorted(Comparator.comparing(entry -> entry.getKey().equals("head")))
+                .sorted(Comparator.comparing(entry -> key.isEmpty()
+                        && entry.getValue().values().stream()
+                                .allMatch(run -> run.get(0).node().head())))
                 .map(entry ->
                         section(entry.getKey(), List.copyOf(entry.getValue().values())))
                 .toList();
@@ -79,11 +80,13 @@ public record FleetLayout(
                     case RUNNING -> 0;
                     case LAUNCHED -> 1;
                     case ENDED -> 2;
+                    case TAKEN_AWAY -> 3;
                 }]++));
         return new Section(
                 name,
                 (counts[0] + counts[2]) + " running" + (counts[1] > 0 ? ", " + counts[1] + " to launch" : "")
-                        + (counts[2] > 0 ? ", " + counts[2] + " to end" : ""),
+                        + (counts[2] > 0 ? ", " + counts[2] + " to end" : "")
+                        + (counts[3] > 0 ? ", " + counts[3] + " taken away" : ""),
                 runs);
     }
 

@@ -27,6 +27,7 @@ record FleetPainter(
         Selection selection,
         @Nullable BitSet lit) {
     private static final double DIMMED = 0.22;
+    private static final double FADED = 0.55;
 
     /** Where the whole name is too long, the section's heading says the type already. */
     private static String name(RayNode node, double width) {
@@ -100,10 +101,11 @@ record FleetPainter(
         Rectangle2D box = tile.box();
         boolean named = box.getWidth() >= FleetLayout.NAMED_FROM;
         double radius = named ? 7 : 0;
-        g.setGlobalAlpha(lit != null && !lit.get(card.number()) ? DIMMED : 1);
+        boolean takenAway = card.state() == NodeCard.State.TAKEN_AWAY;
+        g.setGlobalAlpha(lit != null && (takenAway || !lit.get(card.number())) ? DIMMED : takenAway ? FADED : 1);
         if (named) {
             g.setFill(palette.panel());
-            if (card.state() == NodeCard.State.RUNNING) {
+            if (card.state() == NodeCard.State.RUNNING || takenAway) {
                 g.fillRoundRect(box.getMinX(), box.getMinY(), box.getWidth(), box.getHeight(), radius, radius);
             }
             Palette.write(
@@ -114,7 +116,7 @@ record FleetPainter(
                     box.getMinX() + 6,
                     box.getMinY() + 10,
                     box.getWidth() - 8);
-            if (box.getHeight() > 40) {
+            if (box.getHeight() > 40 && !takenAway) {
                 Palette.write(
                         g,
                         card.total() == 0 ? "no CPU for work" : card.usage(card.resource()) + " " + card.resource(),
@@ -137,8 +139,8 @@ record FleetPainter(
         if (card.state() == NodeCard.State.LAUNCHED) {
             Palette.outline(g, palette.accent(), 1, box.getWidth() > 10, box, radius);
         }
-        if (card.state() == NodeCard.State.ENDED) {
-            g.setStroke(palette.error());
+        if (card.state() == NodeCard.State.ENDED || takenAway) {
+            g.setStroke(takenAway ? palette.muted() : palette.error());
             g.setLineWidth(1.5);
             g.strokeLine(box.getMinX(), box.getMaxY(), box.getMaxX(), box.getMinY());
             g.strokeLine(box.getMinX(), box.getMinY(), box.getMaxX(), box.getMaxY());

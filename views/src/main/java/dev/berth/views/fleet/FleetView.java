@@ -93,7 +93,9 @@ public final class FleetView extends BorderPane implements HasTools {
         picture.setOnMouseMoved(move -> hover.setText(tileAt(move)
                 .map(FleetLayout.Tile::card)
                 .map(card -> card.node().shortName() + " · " + card.state().phrase
-                        + (card.total() == 0 ? "" : " · " + card.usage(card.resource()) + " " + card.resource())
+                        + (card.total() == 0 || card.state() == NodeCard.State.TAKEN_AWAY
+                                ? ""
+                                : " · " + card.usage(card.resource()) + " " + card.resource())
                         + (card.tenants().isEmpty() ? "" : " · " + card.holders()))
                 .orElse("")));
         picture.setOnMouseExited(exit -> hover.setText(""));
@@ -168,7 +170,8 @@ public final class FleetView extends BorderPane implements HasTools {
     }
 
     private void regroup() {
-        List<NodeCard> cards = bench.planning.current().map(Result::cards).orElse(List.of());
+        List<NodeCard> cards =
+                bench.planning.current().map(Result::cardsWithTakenAway).orElse(List.of());
         sections = FleetLayout.sections(cards, key);
         layout = null;
         empty.setVisible(cards.isEmpty());

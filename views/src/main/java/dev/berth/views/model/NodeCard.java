@@ -13,15 +13,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A node as the plan leaves it, worked out ahead so that the FX thread only draws.
  *
+ * @param number its place in the plan's fleet; -1 if it is taken away
  * @param resource what the node is for: TPU, GPU or CPU
  */
 public record NodeCard(
         int number, RayNode node, State state, String resource, Map<String, Double> free, List<Plan.Tenant> tenants) {
-    /** Whether it runs now, is launched, or is terminated. */
+    /** Whether it runs now, is launched, is terminated, or is taken away in a what-if. */
     public enum State {
         RUNNING("running"),
         LAUNCHED("to launch"),
-        ENDED("ends");
+        ENDED("ends"),
+        TAKEN_AWAY("taken away");
 
         public final String phrase;
 
@@ -37,16 +39,24 @@ public record NodeCard(
                 .amounts()
                 .keySet()
                 .forEach(name -> free.put(name, plan.fleet().free(number, name)));
-        String resource = node.resources().get(Resources.TPU) > 0
-                ? Resources.TPU
-                : node.resources().get(Resources.GPU) > 0 ? Resources.GPU : Resources.CPU;
         return new NodeCard(
                 number,
                 node,
                 !plan.fleet().isAlive(number) ? State.ENDED : plan.isLaunched(number) ? State.LAUNCHED : State.RUNNING,
-                resource,
+                mainResource(node),
                 free,
                 plan.tenants(number));
+    }
+
+    static NodeCard takenAway(RayNode node) {
+        return new NodeCard(
+                -1, node, State.TAKEN_AWAY, mainResource(node), node.resources().amounts(), List.of());
+    }
+
+    private static String mainResource(RayNode node) {
+        return node.resources().get(Resources.TPU) > 0
+                ? Resources.TPU
+                : node.resources().get(Resources.GPU) > 0 ? Resources.GPU : Resources.CPU;
     }
 
     public double total() {

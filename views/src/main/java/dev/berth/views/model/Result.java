@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +74,19 @@ public record Result(
 
     public Plan plan() {
         return analysis.plan();
+    }
+
+    /** The cards, among those of the nodes that a what-if takes away, each where it stood. */
+    public List<NodeCard> cardsWithTakenAway() {
+        return diff == null
+                ? cards
+                : Stream.concat(
+                                analysis.scenario().cluster().nodes().stream()
+                                        .map(node -> card(node.id())
+                                                .filter(card -> !plan().isLaunched(card.number()))
+                                                .orElseGet(() -> NodeCard.takenAway(node))),
+                                cards.stream().filter(card -> plan().isLaunched(card.number())))
+                        .toList();
     }
 
     public Optional<NodeCard> card(@Nullable String node) {

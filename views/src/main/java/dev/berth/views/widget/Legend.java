@@ -36,6 +36,7 @@ public final class Legend extends FlowPane {
                 .toList();
         boolean launches = cards.stream().anyMatch(card -> card.state() == NodeCard.State.LAUNCHED);
         boolean ends = cards.stream().anyMatch(card -> card.state() == NodeCard.State.ENDED);
+        boolean takenAway = cards.stream().anyMatch(card -> card.state() == NodeCard.State.TAKEN_AWAY);
         boolean others = cards.stream()
                 .anyMatch(card -> card.used(card.resource())
                                 - card.tenants().stream()
@@ -47,6 +48,7 @@ public final class Legend extends FlowPane {
                 names.stream().map(name -> palette.workload(result, name)).toList(),
                 launches,
                 ends,
+                takenAway,
                 others,
                 palette);
         if (wanted.equals(shown)) {
@@ -73,6 +75,9 @@ public final class Legend extends FlowPane {
         }
         if (ends) {
             add("ends", Ui.icon(Feather.X, "tone-error"));
+        }
+        if (takenAway) {
+            add(NodeCard.State.TAKEN_AWAY.phrase, Ui.icon(Feather.X));
         }
     }
 
