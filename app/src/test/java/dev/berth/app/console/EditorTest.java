@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javafx.scene.input.KeyCode;
+import javafx.scene.paint.Color;
+import javafx.scene.shape.Shape;
 import org.fxmisc.richtext.CodeArea;
 import org.junit.jupiter.api.Test;
 
@@ -83,6 +85,32 @@ class EditorTest extends ConsoleRobot {
                         "cluster: {nodes: [{id: a, resources: {TPU: 4}, labels: {ray.io/tpu-slice-name: s, ray.io/tpu-topology: 1000x1000x1000}}]}"));
         clickOn("#tab-topology");
         sees("#topology-caption", "unknown shape");
+    }
+
+    @Test
+    void replaceTakesTextLiterallyAndOneUndoTakesBackAll() {
+        open();
+        CodeArea area = editor();
+        String before = onFx(() -> area.getText());
+        act(Hand.KEYBOARD, "Edit", "Replace…");
+        write("East");
+        await(
+                "the match in the theme's colour",
+                () -> area.lookupAll(".selection").stream()
+                        .anyMatch(shape -> Color.web("#2e436e").equals(((Shape) shape).getFill())));
+        interact(() -> lookup("#replace").queryTextInputControl().setText("$0"));
+        clickOn("#replace-all");
+        assertThat(onFx(() -> area.getText())).isEqualTo(before.replace("east", "$0"));
+        act(Hand.KEYBOARD, "Edit", "Undo");
+        assertThat(onFx(() -> area.getText())).isEqualTo(before);
+        interact(() -> {
+            area.moveTo(0);
+            lookup("#find").queryTextInputControl().setText("east");
+            lookup("#replace").queryTextInputControl().setText("north");
+        });
+        clickOn("#replace").type(KeyCode.ENTER);
+        assertThat(onFx(() -> area.getText())).isEqualTo(before.replaceFirst("east", "north"));
+        sees("#plan-table", "never");
     }
 
     @Test

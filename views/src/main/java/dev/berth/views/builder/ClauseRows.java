@@ -145,7 +145,7 @@ final class ClauseRows extends VBox {
                     .setText(
                             row.clause().isPresent()
                                     ? String.valueOf(steps.next().nodesSoFar())
-                                    : ""));
+                                    : row.key.isBlank() && row.values.isBlank() ? "" : "not used yet"));
             total.setText("Matches " + result.count(match));
         });
     }

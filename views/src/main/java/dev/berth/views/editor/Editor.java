@@ -248,7 +248,11 @@ public final class Editor extends BorderPane {
     }
 
     public void find() {
-        findBar.open();
+        findBar.open(false);
+    }
+
+    public void replace() {
+        findBar.open(true);
     }
 
     public void complete() {

@@ -13,6 +13,7 @@ import javafx.beans.binding.Bindings;
 import javafx.scene.Node;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
+import javafx.scene.control.Tooltip;
 import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.feather.Feather;
 
@@ -64,14 +65,23 @@ public final class EditorTabs extends StackPane {
         syncing = false;
     }
 
+    /** A tab is as wide as its text, so one long name would push the others out of view. Names differ most at their ends. */
+    private static String shortened(String name) {
+        return name.replaceFirst("^(.{12}).{4,}(.{14})$", "$1…$2");
+    }
+
     private void add(Document document) {
         Tab tab = new Tab("", new Editor(bench, overlays, document));
         tab.setUserData(document);
         tab.textProperty()
                 .bind(Bindings.createStringBinding(
-                        () -> document.name().get() + (document.dirty().get() ? " •" : ""),
+                        () -> shortened(document.name().get())
+                                + (document.dirty().get() ? " •" : ""),
                         document.name(),
                         document.dirty()));
+        Tooltip name = new Tooltip();
+        name.textProperty().bind(document.name());
+        tab.setTooltip(name);
         tab.setGraphic(Ui.icon(document.isReadOnly() ? Feather.LOCK : Feather.FILE_TEXT));
         tab.setOnCloseRequest(request -> {
             request.consume();

@@ -5,48 +5,62 @@ import dev.berth.views.widget.Ui;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
 import org.fxmisc.richtext.CodeArea;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Finds text in one editor. */
-final class FindBar extends HBox {
+/** Finds and replaces text in one editor. Both are literal, and finding ignores case. */
+final class FindBar extends VBox {
     private final CodeArea area;
     private final Document document;
     private final TextField words = Ui.id("find", new TextField());
     private final Label count = Ui.label("", "muted");
+    private final TextField replacement = Ui.id("replace", new TextField());
+    private final HBox replaceRow = Ui.styled(
+            Ui.row(
+                    Ui.growing(replacement),
+                    Ui.button("Replace", null, this::replace, "quiet"),
+                    Ui.id("replace-all", Ui.button("All", null, this::replaceAll, "quiet"))),
+            "bar");
 
     FindBar(CodeArea area, Document document) {
         this.area = area;
         this.document = document;
-        getStyleClass().addAll("row", "bar");
         words.setPromptText("Find");
         words.textProperty().addListener((property, before, after) -> go(0));
         words.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (key.getCode() == KeyCode.ENTER) {
                 go(key.isShiftDown() ? -1 : 1);
-            } else if (key.getCode() == KeyCode.ESCAPE) {
+            }
+        });
+        replacement.setPromptText("Replace with");
+        replacement.setOnAction(event -> replace());
+        addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.ESCAPE) {
                 key.consume();
                 close();
             }
         });
-        getChildren()
-                .addAll(
-                        Ui.growing(words),
-                        count,
-                        Ui.iconButton(Feather.ARROW_UP, "Previous", () -> go(-1)),
-                        Ui.iconButton(Feather.ARROW_DOWN, "Next", () -> go(1)),
-                        Ui.iconButton(Feather.X, "Close", this::close));
+        HBox findRow = Ui.row(
+                Ui.growing(words),
+                count,
+                Ui.iconButton(Feather.ARROW_UP, "Previous", () -> go(-1)),
+                Ui.iconButton(Feather.ARROW_DOWN, "Next", () -> go(1)),
+                Ui.iconButton(Feather.X, "Close", this::close));
+        getChildren().addAll(Ui.styled(findRow, "bar"), replaceRow);
         Ui.show(this, false);
     }
 
-    void open() {
+    void open(boolean replacing) {
         Ui.show(this, true);
+        Ui.show(replaceRow, replacing && area.isEditable());
         words.requestFocus();
         words.selectAll();
     }
@@ -56,11 +70,32 @@ final class FindBar extends HBox {
         area.requestFocus();
     }
 
+    private Matcher matcher(String text) {
+        return Pattern.compile(words.getText(), Pattern.LITERAL | Pattern.CASE_INSENSITIVE)
+                .matcher(text);
+    }
+
+    /** Replaces the match that is selected, and goes to the next. */
+    private void replace() {
+        if (!words.getText().isEmpty() && matcher(area.getSelectedText()).matches()) {
+            area.replaceSelection(replacement.getText());
+        }
+        go(0);
+    }
+
+    /** Through the document, so that one undo takes all back. */
+    private void replaceAll() {
+        if (!words.getText().isEmpty()) {
+            String text = document.text().get();
+            count.setText(matcher(text).results().count() + " replaced");
+            document.text().set(matcher(text).replaceAll(Matcher.quoteReplacement(replacement.getText())));
+        }
+    }
+
     private void go(int direction) {
         List<Integer> starts = words.getText().isEmpty()
                 ? List.of()
-                : Pattern.compile(words.getText(), Pattern.LITERAL | Pattern.CASE_INSENSITIVE)
-                        .matcher(document.text().get())
+                : matcher(document.text().get())
                         .results()
                         .map(MatchResult::start)
                         .toList();

@@ -51,8 +51,8 @@ public final class Tables {
                     140,
                     row -> row.outcome.status().phrase(),
                     row -> Ui.icon(row.outcome.status(), row.result.alarm(row.outcome))),
-            new Column<>("Placed", 70, row -> row.outcome.units().placed()),
-            new Column<>("Units", 60, row -> row.outcome.units().size()),
+            new Column<>("Placed", 80, row -> row.outcome.units().placed()),
+            new Column<>("Units", 80, row -> row.outcome.units().size()),
             new Column<>("Where", 380, row -> row.result.plan().where(row.outcome)),
             new Column<>(
                     "Uncertain",
