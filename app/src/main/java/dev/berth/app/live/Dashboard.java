@@ -127,6 +127,11 @@ public final class Dashboard implements AutoCloseable {
         return get(route("api", "serve", "applications", ""));
     }
 
+    /** Without {@code nocache}, Ray answers with the previous request's data, however old. */
+    public JsonNode nodeSummary() {
+        return get(route("nodes").addQueryParameter("view", "summary").addQueryParameter("nocache", "1"));
+    }
+
     /** A list under {@code /api/v0}; each filter is a key, a predicate and a value, with spaces between. */
     public Rows list(String name, String... filters) {
         HttpUrl.Builder url = route("api", "v0", name)

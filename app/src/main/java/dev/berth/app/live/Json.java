@@ -7,9 +7,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.engine.cluster.Resources;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Jackson's trees, as the live code uses them. */
@@ -34,6 +36,13 @@ public final class Json {
         return object.isObject()
                 ? MAPPER.convertValue(object, new TypeReference<LinkedHashMap<String, Object>>() {})
                 : new LinkedHashMap<>();
+    }
+
+    public static Resources resources(JsonNode amounts) {
+        Map<String, Double> all = new TreeMap<>();
+        amounts.properties()
+                .forEach(entry -> all.put(entry.getKey(), entry.getValue().asDouble()));
+        return new Resources(all);
     }
 
     public static Optional<JsonNode> parse(String text) {

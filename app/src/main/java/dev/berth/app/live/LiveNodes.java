@@ -50,10 +50,7 @@ final class LiveNodes {
     }
 
     static Resources resources(JsonNode amounts) {
-        Map<String, Double> all = new TreeMap<>();
-        amounts.properties()
-                .forEach(entry -> all.put(entry.getKey(), entry.getValue().asDouble()));
-        return new Resources(all).positive();
+        return Json.resources(amounts).positive();
     }
 
     static Map<String, String> labels(JsonNode labels) {

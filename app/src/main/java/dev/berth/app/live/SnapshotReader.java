@@ -3,9 +3,11 @@ package dev.berth.app.live;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.format.Fields;
+import dev.berth.engine.format.FileResolver;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.YamlText;
+import dev.berth.engine.workload.Scenario;
 import dev.berth.views.port.ClusterException;
 import dev.berth.views.port.Snapshot;
 import java.time.Instant;
@@ -31,6 +33,11 @@ public final class SnapshotReader {
         return new SnapshotReader(dashboard).read(manifest);
     }
 
+    /** The cluster as it runs now, with no manifest and no draft. */
+    public static Scenario running(Dashboard dashboard) {
+        return ScenarioReader.read(List.of(read(dashboard, null).running()), FileResolver.NONE);
+    }
+
     private Snapshot read(@Nullable SourceText manifest) {
         JsonNode version = dashboard.version();
         // Unfiltered, because Ray counts the nodes that it cuts off as filtered out.
@@ -45,12 +52,7 @@ public final class SnapshotReader {
                         .thenComparingLong(row -> row.path("start_time_ms").asLong())
                         .thenComparing(row -> row.path("node_id").asText()))
                 .toList();
-        JsonNode usage = optional(() -> dashboard.get(dashboard
-                        .route("nodes")
-                        .addQueryParameter("view", "summary")
-                        .addQueryParameter("nocache", "1")))
-                .orElse(Json.object())
-                .at("/data/nodeLogicalResources");
+        JsonNode usage = optional(dashboard::nodeSummary).orElse(Json.object()).at("/data/nodeLogicalResources");
         StatusText status = new StatusText(optional(() -> dashboard
                         .get(dashboard.route("api", "cluster_status").addQueryParameter("format", "1"))
                         .at("/data/clusterStatus")

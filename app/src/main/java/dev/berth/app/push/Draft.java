@@ -19,7 +19,6 @@ final class Draft {
     final List<String> notes = new ArrayList<>();
     final List<String> objections = new ArrayList<>();
     final List<String> refusals = new ArrayList<>();
-    boolean partial;
 
     /** A warning if a tool that syncs from Git manages the object. */
     static Optional<String> revertedBy(JsonNode object) {

@@ -120,14 +120,18 @@ record Preparation(Snapshot snapshot, Analysis analysis, Draft draft, boolean ma
                         && analysis.findingsOf(outcome.name()).stream()
                                 .noneMatch(finding -> finding.isError() && finding.rule() != Rule.NOT_IN_RAY))
                 .forEach(outcome -> draft.objections.add(code(outcome.name()) + " will not run."));
-        if (analysis.scenario().cluster().unknown().has(Unknowns.NODES)
-                || analysis.scenario().cluster().unknown().has(Unknowns.WORKLOADS)) {
-            draft.partial = true;
+        if (isPartial(analysis)) {
             draft.objections.add("One of Ray's lists was cut short, so this plan does not see the whole cluster.");
         }
         analysis.plan()
                 .terminations()
                 .forEach(ended -> draft.notes.add("The node " + ended.node() + " will end: " + ended.why() + "."));
+    }
+
+    /** Whether Ray cut short one of the lists that the plan rests on. */
+    static boolean isPartial(Analysis analysis) {
+        Unknowns unknown = analysis.scenario().cluster().unknown();
+        return unknown.has(Unknowns.NODES) || unknown.has(Unknowns.WORKLOADS);
     }
 
     Optional<Prediction> prediction(Draft.Item item) {

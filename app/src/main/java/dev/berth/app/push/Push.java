@@ -4,7 +4,6 @@ import dev.berth.app.live.Peers;
 import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.format.FileResolver;
-import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Scenario;
@@ -47,7 +46,13 @@ final class Push {
                         item.consequences(),
                         shown.predicted(item)))
                 .toList();
-        return new Proposal(steps, draft.notes, draft.objections, draft.refusals, draft.partial, this::apply);
+        return new Proposal(
+                steps,
+                draft.notes,
+                draft.objections,
+                draft.refusals,
+                Preparation.isPartial(shown.analysis()),
+                this::apply);
     }
 
     private Proposal.Result apply(Duration wait, Consumer<String> progress) {
@@ -117,8 +122,7 @@ final class Push {
     }
 
     private Proposal.Line observe(Change change, Draft.Item item, Duration wait) {
-        Supplier<Scenario> live = () -> ScenarioReader.read(
-                List.of(SnapshotReader.read(peers.dashboard(), null).running()), FileResolver.NONE);
+        Supplier<Scenario> live = () -> SnapshotReader.running(peers.dashboard());
         Applier applier = Applier.of(change, peers, wait);
         Applier.Effect effect =
                 Poll.until(wait, () -> applier.effect(change, change.after(), live), Applier.Effect::settled);

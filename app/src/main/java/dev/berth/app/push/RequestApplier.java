@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** The cluster's one {@code request_resources}. */
 record RequestApplier(ChangeJob job) implements Applier {
@@ -40,13 +39,6 @@ record RequestApplier(ChangeJob job) implements Applier {
                 : Json.object().set("bundles", Json.array().addAll(entries.values()));
     }
 
-    private static Resources resources(JsonNode entry) {
-        return new Resources(entry.path("resources")
-                .propertyStream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, amount -> amount.getValue().asDouble())));
-    }
-
     @Override
     public JsonNode current(Change change) {
         Map<Bundle, Integer> counts = new HashMap<>();
@@ -56,7 +48,9 @@ record RequestApplier(ChangeJob job) implements Applier {
                     .map(clause -> new Clause(clause.getKey(), clause.getValue().asText(), null))
                     .toList());
             counts.merge(
-                    new Bundle(resources(entry), selector), entry.path("count").asInt(), Integer::sum);
+                    new Bundle(Json.resources(entry.path("resources")), selector),
+                    entry.path("count").asInt(),
+                    Integer::sum);
         }
         return normalised(counts);
     }
@@ -72,7 +66,9 @@ record RequestApplier(ChangeJob job) implements Applier {
         Map<Resources, Integer> wanted = new HashMap<>();
         written.path("bundles")
                 .forEach(entry -> wanted.merge(
-                        resources(entry).positive(), entry.path("count").asInt(), Integer::sum));
+                        Json.resources(entry.path("resources")).positive(),
+                        entry.path("count").asInt(),
+                        Integer::sum));
         Map<Resources, Integer> shown = new HashMap<>();
         for (Workload workload : live.get().workloads()) {
             if (workload.demand() instanceof Demand.Floor floor) {

@@ -6,8 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.live.Json;
 import dev.berth.app.live.Peers;
 import dev.berth.app.live.SnapshotReader;
-import dev.berth.engine.format.FileResolver;
-import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.views.port.ClusterException;
 import dev.berth.views.port.Proposal;
@@ -153,8 +151,7 @@ final class Undo {
             applier.write(change, now, change.before());
         }
         entry = journal.write(entry.with(at, change.in(Change.State.UNDONE)));
-        Supplier<Scenario> live = () -> ScenarioReader.read(
-                List.of(SnapshotReader.read(peers.dashboard(), null).running()), FileResolver.NONE);
+        Supplier<Scenario> live = () -> SnapshotReader.running(peers.dashboard());
         return needed
                 ? Poll.until(wait, () -> applier.effect(change, change.before(), live), Applier.Effect::settled)
                 : Applier.Effect.done("there was nothing to change");

@@ -26,13 +26,7 @@ final class UsageLag {
     }
 
     private static boolean hasUnlistedUse(Plan plan, int node, Bundle bundle) {
-        return bundle.resources().amounts().keySet().stream().anyMatch(name -> {
-            double used =
-                    plan.fleet().node(node).resources().get(name) - plan.fleet().free(node, name);
-            double listed = plan.tenants(node).stream()
-                    .mapToDouble(tenant -> tenant.held().get(name))
-                    .sum();
-            return Resources.fixed(used - listed) > 0;
-        });
+        return bundle.resources().amounts().keySet().stream()
+                .anyMatch(name -> Resources.fixed(plan.unlistedUse(node, name)) > 0);
     }
 }

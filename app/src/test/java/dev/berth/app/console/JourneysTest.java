@@ -122,7 +122,7 @@ class JourneysTest extends ConsoleRobot {
         sees("#what-if-table", "backfill stops", "crawl falls back", "on-demand-0-0");
         await(
                 "the spot nodes struck out, and no other",
-                () -> fleet().tiles().size() > 2
+                () -> fleet().tiles().size() == 4
                         && fleet().tiles().stream()
                                 .map(tile -> tile.card())
                                 .allMatch(card -> (card.state() == NodeCard.State.TAKEN_AWAY)

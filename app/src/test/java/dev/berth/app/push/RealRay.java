@@ -6,8 +6,6 @@ import dev.berth.app.live.Dashboard;
 import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.format.FileResolver;
-import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.views.port.Connection;
 import java.time.Duration;
@@ -25,7 +23,7 @@ public final class RealRay {
             PATIENCE);
 
     Scenario snapshot() {
-        return ScenarioReader.read(List.of(SnapshotReader.read(dashboard, null).running()), FileResolver.NONE);
+        return SnapshotReader.running(dashboard);
     }
 
     /** Waits until the cluster is as it started. Where usage lags, an idle report may predate the last work, so it must last. */

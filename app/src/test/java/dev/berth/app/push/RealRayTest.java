@@ -112,12 +112,7 @@ class RealRayTest {
         // Ray's report must show the group before it can be late about its end.
         assertThat(Poll.until(
                         PATIENCE,
-                        () -> dashboard
-                                .get(dashboard
-                                        .route("nodes")
-                                        .addQueryParameter("view", "summary")
-                                        .addQueryParameter("nocache", "1"))
-                                .toString(),
+                        () -> dashboard.nodeSummary().toString(),
                         usage -> usage.contains("GPU (0.0 used of 1.0 reserved")))
                 .contains("GPU (0.0 used of 1.0 reserved");
         asPlanned("undo", "--yes");
@@ -214,10 +209,8 @@ class RealRayTest {
         assertThat(request.current(null)).isEqualTo(first).isNotEmpty();
         asPlanned("undo", "--yes");
         assertThat(request.current(null)).isEmpty();
-        if (scales) {
-            // The launched node ends once no request holds it.
-            ray.awaitIdle();
-        }
+        // A launched node ends once no request holds it.
+        ray.awaitIdle();
     }
 
     @Test

@@ -46,9 +46,7 @@ final class Busy {
                             .sum()))
                     .orElse(Resources.CPU);
             Map<String, Double> held = new LinkedHashMap<>();
-            double total = 0;
             for (int node : nodes) {
-                total += fleet.node(node).resources().get(resource);
                 plan.tenants(node).stream()
                         .filter(tenant -> tenant.held().get(resource) > 0)
                         .forEach(tenant -> held.merge(
@@ -65,11 +63,9 @@ final class Busy {
                     held.entrySet().stream()
                             .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
                             .toList(),
-                    total
-                            - free.getSum()
-                            - held.values().stream()
-                                    .mapToDouble(amount -> amount)
-                                    .sum());
+                    Arrays.stream(nodes)
+                            .mapToDouble(node -> plan.unlistedUse(node, resource))
+                            .sum());
         }
     }
 

@@ -145,6 +145,15 @@ public final class Plan {
         return tenants.get(node);
     }
 
+    /** How much of a node's resource is used by work that the scenario does not list. */
+    public double unlistedUse(int node, String resource) {
+        return fleet.node(node).resources().get(resource)
+                - fleet.free(node, resource)
+                - tenants(node).stream()
+                        .mapToDouble(tenant -> tenant.held().get(resource))
+                        .sum();
+    }
+
     private List<List<Tenant>> findTenants() {
         List<List<Tenant>> all = Stream.<List<Tenant>>generate(ArrayList::new)
                 .limit(fleet.size())
