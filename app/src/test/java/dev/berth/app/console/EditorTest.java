@@ -92,8 +92,9 @@ class EditorTest extends ConsoleRobot {
         open();
         CodeArea area = editor();
         String before = onFx(() -> area.getText());
-        act(Hand.KEYBOARD, "Edit", "Replace…");
+        keys(KeyCode.SHORTCUT, KeyCode.F);
         write("East");
+        keys(KeyCode.SHORTCUT, KeyCode.SHIFT, KeyCode.R);
         await(
                 "the match in the theme's colour",
                 () -> area.lookupAll(".selection").stream()

@@ -109,7 +109,8 @@ final class Actions {
         add("Comment Lines", "Shortcut+Slash", onEditor(Editor::toggleComment));
         group("Edit");
         add("Find…", "Shortcut+F", onEditor(Editor::find));
-        add("Replace…", Ui.IS_MAC ? "Shortcut+Alt+F" : "Shortcut+H", onEditor(Editor::replace));
+        // Ctrl+H is Backspace in a text field.
+        add("Replace…", "Shortcut+Shift+R", onEditor(Editor::replace));
         add("Complete", "Ctrl+Space", onEditor(Editor::complete));
         add("Show Fixes…", "Alt+Enter", this::showFixes);
         add("Next Problem", "F2", this::nextProblem);
