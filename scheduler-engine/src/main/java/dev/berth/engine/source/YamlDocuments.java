@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -20,7 +19,6 @@ import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.events.MappingStartEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Reads a range of a text as YAML, taking Ray's selector values as they were typed. */
@@ -41,7 +39,7 @@ final class YamlDocuments {
     private final SourceText source;
     private final int base;
     private final String text;
-    private final int @Nullable [] codePointOffsets;
+
     private final Map<String, Value> anchors = new HashMap<>();
     private final TreeBuilder tree;
     private final Deque<Integer> openBrackets = new ArrayDeque<>();
@@ -58,35 +56,36 @@ final class YamlDocuments {
                                         .matcher(range)
                                         .replaceAll(found -> found.group().replace('\t', ' ')))
                 .replaceAll(found -> found.group().replace('!', BANG).replace(',', COMMA));
-        // SnakeYAML's marks count code points.
-        codePointOffsets = text.codePointCount(0, text.length()) == text.length()
-                ? null
-                : IntStream.rangeClosed(0, text.length())
-                        .filter(at -> at == text.length() || !Character.isLowSurrogate(text.charAt(at)))
-                        .toArray();
     }
 
     List<Value> parse() {
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Limits.FILE_CHARACTERS);
+        refuseUnprintable();
         try {
-            ParserImpl parser = new ParserImpl(new StreamReader(text), options);
+            ParserImpl parser = new ParserImpl(new WholeTextReader(text), options);
             while (!parser.checkEvent(Event.ID.StreamEnd)) {
                 accept(parser.getEvent());
             }
         } catch (MarkedYAMLException broken) {
             throw malformed(offset(broken.getProblemMark()), broken.getProblem() + opened(broken));
-        } catch (ReaderException unprintable) {
-            int at = base + Math.max(0, text.indexOf(unprintable.getCodePoint()));
-            throw new InputException(
-                    source.locate(at, at),
-                    String.format(
-                            "The control character U+%04X is not allowed in YAML. Is this a text file, in UTF-8 or with a byte-order mark?",
-                            unprintable.getCodePoint()));
         } catch (YAMLException | NumberFormatException broken) {
             throw malformed(base, String.valueOf(broken.getMessage()));
         }
         return tree.documents();
+    }
+
+    private void refuseUnprintable() {
+        for (int at = 0; at < text.length(); at++) {
+            char found = text.charAt(at);
+            if (!StreamReader.isPrintable(found) && !Character.isSurrogate(found)) {
+                throw new InputException(
+                        source.locate(base + at, base + at),
+                        String.format(
+                                "The control character U+%04X is not allowed in YAML. Is this a text file, in UTF-8 or with a byte-order mark?",
+                                (int) found));
+            }
+        }
     }
 
     private void accept(Event event) {
@@ -175,6 +174,6 @@ final class YamlDocuments {
     }
 
     private int offset(Mark mark) {
-        return base + (codePointOffsets == null ? mark.getIndex() : codePointOffsets[mark.getIndex()]);
+        return base + mark.getIndex();
     }
 }
