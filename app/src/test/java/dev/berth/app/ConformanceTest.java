@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Answers recorded from Ray 2.54.0. Those of the diagnoses are model-labelled. */
+/** Answers recorded from Ray 2.54.0. Those of the diagnoses and of the faults are model-labelled. */
 class ConformanceTest {
     @TempDir
     Path folder;
@@ -33,11 +33,13 @@ class ConformanceTest {
         Stream<String> files = cases.stream()
                 .map(each -> cli.file(
                         each.path("id").asText() + ".yaml",
-                        (each.path("input").isArray()
-                                        ? each.path("input").valueStream()
-                                        : Stream.of(each.path("input")))
-                                .map(JsonNode::toString)
-                                .collect(joining("\n---\n"))));
+                        each.has("file")
+                                ? Cli.resource(each.path("file").asText())
+                                : (each.path("input").isArray()
+                                                ? each.path("input").valueStream()
+                                                : Stream.of(each.path("input")))
+                                        .map(JsonNode::toString)
+                                        .collect(joining("\n---\n"))));
         List<String> lines = cli.run(Stream.concat(Stream.of((command + " --each --json").split(" ", -1)), files)
                         .toArray(String[]::new))
                 .out()
@@ -121,9 +123,10 @@ class ConformanceTest {
                                                         Collectors.counting()))))));
     }
 
-    @Test
-    void diagnoses() {
-        agrees("diagnoses", "plan", (expected, out) -> {
+    @ParameterizedTest
+    @ValueSource(strings = {"diagnoses", "trust"})
+    void diagnoses(String corpus) {
+        agrees(corpus, "plan", (expected, out) -> {
             Set<String> rules = new TreeSet<>(out.path("findings").findValuesAsText("rule"));
             String words = String.join(" ", out.path("findings").findValuesAsText("message"));
             Map<String, String> statuses = out.path("workloads")
@@ -139,6 +142,7 @@ class ConformanceTest {
             List<String> unexplained = statuses.keySet().stream()
                     .filter(name -> statuses.get(name).matches("waiting|infeasible") && !blamed.contains(name))
                     .toList();
+            boolean runs = statuses.values().stream().noneMatch(status -> status.matches("waiting|infeasible"));
             statuses.keySet().removeIf(name -> !expected.path("statuses").has(name));
             return Map.of(
                     "rules",
@@ -159,6 +163,14 @@ class ConformanceTest {
                     out.path("launch"),
                     "unexplained",
                     unexplained,
+                    "runs",
+                    runs,
+                    "errors",
+                    !blamed.isEmpty(),
+                    "certain",
+                    out.path("workloads")
+                            .valueStream()
+                            .allMatch(each -> each.path("certain").asBoolean()),
                     "noise",
                     rules.size() - expected.path("rules").size() > 3 ? rules : List.of());
         });

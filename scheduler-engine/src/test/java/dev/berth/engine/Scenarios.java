@@ -43,9 +43,115 @@ public final class Scenarios {
         return Analysis.of(read(texts), PlanOptions.DEFAULT);
     }
 
+    /** Either of {@link #mixed} and {@link #lived}. */
+    public static String any(long seed) {
+        return seed % 2 == 0 ? mixed(seed) : lived(seed);
+    }
+
     /** Every kind of workload, with slips in the selectors, on nodes and types of every kind. */
     public static String mixed(long seed) {
         return new Scenarios(seed).scenario(5, 5, 4, true);
+    }
+
+    /** The same kinds of work beside running work, idle nodes and unknowns, on node types from a scenario or a manifest. */
+    public static String lived(long seed) {
+        return new Scenarios(seed).lived();
+    }
+
+    private String lived() {
+        boolean kubernetes = random.nextBoolean();
+        Map<String, Object> types = new LinkedHashMap<>();
+        List<Object> groups = new ArrayList<>();
+        List<Object> nodes = new ArrayList<>();
+        List<Object> work = new ArrayList<>();
+        for (int type = random.nextInt(3); type >= 0; type--) {
+            Map<String, Object> machine = machine();
+            Map<String, Object> labels = labels();
+            int max = random.nextInt(4);
+            types.put(
+                    "type" + type,
+                    new Fields()
+                            .put("resources", machine)
+                            .put("labels", labels)
+                            .put("max_workers", max)
+                            .map());
+            groups.add(group("type" + type, machine, labels, max));
+            for (int node = random.nextInt(3); node > 0; node--) {
+                String id = "n" + type + node;
+                boolean busy = random.nextBoolean();
+                nodes.add(new Fields()
+                        .put("id", id)
+                        .put("type", "type" + type)
+                        .putIf(busy, "available", Map.of("CPU", (int) machine.get("CPU") - 2))
+                        .putIf(!busy, "idle_s", pick(0, 30, 900))
+                        .putIf(
+                                random.nextInt(6) == 0,
+                                "unknown",
+                                List.of(pick("available", "labels.disk", "resources.TPU")))
+                        .map());
+                if (busy) {
+                    work.add(new Fields()
+                            .put("name", "on-" + id)
+                            .put("kind", "actor")
+                            .put("num_cpus", 2)
+                            .put("running_on", List.of(id))
+                            .map());
+                }
+            }
+        }
+        for (int at = random.nextInt(4); at >= 0; at--) {
+            work.add(new Fields()
+                    .putAll(workload("w" + at, 3, random.nextInt(9), true))
+                    .putIf(random.nextInt(4) == 0, "ignore", List.of("busy"))
+                    .map());
+        }
+        Map<String, Object> cluster = new Fields()
+                .putIf(!kubernetes, "idle_timeout_s", 60)
+                .putIf(!kubernetes, "node_types", types)
+                .putIf(random.nextInt(10) == 0, "unknown", List.of(pick("nodes", "workloads")))
+                .put("nodes", nodes)
+                .map();
+        Map<String, Object> spec = new Fields()
+                .put("enableInTreeAutoscaling", random.nextInt(4) > 0)
+                .putIf(random.nextBoolean(), "autoscalerOptions", Map.of("version", pick("v1", "v2")))
+                .put("headGroupSpec", Map.of("template", pod(Map.of("cpu", 1))))
+                .put("workerGroupSpecs", groups)
+                .map();
+        return (kubernetes
+                        ? YamlText.document(new Fields()
+                                        .put("kind", "RayCluster")
+                                        .put("spec", spec)
+                                        .map()) + "---\n"
+                        : "")
+                + YamlText.document(new Fields()
+                        .put("cluster", cluster)
+                        .put("workloads", work)
+                        .map());
+    }
+
+    private Map<String, Object> group(String name, Map<String, Object> machine, Map<String, Object> labels, int max) {
+        return new Fields()
+                .put("groupName", name)
+                .put("replicas", random.nextInt(3))
+                .put("maxReplicas", max)
+                .put("labels", labels)
+                .put(
+                        "template",
+                        pod(new Fields()
+                                .put("cpu", machine.get("CPU"))
+                                .put("nvidia.com/gpu", machine.get("GPU"))
+                                .map()))
+                .map();
+    }
+
+    private Map<String, Object> pod(Map<String, Object> limits) {
+        return Map.of(
+                "spec",
+                new Fields()
+                        .putIf(random.nextInt(8) == 0, "restartPolicy", "Always")
+                        .putIf(random.nextInt(3) == 0, "nodeSelector", Map.of("disk", "ssd"))
+                        .put("containers", List.of(Map.of("resources", Map.of("limits", limits))))
+                        .map());
     }
 
     /** Tasks, actors, groups and a floor, as the autoscaler takes them. */

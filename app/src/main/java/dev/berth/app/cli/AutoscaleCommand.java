@@ -30,11 +30,8 @@ final class AutoscaleCommand extends FilesCommand {
                     .put("infeasible", decision.infeasible())
                     .map());
         } else {
-            terminal.line(Words.count(
-                            decision.launch().values().stream()
-                                    .mapToInt(hosts -> hosts)
-                                    .sum(),
-                            "host") + " wanted, " + decision.terminate().size() + " to end, "
+            terminal.line(Words.count(decision.hosts(), "host") + " wanted, "
+                    + decision.terminate().size() + " to end, "
                     + Words.count(decision.infeasible().size(), "workload") + " left over");
             PlanText text = new PlanText(terminal);
             text.section(

@@ -6,6 +6,7 @@ import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Value;
 import dev.berth.views.port.ClusterException;
 import java.nio.file.InvalidPathException;
+import java.util.Map;
 import java.util.function.IntSupplier;
 
 /** The exit statuses of the contract. */
@@ -22,17 +23,18 @@ final class Exit {
         try {
             return work.getAsInt();
         } catch (InputException refused) {
-            Location at = refused.location();
-            return fail(
-                    terminal,
-                    json,
-                    refused.describe(),
-                    new Fields()
-                            .put("error", refused.getMessage())
-                            .put("file", at.file())
-                            .put("line", at.line())
-                            .put("column", at.column()),
-                    BAD_INPUT);
+            if (json) {
+                terminal.json(object(refused)
+                        .put(
+                                "errors",
+                                refused.all().stream()
+                                        .map(each -> object(each).map())
+                                        .toList())
+                        .map());
+            } else {
+                refused.all().forEach(each -> terminal.message(each.describe()));
+            }
+            return BAD_INPUT;
         } catch (ClusterException failed) {
             return fail(terminal, json, String.valueOf(failed.getMessage()), CLUSTER);
         } catch (InvalidPathException odd) {
@@ -51,15 +53,20 @@ final class Exit {
         }
     }
 
-    static int fail(Terminal terminal, boolean json, String message, int status) {
-        return fail(terminal, json, "berth: " + message, new Fields().put("error", message), status);
+    private static Fields object(InputException refused) {
+        Location at = refused.location();
+        return new Fields()
+                .put("error", refused.getMessage())
+                .put("file", at.file())
+                .put("line", at.line())
+                .put("column", at.column());
     }
 
-    private static int fail(Terminal terminal, boolean json, String message, Fields object, int status) {
+    static int fail(Terminal terminal, boolean json, String message, int status) {
         if (json) {
-            terminal.json(object.map());
+            terminal.json(Map.of("error", message));
         } else {
-            terminal.message(message);
+            terminal.message("berth: " + message);
         }
         return status;
     }

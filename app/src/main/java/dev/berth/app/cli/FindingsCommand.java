@@ -29,13 +29,18 @@ abstract class FindingsCommand extends FilesCommand {
     }
 
     @Override
+    void reading(Inputs inputs) {
+        sarif.about(inputs.sources);
+    }
+
+    @Override
     boolean isText() {
         return !json && !printsSarif;
     }
 
     @Override
     void refused(InputException cause) {
-        sarif.add(cause);
+        cause.all().forEach(sarif::add);
     }
 
     @Override

@@ -18,7 +18,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,7 +34,7 @@ import picocli.CommandLine.Option;
             "  berth fix ray-cluster.yaml workloads.yaml --write"
         })
 final class FixCommand extends FilesCommand {
-    @Option(names = "--write", description = "Apply them. Each file is replaced whole or not at all.")
+    @Option(names = "--write", description = "Apply them. All the files are changed, or none.")
     private boolean write;
 
     @Mixin
@@ -53,13 +55,21 @@ final class FixCommand extends FilesCommand {
             SourceText after = repair.sources().get(at);
             if (!before.text().equals(after.text())) {
                 changed.add(after);
-                diff.addAll(TextDiff.unified(before.name(), before.text(), after.text(), 3));
+                Disk.Content file = loaded.inputs().files.get(before.name());
+                String mark = file != null && file.byteOrderMark() ? "\uFEFF" : "";
+                diff.addAll(TextDiff.unified(
+                        file == null ? before.name() : RepositoryPaths.inPatch(Path.of(before.name())),
+                        mark + before.text(),
+                        mark + after.text(),
+                        3));
             }
         }
         if (write) {
             write(loaded.inputs(), changed);
         }
         long errorsLeft = repair.remaining().stream().filter(Finding::isError).count();
+        long errorsTried =
+                errorsLeft - repair.untried().stream().filter(Finding::isError).count();
         if (json) {
             terminal.json(new Fields()
                     .put(
@@ -76,9 +86,10 @@ final class FixCommand extends FilesCommand {
                             "written",
                             write ? changed.stream().map(SourceText::name).toList() : List.of())
                     .put("remaining", PlanJson.findings(repair.remaining(), finding -> List.of()))
+                    .put("untried", repair.untried().size())
                     .map());
         } else {
-            terminal.diff("", diff);
+            terminal.patch(diff);
             repair.applied()
                     .forEach(each -> terminal.message(
                             each.finding().rule().id() + ": " + each.fix().title()));
@@ -92,9 +103,14 @@ final class FixCommand extends FilesCommand {
                                                             .toList(),
                                                     5) + "."
                                     : "Nothing is written yet: add --write.")
-                    + (errorsLeft == 0
+                    + (errorsTried == 0
                             ? ""
-                            : " Errors without a proven fix: " + errorsLeft + "; `berth plan` explains them."));
+                            : " Errors without a proven fix: " + errorsTried + "; `berth plan` explains them.")
+                    + (repair.untried().isEmpty()
+                            ? ""
+                            : " Berth stopped with its budget spent, and has not tried to fix "
+                                    + Words.count(repair.untried().size(), "finding")
+                                    + (changed.isEmpty() ? "." : ": run it again on the written files.")));
         }
         return (write ? errorsLeft == 0 : analysis.passes()) ? Exit.OK : Exit.WILL_NOT_RUN;
     }
@@ -113,21 +129,18 @@ final class FixCommand extends FilesCommand {
                         "This file changed while Berth was planning. Nothing was written.");
             }
         }
-        List<String> written = new ArrayList<>();
-        for (SourceText source : changed) {
-            try {
-                inputs.disk.write(
-                        Path.of(source.name()),
-                        requireNonNull(inputs.files.get(source.name()))
-                                .with(source.text())
-                                .bytes());
-                written.add(source.name());
-            } catch (IOException failed) {
-                throw new InputException(
-                        Location.startOf(source.name()),
-                        "Cannot write this file. " + Failures.describe(failed) + "."
-                                + (written.isEmpty() ? "" : " Already written: " + String.join(", ", written) + "."));
-            }
+        Map<Path, byte[]> contents = new LinkedHashMap<>();
+        changed.forEach(source -> contents.put(
+                Path.of(source.name()),
+                requireNonNull(inputs.files.get(source.name()))
+                        .with(source.text())
+                        .bytes()));
+        try {
+            inputs.disk.writeAll(contents);
+        } catch (IOException failed) {
+            throw new InputException(
+                    Location.startOf(changed.stream().map(SourceText::name).collect(joining(", "))),
+                    "Cannot write. " + Failures.describe(failed) + ". Nothing was written.");
         }
     }
 }

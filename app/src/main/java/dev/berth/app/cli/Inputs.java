@@ -16,7 +16,7 @@ import java.util.Set;
 final class Inputs {
     private static final String STANDARD_INPUT = "<stdin>";
 
-    final Disk disk = new LocalDisk();
+    final LocalDisk disk = new LocalDisk();
     final List<SourceText> sources = new ArrayList<>();
     /** Those that are files, and so can be written back. */
     final Map<String, Disk.Content> files = new HashMap<>();

@@ -54,12 +54,16 @@ final class PlanCommand extends FindingsCommand {
             analysis.findings().forEach(sarif::add);
         } else if (json) {
             terminal.json(PlanJson.plan(analysis, fixer::prove)
+                    .putIf(analysis.findings().stream().anyMatch(fixer::gaveUpOn), "fixes_untried", true)
                     .put("explain", explanation == null ? null : PlanJson.explanation(explanation))
                     .put("changes", diff == null ? null : PlanJson.changes(diff))
                     .map());
         } else {
             PlanText text = new PlanText(terminal);
             text.plan(analysis, diff, fixer::prove);
+            if (analysis.findings().stream().anyMatch(fixer::gaveUpOn)) {
+                terminal.line(Terminal.Style.DIM, "Not every fix was tried here: `berth fix` searches further.");
+            }
             if (explanation != null) {
                 new ExplanationText(terminal).print(explanation);
             }

@@ -1,22 +1,37 @@
 package dev.berth.app.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import dev.berth.engine.explain.Finding;
 import dev.berth.engine.explain.Severity;
 import dev.berth.engine.format.Fields;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
+import dev.berth.engine.source.SourceText;
 import java.io.File;
+import java.net.URLEncoder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
-/** Findings as one SARIF 2.1.0 log. */
+/** Findings as one SARIF 2.1.0 log. Code scanning rejects a log with a place that is no file of the repository. */
 final class Sarif {
     private static final String INVALID = "invalid-input";
 
     private final Map<String, String> rules = new TreeMap<>();
     private final List<Map<String, Object>> results = new ArrayList<>();
+
+    private final List<Map<String, Object>> placeless = new ArrayList<>();
+    private Optional<String> anchor = Optional.empty();
+
+    /** What is found in a live cluster or on standard input is put on the first of these files. */
+    void about(List<SourceText> inputs) {
+        anchor = inputs.stream().flatMap(input -> uri(input.name()).stream()).findFirst();
+    }
 
     void add(Finding finding) {
         add(
@@ -38,7 +53,17 @@ final class Sarif {
                 refusal.location());
     }
 
-    private void add(String rule, String summary, String level, String message, Location at) {
+    private void add(String rule, String summary, String level, String text, Location found) {
+        Optional<String> own = uri(found.file());
+        String message = own.isPresent() ? text : "In " + found + ": " + text;
+        if (own.isEmpty() && anchor.isEmpty()) {
+            placeless.add(new Fields()
+                    .put("level", level)
+                    .put("message", Map.of("text", rule + ": " + message))
+                    .map());
+            return;
+        }
+        Location at = own.isPresent() ? found : Location.startOf("");
         rules.put(rule, summary);
         Map<String, Object> region = new Fields()
                 .put("startLine", at.line())
@@ -46,7 +71,7 @@ final class Sarif {
                 .put("endColumn", at.column() + Math.max(1, at.end() - at.start()))
                 .map();
         Map<String, Object> place = new Fields()
-                .put("artifactLocation", Map.of("uri", uri(at.file())))
+                .put("artifactLocation", Map.of("uri", own.or(() -> anchor).orElseThrow()))
                 .put("region", region)
                 .map();
         results.add(new Fields()
@@ -57,15 +82,14 @@ final class Sarif {
                 .map());
     }
 
-    /** Relative to the working folder where it can be, which is how code scanning finds the file. */
-    private static String uri(String file) {
-        return file.matches("https?://.*")
-                ? file
-                : new File("")
-                        .getAbsoluteFile()
-                        .toURI()
-                        .relativize(new File(file).toURI().normalize())
-                        .toASCIIString();
+    /** Empty for what is no file. One that is in no repository goes by its name. */
+    private static Optional<String> uri(String name) {
+        return Optional.of(new File(name))
+                .filter(File::isFile)
+                .map(file -> RepositoryPaths.fromRoot(file.toPath()).orElse(file.getName()))
+                .map(path -> Arrays.stream(path.split("/", -1))
+                        .map(step -> URLEncoder.encode(step, UTF_8).replace("+", "%20"))
+                        .collect(joining("/")));
     }
 
     Map<String, Object> log() {
@@ -89,6 +113,13 @@ final class Sarif {
                                 .put("tool", Map.of("driver", driver))
                                 .put("columnKind", "utf16CodeUnits")
                                 .put("results", results)
+                                .putIf(
+                                        !placeless.isEmpty(),
+                                        "invocations",
+                                        List.of(new Fields()
+                                                .put("executionSuccessful", true)
+                                                .put("toolExecutionNotifications", placeless)
+                                                .map()))
                                 .map()))
                 .map();
     }

@@ -69,6 +69,8 @@ abstract class ScenarioCommand implements Callable<Integer> {
     /** Prints what is held back until every scenario has run. */
     void finish() {}
 
+    void reading(Inputs inputs) {}
+
     void refused(InputException cause) {}
 
     @Override
@@ -112,6 +114,7 @@ abstract class ScenarioCommand implements Callable<Integer> {
     private int runOn(List<String> files, UnaryOperator<List<SourceText>> withCluster) {
         try {
             Inputs inputs = new Inputs(files, terminal);
+            reading(inputs);
             List<SourceText> sources = withCluster.apply(inputs.sources);
             return run(new Loaded(inputs, sources, ScenarioReader.read(sources, inputs.disk.resolver())));
         } catch (InputException cause) {

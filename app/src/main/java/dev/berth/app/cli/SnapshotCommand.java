@@ -45,7 +45,7 @@ final class SnapshotCommand implements Callable<Integer> {
                         ScenarioReader.read(cluster.read().with(List.of(), FileResolver.NONE), FileResolver.NONE);
                 ShowCommand.print(terminal, json, scenario);
                 Findings.check(scenario).stream()
-                        .filter(finding -> finding.rule() == Rule.INCOMPLETE_SNAPSHOT)
+                        .filter(finding -> finding.rule() == Rule.INCOMPLETE_SNAPSHOT && finding.workload() == null)
                         .forEach(finding -> terminal.message("berth: " + finding.message()));
                 return Exit.OK;
             }

@@ -69,6 +69,15 @@ public record Terminal(
                 indent + line));
     }
 
+    /** For a program, a patch must keep every character; for a terminal, none may be a control. */
+    void patch(List<String> lines) {
+        if (interactive) {
+            diff("", lines.stream().map(line -> line.replaceFirst("\r$", "")).toList());
+        } else {
+            lines.forEach(line -> out.print(line + "\n"));
+        }
+    }
+
     void json(Object value) {
         out.println(YamlText.inline(value, true));
     }

@@ -1,14 +1,8 @@
 package dev.berth.app.cli;
 
-import static dev.berth.engine.source.Words.codes;
-
-import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.format.LabelReader;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Value;
 import dev.berth.engine.workload.Scenario;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,23 +35,13 @@ final class WhatIfOptions {
     }
 
     PlanOptions options(Scenario scenario, Terminal terminal) {
-        List<String> types =
-                scenario.cluster().types().stream().map(NodeType::name).toList();
-        for (String type : unavailable) {
-            if (!types.contains(type)) {
-                throw new InputException(
-                        Location.startOf("--unavailable"),
-                        "There is no node type " + Value.quote(type) + ". "
-                                + (types.isEmpty()
-                                        ? "The inputs declare none."
-                                        : "The types are " + codes(types, 8) + "."));
-            }
-        }
+
         List<Selector> selectors = without.stream().map(LabelReader::selector).toList();
         selectors.stream()
                 .filter(selector ->
                         scenario.cluster().nodes().stream().noneMatch(node -> selector.matches(node.labels())))
                 .forEach(selector -> terminal.message("berth: --without " + selector + " matches no running node."));
-        return new PlanOptions(!noAutoscale, selectors, Set.copyOf(unavailable), () -> false);
+        return new PlanOptions(!noAutoscale, selectors, Set.copyOf(unavailable), () -> false)
+                .checkedAgainst(scenario.cluster(), "--unavailable");
     }
 }

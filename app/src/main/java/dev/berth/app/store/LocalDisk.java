@@ -18,7 +18,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.reader.UnicodeReader;
@@ -55,27 +57,55 @@ public final class LocalDisk implements Disk {
 
     @Override
     public void write(Path file, byte[] bytes) throws IOException {
-        // Through a link, to the file that it names; and with that file's permissions.
-        Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
-        if (Files.exists(target) && !Files.isWritable(target)) {
-            throw new AccessDeniedException(file.toString());
-        }
-        Path temporary = target.resolveSibling("." + target.getFileName() + "." + UUID.randomUUID() + ".tmp");
+        writeAll(Map.of(file, bytes));
+    }
+
+    /** Replaces every file or none: each is written in full beside its place before the first is moved there. */
+    public void writeAll(Map<Path, byte[]> files) throws IOException {
+        Map<Path, Path> staged = new LinkedHashMap<>();
+        Map<Path, byte[]> replaced = new LinkedHashMap<>();
         try {
-            if (Files.exists(target)) {
-                Files.copy(target, temporary, StandardCopyOption.COPY_ATTRIBUTES);
+            for (Map.Entry<Path, byte[]> file : files.entrySet()) {
+                // Through a link, to the file that it names.
+                Path target = Files.exists(file.getKey())
+                        ? file.getKey().toRealPath()
+                        : file.getKey().toAbsolutePath();
+                Path temporary = target.resolveSibling("." + UUID.randomUUID() + ".tmp");
+                staged.put(target, temporary);
+                stage(target, temporary, file.getValue());
             }
-            Files.write(
-                    temporary,
-                    bytes,
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.TRUNCATE_EXISTING,
-                    StandardOpenOption.WRITE,
-                    StandardOpenOption.DSYNC);
-            Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+            for (Map.Entry<Path, Path> file : staged.entrySet()) {
+                byte[] old = files.size() > 1 && Files.exists(file.getKey()) ? Files.readAllBytes(file.getKey()) : null;
+                Files.move(file.getValue(), file.getKey(), StandardCopyOption.ATOMIC_MOVE);
+                replaced.compute(file.getKey(), (path, absent) -> old);
+            }
+        } catch (IOException failed) {
+            for (Map.Entry<Path, byte[]> file : replaced.entrySet()) {
+                write(file.getKey(), file.getValue());
+            }
+            throw failed;
         } finally {
-            Files.deleteIfExists(temporary);
+            for (Path temporary : staged.values()) {
+                Files.deleteIfExists(temporary);
+            }
         }
+    }
+
+    /** With the permissions of the file that it will replace. */
+    private static void stage(Path target, Path temporary, byte[] bytes) throws IOException {
+        if (Files.exists(target)) {
+            if (!Files.isWritable(target)) {
+                throw new AccessDeniedException(target.toString());
+            }
+            Files.copy(target, temporary, StandardCopyOption.COPY_ATTRIBUTES);
+        }
+        Files.write(
+                temporary,
+                bytes,
+                StandardOpenOption.CREATE,
+                StandardOpenOption.TRUNCATE_EXISTING,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DSYNC);
     }
 
     @Override

@@ -54,7 +54,8 @@ class CommandLineTest {
                         .path("findings")
                         .valueStream()
                         .filter(finding -> !finding.path("severity").asText().equals("info"))
-                        .map(finding -> finding.path("rule").asText()))
+                        .map(finding -> finding.path("rule").asText())
+                        .filter(found -> !found.equals("options-in-code")))
                 .containsExactlyElementsOf(Stream.ofNullable(rule).toList());
         assertThat(plan.status()).isEqualTo(rule == null ? 0 : 1);
         assertThat(cli.run("fix", "--write", folder).status()).isZero();

@@ -70,14 +70,19 @@ public final class Berth {
                 new PlanOptions(options.autoscale(), without, options.unavailable(), options.cancelled()));
     }
 
-    /** Returns the same scenario with a node type that cannot launch. */
+    /**
+     * Returns the same scenario with a node type that cannot launch.
+     *
+     * @throws InvalidInputException if the scenario has no such type
+     */
     public Berth withUnavailable(String nodeType) {
         Set<String> unavailable = Stream.concat(options.unavailable().stream(), Stream.of(nodeType))
                 .collect(Collectors.toSet());
         return new Berth(
                 sources,
                 scenario,
-                new PlanOptions(options.autoscale(), options.without(), unavailable, options.cancelled()));
+                refusing(() -> new PlanOptions(options.autoscale(), options.without(), unavailable, options.cancelled())
+                        .checkedAgainst(scenario.cluster(), "withUnavailable")));
     }
 
     /** Places the workloads, scales up for the rest, and explains what is left. */

@@ -1,8 +1,10 @@
 package dev.berth.engine.api;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.berth.engine.source.InputException;
 
-/** Input that is malformed, or that Ray's API would refuse. */
+/** Input that is malformed, or that Ray's API would refuse. The message has a line for each fault; the place is the first one's. */
 public final class InvalidInputException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -10,7 +12,7 @@ public final class InvalidInputException extends RuntimeException {
     private final int line;
 
     InvalidInputException(InputException cause) {
-        super(cause.describe(), cause);
+        super(cause.all().stream().map(InputException::describe).collect(joining("\n")), cause);
         file = cause.location().file();
         line = cause.location().line();
     }

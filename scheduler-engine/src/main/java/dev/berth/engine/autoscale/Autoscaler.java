@@ -92,7 +92,8 @@ public final class Autoscaler {
             while (hosts.count(type) < wanted.minWorkers() && hosts.room(type) > 0 && hosts.size() < Limits.NODES) {
                 hosts.plan(type);
                 tally(wanted, "its minimum is " + wanted.minWorkers() + (wanted.minWorkers() == 1 ? " host" : " hosts"))
-                        .hosts++;
+                                .hosts +=
+                        wanted.hostsPerLaunch();
             }
         }
     }
@@ -148,7 +149,7 @@ public final class Autoscaler {
                             : "it beats " + cluster.types().get(next.type()).name() + ": "
                                     + step.fill().score.edgeOver(next.score);
             Tally tally = tally(cluster.types().get(step.type()), why);
-            tally.hosts++;
+            tally.hosts += cluster.types().get(step.type()).hostsPerLaunch();
             Set<Backlog.Shape> shapes = credited.computeIfAbsent(tally, key -> new HashSet<>());
             packing.takenBy(step.fill())
                     .filter(request -> shapes.add(request.shape()))

@@ -1,9 +1,13 @@
 package dev.berth.engine.autoscale;
 
+import dev.berth.engine.cluster.NodeType;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The outcome of one round.
@@ -20,6 +24,35 @@ public record Decision(
      * @param why why this type beat the next
      */
     public record Launch(String type, int hosts, List<String> workloads, String why) {}
+
+    /** The hosts that groups ask for by their replica counts, which KubeRay starts with or without an autoscaler. */
+    public static Decision ofReplicas(List<NodeType> types) {
+        List<Launch> reasons = types.stream()
+                .filter(type -> type.starting() > 0)
+                .map(type -> new Launch(
+                        type.name(),
+                        (int) type.starting(),
+                        List.of(),
+                        "its replicas are asked for, and have not started yet"))
+                .toList();
+        return new Decision(
+                reasons.stream().collect(Collectors.toMap(Launch::type, Launch::hosts, Integer::sum, TreeMap::new)),
+                reasons,
+                List.of(),
+                Set.of());
+    }
+
+    public int hosts() {
+        return launch.values().stream().mapToInt(hosts -> hosts).sum();
+    }
+
+    /** This decision with the launches of an earlier one. */
+    public Decision after(Decision earlier) {
+        Map<String, Integer> all = new TreeMap<>(earlier.launch);
+        launch.forEach((type, hosts) -> all.merge(type, hosts, Integer::sum));
+        return new Decision(
+                all, Stream.concat(earlier.reasons.stream(), reasons.stream()).toList(), terminate, infeasible);
+    }
 
     /** This decision without the termination of some nodes. */
     public Decision sparing(Predicate<String> spared) {

@@ -4,6 +4,7 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ final class Hosts {
     private final long[] room;
     private final int[] counts;
     private final List<Slot> fresh;
+    private final boolean limited;
     private long clusterRoom;
 
     /** @param limited false to ask what the autoscaler would do if no limit held */
@@ -25,15 +27,20 @@ final class Hosts {
         this.fleet = fleet;
         types = cluster.types();
         counts = types.stream().mapToInt(type -> fleet.aliveOfType(type.name())).toArray();
+        this.limited = limited;
+        long workers = fleet.workers();
         room = new long[types.size()];
         for (int at = 0; at < room.length; at++) {
             NodeType type = types.get(at);
             long left =
                     limited ? type.maxWorkers() + (fleet.isHeadType(type.name()) ? 1 : 0) - counts[at] : Limits.NODES;
-            room[at] = mayLaunch.test(type) ? left : 0;
+            room[at] = mayLaunch.test(type) ? left / type.hostsPerLaunch() : 0;
+            // The autoscaler counts what one launch brings as one worker.
+            workers -= counts[at] - counts[at] / type.hostsPerLaunch();
         }
         Long limit = limited ? cluster.maxWorkers() : null;
-        clusterRoom = Math.min(Limits.NODES, limit == null ? Long.MAX_VALUE : limit) - fleet.workers();
+        // One past Berth's own limit, so that a plan which needs more is refused rather than called impossible.
+        clusterRoom = Math.min(Limits.NODES + 1, limit == null ? Long.MAX_VALUE : limit) - workers;
         fresh = types.stream()
                 .map(type -> new Slot(fleet.emptyCapacity(type.resources())))
                 .toList();
@@ -72,9 +79,19 @@ final class Hosts {
         return host < fleet.size() ? -1 : plannedTypes.get(host - fleet.size());
     }
 
+    /** Refuses the input if so many more hosts, the last of this type, would pass Berth's own limit. */
+    void checkSize(long more, int type) {
+        if (limited && fleet.workers() + plannedTypes.size() + more > Limits.NODES) {
+            throw types.get(type)
+                    .origin()
+                    .refuse("The autoscaler would bring the cluster past " + Limits.NODES + " nodes with "
+                            + Value.quote(types.get(type).name()) + ", the most that Berth takes.");
+        }
+    }
+
     int plan(int type) {
         plannedTypes.add(type);
-        counts[type]++;
+        counts[type] += types.get(type).hostsPerLaunch();
         room[type]--;
         clusterRoom--;
         return size() - 1;
@@ -82,7 +99,8 @@ final class Hosts {
 
     Map<String, Integer> planned() {
         Map<String, Integer> launch = new TreeMap<>();
-        plannedTypes.forEach(type -> launch.merge(types.get(type).name(), 1, Integer::sum));
+        plannedTypes.forEach(
+                type -> launch.merge(types.get(type).name(), types.get(type).hostsPerLaunch(), Integer::sum));
         return launch;
     }
 }

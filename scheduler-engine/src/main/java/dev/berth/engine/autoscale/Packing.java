@@ -204,6 +204,10 @@ final class Packing {
             queue.remove();
             Candidate winner = best.candidate;
             boolean fresh = winner.type >= 0;
+            if (fresh) {
+                ledger.hosts.checkSize(
+                        (step + 1) * ledger.hosts.types().get(winner.type).hostsPerLaunch(), winner.type);
+            }
             steps.add(new Step(fresh ? -1 : winner.hosts.remove(), winner.type, best, fresh ? peek() : null));
             if (fresh ? --winner.launchable > 0 : !winner.hosts.isEmpty()) {
                 // A type that was just used goes to the end of the list.

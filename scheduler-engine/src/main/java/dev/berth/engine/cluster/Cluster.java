@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param maxWorkers the cluster's limit in hosts, without the head
  * @param stuckLaunches what a live autoscaler says of nodes that are pending or failed to start
+ * @param suspendedBy the switch that keeps every node from running, if one is on
  * @param origin the mapping that configures scaling: a scenario's {@code cluster}, a manifest's spec or a launcher file
  */
 public record Cluster(
@@ -29,9 +30,10 @@ public record Cluster(
         List<RayNode> nodes,
         Unknowns unknown,
         List<String> stuckLaunches,
+        @Nullable Value suspendedBy,
         @Nullable Value origin) {
     public static final Cluster EMPTY =
-            new Cluster(null, Scaling.V2, null, null, List.of(), List.of(), Unknowns.NONE, List.of(), null);
+            new Cluster(null, Scaling.V2, null, null, List.of(), List.of(), Unknowns.NONE, List.of(), null, null);
     private static final Pattern VERSION = Pattern.compile("(\\d{1,3})\\.(\\d{1,3}).*");
 
     /** Which autoscaler runs. Version 1 is blind to labels. */
@@ -95,6 +97,7 @@ public record Cluster(
                 otherNodes,
                 unknown,
                 stuckLaunches,
+                suspendedBy,
                 origin);
     }
 }

@@ -3,8 +3,10 @@ package dev.berth.engine.cluster;
 import dev.berth.engine.source.Value;
 import dev.berth.engine.tpu.Generation;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The parts of a KubeRay head or worker group that decide what its nodes are. */
@@ -12,6 +14,11 @@ public record KubeGroup(Value spec) {
     public static final String TPU_ACCELERATOR = "cloud.google.com/gke-tpu-accelerator";
     public static final String TPU_TOPOLOGY = "cloud.google.com/gke-tpu-topology";
     public static final String GPU_ACCELERATOR = "cloud.google.com/gke-accelerator";
+
+    private static final Pattern INTEGER = Pattern.compile("\\s*+[-+]?\\d[\\d_]*+\\s*+");
+    /** The autoscaler drops the first and the last character, whatever they are. */
+    private static final Pattern QUOTED_INTEGERS = Pattern.compile(
+            "(?s).\\s*+\\{(?:\\s*+\"[^\"]*+\"\\s*+:\\s*+-?\\d++\\s*+(?:,(?=\\s*+\")|(?=})))*+\\s*+}\\s*.");
 
     /** Only the first container counts. */
     public Value container() {
@@ -54,6 +61,25 @@ public record KubeGroup(Value spec) {
                 .flatMap(kind -> container().entriesAt("resources", kind).stream())
                 .filter(entry -> name.test(entry.key()) && !entry.isNull() && entry.amount() > 0)
                 .findFirst();
+    }
+
+    /** The start parameters that the autoscaler needs and cannot read: it takes only integers, and JSON inside quotes. */
+    public Stream<Value> paramsUnreadByAutoscaler() {
+        Stream<Value> figures = Stream.of(
+                        Map.entry("num-cpus", Resources.CPU),
+                        Map.entry("num-gpus", Resources.GPU),
+                        Map.entry("memory", Resources.MEMORY))
+                .filter(param -> !spec.has("resources", param.getValue()))
+                .flatMap(param -> startParam(param.getKey()).stream())
+                .filter(param -> !INTEGER.matcher(param.text()).matches());
+        return Stream.concat(
+                figures,
+                startParam("resources")
+                        .filter(json -> spec.entriesAt("resources").isEmpty()
+                                && !QUOTED_INTEGERS
+                                        .matcher(json.text().replace("\\", ""))
+                                        .matches())
+                        .stream());
     }
 
     /** The GKE accelerator, if the group has both TPU selectors and the autoscaler's table lacks it. */

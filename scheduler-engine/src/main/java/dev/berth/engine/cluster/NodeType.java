@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param minWorkers in hosts
  * @param maxWorkers in hosts, without the head
+ * @param starting the hosts that the group's {@code replicas} ask for, and that do not run yet
+ * @param hostsPerLaunch the hosts that come of each node that the autoscaler asks for: a slice's under {@code ray up}
  * @param started what a started node has beyond the declaration
  * @param origin the group, or the entry under {@code node_types}
  */
@@ -23,12 +25,19 @@ public record NodeType(
         Map<String, String> labels,
         long minWorkers,
         long maxWorkers,
+        long starting,
         int hostsPerReplica,
+        int hostsPerLaunch,
         @Nullable Double idleTimeoutSeconds,
         Started started,
         Value origin) {
-    /** What Ray detects on a started node, and what cannot be known before one starts. */
-    public record Started(@Nullable SliceShape tpu, Map<String, String> labels, Unknowns unknown) {}
+    /**
+     * What Ray detects on a started node, and what cannot be known before one starts.
+     *
+     * @param resources those that differ from the declared ones; 0 for one that a started node lacks
+     */
+    public record Started(
+            @Nullable SliceShape tpu, Resources resources, Map<String, String> labels, Unknowns unknown) {}
 
     /** Whether this is a group of a KubeRay manifest, whose bounds count replicas. */
     public boolean isKubeGroup() {
@@ -40,6 +49,7 @@ public record NodeType(
         KubeGroup group = new KubeGroup(origin);
         return isKubeGroup()
                 && (group.cpu().isEmpty()
+                        || group.paramsUnreadByAutoscaler().findAny().isPresent()
                         || (resources.names(Resources.TPU)
                                 && group.tpuUnknownToAutoscaler().isPresent()));
     }
@@ -101,6 +111,9 @@ public record NodeType(
 
     public Resources startedResources(int replica, int host) {
         SliceShape tpu = started.tpu;
+        Resources resources = started.resources.isEmpty()
+                ? this.resources
+                : this.resources.overlaid(started.resources).positive();
         if (tpu == null) {
             String detected = started.labels.get(Labels.ACCELERATOR_TYPE);
             return detected != null && resources.hasAccelerator()
@@ -115,8 +128,18 @@ public record NodeType(
         return host == 0 ? own.with(tpu.headResource(), 1) : own;
     }
 
-    public NodeType withStarted(Started other) {
+    public NodeType with(Started other, long startingHosts) {
         return new NodeType(
-                name, resources, labels, minWorkers, maxWorkers, hostsPerReplica, idleTimeoutSeconds, other, origin);
+                name,
+                resources,
+                labels,
+                minWorkers,
+                maxWorkers,
+                startingHosts,
+                hostsPerReplica,
+                hostsPerLaunch,
+                idleTimeoutSeconds,
+                other,
+                origin);
     }
 }

@@ -50,6 +50,11 @@ public record RayNode(
         return selector.clauses().stream().allMatch(this::passes);
     }
 
+    public RayNode offering(String resource) {
+        return new RayNode(
+                id, type, head, resources.withDefault(resource, 1), available, labels, idleSeconds, unknown, origin);
+    }
+
     /** This node once work that holds {@code share} of it has ended. */
     public RayNode releasing(Resources share) {
         Map<String, Double> free = new LinkedHashMap<>(available.amounts());

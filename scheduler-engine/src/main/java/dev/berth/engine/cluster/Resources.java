@@ -17,13 +17,17 @@ public final class Resources {
     public static final String TPU = "TPU";
     public static final String MEMORY = "memory";
     public static final String OBJECT_STORE = "object_store_memory";
+    public static final String NEURON_CORES = "neuron_cores";
+    /** Every head has 1 of this, undeclared. */
+    public static final String HEAD = "node:__internal_head__";
+
     public static final String ACCELERATOR_PREFIX = "accelerator_type:";
     /** Starts the name of a resource of which every node has 1, undeclared; Serve's cap on replicas a node uses it. */
     public static final String HIDDEN_PREFIX = "node:__internal_implicit_resource_";
     /** The share of its {@code accelerator_type:} resource that Ray asks for. */
     public static final double ACCELERATOR_SHARE = 0.001;
     /** The resources that come in devices of size 1. */
-    public static final List<String> DEVICES = List.of(GPU, TPU, "neuron_cores", "NPU", "HPU", "RBLN");
+    public static final List<String> DEVICES = List.of(GPU, TPU, NEURON_CORES, "NPU", "HPU", "RBLN");
     /** Ray counts in ten-thousandths. */
     public static final long UNIT = 10_000;
 

@@ -22,6 +22,9 @@ public record Unknowns(Set<String> fields) {
     public static final String ACTOR_OPTIONS = "ray_actor_options";
     public static final String REPLICAS = "num_replicas";
     public static final String DEPLOYMENTS = "deployments";
+    /** What the program of a job or a Serve application asks for once it runs. */
+    public static final String CODE = "code";
+
     public static final String FALLBACKS = "fallback_strategy";
     public static final String STRATEGY = "strategy";
     public static final String SELECTORS = "bundle_label_selectors";

@@ -13,6 +13,7 @@ import dev.berth.engine.workload.Workload;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
  *
  * @param scenario as it was read, before the options took any node away
  * @param doubts by workload, why its result is not certain
+ * @param worstByChance by workload, its worst status over the ways in which Ray's ties were tried
  */
 public record Analysis(
         Scenario scenario,
@@ -29,7 +31,8 @@ public record Analysis(
         Catalog catalog,
         List<Finding> findings,
         Map<String, List<String>> doubts,
-        Map<String, ServeMaximum> maximums) {
+        Map<String, ServeMaximum> maximums,
+        Map<String, Status> worstByChance) {
     /** Scenario size times the deployments whose maximum is tried. */
     private static final int MAXIMUM_EFFORT = 20_000;
 
@@ -38,7 +41,7 @@ public record Analysis(
         Evidence evidence = new Evidence(plan);
         List<Finding> findings = Findings.of(evidence);
         TieDependent ties = new TieDependent(scenario, plan);
-        Doubts unknowns = new Doubts(evidence);
+        Doubts unknowns = new Doubts(evidence, findings);
         Map<String, List<String>> doubts = new HashMap<>();
         Map<String, ServeMaximum> maximums = new HashMap<>();
         long mostMaximums = MAXIMUM_EFFORT / Math.max(1, scenario.size());
@@ -49,16 +52,17 @@ public record Analysis(
                     outcome.name(),
                     Stream.concat(ties.doubt(outcome).stream(), unknowns.of(outcome).stream())
                             .toList());
-            if (maximums.size() < mostMaximums) {
-                ServeMaximum.of(scenario, options, outcome).ifPresent(maximum -> {
-                    maximums.put(outcome.name(), maximum);
-                    maximum.finding(workload)
-                            .filter(finding -> !scenario.cluster().unknown().has(Unknowns.NODE_TYPES))
-                            .ifPresent(finding -> Findings.add(findings, workload, finding));
-                });
+            if (ServeMaximum.applies(outcome)) {
+                Optional<ServeMaximum> maximum =
+                        mostMaximums-- > 0 ? ServeMaximum.of(scenario, options, outcome) : Optional.empty();
+                maximum.ifPresent(found -> maximums.put(outcome.name(), found));
+                (maximum.isPresent() ? maximum.get().finding(workload) : Optional.of(ServeMaximum.unchecked(workload)))
+                        .filter(finding -> !scenario.cluster().unknown().has(Unknowns.NODE_TYPES))
+                        .ifPresent(finding -> Findings.add(findings, workload, finding));
             }
         }
-        return new Analysis(scenario, plan, evidence.catalog, Findings.sorted(findings), doubts, maximums);
+        return new Analysis(
+                scenario, plan, evidence.catalog, Findings.sorted(findings), doubts, maximums, ties.worst(plan));
     }
 
     public List<String> doubtsOf(String workload) {

@@ -18,13 +18,21 @@ record Bounds(NodeType type) {
     /** The figure to write for at least this many hosts, in whole replicas. */
     long figure(long hosts) {
         long replicas = (hosts + type.hostsPerReplica() - 1) / type.hostsPerReplica();
-        return type.isKubeGroup() ? replicas : replicas * type.hostsPerReplica();
+        return type.isKubeGroup() || (type.hostsPerLaunch() > 1 && type.origin().has("node_config"))
+                ? replicas
+                : replicas * type.hostsPerReplica();
     }
 
     Remedy raiseMax(long hosts) {
-        return Remedy.of(
-                "Set " + maxKey() + " of " + type.name() + " to " + figure(hosts),
-                () -> Edits.put(type.origin(), maxKey(), figure(hosts)));
+        return set(Map.of(maxKey(), figure(hosts)));
+    }
+
+    /** Gives some keys of this type alone one figure. */
+    Remedy set(Map<String, Long> figures) {
+        return new Remedy(
+                "Set " + String.join(" and ", figures.keySet()) + " of " + type.name() + " to "
+                        + figures.values().iterator().next(),
+                () -> Edits.confinedTo(type.origin(), Edits.putAll(type.origin(), figures)));
     }
 
     Remedy raiseMin(long hosts) {
@@ -32,8 +40,6 @@ record Bounds(NodeType type) {
         if (figure(hosts) > figure(type.maxWorkers())) {
             figures.put(maxKey(), figure(hosts));
         }
-        return new Remedy(
-                "Set " + String.join(" and ", figures.keySet()) + " of " + type.name() + " to " + figure(hosts),
-                () -> Edits.putAll(type.origin(), figures));
+        return set(figures);
     }
 }

@@ -1,8 +1,10 @@
 package dev.berth.engine.explain;
 
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.Unseen;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds why a workload does not run: the first rule that holds is the cause, and the later ones would be its consequences. */
 final class Causes {
@@ -17,7 +20,11 @@ final class Causes {
 
     static List<Finding> find(Evidence evidence, Outcome outcome) {
         Workload workload = outcome.workload();
-        if (outcome.status() == Status.WAITING) {
+        Optional<Finding> outOfSight = outOfSight(evidence.cluster, workload, outcome.unseen());
+        if (outOfSight.isPresent()) {
+            return List.of(outOfSight.get());
+        }
+        if (outcome.status() == Status.WAITING && !outcome.strandsActor()) {
             Optional<Finding> exact = GpuFragments.find(outcome).or(() -> GreedyMiss.find(evidence, outcome));
             return exact.map(List::of)
                     .orElseGet(() -> Stream.concat(
@@ -39,9 +46,20 @@ final class Causes {
                 .orElseGet(() -> NotEnoughNodes.find(evidence, outcome)));
     }
 
+    /** What makes every other cause moot, or unknowable. */
+    static Optional<Finding> outOfSight(Cluster cluster, Workload workload, @Nullable Unseen unseen) {
+        return Suspended.find(cluster, workload)
+                .or(() -> Optional.ofNullable(unseen)
+                        .map(room -> room.node() == null
+                                ? IncompleteSnapshot.hides(workload)
+                                : UnknownResources.hides(workload, room.node(), room.resource())));
+    }
+
     static boolean isMisread(Workload workload) {
-        return !workload.ignore().contains(Rule.SELECTOR_SPACE.id())
-                && workload.clauses().stream().anyMatch(SelectorSpace::isMisread);
+        return workload.clauses().stream()
+                .anyMatch(clause ->
+                        (SelectorSpace.isMisread(clause) && !workload.ignore().contains(Rule.SELECTOR_SPACE.id()))
+                                || YamlTyping.isMistyped(clause));
     }
 
     /** What keeps every choice of a workload from any node that exists or could. It needs no placement. */

@@ -22,7 +22,12 @@ final class Doubts {
     private final Evidence evidence;
     private final List<RayNode> withUnknowns;
 
-    Doubts(Evidence evidence) {
+    private final boolean clusterRefused;
+
+    Doubts(Evidence evidence, List<Finding> findings) {
+        clusterRefused = findings.stream()
+                .anyMatch(each -> each.workload() == null
+                        && (each.rule() == Rule.OPERATOR_REJECTS || each.rule() == Rule.YAML_TYPING));
         this.evidence = evidence;
         withUnknowns = evidence.catalog
                 .matching(Selector.ANY)
@@ -35,6 +40,11 @@ final class Doubts {
         List<String> doubts = new ArrayList<>();
         if (!workload.unknown().isEmpty() && !(workload.live() && outcome.status() == Status.PLACED)) {
             doubts.add("its " + Words.list(workload.unknown().fields(), 4) + " could not be seen");
+        }
+        if (outcome.status().runs()
+                && !workload.live()
+                && (clusterRefused || workload.clauses().stream().anyMatch(YamlTyping::isMistyped))) {
+            doubts.add("its files are refused or misread as they stand");
         }
         List<Bundle> needs =
                 workload.demand().needs().stream().flatMap(List::stream).toList();
@@ -52,6 +62,9 @@ final class Doubts {
         Cluster cluster = evidence.cluster;
         if (cluster.unknown().has(Unknowns.NODE_TYPES)) {
             doubts.add("the node types are unknown, so scale-up is too");
+        }
+        if (evidence.plan.gaveUp() && !outcome.status().runs()) {
+            doubts.add("the autoscaler goes on launching without placing it, and Berth stopped following");
         }
         if (cluster.unknown().has(Unknowns.NODES)) {
             doubts.add("the list of nodes is incomplete");

@@ -7,6 +7,8 @@ import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Unseen;
+import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -14,7 +16,9 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Runs the rules. */
@@ -26,22 +30,23 @@ public final class Findings {
         Catalog catalog = Catalog.of(scenario);
         List<Finding> findings =
                 ofCluster(scenario, Slice.among(scenario.cluster().nodes()), List.of());
+        Function<Demand, Optional<Unseen>> unseen = Unseen.in(scenario.cluster());
         for (Workload workload : scenario.workloads()) {
             List<Finding> own = asWritten(catalog, workload, false, true);
             if (!scenario.cluster().isEmpty() && !Causes.isMisread(workload)) {
-                TpuHostSize.find(catalog, workload)
-                        .or(() -> Causes.obstacle(catalog, workload))
-                        .map(cause -> hedged(scenario, cause))
+                Suspended.find(scenario.cluster(), workload)
+                        .or(() -> TpuHostSize.find(catalog, workload)
+                                .or(() -> Causes.obstacle(catalog, workload))
+                                .map(cause -> Causes.outOfSight(
+                                                scenario.cluster(),
+                                                workload,
+                                                unseen.apply(workload.demand()).orElse(null))
+                                        .orElse(hedged(scenario, cause))))
                         .ifPresent(own::add);
             }
             own.forEach(finding -> add(findings, workload, finding));
         }
         return sorted(findings);
-    }
-
-    /** The findings of one plan, without those that take further plans. */
-    public static List<Finding> of(Plan plan) {
-        return sorted(of(new Evidence(plan)));
     }
 
     static List<Finding> of(Evidence evidence) {
@@ -99,6 +104,7 @@ public final class Findings {
         List<Finding> findings = new ArrayList<>();
         SelectorSpace.find(workload).forEach(findings::add);
         MisspeltKey.find(workload).forEach(findings::add);
+        YamlTyping.find(workload).forEach(findings::add);
         if (!scenario.cluster().isEmpty()) {
             NegationUnknownKey.find(catalog, workload).forEach(findings::add);
         }
@@ -123,7 +129,6 @@ public final class Findings {
                 misshapen.add(type.name());
             });
             Stream.of(
-                            OperatorRejects.find(type),
                             ResourceCase.find(type),
                             TpuHeadName.find(cluster, type).stream(),
                             UnknownResources.find(type).stream())
@@ -133,6 +138,11 @@ public final class Findings {
                 .filter(slice -> !misshapen.contains(slice.hosts().get(0).type()))
                 .toList();
         Stream.of(
+                        OperatorRejects.find(cluster),
+                        YamlTyping.find(cluster),
+                        Suspended.find(cluster, null)
+                                .filter(idle -> scenario.workloads().isEmpty())
+                                .stream(),
                         AutoscalerConfig.find(scenario),
                         MisspeltKey.find(cluster),
                         BrokenSlice.find(cluster, wellDeclared, terminated),

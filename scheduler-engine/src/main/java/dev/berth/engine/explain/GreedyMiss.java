@@ -37,6 +37,7 @@ final class GreedyMiss {
         this.fleet = fleet;
         this.gang = gang;
         nodes = new int[gang.bundles().size()];
+        steps = nodes.length > MOST_BUNDLES ? MOST_STEPS : 0;
         order = IntStream.range(0, nodes.length)
                 .boxed()
                 .sorted(Comparator.comparingInt(
@@ -45,16 +46,30 @@ final class GreedyMiss {
     }
 
     static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+        return search(evidence, outcome)
+                .filter(search -> search.assign(0))
+                .map(search -> search.finding(outcome.workload()));
+    }
+
+    /** A sentence for another cause, if the search for an assignment gave up; else nothing. */
+    static String unsearched(Evidence evidence, Outcome outcome) {
+        return search(evidence, outcome)
+                        .filter(search -> !search.assign(0) && search.steps >= MOST_STEPS)
+                        .isPresent()
+                ? "Another order of the bundles may fit: Berth's search for one spent its budget."
+                : "";
+    }
+
+    private static Optional<GreedyMiss> search(Evidence evidence, Outcome outcome) {
         // Greedy is exact where all bundles are equal, or count as one.
-        if (!(outcome.workload().demand() instanceof Demand.Gangs gangs)
-                || gangs.primary().needs().size() < 2
-                || gangs.primary().bundles().size() > MOST_BUNDLES) {
-            return Optional.empty();
-        }
-        GreedyMiss search = new GreedyMiss(
-                outcome.status() == Status.INFEASIBLE && gangs.copies() == 1 ? evidence.emptied() : evidence.fleet(),
-                gangs.primary());
-        return search.assign(0) ? Optional.of(search.finding(outcome.workload())) : Optional.empty();
+        return outcome.workload().demand() instanceof Demand.Gangs gangs
+                        && gangs.primary().needs().size() > 1
+                ? Optional.of(new GreedyMiss(
+                        outcome.status() == Status.INFEASIBLE && gangs.copies() == 1
+                                ? evidence.emptied()
+                                : evidence.fleet(),
+                        gangs.primary()))
+                : Optional.empty();
     }
 
     private boolean assign(int depth) {

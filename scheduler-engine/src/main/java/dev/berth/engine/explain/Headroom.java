@@ -8,6 +8,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.Units;
+import dev.berth.engine.source.InputException;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.Scenario;
@@ -36,7 +37,7 @@ public record Headroom(int now, int withScaleUp, int most) {
     private static final int MOST_UNITS = 10_000;
     private static final int MOST_SLICES = 64;
 
-    /** Empty for {@code request_resources}, which reserves nothing. */
+    /** Empty for {@code request_resources}, which reserves nothing, and where counting would pass one of Berth's limits. */
     public static Optional<Headroom> of(Scenario scenario, PlanOptions options, Workload workload) {
         if (workload.demand() instanceof Demand.Floor
                 || workload.demand().needs().get(0).isEmpty()) {
@@ -48,8 +49,12 @@ public record Headroom(int now, int withScaleUp, int most) {
                 new PlanOptions(false, options.without(), options.unavailable(), options.cancelled()),
                 workload,
                 most);
-        return Optional.of(new Headroom(
-                now, options.scales(scenario.cluster()) ? more(scenario, options, workload, most) : now, most));
+        try {
+            return Optional.of(new Headroom(
+                    now, options.scales(scenario.cluster()) ? more(scenario, options, workload, most) : now, most));
+        } catch (InputException pastALimit) {
+            return Optional.empty();
+        }
     }
 
     static int most(Workload workload) {
@@ -59,6 +64,7 @@ public record Headroom(int now, int withScaleUp, int most) {
                 : workload.demand() instanceof Demand.Slices ? MOST_SLICES : MOST_UNITS;
     }
 
+    /** Throws {@link InputException} if the larger plan passes one of Berth's limits. */
     static int more(Scenario scenario, PlanOptions options, Workload workload, int most) {
         Demand demand = workload.demand();
         List<Demand> extra = demand instanceof Demand.Singles singles

@@ -1,11 +1,13 @@
 package dev.berth.engine.explain;
 
+import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.source.Value;
+import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +45,13 @@ final class IncompleteSnapshot {
                                     + " is unknown, so Berth counts nothing as free there. Read the cluster again in a few seconds."));
         }
         return findings.stream();
+    }
+
+    static Finding hides(Workload workload) {
+        return Rule.INCOMPLETE_SNAPSHOT.error(
+                workload.place(),
+                "Berth cannot tell whether " + code(workload.name())
+                        + " runs: it fits none of the nodes that Ray listed, and that list was cut short. Read the cluster again.");
     }
 
     /** A key of the snapshot's own {@code cluster}, which may be in another file than the node types. */

@@ -28,7 +28,8 @@ final class MaxWorkers {
             long hosts = (long) evidence.fleet().aliveOfType(type.name())
                     - (evidence.fleet().isHeadType(type.name()) ? 1 : 0)
                     + more;
-            workers += more;
+            // What one launch brings is one worker to the cluster's limit.
+            workers += more - (hosts - hosts / type.hostsPerLaunch());
             if (more > 0 && hosts > type.maxWorkers()) {
                 Bounds bounds = new Bounds(type);
                 limits.add(code(bounds.maxKey()) + " of " + code(type.name()) + " is "

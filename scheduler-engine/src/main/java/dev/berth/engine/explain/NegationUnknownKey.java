@@ -2,6 +2,7 @@ package dev.berth.engine.explain;
 
 import static dev.berth.engine.source.Words.code;
 
+import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.format.SelectorEdits;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.source.Spelling;
@@ -19,6 +20,7 @@ final class NegationUnknownKey {
                 .distinct()
                 .filter(clause -> !catalog.nodes().labelKeys().contains(clause.key())
                         && !catalog.started().labelKeys().contains(clause.key())
+                        && !catalog.scenario().cluster().unknown().has(Unknowns.NODES)
                         && !catalog.scenario().cluster().hasUnknownLabel(clause.key()))
                 .map(clause -> {
                     Optional<String> near = Spelling.nearest(clause.key(), catalog.keys());

@@ -8,7 +8,6 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.source.Edits;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
@@ -37,10 +36,12 @@ final class NotEnoughNodes {
                         .min(Comparator.comparingInt(
                                 need -> evidence.fleet().feasible(need).cardinality()))
                         .orElseThrow();
-        Finding finding = Rule.NOT_ENOUGH_NODES.error(
-                workload.place(),
-                Phrases.cannotRun(workload) + shortfall(evidence.fleet(), workload, bundle) + ". "
-                        + whyNoMore(evidence, bundle));
+        Finding finding = Rule.NOT_ENOUGH_NODES
+                .error(
+                        workload.place(),
+                        Phrases.cannotRun(workload) + shortfall(evidence.fleet(), workload, bundle) + ". "
+                                + whyNoMore(evidence, bundle))
+                .adding(GreedyMiss.unsearched(evidence, outcome));
         boolean fixedSize = evidence.cluster.scaling() == Cluster.Scaling.NONE;
         return evidence.catalog.started().feasible(bundle).stream()
                 .mapToObj(node ->
@@ -109,6 +110,11 @@ final class NotEnoughNodes {
             return "Only " + codes(types, 3)
                     + " could add one, and that is out of stock. Widen the selector, or add a fallback.";
         }
+        if (evidence.catalog.types().stream()
+                .filter(type -> types.contains(type.name()))
+                .allMatch(type -> evidence.fleet().aliveOfType(type.name()) >= type.maxWorkers())) {
+            return "No more of " + codes(types, 3) + " may launch: ask for fewer, or raise the maximum.";
+        }
         return "The autoscaler counts sums and declared labels, and adds no node that helps. Raise the minimum of "
                 + codes(types, 3) + ".";
     }
@@ -121,8 +127,6 @@ final class NotEnoughNodes {
         if (figure * type.hostsPerReplica() > type.maxWorkers()) {
             figures.put("maxReplicas", figure);
         }
-        return new Remedy(
-                "Set " + String.join(" and ", figures.keySet()) + " of " + type.name() + " to " + figure,
-                () -> Edits.putAll(type.origin(), figures));
+        return new Bounds(type).set(figures);
     }
 }

@@ -28,6 +28,22 @@ final class NotInRay {
                                     + ", or drops it from a config file. Berth plans " + code(workload.name())
                                     + " as designed, and a push sends the alternative that the plan chose. In your own code, pass that one alone."));
         }
+        Value llm = origin.key().equals("deployment_config") ? origin.parent() : origin;
+        if (workload.spec() instanceof ServeDeployment deployment
+                && llm != null
+                && llm.isMapping()
+                && llm.has("model_loading_config")
+                && !llm.has("experimental_configs", "dp_size_per_node")
+                && (deployment.deployment().startsWith("DPServer:")
+                        || (!deployment.deployment().startsWith("LLMServer:")
+                                && llm.find("engine_kwargs", "data_parallel_size")
+                                        .filter(size -> size.number() > 1)
+                                        .isPresent()))) {
+            return Optional.of(
+                    Rule.NOT_IN_RAY.error(
+                            llm.nearest("engine_kwargs", "data_parallel_size"),
+                            "Ray 2.54 refuses a data-parallel model without `experimental_configs.dp_size_per_node`. Set it to the ranks that one node holds."));
+        }
         return origin.isMapping() && workload.spec() instanceof Train
                 ? origin.find("bundle_label_selector")
                         .map(at -> Rule.NOT_IN_RAY

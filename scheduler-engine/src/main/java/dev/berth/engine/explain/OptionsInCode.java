@@ -3,14 +3,25 @@ package dev.berth.engine.explain;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.Workload;
 import java.util.Optional;
 
-/** A Serve config that leaves things to code. */
+/** A job or a Serve config that leaves things to code. */
 final class OptionsInCode {
     private OptionsInCode() {}
 
     static Optional<Finding> find(Workload workload) {
+        if (workload.unknown().has(Unknowns.CODE) && !workload.unknown().has(Unknowns.ACTOR_OPTIONS)) {
+            return Optional.of(
+                    Rule.OPTIONS_IN_CODE.warning(
+                            workload.place(),
+                            workload.spec() instanceof Job
+                                    ? "Only the entrypoint of " + code(workload.name())
+                                            + " is planned: the tasks, actors and groups that it starts are in code that Berth has not read. List them as workloads."
+                                    : "The application of " + code(workload.name())
+                                            + " is in code that Berth has not read, which may hold more deployments and options than the config lists. Plan against the live cluster."));
+        }
         if (workload.unknown().has(Unknowns.DEPLOYMENTS)) {
             return Optional.of(
                     Rule.OPTIONS_IN_CODE.warning(

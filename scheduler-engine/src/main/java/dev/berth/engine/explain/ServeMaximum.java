@@ -1,9 +1,11 @@
 package dev.berth.engine.explain;
 
 import static dev.berth.engine.source.Words.code;
+import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
@@ -26,20 +28,34 @@ public record ServeMaximum(int replicas, int reachable) {
                 : "only " + reachable + " of its maximum of " + replicas + " fit";
     }
 
-    /** Empty unless the deployment autoscales and runs, or if its maximum is past what {@link Headroom} counts. */
+    static boolean applies(Outcome outcome) {
+        return outcome.workload().spec() instanceof ServeDeployment deployment
+                && deployment.autoscaling() != null
+                && outcome.status().runs();
+    }
+
+    /** Empty if the maximum is past what {@link Headroom} counts. */
     static Optional<ServeMaximum> of(Scenario scenario, PlanOptions options, Outcome outcome) {
-        if (!(outcome.workload().spec() instanceof ServeDeployment deployment)
-                || deployment.autoscaling() == null
-                || !outcome.status().runs()) {
+        ServeDeployment deployment = (ServeDeployment) outcome.workload().spec();
+        int max = requireNonNull(deployment.autoscaling()).max();
+        int asked = Math.min(max - deployment.replicas(), Headroom.most(outcome.workload()));
+        try {
+            int reachable = deployment.replicas()
+                    + (asked <= 0 ? 0 : Headroom.more(scenario, options, outcome.workload(), asked));
+            return reachable == deployment.replicas() + asked && reachable < max
+                    ? Optional.empty()
+                    : Optional.of(new ServeMaximum(max, reachable));
+        } catch (InputException pastALimit) {
             return Optional.empty();
         }
-        int max = deployment.autoscaling().max();
-        int asked = Math.min(max - deployment.replicas(), Headroom.most(outcome.workload()));
-        int reachable =
-                deployment.replicas() + (asked <= 0 ? 0 : Headroom.more(scenario, options, outcome.workload(), asked));
-        return reachable == deployment.replicas() + asked && reachable < max
-                ? Optional.empty()
-                : Optional.of(new ServeMaximum(max, reachable));
+    }
+
+    static Finding unchecked(Workload workload) {
+        return Rule.SERVE_MAXIMUM.finding(
+                Severity.INFO,
+                workload.place(),
+                "Whether the maximum of " + code(workload.name())
+                        + " fits is unknown: Berth's budget for that search is spent. Plan it with that many replicas.");
     }
 
     Optional<Finding> finding(Workload workload) {

@@ -9,10 +9,12 @@ import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Scenario;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 
 /** Plans again with Ray's chance choices falling otherwise, and notes what changes. */
 final class TieDependent {
@@ -43,6 +45,14 @@ final class TieDependent {
                 }
             }
         }
+    }
+
+    Map<String, Status> worst(Plan plan) {
+        Map<String, Status> worst = new HashMap<>(otherStatus);
+        plan.outcomes()
+                .forEach(outcome ->
+                        worst.merge(outcome.name(), outcome.status(), BinaryOperator.maxBy(Comparator.naturalOrder())));
+        return worst;
     }
 
     Optional<Finding> find(Outcome outcome) {

@@ -4,10 +4,10 @@ import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.source.Edits;
 import dev.berth.engine.source.Quantity;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.SliceShape;
+import java.util.Map;
 import java.util.Optional;
 
 /** A TPU group whose hosts do not add up to its topology. */
@@ -35,8 +35,6 @@ final class TopologyHosts {
                 hosts != Math.rint(hosts)
                         ? finding.adding("Correct the topology, or the chips of a host.")
                         : finding.adding("Set " + code(key) + " to " + (long) hosts + ".")
-                                .curedBy(Remedy.of(
-                                        "Set " + key + " to " + (long) hosts,
-                                        () -> Edits.put(type.origin(), key, (long) hosts))));
+                                .curedBy(new Bounds(type).set(Map.of(key, (long) hosts))));
     }
 }

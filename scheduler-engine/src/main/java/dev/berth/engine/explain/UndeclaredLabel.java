@@ -17,6 +17,7 @@ import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Edits;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Quantity;
 import dev.berth.engine.source.Value;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
@@ -64,7 +65,9 @@ final class UndeclaredLabel {
                 .filter(name -> type.resources().get(name) < need.resources().get(name))
                 .toList();
         boolean perHost = clauses.stream().anyMatch(clause -> Labels.PER_HOST.contains(clause.key()))
-                || resources.stream().anyMatch(name -> !name.startsWith(Resources.ACCELERATOR_PREFIX));
+                || resources.stream()
+                        .anyMatch(name -> !name.startsWith(Resources.ACCELERATOR_PREFIX)
+                                && !type.started().resources().names(name));
         boolean runs = outcome.status().runs();
         if (runs && perHost) {
             return Optional.empty();
@@ -159,20 +162,25 @@ final class UndeclaredLabel {
 
     private static Remedy declare(NodeType type, Map<String, String> labels, List<String> resources) {
         Map<String, Object> amounts = new LinkedHashMap<>();
-        resources.forEach(name -> amounts.put(name, type.isKubeGroup() ? "1" : 1));
+        resources.forEach(name -> {
+            Number amount = Quantity.plain(type.startedResources(0, 0).get(name));
+            amounts.put(name, type.isKubeGroup() ? amount.toString() : amount);
+        });
         List<String> added = Stream.concat(
                         labels.entrySet().stream().map(label -> label.getKey() + ": " + label.getValue()),
                         resources.stream())
                 .toList();
         return new Remedy(
                 "Declare " + Words.list(added, 3) + " on " + type.name(),
-                () -> Stream.concat(
-                                labels.isEmpty()
-                                        ? Stream.empty()
-                                        : Edits.putAllUnder(type.origin(), "labels", labels).stream(),
-                                amounts.isEmpty()
-                                        ? Stream.empty()
-                                        : Edits.putAllUnder(type.origin(), "resources", amounts).stream())
-                        .toList());
+                () -> Edits.confinedTo(
+                        type.origin(),
+                        Stream.concat(
+                                        labels.isEmpty()
+                                                ? Stream.empty()
+                                                : Edits.putAllUnder(type.origin(), "labels", labels).stream(),
+                                        amounts.isEmpty()
+                                                ? Stream.empty()
+                                                : Edits.putAllUnder(type.origin(), "resources", amounts).stream())
+                                .toList()));
     }
 }

@@ -1,12 +1,15 @@
 package dev.berth.engine.explain;
 
 import static dev.berth.engine.source.Words.code;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.workload.Workload;
 import java.util.Optional;
 
-/** A launcher node type whose resources only its cloud knows. */
+/** A node type whose resources only its cloud, or a started node, knows. */
 final class UnknownResources {
     private UnknownResources() {}
 
@@ -15,11 +18,19 @@ final class UnknownResources {
                 ? Optional.of(Rule.UNKNOWN_RESOURCES
                         .warning(
                                 type.origin(),
-                                "Only the cloud knows what a node of " + code(type.name())
-                                        + " has: the launcher looks up its instance type, and Berth asks no cloud. It counts "
+                                "Only its machine knows what a node of " + code(type.name())
+                                        + " has: the launcher looks that up, and Berth asks no cloud. It counts "
                                         + (type.resources().isEmpty() ? "nothing" : "only " + type.resources())
                                         + " there. State CPU, GPU and memory under `resources`.")
                         .about(type.name()))
                 : Optional.empty();
+    }
+
+    static Finding hides(Workload workload, RayNode node, String resource) {
+        return Rule.UNKNOWN_RESOURCES.error(
+                workload.place(),
+                "Berth cannot tell whether " + code(workload.name()) + " runs: it needs " + code(resource)
+                        + ", and how much " + code(requireNonNullElse(node.type(), node.id()))
+                        + " has is known only once it runs. State that under `resources`, or plan against the live cluster.");
     }
 }

@@ -1,13 +1,13 @@
 package dev.berth.engine.fix;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.autoscale.Decision;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Finding;
-import dev.berth.engine.explain.Findings;
 import dev.berth.engine.explain.Remedy;
 import dev.berth.engine.format.FileResolver;
 import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.plan.Planner;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
 import java.util.ArrayList;
@@ -17,14 +17,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Proves remedies, within a budget of plans. */
 public final class Fixer {
     /** A finding and the fix that was applied for it. */
     public record Applied(Finding finding, Fix fix) {}
 
-    /** The texts after every fix that could be proven, and the findings that remain in them. */
-    public record Repair(List<SourceText> sources, List<Applied> applied, List<Finding> remaining) {}
+    /**
+     * The texts after every fix that could be proven, and the findings that remain in them.
+     *
+     * @param untried those of the remaining findings whose remedies the budget did not reach
+     */
+    public record Repair(
+            List<SourceText> sources, List<Applied> applied, List<Finding> remaining, List<Finding> untried) {}
 
     /** Scenario size times plans, for the fixes that a report lists in passing. */
     public static final int IN_PASSING = 3_000;
@@ -32,12 +38,13 @@ public final class Fixer {
     public static final int THOROUGH = 400_000;
 
     private static final int MOST_PLANS = 400;
+    private static final int FEWEST_PLANS = 8;
 
     private final FileResolver files;
-    private final PlanOptions options;
     private final Predicate<String> editable;
+    private final Set<Finding.Identity> untried = new HashSet<>();
     private List<SourceText> sources;
-    private List<Finding> findings;
+    private Analysis analysis;
     private long plansLeft;
 
     /** Only files whose names pass {@code editable} are changed: a live snapshot is none. */
@@ -46,49 +53,61 @@ public final class Fixer {
         this.sources = sources;
         this.files = files;
         this.editable = editable;
-        options = analysis.plan().options();
-        findings = analysis.findings();
-        plansLeft =
-                Math.min(MOST_PLANS, effort / Math.max(1, analysis.scenario().size()));
+        this.analysis = analysis;
+        // Asked for, even the largest scenario gets a finding's remedies tried.
+        plansLeft = Math.max(
+                effort < THOROUGH ? 0 : FEWEST_PLANS,
+                Math.min(MOST_PLANS, effort / Math.max(1, analysis.scenario().size())));
     }
 
     public List<Fix> prove(Finding finding) {
-        return finding.remedies().stream()
-                .flatMap(remedy -> attempt(finding, remedy).stream())
-                .map(Proof::fix)
-                .toList();
+        return proofs(finding).map(Proof::fix).toList();
+    }
+
+    /** Whether the budget was spent before each of a finding's remedies was tried. */
+    public boolean gaveUpOn(Finding finding) {
+        return untried.contains(finding.identity());
     }
 
     /** Applies the first proven fix of each finding in turn, each on the text that the ones before it left. */
     public Repair repair() {
         List<Applied> applied = new ArrayList<>();
         Set<Finding.Identity> cured = new HashSet<>();
-        boolean progress = true;
-        while (progress) {
-            progress = false;
-            for (Finding finding : findings) {
-                Optional<Proof> proof = cured.contains(finding.identity())
-                        ? Optional.empty()
-                        : finding.remedies().stream()
-                                .flatMap(remedy -> attempt(finding, remedy).stream())
-                                .findFirst();
-                if (proof.isPresent()) {
+        // What failed may succeed after another fix, but is tried again only once the rest have had their turn.
+        for (int before = -1; before < applied.size(); ) {
+            before = applied.size();
+            Set<Finding.Identity> tried = new HashSet<>(cured);
+
+            for (int at = 0; at < analysis.findings().size(); at++) {
+                Finding finding = analysis.findings().get(at);
+                Proof proof = tried.add(finding.identity())
+                        ? proofs(finding).findFirst().orElse(null)
+                        : null;
+                if (proof != null) {
                     cured.add(finding.identity());
-                    applied.add(new Applied(finding, proof.get().fix));
-                    sources = proof.get().sources;
-                    findings = proof.get().findings;
-                    progress = true;
-                    break;
+                    applied.add(new Applied(finding, proof.fix));
+                    sources = proof.sources;
+                    analysis = proof.analysis;
+                    at = -1;
                 }
             }
         }
-        return new Repair(sources, applied, findings);
+        return new Repair(
+                sources,
+                applied,
+                analysis.findings(),
+                analysis.findings().stream().filter(this::gaveUpOn).toList());
     }
 
-    private record Proof(Fix fix, List<SourceText> sources, List<Finding> findings) {}
+    private record Proof(Fix fix, List<SourceText> sources, Analysis analysis) {}
+
+    private Stream<Proof> proofs(Finding finding) {
+        return finding.remedies().stream().flatMap(remedy -> attempt(finding, remedy).stream());
+    }
 
     private Optional<Proof> attempt(Finding finding, Remedy remedy) {
         if (plansLeft <= 0) {
+            untried.add(finding.identity());
             return Optional.empty();
         }
         try {
@@ -98,18 +117,42 @@ public final class Fixer {
             }
             plansLeft--;
             List<SourceText> edited = fix.applyTo(sources);
-            List<Finding> after = Findings.of(Planner.plan(ScenarioReader.read(edited, files), options));
-            Set<Finding.Identity> errors = findings.stream()
-                    .filter(Finding::isError)
-                    .map(Finding::identity)
-                    .collect(Collectors.toSet());
-            boolean cured = after.stream()
-                    .noneMatch(left -> left.identity().equals(finding.identity())
-                            || (left.isError() && !errors.contains(left.identity())));
-            return cured ? Optional.of(new Proof(fix, edited, after)) : Optional.empty();
+            Analysis after = Analysis.of(
+                    ScenarioReader.read(edited, files), analysis.plan().options());
+            boolean cured =
+                    after.findings().stream().noneMatch(left -> left.identity().equals(finding.identity()));
+            return cured && !isWorse(after) ? Optional.of(new Proof(fix, edited, after)) : Optional.empty();
         } catch (InputException unfit) {
             // The text cannot take the edit, or Ray would refuse the result.
             return Optional.empty();
         }
+    }
+
+    /** Judged by the plan as well as by the findings, since those can be ignored. */
+    private boolean isWorse(Analysis after) {
+        Set<Finding.Identity> errors = analysis.findings().stream()
+                .filter(Finding::isError)
+                .map(Finding::identity)
+                .collect(Collectors.toSet());
+        return after.findings().stream().anyMatch(left -> left.isError() && !errors.contains(left.identity()))
+                || !ended(analysis).containsAll(ended(after))
+                || analysis.plan().outcomes().stream()
+                        .anyMatch(then -> after.plan()
+                                .outcome(then.name())
+                                .map(now -> now.status().compareTo(then.status()) > 0
+                                        || requireNonNull(after.worstByChance().get(then.name()))
+                                                        .compareTo(requireNonNull(analysis.worstByChance()
+                                                                .get(then.name())))
+                                                > 0
+                                        || (!now.status().runs()
+                                                && now.units().placed()
+                                                        < then.units().placed()))
+                                .orElse(true));
+    }
+
+    private static Set<String> ended(Analysis analysis) {
+        return analysis.plan().terminations().stream()
+                .map(Decision.Termination::node)
+                .collect(Collectors.toSet());
     }
 }

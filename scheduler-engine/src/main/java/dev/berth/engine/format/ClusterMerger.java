@@ -9,6 +9,7 @@ import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,6 +46,17 @@ final class ClusterMerger {
         }
     }
 
+    /** Reads the nodes for their errors alone. */
+    void checkNodes() {
+        if (snapshot != null && (configuration != null || !snapshot.origin().has("node_types"))) {
+            ClusterReader.nodes(
+                    snapshot.origin().require("nodes"),
+                    configuration == null ? List.of() : configuration.cluster().types(),
+                    null,
+                    files);
+        }
+    }
+
     boolean hasConfiguration() {
         return configuration != null;
     }
@@ -66,15 +78,22 @@ final class ClusterMerger {
                 .filter(node -> node.type() != null && !node.head())
                 .collect(Collectors.groupingBy(node -> requireNonNull(node.type())));
         List<NodeType> types = base.types().stream()
-                .map(type -> withEvidence(type, running.getOrDefault(type.name(), List.of())))
+                .map(type -> {
+                    List<RayNode> own = running.getOrDefault(type.name(), List.of());
+                    return type.with(
+                            withEvidence(type, own),
+                            Math.max(type.starting(), snapshot == null ? 0 : lacking(type, blueprint, own.size())));
+                })
                 .toList();
         for (NodeType type : types) {
             if (type.name().equals(blueprint.headType()) && nodes.stream().noneMatch(RayNode::head)) {
                 nodes.add(0, type.start(0, 0, true));
             }
-            if (!running.containsKey(type.name())) {
-                start(type, blueprint, nodes);
-            }
+            start(
+                    type,
+                    snapshot == null ? blueprint.replicas().getOrDefault(type.name(), 0L) : 0,
+                    type.name().equals(blueprint.headType()),
+                    nodes);
         }
         Cluster live = snapshot == null ? base : snapshot.cluster();
         Unknowns unknown = base.unknown()
@@ -88,18 +107,25 @@ final class ClusterMerger {
                 nodes,
                 unknown,
                 live.stuckLaunches(),
+                base.suspendedBy(),
                 base.origin());
     }
 
-    private static void start(NodeType type, Blueprint blueprint, List<RayNode> nodes) {
-        long replicas = blueprint.replicas().getOrDefault(type.name(), 0L);
-        if (Math.max(replicas * type.hostsPerReplica(), type.minWorkers()) + nodes.size() > Limits.NODES) {
+    /** The hosts, in whole replicas, that the configuration asks for beyond those that run. */
+    private static long lacking(NodeType type, Blueprint blueprint, int running) {
+        long hosts = blueprint.replicas().getOrDefault(type.name(), 0L) * type.hostsPerReplica() - running;
+        return Math.max(0, hosts - hosts % type.hostsPerReplica());
+    }
+
+    private static void start(NodeType type, long replicas, boolean sharedWithHead, List<RayNode> nodes) {
+        if (Math.max(replicas * type.hostsPerReplica() + type.starting(), type.minWorkers()) + nodes.size()
+                > Limits.NODES) {
             throw type.origin()
                     .nearest("replicas")
                     .refuse(Value.quote(type.name()) + " would bring the cluster past " + Limits.NODES
                             + " nodes, the most that Berth takes.");
         }
-        int first = type.name().equals(blueprint.headType()) ? 1 : 0;
+        int first = sharedWithHead ? 1 : 0;
         for (int replica = 0; replica < replicas; replica++) {
             for (int host = 0; host < type.hostsPerReplica(); host++) {
                 nodes.add(type.start(first + replica, host, false));
@@ -108,9 +134,9 @@ final class ClusterMerger {
     }
 
     /** The labels that running nodes of a type share are the best evidence of what the next one will have. */
-    private static NodeType withEvidence(NodeType type, List<RayNode> running) {
+    private static NodeType.Started withEvidence(NodeType type, List<RayNode> running) {
         if (running.isEmpty()) {
-            return type;
+            return type.started();
         }
         Map<String, String> shared = new LinkedHashMap<>(running.get(0).labels());
         running.forEach(node -> shared.entrySet()
@@ -122,12 +148,13 @@ final class ClusterMerger {
                         || label.getValue().equals(expected.get(label.getKey())));
         Map<String, String> labels = new LinkedHashMap<>(type.started().labels());
         labels.putAll(shared);
-        return type.withStarted(new NodeType.Started(
+        return new NodeType.Started(
                 type.started().tpu(),
+                type.started().resources(),
                 labels,
                 type.started()
                         .unknown()
-                        .without(shared.keySet().stream().map(Unknowns::label).toList())));
+                        .without(shared.keySet().stream().map(Unknowns::label).toList()));
     }
 
     private static void refuseSecond(@Nullable Blueprint first, Blueprint second) {
@@ -143,13 +170,13 @@ final class ClusterMerger {
 
     static <T> void refuseRepeats(List<T> items, Function<T, String> name, Function<T, Value> origin, String noun) {
         Map<String, T> seen = new HashMap<>();
-        for (T item : items) {
+        Refusals.each(items, item -> {
             T first = seen.putIfAbsent(name.apply(item), item);
             if (first != null) {
                 throw origin.apply(item)
                         .refuse("The " + noun + " " + Value.quote(name.apply(item)) + " is given twice, first at "
                                 + origin.apply(first).location() + ".");
             }
-        }
+        });
     }
 }

@@ -7,10 +7,10 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.Value;
 import dev.berth.engine.tpu.Generation;
 import dev.berth.engine.tpu.SliceShape;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,15 +28,19 @@ public final class ClusterReader {
             "node_types",
             "nodes",
             "unknown",
-            "stuck_launches");
+            "stuck_launches",
+            "suspended");
     public static final List<String> TYPE_KEYS = List.of(
             "resources",
             "labels",
             "min_workers",
             "max_workers",
+            "starting_workers",
             "hosts_per_replica",
+            "hosts_per_launch",
             "idle_timeout_s",
             "tpu",
+            "undeclared_resources",
             "undeclared_labels",
             "unknown");
     public static final List<String> NODE_KEYS =
@@ -60,12 +64,11 @@ public final class ClusterReader {
                         .map(value -> value.whole(0, MOST_WORKERS))
                         .orElse(null),
                 cluster.find("idle_timeout_s").map(Value::amount).orElse(null),
-                cluster.entriesAt("node_types").stream()
-                        .map(ClusterReader::type)
-                        .toList(),
+                Refusals.map(cluster.entriesAt("node_types"), ClusterReader::type),
                 List.of(),
                 RequestReader.unknowns(cluster, List.of()),
                 cluster.itemsAt("stuck_launches").stream().map(Value::text).toList(),
+                cluster.flagAt("suspended") ? cluster.get("suspended") : null,
                 cluster);
         return new Blueprint(read, null, Map.of(), cluster);
     }
@@ -82,6 +85,7 @@ public final class ClusterReader {
         }
         NodeType.Started started = new NodeType.Started(
                 entry.find("tpu").map(ClusterReader::tpu).orElse(null),
+                RequestReader.resources(entry.get("undeclared_resources")),
                 LabelReader.labels(entry.get("undeclared_labels")),
                 RequestReader.unknowns(entry, NODE_UNKNOWNS));
         return new NodeType(
@@ -90,7 +94,9 @@ public final class ClusterReader {
                 LabelReader.labels(entry.get("labels")),
                 min,
                 max,
+                entry.wholeAt("starting_workers", 0, Limits.NODES, 0),
                 entry.wholeAt("hosts_per_replica", 1, Limits.NODES, 1),
+                entry.wholeAt("hosts_per_launch", 1, Limits.NODES, 1),
                 entry.find("idle_timeout_s").map(Value::amount).orElse(null),
                 started,
                 entry);
@@ -114,8 +120,7 @@ public final class ClusterReader {
         Map<String, NodeType> byName = new LinkedHashMap<>();
         types.forEach(type -> byName.put(type.name(), type));
         Map<String, Integer> seenOfType = new HashMap<>();
-        List<RayNode> nodes = new ArrayList<>();
-        for (Value item : list.items()) {
+        return Refusals.map(list.items(), item -> {
             item.allowOnly(NODE_KEYS);
             Map<String, String> own = new LinkedHashMap<>(LabelReader.labels(
                     item.find("labels_file").map(files::document).orElse(null)));
@@ -128,9 +133,8 @@ public final class ClusterReader {
             if (type == null && item.flagAt("head")) {
                 type = byName.get(headType);
             }
-            nodes.add(node(item, own, type, type == null ? 0 : seenOfType.merge(type.name(), 1, Integer::sum) - 1));
-        }
-        return nodes;
+            return node(item, own, type, type == null ? 0 : seenOfType.merge(type.name(), 1, Integer::sum) - 1);
+        });
     }
 
     /** @param ordinal how many nodes of the type came before, which places it in a slice if it takes its type's labels */

@@ -1,5 +1,6 @@
 package dev.berth.engine.format;
 
+import dev.berth.engine.source.Dialect;
 import dev.berth.engine.source.Documents;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.Value;
@@ -23,7 +24,7 @@ public interface FileResolver {
             if (documents.size() != 1) {
                 throw path.refuse(Value.quote(path.text()) + " must hold exactly one document.");
             }
-            return documents.get(0);
+            return documents.get(0).readBy(path.dialect() == Dialect.SCENARIO ? Dialect.SCENARIO : Dialect.PYTHON);
         } catch (IOException unreadable) {
             throw path.refuse("Cannot read " + Value.quote(path.text()) + ": " + unreadable.getMessage() + ".");
         }

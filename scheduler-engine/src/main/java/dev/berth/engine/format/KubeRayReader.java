@@ -12,6 +12,7 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Documents;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.Value;
 import dev.berth.engine.tpu.Generation;
@@ -37,11 +38,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a RayCluster spec into node types, as the KubeRay autoscaler does, and notes what started pods have beyond that. */
-final class KubeRayReader {
+public final class KubeRayReader {
     private static final String HEAD_TYPE = "headgroup";
     private static final int FIRST_RELEASE_WITH_V2 = 2047;
     private static final double DEFAULT_IDLE_SECONDS = 60;
     private static final Set<String> STANDARD = Set.of(Resources.CPU, Resources.GPU, Resources.TPU, Resources.MEMORY);
+    private static final Pattern GPU_DEVICE = Pattern.compile(".*gpu|nvidia\\.com/mig-\\d+g\\.\\d+gb");
     private static final Pattern GKE_GPU = Pattern.compile("nvidia-(?:tesla-)?([a-z]+\\d+).*");
     private static final List<Map.Entry<String, String>> LABEL_VARIABLES = List.of(
             Map.entry("RAY_NODE_MARKET_TYPE", Labels.MARKET_TYPE),
@@ -50,18 +52,22 @@ final class KubeRayReader {
 
     private KubeRayReader() {}
 
-    static Blueprint read(Value spec) {
-        List<NodeType> types =
-                new ArrayList<>(List.of(type(HEAD_TYPE, new KubeGroup(spec.require("headGroupSpec")), 0, 0, 1)));
+    /** @param suspendedBy the owner's switch, if the cluster belongs to a suspended job or service */
+    static Blueprint read(Value spec, @Nullable Value suspendedBy) {
+        List<NodeType> types = new ArrayList<>();
         Map<String, Long> replicas = new HashMap<>();
-        for (Value group : spec.itemsAt("workerGroupSpecs")) {
-            String name = group.require("groupName").text();
-            // Bounds that are negative or inverted are the operator's to reject: they get a finding.
-            long min = Math.max(0, bound(group, "minReplicas", 0));
-            long max = group.flagAt("suspend") ? 0 : Math.max(0, bound(group, "maxReplicas", Integer.MAX_VALUE));
-            replicas.put(name, Math.min(max, Math.max(min, bound(group, "replicas", 0))));
-            types.add(type(name, new KubeGroup(group), min, max, group.wholeAt("numOfHosts", 1, Limits.NODES, 1)));
-        }
+        Refusals.all(
+                () -> types.add(type(HEAD_TYPE, new KubeGroup(spec.require("headGroupSpec")), 0, 0, 1)),
+                () -> Refusals.each(spec.itemsAt("workerGroupSpecs"), group -> {
+                    String name = group.require("groupName").text();
+                    // Bounds that are negative or inverted are the operator's to reject: they get a finding.
+                    long min = Math.max(0, bound(group, "minReplicas", 0));
+                    long max =
+                            group.flagAt("suspend") ? 0 : Math.max(0, bound(group, "maxReplicas", Integer.MAX_VALUE));
+                    replicas.put(name, Math.min(max, Math.max(min, bound(group, "replicas", 0))));
+                    types.add(type(
+                            name, new KubeGroup(group), min, max, group.wholeAt("numOfHosts", 1, Limits.NODES, 1)));
+                }));
         double idle = spec.find("autoscalerOptions", "idleTimeoutSeconds")
                 .map(Value::amount)
                 .orElse(DEFAULT_IDLE_SECONDS);
@@ -75,6 +81,7 @@ final class KubeRayReader {
                         List.of(),
                         Unknowns.NONE,
                         List.of(),
+                        spec.flagAt("suspend") ? spec.get("suspend") : suspendedBy,
                         spec),
                 HEAD_TYPE,
                 replicas,
@@ -91,8 +98,7 @@ final class KubeRayReader {
     }
 
     /** A RayJob's entrypoint. */
-    static Optional<Workload> job(Value object) {
-        Value spec = object.require("spec");
+    static Optional<Workload> job(Value object, Value spec) {
         Value entrypoint = spec.get("entrypoint");
         if (entrypoint == null) {
             return Optional.empty();
@@ -111,7 +117,7 @@ final class KubeRayReader {
         return Optional.of(Workload.draft(
                 requireNonNullElse(object.textAt("metadata", "name"), "job"),
                 new Job(entrypoint.text(), options),
-                Unknowns.NONE,
+                new Unknowns(Set.of(Unknowns.CODE)),
                 entrypoint));
     }
 
@@ -152,7 +158,9 @@ final class KubeRayReader {
                 labels,
                 minReplicas * hosts,
                 maxReplicas * hosts,
+                0,
                 hosts,
+                1,
                 idle,
                 started(group, resources, labels, tpu),
                 group.spec());
@@ -183,7 +191,7 @@ final class KubeRayReader {
     }
 
     /** JSON inside a string, quoted and escaped for the shell that runs {@code ray start}. */
-    private static Resources quotedResources(Value string) {
+    public static Resources quotedResources(Value string) {
         String json =
                 string.text().strip().replaceFirst("(?s)^([\"'])(.*)\\1$", "$2").replace("\\", "");
         try {
@@ -217,7 +225,13 @@ final class KubeRayReader {
                 }
             });
         }
-        if (resources.get(Resources.GPU) > 0) {
+        Resources undeclared = undeclared(group, resources);
+        Resources all = resources.overlaid(undeclared);
+        boolean detectsCores = !all.names(Resources.NEURON_CORES)
+                && group.device("aws.amazon.com/neuron"::equals).isPresent();
+        if (detectsCores || all.get(Resources.NEURON_CORES) > 0) {
+            unknownLabels.add(Labels.ACCELERATOR_TYPE);
+        } else if (all.get(Resources.GPU) > 0) {
             group.nodeSelector(KubeGroup.GPU_ACCELERATOR)
                     .map(name -> GKE_GPU.matcher(name.text()))
                     .filter(Matcher::matches)
@@ -230,13 +244,40 @@ final class KubeRayReader {
             unknownLabels.addAll(List.of(Labels.ACCELERATOR_TYPE, Labels.TOPOLOGY, Labels.POD_TYPE));
         }
         unknownLabels.removeAll(declared.keySet());
-        Stream<String> detected = Stream.of(Resources.CPU, Resources.MEMORY)
-                .filter(name -> !resources.names(name))
+        Stream<String> detected = Stream.of(Resources.CPU, Resources.MEMORY, Resources.NEURON_CORES)
+                .filter(name -> !all.names(name) && (detectsCores || !name.equals(Resources.NEURON_CORES)))
                 .map(Unknowns::resource);
         return new NodeType.Started(
                 tpu,
+                undeclared,
                 labels,
                 new Unknowns(Stream.concat(unknownLabels.stream().map(Unknowns::label), detected)
                         .collect(Collectors.toSet())));
+    }
+
+    /** What the operator passes to {@code ray start} otherwise than the autoscaler reads it. */
+    private static Resources undeclared(KubeGroup group, Resources declared) {
+        Map<String, Double> amounts = new LinkedHashMap<>();
+        if (!declared.names(Resources.GPU)) {
+            group.device(GPU_DEVICE.asMatchPredicate())
+                    .ifPresent(mig -> amounts.put(Resources.GPU, Math.ceil(mig.amount())));
+        }
+        if (!declared.names(Resources.NEURON_CORES)) {
+            group.device("aws.amazon.com/neuroncore"::equals)
+                    .ifPresent(cores -> amounts.put(Resources.NEURON_CORES, Math.ceil(cores.amount())));
+        }
+        for (Value entry : group.spec().entriesAt("resources")) {
+            String name = entry.key().toLowerCase(Locale.ROOT);
+            String flag = name.equals("cpu")
+                    ? Resources.CPU
+                    : name.equals(Resources.MEMORY)
+                            ? name
+                            : GPU_DEVICE.matcher(name).matches() ? Resources.GPU : entry.key();
+            if (!flag.equals(entry.key())) {
+                amounts.put(entry.key(), 0.0);
+                amounts.put(flag, Math.ceil(entry.amount()));
+            }
+        }
+        return new Resources(amounts);
     }
 }

@@ -6,6 +6,7 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Documents;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.Value;
 import java.util.ArrayList;
@@ -23,13 +24,11 @@ public final class LabelReader {
         if (mapping == null || mapping.isNull()) {
             return Selector.ANY;
         }
-        List<Clause> clauses = new ArrayList<>();
-        for (Value entry : mapping.entries()) {
+        return new Selector(Refusals.map(mapping.entries(), entry -> {
             String text = text(entry);
             refuseIf(entry, Labels.keyProblem(entry.key()).or(() -> Labels.selectorProblem(text)));
-            clauses.add(new Clause(entry.key(), text, entry));
-        }
-        return new Selector(clauses);
+            return new Clause(entry.key(), entry.reading().text(), entry);
+        }));
     }
 
     /** A selector typed on one line: {@code zone=in(a,b),ray.io/market-type=!spot}, or a JSON object. */
@@ -83,7 +82,7 @@ public final class LabelReader {
         if (value.isScalar()) {
             pairs(value).forEach((key, text) -> put(labels, key, text, value));
         } else {
-            value.entries().forEach(entry -> put(labels, entry.key(), text(entry), entry));
+            Refusals.each(value.entries(), entry -> put(labels, entry.key(), text(entry), entry));
         }
         return labels;
     }

@@ -6,70 +6,169 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.Value;
+import dev.berth.engine.tpu.Generation;
+import dev.berth.engine.tpu.SliceShape;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reads the cluster launcher's YAML, the one that {@code ray up} takes. */
 final class LauncherReader {
     private static final int DEFAULT_MAX_WORKERS = 2;
     private static final double DEFAULT_IDLE_MINUTES = 5;
+    private static final String ON_PREMISES_TYPE = "local.cluster.node";
+    /** The families of AWS and Azure machines that have GPUs. */
+    private static final Pattern GPU_MACHINE = Pattern.compile("(?:[gp]|gr)\\d.*|Standard_N.*");
 
-    private LauncherReader() {}
+    private final Value file;
+    private final List<NodeType> types = new ArrayList<>();
+    private final Map<String, Long> replicas = new HashMap<>();
+
+    private LauncherReader(Value file) {
+        this.file = file;
+    }
+
+    static boolean reads(Value document) {
+        return document.has("available_node_types") || (document.has("provider") && !document.has("workloads"));
+    }
 
     static Blueprint read(Value file) {
-        List<Value> entries = file.require("available_node_types").entries();
-        String head = file.require("head_node_type")
-                .oneOf(entries.stream().map(Value::key).toList());
+        LauncherReader reader = new LauncherReader(file);
+        return "local".equals(file.textAt("provider", "type")) && !file.has("available_node_types")
+                ? reader.onPremises()
+                : reader.inCloud();
+    }
+
+    /** One type of unknown size for the head and the workers, which are as many as there are addresses. */
+    private Blueprint onPremises() {
+        boolean listed = !file.has("provider", "coordinator_address");
+        int addresses = listed ? file.itemsAt("provider", "worker_ips").size() : Limits.NODES;
+        int max = Math.min(addresses, file.wholeAt("max_workers", 0, Integer.MAX_VALUE, addresses));
+        addUnsized(
+                ON_PREMISES_TYPE,
+                Math.min(max, file.wholeAt("min_workers", 0, Integer.MAX_VALUE, listed ? addresses : 0)),
+                max);
+        return blueprint(ON_PREMISES_TYPE, max);
+    }
+
+    private Blueprint inCloud() {
+        boolean gcp = "gcp".equals(file.textAt("provider", "type"));
+        String defaultHead = gcp ? "ray_head_default" : "ray.head.default";
         int maxWorkers = file.wholeAt("max_workers", 0, Integer.MAX_VALUE, DEFAULT_MAX_WORKERS);
-        List<NodeType> types = new ArrayList<>();
-        Map<String, Long> replicas = new HashMap<>();
-        for (Value entry : entries) {
-            boolean isHead = entry.key().equals(head);
-            int min = entry.wholeAt("min_workers", 0, Limits.NODES, 0);
-            int max = entry.wholeAt("max_workers", min, Integer.MAX_VALUE, isHead ? min : Math.max(min, maxWorkers));
-            Resources resources = RequestReader.resources(entry.get("resources"));
-            Map<String, String> labels = LabelReader.labels(entry.get("labels"));
-            // The launcher asks the cloud for whatever the file leaves out.
-            Set<String> unknown = new HashSet<>();
-            if (!resources.names(Resources.CPU)) {
-                unknown.add(Unknowns.RESOURCES);
-            } else if (!resources.names(Resources.MEMORY)) {
-                unknown.add(Unknowns.resource(Resources.MEMORY));
-            }
-            if (resources.get(Resources.GPU) > 0 && !labels.containsKey(Labels.ACCELERATOR_TYPE)) {
-                unknown.add(Unknowns.label(Labels.ACCELERATOR_TYPE));
-            }
-            types.add(new NodeType(
-                    entry.key(),
-                    resources,
-                    labels,
-                    min,
-                    max,
-                    1,
-                    entry.find("idle_timeout_s").map(Value::amount).orElse(null),
-                    new NodeType.Started(null, Map.of(), new Unknowns(unknown)),
-                    entry));
-            replicas.put(entry.key(), (long) min);
+        if (!file.has("available_node_types")) {
+            addUnsized(defaultHead, 0, 0);
+            addUnsized(gcp ? "ray_worker_small" : "ray.worker.default", 0, maxWorkers);
+            return blueprint(defaultHead, maxWorkers);
         }
+        List<Value> entries = file.entriesAt("available_node_types");
+        List<String> names = entries.stream().map(Value::key).toList();
+        String head = !file.has("head_node_type") && names.contains(defaultHead)
+                ? defaultHead
+                : file.require("head_node_type").oneOf(names);
+        Refusals.each(entries, entry -> add(entry, entry.key().equals(head) ? 0 : maxWorkers));
+        return blueprint(head, maxWorkers);
+    }
+
+    private void addUnsized(String name, int min, int max) {
+        Unknowns unknown = new Unknowns(Set.of(Unknowns.RESOURCES, Unknowns.label(Labels.ACCELERATOR_TYPE)));
+        types.add(new NodeType(
+                name,
+                Resources.NONE,
+                Map.of(),
+                min,
+                max,
+                0,
+                1,
+                1,
+                null,
+                new NodeType.Started(null, Resources.NONE, Map.of(), unknown),
+                file.require("provider")));
+        replicas.put(name, (long) min);
+    }
+
+    private void add(Value entry, int defaultMax) {
+        int min = entry.wholeAt("min_workers", 0, Limits.NODES, 0);
+        long max = entry.wholeAt("max_workers", min, Integer.MAX_VALUE, Math.max(min, defaultMax));
+        Resources resources = RequestReader.resources(entry.get("resources"));
+        Map<String, String> labels = LabelReader.labels(entry.get("labels"));
+        SliceShape tpu =
+                entry.find("node_config").flatMap(LauncherReader::slice).orElse(null);
+        // The launcher asks the cloud for whatever the file leaves out, and a started node detects its devices.
+        Set<String> unknown = new HashSet<>();
+        if (!resources.names(Resources.CPU)) {
+            unknown.add(Unknowns.RESOURCES);
+        } else if (!resources.names(Resources.MEMORY)) {
+            unknown.add(Unknowns.resource(Resources.MEMORY));
+        }
+        boolean unstatedGpus = !resources.names(Resources.GPU)
+                && entry.find("node_config").filter(LauncherReader::hasGpus).isPresent();
+        if (unstatedGpus) {
+            unknown.add(Unknowns.resource(Resources.GPU));
+        }
+        if ((unstatedGpus || resources.get(Resources.GPU) > 0) && !labels.containsKey(Labels.ACCELERATOR_TYPE)) {
+            unknown.add(Unknowns.label(Labels.ACCELERATOR_TYPE));
+        }
+        int hosts = tpu == null ? 1 : tpu.topology().chips() / tpu.realChipsPerHost();
+        Resources detected = tpu == null || resources.names(Resources.TPU)
+                ? Resources.NONE
+                : Resources.of(Resources.TPU, tpu.realChipsPerHost());
+        types.add(new NodeType(
+                entry.key(),
+                tpu == null ? resources : resources.with(tpu.headResource(), 1),
+                labels,
+                (long) min * hosts,
+                max * hosts,
+                0,
+                hosts,
+                hosts,
+                entry.find("idle_timeout_s").map(Value::amount).orElse(null),
+                new NodeType.Started(tpu, detected, Map.of(), new Unknowns(unknown)),
+                entry));
+        replicas.put(entry.key(), (long) min);
+    }
+
+    private static boolean hasGpus(Value machine) {
+        return machine.has("guestAccelerators")
+                || machine.find("InstanceType")
+                        .or(() -> machine.find("azure_arm_parameters", "vmSize"))
+                        .filter(name -> GPU_MACHINE.matcher(name.text()).matches())
+                        .isPresent();
+    }
+
+    /** A TPU of the GCP provider, named by its pod type or by its generation and topology. */
+    private static Optional<SliceShape> slice(Value machine) {
+        return machine.find("acceleratorType")
+                .flatMap(podType -> SliceShape.ofPodType(podType.text()))
+                .or(() -> machine.find("acceleratorConfig")
+                        .flatMap(config -> Generation.ofVersion(
+                                        config.require("type").text().replace("_", ""))
+                                .map(generation -> new SliceShape(
+                                        generation, RequestReader.topology(config.require("topology"))))));
+    }
+
+    private Blueprint blueprint(String head, long maxWorkers) {
         double idle = 60 * file.find("idle_timeout_minutes").map(Value::amount).orElse(DEFAULT_IDLE_MINUTES);
         return new Blueprint(
                 new Cluster(
                         null,
                         Cluster.Scaling.V2,
-                        (long) maxWorkers,
+                        maxWorkers,
                         idle,
                         types,
                         List.of(),
                         Unknowns.NONE,
                         List.of(),
+                        null,
                         file),
                 head,
                 replicas,
-                file.require("available_node_types"));
+                file.find("available_node_types").orElse(file));
     }
 }

@@ -6,6 +6,7 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.Value;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
@@ -16,14 +17,19 @@ import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The deployments that Serve's LLM builder makes from an application's {@code llm_configs}. */
+/** The deployments that Serve's LLM builders make from an application's {@code args}. */
 final class LlmConfigReader {
-    private static final String INGRESS = "OpenAiIngress";
+    private static final Pattern BUILDER = Pattern.compile("ray\\.serve\\.llm[:.]build_(dp_|pd_|)openai_app");
     private static final Set<String> GPU_TYPES = Set.of(
             "V100",
             "P100",
@@ -42,26 +48,88 @@ final class LlmConfigReader {
 
     private LlmConfigReader() {}
 
+    /** Empty unless the application is made by one of those builders. */
     static List<Workload> read(Value application, String name, FileResolver files) {
-        if (!requireNonNullElse(application.textAt("import_path"), "")
-                .matches("ray\\.serve\\.llm[:.]build_openai_app")) {
+        Matcher builder = BUILDER.matcher(requireNonNullElse(application.textAt("import_path"), ""));
+        if (!builder.matches()) {
             return List.of();
         }
+        UnaryOperator<Value> config = item -> item.isScalar() ? files.document(item) : item;
         List<Workload> workloads = new ArrayList<>();
-        for (Value item : application.itemsAt("args", "llm_configs")) {
-            workloads.add(model(item.isScalar() ? files.document(item) : item, name));
+        List<Value> dataParallel = new ArrayList<>();
+        switch (builder.group(1)) {
+            case "dp_" -> {
+                dataParallel.add(config.apply(application.require("args").require("llm_config")));
+                workloads.add(dataParallel(dataParallel.get(0), "DPServer:", name));
+            }
+            case "pd_" -> {
+                for (String stage : List.of("Prefill", "Decode")) {
+                    Value llm = config.apply(
+                            application.require("args").require(stage.toLowerCase(Locale.ROOT) + "_config"));
+                    if (ranks(llm) > 1) {
+                        dataParallel.add(llm);
+                    }
+                    workloads.add(dataParallel(llm, stage + ":", name));
+                }
+                workloads.add(
+                        helper(application, name, "PDProxyServer", application.get("args", "proxy_deployment_config")));
+            }
+            default ->
+                workloads.addAll(Refusals.map(
+                        application.itemsAt("args", "llm_configs"),
+                        item -> model(config.apply(item), "LLMServer:", name)));
         }
-        Value ingress = application.get("args", "ingress_deployment_config");
-        ServeDeployment spec = ingress == null
-                ? new ServeDeployment(name, INGRESS, 1, null, ActorOptions.NONE, null, List.of())
-                : ServeReader.deployment(ingress, name, INGRESS, true);
-        workloads.add(Workload.draft(
-                INGRESS, spec, Unknowns.NONE, ingress == null ? application.nearest("import_path") : ingress));
+        for (int at = 0; at < dataParallel.size(); at++) {
+            // Serve numbers deployments that share a name.
+            workloads.add(helper(application, name, "_DPRankAssigner" + (at == 0 ? "" : "_" + at), null));
+        }
+        workloads.add(helper(application, name, "OpenAiIngress", application.get("args", "ingress_deployment_config")));
         return workloads;
     }
 
-    private static Workload model(Value llm, String application) {
-        String name = "LLMServer:"
+    /** A deployment that a builder adds, of one CPU unless {@code options} say otherwise. */
+    private static Workload helper(Value application, String applicationName, String name, @Nullable Value options) {
+        return Workload.draft(
+                name,
+                options == null
+                        ? new ServeDeployment(applicationName, name, 1, null, ActorOptions.NONE, null, List.of())
+                        : ServeReader.deployment(options, applicationName, name, true),
+                Unknowns.NONE,
+                options == null ? application.nearest("import_path") : options);
+    }
+
+    private static int ranks(Value llm) {
+        return llm.find("engine_kwargs", "data_parallel_size")
+                .map(size -> (int) size.whole(1, Limits.BUNDLES))
+                .orElse(1);
+    }
+
+    /** One replica for each rank, each on one node. */
+    private static Workload dataParallel(Value llm, String prefix, String application) {
+        Workload model = model(llm, prefix, application);
+        if (ranks(llm) == 1) {
+            return model;
+        }
+        Stream.of("num_replicas", "autoscaling_config")
+                .flatMap(key -> llm.find("deployment_config", key).stream())
+                .findFirst()
+                .ifPresent(count -> {
+                    throw count.refuse(
+                            "Ray refuses `" + count.key() + "` with `data_parallel_size`, which gives the replicas.");
+                });
+        ServeDeployment one = (ServeDeployment) model.spec();
+        return model.with(new ServeDeployment(
+                application,
+                one.deployment(),
+                ranks(llm),
+                null,
+                one.options(),
+                null,
+                List.of(new Gang(one.groups().get(0).bundles(), Strategy.STRICT_PACK))));
+    }
+
+    private static Workload model(Value llm, String prefix, String application) {
+        String name = prefix
                 + llm.require("model_loading_config")
                         .require("model_id")
                         .text()

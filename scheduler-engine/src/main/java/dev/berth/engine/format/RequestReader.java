@@ -5,6 +5,7 @@ import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Quantity;
+import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.Value;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.Generation;
@@ -41,15 +42,13 @@ final class RequestReader {
             return Resources.NONE;
         }
         Map<String, Double> amounts = new LinkedHashMap<>();
-        mapping.entries().forEach(entry -> amounts.put(entry.key(), entry.amount()));
+        Refusals.each(mapping.entries(), entry -> amounts.put(entry.key(), entry.amount()));
         return new Resources(amounts);
     }
 
     static ActorOptions actorOptions(Value options) {
         Value custom = options.get("resources");
-        for (Value entry : options.entriesAt("resources")) {
-            checkActorAmount(entry, entry.key(), entry.amount());
-        }
+        Refusals.each(options.entriesAt("resources"), entry -> checkActorAmount(entry, entry.key(), entry.amount()));
         Map.of("num_cpus", Resources.CPU, "num_gpus", Resources.GPU, "memory", Resources.MEMORY)
                 .forEach((key, name) -> {
                     if (options.has(key) && options.has("resources", name)) {

@@ -57,6 +57,7 @@ public final class ScenarioWriter {
                 .put("idle_timeout_s", cluster.idleTimeoutSeconds())
                 .putSome("unknown", cluster.unknown().fields())
                 .putSome("stuck_launches", cluster.stuckLaunches())
+                .putIf(cluster.suspendedBy() != null, "suspended", true)
                 .put("node_types", types)
                 .put("nodes", cluster.nodes().stream().map(ScenarioWriter::node).toList())
                 .map();
@@ -69,7 +70,9 @@ public final class ScenarioWriter {
                 .put("labels", type.labels())
                 .put("min_workers", type.minWorkers())
                 .put("max_workers", type.maxWorkers())
+                .putIf(type.starting() > 0, "starting_workers", type.starting())
                 .putIf(type.hostsPerReplica() != 1, "hosts_per_replica", type.hostsPerReplica())
+                .putIf(type.hostsPerLaunch() != 1, "hosts_per_launch", type.hostsPerLaunch())
                 .put("idle_timeout_s", type.idleTimeoutSeconds())
                 .put(
                         "tpu",
@@ -79,6 +82,7 @@ public final class ScenarioWriter {
                                         .put("version", tpu.generation().version())
                                         .put("topology", tpu.topology().toString())
                                         .map())
+                .putSome("undeclared_resources", type.started().resources().toMap())
                 .putSome("undeclared_labels", type.started().labels())
                 .putSome("unknown", type.started().unknown().fields())
                 .map();

@@ -32,6 +32,10 @@ public final class SelectorEdits {
 
     /** Adds clauses by the position of the bundle; a workload without bundles takes those of position 0. */
     public static List<TextEdit> add(Workload workload, IntFunction<Map<String, String>> clauses) {
+        return Edits.confinedTo(workload.origin(), edits(workload, clauses));
+    }
+
+    private static List<TextEdit> edits(Workload workload, IntFunction<Map<String, String>> clauses) {
         Value origin = workload.origin();
         Spec spec = workload.spec();
         if (!origin.isMapping() || workload.unknown().has(Unknowns.DEPLOYMENTS)) {

@@ -3,6 +3,7 @@ package dev.berth.engine.format;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.Value;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.ServeDeployment;
@@ -25,36 +26,9 @@ final class ServeConfigReader {
             throw capacity.mustBe("a percentage from 0 to 100");
         }
         List<Workload> workloads = new ArrayList<>();
-        for (Value application : config.require("applications").items()) {
-            String name = requireNonNullElse(application.textAt("name"), "default");
-            List<Workload> own = new ArrayList<>(LlmConfigReader.read(application, name, files));
-            for (Value entry : application.itemsAt("deployments")) {
-                String deployment = entry.require("name").text();
-                Set<String> unknown = new HashSet<>();
-                if (!entry.has("ray_actor_options")) {
-                    unknown.add(Unknowns.ACTOR_OPTIONS);
-                }
-                if (!entry.has("num_replicas") && !entry.has("autoscaling_config")) {
-                    unknown.add(Unknowns.REPLICAS);
-                }
-                own.removeIf(generated -> generated.name().equals(deployment)
-                        && !generated.place().key().equals("name"));
-                own.add(Workload.draft(
-                        deployment,
-                        ServeReader.deployment(entry, name, deployment, true),
-                        new Unknowns(unknown),
-                        entry));
-            }
-            if (own.isEmpty()) {
-                // Every application has at least its ingress, which is planned with Serve's defaults.
-                own.add(Workload.draft(
-                        name,
-                        new ServeDeployment(name, name, 1, null, ActorOptions.NONE, null, List.of()),
-                        new Unknowns(Set.of(Unknowns.DEPLOYMENTS)),
-                        application));
-            }
-            workloads.addAll(own);
-        }
+        Refusals.each(
+                config.require("applications").items(),
+                application -> workloads.addAll(application(application, files)));
         Map<String, Long> uses =
                 workloads.stream().collect(Collectors.groupingBy(Workload::name, Collectors.counting()));
         return workloads.stream()
@@ -66,6 +40,38 @@ final class ServeConfigReader {
                             : scaled;
                 })
                 .toList();
+    }
+
+    private static List<Workload> application(Value application, FileResolver files) {
+        String name = requireNonNullElse(application.textAt("name"), "default");
+        List<Workload> own = new ArrayList<>(LlmConfigReader.read(application, name, files));
+        boolean inCode = own.isEmpty();
+        Refusals.each(application.itemsAt("deployments"), entry -> {
+            String deployment = entry.require("name").text();
+            Set<String> unknown = new HashSet<>();
+            if (inCode) {
+                unknown.add(Unknowns.CODE);
+            }
+            if (!entry.has("ray_actor_options")) {
+                unknown.add(Unknowns.ACTOR_OPTIONS);
+            }
+            if (!entry.has("num_replicas") && !entry.has("autoscaling_config")) {
+                unknown.add(Unknowns.REPLICAS);
+            }
+            own.removeIf(generated -> generated.name().equals(deployment)
+                    && !generated.place().key().equals("name"));
+            own.add(Workload.draft(
+                    deployment, ServeReader.deployment(entry, name, deployment, true), new Unknowns(unknown), entry));
+        });
+        if (own.isEmpty()) {
+            // Every application has at least its ingress, which is planned with Serve's defaults.
+            own.add(Workload.draft(
+                    name,
+                    new ServeDeployment(name, name, 1, null, ActorOptions.NONE, null, List.of()),
+                    new Unknowns(Set.of(Unknowns.DEPLOYMENTS)),
+                    application));
+        }
+        return own;
     }
 
     private static ServeDeployment scaled(ServeDeployment deployment, double percent) {

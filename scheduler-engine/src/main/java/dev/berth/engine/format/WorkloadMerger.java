@@ -7,6 +7,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.Value;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Demand;
@@ -41,7 +42,7 @@ final class WorkloadMerger {
 
     private Scenario merge(Scenario.Settings settings, List<Workload> workloads) {
         workloads.stream().filter(Workload::live).forEach(live::add);
-        live.forEach(this::checkNodes);
+        Refusals.each(live, this::checkNodes);
         Set<String> liveApplications = live.stream()
                 .map(WorkloadMerger::application)
                 .filter(name -> !name.isEmpty())
@@ -72,6 +73,13 @@ final class WorkloadMerger {
                         .refuse("With " + Value.quote(workload.name()) + ", there are more than " + Limits.UNITS
                                 + " tasks, actors and bundles, the most that Berth takes.");
             }
+        }
+        // The autoscaler's scores count every resource of a node, so the head gets this one only where it is asked for.
+        if (all.stream()
+                .flatMap(each -> each.demand().needs().stream())
+                .flatMap(List::stream)
+                .anyMatch(need -> need.resources().names(Resources.HEAD))) {
+            nodes.replaceAll((id, node) -> node.head() ? node.offering(Resources.HEAD) : node);
         }
         return new Scenario(settings, cluster.with(cluster.types(), List.copyOf(nodes.values())), all);
     }
@@ -138,7 +146,11 @@ final class WorkloadMerger {
                 false,
                 old,
                 draft.ignore(),
-                draft.unknown().without(List.of(Unknowns.ACTOR_OPTIONS, Unknowns.REPLICAS)),
+                draft.unknown()
+                        .without(List.of(
+                                Unknowns.ACTOR_OPTIONS,
+                                Unknowns.REPLICAS,
+                                old.spec() instanceof ServeDeployment ? Unknowns.CODE : "")),
                 draft.origin());
     }
 

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.Value;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.Generation;
@@ -76,8 +78,13 @@ public final class WorkloadReader {
     public static Workload read(Value item) {
         String name = item.require("name").text();
         String kind = item.require("kind").oneOf(List.copyOf(KEYS.keySet()));
-        item.allowOnly(requireNonNull(KEYS.get(kind)));
-        Spec spec = switch (kind) {
+        List<Spec> specs = new ArrayList<>();
+        Refusals.all(() -> item.allowOnly(requireNonNull(KEYS.get(kind))), () -> specs.add(spec(item, kind, name)));
+        return workload(item, name, specs.get(0));
+    }
+
+    private static Spec spec(Value item, String kind, String name) {
+        return switch (kind) {
             case "placement_group" ->
                 new PlacementGroup(RequestReader.withFallbacks(
                         item.require("bundles"),
@@ -94,7 +101,11 @@ public final class WorkloadReader {
             case "job" -> job(item);
             default -> remote(item, kind.equals("actor"));
         };
+    }
+
+    private static Workload workload(Value item, String name, Spec spec) {
         Demand demand = spec.expand();
+        Unknowns code = new Unknowns(spec instanceof Job && !item.has("running_on") ? Set.of(Unknowns.CODE) : Set.of());
         Set<String> ignore =
                 item.itemsAt("ignore").stream().map(Value::text).collect(Collectors.toCollection(LinkedHashSet::new));
         return new Workload(
@@ -105,7 +116,7 @@ public final class WorkloadReader {
                 item.has("running_on"),
                 null,
                 ignore,
-                RequestReader.unknowns(item, List.of()),
+                RequestReader.unknowns(item, List.of()).and(code),
                 item);
     }
 

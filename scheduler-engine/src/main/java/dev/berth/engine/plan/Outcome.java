@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the plan did with one workload.
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
  * @param trace what the scheduler recorded on the real fleet
  * @param emptyTrace what it recorded when it tried again on emptied nodes; blank if the workload runs
  * @param strandsActor a Serve replica's group is reserved where its own actor may not run
+ * @param unseen why a workload that fits nothing in sight may run all the same
  * @param pending the demand that is still reported to the autoscaler
  */
 public record Outcome(
@@ -25,6 +27,7 @@ public record Outcome(
         Trace trace,
         Trace emptyTrace,
         boolean strandsActor,
+        @Nullable Unseen unseen,
         Consumer<Backlog> pending) {
     public String name() {
         return workload.name();

@@ -30,9 +30,17 @@ public final class Plan {
     private final List<Outcome> outcomes;
     private final Map<String, Outcome> byName = new HashMap<>();
     private final List<Round> rounds;
+    private final boolean gaveUp;
     private @Nullable List<List<Tenant>> tenants;
 
-    Plan(Scenario scenario, PlanOptions options, Fleet fleet, List<Outcome> outcomes, List<Round> rounds) {
+    Plan(
+            Scenario scenario,
+            PlanOptions options,
+            Fleet fleet,
+            List<Outcome> outcomes,
+            List<Round> rounds,
+            boolean gaveUp) {
+        this.gaveUp = gaveUp;
         this.scenario = scenario;
         this.options = options;
         this.fleet = fleet;
@@ -64,6 +72,11 @@ public final class Plan {
 
     public List<Round> rounds() {
         return rounds;
+    }
+
+    /** Whether the autoscaler was still launching, in vain so far, when the plan stopped following it. */
+    public boolean gaveUp() {
+        return gaveUp;
     }
 
     public boolean isLaunched(int node) {

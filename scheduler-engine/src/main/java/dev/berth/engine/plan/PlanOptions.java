@@ -1,7 +1,13 @@
 package dev.berth.engine.plan;
 
+import static dev.berth.engine.source.Words.codes;
+
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Value;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -30,6 +36,22 @@ public record PlanOptions(
 
     /** Whether an autoscaler runs at all. */
     public boolean scales(Cluster cluster) {
-        return autoscale && cluster.scaling() != Cluster.Scaling.NONE;
+        return autoscale && cluster.scaling() != Cluster.Scaling.NONE && cluster.suspendedBy() == null;
+    }
+
+    /** Refuses an unavailable type that the cluster does not have; {@code given} says where it was named. */
+    public PlanOptions checkedAgainst(Cluster cluster, String given) {
+        List<String> types = cluster.types().stream().map(NodeType::name).toList();
+        for (String type : unavailable) {
+            if (!types.contains(type)) {
+                throw new InputException(
+                        Location.startOf(given),
+                        "There is no node type " + Value.quote(type) + ". "
+                                + (types.isEmpty()
+                                        ? "The inputs declare none."
+                                        : "The types are " + codes(types, 8) + "."));
+            }
+        }
+        return this;
     }
 }

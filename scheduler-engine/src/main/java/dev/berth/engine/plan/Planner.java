@@ -13,6 +13,7 @@ import dev.berth.engine.placement.Chance;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
 import dev.berth.engine.placement.Trace;
+import dev.berth.engine.source.Limits;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
@@ -23,16 +24,16 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Scenario in, plan out. It is deterministic, and has no clock, thread, file or socket. */
 public final class Planner {
-    /** Rounds that start nodes and place nothing, after which the autoscaler is taken to be launching in vain. */
+    /** Rounds that place nothing and want no fewer hosts, after which the autoscaler is taken to be launching in vain. */
     private static final int MOST_FRUITLESS_ROUNDS = 3;
-
-    private static final int MOST_ROUNDS = 500;
 
     private final Scenario scenario;
     private final PlanOptions options;
@@ -40,6 +41,7 @@ public final class Planner {
     private final Fleet fleet;
     private final Placers placers;
     private final Launcher launcher;
+    private final Function<Demand, Optional<Unseen>> unseen;
     private final Map<String, Submission> submissions = new LinkedHashMap<>();
     private final List<Round> rounds = new ArrayList<>();
     private final Set<String> metFloors = new HashSet<>();
@@ -48,13 +50,14 @@ public final class Planner {
         this.options = options;
         chance = new Chance(seed);
         scenario = withoutExcess(
-                original.without(
-                        node -> options.without().stream().anyMatch(selector -> selector.matches(node.labels()))),
+                original.without(node -> original.cluster().suspendedBy() != null
+                        || options.without().stream().anyMatch(selector -> selector.matches(node.labels()))),
                 options,
                 rounds);
         fleet = fleetOf(scenario);
         placers = new Placers(fleet, chance);
         launcher = new Launcher(original.cluster(), fleet);
+        unseen = Unseen.in(scenario.cluster());
     }
 
     public static Plan plan(Scenario scenario, PlanOptions options) {
@@ -67,8 +70,11 @@ public final class Planner {
     }
 
     /** One round of the autoscaler, with every unit pending that does not run already. */
-    public static Decision autoscale(Scenario scenario, PlanOptions options) {
+    public static Decision autoscale(Scenario given, PlanOptions options) {
+        Scenario scenario = given.without(node -> given.cluster().suspendedBy() != null);
         Fleet fleet = fleetOf(scenario);
+        Decision replicas = replicas(scenario.cluster(), options);
+        new Launcher(scenario.cluster(), fleet).start(replicas.launch());
         Backlog backlog = new Backlog(scenario);
         for (Workload workload : scenario.workloads()) {
             if (workload.runningOn().isEmpty()) {
@@ -84,7 +90,16 @@ public final class Planner {
                 backlog,
                 type -> scales && !options.unavailable().contains(type.name()),
                 node -> fleet.node(node).idleSeconds());
-        return scales ? decision : new Decision(Map.of(), List.of(), List.of(), decision.infeasible());
+        return (scales ? decision : new Decision(Map.of(), List.of(), List.of(), decision.infeasible()))
+                .after(replicas);
+    }
+
+    private static Decision replicas(Cluster cluster, PlanOptions options) {
+        return Decision.ofReplicas(cluster.types().stream()
+                .filter(type -> options.autoscale()
+                        && cluster.suspendedBy() == null
+                        && !options.unavailable().contains(type.name()))
+                .toList());
     }
 
     /** The scenario's running nodes, before any of its pending work is placed. */
@@ -138,16 +153,36 @@ public final class Planner {
             }
         }
         placeFirstTime();
-        int fruitless = 0;
-        while (options.scales(scenario.cluster())
-                && fruitless < MOST_FRUITLESS_ROUNDS
-                && rounds.size() < MOST_ROUNDS
-                && scale()) {
-            long before = pending();
-            submissions.values().forEach(submission -> place(submission, List.of()));
-            fruitless = pending() < before ? 0 : fruitless + 1;
+        Decision replicas = replicas(scenario.cluster(), options);
+        if (replicas.hosts() > 0) {
+            rounds.add(new Round(replicas, launcher.start(replicas.launch())));
+            placePending();
         }
-        return new Plan(scenario, options, fleet, outcomes(), rounds);
+        int fruitless = 0;
+        int wantedBefore = Integer.MAX_VALUE;
+        while (options.scales(scenario.cluster()) && fruitless < MOST_FRUITLESS_ROUNDS && scale()) {
+            int wanted = rounds.get(rounds.size() - 1).decision().hosts();
+            fruitless = placePending() || wanted == 0 || (fruitless > 0 && wanted < wantedBefore) ? 0 : fruitless + 1;
+            wantedBefore = wanted;
+            if (rounds.size() > Limits.ROUNDS) {
+                throw scenario.workloads().stream()
+                        .filter(each -> submissions.containsKey(each.name())
+                                && submissions.get(each.name()).pending() > 0)
+                        .findFirst()
+                        .orElse(scenario.workloads().get(0))
+                        .place()
+                        .refuse("This takes more than " + Limits.ROUNDS
+                                + " rounds of the autoscaler, the most that Berth follows.");
+            }
+        }
+        return new Plan(scenario, options, fleet, outcomes(), rounds, fruitless == MOST_FRUITLESS_ROUNDS);
+    }
+
+    /** True if anything found a place. */
+    private boolean placePending() {
+        long before = pending();
+        submissions.values().forEach(submission -> place(submission, List.of()));
+        return pending() < before;
     }
 
     private void placeFirstTime() {
@@ -257,13 +292,15 @@ public final class Planner {
     private Outcome floorOutcome(Workload floor) {
         Status status =
                 metFloors.contains(floor.name()) ? Status.PLACED : meets(floor) ? Status.SCALE_UP : Status.INFEASIBLE;
+        Unseen room = status == Status.INFEASIBLE ? unseen.apply(floor.demand()).orElse(null) : null;
         return new Outcome(
                 floor,
-                status,
+                room == null ? status : Status.WAITING,
                 new Units(0),
                 new Trace(),
                 new Trace(),
                 false,
+                room,
                 backlog -> backlog.addWhole(floor.name(), floor.demand()));
     }
 
@@ -281,13 +318,17 @@ public final class Planner {
             emptyTrace = again.trace;
         }
         boolean stranded = submission.strandsActor(fleet);
+        Unseen room = status == Status.INFEASIBLE
+                ? unseen.apply(submission.workload.demand()).orElse(null)
+                : null;
         return new Outcome(
                 submission.workload,
-                stranded ? Status.INFEASIBLE : status,
+                stranded ? Status.INFEASIBLE : room == null ? status : Status.WAITING,
                 units,
                 submission.trace,
                 emptyTrace,
                 stranded,
+                room,
                 submission::report);
     }
 }

@@ -1,11 +1,13 @@
 package dev.berth.engine.source;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Edits that change one value of a document and leave its comments, quoting and layout alone. */
 public final class Edits {
@@ -30,12 +32,21 @@ public final class Edits {
         return edit(old, afterColon, Math.max(afterColon, old.entryEnd), " " + written);
     }
 
+    public static TextEdit quote(Value scalar) {
+        return edit(scalar, scalar.start, scalar.end, YamlText.quoted(scalar.text));
+    }
+
     /** Sets the value at a path of keys, adding the mappings on the way that are missing. */
     public static TextEdit put(Value mapping, List<String> path, Object value) {
         Value entry = mapping.entry(path.get(0));
         List<String> rest = path.subList(1, path.size());
         if (entry != null && entry.isMapping() && !rest.isEmpty()) {
-            return put(entry, rest, value);
+            if (isOwn(mapping, entry)) {
+                return put(entry, rest, value);
+            }
+            if (rest.size() == 1) {
+                return put(mapping, path.get(0), copyWith(entry, Map.of(rest.get(0), value)));
+            }
         }
         Object nested = value;
         for (int at = rest.size() - 1; at >= 0; at--) {
@@ -103,7 +114,58 @@ public final class Edits {
     /** Sets entries of the mapping under {@code key}, which need not exist yet. */
     public static List<TextEdit> putAllUnder(Value mapping, String key, Map<String, ?> entries) {
         Value inner = mapping.get(key);
-        return inner != null && inner.isMapping() ? putAll(inner, entries) : List.of(put(mapping, key, entries));
+        if (inner == null || !inner.isMapping()) {
+            return List.of(put(mapping, key, entries));
+        }
+        return isOwn(mapping, inner) ? putAll(inner, entries) : List.of(put(mapping, key, copyWith(inner, entries)));
+    }
+
+    /** False for what an alias or a merge key brought, which is typed elsewhere and must be copied to be changed. */
+    private static boolean isOwn(Value mapping, Value entry) {
+        return !entry.isAlias() && mapping.equals(entry.parent);
+    }
+
+    private static Map<String, @Nullable Object> copyWith(Value mapping, Map<String, ?> entries) {
+        Map<String, @Nullable Object> copy = new LinkedHashMap<>();
+        mapping.entries().forEach(entry -> copy.put(entry.key(), Morph.plain(entry)));
+        copy.putAll(entries);
+        return copy;
+    }
+
+    /**
+     * These edits, made to change {@code owner} alone: whoever shares an edited anchor gets its old value written out.
+     *
+     * @throws InputException where a merge key passes the change on, or an edit lies outside the owner
+     */
+    public static List<TextEdit> confinedTo(Value owner, List<TextEdit> edits) {
+        List<TextEdit> all = new ArrayList<>(edits);
+        for (TextEdit edit : edits) {
+            // What is added to a block stands after the last entry's comment.
+            if (edit.start() < owner.entryStart || edit.end() > owner.source.lineEnd(owner.entryEnd)) {
+                throw owner.refuse("This shares the value with others, so Berth cannot change it alone.");
+            }
+            detach(owner, owner, edit, all);
+        }
+        return all;
+    }
+
+    private static void detach(Value owner, Value value, TextEdit edit, List<TextEdit> all) {
+        boolean block = !value.delimited && !value.isScalar();
+        if (value.isAlias()
+                || edit.start() < value.start
+                || edit.end() > (block ? value.source.lineEnd(value.end) : value.end)) {
+            return;
+        }
+        for (Value alias : value.aliases) {
+            if (owner.covers(alias.source.name(), alias.entryStart)) {
+                continue;
+            }
+            if (value.equals(owner) || alias.key().equals("<<")) {
+                throw alias.refuse("This takes its values from what would change.");
+            }
+            all.add(set(alias, requireNonNullElse(Morph.plain(value), "")));
+        }
+        value.children.forEach(child -> detach(owner, child, edit, all));
     }
 
     /** Adds an item at the end of a list. */

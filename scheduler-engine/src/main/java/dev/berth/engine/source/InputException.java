@@ -1,11 +1,15 @@
 package dev.berth.engine.source;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Input that Berth refuses, with the place that shows why. */
 public final class InputException extends RuntimeException {
     private static final long serialVersionUID = 1;
     private final transient Location location;
+    private final transient List<InputException> others = new ArrayList<>();
 
     private final transient @Nullable Location otherCluster;
 
@@ -22,6 +26,17 @@ public final class InputException extends RuntimeException {
     /** The first cluster, if what is refused is a second one. */
     public @Nullable Location otherCluster() {
         return otherCluster;
+    }
+
+    /** This refusal, and those that were found after it. */
+    public List<InputException> all() {
+        return Stream.concat(Stream.of(this), others.stream()).toList();
+    }
+
+    InputException and(List<InputException> later) {
+        others.clear();
+        others.addAll(later);
+        return this;
     }
 
     public Location location() {

@@ -12,6 +12,10 @@ public final class Limits {
     public static final int UNITS = 5_000_000;
 
     public static final int BUNDLES = 100_000;
+    /** Rounds of the autoscaler in one plan. A reservation from zero takes one for each slice. */
+    public static final int ROUNDS = 5_000;
+    /** Input errors that are told at once. */
+    public static final int ERRORS = 100;
     /** Keeps an amount, in Ray's ten-thousandths, inside a long. */
     public static final double AMOUNT = 5e14;
 

@@ -1,5 +1,6 @@
 package dev.berth.engine.source;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -50,6 +51,10 @@ public final class Value {
     int entryEnd;
     /** The number of values here, with aliases expanded. */
     int weight = 1;
+    /** The aliases of this anchor. */
+    List<Value> aliases = List.of();
+
+    private @Nullable Dialect dialect;
 
     Value(SourceText source, Form form, int start, int end) {
         this.source = source;
@@ -71,7 +76,26 @@ public final class Value {
         alias.start = start;
         alias.end = end;
         alias.weight = weight;
+        if (aliases.isEmpty()) {
+            aliases = new ArrayList<>();
+        }
+        aliases.add(alias);
         return alias;
+    }
+
+    /** Says whose parser reads this value and all inside it. */
+    public Value readBy(Dialect parser) {
+        dialect = parser;
+        return this;
+    }
+
+    public Dialect dialect() {
+        return dialect != null ? dialect : parent == null ? Dialect.SCENARIO : parent.dialect();
+    }
+
+    /** This scalar as the program that reads its file takes it. */
+    public Dialect.Reading reading() {
+        return (delimited ? Dialect.SCENARIO : dialect()).read(text(), parent != null && parent.delimited);
     }
 
     public boolean isMapping() {
@@ -85,9 +109,12 @@ public final class Value {
     public boolean isScalar() {
         return form == Form.SCALAR;
     }
-    /** True for YAML's nulls and for Python's {@code None}. */
+    /** True for YAML's nulls, and in a scenario for Python's {@code None}. */
     public boolean isNull() {
-        return isScalar() && !delimited && NULLS.contains(text);
+        return isScalar()
+                && !delimited
+                && NULLS.contains(text)
+                && (!text.equals("None") || dialect() == Dialect.SCENARIO);
     }
 
     /** Whether this stands for a value that was typed elsewhere. */
@@ -205,7 +232,7 @@ public final class Value {
     }
 
     public void allowOnly(Collection<String> names) {
-        for (Value child : entries()) {
+        Refusals.each(entries(), child -> {
             if (!names.contains(child.key())) {
                 String hint = Spelling.suggestion(child.key(), names);
                 throw child.refuse("Unknown key " + quote(child.key()) + "."
@@ -213,7 +240,7 @@ public final class Value {
                                 ? " The keys here are " + String.join(", ", new TreeSet<>(names)) + "."
                                 : hint));
             }
-        }
+        });
     }
 
     public String text() {
@@ -224,7 +251,8 @@ public final class Value {
     }
 
     public double number() {
-        OptionalDouble number = isScalar() ? Quantity.parse(text) : OptionalDouble.empty();
+        OptionalDouble number =
+                isScalar() ? Quantity.parse(text.startsWith("0") ? reading().text() : text) : OptionalDouble.empty();
         if (number.isEmpty()) {
             throw mustBe("a number, such as 4, 0.5, 500m or 16Gi");
         }

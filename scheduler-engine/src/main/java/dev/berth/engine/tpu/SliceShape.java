@@ -1,9 +1,29 @@
 package dev.berth.engine.tpu;
 
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A generation and a topology, and the names that Ray derives from them. */
 public record SliceShape(Generation generation, Topology topology) {
+    /** The squarest topology that has the cores of a pod type such as {@code v4-32}. */
+    public static Optional<SliceShape> ofPodType(String podType) {
+        return Generation.ofVersion(podType.replaceFirst("-.*", ""))
+                .flatMap(generation -> Stream.concat(generation.topologies().stream(), Stream.of("2x2"))
+                        .flatMap(text -> Topology.parse(text).stream())
+                        .map(topology -> new SliceShape(generation, topology))
+                        .filter(shape -> shape.podType().equalsIgnoreCase(podType))
+                        .filter(shape -> generation.coresPerChip() == 1
+                                || shape.topology.axes().size() == (generation.compareTo(Generation.V4) < 0 ? 2 : 3))
+                        .min(Comparator.comparing(shape -> Collections.max(shape.topology.axes()))));
+    }
+
+    /** The chips of one of Google's machines. */
+    public int realChipsPerHost() {
+        return Math.min(topology.chips(), generation.coresPerChip() == 1 && topology.chips() <= 8 ? 8 : 4);
+    }
+
     public String podType() {
         return generation.version() + "-" + cores();
     }

@@ -56,4 +56,11 @@ class BerthTest {
                         refused -> assertThat(refused.file() + ":" + refused.line())
                                 .isEqualTo("work.yaml:2"));
     }
+
+    @Test
+    void refusesATypeThatDoesNotExist() {
+        assertThatThrownBy(() -> with("a").withUnavailable("gpus"))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining("The types are `gpu`");
+    }
 }

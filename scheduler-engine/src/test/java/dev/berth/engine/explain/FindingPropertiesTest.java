@@ -19,10 +19,11 @@ import org.junit.jupiter.api.Test;
 class FindingPropertiesTest {
     @Property(seed = "6", tries = 1000)
     void whatDoesNotRunHasAnErrorWithAPlace(@ForAll long seed) {
-        String text = Scenarios.mixed(seed);
+        String text = Scenarios.any(seed);
         Analysis analysis = Scenarios.analyse(text);
         for (Outcome outcome : analysis.plan().outcomes()) {
             assertThat(outcome.status().runs()
+                            || !outcome.workload().ignore().isEmpty()
                             || analysis.findingsOf(outcome.name()).stream().anyMatch(Finding::isError))
                     .as(outcome.name() + " in\n" + text)
                     .isTrue();
@@ -38,7 +39,7 @@ class FindingPropertiesTest {
 
     @Property(seed = "7", tries = 100)
     void everyWorkloadCanBeExplained(@ForAll long seed) {
-        Analysis analysis = Scenarios.analyse(Scenarios.mixed(seed));
+        Analysis analysis = Scenarios.analyse(Scenarios.any(seed));
         for (Outcome outcome : analysis.plan().outcomes()) {
             for (Explanation.Need need : Explanation.of(analysis, outcome).needs()) {
                 assertThat(need.rows())
@@ -48,17 +49,26 @@ class FindingPropertiesTest {
     }
 
     @Test
-    void everyOfferedFixRemovesItsFindingAndAddsNoError() {
+    void everyOfferedFixRemovesItsFindingAndMakesNothingWorse() {
         Set<Rule> cured = new TreeSet<>();
-        for (int seed = 0; seed < 600; seed++) {
-            List<SourceText> sources = Scenarios.sources(Scenarios.mixed(seed));
+        for (int seed = 0; seed < 1000; seed++) {
+            List<SourceText> sources = Scenarios.sources(Scenarios.any(seed));
             Analysis before = Scenarios.analyse(sources.get(0).text());
             Fixer fixer = new Fixer(sources, FileResolver.NONE, name -> true, before, Fixer.THOROUGH);
             for (Finding finding : before.findings()) {
                 for (Fix fix : fixer.prove(finding)) {
-                    List<Finding> after = Scenarios.analyse(
-                                    fix.applyTo(sources).get(0).text())
-                            .findings();
+                    Analysis fixed =
+                            Scenarios.analyse(fix.applyTo(sources).get(0).text());
+                    for (Outcome then : before.plan().outcomes()) {
+                        assertThat(fixed.plan()
+                                        .outcome(then.name())
+                                        .orElseThrow()
+                                        .status())
+                                .as(then.name() + " after " + fix.title() + " in\n"
+                                        + sources.get(0).text())
+                                .isLessThanOrEqualTo(then.status());
+                    }
+                    List<Finding> after = fixed.findings();
                     assertThat(after).extracting(Finding::identity).doesNotContain(finding.identity());
                     assertThat(before.findings().stream().map(Finding::identity))
                             .containsAll(after.stream()
@@ -78,6 +88,8 @@ class FindingPropertiesTest {
                         Rule.SELECTOR_SPACE,
                         Rule.NEGATION_UNKNOWN_KEY,
                         Rule.PARTIAL_REPLICA,
+                        Rule.OPERATOR_REJECTS,
+                        Rule.AUTOSCALER_CONFIG,
                         Rule.ACTOR_SELECTOR_IGNORED);
     }
 }

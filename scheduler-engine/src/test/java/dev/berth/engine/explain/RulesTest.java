@@ -149,7 +149,8 @@ class RulesTest {
                 .extracting(Finding::message)
                 .satisfiesExactly(
                         first -> assertThat(first).endsWith("`maxReplicas`?"),
-                        second -> assertThat(second).endsWith("`label_selector`?"));
+                        second -> assertThat(second).endsWith("`label_selector`?"),
+                        third -> assertThat(third).contains("code that Berth has not read"));
     }
 
     @ParameterizedTest

@@ -3,15 +3,19 @@ package dev.berth.engine.format;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.YamlText;
+import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -209,5 +213,49 @@ class InputFormsTest {
     void namesTheBracketThatIsNotClosed() {
         assertThatThrownBy(() -> Scenarios.read("workloads:\n  - ignore: [a, \n\n  - name: b\n"))
                 .hasMessageEndingWith("Is the bracket on line 2 closed?");
+    }
+
+    @Test
+    void tellsEveryErrorOfEveryFile() {
+        String first = """
+                cluster:
+                  nodes:
+                    - {id: a, resources: {CPU: lots, GPU: -1}}
+                    - {id: b, label: {}}
+                workloads:
+                  - {name: a, kind: task, count: x, cont: 1}
+                  - {name: b, kind: tusk}
+                """;
+        assertThat(catchThrowableOfType(InputException.class, () -> Scenarios.read(first, "workloads: ["))
+                        .all())
+                .extracting(
+                        each -> each.location().file() + ":" + each.location().line())
+                .containsExactlyInAnyOrder(
+                        "file0.yaml:3",
+                        "file0.yaml:3",
+                        "file0.yaml:4",
+                        "file0.yaml:6",
+                        "file0.yaml:6",
+                        "file0.yaml:7",
+                        "file1.yaml:1");
+    }
+
+    @Test
+    void stopsAtAHundredErrors() {
+        String text = "workloads:\n" + "- {name: a, kind: tusk}\n".repeat(500);
+        assertThat(catchThrowableOfType(InputException.class, () -> Scenarios.read(text))
+                        .all())
+                .hasSize(Limits.ERRORS);
+    }
+
+    @Test
+    void readsAVeryLongLineAndKeepsPlacesAfterWideCharacters() {
+        String line = "x".repeat(8 << 20);
+        Workload job = Scenarios.read(
+                        "# \uD83D\uDE80\nworkloads:\n- {entrypoint: " + line + "\uD83D\uDE80, kind: job,\n  name: j}")
+                .workloads()
+                .get(0);
+        assertThat(((Job) job.spec()).entrypoint().length()).isEqualTo(line.length() + 2);
+        assertThat(job.place().location()).hasToString("file0.yaml:4:3");
     }
 }

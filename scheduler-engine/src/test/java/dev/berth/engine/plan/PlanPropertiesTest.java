@@ -18,7 +18,7 @@ import net.jqwik.api.Property;
 
 class PlanPropertiesTest {
     private static Plan plan(long seed, int ties) {
-        return Planner.plan(Scenarios.read(Scenarios.mixed(seed)), PlanOptions.DEFAULT, ties);
+        return Planner.plan(Scenarios.read(Scenarios.any(seed)), PlanOptions.DEFAULT, ties);
     }
 
     @Property(seed = "1", tries = 500)
@@ -27,6 +27,7 @@ class PlanPropertiesTest {
         for (int node = 0; node < plan.fleet().size(); node++) {
             RayNode host = plan.fleet().node(node);
             plan.tenants(node).stream()
+                    .filter(tenant -> !tenant.outcome().workload().live())
                     .map(Plan.Tenant::held)
                     .reduce(Resources.NONE, Resources::plus)
                     .amounts()
@@ -54,8 +55,7 @@ class PlanPropertiesTest {
                                 : Selector.of(Labels.POD_TYPE, "v4-16");
                 assertThat(node == Units.NOWHERE
                                 || (plan.fleet().isAlive(node)
-                                        && selector.matches(
-                                                plan.fleet().node(node).labels())))
+                                        && plan.fleet().node(node).passes(selector)))
                         .as(outcome.name())
                         .isTrue();
             }
@@ -94,7 +94,7 @@ class PlanPropertiesTest {
     void whatShowPrintsPlansTheSame(@ForAll long seed) {
         Plan first = plan(seed, 0);
         Plan again = Planner.plan(
-                Scenarios.read(YamlText.document(ScenarioWriter.toMap(Scenarios.read(Scenarios.mixed(seed))))),
+                Scenarios.read(YamlText.document(ScenarioWriter.toMap(Scenarios.read(Scenarios.any(seed))))),
                 PlanOptions.DEFAULT);
         assertThat(PlanDiff.between(first, again).describe()).isEmpty();
     }

@@ -1,7 +1,11 @@
 package dev.berth.views.builder;
 
+import static dev.berth.engine.source.Words.code;
+
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Clause;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Quantity;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,7 +59,7 @@ final class Form {
             Map<String, Object> amounts = new LinkedHashMap<>();
             resources.stream()
                     .filter(row -> !row.name.isBlank() && !row.amount.isBlank())
-                    .forEach(row -> amounts.put(row.name.strip(), number(row.amount)));
+                    .forEach(row -> putOnce(amounts, row.name.strip(), number(row.amount)));
             return amounts;
         }
     }
@@ -75,8 +79,16 @@ final class Form {
 
     static Map<String, Object> selector(List<ClauseRow> rows) {
         Map<String, Object> selector = new LinkedHashMap<>();
-        rows.forEach(row -> row.clause().ifPresent(clause -> selector.put(clause.key(), clause.text())));
+        rows.forEach(row -> row.clause().ifPresent(clause -> putOnce(selector, clause.key(), clause.text())));
         return selector;
+    }
+
+    private static void putOnce(Map<String, Object> mapping, String key, Object value) {
+        if (mapping.put(key, value) != null) {
+            throw new InputException(
+                    Location.startOf(""),
+                    code(key) + " is given twice, and Ray takes a key once. Put its values in one row.");
+        }
     }
 
     static Object number(String typed) {
@@ -125,7 +137,7 @@ final class Form {
             parts.add(new Part());
         }
         parts.get(0).copies = 1;
-        if (parts.get(0).amounts().isEmpty()) {
+        if (parts.get(0).resources.stream().allMatch(row -> row.name.isBlank() || row.amount.isBlank())) {
             parts.get(0).resources.add(new ResourceRow(Resources.CPU, "1"));
         }
         if (other.equals("tpu_slice")) {

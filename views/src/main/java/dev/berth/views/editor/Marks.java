@@ -31,7 +31,8 @@ record Marks(Map<Integer, List<Mark>> byLine) {
     static Marks of(String file, Planning planning) {
         InputException refusal = planning.refusal().get();
         Stream<Mark> all = refusal != null
-                ? Stream.of(new Mark(Severity.ERROR, String.valueOf(refusal.getMessage()), refusal.location(), null))
+                ? refusal.all().stream()
+                        .map(each -> new Mark(Severity.ERROR, String.valueOf(each.getMessage()), each.location(), null))
                 : planning.current().stream()
                         .flatMap(result -> result.analysis().findings().stream())
                         .map(finding -> new Mark(finding.severity(), finding.message(), finding.location(), finding));

@@ -61,7 +61,10 @@ public final class InspectorView extends StackPane {
         scroll.setVisible(!empty.isVisible());
         if (refusal != null) {
             page.getChildren()
-                    .setAll(card("No plan", Severity.ERROR, refusal.location(), String.valueOf(refusal.getMessage())));
+                    .setAll(refusal.all().stream()
+                            .map(each ->
+                                    card("No plan", Severity.ERROR, each.location(), String.valueOf(each.getMessage())))
+                            .toList());
             return;
         }
         int pick = selection.picks().get();

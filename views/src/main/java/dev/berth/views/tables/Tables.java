@@ -89,13 +89,15 @@ public final class Tables {
     public static List<Problem> problems(Planning planning) {
         InputException refusal = planning.refusal().get();
         if (refusal != null) {
-            return List.of(new Problem(
-                    Severity.ERROR,
-                    "invalid-input",
-                    "",
-                    String.valueOf(refusal.getMessage()),
-                    refusal.location(),
-                    null));
+            return refusal.all().stream()
+                    .map(each -> new Problem(
+                            Severity.ERROR,
+                            "invalid-input",
+                            "",
+                            String.valueOf(each.getMessage()),
+                            each.location(),
+                            null))
+                    .toList();
         }
         return planning.current().stream()
                 .flatMap(result -> result.analysis().findings().stream())

@@ -93,4 +93,17 @@ class BuilderModelTest {
         model.remove();
         assertThat(bench.document().text().get()).isEqualTo("workloads:\n  - {name: other, kind: task}  # stays\n");
     }
+
+    @Test
+    void saysThatAKeyIsRepeatedAndDropsNoClause() {
+        Bench bench = Bench.of("workloads:\n  - {name: w, kind: task, label_selector: {zone: a}}\n");
+        BuilderModel model = on(bench, "w");
+        Form.ClauseRow again = new Form.ClauseRow();
+        again.key = "zone";
+        again.values = "b";
+        model.form().get().parts.get(0).clauses.add(again);
+        model.commit();
+        assertThat(model.problem().get()).startsWith("zone is given twice");
+        assertThat(bench.document().text().get()).contains("{zone: a}");
+    }
 }
