@@ -144,22 +144,6 @@
         <artifactId>archunit-junit5</artifactId>
         <version>1.5.0</version>
       </dependency>
-      <dependency>
-        <groupId>io.fabric8</groupId>
-        <artifactId>kubernetes-httpclient-okhttp</artifactId>
-        <version>7.9.0</version>
-        <exclusions>
-          <exclusion>
-            <groupId>com.squareup.okhttp3</groupId>
-            <artifactId>okhttp</artifactId>
-          </exclusion>
-        </exclusions>
-      </dependency>
-      <dependency>
-        <groupId>org.slf4j</groupId>
-        <artifactId>slf4j-nop</artifactId>
-        <version>2.0.17</version>
-      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -37,12 +37,10 @@
       <artifactId>okhttp-tls</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-httpclient-okhttp</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -103,14 +101,6 @@
                     <exclude>META-INF/*.DSA</exclude>
                   </excludes>
                 </filter>
-                <!-- Berth reads kubeconfigs and sends plain JSON: it needs none of the typed models of Kubernetes' own APIs. -->
-                <filter>
-                  <artifact>io.fabric8:kubernetes-model-*</artifact>
-                  <excludes>
-                    <exclude>%regex[io/fabric8/kubernetes/api/model/(?!runtime)[a-z]+/.*]</exclude>
-                    <exclude>META-INF/jandex.idx</exclude>
-                  </excludes>
-                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
@@ -122,6 +112,24 @@
                   </manifestEntries>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>built-jar</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <test>JarIT</test>
+              <systemPropertyVariables>
+                <berth.jar>${project.build.directory}/berth.jar</berth.jar>
+              </systemPropertyVariables>
             </configuration>
           </execution>
         </executions>

@@ -11,9 +11,12 @@ import java.util.List;
 record ChildJava(String output, int status) {
     static final String CLASS_PATH = System.getProperty("java.class.path");
 
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     static ChildJava run(String... arguments) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(arguments));
-        command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(0, JAVA);
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         return new ChildJava(new String(process.getInputStream().readAllBytes(), UTF_8), process.waitFor());
     }

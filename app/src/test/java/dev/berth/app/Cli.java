@@ -7,6 +7,7 @@ import dev.berth.app.cli.BerthCommand;
 import dev.berth.app.cli.Terminal;
 import dev.berth.app.live.Json;
 import dev.berth.resources.Embedded;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -14,10 +15,13 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/** Runs the command line in this process, with a folder of its own. */
+/** Runs the command line with a folder of its own: in this process, or through the jar that {@code -Dberth.jar} names. */
 public final class Cli {
     public record Run(int status, String out, String err) {
         public JsonNode json() {
@@ -41,6 +45,29 @@ public final class Cli {
     }
 
     public Run run(String... arguments) {
+        String jar = System.getProperty("berth.jar");
+        try {
+            return jar == null ? runHere(arguments) : runJar(jar, arguments);
+        } catch (IOException | InterruptedException failed) {
+            throw new AssertionError(failed);
+        }
+    }
+
+    private Run runJar(String jar, String... arguments) throws IOException, InterruptedException {
+        List<String> command =
+                new ArrayList<>(List.of(ChildJava.JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", jar));
+        command.addAll(List.of(arguments));
+        Path err = folder.resolve("stderr.txt");
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(err.toFile());
+        builder.environment().keySet().retainAll(Set.of("PATH", "LANG", "SystemRoot"));
+        builder.environment().putAll(environment);
+        Process process = builder.start();
+        process.getOutputStream().close();
+        String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+        return new Run(process.waitFor(), out, Files.readString(err));
+    }
+
+    private Run runHere(String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status = BerthCommand.run(
@@ -48,6 +75,18 @@ public final class Cli {
                 files -> Desktop.open(files, Map.of()),
                 arguments);
         return new Run(status, out.toString(), err.toString());
+    }
+
+    /** Answers "y" at the prompt, after doing something to the cluster while the user thinks. */
+    public void meanwhile(Runnable change) {
+        interactive = true;
+        input = new ByteArrayInputStream("y\n".getBytes(UTF_8)) {
+            @Override
+            public synchronized int read(byte[] into, int offset, int length) {
+                change.run();
+                return super.read(into, offset, length);
+            }
+        };
     }
 
     public String file(String name, String text) {

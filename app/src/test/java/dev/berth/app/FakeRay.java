@@ -7,9 +7,11 @@ import dev.berth.app.live.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
@@ -118,6 +120,12 @@ public final class FakeRay extends Dispatcher implements AutoCloseable {
         if (fault.isPresent()) {
             return faults.get(fault.get()).apply(asked);
         }
+        return serve(asked);
+    }
+
+    /** What Ray would answer, faults aside. */
+    public MockResponse serve(RecordedRequest asked) {
+        String path = asked.getUrl().encodedPath().replaceFirst("^/proxy/ray", "");
         if (asked.getMethod().equals("PUT")) {
             return deploy(Json.parse(asked.getBody().utf8()).orElseThrow());
         }
@@ -158,25 +166,21 @@ public final class FakeRay extends Dispatcher implements AutoCloseable {
                 Json.object()
                         .put("status", change.isEmpty() ? "RUNNING" : "SUCCEEDED")
                         .put("driver_node_id", landsOn));
-        routes.put(route + "/logs", Json.object().put("logs", "INFO starting\nBERTH_RESULT " + request + "\n"));
+        List<String> made = new ArrayList<>();
+        JsonNode result = request;
         switch (change.path("op").asText()) {
-            case "create_group" -> {
-                ArrayNode bundles = groups().addObject()
-                        .put("name", arguments.path("name").asText())
-                        .put("state", "CREATED")
-                        .put("is_detached", true)
-                        .putArray("bundles");
+            case "create_group" ->
+                made.add(makeGroup(
+                        arguments.path("name").asText(),
+                        arguments.path("bundles"),
+                        arguments.at("/bundle_label_selector/0")));
+            case "reserve_slices" ->
                 arguments
-                        .path("bundles")
-                        .forEach(bundle -> bundles.addObject()
-                                .put("node_id", landsOn)
-                                .<ObjectNode>set("unit_resources", bundle)
-                                .set(
-                                        "label_selector",
-                                        arguments.path("bundle_label_selector").get(0)));
-            }
-            case "remove_groups" ->
-                groups().removeIf(group -> arguments.path("names").valueStream().anyMatch(group.path("name")::equals));
+                        .findValuesAsText("name")
+                        .forEach(name ->
+                                made.add(makeGroup(name, Json.array().add(arguments.path("bundle")), Json.object())));
+            case "read_groups" -> result = Json.array().addAll(groupsIn(arguments));
+            case "remove_groups" -> groupsIn(arguments).forEach(group -> ((ObjectNode) group).put("state", "REMOVED"));
             case "request_resources" -> {
                 request = arguments.has("bundles") ? arguments.path("bundles") : Json.array();
                 if (!statusLags) {
@@ -185,7 +189,49 @@ public final class FakeRay extends Dispatcher implements AutoCloseable {
             }
             default -> {}
         }
+        routes.put(
+                route + "/logs",
+                Json.object()
+                        .put(
+                                "logs",
+                                made.stream()
+                                                .map(id -> "BERTH_GROUP " + id + "\n")
+                                                .collect(Collectors.joining("", "INFO starting\n", "BERTH_RESULT "))
+                                        + (made.isEmpty() ? result : Json.tree(made)) + "\n"));
         return json("{}");
+    }
+
+    public String makeGroup(String name, JsonNode amounts, JsonNode selector) {
+        String id = UUID.randomUUID().toString().replace("-", "");
+        ArrayNode bundles = groups().addObject()
+                .put("placement_group_id", id)
+                .put("name", name)
+                .put("state", "CREATED")
+                .put("is_detached", true)
+                .putArray("bundles");
+        amounts.forEach(bundle -> bundles.addObject()
+                .put("node_id", landsOn)
+                .<ObjectNode>set("unit_resources", bundle)
+                .set("label_selector", selector.isObject() ? selector : Json.object()));
+        return id;
+    }
+
+    private List<JsonNode> groupsIn(JsonNode arguments) {
+        return groups().valueStream()
+                .filter(group -> arguments.path("ids").valueStream().anyMatch(group.path("placement_group_id")::equals))
+                .toList();
+    }
+
+    /** The names of the groups that are not removed. */
+    public List<String> groupNames() {
+        return groups().valueStream()
+                .filter(group -> !group.path("state").asText().equals("REMOVED"))
+                .map(group -> group.path("name").asText())
+                .toList();
+    }
+
+    public ObjectNode list(String name) {
+        return (ObjectNode) routes.get("/api/v0/" + name).at("/data/result");
     }
 
     private void showRequest() {

@@ -1,6 +1,5 @@
 package dev.berth.app.live;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,24 +9,18 @@ import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.views.port.ClusterException;
 import dev.berth.views.port.Connection;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
-import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
-import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.SSLException;
 import okhttp3.HttpUrl;
-import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
@@ -35,7 +28,7 @@ import okhttp3.Response;
 import okhttp3.tls.HandshakeCertificates;
 import org.jspecify.annotations.Nullable;
 
-/** HTTP to one Ray dashboard. It follows no redirect, so a token reaches no other host. */
+/** HTTP to one Ray dashboard. */
 public final class Dashboard implements AutoCloseable {
     /** The rows of a list, and whether Ray gave them all. */
     public record Rows(List<JsonNode> rows, boolean complete) {}
@@ -44,7 +37,6 @@ public final class Dashboard implements AutoCloseable {
     /** Ray gives no more, and does not always say when it left some out. */
     private static final int MOST_ROWS = 10_000;
 
-    private static final MediaType JSON = MediaType.get("application/json");
     private static final int LONGEST_EXCERPT = 300;
 
     private final HttpUrl base;
@@ -67,11 +59,7 @@ public final class Dashboard implements AutoCloseable {
                     Location.startOf("token"), "The token has a space, a line break or a character outside ASCII.");
         }
         this.timeout = timeout;
-        OkHttpClient.Builder builder = new OkHttpClient.Builder()
-                .followRedirects(false)
-                .connectTimeout(Duration.ofSeconds(10))
-                .readTimeout(timeout)
-                .callTimeout(timeout);
+        OkHttpClient.Builder builder = Http.client(timeout);
         if (connection.caFile() != null) {
             HandshakeCertificates trusted = trust(connection.caFile());
             builder.sslSocketFactory(trusted.sslSocketFactory(), trusted.trustManager());
@@ -81,14 +69,8 @@ public final class Dashboard implements AutoCloseable {
 
     private static HandshakeCertificates trust(String caFile) {
         try {
-            Collection<? extends Certificate> certificates = CertificateFactory.getInstance("X.509")
-                    .generateCertificates(new ByteArrayInputStream(
-                            new LocalDisk().read(Path.of(caFile)).text().getBytes(UTF_8)));
-            if (certificates.isEmpty()) {
-                throw new CertificateException();
-            }
             HandshakeCertificates.Builder trusted = new HandshakeCertificates.Builder();
-            certificates.forEach(certificate -> trusted.addTrustedCertificate((X509Certificate) certificate));
+            Pem.certificates(new LocalDisk().read(Path.of(caFile)).text()).forEach(trusted::addTrustedCertificate);
             return trusted.build();
         } catch (CertificateException broken) {
             throw new InputException(Location.startOf(caFile), "This is no PEM file of certificates.");
@@ -111,7 +93,7 @@ public final class Dashboard implements AutoCloseable {
     }
 
     public JsonNode send(String method, HttpUrl.Builder url, JsonNode body) {
-        return call(method, url.build(), RequestBody.create(body.toString(), JSON));
+        return call(method, url.build(), Http.once(body, "application/json"));
     }
 
     public JsonNode version() {
@@ -148,24 +130,33 @@ public final class Dashboard implements AutoCloseable {
             throw new ClusterException(address() + " gave no list of " + name + ".");
         }
         List<JsonNode> rows = list.path("result").valueStream().toList();
+        // The `total` of tasks counts those that were evicted, and that of actors the dead. Their filters reach Ray's
+        // store,
+        // so those lists are whole unless they are full.
+        int sent = list.path("num_after_truncation").asInt();
+        boolean whole = switch (name) {
+            case "tasks" -> sent < MOST_ROWS;
+            case "actors" -> true;
+            default ->
+                (filters.length == 0 ? rows.size() : sent) >= list.path("total").asInt();
+        };
         return new Rows(
                 rows,
-                rows.size() < MOST_ROWS
-                        && rows.size()
-                                >= list.path(filters.length == 0 ? "total" : "num_filtered")
-                                        .asInt()
-                        && list.path("num_after_truncation").asInt()
-                                >= list.path("total").asInt()
+                whole
+                        && rows.size() < MOST_ROWS
+                        && rows.size() >= list.path("num_filtered").asInt()
+                        && list.path("warnings").isEmpty()
                         && list.path("partial_failure_warning").asText("").isEmpty());
     }
 
     private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body) {
         Request.Builder request = new Request.Builder().url(url).method(method, body);
         if (token != null) {
-            request.header("Authorization", "Bearer " + token);
+            // The second is for proxies that take the first for themselves.
+            request.header("Authorization", "Bearer " + token).header("X-Ray-Authorization", "Bearer " + token);
         }
         try (Response response = client.newCall(request.build()).execute()) {
-            String text = response.body().string();
+            String text = Http.text(response, address());
             String type = requireNonNullElse(response.header("Content-Type"), "");
             if (!response.isSuccessful()) {
                 throw new ClusterException(refusal(method, response, type, text), response.code());
@@ -196,7 +187,7 @@ public final class Dashboard implements AutoCloseable {
 
     private String refusal(String method, Response response, String type, String text) {
         if (response.code() == 401) {
-            return address() + " needs a token. Set RAY_AUTH_TOKEN, or put it in Ray's token file.";
+            return address() + " needs a token. Set RAY_AUTH_TOKEN, or RAY_AUTH_MODE=token to use Ray's token file.";
         }
         if (response.code() == 403) {
             return address() + " refused the token.";
@@ -208,7 +199,10 @@ public final class Dashboard implements AutoCloseable {
         }
         // An error of Serve or of a job can quote environment variables, so of a write's answer only the last line's
         // start is shown.
-        String last = text.strip().lines().reduce("", (first, next) -> next);
+        String last = text.lines()
+                .filter(line -> line.chars().anyMatch(Character::isLetter))
+                .reduce("", (first, next) -> next)
+                .strip();
         String excerpt = type.contains("html") || text.stripLeading().startsWith("<")
                 ? "an HTML error page, probably a proxy's"
                 : last.contains("env_vars")
@@ -221,7 +215,6 @@ public final class Dashboard implements AutoCloseable {
 
     @Override
     public void close() {
-        client.dispatcher().cancelAll();
-        client.connectionPool().evictAll();
+        Http.close(client);
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.app.store.Home;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
@@ -13,23 +12,19 @@ import dev.berth.engine.source.Value;
 import dev.berth.engine.source.YamlText;
 import dev.berth.views.port.ClusterException;
 import dev.berth.views.port.Connection;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
-import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
-import java.io.File;
+import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Duration;
-import java.util.Arrays;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
 import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
 
 /** KubeRay's objects in one namespace, through the user's kubeconfig. */
 public final class Kubernetes implements AutoCloseable {
@@ -37,60 +32,36 @@ public final class Kubernetes implements AutoCloseable {
     public static final String SERVICES = "rayservices";
     private static final int LONGEST_EXCERPT = 200;
 
+    private record Session(KubeLogin login, OkHttpClient client) {}
+
+    private final KubeConfig config;
     private final HttpUrl server;
     private final String namespace;
-    private final HttpClient client;
+    private final Map<String, String> environment;
     private final Duration timeout;
+    private volatile @Nullable Session session;
 
     public Kubernetes(Connection connection, Map<String, String> environment, Duration timeout) {
+        this.environment = environment;
         this.timeout = timeout;
-        String paths = environment.getOrDefault(
-                "KUBECONFIG", Home.user(environment).resolve(".kube/config").toString());
-        List<File> files = Arrays.stream(paths.split(File.pathSeparator))
-                .map(File::new)
-                .filter(file -> file.length() > 0)
-                .toList();
-        try {
-            // Not autoConfigure: with a wrong context that falls back to some other cluster.
-            Config config = Config.empty();
-            KubeConfigUtils.merge(
-                    config,
-                    connection.context(),
-                    files.stream()
-                            .map(KubeConfigUtils::parseConfig)
-                            .toArray(io.fabric8.kubernetes.api.model.Config[]::new));
-            if (config.getCurrentContext() == null
-                    || config.getCurrentContext().getContext() == null
-                    || (connection.context() != null
-                            && !connection
-                                    .context()
-                                    .equals(config.getCurrentContext().getName()))) {
-                throw new InputException(
-                        Location.startOf(paths),
-                        files.isEmpty()
-                                ? "There is no kubeconfig here. Set KUBECONFIG."
-                                : connection.context() == null
-                                        ? "This kubeconfig has no current context. Name one."
-                                        : "This kubeconfig has no context " + Value.quote(connection.context()) + ".");
-            }
-            config.setRequestRetryBackoffLimit(0);
-            server = HttpUrl.get(config.getMasterUrl());
-            namespace =
-                    requireNonNullElse(connection.namespace(), requireNonNullElse(config.getNamespace(), "default"));
-            HttpClient.Factory factory = new OkHttpClientFactory();
-            client = factory.newBuilder(config).build();
-        } catch (InputException refused) {
-            throw refused;
-        } catch (RuntimeException unreadable) {
-            // The parser's message may quote a line of the file, and so a token.
-            throw new InputException(
-                    Location.startOf(paths),
-                    "This kubeconfig, or a certificate that it names, cannot be read. Does kubectl work with it?");
+        config = KubeConfig.load(environment, connection.context());
+        server = config.server();
+        namespace = requireNonNullElse(connection.namespace(), config.namespace());
+    }
+
+    /** Logs in again once the credentials have run out, since the console stays connected for days. */
+    private synchronized Session session() {
+        Session open = session;
+        if (open == null || open.login.expires().isBefore(Instant.now())) {
+            KubeLogin login = KubeLogin.of(config, environment, timeout);
+            open = new Session(login, KubeTransport.client(config, login, timeout));
+            session = open;
         }
+        return open;
     }
 
     public ObjectNode get(String plural, String name) {
-        return send(client.newHttpRequestBuilder().uri(url(plural, name).toString()), name);
+        return send(new Request.Builder().url(url(plural, name).build()), name);
     }
 
     /** Applies a JSON patch if the object is still as it was read, after a dry run of the same. A conflict has status 409. */
@@ -104,9 +75,9 @@ public final class Kubernetes implements AutoCloseable {
                     .addQueryParameter("fieldValidation", "Strict")
                     .addQueryParameter("fieldManager", "berth");
             send(
-                    client.newHttpRequestBuilder()
-                            .uri((dry ? url.addQueryParameter("dryRun", "All") : url).toString())
-                            .patch("application/json-patch+json", guarded.toString()),
+                    new Request.Builder()
+                            .url((dry ? url.addQueryParameter("dryRun", "All") : url).build())
+                            .patch(Http.once(guarded, "application/json-patch+json")),
                     name);
         }
     }
@@ -139,45 +110,44 @@ public final class Kubernetes implements AutoCloseable {
                 .addPathSegment(name);
     }
 
-    private ObjectNode send(HttpRequest.Builder request, String name) {
+    private ObjectNode send(Request.Builder request, String name) {
         String where = "Kubernetes at " + server.host() + ":" + server.port();
-        HttpResponse<String> response;
-        try {
-            response = client.sendAsync(
-                            request.timeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
-                                    .build(),
-                            String.class)
-                    .get(timeout.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-            throw new ClusterException("Stopped while waiting for " + where + ".");
-        } catch (TimeoutException late) {
+        Session open = session();
+        request.headers(open.login.headers()).header("Accept", "application/json");
+        int code;
+        Optional<JsonNode> body;
+        try (Response response = open.client.newCall(request.build()).execute()) {
+            code = response.code();
+            body = Json.parse(Http.text(response, where)).filter(JsonNode::isObject);
+        } catch (InterruptedIOException late) {
             throw new ClusterException(where + " did not answer within " + timeout.toSeconds() + " s.");
-        } catch (ExecutionException | KubernetesClientException lost) {
+        } catch (SSLException untrusted) {
+            throw new ClusterException(
+                    "No secure connection to " + where + ": a certificate is not trusted, or is for another name.");
+        } catch (IOException lost) {
             throw new ClusterException("Cannot reach " + where + ". Does kubectl work with this context?");
         }
-        Optional<JsonNode> body =
-                Json.parse(requireNonNullElse(response.body(), "")).filter(JsonNode::isObject);
-        if (response.isSuccessful() && body.isPresent()) {
+        if (code / 100 == 2 && body.isPresent()) {
             return (ObjectNode) body.get();
+        }
+        if (code == 401) {
+            session = null;
         }
         // A strict refusal quotes the whole object, environment and all; the reason is at its end.
         String message = body.map(status -> status.path("message").asText())
                 .orElse("something other than JSON")
                 .replaceFirst("(?s)^.*(strict decoding error)", "$1");
-        String why = switch (response.code()) {
+        String why = switch (code) {
             case 401 -> "refused the kubeconfig's credentials.";
             case 404 -> "has no " + Value.quote(name) + " in the namespace " + namespace + ".";
             case 409 -> "says that " + Value.quote(name) + " was changed meanwhile (409).";
-            default ->
-                "answered " + response.code() + ": "
-                        + message.substring(Math.max(0, message.length() - LONGEST_EXCERPT));
+            default -> "answered " + code + ": " + message.substring(Math.max(0, message.length() - LONGEST_EXCERPT));
         };
-        throw new ClusterException(where + " " + why, response.code());
+        throw new ClusterException(where + " " + why, code);
     }
 
     @Override
     public void close() {
-        client.close();
+        Optional.ofNullable(session).ifPresent(open -> Http.close(open.client));
     }
 }

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +36,15 @@ public final class LiveWork {
     private record Kind(String kind, String name, Resources resources, Map<String, String> selector) {}
 
     private final Set<String> nodes;
+    private final Predicate<String> unseen;
     private final StatusText status;
     private final List<Map<String, Object>> workloads = new ArrayList<>();
     private final Set<String> names = new HashSet<>();
     private boolean complete = true;
 
-    LiveWork(Set<String> nodes, StatusText status) {
+    /** @param unseen whether an id may be that of a running node that the list left out */
+    LiveWork(Set<String> nodes, Predicate<String> unseen, StatusText status) {
+        this.unseen = unseen;
         this.nodes = nodes;
         this.status = status;
     }
@@ -54,13 +58,28 @@ public final class LiveWork {
         return complete;
     }
 
+    static boolean lacksAReplicasGroup(List<JsonNode> actors, List<JsonNode> groups) {
+        Set<String> listed = groups.stream()
+                .map(group -> group.path("placement_group_id").asText())
+                .collect(Collectors.toSet());
+        return actors.stream()
+                .filter(actor -> actor.path("name").asText("").startsWith(REPLICA_PREFIX))
+                .map(actor -> actor.path("placement_group_id").asText(""))
+                .anyMatch(group -> !group.isEmpty() && !listed.contains(group));
+    }
+
+    /** Work on a node that the list left out is left out too: without a node, it would read as pending. */
+    private boolean isOutOfSight(JsonNode work) {
+        return work.findValuesAsText("node_id").stream().anyMatch(id -> !id.equals("null") && unseen.test(id));
+    }
+
     void addGroups(List<JsonNode> rows) {
         for (JsonNode row : rows.stream()
                 .sorted(Comparator.comparing(
                         each -> each.at("/stats/creation_request_received_ns").asText()))
                 .toList()) {
             String name = row.path("name").asText("");
-            if (name.startsWith(REPLICA_PREFIX)) {
+            if (name.startsWith(REPLICA_PREFIX) || isOutOfSight(row)) {
                 continue;
             }
             List<JsonNode> bundles = row.path("bundles").valueStream().toList();
@@ -94,7 +113,8 @@ public final class LiveWork {
                                     .anyMatch(resource -> !resource.startsWith("node:"));
             if ((waits || holds)
                     && !name.startsWith(REPLICA_PREFIX)
-                    && row.path("placement_group_id").asText("").isEmpty()) {
+                    && row.path("placement_group_id").asText("").isEmpty()
+                    && !isOutOfSight(row)) {
                 places.computeIfAbsent(
                                 new Kind(
                                         kind,
@@ -127,6 +147,9 @@ public final class LiveWork {
                 serve.path("applications").properties()) {
             for (Map.Entry<String, JsonNode> deployment :
                     application.getValue().path("deployments").properties()) {
+                if (isOutOfSight(deployment.getValue().path("replicas"))) {
+                    continue;
+                }
                 JsonNode entry = application
                         .getValue()
                         .at("/deployed_app_config/deployments")

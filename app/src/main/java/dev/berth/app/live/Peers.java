@@ -51,7 +51,8 @@ public final class Peers implements AutoCloseable {
 
     public Snapshot snapshot() {
         return SnapshotReader.read(
-                dashboard, rayCluster().map(Kubernetes::asInput).orElse(null));
+                        dashboard, rayCluster().map(Kubernetes::asInput).orElse(null))
+                .snapshot();
     }
 
     @Override

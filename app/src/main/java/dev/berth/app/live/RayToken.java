@@ -18,7 +18,9 @@ public final class RayToken {
         }
         String named = environment.getOrDefault("RAY_AUTH_TOKEN_PATH", "");
         Path file = named.isBlank() ? Home.user(environment).resolve(".ray/auth_token") : Path.of(named);
-        return named.isBlank() && !Files.exists(file)
+        // That file is there whichever cluster is meant, so Ray sends it only in token mode.
+        boolean tokenMode = "token".equalsIgnoreCase(environment.get("RAY_AUTH_MODE"));
+        return named.isBlank() && !(tokenMode && Files.exists(file))
                 ? Optional.empty()
                 : Optional.of(new LocalDisk().read(file).text());
     }

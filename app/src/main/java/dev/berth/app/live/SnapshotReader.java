@@ -12,9 +12,12 @@ import dev.berth.views.port.ClusterException;
 import dev.berth.views.port.Snapshot;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -25,53 +28,94 @@ public final class SnapshotReader {
     private final Dashboard dashboard;
     private final Set<String> unknown = new TreeSet<>(Set.of(Unknowns.NODE_TYPES));
 
+    private final Set<Reading.Gap> gaps = EnumSet.noneOf(Reading.Gap.class);
+
     private SnapshotReader(Dashboard dashboard) {
         this.dashboard = dashboard;
     }
 
-    public static Snapshot read(Dashboard dashboard, @Nullable SourceText manifest) {
+    public static Reading read(Dashboard dashboard, @Nullable SourceText manifest) {
         return new SnapshotReader(dashboard).read(manifest);
     }
 
     /** The cluster as it runs now, with no manifest and no draft. */
     public static Scenario running(Dashboard dashboard) {
-        return ScenarioReader.read(List.of(read(dashboard, null).running()), FileResolver.NONE);
+        return ScenarioReader.read(List.of(read(dashboard, null).snapshot().running()), FileResolver.NONE);
     }
 
-    private Snapshot read(@Nullable SourceText manifest) {
+    private Reading read(@Nullable SourceText manifest) {
         JsonNode version = dashboard.version();
         // Unfiltered, because Ray counts the nodes that it cuts off as filtered out.
-        Dashboard.Rows list = dashboard.list("nodes");
-        if (!list.complete()) {
-            unknown.add(Unknowns.NODES);
-        }
+        Dashboard.Rows list = list("nodes");
+        lacks(!list.complete(), Reading.Gap.NODES, Unknowns.NODES);
         List<JsonNode> alive = list.rows().stream()
-                .filter(row -> row.path("state").asText().equals("ALIVE"))
+                .filter(row -> isIn(row, "ALIVE"))
                 .sorted(Comparator.<JsonNode, Boolean>comparing(
                                 row -> !row.path("is_head_node").asBoolean())
                         .thenComparingLong(row -> row.path("start_time_ms").asLong())
                         .thenComparing(row -> row.path("node_id").asText()))
                 .toList();
         JsonNode usage = optional(dashboard::nodeSummary).orElse(Json.object()).at("/data/nodeLogicalResources");
-        StatusText status = new StatusText(optional(() -> dashboard
-                        .get(dashboard.route("api", "cluster_status").addQueryParameter("format", "1"))
-                        .at("/data/clusterStatus")
-                        .asText(""))
-                .orElse(""));
-        boolean v1 = optional(() -> dashboard
-                        .get(dashboard.route("api", "cluster_status"))
-                        .at("/data/clusterStatus")
-                        .isObject())
-                .orElse(false);
-        List<JsonNode> groups = rows("placement_groups", "state != REMOVED").stream()
-                .filter(group -> !group.path("state").asText().equals("REMOVED"))
+        if (alive.stream()
+                .anyMatch(row -> UsageText.taken(
+                                usage.path(row.path("node_id").asText()).asText(""))
+                        .isEmpty())) {
+            gaps.add(Reading.Gap.USAGE);
+        }
+        Optional<String> statusText = optional(() -> dashboard
+                .get(dashboard.route("api", "cluster_status").addQueryParameter("format", "1"))
+                .at("/data/clusterStatus")
+                .asText(""));
+        StatusText status = new StatusText(statusText.orElse(""));
+        Optional<Boolean> v1 = optional(() -> dashboard
+                .get(dashboard.route("api", "cluster_status"))
+                .at("/data/clusterStatus")
+                .isObject());
+        lacks(statusText.isEmpty() || v1.isEmpty(), Reading.Gap.STATUS, Unknowns.WORKLOADS);
+        Dashboard.Rows groupList = list("placement_groups", "state != REMOVED");
+        List<JsonNode> groups = groupList.rows().stream()
+                .filter(group -> !isIn(group, "REMOVED"))
                 .toList();
-        List<JsonNode> actors = rows("actors", "state != DEAD");
-        LiveWork work = work(alive, status, groups, actors);
-        Holdings holdings = new Holdings(groups, actors);
+        Dashboard.Rows actors = actors();
+        Dashboard.Rows tasks = list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED");
+        Optional<JsonNode> serve = optional(this::serve);
+        lacks(
+                serve.isEmpty()
+                        || (!groupList.complete()
+                                && (!actors.complete() || LiveWork.lacksAReplicasGroup(actors.rows(), groups))),
+                Reading.Gap.SERVE,
+                Unknowns.WORKLOADS);
+        boolean singlesWhole = actors.complete() && tasks.complete();
+        // Ray's status counts all that is pending, so it tells whether a list lacks anything that competes for new
+        // nodes.
+        lacks(
+                (!singlesWhole && status.hasPendingSingles())
+                        || (!groupList.complete()
+                                && status.pendingGroups()
+                                        > groups.stream()
+                                                .filter(group -> !isIn(group, "CREATED"))
+                                                .count()),
+                Reading.Gap.PENDING,
+                Unknowns.WORKLOADS);
+
+        Set<String> listed = ids(list.rows());
+        LiveWork work =
+                new LiveWork(ids(alive), node -> !list.complete() && !node.isEmpty() && !listed.contains(node), status);
+        work.addGroups(groups);
+        serve.ifPresent(answer -> work.addServe(answer, groups));
+        work.addSingles("actor", actors.rows(), "PENDING_CREATION");
+        work.addSingles("task", tasks.rows(), "PENDING_NODE_ASSIGNMENT");
+        work.addRequest();
+        if (!work.isComplete() || !singlesWhole || !groupList.complete()) {
+            unknown.add(Unknowns.WORKLOADS);
+        }
+        Holdings holdings = new Holdings(groups, actors.rows());
         Fields cluster = new Fields()
                 .put("ray_version", version.path("ray_version").asText())
-                .put("autoscaler", !v1 ? "v2" : status.namesNodeTypes() ? "v1" : "none")
+                .putIf(
+                        !gaps.contains(Reading.Gap.STATUS),
+                        "autoscaler",
+                        !v1.orElse(false) ? "v2" : status.namesNodeTypes() ? "v1" : "none")
                 .put("unknown", unknown)
                 .putSome("stuck_launches", status.stuckLaunches())
                 .put(
@@ -84,60 +128,66 @@ public final class SnapshotReader {
                 .put("cluster", cluster.map())
                 .put("workloads", work.workloads())
                 .map());
-        return new Snapshot(
+        Snapshot snapshot = new Snapshot(
                 new SourceText(dashboard.address(), text),
                 manifest,
                 version.path("session_name").asText(),
                 Instant.now());
+        return new Reading(snapshot, serve.orElse(Json.object()), gaps);
     }
 
-    private LiveWork work(List<JsonNode> alive, StatusText status, List<JsonNode> groups, List<JsonNode> actors) {
-        LiveWork work = new LiveWork(
-                alive.stream().map(row -> row.path("node_id").asText()).collect(Collectors.toSet()), status);
-        work.addGroups(groups);
+    private void lacks(boolean lacking, Reading.Gap gap, String field) {
+        if (lacking) {
+            gaps.add(gap);
+            unknown.add(field);
+        }
+    }
+
+    private JsonNode serve() {
         try {
-            work.addServe(dashboard.serve(), groups);
+            return dashboard.serve();
         } catch (ClusterException failed) {
             // A Ray without Serve installed answers 501.
-            if (failed.status() != 501) {
-                tolerate(failed);
-                unknown.add(Unknowns.WORKLOADS);
+            if (failed.status() == 501) {
+                return Json.object();
             }
+            throw failed;
         }
-        work.addSingles("actor", actors, "PENDING_CREATION");
-        work.addSingles(
-                "task",
-                rows("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED"),
-                "PENDING_NODE_ASSIGNMENT");
-        work.addRequest();
-        if (!work.isComplete()) {
-            unknown.add(Unknowns.WORKLOADS);
-        }
-        return work;
     }
 
-    private List<JsonNode> rows(String name, String... filters) {
-        Dashboard.Rows list =
-                optional(() -> dashboard.list(name, filters)).orElse(new Dashboard.Rows(List.of(), false));
-        if (!list.complete()) {
-            unknown.add(Unknowns.WORKLOADS);
+    /** State by state, since only `=` keeps the dead from filling the list; in the order of a life, so that none slips between. */
+    private Dashboard.Rows actors() {
+        Map<String, JsonNode> byId = new TreeMap<>();
+        boolean complete = true;
+        for (String state : List.of("PENDING_CREATION", "RESTARTING", "ALIVE")) {
+            Dashboard.Rows list = list("actors", "state = " + state);
+            list.rows().forEach(row -> byId.put(row.path("actor_id").asText(), row));
+            complete &= list.complete();
         }
-        return list.rows();
+        return new Dashboard.Rows(List.copyOf(byId.values()), complete);
     }
 
+    private static boolean isIn(JsonNode row, String state) {
+        return row.path("state").asText().equals(state);
+    }
+
+    private static Set<String> ids(List<JsonNode> nodes) {
+        return nodes.stream().map(row -> row.path("node_id").asText()).collect(Collectors.toSet());
+    }
+
+    private Dashboard.Rows list(String name, String... filters) {
+        return optional(() -> dashboard.list(name, filters)).orElse(new Dashboard.Rows(List.of(), false));
+    }
+
+    /** One route that fails leaves its part unknown; a cluster that is gone, or a token that is refused, ends the read. */
     private static <T> Optional<T> optional(Supplier<T> route) {
         try {
             return Optional.of(route.get());
         } catch (ClusterException failed) {
-            tolerate(failed);
+            if (failed.status() < 400 || failed.status() == 401 || failed.status() == 403) {
+                throw failed;
+            }
             return Optional.empty();
-        }
-    }
-
-    /** One route that fails leaves its part unknown; a cluster that is gone, or a token that is refused, ends the read. */
-    private static void tolerate(ClusterException failed) {
-        if (failed.status() != 404 && failed.status() != 500 && failed.status() != 501) {
-            throw failed;
         }
     }
 }

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 record StatusText(String text) {
     private static final Pattern SHAPE = Pattern.compile("(\\{[^{}]*})(?: \\* |: )(\\d{1,7})");
     private static final Pattern AMOUNT = Pattern.compile("'([^']+)': (\\d+(?:\\.\\d+)?(?:e[+-]?\\d{1,2})?)");
+    private static final Pattern GROUPS = Pattern.compile("(\\d{1,9})\\+ pending placement groups");
     private static final Pattern STRATEGY = Pattern.compile("\\(((?:STRICT_)?(?:PACK|SPREAD))\\): ");
 
     /** Nodes that are pending or failed to start. A node that ended is no failure to launch. */
@@ -35,6 +36,18 @@ record StatusText(String text) {
     /** The bundles of {@code request_resources}, with their counts. */
     Map<Resources, Integer> requested() {
         return shapes(section("From request_resources:").collect(joining("\n")));
+    }
+
+    boolean hasPendingSingles() {
+        return section("Pending Demands:")
+                .anyMatch(line -> !GROUPS.matcher(line).find());
+    }
+
+    long pendingGroups() {
+        return section("Pending Demands:")
+                .flatMap(line -> GROUPS.matcher(line).results())
+                .mapToLong(count -> Long.parseLong(count.group(1)))
+                .sum();
     }
 
     /** The strategy of the pending group with these bundles, if the text settles it. */

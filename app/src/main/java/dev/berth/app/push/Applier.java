@@ -44,11 +44,26 @@ interface Applier {
         }
     }
 
+    /** What an undo tells before it asks. */
+    record Reversal(List<String> consequences, String predicted) {
+        static final String AS_BEFORE = "as before the push";
+
+        static Reversal of(String... consequences) {
+            return new Reversal(List.of(consequences), AS_BEFORE);
+        }
+    }
+
     /** The changed fields as they are now. */
     JsonNode current(Change change);
 
-    /** Throws {@link ClusterException} unless the fields are still {@code from}, where the server lets that be checked. */
-    void write(Change change, JsonNode from, JsonNode to);
+    /**
+     * Throws {@link ClusterException} unless the fields are still {@code from}, where the server lets that be checked.
+     * Returns the change, with whatever an undo must know of what was made.
+     */
+    Change write(Change change, JsonNode from, JsonNode to);
+
+    /** What taking the change back would do now. */
+    Reversal reversal(Change change);
 
     Effect effect(Change change, JsonNode written, Supplier<Scenario> live);
 

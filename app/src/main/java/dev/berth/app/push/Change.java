@@ -2,6 +2,8 @@ package dev.berth.app.push;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * One thing that a push changes, as the journal keeps it: the changed fields alone.
@@ -38,6 +40,14 @@ record Change(Kind kind, String title, ObjectNode target, JsonNode before, JsonN
         }
     }
 
+    Change {
+        // Jackson leaves null what a damaged entry lacks.
+        Stream.of(kind, title, target, state).forEach(Objects::requireNonNull);
+        if (!before.isObject() || !after.isObject()) {
+            throw new IllegalArgumentException("The changed fields are missing.");
+        }
+    }
+
     Change(Kind kind, String title, ObjectNode target, JsonNode before, JsonNode after) {
         this(kind, title, target, before, after, State.PENDING);
     }
@@ -48,6 +58,10 @@ record Change(Kind kind, String title, ObjectNode target, JsonNode before, JsonN
 
     Change from(JsonNode exact) {
         return new Change(kind, title, target, exact, after, state);
+    }
+
+    Change noting(String key, JsonNode value) {
+        return new Change(kind, title, target.deepCopy().set(key, value), before, after, state);
     }
 
     String name() {

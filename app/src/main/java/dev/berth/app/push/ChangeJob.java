@@ -12,7 +12,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Makes a call that has no HTTP route, in a short job. The command and the program are constants; the change travels as JSON. */
 record ChangeJob(Dashboard dashboard) {
@@ -21,8 +24,12 @@ record ChangeJob(Dashboard dashboard) {
     private static final Duration LONGEST = Duration.ofMinutes(2);
 
     /** Returns what the program printed as its result. */
-    JsonNode run(String operation, JsonNode arguments, Duration extraTime) {
-        String id = "berth-" + operation.replace('_', '-') + "-" + UUID.randomUUID();
+    JsonNode run(String operation, JsonNode arguments) {
+        return run(
+                "berth-" + operation.replace('_', '-') + "-" + UUID.randomUUID(), operation, arguments, Duration.ZERO);
+    }
+
+    JsonNode run(String id, String operation, JsonNode arguments, Duration extraTime) {
         ObjectNode request = Json.object().put("submission_id", id).put("entrypoint", ENTRYPOINT);
         request.withObject("/metadata").put("owner", "berth");
         // Ray expands $NAME inside the values of environment variables.
@@ -35,7 +42,7 @@ record ChangeJob(Dashboard dashboard) {
                                 .set("args", arguments)
                                 .toString()
                                 .replace("$", "\\u0024"));
-        dashboard.send("POST", dashboard.route("api", "jobs", ""), request);
+        JobApplier.submit(dashboard, request);
         try {
             JsonNode job = Poll.until(
                     LONGEST.plus(extraTime),
@@ -52,19 +59,34 @@ record ChangeJob(Dashboard dashboard) {
                                                 .reduce("", (first, last) -> last)
                                 : " has not finished; it may still make the change."));
             }
-            return dashboard
-                    .get(dashboard.route("api", "jobs", id, "logs"))
-                    .path("logs")
-                    .asText()
-                    .lines()
-                    .filter(line -> line.startsWith(RESULT))
+            return printed(id, RESULT)
                     .findFirst()
-                    .flatMap(line -> Json.parse(line.substring(RESULT.length())))
+                    .flatMap(Json::parse)
                     .orElseThrow(() -> new ClusterException("The job " + id + " printed no result."));
         } catch (ClusterException afterSubmission) {
             // Whatever the status, the job was accepted, so this is no refusal.
             throw new ClusterException(String.valueOf(afterSubmission.getMessage()));
         }
+    }
+
+    /** The ids of the groups that a job made, even if it then failed; none if Ray never got it. */
+    List<String> groupsMadeBy(String id) {
+        Optional<JsonNode> job = JobApplier.job(dashboard, id);
+        if (job.isPresent() && !JobApplier.hasEnded(job.get())) {
+            throw new ClusterException(
+                    "The job " + id + " is still making its placement groups. Undo once it has ended.");
+        }
+        return job.isEmpty() ? List.of() : printed(id, "BERTH_GROUP ").toList();
+    }
+
+    private Stream<String> printed(String id, String prefix) {
+        return dashboard
+                .get(dashboard.route("api", "jobs", id, "logs"))
+                .path("logs")
+                .asText()
+                .lines()
+                .filter(line -> line.startsWith(prefix))
+                .map(line -> line.substring(prefix.length()));
     }
 
     private static String program() {

@@ -16,6 +16,7 @@ final class Draft {
     record Item(Change change, @Nullable String workload, List<String> consequences) {}
 
     final List<Item> items = new ArrayList<>();
+    final List<PodLoss> losses = new ArrayList<>();
     final List<String> notes = new ArrayList<>();
     final List<String> objections = new ArrayList<>();
     final List<String> refusals = new ArrayList<>();

@@ -6,6 +6,7 @@ import dev.berth.app.live.Dashboard;
 import dev.berth.app.live.Json;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.views.port.ClusterException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -14,51 +15,73 @@ import java.util.function.Supplier;
 
 /** A submitted job. Undoing it stops it; what it has done stays done. */
 record JobApplier(Dashboard dashboard) implements Applier {
+    private static final Duration ARRIVAL = Duration.ofSeconds(2);
+
     static boolean hasEnded(JsonNode job) {
         return Set.of("SUCCEEDED", "FAILED", "STOPPED")
                 .contains(job.path("status").asText());
     }
 
-    private Optional<JsonNode> job(Change change) {
+    /** Sent once. If the answer is lost or an error, the job's id tells whether Ray took it all the same. */
+    static void submit(Dashboard dashboard, ObjectNode request) {
         try {
-            return Optional.of(dashboard.get(dashboard.route("api", "jobs", change.name())));
+            dashboard.send("POST", dashboard.route("api", "jobs", ""), request);
+        } catch (ClusterException failed) {
+            String id = request.path("submission_id").asText();
+            if (failed.isRefusal()
+                    || Poll.until(ARRIVAL, () -> job(dashboard, id), Optional::isPresent)
+                            .isEmpty()) {
+                throw failed;
+            }
+        }
+    }
+
+    static Optional<JsonNode> job(Dashboard dashboard, String id) {
+        try {
+            return Optional.of(dashboard.get(dashboard.route("api", "jobs", id)));
         } catch (ClusterException failed) {
             if (failed.status() == 404) {
                 return Optional.empty();
             }
-            throw failed;
+            // Whatever the status, it says nothing of a write before it.
+            throw new ClusterException(String.valueOf(failed.getMessage()));
         }
     }
 
     @Override
     public JsonNode current(Change change) {
-        return job(change).filter(job -> !hasEnded(job)).isPresent() ? change.after() : Json.object();
+        return job(dashboard, change.name()).filter(job -> !hasEnded(job)).isPresent() ? change.after() : Json.object();
     }
 
     @Override
-    public void write(Change change, JsonNode from, JsonNode to) {
+    public Change write(Change change, JsonNode from, JsonNode to) {
         if (to.isEmpty()) {
             dashboard.send("POST", dashboard.route("api", "jobs", change.name(), "stop"), Json.object());
         } else {
-            // The id is chosen here, so that a repeated request cannot run the job twice.
+
             ObjectNode request = Json.object()
                     .put("submission_id", change.name())
                     .put("entrypoint", change.target().path("entrypoint").asText());
-            dashboard.send(
-                    "POST",
-                    dashboard.route("api", "jobs", ""),
-                    request.setAll(((ObjectNode) to).deepCopy().<ObjectNode>without("submission_id")));
+            submit(dashboard, request.setAll(((ObjectNode) to).deepCopy().<ObjectNode>without("submission_id")));
         }
+        return change;
+    }
+
+    @Override
+    public Reversal reversal(Change change) {
+        return Reversal.of("The job is stopped.");
     }
 
     @Override
     public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) {
-        JsonNode job = job(change).orElse(Json.object());
+        JsonNode job = job(dashboard, change.name()).orElse(Json.object());
         String status = job.path("status").asText("unknown").toLowerCase(Locale.ROOT);
         if (written.isEmpty()) {
             return hasEnded(job)
                     ? Effect.done(status)
-                    : Effect.pending("still " + status + "; Ray cannot stop a job that has no node yet");
+                    : status.equals("pending")
+                            ? Effect.failed("still pending; Ray cannot stop a job that has no node yet")
+                            : Effect.pending("still " + status);
         }
         String node = job.path("driver_node_id").asText("");
         if (!node.isEmpty() && !status.equals("pending")) {

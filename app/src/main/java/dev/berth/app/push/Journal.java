@@ -27,6 +27,7 @@ public final class Journal {
         Entry {
             requireNonNull(id);
             requireNonNull(connection);
+            requireNonNull(session);
             changes = List.copyOf(changes);
             time = Instant.parse(time).toString();
         }
@@ -69,7 +70,7 @@ public final class Journal {
 
     /** The newest first. A damaged entry is an error: passing over it would make undo take back the wrong push. */
     List<Entry> entries() {
-        return VersionedFile.in(folder).stream()
+        return files().stream()
                 .map(file -> {
                     try {
                         return file.read(Entry.class);
@@ -86,6 +87,17 @@ public final class Journal {
                 .sorted(Comparator.comparing((Entry entry) -> Instant.parse(entry.time))
                         .reversed())
                 .toList();
+    }
+
+    private List<VersionedFile> files() {
+        try {
+            return VersionedFile.in(folder);
+        } catch (IOException unreadable) {
+            throw new InputException(
+                    Location.startOf(folder.toString()),
+                    "The journal cannot be read, so what is in effect is unknown. " + Failures.describe(unreadable)
+                            + ".");
+        }
     }
 
     Entry find(String id) {
@@ -110,7 +122,7 @@ public final class Journal {
         } catch (IOException failed) {
             throw new InputException(
                     Location.startOf(folder.toString()),
-                    "The journal cannot be written, so the push goes no further. " + Failures.describe(failed) + ".");
+                    "The journal cannot be written, so Berth goes no further. " + Failures.describe(failed) + ".");
         }
     }
 }

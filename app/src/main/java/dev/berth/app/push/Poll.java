@@ -1,6 +1,8 @@
 package dev.berth.app.push;
 
+import dev.berth.views.port.Proposal;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -10,6 +12,21 @@ final class Poll {
     private static final long LONGEST_PAUSE_MS = 1500;
 
     private Poll() {}
+
+    /** One wait for all the effects of a push or an undo, which the user may end. */
+    record Deadline(Instant end, Proposal.Progress progress) {
+        Deadline(Duration wait, Proposal.Progress progress) {
+            this(Instant.now().plus(wait), progress);
+        }
+
+        <T> T await(Change change, Supplier<T> ask, Predicate<T> isFinal) {
+            progress.waiting("Waiting for: " + change.title());
+            return until(
+                    Duration.between(Instant.now(), end),
+                    ask,
+                    answer -> isFinal.test(answer) || !progress.keepsWaiting());
+        }
+    }
 
     /** The first answer that is final, else the last one. An interrupt ends the wait. */
     static <T> T until(Duration wait, Supplier<T> ask, Predicate<T> isFinal) {

@@ -1,13 +1,14 @@
 package dev.berth.app.push;
 
 import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Kubernetes;
 import dev.berth.app.live.Peers;
+import dev.berth.app.live.Reading;
 import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Finding;
 import dev.berth.engine.explain.Rule;
@@ -29,27 +30,31 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * A push worked out against one fresh reading of the cluster.
  *
  * @param mayLag a draft lacks room that may have come free in the last seconds
+ * @param partial the result rests on something that the cluster did not show
  */
-record Preparation(Snapshot snapshot, Analysis analysis, Draft draft, boolean mayLag) {
+record Preparation(Snapshot snapshot, Analysis analysis, Draft draft, boolean mayLag, boolean partial) {
     static Preparation of(Peers peers, List<SourceText> files, FileResolver resolver, String pushId) {
         Optional<ObjectNode> rayCluster = peers.rayCluster();
-        Snapshot snapshot = SnapshotReader.read(
+        Reading reading = SnapshotReader.read(
                 peers.dashboard(), rayCluster.map(Kubernetes::asInput).orElse(null));
+        Snapshot snapshot = reading.snapshot();
         List<SourceText> sources = snapshot.with(files, resolver);
         Draft draft = new Draft();
-        WorkloadDrafts workloads = new WorkloadDrafts(draft, pushId);
+        WorkloadDrafts workloads = new WorkloadDrafts(draft, pushId, reading.serve());
         // What is planned is what would be pushed, so the inputs are read again with each draft cut down to that.
         Map<Location, Spec> pushed = new HashMap<>();
-        ScenarioReader.read(sources, resolver).workloads().stream()
+        List<Workload> drafted = ScenarioReader.read(sources, resolver).workloads().stream()
                 .filter(workload -> !workload.live())
-                .forEach(workload -> workloads
-                        .asPushed(workload)
-                        .ifPresent(spec -> pushed.put(workload.place().location(), spec)));
+                .toList();
+        drafted.forEach(workload -> workloads
+                .asPushed(workload)
+                .ifPresent(spec -> pushed.put(workload.place().location(), spec)));
         Scenario scenario = ScenarioReader.read(
                 sources,
                 resolver,
@@ -75,7 +80,7 @@ record Preparation(Snapshot snapshot, Analysis analysis, Draft draft, boolean ma
             if (outcome.workload().spec() instanceof ServeDeployment wanted
                     && old != null
                     && old.spec() instanceof ServeDeployment running) {
-                serve = serve == null ? new ServeDrafts(draft, peers, rayCluster) : serve;
+                serve = serve == null ? new ServeDrafts(draft, peers, reading.serve(), rayCluster) : serve;
                 serve.add(outcome, wanted, running, rayCluster.isPresent());
             } else if (!outcome.workload().live()) {
                 workloads.add(analysis.plan(), outcome, liveScaling);
@@ -83,6 +88,9 @@ record Preparation(Snapshot snapshot, Analysis analysis, Draft draft, boolean ma
         }
         draft.items.sort(Comparator.comparing(item -> item.change().kind()));
         object(draft, analysis, today);
+        draft.losses.forEach(loss -> nameWorkAtRisk(draft, analysis.plan(), loss));
+        List<Reading.Gap> blind = BlindSpots.of(reading, drafted, draft, analysis.plan());
+        blind.forEach(gap -> draft.objections.add(gap.phrase + ". That could change the result of this push."));
         if (peers.connection().readOnly()) {
             draft.refusals.add("The connection " + code(peers.connection().name()) + " is read-only.");
         }
@@ -90,7 +98,8 @@ record Preparation(Snapshot snapshot, Analysis analysis, Draft draft, boolean ma
                 snapshot,
                 analysis,
                 draft,
-                liveScaling != Cluster.Scaling.V2 && UsageLag.mayHoldBackADraft(analysis.plan()));
+                liveScaling != Cluster.Scaling.V2 && UsageLag.mayHoldBackADraft(analysis.plan()),
+                !blind.isEmpty());
     }
 
     /** Errors of the drafts, and those that they bring on running work. Somebody else's work that hangs already is no objection. */
@@ -120,18 +129,30 @@ record Preparation(Snapshot snapshot, Analysis analysis, Draft draft, boolean ma
                         && analysis.findingsOf(outcome.name()).stream()
                                 .noneMatch(finding -> finding.isError() && finding.rule() != Rule.NOT_IN_RAY))
                 .forEach(outcome -> draft.objections.add(code(outcome.name()) + " will not run."));
-        if (isPartial(analysis)) {
-            draft.objections.add("One of Ray's lists was cut short, so this plan does not see the whole cluster.");
-        }
+
         analysis.plan()
                 .terminations()
                 .forEach(ended -> draft.notes.add("The node " + ended.node() + " will end: " + ended.why() + "."));
     }
 
-    /** Whether Ray cut short one of the lists that the plan rests on. */
-    static boolean isPartial(Analysis analysis) {
-        Unknowns unknown = analysis.scenario().cluster().unknown();
-        return unknown.has(Unknowns.NODES) || unknown.has(Unknowns.WORKLOADS);
+    /** Running work comes and goes, so it is a note, which does not make a plan stale. */
+    private static void nameWorkAtRisk(Draft draft, Plan plan, PodLoss loss) {
+        Map<Boolean, List<String>> byLive = plan.outcomes().stream()
+                .filter(outcome -> loss.all()
+                        || outcome.units()
+                                .distinctNodes()
+                                .anyMatch(node -> !plan.isLaunched(node)
+                                        && loss.threatens(plan.fleet().node(node))))
+                .collect(Collectors.partitioningBy(
+                        outcome -> outcome.workload().live(), Collectors.mapping(Outcome::name, Collectors.toList())));
+        byLive.forEach((live, names) -> {
+            if (!names.isEmpty()) {
+                (live ? draft.notes : draft.objections)
+                        .add("The pods that go with the change to " + code(loss.group()) + " may take "
+                                + codes(names, 8) + " with them."
+                                + (live ? "" : " Push the worker group first, and the work afterwards."));
+            }
+        });
     }
 
     Optional<Prediction> prediction(Draft.Item item) {
@@ -139,7 +160,13 @@ record Preparation(Snapshot snapshot, Analysis analysis, Draft draft, boolean ma
     }
 
     String predicted(Draft.Item item) {
-        return prediction(item).map(Prediction::words).orElse("stored");
+        return prediction(item)
+                .map(Prediction::words)
+                .orElseGet(() -> draft.losses.stream()
+                        .filter(loss -> loss.group().equals(item.change().name()))
+                        .findFirst()
+                        .orElseThrow()
+                        .predicted("stored"));
     }
 
     /** What the user agreed to. If a second reading gives anything else, the plan is stale. */

@@ -15,12 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Applies a prepared push: check, journal, write, wait, and compare with the plan. */
 final class Push {
@@ -46,17 +44,11 @@ final class Push {
                         item.consequences(),
                         shown.predicted(item)))
                 .toList();
-        return new Proposal(
-                steps,
-                draft.notes,
-                draft.objections,
-                draft.refusals,
-                Preparation.isPartial(shown.analysis()),
-                this::apply);
+        return new Proposal(steps, draft.notes, draft.objections, draft.refusals, shown.partial(), this::apply);
     }
 
-    private Proposal.Result apply(Duration wait, Consumer<String> progress) {
-        progress.accept("Reading the cluster again");
+    private Proposal.Result apply(Duration wait, Proposal.Progress progress) {
+        progress.step("Reading the cluster again");
         Preparation fresh = prepare.get();
         if (!fresh.snapshot().session().equals(shown.snapshot().session())) {
             throw new ClusterException(
@@ -70,62 +62,46 @@ final class Push {
         for (Draft.Item item : shown.draft().items) {
             Applier applier = Applier.of(item.change(), peers, wait);
             if (applier.readsByJob()) {
-                progress.accept("Saving the present request");
+                progress.step("Saving the present request");
             }
             changes.add(applier.readsByJob() ? item.change().from(applier.current(item.change())) : item.change());
         }
-        Journal.Entry entry = journal.write(new Journal.Entry(
-                id,
-                Instant.now().toString(),
-                peers.connection(),
-                shown.snapshot().session(),
-                changes));
-        String failure = null;
-        for (int at = 0; at < changes.size() && failure == null; at++) {
+        Writes writes = new Writes(
+                journal,
+                journal.write(new Journal.Entry(
+                        id,
+                        Instant.now().toString(),
+                        peers.connection(),
+                        shown.snapshot().session(),
+                        changes)));
+        for (int at = 0; at < changes.size(); at++) {
             Change change = changes.get(at);
-            progress.accept("Applying: " + change.title());
-            entry = journal.write(entry.with(at, change.in(Change.State.SENT)));
-            try {
-                Applier.of(change, peers, wait).write(change, change.before(), change.after());
-                entry = journal.write(entry.with(at, change.in(Change.State.APPLIED)));
-            } catch (ClusterException failed) {
-                failure = failed.getMessage();
-                if (failed.isRefusal()) {
-                    entry = journal.write(entry.with(at, change.in(Change.State.REFUSED)));
-                }
-            }
+            writes.send(
+                    at,
+                    () -> {
+                        progress.step("Applying: " + change.title());
+                        return Applier.of(change, peers, wait).write(change, change.before(), change.after());
+                    },
+                    Change.State.APPLIED,
+                    Change.State.REFUSED);
         }
-        return compare(entry, failure, wait, progress);
-    }
-
-    private Proposal.Result compare(
-            Journal.Entry entry, @Nullable String earlierFailure, Duration wait, Consumer<String> progress) {
-        String failure = earlierFailure;
+        Poll.Deadline deadline = new Poll.Deadline(wait, progress);
         List<Proposal.Line> lines = new ArrayList<>();
-        Instant deadline = Instant.now().plus(wait);
-        for (int at = 0; at < entry.changes().size(); at++) {
-            Change change = entry.changes().get(at);
+        for (int at = 0; at < changes.size(); at++) {
+            Change change = writes.change(at);
             Draft.Item item = shown.draft().items.get(at);
-            Proposal.Line line = new Proposal.Line(
-                    change.title(), change.state().phrase, shown.predicted(item), "not checked", false);
-            if (failure == null) {
-                progress.accept("Waiting for: " + change.title());
-                try {
-                    line = observe(change, item, Duration.between(Instant.now(), deadline));
-                } catch (ClusterException lost) {
-                    failure = lost.getMessage();
-                }
-            }
-            lines.add(line);
+            lines.add(writes.attempt(() -> observe(change, item, deadline))
+                    .orElse(new Proposal.Line(
+                            change.title(), change.state().phrase, shown.predicted(item), "not checked", false)));
         }
-        return new Proposal.Result(id, lines, failure);
+        return writes.result(lines);
     }
 
-    private Proposal.Line observe(Change change, Draft.Item item, Duration wait) {
+    private Proposal.Line observe(Change change, Draft.Item item, Poll.Deadline deadline) {
         Supplier<Scenario> live = () -> SnapshotReader.running(peers.dashboard());
-        Applier applier = Applier.of(change, peers, wait);
+        Applier applier = Applier.of(change, peers, Duration.ZERO);
         Applier.Effect effect =
-                Poll.until(wait, () -> applier.effect(change, change.after(), live), Applier.Effect::settled);
+                deadline.await(change, () -> applier.effect(change, change.after(), live), Applier.Effect::settled);
         Prediction prediction = shown.prediction(item).orElse(null);
         String actual = effect.words();
         boolean asPlanned = effect.succeeded();
@@ -145,8 +121,8 @@ final class Push {
         } else if (prediction != null && !prediction.launches().isEmpty()) {
             Predicate<Map<String, Long>> enough = started -> prediction.launches().entrySet().stream()
                     .allMatch(type -> started.getOrDefault(type.getKey(), 0L) >= type.getValue());
-            Map<String, Long> started = Poll.until(
-                    wait,
+            Map<String, Long> started = deadline.await(
+                    change,
                     () -> live.get().cluster().nodes().stream()
                             .filter(isNew)
                             .collect(Collectors.groupingBy(Prediction::kindOf, TreeMap::new, Collectors.counting())),

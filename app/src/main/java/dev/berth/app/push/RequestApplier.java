@@ -10,7 +10,6 @@ import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -42,7 +41,7 @@ record RequestApplier(ChangeJob job) implements Applier {
     @Override
     public JsonNode current(Change change) {
         Map<Bundle, Integer> counts = new HashMap<>();
-        for (JsonNode entry : job.run("read_request", Json.object(), Duration.ZERO)) {
+        for (JsonNode entry : job.run("read_request", Json.object())) {
             Selector selector = new Selector(entry.path("label_selector")
                     .propertyStream()
                     .map(clause -> new Clause(clause.getKey(), clause.getValue().asText(), null))
@@ -56,8 +55,14 @@ record RequestApplier(ChangeJob job) implements Applier {
     }
 
     @Override
-    public void write(Change change, JsonNode from, JsonNode to) {
-        job.run("request_resources", to, Duration.ZERO);
+    public Change write(Change change, JsonNode from, JsonNode to) {
+        job.run("request_resources", to);
+        return change;
+    }
+
+    @Override
+    public Reversal reversal(Change change) {
+        return Reversal.of("A short job first checks that the request is still the one that was pushed.");
     }
 
     /** Ray's status may show a request seconds late, and the next plan reads it from there. It shows no selectors. */

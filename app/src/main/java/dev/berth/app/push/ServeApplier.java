@@ -16,6 +16,8 @@ import dev.berth.engine.source.Value;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.views.port.ClusterException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -100,7 +102,7 @@ record ServeApplier(Peers peers) implements Applier {
     }
 
     @Override
-    public void write(Change change, JsonNode from, JsonNode to) {
+    public Change write(Change change, JsonNode from, JsonNode to) {
         Applier.retryingConflicts(() -> {
             Optional<ObjectNode> service = rayService(change);
             // Serve has no version check, so the config is read once more just before it is sent.
@@ -132,6 +134,22 @@ record ServeApplier(Peers peers) implements Applier {
                                     .add(Kubernetes.operation(
                                             "replace", "/spec/serveConfigV2", TextNode.valueOf(text))));
         });
+        return change;
+    }
+
+    @Override
+    public Reversal reversal(Change change) {
+        List<String> consequences = new ArrayList<>(List.of("Its replicas restart; each old one stops first."));
+        ExternalScale.of(
+                        peers.dashboard().serve(),
+                        change.target().path("application").asText(),
+                        change.name())
+                .ifPresent(scale -> consequences.add(scale.consequence()));
+        if (change.target().has("rayservice") && !fromCode(change).isEmpty()) {
+            consequences.add(
+                    "The values that came from its code stay written in `serveConfigV2`: Serve keeps an override that a config merely drops.");
+        }
+        return new Reversal(consequences, Reversal.AS_BEFORE);
     }
 
     private void put(JsonNode config) {

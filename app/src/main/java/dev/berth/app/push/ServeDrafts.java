@@ -10,14 +10,17 @@ import dev.berth.app.live.Kubernetes;
 import dev.berth.app.live.LiveWork;
 import dev.berth.app.live.Peers;
 import dev.berth.engine.format.Arguments;
+import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.ServeDeployment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The changes that give running deployments the selectors of their drafts. */
@@ -29,9 +32,9 @@ final class ServeDrafts {
     private final JsonNode serve;
     private final @Nullable ObjectNode rayService;
 
-    ServeDrafts(Draft draft, Peers peers, Optional<ObjectNode> rayCluster) {
+    ServeDrafts(Draft draft, Peers peers, JsonNode serve, Optional<ObjectNode> rayCluster) {
         this.draft = draft;
-        serve = peers.dashboard().serve();
+        this.serve = serve;
         rayService = rayCluster
                 .flatMap(cluster -> Draft.owner(cluster, "RayService"))
                 .map(owner -> peers.kubernetes()
@@ -39,8 +42,8 @@ final class ServeDrafts {
                 .orElse(null);
     }
 
-    /** The running deployment with the draft's selectors and nothing else of it, which is what a push makes. */
-    static ServeDeployment asPushed(ServeDeployment wanted, ServeDeployment running) {
+    /** The running deployment with the draft's selectors and nothing else of it, which is what a push makes; empty if they fit no bundles. */
+    static Optional<ServeDeployment> asPushed(ServeDeployment wanted, ServeDeployment running, JsonNode serve) {
         ActorOptions old = running.options();
         ActorOptions options = new ActorOptions(
                 old.cpus(),
@@ -53,17 +56,37 @@ final class ServeDrafts {
         List<Gang> groups = running.groups().isEmpty() || wanted.groups().isEmpty()
                 ? running.groups()
                 : wanted.groups().stream()
-                        .map(gang ->
-                                new Gang(gang.bundles(), running.groups().get(0).strategy()))
+                        .flatMap(gang -> withSelectors(running.groups().get(0), gang).stream())
                         .toList();
-        return new ServeDeployment(
+        if (groups.size() < wanted.groups().size()) {
+            return Optional.empty();
+        }
+        return Optional.of(new ServeDeployment(
                 running.application(),
                 running.deployment(),
-                running.replicas(),
+                ExternalScale.of(serve, running.application(), running.deployment())
+                        .map(ExternalScale::configured)
+                        .orElse(running.replicas()),
                 running.autoscaling(),
                 options,
                 running.maxPerNode(),
-                groups);
+                groups));
+    }
+
+    /** As in Serve, the selectors are one for all bundles, or one for each. */
+    private static Optional<Gang> withSelectors(Gang running, Gang wanted) {
+        List<Selector> selectors =
+                wanted.bundles().stream().map(Bundle::selector).toList();
+        int size = running.bundles().size();
+        if (selectors.size() != size && selectors.stream().distinct().count() > 1) {
+            return Optional.empty();
+        }
+        return Optional.of(new Gang(
+                IntStream.range(0, size)
+                        .mapToObj(at ->
+                                new Bundle(running.bundles().get(at).resources(), selectors.get(at % selectors.size())))
+                        .toList(),
+                running.strategy()));
     }
 
     /** Adds the change for a planned draft, on the alternative that the plan chose. */
@@ -135,6 +158,13 @@ final class ServeDrafts {
                 running.replicas() == 1
                         ? "Its only replica restarts; the old one stops first."
                         : "Its " + running.replicas() + " replicas restart in turn; each old one stops first."));
+        ExternalScale.of(serve, application, running.deployment()).ifPresent(scale -> {
+            consequences.add(scale.consequence());
+            if (scale.configured() < scale.running()) {
+                draft.objections.add(code(outcome.name()) + " would drop from " + scale.running() + " replicas to "
+                        + scale.configured() + ".");
+            }
+        });
         if (!changesOptions) {
             consequences.add(
                     "Serve ignores a change to bundles alone, so an empty actor option comes or goes with it, to no other effect.");

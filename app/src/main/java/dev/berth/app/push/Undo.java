@@ -1,6 +1,7 @@
 package dev.berth.app.push;
 
 import static dev.berth.engine.source.Words.code;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.live.Json;
@@ -11,10 +12,10 @@ import dev.berth.views.port.ClusterException;
 import dev.berth.views.port.Proposal;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -22,7 +23,8 @@ import java.util.stream.IntStream;
 final class Undo {
     private final Peers peers;
     private final Journal journal;
-    private Journal.Entry entry;
+    private final Journal.Entry entry;
+    private final Map<Integer, Applier.Reversal> shown = new HashMap<>();
 
     Undo(Peers peers, Journal journal, String id) {
         this.peers = peers;
@@ -53,37 +55,23 @@ final class Undo {
             if (isForeign(change, now)) {
                 refusals.add(changedSince(change, now));
             }
-            List<String> consequences = Json.same(now, change.before())
-                    ? List.of(
+            Applier.Reversal reversal = !Json.same(now, change.before())
+                    ? applier.reversal(change)
+                    : Applier.Reversal.of(
                             isGone(change)
                                     ? "The cluster has restarted since, and this went with it: there is nothing to change."
-                                    : "It is not in effect: there is nothing to change.")
-                    : consequences(change);
+                                    : "It is not in effect: there is nothing to change.");
+            shown.put(at, reversal);
             steps.add(new Proposal.Step(
-                    change.title(), FieldPaths.diff(now, change.before()), consequences, "as before the push"));
+                    change.title(),
+                    FieldPaths.diff(now, change.before()),
+                    reversal.consequences(),
+                    reversal.predicted()));
         }
         if (steps.isEmpty()) {
             notes.add("Nothing of the push " + entry.id() + " is in effect.");
         }
         return new Proposal(steps, notes, List.of(), refusals, false, this::apply);
-    }
-
-    private static List<String> consequences(Change change) {
-        return switch (change.kind()) {
-            case WORKER_GROUP ->
-                List.of("Pods that started since the push keep the labels and resources that they have.");
-            case SERVE ->
-                List.of("Its replicas restart; each old one stops first."
-                        + (change.target().has("rayservice")
-                                        && !change.target()
-                                                .path(ServeApplier.FROM_CODE)
-                                                .isEmpty()
-                                ? " The values that came from its code stay written in `serveConfigV2`: Serve keeps an override that a config merely drops."
-                                : ""));
-            case REQUEST -> List.of("A short job first checks that the request is still the one that was pushed.");
-            case GROUP, SLICE -> List.of("The actors and tasks inside it end.");
-            case JOB -> List.of("The job is stopped.");
-        };
     }
 
     /** What Ray itself holds ends with the cluster's run; Kubernetes' objects outlast it, and so may a Serve config. */
@@ -109,9 +97,11 @@ final class Undo {
                 + String.join("; ", FieldPaths.diff(change.after(), now)) + ").";
     }
 
-    private Proposal.Result apply(Duration wait, Consumer<String> progress) {
-        entry = journal.find(entry.id());
-        progress.accept("Reading the cluster again");
+    private Proposal.Result apply(Duration wait, Proposal.Progress progress) {
+        if (!journal.find(entry.id()).equals(entry)) {
+            throw new ClusterException("Another undo of this push has run meanwhile. Nothing more was undone.");
+        }
+        progress.step("Reading the cluster again");
         Map<Integer, JsonNode> found = new LinkedHashMap<>();
         for (int at : inEffect()) {
             Change change = entry.changes().get(at);
@@ -121,39 +111,50 @@ final class Undo {
             if (isForeign(change, now)) {
                 throw new ClusterException(changedSince(change, now) + " Nothing was undone.");
             }
+            if (!Json.same(now, change.before())
+                    && !Applier.of(change, peers, wait).reversal(change).equals(shown.get(at))) {
+                throw new ClusterException(
+                        "The cluster has changed since the undo was shown, and so has what it would do. Nothing was undone: look again.");
+            }
             found.put(at, now);
         }
-        List<Proposal.Line> lines = new ArrayList<>();
-        String failure = null;
-        for (Map.Entry<Integer, JsonNode> each : found.entrySet()) {
-            Applier.Effect effect = Applier.Effect.failed("not checked");
-            try {
-                if (failure == null) {
-                    effect = reverse(each.getKey(), each.getValue(), wait, progress);
-                }
-            } catch (ClusterException failed) {
-                failure = failed.getMessage();
+        Writes writes = new Writes(journal, entry);
+        found.forEach((at, now) -> {
+            Change change = writes.change(at);
+            if (Json.same(now, change.before())) {
+                writes.attempt(() -> writes.record(at, change.in(Change.State.UNDONE)));
+            } else {
+                writes.send(
+                        at,
+                        () -> {
+                            progress.step("Undoing: " + change.title());
+                            return Applier.of(change, peers, wait).write(change, now, change.before());
+                        },
+                        Change.State.UNDONE,
+                        change.state());
             }
-            Change change = entry.changes().get(each.getKey());
+        });
+        Poll.Deadline deadline = new Poll.Deadline(wait, progress);
+        List<Proposal.Line> lines = new ArrayList<>();
+        found.forEach((at, now) -> {
+            Change change = writes.change(at);
+            Applier.Effect effect =
+                    writes.attempt(() -> observe(change, now, deadline)).orElse(Applier.Effect.failed("not checked"));
             lines.add(new Proposal.Line(
-                    change.title(), change.state().phrase, "as before the push", effect.words(), effect.succeeded()));
-        }
-        return new Proposal.Result(entry.id(), lines, failure);
+                    change.title(),
+                    change.state().phrase,
+                    requireNonNull(shown.get(at)).predicted(),
+                    effect.words(),
+                    effect.succeeded()));
+        });
+        return writes.result(lines);
     }
 
-    private Applier.Effect reverse(int at, JsonNode now, Duration wait, Consumer<String> progress) {
-        Change change = entry.changes().get(at);
-        Applier applier = Applier.of(change, peers, wait);
-        boolean needed = !Json.same(now, change.before());
-        if (needed) {
-            progress.accept("Undoing: " + change.title());
-            entry = journal.write(entry.with(at, change.in(Change.State.SENT)));
-            applier.write(change, now, change.before());
-        }
-        entry = journal.write(entry.with(at, change.in(Change.State.UNDONE)));
+    private Applier.Effect observe(Change change, JsonNode found, Poll.Deadline deadline) {
+        Applier applier = Applier.of(change, peers, Duration.ZERO);
         Supplier<Scenario> live = () -> SnapshotReader.running(peers.dashboard());
-        return needed
-                ? Poll.until(wait, () -> applier.effect(change, change.before(), live), Applier.Effect::settled)
-                : Applier.Effect.done("there was nothing to change");
+        return Json.same(found, change.before())
+                ? Applier.Effect.done("there was nothing to change")
+                : deadline.await(change, () -> applier.effect(change, change.before(), live), Applier.Effect::settled);
     }
 }

@@ -42,7 +42,7 @@ record WorkerGroupApplier(Peers peers) implements Applier {
     }
 
     @Override
-    public void write(Change change, JsonNode from, JsonNode to) {
+    public Change write(Change change, JsonNode from, JsonNode to) {
         Applier.retryingConflicts(() -> {
             ObjectNode cluster = cluster(change);
             String path = pathOf(cluster, change);
@@ -65,6 +65,14 @@ record WorkerGroupApplier(Peers peers) implements Applier {
             }
             peers.kubernetes().patch(Kubernetes.CLUSTERS, cluster, operations);
         });
+        return change;
+    }
+
+    @Override
+    public Reversal reversal(Change change) {
+        ObjectNode cluster = cluster(change);
+        PodLoss loss = PodLoss.of(cluster, (ObjectNode) cluster.at(pathOf(cluster, change)), change.before());
+        return new Reversal(loss.consequences(), loss.predicted(Reversal.AS_BEFORE));
     }
 
     @Override

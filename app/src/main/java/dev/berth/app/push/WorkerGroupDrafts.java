@@ -67,7 +67,7 @@ final class WorkerGroupDrafts {
                             wanted.get(name), group.path(key).path(name).textValue()))
                     .forEach(name -> after.put(FieldPaths.pointer(key, name), wanted.get(name)));
         }
-        boolean changesPods = !after.isEmpty();
+
         for (String key : List.of("minReplicas", "maxReplicas")) {
             int absent = key.equals("minReplicas") ? 0 : Integer.MAX_VALUE;
             int bound = type.origin().wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent);
@@ -78,13 +78,9 @@ final class WorkerGroupDrafts {
         if (after.isEmpty()) {
             return;
         }
-        List<String> consequences = new ArrayList<>();
-        if (changesPods) {
-            consequences.add(
-                    cluster.at("/spec/upgradeStrategy/type").asText().equals("Recreate")
-                            ? "The upgrade strategy is Recreate: every pod is deleted and recreated, the head included, and all running work ends."
-                            : "Running pods keep their labels and resources. Only new pods get these, though the autoscaler plans with them at once.");
-        }
+        PodLoss loss = PodLoss.of(cluster, group, after);
+        draft.losses.add(loss);
+        List<String> consequences = new ArrayList<>(loss.consequences());
         Draft.revertedBy(cluster).ifPresent(consequences::add);
         Draft.owner(cluster, "RayService", "RayJob")
                 .ifPresent(

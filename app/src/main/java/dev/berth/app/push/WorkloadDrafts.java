@@ -34,7 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Decides which workloads of the user's files can be pushed, and makes the changes of those that Ray's core takes. */
-record WorkloadDrafts(Draft draft, String pushId) {
+record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
     /** The workload as a push would make it, to be planned in its place; empty if it is not pushed. */
     Optional<Spec> asPushed(Workload workload) {
         Spec spec = workload.spec();
@@ -54,11 +54,23 @@ record WorkloadDrafts(Draft draft, String pushId) {
                 return leftOut(name
                         + " is not pushed: the running deployment has no bundles, and Berth changes only selectors.");
             }
-            ServeDeployment pushed = ServeDrafts.asPushed(wanted, running);
+            ServeDeployment pushed =
+                    ServeDrafts.asPushed(wanted, running, serve).orElse(null);
+            if (pushed == null) {
+                return leftOut(
+                        name
+                                + " is not pushed: it has another number of bundles than the running deployment, so their selectors do not pair up.");
+            }
             if (pushed.replicas() != wanted.replicas()
-                    || !pushed.options().asked(1).equals(wanted.options().asked(1))) {
-                draft.notes.add("Of " + name + ", only the selectors are pushed. It is planned as it runs: "
-                        + Words.count(running.replicas(), "replica") + " of "
+                    || !pushed.options().asked(1).equals(wanted.options().asked(1))
+                    || !(wanted.groups().isEmpty()
+                            || pushed.groups()
+                                    .get(0)
+                                    .bundles()
+                                    .equals(wanted.groups().get(0).bundles()))) {
+                draft.notes.add("Of " + name
+                        + ", only the selectors are pushed. It is planned with the resources and bundles that it runs with: "
+                        + Words.count(pushed.replicas(), "replica") + " of "
                         + running.options().asked(1) + ".");
             }
             return Optional.of(pushed);
@@ -99,6 +111,7 @@ record WorkloadDrafts(Draft draft, String pushId) {
     void add(Plan plan, Outcome outcome, Cluster.Scaling liveScaling) {
         Workload workload = outcome.workload();
         ObjectNode target = Json.object().put("name", workload.name());
+        String id = "berth-" + pushId + "-" + draft.items.size();
         String lasts = "It is detached: it holds its resources until it is undone, which ends the actors inside.";
         if (workload.spec() instanceof PlacementGroup group) {
             Gang chosen = group.choices().get(outcome.units().fallback(0));
@@ -107,7 +120,7 @@ record WorkloadDrafts(Draft draft, String pushId) {
                     new Change(
                             Change.Kind.GROUP,
                             "Placement group " + workload.name(),
-                            target,
+                            target.put(GroupApplier.JOB, id),
                             Json.object(),
                             Json.tree(new Fields()
                                     .putAll(Arguments.gang(chosen))
@@ -126,13 +139,12 @@ record WorkloadDrafts(Draft draft, String pushId) {
                     new Change(
                             Change.Kind.SLICE,
                             "TPU slice reservation " + workload.name(),
-                            target,
+                            target.put(GroupApplier.JOB, id),
                             Json.object(),
                             Json.tree(after.map())),
                     lasts);
         } else if (workload.spec() instanceof Job) {
             Map<String, Object> arguments = Arguments.of(workload.spec());
-            String id = "berth-" + pushId + "-" + draft.items.size();
             target.put("name", id).put("entrypoint", String.valueOf(arguments.remove("entrypoint")));
             add(
                     outcome,

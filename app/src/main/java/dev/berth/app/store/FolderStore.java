@@ -48,7 +48,14 @@ public final class FolderStore implements Store {
     @Override
     public synchronized List<Unsaved> recover() {
         List<Unsaved> texts = new ArrayList<>();
-        for (VersionedFile file : VersionedFile.in(unsaved)) {
+        List<VersionedFile> files;
+        try {
+            files = VersionedFile.in(unsaved);
+        } catch (IOException unreadable) {
+            // The texts stay where they are, for a later start.
+            return texts;
+        }
+        for (VersionedFile file : files) {
             readable(file, Kept.class)
                     .filter(kept -> kept.texts != null
                             && ProcessHandle.of(kept.process)

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -34,13 +35,13 @@ public record VersionedFile(Path path) {
     }
 
     /** The JSON files of a folder, by name; none if there is no such folder. */
-    public static List<VersionedFile> in(Path folder) {
+    public static List<VersionedFile> in(Path folder) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(file -> file.toString().endsWith(".json"))
                     .sorted()
                     .map(VersionedFile::new)
                     .toList();
-        } catch (IOException absent) {
+        } catch (NoSuchFileException absent) {
             return List.of();
         }
     }

@@ -8,7 +8,8 @@ import json
 import os
 
 import ray
-from ray.util import get_placement_group, placement_group, remove_placement_group
+from ray.util import placement_group, placement_group_table, remove_placement_group
+from ray.util.placement_group import PlacementGroup
 
 
 def read_request():
@@ -54,34 +55,53 @@ def request_resources(bundles=()):
     request(bundles=[each["resources"] for each in units], **arguments)
 
 
+def make_group(**arguments):
+    group = placement_group(lifetime="detached", **arguments)
+    # At once, so that undo finds the group even if this job gets no further.
+    print("BERTH_GROUP", group.id.hex(), flush=True)
+    return group
+
+
+def find_groups(ids):
+    return [PlacementGroup(ray.PlacementGroupID(bytes.fromhex(each))) for each in ids]
+
+
 def create_group(**arguments):
-    placement_group(lifetime="detached", **arguments)
+    return [make_group(**arguments).id.hex()]
 
 
 def reserve_slices(name, heads, bundle, bundles_per_slice, strategy, timeout, slices):
     """As slice_placement_group does, but with named, detached heads: its own would end with this job."""
     claimed, selectors = [], []
     for head in heads:
-        group = placement_group(
-            [head["bundle"]], bundle_label_selector=[head["label_selector"]], name=head["name"], lifetime="detached"
-        )
+        group = make_group(bundles=[head["bundle"]], bundle_label_selector=[head["label_selector"]], name=head["name"])
         claimed.append(group)
         if not group.wait(timeout):
             for each in claimed:
                 remove_placement_group(each)
             raise TimeoutError(f"no head was free for {slices} within {timeout} s; nothing is reserved")
-        node_id = ray.util.placement_group_table(group)["bundles_to_node_id"][0]
+        node_id = placement_group_table(group)["bundles_to_node_id"][0]
         labels = next(node["Labels"] for node in ray.nodes() if node["NodeID"] == node_id)
         selectors += [{"ray.io/tpu-slice-name": labels["ray.io/tpu-slice-name"]}] * bundles_per_slice
-    create_group(name=name, bundles=[bundle] * len(selectors), bundle_label_selector=selectors, strategy=strategy)
+    workers = create_group(name=name, bundles=[bundle] * len(selectors), bundle_label_selector=selectors, strategy=strategy)
+    return workers + [each.id.hex() for each in claimed]
 
 
-def remove_groups(names):
-    for name in names:
-        remove_placement_group(get_placement_group(name))
+def read_groups(ids):
+    """As the dashboard lists them, which it may not once 10,000 groups have been made."""
+    return [
+        {"name": row["name"], "state": row["state"], "bundles": [{"node_id": node} for node in row["bundles_to_node_id"].values()]}
+        for row in map(placement_group_table, find_groups(ids))
+        if row
+    ]
 
 
-OPERATIONS = {each.__name__: each for each in (read_request, request_resources, create_group, reserve_slices, remove_groups)}
+def remove_groups(ids):
+    for group in find_groups(ids):
+        remove_placement_group(group)
+
+
+OPERATIONS = {each.__name__: each for each in (read_request, request_resources, create_group, reserve_slices, read_groups, remove_groups)}
 change = json.loads(os.environ["BERTH_CHANGE"])
 ray.init(namespace="berth", log_to_driver=False)
 print("BERTH_RESULT", json.dumps(OPERATIONS[change["op"]](**change["args"]) or []))

@@ -12,7 +12,7 @@ import javafx.scene.input.KeyCode;
 
 /** Connects, dry-runs, pushes and undoes, on whichever cluster a subclass gives. */
 abstract class LiveJourney extends ConsoleRobot {
-    void pushAndUndo(String address, String token) throws IOException {
+    void push(String address, String token) throws IOException {
         start(
                 cli.file(
                         "hold.yaml",
@@ -32,6 +32,10 @@ abstract class LiveJourney extends ConsoleRobot {
         sees("#push", "Done, as planned", "runs on gpu");
         clickOn("#push-close").clickOn("#tab-pushes");
         sees("#pushes-table", "applied", "Placement group held");
+    }
+
+    void pushAndUndo(String address, String token) throws IOException {
+        push(address, token);
         clickOn("#undo-push");
         press(Hand.MOUSE, "#push-apply");
         sees("#push", "Done, as planned", "removed");

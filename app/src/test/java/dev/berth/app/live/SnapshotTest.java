@@ -7,12 +7,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.Cli;
 import dev.berth.app.FakeRay;
 import dev.berth.engine.label.Labels;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import mockwebserver3.MockResponse;
 import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
+import okio.Buffer;
+import okio.BufferedSink;
+import okio.GzipSink;
+import okio.Okio;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -184,9 +189,16 @@ class SnapshotTest {
         cli.file(".ray/auth_token", "s3cret\r\n");
         assertThat(cli.run("snapshot").status()).isZero();
         assertThat(ray.requests)
+                .as("outside token mode")
+                .noneMatch(asked -> asked.getHeaders().toMultimap().toString().contains("s3cret"));
+        ray.requests.clear();
+        cli.environment.put("RAY_AUTH_MODE", "token");
+        assertThat(cli.run("snapshot").status()).isZero();
+        assertThat(ray.requests)
                 .isNotEmpty()
                 .allMatch(asked -> asked.getTarget().startsWith("/proxy/ray/")
                         && !asked.getTarget().contains("//")
+                        && "Bearer s3cret".equals(asked.getHeaders().get("X-Ray-Authorization"))
                         && "Bearer s3cret".equals(asked.getHeaders().get("Authorization")));
     }
 
@@ -248,5 +260,73 @@ class SnapshotTest {
                         .build());
         Cli.Run run = cli.run("snapshot", "--timeout", "1", ray.start().address());
         assertThat(run.status() + run.err()).startsWith("3").contains("did not answer within 1 s");
+    }
+
+    @Test
+    void evictedTasksAndDeadActorsCutNothingShort() {
+        ray.list("tasks").put("total", 400_000);
+        ray.faults.put("GET /api/v0/actors", asked -> {
+            // As in Ray: a filter other than `=` applies to the first 10,000 actors, which are dead.
+            JsonNode answer = ray.routes.get("/api/v0/actors").deepCopy();
+            ObjectNode list = answer.withObject("/data/result").put("total", 100_004);
+            boolean reachesStore = "=".equals(asked.getUrl().queryParameter("filter_predicates"));
+            list.withArray("result")
+                    .removeIf(row -> !reachesStore
+                            || !row.path("state").asText().equals(asked.getUrl().queryParameter("filter_values")));
+            list.put("num_after_truncation", reachesStore ? 100_004 : 10_000)
+                    .put("num_filtered", list.path("result").size());
+            return FakeRay.json(answer);
+        });
+        assertThat(cli.run("snapshot", ray.start().address()).out())
+                .contains("unknown: [node_types]", "name: embed", "name: stuck");
+    }
+
+    @Test
+    void aListOfTasksThatFailedInsideRayIsNotAnEmptyOne() {
+        ray.list("tasks").put("num_filtered", 0).putArray("warnings").add("GCS error");
+        ray.list("tasks").putArray("result");
+        assertThat(cli.run("snapshot", ray.start().address()).out()).contains("unknown: [node_types, workloads]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/api/serve, 503, workloads",
+        "/api/v0/actors, 429, workloads",
+        "/api/v0/tasks, 504, workloads",
+        "/api/cluster_status, 503, workloads",
+        "/api/v0/nodes, 429, nodes"
+    })
+    void aRouteThatFailsLeavesItsPartUnknown(String route, int status, String unknown) {
+        ray.faults.put("GET " + route, asked -> FakeRay.answer(status, "text/plain", "busy"));
+        Cli.Run run = cli.run("snapshot", ray.start().address());
+        assertThat(run.status() + run.all()).startsWith("0").contains("unknown: [node_types, " + unknown + "]");
+    }
+
+    @Test
+    void workOnANodeThatWasCutOffDoesNotReadAsPending() {
+        ray.list("nodes")
+                .withArray("result")
+                .removeIf(node -> node.path("node_id").asText().equals(FakeRay.SPOT));
+        assertThat(cli.run("snapshot", ray.start().address()).out())
+                .contains("unknown: [node_types, nodes]", "name: stuck")
+                .doesNotContain("name: embed", "name: running", "Model");
+    }
+
+    @Test
+    void aReplyPastTheLimitIsRefusedHoweverSmallItTravels() throws IOException {
+        Buffer packed = new Buffer();
+        try (BufferedSink sink = Okio.buffer(new GzipSink(packed))) {
+            for (int size = 0; size <= Http.LONGEST_REPLY; size += 1 << 20) {
+                sink.write(new byte[1 << 20]);
+            }
+        }
+        ray.faults.put(
+                "GET /api/v0/tasks",
+                asked -> new MockResponse.Builder()
+                        .addHeader("Content-Encoding", "gzip")
+                        .body(packed)
+                        .build());
+        Cli.Run run = cli.run("snapshot", ray.start().address());
+        assertThat(run.status() + run.err()).startsWith("3").contains("/api/v0/tasks with more than 128 MiB");
     }
 }

@@ -5,21 +5,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.Cli;
+import dev.berth.app.FakeKube;
 import dev.berth.app.FakeRay;
 import dev.berth.app.live.Json;
+import dev.berth.app.store.VersionedFile;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class KubernetesPushTest {
-    private static final String CLUSTER = "/apis/ray.io/v1/namespaces/default/rayclusters/demo";
 
     private final FakeRay ray = new FakeRay().start();
-    private final FakeRay kube = new FakeRay().start();
-    private final ObjectNode live = (ObjectNode) FakeRay.captured("kube-raycluster");
+    private final FakeKube server = new FakeKube();
+    private final FakeRay kube = server.http;
+    private final ObjectNode live = server.cluster;
     private final ObjectNode wanted = live.deepCopy();
     private Cli cli;
 
@@ -27,26 +35,7 @@ class KubernetesPushTest {
     void start(@TempDir Path folder) {
         cli = new Cli(folder);
         cli.environment.put("RAY_API_SERVER_ADDRESS", ray.address());
-        cli.file(
-                ".kube/config",
-                "current-context: c\nclusters: [{name: k, cluster: {server: '" + kube.address()
-                        + "'}}]\nusers: [{name: u, user: {token: kube-token}}]\ncontexts: [{name: c, context: {cluster: k, user: u}}]");
-        kube.routes.put(CLUSTER, live);
-        kube.faults.put("PATCH", asked -> {
-            if (asked.getUrl().queryParameter("dryRun") == null) {
-                Json.parse(asked.getBody().utf8())
-                        .orElseThrow()
-                        .forEach(operation -> FieldPaths.put(
-                                (ObjectNode) kube.routes
-                                        .get(asked.getUrl().encodedPath())
-                                        .at(operation.path("path").asText().replaceFirst("/[^/]*$", "")),
-                                Json.object()
-                                        .set(
-                                                operation.path("path").asText().replaceFirst(".*/", "/"),
-                                                operation.get("value"))));
-            }
-            return FakeRay.json(live);
-        });
+        server.startFor(cli);
         wanted.withObject("/spec/workerGroupSpecs/1")
                 .put("maxReplicas", 2)
                 .putObject("labels")
@@ -136,7 +125,7 @@ class KubernetesPushTest {
         ObjectNode service = Json.object();
         service.withObject("/metadata").put("name", "svc").put("resourceVersion", "1");
         service.withObject("/spec").put("serveConfigV2", config);
-        kube.routes.put(CLUSTER.replace("rayclusters/demo", "rayservices/svc"), service);
+        kube.routes.put(FakeKube.CLUSTER.replace("rayclusters/demo", "rayservices/svc"), service);
         String draft = cli.file(
                 "w.yaml",
                 "workloads: [{name: Model, application: llm, kind: serve_deployment, ray_actor_options: {label_selector: {zone: b}}}]");
@@ -147,5 +136,89 @@ class KubernetesPushTest {
         cli.run("undo", "--yes", "--wait", "0");
         assertThat(service.at("/spec/serveConfigV2").asText()).isEqualTo(config);
         assertThat(ray.writes()).isEmpty();
+    }
+
+    private void onBoth(Consumer<ObjectNode> edit) {
+        List.of(live, wanted).forEach(edit);
+    }
+
+    @Test
+    void anUndoUnderRecreateSaysThatEveryPodGoes() {
+        onBoth(cluster -> cluster.withObject("/spec/upgradeStrategy").put("type", "Recreate"));
+        assertThat(push().out()).contains("Predicted: every pod is recreated", "may take `shard`");
+        assertThat(cli.run("undo", "--diff-only").out())
+                .contains("every pod is deleted", "Predicted: every pod is recreated")
+                .doesNotContain("keep their labels");
+    }
+
+    @Test
+    void anUndoStopsIfItHasBecomeMoreDestructiveSinceItWasShown() {
+        push();
+        cli.meanwhile(() -> live.withObject("/spec/upgradeStrategy").put("type", "Recreate"));
+        assertThat(cli.run("undo").err()).contains("has changed since the undo was shown");
+        assertThat(kube.writes()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        false | 3 | 1 | 1 | maxReplicas | 1 | operator deletes 2 of the group's 3 pods at random | loses 2 pods
+        false | 3 | 1 | 2 | maxReplicas | 2 | operator deletes 2 of the group's 6 pods at random | loses 2 pods
+        false | 0 | 2 | 1 | minReplicas | 1 | operator deletes 1 of the group's 2 pods at random | loses 1 pod
+        true  | 3 | 1 | 1 | maxReplicas | 1 | autoscaler deletes 2 of the group's 3 pods         | loses 2 pods
+        true  | 0 | 2 | 1 | minReplicas | 1 | - minReplicas: 2                                   | stored
+        false | 2 | 1 | 1 | maxReplicas | 2 | - maxReplicas: 3                                   | stored
+        """)
+    void aLowerBoundSaysWhichPodsGo(
+            boolean scales, int replicas, int least, int hosts, String key, int bound, String said, String predicted) {
+        live.withObject("/spec").put("enableInTreeAutoscaling", scales).remove("autoscalerOptions");
+        live.withObject("/spec/workerGroupSpecs/0")
+                .put("replicas", replicas)
+                .put("minReplicas", least)
+                .put("numOfHosts", hosts);
+        wanted.setAll(live.deepCopy());
+        wanted.withObject("/spec/workerGroupSpecs/0").put(key, bound);
+        assertThat(push("--diff-only").out()).contains(said, "Predicted: " + predicted);
+    }
+
+    @Test
+    void undoingARaisedMinimumSaysWhichPodsGo() {
+        onBoth(cluster -> cluster.withObject("/spec")
+                .put("enableInTreeAutoscaling", false)
+                .remove("autoscalerOptions"));
+        wanted.withObject("/spec/workerGroupSpecs/0").put("minReplicas", 3);
+        assertThat(push().status()).isZero();
+        assertThat(cli.run("undo", "--diff-only").out()).contains("deletes 2 of the group's 3 pods at random");
+    }
+
+    @Test
+    void objectsToWorkThatTheSamePushWouldEnd() {
+        onBoth(cluster -> cluster.withObject("/spec/upgradeStrategy").put("type", "Recreate"));
+        Cli.Run run = push(cli.file("w.yaml", "workloads: [{name: hold, kind: placement_group, bundles: [{CPU: 1}]}]"));
+        assertThat(run.status() + run.out()).startsWith("1").contains("may take `hold`", "Push the worker group first");
+        assertThat(kube.writes()).isEmpty();
+    }
+
+    /** The files under stored/1 were written by Berth 0.1.0: every later Berth must undo them. */
+    @Test
+    void undoesEveryKindOfChangeInAReleasedJournal() throws IOException {
+        JsonNode cluster = live.deepCopy();
+        JsonNode serve = ServeApplier.deployedConfig(ray.serve());
+        List<String> groups = ray.groupNames();
+        String id = "20261227-053437-8c37";
+        push("--force", cli.file("w.yaml", Cli.resource("stored/1/workloads.yaml")));
+        assertThat(ray.groupNames()).contains("hold", "pretrain", "pretrain-head-0");
+        Files.delete(VersionedFile.in(cli.folder.resolve("home/pushes")).get(0).path());
+        cli.file("home/pushes/" + id + ".json", Cli.resource("stored/1/pushes/" + id + ".json"));
+        ray.routes.put("/api/jobs/berth-" + id + "-5", Json.object().put("status", "RUNNING"));
+
+        Cli.Run run = cli.run("undo", "--yes", "--wait", "0", "--address", ray.address());
+        assertThat(run.status() + run.all())
+                .startsWith("0")
+                .contains("found by name")
+                .containsPattern("Job etl +undone .* stopped");
+        assertThat(live).isEqualTo(cluster);
+        assertThat(ServeApplier.deployedConfig(ray.serve())).isEqualTo(serve);
+        assertThat(ray.groupNames()).isEqualTo(groups);
+        assertThat(ray.request).isEmpty();
     }
 }

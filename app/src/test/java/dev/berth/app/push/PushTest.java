@@ -1,6 +1,5 @@
 package dev.berth.app.push;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,7 +12,6 @@ import dev.berth.app.store.VersionedFile;
 import dev.berth.engine.source.YamlText;
 import dev.berth.views.port.Connection;
 import dev.berth.views.port.Settings;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PushTest {
     private static final String GROUP =
@@ -66,18 +65,6 @@ class PushTest {
                         .flatMap(entry -> entry.changes().stream())
                         .map(Change::state)
                         .toList();
-    }
-
-    /** Answers "y" at the prompt, after doing something to the cluster while the user thinks. */
-    private void meanwhile(Runnable change) {
-        cli.interactive = true;
-        cli.input = new ByteArrayInputStream("y\n".getBytes(UTF_8)) {
-            @Override
-            public synchronized int read(byte[] into, int offset, int length) {
-                change.run();
-                return super.read(into, offset, length);
-            }
-        };
     }
 
     @Test
@@ -243,8 +230,8 @@ class PushTest {
     }
 
     @Test
-    void aCutOffListIsTheClustersFaultAndForceOverrulesIt() {
-        ((ObjectNode) ray.routes.get("/api/v0/actors").at("/data/result")).put("num_filtered", 20_000);
+    void aCutOffListOfNodesIsTheClustersFaultAndForceOverrulesIt() {
+        ray.list("nodes").put("total", 20_000);
         Cli.Run run = push(GROUP, "--yes");
         assertThat(run.status() + run.all()).startsWith("3").contains("cut short", "nothing was applied");
         assertThat(push(GROUP, "--diff-only").status()).isEqualTo(3);
@@ -254,7 +241,7 @@ class PushTest {
 
     @Test
     void aStalePlanIsNotApplied() {
-        meanwhile(() -> ((ObjectNode) ray.routes.get("/nodes").at("/data/nodeLogicalResources"))
+        cli.meanwhile(() -> ((ObjectNode) ray.routes.get("/nodes").at("/data/nodeLogicalResources"))
                 .put(FakeRay.GPU, "4.0/4.0 CPU"));
         Cli.Run run = push(GROUP);
         assertThat(run.status() + run.err()).startsWith("3").contains("has changed since the plan was shown");
@@ -263,7 +250,7 @@ class PushTest {
 
     @Test
     void aRivalGroupMakesThePlanStaleBeforeTheUsageTextShowsIt() {
-        meanwhile(() -> ray.groups()
+        cli.meanwhile(() -> ray.groups()
                 .addObject()
                 .put("name", "rival")
                 .put("state", "CREATED")
@@ -293,7 +280,7 @@ class PushTest {
 
     @Test
     void anotherClusterAtTheSameAddressIsNotPushedTo() {
-        meanwhile(() -> ((ObjectNode) ray.routes.get("/api/version")).put("session_name", "other"));
+        cli.meanwhile(() -> ((ObjectNode) ray.routes.get("/api/version")).put("session_name", "other"));
         assertThat(push(GROUP).err()).contains("no longer the cluster");
         assertThat(ray.writes()).isEmpty();
     }
@@ -341,5 +328,186 @@ class PushTest {
                         .has("label_selector"))
                 .isFalse();
         assertThat(cli.run("undo", "--list").out()).containsPattern("old .* undone");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        /api/v0/actors           | group   | 0
+        /api/v0/tasks            | serve   | 0
+        /api/v0/placement_groups | group   | 0
+        /api/serve               | group   | 0
+        /api/cluster_status      | group   | 0
+        /api/serve               | serve   | 3
+        /api/cluster_status      | request | 3
+        /api/v0/actors           | launch  | 3
+        /api/v0/placement_groups | launch  | 3
+        /api/serve               | launch  | 0
+        /nodes                   | group   | 3
+        /api/v0/nodes            | group   | 3
+        """)
+    void onlyAnUnknownThatCouldChangeThePushBlocksIt(String route, String work, int status) {
+        ray.faults.put("GET " + route, asked -> FakeRay.answer(503, "text/plain", "busy"));
+        Cli.Run run = switch (work) {
+            case "group" -> push(GROUP, "--diff-only");
+            case "serve" -> push(SERVE, "--diff-only");
+            case "request" -> push("{name: floor, kind: request_resources, bundles: [{CPU: 1}]}", "--diff-only");
+            default -> pushForALaunch();
+        };
+        assertThat(run.status()).as(run.all()).isEqualTo(status);
+        assertThat(run.out().contains("could change the result")).isEqualTo(status == 3);
+    }
+
+    private Cli.Run pushForALaunch() {
+        return push(
+                GROUP.replace("CPU: 1", "CPU: 32"),
+                "--diff-only",
+                cli.file(
+                        "types.yaml",
+                        "cluster: {node_types: {big: {resources: {CPU: 32}, labels: {zone: b}, max_workers: 2}}}"));
+    }
+
+    @Test
+    void aGroupThatTenThousandRemovedOnesHideIsPushedAndUndone() {
+        JsonNode hiding = ray.routes.get("/api/v0/placement_groups").deepCopy();
+        hiding.withObject("/data/result").put("total", 25_000).put("num_after_truncation", 10_000);
+        ray.faults.put("GET /api/v0/placement_groups", asked -> FakeRay.json(hiding));
+        assertThat(pushForALaunch().status())
+                .as("the one pending group is listed")
+                .isZero();
+        Cli.Run run = push(GROUP, "--yes");
+        assertThat(run.status() + run.all()).startsWith("0").contains("runs on gpu");
+        assertThat(undo().status()).isZero();
+        assertThat(ray.groupNames()).doesNotContain("hold");
+    }
+
+    @Test
+    void undoLeavesAGroupOfTheSameNameThatSomeoneElseHasMade() {
+        push(GROUP, "--yes");
+        ObjectNode ours = (ObjectNode) ray.groups().get(ray.groups().size() - 1);
+        ours.put("state", "REMOVED");
+        ray.makeGroup(
+                "hold", Json.array().add(ours.at("/bundles/0/unit_resources")), ours.at("/bundles/0/label_selector"));
+        assertThat(undo().out()).contains("there is nothing to change");
+        assertThat(ray.groupNames()).contains("hold");
+        assertThat(ray.writes()).hasSize(1);
+    }
+
+    @Test
+    void undoLearnsTheIdFromTheJobIfThePushNeverDid() {
+        ray.faults.put("GET /api/jobs", asked -> FakeRay.answer(502, "text/plain", "down"));
+        push(GROUP, "--yes");
+        assertThat(journal()).containsExactly(Change.State.SENT);
+        ray.faults.clear();
+        assertThat(undo().out()).contains("removed").doesNotContain("by name");
+        assertThat(ray.groupNames()).doesNotContain("hold");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {GROUP, "{name: j, kind: job, entrypoint: ls, entrypoint_label_selector: {zone: b}}"})
+    void aJobWhoseAnswerIsLostIsSentOnceAndFoundByItsId(String workload) {
+        ray.faults.put(
+                "POST",
+                asked -> ray.serve(asked)
+                        .newBuilder()
+                        .onResponseStart(new SocketEffect.CloseSocket())
+                        .build());
+        Cli.Run run = push(workload, "--yes");
+        assertThat(run.status()).as(run.all()).isZero();
+        assertThat(ray.writes()).hasSize(1);
+        assertThat(journal()).containsExactly(Change.State.APPLIED);
+    }
+
+    @Test
+    void aTracebackIsToldByItsLastWords() {
+        ray.faults.put("POST", asked -> FakeRay.answer(500, "text/plain", "Traceback:\nValueError: bad selector\n.\n"));
+        assertThat(push(GROUP, "--yes").err()).contains("500: ValueError: bad selector");
+    }
+
+    @Test
+    void anExternalScalersCountIsNotResetUnannounced() {
+        ObjectNode application = ray.serve().withObject("/applications/llm").put("external_scaler_enabled", true);
+        application.withObject("/deployments/Model").put("target_num_replicas", 3);
+        Cli.Run run = push(SERVE, "--yes");
+        assertThat(run.status() + run.out()).startsWith("1").contains("would drop from 3 replicas to 1");
+        assertThat(ray.writes()).isEmpty();
+        push(SERVE, "--yes", "--force");
+        assertThat(cli.run("undo", "--diff-only").out())
+                .contains("set it to 3 replicas. Serve resets that to the config's 1");
+    }
+
+    @Test
+    void aServePushKeepsTheRunningBundles() {
+        JsonNode bundles = Json.parse("[{\"CPU\": 1}, {\"CPU\": 0.5}]").orElseThrow();
+        String entry = "/applications/llm/deployed_app_config/deployments/0";
+        ray.serve().withObject(entry).set("placement_group_bundles", bundles);
+        String draft = SERVE.replaceFirst(
+                "}$",
+                ", placement_group_bundles: [{CPU: 2}, {GPU: 1}, {CPU: 1}], placement_group_bundle_label_selector: [%s]}");
+        assertThat(push(draft.formatted("{zone: a}, {zone: b}, {zone: b}"), "--yes")
+                        .out())
+                .contains("do not pair up");
+        assertThat(ray.writes()).isEmpty();
+        assertThat(push(draft.formatted("{zone: b}"), "--yes").out()).contains("only the selectors are pushed");
+        assertThat(ray.serve().at(entry + "/placement_group_bundles")).isEqualTo(bundles);
+        assertThat(ray.serve()
+                        .at(entry + "/placement_group_bundle_label_selector/0/zone")
+                        .asText())
+                .isEqualTo("b");
+    }
+
+    @Test
+    void aJournalThatCannotBeListedIsNotAnEmptyOne() {
+        cli.file("home/pushes", "a file in the folder's place");
+        Cli.Run run = cli.run("undo", "--list");
+        assertThat(run.status() + run.err()).startsWith("2").contains("what is in effect is unknown");
+        assertThat(undo().err()).contains("what is in effect is unknown");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"kind", "state", "title", "target", "before", "after"})
+    void anEntryThatLacksAFieldIsNamed(String field) {
+        JsonNode entry = Json.parse(Cli.resource("stored/1/pushes/20261227-053437-8c37.json"))
+                .orElseThrow();
+        entry.withObject("/changes/0").remove(field);
+        cli.file("home/pushes/old.json", entry.toString());
+        assertThat(undo().err()).contains("old.json", "This journal entry cannot be read");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"push, applied", "undo, undone"})
+    void aJournalThatFailsAfterTheWriteStillTellsWhatHappened(String command, String state) {
+        if (command.equals("undo")) {
+            push(SERVE, "--yes");
+        }
+        ray.faults.put("PUT", asked -> {
+            assertThat(cli.folder
+                            .resolve("home/pushes")
+                            .toFile()
+                            .renameTo(cli.folder.resolve("moved").toFile()))
+                    .isTrue();
+            cli.file("home/pushes", "");
+            return ray.serve(asked);
+        });
+        Cli.Run run = command.equals("undo") ? undo() : push(SERVE, "--yes");
+        assertThat(run.status() + run.all())
+                .startsWith("3")
+                .containsPattern("llm/Model +" + state)
+                .contains("is " + state + ", but the journal does not say so");
+    }
+
+    @Test
+    void aServeConfigIsPushedThoughItsCodeIsUnreadAndTakesNoSelectorAwayThatItDoesNotState() {
+        String config = "applications: [{name: llm, import_path: 'app:app', deployments: [{name: Model, %s}]}]";
+        assertThat(cli.run("push", "--yes", "--wait", "0", cli.file("s.yaml", config.formatted("num_replicas: 1")))
+                        .all())
+                .contains("nothing to change");
+        assertThat(ray.writes()).isEmpty();
+        Cli.Run run = cli.run(
+                "push",
+                "--yes",
+                "--wait",
+                "0",
+                cli.file("s.yaml", config.formatted("ray_actor_options: {label_selector: {zone: b}}")));
+        assertThat(run.status() + run.all()).startsWith("0").contains("runs on gpu");
     }
 }

@@ -136,4 +136,47 @@ class RealKubernetesTest {
                 .contains("zone: nowhere", "cost_center: ml_infra")
                 .doesNotContain("zone: b");
     }
+
+    @Test
+    @EnabledIfSystemProperty(named = "berth.live.ray", matches = ".+")
+    void snapshotsPushesAndUndoesOnBothRealServers() throws IOException, InterruptedException {
+        RealRay real = new RealRay();
+        real.awaitIdle();
+        cli.environment.putAll(Map.of(
+                "RAY_API_SERVER_ADDRESS",
+                RealRay.ADDRESS,
+                "RAY_AUTH_TOKEN",
+                System.getenv().getOrDefault("RAY_AUTH_TOKEN", "")));
+        kubectl("create", "-f", cli.file("c.json", manifest.toString()));
+        JsonNode before = spec();
+        assertThat(cli.run("snapshot", "--raycluster", "demo").out())
+                .contains("max_workers: 3", "cost_center: ml_infra");
+        manifest.withObject("/spec/workerGroupSpecs/0").put("maxReplicas", 4);
+        Cli.Run push = cli.run(
+                "push",
+                "--yes",
+                "--raycluster",
+                "demo",
+                cli.file("c.json", manifest.toString()),
+                cli.file("w.yaml", "workloads: [{name: both, kind: placement_group, bundles: [{GPU: 1}]}]"));
+        assertThat(push.status()).as(push.all()).isZero();
+        assertThat(spec()).isEqualTo(manifest.path("spec"));
+
+        JsonNode ids = new Journal(cli.folder.resolve("home"))
+                .entries()
+                .get(0)
+                .changes()
+                .get(1)
+                .target()
+                .deepCopy()
+                .retain("ids");
+        JsonNode group = new ChangeJob(real.dashboard).run("read_groups", ids).get(0);
+        assertThat(group.path("state").asText()).isEqualTo("CREATED");
+        assertThat(group.findValuesAsText("node_id"))
+                .isEqualTo(real.snapshot().workload("both").orElseThrow().runningOn());
+
+        assertThat(cli.run("undo", "--yes").status()).isZero();
+        assertThat(spec()).isEqualTo(before);
+        assertThat(real.snapshot().workload("both")).isEmpty();
+    }
 }

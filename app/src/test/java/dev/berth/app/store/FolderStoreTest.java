@@ -2,6 +2,7 @@ package dev.berth.app.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.app.Cli;
 import dev.berth.app.live.Json;
 import dev.berth.views.port.Connection;
 import dev.berth.views.port.Settings;
@@ -74,5 +75,19 @@ class FolderStoreTest {
         assertThat(home.resolve("unsaved/old.json")).exists();
         store.keep(List.of());
         assertThat(home.resolve("unsaved/old.json")).doesNotExist();
+    }
+
+    @Test
+    void opensTheSettingsThatBerth010Wrote() throws IOException {
+        Files.writeString(home.resolve("settings.json"), Cli.resource("stored/1/settings.json"));
+        assertThat(new FolderStore(home).settings())
+                .isEqualTo(new Settings(
+                        false,
+                        Map.of("left", 200.0),
+                        List.of("bottom"),
+                        List.of("/a.yaml"),
+                        List.of("/b.yaml"),
+                        List.of(new Connection(
+                                "prod", "https://ray.example/x", "red", true, false, "/ca.pem", "demo", "ml", "gke"))));
     }
 }

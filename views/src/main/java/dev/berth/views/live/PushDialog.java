@@ -1,6 +1,7 @@
 package dev.berth.views.live;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.explain.Severity;
 import dev.berth.engine.plan.Status;
@@ -61,14 +62,23 @@ public final class PushDialog {
                                                 .name(),
                                 720,
                                 sheet -> new PushDialog(new PushFlow(bench, () -> propose.apply(cluster)), sheet, verb)
-                                        .build()),
+                                        .build(bench)),
                         () -> ConnectDialog.show(bench, overlays, null));
     }
 
-    private Node build() {
+    /** A sheet that is hidden while it applies leaves its outcome as a notice. */
+    private Node build(Workbench bench) {
         ScrollPane scroll = Ui.scrolling(content, 460);
-        sheet.closableWhile(() -> !(flow.state().get() instanceof PushFlow.Applying));
-        flow.state().addListener((property, before, after) -> draw(after));
+        flow.state().addListener((property, before, after) -> {
+            if (content.getScene() != null || !(before instanceof PushFlow.Applying)) {
+                draw(after);
+            } else if (after instanceof PushFlow.Done done) {
+                bench.notice.set(verb + ": " + verdict(done.result()) + ". "
+                        + requireNonNullElse(done.result().failure(), "See Pushes."));
+            } else if (after instanceof PushFlow.Failed failed) {
+                bench.notice.set(failed.why());
+            }
+        });
         draw(flow.state().get());
         return new VBox(16, scroll, buttons);
     }
@@ -94,13 +104,15 @@ public final class PushDialog {
             String step =
                     state instanceof PushFlow.Applying applying ? applying.step() : "Reading the cluster, and planning";
             content.getChildren().addAll(Ui.wrapped(step + "…"), bar);
-            if (state instanceof PushFlow.Applying) {
-                last = Ui.button("Stop waiting", null, flow::stopWaiting);
-                last.setDisable(!step.startsWith("Waiting"));
+            if (state instanceof PushFlow.Applying applying) {
+                last.setText("Hide");
+                Button stop = Ui.id("push-stop", Ui.button("Stop waiting", null, flow::stopWaiting));
+                stop.setDisable(!applying.onlyWaits());
+                buttons.getChildren().add(stop);
             }
         }
         buttons.getChildren().add(last);
-        (last.isDisable() ? buttons : last).requestFocus();
+        last.requestFocus();
     }
 
     private void review(Proposal proposal) {
@@ -130,16 +142,17 @@ public final class PushDialog {
         buttons.getChildren().setAll(force, Ui.spacer(), apply);
     }
 
+    private static String verdict(Proposal.Result result) {
+        return result.failure() != null
+                ? "Stopped midway"
+                : result.asPlanned() ? "Done, as planned" : "Done, but unlike the plan";
+    }
+
     private void report(Proposal.Result result) {
         content.getChildren()
                 .add(Ui.id(
                         "push-verdict",
-                        Ui.label(
-                                result.failure() != null
-                                        ? "Stopped midway"
-                                        : result.asPlanned() ? "Done, as planned" : "Done, but unlike the plan",
-                                "strong",
-                                result.asPlanned() ? "tone-good" : "tone-error")));
+                        Ui.label(verdict(result), "strong", result.asPlanned() ? "tone-good" : "tone-error")));
         if (result.failure() != null) {
             remark(Severity.ERROR, result.failure());
         }

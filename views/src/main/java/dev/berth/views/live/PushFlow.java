@@ -1,18 +1,16 @@
 package dev.berth.views.live;
 
-import dev.berth.views.model.Live;
 import dev.berth.views.model.Workbench;
+import dev.berth.views.port.Failures;
 import dev.berth.views.port.Proposal;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.function.Supplier;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
-import org.jspecify.annotations.Nullable;
 
 /** A push or an undo, step by step. Each step names the state that it expects, so a double click cannot apply twice. */
-final class PushFlow {
+final class PushFlow implements Proposal.Progress {
     /** Where the flow stands. */
     sealed interface State {}
 
@@ -23,7 +21,7 @@ final class PushFlow {
     record Reviewing(Proposal proposal) implements State {}
 
     /** Changing the cluster, or waiting for the effect. */
-    record Applying(String step) implements State {}
+    record Applying(String step, boolean onlyWaits) implements State {}
 
     /** Over, with what came of each change. */
     record Done(Proposal.Result result) implements State {}
@@ -35,7 +33,7 @@ final class PushFlow {
 
     private final Workbench bench;
     private final ObjectProperty<State> state = new SimpleObjectProperty<>(new Preparing());
-    private volatile @Nullable Thread worker;
+    private volatile boolean patient = true;
 
     PushFlow(Workbench bench, Supplier<Proposal> propose) {
         this.bench = bench;
@@ -48,27 +46,40 @@ final class PushFlow {
 
     void apply(boolean forced) {
         if (state.get() instanceof Reviewing reviewing && reviewing.proposal.isAllowed(forced)) {
-            state.set(new Applying("Starting"));
-            inBackground(() -> new Done(reviewing.proposal.apply(
-                    forced, WAIT, step -> bench.outside.threads().ui().execute(() -> state.set(new Applying(step))))));
+            state.set(new Applying("Starting", false));
+            inBackground(() -> new Done(reviewing.proposal.apply(forced, WAIT, this)));
         }
     }
 
-    /** Ends the wait for the present change's effect. What is applied stays applied. */
+    @Override
+    public void step(String words) {
+        bench.outside.threads().ui().execute(() -> state.set(new Applying(words, false)));
+    }
+
+    @Override
+    public void waiting(String words) {
+        bench.outside.threads().ui().execute(() -> state.set(new Applying(words, true)));
+    }
+
+    @Override
+    public boolean keepsWaiting() {
+        return patient;
+    }
+
+    /** Ends the wait for the effects. What is applied stays applied. */
     void stopWaiting() {
-        Optional.ofNullable(worker).ifPresent(Thread::interrupt);
+        patient = false;
     }
 
     private void inBackground(Supplier<State> work) {
         bench.outside.threads().network().execute(() -> {
-            worker = Thread.currentThread();
             State next;
             try {
                 next = work.get();
             } catch (RuntimeException failed) {
-                next = new Failed(Live.describe(failed));
+                next = new Failed(Failures.describe(failed));
             }
-            worker = null;
+
             State reached = next;
             bench.outside.threads().ui().execute(() -> {
                 state.set(reached);

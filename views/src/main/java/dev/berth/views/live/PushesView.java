@@ -64,11 +64,16 @@ public final class PushesView extends BorderPane implements HasTools {
                 List<PastPush> read = bench.outside.clusters().history();
                 threads.ui().execute(() -> {
                     history = read;
+                    setCenter(table);
                     table.setRows(read);
                     undo.setDisable(read.stream().noneMatch(PastPush::undoable));
                 });
             } catch (InputException damaged) {
-                threads.ui().execute(() -> bench.notice.set(damaged.describe()));
+                threads.ui().execute(() -> {
+                    history = List.of();
+                    undo.setDisable(true);
+                    setCenter(Ui.id("journal-trouble", Ui.wrapped(Ui.plain(damaged.describe()), "tone-error")));
+                });
             }
         });
     }

@@ -2,9 +2,9 @@ package dev.berth.views.model;
 
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
-import dev.berth.views.port.ClusterException;
 import dev.berth.views.port.Clusters;
 import dev.berth.views.port.Connection;
+import dev.berth.views.port.Failures;
 import dev.berth.views.port.LiveCluster;
 import dev.berth.views.port.Snapshot;
 import java.time.Duration;
@@ -123,18 +123,9 @@ public final class Live {
                 Snapshot snapshot = asked.read();
                 threads.ui().execute(() -> done(asked, snapshot, ""));
             } catch (RuntimeException failed) {
-                threads.ui().execute(() -> done(asked, null, describe(failed)));
+                threads.ui().execute(() -> done(asked, null, Failures.describe(failed)));
             }
         });
-    }
-
-    public static String describe(RuntimeException failed) {
-        return failed instanceof InputException refused
-                ? refused.describe()
-                : failed instanceof ClusterException
-                        ? String.valueOf(failed.getMessage())
-                        : "Berth has a fault here, which is worth reporting: "
-                                + failed.getClass().getName();
     }
 
     private void done(LiveCluster asked, @Nullable Snapshot snapshot, String why) {

@@ -2,12 +2,13 @@ package dev.berth.views.port;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.source.InputException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 
-/** A failure of the file system in plain words. */
+/** A failure in plain words. */
 public final class Failures {
     private Failures() {}
 
@@ -21,5 +22,14 @@ public final class Failures {
         return requireNonNullElse(
                 failure instanceof FileSystemException system ? system.getReason() : failure.getMessage(),
                 "The file system refused");
+    }
+
+    public static String describe(RuntimeException failed) {
+        return failed instanceof InputException refused
+                ? refused.describe()
+                : failed instanceof ClusterException
+                        ? String.valueOf(failed.getMessage())
+                        : "Berth has a fault here, which is worth reporting: "
+                                + failed.getClass().getName();
     }
 }

@@ -2,7 +2,6 @@ package dev.berth.views.port;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param notes what is left out, and why
  * @param objections reasons against it, which the user may overrule
  * @param refusals reasons against it that nothing overrules
- * @param partial the cluster cut one of its lists short, so the objections may be its fault rather than the work's
+ * @param partial the result rests on something that the cluster did not show, so the objections may be its fault rather than the work's
  */
 public record Proposal(
         List<Step> steps,
@@ -34,10 +33,25 @@ public record Proposal(
         }
     }
 
+    /** Whoever watches a push or an undo. */
+    @FunctionalInterface
+    public interface Progress {
+        void step(String words);
+
+        /** All is written, and only an effect is awaited. */
+        default void waiting(String words) {
+            step(words);
+        }
+
+        default boolean keepsWaiting() {
+            return true;
+        }
+    }
+
     /** Checks that nothing relevant has changed, applies, and waits for the effect. */
     @FunctionalInterface
     public interface Action {
-        Result apply(Duration wait, Consumer<String> progress);
+        Result apply(Duration wait, Progress progress);
     }
 
     public boolean isAllowed(boolean forced) {
@@ -45,7 +59,7 @@ public record Proposal(
     }
 
     /** Throws {@link ClusterException} if it stops before anything is changed. */
-    public Result apply(boolean forced, Duration wait, Consumer<String> progress) {
+    public Result apply(boolean forced, Duration wait, Progress progress) {
         if (!isAllowed(forced)) {
             throw new IllegalStateException("This proposal may not be applied.");
         }

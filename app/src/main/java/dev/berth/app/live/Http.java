@@ -1,0 +1,71 @@
+package dev.berth.app.live;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.views.port.ClusterException;
+import java.io.IOException;
+import java.time.Duration;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okio.BufferedSink;
+import okio.BufferedSource;
+
+/** What every exchange with a server has in common. */
+final class Http {
+    static final int LONGEST_REPLY = 128 << 20;
+
+    private Http() {}
+
+    /** It follows no redirect, so a token reaches no other host. */
+    static OkHttpClient.Builder client(Duration timeout) {
+        return new OkHttpClient.Builder()
+                .followRedirects(false)
+                .connectTimeout(Duration.ofSeconds(10))
+                .readTimeout(timeout)
+                .callTimeout(timeout);
+    }
+
+    /** A body that OkHttp does not send again when the answer is lost. */
+    static RequestBody once(JsonNode body, String type) {
+        byte[] bytes = body.toString().getBytes(UTF_8);
+        return new RequestBody() {
+            @Override
+            public MediaType contentType() {
+                return MediaType.get(type);
+            }
+
+            @Override
+            public long contentLength() {
+                return bytes.length;
+            }
+
+            @Override
+            public void writeTo(BufferedSink sink) throws IOException {
+                sink.write(bytes);
+            }
+
+            @Override
+            public boolean isOneShot() {
+                return true;
+            }
+        };
+    }
+
+    static String text(Response response, String server) throws IOException {
+        BufferedSource source = response.body().source();
+        if (response.body().contentLength() > LONGEST_REPLY || source.request(LONGEST_REPLY + 1L)) {
+            throw new ClusterException(
+                    server + " answered " + response.request().url().encodedPath() + " with more than "
+                            + (LONGEST_REPLY >> 20) + " MiB, the most that Berth reads.");
+        }
+        return source.readUtf8();
+    }
+
+    static void close(OkHttpClient client) {
+        client.dispatcher().cancelAll();
+        client.connectionPool().evictAll();
+    }
+}

@@ -1,0 +1,49 @@
+package dev.berth.app.push;
+
+import dev.berth.app.live.Reading;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+
+/** Which gaps of a reading could change what a push does. */
+final class BlindSpots {
+    private BlindSpots() {}
+
+    /** @param wanted the workloads of the user's files, pushed or not */
+    static List<Reading.Gap> of(Reading reading, List<Workload> wanted, Draft draft, Plan plan) {
+        List<Outcome> drafts = plan.outcomes().stream()
+                .filter(outcome -> !outcome.workload().live())
+                .toList();
+        boolean serves = wanted.stream().anyMatch(workload -> workload.spec() instanceof ServeDeployment);
+        boolean requests =
+                drafts.stream().anyMatch(outcome -> outcome.workload().demand() instanceof Demand.Floor);
+        // What is free comes from Ray's usage, not from its lists of work, and pending work has passed that room by.
+        boolean lacksRoom = drafts.stream().anyMatch(outcome -> outcome.status() != Status.PLACED);
+        boolean narrows = draft.items.stream().map(Draft.Item::change).anyMatch(BlindSpots::narrowsAGroup);
+        return reading.gaps().stream()
+                .filter(gap -> switch (gap) {
+                    case NODES -> serves || narrows || !drafts.isEmpty();
+                    case USAGE -> lacksRoom;
+                    case STATUS -> lacksRoom || narrows || requests;
+                    case SERVE -> serves;
+                    case PENDING -> lacksRoom || narrows;
+                })
+                .toList();
+    }
+
+    /** Whether pending work may lose the nodes that it waits for. */
+    private static boolean narrowsAGroup(Change change) {
+        return change.kind() == Change.Kind.WORKER_GROUP
+                && change.after().propertyStream().anyMatch(field -> switch (field.getKey()) {
+                    case "/minReplicas" -> false;
+                    case "/maxReplicas" ->
+                        field.getValue().asInt()
+                                < change.before().path(field.getKey()).asInt(Integer.MAX_VALUE);
+                    default -> true;
+                });
+    }
+}

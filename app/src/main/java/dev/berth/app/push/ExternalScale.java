@@ -1,0 +1,27 @@
+package dev.berth.app.push;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.engine.source.Words;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An externally scaled deployment that has left its config's count. Any change to it makes Serve go back to that. */
+record ExternalScale(int running, int configured) {
+    static Optional<ExternalScale> of(JsonNode serve, @Nullable String application, String name) {
+        JsonNode owner = serve.path("applications").path(String.valueOf(application));
+        JsonNode deployment = owner.path("deployments").path(name);
+        int count = deployment.at("/deployment_config/num_replicas").asInt(1);
+        double capacity = serve.path("target_capacity").asDouble(100);
+        ExternalScale scale = new ExternalScale(
+                deployment.path("target_num_replicas").asInt(),
+                capacity == 0 ? 0 : (int) Math.max(1, Math.round(count * capacity / 100)));
+        return owner.path("external_scaler_enabled").asBoolean() && scale.running != scale.configured
+                ? Optional.of(scale)
+                : Optional.empty();
+    }
+
+    String consequence() {
+        return "An external scaler has set it to " + Words.count(running, "replica")
+                + ". Serve resets that to the config's " + configured + ", until the scaler sets it again.";
+    }
+}

@@ -1,0 +1,73 @@
+package dev.berth.app.push;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.Json;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.source.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The pods that go when a worker group's fields change, by a push or by an undo.
+ *
+ * @param all whether every pod of the cluster goes
+ * @param pods how many of the group's go, otherwise
+ */
+record PodLoss(String group, boolean all, long pods, List<String> consequences) {
+    static PodLoss of(JsonNode cluster, ObjectNode group, JsonNode to) {
+        ObjectNode edited = group.deepCopy();
+        FieldPaths.put(edited, to);
+        boolean changesPods = Stream.of("labels", "resources")
+                .anyMatch(key -> !Json.map(group.path(key)).equals(Json.map(edited.path(key))));
+        boolean all =
+                changesPods && cluster.at("/spec/upgradeStrategy/type").asText().equals("Recreate");
+        boolean scales = cluster.at("/spec/enableInTreeAutoscaling").asBoolean();
+        // With an autoscaler, the operator deletes only what that names, and a lower minimum frees only idle nodes.
+        long kept = scales ? Math.min(replicas(group), maximum(edited)) : replicas(edited);
+        long hosts = group.path("numOfHosts").asLong(1);
+        long pods = Math.max(0, replicas(group) - kept) * hosts;
+        List<String> consequences = new ArrayList<>();
+        if (changesPods) {
+            consequences.add(
+                    all
+                            ? "The upgrade strategy is Recreate: every pod is deleted and recreated, the head included, and all running work ends."
+                            : "Running pods keep their labels and resources. Only new pods get these, though the autoscaler plans with them at once.");
+        }
+        String share = pods + " of the group's " + Words.count(replicas(group) * hosts, "pod");
+        if (pods > 0) {
+            consequences.add(
+                    scales
+                            ? "The autoscaler deletes " + share
+                                    + " to get under the maximum, busy ones too if too few are idle, and the work on them ends."
+                            : "There is no autoscaler, so the operator deletes " + share
+                                    + " at random, busy ones too, and the work on them ends.");
+        }
+        return new PodLoss(group.path("groupName").asText(), all, pods, consequences);
+    }
+
+    /** As the operator counts them: within the bounds. */
+    private static long replicas(JsonNode group) {
+        return group.path("suspend").asBoolean()
+                ? 0
+                : Math.min(
+                        maximum(group),
+                        Math.max(
+                                group.path("minReplicas").asLong(),
+                                group.path("replicas").asLong()));
+    }
+
+    private static long maximum(JsonNode group) {
+        return group.path("maxReplicas").asLong(Integer.MAX_VALUE);
+    }
+
+    boolean threatens(RayNode node) {
+        return all || (pods > 0 && group.equals(node.labels().get(Labels.NODE_GROUP)));
+    }
+
+    String predicted(String otherwise) {
+        return all ? "every pod is recreated" : pods > 0 ? "loses " + Words.count(pods, "pod") : otherwise;
+    }
+}

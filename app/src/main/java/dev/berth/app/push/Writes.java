@@ -1,0 +1,65 @@
+package dev.berth.app.push;
+
+import dev.berth.engine.source.InputException;
+import dev.berth.views.port.ClusterException;
+import dev.berth.views.port.Failures;
+import dev.berth.views.port.Proposal;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Sends an entry's changes between two writes of the journal. The first failure ends it, and is part of the result. */
+final class Writes {
+    private final Journal journal;
+    private Journal.Entry entry;
+    private @Nullable String failure;
+
+    Writes(Journal journal, Journal.Entry entry) {
+        this.journal = journal;
+        this.entry = entry;
+    }
+
+    Change change(int at) {
+        return entry.changes().get(at);
+    }
+
+    /** Once something may have changed, no failure may pass for bad input, which changes nothing. */
+    <T> Optional<T> attempt(Supplier<T> step) {
+        try {
+            return failure == null ? Optional.of(step.get()) : Optional.empty();
+        } catch (RuntimeException failed) {
+            failure = Failures.describe(failed);
+            return Optional.empty();
+        }
+    }
+
+    void send(int at, Supplier<Change> write, Change.State ifDone, Change.State ifRefused) {
+        attempt(() -> {
+            entry = journal.write(entry.with(at, change(at).in(Change.State.SENT)));
+            try {
+                return record(at, write.get().in(ifDone));
+            } catch (ClusterException failed) {
+                if (failed.isRefusal()) {
+                    record(at, change(at).in(ifRefused));
+                }
+                throw failed;
+            }
+        });
+    }
+
+    /** The result tells what happened even if the journal cannot. */
+    Journal.Entry record(int at, Change change) {
+        entry = entry.with(at, change);
+        try {
+            return journal.write(entry);
+        } catch (InputException unwritable) {
+            throw new ClusterException(change.title() + " is " + change.state().phrase
+                    + ", but the journal does not say so. " + unwritable.describe());
+        }
+    }
+
+    Proposal.Result result(List<Proposal.Line> lines) {
+        return new Proposal.Result(entry.id(), lines, failure);
+    }
+}

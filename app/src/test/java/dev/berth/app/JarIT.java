@@ -1,0 +1,76 @@
+package dev.berth.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Every command through the built jar, whose classes and service files are not those that the other tests see. */
+class JarIT {
+    private final Set<String> ran = new HashSet<>();
+    private Cli cli;
+
+    private void expect(int status, String text, String... arguments) {
+        ran.add(arguments[0]);
+        Cli.Run run = cli.run(arguments);
+        assertThat(run.all()).contains(text);
+        assertThat(run.status()).as(run.all()).isEqualTo(status);
+    }
+
+    @Test
+    void runsEveryCommand(@TempDir Path folder) {
+        assertThat(Path.of(System.getProperty("berth.jar"))).exists();
+        cli = new Cli(folder);
+        String file = cli.file("in.yaml", """
+            cluster: {node_types: {cpu: {resources: {CPU: 2}, labels: {zone: a}, max_workers: 1}}}
+            workloads: [{name: w, kind: actor, count: 2, num_cpus: 2}]
+            """);
+        expect(1, "max-workers", "plan", file);
+        expect(1, "{\"cpu\"", "autoscale", "--json", file);
+        expect(0, "findings", "check", "--json", file);
+        expect(0, "node_types", "show", file);
+        expect(0, "cpu", "match", "zone=a", file);
+        expect(0, "max_workers: 2", "fix", "--write", file);
+        expect(0, "$schema", "schema");
+        expect(0, "complete", "completion");
+        try (FakeRay ray = new FakeRay().start();
+                FakeKube kube = new FakeKube().startFor(cli)) {
+            cli.environment.put("RAY_API_SERVER_ADDRESS", ray.address());
+            expect(0, "max_workers: 3", "snapshot", "--raycluster", "demo");
+            ObjectNode wanted = kube.cluster.deepCopy();
+            wanted.withObject("/spec/workerGroupSpecs/0").put("maxReplicas", 4);
+            expect(
+                    0,
+                    "runs on gpu",
+                    "push",
+                    "--yes",
+                    "--raycluster",
+                    "demo",
+                    cli.file("c.json", wanted.toString()),
+                    cli.file(
+                            "w.yaml",
+                            "workloads: [{name: hold, kind: placement_group, bundles: [{CPU: 1}], bundle_label_selector: [{zone: b}]}]"));
+            assertThat(kube.cluster).isEqualTo(wanted);
+            expect(0, "removed", "undo", "--yes");
+            assertThat(kube.cluster).isEqualTo(FakeRay.captured("kube-raycluster"));
+        }
+        // Elsewhere there is always a display, and the console would stay open.
+        if (OS.LINUX.isCurrentOs()) {
+            expect(2, "no display", "open", file);
+            assertThat(ran)
+                    .containsExactlyInAnyOrderElementsOf(cli.run("--help")
+                            .out()
+                            .lines()
+                            .dropWhile(line -> !line.equals("Commands:"))
+                            .takeWhile(line -> !line.isEmpty())
+                            .filter(line -> line.matches(" {2}\\w.*"))
+                            .map(line -> line.strip().replaceFirst(" .*", ""))
+                            .toList());
+        }
+    }
+}

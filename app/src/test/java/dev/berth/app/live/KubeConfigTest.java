@@ -1,0 +1,240 @@
+package dev.berth.app.live;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.app.Cli;
+import dev.berth.app.FakeKube;
+import dev.berth.app.FakeRay;
+import dev.berth.views.port.Connection;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import mockwebserver3.MockResponse;
+import mockwebserver3.RecordedRequest;
+import okhttp3.tls.HandshakeCertificates;
+import okhttp3.tls.HeldCertificate;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class KubeConfigTest {
+    private static final String CREDENTIAL =
+            "{\"apiVersion\": \"client.authentication.k8s.io/v1\", \"kind\": \"ExecCredential\", \"status\": {%s}}";
+    private static final String PLUGIN =
+            "exec: {apiVersion: client.authentication.k8s.io/v1, command: ./plugin, args: [one], env: [{name: WHO, value: me}], provideClusterInfo: true}";
+
+    private final FakeKube kube = new FakeKube();
+    private Cli cli;
+
+    @BeforeEach
+    void start(@TempDir Path folder) {
+        cli = new Cli(folder);
+    }
+
+    @AfterEach
+    void stop() {
+        kube.close();
+    }
+
+    private String server() {
+        return "server: '" + kube.http.start().address() + "'";
+    }
+
+    private Cli.Run show(String... flags) {
+        return cli.run(Stream.concat(Stream.of("show", "--raycluster", "demo"), Stream.of(flags))
+                .toArray(String[]::new));
+    }
+
+    private Cli.Run showWith(String cluster, String user) {
+        cli.file(".kube/config", FakeKube.config(cluster, user));
+        return show();
+    }
+
+    private List<String> sent(String header) {
+        return kube.http.requests.stream()
+                .flatMap(asked -> asked.getHeaders().values(header).stream())
+                .toList();
+    }
+
+    private void plugin(String script) {
+        assertThat(new File(cli.file(".kube/plugin", "#!/bin/sh\n" + script)).setExecutable(true))
+                .isTrue();
+    }
+
+    private static String base64(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+    }
+
+    @Test
+    void anEmptyVariableMeansTheUsualFile() {
+        cli.environment.put("KUBECONFIG", "");
+        assertThat(showWith(server(), "token: t").status()).isZero();
+    }
+
+    @Test
+    void theFirstCurrentContextCountsEvenIfItIsStale() {
+        cli.environment.put(
+                "KUBECONFIG",
+                String.join(
+                        File.pathSeparator,
+                        "absent",
+                        cli.file("a", "current-context: gone"),
+                        cli.file("b", FakeKube.config(server(), "token: t"))));
+        assertThat(show().err()).contains("no context `gone`");
+        assertThat(kube.http.requests).isEmpty();
+        cli.file("a", "users: [{name: u, user: {token: first}}]");
+        assertThat(show().status()).isZero();
+        assertThat(sent("Authorization")).containsExactly("Bearer first");
+    }
+
+    @Test
+    void readsATokenFileBesideTheConfigAndImpersonates() {
+        cli.file(".kube/token", "from-file\n");
+        assertThat(showWith(server(), "token: older, tokenFile: token, as: jo, as-groups: [a, b]")
+                        .status())
+                .isZero();
+        assertThat(sent("Authorization")).containsExactly("Bearer from-file");
+        assertThat(sent("Impersonate-User")).containsExactly("jo");
+        assertThat(sent("Impersonate-Group")).containsExactly("a", "b");
+    }
+
+    @Test
+    void goesThroughTheProxy() {
+        try (FakeRay proxy = new FakeRay().start()) {
+            proxy.faults.put("GET", asked -> FakeRay.json(kube.cluster));
+            assertThat(showWith(server() + ", proxy-url: '" + proxy.address() + "'", "")
+                            .status())
+                    .isZero();
+            assertThat(proxy.requests)
+                    .extracting(RecordedRequest::getTarget)
+                    .containsExactly(kube.http.address() + FakeKube.CLUSTER);
+            assertThat(kube.http.requests).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"PKCS8", "RSA", "EC"})
+    void checksTheServersNameAndShowsAClientCertificate(String form) {
+        HeldCertificate server = new HeldCertificate.Builder()
+                .addSubjectAlternativeName("api.test")
+                .build();
+        HeldCertificate client =
+                (form.equals("RSA") ? new HeldCertificate.Builder().rsa2048() : new HeldCertificate.Builder()).build();
+        byte[] pkcs8 = client.keyPair().getPrivate().getEncoded();
+        String key = switch (form) {
+            case "RSA" -> client.privateKeyPkcs1Pem();
+            // The bare key is what follows the version, P-256's identifier and the string's header.
+            case "EC" ->
+                "-----BEGIN EC PRIVATE KEY-----\n"
+                        + Base64.getEncoder().encodeToString(Arrays.copyOfRange(pkcs8, 28, pkcs8.length))
+                        + "\n-----END EC PRIVATE KEY-----";
+            default -> client.privateKeyPkcs8Pem();
+        };
+        kube.http.server.useHttps(new HandshakeCertificates.Builder()
+                .heldCertificate(server)
+                .addTrustedCertificate(client.certificate())
+                .build()
+                .sslSocketFactory());
+        kube.http.server.requireClientAuth();
+        cli.file(".kube/ca.pem", server.certificatePem());
+        String address = server();
+        String user =
+                "client-certificate-data: " + base64(client.certificatePem()) + ", client-key-data: " + base64(key);
+        assertThat(showWith(address + ", certificate-authority: ca.pem", user).err())
+                .contains("No secure connection");
+        assertThat(showWith(address + ", tls-server-name: api.test", user).err())
+                .contains("No secure connection");
+        assertThat(showWith(address + ", certificate-authority: ca.pem, tls-server-name: api.test", user)
+                        .status())
+                .isZero();
+        assertThat(kube.http.requests.get(0).getHandshakeServerNames()).containsExactly("api.test");
+        assertThat(showWith(address + ", insecure-skip-tls-verify: true", user).status())
+                .isZero();
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aPluginMayWriteToStandardErrorAndIsToldOfTheCluster() throws IOException {
+        plugin("echo 'a plugin warns' >&2\necho \"$KUBERNETES_EXEC_INFO\" >\"$HOME/info\"\necho '"
+                + CREDENTIAL.formatted("\"token\": \"'$1-$WHO'\"") + "'");
+        assertThat(showWith(server(), PLUGIN).status()).isZero();
+        assertThat(sent("Authorization")).containsExactly("Bearer one-me");
+        assertThat(Json.parse(Files.readString(cli.folder.resolve("info"))))
+                .isEqualTo(Json.parse(
+                        "{\"kind\": \"ExecCredential\", \"apiVersion\": \"client.authentication.k8s.io/v1\", \"spec\": {\"interactive\": false, \"cluster\": {\"server\": \""
+                                + kube.http.address() + "\"}}}"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2001-01-01T00:00:00Z, 2", "2999-01-01T00:00:00+02:00, 1"})
+    @DisabledOnOs(OS.WINDOWS)
+    void aPluginRunsAgainOnceItsTokenHasExpired(String expiry, int runs) {
+        plugin("echo '" + CREDENTIAL.formatted("\"token\": \"'$$'\", \"expirationTimestamp\": \"" + expiry + "\"")
+                + "'");
+        cli.file(".kube/config", FakeKube.config(server(), PLUGIN));
+        try (Kubernetes kubernetes = new Kubernetes(
+                new Connection("", "", "", false, false, null, null, null, null), cli.environment, Dashboard.TIMEOUT)) {
+            kubernetes.get(Kubernetes.CLUSTERS, "demo");
+            kubernetes.get(Kubernetes.CLUSTERS, "demo");
+        }
+        assertThat(Set.copyOf(sent("Authorization"))).hasSize(runs);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "exit 7, 60, exit status is 7",
+        "echo s3cret, 60, no ExecCredential",
+        "exec yes s3cret, 60, more than 1 MiB",
+        "exec sleep 600, 1, did not finish within 1 s"
+    })
+    @DisabledOnOs(OS.WINDOWS)
+    void aPluginThatFailsIsNamedAndNothingIsSent(String script, String timeout, String message) {
+        plugin(script);
+        cli.file(".kube/config", FakeKube.config(server(), PLUGIN));
+        Cli.Run run = show("--timeout", timeout);
+        assertThat(run.status() + run.all())
+                .startsWith("3")
+                .contains("`./plugin`", message)
+                .doesNotContain("s3cret");
+        assertThat(kube.http.requests).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        a: b                                   | auth-provider: {name: oidc, config: {t: s3cret}} | `auth-provider`
+        a: b                                   | as: jo, as-user-extra: {k: [v]}                  | `as-user-extra`
+        a: b                                   | exec: {command: x, interactiveMode: Always}      | `interactiveMode: Always`
+        proxy-url: "https://127.0.0.1:1"       | token: s3cret                                    | `proxy-url`
+        proxy-url: "http://a:s3cret@127.0.0.1" | token: s3cret                                    | `proxy-url`
+        a: b                                   | token: "s3cret\\nX: y"                           | control character
+        a: b                                   | token: [s3cret                                   | cannot be read
+        """)
+    void refusesByNameAndQuotesNoSecret(String cluster, String user, String message) {
+        Cli.Run run = showWith(server() + ", " + cluster, user);
+        assertThat(run.status() + run.all()).startsWith("2").contains(message).doesNotContain("s3cret");
+        assertThat(kube.http.requests).isEmpty();
+    }
+
+    @Test
+    void aReplyPastTheLimitIsRefusedUnread() {
+        kube.http.faults.put(
+                "GET",
+                asked -> new MockResponse.Builder()
+                        .setHeader("Content-Length", 3L << 30)
+                        .build());
+        assertThat(showWith(server(), "").err()).contains("more than 128 MiB");
+    }
+}
