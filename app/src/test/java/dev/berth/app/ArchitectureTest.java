@@ -7,6 +7,18 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.junit.AnalyzeClasses;
 import com.tngtech.archunit.junit.ArchTest;
 import com.tngtech.archunit.lang.ArchRule;
+import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.explain.Findings;
+import dev.berth.engine.fix.Fixer;
+import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.plan.Planner;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.workload.Scenario;
+import java.util.List;
+import java.util.function.Predicate;
 
 @AnalyzeClasses(packages = "dev.berth", importOptions = ImportOption.DoNotIncludeTests.class)
 class ArchitectureTest {
@@ -31,9 +43,41 @@ class ArchitectureTest {
             .resideInAPackage("dev.berth.engine.api");
 
     @ArchTest
+    static final ArchRule THE_MODEL_AND_THE_RULES_KNOW_NO_FORMAT = noClasses()
+            .that()
+            .resideInAPackage("dev.berth.engine..")
+            .and()
+            .resideOutsideOfPackages("..engine.format..", "..engine.fix", "..engine.dryrun", "..engine.api")
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage("..engine.format..", "org.yaml..", "com.fasterxml..");
+
+    @ArchTest
+    static final ArchRule THERE_IS_ONE_FRONT_DOOR = noClasses()
+            .that()
+            .resideInAnyPackage("dev.berth.app..", "dev.berth.views..", "dev.berth.port..", "dev.berth.engine.api")
+            .should()
+            .dependOnClassesThat()
+            .belongToAnyOf(ScenarioReader.class, Planner.class, Findings.class)
+            .orShould()
+            .callMethod(Analysis.class, "of", Scenario.class, WhatIf.class)
+            .orShould()
+            .callMethod(PlanDiff.class, "between", Plan.class, Plan.class)
+            .orShould()
+            .callConstructor(Fixer.class, List.class, FileResolver.class, Predicate.class, Analysis.class, int.class);
+
+    @ArchTest
+    static final ArchRule THE_COMMAND_LINE_KNOWS_NO_CONSOLE = noClasses()
+            .that()
+            .resideInAnyPackage("dev.berth.app.*..", "dev.berth.port..")
+            .should()
+            .dependOnClassesThat()
+            .resideInAPackage("dev.berth.views..");
+
+    @ArchTest
     static final ArchRule COMMANDS_NEED_NO_TOOLKIT = noClasses()
             .that()
-            .resideInAnyPackage("dev.berth.app.*", "dev.berth.views.port")
+            .resideInAnyPackage("dev.berth.app.*", "dev.berth.port")
             .should()
             .dependOnClassesThat()
             .resideInAPackage("javafx..");

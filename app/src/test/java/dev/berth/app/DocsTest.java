@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.engine.api.Berth;
 import dev.berth.engine.api.Input;
 import dev.berth.engine.api.Report;
-import dev.berth.engine.explain.Rule;
+import dev.berth.engine.finding.Rule;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -9,10 +9,10 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.berth.app.live.Json;
-import dev.berth.engine.format.ClusterReader;
-import dev.berth.engine.format.FileResolver;
 import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.format.WorkloadReader;
+import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
 import dev.berth.resources.Embedded;
@@ -26,29 +26,21 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SchemaTest {
-    private static final JsonNode TREE = Json.parse(Embedded.schema()).orElseThrow();
+    private static final JsonNode TREE =
+            Json.parse(dev.berth.engine.format.scenario.Schema.json()).orElseThrow();
     private static final Schema SCHEMA = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
-            .getSchema(Embedded.schema());
-
-    private static List<String> keys(String pointer) {
-        return TREE.at(pointer + "/properties")
-                .propertyStream()
-                .map(Map.Entry::getKey)
-                .toList();
-    }
+            .getSchema(dev.berth.engine.format.scenario.Schema.json());
 
     @Test
     void hasExactlyTheKeysThatTheReaderTakes() {
-        assertThat(keys("")).hasSameElementsAs(ScenarioReader.KEYS);
-        assertThat(keys("/properties/settings")).hasSameElementsAs(ScenarioReader.SETTINGS);
-        assertThat(keys("/$defs/cluster")).hasSameElementsAs(ClusterReader.KEYS);
-        assertThat(keys("/$defs/node_type")).hasSameElementsAs(ClusterReader.TYPE_KEYS);
-        assertThat(keys("/$defs/node")).hasSameElementsAs(ClusterReader.NODE_KEYS);
-        assertThat(TREE.at("/properties/workloads/items/oneOf"))
-                .hasSize(WorkloadReader.keysByKind().size());
-        WorkloadReader.keysByKind()
-                .forEach((kind, keys) ->
-                        assertThat(keys("/$defs/" + kind)).as(kind).hasSameElementsAs(keys));
+        assertThat(TREE.at("/properties/workloads/items/oneOf")
+                        .valueStream()
+                        .map(kind -> kind.path("properties")
+                                .propertyStream()
+                                .map(Map.Entry::getKey)
+                                .toList()))
+                .containsExactlyElementsOf(
+                        Kinds.ALL.stream().map(kind -> Key.names(kind.keys())).toList());
     }
 
     @Test

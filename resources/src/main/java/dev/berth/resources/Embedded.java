@@ -38,10 +38,6 @@ public final class Embedded {
                 .orElseThrow();
     }
 
-    public static String schema() {
-        return text("scenario.schema.json");
-    }
-
     /** The address of a file under {@code theme/}. */
     public static String theme(String name) {
         return requireNonNull(Embedded.class.getResource("theme/" + name)).toExternalForm();

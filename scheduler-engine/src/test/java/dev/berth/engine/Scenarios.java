@@ -1,13 +1,13 @@
 package dev.berth.engine;
 
 import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.format.Fields;
-import dev.berth.engine.format.FileResolver;
 import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.YamlText;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Strategy;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ public final class Scenarios {
     }
 
     public static Analysis analyse(String... texts) {
-        return Analysis.of(read(texts), PlanOptions.DEFAULT);
+        return Analysis.of(read(texts), WhatIf.NONE);
     }
 
     /** Either of {@link #mixed} and {@link #lived}. */

@@ -1,9 +1,8 @@
 package dev.berth.app.cli;
 
 import dev.berth.engine.autoscale.Decision;
-import dev.berth.engine.format.Fields;
-import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.plan.Planner;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.source.Words;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -17,16 +16,15 @@ final class AutoscaleCommand extends FilesCommand {
     }
 
     @Override
-    int run(Loaded loaded) {
-        Decision decision = Planner.autoscale(loaded.scenario(), PlanOptions.DEFAULT);
+    int run(DryRun run, InputFiles files) {
+        Decision decision = run.autoscale();
         if (json) {
+            List<String> ended = decision.terminate().stream()
+                    .map(Decision.Termination::node)
+                    .toList();
             terminal.json(new Fields()
                     .put("launch", decision.launch())
-                    .put(
-                            "terminate",
-                            decision.terminate().stream()
-                                    .map(Decision.Termination::node)
-                                    .toList())
+                    .put("terminate", ended)
                     .put("infeasible", decision.infeasible())
                     .map());
         } else {

@@ -1,10 +1,11 @@
 package dev.berth.app.cli;
 
 import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.source.Spelling;
-import dev.berth.engine.source.Value;
+import dev.berth.engine.tpu.RayRules;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -51,7 +52,7 @@ public final class BerthCommand implements Callable<Integer> {
 
         @Override
         public String[] getVersion() {
-            return new String[] {"berth " + number() + " (Ray 2.54 rules)"};
+            return new String[] {"berth " + number() + " (" + RayRules.RECORDED + " rules)"};
         }
     }
 
@@ -106,7 +107,7 @@ public final class BerthCommand implements Callable<Integer> {
                 && wrong.getCommandLine().getParent() == null
                 && !unmatched.isUnknownOption()) {
             String word = unmatched.getUnmatched().get(0);
-            return "There is no command " + Value.quote(word) + "."
+            return "There is no command " + quote(word) + "."
                     + Spelling.nearest(
                                     word,
                                     wrong.getCommandLine().getSubcommands().keySet())

@@ -1,7 +1,7 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.explain.Finding;
-import dev.berth.engine.explain.Findings;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.finding.Finding;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -15,8 +15,8 @@ final class CheckCommand extends FindingsCommand {
     }
 
     @Override
-    int run(Loaded loaded) {
-        List<Finding> findings = Findings.check(loaded.scenario());
+    int run(DryRun run, InputFiles files) {
+        List<Finding> findings = run.check();
         if (printsSarif) {
             findings.forEach(sarif::add);
         } else if (json) {

@@ -3,8 +3,8 @@ package dev.berth.app.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.app.cli.Terminal.Style;
-import dev.berth.engine.format.Fields;
-import dev.berth.views.port.Proposal;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.port.Proposal;
 import java.time.Duration;
 import java.util.Scanner;
 import picocli.CommandLine.Option;

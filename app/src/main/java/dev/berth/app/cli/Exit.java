@@ -1,10 +1,11 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.format.Fields;
+import static dev.berth.engine.source.Words.quote;
+
+import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Value;
-import dev.berth.views.port.ClusterException;
+import dev.berth.port.ClusterException;
 import java.nio.file.InvalidPathException;
 import java.util.Map;
 import java.util.function.IntSupplier;
@@ -41,7 +42,7 @@ final class Exit {
             return fail(
                     terminal,
                     json,
-                    Value.quote(odd.getInput())
+                    quote(odd.getInput())
                             + " is no file name on this system. If it has accents, set LANG to a UTF-8 locale.",
                     BAD_INPUT);
         } catch (OutOfMemoryError full) {

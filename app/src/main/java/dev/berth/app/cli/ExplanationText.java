@@ -2,8 +2,8 @@ package dev.berth.app.cli;
 
 import dev.berth.app.cli.Terminal.Style;
 import dev.berth.engine.explain.Explanation;
-import dev.berth.engine.explain.Headroom;
-import dev.berth.engine.explain.SelectorMatch;
+import dev.berth.engine.explain.evidence.SelectorMatch;
+import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.source.Words;
 import java.util.List;
 import java.util.stream.Stream;

@@ -29,7 +29,7 @@ abstract class FindingsCommand extends FilesCommand {
     }
 
     @Override
-    void reading(Inputs inputs) {
+    void reading(InputFiles inputs) {
         sarif.about(inputs.sources);
     }
 

@@ -3,17 +3,18 @@ package dev.berth.app.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.explain.Finding;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fixer;
-import dev.berth.engine.format.Fields;
+import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.Words;
-import dev.berth.views.port.Disk;
-import dev.berth.views.port.Failures;
-import dev.berth.views.port.TextDiff;
+import dev.berth.port.Disk;
+import dev.berth.port.Failures;
+import dev.berth.port.TextDiff;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,17 +46,17 @@ final class FixCommand extends FilesCommand {
     }
 
     @Override
-    int run(Loaded loaded) {
-        Analysis analysis = Analysis.of(loaded.scenario(), whatIf.options(loaded.scenario(), terminal));
-        Fixer.Repair repair = loaded.fixer(analysis, Fixer.THOROUGH).repair();
+    int run(DryRun run, InputFiles files) {
+        Analysis analysis = run.analyse(whatIf.options(run.scenario(), terminal));
+        Fixer.Repair repair = run.fixer(analysis, Fixer.THOROUGH).repair();
         List<SourceText> changed = new ArrayList<>();
         List<String> diff = new ArrayList<>();
         for (int at = 0; at < repair.sources().size(); at++) {
-            SourceText before = loaded.sources().get(at);
+            SourceText before = run.sources().get(at);
             SourceText after = repair.sources().get(at);
             if (!before.text().equals(after.text())) {
                 changed.add(after);
-                Disk.Content file = loaded.inputs().files.get(before.name());
+                Disk.Content file = files.files.get(before.name());
                 String mark = file != null && file.byteOrderMark() ? "\uFEFF" : "";
                 diff.addAll(TextDiff.unified(
                         file == null ? before.name() : RepositoryPaths.inPatch(Path.of(before.name())),
@@ -65,7 +66,7 @@ final class FixCommand extends FilesCommand {
             }
         }
         if (write) {
-            write(loaded.inputs(), changed);
+            write(files, changed);
         }
         long errorsLeft = repair.remaining().stream().filter(Finding::isError).count();
         long errorsTried =
@@ -115,7 +116,7 @@ final class FixCommand extends FilesCommand {
         return (write ? errorsLeft == 0 : analysis.passes()) ? Exit.OK : Exit.WILL_NOT_RUN;
     }
 
-    private static void write(Inputs inputs, List<SourceText> changed) {
+    private static void write(InputFiles inputs, List<SourceText> changed) {
         for (SourceText source : changed) {
             Disk.Content read = inputs.files.get(source.name());
             if (read == null || !Files.isRegularFile(Path.of(source.name()))) {

@@ -3,10 +3,12 @@ package dev.berth.app.cli;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.explain.Catalog;
-import dev.berth.engine.explain.SelectorMatch;
-import dev.berth.engine.format.Fields;
-import dev.berth.engine.format.LabelReader;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.explain.evidence.Catalog;
+import dev.berth.engine.explain.evidence.SelectorMatch;
+import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Words;
 import java.util.ArrayList;
@@ -36,13 +38,13 @@ final class MatchCommand extends ScenarioCommand {
     }
 
     @Override
-    int run(Loaded loaded) {
+    int run(DryRun run, InputFiles read) {
         Selector selector = LabelReader.selector(text);
         selector.clauses().stream()
-                .filter(clause -> !clause.intended().equals(clause.text()))
+                .filter(Clause::isMisread)
                 .forEach(clause -> terminal.message("berth: Ray misreads " + code(clause.text())
                         + ", and so does this match. Write " + code(clause.intended()) + "."));
-        Catalog catalog = Catalog.of(loaded.scenario());
+        Catalog catalog = Catalog.of(run.scenario());
         SelectorMatch match = SelectorMatch.of(catalog, selector);
         List<String> nodes =
                 catalog.nodes().nodes(match.nodes()).stream().map(RayNode::id).toList();

@@ -1,7 +1,7 @@
 package dev.berth.app.cli;
 
 import dev.berth.app.store.LocalDisk;
-import dev.berth.views.port.Disk;
+import dev.berth.port.Disk;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

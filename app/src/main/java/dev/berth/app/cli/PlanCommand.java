@@ -1,17 +1,17 @@
 package dev.berth.app.cli;
 
 import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.source.Words.quote;
 
+import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
-import dev.berth.engine.plan.Planner;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,13 +43,11 @@ final class PlanCommand extends FindingsCommand {
     }
 
     @Override
-    int run(Loaded loaded) {
-        Analysis analysis = Analysis.of(loaded.scenario(), whatIf.options(loaded.scenario(), terminal));
+    int run(DryRun run, InputFiles files) {
+        Analysis analysis = run.analyse(whatIf.options(run.scenario(), terminal));
         Explanation explanation = explain == null ? null : Explanation.of(analysis, outcome(analysis.plan(), explain));
-        PlanDiff diff = whatIf.changesCluster()
-                ? PlanDiff.between(Planner.plan(loaded.scenario(), whatIf.baseline()), analysis.plan())
-                : null;
-        Fixer fixer = loaded.fixer(analysis, Fixer.IN_PASSING);
+        PlanDiff diff = run.changes(analysis.plan()).orElse(null);
+        Fixer fixer = run.fixer(analysis, Fixer.IN_PASSING);
         if (printsSarif) {
             analysis.findings().forEach(sarif::add);
         } else if (json) {
@@ -76,7 +74,7 @@ final class PlanCommand extends FindingsCommand {
         return plan.outcome(name)
                 .orElseThrow(() -> new InputException(
                         Location.startOf("--explain"),
-                        "There is no workload " + Value.quote(name) + "."
+                        "There is no workload " + quote(name) + "."
                                 + (names.isEmpty() ? "" : " The workloads are " + codes(names, 8) + ".")));
     }
 }

@@ -1,14 +1,13 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.autoscale.Decision;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Explanation;
-import dev.berth.engine.explain.Finding;
-import dev.berth.engine.explain.Headroom;
-import dev.berth.engine.explain.SelectorMatch;
-import dev.berth.engine.explain.ServeMaximum;
+import dev.berth.engine.explain.evidence.SelectorMatch;
+import dev.berth.engine.explain.room.Headroom;
+import dev.berth.engine.explain.room.ServeMaximum;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fix;
-import dev.berth.engine.format.Fields;
+import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
@@ -34,11 +33,7 @@ final class PlanJson {
                                 .map(outcome -> workload(analysis, outcome))
                                 .toList())
                 .put("launch", plan.launch())
-                .put(
-                        "terminate",
-                        plan.terminations().stream()
-                                .map(Decision.Termination::node)
-                                .toList())
+                .put("terminate", plan.terminated())
                 .put("findings", findings(analysis.findings(), fixes))
                 .putSome(
                         "slices",

@@ -1,7 +1,7 @@
 package dev.berth.app.cli;
 
-import dev.berth.views.port.Connection;
-import dev.berth.views.port.LiveCluster;
+import dev.berth.port.Connection;
+import dev.berth.port.LiveCluster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -47,7 +47,7 @@ final class PushCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         return Exit.guarding(terminal, consent.json, () -> {
-            Inputs inputs = new Inputs(files, terminal);
+            InputFiles inputs = new InputFiles(files, terminal);
             Connection connection =
                     LiveOptions.guarded(terminal, live.connection(LiveOptions.address(terminal, address)));
             try (LiveCluster cluster = live.connect(terminal, connection)) {

@@ -3,9 +3,9 @@ package dev.berth.app.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.explain.Finding;
-import dev.berth.engine.explain.Severity;
-import dev.berth.engine.format.Fields;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;

@@ -1,19 +1,15 @@
 package dev.berth.app.cli;
 
-import dev.berth.app.store.LocalDisk;
-import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.fix.Fixer;
-import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.workload.Scenario;
-import dev.berth.views.port.LiveCluster;
-import dev.berth.views.port.Snapshot;
-import java.nio.file.Path;
+import dev.berth.port.LiveCluster;
+import dev.berth.port.Snapshot;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,19 +18,6 @@ import picocli.CommandLine.Option;
 abstract class ScenarioCommand implements Callable<Integer> {
     static final String FILES =
             "Scenarios, KubeRay manifests, launcher files or Serve configs; a folder; or - for standard input.";
-
-    /** What was read. */
-    record Loaded(Inputs inputs, List<SourceText> sources, Scenario scenario) {
-        Fixer fixer(Analysis analysis, int effort) {
-            return new Fixer(
-                    sources,
-                    inputs.disk.resolver(),
-                    name -> inputs.sources.stream()
-                            .anyMatch(source -> source.name().equals(name)),
-                    analysis,
-                    effort);
-        }
-    }
 
     final Terminal terminal;
 
@@ -59,7 +42,7 @@ abstract class ScenarioCommand implements Callable<Integer> {
 
     abstract List<String> files();
 
-    abstract int run(Loaded loaded);
+    abstract int run(DryRun run, InputFiles files);
 
     /** Whether a heading goes before each file's result. */
     boolean isText() {
@@ -69,7 +52,7 @@ abstract class ScenarioCommand implements Callable<Integer> {
     /** Prints what is held back until every scenario has run. */
     void finish() {}
 
-    void reading(Inputs inputs) {}
+    void reading(InputFiles files) {}
 
     void refused(InputException cause) {}
 
@@ -79,44 +62,35 @@ abstract class ScenarioCommand implements Callable<Integer> {
             return Exit.fail(terminal, json, "Give at least one file, or --address.", Exit.BAD_INPUT);
         }
         int status = Exit.guarding(terminal, json, () -> {
-            UnaryOperator<List<SourceText>> withCluster = cluster();
-            if (!each || files().isEmpty()) {
-                return runOn(files(), withCluster);
-            }
-            int highest = Exit.OK;
-            for (String argument : files()) {
-                highest = Math.max(
-                        highest,
-                        Exit.guarding(
-                                terminal,
-                                json,
-                                () -> (argument.equals("-")
-                                                ? Stream.of(argument)
-                                                : new LocalDisk()
-                                                        .expand(Path.of(argument)).stream()
-                                                                .map(Path::toString))
-                                        .mapToInt(file -> {
-                                            if (isText()) {
-                                                terminal.line(Terminal.Style.BOLD, "== " + file);
-                                            }
-                                            return Exit.guarding(
-                                                    terminal, json, () -> runOn(List.of(file), withCluster));
-                                        })
-                                        .max()
-                                        .orElse(Exit.OK)));
-            }
-            return highest;
+            Function<InputFiles, Inputs> withCluster = cluster();
+            return !each || files().isEmpty()
+                    ? runOn(files(), withCluster)
+                    : highest(
+                            files(),
+                            argument -> highest(InputFiles.expand(argument), file -> {
+                                if (isText()) {
+                                    terminal.line(Terminal.Style.BOLD, "== " + file);
+                                }
+                                return runOn(List.of(file), withCluster);
+                            }));
         });
         finish();
         return status;
     }
 
-    private int runOn(List<String> files, UnaryOperator<List<SourceText>> withCluster) {
+    /** Goes on after one that fails. */
+    private int highest(List<String> names, ToIntFunction<String> work) {
+        return names.stream()
+                .mapToInt(name -> Exit.guarding(terminal, json, () -> work.applyAsInt(name)))
+                .max()
+                .orElse(Exit.OK);
+    }
+
+    private int runOn(List<String> names, Function<InputFiles, Inputs> withCluster) {
         try {
-            Inputs inputs = new Inputs(files, terminal);
-            reading(inputs);
-            List<SourceText> sources = withCluster.apply(inputs.sources);
-            return run(new Loaded(inputs, sources, ScenarioReader.read(sources, inputs.disk.resolver())));
+            InputFiles files = new InputFiles(names, terminal);
+            reading(files);
+            return run(DryRun.read(withCluster.apply(files)), files);
         } catch (InputException cause) {
             refused(cause);
             throw cause;
@@ -124,15 +98,14 @@ abstract class ScenarioCommand implements Callable<Integer> {
     }
 
     /** Reads the live cluster once, however many scenarios use it. */
-    private UnaryOperator<List<SourceText>> cluster() {
+    private Function<InputFiles, Inputs> cluster() {
         if (address != null) {
             try (LiveCluster cluster = live.connect(terminal, live.connection(address))) {
                 Snapshot snapshot = cluster.read();
-                return files -> snapshot.with(files, new LocalDisk().resolver());
+                return files -> snapshot.with(files.sources, files.disk.resolver());
             }
         }
-        List<SourceText> manifest =
-                live.rayCluster == null ? List.of() : List.of(live.manifest(terminal, live.rayCluster));
-        return files -> Stream.concat(manifest.stream(), files.stream()).toList();
+        SourceText manifest = live.rayCluster == null ? null : live.manifest(terminal, live.rayCluster);
+        return files -> new Inputs(files.sources, files.disk.resolver(), null, manifest);
     }
 }

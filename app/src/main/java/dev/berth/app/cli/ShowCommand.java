@@ -1,11 +1,13 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.format.ScenarioWriter;
-import dev.berth.engine.format.Snippet;
+import static dev.berth.engine.source.Words.quote;
+
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.format.kind.Snippet;
+import dev.berth.engine.format.scenario.ScenarioWriter;
+import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Value;
-import dev.berth.engine.source.YamlText;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -38,16 +40,15 @@ final class ShowCommand extends FilesCommand {
     }
 
     @Override
-    int run(Loaded loaded) {
-        Scenario all = loaded.scenario();
+    int run(DryRun run, InputFiles files) {
+        Scenario all = run.scenario();
         Scenario scenario = names.isEmpty()
                 ? all
                 : all.with(names.stream()
                         .distinct()
                         .map(name -> all.workload(name)
                                 .orElseThrow(() -> new InputException(
-                                        Location.startOf("--workload"),
-                                        "There is no workload " + Value.quote(name) + ".")))
+                                        Location.startOf("--workload"), "There is no workload " + quote(name) + ".")))
                         .toList());
         if (form == null) {
             print(terminal, json, scenario);
@@ -60,9 +61,9 @@ final class ShowCommand extends FilesCommand {
                     Location.startOf("--as"), "No workload here can be written as " + form.title() + ".");
         }
         if (json) {
-            terminal.json(Map.of("text", form.write(suited)));
+            terminal.json(Map.of("text", form.write(suited, scenario.rules())));
         } else {
-            terminal.lines(form.write(suited));
+            terminal.lines(form.write(suited, scenario.rules()));
         }
         return Exit.OK;
     }

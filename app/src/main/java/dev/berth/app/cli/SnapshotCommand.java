@@ -1,11 +1,9 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.explain.Findings;
-import dev.berth.engine.explain.Rule;
-import dev.berth.engine.format.FileResolver;
-import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.workload.Scenario;
-import dev.berth.views.port.LiveCluster;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.port.LiveCluster;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -41,10 +39,9 @@ final class SnapshotCommand implements Callable<Integer> {
         return Exit.guarding(terminal, json, () -> {
             try (LiveCluster cluster =
                     live.connect(terminal, live.connection(LiveOptions.address(terminal, address)))) {
-                Scenario scenario =
-                        ScenarioReader.read(cluster.read().with(List.of(), FileResolver.NONE), FileResolver.NONE);
-                ShowCommand.print(terminal, json, scenario);
-                Findings.check(scenario).stream()
+                DryRun run = DryRun.read(cluster.read().with(List.of(), FileResolver.NONE));
+                ShowCommand.print(terminal, json, run.scenario());
+                run.check().stream()
                         .filter(finding -> finding.rule() == Rule.INCOMPLETE_SNAPSHOT && finding.workload() == null)
                         .forEach(finding -> terminal.message("berth: " + finding.message()));
                 return Exit.OK;

@@ -1,6 +1,6 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.source.YamlText;
+import dev.berth.engine.format.tree.YamlText;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.List;

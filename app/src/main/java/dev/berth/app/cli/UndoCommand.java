@@ -1,14 +1,14 @@
 package dev.berth.app.cli;
 
+import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.push.RayClusters;
-import dev.berth.engine.format.Fields;
-import dev.berth.engine.source.Value;
-import dev.berth.views.port.Clusters;
-import dev.berth.views.port.Connection;
-import dev.berth.views.port.LiveCluster;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.port.Clusters;
+import dev.berth.port.Connection;
+import dev.berth.port.LiveCluster;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -61,7 +61,7 @@ final class UndoCommand implements Callable<Integer> {
                         consent.json,
                         id == null
                                 ? "No push in the journal is in effect."
-                                : "There is no push " + Value.quote(id) + ". See `berth undo --list`.",
+                                : "There is no push " + quote(id) + ". See `berth undo --list`.",
                         Exit.BAD_INPUT);
             }
             Connection old = push.connection();

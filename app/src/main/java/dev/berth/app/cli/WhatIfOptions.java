@@ -1,12 +1,11 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.format.LabelReader;
+import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.workload.Scenario;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import picocli.CommandLine.Option;
 
 /** The switches of a plan. */
@@ -26,22 +25,17 @@ final class WhatIfOptions {
             description = "Stop a node type from launching, as in a stock-out.")
     private List<String> unavailable = new ArrayList<>();
 
-    boolean changesCluster() {
-        return !without.isEmpty() || !unavailable.isEmpty();
-    }
-
-    PlanOptions baseline() {
-        return new PlanOptions(!noAutoscale, List.of(), Set.of(), () -> false);
-    }
-
-    PlanOptions options(Scenario scenario, Terminal terminal) {
+    WhatIf options(Scenario scenario, Terminal terminal) {
 
         List<Selector> selectors = without.stream().map(LabelReader::selector).toList();
         selectors.stream()
                 .filter(selector ->
                         scenario.cluster().nodes().stream().noneMatch(node -> selector.matches(node.labels())))
                 .forEach(selector -> terminal.message("berth: --without " + selector + " matches no running node."));
-        return new PlanOptions(!noAutoscale, selectors, Set.copyOf(unavailable), () -> false)
+        return WhatIf.NONE
+                .autoscaling(!noAutoscale)
+                .withoutNodes(selectors.stream())
+                .outOfStock(unavailable.stream())
                 .checkedAgainst(scenario.cluster(), "--unavailable");
     }
 }

@@ -1,12 +1,12 @@
 package dev.berth.app.live;
 
+import static dev.berth.engine.source.Words.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.engine.source.Value;
-import dev.berth.views.port.ClusterException;
+import dev.berth.port.ClusterException;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
@@ -45,7 +45,7 @@ final class ExecPlugin {
                                 variable.path("value").asText("")));
         builder.environment()
                 .put("KUBERNETES_EXEC_INFO", info(exec, config.cluster()).toString());
-        String plugin = "The kubeconfig's `exec` plugin " + Value.quote(name);
+        String plugin = "The kubeconfig's `exec` plugin " + quote(name);
         Process process;
         try {
             process = builder.start();

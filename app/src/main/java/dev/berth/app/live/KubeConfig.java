@@ -1,17 +1,17 @@
 package dev.berth.app.live;
 
 import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.store.Home;
 import dev.berth.app.store.LocalDisk;
-import dev.berth.engine.source.Documents;
+import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.format.tree.Morph;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Morph;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.Value;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,7 +81,7 @@ record KubeConfig(Section cluster, Section user, String namespace) {
                         .filter(entry -> entry.path("name").asText().equals(name))
                         .map(entry -> new Section(entry.path(kind), file.file)))
                 .findFirst()
-                .orElseThrow(() -> refusal.apply("This kubeconfig has no " + kind + " " + Value.quote(name) + "."));
+                .orElseThrow(() -> refusal.apply("This kubeconfig has no " + kind + " " + quote(name) + "."));
         Section context = find.apply(
                 "context",
                 Optional.ofNullable(wanted)

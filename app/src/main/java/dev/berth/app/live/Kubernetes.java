@@ -1,17 +1,17 @@
 package dev.berth.app.live;
 
+import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.Value;
-import dev.berth.engine.source.YamlText;
-import dev.berth.views.port.ClusterException;
-import dev.berth.views.port.Connection;
+import dev.berth.port.ClusterException;
+import dev.berth.port.Connection;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -99,8 +99,7 @@ public final class Kubernetes implements AutoCloseable {
             if (!part.matches("[a-z0-9]([a-z0-9.-]*[a-z0-9])?")) {
                 throw new InputException(
                         Location.startOf("raycluster"),
-                        Value.quote(part)
-                                + " is no Kubernetes name: those have lower-case letters, digits, `-` and `.`.");
+                        quote(part) + " is no Kubernetes name: those have lower-case letters, digits, `-` and `.`.");
             }
         }
         return server.newBuilder()
@@ -139,8 +138,8 @@ public final class Kubernetes implements AutoCloseable {
                 .replaceFirst("(?s)^.*(strict decoding error)", "$1");
         String why = switch (code) {
             case 401 -> "refused the kubeconfig's credentials.";
-            case 404 -> "has no " + Value.quote(name) + " in the namespace " + namespace + ".";
-            case 409 -> "says that " + Value.quote(name) + " was changed meanwhile (409).";
+            case 404 -> "has no " + quote(name) + " in the namespace " + namespace + ".";
+            case 409 -> "says that " + quote(name) + " was changed meanwhile (409).";
             default -> "answered " + code + ": " + message.substring(Math.max(0, message.length() - LONGEST_EXCERPT));
         };
         throw new ClusterException(where + " " + why, code);

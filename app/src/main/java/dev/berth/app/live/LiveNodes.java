@@ -3,7 +3,7 @@ package dev.berth.app.live;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.format.Fields;
+import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.label.Labels;
 import java.util.ArrayList;
 import java.util.List;

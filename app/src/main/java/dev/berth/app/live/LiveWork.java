@@ -5,12 +5,13 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.format.Fields;
-import dev.berth.engine.format.WorkloadReader;
-import dev.berth.engine.source.Documents;
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.YamlText;
+import dev.berth.engine.tpu.RayRules;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -297,8 +298,10 @@ public final class LiveWork {
                 .putAll(fields.map())
                 .map();
         try {
-            WorkloadReader.read(Documents.parse(new SourceText(name, YamlText.inline(workload, true)))
-                    .get(0));
+            Kinds.read(
+                    Documents.parse(new SourceText(name, YamlText.inline(workload, true)))
+                            .get(0),
+                    RayRules.RECORDED);
             workloads.add(workload);
         } catch (InputException beyondBerth) {
             // Such as a group with a negative amount. What it holds is still missing from `available`.

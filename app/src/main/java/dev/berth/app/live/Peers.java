@@ -1,8 +1,8 @@
 package dev.berth.app.live;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.views.port.Connection;
-import dev.berth.views.port.Snapshot;
+import dev.berth.port.Connection;
+import dev.berth.port.Snapshot;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

@@ -2,14 +2,15 @@ package dev.berth.app.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.format.Fields;
-import dev.berth.engine.format.FileResolver;
 import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.format.scenario.Schema;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.YamlText;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.views.port.ClusterException;
-import dev.berth.views.port.Snapshot;
+import dev.berth.port.ClusterException;
+import dev.berth.port.Snapshot;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -124,7 +125,7 @@ public final class SnapshotReader {
                                 .map(row -> LiveNodes.node(row, usage, holdings))
                                 .toList());
         String text = YamlText.document(new Fields()
-                .put("version", ScenarioReader.VERSION)
+                .put("version", Schema.VERSION)
                 .put("cluster", cluster.map())
                 .put("workloads", work.workloads())
                 .map());

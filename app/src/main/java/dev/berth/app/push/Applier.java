@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.live.Peers;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.port.ClusterException;
+import dev.berth.port.ClusterException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
-import dev.berth.engine.source.YamlText;
+import dev.berth.engine.format.tree.YamlText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;

@@ -1,12 +1,13 @@
 package dev.berth.app.push;
 
+import static dev.berth.engine.source.Words.quote;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.live.Json;
-import dev.berth.engine.source.Value;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.views.port.ClusterException;
+import dev.berth.port.ClusterException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +43,8 @@ record GroupApplier(Dashboard dashboard, Duration headWait) implements Applier {
         }
         if (!list.complete()) {
             throw new ClusterException(
-                    "Ray's list of placement groups was cut short, so Berth cannot tell whether "
-                            + Value.quote(change.name()) + " exists.",
+                    "Ray's list of placement groups was cut short, so Berth cannot tell whether " + quote(change.name())
+                            + " exists.",
                     409);
         }
         List<String> heads = change.target().path("heads").findValuesAsText("name");

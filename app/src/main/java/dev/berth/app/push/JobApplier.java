@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.live.Json;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.views.port.ClusterException;
+import dev.berth.port.ClusterException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

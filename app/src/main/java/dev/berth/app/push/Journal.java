@@ -1,15 +1,15 @@
 package dev.berth.app.push;
 
+import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.berth.app.store.VersionedFile;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Value;
-import dev.berth.views.port.Clusters;
-import dev.berth.views.port.Connection;
-import dev.berth.views.port.Failures;
+import dev.berth.port.Clusters;
+import dev.berth.port.Connection;
+import dev.berth.port.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -105,8 +105,7 @@ public final class Journal {
                 .filter(entry -> entry.id.equals(id))
                 .findFirst()
                 .orElseThrow(() -> new InputException(
-                        Location.startOf(folder.toString()),
-                        "There is no push " + Value.quote(id) + " in the journal."));
+                        Location.startOf(folder.toString()), "There is no push " + quote(id) + " in the journal."));
     }
 
     Entry write(Entry entry) {

@@ -1,6 +1,6 @@
 package dev.berth.app.push;
 
-import dev.berth.views.port.Proposal;
+import dev.berth.port.Proposal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Predicate;

@@ -9,22 +9,22 @@ import dev.berth.app.live.Peers;
 import dev.berth.app.live.Reading;
 import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.explain.Finding;
-import dev.berth.engine.explain.Rule;
-import dev.berth.engine.format.FileResolver;
-import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.plan.Planner;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Spec;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.port.Snapshot;
+import dev.berth.port.Snapshot;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -44,34 +44,35 @@ record Preparation(Snapshot snapshot, Analysis analysis, Draft draft, boolean ma
         Reading reading = SnapshotReader.read(
                 peers.dashboard(), rayCluster.map(Kubernetes::asInput).orElse(null));
         Snapshot snapshot = reading.snapshot();
-        List<SourceText> sources = snapshot.with(files, resolver);
+        Inputs inputs = snapshot.with(files, resolver);
         Draft draft = new Draft();
         WorkloadDrafts workloads = new WorkloadDrafts(draft, pushId, reading.serve());
         // What is planned is what would be pushed, so the inputs are read again with each draft cut down to that.
         Map<Location, Spec> pushed = new HashMap<>();
-        List<Workload> drafted = ScenarioReader.read(sources, resolver).workloads().stream()
+        List<Workload> drafted = DryRun.read(inputs).scenario().workloads().stream()
                 .filter(workload -> !workload.live())
                 .toList();
         drafted.forEach(workload -> workloads
                 .asPushed(workload)
                 .ifPresent(spec -> pushed.put(workload.place().location(), spec)));
-        Scenario scenario = ScenarioReader.read(
-                sources,
-                resolver,
+        DryRun run = DryRun.read(
+                inputs,
                 workload -> workload.live()
                         ? Optional.of(workload)
                         : Optional.ofNullable(pushed.get(workload.place().location()))
                                 .map(workload::with));
-        Analysis analysis = Analysis.of(scenario, PlanOptions.DEFAULT);
+        Scenario scenario = run.scenario();
+        Analysis analysis = run.analyse(WhatIf.NONE);
 
-        if (ScenarioReader.declaresNodeTypes(files, resolver)) {
+        if (inputs.declareNodeTypes()) {
             rayCluster.ifPresentOrElse(
                     live -> WorkerGroupDrafts.add(draft, scenario.cluster(), live),
                     () -> draft.notes.add(
                             "The node types in your files are taken as true, and not pushed. Name the RayCluster to push its worker groups."));
         }
-        Scenario today = ScenarioReader.read(snapshot.with(List.of(), resolver), resolver);
-        Cluster.Scaling liveScaling = ScenarioReader.read(List.of(snapshot.running()), resolver)
+        DryRun today = DryRun.read(snapshot.with(List.of(), resolver));
+        Cluster.Scaling liveScaling = DryRun.read(new Inputs(List.of(snapshot.running()), resolver))
+                .scenario()
                 .cluster()
                 .scaling();
         ServeDrafts serve = null;
@@ -103,8 +104,8 @@ record Preparation(Snapshot snapshot, Analysis analysis, Draft draft, boolean ma
     }
 
     /** Errors of the drafts, and those that they bring on running work. Somebody else's work that hangs already is no objection. */
-    private static void object(Draft draft, Analysis analysis, Scenario today) {
-        Plan before = Planner.plan(today, PlanOptions.DEFAULT);
+    private static void object(Draft draft, Analysis analysis, DryRun today) {
+        Plan before = today.plan(WhatIf.NONE);
         for (Finding finding : analysis.findings()) {
             Optional<Outcome> owner = analysis.plan().outcome(finding.workload());
             boolean hangsAlready = owner.filter(outcome -> outcome.workload().live())

@@ -1,5 +1,7 @@
 package dev.berth.app.push;
 
+import static dev.berth.engine.source.Words.quote;
+
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -9,13 +11,12 @@ import dev.berth.app.live.Json;
 import dev.berth.app.live.Kubernetes;
 import dev.berth.app.live.LiveWork;
 import dev.berth.app.live.Peers;
-import dev.berth.engine.source.Documents;
-import dev.berth.engine.source.Morph;
+import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.format.tree.Morph;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.Value;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
-import dev.berth.views.port.ClusterException;
+import dev.berth.port.ClusterException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -70,7 +71,7 @@ record ServeApplier(Peers peers) implements Applier {
         String name = change.target().path("application").asText();
         return named(config.path("applications"), name)
                 .orElseThrow(() -> new ClusterException(
-                        "The Serve config no longer has the application " + Value.quote(name) + ".", 412));
+                        "The Serve config no longer has the application " + quote(name) + ".", 412));
     }
 
     /** The entry's fields; for a key that it lacks, what the code gave when the change was made. */

@@ -9,7 +9,7 @@ import dev.berth.app.live.Json;
 import dev.berth.app.live.Kubernetes;
 import dev.berth.app.live.LiveWork;
 import dev.berth.app.live.Peers;
-import dev.berth.engine.format.Arguments;
+import dev.berth.engine.format.kind.Arguments;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.workload.ActorOptions;

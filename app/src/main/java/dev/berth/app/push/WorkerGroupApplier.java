@@ -1,14 +1,15 @@
 package dev.berth.app.push;
 
+import static dev.berth.engine.source.Words.quote;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
 import dev.berth.app.live.Kubernetes;
 import dev.berth.app.live.Peers;
-import dev.berth.engine.source.Value;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.views.port.ClusterException;
+import dev.berth.port.ClusterException;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -32,7 +33,7 @@ record WorkerGroupApplier(Peers peers) implements Applier {
                         .filter(at -> groups.get(at).path("groupName").asText().equals(change.name()))
                         .findFirst()
                         .orElseThrow(() -> new ClusterException(
-                                "The RayCluster no longer has the group " + Value.quote(change.name()) + ".", 412));
+                                "The RayCluster no longer has the group " + quote(change.name()) + ".", 412));
     }
 
     @Override

@@ -8,8 +8,9 @@ import dev.berth.app.live.Json;
 import dev.berth.app.live.Kubernetes;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.format.FileResolver;
 import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.format.kuberay.KubeGroup;
+import dev.berth.engine.format.tree.FileResolver;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +28,9 @@ final class WorkerGroupDrafts {
     static void add(Draft draft, Cluster wanted, ObjectNode live) {
         ObjectNode patched = live.deepCopy();
         for (NodeType type : wanted.types()) {
-            if (type.isKubeGroup() && type.origin().has("groupName")) {
+            if (KubeGroup.of(type)
+                    .filter(group -> group.spec().has("groupName"))
+                    .isPresent()) {
                 patched.at("/spec/workerGroupSpecs")
                         .valueStream()
                         .filter(group -> group.path("groupName").asText().equals(type.name()))
@@ -59,7 +62,11 @@ final class WorkerGroupDrafts {
         ObjectNode after = Json.object();
         for (String key : List.of("labels", "resources")) {
             Map<String, String> wanted = new LinkedHashMap<>();
-            type.origin().entriesAt(key).forEach(entry -> wanted.put(entry.key(), entry.text()));
+            KubeGroup.of(type)
+                    .orElseThrow()
+                    .spec()
+                    .entriesAt(key)
+                    .forEach(entry -> wanted.put(entry.key(), entry.text()));
             Stream.concat(
                             wanted.keySet().stream(),
                             group.path(key).propertyStream().map(Map.Entry::getKey))
@@ -70,7 +77,8 @@ final class WorkerGroupDrafts {
 
         for (String key : List.of("minReplicas", "maxReplicas")) {
             int absent = key.equals("minReplicas") ? 0 : Integer.MAX_VALUE;
-            int bound = type.origin().wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent);
+            int bound =
+                    KubeGroup.of(type).orElseThrow().spec().wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent);
             if (bound != group.path(key).asInt(absent)) {
                 after.put(FieldPaths.pointer(key), bound);
             }

@@ -1,20 +1,21 @@
 package dev.berth.app.push;
 
 import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.format.Arguments;
-import dev.berth.engine.format.Fields;
+import dev.berth.engine.format.kind.Arguments;
+import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Units;
-import dev.berth.engine.source.Value;
+import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
@@ -76,7 +77,7 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
             return Optional.of(pushed);
         }
         if (spec instanceof Job job) {
-            return !workload.origin().isMapping()
+            return workload.origin().field(Field.NAME).isEmpty()
                     ? leftOut(name + " is not pushed: apply a RayJob with kubectl.")
                     : job.entrypoint().isBlank()
                             ? leftOut(name + " is not pushed: it has no `entrypoint`.")
@@ -157,7 +158,7 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
                                     .put("submission_id", id)
                                     .putAll(arguments)
                                     .map())),
-                    "It runs " + Value.quote(target.path("entrypoint").asText())
+                    "It runs " + quote(target.path("entrypoint").asText())
                             + ". Undo stops the job; what it has done stays done.");
         } else if (workload.demand() instanceof Demand.Floor floor) {
             addRequest(outcome, floor, liveScaling == Cluster.Scaling.V2);

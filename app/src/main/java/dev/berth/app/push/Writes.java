@@ -1,9 +1,9 @@
 package dev.berth.app.push;
 
 import dev.berth.engine.source.InputException;
-import dev.berth.views.port.ClusterException;
-import dev.berth.views.port.Failures;
-import dev.berth.views.port.Proposal;
+import dev.berth.port.ClusterException;
+import dev.berth.port.Failures;
+import dev.berth.port.Proposal;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;

@@ -1,7 +1,7 @@
 package dev.berth.app.store;
 
-import dev.berth.views.port.Settings;
-import dev.berth.views.port.Store;
+import dev.berth.port.Settings;
+import dev.berth.port.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,14 +2,14 @@ package dev.berth.app.bench;
 
 import dev.berth.engine.autoscale.Decision;
 import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.explain.Catalog;
-import dev.berth.engine.explain.SelectorMatch;
-import dev.berth.engine.format.FileResolver;
-import dev.berth.engine.format.LabelReader;
+import dev.berth.engine.explain.evidence.Catalog;
+import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Planner;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.workload.Scenario;
 import java.io.IOException;
@@ -61,7 +61,7 @@ public class EngineBenchmark {
 
     @Benchmark
     public Decision autoscale() {
-        return Planner.autoscale(scenario, PlanOptions.DEFAULT);
+        return Planner.autoscale(scenario, WhatIf.NONE);
     }
 
     /** Reading, planning, every finding, and the search for ties. A large plan takes seconds, so it needs longer rounds. */
@@ -69,7 +69,7 @@ public class EngineBenchmark {
     @Warmup(iterations = 4, time = 6)
     @Measurement(iterations = 5, time = 5)
     public Analysis plan() {
-        return Analysis.of(read(), PlanOptions.DEFAULT);
+        return Analysis.of(read(), WhatIf.NONE);
     }
 
     @Benchmark

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.app.Cli;
 import dev.berth.app.FakeKube;
 import dev.berth.app.FakeRay;
-import dev.berth.views.port.Connection;
+import dev.berth.port.Connection;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -12,7 +12,7 @@ import dev.berth.app.FakeRay;
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.live.Json;
 import dev.berth.app.live.Kubernetes;
-import dev.berth.views.port.Connection;
+import dev.berth.port.Connection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.Cli;
 import dev.berth.app.live.Json;
-import dev.berth.views.port.Connection;
-import dev.berth.views.port.Settings;
-import dev.berth.views.port.Store;
+import dev.berth.port.Connection;
+import dev.berth.port.Settings;
+import dev.berth.port.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

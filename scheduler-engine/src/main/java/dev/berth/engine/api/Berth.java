@@ -1,38 +1,32 @@
 package dev.berth.engine.api;
 
-import dev.berth.engine.autoscale.Decision;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.explain.Finding;
-import dev.berth.engine.explain.Findings;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fixer;
-import dev.berth.engine.format.FileResolver;
-import dev.berth.engine.format.LabelReader;
-import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.workload.Scenario;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Dry runs of Ray's scheduler and autoscaler. An instance is immutable, opens no file or socket, and may be shared between threads. */
 public final class Berth {
-    private final List<SourceText> sources;
-    private final Scenario scenario;
-    private final PlanOptions options;
+    private final DryRun run;
+    private final WhatIf whatIf;
 
-    private Berth(List<SourceText> sources, Scenario scenario, PlanOptions options) {
-        this.sources = sources;
-        this.scenario = scenario;
-        this.options = options;
+    private Berth(DryRun run, WhatIf whatIf) {
+        this.run = run;
+        this.whatIf = whatIf;
     }
 
     /**
@@ -44,15 +38,12 @@ public final class Berth {
         List<SourceText> sources = Arrays.stream(inputs)
                 .map(input -> new SourceText(input.name(), input.text()))
                 .toList();
-        return new Berth(sources, refusing(() -> ScenarioReader.read(sources, FileResolver.NONE)), PlanOptions.DEFAULT);
+        return new Berth(refusing(() -> DryRun.read(new Inputs(sources, FileResolver.NONE))), WhatIf.NONE);
     }
 
     /** Returns the same scenario, kept to its running nodes. */
     public Berth withoutAutoscaling() {
-        return new Berth(
-                sources,
-                scenario,
-                new PlanOptions(false, options.without(), options.unavailable(), options.cancelled()));
+        return new Berth(run, whatIf.autoscaling(false));
     }
 
     /**
@@ -61,13 +52,8 @@ public final class Berth {
      * @throws InvalidInputException if Ray would refuse the selector
      */
     public Berth withoutNodes(String selector) {
-        List<Selector> without = Stream.concat(
-                        options.without().stream(), Stream.of(refusing(() -> LabelReader.selector(selector))))
-                .toList();
-        return new Berth(
-                sources,
-                scenario,
-                new PlanOptions(options.autoscale(), without, options.unavailable(), options.cancelled()));
+        Selector lost = refusing(() -> LabelReader.selector(selector));
+        return new Berth(run, whatIf.withoutNodes(Stream.concat(whatIf.without().stream(), Stream.of(lost))));
     }
 
     /**
@@ -76,18 +62,13 @@ public final class Berth {
      * @throws InvalidInputException if the scenario has no such type
      */
     public Berth withUnavailable(String nodeType) {
-        Set<String> unavailable = Stream.concat(options.unavailable().stream(), Stream.of(nodeType))
-                .collect(Collectors.toSet());
-        return new Berth(
-                sources,
-                scenario,
-                refusing(() -> new PlanOptions(options.autoscale(), options.without(), unavailable, options.cancelled())
-                        .checkedAgainst(scenario.cluster(), "withUnavailable")));
+        WhatIf more = whatIf.outOfStock(Stream.concat(whatIf.unavailable().stream(), Stream.of(nodeType)));
+        return new Berth(run, refusing(() -> more.checkedAgainst(run.scenario().cluster(), "withUnavailable")));
     }
 
     /** Places the workloads, scales up for the rest, and explains what is left. */
     public Report plan() {
-        Analysis analysis = refusing(() -> Analysis.of(scenario, options));
+        Analysis analysis = refusing(() -> run.analyse(whatIf));
         Plan plan = analysis.plan();
         List<Report.WorkloadResult> workloads = plan.outcomes().stream()
                 .map(outcome -> new Report.WorkloadResult(
@@ -103,26 +84,20 @@ public final class Berth {
         return new Report(
                 workloads,
                 Collections.unmodifiableMap(plan.launch()),
-                plan.terminations().stream().map(Decision.Termination::node).toList(),
+                plan.terminated(),
                 diagnoses(analysis.findings()));
     }
 
     /** Returns the findings that need no placement. */
     public List<Report.Diagnosis> check() {
-        return diagnoses(refusing(() -> Findings.check(scenario)));
+        return diagnoses(refusing(run::check));
     }
 
     /** Returns the inputs with every fix applied that a new plan proves. Comments and layout are kept. */
     public List<Input> fix() {
-        return refusing(() -> new Fixer(
-                                sources,
-                                FileResolver.NONE,
-                                name -> true,
-                                Analysis.of(scenario, options),
-                                Fixer.THOROUGH)
-                        .repair())
-                .sources()
-                .stream()
+        Fixer.Repair repair =
+                refusing(() -> run.fixer(run.analyse(whatIf), Fixer.THOROUGH).repair());
+        return repair.sources().stream()
                 .map(source -> new Input(source.name(), source.text()))
                 .toList();
     }

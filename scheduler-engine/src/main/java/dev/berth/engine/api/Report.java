@@ -1,6 +1,6 @@
 package dev.berth.engine.api;
 
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.Status;
 import java.util.List;
 import java.util.Map;

@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** One round of the autoscaler over a fleet, which it reads and does not change. */
@@ -44,12 +43,8 @@ public final class Autoscaler {
 
     /** Decides a round; {@code idleSeconds} tells how long each of the fleet's nodes has been idle. */
     public static Decision decide(
-            Cluster cluster,
-            Fleet fleet,
-            Backlog backlog,
-            Predicate<NodeType> mayLaunch,
-            IntToDoubleFunction idleSeconds) {
-        Autoscaler round = new Autoscaler(cluster, new Hosts(cluster, fleet, mayLaunch, true));
+            Cluster cluster, Fleet fleet, Backlog backlog, Provider provider, IntToDoubleFunction idleSeconds) {
+        Autoscaler round = new Autoscaler(cluster, new Hosts(cluster, fleet, provider, true));
 
         // As in Ray, nodes that are to end still take requests, and count against the limits, until the next round.
         Terminations terminations = round.enforceBounds(idleSeconds);
@@ -66,15 +61,15 @@ public final class Autoscaler {
 
     /** The nodes that end because a limit is passed, once the minimums are launched. */
     public static List<Decision.Termination> aboveLimits(Cluster cluster, Fleet fleet) {
-        return new Autoscaler(cluster, new Hosts(cluster, fleet, type -> true, true))
+        return new Autoscaler(cluster, new Hosts(cluster, fleet, Provider.ANYTHING, true))
                 .enforceBounds(node -> fleet.node(node).idleSeconds())
                 .chosen();
     }
 
     /** The hosts that a backlog would take, by type, if no limit held; empty if even that would not meet it. */
     public static Optional<Map<String, Integer>> wantedWithoutLimits(
-            Cluster cluster, Fleet fleet, Backlog backlog, Predicate<NodeType> mayLaunch) {
-        Autoscaler round = new Autoscaler(cluster, new Hosts(cluster, fleet, mayLaunch, false));
+            Cluster cluster, Fleet fleet, Backlog backlog, Provider provider) {
+        Autoscaler round = new Autoscaler(cluster, new Hosts(cluster, fleet, provider, false));
         round.fit(backlog);
         return round.infeasible.isEmpty() ? Optional.of(round.hosts.planned()) : Optional.empty();
     }

@@ -1,15 +1,15 @@
 package dev.berth.engine.autoscale;
 
+import static dev.berth.engine.source.Words.quote;
+
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.source.Limits;
-import dev.berth.engine.source.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 
 /** The nodes of a round: the fleet's, under their own numbers, then those that the round plans. */
 final class Hosts {
@@ -23,7 +23,7 @@ final class Hosts {
     private long clusterRoom;
 
     /** @param limited false to ask what the autoscaler would do if no limit held */
-    Hosts(Cluster cluster, Fleet fleet, Predicate<NodeType> mayLaunch, boolean limited) {
+    Hosts(Cluster cluster, Fleet fleet, Provider provider, boolean limited) {
         this.fleet = fleet;
         types = cluster.types();
         counts = types.stream().mapToInt(type -> fleet.aliveOfType(type.name())).toArray();
@@ -34,7 +34,7 @@ final class Hosts {
             NodeType type = types.get(at);
             long left =
                     limited ? type.maxWorkers() + (fleet.isHeadType(type.name()) ? 1 : 0) - counts[at] : Limits.NODES;
-            room[at] = mayLaunch.test(type) ? left / type.hostsPerLaunch() : 0;
+            room[at] = provider.canLaunch(type) ? left / type.hostsPerLaunch() : 0;
             // The autoscaler counts what one launch brings as one worker.
             workers -= counts[at] - counts[at] / type.hostsPerLaunch();
         }
@@ -85,7 +85,7 @@ final class Hosts {
             throw types.get(type)
                     .origin()
                     .refuse("The autoscaler would bring the cluster past " + Limits.NODES + " nodes with "
-                            + Value.quote(types.get(type).name()) + ", the most that Berth takes.");
+                            + quote(types.get(type).name()) + ", the most that Berth takes.");
         }
     }
 

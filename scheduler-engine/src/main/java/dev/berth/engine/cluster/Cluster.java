@@ -2,7 +2,8 @@ package dev.berth.engine.cluster;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.source.Value;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.source.Origin;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -18,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param maxWorkers the cluster's limit in hosts, without the head
  * @param stuckLaunches what a live autoscaler says of nodes that are pending or failed to start
- * @param suspendedBy the switch that keeps every node from running, if one is on
- * @param origin the mapping that configures scaling: a scenario's {@code cluster}, a manifest's spec or a launcher file
  */
 public record Cluster(
         @Nullable String rayVersion,
@@ -30,10 +29,31 @@ public record Cluster(
         List<RayNode> nodes,
         Unknowns unknown,
         List<String> stuckLaunches,
-        @Nullable Value suspendedBy,
-        @Nullable Value origin) {
-    public static final Cluster EMPTY =
-            new Cluster(null, Scaling.V2, null, null, List.of(), List.of(), Unknowns.NONE, List.of(), null, null);
+        Written written) {
+    /**
+     * Where a cluster was written.
+     *
+     * @param scaling what configures it: a scenario's {@code cluster}, a manifest's spec or a launcher file
+     * @param state what lists its nodes, which may be in another file
+     * @param suspendedBy the switch that keeps every node from running, if one is on
+     * @param remarks what its reader found wrong in the terms of its own format
+     */
+    public record Written(
+            @Nullable Origin scaling,
+            @Nullable Origin state,
+            @Nullable Origin suspendedBy,
+            List<Finding> remarks) {}
+
+    public static final Cluster EMPTY = new Cluster(
+            null,
+            Scaling.V2,
+            null,
+            null,
+            List.of(),
+            List.of(),
+            Unknowns.NONE,
+            List.of(),
+            new Written(null, null, null, List.of()));
     private static final Pattern VERSION = Pattern.compile("(\\d{1,3})\\.(\\d{1,3}).*");
 
     /** Which autoscaler runs. Version 1 is blind to labels. */
@@ -49,6 +69,10 @@ public record Cluster(
         return parts.matches()
                 ? OptionalInt.of(Integer.parseInt(parts.group(1)) * 1000 + Integer.parseInt(parts.group(2)))
                 : OptionalInt.empty();
+    }
+
+    public boolean isSuspended() {
+        return written.suspendedBy != null;
     }
 
     public boolean isEmpty() {
@@ -97,7 +121,6 @@ public record Cluster(
                 otherNodes,
                 unknown,
                 stuckLaunches,
-                suspendedBy,
-                origin);
+                written);
     }
 }

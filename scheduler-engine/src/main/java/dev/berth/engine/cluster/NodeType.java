@@ -1,7 +1,7 @@
 package dev.berth.engine.cluster;
 
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.Value;
+import dev.berth.engine.source.Origin;
 import dev.berth.engine.tpu.SliceShape;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -30,29 +30,26 @@ public record NodeType(
         int hostsPerLaunch,
         @Nullable Double idleTimeoutSeconds,
         Started started,
-        Value origin) {
+        Manager manager,
+        Origin origin) {
+    /** What starts its nodes. KubeRay and the launcher count their limits in replicas, and a scenario in hosts. */
+    public enum Manager {
+        SCENARIO,
+        KUBERAY,
+        LAUNCHER
+    }
     /**
      * What Ray detects on a started node, and what cannot be known before one starts.
      *
      * @param resources those that differ from the declared ones; 0 for one that a started node lacks
+     * @param nodeSelector the labels of the Kubernetes node under it, which Ray does not see
      */
     public record Started(
-            @Nullable SliceShape tpu, Resources resources, Map<String, String> labels, Unknowns unknown) {}
-
-    /** Whether this is a group of a KubeRay manifest, whose bounds count replicas. */
-    public boolean isKubeGroup() {
-        return origin.has("template");
-    }
-
-    /** Whether the KubeRay autoscaler fails on this group, which stops it for all. */
-    public boolean stopsAutoscaler() {
-        KubeGroup group = new KubeGroup(origin);
-        return isKubeGroup()
-                && (group.cpu().isEmpty()
-                        || group.paramsUnreadByAutoscaler().findAny().isPresent()
-                        || (resources.names(Resources.TPU)
-                                && group.tpuUnknownToAutoscaler().isPresent()));
-    }
+            @Nullable SliceShape tpu,
+            Resources resources,
+            Map<String, String> labels,
+            Map<String, String> nodeSelector,
+            Unknowns unknown) {}
 
     public String sliceName(int replica) {
         return name + "-" + replica;
@@ -120,9 +117,9 @@ public record NodeType(
                     ? resources.withDefault(Resources.ACCELERATOR_PREFIX + detected, 1)
                     : resources;
         }
-        String declaredHead = tpu.autoscalerHeadResource().orElse("");
+
         Resources own = resources
-                .filter((resource, amount) -> !resource.equals(declaredHead) && !resource.equals(tpu.headResource()))
+                .filter((resource, amount) -> !SliceShape.isHeadResource(resource))
                 .with(Resources.ACCELERATOR_PREFIX + tpu.generation().acceleratorType(), 1)
                 .with(sliceName(replica), 1);
         return host == 0 ? own.with(tpu.headResource(), 1) : own;
@@ -140,6 +137,7 @@ public record NodeType(
                 hostsPerLaunch,
                 idleTimeoutSeconds,
                 other,
+                manager,
                 origin);
     }
 }

@@ -3,7 +3,7 @@ package dev.berth.engine.cluster;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Value;
+import dev.berth.engine.source.Origin;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ public record RayNode(
         Map<String, String> labels,
         double idleSeconds,
         Unknowns unknown,
-        Value origin) {
+        Origin origin) {
     public @Nullable String slice() {
         return labels.get(Labels.SLICE_NAME);
     }

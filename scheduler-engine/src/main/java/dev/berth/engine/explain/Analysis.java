@@ -3,11 +3,15 @@ package dev.berth.engine.explain;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.explain.evidence.Catalog;
+import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.explain.room.ServeMaximum;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.HashMap;
@@ -36,7 +40,8 @@ public record Analysis(
     /** Scenario size times the deployments whose maximum is tried. */
     private static final int MAXIMUM_EFFORT = 20_000;
 
-    public static Analysis of(Scenario scenario, PlanOptions options) {
+    public static Analysis of(Scenario read, WhatIf options) {
+        Scenario scenario = options.grow(read);
         Plan plan = Planner.plan(scenario, options);
         Evidence evidence = new Evidence(plan);
         List<Finding> findings = Findings.of(evidence);
@@ -47,7 +52,7 @@ public record Analysis(
         long mostMaximums = MAXIMUM_EFFORT / Math.max(1, scenario.size());
         for (Outcome outcome : plan.outcomes()) {
             Workload workload = outcome.workload();
-            ties.find(outcome).ifPresent(finding -> Findings.add(findings, workload, finding));
+            ties.find(outcome).ifPresent(finding -> Findings.add(findings, workload, List.of(finding)));
             doubts.put(
                     outcome.name(),
                     Stream.concat(ties.doubt(outcome).stream(), unknowns.of(outcome).stream())
@@ -58,7 +63,7 @@ public record Analysis(
                 maximum.ifPresent(found -> maximums.put(outcome.name(), found));
                 (maximum.isPresent() ? maximum.get().finding(workload) : Optional.of(ServeMaximum.unchecked(workload)))
                         .filter(finding -> !scenario.cluster().unknown().has(Unknowns.NODE_TYPES))
-                        .ifPresent(finding -> Findings.add(findings, workload, finding));
+                        .ifPresent(finding -> Findings.add(findings, workload, List.of(finding)));
             }
         }
         return new Analysis(

@@ -4,6 +4,9 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
@@ -41,9 +44,7 @@ final class Doubts {
         if (!workload.unknown().isEmpty() && !(workload.live() && outcome.status() == Status.PLACED)) {
             doubts.add("its " + Words.list(workload.unknown().fields(), 4) + " could not be seen");
         }
-        if (outcome.status().runs()
-                && !workload.live()
-                && (clusterRefused || workload.clauses().stream().anyMatch(YamlTyping::isMistyped))) {
+        if (outcome.status().runs() && !workload.live() && (clusterRefused || workload.isMistyped())) {
             doubts.add("its files are refused or misread as they stand");
         }
         List<Bundle> needs =

@@ -4,6 +4,8 @@ import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.explain.evidence.SelectorMatch;
+import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Choice;

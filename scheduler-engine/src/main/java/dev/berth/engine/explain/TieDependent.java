@@ -2,6 +2,8 @@ package dev.berth.engine.explain;
 
 import static dev.berth.engine.source.Words.code;
 
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
 import dev.berth.engine.placement.Chance;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;

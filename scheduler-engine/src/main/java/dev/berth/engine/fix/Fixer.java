@@ -2,12 +2,13 @@ package dev.berth.engine.fix;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.autoscale.Decision;
 import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.explain.Finding;
-import dev.berth.engine.explain.Remedy;
-import dev.berth.engine.format.FileResolver;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -111,7 +113,7 @@ public final class Fixer {
             return Optional.empty();
         }
         try {
-            Fix fix = new Fix(remedy.title(), remedy.edits().get());
+            Fix fix = new Fix(remedy.title(), remedy.edits());
             if (fix.edits().isEmpty() || !fix.edits().stream().allMatch(edit -> editable.test(edit.file()))) {
                 return Optional.empty();
             }
@@ -135,24 +137,18 @@ public final class Fixer {
                 .map(Finding::identity)
                 .collect(Collectors.toSet());
         return after.findings().stream().anyMatch(left -> left.isError() && !errors.contains(left.identity()))
-                || !ended(analysis).containsAll(ended(after))
-                || analysis.plan().outcomes().stream()
-                        .anyMatch(then -> after.plan()
-                                .outcome(then.name())
-                                .map(now -> now.status().compareTo(then.status()) > 0
-                                        || requireNonNull(after.worstByChance().get(then.name()))
-                                                        .compareTo(requireNonNull(analysis.worstByChance()
-                                                                .get(then.name())))
-                                                > 0
-                                        || (!now.status().runs()
-                                                && now.units().placed()
-                                                        < then.units().placed()))
-                                .orElse(true));
+                || !Set.copyOf(analysis.plan().terminated())
+                        .containsAll(after.plan().terminated())
+                || analysis.plan().outcomes().stream().anyMatch(then -> isWorse(then, after));
     }
 
-    private static Set<String> ended(Analysis analysis) {
-        return analysis.plan().terminations().stream()
-                .map(Decision.Termination::node)
-                .collect(Collectors.toSet());
+    private boolean isWorse(Outcome then, Analysis after) {
+        Outcome now = after.plan().outcome(then.name()).orElse(null);
+        Function<Analysis, Status> byChance =
+                each -> requireNonNull(each.worstByChance().get(then.name()));
+        return now == null
+                || now.status().compareTo(then.status()) > 0
+                || byChance.apply(after).compareTo(byChance.apply(analysis)) > 0
+                || (!now.status().runs() && now.units().placed() < then.units().placed());
     }
 }

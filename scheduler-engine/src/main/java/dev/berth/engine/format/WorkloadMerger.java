@@ -1,14 +1,16 @@
 package dev.berth.engine.format;
 
+import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.format.scenario.ClusterMerger;
+import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Refusals;
-import dev.berth.engine.source.Value;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.ResourceRequest;
@@ -70,7 +72,7 @@ final class WorkloadMerger {
             units += workload.demand().units();
             if (units > Limits.UNITS) {
                 throw workload.place()
-                        .refuse("With " + Value.quote(workload.name()) + ", there are more than " + Limits.UNITS
+                        .refuse("With " + quote(workload.name()) + ", there are more than " + Limits.UNITS
                                 + " tasks, actors and bundles, the most that Berth takes.");
             }
         }
@@ -85,10 +87,11 @@ final class WorkloadMerger {
     }
 
     private void checkNodes(Workload workload) {
-        for (Value entry : workload.origin().itemsAt("running_on")) {
-            if (!entry.isNull() && !nodes.containsKey(entry.text())) {
-                throw entry.refuse(
-                        "`running_on` names " + Value.quote(entry.text()) + ", which is no node of the cluster.");
+        for (String id : workload.runningOn()) {
+            if (id != null && !nodes.containsKey(id)) {
+                throw workload.origin()
+                        .place(Field.RUNNING_ON)
+                        .refuse("`running_on` names " + quote(id) + ", which is no node of the cluster.");
             }
         }
     }
@@ -97,7 +100,7 @@ final class WorkloadMerger {
         List<Workload> found = live.stream().filter(old -> updates(draft, old)).toList();
         if (found.size() > 1 && draft.spec() instanceof ServeDeployment) {
             throw draft.place()
-                    .refuse("Several running deployments match " + Value.quote(draft.name()) + ": "
+                    .refuse("Several running deployments match " + quote(draft.name()) + ": "
                             + Words.codes(found.stream().map(Workload::name).toList(), 4)
                             + ". Say which with `application`.");
         }
@@ -151,6 +154,7 @@ final class WorkloadMerger {
                                 Unknowns.ACTOR_OPTIONS,
                                 Unknowns.REPLICAS,
                                 old.spec() instanceof ServeDeployment ? Unknowns.CODE : "")),
+                draft.remarks(),
                 draft.origin());
     }
 

@@ -1,6 +1,6 @@
 package dev.berth.engine.label;
 
-import dev.berth.engine.source.Value;
+import dev.berth.engine.source.Origin;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +11,10 @@ public final class Clause {
     private final String key;
     private final String text;
     private final List<String> values;
-    private final @Nullable Value origin;
+    private final @Nullable Origin origin;
 
     /** Reads {@code text} as Ray's core does, which is cruder than the check in Python: nothing is trimmed. */
-    public Clause(String key, String text, @Nullable Value origin) {
+    public Clause(String key, String text, @Nullable Origin origin) {
         this.key = key;
         this.text = text;
         this.origin = origin;
@@ -46,7 +46,7 @@ public final class Clause {
         return values;
     }
 
-    public @Nullable Value origin() {
+    public @Nullable Origin origin() {
         return origin;
     }
 
@@ -54,6 +54,10 @@ public final class Clause {
     public boolean matches(Map<String, String> labels) {
         String value = labels.get(key);
         return (value != null && values.contains(value)) != negated();
+    }
+
+    public boolean isMisread() {
+        return !intended().equals(text);
     }
 
     /** What the author meant: differs from the text for {@code in(a, b)} and {@code (a,b)}, which Ray misreads. */

@@ -1,6 +1,7 @@
 package dev.berth.engine.label;
 
-import dev.berth.engine.source.Value;
+import static dev.berth.engine.source.Words.quote;
+
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
@@ -31,19 +32,19 @@ public final class Labels {
     public static Optional<String> keyProblem(String key) {
         int slash = key.lastIndexOf('/');
         if (slash >= 0 && !isPrefix(key.substring(0, slash))) {
-            return Optional.of("Ray refuses the label key " + Value.quote(key)
+            return Optional.of("Ray refuses the label key " + quote(key)
                     + ": before the `/` come at most 253 characters of names between dots.");
         }
         return isName(key.substring(slash + 1))
                 ? Optional.empty()
-                : Optional.of("Ray refuses the label key " + Value.quote(key) + ": a name is " + NAME_RULE + ".");
+                : Optional.of("Ray refuses the label key " + quote(key) + ": a name is " + NAME_RULE + ".");
     }
 
     /** Why Ray refuses this value on a node, if it does. */
     public static Optional<String> valueProblem(String value) {
         return value.isEmpty() || isName(value)
                 ? Optional.empty()
-                : Optional.of("Ray refuses the label value " + Value.quote(value) + ": a value is " + NAME_RULE + ".");
+                : Optional.of("Ray refuses the label value " + quote(value) + ": a value is " + NAME_RULE + ".");
     }
 
     /** Why Ray's Python API refuses this value in a selector, if it does. */
@@ -52,7 +53,7 @@ public final class Labels {
         if (text.isEmpty() || isName(body) || isNameList(body.startsWith("in(") ? body.substring(2) : body)) {
             return Optional.empty();
         }
-        return Optional.of("Ray refuses the selector value " + Value.quote(text)
+        return Optional.of("Ray refuses the selector value " + quote(text)
                 + ". Write `v`, `!v`, `in(a,b)` or `!in(a,b)`, where a value is " + NAME_RULE + ".");
     }
 

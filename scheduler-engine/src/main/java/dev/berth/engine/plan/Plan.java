@@ -25,7 +25,7 @@ public final class Plan {
     public record Tenant(Outcome outcome, int units, Resources held) {}
 
     private final Scenario scenario;
-    private final PlanOptions options;
+    private final WhatIf options;
     private final Fleet fleet;
     private final List<Outcome> outcomes;
     private final Map<String, Outcome> byName = new HashMap<>();
@@ -33,13 +33,7 @@ public final class Plan {
     private final boolean gaveUp;
     private @Nullable List<List<Tenant>> tenants;
 
-    Plan(
-            Scenario scenario,
-            PlanOptions options,
-            Fleet fleet,
-            List<Outcome> outcomes,
-            List<Round> rounds,
-            boolean gaveUp) {
+    Plan(Scenario scenario, WhatIf options, Fleet fleet, List<Outcome> outcomes, List<Round> rounds, boolean gaveUp) {
         this.gaveUp = gaveUp;
         this.scenario = scenario;
         this.options = options;
@@ -54,7 +48,7 @@ public final class Plan {
         return scenario;
     }
 
-    public PlanOptions options() {
+    public WhatIf options() {
         return options;
     }
     /** Running nodes, then launched ones, as the plan leaves them. Terminated nodes are there, but not alive. */
@@ -131,6 +125,11 @@ public final class Plan {
         return rounds.stream()
                 .flatMap(round -> round.decision().terminate().stream())
                 .toList();
+    }
+
+    /** The ids of the nodes that end. */
+    public List<String> terminated() {
+        return terminations().stream().map(Decision.Termination::node).toList();
     }
 
     /** The slices among the nodes that stay. */

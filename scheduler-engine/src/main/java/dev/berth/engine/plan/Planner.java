@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.autoscale.Autoscaler;
 import dev.berth.engine.autoscale.Backlog;
 import dev.berth.engine.autoscale.Decision;
+import dev.berth.engine.autoscale.Provider;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -36,7 +37,7 @@ public final class Planner {
     private static final int MOST_FRUITLESS_ROUNDS = 3;
 
     private final Scenario scenario;
-    private final PlanOptions options;
+    private final WhatIf options;
     private final Chance chance;
     private final Fleet fleet;
     private final Placers placers;
@@ -46,11 +47,11 @@ public final class Planner {
     private final List<Round> rounds = new ArrayList<>();
     private final Set<String> metFloors = new HashSet<>();
 
-    private Planner(Scenario original, PlanOptions options, int seed) {
+    private Planner(Scenario original, WhatIf options, int seed) {
         this.options = options;
         chance = new Chance(seed);
         scenario = withoutExcess(
-                original.without(node -> original.cluster().suspendedBy() != null
+                original.without(node -> original.cluster().isSuspended()
                         || options.without().stream().anyMatch(selector -> selector.matches(node.labels()))),
                 options,
                 rounds);
@@ -60,18 +61,18 @@ public final class Planner {
         unseen = Unseen.in(scenario.cluster());
     }
 
-    public static Plan plan(Scenario scenario, PlanOptions options) {
+    public static Plan plan(Scenario scenario, WhatIf options) {
         return plan(scenario, options, Chance.FIRST);
     }
 
     /** Plans with Ray's chance choices falling as {@code seed} has them. */
-    public static Plan plan(Scenario scenario, PlanOptions options, int seed) {
+    public static Plan plan(Scenario scenario, WhatIf options, int seed) {
         return new Planner(scenario, options, seed).run();
     }
 
     /** One round of the autoscaler, with every unit pending that does not run already. */
-    public static Decision autoscale(Scenario given, PlanOptions options) {
-        Scenario scenario = given.without(node -> given.cluster().suspendedBy() != null);
+    public static Decision autoscale(Scenario given, WhatIf options) {
+        Scenario scenario = given.without(node -> given.cluster().isSuspended());
         Fleet fleet = fleetOf(scenario);
         Decision replicas = replicas(scenario.cluster(), options);
         new Launcher(scenario.cluster(), fleet).start(replicas.launch());
@@ -88,17 +89,17 @@ public final class Planner {
                 scenario.cluster(),
                 fleet,
                 backlog,
-                type -> scales && !options.unavailable().contains(type.name()),
+                scales ? options.provider() : Provider.NOTHING,
                 node -> fleet.node(node).idleSeconds());
         return (scales ? decision : new Decision(Map.of(), List.of(), List.of(), decision.infeasible()))
                 .after(replicas);
     }
 
-    private static Decision replicas(Cluster cluster, PlanOptions options) {
+    private static Decision replicas(Cluster cluster, WhatIf options) {
         return Decision.ofReplicas(cluster.types().stream()
                 .filter(type -> options.autoscale()
-                        && cluster.suspendedBy() == null
-                        && !options.unavailable().contains(type.name()))
+                        && !cluster.isSuspended()
+                        && options.provider().canLaunch(type))
                 .toList());
     }
 
@@ -122,7 +123,7 @@ public final class Planner {
     }
 
     /** Nodes above a limit end whatever runs on them, so the work that they hold now is pending again. */
-    private static Scenario withoutExcess(Scenario scenario, PlanOptions options, List<Round> rounds) {
+    private static Scenario withoutExcess(Scenario scenario, WhatIf options, List<Round> rounds) {
         Cluster cluster = scenario.cluster();
         if (!options.scales(cluster) || !cluster.mayExceedLimits()) {
             return scenario;
@@ -233,7 +234,7 @@ public final class Planner {
                 scenario.cluster(),
                 fleet,
                 backlog,
-                type -> !options.unavailable().contains(type.name()),
+                options.provider(),
                 node -> occupied.get(node) ? 0 : fleet.node(node).idleSeconds());
         decision = decision.sparing(id -> occupied.get(fleet.number(id))
                 || fleet.number(id) >= scenario.cluster().nodes().size());
@@ -274,7 +275,7 @@ public final class Planner {
     private boolean meets(Workload floor) {
         Backlog backlog = new Backlog(scenario);
         backlog.addWhole(floor.name(), floor.demand());
-        return Autoscaler.wantedWithoutLimits(scenario.cluster(), fleet, backlog, type -> false)
+        return Autoscaler.wantedWithoutLimits(scenario.cluster(), fleet, backlog, Provider.NOTHING)
                 .isPresent();
     }
 

@@ -48,7 +48,7 @@ public final class SourceText {
         return at;
     }
 
-    int nextLineStart(int offset) {
+    public int nextLineStart(int offset) {
         int next = lineIndex(offset) + 1;
         return next < lineStarts.length ? lineStarts[next] : text.length();
     }

@@ -7,7 +7,14 @@ import java.util.stream.Collectors;
 
 /** Counts and lists for messages. */
 public final class Words {
+    private static final int LONGEST_QUOTE = 80;
+
     private Words() {}
+
+    /** User text for a message, cut short if it is long. */
+    public static String quote(String text) {
+        return code(text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text);
+    }
 
     public static String count(long count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");

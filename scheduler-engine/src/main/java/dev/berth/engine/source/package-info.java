@@ -1,4 +1,4 @@
-/** Text with positions: YAML and JSON trees that remember where each value was typed, and edits to that text. */
+/** Texts, places in them and changes to them, whatever their format; limits; words for messages. */
 @NullMarked
 package dev.berth.engine.source;
 

@@ -62,18 +62,9 @@ public enum Generation {
         return coresPerChip;
     }
 
-    /** The topologies that Ray 2.54 accepts in a slice reservation; Google offers more. */
+    /** The topologies that Ray accepts in a slice reservation; Google offers more. */
     public List<String> topologies() {
         return List.of(topologies.split(" "));
-    }
-
-    /** The name in the KubeRay autoscaler's own table, which lacks some generations and spells v5e its own way. */
-    public Optional<String> autoscalerName() {
-        return switch (this) {
-            case V4, V5P, V6E -> Optional.of(version);
-            case V5E -> Optional.of("v5e");
-            case V2, V3, V7X -> Optional.empty();
-        };
     }
 
     private static String cubes(int mostX, int mostY, int mostZ) {

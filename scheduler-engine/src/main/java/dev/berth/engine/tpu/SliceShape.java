@@ -37,16 +37,6 @@ public record SliceShape(Generation generation, Topology topology) {
         return name.startsWith("TPU-") && name.endsWith("-head");
     }
 
-    /** The resource that the KubeRay autoscaler expects on every host; empty where it does not know the generation. */
-    public Optional<String> autoscalerHeadResource() {
-        return generation.autoscalerName().map(name -> "TPU-" + name + "-" + cores() + "-head");
-    }
-
-    /** What Ray 2.54 assumes. Multi-host v5e and v6e slices really have hosts of 4 chips. */
-    public int rayChipsPerHost() {
-        return generation.coresPerChip() == 1 ? Math.min(8, topology.chips()) : 4;
-    }
-
     /** Whether the ends of an axis are linked, after Google's "How to Scale Your Model". Ray does not model it. */
     public boolean wraps(int axis) {
         return switch (generation) {
@@ -57,7 +47,7 @@ public record SliceShape(Generation generation, Topology topology) {
         };
     }
 
-    private int cores() {
+    int cores() {
         return topology.chips() * generation.coresPerChip();
     }
 

@@ -19,6 +19,10 @@ public record ActorOptions(
         List<Selector> fallbacks) {
     public static final ActorOptions NONE = new ActorOptions(null, null, null, null, null, Selector.ANY, List.of());
 
+    public static ActorOptions ofCpus(double cpus) {
+        return new ActorOptions(cpus, null, null, null, null, Selector.ANY, List.of());
+    }
+
     /** Everything asked for, with {@code defaultCpus} where no option names the CPU. */
     public Resources asked(double defaultCpus) {
         Map<String, Double> all = new LinkedHashMap<>();

@@ -10,6 +10,11 @@ public record Job(String entrypoint, ActorOptions options) implements Spec {
     }
 
     @Override
+    public String unit() {
+        return kind();
+    }
+
+    @Override
     public Demand expand() {
         Resources resources = options.asked(0);
         Demand.Policy policy = !resources.isEmpty()

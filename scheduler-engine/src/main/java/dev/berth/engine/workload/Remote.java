@@ -22,6 +22,11 @@ public record Remote(
     }
 
     @Override
+    public String unit() {
+        return kind();
+    }
+
+    @Override
     public Demand.Singles expand() {
         boolean exact = options.resources() != null;
         boolean bareActor = actor

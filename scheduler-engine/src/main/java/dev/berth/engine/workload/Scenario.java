@@ -3,6 +3,7 @@ package dev.berth.engine.workload;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.tpu.RayRules;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A cluster and the work for it, in the order of submission. */
 public record Scenario(Settings settings, Cluster cluster, List<Workload> workloads) {
-    /** Switches that are off in Ray 2.54 by default. */
-    public record Settings(boolean servePackScheduling, boolean autoscalerSeesFallbacks) {
-        public static final Settings DEFAULT = new Settings(false, false);
+    /** The release's rules, and switches that are off in it by default. */
+    public record Settings(RayRules rules, boolean servePackScheduling, boolean autoscalerSeesFallbacks) {}
+
+    public RayRules rules() {
+        return settings.rules;
     }
 
     public Optional<Workload> workload(String name) {

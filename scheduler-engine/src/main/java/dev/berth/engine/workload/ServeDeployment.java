@@ -28,6 +28,11 @@ public record ServeDeployment(
     }
 
     @Override
+    public String unit() {
+        return groups.isEmpty() ? "replica" : "bundle";
+    }
+
+    @Override
     public Demand expand() {
         Resources resources = options.asked(1);
         if (maxPerNode != null) {
@@ -36,6 +41,11 @@ public record ServeDeployment(
         Demand.Singles actors =
                 new Demand.Singles(resources, options.selectors(), replicas, Demand.Policy.SPREAD, false, false);
         return groups.isEmpty() ? actors : new Demand.Gangs(groups, replicas, actors);
+    }
+
+    /** With all of Serve's defaults. */
+    public static ServeDeployment plain(String application, String name) {
+        return new ServeDeployment(application, name, 1, null, ActorOptions.NONE, null, List.of());
     }
 
     /** One such deployment turns pack scheduling off for all. */

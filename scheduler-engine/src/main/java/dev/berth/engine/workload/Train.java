@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param selectors none, one for all workers, or one for each
  * @param slice the shape to reserve, where TPU workers name a topology and an accelerator type
+ * @param hostChips what Ray takes a host of that slice to have
  */
 public record Train(
         int workers,
@@ -21,17 +22,23 @@ public record Train(
         List<Selector> selectors,
         Strategy strategy,
         @Nullable String acceleratorType,
-        @Nullable SliceShape slice)
+        @Nullable SliceShape slice,
+        int hostChips)
         implements Spec {
     @Override
     public String kind() {
         return "train";
     }
 
+    @Override
+    public String unit() {
+        return "worker";
+    }
+
     public Resources workerBundle() {
         Resources bundle = perWorker == null ? Resources.NONE : perWorker;
         if (slice != null) {
-            bundle = bundle.withDefault(Resources.CPU, 1).withDefault(Resources.TPU, slice.rayChipsPerHost());
+            bundle = bundle.withDefault(Resources.CPU, 1).withDefault(Resources.TPU, hostChips);
         } else if (useTpu || useGpu) {
             bundle = bundle.withDefault(useTpu ? Resources.TPU : Resources.GPU, 1);
         } else if (perWorker == null) {

@@ -3,13 +3,16 @@ package dev.berth.engine.workload;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Value;
+import dev.berth.engine.source.Origin;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param runningOn for work on a live cluster, the node of each unit, null where it is pending; empty for a draft
  * @param live whether the cluster has this work already, running or pending
  * @param replaces the live workload whose place this draft takes
+ * @param remarks what its reader found wrong in the terms of its own format
  */
 public record Workload(
         String name,
@@ -28,25 +32,38 @@ public record Workload(
         @Nullable Workload replaces,
         Set<String> ignore,
         Unknowns unknown,
-        Value origin) {
-    public static Workload draft(String name, Spec spec, Unknowns unknown, Value origin) {
-        return new Workload(name, spec, spec.expand(), List.of(), false, null, Set.of(), unknown, origin);
+        List<Finding> remarks,
+        Origin origin) {
+    public static Workload draft(String name, Spec spec, Unknowns unknown, Origin origin) {
+        return new Workload(name, spec, spec.expand(), List.of(), false, null, Set.of(), unknown, List.of(), origin);
     }
 
     public Workload named(String other) {
-        return new Workload(other, spec, demand, runningOn, live, replaces, ignore, unknown, origin);
+        return new Workload(other, spec, demand, runningOn, live, replaces, ignore, unknown, remarks, origin);
     }
 
     public Workload with(Spec other) {
-        return new Workload(name, other, other.expand(), runningOn, live, replaces, ignore, unknown, origin);
+        return new Workload(name, other, other.expand(), runningOn, live, replaces, ignore, unknown, remarks, origin);
+    }
+
+    public Workload remarking(List<Finding> more) {
+        List<Finding> all = Stream.concat(remarks.stream(), more.stream()).toList();
+        return more.isEmpty()
+                ? this
+                : new Workload(name, spec, demand, runningOn, live, replaces, ignore, unknown, all, origin);
+    }
+
+    /** Whether Ray refuses or misreads how one of its selectors is typed. */
+    public boolean isMistyped() {
+        return remarks.stream().anyMatch(remark -> remark.rule() == Rule.YAML_TYPING);
     }
 
     public Workload withDemand(Demand other) {
-        return new Workload(name, spec, other, runningOn, live, replaces, ignore, unknown, origin);
+        return new Workload(name, spec, other, runningOn, live, replaces, ignore, unknown, remarks, origin);
     }
 
     public Workload runningOn(List<@Nullable String> nodes) {
-        return new Workload(name, spec, demand, nodes, live, replaces, ignore, unknown, origin);
+        return new Workload(name, spec, demand, nodes, live, replaces, ignore, unknown, remarks, origin);
     }
 
     /** This workload with more tasks, actors, replicas, groups or slices, which are pending. */
@@ -82,12 +99,12 @@ public record Workload(
     }
 
     /** The best line for a message about a clause. */
-    public Value placeOf(Clause clause) {
+    public Origin placeOf(Clause clause) {
         return requireNonNullElse(clause.origin(), place());
     }
 
     /** The best line for a message about the whole workload. */
-    public Value place() {
-        return origin.isMapping() ? origin.nearest("name") : origin;
+    public Origin place() {
+        return origin.place();
     }
 }

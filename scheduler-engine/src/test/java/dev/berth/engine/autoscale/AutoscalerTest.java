@@ -3,8 +3,8 @@ package dev.berth.engine.autoscale;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
-import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Planner;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.workload.Scenario;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,7 +17,7 @@ class AutoscalerTest {
         for (int seed = 0; seed < scenarios; seed++) {
             Scenario scenario = Scenarios.read(Scenarios.demand(seed * 7919L + nodes, nodes, workloads, count));
             PlainAutoscaler plain = new PlainAutoscaler(scenario);
-            Decision tuned = Planner.autoscale(scenario, PlanOptions.DEFAULT);
+            Decision tuned = Planner.autoscale(scenario, WhatIf.NONE);
             assertThat(tuned.launch()).as("seed " + seed).isEqualTo(plain.launch);
             assertThat(tuned.infeasible()).as("seed " + seed).containsExactlyInAnyOrderElementsOf(plain.infeasible);
             launched += plain.launch.values().stream().mapToInt(hosts -> hosts).sum();

@@ -6,16 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
-import dev.berth.engine.format.ScenarioWriter;
-import dev.berth.engine.plan.PlanOptions;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.format.scenario.ScenarioWriter;
+import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.YamlText;
 import dev.berth.engine.workload.Scenario;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -49,15 +50,15 @@ class CertaintyTest {
                 .replace("Autoscaling: true", "Autoscaling: " + autoscales);
         Scenario scenario = Scenarios.read(
                 manifest, HEAD_ONLY.replace("}]}", "}, {id: n, type: g, available: {CPU: 0}}]}"), FOUR_CPUS);
-        Analysis analysis = Analysis.of(scenario, PlanOptions.DEFAULT);
+        Analysis analysis = Analysis.of(scenario, WhatIf.NONE);
         assertThat(status(analysis)).isEqualTo(Status.SCALE_UP);
         assertThat(analysis.plan().launch()).isEqualTo(Map.of("g", 2));
-        assertThat(Planner.autoscale(scenario, PlanOptions.DEFAULT).launch()).isEqualTo(Map.of("g", 2));
+        assertThat(Planner.autoscale(scenario, WhatIf.NONE).launch()).isEqualTo(Map.of("g", 2));
         assertThat(Scenarios.analyse(YamlText.document(ScenarioWriter.toMap(scenario)))
                         .plan()
                         .launch())
                 .isEqualTo(Map.of("g", 2));
-        assertThat(status(Analysis.of(scenario, new PlanOptions(true, List.of(), Set.of("g"), () -> false))))
+        assertThat(status(Analysis.of(scenario, WhatIf.NONE.outOfStock(Stream.of("g")))))
                 .isEqualTo(Status.WAITING);
     }
 

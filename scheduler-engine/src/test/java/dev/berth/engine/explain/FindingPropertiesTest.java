@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.Fixer;
-import dev.berth.engine.format.FileResolver;
+import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.source.SourceText;
 import java.util.List;

@@ -5,16 +5,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
+import dev.berth.engine.explain.room.Headroom;
+import dev.berth.engine.explain.room.ServeMaximum;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
-import dev.berth.engine.plan.PlanOptions;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.workload.Scenario;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -101,8 +105,7 @@ class RulesTest {
         Scenario scenario = Scenarios.read(
                 LIVE.replace("available: {CPU: 0}", "available: {CPU: 3}"),
                 "workloads: [{name: w, kind: actor, num_cpus: 1}]");
-        assertThat(Headroom.of(
-                        scenario, PlanOptions.DEFAULT, scenario.workload("w").orElseThrow()))
+        assertThat(Headroom.of(scenario, WhatIf.NONE, scenario.workload("w").orElseThrow()))
                 .contains(new Headroom(2, 10, 10_000));
     }
 
@@ -170,16 +173,16 @@ class RulesTest {
     void takingNodesAwayPlacesTheirWorkAgain() {
         Scenario scenario = Scenarios.read(LIVE);
         Plan after = Planner.plan(
-                scenario, new PlanOptions(true, List.of(Selector.of("zone", "a")), Set.of("a"), () -> false));
-        assertThat(PlanDiff.between(Planner.plan(scenario, PlanOptions.DEFAULT), after)
-                        .describe())
+                scenario,
+                WhatIf.NONE.withoutNodes(Stream.of(Selector.of("zone", "a"))).outOfStock(Stream.of("a")));
+        assertThat(PlanDiff.between(Planner.plan(scenario, WhatIf.NONE), after).describe())
                 .containsExactly(
                         "1 node taken away: n", "api moves: 1 of 1 move to b-0-0", "b launches 1 host, against 0");
     }
 
     @Test
     void aCancelledPlanStops() {
-        assertThatThrownBy(() -> Analysis.of(Scenarios.read(LIVE), PlanOptions.DEFAULT.cancelledBy(() -> true)))
+        assertThatThrownBy(() -> Analysis.of(Scenarios.read(LIVE), WhatIf.NONE.cancelledBy(() -> true)))
                 .isInstanceOf(CancellationException.class);
     }
 

@@ -3,12 +3,15 @@ package dev.berth.engine.format;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
+import dev.berth.engine.format.kind.Arguments;
+import dev.berth.engine.format.kind.Snippet;
+import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Scenario;
 import org.junit.jupiter.api.Test;
 
 class SnippetTest {
     private static String write(Snippet form, String workload) {
-        return form.write(Scenarios.read("workloads: [" + workload + "]").workloads());
+        return form.write(Scenarios.read("workloads: [" + workload + "]").workloads(), RayRules.RECORDED);
     }
 
     @Test

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.format.ScenarioWriter;
+import dev.berth.engine.format.scenario.ScenarioWriter;
+import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.YamlText;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Strategy;
 import java.util.List;
@@ -18,7 +18,7 @@ import net.jqwik.api.Property;
 
 class PlanPropertiesTest {
     private static Plan plan(long seed, int ties) {
-        return Planner.plan(Scenarios.read(Scenarios.any(seed)), PlanOptions.DEFAULT, ties);
+        return Planner.plan(Scenarios.read(Scenarios.any(seed)), WhatIf.NONE, ties);
     }
 
     @Property(seed = "1", tries = 500)
@@ -95,7 +95,7 @@ class PlanPropertiesTest {
         Plan first = plan(seed, 0);
         Plan again = Planner.plan(
                 Scenarios.read(YamlText.document(ScenarioWriter.toMap(Scenarios.read(Scenarios.any(seed))))),
-                PlanOptions.DEFAULT);
+                WhatIf.NONE);
         assertThat(PlanDiff.between(first, again).describe()).isEmpty();
     }
 }

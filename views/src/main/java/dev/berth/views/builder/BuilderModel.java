@@ -1,19 +1,21 @@
 package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.format.Fields;
-import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.format.WorkloadReader;
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.scenario.Schema;
+import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.format.tree.Edits;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.Morph;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.source.Documents;
-import dev.berth.engine.source.Edits;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Morph;
+import dev.berth.engine.source.Origin;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
-import dev.berth.engine.source.Value;
-import dev.berth.engine.source.YamlText;
+import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
@@ -76,7 +78,7 @@ final class BuilderModel {
     }
 
     private Optional<Form> load(Workload workload) {
-        Value origin = workload.origin();
+        Origin origin = workload.origin();
         Location at = origin.location();
         Optional<Document> document = bench.workspace
                 .find(at.file())
@@ -84,14 +86,15 @@ final class BuilderModel {
                         && bench.planning.current().orElseThrow().sources().stream()
                                 .anyMatch(source -> source.name().equals(found.id())
                                         && source.text().equals(found.text().get())));
-        Value list = origin.parent();
+        Origin list = origin.parent();
         if (document.isEmpty()
+                || !(origin instanceof Value item)
                 || list == null
                 || !List.of("workloads", "deployments").contains(list.key())) {
             return Optional.empty();
         }
         anchor = new Anchor(document.get(), at.start(), document.get().text().get(), workload.name());
-        return Optional.of(FormMapping.read(workload.spec().kind(), FormMapping.map(Morph.plain(origin))));
+        return Optional.of(FormMapping.read(Kinds.named(workload.spec().kind()), FormMapping.map(Morph.plain(item))));
     }
 
     /** Writes the form into the text, if Ray would accept it. */
@@ -107,8 +110,10 @@ final class BuilderModel {
             Map<String, Object> wanted = FormMapping.write(current);
             boolean inScenario = wanted.containsKey("kind");
             if (inScenario) {
-                WorkloadReader.read(Documents.parse(new SourceText("", YamlText.inline(wanted, true)))
-                        .get(0));
+                Kinds.read(
+                        Documents.parse(new SourceText("", YamlText.inline(wanted, true)))
+                                .get(0),
+                        RayRules.RECORDED);
             }
             String name = inScenario || place.name.equals(current.base.get("name"))
                     ? String.valueOf(wanted.get("name"))
@@ -220,7 +225,7 @@ final class BuilderModel {
         bench.workspace.create(
                 "workloads.yaml",
                 YamlText.document(new Fields()
-                        .put("version", ScenarioReader.VERSION)
+                        .put("version", Schema.VERSION)
                         .put("workloads", List.of(workload))
                         .map()));
         bench.selection.pickWorkload(name);

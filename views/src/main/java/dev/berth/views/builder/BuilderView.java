@@ -1,13 +1,14 @@
 package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.Severity;
-import dev.berth.engine.format.Snippet;
-import dev.berth.engine.format.WorkloadReader;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.kind.Snippet;
 import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.Generation;
-import dev.berth.engine.workload.Strategy;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
@@ -15,10 +16,8 @@ import dev.berth.views.widget.PickField;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -37,27 +36,6 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The form of the picked workload. Every change is written into its text at once. */
 public final class BuilderView extends BorderPane {
-    private static final Map<String, String> TITLES = Map.of(
-            "name",
-            "Name",
-            "count",
-            "Count",
-            "strategy",
-            "Strategy",
-            "placement_strategy",
-            "Strategy",
-            "num_replicas",
-            "Replicas",
-            "num_workers",
-            "Workers",
-            "accelerator_version",
-            "Version",
-            "topology",
-            "Topology",
-            "num_slices",
-            "Slices",
-            "entrypoint",
-            "Command");
 
     private final Workbench bench;
     private final BuilderModel model;
@@ -111,7 +89,9 @@ public final class BuilderView extends BorderPane {
                 .filter(form::suits)
                 .toList();
         if (!workloads.isEmpty()) {
-            Ui.copy(form.write(workloads));
+            Ui.copy(form.write(
+                    workloads,
+                    bench.planning.current().orElseThrow().plan().scenario().rules()));
         }
         bench.notice.set(
                 workloads.isEmpty()
@@ -161,8 +141,7 @@ public final class BuilderView extends BorderPane {
         if (form.base.containsKey("kind")) {
             page.getChildren().add(field("Kind", kinds(form)));
         }
-        form.scalarKeys()
-                .forEach(key -> page.getChildren().add(field(TITLES.getOrDefault(key, key), scalar(form, key))));
+        form.scalarKeys().forEach(key -> page.getChildren().add(field(key.title(), scalar(form, key))));
         form.parts.forEach(part -> drawPart(form, part));
         if (form.hasBundles()) {
             page.getChildren().add(reshaping("Add other bundles", () -> {
@@ -190,10 +169,10 @@ public final class BuilderView extends BorderPane {
         MenuButton menu = Ui.id(
                 "builder-kind",
                 Ui.menu(
-                        form.kind,
-                        () -> WorkloadReader.keysByKind().keySet().stream()
+                        form.kind.id(),
+                        () -> Kinds.IDS.stream()
                                 .map(kind -> Ui.item(kind, () -> {
-                                    if (!kind.equals(form.kind)) {
+                                    if (!kind.equals(form.kind.id())) {
                                         reshape(() -> form.become(kind));
                                     }
                                 }))
@@ -202,25 +181,19 @@ public final class BuilderView extends BorderPane {
         return menu;
     }
 
-    private Node scalar(Form form, String key) {
-        String text = form.scalars.getOrDefault(key, "");
-        Supplier<Collection<String>> picks = () -> switch (key) {
-            case "strategy", "placement_strategy" ->
-                Arrays.stream(Strategy.values()).map(Strategy::name).toList();
-            case "accelerator_version" -> Generation.versions();
-            case "topology" ->
-                Generation.ofVersion(form.scalars.getOrDefault("accelerator_version", ""))
+    private Node scalar(Form form, Key key) {
+        String text = form.scalars.getOrDefault(key.name(), "");
+        Supplier<List<String>> topologies =
+                () -> Generation.ofVersion(form.scalars.getOrDefault("accelerator_version", ""))
                         .map(Generation::topologies)
                         .orElse(List.of());
-            default -> List.of("1", "2", "4", "8", "16", "32");
-        };
-        TextField field = Ui.id(
-                "builder-" + key,
-                key.equals("name") || key.equals("entrypoint")
-                        ? new TextField(text)
-                        : new PickField(
-                                key.endsWith("strategy") ? "PACK" : "1", text, () -> PickField.of(picks.get())));
-        return committing(field, typed -> form.scalars.put(key, typed));
+        Supplier<List<String>> picks = () -> key.field() == Field.TOPOLOGY
+                ? topologies.get()
+                : key.field() == Field.COUNT ? List.of("1", "2", "4", "8", "16", "32") : key.choices();
+        TextField field = key.schema().equals(Key.TEXT) && key.choices().isEmpty()
+                ? new TextField(text)
+                : new PickField(key.field() == Field.STRATEGY ? "PACK" : "1", text, () -> PickField.of(picks.get()));
+        return committing(Ui.id("builder-" + key.name(), field), typed -> form.scalars.put(key.name(), typed));
     }
 
     private void drawPart(Form form, Form.Part part) {

@@ -2,8 +2,8 @@ package dev.berth.views.builder;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.explain.Catalog;
-import dev.berth.engine.explain.SelectorMatch;
+import dev.berth.engine.explain.evidence.Catalog;
+import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Words;
 import dev.berth.views.builder.Form.ClauseRow;

@@ -3,7 +3,12 @@ package dev.berth.views.builder;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.Kind;
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.label.Clause;
+import dev.berth.engine.source.Field;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Quantity;
@@ -13,7 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** One workload as the rows of a form. Keys that the form has no field for pass through untouched. */
 final class Form {
@@ -64,7 +70,7 @@ final class Form {
         }
     }
 
-    String kind;
+    Kind<?> kind;
     /** Name, count, strategy and the like, by their keys. */
     final Map<String, String> scalars = new LinkedHashMap<>();
 
@@ -72,7 +78,7 @@ final class Form {
     final List<List<ClauseRow>> fallbacks = new ArrayList<>();
     Map<String, Object> base;
 
-    Form(String kind, Map<String, Object> base) {
+    Form(Kind<?> kind, Map<String, Object> base) {
         this.kind = kind;
         this.base = base;
     }
@@ -96,57 +102,58 @@ final class Form {
         return text.matches("\\d{1,15}(\\.\\d{1,6})?") ? Quantity.plain(Double.parseDouble(text)) : text;
     }
 
-    /** A Serve deployment has bundles only if its text gives it some. */
+    boolean has(Field field) {
+        return kind.paths().containsKey(field);
+    }
+
+    /** The workload's value for a field; null if it has none. */
+    @Nullable
+    Object get(Field field) {
+        Object at = has(field) ? base : null;
+        for (String key : kind.paths().getOrDefault(field, List.of())) {
+            at = at instanceof Map<?, ?> map ? map.get(key) : null;
+        }
+        return at;
+    }
+
+    /** A kind that can do without bundles has them only if its text gives some, or a selector for each unit. */
     boolean hasBundles() {
-        return kind.equals("placement_group")
-                || kind.equals("request_resources")
-                || base.containsKey("placement_group_bundles")
-                || base.get("label_selector") instanceof List;
+        return !has(Field.RESOURCES) || get(Field.BUNDLES) != null || get(Field.LABEL_SELECTOR) instanceof List;
     }
 
     boolean hasSelector() {
-        return !kind.equals("tpu_slice");
+        return has(Field.LABEL_SELECTOR) || has(Field.BUNDLE_LABEL_SELECTOR);
     }
 
     boolean hasFallbacks() {
-        return !hasBundles() && List.of("task", "actor", "serve_deployment").contains(kind);
+        return !hasBundles() && has(Field.FALLBACK_STRATEGY);
     }
 
-    List<String> scalarKeys() {
-        return switch (kind) {
-            case "task", "actor" -> List.of("name", "count");
-            case "placement_group" -> List.of("name", "strategy");
-            case "serve_deployment" ->
-                base.containsKey("autoscaling_config") ? List.of("name") : List.of("name", "num_replicas");
-            case "train" -> List.of("name", "num_workers", "placement_strategy");
-            case "tpu_slice" -> List.of("name", "accelerator_version", "topology", "num_slices");
-            case "job" -> List.of("name", "entrypoint");
-            default -> List.of("name");
-        };
+    /** What autoscales has no count of its own. */
+    List<Key> scalarKeys() {
+        return kind.keys().stream()
+                .filter(key -> !key.title().isEmpty()
+                        && !(key.field() == Field.COUNT && base.containsKey("autoscaling_config")))
+                .toList();
     }
 
     /** Becomes another kind, with the name, the first part's needs and what else carries over. */
     void become(String other) {
-        String name = scalars.getOrDefault("name", "");
-        kind = other;
-        base = new LinkedHashMap<>(Map.of("name", name));
-        base.put("kind", other);
-        scalars.keySet().retainAll(Set.of("name"));
-        parts.subList(Math.min(1, parts.size()), parts.size()).clear();
-        if (parts.isEmpty()) {
-            parts.add(new Part());
+        kind = Kinds.named(other);
+        base = new Fields()
+                .put("name", scalars.getOrDefault("name", ""))
+                .put("kind", other)
+                .putAll(new TreeMap<>(kind.starter()))
+                .map();
+        Form fresh = FormMapping.read(kind, base);
+        scalars.clear();
+        scalars.putAll(fresh.scalars);
+        Part first = parts.isEmpty() ? new Part() : get(Field.RESOURCES) == null ? parts.get(0) : fresh.parts.get(0);
+        first.copies = 1;
+        if (first.resources.stream().allMatch(row -> row.name.isBlank() || row.amount.isBlank())) {
+            first.resources.add(new ResourceRow(Resources.CPU, "1"));
         }
-        parts.get(0).copies = 1;
-        if (parts.get(0).resources.stream().allMatch(row -> row.name.isBlank() || row.amount.isBlank())) {
-            parts.get(0).resources.add(new ResourceRow(Resources.CPU, "1"));
-        }
-        if (other.equals("tpu_slice")) {
-            scalars.putAll(Map.of("accelerator_version", "v6e", "topology", "4x4"));
-            parts.get(0).resources.clear();
-            parts.get(0).resources.add(new ResourceRow(Resources.TPU, "4"));
-        }
-        if (other.equals("job")) {
-            scalars.put("entrypoint", "python main.py");
-        }
+        parts.clear();
+        parts.add(first);
     }
 }

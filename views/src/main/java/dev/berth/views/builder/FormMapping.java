@@ -1,7 +1,12 @@
 package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.Kind;
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.label.Clause;
+import dev.berth.engine.source.Field;
 import dev.berth.views.builder.Form.ClauseRow;
 import dev.berth.views.builder.Form.Part;
 import java.util.ArrayList;
@@ -9,43 +14,44 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Between a form and the keys of its kind. A value goes back under the key that it came from. */
 final class FormMapping {
-    private static final Map<String, String> OWN_OPTIONS =
-            new TreeMap<>(Map.of(Resources.CPU, "num_cpus", Resources.GPU, "num_gpus", Resources.MEMORY, "memory"));
+    private static final Map<String, Field> OWN_OPTIONS = new TreeMap<>(
+            Map.of(Resources.CPU, Field.NUM_CPUS, Resources.GPU, Field.NUM_GPUS, Resources.MEMORY, Field.MEMORY));
 
     private FormMapping() {}
 
-    static Form read(String kind, Map<String, Object> workload) {
+    static Form read(Kind<?> kind, Map<String, Object> workload) {
         Form form = new Form(kind, workload);
-        form.scalarKeys().stream()
+        Key.names(form.scalarKeys()).stream()
                 .filter(key -> workload.get(key) != null)
                 .forEach(key -> form.scalars.put(key, String.valueOf(workload.get(key))));
-        Map<String, Object> options =
-                kind.equals("serve_deployment") ? map(workload.get("ray_actor_options")) : workload;
         if (form.hasBundles()) {
-            readBundles(form, workload);
+            readBundles(form);
             return form;
         }
-        Map<String, Object> amounts = new LinkedHashMap<>();
-        OWN_OPTIONS.forEach((name, key) ->
-                Optional.ofNullable(options.get(prefix(form) + key)).ifPresent(amount -> amounts.put(name, amount)));
-        amounts.putAll(map(options.get(resourcesKey(form))));
-        form.parts.add(part(amounts, options.get(prefix(form) + "label_selector")));
-        list(options.get("fallback_strategy"))
+        Fields amounts = new Fields();
+        OWN_OPTIONS.forEach((name, field) -> amounts.put(name, form.get(field)));
+        form.parts.add(part(amounts.putAll(map(form.get(Field.RESOURCES))).map(), form.get(Field.LABEL_SELECTOR)));
+        list(form.get(Field.FALLBACK_STRATEGY))
                 .forEach(fallback -> form.fallbacks.add(rows(map(fallback).get("label_selector"))));
         return form;
     }
 
-    private static void readBundles(Form form, Map<String, Object> workload) {
-        List<Object> selectors = list(workload.get(selectorsKey(form)));
-        List<Object> bundles = form.kind.equals("train")
-                ? Collections.nCopies(selectors.size(), map(workload.get("resources_per_worker")))
-                : list(workload.get(bundlesKey(form)));
+    /** A kind without bundles lists its units by their selectors. */
+    private static Field selectorsField(Form form) {
+        return form.has(Field.BUNDLES) ? Field.BUNDLE_LABEL_SELECTOR : Field.LABEL_SELECTOR;
+    }
+
+    private static void readBundles(Form form) {
+        List<Object> selectors = list(form.get(selectorsField(form)));
+        List<Object> bundles = form.has(Field.BUNDLES)
+                ? list(form.get(Field.BUNDLES))
+                : Collections.nCopies(selectors.size(), map(form.get(Field.RESOURCES)));
         List<Object> last = List.of();
         for (int at = 0; at < bundles.size(); at++) {
             List<Object> bundle = List.of(
@@ -61,110 +67,71 @@ final class FormMapping {
 
     static Map<String, Object> write(Form form) {
         Map<String, Object> workload = new LinkedHashMap<>(form.base);
-        for (String key : form.scalarKeys()) {
-            String typed = form.scalars.getOrDefault(key, "").strip();
+        for (Key key : form.scalarKeys()) {
+            String typed = form.scalars.getOrDefault(key.name(), "").strip();
             set(
                     workload,
-                    key,
-                    typed.isEmpty()
-                            ? null
-                            : key.equals("count") || key.startsWith("num_") ? Form.number(typed) : typed);
+                    List.of(key.name()),
+                    typed.isEmpty() ? null : key.field() == Field.COUNT ? Form.number(typed) : typed);
         }
+        BiConsumer<Field, @Nullable Object> put =
+                (field, value) -> set(workload, form.kind.paths().getOrDefault(field, List.of()), value);
         if (form.hasBundles()) {
-            writeBundles(form, workload);
-            return workload;
+            writeBundles(form, put);
+        } else {
+            writeUnit(form, put);
         }
-        boolean serves = form.kind.equals("serve_deployment");
-        Map<String, Object> options = serves ? map(workload.get("ray_actor_options")) : workload;
-        Map<String, Object> amounts = form.parts.get(0).amounts();
-        if (form.kind.equals("train")) {
-            writeSwitches(workload, amounts);
-        }
-        boolean usesOwn = serves
-                || form.kind.equals("job")
-                || (!options.containsKey("resources")
-                        && OWN_OPTIONS.values().stream().anyMatch(options::containsKey));
-        OWN_OPTIONS.forEach((name, key) -> {
-            if (usesOwn || options.containsKey(key)) {
-                set(options, prefix(form) + key, amounts.remove(name));
-            }
-        });
-        set(options, resourcesKey(form), amounts);
-        if (form.hasSelector()) {
-            set(options, prefix(form) + "label_selector", Form.selector(form.parts.get(0).clauses));
-        }
-        if (form.hasFallbacks()) {
-            set(
-                    options,
-                    "fallback_strategy",
-                    form.fallbacks.stream()
-                            .map(rows -> Map.of("label_selector", Form.selector(rows)))
-                            .toList());
-        }
-        if (serves) {
-            set(workload, "ray_actor_options", options);
-        }
+        form.kind.complete(form.base, workload);
         return workload;
     }
 
-    /** Train refuses GPUs or TPUs among a worker's resources without the switch. */
-    private static void writeSwitches(Map<String, Object> workload, Map<String, Object> amounts) {
-        Map<String, Object> before = map(workload.get("resources_per_worker"));
-        Map.of(Resources.GPU, "use_gpu", Resources.TPU, "use_tpu").forEach((name, key) -> {
-            if (amounts.containsKey(name) != before.containsKey(name)) {
-                set(workload, key, amounts.containsKey(name) ? true : null);
+    private static void writeUnit(Form form, BiConsumer<Field, @Nullable Object> put) {
+        Map<String, Object> amounts = form.parts.get(0).amounts();
+        // Only tasks and actors take CPU and GPU among their `resources`.
+        boolean usesOwn = !form.has(Field.SCHEDULING_STRATEGY)
+                || (form.get(Field.RESOURCES) == null
+                        && OWN_OPTIONS.values().stream().anyMatch(field -> form.get(field) != null));
+        OWN_OPTIONS.forEach((name, field) -> {
+            if (form.has(field) && (usesOwn || form.get(field) != null)) {
+                put.accept(field, amounts.remove(name));
             }
         });
+        put.accept(Field.RESOURCES, amounts);
+        put.accept(Field.LABEL_SELECTOR, Form.selector(form.parts.get(0).clauses));
+        put.accept(
+                Field.FALLBACK_STRATEGY,
+                form.fallbacks.stream()
+                        .map(rows -> Map.of("label_selector", Form.selector(rows)))
+                        .toList());
     }
 
-    private static void writeBundles(Form form, Map<String, Object> workload) {
+    private static void writeBundles(Form form, BiConsumer<Field, @Nullable Object> put) {
         List<Part> each = form.parts.stream()
                 .flatMap(part -> Collections.nCopies(part.copies, part).stream())
                 .toList();
         List<Map<String, Object>> selectors =
                 each.stream().map(part -> Form.selector(part.clauses)).toList();
-        if (form.kind.equals("train")) {
-            set(
-                    workload,
-                    "resources_per_worker",
-                    each.isEmpty() ? null : each.get(0).amounts());
-            set(workload, "num_workers", each.size());
-        } else {
-            set(workload, bundlesKey(form), each.stream().map(Part::amounts).toList());
+        put.accept(Field.BUNDLES, each.stream().map(Part::amounts).toList());
+        if (!form.has(Field.BUNDLES)) {
+            put.accept(Field.RESOURCES, each.isEmpty() ? null : each.get(0).amounts());
+            put.accept(Field.COUNT, each.size());
         }
-        boolean oneForAll = form.kind.equals("serve_deployment")
-                && selectors.stream().distinct().count() == 1;
-        set(
-                workload,
-                selectorsKey(form),
+        boolean oneForAll =
+                form.kind.equals(Kinds.SERVE) && selectors.stream().distinct().count() == 1;
+        put.accept(
+                selectorsField(form),
                 selectors.stream().allMatch(Map::isEmpty) ? null : oneForAll ? selectors.subList(0, 1) : selectors);
     }
 
-    private static String prefix(Form form) {
-        return form.kind.equals("job") ? "entrypoint_" : "";
-    }
-
-    private static String resourcesKey(Form form) {
-        return form.kind.equals("train")
-                ? "resources_per_worker"
-                : form.kind.equals("tpu_slice") ? "resources_per_bundle" : prefix(form) + "resources";
-    }
-
-    private static String bundlesKey(Form form) {
-        return form.kind.equals("serve_deployment") ? "placement_group_bundles" : "bundles";
-    }
-
-    private static String selectorsKey(Form form) {
-        return switch (form.kind) {
-            case "serve_deployment" -> "placement_group_bundle_label_selector";
-            case "request_resources" -> "bundle_label_selectors";
-            case "train" -> "label_selector";
-            default -> "bundle_label_selector";
-        };
-    }
-
     /** What is empty is left out, unless it was typed so: an empty {@code resources} means something. */
-    private static void set(Map<String, Object> owner, String key, @Nullable Object value) {
+    private static void set(Map<String, Object> owner, List<String> path, @Nullable Object given) {
+        if (path.isEmpty()) {
+            return;
+        }
+        String key = path.get(0);
+        Map<String, Object> inner = map(owner.get(key));
+        set(inner, path.subList(1, path.size()), given);
+        Object value = path.size() == 1 ? given : inner;
         if (value == null || (!value.equals(owner.get(key)) && (value.equals(Map.of()) || value.equals(List.of())))) {
             owner.remove(key);
         } else {

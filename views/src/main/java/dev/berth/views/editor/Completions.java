@@ -1,23 +1,19 @@
 package dev.berth.views.editor;
 
-import dev.berth.engine.cluster.KubeGroup;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.Rule;
-import dev.berth.engine.format.ClusterReader;
-import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.format.WorkloadReader;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.kuberay.KubeGroup;
+import dev.berth.engine.format.scenario.Schema;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.Generation;
-import dev.berth.engine.workload.Strategy;
 import dev.berth.views.model.Result;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,16 +23,6 @@ final class Completions {
     record Completion(String word, String detail, String insert) {}
 
     private static final int MOST = 60;
-    private static final Set<String> RESOURCE_KEYS = Set.of(
-            "resources",
-            "available",
-            "bundles",
-            "placement_group_bundles",
-            "resources_per_worker",
-            "resources_per_bundle",
-            "entrypoint_resources");
-    private static final List<String> ACTOR_KEYS = List.of(
-            "num_cpus", "num_gpus", "memory", "accelerator_type", "resources", "label_selector", "fallback_strategy");
 
     private Completions() {}
 
@@ -73,29 +59,25 @@ final class Completions {
         if (parent.equals("ignore")) {
             return words(Rule.ids());
         }
-        Collection<String> keys = RESOURCE_KEYS.contains(parent)
-                ? result == null
-                        ? List.of(Resources.CPU, Resources.GPU, Resources.TPU, Resources.MEMORY)
-                        : result.resourceNames()
+        Collection<String> resources = result == null
+                ? List.of(Resources.CPU, Resources.GPU, Resources.TPU, Resources.MEMORY)
+                : result.resourceNames();
+        Collection<String> keys = Schema.named(parent).anyMatch(Key::holdsResources)
+                ? resources
                 : switch (parent) {
-                    case "" -> ScenarioReader.KEYS;
-                    case "settings" -> ScenarioReader.SETTINGS;
-                    case "cluster" -> ClusterReader.KEYS;
-                    case "nodes" -> ClusterReader.NODE_KEYS;
                     case "workloads" ->
-                        WorkloadReader.keysByKind().getOrDefault(context.kind(), List.of("name", "kind"));
-                    case "deployments" ->
-                        WorkloadReader.keysByKind().getOrDefault("serve_deployment", List.of()).stream()
-                                .filter(key -> key.equals("name") || key.contains("_"))
-                                .toList();
-                    case "ray_actor_options" -> ACTOR_KEYS;
-                    case "fallback_strategy" -> List.of("label_selector", "bundles", "bundle_label_selector");
-                    case "autoscaling_config" -> List.of("min_replicas", "initial_replicas", "max_replicas");
+                        Kinds.IDS.contains(context.kind())
+                                ? Key.names(Kinds.named(context.kind()).keys())
+                                : List.of("name", "kind");
+                    case "deployments" -> Kinds.SERVE.configKeys();
                     case "workerGroupSpecs" -> KubeGroup.KEYS;
+                    case "node_types" -> List.<String>of();
                     default ->
-                        context.path().size() > 1 && context.path().get(1).equals("node_types")
-                                ? ClusterReader.TYPE_KEYS
-                                : List.<String>of();
+                        Schema.named(context.path().indexOf("node_types") == 1 ? "node_types" : parent)
+                                .flatMap(key -> key.parts().stream())
+                                .map(Key::name)
+                                .distinct()
+                                .toList();
                 };
         return keys.stream().map(key -> new Completion(key, "", key + ": "));
     }
@@ -114,22 +96,18 @@ final class Completions {
         }
         return words(
                 switch (key) {
-                    case "kind" ->
-                        context.parent().equals("workloads")
-                                ? WorkloadReader.keysByKind().keySet()
-                                : List.<String>of();
-                    case "strategy", "placement_strategy", "placement_group_strategy" ->
-                        Arrays.stream(Strategy.values()).map(Strategy::name).toList();
-                    case "scheduling_strategy" -> List.of("DEFAULT", "SPREAD");
-                    case "accelerator_version" -> Generation.versions();
-                    case "autoscaler" -> List.of("v2", "v1", "none");
+                    case "kind" -> context.parent().equals("workloads") ? Kinds.IDS : List.<String>of();
                     case "type" ->
                         result == null
                                 ? List.<String>of()
                                 : result.analysis().scenario().cluster().types().stream()
                                         .map(NodeType::name)
                                         .toList();
-                    default -> List.<String>of();
+                    default ->
+                        Schema.named(key)
+                                .flatMap(found -> found.choices().stream())
+                                .distinct()
+                                .toList();
                 });
     }
 

@@ -2,7 +2,7 @@ package dev.berth.views.editor;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.finding.Severity;
 import dev.berth.views.widget.Ui;
 import java.time.Duration;
 import java.util.Collection;

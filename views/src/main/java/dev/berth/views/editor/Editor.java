@@ -1,6 +1,6 @@
 package dev.berth.views.editor;
 
-import dev.berth.engine.explain.Finding;
+import dev.berth.engine.finding.Finding;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.model.Workspace;

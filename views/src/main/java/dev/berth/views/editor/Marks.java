@@ -1,7 +1,7 @@
 package dev.berth.views.editor;
 
-import dev.berth.engine.explain.Finding;
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.views.model.Planning;

@@ -1,6 +1,6 @@
 package dev.berth.views.groups;
 
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.finding.Severity;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Picture;

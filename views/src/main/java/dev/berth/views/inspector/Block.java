@@ -2,9 +2,9 @@ package dev.berth.views.inspector;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.explain.Explanation;
-import dev.berth.engine.explain.Finding;
-import dev.berth.engine.explain.SelectorMatch;
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.explain.evidence.SelectorMatch;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.Status;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.explain.Explanation;
-import dev.berth.engine.explain.Finding;
-import dev.berth.engine.explain.SelectorMatch;
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.explain.evidence.SelectorMatch;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Words;

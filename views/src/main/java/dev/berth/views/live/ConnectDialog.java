@@ -3,8 +3,8 @@ package dev.berth.views.live;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.source.InputException;
+import dev.berth.port.Connection;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.port.Connection;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
 import java.nio.file.InvalidPathException;

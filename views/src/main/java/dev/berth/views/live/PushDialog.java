@@ -3,13 +3,13 @@ package dev.berth.views.live;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.SourceText;
+import dev.berth.port.LiveCluster;
+import dev.berth.port.Proposal;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.port.LiveCluster;
-import dev.berth.views.port.Proposal;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.berth.views.live;
 
+import dev.berth.port.Failures;
+import dev.berth.port.Proposal;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.port.Failures;
-import dev.berth.views.port.Proposal;
 import java.time.Duration;
 import java.util.function.Supplier;
 import javafx.beans.property.ObjectProperty;

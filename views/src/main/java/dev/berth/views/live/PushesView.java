@@ -3,11 +3,11 @@ package dev.berth.views.live;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.source.InputException;
+import dev.berth.port.Clusters.PastPush;
+import dev.berth.port.Connection;
 import dev.berth.views.model.Dialogs;
 import dev.berth.views.model.Threads;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.port.Clusters.PastPush;
-import dev.berth.views.port.Connection;
 import dev.berth.views.widget.Column;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.HasTools;

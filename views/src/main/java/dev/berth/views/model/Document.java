@@ -1,7 +1,7 @@
 package dev.berth.views.model;
 
 import dev.berth.engine.source.SourceText;
-import dev.berth.views.port.Disk;
+import dev.berth.port.Disk;
 import java.nio.file.Path;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;

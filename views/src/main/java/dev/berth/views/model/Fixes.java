@@ -1,15 +1,14 @@
 package dev.berth.views.model;
 
-import dev.berth.engine.explain.Finding;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
-import dev.berth.views.port.TextDiff;
+import dev.berth.port.TextDiff;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 
 /** Proves and applies fixes in the open documents. */
 public record Fixes(Workspace workspace, Planning planning, Consumer<String> notice) {
@@ -17,21 +16,10 @@ public record Fixes(Workspace workspace, Planning planning, Consumer<String> not
     public record Offer(Fix fix, List<SourceText> before, List<String> diff) {}
 
     public void prove(Finding finding, Consumer<List<Offer>> answer) {
-        Set<String> editable = workspace.inputs().stream().map(Document::id).collect(Collectors.toSet());
-        // Added replicas are in no text, so a plan of the edited text would prove nothing about them.
-        boolean provable = planning.whatIf().get().more().isEmpty();
         planning.ask(
-                result -> !provable
-                        ? List.<Offer>of()
-                        : new Fixer(
-                                        result.sources(),
-                                        planning.resolver(),
-                                        editable::contains,
-                                        result.analysis(),
-                                        Fixer.THOROUGH)
-                                .prove(finding).stream()
-                                        .map(fix -> offer(fix, result.sources()))
-                                        .toList(),
+                result -> result.run().fixer(result.analysis(), Fixer.THOROUGH).prove(finding).stream()
+                        .map(fix -> offer(fix, result.sources()))
+                        .toList(),
                 answer);
     }
 
@@ -40,19 +28,16 @@ public record Fixes(Workspace workspace, Planning planning, Consumer<String> not
                 .filter(source ->
                         fix.edits().stream().anyMatch(edit -> edit.file().equals(source.name())))
                 .toList();
+        Function<SourceText, List<String>> diff = source -> TextDiff.unified(
+                source.name(),
+                source.text(),
+                TextEdit.apply(source, fix.edits()).text(),
+                2);
         return new Offer(
                 fix,
                 touched,
                 touched.stream()
-                        .flatMap(source ->
-                                TextDiff.unified(
-                                                source.name(),
-                                                source.text(),
-                                                TextEdit.apply(source, fix.edits())
-                                                        .text(),
-                                                2)
-                                        .stream()
-                                        .skip(1))
+                        .flatMap(source -> diff.apply(source).stream().skip(1))
                         .toList());
     }
 

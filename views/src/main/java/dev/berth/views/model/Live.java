@@ -2,11 +2,11 @@ package dev.berth.views.model;
 
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
-import dev.berth.views.port.Clusters;
-import dev.berth.views.port.Connection;
-import dev.berth.views.port.Failures;
-import dev.berth.views.port.LiveCluster;
-import dev.berth.views.port.Snapshot;
+import dev.berth.port.Clusters;
+import dev.berth.port.Connection;
+import dev.berth.port.Failures;
+import dev.berth.port.LiveCluster;
+import dev.berth.port.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,16 +1,13 @@
 package dev.berth.views.model;
 
-import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.format.FileResolver;
-import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.plan.PlanDiff;
-import dev.berth.engine.plan.PlanOptions;
-import dev.berth.engine.plan.Planner;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.workload.Scenario;
-import dev.berth.views.port.Snapshot;
+import dev.berth.port.Snapshot;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -131,18 +128,8 @@ public final class Planning {
         long started = System.nanoTime();
         List<SourceText> own =
                 files.stream().map(file -> new SourceText(file.name, file.text)).toList();
-        List<SourceText> sources = live == null ? own : live.with(own, resolver);
-        Scenario scenario = ScenarioReader.read(sources, resolver);
-        Analysis analysis = Analysis.of(
-                tried.applyTo(scenario), new PlanOptions(true, tried.without(), tried.unavailable(), cancelled));
-        return Result.of(
-                sources,
-                analysis,
-                tried.isEmpty()
-                        ? null
-                        : PlanDiff.between(
-                                Planner.plan(scenario, PlanOptions.DEFAULT.cancelledBy(cancelled)), analysis.plan()),
-                started);
+        DryRun run = DryRun.read(live == null ? new Inputs(own, resolver) : live.with(own, resolver));
+        return Result.of(run, run.analyse(tried.cancelledBy(cancelled)), started);
     }
 
     private void finish(AtomicBoolean cancelled, @Nullable Result planned, @Nullable InputException refused) {

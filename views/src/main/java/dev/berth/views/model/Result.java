@@ -1,12 +1,13 @@
 package dev.berth.views.model;
 
 import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.explain.Finding;
-import dev.berth.engine.explain.Headroom;
-import dev.berth.engine.explain.Rule;
-import dev.berth.engine.explain.SelectorMatch;
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.explain.evidence.SelectorMatch;
+import dev.berth.engine.explain.room.Headroom;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param split the workloads that land on more slices than they need
  */
 public record Result(
-        List<SourceText> sources,
+        DryRun run,
         Analysis analysis,
         List<NodeCard> cards,
         List<Slice> slices,
@@ -43,7 +44,7 @@ public record Result(
         Map<String, Severity> worst,
         Set<String> split,
         long millis) {
-    static Result of(List<SourceText> sources, Analysis analysis, @Nullable PlanDiff diff, long startedNanos) {
+    static Result of(DryRun run, Analysis analysis, long startedNanos) {
         Plan plan = analysis.plan();
         Map<String, Integer> order = new HashMap<>();
         plan.outcomes().forEach(outcome -> order.put(outcome.name(), order.size()));
@@ -59,17 +60,21 @@ public record Result(
                 .mapToObj(node -> NodeCard.of(plan, node))
                 .toList();
         return new Result(
-                sources,
+                run,
                 analysis,
                 cards,
                 Slice.among(plan.fleet().nodes()),
                 Headroom.slices(plan),
                 analysis.catalog().resourceNames(),
-                diff,
+                run.changes(plan).orElse(null),
                 order,
                 worst,
                 split,
                 (System.nanoTime() - startedNanos) / 1_000_000);
+    }
+
+    public List<SourceText> sources() {
+        return run.sources();
     }
 
     public Plan plan() {

@@ -2,10 +2,10 @@ package dev.berth.views.model;
 
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Words;
+import dev.berth.port.Disk;
+import dev.berth.port.Failures;
+import dev.berth.port.Store;
 import dev.berth.views.model.Dialogs.Answer;
-import dev.berth.views.port.Disk;
-import dev.berth.views.port.Failures;
-import dev.berth.views.port.Store;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

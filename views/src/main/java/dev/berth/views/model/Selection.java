@@ -1,7 +1,7 @@
 package dev.berth.views.model;
 
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.explain.Finding;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.label.Selector;
 import java.util.Arrays;
 import javafx.beans.property.IntegerProperty;

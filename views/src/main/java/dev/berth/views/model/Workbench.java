@@ -1,12 +1,13 @@
 package dev.berth.views.model;
 
-import dev.berth.engine.format.FileResolver;
+import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Words;
+import dev.berth.port.Failures;
+import dev.berth.port.Settings;
 import dev.berth.resources.Embedded;
-import dev.berth.views.port.Failures;
-import dev.berth.views.port.Settings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

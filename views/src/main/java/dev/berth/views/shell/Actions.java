@@ -2,16 +2,17 @@ package dev.berth.views.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.explain.Finding;
-import dev.berth.engine.format.Snippet;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.format.kind.Snippet;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.Location;
+import dev.berth.engine.tpu.RayRules;
 import dev.berth.resources.Embedded;
 import dev.berth.views.builder.BuilderView;
 import dev.berth.views.editor.Editor;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.live.PushDialog;
 import dev.berth.views.model.Document;
-import dev.berth.views.model.WhatIf;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.model.Workspace;
 import dev.berth.views.tables.Tables;
@@ -59,7 +60,9 @@ final class Actions {
                 "",
                 () -> overlays.ask(
                         "Berth",
-                        "Dry runs, explanations and safe pushes for Ray's label-aware scheduling. It answers as Ray 2.54 does. Every action and its keys are under Find Action; the same engine runs in CI as `berth plan`."));
+                        "Dry runs, explanations and safe pushes for Ray's label-aware scheduling. It answers as "
+                                + RayRules.RECORDED
+                                + " does. Every action and its keys are under Find Action; the same engine runs in CI as `berth plan`."));
     }
 
     private void file(Runnable quit) {

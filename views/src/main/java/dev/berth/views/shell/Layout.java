@@ -1,6 +1,6 @@
 package dev.berth.views.shell;
 
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.finding.Severity;
 import dev.berth.views.autoscaler.AutoscalerView;
 import dev.berth.views.builder.BuilderView;
 import dev.berth.views.editor.EditorTabs;

@@ -1,12 +1,12 @@
 package dev.berth.views.shell;
 
+import dev.berth.port.Settings;
 import dev.berth.resources.Embedded;
 import dev.berth.views.editor.Editor;
 import dev.berth.views.editor.EditorTabs;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Outside;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.port.Settings;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
 import java.io.File;

@@ -1,11 +1,12 @@
 package dev.berth.views.shell;
 
 import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.explain.Finding;
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Words;
+import dev.berth.engine.tpu.RayRules;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Ui;
@@ -37,7 +38,8 @@ final class StatusLine extends StatusBar {
         Stream.of(time, age).forEach(label -> label.setMinWidth(USE_PREF_SIZE));
         summary.setMaxWidth(760);
         getLeftItems().add(summary);
-        getRightItems().add(Ui.styled(Ui.row(cancel, time, age, Ui.label("Ray 2.54 rules", "muted")), "spaced"));
+        getRightItems()
+                .add(Ui.styled(Ui.row(cancel, time, age, Ui.label(RayRules.RECORDED + " rules", "muted")), "spaced"));
         bench.notice.addListener((property, before, after) -> noticed = Instant.now());
         bench.planning.busy().addListener((property, before, after) -> busySince = Instant.now());
         Ui.follow(this, this::showPlan, bench.planning.result(), bench.planning.refusal());

@@ -2,16 +2,16 @@ package dev.berth.views.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.explain.Severity;
-import dev.berth.engine.format.LabelReader;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
+import dev.berth.port.Connection;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.live.PushDialog;
-import dev.berth.views.model.WhatIf;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.port.Connection;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.PickField;
 import dev.berth.views.widget.Ui;
@@ -53,7 +53,10 @@ final class Toolbar extends HBox {
         selector.textProperty().addListener((property, before, text) -> tryOut(text));
         Button whatIf = Ui.button(
                 "What if is on", Feather.X, () -> bench.planning.whatIf().set(WhatIf.NONE), "chip");
-        Ui.follow(this, () -> Ui.show(whatIf, !bench.planning.whatIf().get().isEmpty()), bench.planning.whatIf());
+        Ui.follow(
+                this,
+                () -> Ui.show(whatIf, bench.planning.whatIf().get().baseline().isPresent()),
+                bench.planning.whatIf());
         getChildren()
                 .addAll(
                         connection,

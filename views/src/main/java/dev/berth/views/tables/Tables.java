@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.Finding;
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.source.InputException;

@@ -2,12 +2,12 @@ package dev.berth.views.tree;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Slice;
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
-import dev.berth.engine.source.Value;
+import dev.berth.engine.source.Origin;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Selection;
 import dev.berth.views.model.Workbench;
@@ -114,7 +114,7 @@ public final class ClusterTree extends TreeView<Branch> {
 
     private void reveal() {
         Object subject = getSelectionModel().getSelectedItem() instanceof Item item ? item.branch.subject() : null;
-        Value place = subject instanceof Outcome outcome
+        Origin place = subject instanceof Outcome outcome
                 ? outcome.workload().place()
                 : subject instanceof NodeCard card
                         ? card.node().origin()

@@ -1,23 +1,18 @@
 package dev.berth.views.whatif;
 
-import dev.berth.engine.explain.Catalog;
-import dev.berth.engine.format.LabelReader;
+import dev.berth.engine.explain.evidence.Catalog;
+import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Words;
-import dev.berth.views.model.WhatIf;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.PickField.Pick;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Adds to the what-if, and takes from it. */
@@ -68,12 +63,8 @@ record Experiments(Workbench bench) {
                                 parsed.names(Labels.NODE_ID) || parsed.names(Labels.SLICE_NAME)
                                         ? Stream.empty()
                                         : match.undeclaredTypes().stream())));
-        set(
-                Stream.concat(now().without().stream(), Stream.of(parsed))
-                        .distinct()
-                        .toList(),
-                Stream.concat(now().unavailable().stream(), types).collect(Collectors.toCollection(TreeSet::new)),
-                now().more());
+        set(now().withoutNodes(Stream.concat(now().without().stream(), Stream.of(parsed)))
+                .outOfStock(Stream.concat(now().unavailable().stream(), types)));
     }
 
     /** A bare name stands for the node type, slice or node that has it. */
@@ -87,50 +78,31 @@ record Experiments(Workbench bench) {
     }
 
     void outOfStock(String type) {
-        set(
-                now().without(),
-                Stream.concat(now().unavailable().stream(), Stream.of(type))
-                        .collect(Collectors.toCollection(TreeSet::new)),
-                now().more());
+        set(now().outOfStock(Stream.concat(now().unavailable().stream(), Stream.of(type))));
     }
 
     void grow(String workload, int by) {
-        Map<String, Integer> more = new TreeMap<>(now().more());
-        more.merge(workload, by, Integer::sum);
-        more.values().remove(0);
-        set(now().without(), now().unavailable(), more);
+        set(now().growing(workload, by));
     }
 
     List<Active> active() {
         WhatIf now = now();
-        return Stream.of(
-                        now.without().stream()
-                                .map(gone -> new Active(
-                                        "without " + gone,
-                                        () -> set(
-                                                now.without().stream()
-                                                        .filter(other -> !other.equals(gone))
-                                                        .toList(),
-                                                now.unavailable(),
-                                                now.more()))),
-                        now.unavailable().stream()
-                                .map(type -> new Active(
-                                        type + " out of stock",
-                                        () -> set(
-                                                now.without(),
-                                                now.unavailable().stream()
-                                                        .filter(other -> !other.equals(type))
-                                                        .collect(Collectors.toCollection(TreeSet::new)),
-                                                now.more()))),
-                        now.more().entrySet().stream()
-                                .map(more -> new Active(
-                                        more.getKey() + " +" + more.getValue(),
-                                        () -> grow(more.getKey(), -more.getValue()))))
-                .flatMap(each -> each)
-                .toList();
+        List<Active> active = new ArrayList<>();
+        for (Selector gone : now.without()) {
+            active.add(new Active(
+                    "without " + gone,
+                    () -> set(now.withoutNodes(now.without().stream().filter(other -> !other.equals(gone))))));
+        }
+        for (String type : now.unavailable()) {
+            active.add(new Active(
+                    type + " out of stock",
+                    () -> set(now.outOfStock(now.unavailable().stream().filter(other -> !other.equals(type))))));
+        }
+        now.more().forEach((workload, by) -> active.add(new Active(workload + " +" + by, () -> grow(workload, -by))));
+        return active;
     }
 
-    private void set(List<Selector> without, Set<String> unavailable, Map<String, Integer> more) {
-        bench.planning.whatIf().set(new WhatIf(without, unavailable, more));
+    private void set(WhatIf whatIf) {
+        bench.planning.whatIf().set(whatIf);
     }
 }

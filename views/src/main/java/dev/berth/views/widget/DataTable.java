@@ -3,8 +3,8 @@ package dev.berth.views.widget;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.engine.source.Words;
+import dev.berth.port.Disk;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.port.Disk;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.berth.views.widget;
 
-import dev.berth.engine.explain.Finding;
+import dev.berth.engine.finding.Finding;
 import dev.berth.views.model.Fixes;
 import dev.berth.views.model.Workbench;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.berth.views.widget;
 
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Location;
 import java.util.Arrays;

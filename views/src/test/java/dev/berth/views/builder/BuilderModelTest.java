@@ -2,7 +2,7 @@ package dev.berth.views.builder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.format.WorkloadReader;
+import dev.berth.engine.format.kind.Kinds;
 import dev.berth.engine.workload.Workload;
 import dev.berth.resources.Embedded;
 import dev.berth.views.Bench;
@@ -45,7 +45,7 @@ class BuilderModelTest {
 
     @Test
     void becomesEveryKindWithItsSelector() {
-        for (String kind : WorkloadReader.keysByKind().keySet()) {
+        for (String kind : Kinds.IDS) {
             Bench bench = Bench.of(
                     "workloads:\n  - name: w\n    kind: actor\n    count: 2\n    num_gpus: 1\n    label_selector: {zone: '!a'}\n");
             BuilderModel model = on(bench, "w");

@@ -2,9 +2,9 @@ package dev.berth.views.editor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.explain.Severity;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.source.Location;
-import dev.berth.engine.source.YamlText;
 import dev.berth.views.Bench;
 import dev.berth.views.model.Result;
 import java.util.Collections;

@@ -3,9 +3,9 @@ package dev.berth.views.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.label.Selector;
+import dev.berth.port.Disk;
 import dev.berth.resources.Embedded;
 import dev.berth.views.Bench;
-import dev.berth.views.port.Disk;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

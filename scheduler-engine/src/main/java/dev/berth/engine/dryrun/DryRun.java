@@ -1,0 +1,64 @@
+package dev.berth.engine.dryrun;
+
+import dev.berth.engine.autoscale.Decision;
+import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.explain.Findings;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.fix.Fixer;
+import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.plan.Planner;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.source.SourceText;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Inputs, read, and every question that can be asked of them. It is deterministic, and has no clock, thread, file or socket. */
+public record DryRun(Inputs inputs, List<SourceText> sources, Scenario scenario) {
+    /** Throws {@link InputException} for inputs that it refuses. */
+    public static DryRun read(Inputs inputs) {
+        return read(inputs, Optional::of);
+    }
+
+    /** Reads with each workload changed, or left out, before drafts take the place of running work. */
+    public static DryRun read(Inputs inputs, Function<Workload, Optional<Workload>> adjust) {
+        List<SourceText> sources = inputs.sources();
+        return new DryRun(inputs, sources, ScenarioReader.read(sources, inputs.resolver(), RayRules.RECORDED, adjust));
+    }
+
+    /** The placements and launches alone. */
+    public Plan plan(WhatIf whatIf) {
+        return Planner.plan(whatIf.grow(scenario), whatIf);
+    }
+
+    /** A plan with its findings and doubts. */
+    public Analysis analyse(WhatIf whatIf) {
+        return Analysis.of(scenario, whatIf);
+    }
+
+    /** What a plan's what-if changes; empty if it has none. */
+    public Optional<PlanDiff> changes(Plan plan) {
+        return plan.options().baseline().map(baseline -> PlanDiff.between(plan(baseline), plan));
+    }
+
+    /** The findings that need no placement. */
+    public List<Finding> check() {
+        return Findings.check(scenario);
+    }
+
+    public Decision autoscale() {
+        return Planner.autoscale(scenario, WhatIf.NONE);
+    }
+
+    public Fixer fixer(Analysis analysis, int effort) {
+        Set<String> editable = inputs.files().stream().map(SourceText::name).collect(Collectors.toSet());
+        return new Fixer(sources, inputs.resolver(), editable::contains, analysis, effort);
+    }
+}

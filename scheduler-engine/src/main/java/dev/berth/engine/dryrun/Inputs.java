@@ -1,0 +1,37 @@
+package dev.berth.engine.dryrun;
+
+import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.source.SourceText;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a dry run reads.
+ *
+ * @param live a live cluster's running nodes and work, which no fix changes
+ * @param manifest that cluster's RayCluster; a manifest among the files is a draft of it, and takes its place
+ */
+public record Inputs(
+        List<SourceText> files,
+        FileResolver resolver,
+        @Nullable SourceText live,
+        @Nullable SourceText manifest) {
+    public Inputs(List<SourceText> files, FileResolver resolver) {
+        this(files, resolver, null, null);
+    }
+
+    /** Whether the files say what may be launched, as a manifest does. */
+    public boolean declareNodeTypes() {
+        return ScenarioReader.declaresNodeTypes(files, resolver);
+    }
+
+    /** Every text that is read, in order. */
+    public List<SourceText> sources() {
+        boolean drafted = manifest != null && live != null && declareNodeTypes();
+        return Stream.of(Stream.ofNullable(live), Stream.ofNullable(drafted ? null : manifest), files.stream())
+                .flatMap(each -> each)
+                .toList();
+    }
+}

@@ -1,0 +1,137 @@
+package dev.berth.engine.explain.cause;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.explain.evidence.Catalog;
+import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.Unseen;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Finds why a workload does not run: the first rule that holds is the cause, and the later ones would be its consequences. */
+public final class Causes {
+    private Causes() {}
+
+    /** Why a workload does not run; or, if it does, why it will not scale up. */
+    public static List<Finding> of(Evidence evidence, Outcome outcome) {
+        Optional<Finding> replaced = RequestReplaced.find(
+                evidence.plan.scenario(), outcome.workload(), outcome.status().runs());
+        Stream<Finding> causes = outcome.status().runs()
+                ? UndeclaredLabel.find(evidence, outcome).stream()
+                : replaced.isPresent()
+                        ? Stream.empty()
+                        : find(evidence, outcome).stream().map(cause -> hedged(evidence.cluster, cause));
+        return Stream.concat(replaced.stream(), causes).toList();
+    }
+
+    /** The causes that need no placement. */
+    public static List<Finding> evident(Catalog catalog, Workload workload, Supplier<Optional<Unseen>> unseen) {
+        Cluster cluster = catalog.scenario().cluster();
+        List<Finding> findings = new ArrayList<>();
+        RequestReplaced.find(catalog.scenario(), workload, true).ifPresent(findings::add);
+        if (!cluster.isEmpty() && !isMisread(workload)) {
+            Optional<Finding> cause = TpuHostSize.find(catalog, workload).or(() -> obstacle(catalog, workload));
+            OutOfSight.find(
+                            cluster,
+                            workload,
+                            cause.flatMap(found -> unseen.get()).orElse(null))
+                    .or(() -> cause.map(found -> hedged(cluster, found)))
+                    .ifPresent(findings::add);
+        }
+        return findings;
+    }
+
+    /** Unknown is not impossible. */
+    private static Finding hedged(Cluster cluster, Finding cause) {
+        return cause.adding(
+                cluster.unknown().has(Unknowns.NODE_TYPES)
+                        ? "Scale-up is unknown: add the cluster's manifest to learn what could launch."
+                        : "");
+    }
+
+    private static List<Finding> find(Evidence evidence, Outcome outcome) {
+        Workload workload = outcome.workload();
+        Optional<Finding> outOfSight = OutOfSight.find(evidence.cluster, workload, outcome.unseen());
+        if (outOfSight.isPresent()) {
+            return List.of(outOfSight.get());
+        }
+        if (outcome.status() == Status.WAITING && !outcome.strandsActor()) {
+            Optional<Finding> exact = GpuFragments.find(outcome).or(() -> GreedyMiss.find(evidence, outcome));
+            return exact.map(List::of)
+                    .orElseGet(() -> Stream.concat(
+                                    Stream.of(Busy.find(evidence, outcome)), scaleUpBlocker(evidence, outcome).stream())
+                            .toList());
+        }
+        // These have an error of their own from a rule that applies to running work too.
+        if (outcome.strandsActor() || isMisread(workload)) {
+
+            return List.of();
+        }
+        return List.of(TpuHostSize.find(evidence.catalog, workload)
+                .or(() -> obstacle(evidence.catalog, workload))
+                .or(() -> GpuFragments.find(outcome))
+                .or(() -> GreedyMiss.find(evidence, outcome))
+                .or(() -> scaleUpBlocker(evidence, outcome))
+                .orElseGet(() -> NotEnoughNodes.find(evidence, outcome)));
+    }
+
+    private static boolean isMisread(Workload workload) {
+        return workload.isMistyped()
+                || (!workload.ignore().contains(Rule.SELECTOR_SPACE.id())
+                        && workload.clauses().stream().anyMatch(Clause::isMisread));
+    }
+
+    /** What keeps every choice of a workload from any node that exists or could. It needs no placement. */
+    private static Optional<Finding> obstacle(Catalog catalog, Workload workload) {
+        List<List<Bundle>> choices = workload.demand().needs();
+        if (workload.demand().units() == 0 && !(workload.demand() instanceof Demand.Floor)) {
+            return Optional.empty();
+        }
+        if (choices.stream().anyMatch(needs -> needs.stream().allMatch(catalog::anyHolds))) {
+            return Optional.empty();
+        }
+        Bundle need = choices.get(0).stream()
+                .filter(each -> !catalog.anyHolds(each))
+                .findFirst()
+                .orElseThrow();
+        if (!catalog.anyMatches(Selector.ANY)) {
+            return Optional.of(
+                    Rule.NOT_ENOUGH_NODES.error(
+                            workload.place(),
+                            Phrases.cannotRun(workload)
+                                    + "there is no node and no node type. Give a manifest, a snapshot or a `cluster` along with the workloads."));
+        }
+        return UndeclaredLabel.inNodeSelector(catalog, workload, need.selector())
+                .or(() -> NoMatch.find(catalog, workload, need.selector()))
+                .or(() -> ConflictingClauses.find(catalog, workload, need.selector()))
+                .or(() -> TooBig.find(catalog, workload, need))
+                .map(finding -> finding.adding(choices.size() == 1 ? "" : "No fallback finds a node either."));
+    }
+
+    private static Optional<Finding> scaleUpBlocker(Evidence evidence, Outcome outcome) {
+        if (!evidence.scales() || evidence.catalog.types().isEmpty()) {
+            return Optional.empty();
+        }
+        return UndeclaredLabel.find(evidence, outcome)
+                .or(() -> FallbackNoScaleUp.find(evidence, outcome))
+                .or(() -> {
+                    Map<String, Integer> wanted = evidence.wanted(outcome);
+                    return MaxWorkers.find(evidence, outcome, wanted)
+                            .or(() -> PartialReplica.find(evidence, outcome, wanted));
+                });
+    }
+}

@@ -1,0 +1,92 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.explain.evidence.Bounds;
+import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.evidence.Remedies;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Origin;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Only a fallback matches a node type, and the autoscaler never hears of fallbacks. */
+final class FallbackNoScaleUp {
+    private FallbackNoScaleUp() {}
+
+    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+        if (!evidence.scales() || evidence.plan.scenario().settings().autoscalerSeesFallbacks()) {
+            return Optional.empty();
+        }
+        List<List<Bundle>> choices = outcome.workload().demand().needs();
+        if (choices.get(0).stream().allMatch(need -> launchable(evidence, need).isPresent())) {
+            return Optional.empty();
+        }
+        return IntStream.range(1, choices.size())
+                .filter(at -> choices.get(at).stream()
+                        .allMatch(need -> launchable(evidence, need).isPresent()))
+                .boxed()
+                .findFirst()
+                .map(fallback -> {
+                    Bundle need = choices.get(fallback).get(0);
+                    NodeType type = launchable(evidence, need).orElseThrow();
+                    long hosts = UndeclaredLabel.hostsFor(evidence, outcome, type, need);
+                    Bounds bounds = new Bounds(type);
+                    Workload workload = outcome.workload();
+                    Origin at = need.selector().isEmpty()
+                            ? workload.place()
+                            : workload.placeOf(need.selector().clauses().get(0));
+                    return Rule.FALLBACK_NO_SCALE_UP
+                            .error(
+                                    at,
+                                    Phrases.stuck(outcome) + "no node type can launch for its first choice"
+                                            + Phrases.matching(
+                                                    choices.get(0).get(0).selector()) + ". Fallback " + fallback
+                                            + " matches " + code(type.name())
+                                            + ", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback. Widen the first selector, or keep nodes up with "
+                                            + code(bounds.minKey()) + ".")
+                            .curedBy(widen(workload, choices.get(0).get(0).selector(), need.selector()))
+                            .curedBy(bounds.raise(Field.MIN_WORKERS, hosts));
+                });
+    }
+
+    private static Optional<NodeType> launchable(Evidence evidence, Bundle need) {
+        return evidence.catalog.declared().feasible(need).stream()
+                .mapToObj(evidence.catalog.types()::get)
+                .filter(type -> type.maxWorkers() > 0 && evidence.mayLaunch(type))
+                .findFirst();
+    }
+
+    private static List<Remedy> widen(Workload workload, Selector primary, Selector fallback) {
+        List<Remedy> remedies = new ArrayList<>();
+        for (Clause first : primary.clauses()) {
+            fallback.clauses().stream()
+                    .filter(other -> other.key().equals(first.key())
+                            && !other.equals(first)
+                            && !other.negated()
+                            && !first.negated())
+                    .forEach(other -> {
+                        String text = Clause.write(
+                                false,
+                                Stream.concat(first.values().stream(), other.values().stream())
+                                        .distinct()
+                                        .toList());
+                        remedies.add(Remedies.rewrite(workload, first, text));
+                    });
+        }
+        return remedies;
+    }
+}

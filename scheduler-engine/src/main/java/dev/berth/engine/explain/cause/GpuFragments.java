@@ -1,0 +1,49 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.placement.Rejection;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The sum is free, and no single device has the share. */
+final class GpuFragments {
+    private GpuFragments() {}
+
+    static Optional<Finding> find(Outcome outcome) {
+        Rejection.Fragmented refusal =
+                (outcome.status() == Status.WAITING ? outcome.trace() : outcome.emptyTrace()).refusal();
+        if (refusal == null) {
+            return Optional.empty();
+        }
+        Workload workload = outcome.workload();
+        Finding finding = Rule.GPU_FRAGMENTS.error(
+                workload.origin().place(Field.BUNDLES),
+                Phrases.cannotRun(workload) + "the sum fits, so Ray picks " + code(refusal.node())
+                        + ", but a share must come from one device. By then that node " + refusal.describe()
+                        + ". Put larger shares first, or use shares of 1/n.");
+        if (!(workload.demand() instanceof Demand.Gangs gangs)) {
+            return Optional.of(finding);
+        }
+        List<Bundle> bundles = gangs.primary().bundles();
+        List<Integer> order = IntStream.range(0, bundles.size())
+                .boxed()
+                .sorted(Comparator.comparingDouble(
+                        at -> -bundles.get(at).resources().get(refusal.resource())))
+                .toList();
+        return Optional.of(
+                finding.curedBy("Put the larger shares first", new Change.Reorder(workload.origin(), order)));
+    }
+}

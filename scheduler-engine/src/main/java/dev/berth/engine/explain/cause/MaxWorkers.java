@@ -1,0 +1,69 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.explain.evidence.Bounds;
+import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Origin;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Demand;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A limit that stops the scale-up. */
+final class MaxWorkers {
+    private MaxWorkers() {}
+
+    static Optional<Finding> find(Evidence evidence, Outcome outcome, Map<String, Integer> wanted) {
+        List<String> limits = new ArrayList<>();
+        List<Remedy> raises = new ArrayList<>();
+        Origin at = null;
+        long workers = evidence.fleet().workers();
+        for (NodeType type : evidence.catalog.types()) {
+            int more = wanted.getOrDefault(type.name(), 0);
+            long hosts = (long) evidence.fleet().aliveOfType(type.name())
+                    - (evidence.fleet().isHeadType(type.name()) ? 1 : 0)
+                    + more;
+            // What one launch brings is one worker to the cluster's limit.
+            workers += more - (hosts - hosts / type.hostsPerLaunch());
+            if (more > 0 && hosts > type.maxWorkers()) {
+                Bounds bounds = new Bounds(type);
+                limits.add(code(bounds.maxKey()) + " of " + code(type.name()) + " is "
+                        + bounds.figure(type.maxWorkers()) + ", where " + bounds.figure(hosts) + " would do");
+                raises.add(bounds.raise(Field.MAX_WORKERS, hosts));
+                at = at == null ? type.origin().place(Field.MAX_WORKERS) : at;
+            }
+        }
+        Long limit = evidence.cluster.maxWorkers();
+        Origin origin = evidence.cluster.written().scaling();
+        if (!wanted.isEmpty() && limit != null && origin != null && workers > limit) {
+            limits.add("the cluster's `max_workers` is " + limit + ", where " + workers + " would do");
+            raises.add(new Remedy(
+                    "Set the cluster's max_workers to " + workers, new Change.Put(origin, Field.MAX_WORKERS, workers)));
+            at = at == null ? origin.place(Field.MAX_WORKERS) : at;
+        }
+        if (at == null) {
+            return Optional.empty();
+        }
+        int hosts = wanted.values().stream().mapToInt(count -> count).sum();
+        String whole = outcome.workload().demand() instanceof Demand.Floor
+                ? " Ray meets a request whole or not at all, so the rest of it is blocked too."
+                : "";
+        return Optional.of(Rule.MAX_WORKERS
+                .error(
+                        at,
+                        Phrases.stuck(outcome) + "it needs " + Words.count(hosts, "more host") + ", and "
+                                + Words.list(limits, 3) + "." + whole + " Raise the limit.")
+                .curedBy(Remedy.all(raises)));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
+import dev.berth.engine.explain.evidence.Catalog;
+import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.evidence.Remedies;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Spelling;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A clause that nothing passes. */
+final class NoMatch {
+    private static final int MOST_VALUES = 6;
+
+    private NoMatch() {}
+
+    static Optional<Finding> find(Catalog catalog, Workload workload, Selector selector) {
+        List<Clause> dead = selector.clauses().stream()
+                .filter(clause -> !catalog.anyMatches(List.of(clause)))
+                .toList();
+        if (dead.isEmpty()) {
+            return Optional.empty();
+        }
+        Clause first = dead.get(0);
+        String others =
+                dead.size() == 1 ? "" : " Nothing matches " + codes(dead.subList(1, dead.size()), 3) + " either.";
+        Finding finding = Rule.NO_MATCH.error(
+                workload.placeOf(first),
+                Phrases.cannotRun(workload) + "no node or node type matches " + code(first) + ". "
+                        + whatExists(catalog, first) + others);
+        List<Remedy> respellings = dead.stream()
+                .flatMap(clause -> respell(catalog, workload, clause).stream())
+                .toList();
+        if (respellings.size() < dead.size()) {
+            return Optional.of(finding.adding(
+                    catalog.values(first.key()).isEmpty()
+                            ? "Label the nodes, or drop the clause."
+                            : "Select a value that exists."));
+        }
+        Remedy all = Remedy.all(respellings);
+        return Optional.of(finding.adding(all.title().replaceAll("(Select |key to )([^;]+)", "$1`$2`") + ".")
+                .curedBy(all));
+    }
+
+    private static String whatExists(Catalog catalog, Clause clause) {
+        Map<String, Integer> values = catalog.values(clause.key());
+        if (values.isEmpty()) {
+            return "Nothing has the key " + code(clause.key()) + "; the keys are " + codes(catalog.keys(), MOST_VALUES)
+                    + ".";
+        }
+        List<String> counted = values.entrySet().stream()
+                .map(entry -> code(entry.getKey()) + " ("
+                        + (entry.getValue() == 0 ? "can launch" : Words.count(entry.getValue(), "node")) + ")")
+                .toList();
+        return (values.size() == 1
+                        ? "The only value of " + code(clause.key()) + " is "
+                        : "The values of " + code(clause.key()) + " are ")
+                + Words.list(counted, MOST_VALUES) + ".";
+    }
+
+    private static Optional<Remedy> respell(Catalog catalog, Workload workload, Clause clause) {
+        Set<String> values = catalog.values(clause.key()).keySet();
+        if (values.isEmpty()) {
+            List<String> holders = catalog.keys().stream()
+                    .filter(key -> catalog.anyMatches(Selector.of(key, clause.text())))
+                    .toList();
+            return Spelling.nearest(clause.key(), holders).map(key -> Remedies.rename(workload, clause, key));
+        }
+        if (clause.negated()) {
+            return Optional.empty();
+        }
+        // A TPU does not stand in for a GPU, or a GPU for a TPU.
+        List<String> alike = values.stream()
+                .filter(value -> !clause.key().equals(Labels.ACCELERATOR_TYPE)
+                        || namesTpu(value) == namesTpu(clause.values().get(0)))
+                .toList();
+        List<String> near = clause.values().stream()
+                .flatMap(value -> Spelling.nearest(value, alike).stream())
+                .distinct()
+                .toList();
+        String text = Clause.write(false, near.isEmpty() && values.size() == 1 ? alike : near);
+        return text.isEmpty() ? Optional.empty() : Optional.of(Remedies.rewrite(workload, clause, text));
+    }
+
+    private static boolean namesTpu(String acceleratorType) {
+        return acceleratorType.matches("(?i)tpu.*|v\\d[ep]?");
+    }
+}

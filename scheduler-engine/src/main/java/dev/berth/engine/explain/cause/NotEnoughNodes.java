@@ -1,0 +1,126 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.source.Words.codes;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.explain.evidence.Bounds;
+import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.Workload;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+
+/** The cause that remains: the matching nodes are too few, and nothing adds one. */
+final class NotEnoughNodes {
+    private NotEnoughNodes() {}
+
+    static Finding find(Evidence evidence, Outcome outcome) {
+        Workload workload = outcome.workload();
+        List<Bundle> needs =
+                evidence.viableChoice(workload).orElse(workload.demand().needs().get(0));
+        Bundle stuck = outcome.emptyTrace().stuck();
+        Bundle bundle = stuck != null && (needs.contains(stuck) || workload.demand() instanceof Demand.Slices)
+                ? stuck
+                : needs.stream()
+                        .min(Comparator.comparingInt(
+                                need -> evidence.fleet().feasible(need).cardinality()))
+                        .orElseThrow();
+        Finding finding = Rule.NOT_ENOUGH_NODES
+                .error(
+                        workload.place(),
+                        Phrases.cannotRun(workload) + shortfall(evidence.fleet(), workload, bundle) + ". "
+                                + whyNoMore(evidence, bundle))
+                .adding(GreedyMiss.unsearched(evidence, outcome));
+        boolean fixedSize = evidence.cluster.scaling() == Cluster.Scaling.NONE;
+        return evidence.catalog.started().feasible(bundle).stream()
+                .mapToObj(node ->
+                        evidence.catalog.typeOf(evidence.catalog.started().node(node)))
+                .filter(type -> fixedSize && type.manager() == NodeType.Manager.KUBERAY)
+                .findFirst()
+                .map(type -> finding.curedBy(new Bounds(type)
+                        .raise(Field.REPLICAS, UndeclaredLabel.hostsFor(evidence, outcome, type, bundle))))
+                .orElse(finding);
+    }
+
+    private static String shortfall(Fleet fleet, Workload workload, Bundle bundle) {
+        BitSet nodes = fleet.feasible(bundle);
+        String matching = Phrases.matching(bundle.selector());
+        if (workload.demand() instanceof Demand.Slices slices) {
+            return bundle.equals(slices.head())
+                    ? "it needs " + Words.count(slices.slices(), "slice") + " of " + slices.shape()
+                            + ", and the cluster has " + nodes.cardinality()
+                    : "a " + slices.shape() + " slice takes " + slices.bundlesPerSlice() + " bundles of "
+                            + bundle.resources() + ", and the slice that Ray claims" + matching + " has "
+                            + Words.count(nodes.cardinality(), "host") + " for them";
+        }
+        if (workload.demand() instanceof Demand.Gangs gangs
+                && gangs.primary().strategy() == Strategy.STRICT_SPREAD
+                && gangs.copies() == 1) {
+            return "STRICT_SPREAD needs "
+                    + Words.count(gangs.primary().bundles().size(), "separate node") + ", and the cluster has "
+                    + nodes.cardinality() + matching + " with " + bundle.resources();
+        }
+        long units = workload.demand() instanceof Demand.Floor floor
+                ? floor.counts().values().stream().mapToLong(count -> count).sum()
+                : workload.demand().units();
+        String need = "it needs room for " + Words.count(units, workload.spec().unit()) + " at once";
+        if (nodes.isEmpty()) {
+            return need + ", and no running node" + matching + " has " + bundle.resources();
+        }
+        long room = nodes.stream()
+                .mapToLong(node ->
+                        fleet.capacity(node).emptied().timesFitting(fleet.amounts(bundle.resources()), Limits.UNITS))
+                .sum();
+        boolean capped = workload.spec() instanceof ServeDeployment deployment && deployment.maxPerNode() != null;
+        return need + ". Even when empty, the "
+                + (nodes.cardinality() == 1
+                        ? "one node" + matching + " holds "
+                        : nodes.cardinality() + " nodes" + matching + " hold ")
+                + room + ", at " + bundle.resources() + " each" + (capped ? " under `max_replicas_per_node`" : "");
+    }
+
+    private static String whyNoMore(Evidence evidence, Bundle bundle) {
+        if (evidence.cluster.unknown().has(Unknowns.NODE_TYPES)) {
+            return "Ask for fewer, or add nodes.";
+        }
+        List<String> types = evidence
+                .catalog
+                .declared()
+                .nodes(evidence.catalog.declared().feasible(bundle))
+                .stream()
+                .map(RayNode::id)
+                .toList();
+        if (!evidence.scales() && !evidence.catalog.types().isEmpty()) {
+            return "Autoscaling is off, so none is added: ask for fewer, or start more nodes.";
+        }
+        if (types.isEmpty()) {
+            return "No node type can add one: ask for fewer, or add nodes.";
+        }
+        if (evidence.plan.options().unavailable().containsAll(types)) {
+            return "Only " + codes(types, 3)
+                    + " could add one, and that is out of stock. Widen the selector, or add a fallback.";
+        }
+        if (evidence.catalog.types().stream()
+                .filter(type -> types.contains(type.name()))
+                .allMatch(type -> evidence.fleet().aliveOfType(type.name()) >= type.maxWorkers())) {
+            return "No more of " + codes(types, 3) + " may launch: ask for fewer, or raise the maximum.";
+        }
+        return "The autoscaler counts sums and declared labels, and adds no node that helps. Raise the minimum of "
+                + codes(types, 3) + ".";
+    }
+}

@@ -1,0 +1,43 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.source.Words.code;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.setup.Suspended;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.plan.Unseen;
+import dev.berth.engine.workload.Workload;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What makes every other cause moot, or unknowable. */
+final class OutOfSight {
+    private OutOfSight() {}
+
+    static Optional<Finding> find(Cluster cluster, Workload workload, @Nullable Unseen unseen) {
+        if (cluster.isSuspended()) {
+            return Optional.of(Suspended.finding(cluster, Severity.ERROR, Phrases.cannotRun(workload)));
+        }
+        if (unseen == null) {
+            return Optional.empty();
+        }
+        String start = "Berth cannot tell whether " + code(workload.name()) + " runs: ";
+        RayNode node = unseen.node();
+        return Optional.of(
+                node == null
+                        ? Rule.INCOMPLETE_SNAPSHOT.error(
+                                workload.place(),
+                                start
+                                        + "it fits none of the nodes that Ray listed, and that list was cut short. Read the cluster again.")
+                        : Rule.UNKNOWN_RESOURCES.error(
+                                workload.place(),
+                                start + "it needs " + code(unseen.resource()) + ", and how much "
+                                        + code(requireNonNullElse(node.type(), node.id()))
+                                        + " has is known only once it runs. State that under `resources`, or plan against the live cluster."));
+    }
+}

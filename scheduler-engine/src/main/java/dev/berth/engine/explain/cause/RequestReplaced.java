@@ -1,0 +1,31 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.Optional;
+
+/** A cluster holds one {@code request_resources}, so each call undoes the one before. */
+final class RequestReplaced {
+    private RequestReplaced() {}
+
+    static Optional<Finding> find(Scenario scenario, Workload workload, boolean met) {
+        if (!(workload.demand() instanceof Demand.Floor)) {
+            return Optional.empty();
+        }
+        return scenario.workloads().stream()
+                .filter(other -> other.demand() instanceof Demand.Floor)
+                .reduce((first, last) -> last)
+                .filter(last -> !last.name().equals(workload.name()))
+                .map(last -> Rule.REQUEST_REPLACED.finding(
+                        met ? Severity.WARNING : Severity.ERROR,
+                        workload.place(),
+                        code(workload.name()) + " has no effect: a cluster holds one `request_resources`, and "
+                                + code(last.name()) + " replaces it. Merge their bundles into one call."));
+    }
+}

@@ -1,0 +1,179 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.explain.evidence.Bounds;
+import dev.berth.engine.explain.evidence.Catalog;
+import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.Workload;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Started nodes would take the work, and the autoscaler's view of their type does not show it. */
+final class UndeclaredLabel {
+    private UndeclaredLabel() {}
+
+    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+        if (!evidence.scales()) {
+            return Optional.empty();
+        }
+        Catalog catalog = evidence.catalog;
+        boolean blind = evidence.cluster.scaling() == Cluster.Scaling.V1;
+        for (Bundle need : outcome.workload().demand().needs().get(0)) {
+            if (catalog.launchesFor(blind ? new Bundle(need.resources(), Selector.ANY) : need)) {
+                continue;
+            }
+            Optional<RayNode> sample = catalog.started().nodes(catalog.started().feasible(need)).stream()
+                    .filter(node -> catalog.typeOf(node).maxWorkers() > 0 && evidence.mayLaunch(catalog.typeOf(node)))
+                    .min(Comparator.comparing(node -> !need.selector().matches(node.labels())));
+            // One need that no declaration can meet makes the others moot.
+            if (sample.isPresent()) {
+                return finding(evidence, outcome, need, sample.get());
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Finding> finding(Evidence evidence, Outcome outcome, Bundle need, RayNode sample) {
+        NodeType type = evidence.catalog.typeOf(sample);
+        List<Clause> clauses = need.selector().clauses().stream()
+                .filter(clause -> !clause.matches(type.labels()))
+                .toList();
+        List<String> resources = need.resources().visible().amounts().keySet().stream()
+                .filter(name -> type.resources().get(name) < need.resources().get(name))
+                .toList();
+        boolean perHost = clauses.stream().anyMatch(clause -> Labels.PER_HOST.contains(clause.key()))
+                || resources.stream()
+                        .anyMatch(name -> !name.startsWith(Resources.ACCELERATOR_PREFIX)
+                                && !type.started().resources().names(name));
+        boolean runs = outcome.status().runs();
+        if (runs && perHost) {
+            return Optional.empty();
+        }
+        boolean known = need.selector().matches(sample.labels())
+                && sample.resources().covers(need.resources().visible());
+        String lead = runs
+                ? code(outcome.name()) + " runs on today's nodes, but will never scale up: "
+                : Phrases.stuck(outcome);
+        Finding finding = Rule.UNDECLARED_LABEL.finding(
+                runs ? Severity.WARNING : Severity.ERROR,
+                type.origin().place(Field.LABELS),
+                lead + "started nodes of " + code(type.name()) + (known ? " have " : " may have ")
+                        + codes(
+                                Stream.concat(clauses.stream(), resources.stream())
+                                        .toList(),
+                                4) + ", but the autoscaler knows only what the type declares, so it launches none.");
+        if (perHost) {
+            long hosts = hostsFor(evidence, outcome, type, need);
+            Bounds bounds = new Bounds(type);
+            return Optional.of(
+                    finding.adding("That differs by host or slice, and must not be declared. Keep the nodes up with "
+                                    + code(bounds.minKey() + ": " + bounds.figure(hosts)) + ".")
+                            .curedBy(bounds.raise(Field.MIN_WORKERS, hosts)));
+        }
+        finding = finding.adding("Add it to the type's "
+                + (resources.isEmpty() ? "`labels`" : clauses.isEmpty() ? "`resources`" : "`labels` and `resources`")
+                + (known ? "." : ", if it is true of them."));
+        if (!known) {
+            return Optional.of(finding);
+        }
+        Map<String, String> labels = new LinkedHashMap<>();
+        clauses.stream()
+                .filter(clause -> sample.labels().containsKey(clause.key()))
+                .forEach(clause ->
+                        labels.put(clause.key(), requireNonNull(sample.labels().get(clause.key()))));
+        return Optional.of(finding.curedBy(declare(type, labels, resources)));
+    }
+
+    /** A key of a group's {@code nodeSelector} picks Kubernetes nodes, and is no Ray label. */
+    static Optional<Finding> inNodeSelector(Catalog catalog, Workload workload, Selector selector) {
+        List<Clause> dead = selector.clauses().stream()
+                .filter(clause -> !catalog.anyMatches(List.of(clause)))
+                .toList();
+        for (NodeType type : dead.isEmpty() ? List.<NodeType>of() : catalog.types()) {
+            Map<String, String> labels = new LinkedHashMap<>();
+            dead.forEach(clause -> labels.compute(
+                    clause.key(), (key, old) -> type.started().nodeSelector().get(key)));
+            if (!labels.isEmpty() && new Selector(dead).matches(labels)) {
+                return Optional.of(Rule.UNDECLARED_LABEL
+                        .error(
+                                type.origin().place(Field.LABELS),
+                                Phrases.cannotRun(workload) + codes(dead, 3) + " is in the `nodeSelector` of "
+                                        + code(type.name())
+                                        + ", which picks Kubernetes nodes and makes no Ray label. Add it to the group's `labels`.")
+                        .curedBy(declare(type, labels, List.of())));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The hosts of a type that there would be, with new ones for the units that have no place. */
+    static long hostsFor(Evidence evidence, Outcome outcome, NodeType type, Bundle need) {
+        return evidence.fleet().aliveOfType(type.name()) + newHosts(evidence, outcome, type, need);
+    }
+
+    private static long newHosts(Evidence evidence, Outcome outcome, NodeType type, Bundle need) {
+        Demand demand = outcome.workload().demand();
+        if (demand instanceof Demand.Slices slices) {
+            int missing = slices.slices()
+                    - (outcome.status() == Status.WAITING
+                            ? 0
+                            : evidence.fleet().feasible(slices.head()).cardinality());
+            return (long) Math.max(1, missing) * type.hostsPerReplica();
+        }
+        long units = demand instanceof Demand.Floor floor
+                ? floor.counts().getOrDefault(need, 1)
+                : outcome.units().size() - outcome.units().placed();
+        Fleet fleet = evidence.fleet();
+        boolean apart = demand instanceof Demand.Gangs gangs && gangs.primary().strategy() == Strategy.STRICT_SPREAD;
+        int perHost = apart
+                ? 1
+                : Math.max(
+                        1,
+                        fleet.emptyCapacity(type.startedResources(0, 0))
+                                .timesFitting(fleet.amounts(need.resources()), Limits.UNITS));
+        return Math.max(1, (units + perHost - 1) / perHost);
+    }
+
+    private static Remedy declare(NodeType type, Map<String, String> labels, List<String> resources) {
+        Resources amounts = type.startedResources(0, 0).filter((name, amount) -> resources.contains(name));
+        List<String> added = Stream.concat(
+                        labels.entrySet().stream().map(label -> label.getKey() + ": " + label.getValue()),
+                        resources.stream())
+                .toList();
+        Stream<Change.Extend> changes = Stream.of(
+                new Change.Extend(type.origin(), Field.LABELS, labels),
+                new Change.Extend(type.origin(), Field.RESOURCES, amounts.toMap()));
+        return new Remedy(
+                "Declare " + Words.list(added, 3) + " on " + type.name(),
+                changes.filter(change -> !change.entries().isEmpty()).toArray(Change[]::new));
+    }
+}

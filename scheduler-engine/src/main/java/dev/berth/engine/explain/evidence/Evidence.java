@@ -1,0 +1,82 @@
+package dev.berth.engine.explain.evidence;
+
+import dev.berth.engine.autoscale.Autoscaler;
+import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Workload;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A plan, with what several rules ask of it worked out once. */
+public final class Evidence {
+    public final Plan plan;
+    public final Catalog catalog;
+    public final Cluster cluster;
+    private final Map<Bundle, Shortage> shortages = new HashMap<>();
+    private @Nullable Fleet emptied;
+    private @Nullable Map<String, Slice> slices;
+
+    public Evidence(Plan plan) {
+        this.plan = plan;
+        catalog = new Catalog(plan.scenario(), plan.fleet());
+        cluster = plan.scenario().cluster();
+    }
+
+    public Fleet fleet() {
+        return plan.fleet();
+    }
+
+    public boolean scales() {
+        return plan.options().scales(cluster);
+    }
+
+    public boolean mayLaunch(NodeType type) {
+        return catalog.declared().number(type.name()) >= 0
+                && plan.options().provider().canLaunch(type);
+    }
+
+    public Fleet emptied() {
+        if (emptied == null) {
+            emptied = fleet().emptied();
+        }
+        return emptied;
+    }
+
+    public Map<String, Slice> slices() {
+        if (slices == null) {
+            Map<String, Slice> byName = new LinkedHashMap<>();
+            plan.slices().forEach(slice -> byName.put(slice.name(), slice));
+            slices = byName;
+        }
+        return slices;
+    }
+
+    public Shortage shortage(Bundle bundle) {
+        return shortages.computeIfAbsent(bundle, key -> Shortage.of(plan, key));
+    }
+
+    /** The first of a workload's choices for which a large enough node exists or could; empty if there is none. */
+    public Optional<List<Bundle>> viableChoice(Workload workload) {
+        return workload.demand().needs().stream()
+                .filter(needs -> needs.stream().allMatch(catalog::anyHolds))
+                .findFirst();
+    }
+
+    /** The hosts that the pending units would take if no limit held. */
+    public Map<String, Integer> wanted(Outcome outcome) {
+        Backlog backlog = new Backlog(plan.scenario());
+        outcome.pending().accept(backlog);
+        return Autoscaler.wantedWithoutLimits(cluster, fleet(), backlog, this::mayLaunch)
+                .orElse(Map.of());
+    }
+}

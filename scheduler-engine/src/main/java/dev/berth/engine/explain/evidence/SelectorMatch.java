@@ -1,0 +1,59 @@
+package dev.berth.engine.explain.evidence;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Selector;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * What a selector matches, clause by clause. Making one changes nothing in the catalog, so any thread may.
+ *
+ * @param nodes numbers in the catalog's fleet
+ * @param types those that the autoscaler would launch for the selector
+ * @param undeclaredTypes those whose started nodes match, though the autoscaler does not know it
+ */
+public record SelectorMatch(List<Step> steps, BitSet nodes, List<String> types, List<String> undeclaredTypes) {
+    /** How many nodes and node types pass a clause alone, and together with those before it. */
+    public record Step(Clause clause, int nodesAlone, int nodesSoFar, int typesAlone, int typesSoFar) {}
+
+    public static SelectorMatch of(Catalog catalog, Selector selector) {
+        BitSet nodes = catalog.nodes().alive();
+        BitSet types = catalog.declared().alive();
+        BitSet started = catalog.started().alive();
+        List<Step> steps = new ArrayList<>();
+        for (Clause clause : selector.clauses()) {
+            BitSet ownNodes = catalog.nodes().matching(clause);
+            BitSet ownTypes = catalog.declared().matching(clause);
+            nodes.and(ownNodes);
+            types.and(ownTypes);
+            started.and(catalog.started().matching(clause));
+            steps.add(new Step(
+                    clause, ownNodes.cardinality(), nodes.cardinality(), ownTypes.cardinality(), types.cardinality()));
+        }
+        List<String> declared =
+                catalog.declared().nodes(types).stream().map(RayNode::id).toList();
+        return new SelectorMatch(
+                steps,
+                nodes,
+                declared,
+                catalog.started().nodes(started).stream()
+                        .map(sample -> catalog.typeOf(sample).name())
+                        .distinct()
+                        .filter(name -> !declared.contains(name))
+                        .toList());
+    }
+
+    /** The matching nodes on which one of the selector's labels is unknown: they only may match. */
+    public List<RayNode> unsure(Catalog catalog) {
+        return nodes.stream()
+                .mapToObj(catalog.nodes()::node)
+                .filter(node -> !node.unknown().isEmpty()
+                        && steps.stream()
+                                .map(step -> step.clause.key())
+                                .anyMatch(key -> node.unknown().hasLabel(key)
+                                        && !node.labels().containsKey(key)))
+                .toList();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.berth.engine.explain.intent;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.workload.Remote;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Node affinity and node label strategies, which selectors replace. */
+final class DeprecatedStrategy {
+    private DeprecatedStrategy() {}
+
+    static Optional<Finding> find(Workload workload) {
+        if (!(workload.spec() instanceof Remote remote) || remote.oldStrategy() == null) {
+            return Optional.empty();
+        }
+        List<Selector> selectors = remote.selectors();
+        Map<String, Object> modern =
+                new LinkedHashMap<>(Map.of("label_selector", selectors.get(0).toMap()));
+        List<String> written = new ArrayList<>(List.of("label_selector: " + inline(selectors.get(0))));
+        List<Selector> fallbacks = selectors.subList(1, selectors.size());
+        if (!fallbacks.isEmpty()) {
+            modern.put(
+                    "fallback_strategy",
+                    fallbacks.stream()
+                            .map(each -> Map.of("label_selector", each.toMap()))
+                            .toList());
+            written.add("fallback_strategy: "
+                    + fallbacks.stream()
+                            .map(each -> "{label_selector: " + inline(each) + "}")
+                            .toList());
+        }
+        String message =
+                code(workload.name()) + " uses " + code(remote.oldStrategy().name())
+                        + ", which is deprecated. The equivalent is " + codes(written, 2) + ".";
+        return Optional.of(Rule.DEPRECATED_STRATEGY
+                .warning(workload.origin().place(Field.SCHEDULING_STRATEGY), message)
+                .curedBy(
+                        "Use a label selector",
+                        new Change.Rewrite(workload.origin(), List.of(Field.SCHEDULING_STRATEGY), modern)));
+    }
+
+    private static String inline(Selector selector) {
+        return selector.toMap().toString().replace("=", ": ");
+    }
+}

@@ -1,0 +1,64 @@
+package dev.berth.engine.explain.intent;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Units;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Workload;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Units that run on a fallback. */
+final class FallbackUsed {
+    private FallbackUsed() {}
+
+    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+        Units units = outcome.units();
+        if (units.onFallback() == 0) {
+            return Optional.empty();
+        }
+        Workload workload = outcome.workload();
+        List<List<Bundle>> choices = workload.demand().needs();
+        List<String> used = IntStream.range(0, units.size())
+                .map(units::fallback)
+                .filter(tier -> tier > 0)
+                .distinct()
+                .sorted()
+                .mapToObj(tier -> "fallback " + tier + " ("
+                        + describe(choices.get(tier).get(0).selector()) + ")")
+                .toList();
+        Fleet fleet = evidence.fleet();
+        Bundle lost = choices.get(0).stream()
+                .min(Comparator.comparingInt(need -> fleet.feasible(need).cardinality()))
+                .orElseThrow();
+        String matching = Phrases.matching(lost.selector());
+        String why = fleet.matching(lost.selector()).isEmpty()
+                ? "no running node matches " + code(lost.selector())
+                : fleet.feasible(lost).isEmpty()
+                        ? "no node" + matching + " has " + lost.resources()
+                        : "the nodes" + matching + " had no room left";
+        boolean could = evidence.scales() && evidence.catalog.launchesFor(lost);
+        return Optional.of(Rule.FALLBACK_USED.finding(
+                Severity.INFO,
+                workload.place(),
+                code(workload.name()) + " runs " + units.onFallback() + " of "
+                        + Words.count(units.size(), workload.spec().unit()) + " on " + Words.list(used, 3)
+                        + ", because " + why + "."
+                        + (could ? " Ray takes a free fallback before it launches for the first choice." : "")));
+    }
+
+    private static String describe(Selector selector) {
+        return selector.isEmpty() ? "any node" : code(selector);
+    }
+}

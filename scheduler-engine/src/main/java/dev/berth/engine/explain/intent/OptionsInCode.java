@@ -1,0 +1,42 @@
+package dev.berth.engine.explain.intent;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.Workload;
+import java.util.Optional;
+
+/** A job or a Serve config that leaves things to code. */
+final class OptionsInCode {
+    private OptionsInCode() {}
+
+    static Optional<Finding> find(Workload workload) {
+        if (workload.unknown().has(Unknowns.CODE) && !workload.unknown().has(Unknowns.ACTOR_OPTIONS)) {
+            return Optional.of(
+                    Rule.OPTIONS_IN_CODE.warning(
+                            workload.place(),
+                            workload.spec() instanceof Job
+                                    ? "Only the entrypoint of " + code(workload.name())
+                                            + " is planned: the tasks, actors and groups that it starts are in code that Berth has not read. List them as workloads."
+                                    : "The application of " + code(workload.name())
+                                            + " is in code that Berth has not read, which may hold more deployments and options than the config lists. Plan against the live cluster."));
+        }
+        if (workload.unknown().has(Unknowns.DEPLOYMENTS)) {
+            return Optional.of(
+                    Rule.OPTIONS_IN_CODE.warning(
+                            workload.place(),
+                            "The application " + code(workload.name())
+                                    + " lists no deployments, so they are in code that Berth cannot see. It is planned as one replica of 1 CPU, which proves little. List them, or plan against the live cluster."));
+        }
+        return workload.unknown().has(Unknowns.ACTOR_OPTIONS)
+                ? Optional.of(
+                        Rule.OPTIONS_IN_CODE.warning(
+                                workload.place(),
+                                code(workload.name())
+                                        + " has no `ray_actor_options` here, so its resources and selector are in code that Berth cannot see. It is planned with Serve's defaults. State them, or plan against the live cluster."))
+                : Optional.empty();
+    }
+}

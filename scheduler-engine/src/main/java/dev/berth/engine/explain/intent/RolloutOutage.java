@@ -1,0 +1,45 @@
+package dev.berth.engine.explain.intent;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.source.Origin;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Serve stops an old replica before it starts the new one, so a replacement that must wait is an outage. */
+final class RolloutOutage {
+    private RolloutOutage() {}
+
+    static Optional<Finding> find(Outcome outcome) {
+        Workload workload = outcome.workload();
+        Workload old = workload.replaces();
+        if (old == null
+                || !(old.spec() instanceof ServeDeployment running)
+                || outcome.status() == Status.PLACED
+                || !workload.runningOn().isEmpty()
+                || old.runningOn().stream().allMatch(Objects::isNull)) {
+            return Optional.empty();
+        }
+        boolean sole = running.replicas() == 1;
+        Origin at =
+                workload.clauses().stream().findFirst().map(workload::placeOf).orElse(workload.place());
+        return Optional.of(Rule.ROLLOUT_OUTAGE.finding(
+                sole ? Severity.ERROR : Severity.WARNING,
+                at,
+                "This change restarts " + code(workload.name()) + ". Serve stops "
+                        + (sole ? "its only replica" : "old replicas") + " first, and "
+                        + (sole ? "the replacement " : "a replacement ")
+                        + (outcome.status() == Status.SCALE_UP ? "must wait for a launch" : "has no place") + ", so "
+                        + (sole
+                                ? "it serves nothing meanwhile"
+                                : "it serves with fewer than its " + running.replicas() + " replicas")
+                        + ". Start the nodes first, with a minimum or `request_resources`."));
+    }
+}

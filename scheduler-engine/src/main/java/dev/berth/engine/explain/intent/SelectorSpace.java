@@ -1,0 +1,41 @@
+package dev.berth.engine.explain.intent;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
+import dev.berth.engine.explain.evidence.Remedies;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.source.Change;
+import dev.berth.engine.workload.Workload;
+import java.util.stream.Stream;
+
+/** A value that passes Ray's check in Python and is read as something else by its core. */
+final class SelectorSpace {
+    private SelectorSpace() {}
+
+    static Stream<Finding> find(Workload workload) {
+        return workload.clauses().stream().filter(Clause::isMisread).distinct().map(clause -> {
+            String read = clause.text().contains("in(")
+                    ? "keeps the space as part of the value, so "
+                            + codes(
+                                    clause.values().stream()
+                                            .filter(value -> value.startsWith(" "))
+                                            .toList(),
+                                    3) + (clause.negated() ? " excludes" : " matches") + " nothing"
+                    : "takes it for one value, brackets and all, which no node has";
+            return Rule.SELECTOR_SPACE
+                    .error(
+                            workload.placeOf(clause),
+                            "Ray accepts " + code(clause) + " in " + code(workload.name()) + ", but " + read
+                                    + ". Write " + code(clause.intended()) + ".")
+                    .about(clause)
+                    .curedBy(Remedies.everywhere(
+                            "Write " + clause.intended(),
+                            workload,
+                            clause,
+                            at -> new Change.Replace(at, clause.intended())));
+        });
+    }
+}

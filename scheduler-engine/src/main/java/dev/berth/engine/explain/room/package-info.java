@@ -1,0 +1,5 @@
+/** How much more would fit? */
+@NullMarked
+package dev.berth.engine.explain.room;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,40 @@
+package dev.berth.engine.explain.setup;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Lower-case names that Ray takes for custom resources. */
+final class ResourceCase {
+    private static final Set<String> BUILT_IN = Set.of(Resources.CPU, Resources.GPU, Resources.TPU);
+
+    private ResourceCase() {}
+
+    static List<Finding> find(NodeType type) {
+        List<Finding> findings = new ArrayList<>();
+        for (String name : type.resources().amounts().keySet()) {
+            String proper = name.toUpperCase(Locale.ROOT);
+            if (!name.equals(proper) && BUILT_IN.contains(proper)) {
+                String message = "The autoscaler takes " + code(name) + " in " + code(type.name())
+                        + " for a custom resource, so work that asks for " + proper
+                        + " does not count it. Rename it to " + code(proper) + ".";
+                type.origin()
+                        .field(Field.RESOURCES, name)
+                        .map(at -> Rule.RESOURCE_CASE
+                                .warning(at, message)
+                                .curedBy("Rename it to " + proper, new Change.Rename(at, proper)))
+                        .ifPresent(finding -> findings.add(finding.about(type.name() + "/" + name)));
+            }
+        }
+        return findings;
+    }
+}

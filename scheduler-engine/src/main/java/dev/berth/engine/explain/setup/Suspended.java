@@ -1,0 +1,27 @@
+package dev.berth.engine.explain.setup;
+
+import static dev.berth.engine.source.Words.code;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Origin;
+
+/** A cluster that has no pods until it is resumed. */
+public final class Suspended {
+    private Suspended() {}
+
+    public static Finding finding(Cluster cluster, Severity severity, String start) {
+        Origin at = requireNonNull(cluster.written().suspendedBy());
+        return Rule.SUSPENDED
+                .finding(
+                        severity,
+                        at,
+                        start + "the cluster is suspended, so it has no pods, and any that run are deleted. Set "
+                                + code(at.key()) + " to false.")
+                .curedBy("Set " + at.key() + " to false", new Change.Replace(at, false));
+    }
+}

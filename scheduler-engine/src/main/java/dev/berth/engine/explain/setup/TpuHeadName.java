@@ -1,0 +1,34 @@
+package dev.berth.engine.explain.setup;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.explain.evidence.Bounds;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.tpu.SliceShape;
+import java.util.Optional;
+
+/** The KubeRay autoscaler spells v5e its own way. */
+final class TpuHeadName {
+    private TpuHeadName() {}
+
+    static Optional<Finding> find(Cluster cluster, NodeType type) {
+        SliceShape shape = type.started().tpu();
+        if (shape == null || cluster.scaling() == Cluster.Scaling.NONE) {
+            return Optional.empty();
+        }
+        return type.resources().amounts().keySet().stream()
+                .filter(name -> SliceShape.isHeadResource(name) && !name.equals(shape.headResource()))
+                .findFirst()
+                .map(name -> Rule.TPU_HEAD_NAME
+                        .warning(
+                                type.origin().place(),
+                                "The autoscaler expects " + code(name) + " on " + code(type.name())
+                                        + ", whose nodes offer " + code(shape.headResource())
+                                        + ", so a request for either cannot both launch and run. Keep slices up with "
+                                        + code(new Bounds(type).minKey()) + ".")
+                        .about(type.name()));
+    }
+}

@@ -1,0 +1,27 @@
+package dev.berth.engine.explain.setup;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import java.util.Optional;
+
+/** A node type whose resources only its cloud, or a started node, knows. */
+final class UnknownResources {
+    private UnknownResources() {}
+
+    static Optional<Finding> find(NodeType type) {
+        return type.started().unknown().has(Unknowns.RESOURCES)
+                ? Optional.of(Rule.UNKNOWN_RESOURCES
+                        .warning(
+                                type.origin(),
+                                "Only its machine knows what a node of " + code(type.name())
+                                        + " has: the launcher looks that up, and Berth asks no cloud. It counts "
+                                        + (type.resources().isEmpty() ? "nothing" : "only " + type.resources())
+                                        + " there. State CPU, GPU and memory under `resources`.")
+                        .about(type.name()))
+                : Optional.empty();
+    }
+}

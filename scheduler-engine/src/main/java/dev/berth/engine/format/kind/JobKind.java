@@ -1,0 +1,60 @@
+package dev.berth.engine.format.kind;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.Job;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A job of the Jobs API. */
+final class JobKind extends Kind<Job> {
+    private static final String PREFIX = "entrypoint_";
+
+    JobKind() {
+        super(
+                "job",
+                Job.class,
+                List.of(
+                        Key.of("entrypoint", Key.TEXT).titled("Command"),
+                        Key.of(PREFIX + "label_selector", Key.SELECTOR).as(Field.LABEL_SELECTOR),
+                        Key.of(PREFIX + "num_cpus", Key.AMOUNT).as(Field.NUM_CPUS),
+                        Key.of(PREFIX + "num_gpus", Key.AMOUNT).as(Field.NUM_GPUS),
+                        Key.of(PREFIX + "memory", Key.AMOUNT).as(Field.MEMORY),
+                        Key.of(PREFIX + "resources", Key.RESOURCES).as(Field.RESOURCES)));
+    }
+
+    @Override
+    Job spec(Value item, RayRules rules) {
+        RequestReader.refuseBuiltIns(item.get(PREFIX + "resources"), PREFIX);
+        return new Job(requireNonNullElse(item.textAt("entrypoint"), ""), RequestReader.actorOptions(item, PREFIX));
+    }
+
+    @Override
+    Unknowns unseen() {
+        return new Unknowns(Set.of(Unknowns.CODE));
+    }
+
+    @Override
+    Fields write(Job job) {
+        Fields fields = new Fields().put("entrypoint", job.entrypoint());
+        Arguments.actorOptions(job.options()).forEach((key, value) -> fields.put(PREFIX + key, value));
+        return fields;
+    }
+
+    @Override
+    String python(String name, Job job, PythonWriter python) {
+        python.need("from ray.job_submission import JobSubmissionClient");
+        return python.identifier(name) + " = " + PythonWriter.call("JobSubmissionClient().submit_job", write(job));
+    }
+
+    @Override
+    public Map<String, Object> starter() {
+        return Map.of("entrypoint", "python main.py");
+    }
+}

@@ -1,0 +1,119 @@
+package dev.berth.engine.format.kind;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.source.Field;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A key of the scenario format. The reader's check, the JSON Schema, completion and the builder's form all come from these.
+ *
+ * @param schema of its value, as JSON
+ * @param parts the keys of its value, or of each item of it
+ * @param choices the values that it takes, or that a form suggests
+ * @param field what rules and forms know it as
+ * @param title what a form calls it; empty if a form has no plain field for it
+ */
+public record Key(
+        String name,
+        String schema,
+        List<Key> parts,
+        List<String> choices,
+        @Nullable Field field,
+        boolean required,
+        String title) {
+    public static final String TEXT = "{\"type\": [\"string\", \"number\", \"boolean\"]}";
+    public static final String FLAG = "{\"type\": \"boolean\"}";
+    public static final String AMOUNT = "{\"$ref\": \"#/$defs/amount\"}";
+    public static final String RESOURCES = "{\"type\": \"object\", \"additionalProperties\": " + AMOUNT + "}";
+    public static final String SELECTOR = "{\"$ref\": \"#/$defs/selector\"}";
+    public static final String TOPOLOGY = "{\"type\": \"string\", \"pattern\": \"^[0-9]+([xX][0-9]+){1,2}$\"}";
+    public static final String NAMES = listOf("{\"type\": \"string\"}");
+    public static final String BUNDLES = listOf(RESOURCES);
+    public static final String SELECTORS = listOf(SELECTOR);
+
+    public static Key of(String name, String schema) {
+        return new Key(name, schema, List.of(), List.of(), fieldOf(name), false, "");
+    }
+
+    public static Key choice(String name, List<String> choices) {
+        return new Key(
+                name,
+                "{\"enum\": " + YamlText.inline(choices, true) + "}",
+                List.of(),
+                choices,
+                fieldOf(name),
+                false,
+                "");
+    }
+
+    public static Key whole(String name, int least) {
+        return of(name, "{\"type\": \"integer\", \"minimum\": " + least + "}");
+    }
+
+    /** A mapping that takes these keys and no others. */
+    public static Key mapping(String name, List<Key> parts) {
+        String properties = parts.stream()
+                .map(part -> YamlText.quoted(part.name) + ": " + part.schema)
+                .collect(joining(", "));
+        String required =
+                YamlText.inline(names(parts.stream().filter(Key::required).toList()), true);
+        String schema = "{\"type\": \"object\", \"additionalProperties\": false, \"properties\": {" + properties
+                + "}, \"required\": " + required + "}";
+        return new Key(name, schema, parts, List.of(), fieldOf(name), false, "");
+    }
+
+    public static String listOf(String item) {
+        return "{\"type\": \"array\", \"items\": " + item + "}";
+    }
+
+    public static String oneOf(String... schemas) {
+        return "{\"oneOf\": [" + String.join(", ", schemas) + "]}";
+    }
+
+    public static List<String> names(List<Key> keys) {
+        return keys.stream().map(Key::name).toList();
+    }
+
+    private static @Nullable Field fieldOf(String name) {
+        return Arrays.stream(Field.values())
+                .filter(field -> field.key().equals(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** This key with a schema that is made from its own, as for a list of it. */
+    public Key shaped(UnaryOperator<String> shape) {
+        return new Key(name, shape.apply(schema), parts, choices, field, required, title);
+    }
+
+    public Key as(Field other) {
+        return new Key(name, schema, parts, choices, other, required, title);
+    }
+
+    public Key needed() {
+        return new Key(name, schema, parts, choices, field, true, title);
+    }
+
+    public Key titled(String other) {
+        return new Key(name, schema, parts, choices, field, required, other);
+    }
+
+    public Key suggesting(List<String> values) {
+        return new Key(name, schema, parts, values, field, required, title);
+    }
+
+    public boolean holdsResources() {
+        return schema.equals(RESOURCES) || schema.equals(BUNDLES);
+    }
+
+    /** This key and all below it. */
+    public Stream<Key> all() {
+        return Stream.concat(Stream.of(this), parts.stream().flatMap(Key::all));
+    }
+}

@@ -1,0 +1,126 @@
+package dev.berth.engine.format.kind;
+
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Spec;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All that formats and forms know of one kind of workload. Its record gives its demand, and {@link Kinds} lists it. */
+public abstract class Kind<S extends Spec> {
+    private final Class<S> type;
+    private final Key key;
+    private final Map<Field, List<String>> paths = new EnumMap<>(Field.class);
+
+    Kind(String id, Class<S> type, List<Key> own) {
+        this.type = type;
+        List<Key> keys = new ArrayList<>(own);
+        keys.add(0, Key.of("name", Key.TEXT).needed().titled("Name"));
+        keys.add(1, Key.of("kind", "{\"const\": \"" + id + "\"}").needed());
+        keys.add(Key.of("running_on", Key.listOf("{\"type\": [\"string\", \"number\", \"null\"]}")));
+        keys.addAll(List.of(Key.of("ignore", Key.NAMES), Key.of("unknown", Key.NAMES)));
+        key = Key.mapping(id, keys);
+        keys.forEach(each -> notePaths(List.of(), each));
+    }
+
+    private void notePaths(List<String> above, Key each) {
+        List<String> path =
+                Stream.concat(above.stream(), Stream.of(each.name())).toList();
+        if (each.field() != null) {
+            paths.putIfAbsent(each.field(), path);
+        } else {
+            each.parts().forEach(part -> notePaths(path, part));
+        }
+    }
+
+    /** Reads its own keys, and refuses what Ray would. */
+    abstract S spec(Value item, RayRules rules);
+
+    /** The inverse of {@link #spec}. */
+    abstract Fields write(S spec);
+
+    /** Python that submits it. */
+    abstract String python(String name, S spec, PythonWriter python);
+
+    /** Values for a workload that a form has just made this kind. */
+    public Map<String, Object> starter() {
+        return Map.of();
+    }
+
+    /** Sets the keys of a workload that follow from what a form changed in it. */
+    public void complete(Map<String, Object> before, Map<String, Object> after) {}
+
+    /** The workloads that an item stands for, each with a demand of its own. */
+    public List<Workload> read(Value item, RayRules rules) {
+        List<S> specs = new ArrayList<>();
+        item.spelled(paths);
+        Refusals.all(() -> item.allowOnly(Key.names(keys())), () -> specs.add(spec(item, rules)));
+        Demand demand = specs.get(0).expand();
+        List<@Nullable String> nodes = new ArrayList<>();
+        item.itemsAt("running_on").forEach(node -> nodes.add(node.isNull() ? null : node.text()));
+        if (item.has("running_on") && nodes.size() != demand.units()) {
+            throw item.require("running_on")
+                    .refuse("`running_on` has " + nodes.size() + " entries for " + Words.count(demand.units(), "unit")
+                            + ". Give each its node, or null.");
+        }
+        Set<String> ignore = new LinkedHashSet<>(
+                item.itemsAt("ignore").stream().map(Value::text).toList());
+        Unknowns unknown =
+                RequestReader.unknowns(item, List.of()).and(item.has("running_on") ? Unknowns.NONE : unseen());
+        List<Finding> remarks = Stream.concat(MisspeltKey.inIgnore(item), remarks(item, rules).stream())
+                .toList();
+        String name = item.require("name").text();
+        return List.of(new Workload(
+                name, specs.get(0), demand, nodes, item.has("running_on"), null, ignore, unknown, remarks, item));
+    }
+
+    /** What a draft of this kind never says. */
+    Unknowns unseen() {
+        return Unknowns.NONE;
+    }
+
+    /** Faults in how an item is written, which its spec does not keep. */
+    List<Finding> remarks(Value item, RayRules rules) {
+        return List.of();
+    }
+
+    public final String id() {
+        return key.name();
+    }
+
+    /** A workload of this kind, as a key whose parts are the workload's. */
+    public final Key key() {
+        return key;
+    }
+
+    public final List<Key> keys() {
+        return key.parts();
+    }
+
+    /** Where each field that this kind has is written. */
+    public final Map<Field, List<String>> paths() {
+        return paths;
+    }
+
+    final Map<String, Object> arguments(Spec spec) {
+        return write(type.cast(spec)).map();
+    }
+
+    final String python(Workload workload, PythonWriter python) {
+        return python(workload.name(), type.cast(workload.spec()), python);
+    }
+}

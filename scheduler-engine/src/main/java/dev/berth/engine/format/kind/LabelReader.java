@@ -1,0 +1,128 @@
+package dev.berth.engine.format.kind;
+
+import static dev.berth.engine.source.Words.quote;
+
+import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.SourceText;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads selectors and node labels, refusing what Ray refuses. */
+public final class LabelReader {
+    private LabelReader() {}
+
+    static Selector selector(@Nullable Value mapping) {
+        if (mapping == null || mapping.isNull()) {
+            return Selector.ANY;
+        }
+        return new Selector(Refusals.map(mapping.entries(), entry -> {
+            String text = text(entry);
+            refuseIf(entry, Labels.keyProblem(entry.key()).or(() -> Labels.selectorProblem(text)));
+            return new Clause(entry.key(), entry.reading().text(), entry);
+        }));
+    }
+
+    /** A selector typed on one line: {@code zone=in(a,b),ray.io/market-type=!spot}, or a JSON object. */
+    public static Selector selector(String line) {
+        SourceText source = new SourceText("selector", line);
+        if (line.strip().startsWith("{")) {
+            return selector(Documents.parse(source).get(0));
+        }
+        List<Clause> clauses = new ArrayList<>();
+        int start = 0;
+        boolean inList = false;
+        for (int at = 0; at <= line.length() && !line.isBlank(); at++) {
+            char c = at < line.length() ? line.charAt(at) : ',';
+            inList = at < line.length() && (c == '(' || (inList && c != ')'));
+            if (c == ',' && !inList) {
+                clauses.add(clause(line.substring(start, at), source.locate(start, at)));
+                start = at + 1;
+            }
+        }
+        return new Selector(clauses);
+    }
+
+    private static Clause clause(String pair, Location at) {
+        int equals = pair.indexOf('=');
+        if (equals < 0) {
+            throw new InputException(
+                    at, "Expected key=value, as in zone=in(a,b),ray.io/market-type=!spot, not " + quote(pair) + ".");
+        }
+        String key = pair.substring(0, equals).strip();
+        String text = pair.substring(equals + 1).strip();
+        if (key.endsWith("!")) {
+            throw new InputException(
+                    at,
+                    "Ray negates the value: write "
+                            + quote(key.substring(0, key.length() - 1).strip() + "=!" + text) + ".");
+        }
+        Optional<String> problem = Labels.keyProblem(key).or(() -> Labels.selectorProblem(text));
+        if (problem.isPresent()) {
+            throw new InputException(at, problem.get());
+        }
+        return new Clause(key, text, null);
+    }
+
+    /** A mapping, or a string as {@code ray start --labels} takes. */
+    public static Map<String, String> labels(@Nullable Value value) {
+        Map<String, String> labels = new LinkedHashMap<>();
+        if (value == null) {
+            return labels;
+        }
+        if (value.isScalar()) {
+            pairs(value).forEach((key, text) -> put(labels, key, text, value));
+        } else {
+            Refusals.each(value.entries(), entry -> put(labels, entry.key(), text(entry), entry));
+        }
+        return labels;
+    }
+
+    /** The pairs of {@code k=v,k2=v2}, unchecked. */
+    public static Map<String, String> pairs(Value string) {
+        Map<String, String> pairs = new LinkedHashMap<>();
+        String text = string.text().replaceFirst("^\"(.*)\"$", "$1");
+        for (String pair : text.isEmpty() ? new String[0] : text.split(",", -1)) {
+            String[] parts = pair.split("=", -1);
+            if (parts.length != 2) {
+                throw string.refuse("Labels in a string are key=value pairs between commas, not " + quote(pair) + ".");
+            }
+            pairs.put(parts[0].strip(), parts[1].strip());
+        }
+        return pairs;
+    }
+
+    private static void put(Map<String, String> labels, String key, String text, Value at) {
+        refuseIf(at, Labels.keyProblem(key).or(() -> Labels.valueProblem(text)));
+        labels.put(key, text);
+    }
+
+    private static String text(Value entry) {
+        if (entry.isNull()) {
+            throw entry.refuse("The label " + quote(entry.key()) + " has no value"
+                    + (entry.text().isEmpty() ? "" : " (" + quote(entry.text()) + ")")
+                    + ", which Ray refuses. Give it one, in quotes if it is meant as text, or leave the key out.");
+        }
+        if (entry.isList()) {
+            throw entry.refuse("The label " + quote(entry.key())
+                    + " takes one value, not a list. To select any of several, write \"in(a,b)\".");
+        }
+        return entry.text();
+    }
+
+    private static void refuseIf(Value at, Optional<String> problem) {
+        if (problem.isPresent()) {
+            throw at.refuse(problem.get());
+        }
+    }
+}

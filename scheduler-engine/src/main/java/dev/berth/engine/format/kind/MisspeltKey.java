@@ -1,0 +1,48 @@
+package dev.berth.engine.format.kind;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Keys that Kubernetes prunes or Serve drops without a word, and that are a slip away from a real one. */
+public final class MisspeltKey {
+    private MisspeltKey() {}
+
+    /** The {@code owner} tells the findings of this mapping from those of another. */
+    public static List<Finding> among(Value mapping, List<String> known, String owner) {
+        List<Finding> findings = new ArrayList<>();
+        for (Value entry : mapping.entries()) {
+            String near = known.contains(entry.key())
+                    ? null
+                    : Spelling.nearest(entry.key(), known).orElse(null);
+            if (near != null && !mapping.has(near)) {
+                findings.add(Rule.MISSPELT_KEY
+                        .error(
+                                entry,
+                                code(entry.key()) + " is no key here: it is dropped, and has no effect. Did you mean "
+                                        + code(near) + "?")
+                        .about(owner + "/" + entry.key())
+                        .curedBy("Rename it to " + near, new Change.Rename(entry, near)));
+            }
+        }
+        return findings;
+    }
+
+    static Stream<Finding> inIgnore(Value workload) {
+        return workload.itemsAt("ignore").stream()
+                .filter(item -> !Rule.ids().contains(item.text()))
+                .map(item -> Rule.MISSPELT_KEY
+                        .warning(
+                                item,
+                                code(item.text()) + " is no rule, so ignoring it does nothing."
+                                        + Spelling.suggestion(item.text(), Rule.ids()))
+                        .about(item.text()));
+    }
+}

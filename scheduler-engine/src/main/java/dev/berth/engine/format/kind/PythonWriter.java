@@ -1,0 +1,96 @@
+package dev.berth.engine.format.kind;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.Workload;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Workloads as a Python program that submits them. Users' text appears only inside string literals. */
+final class PythonWriter {
+    private static final Set<String> RESERVED = Set.of(
+            ("false none true and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield "
+                            + "ray serve range placement_group request_resources slice_placement_group")
+                    .split(" "));
+    private final RayRules rules;
+    private final Set<String> imports =
+            new TreeSet<>(Comparator.<String, Boolean>comparing(line -> line.startsWith("from"))
+                    .thenComparing(line -> line));
+    private final Set<String> names = new HashSet<>(RESERVED);
+
+    private PythonWriter(RayRules rules) {
+        this.rules = rules;
+    }
+
+    static String write(List<Workload> workloads, RayRules rules) {
+        PythonWriter writer = new PythonWriter(rules);
+        List<String> blocks = workloads.stream()
+                .map(each -> Kinds.named(each.spec().kind()).python(each, writer))
+                .toList();
+        return String.join("\n", writer.imports) + "\n\n" + String.join("\n\n", blocks);
+    }
+
+    void need(String importLine) {
+        imports.add(importLine);
+    }
+
+    /** Takes a group's fallbacks out of its arguments, and returns a comment that says so. */
+    String dropFallbacks(Fields arguments, String key) {
+        return arguments.map().remove(key) == null
+                ? ""
+                : "# " + rules + " has no fallbacks for placement groups, so this is the first choice alone.\n";
+    }
+
+    String assign(String name, String module, String function, Fields arguments) {
+        need("from " + module + " import " + function);
+        return identifier(name) + " = " + call(function, arguments);
+    }
+
+    static String call(String function, Fields arguments) {
+        return arguments.map().entrySet().stream()
+                .map(entry -> "    " + entry.getKey() + "=" + literal(entry.getValue()) + ",\n")
+                .collect(joining("", function + "(\n", ")\n"));
+    }
+
+    private static String literal(Object value) {
+        if (value instanceof Boolean flag) {
+            return flag ? "True" : "False";
+        }
+        if (value instanceof List<?> list
+                && list.size() > 2
+                && list.stream().distinct().count() == 1) {
+            return "[" + literal(list.get(0)) + "] * " + list.size();
+        }
+        return YamlText.inline(value, true);
+    }
+
+    String className(String name) {
+        return unique(Arrays.stream(name.split("_"))
+                        .filter(part -> !part.isEmpty())
+                        .map(part -> Character.toUpperCase(part.charAt(0)) + part.substring(1))
+                        .collect(Collectors.joining())
+                + "Actor");
+    }
+
+    String identifier(String name) {
+        String plain = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_");
+        return unique(plain.matches("[a-z].*") ? plain : "w_" + plain);
+    }
+
+    private String unique(String wanted) {
+        String name = wanted;
+        for (int suffix = 2; !names.add(name); suffix++) {
+            name = wanted + "_" + suffix;
+        }
+        return name;
+    }
+}

@@ -1,0 +1,241 @@
+package dev.berth.engine.format.kind;
+
+import static dev.berth.engine.source.Words.quote;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Quantity;
+import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.tpu.Generation;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.tpu.Topology;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.Strategy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the arguments that several kinds of workload share, with the checks of Ray's Python API. */
+public final class RequestReader {
+    static final List<Key> ACTOR_KEYS = List.of(
+            Key.of("num_cpus", Key.AMOUNT),
+            Key.of("num_gpus", Key.AMOUNT),
+            Key.of("memory", Key.AMOUNT),
+            Key.of("accelerator_type", Key.TEXT),
+            Key.of("resources", Key.RESOURCES),
+            Key.of("label_selector", Key.SELECTOR),
+            Key.mapping(
+                            "fallback_strategy",
+                            List.of(Key.of("label_selector", Key.SELECTOR).needed()))
+                    .shaped(Key::listOf));
+    private static final List<String> STRATEGIES =
+            Arrays.stream(Strategy.values()).map(Strategy::name).toList();
+    private static final Set<Double> TPU_COUNTS = Set.of(1.0, 2.0, 4.0, 8.0);
+    private static final double SMALLEST_AMOUNT = 0.0001;
+
+    private RequestReader() {}
+
+    static Key strategyKey(String name) {
+        return Key.choice(name, STRATEGIES).as(Field.STRATEGY);
+    }
+
+    static Key groupFallbacksKey(String name) {
+        List<Key> parts = List.of(Key.of("bundles", Key.BUNDLES), Key.of("bundle_label_selector", Key.SELECTORS));
+        return Key.mapping(name, parts).shaped(Key::listOf).as(Field.GROUP_FALLBACKS);
+    }
+
+    public static void checkBundles(Value at, long bundles) {
+        if (bundles > Limits.BUNDLES) {
+            throw at.refuse(
+                    "This makes " + bundles + " bundles; Berth takes at most " + Limits.BUNDLES + " in a group.");
+        }
+    }
+
+    public static Resources resources(@Nullable Value mapping) {
+        if (mapping == null) {
+            return Resources.NONE;
+        }
+        Map<String, Double> amounts = new LinkedHashMap<>();
+        Refusals.each(mapping.entries(), entry -> amounts.put(entry.key(), entry.amount()));
+        return new Resources(amounts);
+    }
+
+    static ActorOptions actorOptions(Value options) {
+        return actorOptions(options, "");
+    }
+
+    /** @param prefix starts each key, as in a job's {@code entrypoint_num_cpus} */
+    static ActorOptions actorOptions(Value options, String prefix) {
+        Refusals.each(
+                options.entriesAt(prefix + "resources"), entry -> checkActorAmount(entry, entry.key(), entry.amount()));
+        Map.of("num_cpus", Resources.CPU, "num_gpus", Resources.GPU, "memory", Resources.MEMORY)
+                .forEach((key, name) -> {
+                    if (options.has(key) && options.has("resources", name)) {
+                        throw options.require(key)
+                                .refuse("`" + key + "` and `resources." + name + "` both give " + name + ". Keep one.");
+                    }
+                });
+        return new ActorOptions(
+                actorAmount(options, prefix + "num_cpus", Resources.CPU),
+                actorAmount(options, prefix + "num_gpus", Resources.GPU),
+                actorAmount(options, prefix + "memory", Resources.MEMORY),
+                options.textAt("accelerator_type"),
+                options.find(prefix + "resources").map(RequestReader::resources).orElse(null),
+                LabelReader.selector(options.get(prefix + "label_selector")),
+                Refusals.map(options.itemsAt("fallback_strategy"), RequestReader::fallback));
+    }
+
+    private static Selector fallback(Value entry) {
+        entry.allowOnly(List.of("label_selector"));
+        if (entry.entries().isEmpty()) {
+            throw entry.refuse("A fallback cannot be empty. To fall back to any node, write {label_selector: {}}.");
+        }
+        return LabelReader.selector(entry.get("label_selector"));
+    }
+
+    public static @Nullable Double actorAmount(Value options, String key, String resource) {
+        Value value = options.get(key);
+        if (value == null) {
+            return null;
+        }
+        checkActorAmount(value, resource, value.amount());
+        return value.amount();
+    }
+
+    static void checkActorAmount(Value at, String resource, double amount) {
+        String asked = Quantity.format(amount) + " " + resource;
+        if (amount > 0 && amount < SMALLEST_AMOUNT) {
+            throw at.refuse("Ray refuses " + asked + ": the smallest amount is 0.0001.");
+        }
+        if (resource.equals(Resources.TPU) && !TPU_COUNTS.contains(amount)) {
+            throw at.refuse("Ray refuses " + asked + ": a task or actor takes 1, 2, 4 or 8 chips.");
+        }
+        if (Resources.DEVICES.contains(resource) && amount > 1 && amount != Math.rint(amount)) {
+            throw at.refuse("Ray refuses " + asked + ": above 1, a task or actor takes whole devices.");
+        }
+    }
+
+    /** Ray keeps CPU and GPU out of a {@code resources} option: they have their own. */
+    static void refuseBuiltIns(@Nullable Value resources, String optionPrefix) {
+        for (Value entry : resources == null ? List.<Value>of() : resources.entries()) {
+            if (entry.key().equals(Resources.CPU) || entry.key().equals(Resources.GPU)) {
+                throw entry.refuse("Ray refuses `" + entry.key() + "` here. Use `" + optionPrefix + "num_"
+                        + entry.key().toLowerCase(Locale.ROOT) + "s`.");
+            }
+        }
+    }
+
+    public static Strategy strategy(@Nullable Value value, Strategy absent) {
+        return value == null ? absent : Strategy.valueOf(value.oneOf(STRATEGIES));
+    }
+
+    /** @param oneForAll whether a list of one selector stands for every bundle, as in Serve */
+    static Gang gang(Value bundleList, @Nullable Value selectorList, Strategy strategy, boolean oneForAll) {
+        if (bundleList.items().isEmpty()) {
+            throw bundleList.refuse("A placement group needs at least one bundle.");
+        }
+        List<Bundle> bundles = bundles(bundleList, selectorList, oneForAll);
+        for (int at = 0; at < bundles.size(); at++) {
+            if (bundles.get(at).resources().isEmpty()) {
+                throw bundleList.items().get(at).refuse("Ray refuses a bundle that is empty or all zero.");
+            }
+        }
+        return new Gang(bundles, strategy);
+    }
+
+    static List<Bundle> bundles(Value bundleList, @Nullable Value selectorList, boolean oneForAll) {
+        List<Value> items = bundleList.items();
+        if (items.size() > Limits.BUNDLES) {
+            throw bundleList.refuse("Berth takes at most " + Limits.BUNDLES + " bundles in a list.");
+        }
+        List<Selector> selectors = selectors(selectorList, items.size(), oneForAll);
+        return IntStream.range(0, items.size())
+                .mapToObj(at -> new Bundle(resources(items.get(at)).positive(), selectors.get(at % selectors.size())))
+                .toList();
+    }
+
+    /** One selector for each of {@code bundles}, or a single one that stands for all. */
+    public static List<Selector> selectors(@Nullable Value list, int bundles, boolean oneForAll) {
+        if (list == null) {
+            return List.of(Selector.ANY);
+        }
+        int given = list.items().size();
+        if (given != bundles && !(oneForAll && given == 1)) {
+            throw list.refuse("`" + list.key() + "` has " + Words.count(given, "selector") + " for "
+                    + Words.count(bundles, "bundle") + ". Ray needs one for each"
+                    + (oneForAll ? ", or one for all." : "."));
+        }
+        return list.items().stream().map(LabelReader::selector).toList();
+    }
+
+    /** A group followed by its fallbacks. A fallback without bundles keeps the primary's. */
+    static List<Gang> withFallbacks(
+            Value bundleList,
+            @Nullable Value selectorList,
+            Strategy strategy,
+            boolean oneForAll,
+            List<Value> fallbacks) {
+        List<Gang> choices = new ArrayList<>(List.of(gang(bundleList, selectorList, strategy, oneForAll)));
+        for (Value fallback : fallbacks) {
+            fallback.allowOnly(List.of("bundles", "bundle_label_selector"));
+            if (fallback.entries().isEmpty()) {
+                throw fallback.refuse("A fallback needs `bundles`, `bundle_label_selector` or both.");
+            }
+            choices.add(gang(
+                    fallback.find("bundles").orElse(bundleList),
+                    fallback.get("bundle_label_selector"),
+                    strategy,
+                    oneForAll));
+        }
+        return choices;
+    }
+
+    public static Topology topology(Value value) {
+        return Topology.parse(value.text())
+                .orElseThrow(() ->
+                        value.mustBe("a topology such as 4x4 or 2x2x2, of at most " + Topology.MOST_CHIPS + " chips"));
+    }
+
+    /** A shape that Ray's slice reservation accepts. */
+    static SliceShape reservable(Generation generation, Value topology, RayRules rules) {
+        SliceShape shape = new SliceShape(generation, topology(topology));
+        if (!generation.topologies().contains(shape.topology().toString())) {
+            throw topology.refuse(rules + " does not list the topology " + quote(topology.text()) + " for "
+                    + generation.version() + ". It takes " + Words.list(generation.topologies(), 10) + ".");
+        }
+        return shape;
+    }
+
+    static void checkDividesSlice(Value at, SliceShape shape, double chips) {
+        if (chips <= 0 || shape.topology().chips() % chips != 0) {
+            throw at.refuse(Quantity.format(chips) + " TPU a bundle does not divide the "
+                    + shape.topology().chips() + " chips of a " + shape + " slice.");
+        }
+    }
+
+    public static Unknowns unknowns(Value owner, List<String> fields) {
+        Set<String> named = new HashSet<>();
+        for (Value item : owner.itemsAt("unknown")) {
+            boolean single = fields.contains(Unknowns.LABELS)
+                    && (item.text().startsWith(Unknowns.label(""))
+                            || item.text().startsWith(Unknowns.resource("")));
+            named.add(single || fields.isEmpty() ? item.text() : item.oneOf(fields));
+        }
+        return new Unknowns(named);
+    }
+}

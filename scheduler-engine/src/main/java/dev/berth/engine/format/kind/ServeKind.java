@@ -1,0 +1,223 @@
+package dev.berth.engine.format.kind;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A Serve deployment, in a scenario or a config file. */
+public final class ServeKind extends Kind<ServeDeployment> {
+    public static final String BUNDLES = "placement_group_bundles";
+    public static final String STRATEGY = "placement_group_strategy";
+    public static final String SELECTORS = "placement_group_bundle_label_selector";
+    private static final String FALLBACKS = "placement_group_fallback_strategy";
+    private static final Key ACTOR = Key.mapping(
+            "ray_actor_options",
+            Stream.concat(RequestReader.ACTOR_KEYS.stream(), Stream.of(Key.of("runtime_env", "{\"type\": \"object\"}")))
+                    .toList());
+    private static final Key SCALING = Key.mapping(
+                    "autoscaling_config",
+                    List.of(
+                            Key.whole("min_replicas", 0),
+                            Key.whole("initial_replicas", 0),
+                            Key.whole("max_replicas", 1)))
+            .shaped(closed -> closed.replace("\"additionalProperties\": false, ", ""));
+    private static final int AUTO_MAXIMUM = 100;
+
+    ServeKind() {
+        super(
+                "serve_deployment",
+                ServeDeployment.class,
+                List.of(
+                        Key.of("application", Key.TEXT),
+                        Key.of("deployment", Key.TEXT),
+                        Key.whole("num_replicas", 1)
+                                .shaped(whole -> Key.oneOf(whole, "{\"const\": \"auto\"}"))
+                                .as(Field.COUNT)
+                                .titled("Replicas"),
+                        SCALING,
+                        ACTOR,
+                        Key.whole("max_replicas_per_node", 1)
+                                .shaped(whole -> whole.replace("}", ", \"maximum\": 100}")),
+                        Key.of(BUNDLES, Key.BUNDLES).as(Field.BUNDLES),
+                        RequestReader.strategyKey(STRATEGY),
+                        Key.of(SELECTORS, Key.SELECTORS).as(Field.BUNDLE_LABEL_SELECTOR),
+                        RequestReader.groupFallbacksKey(FALLBACKS)));
+    }
+
+    /** Those of its keys that a config file has too. */
+    public List<String> configKeys() {
+        return Key.names(keys()).stream()
+                .filter(key -> key.equals("name") || (key.contains("_") && !key.equals("running_on")))
+                .toList();
+    }
+
+    @Override
+    ServeDeployment spec(Value item, RayRules rules) {
+        return deployment(
+                item,
+                item.textAt("application"),
+                item.find("deployment").orElse(item.require("name")).text(),
+                false);
+    }
+
+    /** A deployment of a config file, whose options stand at {@code origin}. */
+    public Workload configured(ServeDeployment spec, Unknowns unknown, Value origin) {
+        Workload draft = Workload.draft(spec.deployment(), spec, unknown, origin.spelled(paths()));
+        return draft.remarking(origin.isMapping() ? misspelt(origin) : List.of())
+                .remarking(YamlTyping.inSelectors(draft));
+    }
+
+    @Override
+    List<Finding> remarks(Value item, RayRules rules) {
+        return misspelt(item);
+    }
+
+    private List<Finding> misspelt(Value options) {
+        List<Finding> found = new ArrayList<>(MisspeltKey.among(options, configKeys(), ""));
+        for (Key inner : List.of(ACTOR, SCALING)) {
+            options.find(inner.name())
+                    .ifPresent(given -> found.addAll(MisspeltKey.among(given, Key.names(inner.parts()), inner.name())));
+        }
+        return found;
+    }
+
+    @Override
+    Fields write(ServeDeployment deployment) {
+        ServeDeployment.Range range = deployment.autoscaling();
+        Fields fields = new Fields().putIf(range == null, "num_replicas", deployment.replicas());
+        if (range != null) {
+            Fields bounds = new Fields()
+                    .put("min_replicas", range.min())
+                    .putIf(deployment.replicas() != range.min(), "initial_replicas", deployment.replicas());
+            fields.put(SCALING.name(), bounds.put("max_replicas", range.max()).map());
+        }
+        fields.putSome(ACTOR.name(), Arguments.actorOptions(deployment.options()))
+                .put("max_replicas_per_node", deployment.maxPerNode());
+        if (!deployment.groups().isEmpty()) {
+            Gang primary = deployment.groups().get(0);
+            fields.put(BUNDLES, Arguments.bundles(primary))
+                    .put(STRATEGY, primary.strategy().name())
+                    .putIf(primary.hasSelectors(), SELECTORS, Arguments.serveSelectors(primary))
+                    .putSome(FALLBACKS, Arguments.fallbacks(deployment.groups()));
+        }
+        return fields;
+    }
+
+    @Override
+    String python(String name, ServeDeployment deployment, PythonWriter python) {
+        python.need("from ray import serve");
+        Fields arguments = new Fields()
+                .put("name", deployment.deployment())
+                .putAll(write(deployment).map());
+        String variable = python.identifier(name);
+        String type = python.className(variable);
+        // One application a deployment: running a second under the same name would replace the first.
+        String application =
+                (deployment.application() == null ? "" : deployment.application() + "-") + deployment.deployment();
+        return python.dropFallbacks(arguments, FALLBACKS) + "@" + PythonWriter.call("serve.deployment", arguments)
+                + "class " + type + ":\n    def __call__(self, request):\n        pass\n\n\n"
+                + variable + " = serve.run(" + type + ".bind(), name=" + YamlText.quoted(application)
+                + ", route_prefix=None)\n";
+    }
+
+    /** With {@code overridesCode}, for a config file, whose gaps the code may fill and whose unknown keys Ray drops. */
+    public static ServeDeployment deployment(
+            Value options, @Nullable String application, String name, boolean overridesCode) {
+        ActorOptions actor = actorOptions(options, overridesCode);
+        Value cap = options.get("max_replicas_per_node");
+        Value bundles = options.get(BUNDLES);
+        List<Gang> groups = List.of();
+        if (bundles == null) {
+            for (String key : overridesCode ? List.of(SELECTORS, FALLBACKS) : List.of(STRATEGY, SELECTORS, FALLBACKS)) {
+                if (options.has(key)) {
+                    throw options.require(key).refuse("Ray refuses `" + key + "` without `" + BUNDLES + "`.");
+                }
+            }
+        } else if (cap != null) {
+            throw cap.refuse("Ray refuses `max_replicas_per_node` together with `" + BUNDLES + "`.");
+        } else {
+            groups = RequestReader.withFallbacks(
+                    bundles,
+                    options.get(SELECTORS),
+                    RequestReader.strategy(options.get(STRATEGY), Strategy.PACK),
+                    true,
+                    options.itemsAt(FALLBACKS));
+            if (overridesCode && !options.has("ray_actor_options")) {
+                actor = ActorOptions.ofCpus(
+                        Math.min(1, groups.get(0).bundles().get(0).resources().get(Resources.CPU)));
+            }
+            for (Gang group : groups) {
+                checkActorFits(bundles, actor, group);
+            }
+        }
+        return counted(
+                options,
+                new ServeDeployment(
+                        application, name, 1, null, actor, cap == null ? null : (int) cap.whole(1, 100), groups));
+    }
+
+    public static ActorOptions actorOptions(Value options, boolean overridesCode) {
+        Value actor = options.get("ray_actor_options");
+        if (actor == null) {
+            return ActorOptions.NONE;
+        }
+        if (!overridesCode) {
+            actor.allowOnly(Key.names(ACTOR.parts()));
+        }
+        RequestReader.refuseBuiltIns(actor.get("resources"), "");
+        return RequestReader.actorOptions(actor);
+    }
+
+    /** The deployment with the replica count that these options give it. */
+    public static ServeDeployment counted(Value options, ServeDeployment deployment) {
+        Value replicas = options.get("num_replicas");
+        Value config = options.get("autoscaling_config");
+        boolean auto = replicas != null && replicas.text().equals("auto");
+        if (config == null) {
+            return auto
+                    ? deployment.withReplicas(1, new ServeDeployment.Range(1, AUTO_MAXIMUM))
+                    : deployment.withReplicas(options.wholeAt("num_replicas", 1, Limits.UNITS, 1), null);
+        }
+        if (replicas != null && !auto) {
+            throw replicas.refuse(
+                    "Ray refuses a number in `num_replicas` beside `autoscaling_config`. Remove one, or write `num_replicas: auto`.");
+        }
+        int min = config.wholeAt("min_replicas", 0, Limits.UNITS, 1);
+        int max = config.wholeAt("max_replicas", 1, Integer.MAX_VALUE, auto ? AUTO_MAXIMUM : 1);
+        if (max < min) {
+            throw config.nearest("max_replicas")
+                    .refuse("`max_replicas` is " + max + ", which is below `min_replicas`, " + min + ".");
+        }
+        return deployment.withReplicas(
+                config.wholeAt("initial_replicas", min, Math.min(max, Limits.UNITS), min),
+                new ServeDeployment.Range(min, max));
+    }
+
+    private static void checkActorFits(Value at, ActorOptions actor, Gang group) {
+        Resources all = actor.asked(1);
+        Resources early = all.filter((name, amount) ->
+                !name.equals(Resources.MEMORY) && !name.equals(Resources.ACCELERATOR_PREFIX + actor.acceleratorType()));
+        if (!group.bundles().get(0).resources().covers(early)) {
+            throw at.refuse("The replica's own actor needs " + early + ", which must fit in the first bundle ("
+                    + group.bundles().get(0).resources() + "). Enlarge it, or lower `ray_actor_options`.");
+        }
+        if (group.bundles().stream().noneMatch(bundle -> bundle.resources().covers(all))) {
+            throw at.refuse("The replica's own actor needs " + all + ", which no bundle covers.");
+        }
+    }
+}

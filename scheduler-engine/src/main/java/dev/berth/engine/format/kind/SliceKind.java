@@ -1,0 +1,78 @@
+package dev.berth.engine.format.kind;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.tpu.Generation;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.workload.SliceReservation;
+import dev.berth.engine.workload.Strategy;
+import java.util.List;
+import java.util.Map;
+
+/** A reservation of whole TPU slices. */
+final class SliceKind extends Kind<SliceReservation> {
+    private static final String PER_BUNDLE = "resources_per_bundle";
+
+    SliceKind() {
+        super(
+                "tpu_slice",
+                SliceReservation.class,
+                List.of(
+                        Key.of("accelerator_version", Key.TEXT)
+                                .needed()
+                                .titled("Version")
+                                .suggesting(Generation.versions()),
+                        Key.of("topology", Key.TOPOLOGY).needed().titled("Topology"),
+                        Key.whole("num_slices", 1).as(Field.COUNT).titled("Slices"),
+                        Key.of(PER_BUNDLE, Key.RESOURCES).as(Field.RESOURCES),
+                        RequestReader.strategyKey("strategy")));
+    }
+
+    @Override
+    SliceReservation spec(Value item, RayRules rules) {
+        Value version = item.require("accelerator_version");
+        Generation generation = Generation.ofVersion(version.text())
+                .orElseThrow(() ->
+                        version.mustBe("one of " + String.join(", ", Generation.versions()) + " (v5litepod is v5e)"));
+        SliceShape shape = RequestReader.reservable(generation, item.require("topology"), rules);
+        SliceReservation slice = new SliceReservation(
+                shape,
+                item.wholeAt("num_slices", 1, Limits.BUNDLES, 1),
+                item.find(PER_BUNDLE).map(RequestReader::resources).orElse(null),
+                RequestReader.strategy(item.get("strategy"), Strategy.SPREAD),
+                rules.chipsPerHost(shape));
+        RequestReader.checkDividesSlice(
+                item.nearest(PER_BUNDLE, Resources.TPU),
+                shape,
+                slice.expand().bundle().get(Resources.TPU));
+        RequestReader.checkBundles(item.nearest("num_slices"), slice.expand().units());
+        return slice;
+    }
+
+    @Override
+    Fields write(SliceReservation slice) {
+        return new Fields()
+                .put("topology", slice.shape().topology().toString())
+                .put("accelerator_version", slice.shape().generation().version())
+                .putIf(slice.slices() != 1, "num_slices", slice.slices())
+                .put(PER_BUNDLE, Arguments.amounts(slice.perBundle()))
+                .putIf(
+                        slice.strategy() != Strategy.SPREAD,
+                        "strategy",
+                        slice.strategy().name());
+    }
+
+    @Override
+    String python(String name, SliceReservation slice, PythonWriter python) {
+        return python.assign(name, "ray.util.tpu", "slice_placement_group", write(slice));
+    }
+
+    @Override
+    public Map<String, Object> starter() {
+        return Map.of("accelerator_version", "v6e", "topology", "4x4", PER_BUNDLE, Map.of(Resources.TPU, 4));
+    }
+}

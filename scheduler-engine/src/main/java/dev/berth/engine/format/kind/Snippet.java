@@ -1,0 +1,113 @@
+package dev.berth.engine.format.kind;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.Remote;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The forms in which workloads can be pasted elsewhere. */
+public enum Snippet {
+    PYTHON("Python"),
+    SERVE("Serve YAML"),
+    JOB("ray job submit");
+
+    private final String title;
+
+    Snippet(String title) {
+        this.title = title;
+    }
+
+    public String title() {
+        return title;
+    }
+
+    public boolean suits(Workload workload) {
+        return switch (this) {
+            case PYTHON -> true;
+            case SERVE ->
+                workload.spec() instanceof ServeDeployment
+                        || workload.spec() instanceof Remote
+                        || workload.spec() instanceof PlacementGroup;
+            case JOB -> workload.demand() instanceof Demand.Singles;
+        };
+    }
+
+    /** Writes those of the workloads that this form suits. */
+    public String write(List<Workload> workloads, RayRules rules) {
+        List<Workload> suited = workloads.stream().filter(this::suits).toList();
+        return switch (this) {
+            case PYTHON -> PythonWriter.write(suited, rules);
+            case SERVE ->
+                YamlText.document(Map.of(
+                        "deployments", suited.stream().map(Snippet::deployment).toList()));
+            case JOB -> suited.stream().map(Snippet::jobSubmit).collect(Collectors.joining());
+        };
+    }
+
+    private static Map<String, Object> deployment(Workload workload) {
+        ServeDeployment deployment;
+        if (workload.spec() instanceof ServeDeployment own) {
+            deployment = own;
+        } else if (workload.demand() instanceof Demand.Singles singles) {
+            deployment = new ServeDeployment(
+                    null,
+                    workload.name(),
+                    Math.max(1, singles.count()),
+                    null,
+                    Arguments.asRayOptions(singles),
+                    null,
+                    List.of());
+        } else {
+            List<Gang> first = ((Demand.Gangs) workload.demand()).choices().subList(0, 1);
+            deployment = new ServeDeployment(null, workload.name(), 1, null, ActorOptions.ofCpus(0), null, first);
+        }
+        return new Fields()
+                .put("name", deployment.deployment())
+                .putAll(Arguments.of(deployment))
+                .map();
+    }
+
+    private static String jobSubmit(Workload workload) {
+        ActorOptions options = Arguments.asRayOptions((Demand.Singles) workload.demand());
+        Resources custom = options.asked(0)
+                .filter((name, amount) ->
+                        !List.of(Resources.CPU, Resources.GPU, Resources.MEMORY).contains(name));
+        Fields flags = new Fields()
+                .putIf(options.asked(0).names(Resources.CPU), "num-cpus", options.cpus())
+                .put("num-gpus", options.gpus())
+                .put("memory", options.memory())
+                .putSome("resources", custom.toMap())
+                .putSome("label-selector", options.selector().toMap());
+        StringBuilder command = new StringBuilder("ray job submit");
+        flags.map()
+                .forEach((flag, value) -> command.append(" --entrypoint-")
+                        .append(flag)
+                        .append(' ')
+                        .append(shellWord(YamlText.inline(value, true))));
+        String entrypoint =
+                workload.spec() instanceof Job job && !job.entrypoint().isBlank()
+                        ? job.entrypoint().strip()
+                        : "python main.py";
+        // An entrypoint is a shell command for the cluster, so the shell that this is pasted into must not interpret
+        // it.
+        return command.append(" -- ")
+                .append(entrypoint.matches("[\\w./=:, -]+") ? entrypoint : "sh -c " + shellWord(entrypoint))
+                .append('\n')
+                .toString();
+    }
+
+    private static String shellWord(String text) {
+        return text.matches("[\\w.]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
+}

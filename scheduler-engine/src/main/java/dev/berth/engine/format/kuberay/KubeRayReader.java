@@ -1,0 +1,269 @@
+package dev.berth.engine.format.kuberay;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.format.kind.MisspeltKey;
+import dev.berth.engine.format.kind.RequestReader;
+import dev.berth.engine.format.kind.YamlTyping;
+import dev.berth.engine.format.scenario.Blueprint;
+import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.SourceText;
+import dev.berth.engine.tpu.Generation;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.tpu.Topology;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a RayCluster spec into node types, as the KubeRay autoscaler does, and notes what started pods have beyond that. */
+final class KubeRayReader {
+    private static final List<String> SPEC_KEYS =
+            List.of("headGroupSpec", "workerGroupSpecs", "rayVersion", "enableInTreeAutoscaling", "autoscalerOptions");
+    private static final Map<Field, List<String>> SPEC_PATHS = Map.of(
+            Field.NAME, List.of("enableInTreeAutoscaling"), Field.AUTOSCALER, List.of("autoscalerOptions", "version"));
+    private static final Map<Field, List<String>> GROUP_PATHS = Map.of(
+            Field.NAME,
+            List.of("groupName"),
+            Field.MIN_WORKERS,
+            List.of("minReplicas"),
+            Field.MAX_WORKERS,
+            List.of("maxReplicas"),
+            Field.HOSTS_PER_REPLICA,
+            List.of("numOfHosts"));
+    private static final String HEAD_TYPE = "headgroup";
+    private static final int FIRST_RELEASE_WITH_V2 = 2047;
+    private static final double DEFAULT_IDLE_SECONDS = 60;
+    private static final Set<String> STANDARD = Set.of(Resources.CPU, Resources.GPU, Resources.TPU, Resources.MEMORY);
+    private static final Pattern GPU_DEVICE = Pattern.compile(".*gpu|nvidia\\.com/mig-\\d+g\\.\\d+gb");
+    private static final Pattern GKE_GPU = Pattern.compile("nvidia-(?:tesla-)?([a-z]+\\d+).*");
+    private static final List<Map.Entry<String, String>> LABEL_VARIABLES = List.of(
+            Map.entry("RAY_NODE_MARKET_TYPE", Labels.MARKET_TYPE),
+            Map.entry("RAY_NODE_REGION", Labels.REGION),
+            Map.entry("RAY_NODE_ZONE", Labels.ZONE));
+
+    private KubeRayReader() {}
+
+    /** @param suspendedBy the owner's switch, if the cluster belongs to a suspended job or service */
+    static Blueprint read(Value spec, @Nullable Value suspendedBy, RayRules rules) {
+        List<NodeType> types = new ArrayList<>();
+        Map<String, Long> replicas = new HashMap<>();
+        Refusals.all(
+                () -> types.add(type(HEAD_TYPE, new KubeGroup(spec.require("headGroupSpec")), 0, 0, rules)),
+                () -> Refusals.each(spec.itemsAt("workerGroupSpecs"), group -> {
+                    String name = group.require("groupName").text();
+                    // Bounds that are negative or inverted are the operator's to reject: they get a finding.
+                    long min = Math.max(0, bound(group, "minReplicas", 0));
+                    long max =
+                            group.flagAt("suspend") ? 0 : Math.max(0, bound(group, "maxReplicas", Integer.MAX_VALUE));
+                    replicas.put(name, Math.min(max, Math.max(min, bound(group, "replicas", 0))));
+                    types.add(type(name, new KubeGroup(group), min, max, rules));
+                }));
+        List<Finding> remarks = new ArrayList<>(YamlTyping.wantText("", spec.find("rayVersion").stream()));
+        remarks.addAll(MisspeltKey.among(spec.spelled(SPEC_PATHS), SPEC_KEYS, ""));
+        boolean scales = spec.flagAt("enableInTreeAutoscaling");
+        for (NodeType type : types) {
+            KubeGroup group = KubeGroup.of(type).orElseThrow();
+            remarks.addAll(OperatorRejects.find(spec, type.name(), group));
+            remarks.addAll(YamlTyping.wantText(type.name(), group.texts()));
+            remarks.addAll(scales ? AutoscalerStops.find(type, group, rules) : List.of());
+            remarks.addAll(MisspeltKey.among(group.spec(), KubeGroup.KEYS, type.name()));
+        }
+        boolean stopped = remarks.stream().anyMatch(remark -> remark.rule() == Rule.AUTOSCALER_CONFIG);
+        Cluster.Scaling scaling = scales && !stopped ? scaling(spec) : Cluster.Scaling.NONE;
+        double idle =
+                requireNonNullElse(spec.amountAt("autoscalerOptions", "idleTimeoutSeconds"), DEFAULT_IDLE_SECONDS);
+        Cluster.Written written =
+                new Cluster.Written(spec, spec, spec.flagAt("suspend") ? spec.get("suspend") : suspendedBy, remarks);
+        Cluster cluster = new Cluster(
+                spec.textAt("rayVersion"), scaling, null, idle, types, List.of(), Unknowns.NONE, List.of(), written);
+        return new Blueprint(cluster, HEAD_TYPE, replicas, spec);
+    }
+
+    private static long bound(Value group, String key, int absent) {
+        return group.wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent);
+    }
+
+    private static Cluster.Scaling scaling(Value spec) {
+        Optional<Boolean> v2 = spec.find("autoscalerOptions", "version")
+                .map(version -> version.oneOf(List.of("v1", "v2")).equals("v2"))
+                .or(() -> new KubeGroup(spec.require("headGroupSpec"))
+                        .env("RAY_enable_autoscaler_v2")
+                        .map(variable -> Set.of("1", "true").contains(String.valueOf(variable.textAt("value")))));
+        return v2.orElse(Cluster.release(spec.textAt("rayVersion")).orElse(FIRST_RELEASE_WITH_V2)
+                        >= FIRST_RELEASE_WITH_V2)
+                ? Cluster.Scaling.V2
+                : Cluster.Scaling.V1;
+    }
+
+    private static NodeType type(String name, KubeGroup group, long minReplicas, long maxReplicas, RayRules rules) {
+        Value spec = group.spec().spelled(GROUP_PATHS);
+        int hosts = spec.wholeAt("numOfHosts", 1, Limits.NODES, 1);
+        Resources own = resources(group);
+        SliceShape tpu = own.names(Resources.TPU) ? tpu(group) : null;
+        Resources resources = Optional.ofNullable(tpu)
+                .flatMap(rules::autoscalerHeadResource)
+                .map(head -> own.with(head, 1))
+                .orElse(own);
+        Map<String, String> labels = texts(spec.entriesAt("labels"));
+        return new NodeType(
+                name,
+                resources,
+                labels,
+                minReplicas * hosts,
+                maxReplicas * hosts,
+                0,
+                hosts,
+                1,
+                spec.amountAt("idleTimeoutSeconds"),
+                started(group, resources, labels, tpu),
+                NodeType.Manager.KUBERAY,
+                spec);
+    }
+
+    private static Map<String, String> texts(List<Value> entries) {
+        Map<String, String> texts = new LinkedHashMap<>();
+        entries.forEach(entry -> texts.put(entry.key(), entry.text()));
+        return texts;
+    }
+
+    private static Resources resources(KubeGroup group) {
+        Map<String, Double> amounts = new LinkedHashMap<>();
+        Value spec = group.spec();
+        BiConsumer<String, Optional<Value>> put =
+                (name, figure) -> figure.ifPresent(value -> amounts.put(name, Math.ceil(value.amount())));
+        put.accept(Resources.CPU, group.cpu());
+        put.accept(
+                Resources.GPU,
+                spec.find("resources", Resources.GPU)
+                        .or(() -> group.startParam("num-gpus"))
+                        .or(() -> group.device(name -> name.endsWith("gpu"))));
+        put.accept(
+                Resources.TPU, spec.find("resources", Resources.TPU).or(() -> group.device("google.com/tpu"::equals)));
+        put.accept(Resources.MEMORY, group.figure(Resources.MEMORY, "memory", "memory"));
+        if (spec.entriesAt("resources").isEmpty()) {
+            group.startParam("resources")
+                    .ifPresent(json -> amounts.putAll(quotedResources(json).amounts()));
+        }
+        spec.entriesAt("resources").stream()
+                .filter(entry -> !STANDARD.contains(entry.key()))
+                .forEach(entry -> put.accept(entry.key(), Optional.of(entry)));
+        return new Resources(amounts);
+    }
+
+    /** JSON inside a string, quoted and escaped for the shell that runs {@code ray start}. */
+    static Resources quotedResources(Value string) {
+        String json =
+                string.text().strip().replaceFirst("(?s)^([\"'])(.*)\\1$", "$2").replace("\\", "");
+        try {
+            return Documents.parse(new SourceText("", json)).stream()
+                    .map(RequestReader::resources)
+                    .findFirst()
+                    .orElse(Resources.NONE);
+        } catch (InputException broken) {
+            throw string.mustBe("a quoted JSON object of amounts, such as '\"{\\\"ssd\\\": 1}\"'");
+        }
+    }
+
+    private static @Nullable SliceShape tpu(KubeGroup group) {
+        Optional<Generation> generation =
+                group.nodeSelector(KubeGroup.TPU_ACCELERATOR).flatMap(name -> Generation.ofGkeAccelerator(name.text()));
+        Optional<Topology> topology = group.nodeSelector(KubeGroup.TPU_TOPOLOGY).map(RequestReader::topology);
+        return generation.isPresent() && topology.isPresent() ? new SliceShape(generation.get(), topology.get()) : null;
+    }
+
+    private static NodeType.Started started(
+            KubeGroup group, Resources resources, Map<String, String> declared, @Nullable SliceShape tpu) {
+        Map<String, String> labels = new LinkedHashMap<>();
+        Set<String> unknownLabels = new HashSet<>();
+        for (Map.Entry<String, String> source : LABEL_VARIABLES) {
+            group.env(source.getKey()).ifPresent(variable -> {
+                String value = variable.textAt("value");
+                if (value != null && Labels.valueProblem(value).isEmpty()) {
+                    labels.put(source.getValue(), value);
+                } else {
+                    unknownLabels.add(source.getValue());
+                }
+            });
+        }
+        Resources undeclared = undeclared(group, resources);
+        Resources all = resources.overlaid(undeclared);
+        boolean detectsCores = !all.names(Resources.NEURON_CORES)
+                && group.device("aws.amazon.com/neuron"::equals).isPresent();
+        if (detectsCores || all.get(Resources.NEURON_CORES) > 0) {
+            unknownLabels.add(Labels.ACCELERATOR_TYPE);
+        } else if (all.get(Resources.GPU) > 0) {
+            group.nodeSelector(KubeGroup.GPU_ACCELERATOR)
+                    .map(name -> GKE_GPU.matcher(name.text()))
+                    .filter(Matcher::matches)
+                    .map(name -> name.group(1).toUpperCase(Locale.ROOT))
+                    .or(() -> Optional.ofNullable(declared.get(Labels.ACCELERATOR_TYPE)))
+                    .ifPresentOrElse(
+                            type -> labels.put(Labels.ACCELERATOR_TYPE, type),
+                            () -> unknownLabels.add(Labels.ACCELERATOR_TYPE));
+        } else if (resources.get(Resources.TPU) > 0 && tpu == null) {
+            unknownLabels.addAll(List.of(Labels.ACCELERATOR_TYPE, Labels.TOPOLOGY, Labels.POD_TYPE));
+        }
+        unknownLabels.removeAll(declared.keySet());
+        Stream<String> detected = Stream.of(Resources.CPU, Resources.MEMORY, Resources.NEURON_CORES)
+                .filter(name -> !all.names(name) && (detectsCores || !name.equals(Resources.NEURON_CORES)))
+                .map(Unknowns::resource);
+        return new NodeType.Started(
+                tpu,
+                undeclared,
+                labels,
+                texts(group.spec().entriesAt("template", "spec", "nodeSelector")),
+                new Unknowns(Stream.concat(unknownLabels.stream().map(Unknowns::label), detected)
+                        .collect(Collectors.toSet())));
+    }
+
+    /** What the operator passes to {@code ray start} otherwise than the autoscaler reads it. */
+    private static Resources undeclared(KubeGroup group, Resources declared) {
+        Map<String, Double> amounts = new LinkedHashMap<>();
+        if (!declared.names(Resources.GPU)) {
+            group.device(GPU_DEVICE.asMatchPredicate())
+                    .ifPresent(mig -> amounts.put(Resources.GPU, Math.ceil(mig.amount())));
+        }
+        if (!declared.names(Resources.NEURON_CORES)) {
+            group.device("aws.amazon.com/neuroncore"::equals)
+                    .ifPresent(cores -> amounts.put(Resources.NEURON_CORES, Math.ceil(cores.amount())));
+        }
+        for (Value entry : group.spec().entriesAt("resources")) {
+            String name = entry.key().toLowerCase(Locale.ROOT);
+            String flag = name.equals("cpu")
+                    ? Resources.CPU
+                    : name.equals(Resources.MEMORY)
+                            ? name
+                            : GPU_DEVICE.matcher(name).matches() ? Resources.GPU : entry.key();
+            if (!flag.equals(entry.key())) {
+                amounts.put(entry.key(), 0.0);
+                amounts.put(flag, Math.ceil(entry.amount()));
+            }
+        }
+        return new Resources(amounts);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.berth.engine.format.kuberay;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.format.kind.RequestReader;
+import dev.berth.engine.format.scenario.Intake;
+import dev.berth.engine.format.serve.ServeConfigReader;
+import dev.berth.engine.format.tree.Dialect;
+import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.Spelling;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads KubeRay's objects, and passes over Kubernetes' others. */
+public final class KubernetesReader {
+    private static final List<String> KINDS = List.of("RayCluster", "RayService", "RayJob", "RayCronJob");
+
+    private final Value object;
+    private final Intake intake;
+
+    private KubernetesReader(Value object, Intake intake) {
+        this.object = object;
+        this.intake = intake;
+    }
+
+    public static boolean reads(Value document) {
+        return document.has("apiVersion") || (document.has("kind") && document.has("spec"));
+    }
+
+    public static void read(Value object, Intake intake) {
+        String kind = object.readBy(Dialect.GO).require("kind").text();
+        if (KINDS.contains(kind)) {
+            intake.foundAnything = true;
+            new KubernetesReader(object, intake).read(kind, object.require("spec"));
+        } else if (kind.endsWith("List")) {
+            Refusals.each(object.itemsAt("items"), item -> read(item, intake));
+        } else if (String.valueOf(object.textAt("apiVersion")).startsWith("ray.io/")
+                && Spelling.nearest(kind, KINDS).isPresent()) {
+            object.require("kind").oneOf(KINDS);
+        }
+    }
+
+    private void read(String kind, Value spec) {
+        switch (kind) {
+            case "RayCluster" -> cluster(spec, null);
+            case "RayService" ->
+                Refusals.all(
+                        () -> cluster(spec.require("rayClusterConfig"), suspension(spec)),
+                        () -> spec.find("serveConfigV2").ifPresent(this::serveConfig));
+            default -> {
+                Value job = kind.equals("RayJob") ? spec : spec.require("jobTemplate");
+                Refusals.all(
+                        () -> job.find("rayClusterSpec").ifPresent(own -> cluster(own, suspension(job))),
+                        () -> job.find("entrypoint").ifPresent(entrypoint -> entrypoint(job, entrypoint)));
+            }
+        }
+    }
+
+    private void serveConfig(Value text) {
+        Documents.parseEmbedded(text).forEach(config -> ServeConfigReader.read(config.readBy(Dialect.GO), intake));
+    }
+
+    /** The switch that keeps an owner from making its cluster. Kueue turns it off for the work of its queues. */
+    private @Nullable Value suspension(Value spec) {
+        Value owner = object.require("spec").flagAt("suspend") ? object.require("spec") : spec;
+        return owner.flagAt("suspend") && !object.has("metadata", "labels", "kueue.x-k8s.io/queue-name")
+                ? owner.get("suspend")
+                : null;
+    }
+
+    private void cluster(Value spec, @Nullable Value suspendedBy) {
+        intake.cluster.addConfiguration(KubeRayReader.read(spec, suspendedBy, intake.rules));
+        // The Serve controller inherits the head's environment.
+        KubeGroup head = new KubeGroup(spec.require("headGroupSpec"));
+        intake.packsServe |= head.env("RAY_SERVE_USE_PACK_SCHEDULING_STRATEGY")
+                .or(() -> head.env("RAY_SERVE_USE_COMPACT_SCHEDULING_STRATEGY"))
+                .filter(variable -> "1".equals(variable.textAt("value")))
+                .isPresent();
+    }
+
+    private void entrypoint(Value spec, Value entrypoint) {
+        Double cpus = RequestReader.actorAmount(spec, "entrypointNumCpus", Resources.CPU);
+        Double gpus = RequestReader.actorAmount(spec, "entrypointNumGpus", Resources.GPU);
+        Resources custom = spec.find("entrypointResources")
+                .map(KubeRayReader::quotedResources)
+                .orElse(null);
+        Job job = new Job(entrypoint.text(), new ActorOptions(cpus, gpus, null, null, custom, Selector.ANY, List.of()));
+        String name = requireNonNullElse(object.textAt("metadata", "name"), "job");
+        intake.workloads.add(Workload.draft(name, job, new Unknowns(Set.of(Unknowns.CODE)), entrypoint));
+    }
+}

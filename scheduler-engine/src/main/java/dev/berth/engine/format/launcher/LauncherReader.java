@@ -1,0 +1,181 @@
+package dev.berth.engine.format.launcher;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.kind.MisspeltKey;
+import dev.berth.engine.format.kind.RequestReader;
+import dev.berth.engine.format.kind.YamlTyping;
+import dev.berth.engine.format.scenario.Blueprint;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Refusals;
+import dev.berth.engine.tpu.Generation;
+import dev.berth.engine.tpu.SliceShape;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Reads the cluster launcher's YAML, the one that {@code ray up} takes. */
+public final class LauncherReader {
+    private static final List<String> TYPE_KEYS =
+            List.of("resources", "labels", "min_workers", "max_workers", "node_config");
+    private static final int DEFAULT_MAX_WORKERS = 2;
+    private static final double DEFAULT_IDLE_MINUTES = 5;
+    private static final String ON_PREMISES_TYPE = "local.cluster.node";
+    /** The families of AWS and Azure machines that have GPUs. */
+    private static final Pattern GPU_MACHINE = Pattern.compile("(?:[gp]|gr)\\d.*|Standard_N.*");
+
+    private final Value file;
+    private final List<Finding> remarks = new ArrayList<>();
+    private final List<NodeType> types = new ArrayList<>();
+    private final Map<String, Long> replicas = new HashMap<>();
+
+    private LauncherReader(Value file) {
+        this.file = file;
+    }
+
+    public static boolean reads(Value document) {
+        return document.has("available_node_types") || (document.has("provider") && !document.has("workloads"));
+    }
+
+    public static Blueprint read(Value file) {
+        LauncherReader reader = new LauncherReader(file);
+        return "local".equals(file.textAt("provider", "type")) && !file.has("available_node_types")
+                ? reader.onPremises()
+                : reader.inCloud();
+    }
+
+    /** One type of unknown size for the head and the workers, which are as many as there are addresses. */
+    private Blueprint onPremises() {
+        boolean listed = !file.has("provider", "coordinator_address");
+        int addresses = listed ? file.itemsAt("provider", "worker_ips").size() : Limits.NODES;
+        int max = Math.min(addresses, file.wholeAt("max_workers", 0, Integer.MAX_VALUE, addresses));
+        addUnsized(
+                ON_PREMISES_TYPE,
+                Math.min(max, file.wholeAt("min_workers", 0, Integer.MAX_VALUE, listed ? addresses : 0)),
+                max);
+        return blueprint(ON_PREMISES_TYPE, max);
+    }
+
+    private Blueprint inCloud() {
+        boolean gcp = "gcp".equals(file.textAt("provider", "type"));
+        String defaultHead = gcp ? "ray_head_default" : "ray.head.default";
+        int maxWorkers = file.wholeAt("max_workers", 0, Integer.MAX_VALUE, DEFAULT_MAX_WORKERS);
+        if (!file.has("available_node_types")) {
+            addUnsized(defaultHead, 0, 0);
+            addUnsized(gcp ? "ray_worker_small" : "ray.worker.default", 0, maxWorkers);
+            return blueprint(defaultHead, maxWorkers);
+        }
+        List<Value> entries = file.entriesAt("available_node_types");
+        List<String> names = entries.stream().map(Value::key).toList();
+        String head = !file.has("head_node_type") && names.contains(defaultHead)
+                ? defaultHead
+                : file.require("head_node_type").oneOf(names);
+        Refusals.each(entries, entry -> add(entry, entry.key().equals(head) ? 0 : maxWorkers));
+        return blueprint(head, maxWorkers);
+    }
+
+    private void addUnsized(String name, int min, int max) {
+        Unknowns unknown = new Unknowns(Set.of(Unknowns.RESOURCES, Unknowns.label(Labels.ACCELERATOR_TYPE)));
+        types.add(new NodeType(
+                name,
+                Resources.NONE,
+                Map.of(),
+                min,
+                max,
+                0,
+                1,
+                1,
+                null,
+                new NodeType.Started(null, Resources.NONE, Map.of(), Map.of(), unknown),
+                NodeType.Manager.LAUNCHER,
+                file.require("provider")));
+        replicas.put(name, (long) min);
+    }
+
+    private void add(Value entry, int defaultMax) {
+        int min = entry.wholeAt("min_workers", 0, Limits.NODES, 0);
+        long max = entry.wholeAt("max_workers", min, Integer.MAX_VALUE, Math.max(min, defaultMax));
+        Resources resources = RequestReader.resources(entry.get("resources"));
+        Map<String, String> labels = LabelReader.labels(entry.get("labels"));
+        SliceShape tpu =
+                entry.find("node_config").flatMap(LauncherReader::slice).orElse(null);
+        // The launcher asks the cloud for whatever the file leaves out, and a started node detects its devices.
+        Set<String> unknown = new HashSet<>();
+        if (!resources.names(Resources.CPU)) {
+            unknown.add(Unknowns.RESOURCES);
+        } else if (!resources.names(Resources.MEMORY)) {
+            unknown.add(Unknowns.resource(Resources.MEMORY));
+        }
+        boolean unstatedGpus = !resources.names(Resources.GPU)
+                && entry.find("node_config").filter(LauncherReader::hasGpus).isPresent();
+        if (unstatedGpus) {
+            unknown.add(Unknowns.resource(Resources.GPU));
+        }
+        if ((unstatedGpus || resources.get(Resources.GPU) > 0) && !labels.containsKey(Labels.ACCELERATOR_TYPE)) {
+            unknown.add(Unknowns.label(Labels.ACCELERATOR_TYPE));
+        }
+        int hosts = tpu == null ? 1 : tpu.topology().chips() / tpu.realChipsPerHost();
+        Resources detected = tpu == null || resources.names(Resources.TPU)
+                ? Resources.NONE
+                : Resources.of(Resources.TPU, tpu.realChipsPerHost());
+        types.add(new NodeType(
+                entry.key(),
+                tpu == null ? resources : resources.with(tpu.headResource(), 1),
+                labels,
+                (long) min * hosts,
+                max * hosts,
+                0,
+                hosts,
+                hosts,
+                entry.amountAt("idle_timeout_s"),
+                new NodeType.Started(tpu, detected, Map.of(), Map.of(), new Unknowns(unknown)),
+                NodeType.Manager.LAUNCHER,
+                entry));
+        remarks.addAll(YamlTyping.wantText(
+                entry.key(),
+                entry.find("labels").filter(Value::isMapping).stream().flatMap(given -> given.entries().stream())));
+        remarks.addAll(MisspeltKey.among(entry, TYPE_KEYS, entry.key()));
+        replicas.put(entry.key(), (long) min);
+    }
+
+    private static boolean hasGpus(Value machine) {
+        return machine.has("guestAccelerators")
+                || machine.find("InstanceType")
+                        .or(() -> machine.find("azure_arm_parameters", "vmSize"))
+                        .filter(name -> GPU_MACHINE.matcher(name.text()).matches())
+                        .isPresent();
+    }
+
+    /** A TPU of the GCP provider, named by its pod type or by its generation and topology. */
+    private static Optional<SliceShape> slice(Value machine) {
+        return machine.find("acceleratorType")
+                .flatMap(podType -> SliceShape.ofPodType(podType.text()))
+                .or(() -> machine.find("acceleratorConfig")
+                        .flatMap(config -> Generation.ofVersion(
+                                        config.require("type").text().replace("_", ""))
+                                .map(generation -> new SliceShape(
+                                        generation, RequestReader.topology(config.require("topology"))))));
+    }
+
+    private Blueprint blueprint(String head, long maxWorkers) {
+        double idle = 60 * requireNonNullElse(file.amountAt("idle_timeout_minutes"), DEFAULT_IDLE_MINUTES);
+        Cluster.Written written = new Cluster.Written(file, file, null, remarks);
+        Cluster cluster = new Cluster(
+                null, Cluster.Scaling.V2, maxWorkers, idle, types, List.of(), Unknowns.NONE, List.of(), written);
+        return new Blueprint(
+                cluster, head, replicas, file.find("available_node_types").orElse(file));
+    }
+}

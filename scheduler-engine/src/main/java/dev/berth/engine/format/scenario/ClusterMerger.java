@@ -1,0 +1,185 @@
+package dev.berth.engine.format.scenario;
+
+import static dev.berth.engine.source.Words.quote;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Origin;
+import dev.berth.engine.source.Refusals;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Joins node types from one input with running nodes from another. */
+public final class ClusterMerger {
+    private final FileResolver files;
+    private @Nullable Blueprint configuration;
+    private @Nullable Blueprint snapshot;
+
+    ClusterMerger(FileResolver files) {
+        this.files = files;
+    }
+
+    public void addConfiguration(Blueprint blueprint) {
+        refuseSecond(configuration, blueprint);
+        configuration = blueprint;
+    }
+
+    void addScenarioCluster(Value cluster) {
+        Blueprint blueprint = ClusterReader.blueprint(cluster);
+        if (cluster.has("nodes")) {
+            refuseSecond(snapshot, blueprint);
+            snapshot = blueprint;
+        }
+        if (!cluster.has("nodes") || !blueprint.cluster().types().isEmpty()) {
+            addConfiguration(blueprint);
+        }
+    }
+
+    /** Reads the nodes for their errors alone. */
+    public void checkNodes() {
+        if (snapshot != null && (configuration != null || !snapshot.origin().has("node_types"))) {
+            ClusterReader.nodes(
+                    snapshot.origin().require("nodes"),
+                    configuration == null ? List.of() : configuration.cluster().types(),
+                    null,
+                    files);
+        }
+    }
+
+    public boolean hasConfiguration() {
+        return configuration != null;
+    }
+
+    public Cluster merged() {
+        Blueprint blueprint = configuration != null ? configuration : snapshot;
+        if (blueprint == null) {
+            return Cluster.EMPTY;
+        }
+        Cluster base = blueprint.cluster();
+        refuseRepeats(base.types(), NodeType::name, NodeType::origin, "node type");
+        List<RayNode> nodes = new ArrayList<>(
+                snapshot == null
+                        ? List.of()
+                        : ClusterReader.nodes(
+                                snapshot.origin().require("nodes"), base.types(), blueprint.headType(), files));
+        refuseRepeats(nodes, RayNode::id, RayNode::origin, "node");
+        Map<String, List<RayNode>> running = nodes.stream()
+                .filter(node -> node.type() != null && !node.head())
+                .collect(Collectors.groupingBy(node -> requireNonNull(node.type())));
+        List<NodeType> types = base.types().stream()
+                .map(type -> {
+                    List<RayNode> own = running.getOrDefault(type.name(), List.of());
+                    return type.with(
+                            withEvidence(type, own),
+                            Math.max(type.starting(), snapshot == null ? 0 : lacking(type, blueprint, own.size())));
+                })
+                .toList();
+        for (NodeType type : types) {
+            if (type.name().equals(blueprint.headType()) && nodes.stream().noneMatch(RayNode::head)) {
+                nodes.add(0, type.start(0, 0, true));
+            }
+            start(
+                    type,
+                    snapshot == null ? blueprint.replicas().getOrDefault(type.name(), 0L) : 0,
+                    type.name().equals(blueprint.headType()),
+                    nodes);
+        }
+        Cluster.Written written = base.written();
+        Cluster live = snapshot == null ? base : snapshot.cluster();
+        Unknowns unknown = base.unknown()
+                .and(types.isEmpty() ? live.unknown() : live.unknown().without(List.of(Unknowns.NODE_TYPES)));
+        return new Cluster(
+                live.rayVersion() != null ? live.rayVersion() : base.rayVersion(),
+                base.scaling(),
+                base.maxWorkers(),
+                base.idleTimeoutSeconds(),
+                types,
+                nodes,
+                unknown,
+                live.stuckLaunches(),
+                new Cluster.Written(
+                        written.scaling(), live.written().state(), written.suspendedBy(), written.remarks()));
+    }
+
+    /** The hosts, in whole replicas, that the configuration asks for beyond those that run. */
+    private static long lacking(NodeType type, Blueprint blueprint, int running) {
+        long hosts = blueprint.replicas().getOrDefault(type.name(), 0L) * type.hostsPerReplica() - running;
+        return Math.max(0, hosts - hosts % type.hostsPerReplica());
+    }
+
+    private static void start(NodeType type, long replicas, boolean sharedWithHead, List<RayNode> nodes) {
+        if (Math.max(replicas * type.hostsPerReplica() + type.starting(), type.minWorkers()) + nodes.size()
+                > Limits.NODES) {
+            throw type.origin()
+                    .place(Field.REPLICAS)
+                    .refuse(quote(type.name()) + " would bring the cluster past " + Limits.NODES
+                            + " nodes, the most that Berth takes.");
+        }
+        int first = sharedWithHead ? 1 : 0;
+        for (int replica = 0; replica < replicas; replica++) {
+            for (int host = 0; host < type.hostsPerReplica(); host++) {
+                nodes.add(type.start(first + replica, host, false));
+            }
+        }
+    }
+
+    /** The labels that running nodes of a type share are the best evidence of what the next one will have. */
+    private static NodeType.Started withEvidence(NodeType type, List<RayNode> running) {
+        if (running.isEmpty()) {
+            return type.started();
+        }
+        Map<String, String> shared = new LinkedHashMap<>(running.get(0).labels());
+        running.forEach(node -> shared.entrySet()
+                .removeIf(label -> !label.getValue().equals(node.labels().get(label.getKey()))));
+        Map<String, String> expected = type.startedLabels("", 0, 0);
+        shared.entrySet()
+                .removeIf(label -> Labels.PER_HOST.contains(label.getKey())
+                        || type.labels().containsKey(label.getKey())
+                        || label.getValue().equals(expected.get(label.getKey())));
+        Map<String, String> labels = new LinkedHashMap<>(type.started().labels());
+        labels.putAll(shared);
+        NodeType.Started old = type.started();
+        Unknowns unknown = old.unknown()
+                .without(shared.keySet().stream().map(Unknowns::label).toList());
+        return new NodeType.Started(old.tpu(), old.resources(), labels, old.nodeSelector(), unknown);
+    }
+
+    private static void refuseSecond(@Nullable Blueprint first, Blueprint second) {
+        if (first != null) {
+            throw new InputException(
+                    second.origin().location(),
+                    "This is a second cluster; the first is at "
+                            + first.origin().location()
+                            + ". Berth plans one at a time: on the command line, give each a file of its own and use --each.",
+                    first.origin().location());
+        }
+    }
+
+    public static <T> void refuseRepeats(
+            List<T> items, Function<T, String> name, Function<T, Origin> origin, String noun) {
+        Map<String, T> seen = new HashMap<>();
+        Refusals.each(items, item -> {
+            T first = seen.putIfAbsent(name.apply(item), item);
+            if (first != null) {
+                throw origin.apply(item)
+                        .refuse("The " + noun + " " + quote(name.apply(item)) + " is given twice, first at "
+                                + origin.apply(first).location() + ".");
+            }
+        });
+    }
+}

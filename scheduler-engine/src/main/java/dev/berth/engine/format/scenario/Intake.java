@@ -1,0 +1,49 @@
+package dev.berth.engine.format.scenario;
+
+import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.Refusals;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the formats' readers are given, and what they have read so far. */
+public final class Intake {
+    public final FileResolver files;
+    public final RayRules rules;
+    public final ClusterMerger cluster;
+    public final List<Workload> workloads = new ArrayList<>();
+    public boolean packsServe;
+    public boolean seesFallbacks;
+    /** False while every document was one that is passed over. */
+    public boolean foundAnything;
+
+    public Intake(FileResolver files, RayRules rules) {
+        this.files = files;
+        this.rules = rules;
+        cluster = new ClusterMerger(files);
+    }
+
+    /** Reads a document of Berth's own format. */
+    public void scenario(Value document) {
+        Value version = document.get("version");
+        if (version != null && version.number() != Schema.VERSION) {
+            throw version.refuse("This scenario has version " + version.text() + "; this Berth reads version "
+                    + Schema.VERSION + ".");
+        }
+        Refusals.all(
+                () -> document.allowOnly(Key.names(Schema.ROOT.parts())),
+                () -> document.find("settings").ifPresent(this::settings),
+                () -> document.find("cluster").ifPresent(cluster::addScenarioCluster),
+                () -> Refusals.each(document.itemsAt("workloads"), item -> workloads.addAll(Kinds.read(item, rules))));
+    }
+
+    private void settings(Value settings) {
+        settings.allowOnly(Key.names(Schema.SETTINGS.parts()));
+        packsServe |= settings.flagAt("serve_pack_scheduling");
+        seesFallbacks |= settings.flagAt("autoscaler_sees_fallbacks");
+    }
+}

@@ -1,0 +1,107 @@
+package dev.berth.engine.format.scenario;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.format.kind.Arguments;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** A scenario as the maps and lists of a version 1 file, ready to be written as YAML or JSON. */
+public final class ScenarioWriter {
+    private ScenarioWriter() {}
+
+    public static Map<String, Object> toMap(Scenario scenario) {
+        Fields settings = new Fields()
+                .putIf(scenario.settings().servePackScheduling(), "serve_pack_scheduling", true)
+                .putIf(scenario.settings().autoscalerSeesFallbacks(), "autoscaler_sees_fallbacks", true);
+        return new Fields()
+                .put("version", Schema.VERSION)
+                .putSome("settings", settings.map())
+                .putIf(scenario.cluster().written().scaling() != null, "cluster", cluster(scenario.cluster()))
+                .put(
+                        "workloads",
+                        scenario.workloads().stream()
+                                .map(ScenarioWriter::workload)
+                                .toList())
+                .map();
+    }
+
+    public static Map<String, Object> workload(Workload workload) {
+        Fields fields = new Fields()
+                .put("name", workload.name())
+                .put("kind", workload.spec().kind());
+        if (workload.spec() instanceof ServeDeployment deployment) {
+            fields.put("application", deployment.application())
+                    .putIf(!deployment.deployment().equals(workload.name()), "deployment", deployment.deployment());
+        }
+        return fields.putAll(Arguments.of(workload.spec()))
+                .putIf(workload.live() || !workload.runningOn().isEmpty(), "running_on", workload.runningOn())
+                .putSome("ignore", workload.ignore())
+                .putSome("unknown", workload.unknown().fields())
+                .map();
+    }
+
+    private static Map<String, Object> cluster(Cluster cluster) {
+        Map<String, Object> types = new LinkedHashMap<>();
+        cluster.types().forEach(type -> types.put(type.name(), type(type)));
+        return new Fields()
+                .put("ray_version", cluster.rayVersion())
+                .put("autoscaler", cluster.scaling().name().toLowerCase(Locale.ROOT))
+                .put("max_workers", cluster.maxWorkers())
+                .put("idle_timeout_s", cluster.idleTimeoutSeconds())
+                .putSome("unknown", cluster.unknown().fields())
+                .putSome("stuck_launches", cluster.stuckLaunches())
+                .putIf(cluster.isSuspended(), "suspended", true)
+                .put("node_types", types)
+                .put("nodes", cluster.nodes().stream().map(ScenarioWriter::node).toList())
+                .map();
+    }
+
+    private static Map<String, Object> type(NodeType type) {
+        SliceShape tpu = type.started().tpu();
+        return new Fields()
+                .put("resources", type.resources().toMap())
+                .put("labels", type.labels())
+                .put("min_workers", type.minWorkers())
+                .put("max_workers", type.maxWorkers())
+                .putIf(type.starting() > 0, "starting_workers", type.starting())
+                .putIf(type.hostsPerReplica() != 1, "hosts_per_replica", type.hostsPerReplica())
+                .putIf(type.hostsPerLaunch() != 1, "hosts_per_launch", type.hostsPerLaunch())
+                .put("idle_timeout_s", type.idleTimeoutSeconds())
+                .put(
+                        "tpu",
+                        tpu == null
+                                ? null
+                                : new Fields()
+                                        .put("version", tpu.generation().version())
+                                        .put("topology", tpu.topology().toString())
+                                        .map())
+                .putSome("undeclared_resources", type.started().resources().toMap())
+                .putSome("undeclared_labels", type.started().labels())
+                .putSome("unknown", type.started().unknown().fields())
+                .map();
+    }
+
+    private static Map<String, Object> node(RayNode node) {
+        Map<String, String> labels = new LinkedHashMap<>(node.labels());
+        labels.remove(Labels.NODE_ID, node.id());
+        return new Fields()
+                .put("id", node.id())
+                .put("type", node.type())
+                .putIf(node.head(), "head", true)
+                .put("resources", node.resources().toMap())
+                .putSome("available", node.available().toMap())
+                .put("labels", labels)
+                .putIf(node.idleSeconds() > 0, "idle_s", node.idleSeconds())
+                .putSome("unknown", node.unknown().fields())
+                .map();
+    }
+}

@@ -1,0 +1,200 @@
+package dev.berth.engine.format.serve;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.kind.RequestReader;
+import dev.berth.engine.format.kind.ServeKind;
+import dev.berth.engine.format.scenario.Intake;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Refusals;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The deployments that Serve's LLM builders make from an application's {@code args}. */
+final class LlmConfigReader {
+    private static final Pattern BUILDER = Pattern.compile("ray\\.serve\\.llm[:.]build_(dp_|pd_|)openai_app");
+    private static final Set<String> GPU_TYPES = Set.of(
+            "V100",
+            "P100",
+            "T4",
+            "P4",
+            "K80",
+            "A10G",
+            "L4",
+            "L40S",
+            "A100",
+            "A100-40G",
+            "A100-80G",
+            "H100",
+            "H200",
+            "H20");
+
+    private LlmConfigReader() {}
+
+    /** Empty unless the application is made by one of those builders. */
+    static List<Workload> read(Value application, String name, Intake intake) {
+        Matcher builder = BUILDER.matcher(requireNonNullElse(application.textAt("import_path"), ""));
+        if (!builder.matches()) {
+            return List.of();
+        }
+        UnaryOperator<Value> config = item -> item.isScalar() ? intake.files.document(item) : item;
+        List<Workload> workloads = new ArrayList<>();
+        List<Value> dataParallel = new ArrayList<>();
+        switch (builder.group(1)) {
+            case "dp_" -> {
+                dataParallel.add(config.apply(application.require("args").require("llm_config")));
+                workloads.add(dataParallel(dataParallel.get(0), "DPServer:", name, intake.rules));
+            }
+            case "pd_" -> {
+                for (String stage : List.of("Prefill", "Decode")) {
+                    Value llm = config.apply(
+                            application.require("args").require(stage.toLowerCase(Locale.ROOT) + "_config"));
+                    if (ranks(llm) > 1) {
+                        dataParallel.add(llm);
+                    }
+                    workloads.add(
+                            ranks(llm) > 1
+                                    ? dataParallel(llm, stage + ":", name, intake.rules)
+                                    : model(llm, stage + ":", name));
+                }
+                workloads.add(
+                        helper(application, name, "PDProxyServer", application.get("args", "proxy_deployment_config")));
+            }
+            default ->
+                workloads.addAll(Refusals.map(
+                        application.itemsAt("args", "llm_configs"),
+                        item -> model(config.apply(item), "LLMServer:", name)));
+        }
+        for (int at = 0; at < dataParallel.size(); at++) {
+            // Serve numbers deployments that share a name.
+            workloads.add(helper(application, name, "_DPRankAssigner" + (at == 0 ? "" : "_" + at), null));
+        }
+        workloads.add(helper(application, name, "OpenAiIngress", application.get("args", "ingress_deployment_config")));
+        return workloads;
+    }
+
+    /** A deployment that a builder adds, of one CPU unless {@code options} say otherwise. */
+    private static Workload helper(Value application, String applicationName, String name, @Nullable Value options) {
+        return Kinds.SERVE.configured(
+                options == null
+                        ? ServeDeployment.plain(applicationName, name)
+                        : ServeKind.deployment(options, applicationName, name, true),
+                Unknowns.NONE,
+                options == null ? application.nearest("import_path") : options);
+    }
+
+    private static int ranks(Value llm) {
+        return llm.find("engine_kwargs", "data_parallel_size")
+                .map(size -> (int) size.whole(1, Limits.BUNDLES))
+                .orElse(1);
+    }
+
+    /** One replica for each rank, each on one node. */
+    private static Workload dataParallel(Value llm, String prefix, String application, RayRules rules) {
+        Finding refusal = Rule.NOT_IN_RAY.error(
+                llm.nearest("engine_kwargs", "data_parallel_size"),
+                rules
+                        + " refuses a data-parallel model without `experimental_configs.dp_size_per_node`. Set it to the ranks that one node holds.");
+        Workload model = model(llm, prefix, application)
+                .remarking(llm.has("experimental_configs", "dp_size_per_node") ? List.of() : List.of(refusal));
+        if (ranks(llm) == 1) {
+            return model;
+        }
+        Stream.of("num_replicas", "autoscaling_config")
+                .flatMap(key -> llm.find("deployment_config", key).stream())
+                .findFirst()
+                .ifPresent(count -> {
+                    throw count.refuse(
+                            "Ray refuses `" + count.key() + "` with `data_parallel_size`, which gives the replicas.");
+                });
+        ServeDeployment one = (ServeDeployment) model.spec();
+        return model.with(new ServeDeployment(
+                application,
+                one.deployment(),
+                ranks(llm),
+                null,
+                one.options(),
+                null,
+                List.of(new Gang(one.groups().get(0).bundles(), Strategy.STRICT_PACK))));
+    }
+
+    private static Workload model(Value llm, String prefix, String application) {
+        String name = prefix
+                + llm.require("model_loading_config")
+                        .require("model_id")
+                        .text()
+                        .replace("/", "--")
+                        .replace('.', '_');
+        Value options = llm.get("deployment_config");
+        for (String key : List.of(ServeKind.BUNDLES, ServeKind.STRATEGY)) {
+            if (options != null && options.has(key)) {
+                throw options.require(key)
+                        .refuse("Ray refuses `" + key
+                                + "` in an LLM's `deployment_config`. Use `placement_group_config`.");
+            }
+        }
+        ActorOptions actor = options == null ? ActorOptions.NONE : ServeKind.actorOptions(options, true);
+        List<Resources> bundles = bundles(llm);
+        bundles.set(0, bundles.get(0).plus(actor.asked(1)));
+        Value selectorList = llm.get("deployment_config", ServeKind.SELECTORS);
+        List<Selector> selectors = RequestReader.selectors(selectorList, bundles.size(), true);
+        Gang gang = new Gang(
+                IntStream.range(0, bundles.size())
+                        .mapToObj(at -> new Bundle(bundles.get(at), selectors.get(at % selectors.size())))
+                        .toList(),
+                RequestReader.strategy(llm.get("placement_group_config", "strategy"), Strategy.PACK));
+        ServeDeployment spec = new ServeDeployment(application, name, 1, null, actor, null, List.of(gang));
+        return Kinds.SERVE.configured(
+                options == null ? spec : ServeKind.counted(options, spec),
+                Unknowns.NONE,
+                options == null ? llm : options);
+    }
+
+    private static List<Resources> bundles(Value llm) {
+        String given = llm.textAt("accelerator_type");
+        String type = "A10".equals(given) ? "A10G" : given;
+        UnaryOperator<Resources> typed = bundle -> type == null
+                ? bundle
+                : bundle.withDefault(Resources.ACCELERATOR_PREFIX + type, Resources.ACCELERATOR_SHARE);
+        List<Value> own = llm.itemsAt("placement_group_config", "bundles");
+        if (!own.isEmpty()) {
+            return own.stream()
+                    .map(bundle -> typed.apply(RequestReader.resources(bundle).withDefault(Resources.GPU, 1))
+                            .positive())
+                    .collect(Collectors.toCollection(ArrayList::new));
+        }
+        Value engine = llm.get("engine_kwargs");
+        long workers = engine == null
+                ? 1
+                : (long) engine.wholeAt("tensor_parallel_size", 1, Limits.BUNDLES, 1)
+                        * engine.wholeAt("pipeline_parallel_size", 1, Limits.BUNDLES, 1);
+        RequestReader.checkBundles(llm.nearest("engine_kwargs"), workers);
+        boolean onGpus = !llm.flagAt("use_cpu") && (type == null || GPU_TYPES.contains(type));
+        return new ArrayList<>(Collections.nCopies(
+                (int) workers, onGpus ? typed.apply(Resources.of(Resources.GPU, 1)) : Resources.of(Resources.CPU, 1)));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.berth.engine.format.serve;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.kind.ServeKind;
+import dev.berth.engine.format.scenario.Intake;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.Refusals;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+
+/** Reads a Serve config: a file, or a RayService's {@code serveConfigV2}. It only overrides code, so it may leave much unknown. */
+public final class ServeConfigReader {
+    private ServeConfigReader() {}
+
+    public static void read(Value config, Intake intake) {
+        Value capacity = config.get("target_capacity");
+        if (capacity != null && capacity.amount() > 100) {
+            throw capacity.mustBe("a percentage from 0 to 100");
+        }
+        List<Workload> workloads = new ArrayList<>();
+        Refusals.each(
+                config.require("applications").items(),
+                application -> workloads.addAll(application(application, intake)));
+        Map<String, Long> uses =
+                workloads.stream().collect(Collectors.groupingBy(Workload::name, Collectors.counting()));
+        for (Workload workload : workloads) {
+            ServeDeployment spec = (ServeDeployment) workload.spec();
+            Workload scaled = capacity == null ? workload : workload.with(scaled(spec, capacity.amount()));
+            boolean repeated = uses.getOrDefault(workload.name(), 0L) > 1;
+            intake.workloads.add(repeated ? scaled.named(spec.application() + "/" + spec.deployment()) : scaled);
+        }
+    }
+
+    private static List<Workload> application(Value application, Intake intake) {
+        String name = requireNonNullElse(application.textAt("name"), "default");
+        List<Workload> own = new ArrayList<>(LlmConfigReader.read(application, name, intake));
+        boolean inCode = own.isEmpty();
+        Refusals.each(application.itemsAt("deployments"), entry -> {
+            String deployment = entry.require("name").text();
+            Set<String> unknown = new HashSet<>();
+            if (inCode) {
+                unknown.add(Unknowns.CODE);
+            }
+            if (!entry.has("ray_actor_options")) {
+                unknown.add(Unknowns.ACTOR_OPTIONS);
+            }
+            if (!entry.has("num_replicas") && !entry.has("autoscaling_config")) {
+                unknown.add(Unknowns.REPLICAS);
+            }
+            own.removeIf(generated -> generated.name().equals(deployment)
+                    && !generated.place().key().equals("name"));
+            own.add(Kinds.SERVE.configured(
+                    ServeKind.deployment(entry, name, deployment, true), new Unknowns(unknown), entry));
+        });
+        if (own.isEmpty()) {
+            // Every application has at least its ingress, which is planned with Serve's defaults.
+            own.add(Kinds.SERVE.configured(
+                    ServeDeployment.plain(name, name), new Unknowns(Set.of(Unknowns.DEPLOYMENTS)), application));
+        }
+        return own;
+    }
+
+    private static ServeDeployment scaled(ServeDeployment deployment, double percent) {
+        IntUnaryOperator scale =
+                count -> count == 0 || percent == 0 ? 0 : (int) Math.max(1, Math.round(count * percent / 100));
+        ServeDeployment.Range range = deployment.autoscaling();
+        if (range == null && percent > 0) {
+            return deployment.withReplicas(scale.applyAsInt(deployment.replicas()), null);
+        }
+        return deployment.withReplicas(
+                scale.applyAsInt(deployment.replicas()),
+                range == null
+                        ? new ServeDeployment.Range(0, 1)
+                        : new ServeDeployment.Range(
+                                scale.applyAsInt(range.min()), Math.max(1, scale.applyAsInt(range.max()))));
+    }
+}

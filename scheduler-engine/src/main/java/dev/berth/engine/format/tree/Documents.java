@@ -1,0 +1,75 @@
+package dev.berth.engine.format.tree;
+
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.SourceText;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Turns text into values. */
+public final class Documents {
+    private Documents() {}
+
+    /** The documents of a YAML or JSON text, without the empty ones. */
+    public static List<Value> parse(SourceText source) {
+        if (source.text().length() > Limits.FILE_CHARACTERS) {
+            throw new InputException(
+                    Location.startOf(source.name()),
+                    "This file is larger than " + (Limits.FILE_CHARACTERS >> 20) + " MiB.");
+        }
+        if (mayHoldTooManyValues(source.text())) {
+            // Refuses the file before its values have filled the heap.
+            parse(source, TreeBuilder::counting);
+        }
+        return withoutEmpty(parse(source, TreeBuilder::keeping));
+    }
+
+    private static boolean mayHoldTooManyValues(String text) {
+        return text.length() > 2 * Limits.VALUES
+                && text.chars().filter(c -> ",[{\n".indexOf(c) >= 0).count() > Limits.VALUES;
+    }
+
+    private static List<Value> parse(SourceText source, Function<SourceText, TreeBuilder> tree) {
+        Optional<List<Value>> json = source.text().stripLeading().startsWith("{")
+                ? JsonDocuments.parse(source, tree.apply(source))
+                : Optional.empty();
+        return json.orElseGet(() -> new YamlDocuments(source, 0, source.text().length(), tree.apply(source)).parse());
+    }
+
+    /** The documents inside a string, such as a RayService's {@code serveConfigV2}, with places in the outer file. */
+    public static List<Value> parseEmbedded(Value string) {
+        String inner = string.text();
+        if (string.literalBlock && string.editable) {
+            // An indented document is still a document, so a literal block is read where it stands.
+            int body = Math.min(string.source.nextLineStart(string.start), string.end);
+            return withoutEmpty(
+                    new YamlDocuments(string.source, body, string.end, TreeBuilder.keeping(string.source)).parse());
+        }
+        try {
+            return parse(new SourceText(string.source.name(), inner)).stream()
+                    .map(each -> relocate(each, string))
+                    .toList();
+        } catch (InputException broken) {
+            throw string.refuse("Inside `" + string.key() + "`, on its line "
+                    + broken.location().line() + ": " + broken.getMessage());
+        }
+    }
+
+    private static Value relocate(Value value, Value string) {
+        Value moved = new Value(string.source, value.form, string.entryStart, string.entryEnd);
+        moved.text = value.text;
+        moved.key = value.key;
+        moved.delimited = value.delimited;
+        moved.editable = false;
+        moved.children =
+                value.children.stream().map(child -> relocate(child, string)).toList();
+        moved.children.forEach(child -> child.parent = moved);
+        return moved;
+    }
+
+    private static List<Value> withoutEmpty(List<Value> documents) {
+        return documents.stream().filter(each -> !each.isNull()).toList();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.berth.engine.format.tree;
+
+import dev.berth.engine.source.Quantity;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A mapping under construction that leaves out what is absent. */
+public final class Fields {
+    private final Map<String, Object> map = new LinkedHashMap<>();
+
+    public Fields put(String key, @Nullable Object value) {
+        if (value != null) {
+            map.put(key, value instanceof Double amount ? Quantity.plain(amount) : value);
+        }
+        return this;
+    }
+
+    public Fields putIf(boolean wanted, String key, @Nullable Object value) {
+        return wanted ? put(key, value) : this;
+    }
+
+    /** Leaves out an empty mapping or list too. */
+    public Fields putSome(String key, Object collection) {
+        return putIf(
+                !(collection instanceof Map<?, ?> entries ? entries.isEmpty() : ((Collection<?>) collection).isEmpty()),
+                key,
+                collection);
+    }
+
+    public Fields putAll(Map<String, ?> others) {
+        others.forEach(this::put);
+        return this;
+    }
+
+    public Map<String, Object> map() {
+        return map;
+    }
+}

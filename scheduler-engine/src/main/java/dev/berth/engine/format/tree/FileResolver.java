@@ -1,0 +1,31 @@
+package dev.berth.engine.format.tree;
+
+import static dev.berth.engine.source.Words.quote;
+
+import dev.berth.engine.source.SourceText;
+import java.io.IOException;
+import java.util.List;
+
+/** Reads a file that another file names, such as a {@code labels_file}. */
+@FunctionalInterface
+public interface FileResolver {
+    FileResolver NONE = (from, path) -> {
+        throw new IOException("no other files are available here");
+    };
+
+    /** Reads {@code path}, which stands in the file named {@code from}. */
+    SourceText resolve(String from, String path) throws IOException;
+
+    /** The one document of the file that {@code path} names. */
+    default Value document(Value path) {
+        try {
+            List<Value> documents = Documents.parse(resolve(path.location().file(), path.text()));
+            if (documents.size() != 1) {
+                throw path.refuse(quote(path.text()) + " must hold exactly one document.");
+            }
+            return documents.get(0).readBy(path.dialect() == Dialect.SCENARIO ? Dialect.SCENARIO : Dialect.PYTHON);
+        } catch (IOException unreadable) {
+            throw path.refuse("Cannot read " + quote(path.text()) + ": " + unreadable.getMessage() + ".");
+        }
+    }
+}

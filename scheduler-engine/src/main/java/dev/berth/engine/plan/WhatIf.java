@@ -1,0 +1,103 @@
+package dev.berth.engine.plan;
+
+import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.source.Words.quote;
+
+import dev.berth.engine.autoscale.Provider;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.workload.Scenario;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+/**
+ * Changes that are tried on a plan and written nowhere.
+ *
+ * @param autoscale false to keep to the running nodes
+ * @param without selectors whose nodes are taken away
+ * @param unavailable types that cannot launch
+ * @param more by workload, the units that are added to it
+ * @param cancelled polled as the plan goes; once true, planning ends with a {@link CancellationException}
+ */
+public record WhatIf(
+        boolean autoscale,
+        List<Selector> without,
+        Set<String> unavailable,
+        Map<String, Integer> more,
+        BooleanSupplier cancelled) {
+    public static final WhatIf NONE = new WhatIf(true, List.of(), Set.of(), Map.of(), () -> false);
+
+    public WhatIf autoscaling(boolean on) {
+        return new WhatIf(on, without, unavailable, more, cancelled);
+    }
+
+    public WhatIf withoutNodes(Stream<Selector> selectors) {
+        return new WhatIf(autoscale, selectors.distinct().toList(), unavailable, more, cancelled);
+    }
+
+    public WhatIf outOfStock(Stream<String> types) {
+        return new WhatIf(autoscale, without, new TreeSet<>(types.toList()), more, cancelled);
+    }
+
+    public WhatIf growing(String workload, int by) {
+        Map<String, Integer> all = new TreeMap<>(more);
+        all.merge(workload, by, (had, added) -> had + added == 0 ? null : had + added);
+        return new WhatIf(autoscale, without, unavailable, all, cancelled);
+    }
+
+    public WhatIf cancelledBy(BooleanSupplier signal) {
+        return new WhatIf(autoscale, without, unavailable, more, signal);
+    }
+
+    /** What this is compared with; empty if it changes neither the cluster nor the work. */
+    public Optional<WhatIf> baseline() {
+        boolean changes = !without.isEmpty() || !unavailable.isEmpty() || !more.isEmpty();
+        return changes ? Optional.of(NONE.autoscaling(autoscale).cancelledBy(cancelled)) : Optional.empty();
+    }
+
+    public Scenario grow(Scenario scenario) {
+        return more.isEmpty()
+                ? scenario
+                : scenario.with(scenario.workloads().stream()
+                        .map(each -> each.grownBy(more.getOrDefault(each.name(), 0)))
+                        .toList());
+    }
+
+    public void checkCancelled() {
+        if (cancelled.getAsBoolean()) {
+            throw new CancellationException();
+        }
+    }
+
+    /** Whether an autoscaler runs at all. */
+    public boolean scales(Cluster cluster) {
+        return autoscale && cluster.scaling() != Cluster.Scaling.NONE && !cluster.isSuspended();
+    }
+
+    public Provider provider() {
+        return type -> !unavailable.contains(type.name());
+    }
+
+    /** Refuses an unavailable type that the cluster does not have; {@code given} says where it was named. */
+    public WhatIf checkedAgainst(Cluster cluster, String given) {
+        List<String> types = cluster.types().stream().map(NodeType::name).toList();
+        for (String type : unavailable) {
+            if (!types.contains(type)) {
+                String known = types.isEmpty() ? "The inputs declare none." : "The types are " + codes(types, 8) + ".";
+                throw new InputException(
+                        Location.startOf(given), "There is no node type " + quote(type) + ". " + known);
+            }
+        }
+        return this;
+    }
+}

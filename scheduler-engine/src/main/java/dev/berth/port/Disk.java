@@ -1,0 +1,51 @@
+package dev.berth.port;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.SourceText;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The user's files. */
+public interface Disk {
+    /** A file's text, with what it takes to write it back as it was. */
+    record Content(String text, Charset charset, boolean byteOrderMark) {
+        public static Content of(String text) {
+            return new Content(text, UTF_8, false);
+        }
+
+        public Content with(String other) {
+            return new Content(other, charset, byteOrderMark);
+        }
+
+        public byte[] bytes() {
+            return (byteOrderMark ? '\uFEFF' + text : text).getBytes(charset);
+        }
+    }
+
+    /** Throws {@link InputException}, with the reason in plain words, if the file cannot be read as text. */
+    Content read(Path file);
+
+    /** Replaces the file whole or not at all. */
+    void write(Path file, byte[] bytes) throws IOException;
+
+    /** A file itself, or the YAML and JSON files in a folder. */
+    List<Path> expand(Path path);
+
+    /** Reads a file that another names, from beside it. */
+    default FileResolver resolver() {
+        return (from, path) -> {
+            try {
+                Path file = Path.of(from).resolveSibling(path);
+                return new SourceText(file.toString(), read(file).text());
+            } catch (InputException | InvalidPathException unreadable) {
+                throw new IOException(String.valueOf(unreadable.getMessage()).replaceFirst("\\.$", ""), unreadable);
+            }
+        };
+    }
+}

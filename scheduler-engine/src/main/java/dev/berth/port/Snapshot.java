@@ -1,0 +1,22 @@
+package dev.berth.port;
+
+import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.source.SourceText;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A live cluster at one moment, as inputs.
+ *
+ * @param running its nodes and work, as a scenario
+ * @param manifest its RayCluster, if the connection names one
+ * @param session identifies this run of the cluster
+ */
+public record Snapshot(SourceText running, @Nullable SourceText manifest, String session, Instant taken) {
+
+    public Inputs with(List<SourceText> files, FileResolver resolver) {
+        return new Inputs(files, resolver, running, manifest);
+    }
+}
