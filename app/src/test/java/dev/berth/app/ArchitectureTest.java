@@ -11,13 +11,13 @@ import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Findings;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.workload.Scenario;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 @AnalyzeClasses(packages = "dev.berth", importOptions = ImportOption.DoNotIncludeTests.class)
@@ -64,7 +64,7 @@ class ArchitectureTest {
             .orShould()
             .callMethod(PlanDiff.class, "between", Plan.class, Plan.class)
             .orShould()
-            .callConstructor(Fixer.class, List.class, FileResolver.class, Predicate.class, Analysis.class, int.class);
+            .callConstructor(Fixer.class, List.class, Function.class, Predicate.class, Analysis.class, int.class);
 
     @ArchTest
     static final ArchRule THE_COMMAND_LINE_KNOWS_NO_CONSOLE = noClasses()

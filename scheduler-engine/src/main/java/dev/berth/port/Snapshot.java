@@ -1,6 +1,7 @@
 package dev.berth.port;
 
 import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
 import java.time.Instant;
@@ -10,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A live cluster at one moment, as inputs.
  *
- * @param running its nodes and work, as a scenario
+ * @param running its nodes and work
  * @param manifest its RayCluster, if the connection names one
  * @param session identifies this run of the cluster
  */
-public record Snapshot(SourceText running, @Nullable SourceText manifest, String session, Instant taken) {
+public record Snapshot(LiveScenario running, @Nullable SourceText manifest, String session, Instant taken) {
 
     public Inputs with(List<SourceText> files, FileResolver resolver) {
         return new Inputs(files, resolver, running, manifest);

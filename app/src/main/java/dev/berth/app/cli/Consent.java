@@ -25,26 +25,21 @@ final class Consent {
 
     int carryOut(Terminal terminal, Proposal proposal, boolean forced, String question) {
         Fields report = new Fields()
-                .put(
+                .putEach(
                         "changes",
-                        proposal.steps().stream()
-                                .map(step -> new Fields()
-                                        .put("title", step.title())
-                                        .put("diff", step.diff())
-                                        .put("consequences", step.consequences())
-                                        .put("predicted", step.predicted())
-                                        .map())
-                                .toList())
+                        proposal.steps(),
+                        step -> new Fields()
+                                .put("title", step.title())
+                                .put("diff", step.diff())
+                                .put("consequences", step.consequences())
+                                .put("predicted", step.predicted()))
                 .put("notes", proposal.notes())
                 .put("objections", proposal.objections())
                 .put("refusals", proposal.refusals());
         boolean asks = !yes && !diffOnly && terminal.interactive();
         if (!json || asks) {
-            show(
-                    json
-                            ? new Terminal(terminal.in(), terminal.err(), terminal.err(), terminal.environment(), false)
-                            : terminal,
-                    proposal);
+            Terminal aside = new Terminal(terminal.in(), terminal.err(), terminal.err(), terminal.environment(), false);
+            show(json ? aside : terminal, proposal);
         }
         int status = decide(terminal, proposal, forced, question, report);
         if (json) {
@@ -62,11 +57,8 @@ final class Consent {
             return opposed ? opposedStatus : Exit.OK;
         }
         if (opposed) {
-            return stop(
-                    terminal,
-                    "Refused; nothing was applied."
-                            + (proposal.refusals().isEmpty() ? " --force overrules the objections." : ""),
-                    opposedStatus);
+            String hint = proposal.refusals().isEmpty() ? " --force overrules the objections." : "";
+            return stop(terminal, "Refused; nothing was applied." + hint, opposedStatus);
         }
         if (proposal.steps().isEmpty()) {
             return stop(terminal, "There is nothing to change.", Exit.OK);
@@ -83,28 +75,22 @@ final class Consent {
                 .put("id", result.id())
                 .put("as_planned", result.asPlanned())
                 .put("error", result.failure())
-                .put(
+                .putEach(
                         "results",
-                        result.lines().stream()
-                                .map(line -> new Fields()
-                                        .put("title", line.title())
-                                        .put("state", line.state())
-                                        .put("predicted", line.predicted())
-                                        .put("actual", line.actual())
-                                        .put("as_planned", line.asPlanned())
-                                        .map())
-                                .toList());
+                        result.lines(),
+                        line -> new Fields()
+                                .put("title", line.title())
+                                .put("state", line.state())
+                                .put("predicted", line.predicted())
+                                .put("actual", line.actual())
+                                .put("as_planned", line.asPlanned()));
         if (!json) {
             Table table = new Table("CHANGE", "STATE", "PREDICTED", "ACTUAL", "");
-            result.lines()
-                    .forEach(line -> table.add(
-                            line.title(),
-                            line.state(),
-                            line.predicted(),
-                            line.actual(),
-                            line.asPlanned()
-                                    ? new Table.Cell(Style.GREEN, "as planned")
-                                    : new Table.Cell(Style.RED, result.failure() == null ? "unlike the plan" : "")));
+            Table.Cell unlike = new Table.Cell(Style.RED, result.failure() == null ? "unlike the plan" : "");
+            for (Proposal.Line line : result.lines()) {
+                Table.Cell verdict = line.asPlanned() ? new Table.Cell(Style.GREEN, "as planned") : unlike;
+                table.add(line.title(), line.state(), line.predicted(), line.actual(), verdict);
+            }
             terminal.line("");
             table.print(terminal, "");
             terminal.line("Journal entry: " + result.id());

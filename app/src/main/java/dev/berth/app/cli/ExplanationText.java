@@ -4,47 +4,41 @@ import dev.berth.app.cli.Terminal.Style;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.explain.room.Headroom;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** One workload in depth, for people. */
 record ExplanationText(Terminal terminal) {
+    private static final Table.Cell YES = new Table.Cell(Style.GREEN, "yes");
+    private static final Table.Cell NO = new Table.Cell(Style.RED, "no");
+
     void print(Explanation explanation) {
         for (Explanation.Need need : explanation.needs()) {
             terminal.line("");
-            terminal.line(
-                    Style.BOLD,
-                    explanation.outcome().name() + (need.fallback() == 0 ? "" : ", fallback " + need.fallback()) + ": "
-                            + need.bundle().resources() + " on one node");
+            String name = explanation.outcome().name() + (need.fallback() == 0 ? "" : ", fallback " + need.fallback());
+            terminal.line(Style.BOLD, name + ": " + need.bundle().resources() + " on one node");
             clauses(need.match(), "  ");
             terminal.line("  " + Words.count(need.largeEnough(), "matching node") + " could hold it when empty.");
             terminal.line("");
             Table grid = new Table(Stream.of(List.of("NODE"), need.checks(), List.of(""))
                     .flatMap(List::stream)
                     .toArray(String[]::new));
-            need.rows()
-                    .forEach(row -> grid.add(Stream.of(
-                                    Stream.of(row.name()),
-                                    row.passes().stream()
-                                            .map(passes -> passes
-                                                    ? new Table.Cell(Style.GREEN, "yes")
-                                                    : new Table.Cell(Style.RED, "no")),
-                                    Stream.of(row.verdict()))
-                            .flatMap(cells -> cells)
-                            .toArray()));
+            for (Explanation.Row row : need.rows()) {
+                List<Object> cells = new ArrayList<>(List.of(row.name(), row.verdict()));
+                cells.addAll(1, Lists.map(row.passes(), passes -> passes ? YES : NO));
+                grid.add(cells.toArray());
+            }
             grid.print(terminal, "  ");
             if (need.rowsLeftOut() > 0) {
                 terminal.line(Style.DIM, "  and " + Words.count(need.rowsLeftOut(), "more node"));
             }
         }
         new PlanText(terminal).section("Why", explanation.reasons());
-        new PlanText(terminal)
-                .section(
-                        "Headroom",
-                        Stream.ofNullable(explanation.headroom())
-                                .map(Headroom::describe)
-                                .toList());
+        Headroom room = explanation.headroom();
+        new PlanText(terminal).section("Headroom", room == null ? List.of() : List.of(room.describe()));
     }
 
     void clauses(SelectorMatch match, String indent) {

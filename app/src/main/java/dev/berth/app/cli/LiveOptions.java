@@ -47,16 +47,8 @@ final class LiveOptions {
     }
 
     Connection connection(String address) {
-        return new Connection(
-                address,
-                address,
-                "",
-                false,
-                true,
-                caFile == null ? null : Path.of(caFile).toAbsolutePath().toString(),
-                rayCluster,
-                namespace,
-                context);
+        String ca = caFile == null ? null : Path.of(caFile).toAbsolutePath().toString();
+        return new Connection(address, address, "", false, true, ca, rayCluster, namespace, context);
     }
 
     /** The given address, or Ray's own variable. */

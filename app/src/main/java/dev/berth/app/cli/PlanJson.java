@@ -11,7 +11,9 @@ import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.plan.Status;
 import dev.berth.engine.plan.Units;
+import dev.berth.engine.source.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,29 +28,24 @@ final class PlanJson {
 
     static Fields plan(Analysis analysis, Function<Finding, List<Fix>> fixes) {
         Plan plan = analysis.plan();
+        List<Map<String, Object>> slices = Lists.map(
+                Headroom.slices(plan),
+                each -> new Fields()
+                        .put("shape", each.shape())
+                        .put("free", each.free())
+                        .put("partly_used", each.partlyUsed())
+                        .put("full", each.full())
+                        .put("broken", each.broken())
+                        .map());
         return new Fields()
-                .put(
-                        "workloads",
-                        plan.outcomes().stream()
-                                .map(outcome -> workload(analysis, outcome))
-                                .toList())
+                .putEach("workloads", plan.outcomes(), outcome -> workload(analysis, outcome))
                 .put("launch", plan.launch())
                 .put("terminate", plan.terminated())
                 .put("findings", findings(analysis.findings(), fixes))
-                .putSome(
-                        "slices",
-                        Headroom.slices(plan).stream()
-                                .map(each -> new Fields()
-                                        .put("shape", each.shape())
-                                        .put("free", each.free())
-                                        .put("partly_used", each.partlyUsed())
-                                        .put("full", each.full())
-                                        .put("broken", each.broken())
-                                        .map())
-                                .toList());
+                .putSome("slices", slices);
     }
 
-    private static Map<String, Object> workload(Analysis analysis, Outcome outcome) {
+    private static Fields workload(Analysis analysis, Outcome outcome) {
         List<Map<String, @Nullable Object>> placements = new ArrayList<>();
         Units units = outcome.units();
         for (int unit = 0; unit < units.size(); unit++) {
@@ -72,16 +69,14 @@ final class PlanJson {
                 .put("certain", doubts.isEmpty())
                 .putSome("doubts", doubts)
                 .put("placements", placements)
-                .put(
-                        "maximum",
-                        maximum == null
-                                ? null
-                                : new Fields()
-                                        .put("replicas", maximum.replicas())
-                                        .put("reachable", maximum.reachable())
-                                        .put("fits", maximum.fits())
-                                        .map())
-                .map();
+                .put("maximum", maximum == null ? null : maximum(maximum));
+    }
+
+    private static Fields maximum(ServeMaximum maximum) {
+        return new Fields()
+                .put("replicas", maximum.replicas())
+                .put("reachable", maximum.reachable())
+                .put("fits", maximum.fits());
     }
 
     static List<Map<String, Object>> findings(List<Finding> findings, Function<Finding, List<Fix>> fixes) {
@@ -94,11 +89,7 @@ final class PlanJson {
                         .put("file", finding.location().file())
                         .put("line", finding.location().line())
                         .put("column", finding.location().column())
-                        .put(
-                                "fixes",
-                                fixes.apply(finding).stream()
-                                        .map(fix -> Map.of("title", fix.title()))
-                                        .toList())
+                        .putEach("fixes", fixes.apply(finding), fix -> new Fields().put("title", fix.title()))
                         .map())
                 .toList();
     }
@@ -120,43 +111,38 @@ final class PlanJson {
         Headroom room = explanation.headroom();
         return new Fields()
                 .put("name", explanation.outcome().name())
-                .put(
-                        "needs",
-                        explanation.needs().stream()
-                                .map(need -> new Fields()
-                                        .put("fallback", need.fallback())
-                                        .put(
-                                                "resources",
-                                                need.bundle()
-                                                        .resources()
-                                                        .visible()
-                                                        .toMap())
-                                        .put("clauses", clauses(need.match()))
-                                        .put("checks", need.checks())
-                                        .put(
-                                                "nodes",
-                                                need.rows().stream()
-                                                        .map(row -> new Fields()
-                                                                .put("id", row.node())
-                                                                .put("passes", row.passes())
-                                                                .put("units", row.units())
-                                                                .put("verdict", row.verdict())
-                                                                .map())
-                                                        .toList())
-                                        .put("nodes_left_out", need.rowsLeftOut())
-                                        .map())
-                                .toList())
+                .putEach("needs", explanation.needs(), PlanJson::need)
                 .put("reasons", explanation.reasons())
-                .put(
-                        "headroom",
-                        room == null
-                                ? null
-                                : new Fields()
-                                        .put("now", room.now())
-                                        .put("with_scale_up", room.withScaleUp())
-                                        .put("counted_up_to", room.most())
-                                        .map())
+                .put("headroom", room == null ? null : headroom(room))
                 .map();
+    }
+
+    private static Fields need(Explanation.Need need) {
+        return new Fields()
+                .put("fallback", need.fallback())
+                .put("resources", need.bundle().resources().visible().toMap())
+                .put("clauses", clauses(need.match()))
+                .put("checks", need.checks())
+                .putEach(
+                        "nodes",
+                        need.rows(),
+                        row -> new Fields()
+                                .put("id", row.node())
+                                .put("passes", row.passes())
+                                .put("units", row.units())
+                                .put("verdict", row.verdict()))
+                .put("nodes_left_out", need.rowsLeftOut());
+    }
+
+    private static Fields headroom(Headroom room) {
+        return new Fields()
+                .put("now", room.now())
+                .put("with_scale_up", room.withScaleUp())
+                .put("counted_up_to", room.most());
+    }
+
+    private static @Nullable String id(@Nullable Status status) {
+        return status == null ? null : status.id();
     }
 
     static List<Map<String, Object>> changes(PlanDiff diff) {
@@ -164,12 +150,8 @@ final class PlanJson {
                 .map(change -> new Fields()
                         .put("workload", change.workload())
                         .put("change", change.kind().name().toLowerCase(Locale.ROOT))
-                        .put(
-                                "before",
-                                change.before() == null ? null : change.before().id())
-                        .put(
-                                "after",
-                                change.after() == null ? null : change.after().id())
+                        .put("before", id(change.before()))
+                        .put("after", id(change.after()))
                         .put("detail", change.detail())
                         .map())
                 .toList();

@@ -28,15 +28,9 @@ record PlanText(Terminal terminal) {
                 case WAITING -> Style.YELLOW;
                 case INFEASIBLE -> Style.RED;
             };
-            table.add(
-                    outcome.name(),
-                    outcome.workload().spec().kind(),
-                    new Table.Cell(
-                            style,
-                            outcome.status().phrase()
-                                    + (analysis.doubtsOf(outcome.name()).isEmpty() ? "" : " ?")),
-                    outcome.tally(),
-                    plan.where(outcome));
+            String doubt = analysis.doubtsOf(outcome.name()).isEmpty() ? "" : " ?";
+            Table.Cell status = new Table.Cell(style, outcome.status().phrase() + doubt);
+            table.add(outcome.name(), outcome.workload().spec().kind(), status, outcome.tally(), plan.where(outcome));
         }
         if (!plan.outcomes().isEmpty()) {
             table.print(terminal, "");

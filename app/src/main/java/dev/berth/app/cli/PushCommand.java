@@ -2,6 +2,7 @@ package dev.berth.app.cli;
 
 import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
+import dev.berth.port.Proposal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -51,11 +52,8 @@ final class PushCommand implements Callable<Integer> {
             Connection connection =
                     LiveOptions.guarded(terminal, live.connection(LiveOptions.address(terminal, address)));
             try (LiveCluster cluster = live.connect(terminal, connection)) {
-                return consent.carryOut(
-                        terminal,
-                        cluster.proposePush(inputs.sources, inputs.disk.resolver()),
-                        force,
-                        "Push this to " + connection.address() + "?");
+                Proposal proposal = cluster.proposePush(inputs.sources, inputs.disk.resolver());
+                return consent.carryOut(terminal, proposal, force, "Push this to " + connection.address() + "?");
             }
         });
     }

@@ -34,23 +34,15 @@ final class Sarif {
     }
 
     void add(Finding finding) {
-        add(
-                finding.rule().id(),
-                finding.rule().summary(),
-                finding.severity() == Severity.INFO
-                        ? "note"
-                        : finding.severity().id(),
-                finding.message(),
-                finding.location());
+        String level = finding.severity() == Severity.INFO
+                ? "note"
+                : finding.severity().id();
+        add(finding.rule().id(), finding.rule().summary(), level, finding.message(), finding.location());
     }
 
     void add(InputException refusal) {
-        add(
-                INVALID,
-                "The input is malformed, or Ray would refuse it.",
-                "error",
-                String.valueOf(refusal.getMessage()),
-                refusal.location());
+        String summary = "The input is malformed, or Ray would refuse it.";
+        add(INVALID, summary, "error", String.valueOf(refusal.getMessage()), refusal.location());
     }
 
     private void add(String rule, String summary, String level, String text, Location found) {
@@ -65,11 +57,10 @@ final class Sarif {
         }
         Location at = own.isPresent() ? found : Location.startOf("");
         rules.put(rule, summary);
-        Map<String, Object> region = new Fields()
+        Fields region = new Fields()
                 .put("startLine", at.line())
                 .put("startColumn", at.column())
-                .put("endColumn", at.column() + Math.max(1, at.end() - at.start()))
-                .map();
+                .put("endColumn", at.column() + Math.max(1, at.end() - at.start()));
         Map<String, Object> place = new Fields()
                 .put("artifactLocation", Map.of("uri", own.or(() -> anchor).orElseThrow()))
                 .put("region", region)
@@ -93,34 +84,25 @@ final class Sarif {
     }
 
     Map<String, Object> log() {
-        List<Map<String, Object>> described = rules.entrySet().stream()
-                .map(rule -> new Fields()
-                        .put("id", rule.getKey())
-                        .put("shortDescription", Map.of("text", rule.getValue()))
-                        .map())
-                .toList();
-        Map<String, Object> driver = new Fields()
+        Fields driver = new Fields()
                 .put("name", "Berth")
                 .put("version", BerthCommand.Version.number())
-                .put("rules", described)
-                .map();
+                .putEach(
+                        "rules",
+                        rules.entrySet(),
+                        rule -> new Fields()
+                                .put("id", rule.getKey())
+                                .put("shortDescription", Map.of("text", rule.getValue())));
+        Fields invocation = new Fields().put("executionSuccessful", true).put("toolExecutionNotifications", placeless);
+        Fields run = new Fields()
+                .put("tool", Map.of("driver", driver.map()))
+                .put("columnKind", "utf16CodeUnits")
+                .put("results", results)
+                .putIf(!placeless.isEmpty(), "invocations", List.of(invocation.map()));
         return new Fields()
                 .put("$schema", "https://json.schemastore.org/sarif-2.1.0.json")
                 .put("version", "2.1.0")
-                .put(
-                        "runs",
-                        List.of(new Fields()
-                                .put("tool", Map.of("driver", driver))
-                                .put("columnKind", "utf16CodeUnits")
-                                .put("results", results)
-                                .putIf(
-                                        !placeless.isEmpty(),
-                                        "invocations",
-                                        List.of(new Fields()
-                                                .put("executionSuccessful", true)
-                                                .put("toolExecutionNotifications", placeless)
-                                                .map()))
-                                .map()))
+                .put("runs", List.of(run.map()))
                 .map();
     }
 }

@@ -10,7 +10,6 @@ import dev.berth.port.Clusters;
 import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -56,49 +55,43 @@ final class UndoCommand implements Callable<Integer> {
                     .findFirst()
                     .orElse(null);
             if (push == null) {
-                return Exit.fail(
-                        terminal,
-                        consent.json,
+                return refuse(
                         id == null
                                 ? "No push in the journal is in effect."
-                                : "There is no push " + quote(id) + ". See `berth undo --list`.",
-                        Exit.BAD_INPUT);
+                                : "There is no push " + quote(id) + ". See `berth undo --list`.");
             }
             Connection old = push.connection();
             String named = terminal.environment().get(LiveOptions.ADDRESS_VARIABLE);
             if (address == null && named != null && !old.isAt(named)) {
                 // Ray's token is then meant for that other cluster.
-                return Exit.fail(
-                        terminal,
-                        consent.json,
-                        "The push " + push.id() + " went to " + old.address() + ", but " + LiveOptions.ADDRESS_VARIABLE
-                                + " is " + named + ". Say which is meant with --address.",
-                        Exit.BAD_INPUT);
+                return refuse("The push " + push.id() + " went to " + old.address() + ", but "
+                        + LiveOptions.ADDRESS_VARIABLE + " is " + named + ". Say which is meant with --address.");
             }
             Connection guarded = LiveOptions.guarded(terminal, old.at(requireNonNullElse(address, old.address())));
             try (LiveCluster cluster = clusters.connect(guarded, null)) {
-                return consent.carryOut(
-                        terminal,
-                        cluster.proposeUndo(push.id()),
-                        false,
-                        "Undo the push " + push.id() + " on " + guarded.address() + "?");
+                String question = "Undo the push " + push.id() + " on " + guarded.address() + "?";
+                return consent.carryOut(terminal, cluster.proposeUndo(push.id()), false, question);
             }
         });
     }
 
+    private int refuse(String message) {
+        return Exit.fail(terminal, consent.json, message, Exit.BAD_INPUT);
+    }
+
     private int list(List<Clusters.PastPush> history) {
         if (consent.json) {
-            terminal.json(Map.of(
-                    "pushes",
-                    history.stream()
-                            .map(push -> new Fields()
+            Fields all = new Fields()
+                    .putEach(
+                            "pushes",
+                            history,
+                            push -> new Fields()
                                     .put("id", push.id())
                                     .put("time", push.time().toString())
                                     .put("address", push.connection().address())
                                     .put("state", push.state())
-                                    .put("changes", push.changes())
-                                    .map())
-                            .toList()));
+                                    .put("changes", push.changes()));
+            terminal.json(all.map());
         } else {
             Table table = new Table("ID", "CLUSTER", "STATE", "CHANGES");
             history.forEach(push ->

@@ -69,15 +69,9 @@ final class ExecPlugin {
                 .put("apiVersion", exec.path("apiVersion").asText());
         info.putObject("spec").put("interactive", false);
         if (exec.path("provideClusterInfo").asBoolean()) {
-            ObjectNode about = info.withObject("/spec/cluster")
-                    .setAll(cluster.fields()
-                            .<ObjectNode>deepCopy()
-                            .retain(
-                                    "server",
-                                    "tls-server-name",
-                                    "insecure-skip-tls-verify",
-                                    "proxy-url",
-                                    "disable-compression"));
+            ObjectNode shared = cluster.fields().deepCopy();
+            shared.retain("server", "tls-server-name", "insecure-skip-tls-verify", "proxy-url", "disable-compression");
+            ObjectNode about = info.withObject("/spec/cluster").setAll(shared);
             cluster.pem("certificate-authority")
                     .ifPresent(pem -> about.put("certificate-authority-data", pem.getBytes(UTF_8)));
             cluster.fields()

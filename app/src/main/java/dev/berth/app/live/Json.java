@@ -45,6 +45,14 @@ public final class Json {
         return new Resources(all);
     }
 
+    /** The item of a list in a Serve config that has this name. */
+    public static Optional<ObjectNode> named(JsonNode list, String name) {
+        return list.valueStream()
+                .filter(item -> item.path("name").asText("default").equals(name))
+                .map(ObjectNode.class::cast)
+                .findFirst();
+    }
+
     public static Optional<JsonNode> parse(String text) {
         try {
             return Optional.of(MAPPER.readTree(text)).filter(JsonNode::isContainerNode);

@@ -3,12 +3,12 @@ package dev.berth.app.live;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Labels;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Ray's list of nodes, as the nodes of a scenario. */
@@ -16,7 +16,7 @@ final class LiveNodes {
     private LiveNodes() {}
 
     /** Labels and totals come from the list alone, because the summary camel-cases their keys. */
-    static Map<String, Object> node(JsonNode row, JsonNode usageByNode, Holdings holdings) {
+    static void add(LiveScenario live, JsonNode row, JsonNode usageByNode, Holdings holdings) {
         String id = row.path("node_id").asText();
         Resources totals = resources(row.path("resources_total"));
         Optional<Map<String, Double>> taken =
@@ -24,29 +24,19 @@ final class LiveNodes {
         Map<String, Double> available = new TreeMap<>();
         taken.ifPresent(amounts -> amounts.forEach((name, amount) -> {
             if (amount > 0 && totals.names(name)) {
-                available.put(
-                        name,
-                        Math.min(
-                                totals.get(name),
-                                Resources.exact(Math.rint(Math.max(0, totals.get(name) - amount) * Resources.UNIT))));
+                double left = Math.rint(Math.max(0, totals.get(name) - amount) * Resources.UNIT);
+                available.put(name, Math.min(totals.get(name), Resources.exact(left)));
             }
         }));
-        Map<String, String> labels = labels(row.path("labels"));
-        List<String> unknown = new ArrayList<>(taken.isEmpty() ? List.of(Unknowns.AVAILABLE) : List.of());
+        Map<String, String> own = labels(row.path("labels"));
         // Ray does not check the labels that it detects itself, and no selector can name a value that it would refuse.
-        labels.entrySet()
+        own.entrySet()
                 .removeIf(label -> Labels.keyProblem(label.getKey()).isPresent()
                         || Labels.valueProblem(label.getValue()).isPresent());
-        labels.remove(Labels.NODE_ID, id);
-        unknown.add(Unknowns.IDLE);
-        return new Fields()
-                .put("id", id)
-                .putIf(row.path("is_head_node").asBoolean(), "head", true)
-                .put("resources", totals.toMap())
-                .putSome("available", new Resources(available).toMap())
-                .put("labels", labels)
-                .put("unknown", unknown)
-                .map();
+        Map<String, String> labels = new LinkedHashMap<>(Map.of(Labels.NODE_ID, id));
+        labels.putAll(own);
+        Set<String> unknown = taken.isEmpty() ? Set.of(Unknowns.AVAILABLE, Unknowns.IDLE) : Set.of(Unknowns.IDLE);
+        live.addNode(id, row.path("is_head_node").asBoolean(), totals, new Resources(available), labels, unknown);
     }
 
     static Resources resources(JsonNode amounts) {

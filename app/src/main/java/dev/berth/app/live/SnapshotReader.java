@@ -1,12 +1,9 @@
 package dev.berth.app.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.format.scenario.Schema;
-import dev.berth.engine.format.tree.Fields;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.port.ClusterException;
@@ -14,6 +11,7 @@ import dev.berth.port.Snapshot;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +39,7 @@ public final class SnapshotReader {
 
     /** The cluster as it runs now, with no manifest and no draft. */
     public static Scenario running(Dashboard dashboard) {
-        return ScenarioReader.read(List.of(read(dashboard, null).snapshot().running()), FileResolver.NONE);
+        return read(dashboard, null).snapshot().running().scenario();
     }
 
     private Reading read(@Nullable SourceText manifest) {
@@ -57,10 +55,8 @@ public final class SnapshotReader {
                         .thenComparing(row -> row.path("node_id").asText()))
                 .toList();
         JsonNode usage = optional(dashboard::nodeSummary).orElse(Json.object()).at("/data/nodeLogicalResources");
-        if (alive.stream()
-                .anyMatch(row -> UsageText.taken(
-                                usage.path(row.path("node_id").asText()).asText(""))
-                        .isEmpty())) {
+        if (ids(alive).stream()
+                .anyMatch(id -> UsageText.taken(usage.path(id).asText("")).isEmpty())) {
             gaps.add(Reading.Gap.USAGE);
         }
         Optional<String> statusText = optional(() -> dashboard
@@ -73,6 +69,7 @@ public final class SnapshotReader {
                 .at("/data/clusterStatus")
                 .isObject());
         lacks(statusText.isEmpty() || v1.isEmpty(), Reading.Gap.STATUS, Unknowns.WORKLOADS);
+        lacks(gaps.contains(Reading.Gap.STATUS), Reading.Gap.STATUS, "autoscaler");
         Dashboard.Rows groupList = list("placement_groups", "state != REMOVED");
         List<JsonNode> groups = groupList.rows().stream()
                 .filter(group -> !isIn(group, "REMOVED"))
@@ -83,57 +80,39 @@ public final class SnapshotReader {
         lacks(
                 serve.isEmpty()
                         || (!groupList.complete()
-                                && (!actors.complete() || LiveWork.lacksAReplicasGroup(actors.rows(), groups))),
+                                && (!actors.complete() || LiveServe.lacksAReplicasGroup(actors.rows(), groups))),
                 Reading.Gap.SERVE,
                 Unknowns.WORKLOADS);
         boolean singlesWhole = actors.complete() && tasks.complete();
-        // Ray's status counts all that is pending, so it tells whether a list lacks anything that competes for new
-        // nodes.
+        long waiting = groups.stream().filter(group -> !isIn(group, "CREATED")).count();
+        // Ray's status counts all that is pending, so it tells whether a list lacks what competes for new nodes.
         lacks(
                 (!singlesWhole && status.hasPendingSingles())
-                        || (!groupList.complete()
-                                && status.pendingGroups()
-                                        > groups.stream()
-                                                .filter(group -> !isIn(group, "CREATED"))
-                                                .count()),
+                        || (!groupList.complete() && status.pendingGroups() > waiting),
                 Reading.Gap.PENDING,
                 Unknowns.WORKLOADS);
 
         Set<String> listed = ids(list.rows());
-        LiveWork work =
-                new LiveWork(ids(alive), node -> !list.complete() && !node.isEmpty() && !listed.contains(node), status);
-        work.addGroups(groups);
-        serve.ifPresent(answer -> work.addServe(answer, groups));
+        LiveScenario live = new LiveScenario(dashboard.address());
+        LiveWork work = new LiveWork(live, ids(alive), id -> !list.complete() && !id.isEmpty() && !listed.contains(id));
+        work.addGroups(groups, status);
+        Map<String, JsonNode> groupsByName = new HashMap<>();
+        groups.forEach(group -> groupsByName.put(group.path("name").asText(""), group));
+        serve.ifPresent(answer -> new LiveServe(live, work, groupsByName).addAll(answer.path("applications")));
         work.addSingles("actor", actors.rows(), "PENDING_CREATION");
         work.addSingles("task", tasks.rows(), "PENDING_NODE_ASSIGNMENT");
-        work.addRequest();
+        work.addRequest(status.requested());
         if (!work.isComplete() || !singlesWhole || !groupList.complete()) {
             unknown.add(Unknowns.WORKLOADS);
         }
         Holdings holdings = new Holdings(groups, actors.rows());
-        Fields cluster = new Fields()
-                .put("ray_version", version.path("ray_version").asText())
-                .putIf(
-                        !gaps.contains(Reading.Gap.STATUS),
-                        "autoscaler",
-                        !v1.orElse(false) ? "v2" : status.namesNodeTypes() ? "v1" : "none")
-                .put("unknown", unknown)
-                .putSome("stuck_launches", status.stuckLaunches())
-                .put(
-                        "nodes",
-                        alive.stream()
-                                .map(row -> LiveNodes.node(row, usage, holdings))
-                                .toList());
-        String text = YamlText.document(new Fields()
-                .put("version", Schema.VERSION)
-                .put("cluster", cluster.map())
-                .put("workloads", work.workloads())
-                .map());
-        Snapshot snapshot = new Snapshot(
-                new SourceText(dashboard.address(), text),
-                manifest,
-                version.path("session_name").asText(),
-                Instant.now());
+        alive.forEach(row -> LiveNodes.add(live, row, usage, holdings));
+        Cluster.Scaling scaling = gaps.contains(Reading.Gap.STATUS) || !v1.orElse(false)
+                ? Cluster.Scaling.V2
+                : status.namesNodeTypes() ? Cluster.Scaling.V1 : Cluster.Scaling.NONE;
+        live.finish(version.path("ray_version").asText(), scaling, unknown, status.stuckLaunches());
+        Snapshot snapshot =
+                new Snapshot(live, manifest, version.path("session_name").asText(), Instant.now());
         return new Reading(snapshot, serve.orElse(Json.object()), gaps);
     }
 

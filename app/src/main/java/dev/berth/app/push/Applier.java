@@ -1,15 +1,14 @@
 package dev.berth.app.push;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.berth.app.live.Peers;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import dev.berth.port.ClusterException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one kind of change. A push writes {@code after} over {@code before}; an undo does the reverse. */
 interface Applier {
@@ -45,11 +44,14 @@ interface Applier {
     }
 
     /** What an undo tells before it asks. */
-    record Reversal(List<String> consequences, String predicted) {
-        static final String AS_BEFORE = "as before the push";
+    record Reversal(List<String> consequences, @Nullable PodLoss loss) {
 
         static Reversal of(String... consequences) {
-            return new Reversal(List.of(consequences), AS_BEFORE);
+            return new Reversal(List.of(consequences), null);
+        }
+
+        String predicted() {
+            return loss == null ? "as before the push" : loss.predicted("as before the push");
         }
     }
 
@@ -70,16 +72,6 @@ interface Applier {
     /** Whether {@link #current} runs code on the cluster, and so must wait for the user's consent. */
     default boolean readsByJob() {
         return false;
-    }
-
-    static Applier of(Change change, Peers peers, Duration wait) {
-        return switch (change.kind()) {
-            case WORKER_GROUP -> new WorkerGroupApplier(peers);
-            case SERVE -> new ServeApplier(peers);
-            case REQUEST -> new RequestApplier(new ChangeJob(peers.dashboard()));
-            case GROUP, SLICE -> new GroupApplier(peers.dashboard(), wait);
-            case JOB -> new JobApplier(peers.dashboard());
-        };
     }
 
     static ClusterException changedMeanwhile(Change change) {

@@ -37,7 +37,7 @@ final class BlindSpots {
 
     /** Whether pending work may lose the nodes that it waits for. */
     private static boolean narrowsAGroup(Change change) {
-        return change.kind() == Change.Kind.WORKER_GROUP
+        return change.target() instanceof Target.WorkerGroup
                 && change.after().propertyStream().anyMatch(field -> switch (field.getKey()) {
                     case "/minReplicas" -> false;
                     case "/maxReplicas" ->

@@ -1,25 +1,29 @@
 package dev.berth.app.push;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/**
- * One thing that a push changes, as the journal keeps it: the changed fields alone.
- *
- * @param target what is changed, in the terms of its kind
- */
-record Change(Kind kind, String title, ObjectNode target, JsonNode before, JsonNode after, State state) {
-    /** In the order in which they are applied: Kubernetes first, so that the rest can launch by it. */
-    enum Kind {
-        WORKER_GROUP,
-        SERVE,
-        REQUEST,
-        GROUP,
-        SLICE,
-        JOB
-    }
+/** One thing that a push changes, as the journal keeps it: the changed fields alone. */
+record Change(
+        String title,
+
+        @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.EXTERNAL_PROPERTY, property = "kind")
+        @JsonSubTypes({
+            @JsonSubTypes.Type(name = "WORKER_GROUP", value = Target.WorkerGroup.class),
+            @JsonSubTypes.Type(name = "SERVE", value = Target.Serve.class),
+            @JsonSubTypes.Type(name = "REQUEST", value = Target.Request.class),
+            @JsonSubTypes.Type(name = "GROUP", value = Target.Group.class),
+            @JsonSubTypes.Type(name = "SLICE", value = Target.Slice.class),
+            @JsonSubTypes.Type(name = "JOB", value = Target.Job.class)
+        })
+        Target target,
+
+        JsonNode before,
+        JsonNode after,
+        State state) {
 
     /** How far a change got. */
     enum State {
@@ -42,34 +46,30 @@ record Change(Kind kind, String title, ObjectNode target, JsonNode before, JsonN
 
     Change {
         // Jackson leaves null what a damaged entry lacks.
-        Stream.of(kind, title, target, state).forEach(Objects::requireNonNull);
+        Stream.of(title, target, state).forEach(Objects::requireNonNull);
         if (!before.isObject() || !after.isObject()) {
             throw new IllegalArgumentException("The changed fields are missing.");
         }
     }
 
-    Change(Kind kind, String title, ObjectNode target, JsonNode before, JsonNode after) {
-        this(kind, title, target, before, after, State.PENDING);
+    Change(String title, Target target, JsonNode before, JsonNode after) {
+        this(title, target, before, after, State.PENDING);
     }
 
     Change in(State other) {
-        return new Change(kind, title, target, before, after, other);
+        return new Change(title, target, before, after, other);
     }
 
     Change from(JsonNode exact) {
-        return new Change(kind, title, target, exact, after, state);
+        return new Change(title, target, exact, after, state);
     }
 
-    Change noting(String key, JsonNode value) {
-        return new Change(kind, title, target.deepCopy().set(key, value), before, after, state);
-    }
-
-    String name() {
-        return target.path("name").asText();
+    Change on(Target other) {
+        return new Change(title, other, before, after, state);
     }
 
     /** A job's command may hold a secret, and undo does not need it. */
     Change forJournal() {
-        return new Change(kind, title, target.deepCopy().without("entrypoint"), before, after, state);
+        return target instanceof Target.Job job ? on(new Target.Job(job.name(), null)) : this;
     }
 }

@@ -33,15 +33,10 @@ record ChangeJob(Dashboard dashboard) {
         ObjectNode request = Json.object().put("submission_id", id).put("entrypoint", ENTRYPOINT);
         request.withObject("/metadata").put("owner", "berth");
         // Ray expands $NAME inside the values of environment variables.
+        JsonNode change = Json.object().put("op", operation).set("args", arguments);
         request.withObject("/runtime_env/env_vars")
                 .put("BERTH_PROGRAM", program())
-                .put(
-                        "BERTH_CHANGE",
-                        Json.object()
-                                .put("op", operation)
-                                .set("args", arguments)
-                                .toString()
-                                .replace("$", "\\u0024"));
+                .put("BERTH_CHANGE", change.toString().replace("$", "\\u0024"));
         JobApplier.submit(dashboard, request);
         try {
             JsonNode job = Poll.until(
@@ -49,15 +44,10 @@ record ChangeJob(Dashboard dashboard) {
                     () -> dashboard.get(dashboard.route("api", "jobs", id)),
                     JobApplier::hasEnded);
             if (!job.path("status").asText().equals("SUCCEEDED")) {
-                throw new ClusterException("The job " + id
-                        + (JobApplier.hasEnded(job)
-                                ? " failed: "
-                                        + job.path("message")
-                                                .asText()
-                                                .strip()
-                                                .lines()
-                                                .reduce("", (first, last) -> last)
-                                : " has not finished; it may still make the change."));
+                String why = job.path("message").asText().strip().lines().reduce("", (first, last) -> last);
+                String unfinished = " has not finished; it may still make the change.";
+                throw new ClusterException(
+                        "The job " + id + (JobApplier.hasEnded(job) ? " failed: " + why : unfinished));
             }
             return printed(id, RESULT)
                     .findFirst()

@@ -1,11 +1,11 @@
 package dev.berth.app.push;
 
-import static java.util.stream.Collectors.joining;
+import static dev.berth.engine.source.Words.code;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.port.Connection;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,22 +21,21 @@ final class Draft {
     final List<String> objections = new ArrayList<>();
     final List<String> refusals = new ArrayList<>();
 
+    static List<String> readOnly(Connection connection) {
+        return connection.readOnly()
+                ? List.of("The connection " + code(connection.name()) + " is read-only.")
+                : List.of();
+    }
+
     /** A warning if a tool that syncs from Git manages the object. */
     static Optional<String> revertedBy(JsonNode object) {
         JsonNode metadata = object.path("metadata");
-        String marks = Stream.concat(
-                        Stream.of("labels", "annotations")
-                                .flatMap(key ->
-                                        metadata.path(key).propertyStream().map(Map.Entry::getKey)),
-                        metadata.path("managedFields")
-                                .valueStream()
-                                .map(fields -> fields.path("manager").asText()))
-                .collect(joining(" "));
-        Optional<String> tool = marks.contains("argocd")
-                ? Optional.of("Argo CD")
-                : marks.matches(".*(fluxcd\\.io|kustomize-controller|helm-controller).*")
-                        ? Optional.of("Flux")
-                        : Optional.empty();
+        List<String> names = new ArrayList<>(metadata.path("managedFields").findValuesAsText("manager"));
+        Stream.of("labels", "annotations")
+                .forEach(key -> metadata.path(key).fieldNames().forEachRemaining(names::add));
+        String marks = String.join(" ", names);
+        boolean flux = marks.matches(".*(fluxcd\\.io|kustomize-controller|helm-controller).*");
+        Optional<String> tool = Optional.ofNullable(marks.contains("argocd") ? "Argo CD" : flux ? "Flux" : null);
         return tool.map(name -> name + " manages this " + object.path("kind").asText()
                 + ", and may revert the change. Commit it to Git instead.");
     }

@@ -1,11 +1,13 @@
 package dev.berth.app.push;
 
 import static dev.berth.engine.source.Words.quote;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.live.Json;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.port.ClusterException;
 import java.time.Duration;
@@ -13,14 +15,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A detached placement group, or the groups of a slice reservation: one for each slice's head, and one for the workers.
  * They go by id, since anyone may take a name that has come free.
  */
-record GroupApplier(Dashboard dashboard, Duration headWait) implements Applier {
-    /** In a change's target: the job that makes the groups, journaled before it is sent. */
-    static final String JOB = "job";
+record GroupApplier(
+        Dashboard dashboard,
+        Duration headWait,
+        Target.Group group,
+        @Nullable JsonNode heads) implements Applier {
 
     private static final String IDS = "ids";
 
@@ -28,31 +33,25 @@ record GroupApplier(Dashboard dashboard, Duration headWait) implements Applier {
         return name + "-head-" + slice;
     }
 
-    /** Journals of Berth 0.1 have neither the job nor the ids. */
-    private static boolean goesByName(Change change) {
-        return !change.target().has(JOB);
-    }
-
-    private List<String> ids(Change change, Dashboard.Rows list) {
-        if (change.target().has(IDS)) {
-            return change.target().path(IDS).valueStream().map(JsonNode::asText).toList();
+    private List<String> ids(Dashboard.Rows list) {
+        if (group.ids() != null) {
+            return group.ids();
         }
-        if (!goesByName(change)) {
-            return new ChangeJob(dashboard)
-                    .groupsMadeBy(change.target().path(JOB).asText());
+        if (group.job() != null) {
+            return new ChangeJob(dashboard).groupsMadeBy(group.job());
         }
+        // Journals of Berth 0.1 have neither the job nor the ids, and so go by name.
         if (!list.complete()) {
             throw new ClusterException(
-                    "Ray's list of placement groups was cut short, so Berth cannot tell whether " + quote(change.name())
+                    "Ray's list of placement groups was cut short, so Berth cannot tell whether " + quote(group.name())
                             + " exists.",
                     409);
         }
-        List<String> heads = change.target().path("heads").findValuesAsText("name");
+        List<String> names = heads == null ? List.of() : heads.findValuesAsText("name");
         return list.rows().stream()
                 .filter(row -> row.path("is_detached").asBoolean()
                         && exists(row)
-                        && (isMain(row, change)
-                                || heads.contains(row.path("name").asText())))
+                        && (isMain(row) || names.contains(row.path("name").asText())))
                 .map(GroupApplier::id)
                 .toList();
     }
@@ -65,8 +64,8 @@ record GroupApplier(Dashboard dashboard, Duration headWait) implements Applier {
         return !row.path("state").asText().equals("REMOVED");
     }
 
-    private static boolean isMain(JsonNode row, Change change) {
-        return row.path("name").asText().equals(change.name());
+    private boolean isMain(JsonNode row) {
+        return row.path("name").asText().equals(group.name());
     }
 
     /** Those of the groups that exist; empty if Ray's list, in which removed groups stay for good, leaves that open. */
@@ -86,11 +85,11 @@ record GroupApplier(Dashboard dashboard, Duration headWait) implements Applier {
     @Override
     public JsonNode current(Change change) {
         Dashboard.Rows list = list();
-        Optional<List<JsonNode>> groups = existing(ids(change, list), list);
+        Optional<List<JsonNode>> groups = existing(ids(list), list);
         if (groups.isPresent() && groups.get().isEmpty()) {
             return Json.object();
         }
-        if (!goesByName(change) || change.kind() == Change.Kind.SLICE) {
+        if (group.job() != null || heads != null) {
             return change.after();
         }
         return change.after()
@@ -102,27 +101,24 @@ record GroupApplier(Dashboard dashboard, Duration headWait) implements Applier {
     public Change write(Change change, JsonNode from, JsonNode to) {
         ChangeJob job = new ChangeJob(dashboard);
         if (to.isEmpty()) {
-            job.run("remove_groups", Json.tree(Map.of(IDS, ids(change, list()))));
+            job.run("remove_groups", Json.tree(Map.of(IDS, ids(list()))));
             return change;
         }
-        String id = change.target().path(JOB).asText();
-        ObjectNode arguments =
-                change.target().deepCopy().<ObjectNode>without(JOB).setAll((ObjectNode) to);
-        return change.noting(
-                IDS,
-                change.kind() == Change.Kind.GROUP
-                        ? job.run(id, "create_group", arguments, Duration.ZERO)
-                        : job.run(
-                                id,
-                                "reserve_slices",
-                                arguments.put("timeout", Math.max(10, headWait.toSeconds())),
-                                headWait));
+        String id = requireNonNull(group.job());
+        ObjectNode arguments = Json.object().put("name", group.name()).setAll((ObjectNode) to);
+        if (heads == null) {
+            JsonNode made = job.run(id, "create_group", arguments, Duration.ZERO);
+            return change.on(new Target.Group(group.name(), id, Lists.map(made, JsonNode::asText)));
+        }
+        arguments.put("timeout", Math.max(10, headWait.toSeconds())).set("heads", heads);
+        JsonNode made = job.run(id, "reserve_slices", arguments, headWait);
+        return change.on(new Target.Slice(group.name(), id, Lists.map(made, JsonNode::asText), heads));
     }
 
     @Override
     public Reversal reversal(Change change) {
         return Reversal.of("The actors and tasks inside it end."
-                + (goesByName(change)
+                + (group.job() == null
                         ? " An earlier Berth journaled it without its id, so it is found by name: if someone has made it anew since, theirs is removed."
                         : ""));
     }
@@ -130,7 +126,7 @@ record GroupApplier(Dashboard dashboard, Duration headWait) implements Applier {
     @Override
     public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) {
         Dashboard.Rows list = list();
-        List<String> ids = ids(change, list);
+        List<String> ids = ids(list);
         List<JsonNode> groups = existing(ids, list)
                 .orElseGet(() -> new ChangeJob(dashboard)
                         .run("read_groups", Json.tree(Map.of(IDS, ids)))
@@ -141,7 +137,7 @@ record GroupApplier(Dashboard dashboard, Duration headWait) implements Applier {
             return groups.isEmpty() ? Effect.done("removed") : Effect.pending("still there");
         }
         return groups.stream()
-                .filter(row -> isMain(row, change) && row.path("state").asText().equals("CREATED"))
+                .filter(row -> isMain(row) && row.path("state").asText().equals("CREATED"))
                 .findFirst()
                 .map(row -> new Effect(true, true, "runs", row.path("bundles").findValuesAsText("node_id")))
                 .orElse(Effect.pending("still pending"));

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** A submitted job. Undoing it stops it; what it has done stays done. */
-record JobApplier(Dashboard dashboard) implements Applier {
+record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
     private static final Duration ARRIVAL = Duration.ofSeconds(2);
 
     static boolean hasEnded(JsonNode job) {
@@ -50,18 +50,17 @@ record JobApplier(Dashboard dashboard) implements Applier {
 
     @Override
     public JsonNode current(Change change) {
-        return job(dashboard, change.name()).filter(job -> !hasEnded(job)).isPresent() ? change.after() : Json.object();
+        return job(dashboard, target.name()).filter(job -> !hasEnded(job)).isPresent() ? change.after() : Json.object();
     }
 
     @Override
     public Change write(Change change, JsonNode from, JsonNode to) {
         if (to.isEmpty()) {
-            dashboard.send("POST", dashboard.route("api", "jobs", change.name(), "stop"), Json.object());
+            dashboard.send("POST", dashboard.route("api", "jobs", target.name(), "stop"), Json.object());
         } else {
 
-            ObjectNode request = Json.object()
-                    .put("submission_id", change.name())
-                    .put("entrypoint", change.target().path("entrypoint").asText());
+            ObjectNode request =
+                    Json.object().put("submission_id", target.name()).put("entrypoint", target.entrypoint());
             submit(dashboard, request.setAll(((ObjectNode) to).deepCopy().<ObjectNode>without("submission_id")));
         }
         return change;
@@ -74,7 +73,7 @@ record JobApplier(Dashboard dashboard) implements Applier {
 
     @Override
     public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) {
-        JsonNode job = job(dashboard, change.name()).orElse(Json.object());
+        JsonNode job = job(dashboard, target.name()).orElse(Json.object());
         String status = job.path("status").asText("unknown").toLowerCase(Locale.ROOT);
         if (written.isEmpty()) {
             return hasEnded(job)

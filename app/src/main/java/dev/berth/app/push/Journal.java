@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.berth.app.store.VersionedFile;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.port.Clusters;
 import dev.berth.port.Connection;
@@ -41,18 +42,12 @@ public final class Journal {
         Clusters.PastPush summary() {
             List<Change.State> states =
                     changes.stream().map(Change::state).distinct().toList();
-            return new Clusters.PastPush(
-                    id,
-                    Instant.parse(time),
-                    connection,
-                    changes.stream()
-                            .map(change ->
-                                    change.title() + (states.size() > 1 ? " (" + change.state().phrase + ")" : ""))
-                            .toList(),
-                    states.size() == 1
-                            ? states.get(0).phrase
-                            : states.stream().anyMatch(Change.State::mayBeInEffect) ? "partly applied" : "undone",
-                    states.stream().anyMatch(Change.State::mayBeInEffect));
+            boolean mixed = states.size() > 1;
+            boolean inEffect = states.stream().anyMatch(Change.State::mayBeInEffect);
+            List<String> titles =
+                    Lists.map(changes, change -> change.title() + (mixed ? " (" + change.state().phrase + ")" : ""));
+            String state = states.size() == 1 ? states.get(0).phrase : inEffect ? "partly applied" : "undone";
+            return new Clusters.PastPush(id, Instant.parse(time), connection, titles, state, inEffect);
         }
     }
 
@@ -70,57 +65,50 @@ public final class Journal {
 
     /** The newest first. A damaged entry is an error: passing over it would make undo take back the wrong push. */
     List<Entry> entries() {
-        return files().stream()
-                .map(file -> {
-                    try {
-                        return file.read(Entry.class);
-                    } catch (IOException damaged) {
-                        throw new InputException(
-                                Location.startOf(file.path().toString()),
-                                "This journal entry cannot be read"
-                                        + (damaged instanceof JsonProcessingException
-                                                ? ""
-                                                : ": " + Failures.describe(damaged))
-                                        + ". Move it out of the folder to go on.");
-                    }
-                })
-                .sorted(Comparator.comparing((Entry entry) -> Instant.parse(entry.time))
-                        .reversed())
-                .toList();
-    }
-
-    private List<VersionedFile> files() {
+        Comparator<Entry> byTime = Comparator.comparing(entry -> Instant.parse(entry.time));
         try {
-            return VersionedFile.in(folder);
+            return VersionedFile.in(folder).stream()
+                    .map(Journal::read)
+                    .sorted(byTime.reversed())
+                    .toList();
         } catch (IOException unreadable) {
-            throw new InputException(
-                    Location.startOf(folder.toString()),
+            throw refuse(
+                    folder,
                     "The journal cannot be read, so what is in effect is unknown. " + Failures.describe(unreadable)
                             + ".");
         }
+    }
+
+    private static Entry read(VersionedFile file) {
+        try {
+            return file.read(Entry.class);
+        } catch (IOException damaged) {
+            String why = damaged instanceof JsonProcessingException ? "" : ": " + Failures.describe(damaged);
+            throw refuse(
+                    file.path(), "This journal entry cannot be read" + why + ". Move it out of the folder to go on.");
+        }
+    }
+
+    private static InputException refuse(Path path, String message) {
+        return new InputException(Location.startOf(path.toString()), message);
     }
 
     Entry find(String id) {
         return entries().stream()
                 .filter(entry -> entry.id.equals(id))
                 .findFirst()
-                .orElseThrow(() -> new InputException(
-                        Location.startOf(folder.toString()), "There is no push " + quote(id) + " in the journal."));
+                .orElseThrow(() -> refuse(folder, "There is no push " + quote(id) + " in the journal."));
     }
 
     Entry write(Entry entry) {
         try {
+            List<Change> kept = Lists.map(entry.changes, Change::forJournal);
             new VersionedFile(folder.resolve(entry.id + ".json"))
-                    .write(new Entry(
-                            entry.id,
-                            entry.time,
-                            entry.connection,
-                            entry.session,
-                            entry.changes.stream().map(Change::forJournal).toList()));
+                    .write(new Entry(entry.id, entry.time, entry.connection, entry.session, kept));
             return entry;
         } catch (IOException failed) {
-            throw new InputException(
-                    Location.startOf(folder.toString()),
+            throw refuse(
+                    folder,
                     "The journal cannot be written, so Berth goes no further. " + Failures.describe(failed) + ".");
         }
     }

@@ -1,13 +1,21 @@
 package dev.berth.app.push;
 
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -50,13 +58,9 @@ record PodLoss(String group, boolean all, long pods, List<String> consequences) 
 
     /** As the operator counts them: within the bounds. */
     private static long replicas(JsonNode group) {
-        return group.path("suspend").asBoolean()
-                ? 0
-                : Math.min(
-                        maximum(group),
-                        Math.max(
-                                group.path("minReplicas").asLong(),
-                                group.path("replicas").asLong()));
+        long least = group.path("minReplicas").asLong();
+        long wanted = Math.max(least, group.path("replicas").asLong());
+        return group.path("suspend").asBoolean() ? 0 : Math.min(maximum(group), wanted);
     }
 
     private static long maximum(JsonNode group) {
@@ -65,6 +69,23 @@ record PodLoss(String group, boolean all, long pods, List<String> consequences) 
 
     boolean threatens(RayNode node) {
         return all || (pods > 0 && group.equals(node.labels().get(Labels.NODE_GROUP)));
+    }
+
+    /** The work of a live cluster that may go with the pods. */
+    List<String> running(Scenario live) {
+        Set<String> nodes = live.cluster().nodes().stream()
+                .filter(this::threatens)
+                .map(RayNode::id)
+                .collect(Collectors.toSet());
+        return live.workloads().stream()
+                .filter(work -> all || work.runningOn().stream().anyMatch(nodes::contains))
+                .map(Workload::name)
+                .toList();
+    }
+
+    Optional<String> warning(List<String> workloads) {
+        String words = "The pods that go with the change to " + code(group) + " may take ";
+        return workloads.isEmpty() ? Optional.empty() : Optional.of(words + codes(workloads, 8) + " with them.");
     }
 
     String predicted(String otherwise) {

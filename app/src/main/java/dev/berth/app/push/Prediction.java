@@ -1,13 +1,15 @@
 package dev.berth.app.push;
 
 import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.placement.Chance;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.Units;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Demand;
 import java.util.LinkedHashMap;
@@ -25,10 +27,12 @@ final class Prediction {
     private static final int MOST_OTHER_PLANS = 24;
     private static final int EFFORT = 40_000;
 
+    private final DryRun run;
     private final Analysis analysis;
     private final Outcome outcome;
 
-    Prediction(Analysis analysis, String workload) {
+    Prediction(DryRun run, Analysis analysis, String workload) {
+        this.run = run;
         this.analysis = analysis;
         outcome = analysis.plan().outcome(workload).orElseThrow();
     }
@@ -60,14 +64,11 @@ final class Prediction {
             return "on "
                     + describe(nodes(plan), node -> plan.isLaunched(plan.fleet().number(node.id())));
         }
-        return launches().isEmpty()
-                ? "needs no new node"
-                : "launches "
-                        + Words.list(
-                                launches().entrySet().stream()
-                                        .map(entry -> entry.getValue() + " " + entry.getKey())
-                                        .toList(),
-                                4);
+        return launches().isEmpty() ? "needs no new node" : "launches " + hosts(launches());
+    }
+
+    static String hosts(Map<String, ? extends Number> byType) {
+        return Words.list(Lists.map(byType.entrySet(), type -> type.getValue() + " " + type.getKey()), 4);
     }
 
     /** What must stay equal between showing a plan and applying it. */
@@ -97,15 +98,10 @@ final class Prediction {
     boolean allows(List<RayNode> actual) {
         long others = Math.max(
                 1,
-                Math.min(
-                        MOST_OTHER_PLANS,
-                        EFFORT / Math.max(1, analysis.scenario().size())));
-        Stream<Plan> plans = Stream.concat(
-                Stream.of(analysis.plan()),
-                IntStream.iterate(Chance.LAST, seed -> seed + 1)
-                        .limit(others)
-                        .mapToObj(seed -> Planner.plan(
-                                analysis.scenario(), analysis.plan().options(), seed)));
+                Math.min(MOST_OTHER_PLANS, EFFORT / Math.max(1, run.scenario().size())));
+        IntStream seeds = IntStream.iterate(Chance.LAST, seed -> seed + 1).limit(others);
+        Stream<Plan> plans =
+                Stream.concat(Stream.of(analysis.plan()), seeds.mapToObj(seed -> run.plan(WhatIf.NONE, seed)));
         return plans.anyMatch(plan -> kinds(nodes(plan)).equals(kinds(actual)));
     }
 

@@ -5,7 +5,6 @@ import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.port.ClusterException;
 import dev.berth.port.Proposal;
@@ -60,30 +59,22 @@ final class Push {
         }
         List<Change> changes = new ArrayList<>();
         for (Draft.Item item : shown.draft().items) {
-            Applier applier = Applier.of(item.change(), peers, wait);
+            Applier applier = item.change().target().applier(peers, wait);
             if (applier.readsByJob()) {
                 progress.step("Saving the present request");
             }
             changes.add(applier.readsByJob() ? item.change().from(applier.current(item.change())) : item.change());
         }
-        Writes writes = new Writes(
-                journal,
-                journal.write(new Journal.Entry(
-                        id,
-                        Instant.now().toString(),
-                        peers.connection(),
-                        shown.snapshot().session(),
-                        changes)));
+        String session = shown.snapshot().session();
+        Journal.Entry entry = new Journal.Entry(id, Instant.now().toString(), peers.connection(), session, changes);
+        Writes writes = new Writes(journal, journal.write(entry));
         for (int at = 0; at < changes.size(); at++) {
             Change change = changes.get(at);
-            writes.send(
-                    at,
-                    () -> {
-                        progress.step("Applying: " + change.title());
-                        return Applier.of(change, peers, wait).write(change, change.before(), change.after());
-                    },
-                    Change.State.APPLIED,
-                    Change.State.REFUSED);
+            Supplier<Change> write = () -> {
+                progress.step("Applying: " + change.title());
+                return change.target().applier(peers, wait).write(change, change.before(), change.after());
+            };
+            writes.send(at, write, Change.State.APPLIED, Change.State.REFUSED);
         }
         Poll.Deadline deadline = new Poll.Deadline(wait, progress);
         List<Proposal.Line> lines = new ArrayList<>();
@@ -99,15 +90,12 @@ final class Push {
 
     private Proposal.Line observe(Change change, Draft.Item item, Poll.Deadline deadline) {
         Supplier<Scenario> live = () -> SnapshotReader.running(peers.dashboard());
-        Applier applier = Applier.of(change, peers, Duration.ZERO);
+        Applier applier = change.target().applier(peers, Duration.ZERO);
         Applier.Effect effect =
                 deadline.await(change, () -> applier.effect(change, change.after(), live), Applier.Effect::settled);
         Prediction prediction = shown.prediction(item).orElse(null);
         String actual = effect.words();
-        boolean asPlanned = effect.succeeded();
-        if (prediction != null && !prediction.runs()) {
-            asPlanned = false;
-        }
+        boolean asPlanned = effect.succeeded() && (prediction == null || prediction.runs());
         Predicate<RayNode> isNew = node -> shown.analysis().scenario().cluster().nodes().stream()
                 .noneMatch(old -> old.id().equals(node.id()));
         if (prediction != null && !effect.nodes().isEmpty()) {
@@ -127,14 +115,7 @@ final class Push {
                             .filter(isNew)
                             .collect(Collectors.groupingBy(Prediction::kindOf, TreeMap::new, Collectors.counting())),
                     enough::test);
-            actual = started.isEmpty()
-                    ? "nothing has launched yet"
-                    : "launched "
-                            + Words.list(
-                                    started.entrySet().stream()
-                                            .map(type -> type.getValue() + " " + type.getKey())
-                                            .toList(),
-                                    4);
+            actual = started.isEmpty() ? "nothing has launched yet" : "launched " + Prediction.hosts(started);
             asPlanned &= enough.test(started);
         }
         return new Proposal.Line(change.title(), change.state().phrase, shown.predicted(item), actual, asPlanned);

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
 import dev.berth.app.live.Kubernetes;
-import dev.berth.app.live.LiveWork;
 import dev.berth.app.live.Peers;
 import dev.berth.engine.format.kind.Arguments;
 import dev.berth.engine.label.Selector;
@@ -19,6 +18,7 @@ import dev.berth.engine.workload.ServeDeployment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +29,13 @@ final class ServeDrafts {
     private static final String BUNDLE_SELECTORS = "placement_group_bundle_label_selector";
 
     private final Draft draft;
+    private final Peers peers;
     private final JsonNode serve;
     private final @Nullable ObjectNode rayService;
 
     ServeDrafts(Draft draft, Peers peers, JsonNode serve, Optional<ObjectNode> rayCluster) {
         this.draft = draft;
+        this.peers = peers;
         this.serve = serve;
         rayService = rayCluster
                 .flatMap(cluster -> Draft.owner(cluster, "RayService"))
@@ -93,15 +95,11 @@ final class ServeDrafts {
     void add(Outcome outcome, ServeDeployment wanted, ServeDeployment running, boolean ownerKnown) {
         ObjectNode after = Json.object();
         Map<String, Object> options = Arguments.actorOptions(wanted.options());
-        if (!wanted.options().selector().equals(running.options().selector())) {
-            after.set(
-                    FieldPaths.pointer(ServeApplier.OPTIONS, "label_selector"),
-                    Json.tree(options.get("label_selector")));
-        }
-        if (!wanted.options().fallbacks().equals(running.options().fallbacks())) {
-            after.set(
-                    FieldPaths.pointer(ServeApplier.OPTIONS, "fallback_strategy"),
-                    Json.tree(options.get("fallback_strategy")));
+        Map<String, Object> old = Arguments.actorOptions(running.options());
+        for (String key : List.of("label_selector", "fallback_strategy")) {
+            if (!Objects.equals(options.get(key), old.get(key))) {
+                after.set(FieldPaths.pointer(ServeApplier.OPTIONS, key), Json.tree(options.get(key)));
+            }
         }
         boolean changesOptions = !after.isEmpty();
         Gang chosen = wanted.groups().isEmpty()
@@ -119,24 +117,16 @@ final class ServeDrafts {
         }
         String application = requireNonNull(running.application());
         JsonNode config = rayService == null ? ServeApplier.deployedConfig(serve) : ServeApplier.configOf(rayService);
-        Optional<ObjectNode> declared = ServeApplier.named(config.path("applications"), application);
+        Optional<ObjectNode> declared = Json.named(config.path("applications"), application);
         if (declared.isEmpty()) {
             draft.refusals.add("The application " + code(application)
                     + " was started from code, by `serve.run`. A config would overwrite it with no way back: change the selector of "
                     + code(running.deployment()) + " in that code.");
             return;
         }
-        Optional<ObjectNode> entry = ServeApplier.named(declared.get().path("deployments"), running.deployment());
-        ObjectNode target = Json.object()
-                .put("application", application)
-                .put("name", running.deployment())
-                .put("new_entry", entry.isEmpty());
-        ObjectNode effective = LiveWork.placementOptions(serve.path("applications")
-                .path(application)
-                .path("deployments")
-                .path(running.deployment())
-                .path("deployment_config")
-                .path(ServeApplier.OPTIONS));
+        Optional<ObjectNode> entry = Json.named(declared.get().path("deployments"), running.deployment());
+        ObjectNode effective =
+                ServeApplier.placementOptions(ServeApplier.effectiveOptions(serve, application, running.deployment()));
         if (!changesOptions && !nudge(after, effective)) {
             draft.refusals.add(
                     "Serve 2.54 ignores a change to the bundles of " + code(outcome.name())
@@ -145,15 +135,13 @@ final class ServeDrafts {
         }
         ObjectNode inCode = Json.object().set(ServeApplier.OPTIONS, effective);
         if (after.has("/" + BUNDLES)) {
-            inCode.<ObjectNode>set(
-                            BUNDLES,
-                            Json.tree(Arguments.bundles(running.groups().get(0))))
-                    .set(
-                            BUNDLE_SELECTORS,
-                            Json.tree(Arguments.serveSelectors(running.groups().get(0))));
+            Gang present = running.groups().get(0);
+            inCode.set(BUNDLES, Json.tree(Arguments.bundles(present)));
+            inCode.set(BUNDLE_SELECTORS, Json.tree(Arguments.serveSelectors(present)));
         }
         entry.ifPresent(found -> found.deepCopy().removeNulls().fieldNames().forEachRemaining(inCode::remove));
-        target.set(ServeApplier.FROM_CODE, inCode);
+        String owner =
+                rayService == null ? null : rayService.at("/metadata/name").asText();
         List<String> consequences = new ArrayList<>(List.of(
                 running.replicas() == 1
                         ? "Its only replica restarts; the old one stops first."
@@ -170,7 +158,7 @@ final class ServeDrafts {
                     "Serve ignores a change to bundles alone, so an empty actor option comes or goes with it, to no other effect.");
         }
         if (rayService != null) {
-            target.put("rayservice", rayService.at("/metadata/name").asText());
+
             consequences.add("The change goes into `serveConfigV2` of the RayService "
                     + code(rayService.at("/metadata/name").asText()) + ", whose operator submits it.");
             Draft.revertedBy(rayService).ifPresent(consequences::add);
@@ -178,13 +166,10 @@ final class ServeDrafts {
             consequences.add(
                     "If a RayService owns this cluster, its operator may put the old config back. Name the RayCluster to push through the RayService.");
         }
-        Change change = new Change(
-                Change.Kind.SERVE,
-                "Serve deployment " + application + "/" + running.deployment(),
-                target,
-                Json.object(),
-                after);
-        draft.items.add(new Draft.Item(change.from(ServeApplier.fields(config, change)), outcome.name(), consequences));
+        Target.Serve target = new Target.Serve(application, running.deployment(), entry.isEmpty(), inCode, owner);
+        JsonNode before = new ServeApplier(peers, target).fields(config, after);
+        Change change = new Change("Serve deployment " + application + "/" + target.name(), target, before, after);
+        draft.items.add(new Draft.Item(change, outcome.name(), consequences));
     }
 
     /** Adds an empty actor option, or drops one; false if every option that can be empty is in use. */

@@ -1,6 +1,5 @@
 package dev.berth.app.push;
 
-import static dev.berth.engine.source.Words.code;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -43,13 +43,10 @@ final class Undo {
     Proposal proposal() {
         List<Proposal.Step> steps = new ArrayList<>();
         List<String> notes = new ArrayList<>();
-        List<String> refusals = new ArrayList<>(
-                peers.connection().readOnly()
-                        ? List.of("The connection " + code(peers.connection().name()) + " is read-only.")
-                        : List.of());
+        List<String> refusals = new ArrayList<>(Draft.readOnly(peers.connection()));
         for (int at : inEffect()) {
             Change change = entry.changes().get(at);
-            Applier applier = Applier.of(change, peers, Duration.ZERO);
+            Applier applier = change.target().applier(peers, Duration.ZERO);
             JsonNode now =
                     isGone(change) ? change.before() : applier.readsByJob() ? change.after() : applier.current(change);
             if (isForeign(change, now)) {
@@ -62,11 +59,9 @@ final class Undo {
                                     ? "The cluster has restarted since, and this went with it: there is nothing to change."
                                     : "It is not in effect: there is nothing to change.");
             shown.put(at, reversal);
-            steps.add(new Proposal.Step(
-                    change.title(),
-                    FieldPaths.diff(now, change.before()),
-                    reversal.consequences(),
-                    reversal.predicted()));
+            Optional.ofNullable(reversal.loss()).flatMap(this::workAtRisk).ifPresent(notes::add);
+            List<String> diff = FieldPaths.diff(now, change.before());
+            steps.add(new Proposal.Step(change.title(), diff, reversal.consequences(), reversal.predicted()));
         }
         if (steps.isEmpty()) {
             notes.add("Nothing of the push " + entry.id() + " is in effect.");
@@ -74,14 +69,25 @@ final class Undo {
         return new Proposal(steps, notes, List.of(), refusals, false, this::apply);
     }
 
+    /** An undo must work while Ray's dashboard is down, which the push may have caused. */
+    private Optional<String> workAtRisk(PodLoss loss) {
+        try {
+            return loss.all() || loss.pods() > 0
+                    ? loss.warning(loss.running(SnapshotReader.running(peers.dashboard())))
+                    : Optional.empty();
+        } catch (ClusterException unread) {
+            return Optional.of("Ray did not say what runs on the pods that go: " + unread.getMessage());
+        }
+    }
+
     /** What Ray itself holds ends with the cluster's run; Kubernetes' objects outlast it, and so may a Serve config. */
     private boolean isGone(Change change) {
-        if (change.kind() == Change.Kind.WORKER_GROUP
-                || change.target().has("rayservice")
+        if (change.target() instanceof Target.WorkerGroup
+                || (change.target() instanceof Target.Serve serve && serve.rayservice() != null)
                 || peers.dashboard().version().path("session_name").asText().equals(entry.session())) {
             return false;
         }
-        if (change.kind() == Change.Kind.SERVE) {
+        if (change.target() instanceof Target.Serve) {
             throw new ClusterException(
                     "This is not the cluster that the push went to: it has restarted, or the address leads elsewhere. Nothing was undone.");
         }
@@ -107,12 +113,12 @@ final class Undo {
             Change change = entry.changes().get(at);
             JsonNode now = isGone(change)
                     ? change.before()
-                    : Applier.of(change, peers, wait).current(change);
+                    : change.target().applier(peers, wait).current(change);
             if (isForeign(change, now)) {
                 throw new ClusterException(changedSince(change, now) + " Nothing was undone.");
             }
             if (!Json.same(now, change.before())
-                    && !Applier.of(change, peers, wait).reversal(change).equals(shown.get(at))) {
+                    && !change.target().applier(peers, wait).reversal(change).equals(shown.get(at))) {
                 throw new ClusterException(
                         "The cluster has changed since the undo was shown, and so has what it would do. Nothing was undone: look again.");
             }
@@ -124,14 +130,11 @@ final class Undo {
             if (Json.same(now, change.before())) {
                 writes.attempt(() -> writes.record(at, change.in(Change.State.UNDONE)));
             } else {
-                writes.send(
-                        at,
-                        () -> {
-                            progress.step("Undoing: " + change.title());
-                            return Applier.of(change, peers, wait).write(change, now, change.before());
-                        },
-                        Change.State.UNDONE,
-                        change.state());
+                Supplier<Change> write = () -> {
+                    progress.step("Undoing: " + change.title());
+                    return change.target().applier(peers, wait).write(change, now, change.before());
+                };
+                writes.send(at, write, Change.State.UNDONE, change.state());
             }
         });
         Poll.Deadline deadline = new Poll.Deadline(wait, progress);
@@ -140,18 +143,15 @@ final class Undo {
             Change change = writes.change(at);
             Applier.Effect effect =
                     writes.attempt(() -> observe(change, now, deadline)).orElse(Applier.Effect.failed("not checked"));
+            String predicted = requireNonNull(shown.get(at)).predicted();
             lines.add(new Proposal.Line(
-                    change.title(),
-                    change.state().phrase,
-                    requireNonNull(shown.get(at)).predicted(),
-                    effect.words(),
-                    effect.succeeded()));
+                    change.title(), change.state().phrase, predicted, effect.words(), effect.succeeded()));
         });
         return writes.result(lines);
     }
 
     private Applier.Effect observe(Change change, JsonNode found, Poll.Deadline deadline) {
-        Applier applier = Applier.of(change, peers, Duration.ZERO);
+        Applier applier = change.target().applier(peers, Duration.ZERO);
         Supplier<Scenario> live = () -> SnapshotReader.running(peers.dashboard());
         return Json.same(found, change.before())
                 ? Applier.Effect.done("there was nothing to change")

@@ -14,11 +14,11 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** A worker group's labels, resources and replica bounds, by a JSON patch that touches no other group. */
-record WorkerGroupApplier(Peers peers) implements Applier {
-    private ObjectNode cluster(Change change) {
+record WorkerGroupApplier(Peers peers, Target.WorkerGroup target) implements Applier {
+    private ObjectNode cluster() {
         ObjectNode cluster =
                 peers.rayCluster().orElseThrow(() -> new ClusterException("This connection names no RayCluster.", 400));
-        if (!cluster.at("/metadata/uid").equals(change.target().path("uid"))) {
+        if (!cluster.at("/metadata/uid").asText().equals(target.uid())) {
             throw new ClusterException(
                     "The RayCluster is not the one that this change was made for: it was deleted and made again, or the context points elsewhere.",
                     412);
@@ -26,27 +26,27 @@ record WorkerGroupApplier(Peers peers) implements Applier {
         return cluster;
     }
 
-    private static String pathOf(JsonNode cluster, Change change) {
+    private String pathOf(JsonNode cluster) {
         JsonNode groups = cluster.at("/spec/workerGroupSpecs");
         return "/spec/workerGroupSpecs/"
                 + IntStream.range(0, groups.size())
-                        .filter(at -> groups.get(at).path("groupName").asText().equals(change.name()))
+                        .filter(at -> groups.get(at).path("groupName").asText().equals(target.name()))
                         .findFirst()
                         .orElseThrow(() -> new ClusterException(
-                                "The RayCluster no longer has the group " + quote(change.name()) + ".", 412));
+                                "The RayCluster no longer has the group " + quote(target.name()) + ".", 412));
     }
 
     @Override
     public JsonNode current(Change change) {
-        ObjectNode cluster = cluster(change);
-        return FieldPaths.pick(cluster.at(pathOf(cluster, change)), change.after());
+        ObjectNode cluster = cluster();
+        return FieldPaths.pick(cluster.at(pathOf(cluster)), change.after());
     }
 
     @Override
     public Change write(Change change, JsonNode from, JsonNode to) {
         Applier.retryingConflicts(() -> {
-            ObjectNode cluster = cluster(change);
-            String path = pathOf(cluster, change);
+            ObjectNode cluster = cluster();
+            String path = pathOf(cluster);
             ObjectNode old = (ObjectNode) cluster.at(path);
             if (!Json.same(FieldPaths.pick(old, to), from)) {
                 throw Applier.changedMeanwhile(change);
@@ -71,9 +71,9 @@ record WorkerGroupApplier(Peers peers) implements Applier {
 
     @Override
     public Reversal reversal(Change change) {
-        ObjectNode cluster = cluster(change);
-        PodLoss loss = PodLoss.of(cluster, (ObjectNode) cluster.at(pathOf(cluster, change)), change.before());
-        return new Reversal(loss.consequences(), loss.predicted(Reversal.AS_BEFORE));
+        ObjectNode cluster = cluster();
+        PodLoss loss = PodLoss.of(cluster, (ObjectNode) cluster.at(pathOf(cluster)), change.before());
+        return new Reversal(loss.consequences(), loss);
     }
 
     @Override

@@ -8,9 +8,11 @@ import dev.berth.app.live.Json;
 import dev.berth.app.live.Kubernetes;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.format.kuberay.KubeGroup;
 import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.tree.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +40,8 @@ final class WorkerGroupDrafts {
                         .ifPresent(group -> add(draft, type, (ObjectNode) group, live));
             }
         }
-        Cluster result = ScenarioReader.read(List.of(Kubernetes.asInput(patched)), FileResolver.NONE)
+        Cluster result = DryRun.read(new Inputs(List.of(Kubernetes.asInput(patched)), FileResolver.NONE))
+                .scenario()
                 .cluster();
         List<String> unlike = wanted.types().stream()
                 .filter(type -> !result.type(type.name())
@@ -59,14 +62,11 @@ final class WorkerGroupDrafts {
     }
 
     private static void add(Draft draft, NodeType type, ObjectNode group, ObjectNode cluster) {
+        Value spec = KubeGroup.of(type).orElseThrow().spec();
         ObjectNode after = Json.object();
         for (String key : List.of("labels", "resources")) {
             Map<String, String> wanted = new LinkedHashMap<>();
-            KubeGroup.of(type)
-                    .orElseThrow()
-                    .spec()
-                    .entriesAt(key)
-                    .forEach(entry -> wanted.put(entry.key(), entry.text()));
+            spec.entriesAt(key).forEach(entry -> wanted.put(entry.key(), entry.text()));
             Stream.concat(
                             wanted.keySet().stream(),
                             group.path(key).propertyStream().map(Map.Entry::getKey))
@@ -77,8 +77,7 @@ final class WorkerGroupDrafts {
 
         for (String key : List.of("minReplicas", "maxReplicas")) {
             int absent = key.equals("minReplicas") ? 0 : Integer.MAX_VALUE;
-            int bound =
-                    KubeGroup.of(type).orElseThrow().spec().wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent);
+            int bound = spec.wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent);
             if (bound != group.path(key).asInt(absent)) {
                 after.put(FieldPaths.pointer(key), bound);
             }
@@ -95,18 +94,11 @@ final class WorkerGroupDrafts {
                         owner -> draft.refusals.add("The " + owner.path("kind").asText() + " "
                                 + code(owner.path("name").asText()) + " owns this RayCluster, so " + code(type.name())
                                 + " cannot be patched here. Change it in the owner's manifest."));
-        ObjectNode target = Json.object()
-                .put("name", type.name())
-                .put("uid", cluster.at("/metadata/uid").asText());
-        draft.items.add(new Draft.Item(
-                new Change(
-                        Change.Kind.WORKER_GROUP,
-                        "Worker group " + type.name(),
-                        target,
-                        FieldPaths.pick(group.deepCopy(), after),
-                        after),
-                null,
-                consequences));
+        Target target =
+                new Target.WorkerGroup(type.name(), cluster.at("/metadata/uid").asText());
+        Change change =
+                new Change("Worker group " + type.name(), target, FieldPaths.pick(group.deepCopy(), after), after);
+        draft.items.add(new Draft.Item(change, null, consequences));
         FieldPaths.put(group, after);
     }
 }

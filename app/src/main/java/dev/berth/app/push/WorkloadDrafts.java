@@ -5,9 +5,9 @@ import static dev.berth.engine.source.Words.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.kind.Arguments;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.label.Labels;
@@ -22,11 +22,10 @@ import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.PlacementGroup;
-import dev.berth.engine.workload.Remote;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.SliceReservation;
 import dev.berth.engine.workload.Spec;
-import dev.berth.engine.workload.Train;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -41,40 +40,12 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
         Spec spec = workload.spec();
         Workload old = workload.replaces();
         String name = code(workload.name());
-        if (spec instanceof Remote || spec instanceof Train) {
-            return leftOut(name + " is not pushed: a " + spec.kind().replace("train", "Train run")
-                    + " lives in your code. `berth show --as python`, or Copy as Python, gives the lines to paste.");
-        }
         if (spec instanceof ServeDeployment wanted) {
-            if (old == null || !(old.spec() instanceof ServeDeployment running)) {
-                return leftOut(
-                        name
-                                + " is not pushed: no such deployment runs, and Berth changes only the selectors of running ones. Deploy it with `serve deploy`.");
-            }
-            if (running.groups().isEmpty() && !wanted.groups().isEmpty()) {
-                return leftOut(name
-                        + " is not pushed: the running deployment has no bundles, and Berth changes only selectors.");
-            }
-            ServeDeployment pushed =
-                    ServeDrafts.asPushed(wanted, running, serve).orElse(null);
-            if (pushed == null) {
-                return leftOut(
-                        name
-                                + " is not pushed: it has another number of bundles than the running deployment, so their selectors do not pair up.");
-            }
-            if (pushed.replicas() != wanted.replicas()
-                    || !pushed.options().asked(1).equals(wanted.options().asked(1))
-                    || !(wanted.groups().isEmpty()
-                            || pushed.groups()
-                                    .get(0)
-                                    .bundles()
-                                    .equals(wanted.groups().get(0).bundles()))) {
-                draft.notes.add("Of " + name
-                        + ", only the selectors are pushed. It is planned with the resources and bundles that it runs with: "
-                        + Words.count(pushed.replicas(), "replica") + " of "
-                        + running.options().asked(1) + ".");
-            }
-            return Optional.of(pushed);
+            return old != null && old.spec() instanceof ServeDeployment running
+                    ? asPushed(name, wanted, running)
+                    : leftOut(
+                            name
+                                    + " is not pushed: no such deployment runs, and Berth changes only the selectors of running ones. Deploy it with `serve deploy`.");
         }
         if (spec instanceof Job job) {
             return workload.origin().field(Field.NAME).isEmpty()
@@ -83,25 +54,58 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
                             ? leftOut(name + " is not pushed: it has no `entrypoint`.")
                             : Optional.of(spec);
         }
-        if (old != null && !(spec instanceof ResourceRequest)) {
-            boolean same = old.spec() instanceof PlacementGroup group
-                    && (spec instanceof PlacementGroup wanted
-                            ? wanted.choices().stream()
-                                    .anyMatch(gang -> gang.bundles()
-                                            .equals(group.choices().get(0).bundles()))
-                            : old.demand().units() == workload.demand().units()
-                                    && old.demand()
-                                            .held(0, 0)
-                                            .equals(workload.demand().held(0, 0)));
-            if (same) {
-                return leftOut(name + " is there already.");
-            }
-            draft.refusals.add(
-                    "Something else named " + name
-                            + " runs on the cluster, and a group cannot be changed in place. Undo the push that made it, or choose another name.");
-            return Optional.empty();
+        if (!(spec instanceof PlacementGroup || spec instanceof SliceReservation || spec instanceof ResourceRequest)) {
+            return leftOut(name + " is not pushed: a " + spec.kind().replace("train", "Train run")
+                    + " lives in your code. `berth show --as python`, or Copy as Python, gives the lines to paste.");
         }
-        return Optional.of(spec);
+        if (old == null || spec instanceof ResourceRequest) {
+            return Optional.of(spec);
+        }
+        if (isThere(workload, old)) {
+            return leftOut(name + " is there already.");
+        }
+        draft.refusals.add(
+                "Something else named " + name
+                        + " runs on the cluster, and a group cannot be changed in place. Undo the push that made it, or choose another name.");
+        return Optional.empty();
+    }
+
+    private static boolean isThere(Workload workload, Workload old) {
+        if (!(old.spec() instanceof PlacementGroup group)) {
+            return false;
+        }
+        List<Bundle> held = group.choices().get(0).bundles();
+        return workload.spec() instanceof PlacementGroup wanted
+                ? wanted.choices().stream().anyMatch(gang -> gang.bundles().equals(held))
+                : old.demand().units() == workload.demand().units()
+                        && old.demand().held(0, 0).equals(workload.demand().held(0, 0));
+    }
+
+    private Optional<Spec> asPushed(String name, ServeDeployment wanted, ServeDeployment running) {
+        if (running.groups().isEmpty() && !wanted.groups().isEmpty()) {
+            return leftOut(
+                    name + " is not pushed: the running deployment has no bundles, and Berth changes only selectors.");
+        }
+        ServeDeployment pushed = ServeDrafts.asPushed(wanted, running, serve).orElse(null);
+        if (pushed == null) {
+            return leftOut(
+                    name
+                            + " is not pushed: it has another number of bundles than the running deployment, so their selectors do not pair up.");
+        }
+        boolean sameBundles = wanted.groups().isEmpty()
+                || pushed.groups()
+                        .get(0)
+                        .bundles()
+                        .equals(wanted.groups().get(0).bundles());
+        Resources asked = running.options().asked(1);
+        if (pushed.replicas() != wanted.replicas()
+                || !asked.equals(wanted.options().asked(1))
+                || !sameBundles) {
+            draft.notes.add("Of " + name
+                    + ", only the selectors are pushed. It is planned with the resources and bundles that it runs with: "
+                    + Words.count(pushed.replicas(), "replica") + " of " + asked + ".");
+        }
+        return Optional.of(pushed);
     }
 
     private Optional<Spec> leftOut(String note) {
@@ -111,55 +115,28 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
 
     void add(Plan plan, Outcome outcome, Cluster.Scaling liveScaling) {
         Workload workload = outcome.workload();
-        ObjectNode target = Json.object().put("name", workload.name());
+        String name = workload.name();
         String id = "berth-" + pushId + "-" + draft.items.size();
         String lasts = "It is detached: it holds its resources until it is undone, which ends the actors inside.";
         if (workload.spec() instanceof PlacementGroup group) {
             Gang chosen = group.choices().get(outcome.units().fallback(0));
-            add(
-                    outcome,
-                    new Change(
-                            Change.Kind.GROUP,
-                            "Placement group " + workload.name(),
-                            target.put(GroupApplier.JOB, id),
-                            Json.object(),
-                            Json.tree(new Fields()
-                                    .putAll(Arguments.gang(chosen))
-                                    .put("strategy", chosen.strategy().name())
-                                    .map())),
-                    lasts);
+            Fields after = new Fields()
+                    .putAll(Arguments.gang(chosen))
+                    .put("strategy", chosen.strategy().name());
+            create(name, "Placement group ", new Target.Group(name, id, null), after, lasts);
         } else if (workload.demand() instanceof Demand.Slices slices) {
-            target.set("heads", heads(plan, outcome, slices));
+            Target target = new Target.Slice(name, id, null, heads(plan, outcome, slices));
             Fields after = new Fields()
                     .put("slices", slices.slices() + " × " + slices.shape())
                     .put("bundle", slices.bundle().toMap())
                     .put("bundles_per_slice", slices.bundlesPerSlice())
                     .put("strategy", slices.strategy().name());
-            add(
-                    outcome,
-                    new Change(
-                            Change.Kind.SLICE,
-                            "TPU slice reservation " + workload.name(),
-                            target.put(GroupApplier.JOB, id),
-                            Json.object(),
-                            Json.tree(after.map())),
-                    lasts);
-        } else if (workload.spec() instanceof Job) {
-            Map<String, Object> arguments = Arguments.of(workload.spec());
-            target.put("name", id).put("entrypoint", String.valueOf(arguments.remove("entrypoint")));
-            add(
-                    outcome,
-                    new Change(
-                            Change.Kind.JOB,
-                            "Job " + workload.name(),
-                            target,
-                            Json.object(),
-                            Json.tree(new Fields()
-                                    .put("submission_id", id)
-                                    .putAll(arguments)
-                                    .map())),
-                    "It runs " + quote(target.path("entrypoint").asText())
-                            + ". Undo stops the job; what it has done stays done.");
+            create(name, "TPU slice reservation ", target, after, lasts);
+        } else if (workload.spec() instanceof Job job) {
+            Fields after = new Fields().put("submission_id", id).putAll(Arguments.of(job));
+            after.map().remove("entrypoint");
+            String runs = "It runs " + quote(job.entrypoint()) + ". Undo stops the job; what it has done stays done.";
+            create(name, "Job ", new Target.Job(id, job.entrypoint()), after, runs);
         } else if (workload.demand() instanceof Demand.Floor floor) {
             addRequest(outcome, floor, liveScaling == Cluster.Scaling.V2);
         }
@@ -191,29 +168,24 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
         floor.counts()
                 .forEach((bundle, count) -> counts.merge(
                         keepsSelectors ? bundle : new Bundle(bundle.resources(), Selector.ANY), count, Integer::sum));
-        List<String> consequences = new ArrayList<>(
-                List.of(
-                        old == null
-                                ? "A cluster holds one request; this becomes it."
-                                : "A cluster holds one request, so this replaces the present one, whoever made it. A short job saves its selectors first, for undo."));
+        List<String> consequences = new ArrayList<>();
+        consequences.add(
+                old == null
+                        ? "A cluster holds one request; this becomes it."
+                        : "A cluster holds one request, so this replaces the present one, whoever made it. A short job saves its selectors first, for undo.");
         if (!counts.equals(floor.counts())) {
             consequences.add("This cluster has no autoscaler v2, so Ray drops the selectors.");
         }
         JsonNode before = old != null && old.demand() instanceof Demand.Floor present
                 ? RequestApplier.normalised(present.counts())
                 : Json.object();
-        draft.items.add(new Draft.Item(
-                new Change(
-                        Change.Kind.REQUEST,
-                        "request_resources " + outcome.name(),
-                        Json.object(),
-                        before,
-                        RequestApplier.normalised(counts)),
-                outcome.name(),
-                consequences));
+        JsonNode after = RequestApplier.normalised(counts);
+        Change change = new Change("request_resources " + outcome.name(), new Target.Request(), before, after);
+        draft.items.add(new Draft.Item(change, outcome.name(), consequences));
     }
 
-    private void add(Outcome outcome, Change change, String consequence) {
-        draft.items.add(new Draft.Item(change, outcome.name(), List.of(consequence)));
+    private void create(String name, String kind, Target target, Fields after, String consequence) {
+        Change change = new Change(kind + name, target, Json.object(), Json.tree(after.map()));
+        draft.items.add(new Draft.Item(change, name, List.of(consequence)));
     }
 }

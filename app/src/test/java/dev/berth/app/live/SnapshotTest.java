@@ -114,6 +114,20 @@ class SnapshotTest {
                 .isFalse();
     }
 
+    @Test
+    void aFindingOnLiveWorkPointsAtItsClauseInThePrintedSnapshot() {
+        String address = ray.start().address();
+        JsonNode finding =
+                named(cli.run("plan", "--json", "--address", address).json().path("findings"), "workload", "stuck");
+        String line = cli.run("snapshot", address)
+                .out()
+                .lines()
+                .toList()
+                .get(finding.path("line").asInt() - 1);
+        assertThat(line).contains("label_selector", "H100");
+        assertThat(line.substring(finding.path("column").asInt() - 1)).startsWith("ray.io/accelerator-type");
+    }
+
     @ParameterizedTest
     @CsvSource({"v2-nodes, v2-summary, 7, 0", "nodes-truncated, v2-summary, 2, 1", "nodes-dead, v2-summary, 7, 0"})
     void leavesOutTheDeadAndSaysWhatIsMissing(String nodes, String summary, int alive, int warnings) {
@@ -290,16 +304,16 @@ class SnapshotTest {
 
     @ParameterizedTest
     @CsvSource({
-        "/api/serve, 503, workloads",
-        "/api/v0/actors, 429, workloads",
-        "/api/v0/tasks, 504, workloads",
-        "/api/cluster_status, 503, workloads",
-        "/api/v0/nodes, 429, nodes"
+        "/api/serve, 503, 'node_types, workloads'",
+        "/api/v0/actors, 429, 'node_types, workloads'",
+        "/api/v0/tasks, 504, 'node_types, workloads'",
+        "/api/cluster_status, 503, 'autoscaler, node_types, workloads'",
+        "/api/v0/nodes, 429, 'node_types, nodes'"
     })
     void aRouteThatFailsLeavesItsPartUnknown(String route, int status, String unknown) {
         ray.faults.put("GET " + route, asked -> FakeRay.answer(status, "text/plain", "busy"));
         Cli.Run run = cli.run("snapshot", ray.start().address());
-        assertThat(run.status() + run.all()).startsWith("0").contains("unknown: [node_types, " + unknown + "]");
+        assertThat(run.status() + run.all()).startsWith("0").contains("unknown: [" + unknown + "]");
     }
 
     @Test

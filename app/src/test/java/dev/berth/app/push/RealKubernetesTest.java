@@ -162,14 +162,13 @@ class RealKubernetesTest {
         assertThat(push.status()).as(push.all()).isZero();
         assertThat(spec()).isEqualTo(manifest.path("spec"));
 
-        JsonNode ids = new Journal(cli.folder.resolve("home"))
+        Target.Group made = (Target.Group) new Journal(cli.folder.resolve("home"))
                 .entries()
                 .get(0)
                 .changes()
                 .get(1)
-                .target()
-                .deepCopy()
-                .retain("ids");
+                .target();
+        JsonNode ids = Json.object().set("ids", Json.tree(made.ids()));
         JsonNode group = new ChangeJob(real.dashboard).run("read_groups", ids).get(0);
         assertThat(group.path("state").asText()).isEqualTo("CREATED");
         assertThat(group.findValuesAsText("node_id"))

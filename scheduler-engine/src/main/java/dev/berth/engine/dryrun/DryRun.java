@@ -30,12 +30,22 @@ public record DryRun(Inputs inputs, List<SourceText> sources, Scenario scenario)
     /** Reads with each workload changed, or left out, before drafts take the place of running work. */
     public static DryRun read(Inputs inputs, Function<Workload, Optional<Workload>> adjust) {
         List<SourceText> sources = inputs.sources();
-        return new DryRun(inputs, sources, ScenarioReader.read(sources, inputs.resolver(), RayRules.RECORDED, adjust));
+        return new DryRun(inputs, sources, scenario(inputs, sources, adjust));
+    }
+
+    private static Scenario scenario(
+            Inputs inputs, List<SourceText> sources, Function<Workload, Optional<Workload>> adjust) {
+        return ScenarioReader.read(inputs.live(), sources, inputs.resolver(), RayRules.RECORDED, adjust);
     }
 
     /** The placements and launches alone. */
     public Plan plan(WhatIf whatIf) {
         return Planner.plan(whatIf.grow(scenario), whatIf);
+    }
+
+    /** The same, where Ray breaks its ties another way. */
+    public Plan plan(WhatIf whatIf, int seed) {
+        return Planner.plan(whatIf.grow(scenario), whatIf, seed);
     }
 
     /** A plan with its findings and doubts. */
@@ -59,6 +69,7 @@ public record DryRun(Inputs inputs, List<SourceText> sources, Scenario scenario)
 
     public Fixer fixer(Analysis analysis, int effort) {
         Set<String> editable = inputs.files().stream().map(SourceText::name).collect(Collectors.toSet());
-        return new Fixer(sources, inputs.resolver(), editable::contains, analysis, effort);
+        return new Fixer(
+                sources, edited -> scenario(inputs, edited, Optional::of), editable::contains, analysis, effort);
     }
 }

@@ -1,6 +1,7 @@
 package dev.berth.engine.dryrun;
 
 import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
 import java.util.List;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Inputs(
         List<SourceText> files,
         FileResolver resolver,
-        @Nullable SourceText live,
+        @Nullable LiveScenario live,
         @Nullable SourceText manifest) {
     public Inputs(List<SourceText> files, FileResolver resolver) {
         this(files, resolver, null, null);
@@ -30,8 +31,7 @@ public record Inputs(
     /** Every text that is read, in order. */
     public List<SourceText> sources() {
         boolean drafted = manifest != null && live != null && declareNodeTypes();
-        return Stream.of(Stream.ofNullable(live), Stream.ofNullable(drafted ? null : manifest), files.stream())
-                .flatMap(each -> each)
+        return Stream.concat(Stream.ofNullable(drafted ? null : manifest), files.stream())
                 .toList();
     }
 }

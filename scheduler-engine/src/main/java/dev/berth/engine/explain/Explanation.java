@@ -12,6 +12,7 @@ import dev.berth.engine.placement.Choice;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.Rejection;
 import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Bundle;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +20,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,12 +77,9 @@ public record Explanation(
                 .map(launch -> "The autoscaler wants " + code(launch.type()) + ": " + launch.why() + ".")
                 .distinct()
                 .forEach(reasons::add);
-        return new Explanation(
-                outcome,
-                needs,
-                reasons,
-                Headroom.of(analysis.scenario(), analysis.plan().options(), outcome.workload())
-                        .orElse(null));
+        Optional<Headroom> room =
+                Headroom.of(analysis.scenario(), analysis.plan().options(), outcome.workload());
+        return new Explanation(outcome, needs, reasons, room.orElse(null));
     }
 
     private static Need need(Analysis analysis, Outcome outcome, int fallback, Bundle bundle) {
@@ -96,28 +95,7 @@ public record Explanation(
                 .filter(unit -> outcome.units().fallback(unit) == fallback)
                 .forEach(unit -> own.merge(outcome.units().node(unit), 1, Integer::sum));
         List<Row> rows = fleet.alive().stream()
-                .mapToObj(number -> {
-                    RayNode node = fleet.node(number);
-                    int units = fleet.feasible(bundle).get(number) ? own.getOrDefault(number, 0) : 0;
-                    List<Boolean> passes =
-                            new ArrayList<>(clauses.stream().map(node::passes).toList());
-                    asked.amounts()
-                            .forEach((name, amount) ->
-                                    passes.add(node.resources().get(name) >= amount));
-                    passes.add(units > 0
-                            || fleet.check(number, new Bundle(bundle.resources(), Selector.ANY))
-                                    .isEmpty());
-                    return new Row(
-                            node.id(),
-                            node.shortName(),
-                            passes,
-                            units,
-                            units > 0
-                                    ? "takes " + units
-                                    : fleet.check(number, bundle)
-                                            .map(Rejection::describe)
-                                            .orElse("could take one"));
-                })
+                .mapToObj(number -> row(fleet, number, bundle, own.getOrDefault(number, 0)))
                 .sorted(Comparator.<Row, Boolean>comparing(row -> row.units == 0)
                         .thenComparingInt(row -> Collections.frequency(row.passes, false)))
                 .toList();
@@ -129,6 +107,20 @@ public record Explanation(
                 checks,
                 rows.stream().limit(MOST_ROWS).toList(),
                 Math.max(0, rows.size() - MOST_ROWS));
+    }
+
+    private static Row row(Fleet fleet, int number, Bundle bundle, int own) {
+        RayNode node = fleet.node(number);
+        int units = fleet.feasible(bundle).get(number) ? own : 0;
+        List<Boolean> passes = new ArrayList<>(Lists.map(bundle.selector().clauses(), node::passes));
+        Resources asked = bundle.resources().visible();
+        asked.amounts().forEach((name, amount) -> passes.add(node.resources().get(name) >= amount));
+        Bundle anywhere = new Bundle(bundle.resources(), Selector.ANY);
+        passes.add(units > 0 || fleet.check(number, anywhere).isEmpty());
+        String verdict = units > 0
+                ? "takes " + units
+                : fleet.check(number, bundle).map(Rejection::describe).orElse("could take one");
+        return new Row(node.id(), node.shortName(), passes, units, verdict);
     }
 
     private static String whyChosen(Fleet fleet, Choice choice) {

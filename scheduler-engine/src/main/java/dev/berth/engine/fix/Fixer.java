@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
+import dev.berth.engine.workload.Scenario;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -42,18 +41,22 @@ public final class Fixer {
     private static final int MOST_PLANS = 400;
     private static final int FEWEST_PLANS = 8;
 
-    private final FileResolver files;
+    private final Function<List<SourceText>, Scenario> reader;
     private final Predicate<String> editable;
     private final Set<Finding.Identity> untried = new HashSet<>();
     private List<SourceText> sources;
     private Analysis analysis;
     private long plansLeft;
 
-    /** Only files whose names pass {@code editable} are changed: a live snapshot is none. */
+    /** Only files whose names pass {@code editable} are changed: a live manifest is none. */
     public Fixer(
-            List<SourceText> sources, FileResolver files, Predicate<String> editable, Analysis analysis, int effort) {
+            List<SourceText> sources,
+            Function<List<SourceText>, Scenario> reader,
+            Predicate<String> editable,
+            Analysis analysis,
+            int effort) {
         this.sources = sources;
-        this.files = files;
+        this.reader = reader;
         this.editable = editable;
         this.analysis = analysis;
         // Asked for, even the largest scenario gets a finding's remedies tried.
@@ -119,8 +122,7 @@ public final class Fixer {
             }
             plansLeft--;
             List<SourceText> edited = fix.applyTo(sources);
-            Analysis after = Analysis.of(
-                    ScenarioReader.read(edited, files), analysis.plan().options());
+            Analysis after = Analysis.of(reader.apply(edited), analysis.plan().options());
             boolean cured =
                     after.findings().stream().noneMatch(left -> left.identity().equals(finding.identity()));
             return cured && !isWorse(after) ? Optional.of(new Proof(fix, edited, after)) : Optional.empty();

@@ -3,6 +3,7 @@ package dev.berth.engine.format;
 import dev.berth.engine.format.kuberay.KubernetesReader;
 import dev.berth.engine.format.launcher.LauncherReader;
 import dev.berth.engine.format.scenario.Intake;
+import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.serve.ServeConfigReader;
 import dev.berth.engine.format.tree.Dialect;
 import dev.berth.engine.format.tree.Documents;
@@ -18,13 +19,14 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads any number of inputs, of any format that Berth takes, as one scenario. The format is told from the content. */
 public final class ScenarioReader {
     private ScenarioReader() {}
 
     public static Scenario read(List<SourceText> sources, FileResolver files) {
-        return read(sources, files, RayRules.RECORDED, Optional::of);
+        return read(null, sources, files, RayRules.RECORDED, Optional::of);
     }
 
     /** Whether the inputs say what may be launched, as a manifest does. */
@@ -36,11 +38,17 @@ public final class ScenarioReader {
 
     /** Reads with each workload changed, or left out, before drafts take the place of running work. */
     public static Scenario read(
+            @Nullable LiveScenario live,
             List<SourceText> sources,
             FileResolver files,
             RayRules rules,
             Function<Workload, Optional<Workload>> adjust) {
         Intake intake = new Intake(files, rules);
+        if (live != null) {
+            intake.cluster.addLive(live.scenario().cluster());
+            intake.workloads.addAll(live.scenario().workloads());
+            intake.foundAnything = true;
+        }
         try {
             readAll(sources, intake);
         } catch (InputException refused) {

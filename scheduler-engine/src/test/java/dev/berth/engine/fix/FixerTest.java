@@ -8,6 +8,7 @@ import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
 import java.util.List;
@@ -25,7 +26,7 @@ class FixerTest {
     private static List<String> repaired(String... texts) {
         Fixer.Repair repair = new Fixer(
                         Scenarios.sources(texts),
-                        FileResolver.NONE,
+                        edited -> ScenarioReader.read(edited, FileResolver.NONE),
                         name -> true,
                         Scenarios.analyse(texts),
                         Fixer.THOROUGH)
@@ -118,7 +119,12 @@ class FixerTest {
                 .findFirst()
                 .orElseThrow();
         assertThat(split.severity()).isEqualTo(Severity.WARNING);
-        assertThat(new Fixer(Scenarios.sources(texts), FileResolver.NONE, name -> true, analysis, Fixer.THOROUGH)
+        assertThat(new Fixer(
+                                Scenarios.sources(texts),
+                                edited -> ScenarioReader.read(edited, FileResolver.NONE),
+                                name -> true,
+                                analysis,
+                                Fixer.THOROUGH)
                         .prove(split))
                 .extracting(Fix::title)
                 .containsExactly("Pin to tpu-0", "Reserve 1 whole slice with tpu_slice");
@@ -129,7 +135,12 @@ class FixerTest {
         String[] texts = {TWO_NODES, "workloads: [{name: w, kind: task, num_cpus: 6, label_selector: {zone: wets}}]"};
         Analysis analysis = Scenarios.analyse(texts);
         assertThat(analysis.findings().get(0).remedies()).isNotEmpty();
-        assertThat(new Fixer(Scenarios.sources(texts), FileResolver.NONE, name -> true, analysis, Fixer.THOROUGH)
+        assertThat(new Fixer(
+                                Scenarios.sources(texts),
+                                edited -> ScenarioReader.read(edited, FileResolver.NONE),
+                                name -> true,
+                                analysis,
+                                Fixer.THOROUGH)
                         .prove(analysis.findings().get(0)))
                 .isEmpty();
     }

@@ -1,5 +1,6 @@
 package dev.berth.views.autoscaler;
 
+import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.HasTools;
@@ -7,6 +8,7 @@ import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Picture;
 import dev.berth.views.widget.Ui;
 import java.util.List;
+import java.util.Optional;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.Node;
 import javafx.scene.canvas.GraphicsContext;
@@ -41,36 +43,25 @@ public final class AutoscalerView extends SplitPane implements HasTools {
                         .ifPresent(type -> bench.planning.reveal(type.origin().location(), true)));
         getItems().addAll(table, Ui.scrolling(chart));
         setDividerPositions(0.66);
-        Ui.follow(
-                this,
-                () -> {
-                    table.setRows(bench.planning
-                            .current()
-                            .map(result -> Rounds.steps(result.plan()))
-                            .orElse(List.of()));
-                    bars = bench.planning.current().map(Rounds::bars).orElse(List.of()).stream()
-                            .limit(MOST_BARS)
-                            .toList();
-                    chart.setPrefHeight((bars.size() + 1.5) * ROW);
-                    chart.repaint();
-                },
-                bench.planning.result(),
-                bench.dark);
+        Runnable refresh = () -> {
+            Optional<Result> result = bench.planning.current();
+            table.setRows(result.map(Result::plan).map(Rounds::steps).orElse(List.of()));
+            bars = result.map(Rounds::bars).orElse(List.of()).stream()
+                    .limit(MOST_BARS)
+                    .toList();
+            chart.setPrefHeight((bars.size() + 1.5) * ROW);
+            chart.repaint();
+        };
+        Ui.follow(this, refresh, bench.planning.result(), bench.dark);
     }
 
     private void paint(GraphicsContext g) {
         Palette palette = Palette.of(bench.dark.get());
         double width = chart.getWidth() - NAME_WIDTH - FIGURES_WIDTH;
-        Palette.write(
-                g,
-                bars.isEmpty()
-                        ? "No node types. Open a manifest to see its limits."
-                        : "Hosts against the limit; the tick is the minimum",
-                Palette.SMALL,
-                palette.muted(),
-                12,
-                ROW * 0.6,
-                chart.getWidth() - 12);
+        String heading = bars.isEmpty()
+                ? "No node types. Open a manifest to see its limits."
+                : "Hosts against the limit; the tick is the minimum";
+        Palette.write(g, heading, Palette.SMALL, palette.muted(), 12, ROW * 0.6, chart.getWidth() - 12);
         for (int at = 0; at < bars.size() && width > 0; at++) {
             Rounds.Bar bar = bars.get(at);
             double y = Math.rint((at + 1.3) * ROW);
@@ -86,17 +77,9 @@ public final class AutoscalerView extends SplitPane implements HasTools {
             g.setFill(palette.accent());
             g.fillRect(NAME_WIDTH, y, Math.rint(bar.staying() * scale), 12);
             if (bar.launched() > 0) {
-                Palette.outline(
-                        g,
-                        palette.accent(),
-                        1,
-                        true,
-                        new Rectangle2D(
-                                NAME_WIDTH + Math.rint(bar.staying() * scale),
-                                y,
-                                Math.max(2, Math.rint(bar.launched() * scale)),
-                                12),
-                        0);
+                double left = NAME_WIDTH + Math.rint(bar.staying() * scale);
+                double added = Math.max(2, Math.rint(bar.launched() * scale));
+                Palette.outline(g, palette.accent(), 1, true, new Rectangle2D(left, y, added, 12), 0);
             }
             g.setFill(palette.text());
             if (bar.min() > 0) {

@@ -43,15 +43,10 @@ final class Rounds {
             for (Decision.Launch launch : round.decision().reasons()) {
                 int started = round.started().getOrDefault(launch.type(), 0);
                 boolean whole = started == round.decision().launch().getOrDefault(launch.type(), 0);
-                steps.add(new Step(
-                        number,
-                        (whole ? "launches " : "wants ") + launch.hosts(),
-                        launch.type(),
-                        Words.list(launch.workloads(), 3),
-                        launch.why()
-                                + (whole
-                                        ? ""
-                                        : "; only whole replicas start, which makes " + Words.count(started, "host"))));
+                String action = (whole ? "launches " : "wants ") + launch.hosts();
+                String cut = whole ? "" : "; only whole replicas start, which makes " + Words.count(started, "host");
+                steps.add(
+                        new Step(number, action, launch.type(), Words.list(launch.workloads(), 3), launch.why() + cut));
             }
             for (Decision.Termination ended : round.decision().terminate()) {
                 steps.add(new Step(number, "ends", ended.node(), "", ended.why()));

@@ -75,13 +75,8 @@ public record FleetLayout(
 
     private static Section section(String name, List<List<NodeCard>> runs) {
         int[] counts = new int[NodeCard.State.values().length];
-        runs.forEach(run -> run.forEach(card -> counts[
-                switch (card.state()) {
-                    case RUNNING -> 0;
-                    case LAUNCHED -> 1;
-                    case ENDED -> 2;
-                    case TAKEN_AWAY -> 3;
-                }]++));
+        // By state, in the order of its constants.
+runs.forEach(run -> run.forEach(card -> counts[card.state().ordinal()]++));
         return new Section(
                 name,
                 (counts[0] + counts[2]) + " running" + (counts[1] > 0 ? ", " + counts[1] + " to launch" : "")
@@ -157,13 +152,8 @@ public record FleetLayout(
                 }
                 for (int at = 0; at < run.size(); at++) {
                     int row = at / columns;
-                    tiles.add(new Tile(
-                            run.get(at),
-                            new Rectangle2D(
-                                    x + inset + (at % columns) * (tile + gap),
-                                    y + top + row * (tall + gap),
-                                    tile,
-                                    tall)));
+                    double tileX = x + inset + (at % columns) * (tile + gap);
+                    tiles.add(new Tile(run.get(at), new Rectangle2D(tileX, y + top + row * (tall + gap), tile, tall)));
                 }
                 x += runWidth + gap + Math.floor(inset / 2);
                 rowHeight = Math.max(rowHeight, runHeight);

@@ -13,6 +13,7 @@ import dev.berth.views.widget.Palette;
 import java.util.BitSet;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.paint.Color;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,14 +50,8 @@ record FleetPainter(
                 double name = Math.min(heading.section().nameWidth(), heading.width() * 0.7);
                 Palette.write(
                         g, heading.section().name(), Palette.BOLD, palette.text(), heading.x(), heading.y(), name);
-                Palette.write(
-                        g,
-                        heading.section().detail(),
-                        Palette.SMALL,
-                        palette.muted(),
-                        heading.x() + name,
-                        heading.y(),
-                        heading.width() - name + 20);
+                String detail = heading.section().detail();
+                write(detail, palette.muted(), heading.x() + name, heading.y(), heading.width() - name + 20);
             }
         }
         layout.frames().stream()
@@ -77,22 +72,12 @@ record FleetPainter(
                 .orElse(null);
         boolean picked = frame.slice().equals(selection.slice()) && selection.node() == null;
         boolean titled = tileWidth >= FleetLayout.FRAME_TITLED_FROM;
-        Palette.outline(
-                g,
-                picked ? palette.accent() : split != null ? palette.error() : palette.border(),
-                titled && (picked || split != null) ? 2 : 1,
-                false,
-                box,
-                titled ? 10 : 0);
+        Color line = picked ? palette.accent() : split != null ? palette.error() : palette.border();
+        Palette.outline(g, line, titled && (picked || split != null) ? 2 : 1, false, box, titled ? 10 : 0);
         if (titled) {
-            Palette.write(
-                    g,
-                    frame.slice() + "  " + (split != null ? "split: " + split : slice.shapeName()),
-                    Palette.SMALL,
-                    split != null ? palette.error() : palette.muted(),
-                    box.getMinX() + 7,
-                    box.getMinY() + 11,
-                    box.getWidth() - 12);
+            String title = frame.slice() + "  " + (split != null ? "split: " + split : slice.shapeName());
+            Color ink = split != null ? palette.error() : palette.muted();
+            write(title, ink, box.getMinX() + 7, box.getMinY() + 11, box.getWidth() - 12);
         }
     }
 
@@ -108,23 +93,12 @@ record FleetPainter(
             if (card.state() == NodeCard.State.RUNNING || takenAway) {
                 g.fillRoundRect(box.getMinX(), box.getMinY(), box.getWidth(), box.getHeight(), radius, radius);
             }
-            Palette.write(
-                    g,
-                    name(card.node(), box.getWidth() - 8),
-                    Palette.SMALL,
-                    palette.text(),
-                    box.getMinX() + 6,
-                    box.getMinY() + 10,
-                    box.getWidth() - 8);
+            double room = box.getWidth() - 8;
+            write(name(card.node(), room), palette.text(), box.getMinX() + 6, box.getMinY() + 10, room);
             if (box.getHeight() > 40 && !takenAway) {
-                Palette.write(
-                        g,
-                        card.total() == 0 ? "no CPU for work" : card.usage(card.resource()) + " " + card.resource(),
-                        Palette.SMALL,
-                        palette.muted(),
-                        box.getMinX() + 6,
-                        box.getMinY() + 25,
-                        box.getWidth() - 8);
+                String usage =
+                        card.total() == 0 ? "no CPU for work" : card.usage(card.resource()) + " " + card.resource();
+                write(usage, palette.muted(), box.getMinX() + 6, box.getMinY() + 25, box.getWidth() - 8);
             }
             bar(card, box.getMinX() + 6, box.getMaxY() - 12, box.getWidth() - 12, 7);
         } else {
@@ -149,13 +123,8 @@ record FleetPainter(
         if (card.node().id().equals(selection.node())) {
             Palette.outline(g, palette.accent(), 2, false, box, radius);
         } else if (selection.workload() != null && card.holds(selection.workload())) {
-            Palette.outline(
-                    g,
-                    named ? palette.workload(result, selection.workload()) : palette.text(),
-                    named ? 2 : 1,
-                    card.state() == NodeCard.State.LAUNCHED && named,
-                    box,
-                    radius);
+            Color line = named ? palette.workload(result, selection.workload()) : palette.text();
+            Palette.outline(g, line, named ? 2 : 1, card.state() == NodeCard.State.LAUNCHED && named, box, radius);
         }
     }
 
@@ -179,5 +148,9 @@ record FleetPainter(
             }
             at += share;
         }
+    }
+
+    private void write(String text, Color colour, double x, double y, double room) {
+        Palette.write(g, text, Palette.SMALL, colour, x, y, room);
     }
 }

@@ -2,6 +2,7 @@ package dev.berth.views.fleet;
 
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Lists;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
@@ -10,6 +11,7 @@ import dev.berth.views.widget.Legend;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Picture;
 import dev.berth.views.widget.Ui;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -146,12 +148,11 @@ public final class FleetView extends BorderPane implements HasTools {
     private void step(int direction) {
         shown().filter(all -> !all.tiles().isEmpty()).ifPresent(all -> {
             int next = all.tileOf(bench.selection.node())
-                    .map(tile -> all.tiles().indexOf(tile) + direction)
+                    .map(old -> all.tiles().indexOf(old) + direction)
                     .orElse(0);
-            bench.selection.pickNode(all.tiles()
-                    .get(Math.floorMod(next, all.tiles().size()))
-                    .card()
-                    .node());
+            FleetLayout.Tile tile =
+                    all.tiles().get(Math.floorMod(next, all.tiles().size()));
+            bench.selection.pickNode(tile.card().node());
         });
     }
 
@@ -193,15 +194,7 @@ public final class FleetView extends BorderPane implements HasTools {
     }
 
     private void showSelection() {
-        shown().flatMap(all -> all.tiles().stream()
-                        .filter(tile -> tile.card().node().id().equals(bench.selection.node())
-                                || tile.card().holds(bench.selection.workload())
-                                || (bench.selection.node() == null
-                                        && bench.selection.slice() != null
-                                        && bench.selection
-                                                .slice()
-                                                .equals(tile.card().node().slice())))
-                        .findFirst())
+        shown().flatMap(all -> Lists.first(all.tiles(), tile -> isPicked(tile.card())))
                 .map(FleetLayout.Tile::box)
                 .filter(box ->
                         box.getMinY() < scroll.getValue() || box.getMaxY() > scroll.getValue() + picture.getHeight())
@@ -227,12 +220,8 @@ public final class FleetView extends BorderPane implements HasTools {
         Result result = bench.planning.result().get();
         Selector lit = bench.selection.lit().get();
         if (result != null) {
-            new FleetPainter(
-                            g,
-                            Palette.of(bench.dark.get()),
-                            result,
-                            bench.selection,
-                            lit == null ? null : result.match(lit).nodes())
+            BitSet matching = lit == null ? null : result.match(lit).nodes();
+            new FleetPainter(g, Palette.of(bench.dark.get()), result, bench.selection, matching)
                     .paint(current, scroll.getValue(), laidOutWidth, laidOutHeight);
         }
     }
@@ -245,5 +234,13 @@ public final class FleetView extends BorderPane implements HasTools {
     @Override
     public void requestFocus() {
         picture.requestFocus();
+    }
+
+    private boolean isPicked(NodeCard card) {
+        String node = bench.selection.node();
+        String slice = bench.selection.slice();
+        return card.node().id().equals(node)
+                || card.holds(bench.selection.workload())
+                || (node == null && slice != null && slice.equals(card.node().slice()));
     }
 }

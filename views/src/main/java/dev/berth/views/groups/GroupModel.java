@@ -117,13 +117,9 @@ public record GroupModel(Result result, Outcome outcome, Outcome.Span span, int 
                 : units.stream().allMatch(unit -> outcome.held(unit).equals(outcome.held(units.get(0))))
                         ? units.size() + " × " + held
                         : units.size() + " bundles";
-        return new Link(
-                bundles,
-                cards.isEmpty()
-                        ? "no place"
-                        : cards.size() == 1 ? cards.get(0).node().shortName() : cards.size() + " nodes",
-                slices.size() > 1 ? slices.size() + " slices" : String.join("", slices),
-                !cards.isEmpty(),
-                cards.stream().anyMatch(card -> card.state() == NodeCard.State.LAUNCHED));
+        String nodes = cards.size() == 1 ? cards.get(0).node().shortName() : cards.size() + " nodes";
+        String span = slices.size() > 1 ? slices.size() + " slices" : String.join("", slices);
+        boolean launched = cards.stream().anyMatch(card -> card.state() == NodeCard.State.LAUNCHED);
+        return new Link(bundles, cards.isEmpty() ? "no place" : nodes, span, !cards.isEmpty(), launched);
     }
 }

@@ -57,21 +57,10 @@ final class GroupPainter {
         Color colour = palette.workload(group.result(), group.outcome().name());
         boolean split = group.isSplit();
         frames.forEach((slice, span) -> {
-            Palette.outline(
-                    g,
-                    split ? palette.error() : palette.border(),
-                    split ? 2 : 1,
-                    false,
-                    new Rectangle2D(right - 6, span[0], column + 6, span[1] - span[0]),
-                    10);
-            Palette.write(
-                    g,
-                    slice,
-                    Palette.SMALL,
-                    split ? palette.error() : palette.muted(),
-                    right + 1,
-                    span[0] + 11,
-                    column - 8);
+            Rectangle2D box = new Rectangle2D(right - 6, span[0], column + 6, span[1] - span[0]);
+            Palette.outline(g, split ? palette.error() : palette.border(), split ? 2 : 1, false, box, 10);
+            Color ink = split ? palette.error() : palette.muted();
+            Palette.write(g, slice, Palette.SMALL, ink, right + 1, span[0] + 11, column - 8);
         });
         double first = Math.floor((height - links.size() * ROW) / 2
                 + (frames.size() == 1 && height > links.size() * ROW + FRAME_TITLE ? FRAME_TITLE / 2 - 1 : 0));
@@ -94,14 +83,8 @@ final class GroupPainter {
             if (link.launched()) {
                 Palette.outline(g, palette.accent(), 1, true, new Rectangle2D(right, targets[at], column - 6, BOX), 7);
             }
-            Palette.write(
-                    g,
-                    link.target(),
-                    Palette.SMALL,
-                    link.placed() ? palette.text() : palette.error(),
-                    right + 8,
-                    targets[at] + BOX / 2,
-                    column - 18);
+            Color ink = link.placed() ? palette.text() : palette.error();
+            Palette.write(g, link.target(), Palette.SMALL, ink, right + 8, targets[at] + BOX / 2, column - 18);
         }
     }
 }

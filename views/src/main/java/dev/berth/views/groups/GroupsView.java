@@ -36,18 +36,14 @@ public final class GroupsView extends ListView<GroupModel> {
                 bench.selection.pickWorkload(group.outcome().name());
             }
         });
-        Ui.follow(
-                this,
-                () -> {
-                    refreshing = true;
-                    getItems()
-                            .setAll(bench.planning.current().map(GroupModel::of).orElse(List.of()));
-                    refresh();
-                    refreshing = false;
-                    showSelection(bench.selection.workload());
-                },
-                bench.planning.result(),
-                bench.dark);
+        Runnable reload = () -> {
+            refreshing = true;
+            getItems().setAll(bench.planning.current().map(GroupModel::of).orElse(List.of()));
+            refresh();
+            refreshing = false;
+            showSelection(bench.selection.workload());
+        };
+        Ui.follow(this, reload, bench.planning.result(), bench.dark);
         Ui.follow(this, () -> showSelection(bench.selection.workload()), bench.selection.picks());
     }
 
@@ -74,14 +70,10 @@ public final class GroupsView extends ListView<GroupModel> {
                 painter.paint(g, Palette.of(bench.dark.get()), g.getCanvas().getWidth()));
         picture.setPrefHeight(painter.height());
         picture.setMinHeight(painter.height());
-        return new VBox(
-                8,
-                Ui.row(
-                        group.isSplit()
-                                ? Ui.icon(Severity.ERROR)
-                                : Ui.icon(group.outcome().status()),
-                        Ui.label(group.title(), "strong"),
-                        Ui.label(group.verdict(), group.isSplit() ? "badge-error" : "muted")),
-                picture);
+        Node icon = group.isSplit()
+                ? Ui.icon(Severity.ERROR)
+                : Ui.icon(group.outcome().status());
+        Node verdict = Ui.label(group.verdict(), group.isSplit() ? "badge-error" : "muted");
+        return new VBox(8, Ui.row(icon, Ui.label(group.title(), "strong"), verdict), picture);
     }
 }

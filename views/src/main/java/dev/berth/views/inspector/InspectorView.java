@@ -138,12 +138,9 @@ public final class InspectorView extends StackPane {
         if (!finding.remedies().isEmpty()) {
             bench.fixes.prove(finding, offers -> {
                 for (Fixes.Offer offer : offers) {
-                    Button apply = Ui.button(
-                            offer.fix().title(),
-                            Feather.TOOL,
-                            () -> bench.fixes.apply(offer),
-                            offer.equals(offers.get(0)) ? "accent" : "plain",
-                            "apply-fix");
+                    String look = offer.equals(offers.get(0)) ? "accent" : "plain";
+                    Runnable action = () -> bench.fixes.apply(offer);
+                    Button apply = Ui.button(offer.fix().title(), Feather.TOOL, action, look, "apply-fix");
                     apply.setWrapText(true);
                     apply.setMinSize(0, USE_PREF_SIZE);
                     card.getChildren().add(apply);
@@ -158,14 +155,9 @@ public final class InspectorView extends StackPane {
 
     private static Node clauses(SelectorMatch match) {
         GridPane table = table(2);
-        table.addRow(
-                0,
-                Ui.wrapped(
-                        match.steps().size() == 1 ? "matches" : "matches alone → with those above",
-                        "muted",
-                        "small-text"),
-                Ui.label("nodes", "muted", "small-text"),
-                Ui.label("types", "muted", "small-text"));
+        String heading = match.steps().size() == 1 ? "matches" : "matches alone → with those above";
+        table.addRow(0, Ui.wrapped(heading, "muted", "small-text"));
+        Stream.of("nodes", "types").forEach(each -> table.addRow(0, Ui.label(each, "muted", "small-text")));
         for (SelectorMatch.Step step : match.steps()) {
             table.addRow(
                     table.getRowCount(),
@@ -194,15 +186,11 @@ public final class InspectorView extends StackPane {
         for (Explanation.Row row : need.rows().stream().limit(MOST_GRID_ROWS).toList()) {
             Label name = Ui.label(row.name(), "small-text");
             name.setTooltip(new Tooltip(row.name() + " " + row.verdict()));
-            table.addRow(
-                    table.getRowCount(),
-                    Stream.concat(
-                                    Stream.of(name),
-                                    row.passes().stream()
-                                            .map(passes -> passes
-                                                    ? Ui.icon(Feather.CHECK, "tone-good")
-                                                    : Ui.icon(Feather.X, "tone-error")))
-                            .toArray(Node[]::new));
+            int at = table.getRowCount();
+            table.addRow(at, name);
+            for (boolean passes : row.passes()) {
+                table.addRow(at, passes ? Ui.icon(Feather.CHECK, "tone-good") : Ui.icon(Feather.X, "tone-error"));
+            }
         }
         int leftOut = need.rowsLeftOut() + Math.max(0, need.rows().size() - MOST_GRID_ROWS);
         String key = IntStream.range(0, need.checks().size())

@@ -17,6 +17,7 @@ import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.views.inspector.Block.Pair;
 import dev.berth.views.model.NodeCard;
@@ -24,10 +25,10 @@ import dev.berth.views.model.Result;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the inspector says of the cluster, a node, a slice or a workload. It asks the plan's fleet, so it runs on the planner's thread. */
@@ -68,12 +69,11 @@ final class Pages {
                 .findFirst()
                 .or(() -> analysis.findings().stream().findFirst())
                 .ifPresent(finding -> page.add(new Block.Problem(finding)));
+        Map<String, Integer> launch = result.plan().launch();
         section(
                 page,
                 "Launches",
-                result.plan().launch().entrySet().stream()
-                        .map(type -> new Pair(type.getKey(), Words.count(type.getValue(), "host")))
-                        .toList());
+                Lists.map(launch.entrySet(), type -> new Pair(type.getKey(), Words.count(type.getValue(), "host"))));
         section(
                 page,
                 "TPU slices after this plan",
@@ -89,13 +89,11 @@ final class Pages {
 
     private static List<Block> workload(Result result, Outcome outcome) {
         Plan plan = result.plan();
-        List<Block> page = new ArrayList<>(List.of(new Block.Title(
-                outcome.name(),
-                (outcome.workload().live() ? "live " : "")
-                        + outcome.workload().spec().kind() + " · "
-                        + outcome.status().phrase() + " " + outcome.tally(),
-                outcome.status(),
-                result.alarm(outcome))));
+        String kind = (outcome.workload().live() ? "live " : "")
+                + outcome.workload().spec().kind();
+        String detail = kind + " · " + outcome.status().phrase() + " " + outcome.tally();
+        List<Block> page = new ArrayList<>();
+        page.add(new Block.Title(outcome.name(), detail, outcome.status(), result.alarm(outcome)));
         result.analysis().findingsOf(outcome.name()).forEach(finding -> page.add(new Block.Problem(finding)));
         result.analysis()
                 .doubtsOf(outcome.name())
@@ -112,25 +110,16 @@ final class Pages {
                 .map(Clause::key)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         keys.addAll(List.of(Labels.SLICE_NAME, Labels.ACCELERATOR_TYPE, Labels.MARKET_TYPE, Labels.ZONE));
-        section(
-                page,
-                "Where it lands",
-                plan.unitsByNode(outcome).entrySet().stream()
-                        .map(entry -> {
-                            RayNode node =
-                                    result.card(entry.getKey()).orElseThrow().node();
-                            return new Pair(
-                                    node.shortName(),
-                                    "×" + entry.getValue(),
-                                    keys.stream()
-                                            .filter(node.labels()::containsKey)
-                                            .map(key -> key.replace("ray.io/", "") + "="
-                                                    + node.labels().get(key))
-                                            .collect(joining("  ")),
-                                    node,
-                                    null);
-                        })
-                        .toList());
+        List<Pair> landings = new ArrayList<>();
+        plan.unitsByNode(outcome).forEach((id, units) -> {
+            RayNode node = result.card(id).orElseThrow().node();
+            String labels = keys.stream()
+                    .filter(node.labels()::containsKey)
+                    .map(key -> key.replace("ray.io/", "") + "=" + node.labels().get(key))
+                    .collect(joining("  "));
+            landings.add(new Pair(node.shortName(), "×" + units, labels, node, null));
+        });
+        section(page, "Where it lands", landings);
         explanation.reasons().forEach(reason -> page.add(new Block.Words(reason)));
         for (Explanation.Need need : explanation.needs()) {
             page.add(new Block.Heading((need.fallback() == 0 ? "Needs " : "Fallback " + need.fallback() + ": ")
@@ -160,36 +149,19 @@ final class Pages {
                 .forEach(launch -> page.add(new Block.Words(code(launch.type()) + " launches"
                         + (launch.workloads().isEmpty() ? "" : " for " + codes(launch.workloads(), 3)) + ": "
                         + launch.why() + ".")));
-        section(
-                page,
-                "Occupants",
-                card.tenants().stream()
-                        .map(tenant -> new Pair(
-                                tenant.outcome().name(),
-                                "×" + tenant.units(),
-                                tenant.held().toString(),
-                                null,
-                                tenant.outcome().name()))
-                        .toList());
-        section(
-                page,
-                "Resources used",
-                node.resources().amounts().keySet().stream()
-                        .map(name -> new Pair(name, card.usage(name)))
-                        .filter(pair -> !pair.value().isEmpty())
-                        .toList());
+        section(page, "Occupants", Lists.map(card.tenants(), tenant -> {
+            String name = tenant.outcome().name();
+            return new Pair(name, "×" + tenant.units(), tenant.held().toString(), null, name);
+        }));
+        List<Pair> used = Lists.map(node.resources().amounts().keySet(), name -> new Pair(name, card.usage(name)));
+        section(page, "Resources used", Lists.filter(used, pair -> !pair.value().isEmpty()));
         page.add(new Block.Heading("Labels"));
-        page.add(new Block.Pairs(node.labels().entrySet().stream()
-                .map(label -> new Pair(
-                        label.getKey(),
-                        label.getValue(),
-                        type.map(known -> known.labels().containsKey(label.getKey())
-                                        ? "declared"
-                                        : "not known to the autoscaler")
-                                .orElse(""),
-                        null,
-                        null))
-                .toList()));
+        page.add(new Block.Pairs(Lists.map(node.labels().entrySet(), label -> {
+            String note = type.map(known ->
+                            known.labels().containsKey(label.getKey()) ? "declared" : "not known to the autoscaler")
+                    .orElse("");
+            return new Pair(label.getKey(), label.getValue(), note, null, null);
+        })));
         if (!node.unknown().isEmpty()) {
             page.add(new Block.Words("Unknown: " + codes(node.unknown().fields(), 6) + "."));
         }
@@ -204,31 +176,22 @@ final class Pages {
                 .filter(finding ->
                         finding.rule() == Rule.BROKEN_SLICE && finding.subject().equals(slice.name()))
                 .forEach(finding -> page.add(new Block.Problem(finding)));
-        section(
-                page,
-                "Hosts",
-                slice.hosts().stream()
-                        .map(host -> result.card(host.id()).orElseThrow())
-                        .map(card -> new Pair(
-                                card.node().shortName(),
-                                card.usage(Resources.TPU) + " TPU",
-                                card.holders(),
-                                card.node(),
-                                null))
-                        .toList());
+        section(page, "Hosts", Lists.map(slice.hosts(), host -> {
+            NodeCard card = result.card(host.id()).orElseThrow();
+            return new Pair(
+                    card.node().shortName(), card.usage(Resources.TPU) + " TPU", card.holders(), card.node(), null);
+        }));
         return page;
     }
 
     private static void section(List<Block> page, String heading, List<Pair> pairs) {
         if (!pairs.isEmpty()) {
             page.add(new Block.Heading(heading));
-            page.add(new Block.Pairs(
-                    pairs.size() <= MOST_LISTED
-                            ? pairs
-                            : Stream.concat(
-                                            pairs.stream().limit(MOST_LISTED),
-                                            Stream.of(new Pair("and " + (pairs.size() - MOST_LISTED) + " more", "")))
-                                    .toList()));
+            List<Pair> listed = new ArrayList<>(pairs.subList(0, Math.min(pairs.size(), MOST_LISTED)));
+            if (pairs.size() > MOST_LISTED) {
+                listed.add(new Pair("and " + (pairs.size() - MOST_LISTED) + " more", ""));
+            }
+            page.add(new Block.Pairs(listed));
         }
     }
 }

@@ -34,36 +34,21 @@ public final class ConnectDialog {
         Connection old = requireNonNullElse(saved, FIRST);
         overlays.show("Connect to a Ray cluster", 520, sheet -> {
             GridPane form = new GridPane(12, 8);
-            form.getColumnConstraints()
-                    .addAll(
-                            new ColumnConstraints(),
-                            new ColumnConstraints(0, 200, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true));
-            TextField address = field(
-                    form, "Dashboard", Ui.id("connect-address", new TextField(old.address())), "http://127.0.0.1:8265");
-            TextField name = field(form, "Name", new TextField(old.name()), "the address");
+            ColumnConstraints wide = new ColumnConstraints(0, 200, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true);
+            form.getColumnConstraints().addAll(new ColumnConstraints(), wide);
+            TextField address =
+                    Ui.id("connect-address", field(form, "Dashboard", old.address(), "http://127.0.0.1:8265"));
+            TextField name = field(form, "Name", old.name(), "the address");
             TextField token =
                     field(form, "Token", Ui.id("connect-token", new PasswordField()), "if it needs one; never stored");
             CheckBox rayToken = new CheckBox("Use RAY_AUTH_TOKEN or Ray's token file");
             rayToken.setMnemonicParsing(false);
             rayToken.setSelected(old.usesRayToken());
             form.add(rayToken, 1, form.getRowCount());
-            TextField ca = field(
-                    form,
-                    "CA file",
-                    new TextField(requireNonNullElse(old.caFile(), "")),
-                    "for HTTPS with a private CA");
-            TextField cluster = field(
-                    form,
-                    "RayCluster",
-                    new TextField(requireNonNullElse(old.rayCluster(), "")),
-                    "its name, to read node types");
-            TextField namespace =
-                    field(form, "Namespace", new TextField(requireNonNullElse(old.namespace(), "")), "the context's");
-            TextField context = field(
-                    form,
-                    "Context",
-                    new TextField(requireNonNullElse(old.context(), "")),
-                    "the kubeconfig's current one");
+            TextField ca = field(form, "CA file", old.caFile(), "for HTTPS with a private CA");
+            TextField cluster = field(form, "RayCluster", old.rayCluster(), "its name, to read node types");
+            TextField namespace = field(form, "Namespace", old.namespace(), "the context's");
+            TextField context = field(form, "Context", old.context(), "the kubeconfig's current one");
             ChoiceBox<String> colour = new ChoiceBox<>(FXCollections.observableArrayList(Connection.COLOURS));
             colour.setValue(old.colour());
             CheckBox readOnly = new CheckBox("Read-only: never push");
@@ -72,19 +57,18 @@ public final class ConnectDialog {
             Label problem = Ui.wrapped("", "tone-error");
             Runnable connect = () -> {
                 try {
-                    bench.live.connect(
-                            new Connection(
-                                    requireNonNullElse(
-                                            given(name), address.getText().strip()),
-                                    address.getText().strip(),
-                                    colour.getValue(),
-                                    readOnly.isSelected(),
-                                    rayToken.isSelected(),
-                                    given(ca),
-                                    given(cluster),
-                                    given(namespace),
-                                    given(context)),
-                            token.getText());
+                    String url = address.getText().strip();
+                    Connection connection = new Connection(
+                            requireNonNullElse(given(name), url),
+                            url,
+                            colour.getValue(),
+                            readOnly.isSelected(),
+                            rayToken.isSelected(),
+                            given(ca),
+                            given(cluster),
+                            given(namespace),
+                            given(context));
+                    bench.live.connect(connection, token.getText());
                     sheet.close();
                 } catch (InputException | InvalidPathException refused) {
                     problem.setText(Ui.plain(String.valueOf(refused.getMessage())));
@@ -92,20 +76,12 @@ public final class ConnectDialog {
             };
             Stream.of(address, name, token, ca, cluster, namespace, context)
                     .forEach(field -> field.setOnAction(event -> connect.run()));
-            Button forget = Ui.button("Forget", null, () -> {
-                bench.live.saved().remove(old);
-                sheet.close();
-            });
+            Button forget = Ui.button(
+                    "Forget", null, sheet.closing(() -> bench.live.saved().remove(old)));
             Ui.show(forget, saved != null);
-            return new VBox(
-                    10,
-                    form,
-                    problem,
-                    Ui.row(
-                            forget,
-                            Ui.spacer(),
-                            Ui.id("connect", Ui.button("Connect", null, connect, "accent")),
-                            Ui.button("Cancel", null, sheet::close)));
+            Button accept = Ui.id("connect", Ui.button("Connect", null, connect, "accent"));
+            Button cancel = Ui.button("Cancel", null, sheet::close);
+            return new VBox(10, form, problem, Ui.row(forget, Ui.spacer(), accept, cancel));
         });
     }
 
@@ -119,5 +95,9 @@ public final class ConnectDialog {
 
     private static @Nullable String given(TextField field) {
         return field.getText().isBlank() ? null : field.getText().strip();
+    }
+
+    private static TextField field(GridPane form, String label, @Nullable String text, String prompt) {
+        return field(form, label, new TextField(requireNonNullElse(text, "")), prompt);
     }
 }

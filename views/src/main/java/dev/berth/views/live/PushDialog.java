@@ -53,17 +53,14 @@ public final class PushDialog {
 
     private static void open(
             Workbench bench, Overlays overlays, String verb, String title, Function<LiveCluster, Proposal> propose) {
-        bench.live
-                .cluster()
-                .ifPresentOrElse(
-                        cluster -> overlays.show(
-                                title
-                                        + requireNonNull(bench.live.connection().get())
-                                                .name(),
-                                720,
-                                sheet -> new PushDialog(new PushFlow(bench, () -> propose.apply(cluster)), sheet, verb)
-                                        .build(bench)),
-                        () -> ConnectDialog.show(bench, overlays, null));
+        LiveCluster cluster = bench.live.cluster().orElse(null);
+        if (cluster == null) {
+            ConnectDialog.show(bench, overlays, null);
+            return;
+        }
+        String name = requireNonNull(bench.live.connection().get()).name();
+        PushFlow flow = new PushFlow(bench, () -> propose.apply(cluster));
+        overlays.show(title + name, 720, sheet -> new PushDialog(flow, sheet, verb).build(bench));
     }
 
     /** A sheet that is hidden while it applies leaves its outcome as a notice. */

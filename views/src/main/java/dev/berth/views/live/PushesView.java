@@ -3,6 +3,7 @@ package dev.berth.views.live;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.port.Clusters.PastPush;
 import dev.berth.port.Connection;
 import dev.berth.views.model.Dialogs;
@@ -41,16 +42,10 @@ public final class PushesView extends BorderPane implements HasTools {
         this.bench = bench;
         this.overlays = overlays;
         table = new DataTable<>(bench, "pushes", COLUMNS, "Nothing has been pushed. Connect to a cluster, then Push.");
-        undo = Ui.id(
-                "undo-push",
-                Ui.button(
-                        "Undo…",
-                        Feather.ROTATE_CCW,
-                        () -> table.selected()
-                                .or(() -> history.stream()
-                                        .filter(PastPush::undoable)
-                                        .findFirst())
-                                .ifPresent(this::undo)));
+        Runnable undoPicked = () -> table.selected()
+                .or(() -> Lists.first(history, PastPush::undoable))
+                .ifPresent(this::undo);
+        undo = Ui.id("undo-push", Ui.button("Undo…", Feather.ROTATE_CCW, undoPicked));
         table.link(push -> false, push -> undo.setDisable(!push.undoable()), this::undo);
         table.tools().getChildren().add(0, undo);
         setCenter(table);

@@ -121,6 +121,8 @@ public final class Live {
         threads.network().execute(() -> {
             try {
                 Snapshot snapshot = asked.read();
+                // Printed here, so that the FX thread finds the text ready.
+                snapshot.running().text();
                 threads.ui().execute(() -> done(asked, snapshot, ""));
             } catch (RuntimeException failed) {
                 threads.ui().execute(() -> done(asked, null, Failures.describe(failed)));
@@ -149,7 +151,7 @@ public final class Live {
     }
 
     private static List<String> texts(Snapshot snapshot) {
-        return Stream.concat(Stream.of(snapshot.running()), Stream.ofNullable(snapshot.manifest()))
+        return Stream.concat(Stream.of(snapshot.running().text()), Stream.ofNullable(snapshot.manifest()))
                 .map(SourceText::text)
                 .toList();
     }

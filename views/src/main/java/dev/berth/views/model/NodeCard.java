@@ -39,13 +39,9 @@ public record NodeCard(
                 .amounts()
                 .keySet()
                 .forEach(name -> free.put(name, plan.fleet().free(number, name)));
-        return new NodeCard(
-                number,
-                node,
-                !plan.fleet().isAlive(number) ? State.ENDED : plan.isLaunched(number) ? State.LAUNCHED : State.RUNNING,
-                mainResource(node),
-                free,
-                plan.tenants(number));
+        State alive = plan.isLaunched(number) ? State.LAUNCHED : State.RUNNING;
+        State state = plan.fleet().isAlive(number) ? alive : State.ENDED;
+        return new NodeCard(number, node, state, mainResource(node), free, plan.tenants(number));
     }
 
     static NodeCard takenAway(RayNode node) {

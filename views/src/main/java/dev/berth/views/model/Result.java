@@ -8,6 +8,7 @@ import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
@@ -74,7 +75,8 @@ public record Result(
     }
 
     public List<SourceText> sources() {
-        return run.sources();
+        return Stream.concat(Stream.ofNullable(run.inputs().live()).map(LiveScenario::text), run.sources().stream())
+                .toList();
     }
 
     public Plan plan() {

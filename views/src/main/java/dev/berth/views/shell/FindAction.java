@@ -1,5 +1,6 @@
 package dev.berth.views.shell;
 
+import dev.berth.engine.plan.Outcome;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
@@ -12,9 +13,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
+import javafx.scene.control.SelectionModel;
 import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
@@ -27,15 +30,7 @@ final class FindAction {
     static void show(Workbench bench, Overlays overlays, List<Action> actions) {
         Stream<Action> workloads = bench.planning.current().stream()
                 .flatMap(result -> result.plan().outcomes().stream())
-                .map(outcome -> new Action(
-                        "Workload",
-                        outcome.name(),
-                        null,
-                        () -> {
-                            bench.selection.pickWorkload(outcome.name());
-                            bench.planning.reveal(outcome.workload().place().location(), true);
-                        },
-                        false));
+                .map(outcome -> new Action("Workload", outcome.name(), null, () -> reveal(bench, outcome), false));
         Stream<Action> files = bench.workspace.recent().stream()
                 .map(file ->
                         new Action("Recent", file, null, () -> bench.workspace.open(List.of(Path.of(file))), false));
@@ -55,18 +50,7 @@ final class FindAction {
                 protected void updateItem(@Nullable Action action, boolean empty) {
                     super.updateItem(action, empty);
                     setPrefWidth(0);
-                    setGraphic(
-                            action == null
-                                    ? null
-                                    : Ui.row(
-                                            Ui.label(action.title()),
-                                            Ui.label(action.menu().replace("/", " › "), "muted"),
-                                            Ui.spacer(),
-                                            Ui.label(
-                                                    action.keys() == null
-                                                            ? ""
-                                                            : action.keys().getDisplayText(),
-                                                    "muted")));
+                    setGraphic(action == null ? null : row(action));
                 }
             });
             Runnable filter = () -> {
@@ -74,20 +58,15 @@ final class FindAction {
                 list.getSelectionModel().selectFirst();
             };
             Runnable run = () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem())
-                    .ifPresent(action -> {
-                        sheet.close();
-                        action.run().run();
-                    });
+                    .ifPresent(action -> sheet.closing(action.run()).run());
             words.textProperty().addListener((property, before, after) -> filter.run());
             words.setOnAction(event -> run.run());
             words.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
                 if (key.getCode() == KeyCode.DOWN || key.getCode() == KeyCode.UP) {
-                    list.getSelectionModel()
-                            .select(Math.max(
-                                    0,
-                                    list.getSelectionModel().getSelectedIndex()
-                                            + (key.getCode() == KeyCode.DOWN ? 1 : -1)));
-                    list.scrollTo(Math.max(0, list.getSelectionModel().getSelectedIndex() - 5));
+                    int step = key.getCode() == KeyCode.DOWN ? 1 : -1;
+                    SelectionModel<Action> selection = list.getSelectionModel();
+                    selection.select(Math.max(0, selection.getSelectedIndex() + step));
+                    list.scrollTo(Math.max(0, selection.getSelectedIndex() - 5));
                     key.consume();
                 }
             });
@@ -107,5 +86,16 @@ final class FindAction {
                         action -> !action.title().toLowerCase(Locale.ROOT).startsWith(text)))
                 .limit(MOST)
                 .toList();
+    }
+
+    private static void reveal(Workbench bench, Outcome outcome) {
+        bench.selection.pickWorkload(outcome.name());
+        bench.planning.reveal(outcome.workload().place().location(), true);
+    }
+
+    private static HBox row(Action action) {
+        String keys = action.keys() == null ? "" : action.keys().getDisplayText();
+        String menu = action.menu().replace("/", " › ");
+        return Ui.row(Ui.label(action.title()), Ui.label(menu, "muted"), Ui.spacer(), Ui.label(keys, "muted"));
     }
 }

@@ -100,25 +100,18 @@ final class Layout extends BorderPane {
         }
         arrange();
         // The Inspector says why there is no plan, so it alone is not outdated then.
-        Ui.follow(
-                this,
-                () -> Stream.of(left, pictures, right)
-                        .filter(dock -> !(dock.getCenter() instanceof InspectorView))
-                        .forEach(dock -> dock.getCenter()
-                                .setOpacity(bench.planning.refusal().get() == null ? 1 : 0.45)),
-                bench.planning.refusal(),
-                pictures.centerProperty(),
-                right.centerProperty());
-        Ui.follow(
-                this,
-                () -> {
-                    long problems = Tables.problems(bench.planning).stream()
-                            .filter(problem -> problem.severity() != Severity.INFO)
-                            .count();
-                    bottom.tools.get(0).tab.setText(problems == 0 ? "Problems" : "Problems  " + problems);
-                },
-                bench.planning.result(),
-                bench.planning.refusal());
+        Runnable dim = () -> Stream.of(left, pictures, right)
+                .map(Dock::getCenter)
+                .filter(view -> !(view instanceof InspectorView))
+                .forEach(view -> view.setOpacity(bench.planning.refusal().get() == null ? 1 : 0.45));
+        Ui.follow(this, dim, bench.planning.refusal(), pictures.centerProperty(), right.centerProperty());
+        Runnable count = () -> {
+            long problems = Tables.problems(bench.planning).stream()
+                    .filter(problem -> problem.severity() != Severity.INFO)
+                    .count();
+            bottom.tools.get(0).tab.setText(problems == 0 ? "Problems" : "Problems  " + problems);
+        };
+        Ui.follow(this, count, bench.planning.result(), bench.planning.refusal());
     }
 
     List<Dock> docks() {

@@ -59,19 +59,9 @@ public final class Shell {
         Button example =
                 Ui.button("Open the example", null, () -> bench.openExample(Embedded.EXAMPLES.get(0)), "quiet");
         Button workload = Ui.button("New workload", null, () -> {}, "quiet");
-        layout = new Layout(
-                bench,
-                overlays,
-                new EditorTabs(
-                        bench,
-                        overlays,
-                        Ui.button(
-                                "Open…",
-                                null,
-                                () -> bench.workspace.open(outside.picker().open()),
-                                "accent"),
-                        workload,
-                        example));
+        Button open = Ui.button(
+                "Open…", null, () -> bench.workspace.open(outside.picker().open()), "accent");
+        layout = new Layout(bench, overlays, new EditorTabs(bench, overlays, open, workload, example));
         status = new StatusLine(bench);
         Toolbar toolbar = new Toolbar(bench, overlays);
         Actions actions = new Actions(bench, overlays, layout, toolbar, this::quit);

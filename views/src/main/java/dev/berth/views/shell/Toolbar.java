@@ -57,21 +57,10 @@ final class Toolbar extends HBox {
                 this,
                 () -> Ui.show(whatIf, bench.planning.whatIf().get().baseline().isPresent()),
                 bench.planning.whatIf());
-        getChildren()
-                .addAll(
-                        connection,
-                        Ui.id("dry-run", Ui.button("Dry run", Feather.PLAY, () -> dryRun(bench), "quiet", "go")),
-                        push,
-                        selector,
-                        count,
-                        Ui.spacer(),
-                        whatIf,
-                        Ui.id(
-                                "theme",
-                                Ui.iconButton(
-                                        Feather.SUN,
-                                        "Switch between light and dark",
-                                        () -> bench.dark.set(!bench.dark.get()))));
+        Button run = Ui.id("dry-run", Ui.button("Dry run", Feather.PLAY, () -> dryRun(bench), "quiet", "go"));
+        Runnable flip = () -> bench.dark.set(!bench.dark.get());
+        Button theme = Ui.id("theme", Ui.iconButton(Feather.SUN, "Switch between light and dark", flip));
+        getChildren().addAll(connection, run, push, selector, count, Ui.spacer(), whatIf, theme);
         Ui.follow(this, this::showCount, bench.planning.result(), bench.selection.lit());
         Ui.follow(this, this::showConnection, bench.live.connection(), bench.live.trouble());
     }

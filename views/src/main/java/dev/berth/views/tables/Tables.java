@@ -9,6 +9,7 @@ import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Planning;
@@ -89,15 +90,10 @@ public final class Tables {
     public static List<Problem> problems(Planning planning) {
         InputException refusal = planning.refusal().get();
         if (refusal != null) {
-            return refusal.all().stream()
-                    .map(each -> new Problem(
-                            Severity.ERROR,
-                            "invalid-input",
-                            "",
-                            String.valueOf(each.getMessage()),
-                            each.location(),
-                            null))
-                    .toList();
+            return Lists.map(refusal.all(), each -> {
+                String message = String.valueOf(each.getMessage());
+                return new Problem(Severity.ERROR, "invalid-input", "", message, each.location(), null);
+            });
         }
         return planning.current().stream()
                 .flatMap(result -> result.analysis().findings().stream())

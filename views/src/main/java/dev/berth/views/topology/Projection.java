@@ -26,12 +26,8 @@ sealed interface Projection {
                     .mapToObj(columns -> {
                         double rows = Math.ceil((double) topology.length(2) / columns);
                         double scale = Math.min(84, Math.min(width / (columns * wide), height / (rows * tall)));
-                        return new Flat(
-                                topology,
-                                columns,
-                                scale,
-                                (width - columns * wide * scale) / 2,
-                                (height - rows * tall * scale) / 2);
+                        double left = (width - columns * wide * scale) / 2;
+                        return new Flat(topology, columns, scale, left, (height - rows * tall * scale) / 2);
                     })
                     .max(Comparator.comparingDouble(Flat::scale))
                     .orElseThrow();

@@ -2,6 +2,7 @@ package dev.berth.views.topology;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.Topology;
 import dev.berth.views.model.NodeCard;
@@ -49,19 +50,12 @@ public record SliceModel(Slice slice, Topology topology, int hostX, int hostY, L
                 .forEach(host -> byId.put(
                         Slice.workerId(host) < 0 ? byId.size() : Slice.workerId(host),
                         result.card(host.id()).orElseThrow()));
-        return new SliceModel(
-                slice,
-                topology,
-                hostX,
-                hostY,
-                IntStream.range(0, topology.chips() / chips)
-                        .mapToObj(id -> new Host(
-                                id,
-                                (id % across) * hostX,
-                                (id / across % down) * hostY,
-                                id / (across * down),
-                                byId.get(id)))
-                        .toList());
+        List<Host> places = new ArrayList<>();
+        for (int id = 0; id < topology.chips() / chips; id++) {
+            places.add(new Host(
+                    id, (id % across) * hostX, (id / across % down) * hostY, id / (across * down), byId.get(id)));
+        }
+        return new SliceModel(slice, topology, hostX, hostY, places);
     }
 
     /** The slice that the selection points at: a picked one, else the first of the picked workload, else the first. */
@@ -110,15 +104,10 @@ public record SliceModel(Slice slice, Topology topology, int hostX, int hostY, L
                 .filter(Objects::nonNull)
                 .collect(Collectors.groupingBy(
                         name -> name.isEmpty() ? "other work" : name, LinkedHashMap::new, Collectors.counting()));
-        String use = held.isEmpty()
-                ? "free"
-                : held.size() == 1 && held.containsValue((long) topology.chips())
-                        ? "held whole by " + held.keySet().iterator().next()
-                        : Words.list(
-                                held.entrySet().stream()
-                                        .map(entry -> entry.getKey() + " holds " + entry.getValue())
-                                        .toList(),
-                                3);
+        List<String> shares = Lists.map(held.entrySet(), entry -> entry.getKey() + " holds " + entry.getValue());
+        String use = held.size() == 1 && held.containsValue((long) topology.chips())
+                ? "held whole by " + held.keySet().iterator().next()
+                : held.isEmpty() ? "free" : Words.list(shares, 3);
         return slice.shapeName() + " · " + Words.count(topology.chips(), "chip") + " on "
                 + Words.count(hosts.size(), "host") + (missing > 0 ? ", " + missing + " missing" : "") + " · " + use;
     }

@@ -44,26 +44,16 @@ record TopologyPainter(
             }
             if (projection instanceof Projection.Flat && layers.size() > 1 && detailed) {
                 Point2D corner = projection.at(-PLATE, -PLATE, z);
-                Palette.write(
-                        g,
-                        "z = " + z,
-                        Palette.SMALL,
-                        palette.muted(),
-                        corner.getX(),
-                        corner.getY() - 8 - (model.wraps(1) ? projection.scale() * 0.3 : 0),
-                        60);
+                double y = corner.getY() - 8 - (model.wraps(1) ? projection.scale() * 0.3 : 0);
+                Palette.write(g, "z = " + z, Palette.SMALL, palette.muted(), corner.getX(), y, 60);
             }
         });
     }
 
     static List<Point2D> corners(SliceModel model, Projection projection, Host host) {
-        return square(
-                projection,
-                host.x() - PLATE,
-                host.y() - PLATE,
-                host.x() + model.hostX() - 1 + PLATE,
-                host.y() + model.hostY() - 1 + PLATE,
-                host.z());
+        double right = host.x() + model.hostX() - 1 + PLATE;
+        double bottom = host.y() + model.hostY() - 1 + PLATE;
+        return square(projection, host.x() - PLATE, host.y() - PLATE, right, bottom, host.z());
     }
 
     private static List<Point2D> square(
@@ -154,14 +144,10 @@ record TopologyPainter(
         Point2D centre =
                 projection.at(host.x() + (model.hostX() - 1) / 2.0, host.y() + (model.hostY() - 1) / 2.0, host.z());
         g.setTextAlign(TextAlignment.CENTER);
-        Palette.write(
-                g,
-                host.workerId() + (host.card() == null && projection.scale() > 40 ? " is missing" : ""),
-                projection.scale() > 40 ? Palette.BOLD : Palette.SMALL,
-                host.card() == null ? palette.error() : palette.text(),
-                centre.getX(),
-                centre.getY(),
-                120);
+        boolean large = projection.scale() > 40;
+        String text = host.workerId() + (host.card() == null && large ? " is missing" : "");
+        Color ink = host.card() == null ? palette.error() : palette.text();
+        Palette.write(g, text, large ? Palette.BOLD : Palette.SMALL, ink, centre.getX(), centre.getY(), 120);
         g.setTextAlign(TextAlignment.LEFT);
     }
 

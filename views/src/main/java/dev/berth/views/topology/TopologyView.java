@@ -10,12 +10,14 @@ import dev.berth.views.widget.Picture;
 import dev.berth.views.widget.Ui;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
@@ -52,15 +54,12 @@ public final class TopologyView extends BorderPane implements HasTools {
     public TopologyView(Workbench bench) {
         this.bench = bench;
         legend = new Legend(bench);
+        Function<Slice, MenuItem> item = slice ->
+                Ui.item(slice.name() + "  " + slice.shapeName(), () -> bench.selection.pickSlice(slice.name()));
         MenuButton slices = Ui.styled(
                 Ui.menu(
                         "Slice",
-                        () -> slices().stream()
-                                .limit(MOST_LISTED)
-                                .map(slice -> Ui.item(
-                                        slice.name() + "  " + slice.shapeName(),
-                                        () -> bench.selection.pickSlice(slice.name())))
-                                .toList()),
+                        () -> slices().stream().limit(MOST_LISTED).map(item).toList()),
                 "quiet");
         SegmentedButton views = new SegmentedButton(flat, turned);
         views.getToggleGroup().selectedToggleProperty().addListener((property, before, after) -> {

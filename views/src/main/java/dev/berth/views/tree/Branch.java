@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.tpu.Topology;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Result;
@@ -15,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,21 +31,11 @@ record Branch(
 
     static List<Branch> of(Result result) {
         List<Outcome> outcomes = result.plan().outcomes();
+        Supplier<List<Branch>> workloads = () -> Lists.map(
+                outcomes, each -> new Branch("workload " + each.name(), each.name(), each.tally(), each, List::of));
         return List.of(
                 new Branch(CLUSTER, CLUSTER, count(result.cards()), null, () -> types(result)),
-                new Branch(
-                        WORKLOADS,
-                        WORKLOADS,
-                        String.valueOf(outcomes.size()),
-                        null,
-                        () -> outcomes.stream()
-                                .map(outcome -> new Branch(
-                                        "workload " + outcome.name(),
-                                        outcome.name(),
-                                        outcome.tally(),
-                                        outcome,
-                                        List::of))
-                                .toList()));
+                new Branch(WORKLOADS, WORKLOADS, String.valueOf(outcomes.size()), null, workloads));
     }
 
     boolean isLeaf() {
@@ -57,45 +48,29 @@ record Branch(
         Cluster cluster = result.analysis().scenario().cluster();
         Map<String, List<NodeCard>> byType = new LinkedHashMap<>();
         cluster.types().forEach(type -> byType.put(type.name(), new ArrayList<>()));
-        result.cards()
-                .forEach(card -> byType.computeIfAbsent(
-                                requireNonNullElse(
-                                        card.node().type(),
-                                        card.node()
-                                                .labels()
-                                                .getOrDefault(
-                                                        Labels.NODE_GROUP,
-                                                        card.node().head() ? "head" : "nodes")),
-                                name -> new ArrayList<>())
-                        .add(card));
-        return byType.entrySet().stream()
-                .map(entry -> new Branch(
-                        "type " + entry.getKey(),
-                        entry.getKey(),
-                        count(entry.getValue()),
-                        cluster.type(entry.getKey()).orElse(null),
-                        () -> members(result, entry.getValue())))
-                .toList();
+        for (NodeCard card : result.cards()) {
+            RayNode node = card.node();
+            String group = node.labels().getOrDefault(Labels.NODE_GROUP, node.head() ? "head" : "nodes");
+            byType.computeIfAbsent(requireNonNullElse(node.type(), group), name -> new ArrayList<>())
+                    .add(card);
+        }
+        List<Branch> types = new ArrayList<>();
+        byType.forEach((name, cards) -> types.add(new Branch(
+                "type " + name, name, count(cards), cluster.type(name).orElse(null), () -> members(result, cards))));
+        return types;
     }
 
     private static List<Branch> members(Result result, List<NodeCard> cards) {
-        Stream<Branch> slices = Slice.among(cards.stream().map(NodeCard::node).toList()).stream()
-                .map(slice -> new Branch(
-                        "slice " + slice.name(),
-                        slice.name(),
-                        slice.isWhole()
-                                ? slice.topology().map(Topology::toString).orElse("")
-                                : "broken",
-                        slice,
-                        () -> slice.hosts().stream()
-                                .map(host -> node(result.card(host.id()).orElseThrow()))
-                                .toList()));
-        return Stream.concat(
-                        slices,
-                        cards.stream()
-                                .filter(card -> card.node().slice() == null)
-                                .map(Branch::node))
-                .toList();
+        List<Branch> members = new ArrayList<>();
+        for (Slice slice : Slice.among(Lists.map(cards, NodeCard::node))) {
+            String detail =
+                    slice.isWhole() ? slice.topology().map(Topology::toString).orElse("") : "broken";
+            Supplier<List<Branch>> hosts = () ->
+                    Lists.map(slice.hosts(), host -> node(result.card(host.id()).orElseThrow()));
+            members.add(new Branch("slice " + slice.name(), slice.name(), detail, slice, hosts));
+        }
+        cards.stream().filter(card -> card.node().slice() == null).forEach(card -> members.add(node(card)));
+        return members;
     }
 
     private static Branch node(NodeCard card) {

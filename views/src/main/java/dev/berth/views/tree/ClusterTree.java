@@ -102,14 +102,9 @@ public final class ClusterTree extends TreeView<Branch> {
         } else {
             bench.selection.clear();
         }
-        bench.selection
-                .lit()
-                .set(
-                        branch.key().startsWith("type ")
-                                        && branch.subject() != null
-                                        && Labels.valueProblem(branch.title()).isEmpty()
-                                ? Selector.of(Labels.NODE_GROUP, branch.title())
-                                : null);
+        boolean isType = branch.key().startsWith("type ") && branch.subject() != null;
+        boolean selects = isType && Labels.valueProblem(branch.title()).isEmpty();
+        bench.selection.lit().set(selects ? Selector.of(Labels.NODE_GROUP, branch.title()) : null);
     }
 
     private void reveal() {
@@ -219,15 +214,11 @@ public final class ClusterTree extends TreeView<Branch> {
                             .map(result -> result.alarm(outcome))
                             .orElse(null)
                     : null;
-            Object kind = heading
-                    ? "heading"
-                    : worst != null
-                            ? worst
-                            : subject instanceof Outcome outcome
-                                    ? outcome.status()
-                                    : subject instanceof NodeCard
-                                            ? Feather.SERVER
-                                            : subject instanceof Slice ? Feather.BOX : Feather.LAYERS;
+            Object shape = subject instanceof NodeCard
+                    ? Feather.SERVER
+                    : subject instanceof Slice ? Feather.BOX : Feather.LAYERS;
+            Object plain = subject instanceof Outcome outcome ? outcome.status() : shape;
+            Object kind = heading ? "heading" : worst != null ? worst : plain;
             if (!kind.equals(iconKind)) {
                 iconKind = kind;
                 title.getStyleClass().setAll("label", heading ? "strong" : "entry");

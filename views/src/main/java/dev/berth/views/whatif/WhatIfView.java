@@ -4,6 +4,7 @@ import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
@@ -12,7 +13,9 @@ import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.HasTools;
 import dev.berth.views.widget.PickField;
 import dev.berth.views.widget.Ui;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -88,32 +91,25 @@ public final class WhatIfView extends SplitPane implements HasTools {
                         .limit(MOST_LISTED)
                         .map(type -> Ui.item(type.name(), () -> experiments.outOfStock(type.name())))
                         .toList());
-        VBox controls = Ui.styled(
-                new VBox(
-                        Ui.row(Ui.growing(selector), Ui.id("take-away", Ui.button("Take away", null, takeAway))),
-                        forGood,
-                        Ui.row(stock, Ui.menu("Add replicas", this::growths)),
-                        problem,
-                        chips),
-                "page");
+        Node take = Ui.row(Ui.growing(selector), Ui.id("take-away", Ui.button("Take away", null, takeAway)));
+        Node menus = Ui.row(stock, Ui.menu("Add replicas", this::growths));
+        VBox controls = Ui.styled(new VBox(take, forGood, menus, problem, chips), "page");
         Ui.show(problem, false);
         getItems().addAll(Ui.scrolling(controls), table);
         setDividerPositions(0.36);
-        Ui.follow(
-                this,
-                () -> chips.getChildren()
-                        .setAll(experiments.active().stream()
-                                .map(active -> Ui.button(active.text(), Feather.X, active.undo(), "chip"))
-                                .toList()),
-                bench.planning.whatIf());
-        Ui.follow(
-                this,
-                () -> table.setRows(bench.planning
-                        .current()
-                        .map(Result::diff)
-                        .map(WhatIfView::changes)
-                        .orElse(List.of())),
-                bench.planning.result());
+        Ui.follow(this, this::showChips, bench.planning.whatIf());
+        Ui.follow(this, this::showChanges, bench.planning.result());
+    }
+
+    private void showChips() {
+        chips.getChildren()
+                .setAll(Lists.map(
+                        experiments.active(), each -> Ui.button(each.text(), Feather.X, each.undo(), "chip")));
+    }
+
+    private void showChanges() {
+        Optional<PlanDiff> diff = bench.planning.current().map(Result::diff);
+        table.setRows(diff.map(WhatIfView::changes).orElse(List.of()));
     }
 
     private void takeAway(boolean forGood) {
@@ -136,12 +132,9 @@ public final class WhatIfView extends SplitPane implements HasTools {
                 .distinct()
                 .limit(MOST_LISTED)
                 .<MenuItem>map(name -> {
-                    Menu menu = new Menu(
-                            name,
-                            null,
-                            IntStream.of(1, 2, 5, 10, 50)
-                                    .mapToObj(by -> Ui.item("+" + by, () -> experiments.grow(name, by)))
-                                    .toArray(MenuItem[]::new));
+                    Menu menu = new Menu(name);
+                    IntStream.of(1, 2, 5, 10, 50)
+                            .forEach(by -> menu.getItems().add(Ui.item("+" + by, () -> experiments.grow(name, by))));
                     menu.setMnemonicParsing(false);
                     return menu;
                 })
@@ -150,24 +143,18 @@ public final class WhatIfView extends SplitPane implements HasTools {
 
     private static List<Change> changes(PlanDiff diff) {
         Function<@Nullable Status, String> phrase = status -> status == null ? "" : status.phrase();
-        return Stream.concat(
-                        diff.workloads().stream()
-                                .map(change -> new Change(
-                                        change.workload(),
-                                        change.kind().phrase(),
-                                        phrase.apply(change.before()),
-                                        phrase.apply(change.after()),
-                                        change.detail(),
-                                        change.after())),
-                        diff.launch().entrySet().stream()
-                                .map(type -> new Change(
-                                        type.getKey(),
-                                        "launches",
-                                        Words.count(type.getValue().before(), "host"),
-                                        Words.count(type.getValue().after(), "host"),
-                                        "",
-                                        null)))
-                .toList();
+        List<Change> rows = new ArrayList<>();
+        for (PlanDiff.Change change : diff.workloads()) {
+            String before = phrase.apply(change.before());
+            String after = phrase.apply(change.after());
+            rows.add(new Change(
+                    change.workload(), change.kind().phrase(), before, after, change.detail(), change.after()));
+        }
+        diff.launch().forEach((type, hosts) -> {
+            String before = Words.count(hosts.before(), "host");
+            rows.add(new Change(type, "launches", before, Words.count(hosts.after(), "host"), "", null));
+        });
+        return rows;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.berth.views.widget;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.source.Lists;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -43,15 +44,11 @@ public record Column<T>(String title, double width, Function<T, Object> value, F
 
     public static <T> List<T> filter(List<Column<T>> columns, List<T> rows, String words) {
         List<String> wanted = List.of(words.strip().toLowerCase(Locale.ROOT).split("\\s+"));
+        Function<T, String> line = row ->
+                String.join(" ", Lists.map(columns, column -> column.text(row))).toLowerCase(Locale.ROOT);
         return words.isBlank()
                 ? rows
-                : rows.stream()
-                        .filter(row -> wanted.stream()
-                                .allMatch(columns.stream()
-                                        .map(column -> column.text(row))
-                                        .collect(joining(" "))
-                                        .toLowerCase(Locale.ROOT)::contains))
-                        .toList();
+                : Lists.filter(rows, row -> wanted.stream().allMatch(line.apply(row)::contains));
     }
 
     private static String inert(String cell) {

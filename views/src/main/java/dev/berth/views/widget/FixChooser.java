@@ -19,23 +19,12 @@ public final class FixChooser {
             VBox offers = new VBox(12, Ui.label("Planning each fix to see whether it works…", "muted"));
             ScrollPane scroll = Ui.scrolling(offers, 380);
             bench.fixes.prove(finding, proven -> {
-                offers.getChildren()
-                        .setAll(
-                                proven.isEmpty()
-                                        ? List.of(Ui.wrapped(
-                                                "No edit could be proven to cure this. The message says what to change.",
-                                                "muted"))
-                                        : List.of());
+                String none = "No edit could be proven to cure this. The message says what to change.";
+                offers.getChildren().setAll(proven.isEmpty() ? List.of(Ui.wrapped(none, "muted")) : List.of());
                 for (Fixes.Offer offer : proven) {
-                    Button apply = Ui.button(
-                            offer.fix().title(),
-                            Feather.TOOL,
-                            () -> {
-                                sheet.close();
-                                bench.fixes.apply(offer);
-                            },
-                            offers.getChildren().isEmpty() ? "accent" : "plain",
-                            "apply-fix");
+                    Runnable action = sheet.closing(() -> bench.fixes.apply(offer));
+                    String look = offers.getChildren().isEmpty() ? "accent" : "plain";
+                    Button apply = Ui.button(offer.fix().title(), Feather.TOOL, action, look, "apply-fix");
                     apply.setMinWidth(0);
                     offers.getChildren().add(new VBox(6, apply, Ui.diff(offer.diff())));
                     if (offers.getChildren().size() == 1) {

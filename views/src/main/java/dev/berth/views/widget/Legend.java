@@ -1,5 +1,6 @@
 package dev.berth.views.widget;
 
+import dev.berth.engine.source.Lists;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
@@ -43,14 +44,8 @@ public final class Legend extends FlowPane {
                                         .mapToDouble(tenant -> tenant.held().get(card.resource()))
                                         .sum()
                         > 0.001);
-        List<Object> wanted = List.of(
-                names,
-                names.stream().map(name -> palette.workload(result, name)).toList(),
-                launches,
-                ends,
-                takenAway,
-                others,
-                palette);
+        List<?> colours = Lists.map(names, name -> palette.workload(result, name));
+        List<Object> wanted = List.of(names, colours, launches, ends, takenAway, others, palette);
         if (wanted.equals(shown)) {
             return;
         }

@@ -1,9 +1,9 @@
 package dev.berth.views.widget;
 
 import dev.berth.views.model.Dialogs;
+import dev.berth.views.model.Dialogs.Answer;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javafx.application.Platform;
@@ -25,7 +25,7 @@ public final class Overlays extends StackPane implements Dialogs {
         private final StackPane scrim = Ui.styled(new StackPane(), "scrim");
         private final @Nullable Node focusBefore =
                 getScene() == null ? null : getScene().getFocusOwner();
-        private BooleanSupplier mayClose = () -> true;
+
         private Runnable onClosed = () -> {};
 
         public void close() {
@@ -37,8 +37,11 @@ public final class Overlays extends StackPane implements Dialogs {
             }
         }
 
-        public void closableWhile(BooleanSupplier condition) {
-            mayClose = condition;
+        public Runnable closing(Runnable then) {
+            return () -> {
+                close();
+                then.run();
+            };
         }
 
         public void onClosed(Runnable action) {
@@ -93,7 +96,7 @@ public final class Overlays extends StackPane implements Dialogs {
         card.setMaxSize(width, Region.USE_PREF_SIZE);
         sheet.scrim.getChildren().add(card);
         sheet.scrim.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
-            if (key.getCode() == KeyCode.ESCAPE && sheet.mayClose.getAsBoolean()) {
+            if (key.getCode() == KeyCode.ESCAPE) {
                 key.consume();
                 sheet.close();
             }
@@ -114,15 +117,8 @@ public final class Overlays extends StackPane implements Dialogs {
         show(title, 480, sheet -> {
             HBox buttons = Ui.row(Ui.spacer());
             for (Answer answer : answers) {
-                buttons.getChildren()
-                        .add(Ui.button(
-                                answer.label(),
-                                null,
-                                () -> {
-                                    sheet.close();
-                                    answer.action().run();
-                                },
-                                buttons.getChildren().size() == 1 ? "accent" : "plain"));
+                String look = buttons.getChildren().size() == 1 ? "accent" : "plain";
+                buttons.getChildren().add(Ui.button(answer.label(), null, sheet.closing(answer.action()), look));
             }
             buttons.getChildren().add(Ui.button(answers.length == 0 ? "OK" : "Cancel", null, sheet::close));
             return new VBox(16, Ui.prose(message), buttons);

@@ -1,9 +1,11 @@
 package dev.berth.views.widget;
 
+import dev.berth.engine.source.Lists;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import org.controlsfx.control.textfield.CustomTextField;
@@ -21,18 +23,7 @@ public final class PickField extends CustomTextField {
         setText(text);
         setPrefColumnCount(4);
         setMaxWidth(Double.MAX_VALUE);
-        MenuButton menu = Ui.styled(
-                Ui.menu(
-                        "",
-                        () -> picks.get().stream()
-                                .limit(MOST_PICKS)
-                                .map(pick -> Ui.item(pick.label, () -> {
-                                    setText(pick.text);
-                                    requestFocus();
-                                    end();
-                                }))
-                                .toList()),
-                "picks");
+        MenuButton menu = Ui.styled(Ui.menu("", () -> items(picks.get())), "picks");
         menu.setFocusTraversable(false);
         setRight(menu);
         addEventFilter(KeyEvent.KEY_PRESSED, key -> {
@@ -45,5 +36,15 @@ public final class PickField extends CustomTextField {
 
     public static List<Pick> of(Collection<String> texts) {
         return texts.stream().map(text -> new Pick(text, text)).toList();
+    }
+
+    private List<MenuItem> items(List<Pick> picks) {
+        return Lists.map(
+                picks.subList(0, Math.min(picks.size(), MOST_PICKS)),
+                pick -> Ui.item(pick.label, () -> {
+                    setText(pick.text);
+                    requestFocus();
+                    end();
+                }));
     }
 }

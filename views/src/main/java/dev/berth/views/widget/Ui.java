@@ -81,13 +81,12 @@ public final class Ui {
     }
 
     public static FontIcon icon(Severity severity) {
-        return icon(
-                switch (severity) {
-                    case ERROR -> Feather.X_CIRCLE;
-                    case WARNING -> Feather.ALERT_TRIANGLE;
-                    case INFO -> Feather.INFO;
-                },
-                "tone-" + severity.id());
+        Feather glyph = switch (severity) {
+            case ERROR -> Feather.X_CIRCLE;
+            case WARNING -> Feather.ALERT_TRIANGLE;
+            case INFO -> Feather.INFO;
+        };
+        return icon(glyph, "tone-" + severity.id());
     }
 
     public static FontIcon icon(Status status) {

@@ -29,20 +29,27 @@ public final class ClusterMerger {
     private final FileResolver files;
     private @Nullable Blueprint configuration;
     private @Nullable Blueprint snapshot;
+    private @Nullable Cluster connected;
 
     ClusterMerger(FileResolver files) {
         this.files = files;
     }
 
     public void addConfiguration(Blueprint blueprint) {
-        refuseSecond(configuration, blueprint);
+        refuseSecond(configuration == null ? null : configuration.origin(), blueprint);
         configuration = blueprint;
+    }
+
+    /** A live cluster, which comes before any file. */
+    public void addLive(Cluster cluster) {
+        connected = cluster;
     }
 
     void addScenarioCluster(Value cluster) {
         Blueprint blueprint = ClusterReader.blueprint(cluster);
         if (cluster.has("nodes")) {
-            refuseSecond(snapshot, blueprint);
+            refuseSecond(connected == null ? null : connected.written().state(), blueprint);
+            refuseSecond(snapshot == null ? null : snapshot.origin(), blueprint);
             snapshot = blueprint;
         }
         if (!cluster.has("nodes") || !blueprint.cluster().types().isEmpty()) {
@@ -68,16 +75,17 @@ public final class ClusterMerger {
     public Cluster merged() {
         Blueprint blueprint = configuration != null ? configuration : snapshot;
         if (blueprint == null) {
-            return Cluster.EMPTY;
+            return connected == null ? Cluster.EMPTY : connected;
         }
         Cluster base = blueprint.cluster();
         refuseRepeats(base.types(), NodeType::name, NodeType::origin, "node type");
         List<RayNode> nodes = new ArrayList<>(
                 snapshot == null
-                        ? List.of()
+                        ? liveNodes(blueprint)
                         : ClusterReader.nodes(
                                 snapshot.origin().require("nodes"), base.types(), blueprint.headType(), files));
         refuseRepeats(nodes, RayNode::id, RayNode::origin, "node");
+        boolean unstarted = snapshot == null && connected == null;
         Map<String, List<RayNode>> running = nodes.stream()
                 .filter(node -> node.type() != null && !node.head())
                 .collect(Collectors.groupingBy(node -> requireNonNull(node.type())));
@@ -86,7 +94,7 @@ public final class ClusterMerger {
                     List<RayNode> own = running.getOrDefault(type.name(), List.of());
                     return type.with(
                             withEvidence(type, own),
-                            Math.max(type.starting(), snapshot == null ? 0 : lacking(type, blueprint, own.size())));
+                            Math.max(type.starting(), unstarted ? 0 : lacking(type, blueprint, own.size())));
                 })
                 .toList();
         for (NodeType type : types) {
@@ -95,12 +103,12 @@ public final class ClusterMerger {
             }
             start(
                     type,
-                    snapshot == null ? blueprint.replicas().getOrDefault(type.name(), 0L) : 0,
+                    unstarted ? blueprint.replicas().getOrDefault(type.name(), 0L) : 0,
                     type.name().equals(blueprint.headType()),
                     nodes);
         }
         Cluster.Written written = base.written();
-        Cluster live = snapshot == null ? base : snapshot.cluster();
+        Cluster live = snapshot != null ? snapshot.cluster() : connected != null ? connected : base;
         Unknowns unknown = base.unknown()
                 .and(types.isEmpty() ? live.unknown() : live.unknown().without(List.of(Unknowns.NODE_TYPES)));
         return new Cluster(
@@ -114,6 +122,27 @@ public final class ClusterMerger {
                 live.stuckLaunches(),
                 new Cluster.Written(
                         written.scaling(), live.written().state(), written.suspendedBy(), written.remarks()));
+    }
+
+    /** A live node is of the type that its label names; a head that names none is of the head's. */
+    private List<RayNode> liveNodes(Blueprint blueprint) {
+        List<RayNode> typed = new ArrayList<>();
+        for (RayNode node : connected == null ? List.<RayNode>of() : connected.nodes()) {
+            String group = node.labels().get(Labels.NODE_GROUP);
+            boolean declared = group != null && blueprint.cluster().type(group).isPresent();
+            String type = declared ? group : node.head() ? blueprint.headType() : null;
+            typed.add(new RayNode(
+                    node.id(),
+                    type,
+                    node.head(),
+                    node.resources(),
+                    node.available(),
+                    node.labels(),
+                    node.idleSeconds(),
+                    node.unknown(),
+                    node.origin()));
+        }
+        return typed;
     }
 
     /** The hosts, in whole replicas, that the configuration asks for beyond those that run. */
@@ -159,14 +188,14 @@ public final class ClusterMerger {
         return new NodeType.Started(old.tpu(), old.resources(), labels, old.nodeSelector(), unknown);
     }
 
-    private static void refuseSecond(@Nullable Blueprint first, Blueprint second) {
+    private static void refuseSecond(@Nullable Origin first, Blueprint second) {
         if (first != null) {
             throw new InputException(
                     second.origin().location(),
                     "This is a second cluster; the first is at "
-                            + first.origin().location()
+                            + first.location()
                             + ". Berth plans one at a time: on the command line, give each a file of its own and use --each.",
-                    first.origin().location());
+                    first.location());
         }
     }
 

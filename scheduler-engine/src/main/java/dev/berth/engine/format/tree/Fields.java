@@ -1,9 +1,11 @@
 package dev.berth.engine.format.tree;
 
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Quantity;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A mapping under construction that leaves out what is absent. */
@@ -12,7 +14,11 @@ public final class Fields {
 
     public Fields put(String key, @Nullable Object value) {
         if (value != null) {
-            map.put(key, value instanceof Double amount ? Quantity.plain(amount) : value);
+            map.put(
+                    key,
+                    value instanceof Double amount
+                            ? Quantity.plain(amount)
+                            : value instanceof Fields inner ? inner.map : value);
         }
         return this;
     }
@@ -27,6 +33,11 @@ public final class Fields {
                 !(collection instanceof Map<?, ?> entries ? entries.isEmpty() : ((Collection<?>) collection).isEmpty()),
                 key,
                 collection);
+    }
+
+    /** A list with one mapping for each item. */
+    public <T> Fields putEach(String key, Iterable<T> items, Function<T, Fields> mapper) {
+        return put(key, Lists.map(items, item -> mapper.apply(item).map));
     }
 
     public Fields putAll(Map<String, ?> others) {

@@ -1,0 +1,74 @@
+package dev.berth.app.push;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.Peers;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a change is made to. The names of the types and of their components are the journal's, in format version 1. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+sealed interface Target {
+    /** In the order in which they are applied: Kubernetes first, so that the rest can launch by it. */
+    List<Class<?>> ORDER = List.of(WorkerGroup.class, Serve.class, Request.class, Group.class, Slice.class, Job.class);
+
+    Applier applier(Peers peers, Duration wait);
+
+    /** @param uid the RayCluster's */
+    record WorkerGroup(String name, String uid) implements Target {
+        @Override
+        public Applier applier(Peers peers, Duration wait) {
+            return new WorkerGroupApplier(peers, this);
+        }
+    }
+
+    /** @param fromCode the keys that the config left to the code, with their effective values */
+    record Serve(
+            String application,
+            String name,
+            @JsonProperty("new_entry") boolean newEntry,
+            @JsonProperty("from_code") ObjectNode fromCode,
+            @Nullable String rayservice)
+            implements Target {
+        @Override
+        public Applier applier(Peers peers, Duration wait) {
+            return new ServeApplier(peers, this);
+        }
+    }
+
+    record Request() implements Target {
+        @Override
+        public Applier applier(Peers peers, Duration wait) {
+            return new RequestApplier(new ChangeJob(peers.dashboard()));
+        }
+    }
+
+    /** @param job makes the group, and is journaled before it is sent; Berth 0.1 kept neither it nor the ids */
+    record Group(
+            String name, @Nullable String job, @Nullable List<String> ids) implements Target {
+        @Override
+        public Applier applier(Peers peers, Duration wait) {
+            return new GroupApplier(peers.dashboard(), wait, this, null);
+        }
+    }
+
+    /** The group of the workers, and {@code heads}: one more for each slice. */
+    record Slice(
+            String name, @Nullable String job, @Nullable List<String> ids, JsonNode heads) implements Target {
+        @Override
+        public Applier applier(Peers peers, Duration wait) {
+            return new GroupApplier(peers.dashboard(), wait, new Group(name, job, ids), heads);
+        }
+    }
+
+    /** @param name its submission id */
+    record Job(String name, @Nullable String entrypoint) implements Target {
+        @Override
+        public Applier applier(Peers peers, Duration wait) {
+            return new JobApplier(peers.dashboard(), this);
+        }
+    }
+}

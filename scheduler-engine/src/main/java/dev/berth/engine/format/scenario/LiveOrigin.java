@@ -1,0 +1,50 @@
+package dev.berth.engine.format.scenario;
+
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Origin;
+import dev.berth.engine.source.TextEdit;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A place in the printout of a live cluster, which is looked up only when someone asks where it is. */
+record LiveOrigin(String file, Supplier<Value> printed) implements Origin {
+    @Override
+    public Location location() {
+        return printed.get().location();
+    }
+
+    @Override
+    public String key() {
+        return printed.get().key();
+    }
+
+    @Override
+    public @Nullable Origin parent() {
+        return printed.get().parent();
+    }
+
+    @Override
+    public boolean covers(String name, int offset) {
+        return file.equals(name) && printed.get().covers(name, offset);
+    }
+
+    @Override
+    public Optional<Origin> field(Field field, String... entry) {
+        return printed.get().field(field, entry);
+    }
+
+    @Override
+    public String spelling(Field field) {
+        return printed.get().spelling(field);
+    }
+
+    @Override
+    public List<TextEdit> edits(Change change) {
+        throw refuse("A live cluster is changed by a push, not by an edit.");
+    }
+}

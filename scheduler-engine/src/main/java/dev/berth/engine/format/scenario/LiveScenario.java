@@ -1,0 +1,128 @@
+package dev.berth.engine.format.scenario;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Origin;
+import dev.berth.engine.source.SourceText;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Spec;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A live cluster's nodes and work. Its reader fills it in; plans take the records, and only people see the text. */
+public final class LiveScenario {
+    private record Printout(SourceText text, Value root) {}
+
+    private final String name;
+    private final List<RayNode> nodes = new ArrayList<>();
+    private final List<Workload> workloads = new ArrayList<>();
+    private Cluster cluster = Cluster.EMPTY;
+    private @Nullable Printout printout;
+
+    public LiveScenario(String name) {
+        this.name = name;
+    }
+
+    public void addNode(
+            String id, boolean head, Resources all, Resources free, Map<String, String> labels, Set<String> unknown) {
+        int at = nodes.size();
+        Origin origin = origin(root -> root.itemsAt("cluster", "nodes").get(at));
+        nodes.add(new RayNode(id, null, head, all, free, labels, 0, new Unknowns(unknown), origin));
+    }
+
+    /** A selector of the workload that is added next. */
+    public Selector selector(Map<String, ?> clauses) {
+        int at = workloads.size();
+        List<Clause> all = new ArrayList<>();
+        clauses.forEach((key, value) -> {
+            String text = String.valueOf(value);
+            all.add(new Clause(
+                    key, text, origin(root -> find(item(root, at), key, text).orElse(item(root, at)))));
+        });
+        return new Selector(all);
+    }
+
+    /** False, with nothing added, for work that a scenario cannot hold: a saved snapshot must open again. */
+    public boolean addWork(String title, Spec spec, List<@Nullable String> runningOn, Set<String> unknown) {
+        int at = workloads.size();
+        Origin origin =
+                origin(root -> item(root, at).spelled(Kinds.named(spec.kind()).paths()));
+        Unknowns unseen = new Unknowns(unknown);
+        Workload work =
+                new Workload(title, spec, spec.expand(), runningOn, true, null, Set.of(), unseen, List.of(), origin);
+        return isWritable(work) && workloads.add(work);
+    }
+
+    private static boolean isWritable(Workload work) {
+        List<Bundle> bundles =
+                work.demand() instanceof Demand.Gangs gangs ? gangs.primary().bundles() : List.of();
+        return work.runningOn().size() <= Limits.UNITS
+                && bundles.size() <= Limits.BUNDLES
+                && bundles.stream().noneMatch(bundle -> bundle.resources().isEmpty())
+                && work.clauses().stream()
+                        .allMatch(clause -> Labels.keyProblem(clause.key()).isEmpty()
+                                && Labels.selectorProblem(clause.text()).isEmpty());
+    }
+
+    /** The reader's last step, once it knows what it could not see. */
+    public void finish(String rayVersion, Cluster.Scaling scaling, Set<String> unknown, List<String> stuckLaunches) {
+        Origin origin = origin(root -> root.require("cluster"));
+        Cluster.Written written = new Cluster.Written(origin, origin, null, List.of());
+        Unknowns unseen = new Unknowns(unknown);
+        cluster = new Cluster(rayVersion, scaling, null, null, List.of(), nodes, unseen, stuckLaunches, written);
+    }
+
+    /** The cluster as it runs, with no manifest and no draft. */
+    public Scenario scenario() {
+        return new Scenario(new Scenario.Settings(RayRules.RECORDED, false, false), cluster, workloads);
+    }
+
+    /** The scenario as a file, which is where findings on live work point. The first call prints it. */
+    public SourceText text() {
+        return printout().text;
+    }
+
+    private synchronized Printout printout() {
+        if (printout == null) {
+            SourceText text = new SourceText(name, YamlText.document(ScenarioWriter.toMap(scenario())));
+            printout = new Printout(text, Documents.parse(text).get(0));
+        }
+        return printout;
+    }
+
+    private Origin origin(UnaryOperator<Value> fromRoot) {
+        return new LiveOrigin(name, () -> fromRoot.apply(printout().root));
+    }
+
+    private static Value item(Value root, int workload) {
+        return root.itemsAt("workloads").get(workload);
+    }
+
+    private static Optional<Value> find(Value at, String key, String text) {
+        if (at.isScalar()) {
+            return Optional.of(at)
+                    .filter(entry -> entry.key().equals(key) && entry.text().equals(text));
+        }
+        List<Value> inner = at.isList() ? at.items() : at.entries();
+        return inner.stream().flatMap(each -> find(each, key, text).stream()).findFirst();
+    }
+}
