@@ -3,6 +3,7 @@ package dev.berth.app.cli;
 import dev.berth.engine.autoscale.Decision;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -19,9 +20,7 @@ final class AutoscaleCommand extends FilesCommand {
     int run(DryRun run, InputFiles files) {
         Decision decision = run.autoscale();
         if (json) {
-            List<String> ended = decision.terminate().stream()
-                    .map(Decision.Termination::node)
-                    .toList();
+            List<String> ended = Lists.map(decision.terminate(), Decision.Termination::node);
             terminal.json(new Fields()
                     .put("launch", decision.launch())
                     .put("terminate", ended)
@@ -32,16 +31,8 @@ final class AutoscaleCommand extends FilesCommand {
                     + decision.terminate().size() + " to end, "
                     + Words.count(decision.infeasible().size(), "workload") + " left over");
             PlanText text = new PlanText(terminal);
-            text.section(
-                    "Launches",
-                    decision.launch().entrySet().stream()
-                            .map(type -> PlanText.launch(type.getKey(), type.getValue(), decision))
-                            .toList());
-            text.section(
-                    "Ends",
-                    decision.terminate().stream()
-                            .map(ended -> ended.node() + ": " + ended.why())
-                            .toList());
+            text.section("Launches", PlanText.launches(decision.launch(), decision));
+            text.ends(decision.terminate());
             text.section("Left over (`berth plan` says why)", List.copyOf(decision.infeasible()));
         }
         return decision.infeasible().isEmpty() ? Exit.OK : Exit.WILL_NOT_RUN;

@@ -10,10 +10,14 @@ import dev.berth.engine.fix.Fix;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A plan and its findings, for people. */
@@ -35,35 +39,21 @@ record PlanText(Terminal terminal) {
         if (!plan.outcomes().isEmpty()) {
             table.print(terminal, "");
         }
-        section(
-                "Not certain",
-                plan.outcomes().stream()
-                        .flatMap(outcome ->
-                                analysis.doubtsOf(outcome.name()).stream().map(doubt -> outcome.name() + ": " + doubt))
-                        .toList());
-        section(
-                "Launches",
-                plan.rounds().stream()
-                        .flatMap(round -> round.started().entrySet().stream()
-                                .map(type -> launch(type.getKey(), type.getValue(), round.decision())))
-                        .toList());
-        section(
-                "Ends",
-                plan.terminations().stream()
-                        .map(ended -> ended.node() + ": " + ended.why())
-                        .toList());
-        section(
-                "Autoscaling maximum",
-                plan.outcomes().stream()
-                        .flatMap(
-                                outcome -> Stream.ofNullable(analysis.maximums().get(outcome.name()))
-                                        .map(maximum -> outcome.name() + ": " + maximum.describe()))
-                        .toList());
-        section(
-                "TPU slices after this plan",
-                Headroom.slices(plan).stream()
-                        .map(each -> each.shape() + ": " + each.describe())
-                        .toList());
+        List<String> doubts = new ArrayList<>();
+        List<String> maximums = new ArrayList<>();
+        for (String name : Lists.map(plan.outcomes(), Outcome::name)) {
+            analysis.doubtsOf(name).forEach(doubt -> doubts.add(name + ": " + doubt));
+            Optional.ofNullable(analysis.maximums().get(name))
+                    .ifPresent(most -> maximums.add(name + ": " + most.describe()));
+        }
+        section("Not certain", doubts);
+        List<String> launches = new ArrayList<>();
+        plan.rounds().forEach(round -> launches.addAll(launches(round.started(), round.decision())));
+        section("Launches", launches);
+        ends(plan.terminations());
+        section("Autoscaling maximum", maximums);
+        List<String> slices = Lists.map(Headroom.slices(plan), each -> each.shape() + ": " + each.describe());
+        section("TPU slices after this plan", slices);
         if (diff != null) {
             section(
                     "Against the plan without the what-if",
@@ -71,17 +61,21 @@ record PlanText(Terminal terminal) {
         }
         findings(analysis.findings(), fixes);
         terminal.line("");
-        terminal.line(
-                Style.BOLD,
-                analysis.summary() + " · "
-                        + Words.count(plan.scenario().cluster().nodes().size(), "running node") + " · "
-                        + tally(analysis.findings()));
+        String nodes = Words.count(plan.scenario().cluster().nodes().size(), "running node");
+        terminal.line(Style.BOLD, analysis.summary() + " · " + nodes + " · " + tally(analysis.findings()));
     }
 
-    static String launch(String type, int hosts, Decision decision) {
-        List<Decision.Launch> reasons = decision.reasons().stream()
-                .filter(reason -> reason.type().equals(type))
-                .toList();
+    void ends(List<Decision.Termination> all) {
+        section("Ends", Lists.map(all, ended -> ended.node() + ": " + ended.why()));
+    }
+
+    static List<String> launches(Map<String, Integer> hosts, Decision decision) {
+        return Lists.map(hosts.entrySet(), type -> launch(type.getKey(), type.getValue(), decision));
+    }
+
+    private static String launch(String type, int hosts, Decision decision) {
+        List<Decision.Launch> reasons =
+                Lists.filter(decision.reasons(), reason -> reason.type().equals(type));
         List<String> workloads = reasons.stream()
                 .flatMap(reason -> reason.workloads().stream())
                 .distinct()
@@ -117,11 +111,8 @@ record PlanText(Terminal terminal) {
     }
 
     static String tally(List<Finding> findings) {
-        return Words.count(findings.stream().filter(Finding::isError).count(), "error") + ", "
-                + Words.count(
-                        findings.stream()
-                                .filter(finding -> finding.severity() == Severity.WARNING)
-                                .count(),
-                        "warning");
+        List<Severity> all = Lists.map(findings, Finding::severity);
+        return Words.count(Collections.frequency(all, Severity.ERROR), "error") + ", "
+                + Words.count(Collections.frequency(all, Severity.WARNING), "warning");
     }
 }

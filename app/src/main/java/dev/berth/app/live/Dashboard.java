@@ -140,13 +140,11 @@ public final class Dashboard implements AutoCloseable {
             default ->
                 (filters.length == 0 ? rows.size() : sent) >= list.path("total").asInt();
         };
-        return new Rows(
-                rows,
-                whole
-                        && rows.size() < MOST_ROWS
-                        && rows.size() >= list.path("num_filtered").asInt()
-                        && list.path("warnings").isEmpty()
-                        && list.path("partial_failure_warning").asText("").isEmpty());
+        boolean warned = !list.path("warnings").isEmpty()
+                || !list.path("partial_failure_warning").asText("").isEmpty();
+        boolean cut = rows.size() >= MOST_ROWS
+                || rows.size() < list.path("num_filtered").asInt();
+        return new Rows(rows, whole && !cut && !warned);
     }
 
     private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body) {
@@ -175,13 +173,10 @@ public final class Dashboard implements AutoCloseable {
                     "No secure connection to " + address()
                             + ": its certificate is not trusted, or it does not speak HTTPS. For a private CA, give the CA's file.");
         } catch (IOException lost) {
-            throw new ClusterException("Cannot reach " + address() + ": "
-                    + (lost instanceof UnknownHostException
-                            ? "the host is unknown"
-                            : lost instanceof ConnectException
-                                    ? "nothing listens there. Is the cluster up, and the port forwarded?"
-                                    : "the connection broke off")
-                    + (lost instanceof ConnectException ? "" : "."));
+            String why = lost instanceof ConnectException
+                    ? "nothing listens there. Is the cluster up, and the port forwarded?"
+                    : lost instanceof UnknownHostException ? "the host is unknown." : "the connection broke off.";
+            throw new ClusterException("Cannot reach " + address() + ": " + why);
         }
     }
 

@@ -38,11 +38,10 @@ final class ExecPlugin {
         // What it says to the user, such as where to sign in, comes on standard error.
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
         builder.environment().putAll(environment);
-        exec.path("env")
-                .forEach(variable -> builder.environment()
-                        .put(
-                                variable.path("name").asText(),
-                                variable.path("value").asText("")));
+        for (JsonNode each : exec.path("env")) {
+            builder.environment()
+                    .put(each.path("name").asText(), each.path("value").asText(""));
+        }
         builder.environment()
                 .put("KUBERNETES_EXEC_INFO", info(exec, config.cluster()).toString());
         String plugin = "The kubeconfig's `exec` plugin " + quote(name);

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.engine.cluster.Resources;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -67,11 +68,8 @@ public final class Json {
 
     /** Equal, where 1 is 1.0: Ray reads whole amounts back with a decimal point. */
     public static boolean same(JsonNode a, JsonNode b) {
-        return (isAbsent(a) && isAbsent(b))
-                || a.equals(
-                        (x, y) -> x.isNumber() && y.isNumber()
-                                ? Double.compare(x.asDouble(), y.asDouble())
-                                : x.equals(y) ? 0 : 1,
-                        b);
+        Comparator<JsonNode> byValue = (x, y) ->
+                x.isNumber() && y.isNumber() ? Double.compare(x.asDouble(), y.asDouble()) : x.equals(y) ? 0 : 1;
+        return (isAbsent(a) && isAbsent(b)) || a.equals(byValue, b);
     }
 }

@@ -9,6 +9,7 @@ import dev.berth.app.store.Home;
 import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Morph;
+import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
@@ -82,13 +83,12 @@ record KubeConfig(Section cluster, Section user, String namespace) {
                         .map(entry -> new Section(entry.path(kind), file.file)))
                 .findFirst()
                 .orElseThrow(() -> refusal.apply("This kubeconfig has no " + kind + " " + quote(name) + "."));
-        Section context = find.apply(
-                "context",
-                Optional.ofNullable(wanted)
-                        .or(() -> files.stream()
-                                .flatMap(file -> file.text("current-context").stream())
-                                .findFirst())
-                        .orElseThrow(() -> refusal.apply("This kubeconfig has no current context. Name one.")));
+        String current = Optional.ofNullable(wanted)
+                .or(() -> files.stream()
+                        .flatMap(file -> file.text("current-context").stream())
+                        .findFirst())
+                .orElseThrow(() -> refusal.apply("This kubeconfig has no current context. Name one."));
+        Section context = find.apply("context", current);
         return new KubeConfig(
                 find.apply("cluster", context.text("cluster").orElse("")),
                 context.text("user")
@@ -101,12 +101,8 @@ record KubeConfig(Section cluster, Section user, String namespace) {
         SourceText text =
                 new SourceText(file.toString(), new LocalDisk().read(file).text());
         try {
-            return new Section(
-                    Json.tree(Documents.parse(text).stream()
-                            .findFirst()
-                            .map(Morph::plain)
-                            .orElse(null)),
-                    file);
+            List<Value> documents = Documents.parse(text);
+            return new Section(Json.tree(documents.isEmpty() ? null : Morph.plain(documents.get(0))), file);
         } catch (InputException broken) {
             throw new InputException(broken.location(), "This kubeconfig cannot be read. Does kubectl work with it?");
         }

@@ -74,11 +74,8 @@ public final class Kubernetes implements AutoCloseable {
             HttpUrl.Builder url = url(plural, name)
                     .addQueryParameter("fieldValidation", "Strict")
                     .addQueryParameter("fieldManager", "berth");
-            send(
-                    new Request.Builder()
-                            .url((dry ? url.addQueryParameter("dryRun", "All") : url).build())
-                            .patch(Http.once(guarded, "application/json-patch+json")),
-                    name);
+            HttpUrl target = (dry ? url.addQueryParameter("dryRun", "All") : url).build();
+            send(new Request.Builder().url(target).patch(Http.once(guarded, "application/json-patch+json")), name);
         }
     }
 

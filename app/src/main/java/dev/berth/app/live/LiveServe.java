@@ -76,16 +76,12 @@ record LiveServe(LiveScenario live, LiveWork work, Map<String, JsonNode> groupsB
         places.addAll(Collections.nCopies(target * Math.max(1, bundles.size()) - places.size(), null));
         String strategy = entry.path("placement_group_strategy").textValue();
         JsonNode cap = entry.path("max_replicas_per_node");
-        ServeDeployment spec = new ServeDeployment(
-                application,
-                name,
-                target,
-                range(deployment.at("/deployment_config/autoscaling_config"), target),
-                options(deployment.at("/deployment_config/ray_actor_options")),
-                bundles.isEmpty() && cap.isNumber() ? cap.asInt() : null,
-                bundles.isEmpty()
-                        ? List.of()
-                        : List.of(new Gang(bundles, Strategy.valueOf(requireNonNullElse(strategy, "PACK")))));
+        Gang gang = new Gang(bundles, Strategy.valueOf(requireNonNullElse(strategy, "PACK")));
+        ServeDeployment.Range range = range(deployment.at("/deployment_config/autoscaling_config"), target);
+        ActorOptions options = options(deployment.at("/deployment_config/ray_actor_options"));
+        Integer most = bundles.isEmpty() && cap.isNumber() ? cap.asInt() : null;
+        List<Gang> layout = bundles.isEmpty() ? List.of() : List.of(gang);
+        ServeDeployment spec = new ServeDeployment(application, name, target, range, options, most, layout);
         work.add(title, spec, places, bundles.isEmpty() || strategy != null ? Set.of() : Set.of(Unknowns.STRATEGY));
     }
 

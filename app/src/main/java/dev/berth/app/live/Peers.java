@@ -20,12 +20,9 @@ public final class Peers implements AutoCloseable {
         this.connection = connection;
         this.environment = environment;
         this.timeout = timeout;
-        dashboard = new Dashboard(
-                connection,
-                token != null || !connection.usesRayToken()
-                        ? token
-                        : RayToken.of(environment).orElse(null),
-                timeout);
+        boolean own = token != null || !connection.usesRayToken();
+        dashboard =
+                new Dashboard(connection, own ? token : RayToken.of(environment).orElse(null), timeout);
     }
 
     public Connection connection() {

@@ -2,6 +2,7 @@ package dev.berth.app.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.berth.engine.source.Lists;
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
@@ -25,12 +26,10 @@ final class Pem {
     private Pem() {}
 
     static List<X509Certificate> certificates(String text) throws CertificateException {
-        List<X509Certificate> all =
-                CertificateFactory.getInstance("X.509")
-                        .generateCertificates(new ByteArrayInputStream(text.getBytes(UTF_8)))
-                        .stream()
-                        .map(X509Certificate.class::cast)
-                        .toList();
+        CertificateFactory factory = CertificateFactory.getInstance("X.509");
+        List<X509Certificate> all = Lists.map(
+                factory.generateCertificates(new ByteArrayInputStream(text.getBytes(UTF_8))),
+                X509Certificate.class::cast);
         if (all.isEmpty()) {
             throw new CertificateException();
         }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.port.ClusterException;
@@ -71,26 +72,17 @@ public final class SnapshotReader {
         lacks(statusText.isEmpty() || v1.isEmpty(), Reading.Gap.STATUS, Unknowns.WORKLOADS);
         lacks(gaps.contains(Reading.Gap.STATUS), Reading.Gap.STATUS, "autoscaler");
         Dashboard.Rows groupList = list("placement_groups", "state != REMOVED");
-        List<JsonNode> groups = groupList.rows().stream()
-                .filter(group -> !isIn(group, "REMOVED"))
-                .toList();
+        List<JsonNode> groups = Lists.filter(groupList.rows(), group -> !isIn(group, "REMOVED"));
         Dashboard.Rows actors = actors();
         Dashboard.Rows tasks = list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED");
         Optional<JsonNode> serve = optional(this::serve);
-        lacks(
-                serve.isEmpty()
-                        || (!groupList.complete()
-                                && (!actors.complete() || LiveServe.lacksAReplicasGroup(actors.rows(), groups))),
-                Reading.Gap.SERVE,
-                Unknowns.WORKLOADS);
+        boolean replicasUnseen = !actors.complete() || LiveServe.lacksAReplicasGroup(actors.rows(), groups);
+        lacks(serve.isEmpty() || (!groupList.complete() && replicasUnseen), Reading.Gap.SERVE, Unknowns.WORKLOADS);
         boolean singlesWhole = actors.complete() && tasks.complete();
         long waiting = groups.stream().filter(group -> !isIn(group, "CREATED")).count();
         // Ray's status counts all that is pending, so it tells whether a list lacks what competes for new nodes.
-        lacks(
-                (!singlesWhole && status.hasPendingSingles())
-                        || (!groupList.complete() && status.pendingGroups() > waiting),
-                Reading.Gap.PENDING,
-                Unknowns.WORKLOADS);
+        boolean groupsUnseen = !groupList.complete() && status.pendingGroups() > waiting;
+        lacks(groupsUnseen || (!singlesWhole && status.hasPendingSingles()), Reading.Gap.PENDING, Unknowns.WORKLOADS);
 
         Set<String> listed = ids(list.rows());
         LiveScenario live = new LiveScenario(dashboard.address());

@@ -70,13 +70,11 @@ record ChangeJob(Dashboard dashboard) {
     }
 
     private Stream<String> printed(String id, String prefix) {
-        return dashboard
+        String logs = dashboard
                 .get(dashboard.route("api", "jobs", id, "logs"))
                 .path("logs")
-                .asText()
-                .lines()
-                .filter(line -> line.startsWith(prefix))
-                .map(line -> line.substring(prefix.length()));
+                .asText();
+        return logs.lines().filter(line -> line.startsWith(prefix)).map(line -> line.substring(prefix.length()));
     }
 
     private static String program() {

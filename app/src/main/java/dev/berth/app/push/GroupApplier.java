@@ -127,18 +127,15 @@ record GroupApplier(
     public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) {
         Dashboard.Rows list = list();
         List<String> ids = ids(list);
+        Supplier<JsonNode> byJob = () -> new ChangeJob(dashboard).run("read_groups", Json.tree(Map.of(IDS, ids)));
         List<JsonNode> groups = existing(ids, list)
-                .orElseGet(() -> new ChangeJob(dashboard)
-                        .run("read_groups", Json.tree(Map.of(IDS, ids)))
-                        .valueStream()
-                        .filter(GroupApplier::exists)
-                        .toList());
+                .orElseGet(() ->
+                        byJob.get().valueStream().filter(GroupApplier::exists).toList());
         if (written.isEmpty()) {
             return groups.isEmpty() ? Effect.done("removed") : Effect.pending("still there");
         }
-        return groups.stream()
-                .filter(row -> isMain(row) && row.path("state").asText().equals("CREATED"))
-                .findFirst()
+        return Lists.first(
+                        groups, row -> isMain(row) && row.path("state").asText().equals("CREATED"))
                 .map(row -> new Effect(true, true, "runs", row.path("bundles").findValuesAsText("node_id")))
                 .orElse(Effect.pending("still pending"));
     }

@@ -45,9 +45,8 @@ final class Prediction {
                         LinkedHashMap::new,
                         Collectors.counting()));
         return Words.list(
-                counts.entrySet().stream()
-                        .map(entry -> entry.getKey() + (entry.getValue() > 1 ? " ×" + entry.getValue() : ""))
-                        .toList(),
+                Lists.map(
+                        counts.entrySet(), each -> each.getKey() + (each.getValue() > 1 ? " ×" + each.getValue() : "")),
                 4);
     }
 
@@ -116,12 +115,9 @@ final class Prediction {
 
     /** The node types, and the number of slices that they span. */
     private static List<Object> kinds(List<RayNode> nodes) {
+        Stream<String> slices = nodes.stream().map(RayNode::slice).filter(Objects::nonNull);
         return List.of(
                 nodes.stream().map(Prediction::kindOf).sorted().toList(),
-                nodes.stream()
-                        .map(RayNode::slice)
-                        .filter(Objects::nonNull)
-                        .distinct()
-                        .count());
+                slices.distinct().count());
     }
 }

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * A push worked out against one fresh reading of the cluster.
@@ -81,12 +82,9 @@ record Preparation(Snapshot snapshot, DryRun run, Analysis analysis, Draft draft
         for (Workload each : drafted) {
             workloads.asPushed(each).ifPresent(spec -> pushed.put(each.place().location(), spec));
         }
-        return DryRun.read(
-                inputs,
-                each -> each.live()
-                        ? Optional.of(each)
-                        : Optional.ofNullable(pushed.get(each.place().location()))
-                                .map(each::with));
+        Function<Workload, Optional<Workload>> cut =
+                each -> Optional.ofNullable(pushed.get(each.place().location())).map(each::with);
+        return DryRun.read(inputs, each -> each.live() ? Optional.of(each) : cut.apply(each));
     }
 
     Optional<Prediction> prediction(Draft.Item item) {

@@ -4,6 +4,7 @@ import dev.berth.app.live.Peers;
 import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.port.ClusterException;
@@ -36,13 +37,11 @@ final class Push {
 
     Proposal proposal() {
         Draft draft = shown.draft();
-        List<Proposal.Step> steps = draft.items.stream()
-                .map(item -> new Proposal.Step(
-                        item.change().title(),
-                        FieldPaths.diff(item.change().before(), item.change().after()),
-                        item.consequences(),
-                        shown.predicted(item)))
-                .toList();
+        List<Proposal.Step> steps = Lists.map(draft.items, item -> {
+            List<String> diff =
+                    FieldPaths.diff(item.change().before(), item.change().after());
+            return new Proposal.Step(item.change().title(), diff, item.consequences(), shown.predicted(item));
+        });
         return new Proposal(steps, draft.notes, draft.objections, draft.refusals, shown.partial(), this::apply);
     }
 

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The changes that give running deployments the selectors of their drafts. */
@@ -47,14 +46,15 @@ final class ServeDrafts {
     /** The running deployment with the draft's selectors and nothing else of it, which is what a push makes; empty if they fit no bundles. */
     static Optional<ServeDeployment> asPushed(ServeDeployment wanted, ServeDeployment running, JsonNode serve) {
         ActorOptions old = running.options();
+        ActorOptions own = wanted.options();
         ActorOptions options = new ActorOptions(
                 old.cpus(),
                 old.gpus(),
                 old.memory(),
                 old.acceleratorType(),
                 old.resources(),
-                wanted.options().selector(),
-                wanted.options().fallbacks());
+                own.selector(),
+                own.fallbacks());
         List<Gang> groups = running.groups().isEmpty() || wanted.groups().isEmpty()
                 ? running.groups()
                 : wanted.groups().stream()
@@ -63,12 +63,14 @@ final class ServeDrafts {
         if (groups.size() < wanted.groups().size()) {
             return Optional.empty();
         }
+        String application = running.application();
+        int replicas = ExternalScale.of(serve, application, running.deployment())
+                .map(ExternalScale::configured)
+                .orElse(running.replicas());
         return Optional.of(new ServeDeployment(
-                running.application(),
+                application,
                 running.deployment(),
-                ExternalScale.of(serve, running.application(), running.deployment())
-                        .map(ExternalScale::configured)
-                        .orElse(running.replicas()),
+                replicas,
                 running.autoscaling(),
                 options,
                 running.maxPerNode(),
@@ -83,12 +85,11 @@ final class ServeDrafts {
         if (selectors.size() != size && selectors.stream().distinct().count() > 1) {
             return Optional.empty();
         }
-        return Optional.of(new Gang(
-                IntStream.range(0, size)
-                        .mapToObj(at ->
-                                new Bundle(running.bundles().get(at).resources(), selectors.get(at % selectors.size())))
-                        .toList(),
-                running.strategy()));
+        List<Bundle> bundles = new ArrayList<>();
+        for (Bundle old : running.bundles()) {
+            bundles.add(new Bundle(old.resources(), selectors.get(bundles.size() % selectors.size())));
+        }
+        return Optional.of(new Gang(bundles, running.strategy()));
     }
 
     /** Adds the change for a planned draft, on the alternative that the plan chose. */

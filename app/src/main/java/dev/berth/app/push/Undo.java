@@ -47,17 +47,15 @@ final class Undo {
         for (int at : inEffect()) {
             Change change = entry.changes().get(at);
             Applier applier = change.target().applier(peers, Duration.ZERO);
-            JsonNode now =
-                    isGone(change) ? change.before() : applier.readsByJob() ? change.after() : applier.current(change);
+            boolean gone = isGone(change);
+            JsonNode now = gone ? change.before() : applier.readsByJob() ? change.after() : applier.current(change);
             if (isForeign(change, now)) {
                 refusals.add(changedSince(change, now));
             }
-            Applier.Reversal reversal = !Json.same(now, change.before())
-                    ? applier.reversal(change)
-                    : Applier.Reversal.of(
-                            isGone(change)
-                                    ? "The cluster has restarted since, and this went with it: there is nothing to change."
-                                    : "It is not in effect: there is nothing to change.");
+            String why = gone ? "The cluster has restarted since, and this went with it" : "It is not in effect";
+            Applier.Reversal reversal = Json.same(now, change.before())
+                    ? Applier.Reversal.of(why + ": there is nothing to change.")
+                    : applier.reversal(change);
             shown.put(at, reversal);
             Optional.ofNullable(reversal.loss()).flatMap(this::workAtRisk).ifPresent(notes::add);
             List<String> diff = FieldPaths.diff(now, change.before());

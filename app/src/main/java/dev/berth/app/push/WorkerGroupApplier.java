@@ -11,7 +11,6 @@ import dev.berth.app.live.Peers;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.port.ClusterException;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** A worker group's labels, resources and replica bounds, by a JSON patch that touches no other group. */
 record WorkerGroupApplier(Peers peers, Target.WorkerGroup target) implements Applier {
@@ -28,12 +27,12 @@ record WorkerGroupApplier(Peers peers, Target.WorkerGroup target) implements App
 
     private String pathOf(JsonNode cluster) {
         JsonNode groups = cluster.at("/spec/workerGroupSpecs");
-        return "/spec/workerGroupSpecs/"
-                + IntStream.range(0, groups.size())
-                        .filter(at -> groups.get(at).path("groupName").asText().equals(target.name()))
-                        .findFirst()
-                        .orElseThrow(() -> new ClusterException(
-                                "The RayCluster no longer has the group " + quote(target.name()) + ".", 412));
+        for (int at = 0; at < groups.size(); at++) {
+            if (groups.get(at).path("groupName").asText().equals(target.name())) {
+                return "/spec/workerGroupSpecs/" + at;
+            }
+        }
+        throw new ClusterException("The RayCluster no longer has the group " + quote(target.name()) + ".", 412);
     }
 
     @Override
@@ -58,10 +57,8 @@ record WorkerGroupApplier(Peers peers, Target.WorkerGroup target) implements App
             for (String key : WorkerGroupDrafts.PUSHED) {
                 JsonNode value = edited.path(key);
                 if (!Json.same(old.path(key), value)) {
-                    operations.add(Kubernetes.operation(
-                            value.isMissingNode() || (value.isObject() && value.isEmpty()) ? "remove" : "add",
-                            path + "/" + key,
-                            value));
+                    boolean gone = value.isMissingNode() || (value.isObject() && value.isEmpty());
+                    operations.add(Kubernetes.operation(gone ? "remove" : "add", path + "/" + key, value));
                 }
             }
             peers.kubernetes().patch(Kubernetes.CLUSTERS, cluster, operations);

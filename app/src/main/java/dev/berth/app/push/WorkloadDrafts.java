@@ -92,11 +92,9 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
                     name
                             + " is not pushed: it has another number of bundles than the running deployment, so their selectors do not pair up.");
         }
-        boolean sameBundles = wanted.groups().isEmpty()
-                || pushed.groups()
-                        .get(0)
-                        .bundles()
-                        .equals(wanted.groups().get(0).bundles());
+        List<Gang> own = wanted.groups();
+        boolean sameBundles = own.isEmpty()
+                || own.get(0).bundles().equals(pushed.groups().get(0).bundles());
         Resources asked = running.options().asked(1);
         if (pushed.replicas() != wanted.replicas()
                 || !asked.equals(wanted.options().asked(1))

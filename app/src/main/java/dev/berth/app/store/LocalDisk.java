@@ -129,10 +129,8 @@ public final class LocalDisk implements Disk {
     }
 
     private static InputException refuse(String name, IOException cause) {
-        return new InputException(
-                Location.startOf(name),
-                cause instanceof CharacterCodingException
-                        ? "This is not UTF-8 text. Save it as UTF-8."
-                        : Failures.describe(cause) + ".");
+        boolean undecodable = cause instanceof CharacterCodingException;
+        String why = undecodable ? "This is not UTF-8 text. Save it as UTF-8" : Failures.describe(cause);
+        return new InputException(Location.startOf(name), why + ".");
     }
 }

@@ -99,14 +99,10 @@ public record Explanation(
                 .sorted(Comparator.<Row, Boolean>comparing(row -> row.units == 0)
                         .thenComparingInt(row -> Collections.frequency(row.passes, false)))
                 .toList();
-        return new Need(
-                fallback,
-                bundle,
-                SelectorMatch.of(analysis.catalog(), bundle.selector()),
-                fleet.feasible(bundle).cardinality(),
-                checks,
-                rows.stream().limit(MOST_ROWS).toList(),
-                Math.max(0, rows.size() - MOST_ROWS));
+        SelectorMatch match = SelectorMatch.of(analysis.catalog(), bundle.selector());
+        List<Row> listed = rows.stream().limit(MOST_ROWS).toList();
+        int largeEnough = fleet.feasible(bundle).cardinality();
+        return new Need(fallback, bundle, match, largeEnough, checks, listed, rows.size() - listed.size());
     }
 
     private static Row row(Fleet fleet, int number, Bundle bundle, int own) {
@@ -127,28 +123,24 @@ public record Explanation(
         String rival =
                 choice.runnerUp() < 0 ? "" : code(fleet.node(choice.runnerUp()).id());
         boolean tie = choice.measure() == choice.runnerUpMeasure();
+        String why = switch (choice.basis()) {
+            case LEAST_LOADED ->
+                tie
+                        ? "Ray draws among the least loaded nodes, and " + rival + " was as good."
+                        : "Ray prefers the least loaded node, and one without GPUs for work without them; " + rival
+                                + " was next.";
+            case ROOMIEST ->
+                tie
+                        ? "it ties with " + rival + " for the most room left, and Ray picks either."
+                        : "it keeps the largest share free, scoring " + Resources.format("", choice.measure())
+                                + " against " + Resources.format("", choice.runnerUpMeasure()) + " for " + rival + ".";
+            case IN_TURN -> "SPREAD takes matching nodes in turn.";
+            case ANY_NODE -> "work that holds nothing goes to any matching node.";
+            case HEAD -> "a job that asks for nothing runs on the head.";
+            case BEST_FIT -> "Serve's pack scheduling takes the tightest fit.";
+        };
+        boolean ranked = choice.basis() == Choice.Basis.LEAST_LOADED || choice.basis() == Choice.Basis.ROOMIEST;
         return code(fleet.node(choice.node()).id()) + " came first: "
-                + switch (choice.basis()) {
-                    case LEAST_LOADED ->
-                        rival.isEmpty()
-                                ? "no other matching node had room."
-                                : tie
-                                        ? "Ray draws among the least loaded nodes, and " + rival + " was as good."
-                                        : "Ray prefers the least loaded node, and one without GPUs for work without them; "
-                                                + rival + " was next.";
-                    case ROOMIEST ->
-                        rival.isEmpty()
-                                ? "no other matching node had room."
-                                : tie
-                                        ? "it ties with " + rival + " for the most room left, and Ray picks either."
-                                        : "it keeps the largest share free, scoring "
-                                                + Resources.format("", choice.measure()) + " against "
-                                                + Resources.format("", choice.runnerUpMeasure()) + " for " + rival
-                                                + ".";
-                    case IN_TURN -> "SPREAD takes matching nodes in turn.";
-                    case ANY_NODE -> "work that holds nothing goes to any matching node.";
-                    case HEAD -> "a job that asks for nothing runs on the head.";
-                    case BEST_FIT -> "Serve's pack scheduling takes the tightest fit.";
-                };
+                + (ranked && rival.isEmpty() ? "no other matching node had room." : why);
     }
 }

@@ -28,11 +28,8 @@ public final class AutoscalerView extends SplitPane implements HasTools {
 
     public AutoscalerView(Workbench bench) {
         this.bench = bench;
-        table = new DataTable<>(
-                bench,
-                "autoscaler",
-                Rounds.COLUMNS,
-                "Nothing launches or ends. If work is stuck, Problems says why no node starts for it.");
+        String empty = "Nothing launches or ends. If work is stuck, Problems says why no node starts for it.";
+        table = new DataTable<>(bench, "autoscaler", Rounds.COLUMNS, empty);
         table.link(
                 step -> false,
                 step -> {},
@@ -65,12 +62,8 @@ public final class AutoscalerView extends SplitPane implements HasTools {
         for (int at = 0; at < bars.size() && width > 0; at++) {
             Rounds.Bar bar = bars.get(at);
             double y = Math.rint((at + 1.3) * ROW);
-            double scale = width
-                    / Math.max(
-                            1,
-                            Math.max(
-                                    bar.staying() + bar.launched(),
-                                    bar.isLimited() ? bar.max() : 2 * (bar.staying() + bar.launched())));
+            long hosts = bar.staying() + bar.launched();
+            double scale = width / Math.max(1, Math.max(hosts, bar.isLimited() ? bar.max() : 2 * hosts));
             Palette.write(g, bar.type(), Palette.NORMAL, palette.text(), 12, y + 6, NAME_WIDTH - 16);
             g.setFill(palette.track());
             g.fillRect(NAME_WIDTH, y, width, 12);

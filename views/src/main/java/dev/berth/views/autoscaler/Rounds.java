@@ -3,6 +3,7 @@ package dev.berth.views.autoscaler;
 import dev.berth.engine.autoscale.Decision;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Round;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.views.model.Result;
 import dev.berth.views.widget.Column;
@@ -57,13 +58,10 @@ final class Rounds {
 
     static List<Bar> bars(Result result) {
         Map<String, Integer> launch = result.plan().launch();
-        return result.analysis().catalog().types().stream()
-                .map(type -> new Bar(
-                        type.name(),
-                        (long) result.plan().fleet().aliveOfType(type.name()) - launch.getOrDefault(type.name(), 0),
-                        launch.getOrDefault(type.name(), 0),
-                        type.minWorkers(),
-                        type.maxWorkers()))
-                .toList();
+        return Lists.map(result.analysis().catalog().types(), type -> {
+            int added = launch.getOrDefault(type.name(), 0);
+            long alive = result.plan().fleet().aliveOfType(type.name());
+            return new Bar(type.name(), alive - added, added, type.minWorkers(), type.maxWorkers());
+        });
     }
 }

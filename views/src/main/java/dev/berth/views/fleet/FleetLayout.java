@@ -57,11 +57,10 @@ public record FleetLayout(
                     ? node.labels().getOrDefault(key, "without " + key)
                     : requireNonNullElse(
                             node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, node.head() ? "head" : "nodes"));
-            grouped.computeIfAbsent(
-                            grouped.size() < MOST_SECTIONS || grouped.containsKey(name) ? name : "others",
-                            added -> new LinkedHashMap<>())
-                    .computeIfAbsent(
-                            node.slice() == null ? "\0" + node.id() : node.slice(), added -> new ArrayList<>(4))
+            String section = grouped.size() < MOST_SECTIONS || grouped.containsKey(name) ? name : "others";
+            String run = node.slice() == null ? "\0" + node.id() : node.slice();
+            grouped.computeIfAbsent(section, added -> new LinkedHashMap<>())
+                    .computeIfAbsent(run, added -> new ArrayList<>(4))
                     .add(card);
         }
         return grouped.entrySet().stream()
@@ -76,7 +75,7 @@ public record FleetLayout(
     private static Section section(String name, List<List<NodeCard>> runs) {
         int[] counts = new int[NodeCard.State.values().length];
         // By state, in the order of its constants.
-runs.forEach(run -> run.forEach(card -> counts[card.state().ordinal()]++));
+        runs.forEach(run -> run.forEach(card -> counts[card.state().ordinal()]++));
         return new Section(
                 name,
                 (counts[0] + counts[2]) + " running" + (counts[1] > 0 ? ", " + counts[1] + " to launch" : "")

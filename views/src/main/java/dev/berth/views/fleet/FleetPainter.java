@@ -34,12 +34,9 @@ record FleetPainter(
     private static String name(RayNode node, double width) {
         String name = node.shortName();
         String type = requireNonNullElse(node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, ""));
-        return Palette.fit(name, Palette.SMALL, width).equals(name)
-                        || !name.startsWith(type)
-                        || name.length() < type.length() + 2
-                        || type.isEmpty()
-                ? name
-                : name.substring(type.length() + 1);
+        boolean prefixed = !type.isEmpty() && name.startsWith(type) && name.length() >= type.length() + 2;
+        boolean fits = Palette.fit(name, Palette.SMALL, width).equals(name);
+        return prefixed && !fits ? name.substring(type.length() + 1) : name;
     }
 
     void paint(FleetLayout layout, double top, double width, double height) {
@@ -103,12 +100,8 @@ record FleetPainter(
             bar(card, box.getMinX() + 6, box.getMaxY() - 12, box.getWidth() - 12, 7);
         } else {
             double inset = card.state() == NodeCard.State.LAUNCHED ? box.getWidth() > 10 ? 3 : 2 : 0;
-            bar(
-                    card,
-                    box.getMinX() + inset,
-                    box.getMinY() + inset,
-                    box.getWidth() - 2 * inset,
-                    box.getHeight() - 2 * inset);
+            double edges = 2 * inset;
+            bar(card, box.getMinX() + inset, box.getMinY() + inset, box.getWidth() - edges, box.getHeight() - edges);
         }
         if (card.state() == NodeCard.State.LAUNCHED) {
             Palette.outline(g, palette.accent(), 1, box.getWidth() > 10, box, radius);

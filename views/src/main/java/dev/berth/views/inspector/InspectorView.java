@@ -60,11 +60,11 @@ public final class InspectorView extends StackPane {
         empty.setVisible(bench.planning.current().isEmpty() && refusal == null);
         scroll.setVisible(!empty.isVisible());
         if (refusal != null) {
-            page.getChildren()
-                    .setAll(refusal.all().stream()
-                            .map(each ->
-                                    card("No plan", Severity.ERROR, each.location(), String.valueOf(each.getMessage())))
-                            .toList());
+            page.getChildren().clear();
+            for (InputException each : refusal.all()) {
+                page.getChildren()
+                        .add(card("No plan", Severity.ERROR, each.location(), String.valueOf(each.getMessage())));
+            }
             return;
         }
         int pick = selection.picks().get();

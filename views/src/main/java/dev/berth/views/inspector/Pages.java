@@ -25,7 +25,6 @@ import dev.berth.views.model.Result;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -46,13 +45,11 @@ final class Pages {
         return result.plan()
                 .outcome(workload)
                 .map(outcome -> workload(result, outcome))
-                .or(() -> result.cardsWithTakenAway().stream()
-                        .filter(card -> card.node().id().equals(node))
-                        .findFirst()
+                .or(() -> Lists.first(
+                                result.cardsWithTakenAway(),
+                                card -> card.node().id().equals(node))
                         .map(card -> node(result, card)))
-                .or(() -> result.slices().stream()
-                        .filter(each -> each.name().equals(slice))
-                        .findFirst()
+                .or(() -> Lists.first(result.slices(), each -> each.name().equals(slice))
                         .map(found -> slice(result, found)))
                 .orElseGet(() -> overview(result, finding));
     }
@@ -69,17 +66,12 @@ final class Pages {
                 .findFirst()
                 .or(() -> analysis.findings().stream().findFirst())
                 .ifPresent(finding -> page.add(new Block.Problem(finding)));
-        Map<String, Integer> launch = result.plan().launch();
-        section(
-                page,
-                "Launches",
-                Lists.map(launch.entrySet(), type -> new Pair(type.getKey(), Words.count(type.getValue(), "host"))));
-        section(
-                page,
-                "TPU slices after this plan",
-                result.sliceCounts().stream()
-                        .map(each -> new Pair(each.shape(), each.describe()))
-                        .toList());
+
+        List<Pair> hosts = new ArrayList<>();
+        result.plan().launch().forEach((type, count) -> hosts.add(new Pair(type, Words.count(count, "host"))));
+        section(page, "Launches", hosts);
+        List<Pair> slices = Lists.map(result.sliceCounts(), each -> new Pair(each.shape(), each.describe()));
+        section(page, "TPU slices after this plan", slices);
         page.add(new Block.Words(
                 result.plan().outcomes().isEmpty()
                         ? "Add a workload in the Builder, or open a file of them, to see where it would run."

@@ -82,12 +82,8 @@ public final class PushDialog {
 
     private void draw(PushFlow.State state) {
         content.getChildren().clear();
-        Button last = Ui.id(
-                "push-close",
-                Ui.button(
-                        state instanceof PushFlow.Done || state instanceof PushFlow.Failed ? "Close" : "Cancel",
-                        null,
-                        sheet::close));
+        boolean over = state instanceof PushFlow.Done || state instanceof PushFlow.Failed;
+        Button last = Ui.id("push-close", Ui.button(over ? "Close" : "Cancel", null, sheet::close));
         buttons.getChildren().setAll(Ui.spacer());
         if (state instanceof PushFlow.Reviewing reviewing) {
             review(reviewing.proposal());
@@ -116,11 +112,8 @@ public final class PushDialog {
         proposal.refusals().forEach(text -> remark(Severity.ERROR, text));
         proposal.objections().forEach(text -> remark(Severity.ERROR, text));
         for (Proposal.Step step : proposal.steps()) {
-            VBox box = new VBox(
-                    6,
-                    Ui.wrapped(step.title(), "strong"),
-                    Ui.diff(step.diff()),
-                    Ui.wrapped("Predicted: " + step.predicted()));
+            Node predicted = Ui.wrapped("Predicted: " + step.predicted());
+            VBox box = new VBox(6, Ui.wrapped(step.title(), "strong"), Ui.diff(step.diff()), predicted);
             step.consequences().forEach(text -> box.getChildren().add(Ui.styled(Ui.prose(text), "muted")));
             content.getChildren().add(box);
         }
@@ -154,11 +147,7 @@ public final class PushDialog {
             remark(Severity.ERROR, result.failure());
         }
         GridPane table = new GridPane(14, 8);
-        table.addRow(
-                0,
-                Stream.of("Change", "State", "Predicted", "Actual")
-                        .map(title -> Ui.label(title, "muted"))
-                        .toArray(Node[]::new));
+        Stream.of("Change", "State", "Predicted", "Actual").forEach(each -> table.addRow(0, Ui.label(each, "muted")));
         DoubleStream.of(28, 14, 29, 29).forEach(share -> {
             ColumnConstraints column = new ColumnConstraints();
             column.setPercentWidth(share);
@@ -167,12 +156,8 @@ public final class PushDialog {
         for (Proposal.Line line : result.lines()) {
             Label title = Ui.wrapped(line.title());
             title.setGraphic(line.asPlanned() ? Ui.icon(Status.PLACED) : Ui.icon(Severity.WARNING));
-            table.addRow(
-                    table.getRowCount(),
-                    title,
-                    Ui.wrapped(line.state()),
-                    Ui.wrapped(line.predicted()),
-                    Ui.wrapped(line.actual()));
+            int row = table.getRowCount();
+            table.addRow(row, title, Ui.wrapped(line.state()), Ui.wrapped(line.predicted()), Ui.wrapped(line.actual()));
         }
         content.getChildren().add(table);
     }

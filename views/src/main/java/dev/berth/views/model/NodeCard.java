@@ -4,6 +4,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import java.util.HashMap;
 import java.util.List;
@@ -78,9 +79,6 @@ public record NodeCard(
 
     public String holders() {
         return Words.list(
-                tenants.stream()
-                        .map(tenant -> tenant.outcome().name() + (tenant.units() > 1 ? " ×" + tenant.units() : ""))
-                        .toList(),
-                4);
+                Lists.map(tenants, each -> each.outcome().name() + (each.units() > 1 ? " ×" + each.units() : "")), 4);
     }
 }

@@ -111,11 +111,9 @@ public final class Safekeeping {
             close(documents.subList(1, documents.size()));
         };
         if (document.dirty().get()) {
+            Answer save = new Answer("Save", () -> save(document, close));
             dialogs.ask(
-                    "Save " + document.name().get() + "?",
-                    "It has unsaved edits.",
-                    new Answer("Save", () -> save(document, close)),
-                    new Answer("Discard", close));
+                    "Save " + document.name().get() + "?", "It has unsaved edits.", save, new Answer("Discard", close));
         } else {
             close.run();
         }
@@ -127,11 +125,9 @@ public final class Safekeeping {
         if (names.isEmpty()) {
             then.run();
         } else {
+            Answer save = new Answer("Save", () -> saveAll(then));
             dialogs.ask(
-                    "Save your edits?",
-                    "Unsaved: " + Words.list(names, 5) + ".",
-                    new Answer("Save", () -> saveAll(then)),
-                    new Answer("Discard", then));
+                    "Save your edits?", "Unsaved: " + Words.list(names, 5) + ".", save, new Answer("Discard", then));
         }
     }
 

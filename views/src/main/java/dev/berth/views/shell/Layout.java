@@ -76,11 +76,9 @@ final class Layout extends BorderPane {
         down.setOrientation(Orientation.VERTICAL);
         setCenter(down);
         down.setMinSize(0, 0);
-        setLeft(Ui.styled(
-                new VBox(Stream.of(toggles(left), toggles(right), Stream.<Node>of(Ui.spacer()), toggles(bottom))
-                        .flatMap(each -> each)
-                        .toArray(Node[]::new)),
-                "stripe"));
+        Stream<Node> buttons = Stream.of(toggles(left), toggles(right), Stream.<Node>of(Ui.spacer()), toggles(bottom))
+                .flatMap(each -> each);
+        setLeft(Ui.styled(new VBox(buttons.toArray(Node[]::new)), "stripe"));
         Map<String, Double> stored = bench.restored.layout();
         double roomier =
                 Math.sqrt(Math.max(1, Screen.getPrimary().getVisualBounds().getWidth() / FIRST_WIDTH));

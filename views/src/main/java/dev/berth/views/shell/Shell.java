@@ -18,6 +18,7 @@ import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
 import javafx.application.Platform;
+import javafx.beans.value.ObservableValue;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.Node;
 import javafx.scene.Scene;
@@ -90,12 +91,8 @@ public final class Shell {
         });
         stage.setScene(scene);
 
-        stage.titleProperty()
-                .bind(bench.workspace
-                        .active()
-                        .flatMap(Document::name)
-                        .map(name -> name + " – Berth")
-                        .orElse("Berth"));
+        ObservableValue<String> file = bench.workspace.active().flatMap(Document::name);
+        stage.titleProperty().bind(file.map(name -> name + " – Berth").orElse("Berth"));
         stage.setOnCloseRequest(request -> {
             request.consume();
             if (!overlays.isOpen()) {

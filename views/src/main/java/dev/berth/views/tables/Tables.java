@@ -116,11 +116,8 @@ public final class Tables {
     public static Node problemsView(Workbench bench) {
         DataTable<Problem> table =
                 new DataTable<>(bench, "problems", PROBLEMS, "No problems. Edit a selector, or try What if.");
-        Ui.follow(
-                table,
-                () -> table.setRows(problems(bench.planning)),
-                bench.planning.result(),
-                bench.planning.refusal());
+        Planning planning = bench.planning;
+        Ui.follow(table, () -> table.setRows(problems(planning)), planning.result(), planning.refusal());
         table.link(
                 problem -> problem.finding != null
                         && (problem.workload.equals(bench.selection.workload())

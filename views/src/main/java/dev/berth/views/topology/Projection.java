@@ -67,12 +67,9 @@ sealed interface Projection {
         public Point2D at(double x, double y, double z) {
             double sideways = (x - (topology.length(0) - 1) / 2.0) * Math.cos(yaw)
                     - (y - (topology.length(1) - 1) / 2.0) * Math.sin(yaw);
+            double height = (z - (topology.length(2) - 1) / 2.0) * LAYER_GAP * Math.cos(pitch);
             return new Point2D(
-                    centreX + scale * sideways,
-                    centreY
-                            + scale
-                                    * (forward(x, y) * Math.sin(pitch)
-                                            - (z - (topology.length(2) - 1) / 2.0) * LAYER_GAP * Math.cos(pitch)));
+                    centreX + scale * sideways, centreY + scale * (forward(x, y) * Math.sin(pitch) - height));
         }
 
         /** Seen from above, a higher layer hides a lower one. */

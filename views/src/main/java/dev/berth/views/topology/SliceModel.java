@@ -60,16 +60,11 @@ public record SliceModel(Slice slice, Topology topology, int hostX, int hostY, L
 
     /** The slice that the selection points at: a picked one, else the first of the picked workload, else the first. */
     public static Optional<Slice> chosen(Result result, Selection selection) {
-        String wanted = selection.slice() != null
-                ? selection.slice()
-                : result.plan()
-                        .outcome(selection.workload())
-                        .flatMap(outcome ->
-                                result.plan().slicesOf(outcome).stream().findFirst())
-                        .orElse("");
-        return result.slices().stream()
-                .filter(slice -> slice.name().equals(wanted))
-                .findFirst();
+        Optional<String> ofWorkload = result.plan()
+                .outcome(selection.workload())
+                .flatMap(outcome -> result.plan().slicesOf(outcome).stream().findFirst());
+        String wanted = selection.slice() != null ? selection.slice() : ofWorkload.orElse("");
+        return Lists.first(result.slices(), slice -> slice.name().equals(wanted));
     }
 
     public boolean wraps(int axis) {

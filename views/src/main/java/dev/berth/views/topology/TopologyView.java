@@ -1,6 +1,7 @@
 package dev.berth.views.topology;
 
 import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.HasTools;
@@ -10,7 +11,7 @@ import dev.berth.views.widget.Picture;
 import dev.berth.views.widget.Ui;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
@@ -54,13 +55,12 @@ public final class TopologyView extends BorderPane implements HasTools {
     public TopologyView(Workbench bench) {
         this.bench = bench;
         legend = new Legend(bench);
-        Function<Slice, MenuItem> item = slice ->
-                Ui.item(slice.name() + "  " + slice.shapeName(), () -> bench.selection.pickSlice(slice.name()));
-        MenuButton slices = Ui.styled(
-                Ui.menu(
-                        "Slice",
-                        () -> slices().stream().limit(MOST_LISTED).map(item).toList()),
-                "quiet");
+        Supplier<List<MenuItem>> items = () -> slices().stream()
+                .limit(MOST_LISTED)
+                .map(each ->
+                        Ui.item(each.name() + "  " + each.shapeName(), () -> bench.selection.pickSlice(each.name())))
+                .toList();
+        MenuButton slices = Ui.styled(Ui.menu("Slice", items), "quiet");
         SegmentedButton views = new SegmentedButton(flat, turned);
         views.getToggleGroup().selectedToggleProperty().addListener((property, before, after) -> {
             if (after == null) {
@@ -94,10 +94,10 @@ public final class TopologyView extends BorderPane implements HasTools {
         model = bench.planning
                 .current()
                 .flatMap(result -> SliceModel.chosen(result, bench.selection)
-                        .or(() -> slices().stream()
-                                .filter(slice -> before != null
-                                        && slice.name().equals(before.slice().name()))
-                                .findFirst())
+                        .or(() -> Lists.first(
+                                slices(),
+                                each -> before != null
+                                        && each.name().equals(before.slice().name())))
                         .or(() -> slices().stream().findFirst())
                         .map(slice -> SliceModel.of(result, slice)))
                 .orElse(null);
@@ -166,11 +166,11 @@ public final class TopologyView extends BorderPane implements HasTools {
     private void paint(GraphicsContext g) {
         SliceModel shown = model;
         if (shown != null) {
+            Palette palette = Palette.of(bench.dark.get());
             bench.planning
                     .current()
-                    .ifPresent(result -> new TopologyPainter(
-                                    g, Palette.of(bench.dark.get()), result, shown, projection(shown), bench.selection)
-                            .paint());
+                    .ifPresent(result ->
+                            new TopologyPainter(g, palette, result, shown, projection(shown), bench.selection).paint());
         }
     }
 

@@ -74,12 +74,8 @@ record Branch(
     }
 
     private static Branch node(NodeCard card) {
-        return new Branch(
-                "node " + card.node().id(),
-                card.node().shortName(),
-                card.state() == NodeCard.State.RUNNING ? card.usage(card.resource()) : card.state().phrase,
-                card,
-                List::of);
+        String detail = card.state() == NodeCard.State.RUNNING ? card.usage(card.resource()) : card.state().phrase;
+        return new Branch("node " + card.node().id(), card.node().shortName(), detail, card, List::of);
     }
 
     private static String count(List<NodeCard> cards) {

@@ -7,8 +7,10 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Origin;
 import dev.berth.views.model.NodeCard;
+import dev.berth.views.model.Result;
 import dev.berth.views.model.Selection;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Ui;
@@ -16,7 +18,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.scene.control.Label;
 import javafx.scene.control.OverrunStyle;
@@ -70,12 +71,7 @@ public final class ClusterTree extends TreeView<Branch> {
     /** Keeps the items where the same branches come back, so that a new plan neither scrolls nor flickers. */
     private void fill(TreeItem<Branch> parent, List<Branch> branches) {
         List<TreeItem<Branch>> items = parent.getChildren();
-        if (items.size() != branches.size()
-                || IntStream.range(0, items.size())
-                        .anyMatch(at -> !items.get(at)
-                                .getValue()
-                                .key()
-                                .equals(branches.get(at).key()))) {
+        if (!Lists.map(items, item -> item.getValue().key()).equals(Lists.map(branches, Branch::key))) {
             parent.getChildren()
                     .setAll(branches.stream().<TreeItem<Branch>>map(Item::new).toList());
             return;
@@ -208,12 +204,8 @@ public final class ClusterTree extends TreeView<Branch> {
             title.setText(item.branch.title());
             detail.setText(item.branch.detail());
             boolean heading = !item.branch.key().contains(" ");
-            Severity worst = subject instanceof Outcome outcome
-                    ? bench.planning
-                            .current()
-                            .map(result -> result.alarm(outcome))
-                            .orElse(null)
-                    : null;
+            Result result = bench.planning.current().orElse(null);
+            Severity worst = result != null && subject instanceof Outcome outcome ? result.alarm(outcome) : null;
             Object shape = subject instanceof NodeCard
                     ? Feather.SERVER
                     : subject instanceof Slice ? Feather.BOX : Feather.LAYERS;

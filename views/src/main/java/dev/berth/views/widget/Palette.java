@@ -88,13 +88,9 @@ public record Palette(
         if (dashed) {
             g.setLineDashes(3, 3);
         }
-        g.strokeRoundRect(
-                box.getMinX() + inset,
-                box.getMinY() + inset,
-                box.getWidth() - lineWidth,
-                box.getHeight() - lineWidth,
-                radius,
-                radius);
+        double width = box.getWidth() - lineWidth;
+        double height = box.getHeight() - lineWidth;
+        g.strokeRoundRect(box.getMinX() + inset, box.getMinY() + inset, width, height, radius, radius);
         if (dashed) {
             g.setLineDashes();
         }

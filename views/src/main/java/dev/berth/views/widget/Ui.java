@@ -184,11 +184,9 @@ public final class Ui {
     public static VBox diff(List<String> lines) {
         VBox box = styled(new VBox(), "diff");
         for (String line : lines) {
-            Label label = wrapped(
-                    line.replaceFirst("^\\+\\+\\+ (.*[/\\\\])?", ""),
-                    line.startsWith("+++")
-                            ? "file"
-                            : line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same");
+            String change = line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same";
+            String look = line.startsWith("+++") ? "file" : change;
+            Label label = wrapped(line.replaceFirst("^\\+\\+\\+ (.*[/\\\\])?", ""), look);
             label.setMaxWidth(Double.MAX_VALUE);
             if (!line.startsWith("@@")) {
                 box.getChildren().add(label);
