@@ -6,10 +6,12 @@ import dev.berth.app.push.RayClusters;
 import dev.berth.app.store.FolderStore;
 import dev.berth.app.store.Home;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
+import dev.berth.port.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -67,10 +69,9 @@ final class LiveOptions {
 
     /** An address that a saved connection marks read-only is so on the command line too. */
     static Connection guarded(Terminal terminal, Connection connection) {
-        Optional<Connection> saved = new FolderStore(Home.of(terminal.environment()))
-                .settings().connections().stream()
-                        .filter(each -> each.readOnly() && each.isAt(connection.address()))
-                        .findFirst();
+        Settings settings = new FolderStore(Home.of(terminal.environment())).settings();
+        Optional<Connection> saved =
+                Lists.first(settings.connections(), each -> each.readOnly() && each.isAt(connection.address()));
         return new Connection(
                 saved.orElse(connection).name(),
                 connection.address(),

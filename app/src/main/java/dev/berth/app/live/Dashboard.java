@@ -130,9 +130,8 @@ public final class Dashboard implements AutoCloseable {
             throw new ClusterException(address() + " gave no list of " + name + ".");
         }
         List<JsonNode> rows = list.path("result").valueStream().toList();
-        // The `total` of tasks counts those that were evicted, and that of actors the dead. Their filters reach Ray's
-        // store,
-        // so those lists are whole unless they are full.
+        // The `total` of tasks counts those that were evicted, and that of actors the dead. Their filters reach
+        // Ray's store, so those lists are whole unless they are full.
         int sent = list.path("num_after_truncation").asInt();
         boolean whole = switch (name) {
             case "tasks" -> sent < MOST_ROWS;

@@ -28,7 +28,7 @@ final class ExecPlugin {
     static KubeConfig.Section run(KubeConfig config, Map<String, String> environment, Duration timeout) {
         KubeConfig.Section user = config.user();
         JsonNode exec = user.fields().path("exec");
-        if (exec.path("interactiveMode").asText().equals("Always")) {
+        if (Json.has(exec, "interactiveMode", "Always")) {
             throw user.unsupported("an `exec` plugin with `interactiveMode: Always`");
         }
         String name = exec.path("command").asText();
@@ -76,7 +76,7 @@ final class ExecPlugin {
             cluster.fields()
                     .path("extensions")
                     .valueStream()
-                    .filter(extension -> extension.path("name").asText().equals("client.authentication.k8s.io/exec"))
+                    .filter(extension -> Json.has(extension, "name", "client.authentication.k8s.io/exec"))
                     .forEach(extension -> about.set("config", extension.get("extension")));
         }
         return info;

@@ -17,7 +17,7 @@ final class Holdings {
                 .flatMap(group -> group.path("bundles").valueStream())
                 .forEach(bundle -> add(bundle, "unit_resources"));
         actors.stream()
-                .filter(actor -> actor.path("state").asText().equals("ALIVE")
+                .filter(actor -> Json.has(actor, "state", "ALIVE")
                         && actor.path("placement_group_id").asText("").isEmpty())
                 .forEach(actor -> add(actor, "required_resources"));
     }

@@ -62,6 +62,10 @@ public final class Json {
         }
     }
 
+    public static boolean has(JsonNode object, String key, String text) {
+        return object.path(key).asText().equals(text);
+    }
+
     public static boolean isAbsent(JsonNode node) {
         return node.isNull() || node.isMissingNode();
     }

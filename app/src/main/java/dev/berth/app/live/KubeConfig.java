@@ -79,7 +79,7 @@ record KubeConfig(Section cluster, Section user, String namespace) {
                 .flatMap(file -> file.fields
                         .path(kind + "s")
                         .valueStream()
-                        .filter(entry -> entry.path("name").asText().equals(name))
+                        .filter(entry -> Json.has(entry, "name", name))
                         .map(entry -> new Section(entry.path(kind), file.file)))
                 .findFirst()
                 .orElseThrow(() -> refusal.apply("This kubeconfig has no " + kind + " " + quote(name) + "."));

@@ -59,7 +59,7 @@ record LiveServe(LiveScenario live, LiveWork work, Map<String, JsonNode> groupsB
         List<JsonNode> replicas = deployment
                 .path("replicas")
                 .valueStream()
-                .filter(replica -> !replica.path("state").asText().equals("STOPPING"))
+                .filter(replica -> !Json.has(replica, "state", "STOPPING"))
                 .limit(target)
                 .toList();
         List<JsonNode> groups = replicas.stream()

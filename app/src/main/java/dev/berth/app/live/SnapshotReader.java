@@ -49,7 +49,7 @@ public final class SnapshotReader {
         Dashboard.Rows list = list("nodes");
         lacks(!list.complete(), Reading.Gap.NODES, Unknowns.NODES);
         List<JsonNode> alive = list.rows().stream()
-                .filter(row -> isIn(row, "ALIVE"))
+                .filter(row -> Json.has(row, "state", "ALIVE"))
                 .sorted(Comparator.<JsonNode, Boolean>comparing(
                                 row -> !row.path("is_head_node").asBoolean())
                         .thenComparingLong(row -> row.path("start_time_ms").asLong())
@@ -72,14 +72,16 @@ public final class SnapshotReader {
         lacks(statusText.isEmpty() || v1.isEmpty(), Reading.Gap.STATUS, Unknowns.WORKLOADS);
         lacks(gaps.contains(Reading.Gap.STATUS), Reading.Gap.STATUS, "autoscaler");
         Dashboard.Rows groupList = list("placement_groups", "state != REMOVED");
-        List<JsonNode> groups = Lists.filter(groupList.rows(), group -> !isIn(group, "REMOVED"));
+        List<JsonNode> groups = Lists.filter(groupList.rows(), group -> !Json.has(group, "state", "REMOVED"));
         Dashboard.Rows actors = actors();
         Dashboard.Rows tasks = list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED");
         Optional<JsonNode> serve = optional(this::serve);
         boolean replicasUnseen = !actors.complete() || LiveServe.lacksAReplicasGroup(actors.rows(), groups);
         lacks(serve.isEmpty() || (!groupList.complete() && replicasUnseen), Reading.Gap.SERVE, Unknowns.WORKLOADS);
         boolean singlesWhole = actors.complete() && tasks.complete();
-        long waiting = groups.stream().filter(group -> !isIn(group, "CREATED")).count();
+        long waiting = groups.stream()
+                .filter(group -> !Json.has(group, "state", "CREATED"))
+                .count();
         // Ray's status counts all that is pending, so it tells whether a list lacks what competes for new nodes.
         boolean groupsUnseen = !groupList.complete() && status.pendingGroups() > waiting;
         lacks(groupsUnseen || (!singlesWhole && status.hasPendingSingles()), Reading.Gap.PENDING, Unknowns.WORKLOADS);
@@ -137,10 +139,6 @@ public final class SnapshotReader {
             complete &= list.complete();
         }
         return new Dashboard.Rows(List.copyOf(byId.values()), complete);
-    }
-
-    private static boolean isIn(JsonNode row, String state) {
-        return row.path("state").asText().equals(state);
     }
 
     private static Set<String> ids(List<JsonNode> nodes) {

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Makes a call that has no HTTP route, in a short job. The command and the program are constants; the change travels as JSON. */
@@ -39,11 +40,9 @@ record ChangeJob(Dashboard dashboard) {
                 .put("BERTH_CHANGE", change.toString().replace("$", "\\u0024"));
         JobApplier.submit(dashboard, request);
         try {
-            JsonNode job = Poll.until(
-                    LONGEST.plus(extraTime),
-                    () -> dashboard.get(dashboard.route("api", "jobs", id)),
-                    JobApplier::hasEnded);
-            if (!job.path("status").asText().equals("SUCCEEDED")) {
+            Supplier<JsonNode> ask = () -> dashboard.get(dashboard.route("api", "jobs", id));
+            JsonNode job = Poll.until(LONGEST.plus(extraTime), ask, JobApplier::hasEnded);
+            if (!Json.has(job, "status", "SUCCEEDED")) {
                 String why = job.path("message").asText().strip().lines().reduce("", (first, last) -> last);
                 String unfinished = " has not finished; it may still make the change.";
                 throw new ClusterException(
@@ -70,11 +69,9 @@ record ChangeJob(Dashboard dashboard) {
     }
 
     private Stream<String> printed(String id, String prefix) {
-        String logs = dashboard
-                .get(dashboard.route("api", "jobs", id, "logs"))
-                .path("logs")
-                .asText();
-        return logs.lines().filter(line -> line.startsWith(prefix)).map(line -> line.substring(prefix.length()));
+        JsonNode answer = dashboard.get(dashboard.route("api", "jobs", id, "logs"));
+        Stream<String> lines = answer.path("logs").asText().lines();
+        return lines.filter(line -> line.startsWith(prefix)).map(line -> line.substring(prefix.length()));
     }
 
     private static String program() {

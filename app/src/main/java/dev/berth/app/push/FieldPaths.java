@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
 import dev.berth.engine.format.tree.YamlText;
@@ -29,9 +28,7 @@ final class FieldPaths {
     /** What {@code root} has at the pointers of {@code like}. */
     static ObjectNode pick(JsonNode root, JsonNode like) {
         ObjectNode fields = Json.object();
-        like.fieldNames()
-                .forEachRemaining(pointer -> fields.set(
-                        pointer, root.at(pointer).isMissingNode() ? NullNode.getInstance() : root.at(pointer)));
+        like.forEachEntry((at, value) -> fields.set(at, root.at(at).isMissingNode() ? Json.tree(null) : root.at(at)));
         return fields;
     }
 
@@ -57,17 +54,16 @@ final class FieldPaths {
             String name = key.startsWith("/")
                     ? key.substring(1).replace("/", ".").replace("~1", "/").replace("~0", "~")
                     : key;
-            if (Json.same(before.path(key), after.path(key))) {
-                continue;
-            }
-            if (!Json.isAbsent(before.path(key))) {
-                lines.add("- " + name + ": " + brief(before.path(key)));
-            }
-            if (!Json.isAbsent(after.path(key))) {
-                lines.add("+ " + name + ": " + brief(after.path(key)));
+            if (!Json.same(before.path(key), after.path(key))) {
+                lines.addAll(line("- " + name, before.path(key)));
+                lines.addAll(line("+ " + name, after.path(key)));
             }
         }
         return lines;
+    }
+
+    private static List<String> line(String head, JsonNode value) {
+        return Json.isAbsent(value) ? List.of() : List.of(head + ": " + brief(value));
     }
 
     private static String brief(JsonNode value) {

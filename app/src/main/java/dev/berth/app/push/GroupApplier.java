@@ -61,11 +61,11 @@ record GroupApplier(
     }
 
     private static boolean exists(JsonNode row) {
-        return !row.path("state").asText().equals("REMOVED");
+        return !Json.has(row, "state", "REMOVED");
     }
 
     private boolean isMain(JsonNode row) {
-        return row.path("name").asText().equals(group.name());
+        return Json.has(row, "name", group.name());
     }
 
     /** Those of the groups that exist; empty if Ray's list, in which removed groups stay for good, leaves that open. */
@@ -134,8 +134,7 @@ record GroupApplier(
         if (written.isEmpty()) {
             return groups.isEmpty() ? Effect.done("removed") : Effect.pending("still there");
         }
-        return Lists.first(
-                        groups, row -> isMain(row) && row.path("state").asText().equals("CREATED"))
+        return Lists.first(groups, row -> isMain(row) && Json.has(row, "state", "CREATED"))
                 .map(row -> new Effect(true, true, "runs", row.path("bundles").findValuesAsText("node_id")))
                 .orElse(Effect.pending("still pending"));
     }

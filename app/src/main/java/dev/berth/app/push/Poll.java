@@ -21,10 +21,8 @@ final class Poll {
 
         <T> T await(Change change, Supplier<T> ask, Predicate<T> isFinal) {
             progress.waiting("Waiting for: " + change.title());
-            return until(
-                    Duration.between(Instant.now(), end),
-                    ask,
-                    answer -> isFinal.test(answer) || !progress.keepsWaiting());
+            Duration left = Duration.between(Instant.now(), end);
+            return until(left, ask, answer -> isFinal.test(answer) || !progress.keepsWaiting());
         }
     }
 

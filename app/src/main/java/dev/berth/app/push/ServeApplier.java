@@ -46,8 +46,7 @@ record ServeApplier(Peers peers, Target.Serve target) implements Applier {
                 .removeNulls();
         ArrayNode applications = config.putArray("applications");
         for (JsonNode application : serve.path("applications")) {
-            if (application.path("source").asText().equals("declarative")
-                    && application.hasNonNull("deployed_app_config")) {
+            if (Json.has(application, "source", "declarative") && application.hasNonNull("deployed_app_config")) {
                 applications.add(application.path("deployed_app_config").<JsonNode>deepCopy());
             }
         }
@@ -200,10 +199,8 @@ record ServeApplier(Peers peers, Target.Serve target) implements Applier {
         boolean optionsHold = written.propertyStream()
                 .filter(field -> field.getKey().startsWith("/" + OPTIONS))
                 .allMatch(field -> Json.same(effective.at(field.getKey()), field.getValue()));
-        boolean replicasRun = deployment
-                .path("replicas")
-                .valueStream()
-                .allMatch(replica -> replica.path("state").asText().equals("RUNNING"));
+        boolean replicasRun =
+                deployment.path("replicas").valueStream().allMatch(replica -> Json.has(replica, "state", "RUNNING"));
         if (!optionsHold || !status.equals("RUNNING") || !replicasRun) {
             return Effect.pending("the application is still " + status);
         }

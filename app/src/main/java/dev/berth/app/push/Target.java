@@ -1,9 +1,12 @@
 package dev.berth.app.push;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.Json;
 import dev.berth.app.live.Peers;
 import java.time.Duration;
 import java.util.List;
@@ -17,7 +20,7 @@ sealed interface Target {
 
     Applier applier(Peers peers, Duration wait);
 
-    /** @param uid the RayCluster's */
+    /** A worker group of the RayCluster that has this uid. */
     record WorkerGroup(String name, String uid) implements Target {
         @Override
         public Applier applier(Peers peers, Duration wait) {
@@ -25,7 +28,7 @@ sealed interface Target {
         }
     }
 
-    /** @param fromCode the keys that the config left to the code, with their effective values */
+    /** A deployment; {@code fromCode} has the keys that its config left to the code, with their effective values. */
     record Serve(
             String application,
             String name,
@@ -33,6 +36,11 @@ sealed interface Target {
             @JsonProperty("from_code") ObjectNode fromCode,
             @Nullable String rayservice)
             implements Target {
+        public Serve {
+            // An entry of version 1 may lack it.
+            fromCode = requireNonNullElse(fromCode, Json.object());
+        }
+
         @Override
         public Applier applier(Peers peers, Duration wait) {
             return new ServeApplier(peers, this);
@@ -46,7 +54,7 @@ sealed interface Target {
         }
     }
 
-    /** @param job makes the group, and is journaled before it is sent; Berth 0.1 kept neither it nor the ids */
+    /** A group. The job that makes it is journaled before it is sent; Berth 0.1 kept neither that nor the ids. */
     record Group(
             String name, @Nullable String job, @Nullable List<String> ids) implements Target {
         @Override
@@ -64,7 +72,7 @@ sealed interface Target {
         }
     }
 
-    /** @param name its submission id */
+    /** A job, named by its submission id. */
     record Job(String name, @Nullable String entrypoint) implements Target {
         @Override
         public Applier applier(Peers peers, Duration wait) {

@@ -35,7 +35,7 @@ final class WorkerGroupDrafts {
                     .isPresent()) {
                 patched.at("/spec/workerGroupSpecs")
                         .valueStream()
-                        .filter(group -> group.path("groupName").asText().equals(type.name()))
+                        .filter(group -> Json.has(group, "groupName", type.name()))
                         .findFirst()
                         .ifPresent(group -> add(draft, type, (ObjectNode) group, live));
             }

@@ -37,10 +37,8 @@ public final class FolderStore implements Store {
     public void save(Settings changed) throws IOException {
         if (Files.exists(settings.path()) && readable(settings, Settings.class).isEmpty()) {
             // It may be a later Berth's, or one slip away from whole.
-            Files.move(
-                    settings.path(),
-                    settings.path().resolveSibling("settings.unreadable.json"),
-                    StandardCopyOption.REPLACE_EXISTING);
+            Path aside = settings.path().resolveSibling("settings.unreadable.json");
+            Files.move(settings.path(), aside, StandardCopyOption.REPLACE_EXISTING);
         }
         settings.write(changed);
     }

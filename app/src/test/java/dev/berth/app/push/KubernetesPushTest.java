@@ -147,7 +147,7 @@ class KubernetesPushTest {
         onBoth(cluster -> cluster.withObject("/spec/upgradeStrategy").put("type", "Recreate"));
         assertThat(push().out()).contains("Predicted: every pod is recreated", "may take `shard`");
         assertThat(cli.run("undo", "--diff-only").out())
-                .contains("every pod is deleted", "Predicted: every pod is recreated")
+                .contains("every pod is deleted", "Predicted: every pod is recreated", "may take `shard`")
                 .doesNotContain("keep their labels");
     }
 

@@ -6,6 +6,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.label.Labels;
 import dev.berth.views.model.NodeCard;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,15 +74,15 @@ public record FleetLayout(
     }
 
     private static Section section(String name, List<List<NodeCard>> runs) {
-        int[] counts = new int[NodeCard.State.values().length];
-        // By state, in the order of its constants.
-        runs.forEach(run -> run.forEach(card -> counts[card.state().ordinal()]++));
-        return new Section(
-                name,
-                (counts[0] + counts[2]) + " running" + (counts[1] > 0 ? ", " + counts[1] + " to launch" : "")
-                        + (counts[2] > 0 ? ", " + counts[2] + " to end" : "")
-                        + (counts[3] > 0 ? ", " + counts[3] + " taken away" : ""),
-                runs);
+        List<NodeCard.State> states =
+                runs.stream().flatMap(List::stream).map(NodeCard::state).toList();
+        int launched = Collections.frequency(states, NodeCard.State.LAUNCHED);
+        int ended = Collections.frequency(states, NodeCard.State.ENDED);
+        int away = Collections.frequency(states, NodeCard.State.TAKEN_AWAY);
+        String detail =
+                (states.size() - launched - away) + " running" + (launched > 0 ? ", " + launched + " to launch" : "")
+                        + (ended > 0 ? ", " + ended + " to end" : "") + (away > 0 ? ", " + away + " taken away" : "");
+        return new Section(name, detail, runs);
     }
 
     /** The largest size at which everything is in view; where none is, the smallest that can be told apart. */

@@ -16,6 +16,7 @@ import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.FixChooser;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -127,10 +128,8 @@ public final class InspectorView extends StackPane {
     private VBox card(String title, Severity severity, Location place, String message) {
         Label rule = Ui.label(title, "strong");
         rule.setGraphic(Ui.icon(severity));
-        return Ui.styled(
-                new VBox(rule, Ui.prose(message), link(Ui.brief(place), () -> bench.planning.reveal(place, true))),
-                "finding",
-                "finding-" + severity.id());
+        Node where = link(Ui.brief(place), () -> bench.planning.reveal(place, true));
+        return Ui.styled(new VBox(rule, Ui.prose(message), where), "finding", "finding-" + severity.id());
     }
 
     private Node problem(Finding finding) {
@@ -169,10 +168,8 @@ public final class InspectorView extends StackPane {
     }
 
     private static Label count(SelectorMatch.Step step, int alone, int soFar) {
-        Label label = Ui.label(
-                alone == soFar ? String.valueOf(alone) : alone + "→" + soFar,
-                "mono",
-                step.nodesSoFar() + step.typesSoFar() == 0 ? "tone-error" : "entry");
+        String tone = step.nodesSoFar() + step.typesSoFar() == 0 ? "tone-error" : "entry";
+        Label label = Ui.label(alone == soFar ? String.valueOf(alone) : alone + "→" + soFar, "mono", tone);
         label.setMinWidth(USE_PREF_SIZE);
         return label;
     }
@@ -181,8 +178,8 @@ public final class InspectorView extends StackPane {
     private static Node grid(Explanation.Need need) {
         GridPane table = table(need.checks().size());
         table.add(Ui.label("node", "muted", "small-text"), 0, 0);
-        IntStream.range(0, need.checks().size())
-                .forEach(check -> table.add(Ui.label(String.valueOf(check + 1), "muted", "small-text"), check + 1, 0));
+        IntStream.rangeClosed(1, need.checks().size())
+                .forEach(check -> table.add(Ui.label(String.valueOf(check), "muted", "small-text"), check, 0));
         for (Explanation.Row row : need.rows().stream().limit(MOST_GRID_ROWS).toList()) {
             Label name = Ui.label(row.name(), "small-text");
             name.setTooltip(new Tooltip(row.name() + " " + row.verdict()));
@@ -203,12 +200,11 @@ public final class InspectorView extends StackPane {
 
     private static GridPane table(int narrowColumns) {
         GridPane table = Ui.styled(new GridPane(), "checks");
-        table.getColumnConstraints()
-                .add(new ColumnConstraints(40, USE_COMPUTED_SIZE, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true));
+        List<ColumnConstraints> columns = table.getColumnConstraints();
+        columns.add(new ColumnConstraints(40, USE_COMPUTED_SIZE, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true));
         IntStream.range(0, narrowColumns)
-                .forEach(column -> table.getColumnConstraints()
-                        .add(new ColumnConstraints(
-                                USE_PREF_SIZE, USE_COMPUTED_SIZE, USE_PREF_SIZE, Priority.NEVER, HPos.CENTER, false)));
+                .forEach(column -> columns.add(new ColumnConstraints(
+                        USE_PREF_SIZE, USE_COMPUTED_SIZE, USE_PREF_SIZE, Priority.NEVER, HPos.CENTER, false)));
         return table;
     }
 

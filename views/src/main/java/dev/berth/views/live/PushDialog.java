@@ -139,10 +139,8 @@ public final class PushDialog {
     }
 
     private void report(Proposal.Result result) {
-        content.getChildren()
-                .add(Ui.id(
-                        "push-verdict",
-                        Ui.label(verdict(result), "strong", result.asPlanned() ? "tone-good" : "tone-error")));
+        String tone = result.asPlanned() ? "tone-good" : "tone-error";
+        content.getChildren().add(Ui.id("push-verdict", Ui.label(verdict(result), "strong", tone)));
         if (result.failure() != null) {
             remark(Severity.ERROR, result.failure());
         }

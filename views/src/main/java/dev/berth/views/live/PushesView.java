@@ -78,14 +78,11 @@ public final class PushesView extends BorderPane implements HasTools {
         if (now != null && now.isAt(push.connection().address())) {
             PushDialog.undo(bench, overlays, push.id());
         } else {
-            Connection known = bench.live.saved().stream()
-                    .filter(saved -> saved.isAt(push.connection().address()))
-                    .findFirst()
-                    .orElse(push.connection());
-            bench.dialogs.ask(
-                    "Connect first",
-                    "This push went to " + code(push.connection().address()) + ".",
-                    new Dialogs.Answer("Connect…", () -> ConnectDialog.show(bench, overlays, known)));
+            Connection old = push.connection();
+            Connection known = Lists.first(bench.live.saved(), saved -> saved.isAt(old.address()))
+                    .orElse(old);
+            Dialogs.Answer connect = new Dialogs.Answer("Connect…", () -> ConnectDialog.show(bench, overlays, known));
+            bench.dialogs.ask("Connect first", "This push went to " + code(old.address()) + ".", connect);
         }
     }
 

@@ -87,10 +87,8 @@ final class Layout extends BorderPane {
         for (Dock dock : docks()) {
             SplitPane.setResizableWithParent(dock, dock.equals(pictures));
             dock.open.set(dock.equals(pictures) || !bench.restored.hidden().contains(dock.name));
-            dock.select(dock.tools.get(Math.floorMod(
-                    stored.getOrDefault(dock.name + ".tool", dock.equals(bottom) ? 1.0 : 0.0)
-                            .intValue(),
-                    dock.tools.size())));
+            double tool = stored.getOrDefault(dock.name + ".tool", dock.equals(bottom) ? 1.0 : 0.0);
+            dock.select(dock.tools.get(Math.floorMod((int) tool, dock.tools.size())));
             dock.open.addListener((property, before, after) -> {
                 measure();
                 arrange();

@@ -1,7 +1,5 @@
 package dev.berth.views.shell;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.label.Labels;
@@ -11,12 +9,15 @@ import dev.berth.engine.source.InputException;
 import dev.berth.port.Connection;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.live.PushDialog;
+import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.PickField;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
+import javafx.beans.property.ObjectProperty;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
@@ -51,12 +52,9 @@ final class Toolbar extends HBox {
         selector.setPrefColumnCount(27);
         selector.setMinWidth(260);
         selector.textProperty().addListener((property, before, text) -> tryOut(text));
-        Button whatIf = Ui.button(
-                "What if is on", Feather.X, () -> bench.planning.whatIf().set(WhatIf.NONE), "chip");
-        Ui.follow(
-                this,
-                () -> Ui.show(whatIf, bench.planning.whatIf().get().baseline().isPresent()),
-                bench.planning.whatIf());
+        ObjectProperty<WhatIf> tried = bench.planning.whatIf();
+        Button whatIf = Ui.button("What if is on", Feather.X, () -> tried.set(WhatIf.NONE), "chip");
+        Ui.follow(this, () -> Ui.show(whatIf, tried.get().baseline().isPresent()), tried);
         Button run = Ui.id("dry-run", Ui.button("Dry run", Feather.PLAY, () -> dryRun(bench), "quiet", "go"));
         Runnable flip = () -> bench.dark.set(!bench.dark.get());
         Button theme = Ui.id("theme", Ui.iconButton(Feather.SUN, "Switch between light and dark", flip));
@@ -100,12 +98,10 @@ final class Toolbar extends HBox {
 
     private void showCount() {
         Selector lit = bench.selection.lit().get();
-        count.setText(bench.planning
-                .current()
-                .filter(result -> lit != null)
-                .map(result -> (selector.isFocusWithin() ? "" : lit.toString().replace("ray.io/", "") + ":  ")
-                        + result.count(result.match(requireNonNull(lit))))
-                .orElse(""));
+        Result result = bench.planning.result().get();
+        String prefix =
+                lit == null || selector.isFocusWithin() ? "" : lit.toString().replace("ray.io/", "") + ":  ";
+        count.setText(lit == null || result == null ? "" : prefix + result.count(result.match(lit)));
         count.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
     }
 
@@ -125,10 +121,8 @@ final class Toolbar extends HBox {
     private void showConnection() {
         Connection now = bench.live.connection().get();
         connection.setText(now == null ? "Offline" : now.name() + (now.readOnly() ? " (read-only)" : ""));
-        connection.setGraphic(
-                bench.live.trouble().get().isEmpty()
-                        ? Ui.styled(new Region(), "dot", "dot-" + (now == null ? "off" : now.colour()))
-                        : Ui.icon(Severity.WARNING));
+        Node dot = Ui.styled(new Region(), "dot", "dot-" + (now == null ? "off" : now.colour()));
+        connection.setGraphic(bench.live.trouble().get().isEmpty() ? dot : Ui.icon(Severity.WARNING));
         push.setDisable(now != null && now.readOnly());
     }
 }

@@ -95,16 +95,12 @@ public final class Tables {
                 return new Problem(Severity.ERROR, "invalid-input", "", message, each.location(), null);
             });
         }
-        return planning.current().stream()
-                .flatMap(result -> result.analysis().findings().stream())
-                .map(finding -> new Problem(
-                        finding.severity(),
-                        finding.rule().id(),
-                        requireNonNullElse(finding.workload(), ""),
-                        finding.message(),
-                        finding.location(),
-                        finding))
-                .toList();
+        List<Finding> findings =
+                planning.current().map(result -> result.analysis().findings()).orElse(List.of());
+        return Lists.map(findings, each -> {
+            String workload = requireNonNullElse(each.workload(), "");
+            return new Problem(each.severity(), each.rule().id(), workload, each.message(), each.location(), each);
+        });
     }
 
     public static List<Planned> planned(Planning planning) {

@@ -11,6 +11,7 @@ import dev.berth.views.widget.Picture;
 import dev.berth.views.widget.Ui;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import javafx.geometry.Point2D;
@@ -91,13 +92,13 @@ public final class TopologyView extends BorderPane implements HasTools {
 
     private void refresh() {
         SliceModel before = model;
+        Optional<Slice> kept = Lists.first(
+                slices(),
+                each -> before != null && each.name().equals(before.slice().name()));
         model = bench.planning
                 .current()
                 .flatMap(result -> SliceModel.chosen(result, bench.selection)
-                        .or(() -> Lists.first(
-                                slices(),
-                                each -> before != null
-                                        && each.name().equals(before.slice().name())))
+                        .or(() -> kept)
                         .or(() -> slices().stream().findFirst())
                         .map(slice -> SliceModel.of(result, slice)))
                 .orElse(null);
@@ -165,12 +166,10 @@ public final class TopologyView extends BorderPane implements HasTools {
 
     private void paint(GraphicsContext g) {
         SliceModel shown = model;
-        if (shown != null) {
+        Result result = bench.planning.result().get();
+        if (shown != null && result != null) {
             Palette palette = Palette.of(bench.dark.get());
-            bench.planning
-                    .current()
-                    .ifPresent(result ->
-                            new TopologyPainter(g, palette, result, shown, projection(shown), bench.selection).paint());
+            new TopologyPainter(g, palette, result, shown, projection(shown), bench.selection).paint();
         }
     }
 

@@ -6,6 +6,8 @@ import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.FlowPane;
@@ -35,9 +37,7 @@ public final class Legend extends FlowPane {
                 .limit(MOST_WORKLOADS + 1)
                 .sorted(Comparator.comparing(name -> result.order().getOrDefault(name, 0)))
                 .toList();
-        boolean launches = cards.stream().anyMatch(card -> card.state() == NodeCard.State.LAUNCHED);
-        boolean ends = cards.stream().anyMatch(card -> card.state() == NodeCard.State.ENDED);
-        boolean takenAway = cards.stream().anyMatch(card -> card.state() == NodeCard.State.TAKEN_AWAY);
+        Set<NodeCard.State> states = cards.stream().map(NodeCard::state).collect(Collectors.toSet());
         boolean others = cards.stream()
                 .anyMatch(card -> card.used(card.resource())
                                 - card.tenants().stream()
@@ -45,7 +45,7 @@ public final class Legend extends FlowPane {
                                         .sum()
                         > 0.001);
         List<?> colours = Lists.map(names, name -> palette.workload(result, name));
-        List<Object> wanted = List.of(names, colours, launches, ends, takenAway, others, palette);
+        List<Object> wanted = List.of(names, colours, states, others, palette);
         if (wanted.equals(shown)) {
             return;
         }
@@ -62,16 +62,16 @@ public final class Legend extends FlowPane {
             add("other work", new Rectangle(10, 10, palette.otherWork()));
         }
         add("free", new Rectangle(10, 10, palette.track()));
-        if (launches) {
+        if (states.contains(NodeCard.State.LAUNCHED)) {
             Rectangle ghost = new Rectangle(10, 10, Color.TRANSPARENT);
             ghost.setStroke(palette.accent());
             ghost.getStrokeDashArray().addAll(2.0, 3.0);
             add("to launch", ghost);
         }
-        if (ends) {
+        if (states.contains(NodeCard.State.ENDED)) {
             add("ends", Ui.icon(Feather.X, "tone-error"));
         }
-        if (takenAway) {
+        if (states.contains(NodeCard.State.TAKEN_AWAY)) {
             add(NodeCard.State.TAKEN_AWAY.phrase, Ui.icon(Feather.X));
         }
     }

@@ -37,22 +37,12 @@ public record Palette(
     }
 
     private static Palette of(String base, String workloads) {
-        List<Color> c = colours(base);
-        return new Palette(
-                c.get(0),
-                c.get(1),
-                c.get(2),
-                c.get(3),
-                c.get(4),
-                c.get(5),
-                c.get(6),
-                c.get(7),
-                c.get(8),
-                colours(workloads));
+        Color[] c = colours(base);
+        return new Palette(c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8], List.of(colours(workloads)));
     }
 
-    private static List<Color> colours(String list) {
-        return Arrays.stream(list.split(" ")).map(Color::web).toList();
+    private static Color[] colours(String list) {
+        return Arrays.stream(list.split(" ")).map(Color::web).toArray(Color[]::new);
     }
 
     public Color workload(Result result, String name) {
