@@ -10,6 +10,7 @@ import java.nio.charset.Charset;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The user's files. */
 public interface Disk {
@@ -39,13 +40,29 @@ public interface Disk {
 
     /** Reads a file that another names, from beside it. */
     default FileResolver resolver() {
-        return (from, path) -> {
-            try {
-                Path file = Path.of(from).resolveSibling(path);
-                return new SourceText(file.toString(), read(file).text());
-            } catch (InputException | InvalidPathException unreadable) {
-                throw new IOException(String.valueOf(unreadable.getMessage()).replaceFirst("\\.$", ""), unreadable);
+        return new FileResolver() {
+            @Override
+            public SourceText resolve(String from, String path) throws IOException {
+                try {
+                    Path file = Path.of(from).resolveSibling(path).normalize();
+                    return new SourceText(file.toString(), read(file).text());
+                } catch (InputException | InvalidPathException unreadable) {
+                    throw new IOException(
+                            String.valueOf(unreadable.getMessage()).replaceFirst("\\.$", ""), unreadable);
+                }
+            }
+
+            @Override
+            public List<String> upwards(String from) {
+                return IntStream.rangeClosed(0, depthInRepository(from))
+                        .mapToObj("../"::repeat)
+                        .toList();
             }
         };
+    }
+
+    /** How many folders lie between a file and the root of its repository; 0 outside one. */
+    default int depthInRepository(String file) {
+        return 0;
     }
 }

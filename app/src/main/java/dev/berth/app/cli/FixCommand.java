@@ -56,6 +56,11 @@ final class FixCommand extends FilesCommand {
             SourceText after = repair.sources().get(at);
             if (!before.text().equals(after.text())) {
                 changed.add(after);
+                if (run.followed().contains(before)) {
+                    files.files.put(
+                            before.name(),
+                            files.disk.read(Path.of(before.name())).with(before.text()));
+                }
                 Disk.Content file = files.files.get(before.name());
                 String mark = file != null && file.byteOrderMark() ? "\uFEFF" : "";
                 diff.addAll(TextDiff.unified(

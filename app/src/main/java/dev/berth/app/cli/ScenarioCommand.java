@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 /** A command that reads files, and perhaps a live cluster, as one scenario or as one for each file. */
 abstract class ScenarioCommand implements Callable<Integer> {
     static final String FILES =
-            "Scenarios, KubeRay manifests, launcher files or Serve configs; a folder; or - for standard input.";
+            "Scenarios, KubeRay manifests, launcher files, Serve configs or Python programs; a folder; or - for standard input.";
 
     final Terminal terminal;
 
@@ -35,6 +35,9 @@ abstract class ScenarioCommand implements Callable<Integer> {
 
     @Mixin
     private LiveOptions live = new LiveOptions();
+
+    @Mixin
+    private ProgramOptions programs = new ProgramOptions();
 
     ScenarioCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -58,7 +61,7 @@ abstract class ScenarioCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        if (files().isEmpty() && address == null && live.rayCluster == null) {
+        if (files().isEmpty() && programs.entrypoints.isEmpty() && address == null && live.rayCluster == null) {
             return Exit.fail(terminal, json, "Give at least one file, or --address.", Exit.BAD_INPUT);
         }
         int status = Exit.guarding(terminal, json, () -> {
@@ -90,7 +93,7 @@ abstract class ScenarioCommand implements Callable<Integer> {
         try {
             InputFiles files = new InputFiles(names, terminal);
             reading(files);
-            return run(DryRun.read(withCluster.apply(files)), files);
+            return run(DryRun.read(withCluster.apply(files).reading(programs.options())), files);
         } catch (InputException cause) {
             refused(cause);
             throw cause;

@@ -97,7 +97,7 @@ final class LiveWork {
         alike.forEach((key, units) -> {
             ActorOptions options =
                     new ActorOptions(null, null, null, null, key.resources, live.selector(key.selector), List.of());
-            Remote spec = new Remote(kind.equals("actor"), units.size(), options, false, null);
+            Remote spec = new Remote(kind.equals("actor"), units.size(), options, false, null, null, false);
             add(key.name, spec, places(units), key.selector.isEmpty() ? Set.of() : Set.of(Unknowns.FALLBACKS));
         });
     }

@@ -38,7 +38,7 @@ record Preparation(Snapshot snapshot, DryRun run, Analysis analysis, Draft draft
         Reading reading = SnapshotReader.read(
                 peers.dashboard(), rayCluster.map(Kubernetes::asInput).orElse(null));
         Snapshot snapshot = reading.snapshot();
-        Inputs inputs = snapshot.with(files, resolver);
+        Inputs inputs = snapshot.with(files, resolver).reading(null);
         Draft draft = new Draft();
         WorkloadDrafts workloads = new WorkloadDrafts(draft, pushId, reading.serve());
         List<Workload> drafted = Lists.filter(DryRun.read(inputs).scenario().workloads(), each -> !each.live());

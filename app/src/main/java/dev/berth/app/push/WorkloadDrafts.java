@@ -54,6 +54,11 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
                             ? leftOut(name + " is not pushed: it has no `entrypoint`.")
                             : Optional.of(spec);
         }
+        if (spec instanceof PlacementGroup group && (group.count() > 1 || group.queue())) {
+            return leftOut(
+                    name
+                            + " is not pushed: a push makes one lasting group under a name, so it takes no `count` or `queue`.");
+        }
         if (!(spec instanceof PlacementGroup || spec instanceof SliceReservation || spec instanceof ResourceRequest)) {
             return leftOut(name + " is not pushed: a " + spec.kind().replace("train", "Train run")
                     + " lives in your code. `berth show --as python`, or Copy as Python, gives the lines to paste.");

@@ -15,6 +15,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -126,6 +127,23 @@ public final class LocalDisk implements Disk {
         } catch (IOException unreadable) {
             throw refuse(path.toString(), unreadable);
         }
+    }
+
+    @Override
+    public int depthInRepository(String file) {
+        int depth = 0;
+        try {
+            for (Path folder = Path.of(file).toAbsolutePath().normalize().getParent();
+                    folder != null;
+                    folder = folder.getParent(), depth++) {
+                if (Files.exists(folder.resolve(".git"))) {
+                    return depth;
+                }
+            }
+        } catch (InvalidPathException noFile) {
+            return 0;
+        }
+        return 0;
     }
 
     private static InputException refuse(String name, IOException cause) {

@@ -25,6 +25,9 @@ public record Unknowns(Set<String> fields) {
     /** What the program of a job or a Serve application asks for once it runs. */
     public static final String CODE = "code";
 
+    /** Whether its program gets as far as starting it. */
+    public static final String REACHED = "reached";
+
     public static final String FALLBACKS = "fallback_strategy";
     public static final String STRATEGY = "strategy";
     public static final String SELECTORS = "bundle_label_selectors";

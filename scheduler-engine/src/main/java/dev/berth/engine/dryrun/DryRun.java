@@ -6,6 +6,8 @@ import dev.berth.engine.explain.Findings;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.format.python.Programs;
+import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Planner;
@@ -14,11 +16,15 @@ import dev.berth.engine.source.SourceText;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Inputs, read, and every question that can be asked of them. It is deterministic, and has no clock, thread, file or socket. */
 public record DryRun(Inputs inputs, List<SourceText> sources, Scenario scenario) {
@@ -29,13 +35,30 @@ public record DryRun(Inputs inputs, List<SourceText> sources, Scenario scenario)
 
     /** Reads with each workload changed, or left out, before drafts take the place of running work. */
     public static DryRun read(Inputs inputs, Function<Workload, Optional<Workload>> adjust) {
-        List<SourceText> sources = inputs.sources();
-        return new DryRun(inputs, sources, scenario(inputs, sources, adjust));
+        List<SourceText> given = inputs.sources();
+        Map<String, SourceText> followed = new LinkedHashMap<>();
+        Scenario scenario = scenario(inputs, given, followed, adjust);
+        return new DryRun(
+                inputs,
+                Stream.concat(given.stream(), followed.values().stream()).toList(),
+                scenario);
     }
 
+    /** A program's file is taken from {@code followed} if it is there, and put there if it is not. */
     private static Scenario scenario(
-            Inputs inputs, List<SourceText> sources, Function<Workload, Optional<Workload>> adjust) {
-        return ScenarioReader.read(inputs.live(), sources, inputs.resolver(), RayRules.RECORDED, adjust);
+            Inputs inputs,
+            List<SourceText> given,
+            Map<String, SourceText> followed,
+            Function<Workload, Optional<Workload>> adjust) {
+        FileResolver files = inputs.resolver()
+                .mapping(file ->
+                        Programs.isPython(file.name()) ? followed.computeIfAbsent(file.name(), name -> file) : file);
+        return ScenarioReader.read(inputs.live(), given, files, RayRules.RECORDED, inputs.code(), adjust);
+    }
+
+    /** The files of programs that the inputs led to. They come last among the sources. */
+    public List<SourceText> followed() {
+        return sources.subList(inputs.sources().size(), sources.size());
     }
 
     /** The placements and launches alone. */
@@ -68,8 +91,19 @@ public record DryRun(Inputs inputs, List<SourceText> sources, Scenario scenario)
     }
 
     public Fixer fixer(Analysis analysis, int effort) {
-        Set<String> editable = inputs.files().stream().map(SourceText::name).collect(Collectors.toSet());
+        int given = inputs.sources().size();
+        Set<String> editable = Stream.concat(inputs.files().stream(), followed().stream())
+                .map(SourceText::name)
+                .collect(Collectors.toSet());
         return new Fixer(
-                sources, edited -> scenario(inputs, edited, Optional::of), editable::contains, analysis, effort);
+                sources,
+                edited -> {
+                    Map<String, SourceText> programs = new HashMap<>();
+                    edited.subList(given, edited.size()).forEach(file -> programs.put(file.name(), file));
+                    return scenario(inputs, edited.subList(0, given), programs, Optional::of);
+                },
+                editable::contains,
+                analysis,
+                effort);
     }
 }

@@ -1,6 +1,7 @@
 package dev.berth.engine.dryrun;
 
 import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
@@ -13,14 +14,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param live a live cluster's running nodes and work, which no fix changes
  * @param manifest that cluster's RayCluster; a manifest among the files is a draft of it, and takes its place
+ * @param code null to read no program, as a push does: it changes none
  */
 public record Inputs(
         List<SourceText> files,
         FileResolver resolver,
         @Nullable LiveScenario live,
-        @Nullable SourceText manifest) {
+        @Nullable SourceText manifest,
+        @Nullable CodeOptions code) {
     public Inputs(List<SourceText> files, FileResolver resolver) {
         this(files, resolver, null, null);
+    }
+
+    public Inputs(
+            List<SourceText> files, FileResolver resolver, @Nullable LiveScenario live, @Nullable SourceText manifest) {
+        this(files, resolver, live, manifest, CodeOptions.NONE);
+    }
+
+    public Inputs reading(@Nullable CodeOptions other) {
+        return new Inputs(files, resolver, live, manifest, other);
     }
 
     /** Whether the files say what may be launched, as a manifest does. */

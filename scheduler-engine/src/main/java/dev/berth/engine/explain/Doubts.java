@@ -12,20 +12,28 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The unknown fields that a workload's result rests on. */
 final class Doubts {
+    private static final Set<String> LEFT_TO_CODE =
+            Set.of(Unknowns.CODE, Unknowns.DEPLOYMENTS, Unknowns.ACTOR_OPTIONS, Unknowns.REPLICAS);
+
     private final Evidence evidence;
     private final List<RayNode> withUnknowns;
 
     private final boolean clusterRefused;
+    /** The first workload so far whose program leaves its needs open. Outcomes are asked about in order. */
+    private @Nullable String unsized;
 
     Doubts(Evidence evidence, List<Finding> findings) {
         clusterRefused = findings.stream()
@@ -41,11 +49,29 @@ final class Doubts {
     List<String> of(Outcome outcome) {
         Workload workload = outcome.workload();
         List<String> doubts = new ArrayList<>();
-        if (!workload.unknown().isEmpty() && !(workload.live() && outcome.status() == Status.PLACED)) {
-            doubts.add("its " + Words.list(workload.unknown().fields(), 4) + " could not be seen");
+        Set<String> fields =
+                workload.unknown().without(List.of(Unknowns.REACHED)).fields();
+        if (!fields.isEmpty() && !(workload.live() && outcome.status() == Status.PLACED)) {
+            doubts.add("its " + Words.list(fields, 4) + " could not be seen");
+        }
+        if (workload.unknown().has(Unknowns.REACHED)) {
+            doubts.add("its program may not start it");
         }
         if (outcome.status().runs() && !workload.live() && (clusterRefused || workload.isMistyped())) {
             doubts.add("its files are refused or misread as they stand");
+        }
+        if (unsized != null
+                && !workload.live()
+                && !unsized.equals(workload.name())
+                && doubts.isEmpty()
+                && outcome.status() != Status.INFEASIBLE) {
+            doubts.add("what " + unsized + " takes before it is unknown");
+        }
+        if (unsized == null
+                && !workload.live()
+                && !workload.demand().queue()
+                && workload.unknown().fields().stream().anyMatch(field -> !LEFT_TO_CODE.contains(field))) {
+            unsized = workload.name();
         }
         List<Bundle> needs =
                 workload.demand().needs().stream().flatMap(List::stream).toList();
@@ -63,6 +89,9 @@ final class Doubts {
         Cluster cluster = evidence.cluster;
         if (cluster.unknown().has(Unknowns.NODE_TYPES)) {
             doubts.add("the node types are unknown, so scale-up is too");
+        }
+        if (cluster.unknown().has(Field.AUTOSCALER.key()) && cluster.unknown().has(Unknowns.NODE_TYPES)) {
+            doubts.add("the autoscaler's status could not be read");
         }
         if (evidence.plan.gaveUp() && !outcome.status().runs()) {
             doubts.add("the autoscaler goes on launching without placing it, and Berth stopped following");

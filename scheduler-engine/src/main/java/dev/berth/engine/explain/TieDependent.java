@@ -10,6 +10,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,7 +30,10 @@ final class TieDependent {
     private final Map<String, Set<String>> otherSlices = new HashMap<>();
 
     TieDependent(Scenario scenario, Plan plan) {
-        long plans = scenario.workloads().isEmpty() || plan.fleet().size() < 2
+        long plans = scenario.workloads().isEmpty()
+                        || (plan.fleet().size() < 2
+                                && scenario.workloads().stream()
+                                        .noneMatch(each -> each.demand() instanceof Demand.Inside))
                 ? 0
                 : Math.max(1, Math.min(MOST_PLANS, EFFORT / Math.max(1, scenario.size())));
         // Last-in-order is the sharpest single test of a small cluster, and unlike anything that Ray would do on a

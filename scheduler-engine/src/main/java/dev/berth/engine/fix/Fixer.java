@@ -149,6 +149,11 @@ public final class Fixer {
         Function<Analysis, Status> byChance =
                 each -> requireNonNull(each.worstByChance().get(then.name()));
         return now == null
+                // A fix that hides work from Berth proves nothing.
+                || !then.workload()
+                        .unknown()
+                        .fields()
+                        .containsAll(now.workload().unknown().fields())
                 || now.status().compareTo(then.status()) > 0
                 || byChance.apply(after).compareTo(byChance.apply(analysis)) > 0
                 || (!now.status().runs() && now.units().placed() < then.units().placed());

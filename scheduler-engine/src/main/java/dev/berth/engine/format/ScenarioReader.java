@@ -1,7 +1,10 @@
 package dev.berth.engine.format;
 
+import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kuberay.KubernetesReader;
 import dev.berth.engine.format.launcher.LauncherReader;
+import dev.berth.engine.format.python.CodeOptions;
+import dev.berth.engine.format.python.Programs;
 import dev.berth.engine.format.scenario.Intake;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.serve.ServeConfigReader;
@@ -10,15 +13,18 @@ import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads any number of inputs, of any format that Berth takes, as one scenario. The format is told from the content. */
@@ -26,31 +32,54 @@ public final class ScenarioReader {
     private ScenarioReader() {}
 
     public static Scenario read(List<SourceText> sources, FileResolver files) {
-        return read(null, sources, files, RayRules.RECORDED, Optional::of);
+        return read(null, sources, files, RayRules.RECORDED, CodeOptions.NONE, Optional::of);
     }
 
     /** Whether the inputs say what may be launched, as a manifest does. */
     public static boolean declaresNodeTypes(List<SourceText> sources, FileResolver files) {
-        Intake intake = new Intake(files, RayRules.RECORDED);
-        readAll(sources, intake);
+        Intake intake = new Intake(files, RayRules.RECORDED, Code.UNREAD);
+        Refusals.each(sources, source -> Refusals.each(documents(source), document -> read(document, intake)));
         return intake.cluster.hasConfiguration();
     }
 
-    /** Reads with each workload changed, or left out, before drafts take the place of running work. */
+    /** Reads with each workload changed, or left out, before drafts take the place of running work. Without {@code code}, no program is read. */
     public static Scenario read(
             @Nullable LiveScenario live,
             List<SourceText> sources,
             FileResolver files,
             RayRules rules,
+            @Nullable CodeOptions code,
             Function<Workload, Optional<Workload>> adjust) {
-        Intake intake = new Intake(files, rules);
+        // A program may be named before the ConfigMap that holds it, so all is parsed first.
+        List<Supplier<List<Value>>> parsed = new ArrayList<>();
+        List<Value> documents = new ArrayList<>();
+        for (SourceText source : sources) {
+            try {
+                List<Value> own = documents(source);
+                documents.addAll(own);
+                parsed.add(() -> own);
+            } catch (InputException broken) {
+                parsed.add(() -> {
+                    throw broken;
+                });
+            }
+        }
+        List<SourceText> scripts = Lists.filter(sources, source -> Programs.isPython(source.name()));
+        Programs programs = code == null ? null : new Programs(scripts, documents, files, rules, code);
+        Intake intake = new Intake(files, rules, programs == null ? Code.UNREAD : programs);
         if (live != null) {
             intake.cluster.addLive(live.scenario().cluster());
             intake.workloads.addAll(live.scenario().workloads());
             intake.foundAnything = true;
         }
         try {
-            readAll(sources, intake);
+            Refusals.each(parsed, source -> Refusals.each(source.get(), document -> read(document, intake)));
+            if (programs != null) {
+                List<Workload> rest =
+                        programs.rest(sources.isEmpty() ? "_" : sources.get(0).name());
+                intake.workloads.addAll(rest);
+                intake.foundAnything |= !rest.isEmpty();
+            }
         } catch (InputException refused) {
             Refusals.all(
                     () -> {
@@ -61,7 +90,7 @@ public final class ScenarioReader {
         if (!intake.foundAnything) {
             throw new InputException(
                     Location.startOf(sources.isEmpty() ? "" : sources.get(0).name()),
-                    "There is nothing to plan here: no scenario, RayCluster, RayService, RayJob, launcher file or Serve config.");
+                    "There is nothing to plan here: no scenario, RayCluster, RayService, RayJob, launcher file, Serve config or Python program.");
         }
         List<Workload> workloads = intake.workloads.stream()
                 .flatMap(each -> adjust.apply(each).stream())
@@ -72,8 +101,8 @@ public final class ScenarioReader {
                 workloads);
     }
 
-    private static void readAll(List<SourceText> sources, Intake intake) {
-        Refusals.each(sources, source -> Refusals.each(Documents.parse(source), document -> read(document, intake)));
+    private static List<Value> documents(SourceText source) {
+        return Programs.isPython(source.name()) ? List.of() : Documents.parse(source);
     }
 
     private static void read(Value document, Intake intake) {

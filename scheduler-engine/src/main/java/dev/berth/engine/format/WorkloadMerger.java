@@ -67,6 +67,7 @@ final class WorkloadMerger {
                             : draft);
         }
         ClusterMerger.refuseRepeats(all, Workload::name, Workload::place, "workload");
+        References.check(all);
         long units = 0;
         for (Workload workload : all) {
             units += workload.demand().units();
@@ -148,6 +149,7 @@ final class WorkloadMerger {
                 runningOn,
                 false,
                 old,
+                draft.until(),
                 draft.ignore(),
                 draft.unknown()
                         .without(List.of(

@@ -2,8 +2,10 @@ package dev.berth.engine.placement;
 
 import dev.berth.engine.cluster.Resources;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One node's total and free amounts. Equal capacities behave alike, whichever nodes they belong to. */
@@ -155,6 +157,37 @@ public final class Capacity {
             setShares(id, Arrays.stream(left).filter(share -> share > 0).toArray());
         }
         subtract(asked, 1);
+    }
+
+    /** Takes back what ended work held. A fraction goes to the device that it makes fullest. */
+    public void release(Amounts held) {
+        for (int at = 0; at < held.ids.length; at++) {
+            long fraction = held.fixed[at] % Resources.UNIT;
+            if (fraction > 0 && ResourceTable.isDevice(held.ids[at])) {
+                long[] left = Arrays.copyOf(shares(held.ids[at]), shares(held.ids[at]).length + 1);
+                left[
+                        IntStream.range(0, left.length)
+                                .filter(device -> left[device] + fraction <= Resources.UNIT)
+                                .boxed()
+                                .max(Comparator.comparingLong(device -> left[device]))
+                                .orElseThrow()] += fraction;
+                setShares(
+                        held.ids[at],
+                        Arrays.stream(left)
+                                .filter(share -> share > 0 && share < Resources.UNIT)
+                                .toArray());
+            }
+        }
+        subtract(held, -1);
+    }
+
+    /** Takes amounts if single devices can supply them; false if not. */
+    public boolean tryTake(Amounts asked) {
+        boolean fits = fits(asked) && firstFragmented(asked) < 0;
+        if (fits) {
+            take(asked);
+        }
+        return fits;
     }
 
     long wholeDevices(int id) {

@@ -42,7 +42,7 @@ public final class Chance {
         return seed % 2 == 1;
     }
 
-    <T> void shuffle(List<T> items) {
+    public <T> void shuffle(List<T> items) {
         if (seed != FIRST) {
             Collections.shuffle(items, new Random(random.nextLong()));
         }

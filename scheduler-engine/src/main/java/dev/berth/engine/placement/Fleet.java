@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Nodes, numbered in order of arrival, and what is free on each. A trial is undone from a log, never by copying the
- * fleet. Outside a trial resources are only taken, so a node that cannot hold a bundle is not asked again.
+ * fleet. Until work ends, resources are only taken, so a node that cannot hold a bundle is not asked again.
  */
 public final class Fleet {
     /** Above any load, so that a request without GPUs tries every other node first. */
@@ -312,6 +312,13 @@ public final class Fleet {
             refreshScores(node);
         }
         return refusal;
+    }
+
+    /** Frees what ended work held. */
+    public void release(int node, Resources held) {
+        capacity(node).release(amounts(held));
+        refreshScores(node);
+        candidates.clear();
     }
 
     /** Starts a trial, to be ended with the mark that this returns. Trials nest. */

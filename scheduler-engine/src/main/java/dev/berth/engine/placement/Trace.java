@@ -21,6 +21,12 @@ public final class Trace {
         return stuck;
     }
 
+    public void copy(Trace other) {
+        firstChoice = other.firstChoice;
+        refusal = other.refusal;
+        stuck = other.stuck;
+    }
+
     void chose(Choice choice) {
         if (firstChoice == null) {
             firstChoice = choice;

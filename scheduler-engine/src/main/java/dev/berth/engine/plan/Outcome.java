@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param emptyTrace what it recorded when it tried again on emptied nodes; blank if the workload runs
  * @param strandsActor a Serve replica's group is reserved where its own actor may not run
  * @param unseen why a workload that fits nothing in sight may run all the same
+ * @param ended it has run, and given back what it held, before the last workload came
  * @param pending the demand that is still reported to the autoscaler
  */
 public record Outcome(
@@ -28,6 +29,7 @@ public record Outcome(
         Trace emptyTrace,
         boolean strandsActor,
         @Nullable Unseen unseen,
+        boolean ended,
         Consumer<Backlog> pending) {
     public String name() {
         return workload.name();

@@ -6,8 +6,8 @@ import dev.berth.engine.placement.GangPlacer;
 import dev.berth.engine.placement.SinglePlacer;
 
 /** Ray's core over one fleet. */
-record Placers(Fleet fleet, SinglePlacer singles, GangPlacer gangs) {
+record Placers(Fleet fleet, SinglePlacer singles, GangPlacer gangs, Chance chance) {
     Placers(Fleet fleet, Chance chance) {
-        this(fleet, new SinglePlacer(fleet, chance), new GangPlacer(fleet, chance));
+        this(fleet, new SinglePlacer(fleet, chance), new GangPlacer(fleet, chance), chance);
     }
 }

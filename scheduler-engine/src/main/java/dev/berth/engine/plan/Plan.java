@@ -174,7 +174,7 @@ public final class Plan {
             Map<Integer, Map<Resources, Integer>> byNode = new LinkedHashMap<>();
             for (int unit = 0; unit < outcome.units().size(); unit++) {
                 int node = outcome.units().node(unit);
-                if (node != Units.NOWHERE) {
+                if (node != Units.NOWHERE && !outcome.ended()) {
                     byNode.computeIfAbsent(node, key -> new LinkedHashMap<>())
                             .merge(outcome.held(unit), 1, Integer::sum);
                 }

@@ -13,7 +13,6 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.placement.Chance;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
-import dev.berth.engine.placement.Trace;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
@@ -25,11 +24,10 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Scenario in, plan out. It is deterministic, and has no clock, thread, file or socket. */
 public final class Planner {
@@ -42,10 +40,13 @@ public final class Planner {
     private final Fleet fleet;
     private final Placers placers;
     private final Launcher launcher;
-    private final Function<Demand, Optional<Unseen>> unseen;
+    /** What has been submitted and has not ended, but for queued tasks whose turn has not come. */
+    private final List<Submission> active = new ArrayList<>();
+
+    private final List<Workload> floors = new ArrayList<>();
+    private boolean gaveUp;
     private final Map<String, Submission> submissions = new LinkedHashMap<>();
     private final List<Round> rounds = new ArrayList<>();
-    private final Set<String> metFloors = new HashSet<>();
 
     private Planner(Scenario original, WhatIf options, int seed) {
         this.options = options;
@@ -58,7 +59,6 @@ public final class Planner {
         fleet = fleetOf(scenario);
         placers = new Placers(fleet, chance);
         launcher = new Launcher(original.cluster(), fleet);
-        unseen = Unseen.in(scenario.cluster());
     }
 
     public static Plan plan(Scenario scenario, WhatIf options) {
@@ -78,10 +78,14 @@ public final class Planner {
         new Launcher(scenario.cluster(), fleet).start(replicas.launch());
         Backlog backlog = new Backlog(scenario);
         for (Workload workload : scenario.workloads()) {
-            if (workload.runningOn().isEmpty()) {
+            if (workload.runningOn().isEmpty() || workload.demand() instanceof Demand.Inside) {
                 backlog.addWhole(workload.name(), workload.demand());
             } else {
-                reportPending(Submission.of(workload, fleet), backlog);
+                reportPending(
+                        Submission.of(workload, fleet, group -> {
+                            throw new IllegalStateException("Work inside a group was added whole.");
+                        }),
+                        backlog);
             }
         }
         boolean scales = options.scales(scenario.cluster());
@@ -146,54 +150,102 @@ public final class Planner {
 
     private Plan run() {
         rounds.forEach(round -> terminate(round.decision()));
+        Outcomes outcomes = new Outcomes(scenario, placers);
+        Set<String> metFloors = new HashSet<>();
         for (Workload workload : scenario.workloads()) {
             if (!(workload.demand() instanceof Demand.Floor)) {
-                submissions.put(workload.name(), Submission.of(workload, fleet));
-            } else if (meets(workload)) {
+                submissions.put(
+                        workload.name(), Submission.of(workload, fleet, name -> requireNonNull(submissions.get(name))));
+            } else if (outcomes.meets(workload)) {
                 metFloors.add(workload.name());
             }
         }
-        placeFirstTime();
+        List<List<Workload>> stages = Stages.of(scenario);
+        for (int at = 0; at < stages.size(); at++) {
+            submit(stages.get(at), at == 0, at == stages.size() - 1);
+        }
+        List<Outcome> all = new ArrayList<>();
+        for (Workload workload : scenario.workloads()) {
+            options.checkCancelled();
+            Submission submission = submissions.get(workload.name());
+            all.add(
+                    submission == null
+                            ? outcomes.ofFloor(workload, metFloors.contains(workload.name()))
+                            : outcomes.of(submission));
+        }
+        return new Plan(scenario, options, fleet, all, rounds, gaveUp);
+    }
+
+    /** Work that lasts settles first. Queued tasks then take what is left: ahead of it, they would only delay it. */
+    private void submit(List<Workload> stage, boolean first, boolean last) {
+        if (!first) {
+            Stages.endBefore(stage.get(0), active, fleet);
+            placePending();
+        }
+        stage.stream()
+                .filter(workload -> workload.demand() instanceof Demand.Floor)
+                .forEach(floors::add);
+        List<Submission> own = stage.stream()
+                .flatMap(workload -> Stream.ofNullable(submissions.get(workload.name())))
+                .toList();
+        own.stream().filter(submission -> !submission.passes()).forEach(active::add);
+        placeFirstTime(own);
         Decision replicas = replicas(scenario.cluster(), options);
-        if (replicas.hosts() > 0) {
+        if (first && replicas.hosts() > 0) {
             rounds.add(new Round(replicas, launcher.start(replicas.launch())));
             placePending();
         }
+        List<Submission> queued = own.stream().filter(Submission::passes).toList();
+        settle(last && queued.isEmpty());
+        if (active.addAll(queued)) {
+            placePending();
+            settle(last);
+        }
+    }
+
+    /** Lets the autoscaler act until it changes nothing more. Idle nodes end only once no more work is to come. */
+    private void settle(boolean endsIdleNodes) {
         int fruitless = 0;
         int wantedBefore = Integer.MAX_VALUE;
-        while (options.scales(scenario.cluster()) && fruitless < MOST_FRUITLESS_ROUNDS && scale()) {
+        while (options.scales(scenario.cluster()) && fruitless < MOST_FRUITLESS_ROUNDS && scale(endsIdleNodes)) {
             int wanted = rounds.get(rounds.size() - 1).decision().hosts();
             fruitless = placePending() || wanted == 0 || (fruitless > 0 && wanted < wantedBefore) ? 0 : fruitless + 1;
             wantedBefore = wanted;
             if (rounds.size() > Limits.ROUNDS) {
-                throw scenario.workloads().stream()
-                        .filter(each -> submissions.containsKey(each.name())
-                                && submissions.get(each.name()).pending() > 0)
+                Workload waiting = active.stream()
+                        .filter(each -> each.pending() > 0)
+                        .map(each -> each.workload)
                         .findFirst()
-                        .orElse(scenario.workloads().get(0))
-                        .place()
+                        .orElse(scenario.workloads().get(0));
+                throw waiting.place()
                         .refuse("This takes more than " + Limits.ROUNDS
                                 + " rounds of the autoscaler, the most that Berth follows.");
             }
         }
-        return new Plan(scenario, options, fleet, outcomes(), rounds, fruitless == MOST_FRUITLESS_ROUNDS);
+        gaveUp |= fruitless == MOST_FRUITLESS_ROUNDS;
     }
 
     /** True if anything found a place. */
     private boolean placePending() {
         long before = pending();
-        submissions.values().forEach(submission -> place(submission, List.of()));
+        active.stream().filter(submission -> !submission.passes()).forEach(submission -> place(submission, List.of()));
+        List<Submission> queued = active.stream().filter(Submission::passes).toList();
+        queued.forEach(submission -> submission.probe(placers));
+        queued.forEach(submission -> place(submission, List.of()));
         return pending() < before;
     }
 
-    private void placeFirstTime() {
-        List<Workload> deployments = scenario.workloads().stream()
+    private void placeFirstTime(List<Submission> stage) {
+        List<Workload> deployments = active.stream()
+                .map(each -> each.workload)
                 .filter(workload -> workload.spec() instanceof ServeDeployment)
                 .toList();
-        boolean packs = scenario.packsServe();
+        boolean packs = !deployments.isEmpty() && scenario.packsServe();
         boolean packed = false;
-        for (Submission submission : submissions.values()) {
-            if (!packs || !(submission.workload.spec() instanceof ServeDeployment)) {
+        for (Submission submission : stage) {
+            if (submission.passes()) {
+                submission.probe(placers);
+            } else if (!packs || !(submission.workload.spec() instanceof ServeDeployment)) {
                 place(submission, List.of());
             } else if (!packed && submission.pending() > 0) {
                 packed = true;
@@ -222,20 +274,20 @@ public final class Planner {
     }
 
     /** One round; true if the fleet changed. */
-    private boolean scale() {
+    private boolean scale(boolean endsIdleNodes) {
         options.checkCancelled();
         Backlog backlog = new Backlog(scenario);
-        scenario.workloads().stream()
-                .filter(workload -> workload.demand() instanceof Demand.Floor)
-                .forEach(floor -> backlog.addWhole(floor.name(), floor.demand()));
-        submissions.values().forEach(submission -> reportPending(submission, backlog));
+        floors.forEach(floor -> backlog.addWhole(floor.name(), floor.demand()));
+        active.forEach(submission -> reportPending(submission, backlog));
         BitSet occupied = occupiedIdleNodes();
         Decision decision = Autoscaler.decide(
                 scenario.cluster(),
                 fleet,
                 backlog,
                 options.provider(),
-                node -> occupied.get(node) ? 0 : fleet.node(node).idleSeconds());
+                node -> occupied.get(node) || !endsIdleNodes
+                        ? 0
+                        : fleet.node(node).idleSeconds());
         decision = decision.sparing(id -> occupied.get(fleet.number(id))
                 || fleet.number(id) >= scenario.cluster().nodes().size());
         Map<String, Integer> started = launcher.start(decision.launch());
@@ -269,67 +321,6 @@ public final class Planner {
     }
 
     private long pending() {
-        return submissions.values().stream().mapToLong(Submission::pending).sum();
-    }
-
-    private boolean meets(Workload floor) {
-        Backlog backlog = new Backlog(scenario);
-        backlog.addWhole(floor.name(), floor.demand());
-        return Autoscaler.wantedWithoutLimits(scenario.cluster(), fleet, backlog, Provider.NOTHING)
-                .isPresent();
-    }
-
-    private List<Outcome> outcomes() {
-        Placers empty = pending() > 0 ? new Placers(fleet.emptied(), chance) : placers;
-        List<Outcome> outcomes = new ArrayList<>();
-        for (Workload workload : scenario.workloads()) {
-            options.checkCancelled();
-            Submission submission = submissions.get(workload.name());
-            outcomes.add(submission == null ? floorOutcome(workload) : outcome(submission, empty));
-        }
-        return outcomes;
-    }
-
-    private Outcome floorOutcome(Workload floor) {
-        Status status =
-                metFloors.contains(floor.name()) ? Status.PLACED : meets(floor) ? Status.SCALE_UP : Status.INFEASIBLE;
-        Unseen room = status == Status.INFEASIBLE ? unseen.apply(floor.demand()).orElse(null) : null;
-        return new Outcome(
-                floor,
-                room == null ? status : Status.WAITING,
-                new Units(0),
-                new Trace(),
-                new Trace(),
-                false,
-                room,
-                backlog -> backlog.addWhole(floor.name(), floor.demand()));
-    }
-
-    private Outcome outcome(Submission submission, Placers empty) {
-        Units units = submission.units();
-        int running = scenario.cluster().nodes().size();
-        Status status = units.count(unit -> units.node(unit) >= running) > 0 ? Status.SCALE_UP : Status.PLACED;
-        Trace emptyTrace = new Trace();
-        if (submission.pending() > 0) {
-            int mark = empty.fleet().beginTrial();
-            Submission again = Submission.of(submission.afresh(), empty.fleet());
-            again.place(empty, List.of());
-            empty.fleet().undoTrial(mark);
-            status = again.pending() == 0 ? Status.WAITING : Status.INFEASIBLE;
-            emptyTrace = again.trace;
-        }
-        boolean stranded = submission.strandsActor(fleet);
-        Unseen room = status == Status.INFEASIBLE
-                ? unseen.apply(submission.workload.demand()).orElse(null)
-                : null;
-        return new Outcome(
-                submission.workload,
-                stranded ? Status.INFEASIBLE : room == null ? status : Status.WAITING,
-                units,
-                submission.trace,
-                emptyTrace,
-                stranded,
-                room,
-                submission::report);
+        return active.stream().mapToLong(Submission::pending).sum();
     }
 }

@@ -61,6 +61,15 @@ final class SinglesSubmission extends Submission {
     }
 
     @Override
+    void probe(Placers placers) {
+        if (start == Units.NOWHERE) {
+            int mark = placers.fleet().beginTrial();
+            placers.singles().place(demand, 1, trace, (node, fallback) -> start = node);
+            placers.fleet().undoTrial(mark);
+        }
+    }
+
+    @Override
     Workload afresh() {
         return demand.takeTurns() ? super.afresh().withDemand(demand.withCount(1)) : super.afresh();
     }
@@ -75,7 +84,7 @@ final class SinglesSubmission extends Submission {
         Demand.Singles rest = demand;
         if (packed) {
             rest = new Demand.Singles(
-                    demand.resources(), demand.selectors(), demand.count(), Demand.Policy.HYBRID, false, false);
+                    demand.resources(), demand.selectors(), demand.count(), Demand.Policy.HYBRID, false, false, false);
         }
         placers.singles().place(rest, pending, trace, this::placed);
     }

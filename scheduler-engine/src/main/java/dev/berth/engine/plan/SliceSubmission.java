@@ -19,6 +19,7 @@ final class SliceSubmission extends Submission {
     private final Demand.Slices demand;
     private final Gang head;
     private final List<String> claimed = new ArrayList<>();
+    private final List<Integer> heads = new ArrayList<>();
     private final Units units;
     private boolean done;
 
@@ -44,6 +45,12 @@ final class SliceSubmission extends Submission {
     }
 
     @Override
+    void end(Fleet fleet) {
+        super.end(fleet);
+        heads.forEach(node -> fleet.release(node, demand.head().resources()));
+    }
+
+    @Override
     void report(Backlog backlog) {
         backlog.addGangs(
                 workload.name(), List.of(claimed.size() < demand.slices() ? head : demand.pinnedTo(claimed)), 1);
@@ -56,6 +63,7 @@ final class SliceSubmission extends Submission {
             if (node.isEmpty()) {
                 return;
             }
+            heads.add(node.get()[0]);
             claimed.add(requireNonNullElse(placers.fleet().node(node.get()[0]).slice(), ""));
         }
         placers.gangs().place(demand.pinnedTo(claimed), -1, trace).ifPresent(nodes -> {

@@ -1,12 +1,15 @@
 package dev.berth.engine.plan;
 
 import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.placement.Capacity;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
 import dev.berth.engine.placement.Trace;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A workload on its way through the plan: what is placed so far, and what is still pending. */
 abstract class Submission {
@@ -14,13 +17,22 @@ abstract class Submission {
     final Trace trace = new Trace();
     /** Under Serve's pack scheduling, a replica without a target goes to core with the default policy. */
     boolean packed;
+    /** Whether it has given back what it held. */
+    boolean ended;
+    /** A node on which one of its queued units can start. */
+    int start = Units.NOWHERE;
+
+    private @Nullable List<Capacity> roomInside;
 
     Submission(Workload workload) {
         this.workload = workload;
     }
 
     /** Starts with the units that already run. */
-    static Submission of(Workload workload, Fleet fleet) {
+    static Submission of(Workload workload, Fleet fleet, Function<String, Submission> others) {
+        if (workload.demand() instanceof Demand.Inside inside) {
+            return new InsideSubmission(workload, inside, others.apply(inside.group()), fleet);
+        }
         if (workload.demand() instanceof Demand.Singles singles) {
             return new SinglesSubmission(workload, singles, fleet);
         }
@@ -40,6 +52,41 @@ abstract class Submission {
 
     abstract Units units();
 
+    /** Whether it is tasks that queue, which end of themselves and so keep nothing else from running. */
+    boolean passes() {
+        return workload.demand().queue() && !(workload.demand() instanceof Demand.Gangs);
+    }
+
+    /** Notes whether one of its queued tasks could start now, and takes nothing. */
+    void probe(Placers placers) {}
+
+    final boolean runs() {
+        return pending() == 0 || start != Units.NOWHERE || (workload.demand().queue() && units().placed() > 0);
+    }
+
+    /** Gives back what it holds. */
+    void end(Fleet fleet) {
+        ended = true;
+        Units units = units();
+        int first = 0;
+        for (int unit = 0; unit < units.size(); unit++) {
+            first = units.fallback(unit) == units.fallback(first) ? first : unit;
+            if (units.node(unit) != Units.NOWHERE) {
+                fleet.release(units.node(unit), workload.demand().held(unit - first, units.fallback(unit)));
+            }
+        }
+    }
+
+    /** Whether it would run on these emptied nodes, with what the scheduler records there. */
+    boolean fitsAlone(Placers empty, Trace record) {
+        int mark = empty.fleet().beginTrial();
+        Submission again = of(afresh(), empty.fleet(), name -> this);
+        again.place(empty, List.of());
+        empty.fleet().undoTrial(mark);
+        record.copy(again.trace);
+        return again.runs();
+    }
+
     /** The same workload with nothing running, and only as much of it as must fit at once. */
     Workload afresh() {
         return workload.runningOn(List.of());
@@ -48,6 +95,14 @@ abstract class Submission {
     /** Whether a group is reserved that the replica's own actor cannot enter. */
     boolean strandsActor(Fleet fleet) {
         return false;
+    }
+
+    /** What is left in each bundle of its first group, for the work inside it. */
+    final List<Capacity> roomInside(Fleet fleet) {
+        if (roomInside == null) {
+            roomInside = workload.bundles().stream().map(fleet::emptyCapacity).toList();
+        }
+        return roomInside;
     }
 
     /** The node where a unit already runs. */

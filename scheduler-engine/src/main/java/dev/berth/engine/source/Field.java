@@ -21,6 +21,7 @@ public enum Field {
     TOPOLOGY,
     MAX_REPLICAS,
     RUNNING_ON,
+    UNTIL,
     LABELS,
     MIN_WORKERS,
     MAX_WORKERS,

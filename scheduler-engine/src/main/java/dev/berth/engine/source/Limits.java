@@ -3,6 +3,7 @@ package dev.berth.engine.source;
 /** The sizes past which input is refused, so that no file can hang or exhaust the program. */
 public final class Limits {
     public static final int FILE_CHARACTERS = 64 << 20;
+    public static final int PYTHON_CHARACTERS = 16 << 20;
     public static final int NESTING = 100;
     /** Values in one file, counting each alias as all that it stands for. */
     public static final int VALUES = 5_000_000;

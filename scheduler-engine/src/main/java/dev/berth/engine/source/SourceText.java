@@ -35,6 +35,11 @@ public final class SourceText {
         return new Location(name, line + 1, start - lineStarts[line] + 1, start, end);
     }
 
+    /** The offset of a line, counted from 1; past the last, the end of the text. */
+    public int startOfLine(int line) {
+        return line <= lineStarts.length ? lineStarts[line - 1] : text.length();
+    }
+
     public int lineStart(int offset) {
         return lineStarts[lineIndex(offset)];
     }

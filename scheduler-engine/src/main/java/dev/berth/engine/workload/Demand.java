@@ -21,6 +21,11 @@ public sealed interface Demand {
     /** What a unit holds while it runs on the given choice. */
     Resources held(int unit, int fallback);
 
+    /** Whether its units may wait for each other, so that it runs once one of them can. */
+    default boolean queue() {
+        return false;
+    }
+
     /** How Ray chooses among the available nodes of a task or actor. */
     enum Policy {
         HYBRID,
@@ -42,7 +47,8 @@ public sealed interface Demand {
             int count,
             Policy policy,
             boolean takeTurns,
-            boolean needsCpuNode)
+            boolean needsCpuNode,
+            boolean queue)
             implements Demand {
         /** What a node must have in total, and what the autoscaler is told. */
         public Resources required() {
@@ -50,7 +56,7 @@ public sealed interface Demand {
         }
 
         public Singles withCount(int other) {
-            return new Singles(resources, selectors, other, policy, takeTurns, needsCpuNode);
+            return new Singles(resources, selectors, other, policy, takeTurns, needsCpuNode, queue);
         }
 
         @Override
@@ -77,7 +83,7 @@ public sealed interface Demand {
      * @param choices the primary group, then the fallbacks
      * @param actor a Serve replica's own actor, which must find a bundle on a node that it selects
      */
-    record Gangs(List<Gang> choices, int copies, @Nullable Singles actor) implements Demand {
+    record Gangs(List<Gang> choices, int copies, @Nullable Singles actor, boolean queue) implements Demand {
         public Gang primary() {
             return choices.get(0);
         }
@@ -96,6 +102,38 @@ public sealed interface Demand {
         public Resources held(int bundle, int fallback) {
             List<Bundle> bundles = choices.get(fallback).bundles();
             return bundles.get(bundle % bundles.size()).resources();
+        }
+    }
+
+    /**
+     * Tasks or actors inside another workload's placement group. They ask nothing of a node: its bundles hold what they use.
+     *
+     * @param bundles the index of each unit's bundle, or one for all; none if any will do
+     */
+    record Inside(Singles singles, String group, List<Integer> bundles) implements Demand {
+        /** -1 for any. */
+        public int bundleOf(int unit) {
+            return bundles.isEmpty() ? -1 : bundles.get(unit % bundles.size());
+        }
+
+        @Override
+        public boolean queue() {
+            return singles.queue;
+        }
+
+        @Override
+        public long units() {
+            return singles.count;
+        }
+
+        @Override
+        public List<List<Bundle>> needs() {
+            return List.of(List.of());
+        }
+
+        @Override
+        public Resources held(int unit, int fallback) {
+            return Resources.NONE;
         }
     }
 

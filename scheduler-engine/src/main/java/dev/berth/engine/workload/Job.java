@@ -2,8 +2,8 @@ package dev.berth.engine.workload;
 
 import dev.berth.engine.cluster.Resources;
 
-/** A submitted job. Only its entrypoint is placed: on the head, unless it asks for resources or labels. */
-public record Job(String entrypoint, ActorOptions options) implements Spec {
+/** A submitted job. Only its entrypoint is placed: on the head, unless it asks for resources or labels. With {@code listed}, what its code starts is among the workloads already. */
+public record Job(String entrypoint, ActorOptions options, boolean listed) implements Spec {
     @Override
     public String kind() {
         return "job";
@@ -20,6 +20,6 @@ public record Job(String entrypoint, ActorOptions options) implements Spec {
         Demand.Policy policy = !resources.isEmpty()
                 ? Demand.Policy.HYBRID
                 : options.selector().isEmpty() ? Demand.Policy.HEAD : Demand.Policy.ANY_NODE;
-        return new Demand.Singles(resources, options.selectors(), 1, policy, false, false);
+        return new Demand.Singles(resources, options.selectors(), 1, policy, false, false, false);
     }
 }

@@ -2,8 +2,12 @@ package dev.berth.engine.workload;
 
 import java.util.List;
 
-/** A placement group, followed by its fallbacks. */
-public record PlacementGroup(List<Gang> choices) implements Spec {
+/** Equal placement groups, each followed by its fallbacks. Groups that queue are a tuning run's trials. */
+public record PlacementGroup(List<Gang> choices, int count, boolean queue) implements Spec {
+    public PlacementGroup(List<Gang> choices) {
+        this(choices, 1, false);
+    }
+
     @Override
     public String kind() {
         return "placement_group";
@@ -11,6 +15,6 @@ public record PlacementGroup(List<Gang> choices) implements Spec {
 
     @Override
     public Demand expand() {
-        return new Demand.Gangs(choices, 1, null);
+        return new Demand.Gangs(choices, count, null, queue);
     }
 }

@@ -12,7 +12,12 @@ public record Remote(
         int count,
         ActorOptions options,
         boolean spread,
-        @Nullable OldStrategy oldStrategy) implements Spec {
+        @Nullable OldStrategy oldStrategy,
+        @Nullable Membership inside,
+        boolean queue)
+        implements Spec {
+    /** The group that it runs in, and its units' bundles as {@link Demand.Inside} takes them. */
+    public record Membership(String group, List<Integer> bundles) {}
     /** A deprecated node affinity or node label strategy: what must hold, and what is only preferred. */
     public record OldStrategy(String name, Selector hard, Selector soft) {}
 
@@ -27,7 +32,11 @@ public record Remote(
     }
 
     @Override
-    public Demand.Singles expand() {
+    public Demand expand() {
+        return inside == null ? singles() : new Demand.Inside(singles(), inside.group, inside.bundles);
+    }
+
+    public Demand.Singles singles() {
         boolean exact = options.resources() != null;
         boolean bareActor = actor
                 && !exact
@@ -38,7 +47,7 @@ public record Remote(
         Demand.Policy policy = spread
                 ? Demand.Policy.SPREAD
                 : actor && resources.isEmpty() ? Demand.Policy.ANY_NODE : Demand.Policy.HYBRID;
-        return new Demand.Singles(resources, selectors(), count, policy, !actor, bareActor);
+        return new Demand.Singles(resources, selectors(), count, policy, !actor, bareActor, queue);
     }
 
     /** The primary selector and the fallbacks, with a deprecated strategy folded in. */

@@ -39,8 +39,8 @@ public record ServeDeployment(
             resources = resources.with(Resources.HIDDEN_PREFIX + application + ":" + deployment, 1.0 / maxPerNode);
         }
         Demand.Singles actors =
-                new Demand.Singles(resources, options.selectors(), replicas, Demand.Policy.SPREAD, false, false);
-        return groups.isEmpty() ? actors : new Demand.Gangs(groups, replicas, actors);
+                new Demand.Singles(resources, options.selectors(), replicas, Demand.Policy.SPREAD, false, false, false);
+        return groups.isEmpty() ? actors : new Demand.Gangs(groups, replicas, actors, false);
     }
 
     /** With all of Serve's defaults. */

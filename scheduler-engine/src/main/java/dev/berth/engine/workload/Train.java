@@ -63,6 +63,6 @@ public record Train(
                 .mapToObj(worker -> new Bundle(
                         bundle, selectors.isEmpty() ? Selector.ANY : selectors.get(worker % selectors.size())))
                 .toList();
-        return new Demand.Gangs(List.of(new Gang(bundles, strategy)), workers == 0 ? 0 : 1, null);
+        return new Demand.Gangs(List.of(new Gang(bundles, strategy)), workers == 0 ? 0 : 1, null, false);
     }
 }

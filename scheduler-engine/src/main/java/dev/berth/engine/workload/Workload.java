@@ -2,6 +2,7 @@ package dev.berth.engine.workload;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param runningOn for work on a live cluster, the node of each unit, null where it is pending; empty for a draft
  * @param live whether the cluster has this work already, running or pending
  * @param replaces the live workload whose place this draft takes
+ * @param until the later workload before whose submission this one ends
  * @param remarks what its reader found wrong in the terms of its own format
  */
 public record Workload(
@@ -30,27 +32,43 @@ public record Workload(
         List<@Nullable String> runningOn,
         boolean live,
         @Nullable Workload replaces,
+        @Nullable String until,
         Set<String> ignore,
         Unknowns unknown,
         List<Finding> remarks,
         Origin origin) {
     public static Workload draft(String name, Spec spec, Unknowns unknown, Origin origin) {
-        return new Workload(name, spec, spec.expand(), List.of(), false, null, Set.of(), unknown, List.of(), origin);
+        return new Workload(
+                name, spec, spec.expand(), List.of(), false, null, null, Set.of(), unknown, List.of(), origin);
     }
 
     public Workload named(String other) {
-        return new Workload(other, spec, demand, runningOn, live, replaces, ignore, unknown, remarks, origin);
+        return new Workload(other, spec, demand, runningOn, live, replaces, until, ignore, unknown, remarks, origin);
     }
 
     public Workload with(Spec other) {
-        return new Workload(name, other, other.expand(), runningOn, live, replaces, ignore, unknown, remarks, origin);
+        return new Workload(
+                name, other, other.expand(), runningOn, live, replaces, until, ignore, unknown, remarks, origin);
     }
 
     public Workload remarking(List<Finding> more) {
         List<Finding> all = Stream.concat(remarks.stream(), more.stream()).toList();
         return more.isEmpty()
                 ? this
-                : new Workload(name, spec, demand, runningOn, live, replaces, ignore, unknown, all, origin);
+                : new Workload(name, spec, demand, runningOn, live, replaces, until, ignore, unknown, all, origin);
+    }
+
+    public Workload knowing(Unknowns unseen, @Nullable String endsBefore) {
+        return new Workload(name, spec, demand, runningOn, live, replaces, endsBefore, ignore, unseen, remarks, origin);
+    }
+
+    /** What each bundle of its first group holds; empty if it reserves none. */
+    public List<Resources> bundles() {
+        return demand instanceof Demand.Gangs gangs
+                ? gangs.primary().bundles().stream().map(Bundle::resources).toList()
+                : demand instanceof Demand.Slices slices
+                        ? Collections.nCopies((int) slices.units(), slices.bundle())
+                        : List.of();
     }
 
     /** Whether Ray refuses or misreads how one of its selectors is typed. */
@@ -59,11 +77,11 @@ public record Workload(
     }
 
     public Workload withDemand(Demand other) {
-        return new Workload(name, spec, other, runningOn, live, replaces, ignore, unknown, remarks, origin);
+        return new Workload(name, spec, other, runningOn, live, replaces, until, ignore, unknown, remarks, origin);
     }
 
     public Workload runningOn(List<@Nullable String> nodes) {
-        return new Workload(name, spec, demand, nodes, live, replaces, ignore, unknown, remarks, origin);
+        return new Workload(name, spec, demand, nodes, live, replaces, until, ignore, unknown, remarks, origin);
     }
 
     /** This workload with more tasks, actors, replicas, groups or slices, which are pending. */
@@ -71,7 +89,7 @@ public record Workload(
         Demand grown = demand instanceof Demand.Singles singles
                 ? singles.withCount(singles.count() + more)
                 : demand instanceof Demand.Gangs gangs
-                        ? new Demand.Gangs(gangs.choices(), gangs.copies() + more, gangs.actor())
+                        ? new Demand.Gangs(gangs.choices(), gangs.copies() + more, gangs.actor(), gangs.queue())
                         : demand instanceof Demand.Slices slices ? slices.withSlices(slices.slices() + more) : demand;
         List<@Nullable String> nodes = new ArrayList<>(runningOn);
         nodes.addAll(Collections.nCopies(nodes.isEmpty() ? 0 : (int) (grown.units() - demand.units()), null));
@@ -83,6 +101,9 @@ public record Workload(
         List<Selector> selectors = new ArrayList<>();
         if (spec instanceof ResourceRequest request) {
             request.bundles().forEach(bundle -> selectors.add(bundle.selector()));
+        }
+        if (demand instanceof Demand.Inside inside) {
+            selectors.addAll(inside.singles().selectors());
         }
         if (demand instanceof Demand.Singles singles) {
             selectors.addAll(singles.selectors());

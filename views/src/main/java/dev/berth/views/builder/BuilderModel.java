@@ -1,6 +1,7 @@
 package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kind.Kinds;
 import dev.berth.engine.format.scenario.Schema;
 import dev.berth.engine.format.tree.Documents;
@@ -113,7 +114,8 @@ final class BuilderModel {
                 Kinds.read(
                         Documents.parse(new SourceText("", YamlText.inline(wanted, true)))
                                 .get(0),
-                        RayRules.RECORDED);
+                        RayRules.RECORDED,
+                        Code.UNREAD);
             }
             String name = inScenario || place.name.equals(current.base.get("name"))
                     ? String.valueOf(wanted.get("name"))

@@ -1,5 +1,7 @@
 package dev.berth.engine.explain.cause;
 
+import static dev.berth.engine.source.Words.code;
+
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.explain.evidence.Catalog;
@@ -69,11 +71,29 @@ public final class Causes {
         if (outOfSight.isPresent()) {
             return List.of(outOfSight.get());
         }
+        if (workload.demand() instanceof Demand.Inside inside) {
+            Outcome group = evidence.plan.outcome(inside.group()).orElseThrow();
+            Rule cause = group.status().runs()
+                    ? null
+                    : find(evidence, group).stream()
+                            .findFirst()
+                            .map(Finding::rule)
+                            .orElse(Rule.NOT_ENOUGH_NODES);
+            return List.of(
+                    cause == null
+                            ? OutgrowsBundle.find(evidence, outcome, inside, group)
+                            : cause.error(
+                                    workload.place(),
+                                    Phrases.cannotRun(workload) + "its group " + code(group.name())
+                                            + " has no place. Mend that first."));
+        }
         if (outcome.status() == Status.WAITING && !outcome.strandsActor()) {
             Optional<Finding> exact = GpuFragments.find(outcome).or(() -> GreedyMiss.find(evidence, outcome));
             return exact.map(List::of)
                     .orElseGet(() -> Stream.concat(
-                                    Stream.of(Busy.find(evidence, outcome)), scaleUpBlocker(evidence, outcome).stream())
+                                    Stream.of(Starved.find(evidence, outcome)
+                                            .orElseGet(() -> Busy.find(evidence, outcome))),
+                                    scaleUpBlocker(evidence, outcome).stream())
                             .toList());
         }
         // These have an error of their own from a rule that applies to running work too.

@@ -14,22 +14,26 @@ final class OptionsInCode {
     private OptionsInCode() {}
 
     static Optional<Finding> find(Workload workload) {
+        if (workload.remarks().stream().anyMatch(remark -> remark.rule() == Rule.OPTIONS_IN_CODE)) {
+            // Its reader has said what it could not evaluate, and where.
+            return Optional.empty();
+        }
         if (workload.unknown().has(Unknowns.CODE) && !workload.unknown().has(Unknowns.ACTOR_OPTIONS)) {
             return Optional.of(
                     Rule.OPTIONS_IN_CODE.warning(
                             workload.place(),
                             workload.spec() instanceof Job
                                     ? "Only the entrypoint of " + code(workload.name())
-                                            + " is planned: the tasks, actors and groups that it starts are in code that Berth has not read. List them as workloads."
+                                            + " is planned: the tasks, actors and groups that it starts are in code that Berth has not read. Open its script, or say with `--code` where it is."
                                     : "The application of " + code(workload.name())
-                                            + " is in code that Berth has not read, which may hold more deployments and options than the config lists. Plan against the live cluster."));
+                                            + " is in code that Berth has not read, which may hold more deployments and options than the config lists. Say with `--code` where it is, or plan against the live cluster."));
         }
         if (workload.unknown().has(Unknowns.DEPLOYMENTS)) {
             return Optional.of(
                     Rule.OPTIONS_IN_CODE.warning(
                             workload.place(),
                             "The application " + code(workload.name())
-                                    + " lists no deployments, so they are in code that Berth cannot see. It is planned as one replica of 1 CPU, which proves little. List them, or plan against the live cluster."));
+                                    + " lists no deployments, so they are in code that Berth cannot see. It is planned as one replica of 1 CPU, which proves little. Say with `--code` where it is, or plan against the live cluster."));
         }
         return workload.unknown().has(Unknowns.ACTOR_OPTIONS)
                 ? Optional.of(

@@ -37,9 +37,10 @@ public record Headroom(int now, int withScaleUp, int most) {
     private static final int MOST_UNITS = 10_000;
     private static final int MOST_SLICES = 64;
 
-    /** Empty for {@code request_resources}, which reserves nothing, and where counting would pass one of Berth's limits. */
+    /** Empty for what queues or reserves nothing, and where counting would pass one of Berth's limits. */
     public static Optional<Headroom> of(Scenario scenario, WhatIf options, Workload workload) {
-        if (workload.demand() instanceof Demand.Floor
+        if (workload.demand().queue()
+                || workload.demand() instanceof Demand.Floor
                 || workload.demand().needs().get(0).isEmpty()) {
             return Optional.empty();
         }
@@ -66,7 +67,7 @@ public record Headroom(int now, int withScaleUp, int most) {
         List<Demand> extra = demand instanceof Demand.Singles singles
                 ? List.of(singles.withCount(most))
                 : demand instanceof Demand.Gangs gangs
-                        ? List.of(new Demand.Gangs(gangs.choices(), most, null))
+                        ? List.of(new Demand.Gangs(gangs.choices(), most, null, false))
                         : Collections.nCopies(most, ((Demand.Slices) demand).withSlices(1));
         List<Workload> all = new ArrayList<>(scenario.workloads());
         for (Demand each : extra) {

@@ -2,19 +2,19 @@ package dev.berth.engine.format.kind;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** A job of the Jobs API. */
 final class JobKind extends Kind<Job> {
     private static final String PREFIX = "entrypoint_";
+    private static final String LISTED = "work_listed";
 
     JobKind() {
         super(
@@ -26,31 +26,41 @@ final class JobKind extends Kind<Job> {
                         Key.of(PREFIX + "num_cpus", Key.AMOUNT).as(Field.NUM_CPUS),
                         Key.of(PREFIX + "num_gpus", Key.AMOUNT).as(Field.NUM_GPUS),
                         Key.of(PREFIX + "memory", Key.AMOUNT).as(Field.MEMORY),
-                        Key.of(PREFIX + "resources", Key.RESOURCES).as(Field.RESOURCES)));
+                        Key.of(PREFIX + "resources", Key.RESOURCES).as(Field.RESOURCES),
+                        Key.of("runtime_env", "{\"type\": \"object\"}"),
+                        Key.of(LISTED, Key.FLAG)));
     }
 
     @Override
     Job spec(Value item, RayRules rules) {
         RequestReader.refuseBuiltIns(item.get(PREFIX + "resources"), PREFIX);
-        return new Job(requireNonNullElse(item.textAt("entrypoint"), ""), RequestReader.actorOptions(item, PREFIX));
+        return new Job(
+                requireNonNullElse(item.textAt("entrypoint"), ""),
+                RequestReader.actorOptions(item, PREFIX),
+                item.flagAt(LISTED));
     }
 
     @Override
-    Unknowns unseen() {
-        return new Unknowns(Set.of(Unknowns.CODE));
+    List<Workload> read(Value item, RayRules rules, Code code) {
+        Workload job = super.read(item, rules, code).get(0);
+        return job.live() || item.flagAt(LISTED)
+                ? List.of(job)
+                : code.job(job, item.nearest("entrypoint"), item.get("runtime_env"));
     }
 
     @Override
     Fields write(Job job) {
         Fields fields = new Fields().put("entrypoint", job.entrypoint());
         Arguments.actorOptions(job.options()).forEach((key, value) -> fields.put(PREFIX + key, value));
-        return fields;
+        return fields.putIf(job.listed(), LISTED, true);
     }
 
     @Override
     String python(String name, Job job, PythonWriter python) {
         python.need("from ray.job_submission import JobSubmissionClient");
-        return python.identifier(name) + " = " + PythonWriter.call("JobSubmissionClient().submit_job", write(job));
+        return python.identifier(name) + " = "
+                + PythonWriter.call(
+                        "JobSubmissionClient().submit_job", write(new Job(job.entrypoint(), job.options(), false)));
     }
 
     @Override

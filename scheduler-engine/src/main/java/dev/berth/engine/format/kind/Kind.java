@@ -32,7 +32,7 @@ public abstract class Kind<S extends Spec> {
         keys.add(0, Key.of("name", Key.TEXT).needed().titled("Name"));
         keys.add(1, Key.of("kind", "{\"const\": \"" + id + "\"}").needed());
         keys.add(Key.of("running_on", Key.listOf("{\"type\": [\"string\", \"number\", \"null\"]}")));
-        keys.addAll(List.of(Key.of("ignore", Key.NAMES), Key.of("unknown", Key.NAMES)));
+        keys.addAll(List.of(Key.of("until", Key.TEXT), Key.of("ignore", Key.NAMES), Key.of("unknown", Key.NAMES)));
         key = Key.mapping(id, keys);
         keys.forEach(each -> notePaths(List.of(), each));
     }
@@ -65,7 +65,7 @@ public abstract class Kind<S extends Spec> {
     public void complete(Map<String, Object> before, Map<String, Object> after) {}
 
     /** The workloads that an item stands for, each with a demand of its own. */
-    public List<Workload> read(Value item, RayRules rules) {
+    List<Workload> read(Value item, RayRules rules, Code code) {
         List<S> specs = new ArrayList<>();
         item.spelled(paths);
         Refusals.all(() -> item.allowOnly(Key.names(keys())), () -> specs.add(spec(item, rules)));
@@ -79,18 +79,22 @@ public abstract class Kind<S extends Spec> {
         }
         Set<String> ignore = new LinkedHashSet<>(
                 item.itemsAt("ignore").stream().map(Value::text).toList());
-        Unknowns unknown =
-                RequestReader.unknowns(item, List.of()).and(item.has("running_on") ? Unknowns.NONE : unseen());
+        Unknowns unknown = RequestReader.unknowns(item, List.of());
         List<Finding> remarks = Stream.concat(MisspeltKey.inIgnore(item), remarks(item, rules).stream())
                 .toList();
         String name = item.require("name").text();
         return List.of(new Workload(
-                name, specs.get(0), demand, nodes, item.has("running_on"), null, ignore, unknown, remarks, item));
-    }
-
-    /** What a draft of this kind never says. */
-    Unknowns unseen() {
-        return Unknowns.NONE;
+                name,
+                specs.get(0),
+                demand,
+                nodes,
+                item.has("running_on"),
+                null,
+                item.textAt("until"),
+                ignore,
+                unknown,
+                remarks,
+                item));
     }
 
     /** Faults in how an item is written, which its spec does not keep. */

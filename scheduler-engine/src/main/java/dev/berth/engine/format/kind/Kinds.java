@@ -26,8 +26,8 @@ public final class Kinds {
     }
 
     /** Reads an item of a scenario's {@code workloads}. */
-    public static List<Workload> read(Value item, RayRules rules) {
+    public static List<Workload> read(Value item, RayRules rules, Code code) {
         item.require("name");
-        return named(item.require("kind").oneOf(IDS)).read(item, rules);
+        return named(item.require("kind").oneOf(IDS)).read(item, rules, code);
     }
 }

@@ -8,9 +8,11 @@ import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Workload;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -22,6 +24,7 @@ final class PythonWriter {
                             + "ray serve range placement_group request_resources slice_placement_group")
                     .split(" "));
     private final RayRules rules;
+    private final Map<String, String> variables = new HashMap<>();
     private final Set<String> imports =
             new TreeSet<>(Comparator.<String, Boolean>comparing(line -> line.startsWith("from"))
                     .thenComparing(line -> line));
@@ -52,7 +55,12 @@ final class PythonWriter {
 
     String assign(String name, String module, String function, Fields arguments) {
         need("from " + module + " import " + function);
-        return identifier(name) + " = " + call(function, arguments);
+        return variable(name) + " = " + call(function, arguments);
+    }
+
+    /** The variable that holds a workload. */
+    String variable(String workload) {
+        return variables.computeIfAbsent(workload, this::identifier);
     }
 
     static String call(String function, Fields arguments) {

@@ -6,6 +6,7 @@ import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Remote;
 import java.util.List;
@@ -15,11 +16,19 @@ import java.util.stream.Stream;
 /** Tasks, or actors. */
 final class RemoteKind extends Kind<Remote> {
     private static final List<String> POLICIES = List.of("DEFAULT", "SPREAD");
+    private static final String GROUP = "placement_group";
+    private static final String INDEX = "bundle_index";
     private static final Key AFFINITY =
             Key.mapping("node_affinity", List.of(Key.of("node_id", Key.TEXT).needed(), Key.of("soft", Key.FLAG)));
     private static final Key BY_LABEL =
             Key.mapping("node_label", List.of(Key.of("hard", Key.SELECTOR), Key.of("soft", Key.SELECTOR)));
-    private static final Key STRATEGY = Key.mapping("scheduling_strategy", List.of(AFFINITY, BY_LABEL))
+    private static final Key STRATEGY = Key.mapping(
+                    "scheduling_strategy",
+                    List.of(
+                            AFFINITY,
+                            BY_LABEL,
+                            Key.of(GROUP, Key.TEXT),
+                            Key.whole(INDEX, -1).shaped(one -> Key.oneOf(one, Key.listOf(one)))))
             .shaped(old -> Key.oneOf(Key.choice("", POLICIES).schema(), old))
             .suggesting(POLICIES);
 
@@ -31,7 +40,7 @@ final class RemoteKind extends Kind<Remote> {
                 Remote.class,
                 Stream.concat(
                                 RequestReader.ACTOR_KEYS.stream(),
-                                Stream.of(Key.whole("count", 0).titled("Count"), STRATEGY))
+                                Stream.of(Key.whole("count", 0).titled("Count"), STRATEGY, Key.of("queue", Key.FLAG)))
                         .toList());
         this.actor = actor;
     }
@@ -42,17 +51,41 @@ final class RemoteKind extends Kind<Remote> {
         boolean spread = strategy != null
                 && !strategy.isMapping()
                 && strategy.oneOf(POLICIES).equals("SPREAD");
-        Remote.OldStrategy old = strategy != null && strategy.isMapping() ? oldStrategy(strategy) : null;
-        return new Remote(
-                actor, item.wholeAt("count", 0, Limits.UNITS, 1), RequestReader.actorOptions(item), spread, old);
+        int count = item.wholeAt("count", 0, Limits.UNITS, 1);
+        Remote.Membership inside =
+                strategy != null && strategy.isMapping() && strategy.has(GROUP) ? membership(strategy, count) : null;
+        Remote.OldStrategy old =
+                strategy != null && strategy.isMapping() && inside == null ? oldStrategy(strategy) : null;
+        if (actor && item.flagAt("queue")) {
+            throw item.require("queue").refuse("Actors cannot `queue`: they do not end, so all must fit at once.");
+        }
+        return new Remote(actor, count, RequestReader.actorOptions(item), spread, old, inside, item.flagAt("queue"));
+    }
+
+    private static Remote.Membership membership(Value strategy, int count) {
+        strategy.allowOnly(List.of(GROUP, INDEX));
+        Value index = strategy.get(INDEX);
+        if (index != null && index.isList() && index.items().size() != count) {
+            throw index.refuse("`bundle_index` has " + index.items().size() + " entries for "
+                    + Words.count(count, "unit") + ". Give one for each, or one for all.");
+        }
+        List<Value> indexes = index == null ? List.of() : index.isList() ? index.items() : List.of(index);
+        return new Remote.Membership(
+                strategy.require(GROUP).text(),
+                indexes.stream()
+                        .map(each -> (int) each.whole(-1, Limits.BUNDLES))
+                        .toList());
     }
 
     private static Remote.OldStrategy oldStrategy(Value strategy) {
         strategy.allowOnly(Key.names(STRATEGY.parts()));
         if (strategy.entries().size() != 1) {
-            throw strategy.refuse("`scheduling_strategy` takes one of `node_affinity` and `node_label`.");
+            throw strategy.refuse(
+                    "`scheduling_strategy` takes one of `placement_group`, `node_affinity` and `node_label`.");
         }
-        Value given = strategy.entries().get(0);
+        Value given = strategy.find(AFFINITY.name())
+                .or(() -> strategy.find(BY_LABEL.name()))
+                .orElseGet(() -> strategy.require(GROUP));
         if (given.key().equals(BY_LABEL.name())) {
             given.allowOnly(Key.names(BY_LABEL.parts()));
             Selector hard = LabelReader.selector(given.get("hard"));
@@ -74,6 +107,14 @@ final class RemoteKind extends Kind<Remote> {
         Fields fields = new Fields()
                 .putIf(remote.count() != 1, "count", remote.count())
                 .putAll(Arguments.actorOptions(remote.options()));
+        fields.putIf(remote.queue(), "queue", true);
+        if (remote.inside() != null) {
+            List<Integer> bundles = remote.inside().bundles();
+            Fields strategy = new Fields()
+                    .put(GROUP, remote.inside().group())
+                    .putIf(!bundles.isEmpty(), INDEX, bundles.size() == 1 ? bundles.get(0) : bundles);
+            return fields.put(STRATEGY.name(), strategy.map());
+        }
         Remote.OldStrategy old = remote.oldStrategy();
         if (old == null) {
             return fields.putIf(remote.spread(), STRATEGY.name(), "SPREAD");
@@ -93,11 +134,24 @@ final class RemoteKind extends Kind<Remote> {
         python.need("import ray");
         String variable = python.identifier(name);
         Fields options = new Fields()
-                .putAll(Arguments.actorOptions(Arguments.asRayOptions(remote.expand())))
+                .putAll(Arguments.actorOptions(Arguments.asRayOptions(remote.singles())))
                 .putIf(remote.spread(), STRATEGY.name(), "SPREAD");
         String callable = actor ? python.className(variable) : python.identifier(variable + "_task");
         return "@" + (options.map().isEmpty() ? "ray.remote\n" : PythonWriter.call("ray.remote", options))
                 + (actor ? "class " + callable : "def " + callable + "()") + ":\n    pass\n\n\n"
-                + variable + " = [" + callable + ".remote() for _ in range(" + remote.count() + ")]\n";
+                + variable + " = [" + callable + calls(remote, python) + "]\n";
+    }
+
+    private static String calls(Remote remote, PythonWriter python) {
+        Remote.Membership inside = remote.inside();
+        if (inside == null) {
+            return ".remote() for _ in range(" + remote.count() + ")";
+        }
+        python.need("from ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy");
+        String indexes = inside.bundles().size() > 1
+                ? inside.bundles().toString()
+                : (inside.bundles().isEmpty() ? "[-1]" : inside.bundles()) + " * " + remote.count();
+        return ".options(scheduling_strategy=PlacementGroupSchedulingStrategy(" + python.variable(inside.group())
+                + ", index)).remote() for index in " + indexes;
     }
 }

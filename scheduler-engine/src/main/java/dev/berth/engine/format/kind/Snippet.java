@@ -37,7 +37,7 @@ public enum Snippet {
             case PYTHON -> true;
             case SERVE ->
                 workload.spec() instanceof ServeDeployment
-                        || workload.spec() instanceof Remote
+                        || (workload.spec() instanceof Remote remote && remote.inside() == null)
                         || workload.spec() instanceof PlacementGroup;
             case JOB -> workload.demand() instanceof Demand.Singles;
         };

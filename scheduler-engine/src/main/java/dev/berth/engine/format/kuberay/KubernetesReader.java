@@ -17,7 +17,6 @@ import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads KubeRay's objects, and passes over Kubernetes' others. */
@@ -93,8 +92,13 @@ public final class KubernetesReader {
         Resources custom = spec.find("entrypointResources")
                 .map(KubeRayReader::quotedResources)
                 .orElse(null);
-        Job job = new Job(entrypoint.text(), new ActorOptions(cpus, gpus, null, null, custom, Selector.ANY, List.of()));
+        Job job = new Job(
+                entrypoint.text(), new ActorOptions(cpus, gpus, null, null, custom, Selector.ANY, List.of()), false);
         String name = requireNonNullElse(object.textAt("metadata", "name"), "job");
-        intake.workloads.add(Workload.draft(name, job, new Unknowns(Set.of(Unknowns.CODE)), entrypoint));
+        Value runtimeEnv = spec.find("runtimeEnvYAML")
+                .flatMap(text -> Documents.parseEmbedded(text).stream().findFirst())
+                .orElse(null);
+        intake.workloads.addAll(
+                intake.code.job(Workload.draft(name, job, Unknowns.NONE, entrypoint), entrypoint, runtimeEnv));
     }
 }

@@ -1,5 +1,6 @@
 package dev.berth.engine.format.scenario;
 
+import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kind.Key;
 import dev.berth.engine.format.kind.Kinds;
 import dev.berth.engine.format.tree.FileResolver;
@@ -14,6 +15,7 @@ import java.util.List;
 public final class Intake {
     public final FileResolver files;
     public final RayRules rules;
+    public final Code code;
     public final ClusterMerger cluster;
     public final List<Workload> workloads = new ArrayList<>();
     public boolean packsServe;
@@ -21,7 +23,8 @@ public final class Intake {
     /** False while every document was one that is passed over. */
     public boolean foundAnything;
 
-    public Intake(FileResolver files, RayRules rules) {
+    public Intake(FileResolver files, RayRules rules, Code code) {
+        this.code = code;
         this.files = files;
         this.rules = rules;
         cluster = new ClusterMerger(files);
@@ -38,7 +41,8 @@ public final class Intake {
                 () -> document.allowOnly(Key.names(Schema.ROOT.parts())),
                 () -> document.find("settings").ifPresent(this::settings),
                 () -> document.find("cluster").ifPresent(cluster::addScenarioCluster),
-                () -> Refusals.each(document.itemsAt("workloads"), item -> workloads.addAll(Kinds.read(item, rules))));
+                () -> Refusals.each(
+                        document.itemsAt("workloads"), item -> workloads.addAll(Kinds.read(item, rules, code))));
     }
 
     private void settings(Value settings) {

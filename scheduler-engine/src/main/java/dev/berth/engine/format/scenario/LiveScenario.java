@@ -67,8 +67,8 @@ public final class LiveScenario {
         Origin origin =
                 origin(root -> item(root, at).spelled(Kinds.named(spec.kind()).paths()));
         Unknowns unseen = new Unknowns(unknown);
-        Workload work =
-                new Workload(title, spec, spec.expand(), runningOn, true, null, Set.of(), unseen, List.of(), origin);
+        Workload work = new Workload(
+                title, spec, spec.expand(), runningOn, true, null, null, Set.of(), unseen, List.of(), origin);
         return isWritable(work) && workloads.add(work);
     }
 

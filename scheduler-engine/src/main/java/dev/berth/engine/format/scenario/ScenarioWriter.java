@@ -44,6 +44,7 @@ public final class ScenarioWriter {
         }
         return fields.putAll(Arguments.of(workload.spec()))
                 .putIf(workload.live() || !workload.runningOn().isEmpty(), "running_on", workload.runningOn())
+                .put("until", workload.until())
                 .putSome("ignore", workload.ignore())
                 .putSome("unknown", workload.unknown().fields())
                 .map();

@@ -9,7 +9,7 @@ import dev.berth.engine.finding.Rule;
 import dev.berth.engine.format.kind.Kinds;
 import dev.berth.engine.format.kind.RequestReader;
 import dev.berth.engine.format.kind.ServeKind;
-import dev.berth.engine.format.scenario.Intake;
+import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Limits;
@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The deployments that Serve's LLM builders make from an application's {@code args}. */
-final class LlmConfigReader {
+public final class LlmConfigReader {
     private static final Pattern BUILDER = Pattern.compile("ray\\.serve\\.llm[:.]build_(dp_|pd_|)openai_app");
     private static final Set<String> GPU_TYPES = Set.of(
             "V100",
@@ -56,18 +56,18 @@ final class LlmConfigReader {
     private LlmConfigReader() {}
 
     /** Empty unless the application is made by one of those builders. */
-    static List<Workload> read(Value application, String name, Intake intake) {
+    public static List<Workload> read(Value application, String name, FileResolver files, RayRules rules) {
         Matcher builder = BUILDER.matcher(requireNonNullElse(application.textAt("import_path"), ""));
         if (!builder.matches()) {
             return List.of();
         }
-        UnaryOperator<Value> config = item -> item.isScalar() ? intake.files.document(item) : item;
+        UnaryOperator<Value> config = item -> item.isScalar() ? files.document(item) : item;
         List<Workload> workloads = new ArrayList<>();
         List<Value> dataParallel = new ArrayList<>();
         switch (builder.group(1)) {
             case "dp_" -> {
                 dataParallel.add(config.apply(application.require("args").require("llm_config")));
-                workloads.add(dataParallel(dataParallel.get(0), "DPServer:", name, intake.rules));
+                workloads.add(dataParallel(dataParallel.get(0), "DPServer:", name, rules));
             }
             case "pd_" -> {
                 for (String stage : List.of("Prefill", "Decode")) {
@@ -78,7 +78,7 @@ final class LlmConfigReader {
                     }
                     workloads.add(
                             ranks(llm) > 1
-                                    ? dataParallel(llm, stage + ":", name, intake.rules)
+                                    ? dataParallel(llm, stage + ":", name, rules)
                                     : model(llm, stage + ":", name));
                 }
                 workloads.add(

@@ -34,7 +34,10 @@ public final class ServeConfigReader {
         Map<String, Long> uses =
                 workloads.stream().collect(Collectors.groupingBy(Workload::name, Collectors.counting()));
         for (Workload workload : workloads) {
-            ServeDeployment spec = (ServeDeployment) workload.spec();
+            if (!(workload.spec() instanceof ServeDeployment spec)) {
+                intake.workloads.add(workload);
+                continue;
+            }
             Workload scaled = capacity == null ? workload : workload.with(scaled(spec, capacity.amount()));
             boolean repeated = uses.getOrDefault(workload.name(), 0L) > 1;
             intake.workloads.add(repeated ? scaled.named(spec.application() + "/" + spec.deployment()) : scaled);
@@ -43,8 +46,12 @@ public final class ServeConfigReader {
 
     private static List<Workload> application(Value application, Intake intake) {
         String name = requireNonNullElse(application.textAt("name"), "default");
-        List<Workload> own = new ArrayList<>(LlmConfigReader.read(application, name, intake));
+        List<Workload> own = new ArrayList<>(LlmConfigReader.read(application, name, intake.files, intake.rules));
         boolean inCode = own.isEmpty();
+        List<Workload> followed = inCode ? intake.code.application(application, name) : List.of();
+        if (!followed.isEmpty()) {
+            return followed;
+        }
         Refusals.each(application.itemsAt("deployments"), entry -> {
             String deployment = entry.require("name").text();
             Set<String> unknown = new HashSet<>();

@@ -1,5 +1,6 @@
 package dev.berth.engine.format.tree;
 
+import dev.berth.engine.source.Excerpt;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Location;
@@ -10,7 +11,30 @@ import java.util.function.Function;
 
 /** Turns text into values. */
 public final class Documents {
+    static final SourceText NO_TEXT = new SourceText("", "");
+
     private Documents() {}
+
+    /** The text of a string that holds a file, placed in the outer file if it is a literal block. */
+    public static Excerpt excerpt(Value string) {
+        SourceText file = string.source;
+        if (!string.literalBlock || !string.editable) {
+            return new Excerpt(string.text(), file, offset -> string.entryStart, false);
+        }
+        SourceText inner = new SourceText("", string.text());
+        int firstLine = file.locate(string.start, string.start).line();
+        return new Excerpt(
+                inner.text(),
+                file,
+                offset -> {
+                    Location at = inner.locate(offset, offset);
+                    // The indentation is whatever the outer line has more.
+                    return Math.max(
+                            0,
+                            file.lineEnd(file.startOfLine(firstLine + at.line())) - (inner.lineEnd(offset) - offset));
+                },
+                true);
+    }
 
     /** The documents of a YAML or JSON text, without the empty ones. */
     public static List<Value> parse(SourceText source) {

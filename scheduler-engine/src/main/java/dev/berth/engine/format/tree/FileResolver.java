@@ -5,6 +5,7 @@ import static dev.berth.engine.source.Words.quote;
 import dev.berth.engine.source.SourceText;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Reads a file that another file names, such as a {@code labels_file}. */
 @FunctionalInterface
@@ -15,6 +16,27 @@ public interface FileResolver {
 
     /** Reads {@code path}, which stands in the file named {@code from}. */
     SourceText resolve(String from, String path) throws IOException;
+
+    /** The ways from a file's folder to itself and to its parents up to its repository's root, such as {@code ../}. */
+    default List<String> upwards(String from) {
+        return List.of("");
+    }
+
+    /** The same files, each passed through {@code change}. */
+    default FileResolver mapping(UnaryOperator<SourceText> change) {
+        FileResolver outer = this;
+        return new FileResolver() {
+            @Override
+            public SourceText resolve(String from, String path) throws IOException {
+                return change.apply(outer.resolve(from, path));
+            }
+
+            @Override
+            public List<String> upwards(String from) {
+                return outer.upwards(from);
+            }
+        };
+    }
 
     /** The one document of the file that {@code path} names. */
     default Value document(Value path) {

@@ -68,6 +68,10 @@ public final class Value implements Origin {
     /** The aliases of this anchor. */
     List<Value> aliases = List.of();
 
+    /** Set for a value that was not read from YAML or JSON. */
+    @Nullable
+    Foreign foreign;
+
     private @Nullable Dialect dialect;
     private Map<Field, List<String>> paths = Map.of();
 
@@ -150,6 +154,9 @@ public final class Value implements Origin {
     /** The entry from its key to the end of its first line. */
     @Override
     public Location location() {
+        if (foreign != null) {
+            return foreign.location();
+        }
         // A minified file is one line: never scan further than a squiggle is long.
         int stop = entryStart;
         int limit = Math.min(entryEnd, entryStart + 200);
@@ -163,7 +170,9 @@ public final class Value implements Origin {
 
     @Override
     public boolean covers(String file, int offset) {
-        return source.name().equals(file) && offset >= entryStart && offset <= entryEnd;
+        return foreign != null
+                ? foreign.covers(file, offset)
+                : source.name().equals(file) && offset >= entryStart && offset <= entryEnd;
     }
 
     /** Says where in this mapping some fields are written, if not under their own names. */
@@ -172,7 +181,7 @@ public final class Value implements Origin {
         return this;
     }
 
-    List<String> path(Field field) {
+    public List<String> path(Field field) {
         return paths.getOrDefault(field, List.of(field.key()));
     }
 
@@ -185,14 +194,20 @@ public final class Value implements Origin {
     public Optional<Origin> field(Field field, String... entry) {
         Value at = this;
         for (String name : Stream.concat(path(field).stream(), Stream.of(entry)).toList()) {
-            at = at != null && at.isMapping() ? at.get(name) : null;
+            at = at == null || at.isScalar() ? null : at.isMapping() ? at.get(name) : at.item(name);
         }
         return Optional.ofNullable(at);
     }
 
+    private @Nullable Value item(String position) {
+        return position.matches("\\d{1,9}") && Integer.parseInt(position) < children.size()
+                ? children.get(Integer.parseInt(position))
+                : null;
+    }
+
     @Override
     public List<TextEdit> edits(Change change) {
-        return Changes.edits(this, change);
+        return foreign == null ? Changes.edits(this, change) : foreign.edits(this, change);
     }
 
     public List<Value> entries() {

@@ -1,0 +1,41 @@
+package dev.berth.app.cli;
+
+import dev.berth.engine.format.python.CodeOptions;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Location;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Option;
+
+/** What the user says of the programs that the inputs run. */
+final class ProgramOptions {
+    @Option(names = "--code", paramLabel = "DIR", description = "Look up scripts and modules here. Repeatable.")
+    private List<Path> folders = new ArrayList<>();
+
+    @Option(
+            names = "--entrypoint",
+            paramLabel = "COMMAND",
+            description = "Plan this command, such as 'python train.py --workers 16'. Repeatable.")
+    List<String> entrypoints = new ArrayList<>();
+
+    @Option(
+            names = "--set-env",
+            paramLabel = "NAME=VALUE",
+            description = "A variable of the programs' environment, over the manifest's. Repeatable.")
+    private Map<String, String> environment = new LinkedHashMap<>();
+
+    CodeOptions options() {
+        for (Path folder : folders) {
+            if (!Files.isDirectory(folder)) {
+                throw new InputException(
+                        Location.startOf(folder.toString()), "--code takes a folder, and this is none.");
+            }
+        }
+        return new CodeOptions(Lists.map(folders, Path::toString), entrypoints, environment);
+    }
+}

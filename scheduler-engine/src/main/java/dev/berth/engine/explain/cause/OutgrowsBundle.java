@@ -1,0 +1,105 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.evidence.Remedies;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Units;
+import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Origin;
+import dev.berth.engine.source.Quantity;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Work inside a placement group that its bundles cannot hold. It never leaves the group, however idle the cluster is. */
+final class OutgrowsBundle {
+    private OutgrowsBundle() {}
+
+    static Finding find(Evidence evidence, Outcome outcome, Demand.Inside inside, Outcome group) {
+        Workload workload = outcome.workload();
+        Origin at = workload.origin().place(Field.SCHEDULING_STRATEGY);
+        Selector selector = inside.singles().selectors().get(0);
+        if (group.units()
+                .distinctNodes()
+                .noneMatch(node -> inside.singles().selectors().stream()
+                        .anyMatch(evidence.fleet().node(node)::passes))) {
+            return Rule.NO_MATCH
+                    .error(
+                            at,
+                            Phrases.cannotRun(workload) + "no node of its group " + code(group.name()) + " matches "
+                                    + code(selector)
+                                    + ", and its selector does not steer the group. Put it in the group's `bundle_label_selector`.")
+                    .curedBy(Remedies.select("Select on the bundles too", group.workload(), selector.toMap()));
+        }
+        List<Resources> bundles = group.workload().bundles();
+        Resources need = inside.singles().required();
+        int[] left = IntStream.range(0, outcome.units().size())
+                .filter(unit -> outcome.units().node(unit) == Units.NOWHERE)
+                .toArray();
+        int index = inside.bundleOf(left[0]);
+        List<Outcome> members = evidence.plan.outcomes().stream()
+                .filter(other -> other.workload().demand() instanceof Demand.Inside theirs
+                        && theirs.group().equals(group.name())
+                        && !other.ended()
+                        && other.units().placed() > 0
+                        && (index < 0
+                                || theirs.bundles().isEmpty()
+                                || theirs.bundles().contains(index)))
+                .toList();
+        String where = index < 0 || index >= bundles.size()
+                ? (bundles.size() == 1
+                        ? "the one bundle of " + code(group.name()) + " (" + bundles.get(0) + ") does not have"
+                        : "no bundle of " + code(group.name()) + " has")
+                : "bundle " + index + " of " + code(group.name()) + " (" + bundles.get(index) + ") does not have";
+        String holders = members.isEmpty()
+                ? ""
+                : " It is held by " + codes(members.stream().map(Outcome::name).toList(), 4) + ".";
+        String name = need.amounts().keySet().stream()
+                .max(Comparator.comparing(Resources.DEVICES::contains))
+                .orElse(Resources.CPU);
+        double free = evidence.fleet().alive().stream()
+                .mapToDouble(node -> evidence.fleet().free(node, name))
+                .sum();
+        Finding finding = Rule.OUTGROWS_BUNDLE.error(
+                at,
+                code(workload.name()) + " hangs: it needs " + need + ", and " + where + " that left." + holders
+                        + " The " + Resources.describe(name, free)
+                        + " free outside the group are of no use to it. Enlarge the bundle, add one, or leave the group.");
+        int target = index >= 0
+                ? index
+                : IntStream.range(0, bundles.size())
+                        .filter(each -> bundles.get(each).covers(need))
+                        .findFirst()
+                        .orElse(0);
+        long more = inside.singles().takeTurns()
+                ? 1
+                : Arrays.stream(left)
+                        .filter(unit -> inside.bundleOf(unit) == index)
+                        .count();
+        return finding.curedBy(enlarge(group.workload(), target, need.times((int) more)))
+                .curedBy("Leave the group", new Change.Remove(at));
+    }
+
+    private static Remedy enlarge(Workload group, int index, Resources by) {
+        Resources larger =
+                index < group.bundles().size() ? group.bundles().get(index).plus(by) : by;
+        Stream<Change> changes = by.amounts().keySet().stream()
+                .flatMap(name -> group.origin().field(Field.BUNDLES, String.valueOf(index), name).stream()
+                        .map(at -> new Change.Replace(at, Quantity.plain(larger.get(name)))));
+        return new Remedy("Enlarge bundle " + index + " of " + group.name() + " to " + larger, changes.toList());
+    }
+}

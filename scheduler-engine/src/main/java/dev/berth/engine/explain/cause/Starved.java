@@ -1,0 +1,68 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.explain.evidence.Shortage;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import java.util.List;
+import java.util.Optional;
+
+/** Queued tasks that never start, because actors or trials, which wait for them, hold what they need. */
+final class Starved {
+    private Starved() {}
+
+    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+        if (!(outcome.workload().demand() instanceof Demand.Singles tasks) || !tasks.queue()) {
+            return Optional.empty();
+        }
+        Bundle need = tasks.needs().stream()
+                .flatMap(List::stream)
+                .filter(each -> !evidence.fleet().feasible(each).isEmpty())
+                .findFirst()
+                .orElseThrow();
+        Shortage shortage = evidence.shortage(need);
+        List<Outcome> holders = shortage.holders().stream()
+                .map(holder -> evidence.plan.outcome(holder.getKey()).orElseThrow())
+                .toList();
+        boolean lasting = holders.stream()
+                .noneMatch(each -> each.workload().live()
+                        || (each.workload().demand() instanceof Demand.Singles singles && singles.takeTurns()));
+        if (holders.isEmpty() || !lasting || Resources.fixed(shortage.unnamed()) > 0) {
+            return Optional.empty();
+        }
+        String name = shortage.resource();
+        List<String> held = shortage.holders().stream()
+                .map(holder -> code(holder.getKey()) + " (" + Resources.format(name, holder.getValue()) + ")")
+                .toList();
+        Outcome largest = holders.get(0);
+        Finding finding = Rule.STARVED.error(
+                largest.workload().origin().place(Field.COUNT),
+                code(outcome.name()) + " never starts: each task needs "
+                        + Resources.describe(name, need.resources().get(name)) + ", and " + Words.list(held, 4)
+                        + (held.size() == 1 ? " holds" : " hold") + " all but "
+                        + Resources.format(name, shortage.free())
+                        + ", and will not end before the tasks do. Start fewer of " + code(largest.name())
+                        + ", or add room.");
+        int placed = largest.units().placed()
+                / Math.max(
+                        1,
+                        largest.workload().demand().queue()
+                                ? largest.workload().bundles().size()
+                                : 1);
+        return Optional.of(
+                placed < 2
+                        ? finding
+                        : finding.curedBy(
+                                "Start " + (placed - 1) + " of " + largest.name(),
+                                new Change.Put(largest.workload().origin(), Field.COUNT, placed - 1)));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.berth.engine.format.python;
+
+import dev.berth.engine.format.python.eval.Given;
+import dev.berth.engine.format.python.eval.Place;
+import dev.berth.engine.format.python.eval.Script;
+import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.source.Excerpt;
+import dev.berth.engine.source.SourceText;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Finds a program's files. */
+final class Lookup {
+    /** A script, and the path by which it was found. */
+    record Found(Script script, String path, Root root) {}
+
+    /** Where relative paths are tried: a folder, or the ConfigMaps. */
+    interface Root extends Function<String, Optional<Excerpt>> {}
+
+    private final List<Root> roots;
+
+    Lookup(List<Root> roots) {
+        this.roots = roots;
+    }
+
+    Optional<Script> module(String path) {
+        return find(path).map(Found::script);
+    }
+
+    /** An absolute path is the container's, so each of its endings is tried, the longest first. */
+    Optional<Found> script(String path) {
+        String rest = normalised(path);
+        Optional<Found> found = path.startsWith("/") ? Optional.empty() : find(rest);
+        while (found.isEmpty() && path.startsWith("/") && rest.contains("/")) {
+            rest = rest.substring(rest.indexOf('/') + 1);
+            found = find(rest);
+        }
+        return found;
+    }
+
+    private Optional<Found> find(String path) {
+        return roots.stream()
+                .flatMap(root -> root.apply(path).map(text -> new Found(Script.of(text), path, root)).stream())
+                .findFirst();
+    }
+
+    /** Code that stands in a command. */
+    Found inline(String code, Place at) {
+        return new Found(
+                Script.of(new Excerpt(
+                        code,
+                        at instanceof Given given
+                                ? Documents.excerpt(given.scalar()).file()
+                                : new SourceText(at.location().file(), code),
+                        offset -> at instanceof Given ? at.location().start() : offset,
+                        false)),
+                "",
+                path -> Optional.empty());
+    }
+
+    /** With a script's own folder first, as Python has it. */
+    Lookup beside(Found script) {
+        String folder = script.path.replaceFirst("[^/]*$", "");
+        return new Lookup(Stream.concat(Stream.<Root>of(path -> script.root.apply(folder + path)), roots.stream())
+                .toList());
+    }
+
+    /** With a working folder first. */
+    Lookup within(String folder) {
+        Root inside = path -> script(folder + path).map(found -> found.script.excerpt());
+        return folder.isEmpty()
+                ? this
+                : new Lookup(Stream.concat(Stream.of(inside), roots.stream()).toList());
+    }
+
+    /** A path without the steps that cancel out. */
+    static String normalised(String path) {
+        Deque<String> steps = new ArrayDeque<>();
+        for (String step : path.split("[/\\\\]", -1)) {
+            if (step.equals("..") && !steps.isEmpty() && !steps.getLast().equals("..")) {
+                steps.removeLast();
+            } else if (!step.equals(".") && (!step.isEmpty() || steps.isEmpty())) {
+                steps.add(step);
+            }
+        }
+        return String.join("/", steps);
+    }
+}

@@ -1,0 +1,250 @@
+package dev.berth.engine.format.python;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.python.eval.Dict;
+import dev.berth.engine.format.python.eval.Node;
+import dev.berth.engine.format.python.eval.Place;
+import dev.berth.engine.format.python.eval.Seq;
+import dev.berth.engine.format.python.eval.Val;
+import dev.berth.engine.format.tree.Foreign;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.TextEdit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a value stands in a program, and the edits that change it there.
+ *
+ * @param overrides the entry of a Serve config, which is edited for the keys that it has
+ */
+record PythonText(Dict.Entry entry, @Nullable Value overrides) implements Foreign {
+    /** An entry's line, unless its value was written elsewhere. */
+    @Override
+    public Location location() {
+        Place value = entry.value().at();
+        boolean scalar =
+                !(entry.value().raw() instanceof Dict) && !(entry.value().raw() instanceof Seq);
+        return (scalar && !(value instanceof Node node && entry.key() instanceof Node key && key.covers(node))
+                        ? value
+                        : entry.key())
+                .location();
+    }
+
+    @Override
+    public boolean covers(String file, int offset) {
+        return (entry.key() instanceof Node node && node.covers(file, offset))
+                || (overrides != null && overrides.covers(file, offset));
+    }
+
+    @Override
+    public List<TextEdit> edits(Value at, Change change) {
+        if (change instanceof Change.Replace replace) {
+            return entry.value().at().replace(replace.value());
+        } else if (change instanceof Change.Rename rename) {
+            Node pair = node(entry.key());
+            Node key = pair.is("pair") ? pair.get("key") : pair.get("name");
+            return pair.is("pair") ? key.replace(rename.key()) : List.of(key.edit(key.start, key.end, rename.key()));
+        } else if (change instanceof Change.Remove) {
+            return List.of(remove(node(entry.key())));
+        } else if (change instanceof Change.Rewrite rewrite) {
+            return rewrite(at, rewrite);
+        }
+        Field field = change instanceof Change.Put put
+                ? put.field()
+                : change instanceof Change.Extend extend
+                        ? extend.field()
+                        : change instanceof Change.Select ? Field.BUNDLE_LABEL_SELECTOR : Field.BUNDLES;
+        List<String> path = at.path(field);
+        if (overrides != null && overrides.has(path.get(0))) {
+            return overrides.spelled(Kinds.SERVE.paths()).edits(change);
+        } else if (change instanceof Change.Put put) {
+            return put(entry.value(), path, put.value());
+        } else if (change instanceof Change.Extend extend) {
+            return put(entry.value(), path, extend.entries());
+        }
+        return change instanceof Change.Reorder reorder
+                ? reorder(at, reorder.order())
+                : select(path, at.spelling(Field.BUNDLES), (Change.Select) change);
+    }
+
+    private InputException unfit() {
+        return new InputException(location(), "Berth cannot make this change in the program.");
+    }
+
+    private Node node(@Nullable Place place) {
+        if (place instanceof Node node) {
+            return node;
+        }
+        throw unfit();
+    }
+
+    private Dict dict(Val value) {
+        return Optional.ofNullable(value.as(Dict.class)).orElseThrow(this::unfit);
+    }
+
+    /** Sets a value at a path of keys. A mapping is merged into the one that is there. */
+    private List<TextEdit> put(Val owner, List<String> path, Object value) {
+        if (!path.isEmpty()) {
+            return put(owner, path.subList(0, path.size() - 1), Map.of(path.get(path.size() - 1), value));
+        }
+        if (!(value instanceof Map<?, ?> entries) || owner.isNone()) {
+            return owner.at().replace(value);
+        }
+        Dict dict = dict(owner);
+        List<TextEdit> edits = new ArrayList<>();
+        Map<String, String> added = new LinkedHashMap<>();
+        entries.forEach((key, inner) -> {
+            Val old = dict.get(key);
+            if (old == null) {
+                added.put(key.toString(), Node.literal(inner));
+            } else {
+                edits.addAll(put(old, List.of(), inner));
+            }
+        });
+        if (!added.isEmpty()) {
+            edits.add(add(dict, added));
+        }
+        return edits;
+    }
+
+    /** Appends entries, given as code, in the manner of those that are there. */
+    private TextEdit add(Dict dict, Map<String, String> code) {
+        Node list = node(dict.written);
+        boolean braces = list.is("dictionary");
+        List<String> entries = code.entrySet().stream()
+                .map(each -> braces
+                        ? Node.literal(each.getKey()) + ": " + each.getValue()
+                        : each.getKey().matches("\\w+")
+                                ? each.getKey() + "=" + each.getValue()
+                                : "**{" + Node.literal(each.getKey()) + ": " + each.getValue() + "}")
+                .toList();
+        if (!braces && !list.is("argument_list")) {
+            // A decorator without brackets.
+            return list.edit(list.end, list.end, "(" + String.join(", ", entries) + ")");
+        }
+        if (list.children().isEmpty()) {
+            return list.edit(list.start + 1, list.start + 1, String.join(", ", entries));
+        }
+        Node last = list.children().get(list.children().size() - 1);
+        return list.edit(
+                last.end,
+                last.end,
+                entries.stream().map(each -> "," + last.lead() + each).collect(joining()));
+    }
+
+    private TextEdit remove(Node item) {
+        List<Node> siblings = node(item.parent).children();
+        if (!item.is("pair")
+                && !item.is("keyword_argument")
+                && !node(item.parent).is("list")) {
+            throw unfit();
+        }
+        int at = siblings.indexOf(item);
+        return at + 1 < siblings.size()
+                ? item.edit(item.start, siblings.get(at + 1).start, "")
+                : at > 0
+                        ? item.edit(siblings.get(at - 1).end, item.end, "")
+                        : item.edit(node(item.parent).start + 1, node(item.parent).end - 1, "");
+    }
+
+    private List<TextEdit> rewrite(Value at, Change.Rewrite change) {
+        Dict arguments = dict(entry.value());
+        if (change.arguments().containsKey("kind") || overrides != null) {
+            throw unfit();
+        }
+        Set<String> gone = Stream.concat(
+                        change.dropped().stream().map(at::spelling), change.arguments().keySet().stream())
+                .collect(Collectors.toSet());
+        List<Node> old = arguments.entries.entrySet().stream()
+                .filter(each -> gone.contains(each.getKey().toString()))
+                .map(each -> node(each.getValue().key()))
+                .toList();
+        if (old.isEmpty()
+                || !old.stream()
+                        .allMatch(each ->
+                                each.is("keyword_argument") && Objects.equals(each.parent, old.get(0).parent))) {
+            throw unfit();
+        }
+        Node list = node(old.get(0).parent);
+        Node last = list.children().get(list.children().size() - 1);
+        Stream<String> kept =
+                list.children().stream().filter(each -> !old.contains(each)).map(Node::text);
+        Stream<String> added =
+                change.arguments().entrySet().stream().map(each -> each.getKey() + "=" + Node.literal(each.getValue()));
+        return List.of(list.edit(
+                list.children().get(0).start,
+                last.end,
+                Stream.concat(kept, added).collect(joining("," + last.lead()))));
+    }
+
+    private List<TextEdit> select(List<String> path, String bundlesKey, Change.Select change) {
+        Dict arguments = dict(entry.value());
+        String key = path.get(0);
+        Val given = arguments.given(key);
+        boolean alike = change.added().stream().distinct().count() == 1;
+        if (given != null
+                && given.raw() instanceof Seq each
+                && (alike || each.items.size() == change.added().size())) {
+            return IntStream.range(0, each.items.size())
+                    .boxed()
+                    .flatMap(at ->
+                            put(each.items.get(at), List.of(), change.added().get(alike ? 0 : at)).stream())
+                    .distinct()
+                    .toList();
+        }
+        if (alike && (given != null || key.equals("label_selector"))) {
+            return put(entry.value(), path, change.added().get(0));
+        }
+        if (given != null) {
+            throw unfit();
+        }
+        Dict.Entry bundles = arguments.entries.get(bundlesKey);
+        Node argument = bundles != null && bundles.key() instanceof Node node
+                ? (node.is("keyword_argument") ? node.get("value") : node)
+                : null;
+        String times = key.startsWith("placement_group")
+                ? ""
+                : " * "
+                        + (argument != null && argument.is("identifier")
+                                ? "len(" + argument.text() + ")"
+                                : change.added().size());
+        return List.of(add(
+                arguments,
+                Map.of(
+                        key,
+                        alike ? Node.literal(change.added().subList(0, 1)) + times : Node.literal(change.added()))));
+    }
+
+    private List<TextEdit> reorder(Value at, List<Integer> order) {
+        List<TextEdit> edits = new ArrayList<>();
+        for (Field field : List.of(Field.BUNDLES, Field.BUNDLE_LABEL_SELECTOR)) {
+            Val given = dict(entry.value()).given(at.spelling(field));
+            List<Node> items = given == null ? List.of() : node(given.at()).children();
+            if (given != null && (!node(given.at()).is("list") || items.size() != order.size())) {
+                throw unfit();
+            }
+            IntStream.range(0, items.size())
+                    .forEach(index -> edits.add(items.get(index)
+                            .edit(
+                                    items.get(index).start,
+                                    items.get(index).end,
+                                    items.get(order.get(index)).text())));
+        }
+        return edits;
+    }
+}

@@ -1,0 +1,217 @@
+package dev.berth.engine.format.python;
+
+import static dev.berth.engine.source.Words.code;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.format.kind.Code;
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.python.eval.Dict;
+import dev.berth.engine.format.python.eval.Place;
+import dev.berth.engine.format.python.eval.Unknown;
+import dev.berth.engine.format.python.eval.Val;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Refusals;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads a program's requests as workloads, through the readers of a scenario. */
+final class Readings {
+    private static final String SUPPLY =
+            " To supply a value, write `# berth: VALUE` after the assignment that takes it.";
+
+    private final Requests requests;
+    private final RayRules rules;
+    private final Set<String> names;
+    private final Map<Request, List<Workload>> read = new LinkedHashMap<>();
+
+    /** New workloads keep clear of {@code names}, and are added to them. */
+    Readings(Requests requests, RayRules rules, Set<String> names) {
+        this.requests = requests;
+        this.rules = rules;
+        this.names = names;
+    }
+
+    List<Workload> workloads() {
+        Refusals.each(requests.all, request -> {
+            List<Workload> own = attempt(request, true);
+            if (!own.isEmpty()) {
+                read.put(request, own.stream().map(this::unique).toList());
+            }
+        });
+        List<Workload> all = new ArrayList<>();
+        read.forEach((request, own) -> {
+            List<Request> later = read.keySet().stream()
+                    .filter(each -> each.born > request.born && !(each.isTask() && request.isTask()))
+                    .toList();
+            String until = later.stream()
+                    .filter(each -> each.born >= request.ended)
+                    .findFirst()
+                    .map(next -> requireNonNull(read.get(next)).get(0).name())
+                    .orElse(null);
+            Map<String, Unknown> lifetime =
+                    request.mayEnd == null || later.isEmpty() ? Map.of() : Map.of("until", request.mayEnd);
+            own.forEach(each -> all.add(doubting(each.knowing(each.unknown(), until), lifetime)));
+        });
+        return all;
+    }
+
+    /** A request as a workload, if all its arguments are known and Ray takes them. */
+    static Optional<Workload> known(Request request, RayRules rules) {
+        try {
+            return new Readings(new Requests(), rules, new HashSet<>())
+                    .attempt(request, true).stream()
+                            .findFirst()
+                            .filter(each -> each.unknown()
+                                    .without(List.of(Unknowns.REACHED, "count"))
+                                    .isEmpty());
+        } catch (InputException refused) {
+            return Optional.empty();
+        }
+    }
+
+    private Workload unique(Workload workload) {
+        String name = names.contains(workload.name()) && workload.spec() instanceof ServeDeployment deployment
+                ? deployment.application() + "/" + workload.name()
+                : workload.name();
+        String free = name;
+        for (int number = 2; !names.add(free); number++) {
+            free = name + "-" + number;
+        }
+        return workload.named(free);
+    }
+
+    /** Ray's refusal stands only for a call that is made, with values that are known. */
+    private List<Workload> attempt(Request request, boolean guesses) {
+        Written written = new Written(guesses);
+        Dict arguments = arguments(request);
+        List<Value> entries = written.entries(arguments);
+        if (!guesses && !written.unknown.isEmpty()) {
+            entries.removeIf(each -> each.key().contains("selector")
+                    || (written.unknown.containsKey(each.key()) && !each.key().endsWith("bundles")));
+        }
+        Value overrides = request.overrides;
+        if (overrides != null) {
+            entries.removeIf(each -> overrides.entry(each.key()) != null);
+            entries.addAll(overrides.entries());
+        }
+        Value item = new PythonText(new Dict.Entry(new Val(arguments, request.at), request.at), overrides)
+                .mapping(null, entries);
+        try {
+            List<Workload> own =
+                    request.reader != null ? request.reader.apply(item) : Kinds.read(item, rules, Code.UNREAD);
+            Optional.ofNullable(request.repeats).ifPresent(why -> written.unknown.put("count", why));
+            Optional.ofNullable(request.possible).ifPresent(why -> written.unknown.put(Unknowns.REACHED, why));
+            return own.stream().map(each -> doubting(each, written.unknown)).toList();
+        } catch (InputException refused) {
+            if (written.unknown.isEmpty() && request.possible == null) {
+                throw refused;
+            } else if (guesses && !written.unknown.isEmpty()) {
+                return attempt(request, false);
+            }
+            Map.Entry<String, Unknown> first =
+                    written.unknown.entrySet().stream().findFirst().orElse(null);
+            requests.gap(
+                    first == null ? request.at : first.getValue().at(),
+                    first == null
+                            ? "if this call is made, it fails. "
+                                    + String.valueOf(refused.getMessage()).replaceFirst("\\.$", "")
+                            : "the " + code(first.getKey()) + " of " + code(request.name) + " comes from "
+                                    + first.getValue().reason());
+            return List.of();
+        }
+    }
+
+    private Dict arguments(Request request) {
+        Place derived = request.at.fixed();
+        Dict arguments = new Dict().putAll(request.arguments).put("name", new Val(request.name, derived));
+        if (request.reader == null) {
+            arguments.put("kind", new Val(request.kind, derived));
+        }
+        if (request.isCounted()) {
+            Val length = request.loopLength;
+            arguments.put(
+                    "count",
+                    length != null && length.raw().equals((long) request.count)
+                            ? length
+                            : new Val((long) request.count, derived));
+        }
+        List<Workload> group = read.get(request.group);
+        if (request.group != null) {
+            boolean alike = request.bundles.stream().map(Val::raw).distinct().count() == 1;
+            Unknown unsure = request.bundles.stream()
+                    .map(Val::doubt)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
+            Val index = unsure != null
+                    ? unsure.spread()
+                    : alike ? request.bundles.get(0) : Val.list(request.bundles, derived);
+            Val strategy = group == null
+                    ? Val.unknown("a group that Berth could not read", request.group.at)
+                    : new Val(
+                            new Dict()
+                                    .put("placement_group", new Val(group.get(0).name(), derived))
+                                    .put("bundle_index", index.raw().equals(-1L) ? Val.none(derived) : index),
+                            derived);
+            arguments.entries.put("scheduling_strategy", new Dict.Entry(strategy, request.membership));
+        }
+        return arguments;
+    }
+
+    private static Workload doubting(Workload workload, Map<String, Unknown> unknown) {
+        Map<Location, Finding> remarks = new LinkedHashMap<>();
+        String name = code(workload.name());
+        unknown.forEach((field, why) -> {
+            String subject = switch (field) {
+                case Unknowns.REACHED -> "Whether " + name + " is started depends on ";
+                case "until" -> "When " + name + " ends depends on ";
+                case "count" -> "How many of " + name + " are started depends on ";
+                default -> "The " + code(field) + " of " + name + " depends on ";
+            };
+            remarks.putIfAbsent(
+                    why.at().location(),
+                    remark(
+                                    why.at().location(),
+                                    subject + why.reason()
+                                            + ", which Berth cannot know without running the program. The plan rests on a guess."
+                                            + SUPPLY)
+                            .about(field));
+        });
+        return workload.knowing(workload.unknown().and(new Unknowns(unknown.keySet())), workload.until())
+                .remarking(List.copyOf(remarks.values()));
+    }
+
+    /** The workload that stands for the whole program, with what was not read of it. */
+    static Workload withGaps(Workload owner, Collection<Requests.Gap> gaps) {
+        return gaps.isEmpty()
+                ? owner
+                : owner.knowing(owner.unknown().and(new Unknowns(Set.of(Unknowns.CODE))), owner.until())
+                        .remarking(gaps.stream()
+                                .map(gap -> remark(
+                                                gap.at().location(),
+                                                "The program of " + code(owner.name())
+                                                        + " may ask for more than is planned: " + gap.why() + ".")
+                                        .about(gap.why()))
+                                .toList());
+    }
+
+    private static Finding remark(Location at, String message) {
+        return new Finding(Rule.OPTIONS_IN_CODE, Severity.WARNING, null, "", message, at, List.of());
+    }
+}

@@ -1,0 +1,275 @@
+package dev.berth.engine.format.python;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.python.eval.Call;
+import dev.berth.engine.format.python.eval.Dict;
+import dev.berth.engine.format.python.eval.Func;
+import dev.berth.engine.format.python.eval.Klass;
+import dev.berth.engine.format.python.eval.Node;
+import dev.berth.engine.format.python.eval.Promise;
+import dev.berth.engine.format.python.eval.Seq;
+import dev.berth.engine.format.python.eval.Thing;
+import dev.berth.engine.format.python.eval.Unknown;
+import dev.berth.engine.format.python.eval.Val;
+import dev.berth.engine.source.InputException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Tasks and actors. */
+final class Remotes {
+    static final List<String> OPTIONS = List.of(
+            "num_cpus",
+            "num_gpus",
+            "memory",
+            "accelerator_type",
+            "resources",
+            "label_selector",
+            "fallback_strategy",
+            "scheduling_strategy");
+    private static final String STRATEGY = "scheduling_strategy";
+    /** The steps that a body gets to ask for something, before it is tried once with any arguments. */
+    private static final long STEPS_WHILE_QUIET = 20_000;
+
+    private final RayCalls ray;
+    /** The steps that each function has taken without asking for anything; -1 once it is known never to. */
+    private final Map<Node, Long> quiet = new HashMap<>();
+
+    private final Map<Object, Val> named = new HashMap<>();
+
+    Remotes(RayCalls ray) {
+        this.ray = ray;
+    }
+
+    /** A remote function or class, with its options so far. */
+    record Definition(Remotes remotes, Val body, Dict options) implements Thing {
+        @Override
+        public Val attribute(String name, Node at) {
+            return switch (name) {
+                case "options" ->
+                    Thing.builtin(
+                            at, call -> call.result(new Definition(remotes, body, overlay(options, call.keywords()))));
+                case "remote" -> Thing.builtin(at, call -> remotes.start(this, call));
+                case "bind" ->
+                    Thing.builtin(
+                            at,
+                            call -> remotes.ray.run.repeatedly(
+                                    new Unknown("how its graph is executed", call.at()),
+                                    () -> remotes.start(this, call),
+                                    call.unknown()));
+                default -> remotes.ray.run.attribute(body, name, at);
+            };
+        }
+    }
+
+    /** A handle to an actor or a deployment. Its object is unknown where the code is not followed. */
+    record Handle(Remotes remotes, @Nullable Request actor, boolean captures, Val object) implements Thing {
+        @Override
+        public Val attribute(String name, Node at) {
+            return switch (name) {
+                case "options" -> Thing.builtin(at, call -> call.result(this));
+                case "remote" ->
+                    Thing.builtin(
+                            at,
+                            call -> call.result(new Promise(
+                                    remotes.body(actor, captures, object, call), remotes.ray.requests::awaited)));
+                default ->
+                    new Val(new Handle(remotes, actor, captures, remotes.ray.run.attribute(object, name, at)), at);
+            };
+        }
+    }
+
+    Val handle(Call call) {
+        return call.result(new Handle(this, null, false, call.unknown()));
+    }
+
+    /** Options over earlier ones, each of which an unknown {@code **} may replace. */
+    static Dict overlay(Dict earlier, Dict later) {
+        Dict both = new Dict().putAll(earlier);
+        Unknown open = later.open;
+        if (open != null) {
+            both.entries.replaceAll((key, entry) -> new Dict.Entry(
+                    new Unknown(open.reason(), open.at(), List.of(entry.value()), false).val(), entry.key()));
+        }
+        return both.putAll(later);
+    }
+
+    @Nullable
+    Val call(String name, Call call) {
+        switch (name) {
+            case "remote" -> {
+                if (call.args().isEmpty()) {
+                    return Thing.builtin(
+                            call.at(), inner -> inner.result(new Definition(this, inner.arg(0), call.keywords())));
+                }
+                Dict none = new Dict();
+                none.written = call.at().is("decorator") ? call.at().children().get(0) : null;
+                return call.result(new Definition(this, call.arg(0), none));
+            }
+            case "get" -> {
+                ray.requests.awaited();
+                return call.arg(0).raw() instanceof Seq several && several.items.size() <= Seq.LONGEST
+                        ? ray.run.list(
+                                several.items.stream().map(Promise::resolve).toList(), several.open, call.at())
+                        : Promise.resolve(call.arg(0));
+            }
+            case "put" -> {
+                return call.result(new Promise(call.arg(0)));
+            }
+            case "get_actor" -> {
+                return requireNonNullElse(named.get(call.arg(0).raw()), handle(call));
+            }
+            case "kill" -> {
+                if (call.arg(0).raw() instanceof Handle handle && handle.actor != null) {
+                    ray.requests.end(ray.run, handle.actor, call.at());
+                } else {
+                    ray.requests.mayEnd("actor", new Unknown("which actor is killed", call.at()));
+                }
+            }
+            case "wait" -> ray.requests.awaited();
+            case "init" -> workersEnvironment(call.keywords().given("runtime_env"));
+            default -> {}
+        }
+        return null;
+    }
+
+    /** These variables reach workers and not the driver, which share one environment here. */
+    private void workersEnvironment(@Nullable Val runtimeEnv) {
+        Val given = runtimeEnv != null && runtimeEnv.raw() instanceof Dict env ? env.given("env_vars") : null;
+        if (given != null && given.raw() instanceof Dict variables) {
+            new LinkedHashMap<>(variables.entries).forEach((key, entry) -> {
+                Val own = ray.run.environment.get(key);
+                if (own == null || !own.raw().equals(entry.value().raw())) {
+                    ray.run.set(
+                            ray.run.environment,
+                            key,
+                            new Dict.Entry(
+                                    new Unknown(
+                                                    "a variable that only workers get",
+                                                    entry.key(),
+                                                    List.of(entry.value()),
+                                                    false)
+                                            .val(),
+                                    entry.key()));
+                }
+            });
+        }
+    }
+
+    private Val start(Definition definition, Call call) {
+        Val body = definition.body;
+        String name = RayCalls.nameOf(body, call.at().text().replaceFirst("(?s)\\W.*", ""));
+        boolean actor = body.raw() instanceof Klass || (body.doubt() != null && name.matches("[A-Z].*"));
+        Val shared = definition.options.given("get_if_exists") == null ? null : definition.options.given("name");
+        if (shared != null && named.containsKey(shared.raw())) {
+            return requireNonNull(named.get(shared.raw()));
+        }
+        if (body.doubt() != null) {
+            ray.gap(call.at(), "the code of " + code(name) + " was not found");
+        }
+        Request request = request(actor, name, definition.options, call.at());
+        boolean captures = Groups.place(ray, request, definition.options);
+        Request counted = ray.ask(request);
+        Val result = body(counted, captures, body, call);
+        if (!actor) {
+            boolean[] pending = {true};
+            return call.result(new Promise(result, () -> {
+                counted.alive -= pending[0] && counted.alive > 0 && ray.run.possible == null ? 1 : 0;
+                pending[0] = false;
+                ray.requests.awaited();
+            }));
+        }
+        Val handle = call.result(new Handle(this, counted, captures, result));
+        Optional.ofNullable(definition.options.given("name")).ifPresent(given -> named.put(given.raw(), handle));
+        return handle;
+    }
+
+    /** Ray's options as a scenario's, whose {@code resources} imply no CPU. */
+    Request request(boolean actor, String name, Dict options, Node at) {
+        Dict arguments = ray.frozen(options.pick(OPTIONS), at);
+        if (ray.run.possible == null) {
+            checkTypes(arguments);
+        }
+        Val resources = arguments.get("resources");
+        if (resources != null && Boolean.FALSE.equals(resources.truth())) {
+            arguments.entries.remove("resources");
+        } else if (resources != null && arguments.get("num_cpus") == null) {
+            arguments.put("num_cpus", new Val(1L, at.fixed()));
+        }
+        Dict.Entry strategy = arguments.entries.remove(STRATEGY);
+        if (strategy != null) {
+            Groups.plainStrategy(requireNonNull(options.get(STRATEGY)))
+                    .ifPresent(plain -> arguments.entries.put(STRATEGY, new Dict.Entry(plain, strategy.key())));
+        }
+        if (!actor) {
+            arguments.put("queue", new Val(true, at.fixed()));
+        }
+        return new Request(actor ? "actor" : "task", name, arguments, at);
+    }
+
+    /** A scenario would take these. */
+    private static void checkTypes(Dict arguments) {
+        arguments.entries.forEach((key, entry) -> {
+            if (entry.value().raw() instanceof String text
+                    && List.of("num_cpus", "num_gpus", "memory").contains(key.toString())) {
+                throw new InputException(
+                        entry.key().location(),
+                        "Ray refuses the text " + quote(text) + " for " + code(key) + ": it takes a number.");
+            }
+            for (Map.Entry<Object, Dict.Entry> inner : entry.value().raw() instanceof Dict dict
+                    ? dict.entries.entrySet()
+                    : Set.<Map.Entry<Object, Dict.Entry>>of()) {
+                Object value = inner.getValue().value().raw();
+                if (key.equals("label_selector") && (value instanceof Number || value instanceof Boolean)) {
+                    throw new InputException(
+                            inner.getValue().key().location(),
+                            "Ray refuses " + code(Node.literal(value)) + " in a selector: it takes text.");
+                } else if (key.equals("resources")
+                        && List.of(Resources.CPU, Resources.GPU)
+                                .contains(inner.getKey().toString())) {
+                    throw new InputException(
+                            inner.getValue().key().location(),
+                            "Ray refuses " + code(inner.getKey()) + " in `resources`. Use `num_cpus` or `num_gpus`.");
+                }
+            }
+        });
+    }
+
+    /** Evaluates a task, a constructor or a method, which gets the results that its arguments stand for. */
+    private Val body(@Nullable Request owner, boolean captures, Val code, Call call) {
+        if (!(code.raw() instanceof Thing thing) || code.doubt() != null) {
+            return call.unknown();
+        }
+        UnaryOperator<Val> ready = given -> given.raw() instanceof Promise promise ? promise.value() : given;
+        Dict keywords = new Dict().putAll(call.keywords());
+        keywords.entries.replaceAll((key, entry) -> new Dict.Entry(ready.apply(entry.value()), entry.key()));
+        Func function = thing.function();
+        Node key = function == null ? call.at() : function.node();
+        long spent = quiet.getOrDefault(key, 0L);
+        long steps = ray.run.steps();
+        long asked = ray.requests();
+        return ray.elsewhere(owner == null ? null : owner.group, captures, 1, call.at(), () -> {
+            if (function == null || (spent >= 0 && spent < STEPS_WHILE_QUIET)) {
+                Val result = ray.run.call(
+                        code, new Call(call.args().stream().map(ready).toList(), keywords, call.at()));
+                quiet.put(key, ray.requests() == asked ? spent + ray.run.steps() - steps : 0);
+                return result;
+            }
+            if (spent > 0) {
+                ray.run.callBack(code, new Unknown("the arguments of " + code(function.name()), call.at()));
+                quiet.put(key, ray.requests() == asked ? -1 : spent);
+            }
+            return call.unknown();
+        });
+    }
+}

@@ -1,0 +1,133 @@
+package dev.berth.engine.format.python;
+
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.format.python.eval.Place;
+import dev.berth.engine.format.python.eval.Run;
+import dev.berth.engine.format.python.eval.Unknown;
+import dev.berth.engine.format.python.eval.Val;
+import dev.berth.engine.source.Limits;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** What a program has asked for so far, and what of it has ended. */
+final class Requests {
+    /** Code that was not read. */
+    record Gap(Place at, String why) {}
+
+    static final int MOST = 1_000;
+
+    final List<Request> all = new ArrayList<>();
+    final Map<String, Gap> gaps = new LinkedHashMap<>();
+    /** Faults of the program as a whole. */
+    final List<Finding> remarks = new ArrayList<>();
+    /** How many copies of the code run, as a deployment's replicas do. */
+    int copies = 1;
+
+    private final Map<List<Object>, Request> latest = new HashMap<>();
+    private final Set<Request> unawaited = new LinkedHashSet<>();
+    private long calls;
+    private long lastLasting = -1;
+
+    long calls() {
+        return calls;
+    }
+
+    void gap(Place at, String why) {
+        if (gaps.size() < Limits.ERRORS) {
+            gaps.putIfAbsent(at.location() + why, new Gap(at, why));
+        }
+    }
+
+    /** Returns the request that the call is counted in. */
+    Request add(Run run, Request call) {
+        // Work that may not happen is kept apart by its line: the branches of an `if` do not add up.
+        List<Object> key = Arrays.asList(
+                call.kind,
+                call.name,
+                call.group,
+                run.possible == null ? null : call.at,
+                call.isCounted() ? Written.shape(run, new Val(call.arguments, call.at), 0) : call);
+        Request request = latest.get(key);
+        if (request == null || (request.possible == null && request.ended <= lastLasting)) {
+            request = call;
+            request.born = calls;
+            request.possible = run.possible;
+            request.loopLength = run.loopLength;
+            if (all.size() < MOST) {
+                all.add(request);
+                latest.put(key, request);
+            } else {
+                gap(all.get(MOST - 1).at, "the program asks for more than " + MOST + " different things");
+            }
+            lastLasting = request.isTask() ? lastLasting : calls;
+        } else if (request.alive == request.count) {
+            request.bundles.addAll(call.bundles);
+        }
+        calls++;
+        int units = request.group == null ? copies : 1;
+        request.alive = (int) Math.min(Limits.UNITS, (long) request.alive + units);
+        request.count = Math.max(request.count, request.alive);
+        request.ended = Request.NEVER;
+        request.repeats = request.repeats != null
+                ? request.repeats
+                : units > 1 && !request.isCounted()
+                        ? new Unknown("each replica or worker that runs this", call.at)
+                        : run.repeats;
+        if (request.isTask()) {
+            unawaited.add(request);
+        }
+        return request;
+    }
+
+    /** The program waits for a result, so the tasks that it has started come before what it starts next. */
+    void awaited() {
+        unawaited.forEach(task -> task.ended = calls);
+        unawaited.clear();
+    }
+
+    /** Ends one unit. */
+    void end(Run run, Request request, Place at) {
+        Unknown unsure = run.possible != null && request.possible == null
+                ? run.possible
+                : run.repeats != null && request.repeats == null ? run.repeats : null;
+        request.alive = Math.max(0, request.alive - (unsure != null ? 0 : request.group == null ? copies : 1));
+        if (request.alive > 0) {
+            request.mayEnd = unsure != null ? unsure : new Unknown("which of them are ended", at);
+            return;
+        }
+        if (request.repeats != null && request.repeats.equals(run.repeats)) {
+            // It ends in the turn that starts it.
+            request.repeats = null;
+        }
+        endAll(each -> each.equals(request) || request.equals(each.group));
+    }
+
+    void endAll(Predicate<Request> which) {
+        for (Request request : all) {
+            if (request.ended == Request.NEVER && which.test(request)) {
+                request.alive = 0;
+                request.mayEnd = null;
+                request.ended = calls;
+            }
+        }
+    }
+
+    /** Something of a kind ends, and it is unknown which. */
+    void mayEnd(String kind, Unknown why) {
+        all.stream().filter(each -> each.kind.equals(kind) && each.alive > 0).forEach(each -> each.mayEnd = why);
+    }
+
+    /** See {@link Run.Host#exclusive}. */
+    void exclusive(long from, long to) {
+        all.stream()
+                .filter(each -> each.born >= from && each.born < to)
+                .forEach(each -> each.ended = Math.min(each.ended, to));
+    }
+}

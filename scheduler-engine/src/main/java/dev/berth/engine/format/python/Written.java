@@ -1,0 +1,140 @@
+package dev.berth.engine.format.python;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.kind.ServeKind;
+import dev.berth.engine.format.python.eval.Dict;
+import dev.berth.engine.format.python.eval.Run;
+import dev.berth.engine.format.python.eval.Seq;
+import dev.berth.engine.format.python.eval.Thing;
+import dev.berth.engine.format.python.eval.Unknown;
+import dev.berth.engine.format.python.eval.Val;
+import dev.berth.engine.format.tree.Value;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a program's values into those that the readers take, with a guess for each part that is unknown. */
+final class Written {
+    private static final int DEEPEST = 8;
+    /** Where an amount cannot be left out. */
+    private static final Set<String> AMOUNTS =
+            Set.of("bundles", ServeKind.BUNDLES, "resources_per_worker", "resources_per_bundle");
+
+    /** Each argument that is not wholly known, and why. */
+    final Map<String, Unknown> unknown = new LinkedHashMap<>();
+
+    private final boolean guesses;
+
+    /** Without {@code guesses}, what is unknown is left out even where it has a likely value. */
+    Written(boolean guesses) {
+        this.guesses = guesses;
+    }
+
+    /** What is equal for equal values. */
+    static Object shape(Run run, Val value, int depth) {
+        run.work(1, value.at());
+        if (depth < DEEPEST && value.raw() instanceof Dict dict) {
+            Map<Object, Object> shapes = new HashMap<>();
+            dict.entries.forEach((key, entry) -> shapes.put(key, shape(run, entry.value(), depth + 1)));
+            return List.of(shapes, dict.open == null);
+        }
+        return depth < DEEPEST && value.raw() instanceof Seq seq
+                ? seq.items.stream().map(item -> shape(run, item, depth + 1)).toList()
+                : value.raw() instanceof Unknown open ? open.at().location() : value.raw();
+    }
+
+    /** A copy that later changes by the program leave alone. */
+    static Val frozen(Run run, Val value, int depth) {
+        run.work(1, value.at());
+        if (depth < DEEPEST && value.raw() instanceof Dict dict) {
+            Dict copy = new Dict().putAll(dict);
+            copy.entries.replaceAll((key, entry) -> new Dict.Entry(frozen(run, entry.value(), depth + 1), entry.key()));
+            return new Val(copy, value.at());
+        }
+        return depth < DEEPEST && value.raw() instanceof Seq seq
+                ? run.list(
+                        seq.items.stream()
+                                .map(item -> frozen(run, item, depth + 1))
+                                .toList(),
+                        seq.open,
+                        value.at())
+                : value;
+    }
+
+    List<Value> entries(Dict arguments) {
+        List<Value> entries = new ArrayList<>();
+        arguments.entries.forEach((key, entry) -> Optional.ofNullable(value(key.toString(), key.toString(), entry, 0))
+                .ifPresent(entries::add));
+        if (arguments.open != null && unknown.isEmpty()) {
+            unknown.put("arguments", arguments.open);
+        }
+        return entries;
+    }
+
+    private @Nullable Value value(String field, @Nullable String key, Dict.Entry entry, int depth) {
+        Val value = entry.value();
+        PythonText text = new PythonText(entry, null);
+        boolean plain = depth < DEEPEST && !(value.raw() instanceof Thing) && !(value.raw() instanceof Unknown);
+        if (!plain) {
+            Unknown why = value.whyUnsure();
+            unknown.putIfAbsent(field, why);
+            Val likely = why.maybe().stream()
+                    .filter(each -> guesses && !each.isNone() && each.doubt() == null)
+                    .findFirst()
+                    .orElse(null);
+            return likely != null
+                    ? value(
+                            field,
+                            key,
+                            new Dict.Entry(
+                                    new Val(likely.raw(), value.at().fixed()),
+                                    entry.key().fixed()),
+                            depth + 1)
+                    : AMOUNTS.contains(field) ? least(key, depth, text) : null;
+        }
+        if (value.raw() instanceof Dict dict) {
+            List<Value> entries = new ArrayList<>();
+            dict.entries.forEach((name, inner) -> Optional.ofNullable(value(field, name.toString(), inner, depth + 1))
+                    .ifPresent(entries::add));
+            Optional.ofNullable(dict.open).ifPresent(why -> unknown.putIfAbsent(field, why));
+            return entries.isEmpty() && dict.open != null && AMOUNTS.contains(field)
+                    ? least(key, depth, text)
+                    : text.mapping(key, entries);
+        }
+        if (value.raw() instanceof Seq seq) {
+            Optional.ofNullable(seq.open).ifPresent(why -> unknown.putIfAbsent(field, why));
+            List<Value> items = seq.items.stream()
+                    .map(item -> value(field, null, new Dict.Entry(item, item.at()), depth + 1))
+                    .filter(Objects::nonNull)
+                    .toList();
+            return items.isEmpty() && seq.open != null
+                    ? value(field, key, new Dict.Entry(seq.open.spread(), entry.key()), depth)
+                    : text.list(key, items);
+        }
+        return text.scalar(
+                key,
+                value.isNone()
+                        ? "null"
+                        : value.raw() instanceof Double real
+                                ? BigDecimal.valueOf(real).toPlainString()
+                                : value.raw().toString(),
+                value.raw() instanceof String);
+    }
+
+    /** A list of one bundle, a bundle of one CPU, or an amount of 1. */
+    private static @Nullable Value least(@Nullable String key, int depth, PythonText text) {
+        Value bundle = text.mapping(null, List.of(text.scalar(Resources.CPU, "1", false)));
+        return key == null
+                ? bundle
+                : depth > 0
+                        ? text.scalar(key, "1", false)
+                        : key.endsWith("bundles") ? text.list(key, List.of(bundle)) : null;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.berth.engine.format.python.eval;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.format.tree.Morph;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.TextEdit;
+import java.util.List;
+import java.util.function.Function;
+
+/** The place of a value that a manifest gives a program: a whole scalar, or from {@code start} to {@code end} of a command. */
+public record Given(Value scalar, int start, int end) implements Place {
+    public static Given of(Value scalar) {
+        return new Given(scalar, -1, -1);
+    }
+
+    /** YAML or JSON as Python would load it. */
+    public static Val data(Run run, Value value, Function<Value, Place> place) {
+        if (value.isMapping()) {
+            Dict dict = run.dict("");
+            value.entries().forEach(entry -> dict.put(entry.key(), data(run, entry, place)));
+            return new Val(dict, place.apply(value));
+        }
+        if (value.isList()) {
+            return run.list(
+                    value.items().stream().map(item -> data(run, item, place)).toList(), null, place.apply(value));
+        }
+        return new Val(requireNonNullElse(Morph.plain(value), Val.NONE), place.apply(value));
+    }
+
+    @Override
+    public Location location() {
+        return scalar.location();
+    }
+
+    @Override
+    public List<TextEdit> replace(Object value) {
+        if (start < 0) {
+            return scalar.edits(new Change.Replace(scalar, value));
+        }
+        String word = value.toString().matches("[\\w./:,=-]+")
+                ? value.toString()
+                : "'" + value.toString().replace("'", "'\\''") + "'";
+        return scalar.edits(new Change.Replace(
+                scalar, scalar.text().substring(0, start) + word + scalar.text().substring(end)));
+    }
+
+    @Override
+    public Place after(int characters) {
+        return start < 0 ? fixed() : new Given(scalar, start + characters, end);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.berth.engine.format.python.eval;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.source.Excerpt;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.SourceText;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.treesitter.TSParser;
+import org.treesitter.TreeSitterPython;
+
+/** A Python text, parsed. */
+public final class Script {
+    private static final int MOST_KEPT = 512;
+    /** The last tree of each file, so that an edit to one file parses that file alone. */
+    private static final Map<String, Script> PARSED = new ConcurrentHashMap<>();
+
+    final Excerpt excerpt;
+    final Node root;
+
+    private Script(Excerpt excerpt) {
+        this.excerpt = excerpt;
+        // With one byte a character, tree-sitter's offsets are the text's.
+        char[] ascii = excerpt.text().toCharArray();
+        for (int at = 0; at < ascii.length; at++) {
+            ascii[at] = ascii[at] == 0 || ascii[at] == '\uFEFF' ? ' ' : ascii[at] > 127 ? '_' : ascii[at];
+        }
+        TSParser parser = new TSParser();
+        parser.setLanguage(new TreeSitterPython());
+        root = new Node(this, parser.parseString(null, new String(ascii)).getRootNode(), null, null);
+    }
+
+    public static Script of(Excerpt excerpt) {
+        if (excerpt.text().length() > Limits.PYTHON_CHARACTERS) {
+            throw new InputException(
+                    Location.startOf(excerpt.file().name()),
+                    "This program is larger than " + (Limits.PYTHON_CHARACTERS >> 20) + " MiB.");
+        }
+        if (!excerpt.text().equals(excerpt.file().text())) {
+            return new Script(excerpt);
+        }
+        if (PARSED.size() > MOST_KEPT) {
+            PARSED.clear();
+        }
+        return requireNonNull(PARSED.compute(
+                excerpt.file().name(),
+                (name, old) -> old != null && old.excerpt.text().equals(excerpt.text()) ? old : new Script(excerpt)));
+    }
+
+    public Excerpt excerpt() {
+        return excerpt;
+    }
+
+    public Node root() {
+        return root;
+    }
+
+    public SourceText file() {
+        return excerpt.file();
+    }
+}

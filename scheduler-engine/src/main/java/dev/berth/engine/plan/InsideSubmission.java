@@ -1,0 +1,127 @@
+package dev.berth.engine.plan;
+
+import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.placement.Amounts;
+import dev.berth.engine.placement.Capacity;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.placement.Trace;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Tasks or actors inside a placement group. Each takes one bundle that holds all of it, and none ever launches a node. */
+final class InsideSubmission extends Submission {
+    private record Taken(Capacity bundle, Amounts amounts) {}
+
+    private final Demand.Inside demand;
+    private final Submission group;
+    private final Units units;
+    private final List<Taken> taken = new ArrayList<>();
+    private int pending;
+
+    InsideSubmission(Workload workload, Demand.Inside demand, Submission group, Fleet fleet) {
+        super(workload);
+        this.demand = demand;
+        this.group = group;
+        units = new Units((int) demand.units());
+        IntStream.range(0, units.size()).forEach(unit -> units.set(unit, runningNode(unit, fleet), 0));
+        pending = units.size() - units.placed();
+    }
+
+    Submission group() {
+        return group;
+    }
+
+    @Override
+    int pending() {
+        return pending;
+    }
+
+    @Override
+    Units units() {
+        return units;
+    }
+
+    @Override
+    void report(Backlog backlog) {}
+
+    @Override
+    void place(Placers placers, List<ServePacker.Target> targets) {
+        List<Capacity> bundles = group.roomInside(placers.fleet());
+        Amounts asked = placers.fleet().amounts(demand.singles().resources());
+        pending -= assign(placers, bundles, unit -> units.node(unit) == Units.NOWHERE, (unit, bundle, node) -> {
+            units.set(unit, node, 0);
+            taken.add(new Taken(bundles.get(bundle), asked));
+        });
+    }
+
+    @Override
+    void probe(Placers placers) {
+        List<Capacity> bundles =
+                group.roomInside(placers.fleet()).stream().map(Capacity::copy).toList();
+        assign(placers, bundles, unit -> start == Units.NOWHERE, (unit, bundle, node) -> start = node);
+    }
+
+    @Override
+    void end(Fleet fleet) {
+        ended = true;
+        taken.forEach(each -> each.bundle.release(each.amounts));
+    }
+
+    @Override
+    boolean fitsAlone(Placers empty, Trace record) {
+        int wanted = demand.singles().takeTurns() ? 1 : units.size();
+        List<Capacity> bundles = group.workload.bundles().stream()
+                .map(empty.fleet()::emptyCapacity)
+                .toList();
+        return assign(empty, bundles, unit -> unit < wanted, (unit, bundle, node) -> {}) == wanted;
+    }
+
+    @FunctionalInterface
+    private interface Sink {
+        void placed(int unit, int bundle, int node);
+    }
+
+    /** Returns how many of the wanted units found a bundle. Which one an unindexed unit takes differs from run to run. */
+    private int assign(Placers placers, List<Capacity> bundles, IntPredicate wanted, Sink sink) {
+        Units hosts = group.units();
+        Amounts asked = placers.fleet().amounts(demand.singles().resources());
+        List<Resources> sizes = group.workload.bundles();
+        IntPredicate takes = at -> at < Math.min(hosts.size(), bundles.size())
+                && hosts.node(at) != Units.NOWHERE
+                && sizes.get(at).covers(demand.singles().required())
+                && demand.singles().selectors().stream()
+                        .anyMatch(placers.fleet().node(hosts.node(at))::passes)
+                && bundles.get(at).tryTake(asked);
+        List<Integer> order =
+                IntStream.range(0, bundles.size()).boxed().collect(Collectors.toCollection(ArrayList::new));
+        placers.chance().shuffle(order);
+        int next = 0;
+        int placed = 0;
+        for (int unit = 0; unit < units.size(); unit++) {
+            if (!wanted.test(unit)) {
+                continue;
+            }
+            int bundle = demand.bundleOf(unit);
+            if (bundle >= 0) {
+                bundle = takes.test(bundle) ? bundle : -1;
+            } else {
+                while (next < order.size() && !takes.test(order.get(next))) {
+                    next++;
+                }
+                bundle = next < order.size() ? order.get(next) : -1;
+            }
+            if (bundle >= 0) {
+                sink.placed(unit, bundle, hosts.node(bundle));
+                placed++;
+            }
+        }
+        return placed;
+    }
+}
