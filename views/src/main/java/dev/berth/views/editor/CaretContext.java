@@ -23,10 +23,17 @@ record CaretContext(List<String> path, @Nullable String key, String kind, int st
     private static final Pattern KIND = Pattern.compile("\\bkind\"?: *\"?(\\w+)");
 
     static CaretContext at(String text, int caret) {
+        return at(text, caret, false);
+    }
+
+    static CaretContext at(String text, int caret, boolean python) {
         int start = caret;
         while (start > 0
                 && (Character.isLetterOrDigit(text.charAt(start - 1)) || "._/-".indexOf(text.charAt(start - 1)) >= 0)) {
             start--;
+        }
+        if (python) {
+            return PythonCaret.at(text, start, caret);
         }
         int lineStart = text.lastIndexOf('\n', start - 1) + 1;
         String line = text.substring(lineStart, start);

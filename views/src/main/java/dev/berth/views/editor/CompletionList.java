@@ -26,11 +26,13 @@ final class CompletionList extends ListView<Completion> {
     private final CodeArea area;
     private final Supplier<CaretContext> context;
     private final Planning planning;
+    private final Document document;
 
     CompletionList(CodeArea area, Document document, Planning planning) {
         this.area = area;
         this.planning = planning;
-        context = () -> CaretContext.at(document.text().get(), area.getCaretPosition());
+        this.document = document;
+        context = () -> CaretContext.at(document.text().get(), area.getCaretPosition(), document.isPython());
         getStyleClass().add("completions");
         setManaged(false);
         setVisible(false);
@@ -122,8 +124,13 @@ final class CompletionList extends ListView<Completion> {
         setVisible(false);
         area.requestFocus();
         if (chosen != null) {
-            area.replaceText(context.get().start(), area.getCaretPosition(), chosen.insert());
-            if (chosen.insert().endsWith(": ")) {
+            int start = context.get().start();
+            int caret = area.getCaretPosition();
+            // In Python the word stands in a string, which goes on to its value unless it is closed already.
+            boolean closed = document.isPython() && caret < area.getLength() && "\"'".contains(area.getText(caret, caret + 1));
+            String quote = document.isPython() && start > 0 ? area.getText(start - 1, start) : "";
+            area.replaceText(start, caret, closed ? chosen.word() : chosen.insert().replace(": ", quote + ": " + quote));
+            if (chosen.insert().endsWith(": ") && !closed) {
                 Platform.runLater(() -> open(true));
             }
         }

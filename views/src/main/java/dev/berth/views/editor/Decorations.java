@@ -1,5 +1,10 @@
 package dev.berth.views.editor;
 
+import dev.berth.views.model.Document;
+import java.util.List;
+import java.util.Map;
+import javafx.css.PseudoClass;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.finding.Severity;
@@ -28,18 +33,25 @@ import org.jspecify.annotations.Nullable;
 
 /** An editor's colours, squiggles, gutter and tooltips. Only the lines near the screen are styled, so a keystroke costs the same in any file. */
 final class Decorations {
+    private static final PseudoClass WITH_RESULT = PseudoClass.getPseudoClass("with-result");
+    private static final double COLUMN_WIDTH = 7.5;
+    private static final double RESULT_WIDTH = 900;
+    private static final double RESULT_HEIGHT = 18;
     private static final int MARGIN_LINES = 10;
     private static final double LEAST_LINE_HEIGHT = 14;
 
     private final CodeArea area;
     private final ObjectProperty<Marks> marks = new SimpleObjectProperty<>(Marks.NONE);
+    private final ObjectProperty<Map<Integer, CallResult>> results = new SimpleObjectProperty<>(Map.of());
+    private final Document document;
     private boolean queued;
 
-    Decorations(CodeArea area, Consumer<Marks.Mark> onGutterClick) {
+    Decorations(CodeArea area, Document document, Consumer<Marks.Mark> onGutterClick) {
         this.area = area;
+        this.document = document;
         IntFunction<Node> numbers = LineNumberFactory.get(area, digits -> "%" + Math.max(2, digits) + "s", null, null);
         area.setParagraphGraphicFactory(
-                line -> Ui.styled(new HBox(numbers.apply(line), gutterMark(line, onGutterClick)), "gutter"));
+                line -> withResult(line, Ui.styled(new HBox(numbers.apply(line), gutterMark(line, onGutterClick)), "gutter")));
         area.estimatedScrollYProperty().addListener((property, before, after) -> restyleSoon());
         area.heightProperty().addListener((property, before, after) -> restyleSoon());
         area.plainTextChanges().subscribe(change -> restyleSoon());
@@ -69,9 +81,32 @@ final class Decorations {
         return marks.get();
     }
 
-    void show(Marks found) {
+    void show(Marks found, Map<Integer, CallResult> byLine) {
         marks.set(found);
+        results.set(byLine);
         restyleSoon();
+    }
+
+    /** A call's result stands in room that its line leaves above it, where a narrow editor still shows it. */
+    private Node withResult(int line, HBox gutter) {
+        if (!document.isPython()) {
+            return gutter;
+        }
+        Label label = Ui.label("", "call-result");
+        label.setManaged(false);
+        label.setMouseTransparent(true);
+        ObjectBinding<@Nullable CallResult> own = Bindings.createObjectBinding(() -> results.get().get(line), results);
+        label.setUserData(own);
+        own.subscribe(result -> {
+            gutter.pseudoClassStateChanged(WITH_RESULT, result != null);
+            label.setText(result == null ? "" : result.text());
+            label.setGraphic(result == null ? null : Ui.icon(result.status()));
+            String code = result == null || line >= area.getParagraphs().size() ? "" : area.getText(line);
+            label.layoutXProperty().bind(gutter.widthProperty().add((code.length() - code.stripLeading().length()) * COLUMN_WIDTH));
+        });
+        label.resize(RESULT_WIDTH, RESULT_HEIGHT);
+        gutter.getChildren().add(label);
+        return gutter;
     }
 
     private Node gutterMark(int line, Consumer<Marks.Mark> onClick) {
@@ -108,11 +143,15 @@ final class Decorations {
                 line < Math.min(lines, first + area.getHeight() / LEAST_LINE_HEIGHT + MARGIN_LINES);
                 line++) {
             String text = area.getText(line);
+            List<String> room = results.get().containsKey(line) ? List.of("with-result") : List.of();
+            if (!room.equals(List.copyOf(area.getParagraph(line).getParagraphStyle()))) {
+                area.setParagraphStyle(line, room);
+            }
             if (text.isEmpty()) {
                 continue;
             }
             StyleSpansBuilder<Collection<String>> builder = new StyleSpansBuilder<>();
-            Highlighter.spans(text, marks.get().on(line)).forEach(span -> builder.add(span.classes(), span.length()));
+            Highlighter.spans(text, marks.get().on(line), document.isPython()).forEach(span -> builder.add(span.classes(), span.length()));
             StyleSpans<Collection<String>> spans = builder.create();
             if (!spans.equals(area.getStyleSpans(line))) {
                 area.setStyleSpans(line, 0, spans);

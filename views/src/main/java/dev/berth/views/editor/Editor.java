@@ -1,5 +1,7 @@
 package dev.berth.views.editor;
 
+import java.util.Map;
+
 import dev.berth.engine.finding.Finding;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
@@ -43,7 +45,7 @@ public final class Editor extends BorderPane {
         this.bench = bench;
         this.overlays = overlays;
         this.document = document;
-        decorations = new Decorations(area, this::offerFixes);
+        decorations = new Decorations(area, document, this::offerFixes);
         completions = new CompletionList(area, document, bench.planning);
         findBar = new FindBar(area, document);
         body = new StackPane(new VirtualizedScrollPane<>(area), completions);
@@ -70,7 +72,8 @@ public final class Editor extends BorderPane {
         Ui.follow(
                 this,
                 () -> {
-                    decorations.show(Marks.of(document.id(), bench.planning));
+                    decorations.show(Marks.of(document.id(), bench.planning), bench.planning.current()
+        .filter(result -> document.isPython() && bench.planning.refusal().get() == null).map(result -> CallResult.in(document.id(), result)).orElse(Map.of()));
                     followCaret();
                 },
                 bench.planning.result(),
@@ -151,19 +154,20 @@ public final class Editor extends BorderPane {
         }
         String line = area.getText(area.getCurrentParagraph());
         String before = line.substring(0, area.getCaretColumn());
+        String step = document.isPython() ? "    " : "  ";
         if (key.getCode() == KeyCode.ENTER) {
             area.replaceSelection("\n"
                     + " "
                             .repeat(before.length()
                                     - before.replaceFirst("^ *(- +)?", "").length()
-                                    + (before.stripTrailing().endsWith(":") ? 2 : 0)));
+                                    + (before.stripTrailing().endsWith(":") ? step.length() : 0)));
         } else if (key.getCode() == KeyCode.TAB
                 && !key.isShiftDown()
                 && area.getSelection().getLength() == 0) {
-            area.replaceSelection("  ");
+            area.replaceSelection(step);
         } else if (key.getCode() == KeyCode.TAB) {
             changeLines(
-                    lines -> key.isShiftDown() ? lines.replaceAll("(?m)^ {1,2}", "") : lines.replaceAll("(?m)^", "  "));
+                    lines -> key.isShiftDown() ? lines.replaceAll("(?m)^ {1," + step.length() + "}", "") : lines.replaceAll("(?m)^", step));
         } else {
             return;
         }

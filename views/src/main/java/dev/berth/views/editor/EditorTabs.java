@@ -31,7 +31,7 @@ public final class EditorTabs extends StackPane {
         this.overlays = overlays;
         empty = Ui.empty(
                 Feather.FILE_PLUS,
-                "Open a KubeRay manifest, a Serve config or a scenario, or drop one here.",
+                "Open a KubeRay manifest, a Serve config, a Python program or a scenario, or drop one here.",
                 firstSteps);
         pane.setTabClosingPolicy(TabPane.TabClosingPolicy.ALL_TABS);
         getChildren().addAll(pane, empty);

@@ -1,5 +1,7 @@
 package dev.berth.views.model;
 
+import dev.berth.engine.format.python.Programs;
+
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Disk;
 import java.nio.file.Path;
@@ -55,6 +57,10 @@ public final class Document {
     /** A live cluster's text, which is shown and is no input. */
     public boolean isReadOnly() {
         return readOnly;
+    }
+
+    public boolean isPython() {
+        return Programs.isPython(name.get());
     }
 
     public @Nullable Path path() {

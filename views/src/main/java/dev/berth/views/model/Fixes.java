@@ -42,6 +42,7 @@ public record Fixes(Workspace workspace, Planning planning, Consumer<String> not
     }
 
     public void apply(Offer offer) {
+        offer.before.forEach(source -> workspace.openIfFollowed(source.name(), offer.before));
         if (!offer.before.stream()
                 .allMatch(source -> workspace
                         .find(source.name())

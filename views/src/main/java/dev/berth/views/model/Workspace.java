@@ -1,5 +1,7 @@
 package dev.berth.views.model;
 
+import dev.berth.engine.format.python.Programs;
+
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
@@ -139,8 +141,8 @@ public final class Workspace {
 
     /** Shows a place. One that is in a live cluster's text opens that, read-only. */
     void reveal(Location location, List<SourceText> planned, boolean takesFocus) {
-        find(location.file())
-                .or(() -> planned.stream()
+        openIfFollowed(location.file(), planned);
+        find(location.file()).or(() -> planned.stream()
                         .filter(source -> source.name().equals(location.file()))
                         .findFirst()
                         .map(source -> {
@@ -152,6 +154,13 @@ public final class Workspace {
                     active.set(document);
                     jump.set(new Jump(document, location, takesFocus));
                 });
+    }
+
+    /** A program that a manifest led to is opened once it is shown or fixed. */
+    void openIfFollowed(String name, List<SourceText> planned) {
+        if (Programs.isPython(name) && find(name).isEmpty() && planned.stream().anyMatch(source -> source.name().equals(name))) {
+            open(List.of(Path.of(name)));
+        }
     }
 
     void refreshLive(List<SourceText> planned) {

@@ -24,7 +24,7 @@ public final class NativeFilePicker implements FilePicker {
         FileChooser chooser = chooser("Open");
         chooser.getExtensionFilters()
                 .addAll(
-                        new FileChooser.ExtensionFilter("YAML and JSON", "*.yaml", "*.yml", "*.json"),
+                        new FileChooser.ExtensionFilter("YAML, JSON and Python", "*.yaml", "*.yml", "*.json", "*.py"),
                         new FileChooser.ExtensionFilter("All files", "*"));
         return requireNonNullElse(chooser.showOpenMultipleDialog(owner), List.<File>of()).stream()
                 .map(this::chosen)

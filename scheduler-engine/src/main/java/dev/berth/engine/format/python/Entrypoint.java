@@ -48,6 +48,7 @@ final class Entrypoint {
             "gsutil",
             "aws");
     private static final int MOST_SHELLS = 4;
+    private static final int LONGEST = 20_000;
 
     private final Programs programs;
     private final Requests requests;
@@ -61,6 +62,10 @@ final class Entrypoint {
     }
 
     void run(Value command, Dict environment) {
+        if (command.text().length() > LONGEST) {
+            requests.gap(Given.of(command), "its command is longer than " + LONGEST + " characters");
+            return;
+        }
         run(Shell.commands(command.text(), (start, end) -> new Given(command, start, end)), environment, 0);
     }
 
@@ -94,7 +99,7 @@ final class Entrypoint {
     }
 
     private void command(List<Val> words, Dict environment, int shells) {
-        String program = text(words, 0).replaceFirst(".*/", "");
+        String program = Lookup.nameOf(text(words, 0));
         Place at = words.get(0).at();
         int inner = IntStream.range(1, words.size())
                 .filter(each -> text(words, each).matches("(.*/)?python[\\d.]*|serve|.*\\.py"))
@@ -144,7 +149,7 @@ final class Entrypoint {
                             + " was not found. Open it too, or say with `--code` where it is");
             return;
         }
-        String module = found.get().path().replaceFirst("/?[^/]*$", "").replace('/', '.');
+        String module = Lookup.folderOf(found.get().path()).replace('/', ' ').strip().replace(' ', '.');
         // A program's work ends with it.
         requests.endAll(each -> !each.kind.equals("serve_deployment"));
         RayCalls ray = programs.start(

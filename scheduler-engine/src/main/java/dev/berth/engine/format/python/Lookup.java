@@ -21,6 +21,8 @@ final class Lookup {
     /** Where relative paths are tried: a folder, or the ConfigMaps. */
     interface Root extends Function<String, Optional<Excerpt>> {}
 
+    private static final int LONGEST_PATH = 1024;
+
     private final List<Root> roots;
 
     Lookup(List<Root> roots) {
@@ -33,7 +35,7 @@ final class Lookup {
 
     /** An absolute path is the container's, so each of its endings is tried, the longest first. */
     Optional<Found> script(String path) {
-        String rest = normalised(path);
+        String rest = path.length() > LONGEST_PATH ? "" : normalised(path);
         Optional<Found> found = path.startsWith("/") ? Optional.empty() : find(rest);
         while (found.isEmpty() && path.startsWith("/") && rest.contains("/")) {
             rest = rest.substring(rest.indexOf('/') + 1);
@@ -64,7 +66,7 @@ final class Lookup {
 
     /** With a script's own folder first, as Python has it. */
     Lookup beside(Found script) {
-        String folder = script.path.replaceFirst("[^/]*$", "");
+        String folder = folderOf(script.path);
         return new Lookup(Stream.concat(Stream.<Root>of(path -> script.root.apply(folder + path)), roots.stream())
                 .toList());
     }
@@ -75,6 +77,15 @@ final class Lookup {
         return folder.isEmpty()
                 ? this
                 : new Lookup(Stream.concat(Stream.of(inside), roots.stream()).toList());
+    }
+
+    /** Up to and with the last separator. */
+    static String folderOf(String path) {
+        return path.substring(0, Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+    }
+
+    static String nameOf(String path) {
+        return path.substring(folderOf(path).length());
     }
 
     /** A path without the steps that cancel out. */

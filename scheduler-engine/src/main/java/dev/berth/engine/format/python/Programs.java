@@ -186,7 +186,7 @@ public final class Programs implements Code {
         runs.keySet().removeIf(script -> reached.contains(script.name()) && runs.size() > 1);
         runs.forEach((script, requests) -> {
             Node root = Script.of(Excerpt.of(script)).root();
-            String name = script.name().replaceFirst(".*[/\\\\]", "");
+            String name = Lookup.nameOf(script.name());
             all.addAll(workloads(
                     standIn(
                             name,
@@ -224,7 +224,7 @@ public final class Programs implements Code {
                             ? "Berth found no work in it, so any that it starts is started by a library"
                             : "it binds " + code(bound)
                                     + " and never runs it. Open its Serve config too, or give the entrypoint "
-                                    + code("serve run " + script.file().name().replaceAll(".*[/\\\\]|\\.py$", "") + ":"
+                                    + code("serve run " + Lookup.nameOf(script.file().name()).replace(".py", "") + ":"
                                             + bound));
         }
     }
