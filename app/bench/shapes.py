@@ -33,3 +33,15 @@ def as_lines(source):
 
     cluster = source["cluster"]
     return f"workloads:\n{lines(source['workloads'])}cluster:\n  node_types: {json.dumps(cluster['node_types'])}\n  nodes:\n{lines(cluster['nodes'])}"
+
+
+def program(folder, modules, lines):
+    """A main file that imports every module, and starts an actor of each tenth. Returns its path."""
+    folder.mkdir()
+    helper = "def helper_{0}(items, scale={0}):\n    total = sum(item * scale for item in items)\n    return {{'total': total, 'name': f'step {{scale}}'}}\n\n\n"
+    actor = "import ray\n@ray.remote(num_cpus=1)\nclass Worker{0}:\n    def run(self):\n        return helper_1([1, 2])\n"
+    for module in range(modules):
+        (folder / f"part_{module}.py").write_text(actor.format(module) + "".join(helper.format(at) for at in range(lines // 5 - 1)))
+    starts = (f"part_{module}.Worker{module}.remote().run.remote()\n" for module in range(0, modules, 10))
+    (folder / "main.py").write_text("".join(f"import part_{module}\n" for module in range(modules)) + "".join(starts))
+    return folder / "main.py"

@@ -38,6 +38,7 @@ final class RayCalls implements Run.Host {
     final FileResolver files;
     final Remotes remotes = new Remotes(this);
     final Deployments deployments = new Deployments(this);
+    final LocalHandles handles = new LocalHandles(this);
     final Datasets datasets = new Datasets(this);
     private final Groups groups = new Groups(this);
     private final Trainers trainers = new Trainers(this);
@@ -169,6 +170,11 @@ final class RayCalls implements Run.Host {
     @Override
     public long requests() {
         return requests.calls();
+    }
+
+    @Override
+    public void left(Node function) {
+        handles.left(function);
     }
 
     @Override

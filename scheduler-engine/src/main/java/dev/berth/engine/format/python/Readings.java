@@ -51,7 +51,7 @@ final class Readings {
         Refusals.each(requests.all, request -> {
             List<Workload> own = attempt(request, true);
             if (!own.isEmpty()) {
-                read.put(request, own.stream().map(this::unique).toList());
+                read.put(request, own);
             }
         });
         List<Workload> all = new ArrayList<>();
@@ -117,7 +117,7 @@ final class Readings {
                     request.reader != null ? request.reader.apply(item) : Kinds.read(item, rules, Code.UNREAD);
             Optional.ofNullable(request.repeats).ifPresent(why -> written.unknown.put("count", why));
             Optional.ofNullable(request.possible).ifPresent(why -> written.unknown.put(Unknowns.REACHED, why));
-            return own.stream().map(each -> doubting(each, written.unknown)).toList();
+            return own.stream().map(each -> doubting(unique(each), written.unknown)).toList();
         } catch (InputException refused) {
             if (written.unknown.isEmpty() && request.possible == null) {
                 throw refused;

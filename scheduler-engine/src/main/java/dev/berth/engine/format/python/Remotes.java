@@ -179,7 +179,11 @@ final class Remotes {
         }
         Request request = request(actor, name, definition.options, call.at());
         boolean captures = Groups.place(ray, request, definition.options);
+        ray.handles.replacing(call.at());
         Request counted = ray.ask(request);
+        if (actor && definition.options.given("lifetime") == null && definition.options.open == null) {
+            ray.handles.started(counted, call.at());
+        }
         Val result = body(counted, captures, body, call);
         if (!actor) {
             boolean[] pending = {true};

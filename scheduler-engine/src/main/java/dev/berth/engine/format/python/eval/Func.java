@@ -127,6 +127,9 @@ public final class Func implements Thing {
                 run.host.gap(call.at(), code(name()) + " calls itself too often to follow");
             }
             cut &= open > 0;
+            if (open == 0) {
+                run.host.left(node);
+            }
         }
     }
 

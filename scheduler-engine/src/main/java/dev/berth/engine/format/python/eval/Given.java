@@ -1,5 +1,9 @@
 package dev.berth.engine.format.python.eval;
 
+import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.source.Excerpt;
+import java.util.function.IntUnaryOperator;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.format.tree.Morph;
@@ -39,6 +43,14 @@ public record Given(Value scalar, int start, int end) implements Place {
     public List<TextEdit> replace(Object value) {
         if (start < 0) {
             return scalar.edits(new Change.Replace(scalar, value));
+        }
+        Excerpt block = Documents.excerpt(scalar);
+        Location entry = scalar.location();
+        int typed = block.file().text().indexOf(scalar.text(), entry.start());
+        if (value.toString().matches("[\\w./-]+") && (block.editable() || (typed >= 0 && typed < entry.end()))) {
+            // A plain word means the same in any of YAML's styles, so the rest stays as it is.
+            IntUnaryOperator inFile = block.editable() ? block.inFile() : offset -> typed + offset;
+            return List.of(new TextEdit(entry.file(), inFile.applyAsInt(start), inFile.applyAsInt(end), value.toString()));
         }
         String word = value.toString().matches("[\\w./:,=-]+")
                 ? value.toString()

@@ -28,6 +28,9 @@ public final class Run {
         /** The first requests from {@code from} on, up to {@code to}, exclude those that come next. */
         void exclusive(long from, long to);
 
+        /** A call of one of the program's functions has ended. */
+        void left(Node function);
+
         /** Notes code that was not read, and that may ask for more. */
         void gap(Place at, String why);
     }

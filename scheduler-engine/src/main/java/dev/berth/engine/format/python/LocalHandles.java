@@ -1,0 +1,83 @@
+package dev.berth.engine.format.python;
+
+import dev.berth.engine.format.python.eval.Node;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import static java.util.Objects.requireNonNull;
+
+/** Ends the actors whose handles a program uses and then drops, as Ray does. A handle that goes anywhere else is taken to live on. */
+final class LocalHandles {
+    private record Local(Request actor, Node call, Node function) {}
+
+    private final RayCalls ray;
+    private final List<Local> held = new ArrayList<>();
+    /** For each call that starts an actor, the function or module that alone holds its handle. */
+    private final Map<Node, Optional<Node>> owners = new HashMap<>();
+
+    LocalHandles(RayCalls ray) {
+        this.ray = ray;
+    }
+
+    /** Before a call starts an actor: a variable that is assigned again drops the last one. */
+    void replacing(Node call) {
+        if (call.parent != null && call.parent.is("assignment")) {
+            drop(local -> local.call.equals(call));
+        }
+    }
+
+    void started(Request actor, Node call) {
+        owners.computeIfAbsent(call, this::owner).ifPresent(function -> held.add(new Local(actor, call, function)));
+    }
+
+    void left(Node function) {
+        drop(local -> local.function.equals(function));
+    }
+
+    private void drop(Predicate<Local> which) {
+        if (!held.isEmpty()) {
+            ray.run.work(held.size() / 100, held.get(0).call);
+            held.stream().filter(which).forEach(local -> ray.requests.end(ray.run, local.actor, local.call));
+            held.removeIf(which);
+        }
+    }
+
+    private Optional<Node> owner(Node call) {
+        Node statement = call.parent != null && call.parent.is("list_comprehension") ? call.parent.parent : call.parent;
+        Node scope = statement;
+        while (scope != null && scope.parent != null && !scope.is("function_definition") && !scope.is("class_definition")) {
+            scope = scope.parent;
+        }
+        boolean local = statement != null && scope != null && !scope.is("class_definition") && statement.is("assignment") && staysIn(scope, statement.get("left"), 0);
+        return local ? Optional.ofNullable(scope) : Optional.empty();
+    }
+
+    /** Whether a variable is used, and only to call its methods or to go through handles that are used so. */
+    private boolean staysIn(Node scope, Node variable, int depth) {
+        boolean used = false;
+        for (Deque<Node> waiting = new ArrayDeque<>(scope.children()); variable.is("identifier") && !waiting.isEmpty(); ) {
+            Node node = waiting.remove();
+            ray.run.work(1, node);
+            if (!node.text().contains(variable.text())) {
+                continue;
+            } else if (node.is("lambda") || node.is("function_definition")) {
+                return false;
+            }
+            waiting.addAll(node.children());
+            Node parent = requireNonNull(node.parent);
+            if (node.is("identifier") && node.text().equals(variable.text()) && !node.equals(parent.find("left"))) {
+                boolean iterated = parent.type.startsWith("for_") && depth == 0 && staysIn(parent.is("for_in_clause") ? requireNonNull(parent.parent) : scope, parent.get("left"), 1);
+                if (!iterated && !(parent.is("attribute") && parent.parent != null && parent.parent.is("attribute"))) {
+                    return false;
+                }
+                used = true;
+            }
+        }
+        return used;
+    }
+}
