@@ -198,7 +198,7 @@ final class Datasets {
         order.stream().filter(Step::isPool).forEach(this::pool);
         order.stream().filter(step -> !step.isPool()).forEach(step -> tasks(step, next.get(step)));
         if (toTheEnd) {
-            ray.requests.endAll(each -> each.born >= start);
+            ray.requests.endSince(start);
         }
     }
 

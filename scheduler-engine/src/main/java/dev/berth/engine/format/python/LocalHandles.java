@@ -1,5 +1,7 @@
 package dev.berth.engine.format.python;
 
+import java.util.stream.Stream;
+
 import dev.berth.engine.format.python.eval.Node;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -65,14 +67,13 @@ final class LocalHandles {
             ray.run.work(1, node);
             if (!node.text().contains(variable.text())) {
                 continue;
-            } else if (node.is("lambda") || node.is("function_definition")) {
-                return false;
             }
             waiting.addAll(node.children());
             Node parent = requireNonNull(node.parent);
             if (node.is("identifier") && node.text().equals(variable.text()) && !node.equals(parent.find("left"))) {
                 boolean iterated = parent.type.startsWith("for_") && depth == 0 && staysIn(parent.is("for_in_clause") ? requireNonNull(parent.parent) : scope, parent.get("left"), 1);
-                if (!iterated && !(parent.is("attribute") && parent.parent != null && parent.parent.is("attribute"))) {
+                boolean captured = Stream.iterate(parent, each -> !each.equals(scope), each -> requireNonNull(each.parent)).anyMatch(each -> each.is("lambda") || each.is("function_definition"));
+                if (captured || (!iterated && !(parent.is("attribute") && parent.parent != null && parent.parent.is("attribute")))) {
                     return false;
                 }
                 used = true;

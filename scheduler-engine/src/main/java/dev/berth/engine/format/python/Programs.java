@@ -162,7 +162,7 @@ public final class Programs implements Code {
                     .get(0);
             List<Lookup.Root> roots = new ArrayList<>(roots(firstInput));
             roots.add(options.folders().size(), folder("_", ""));
-            all.addAll(job(standIn(command, command, typed), typed, null, new Lookup(roots), false));
+            all.addAll(job(standIn("entrypoint", command, typed), typed, null, new Lookup(roots), false));
         }
         // A file that another imports is a module, wherever it stands among the inputs.
         Map<SourceText, Requests> runs = new LinkedHashMap<>();
@@ -221,7 +221,7 @@ public final class Programs implements Code {
                             ? script.root()
                             : requireNonNull(variables.get(bound)).at(),
                     bound == null
-                            ? "Berth found no work in it, so any that it starts is started by a library"
+                            ? "Berth found no work in it. It may start some through a library, or with other arguments or variables (`--entrypoint`, `--set-env`)"
                             : "it binds " + code(bound)
                                     + " and never runs it. Open its Serve config too, or give the entrypoint "
                                     + code("serve run " + Lookup.nameOf(script.file().name()).replace(".py", "") + ":"

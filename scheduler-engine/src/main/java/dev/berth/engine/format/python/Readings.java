@@ -33,7 +33,7 @@ import java.util.Set;
 /** Reads a program's requests as workloads, through the readers of a scenario. */
 final class Readings {
     private static final String SUPPLY =
-            " To supply a value, write `# berth: VALUE` after the assignment that takes it.";
+            " Supply a variable with `--set-env`, or a value or a list's length with `# berth: VALUE` after its assignment or argument.";
 
     private final Requests requests;
     private final RayRules rules;
@@ -189,7 +189,7 @@ final class Readings {
                     remark(
                                     why.at().location(),
                                     subject + why.reason()
-                                            + ", which Berth cannot know without running the program. The plan rests on a guess."
+                                            + ". Berth does not run the program, so the plan rests on a guess."
                                             + SUPPLY)
                             .about(field));
         });
@@ -206,7 +206,7 @@ final class Readings {
                                 .map(gap -> remark(
                                                 gap.at().location(),
                                                 "The program of " + code(owner.name())
-                                                        + " may ask for more than is planned: " + gap.why() + ".")
+                                                        + " is not read in full: " + gap.why() + ".")
                                         .about(gap.why()))
                                 .toList());
     }

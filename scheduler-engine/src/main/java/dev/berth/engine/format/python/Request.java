@@ -50,6 +50,8 @@ final class Request {
     long born;
 
     long ended = NEVER;
+    /** When it last went from no unit to one. */
+    long revived;
 
     /** Why it may not be asked for, why its count is unknown, and why it may end before it is known to. */
     @Nullable

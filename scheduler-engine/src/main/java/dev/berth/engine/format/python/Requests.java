@@ -70,6 +70,7 @@ final class Requests {
         } else if (request.alive == request.count) {
             request.bundles.addAll(call.bundles);
         }
+        request.revived = request.alive == 0 ? calls : request.revived;
         calls++;
         int units = request.group == null ? copies : 1;
         request.alive = (int) Math.min(Limits.UNITS, (long) request.alive + units);
@@ -117,6 +118,11 @@ final class Requests {
                 request.ended = calls;
             }
         }
+    }
+
+    /** Ends what was started from a moment on. */
+    void endSince(long start) {
+        endAll(each -> each.revived >= start);
     }
 
     /** Something of a kind ends, and it is unknown which. */

@@ -1,5 +1,7 @@
 package dev.berth.engine.format.python;
 
+import java.util.function.Supplier;
+
 import static dev.berth.engine.source.Words.code;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -150,15 +152,18 @@ final class Trainers {
                     at,
                     () -> ray.run.call(loop, Call.of(at, settings != null ? settings : new Val(ray.run.dict(""), at))));
         }
-        ray.requests.endAll(each -> each.born >= start);
+        ray.requests.endSince(start);
         return Val.unknown("the result of training", at);
     }
 
     private Val tune(Trainable trainable, @Nullable Val space, Dict settings, Node at) {
         Unknown result = new Unknown("the result of tuning", at);
         if (trainable.code.raw() instanceof Fittable trainer) {
-            ray.gap(at, "each trial is a trainer, whose settings the search may change");
-            return trainer.fit.call(Call.of(at));
+            if (space != null && (entries(space).open != null || entries(space).get("scaling_config") != null)) {
+                ray.gap(at, "each trial is a trainer, whose `scaling_config` the search may change");
+            }
+            Supplier<Val> trial = () -> trainer.fit.call(Call.of(at));
+            return trials(settings, space, at).raw().equals(1L) ? trial.get() : ray.run.repeatedly(new Unknown("how many trials run at once", at), trial, result.val());
         } else if (!(trainable.code.raw() instanceof Thing) || trainable.code.doubt() != null) {
             ray.gap(at, "what each trial takes is decided by code that Berth has not read");
         }
@@ -189,7 +194,7 @@ final class Trainers {
                 .filter(each ->
                         each.group == null && !each.isTask() && !trials.raw().equals(1L))
                 .forEach(each -> each.repeats = outer != null ? outer : new Unknown("how many trials run at once", at));
-        ray.requests.endAll(each -> each.born >= start);
+        ray.requests.endSince(start);
         return result.val();
     }
 

@@ -40,6 +40,8 @@ class ProgramsTest {
                 Arguments.of(ACTOR + "for _ in range(3):\n    a = A.remote()\n    ray.get(a.go.remote())", "A 1x{CPU=1, GPU=1}"),
                 Arguments.of(ACTOR + "def s():\n    all = [A.remote() for _ in range(2)]\n    ray.get([a.go.remote() for a in all])\ns()\ns()", "A 2x{CPU=1, GPU=1}"),
                 Arguments.of(ACTOR + "def s():\n    a = A.remote()\n    a.go.remote()\n    return a\nx = s()\ny = s()", "A 2x{CPU=1, GPU=1}"),
+                Arguments.of("class M: pass\nd = ray.data.from_items([]).map(M, concurrency=2)\nd.show()\nd.count()\nd.count()\nd.count()", "M 2x{CPU=1}"),
+                Arguments.of(ACTOR + "xs = open('x')  # berth: 2\nfor x in xs:\n  A.options(\n    num_gpus=x,  # berth: 2\n  ).remote()", "A 2x{CPU=1, GPU=2}"),
                 Arguments.of(ACTOR + "for _ in open('x'): A.remote()", "A 1x{CPU=1, GPU=1} ?[count]"),
                 Arguments.of(ACTOR + "n = int(open('x').read())  # berth: 3\nfor _ in range(n): A.remote()", "A 3x{CPU=1, GPU=1}"),
                 Arguments.of(ACTOR + "import torch\nif torch.cuda.is_available(): A.remote()", "A 1x{CPU=1, GPU=1} ?[reached]"),

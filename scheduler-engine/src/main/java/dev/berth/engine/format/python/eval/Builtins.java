@@ -89,6 +89,9 @@ final class Builtins {
                             false)
                     .val();
         }
+        if (value.isNone() && value.at() instanceof Node source && (type.equals("int") || type.equals("float"))) {
+            return Val.unknown(quote(source.text()) + ", which is not set", source);
+        }
         Number number = Operators.number(value);
         try {
             Object result = switch (type) {

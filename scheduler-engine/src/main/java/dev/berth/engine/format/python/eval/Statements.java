@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** Evaluates statements. */
 final class Statements {
     /** A comment that gives the value of an assignment which Berth could not know. */
-    private static final Pattern GIVEN = Pattern.compile("[ \\t]*+#[ \\t]*+berth:[ \\t]*+(.+)");
+    private static final Pattern GIVEN = Pattern.compile(",?[ \\t]*+#[ \\t]*+berth:[ \\t]*+(.+)");
 
     private final Run run;
 
@@ -216,19 +216,16 @@ final class Statements {
         if (right == null) {
             return Val.none(node);
         }
-        Val value = value(right, scope);
-        Excerpt text = node.script.excerpt;
-        Matcher given = GIVEN.matcher(text.text()).region(node.end, text.text().length());
-        if (given.lookingAt()) {
-            value = value(
-                    Script.of(text.part(given.start(1), given.end(1)))
-                            .root
-                            .first()
-                            .first(),
-                    scope);
-        }
+        Val value = supplied(node, value(right, scope), scope);
         assign(node.get("left"), value, scope);
         return value;
+    }
+
+    /** The value that a comment after an assignment or an argument gives, or else its own. */
+    Val supplied(Node node, Val own, Scope scope) {
+        Excerpt text = node.script.excerpt;
+        Matcher given = GIVEN.matcher(text.text()).region(node.end, text.text().length());
+        return given.lookingAt() ? value(Script.of(text.part(given.start(1), given.end(1))).root.first().first(), scope) : own;
     }
 
     void assign(Node target, Val value, Scope scope) {
