@@ -1,5 +1,7 @@
 package dev.berth.app;
 
+import dev.berth.engine.fix.Subject;
+
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -16,9 +18,6 @@ import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.workload.Scenario;
-import java.util.List;
-import java.util.function.Function;
-import java.util.function.Predicate;
 
 @AnalyzeClasses(packages = "dev.berth", importOptions = ImportOption.DoNotIncludeTests.class)
 class ArchitectureTest {
@@ -64,7 +63,7 @@ class ArchitectureTest {
             .orShould()
             .callMethod(PlanDiff.class, "between", Plan.class, Plan.class)
             .orShould()
-            .callConstructor(Fixer.class, List.class, Function.class, Predicate.class, Analysis.class, int.class);
+            .callConstructor(Fixer.class, Subject.class, Analysis.class, int.class);
 
     @ArchTest
     static final ArchRule THE_COMMAND_LINE_KNOWS_NO_CONSOLE = noClasses()

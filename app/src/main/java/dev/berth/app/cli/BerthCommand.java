@@ -30,6 +30,7 @@ import picocli.CommandLine.ParameterException;
         footer = {
             "",
             "Examples:",
+            "  berth init && berth plan && berth diff main",
             "  berth plan ray-cluster.yaml workloads.yaml",
             "  berth match 'ray.io/market-type=!spot' ray-cluster.yaml",
             "  berth push workloads.yaml --address http://127.0.0.1:8265",
@@ -66,12 +67,14 @@ public final class BerthCommand implements Callable<Integer> {
         Map<String, Object> commands = new LinkedHashMap<>();
         OpenCommand open = new OpenCommand(terminal, console);
         commands.put("open", open);
+        commands.put("init", new InitCommand(terminal));
         commands.put("plan", new PlanCommand(terminal));
         commands.put("autoscale", new AutoscaleCommand(terminal));
         commands.put("check", new CheckCommand(terminal));
         commands.put("show", new ShowCommand(terminal));
         commands.put("match", new MatchCommand(terminal));
         commands.put("fix", new FixCommand(terminal));
+        commands.put("diff", new DiffCommand(terminal));
         commands.put("snapshot", new SnapshotCommand(terminal));
         commands.put("push", new PushCommand(terminal));
         commands.put("undo", new UndoCommand(terminal));

@@ -1,5 +1,9 @@
 package dev.berth.app.cli;
 
+import dev.berth.engine.source.SourceText;
+import dev.berth.port.Project;
+import java.util.stream.Stream;
+
 import dev.berth.engine.source.InputException;
 import picocli.CommandLine.Option;
 
@@ -30,7 +34,10 @@ abstract class FindingsCommand extends FilesCommand {
 
     @Override
     void reading(InputFiles inputs) {
-        sarif.about(inputs.sources);
+        sarif.about(Stream.concat(
+                        inputs.inputs.files().stream().map(SourceText::name),
+                        inputs.paths.stream().map(path -> path.resolve(Project.FILE).toString()))
+                .toList());
     }
 
     @Override

@@ -1,5 +1,10 @@
 package dev.berth.app.cli;
 
+import dev.berth.app.store.LocalDisk;
+import dev.berth.engine.source.Lists;
+import java.io.File;
+import java.util.HashMap;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -41,6 +46,8 @@ final class FixCommand extends FilesCommand {
     @Mixin
     private WhatIfOptions whatIf = new WhatIfOptions();
 
+    private final LocalDisk disk = new LocalDisk();
+
     FixCommand(Terminal terminal) {
         super(terminal);
     }
@@ -50,18 +57,15 @@ final class FixCommand extends FilesCommand {
         Analysis analysis = run.analyse(whatIf.options(run.scenario(), terminal));
         Fixer.Repair repair = run.fixer(analysis, Fixer.THOROUGH).repair();
         List<SourceText> changed = new ArrayList<>();
+        Map<String, Disk.Content> read = new HashMap<>();
         List<String> diff = new ArrayList<>();
-        for (int at = 0; at < repair.sources().size(); at++) {
-            SourceText before = run.sources().get(at);
-            SourceText after = repair.sources().get(at);
-            if (!before.text().equals(after.text())) {
+        for (SourceText after : repair.sources()) {
+            SourceText before = Lists.first(run.sources(), source -> source.name().equals(after.name())).orElse(after);
+            if (!before.text().equals(after.text())
+                    && run.renderings().stream().noneMatch(each -> each.text().name().equals(after.name()))) {
                 changed.add(after);
-                if (run.followed().contains(before)) {
-                    files.files.put(
-                            before.name(),
-                            files.disk.read(Path.of(before.name())).with(before.text()));
-                }
-                Disk.Content file = files.files.get(before.name());
+                Disk.Content file = new File(before.name()).isFile() ? disk.read(Path.of(before.name())).with(before.text()) : null;
+                read.compute(before.name(), (name, absent) -> file);
                 String mark = file != null && file.byteOrderMark() ? "\uFEFF" : "";
                 diff.addAll(TextDiff.unified(
                         file == null ? before.name() : RepositoryPaths.inPatch(Path.of(before.name())),
@@ -71,7 +75,7 @@ final class FixCommand extends FilesCommand {
             }
         }
         if (write) {
-            write(files, changed);
+            write(read, changed);
         }
         long errorsLeft = repair.remaining().stream().filter(Finding::isError).count();
         long errorsTried =
@@ -121,15 +125,15 @@ final class FixCommand extends FilesCommand {
         return (write ? errorsLeft == 0 : analysis.passes()) ? Exit.OK : Exit.WILL_NOT_RUN;
     }
 
-    private static void write(InputFiles inputs, List<SourceText> changed) {
+    private void write(Map<String, Disk.Content> files, List<SourceText> changed) {
         for (SourceText source : changed) {
-            Disk.Content read = inputs.files.get(source.name());
+            Disk.Content read = files.get(source.name());
             if (read == null || !Files.isRegularFile(Path.of(source.name()))) {
                 throw new InputException(
                         Location.startOf(source.name()),
                         "This is no file, so --write cannot change it. Nothing was written.");
             }
-            if (!inputs.disk.read(Path.of(source.name())).equals(read)) {
+            if (!disk.read(Path.of(source.name())).equals(read)) {
                 throw new InputException(
                         Location.startOf(source.name()),
                         "This file changed while Berth was planning. Nothing was written.");
@@ -138,11 +142,11 @@ final class FixCommand extends FilesCommand {
         Map<Path, byte[]> contents = new LinkedHashMap<>();
         changed.forEach(source -> contents.put(
                 Path.of(source.name()),
-                requireNonNull(inputs.files.get(source.name()))
+                requireNonNull(files.get(source.name()))
                         .with(source.text())
                         .bytes()));
         try {
-            inputs.disk.writeAll(contents);
+            disk.writeAll(contents);
         } catch (IOException failed) {
             throw new InputException(
                     Location.startOf(changed.stream().map(SourceText::name).collect(joining(", "))),

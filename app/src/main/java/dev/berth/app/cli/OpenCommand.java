@@ -1,5 +1,10 @@
 package dev.berth.app.cli;
 
+import dev.berth.app.project.LocalProjects;
+import dev.berth.engine.source.Lists;
+import dev.berth.port.Projects;
+import java.nio.file.Files;
+
 import dev.berth.app.store.LocalDisk;
 import dev.berth.port.Disk;
 import java.nio.file.Path;
@@ -28,11 +33,13 @@ final class OpenCommand implements Callable<Integer> {
     public Integer call() {
         return Exit.guarding(terminal, false, () -> {
             Disk disk = new LocalDisk();
-            List<Path> paths = files.stream()
-                    .flatMap(file -> disk.expand(Path.of(file)).stream())
-                    .toList();
+            Projects projects = new LocalProjects(terminal.environment());
+            List<Path> paths = Lists.map(files, Path::of);
             // A mistyped name is better told here than behind a window.
-            paths.forEach(disk::read);
+            paths.stream()
+                    .filter(path -> !Files.isDirectory(path) || (projects.folderOf(path).isEmpty() && projects.propose(path).isEmpty()))
+                    .flatMap(path -> disk.expand(path).stream())
+                    .forEach(disk::read);
             return console.open(paths)
                     .map(why -> Exit.fail(terminal, false, why, Exit.BAD_INPUT))
                     .orElse(Exit.OK);

@@ -141,7 +141,7 @@ final class PlanJson {
                 .put("counted_up_to", room.most());
     }
 
-    private static @Nullable String id(@Nullable Status status) {
+    static @Nullable String id(@Nullable Status status) {
         return status == null ? null : status.id();
     }
 

@@ -1,8 +1,11 @@
 package dev.berth.app.cli;
 
+import dev.berth.engine.dryrun.Inputs;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,13 +32,18 @@ final class ProgramOptions {
             description = "A variable of the programs' environment, over the manifest's. Repeatable.")
     private Map<String, String> environment = new LinkedHashMap<>();
 
-    CodeOptions options() {
+    /** These, before what a project says. */
+    Inputs over(Inputs inputs) {
         for (Path folder : folders) {
             if (!Files.isDirectory(folder)) {
                 throw new InputException(
                         Location.startOf(folder.toString()), "--code takes a folder, and this is none.");
             }
         }
-        return new CodeOptions(Lists.map(folders, Path::toString), entrypoints, environment);
+        CodeOptions own = requireNonNullElse(inputs.code(), CodeOptions.NONE);
+        return inputs.reading(new CodeOptions(
+                Stream.concat(folders.stream().map(Path::toString), own.folders().stream()).toList(),
+                Stream.concat(own.entrypoints().stream(), entrypoints.stream()).distinct().toList(),
+                environment));
     }
 }

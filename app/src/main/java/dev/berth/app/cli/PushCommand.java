@@ -1,5 +1,9 @@
 package dev.berth.app.cli;
 
+import dev.berth.app.project.LocalProjects;
+import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.source.SourceText;
+
 import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
 import dev.berth.port.Proposal;
@@ -35,6 +39,9 @@ final class PushCommand implements Callable<Integer> {
     @Option(names = "--force", description = "Push although the plan has errors, or work that will not run.")
     private boolean force;
 
+    @Option(names = "--env", paramLabel = "NAME", description = "An environment of a project among the files.")
+    private @Nullable String environment;
+
     @Mixin
     private Consent consent = new Consent();
 
@@ -48,11 +55,12 @@ final class PushCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         return Exit.guarding(terminal, consent.json, () -> {
-            InputFiles inputs = new InputFiles(files, terminal);
+            Inputs inputs = new InputFiles(files, environment, new LocalProjects(terminal.environment()).view(), terminal).inputs;
+            List<SourceText> sources = inputs.rendered();
             Connection connection =
                     LiveOptions.guarded(terminal, live.connection(LiveOptions.address(terminal, address)));
             try (LiveCluster cluster = live.connect(terminal, connection)) {
-                Proposal proposal = cluster.proposePush(inputs.sources, inputs.disk.resolver());
+                Proposal proposal = cluster.proposePush(sources, inputs.resolver());
                 return consent.carryOut(terminal, proposal, force, "Push this to " + connection.address() + "?");
             }
         });

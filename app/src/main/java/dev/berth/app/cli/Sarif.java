@@ -8,7 +8,6 @@ import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
-import dev.berth.engine.source.SourceText;
 import java.io.File;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -29,8 +28,8 @@ final class Sarif {
     private Optional<String> anchor = Optional.empty();
 
     /** What is found in a live cluster or on standard input is put on the first of these files. */
-    void about(List<SourceText> inputs) {
-        anchor = inputs.stream().flatMap(input -> uri(input.name()).stream()).findFirst();
+    void about(List<String> inputs) {
+        anchor = inputs.stream().flatMap(input -> uri(input).stream()).findFirst();
     }
 
     void add(Finding finding) {

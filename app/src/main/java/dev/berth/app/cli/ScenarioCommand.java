@@ -1,5 +1,17 @@
 package dev.berth.app.cli;
 
+import dev.berth.app.project.LocalProjects;
+import dev.berth.app.store.LocalDisk;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Location;
+import dev.berth.port.Connection;
+import dev.berth.port.Project;
+import dev.berth.port.Projects;
+import java.nio.file.Path;
+import java.util.function.IntSupplier;
+import java.util.function.UnaryOperator;
+import static dev.berth.engine.source.Words.quote;
+
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.source.InputException;
@@ -8,7 +20,6 @@ import dev.berth.port.LiveCluster;
 import dev.berth.port.Snapshot;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -17,7 +28,7 @@ import picocli.CommandLine.Option;
 /** A command that reads files, and perhaps a live cluster, as one scenario or as one for each file. */
 abstract class ScenarioCommand implements Callable<Integer> {
     static final String FILES =
-            "Scenarios, KubeRay manifests, launcher files, Serve configs or Python programs; a folder; or - for standard input.";
+            "Scenarios, KubeRay manifests, launcher files, Serve configs or Python programs; a folder, chart, overlay or project; or - for standard input. By default the nearest berth.yaml.";
 
     final Terminal terminal;
 
@@ -39,8 +50,23 @@ abstract class ScenarioCommand implements Callable<Integer> {
     @Mixin
     private ProgramOptions programs = new ProgramOptions();
 
+    @Mixin
+    private ProjectOptions project = new ProjectOptions();
+
+    private final LocalProjects projects;
+    final Projects.View view;
+
+    /** That of the scenario at hand; null outside a project. */
+    @Nullable
+    String environment;
+
+    /** Adds what the options say of programs and of a live cluster, to the scenario at hand. */
+    UnaryOperator<Inputs> completed = UnaryOperator.identity();
+
     ScenarioCommand(Terminal terminal) {
         this.terminal = terminal;
+        projects = new LocalProjects(terminal.environment());
+        view = projects.view();
     }
 
     abstract List<String> files();
@@ -61,24 +87,37 @@ abstract class ScenarioCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        if (files().isEmpty() && programs.entrypoints.isEmpty() && address == null && live.rayCluster == null) {
-            return Exit.fail(terminal, json, "Give at least one file, or --address.", Exit.BAD_INPUT);
-        }
         int status = Exit.guarding(terminal, json, () -> {
-            Function<InputFiles, Inputs> withCluster = cluster();
-            return !each || files().isEmpty()
-                    ? runOn(files(), withCluster)
-                    : highest(
-                            files(),
-                            argument -> highest(InputFiles.expand(argument), file -> {
-                                if (isText()) {
-                                    terminal.line(Terminal.Style.BOLD, "== " + file);
-                                }
-                                return runOn(List.of(file), withCluster);
-                            }));
+            // A live cluster by itself is something to plan, so it brings in a project only if one is asked for.
+            boolean wantsProject = project.environment != null || project.all || (address == null && live.rayCluster == null);
+            List<String> names = files().isEmpty() && wantsProject
+                    ? LocalProjects.nearest().map(folder -> folder.resolve(Project.FILE).toString()).stream().toList()
+                    : files();
+            if (names.isEmpty() && programs.entrypoints.isEmpty() && wantsProject) {
+                return Exit.fail(terminal, json, "Give at least one file, or --address. In a repository, `berth init` writes a berth.yaml to use instead.", Exit.BAD_INPUT);
+            }
+            UnaryOperator<Inputs> withCluster = cluster();
+            return !each || names.isEmpty()
+                    ? runOn(names, withCluster)
+                    : highest(names, argument -> highest(expand(argument), file -> {
+                        heading(file);
+                        return runOn(List.of(file), withCluster);
+                    }));
         });
         finish();
         return status;
+    }
+
+    private void heading(String name) {
+        if (isText()) {
+            terminal.line(Terminal.Style.BOLD, "== " + name);
+        }
+    }
+
+    /** The files of a plain folder, or the argument itself. */
+    private List<String> expand(String argument) {
+        Path path = Path.of(argument);
+        return projects.folderOf(path).isPresent() ? List.of(argument) : Lists.map(new LocalDisk().expand(path), Path::toString);
     }
 
     /** Goes on after one that fails. */
@@ -89,26 +128,70 @@ abstract class ScenarioCommand implements Callable<Integer> {
                 .orElse(Exit.OK);
     }
 
-    private int runOn(List<String> names, Function<InputFiles, Inputs> withCluster) {
+    private int runOn(List<String> names, UnaryOperator<Inputs> withCluster) {
+        return noting(() -> {
+            Project found = names.stream()
+                    .flatMap(name -> projects.folderOf(Path.of(name)).stream())
+                    .findFirst()
+                    .map(view::project)
+                    .filter(each -> each.file().endsWith(Project.FILE))
+                    .orElse(null);
+            if (found == null) {
+                if (project.all || project.live || project.environment != null) {
+                    throw new InputException(Location.startOf(Project.FILE), "--env, --all-envs and --live need a project, and these inputs hold none.");
+                }
+                return runOn(names, null, withCluster);
+            }
+            return !project.all
+                    ? runOn(names, found.environment(project.environment), withCluster)
+                    : highest(Lists.map(found.environments(), Project.Environment::name), name -> {
+                        heading(name);
+                        return noting(() -> runOn(names, found.environment(name), withCluster));
+                    });
+        });
+    }
+
+    private int noting(IntSupplier work) {
         try {
-            InputFiles files = new InputFiles(names, terminal);
-            reading(files);
-            return run(DryRun.read(withCluster.apply(files).reading(programs.options())), files);
+            return work.getAsInt();
         } catch (InputException cause) {
             refused(cause);
             throw cause;
         }
     }
 
+    private int runOn(List<String> names, Project.@Nullable Environment chosen, UnaryOperator<Inputs> withCluster) {
+        environment = chosen == null ? null : chosen.name();
+        InputFiles files = new InputFiles(names, environment, view, terminal);
+        reading(files);
+        UnaryOperator<Inputs> cluster = chosen != null && project.live && address == null ? cluster(chosen) : withCluster;
+        completed = inputs -> programs.over(cluster.apply(inputs));
+        return run(DryRun.read(completed.apply(files.inputs)), files);
+    }
+
+    /** A repository's address gets Ray's token only if the user's own environment names it too. */
+    private UnaryOperator<Inputs> cluster(Project.Environment chosen) {
+        Connection named = chosen.live();
+        if (named == null) {
+            throw new InputException(Location.startOf(Project.FILE), quote(chosen.name()) + " has no `live` address.");
+        }
+        boolean trusted = named.isAt(terminal.environment().getOrDefault(LiveOptions.ADDRESS_VARIABLE, ""));
+        return cluster(new Connection(named.name(), named.address(), "", true, trusted, live.connection("").caFile(), named.rayCluster(), named.namespace(), named.context()));
+    }
+
+    private UnaryOperator<Inputs> cluster(Connection connection) {
+        try (LiveCluster cluster = live.connect(terminal, connection)) {
+            Snapshot snapshot = cluster.read();
+            return inputs -> inputs.on(snapshot.running(), snapshot.manifest());
+        }
+    }
+
     /** Reads the live cluster once, however many scenarios use it. */
-    private Function<InputFiles, Inputs> cluster() {
+    private UnaryOperator<Inputs> cluster() {
         if (address != null) {
-            try (LiveCluster cluster = live.connect(terminal, live.connection(address))) {
-                Snapshot snapshot = cluster.read();
-                return files -> snapshot.with(files.sources, files.disk.resolver());
-            }
+            return cluster(live.connection(address));
         }
         SourceText manifest = live.rayCluster == null ? null : live.manifest(terminal, live.rayCluster);
-        return files -> new Inputs(files.sources, files.disk.resolver(), null, manifest);
+        return inputs -> inputs.on(null, manifest);
     }
 }

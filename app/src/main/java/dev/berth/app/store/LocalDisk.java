@@ -109,6 +109,11 @@ public final class LocalDisk implements Disk {
                 StandardOpenOption.DSYNC);
     }
 
+    /** Whether a folder that is given as an input stands for this file of it. */
+    public static boolean isInput(Path file) {
+        return String.valueOf(file.getFileName()).matches("(?i)[^.].*\\.(ya?ml|json)");
+    }
+
     @Override
     public List<Path> expand(Path path) {
         if (!Files.isDirectory(path)) {
@@ -116,7 +121,7 @@ public final class LocalDisk implements Disk {
         }
         try (Stream<Path> entries = Files.list(path)) {
             List<Path> files = entries.filter(file -> Files.isRegularFile(file)
-                            && file.getFileName().toString().matches("(?i)[^.].*\\.(ya?ml|json)"))
+                            && isInput(file))
                     .sorted()
                     .toList();
             if (files.isEmpty()) {

@@ -1,5 +1,15 @@
 package dev.berth.engine.dryrun;
 
+import dev.berth.engine.fix.Subject;
+import dev.berth.engine.format.render.Rendering;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.TextEdit;
+import java.util.HashSet;
+import java.util.function.UnaryOperator;
+
 import dev.berth.engine.autoscale.Decision;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Findings;
@@ -23,11 +33,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Inputs, read, and every question that can be asked of them. It is deterministic, and has no clock, thread, file or socket. */
-public record DryRun(Inputs inputs, List<SourceText> sources, Scenario scenario) {
+public record DryRun(
+        Inputs inputs, List<SourceText> sources, List<SourceText> followed, List<Rendering> renderings, Scenario scenario)
+        implements Subject {
     /** Throws {@link InputException} for inputs that it refuses. */
     public static DryRun read(Inputs inputs) {
         return read(inputs, Optional::of);
@@ -35,31 +46,52 @@ public record DryRun(Inputs inputs, List<SourceText> sources, Scenario scenario)
 
     /** Reads with each workload changed, or left out, before drafts take the place of running work. */
     public static DryRun read(Inputs inputs, Function<Workload, Optional<Workload>> adjust) {
-        List<SourceText> given = inputs.sources();
-        Map<String, SourceText> followed = new LinkedHashMap<>();
-        Scenario scenario = scenario(inputs, given, followed, adjust);
-        return new DryRun(
-                inputs,
-                Stream.concat(given.stream(), followed.values().stream()).toList(),
-                scenario);
+        return read(inputs, Map.of(), adjust);
     }
 
-    /** A program's file is taken from {@code followed} if it is there, and put there if it is not. */
+    private static DryRun read(
+            Inputs inputs, Map<String, SourceText> edited, Function<Workload, Optional<Workload>> adjust) {
+        UnaryOperator<SourceText> latest = file -> edited.getOrDefault(file.name(), file);
+        List<Rendering> renderings = Lists.map(inputs.renderers(), renderer -> renderer.render(edited));
+        List<SourceText> given = inputs.with(Stream.concat(
+                                renderings.stream().map(Rendering::text), inputs.files().stream().map(latest))
+                        .toList())
+                .sources();
+        Map<String, SourceText> followed = new LinkedHashMap<>();
+        try {
+            Scenario scenario = scenario(inputs, given, followed, latest, adjust);
+            Map<String, SourceText> behind = new LinkedHashMap<>();
+            renderings.forEach(each -> each.kept().forEach(file -> behind.put(file.name(), file)));
+            behind.putAll(followed);
+            given.forEach(file -> behind.remove(file.name()));
+            List<SourceText> all = Stream.concat(given.stream(), behind.values().stream()).toList();
+            return new DryRun(inputs, all, List.copyOf(followed.values()), renderings, scenario);
+        } catch (InputException refused) {
+            for (Rendering rendering : renderings) {
+                if (refused.all().stream().anyMatch(each -> each.location().file().equals(rendering.text().name()))) {
+                    Refusals.each(refused.all(), each -> {
+                        throw rendering.traced(each);
+                    });
+                }
+            }
+            throw refused;
+        }
+    }
+
+    /** The files of programs that the inputs lead to are put in {@code followed}. */
     private static Scenario scenario(
             Inputs inputs,
             List<SourceText> given,
             Map<String, SourceText> followed,
+            UnaryOperator<SourceText> latest,
             Function<Workload, Optional<Workload>> adjust) {
         FileResolver files = inputs.resolver()
                 .mapping(file ->
-                        Programs.isPython(file.name()) ? followed.computeIfAbsent(file.name(), name -> file) : file);
+                        Programs.isPython(file.name()) ? followed.computeIfAbsent(file.name(), name -> latest.apply(file)) : file);
         return ScenarioReader.read(inputs.live(), given, files, RayRules.RECORDED, inputs.code(), adjust);
     }
 
-    /** The files of programs that the inputs led to. They come last among the sources. */
-    public List<SourceText> followed() {
-        return sources.subList(inputs.sources().size(), sources.size());
-    }
+    
 
     /** The placements and launches alone. */
     public Plan plan(WhatIf whatIf) {
@@ -72,8 +104,24 @@ public record DryRun(Inputs inputs, List<SourceText> sources, Scenario scenario)
     }
 
     /** A plan with its findings and doubts. */
+    @Override
     public Analysis analyse(WhatIf whatIf) {
-        return Analysis.of(scenario, whatIf);
+        Analysis found = Analysis.of(scenario, whatIf);
+        return renderings.isEmpty() ? found : new Analysis(
+                found.scenario(), found.plan(), found.catalog(), traced(found.findings()), found.doubts(), found.maximums(), found.worstByChance());
+    }
+
+    private List<Finding> traced(List<Finding> findings) {
+        List<Finding> all = findings;
+        for (Rendering rendering : renderings) {
+            all = Lists.map(all, rendering::traced);
+        }
+        return all;
+    }
+
+    /** For a place in a rendered text, the line that the user keeps, if there is one. */
+    public Location kept(Location place) {
+        return renderings.stream().flatMap(each -> each.source(place).stream()).findFirst().orElse(place);
     }
 
     /** What a plan's what-if changes; empty if it has none. */
@@ -83,7 +131,7 @@ public record DryRun(Inputs inputs, List<SourceText> sources, Scenario scenario)
 
     /** The findings that need no placement. */
     public List<Finding> check() {
-        return Findings.check(scenario);
+        return traced(Findings.check(scenario));
     }
 
     public Decision autoscale() {
@@ -91,19 +139,25 @@ public record DryRun(Inputs inputs, List<SourceText> sources, Scenario scenario)
     }
 
     public Fixer fixer(Analysis analysis, int effort) {
-        int given = inputs.sources().size();
-        Set<String> editable = Stream.concat(inputs.files().stream(), followed().stream())
-                .map(SourceText::name)
-                .collect(Collectors.toSet());
-        return new Fixer(
-                sources,
-                edited -> {
-                    Map<String, SourceText> programs = new HashMap<>();
-                    edited.subList(given, edited.size()).forEach(file -> programs.put(file.name(), file));
-                    return scenario(inputs, edited.subList(0, given), programs, Optional::of);
-                },
-                editable::contains,
-                analysis,
-                effort);
+        return new Fixer(this, analysis, effort);
+    }
+
+    @Override
+    public List<TextEdit> inKeptFiles(List<TextEdit> edits) {
+        Set<String> editable = new HashSet<>();
+        Stream.concat(inputs.files().stream(), followed.stream()).forEach(file -> editable.add(file.name()));
+        List<TextEdit> own = edits;
+        for (Rendering rendering : renderings) {
+            own = rendering.lifted(own);
+            rendering.kept().forEach(file -> editable.add(file.name()));
+        }
+        return own.stream().allMatch(edit -> editable.contains(edit.file())) ? own : List.of();
+    }
+
+    @Override
+    public DryRun with(List<SourceText> edited) {
+        Map<String, SourceText> byName = new HashMap<>();
+        edited.forEach(file -> byName.put(file.name(), file));
+        return read(inputs, byName, Optional::of);
     }
 }

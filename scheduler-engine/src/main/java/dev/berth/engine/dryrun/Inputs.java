@@ -1,5 +1,8 @@
 package dev.berth.engine.dryrun;
 
+import dev.berth.engine.format.render.Renderer;
+import java.util.Map;
+
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.format.scenario.LiveScenario;
@@ -21,18 +24,39 @@ public record Inputs(
         FileResolver resolver,
         @Nullable LiveScenario live,
         @Nullable SourceText manifest,
-        @Nullable CodeOptions code) {
+        @Nullable CodeOptions code,
+        List<Renderer> renderers) {
     public Inputs(List<SourceText> files, FileResolver resolver) {
         this(files, resolver, null, null);
     }
 
     public Inputs(
             List<SourceText> files, FileResolver resolver, @Nullable LiveScenario live, @Nullable SourceText manifest) {
-        this(files, resolver, live, manifest, CodeOptions.NONE);
+        this(files, resolver, live, manifest, CodeOptions.NONE, List.of());
     }
 
     public Inputs reading(@Nullable CodeOptions other) {
-        return new Inputs(files, resolver, live, manifest, other);
+        return new Inputs(files, resolver, live, manifest, other, renderers);
+    }
+
+    /** With charts or overlays, whose output is read before the files. */
+    public Inputs rendering(List<Renderer> others) {
+        return new Inputs(files, resolver, live, manifest, code, others);
+    }
+
+    public Inputs with(List<SourceText> others) {
+        return new Inputs(others, resolver, live, manifest, code, renderers);
+    }
+
+    /** The same files, on a live cluster. */
+    public Inputs on(@Nullable LiveScenario running, @Nullable SourceText rayCluster) {
+        return new Inputs(files, resolver, running, rayCluster, code, renderers);
+    }
+
+    /** What the renderers print, then the files. */
+    public List<SourceText> rendered() {
+        return Stream.concat(renderers.stream().map(each -> each.render(Map.of()).text()), files.stream())
+                .toList();
     }
 
     /** Whether the files say what may be launched, as a manifest does. */

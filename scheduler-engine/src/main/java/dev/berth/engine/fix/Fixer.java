@@ -9,14 +9,12 @@ import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.workload.Scenario;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -41,23 +39,14 @@ public final class Fixer {
     private static final int MOST_PLANS = 400;
     private static final int FEWEST_PLANS = 8;
 
-    private final Function<List<SourceText>, Scenario> reader;
-    private final Predicate<String> editable;
+    
     private final Set<Finding.Identity> untried = new HashSet<>();
-    private List<SourceText> sources;
+    private Subject subject;
     private Analysis analysis;
     private long plansLeft;
 
-    /** Only files whose names pass {@code editable} are changed: a live manifest is none. */
-    public Fixer(
-            List<SourceText> sources,
-            Function<List<SourceText>, Scenario> reader,
-            Predicate<String> editable,
-            Analysis analysis,
-            int effort) {
-        this.sources = sources;
-        this.reader = reader;
-        this.editable = editable;
+    public Fixer(Subject subject, Analysis analysis, int effort) {
+        this.subject = subject;
         this.analysis = analysis;
         // Asked for, even the largest scenario gets a finding's remedies tried.
         plansLeft = Math.max(
@@ -91,20 +80,19 @@ public final class Fixer {
                 if (proof != null) {
                     cured.add(finding.identity());
                     applied.add(new Applied(finding, proof.fix));
-                    sources = proof.sources;
+                    subject = proof.subject;
                     analysis = proof.analysis;
                     at = -1;
                 }
             }
         }
-        return new Repair(
-                sources,
+        return new Repair(subject.sources(),
                 applied,
                 analysis.findings(),
                 analysis.findings().stream().filter(this::gaveUpOn).toList());
     }
 
-    private record Proof(Fix fix, List<SourceText> sources, Analysis analysis) {}
+    private record Proof(Fix fix, Subject subject, Analysis analysis) {}
 
     private Stream<Proof> proofs(Finding finding) {
         return finding.remedies().stream().flatMap(remedy -> attempt(finding, remedy).stream());
@@ -116,13 +104,13 @@ public final class Fixer {
             return Optional.empty();
         }
         try {
-            Fix fix = new Fix(remedy.title(), remedy.edits());
-            if (fix.edits().isEmpty() || !fix.edits().stream().allMatch(edit -> editable.test(edit.file()))) {
+            Fix fix = new Fix(remedy.title(), subject.inKeptFiles(remedy.edits()));
+            if (fix.edits().isEmpty()) {
                 return Optional.empty();
             }
             plansLeft--;
-            List<SourceText> edited = fix.applyTo(sources);
-            Analysis after = Analysis.of(reader.apply(edited), analysis.plan().options());
+            Subject edited = subject.with(fix.applyTo(subject.sources()));
+            Analysis after = edited.analyse(analysis.plan().options());
             boolean cured =
                     after.findings().stream().noneMatch(left -> left.identity().equals(finding.identity()));
             return cured && !isWorse(after) ? Optional.of(new Proof(fix, edited, after)) : Optional.empty();

@@ -1,0 +1,53 @@
+package dev.berth.app.cli;
+
+import dev.berth.app.project.LocalProjects;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Location;
+import dev.berth.port.Failures;
+import dev.berth.port.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "Look through a repository, and write its berth.yaml.",
+        footer = {"", "Example:", "  berth init && berth plan"})
+final class InitCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(arity = "0..1", paramLabel = "DIR", description = "By default the current folder.")
+    private Path folder = Path.of("");
+
+    InitCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        return Exit.guarding(terminal, false, () -> {
+            Path file = folder.resolve(Project.FILE);
+            Location at = Location.startOf(file.toString());
+            if (!Files.isDirectory(folder)) {
+                throw new InputException(Location.startOf(folder.toString()), "This is no folder.");
+            }
+            if (Files.exists(file)) {
+                throw new InputException(at, "This exists already, and was left as it is.");
+            }
+            String text = new LocalProjects(terminal.environment())
+                    .propose(folder)
+                    .orElseThrow(() -> new InputException(at, "Not written: no chart, overlay, manifest, launcher file or scenario here describes a Ray cluster."));
+            try {
+                Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
+            } catch (IOException failed) {
+                throw new InputException(at, "Cannot write. " + Failures.describe(failed) + ".");
+            }
+            terminal.lines(text);
+            terminal.message("Wrote " + file + ". Check that each environment lists what runs on it; then `berth plan`.");
+            return Exit.OK;
+        });
+    }
+}

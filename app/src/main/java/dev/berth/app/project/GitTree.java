@@ -1,0 +1,150 @@
+package dev.berth.app.project;
+
+import java.util.HexFormat;
+import java.security.NoSuchAlgorithmException;
+import java.security.MessageDigest;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Location;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import static dev.berth.engine.source.Words.code;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * A commit, read folder by folder from Git's objects. Nothing is checked out, so no hook, filter or monitor runs, and the cost
+ * does not grow with the repository. What lies outside the repository is read from the disk.
+ */
+final class GitTree implements Tree {
+    private record Entry(String mode, String id) {}
+
+    private static final String FOLDER = "040000";
+    private static final int MOST_LINKS = 16;
+
+    private final WorkingTree disk = new WorkingTree(null);
+    private final Map<String, Map<String, Entry>> folders = new ConcurrentHashMap<>();
+    private final Program git;
+    private final Location blamed;
+    private final Path root;
+    private final Entry top;
+
+    GitTree(String revision, Path inside, Map<String, String> environment) {
+        blamed = Location.startOf(revision);
+        git = Program.find("git", environment)
+                .orElseThrow(() -> new InputException(blamed, "A revision is read with Git. Install `git`, and put it on the PATH."))
+                .with("GIT_NO_LAZY_FETCH", "1")
+                .with("GIT_ALLOW_PROTOCOL", "none");
+        root = Stream.iterate(inside.toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
+                .filter(folder -> Files.exists(folder.resolve(".git")))
+                .findFirst()
+                .orElseThrow(() -> new InputException(blamed, "These inputs are in no Git repository. To compare files, use --before FILE."));
+        Program.Ended found = revision.startsWith("-") ? null : git.run(root, List.of("rev-parse", "--verify", "--quiet", revision + "^{tree}"), blamed);
+        if (found == null || found.status() != 0) {
+            throw new InputException(blamed, found != null && !found.complaint().isEmpty()
+                    ? "Git says: " + found.complaint()
+                    : "Git knows no such revision here. A shallow clone may have to fetch it; to compare files, use --before FILE.");
+        }
+        top = new Entry(FOLDER, found.text().strip());
+    }
+
+    private byte[] ask(String... arguments) {
+        Program.Ended ended = git.run(root, List.of(arguments), blamed);
+        if (ended.status() != 0) {
+            throw new InputException(blamed, "Git says: " + ended.complaint());
+        }
+        return ended.out();
+    }
+
+    private Map<String, Entry> children(Entry folder) {
+        return !folder.mode.equals(FOLDER) ? Map.of() : folders.computeIfAbsent(folder.id, id -> {
+            Map<String, Entry> entries = new TreeMap<>();
+            for (String line : new String(ask("ls-tree", "-z", id), UTF_8).split("\0", -1)) {
+                String[] fields = line.split("[ \t]", 4);
+                if (fields.length == 4) {
+                    entries.put(fields[3], new Entry(fields[0], fields[2]));
+                }
+            }
+            return entries;
+        });
+    }
+
+    private boolean isOutside(Path path) {
+        return !path.toAbsolutePath().normalize().startsWith(root);
+    }
+
+    private Optional<Entry> find(Path path, int links) {
+        Path whole = path.toAbsolutePath().normalize();
+        Path here = root;
+        Entry at = top;
+        while (!here.equals(whole)) {
+            here = here.resolve(whole.getName(here.getNameCount()));
+            at = children(at).get(Tree.name(here));
+            if (at == null) {
+                return Optional.empty();
+            }
+            if (at.mode.equals("160000")) {
+                throw new InputException(blamed, code(root.relativize(here)) + " is a submodule, whose past Berth does not read. Compare with --before and a second checkout.");
+            }
+            if (at.mode.equals("120000")) {
+                Path target = here.resolveSibling(new String(ask("cat-file", "blob", at.id), UTF_8)).resolve(here.relativize(whole));
+                if (links == MOST_LINKS || isOutside(target)) {
+                    throw new InputException(blamed, code(root.relativize(here)) + " is a link that leads to no file of the repository.");
+                }
+                return find(target, links + 1);
+            }
+        }
+        return Optional.of(at);
+    }
+
+    @Override
+    public byte[] bytes(Path file) {
+        if (isOutside(file)) {
+            return disk.bytes(file);
+        }
+        Entry entry = find(file, 0)
+                .filter(found -> !found.mode.equals(FOLDER))
+                .orElseThrow(() -> Tree.refuse(file, "There is no such file or folder."));
+        // Most files have not changed, and a hash is far cheaper than a process.
+        byte[] present = disk.isFile(file) && Files.isReadable(file) ? disk.bytes(file) : new byte[0];
+        return id(present).equals(entry.id) ? present : ask("cat-file", "blob", entry.id);
+    }
+
+    private static String id(byte[] bytes) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-1");
+            digest.update(("blob " + bytes.length + "\0").getBytes(UTF_8));
+            return HexFormat.of().formatHex(digest.digest(bytes));
+        } catch (NoSuchAlgorithmException absent) {
+            return "";
+        }
+    }
+
+    @Override
+    public boolean isFile(Path path) {
+        return isOutside(path) ? disk.isFile(path) : find(path, 0).filter(entry -> !entry.mode.equals(FOLDER)).isPresent();
+    }
+
+    @Override
+    public boolean isFolder(Path path) {
+        return isOutside(path) ? disk.isFolder(path) : find(path, 0).filter(entry -> entry.mode.equals(FOLDER)).isPresent();
+    }
+
+    @Override
+    public List<Path> list(Path folder) {
+        return isOutside(folder)
+                ? disk.list(folder)
+                : Lists.map(find(folder, 0).map(this::children).orElse(Map.of()).keySet(), folder::resolve);
+    }
+
+    @Override
+    public boolean isPast() {
+        return true;
+    }
+}

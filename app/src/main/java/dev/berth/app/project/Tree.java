@@ -1,0 +1,67 @@
+package dev.berth.app.project;
+
+import java.io.ByteArrayInputStream;
+import dev.berth.app.store.LocalDisk;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.SourceText;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import static java.util.Objects.requireNonNullElse;
+
+/** Files by their paths in the working tree, wherever their bytes come from. */
+interface Tree {
+    /** Throws {@link InputException} if it cannot be read. */
+    byte[] bytes(Path file);
+
+    boolean isFile(Path path);
+
+    boolean isFolder(Path path);
+
+    /** What a folder holds, by name. */
+    List<Path> list(Path folder);
+
+    /** At a revision, an input may not exist yet. */
+    boolean isPast();
+
+    default SourceText text(Path file) {
+        return decode(file, bytes(file));
+    }
+
+    static SourceText decode(Path file, byte[] bytes) {
+        return new SourceText(file.toString(), LocalDisk.decode(file.toString(), new ByteArrayInputStream(bytes)).text());
+    }
+
+    static Path parent(Path file) {
+        return requireNonNullElse(file.getParent(), Path.of(""));
+    }
+
+    static String name(Path file) {
+        return String.valueOf(file.getFileName());
+    }
+
+    static InputException refuse(Path path, String message) {
+        return new InputException(Location.startOf(path.toString().isEmpty() ? "." : path.toString()), message);
+    }
+
+    default FileResolver resolver() {
+        return new FileResolver() {
+            @Override
+            public SourceText resolve(String from, String path) throws IOException {
+                try {
+                    return text(Path.of(from).resolveSibling(path).normalize());
+                } catch (InputException | InvalidPathException unreadable) {
+                    throw new IOException(String.valueOf(unreadable.getMessage()).replaceFirst("\\.$", ""), unreadable);
+                }
+            }
+
+            @Override
+            public List<String> upwards(String from) {
+                return new LocalDisk().resolver().upwards(from);
+            }
+        };
+    }
+}

@@ -1,0 +1,83 @@
+package dev.berth.app.project;
+
+import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.SourceText;
+import dev.berth.port.Failures;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The disk. It remembers what it was asked for, so that a change of any of it can be noticed. */
+final class WorkingTree implements Tree {
+    private final Map<Path, String> stamps = new ConcurrentHashMap<>();
+
+    /** The editor's texts; null outside the console, where line breaks stay as they are. */
+    private final @Nullable Map<Path, String> open;
+
+    WorkingTree(@Nullable Map<Path, String> open) {
+        this.open = open;
+    }
+
+    @Override
+    public byte[] bytes(Path file) {
+        String typed = open == null ? null : open.get(file);
+        if (typed != null) {
+            return typed.getBytes(UTF_8);
+        }
+        try (InputStream in = Files.newInputStream(noted(file))) {
+            return in.readNBytes(Limits.FILE_CHARACTERS + 1);
+        } catch (IOException unreadable) {
+            throw Tree.refuse(file, Failures.describe(unreadable) + ".");
+        }
+    }
+
+    @Override
+    public SourceText text(Path file) {
+        SourceText text = Tree.super.text(file);
+        return open == null ? text : new SourceText(text.name(), text.text().replace("\r\n", "\n").replace('\r', '\n'));
+    }
+
+    @Override
+    public boolean isFile(Path path) {
+        return Files.isRegularFile(noted(path));
+    }
+
+    @Override
+    public boolean isFolder(Path path) {
+        return Files.isDirectory(noted(path));
+    }
+
+    @Override
+    public List<Path> list(Path folder) {
+        try (Stream<Path> entries = Files.list(noted(folder))) {
+            return entries.sorted().toList();
+        } catch (IOException unreadable) {
+            throw Tree.refuse(folder, Failures.describe(unreadable) + ".");
+        }
+    }
+
+    @Override
+    public boolean isPast() {
+        return false;
+    }
+
+    boolean isStale() {
+        return stamps.entrySet().stream().anyMatch(each -> !stamp(each.getKey()).equals(each.getValue()));
+    }
+
+    private Path noted(Path path) {
+        stamps.computeIfAbsent(path, WorkingTree::stamp);
+        return path;
+    }
+
+    private static String stamp(Path path) {
+        return path.toFile().lastModified() + " " + path.toFile().length();
+    }
+}

@@ -1,0 +1,6 @@
+head:
+  enableInTreeAutoscaling: true
+worker:
+  maxReplicas: 8
+  resources:
+    limits: {cpu: 4, nvidia.com/gpu: 1}

@@ -1,0 +1,5 @@
+resources: [../../base]
+namePrefix: prod-
+patches:
+  - path: size.yaml
+    target: {kind: RayCluster}

@@ -1,0 +1,160 @@
+package dev.berth.engine.dryrun;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Quantity;
+import dev.berth.engine.source.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * What differs between two dry runs, whatever made them differ.
+ *
+ * @param before null where there was nothing to plan
+ * @param launch by type, the hosts launched before and after, where they differ
+ * @param types by node type, what changed about it
+ */
+public record Comparison(
+        @Nullable Analysis before,
+        Analysis after,
+        List<Shift> workloads,
+        Map<String, PlanDiff.Hosts> launch,
+        Map<String, String> types,
+        List<Finding> added,
+        List<Finding> gone) {
+    /** A workload whose status differs; that is null where it does not exist. */
+    public record Shift(String name, @Nullable Status before, @Nullable Status after, boolean certain) {
+        /** One that was taken out on purpose does not stop. */
+        public boolean stops() {
+            return before != null && before.runs() && after != null && !after.runs();
+        }
+
+        public String phrase() {
+            if (before == null || after == null) {
+                return before == null ? "new" : "removed";
+            }
+            return stops() ? "stops" : after.runs() && !before.runs() ? "starts" : "changes";
+        }
+    }
+
+    public static Comparison of(@Nullable Analysis before, Analysis after) {
+        Map<String, Status> then = statuses(before);
+        Map<String, Status> now = statuses(after);
+        List<Shift> workloads = names(now, then)
+                .filter(name -> then.get(name) != now.get(name))
+                .map(name -> new Shift(
+                        name,
+                        then.get(name),
+                        now.get(name),
+                        after.doubtsOf(name).isEmpty() && (before == null || before.doubtsOf(name).isEmpty())))
+                .sorted(Comparator.comparing(shift -> !shift.stops()))
+                .toList();
+        Map<String, Integer> launched = before == null ? Map.of() : before.plan().launch();
+        Map<String, Integer> launches = after.plan().launch();
+        Map<String, PlanDiff.Hosts> launch = new TreeMap<>();
+        names(launched, launches)
+                .forEach(type -> launch.put(type, new PlanDiff.Hosts(launched.getOrDefault(type, 0), launches.getOrDefault(type, 0))));
+        launch.values().removeIf(hosts -> hosts.before() == hosts.after());
+        List<Finding> found = before == null ? List.of() : before.findings();
+        return new Comparison(
+                before,
+                after,
+                workloads,
+                launch,
+                before == null ? Map.of() : types(facts(before), facts(after)),
+                without(after.findings(), found),
+                without(found, after.findings()));
+    }
+
+    public boolean isEmpty() {
+        return workloads.isEmpty() && launch.isEmpty() && types.isEmpty() && added.isEmpty() && gone.isEmpty();
+    }
+
+    /** A workload that ran no longer does, or an error is new. */
+    public boolean isWorse() {
+        return workloads.stream().anyMatch(Shift::stops) || added.stream().anyMatch(Finding::isError);
+    }
+
+    /** Such as {@code Worse: 1 workload stops, 2 new errors}. */
+    public String verdict() {
+        long stops = workloads.stream().filter(Shift::stops).count();
+        long errors = added.stream().filter(Finding::isError).count();
+        List<String> parts = new ArrayList<>();
+        if (stops > 0) {
+            parts.add(Words.count(stops, "workload") + (stops == 1 ? " stops" : " stop"));
+        }
+        if (errors > 0) {
+            parts.add(Words.count(errors, "new error"));
+        }
+        String verdict = isWorse() ? "Worse: " + String.join(", ", parts) : isEmpty() ? "The plan is the same" : "Nothing stops, and no error is new";
+        long unsure = after.doubts().values().stream().filter(doubts -> !doubts.isEmpty()).count();
+        return verdict + (unsure == 0 ? "" : " (not certain for " + Words.count(unsure, "workload") + ")");
+    }
+
+    private static Stream<String> names(Map<String, ?> first, Map<String, ?> second) {
+        return Stream.concat(first.keySet().stream(), second.keySet().stream()).distinct();
+    }
+
+    private static Map<String, Status> statuses(@Nullable Analysis analysis) {
+        Map<String, Status> all = new LinkedHashMap<>();
+        if (analysis != null) {
+            analysis.plan().outcomes().forEach(outcome -> all.put(outcome.name(), outcome.status()));
+        }
+        return all;
+    }
+
+    /** Neither its line nor its wording makes a finding another; its severity does. */
+    private static List<Finding> without(List<Finding> findings, List<Finding> others) {
+        Map<List<Object>, Integer> left = new HashMap<>();
+        others.forEach(other -> left.merge(List.of(other.identity(), other.severity()), 1, Integer::sum));
+        return Lists.filter(findings, each -> left.merge(List.of(each.identity(), each.severity()), -1, Integer::sum) < 0);
+    }
+
+    private static Map<String, Map<String, String>> facts(Analysis analysis) {
+        Map<String, Map<String, String>> all = new LinkedHashMap<>();
+        for (NodeType type : analysis.scenario().cluster().types()) {
+            Map<String, String> facts = new LinkedHashMap<>();
+            type.resources()
+                    .amounts()
+                    .forEach((name, amount) -> facts.put(
+                            name, name.equals(Resources.MEMORY) ? Quantity.format(amount / (1 << 30)) + "Gi" : Quantity.format(amount)));
+            facts.put("min hosts", String.valueOf(type.minWorkers()));
+            facts.put("max hosts", String.valueOf(type.maxWorkers()));
+            facts.put("hosts per replica", String.valueOf(type.hostsPerReplica()));
+            type.labels().forEach((key, value) -> facts.put("label " + key, value));
+            all.put(type.name(), facts);
+        }
+        return all;
+    }
+
+    private static Map<String, String> types(Map<String, Map<String, String>> before, Map<String, Map<String, String>> after) {
+        Map<String, String> changes = new LinkedHashMap<>();
+        names(after, before).forEach(type -> {
+            Map<String, String> then = before.get(type);
+            Map<String, String> now = after.get(type);
+            if (then == null || now == null) {
+                changes.put(type, then == null ? "new" : "removed");
+            } else if (!then.equals(now)) {
+                changes.put(type, names(now, then)
+                        .filter(fact -> !Objects.equals(then.get(fact), now.get(fact)))
+                        .map(fact -> fact + " " + then.getOrDefault(fact, "none") + " → " + now.getOrDefault(fact, "none"))
+                        .collect(joining(", ")));
+            }
+        });
+        return changes;
+    }
+}

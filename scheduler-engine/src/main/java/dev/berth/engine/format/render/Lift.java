@@ -1,0 +1,115 @@
+package dev.berth.engine.format.render;
+
+import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.format.tree.Edits;
+import dev.berth.engine.format.tree.Morph;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.Excerpt;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.SourceText;
+import dev.berth.engine.source.TextEdit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import static java.util.Objects.requireNonNullElse;
+
+/** Makes in the kept files each change between a rendered text and an edited one. Only rendering again shows that it worked. */
+final class Lift {
+    private final Rendering original;
+    private Rendering now;
+
+    Lift(Rendering original) {
+        this.original = original;
+        now = original;
+    }
+
+    List<TextEdit> to(SourceText edited) {
+        List<Value> wanted = Documents.parse(edited);
+        for (int at = 0; at < Math.min(wanted.size(), original.objects().size()); at++) {
+            Value object = original.objects().get(at);
+            compare(object, List.of(), object, wanted.get(at));
+        }
+        List<TextEdit> edits = new ArrayList<>();
+        for (int at = 0; at < original.kept().size(); at++) {
+            SourceText before = original.kept().get(at);
+            String after = now.kept().get(at).text();
+            if (!before.text().equals(after)) {
+                edits.add(between(before.name(), before.text(), after));
+            }
+        }
+        return edits;
+    }
+
+    private void compare(Value object, List<Step> path, Value old, Value wanted) {
+        if (Objects.equals(Morph.plain(old), Morph.plain(wanted))) {
+            return;
+        }
+        if (old.isMapping() && wanted.isMapping()) {
+            for (Value entry : wanted.entries()) {
+                Value own = old.entry(entry.key());
+                List<Step> inner = Step.join(path, Step.keys(entry.key()));
+                if (own == null) {
+                    put(object, inner, entry);
+                } else {
+                    compare(object, inner, own, entry);
+                }
+            }
+            Lists.filter(old.entries(), entry -> wanted.entry(entry.key()) == null)
+                    .forEach(entry -> remove(object, Step.join(path, Step.keys(entry.key()))));
+        } else if (old.isList() && wanted.isList() && old.items().size() == wanted.items().size()) {
+            for (int at = 0; at < old.items().size(); at++) {
+                compare(object, Step.join(path, List.of(Step.into(old, at))), old.items().get(at), wanted.items().get(at));
+            }
+        } else if (old.isScalar() && wanted.isScalar() && old.text().contains("\n")) {
+            apply(now.block(object, path, old).filter(Excerpt::editable).map(own -> inBlock(own, wanted.text())));
+        } else {
+            put(object, path, wanted);
+        }
+    }
+
+    private void put(Value object, List<Step> path, Value wanted) {
+        apply(now.layers().target(object, path).flatMap(spot -> spot.put(requireNonNullElse(Morph.plain(wanted), ""))));
+    }
+
+    private void remove(Value object, List<Step> path) {
+        apply(now.layers()
+                .target(object, path)
+                .filter(spot -> !spot.path().isEmpty())
+                .flatMap(Spot::value)
+                .map(Edits::remove));
+    }
+
+    private void apply(Optional<TextEdit> edit) {
+        List<TextEdit> edits = List.of(edit.orElseThrow(() ->
+                new InputException(Location.startOf(original.text().name()), "No file of yours takes this change.")));
+        now = now.keeping(Lists.map(now.kept(), file -> TextEdit.apply(file, edits)));
+    }
+
+    private static TextEdit inBlock(Excerpt own, String wanted) {
+        TextEdit inner = between("", own.text().stripTrailing(), wanted.stripTrailing());
+        int first = own.inFile().applyAsInt(0);
+        String lead = own.file().newline() + " ".repeat(first - own.file().lineStart(first));
+        return new TextEdit(
+                own.file().name(),
+                own.inFile().applyAsInt(inner.start()),
+                own.inFile().applyAsInt(inner.end()),
+                inner.replacement().replace("\r\n", "\n").replace("\n", lead));
+    }
+
+    /** One edit, without what the texts share at either end. */
+    private static TextEdit between(String file, String before, String after) {
+        int shorter = Math.min(before.length(), after.length());
+        int start = 0;
+        while (start < shorter && before.charAt(start) == after.charAt(start)) {
+            start++;
+        }
+        int tail = 0;
+        while (tail < shorter - start && before.charAt(before.length() - 1 - tail) == after.charAt(after.length() - 1 - tail)) {
+            tail++;
+        }
+        return new TextEdit(file, start, before.length() - tail, after.substring(start, after.length() - tail));
+    }
+}

@@ -1,0 +1,131 @@
+package dev.berth.engine.format.render;
+
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.SourceText;
+import java.util.ArrayList;
+import java.util.function.BiPredicate;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * A chart's values files. A group's values are found by its name, and inside them a field under the name that it has in the
+ * manifest, or under the shorter one that KubeRay's chart gives it.
+ */
+final class ValuesLayers implements Layers {
+    /** The value that Berth suggests for a chart that has none for a group's labels. */
+    static final String GROUP_LABELS = "rayLabels";
+
+    /** The file that wins comes first. */
+    private final List<Value> roots = new ArrayList<>();
+
+    private final boolean hasGroupLabels;
+
+    ValuesLayers(List<SourceText> kept) {
+        kept.forEach(file -> Layers.documents(file).stream()
+                .filter(Value::isMapping)
+                .forEach(root -> roots.add(0, root)));
+        hasGroupLabels = kept.stream().anyMatch(file -> file.text().contains("." + GROUP_LABELS));
+    }
+
+    boolean hasGroupLabels() {
+        return hasGroupLabels;
+    }
+
+    @Override
+    public List<Spot> spots(Value object, List<Step> path) {
+        List<List<Step>> paths = paths(path);
+        return roots.stream()
+                .flatMap(root -> paths.stream().map(each -> new Spot(root, each)))
+                .toList();
+    }
+
+    /** The chart's own values are the last resort: other environments share them. */
+    @Override
+    public Optional<Spot> target(Value object, List<Step> path) {
+        List<Spot> all = spots(object, path);
+        Optional<Spot> written = Lists.first(all, spot -> spot.value().isPresent());
+        if (written.isPresent() && !written.get().from().equals(roots.get(roots.size() - 1))) {
+            return written;
+        }
+        return written.or(() -> all.stream().findFirst()).map(spot -> new Spot(roots.get(0), spot.path()));
+    }
+
+    private List<List<Step>> paths(List<Step> path) {
+        List<String> tokens = Lists.map(path, Step::token);
+        int head = tokens.indexOf("headGroupSpec");
+        int workers = tokens.indexOf("workerGroupSpecs");
+        if (head >= 0) {
+            return inGroup(head(), Step.after(path, head + 1));
+        }
+        if (workers >= 0 && workers + 1 < path.size()) {
+            return inGroup(group(String.valueOf(path.get(workers + 1).name())), Step.after(path, workers + 2));
+        }
+        if (tokens.size() < 2 || !tokens.get(0).equals("spec")) {
+            return List.of();
+        }
+        List<Step> rest = Step.after(path, tokens.get(1).matches("rayCluster(Spec|Config)") ? 2 : 1);
+        return rest.isEmpty()
+                ? List.of()
+                : Stream.of(
+                                only((at, value) -> value.key().equals(rest.get(0).key()))
+                                        .map(found -> Step.join(found, Step.after(rest, 1))),
+                                head().map(found -> Step.join(found, rest)))
+                        .flatMap(Optional::stream)
+                        .toList();
+    }
+
+    private Optional<List<Step>> head() {
+        return only((at, value) -> value.isMapping() && value.key().matches("head|headGroup(Spec)?"));
+    }
+
+    private Optional<List<Step>> group(String name) {
+        return only((at, value) -> value.isMapping() && name.equals(Step.text(value, "groupName")))
+                .or(() -> only((at, value) -> value.isMapping() && value.key().equals(name)))
+                .or(() -> only((at, value) -> at.size() == 2 && name.equals(Step.nameOf(value))))
+                // The default of KubeRay's chart, whose own values are out of sight when it is no folder.
+                .or(() -> only((at, value) -> name.equals("workergroup") && value.key().equals("worker")));
+    }
+
+    private List<List<Step>> inGroup(Optional<List<Step>> group, List<Step> rest) {
+        String text = rest.stream().map(step -> step.token() + "/").collect(joining());
+        List<List<Step>> ways = new ArrayList<>();
+        if (text.startsWith("template/spec/containers/0/env/")) {
+            ways.add(Step.join(Step.keys("containerEnv"), Step.after(rest, 5)));
+        }
+        if (text.startsWith("template/spec/containers/0/")) {
+            ways.add(Step.after(rest, 4));
+        } else if (text.startsWith("template/spec/") || text.startsWith("template/metadata/")) {
+            ways.add(Step.after(rest, 2));
+        } else if (text.startsWith("labels/") && hasGroupLabels) {
+            ways.add(Step.join(Step.keys(GROUP_LABELS), Step.after(rest, 1)));
+        }
+        ways.add(rest);
+        if (text.equals("groupName/")) {
+            ways.add(List.of());
+        }
+        return group.map(found -> Lists.map(ways, way -> Step.join(found, way))).orElse(List.of());
+    }
+
+    /** The path that passes a test, if it is the same one in every file. */
+    private Optional<List<Step>> only(BiPredicate<List<Step>, Value> wanted) {
+        Set<List<Step>> found = new HashSet<>();
+        roots.forEach(root -> search(root, List.of(), wanted, found));
+        return found.size() == 1 ? found.stream().findFirst() : Optional.empty();
+    }
+
+    private static void search(Value at, List<Step> path, BiPredicate<List<Step>, Value> wanted, Set<List<Step>> found) {
+        if (wanted.test(path, at)) {
+            found.add(path);
+            return;
+        }
+        for (int index = 0; index < Step.children(at).size(); index++) {
+            search(Step.children(at).get(index), Step.join(path, List.of(Step.into(at, index))), wanted, found);
+        }
+    }
+}
