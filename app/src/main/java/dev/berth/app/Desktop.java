@@ -1,5 +1,7 @@
 package dev.berth.app;
 
+import dev.berth.app.project.LocalProjects;
+
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.push.RayClusters;
 import dev.berth.app.store.FolderStore;
@@ -73,6 +75,7 @@ final class Desktop {
                         new LocalDisk(),
                         new FolderStore(Home.of(environment)),
                         new RayClusters(environment, Dashboard.TIMEOUT),
+                        new LocalProjects(environment),
                         new NativeFilePicker(stage),
                         threads),
                 files);

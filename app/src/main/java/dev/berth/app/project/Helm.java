@@ -88,19 +88,15 @@ record Helm(Project.Chart chart, Tree tree, Map<String, String> environment, Sta
             }
             if (tree.isFolder(path) && depth < DEEPEST) {
                 copy(stage, path, depth + 1);
-            } else if (name.endsWith(".py") || Tree.name(folder).equals("templates")) {
-                keepAside(stage, path);
+            } else if (tree.isFile(path) && (name.endsWith(".py") || Tree.name(folder).equals("templates"))) {
+                stage.keep(path);
             } else if (tree.isFile(path) && !name.equals("values.schema.json") && !isValues(path)) {
                 stage.add(path, tree.bytes(path));
             }
         }
     }
 
-    private void keepAside(Stage stage, Path path) {
-        if (tree.isFile(path)) {
-            stage.keep(path);
-        }
-    }
+    
 
     private boolean isValues(Path path) {
         return path.equals(chart.folder().resolve(VALUES)) || chart.values().contains(path);

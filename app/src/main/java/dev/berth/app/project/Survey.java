@@ -44,6 +44,9 @@ final class Survey {
     private final Set<Path> taken = new HashSet<>();
     private final Map<String, Fields> environments = new LinkedHashMap<>();
 
+    /** The environments whose manifests say themselves what runs. */
+    private final Set<String> leading = new HashSet<>();
+
     Survey(Path root) {
         this.root = root.toAbsolutePath().normalize();
     }
@@ -171,8 +174,7 @@ final class Survey {
         }
     }
 
-    /** The environments whose manifests say themselves what runs. */
-    private final Set<String> leading = new HashSet<>();
+    
 
     /** Workload files and Serve configs go to every environment, and so do programs that nothing else names. */
     private Map<String, Object> withWork() {

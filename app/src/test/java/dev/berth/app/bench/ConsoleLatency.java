@@ -1,5 +1,7 @@
 package dev.berth.app.bench;
 
+import dev.berth.app.project.LocalProjects;
+
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.push.RayClusters;
 import dev.berth.app.store.FolderStore;
@@ -61,6 +63,7 @@ public final class ConsoleLatency {
                             new LocalDisk(),
                             new FolderStore(Home.of(environment)),
                             new RayClusters(environment, Dashboard.TIMEOUT),
+                            new LocalProjects(environment),
                             new NativeFilePicker(stage),
                             threads),
                     List.of(Path.of(arguments[0])));

@@ -1,5 +1,7 @@
 package dev.berth.app.console;
 
+import dev.berth.app.project.LocalProjects;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -81,6 +83,11 @@ abstract class ConsoleRobot extends FxRobot {
             }
 
             @Override
+            public Optional<Path> folder() {
+                return Optional.of(picked.remove());
+            }
+
+            @Override
             public Optional<Path> save(String suggestedName) {
                 return Optional.of(cli.folder.resolve(suggestedName));
             }
@@ -94,6 +101,7 @@ abstract class ConsoleRobot extends FxRobot {
                             new LocalDisk(),
                             new FolderStore(Home.of(cli.environment)),
                             new RayClusters(cli.environment, Dashboard.TIMEOUT),
+                            new LocalProjects(cli.environment),
                             picker,
                             threads),
                     Stream.of(files).map(Path::of).toList());

@@ -1,5 +1,8 @@
 package dev.berth.engine.explain;
 
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
@@ -8,7 +11,6 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.Fixer;
-import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.source.SourceText;
@@ -57,11 +59,7 @@ class FindingPropertiesTest {
         for (int seed = 0; seed < 1000; seed++) {
             List<SourceText> sources = Scenarios.sources(Scenarios.any(seed));
             Analysis before = Scenarios.analyse(sources.get(0).text());
-            Fixer fixer = new Fixer(
-                    sources,
-                    edited -> ScenarioReader.read(edited, FileResolver.NONE),
-                    name -> true,
-                    before,
+            Fixer fixer = DryRun.read(new Inputs(sources, FileResolver.NONE)).fixer(before,
                     Fixer.THOROUGH);
             for (Finding finding : before.findings()) {
                 for (Fix fix : fixer.prove(finding)) {

@@ -1,5 +1,8 @@
 package dev.berth.engine.fix;
 
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Manifests;
@@ -8,7 +11,6 @@ import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
 import java.util.List;
@@ -24,11 +26,7 @@ class FixerTest {
             "workloads: [{name: w, kind: placement_group, bundles: [&b {TPU: 4}, *b, *b, *b], bundle_label_selector: [&s {ray.io/tpu-topology: 4x4}, *s, *s, *s]}]";
 
     private static List<String> repaired(String... texts) {
-        Fixer.Repair repair = new Fixer(
-                        Scenarios.sources(texts),
-                        edited -> ScenarioReader.read(edited, FileResolver.NONE),
-                        name -> true,
-                        Scenarios.analyse(texts),
+        Fixer.Repair repair = DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)).fixer(Scenarios.analyse(texts),
                         Fixer.THOROUGH)
                 .repair();
         assertThat(repair.remaining()).noneMatch(Finding::isError);
@@ -119,11 +117,7 @@ class FixerTest {
                 .findFirst()
                 .orElseThrow();
         assertThat(split.severity()).isEqualTo(Severity.WARNING);
-        assertThat(new Fixer(
-                                Scenarios.sources(texts),
-                                edited -> ScenarioReader.read(edited, FileResolver.NONE),
-                                name -> true,
-                                analysis,
+        assertThat(DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)).fixer(analysis,
                                 Fixer.THOROUGH)
                         .prove(split))
                 .extracting(Fix::title)
@@ -135,11 +129,7 @@ class FixerTest {
         String[] texts = {TWO_NODES, "workloads: [{name: w, kind: task, num_cpus: 6, label_selector: {zone: wets}}]"};
         Analysis analysis = Scenarios.analyse(texts);
         assertThat(analysis.findings().get(0).remedies()).isNotEmpty();
-        assertThat(new Fixer(
-                                Scenarios.sources(texts),
-                                edited -> ScenarioReader.read(edited, FileResolver.NONE),
-                                name -> true,
-                                analysis,
+        assertThat(DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)).fixer(analysis,
                                 Fixer.THOROUGH)
                         .prove(analysis.findings().get(0)))
                 .isEmpty();

@@ -1,5 +1,7 @@
 package dev.berth.views.fleet;
 
+import javafx.beans.value.ObservableValue;
+
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Lists;
@@ -36,6 +38,7 @@ public final class FleetView extends BorderPane implements HasTools {
     private static final String BY_TYPE = "By type";
 
     private final Workbench bench;
+    private final ObservableValue<@Nullable Result> drawn;
     private final Picture picture = Ui.id("fleet", new Picture(this::paint));
     private final ScrollBar scroll = new ScrollBar();
     private final Legend legend;
@@ -53,7 +56,12 @@ public final class FleetView extends BorderPane implements HasTools {
     private double dragFrom;
 
     public FleetView(Workbench bench) {
+        this(bench, bench.planning.result());
+    }
+
+    public FleetView(Workbench bench, ObservableValue<@Nullable Result> drawn) {
         this.bench = bench;
+        this.drawn = drawn;
         legend = new Legend(bench);
         grouping = Ui.styled(Ui.menu(BY_TYPE, this::groupings), "quiet");
         grouping.setMinWidth(56);
@@ -73,7 +81,7 @@ public final class FleetView extends BorderPane implements HasTools {
         setCenter(new StackPane(picture, scroll, hover, empty));
         setBottom(legend);
         listen();
-        Ui.follow(this, this::regroup, bench.planning.result(), bench.dark);
+        Ui.follow(this, this::regroup, drawn, bench.dark);
         Ui.follow(this, picture::repaint, bench.selection.lit());
         Ui.follow(this, this::showSelection, bench.selection.picks());
     }
@@ -157,7 +165,7 @@ public final class FleetView extends BorderPane implements HasTools {
     }
 
     private List<MenuItem> groupings() {
-        Stream<String> keys = bench.planning.current().stream()
+        Stream<String> keys = current().stream()
                 .flatMap(result -> result.analysis().catalog().keys().stream())
                 .filter(each -> !each.equals(Labels.NODE_ID))
                 .limit(40);
@@ -170,14 +178,17 @@ public final class FleetView extends BorderPane implements HasTools {
                 .toList();
     }
 
+    private Optional<Result> current() {
+        return Optional.ofNullable(drawn.getValue());
+    }
+
     private void regroup() {
-        List<NodeCard> cards =
-                bench.planning.current().map(Result::cardsWithTakenAway).orElse(List.of());
+        List<NodeCard> cards = current().map(Result::cardsWithTakenAway).orElse(List.of());
         sections = FleetLayout.sections(cards, key);
         layout = null;
         empty.setVisible(cards.isEmpty());
         Ui.show(legend, !cards.isEmpty());
-        bench.planning.current().ifPresent(result -> legend.show(result, cards));
+        current().ifPresent(result -> legend.show(result, cards));
         picture.repaint();
     }
 
@@ -217,7 +228,7 @@ public final class FleetView extends BorderPane implements HasTools {
             scroll.setVisible(scroll.getMax() > 0);
             pan(position * scroll.getMax());
         }
-        Result result = bench.planning.result().get();
+        Result result = drawn.getValue();
         Selector lit = bench.selection.lit().get();
         if (result != null) {
             BitSet matching = lit == null ? null : result.match(lit).nodes();

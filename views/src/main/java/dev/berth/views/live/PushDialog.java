@@ -5,14 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.Status;
-import dev.berth.engine.source.SourceText;
 import dev.berth.port.LiveCluster;
 import dev.berth.port.Proposal;
-import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
-import java.util.List;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -42,9 +39,9 @@ public final class PushDialog {
     }
 
     public static void push(Workbench bench, Overlays overlays) {
-        List<SourceText> files =
-                bench.workspace.inputs().stream().map(Document::source).toList();
-        open(bench, overlays, "Push", "Push to ", cluster -> cluster.proposePush(files, bench.resolver()));
+        bench.project.toPush().ifPresentOrElse(
+                files -> open(bench, overlays, "Push", "Push to ", cluster -> cluster.proposePush(files, bench.resolver())),
+                () -> bench.notice.set("This environment has no current plan to push"));
     }
 
     static void undo(Workbench bench, Overlays overlays, String pushId) {

@@ -8,5 +8,7 @@ import java.util.Optional;
 public interface FilePicker {
     List<Path> open();
 
+    Optional<Path> folder();
+
     Optional<Path> save(String suggestedName);
 }

@@ -42,6 +42,7 @@ public record Fixes(Workspace workspace, Planning planning, Consumer<String> not
     }
 
     public void apply(Offer offer) {
+        offer.before.forEach(source -> planning.openInProject(source.name()));
         if (!offer.before.stream()
                 .allMatch(source -> workspace
                         .find(source.name())

@@ -1,5 +1,9 @@
 package dev.berth.views.model;
 
+import java.io.File;
+import java.nio.file.Path;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.format.tree.FileResolver;
@@ -39,6 +43,9 @@ public final class Planning {
     private List<Text> texts = List.of();
     private AtomicBoolean latestCancelled = new AtomicBoolean();
     private AtomicBoolean shownCancelled = latestCancelled;
+
+    /** Makes the inputs from the open texts, on the planner's thread; null while those texts are the inputs. */
+    private @Nullable Function<List<SourceText>, Inputs> gatherer;
 
     Planning(Workspace workspace, FileResolver resolver, Threads threads) {
         this.workspace = workspace;
@@ -83,6 +90,11 @@ public final class Planning {
         return resolver;
     }
 
+    void gatherWith(@Nullable Function<List<SourceText>, Inputs> other) {
+        gatherer = other;
+        replan();
+    }
+
     private List<Text> currentTexts() {
         return workspace.inputs().stream()
                 .map(document -> new Text(document.id(), document.text().get()))
@@ -98,7 +110,8 @@ public final class Planning {
         texts = mine;
         Snapshot live = snapshot.get();
         WhatIf tried = whatIf.get();
-        if (mine.isEmpty() && live == null) {
+        Function<List<SourceText>, Inputs> gather = requireNonNullElse(gatherer, own -> new Inputs(own, resolver));
+        if (mine.isEmpty() && live == null && gatherer == null) {
             finish(cancelled, null, null);
             return;
         }
@@ -106,7 +119,7 @@ public final class Planning {
         threads.planner().execute(() -> {
             try {
                 if (!cancelled.get()) {
-                    Result planned = plan(mine, live, tried, cancelled::get);
+                    Result planned = plan(mine, gather, live, tried, cancelled::get);
                     threads.ui().execute(() -> finish(cancelled, planned, null));
                 }
             } catch (CancellationException outdated) {
@@ -124,11 +137,12 @@ public final class Planning {
         });
     }
 
-    private Result plan(List<Text> files, @Nullable Snapshot live, WhatIf tried, BooleanSupplier cancelled) {
+    private Result plan(List<Text> files, Function<List<SourceText>, Inputs> gather, @Nullable Snapshot live, WhatIf tried, BooleanSupplier cancelled) {
         long started = System.nanoTime();
         List<SourceText> own =
                 files.stream().map(file -> new SourceText(file.name, file.text)).toList();
-        DryRun run = DryRun.read(live == null ? new Inputs(own, resolver) : live.with(own, resolver));
+        Inputs inputs = gather.apply(own);
+        DryRun run = DryRun.read(live == null ? inputs : inputs.on(live.running(), live.manifest()));
         return Result.of(run, run.analyse(tried.cancelledBy(cancelled)), started);
     }
 
@@ -183,6 +197,15 @@ public final class Planning {
     }
 
     public void reveal(Location location, boolean takesFocus) {
-        workspace.reveal(location, current().map(Result::sources).orElse(List.of()), takesFocus);
+        Location kept = current().map(shown -> shown.run().kept(location)).orElse(location);
+        openInProject(kept.file());
+        workspace.reveal(kept, current().map(Result::sources).orElse(List.of()), takesFocus);
+    }
+
+    /** A project's files are planned without being open, so one is opened when it is to be shown or edited. */
+    void openInProject(String file) {
+        if (gatherer != null && workspace.find(file).isEmpty() && new File(file).isAbsolute() && new File(file).isFile()) {
+            workspace.open(List.of(Path.of(file)));
+        }
     }
 }

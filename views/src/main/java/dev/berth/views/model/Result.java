@@ -79,6 +79,13 @@ public record Result(
                 .toList();
     }
 
+    /** With each workload in the colour that it has in another plan. */
+    Result colouredAs(Result other) {
+        Map<String, Integer> shared = new HashMap<>(other.order);
+        plan().outcomes().forEach(outcome -> shared.putIfAbsent(outcome.name(), shared.size()));
+        return new Result(run, analysis, cards, slices, sliceCounts, resourceNames, diff, shared, worst, split, millis);
+    }
+
     public Plan plan() {
         return analysis.plan();
     }

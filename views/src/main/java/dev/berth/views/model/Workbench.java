@@ -1,5 +1,8 @@
 package dev.berth.views.model;
 
+import java.util.Objects;
+import java.util.stream.Stream;
+
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.WhatIf;
@@ -31,6 +34,8 @@ public final class Workbench {
     public final Planning planning;
     public final Fixes fixes;
     public final Live live;
+    public final OpenProject project;
+    public final Comparing comparing;
     public final Selection selection = new Selection();
     public final BooleanProperty dark = new SimpleBooleanProperty();
     /** What just happened, for the status bar. */
@@ -47,6 +52,8 @@ public final class Workbench {
         planning = new Planning(workspace, outside.disk().resolver(), outside.threads());
         fixes = new Fixes(workspace, planning, notice::set);
         live = new Live(outside, workspace, planning);
+        comparing = new Comparing(this);
+        project = new OpenProject(this);
         dark.set(restored.dark());
         workspace.recent().setAll(restored.recentFiles());
         live.saved().setAll(restored.connections());
@@ -70,8 +77,7 @@ public final class Workbench {
                 .flatMap(place -> workspace.find(place.file()))
                 .orElse(null);
         Document second = workspace.find(refusal.location().file()).orElse(null);
-        if (first == null
-                || second == null
+        if (project.folder().get() != null || first == null || second == null
                 || first.equals(second)
                 || second.dirty().get()) {
             return;
@@ -96,12 +102,12 @@ public final class Workbench {
         workspace.open(
                 files.isEmpty()
                         ? restored.openFiles().stream()
-                                .filter(file -> new File(file).isFile())
+                                .filter(file -> new File(file).isFile() || (new File(file).isDirectory() && outside.projects().folderOf(Path.of(file)).isPresent()))
                                 .map(Path::of)
                                 .toList()
                         : files);
         safekeeping.recover();
-        if (workspace.documents().isEmpty()) {
+        if (workspace.documents().isEmpty() && project.folder().get() == null) {
             workspace.replaceWith(Embedded.EXAMPLES.get(0));
         }
     }
@@ -109,6 +115,10 @@ public final class Workbench {
     public void openExample(Embedded.Example example) {
         safekeeping.beforeClosingAll(() -> {
             live.disconnect();
+            if (project.folder().get() != null) {
+                project.leave();
+            }
+            comparing.stop();
             planning.whatIf().set(WhatIf.NONE);
             selection.clear();
             selection.lit().set(null);
@@ -121,9 +131,8 @@ public final class Workbench {
                 dark.get(),
                 layout,
                 hidden,
-                workspace.inputs().stream()
-                        .filter(document -> document.path() != null)
-                        .map(Document::id)
+                Stream.concat(Stream.ofNullable(project.folder().get()), workspace.inputs().stream().map(Document::path).filter(Objects::nonNull))
+                        .map(Path::toString)
                         .toList(),
                 workspace.recent(),
                 live.saved());

@@ -1,5 +1,7 @@
 package dev.berth.views.model;
 
+import java.util.function.Predicate;
+
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
@@ -42,6 +44,9 @@ public final class Workspace {
     private final ObjectProperty<@Nullable Document> active = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Jump> jump = new SimpleObjectProperty<>();
 
+    /** Takes a path that is no plain file or folder of files, and says whether it did. */
+    Predicate<Path> opensProject = path -> false;
+
     Workspace(Disk disk, Dialogs dialogs) {
         this.disk = disk;
         this.dialogs = dialogs;
@@ -75,7 +80,9 @@ public final class Workspace {
     public void open(List<Path> paths) {
         for (Path path : paths) {
             try {
-                disk.expand(path).forEach(file -> openFile(file.toAbsolutePath().normalize()));
+                if (!opensProject.test(path.toAbsolutePath().normalize())) {
+                    disk.expand(path).forEach(file -> openFile(file.toAbsolutePath().normalize()));
+                }
             } catch (InputException unreadable) {
                 dialogs.ask("Cannot open " + unreadable.location().file(), String.valueOf(unreadable.getMessage()));
             }

@@ -1,5 +1,7 @@
 package dev.berth.views.shell;
 
+import dev.berth.views.project.ProjectView;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.finding.Finding;
@@ -72,6 +74,8 @@ final class Actions {
                 "Open…",
                 "Shortcut+O",
                 () -> bench.workspace.open(bench.outside.picker().open()));
+        add("Open Folder…", "Shortcut+Shift+O", () -> ProjectView.openFolder(bench));
+        add("Go to File…", "Shortcut+Shift+N", onProject(() -> FindAction.files(bench, overlays)));
         group("File/Examples");
         Embedded.EXAMPLES.forEach(example -> add(example.title(), "", () -> bench.openExample(example)));
         group("File");
@@ -79,6 +83,7 @@ final class Actions {
         add("Save As…", "", onDocument(document -> bench.safekeeping.saveAs(document, () -> {})));
         add("Save All", "Shortcut+Shift+S", () -> bench.safekeeping.saveAll(() -> {}));
         add("Close Tab", "Shortcut+W", onDocument(bench.safekeeping::close));
+        add("Close Project", "", onProject(bench.project::close));
         group("File");
         add(
                 "Export Plan as CSV…",
@@ -165,7 +170,7 @@ final class Actions {
         int digit = 1;
         for (Dock dock : List.of(layout.left, layout.right, layout.bottom)) {
             for (Dock.Tool tool : dock.tools) {
-                add(tool.name, (Ui.IS_MAC ? "Ctrl+" : "Alt+") + digit++, () -> dock.toggle(tool));
+                add(tool.name, (Ui.IS_MAC ? "Ctrl+" : "Alt+") + (tool.equals(layout.project()) ? 0 : digit++), () -> dock.toggle(tool));
             }
         }
         group("View");
@@ -192,6 +197,10 @@ final class Actions {
         add("Dry Run", "Shortcut+R", () -> Toolbar.dryRun(bench));
         add("Clear What If", "", () -> bench.planning.whatIf().set(WhatIf.NONE));
         group("Cluster");
+        add("Switch Environment…", "Shortcut+Shift+E", onProject(() -> FindAction.environments(bench, overlays)));
+        add("Compare with Revision", "Shortcut+D", () -> layout.showCompare().withRevision());
+        add("Compare with File…", "", () -> layout.showCompare().withFile());
+        group("Cluster");
         add(
                 "Connect…",
                 "Shortcut+K",
@@ -203,6 +212,11 @@ final class Actions {
                                 .orElse(null)));
         add("Disconnect", "", bench.live::disconnect);
         add("Push…", "Shortcut+Shift+K", () -> PushDialog.push(bench, overlays));
+    }
+
+    private Runnable onProject(Runnable action) {
+        return () -> Optional.ofNullable(bench.project.folder().get())
+                .ifPresentOrElse(folder -> action.run(), () -> bench.notice.set("No project is open: use File › Open Folder"));
     }
 
     private Runnable onDocument(Consumer<Document> action) {

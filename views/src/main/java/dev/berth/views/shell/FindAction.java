@@ -1,5 +1,8 @@
 package dev.berth.views.shell;
 
+import dev.berth.engine.source.Lists;
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.engine.plan.Outcome;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Overlays;
@@ -37,9 +40,28 @@ final class FindAction {
         List<Action> all = Stream.of(actions.stream(), workloads, files)
                 .flatMap(each -> each)
                 .toList();
-        overlays.show("Find Action", 560, sheet -> {
+        pick(overlays, "Find Action", "An action, a workload or a recent file", all);
+    }
+
+    static void files(Workbench bench, Overlays overlays) {
+        Path root = requireNonNull(bench.project.folder().get());
+        bench.project.files(files -> pick(overlays, "Go to File", "A file of this project", Lists.map(files, file -> new Action(
+                root.relativize(requireNonNull(file.getParent())).toString(),
+                String.valueOf(file.getFileName()),
+                null,
+                () -> bench.workspace.open(List.of(file)),
+                false))));
+    }
+
+    static void environments(Workbench bench, Overlays overlays) {
+        pick(overlays, "Switch Environment", "An environment", Lists.map(
+                bench.project.environments(), each -> new Action("", each.name(), null, () -> bench.project.choose(each.name()), false)));
+    }
+
+    private static void pick(Overlays overlays, String title, String prompt, List<Action> all) {
+        overlays.show(title, 560, sheet -> {
             TextField words = new TextField();
-            words.setPromptText("An action, a workload or a recent file");
+            words.setPromptText(prompt);
             ListView<Action> list = Ui.id("found-actions", new ListView<>());
             list.setPrefHeight(290);
             list.setFixedCellSize(28);

@@ -1,5 +1,9 @@
 package dev.berth.views.shell;
 
+import dev.berth.views.project.CompareView;
+import dev.berth.views.project.ProjectView;
+import java.util.Optional;
+
 import dev.berth.engine.finding.Severity;
 import dev.berth.views.autoscaler.AutoscalerView;
 import dev.berth.views.builder.BuilderView;
@@ -50,13 +54,15 @@ final class Layout extends BorderPane {
 
     Layout(Workbench bench, Overlays overlays, EditorTabs editors) {
         this.editors = editors;
-        left = new Dock("left", true, new Tool("Cluster", Feather.LAYERS, () -> new ClusterTree(bench)));
+        left = new Dock("left", true, new Tool("Cluster", Feather.LAYERS, () -> new ClusterTree(bench)),
+                new Tool("Project", Feather.FOLDER, () -> new ProjectView(bench, overlays)));
         pictures = new Dock(
                 "pictures",
                 false,
                 new Tool("Fleet", Feather.GRID, () -> new FleetView(bench)),
                 new Tool("Topology", Feather.BOX, () -> new TopologyView(bench)),
-                new Tool("Groups", Feather.GIT_MERGE, () -> new GroupsView(bench)));
+                new Tool("Groups", Feather.GIT_MERGE, () -> new GroupsView(bench)),
+                new Tool("Compare", Feather.GIT_PULL_REQUEST, () -> new CompareView(bench)));
         right = new Dock(
                 "right",
                 true,
@@ -98,9 +104,10 @@ final class Layout extends BorderPane {
         // The Inspector says why there is no plan, so it alone is not outdated then.
         Runnable dim = () -> Stream.of(left, pictures, right)
                 .map(Dock::getCenter)
-                .filter(view -> !(view instanceof InspectorView))
+                .filter(view -> !(view instanceof InspectorView || view instanceof ProjectView))
                 .forEach(view -> view.setOpacity(bench.planning.refusal().get() == null ? 1 : 0.45));
-        Ui.follow(this, dim, bench.planning.refusal(), pictures.centerProperty(), right.centerProperty());
+        Ui.follow(this, dim, bench.planning.refusal(), left.centerProperty(), pictures.centerProperty(), right.centerProperty());
+        Ui.follow(this, () -> Optional.ofNullable(bench.project.folder().get()).ifPresent(opened -> left.select(project())), bench.project.folder());
         Runnable count = () -> {
             long problems = Tables.problems(bench.planning).stream()
                     .filter(problem -> problem.severity() != Severity.INFO)
@@ -108,6 +115,16 @@ final class Layout extends BorderPane {
             bottom.tools.get(0).tab.setText(problems == 0 ? "Problems" : "Problems  " + problems);
         };
         Ui.follow(this, count, bench.planning.result(), bench.planning.refusal());
+    }
+
+    Tool project() {
+        return left.tools.get(1);
+    }
+
+    CompareView showCompare() {
+        Tool tool = pictures.tools.get(3);
+        pictures.focus(tool);
+        return (CompareView) tool.view();
     }
 
     List<Dock> docks() {

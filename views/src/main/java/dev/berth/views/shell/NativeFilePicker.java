@@ -1,5 +1,6 @@
 package dev.berth.views.shell;
 
+import javafx.stage.DirectoryChooser;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.views.model.FilePicker;
@@ -29,6 +30,14 @@ public final class NativeFilePicker implements FilePicker {
         return requireNonNullElse(chooser.showOpenMultipleDialog(owner), List.<File>of()).stream()
                 .map(this::chosen)
                 .toList();
+    }
+
+    @Override
+    public Optional<Path> folder() {
+        DirectoryChooser chooser = new DirectoryChooser();
+        chooser.setTitle("Open Folder");
+        chooser.setInitialDirectory(folder.isDirectory() ? folder : null);
+        return Optional.ofNullable(chooser.showDialog(owner)).map(this::chosen);
     }
 
     @Override

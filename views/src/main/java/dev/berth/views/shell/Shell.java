@@ -159,6 +159,7 @@ public final class Shell {
             stage.setMinWidth(LEAST_WIDTH);
             stage.setMinHeight(LEAST_HEIGHT);
             bench.safekeeping.checkDisk();
+            bench.project.checkDisk();
             storeSettings();
         }
     }

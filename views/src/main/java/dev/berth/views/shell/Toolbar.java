@@ -1,5 +1,8 @@
 package dev.berth.views.shell;
 
+import dev.berth.engine.source.Lists;
+import dev.berth.port.Project;
+
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.label.Labels;
@@ -58,7 +61,16 @@ final class Toolbar extends HBox {
         Button run = Ui.id("dry-run", Ui.button("Dry run", Feather.PLAY, () -> dryRun(bench), "quiet", "go"));
         Runnable flip = () -> bench.dark.set(!bench.dark.get());
         Button theme = Ui.id("theme", Ui.iconButton(Feather.SUN, "Switch between light and dark", flip));
-        getChildren().addAll(connection, run, push, selector, count, Ui.spacer(), whatIf, theme);
+        MenuButton environment = Ui.id("environment", Ui.styled(Ui.menu("", () -> Lists.map(
+                bench.project.environments(), each -> Ui.item(each.name(), () -> bench.project.choose(each.name())))), "quiet"));
+        environment.setGraphic(Ui.icon(Feather.LAYERS));
+        environment.setMaxWidth(160);
+        Runnable showEnvironment = () -> {
+            environment.setText(bench.project.chosen().map(Project.Environment::name).orElse(""));
+            Ui.show(environment, bench.project.chosen().isPresent());
+        };
+        Ui.follow(this, showEnvironment, bench.project.project(), bench.project.environment());
+        getChildren().addAll(connection, environment, run, push, selector, count, Ui.spacer(), whatIf, theme);
         Ui.follow(this, this::showCount, bench.planning.result(), bench.selection.lit());
         Ui.follow(this, this::showConnection, bench.live.connection(), bench.live.trouble());
     }

@@ -23,6 +23,9 @@ record Spot(Value from, List<Step> path) {
 
     /** Writes a value here, with the mappings on the way; empty if an item on the way is missing. */
     Optional<TextEdit> put(Object wanted) {
+        if (from.isNull() && !path.isEmpty() && path.stream().allMatch(step -> step.key() != null)) {
+            return Optional.of(Edits.start(from, Lists.map(path, Step::token), wanted));
+        }
         if (value().isPresent()) {
             return value().map(old -> Edits.set(old, wanted));
         }

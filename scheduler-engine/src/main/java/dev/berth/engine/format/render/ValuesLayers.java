@@ -1,5 +1,7 @@
 package dev.berth.engine.format.render;
 
+import dev.berth.engine.format.tree.Documents;
+
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
@@ -27,9 +29,9 @@ final class ValuesLayers implements Layers {
     private final boolean hasGroupLabels;
 
     ValuesLayers(List<SourceText> kept) {
-        kept.forEach(file -> Layers.documents(file).stream()
-                .filter(Value::isMapping)
-                .forEach(root -> roots.add(0, root)));
+        for (SourceText file : Lists.filter(kept, each -> !each.name().matches("(?s)(.*[/\\\\])?templates[/\\\\][^/\\\\]*|.*\\.py"))) {
+            roots.add(0, Lists.first(Layers.documents(file), Value::isMapping).orElseGet(() -> Documents.blank(file)));
+        }
         hasGroupLabels = kept.stream().anyMatch(file -> file.text().contains("." + GROUP_LABELS));
     }
 

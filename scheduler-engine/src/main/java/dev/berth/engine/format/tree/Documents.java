@@ -50,6 +50,11 @@ public final class Documents {
         return withoutEmpty(parse(source, TreeBuilder::keeping));
     }
 
+    /** Stands for the document of a text that has none. */
+    public static Value blank(SourceText source) {
+        return new Value(source, Value.Form.SCALAR, 0, 0);
+    }
+
     private static boolean mayHoldTooManyValues(String text) {
         return text.length() > 2 * Limits.VALUES
                 && text.chars().filter(c -> ",[{\n".indexOf(c) >= 0).count() > Limits.VALUES;

@@ -59,6 +59,17 @@ public final class Edits {
         return put(mapping, List.of(key), value);
     }
 
+    /** Writes the first entry of a text that has none, after its comments. */
+    public static TextEdit start(Value blank, List<String> path, Object value) {
+        Map<String, Object> nested = Map.of(path.get(path.size() - 1), value);
+        for (int at = path.size() - 2; at >= 0; at--) {
+            nested = Map.of(path.get(at), nested);
+        }
+        String text = blank.source.text();
+        String lead = text.isEmpty() || text.endsWith("\n") ? "" : "\n";
+        return edit(blank, text.length(), text.length(), (lead + YamlText.document(nested)).replace("\n", blank.source.newline()));
+    }
+
     /** Sets several entries of one mapping. */
     public static List<TextEdit> putAll(Value mapping, Map<String, ?> entries) {
         List<TextEdit> edits = new ArrayList<>();

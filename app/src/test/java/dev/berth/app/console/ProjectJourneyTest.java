@@ -1,0 +1,52 @@
+package dev.berth.app.console;
+
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ProjectJourneyTest extends ConsoleRobot {
+    private static String cluster(int most) {
+        return "cluster:\r\n  node_types:\r\n    gpu: {resources: {CPU: 4, GPU: 1}, max_workers: " + most + "}\r\n";
+    }
+
+    private void repository() {
+        cli.file("repo/clusters/dev.yaml", cluster(1));
+        cli.file("repo/clusters/prod.yaml", cluster(4));
+        cli.file("repo/work/embed.yaml", "workloads: [{name: embed, kind: actor, count: 3, num_gpus: 1}]\n");
+    }
+
+    @Test
+    void aFolderBecomesAProjectThatFollowsItsEnvironmentAndTheDisk() {
+        repository();
+        start();
+        picked.add(cli.folder.resolve("repo"));
+        act(Hand.KEYBOARD, "File", "Open Folder…");
+        press(Hand.MOUSE, "Write berth.yaml");
+        sees("#project-tree", "dev", "prod", "embed.yaml");
+        sees("#summary", "1 never");
+        act(Hand.KEYBOARD, "Cluster", "Switch Environment…");
+        write("prod").type(KeyCode.ENTER);
+        sees("#summary", "1 after scale-up");
+        cli.file("repo/work/embed.yaml", "workloads: [{name: embed, kind: actor, count: 30, num_gpus: 1}]\n");
+        sees("#summary", "1 never");
+        act(Hand.KEYBOARD, "File", "Go to File…");
+        sees("#found-actions", "embed.yaml");
+        write("embed").type(KeyCode.ENTER);
+        await("the file", () -> bench.workspace.active().get().text().get().contains("count: 30"));
+    }
+
+    @Test
+    void aFixOpensItsFileAndAnotherFileIsCompared() {
+        repository();
+        cli.file("repo/berth.yaml", "environments: {dev: {files: [clusters/dev.yaml, work]}}");
+        cli.file("old.yaml", cluster(1));
+        start(cli.folder.resolve("repo").toString());
+        sees("#inspector", "max-workers");
+        press(Hand.MOUSE, ".apply-fix");
+        sees("#summary", "1 after scale-up");
+        assertThat(onFx(() -> bench.workspace.active().get().text().get())).contains("max_workers: 3");
+        picked.add(cli.folder.resolve("old.yaml"));
+        act(Hand.KEYBOARD, "Cluster", "Compare with File…");
+        sees("#changes", "embed starts", "launches 1 → 3", "max hosts 1 → 3", "Gone:");
+    }
+}

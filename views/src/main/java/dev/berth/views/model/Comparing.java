@@ -1,0 +1,106 @@
+package dev.berth.views.model;
+
+import dev.berth.engine.dryrun.Baseline;
+import dev.berth.engine.dryrun.Comparison;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.SourceText;
+import dev.berth.port.Project;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import org.jspecify.annotations.Nullable;
+
+/** The plan on show against an earlier one, worked out again after every change. */
+public final class Comparing {
+    /**
+     * A comparison, or in {@code note} why there is none.
+     *
+     * @param before null where there was nothing to plan
+     */
+    public record Compared(String against, @Nullable Result before, @Nullable Comparison comparison, String note) {}
+
+    private final Workbench bench;
+    private final ObjectProperty<@Nullable Compared> compared = new SimpleObjectProperty<>();
+    private @Nullable Runnable again;
+
+    Comparing(Workbench bench) {
+        this.bench = bench;
+        bench.planning.result().addListener((property, before, after) -> {
+            if (after == null) {
+                compared.set(null);
+            } else if (again != null) {
+                again.run();
+            }
+        });
+    }
+
+    public ReadOnlyObjectProperty<@Nullable Compared> compared() {
+        return compared;
+    }
+
+    public void withRevision(String revision) {
+        start(() -> {
+            Path root = bench.project.folder().get();
+            String environment = bench.project.chosen().map(Project.Environment::name).orElse(null);
+            List<Path> paths = root != null
+                    ? List.of(root)
+                    : bench.workspace.inputs().stream().map(Document::path).filter(Objects::nonNull).toList();
+            compare(revision, now -> {
+                if (paths.isEmpty()) {
+                    throw new InputException(Location.startOf(revision), "No open text is a file yet, so none has revisions.");
+                }
+                Inputs past = bench.outside.projects().view(Map.of()).inputsAt(revision, paths, environment);
+                return Baseline.at(revision, past.on(now.inputs().live(), now.inputs().manifest()));
+            });
+        });
+    }
+
+    /** Compares with the plan in which another file stands in the place of an open one. */
+    public void withFile(Document replaced, Path other) {
+        String name = replaced.id();
+        start(() -> compare(other.getFileName() + " in place of " + replaced.name().get(), now -> {
+            if (replaced.isReadOnly() || now.sources().stream().noneMatch(source -> source.name().equals(name))) {
+                throw new InputException(Location.startOf(name), "This is no input of the plan. Show the tab that the other file should stand in for.");
+            }
+            return new Baseline(now.with(List.of(new SourceText(name, bench.outside.disk().read(other).text()))), "");
+        }));
+    }
+
+    public void stop() {
+        again = null;
+        compared.set(null);
+    }
+
+    private void start(Runnable how) {
+        again = how;
+        how.run();
+    }
+
+    private void compare(String against, Function<DryRun, Baseline> baseline) {
+        Runnable asked = again;
+        bench.planning.ask(
+                now -> {
+                    try {
+                        Baseline earlier = baseline.apply(now.run());
+                        DryRun run = earlier.run();
+                        Result before = run == null ? null : Result.of(run, run.analyse(now.plan().options()), System.nanoTime()).colouredAs(now);
+                        return new Compared(against, before, Comparison.of(before == null ? null : before.analysis(), now.analysis()), earlier.note());
+                    } catch (InputException refused) {
+                        return new Compared(against, null, null, refused.describe());
+                    }
+                },
+                found -> {
+                    if (Objects.equals(asked, again)) {
+                        compared.set(found);
+                    }
+                });
+    }
+}

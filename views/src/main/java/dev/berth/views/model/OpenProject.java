@@ -1,0 +1,246 @@
+package dev.berth.views.model;
+
+import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.format.render.Rendering;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.SourceText;
+import dev.berth.port.Project;
+import dev.berth.port.Projects;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import org.jspecify.annotations.Nullable;
+import static dev.berth.engine.source.Words.code;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The project that is open, if one is. Its environment is then what is planned, and the open texts are edits of its files. */
+public final class OpenProject {
+    private final Workbench bench;
+    private final ObjectProperty<@Nullable Path> folder = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable Project> project = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable String> environment = new SimpleObjectProperty<>();
+
+    /** What the latest plan read. */
+    private volatile Projects.@Nullable View view;
+
+    private boolean showsFirstFile;
+
+    OpenProject(Workbench bench) {
+        this.bench = bench;
+        bench.workspace.opensProject = this::takes;
+        bench.planning.result().addListener((property, before, after) -> planned());
+        bench.planning.refusal().addListener((property, before, after) -> planned());
+        bench.workspace.active().addListener((property, before, after) -> warnIfUnplanned());
+    }
+
+    public ReadOnlyObjectProperty<@Nullable Path> folder() {
+        return folder;
+    }
+
+    /** As it was last read without a fault. */
+    public ReadOnlyObjectProperty<@Nullable Project> project() {
+        return project;
+    }
+
+    /** Null for the first. */
+    public ReadOnlyObjectProperty<@Nullable String> environment() {
+        return environment;
+    }
+
+    public List<Project.Environment> environments() {
+        return Optional.ofNullable(project.get()).map(Project::environments).orElse(List.of());
+    }
+
+    public Optional<Project.Environment> chosen() {
+        return Lists.first(environments(), each -> each.name().equals(environment.get()))
+                .or(() -> environments().stream().findFirst());
+    }
+
+    public void choose(@Nullable String name) {
+        environment.set(name);
+        Path root = folder.get();
+        if (root != null) {
+            bench.selection.clear();
+            bench.planning.gatherWith(open -> gather(root, name, open));
+        }
+    }
+
+    private Inputs gather(Path root, @Nullable String name, List<SourceText> open) {
+        Map<Path, String> edits = new HashMap<>();
+        List<SourceText> unsaved = new ArrayList<>();
+        for (SourceText text : open) {
+            if (new File(text.name()).isAbsolute()) {
+                edits.put(Path.of(text.name()), text.text());
+            } else {
+                unsaved.add(text);
+            }
+        }
+        Projects.View now = bench.outside.projects().view(edits);
+        view = now;
+        Project read = now.project(root);
+        bench.outside.threads().ui().execute(() -> {
+            if (root.equals(folder.get())) {
+                project.set(read);
+            }
+        });
+        boolean exists = read.environments().stream().anyMatch(each -> each.name().equals(name));
+        Inputs inputs = now.inputs(List.of(root), exists ? name : null);
+        return inputs.with(Stream.concat(inputs.files().stream(), unsaved.stream()).toList());
+    }
+
+    private boolean takes(Path path) {
+        if (!path.toFile().isDirectory() && !path.endsWith(Project.FILE)) {
+            return false;
+        }
+        Optional<Path> found = bench.outside.projects().folderOf(path);
+        if (found.isPresent()) {
+            boolean isOwnFile = !found.get().equals(path) && found.get().equals(folder.get());
+            if (!isOwnFile) {
+                open(found.get());
+            }
+            return !isOwnFile;
+        }
+        try {
+            bench.outside.disk().expand(path);
+            return false;
+        } catch (InputException noFiles) {
+            openFolder(path);
+            return true;
+        }
+    }
+
+    /** Opens a folder's project; if it has none, offers to write one. */
+    public void openFolder(Path root) {
+        Projects projects = bench.outside.projects();
+        inBackground(
+                () -> projects.folderOf(root).isPresent() ? Optional.of("") : projects.propose(root),
+                proposal -> proposal.ifPresentOrElse(
+                        text -> {
+                            if (text.isEmpty()) {
+                                open(root);
+                            } else {
+                                offer(root, text);
+                            }
+                        },
+                        () -> bench.dialogs.ask(
+                                "There is no Ray cluster here",
+                                "No chart, overlay, manifest, launcher file or scenario under " + code(root) + " describes one.")));
+    }
+
+    private void offer(Path root, String text) {
+        Path file = root.resolve(Project.FILE);
+        bench.dialogs.ask(
+                "Make this folder a project?",
+                "Berth found clusters under " + code(root) + ". It can list them, with their code, in a new " + code(Project.FILE) + " there.",
+                new Dialogs.Answer("Write " + Project.FILE, () -> {
+                    if (file.toFile().exists()) {
+                        bench.dialogs.ask(Project.FILE + " exists already", "It is no project file, and was left as it is.");
+                    } else if (bench.safekeeping.export(file, text.getBytes(UTF_8))) {
+                        open(root);
+                    }
+                }));
+    }
+
+    private void open(Path root) {
+        bench.safekeeping.beforeClosingAll(() -> {
+            leave();
+            bench.live.disconnect();
+            folder.set(root);
+            showsFirstFile = true;
+            bench.workspace.remember(root);
+            choose(null);
+        });
+    }
+
+    public void close() {
+        bench.safekeeping.beforeClosingAll(this::leave);
+    }
+
+    /** Unsaved edits have been asked about. */
+    void leave() {
+        folder.set(null);
+        project.set(null);
+        environment.set(null);
+        view = null;
+        showsFirstFile = false;
+        bench.comparing.stop();
+        bench.planning.whatIf().set(WhatIf.NONE);
+        List.copyOf(bench.workspace.documents()).forEach(bench.workspace::remove);
+        bench.planning.gatherWith(null);
+    }
+
+    private void planned() {
+        Project read = project.get();
+        Path root = folder.get();
+        if (showsFirstFile && root != null) {
+            showsFirstFile = false;
+            if (bench.workspace.documents().isEmpty()) {
+                bench.outside.threads().ui().execute(() -> {
+                    bench.planning.openInProject((read == null ? root.resolve(Project.FILE) : read.file()).toString());
+                    chosen().map(Project.Environment::helm).stream()
+                            .flatMap(chart -> chart.values().stream())
+                            .forEach(file -> bench.planning.openInProject(file.toString()));
+                });
+            }
+        }
+    }
+
+    private void warnIfUnplanned() {
+        Document active = bench.workspace.active().get();
+        Project read = project.get();
+        if (active != null && read != null && active.path() != null && !read.file().equals(active.path()) && !bench.planning.busy().get()
+                && bench.planning.current().filter(shown -> shown.sources().stream().noneMatch(source -> source.name().equals(active.id()))).isPresent()) {
+            bench.notice.set(active.name().get() + " is no part of this environment's plan");
+        }
+    }
+
+    /** Plans again if a file that the plan read, open or not, has changed. */
+    public void checkDisk() {
+        Projects.View read = view;
+        if (read != null && !bench.planning.busy().get()) {
+            inBackground(read::isStale, stale -> {
+                if (stale && read.equals(view)) {
+                    bench.planning.replan();
+                }
+            });
+        }
+    }
+
+    /** Lists the project's files. */
+    public void files(Consumer<List<Path>> answer) {
+        Optional.ofNullable(folder.get()).ifPresent(root -> inBackground(() -> bench.outside.projects().files(root), answer));
+    }
+
+    private <T> void inBackground(Supplier<T> work, Consumer<T> answer) {
+        Threads threads = bench.outside.threads();
+        threads.network().execute(() -> {
+            try {
+                T found = work.get();
+                threads.ui().execute(() -> answer.accept(found));
+            } catch (InputException refused) {
+                threads.ui().execute(() -> bench.dialogs.ask("Cannot read this folder", refused.describe()));
+            }
+        });
+    }
+
+    /** What a push takes: the open texts, or in a project what its environment renders; empty while that has no plan. */
+    public Optional<List<SourceText>> toPush() {
+        return folder.get() == null
+                ? Optional.of(Lists.map(bench.workspace.inputs(), Document::source))
+                : bench.planning.current()
+                        .filter(shown -> !bench.planning.busy().get() && bench.planning.refusal().get() == null)
+                        .map(shown -> Stream.concat(shown.run().renderings().stream().map(Rendering::text), shown.run().inputs().files().stream()).toList());
+    }
+}

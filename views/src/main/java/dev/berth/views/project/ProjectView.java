@@ -1,0 +1,123 @@
+package dev.berth.views.project;
+
+import javafx.scene.Node;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.SourceText;
+import dev.berth.port.Project;
+import dev.berth.views.live.ConnectDialog;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.Overlays;
+import dev.berth.views.widget.Ui;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.scene.control.Tooltip;
+import javafx.scene.control.TreeCell;
+import javafx.scene.control.TreeItem;
+import javafx.scene.control.TreeView;
+import javafx.scene.input.KeyCode;
+import javafx.scene.layout.BorderPane;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/** The environments of the open project, and the files that the chosen one's plan has read. */
+public final class ProjectView extends BorderPane {
+    /** A line of the tree. */
+    private record Row(String text, String detail, Feather icon, Runnable open) {}
+
+    private final Workbench bench;
+    private final Overlays overlays;
+    private final TreeView<Row> tree = Ui.id("project-tree", new TreeView<>());
+    private final Node empty;
+    private List<String> shown = List.of();
+
+    public ProjectView(Workbench bench, Overlays overlays) {
+        this.bench = bench;
+        this.overlays = overlays;
+        empty = Ui.empty(Feather.FOLDER, "Open a repository with charts, overlays or manifests.", Ui.button("Open Folder…", null, () -> openFolder(bench), "accent"));
+        tree.setShowRoot(false);
+        tree.setCellFactory(view -> new TreeCell<>() {
+            @Override
+            protected void updateItem(@Nullable Row row, boolean blank) {
+                super.updateItem(row, blank);
+                setPrefWidth(0);
+                setText(row == null ? null : row.text);
+                setGraphic(row == null ? null : Ui.icon(row.icon));
+                setTooltip(row == null || row.detail.isEmpty() ? null : new Tooltip(row.detail));
+                setOnMouseClicked(click -> Optional.ofNullable(row).ifPresent(own -> own.open.run()));
+            }
+        });
+        tree.setOnKeyPressed(key -> {
+            TreeItem<Row> item = tree.getSelectionModel().getSelectedItem();
+            if (key.getCode() == KeyCode.ENTER && item != null) {
+                item.getValue().open.run();
+            }
+        });
+        Ui.follow(this, this::refresh, bench.project.folder(), bench.project.project(), bench.project.environment(), bench.planning.result());
+    }
+
+    public static void openFolder(Workbench bench) {
+        bench.outside.picker().folder().ifPresent(bench.project::openFolder);
+    }
+
+    private void refresh() {
+        Path root = bench.project.folder().get();
+        setCenter(root == null ? empty : tree);
+        if (root == null) {
+            return;
+        }
+        Project.Environment chosen = bench.project.chosen().orElse(null);
+        List<Row> environments = new ArrayList<>(Lists.map(bench.project.environments(), each -> new Row(
+                each.name(), "", each.equals(chosen) ? Feather.CHECK_CIRCLE : Feather.CIRCLE, () -> bench.project.choose(each.name()))));
+        Optional.ofNullable(chosen).map(Project.Environment::live).ifPresent(live -> environments.add(
+                new Row("Connect…", live.address(), Feather.LINK, () -> ConnectDialog.show(bench, overlays, live))));
+        List<String> rendered = bench.planning.current().stream()
+                .flatMap(result -> result.run().renderings().stream())
+                .map(rendering -> rendering.text().name())
+                .toList();
+        List<Row> files = Stream.concat(
+                        Stream.ofNullable(bench.project.project().get()).map(project -> project.file().toString()),
+                        bench.planning.current().stream().flatMap(result -> result.run().sources().stream()).map(SourceText::name))
+                .distinct()
+                .sorted(Comparator.comparing(rendered::contains))
+                .map(name -> new Row(
+                        name.replaceFirst(".*[/\\\\]", ""),
+                        name.replace(root + File.separator, ""),
+                        rendered.contains(name) ? Feather.LOCK : name.endsWith(".py") ? Feather.CODE : Feather.FILE_TEXT,
+                        () -> bench.planning.reveal(Location.startOf(name), false)))
+                .toList();
+        // Built anew at every key, the tree would lose its selection and its scroll.
+        List<String> now = Stream.concat(environments.stream(), files.stream()).map(row -> root + row.text + row.detail + row.icon).toList();
+        if (!now.equals(shown)) {
+            shown = now;
+            TreeItem<Row> top = new TreeItem<>();
+            top.getChildren().add(branch("Environments", Feather.LAYERS, environments));
+            top.getChildren().add(branch("In this plan", Feather.FOLDER, Lists.map(files, row -> distinguished(row, files))));
+            tree.setRoot(top);
+        }
+    }
+
+    /** Overlays and charts repeat their files' names, so those get their folder too. */
+    private static Row distinguished(Row row, List<Row> all) {
+        return all.stream().filter(other -> other.text.equals(row.text)).count() == 1
+                ? row
+                : new Row(row.detail.replaceFirst(".*[/\\\\]([^/\\\\]*[/\\\\])", "$1"), row.detail, row.icon, row.open);
+    }
+
+    private static TreeItem<Row> branch(String title, Feather icon, List<Row> rows) {
+        TreeItem<Row> item = new TreeItem<>(new Row(title, "", icon, () -> {}));
+        rows.forEach(row -> item.getChildren().add(new TreeItem<>(row)));
+        item.setExpanded(true);
+        return item;
+    }
+
+    @Override
+    public void requestFocus() {
+        tree.requestFocus();
+    }
+}
