@@ -1,8 +1,7 @@
 package dev.berth.app;
 
-import dev.berth.app.project.LocalProjects;
-
 import dev.berth.app.live.Dashboard;
+import dev.berth.app.project.LocalProjects;
 import dev.berth.app.push.RayClusters;
 import dev.berth.app.store.FolderStore;
 import dev.berth.app.store.Home;

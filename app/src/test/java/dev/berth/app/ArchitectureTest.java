@@ -1,7 +1,5 @@
 package dev.berth.app;
 
-import dev.berth.engine.fix.Subject;
-
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -12,6 +10,7 @@ import com.tngtech.archunit.lang.ArchRule;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Findings;
 import dev.berth.engine.fix.Fixer;
+import dev.berth.engine.fix.Subject;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;

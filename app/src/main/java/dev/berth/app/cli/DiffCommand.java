@@ -20,8 +20,16 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Compare the plan with that of a Git revision, or of other files. Fails only on what got worse.",
-        customSynopsis = {"berth diff [OPTIONS] [REVISION [FILE...]]", "       berth diff [OPTIONS] --before FILE [FILE...]"},
-        footer = {"", "Examples:", "  berth diff origin/main --all-envs --format markdown", "  berth diff --before old.yaml --before work.yaml new.yaml work.yaml"})
+        customSynopsis = {
+            "berth diff [OPTIONS] [REVISION [FILE...]]",
+            "       berth diff [OPTIONS] --before FILE [FILE...]"
+        },
+        footer = {
+            "",
+            "Examples:",
+            "  berth diff origin/main --all-envs --format markdown",
+            "  berth diff --before old.yaml --before work.yaml new.yaml work.yaml"
+        })
 final class DiffCommand extends ScenarioCommand {
     /** The forms of output. */
     enum Format {
@@ -30,10 +38,16 @@ final class DiffCommand extends ScenarioCommand {
         MARKDOWN
     }
 
-    @Parameters(paramLabel = "REVISION FILE", hideParamSyntax = true, description = "A revision, by default HEAD; then the inputs, by default the nearest berth.yaml.")
+    @Parameters(
+            paramLabel = "REVISION FILE",
+            hideParamSyntax = true,
+            description = "A revision, by default HEAD; then the inputs, by default the nearest berth.yaml.")
     private List<String> arguments = new ArrayList<>();
 
-    @Option(names = "--before", paramLabel = "FILE", description = "Compare with these files, in place of a revision. Repeatable.")
+    @Option(
+            names = "--before",
+            paramLabel = "FILE",
+            description = "Compare with these files, in place of a revision. Repeatable.")
     private List<String> before = new ArrayList<>();
 
     @Mixin
@@ -45,7 +59,10 @@ final class DiffCommand extends ScenarioCommand {
         super(terminal);
     }
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text, json, or markdown for a pull request's comment.")
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text, json, or markdown for a pull request's comment.")
     void format(Format format) {
         json |= format == Format.JSON;
         markdown = format == Format.MARKDOWN;
@@ -68,20 +85,27 @@ final class DiffCommand extends ScenarioCommand {
             return report(Words.list(before, 3), new Baseline(DryRun.read(completed.apply(other)), ""), run);
         }
         if (arguments.contains("-")) {
-            throw new InputException(Location.startOf("-"), "Standard input has no revisions. Compare it with --before FILE.");
+            throw new InputException(
+                    Location.startOf("-"), "Standard input has no revisions. Compare it with --before FILE.");
         }
         String revision = arguments.isEmpty() ? "HEAD" : arguments.get(0);
-        return report(revision, Baseline.at(revision, completed.apply(view.inputsAt(revision, files.paths, environment))), run);
+        return report(
+                revision,
+                Baseline.at(revision, completed.apply(view.inputsAt(revision, files.paths, environment))),
+                run);
     }
 
     private static boolean isProject(List<String> names) {
-        return names.stream().map(Path::of).anyMatch(path -> path.endsWith(Project.FILE) || Files.exists(path.resolve(Project.FILE)));
+        return names.stream()
+                .map(Path::of)
+                .anyMatch(path -> path.endsWith(Project.FILE) || Files.exists(path.resolve(Project.FILE)));
     }
 
     private int report(String against, Baseline baseline, DryRun after) {
         WhatIf options = whatIf.options(after.scenario(), terminal);
         DryRun earlier = baseline.run();
-        Comparison comparison = Comparison.of(earlier == null ? null : earlier.analyse(options), after.analyse(options));
+        Comparison comparison =
+                Comparison.of(earlier == null ? null : earlier.analyse(options), after.analyse(options));
         DiffReport report = new DiffReport(comparison, environment, against, baseline.note());
         if (json) {
             terminal.json(report.json());

@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.berth.engine.dryrun.Comparison;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.PlanDiff;
@@ -10,7 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** A comparison as a pull request's comment. Users' text stands only in code spans, where it is no link, mention or markup. */
 record DiffMarkdown(DiffReport report) {
@@ -21,21 +22,38 @@ record DiffMarkdown(DiffReport report) {
         Comparison all = report.comparison();
         String environment = report.environment();
         List<String> lines = new ArrayList<>(List.of(
-                "### " + (all.isWorse() ? "❌ " : "✅ ") + (environment == null ? "" : span(environment) + " · ") + all.verdict(),
+                "### " + (all.isWorse() ? "❌ " : "✅ ") + (environment == null ? "" : span(environment) + " · ")
+                        + all.verdict(),
                 "",
-                "Berth's plan against " + span(report.against().replaceFirst("^(\\p{XDigit}{10})\\p{XDigit}{30,}$", "$1")) + ": " + all.after().summary() + ".",
+                "Berth's plan against "
+                        + span(report.against().replaceFirst("^(\\p{XDigit}{10})\\p{XDigit}{30,}$", "$1")) + ": "
+                        + all.after().summary() + ".",
                 ""));
         block(lines, List.of(), report.note().isEmpty() ? List.of() : List.of("> " + prose(report.note())));
-        block(lines, List.of("| Workload | Change | Before | After |", "| --- | --- | --- | --- |"), Lists.map(all.workloads(), shift -> row(
-                span(shift.name()),
-                (shift.stops() ? "**stops**" : shift.phrase()) + (shift.certain() ? "" : " (not certain)"),
-                DiffReport.phrase(shift.before()),
-                DiffReport.phrase(shift.after()))));
-        block(lines, List.of("| Node type | Hosts launched | Change |", "| --- | --- | --- |"),
-                Stream.concat(all.launch().keySet().stream(), all.types().keySet().stream()).distinct().map(this::type).toList());
+        block(
+                lines,
+                List.of("| Workload | Change | Before | After |", "| --- | --- | --- | --- |"),
+                Lists.map(
+                        all.workloads(),
+                        shift -> row(
+                                span(shift.name()),
+                                (shift.stops() ? "**stops**" : shift.phrase())
+                                        + (shift.certain() ? "" : " (not certain)"),
+                                DiffReport.phrase(shift.before()),
+                                DiffReport.phrase(shift.after()))));
+        block(
+                lines,
+                List.of("| Node type | Hosts launched | Change |", "| --- | --- | --- |"),
+                Stream.concat(all.launch().keySet().stream(), all.types().keySet().stream())
+                        .distinct()
+                        .map(this::type)
+                        .toList());
         block(lines, List.of("**New findings**", ""), Lists.map(all.added(), DiffMarkdown::finding));
         if (!all.gone().isEmpty()) {
-            block(lines, List.of("<details><summary>" + Words.count(all.gone().size(), "finding") + " gone</summary>", ""), Lists.map(all.gone(), DiffMarkdown::finding));
+            block(
+                    lines,
+                    List.of("<details><summary>" + Words.count(all.gone().size(), "finding") + " gone</summary>", ""),
+                    Lists.map(all.gone(), DiffMarkdown::finding));
             lines.addAll(List.of("</details>", ""));
         }
         return lines;
@@ -44,14 +62,20 @@ record DiffMarkdown(DiffReport report) {
     private String type(String name) {
         PlanDiff.Hosts hosts = report.comparison().launch().get(name);
         String change = report.comparison().types().get(name);
-        return row(span(name), hosts == null ? "the same" : hosts.before() + " → **" + hosts.after() + "**", change == null ? "" : span(change));
+        return row(
+                span(name),
+                hosts == null ? "the same" : hosts.before() + " → **" + hosts.after() + "**",
+                change == null ? "" : span(change));
     }
 
     private static void block(List<String> lines, List<String> heading, List<String> rows) {
         if (!rows.isEmpty()) {
             lines.addAll(heading);
             rows.stream().limit(MOST_ROWS).forEach(lines::add);
-            lines.addAll(rows.size() > MOST_ROWS ? List.of("", "And " + (rows.size() - MOST_ROWS) + " more.", "") : List.of(""));
+            lines.addAll(
+                    rows.size() > MOST_ROWS
+                            ? List.of("", "And " + (rows.size() - MOST_ROWS) + " more.", "")
+                            : List.of(""));
         }
     }
 
@@ -62,7 +86,8 @@ record DiffMarkdown(DiffReport report) {
     private static String finding(Finding finding) {
         Location at = finding.location();
         String file = RepositoryPaths.fromRoot(Path.of(at.file())).orElse(at.file());
-        return "- **" + finding.severity().id() + "** " + span(finding.rule().id()) + " at " + span(file + ":" + at.line()) + ": " + prose(finding.message());
+        return "- **" + finding.severity().id() + "** " + span(finding.rule().id()) + " at "
+                + span(file + ":" + at.line()) + ": " + prose(finding.message());
     }
 
     private static String span(String text) {
@@ -80,7 +105,8 @@ record DiffMarkdown(DiffReport report) {
                             .map(word -> word.matches("(?i).*([\\\\*_\\[\\]<>&@#~$]|://|www\\.).*") ? span(word) : word)
                             .collect(joining(" "));
             // Two spans that touch would be read as one with other limits.
-            out.append(part.startsWith("`") && out.toString().endsWith("`") ? " " : "").append(part);
+            out.append(part.startsWith("`") && out.toString().endsWith("`") ? " " : "")
+                    .append(part);
         }
         return out.toString();
     }

@@ -17,14 +17,19 @@ record DiffReport(Comparison comparison, @Nullable String environment, String ag
 
     Map<String, Object> json() {
         Fields launch = new Fields();
-        comparison.launch().forEach((type, hosts) -> launch.put(type, new Fields().put("before", hosts.before()).put("after", hosts.after())));
+        comparison
+                .launch()
+                .forEach((type, hosts) -> launch.put(
+                        type, new Fields().put("before", hosts.before()).put("after", hosts.after())));
         return new Fields()
                 .put("environment", environment)
                 .put("workloads", Lists.map(comparison.workloads(), DiffReport::json))
                 .put("launch", launch)
-                .put("findings", new Fields()
-                        .put("new", PlanJson.findings(comparison.added(), finding -> List.of()))
-                        .put("gone", PlanJson.findings(comparison.gone(), finding -> List.of())))
+                .put(
+                        "findings",
+                        new Fields()
+                                .put("new", PlanJson.findings(comparison.added(), finding -> List.of()))
+                                .put("gone", PlanJson.findings(comparison.gone(), finding -> List.of())))
                 .put("node_types", comparison.types())
                 .put("worse", comparison.isWorse())
                 .putIf(!note.isEmpty(), "note", note)
@@ -47,18 +52,30 @@ record DiffReport(Comparison comparison, @Nullable String environment, String ag
         terminal.lines(note);
         if (!comparison.workloads().isEmpty()) {
             Table table = new Table("WORKLOAD", "CHANGE", "BEFORE", "AFTER");
-            comparison.workloads().forEach(shift -> table.add(
-                    shift.name(),
-                    new Table.Cell(shift.stops() ? Terminal.Style.RED : Terminal.Style.PLAIN, shift.phrase() + (shift.certain() ? "" : " ?")),
-                    phrase(shift.before()),
-                    phrase(shift.after())));
+            comparison
+                    .workloads()
+                    .forEach(shift -> table.add(
+                            shift.name(),
+                            new Table.Cell(
+                                    shift.stops() ? Terminal.Style.RED : Terminal.Style.PLAIN,
+                                    shift.phrase() + (shift.certain() ? "" : " ?")),
+                            phrase(shift.before()),
+                            phrase(shift.after())));
             terminal.line("");
             table.print(terminal, "");
         }
         PlanText text = new PlanText(terminal);
-        text.section("Hosts launched", Lists.map(comparison.launch().entrySet(), each -> each.getKey() + ": " + each.getValue().before() + " → " + each.getValue().after()));
-        text.section("Node types", Lists.map(comparison.types().entrySet(), each -> each.getKey() + ": " + each.getValue()));
-        text.section("Findings gone", Lists.map(comparison.gone(), each -> each.rule().id() + ": " + each.message()));
+        text.section(
+                "Hosts launched",
+                Lists.map(
+                        comparison.launch().entrySet(),
+                        each -> each.getKey() + ": " + each.getValue().before() + " → "
+                                + each.getValue().after()));
+        text.section(
+                "Node types", Lists.map(comparison.types().entrySet(), each -> each.getKey() + ": " + each.getValue()));
+        text.section(
+                "Findings gone",
+                Lists.map(comparison.gone(), each -> each.rule().id() + ": " + each.message()));
         if (!comparison.added().isEmpty()) {
             terminal.line("");
             terminal.line(Terminal.Style.BOLD, "New findings");

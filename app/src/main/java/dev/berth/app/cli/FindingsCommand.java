@@ -1,10 +1,9 @@
 package dev.berth.app.cli;
 
+import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Project;
 import java.util.stream.Stream;
-
-import dev.berth.engine.source.InputException;
 import picocli.CommandLine.Option;
 
 /** A command whose findings can be printed as SARIF. */
@@ -36,7 +35,8 @@ abstract class FindingsCommand extends FilesCommand {
     void reading(InputFiles inputs) {
         sarif.about(Stream.concat(
                         inputs.inputs.files().stream().map(SourceText::name),
-                        inputs.paths.stream().map(path -> path.resolve(Project.FILE).toString()))
+                        inputs.paths.stream()
+                                .map(path -> path.resolve(Project.FILE).toString()))
                 .toList());
     }
 

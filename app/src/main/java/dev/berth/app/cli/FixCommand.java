@@ -1,29 +1,28 @@
 package dev.berth.app.cli;
 
-import dev.berth.app.store.LocalDisk;
-import dev.berth.engine.source.Lists;
-import java.io.File;
-import java.util.HashMap;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.Words;
 import dev.berth.port.Disk;
 import dev.berth.port.Failures;
 import dev.berth.port.TextDiff;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,11 +59,16 @@ final class FixCommand extends FilesCommand {
         Map<String, Disk.Content> read = new HashMap<>();
         List<String> diff = new ArrayList<>();
         for (SourceText after : repair.sources()) {
-            SourceText before = Lists.first(run.sources(), source -> source.name().equals(after.name())).orElse(after);
+            SourceText before = Lists.first(
+                            run.sources(), source -> source.name().equals(after.name()))
+                    .orElse(after);
             if (!before.text().equals(after.text())
-                    && run.renderings().stream().noneMatch(each -> each.text().name().equals(after.name()))) {
+                    && run.renderings().stream()
+                            .noneMatch(each -> each.text().name().equals(after.name()))) {
                 changed.add(after);
-                Disk.Content file = new File(before.name()).isFile() ? disk.read(Path.of(before.name())).with(before.text()) : null;
+                Disk.Content file = new File(before.name()).isFile()
+                        ? disk.read(Path.of(before.name())).with(before.text())
+                        : null;
                 read.compute(before.name(), (name, absent) -> file);
                 String mark = file != null && file.byteOrderMark() ? "\uFEFF" : "";
                 diff.addAll(TextDiff.unified(
@@ -142,9 +146,7 @@ final class FixCommand extends FilesCommand {
         Map<Path, byte[]> contents = new LinkedHashMap<>();
         changed.forEach(source -> contents.put(
                 Path.of(source.name()),
-                requireNonNull(files.get(source.name()))
-                        .with(source.text())
-                        .bytes()));
+                requireNonNull(files.get(source.name())).with(source.text()).bytes()));
         try {
             disk.writeAll(contents);
         } catch (IOException failed) {

@@ -39,14 +39,18 @@ final class InitCommand implements Callable<Integer> {
             }
             String text = new LocalProjects(terminal.environment())
                     .propose(folder)
-                    .orElseThrow(() -> new InputException(at, "Not written: no chart, overlay, manifest, launcher file or scenario here describes a Ray cluster."));
+                    .orElseThrow(
+                            () -> new InputException(
+                                    at,
+                                    "Not written: no chart, overlay, manifest, launcher file or scenario here describes a Ray cluster."));
             try {
                 Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
             } catch (IOException failed) {
                 throw new InputException(at, "Cannot write. " + Failures.describe(failed) + ".");
             }
             terminal.lines(text);
-            terminal.message("Wrote " + file + ". Check that each environment lists what runs on it; then `berth plan`.");
+            terminal.message(
+                    "Wrote " + file + ". Check that each environment lists what runs on it; then `berth plan`.");
             return Exit.OK;
         });
     }

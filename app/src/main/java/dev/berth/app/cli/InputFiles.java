@@ -18,7 +18,11 @@ final class InputFiles {
     final Inputs inputs;
 
     InputFiles(List<String> arguments, @Nullable String environment, Projects.View view, Terminal terminal) {
-        paths = arguments.stream().filter(argument -> !argument.equals("-")).distinct().map(Path::of).toList();
+        paths = arguments.stream()
+                .filter(argument -> !argument.equals("-"))
+                .distinct()
+                .map(Path::of)
+                .toList();
         Inputs named = view.inputs(paths, environment);
         List<SourceText> files = new ArrayList<>(named.files());
         if (arguments.contains("-")) {
@@ -27,7 +31,11 @@ final class InputFiles {
             int place = (int) files.stream()
                     .takeWhile(file -> earlier.stream().anyMatch(Path.of(file.name())::startsWith))
                     .count();
-            files.add(place, new SourceText(STANDARD_INPUT, LocalDisk.decode(STANDARD_INPUT, terminal.in()).text()));
+            files.add(
+                    place,
+                    new SourceText(
+                            STANDARD_INPUT,
+                            LocalDisk.decode(STANDARD_INPUT, terminal.in()).text()));
         }
         inputs = named.with(files);
     }

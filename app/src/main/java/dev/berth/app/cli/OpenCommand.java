@@ -1,12 +1,11 @@
 package dev.berth.app.cli;
 
 import dev.berth.app.project.LocalProjects;
+import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.source.Lists;
+import dev.berth.port.Disk;
 import dev.berth.port.Projects;
 import java.nio.file.Files;
-
-import dev.berth.app.store.LocalDisk;
-import dev.berth.port.Disk;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +36,9 @@ final class OpenCommand implements Callable<Integer> {
             List<Path> paths = Lists.map(files, Path::of);
             // A mistyped name is better told here than behind a window.
             paths.stream()
-                    .filter(path -> !Files.isDirectory(path) || (projects.folderOf(path).isEmpty() && projects.propose(path).isEmpty()))
+                    .filter(path -> !Files.isDirectory(path)
+                            || (projects.folderOf(path).isEmpty()
+                                    && projects.propose(path).isEmpty()))
                     .flatMap(path -> disk.expand(path).stream())
                     .forEach(disk::read);
             return console.open(paths)

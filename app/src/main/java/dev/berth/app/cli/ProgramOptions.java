@@ -1,9 +1,8 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.dryrun.Inputs;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** What the user says of the programs that the inputs run. */
@@ -42,8 +42,11 @@ final class ProgramOptions {
         }
         CodeOptions own = requireNonNullElse(inputs.code(), CodeOptions.NONE);
         return inputs.reading(new CodeOptions(
-                Stream.concat(folders.stream().map(Path::toString), own.folders().stream()).toList(),
-                Stream.concat(own.entrypoints().stream(), entrypoints.stream()).distinct().toList(),
+                Stream.concat(folders.stream().map(Path::toString), own.folders().stream())
+                        .toList(),
+                Stream.concat(own.entrypoints().stream(), entrypoints.stream())
+                        .distinct()
+                        .toList(),
                 environment));
     }
 }

@@ -3,7 +3,6 @@ package dev.berth.app.cli;
 import dev.berth.app.project.LocalProjects;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.source.SourceText;
-
 import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
 import dev.berth.port.Proposal;
@@ -55,7 +54,9 @@ final class PushCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         return Exit.guarding(terminal, consent.json, () -> {
-            Inputs inputs = new InputFiles(files, environment, new LocalProjects(terminal.environment()).view(), terminal).inputs;
+            Inputs inputs = new InputFiles(
+                            files, environment, new LocalProjects(terminal.environment()).view(), terminal)
+                    .inputs;
             List<SourceText> sources = inputs.rendered();
             Connection connection =
                     LiveOptions.guarded(terminal, live.connection(LiveOptions.address(terminal, address)));

@@ -1,26 +1,26 @@
 package dev.berth.app.cli;
 
-import dev.berth.app.project.LocalProjects;
-import dev.berth.app.store.LocalDisk;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.port.Connection;
-import dev.berth.port.Project;
-import dev.berth.port.Projects;
-import java.nio.file.Path;
-import java.util.function.IntSupplier;
-import java.util.function.UnaryOperator;
 import static dev.berth.engine.source.Words.quote;
 
+import dev.berth.app.project.LocalProjects;
+import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
+import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
+import dev.berth.port.Project;
+import dev.berth.port.Projects;
 import dev.berth.port.Snapshot;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -89,20 +89,30 @@ abstract class ScenarioCommand implements Callable<Integer> {
     public final Integer call() {
         int status = Exit.guarding(terminal, json, () -> {
             // A live cluster by itself is something to plan, so it brings in a project only if one is asked for.
-            boolean wantsProject = project.environment != null || project.all || (address == null && live.rayCluster == null);
+            boolean wantsProject =
+                    project.environment != null || project.all || (address == null && live.rayCluster == null);
             List<String> names = files().isEmpty() && wantsProject
-                    ? LocalProjects.nearest().map(folder -> folder.resolve(Project.FILE).toString()).stream().toList()
+                    ? LocalProjects.nearest()
+                            .map(folder -> folder.resolve(Project.FILE).toString())
+                            .stream()
+                            .toList()
                     : files();
             if (names.isEmpty() && programs.entrypoints.isEmpty() && wantsProject) {
-                return Exit.fail(terminal, json, "Give at least one file, or --address. In a repository, `berth init` writes a berth.yaml to use instead.", Exit.BAD_INPUT);
+                return Exit.fail(
+                        terminal,
+                        json,
+                        "Give at least one file, or --address. In a repository, `berth init` writes a berth.yaml to use instead.",
+                        Exit.BAD_INPUT);
             }
             UnaryOperator<Inputs> withCluster = cluster();
             return !each || names.isEmpty()
                     ? runOn(names, withCluster)
-                    : highest(names, argument -> highest(expand(argument), file -> {
-                        heading(file);
-                        return runOn(List.of(file), withCluster);
-                    }));
+                    : highest(
+                            names,
+                            argument -> highest(expand(argument), file -> {
+                                heading(file);
+                                return runOn(List.of(file), withCluster);
+                            }));
         });
         finish();
         return status;
@@ -117,7 +127,9 @@ abstract class ScenarioCommand implements Callable<Integer> {
     /** The files of a plain folder, or the argument itself. */
     private List<String> expand(String argument) {
         Path path = Path.of(argument);
-        return projects.folderOf(path).isPresent() ? List.of(argument) : Lists.map(new LocalDisk().expand(path), Path::toString);
+        return projects.folderOf(path).isPresent()
+                ? List.of(argument)
+                : Lists.map(new LocalDisk().expand(path), Path::toString);
     }
 
     /** Goes on after one that fails. */
@@ -138,7 +150,9 @@ abstract class ScenarioCommand implements Callable<Integer> {
                     .orElse(null);
             if (found == null) {
                 if (project.all || project.live || project.environment != null) {
-                    throw new InputException(Location.startOf(Project.FILE), "--env, --all-envs and --live need a project, and these inputs hold none.");
+                    throw new InputException(
+                            Location.startOf(Project.FILE),
+                            "--env, --all-envs and --live need a project, and these inputs hold none.");
                 }
                 return runOn(names, null, withCluster);
             }
@@ -164,7 +178,8 @@ abstract class ScenarioCommand implements Callable<Integer> {
         environment = chosen == null ? null : chosen.name();
         InputFiles files = new InputFiles(names, environment, view, terminal);
         reading(files);
-        UnaryOperator<Inputs> cluster = chosen != null && project.live && address == null ? cluster(chosen) : withCluster;
+        UnaryOperator<Inputs> cluster =
+                chosen != null && project.live && address == null ? cluster(chosen) : withCluster;
         completed = inputs -> programs.over(cluster.apply(inputs));
         return run(DryRun.read(completed.apply(files.inputs)), files);
     }
@@ -176,7 +191,16 @@ abstract class ScenarioCommand implements Callable<Integer> {
             throw new InputException(Location.startOf(Project.FILE), quote(chosen.name()) + " has no `live` address.");
         }
         boolean trusted = named.isAt(terminal.environment().getOrDefault(LiveOptions.ADDRESS_VARIABLE, ""));
-        return cluster(new Connection(named.name(), named.address(), "", true, trusted, live.connection("").caFile(), named.rayCluster(), named.namespace(), named.context()));
+        return cluster(new Connection(
+                named.name(),
+                named.address(),
+                "",
+                true,
+                trusted,
+                live.connection("").caFile(),
+                named.rayCluster(),
+                named.namespace(),
+                named.context()));
     }
 
     private UnaryOperator<Inputs> cluster(Connection connection) {

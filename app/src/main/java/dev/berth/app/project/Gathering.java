@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import static dev.berth.engine.source.Words.quote;
+
 import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.format.python.CodeOptions;
@@ -17,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static dev.berth.engine.source.Words.quote;
 
 /** Collects the inputs that some paths stand for, in one tree. */
 final class Gathering {
@@ -45,17 +46,31 @@ final class Gathering {
     }
 
     static Project project(Tree tree, Path folder) {
-        Path file = marker(tree, folder).orElseThrow(() -> Tree.refuse(folder, "There is no " + Project.FILE + " here. `berth init` writes one."));
+        Path file = marker(tree, folder)
+                .orElseThrow(
+                        () -> Tree.refuse(folder, "There is no " + Project.FILE + " here. `berth init` writes one."));
         if (Tree.name(file).equals(Project.FILE)) {
             return ProjectFile.read(tree, file);
         }
         boolean isChart = Tree.name(file).equals(Helm.CHART);
-        return new Project(file, List.of(new Project.Environment(
-                "default", isChart ? chart(folder, List.of()) : null, isChart ? null : folder, List.of(), List.of(), List.of(), null)));
+        return new Project(
+                file,
+                List.of(new Project.Environment(
+                        "default",
+                        isChart ? chart(folder, List.of()) : null,
+                        isChart ? null : folder,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        null)));
     }
 
     private static Project.Chart chart(Path folder, List<Path> values) {
-        return new Project.Chart(folder.toString(), folder, values, Location.startOf(folder.resolve(Helm.CHART).toString()));
+        return new Project.Chart(
+                folder.toString(),
+                folder,
+                values,
+                Location.startOf(folder.resolve(Helm.CHART).toString()));
     }
 
     static boolean isValues(Path file) {
@@ -65,7 +80,8 @@ final class Gathering {
     /** Values files go to the chart that is named with them, or else that they lie in. */
     Inputs gather(List<Path> paths, @Nullable String environment) {
         List<Path> values = Lists.filter(paths, Gathering::isValues);
-        Path chart = Stream.concat(paths.stream().map(Path::normalize), values.stream().map(Tree::parent))
+        Path chart = Stream.concat(
+                        paths.stream().map(Path::normalize), values.stream().map(Tree::parent))
                 .filter(folder -> !values.isEmpty() && today.isFile(folder.resolve(Helm.CHART)))
                 .findFirst()
                 .orElse(null);
@@ -86,7 +102,8 @@ final class Gathering {
             }
         }
         if (environment != null && !named) {
-            throw new InputException(Location.startOf("--env"), "None of these files is a project, so there is no environment to pick.");
+            throw new InputException(
+                    Location.startOf("--env"), "None of these files is a project, so there is no environment to pick.");
         }
         return new Inputs(List.copyOf(files.values()), tree.resolver())
                 .rendering(renderers)
@@ -98,14 +115,19 @@ final class Gathering {
         Project.Environment now = project(today, folder).environment(name);
         Path file = folder.resolve(Project.FILE);
         Project.Environment chosen = tree.isPast() && ProjectFile.isOne(tree, file) && ProjectFile.isOne(today, file)
-                ? Lists.first(ProjectFile.read(tree, file).environments(), each -> each.name().equals(now.name())).orElse(now)
+                ? Lists.first(
+                                ProjectFile.read(tree, file).environments(),
+                                each -> each.name().equals(now.name()))
+                        .orElse(now)
                 : now;
         for (Path each : chosen.code()) {
             if (!tree.isPast() && !tree.isFolder(each)) {
                 throw Tree.refuse(file, "`code` takes folders, and " + quote(each.toString()) + " is none.");
             }
         }
-        Stream.concat(chosen.code().stream(), Stream.of(folder).filter(own -> !chosen.entrypoints().isEmpty()))
+        Stream.concat(
+                        chosen.code().stream(),
+                        Stream.of(folder).filter(own -> !chosen.entrypoints().isEmpty()))
                 .forEach(each -> code.add(each.toString().isEmpty() ? "." : each.toString()));
         return chosen;
     }
@@ -122,7 +144,11 @@ final class Gathering {
     private void add(Project.Chart chart) {
         if (!tree.isPast() || tree.isFolder(chart.folder()) || !today.isFolder(chart.folder())) {
             List<Path> values = Lists.filter(chart.values(), file -> !tree.isPast() || tree.isFile(file));
-            renderers.add(new Helm(new Project.Chart(chart.reference(), chart.folder(), values, chart.written()), tree, variables, memory));
+            renderers.add(new Helm(
+                    new Project.Chart(chart.reference(), chart.folder(), values, chart.written()),
+                    tree,
+                    variables,
+                    memory));
         }
     }
 
@@ -130,7 +156,9 @@ final class Gathering {
         if (tree.isFolder(path)) {
             List<Path> inside = Lists.filter(tree.list(path), file -> LocalDisk.isInput(file) && tree.isFile(file));
             if (inside.isEmpty() && !tree.isPast()) {
-                throw Tree.refuse(path, "This folder has no .yaml, .yml or .json file. `berth init` looks deeper, and writes a project.");
+                throw Tree.refuse(
+                        path,
+                        "This folder has no .yaml, .yml or .json file. `berth init` looks deeper, and writes a project.");
             }
             inside.forEach(this::add);
         } else if (!tree.isPast() || tree.isFile(path)) {

@@ -1,13 +1,16 @@
 package dev.berth.app.project;
 
-import java.util.HexFormat;
-import java.security.NoSuchAlgorithmException;
-import java.security.MessageDigest;
+import static dev.berth.engine.source.Words.code;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,8 +18,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import static dev.berth.engine.source.Words.code;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * A commit, read folder by folder from Git's objects. Nothing is checked out, so no hook, filter or monitor runs, and the cost
@@ -38,18 +39,24 @@ final class GitTree implements Tree {
     GitTree(String revision, Path inside, Map<String, String> environment) {
         blamed = Location.startOf(revision);
         git = Program.find("git", environment)
-                .orElseThrow(() -> new InputException(blamed, "A revision is read with Git. Install `git`, and put it on the PATH."))
+                .orElseThrow(() -> new InputException(
+                        blamed, "A revision is read with Git. Install `git`, and put it on the PATH."))
                 .with("GIT_NO_LAZY_FETCH", "1")
                 .with("GIT_ALLOW_PROTOCOL", "none");
         root = Stream.iterate(inside.toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
                 .filter(folder -> Files.exists(folder.resolve(".git")))
                 .findFirst()
-                .orElseThrow(() -> new InputException(blamed, "These inputs are in no Git repository. To compare files, use --before FILE."));
-        Program.Ended found = revision.startsWith("-") ? null : git.run(root, List.of("rev-parse", "--verify", "--quiet", revision + "^{tree}"), blamed);
+                .orElseThrow(() -> new InputException(
+                        blamed, "These inputs are in no Git repository. To compare files, use --before FILE."));
+        Program.Ended found = revision.startsWith("-")
+                ? null
+                : git.run(root, List.of("rev-parse", "--verify", "--quiet", revision + "^{tree}"), blamed);
         if (found == null || found.status() != 0) {
-            throw new InputException(blamed, found != null && !found.complaint().isEmpty()
-                    ? "Git says: " + found.complaint()
-                    : "Git knows no such revision here. A shallow clone may have to fetch it; to compare files, use --before FILE.");
+            throw new InputException(
+                    blamed,
+                    found != null && !found.complaint().isEmpty()
+                            ? "Git says: " + found.complaint()
+                            : "Git knows no such revision here. A shallow clone may have to fetch it; to compare files, use --before FILE.");
         }
         top = new Entry(FOLDER, found.text().strip());
     }
@@ -63,16 +70,18 @@ final class GitTree implements Tree {
     }
 
     private Map<String, Entry> children(Entry folder) {
-        return !folder.mode.equals(FOLDER) ? Map.of() : folders.computeIfAbsent(folder.id, id -> {
-            Map<String, Entry> entries = new TreeMap<>();
-            for (String line : new String(ask("ls-tree", "-z", id), UTF_8).split("\0", -1)) {
-                String[] fields = line.split("[ \t]", 4);
-                if (fields.length == 4) {
-                    entries.put(fields[3], new Entry(fields[0], fields[2]));
-                }
-            }
-            return entries;
-        });
+        return !folder.mode.equals(FOLDER)
+                ? Map.of()
+                : folders.computeIfAbsent(folder.id, id -> {
+                    Map<String, Entry> entries = new TreeMap<>();
+                    for (String line : new String(ask("ls-tree", "-z", id), UTF_8).split("\0", -1)) {
+                        String[] fields = line.split("[ \t]", 4);
+                        if (fields.length == 4) {
+                            entries.put(fields[3], new Entry(fields[0], fields[2]));
+                        }
+                    }
+                    return entries;
+                });
     }
 
     private boolean isOutside(Path path) {
@@ -90,12 +99,18 @@ final class GitTree implements Tree {
                 return Optional.empty();
             }
             if (at.mode.equals("160000")) {
-                throw new InputException(blamed, code(root.relativize(here)) + " is a submodule, whose past Berth does not read. Compare with --before and a second checkout.");
+                throw new InputException(
+                        blamed,
+                        code(root.relativize(here))
+                                + " is a submodule, whose past Berth does not read. Compare with --before and a second checkout.");
             }
             if (at.mode.equals("120000")) {
-                Path target = here.resolveSibling(new String(ask("cat-file", "blob", at.id), UTF_8)).resolve(here.relativize(whole));
+                Path target = here.resolveSibling(new String(ask("cat-file", "blob", at.id), UTF_8))
+                        .resolve(here.relativize(whole));
                 if (links == MOST_LINKS || isOutside(target)) {
-                    throw new InputException(blamed, code(root.relativize(here)) + " is a link that leads to no file of the repository.");
+                    throw new InputException(
+                            blamed,
+                            code(root.relativize(here)) + " is a link that leads to no file of the repository.");
                 }
                 return find(target, links + 1);
             }
@@ -128,12 +143,16 @@ final class GitTree implements Tree {
 
     @Override
     public boolean isFile(Path path) {
-        return isOutside(path) ? disk.isFile(path) : find(path, 0).filter(entry -> !entry.mode.equals(FOLDER)).isPresent();
+        return isOutside(path)
+                ? disk.isFile(path)
+                : find(path, 0).filter(entry -> !entry.mode.equals(FOLDER)).isPresent();
     }
 
     @Override
     public boolean isFolder(Path path) {
-        return isOutside(path) ? disk.isFolder(path) : find(path, 0).filter(entry -> entry.mode.equals(FOLDER)).isPresent();
+        return isOutside(path)
+                ? disk.isFolder(path)
+                : find(path, 0).filter(entry -> entry.mode.equals(FOLDER)).isPresent();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import static dev.berth.engine.source.Words.quote;
+
 import dev.berth.engine.format.render.Renderer;
 import dev.berth.engine.format.render.Rendering;
 import dev.berth.engine.format.tree.Documents;
@@ -15,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import static dev.berth.engine.source.Words.quote;
 
 /** {@code kustomize build}, or kubectl's, on local files alone and with no plugins. */
 record Kustomize(Path folder, Tree tree, Map<String, String> environment, Stage.Memory memory) implements Renderer {
@@ -24,7 +25,8 @@ record Kustomize(Path folder, Tree tree, Map<String, String> environment, Stage.
     private static final List<String> PLUGINS = List.of("generators", "transformers", "validators");
 
     /** The keys under which kustomize loads a file, and would fetch an address. Case means nothing to it. */
-    private static final Pattern LOADS = Pattern.compile("(?i)paths?|files|envs?|crds|configurations|patches|patchesStrategicMerge|targetFilePath");
+    private static final Pattern LOADS =
+            Pattern.compile("(?i)paths?|files|envs?|crds|configurations|patches|patchesStrategicMerge|targetFilePath");
 
     static Optional<Path> fileOf(Tree tree, Path folder) {
         return Lists.first(Lists.map(NAMES, folder::resolve), tree::isFile);
@@ -37,7 +39,8 @@ record Kustomize(Path folder, Tree tree, Map<String, String> environment, Stage.
 
     private static List<Value> listed(Value root, List<String> keys) {
         return keys.stream()
-                .flatMap(key -> root.entries().stream().filter(entry -> entry.key().equalsIgnoreCase(key) && !entry.isNull()))
+                .flatMap(key ->
+                        root.entries().stream().filter(entry -> entry.key().equalsIgnoreCase(key) && !entry.isNull()))
                 .flatMap(entry -> entry.items().stream())
                 .toList();
     }
@@ -52,11 +55,22 @@ record Kustomize(Path folder, Tree tree, Map<String, String> environment, Stage.
             Optional<Program> own = Program.find("kustomize", environment);
             // With no PATH it finds no Git, whatever it takes for a remote base.
             return own.or(() -> Program.find("kubectl", environment))
-                    .orElseThrow(() -> new InputException(blamed, "An overlay is rendered with kustomize. Install `kustomize` or `kubectl` (https://kubectl.docs.kubernetes.io/installation/), and put it on the PATH."))
+                    .orElseThrow(
+                            () -> new InputException(
+                                    blamed,
+                                    "An overlay is rendered with kustomize. Install `kustomize` or `kubectl` (https://kubectl.docs.kubernetes.io/installation/), and put it on the PATH."))
                     .with("PATH", top.resolve(".none").toString())
-                    .run(top, List.of(own.isPresent() ? "build" : "kustomize", Stage.copy(top, folder).toString()), blamed);
+                    .run(
+                            top,
+                            List.of(
+                                    own.isPresent() ? "build" : "kustomize",
+                                    Stage.copy(top, folder).toString()),
+                            blamed);
         });
-        return new Rendering(Rendering.Tool.KUSTOMIZE, new SourceText(folder.resolve("(rendered by kustomize)").toString(), printed), stage.kept());
+        return new Rendering(
+                Rendering.Tool.KUSTOMIZE,
+                new SourceText(folder.resolve("(rendered by kustomize)").toString(), printed),
+                stage.kept());
     }
 
     private void collect(Stage stage, Path file, Set<Path> seen) {
@@ -69,7 +83,14 @@ record Kustomize(Path folder, Tree tree, Map<String, String> environment, Stage.
             if (tree.isFile(path)) {
                 stage.keep(path);
             } else {
-                collect(stage, fileOf(tree, path).orElseThrow(() -> base.refuse(quote(base.text()) + " is no file here, and no folder with a kustomization. Berth fetches no remote base: `kustomize localize` makes a copy.")), seen);
+                collect(
+                        stage,
+                        fileOf(tree, path)
+                                .orElseThrow(
+                                        () -> base.refuse(
+                                                quote(base.text())
+                                                        + " is no file here, and no folder with a kustomization. Berth fetches no remote base: `kustomize localize` makes a copy.")),
+                        seen);
             }
         }
         stage.keep(file);
@@ -79,7 +100,8 @@ record Kustomize(Path folder, Tree tree, Map<String, String> environment, Stage.
                 boolean inline = plugin.text().contains("\n") || plugin.text().startsWith("{");
                 Path path = inline ? file : local(file, plugin, plugin.text());
                 if (!tree.isFile(path)) {
-                    throw plugin.refuse("Berth takes a generator or a transformer only from a file here, or written in place.");
+                    throw plugin.refuse(
+                            "Berth takes a generator or a transformer only from a file here, or written in place.");
                 }
                 stage.keep(path);
                 (inline ? Documents.parseEmbedded(plugin) : Documents.parse(stage.text(path)))
@@ -91,10 +113,14 @@ record Kustomize(Path folder, Tree tree, Map<String, String> environment, Stage.
     /** One that is missing is left for kustomize to report. */
     private void loaded(Stage stage, Path file, Value value, boolean loads) {
         if (value.isMapping()) {
-            value.entries().forEach(entry -> loaded(stage, file, entry, LOADS.matcher(entry.key()).matches()));
+            value.entries()
+                    .forEach(entry -> loaded(
+                            stage, file, entry, LOADS.matcher(entry.key()).matches()));
         } else if (value.isList()) {
             value.items().forEach(item -> loaded(stage, file, item, loads));
-        } else if (loads && !value.text().strip().contains("\n") && !value.text().startsWith("{")) {
+        } else if (loads
+                && !value.text().strip().contains("\n")
+                && !value.text().startsWith("{")) {
             for (String name : List.of(value.text(), value.text().replaceFirst("^[^=]*=", ""))) {
                 Path path = local(file, value, name);
                 if (!name.startsWith("/") && tree.isFile(path)) {
@@ -106,7 +132,9 @@ record Kustomize(Path folder, Tree tree, Map<String, String> environment, Stage.
 
     private static Path local(Path file, Value written, String name) {
         if (name.contains("://") || name.startsWith("git@") || name.startsWith("github.com")) {
-            throw written.refuse("Berth fetches nothing that a kustomization names. `kustomize localize` makes a copy of " + quote(name) + ".");
+            throw written.refuse(
+                    "Berth fetches nothing that a kustomization names. `kustomize localize` makes a copy of "
+                            + quote(name) + ".");
         }
         return ProjectFile.path(file, written, name);
     }

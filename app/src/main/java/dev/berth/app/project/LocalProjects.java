@@ -68,7 +68,9 @@ public final class LocalProjects implements Projects {
         Tree disk = new WorkingTree(null);
         return ProjectFile.isOne(disk, path)
                 ? Optional.of(Tree.parent(path))
-                : Optional.of(path.normalize()).filter(folder -> disk.isFolder(folder) && Gathering.marker(disk, folder).isPresent());
+                : Optional.of(path.normalize())
+                        .filter(folder -> disk.isFolder(folder)
+                                && Gathering.marker(disk, folder).isPresent());
     }
 
     @Override

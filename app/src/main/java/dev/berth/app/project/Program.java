@@ -1,6 +1,8 @@
 package dev.berth.app.project;
 
-import java.util.concurrent.Future;
+import static dev.berth.engine.source.Words.code;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Location;
@@ -13,12 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
-import static dev.berth.engine.source.Words.code;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Runs one of the user's programs, with no shell, no input and a time limit. */
 record Program(Path file, Map<String, String> environment) {
@@ -26,6 +27,7 @@ record Program(Path file, Map<String, String> environment) {
     private static final int MOST_COMPLAINT = 4000;
 
     /** How a run ended. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Ended(int status, byte[] out, String complaint) {
         String text() {
             return new String(out, UTF_8);
@@ -36,7 +38,8 @@ record Program(Path file, Map<String, String> environment) {
     static Optional<Program> find(String name, Map<String, String> environment) {
         String folders = environment.getOrDefault("PATH", environment.getOrDefault("Path", ""));
         return Stream.of(folders.split(File.pathSeparator, -1))
-                .flatMap(folder -> Stream.of(new File(folder, name), new File(folder, name + ".exe")).filter(file -> new File(folder).isAbsolute()))
+                .flatMap(folder -> Stream.of(new File(folder, name), new File(folder, name + ".exe"))
+                        .filter(file -> new File(folder).isAbsolute()))
                 .filter(file -> file.isFile() && file.canExecute())
                 .findFirst()
                 .map(file -> new Program(file.toPath(), environment));
@@ -49,8 +52,8 @@ record Program(Path file, Map<String, String> environment) {
     }
 
     Ended run(Path folder, List<String> arguments, Location blamed) {
-        ProcessBuilder builder = new ProcessBuilder(
-                        Stream.concat(Stream.of(file.toString()), arguments.stream()).toList())
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(file.toString()), arguments.stream())
+                        .toList())
                 .directory(folder.toAbsolutePath().toFile());
         builder.environment().clear();
         builder.environment().putAll(environment);
@@ -63,9 +66,12 @@ record Program(Path file, Map<String, String> environment) {
             Future<byte[]> complaint = drain(process.getErrorStream());
             byte[] out = drain(process.getInputStream()).get(SECONDS, TimeUnit.SECONDS);
             if (out.length > Limits.FILE_CHARACTERS) {
-                throw new InputException(blamed, name + " printed more than " + (Limits.FILE_CHARACTERS >> 20) + " MiB.");
+                throw new InputException(
+                        blamed, name + " printed more than " + (Limits.FILE_CHARACTERS >> 20) + " MiB.");
             }
-            int status = process.onExit().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS).exitValue();
+            int status = process.onExit()
+                    .get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
+                    .exitValue();
             byte[] said = complaint.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
             return new Ended(status, out, new String(said, 0, Math.min(said.length, MOST_COMPLAINT), UTF_8).strip());
         } catch (TimeoutException slow) {

@@ -19,7 +19,10 @@ final class ProjectFile {
     static boolean isOne(Tree tree, Path file) {
         return Tree.name(file).equals(Project.FILE)
                 && tree.isFile(file)
-                && !Pattern.compile("(?m)(^|^\\{.*\")(cluster|workloads|apiVersion|applications|available_node_types)\"?:").matcher(tree.text(file).text()).find();
+                && !Pattern.compile(
+                                "(?m)(^|^\\{.*\")(cluster|workloads|apiVersion|applications|available_node_types)\"?:")
+                        .matcher(tree.text(file).text())
+                        .find();
     }
 
     static Project read(Tree tree, Path file) {
@@ -45,7 +48,9 @@ final class ProjectFile {
         return new Project.Environment(
                 value.key(),
                 value.find("helm").map(helm -> chart(file, helm)).orElse(null),
-                value.find("kustomize").map(folder -> path(file, folder, folder.text())).orElse(null),
+                value.find("kustomize")
+                        .map(folder -> path(file, folder, folder.text()))
+                        .orElse(null),
                 paths(file, value, "files"),
                 paths(file, value, "code"),
                 Lists.map(value.itemsAt("entrypoints"), Value::text),
@@ -62,7 +67,16 @@ final class ProjectFile {
     /** It is the repository that names this address, so it gets no token. */
     private static Connection connection(String name, Value live) {
         live.allowOnly(List.of("address", "raycluster", "namespace", "context"));
-        return new Connection(name, live.require("address").text(), "", false, false, null, live.textAt("raycluster"), live.textAt("namespace"), live.textAt("context"));
+        return new Connection(
+                name,
+                live.require("address").text(),
+                "",
+                false,
+                false,
+                null,
+                live.textAt("raycluster"),
+                live.textAt("namespace"),
+                live.textAt("context"));
     }
 
     private static List<Path> paths(Path file, Value owner, String key) {

@@ -1,6 +1,9 @@
 package dev.berth.app.project;
 
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Location;
@@ -8,6 +11,7 @@ import dev.berth.engine.source.SourceText;
 import dev.berth.port.Failures;
 import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,9 +22,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** The files of one rendering. A renderer sees only a copy of them, so it renders edits and revisions alike, and changes nothing. */
 final class Stage {
@@ -71,7 +72,10 @@ final class Stage {
         files.put(file, bytes);
         size += bytes.length;
         if (files.size() > MOST_FILES || size > Limits.FILE_CHARACTERS) {
-            throw new InputException(blamed, "This takes more than " + MOST_FILES + " files, or " + (Limits.FILE_CHARACTERS >> 20) + " MiB, to render.");
+            throw new InputException(
+                    blamed,
+                    "This takes more than " + MOST_FILES + " files, or " + (Limits.FILE_CHARACTERS >> 20)
+                            + " MiB, to render.");
         }
     }
 
@@ -104,11 +108,15 @@ final class Stage {
             }
             Program.Ended ended = run.apply(top);
             if (ended.status() != 0) {
-                throw new InputException(blamed, tool + " says: " + ended.complaint().replace(top.toString(), "").replaceAll("\\s*\\R\\s*", " "));
+                throw new InputException(
+                        blamed,
+                        tool + " says: "
+                                + ended.complaint().replace(top.toString(), "").replaceAll("\\s*\\R\\s*", " "));
             }
             return ended.text();
         } catch (IOException failed) {
-            throw new InputException(blamed, "Cannot copy the files for " + tool + ". " + Failures.describe(failed) + ".");
+            throw new InputException(
+                    blamed, "Cannot copy the files for " + tool + ". " + Failures.describe(failed) + ".");
         } finally {
             if (top != null) {
                 delete(top.toFile());

@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Fields;
@@ -25,19 +27,22 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /** Looks through a repository for its clusters and their code. It renders and runs nothing. */
 final class Survey {
     private static final int MOST_FILES = 200_000;
     private static final int LARGEST = 1 << 20;
-    private static final Pattern PASSED_OVER = Pattern.compile("\\..*|node_modules|venv|site-packages|__pycache__|target");
-    private static final Pattern CLUSTER = Pattern.compile("(?m)^\\s*\"?(headGroupSpec|available_node_types)\"?:|^cluster:[\\s\\S]*\\b(nodes|node_types):");
+    private static final Pattern PASSED_OVER =
+            Pattern.compile("\\..*|node_modules|venv|site-packages|__pycache__|target");
+    private static final Pattern CLUSTER = Pattern.compile(
+            "(?m)^\\s*\"?(headGroupSpec|available_node_types)\"?:|^cluster:[\\s\\S]*\\b(nodes|node_types):");
     private static final Pattern WORK = Pattern.compile("(?m)^workloads:|^applications:[\\s\\S]*\\bimport_path:");
     private static final Pattern LEADS_TO_CODE = Pattern.compile("\\b(entrypoint|import_path):");
-    private static final Pattern GROUPS = Pattern.compile("(?m)^\\s*(head|worker|additionalWorkerGroups|workerGroups):");
+    private static final Pattern GROUPS =
+            Pattern.compile("(?m)^\\s*(head|worker|additionalWorkerGroups|workerGroups):");
     private static final Pattern USES_RAY = Pattern.compile("(?m)^\\s*(import|from) ray\\b");
-    private static final Pattern STARTS = Pattern.compile("__main__|(?m)^(\\S.*)?\\b(ray\\.(init|get)|serve\\.run|\\.fit|\\.remote)\\(");
+    private static final Pattern STARTS =
+            Pattern.compile("__main__|(?m)^(\\S.*)?\\b(ray\\.(init|get)|serve\\.run|\\.fit|\\.remote)\\(");
 
     private final Path root;
     private final Map<Path, String> texts = new TreeMap<>();
@@ -54,11 +59,13 @@ final class Survey {
     /** Links to folders are not followed. */
     static List<Path> files(Path root) {
         List<Path> found = new ArrayList<>();
-        Deque<File> folders = new ArrayDeque<>(List.of(root.toAbsolutePath().normalize().toFile()));
+        Deque<File> folders =
+                new ArrayDeque<>(List.of(root.toAbsolutePath().normalize().toFile()));
         for (int seen = 0; !folders.isEmpty(); ) {
             for (File entry : requireNonNullElse(folders.pop().listFiles(), new File[0])) {
                 if (++seen > MOST_FILES) {
-                    throw Tree.refuse(root, "There are more than " + MOST_FILES + " files here. Choose a folder further down.");
+                    throw Tree.refuse(
+                            root, "There are more than " + MOST_FILES + " files here. Choose a folder further down.");
                 }
                 if (PASSED_OVER.matcher(entry.getName()).matches()) {
                     continue;
@@ -77,7 +84,11 @@ final class Survey {
     Optional<String> propose() {
         for (Path file : files(root)) {
             try {
-                texts.put(file, file.toFile().length() > LARGEST ? "" : new LocalDisk().read(file).text());
+                texts.put(
+                        file,
+                        file.toFile().length() > LARGEST
+                                ? ""
+                                : new LocalDisk().read(file).text());
             } catch (InputException noText) {
                 texts.put(file, "");
             }
@@ -89,12 +100,17 @@ final class Survey {
         }
         return environments.isEmpty()
                 ? Optional.empty()
-                : Optional.of("# Paths are relative to this file. `berth plan --env NAME` picks an environment; the first is the default.\n"
-                        + YamlText.document(new Fields().put("version", 1).put("environments", withWork()).map()));
+                : Optional.of(
+                        "# Paths are relative to this file. `berth plan --env NAME` picks an environment; the first is the default.\n"
+                                + YamlText.document(new Fields()
+                                        .put("version", 1)
+                                        .put("environments", withWork())
+                                        .map()));
     }
 
     private List<Path> free(Pattern content) {
-        return Lists.filter(texts.keySet(), file -> !taken.contains(file) && LocalDisk.isInput(file) && has(file, content));
+        return Lists.filter(
+                texts.keySet(), file -> !taken.contains(file) && LocalDisk.isInput(file) && has(file, content));
     }
 
     private boolean has(Path file, Pattern content) {
@@ -106,16 +122,23 @@ final class Survey {
     }
 
     private void charts() {
-        List<Path> all = texts.keySet().stream().filter(file -> Tree.name(file).equals(Helm.CHART)).map(Tree::parent).toList();
-        List<Path> charts = Lists.filter(all, chart -> all.stream().noneMatch(outer -> chart.startsWith(outer.resolve("charts")))
-                && (texts.getOrDefault(chart.resolve(Helm.CHART), "").contains("ray-cluster")
-                        || under(chart.resolve("templates")).stream().anyMatch(file -> has(file, CLUSTER))));
+        List<Path> all = texts.keySet().stream()
+                .filter(file -> Tree.name(file).equals(Helm.CHART))
+                .map(Tree::parent)
+                .toList();
+        List<Path> charts = Lists.filter(
+                all,
+                chart -> all.stream().noneMatch(outer -> chart.startsWith(outer.resolve("charts")))
+                        && (texts.getOrDefault(chart.resolve(Helm.CHART), "").contains("ray-cluster")
+                                || under(chart.resolve("templates")).stream().anyMatch(file -> has(file, CLUSTER))));
         all.forEach(chart -> taken.addAll(under(chart.resolve("templates"))));
-        List<Path> values = Lists.filter(texts.keySet(), file -> !taken.contains(file)
-                && Tree.name(file).matches(".*\\.ya?ml")
-                && !(Tree.name(file).equals(Helm.VALUES) && all.contains(Tree.parent(file)))
-                && !texts.getOrDefault(file, "").matches("(?s)(.*\\n)?(apiVersion|services):.*")
-                && (has(file, GROUPS) || (Gathering.isValues(file) && charts.contains(Tree.parent(file)))));
+        List<Path> values = Lists.filter(
+                texts.keySet(),
+                file -> !taken.contains(file)
+                        && Tree.name(file).matches(".*\\.ya?ml")
+                        && !(Tree.name(file).equals(Helm.VALUES) && all.contains(Tree.parent(file)))
+                        && !texts.getOrDefault(file, "").matches("(?s)(.*\\n)?(apiVersion|services):.*")
+                        && (has(file, GROUPS) || (Gathering.isValues(file) && charts.contains(Tree.parent(file)))));
         for (Path chart : charts) {
             List<Path> own = Lists.filter(values, file -> chart.equals(nearest(charts, file)));
             taken.addAll(own);
@@ -125,34 +148,45 @@ final class Survey {
                 Path shared = file.resolveSibling(Helm.VALUES);
                 if (!file.equals(shared)) {
                     stacks.add(own.contains(shared) ? List.of(shared, file) : List.of(file));
-                } else if (own.stream().filter(other -> Tree.parent(other).equals(Tree.parent(file))).count() == 1) {
+                } else if (own.stream()
+                                .filter(other -> Tree.parent(other).equals(Tree.parent(file)))
+                                .count()
+                        == 1) {
                     stacks.add(List.of(file));
                 }
             }
             for (List<Path> stack : stacks.isEmpty() ? List.of(List.<Path>of()) : stacks) {
                 Fields helm = new Fields().put("chart", name(chart)).putSome("values", Lists.map(stack, this::name));
-                add(stack.isEmpty() ? Tree.name(chart) : stem(stack.get(stack.size() - 1)), new Fields().put("helm", helm), Stream.concat(stack.stream(), under(chart).stream().filter(file -> !own.contains(file))).toList());
+                add(
+                        stack.isEmpty() ? Tree.name(chart) : stem(stack.get(stack.size() - 1)),
+                        new Fields().put("helm", helm),
+                        Stream.concat(stack.stream(), under(chart).stream().filter(file -> !own.contains(file)))
+                                .toList());
             }
         }
     }
 
     private static Path nearest(List<Path> charts, Path file) {
-        return Collections.min(charts, Comparator.comparingInt(chart -> chart.relativize(file).getNameCount()));
+        return Collections.min(
+                charts, Comparator.comparingInt(chart -> chart.relativize(file).getNameCount()));
     }
 
     private void overlays() {
         Map<Path, List<Path>> bases = new TreeMap<>();
         for (Path file : Lists.filter(texts.keySet(), each -> Kustomize.NAMES.contains(Tree.name(each)))) {
-            bases.put(Tree.parent(file), Documents.parse(new SourceText(name(file), texts.getOrDefault(file, ""))).stream()
-                    .flatMap(document -> Kustomize.bases(document).stream())
-                    .map(base -> ProjectFile.path(file, base, base.text()))
-                    .toList());
+            bases.put(
+                    Tree.parent(file),
+                    Documents.parse(new SourceText(name(file), texts.getOrDefault(file, ""))).stream()
+                            .flatMap(document -> Kustomize.bases(document).stream())
+                            .map(base -> ProjectFile.path(file, base, base.text()))
+                            .toList());
         }
         Set<Path> builtOn = bases.values().stream().flatMap(List::stream).collect(Collectors.toSet());
         for (Path folder : Lists.filter(bases.keySet(), each -> !builtOn.contains(each))) {
             List<Path> reached = new ArrayList<>(List.of(folder));
             for (int at = 0; at < reached.size(); at++) {
-                reached.addAll(Lists.filter(bases.getOrDefault(reached.get(at), List.of()), base -> !reached.contains(base)));
+                reached.addAll(
+                        Lists.filter(bases.getOrDefault(reached.get(at), List.of()), base -> !reached.contains(base)));
             }
             if (reached.stream().anyMatch(file -> has(file, CLUSTER))) {
                 add(Tree.name(folder), new Fields().put("kustomize", name(folder)), reached);
@@ -174,26 +208,38 @@ final class Survey {
         }
     }
 
-    
-
     /** Workload files and Serve configs go to every environment, and so do programs that nothing else names. */
     private Map<String, Object> withWork() {
         List<Path> work = free(WORK);
-        List<Path> python = Lists.filter(texts.keySet(), file -> Tree.name(file).endsWith(".py") && has(file, USES_RAY) && !name(file).matches("(.*/)?(tests?/.*|test_[^/]*|conftest.py)"));
-        List<String> code = python.stream().map(this::importRoot).distinct().map(this::name).toList();
+        List<Path> python = Lists.filter(
+                texts.keySet(),
+                file -> Tree.name(file).endsWith(".py")
+                        && has(file, USES_RAY)
+                        && !name(file).matches("(.*/)?(tests?/.*|test_[^/]*|conftest.py)"));
+        List<String> code =
+                python.stream().map(this::importRoot).distinct().map(this::name).toList();
         List<String> entrypoints = python.stream()
-                .filter(file -> has(file, STARTS) && work.stream().noneMatch(config -> texts.getOrDefault(config, "").contains(Tree.name(file))))
-                .map(file -> "python " + (name(file).matches("[\\w./][\\w./-]*") ? name(file) : "'./" + name(file).replace("'", "'\\''") + "'"))
+                .filter(file -> has(file, STARTS)
+                        && work.stream()
+                                .noneMatch(
+                                        config -> texts.getOrDefault(config, "").contains(Tree.name(file))))
+                .map(file -> "python "
+                        + (name(file).matches("[\\w./][\\w./-]*")
+                                ? name(file)
+                                : "'./" + name(file).replace("'", "'\\''") + "'"))
                 .toList();
         Map<String, Object> all = new LinkedHashMap<>();
         environments.forEach((name, environment) -> {
-            List<Object> files = new ArrayList<>(environment.map().get("files") instanceof List<?> own ? own : List.of());
+            List<Object> files =
+                    new ArrayList<>(environment.map().get("files") instanceof List<?> own ? own : List.of());
             files.addAll(leading.contains(name) ? List.of() : Lists.map(work, this::name));
-            all.put(name, environment
-                    .putSome("files", files)
-                    .putSome("code", code)
-                    .putSome("entrypoints", leading.contains(name) ? List.of() : entrypoints)
-                    .map());
+            all.put(
+                    name,
+                    environment
+                            .putSome("files", files)
+                            .putSome("code", code)
+                            .putSome("entrypoints", leading.contains(name) ? List.of() : entrypoints)
+                            .map());
         });
         return all;
     }
@@ -207,7 +253,8 @@ final class Survey {
     }
 
     private static String stem(Path file) {
-        String stem = Tree.name(file).replaceFirst("\\.\\w+$", "").replaceFirst("(?i)^values([-_.]|$)|[-_.]values$", "");
+        String stem =
+                Tree.name(file).replaceFirst("\\.\\w+$", "").replaceFirst("(?i)^values([-_.]|$)|[-_.]values$", "");
         return stem.isEmpty() ? Tree.name(Tree.parent(file)) : stem;
     }
 

@@ -1,16 +1,17 @@
 package dev.berth.app.project;
 
-import java.io.ByteArrayInputStream;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
-import static java.util.Objects.requireNonNullElse;
 
 /** Files by their paths in the working tree, wherever their bytes come from. */
 interface Tree {
@@ -32,7 +33,10 @@ interface Tree {
     }
 
     static SourceText decode(Path file, byte[] bytes) {
-        return new SourceText(file.toString(), LocalDisk.decode(file.toString(), new ByteArrayInputStream(bytes)).text());
+        return new SourceText(
+                file.toString(),
+                LocalDisk.decode(file.toString(), new ByteArrayInputStream(bytes))
+                        .text());
     }
 
     static Path parent(Path file) {
@@ -54,7 +58,8 @@ interface Tree {
                 try {
                     return text(Path.of(from).resolveSibling(path).normalize());
                 } catch (InputException | InvalidPathException unreadable) {
-                    throw new IOException(String.valueOf(unreadable.getMessage()).replaceFirst("\\.$", ""), unreadable);
+                    throw new IOException(
+                            String.valueOf(unreadable.getMessage()).replaceFirst("\\.$", ""), unreadable);
                 }
             }
 

@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Failures;
@@ -12,7 +14,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The disk. It remembers what it was asked for, so that a change of any of it can be noticed. */
 final class WorkingTree implements Tree {
@@ -41,7 +42,9 @@ final class WorkingTree implements Tree {
     @Override
     public SourceText text(Path file) {
         SourceText text = Tree.super.text(file);
-        return open == null ? text : new SourceText(text.name(), text.text().replace("\r\n", "\n").replace('\r', '\n'));
+        return open == null
+                ? text
+                : new SourceText(text.name(), text.text().replace("\r\n", "\n").replace('\r', '\n'));
     }
 
     @Override

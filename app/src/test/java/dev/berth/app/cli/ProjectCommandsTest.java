@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.berth.app.Cli;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,7 +10,6 @@ import mockwebserver3.MockWebServer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What needs neither Helm nor kustomize; .ci/projects has the rest. */
 class ProjectCommandsTest {
@@ -29,7 +30,8 @@ class ProjectCommandsTest {
 
     private Cli.Run diff(String before, String after, String... more) {
         return cli.run(Stream.concat(
-                        Stream.of("diff", "--before", cli.file("before.yaml", before), cli.file("after.yaml", after)), Stream.of(more))
+                        Stream.of("diff", "--before", cli.file("before.yaml", before), cli.file("after.yaml", after)),
+                        Stream.of(more))
                 .toArray(String[]::new));
     }
 
@@ -73,7 +75,9 @@ class ProjectCommandsTest {
 
     @Test
     void aScenarioNamedLikeAProjectIsStillAScenario() {
-        assertThat(cli.run("plan", cli.file("repo/berth.yaml", cluster(2, 2) + WORK)).status()).isZero();
+        assertThat(cli.run("plan", cli.file("repo/berth.yaml", cluster(2, 2) + WORK))
+                        .status())
+                .isZero();
         assertThat(cli.run("plan", repo).status()).isZero();
     }
 
@@ -85,9 +89,11 @@ class ProjectCommandsTest {
         assertThat(cli.run("plan", repo).err()).contains("is no folder with a Chart.yaml");
         cli.environment.put("PATH", "");
         cli.file("chart/Chart.yaml", "name: c\n");
-        assertThat(cli.run("plan", cli.folder.resolve("chart").toString()).err()).contains("Install `helm`");
+        assertThat(cli.run("plan", cli.folder.resolve("chart").toString()).err())
+                .contains("Install `helm`");
         cli.file("overlay/kustomization.yaml", "resources: []\n");
-        assertThat(cli.run("plan", cli.folder.resolve("overlay").toString()).err()).contains("Install `kustomize` or `kubectl`");
+        assertThat(cli.run("plan", cli.folder.resolve("overlay").toString()).err())
+                .contains("Install `kustomize` or `kubectl`");
     }
 
     @Test
@@ -97,7 +103,10 @@ class ProjectCommandsTest {
             String address = server.url("/x").toString();
             cli.file("repo/all.yaml", cluster(2, 2) + WORK);
             cli.file("repo/o/kustomization.yaml", "patches:\n  - path: " + address + "\n");
-            cli.file("repo/berth.yaml", "environments:\n  a: {files: [all.yaml], live: {address: '" + address + "'}}\n  b: {helm: {chart: '" + address + "'}}\n  c: {kustomize: o}\n");
+            cli.file(
+                    "repo/berth.yaml",
+                    "environments:\n  a: {files: [all.yaml], live: {address: '" + address + "'}}\n  b: {helm: {chart: '"
+                            + address + "'}}\n  c: {kustomize: o}\n");
             assertThat(cli.run("plan", repo).status()).isZero();
             assertThat(cli.run("plan", repo, "--env", "b").err()).contains("BERTH_CHART_SOURCES");
             assertThat(cli.run("plan", repo, "--env", "c").err()).contains("kustomization.yaml:2:", "fetches nothing");

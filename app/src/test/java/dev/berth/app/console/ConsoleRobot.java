@@ -1,12 +1,11 @@
 package dev.berth.app.console;
 
-import dev.berth.app.project.LocalProjects;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.Cli;
 import dev.berth.app.live.Dashboard;
+import dev.berth.app.project.LocalProjects;
 import dev.berth.app.push.RayClusters;
 import dev.berth.app.store.FolderStore;
 import dev.berth.app.store.Home;

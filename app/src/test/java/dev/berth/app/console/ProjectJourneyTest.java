@@ -1,8 +1,9 @@
 package dev.berth.app.console;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ProjectJourneyTest extends ConsoleRobot {
     private static String cluster(int most) {

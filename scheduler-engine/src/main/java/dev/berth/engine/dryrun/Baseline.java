@@ -22,7 +22,9 @@ public record Baseline(@Nullable DryRun run, String note) {
                 // It is the revision that cannot be read, so nothing is known of what ran.
                 throw refused;
             }
-            return new Baseline(null, "Berth refuses the inputs of " + revision + ", so everything counts as new. " + refused.describe());
+            return new Baseline(
+                    null,
+                    "Berth refuses the inputs of " + revision + ", so everything counts as new. " + refused.describe());
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.berth.engine.dryrun;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.Analysis;
@@ -19,7 +21,6 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
 
 /**
  * What differs between two dry runs, whatever made them differ.
@@ -37,7 +38,8 @@ public record Comparison(
         List<Finding> added,
         List<Finding> gone) {
     /** A workload whose status differs; that is null where it does not exist. */
-    public record Shift(String name, @Nullable Status before, @Nullable Status after, boolean certain) {
+    public record Shift(
+            String name, @Nullable Status before, @Nullable Status after, boolean certain) {
         /** One that was taken out on purpose does not stop. */
         public boolean stops() {
             return before != null && before.runs() && after != null && !after.runs();
@@ -60,14 +62,17 @@ public record Comparison(
                         name,
                         then.get(name),
                         now.get(name),
-                        after.doubtsOf(name).isEmpty() && (before == null || before.doubtsOf(name).isEmpty())))
+                        after.doubtsOf(name).isEmpty()
+                                && (before == null || before.doubtsOf(name).isEmpty())))
                 .sorted(Comparator.comparing(shift -> !shift.stops()))
                 .toList();
-        Map<String, Integer> launched = before == null ? Map.of() : before.plan().launch();
+        Map<String, Integer> launched =
+                before == null ? Map.of() : before.plan().launch();
         Map<String, Integer> launches = after.plan().launch();
         Map<String, PlanDiff.Hosts> launch = new TreeMap<>();
         names(launched, launches)
-                .forEach(type -> launch.put(type, new PlanDiff.Hosts(launched.getOrDefault(type, 0), launches.getOrDefault(type, 0))));
+                .forEach(type -> launch.put(
+                        type, new PlanDiff.Hosts(launched.getOrDefault(type, 0), launches.getOrDefault(type, 0))));
         launch.values().removeIf(hosts -> hosts.before() == hosts.after());
         List<Finding> found = before == null ? List.of() : before.findings();
         return new Comparison(
@@ -100,8 +105,13 @@ public record Comparison(
         if (errors > 0) {
             parts.add(Words.count(errors, "new error"));
         }
-        String verdict = isWorse() ? "Worse: " + String.join(", ", parts) : isEmpty() ? "The plan is the same" : "Nothing stops, and no error is new";
-        long unsure = after.doubts().values().stream().filter(doubts -> !doubts.isEmpty()).count();
+        String harmless = isEmpty() ? "The plan is the same" : "Nothing stops, and no error is new";
+        String verdict = isWorse()
+                ? "Worse: " + String.join(", ", parts)
+                : before == null ? "No error, and no earlier plan" : harmless;
+        long unsure = after.doubts().values().stream()
+                .filter(doubts -> !doubts.isEmpty())
+                .count();
         return verdict + (unsure == 0 ? "" : " (not certain for " + Words.count(unsure, "workload") + ")");
     }
 
@@ -121,7 +131,8 @@ public record Comparison(
     private static List<Finding> without(List<Finding> findings, List<Finding> others) {
         Map<List<Object>, Integer> left = new HashMap<>();
         others.forEach(other -> left.merge(List.of(other.identity(), other.severity()), 1, Integer::sum));
-        return Lists.filter(findings, each -> left.merge(List.of(each.identity(), each.severity()), -1, Integer::sum) < 0);
+        return Lists.filter(
+                findings, each -> left.merge(List.of(each.identity(), each.severity()), -1, Integer::sum) < 0);
     }
 
     private static Map<String, Map<String, String>> facts(Analysis analysis) {
@@ -131,7 +142,10 @@ public record Comparison(
             type.resources()
                     .amounts()
                     .forEach((name, amount) -> facts.put(
-                            name, name.equals(Resources.MEMORY) ? Quantity.format(amount / (1 << 30)) + "Gi" : Quantity.format(amount)));
+                            name,
+                            name.equals(Resources.MEMORY)
+                                    ? Quantity.format(amount / (1 << 30)) + "Gi"
+                                    : Quantity.format(amount)));
             facts.put("min hosts", String.valueOf(type.minWorkers()));
             facts.put("max hosts", String.valueOf(type.maxWorkers()));
             facts.put("hosts per replica", String.valueOf(type.hostsPerReplica()));
@@ -141,7 +155,8 @@ public record Comparison(
         return all;
     }
 
-    private static Map<String, String> types(Map<String, Map<String, String>> before, Map<String, Map<String, String>> after) {
+    private static Map<String, String> types(
+            Map<String, Map<String, String>> before, Map<String, Map<String, String>> after) {
         Map<String, String> changes = new LinkedHashMap<>();
         names(after, before).forEach(type -> {
             Map<String, String> then = before.get(type);
@@ -149,10 +164,13 @@ public record Comparison(
             if (then == null || now == null) {
                 changes.put(type, then == null ? "new" : "removed");
             } else if (!then.equals(now)) {
-                changes.put(type, names(now, then)
-                        .filter(fact -> !Objects.equals(then.get(fact), now.get(fact)))
-                        .map(fact -> fact + " " + then.getOrDefault(fact, "none") + " → " + now.getOrDefault(fact, "none"))
-                        .collect(joining(", ")));
+                changes.put(
+                        type,
+                        names(now, then)
+                                .filter(fact -> !Objects.equals(then.get(fact), now.get(fact)))
+                                .map(fact -> fact + " " + then.getOrDefault(fact, "none") + " → "
+                                        + now.getOrDefault(fact, "none"))
+                                .collect(joining(", ")));
             }
         });
         return changes;

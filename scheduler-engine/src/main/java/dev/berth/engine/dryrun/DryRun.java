@@ -1,43 +1,46 @@
 package dev.berth.engine.dryrun;
 
-import dev.berth.engine.fix.Subject;
-import dev.berth.engine.format.render.Rendering;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Refusals;
-import dev.berth.engine.source.TextEdit;
-import java.util.HashSet;
-import java.util.function.UnaryOperator;
-
 import dev.berth.engine.autoscale.Decision;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Findings;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fixer;
+import dev.berth.engine.fix.Subject;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.python.Programs;
+import dev.berth.engine.format.render.Rendering;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.SourceText;
+import dev.berth.engine.source.TextEdit;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Inputs, read, and every question that can be asked of them. It is deterministic, and has no clock, thread, file or socket. */
 public record DryRun(
-        Inputs inputs, List<SourceText> sources, List<SourceText> followed, List<Rendering> renderings, Scenario scenario)
+        Inputs inputs,
+        List<SourceText> sources,
+        List<SourceText> followed,
+        List<Rendering> renderings,
+        Scenario scenario)
         implements Subject {
     /** Throws {@link InputException} for inputs that it refuses. */
     public static DryRun read(Inputs inputs) {
@@ -54,7 +57,8 @@ public record DryRun(
         UnaryOperator<SourceText> latest = file -> edited.getOrDefault(file.name(), file);
         List<Rendering> renderings = Lists.map(inputs.renderers(), renderer -> renderer.render(edited));
         List<SourceText> given = inputs.with(Stream.concat(
-                                renderings.stream().map(Rendering::text), inputs.files().stream().map(latest))
+                                renderings.stream().map(Rendering::text),
+                                inputs.files().stream().map(latest))
                         .toList())
                 .sources();
         Map<String, SourceText> followed = new LinkedHashMap<>();
@@ -64,11 +68,14 @@ public record DryRun(
             renderings.forEach(each -> each.kept().forEach(file -> behind.put(file.name(), file)));
             behind.putAll(followed);
             given.forEach(file -> behind.remove(file.name()));
-            List<SourceText> all = Stream.concat(given.stream(), behind.values().stream()).toList();
+            List<SourceText> all =
+                    Stream.concat(given.stream(), behind.values().stream()).toList();
             return new DryRun(inputs, all, List.copyOf(followed.values()), renderings, scenario);
         } catch (InputException refused) {
             for (Rendering rendering : renderings) {
-                if (refused.all().stream().anyMatch(each -> each.location().file().equals(rendering.text().name()))) {
+                if (refused.all().stream()
+                        .anyMatch(each ->
+                                each.location().file().equals(rendering.text().name()))) {
                     Refusals.each(refused.all(), each -> {
                         throw rendering.traced(each);
                     });
@@ -86,12 +93,11 @@ public record DryRun(
             UnaryOperator<SourceText> latest,
             Function<Workload, Optional<Workload>> adjust) {
         FileResolver files = inputs.resolver()
-                .mapping(file ->
-                        Programs.isPython(file.name()) ? followed.computeIfAbsent(file.name(), name -> latest.apply(file)) : file);
+                .mapping(file -> Programs.isPython(file.name())
+                        ? followed.computeIfAbsent(file.name(), name -> latest.apply(file))
+                        : file);
         return ScenarioReader.read(inputs.live(), given, files, RayRules.RECORDED, inputs.code(), adjust);
     }
-
-    
 
     /** The placements and launches alone. */
     public Plan plan(WhatIf whatIf) {
@@ -107,8 +113,16 @@ public record DryRun(
     @Override
     public Analysis analyse(WhatIf whatIf) {
         Analysis found = Analysis.of(scenario, whatIf);
-        return renderings.isEmpty() ? found : new Analysis(
-                found.scenario(), found.plan(), found.catalog(), traced(found.findings()), found.doubts(), found.maximums(), found.worstByChance());
+        return renderings.isEmpty()
+                ? found
+                : new Analysis(
+                        found.scenario(),
+                        found.plan(),
+                        found.catalog(),
+                        traced(found.findings()),
+                        found.doubts(),
+                        found.maximums(),
+                        found.worstByChance());
     }
 
     private List<Finding> traced(List<Finding> findings) {
@@ -121,7 +135,10 @@ public record DryRun(
 
     /** For a place in a rendered text, the line that the user keeps, if there is one. */
     public Location kept(Location place) {
-        return renderings.stream().flatMap(each -> each.source(place).stream()).findFirst().orElse(place);
+        return renderings.stream()
+                .flatMap(each -> each.source(place).stream())
+                .findFirst()
+                .orElse(place);
     }
 
     /** What a plan's what-if changes; empty if it has none. */

@@ -1,14 +1,13 @@
 package dev.berth.engine.dryrun;
 
-import dev.berth.engine.format.render.Renderer;
-import java.util.Map;
-
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.python.CodeOptions;
+import dev.berth.engine.format.render.Renderer;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +54,8 @@ public record Inputs(
 
     /** What the renderers print, then the files. */
     public List<SourceText> rendered() {
-        return Stream.concat(renderers.stream().map(each -> each.render(Map.of()).text()), files.stream())
+        return Stream.concat(
+                        renderers.stream().map(each -> each.render(Map.of()).text()), files.stream())
                 .toList();
     }
 

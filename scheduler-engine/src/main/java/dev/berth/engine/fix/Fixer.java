@@ -39,7 +39,6 @@ public final class Fixer {
     private static final int MOST_PLANS = 400;
     private static final int FEWEST_PLANS = 8;
 
-    
     private final Set<Finding.Identity> untried = new HashSet<>();
     private Subject subject;
     private Analysis analysis;
@@ -86,7 +85,8 @@ public final class Fixer {
                 }
             }
         }
-        return new Repair(subject.sources(),
+        return new Repair(
+                subject.sources(),
                 applied,
                 analysis.findings(),
                 analysis.findings().stream().filter(this::gaveUpOn).toList());

@@ -1,5 +1,7 @@
 package dev.berth.engine.format;
 
+import java.util.stream.Stream;
+
 import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kuberay.KubernetesReader;
 import dev.berth.engine.format.launcher.LauncherReader;
@@ -120,6 +122,10 @@ public final class ScenarioReader {
             intake.cluster.addConfiguration(LauncherReader.read(document.readBy(Dialect.PYTHON)));
         } else if (document.has("applications")) {
             ServeConfigReader.read(document.readBy(Dialect.PYTHON), intake);
+        } else if (Stream.of("head", "worker", "additionalWorkerGroups").anyMatch(document::has)
+                && Stream.of("cluster", "workloads").noneMatch(document::has)) {
+            throw document.refuse(
+                    "These look like Helm values. Give the chart's folder too, or let `berth init` pair them.");
         } else {
             intake.scenario(document);
         }

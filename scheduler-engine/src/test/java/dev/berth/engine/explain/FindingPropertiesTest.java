@@ -1,12 +1,11 @@
 package dev.berth.engine.explain;
 
-import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.fix.Fix;
@@ -59,8 +58,7 @@ class FindingPropertiesTest {
         for (int seed = 0; seed < 1000; seed++) {
             List<SourceText> sources = Scenarios.sources(Scenarios.any(seed));
             Analysis before = Scenarios.analyse(sources.get(0).text());
-            Fixer fixer = DryRun.read(new Inputs(sources, FileResolver.NONE)).fixer(before,
-                    Fixer.THOROUGH);
+            Fixer fixer = DryRun.read(new Inputs(sources, FileResolver.NONE)).fixer(before, Fixer.THOROUGH);
             for (Finding finding : before.findings()) {
                 for (Fix fix : fixer.prove(finding)) {
                     Analysis fixed =

@@ -1,12 +1,11 @@
 package dev.berth.engine.fix;
 
-import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
@@ -26,8 +25,8 @@ class FixerTest {
             "workloads: [{name: w, kind: placement_group, bundles: [&b {TPU: 4}, *b, *b, *b], bundle_label_selector: [&s {ray.io/tpu-topology: 4x4}, *s, *s, *s]}]";
 
     private static List<String> repaired(String... texts) {
-        Fixer.Repair repair = DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)).fixer(Scenarios.analyse(texts),
-                        Fixer.THOROUGH)
+        Fixer.Repair repair = DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE))
+                .fixer(Scenarios.analyse(texts), Fixer.THOROUGH)
                 .repair();
         assertThat(repair.remaining()).noneMatch(Finding::isError);
         return repair.sources().stream().map(SourceText::text).toList();
@@ -117,8 +116,8 @@ class FixerTest {
                 .findFirst()
                 .orElseThrow();
         assertThat(split.severity()).isEqualTo(Severity.WARNING);
-        assertThat(DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)).fixer(analysis,
-                                Fixer.THOROUGH)
+        assertThat(DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE))
+                        .fixer(analysis, Fixer.THOROUGH)
                         .prove(split))
                 .extracting(Fix::title)
                 .containsExactly("Pin to tpu-0", "Reserve 1 whole slice with tpu_slice");
@@ -129,8 +128,8 @@ class FixerTest {
         String[] texts = {TWO_NODES, "workloads: [{name: w, kind: task, num_cpus: 6, label_selector: {zone: wets}}]"};
         Analysis analysis = Scenarios.analyse(texts);
         assertThat(analysis.findings().get(0).remedies()).isNotEmpty();
-        assertThat(DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)).fixer(analysis,
-                                Fixer.THOROUGH)
+        assertThat(DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE))
+                        .fixer(analysis, Fixer.THOROUGH)
                         .prove(analysis.findings().get(0)))
                 .isEmpty();
     }

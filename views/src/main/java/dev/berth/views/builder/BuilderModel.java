@@ -212,8 +212,10 @@ final class BuilderModel {
         for (Document document : bench.workspace.inputs()) {
             SourceText source = document.source();
             // In a project, an open file may be a template, a program, or another environment's.
-            if (bench.project.folder().get() != null && bench.project.toPush().orElse(List.of()).stream()
-                    .noneMatch(input -> input.name().equals(source.name()) && !source.name().endsWith(".py"))) {
+            if (bench.project.folder().get() != null
+                    && bench.project.toPush().orElse(List.of()).stream()
+                            .noneMatch(input -> input.name().equals(source.name())
+                                    && !source.name().endsWith(".py"))) {
                 continue;
             }
             Optional<Value> list = Documents.parse(source).stream()

@@ -39,9 +39,16 @@ public final class PushDialog {
     }
 
     public static void push(Workbench bench, Overlays overlays) {
-        bench.project.toPush().ifPresentOrElse(
-                files -> open(bench, overlays, "Push", "Push to ", cluster -> cluster.proposePush(files, bench.resolver())),
-                () -> bench.notice.set("This environment has no current plan to push"));
+        bench.project
+                .toPush()
+                .ifPresentOrElse(
+                        files -> open(
+                                bench,
+                                overlays,
+                                "Push",
+                                "Push to ",
+                                cluster -> cluster.proposePush(files, bench.resolver())),
+                        () -> bench.notice.set("This environment has no current plan to push"));
     }
 
     static void undo(Workbench bench, Overlays overlays, String pushId) {

@@ -25,7 +25,11 @@ public final class Comparing {
      *
      * @param before null where there was nothing to plan
      */
-    public record Compared(String against, @Nullable Result before, @Nullable Comparison comparison, String note) {}
+    public record Compared(
+            String against,
+            @Nullable Result before,
+            @Nullable Comparison comparison,
+            String note) {}
 
     private final Workbench bench;
     private final ObjectProperty<@Nullable Compared> compared = new SimpleObjectProperty<>();
@@ -49,16 +53,22 @@ public final class Comparing {
     public void withRevision(String revision) {
         start(() -> {
             Path root = bench.project.folder().get();
-            String environment = bench.project.chosen().map(Project.Environment::name).orElse(null);
+            String environment =
+                    bench.project.chosen().map(Project.Environment::name).orElse(null);
             List<Path> paths = root != null
                     ? List.of(root)
-                    : bench.workspace.inputs().stream().map(Document::path).filter(Objects::nonNull).toList();
+                    : bench.workspace.inputs().stream()
+                            .map(Document::path)
+                            .filter(Objects::nonNull)
+                            .toList();
             compare(revision, now -> {
                 if (paths.isEmpty()) {
-                    throw new InputException(Location.startOf(revision), "No open text is a file yet, so none has revisions.");
+                    throw new InputException(
+                            Location.startOf(revision), "No open text is a file yet, so none has revisions.");
                 }
                 Inputs past = bench.outside.projects().view(Map.of()).inputsAt(revision, paths, environment);
-                return Baseline.at(revision, past.on(now.inputs().live(), now.inputs().manifest()));
+                return Baseline.at(
+                        revision, past.on(now.inputs().live(), now.inputs().manifest()));
             });
         });
     }
@@ -66,12 +76,20 @@ public final class Comparing {
     /** Compares with the plan in which another file stands in the place of an open one. */
     public void withFile(Document replaced, Path other) {
         String name = replaced.id();
-        start(() -> compare(other.getFileName() + " in place of " + replaced.name().get(), now -> {
-            if (replaced.isReadOnly() || now.sources().stream().noneMatch(source -> source.name().equals(name))) {
-                throw new InputException(Location.startOf(name), "This is no input of the plan. Show the tab that the other file should stand in for.");
-            }
-            return new Baseline(now.with(List.of(new SourceText(name, bench.outside.disk().read(other).text()))), "");
-        }));
+        start(() ->
+                compare(other.getFileName() + " in place of " + replaced.name().get(), now -> {
+                    if (replaced.isReadOnly()
+                            || now.sources().stream()
+                                    .noneMatch(source -> source.name().equals(name))) {
+                        throw new InputException(
+                                Location.startOf(name),
+                                "This is no input of the plan. Show the tab that the other file should stand in for.");
+                    }
+                    return new Baseline(
+                            now.with(List.of(new SourceText(
+                                    name, bench.outside.disk().read(other).text()))),
+                            "");
+                }));
     }
 
     public void stop() {
@@ -91,8 +109,15 @@ public final class Comparing {
                     try {
                         Baseline earlier = baseline.apply(now.run());
                         DryRun run = earlier.run();
-                        Result before = run == null ? null : Result.of(run, run.analyse(now.plan().options()), System.nanoTime()).colouredAs(now);
-                        return new Compared(against, before, Comparison.of(before == null ? null : before.analysis(), now.analysis()), earlier.note());
+                        Result before = run == null
+                                ? null
+                                : Result.of(run, run.analyse(now.plan().options()), System.nanoTime())
+                                        .colouredAs(now);
+                        return new Compared(
+                                against,
+                                before,
+                                Comparison.of(before == null ? null : before.analysis(), now.analysis()),
+                                earlier.note());
                     } catch (InputException refused) {
                         return new Compared(against, null, null, refused.describe());
                     }

@@ -1,5 +1,8 @@
 package dev.berth.views.model;
 
+import static dev.berth.engine.source.Words.code;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.format.render.Rendering;
 import dev.berth.engine.plan.WhatIf;
@@ -22,8 +25,6 @@ import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import org.jspecify.annotations.Nullable;
-import static dev.berth.engine.source.Words.code;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The project that is open, if one is. Its environment is then what is planned, and the open texts are edits of its files. */
 public final class OpenProject {
@@ -73,6 +74,7 @@ public final class OpenProject {
         Path root = folder.get();
         if (root != null) {
             bench.selection.clear();
+            showsFirstFile = name != null || showsFirstFile;
             bench.planning.gatherWith(open -> gather(root, name, open));
         }
     }
@@ -95,9 +97,11 @@ public final class OpenProject {
                 project.set(read);
             }
         });
-        boolean exists = read.environments().stream().anyMatch(each -> each.name().equals(name));
+        boolean exists =
+                read.environments().stream().anyMatch(each -> each.name().equals(name));
         Inputs inputs = now.inputs(List.of(root), exists ? name : null);
-        return inputs.with(Stream.concat(inputs.files().stream(), unsaved.stream()).toList());
+        return inputs.with(
+                Stream.concat(inputs.files().stream(), unsaved.stream()).toList());
     }
 
     private boolean takes(Path path) {
@@ -136,17 +140,20 @@ public final class OpenProject {
                         },
                         () -> bench.dialogs.ask(
                                 "There is no Ray cluster here",
-                                "No chart, overlay, manifest, launcher file or scenario under " + code(root) + " describes one.")));
+                                "No chart, overlay, manifest, launcher file or scenario under " + code(root)
+                                        + " describes one.")));
     }
 
     private void offer(Path root, String text) {
         Path file = root.resolve(Project.FILE);
         bench.dialogs.ask(
                 "Make this folder a project?",
-                "Berth found clusters under " + code(root) + ". It can list them, with their code, in a new " + code(Project.FILE) + " there.",
+                "Berth found clusters under " + code(root) + ". It can list them, with their code, in a new "
+                        + code(Project.FILE) + " there.",
                 new Dialogs.Answer("Write " + Project.FILE, () -> {
                     if (file.toFile().exists()) {
-                        bench.dialogs.ask(Project.FILE + " exists already", "It is no project file, and was left as it is.");
+                        bench.dialogs.ask(
+                                Project.FILE + " exists already", "It is no project file, and was left as it is.");
                     } else if (bench.safekeeping.export(file, text.getBytes(UTF_8))) {
                         open(root);
                     }
@@ -186,22 +193,33 @@ public final class OpenProject {
         Path root = folder.get();
         if (showsFirstFile && root != null) {
             showsFirstFile = false;
-            if (bench.workspace.documents().isEmpty()) {
-                bench.outside.threads().ui().execute(() -> {
+            boolean blank = bench.workspace.documents().isEmpty();
+            boolean switched = environment.get() != null;
+            // Later, since opening a file starts a plan, and this one is still being announced.
+            bench.outside.threads().ui().execute(() -> {
+                if (blank) {
                     bench.planning.openInProject((read == null ? root.resolve(Project.FILE) : read.file()).toString());
-                    chosen().map(Project.Environment::helm).stream()
-                            .flatMap(chart -> chart.values().stream())
-                            .forEach(file -> bench.planning.openInProject(file.toString()));
-                });
-            }
+                }
+                chosen().filter(each -> blank || switched)
+                        .map(Project.Environment::helm)
+                        .ifPresent(chart -> bench.workspace.open(chart.values()));
+            });
         }
     }
 
     private void warnIfUnplanned() {
         Document active = bench.workspace.active().get();
         Project read = project.get();
-        if (active != null && read != null && active.path() != null && !read.file().equals(active.path()) && !bench.planning.busy().get()
-                && bench.planning.current().filter(shown -> shown.sources().stream().noneMatch(source -> source.name().equals(active.id()))).isPresent()) {
+        if (active != null
+                && read != null
+                && active.path() != null
+                && !read.file().equals(active.path())
+                && !bench.planning.busy().get()
+                && bench.planning
+                        .current()
+                        .filter(shown -> shown.sources().stream()
+                                .noneMatch(source -> source.name().equals(active.id())))
+                        .isPresent()) {
             bench.notice.set(active.name().get() + " is no part of this environment's plan");
         }
     }
@@ -220,7 +238,8 @@ public final class OpenProject {
 
     /** Lists the project's files. */
     public void files(Consumer<List<Path>> answer) {
-        Optional.ofNullable(folder.get()).ifPresent(root -> inBackground(() -> bench.outside.projects().files(root), answer));
+        Optional.ofNullable(folder.get())
+                .ifPresent(root -> inBackground(() -> bench.outside.projects().files(root), answer));
     }
 
     private <T> void inBackground(Supplier<T> work, Consumer<T> answer) {
@@ -239,8 +258,13 @@ public final class OpenProject {
     public Optional<List<SourceText>> toPush() {
         return folder.get() == null
                 ? Optional.of(Lists.map(bench.workspace.inputs(), Document::source))
-                : bench.planning.current()
-                        .filter(shown -> !bench.planning.busy().get() && bench.planning.refusal().get() == null)
-                        .map(shown -> Stream.concat(shown.run().renderings().stream().map(Rendering::text), shown.run().inputs().files().stream()).toList());
+                : bench.planning
+                        .current()
+                        .filter(shown -> !bench.planning.busy().get()
+                                && bench.planning.refusal().get() == null)
+                        .map(shown -> Stream.concat(
+                                        shown.run().renderings().stream().map(Rendering::text),
+                                        shown.run().inputs().files().stream())
+                                .toList());
     }
 }

@@ -1,7 +1,5 @@
 package dev.berth.views.model;
 
-import java.io.File;
-import java.nio.file.Path;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.dryrun.DryRun;
@@ -12,6 +10,8 @@ import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Snapshot;
+import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -137,7 +137,12 @@ public final class Planning {
         });
     }
 
-    private Result plan(List<Text> files, Function<List<SourceText>, Inputs> gather, @Nullable Snapshot live, WhatIf tried, BooleanSupplier cancelled) {
+    private Result plan(
+            List<Text> files,
+            Function<List<SourceText>, Inputs> gather,
+            @Nullable Snapshot live,
+            WhatIf tried,
+            BooleanSupplier cancelled) {
         long started = System.nanoTime();
         List<SourceText> own =
                 files.stream().map(file -> new SourceText(file.name, file.text)).toList();
@@ -204,7 +209,10 @@ public final class Planning {
 
     /** A project's files are planned without being open, so one is opened when it is to be shown or edited. */
     void openInProject(String file) {
-        if (gatherer != null && workspace.find(file).isEmpty() && new File(file).isAbsolute() && new File(file).isFile()) {
+        if (gatherer != null
+                && workspace.find(file).isEmpty()
+                && new File(file).isAbsolute()
+                && new File(file).isFile()) {
             workspace.open(List.of(Path.of(file)));
         }
     }

@@ -1,8 +1,5 @@
 package dev.berth.views.model;
 
-import java.util.Objects;
-import java.util.stream.Stream;
-
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.WhatIf;
@@ -17,8 +14,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleStringProperty;
@@ -77,7 +76,9 @@ public final class Workbench {
                 .flatMap(place -> workspace.find(place.file()))
                 .orElse(null);
         Document second = workspace.find(refusal.location().file()).orElse(null);
-        if (project.folder().get() != null || first == null || second == null
+        if (project.folder().get() != null
+                || first == null
+                || second == null
                 || first.equals(second)
                 || second.dirty().get()) {
             return;
@@ -102,7 +103,11 @@ public final class Workbench {
         workspace.open(
                 files.isEmpty()
                         ? restored.openFiles().stream()
-                                .filter(file -> new File(file).isFile() || (new File(file).isDirectory() && outside.projects().folderOf(Path.of(file)).isPresent()))
+                                .filter(file -> new File(file).isFile()
+                                        || (new File(file).isDirectory()
+                                                && outside.projects()
+                                                        .folderOf(Path.of(file))
+                                                        .isPresent()))
                                 .map(Path::of)
                                 .toList()
                         : files);
@@ -131,7 +136,9 @@ public final class Workbench {
                 dark.get(),
                 layout,
                 hidden,
-                Stream.concat(Stream.ofNullable(project.folder().get()), workspace.inputs().stream().map(Document::path).filter(Objects::nonNull))
+                Stream.concat(
+                                Stream.ofNullable(project.folder().get()),
+                                workspace.inputs().stream().map(Document::path).filter(Objects::nonNull))
                         .map(Path::toString)
                         .toList(),
                 workspace.recent(),

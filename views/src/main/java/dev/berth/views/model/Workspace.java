@@ -1,7 +1,5 @@
 package dev.berth.views.model;
 
-import java.util.function.Predicate;
-
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
@@ -10,6 +8,7 @@ import dev.berth.resources.Embedded;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javafx.beans.Observable;
 import javafx.beans.property.ObjectProperty;
@@ -81,7 +80,8 @@ public final class Workspace {
         for (Path path : paths) {
             try {
                 if (!opensProject.test(path.toAbsolutePath().normalize())) {
-                    disk.expand(path).forEach(file -> openFile(file.toAbsolutePath().normalize()));
+                    disk.expand(path)
+                            .forEach(file -> openFile(file.toAbsolutePath().normalize()));
                 }
             } catch (InputException unreadable) {
                 dialogs.ask("Cannot open " + unreadable.location().file(), String.valueOf(unreadable.getMessage()));

@@ -1,9 +1,10 @@
 package dev.berth.views.project;
 
-import javafx.geometry.Insets;
+import static dev.berth.engine.source.Words.code;
+import static java.util.stream.Collectors.joining;
+
 import dev.berth.engine.dryrun.Comparison;
 import dev.berth.engine.finding.Severity;
-import javafx.scene.Node;
 import dev.berth.engine.plan.Status;
 import dev.berth.views.fleet.FleetView;
 import dev.berth.views.model.Comparing;
@@ -17,7 +18,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
+import javafx.geometry.Insets;
 import javafx.geometry.Orientation;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
@@ -29,8 +32,6 @@ import javafx.scene.layout.VBox;
 import javafx.scene.text.TextFlow;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import static dev.berth.engine.source.Words.code;
-import static java.util.stream.Collectors.joining;
 
 /** What the present texts change, against a revision or another file, with the fleet before and after. */
 public final class CompareView extends BorderPane {
@@ -40,7 +41,9 @@ public final class CompareView extends BorderPane {
     private final TextField revision = Ui.id("revision", new TextField("HEAD"));
     private final VBox changes = Ui.id("changes", new VBox(6));
     private final ObjectProperty<@Nullable Result> before = new SimpleObjectProperty<>();
-    private final Node empty = Ui.empty(Feather.GIT_PULL_REQUEST, "See what your edits stop, start and launch: compare with a Git revision, or with another file in place of the open one.");
+    private final Node empty = Ui.empty(
+            Feather.GIT_PULL_REQUEST,
+            "See what your edits stop, start and launch: compare with a Git revision, or with another file in place of the open one.");
     private final Node earlier;
     private final SplitPane body;
     private final Button stop;
@@ -76,13 +79,17 @@ public final class CompareView extends BorderPane {
     }
 
     public void withRevision() {
-        bench.comparing.withRevision(revision.getText().isBlank() ? "HEAD" : revision.getText().strip());
+        bench.comparing.withRevision(
+                revision.getText().isBlank() ? "HEAD" : revision.getText().strip());
     }
 
     public void withFile() {
-        Optional.ofNullable(bench.workspace.active().get()).ifPresentOrElse(
-                open -> bench.outside.picker().open().stream().findFirst().ifPresent(other -> bench.comparing.withFile(open, other)),
-                () -> bench.notice.set("No file is open"));
+        Optional.ofNullable(bench.workspace.active().get())
+                .ifPresentOrElse(
+                        open -> bench.outside.picker().open().stream()
+                                .findFirst()
+                                .ifPresent(other -> bench.comparing.withFile(open, other)),
+                        () -> bench.notice.set("No file is open"));
     }
 
     private void refresh() {
@@ -104,8 +111,13 @@ public final class CompareView extends BorderPane {
             rows.add(Ui.prose(compared.note()));
         }
         all.workloads().stream().limit(MOST_ROWS).forEach(shift -> rows.add(workload(shift)));
-        all.launch().forEach((type, hosts) -> rows.add(row(Ui.icon(Feather.TRENDING_UP), Ui.prose(code(type) + " launches " + hosts.before() + " → " + hosts.after()))));
-        all.types().forEach((type, change) -> rows.add(row(Ui.icon(Feather.SERVER), Ui.prose(code(type) + " " + change))));
+        all.launch()
+                .forEach((type, hosts) -> rows.add(row(
+                        Ui.icon(Feather.TRENDING_UP),
+                        Ui.prose(code(type) + " launches " + hosts.before() + " → " + hosts.after()))));
+        all.types()
+                .forEach(
+                        (type, change) -> rows.add(row(Ui.icon(Feather.SERVER), Ui.prose(code(type) + ": " + change))));
         all.added().stream().limit(MOST_ROWS).forEach(finding -> {
             Hyperlink place = new Hyperlink(Ui.brief(finding.location()));
             place.setMnemonicParsing(false);
@@ -114,7 +126,10 @@ public final class CompareView extends BorderPane {
             text.getChildren().add(place);
             rows.add(row(Ui.icon(finding.severity()), text));
         });
-        all.gone().stream().limit(MOST_ROWS).forEach(finding -> rows.add(row(Ui.icon(Feather.CHECK, "tone-good"), Ui.prose("Gone: " + finding.message()))));
+        all.gone().stream()
+                .limit(MOST_ROWS)
+                .forEach(finding ->
+                        rows.add(row(Ui.icon(Feather.CHECK, "tone-good"), Ui.prose("Gone: " + finding.message()))));
         if (Stream.of(all.workloads(), all.added(), all.gone()).anyMatch(list -> list.size() > MOST_ROWS)) {
             rows.add(Ui.prose("There is more: `berth diff` lists it all."));
         }
@@ -123,10 +138,14 @@ public final class CompareView extends BorderPane {
 
     private static Node workload(Comparison.Shift shift) {
         Status after = shift.after();
-        String statuses = Stream.of(shift.before(), after).filter(Objects::nonNull).map(Status::phrase).collect(joining(" → "));
+        String statuses = Stream.of(shift.before(), after)
+                .filter(Objects::nonNull)
+                .map(Status::phrase)
+                .collect(joining(" → "));
         return row(
                 after == null ? Ui.icon(Feather.MINUS_CIRCLE) : Ui.icon(after),
-                Ui.prose(code(shift.name()) + " " + shift.phrase() + ": " + statuses + (shift.certain() ? "" : " (not certain)")));
+                Ui.prose(code(shift.name()) + " " + shift.phrase() + ": " + statuses
+                        + (shift.certain() ? "" : " (not certain)")));
     }
 
     private static Node row(Node icon, Node text) {

@@ -1,6 +1,5 @@
 package dev.berth.views.project;
 
-import javafx.scene.Node;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
@@ -16,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javafx.scene.Node;
 import javafx.scene.control.Tooltip;
 import javafx.scene.control.TreeCell;
 import javafx.scene.control.TreeItem;
@@ -39,8 +39,12 @@ public final class ProjectView extends BorderPane {
     public ProjectView(Workbench bench, Overlays overlays) {
         this.bench = bench;
         this.overlays = overlays;
-        empty = Ui.empty(Feather.FOLDER, "Open a repository with charts, overlays or manifests.", Ui.button("Open Folder…", null, () -> openFolder(bench), "accent"));
+        empty = Ui.empty(
+                Feather.FOLDER,
+                "Open a repository with charts, overlays or manifests.",
+                Ui.button("Open Folder…", null, () -> openFolder(bench), "accent"));
         tree.setShowRoot(false);
+        tree.setFixedCellSize(24);
         tree.setCellFactory(view -> new TreeCell<>() {
             @Override
             protected void updateItem(@Nullable Row row, boolean blank) {
@@ -58,7 +62,13 @@ public final class ProjectView extends BorderPane {
                 item.getValue().open.run();
             }
         });
-        Ui.follow(this, this::refresh, bench.project.folder(), bench.project.project(), bench.project.environment(), bench.planning.result());
+        Ui.follow(
+                this,
+                this::refresh,
+                bench.project.folder(),
+                bench.project.project(),
+                bench.project.environment(),
+                bench.planning.result());
     }
 
     public static void openFolder(Workbench bench) {
@@ -72,32 +82,47 @@ public final class ProjectView extends BorderPane {
             return;
         }
         Project.Environment chosen = bench.project.chosen().orElse(null);
-        List<Row> environments = new ArrayList<>(Lists.map(bench.project.environments(), each -> new Row(
-                each.name(), "", each.equals(chosen) ? Feather.CHECK_CIRCLE : Feather.CIRCLE, () -> bench.project.choose(each.name()))));
-        Optional.ofNullable(chosen).map(Project.Environment::live).ifPresent(live -> environments.add(
-                new Row("Connect…", live.address(), Feather.LINK, () -> ConnectDialog.show(bench, overlays, live))));
+        List<Row> environments = new ArrayList<>(Lists.map(
+                bench.project.environments(),
+                each -> new Row(
+                        each.name(),
+                        "",
+                        each.equals(chosen) ? Feather.CHECK_CIRCLE : Feather.CIRCLE,
+                        () -> bench.project.choose(each.name()))));
+        Optional.ofNullable(chosen)
+                .map(Project.Environment::live)
+                .ifPresent(live -> environments.add(new Row(
+                        "Connect…", live.address(), Feather.LINK, () -> ConnectDialog.show(bench, overlays, live))));
         List<String> rendered = bench.planning.current().stream()
                 .flatMap(result -> result.run().renderings().stream())
                 .map(rendering -> rendering.text().name())
                 .toList();
         List<Row> files = Stream.concat(
-                        Stream.ofNullable(bench.project.project().get()).map(project -> project.file().toString()),
-                        bench.planning.current().stream().flatMap(result -> result.run().sources().stream()).map(SourceText::name))
+                        Stream.ofNullable(bench.project.project().get())
+                                .map(project -> project.file().toString()),
+                        bench.planning.current().stream()
+                                .flatMap(result -> result.run().sources().stream())
+                                .map(SourceText::name))
                 .distinct()
                 .sorted(Comparator.comparing(rendered::contains))
                 .map(name -> new Row(
                         name.replaceFirst(".*[/\\\\]", ""),
                         name.replace(root + File.separator, ""),
-                        rendered.contains(name) ? Feather.LOCK : name.endsWith(".py") ? Feather.CODE : Feather.FILE_TEXT,
+                        rendered.contains(name)
+                                ? Feather.LOCK
+                                : name.endsWith(".py") ? Feather.CODE : Feather.FILE_TEXT,
                         () -> bench.planning.reveal(Location.startOf(name), false)))
                 .toList();
         // Built anew at every key, the tree would lose its selection and its scroll.
-        List<String> now = Stream.concat(environments.stream(), files.stream()).map(row -> root + row.text + row.detail + row.icon).toList();
+        List<String> now = Stream.concat(environments.stream(), files.stream())
+                .map(row -> root + row.text + row.detail + row.icon)
+                .toList();
         if (!now.equals(shown)) {
             shown = now;
             TreeItem<Row> top = new TreeItem<>();
             top.getChildren().add(branch("Environments", Feather.LAYERS, environments));
-            top.getChildren().add(branch("In this plan", Feather.FOLDER, Lists.map(files, row -> distinguished(row, files))));
+            top.getChildren()
+                    .add(branch("In this plan", Feather.FOLDER, Lists.map(files, row -> distinguished(row, files))));
             tree.setRoot(top);
         }
     }

@@ -1,7 +1,5 @@
 package dev.berth.views.shell;
 
-import dev.berth.views.project.ProjectView;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.finding.Finding;
@@ -17,6 +15,7 @@ import dev.berth.views.live.PushDialog;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.model.Workspace;
+import dev.berth.views.project.ProjectView;
 import dev.berth.views.tables.Tables;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.FixChooser;
@@ -170,7 +169,10 @@ final class Actions {
         int digit = 1;
         for (Dock dock : List.of(layout.left, layout.right, layout.bottom)) {
             for (Dock.Tool tool : dock.tools) {
-                add(tool.name, (Ui.IS_MAC ? "Ctrl+" : "Alt+") + (tool.equals(layout.project()) ? 0 : digit++), () -> dock.toggle(tool));
+                add(
+                        tool.name,
+                        (Ui.IS_MAC ? "Ctrl+" : "Alt+") + (tool.equals(layout.project()) ? 0 : digit++),
+                        () -> dock.toggle(tool));
             }
         }
         group("View");
@@ -216,7 +218,8 @@ final class Actions {
 
     private Runnable onProject(Runnable action) {
         return () -> Optional.ofNullable(bench.project.folder().get())
-                .ifPresentOrElse(folder -> action.run(), () -> bench.notice.set("No project is open: use File › Open Folder"));
+                .ifPresentOrElse(
+                        folder -> action.run(), () -> bench.notice.set("No project is open: use File › Open Folder"));
     }
 
     private Runnable onDocument(Consumer<Document> action) {

@@ -1,9 +1,9 @@
 package dev.berth.views.shell;
 
-import dev.berth.engine.source.Lists;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
@@ -45,17 +45,29 @@ final class FindAction {
 
     static void files(Workbench bench, Overlays overlays) {
         Path root = requireNonNull(bench.project.folder().get());
-        bench.project.files(files -> pick(overlays, "Go to File", "A file of this project", Lists.map(files, file -> new Action(
-                root.relativize(requireNonNull(file.getParent())).toString(),
-                String.valueOf(file.getFileName()),
-                null,
-                () -> bench.workspace.open(List.of(file)),
-                false))));
+        bench.project.files(files -> pick(
+                overlays,
+                "Go to File",
+                "A file of this project",
+                Lists.map(
+                        files,
+                        file -> new Action(
+                                root.relativize(requireNonNull(file.getParent()))
+                                        .toString(),
+                                String.valueOf(file.getFileName()),
+                                null,
+                                () -> bench.workspace.open(List.of(file)),
+                                false))));
     }
 
     static void environments(Workbench bench, Overlays overlays) {
-        pick(overlays, "Switch Environment", "An environment", Lists.map(
-                bench.project.environments(), each -> new Action("", each.name(), null, () -> bench.project.choose(each.name()), false)));
+        pick(
+                overlays,
+                "Switch Environment",
+                "An environment",
+                Lists.map(
+                        bench.project.environments(),
+                        each -> new Action("", each.name(), null, () -> bench.project.choose(each.name()), false)));
     }
 
     private static void pick(Overlays overlays, String title, String prompt, List<Action> all) {

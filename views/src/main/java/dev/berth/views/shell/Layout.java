@@ -1,9 +1,5 @@
 package dev.berth.views.shell;
 
-import dev.berth.views.project.CompareView;
-import dev.berth.views.project.ProjectView;
-import java.util.Optional;
-
 import dev.berth.engine.finding.Severity;
 import dev.berth.views.autoscaler.AutoscalerView;
 import dev.berth.views.builder.BuilderView;
@@ -13,6 +9,8 @@ import dev.berth.views.groups.GroupsView;
 import dev.berth.views.inspector.InspectorView;
 import dev.berth.views.live.PushesView;
 import dev.berth.views.model.Workbench;
+import dev.berth.views.project.CompareView;
+import dev.berth.views.project.ProjectView;
 import dev.berth.views.shell.Dock.Tool;
 import dev.berth.views.tables.Tables;
 import dev.berth.views.topology.TopologyView;
@@ -23,6 +21,7 @@ import dev.berth.views.widget.Ui;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import javafx.css.PseudoClass;
@@ -54,7 +53,10 @@ final class Layout extends BorderPane {
 
     Layout(Workbench bench, Overlays overlays, EditorTabs editors) {
         this.editors = editors;
-        left = new Dock("left", true, new Tool("Cluster", Feather.LAYERS, () -> new ClusterTree(bench)),
+        left = new Dock(
+                "left",
+                true,
+                new Tool("Cluster", Feather.LAYERS, () -> new ClusterTree(bench)),
                 new Tool("Project", Feather.FOLDER, () -> new ProjectView(bench, overlays)));
         pictures = new Dock(
                 "pictures",
@@ -106,8 +108,17 @@ final class Layout extends BorderPane {
                 .map(Dock::getCenter)
                 .filter(view -> !(view instanceof InspectorView || view instanceof ProjectView))
                 .forEach(view -> view.setOpacity(bench.planning.refusal().get() == null ? 1 : 0.45));
-        Ui.follow(this, dim, bench.planning.refusal(), left.centerProperty(), pictures.centerProperty(), right.centerProperty());
-        Ui.follow(this, () -> Optional.ofNullable(bench.project.folder().get()).ifPresent(opened -> left.select(project())), bench.project.folder());
+        Ui.follow(
+                this,
+                dim,
+                bench.planning.refusal(),
+                left.centerProperty(),
+                pictures.centerProperty(),
+                right.centerProperty());
+        Ui.follow(
+                this,
+                () -> Optional.ofNullable(bench.project.folder().get()).ifPresent(opened -> left.select(project())),
+                bench.project.folder());
         Runnable count = () -> {
             long problems = Tables.problems(bench.planning).stream()
                     .filter(problem -> problem.severity() != Severity.INFO)

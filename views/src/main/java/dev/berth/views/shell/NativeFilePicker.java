@@ -1,6 +1,5 @@
 package dev.berth.views.shell;
 
-import javafx.stage.DirectoryChooser;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.views.model.FilePicker;
@@ -8,6 +7,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import javafx.stage.DirectoryChooser;
 import javafx.stage.FileChooser;
 import javafx.stage.Window;
 

@@ -1,15 +1,14 @@
 package dev.berth.views.shell;
 
-import dev.berth.engine.source.Lists;
-import dev.berth.port.Project;
-
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.port.Connection;
+import dev.berth.port.Project;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.live.PushDialog;
 import dev.berth.views.model.Result;
@@ -61,12 +60,20 @@ final class Toolbar extends HBox {
         Button run = Ui.id("dry-run", Ui.button("Dry run", Feather.PLAY, () -> dryRun(bench), "quiet", "go"));
         Runnable flip = () -> bench.dark.set(!bench.dark.get());
         Button theme = Ui.id("theme", Ui.iconButton(Feather.SUN, "Switch between light and dark", flip));
-        MenuButton environment = Ui.id("environment", Ui.styled(Ui.menu("", () -> Lists.map(
-                bench.project.environments(), each -> Ui.item(each.name(), () -> bench.project.choose(each.name())))), "quiet"));
+        MenuButton environment = Ui.id(
+                "environment",
+                Ui.styled(
+                        Ui.menu(
+                                "",
+                                () -> Lists.map(
+                                        bench.project.environments(),
+                                        each -> Ui.item(each.name(), () -> bench.project.choose(each.name())))),
+                        "quiet"));
         environment.setGraphic(Ui.icon(Feather.LAYERS));
         environment.setMaxWidth(160);
         Runnable showEnvironment = () -> {
-            environment.setText(bench.project.chosen().map(Project.Environment::name).orElse(""));
+            environment.setText(
+                    bench.project.chosen().map(Project.Environment::name).orElse(""));
             Ui.show(environment, bench.project.chosen().isPresent());
         };
         Ui.follow(this, showEnvironment, bench.project.project(), bench.project.environment());

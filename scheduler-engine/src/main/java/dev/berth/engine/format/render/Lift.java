@@ -1,5 +1,7 @@
 package dev.berth.engine.format.render;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Edits;
 import dev.berth.engine.format.tree.Morph;
@@ -14,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import static java.util.Objects.requireNonNullElse;
 
 /** Makes in the kept files each change between a rendered text and an edited one. Only rendering again shows that it worked. */
 final class Lift {
@@ -59,9 +60,15 @@ final class Lift {
             }
             Lists.filter(old.entries(), entry -> wanted.entry(entry.key()) == null)
                     .forEach(entry -> remove(object, Step.join(path, Step.keys(entry.key()))));
-        } else if (old.isList() && wanted.isList() && old.items().size() == wanted.items().size()) {
+        } else if (old.isList()
+                && wanted.isList()
+                && old.items().size() == wanted.items().size()) {
             for (int at = 0; at < old.items().size(); at++) {
-                compare(object, Step.join(path, List.of(Step.into(old, at))), old.items().get(at), wanted.items().get(at));
+                compare(
+                        object,
+                        Step.join(path, List.of(Step.into(old, at))),
+                        old.items().get(at),
+                        wanted.items().get(at));
             }
         } else if (old.isScalar() && wanted.isScalar() && old.text().contains("\n")) {
             apply(now.block(object, path, old).filter(Excerpt::editable).map(own -> inBlock(own, wanted.text())));
@@ -107,7 +114,8 @@ final class Lift {
             start++;
         }
         int tail = 0;
-        while (tail < shorter - start && before.charAt(before.length() - 1 - tail) == after.charAt(after.length() - 1 - tail)) {
+        while (tail < shorter - start
+                && before.charAt(before.length() - 1 - tail) == after.charAt(after.length() - 1 - tail)) {
             tail++;
         }
         return new TextEdit(file, start, before.length() - tail, after.substring(start, after.length() - tail));

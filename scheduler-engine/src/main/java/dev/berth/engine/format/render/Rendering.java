@@ -1,5 +1,7 @@
 package dev.berth.engine.format.render;
 
+import static dev.berth.engine.source.Words.quote;
+
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Value;
@@ -17,7 +19,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static dev.berth.engine.source.Words.quote;
 
 /** What a renderer printed, and the way back from it to the files that it was made from. */
 public final class Rendering {
@@ -107,7 +108,8 @@ public final class Rendering {
 
     private String untraced(Location at) {
         String line = text.text().substring(text.lineStart(at.start()), text.lineEnd(at.start()));
-        return "Berth found no line of your files for this: " + tool.program() + " renders it as " + quote(line.strip()) + ".";
+        return "Berth found no line of your files for this: " + tool.program() + " renders it as " + quote(line.strip())
+                + ".";
     }
 
     private boolean needsGroupLabels(Finding finding) {
@@ -125,7 +127,8 @@ public final class Rendering {
     private static String labelsAdvice() {
         return "KubeRay's chart cannot set a group's `labels`: its value of that name goes on the pod, where Ray does not look."
                 + " Keep a copy of the chart, and under each `groupName` of its template add `labels: {{ toJson (.Values.worker."
-                + ValuesLayers.GROUP_LABELS + " | default dict) }}`, with `$values` for `.Values.worker` in the additional groups.";
+                + ValuesLayers.GROUP_LABELS
+                + " | default dict) }}`, with `$values` for `.Values.worker` in the additional groups.";
     }
 
     /** The place in a kept file that a place in the rendered text comes from. */
@@ -175,7 +178,11 @@ public final class Rendering {
     Optional<Excerpt> block(Value object, List<Step> path, Value rendered) {
         return written(object, path, rendered)
                 .map(Documents::excerpt)
-                .or(() -> Lists.first(kept, file -> file.text().stripTrailing().equals(rendered.text().stripTrailing()))
+                .or(() -> Lists.first(
+                                kept,
+                                file -> file.text()
+                                        .stripTrailing()
+                                        .equals(rendered.text().stripTrailing()))
                         .map(Excerpt::of));
     }
 

@@ -1,19 +1,18 @@
 package dev.berth.engine.format.render;
 
-import dev.berth.engine.format.tree.Documents;
+import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
 import java.util.ArrayList;
-import java.util.function.BiPredicate;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /**
  * A chart's values files. A group's values are found by its name, and inside them a field under the name that it has in the
@@ -29,7 +28,8 @@ final class ValuesLayers implements Layers {
     private final boolean hasGroupLabels;
 
     ValuesLayers(List<SourceText> kept) {
-        for (SourceText file : Lists.filter(kept, each -> !each.name().matches("(?s)(.*[/\\\\])?templates[/\\\\][^/\\\\]*|.*\\.py"))) {
+        for (SourceText file :
+                Lists.filter(kept, each -> !each.name().matches("(?s)(.*[/\\\\])?templates[/\\\\][^/\\\\]*|.*\\.py"))) {
             roots.add(0, Lists.first(Layers.documents(file), Value::isMapping).orElseGet(() -> Documents.blank(file)));
         }
         hasGroupLabels = kept.stream().anyMatch(file -> file.text().contains("." + GROUP_LABELS));
@@ -75,7 +75,8 @@ final class ValuesLayers implements Layers {
         return rest.isEmpty()
                 ? List.of()
                 : Stream.of(
-                                only((at, value) -> value.key().equals(rest.get(0).key()))
+                                only((at, value) ->
+                                                value.key().equals(rest.get(0).key()))
                                         .map(found -> Step.join(found, Step.after(rest, 1))),
                                 head().map(found -> Step.join(found, rest)))
                         .flatMap(Optional::stream)
@@ -91,7 +92,8 @@ final class ValuesLayers implements Layers {
                 .or(() -> only((at, value) -> value.isMapping() && value.key().equals(name)))
                 .or(() -> only((at, value) -> at.size() == 2 && name.equals(Step.nameOf(value))))
                 // The default of KubeRay's chart, whose own values are out of sight when it is no folder.
-                .or(() -> only((at, value) -> name.equals("workergroup") && value.key().equals("worker")));
+                .or(() -> only(
+                        (at, value) -> name.equals("workergroup") && value.key().equals("worker")));
     }
 
     private List<List<Step>> inGroup(Optional<List<Step>> group, List<Step> rest) {
@@ -121,7 +123,8 @@ final class ValuesLayers implements Layers {
         return found.size() == 1 ? found.stream().findFirst() : Optional.empty();
     }
 
-    private static void search(Value at, List<Step> path, BiPredicate<List<Step>, Value> wanted, Set<List<Step>> found) {
+    private static void search(
+            Value at, List<Step> path, BiPredicate<List<Step>, Value> wanted, Set<List<Step>> found) {
         if (wanted.test(path, at)) {
             found.add(path);
             return;

@@ -67,7 +67,11 @@ public final class Edits {
         }
         String text = blank.source.text();
         String lead = text.isEmpty() || text.endsWith("\n") ? "" : "\n";
-        return edit(blank, text.length(), text.length(), (lead + YamlText.document(nested)).replace("\n", blank.source.newline()));
+        return edit(
+                blank,
+                text.length(),
+                text.length(),
+                (lead + YamlText.document(nested)).replace("\n", blank.source.newline()));
     }
 
     /** Sets several entries of one mapping. */

@@ -1,5 +1,7 @@
 package dev.berth.engine.format.render;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
@@ -7,7 +9,6 @@ import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RenderingTest {
     private static final SourceText RENDERED = new SourceText("out", """
@@ -25,7 +26,8 @@ class RenderingTest {
             """);
 
     private static Rendering of(Rendering.Tool tool, String first, String second) {
-        return new Rendering(tool, RENDERED, List.of(new SourceText("first.yaml", first), new SourceText("second.yaml", second)));
+        return new Rendering(
+                tool, RENDERED, List.of(new SourceText("first.yaml", first), new SourceText("second.yaml", second)));
     }
 
     private static Location at(String text) {
@@ -42,7 +44,8 @@ class RenderingTest {
         String defaults = "worker:\n  groupName: gpu\n  maxReplicas: 5\n";
         Rendering rendering = of(Rendering.Tool.HELM, defaults, "worker:\r\n  replicas: 1 # mine\r\n");
         assertThat(rendering.source(at("maxReplicas: 5")).orElseThrow()).hasToString("first.yaml:3:3");
-        assertThat(edited(rendering, "5", "7")).containsExactly(defaults, "worker:\r\n  replicas: 1 # mine\r\n  maxReplicas: 7\r\n");
+        assertThat(edited(rendering, "5", "7"))
+                .containsExactly(defaults, "worker:\r\n  replicas: 1 # mine\r\n  maxReplicas: 7\r\n");
     }
 
     @Test
@@ -62,10 +65,12 @@ class RenderingTest {
 
     @Test
     void aLineInsideABlockIsFoundAndEditedAtItsOwnIndentation() {
-        String patch = "kind: RayService\nmetadata: {name: ml}\nspec:\n    serveConfigV2: |\n        applications:\n          - num_replicas: 2\n";
+        String patch =
+                "kind: RayService\nmetadata: {name: ml}\nspec:\n    serveConfigV2: |\n        applications:\n          - num_replicas: 2\n";
         Rendering rendering = of(Rendering.Tool.KUSTOMIZE, patch.replace(": 2", ": 1"), patch);
         assertThat(rendering.source(at("num_replicas: 2")).orElseThrow()).hasToString("second.yaml:6:13");
-        assertThat(edited(rendering, "num_replicas: 2", "num_replicas: 3\n        name: x").get(1))
+        assertThat(edited(rendering, "num_replicas: 2", "num_replicas: 3\n        name: x")
+                        .get(1))
                 .isEqualTo(patch.replace(": 2\n", ": 3\n            name: x\n"));
     }
 }
