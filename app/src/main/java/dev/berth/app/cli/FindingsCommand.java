@@ -1,6 +1,9 @@
 package dev.berth.app.cli;
 
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.SourceText;
+import dev.berth.port.Project;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** A command whose findings can be printed as SARIF. */
@@ -30,7 +33,11 @@ abstract class FindingsCommand extends FilesCommand {
 
     @Override
     void reading(InputFiles inputs) {
-        sarif.about(inputs.sources);
+        sarif.about(Stream.concat(
+                        inputs.inputs.files().stream().map(SourceText::name),
+                        inputs.paths.stream()
+                                .map(path -> path.resolve(Project.FILE).toString()))
+                .toList());
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.Cli;
 import dev.berth.app.live.Dashboard;
+import dev.berth.app.project.LocalProjects;
 import dev.berth.app.push.RayClusters;
 import dev.berth.app.store.FolderStore;
 import dev.berth.app.store.Home;
@@ -81,6 +82,11 @@ abstract class ConsoleRobot extends FxRobot {
             }
 
             @Override
+            public Optional<Path> folder() {
+                return Optional.of(picked.remove());
+            }
+
+            @Override
             public Optional<Path> save(String suggestedName) {
                 return Optional.of(cli.folder.resolve(suggestedName));
             }
@@ -94,6 +100,7 @@ abstract class ConsoleRobot extends FxRobot {
                             new LocalDisk(),
                             new FolderStore(Home.of(cli.environment)),
                             new RayClusters(cli.environment, Dashboard.TIMEOUT),
+                            new LocalProjects(cli.environment),
                             picker,
                             threads),
                     Stream.of(files).map(Path::of).toList());

@@ -1,5 +1,7 @@
 package dev.berth.views.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.format.tree.FileResolver;
@@ -8,6 +10,8 @@ import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Snapshot;
+import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -39,6 +43,9 @@ public final class Planning {
     private List<Text> texts = List.of();
     private AtomicBoolean latestCancelled = new AtomicBoolean();
     private AtomicBoolean shownCancelled = latestCancelled;
+
+    /** Makes the inputs from the open texts, on the planner's thread; null while those texts are the inputs. */
+    private @Nullable Function<List<SourceText>, Inputs> gatherer;
 
     Planning(Workspace workspace, FileResolver resolver, Threads threads) {
         this.workspace = workspace;
@@ -84,6 +91,11 @@ public final class Planning {
         return resolver;
     }
 
+    void gatherWith(@Nullable Function<List<SourceText>, Inputs> other) {
+        gatherer = other;
+        replan();
+    }
+
     private List<Text> currentTexts() {
         return workspace.inputs().stream()
                 .map(document -> new Text(document.id(), document.text().get()))
@@ -99,7 +111,8 @@ public final class Planning {
         texts = mine;
         Snapshot live = snapshot.get();
         WhatIf tried = whatIf.get();
-        if (mine.isEmpty() && live == null) {
+        Function<List<SourceText>, Inputs> gather = requireNonNullElse(gatherer, own -> new Inputs(own, resolver));
+        if (mine.isEmpty() && live == null && gatherer == null) {
             finish(cancelled, null, null);
             return;
         }
@@ -107,7 +120,7 @@ public final class Planning {
         threads.planner().execute(() -> {
             try {
                 if (!cancelled.get()) {
-                    Result planned = plan(mine, live, tried, cancelled::get);
+                    Result planned = plan(mine, gather, live, tried, cancelled::get);
                     threads.ui().execute(() -> finish(cancelled, planned, null));
                 }
             } catch (CancellationException outdated) {
@@ -125,11 +138,17 @@ public final class Planning {
         });
     }
 
-    private Result plan(List<Text> files, @Nullable Snapshot live, WhatIf tried, BooleanSupplier cancelled) {
+    private Result plan(
+            List<Text> files,
+            Function<List<SourceText>, Inputs> gather,
+            @Nullable Snapshot live,
+            WhatIf tried,
+            BooleanSupplier cancelled) {
         long started = System.nanoTime();
         List<SourceText> own =
                 files.stream().map(file -> new SourceText(file.name, file.text)).toList();
-        DryRun run = DryRun.read(live == null ? new Inputs(own, resolver) : live.with(own, resolver));
+        Inputs inputs = gather.apply(own);
+        DryRun run = DryRun.read(live == null ? inputs : inputs.on(live.running(), live.manifest()));
         return Result.of(run, run.analyse(tried.cancelledBy(cancelled)), started);
     }
 
@@ -184,6 +203,18 @@ public final class Planning {
     }
 
     public void reveal(Location location, boolean takesFocus) {
-        workspace.reveal(location, current().map(Result::sources).orElse(List.of()), takesFocus);
+        Location kept = current().map(shown -> shown.run().kept(location)).orElse(location);
+        openInProject(kept.file());
+        workspace.reveal(kept, current().map(Result::sources).orElse(List.of()), takesFocus);
+    }
+
+    /** A project's files are planned without being open, so one is opened when it is to be shown or edited. */
+    void openInProject(String file) {
+        if (gatherer != null
+                && workspace.find(file).isEmpty()
+                && new File(file).isAbsolute()
+                && new File(file).isFile()) {
+            workspace.open(List.of(Path.of(file)));
+        }
     }
 }

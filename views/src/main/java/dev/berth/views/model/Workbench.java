@@ -14,8 +14,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleStringProperty;
@@ -31,6 +33,8 @@ public final class Workbench {
     public final Planning planning;
     public final Fixes fixes;
     public final Live live;
+    public final OpenProject project;
+    public final Comparing comparing;
     public final Selection selection = new Selection();
     public final BooleanProperty dark = new SimpleBooleanProperty();
     /** What just happened, for the status bar. */
@@ -47,6 +51,8 @@ public final class Workbench {
         planning = new Planning(workspace, outside.disk().resolver(), outside.threads());
         fixes = new Fixes(workspace, planning, notice::set);
         live = new Live(outside, workspace, planning);
+        comparing = new Comparing(this);
+        project = new OpenProject(this);
         dark.set(restored.dark());
         workspace.recent().setAll(restored.recentFiles());
         live.saved().setAll(restored.connections());
@@ -70,7 +76,8 @@ public final class Workbench {
                 .flatMap(place -> workspace.find(place.file()))
                 .orElse(null);
         Document second = workspace.find(refusal.location().file()).orElse(null);
-        if (first == null
+        if (project.folder().get() != null
+                || first == null
                 || second == null
                 || first.equals(second)
                 || second.dirty().get()) {
@@ -96,12 +103,16 @@ public final class Workbench {
         workspace.open(
                 files.isEmpty()
                         ? restored.openFiles().stream()
-                                .filter(file -> new File(file).isFile())
+                                .filter(file -> new File(file).isFile()
+                                        || (new File(file).isDirectory()
+                                                && outside.projects()
+                                                        .folderOf(Path.of(file))
+                                                        .isPresent()))
                                 .map(Path::of)
                                 .toList()
                         : files);
         safekeeping.recover();
-        if (workspace.documents().isEmpty()) {
+        if (workspace.documents().isEmpty() && project.folder().get() == null) {
             workspace.replaceWith(Embedded.EXAMPLES.get(0));
         }
     }
@@ -109,6 +120,10 @@ public final class Workbench {
     public void openExample(Embedded.Example example) {
         safekeeping.beforeClosingAll(() -> {
             live.disconnect();
+            if (project.folder().get() != null) {
+                project.leave();
+            }
+            comparing.stop();
             planning.whatIf().set(WhatIf.NONE);
             selection.clear();
             selection.lit().set(null);
@@ -121,9 +136,10 @@ public final class Workbench {
                 dark.get(),
                 layout,
                 hidden,
-                workspace.inputs().stream()
-                        .filter(document -> document.path() != null)
-                        .map(Document::id)
+                Stream.concat(
+                                Stream.ofNullable(project.folder().get()),
+                                workspace.inputs().stream().map(Document::path).filter(Objects::nonNull))
+                        .map(Path::toString)
                         .toList(),
                 workspace.recent(),
                 live.saved());

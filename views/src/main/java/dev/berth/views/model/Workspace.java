@@ -10,6 +10,7 @@ import dev.berth.resources.Embedded;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javafx.beans.Observable;
 import javafx.beans.property.ObjectProperty;
@@ -44,6 +45,9 @@ public final class Workspace {
     private final ObjectProperty<@Nullable Document> active = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Jump> jump = new SimpleObjectProperty<>();
 
+    /** Takes a path that is no plain file or folder of files, and says whether it did. */
+    Predicate<Path> opensProject = path -> false;
+
     Workspace(Disk disk, Dialogs dialogs) {
         this.disk = disk;
         this.dialogs = dialogs;
@@ -77,7 +81,10 @@ public final class Workspace {
     public void open(List<Path> paths) {
         for (Path path : paths) {
             try {
-                disk.expand(path).forEach(file -> openFile(file.toAbsolutePath().normalize()));
+                if (!opensProject.test(path.toAbsolutePath().normalize())) {
+                    disk.expand(path)
+                            .forEach(file -> openFile(file.toAbsolutePath().normalize()));
+                }
             } catch (InputException unreadable) {
                 dialogs.ask("Cannot open " + unreadable.location().file(), String.valueOf(unreadable.getMessage()));
             }

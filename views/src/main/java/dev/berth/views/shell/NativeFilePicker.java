@@ -7,6 +7,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import javafx.stage.DirectoryChooser;
 import javafx.stage.FileChooser;
 import javafx.stage.Window;
 
@@ -29,6 +30,14 @@ public final class NativeFilePicker implements FilePicker {
         return requireNonNullElse(chooser.showOpenMultipleDialog(owner), List.<File>of()).stream()
                 .map(this::chosen)
                 .toList();
+    }
+
+    @Override
+    public Optional<Path> folder() {
+        DirectoryChooser chooser = new DirectoryChooser();
+        chooser.setTitle("Open Folder");
+        chooser.setInitialDirectory(folder.isDirectory() ? folder : null);
+        return Optional.ofNullable(chooser.showDialog(owner)).map(this::chosen);
     }
 
     @Override
