@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxWorkers in hosts, without the head
  * @param starting the hosts that the group's {@code replicas} ask for, and that do not run yet
  * @param hostsPerLaunch the hosts that come of each node that the autoscaler asks for: a slice's under {@code ray up}
+ * @param priority among types that score alike, the autoscaler takes the highest
  * @param started what a started node has beyond the declaration
  * @param origin the group, or the entry under {@code node_types}
  */
@@ -28,7 +29,7 @@ public record NodeType(
         long starting,
         int hostsPerReplica,
         int hostsPerLaunch,
-        @Nullable Double idleTimeoutSeconds,
+        @Nullable Double idleTimeoutSeconds, int priority,
         Started started,
         Manager manager,
         Origin origin) {
@@ -42,13 +43,13 @@ public record NodeType(
      * What Ray detects on a started node, and what cannot be known before one starts.
      *
      * @param resources those that differ from the declared ones; 0 for one that a started node lacks
-     * @param nodeSelector the labels of the Kubernetes node under it, which Ray does not see
+     * @param pod what only Kubernetes knows of it
      */
     public record Started(
             @Nullable SliceShape tpu,
             Resources resources,
             Map<String, String> labels,
-            Map<String, String> nodeSelector,
+            Pod pod,
             Unknowns unknown) {}
 
     public String sliceName(int replica) {
@@ -135,8 +136,7 @@ public record NodeType(
                 startingHosts,
                 hostsPerReplica,
                 hostsPerLaunch,
-                idleTimeoutSeconds,
-                other,
+                idleTimeoutSeconds, priority, other,
                 manager,
                 origin);
     }

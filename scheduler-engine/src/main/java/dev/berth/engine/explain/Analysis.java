@@ -46,6 +46,7 @@ public record Analysis(
         Evidence evidence = new Evidence(plan);
         List<Finding> findings = Findings.of(evidence);
         TieDependent ties = new TieDependent(scenario, plan);
+        OrderDependent order = new OrderDependent(scenario, evidence);
         Doubts unknowns = new Doubts(evidence, findings);
         Map<String, List<String>> doubts = new HashMap<>();
         Map<String, ServeMaximum> maximums = new HashMap<>();
@@ -53,9 +54,8 @@ public record Analysis(
         for (Outcome outcome : plan.outcomes()) {
             Workload workload = outcome.workload();
             ties.find(outcome).ifPresent(finding -> Findings.add(findings, workload, List.of(finding)));
-            doubts.put(
-                    outcome.name(),
-                    Stream.concat(ties.doubt(outcome).stream(), unknowns.of(outcome).stream())
+            order.find(outcome).ifPresent(finding -> Findings.add(findings, workload, List.of(finding)));
+            doubts.put(outcome.name(), Stream.of(ties.doubt(outcome).stream(), order.doubt(outcome).stream(), unknowns.of(outcome).stream()).flatMap(each -> each)
                             .toList());
             if (ServeMaximum.applies(outcome)) {
                 Optional<ServeMaximum> maximum =

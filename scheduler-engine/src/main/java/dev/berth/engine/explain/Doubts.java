@@ -101,6 +101,8 @@ final class Doubts {
         }
         if (cluster.scaling() == Cluster.Scaling.V1 && !workload.clauses().isEmpty()) {
             doubts.add("autoscaler v1 ignores labels");
+        } else if (cluster.scaling() == Cluster.Scaling.V1 && evidence.scales() && !evidence.plan.launch().isEmpty()) {
+            doubts.add("autoscaler v1 may launch other types than these");
         }
         withUnknowns.stream()
                 .flatMap(node -> hiddenRoom(node, needs).stream())

@@ -182,24 +182,43 @@ public final class Planner {
             Stages.endBefore(stage.get(0), active, fleet);
             placePending();
         }
-        stage.stream()
-                .filter(workload -> workload.demand() instanceof Demand.Floor)
-                .forEach(floors::add);
-        List<Submission> own = stage.stream()
+        List<List<Workload>> turns = Stages.turns(scenario, stage);
+        List<Submission> queued = new ArrayList<>();
+        for (int at = 0; at < turns.size(); at++) {
+            int floorsBefore = floors.size();
+            List<Submission> own = arrive(turns.get(at));
+            own.stream().filter(Submission::passes).forEach(queued::add);
+            if (first && at == 0) {
+                startReplicas();
+            }
+            boolean closing = at == turns.size() - 1;
+            if (at == 0 || closing || floors.size() > floorsBefore || pending() > 0) {
+                settle(last && closing && queued.isEmpty());
+            }
+        }
+        if (active.addAll(queued)) {
+            placePending();
+            settle(last);
+        }
+    }
+
+    
+
+    private List<Submission> arrive(List<Workload> turn) {
+        turn.stream().filter(workload -> workload.demand() instanceof Demand.Floor).forEach(floors::add);
+        List<Submission> own = turn.stream()
                 .flatMap(workload -> Stream.ofNullable(submissions.get(workload.name())))
                 .toList();
         own.stream().filter(submission -> !submission.passes()).forEach(active::add);
         placeFirstTime(own);
+        return own;
+    }
+
+    private void startReplicas() {
         Decision replicas = replicas(scenario.cluster(), options);
-        if (first && replicas.hosts() > 0) {
+        if (replicas.hosts() > 0) {
             rounds.add(new Round(replicas, launcher.start(replicas.launch())));
             placePending();
-        }
-        List<Submission> queued = own.stream().filter(Submission::passes).toList();
-        settle(last && queued.isEmpty());
-        if (active.addAll(queued)) {
-            placePending();
-            settle(last);
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.berth.engine.plan;
 
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.workload.ServeDeployment;
+
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -25,6 +28,30 @@ final class Stages {
             stages.get(stages.size() - 1).add(workload);
         }
         return stages;
+    }
+
+    /**
+     * The parts of a stage that each settle before the next arrives. In turn, the first is what the cluster has already, so its
+     * minimums are up before any draft. Deployments that Serve packs share one pass, and so one turn.
+     */
+    static List<List<Workload>> turns(Scenario scenario, List<Workload> stage) {
+        if (!scenario.settings().inTurn()) {
+            return List.of(stage);
+        }
+        List<List<Workload>> turns = new ArrayList<>(List.of(Lists.filter(stage, Workload::live)));
+        boolean packs = scenario.packsServe();
+        List<Workload> packed = new ArrayList<>();
+        for (Workload draft : Lists.filter(stage, each -> !each.live())) {
+            if (!packs || !(draft.spec() instanceof ServeDeployment)) {
+                turns.add(List.of(draft));
+                continue;
+            }
+            if (packed.isEmpty()) {
+                turns.add(packed);
+            }
+            packed.add(draft);
+        }
+        return turns;
     }
 
     /** Ends queued tasks, and the work that lasts until {@code next}, unless that waits for tasks which cannot start beside it. */

@@ -90,11 +90,8 @@ public final class Causes {
         if (outcome.status() == Status.WAITING && !outcome.strandsActor()) {
             Optional<Finding> exact = GpuFragments.find(outcome).or(() -> GreedyMiss.find(evidence, outcome));
             return exact.map(List::of)
-                    .orElseGet(() -> Stream.concat(
-                                    Stream.of(Starved.find(evidence, outcome)
-                                            .orElseGet(() -> Busy.find(evidence, outcome))),
-                                    scaleUpBlocker(evidence, outcome).stream())
-                            .toList());
+                    .orElseGet(() -> Stream.of(Pinned.find(evidence, outcome), Optional.of(Starved.find(evidence, outcome).orElseGet(() -> Busy.find(evidence, outcome))), scaleUpBlocker(evidence, outcome))
+                            .flatMap(Optional::stream).toList());
         }
         // These have an error of their own from a rule that applies to running work too.
         if (outcome.strandsActor() || isMisread(workload)) {
@@ -105,6 +102,7 @@ public final class Causes {
                 .or(() -> obstacle(evidence.catalog, workload))
                 .or(() -> GpuFragments.find(outcome))
                 .or(() -> GreedyMiss.find(evidence, outcome))
+                .or(() -> Pinned.find(evidence, outcome))
                 .or(() -> scaleUpBlocker(evidence, outcome))
                 .orElseGet(() -> NotEnoughNodes.find(evidence, outcome)));
     }
@@ -135,9 +133,10 @@ public final class Causes {
                             Phrases.cannotRun(workload)
                                     + "there is no node and no node type. Give a manifest, a snapshot or a `cluster` along with the workloads."));
         }
-        return UndeclaredLabel.inNodeSelector(catalog, workload, need.selector())
+        return UndeclaredLabel.inKubernetes(catalog, workload, need.selector())
                 .or(() -> NoMatch.find(catalog, workload, need.selector()))
                 .or(() -> ConflictingClauses.find(catalog, workload, need.selector()))
+                .or(() -> Pinned.toNothing(catalog, workload, need))
                 .or(() -> TooBig.find(catalog, workload, need))
                 .map(finding -> finding.adding(choices.size() == 1 ? "" : "No fallback finds a node either."));
     }

@@ -1,5 +1,8 @@
 package dev.berth.engine.explain.cause;
 
+import dev.berth.engine.placement.Fleet;
+import static dev.berth.engine.source.Words.codes;
+
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.NodeType;
@@ -49,25 +52,35 @@ final class FallbackNoScaleUp {
                     Origin at = need.selector().isEmpty()
                             ? workload.place()
                             : workload.placeOf(need.selector().clauses().get(0));
+                    Optional<Finding> limit = MaxWorkers.find(evidence, outcome, evidence.wanted(outcome));
+                    List<String> full = choices.get(0).stream().filter(first -> launchable(evidence, first).isEmpty()).flatMap(first -> types(evidence, first)).map(NodeType::name).distinct().toList();
                     return Rule.FALLBACK_NO_SCALE_UP
                             .error(
                                     at,
                                     Phrases.stuck(outcome) + "no node type can launch for its first choice"
                                             + Phrases.matching(
-                                                    choices.get(0).get(0).selector()) + ". Fallback " + fallback
+                                                    choices.get(0).get(0).selector()) + (full.isEmpty() ? "" : ", with " + codes(full, 3) + " at the maximum") + ". Fallback " + fallback
                                             + " matches " + code(type.name())
                                             + ", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback. Widen the first selector, or keep nodes up with "
                                             + code(bounds.minKey()) + ".")
                             .curedBy(widen(workload, choices.get(0).get(0).selector(), need.selector()))
-                            .curedBy(bounds.raise(Field.MIN_WORKERS, hosts));
+                            .curedBy(bounds.raise(Field.MIN_WORKERS, hosts)).curedBy(limit.map(Finding::remedies).orElse(List.of()));
                 });
     }
 
+    /** A type for the need that can still grow. */
     private static Optional<NodeType> launchable(Evidence evidence, Bundle need) {
+        Fleet fleet = evidence.fleet();
+        Long limit = evidence.cluster.maxWorkers();
+        return types(evidence, need)
+                .filter(type -> (limit == null || fleet.workers() < limit) && fleet.aliveOfType(type.name()) - (fleet.isHeadType(type.name()) ? 1 : 0) < type.maxWorkers())
+                .findFirst();
+    }
+
+    private static Stream<NodeType> types(Evidence evidence, Bundle need) {
         return evidence.catalog.declared().feasible(need).stream()
                 .mapToObj(evidence.catalog.types()::get)
-                .filter(type -> type.maxWorkers() > 0 && evidence.mayLaunch(type))
-                .findFirst();
+                .filter(type -> type.maxWorkers() > 0 && evidence.mayLaunch(type));
     }
 
     private static List<Remedy> widen(Workload workload, Selector primary, Selector fallback) {

@@ -26,6 +26,7 @@ public final class Setup {
                 findings.add(finding);
                 misshapen.add(type.name());
             });
+            findings.addAll(LabelContradictsNode.find(scenario, type));
             ResourceCase.find(type).forEach(findings::add);
             TpuHeadName.find(cluster, type).ifPresent(findings::add);
             UnknownResources.find(type).ifPresent(findings::add);

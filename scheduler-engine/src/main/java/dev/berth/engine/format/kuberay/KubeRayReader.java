@@ -1,5 +1,7 @@
 package dev.berth.engine.format.kuberay;
 
+import static dev.berth.engine.source.Words.code;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
@@ -88,6 +90,7 @@ final class KubeRayReader {
         boolean scales = spec.flagAt("enableInTreeAutoscaling");
         for (NodeType type : types) {
             KubeGroup group = KubeGroup.of(type).orElseThrow();
+            roundedUp(type.name(), group).ifPresent(remarks::add);
             remarks.addAll(OperatorRejects.find(spec, type.name(), group));
             remarks.addAll(YamlTyping.wantText(type.name(), group.texts()));
             remarks.addAll(scales ? AutoscalerStops.find(type, group, rules) : List.of());
@@ -129,7 +132,7 @@ final class KubeRayReader {
                 .flatMap(rules::autoscalerHeadResource)
                 .map(head -> own.with(head, 1))
                 .orElse(own);
-        Map<String, String> labels = texts(spec.entriesAt("labels"));
+        Map<String, String> labels = PodReader.texts(spec.entriesAt("labels"));
         return new NodeType(
                 name,
                 resources,
@@ -139,16 +142,25 @@ final class KubeRayReader {
                 0,
                 hosts,
                 1,
-                spec.amountAt("idleTimeoutSeconds"),
+                spec.amountAt("idleTimeoutSeconds"), 0,
                 started(group, resources, labels, tpu),
                 NodeType.Manager.KUBERAY,
                 spec);
     }
 
-    private static Map<String, String> texts(List<Value> entries) {
-        Map<String, String> texts = new LinkedHashMap<>();
-        entries.forEach(entry -> texts.put(entry.key(), entry.text()));
-        return texts;
+    /** Where each label is written that the manifest gives started nodes. */
+    private static Map<String, Value> writtenLabels(KubeGroup group) {
+        Map<String, Value> written = new LinkedHashMap<>();
+        LABEL_VARIABLES.forEach(source -> group.env(source.getKey()).flatMap(variable -> variable.find("value")).ifPresent(value -> written.put(source.getValue(), value)));
+        group.spec().entriesAt("labels").forEach(label -> written.put(label.key(), label));
+        return written;
+    }
+
+    private static Optional<Finding> roundedUp(String name, KubeGroup group) {
+        return group.cpu()
+                .filter(cpu -> cpu.key().equals("cpu") && cpu.amount() != Math.ceil(cpu.amount()))
+                .map(cpu -> Rule.RESOURCE_OVERRIDDEN.warning(cpu, "Ray counts " + Resources.describe(Resources.CPU, Math.ceil(cpu.amount())) + " on a pod of " + code(name) + ", which has " + code(cpu.text())
+                        + ": a fraction is rounded up, so work gets less than it asks for. Give it whole CPUs, or set `num-cpus`.").about(name));
     }
 
     private static Resources resources(KubeGroup group) {
@@ -236,7 +248,7 @@ final class KubeRayReader {
                 tpu,
                 undeclared,
                 labels,
-                texts(group.spec().entriesAt("template", "spec", "nodeSelector")),
+                PodReader.read(group, writtenLabels(group)),
                 new Unknowns(Stream.concat(unknownLabels.stream().map(Unknowns::label), detected)
                         .collect(Collectors.toSet())));
     }

@@ -1,5 +1,7 @@
 package dev.berth.engine.format.launcher;
 
+import dev.berth.engine.cluster.Pod;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
@@ -98,8 +100,7 @@ public final class LauncherReader {
                 0,
                 1,
                 1,
-                null,
-                new NodeType.Started(null, Resources.NONE, Map.of(), Map.of(), unknown),
+                null, 0, new NodeType.Started(null, Resources.NONE, Map.of(), Pod.NONE, unknown),
                 NodeType.Manager.LAUNCHER,
                 file.require("provider")));
         replicas.put(name, (long) min);
@@ -141,7 +142,7 @@ public final class LauncherReader {
                 hosts,
                 hosts,
                 entry.amountAt("idle_timeout_s"),
-                new NodeType.Started(tpu, detected, Map.of(), Map.of(), new Unknowns(unknown)),
+                entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0), new NodeType.Started(tpu, detected, Map.of(), Pod.NONE, new Unknowns(unknown)),
                 NodeType.Manager.LAUNCHER,
                 entry));
         remarks.addAll(YamlTyping.wantText(
@@ -172,6 +173,7 @@ public final class LauncherReader {
 
     private Blueprint blueprint(String head, long maxWorkers) {
         double idle = 60 * requireNonNullElse(file.amountAt("idle_timeout_minutes"), DEFAULT_IDLE_MINUTES);
+        types.forEach(type -> remarks.addAll(StartCommands.overridden(file, type, type.name().equals(head))));
         Cluster.Written written = new Cluster.Written(file, file, null, remarks);
         Cluster cluster = new Cluster(
                 null, Cluster.Scaling.V2, maxWorkers, idle, types, List.of(), Unknowns.NONE, List.of(), written);

@@ -185,7 +185,7 @@ public final class ClusterMerger {
         NodeType.Started old = type.started();
         Unknowns unknown = old.unknown()
                 .without(shared.keySet().stream().map(Unknowns::label).toList());
-        return new NodeType.Started(old.tpu(), old.resources(), labels, old.nodeSelector(), unknown);
+        return new NodeType.Started(old.tpu(), old.resources(), labels, old.pod(), unknown);
     }
 
     private static void refuseSecond(@Nullable Origin first, Blueprint second) {

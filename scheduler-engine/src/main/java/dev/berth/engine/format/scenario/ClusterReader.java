@@ -1,5 +1,7 @@
 package dev.berth.engine.format.scenario;
 
+import dev.berth.engine.cluster.Pod;
+
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
@@ -69,8 +71,7 @@ final class ClusterReader {
         NodeType.Started started = new NodeType.Started(
                 entry.find("tpu").map(ClusterReader::tpu).orElse(null),
                 RequestReader.resources(entry.get("undeclared_resources")),
-                LabelReader.labels(entry.get("undeclared_labels")),
-                Map.of(),
+                LabelReader.labels(entry.get("undeclared_labels")), Pod.NONE,
                 RequestReader.unknowns(entry, NODE_UNKNOWNS));
         return new NodeType(
                 entry.key(),
@@ -81,7 +82,7 @@ final class ClusterReader {
                 entry.wholeAt("starting_workers", 0, Limits.NODES, 0),
                 entry.wholeAt("hosts_per_replica", 1, Limits.NODES, 1),
                 entry.wholeAt("hosts_per_launch", 1, Limits.NODES, 1),
-                entry.amountAt("idle_timeout_s"),
+                entry.amountAt("idle_timeout_s"), entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
                 started,
                 NodeType.Manager.SCENARIO,
                 entry);

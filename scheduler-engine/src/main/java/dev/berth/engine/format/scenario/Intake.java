@@ -1,5 +1,7 @@
 package dev.berth.engine.format.scenario;
 
+import dev.berth.engine.workload.Scenario;
+
 import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kind.Key;
 import dev.berth.engine.format.kind.Kinds;
@@ -20,6 +22,7 @@ public final class Intake {
     public final List<Workload> workloads = new ArrayList<>();
     public boolean packsServe;
     public boolean seesFallbacks;
+    private boolean inTurn;
     /** False while every document was one that is passed over. */
     public boolean foundAnything;
 
@@ -32,6 +35,9 @@ public final class Intake {
 
     /** Reads a document of Berth's own format. */
     public void scenario(Value document) {
+        if (document.has("compute_config") || document.has("head_node") || document.has("worker_nodes")) {
+            throw document.nearest("compute_config").refuse("Berth does not read Anyscale's compute configs. Write the machines as `node_types` of a scenario.");
+        }
         Value version = document.get("version");
         if (version != null && version.number() != Schema.VERSION) {
             throw version.refuse("This scenario has version " + version.text() + "; this Berth reads version "
@@ -45,9 +51,14 @@ public final class Intake {
                         document.itemsAt("workloads"), item -> workloads.addAll(Kinds.read(item, rules, code))));
     }
 
+    public Scenario.Settings settings() {
+        return new Scenario.Settings(rules, packsServe, seesFallbacks, inTurn);
+    }
+
     private void settings(Value settings) {
         settings.allowOnly(Key.names(Schema.SETTINGS.parts()));
-        packsServe |= settings.flagAt("serve_pack_scheduling");
+        settings.find("arrival").ifPresent(arrival -> inTurn |= arrival.oneOf(Schema.ARRIVAL.choices()).equals("in_turn"));
+        packsServe |=  settings.flagAt("serve_pack_scheduling");
         seesFallbacks |= settings.flagAt("autoscaler_sees_fallbacks");
     }
 }

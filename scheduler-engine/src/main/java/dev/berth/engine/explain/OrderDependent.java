@@ -1,0 +1,74 @@
+package dev.berth.engine.explain;
+
+import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Planner;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Scenario;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import static dev.berth.engine.source.Words.code;
+
+/** Plans again with the other arrival, and notes whose status changes. */
+final class OrderDependent {
+    /** Scenario size times turns, each of which takes a round of the autoscaler. */
+    private static final int EFFORT = 50_000;
+
+    private final Evidence evidence;
+    private final boolean inTurn;
+    private final boolean matters;
+    private final @Nullable Plan other;
+
+    OrderDependent(Scenario scenario, Evidence evidence) {
+        this.evidence = evidence;
+        inTurn = scenario.settings().inTurn();
+        long drafts = scenario.workloads().stream().filter(each -> !each.live()).count();
+        // The order decides only what is launched, and who takes it.
+        matters = drafts > 0 && scenario.workloads().size() > 1 && (!evidence.plan.launch().isEmpty()
+                || (evidence.scales() && scenario.workloads().stream().anyMatch(each -> each.demand() instanceof Demand.Floor)));
+        other = matters && (inTurn || scenario.size() * drafts <= EFFORT) ? plan(scenario, evidence.plan.options()) : null;
+    }
+
+    private static @Nullable Plan plan(Scenario scenario, WhatIf options) {
+        try {
+            return Planner.plan(scenario.inOtherArrival(), options);
+        } catch (InputException pastALimit) {
+            return null;
+        }
+    }
+
+    /** Work that runs either way is left alone: in turn, it may only find a node that was launched for an earlier one. */
+    private Optional<Status> otherStatus(Outcome outcome) {
+        return Optional.ofNullable(other)
+                .flatMap(plan -> plan.outcome(outcome.name()))
+                .map(Outcome::status)
+                .filter(status -> status != outcome.status() && !(status.runs() && outcome.status().runs()));
+    }
+
+    Optional<Finding> find(Outcome outcome) {
+        return otherStatus(outcome).map(status -> {
+            Status together = inTurn ? status : outcome.status();
+            Status oneByOne = inTurn ? outcome.status() : status;
+            String cure = together.runs()
+                    ? "Submit it before the others or together with them, or raise the limits."
+                    : oneByOne.runs() ? "Let each workload start before you submit the next, or raise the limits." : "Neither order runs it: add room.";
+            return Rule.ORDER_DEPENDENT.warning(outcome.workload().place(),
+                    code(outcome.name()) + " is " + code(together.id()) + " when the workloads arrive together, and " + code(oneByOne.id())
+                            + " when they arrive in turn, because other nodes launch or other work takes them. " + cure);
+        });
+    }
+
+    Optional<String> doubt(Outcome outcome) {
+        String arrival = inTurn ? "together" : "in turn";
+        if (matters && other == null && outcome.status() != Status.PLACED && evidence.viableChoice(outcome.workload()).isPresent()) {
+            return Optional.of("the scenario is too large to try with its workloads arriving " + arrival);
+        }
+        return otherStatus(outcome).map(status -> "if the workloads arrive " + arrival + ", it is " + status.id());
+    }
+}

@@ -1,0 +1,112 @@
+package dev.berth.engine.explain.cause;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.explain.evidence.Catalog;
+import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Origin;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
+/** Work that is tied to one node or slice, by a resource that only it has or by its name. */
+final class Pinned {
+    private static final String ADDRESS = "node:";
+
+    private Pinned() {}
+
+    /** A pin to an address that no node has. */
+    static Optional<Finding> toNothing(Catalog catalog, Workload workload, Bundle need) {
+        return need.resources().visible().amounts().keySet().stream()
+                .filter(name -> name.startsWith(ADDRESS) && !catalog.anyHolds(only(name)))
+                .findFirst()
+                .map(pin -> {
+                    List<String> pins = catalog.resourceNames().stream().filter(name -> name.startsWith(ADDRESS)).toList();
+                    return Rule.PINNED.error(place(workload, pin), Phrases.cannotRun(workload) + carrier(workload, bundle -> bundle.resources().names(pin)) + " is pinned to " + code(pin)
+                            + ", which no node has. Ray names a node by its IP address" + (pins.isEmpty() ? ", and the inputs give none" : ": the pins are " + codes(pins, 4))
+                            + ". Select by label, or drop the pin.");
+                });
+    }
+
+    /** A pin that keeps the unit which found no place off nodes that have room for it. */
+    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+        Bundle need = outcome.trace().stuck();
+        Workload workload = outcome.workload();
+        if (need == null || workload.demand() instanceof Demand.Slices) {
+            return Optional.empty();
+        }
+        Fleet fleet = evidence.fleet();
+        Set<String> resources = need.resources().visible().filter((name, amount) -> isPin(evidence, name)).amounts().keySet();
+        List<Clause> clauses = Lists.filter(need.selector().clauses(), clause -> clause.key().equals(Labels.SLICE_NAME) && !clause.negated());
+        if (resources.isEmpty() && clauses.isEmpty()) {
+            return Optional.empty();
+        }
+        Bundle unpinned = new Bundle(need.resources().filter((name, amount) -> !resources.contains(name)), new Selector(Lists.filter(need.selector().clauses(), clause -> !clauses.contains(clause))));
+        List<String> free = fleet.feasible(unpinned).stream()
+                .filter(node -> !fleet.feasible(need).get(node) && fleet.check(node, unpinned).isEmpty())
+                .mapToObj(node -> fleet.node(node).shortName())
+                .toList();
+        // With nothing else asked for, the resource is the need itself.
+        if (free.isEmpty() || unpinned.resources().isEmpty()) {
+            return Optional.empty();
+        }
+        String pin = resources.isEmpty() ? clauses.get(0).toString() : resources.iterator().next();
+        List<String> held = Lists.map(fleet.nodes(resources.isEmpty() ? fleet.matching(clauses.get(0)) : fleet.feasible(only(pin))), RayNode::shortName);
+        return Optional.of(Rule.PINNED.error(resources.isEmpty() ? workload.placeOf(clauses.get(0)) : place(workload, pin),
+                code(workload.name()) + " has no place: " + carrier(workload, bundle -> bundle.resources().names(pin) || !Collections.disjoint(bundle.selector().clauses(), clauses))
+                        + " is pinned by " + code(pin) + " to " + codes(held, 3) + ". That rules out " + codes(free, 3) + ", where there is room. Drop the pin, or pin what is free."));
+    }
+
+    private static boolean isPin(Evidence evidence, String name) {
+        if (name.startsWith(ADDRESS)) {
+            return true;
+        }
+        if (Resources.DEVICES.contains(name) || Set.of(Resources.CPU, Resources.MEMORY, Resources.OBJECT_STORE).contains(name)
+                || name.startsWith(Resources.ACCELERATOR_PREFIX) || SliceShape.isHeadResource(name) || evidence.catalog.launchesFor(only(name))) {
+            return false;
+        }
+        List<RayNode> holders = evidence.fleet().nodes(evidence.fleet().feasible(only(name)));
+        return holders.size() == 1 || (!holders.isEmpty() && holders.stream().allMatch(node -> node.resources().get(Resources.TPU) > 0
+                && node.resources().get(name) == 1 && Objects.equals(node.slice(), holders.get(0).slice())));
+    }
+
+    private static Bundle only(String resource) {
+        return new Bundle(Resources.of(resource, Resources.ACCELERATOR_SHARE), Selector.ANY);
+    }
+
+    private static String carrier(Workload workload, Predicate<Bundle> carries) {
+        if (workload.demand() instanceof Demand.Gangs gangs) {
+            List<Bundle> bundles = gangs.primary().bundles();
+            List<Integer> pinned = IntStream.range(0, bundles.size()).filter(at -> carries.test(bundles.get(at))).boxed().toList();
+            if (!pinned.isEmpty() && pinned.size() < bundles.size()) {
+                return (pinned.size() == 1 ? "bundle " : "each of bundles ") + Words.list(pinned, 4);
+            }
+        }
+        return "each " + workload.spec().unit();
+    }
+
+    private static Origin place(Workload workload, String pin) {
+        return workload.origin().field(Field.RESOURCES, pin).orElse(workload.origin().place(Field.BUNDLES));
+    }
+}
