@@ -96,7 +96,7 @@ public final class ScenarioReader {
                 .flatMap(each -> adjust.apply(each).stream())
                 .toList();
         return WorkloadMerger.merge(
-                new Scenario.Settings(rules, intake.packsServe, intake.seesFallbacks),
+                intake.settings(),
                 intake.cluster.merged(),
                 workloads);
     }

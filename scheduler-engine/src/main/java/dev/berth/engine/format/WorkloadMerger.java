@@ -1,5 +1,7 @@
 package dev.berth.engine.format;
 
+import dev.berth.engine.format.serve.ScaleDown;
+
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
@@ -120,11 +122,12 @@ final class WorkloadMerger {
                 || (draft.spec() instanceof ResourceRequest && old.spec() instanceof ResourceRequest);
     }
 
-    private Workload replace(Workload old, Workload given) {
-        live.remove(old);
-        Workload draft = given.spec() instanceof ServeDeployment wanted && old.spec() instanceof ServeDeployment running
+    private Workload replace(Workload before, Workload given) {
+        live.remove(before);
+        Workload draft = given.spec() instanceof ServeDeployment wanted && before.spec() instanceof ServeDeployment running
                 ? given.with(effective(wanted, running, given.unknown()))
                 : given;
+        Workload old = ScaleDown.keepingFirst(before, draft.demand().units(), live, nodes.values());
         boolean same = !(draft.demand() instanceof Demand.Floor) && sameUnits(draft.demand(), old.demand());
         if (draft.demand() instanceof Demand.Slices wanted && old.demand() instanceof Demand.Gangs) {
             LiveReservation reservation = LiveReservation.of(old, live, nodes);
@@ -147,9 +150,7 @@ final class WorkloadMerger {
                 draft.spec(),
                 draft.demand(),
                 runningOn,
-                false,
-                old,
-                draft.until(),
+                false, before, draft.until(),
                 draft.ignore(),
                 draft.unknown()
                         .without(List.of(
