@@ -32,6 +32,7 @@ public final class Autoscaler {
     private final Ledger floorLedger;
     private final Ledger workLedger;
     private final Map<Reason, Tally> reasons = new LinkedHashMap<>();
+    private final Map<Set<String>, String> firstWinners = new HashMap<>();
     private final Set<String> infeasible = new LinkedHashSet<>();
 
     private Autoscaler(Cluster cluster, Hosts hosts) {
@@ -135,15 +136,7 @@ public final class Autoscaler {
             if (step.host() >= 0) {
                 continue;
             }
-            Packing.Fill next = step.runnerUp();
-            String why = next == null
-                    ? "no other type can take this demand"
-                    : packing.takenBy(next)
-                                    .noneMatch(packing.takenBy(step.fill()).collect(Collectors.toSet())::contains)
-                            ? "it is the best type that matches this demand"
-                            : "it beats " + cluster.types().get(next.type()).name() + ": "
-                                    + step.fill().score.edgeOver(next.score);
-            Tally tally = tally(cluster.types().get(step.type()), why);
+            Tally tally = tally(cluster.types().get(step.type()), why(packing, step));
             tally.hosts += cluster.types().get(step.type()).hostsPerLaunch();
             Set<Backlog.Shape> shapes = credited.computeIfAbsent(tally, key -> new HashSet<>());
             packing.takenBy(step.fill())
@@ -151,6 +144,26 @@ public final class Autoscaler {
                     .forEach(request -> tally.workloads.addAll(request.owners()));
         }
     }
+
+    private String why(Packing packing, Packing.Step step) {
+        Packing.Fill next = step.runnerUp();
+        if (next == null) {
+            return "no other type can take this demand";
+        }
+        if (packing.takenBy(next).noneMatch(packing.takenBy(step.fill()).collect(Collectors.toSet())::contains)) {
+            return "it is the best type that matches this demand";
+        }
+        NodeType type = cluster.types().get(step.type());
+        NodeType rival = cluster.types().get(next.type());
+        String edge = step.fill().score.edgeOver(next.score);
+        if (edge.isEmpty()) {
+            return "it ties with " + rival.name() + (hosts.priority(step.type()) > hosts.priority(next.type()) ? ", and has the higher priority" : ", and was next in turn");
+        }
+        // Each node is scored on the demand that those before it left, so a loser can win later.
+        return firstWinners.computeIfAbsent(Set.of(type.name(), rival.name()), pair -> type.name()).equals(rival.name()) ? "it suits the demand that is left better than " + rival.name() : "it beats " + rival.name() + ": " + edge;
+    }
+
+
 
     private Tally tally(NodeType type, String why) {
         return reasons.computeIfAbsent(new Reason(type.name(), why), key -> new Tally());

@@ -1,5 +1,11 @@
 package dev.berth.engine.autoscale;
 
+import dev.berth.engine.release.AsReleased;
+import dev.berth.engine.tpu.Feature;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.Workload;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
@@ -23,15 +29,22 @@ public final class Backlog {
     /** A gang's choices are tried in order; each is a list of requests that must all fit. */
     record PendingGang(String owner, List<Gang> choices, int copies) {}
 
+    private final RayRules rules;
     private final boolean seesFallbacks;
     private final boolean seesLabels;
+    private final boolean seesBundleLabels;
+    private final boolean seesRequestLabels;
     private final Map<Shape, Request> singles = new LinkedHashMap<>();
     private final List<PendingGang> gangs = new ArrayList<>();
     private List<Request> floor = List.of();
 
     public Backlog(Scenario scenario) {
         seesFallbacks = scenario.settings().autoscalerSeesFallbacks();
-        seesLabels = scenario.cluster().scaling() != Cluster.Scaling.V1;
+        rules = scenario.rules();
+        boolean v2 = scenario.cluster().scaling() != Cluster.Scaling.V1;
+        seesLabels = v2 && scenario.rules().has(Feature.LAUNCH_FOR_SELECTORS);
+        seesBundleLabels = v2 && scenario.rules().has(Feature.LAUNCH_FOR_BUNDLES);
+        seesRequestLabels = v2;
     }
 
     /** Adds a workload with all its units pending. */
@@ -45,9 +58,14 @@ public final class Backlog {
         } else if (demand instanceof Demand.Floor wanted) {
             // A cluster holds one request: the last call replaces the others.
             floor = wanted.counts().entrySet().stream()
-                    .map(entry -> request(owner, entry.getKey(), entry.getValue()))
+                    .map(entry -> request(owner, entry.getKey(), entry.getValue(), seesRequestLabels))
                     .toList();
         }
+    }
+
+    /** Adds the {@code request_resources} that a workload is or makes, if any. */
+    public void addRequestOf(Workload workload) {
+        AsReleased.request(rules, workload).ifPresent(request -> addWhole(workload.name(), request));
     }
 
     public void addSingles(String owner, Demand.Singles demand, int count) {
@@ -56,7 +74,7 @@ public final class Backlog {
         }
         Shape shape = shape(
                 demand.required(),
-                seesFallbacks ? demand.selectors() : demand.selectors().subList(0, 1));
+                seesFallbacks ? demand.selectors() : demand.selectors().subList(0, 1), seesLabels);
         Request before = singles.get(shape);
         List<String> owners = before == null ? new ArrayList<>() : before.owners;
         owners.add(owner);
@@ -90,34 +108,33 @@ public final class Backlog {
     }
 
     /** STRICT_PACK sums only bundles whose selectors are equal, so it can plan several nodes for a group that needs one. */
-    List<Request> requests(String owner, Gang gang) {
+    List<Request> requests(String owner, Gang placed) {
+        Gang gang = requireNonNullElse(placed.reported(), placed);
         List<Request> requests = new ArrayList<>();
         if (gang.strategy() == Strategy.STRICT_PACK) {
             Map<Selector, Resources> sums = new LinkedHashMap<>();
             gang.bundles()
                     .forEach(bundle -> sums.merge(
-                            seesLabels ? bundle.selector() : Selector.ANY, bundle.resources(), Resources::plus));
-            sums.forEach((selector, sum) -> requests.add(request(owner, new Bundle(sum, selector), 1)));
+                            seesBundleLabels ? bundle.selector() : Selector.ANY, bundle.resources(), Resources::plus));
+            sums.forEach((selector, sum) -> requests.add(request(owner, new Bundle(sum, selector), 1, seesBundleLabels)));
             return requests;
         }
         List<Bundle> bundles = gang.bundles();
         int first = 0;
         for (int next = 1; next <= bundles.size(); next++) {
             if (next == bundles.size() || !bundles.get(next).equals(bundles.get(first))) {
-                requests.add(request(owner, bundles.get(first), next - first));
+                requests.add(request(owner, bundles.get(first), next - first, seesBundleLabels));
                 first = next;
             }
         }
         return requests;
     }
 
-    private Request request(String owner, Bundle bundle, int count) {
-        return new Request(shape(bundle.resources(), List.of(bundle.selector())), count, List.of(owner));
+    private Request request(String owner, Bundle bundle, int count, boolean seen) {
+        return new Request(shape(bundle.resources(), List.of(bundle.selector()), seen), count, List.of(owner));
     }
 
-    private Shape shape(Resources resources, List<Selector> selectors) {
-        return new Shape(
-                resources,
-                !seesLabels || (selectors.size() == 1 && selectors.get(0).isEmpty()) ? List.of() : selectors);
+    private static Shape shape(Resources resources, List<Selector> selectors, boolean seen) {
+        return new Shape(resources, !seen || (selectors.size() == 1 && selectors.get(0).isEmpty()) ? List.of() : selectors);
     }
 }

@@ -1,5 +1,7 @@
 package dev.berth.engine.autoscale;
 
+import java.util.LinkedHashMap;
+
 import dev.berth.engine.cluster.NodeType;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +25,17 @@ public record Decision(
      * @param workloads the demand that the round put on them; empty for {@code min_workers}
      * @param why why this type beat the next
      */
-    public record Launch(String type, int hosts, List<String> workloads, String why) {}
+    public record Launch(String type, int hosts, List<String> workloads, String why) {
+        /** One for each type and reason. */
+        public static List<Launch> merged(List<Launch> all) {
+            return all.stream()
+                    .collect(Collectors.groupingBy(each -> List.of(each.type, each.why), LinkedHashMap::new, Collectors.toList()))
+                    .values().stream()
+                    .map(alike -> new Launch(alike.get(0).type, alike.stream().mapToInt(Launch::hosts).sum(),
+                            alike.stream().flatMap(each -> each.workloads.stream()).distinct().toList(), alike.get(0).why))
+                    .toList();
+        }
+    }
 
     /** The hosts that groups ask for by their replica counts, which KubeRay starts with or without an autoscaler. */
     public static Decision ofReplicas(List<NodeType> types) {

@@ -1,5 +1,8 @@
 package dev.berth.engine.autoscale;
 
+import dev.berth.engine.tpu.Feature;
+import dev.berth.engine.tpu.RayRules;
+
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.engine.cluster.Cluster;
@@ -20,6 +23,7 @@ final class Hosts {
     private final int[] counts;
     private final List<Slot> fresh;
     private final boolean limited;
+    private final boolean ranked;
     private long clusterRoom;
 
     /** @param limited false to ask what the autoscaler would do if no limit held */
@@ -28,6 +32,7 @@ final class Hosts {
         types = cluster.types();
         counts = types.stream().mapToInt(type -> fleet.aliveOfType(type.name())).toArray();
         this.limited = limited;
+        ranked = RayRules.of(cluster.rayVersion()).orElse(RayRules.RECORDED).has(Feature.PRIORITY);
         long workers = fleet.workers();
         room = new long[types.size()];
         for (int at = 0; at < room.length; at++) {
@@ -60,6 +65,10 @@ final class Hosts {
 
     int count(int type) {
         return counts[type];
+    }
+
+    int priority(int type) {
+        return ranked ? types.get(type).priority() : 0;
     }
 
     long room(int type) {

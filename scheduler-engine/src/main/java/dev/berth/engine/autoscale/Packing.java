@@ -59,6 +59,7 @@ final class Packing {
         int position;
 
         long launchable;
+        int priority;
         /** Takers before this are all used up. */
         int firstLive;
 
@@ -99,6 +100,7 @@ final class Packing {
         @Override
         public int compareTo(Queued other) {
             int order = other.fill.score.compareTo(fill.score);
+            order = order != 0 ? order : Integer.compare(other.fill.candidate.priority, fill.candidate.priority);
             return order != 0 ? order : Integer.compare(position, other.position);
         }
     }
@@ -185,6 +187,7 @@ final class Packing {
             if (takers.size > 0 && ledger.hosts.room(type) > 0) {
                 Candidate candidate = new Candidate(ledger.hosts.fresh(type), takers, type);
                 candidate.position = type;
+                candidate.priority = ledger.hosts.priority(type);
                 candidate.launchable = ledger.hosts.room(type);
                 candidates.add(candidate);
             }

@@ -25,10 +25,10 @@ public record Score(int selectorRank, boolean sparesGpus, int resourcesAsked, do
                 : Double.compare(meanUse, other.meanUse);
     }
 
-    /** The criterion by which this beat a score that is no higher. */
+    /** The criterion by which this beat a score that is no higher; empty on a tie. */
     public String edgeOver(Score other) {
         if (selectorRank != other.selectorRank) {
-            return "it matches a more preferred selector";
+            return other.selectorRank == 0 ? "it takes work with a selector, which Ray serves first" : "the first work on it has more fallbacks to spare";
         }
         if (sparesGpus != other.sparesGpus) {
             return "it leaves no GPUs idle";
@@ -39,6 +39,6 @@ public record Score(int selectorRank, boolean sparesGpus, int resourcesAsked, do
         if (leastUse != other.leastUse) {
             return "its least used resource is used better";
         }
-        return meanUse != other.meanUse ? "it is used better on average" : "on a tie, it was next in turn";
+        return meanUse != other.meanUse ? "it is used better on average" : "";
     }
 }

@@ -6,10 +6,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.source.Origin;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +51,7 @@ public record Cluster(
             Unknowns.NONE,
             List.of(),
             new Written(null, null, null, List.of()));
-    private static final Pattern VERSION = Pattern.compile("(\\d{1,3})\\.(\\d{1,3}).*");
+
 
     /** Which autoscaler runs. Version 1 is blind to labels. */
     public enum Scaling {
@@ -63,13 +60,7 @@ public record Cluster(
         NONE
     }
 
-    /** A version such as 2.54.0 as 2054, for comparing; empty if it has no such form. */
-    public static OptionalInt release(@Nullable String version) {
-        Matcher parts = VERSION.matcher(version == null ? "" : version);
-        return parts.matches()
-                ? OptionalInt.of(Integer.parseInt(parts.group(1)) * 1000 + Integer.parseInt(parts.group(2)))
-                : OptionalInt.empty();
-    }
+    
 
     public boolean isSuspended() {
         return written.suspendedBy != null;
@@ -122,5 +113,9 @@ public record Cluster(
                 unknown,
                 stuckLaunches,
                 written);
+    }
+
+    public Cluster running(String version) {
+        return new Cluster(version, scaling, maxWorkers, idleTimeoutSeconds, types, nodes, unknown, stuckLaunches, written);
     }
 }

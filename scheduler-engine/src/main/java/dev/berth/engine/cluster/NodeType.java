@@ -140,4 +140,6 @@ public record NodeType(
                 manager,
                 origin);
     }
+
+
 }

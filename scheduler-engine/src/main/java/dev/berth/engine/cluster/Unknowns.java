@@ -29,6 +29,12 @@ public record Unknowns(Set<String> fields) {
     public static final String REACHED = "reached";
 
     public static final String FALLBACKS = "fallback_strategy";
+    /** On a cluster: whether its autoscaler reads the priorities of its node types. */
+    public static final String PRIORITY = "priority";
+
+    /** On a cluster: how far its pods grow in place. */
+    public static final String POD_SIZES = "pod_sizes";
+
     public static final String STRATEGY = "strategy";
     public static final String SELECTORS = "bundle_label_selectors";
 

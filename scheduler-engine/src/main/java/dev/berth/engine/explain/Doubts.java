@@ -73,8 +73,8 @@ final class Doubts {
                 && workload.unknown().fields().stream().anyMatch(field -> !LEFT_TO_CODE.contains(field))) {
             unsized = workload.name();
         }
-        List<Bundle> needs =
-                workload.demand().needs().stream().flatMap(List::stream).toList();
+        doubts.addAll(ReleaseDoubts.of(evidence, outcome));
+        List<Bundle> needs = workload.demand().needs().stream().flatMap(List::stream).toList();
         if (!withUnknowns.isEmpty()) {
             outcome.units()
                     .distinctNodes()

@@ -1,5 +1,11 @@
 package dev.berth.engine.explain;
 
+import dev.berth.engine.autoscale.Decision;
+import dev.berth.engine.plan.Round;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import static dev.berth.engine.source.Words.codes;
+
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.RayNode;
@@ -71,12 +77,18 @@ public record Explanation(
         if (choice != null) {
             reasons.add(whyChosen(analysis.plan().fleet(), choice));
         }
-        analysis.plan().rounds().stream()
-                .flatMap(round -> round.decision().reasons().stream())
-                .filter(launch -> launch.workloads().contains(outcome.name()))
-                .map(launch -> "The autoscaler wants " + code(launch.type()) + ": " + launch.why() + ".")
-                .distinct()
-                .forEach(reasons::add);
+        // A later node is scored on what the earlier ones left, so only the first choice can be said to beat another type.
+        Set<String> types = new LinkedHashSet<>();
+        for (Round round : analysis.plan().rounds()) {
+            for (Decision.Launch launch : round.decision().reasons()) {
+                if (launch.workloads().contains(outcome.name()) && types.add(launch.type()) && types.size() == 1) {
+                    reasons.add("The autoscaler wants " + code(launch.type()) + ": " + launch.why() + ".");
+                }
+            }
+        }
+        if (types.size() > 1) {
+            reasons.add("For what is left, it wants " + codes(types.stream().skip(1).toList(), 4) + ".");
+        }
         Optional<Headroom> room =
                 Headroom.of(analysis.scenario(), analysis.plan().options(), outcome.workload());
         return new Explanation(outcome, needs, reasons, room.orElse(null));

@@ -1,5 +1,7 @@
 package dev.berth.engine.explain;
 
+import dev.berth.engine.release.AsReleased;
+
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.explain.cause.Causes;
@@ -24,7 +26,8 @@ public final class Findings {
     private Findings() {}
 
     /** The findings that need no placement. */
-    public static List<Finding> check(Scenario scenario) {
+    public static List<Finding> check(Scenario written) {
+        Scenario scenario = AsReleased.of(written);
         Catalog catalog = Catalog.of(scenario);
         List<Finding> findings =
                 Setup.of(scenario, Slice.among(scenario.cluster().nodes()), List.of());

@@ -14,6 +14,7 @@ public final class Labels {
     public static final String MARKET_TYPE = "ray.io/market-type";
     public static final String REGION = "ray.io/availability-region";
     public static final String ZONE = "ray.io/availability-zone";
+    public static final String GPU_DOMAIN = "ray.io/gpu-domain";
     public static final String SLICE_NAME = "ray.io/tpu-slice-name";
     public static final String WORKER_ID = "ray.io/tpu-worker-id";
     public static final String TOPOLOGY = "ray.io/tpu-topology";

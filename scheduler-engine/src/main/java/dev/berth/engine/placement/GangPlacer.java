@@ -1,5 +1,7 @@
 package dev.berth.engine.placement;
 
+import dev.berth.engine.label.Selector;
+
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.placement.Ranking.Ranked;
 import dev.berth.engine.workload.Bundle;
@@ -41,6 +43,9 @@ public final class GangPlacer {
      * @return the node of each bundle
      */
     public Optional<int[]> place(Gang gang, int preferred, Trace trace) {
+        if (gang.domain() != null) {
+            return inOneDomain(gang, gang.domain(), trace);
+        }
         Attempt attempt = new Attempt(gang.bundles());
         Bundle stuck = switch (gang.strategy()) {
             case STRICT_PACK -> attempt.together(gang.sum(), preferred);
@@ -68,6 +73,22 @@ public final class GangPlacer {
             trace.chose(attempt.choice);
         }
         return Optional.of(attempt.nodes);
+    }
+
+    /** Ray tries the label's values in hash order, and never a node without one. */
+    private Optional<int[]> inOneDomain(Gang gang, String label, Trace trace) {
+        List<String> values = new ArrayList<>(fleet.labelValues(label).keySet());
+        values.remove("");
+        chance.shuffle(values);
+        for (String value : values) {
+            Selector domain = Selector.of(label, value);
+            Optional<int[]> nodes = place(gang.within(null).selecting(own -> own.and(domain)), -1, trace);
+            if (nodes.isPresent()) {
+                return nodes;
+            }
+        }
+        trace.failed(gang.needs().get(0), null);
+        return Optional.empty();
     }
 
     /** Neighbours in sorted order that are equal, of which the first {@code placed} have a node. */

@@ -1,5 +1,7 @@
 package dev.berth.engine.plan;
 
+import dev.berth.engine.release.Uses;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.autoscale.Autoscaler;
@@ -38,8 +40,9 @@ final class Outcomes {
     }
 
     Outcome ofFloor(Workload floor, boolean metAtOnce) {
-        Status status = metAtOnce ? Status.PLACED : meets(floor) ? Status.SCALE_UP : Status.INFEASIBLE;
-        Unseen room = status == Status.INFEASIBLE ? unseen.apply(floor.demand()).orElse(null) : null;
+        boolean refused = Uses.isRefused(scenario.rules(), floor);
+        Status status = refused ? Status.INFEASIBLE : metAtOnce ? Status.PLACED : meets(floor) ? Status.SCALE_UP : Status.INFEASIBLE;
+        Unseen room = status == Status.INFEASIBLE && !refused ?  unseen.apply(floor.demand()).orElse(null) : null;
         return new Outcome(
                 floor,
                 room == null ? status : Status.WAITING,
@@ -54,15 +57,15 @@ final class Outcomes {
 
     Outcome of(Submission submission) {
         Trace emptyTrace = new Trace();
-        Status status = status(submission, emptyTrace);
+        boolean refused = Uses.isRefused(scenario.rules(), submission.workload);
+        Status status = refused ? Status.INFEASIBLE : status(submission, emptyTrace);
         boolean stranded = submission.strandsActor(placers.fleet());
-        Unseen room = status == Status.INFEASIBLE && !(submission instanceof InsideSubmission)
+        Unseen room = status == Status.INFEASIBLE && !refused && !(submission instanceof InsideSubmission)
                 ? unseen.apply(submission.workload.demand()).orElse(null)
                 : null;
         status = stranded ? Status.INFEASIBLE : room == null ? status : Status.WAITING;
         statuses.put(submission, status);
-        return new Outcome(
-                submission.workload,
+        return new Outcome(submission.planned(),
                 status,
                 submission.units(),
                 submission.trace,

@@ -121,6 +121,14 @@ public final class Plan {
         return launch;
     }
 
+    /** The rounds as one, in which each reason of a type stands once. */
+    public Round overall() {
+        Map<String, Integer> wanted = new TreeMap<>();
+        rounds.forEach(round -> round.decision().launch().forEach((type, hosts) -> wanted.merge(type, hosts, Integer::sum)));
+        List<Decision.Launch> reasons = Decision.Launch.merged(rounds.stream().flatMap(round -> round.decision().reasons().stream()).toList());
+        return new Round(new Decision(wanted, reasons, terminations(), Set.of()), launch());
+    }
+
     public List<Decision.Termination> terminations() {
         return rounds.stream()
                 .flatMap(round -> round.decision().terminate().stream())

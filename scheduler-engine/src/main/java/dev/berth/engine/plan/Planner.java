@@ -1,5 +1,9 @@
 package dev.berth.engine.plan;
 
+import dev.berth.engine.release.AsReleased;
+import dev.berth.engine.release.Uses;
+import dev.berth.engine.source.Lists;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.autoscale.Autoscaler;
@@ -67,17 +71,21 @@ public final class Planner {
 
     /** Plans with Ray's chance choices falling as {@code seed} has them. */
     public static Plan plan(Scenario scenario, WhatIf options, int seed) {
-        return new Planner(scenario, options, seed).run();
+        return new Planner(AsReleased.of(scenario), options, seed).run();
     }
 
     /** One round of the autoscaler, with every unit pending that does not run already. */
     public static Decision autoscale(Scenario given, WhatIf options) {
-        Scenario scenario = given.without(node -> given.cluster().isSuspended());
+        Scenario scenario = AsReleased.of(given).without(node -> given.cluster().isSuspended());
         Fleet fleet = fleetOf(scenario);
         Decision replicas = replicas(scenario.cluster(), options);
         new Launcher(scenario.cluster(), fleet).start(replicas.launch());
         Backlog backlog = new Backlog(scenario);
         for (Workload workload : scenario.workloads()) {
+            if (Uses.isRefused(scenario.rules(), workload)) {
+                continue;
+            }
+            backlog.addRequestOf(workload);
             if (workload.runningOn().isEmpty() || workload.demand() instanceof Demand.Inside) {
                 backlog.addWhole(workload.name(), workload.demand());
             } else {
@@ -180,6 +188,7 @@ public final class Planner {
     private void submit(List<Workload> stage, boolean first, boolean last) {
         if (!first) {
             Stages.endBefore(stage.get(0), active, fleet);
+            floors.removeIf(floor -> submissions.containsKey(floor.name()) && requireNonNull(submissions.get(floor.name())).ended);
             placePending();
         }
         List<List<Workload>> turns = Stages.turns(scenario, stage);
@@ -204,8 +213,9 @@ public final class Planner {
 
     
 
-    private List<Submission> arrive(List<Workload> turn) {
-        turn.stream().filter(workload -> workload.demand() instanceof Demand.Floor).forEach(floors::add);
+    private List<Submission> arrive(List<Workload> submitted) {
+        List<Workload> turn = Lists.filter(submitted, workload -> !Uses.isRefused(scenario.rules(), workload));
+        turn.forEach(workload -> AsReleased.request(scenario.rules(), workload).ifPresent(request -> floors.add(workload.withDemand(request))));
         List<Submission> own = turn.stream()
                 .flatMap(workload -> Stream.ofNullable(submissions.get(workload.name())))
                 .toList();

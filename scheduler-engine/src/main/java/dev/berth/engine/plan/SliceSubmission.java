@@ -36,7 +36,7 @@ final class SliceSubmission extends Submission {
 
     @Override
     int pending() {
-        return done ? 0 : demand.slices() - claimed.size() + 1;
+        return done ? 0 : demand.slices() - claimed.size() + unplaced().size();
     }
 
     @Override
@@ -52,8 +52,23 @@ final class SliceSubmission extends Submission {
 
     @Override
     void report(Backlog backlog) {
-        backlog.addGangs(
-                workload.name(), List.of(claimed.size() < demand.slices() ? head : demand.pinnedTo(claimed)), 1);
+        if (claimed.size() < demand.slices()) {
+            backlog.addGangs(workload.name(), List.of(head), 1);
+        } else {
+            unplaced().forEach(first -> backlog.addGangs(workload.name(), List.of(group(first)), 1));
+        }
+    }
+
+    /** The first slice of each group that has no place yet. */
+    private List<Integer> unplaced() {
+        return IntStream.range(0, demand.groupPerSlice() ? demand.slices() : 1)
+                .filter(slice -> units.node(slice * demand.bundlesPerSlice()) == Units.NOWHERE)
+                .boxed()
+                .toList();
+    }
+
+    private Gang group(int first) {
+        return demand.pinnedTo(demand.groupPerSlice() ? claimed.subList(first, first + 1) : claimed);
     }
 
     @Override
@@ -66,11 +81,13 @@ final class SliceSubmission extends Submission {
             heads.add(node.get()[0]);
             claimed.add(requireNonNullElse(placers.fleet().node(node.get()[0]).slice(), ""));
         }
-        placers.gangs().place(demand.pinnedTo(claimed), -1, trace).ifPresent(nodes -> {
-            for (int unit = 0; unit < nodes.length; unit++) {
-                units.set(unit, nodes[unit], 0);
-            }
-            done = true;
-        });
+        for (int first : unplaced()) {
+            placers.gangs().place(group(first), -1, trace).ifPresent(nodes -> {
+                for (int unit = 0; unit < nodes.length; unit++) {
+                    units.set(first * demand.bundlesPerSlice() + unit, nodes[unit], 0);
+                }
+            });
+        }
+        done = unplaced().isEmpty();
     }
 }

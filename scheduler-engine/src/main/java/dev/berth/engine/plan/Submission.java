@@ -1,5 +1,8 @@
 package dev.berth.engine.plan;
 
+import dev.berth.engine.workload.Subslice;
+import dev.berth.engine.workload.Train;
+
 import dev.berth.engine.autoscale.Backlog;
 import dev.berth.engine.placement.Capacity;
 import dev.berth.engine.placement.Fleet;
@@ -33,6 +36,12 @@ abstract class Submission {
         if (workload.demand() instanceof Demand.Inside inside) {
             return new InsideSubmission(workload, inside, others.apply(inside.group()), fleet);
         }
+        if (workload.spec() instanceof Subslice part && workload.runningOn().isEmpty()) {
+            return new SubsliceSubmission(workload, part);
+        }
+        if (workload.spec() instanceof Train train && train.mostWorkers() != null && workload.runningOn().isEmpty()) {
+            return new ElasticSubmission(workload, train, train.mostWorkers(), fleet);
+        }
         if (workload.demand() instanceof Demand.Singles singles) {
             return new SinglesSubmission(workload, singles, fleet);
         }
@@ -51,6 +60,11 @@ abstract class Submission {
     abstract void report(Backlog backlog);
 
     abstract Units units();
+
+    /** The workload at the size that the plan gives it. */
+    Workload planned() {
+        return workload;
+    }
 
     /** Whether it is tasks that queue, which end of themselves and so keep nothing else from running. */
     boolean passes() {

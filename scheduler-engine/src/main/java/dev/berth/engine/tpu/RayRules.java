@@ -1,37 +1,66 @@
 package dev.berth.engine.tpu;
 
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What differs between releases of Ray. Everything that depends on the release asks the one value that it is passed.
  *
- * @param release such as {@code 2.54}
- * @param flatHostChips the chips that it assumes on a host of a generation with one core a chip
- * @param autoscalerNames what its KubeRay autoscaler calls each generation that it knows
+ * @param number 2054 for 2.54
  */
-public record RayRules(String release, int flatHostChips, Map<Generation, String> autoscalerNames) {
+public record RayRules(int number) {
     /** The release that Berth's recorded answers come from. */
-    public static final RayRules RECORDED = new RayRules(
-            "2.54",
-            8,
-            Map.of(Generation.V4, "v4", Generation.V5P, "v5p", Generation.V5E, "v5e", Generation.V6E, "v6e"));
+    public static final RayRules RECORDED = new RayRules(2054);
+
+    /** The releases whose rules Berth knows. One outside them is planned as the nearest is. */
+    public static final List<RayRules> KNOWN = IntStream.rangeClosed(2048, 2059).mapToObj(RayRules::new).toList();
+
+    private static final Pattern VERSION = Pattern.compile("v?([1-9])\\.(\\d{1,3})(\\D.*)?");
+
+    /** Empty unless the text starts like {@code 2.54}. */
+    public static Optional<RayRules> of(@Nullable String version) {
+        Matcher parts = VERSION.matcher(version == null ? "" : version);
+        return parts.matches() ? Optional.of(new RayRules(Integer.parseInt(parts.group(1)) * 1000 + Integer.parseInt(parts.group(2)))) : Optional.empty();
+    }
+
+    /** Such as {@code 2.54}. */
+    public String release() {
+        return number / 1000 + "." + number % 1000;
+    }
+
+    public boolean has(Feature feature) {
+        return feature.isIn(number);
+    }
+
+    /** Whether Berth plans with the feature though it is not established for this release. */
+    public boolean assumes(Feature feature) {
+        return feature.isUnsettledIn(number);
+    }
 
     /** The chips of a host in a slice reservation, which need not be what the hosts have. */
     public int chipsPerHost(SliceShape shape) {
-        return shape.generation().coresPerChip() == 1
-                ? Math.min(flatHostChips, shape.topology().chips())
-                : 4;
+        if (shape.generation().coresPerChip() != 1) {
+            return 4;
+        }
+        return has(shape.generation() == Generation.V6E ? Feature.V6E_HOSTS : Feature.V5E_HOSTS) ? shape.realChipsPerHost() : Math.min(8, shape.topology().chips());
     }
 
     /** The resource that the KubeRay autoscaler expects on every host; empty where it does not know the generation. */
     public Optional<String> autoscalerHeadResource(SliceShape shape) {
-        return Optional.ofNullable(autoscalerNames.get(shape.generation()))
-                .map(name -> "TPU-" + name + "-" + shape.cores() + "-head");
+        return switch (shape.generation()) {
+            case V2, V3 -> Optional.empty();
+            case V4, V5P, V6E -> Optional.of(shape.headResource());
+            case V5E -> Optional.of(has(Feature.TPU_NAMES) ? shape.headResource() : "TPU-v5e-" + shape.cores() + "-head");
+            case V7X -> Optional.of(shape.headResource()).filter(name -> has(Feature.TPU_NAMES));
+        };
     }
 
     @Override
     public String toString() {
-        return "Ray " + release;
+        return "Ray " + release();
     }
 }

@@ -137,14 +137,17 @@ public sealed interface Demand {
         }
     }
 
-    /** Whole TPU slices: each is claimed by its head resource, then one group is pinned to the claimed names. */
-    record Slices(SliceShape shape, int slices, Resources bundle, Strategy strategy) implements Demand {
+    /** Whole TPU slices: each is claimed by its head resource, then one group is pinned to the claimed names, or with {@code groupPerSlice} one to each. A chip counts as {@code perChip} of the resource. */
+    record Slices(SliceShape shape, int slices, Resources bundle, Strategy strategy, int perChip, boolean groupPerSlice) implements Demand {
+        public Slices(SliceShape shape, int slices, Resources bundle, Strategy strategy) {
+            this(shape, slices, bundle, strategy, 1, false);
+        }
         public Slices withSlices(int other) {
-            return new Slices(shape, other, bundle, strategy);
+            return new Slices(shape, other, bundle, strategy, perChip, groupPerSlice);
         }
 
         public int bundlesPerSlice() {
-            return (int) (shape.topology().chips() / bundle.get(Resources.TPU));
+            return (int) (shape.topology().chips() * perChip / bundle.get(Resources.TPU));
         }
 
         public Bundle head() {

@@ -1,11 +1,31 @@
 package dev.berth.engine.workload;
 
+import dev.berth.engine.source.Lists;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
 import java.util.List;
 
-/** Bundles that are placed all or nothing. */
-public record Gang(List<Bundle> bundles, Strategy strategy) {
+/**
+ * Bundles that are placed all or nothing.
+ *
+ * @param domain a label of which all its nodes must have one value
+ * @param reported what the autoscaler is told in its place, where a release places it without its selectors
+ */
+public record Gang(List<Bundle> bundles, Strategy strategy, @Nullable String domain, @Nullable Gang reported) {
+    public Gang(List<Bundle> bundles, Strategy strategy) {
+        this(bundles, strategy, null, null);
+    }
+
+    public Gang within(@Nullable String label) {
+        return new Gang(bundles, strategy, label, reported);
+    }
+
+    public Gang selecting(UnaryOperator<Selector> change) {
+        return new Gang(Lists.map(bundles, bundle -> new Bundle(bundle.resources(), change.apply(bundle.selector()))), strategy, domain, reported);
+    }
     /** All bundles as one, which is what a node must offer a STRICT_PACK group. */
     public Bundle sum() {
         Resources resources = Resources.NONE;

@@ -1,5 +1,8 @@
 package dev.berth.engine.workload;
 
+import dev.berth.engine.label.Selector;
+import java.util.Collections;
+
 import dev.berth.engine.cluster.Resources;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +20,22 @@ public record ServeDeployment(
         @Nullable Range autoscaling,
         ActorOptions options,
         @Nullable Integer maxPerNode,
-        List<Gang> groups)
-        implements Spec {
+        List<Gang> groups, @Nullable GangConfig gang) implements Spec {
+    /** Each {@code size} replicas share one placement group. */
+    public record GangConfig(int size, Strategy strategy) {}
+
+    public ServeDeployment(@Nullable String application, String deployment, int replicas, @Nullable Range autoscaling, ActorOptions options, @Nullable Integer maxPerNode, List<Gang> groups) {
+        this(application, deployment, replicas, autoscaling, options, maxPerNode, groups, null);
+    }
+
+    public ServeDeployment ganged(@Nullable GangConfig other) {
+        return new ServeDeployment(application, deployment, replicas, autoscaling, options, maxPerNode, groups, other);
+    }
+
+    /** The replicas that start and stop together. */
+    public int gangSize() {
+        return gang == null ? 1 : gang.size;
+    }
     /** The bounds of {@code autoscaling_config}. */
     public record Range(int min, int max) {}
 
@@ -40,6 +57,11 @@ public record ServeDeployment(
         }
         Demand.Singles actors =
                 new Demand.Singles(resources, options.selectors(), replicas, Demand.Policy.SPREAD, false, false, false);
+        if (gang != null) {
+            List<Bundle> own = groups.isEmpty() ? List.of(new Bundle(resources, Selector.ANY)) : groups.get(0).bundles();
+            List<Bundle> all = Collections.nCopies(gang.size, own).stream().flatMap(List::stream).toList();
+            return new Demand.Gangs(List.of(new Gang(all, gang.strategy)), replicas / gang.size, actors, false);
+        }
         return groups.isEmpty() ? actors : new Demand.Gangs(groups, replicas, actors, false);
     }
 
@@ -50,10 +72,16 @@ public record ServeDeployment(
 
     /** One such deployment turns pack scheduling off for all. */
     public boolean forbidsPacking() {
-        return !groups.isEmpty() && groups.get(0).strategy() != Strategy.STRICT_PACK;
+        return gang != null || (!groups.isEmpty() && groups.get(0).strategy() != Strategy.STRICT_PACK);
     }
 
+    /** Counts round up to whole gangs. */
     public ServeDeployment withReplicas(int count, @Nullable Range range) {
-        return new ServeDeployment(application, deployment, count, range, options, maxPerNode, groups);
+        Range whole = range == null ? null : new Range(roundedUp(range.min), roundedUp(range.max));
+        return new ServeDeployment(application, deployment, roundedUp(count), whole, options, maxPerNode, groups, gang);
+    }
+
+    private int roundedUp(int count) {
+        return count + Math.floorMod(-count, gangSize());
     }
 }

@@ -3,10 +3,15 @@ package dev.berth.engine.workload;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.tpu.SliceShape;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
 
-/** A call of {@code slice_placement_group}; {@code hostChips} is what Ray takes a host to have. */
-public record SliceReservation(
-        SliceShape shape, int slices, @Nullable Resources perBundle, Strategy strategy, int hostChips) implements Spec {
+/**
+ * A call of {@code slice_placement_group}.
+ *
+ * @param hostChips what Ray takes a host to have, unless {@code chipsPerVm} says
+ */
+public record SliceReservation(SliceShape shape, int slices, @Nullable Resources perBundle, Strategy strategy, int hostChips,
+        @Nullable Integer chipsPerVm, @Nullable Integer perChip, boolean groupPerSlice) implements Spec {
     @Override
     public String kind() {
         return "tpu_slice";
@@ -14,9 +19,10 @@ public record SliceReservation(
 
     @Override
     public Demand.Slices expand() {
+        int factor = requireNonNullElse(perChip, 1);
         Resources bundle = (perBundle == null ? Resources.NONE : perBundle)
                 .withDefault(Resources.CPU, 1)
-                .withDefault(Resources.TPU, hostChips);
-        return new Demand.Slices(shape, slices, bundle.positive(), strategy);
+                .withDefault(Resources.TPU, requireNonNullElse(chipsPerVm, hostChips) * factor);
+        return new Demand.Slices(shape, slices, bundle.positive(), strategy, factor, groupPerSlice);
     }
 }

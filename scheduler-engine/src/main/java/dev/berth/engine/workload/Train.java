@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param selectors none, one for all workers, or one for each
  * @param slice the shape to reserve, where TPU workers name a topology and an accelerator type
  * @param hostChips what Ray takes a host of that slice to have
+ * @param mostWorkers the upper bound of an elastic run, whose lower is {@code workers}
  */
 public record Train(
         int workers,
@@ -23,8 +24,16 @@ public record Train(
         Strategy strategy,
         @Nullable String acceleratorType,
         @Nullable SliceShape slice,
-        int hostChips)
-        implements Spec {
+        int hostChips, @Nullable Integer mostWorkers) implements Spec {
+    /** A run of exactly this many workers. */
+    public Train sized(int count) {
+        return new Train(count, useGpu, useTpu, perWorker, selectors, strategy, acceleratorType, slice, hostChips, null);
+    }
+
+    /** The workers that come and go together: one, or those of a slice. */
+    public int step() {
+        return slice == null ? 1 : (int) (slice.topology().chips() / workerBundle().get(Resources.TPU));
+    }
     @Override
     public String kind() {
         return "train";
@@ -56,8 +65,7 @@ public record Train(
     public Demand expand() {
         Resources bundle = workerBundle();
         if (slice != null && workers > 0) {
-            int perSlice = (int) (slice.topology().chips() / bundle.get(Resources.TPU));
-            return new Demand.Slices(slice, Math.max(1, workers / perSlice), bundle, strategy);
+            return new Demand.Slices(slice, Math.max(1, workers / step()), bundle, strategy);
         }
         List<Bundle> bundles = IntStream.range(0, workers)
                 .mapToObj(worker -> new Bundle(

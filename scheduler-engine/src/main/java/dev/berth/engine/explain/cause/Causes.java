@@ -1,5 +1,8 @@
 package dev.berth.engine.explain.cause;
 
+import dev.berth.engine.release.Bearing;
+import dev.berth.engine.release.Uses;
+
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.Cluster;
@@ -32,8 +35,7 @@ public final class Causes {
     public static List<Finding> of(Evidence evidence, Outcome outcome) {
         Optional<Finding> replaced = RequestReplaced.find(
                 evidence.plan.scenario(), outcome.workload(), outcome.status().runs());
-        Stream<Finding> causes = outcome.status().runs()
-                ? UndeclaredLabel.find(evidence, outcome).stream()
+        Stream<Finding> causes = outcome.status().runs() ? UndeclaredLabel.find(evidence, outcome).filter(cause -> !isUnseen(evidence, outcome)).stream()
                 : replaced.isPresent()
                         ? Stream.empty()
                         : find(evidence, outcome).stream().map(cause -> hedged(evidence.cluster, cause));
@@ -45,7 +47,7 @@ public final class Causes {
         Cluster cluster = catalog.scenario().cluster();
         List<Finding> findings = new ArrayList<>();
         RequestReplaced.find(catalog.scenario(), workload, true).ifPresent(findings::add);
-        if (!cluster.isEmpty() && !isMisread(workload)) {
+        if (!cluster.isEmpty() && !isMisread(workload) && !Uses.isRefused(catalog.scenario().rules(), workload)) {
             Optional<Finding> cause = TpuHostSize.find(catalog, workload).or(() -> obstacle(catalog, workload));
             OutOfSight.find(
                             cluster,
@@ -67,6 +69,10 @@ public final class Causes {
 
     private static List<Finding> find(Evidence evidence, Outcome outcome) {
         Workload workload = outcome.workload();
+        // What a release refuses or ignores has an error of its own.
+        if (Uses.isRefused(evidence.plan.scenario().rules(), workload)) {
+            return List.of();
+        }
         Optional<Finding> outOfSight = OutOfSight.find(evidence.cluster, workload, outcome.unseen());
         if (outOfSight.isPresent()) {
             return List.of(outOfSight.get());
@@ -78,7 +84,7 @@ public final class Causes {
                     : find(evidence, group).stream()
                             .findFirst()
                             .map(Finding::rule)
-                            .orElse(Rule.NOT_ENOUGH_NODES);
+                            .orElse(Uses.isRefused(evidence.plan.scenario().rules(), group.workload()) ? Rule.RAY_VERSION : Rule.NOT_ENOUGH_NODES);
             return List.of(
                     cause == null
                             ? OutgrowsBundle.find(evidence, outcome, inside, group)
@@ -86,6 +92,10 @@ public final class Causes {
                                     workload.place(),
                                     Phrases.cannotRun(workload) + "its group " + code(group.name())
                                             + " has no place. Mend that first."));
+        }
+        Optional<Finding> noDomain = outcome.strandsActor() ? Optional.empty() : NoDomain.find(evidence, outcome);
+        if (noDomain.isPresent()) {
+            return List.of(noDomain.get());
         }
         if (outcome.status() == Status.WAITING && !outcome.strandsActor()) {
             Optional<Finding> exact = GpuFragments.find(outcome).or(() -> GreedyMiss.find(evidence, outcome));
@@ -98,13 +108,18 @@ public final class Causes {
 
             return List.of();
         }
-        return List.of(TpuHostSize.find(evidence.catalog, workload)
+        return TpuHostSize.find(evidence.catalog, workload)
                 .or(() -> obstacle(evidence.catalog, workload))
                 .or(() -> GpuFragments.find(outcome))
                 .or(() -> GreedyMiss.find(evidence, outcome))
                 .or(() -> Pinned.find(evidence, outcome))
                 .or(() -> scaleUpBlocker(evidence, outcome))
-                .orElseGet(() -> NotEnoughNodes.find(evidence, outcome)));
+                .or(() -> isUnseen(evidence, outcome) ? Optional.empty() : Optional.of(NotEnoughNodes.find(evidence, outcome)))
+                .stream().toList();
+    }
+
+    private static boolean isUnseen(Evidence evidence, Outcome outcome) {
+        return Bearing.blindsAutoscaler(evidence.plan.scenario(), outcome.workload());
     }
 
     private static boolean isMisread(Workload workload) {
@@ -145,8 +160,7 @@ public final class Causes {
         if (!evidence.scales() || evidence.catalog.types().isEmpty()) {
             return Optional.empty();
         }
-        return UndeclaredLabel.find(evidence, outcome)
-                .or(() -> FallbackNoScaleUp.find(evidence, outcome))
+        return UndeclaredLabel.find(evidence, outcome).filter(cause -> !isUnseen(evidence, outcome)).or(() -> FallbackNoScaleUp.find(evidence, outcome))
                 .or(() -> {
                     Map<String, Integer> wanted = evidence.wanted(outcome);
                     return MaxWorkers.find(evidence, outcome, wanted)

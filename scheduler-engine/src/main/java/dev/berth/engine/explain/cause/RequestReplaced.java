@@ -1,5 +1,7 @@
 package dev.berth.engine.explain.cause;
 
+import dev.berth.engine.release.AsReleased;
+
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.finding.Finding;
@@ -19,7 +21,7 @@ final class RequestReplaced {
             return Optional.empty();
         }
         return scenario.workloads().stream()
-                .filter(other -> other.demand() instanceof Demand.Floor)
+                .filter(other -> AsReleased.request(scenario.rules(), other).isPresent())
                 .reduce((first, last) -> last)
                 .filter(last -> !last.name().equals(workload.name()))
                 .map(last -> Rule.REQUEST_REPLACED.finding(

@@ -33,7 +33,7 @@ public final class Intent {
         NotInRay.find(workload, scenario.rules()).ifPresent(findings::add);
         OptionsInCode.find(workload).ifPresent(findings::add);
         DeprecatedStrategy.find(workload).ifPresent(findings::add);
-        RayVersion.find(scenario, workload).ifPresent(findings::add);
+        findings.addAll(RayVersion.find(scenario, workload));
         return findings;
     }
 

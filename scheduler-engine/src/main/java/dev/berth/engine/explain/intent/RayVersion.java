@@ -1,70 +1,67 @@
 package dev.berth.engine.explain.intent;
 
-import static dev.berth.engine.source.Words.code;
-
-import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
-import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.PlacementGroup;
-import dev.berth.engine.workload.Remote;
+import dev.berth.engine.release.Bearing;
+import dev.berth.engine.release.Uses;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Origin;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.tpu.Feature;
+import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import static dev.berth.engine.source.Words.code;
 
-/** A cluster whose Ray is not the one that Berth mirrors, where that matters to a workload. */
+/** What the cluster's release refuses or ignores of a workload, and the rules for it that were read rather than recorded. */
 final class RayVersion {
-
-    private static final int FIRST_SCALING_BY_LABELS = 2051;
-
     private RayVersion() {}
 
-    static Optional<Finding> find(Scenario scenario, Workload workload) {
-        String version = scenario.cluster().rayVersion();
-        String own = scenario.rules().release();
-        if (version == null || version.startsWith(own + ".")) {
-            return Optional.empty();
+    static List<Finding> find(Scenario scenario, Workload workload) {
+        RayRules rules = scenario.rules();
+        String name = code(workload.name());
+        List<Finding> findings = new ArrayList<>();
+        if (Uses.mixesRackGpus(rules, workload)) {
+            findings.add(Rule.RAY_VERSION.error(workload.origin().place(Field.BUNDLE_LABEL_SELECTOR), Phrases.cannotRun(workload) + "by its documentation, " + rules
+                    + " refuses a group in which only some bundles select GB200 or GB300. Select the same accelerator type on all.").about(Feature.GPU_DOMAINS.name()));
         }
-        int mirrored = Cluster.release(own).orElseThrow();
-        int release = Cluster.release(version).orElse(mirrored);
-        Optional<String> difference = release < mirrored
-                ? older(release, workload)
-                : release > mirrored ? newer(own, workload) : Optional.empty();
-        return difference.map(what -> Rule.RAY_VERSION.warning(
-                workload.place(),
-                "The cluster runs Ray " + version + ", and Berth answers as " + own + " does. " + code(workload.name())
-                        + " uses " + what + ". Try it on the cluster before you rely on this plan."));
+        Set<Feature> features = Bearing.on(scenario, workload);
+        for (Feature feature : features) {
+            if (!rules.has(feature) && feature.before() != Feature.Before.DIFFERS) {
+                findings.add(Rule.RAY_VERSION.error(place(workload, feature), lack(rules, feature, name) + " Upgrade to " + feature.first() + " or later, or do without.").about(feature.name()));
+            }
+        }
+        if (features.containsAll(List.of(Feature.TRAIN_REQUESTS, Feature.TRAIN_SELECTORS)) && rules.has(Feature.TRAIN_REQUESTS) && !rules.has(Feature.TRAIN_REQUEST_SELECTORS)) {
+            findings.add(Rule.RAY_VERSION.warning(place(workload, Feature.TRAIN_SELECTORS), "By its documentation, " + rules + " also asks the autoscaler for the workers of " + name
+                    + " without their selector, which can launch the wrong type. Upgrade to " + Feature.TRAIN_REQUEST_SELECTORS.first() + ".").about(Feature.TRAIN_REQUEST_SELECTORS.name()));
+            features.remove(Feature.TRAIN_REQUESTS);
+        }
+        List<Feature> read = features.stream().filter(feature -> rules.has(feature) && !RayRules.RECORDED.has(feature)).toList();
+        if (!read.isEmpty()) {
+            findings.add(Rule.RAY_VERSION.warning(workload.place(), "On " + rules + ", the plan for " + name + " rests on " + Words.list(read, read.size())
+                    + ". That comes from Ray's documentation, not from a recording: try it on the cluster."));
+        }
+        return findings;
     }
 
-    private static Optional<String> older(int release, Workload workload) {
-        boolean selects = !workload.clauses().isEmpty();
-        if (workload.demand() instanceof Demand.Slices) {
-            return Optional.of("a TPU slice reservation, which older releases lack or make differently");
-        }
-        if (workload.demand() instanceof Demand.Singles singles
-                && singles.selectors().size() > 1) {
-            return Optional.of("`fallback_strategy`, which older releases may lack");
-        }
-        if (selects && release < FIRST_SCALING_BY_LABELS) {
-            return Optional.of("label selectors, which Ray has from 2.49 on, and fully scales up for from 2.51 on");
-        }
-        boolean core = workload.spec() instanceof Remote || workload.spec() instanceof PlacementGroup;
-        return selects && !core
-                ? Optional.of(
-                        "a selector on a " + code(workload.spec().kind()) + ", which older releases may refuse or drop")
-                : Optional.empty();
+    private static String lack(RayRules rules, Feature feature, String name) {
+        return switch (feature.before()) {
+            case REFUSED -> name + " cannot run: " + rules + " refuses " + feature + ".";
+            case DROPPED -> rules + " refuses " + feature + " in Python, and silently drops them from a config file, so " + name + " is planned without.";
+            case IGNORED, DIFFERS -> rules + " silently ignores " + feature + ", which " + name + " relies on. The plan shows what it does instead.";
+        };
     }
 
-    private static Optional<String> newer(String mirrored, Workload workload) {
-        if (workload.demand() instanceof Demand.Slices slices
-                && slices.bundle().get(Resources.TPU) == 8
-                && slices.shape().topology().chips() > 8) {
-            return Optional.of(mirrored + "'s 8 chips a host for " + slices.shape() + ", which later releases correct");
-        }
-        return workload.demand() instanceof Demand.Gangs gangs
-                        && gangs.choices().size() > 1
-                ? Optional.of("placement group fallbacks, which later releases may have")
-                : Optional.empty();
+    private static Origin place(Workload workload, Feature feature) {
+        return switch (feature) {
+            case FALLBACKS -> workload.origin().place(Field.FALLBACK_STRATEGY);
+            case ELASTIC_TRAIN -> workload.origin().place(Field.COUNT);
+            case SERVE_GANGS, GANGS_FROM_ZERO, TOPOLOGY_STRATEGY -> workload.place();
+            default -> workload.origin().place(Field.LABEL_SELECTOR, Field.BUNDLE_LABEL_SELECTOR);
+        };
     }
 }

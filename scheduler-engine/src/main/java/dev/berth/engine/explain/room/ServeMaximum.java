@@ -42,11 +42,12 @@ public record ServeMaximum(int replicas, int reachable) {
     public static Optional<ServeMaximum> of(Scenario scenario, WhatIf options, Outcome outcome) {
         ServeDeployment deployment = (ServeDeployment) outcome.workload().spec();
         int max = requireNonNull(deployment.autoscaling()).max();
-        int asked = Math.min(max - deployment.replicas(), Headroom.most(outcome.workload()));
+        int step = deployment.gangSize();
+        int asked = Math.min((max - deployment.replicas()) / step, Headroom.most(outcome.workload()));
         try {
             int reachable = deployment.replicas()
-                    + (asked <= 0 ? 0 : Headroom.more(scenario, options, outcome.workload(), asked));
-            return reachable == deployment.replicas() + asked && reachable < max
+                    + (asked <= 0 ? 0 : step * Headroom.more(scenario, options, outcome.workload(), asked));
+            return reachable == deployment.replicas() + step * asked && reachable < max
                     ? Optional.empty()
                     : Optional.of(new ServeMaximum(max, reachable));
         } catch (InputException pastALimit) {

@@ -35,6 +35,7 @@ public final class Setup {
         if (cluster.isSuspended() && scenario.workloads().isEmpty()) {
             findings.add(Suspended.finding(cluster, Severity.WARNING, "Nothing can run: "));
         }
+        Priorities.find(scenario).ifPresent(findings::add);
         AutoscalerConfig.find(scenario).ifPresent(findings::add);
         List<Slice> wellDeclared = slices.stream()
                 .filter(slice -> !misshapen.contains(slice.hosts().get(0).type()))

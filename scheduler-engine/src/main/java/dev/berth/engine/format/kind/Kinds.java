@@ -15,7 +15,7 @@ public final class Kinds {
             new RequestKind(),
             SERVE,
             new TrainKind(),
-            new SliceKind(),
+            new SliceKind(), new SubsliceKind(),
             new JobKind());
     public static final List<String> IDS = ALL.stream().map(Kind::id).toList();
 

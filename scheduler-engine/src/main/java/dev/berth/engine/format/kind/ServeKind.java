@@ -56,7 +56,7 @@ public final class ServeKind extends Kind<ServeDeployment> {
                         Key.of(BUNDLES, Key.BUNDLES).as(Field.BUNDLES),
                         RequestReader.strategyKey(STRATEGY),
                         Key.of(SELECTORS, Key.SELECTORS).as(Field.BUNDLE_LABEL_SELECTOR),
-                        RequestReader.groupFallbacksKey(FALLBACKS)));
+                        RequestReader.groupFallbacksKey(FALLBACKS), ServeGangs.KEY));
     }
 
     /** Those of its keys that a config file has too. */
@@ -111,11 +111,11 @@ public final class ServeKind extends Kind<ServeDeployment> {
         if (!deployment.groups().isEmpty()) {
             Gang primary = deployment.groups().get(0);
             fields.put(BUNDLES, Arguments.bundles(primary))
-                    .put(STRATEGY, primary.strategy().name())
+                    .putIf(deployment.gang() == null, STRATEGY, primary.strategy().name())
                     .putIf(primary.hasSelectors(), SELECTORS, Arguments.serveSelectors(primary))
                     .putSome(FALLBACKS, Arguments.fallbacks(deployment.groups()));
         }
-        return fields;
+        return fields.putSome(ServeGangs.KEY.name(), ServeGangs.write(deployment.gang()));
     }
 
     @Override
@@ -183,8 +183,12 @@ public final class ServeKind extends Kind<ServeDeployment> {
         return RequestReader.actorOptions(actor);
     }
 
-    /** The deployment with the replica count that these options give it. */
+    /** The deployment with the replica count, and the gangs, that these options give it. */
     public static ServeDeployment counted(Value options, ServeDeployment deployment) {
+        return ServeGangs.read(options, withCount(options, deployment));
+    }
+
+    private static ServeDeployment withCount(Value options, ServeDeployment deployment) {
         Value replicas = options.get("num_replicas");
         Value config = options.get("autoscaling_config");
         boolean auto = replicas != null && replicas.text().equals("auto");

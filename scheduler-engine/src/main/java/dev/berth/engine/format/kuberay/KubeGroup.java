@@ -56,7 +56,11 @@ public record KubeGroup(Value spec) {
     /** The first of the group's own figure, its start parameter, the container's limit and its request. */
     public Optional<Value> figure(String resource, String startParam, String containerResource) {
         return spec.find("resources", resource)
-                .or(() -> startParam(startParam))
+                .or(() -> figure(startParam, containerResource));
+    }
+
+    Optional<Value> figure(String startParam, String containerResource) {
+        return startParam(startParam)
                 .or(() -> container().find("resources", "limits", containerResource))
                 .or(() -> container().find("resources", "requests", containerResource));
     }
@@ -84,5 +88,5 @@ public record KubeGroup(Value spec) {
             "rayStartParams",
             "template",
             "idleTimeoutSeconds",
-            "suspend");
+            "priority", "suspend");
 }

@@ -1,5 +1,10 @@
 package dev.berth.engine.format.kuberay;
 
+import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.scenario.Release;
+import dev.berth.engine.tpu.Feature;
+import java.util.function.Supplier;
+
 import static dev.berth.engine.source.Words.code;
 
 import static java.util.Objects.requireNonNullElse;
@@ -58,7 +63,7 @@ final class KubeRayReader {
             Field.HOSTS_PER_REPLICA,
             List.of("numOfHosts"));
     private static final String HEAD_TYPE = "headgroup";
-    private static final int FIRST_RELEASE_WITH_V2 = 2047;
+
     private static final double DEFAULT_IDLE_SECONDS = 60;
     private static final Set<String> STANDARD = Set.of(Resources.CPU, Resources.GPU, Resources.TPU, Resources.MEMORY);
     private static final Pattern GPU_DEVICE = Pattern.compile(".*gpu|nvidia\\.com/mig-\\d+g\\.\\d+gb");
@@ -70,8 +75,11 @@ final class KubeRayReader {
 
     private KubeRayReader() {}
 
-    /** @param suspendedBy the owner's switch, if the cluster belongs to a suspended job or service */
-    static Blueprint read(Value spec, @Nullable Value suspendedBy, RayRules rules) {
+    /**
+     * @param suspendedBy the owner's switch, if the cluster belongs to a suspended job or service
+     * @param resizing the annotation that lets pods grow in place
+     */
+    static Blueprint read(Value spec, @Nullable Value suspendedBy, @Nullable Value resizing, RayRules rules) {
         List<NodeType> types = new ArrayList<>();
         Map<String, Long> replicas = new HashMap<>();
         Refusals.all(
@@ -97,13 +105,15 @@ final class KubeRayReader {
             remarks.addAll(MisspeltKey.among(group.spec(), KubeGroup.KEYS, type.name()));
         }
         boolean stopped = remarks.stream().anyMatch(remark -> remark.rule() == Rule.AUTOSCALER_CONFIG);
-        Cluster.Scaling scaling = scales && !stopped ? scaling(spec) : Cluster.Scaling.NONE;
+        Optional<Boolean> v2 = namesV2(spec);
+        remarks.addAll(LaterFields.remarks(spec, resizing, v2.orElse(false), rules));
+        Cluster.Scaling scaling = !scales || stopped ? Cluster.Scaling.NONE : v2.orElse(rules.has(Feature.KUBERAY_V2)) ? Cluster.Scaling.V2 : Cluster.Scaling.V1;
         double idle =
                 requireNonNullElse(spec.amountAt("autoscalerOptions", "idleTimeoutSeconds"), DEFAULT_IDLE_SECONDS);
         Cluster.Written written =
                 new Cluster.Written(spec, spec, spec.flagAt("suspend") ? spec.get("suspend") : suspendedBy, remarks);
         Cluster cluster = new Cluster(
-                spec.textAt("rayVersion"), scaling, null, idle, types, List.of(), Unknowns.NONE, List.of(), written);
+                Release.ofSpec(spec).orElse(null), scaling, null, idle, types, List.of(), LaterFields.unknowns(spec, resizing, rules), List.of(), written);
         return new Blueprint(cluster, HEAD_TYPE, replicas, spec);
     }
 
@@ -111,39 +121,45 @@ final class KubeRayReader {
         return group.wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent);
     }
 
-    private static Cluster.Scaling scaling(Value spec) {
-        Optional<Boolean> v2 = spec.find("autoscalerOptions", "version")
+    /** Empty if the manifest leaves the autoscaler's version to the release. */
+    private static Optional<Boolean> namesV2(Value spec) {
+        return spec.find("autoscalerOptions", "version")
                 .map(version -> version.oneOf(List.of("v1", "v2")).equals("v2"))
                 .or(() -> new KubeGroup(spec.require("headGroupSpec"))
                         .env("RAY_enable_autoscaler_v2")
                         .map(variable -> Set.of("1", "true").contains(String.valueOf(variable.textAt("value")))));
-        return v2.orElse(Cluster.release(spec.textAt("rayVersion")).orElse(FIRST_RELEASE_WITH_V2)
-                        >= FIRST_RELEASE_WITH_V2)
-                ? Cluster.Scaling.V2
-                : Cluster.Scaling.V1;
+        
     }
 
     private static NodeType type(String name, KubeGroup group, long minReplicas, long maxReplicas, RayRules rules) {
         Value spec = group.spec().spelled(GROUP_PATHS);
         int hosts = spec.wholeAt("numOfHosts", 1, Limits.NODES, 1);
-        Resources own = resources(group);
+        Resources own = resources(group, true);
         SliceShape tpu = own.names(Resources.TPU) ? tpu(group) : null;
         Resources resources = Optional.ofNullable(tpu)
                 .flatMap(rules::autoscalerHeadResource)
                 .map(head -> own.with(head, 1))
                 .orElse(own);
         Map<String, String> labels = PodReader.texts(spec.entriesAt("labels"));
-        return new NodeType(
-                name,
-                resources,
-                labels,
+        NodeType.Started started = started(group, resources, labels, tpu);
+        Resources seen = resources;
+        if (!rules.has(Feature.GROUP_FIELDS)) {
+            // The operator still passes the group's own fields to the nodes that it starts.
+            Map<String, String> all = new LinkedHashMap<>(started.labels());
+            all.putAll(labels);
+            seen = resources.filter((resource, amount) -> SliceShape.isHeadResource(resource)).overlaid(resources(group, false));
+            Resources known = seen;
+            Resources unseen = resources.filter((resource, amount) -> known.get(resource) != amount);
+            started = new NodeType.Started(tpu, unseen.overlaid(started.resources()), all, started.pod(), started.unknown());
+            labels = group.startParam("labels").filter(param -> rules.has(Feature.LAUNCH_FOR_SELECTORS)).map(LabelReader::pairs).orElse(Map.of());
+        }
+        return new NodeType(name, seen, labels,
                 minReplicas * hosts,
                 maxReplicas * hosts,
                 0,
                 hosts,
                 1,
-                spec.amountAt("idleTimeoutSeconds"), 0,
-                started(group, resources, labels, tpu),
+                spec.amountAt("idleTimeoutSeconds"), LaterFields.priority(spec, rules), started,
                 NodeType.Manager.KUBERAY,
                 spec);
     }
@@ -163,27 +179,20 @@ final class KubeRayReader {
                         + ": a fraction is rounded up, so work gets less than it asks for. Give it whole CPUs, or set `num-cpus`.").about(name));
     }
 
-    private static Resources resources(KubeGroup group) {
+    /** @param ownField whether the group's own {@code resources} count */
+    private static Resources resources(KubeGroup group, boolean ownField) {
         Map<String, Double> amounts = new LinkedHashMap<>();
-        Value spec = group.spec();
-        BiConsumer<String, Optional<Value>> put =
-                (name, figure) -> figure.ifPresent(value -> amounts.put(name, Math.ceil(value.amount())));
-        put.accept(Resources.CPU, group.cpu());
-        put.accept(
-                Resources.GPU,
-                spec.find("resources", Resources.GPU)
-                        .or(() -> group.startParam("num-gpus"))
-                        .or(() -> group.device(name -> name.endsWith("gpu"))));
-        put.accept(
-                Resources.TPU, spec.find("resources", Resources.TPU).or(() -> group.device("google.com/tpu"::equals)));
-        put.accept(Resources.MEMORY, group.figure(Resources.MEMORY, "memory", "memory"));
-        if (spec.entriesAt("resources").isEmpty()) {
-            group.startParam("resources")
-                    .ifPresent(json -> amounts.putAll(quotedResources(json).amounts()));
+        List<Value> entries = ownField ? group.spec().entriesAt("resources") : List.of();
+        BiConsumer<String, Supplier<Optional<Value>>> put = (name, otherwise) -> group.spec().find("resources", name).filter(own -> ownField).or(otherwise)
+                .ifPresent(value -> amounts.put(name, Math.ceil(value.amount())));
+        put.accept(Resources.CPU, () -> group.figure("num-cpus", "cpu"));
+        put.accept(Resources.GPU, () -> group.startParam("num-gpus").or(() -> group.device(name -> name.endsWith("gpu"))));
+        put.accept(Resources.TPU, () -> group.device("google.com/tpu"::equals));
+        put.accept(Resources.MEMORY, () -> group.figure("memory", "memory"));
+        if (entries.isEmpty()) {
+            group.startParam("resources").ifPresent(json -> amounts.putAll(quotedResources(json).amounts()));
         }
-        spec.entriesAt("resources").stream()
-                .filter(entry -> !STANDARD.contains(entry.key()))
-                .forEach(entry -> put.accept(entry.key(), Optional.of(entry)));
+        entries.stream().filter(entry -> !STANDARD.contains(entry.key())).forEach(entry -> amounts.put(entry.key(), Math.ceil(entry.amount())));
         return new Resources(amounts);
     }
 

@@ -1,5 +1,9 @@
 package dev.berth.engine.format.launcher;
 
+import dev.berth.engine.format.scenario.Release;
+import dev.berth.engine.tpu.Feature;
+import dev.berth.engine.tpu.RayRules;
+
 import dev.berth.engine.cluster.Pod;
 
 import static java.util.Objects.requireNonNullElse;
@@ -40,11 +44,13 @@ public final class LauncherReader {
     private static final Pattern GPU_MACHINE = Pattern.compile("(?:[gp]|gr)\\d.*|Standard_N.*");
 
     private final Value file;
+    private final RayRules rules;
     private final List<Finding> remarks = new ArrayList<>();
     private final List<NodeType> types = new ArrayList<>();
     private final Map<String, Long> replicas = new HashMap<>();
 
-    private LauncherReader(Value file) {
+    private LauncherReader(Value file, RayRules rules) {
+        this.rules = rules;
         this.file = file;
     }
 
@@ -52,8 +58,8 @@ public final class LauncherReader {
         return document.has("available_node_types") || (document.has("provider") && !document.has("workloads"));
     }
 
-    public static Blueprint read(Value file) {
-        LauncherReader reader = new LauncherReader(file);
+    public static Blueprint read(Value file, RayRules rules) {
+        LauncherReader reader = new LauncherReader(file, rules);
         return "local".equals(file.textAt("provider", "type")) && !file.has("available_node_types")
                 ? reader.onPremises()
                 : reader.inCloud();
@@ -175,8 +181,9 @@ public final class LauncherReader {
         double idle = 60 * requireNonNullElse(file.amountAt("idle_timeout_minutes"), DEFAULT_IDLE_MINUTES);
         types.forEach(type -> remarks.addAll(StartCommands.overridden(file, type, type.name().equals(head))));
         Cluster.Written written = new Cluster.Written(file, file, null, remarks);
-        Cluster cluster = new Cluster(
-                null, Cluster.Scaling.V2, maxWorkers, idle, types, List.of(), Unknowns.NONE, List.of(), written);
+        // Whether the first release with priorities takes them in this file is not established.
+        boolean unsure = rules.equals(Feature.PRIORITY.first()) && types.stream().anyMatch(type -> type.priority() != 0);
+        Cluster cluster = new Cluster(Release.ofLauncher(file).orElse(null), rules.has(Feature.LAUNCHER_V2) ? Cluster.Scaling.V2 : Cluster.Scaling.V1, maxWorkers, idle, types, List.of(), new Unknowns(unsure ? Set.of(Unknowns.PRIORITY) : Set.of()), List.of(), written);
         return new Blueprint(
                 cluster, head, replicas, file.find("available_node_types").orElse(file));
     }

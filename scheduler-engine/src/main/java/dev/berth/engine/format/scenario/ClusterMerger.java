@@ -1,5 +1,7 @@
 package dev.berth.engine.format.scenario;
 
+import dev.berth.engine.tpu.RayRules;
+
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -27,11 +29,13 @@ import org.jspecify.annotations.Nullable;
 /** Joins node types from one input with running nodes from another. */
 public final class ClusterMerger {
     private final FileResolver files;
+    private final RayRules rules;
     private @Nullable Blueprint configuration;
     private @Nullable Blueprint snapshot;
     private @Nullable Cluster connected;
 
-    ClusterMerger(FileResolver files) {
+    ClusterMerger(FileResolver files, RayRules rules) {
+        this.rules = rules;
         this.files = files;
     }
 
@@ -72,7 +76,13 @@ public final class ClusterMerger {
         return configuration != null;
     }
 
+    /** Its version is that of the rules, where they were named in place of its own. */
     public Cluster merged() {
+        Cluster cluster = joined();
+        return RayRules.of(cluster.rayVersion()).orElse(RayRules.RECORDED).equals(rules) ? cluster : cluster.running(rules.release() + ".0");
+    }
+
+    private Cluster joined() {
         Blueprint blueprint = configuration != null ? configuration : snapshot;
         if (blueprint == null) {
             return connected == null ? Cluster.EMPTY : connected;

@@ -30,7 +30,7 @@ public final class Intake {
         this.code = code;
         this.files = files;
         this.rules = rules;
-        cluster = new ClusterMerger(files);
+        cluster = new ClusterMerger(files, rules);
     }
 
     /** Reads a document of Berth's own format. */

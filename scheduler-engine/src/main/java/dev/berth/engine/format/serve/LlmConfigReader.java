@@ -1,5 +1,10 @@
 package dev.berth.engine.format.serve;
 
+import dev.berth.engine.tpu.Feature;
+import dev.berth.engine.tpu.Generation;
+import dev.berth.engine.tpu.SliceShape;
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Resources;
@@ -79,7 +84,7 @@ public final class LlmConfigReader {
                     workloads.add(
                             ranks(llm) > 1
                                     ? dataParallel(llm, stage + ":", name, rules)
-                                    : model(llm, stage + ":", name));
+                                    : model(llm, stage + ":", name, rules));
                 }
                 workloads.add(
                         helper(application, name, "PDProxyServer", application.get("args", "proxy_deployment_config")));
@@ -87,7 +92,7 @@ public final class LlmConfigReader {
             default ->
                 workloads.addAll(Refusals.map(
                         application.itemsAt("args", "llm_configs"),
-                        item -> model(config.apply(item), "LLMServer:", name)));
+                        item -> model(config.apply(item), "LLMServer:", name, rules)));
         }
         for (int at = 0; at < dataParallel.size(); at++) {
             // Serve numbers deployments that share a name.
@@ -119,7 +124,7 @@ public final class LlmConfigReader {
                 llm.nearest("engine_kwargs", "data_parallel_size"),
                 rules
                         + " refuses a data-parallel model without `experimental_configs.dp_size_per_node`. Set it to the ranks that one node holds.");
-        Workload model = model(llm, prefix, application)
+        Workload model = model(llm, prefix, application, rules)
                 .remarking(llm.has("experimental_configs", "dp_size_per_node") ? List.of() : List.of(refusal));
         if (ranks(llm) == 1) {
             return model;
@@ -142,7 +147,7 @@ public final class LlmConfigReader {
                 List.of(new Gang(one.groups().get(0).bundles(), Strategy.STRICT_PACK))));
     }
 
-    private static Workload model(Value llm, String prefix, String application) {
+    private static Workload model(Value llm, String prefix, String application, RayRules rules) {
         String name = prefix
                 + llm.require("model_loading_config")
                         .require("model_id")
@@ -158,7 +163,7 @@ public final class LlmConfigReader {
             }
         }
         ActorOptions actor = options == null ? ActorOptions.NONE : ServeKind.actorOptions(options, true);
-        List<Resources> bundles = bundles(llm);
+        List<Resources> bundles = bundles(llm, rules);
         bundles.set(0, bundles.get(0).plus(actor.asked(1)));
         Value selectorList = llm.get("deployment_config", ServeKind.SELECTORS);
         List<Selector> selectors = RequestReader.selectors(selectorList, bundles.size(), true);
@@ -170,11 +175,15 @@ public final class LlmConfigReader {
         ServeDeployment spec = new ServeDeployment(application, name, 1, null, actor, null, List.of(gang));
         return Kinds.SERVE.configured(
                 options == null ? spec : ServeKind.counted(options, spec),
-                Unknowns.NONE,
+                // A replica claims its slice once it has started, and Berth does not pin its bundles to one.
+                new Unknowns(llm.has("accelerator_config", "topology") ? Set.of("slice") : Set.of()),
                 options == null ? llm : options);
     }
 
-    private static List<Resources> bundles(Value llm) {
+    private static List<Resources> bundles(Value llm, RayRules rules) {
+        if (llm.has("accelerator_config") && !rules.has(Feature.LLM_ON_TPUS)) {
+            throw llm.require("accelerator_config").refuse(rules + " refuses `accelerator_config`, which came with " + Feature.LLM_ON_TPUS.first() + ". If the cluster runs that, say so with --ray-version.");
+        }
         String given = llm.textAt("accelerator_type");
         String type = "A10".equals(given) ? "A10G" : given;
         UnaryOperator<Resources> typed = bundle -> type == null
@@ -193,6 +202,12 @@ public final class LlmConfigReader {
                 : (long) engine.wholeAt("tensor_parallel_size", 1, Limits.BUNDLES, 1)
                         * engine.wholeAt("pipeline_parallel_size", 1, Limits.BUNDLES, 1);
         RequestReader.checkBundles(llm.nearest("engine_kwargs"), workers);
+        Optional<Generation> tpu = Optional.ofNullable(type).filter(name -> rules.has(Feature.LLM_ON_TPUS) && name.startsWith("TPU")).flatMap(Generation::ofAcceleratorType);
+        if (tpu.isPresent()) {
+            Optional<SliceShape> slice = llm.find("accelerator_config", "topology").map(topology -> new SliceShape(tpu.get(), RequestReader.topology(topology)));
+            int chips = slice.map(SliceShape::realChipsPerHost).orElse(1);
+            return new ArrayList<>(Collections.nCopies(slice.map(shape -> shape.topology().chips() / chips).orElse((int) workers), typed.apply(Resources.of(Resources.TPU, chips))));
+        }
         boolean onGpus = !llm.flagAt("use_cpu") && (type == null || GPU_TYPES.contains(type));
         return new ArrayList<>(Collections.nCopies(
                 (int) workers, onGpus ? typed.apply(Resources.of(Resources.GPU, 1)) : Resources.of(Resources.CPU, 1)));

@@ -1,0 +1,78 @@
+package dev.berth.engine.plan;
+
+import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.workload.Train;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+
+/** An elastic Train run: as many workers as fit, from its lower bound up. It asks the autoscaler for its upper bound. */
+final class ElasticSubmission extends Submission {
+    private final Train train;
+    private final int most;
+    private Submission current;
+
+    ElasticSubmission(Workload workload, Train train, int most, Fleet fleet) {
+        super(workload);
+        this.train = train;
+        this.most = most;
+        current = sized(train.workers(), fleet);
+    }
+
+    private Submission sized(int workers, Fleet fleet) {
+        return of(workload.with(train.sized(workers)), fleet, name -> this);
+    }
+
+    @Override
+    Workload planned() {
+        return workload.withDemand(current.workload.demand());
+    }
+
+    @Override
+    int pending() {
+        return most - units().placed();
+    }
+
+    @Override
+    Units units() {
+        return current.units();
+    }
+
+    /** Its group is made only once there is room, so the autoscaler hears of its request alone. */
+    @Override
+    void report(Backlog backlog) {
+        backlog.addRequestOf(workload);
+    }
+
+    @Override
+    void end(Fleet fleet) {
+        ended = true;
+        current.end(fleet);
+    }
+
+    @Override
+    void place(Placers placers, List<ServePacker.Target> targets) {
+        Fleet fleet = placers.fleet();
+        int had = units().placed();
+        if (had > 0) {
+            current.end(fleet);
+        }
+        int fitting = train.workers() / train.step() - 1;
+        int tooMany = most / train.step() + 1;
+        while (tooMany - fitting > 1) {
+            int middle = (fitting + tooMany) / 2;
+            if (sized(middle * train.step(), fleet).fitsAlone(placers, trace)) {
+                fitting = middle;
+            } else {
+                tooMany = middle;
+            }
+        }
+        current = sized(Math.max(train.workers(), fitting * train.step()), fleet);
+        if (fitting * train.step() >= train.workers()) {
+            current.place(placers, List.of());
+            trace.copy(current.trace);
+            start = had > 0 ? start : units().distinctNodes().max().orElse(Units.NOWHERE);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.berth.engine.plan;
+
+import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.placement.Trace;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.Subslice;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+
+/** A part of a slice. Ray looks for one once, and raises an error if there is none: nothing waits or launches. */
+final class SubsliceSubmission extends Submission {
+    private final Subslice spec;
+    private final Gang gang;
+    private final Units units;
+    private boolean tried;
+
+    SubsliceSubmission(Workload workload, Subslice spec) {
+        super(workload);
+        this.spec = spec;
+        gang = spec.expand().primary();
+        units = new Units(gang.bundles().size());
+    }
+
+    @Override
+    int pending() {
+        return units.placed() == 0 ? 1 : 0;
+    }
+
+    @Override
+    Units units() {
+        return units;
+    }
+
+    @Override
+    void report(Backlog backlog) {}
+
+    @Override
+    boolean fitsAlone(Placers empty, Trace record) {
+        return false;
+    }
+
+    @Override
+    void place(Placers placers, List<ServePacker.Target> targets) {
+        Fleet fleet = placers.fleet();
+        Predicate<RayNode> idle = host -> fleet.free(fleet.number(host.id()), Resources.TPU) >= host.resources().get(Resources.TPU);
+        for (Slice parent : tried ? List.<Slice>of() : spec.parentsAmong(fleet.nodes(fleet.alive()))) {
+            // Its first use takes all its hosts, to learn how they are laid out.
+            if (!placers.surveyed().contains(parent.name()) && !parent.hosts().stream().allMatch(idle)) {
+                continue;
+            }
+            placers.surveyed().add(parent.name());
+            for (int first = 0; first + units.size() <= parent.hosts().size(); first += units.size()) {
+                List<RayNode> block = parent.hosts().subList(first, first + units.size());
+                if (block.stream().allMatch(idle) && reserve(placers, block)) {
+                    return;
+                }
+            }
+        }
+        tried = true;
+    }
+
+    private boolean reserve(Placers placers, List<RayNode> block) {
+        Resources each = gang.bundles().get(0).resources();
+        List<Bundle> pinned = Lists.map(block, host -> new Bundle(each,
+                Selector.of(Labels.SLICE_NAME, requireNonNull(host.slice())).and(Selector.of(Labels.WORKER_ID, String.valueOf(Slice.workerId(host))))));
+        Optional<int[]> nodes = placers.gangs().place(new Gang(pinned, gang.strategy()), -1, trace);
+        nodes.ifPresent(found -> IntStream.range(0, found.length).forEach(unit -> units.set(unit, found[unit], 0)));
+        return nodes.isPresent();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.berth.engine.release;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.tpu.Feature;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.Remote;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Spec;
+import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.Train;
+import dev.berth.engine.workload.Workload;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNullElse;
+
+/** The demand that a release really makes of the work. Each workload keeps its spec, which is what was written. */
+public final class AsReleased {
+    private AsReleased() {}
+
+    /** A second application changes nothing. */
+    public static Scenario of(Scenario scenario) {
+        RayRules rules = scenario.rules();
+        return scenario.with(Lists.map(scenario.workloads(), each -> each.withDemand(demand(rules, each))));
+    }
+
+    /** The {@code request_resources} that a workload is, or that Train makes for it. */
+    public static Optional<Demand.Floor> request(RayRules rules, Workload workload) {
+        if (workload.demand() instanceof Demand.Floor floor) {
+            return Optional.of(floor);
+        }
+        return workload.spec() instanceof Train train && rules.has(Feature.TRAIN_REQUESTS) && train.workers() > 0
+                ? Optional.of(request(train, rules.has(Feature.TRAIN_REQUEST_SELECTORS)))
+                : Optional.empty();
+    }
+
+    private static Demand.Floor request(Train train, boolean withSelectors) {
+        Map<Bundle, Integer> counts = new LinkedHashMap<>();
+        List<Selector> selectors = withSelectors && train.slice() == null && !train.selectors().isEmpty() ? train.selectors() : List.of(Selector.ANY);
+        Resources each = train.workerBundle();
+        IntStream.range(0, requireNonNullElse(train.mostWorkers(), train.workers()))
+                .forEach(worker -> counts.merge(new Bundle(each, selectors.get(worker % selectors.size())), 1, Integer::sum));
+        return new Demand.Floor(counts);
+    }
+
+    private static Demand demand(RayRules rules, Workload workload) {
+        Demand demand = workload.demand();
+        Spec spec = workload.spec();
+        if (spec instanceof ServeDeployment deployment && deployment.gang() != null && !rules.has(Feature.SERVE_GANGS)
+                && demand instanceof Demand.Gangs gangs && gangs.choices().equals(((Demand.Gangs) spec.expand()).choices())) {
+            demand = deployment.ganged(null).withReplicas(gangs.copies() * deployment.gangSize(), null).expand();
+        }
+        if (rules.has(Feature.HEADLESS_HOST) && Uses.isSingleHost(spec) && demand instanceof Demand.Slices slices) {
+            Bundle host = new Bundle(slices.bundle(), Selector.of(Labels.ACCELERATOR_TYPE, slices.shape().generation().acceleratorType()));
+            int groups = slices.groupPerSlice() ? slices.slices() : 1;
+            demand = new Demand.Gangs(List.of(new Gang(Collections.nCopies((int) slices.units() / groups, host), slices.strategy())), groups, null, false);
+        }
+        boolean blind = !rules.has(spec instanceof ServeDeployment ? Feature.SERVE_SELECTORS : Feature.SELECTORS);
+        if (demand instanceof Demand.Singles singles && blind) {
+            return unselective(singles, spec);
+        }
+        if (demand instanceof Demand.Inside inside && blind) {
+            return new Demand.Inside(unselective(inside.singles(), spec), inside.group(), inside.bundles());
+        }
+        if (demand instanceof Demand.Gangs gangs) {
+            Demand.Singles actor = gangs.actor() != null && blind ? unselective(gangs.actor(), spec) : gangs.actor();
+            return new Demand.Gangs(Lists.map(gangs.choices(), gang -> gang(rules, gang, blind)), gangs.copies(), actor, gangs.queue());
+        }
+        return demand;
+    }
+
+    /** The deprecated strategies are older than selectors, and still hold. */
+    private static Demand.Singles unselective(Demand.Singles singles, Spec spec) {
+        List<Selector> kept = spec instanceof Remote remote ? new Remote(remote.actor(), 0, ActorOptions.NONE, false, remote.oldStrategy(), null, false).selectors() : List.of(Selector.ANY);
+        return new Demand.Singles(singles.resources(), kept, singles.count(), singles.policy(), singles.takeTurns(), singles.needsCpuNode(), singles.queue());
+    }
+
+    private static Gang gang(RayRules rules, Gang gang, boolean blind) {
+        if (blind) {
+            return gang.selecting(selector -> Selector.ANY);
+        }
+        if (gang.strategy() == Strategy.STRICT_PACK && !rules.has(Feature.STRICT_PACK_SELECTORS) && gang.hasSelectors()) {
+            return new Gang(gang.selecting(selector -> Selector.ANY).bundles(), gang.strategy(), gang.domain(), gang);
+        }
+        return gang.domain() == null && rules.has(Feature.GPU_DOMAINS) && Uses.selectsRackGpus(gang) ? gang.within(Labels.GPU_DOMAIN) : gang;
+    }
+}
