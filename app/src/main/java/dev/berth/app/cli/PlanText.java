@@ -47,9 +47,7 @@ record PlanText(Terminal terminal) {
                     .ifPresent(most -> maximums.add(name + ": " + most.describe()));
         }
         section("Not certain", doubts);
-        List<String> launches = new ArrayList<>();
-        plan.rounds().forEach(round -> launches.addAll(launches(round.started(), round.decision())));
-        section("Launches", launches);
+        section("Launches", launches(plan.launch(), plan.overall().decision()));
         ends(plan.terminations());
         section("Autoscaling maximum", maximums);
         List<String> slices = Lists.map(Headroom.slices(plan), each -> each.shape() + ": " + each.describe());

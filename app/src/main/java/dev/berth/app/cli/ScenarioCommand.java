@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import dev.berth.engine.format.scenario.Release;
+
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.source.InputException;
@@ -32,6 +34,9 @@ abstract class ScenarioCommand implements Callable<Integer> {
             paramLabel = "URL",
             description = "Take running nodes and work from this Ray dashboard.")
     private @Nullable String address;
+
+    @Option(names = "--ray-version", paramLabel = "VERSION", description = "Answer as this release of Ray does, whatever the inputs run.")
+    private @Nullable String rayVersion;
 
     @Mixin
     private LiveOptions live = new LiveOptions();
@@ -93,7 +98,8 @@ abstract class ScenarioCommand implements Callable<Integer> {
         try {
             InputFiles files = new InputFiles(names, terminal);
             reading(files);
-            return run(DryRun.read(withCluster.apply(files).reading(programs.options())), files);
+            Inputs inputs = withCluster.apply(files).reading(programs.options());
+            return run(DryRun.read(inputs.on(rayVersion == null ? null : Release.named(rayVersion))), files);
         } catch (InputException cause) {
             refused(cause);
             throw cause;

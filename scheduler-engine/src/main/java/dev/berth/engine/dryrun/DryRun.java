@@ -13,7 +13,6 @@ import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.HashMap;
@@ -53,7 +52,7 @@ public record DryRun(Inputs inputs, List<SourceText> sources, Scenario scenario)
         FileResolver files = inputs.resolver()
                 .mapping(file ->
                         Programs.isPython(file.name()) ? followed.computeIfAbsent(file.name(), name -> file) : file);
-        return ScenarioReader.read(inputs.live(), given, files, RayRules.RECORDED, inputs.code(), adjust);
+        return ScenarioReader.read(inputs.live(), given, files, inputs.release(), inputs.code(), adjust);
     }
 
     /** The files of programs that the inputs led to. They come last among the sources. */

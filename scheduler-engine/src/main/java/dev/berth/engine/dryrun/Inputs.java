@@ -1,5 +1,7 @@
 package dev.berth.engine.dryrun;
 
+import dev.berth.engine.tpu.RayRules;
+
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.format.scenario.LiveScenario;
@@ -15,24 +17,31 @@ import org.jspecify.annotations.Nullable;
  * @param live a live cluster's running nodes and work, which no fix changes
  * @param manifest that cluster's RayCluster; a manifest among the files is a draft of it, and takes its place
  * @param code null to read no program, as a push does: it changes none
+ * @param release null for the one that the inputs name
  */
 public record Inputs(
         List<SourceText> files,
         FileResolver resolver,
         @Nullable LiveScenario live,
         @Nullable SourceText manifest,
-        @Nullable CodeOptions code) {
+        @Nullable CodeOptions code,
+        @Nullable RayRules release) {
     public Inputs(List<SourceText> files, FileResolver resolver) {
         this(files, resolver, null, null);
     }
 
     public Inputs(
             List<SourceText> files, FileResolver resolver, @Nullable LiveScenario live, @Nullable SourceText manifest) {
-        this(files, resolver, live, manifest, CodeOptions.NONE);
+        this(files, resolver, live, manifest, CodeOptions.NONE, null);
     }
 
     public Inputs reading(@Nullable CodeOptions other) {
-        return new Inputs(files, resolver, live, manifest, other);
+        return new Inputs(files, resolver, live, manifest, other, release);
+    }
+
+    /** These inputs as another release of Ray would take them. */
+    public Inputs on(@Nullable RayRules other) {
+        return new Inputs(files, resolver, live, manifest, code, other);
     }
 
     /** Whether the files say what may be launched, as a manifest does. */

@@ -1,5 +1,7 @@
 package dev.berth.engine.format;
 
+import dev.berth.engine.format.scenario.Release;
+
 import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kuberay.KubernetesReader;
 import dev.berth.engine.format.launcher.LauncherReader;
@@ -32,12 +34,13 @@ public final class ScenarioReader {
     private ScenarioReader() {}
 
     public static Scenario read(List<SourceText> sources, FileResolver files) {
-        return read(null, sources, files, RayRules.RECORDED, CodeOptions.NONE, Optional::of);
+        return read(null, sources, files, null, CodeOptions.NONE, Optional::of);
     }
 
     /** Whether the inputs say what may be launched, as a manifest does. */
     public static boolean declaresNodeTypes(List<SourceText> sources, FileResolver files) {
-        Intake intake = new Intake(files, RayRules.RECORDED, Code.UNREAD);
+        // The latest release refuses the least.
+        Intake intake = new Intake(files, RayRules.KNOWN.get(RayRules.KNOWN.size() - 1), Code.UNREAD);
         Refusals.each(sources, source -> Refusals.each(documents(source), document -> read(document, intake)));
         return intake.cluster.hasConfiguration();
     }
@@ -47,7 +50,7 @@ public final class ScenarioReader {
             @Nullable LiveScenario live,
             List<SourceText> sources,
             FileResolver files,
-            RayRules rules,
+            @Nullable RayRules release,
             @Nullable CodeOptions code,
             Function<Workload, Optional<Workload>> adjust) {
         // A program may be named before the ConfigMap that holds it, so all is parsed first.
@@ -64,6 +67,7 @@ public final class ScenarioReader {
                 });
             }
         }
+        RayRules rules = release != null ? release : Release.of(live, documents);
         List<SourceText> scripts = Lists.filter(sources, source -> Programs.isPython(source.name()));
         Programs programs = code == null ? null : new Programs(scripts, documents, files, rules, code);
         Intake intake = new Intake(files, rules, programs == null ? Code.UNREAD : programs);
@@ -117,7 +121,7 @@ public final class ScenarioReader {
         }
         intake.foundAnything = true;
         if (LauncherReader.reads(document)) {
-            intake.cluster.addConfiguration(LauncherReader.read(document.readBy(Dialect.PYTHON)));
+            intake.cluster.addConfiguration(LauncherReader.read(document.readBy(Dialect.PYTHON), intake.rules));
         } else if (document.has("applications")) {
             ServeConfigReader.read(document.readBy(Dialect.PYTHON), intake);
         } else {

@@ -184,7 +184,8 @@ final class WorkloadMerger {
                 counted.autoscaling(),
                 inCode ? running.options() : wanted.options(),
                 layout.maxPerNode(),
-                layout.groups());
+                layout.groups(),
+                wanted.gang());
     }
 
     private static boolean sameUnits(Demand a, Demand b) {
