@@ -71,7 +71,8 @@ final class LiveWork {
                     name.isEmpty() ? "group-" + id.replaceFirst("(.{8}).*", "$1") : name,
                     new PlacementGroup(List.of(new Gang(bundles, Strategy.valueOf(strategy.orElse("PACK"))))),
                     places(row.path("bundles")),
-                    strategy.isEmpty() ? Set.of(Unknowns.STRATEGY) : Set.of());
+                    // The form in which later releases report a topology strategy is not established.
+                    strategy.isEmpty() || !row.path("topology_strategy").isEmpty() ? Set.of(Unknowns.STRATEGY) : Set.of());
         }
     }
 

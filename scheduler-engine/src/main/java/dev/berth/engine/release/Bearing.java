@@ -27,7 +27,7 @@ public final class Bearing {
     public static Set<Feature> on(Scenario scenario, Workload workload) {
         RayRules rules = scenario.rules();
         Cluster cluster = scenario.cluster();
-        Set<Feature> features = Uses.of(workload.spec());
+        Set<Feature> features = Uses.of(rules, workload.spec());
         if (workload.demand() instanceof Demand.Gangs gangs && gangs.primary().domain() != null && Uses.selectsRackGpus(gangs.primary())
                 && !(workload.spec() instanceof PlacementGroup group && group.choices().get(0).domain() != null)) {
             features.add(rules.has(Feature.GPU_DOMAINS_STILL) ? Feature.GPU_DOMAINS_STILL : Feature.GPU_DOMAINS);

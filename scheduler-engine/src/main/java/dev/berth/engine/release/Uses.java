@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
-/** The features that a workload's arguments use, whichever release they are given to. */
+/** The features that a workload's arguments use. */
 public final class Uses {
     private static final Set<String> RACK_GPUS = Set.of("GB200", "GB300");
 
@@ -38,7 +38,7 @@ public final class Uses {
     /** Whether the release raises an error, so that the work never reaches the scheduler. What a cluster has, it took. */
     public static boolean isRefused(RayRules rules, Workload workload) {
         return !workload.live() && (mixesRackGpus(rules, workload)
-                || of(workload.spec()).stream().anyMatch(feature -> feature.before() == Feature.Before.REFUSED && !rules.has(feature)));
+                || of(rules, workload.spec()).stream().anyMatch(feature -> feature.before() == Feature.Before.REFUSED && !rules.has(feature)));
     }
 
     /** Where one bundle selects exactly GB200 or GB300, Ray wants all to. */
@@ -55,14 +55,14 @@ public final class Uses {
                 .anyMatch(clause -> clause.key().equals(Labels.ACCELERATOR_TYPE) && !clause.negated() && !Collections.disjoint(clause.values(), RACK_GPUS));
     }
 
-    public static Set<Feature> of(Spec spec) {
+    public static Set<Feature> of(RayRules rules, Spec spec) {
         Set<Feature> used = EnumSet.noneOf(Feature.class);
         BiConsumer<Feature, Boolean> note = (feature, uses) -> used.addAll(uses ? Set.of(feature) : Set.of());
         if (spec instanceof Remote remote) {
             note.accept(Feature.SELECTORS, !remote.options().selector().isEmpty());
             note.accept(Feature.FALLBACKS, !remote.options().fallbacks().isEmpty());
         } else if (spec instanceof Job job) {
-            note.accept(Feature.SELECTORS, !job.options().selector().isEmpty());
+            note.accept(Feature.JOB_SELECTORS, !job.options().selector().isEmpty());
         } else if (spec instanceof PlacementGroup group) {
             Gang first = group.choices().get(0);
             note.accept(Feature.SELECTORS, first.hasSelectors());
@@ -74,7 +74,7 @@ public final class Uses {
             ActorOptions actor = deployment.options();
             note.accept(Feature.SERVE_SELECTORS, !actor.selector().isEmpty() || !actor.fallbacks().isEmpty() || deployment.groups().stream().anyMatch(Gang::hasSelectors));
             note.accept(Feature.SERVE_GANGS, deployment.gang() != null);
-            note.accept(Feature.GANGS_FROM_ZERO, deployment.gang() != null && deployment.autoscaling() != null && deployment.autoscaling().min() == 0);
+            note.accept(Feature.GANGS_FROM_ZERO, rules.has(Feature.SERVE_GANGS) && deployment.gang() != null && deployment.autoscaling() != null && deployment.autoscaling().min() == 0);
         } else if (spec instanceof Train train) {
             boolean selects = train.selectors().stream().anyMatch(selector -> !selector.isEmpty());
             note.accept(Feature.TRAIN_SELECTORS, selects);
@@ -82,6 +82,7 @@ public final class Uses {
             note.accept(Feature.ELASTIC_TRAIN, train.mostWorkers() != null);
             hostSize(train.slice(), train.perWorker()).ifPresent(used::add);
         } else if (spec instanceof SliceReservation slice) {
+            note.accept(Feature.SLICE_BUNDLES, slice.perBundle() != null);
             note.accept(Feature.CHIPS_PER_VM, slice.chipsPerVm() != null);
             note.accept(Feature.SLICE_OPTIONS, slice.perChip() != null || slice.groupPerSlice());
             hostSize(slice.chipsPerVm() == null ? slice.shape() : null, slice.perBundle()).ifPresent(used::add);

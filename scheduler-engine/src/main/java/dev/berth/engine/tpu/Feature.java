@@ -11,6 +11,8 @@ public enum Feature {
     GROUP_FIELDS(2051, Before.IGNORED, "a KubeRay group's `labels` and `resources` in choosing what to launch"),
     FALLBACKS(2052, Before.REFUSED, "`fallback_strategy`"),
     TRAIN_SELECTORS(2053, Before.REFUSED, "Train's `label_selector`"),
+    JOB_SELECTORS(2053, 2054, Before.REFUSED, "`entrypoint_label_selector`"),
+    SLICE_BUNDLES(2053, 2054, Before.REFUSED, "a slice's `resources_per_bundle`"),
     STRICT_PACK_SELECTORS(2054, Before.IGNORED, "the selectors of a STRICT_PACK group"),
     SERVE_SELECTORS(2054, Before.DROPPED, "Serve's selectors and fallbacks"),
     SERVE_GANGS(2055, Before.DROPPED, "`gang_scheduling_config`"),
