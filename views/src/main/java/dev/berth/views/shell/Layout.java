@@ -1,5 +1,7 @@
 package dev.berth.views.shell;
 
+import dev.berth.views.topology.DomainsView;
+
 import dev.berth.engine.finding.Severity;
 import dev.berth.views.autoscaler.AutoscalerView;
 import dev.berth.views.builder.BuilderView;
@@ -56,7 +58,8 @@ final class Layout extends BorderPane {
                 false,
                 new Tool("Fleet", Feather.GRID, () -> new FleetView(bench)),
                 new Tool("Topology", Feather.BOX, () -> new TopologyView(bench)),
-                new Tool("Groups", Feather.GIT_MERGE, () -> new GroupsView(bench)));
+                new Tool("Groups", Feather.GIT_MERGE, () -> new GroupsView(bench)),
+                new Tool("Domains", Feather.SERVER, () -> new DomainsView(bench)));
         right = new Dock(
                 "right",
                 true,
