@@ -72,7 +72,9 @@ final class LiveWork {
                     new PlacementGroup(List.of(new Gang(bundles, Strategy.valueOf(strategy.orElse("PACK"))))),
                     places(row.path("bundles")),
                     // The form in which later releases report a topology strategy is not established.
-                    strategy.isEmpty() || !row.path("topology_strategy").isEmpty() ? Set.of(Unknowns.STRATEGY) : Set.of());
+                    strategy.isEmpty() || !row.path("topology_strategy").isEmpty()
+                            ? Set.of(Unknowns.STRATEGY)
+                            : Set.of());
         }
     }
 

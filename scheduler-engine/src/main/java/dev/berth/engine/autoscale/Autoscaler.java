@@ -157,13 +157,18 @@ public final class Autoscaler {
         NodeType rival = cluster.types().get(next.type());
         String edge = step.fill().score.edgeOver(next.score);
         if (edge.isEmpty()) {
-            return "it ties with " + rival.name() + (hosts.priority(step.type()) > hosts.priority(next.type()) ? ", and has the higher priority" : ", and was next in turn");
+            return "it ties with " + rival.name()
+                    + (hosts.priority(step.type()) > hosts.priority(next.type())
+                            ? ", and has the higher priority"
+                            : ", and was next in turn");
         }
         // Each node is scored on the demand that those before it left, so a loser can win later.
-        return firstWinners.computeIfAbsent(Set.of(type.name(), rival.name()), pair -> type.name()).equals(rival.name()) ? "it suits the demand that is left better than " + rival.name() : "it beats " + rival.name() + ": " + edge;
+        return firstWinners
+                        .computeIfAbsent(Set.of(type.name(), rival.name()), pair -> type.name())
+                        .equals(rival.name())
+                ? "it suits the demand that is left better than " + rival.name()
+                : "it beats " + rival.name() + ": " + edge;
     }
-
-
 
     private Tally tally(NodeType type, String why) {
         return reasons.computeIfAbsent(new Reason(type.name(), why), key -> new Tally());

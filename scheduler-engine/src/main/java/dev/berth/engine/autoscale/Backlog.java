@@ -1,19 +1,19 @@
 package dev.berth.engine.autoscale;
 
-import dev.berth.engine.release.AsReleased;
-import dev.berth.engine.tpu.Feature;
-import dev.berth.engine.tpu.RayRules;
-import dev.berth.engine.workload.Workload;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.release.AsReleased;
+import dev.berth.engine.tpu.Feature;
+import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -74,7 +74,8 @@ public final class Backlog {
         }
         Shape shape = shape(
                 demand.required(),
-                seesFallbacks ? demand.selectors() : demand.selectors().subList(0, 1), seesLabels);
+                seesFallbacks ? demand.selectors() : demand.selectors().subList(0, 1),
+                seesLabels);
         Request before = singles.get(shape);
         List<String> owners = before == null ? new ArrayList<>() : before.owners;
         owners.add(owner);
@@ -116,7 +117,8 @@ public final class Backlog {
             gang.bundles()
                     .forEach(bundle -> sums.merge(
                             seesBundleLabels ? bundle.selector() : Selector.ANY, bundle.resources(), Resources::plus));
-            sums.forEach((selector, sum) -> requests.add(request(owner, new Bundle(sum, selector), 1, seesBundleLabels)));
+            sums.forEach(
+                    (selector, sum) -> requests.add(request(owner, new Bundle(sum, selector), 1, seesBundleLabels)));
             return requests;
         }
         List<Bundle> bundles = gang.bundles();
@@ -135,6 +137,7 @@ public final class Backlog {
     }
 
     private static Shape shape(Resources resources, List<Selector> selectors, boolean seen) {
-        return new Shape(resources, !seen || (selectors.size() == 1 && selectors.get(0).isEmpty()) ? List.of() : selectors);
+        return new Shape(
+                resources, !seen || (selectors.size() == 1 && selectors.get(0).isEmpty()) ? List.of() : selectors);
     }
 }

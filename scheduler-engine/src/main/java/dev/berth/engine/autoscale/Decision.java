@@ -1,8 +1,7 @@
 package dev.berth.engine.autoscale;
 
-import java.util.LinkedHashMap;
-
 import dev.berth.engine.cluster.NodeType;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,10 +28,18 @@ public record Decision(
         /** One for each type and reason. */
         public static List<Launch> merged(List<Launch> all) {
             return all.stream()
-                    .collect(Collectors.groupingBy(each -> List.of(each.type, each.why), LinkedHashMap::new, Collectors.toList()))
-                    .values().stream()
-                    .map(alike -> new Launch(alike.get(0).type, alike.stream().mapToInt(Launch::hosts).sum(),
-                            alike.stream().flatMap(each -> each.workloads.stream()).distinct().toList(), alike.get(0).why))
+                    .collect(Collectors.groupingBy(
+                            each -> List.of(each.type, each.why), LinkedHashMap::new, Collectors.toList()))
+                    .values()
+                    .stream()
+                    .map(alike -> new Launch(
+                            alike.get(0).type,
+                            alike.stream().mapToInt(Launch::hosts).sum(),
+                            alike.stream()
+                                    .flatMap(each -> each.workloads.stream())
+                                    .distinct()
+                                    .toList(),
+                            alike.get(0).why))
                     .toList();
         }
     }

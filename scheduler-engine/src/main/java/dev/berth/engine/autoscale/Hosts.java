@@ -1,14 +1,13 @@
 package dev.berth.engine.autoscale;
 
-import dev.berth.engine.tpu.Feature;
-import dev.berth.engine.tpu.RayRules;
-
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.tpu.Feature;
+import dev.berth.engine.tpu.RayRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

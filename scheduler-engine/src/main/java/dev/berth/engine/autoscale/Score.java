@@ -28,7 +28,9 @@ public record Score(int selectorRank, boolean sparesGpus, int resourcesAsked, do
     /** The criterion by which this beat a score that is no higher; empty on a tie. */
     public String edgeOver(Score other) {
         if (selectorRank != other.selectorRank) {
-            return other.selectorRank == 0 ? "it takes work with a selector, which Ray serves first" : "the first work on it has more fallbacks to spare";
+            return other.selectorRank == 0
+                    ? "it takes work with a selector, which Ray serves first"
+                    : "the first work on it has more fallbacks to spare";
         }
         if (sparesGpus != other.sparesGpus) {
             return "it leaves no GPUs idle";

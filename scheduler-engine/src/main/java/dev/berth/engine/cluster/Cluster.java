@@ -52,15 +52,12 @@ public record Cluster(
             List.of(),
             new Written(null, null, null, List.of()));
 
-
     /** Which autoscaler runs. Version 1 is blind to labels. */
     public enum Scaling {
         V2,
         V1,
         NONE
     }
-
-    
 
     public boolean isSuspended() {
         return written.suspendedBy != null;
@@ -116,6 +113,7 @@ public record Cluster(
     }
 
     public Cluster running(String version) {
-        return new Cluster(version, scaling, maxWorkers, idleTimeoutSeconds, types, nodes, unknown, stuckLaunches, written);
+        return new Cluster(
+                version, scaling, maxWorkers, idleTimeoutSeconds, types, nodes, unknown, stuckLaunches, written);
     }
 }

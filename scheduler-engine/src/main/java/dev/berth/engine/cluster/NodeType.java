@@ -29,7 +29,8 @@ public record NodeType(
         long starting,
         int hostsPerReplica,
         int hostsPerLaunch,
-        @Nullable Double idleTimeoutSeconds, int priority,
+        @Nullable Double idleTimeoutSeconds,
+        int priority,
         Started started,
         Manager manager,
         Origin origin) {
@@ -46,11 +47,7 @@ public record NodeType(
      * @param pod what only Kubernetes knows of it
      */
     public record Started(
-            @Nullable SliceShape tpu,
-            Resources resources,
-            Map<String, String> labels,
-            Pod pod,
-            Unknowns unknown) {}
+            @Nullable SliceShape tpu, Resources resources, Map<String, String> labels, Pod pod, Unknowns unknown) {}
 
     public String sliceName(int replica) {
         return name + "-" + replica;
@@ -136,10 +133,10 @@ public record NodeType(
                 startingHosts,
                 hostsPerReplica,
                 hostsPerLaunch,
-                idleTimeoutSeconds, priority, other,
+                idleTimeoutSeconds,
+                priority,
+                other,
                 manager,
                 origin);
     }
-
-
 }

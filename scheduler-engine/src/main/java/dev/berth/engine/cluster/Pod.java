@@ -19,5 +19,10 @@ public record Pod(Map<String, String> nodeSelector, Map<String, String> labels, 
      * @param constraint the one that rules such nodes out
      * @param truth the value that would be right, where the constraints leave only one
      */
-    public record FalseLabel(String key, String value, Origin at, String constraint, @Nullable String truth) {}
+    public record FalseLabel(
+            String key,
+            String value,
+            Origin at,
+            String constraint,
+            @Nullable String truth) {}
 }

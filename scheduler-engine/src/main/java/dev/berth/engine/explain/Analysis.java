@@ -55,7 +55,13 @@ public record Analysis(
             Workload workload = outcome.workload();
             ties.find(outcome).ifPresent(finding -> Findings.add(findings, workload, List.of(finding)));
             order.find(outcome).ifPresent(finding -> Findings.add(findings, workload, List.of(finding)));
-            doubts.put(outcome.name(), Stream.of(ties.doubt(outcome).stream(), order.doubt(outcome).stream(), unknowns.of(outcome).stream()).flatMap(each -> each)
+            doubts.put(
+                    outcome.name(),
+                    Stream.of(
+                                    ties.doubt(outcome).stream(),
+                                    order.doubt(outcome).stream(),
+                                    unknowns.of(outcome).stream())
+                            .flatMap(each -> each)
                             .toList());
             if (ServeMaximum.applies(outcome)) {
                 Optional<ServeMaximum> maximum =

@@ -74,7 +74,8 @@ final class Doubts {
             unsized = workload.name();
         }
         doubts.addAll(ReleaseDoubts.of(evidence, outcome));
-        List<Bundle> needs = workload.demand().needs().stream().flatMap(List::stream).toList();
+        List<Bundle> needs =
+                workload.demand().needs().stream().flatMap(List::stream).toList();
         if (!withUnknowns.isEmpty()) {
             outcome.units()
                     .distinctNodes()
@@ -101,7 +102,9 @@ final class Doubts {
         }
         if (cluster.scaling() == Cluster.Scaling.V1 && !workload.clauses().isEmpty()) {
             doubts.add("autoscaler v1 ignores labels");
-        } else if (cluster.scaling() == Cluster.Scaling.V1 && evidence.scales() && !evidence.plan.launch().isEmpty()) {
+        } else if (cluster.scaling() == Cluster.Scaling.V1
+                && evidence.scales()
+                && !evidence.plan.launch().isEmpty()) {
             doubts.add("autoscaler v1 may launch other types than these");
         }
         withUnknowns.stream()

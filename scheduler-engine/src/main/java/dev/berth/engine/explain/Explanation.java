@@ -1,13 +1,9 @@
 package dev.berth.engine.explain;
 
-import dev.berth.engine.autoscale.Decision;
-import dev.berth.engine.plan.Round;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 
-import static dev.berth.engine.source.Words.code;
-
+import dev.berth.engine.autoscale.Decision;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.evidence.SelectorMatch;
@@ -18,15 +14,18 @@ import dev.berth.engine.placement.Choice;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.Rejection;
 import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Round;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Bundle;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +76,8 @@ public record Explanation(
         if (choice != null) {
             reasons.add(whyChosen(analysis.plan().fleet(), choice));
         }
-        // A later node is scored on what the earlier ones left, so only the first choice can be said to beat another type.
+        // A later node is scored on what the earlier ones left, so only the first choice can be said to beat another
+        // type.
         Set<String> types = new LinkedHashSet<>();
         for (Round round : analysis.plan().rounds()) {
             for (Decision.Launch launch : round.decision().reasons()) {
@@ -87,7 +87,8 @@ public record Explanation(
             }
         }
         if (types.size() > 1) {
-            reasons.add("For what is left, it wants " + codes(types.stream().skip(1).toList(), 4) + ".");
+            reasons.add(
+                    "For what is left, it wants " + codes(types.stream().skip(1).toList(), 4) + ".");
         }
         Optional<Headroom> room =
                 Headroom.of(analysis.scenario(), analysis.plan().options(), outcome.workload());

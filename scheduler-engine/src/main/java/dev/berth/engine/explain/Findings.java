@@ -1,7 +1,5 @@
 package dev.berth.engine.explain;
 
-import dev.berth.engine.release.AsReleased;
-
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.explain.cause.Causes;
@@ -13,6 +11,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Unseen;
+import dev.berth.engine.release.AsReleased;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;

@@ -1,5 +1,7 @@
 package dev.berth.engine.explain;
 
+import static dev.berth.engine.source.Words.code;
+
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
@@ -8,12 +10,13 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.release.AsReleased;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static dev.berth.engine.source.Words.code;
 
 /** Plans again with the other arrival, and notes whose status changes. */
 final class OrderDependent {
@@ -30,9 +33,15 @@ final class OrderDependent {
         inTurn = scenario.settings().inTurn();
         long drafts = scenario.workloads().stream().filter(each -> !each.live()).count();
         // The order decides only what is launched, and who takes it.
-        matters = drafts > 0 && scenario.workloads().size() > 1 && (!evidence.plan.launch().isEmpty()
-                || (evidence.scales() && scenario.workloads().stream().anyMatch(each -> each.demand() instanceof Demand.Floor)));
-        other = matters && (inTurn || scenario.size() * drafts <= EFFORT) ? plan(scenario, evidence.plan.options()) : null;
+        matters = drafts > 0
+                && scenario.workloads().size() > 1
+                && (!evidence.plan.launch().isEmpty()
+                        || (evidence.scales()
+                                && scenario.workloads().stream()
+                                        .anyMatch(each -> each.demand() instanceof Demand.Floor)));
+        other = matters && (inTurn || scenario.size() * drafts <= EFFORT)
+                ? plan(scenario, evidence.plan.options())
+                : null;
     }
 
     private static @Nullable Plan plan(Scenario scenario, WhatIf options) {
@@ -46,9 +55,22 @@ final class OrderDependent {
     /** Work that runs either way is left alone: in turn, it may only find a node that was launched for an earlier one. */
     private Optional<Status> otherStatus(Outcome outcome) {
         return Optional.ofNullable(other)
+                .filter(plan -> !isReplaced(outcome.workload()))
                 .flatMap(plan -> plan.outcome(outcome.name()))
                 .map(Outcome::status)
-                .filter(status -> status != outcome.status() && !(status.runs() && outcome.status().runs()));
+                .filter(status -> status != outcome.status()
+                        && !(status.runs() && outcome.status().runs()));
+    }
+
+    /** A request that a later one replaces is lost in either order. */
+    private boolean isReplaced(Workload workload) {
+        Scenario scenario = evidence.plan.scenario();
+        return workload.demand() instanceof Demand.Floor
+                && scenario.workloads().stream()
+                        .dropWhile(each -> !each.name().equals(workload.name()))
+                        .skip(1)
+                        .anyMatch(later ->
+                                AsReleased.request(scenario.rules(), later).isPresent());
     }
 
     Optional<Finding> find(Outcome outcome) {
@@ -57,16 +79,24 @@ final class OrderDependent {
             Status oneByOne = inTurn ? outcome.status() : status;
             String cure = together.runs()
                     ? "Submit it before the others or together with them, or raise the limits."
-                    : oneByOne.runs() ? "Let each workload start before you submit the next, or raise the limits." : "Neither order runs it: add room.";
-            return Rule.ORDER_DEPENDENT.warning(outcome.workload().place(),
-                    code(outcome.name()) + " is " + code(together.id()) + " when the workloads arrive together, and " + code(oneByOne.id())
-                            + " when they arrive in turn, because other nodes launch or other work takes them. " + cure);
+                    : oneByOne.runs()
+                            ? "Let each workload start before you submit the next, or raise the limits."
+                            : "Neither order runs it: add room.";
+            return Rule.ORDER_DEPENDENT.warning(
+                    outcome.workload().place(),
+                    code(outcome.name()) + " is " + code(together.id()) + " when the workloads arrive together, and "
+                            + code(oneByOne.id())
+                            + " when they arrive in turn, because other nodes launch or other work takes them. "
+                            + cure);
         });
     }
 
     Optional<String> doubt(Outcome outcome) {
         String arrival = inTurn ? "together" : "in turn";
-        if (matters && other == null && outcome.status() != Status.PLACED && evidence.viableChoice(outcome.workload()).isPresent()) {
+        if (matters
+                && other == null
+                && outcome.status() != Status.PLACED
+                && evidence.viableChoice(outcome.workload()).isPresent()) {
             return Optional.of("the scenario is too large to try with its workloads arriving " + arrival);
         }
         return otherStatus(outcome).map(status -> "if the workloads arrive " + arrival + ", it is " + status.id());

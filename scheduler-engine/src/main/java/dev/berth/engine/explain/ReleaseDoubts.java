@@ -28,7 +28,9 @@ final class ReleaseDoubts {
             return doubts;
         }
         Set<Feature> features = Bearing.on(scenario, workload);
-        features.stream().filter(rules::assumes).forEach(feature -> doubts.add("it is not established that " + rules + " has " + feature));
+        features.stream()
+                .filter(rules::assumes)
+                .forEach(feature -> doubts.add("it is not established that " + rules + " has " + feature));
         if (features.stream().anyMatch(feature -> feature.before() == Feature.Before.DROPPED && !rules.has(feature))) {
             doubts.add(rules + " refuses it if its options are given in Python");
         }
@@ -42,7 +44,9 @@ final class ReleaseDoubts {
             doubts.add("which hosts make a subslice is learnt only on the slice itself");
         }
         if (workload.demand() instanceof Demand.Gangs gangs && gangs.primary().domain() != null) {
-            if (evidence.cluster.hasUnknownLabel(gangs.primary().domain()) || (outcome.status() != Status.PLACED && !evidence.plan.launch().isEmpty())) {
+            if (evidence.cluster.hasUnknownLabel(gangs.primary().domain())
+                    || (outcome.status() != Status.PLACED
+                            && !evidence.plan.launch().isEmpty())) {
                 doubts.add("the " + gangs.primary().domain() + " of some nodes is not known yet");
             }
             if (workload.live() && !unmoved) {

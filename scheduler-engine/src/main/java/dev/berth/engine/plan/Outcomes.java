@@ -1,13 +1,12 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.release.Uses;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.autoscale.Autoscaler;
 import dev.berth.engine.autoscale.Backlog;
 import dev.berth.engine.autoscale.Provider;
 import dev.berth.engine.placement.Trace;
+import dev.berth.engine.release.Uses;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -41,8 +40,12 @@ final class Outcomes {
 
     Outcome ofFloor(Workload floor, boolean metAtOnce) {
         boolean refused = Uses.isRefused(scenario.rules(), floor);
-        Status status = refused ? Status.INFEASIBLE : metAtOnce ? Status.PLACED : meets(floor) ? Status.SCALE_UP : Status.INFEASIBLE;
-        Unseen room = status == Status.INFEASIBLE && !refused ?  unseen.apply(floor.demand()).orElse(null) : null;
+        Status status = refused
+                ? Status.INFEASIBLE
+                : metAtOnce ? Status.PLACED : meets(floor) ? Status.SCALE_UP : Status.INFEASIBLE;
+        Unseen room = status == Status.INFEASIBLE && !refused
+                ? unseen.apply(floor.demand()).orElse(null)
+                : null;
         return new Outcome(
                 floor,
                 room == null ? status : Status.WAITING,
@@ -65,7 +68,8 @@ final class Outcomes {
                 : null;
         status = stranded ? Status.INFEASIBLE : room == null ? status : Status.WAITING;
         statuses.put(submission, status);
-        return new Outcome(submission.planned(),
+        return new Outcome(
+                submission.planned(),
                 status,
                 submission.units(),
                 submission.trace,

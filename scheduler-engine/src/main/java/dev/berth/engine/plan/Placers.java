@@ -1,12 +1,11 @@
 package dev.berth.engine.plan;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.berth.engine.placement.Chance;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.GangPlacer;
 import dev.berth.engine.placement.SinglePlacer;
+import java.util.HashSet;
+import java.util.Set;
 
 /** Ray's core over one fleet. {@code surveyed} are the slices whose layout a subslice has learnt. */
 record Placers(Fleet fleet, SinglePlacer singles, GangPlacer gangs, Chance chance, Set<String> surveyed) {

@@ -124,8 +124,11 @@ public final class Plan {
     /** The rounds as one, in which each reason of a type stands once. */
     public Round overall() {
         Map<String, Integer> wanted = new TreeMap<>();
-        rounds.forEach(round -> round.decision().launch().forEach((type, hosts) -> wanted.merge(type, hosts, Integer::sum)));
-        List<Decision.Launch> reasons = Decision.Launch.merged(rounds.stream().flatMap(round -> round.decision().reasons().stream()).toList());
+        rounds.forEach(
+                round -> round.decision().launch().forEach((type, hosts) -> wanted.merge(type, hosts, Integer::sum)));
+        List<Decision.Launch> reasons = Decision.Launch.merged(rounds.stream()
+                .flatMap(round -> round.decision().reasons().stream())
+                .toList());
         return new Round(new Decision(wanted, reasons, terminations(), Set.of()), launch());
     }
 

@@ -1,9 +1,5 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.release.AsReleased;
-import dev.berth.engine.release.Uses;
-import dev.berth.engine.source.Lists;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.autoscale.Autoscaler;
@@ -17,7 +13,10 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.placement.Chance;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.release.AsReleased;
+import dev.berth.engine.release.Uses;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
@@ -188,7 +187,8 @@ public final class Planner {
     private void submit(List<Workload> stage, boolean first, boolean last) {
         if (!first) {
             Stages.endBefore(stage.get(0), active, fleet);
-            floors.removeIf(floor -> submissions.containsKey(floor.name()) && requireNonNull(submissions.get(floor.name())).ended);
+            floors.removeIf(floor ->
+                    submissions.containsKey(floor.name()) && requireNonNull(submissions.get(floor.name())).ended);
             placePending();
         }
         List<List<Workload>> turns = Stages.turns(scenario, stage);
@@ -211,11 +211,10 @@ public final class Planner {
         }
     }
 
-    
-
     private List<Submission> arrive(List<Workload> submitted) {
         List<Workload> turn = Lists.filter(submitted, workload -> !Uses.isRefused(scenario.rules(), workload));
-        turn.forEach(workload -> AsReleased.request(scenario.rules(), workload).ifPresent(request -> floors.add(workload.withDemand(request))));
+        turn.forEach(workload -> AsReleased.request(scenario.rules(), workload)
+                .ifPresent(request -> floors.add(workload.withDemand(request))));
         List<Submission> own = turn.stream()
                 .flatMap(workload -> Stream.ofNullable(submissions.get(workload.name())))
                 .toList();

@@ -1,10 +1,9 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.workload.ServeDeployment;
-
 import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,14 +1,13 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.workload.Subslice;
-import dev.berth.engine.workload.Train;
-
 import dev.berth.engine.autoscale.Backlog;
 import dev.berth.engine.placement.Capacity;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
 import dev.berth.engine.placement.Trace;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Subslice;
+import dev.berth.engine.workload.Train;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.function.Function;
@@ -39,7 +38,9 @@ abstract class Submission {
         if (workload.spec() instanceof Subslice part && workload.runningOn().isEmpty()) {
             return new SubsliceSubmission(workload, part);
         }
-        if (workload.spec() instanceof Train train && train.mostWorkers() != null && workload.runningOn().isEmpty()) {
+        if (workload.spec() instanceof Train train
+                && train.mostWorkers() != null
+                && workload.runningOn().isEmpty()) {
             return new ElasticSubmission(workload, train, train.mostWorkers(), fleet);
         }
         if (workload.demand() instanceof Demand.Singles singles) {

@@ -1,5 +1,7 @@
 package dev.berth.engine.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.engine.autoscale.Backlog;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -18,7 +20,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNull;
 
 /** A part of a slice. Ray looks for one once, and raises an error if there is none: nothing waits or launches. */
 final class SubsliceSubmission extends Submission {
@@ -55,10 +56,12 @@ final class SubsliceSubmission extends Submission {
     @Override
     void place(Placers placers, List<ServePacker.Target> targets) {
         Fleet fleet = placers.fleet();
-        Predicate<RayNode> idle = host -> fleet.free(fleet.number(host.id()), Resources.TPU) >= host.resources().get(Resources.TPU);
+        Predicate<RayNode> idle = host -> fleet.free(fleet.number(host.id()), Resources.TPU)
+                >= host.resources().get(Resources.TPU);
         for (Slice parent : tried ? List.<Slice>of() : spec.parentsAmong(fleet.nodes(fleet.alive()))) {
             // Its first use takes all its hosts, to learn how they are laid out.
-            if (!placers.surveyed().contains(parent.name()) && !parent.hosts().stream().allMatch(idle)) {
+            if (!placers.surveyed().contains(parent.name())
+                    && !parent.hosts().stream().allMatch(idle)) {
                 continue;
             }
             placers.surveyed().add(parent.name());
@@ -74,8 +77,12 @@ final class SubsliceSubmission extends Submission {
 
     private boolean reserve(Placers placers, List<RayNode> block) {
         Resources each = gang.bundles().get(0).resources();
-        List<Bundle> pinned = Lists.map(block, host -> new Bundle(each,
-                Selector.of(Labels.SLICE_NAME, requireNonNull(host.slice())).and(Selector.of(Labels.WORKER_ID, String.valueOf(Slice.workerId(host))))));
+        List<Bundle> pinned = Lists.map(
+                block,
+                host -> new Bundle(
+                        each,
+                        Selector.of(Labels.SLICE_NAME, requireNonNull(host.slice()))
+                                .and(Selector.of(Labels.WORKER_ID, String.valueOf(Slice.workerId(host))))));
         Optional<int[]> nodes = placers.gangs().place(new Gang(pinned, gang.strategy()), -1, trace);
         nodes.ifPresent(found -> IntStream.range(0, found.length).forEach(unit -> units.set(unit, found[unit], 0)));
         return nodes.isPresent();

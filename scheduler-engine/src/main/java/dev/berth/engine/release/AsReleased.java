@@ -1,5 +1,7 @@
 package dev.berth.engine.release;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
@@ -23,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNullElse;
 
 /** The demand that a release really makes of the work. Each workload keeps its spec, which is what was written. */
 public final class AsReleased {
@@ -47,24 +48,41 @@ public final class AsReleased {
 
     private static Demand.Floor request(Train train, boolean withSelectors) {
         Map<Bundle, Integer> counts = new LinkedHashMap<>();
-        List<Selector> selectors = withSelectors && train.slice() == null && !train.selectors().isEmpty() ? train.selectors() : List.of(Selector.ANY);
+        List<Selector> selectors =
+                withSelectors && train.slice() == null && !train.selectors().isEmpty()
+                        ? train.selectors()
+                        : List.of(Selector.ANY);
         Resources each = train.workerBundle();
         IntStream.range(0, requireNonNullElse(train.mostWorkers(), train.workers()))
-                .forEach(worker -> counts.merge(new Bundle(each, selectors.get(worker % selectors.size())), 1, Integer::sum));
+                .forEach(worker ->
+                        counts.merge(new Bundle(each, selectors.get(worker % selectors.size())), 1, Integer::sum));
         return new Demand.Floor(counts);
     }
 
     private static Demand demand(RayRules rules, Workload workload) {
         Demand demand = workload.demand();
         Spec spec = workload.spec();
-        if (spec instanceof ServeDeployment deployment && deployment.gang() != null && !rules.has(Feature.SERVE_GANGS)
-                && demand instanceof Demand.Gangs gangs && gangs.choices().equals(((Demand.Gangs) spec.expand()).choices())) {
-            demand = deployment.ganged(null).withReplicas(gangs.copies() * deployment.gangSize(), null).expand();
+        if (spec instanceof ServeDeployment deployment
+                && deployment.gang() != null
+                && !rules.has(Feature.SERVE_GANGS)
+                && demand instanceof Demand.Gangs gangs
+                && gangs.choices().equals(((Demand.Gangs) spec.expand()).choices())) {
+            demand = deployment
+                    .ganged(null)
+                    .withReplicas(gangs.copies() * deployment.gangSize(), null)
+                    .expand();
         }
         if (rules.has(Feature.HEADLESS_HOST) && Uses.isSingleHost(spec) && demand instanceof Demand.Slices slices) {
-            Bundle host = new Bundle(slices.bundle(), Selector.of(Labels.ACCELERATOR_TYPE, slices.shape().generation().acceleratorType()));
+            Bundle host = new Bundle(
+                    slices.bundle(),
+                    Selector.of(
+                            Labels.ACCELERATOR_TYPE, slices.shape().generation().acceleratorType()));
             int groups = slices.groupPerSlice() ? slices.slices() : 1;
-            demand = new Demand.Gangs(List.of(new Gang(Collections.nCopies((int) slices.units() / groups, host), slices.strategy())), groups, null, false);
+            demand = new Demand.Gangs(
+                    List.of(new Gang(Collections.nCopies((int) slices.units() / groups, host), slices.strategy())),
+                    groups,
+                    null,
+                    false);
         }
         boolean blind = !rules.has(spec instanceof ServeDeployment ? Feature.SERVE_SELECTORS : Feature.SELECTORS);
         if (demand instanceof Demand.Singles singles && blind) {
@@ -75,24 +93,38 @@ public final class AsReleased {
         }
         if (demand instanceof Demand.Gangs gangs) {
             Demand.Singles actor = gangs.actor() != null && blind ? unselective(gangs.actor(), spec) : gangs.actor();
-            return new Demand.Gangs(Lists.map(gangs.choices(), gang -> gang(rules, gang, blind)), gangs.copies(), actor, gangs.queue());
+            return new Demand.Gangs(
+                    Lists.map(gangs.choices(), gang -> gang(rules, gang, blind)), gangs.copies(), actor, gangs.queue());
         }
         return demand;
     }
 
     /** The deprecated strategies are older than selectors, and still hold. */
     private static Demand.Singles unselective(Demand.Singles singles, Spec spec) {
-        List<Selector> kept = spec instanceof Remote remote ? new Remote(remote.actor(), 0, ActorOptions.NONE, false, remote.oldStrategy(), null, false).selectors() : List.of(Selector.ANY);
-        return new Demand.Singles(singles.resources(), kept, singles.count(), singles.policy(), singles.takeTurns(), singles.needsCpuNode(), singles.queue());
+        List<Selector> kept = spec instanceof Remote remote
+                ? new Remote(remote.actor(), 0, ActorOptions.NONE, false, remote.oldStrategy(), null, false).selectors()
+                : List.of(Selector.ANY);
+        return new Demand.Singles(
+                singles.resources(),
+                kept,
+                singles.count(),
+                singles.policy(),
+                singles.takeTurns(),
+                singles.needsCpuNode(),
+                singles.queue());
     }
 
     private static Gang gang(RayRules rules, Gang gang, boolean blind) {
         if (blind) {
             return gang.selecting(selector -> Selector.ANY);
         }
-        if (gang.strategy() == Strategy.STRICT_PACK && !rules.has(Feature.STRICT_PACK_SELECTORS) && gang.hasSelectors()) {
+        if (gang.strategy() == Strategy.STRICT_PACK
+                && !rules.has(Feature.STRICT_PACK_SELECTORS)
+                && gang.hasSelectors()) {
             return new Gang(gang.selecting(selector -> Selector.ANY).bundles(), gang.strategy(), gang.domain(), gang);
         }
-        return gang.domain() == null && rules.has(Feature.GPU_DOMAINS) && Uses.selectsRackGpus(gang) ? gang.within(Labels.GPU_DOMAIN) : gang;
+        return gang.domain() == null && rules.has(Feature.GPU_DOMAINS) && Uses.selectsRackGpus(gang)
+                ? gang.within(Labels.GPU_DOMAIN)
+                : gang;
     }
 }

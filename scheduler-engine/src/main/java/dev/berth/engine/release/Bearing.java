@@ -28,14 +28,21 @@ public final class Bearing {
         RayRules rules = scenario.rules();
         Cluster cluster = scenario.cluster();
         Set<Feature> features = Uses.of(rules, workload.spec());
-        if (workload.demand() instanceof Demand.Gangs gangs && gangs.primary().domain() != null && Uses.selectsRackGpus(gangs.primary())
-                && !(workload.spec() instanceof PlacementGroup group && group.choices().get(0).domain() != null)) {
+        if (workload.demand() instanceof Demand.Gangs gangs
+                && gangs.primary().domain() != null
+                && Uses.selectsRackGpus(gangs.primary())
+                && !(workload.spec() instanceof PlacementGroup group
+                        && group.choices().get(0).domain() != null)) {
             features.add(rules.has(Feature.GPU_DOMAINS_STILL) ? Feature.GPU_DOMAINS_STILL : Feature.GPU_DOMAINS);
         }
-        if (rules.has(Feature.LLM_ON_TPUS) && workload.name().startsWith("LLMServer:") && workload.bundles().stream().anyMatch(bundle -> bundle.names(Resources.TPU))) {
+        if (rules.has(Feature.LLM_ON_TPUS)
+                && workload.name().startsWith("LLMServer:")
+                && workload.bundles().stream().anyMatch(bundle -> bundle.names(Resources.TPU))) {
             features.add(Feature.LLM_ON_TPUS);
         }
-        if (rules.equals(RayRules.RECORDED) || cluster.scaling() == Cluster.Scaling.NONE || cluster.types().stream().noneMatch(type -> type.maxWorkers() > 0)) {
+        if (rules.equals(RayRules.RECORDED)
+                || cluster.scaling() == Cluster.Scaling.NONE
+                || cluster.types().stream().noneMatch(type -> type.maxWorkers() > 0)) {
             return features;
         }
         if (workload.spec() instanceof Train) {
@@ -50,18 +57,34 @@ public final class Bearing {
     /** Whether the release's autoscaler is blind to something that the workload needs launched. */
     public static boolean blindsAutoscaler(Scenario scenario, Workload workload) {
         return Stream.of(Feature.LAUNCH_FOR_SELECTORS, Feature.LAUNCH_FOR_BUNDLES, Feature.GROUP_FIELDS)
-                .anyMatch(feature -> !scenario.rules().has(feature) && on(scenario, workload).contains(feature));
+                .anyMatch(feature ->
+                        !scenario.rules().has(feature) && on(scenario, workload).contains(feature));
     }
 
     private static List<Feature> unseenByAutoscaler(Cluster cluster, Workload workload) {
         List<Feature> unseen = new ArrayList<>();
         List<Bundle> needs = workload.demand().needs().get(0);
-        if (needs.stream().anyMatch(need -> !need.selector().isEmpty()) && !(workload.demand() instanceof Demand.Floor)) {
-            unseen.add(workload.demand() instanceof Demand.Singles ? Feature.LAUNCH_FOR_SELECTORS : Feature.LAUNCH_FOR_BUNDLES);
+        if (needs.stream().anyMatch(need -> !need.selector().isEmpty())
+                && !(workload.demand() instanceof Demand.Floor)) {
+            unseen.add(
+                    workload.demand() instanceof Demand.Singles
+                            ? Feature.LAUNCH_FOR_SELECTORS
+                            : Feature.LAUNCH_FOR_BUNDLES);
         }
-        for (NodeType type : Lists.filter(cluster.types(), each -> each.manager() == NodeType.Manager.KUBERAY && each.maxWorkers() > 0)) {
-            if (needs.stream().anyMatch(need -> need.selector().clauses().stream().map(Clause::key).anyMatch(key -> !type.labels().containsKey(key) && type.origin().field(Field.LABELS, key).isPresent())
-                    || need.resources().amounts().keySet().stream().anyMatch(name -> type.started().resources().names(name) && type.origin().field(Field.RESOURCES, name).isPresent()))) {
+        for (NodeType type : Lists.filter(
+                cluster.types(), each -> each.manager() == NodeType.Manager.KUBERAY && each.maxWorkers() > 0)) {
+            if (needs.stream()
+                    .anyMatch(need -> need.selector().clauses().stream()
+                                    .map(Clause::key)
+                                    .anyMatch(key -> !type.labels().containsKey(key)
+                                            && type.origin()
+                                                    .field(Field.LABELS, key)
+                                                    .isPresent())
+                            || need.resources().amounts().keySet().stream()
+                                    .anyMatch(name -> type.started().resources().names(name)
+                                            && type.origin()
+                                                    .field(Field.RESOURCES, name)
+                                                    .isPresent()))) {
                 unseen.add(Feature.GROUP_FIELDS);
             }
         }

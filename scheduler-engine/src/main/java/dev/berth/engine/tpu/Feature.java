@@ -28,7 +28,11 @@ public enum Feature {
     PRIORITY(2056, Before.REFUSED, "a node type's `priority`"),
     POD_RESIZING(2056, Before.IGNORED, "`ray.io/ippr`"),
     TOPOLOGY_STRATEGY(2057, Before.REFUSED, "`topology_strategy`"),
-    GPU_DOMAINS_STILL(2057, Feature.UNSETTLED, Before.DIFFERS, "one `ray.io/gpu-domain` for GB200 and GB300 without `topology_strategy`"),
+    GPU_DOMAINS_STILL(
+            2057,
+            Feature.UNSETTLED,
+            Before.DIFFERS,
+            "one `ray.io/gpu-domain` for GB200 and GB300 without `topology_strategy`"),
     HEADLESS_HOST(2057, Feature.UNSETTLED, Before.DIFFERS, "single-host slices that take no head resource"),
     SLICE_OPTIONS(2057, Feature.UNSETTLED, Before.REFUSED, "`pg_per_slice` and `tpu_resource_per_chip`"),
     SUBSLICES(2058, Before.REFUSED, "`subslice_placement_group`"),

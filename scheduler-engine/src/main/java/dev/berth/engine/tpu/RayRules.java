@@ -17,14 +17,17 @@ public record RayRules(int number) {
     public static final RayRules RECORDED = new RayRules(2054);
 
     /** The releases whose rules Berth knows. One outside them is planned as the nearest is. */
-    public static final List<RayRules> KNOWN = IntStream.rangeClosed(2048, 2059).mapToObj(RayRules::new).toList();
+    public static final List<RayRules> KNOWN =
+            IntStream.rangeClosed(2048, 2059).mapToObj(RayRules::new).toList();
 
     private static final Pattern VERSION = Pattern.compile("v?([1-9])\\.(\\d{1,3})(\\D.*)?");
 
     /** Empty unless the text starts like {@code 2.54}. */
     public static Optional<RayRules> of(@Nullable String version) {
         Matcher parts = VERSION.matcher(version == null ? "" : version);
-        return parts.matches() ? Optional.of(new RayRules(Integer.parseInt(parts.group(1)) * 1000 + Integer.parseInt(parts.group(2)))) : Optional.empty();
+        return parts.matches()
+                ? Optional.of(new RayRules(Integer.parseInt(parts.group(1)) * 1000 + Integer.parseInt(parts.group(2))))
+                : Optional.empty();
     }
 
     /** Such as {@code 2.54}. */
@@ -46,7 +49,9 @@ public record RayRules(int number) {
         if (shape.generation().coresPerChip() != 1) {
             return 4;
         }
-        return has(shape.generation() == Generation.V6E ? Feature.V6E_HOSTS : Feature.V5E_HOSTS) ? shape.realChipsPerHost() : Math.min(8, shape.topology().chips());
+        return has(shape.generation() == Generation.V6E ? Feature.V6E_HOSTS : Feature.V5E_HOSTS)
+                ? shape.realChipsPerHost()
+                : Math.min(8, shape.topology().chips());
     }
 
     /** The resource that the KubeRay autoscaler expects on every host; empty where it does not know the generation. */
@@ -54,7 +59,8 @@ public record RayRules(int number) {
         return switch (shape.generation()) {
             case V2, V3 -> Optional.empty();
             case V4, V5P, V6E -> Optional.of(shape.headResource());
-            case V5E -> Optional.of(has(Feature.TPU_NAMES) ? shape.headResource() : "TPU-v5e-" + shape.cores() + "-head");
+            case V5E ->
+                Optional.of(has(Feature.TPU_NAMES) ? shape.headResource() : "TPU-v5e-" + shape.cores() + "-head");
             case V7X -> Optional.of(shape.headResource()).filter(name -> has(Feature.TPU_NAMES));
         };
     }

@@ -138,10 +138,12 @@ public sealed interface Demand {
     }
 
     /** Whole TPU slices: each is claimed by its head resource, then one group is pinned to the claimed names, or with {@code groupPerSlice} one to each. A chip counts as {@code perChip} of the resource. */
-    record Slices(SliceShape shape, int slices, Resources bundle, Strategy strategy, int perChip, boolean groupPerSlice) implements Demand {
+    record Slices(SliceShape shape, int slices, Resources bundle, Strategy strategy, int perChip, boolean groupPerSlice)
+            implements Demand {
         public Slices(SliceShape shape, int slices, Resources bundle, Strategy strategy) {
             this(shape, slices, bundle, strategy, 1, false);
         }
+
         public Slices withSlices(int other) {
             return new Slices(shape, other, bundle, strategy, perChip, groupPerSlice);
         }

@@ -1,12 +1,11 @@
 package dev.berth.engine.workload;
 
-import dev.berth.engine.source.Lists;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
-
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Lists;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bundles that are placed all or nothing.
@@ -14,7 +13,11 @@ import java.util.List;
  * @param domain a label of which all its nodes must have one value
  * @param reported what the autoscaler is told in its place, where a release places it without its selectors
  */
-public record Gang(List<Bundle> bundles, Strategy strategy, @Nullable String domain, @Nullable Gang reported) {
+public record Gang(
+        List<Bundle> bundles,
+        Strategy strategy,
+        @Nullable String domain,
+        @Nullable Gang reported) {
     public Gang(List<Bundle> bundles, Strategy strategy) {
         this(bundles, strategy, null, null);
     }
@@ -24,7 +27,11 @@ public record Gang(List<Bundle> bundles, Strategy strategy, @Nullable String dom
     }
 
     public Gang selecting(UnaryOperator<Selector> change) {
-        return new Gang(Lists.map(bundles, bundle -> new Bundle(bundle.resources(), change.apply(bundle.selector()))), strategy, domain, reported);
+        return new Gang(
+                Lists.map(bundles, bundle -> new Bundle(bundle.resources(), change.apply(bundle.selector()))),
+                strategy,
+                domain,
+                reported);
     }
     /** All bundles as one, which is what a node must offer a STRICT_PACK group. */
     public Bundle sum() {

@@ -7,6 +7,7 @@ public record PlacementGroup(List<Gang> choices, int count, boolean queue, boole
     public PlacementGroup(List<Gang> choices, int count, boolean queue) {
         this(choices, count, queue, false);
     }
+
     public PlacementGroup(List<Gang> choices) {
         this(choices, 1, false);
     }

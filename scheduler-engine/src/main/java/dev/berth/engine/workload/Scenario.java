@@ -14,19 +14,27 @@ import org.jspecify.annotations.Nullable;
 
 /** A cluster and the work for it, in the order of submission. */
 public record Scenario(Settings settings, Cluster cluster, List<Workload> workloads) {
-        /**
+    /**
      * The release's rules, and switches that are off in it by default.
      *
      * @param inTurn each workload waits until the one before has settled; else all are pending before the autoscaler acts
      */
-    public record Settings(RayRules rules, boolean servePackScheduling, boolean autoscalerSeesFallbacks, boolean inTurn) {
+    public record Settings(
+            RayRules rules, boolean servePackScheduling, boolean autoscalerSeesFallbacks, boolean inTurn) {
         public Settings(RayRules rules, boolean servePackScheduling, boolean autoscalerSeesFallbacks) {
             this(rules, servePackScheduling, autoscalerSeesFallbacks, false);
         }
     }
 
     public Scenario inOtherArrival() {
-        return new Scenario(new Settings(settings.rules, settings.servePackScheduling, settings.autoscalerSeesFallbacks, !settings.inTurn), cluster, workloads);
+        return new Scenario(
+                new Settings(
+                        settings.rules,
+                        settings.servePackScheduling,
+                        settings.autoscalerSeesFallbacks,
+                        !settings.inTurn),
+                cluster,
+                workloads);
     }
 
     public RayRules rules() {

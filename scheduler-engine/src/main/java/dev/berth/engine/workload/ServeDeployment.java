@@ -1,9 +1,8 @@
 package dev.berth.engine.workload;
 
+import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
 import java.util.Collections;
-
-import dev.berth.engine.cluster.Resources;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +19,20 @@ public record ServeDeployment(
         @Nullable Range autoscaling,
         ActorOptions options,
         @Nullable Integer maxPerNode,
-        List<Gang> groups, @Nullable GangConfig gang) implements Spec {
+        List<Gang> groups,
+        @Nullable GangConfig gang)
+        implements Spec {
     /** Each {@code size} replicas share one placement group. */
     public record GangConfig(int size, Strategy strategy) {}
 
-    public ServeDeployment(@Nullable String application, String deployment, int replicas, @Nullable Range autoscaling, ActorOptions options, @Nullable Integer maxPerNode, List<Gang> groups) {
+    public ServeDeployment(
+            @Nullable String application,
+            String deployment,
+            int replicas,
+            @Nullable Range autoscaling,
+            ActorOptions options,
+            @Nullable Integer maxPerNode,
+            List<Gang> groups) {
         this(application, deployment, replicas, autoscaling, options, maxPerNode, groups, null);
     }
 
@@ -58,8 +66,12 @@ public record ServeDeployment(
         Demand.Singles actors =
                 new Demand.Singles(resources, options.selectors(), replicas, Demand.Policy.SPREAD, false, false, false);
         if (gang != null) {
-            List<Bundle> own = groups.isEmpty() ? List.of(new Bundle(resources, Selector.ANY)) : groups.get(0).bundles();
-            List<Bundle> all = Collections.nCopies(gang.size, own).stream().flatMap(List::stream).toList();
+            List<Bundle> own = groups.isEmpty()
+                    ? List.of(new Bundle(resources, Selector.ANY))
+                    : groups.get(0).bundles();
+            List<Bundle> all = Collections.nCopies(gang.size, own).stream()
+                    .flatMap(List::stream)
+                    .toList();
             return new Demand.Gangs(List.of(new Gang(all, gang.strategy)), replicas / gang.size, actors, false);
         }
         return groups.isEmpty() ? actors : new Demand.Gangs(groups, replicas, actors, false);

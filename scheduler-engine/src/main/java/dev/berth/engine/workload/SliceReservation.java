@@ -1,17 +1,26 @@
 package dev.berth.engine.workload;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.tpu.SliceShape;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * A call of {@code slice_placement_group}.
  *
  * @param hostChips what Ray takes a host to have, unless {@code chipsPerVm} says
  */
-public record SliceReservation(SliceShape shape, int slices, @Nullable Resources perBundle, Strategy strategy, int hostChips,
-        @Nullable Integer chipsPerVm, @Nullable Integer perChip, boolean groupPerSlice) implements Spec {
+public record SliceReservation(
+        SliceShape shape,
+        int slices,
+        @Nullable Resources perBundle,
+        Strategy strategy,
+        int hostChips,
+        @Nullable Integer chipsPerVm,
+        @Nullable Integer perChip,
+        boolean groupPerSlice)
+        implements Spec {
     @Override
     public String kind() {
         return "tpu_slice";

@@ -24,16 +24,22 @@ public record Train(
         Strategy strategy,
         @Nullable String acceleratorType,
         @Nullable SliceShape slice,
-        int hostChips, @Nullable Integer mostWorkers) implements Spec {
+        int hostChips,
+        @Nullable Integer mostWorkers)
+        implements Spec {
     /** A run of exactly this many workers. */
     public Train sized(int count) {
-        return new Train(count, useGpu, useTpu, perWorker, selectors, strategy, acceleratorType, slice, hostChips, null);
+        return new Train(
+                count, useGpu, useTpu, perWorker, selectors, strategy, acceleratorType, slice, hostChips, null);
     }
 
     /** The workers that come and go together: one, or those of a slice. */
     public int step() {
-        return slice == null ? 1 : (int) (slice.topology().chips() / workerBundle().get(Resources.TPU));
+        return slice == null
+                ? 1
+                : (int) (slice.topology().chips() / workerBundle().get(Resources.TPU));
     }
+
     @Override
     public String kind() {
         return "train";

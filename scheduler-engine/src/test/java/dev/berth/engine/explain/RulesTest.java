@@ -75,7 +75,7 @@ class RulesTest {
         String old = LIVE.replace("cluster:\n", "cluster:\n  ray_version: 2.46.0\n");
         assertThat(rules(old)).isEmpty();
         assertThat(rules(old, "workloads: [{name: w, kind: task, label_selector: {zone: b}}]"))
-                .containsExactly("warning ray-version");
+                .containsExactly("error ray-version");
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.berth.engine.format;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.finding.Finding;
@@ -10,14 +13,17 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** A group's Ray labels against what Kubernetes is told. */
 class PodLabelsTest {
     private static List<Finding> contradictions(String label, String podSpec, String selector) {
         String group = Manifests.group("g", "labels: {" + label + "}").replace("{spec: {", "{spec: {" + podSpec + ", ");
-        return Lists.filter(Scenarios.analyse(Manifests.cluster(group), "workloads: [{name: w, kind: task, label_selector: {" + selector + "}}]").findings(), each -> each.rule() == Rule.LABEL_CONTRADICTS_NODE);
+        return Lists.filter(
+                Scenarios.analyse(
+                                Manifests.cluster(group),
+                                "workloads: [{name: w, kind: task, label_selector: {" + selector + "}}]")
+                        .findings(),
+                each -> each.rule() == Rule.LABEL_CONTRADICTS_NODE);
     }
 
     @ParameterizedTest
@@ -51,13 +57,17 @@ class PodLabelsTest {
             0 | {matchExpressions: [{key: cloud.google.com/gke-spot, operator: DoesNotExist}]}, {matchExpressions: []}
             """)
     void everyTermOfAnAffinityMustDisagree(int findings, String terms) {
-        String pod = "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [" + terms + "]}}}";
+        String pod = "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: ["
+                + terms + "]}}}";
         assertThat(contradictions("ray.io/market-type: spot", pod, "")).hasSize(findings);
     }
 
     @Test
     void anyscalesMachinesAreSaidToBePassedOver() {
-        assertThat(Scenarios.analyse("compute_config: {cloud: c}\napplications: [{import_path: a:b}]").findings()).anyMatch(each -> each.message().contains("passes over Anyscale's"));
-        assertThatThrownBy(() -> Scenarios.read("entrypoint: python a.py\ncompute_config: {cloud: c}")).hasMessageContaining("Anyscale");
+        assertThat(Scenarios.analyse("compute_config: {cloud: c}\napplications: [{import_path: a:b}]")
+                        .findings())
+                .anyMatch(each -> each.message().contains("passes over Anyscale's"));
+        assertThatThrownBy(() -> Scenarios.read("entrypoint: python a.py\ncompute_config: {cloud: c}"))
+                .hasMessageContaining("Anyscale");
     }
 }

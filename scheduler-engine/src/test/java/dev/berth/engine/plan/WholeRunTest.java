@@ -1,5 +1,7 @@
 package dev.berth.engine.plan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.autoscale.Decision;
 import dev.berth.engine.explain.Analysis;
@@ -10,7 +12,6 @@ import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The order of arrival, scaling down, and what is said of launches. */
 class WholeRunTest {
@@ -25,18 +26,25 @@ class WholeRunTest {
         assertThat(inTurn.plan().launch()).containsOnlyKeys("cpu");
         assertThat(inTurn.doubtsOf("fit")).containsExactly("if the workloads arrive together, it is scale_up");
         assertThat(inTurn.doubtsOf("load")).isEmpty();
-        assertThat(Scenarios.read(YamlText.document(ScenarioWriter.toMap(inTurn.scenario()))).settings().inTurn()).isTrue();
+        assertThat(Scenarios.read(YamlText.document(ScenarioWriter.toMap(inTurn.scenario())))
+                        .settings()
+                        .inTurn())
+                .isTrue();
         assertThat(Scenarios.analyse(ONE_WORKER).plan().launch()).containsOnlyKeys("gpu");
     }
 
     @ParameterizedTest
     @CsvSource({"5, a b b head", "3, b b head", "2, b head", "1, head"})
     void serveStopsPendingReplicasThenTheLoneliestAndTheHeadsLast(int replicas, String kept) {
-        Scenario scenario = Scenarios.read("""
+        Scenario scenario =
+                Scenarios.read("""
                 cluster: {nodes: [{id: head, head: true, resources: {CPU: 1}}, {id: a, resources: {CPU: 1}}, {id: b, resources: {CPU: 2}}]}
                 workloads: [{name: api, kind: serve_deployment, num_replicas: 6, running_on: [null, a, head, b, null, b]}]
                 """, "workloads: [{name: api, kind: serve_deployment, num_replicas: " + replicas + "}]");
-        assertThat(scenario.workloads().get(0).runningOn().stream().filter(Objects::nonNull).sorted()).containsExactly(kept.split(" "));
+        assertThat(scenario.workloads().get(0).runningOn().stream()
+                        .filter(Objects::nonNull)
+                        .sorted())
+                .containsExactly(kept.split(" "));
     }
 
     @Test
@@ -45,8 +53,11 @@ class WholeRunTest {
                 cluster: {node_types: {big: {resources: {CPU: 8}, max_workers: 9}, small: {resources: {CPU: 2}, max_workers: 9}}}
                 workloads: [{name: w, kind: actor, num_cpus: 1, count: 10}]
                 """);
-        assertThat(analysis.plan().overall().decision().reasons()).extracting(Decision.Launch::why)
-                .containsExactly("it beats small: its least used resource is used better", "it suits the demand that is left better than big");
+        assertThat(analysis.plan().overall().decision().reasons())
+                .extracting(Decision.Launch::why)
+                .containsExactly(
+                        "it beats small: its least used resource is used better",
+                        "it suits the demand that is left better than big");
     }
 
     @Test
@@ -56,6 +67,8 @@ class WholeRunTest {
                 workloads: [{name: w, kind: tpu_slice, topology: 2x2x1, accelerator_version: v4, num_slices: 5}]
                 """).plan();
         assertThat(plan.rounds()).hasSize(5);
-        assertThat(plan.overall().decision().reasons()).extracting(Decision.Launch::hosts).containsExactly(5);
+        assertThat(plan.overall().decision().reasons())
+                .extracting(Decision.Launch::hosts)
+                .containsExactly(5);
     }
 }

@@ -1,5 +1,9 @@
 package dev.berth.engine.release;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.dryrun.DryRun;
@@ -29,14 +33,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Each rule that depends on the release, on the last release without it and the first with it. */
 class ReleasesTest {
-    private static final String ZONES = "nodes: [{id: a, resources: {CPU: 8}, labels: {zone: east}}, {id: b, resources: {CPU: 8}, labels: {zone: west}}]";
-    private static final String SIZES = "node_types: {small: {resources: {CPU: 4}, labels: {size: s}, max_workers: 4}, large: {resources: {CPU: 8}, labels: {size: l}, max_workers: 4}}";
+    private static final String ZONES =
+            "nodes: [{id: a, resources: {CPU: 8}, labels: {zone: east}}, {id: b, resources: {CPU: 8}, labels: {zone: west}}]";
+    private static final String SIZES =
+            "node_types: {small: {resources: {CPU: 4}, labels: {size: s}, max_workers: 4}, large: {resources: {CPU: 8}, labels: {size: l}, max_workers: 4}}";
     private static final String RACKS = """
             nodes: [{id: a, resources: {GPU: 2}, labels: {ray.io/accelerator-type: GB200, ray.io/gpu-domain: r1}},
               {id: b, resources: {GPU: 2}, labels: {ray.io/accelerator-type: GB200, ray.io/gpu-domain: r2}},
@@ -44,8 +47,11 @@ class ReleasesTest {
     private static final String ACTOR = "workloads: [{name: w, kind: actor, num_cpus: 4, label_selector: {pool: x}}]";
 
     private static Analysis on(String release, String cluster, String... workloads) {
-        String list = IntStream.range(0, workloads.length).mapToObj(at -> "{name: w" + (at == 0 ? "" : at) + ", " + workloads[at] + "}").collect(joining(", "));
-        return readBack(Scenarios.analyse("cluster: {ray_version: " + release + ".0, " + cluster + "}\nworkloads: [" + list + "]"));
+        String list = IntStream.range(0, workloads.length)
+                .mapToObj(at -> "{name: w" + (at == 0 ? "" : at) + ", " + workloads[at] + "}")
+                .collect(joining(", "));
+        return readBack(Scenarios.analyse(
+                "cluster: {ray_version: " + release + ".0, " + cluster + "}\nworkloads: [" + list + "]"));
     }
 
     private static Analysis as(String release, String... texts) {
@@ -55,14 +61,22 @@ class ReleasesTest {
 
     /** Every plan here is also that of the scenario as it is shown. */
     private static Analysis readBack(Analysis first) {
-        Plan again = Scenarios.analyse(YamlText.document(ScenarioWriter.toMap(first.scenario()))).plan();
+        Plan again = Scenarios.analyse(YamlText.document(ScenarioWriter.toMap(first.scenario())))
+                .plan();
         assertThat(PlanDiff.between(first.plan(), again).describe()).isEmpty();
         return first;
     }
 
     private static String slices(String version, String topology, int hosts) {
         return "node_types: {t: {resources: {CPU: 8, TPU: 4}, tpu: {version: %s, topology: %s}, hosts_per_replica: %d, max_workers: %d}}, nodes: [%s]"
-                .formatted(version, topology, hosts, hosts, IntStream.range(0, hosts).mapToObj(at -> "{id: h" + at + ", type: t}").collect(joining(", ")));
+                .formatted(
+                        version,
+                        topology,
+                        hosts,
+                        hosts,
+                        IntStream.range(0, hosts)
+                                .mapToObj(at -> "{id: h" + at + ", type: t}")
+                                .collect(joining(", ")));
     }
 
     private static Outcome work(Analysis analysis) {
@@ -74,7 +88,10 @@ class ReleasesTest {
     }
 
     private static String said(Analysis analysis, Severity severity) {
-        return analysis.findings().stream().filter(each -> each.rule() == Rule.RAY_VERSION && each.severity() == severity).map(Finding::message).collect(joining(" "));
+        return analysis.findings().stream()
+                .filter(each -> each.rule() == Rule.RAY_VERSION && each.severity() == severity)
+                .map(Finding::message)
+                .collect(joining(" "));
     }
 
     private static List<Rule> rules(Analysis analysis) {
@@ -95,7 +112,12 @@ class ReleasesTest {
         Analysis refused = on(before, ZONES, workload);
         assertThat(work(refused).status()).isEqualTo(Status.INFEASIBLE);
         assertThat(work(refused).units().placed()).isZero();
-        assertThat(refused.findings()).filteredOn(Finding::isError).singleElement().extracting(Finding::message).asString().contains("refuses", from);
+        assertThat(refused.findings())
+                .filteredOn(Finding::isError)
+                .singleElement()
+                .extracting(Finding::message)
+                .asString()
+                .contains("refuses", from);
         assertThat(on(from, ZONES, workload).passes()).isTrue();
     }
 
@@ -133,7 +155,8 @@ class ReleasesTest {
         String disk = "workloads: [{name: w, kind: task, resources: {ssd: 1}}]";
         assertThat(said(as("2.50", labelled, disk), Severity.ERROR)).contains("2.51");
         assertThat(as("2.51", labelled, disk).passes()).isTrue();
-        assertThat(nodes(as("2.50", labelled.replace("labels:", "replicas: 1\n      labels:"), ACTOR))).containsExactly("g-0-0");
+        assertThat(nodes(as("2.50", labelled.replace("labels:", "replicas: 1\n      labels:"), ACTOR)))
+                .containsExactly("g-0-0");
     }
 
     @Test
@@ -148,29 +171,46 @@ class ReleasesTest {
     void theReleaseChoosesTheAutoscaler() {
         String manifest = Manifests.cluster(Manifests.group("g"));
         String launcher = "provider: {type: aws}";
-        assertThat(Stream.of(as("2.47", manifest), as("2.48", manifest), as("2.49", launcher), as("2.50", launcher),
-                        as("2.47", manifest + "  autoscalerOptions: {version: v2}"), as("2.54", manifest + "  autoscalerOptions: {version: v1}")))
+        assertThat(Stream.of(
+                        as("2.47", manifest),
+                        as("2.48", manifest),
+                        as("2.49", launcher),
+                        as("2.50", launcher),
+                        as("2.47", manifest + "  autoscalerOptions: {version: v2}"),
+                        as("2.54", manifest + "  autoscalerOptions: {version: v1}")))
                 .extracting(each -> each.scenario().cluster().scaling().name())
                 .containsExactly("V1", "V2", "V1", "V2", "V2", "V1");
     }
 
     @ParameterizedTest
-    @CsvSource({"rayproject/ray:2.52.1-py311-gpu, 2.52", "mirror:5000/ray-ml:2.58.0, 2.58", "team/app:v7-ray2.53.0, 2.53", "team/app:2.3.0, 2.50", "rayproject/ray:latest, 2.50"})
+    @CsvSource({
+        "rayproject/ray:2.52.1-py311-gpu, 2.52",
+        "mirror:5000/ray-ml:2.58.0, 2.58",
+        "team/app:v7-ray2.53.0, 2.53",
+        "team/app:2.3.0, 2.50",
+        "rayproject/ray:latest, 2.50"
+    })
     void theImageWinsOverRayVersionAndASnapshotOverBoth(String image, String release) {
-        String manifest = Manifests.cluster(Manifests.group("g")).replace("{name: ray}", "{image: \"" + image + "\"}") + "  rayVersion: 2.50.0";
+        String manifest = Manifests.cluster(Manifests.group("g")).replace("{name: ray}", "{image: \"" + image + "\"}")
+                + "  rayVersion: 2.50.0";
         assertThat(Scenarios.read(manifest).rules().release()).isEqualTo(release);
-        assertThat(Scenarios.read(manifest, "cluster: {ray_version: 2.56.1, nodes: []}").rules().release()).isEqualTo("2.56");
+        assertThat(Scenarios.read(manifest, "cluster: {ray_version: 2.56.1, nodes: []}")
+                        .rules()
+                        .release())
+                .isEqualTo("2.56");
         assertThat(as("2.57", manifest).scenario().cluster().rayVersion()).isEqualTo("2.57.0");
     }
 
     @Test
     void gangsWaitWhole() {
-        String gangs = "kind: serve_deployment, num_replicas: 6, ray_actor_options: {num_cpus: 4}, gang_scheduling_config: {gang_size: 3}";
+        String gangs =
+                "kind: serve_deployment, num_replicas: 6, ray_actor_options: {num_cpus: 4}, gang_scheduling_config: {gang_size: 3}";
         assertThat(work(on("2.55", ZONES, gangs)).tally()).isEqualTo("3/6");
         assertThat(said(on("2.55", ZONES, gangs), Severity.WARNING)).contains("Ray's documentation");
         assertThat(work(on("2.54", ZONES, gangs)).tally()).isEqualTo("4/6");
         assertThat(said(on("2.54", ZONES, gangs), Severity.ERROR)).contains("drops", "2.55");
-        String growing = "kind: serve_deployment, autoscaling_config: {min_replicas: 3, max_replicas: 30}, gang_scheduling_config: {gang_size: 3}";
+        String growing =
+                "kind: serve_deployment, autoscaling_config: {min_replicas: 3, max_replicas: 30}, gang_scheduling_config: {gang_size: 3}";
         assertThat(on("2.55", ZONES, growing).maximums()).containsEntry("w", new ServeMaximum(30, 15));
     }
 
@@ -185,7 +225,9 @@ class ReleasesTest {
             [min, max] | kind: train, num_workers: [2]
             """)
     void argumentsThatEveryReleaseRefuses(String words, String workload) {
-        assertThatThrownBy(() -> on("2.59", ZONES, workload)).isInstanceOf(InputException.class).hasMessageContaining(words);
+        assertThatThrownBy(() -> on("2.59", ZONES, workload))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining(words);
     }
 
     @Test
@@ -195,7 +237,12 @@ class ReleasesTest {
         assertThat(work(on("2.56", ZONES, train + "[2, 9]")).status()).isEqualTo(Status.PLACED);
         assertThat(work(on("2.56", ZONES, train + "[5, 9]")).status()).isEqualTo(Status.INFEASIBLE);
         assertThat(work(on("2.56", SIZES, train + "[1, 6]")).tally()).isEqualTo("6/6");
-        assertThat(work(on("2.56", slices("v4", "2x2x2", 2), "kind: train, num_workers: [2, 4], use_tpu: true, topology: 2x2x2, accelerator_type: TPU-V4")).tally()).isEqualTo("2/2");
+        assertThat(work(on(
+                                "2.56",
+                                slices("v4", "2x2x2", 2),
+                                "kind: train, num_workers: [2, 4], use_tpu: true, topology: 2x2x2, accelerator_type: TPU-V4"))
+                        .tally())
+                .isEqualTo("2/2");
     }
 
     @Test
@@ -204,25 +251,36 @@ class ReleasesTest {
         assertThat(on("2.54", SIZES, train).plan().launch()).containsOnlyKeys("large");
         assertThat(on("2.55", SIZES, train).plan().launch()).containsOnlyKeys("large", "small");
         assertThat(on("2.56", SIZES, train).plan().launch()).containsOnlyKeys("large");
-        assertThat(rules(on("2.56", SIZES, "kind: request_resources, num_cpus: 32", train))).contains(Rule.REQUEST_REPLACED);
+        assertThat(rules(on("2.56", SIZES, "kind: request_resources, num_cpus: 32", train)))
+                .contains(Rule.REQUEST_REPLACED);
     }
 
     @Test
     void rackGpusStayInOneDomain() {
-        String group = "kind: placement_group, bundles: [{GPU: 2}, {GPU: 2}], bundle_label_selector: [{ray.io/accelerator-type: GB200}, %s]";
+        String group =
+                "kind: placement_group, bundles: [{GPU: 2}, {GPU: 2}], bundle_label_selector: [{ray.io/accelerator-type: GB200}, %s]";
         String alike = group.formatted("{ray.io/accelerator-type: GB200}");
         assertThat(nodes(on("2.55", RACKS, alike))).containsExactly("a", "b");
         assertThat(nodes(on("2.56", RACKS, alike))).containsExactly("b", "c");
         assertThat(on("2.56", RACKS, alike).doubtsOf("w")).isEmpty();
-        assertThat(on("2.57", RACKS, alike).doubtsOf("w")).singleElement().asString().contains("not established");
-        assertThat(said(on("2.56", RACKS, group.formatted("{}")), Severity.ERROR)).contains("only some bundles");
-        assertThat(nodes(on("2.56", RACKS, group.formatted("{}").replace("GB200", "\"in(GB200,H100)\"")))).containsExactly("b", "c");
+        assertThat(on("2.57", RACKS, alike).doubtsOf("w"))
+                .singleElement()
+                .asString()
+                .contains("not established");
+        assertThat(said(on("2.56", RACKS, group.formatted("{}")), Severity.ERROR))
+                .contains("only some bundles");
+        assertThat(nodes(on("2.56", RACKS, group.formatted("{}").replace("GB200", "\"in(GB200,H100)\""))))
+                .containsExactly("b", "c");
     }
 
     @Test
     void nothingLaunchesForAGroupThatFitsOnlyAcrossDomains() {
-        String group = "kind: placement_group, bundles: [{GPU: 2}, {GPU: 2}, {GPU: 2}], topology_strategy: {%s: STRICT_PACK}";
-        Analysis split = on("2.57", RACKS + ", node_types: {g: {resources: {GPU: 8}, max_workers: 2}}", group.formatted("ray.io/gpu-domain"));
+        String group =
+                "kind: placement_group, bundles: [{GPU: 2}, {GPU: 2}, {GPU: 2}], topology_strategy: {%s: STRICT_PACK}";
+        Analysis split = on(
+                "2.57",
+                RACKS + ", node_types: {g: {resources: {GPU: 8}, max_workers: 2}}",
+                group.formatted("ray.io/gpu-domain"));
         assertThat(split.plan().launch()).isEmpty();
         assertThat(work(split).status()).isEqualTo(Status.INFEASIBLE);
         assertThat(split.findings().get(0).message()).contains("`r1` and `r2`");
@@ -231,7 +289,8 @@ class ReleasesTest {
 
     @Test
     void prioritySeparatesEqualShapesAndLosesToABetterFit() {
-        String types = "node_types: {a: {resources: {CPU: 4}, max_workers: 1}, b: {resources: {CPU: %d}, max_workers: 1, priority: 5}}";
+        String types =
+                "node_types: {a: {resources: {CPU: 4}, max_workers: 1}, b: {resources: {CPU: %d}, max_workers: 1, priority: 5}}";
         String actor = "kind: actor, num_cpus: 4";
         assertThat(on("2.56", types.formatted(4), actor).plan().launch()).containsOnlyKeys("b");
         assertThat(on("2.56", types.formatted(8), actor).plan().launch()).containsOnlyKeys("a");
@@ -253,16 +312,27 @@ class ReleasesTest {
 
     @Test
     void podsThatMayGrowLeaveALaunchInDoubt() {
-        String manifest = Manifests.cluster(Manifests.group("g")).replace("{name: demo}", "{name: demo, annotations: {ray.io/ippr: \"{}\"}}");
+        String manifest = Manifests.cluster(Manifests.group("g"))
+                .replace("{name: demo}", "{name: demo, annotations: {ray.io/ippr: \"{}\"}}");
         String actor = "workloads: [{name: w, kind: actor, num_cpus: 6}]";
         assertThat(said(as("2.55", manifest, actor), Severity.ERROR)).contains("ray.io/ippr");
-        assertThat(as("2.56", manifest, actor).doubtsOf("w")).singleElement().asString().contains("grow in place");
+        assertThat(as("2.56", manifest, actor).doubtsOf("w"))
+                .singleElement()
+                .asString()
+                .contains("grow in place");
     }
 
     @ParameterizedTest
-    @CsvSource({"v6e, 2.54, false, true", "v6e, 2.55, true, false", "v6e, 2.56, true, true", "v5litepod, 2.55, false, true", "v5litepod, 2.56, true, true"})
+    @CsvSource({
+        "v6e, 2.54, false, true",
+        "v6e, 2.55, true, false",
+        "v6e, 2.56, true, true",
+        "v5litepod, 2.55, false, true",
+        "v5litepod, 2.56, true, true"
+    })
     void hostsOfFourChips(String version, String release, boolean runs, boolean certain) {
-        Analysis analysis = on(release, slices(version, "4x4", 4), "kind: tpu_slice, topology: 4x4, accelerator_version: " + version);
+        Analysis analysis = on(
+                release, slices(version, "4x4", 4), "kind: tpu_slice, topology: 4x4, accelerator_version: " + version);
         assertThat(work(analysis).status().runs()).isEqualTo(runs);
         assertThat(analysis.doubtsOf("w").isEmpty()).isEqualTo(certain);
     }
@@ -271,17 +341,23 @@ class ReleasesTest {
     void theLaterArgumentsOfASlice() {
         String cluster = slices("v6e", "2x4", 2);
         String slice = "kind: tpu_slice, topology: 2x4, accelerator_version: v6e, chips_per_vm: 4";
-        assertThat(said(on("2.52", cluster, slice + ", resources_per_bundle: {TPU: 4}"), Severity.ERROR)).contains("resources_per_bundle");
+        assertThat(said(on("2.52", cluster, slice + ", resources_per_bundle: {TPU: 4}"), Severity.ERROR))
+                .contains("resources_per_bundle");
         assertThat(said(on("2.55", cluster, slice), Severity.ERROR)).contains("chips_per_vm");
         assertThat(work(on("2.56", cluster, slice)).tally()).isEqualTo("2/2");
-        assertThat(said(on("2.56", cluster, slice + ", pg_per_slice: true"), Severity.ERROR)).contains("2.57");
+        assertThat(said(on("2.56", cluster, slice + ", pg_per_slice: true"), Severity.ERROR))
+                .contains("2.57");
         Analysis doubled = on("2.57", cluster.replace("TPU: 4", "TPU: 8"), slice + ", tpu_resource_per_chip: 2");
         assertThat(work(doubled).tally()).isEqualTo("2/2");
         assertThat(work(doubled).held(0).get("TPU")).isEqualTo(8);
         assertThat(doubled.doubtsOf("w")).isNotEmpty();
-        String oneBusy = slices("v6e", "2x4", 4).replace("hosts_per_replica: 4", "hosts_per_replica: 2").replace("id: h0,", "id: h0, available: {TPU: 0},");
+        String oneBusy = slices("v6e", "2x4", 4)
+                .replace("hosts_per_replica: 4", "hosts_per_replica: 2")
+                .replace("id: h0,", "id: h0, available: {TPU: 0},");
         assertThat(work(on("2.57", oneBusy, slice + ", num_slices: 2")).tally()).isEqualTo("0/4");
-        assertThat(work(on("2.57", oneBusy, slice + ", num_slices: 2, pg_per_slice: true")).tally()).isEqualTo("2/4");
+        assertThat(work(on("2.57", oneBusy, slice + ", num_slices: 2, pg_per_slice: true"))
+                        .tally())
+                .isEqualTo("2/4");
     }
 
     @Test
@@ -295,7 +371,8 @@ class ReleasesTest {
     @Test
     void theAutoscalerLearnsMoreTpuNames() {
         String v5e = Manifests.cluster(Manifests.TPU_GROUP.replace("tpu-v6e-slice", "tpu-v5-lite-podslice"));
-        String v7x = Manifests.cluster(Manifests.TPU_GROUP.replace("tpu-v6e-slice", "tpu7x").replace("4x4", "2x2x4"));
+        String v7x = Manifests.cluster(
+                Manifests.TPU_GROUP.replace("tpu-v6e-slice", "tpu7x").replace("4x4", "2x2x4"));
         assertThat(rules(as("2.55", v5e))).containsExactly(Rule.TPU_HEAD_NAME);
         assertThat(rules(as("2.55", v7x))).containsExactly(Rule.AUTOSCALER_CONFIG);
         assertThat(rules(as("2.56", v5e))).isEmpty();
@@ -308,9 +385,11 @@ class ReleasesTest {
         String part = "kind: tpu_subslice, subslice_topology: 2x4, accelerator_version: v6e";
         assertThat(said(on("2.57", cluster, part), Severity.ERROR)).contains("2.58");
         Analysis three = on("2.58", cluster, part, part, part);
-        assertThat(Lists.map(three.plan().outcomes(), three.plan()::where)).containsExactly("h0 and h1", "h2 and h3", "");
+        assertThat(Lists.map(three.plan().outcomes(), three.plan()::where))
+                .containsExactly("h0 and h1", "h2 and h3", "");
         assertThat(three.plan().outcomes().get(2).status()).isEqualTo(Status.INFEASIBLE);
-        assertThat(nodes(on("2.58", cluster.replace("id: h3,", "id: h3, available: {TPU: 0},"), part))).isEmpty();
+        assertThat(nodes(on("2.58", cluster.replace("id: h3,", "id: h3, available: {TPU: 0},"), part)))
+                .isEmpty();
     }
 
     @Test
@@ -321,7 +400,8 @@ class ReleasesTest {
                     args: {llm_configs: [{model_loading_config: {model_id: m}, accelerator_type: TPU-V6E, engine_kwargs: {tensor_parallel_size: 2}%s}]}
                 """;
         String sliced = config.formatted(", accelerator_config: {kind: tpu, topology: 4x4}");
-        Function<Analysis, List<Double>> chips = analysis -> Lists.map(analysis.scenario().workloads().get(0).bundles(), bundle -> bundle.get("TPU"));
+        Function<Analysis, List<Double>> chips =
+                analysis -> Lists.map(analysis.scenario().workloads().get(0).bundles(), bundle -> bundle.get("TPU"));
         String cluster = "cluster: {" + slices("v6e", "4x4", 4) + "}";
         assertThat(chips.apply(as("2.55", cluster, config.formatted("")))).containsExactly(0.0, 0.0);
         assertThat(chips.apply(as("2.56", cluster, config.formatted("")))).containsExactly(1.0, 1.0);

@@ -22,7 +22,12 @@ record CallResult(String text, Status status) {
         for (Outcome outcome : result.plan().outcomes()) {
             Location at = outcome.workload().place().location();
             if (at.file().equals(file) && !(outcome.workload().spec() instanceof Job)) {
-                found.merge(at.line() - 1, of(outcome, result), (one, other) -> new CallResult(one.text + "  ·  " + other.text, one.status.compareTo(other.status) > 0 ? one.status : other.status));
+                found.merge(
+                        at.line() - 1,
+                        of(outcome, result),
+                        (one, other) -> new CallResult(
+                                one.text + "  ·  " + other.text,
+                                one.status.compareTo(other.status) > 0 ? one.status : other.status));
             }
         }
         return found;
@@ -33,17 +38,32 @@ record CallResult(String text, Status status) {
         for (int unit = 0; unit < outcome.units().size(); unit++) {
             outcome.held(unit).amounts().forEach((name, amount) -> held.merge(name, amount, Double::sum));
         }
-        String resource = Stream.of(Resources.TPU, Resources.GPU, Resources.CPU).filter(held::containsKey).findFirst().orElse(null);
-        List<String> types = outcome.units().distinctNodes().mapToObj(node -> result.cards().get(node).node().labels().getOrDefault(Labels.ACCELERATOR_TYPE, "")).distinct().toList();
-        String device = types.size() == 1 && !types.get(0).isEmpty() && !Resources.CPU.equals(resource) ? types.get(0) : resource;
-        String size = resource == null ? outcome.name() : Quantity.format(held.getOrDefault(resource, 0.0)) + " × " + device;
-        long launched = outcome.units().distinctNodes().filter(result.plan()::isLaunched).count();
+        String resource = Stream.of(Resources.TPU, Resources.GPU, Resources.CPU)
+                .filter(held::containsKey)
+                .findFirst()
+                .orElse(null);
+        List<String> types = outcome.units()
+                .distinctNodes()
+                .mapToObj(node -> result.cards().get(node).node().labels().getOrDefault(Labels.ACCELERATOR_TYPE, ""))
+                .distinct()
+                .toList();
+        String device = types.size() == 1 && !types.get(0).isEmpty() && !Resources.CPU.equals(resource)
+                ? types.get(0)
+                : resource;
+        String size =
+                resource == null ? outcome.name() : Quantity.format(held.getOrDefault(resource, 0.0)) + " × " + device;
+        long launched = outcome.units()
+                .distinctNodes()
+                .filter(result.plan()::isLaunched)
+                .count();
         String fate = switch (outcome.status()) {
             case PLACED -> outcome.units().placed() < outcome.units().size() ? "runs in turns" : "runs now";
             case SCALE_UP -> launched > 0 ? "launches " + Words.count(launched, "host") : "launches hosts";
             case WAITING -> "waits";
             case INFEASIBLE -> "cannot run";
         };
-        return new CallResult(size + ", " + fate + (result.analysis().doubtsOf(outcome.name()).isEmpty() ? "" : " (not certain)"), outcome.status());
+        return new CallResult(
+                size + ", " + fate + (result.analysis().doubtsOf(outcome.name()).isEmpty() ? "" : " (not certain)"),
+                outcome.status());
     }
 }

@@ -127,9 +127,11 @@ final class CompletionList extends ListView<Completion> {
             int start = context.get().start();
             int caret = area.getCaretPosition();
             // In Python the word stands in a string, which goes on to its value unless it is closed already.
-            boolean closed = document.isPython() && caret < area.getLength() && "\"'".contains(area.getText(caret, caret + 1));
+            boolean closed =
+                    document.isPython() && caret < area.getLength() && "\"'".contains(area.getText(caret, caret + 1));
             String quote = document.isPython() && start > 0 ? area.getText(start - 1, start) : "";
-            area.replaceText(start, caret, closed ? chosen.word() : chosen.insert().replace(": ", quote + ": " + quote));
+            area.replaceText(
+                    start, caret, closed ? chosen.word() : chosen.insert().replace(": ", quote + ": " + quote));
             if (chosen.insert().endsWith(": ") && !closed) {
                 Platform.runLater(() -> open(true));
             }

@@ -1,16 +1,14 @@
 package dev.berth.views.editor;
 
-import dev.berth.views.model.Document;
-import java.util.List;
-import java.util.Map;
-import javafx.css.PseudoClass;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.finding.Severity;
+import dev.berth.views.model.Document;
 import dev.berth.views.widget.Ui;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import javafx.application.Platform;
@@ -18,6 +16,7 @@ import javafx.beans.binding.Bindings;
 import javafx.beans.binding.ObjectBinding;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
+import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
@@ -50,8 +49,8 @@ final class Decorations {
         this.area = area;
         this.document = document;
         IntFunction<Node> numbers = LineNumberFactory.get(area, digits -> "%" + Math.max(2, digits) + "s", null, null);
-        area.setParagraphGraphicFactory(
-                line -> withResult(line, Ui.styled(new HBox(numbers.apply(line), gutterMark(line, onGutterClick)), "gutter")));
+        area.setParagraphGraphicFactory(line ->
+                withResult(line, Ui.styled(new HBox(numbers.apply(line), gutterMark(line, onGutterClick)), "gutter")));
         area.estimatedScrollYProperty().addListener((property, before, after) -> restyleSoon());
         area.heightProperty().addListener((property, before, after) -> restyleSoon());
         area.plainTextChanges().subscribe(change -> restyleSoon());
@@ -95,14 +94,17 @@ final class Decorations {
         Label label = Ui.label("", "call-result");
         label.setManaged(false);
         label.setMouseTransparent(true);
-        ObjectBinding<@Nullable CallResult> own = Bindings.createObjectBinding(() -> results.get().get(line), results);
+        ObjectBinding<@Nullable CallResult> own =
+                Bindings.createObjectBinding(() -> results.get().get(line), results);
         label.setUserData(own);
         own.subscribe(result -> {
             gutter.pseudoClassStateChanged(WITH_RESULT, result != null);
             label.setText(result == null ? "" : result.text());
             label.setGraphic(result == null ? null : Ui.icon(result.status()));
             String code = result == null || line >= area.getParagraphs().size() ? "" : area.getText(line);
-            label.layoutXProperty().bind(gutter.widthProperty().add((code.length() - code.stripLeading().length()) * COLUMN_WIDTH));
+            label.layoutXProperty()
+                    .bind(gutter.widthProperty()
+                            .add((code.length() - code.stripLeading().length()) * COLUMN_WIDTH));
         });
         label.resize(RESULT_WIDTH, RESULT_HEIGHT);
         gutter.getChildren().add(label);
@@ -151,7 +153,8 @@ final class Decorations {
                 continue;
             }
             StyleSpansBuilder<Collection<String>> builder = new StyleSpansBuilder<>();
-            Highlighter.spans(text, marks.get().on(line), document.isPython()).forEach(span -> builder.add(span.classes(), span.length()));
+            Highlighter.spans(text, marks.get().on(line), document.isPython())
+                    .forEach(span -> builder.add(span.classes(), span.length()));
             StyleSpans<Collection<String>> spans = builder.create();
             if (!spans.equals(area.getStyleSpans(line))) {
                 area.setStyleSpans(line, 0, spans);

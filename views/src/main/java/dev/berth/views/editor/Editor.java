@@ -1,7 +1,5 @@
 package dev.berth.views.editor;
 
-import java.util.Map;
-
 import dev.berth.engine.finding.Finding;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
@@ -9,6 +7,7 @@ import dev.berth.views.model.Workspace;
 import dev.berth.views.widget.FixChooser;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -72,8 +71,14 @@ public final class Editor extends BorderPane {
         Ui.follow(
                 this,
                 () -> {
-                    decorations.show(Marks.of(document.id(), bench.planning), bench.planning.current()
-        .filter(result -> document.isPython() && bench.planning.refusal().get() == null).map(result -> CallResult.in(document.id(), result)).orElse(Map.of()));
+                    decorations.show(
+                            Marks.of(document.id(), bench.planning),
+                            bench.planning
+                                    .current()
+                                    .filter(result -> document.isPython()
+                                            && bench.planning.refusal().get() == null)
+                                    .map(result -> CallResult.in(document.id(), result))
+                                    .orElse(Map.of()));
                     followCaret();
                 },
                 bench.planning.result(),
@@ -166,8 +171,9 @@ public final class Editor extends BorderPane {
                 && area.getSelection().getLength() == 0) {
             area.replaceSelection(step);
         } else if (key.getCode() == KeyCode.TAB) {
-            changeLines(
-                    lines -> key.isShiftDown() ? lines.replaceAll("(?m)^ {1," + step.length() + "}", "") : lines.replaceAll("(?m)^", step));
+            changeLines(lines -> key.isShiftDown()
+                    ? lines.replaceAll("(?m)^ {1," + step.length() + "}", "")
+                    : lines.replaceAll("(?m)^", step));
         } else {
             return;
         }

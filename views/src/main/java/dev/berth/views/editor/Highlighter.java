@@ -14,9 +14,10 @@ final class Highlighter {
     private static final Pattern TOKEN = Pattern.compile(
             "(?<comment>(?:^|(?<=\\s))#.*)|(?<key>(?:\"[^\"]*+\"|'[^']*+'|[\\w][\\w./:-]*?)(?=:(?:\\s|$)|(?<=\"):))|(?<string>\"[^\"]*+\"|'[^']*+')|(?<anchor>[&*][\\w-]++)"
                     + "|(?<number>(?:\\d[\\d.]*+(?:[mkKMGT]i?)?|true|false|null)(?![\\w./-]))|[\\w][\\w./-]*+|(?<punctuation>[\\[\\]{},:|-])");
-    private static final Pattern PYTHON = Pattern.compile("(?<comment>#.*)|(?<string>[rbfRBF]{0,2}(?:\"(?:[^\"\\\\]++|\\\\.)*+\"?|'(?:[^'\\\\]++|\\\\.)*+'?))"
-            + "|(?<key>(?:and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)\\b)"
-            + "|(?<anchor>@[\\w.]++)|(?<number>\\d[\\w.]*+|(?:True|False|None)\\b)|\\w++|(?<punctuation>[\\[\\]{}(),:=])");
+    private static final Pattern PYTHON = Pattern.compile(
+            "(?<comment>#.*)|(?<string>[rbfRBF]{0,2}(?:\"(?:[^\"\\\\]++|\\\\.)*+\"?|'(?:[^'\\\\]++|\\\\.)*+'?))"
+                    + "|(?<key>(?:and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)\\b)"
+                    + "|(?<anchor>@[\\w.]++)|(?<number>\\d[\\w.]*+|(?:True|False|None)\\b)|\\w++|(?<punctuation>[\\[\\]{}(),:=])");
     private static final List<String> KINDS = List.of("comment", "key", "string", "anchor", "number", "punctuation");
 
     private Highlighter() {}

@@ -1,17 +1,19 @@
 package dev.berth.views.editor;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNullElse;
 
 /** Where in a program the caret is: only the strings of a selector, and an accelerator type, have completions. */
 final class PythonCaret {
     private static final int LOOK_BACK = 2_000;
-    private static final Pattern TOKEN = Pattern.compile("#[^\\n]*+|([\"'])([^\"'\\n]*+)(\\1?)(\\s*+:)?|(\\w++)\\s*+=|[(\\[{}\\]),]");
+    private static final Pattern TOKEN =
+            Pattern.compile("#[^\\n]*+|([\"'])([^\"'\\n]*+)(\\1?)(\\s*+:)?|(\\w++)\\s*+=|[(\\[{}\\]),]");
 
     private PythonCaret() {}
 
@@ -19,7 +21,8 @@ final class PythonCaret {
         Deque<String> open = new ArrayDeque<>();
         String key = "";
         boolean inString = false;
-        for (Matcher token = TOKEN.matcher(text).region(text.lastIndexOf('\n', start - LOOK_BACK) + 1, start); token.find(); ) {
+        for (Matcher token = TOKEN.matcher(text).region(text.lastIndexOf('\n', start - LOOK_BACK) + 1, start);
+                token.find(); ) {
             inString = token.group(1) != null && token.group(3).isEmpty() && token.end() == start;
             if (token.group(4) != null || token.group(5) != null) {
                 key = requireNonNullElse(token.group(5), token.group(2));
@@ -33,7 +36,15 @@ final class PythonCaret {
                 key = "";
             }
         }
-        boolean inSelector = inString && requireNonNullElse(open.peek(), "").toLowerCase(Locale.ROOT).contains("selector");
-        return new CaretContext(List.of(inSelector ? "label_selector" : "python"), inSelector && key.isEmpty() ? null : inSelector || (inString && key.equals("accelerator_type")) ? key : "", "", start, text.substring(start, caret));
+        boolean inSelector = inString
+                && requireNonNullElse(open.peek(), "").toLowerCase(Locale.ROOT).contains("selector");
+        return new CaretContext(
+                List.of(inSelector ? "label_selector" : "python"),
+                inSelector && key.isEmpty()
+                        ? null
+                        : inSelector || (inString && key.equals("accelerator_type")) ? key : "",
+                "",
+                start,
+                text.substring(start, caret));
     }
 }

@@ -1,7 +1,6 @@
 package dev.berth.views.model;
 
 import dev.berth.engine.format.python.Programs;
-
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Disk;
 import java.nio.file.Path;

@@ -43,7 +43,8 @@ public final class Planning {
     Planning(Workspace workspace, FileResolver resolver, Threads threads) {
         this.workspace = workspace;
         // With the line breaks of a document, so that places hold once the file is opened.
-        this.resolver = resolver.mapping(file -> new SourceText(file.name(), file.text().replace("\r\n", "\n")));
+        this.resolver =
+                resolver.mapping(file -> new SourceText(file.name(), file.text().replace("\r\n", "\n")));
         this.threads = threads;
         workspace.documents().addListener((InvalidationListener) changed -> {
             if (!currentTexts().equals(texts)) {

@@ -1,7 +1,6 @@
 package dev.berth.views.model;
 
 import dev.berth.engine.format.python.Programs;
-
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
@@ -142,7 +141,8 @@ public final class Workspace {
     /** Shows a place. One that is in a live cluster's text opens that, read-only. */
     void reveal(Location location, List<SourceText> planned, boolean takesFocus) {
         openIfFollowed(location.file(), planned);
-        find(location.file()).or(() -> planned.stream()
+        find(location.file())
+                .or(() -> planned.stream()
                         .filter(source -> source.name().equals(location.file()))
                         .findFirst()
                         .map(source -> {
@@ -158,7 +158,9 @@ public final class Workspace {
 
     /** A program that a manifest led to is opened once it is shown or fixed. */
     void openIfFollowed(String name, List<SourceText> planned) {
-        if (Programs.isPython(name) && find(name).isEmpty() && planned.stream().anyMatch(source -> source.name().equals(name))) {
+        if (Programs.isPython(name)
+                && find(name).isEmpty()
+                && planned.stream().anyMatch(source -> source.name().equals(name))) {
             open(List.of(Path.of(name)));
         }
     }

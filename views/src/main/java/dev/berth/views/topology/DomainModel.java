@@ -19,7 +19,8 @@ record DomainModel(String label, String value, List<NodeCard> cards) {
     static List<DomainModel> of(Result result) {
         Set<String> labels = new LinkedHashSet<>(List.of(Labels.GPU_DOMAIN));
         for (Outcome outcome : result.plan().outcomes()) {
-            if (outcome.workload().demand() instanceof Demand.Gangs gangs && gangs.primary().domain() != null) {
+            if (outcome.workload().demand() instanceof Demand.Gangs gangs
+                    && gangs.primary().domain() != null) {
                 labels.add(gangs.primary().domain());
             }
         }
@@ -27,19 +28,32 @@ record DomainModel(String label, String value, List<NodeCard> cards) {
         for (String label : labels) {
             result.cardsWithTakenAway().stream()
                     .filter(card -> card.state() == NodeCard.State.RUNNING || card.state() == NodeCard.State.LAUNCHED)
-                    .filter(card -> !card.node().labels().getOrDefault(label, "").isEmpty())
-                    .collect(Collectors.groupingBy(card -> card.node().labels().getOrDefault(label, ""), TreeMap::new, Collectors.toList()))
+                    .filter(card ->
+                            !card.node().labels().getOrDefault(label, "").isEmpty())
+                    .collect(Collectors.groupingBy(
+                            card -> card.node().labels().getOrDefault(label, ""), TreeMap::new, Collectors.toList()))
                     .forEach((value, cards) -> domains.add(new DomainModel(label, value, cards)));
         }
         return domains;
     }
 
     String caption() {
-        String resource = cards.stream().map(NodeCard::resource).filter(name -> !name.equals(Resources.CPU)).findFirst().orElse(Resources.CPU);
-        double all = cards.stream().mapToDouble(card -> card.node().resources().get(resource)).sum();
+        String resource = cards.stream()
+                .map(NodeCard::resource)
+                .filter(name -> !name.equals(Resources.CPU))
+                .findFirst()
+                .orElse(Resources.CPU);
+        double all = cards.stream()
+                .mapToDouble(card -> card.node().resources().get(resource))
+                .sum();
         double used = cards.stream().mapToDouble(card -> card.used(resource)).sum();
-        List<String> holders = cards.stream().flatMap(card -> card.tenants().stream()).map(tenant -> tenant.outcome().name()).distinct().toList();
-        return label + " · " + Words.count(cards.size(), "node") + " · " + Resources.format(resource, all - used) + " of " + Resources.describe(resource, all) + " free"
+        List<String> holders = cards.stream()
+                .flatMap(card -> card.tenants().stream())
+                .map(tenant -> tenant.outcome().name())
+                .distinct()
+                .toList();
+        return label + " · " + Words.count(cards.size(), "node") + " · " + Resources.format(resource, all - used)
+                + " of " + Resources.describe(resource, all) + " free"
                 + (holders.isEmpty() ? "" : " · " + Words.list(holders, 3));
     }
 }

@@ -1,6 +1,5 @@
 package dev.berth.views.topology;
 
-import dev.berth.engine.format.python.eval.Node;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.source.Words;
 import dev.berth.views.model.NodeCard;
@@ -11,6 +10,7 @@ import dev.berth.views.widget.Picture;
 import dev.berth.views.widget.Ui;
 import java.util.List;
 import javafx.geometry.Rectangle2D;
+import javafx.scene.Node;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
@@ -28,7 +28,8 @@ public final class DomainsView extends ListView<DomainModel> {
 
     public DomainsView(Workbench bench) {
         setId("domains");
-        setPlaceholder(Ui.empty(Feather.SERVER, "No node has ray.io/gpu-domain, or a label that a topology_strategy names."));
+        setPlaceholder(
+                Ui.empty(Feather.SERVER, "No node has ray.io/gpu-domain, or a label that a topology_strategy names."));
         setCellFactory(list -> new ListCell<>() {
             @Override
             protected void updateItem(@Nullable DomainModel domain, boolean empty) {
@@ -46,12 +47,17 @@ public final class DomainsView extends ListView<DomainModel> {
 
     private static Node card(Workbench bench, DomainModel domain) {
         List<NodeCard> shown = domain.cards().stream().limit(MOST_NODES).toList();
-        Picture picture = new Picture(g -> bench.planning.current().ifPresent(result -> paint(g, Palette.of(bench.dark.get()), result, shown)));
+        Picture picture = new Picture(g ->
+                bench.planning.current().ifPresent(result -> paint(g, Palette.of(bench.dark.get()), result, shown)));
         picture.setMinHeight(shown.size() * ROW + 8);
-        picture.setOnMouseClicked(click -> bench.selection.pickNode(shown.get(Math.max(0, Math.min(shown.size() - 1, (int) ((click.getY() - 4) / ROW)))).node()));
-        VBox card = new VBox(6, Ui.row(Ui.label(domain.value(), "strong"), Ui.label(domain.caption(), "muted")), picture);
+        picture.setOnMouseClicked(click -> bench.selection.pickNode(shown.get(Math.max(
+                        0, Math.min(shown.size() - 1, (int) ((click.getY() - 4) / ROW))))
+                .node()));
+        VBox card =
+                new VBox(6, Ui.row(Ui.label(domain.value(), "strong"), Ui.label(domain.caption(), "muted")), picture);
         if (shown.size() < domain.cards().size()) {
-            card.getChildren().add(Ui.label("and " + Words.count(domain.cards().size() - shown.size(), "more node"), "muted"));
+            card.getChildren()
+                    .add(Ui.label("and " + Words.count(domain.cards().size() - shown.size(), "more node"), "muted"));
         }
         return card;
     }
@@ -60,7 +66,13 @@ public final class DomainsView extends ListView<DomainModel> {
         double width = Math.max(NAME + 60, Math.min(MOST_WIDTH, g.getCanvas().getWidth()));
         g.setFill(palette.panel());
         g.fillRoundRect(0, 0, width, g.getCanvas().getHeight(), 8, 8);
-        Palette.outline(g, palette.border(), 1, false, new Rectangle2D(0, 0, width, g.getCanvas().getHeight()), 8);
+        Palette.outline(
+                g,
+                palette.border(),
+                1,
+                false,
+                new Rectangle2D(0, 0, width, g.getCanvas().getHeight()),
+                8);
         for (int at = 0; at < cards.size(); at++) {
             NodeCard card = cards.get(at);
             double top = 4 + at * ROW;
@@ -88,7 +100,7 @@ public final class DomainsView extends ListView<DomainModel> {
         }
         g.setFill(palette.panel());
         for (int device = 1; device < card.total() && card.total() <= MOST_DEVICES; device++) {
-            g.fillRect(Math.round(bar.getMinX() + device * unit) - 1, bar.getMinY(), 2, bar.getHeight());
+            g.fillRect(Math.rint(bar.getMinX() + device * unit) - 1, bar.getMinY(), 2, bar.getHeight());
         }
     }
 }

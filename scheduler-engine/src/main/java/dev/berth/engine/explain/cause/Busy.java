@@ -55,12 +55,17 @@ final class Busy {
                         + workload.spec().unit() + " needs " + each
                 : left + (left < outcome.units().size() ? " more " : " ")
                         + workload.spec().unit() + "s need up to " + each + " each";
-        if (workload.demand() instanceof Demand.Gangs gangs && gangs.primary().needs().size() > 1 && gangs.primary().bundles().contains(bundle)) {
-            need = "the group is stuck on bundle " + gangs.primary().bundles().indexOf(bundle) + " (" + bundle.resources() + "), which needs " + each;
+        if (workload.demand() instanceof Demand.Gangs gangs
+                && gangs.primary().needs().size() > 1
+                && gangs.primary().bundles().contains(bundle)) {
+            need = "the group is stuck on bundle " + gangs.primary().bundles().indexOf(bundle) + " ("
+                    + bundle.resources() + "), which needs " + each;
         }
         String room = shortage.nodes() == 1
-                ? "the one node" + Phrases.matching(bundle.selector()) + " that is large enough, " + code(evidence.fleet().node(evidence.fleet().feasible(bundle).nextSetBit(0)).shortName()) + ", has "
-                        + Resources.format(name, shortage.free()) + " free"
+                ? "the one node" + Phrases.matching(bundle.selector()) + " that is large enough, "
+                        + code(evidence.fleet()
+                                .node(evidence.fleet().feasible(bundle).nextSetBit(0))
+                                .shortName()) + ", has " + Resources.format(name, shortage.free()) + " free"
                 : "the " + shortage.nodes() + " nodes" + Phrases.matching(bundle.selector())
                         + " that are large enough have " + Resources.format(name, shortage.free()) + " free, at most "
                         + Resources.format(name, shortage.mostFree()) + " on one";

@@ -1,8 +1,5 @@
 package dev.berth.engine.explain.cause;
 
-import dev.berth.engine.release.Bearing;
-import dev.berth.engine.release.Uses;
-
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.Cluster;
@@ -17,6 +14,8 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.plan.Unseen;
+import dev.berth.engine.release.Bearing;
+import dev.berth.engine.release.Uses;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
@@ -35,7 +34,8 @@ public final class Causes {
     public static List<Finding> of(Evidence evidence, Outcome outcome) {
         Optional<Finding> replaced = RequestReplaced.find(
                 evidence.plan.scenario(), outcome.workload(), outcome.status().runs());
-        Stream<Finding> causes = outcome.status().runs() ? UndeclaredLabel.find(evidence, outcome).filter(cause -> !isUnseen(evidence, outcome)).stream()
+        Stream<Finding> causes = outcome.status().runs()
+                ? UndeclaredLabel.find(evidence, outcome).filter(cause -> !isUnseen(evidence, outcome)).stream()
                 : replaced.isPresent()
                         ? Stream.empty()
                         : find(evidence, outcome).stream().map(cause -> hedged(evidence.cluster, cause));
@@ -47,7 +47,9 @@ public final class Causes {
         Cluster cluster = catalog.scenario().cluster();
         List<Finding> findings = new ArrayList<>();
         RequestReplaced.find(catalog.scenario(), workload, true).ifPresent(findings::add);
-        if (!cluster.isEmpty() && !isMisread(workload) && !Uses.isRefused(catalog.scenario().rules(), workload)) {
+        if (!cluster.isEmpty()
+                && !isMisread(workload)
+                && !Uses.isRefused(catalog.scenario().rules(), workload)) {
             Optional<Finding> cause = TpuHostSize.find(catalog, workload).or(() -> obstacle(catalog, workload));
             OutOfSight.find(
                             cluster,
@@ -84,7 +86,10 @@ public final class Causes {
                     : find(evidence, group).stream()
                             .findFirst()
                             .map(Finding::rule)
-                            .orElse(Uses.isRefused(evidence.plan.scenario().rules(), group.workload()) ? Rule.RAY_VERSION : Rule.NOT_ENOUGH_NODES);
+                            .orElse(
+                                    Uses.isRefused(evidence.plan.scenario().rules(), group.workload())
+                                            ? Rule.RAY_VERSION
+                                            : Rule.NOT_ENOUGH_NODES);
             return List.of(
                     cause == null
                             ? OutgrowsBundle.find(evidence, outcome, inside, group)
@@ -100,8 +105,13 @@ public final class Causes {
         if (outcome.status() == Status.WAITING && !outcome.strandsActor()) {
             Optional<Finding> exact = GpuFragments.find(outcome).or(() -> GreedyMiss.find(evidence, outcome));
             return exact.map(List::of)
-                    .orElseGet(() -> Stream.of(Pinned.find(evidence, outcome), Optional.of(Starved.find(evidence, outcome).orElseGet(() -> Busy.find(evidence, outcome))), scaleUpBlocker(evidence, outcome))
-                            .flatMap(Optional::stream).toList());
+                    .orElseGet(() -> Stream.of(
+                                    Pinned.find(evidence, outcome),
+                                    Optional.of(Starved.find(evidence, outcome)
+                                            .orElseGet(() -> Busy.find(evidence, outcome))),
+                                    scaleUpBlocker(evidence, outcome))
+                            .flatMap(Optional::stream)
+                            .toList());
         }
         // These have an error of their own from a rule that applies to running work too.
         if (outcome.strandsActor() || isMisread(workload)) {
@@ -114,8 +124,11 @@ public final class Causes {
                 .or(() -> GreedyMiss.find(evidence, outcome))
                 .or(() -> Pinned.find(evidence, outcome))
                 .or(() -> scaleUpBlocker(evidence, outcome))
-                .or(() -> isUnseen(evidence, outcome) ? Optional.empty() : Optional.of(NotEnoughNodes.find(evidence, outcome)))
-                .stream().toList();
+                .or(() -> isUnseen(evidence, outcome)
+                        ? Optional.empty()
+                        : Optional.of(NotEnoughNodes.find(evidence, outcome)))
+                .stream()
+                .toList();
     }
 
     private static boolean isUnseen(Evidence evidence, Outcome outcome) {
@@ -160,7 +173,9 @@ public final class Causes {
         if (!evidence.scales() || evidence.catalog.types().isEmpty()) {
             return Optional.empty();
         }
-        return UndeclaredLabel.find(evidence, outcome).filter(cause -> !isUnseen(evidence, outcome)).or(() -> FallbackNoScaleUp.find(evidence, outcome))
+        return UndeclaredLabel.find(evidence, outcome)
+                .filter(cause -> !isUnseen(evidence, outcome))
+                .or(() -> FallbackNoScaleUp.find(evidence, outcome))
                 .or(() -> {
                     Map<String, Integer> wanted = evidence.wanted(outcome);
                     return MaxWorkers.find(evidence, outcome, wanted)

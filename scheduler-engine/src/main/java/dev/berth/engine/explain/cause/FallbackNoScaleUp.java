@@ -1,9 +1,7 @@
 package dev.berth.engine.explain.cause;
 
-import dev.berth.engine.placement.Fleet;
-import static dev.berth.engine.source.Words.codes;
-
 import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.explain.evidence.Bounds;
@@ -15,6 +13,7 @@ import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Origin;
@@ -53,18 +52,26 @@ final class FallbackNoScaleUp {
                             ? workload.place()
                             : workload.placeOf(need.selector().clauses().get(0));
                     Optional<Finding> limit = MaxWorkers.find(evidence, outcome, evidence.wanted(outcome));
-                    List<String> full = choices.get(0).stream().filter(first -> launchable(evidence, first).isEmpty()).flatMap(first -> types(evidence, first)).map(NodeType::name).distinct().toList();
+                    List<String> full = choices.get(0).stream()
+                            .filter(first -> launchable(evidence, first).isEmpty())
+                            .flatMap(first -> types(evidence, first))
+                            .map(NodeType::name)
+                            .distinct()
+                            .toList();
                     return Rule.FALLBACK_NO_SCALE_UP
                             .error(
                                     at,
                                     Phrases.stuck(outcome) + "no node type can launch for its first choice"
                                             + Phrases.matching(
-                                                    choices.get(0).get(0).selector()) + (full.isEmpty() ? "" : ", with " + codes(full, 3) + " at the maximum") + ". Fallback " + fallback
+                                                    choices.get(0).get(0).selector())
+                                            + (full.isEmpty() ? "" : ", with " + codes(full, 3) + " at the maximum")
+                                            + ". Fallback " + fallback
                                             + " matches " + code(type.name())
                                             + ", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback. Widen the first selector, or keep nodes up with "
                                             + code(bounds.minKey()) + ".")
                             .curedBy(widen(workload, choices.get(0).get(0).selector(), need.selector()))
-                            .curedBy(bounds.raise(Field.MIN_WORKERS, hosts)).curedBy(limit.map(Finding::remedies).orElse(List.of()));
+                            .curedBy(bounds.raise(Field.MIN_WORKERS, hosts))
+                            .curedBy(limit.map(Finding::remedies).orElse(List.of()));
                 });
     }
 
@@ -73,7 +80,8 @@ final class FallbackNoScaleUp {
         Fleet fleet = evidence.fleet();
         Long limit = evidence.cluster.maxWorkers();
         return types(evidence, need)
-                .filter(type -> (limit == null || fleet.workers() < limit) && fleet.aliveOfType(type.name()) - (fleet.isHeadType(type.name()) ? 1 : 0) < type.maxWorkers())
+                .filter(type -> (limit == null || fleet.workers() < limit)
+                        && fleet.aliveOfType(type.name()) - (fleet.isHeadType(type.name()) ? 1 : 0) < type.maxWorkers())
                 .findFirst();
     }
 

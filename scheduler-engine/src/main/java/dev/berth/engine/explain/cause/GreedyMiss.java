@@ -71,7 +71,8 @@ final class GreedyMiss {
     private static Optional<GreedyMiss> search(Evidence evidence, Outcome outcome) {
         // Greedy is exact where all bundles are equal, or count as one.
         return outcome.workload().demand() instanceof Demand.Gangs gangs
-                        && gangs.primary().domain() == null && gangs.primary().needs().size() > 1
+                        && gangs.primary().domain() == null
+                        && gangs.primary().needs().size() > 1
                 ? Optional.of(new GreedyMiss(
                         outcome.status() == Status.INFEASIBLE && gangs.copies() == 1
                                 ? evidence.emptied()

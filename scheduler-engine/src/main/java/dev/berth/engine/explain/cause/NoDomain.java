@@ -1,5 +1,8 @@
 package dev.berth.engine.explain.cause;
 
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
 import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Phrases;
@@ -18,8 +21,6 @@ import dev.berth.engine.workload.Subslice;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Optional;
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
 
 /** A group that must stay within one domain, or one block of a slice, and finds none. */
 final class NoDomain {
@@ -29,11 +30,18 @@ final class NoDomain {
         Workload workload = outcome.workload();
         if (workload.spec() instanceof Subslice part) {
             List<String> parents = Lists.map(part.parentsAmong(evidence.cluster.nodes()), Slice::name);
-            String why = parents.isEmpty() ? "no whole slice runs that is larger than " + part.shape()
-                    : "no block of " + part.shape() + " is free in " + codes(parents, 3) + ", and a slice's first subslice needs all of it idle";
-            return Optional.of(Rule.NOT_ENOUGH_NODES.error(workload.place(), Phrases.cannotRun(workload) + why + ". Ray raises an error, and neither waits nor launches. Keep a larger slice up and free."));
+            String why = parents.isEmpty()
+                    ? "no whole slice runs that is larger than " + part.shape()
+                    : "no block of " + part.shape() + " is free in " + codes(parents, 3)
+                            + ", and a slice's first subslice needs all of it idle";
+            return Optional.of(
+                    Rule.NOT_ENOUGH_NODES.error(
+                            workload.place(),
+                            Phrases.cannotRun(workload) + why
+                                    + ". Ray raises an error, and neither waits nor launches. Keep a larger slice up and free."));
         }
-        if (!(workload.demand() instanceof Demand.Gangs gangs) || gangs.primary().domain() == null) {
+        if (!(workload.demand() instanceof Demand.Gangs gangs)
+                || gangs.primary().domain() == null) {
             return Optional.empty();
         }
         String label = gangs.primary().domain();
@@ -41,19 +49,33 @@ final class NoDomain {
         Gang anywhere = gangs.primary().within(null);
         // If it has no place even across domains, they are not the cause.
         int mark = fleet.beginTrial();
-        boolean fitsAcross = new GangPlacer(fleet, new Chance(Chance.FIRST)).place(anywhere, -1, new Trace()).isPresent();
+        boolean fitsAcross = new GangPlacer(fleet, new Chance(Chance.FIRST))
+                .place(anywhere, -1, new Trace())
+                .isPresent();
         fleet.undoTrial(mark);
         if (!fitsAcross) {
             return Optional.empty();
         }
-        List<String> domains = fleet.labelValues(label).keySet().stream().filter(value -> !value.isEmpty()).toList();
+        List<String> domains = fleet.labelValues(label).keySet().stream()
+                .filter(value -> !value.isEmpty())
+                .toList();
         String rule = "all its bundles must be on nodes with one value of " + code(label);
         if (domains.isEmpty()) {
-            return Optional.of(Rule.NO_MATCH.error(workload.place(), Phrases.cannotRun(workload) + rule + ", which no node has and Ray never sets. Label the nodes."));
+            return Optional.of(Rule.NO_MATCH.error(
+                    workload.place(),
+                    Phrases.cannotRun(workload) + rule + ", which no node has and Ray never sets. Label the nodes."));
         }
-        String why = rule + ", and they fit only across " + codes(domains, 4) + ". The autoscaler ignores domains, so it launches nothing for this.";
-        return Optional.of(outcome.status() == Status.WAITING
-                ? Rule.BUSY.error(workload.place(), code(workload.name()) + " waits: " + why + " It runs when other work leaves one domain.")
-                : Rule.NOT_ENOUGH_NODES.error(workload.place(), Phrases.cannotRun(workload) + why + " Add nodes to one domain, or ask for fewer bundles."));
+        String why = rule + ", and they fit only across " + codes(domains, 4)
+                + ". The autoscaler ignores domains, so it launches nothing for this.";
+        return Optional.of(
+                outcome.status() == Status.WAITING
+                        ? Rule.BUSY.error(
+                                workload.place(),
+                                code(workload.name()) + " waits: " + why
+                                        + " It runs when other work leaves one domain.")
+                        : Rule.NOT_ENOUGH_NODES.error(
+                                workload.place(),
+                                Phrases.cannotRun(workload) + why
+                                        + " Add nodes to one domain, or ask for fewer bundles."));
     }
 }

@@ -1,5 +1,8 @@
 package dev.berth.engine.explain.cause;
 
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.evidence.Catalog;
@@ -27,8 +30,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
 
 /** Work that is tied to one node or slice, by a resource that only it has or by its name. */
 final class Pinned {
@@ -42,10 +43,20 @@ final class Pinned {
                 .filter(name -> name.startsWith(ADDRESS) && !catalog.anyHolds(only(name)))
                 .findFirst()
                 .map(pin -> {
-                    List<String> pins = catalog.resourceNames().stream().filter(name -> name.startsWith(ADDRESS)).toList();
-                    return Rule.PINNED.error(place(workload, pin), Phrases.cannotRun(workload) + carrier(workload, bundle -> bundle.resources().names(pin)) + " is pinned to " + code(pin)
-                            + ", which no node has. Ray names a node by its IP address" + (pins.isEmpty() ? ", and the inputs give none" : ": the pins are " + codes(pins, 4))
-                            + ". Select by label, or drop the pin.");
+                    List<String> pins = catalog.resourceNames().stream()
+                            .filter(name -> name.startsWith(ADDRESS))
+                            .toList();
+                    return Rule.PINNED.error(
+                            place(workload, pin),
+                            Phrases.cannotRun(workload)
+                                    + carrier(
+                                            workload,
+                                            bundle -> bundle.resources().names(pin)) + " is pinned to " + code(pin)
+                                    + ", which no node has. Ray names a node by its IP address"
+                                    + (pins.isEmpty()
+                                            ? ", and the inputs give none"
+                                            : ": the pins are " + codes(pins, 4))
+                                    + ". Select by label, or drop the pin.");
                 });
     }
 
@@ -57,38 +68,66 @@ final class Pinned {
             return Optional.empty();
         }
         Fleet fleet = evidence.fleet();
-        Set<String> resources = need.resources().visible().filter((name, amount) -> isPin(evidence, name)).amounts().keySet();
-        List<Clause> clauses = Lists.filter(need.selector().clauses(), clause -> clause.key().equals(Labels.SLICE_NAME) && !clause.negated());
+        Set<String> resources = need.resources()
+                .visible()
+                .filter((name, amount) -> isPin(evidence, name))
+                .amounts()
+                .keySet();
+        List<Clause> clauses = Lists.filter(
+                need.selector().clauses(), clause -> clause.key().equals(Labels.SLICE_NAME) && !clause.negated());
         if (resources.isEmpty() && clauses.isEmpty()) {
             return Optional.empty();
         }
-        Bundle unpinned = new Bundle(need.resources().filter((name, amount) -> !resources.contains(name)), new Selector(Lists.filter(need.selector().clauses(), clause -> !clauses.contains(clause))));
+        Bundle unpinned = new Bundle(
+                need.resources().filter((name, amount) -> !resources.contains(name)),
+                new Selector(Lists.filter(need.selector().clauses(), clause -> !clauses.contains(clause))));
         List<String> free = fleet.feasible(unpinned).stream()
-                .filter(node -> !fleet.feasible(need).get(node) && fleet.check(node, unpinned).isEmpty())
+                .filter(node -> !fleet.feasible(need).get(node)
+                        && fleet.check(node, unpinned).isEmpty())
                 .mapToObj(node -> fleet.node(node).shortName())
                 .toList();
         // With nothing else asked for, the resource is the need itself.
         if (free.isEmpty() || unpinned.resources().isEmpty()) {
             return Optional.empty();
         }
-        String pin = resources.isEmpty() ? clauses.get(0).toString() : resources.iterator().next();
-        List<String> held = Lists.map(fleet.nodes(resources.isEmpty() ? fleet.matching(clauses.get(0)) : fleet.feasible(only(pin))), RayNode::shortName);
-        return Optional.of(Rule.PINNED.error(resources.isEmpty() ? workload.placeOf(clauses.get(0)) : place(workload, pin),
-                code(workload.name()) + " has no place: " + carrier(workload, bundle -> bundle.resources().names(pin) || !Collections.disjoint(bundle.selector().clauses(), clauses))
-                        + " is pinned by " + code(pin) + " to " + codes(held, 3) + ". That rules out " + codes(free, 3) + ", where there is room. Drop the pin, or pin what is free."));
+        String pin = resources.isEmpty()
+                ? clauses.get(0).toString()
+                : resources.iterator().next();
+        List<String> held = Lists.map(
+                fleet.nodes(resources.isEmpty() ? fleet.matching(clauses.get(0)) : fleet.feasible(only(pin))),
+                RayNode::shortName);
+        return Optional.of(Rule.PINNED.error(
+                resources.isEmpty() ? workload.placeOf(clauses.get(0)) : place(workload, pin),
+                code(workload.name()) + " has no place: "
+                        + carrier(
+                                workload,
+                                bundle -> bundle.resources().names(pin)
+                                        || !Collections.disjoint(
+                                                bundle.selector().clauses(), clauses))
+                        + " is pinned by " + code(pin) + " to " + codes(held, 3) + ". That rules out " + codes(free, 3)
+                        + ", where there is room. Drop the pin, or pin what is free."));
     }
 
     private static boolean isPin(Evidence evidence, String name) {
         if (name.startsWith(ADDRESS)) {
             return true;
         }
-        if (Resources.DEVICES.contains(name) || Set.of(Resources.CPU, Resources.MEMORY, Resources.OBJECT_STORE).contains(name)
-                || name.startsWith(Resources.ACCELERATOR_PREFIX) || SliceShape.isHeadResource(name) || evidence.catalog.launchesFor(only(name))) {
+        if (Resources.DEVICES.contains(name)
+                || Set.of(Resources.CPU, Resources.MEMORY, Resources.OBJECT_STORE)
+                        .contains(name)
+                || name.startsWith(Resources.ACCELERATOR_PREFIX)
+                || SliceShape.isHeadResource(name)
+                || evidence.catalog.launchesFor(only(name))) {
             return false;
         }
         List<RayNode> holders = evidence.fleet().nodes(evidence.fleet().feasible(only(name)));
-        return holders.size() == 1 || (!holders.isEmpty() && holders.stream().allMatch(node -> node.resources().get(Resources.TPU) > 0
-                && node.resources().get(name) == 1 && Objects.equals(node.slice(), holders.get(0).slice())));
+        return holders.size() == 1
+                || (!holders.isEmpty()
+                        && holders.stream()
+                                .allMatch(node -> node.resources().get(Resources.TPU) > 0
+                                        && node.resources().get(name) == 1
+                                        && Objects.equals(
+                                                node.slice(), holders.get(0).slice())));
     }
 
     private static Bundle only(String resource) {
@@ -98,7 +137,10 @@ final class Pinned {
     private static String carrier(Workload workload, Predicate<Bundle> carries) {
         if (workload.demand() instanceof Demand.Gangs gangs) {
             List<Bundle> bundles = gangs.primary().bundles();
-            List<Integer> pinned = IntStream.range(0, bundles.size()).filter(at -> carries.test(bundles.get(at))).boxed().toList();
+            List<Integer> pinned = IntStream.range(0, bundles.size())
+                    .filter(at -> carries.test(bundles.get(at)))
+                    .boxed()
+                    .toList();
             if (!pinned.isEmpty() && pinned.size() < bundles.size()) {
                 return (pinned.size() == 1 ? "bundle " : "each of bundles ") + Words.list(pinned, 4);
             }
@@ -107,6 +149,8 @@ final class Pinned {
     }
 
     private static Origin place(Workload workload, String pin) {
-        return workload.origin().field(Field.RESOURCES, pin).orElse(workload.origin().place(Field.BUNDLES));
+        return workload.origin()
+                .field(Field.RESOURCES, pin)
+                .orElse(workload.origin().place(Field.BUNDLES));
     }
 }

@@ -1,12 +1,11 @@
 package dev.berth.engine.explain.cause;
 
-import dev.berth.engine.release.AsReleased;
-
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.release.AsReleased;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;

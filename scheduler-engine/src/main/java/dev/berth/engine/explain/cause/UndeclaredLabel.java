@@ -1,13 +1,12 @@
 package dev.berth.engine.explain.cause;
 
-import dev.berth.engine.cluster.Pod;
-
 import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Pod;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.evidence.Bounds;
@@ -115,20 +114,30 @@ final class UndeclaredLabel {
         return Optional.of(finding.curedBy(declare(type, labels, resources)));
     }
 
-        /** A key of a group's {@code nodeSelector} or of its pod template's labels is Kubernetes' own, and no Ray label. */
+    /** A key of a group's {@code nodeSelector} or of its pod template's labels is Kubernetes' own, and no Ray label. */
     static Optional<Finding> inKubernetes(Catalog catalog, Workload workload, Selector selector) {
-        List<Clause> dead = selector.clauses().stream().filter(clause -> !catalog.anyMatches(List.of(clause))).toList();
-        for (NodeType type : dead.isEmpty() ? List.<NodeType>of() : catalog.scenario().cluster().types()) {
+        List<Clause> dead = selector.clauses().stream()
+                .filter(clause -> !catalog.anyMatches(List.of(clause)))
+                .toList();
+        for (NodeType type : dead.isEmpty()
+                ? List.<NodeType>of()
+                : catalog.scenario().cluster().types()) {
             Pod pod = type.started().pod();
             Map<String, String> labels = new LinkedHashMap<>();
-            dead.forEach(clause -> labels.compute(clause.key(), (key, old) -> (pod.nodeSelector().containsKey(key) ? pod.nodeSelector() : pod.labels()).get(key)));
+            dead.forEach(clause -> labels.compute(
+                    clause.key(),
+                    (key, old) -> (pod.nodeSelector().containsKey(key) ? pod.nodeSelector() : pod.labels()).get(key)));
             if (!labels.isEmpty() && new Selector(dead).matches(labels)) {
                 boolean onPod = !pod.nodeSelector().keySet().containsAll(labels.keySet());
                 String where = onPod
                         ? " is among the pod template's labels of " + code(type.name()) + ", which Ray does not read."
-                        : " is in the `nodeSelector` of " + code(type.name()) + ", which picks Kubernetes nodes and makes no Ray label.";
+                        : " is in the `nodeSelector` of " + code(type.name())
+                                + ", which picks Kubernetes nodes and makes no Ray label.";
                 return Optional.of((onPod ? Rule.POD_LABEL : Rule.UNDECLARED_LABEL)
-                        .error(type.origin().place(Field.LABELS), Phrases.cannotRun(workload) + codes(dead, 3) + where + " Add it to the group's `labels`.")
+                        .error(
+                                type.origin().place(Field.LABELS),
+                                Phrases.cannotRun(workload) + codes(dead, 3) + where
+                                        + " Add it to the group's `labels`.")
                         .curedBy(declare(type, labels, List.of())));
             }
         }

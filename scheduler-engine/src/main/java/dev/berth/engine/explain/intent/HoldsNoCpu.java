@@ -1,5 +1,8 @@
 package dev.berth.engine.explain.intent;
 
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.evidence.Evidence;
@@ -15,8 +18,6 @@ import dev.berth.engine.workload.Remote;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Optional;
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
 
 /** Actors that hold nothing. Any number fit on a node, so the autoscaler never hears of them. */
 final class HoldsNoCpu {
@@ -24,23 +25,41 @@ final class HoldsNoCpu {
 
     static Optional<Finding> find(Evidence evidence, Outcome outcome) {
         Workload workload = outcome.workload();
-        if (!(workload.spec() instanceof Remote remote && remote.actor() && workload.demand() instanceof Demand.Singles actors && actors.resources().isEmpty()) || outcome.units().placed() == 0) {
+        if (!(workload.spec() instanceof Remote remote
+                        && remote.actor()
+                        && workload.demand() instanceof Demand.Singles actors
+                        && actors.resources().isEmpty())
+                || outcome.units().placed() == 0) {
             return Optional.empty();
         }
         Fleet fleet = evidence.fleet();
         // Ray draws a node for each, so they are sure to crowd one only if they outnumber the CPUs of all.
-        List<RayNode> nodes = fleet.nodes(fleet.feasible(actors.needs().get(outcome.units().fallback(0)).get(0)));
-        double cpus = nodes.stream().mapToDouble(node -> node.resources().get(Resources.CPU)).sum();
-        boolean onBareHead = !workload.live() && actors.selectors().get(0).isEmpty() && nodes.stream().anyMatch(node -> node.head() && node.resources().get(Resources.CPU) == 0 && !node.unknown().hasResource(Resources.CPU));
-        boolean crowd = actors.count() > Math.max(1, cpus) && !nodes.isEmpty() && nodes.stream().noneMatch(node -> node.unknown().hasResource(Resources.CPU));
+        List<RayNode> nodes = fleet.nodes(
+                fleet.feasible(actors.needs().get(outcome.units().fallback(0)).get(0)));
+        double cpus = nodes.stream()
+                .mapToDouble(node -> node.resources().get(Resources.CPU))
+                .sum();
+        boolean onBareHead = !workload.live()
+                && actors.selectors().get(0).isEmpty()
+                && nodes.stream()
+                        .anyMatch(node -> node.head()
+                                && node.resources().get(Resources.CPU) == 0
+                                && !node.unknown().hasResource(Resources.CPU));
+        boolean crowd = actors.count() > Math.max(1, cpus)
+                && !nodes.isEmpty()
+                && nodes.stream().noneMatch(node -> node.unknown().hasResource(Resources.CPU));
         if (!crowd && !onBareHead) {
             return Optional.empty();
         }
         String effect = crowd
-                ? ", so all " + actors.count() + " pile up on " + codes(Lists.map(nodes, RayNode::shortName), 3) + ", with " + Resources.describe(Resources.CPU, cpus) + " in all, and no node launches for them."
+                ? ", so all " + actors.count() + " pile up on " + codes(Lists.map(nodes, RayNode::shortName), 3)
+                        + ", with " + Resources.describe(Resources.CPU, cpus)
+                        + " in all, and no node launches for them."
                 : ", so Ray may put them on the head, which offers no CPU in order to keep work off.";
         return Optional.of(Rule.HOLDS_NO_CPU
-                .warning(workload.origin().place(Field.NUM_CPUS), "The actors of " + code(workload.name()) + " hold no CPU" + effect + " Set `num_cpus`.")
+                .warning(
+                        workload.origin().place(Field.NUM_CPUS),
+                        "The actors of " + code(workload.name()) + " hold no CPU" + effect + " Set `num_cpus`.")
                 .curedBy("Set num_cpus to 1", new Change.Put(workload.origin(), Field.NUM_CPUS, 1)));
     }
 }

@@ -41,7 +41,9 @@ public final class Intent {
         return Stream.of(
                         SliceSplit.find(evidence, outcome),
                         RolloutOutage.find(outcome),
-                        waste.find(outcome), HoldsNoCpu.find(evidence, outcome), StandingRequest.find(evidence, outcome),
+                        waste.find(outcome),
+                        HoldsNoCpu.find(evidence, outcome),
+                        StandingRequest.find(evidence, outcome),
                         FallbackUsed.find(evidence, outcome))
                 .flatMap(Optional::stream)
                 .toList();

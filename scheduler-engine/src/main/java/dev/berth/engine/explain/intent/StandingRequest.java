@@ -1,5 +1,8 @@
 package dev.berth.engine.explain.intent;
 
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
@@ -15,15 +18,15 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
 
 /** Idle nodes that would end but for a {@code request_resources}. */
 final class StandingRequest {
     private StandingRequest() {}
 
     static Optional<Finding> find(Evidence evidence, Outcome outcome) {
-        if (!(outcome.workload().demand() instanceof Demand.Floor) || !evidence.scales() || evidence.cluster.nodes().stream().noneMatch(node -> node.idleSeconds() > 0)) {
+        if (!(outcome.workload().demand() instanceof Demand.Floor)
+                || !evidence.scales()
+                || evidence.cluster.nodes().stream().noneMatch(node -> node.idleSeconds() > 0)) {
             return Optional.empty();
         }
         Scenario scenario = evidence.plan.scenario();
@@ -32,10 +35,19 @@ final class StandingRequest {
             return Optional.empty();
         }
         // Emptied, not dropped: other work may last until one of them.
-        Scenario cleared = scenario.with(Lists.map(scenario.workloads(), each -> each.demand() instanceof Demand.Floor ? each.with(new ResourceRequest(0, List.of())) : each));
-        Set<String> kept = new LinkedHashSet<>(Planner.plan(cleared, evidence.plan.options()).terminated());
+        Scenario cleared = scenario.with(Lists.map(
+                scenario.workloads(),
+                each -> each.demand() instanceof Demand.Floor ? each.with(new ResourceRequest(0, List.of())) : each));
+        Set<String> kept = new LinkedHashSet<>(
+                Planner.plan(cleared, evidence.plan.options()).terminated());
         evidence.plan.terminated().forEach(kept::remove);
-        return kept.isEmpty() ? Optional.empty() : Optional.of(Rule.STANDING_REQUEST.finding(Severity.INFO, outcome.workload().place(),
-                code(outcome.name()) + " keeps " + codes(kept, 4) + " past the idle timeout: a request stands until the next call. An empty `request_resources()` clears it."));
+        return kept.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        Rule.STANDING_REQUEST.finding(
+                                Severity.INFO,
+                                outcome.workload().place(),
+                                code(outcome.name()) + " keeps " + codes(kept, 4)
+                                        + " past the idle timeout: a request stands until the next call. An empty `request_resources()` clears it."));
     }
 }

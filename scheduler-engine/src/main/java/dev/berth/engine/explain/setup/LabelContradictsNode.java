@@ -1,5 +1,8 @@
 package dev.berth.engine.explain.setup;
 
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Pod;
 import dev.berth.engine.finding.Finding;
@@ -11,8 +14,6 @@ import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
 
 /** A Ray label that is not true of the Kubernetes nodes under the group. Ray believes it all the same. */
 final class LabelContradictsNode {
@@ -24,18 +25,31 @@ final class LabelContradictsNode {
                     .filter(workload -> workload.clauses().stream().anyMatch(clause -> reliesOn(clause, label)))
                     .map(Workload::name)
                     .toList();
-            Finding finding = Rule.LABEL_CONTRADICTS_NODE.finding(misled.isEmpty() ? Severity.WARNING : Severity.ERROR, label.at(),
-                    code(type.name()) + " tells Ray " + code(label.key() + ": " + label.value()) + ", but Kubernetes places its pods by " + code(label.constraint()) + "."
-                            + (misled.isEmpty() ? "" : " Ray believes the label, which misleads the selector of " + codes(misled, 3) + ".")
-                            + " Correct the label, or where the pods run.").about(type.name() + "/" + label.key());
+            Finding finding = Rule.LABEL_CONTRADICTS_NODE
+                    .finding(
+                            misled.isEmpty() ? Severity.WARNING : Severity.ERROR,
+                            label.at(),
+                            code(type.name()) + " tells Ray " + code(label.key() + ": " + label.value())
+                                    + ", but Kubernetes places its pods by " + code(label.constraint()) + "."
+                                    + (misled.isEmpty()
+                                            ? ""
+                                            : " Ray believes the label, which misleads the selector of "
+                                                    + codes(misled, 3) + ".")
+                                    + " Correct the label, or where the pods run.")
+                    .about(type.name() + "/" + label.key());
             String truth = label.truth();
-            return truth == null ? finding : finding.curedBy("Set " + label.key() + " to " + truth, new Change.Replace(label.at(), truth));
+            return truth == null
+                    ? finding
+                    : finding.curedBy("Set " + label.key() + " to " + truth, new Change.Replace(label.at(), truth));
         });
     }
 
     /** Whether the clause would judge the group otherwise if its label were true. */
     private static boolean reliesOn(Clause clause, Pod.FalseLabel label) {
         boolean namesIt = clause.values().contains(label.value());
-        return clause.key().equals(label.key()) && (label.truth() == null ? namesIt || clause.negated() : namesIt != clause.values().contains(label.truth()));
+        return clause.key().equals(label.key())
+                && (label.truth() == null
+                        ? namesIt || clause.negated()
+                        : namesIt != clause.values().contains(label.truth()));
     }
 }

@@ -1,12 +1,13 @@
 package dev.berth.engine.explain.setup;
 
+import static dev.berth.engine.source.Words.code;
+
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.tpu.Feature;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Scenario;
 import java.util.Optional;
-import static dev.berth.engine.source.Words.code;
 
 /** Node types with a priority, on a release that has none or whose rule was only read. */
 final class Priorities {
@@ -14,9 +15,19 @@ final class Priorities {
 
     static Optional<Finding> find(Scenario scenario) {
         RayRules rules = scenario.rules();
-        return scenario.cluster().types().stream().filter(type -> type.priority() != 0).findFirst().map(type -> rules.has(Feature.PRIORITY)
-                ? Rule.RAY_VERSION.warning(type.origin().place(), "On " + rules + ", `priority` decides between node types that score alike, and loses to a better fit. That comes from Ray's documentation, not from a recording.")
-                : Rule.RAY_VERSION.error(type.origin().place(), rules + " refuses the `priority` of " + code(type.name()) + ", so this plan is without it. Upgrade to " + Feature.PRIORITY.first() + " or later, or remove it."))
+        return scenario.cluster().types().stream()
+                .filter(type -> type.priority() != 0)
+                .findFirst()
+                .map(type -> rules.has(Feature.PRIORITY)
+                        ? Rule.RAY_VERSION.warning(
+                                type.origin().place(),
+                                "On " + rules
+                                        + ", `priority` decides between node types that score alike, and loses to a better fit. That comes from Ray's documentation, not from a recording.")
+                        : Rule.RAY_VERSION.error(
+                                type.origin().place(),
+                                rules + " refuses the `priority` of " + code(type.name())
+                                        + ", so this plan is without it. Upgrade to " + Feature.PRIORITY.first()
+                                        + " or later, or remove it."))
                 .map(finding -> finding.about(Feature.PRIORITY.name()));
     }
 }

@@ -1,17 +1,16 @@
 package dev.berth.engine.format.kind;
 
-import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.Lists;
-import org.jspecify.annotations.Nullable;
-
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.Strategy;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A placement group. */
 final class GroupKind extends Kind<PlacementGroup> {
@@ -27,7 +26,11 @@ final class GroupKind extends Kind<PlacementGroup> {
                         Key.of("bundles", Key.BUNDLES).needed(),
                         RequestReader.strategyKey("strategy").titled("Strategy"),
                         Key.of("bundle_label_selector", Key.SELECTORS),
-                        Key.of(TOPOLOGY, "{\"type\": \"object\", \"additionalProperties\": " + RequestReader.strategyKey("").schema() + "}"), RequestReader.groupFallbacksKey(FALLBACKS),
+                        Key.of(
+                                TOPOLOGY,
+                                "{\"type\": \"object\", \"additionalProperties\": "
+                                        + RequestReader.strategyKey("").schema() + "}"),
+                        RequestReader.groupFallbacksKey(FALLBACKS),
                         Key.whole("count", 1),
                         Key.of("queue", Key.FLAG)));
     }
@@ -36,22 +39,32 @@ final class GroupKind extends Kind<PlacementGroup> {
     PlacementGroup spec(Value item, RayRules rules) {
         boolean byTopology = item.has(TOPOLOGY);
         if (byTopology && item.has("strategy")) {
-            throw item.require("strategy").refuse("Ray refuses `strategy` beside `topology_strategy`. Give it there, under `ray.io/node-id`.");
+            throw item.require("strategy")
+                    .refuse(
+                            "Ray refuses `strategy` beside `topology_strategy`. Give it there, under `ray.io/node-id`.");
         }
-        Strategy strategy = RequestReader.strategy(byTopology ? item.get(TOPOLOGY, Labels.NODE_ID) : item.get("strategy"), Strategy.PACK);
+        Strategy strategy = RequestReader.strategy(
+                byTopology ? item.get(TOPOLOGY, Labels.NODE_ID) : item.get("strategy"), Strategy.PACK);
         String domain = domain(item);
-        List<Gang> choices = RequestReader.withFallbacks(item.require("bundles"), item.get("bundle_label_selector"), strategy, false, item.itemsAt(FALLBACKS));
-        return new PlacementGroup(Lists.map(choices, gang -> gang.within(domain)), item.wholeAt("count", 1, Limits.BUNDLES, 1), item.flagAt("queue"), byTopology);
+        List<Gang> choices = RequestReader.withFallbacks(
+                item.require("bundles"), item.get("bundle_label_selector"), strategy, false, item.itemsAt(FALLBACKS));
+        return new PlacementGroup(
+                Lists.map(choices, gang -> gang.within(domain)),
+                item.wholeAt("count", 1, Limits.BUNDLES, 1),
+                item.flagAt("queue"),
+                byTopology);
     }
 
     private static @Nullable String domain(Value item) {
-        List<Value> labels = Lists.filter(item.entriesAt(TOPOLOGY), entry -> !entry.key().equals(Labels.NODE_ID));
+        List<Value> labels =
+                Lists.filter(item.entriesAt(TOPOLOGY), entry -> !entry.key().equals(Labels.NODE_ID));
         if (labels.size() > 1) {
             throw labels.get(1).refuse("Ray takes one label in `topology_strategy` besides `ray.io/node-id`.");
         }
         for (Value label : labels) {
             if (label.key().isEmpty() || !label.text().equals(Strategy.STRICT_PACK.name())) {
-                throw label.refuse("In `topology_strategy`, Ray takes only a named label with STRICT_PACK besides `ray.io/node-id`.");
+                throw label.refuse(
+                        "In `topology_strategy`, Ray takes only a named label with STRICT_PACK besides `ray.io/node-id`.");
             }
         }
         return labels.isEmpty() ? null : labels.get(0).key();
@@ -64,7 +77,10 @@ final class GroupKind extends Kind<PlacementGroup> {
         if (first.domain() != null) {
             topology.put(first.domain(), Strategy.STRICT_PACK.name());
         }
-        return new Fields().putAll(Arguments.gang(first)).putIf(!group.byTopology(), "strategy", first.strategy().name()).putIf(group.byTopology(), TOPOLOGY, topology.map())
+        return new Fields()
+                .putAll(Arguments.gang(first))
+                .putIf(!group.byTopology(), "strategy", first.strategy().name())
+                .putIf(group.byTopology(), TOPOLOGY, topology.map())
                 .putSome(FALLBACKS, Arguments.fallbacks(group.choices()))
                 .putIf(group.count() > 1, "count", group.count())
                 .putIf(group.queue(), "queue", true);
@@ -72,7 +88,8 @@ final class GroupKind extends Kind<PlacementGroup> {
 
     @Override
     String python(String name, PlacementGroup group, PythonWriter python) {
-        Fields arguments = write(new PlacementGroup(group.choices(), 1, false, group.byTopology())).put("name", name);
+        Fields arguments = write(new PlacementGroup(group.choices(), 1, false, group.byTopology()))
+                .put("name", name);
         return (group.count() > 1 ? "# One of " + group.count() + " equal groups.\n" : "")
                 + python.dropFallbacks(arguments, FALLBACKS)
                 + python.assign(name, "ray.util.placement_group", "placement_group", arguments);

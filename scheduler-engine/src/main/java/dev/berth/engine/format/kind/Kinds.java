@@ -15,7 +15,8 @@ public final class Kinds {
             new RequestKind(),
             SERVE,
             new TrainKind(),
-            new SliceKind(), new SubsliceKind(),
+            new SliceKind(),
+            new SubsliceKind(),
             new JobKind());
     public static final List<String> IDS = ALL.stream().map(Kind::id).toList();
 

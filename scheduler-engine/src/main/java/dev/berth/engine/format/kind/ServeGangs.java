@@ -1,5 +1,7 @@
 package dev.berth.engine.format.kind;
 
+import static dev.berth.engine.source.Words.code;
+
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.Limits;
@@ -9,13 +11,14 @@ import dev.berth.engine.workload.Strategy;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static dev.berth.engine.source.Words.code;
 
 /** A deployment's {@code gang_scheduling_config}. */
 final class ServeGangs {
     private static final String SIZE = "gang_size";
     private static final Key STRATEGY = Key.choice("gang_placement_strategy", List.of("PACK", "SPREAD"));
-    static final Key KEY = Key.mapping("gang_scheduling_config", List.of(Key.whole(SIZE, 1).needed(), STRATEGY)).shaped(closed -> closed.replace("\"additionalProperties\": false, ", ""));
+    static final Key KEY = Key.mapping(
+                    "gang_scheduling_config", List.of(Key.whole(SIZE, 1).needed(), STRATEGY))
+            .shaped(closed -> closed.replace("\"additionalProperties\": false, ", ""));
 
     private ServeGangs() {}
 
@@ -27,25 +30,42 @@ final class ServeGangs {
         int size = (int) config.require(SIZE).whole(1, Limits.BUNDLES);
         for (String key : List.of("max_replicas_per_node", ServeKind.STRATEGY)) {
             if (options.has(key)) {
-                throw options.require(key).refuse("Ray refuses " + code(key) + " together with `gang_scheduling_config`.");
+                throw options.require(key)
+                        .refuse("Ray refuses " + code(key) + " together with `gang_scheduling_config`.");
             }
         }
         ServeDeployment.Range range = counted.autoscaling();
-        for (int count : range == null ? List.of(counted.replicas()) : List.of(counted.replicas(), range.min(), range.max())) {
+        for (int count :
+                range == null ? List.of(counted.replicas()) : List.of(counted.replicas(), range.min(), range.max())) {
             // A config that gives no count leaves it to the code.
             if (count % size != 0 && (range != null || options.has("num_replicas"))) {
-                throw config.require(SIZE).refuse("Ray refuses a count of " + Words.count(count, "replica") + ", which is no multiple of `gang_size`, " + size + ".");
+                throw config.require(SIZE)
+                        .refuse("Ray refuses a count of " + Words.count(count, "replica")
+                                + ", which is no multiple of `gang_size`, " + size + ".");
             }
         }
         if (counted.groups().isEmpty() && counted.options().asked(1).isEmpty()) {
-            throw config.refuse("Ray refuses a gang of replicas that ask for no resources: its bundles would be empty.");
+            throw config.refuse(
+                    "Ray refuses a gang of replicas that ask for no resources: its bundles would be empty.");
         }
-        RequestReader.checkBundles(config, (long) size * (counted.groups().isEmpty() ? 1 : counted.groups().get(0).bundles().size()));
-        Strategy strategy = config.find(STRATEGY.name()).map(given -> Strategy.valueOf(given.oneOf(STRATEGY.choices()))).orElse(Strategy.PACK);
+        RequestReader.checkBundles(
+                config,
+                (long) size
+                        * (counted.groups().isEmpty()
+                                ? 1
+                                : counted.groups().get(0).bundles().size()));
+        Strategy strategy = config.find(STRATEGY.name())
+                .map(given -> Strategy.valueOf(given.oneOf(STRATEGY.choices())))
+                .orElse(Strategy.PACK);
         return counted.ganged(new ServeDeployment.GangConfig(size, strategy)).withReplicas(counted.replicas(), range);
     }
 
     static Map<String, Object> write(ServeDeployment.@Nullable GangConfig gang) {
-        return gang == null ? Map.of() : new Fields().put(SIZE, gang.size()).put(STRATEGY.name(), gang.strategy().name()).map();
+        return gang == null
+                ? Map.of()
+                : new Fields()
+                        .put(SIZE, gang.size())
+                        .put(STRATEGY.name(), gang.strategy().name())
+                        .map();
     }
 }

@@ -56,7 +56,8 @@ public final class ServeKind extends Kind<ServeDeployment> {
                         Key.of(BUNDLES, Key.BUNDLES).as(Field.BUNDLES),
                         RequestReader.strategyKey(STRATEGY),
                         Key.of(SELECTORS, Key.SELECTORS).as(Field.BUNDLE_LABEL_SELECTOR),
-                        RequestReader.groupFallbacksKey(FALLBACKS), ServeGangs.KEY));
+                        RequestReader.groupFallbacksKey(FALLBACKS),
+                        ServeGangs.KEY));
     }
 
     /** Those of its keys that a config file has too. */
@@ -111,7 +112,10 @@ public final class ServeKind extends Kind<ServeDeployment> {
         if (!deployment.groups().isEmpty()) {
             Gang primary = deployment.groups().get(0);
             fields.put(BUNDLES, Arguments.bundles(primary))
-                    .putIf(deployment.gang() == null, STRATEGY, primary.strategy().name())
+                    .putIf(
+                            deployment.gang() == null,
+                            STRATEGY,
+                            primary.strategy().name())
                     .putIf(primary.hasSelectors(), SELECTORS, Arguments.serveSelectors(primary))
                     .putSome(FALLBACKS, Arguments.fallbacks(deployment.groups()));
         }

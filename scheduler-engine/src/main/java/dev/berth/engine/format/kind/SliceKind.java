@@ -1,7 +1,5 @@
 package dev.berth.engine.format.kind;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.format.tree.Value;
@@ -14,12 +12,14 @@ import dev.berth.engine.workload.SliceReservation;
 import dev.berth.engine.workload.Strategy;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A reservation of whole TPU slices. */
 final class SliceKind extends Kind<SliceReservation> {
     static final String PER_BUNDLE = "resources_per_bundle";
     static final String PER_VM = "chips_per_vm";
-    static final Key VERSION = Key.of("accelerator_version", Key.TEXT).needed().titled("Version").suggesting(Generation.versions());
+    static final Key VERSION =
+            Key.of("accelerator_version", Key.TEXT).needed().titled("Version").suggesting(Generation.versions());
     private static final String PER_CHIP = "tpu_resource_per_chip";
     private static final String PER_SLICE = "pg_per_slice";
     private static final int MOST_CHIPS = 64;
@@ -28,16 +28,22 @@ final class SliceKind extends Kind<SliceReservation> {
         super(
                 "tpu_slice",
                 SliceReservation.class,
-                List.of(VERSION,
+                List.of(
+                        VERSION,
                         Key.of("topology", Key.TOPOLOGY).needed().titled("Topology"),
                         Key.whole("num_slices", 1).as(Field.COUNT).titled("Slices"),
                         Key.of(PER_BUNDLE, Key.RESOURCES).as(Field.RESOURCES),
-                        RequestReader.strategyKey("strategy"), Key.whole(PER_VM, 1), Key.whole(PER_CHIP, 1), Key.of(PER_SLICE, Key.FLAG)));
+                        RequestReader.strategyKey("strategy"),
+                        Key.whole(PER_VM, 1),
+                        Key.whole(PER_CHIP, 1),
+                        Key.of(PER_SLICE, Key.FLAG)));
     }
 
     static Generation generation(Value item) {
         Value version = item.require(VERSION.name());
-        return Generation.ofVersion(version.text()).orElseThrow(() -> version.mustBe("one of " + String.join(", ", Generation.versions()) + " (v5litepod is v5e)"));
+        return Generation.ofVersion(version.text())
+                .orElseThrow(() ->
+                        version.mustBe("one of " + String.join(", ", Generation.versions()) + " (v5litepod is v5e)"));
     }
 
     static @Nullable Integer chips(Value item, String key) {
@@ -52,7 +58,10 @@ final class SliceKind extends Kind<SliceReservation> {
                 item.wholeAt("num_slices", 1, Limits.BUNDLES, 1),
                 item.find(PER_BUNDLE).map(RequestReader::resources).orElse(null),
                 RequestReader.strategy(item.get("strategy"), Strategy.SPREAD),
-                rules.chipsPerHost(shape), chips(item, PER_VM), chips(item, PER_CHIP), item.flagAt(PER_SLICE));
+                rules.chipsPerHost(shape),
+                chips(item, PER_VM),
+                chips(item, PER_CHIP),
+                item.flagAt(PER_SLICE));
         RequestReader.checkDividesSlice(
                 item.nearest(PER_BUNDLE, Resources.TPU),
                 shape,
@@ -67,7 +76,10 @@ final class SliceKind extends Kind<SliceReservation> {
                 .put("topology", slice.shape().topology().toString())
                 .put("accelerator_version", slice.shape().generation().version())
                 .putIf(slice.slices() != 1, "num_slices", slice.slices())
-                .put(PER_BUNDLE, Arguments.amounts(slice.perBundle())).put(PER_VM, slice.chipsPerVm()).put(PER_CHIP, slice.perChip()).putIf(slice.groupPerSlice(), PER_SLICE, true)
+                .put(PER_BUNDLE, Arguments.amounts(slice.perBundle()))
+                .put(PER_VM, slice.chipsPerVm())
+                .put(PER_CHIP, slice.perChip())
+                .putIf(slice.groupPerSlice(), PER_SLICE, true)
                 .putIf(
                         slice.strategy() != Strategy.SPREAD,
                         "strategy",

@@ -14,14 +14,27 @@ final class SubsliceKind extends Kind<Subslice> {
     private static final String TOPOLOGY = "subslice_topology";
 
     SubsliceKind() {
-        super("tpu_subslice", Subslice.class, List.of(SliceKind.VERSION, Key.of(TOPOLOGY, Key.TOPOLOGY).as(Field.TOPOLOGY).needed().titled("Topology"),
-                Key.whole(SliceKind.PER_VM, 1), Key.of(SliceKind.PER_BUNDLE, Key.RESOURCES).as(Field.RESOURCES), RequestReader.strategyKey("strategy")));
+        super(
+                "tpu_subslice",
+                Subslice.class,
+                List.of(
+                        SliceKind.VERSION,
+                        Key.of(TOPOLOGY, Key.TOPOLOGY)
+                                .as(Field.TOPOLOGY)
+                                .needed()
+                                .titled("Topology"),
+                        Key.whole(SliceKind.PER_VM, 1),
+                        Key.of(SliceKind.PER_BUNDLE, Key.RESOURCES).as(Field.RESOURCES),
+                        RequestReader.strategyKey("strategy")));
     }
 
     @Override
     Subslice spec(Value item, RayRules rules) {
-        Subslice part = new Subslice(RequestReader.reservable(SliceKind.generation(item), item.require(TOPOLOGY), rules), SliceKind.chips(item, SliceKind.PER_VM),
-                item.find(SliceKind.PER_BUNDLE).map(RequestReader::resources).orElse(null), RequestReader.strategy(item.get("strategy"), Strategy.STRICT_SPREAD));
+        Subslice part = new Subslice(
+                RequestReader.reservable(SliceKind.generation(item), item.require(TOPOLOGY), rules),
+                SliceKind.chips(item, SliceKind.PER_VM),
+                item.find(SliceKind.PER_BUNDLE).map(RequestReader::resources).orElse(null),
+                RequestReader.strategy(item.get("strategy"), Strategy.STRICT_SPREAD));
         RequestReader.checkDividesSlice(item.nearest(SliceKind.PER_VM), part.shape(), part.hostChips());
         return part;
     }
@@ -33,7 +46,10 @@ final class SubsliceKind extends Kind<Subslice> {
                 .put(SliceKind.VERSION.name(), part.shape().generation().version())
                 .put(SliceKind.PER_VM, part.chipsPerVm())
                 .put(SliceKind.PER_BUNDLE, Arguments.amounts(part.perBundle()))
-                .putIf(part.strategy() != Strategy.STRICT_SPREAD, "strategy", part.strategy().name());
+                .putIf(
+                        part.strategy() != Strategy.STRICT_SPREAD,
+                        "strategy",
+                        part.strategy().name());
     }
 
     @Override

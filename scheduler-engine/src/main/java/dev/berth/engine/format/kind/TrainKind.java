@@ -33,7 +33,11 @@ final class TrainKind extends Kind<Train> {
                 "train",
                 Train.class,
                 List.of(
-                        Key.whole("num_workers", 0).shaped(one -> Key.oneOf(one, Key.listOf(one))).as(Field.COUNT).titled("Workers"), Key.of("elastic_resize_monitor_interval_s", Key.AMOUNT),
+                        Key.whole("num_workers", 0)
+                                .shaped(one -> Key.oneOf(one, Key.listOf(one)))
+                                .as(Field.COUNT)
+                                .titled("Workers"),
+                        Key.of("elastic_resize_monitor_interval_s", Key.AMOUNT),
                         Key.of("use_gpu", Key.FLAG),
                         Key.of("use_tpu", Key.FLAG),
                         Key.of(PER_WORKER, Key.RESOURCES).as(Field.RESOURCES),
@@ -49,8 +53,13 @@ final class TrainKind extends Kind<Train> {
         Map<Field, List<String>> paths = new EnumMap<>(paths());
         paths.put(Field.BUNDLE_LABEL_SELECTOR, List.of(config.has(OLD_SELECTOR) ? OLD_SELECTOR : "label_selector"));
         config.spelled(paths);
-        List<Value> range = config.find("num_workers").filter(Value::isList).map(TrainKind::bounds).orElse(List.of());
-        int workers = range.isEmpty() ? config.wholeAt("num_workers", 0, Limits.BUNDLES, 1) : (int) range.get(0).whole(1, Limits.BUNDLES);
+        List<Value> range = config.find("num_workers")
+                .filter(Value::isList)
+                .map(TrainKind::bounds)
+                .orElse(List.of());
+        int workers = range.isEmpty()
+                ? config.wholeAt("num_workers", 0, Limits.BUNDLES, 1)
+                : (int) range.get(0).whole(1, Limits.BUNDLES);
         int most = range.isEmpty() ? workers : (int) range.get(1).whole(workers, Limits.BUNDLES);
         boolean useGpu = config.flagAt("use_gpu");
         boolean useTpu = config.flagAt("use_tpu");
@@ -78,7 +87,8 @@ final class TrainKind extends Kind<Train> {
                 RequestReader.strategy(config.get("placement_strategy"), Strategy.PACK),
                 config.textAt("accelerator_type"),
                 slice,
-                slice == null ? 0 : rules.chipsPerHost(slice), range.isEmpty() ? null : most);
+                slice == null ? 0 : rules.chipsPerHost(slice),
+                range.isEmpty() ? null : most);
         check(config, train);
         check(config, train.sized(most));
         return train;
@@ -109,7 +119,11 @@ final class TrainKind extends Kind<Train> {
                 train.selectors().stream().map(Selector::toMap).toList();
         SliceShape slice = train.slice();
         return new Fields()
-                .put("num_workers", train.mostWorkers() == null ? (Object) train.workers() : List.of(train.workers(), train.mostWorkers()))
+                .put(
+                        "num_workers",
+                        train.mostWorkers() == null
+                                ? (Object) train.workers()
+                                : List.of(train.workers(), train.mostWorkers()))
                 .putIf(train.useGpu(), "use_gpu", true)
                 .putIf(train.useTpu(), "use_tpu", true)
                 .put(PER_WORKER, Arguments.amounts(train.perWorker()))
@@ -125,7 +139,8 @@ final class TrainKind extends Kind<Train> {
     @Override
     String python(String name, Train train, PythonWriter python) {
         // Ray takes the range as a tuple alone.
-        return python.assign(name, "ray.train", "ScalingConfig", write(train)).replaceFirst("num_workers=\\[(\\d+, \\d+)]", "num_workers=($1)");
+        return python.assign(name, "ray.train", "ScalingConfig", write(train))
+                .replaceFirst("num_workers=\\[(\\d+, \\d+)]", "num_workers=($1)");
     }
 
     /** Train refuses GPUs or TPUs among a worker's resources without the switch. */

@@ -55,8 +55,7 @@ public record KubeGroup(Value spec) {
 
     /** The first of the group's own figure, its start parameter, the container's limit and its request. */
     public Optional<Value> figure(String resource, String startParam, String containerResource) {
-        return spec.find("resources", resource)
-                .or(() -> figure(startParam, containerResource));
+        return spec.find("resources", resource).or(() -> figure(startParam, containerResource));
     }
 
     Optional<Value> figure(String startParam, String containerResource) {
@@ -88,5 +87,6 @@ public record KubeGroup(Value spec) {
             "rayStartParams",
             "template",
             "idleTimeoutSeconds",
-            "priority", "suspend");
+            "priority",
+            "suspend");
 }

@@ -1,12 +1,6 @@
 package dev.berth.engine.format.kuberay;
 
-import dev.berth.engine.format.kind.LabelReader;
-import dev.berth.engine.format.scenario.Release;
-import dev.berth.engine.tpu.Feature;
-import java.util.function.Supplier;
-
 import static dev.berth.engine.source.Words.code;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
@@ -15,10 +9,12 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
+import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.format.kind.MisspeltKey;
 import dev.berth.engine.format.kind.RequestReader;
 import dev.berth.engine.format.kind.YamlTyping;
 import dev.berth.engine.format.scenario.Blueprint;
+import dev.berth.engine.format.scenario.Release;
 import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.label.Labels;
@@ -27,6 +23,7 @@ import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.SourceText;
+import dev.berth.engine.tpu.Feature;
 import dev.berth.engine.tpu.Generation;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.tpu.SliceShape;
@@ -41,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -107,13 +105,23 @@ final class KubeRayReader {
         boolean stopped = remarks.stream().anyMatch(remark -> remark.rule() == Rule.AUTOSCALER_CONFIG);
         Optional<Boolean> v2 = namesV2(spec);
         remarks.addAll(LaterFields.remarks(spec, resizing, v2.orElse(false), rules));
-        Cluster.Scaling scaling = !scales || stopped ? Cluster.Scaling.NONE : v2.orElse(rules.has(Feature.KUBERAY_V2)) ? Cluster.Scaling.V2 : Cluster.Scaling.V1;
+        Cluster.Scaling scaling = !scales || stopped
+                ? Cluster.Scaling.NONE
+                : v2.orElse(rules.has(Feature.KUBERAY_V2)) ? Cluster.Scaling.V2 : Cluster.Scaling.V1;
         double idle =
                 requireNonNullElse(spec.amountAt("autoscalerOptions", "idleTimeoutSeconds"), DEFAULT_IDLE_SECONDS);
         Cluster.Written written =
                 new Cluster.Written(spec, spec, spec.flagAt("suspend") ? spec.get("suspend") : suspendedBy, remarks);
         Cluster cluster = new Cluster(
-                Release.ofSpec(spec).orElse(null), scaling, null, idle, types, List.of(), LaterFields.unknowns(spec, resizing, rules), List.of(), written);
+                Release.ofSpec(spec).orElse(null),
+                scaling,
+                null,
+                idle,
+                types,
+                List.of(),
+                LaterFields.unknowns(spec, resizing, rules),
+                List.of(),
+                written);
         return new Blueprint(cluster, HEAD_TYPE, replicas, spec);
     }
 
@@ -128,7 +136,6 @@ final class KubeRayReader {
                 .or(() -> new KubeGroup(spec.require("headGroupSpec"))
                         .env("RAY_enable_autoscaler_v2")
                         .map(variable -> Set.of("1", "true").contains(String.valueOf(variable.textAt("value")))));
-        
     }
 
     private static NodeType type(String name, KubeGroup group, long minReplicas, long maxReplicas, RayRules rules) {
@@ -147,19 +154,30 @@ final class KubeRayReader {
             // The operator still passes the group's own fields to the nodes that it starts.
             Map<String, String> all = new LinkedHashMap<>(started.labels());
             all.putAll(labels);
-            seen = resources.filter((resource, amount) -> SliceShape.isHeadResource(resource)).overlaid(resources(group, false));
+            seen = resources
+                    .filter((resource, amount) -> SliceShape.isHeadResource(resource))
+                    .overlaid(resources(group, false));
             Resources known = seen;
             Resources unseen = resources.filter((resource, amount) -> known.get(resource) != amount);
-            started = new NodeType.Started(tpu, unseen.overlaid(started.resources()), all, started.pod(), started.unknown());
-            labels = group.startParam("labels").filter(param -> rules.has(Feature.LAUNCH_FOR_SELECTORS)).map(LabelReader::pairs).orElse(Map.of());
+            started = new NodeType.Started(
+                    tpu, unseen.overlaid(started.resources()), all, started.pod(), started.unknown());
+            labels = group.startParam("labels")
+                    .filter(param -> rules.has(Feature.LAUNCH_FOR_SELECTORS))
+                    .map(LabelReader::pairs)
+                    .orElse(Map.of());
         }
-        return new NodeType(name, seen, labels,
+        return new NodeType(
+                name,
+                seen,
+                labels,
                 minReplicas * hosts,
                 maxReplicas * hosts,
                 0,
                 hosts,
                 1,
-                spec.amountAt("idleTimeoutSeconds"), LaterFields.priority(spec, rules), started,
+                spec.amountAt("idleTimeoutSeconds"),
+                LaterFields.priority(spec, rules),
+                started,
                 NodeType.Manager.KUBERAY,
                 spec);
     }
@@ -167,7 +185,9 @@ final class KubeRayReader {
     /** Where each label is written that the manifest gives started nodes. */
     private static Map<String, Value> writtenLabels(KubeGroup group) {
         Map<String, Value> written = new LinkedHashMap<>();
-        LABEL_VARIABLES.forEach(source -> group.env(source.getKey()).flatMap(variable -> variable.find("value")).ifPresent(value -> written.put(source.getValue(), value)));
+        LABEL_VARIABLES.forEach(source -> group.env(source.getKey())
+                .flatMap(variable -> variable.find("value"))
+                .ifPresent(value -> written.put(source.getValue(), value)));
         group.spec().entriesAt("labels").forEach(label -> written.put(label.key(), label));
         return written;
     }
@@ -175,24 +195,36 @@ final class KubeRayReader {
     private static Optional<Finding> roundedUp(String name, KubeGroup group) {
         return group.cpu()
                 .filter(cpu -> cpu.key().equals("cpu") && cpu.amount() != Math.ceil(cpu.amount()))
-                .map(cpu -> Rule.RESOURCE_OVERRIDDEN.warning(cpu, "Ray counts " + Resources.describe(Resources.CPU, Math.ceil(cpu.amount())) + " on a pod of " + code(name) + ", which has " + code(cpu.text())
-                        + ": a fraction is rounded up, so work gets less than it asks for. Give it whole CPUs, or set `num-cpus`.").about(name));
+                .map(cpu -> Rule.RESOURCE_OVERRIDDEN
+                        .warning(
+                                cpu,
+                                "Ray counts " + Resources.describe(Resources.CPU, Math.ceil(cpu.amount()))
+                                        + " on a pod of " + code(name) + ", which has " + code(cpu.text())
+                                        + ": a fraction is rounded up, so work gets less than it asks for. Give it whole CPUs, or set `num-cpus`.")
+                        .about(name));
     }
 
     /** @param ownField whether the group's own {@code resources} count */
     private static Resources resources(KubeGroup group, boolean ownField) {
         Map<String, Double> amounts = new LinkedHashMap<>();
         List<Value> entries = ownField ? group.spec().entriesAt("resources") : List.of();
-        BiConsumer<String, Supplier<Optional<Value>>> put = (name, otherwise) -> group.spec().find("resources", name).filter(own -> ownField).or(otherwise)
+        BiConsumer<String, Supplier<Optional<Value>>> put = (name, otherwise) -> group.spec()
+                .find("resources", name)
+                .filter(own -> ownField)
+                .or(otherwise)
                 .ifPresent(value -> amounts.put(name, Math.ceil(value.amount())));
         put.accept(Resources.CPU, () -> group.figure("num-cpus", "cpu"));
-        put.accept(Resources.GPU, () -> group.startParam("num-gpus").or(() -> group.device(name -> name.endsWith("gpu"))));
+        put.accept(
+                Resources.GPU, () -> group.startParam("num-gpus").or(() -> group.device(name -> name.endsWith("gpu"))));
         put.accept(Resources.TPU, () -> group.device("google.com/tpu"::equals));
         put.accept(Resources.MEMORY, () -> group.figure("memory", "memory"));
         if (entries.isEmpty()) {
-            group.startParam("resources").ifPresent(json -> amounts.putAll(quotedResources(json).amounts()));
+            group.startParam("resources")
+                    .ifPresent(json -> amounts.putAll(quotedResources(json).amounts()));
         }
-        entries.stream().filter(entry -> !STANDARD.contains(entry.key())).forEach(entry -> amounts.put(entry.key(), Math.ceil(entry.amount())));
+        entries.stream()
+                .filter(entry -> !STANDARD.contains(entry.key()))
+                .forEach(entry -> amounts.put(entry.key(), Math.ceil(entry.amount())));
         return new Resources(amounts);
     }
 

@@ -77,7 +77,8 @@ public final class KubernetesReader {
     }
 
     private void cluster(Value spec, @Nullable Value suspendedBy) {
-        intake.cluster.addConfiguration(KubeRayReader.read(spec, suspendedBy, object.get("metadata", "annotations", "ray.io/ippr"), intake.rules));
+        intake.cluster.addConfiguration(KubeRayReader.read(
+                spec, suspendedBy, object.get("metadata", "annotations", "ray.io/ippr"), intake.rules));
         // The Serve controller inherits the head's environment.
         KubeGroup head = new KubeGroup(spec.require("headGroupSpec"));
         intake.packsServe |= head.env("RAY_SERVE_USE_PACK_SCHEDULING_STRATEGY")

@@ -1,5 +1,7 @@
 package dev.berth.engine.format.kuberay;
 
+import static dev.berth.engine.source.Words.code;
+
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
@@ -13,7 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import static dev.berth.engine.source.Words.code;
 
 /** The parts of a manifest that only releases after the recorded one read. */
 final class LaterFields {
@@ -56,19 +57,40 @@ final class LaterFields {
         for (Value group : ranked(spec)) {
             Value at = group.require(PRIORITY);
             String name = group.require("groupName").text();
-            if (!namesV2 || RayRules.of(spec.textAt("rayVersion")).filter(claimed -> claimed.has(Feature.PRIORITY)).isEmpty()) {
-                remarks.add(Rule.OPERATOR_REJECTS.error(at, "KubeRay stops reconciling the whole cluster over " + code(name)
-                        + ": its `priority` needs a `rayVersion` of at least 2.56.0, and autoscaler v2 to be named. Set both, or remove it.").about(name + "/" + PRIORITY));
+            if (!namesV2
+                    || RayRules.of(spec.textAt("rayVersion"))
+                            .filter(claimed -> claimed.has(Feature.PRIORITY))
+                            .isEmpty()) {
+                remarks.add(Rule.OPERATOR_REJECTS
+                        .error(
+                                at,
+                                "KubeRay stops reconciling the whole cluster over " + code(name)
+                                        + ": its `priority` needs a `rayVersion` of at least 2.56.0, and autoscaler v2 to be named. Set both, or remove it.")
+                        .about(name + "/" + PRIORITY));
             }
             if (!rules.has(Feature.KUBERAY_PRIORITY)) {
-                remarks.add(Rule.RAY_VERSION.finding(mayRank(rules) ? Severity.WARNING : Severity.ERROR, at, "By its documentation, " + rules + (mayRank(rules) ? " may ignore" : " silently ignores")
-                        + " the `priority` of " + code(name) + ", so this plan is without it. Upgrade to " + Feature.KUBERAY_PRIORITY.first() + ".").about(name + "/" + PRIORITY));
+                remarks.add(Rule.RAY_VERSION
+                        .finding(
+                                mayRank(rules) ? Severity.WARNING : Severity.ERROR,
+                                at,
+                                "By its documentation, " + rules
+                                        + (mayRank(rules) ? " may ignore" : " silently ignores") + " the `priority` of "
+                                        + code(name) + ", so this plan is without it. Upgrade to "
+                                        + Feature.KUBERAY_PRIORITY.first() + ".")
+                        .about(name + "/" + PRIORITY));
             }
         }
         if (resizing != null) {
             remarks.add((rules.has(Feature.POD_RESIZING)
-                    ? Rule.RAY_VERSION.warning(resizing, "By its documentation, " + rules + " grows pods in place before it launches any. Berth plans them at the size that they start with.")
-                    : Rule.RAY_VERSION.error(resizing, rules + " silently ignores `ray.io/ippr`, so no pod grows. Upgrade to " + Feature.POD_RESIZING.first() + " or later, or remove it.")).about(Feature.POD_RESIZING.name()));
+                            ? Rule.RAY_VERSION.warning(
+                                    resizing,
+                                    "By its documentation, " + rules
+                                            + " grows pods in place before it launches any. Berth plans them at the size that they start with.")
+                            : Rule.RAY_VERSION.error(
+                                    resizing,
+                                    rules + " silently ignores `ray.io/ippr`, so no pod grows. Upgrade to "
+                                            + Feature.POD_RESIZING.first() + " or later, or remove it."))
+                    .about(Feature.POD_RESIZING.name()));
         }
         return remarks;
     }

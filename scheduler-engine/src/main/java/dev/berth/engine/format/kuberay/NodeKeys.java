@@ -13,15 +13,37 @@ import java.util.regex.Pattern;
 final class NodeKeys {
     private static final String SPOT = "spot";
     private static final String ON_DEMAND = "on-demand";
-    private static final Set<String> ZONES = Set.of("topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone", "topology.gke.io/zone");
-    private static final Set<String> REGIONS = Set.of("topology.kubernetes.io/region", "failure-domain.beta.kubernetes.io/region");
-    private static final Set<String> SPOT_FLAGS = Set.of("cloud.google.com/gke-spot", "cloud.google.com/gke-preemptible");
+    private static final Set<String> ZONES =
+            Set.of("topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone", "topology.gke.io/zone");
+    private static final Set<String> REGIONS =
+            Set.of("topology.kubernetes.io/region", "failure-domain.beta.kubernetes.io/region");
+    private static final Set<String> SPOT_FLAGS =
+            Set.of("cloud.google.com/gke-spot", "cloud.google.com/gke-preemptible");
     private static final String AKS_SPOT = "kubernetes.azure.com/scalesetpriority";
-    private static final Set<String> MARKETS = Set.of("cloud.google.com/gke-provisioning", "eks.amazonaws.com/capacityType", "karpenter.sh/capacity-type", AKS_SPOT, "kubernetes.azure.com/priority");
-    private static final Set<String> GPUS = Set.of(KubeGroup.GPU_ACCELERATOR, "k8s.amazonaws.com/accelerator", "eks.amazonaws.com/instance-gpu-name", "karpenter.k8s.aws/instance-gpu-name", "karpenter.azure.com/sku-gpu-name", "nvidia.com/gpu.product");
-    private static final Set<String> MACHINES = Set.of("node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type", "karpenter.k8s.aws/instance-family", "eks.amazonaws.com/instance-family", "karpenter.azure.com/sku-name");
-    private static final Pattern MODEL = Pattern.compile("(?<![A-Z0-9])(GB[23]00|B[23]00|H[12]00|H20|A100|A10G?|L40S?|L4|T4|V100|P100|P4|K80)(?![A-Z0-9])");
-    private static final Map<String, String> AWS_FAMILIES = Map.of("g4dn", "T4", "g5", "A10G", "g6", "L4", "g6e", "L40S", "p3", "V100", "p4d", "A100", "p4de", "A100", "p5", "H100", "p5e", "H200", "p5en", "H200");
+    private static final Set<String> MARKETS = Set.of(
+            "cloud.google.com/gke-provisioning",
+            "eks.amazonaws.com/capacityType",
+            "karpenter.sh/capacity-type",
+            AKS_SPOT,
+            "kubernetes.azure.com/priority");
+    private static final Set<String> GPUS = Set.of(
+            KubeGroup.GPU_ACCELERATOR,
+            "k8s.amazonaws.com/accelerator",
+            "eks.amazonaws.com/instance-gpu-name",
+            "karpenter.k8s.aws/instance-gpu-name",
+            "karpenter.azure.com/sku-gpu-name",
+            "nvidia.com/gpu.product");
+    private static final Set<String> MACHINES = Set.of(
+            "node.kubernetes.io/instance-type",
+            "beta.kubernetes.io/instance-type",
+            "karpenter.k8s.aws/instance-family",
+            "eks.amazonaws.com/instance-family",
+            "karpenter.azure.com/sku-name");
+    private static final Pattern MODEL = Pattern.compile(
+            "(?<![A-Z0-9])(GB[23]00|B[23]00|H[12]00|H20|A100|A10G?|L40S?|L4|T4|V100|P100|P4|K80)(?![A-Z0-9])");
+    private static final Map<String, String> AWS_FAMILIES = Map.of(
+            "g4dn", "T4", "g5", "A10G", "g6", "L4", "g6e", "L40S", "p3", "V100", "p4d", "A100", "p4de", "A100", "p5",
+            "H100", "p5e", "H200", "p5en", "H200");
 
     private NodeKeys() {}
 
@@ -32,9 +54,16 @@ final class NodeKeys {
         }
         return switch (rayKey) {
             case Labels.ZONE -> Optional.of(value).filter(zone -> ZONES.contains(key));
-            case Labels.REGION -> REGIONS.contains(key) ? Optional.of(value)
-                    : Optional.of(value).filter(zone -> ZONES.contains(key) && zone.matches(".+(-[a-z1-9]|-\\d[a-z])")).map(zone -> zone.replaceFirst("-[a-z1-9]$|(?<=\\d)[a-z]$", ""));
-            case Labels.MARKET_TYPE -> SPOT_FLAGS.contains(key) ? Optional.of(value.equals("true") ? SPOT : ON_DEMAND) : MARKETS.contains(key) ? market(value) : Optional.empty();
+            case Labels.REGION ->
+                REGIONS.contains(key)
+                        ? Optional.of(value)
+                        : Optional.of(value)
+                                .filter(zone -> ZONES.contains(key) && zone.matches(".+(-[a-z1-9]|-\\d[a-z])"))
+                                .map(zone -> zone.replaceFirst("-[a-z1-9]$|(?<=\\d)[a-z]$", ""));
+            case Labels.MARKET_TYPE ->
+                SPOT_FLAGS.contains(key)
+                        ? Optional.of(value.equals("true") ? SPOT : ON_DEMAND)
+                        : MARKETS.contains(key) ? market(value) : Optional.empty();
             case Labels.ACCELERATOR_TYPE -> accelerator(key, value);
             default -> Optional.empty();
         };
@@ -42,7 +71,11 @@ final class NodeKeys {
 
     /** Whether to exclude one value of the key is to exclude its meaning. A region has many zones, and a GPU many machines. */
     static boolean isOneToOne(String rayKey, String key) {
-        return key.equals(rayKey) || marksSpot(key) || MARKETS.contains(key) || REGIONS.contains(key) || (rayKey.equals(Labels.ZONE) && ZONES.contains(key));
+        return key.equals(rayKey)
+                || marksSpot(key)
+                || MARKETS.contains(key)
+                || REGIONS.contains(key)
+                || (rayKey.equals(Labels.ZONE) && ZONES.contains(key));
     }
 
     /** Whether nodes have this key only if they are spot. */
@@ -57,9 +90,11 @@ final class NodeKeys {
         }
         return switch (rayKey) {
             case Labels.MARKET_TYPE -> market(value).map(meaning::equals);
-            case Labels.ACCELERATOR_TYPE -> Generation.ofAcceleratorType(value.replaceFirst("(?i)v5e$", "v5litepod")).map(Generation::acceleratorType)
-                    .or(() -> model(value))
-                    .map(model -> model.replace("A10G", "A10").equals(meaning.replace("A10G", "A10")));
+            case Labels.ACCELERATOR_TYPE ->
+                Generation.ofAcceleratorType(value.replaceFirst("(?i)v5e$", "v5litepod"))
+                        .map(Generation::acceleratorType)
+                        .or(() -> model(value))
+                        .map(model -> model.replace("A10G", "A10").equals(meaning.replace("A10G", "A10")));
             // A zone is often given by its last letter or digit alone.
             case Labels.ZONE -> Optional.of(meaning.endsWith(value));
             default -> Optional.of(false);
@@ -85,6 +120,9 @@ final class NodeKeys {
     }
 
     private static Optional<String> model(String name) {
-        return MODEL.matcher(name.toUpperCase(Locale.ROOT)).results().map(MatchResult::group).findFirst();
+        return MODEL.matcher(name.toUpperCase(Locale.ROOT))
+                .results()
+                .map(MatchResult::group)
+                .findFirst();
     }
 }

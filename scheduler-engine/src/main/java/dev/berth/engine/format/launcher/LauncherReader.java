@@ -1,15 +1,10 @@
 package dev.berth.engine.format.launcher;
 
-import dev.berth.engine.format.scenario.Release;
-import dev.berth.engine.tpu.Feature;
-import dev.berth.engine.tpu.RayRules;
-
-import dev.berth.engine.cluster.Pod;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Pod;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.finding.Finding;
@@ -18,11 +13,14 @@ import dev.berth.engine.format.kind.MisspeltKey;
 import dev.berth.engine.format.kind.RequestReader;
 import dev.berth.engine.format.kind.YamlTyping;
 import dev.berth.engine.format.scenario.Blueprint;
+import dev.berth.engine.format.scenario.Release;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Refusals;
+import dev.berth.engine.tpu.Feature;
 import dev.berth.engine.tpu.Generation;
+import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.tpu.SliceShape;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -106,7 +104,9 @@ public final class LauncherReader {
                 0,
                 1,
                 1,
-                null, 0, new NodeType.Started(null, Resources.NONE, Map.of(), Pod.NONE, unknown),
+                null,
+                0,
+                new NodeType.Started(null, Resources.NONE, Map.of(), Pod.NONE, unknown),
                 NodeType.Manager.LAUNCHER,
                 file.require("provider")));
         replicas.put(name, (long) min);
@@ -148,7 +148,8 @@ public final class LauncherReader {
                 hosts,
                 hosts,
                 entry.amountAt("idle_timeout_s"),
-                entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0), new NodeType.Started(tpu, detected, Map.of(), Pod.NONE, new Unknowns(unknown)),
+                entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
+                new NodeType.Started(tpu, detected, Map.of(), Pod.NONE, new Unknowns(unknown)),
                 NodeType.Manager.LAUNCHER,
                 entry));
         remarks.addAll(YamlTyping.wantText(
@@ -179,11 +180,22 @@ public final class LauncherReader {
 
     private Blueprint blueprint(String head, long maxWorkers) {
         double idle = 60 * requireNonNullElse(file.amountAt("idle_timeout_minutes"), DEFAULT_IDLE_MINUTES);
-        types.forEach(type -> remarks.addAll(StartCommands.overridden(file, type, type.name().equals(head))));
+        types.forEach(type ->
+                remarks.addAll(StartCommands.overridden(file, type, type.name().equals(head))));
         Cluster.Written written = new Cluster.Written(file, file, null, remarks);
         // Whether the first release with priorities takes them in this file is not established.
-        boolean unsure = rules.equals(Feature.PRIORITY.first()) && types.stream().anyMatch(type -> type.priority() != 0);
-        Cluster cluster = new Cluster(Release.ofLauncher(file).orElse(null), rules.has(Feature.LAUNCHER_V2) ? Cluster.Scaling.V2 : Cluster.Scaling.V1, maxWorkers, idle, types, List.of(), new Unknowns(unsure ? Set.of(Unknowns.PRIORITY) : Set.of()), List.of(), written);
+        boolean unsure =
+                rules.equals(Feature.PRIORITY.first()) && types.stream().anyMatch(type -> type.priority() != 0);
+        Cluster cluster = new Cluster(
+                Release.ofLauncher(file).orElse(null),
+                rules.has(Feature.LAUNCHER_V2) ? Cluster.Scaling.V2 : Cluster.Scaling.V1,
+                maxWorkers,
+                idle,
+                types,
+                List.of(),
+                new Unknowns(unsure ? Set.of(Unknowns.PRIORITY) : Set.of()),
+                List.of(),
+                written);
         return new Blueprint(
                 cluster, head, replicas, file.find("available_node_types").orElse(file));
     }

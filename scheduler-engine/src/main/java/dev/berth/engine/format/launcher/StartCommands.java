@@ -1,5 +1,8 @@
 package dev.berth.engine.format.launcher;
 
+import static dev.berth.engine.source.Words.code;
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
@@ -10,25 +13,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static dev.berth.engine.source.Words.code;
-import static java.util.Objects.requireNonNull;
 
 /** The figures on a {@code ray start} line, over which a node type's {@code resources} win. */
 final class StartCommands {
     private static final Pattern FIGURE = Pattern.compile("--(num-cpus|num-gpus|memory)[= ]+[\"']?(\\d+(?:\\.\\d+)?)");
-    private static final Map<String, String> RESOURCES = Map.of("num-cpus", Resources.CPU, "num-gpus", Resources.GPU, "memory", Resources.MEMORY);
+    private static final Map<String, String> RESOURCES =
+            Map.of("num-cpus", Resources.CPU, "num-gpus", Resources.GPU, "memory", Resources.MEMORY);
 
     private StartCommands() {}
 
     static List<Finding> overridden(Value file, NodeType type, boolean head) {
         List<Finding> findings = new ArrayList<>();
         for (Value command : file.itemsAt(head ? "head_start_ray_commands" : "worker_start_ray_commands")) {
-            Matcher figure = FIGURE.matcher(command.isScalar() && command.text().contains("ray start") ? command.text() : "");
+            Matcher figure =
+                    FIGURE.matcher(command.isScalar() && command.text().contains("ray start") ? command.text() : "");
             while (figure.find()) {
                 String name = requireNonNull(RESOURCES.get(figure.group(1)));
                 if (type.resources().names(name) && type.resources().get(name) != Double.parseDouble(figure.group(2))) {
-                    findings.add(Rule.RESOURCE_OVERRIDDEN.warning(command, code("--" + figure.group(1) + "=" + figure.group(2)) + " has no effect on " + code(type.name())
-                            + ": the type's `resources` win, so its nodes have " + Resources.describe(name, type.resources().get(name)) + ". Set the figure there.").about(type.name() + "/" + name));
+                    findings.add(Rule.RESOURCE_OVERRIDDEN
+                            .warning(
+                                    command,
+                                    code("--" + figure.group(1) + "=" + figure.group(2)) + " has no effect on "
+                                            + code(type.name()) + ": the type's `resources` win, so its nodes have "
+                                            + Resources.describe(
+                                                    name, type.resources().get(name)) + ". Set the figure there.")
+                            .about(type.name() + "/" + name));
                 }
             }
         }

@@ -149,7 +149,8 @@ final class Entrypoint {
                             + " was not found. Open it too, or say with `--code` where it is");
             return;
         }
-        String module = Lookup.folderOf(found.get().path()).replace('/', ' ').strip().replace(' ', '.');
+        String module =
+                Lookup.folderOf(found.get().path()).replace('/', ' ').strip().replace(' ', '.');
         // A program's work ends with it.
         requests.endAll(each -> !each.kind.equals("serve_deployment"));
         RayCalls ray = programs.start(

@@ -224,8 +224,9 @@ public final class Programs implements Code {
                             ? "Berth found no work in it, so any that it starts is started by a library"
                             : "it binds " + code(bound)
                                     + " and never runs it. Open its Serve config too, or give the entrypoint "
-                                    + code("serve run " + Lookup.nameOf(script.file().name()).replace(".py", "") + ":"
-                                            + bound));
+                                    + code("serve run "
+                                            + Lookup.nameOf(script.file().name())
+                                                    .replace(".py", "") + ":" + bound));
         }
     }
 

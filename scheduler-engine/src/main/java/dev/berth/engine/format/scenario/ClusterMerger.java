@@ -1,7 +1,5 @@
 package dev.berth.engine.format.scenario;
 
-import dev.berth.engine.tpu.RayRules;
-
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -17,6 +15,7 @@ import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Origin;
 import dev.berth.engine.source.Refusals;
+import dev.berth.engine.tpu.RayRules;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -79,7 +78,9 @@ public final class ClusterMerger {
     /** Its version is that of the rules, where they were named in place of its own. */
     public Cluster merged() {
         Cluster cluster = joined();
-        return RayRules.of(cluster.rayVersion()).orElse(RayRules.RECORDED).equals(rules) ? cluster : cluster.running(rules.release() + ".0");
+        return RayRules.of(cluster.rayVersion()).orElse(RayRules.RECORDED).equals(rules)
+                ? cluster
+                : cluster.running(rules.release() + ".0");
     }
 
     private Cluster joined() {

@@ -1,12 +1,11 @@
 package dev.berth.engine.format.scenario;
 
-import dev.berth.engine.cluster.Pod;
-
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Pod;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
@@ -71,7 +70,8 @@ final class ClusterReader {
         NodeType.Started started = new NodeType.Started(
                 entry.find("tpu").map(ClusterReader::tpu).orElse(null),
                 RequestReader.resources(entry.get("undeclared_resources")),
-                LabelReader.labels(entry.get("undeclared_labels")), Pod.NONE,
+                LabelReader.labels(entry.get("undeclared_labels")),
+                Pod.NONE,
                 RequestReader.unknowns(entry, NODE_UNKNOWNS));
         return new NodeType(
                 entry.key(),
@@ -82,7 +82,8 @@ final class ClusterReader {
                 entry.wholeAt("starting_workers", 0, Limits.NODES, 0),
                 entry.wholeAt("hosts_per_replica", 1, Limits.NODES, 1),
                 entry.wholeAt("hosts_per_launch", 1, Limits.NODES, 1),
-                entry.amountAt("idle_timeout_s"), entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
+                entry.amountAt("idle_timeout_s"),
+                entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
                 started,
                 NodeType.Manager.SCENARIO,
                 entry);

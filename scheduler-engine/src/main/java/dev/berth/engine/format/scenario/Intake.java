@@ -1,7 +1,5 @@
 package dev.berth.engine.format.scenario;
 
-import dev.berth.engine.workload.Scenario;
-
 import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kind.Key;
 import dev.berth.engine.format.kind.Kinds;
@@ -9,6 +7,7 @@ import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.Refusals;
 import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +35,9 @@ public final class Intake {
     /** Reads a document of Berth's own format. */
     public void scenario(Value document) {
         if (document.has("compute_config") || document.has("head_node") || document.has("worker_nodes")) {
-            throw document.nearest("compute_config").refuse("Berth does not read Anyscale's compute configs. Write the machines as `node_types` of a scenario.");
+            throw document.nearest("compute_config")
+                    .refuse(
+                            "Berth does not read Anyscale's compute configs. Write the machines as `node_types` of a scenario.");
         }
         Value version = document.get("version");
         if (version != null && version.number() != Schema.VERSION) {
@@ -57,8 +58,10 @@ public final class Intake {
 
     private void settings(Value settings) {
         settings.allowOnly(Key.names(Schema.SETTINGS.parts()));
-        settings.find("arrival").ifPresent(arrival -> inTurn |= arrival.oneOf(Schema.ARRIVAL.choices()).equals("in_turn"));
-        packsServe |=  settings.flagAt("serve_pack_scheduling");
+        settings.find("arrival")
+                .ifPresent(arrival ->
+                        inTurn |= arrival.oneOf(Schema.ARRIVAL.choices()).equals("in_turn"));
+        packsServe |= settings.flagAt("serve_pack_scheduling");
         seesFallbacks |= settings.flagAt("autoscaler_sees_fallbacks");
     }
 }

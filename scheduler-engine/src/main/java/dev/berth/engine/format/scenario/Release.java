@@ -1,5 +1,7 @@
 package dev.berth.engine.format.scenario;
 
+import static dev.berth.engine.source.Words.quote;
+
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
@@ -10,21 +12,27 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static dev.berth.engine.source.Words.quote;
 
 /** Which release of Ray the inputs are for. It must be known before they are read, since it decides how they are. */
 public final class Release {
     /** One of Ray's own images with a release for a tag, or any image whose tag names Ray. Another tag is its owner's numbering. */
-    private static final Pattern IMAGE = Pattern.compile("(?:(?:.*/)?ray(?:-ml|-llm)?:|[^@]*:(?:[^:/@]*[-_.])?ray[-_]?)v?(\\d\\.\\d{1,3}\\.\\d+)(?:\\D.*)?");
+    private static final Pattern IMAGE = Pattern.compile(
+            "(?:(?:.*/)?ray(?:-ml|-llm)?:|[^@]*:(?:[^:/@]*[-_.])?ray[-_]?)v?(\\d\\.\\d{1,3}\\.\\d+)(?:\\D.*)?");
 
-    private static final List<List<String>> SPECS = List.of(List.of("spec"), List.of("spec", "rayClusterConfig"), List.of("spec", "rayClusterSpec"), List.of("spec", "jobTemplate", "rayClusterSpec"));
+    private static final List<List<String>> SPECS = List.of(
+            List.of("spec"),
+            List.of("spec", "rayClusterConfig"),
+            List.of("spec", "rayClusterSpec"),
+            List.of("spec", "jobTemplate", "rayClusterSpec"));
 
     private Release() {}
 
     /** That of the live cluster or a snapshot, else of the head's image, else of {@code rayVersion}, else the recorded one. */
     public static RayRules of(@Nullable LiveScenario live, List<Value> documents) {
-        Stream<String> running = Stream.ofNullable(live == null ? null : live.scenario().cluster().rayVersion());
-        Stream<String> stated = documents.stream().flatMap(document -> scalar(document, List.of("cluster", "ray_version")).stream());
+        Stream<String> running = Stream.ofNullable(
+                live == null ? null : live.scenario().cluster().rayVersion());
+        Stream<String> stated =
+                documents.stream().flatMap(document -> scalar(document, List.of("cluster", "ray_version")).stream());
         return Stream.of(running, stated, documents.stream().flatMap(Release::configured))
                 .flatMap(versions -> versions)
                 .flatMap(version -> RayRules.of(version).stream())
@@ -34,7 +42,10 @@ public final class Release {
 
     /** The value of {@code --ray-version}. */
     public static RayRules named(String version) {
-        return RayRules.of(version).orElseThrow(() -> new InputException(Location.startOf("--ray-version"), "Expected a release of Ray such as 2.58, not " + quote(version) + "."));
+        return RayRules.of(version)
+                .orElseThrow(() -> new InputException(
+                        Location.startOf("--ray-version"),
+                        "Expected a release of Ray such as 2.58, not " + quote(version) + "."));
     }
 
     /** The version that a RayCluster's spec runs. */
@@ -52,7 +63,9 @@ public final class Release {
     }
 
     private static Stream<String> configured(Value document) {
-        Stream<String> listed = at(document, List.of("items")).filter(Value::isList).stream().flatMap(list -> list.items().stream()).flatMap(Release::configured);
+        Stream<String> listed = at(document, List.of("items")).filter(Value::isList).stream()
+                .flatMap(list -> list.items().stream())
+                .flatMap(Release::configured);
         Stream<String> own = SPECS.stream().flatMap(path -> at(document, path).flatMap(Release::ofSpec).stream());
         return Stream.of(listed, own, ofLauncher(document).stream()).flatMap(versions -> versions);
     }

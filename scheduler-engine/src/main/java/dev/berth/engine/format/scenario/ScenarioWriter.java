@@ -19,7 +19,8 @@ public final class ScenarioWriter {
     private ScenarioWriter() {}
 
     public static Map<String, Object> toMap(Scenario scenario) {
-        Fields settings = new Fields().putIf(scenario.settings().inTurn(), "arrival", "in_turn")
+        Fields settings = new Fields()
+                .putIf(scenario.settings().inTurn(), "arrival", "in_turn")
                 .putIf(scenario.settings().servePackScheduling(), "serve_pack_scheduling", true)
                 .putIf(scenario.settings().autoscalerSeesFallbacks(), "autoscaler_sees_fallbacks", true);
         return new Fields()
@@ -76,7 +77,8 @@ public final class ScenarioWriter {
                 .putIf(type.starting() > 0, "starting_workers", type.starting())
                 .putIf(type.hostsPerReplica() != 1, "hosts_per_replica", type.hostsPerReplica())
                 .putIf(type.hostsPerLaunch() != 1, "hosts_per_launch", type.hostsPerLaunch())
-                .put("idle_timeout_s", type.idleTimeoutSeconds()).putIf(type.priority() != 0, "priority", type.priority())
+                .put("idle_timeout_s", type.idleTimeoutSeconds())
+                .putIf(type.priority() != 0, "priority", type.priority())
                 .put(
                         "tpu",
                         tpu == null

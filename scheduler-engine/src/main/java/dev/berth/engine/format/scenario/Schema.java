@@ -32,7 +32,8 @@ public final class Schema {
                     Key.whole("max_workers", 0),
                     Key.whole("starting_workers", 0),
                     Key.whole("hosts_per_replica", 1),
-                    Key.whole("hosts_per_launch", 1), Key.of("priority", "{\"type\": \"integer\"}"),
+                    Key.whole("hosts_per_launch", 1),
+                    Key.of("priority", "{\"type\": \"integer\"}"),
                     Key.of("idle_timeout_s", Key.AMOUNT),
                     TPU,
                     Key.of("undeclared_resources", Key.RESOURCES),
@@ -64,7 +65,9 @@ public final class Schema {
                     Key.of("stuck_launches", Key.NAMES),
                     Key.of("suspended", Key.FLAG)));
     static final Key ARRIVAL = Key.choice("arrival", List.of("together", "in_turn"));
-    static final Key SETTINGS = Key.mapping("settings", List.of(ARRIVAL, Key.of("serve_pack_scheduling", Key.FLAG), Key.of("autoscaler_sees_fallbacks", Key.FLAG)));
+    static final Key SETTINGS = Key.mapping(
+            "settings",
+            List.of(ARRIVAL, Key.of("serve_pack_scheduling", Key.FLAG), Key.of("autoscaler_sees_fallbacks", Key.FLAG)));
     static final Key ROOT = Key.mapping(
             "",
             List.of(

@@ -1,10 +1,5 @@
 package dev.berth.engine.format.serve;
 
-import dev.berth.engine.tpu.Feature;
-import dev.berth.engine.tpu.Generation;
-import dev.berth.engine.tpu.SliceShape;
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Resources;
@@ -19,7 +14,10 @@ import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Refusals;
+import dev.berth.engine.tpu.Feature;
+import dev.berth.engine.tpu.Generation;
 import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
@@ -30,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -182,7 +181,9 @@ public final class LlmConfigReader {
 
     private static List<Resources> bundles(Value llm, RayRules rules) {
         if (llm.has("accelerator_config") && !rules.has(Feature.LLM_ON_TPUS)) {
-            throw llm.require("accelerator_config").refuse(rules + " refuses `accelerator_config`, which came with " + Feature.LLM_ON_TPUS.first() + ". If the cluster runs that, say so with --ray-version.");
+            throw llm.require("accelerator_config")
+                    .refuse(rules + " refuses `accelerator_config`, which came with " + Feature.LLM_ON_TPUS.first()
+                            + ". If the cluster runs that, say so with --ray-version.");
         }
         String given = llm.textAt("accelerator_type");
         String type = "A10".equals(given) ? "A10G" : given;
@@ -202,11 +203,16 @@ public final class LlmConfigReader {
                 : (long) engine.wholeAt("tensor_parallel_size", 1, Limits.BUNDLES, 1)
                         * engine.wholeAt("pipeline_parallel_size", 1, Limits.BUNDLES, 1);
         RequestReader.checkBundles(llm.nearest("engine_kwargs"), workers);
-        Optional<Generation> tpu = Optional.ofNullable(type).filter(name -> rules.has(Feature.LLM_ON_TPUS) && name.startsWith("TPU")).flatMap(Generation::ofAcceleratorType);
+        Optional<Generation> tpu = Optional.ofNullable(type)
+                .filter(name -> rules.has(Feature.LLM_ON_TPUS) && name.startsWith("TPU"))
+                .flatMap(Generation::ofAcceleratorType);
         if (tpu.isPresent()) {
-            Optional<SliceShape> slice = llm.find("accelerator_config", "topology").map(topology -> new SliceShape(tpu.get(), RequestReader.topology(topology)));
+            Optional<SliceShape> slice = llm.find("accelerator_config", "topology")
+                    .map(topology -> new SliceShape(tpu.get(), RequestReader.topology(topology)));
             int chips = slice.map(SliceShape::realChipsPerHost).orElse(1);
-            return new ArrayList<>(Collections.nCopies(slice.map(shape -> shape.topology().chips() / chips).orElse((int) workers), typed.apply(Resources.of(Resources.TPU, chips))));
+            return new ArrayList<>(Collections.nCopies(
+                    slice.map(shape -> shape.topology().chips() / chips).orElse((int) workers),
+                    typed.apply(Resources.of(Resources.TPU, chips))));
         }
         boolean onGpus = !llm.flagAt("use_cpu") && (type == null || GPU_TYPES.contains(type));
         return new ArrayList<>(Collections.nCopies(

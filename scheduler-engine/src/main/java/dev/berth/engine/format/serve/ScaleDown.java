@@ -1,5 +1,7 @@
 package dev.berth.engine.format.serve;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
@@ -11,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** The order in which Serve stops replicas. It frees nodes soonest, and pays no heed to selectors. */
 public final class ScaleDown {
@@ -21,8 +22,10 @@ public final class ScaleDown {
      * A running deployment with its units reordered so that the first {@code staying} are those that Serve keeps. It stops pending
      * replicas first, then those on the node with the fewest replicas of any deployment, the newest first and the head's last.
      */
-    public static Workload keepingFirst(Workload old, long staying, List<Workload> otherLive, Collection<RayNode> nodes) {
-        if (!(old.spec() instanceof ServeDeployment) || staying >= old.runningOn().size()) {
+    public static Workload keepingFirst(
+            Workload old, long staying, List<Workload> otherLive, Collection<RayNode> nodes) {
+        if (!(old.spec() instanceof ServeDeployment)
+                || staying >= old.runningOn().size()) {
             return old;
         }
         Map<String, Integer> crowd = new HashMap<>();
@@ -36,7 +39,8 @@ public final class ScaleDown {
         Map<String, Integer> seen = new HashMap<>();
         replicas.forEach(replica -> seen.putIfAbsent(host(replica), seen.size()));
         // Of nodes with equally many, Serve empties one before it touches the next.
-        replicas.sort(Comparator.<List<@Nullable String>>comparingInt(replica -> -crowd.getOrDefault(host(replica), 0)).thenComparingInt(replica -> -seen.getOrDefault(host(replica), 0)));
+        replicas.sort(Comparator.<List<@Nullable String>>comparingInt(replica -> -crowd.getOrDefault(host(replica), 0))
+                .thenComparingInt(replica -> -seen.getOrDefault(host(replica), 0)));
         List<@Nullable String> units = new ArrayList<>();
         replicas.forEach(units::addAll);
         return old.runningOn(units);

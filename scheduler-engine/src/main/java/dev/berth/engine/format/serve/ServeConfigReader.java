@@ -1,10 +1,9 @@
 package dev.berth.engine.format.serve;
 
-import dev.berth.engine.finding.Rule;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.finding.Rule;
 import dev.berth.engine.format.kind.Kinds;
 import dev.berth.engine.format.kind.ServeKind;
 import dev.berth.engine.format.scenario.Intake;
@@ -35,8 +34,15 @@ public final class ServeConfigReader {
                 application -> workloads.addAll(application(application, intake)));
         Value machines = config.get("compute_config");
         if (machines != null && !workloads.isEmpty()) {
-            workloads.set(0, workloads.get(0).remarking(List.of(Rule.UNKNOWN_RESOURCES.warning(machines,
-                    "Berth passes over Anyscale's `compute_config`, so its machines are not in this plan. Write them as `node_types` of a scenario."))));
+            workloads.set(
+                    0,
+                    workloads
+                            .get(0)
+                            .remarking(
+                                    List.of(
+                                            Rule.UNKNOWN_RESOURCES.warning(
+                                                    machines,
+                                                    "Berth passes over Anyscale's `compute_config`, so its machines are not in this plan. Write them as `node_types` of a scenario."))));
         }
         Map<String, Long> uses =
                 workloads.stream().collect(Collectors.groupingBy(Workload::name, Collectors.counting()));
