@@ -1,9 +1,8 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.format.scenario.Release;
-
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.format.scenario.Release;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.LiveCluster;
@@ -35,7 +34,10 @@ abstract class ScenarioCommand implements Callable<Integer> {
             description = "Take running nodes and work from this Ray dashboard.")
     private @Nullable String address;
 
-    @Option(names = "--ray-version", paramLabel = "VERSION", description = "Answer as this release of Ray does, whatever the inputs run.")
+    @Option(
+            names = "--ray-version",
+            paramLabel = "VERSION",
+            description = "Answer as this release of Ray does, whatever the inputs run.")
     private @Nullable String rayVersion;
 
     @Mixin

@@ -1,12 +1,11 @@
 package dev.berth.engine.dryrun;
 
-import dev.berth.engine.tpu.RayRules;
-
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
+import dev.berth.engine.tpu.RayRules;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

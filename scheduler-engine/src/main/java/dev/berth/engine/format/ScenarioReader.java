@@ -1,7 +1,5 @@
 package dev.berth.engine.format;
 
-import dev.berth.engine.format.scenario.Release;
-
 import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kuberay.KubernetesReader;
 import dev.berth.engine.format.launcher.LauncherReader;
@@ -9,6 +7,7 @@ import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.format.python.Programs;
 import dev.berth.engine.format.scenario.Intake;
 import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.format.scenario.Release;
 import dev.berth.engine.format.serve.ServeConfigReader;
 import dev.berth.engine.format.tree.Dialect;
 import dev.berth.engine.format.tree.Documents;
@@ -99,10 +98,7 @@ public final class ScenarioReader {
         List<Workload> workloads = intake.workloads.stream()
                 .flatMap(each -> adjust.apply(each).stream())
                 .toList();
-        return WorkloadMerger.merge(
-                intake.settings(),
-                intake.cluster.merged(),
-                workloads);
+        return WorkloadMerger.merge(intake.settings(), intake.cluster.merged(), workloads);
     }
 
     private static List<Value> documents(SourceText source) {

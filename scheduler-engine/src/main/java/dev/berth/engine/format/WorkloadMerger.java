@@ -1,7 +1,5 @@
 package dev.berth.engine.format;
 
-import dev.berth.engine.format.serve.ScaleDown;
-
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,6 +8,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.format.scenario.ClusterMerger;
+import dev.berth.engine.format.serve.ScaleDown;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Refusals;
@@ -124,9 +123,10 @@ final class WorkloadMerger {
 
     private Workload replace(Workload before, Workload given) {
         live.remove(before);
-        Workload draft = given.spec() instanceof ServeDeployment wanted && before.spec() instanceof ServeDeployment running
-                ? given.with(effective(wanted, running, given.unknown()))
-                : given;
+        Workload draft =
+                given.spec() instanceof ServeDeployment wanted && before.spec() instanceof ServeDeployment running
+                        ? given.with(effective(wanted, running, given.unknown()))
+                        : given;
         Workload old = ScaleDown.keepingFirst(before, draft.demand().units(), live, nodes.values());
         boolean same = !(draft.demand() instanceof Demand.Floor) && sameUnits(draft.demand(), old.demand());
         if (draft.demand() instanceof Demand.Slices wanted && old.demand() instanceof Demand.Gangs) {
@@ -150,7 +150,9 @@ final class WorkloadMerger {
                 draft.spec(),
                 draft.demand(),
                 runningOn,
-                false, before, draft.until(),
+                false,
+                before,
+                draft.until(),
                 draft.ignore(),
                 draft.unknown()
                         .without(List.of(

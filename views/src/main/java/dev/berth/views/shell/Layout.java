@@ -1,7 +1,5 @@
 package dev.berth.views.shell;
 
-import dev.berth.views.topology.DomainsView;
-
 import dev.berth.engine.finding.Severity;
 import dev.berth.views.autoscaler.AutoscalerView;
 import dev.berth.views.builder.BuilderView;
@@ -13,6 +11,7 @@ import dev.berth.views.live.PushesView;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.shell.Dock.Tool;
 import dev.berth.views.tables.Tables;
+import dev.berth.views.topology.DomainsView;
 import dev.berth.views.topology.TopologyView;
 import dev.berth.views.tree.ClusterTree;
 import dev.berth.views.whatif.WhatIfView;
