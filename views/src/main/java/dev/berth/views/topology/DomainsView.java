@@ -9,6 +9,7 @@ import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Picture;
 import dev.berth.views.widget.Ui;
 import java.util.List;
+import javafx.geometry.Insets;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.Node;
 import javafx.scene.canvas.GraphicsContext;
@@ -55,6 +56,7 @@ public final class DomainsView extends ListView<DomainModel> {
                 .node()));
         VBox card =
                 new VBox(6, Ui.row(Ui.label(domain.value(), "strong"), Ui.label(domain.caption(), "muted")), picture);
+        card.setPadding(new Insets(8, 4, 6, 4));
         if (shown.size() < domain.cards().size()) {
             card.getChildren()
                     .add(Ui.label("and " + Words.count(domain.cards().size() - shown.size(), "more node"), "muted"));
