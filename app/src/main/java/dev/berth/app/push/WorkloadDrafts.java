@@ -40,6 +40,11 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
         Spec spec = workload.spec();
         Workload old = workload.replaces();
         String name = code(workload.name());
+        if ((spec instanceof ServeDeployment deployment && deployment.gang() != null)
+                || (spec instanceof PlacementGroup group && group.byTopology())
+                || (spec instanceof SliceReservation slice && (slice.perChip() != null || slice.groupPerSlice()))) {
+            return leftOut(name + " is not pushed: a push would lose the arguments that came after Ray 2.54.");
+        }
         if (spec instanceof ServeDeployment wanted) {
             return old != null && old.spec() instanceof ServeDeployment running
                     ? asPushed(name, wanted, running)
@@ -135,6 +140,8 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
                     .put("bundles_per_slice", slices.bundlesPerSlice())
                     .put("strategy", slices.strategy().name());
             create(name, "TPU slice reservation ", target, after, lasts);
+        } else if (workload.spec() instanceof SliceReservation) {
+            draft.notes.add(code(name) + " is not pushed: on this release, a single-host slice is a placement group.");
         } else if (workload.spec() instanceof Job job) {
             Fields after = new Fields().put("submission_id", id).putAll(Arguments.of(job));
             after.map().remove("entrypoint");
