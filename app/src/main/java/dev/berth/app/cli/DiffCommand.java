@@ -19,10 +19,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = "Compare the plan with that of a Git revision, or of other files. Fails only on what got worse.",
+        description = "Compare the plan with that of a Git revision, of other files, or of another Ray. Fails only on what got worse.",
         customSynopsis = {
             "berth diff [OPTIONS] [REVISION [FILE...]]",
-            "       berth diff [OPTIONS] --before FILE [FILE...]"
+            "       berth diff [OPTIONS] --before FILE [FILE...]", "       berth diff [OPTIONS] --ray-version VERSION [FILE...]"
         },
         footer = {
             "",
@@ -70,7 +70,12 @@ final class DiffCommand extends ScenarioCommand {
 
     @Override
     List<String> files() {
-        return before.isEmpty() ? arguments.stream().skip(1).toList() : arguments;
+        return before.isEmpty() && !comparesReleases() ? arguments.stream().skip(1).toList() : arguments;
+    }
+
+    /** With --ray-version, a first argument is a revision only if it is no file. */
+    private boolean comparesReleases() {
+        return rayVersion != null && before.isEmpty() && (arguments.isEmpty() || arguments.get(0).equals("-") || Files.exists(Path.of(arguments.get(0))));
     }
 
     @Override
@@ -80,6 +85,10 @@ final class DiffCommand extends ScenarioCommand {
 
     @Override
     int run(DryRun run, InputFiles files) {
+        if (comparesReleases()) {
+            DryRun own = DryRun.read(run.inputs().on(null));
+            return report(own.scenario().settings().rules().toString(), new Baseline(own, ""), run);
+        }
         if (!before.isEmpty()) {
             Inputs other = new InputFiles(before, isProject(before) ? environment : null, view, terminal).inputs;
             return report(Words.list(before, 3), new Baseline(DryRun.read(completed.apply(other)), ""), run);

@@ -6,6 +6,7 @@ import dev.berth.app.project.LocalProjects;
 import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.format.scenario.Release;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
@@ -43,6 +44,12 @@ abstract class ScenarioCommand implements Callable<Integer> {
             paramLabel = "URL",
             description = "Take running nodes and work from this Ray dashboard.")
     private @Nullable String address;
+
+    @Option(
+            names = "--ray-version",
+            paramLabel = "VERSION",
+            description = "Answer as this release of Ray does, whatever the inputs run.")
+    @Nullable String rayVersion;
 
     @Mixin
     private LiveOptions live = new LiveOptions();
@@ -181,7 +188,7 @@ abstract class ScenarioCommand implements Callable<Integer> {
         UnaryOperator<Inputs> cluster =
                 chosen != null && project.live && address == null ? cluster(chosen) : withCluster;
         completed = inputs -> programs.over(cluster.apply(inputs));
-        return run(DryRun.read(completed.apply(files.inputs)), files);
+        return run(DryRun.read(completed.apply(files.inputs).on(rayVersion == null ? null : Release.named(rayVersion))), files);
     }
 
     /** A repository's address gets Ray's token only if the user's own environment names it too. */

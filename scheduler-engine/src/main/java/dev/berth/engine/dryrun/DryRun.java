@@ -20,7 +20,6 @@ import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
-import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.HashMap;
@@ -96,7 +95,7 @@ public record DryRun(
                 .mapping(file -> Programs.isPython(file.name())
                         ? followed.computeIfAbsent(file.name(), name -> latest.apply(file))
                         : file);
-        return ScenarioReader.read(inputs.live(), given, files, RayRules.RECORDED, inputs.code(), adjust);
+        return ScenarioReader.read(inputs.live(), given, files, inputs.release(), inputs.code(), adjust);
     }
 
     /** The placements and launches alone. */

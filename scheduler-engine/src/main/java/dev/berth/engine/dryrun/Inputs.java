@@ -6,6 +6,7 @@ import dev.berth.engine.format.render.Renderer;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
+import dev.berth.engine.tpu.RayRules;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param live a live cluster's running nodes and work, which no fix changes
  * @param manifest that cluster's RayCluster; a manifest among the files is a draft of it, and takes its place
  * @param code null to read no program, as a push does: it changes none
+ * @param release null for the one that the inputs name
  */
 public record Inputs(
         List<SourceText> files,
@@ -24,32 +26,38 @@ public record Inputs(
         @Nullable LiveScenario live,
         @Nullable SourceText manifest,
         @Nullable CodeOptions code,
-        List<Renderer> renderers) {
+        List<Renderer> renderers,
+        @Nullable RayRules release) {
     public Inputs(List<SourceText> files, FileResolver resolver) {
         this(files, resolver, null, null);
     }
 
     public Inputs(
             List<SourceText> files, FileResolver resolver, @Nullable LiveScenario live, @Nullable SourceText manifest) {
-        this(files, resolver, live, manifest, CodeOptions.NONE, List.of());
+        this(files, resolver, live, manifest, CodeOptions.NONE, List.of(), null);
     }
 
     public Inputs reading(@Nullable CodeOptions other) {
-        return new Inputs(files, resolver, live, manifest, other, renderers);
+        return new Inputs(files, resolver, live, manifest, other, renderers, release);
     }
 
     /** With charts or overlays, whose output is read before the files. */
     public Inputs rendering(List<Renderer> others) {
-        return new Inputs(files, resolver, live, manifest, code, others);
+        return new Inputs(files, resolver, live, manifest, code, others, release);
     }
 
     public Inputs with(List<SourceText> others) {
-        return new Inputs(others, resolver, live, manifest, code, renderers);
+        return new Inputs(others, resolver, live, manifest, code, renderers, release);
     }
 
     /** The same files, on a live cluster. */
     public Inputs on(@Nullable LiveScenario running, @Nullable SourceText rayCluster) {
-        return new Inputs(files, resolver, running, rayCluster, code, renderers);
+        return new Inputs(files, resolver, running, rayCluster, code, renderers, release);
+    }
+
+    /** These inputs as another release of Ray would take them. */
+    public Inputs on(@Nullable RayRules other) {
+        return new Inputs(files, resolver, live, manifest, code, renderers, other);
     }
 
     /** What the renderers print, then the files. */

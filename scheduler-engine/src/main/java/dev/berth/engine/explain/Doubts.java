@@ -73,6 +73,7 @@ final class Doubts {
                 && workload.unknown().fields().stream().anyMatch(field -> !LEFT_TO_CODE.contains(field))) {
             unsized = workload.name();
         }
+        doubts.addAll(ReleaseDoubts.of(evidence, outcome));
         List<Bundle> needs =
                 workload.demand().needs().stream().flatMap(List::stream).toList();
         if (!withUnknowns.isEmpty()) {
@@ -101,6 +102,10 @@ final class Doubts {
         }
         if (cluster.scaling() == Cluster.Scaling.V1 && !workload.clauses().isEmpty()) {
             doubts.add("autoscaler v1 ignores labels");
+        } else if (cluster.scaling() == Cluster.Scaling.V1
+                && evidence.scales()
+                && !evidence.plan.launch().isEmpty()) {
+            doubts.add("autoscaler v1 may launch other types than these");
         }
         withUnknowns.stream()
                 .flatMap(node -> hiddenRoom(node, needs).stream())

@@ -11,6 +11,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Unseen;
+import dev.berth.engine.release.AsReleased;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -24,7 +25,8 @@ public final class Findings {
     private Findings() {}
 
     /** The findings that need no placement. */
-    public static List<Finding> check(Scenario scenario) {
+    public static List<Finding> check(Scenario written) {
+        Scenario scenario = AsReleased.of(written);
         Catalog catalog = Catalog.of(scenario);
         List<Finding> findings =
                 Setup.of(scenario, Slice.among(scenario.cluster().nodes()), List.of());

@@ -9,6 +9,7 @@ import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.format.python.Programs;
 import dev.berth.engine.format.scenario.Intake;
 import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.format.scenario.Release;
 import dev.berth.engine.format.serve.ServeConfigReader;
 import dev.berth.engine.format.tree.Dialect;
 import dev.berth.engine.format.tree.Documents;
@@ -34,12 +35,13 @@ public final class ScenarioReader {
     private ScenarioReader() {}
 
     public static Scenario read(List<SourceText> sources, FileResolver files) {
-        return read(null, sources, files, RayRules.RECORDED, CodeOptions.NONE, Optional::of);
+        return read(null, sources, files, null, CodeOptions.NONE, Optional::of);
     }
 
     /** Whether the inputs say what may be launched, as a manifest does. */
     public static boolean declaresNodeTypes(List<SourceText> sources, FileResolver files) {
-        Intake intake = new Intake(files, RayRules.RECORDED, Code.UNREAD);
+        // The latest release refuses the least.
+        Intake intake = new Intake(files, RayRules.KNOWN.get(RayRules.KNOWN.size() - 1), Code.UNREAD);
         Refusals.each(sources, source -> Refusals.each(documents(source), document -> read(document, intake)));
         return intake.cluster.hasConfiguration();
     }
@@ -49,7 +51,7 @@ public final class ScenarioReader {
             @Nullable LiveScenario live,
             List<SourceText> sources,
             FileResolver files,
-            RayRules rules,
+            @Nullable RayRules release,
             @Nullable CodeOptions code,
             Function<Workload, Optional<Workload>> adjust) {
         // A program may be named before the ConfigMap that holds it, so all is parsed first.
@@ -66,6 +68,7 @@ public final class ScenarioReader {
                 });
             }
         }
+        RayRules rules = release != null ? release : Release.of(live, documents);
         List<SourceText> scripts = Lists.filter(sources, source -> Programs.isPython(source.name()));
         Programs programs = code == null ? null : new Programs(scripts, documents, files, rules, code);
         Intake intake = new Intake(files, rules, programs == null ? Code.UNREAD : programs);
@@ -97,10 +100,7 @@ public final class ScenarioReader {
         List<Workload> workloads = intake.workloads.stream()
                 .flatMap(each -> adjust.apply(each).stream())
                 .toList();
-        return WorkloadMerger.merge(
-                new Scenario.Settings(rules, intake.packsServe, intake.seesFallbacks),
-                intake.cluster.merged(),
-                workloads);
+        return WorkloadMerger.merge(intake.settings(), intake.cluster.merged(), workloads);
     }
 
     private static List<Value> documents(SourceText source) {
@@ -119,7 +119,7 @@ public final class ScenarioReader {
         }
         intake.foundAnything = true;
         if (LauncherReader.reads(document)) {
-            intake.cluster.addConfiguration(LauncherReader.read(document.readBy(Dialect.PYTHON)));
+            intake.cluster.addConfiguration(LauncherReader.read(document.readBy(Dialect.PYTHON), intake.rules));
         } else if (document.has("applications")) {
             ServeConfigReader.read(document.readBy(Dialect.PYTHON), intake);
         } else if (Stream.of("head", "worker", "additionalWorkerGroups").anyMatch(document::has)

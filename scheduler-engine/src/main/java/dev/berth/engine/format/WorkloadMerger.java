@@ -8,6 +8,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.format.scenario.ClusterMerger;
+import dev.berth.engine.format.serve.ScaleDown;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Refusals;
@@ -120,11 +121,13 @@ final class WorkloadMerger {
                 || (draft.spec() instanceof ResourceRequest && old.spec() instanceof ResourceRequest);
     }
 
-    private Workload replace(Workload old, Workload given) {
-        live.remove(old);
-        Workload draft = given.spec() instanceof ServeDeployment wanted && old.spec() instanceof ServeDeployment running
-                ? given.with(effective(wanted, running, given.unknown()))
-                : given;
+    private Workload replace(Workload before, Workload given) {
+        live.remove(before);
+        Workload draft =
+                given.spec() instanceof ServeDeployment wanted && before.spec() instanceof ServeDeployment running
+                        ? given.with(effective(wanted, running, given.unknown()))
+                        : given;
+        Workload old = ScaleDown.keepingFirst(before, draft.demand().units(), live, nodes.values());
         boolean same = !(draft.demand() instanceof Demand.Floor) && sameUnits(draft.demand(), old.demand());
         if (draft.demand() instanceof Demand.Slices wanted && old.demand() instanceof Demand.Gangs) {
             LiveReservation reservation = LiveReservation.of(old, live, nodes);
@@ -148,7 +151,7 @@ final class WorkloadMerger {
                 draft.demand(),
                 runningOn,
                 false,
-                old,
+                before,
                 draft.until(),
                 draft.ignore(),
                 draft.unknown()
@@ -183,7 +186,8 @@ final class WorkloadMerger {
                 counted.autoscaling(),
                 inCode ? running.options() : wanted.options(),
                 layout.maxPerNode(),
-                layout.groups());
+                layout.groups(),
+                wanted.gang());
     }
 
     private static boolean sameUnits(Demand a, Demand b) {

@@ -77,9 +77,7 @@ final class InsideSubmission extends Submission {
     @Override
     boolean fitsAlone(Placers empty, Trace record) {
         int wanted = demand.singles().takeTurns() ? 1 : units.size();
-        List<Capacity> bundles = group.workload.bundles().stream()
-                .map(empty.fleet()::emptyCapacity)
-                .toList();
+        List<Capacity> bundles = group.emptyBundles(empty.fleet());
         return assign(empty, bundles, unit -> unit < wanted, (unit, bundle, node) -> {}) == wanted;
     }
 

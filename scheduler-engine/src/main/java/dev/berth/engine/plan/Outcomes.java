@@ -6,6 +6,7 @@ import dev.berth.engine.autoscale.Autoscaler;
 import dev.berth.engine.autoscale.Backlog;
 import dev.berth.engine.autoscale.Provider;
 import dev.berth.engine.placement.Trace;
+import dev.berth.engine.release.Uses;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -38,8 +39,13 @@ final class Outcomes {
     }
 
     Outcome ofFloor(Workload floor, boolean metAtOnce) {
-        Status status = metAtOnce ? Status.PLACED : meets(floor) ? Status.SCALE_UP : Status.INFEASIBLE;
-        Unseen room = status == Status.INFEASIBLE ? unseen.apply(floor.demand()).orElse(null) : null;
+        boolean refused = Uses.isRefused(scenario.rules(), floor);
+        Status status = refused
+                ? Status.INFEASIBLE
+                : metAtOnce ? Status.PLACED : meets(floor) ? Status.SCALE_UP : Status.INFEASIBLE;
+        Unseen room = status == Status.INFEASIBLE && !refused
+                ? unseen.apply(floor.demand()).orElse(null)
+                : null;
         return new Outcome(
                 floor,
                 room == null ? status : Status.WAITING,
@@ -54,15 +60,16 @@ final class Outcomes {
 
     Outcome of(Submission submission) {
         Trace emptyTrace = new Trace();
-        Status status = status(submission, emptyTrace);
+        boolean refused = Uses.isRefused(scenario.rules(), submission.workload);
+        Status status = refused ? Status.INFEASIBLE : status(submission, emptyTrace);
         boolean stranded = submission.strandsActor(placers.fleet());
-        Unseen room = status == Status.INFEASIBLE && !(submission instanceof InsideSubmission)
+        Unseen room = status == Status.INFEASIBLE && !refused && !(submission instanceof InsideSubmission)
                 ? unseen.apply(submission.workload.demand()).orElse(null)
                 : null;
         status = stranded ? Status.INFEASIBLE : room == null ? status : Status.WAITING;
         statuses.put(submission, status);
         return new Outcome(
-                submission.workload,
+                submission.planned(),
                 status,
                 submission.units(),
                 submission.trace,

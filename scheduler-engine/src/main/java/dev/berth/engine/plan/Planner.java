@@ -13,7 +13,10 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.placement.Chance;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.release.AsReleased;
+import dev.berth.engine.release.Uses;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
@@ -67,17 +70,21 @@ public final class Planner {
 
     /** Plans with Ray's chance choices falling as {@code seed} has them. */
     public static Plan plan(Scenario scenario, WhatIf options, int seed) {
-        return new Planner(scenario, options, seed).run();
+        return new Planner(AsReleased.of(scenario), options, seed).run();
     }
 
     /** One round of the autoscaler, with every unit pending that does not run already. */
     public static Decision autoscale(Scenario given, WhatIf options) {
-        Scenario scenario = given.without(node -> given.cluster().isSuspended());
+        Scenario scenario = AsReleased.of(given).without(node -> given.cluster().isSuspended());
         Fleet fleet = fleetOf(scenario);
         Decision replicas = replicas(scenario.cluster(), options);
         new Launcher(scenario.cluster(), fleet).start(replicas.launch());
         Backlog backlog = new Backlog(scenario);
         for (Workload workload : scenario.workloads()) {
+            if (Uses.isRefused(scenario.rules(), workload)) {
+                continue;
+            }
+            backlog.addRequestOf(workload);
             if (workload.runningOn().isEmpty() || workload.demand() instanceof Demand.Inside) {
                 backlog.addWhole(workload.name(), workload.demand());
             } else {
@@ -180,26 +187,47 @@ public final class Planner {
     private void submit(List<Workload> stage, boolean first, boolean last) {
         if (!first) {
             Stages.endBefore(stage.get(0), active, fleet);
+            floors.removeIf(floor ->
+                    submissions.containsKey(floor.name()) && requireNonNull(submissions.get(floor.name())).ended);
             placePending();
         }
-        stage.stream()
-                .filter(workload -> workload.demand() instanceof Demand.Floor)
-                .forEach(floors::add);
-        List<Submission> own = stage.stream()
+        List<List<Workload>> turns = Stages.turns(scenario, stage);
+        List<Submission> queued = new ArrayList<>();
+        for (int at = 0; at < turns.size(); at++) {
+            int floorsBefore = floors.size();
+            List<Submission> own = arrive(turns.get(at));
+            own.stream().filter(Submission::passes).forEach(queued::add);
+            if (first && at == 0) {
+                startReplicas();
+            }
+            boolean closing = at == turns.size() - 1;
+            if (at == 0 || closing || floors.size() > floorsBefore || pending() > 0) {
+                settle(last && closing && queued.isEmpty());
+            }
+        }
+        if (active.addAll(queued)) {
+            placePending();
+            settle(last);
+        }
+    }
+
+    private List<Submission> arrive(List<Workload> submitted) {
+        List<Workload> turn = Lists.filter(submitted, workload -> !Uses.isRefused(scenario.rules(), workload));
+        turn.forEach(workload -> AsReleased.request(scenario.rules(), workload)
+                .ifPresent(request -> floors.add(workload.withDemand(request))));
+        List<Submission> own = turn.stream()
                 .flatMap(workload -> Stream.ofNullable(submissions.get(workload.name())))
                 .toList();
         own.stream().filter(submission -> !submission.passes()).forEach(active::add);
         placeFirstTime(own);
+        return own;
+    }
+
+    private void startReplicas() {
         Decision replicas = replicas(scenario.cluster(), options);
-        if (first && replicas.hosts() > 0) {
+        if (replicas.hosts() > 0) {
             rounds.add(new Round(replicas, launcher.start(replicas.launch())));
             placePending();
-        }
-        List<Submission> queued = own.stream().filter(Submission::passes).toList();
-        settle(last && queued.isEmpty());
-        if (active.addAll(queued)) {
-            placePending();
-            settle(last);
         }
     }
 

@@ -1,11 +1,16 @@
 package dev.berth.engine.plan;
 
+import dev.berth.engine.placement.Amounts;
+import dev.berth.engine.source.Lists;
+
 import dev.berth.engine.autoscale.Backlog;
 import dev.berth.engine.placement.Capacity;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
 import dev.berth.engine.placement.Trace;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Subslice;
+import dev.berth.engine.workload.Train;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.function.Function;
@@ -33,6 +38,14 @@ abstract class Submission {
         if (workload.demand() instanceof Demand.Inside inside) {
             return new InsideSubmission(workload, inside, others.apply(inside.group()), fleet);
         }
+        if (workload.spec() instanceof Subslice part && workload.runningOn().isEmpty()) {
+            return new SubsliceSubmission(workload, part);
+        }
+        if (workload.spec() instanceof Train train
+                && train.mostWorkers() != null
+                && workload.runningOn().isEmpty()) {
+            return new ElasticSubmission(workload, train, train.mostWorkers(), fleet);
+        }
         if (workload.demand() instanceof Demand.Singles singles) {
             return new SinglesSubmission(workload, singles, fleet);
         }
@@ -51,6 +64,11 @@ abstract class Submission {
     abstract void report(Backlog backlog);
 
     abstract Units units();
+
+    /** The workload at the size that the plan gives it. */
+    Workload planned() {
+        return workload;
+    }
 
     /** Whether it is tasks that queue, which end of themselves and so keep nothing else from running. */
     boolean passes() {
@@ -100,9 +118,23 @@ abstract class Submission {
     /** What is left in each bundle of its first group, for the work inside it. */
     final List<Capacity> roomInside(Fleet fleet) {
         if (roomInside == null) {
-            roomInside = workload.bundles().stream().map(fleet::emptyCapacity).toList();
+            roomInside = emptyBundles(fleet);
         }
         return roomInside;
+    }
+
+    /** Its bundles before any work enters them. A Serve replica's own actor is there from the start. */
+    final List<Capacity> emptyBundles(Fleet fleet) {
+        List<Capacity> bundles = Lists.map(workload.bundles(), fleet::emptyCapacity);
+        if (workload.demand() instanceof Demand.Gangs gangs && gangs.actor() != null) {
+            Amounts own = fleet.amounts(gangs.actor().resources());
+            for (Capacity bundle : bundles) {
+                if (bundle.tryTake(own)) {
+                    break;
+                }
+            }
+        }
+        return bundles;
     }
 
     /** The node where a unit already runs. */

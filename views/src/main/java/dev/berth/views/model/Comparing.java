@@ -1,5 +1,7 @@
 package dev.berth.views.model;
 
+import dev.berth.engine.tpu.RayRules;
+
 import dev.berth.engine.dryrun.Baseline;
 import dev.berth.engine.dryrun.Comparison;
 import dev.berth.engine.dryrun.DryRun;
@@ -90,6 +92,12 @@ public final class Comparing {
                                     name, bench.outside.disk().read(other).text()))),
                             "");
                 }));
+    }
+
+    /** Plans as another release would, and compares with the inputs' own. */
+    public void withRelease(RayRules other) {
+        again = () -> compare("the inputs' own release", now -> new Baseline(DryRun.read(now.inputs().on(null)), ""));
+        bench.planning.release().set(other);
     }
 
     public void stop() {

@@ -1,5 +1,7 @@
 package dev.berth.views.model;
 
+import dev.berth.engine.tpu.RayRules;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.dryrun.DryRun;
@@ -37,6 +39,7 @@ public final class Planning {
     private final Threads threads;
     private final ObjectProperty<@Nullable Snapshot> snapshot = new SimpleObjectProperty<>();
     private final ObjectProperty<WhatIf> whatIf = new SimpleObjectProperty<>(WhatIf.NONE);
+    private final ObjectProperty<@Nullable RayRules> release = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Result> result = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable InputException> refusal = new SimpleObjectProperty<>();
     private final BooleanProperty busy = new SimpleBooleanProperty();
@@ -50,7 +53,8 @@ public final class Planning {
     Planning(Workspace workspace, FileResolver resolver, Threads threads) {
         this.workspace = workspace;
         // With the line breaks of a document, so that places hold once the file is opened.
-        this.resolver = resolver.mapping(file -> new SourceText(file.name(), file.text().replace("\r\n", "\n")));
+        this.resolver =
+                resolver.mapping(file -> new SourceText(file.name(), file.text().replace("\r\n", "\n")));
         this.threads = threads;
         workspace.documents().addListener((InvalidationListener) changed -> {
             if (!currentTexts().equals(texts)) {
@@ -59,6 +63,7 @@ public final class Planning {
         });
         snapshot.addListener((property, before, after) -> replan());
         whatIf.addListener((property, before, after) -> replan());
+        release.addListener((property, before, after) -> replan());
     }
 
     /** The last good plan; null while there is nothing to plan. */
@@ -81,6 +86,11 @@ public final class Planning {
 
     public ObjectProperty<WhatIf> whatIf() {
         return whatIf;
+    }
+
+    /** The release that is tried; null for the inputs' own. */
+    public ObjectProperty<@Nullable RayRules> release() {
+        return release;
     }
 
     ObjectProperty<@Nullable Snapshot> snapshot() {
@@ -111,7 +121,9 @@ public final class Planning {
         texts = mine;
         Snapshot live = snapshot.get();
         WhatIf tried = whatIf.get();
-        Function<List<SourceText>, Inputs> gather = requireNonNullElse(gatherer, own -> new Inputs(own, resolver));
+        RayRules rules = release.get();
+        Function<List<SourceText>, Inputs> texted = requireNonNullElse(gatherer, own -> new Inputs(own, resolver));
+        Function<List<SourceText>, Inputs> gather = texted.andThen(inputs -> inputs.on(rules));
         if (mine.isEmpty() && live == null && gatherer == null) {
             finish(cancelled, null, null);
             return;

@@ -13,6 +13,7 @@ import dev.berth.views.project.CompareView;
 import dev.berth.views.project.ProjectView;
 import dev.berth.views.shell.Dock.Tool;
 import dev.berth.views.tables.Tables;
+import dev.berth.views.topology.DomainsView;
 import dev.berth.views.topology.TopologyView;
 import dev.berth.views.tree.ClusterTree;
 import dev.berth.views.whatif.WhatIfView;
@@ -64,6 +65,7 @@ final class Layout extends BorderPane {
                 new Tool("Fleet", Feather.GRID, () -> new FleetView(bench)),
                 new Tool("Topology", Feather.BOX, () -> new TopologyView(bench)),
                 new Tool("Groups", Feather.GIT_MERGE, () -> new GroupsView(bench)),
+                new Tool("Domains", Feather.SERVER, () -> new DomainsView(bench)),
                 new Tool("Compare", Feather.GIT_PULL_REQUEST, () -> new CompareView(bench)));
         right = new Dock(
                 "right",

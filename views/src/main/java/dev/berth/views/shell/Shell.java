@@ -63,7 +63,7 @@ public final class Shell {
         Button open = Ui.button(
                 "Open…", null, () -> bench.workspace.open(outside.picker().open()), "accent");
         layout = new Layout(bench, overlays, new EditorTabs(bench, overlays, open, workload, example));
-        status = new StatusLine(bench);
+        status = new StatusLine(bench, layout::showCompare);
         Toolbar toolbar = new Toolbar(bench, overlays);
         Actions actions = new Actions(bench, overlays, layout, toolbar, this::quit);
         workload.setOnAction(event -> actions.newWorkload());

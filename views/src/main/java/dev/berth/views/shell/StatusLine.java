@@ -1,5 +1,9 @@
 package dev.berth.views.shell;
 
+import java.util.List;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
+
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
@@ -29,17 +33,20 @@ final class StatusLine extends StatusBar {
     private final Label time = Ui.label("", "muted");
     private final Label age = Ui.id("age", Ui.label("", "muted"));
     private final Button cancel;
+    private final MenuButton release;
     private Instant noticed = Instant.MIN;
     private Instant busySince = Instant.MIN;
 
-    StatusLine(Workbench bench) {
+    StatusLine(Workbench bench, Runnable showComparison) {
         this.bench = bench;
+        release = Ui.styled(Ui.id("release", Ui.menu("", () -> releases(showComparison))), "quiet");
+        release.setPopupSide(Side.TOP);
         cancel = Ui.button("Cancel", null, bench.planning::cancel, "quiet");
         Stream.of(time, age).forEach(label -> label.setMinWidth(USE_PREF_SIZE));
         summary.setMaxWidth(760);
         getLeftItems().add(summary);
         getRightItems()
-                .add(Ui.styled(Ui.row(cancel, time, age, Ui.label(RayRules.RECORDED + " rules", "muted")), "spaced"));
+                .add(Ui.styled(Ui.row(cancel, time, age, release), "spaced"));
         bench.notice.addListener((property, before, after) -> noticed = Instant.now());
         bench.planning.busy().addListener((property, before, after) -> busySince = Instant.now());
         Ui.follow(this, this::showPlan, bench.planning.result(), bench.planning.refusal());
@@ -53,7 +60,21 @@ final class StatusLine extends StatusBar {
                 bench.planning.busy());
     }
 
+    private List<MenuItem> releases(Runnable showComparison) {
+        MenuItem own = Ui.item("The inputs' own release", () -> {
+            bench.comparing.stop();
+            bench.planning.release().set(null);
+        });
+        Stream<MenuItem> others = RayRules.KNOWN.stream().map(rules -> Ui.item("Try " + rules, () -> {
+            bench.comparing.withRelease(rules);
+            showComparison.run();
+        }));
+        return Stream.concat(Stream.of(own), others).toList();
+    }
+
     private void showPlan() {
+        RayRules tried = bench.planning.release().get();
+        release.setText(tried != null ? "Trying " + tried : bench.planning.current().map(planned -> planned.analysis().scenario().settings().rules()).orElse(RayRules.RECORDED) + " rules");
         InputException refusal = bench.planning.refusal().get();
         Optional<Result> result = bench.planning.current();
         summary.setText(

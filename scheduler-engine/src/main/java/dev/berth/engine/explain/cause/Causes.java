@@ -14,6 +14,8 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.plan.Unseen;
+import dev.berth.engine.release.Bearing;
+import dev.berth.engine.release.Uses;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
@@ -33,7 +35,7 @@ public final class Causes {
         Optional<Finding> replaced = RequestReplaced.find(
                 evidence.plan.scenario(), outcome.workload(), outcome.status().runs());
         Stream<Finding> causes = outcome.status().runs()
-                ? UndeclaredLabel.find(evidence, outcome).stream()
+                ? UndeclaredLabel.find(evidence, outcome).filter(cause -> !isUnseen(evidence, outcome)).stream()
                 : replaced.isPresent()
                         ? Stream.empty()
                         : find(evidence, outcome).stream().map(cause -> hedged(evidence.cluster, cause));
@@ -45,7 +47,9 @@ public final class Causes {
         Cluster cluster = catalog.scenario().cluster();
         List<Finding> findings = new ArrayList<>();
         RequestReplaced.find(catalog.scenario(), workload, true).ifPresent(findings::add);
-        if (!cluster.isEmpty() && !isMisread(workload)) {
+        if (!cluster.isEmpty()
+                && !isMisread(workload)
+                && !Uses.isRefused(catalog.scenario().rules(), workload)) {
             Optional<Finding> cause = TpuHostSize.find(catalog, workload).or(() -> obstacle(catalog, workload));
             OutOfSight.find(
                             cluster,
@@ -67,6 +71,10 @@ public final class Causes {
 
     private static List<Finding> find(Evidence evidence, Outcome outcome) {
         Workload workload = outcome.workload();
+        // What a release refuses or ignores has an error of its own.
+        if (Uses.isRefused(evidence.plan.scenario().rules(), workload)) {
+            return List.of();
+        }
         Optional<Finding> outOfSight = OutOfSight.find(evidence.cluster, workload, outcome.unseen());
         if (outOfSight.isPresent()) {
             return List.of(outOfSight.get());
@@ -78,7 +86,10 @@ public final class Causes {
                     : find(evidence, group).stream()
                             .findFirst()
                             .map(Finding::rule)
-                            .orElse(Rule.NOT_ENOUGH_NODES);
+                            .orElse(
+                                    Uses.isRefused(evidence.plan.scenario().rules(), group.workload())
+                                            ? Rule.RAY_VERSION
+                                            : Rule.NOT_ENOUGH_NODES);
             return List.of(
                     cause == null
                             ? OutgrowsBundle.find(evidence, outcome, inside, group)
@@ -87,13 +98,19 @@ public final class Causes {
                                     Phrases.cannotRun(workload) + "its group " + code(group.name())
                                             + " has no place. Mend that first."));
         }
+        Optional<Finding> noDomain = outcome.strandsActor() ? Optional.empty() : NoDomain.find(evidence, outcome);
+        if (noDomain.isPresent()) {
+            return List.of(noDomain.get());
+        }
         if (outcome.status() == Status.WAITING && !outcome.strandsActor()) {
             Optional<Finding> exact = GpuFragments.find(outcome).or(() -> GreedyMiss.find(evidence, outcome));
             return exact.map(List::of)
-                    .orElseGet(() -> Stream.concat(
-                                    Stream.of(Starved.find(evidence, outcome)
+                    .orElseGet(() -> Stream.of(
+                                    Pinned.find(evidence, outcome),
+                                    Optional.of(Starved.find(evidence, outcome)
                                             .orElseGet(() -> Busy.find(evidence, outcome))),
-                                    scaleUpBlocker(evidence, outcome).stream())
+                                    scaleUpBlocker(evidence, outcome))
+                            .flatMap(Optional::stream)
                             .toList());
         }
         // These have an error of their own from a rule that applies to running work too.
@@ -101,12 +118,21 @@ public final class Causes {
 
             return List.of();
         }
-        return List.of(TpuHostSize.find(evidence.catalog, workload)
+        return TpuHostSize.find(evidence.catalog, workload)
                 .or(() -> obstacle(evidence.catalog, workload))
                 .or(() -> GpuFragments.find(outcome))
                 .or(() -> GreedyMiss.find(evidence, outcome))
+                .or(() -> Pinned.find(evidence, outcome))
                 .or(() -> scaleUpBlocker(evidence, outcome))
-                .orElseGet(() -> NotEnoughNodes.find(evidence, outcome)));
+                .or(() -> isUnseen(evidence, outcome)
+                        ? Optional.empty()
+                        : Optional.of(NotEnoughNodes.find(evidence, outcome)))
+                .stream()
+                .toList();
+    }
+
+    private static boolean isUnseen(Evidence evidence, Outcome outcome) {
+        return Bearing.blindsAutoscaler(evidence.plan.scenario(), outcome.workload());
     }
 
     private static boolean isMisread(Workload workload) {
@@ -135,9 +161,10 @@ public final class Causes {
                             Phrases.cannotRun(workload)
                                     + "there is no node and no node type. Give a manifest, a snapshot or a `cluster` along with the workloads."));
         }
-        return UndeclaredLabel.inNodeSelector(catalog, workload, need.selector())
+        return UndeclaredLabel.inKubernetes(catalog, workload, need.selector())
                 .or(() -> NoMatch.find(catalog, workload, need.selector()))
                 .or(() -> ConflictingClauses.find(catalog, workload, need.selector()))
+                .or(() -> Pinned.toNothing(catalog, workload, need))
                 .or(() -> TooBig.find(catalog, workload, need))
                 .map(finding -> finding.adding(choices.size() == 1 ? "" : "No fallback finds a node either."));
     }
@@ -147,6 +174,7 @@ public final class Causes {
             return Optional.empty();
         }
         return UndeclaredLabel.find(evidence, outcome)
+                .filter(cause -> !isUnseen(evidence, outcome))
                 .or(() -> FallbackNoScaleUp.find(evidence, outcome))
                 .or(() -> {
                     Map<String, Integer> wanted = evidence.wanted(outcome);

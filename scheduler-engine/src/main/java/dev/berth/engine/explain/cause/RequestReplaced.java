@@ -5,6 +5,7 @@ import static dev.berth.engine.source.Words.code;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.release.AsReleased;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -19,7 +20,7 @@ final class RequestReplaced {
             return Optional.empty();
         }
         return scenario.workloads().stream()
-                .filter(other -> other.demand() instanceof Demand.Floor)
+                .filter(other -> AsReleased.request(scenario.rules(), other).isPresent())
                 .reduce((first, last) -> last)
                 .filter(last -> !last.name().equals(workload.name()))
                 .map(last -> Rule.REQUEST_REPLACED.finding(

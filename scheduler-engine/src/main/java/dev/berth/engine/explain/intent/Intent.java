@@ -33,7 +33,7 @@ public final class Intent {
         NotInRay.find(workload, scenario.rules()).ifPresent(findings::add);
         OptionsInCode.find(workload).ifPresent(findings::add);
         DeprecatedStrategy.find(workload).ifPresent(findings::add);
-        RayVersion.find(scenario, workload).ifPresent(findings::add);
+        findings.addAll(RayVersion.find(scenario, workload));
         return findings;
     }
 
@@ -42,6 +42,8 @@ public final class Intent {
                         SliceSplit.find(evidence, outcome),
                         RolloutOutage.find(outcome),
                         waste.find(outcome),
+                        HoldsNoCpu.find(evidence, outcome),
+                        StandingRequest.find(evidence, outcome),
                         FallbackUsed.find(evidence, outcome))
                 .flatMap(Optional::stream)
                 .toList();

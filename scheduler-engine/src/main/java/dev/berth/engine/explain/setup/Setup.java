@@ -26,6 +26,7 @@ public final class Setup {
                 findings.add(finding);
                 misshapen.add(type.name());
             });
+            findings.addAll(LabelContradictsNode.find(scenario, type));
             ResourceCase.find(type).forEach(findings::add);
             TpuHeadName.find(cluster, type).ifPresent(findings::add);
             UnknownResources.find(type).ifPresent(findings::add);
@@ -34,6 +35,7 @@ public final class Setup {
         if (cluster.isSuspended() && scenario.workloads().isEmpty()) {
             findings.add(Suspended.finding(cluster, Severity.WARNING, "Nothing can run: "));
         }
+        Priorities.find(scenario).ifPresent(findings::add);
         AutoscalerConfig.find(scenario).ifPresent(findings::add);
         List<Slice> wellDeclared = slices.stream()
                 .filter(slice -> !misshapen.contains(slice.hosts().get(0).type()))

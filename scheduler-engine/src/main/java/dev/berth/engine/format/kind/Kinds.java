@@ -16,6 +16,7 @@ public final class Kinds {
             SERVE,
             new TrainKind(),
             new SliceKind(),
+            new SubsliceKind(),
             new JobKind());
     public static final List<String> IDS = ALL.stream().map(Kind::id).toList();
 

@@ -1,5 +1,6 @@
 package dev.berth.engine.format.kuberay;
 
+import static dev.berth.engine.source.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
@@ -8,10 +9,12 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
+import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.format.kind.MisspeltKey;
 import dev.berth.engine.format.kind.RequestReader;
 import dev.berth.engine.format.kind.YamlTyping;
 import dev.berth.engine.format.scenario.Blueprint;
+import dev.berth.engine.format.scenario.Release;
 import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.label.Labels;
@@ -20,6 +23,7 @@ import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.SourceText;
+import dev.berth.engine.tpu.Feature;
 import dev.berth.engine.tpu.Generation;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.tpu.SliceShape;
@@ -34,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -56,7 +61,7 @@ final class KubeRayReader {
             Field.HOSTS_PER_REPLICA,
             List.of("numOfHosts"));
     private static final String HEAD_TYPE = "headgroup";
-    private static final int FIRST_RELEASE_WITH_V2 = 2047;
+
     private static final double DEFAULT_IDLE_SECONDS = 60;
     private static final Set<String> STANDARD = Set.of(Resources.CPU, Resources.GPU, Resources.TPU, Resources.MEMORY);
     private static final Pattern GPU_DEVICE = Pattern.compile(".*gpu|nvidia\\.com/mig-\\d+g\\.\\d+gb");
@@ -68,8 +73,11 @@ final class KubeRayReader {
 
     private KubeRayReader() {}
 
-    /** @param suspendedBy the owner's switch, if the cluster belongs to a suspended job or service */
-    static Blueprint read(Value spec, @Nullable Value suspendedBy, RayRules rules) {
+    /**
+     * @param suspendedBy the owner's switch, if the cluster belongs to a suspended job or service
+     * @param resizing the annotation that lets pods grow in place
+     */
+    static Blueprint read(Value spec, @Nullable Value suspendedBy, @Nullable Value resizing, RayRules rules) {
         List<NodeType> types = new ArrayList<>();
         Map<String, Long> replicas = new HashMap<>();
         Refusals.all(
@@ -88,19 +96,32 @@ final class KubeRayReader {
         boolean scales = spec.flagAt("enableInTreeAutoscaling");
         for (NodeType type : types) {
             KubeGroup group = KubeGroup.of(type).orElseThrow();
+            roundedUp(type.name(), group).ifPresent(remarks::add);
             remarks.addAll(OperatorRejects.find(spec, type.name(), group));
             remarks.addAll(YamlTyping.wantText(type.name(), group.texts()));
             remarks.addAll(scales ? AutoscalerStops.find(type, group, rules) : List.of());
             remarks.addAll(MisspeltKey.among(group.spec(), KubeGroup.KEYS, type.name()));
         }
         boolean stopped = remarks.stream().anyMatch(remark -> remark.rule() == Rule.AUTOSCALER_CONFIG);
-        Cluster.Scaling scaling = scales && !stopped ? scaling(spec) : Cluster.Scaling.NONE;
+        Optional<Boolean> v2 = namesV2(spec);
+        remarks.addAll(LaterFields.remarks(spec, resizing, v2.orElse(false), rules));
+        Cluster.Scaling scaling = !scales || stopped
+                ? Cluster.Scaling.NONE
+                : v2.orElse(rules.has(Feature.KUBERAY_V2)) ? Cluster.Scaling.V2 : Cluster.Scaling.V1;
         double idle =
                 requireNonNullElse(spec.amountAt("autoscalerOptions", "idleTimeoutSeconds"), DEFAULT_IDLE_SECONDS);
         Cluster.Written written =
                 new Cluster.Written(spec, spec, spec.flagAt("suspend") ? spec.get("suspend") : suspendedBy, remarks);
         Cluster cluster = new Cluster(
-                spec.textAt("rayVersion"), scaling, null, idle, types, List.of(), Unknowns.NONE, List.of(), written);
+                Release.ofSpec(spec).orElse(null),
+                scaling,
+                null,
+                idle,
+                types,
+                List.of(),
+                LaterFields.unknowns(spec, resizing, rules),
+                List.of(),
+                written);
         return new Blueprint(cluster, HEAD_TYPE, replicas, spec);
     }
 
@@ -108,31 +129,46 @@ final class KubeRayReader {
         return group.wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent);
     }
 
-    private static Cluster.Scaling scaling(Value spec) {
-        Optional<Boolean> v2 = spec.find("autoscalerOptions", "version")
+    /** Empty if the manifest leaves the autoscaler's version to the release. */
+    private static Optional<Boolean> namesV2(Value spec) {
+        return spec.find("autoscalerOptions", "version")
                 .map(version -> version.oneOf(List.of("v1", "v2")).equals("v2"))
                 .or(() -> new KubeGroup(spec.require("headGroupSpec"))
                         .env("RAY_enable_autoscaler_v2")
                         .map(variable -> Set.of("1", "true").contains(String.valueOf(variable.textAt("value")))));
-        return v2.orElse(Cluster.release(spec.textAt("rayVersion")).orElse(FIRST_RELEASE_WITH_V2)
-                        >= FIRST_RELEASE_WITH_V2)
-                ? Cluster.Scaling.V2
-                : Cluster.Scaling.V1;
     }
 
     private static NodeType type(String name, KubeGroup group, long minReplicas, long maxReplicas, RayRules rules) {
         Value spec = group.spec().spelled(GROUP_PATHS);
         int hosts = spec.wholeAt("numOfHosts", 1, Limits.NODES, 1);
-        Resources own = resources(group);
+        Resources own = resources(group, true);
         SliceShape tpu = own.names(Resources.TPU) ? tpu(group) : null;
         Resources resources = Optional.ofNullable(tpu)
                 .flatMap(rules::autoscalerHeadResource)
                 .map(head -> own.with(head, 1))
                 .orElse(own);
-        Map<String, String> labels = texts(spec.entriesAt("labels"));
+        Map<String, String> labels = PodReader.texts(spec.entriesAt("labels"));
+        NodeType.Started started = started(group, resources, labels, tpu);
+        Resources seen = resources;
+        if (!rules.has(Feature.GROUP_FIELDS)) {
+            // The operator still passes the group's own fields to the nodes that it starts.
+            Map<String, String> all = new LinkedHashMap<>(started.labels());
+            all.putAll(labels);
+            seen = resources
+                    .filter((resource, amount) -> SliceShape.isHeadResource(resource))
+                    .overlaid(resources(group, false));
+            Resources known = seen;
+            Resources unseen = resources.filter((resource, amount) -> known.get(resource) != amount);
+            started = new NodeType.Started(
+                    tpu, unseen.overlaid(started.resources()), all, started.pod(), started.unknown());
+            labels = group.startParam("labels")
+                    .filter(param -> rules.has(Feature.LAUNCH_FOR_SELECTORS))
+                    .map(LabelReader::pairs)
+                    .orElse(Map.of());
+        }
         return new NodeType(
                 name,
-                resources,
+                seen,
                 labels,
                 minReplicas * hosts,
                 maxReplicas * hosts,
@@ -140,38 +176,55 @@ final class KubeRayReader {
                 hosts,
                 1,
                 spec.amountAt("idleTimeoutSeconds"),
-                started(group, resources, labels, tpu),
+                LaterFields.priority(spec, rules),
+                started,
                 NodeType.Manager.KUBERAY,
                 spec);
     }
 
-    private static Map<String, String> texts(List<Value> entries) {
-        Map<String, String> texts = new LinkedHashMap<>();
-        entries.forEach(entry -> texts.put(entry.key(), entry.text()));
-        return texts;
+    /** Where each label is written that the manifest gives started nodes. */
+    private static Map<String, Value> writtenLabels(KubeGroup group) {
+        Map<String, Value> written = new LinkedHashMap<>();
+        LABEL_VARIABLES.forEach(source -> group.env(source.getKey())
+                .flatMap(variable -> variable.find("value"))
+                .ifPresent(value -> written.put(source.getValue(), value)));
+        group.spec().entriesAt("labels").forEach(label -> written.put(label.key(), label));
+        return written;
     }
 
-    private static Resources resources(KubeGroup group) {
+    private static Optional<Finding> roundedUp(String name, KubeGroup group) {
+        return group.cpu()
+                .filter(cpu -> cpu.key().equals("cpu") && cpu.amount() != Math.ceil(cpu.amount()))
+                .map(cpu -> Rule.RESOURCE_OVERRIDDEN
+                        .warning(
+                                cpu,
+                                "Ray counts " + Resources.describe(Resources.CPU, Math.ceil(cpu.amount()))
+                                        + " on a pod of " + code(name) + ", which has " + code(cpu.text())
+                                        + ": a fraction is rounded up, so work gets less than it asks for. Give it whole CPUs, or set `num-cpus`.")
+                        .about(name));
+    }
+
+    /** @param ownField whether the group's own {@code resources} count */
+    private static Resources resources(KubeGroup group, boolean ownField) {
         Map<String, Double> amounts = new LinkedHashMap<>();
-        Value spec = group.spec();
-        BiConsumer<String, Optional<Value>> put =
-                (name, figure) -> figure.ifPresent(value -> amounts.put(name, Math.ceil(value.amount())));
-        put.accept(Resources.CPU, group.cpu());
+        List<Value> entries = ownField ? group.spec().entriesAt("resources") : List.of();
+        BiConsumer<String, Supplier<Optional<Value>>> put = (name, otherwise) -> group.spec()
+                .find("resources", name)
+                .filter(own -> ownField)
+                .or(otherwise)
+                .ifPresent(value -> amounts.put(name, Math.ceil(value.amount())));
+        put.accept(Resources.CPU, () -> group.figure("num-cpus", "cpu"));
         put.accept(
-                Resources.GPU,
-                spec.find("resources", Resources.GPU)
-                        .or(() -> group.startParam("num-gpus"))
-                        .or(() -> group.device(name -> name.endsWith("gpu"))));
-        put.accept(
-                Resources.TPU, spec.find("resources", Resources.TPU).or(() -> group.device("google.com/tpu"::equals)));
-        put.accept(Resources.MEMORY, group.figure(Resources.MEMORY, "memory", "memory"));
-        if (spec.entriesAt("resources").isEmpty()) {
+                Resources.GPU, () -> group.startParam("num-gpus").or(() -> group.device(name -> name.endsWith("gpu"))));
+        put.accept(Resources.TPU, () -> group.device("google.com/tpu"::equals));
+        put.accept(Resources.MEMORY, () -> group.figure("memory", "memory"));
+        if (entries.isEmpty()) {
             group.startParam("resources")
                     .ifPresent(json -> amounts.putAll(quotedResources(json).amounts()));
         }
-        spec.entriesAt("resources").stream()
+        entries.stream()
                 .filter(entry -> !STANDARD.contains(entry.key()))
-                .forEach(entry -> put.accept(entry.key(), Optional.of(entry)));
+                .forEach(entry -> amounts.put(entry.key(), Math.ceil(entry.amount())));
         return new Resources(amounts);
     }
 
@@ -236,7 +289,7 @@ final class KubeRayReader {
                 tpu,
                 undeclared,
                 labels,
-                texts(group.spec().entriesAt("template", "spec", "nodeSelector")),
+                PodReader.read(group, writtenLabels(group)),
                 new Unknowns(Stream.concat(unknownLabels.stream().map(Unknowns::label), detected)
                         .collect(Collectors.toSet())));
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Pod;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.finding.Finding;
@@ -12,11 +13,14 @@ import dev.berth.engine.format.kind.MisspeltKey;
 import dev.berth.engine.format.kind.RequestReader;
 import dev.berth.engine.format.kind.YamlTyping;
 import dev.berth.engine.format.scenario.Blueprint;
+import dev.berth.engine.format.scenario.Release;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Refusals;
+import dev.berth.engine.tpu.Feature;
 import dev.berth.engine.tpu.Generation;
+import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.tpu.SliceShape;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,11 +42,13 @@ public final class LauncherReader {
     private static final Pattern GPU_MACHINE = Pattern.compile("(?:[gp]|gr)\\d.*|Standard_N.*");
 
     private final Value file;
+    private final RayRules rules;
     private final List<Finding> remarks = new ArrayList<>();
     private final List<NodeType> types = new ArrayList<>();
     private final Map<String, Long> replicas = new HashMap<>();
 
-    private LauncherReader(Value file) {
+    private LauncherReader(Value file, RayRules rules) {
+        this.rules = rules;
         this.file = file;
     }
 
@@ -50,8 +56,8 @@ public final class LauncherReader {
         return document.has("available_node_types") || (document.has("provider") && !document.has("workloads"));
     }
 
-    public static Blueprint read(Value file) {
-        LauncherReader reader = new LauncherReader(file);
+    public static Blueprint read(Value file, RayRules rules) {
+        LauncherReader reader = new LauncherReader(file, rules);
         return "local".equals(file.textAt("provider", "type")) && !file.has("available_node_types")
                 ? reader.onPremises()
                 : reader.inCloud();
@@ -99,7 +105,8 @@ public final class LauncherReader {
                 1,
                 1,
                 null,
-                new NodeType.Started(null, Resources.NONE, Map.of(), Map.of(), unknown),
+                0,
+                new NodeType.Started(null, Resources.NONE, Map.of(), Pod.NONE, unknown),
                 NodeType.Manager.LAUNCHER,
                 file.require("provider")));
         replicas.put(name, (long) min);
@@ -141,7 +148,8 @@ public final class LauncherReader {
                 hosts,
                 hosts,
                 entry.amountAt("idle_timeout_s"),
-                new NodeType.Started(tpu, detected, Map.of(), Map.of(), new Unknowns(unknown)),
+                entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
+                new NodeType.Started(tpu, detected, Map.of(), Pod.NONE, new Unknowns(unknown)),
                 NodeType.Manager.LAUNCHER,
                 entry));
         remarks.addAll(YamlTyping.wantText(
@@ -172,9 +180,22 @@ public final class LauncherReader {
 
     private Blueprint blueprint(String head, long maxWorkers) {
         double idle = 60 * requireNonNullElse(file.amountAt("idle_timeout_minutes"), DEFAULT_IDLE_MINUTES);
+        types.forEach(type ->
+                remarks.addAll(StartCommands.overridden(file, type, type.name().equals(head))));
         Cluster.Written written = new Cluster.Written(file, file, null, remarks);
+        // Whether the first release with priorities takes them in this file is not established.
+        boolean unsure =
+                rules.equals(Feature.PRIORITY.first()) && types.stream().anyMatch(type -> type.priority() != 0);
         Cluster cluster = new Cluster(
-                null, Cluster.Scaling.V2, maxWorkers, idle, types, List.of(), Unknowns.NONE, List.of(), written);
+                Release.ofLauncher(file).orElse(null),
+                rules.has(Feature.LAUNCHER_V2) ? Cluster.Scaling.V2 : Cluster.Scaling.V1,
+                maxWorkers,
+                idle,
+                types,
+                List.of(),
+                new Unknowns(unsure ? Set.of(Unknowns.PRIORITY) : Set.of()),
+                List.of(),
+                written);
         return new Blueprint(
                 cluster, head, replicas, file.find("available_node_types").orElse(file));
     }

@@ -15,6 +15,7 @@ import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Origin;
 import dev.berth.engine.source.Refusals;
+import dev.berth.engine.tpu.RayRules;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,11 +28,13 @@ import org.jspecify.annotations.Nullable;
 /** Joins node types from one input with running nodes from another. */
 public final class ClusterMerger {
     private final FileResolver files;
+    private final RayRules rules;
     private @Nullable Blueprint configuration;
     private @Nullable Blueprint snapshot;
     private @Nullable Cluster connected;
 
-    ClusterMerger(FileResolver files) {
+    ClusterMerger(FileResolver files, RayRules rules) {
+        this.rules = rules;
         this.files = files;
     }
 
@@ -72,7 +75,15 @@ public final class ClusterMerger {
         return configuration != null;
     }
 
+    /** Its version is that of the rules, where they were named in place of its own. */
     public Cluster merged() {
+        Cluster cluster = joined();
+        return RayRules.of(cluster.rayVersion()).orElse(RayRules.RECORDED).equals(rules)
+                ? cluster
+                : cluster.running(rules.release() + ".0");
+    }
+
+    private Cluster joined() {
         Blueprint blueprint = configuration != null ? configuration : snapshot;
         if (blueprint == null) {
             return connected == null ? Cluster.EMPTY : connected;
@@ -185,7 +196,7 @@ public final class ClusterMerger {
         NodeType.Started old = type.started();
         Unknowns unknown = old.unknown()
                 .without(shared.keySet().stream().map(Unknowns::label).toList());
-        return new NodeType.Started(old.tpu(), old.resources(), labels, old.nodeSelector(), unknown);
+        return new NodeType.Started(old.tpu(), old.resources(), labels, old.pod(), unknown);
     }
 
     private static void refuseSecond(@Nullable Origin first, Blueprint second) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Pod;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
@@ -70,7 +71,7 @@ final class ClusterReader {
                 entry.find("tpu").map(ClusterReader::tpu).orElse(null),
                 RequestReader.resources(entry.get("undeclared_resources")),
                 LabelReader.labels(entry.get("undeclared_labels")),
-                Map.of(),
+                Pod.NONE,
                 RequestReader.unknowns(entry, NODE_UNKNOWNS));
         return new NodeType(
                 entry.key(),
@@ -82,6 +83,7 @@ final class ClusterReader {
                 entry.wholeAt("hosts_per_replica", 1, Limits.NODES, 1),
                 entry.wholeAt("hosts_per_launch", 1, Limits.NODES, 1),
                 entry.amountAt("idle_timeout_s"),
+                entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
                 started,
                 NodeType.Manager.SCENARIO,
                 entry);

@@ -20,6 +20,7 @@ public final class ScenarioWriter {
 
     public static Map<String, Object> toMap(Scenario scenario) {
         Fields settings = new Fields()
+                .putIf(scenario.settings().inTurn(), "arrival", "in_turn")
                 .putIf(scenario.settings().servePackScheduling(), "serve_pack_scheduling", true)
                 .putIf(scenario.settings().autoscalerSeesFallbacks(), "autoscaler_sees_fallbacks", true);
         return new Fields()
@@ -77,6 +78,7 @@ public final class ScenarioWriter {
                 .putIf(type.hostsPerReplica() != 1, "hosts_per_replica", type.hostsPerReplica())
                 .putIf(type.hostsPerLaunch() != 1, "hosts_per_launch", type.hostsPerLaunch())
                 .put("idle_timeout_s", type.idleTimeoutSeconds())
+                .putIf(type.priority() != 0, "priority", type.priority())
                 .put(
                         "tpu",
                         tpu == null

@@ -138,6 +138,13 @@ class ProgramsTest {
     }
 
     @Test
+    void aReplicaLeavesItsChildrenWhatItDoesNotTakeItself() {
+        String code = SERVE + "@ray.remote(num_cpus=1)\nclass W: pass\n@serve.deployment(placement_group_bundles=[{'CPU': %d}])\nclass D:\n    def __init__(self): self.w = W.remote()\nserve.run(D.bind())\n";
+        assertThat(ProgramFiles.program(code.formatted(1)).analyse(WhatIf.NONE).findings()).extracting(Finding::rule).contains(Rule.OUTGROWS_BUNDLE);
+        assertThat(ProgramFiles.program(code.formatted(2)).analyse(WhatIf.NONE).passes()).isTrue();
+    }
+
+    @Test
     void aCapturedChildHangsInItsParentsBundle() {
         String code = TASK + """
                 from ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy as Inside
