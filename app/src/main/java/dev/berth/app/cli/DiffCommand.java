@@ -19,10 +19,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = "Compare the plan with that of a Git revision, of other files, or of another Ray. Fails only on what got worse.",
+        description =
+                "Compare the plan with that of a Git revision, of other files, or of another Ray. Fails only on what got worse.",
         customSynopsis = {
             "berth diff [OPTIONS] [REVISION [FILE...]]",
-            "       berth diff [OPTIONS] --before FILE [FILE...]", "       berth diff [OPTIONS] --ray-version VERSION [FILE...]"
+            "       berth diff [OPTIONS] --before FILE [FILE...]",
+            "       berth diff [OPTIONS] --ray-version VERSION [FILE...]"
         },
         footer = {
             "",
@@ -70,12 +72,16 @@ final class DiffCommand extends ScenarioCommand {
 
     @Override
     List<String> files() {
-        return before.isEmpty() && !comparesReleases() ? arguments.stream().skip(1).toList() : arguments;
+        return before.isEmpty() && !comparesReleases()
+                ? arguments.stream().skip(1).toList()
+                : arguments;
     }
 
     /** With --ray-version, a first argument is a revision only if it is no file. */
     private boolean comparesReleases() {
-        return rayVersion != null && before.isEmpty() && (arguments.isEmpty() || arguments.get(0).equals("-") || Files.exists(Path.of(arguments.get(0))));
+        return rayVersion != null
+                && before.isEmpty()
+                && (arguments.isEmpty() || arguments.get(0).equals("-") || Files.exists(Path.of(arguments.get(0))));
     }
 
     @Override

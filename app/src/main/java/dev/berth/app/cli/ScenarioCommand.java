@@ -49,7 +49,8 @@ abstract class ScenarioCommand implements Callable<Integer> {
             names = "--ray-version",
             paramLabel = "VERSION",
             description = "Answer as this release of Ray does, whatever the inputs run.")
-    @Nullable String rayVersion;
+    @Nullable
+    String rayVersion;
 
     @Mixin
     private LiveOptions live = new LiveOptions();
@@ -188,7 +189,9 @@ abstract class ScenarioCommand implements Callable<Integer> {
         UnaryOperator<Inputs> cluster =
                 chosen != null && project.live && address == null ? cluster(chosen) : withCluster;
         completed = inputs -> programs.over(cluster.apply(inputs));
-        return run(DryRun.read(completed.apply(files.inputs).on(rayVersion == null ? null : Release.named(rayVersion))), files);
+        return run(
+                DryRun.read(completed.apply(files.inputs).on(rayVersion == null ? null : Release.named(rayVersion))),
+                files);
     }
 
     /** A repository's address gets Ray's token only if the user's own environment names it too. */

@@ -40,6 +40,7 @@ public class PythonBenchmark {
     public Analysis edit() throws IOException {
         SourceText edited = new SourceText(file, Files.readString(Path.of(file)) + "EDITS = " + edits++ + "\n");
         SourceText cluster = new SourceText("cluster", Embedded.example("tour").text("cluster.yaml"));
-        return DryRun.read(new Inputs(List.of(edited, cluster), new LocalDisk().resolver())).analyse(WhatIf.NONE);
+        return DryRun.read(new Inputs(List.of(edited, cluster), new LocalDisk().resolver()))
+                .analyse(WhatIf.NONE);
     }
 }

@@ -1,10 +1,11 @@
 package dev.berth.app.console;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import javafx.scene.input.KeyCode;
 import org.fxmisc.richtext.CodeArea;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PythonConsoleTest extends ConsoleRobot {
     private static final String JOB = """
@@ -13,8 +14,9 @@ class PythonConsoleTest extends ConsoleRobot {
                 gpu: {resources: {CPU: 8, GPU: 4}, labels: {ray.io/accelerator-type: H100, zone: east}, max_workers: 2}
             workloads: [{name: nightly, kind: job, entrypoint: python score.py}]
             """;
-    private static final String SCRIPT = "import ray\r\nGPU = 'h100'\r\n@ray.remote(num_gpus=1, label_selector={'ray.io/accelerator-type': GPU})\r\nclass Scorer: pass\r\n"
-            + "pool = [Scorer.remote() for _ in range(4)]\r\n";
+    private static final String SCRIPT =
+            "import ray\r\nGPU = 'h100'\r\n@ray.remote(num_gpus=1, label_selector={'ray.io/accelerator-type': GPU})\r\nclass Scorer: pass\r\n"
+                    + "pool = [Scorer.remote() for _ in range(4)]\r\n";
 
     @Test
     void aJobLeadsToItsScriptWhichIsFixedAndCompleted() {

@@ -1,7 +1,8 @@
 package dev.berth.app.console;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class ReleaseSwitchTest extends ConsoleRobot {
     private static final String GROUP = """
@@ -12,7 +13,8 @@ class ReleaseSwitchTest extends ConsoleRobot {
     @Test
     void anotherReleaseIsComparedWithTheInputsOwn() {
         String file = cli.file("a.yaml", GROUP);
-        assertThat(cli.run("diff", "--ray-version", "2.50", "--json", file).out()).contains("ray-version");
+        assertThat(cli.run("diff", "--ray-version", "2.50", "--json", file).out())
+                .contains("ray-version");
 
         start(file);
         sees("#release", "Ray 2.54 rules");

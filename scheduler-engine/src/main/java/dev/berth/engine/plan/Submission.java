@@ -1,13 +1,12 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.placement.Amounts;
-import dev.berth.engine.source.Lists;
-
 import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.placement.Amounts;
 import dev.berth.engine.placement.Capacity;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
 import dev.berth.engine.placement.Trace;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Subslice;
 import dev.berth.engine.workload.Train;

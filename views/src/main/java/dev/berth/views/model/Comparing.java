@@ -1,7 +1,5 @@
 package dev.berth.views.model;
 
-import dev.berth.engine.tpu.RayRules;
-
 import dev.berth.engine.dryrun.Baseline;
 import dev.berth.engine.dryrun.Comparison;
 import dev.berth.engine.dryrun.DryRun;
@@ -9,6 +7,7 @@ import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
+import dev.berth.engine.tpu.RayRules;
 import dev.berth.port.Project;
 import java.nio.file.Path;
 import java.util.List;
@@ -96,7 +95,9 @@ public final class Comparing {
 
     /** Plans as another release would, and compares with the inputs' own. */
     public void withRelease(RayRules other) {
-        again = () -> compare("the inputs' own release", now -> new Baseline(DryRun.read(now.inputs().on(null)), ""));
+        again = () -> compare(
+                "the inputs' own release",
+                now -> new Baseline(DryRun.read(now.inputs().on(null)), ""));
         bench.planning.release().set(other);
     }
 

@@ -1,7 +1,5 @@
 package dev.berth.views.model;
 
-import dev.berth.engine.tpu.RayRules;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.dryrun.DryRun;
@@ -11,6 +9,7 @@ import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
+import dev.berth.engine.tpu.RayRules;
 import dev.berth.port.Snapshot;
 import java.io.File;
 import java.nio.file.Path;

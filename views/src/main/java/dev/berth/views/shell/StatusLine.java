@@ -1,9 +1,5 @@
 package dev.berth.views.shell;
 
-import java.util.List;
-import javafx.scene.control.MenuButton;
-import javafx.scene.control.MenuItem;
-
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
@@ -16,10 +12,14 @@ import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Ui;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javafx.geometry.Side;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
 import org.controlsfx.control.StatusBar;
 
 /** The plan in a line, what just happened, and the age of live data. */
@@ -45,8 +45,7 @@ final class StatusLine extends StatusBar {
         Stream.of(time, age).forEach(label -> label.setMinWidth(USE_PREF_SIZE));
         summary.setMaxWidth(760);
         getLeftItems().add(summary);
-        getRightItems()
-                .add(Ui.styled(Ui.row(cancel, time, age, release), "spaced"));
+        getRightItems().add(Ui.styled(Ui.row(cancel, time, age, release), "spaced"));
         bench.notice.addListener((property, before, after) -> noticed = Instant.now());
         bench.planning.busy().addListener((property, before, after) -> busySince = Instant.now());
         Ui.follow(this, this::showPlan, bench.planning.result(), bench.planning.refusal());
@@ -65,16 +64,27 @@ final class StatusLine extends StatusBar {
             bench.comparing.stop();
             bench.planning.release().set(null);
         });
-        Stream<MenuItem> others = RayRules.KNOWN.stream().map(rules -> Ui.item("Try " + rules, () -> {
-            bench.comparing.withRelease(rules);
-            showComparison.run();
-        }));
+        Stream<MenuItem> others = RayRules.KNOWN.stream()
+                .map(rules -> Ui.item("Try " + rules, () -> {
+                    bench.comparing.withRelease(rules);
+                    showComparison.run();
+                }));
         return Stream.concat(Stream.of(own), others).toList();
     }
 
     private void showPlan() {
         RayRules tried = bench.planning.release().get();
-        release.setText(tried != null ? "Trying " + tried : bench.planning.current().map(planned -> planned.analysis().scenario().settings().rules()).orElse(RayRules.RECORDED) + " rules");
+        release.setText(
+                tried != null
+                        ? "Trying " + tried
+                        : bench.planning
+                                        .current()
+                                        .map(planned -> planned.analysis()
+                                                .scenario()
+                                                .settings()
+                                                .rules())
+                                        .orElse(RayRules.RECORDED)
+                                + " rules");
         InputException refusal = bench.planning.refusal().get();
         Optional<Result> result = bench.planning.current();
         summary.setText(

@@ -48,7 +48,10 @@ final class Starved {
                 largest.workload().origin().place(Field.COUNT),
                 code(outcome.name()) + " never starts: each task needs "
                         + Resources.describe(name, need.resources().get(name)) + ", and " + Words.list(held, 4)
-                        + (held.size() == 1 ? " holds" : " hold") + (shortage.free() > 0 ? " all but " + Resources.format(name, shortage.free()) : " all there is")
+                        + (held.size() == 1 ? " holds" : " hold")
+                        + (shortage.free() > 0
+                                ? " all but " + Resources.format(name, shortage.free())
+                                : " all there is")
                         + ", and will not end before the tasks do. Start fewer of " + code(largest.name())
                         + ", or add room.");
         int placed = largest.units().placed()

@@ -1,6 +1,6 @@
 package dev.berth.engine.format.python;
 
-import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.format.python.eval.Node;
 import java.util.ArrayDeque;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
 
 /** Ends the actors whose handles a program uses and then drops, as Ray does. A handle that goes anywhere else is taken to live on. */
 final class LocalHandles {
@@ -52,17 +52,25 @@ final class LocalHandles {
     private Optional<Node> owner(Node call) {
         Node statement = call.parent != null && call.parent.is("list_comprehension") ? call.parent.parent : call.parent;
         Node scope = statement;
-        while (scope != null && scope.parent != null && !scope.is("function_definition") && !scope.is("class_definition")) {
+        while (scope != null
+                && scope.parent != null
+                && !scope.is("function_definition")
+                && !scope.is("class_definition")) {
             scope = scope.parent;
         }
-        boolean local = statement != null && scope != null && !scope.is("class_definition") && statement.is("assignment") && staysIn(scope, statement.get("left"), 0);
+        boolean local = statement != null
+                && scope != null
+                && !scope.is("class_definition")
+                && statement.is("assignment")
+                && staysIn(scope, statement.get("left"), 0);
         return local ? Optional.ofNullable(scope) : Optional.empty();
     }
 
     /** Whether a variable is used, and only to call its methods or to go through handles that are used so. */
     private boolean staysIn(Node scope, Node variable, int depth) {
         boolean used = false;
-        for (Deque<Node> waiting = new ArrayDeque<>(scope.children()); variable.is("identifier") && !waiting.isEmpty(); ) {
+        for (Deque<Node> waiting = new ArrayDeque<>(scope.children());
+                variable.is("identifier") && !waiting.isEmpty(); ) {
             Node node = waiting.remove();
             ray.run.work(1, node);
             if (!node.text().contains(variable.text())) {
@@ -71,9 +79,20 @@ final class LocalHandles {
             waiting.addAll(node.children());
             Node parent = requireNonNull(node.parent);
             if (node.is("identifier") && node.text().equals(variable.text()) && !node.equals(parent.find("left"))) {
-                boolean iterated = parent.type.startsWith("for_") && depth == 0 && staysIn(parent.is("for_in_clause") ? requireNonNull(parent.parent) : scope, parent.get("left"), 1);
-                boolean captured = Stream.iterate(parent, each -> !each.equals(scope), each -> requireNonNull(each.parent)).anyMatch(each -> each.is("lambda") || each.is("function_definition"));
-                if (captured || (!iterated && !(parent.is("attribute") && parent.parent != null && parent.parent.is("attribute")))) {
+                boolean iterated = parent.type.startsWith("for_")
+                        && depth == 0
+                        && staysIn(
+                                parent.is("for_in_clause") ? requireNonNull(parent.parent) : scope,
+                                parent.get("left"),
+                                1);
+                boolean captured = Stream.iterate(
+                                parent, each -> !each.equals(scope), each -> requireNonNull(each.parent))
+                        .anyMatch(each -> each.is("lambda") || each.is("function_definition"));
+                if (captured
+                        || (!iterated
+                                && !(parent.is("attribute")
+                                        && parent.parent != null
+                                        && parent.parent.is("attribute")))) {
                     return false;
                 }
                 used = true;

@@ -117,7 +117,9 @@ final class Readings {
                     request.reader != null ? request.reader.apply(item) : Kinds.read(item, rules, Code.UNREAD);
             Optional.ofNullable(request.repeats).ifPresent(why -> written.unknown.put("count", why));
             Optional.ofNullable(request.possible).ifPresent(why -> written.unknown.put(Unknowns.REACHED, why));
-            return own.stream().map(each -> doubting(unique(each), written.unknown)).toList();
+            return own.stream()
+                    .map(each -> doubting(unique(each), written.unknown))
+                    .toList();
         } catch (InputException refused) {
             if (written.unknown.isEmpty() && request.possible == null) {
                 throw refused;
@@ -205,8 +207,8 @@ final class Readings {
                         .remarking(gaps.stream()
                                 .map(gap -> remark(
                                                 gap.at().location(),
-                                                "The program of " + code(owner.name())
-                                                        + " is not read in full: " + gap.why() + ".")
+                                                "The program of " + code(owner.name()) + " is not read in full: "
+                                                        + gap.why() + ".")
                                         .about(gap.why()))
                                 .toList());
     }

@@ -1,7 +1,5 @@
 package dev.berth.engine.format.python;
 
-import java.util.function.Supplier;
-
 import static dev.berth.engine.source.Words.code;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -21,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -163,7 +162,9 @@ final class Trainers {
                 ray.gap(at, "each trial is a trainer, whose `scaling_config` the search may change");
             }
             Supplier<Val> trial = () -> trainer.fit.call(Call.of(at));
-            return trials(settings, space, at).raw().equals(1L) ? trial.get() : ray.run.repeatedly(new Unknown("how many trials run at once", at), trial, result.val());
+            return trials(settings, space, at).raw().equals(1L)
+                    ? trial.get()
+                    : ray.run.repeatedly(new Unknown("how many trials run at once", at), trial, result.val());
         } else if (!(trainable.code.raw() instanceof Thing) || trainable.code.doubt() != null) {
             ray.gap(at, "what each trial takes is decided by code that Berth has not read");
         }

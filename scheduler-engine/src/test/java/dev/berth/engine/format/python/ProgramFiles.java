@@ -1,5 +1,7 @@
 package dev.berth.engine.format.python;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.format.tree.FileResolver;
@@ -12,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.joining;
 
 /** Files in memory. The first is the input, and the others are found from it. */
 final class ProgramFiles {
@@ -33,7 +34,8 @@ final class ProgramFiles {
         }
         FileResolver resolver = (from, path) -> {
             String name = Lookup.normalised(from + "/../" + path);
-            return new SourceText(name, Optional.ofNullable(disk.get(name)).orElseThrow(() -> new IOException("no such file")));
+            return new SourceText(
+                    name, Optional.ofNullable(disk.get(name)).orElseThrow(() -> new IOException("no such file")));
         };
         List<SourceText> inputs = new ArrayList<>(List.of(new SourceText(files[0], files[1])));
         if (!files[1].contains("headGroupSpec")) {
@@ -58,8 +60,18 @@ final class ProgramFiles {
     static String needs(DryRun run) {
         return run.scenario().workloads().stream()
                 .filter(each -> !(each.spec() instanceof Job) || !each.unknown().isEmpty())
-                .map(each -> each.name() + (each.spec() instanceof Job ? "" : " " + each.demand().units() + (each.demand().units() == 0 ? "" : "x" + new TreeMap<>(each.demand().held(0, 0).toMap())))
-                        + (each.until() == null ? "" : " until " + each.until()) + (each.unknown().isEmpty() ? "" : " ?" + each.unknown().fields()))
+                .map(each -> each.name()
+                        + (each.spec() instanceof Job
+                                ? ""
+                                : " " + each.demand().units()
+                                        + (each.demand().units() == 0
+                                                ? ""
+                                                : "x"
+                                                        + new TreeMap<>(each.demand()
+                                                                .held(0, 0)
+                                                                .toMap())))
+                        + (each.until() == null ? "" : " until " + each.until())
+                        + (each.unknown().isEmpty() ? "" : " ?" + each.unknown().fields()))
                 .collect(joining("; "));
     }
 }

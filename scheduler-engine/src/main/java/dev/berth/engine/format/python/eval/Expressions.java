@@ -263,7 +263,9 @@ final class Expressions {
                         .entries
                         .put(
                                 argument.get("name").text(),
-                                new Dict.Entry(run.statements.supplied(argument, value(argument.get("value"), scope), scope), argument));
+                                new Dict.Entry(
+                                        run.statements.supplied(argument, value(argument.get("value"), scope), scope),
+                                        argument));
             } else if (argument.is("dictionary_splat")) {
                 Methods.update(run, call.keywords(), value(argument.first(), scope));
             } else if (argument.is("list_splat")) {

@@ -1,18 +1,17 @@
 package dev.berth.engine.format.python.eval;
 
-import dev.berth.engine.format.tree.Documents;
-import dev.berth.engine.source.Excerpt;
-import java.util.function.IntUnaryOperator;
-
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Morph;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Excerpt;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.TextEdit;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 
 /** The place of a value that a manifest gives a program: a whole scalar, or from {@code start} to {@code end} of a command. */
 public record Given(Value scalar, int start, int end) implements Place {
@@ -50,7 +49,8 @@ public record Given(Value scalar, int start, int end) implements Place {
         if (value.toString().matches("[\\w./-]+") && (block.editable() || (typed >= 0 && typed < entry.end()))) {
             // A plain word means the same in any of YAML's styles, so the rest stays as it is.
             IntUnaryOperator inFile = block.editable() ? block.inFile() : offset -> typed + offset;
-            return List.of(new TextEdit(entry.file(), inFile.applyAsInt(start), inFile.applyAsInt(end), value.toString()));
+            return List.of(
+                    new TextEdit(entry.file(), inFile.applyAsInt(start), inFile.applyAsInt(end), value.toString()));
         }
         String word = value.toString().matches("[\\w./:,=-]+")
                 ? value.toString()

@@ -1,8 +1,7 @@
 package dev.berth.engine.format.python.eval;
 
-import java.util.Collections;
-
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -32,7 +31,8 @@ final class Loops {
         } else if (iterable.raw() instanceof Long length && length >= 0 && length <= Seq.LONGEST) {
             // No number can be iterated, so this one was supplied as a length.
             run.work(length, iterable.at());
-            seq.items.addAll(Collections.nCopies(length.intValue(), Val.unknown("an item of this list", iterable.at())));
+            seq.items.addAll(
+                    Collections.nCopies(length.intValue(), Val.unknown("an item of this list", iterable.at())));
         } else {
             seq.open = iterable.whyUnsure();
         }

@@ -225,7 +225,14 @@ final class Statements {
     Val supplied(Node node, Val own, Scope scope) {
         Excerpt text = node.script.excerpt;
         Matcher given = GIVEN.matcher(text.text()).region(node.end, text.text().length());
-        return given.lookingAt() ? value(Script.of(text.part(given.start(1), given.end(1))).root.first().first(), scope) : own;
+        return given.lookingAt()
+                ? value(
+                        Script.of(text.part(given.start(1), given.end(1)))
+                                .root
+                                .first()
+                                .first(),
+                        scope)
+                : own;
     }
 
     void assign(Node target, Val value, Scope scope) {
