@@ -1,7 +1,5 @@
 package dev.berth.engine.format;
 
-import java.util.stream.Stream;
-
 import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kuberay.KubernetesReader;
 import dev.berth.engine.format.launcher.LauncherReader;
@@ -27,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads any number of inputs, of any format that Berth takes, as one scenario. The format is told from the content. */
