@@ -135,7 +135,7 @@ final class Layout extends BorderPane {
     }
 
     CompareView showCompare() {
-        Tool tool = pictures.tools.get(3);
+        Tool tool = pictures.tools.get(4);
         pictures.focus(tool);
         return (CompareView) tool.view();
     }
