@@ -37,7 +37,7 @@ class DocsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "OVER_BUDGET", mode = EnumSource.Mode.EXCLUDE)
     void eachRulesExampleRaisesIt(Rule rule) throws IOException {
         String example = block("findings.md", "### " + rule.id() + "\n", "yaml");
         if (example.startsWith("groupName")) {

@@ -74,6 +74,8 @@ public final class BerthCommand implements Callable<Integer> {
         commands.put("show", new ShowCommand(terminal));
         commands.put("match", new MatchCommand(terminal));
         commands.put("fix", new FixCommand(terminal));
+        commands.put("size", new SizeCommand(terminal));
+        commands.put("drill", new DrillCommand(terminal));
         commands.put("diff", new DiffCommand(terminal));
         commands.put("snapshot", new SnapshotCommand(terminal));
         commands.put("push", new PushCommand(terminal));

@@ -1,5 +1,8 @@
 package dev.berth.app.cli;
 
+import dev.berth.engine.plan.Cost;
+import java.util.Optional;
+
 import dev.berth.engine.dryrun.Comparison;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.plan.Status;
@@ -31,6 +34,8 @@ record DiffReport(Comparison comparison, @Nullable String environment, String ag
                                 .put("new", PlanJson.findings(comparison.added(), finding -> List.of()))
                                 .put("gone", PlanJson.findings(comparison.gone(), finding -> List.of())))
                 .put("node_types", comparison.types())
+                .put("cost", Cost.of(comparison.after().plan()).map(after -> new Fields().put("before", Optional.ofNullable(comparison.before()).flatMap(then -> Cost.of(then.plan())).map(Cost::perHour).orElse(null))
+        .put("after", after.perHour()).put("unpriced", after.unpriced()).map()).orElse(null))
                 .put("worse", comparison.isWorse())
                 .putIf(!note.isEmpty(), "note", note)
                 .map();

@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import java.util.stream.Stream;
+
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.app.project.LocalProjects;
@@ -52,8 +54,10 @@ abstract class ScenarioCommand implements Callable<Integer> {
     @Nullable
     String rayVersion;
 
-    @Mixin
-    private LiveOptions live = new LiveOptions();
+    @Option(names = "--prices", paramLabel = "FILE", description = "Prices by the hour: a CSV, SkyPilot's vms.csv, or a scenario.")
+    private @Nullable Path prices;
+
+    @Mixin private LiveOptions live = new LiveOptions();
 
     @Mixin
     private ProgramOptions programs = new ProgramOptions();
@@ -188,7 +192,8 @@ abstract class ScenarioCommand implements Callable<Integer> {
         reading(files);
         UnaryOperator<Inputs> cluster =
                 chosen != null && project.live && address == null ? cluster(chosen) : withCluster;
-        completed = inputs -> programs.over(cluster.apply(inputs));
+        List<SourceText> priced = Stream.ofNullable(prices).map(file -> new SourceText(file.toString(), new LocalDisk().read(file).text())).toList();
+        completed = inputs -> programs.over(cluster.apply(inputs.with(Stream.concat(inputs.files().stream(), priced.stream()).toList())));
         return run(
                 DryRun.read(completed.apply(files.inputs).on(rayVersion == null ? null : Release.named(rayVersion))),
                 files);

@@ -123,6 +123,10 @@ public record NodeType(
         return host == 0 ? own.with(tpu.headResource(), 1) : own;
     }
 
+    public NodeType limitedTo(long least, long most) {
+        return new NodeType(name, resources, labels, least, most, Math.min(starting, most), hostsPerReplica, hostsPerLaunch, idleTimeoutSeconds, priority, started, manager, origin);
+    }
+
     public NodeType with(Started other, long startingHosts) {
         return new NodeType(
                 name,

@@ -1,5 +1,8 @@
 package dev.berth.engine.dryrun;
 
+import dev.berth.engine.plan.Cost;
+import java.util.Optional;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.cluster.NodeType;
@@ -85,6 +88,11 @@ public record Comparison(
                 without(found, after.findings()));
     }
 
+    /** What it does to the cost, if that is known and changes. */
+    public Optional<String> cost() {
+        return before == null ? Optional.empty() : Cost.change(before.plan(), after.plan());
+    }
+
     public boolean isEmpty() {
         return workloads.isEmpty() && launch.isEmpty() && types.isEmpty() && added.isEmpty() && gone.isEmpty();
     }
@@ -112,7 +120,7 @@ public record Comparison(
         long unsure = after.doubts().values().stream()
                 .filter(doubts -> !doubts.isEmpty())
                 .count();
-        return verdict + (unsure == 0 ? "" : " (not certain for " + Words.count(unsure, "workload") + ")");
+        return verdict + cost().map(change -> " · " + change).orElse("") + (unsure == 0 ? "" : " (not certain for " + Words.count(unsure, "workload") + ")");
     }
 
     private static Stream<String> names(Map<String, ?> first, Map<String, ?> second) {

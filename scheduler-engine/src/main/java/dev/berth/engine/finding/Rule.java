@@ -52,6 +52,7 @@ public enum Rule {
     UNKNOWN_RESOURCES("Only the cloud, or a started node, knows a node type's resources."),
     MISSPELT_KEY("A key that Ray or Kubernetes drops looks like a real one."),
     RAY_VERSION("The cluster's release of Ray refuses, ignores or changes something that is used."),
+    OVER_BUDGET("The plan costs more than its budget, or may."),
     LAUNCH_STUCK("The live autoscaler reports nodes that stay pending or fail to start."),
     INCOMPLETE_SNAPSHOT("A live list was cut short, or a node's usage is unknown.");
 

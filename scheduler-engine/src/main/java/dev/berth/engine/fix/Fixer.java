@@ -1,5 +1,8 @@
 package dev.berth.engine.fix;
 
+import dev.berth.engine.plan.Cost;
+import java.util.Comparator;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.explain.Analysis;
@@ -95,7 +98,8 @@ public final class Fixer {
     private record Proof(Fix fix, Subject subject, Analysis analysis) {}
 
     private Stream<Proof> proofs(Finding finding) {
-        return finding.remedies().stream().flatMap(remedy -> attempt(finding, remedy).stream());
+        Stream<Proof> all = finding.remedies().stream().flatMap(remedy -> attempt(finding, remedy).stream());
+        return analysis.scenario().settings().prices().isEmpty() ? all : all.sorted(Comparator.comparing(proof -> Cost.of(proof.analysis.plan()).orElseThrow(), Cost.CHEAPEST_FIRST));
     }
 
     private Optional<Proof> attempt(Finding finding, Remedy remedy) {
@@ -113,7 +117,7 @@ public final class Fixer {
             Analysis after = edited.analyse(analysis.plan().options());
             boolean cured =
                     after.findings().stream().noneMatch(left -> left.identity().equals(finding.identity()));
-            return cured && !isWorse(after) ? Optional.of(new Proof(fix, edited, after)) : Optional.empty();
+            return cured && !isWorse(after) ? Optional.of(new Proof(fix.costing(analysis.plan(), after.plan()), edited, after)) : Optional.empty();
         } catch (InputException unfit) {
             // The text cannot take the edit, or Ray would refuse the result.
             return Optional.empty();

@@ -1,5 +1,8 @@
 package dev.berth.engine.format;
 
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.format.scenario.PriceReader;
+
 import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kuberay.KubernetesReader;
 import dev.berth.engine.format.launcher.LauncherReader;
@@ -78,6 +81,7 @@ public final class ScenarioReader {
         }
         try {
             Refusals.each(parsed, source -> Refusals.each(source.get(), document -> read(document, intake)));
+            Refusals.each(Lists.filter(sources, source -> PriceReader.isCsv(source.name())), csv -> intake.prices = intake.prices.and(PriceReader.read(csv)));
             if (programs != null) {
                 List<Workload> rest =
                         programs.rest(sources.isEmpty() ? "_" : sources.get(0).name());
@@ -99,11 +103,12 @@ public final class ScenarioReader {
         List<Workload> workloads = intake.workloads.stream()
                 .flatMap(each -> adjust.apply(each).stream())
                 .toList();
-        return WorkloadMerger.merge(intake.settings(), intake.cluster.merged(), workloads);
+        Cluster cluster = intake.cluster.merged();
+        return WorkloadMerger.merge(intake.settings(cluster), cluster, workloads);
     }
 
     private static List<Value> documents(SourceText source) {
-        return Programs.isPython(source.name()) ? List.of() : Documents.parse(source);
+        return Programs.isPython(source.name()) || PriceReader.isCsv(source.name()) ? List.of() : Documents.parse(source);
     }
 
     private static void read(Value document, Intake intake) {

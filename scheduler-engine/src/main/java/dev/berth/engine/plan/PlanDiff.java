@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * What changes from one plan to another.
  *
  * @param launch by type, the hosts launched before and after, where they differ
+ * @param cost how it changes; null if it does not, or there are no prices
  */
-public record PlanDiff(List<Change> workloads, Map<String, Hosts> launch, List<String> nodesGone) {
+public record PlanDiff(List<Change> workloads, Map<String, Hosts> launch, List<String> nodesGone, @Nullable String cost) {
     /** What happens to a workload, the gravest first. */
     public enum Kind {
         STOPS,
@@ -58,6 +59,7 @@ public record PlanDiff(List<Change> workloads, Map<String, Hosts> launch, List<S
         workloads.forEach(change -> lines.add(change.workload + " " + change.kind.phrase() + ": " + change.detail));
         launch.forEach((type, hosts) ->
                 lines.add(type + " launches " + Words.count(hosts.after, "host") + ", against " + hosts.before));
+        Optional.ofNullable(cost).ifPresent(change -> lines.add("costs " + change));
         return lines;
     }
 
@@ -86,7 +88,7 @@ public record PlanDiff(List<Change> workloads, Map<String, Hosts> launch, List<S
                 .map(RayNode::id)
                 .filter(id -> after.fleet().number(id) < 0)
                 .toList();
-        return new PlanDiff(changes, launch, gone);
+        return new PlanDiff(changes, launch, gone, Cost.change(before, after).orElse(null));
     }
 
     private static Optional<Change> change(Plan before, Outcome then, Plan after, Outcome now) {

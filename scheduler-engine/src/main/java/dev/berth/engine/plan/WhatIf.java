@@ -1,5 +1,7 @@
 package dev.berth.engine.plan;
 
+import dev.berth.engine.label.Labels;
+
 import static dev.berth.engine.source.Words.codes;
 import static dev.berth.engine.source.Words.quote;
 
@@ -47,6 +49,13 @@ public record WhatIf(
 
     public WhatIf outOfStock(Stream<String> types) {
         return new WhatIf(autoscale, without, new TreeSet<>(types.toList()), more, cancelled);
+    }
+
+    /** Matching nodes go, and matching types cannot launch. A node or a slice is lost alone, so its type still can. */
+    public WhatIf outage(Selector lost, Cluster cluster) {
+        boolean single = lost.names(Labels.NODE_ID) || lost.names(Labels.SLICE_NAME);
+        Stream<String> types = cluster.types().stream().filter(type -> !single && lost.matches(type.start(0, 0, false).labels())).map(NodeType::name);
+        return withoutNodes(Stream.concat(without.stream(), Stream.of(lost))).outOfStock(Stream.concat(unavailable.stream(), types));
     }
 
     public WhatIf growing(String workload, int by) {

@@ -1,5 +1,7 @@
 package dev.berth.engine.workload;
 
+import dev.berth.engine.cluster.Prices;
+
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -20,9 +22,9 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
      * @param inTurn each workload waits until the one before has settled; else all are pending before the autoscaler acts
      */
     public record Settings(
-            RayRules rules, boolean servePackScheduling, boolean autoscalerSeesFallbacks, boolean inTurn) {
+            RayRules rules, boolean servePackScheduling, boolean autoscalerSeesFallbacks, boolean inTurn, Prices prices) {
         public Settings(RayRules rules, boolean servePackScheduling, boolean autoscalerSeesFallbacks) {
-            this(rules, servePackScheduling, autoscalerSeesFallbacks, false);
+            this(rules, servePackScheduling, autoscalerSeesFallbacks, false, Prices.NONE);
         }
     }
 
@@ -32,7 +34,7 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
                         settings.rules,
                         settings.servePackScheduling,
                         settings.autoscalerSeesFallbacks,
-                        !settings.inTurn),
+                        !settings.inTurn, settings.prices),
                 cluster,
                 workloads);
     }

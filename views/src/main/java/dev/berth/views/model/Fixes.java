@@ -23,7 +23,7 @@ public record Fixes(Workspace workspace, Planning planning, Consumer<String> not
                 answer);
     }
 
-    private static Offer offer(Fix fix, List<SourceText> sources) {
+    public static Offer offer(Fix fix, List<SourceText> sources) {
         List<SourceText> touched = sources.stream()
                 .filter(source ->
                         fix.edits().stream().anyMatch(edit -> edit.file().equals(source.name())))

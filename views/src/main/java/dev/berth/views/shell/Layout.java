@@ -1,5 +1,8 @@
 package dev.berth.views.shell;
 
+import dev.berth.views.capacity.CostView;
+import dev.berth.views.capacity.ResilienceView;
+
 import dev.berth.engine.finding.Severity;
 import dev.berth.views.autoscaler.AutoscalerView;
 import dev.berth.views.builder.BuilderView;
@@ -80,6 +83,8 @@ final class Layout extends BorderPane {
                 new Tool("Nodes", Feather.SERVER, () -> Tables.nodesView(bench)),
                 new Tool("Autoscaler", Feather.TRENDING_UP, () -> new AutoscalerView(bench)),
                 new Tool("What if", Feather.SHUFFLE, () -> new WhatIfView(bench)),
+                new Tool("Cost", Feather.DOLLAR_SIGN, () -> new CostView(bench)),
+                new Tool("Resilience", Feather.SHIELD, () -> new ResilienceView(bench)),
                 new Tool("Pushes", Feather.UPLOAD_CLOUD, () -> new PushesView(bench, overlays)));
         middle = new SplitPane(editors, pictures);
         across.getItems().add(middle);

@@ -56,13 +56,8 @@ record Experiments(Workbench bench) {
         if (parsed.isEmpty()) {
             throw new InputException(Location.startOf("selector"), "Type a selector, or pick one from the list.");
         }
-        boolean pinned = parsed.names(Labels.NODE_ID) || parsed.names(Labels.SLICE_NAME);
-        Stream<String> types = bench.planning.current().filter(result -> forGood).stream()
-                .map(result -> result.match(parsed))
-                .flatMap(match -> Stream.concat(
-                        match.types().stream(), pinned ? Stream.empty() : match.undeclaredTypes().stream()));
-        set(now().withoutNodes(Stream.concat(now().without().stream(), Stream.of(parsed)))
-                .outOfStock(Stream.concat(now().unavailable().stream(), types)));
+        set(bench.planning.current().filter(result -> forGood).map(result -> now().outage(parsed, result.analysis().scenario().cluster()))
+                .orElse(now().withoutNodes(Stream.concat(now().without().stream(), Stream.of(parsed)))));
     }
 
     /** A bare name stands for the node type, slice or node that has it. */

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class LabelReader {
     private LabelReader() {}
 
-    static Selector selector(@Nullable Value mapping) {
+    public static Selector selector(@Nullable Value mapping) {
         if (mapping == null || mapping.isNull()) {
             return Selector.ANY;
         }

@@ -1,5 +1,8 @@
 package dev.berth.engine.format.scenario;
 
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.Prices;
+
 import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kind.Key;
 import dev.berth.engine.format.kind.Kinds;
@@ -22,6 +25,7 @@ public final class Intake {
     public boolean packsServe;
     public boolean seesFallbacks;
     private boolean inTurn;
+    public Prices prices = Prices.NONE;
     /** False while every document was one that is passed over. */
     public boolean foundAnything;
 
@@ -47,13 +51,14 @@ public final class Intake {
         Refusals.all(
                 () -> document.allowOnly(Key.names(Schema.ROOT.parts())),
                 () -> document.find("settings").ifPresent(this::settings),
+                () -> document.find("prices").ifPresent(list -> prices = prices.and(PriceReader.read(list))),
                 () -> document.find("cluster").ifPresent(cluster::addScenarioCluster),
                 () -> Refusals.each(
                         document.itemsAt("workloads"), item -> workloads.addAll(Kinds.read(item, rules, code))));
     }
 
-    public Scenario.Settings settings() {
-        return new Scenario.Settings(rules, packsServe, seesFallbacks, inTurn);
+    public Scenario.Settings settings(Cluster merged) {
+        return new Scenario.Settings(rules, packsServe, seesFallbacks, inTurn, prices.resolvedFor(merged));
     }
 
     private void settings(Value settings) {

@@ -72,8 +72,7 @@ public final class Schema {
             "",
             List.of(
                     Key.of("version", "{\"const\": " + VERSION + "}"),
-                    SETTINGS,
-                    CLUSTER,
+                    SETTINGS, CLUSTER, PriceReader.PRICES,
                     Key.of(
                             "workloads",
                             Key.listOf(Key.oneOf(Kinds.ALL.stream()

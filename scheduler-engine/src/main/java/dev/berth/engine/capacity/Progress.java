@@ -1,0 +1,14 @@
+package dev.berth.engine.capacity;
+
+import java.util.function.DoubleConsumer;
+import dev.berth.engine.plan.WhatIf;
+import java.util.function.BooleanSupplier;
+
+/** Whoever waits for a search. It may be called from any thread. */
+public record Progress(BooleanSupplier cancelled, DoubleConsumer done) {
+    public static final Progress NONE = new Progress(() -> false, share -> {});
+
+    WhatIf whatIf() {
+        return WhatIf.NONE.cancelledBy(cancelled);
+    }
+}

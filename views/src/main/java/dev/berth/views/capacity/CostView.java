@@ -1,0 +1,127 @@
+package dev.berth.views.capacity;
+
+import javafx.scene.layout.Background;
+import dev.berth.engine.capacity.Sizing;
+import javafx.scene.Node;
+import dev.berth.engine.plan.Cost;
+import dev.berth.engine.source.Lists;
+import dev.berth.views.model.Fixes;
+import dev.berth.views.model.Result;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.Palette;
+import dev.berth.views.widget.Ui;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.geometry.HPos;
+import javafx.scene.control.Label;
+import javafx.scene.control.SplitPane;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.ColumnConstraints;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import javafx.scene.paint.Color;
+import org.kordamp.ikonli.feather.Feather;
+import static java.util.Objects.requireNonNull;
+
+/** What the plan costs by node type and workload, and what other limits would save. */
+public final class CostView extends SplitPane {
+    private static final int MOST_TYPES = 40;
+
+    private final Workbench bench;
+    private final VBox totals = Ui.id("cost-totals", new VBox(2));
+    private final VBox saving = Ui.id("saving", new VBox(4));
+    private final GridPane chart = Ui.id("cost-chart", new GridPane(10, 6));
+    private final FlowPane legend = new FlowPane(12, 4);
+    private final SearchBar search;
+
+    public CostView(Workbench bench) {
+        this.bench = bench;
+        search = new SearchBar(bench, Ui.id("size", Ui.button("Find cheaper limits", Feather.TRENDING_DOWN, this::size)), saving.getChildren()::clear);
+        ColumnConstraints bars = new ColumnConstraints();
+        bars.setHgrow(Priority.ALWAYS);
+        chart.getColumnConstraints().addAll(new ColumnConstraints(), bars, new ColumnConstraints());
+        getItems().addAll(Ui.scrolling(Ui.styled(new VBox(totals, search, saving), "page")), Ui.scrolling(Ui.styled(new VBox(chart, legend), "page")));
+        setDividerPositions(0.42);
+        Ui.follow(this, this::refresh, bench.planning.result(), bench.dark);
+    }
+
+    private record Bill(Result result, Optional<Cost> cost, Map<String, Map<String, Double>> shares) {}
+
+    private void refresh() {
+        if (bench.planning.current().isEmpty()) {
+            Stream.of(totals, chart, legend).forEach(pane -> pane.getChildren().clear());
+        }
+        bench.planning.ask(result -> new Bill(result, Cost.of(result.plan()), Cost.shares(result.plan())), this::show);
+    }
+
+    private void show(Bill bill) {
+        Ui.show(search, bill.cost.isPresent());
+        totals.getChildren().setAll(bill.cost.<List<Node>>map(cost -> List.of(Ui.wrapped(cost.phrase(), "heading"), Ui.wrapped(Cost.format(cost.now()) + " now · " + Cost.format(cost.atLimits()) + " at the limits", "muted")))
+                .orElse(List.of(Ui.prose("No prices yet. Open a CSV with the headings `node_type,per_hour`, or add `prices` to a scenario."))));
+        chart.getChildren().clear();
+        Map<String, Double> sums = new HashMap<>();
+        Map<String, Double> byWorkload = new LinkedHashMap<>();
+        bill.shares.forEach((type, shares) -> shares.forEach((name, amount) -> {
+            sums.merge(type, amount, Double::sum);
+            byWorkload.merge(name, amount, Double::sum);
+        }));
+        List<Map.Entry<String, Double>> types = dearest(sums, MOST_TYPES);
+        for (int row = 0; row < types.size(); row++) {
+            HBox bar = new HBox();
+            bar.setMinWidth(0);
+            bar.setPrefWidth(0);
+            requireNonNull(bill.shares.get(types.get(row).getKey())).entrySet().stream().sorted(Comparator.comparing(each -> each.getKey().equals(Cost.IDLE))).forEach(share -> {
+                Region part = swatch(share.getKey(), bill.result, 16);
+                part.prefWidthProperty().bind(bar.widthProperty().multiply(share.getValue() / types.get(0).getValue()));
+                Tooltip.install(part, new Tooltip(share.getKey() + ": " + Cost.format(share.getValue()) + " an hour"));
+                bar.getChildren().add(part);
+            });
+            Label sum = Ui.label(Cost.format(types.get(row).getValue()), "mono");
+            GridPane.setHalignment(sum, HPos.RIGHT);
+            chart.addRow(row, Ui.label(types.get(row).getKey()), bar, sum);
+        }
+        legend.getChildren().setAll(Lists.map(dearest(byWorkload, 12), each -> {
+            Label entry = Ui.label(each.getKey() + " " + Cost.format(each.getValue()), "muted");
+            entry.setGraphic(swatch(each.getKey(), bill.result, 10));
+            return entry;
+        }));
+    }
+
+    private static List<Map.Entry<String, Double>> dearest(Map<String, Double> amounts, int most) {
+        return amounts.entrySet().stream().sorted(Map.Entry.<String, Double>comparingByValue().reversed().thenComparing(Map.Entry::getKey)).limit(most).toList();
+    }
+
+    private Region swatch(String name, Result result, double side) {
+        boolean workload = result.order().containsKey(name);
+        Region part = new Region();
+        part.setPrefSize(side, side);
+        part.setMaxHeight(side);
+        part.setBackground(Background.fill(workload ? Palette.of(bench.dark.get()).workload(result, name) : Color.gray(0.5, name.equals(Cost.IDLE) ? 0.25 : 0.7)));
+        if (workload) {
+            part.setOnMouseClicked(click -> bench.selection.pickWorkload(name));
+        }
+        return part;
+    }
+
+    private void size() {
+        saving.getChildren().clear();
+        search.run((run, progress) -> Map.entry(run, Sizing.of(run, Map.of(), List.of(), progress)), found -> {
+            Sizing sizing = found.getValue().sizing();
+            if (sizing != null && sizing.fix() != null) {
+                Fixes.Offer offer = Fixes.offer(sizing.fix(), found.getKey().sources());
+                saving.getChildren().add(Ui.row(Ui.id("apply-size", Ui.button("Apply", Feather.TOOL, () -> bench.fixes.apply(offer), "accent")), Ui.growing(Ui.wrapped(sizing.summary().get(0)))));
+            }
+            Stream<String> lines = sizing == null ? Stream.of(found.getValue().whyNone()) : Stream.concat(sizing.summary().stream().skip(sizing.fix() == null ? 0 : 1), sizing.changes().stream());
+            lines.forEach(line -> saving.getChildren().add(Ui.wrapped(line, "muted")));
+        }, why -> saving.getChildren().setAll(Ui.prose(why)));
+    }
+}
