@@ -14,9 +14,13 @@ class PythonConsoleTest extends ConsoleRobot {
                 gpu: {resources: {CPU: 8, GPU: 4}, labels: {ray.io/accelerator-type: H100, zone: east}, max_workers: 2}
             workloads: [{name: nightly, kind: job, entrypoint: python score.py}]
             """;
-    private static final String SCRIPT =
-            "import ray\r\nGPU = 'h100'\r\n@ray.remote(num_gpus=1, label_selector={'ray.io/accelerator-type': GPU})\r\nclass Scorer: pass\r\n"
-                    + "pool = [Scorer.remote() for _ in range(4)]\r\n";
+private static final String SCRIPT = """
+            import ray
+            GPU = 'h100'
+            @ray.remote(num_gpus=1, label_selector={'ray.io/accelerator-type': GPU})
+            class Scorer: pass
+            pool = [Scorer.remote() for _ in range(4)]
+            """.replace("\n", "\r\n");
 
     @Test
     void aJobLeadsToItsScriptWhichIsFixedAndCompleted() {

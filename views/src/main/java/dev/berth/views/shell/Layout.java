@@ -83,9 +83,9 @@ final class Layout extends BorderPane {
                 new Tool("Nodes", Feather.SERVER, () -> Tables.nodesView(bench)),
                 new Tool("Autoscaler", Feather.TRENDING_UP, () -> new AutoscalerView(bench)),
                 new Tool("What if", Feather.SHUFFLE, () -> new WhatIfView(bench)),
+                new Tool("Pushes", Feather.UPLOAD_CLOUD, () -> new PushesView(bench, overlays)),
                 new Tool("Cost", Feather.DOLLAR_SIGN, () -> new CostView(bench)),
-                new Tool("Resilience", Feather.SHIELD, () -> new ResilienceView(bench)),
-                new Tool("Pushes", Feather.UPLOAD_CLOUD, () -> new PushesView(bench, overlays)));
+                new Tool("Resilience", Feather.SHIELD, () -> new ResilienceView(bench)));
         middle = new SplitPane(editors, pictures);
         across.getItems().add(middle);
         down.setOrientation(Orientation.VERTICAL);

@@ -1,5 +1,7 @@
 package dev.berth.views.builder;
 
+import dev.berth.engine.source.Lists;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.format.kind.Kinds;
@@ -53,7 +55,7 @@ class BuilderModelTest {
             model.commit();
             Workload workload = bench.result().plan().outcomes().get(0).workload();
             assertThat(workload.spec().kind() + model.problem().get()).isEqualTo(kind);
-            assertThat(workload.clauses().toString()).isEqualTo(kind.equals("tpu_slice") ? "[]" : "[zone=!a]");
+            assertThat(Lists.filter(workload.clauses(), clause -> clause.origin() != null).toString()).isEqualTo(kind.endsWith("slice") ? "[]" : "[zone=!a]");
         }
     }
 

@@ -14,7 +14,7 @@ class Embedder:
         return batch
 
 
-@ray.remote
+@ray.remote(label_selector={"pool": "cpu"})
 def load(shard):
     return shard
 

@@ -96,7 +96,7 @@ final class Deployments {
             case "ingress" -> {
                 return Thing.builtin(call.at(), inner -> inner.arg(0));
             }
-            case "AutoscalingConfig", "LLMConfig", "ModelLoadingConfig", "LLMServingArgs" -> {
+            case "AutoscalingConfig", "GangSchedulingConfig", "LLMConfig", "ModelLoadingConfig", "LLMServingArgs" -> {
                 return ray.record(name, call.keywords(), call);
             }
             case "build_openai_app", "build_dp_openai_app", "build_pd_openai_app", "build_llm_deployment" -> {

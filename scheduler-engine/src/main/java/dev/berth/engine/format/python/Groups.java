@@ -1,5 +1,8 @@
 package dev.berth.engine.format.python;
 
+import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.Kinds;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -66,10 +69,8 @@ final class Groups {
                                 "strategy",
                                 "name",
                                 "lifetime",
-                                "_soft_target_node_id",
-                                "bundle_label_selector"),
-                        List.of("bundles", "strategy", "bundle_label_selector", "fallback_strategy"),
-                        call);
+                                "_soft_target_node_id", "bundle_label_selector"), call);
+            case "subslice_placement_group" -> group("tpu_subslice", call.named("subslice_topology", "accelerator_version", "chips_per_vm", "resources_per_bundle", "strategy"), call);
             case "slice_placement_group", "SlicePlacementGroup" ->
                 group(
                         "tpu_slice",
@@ -77,9 +78,7 @@ final class Groups {
                                 "topology",
                                 "accelerator_version",
                                 "resources_per_bundle",
-                                name.startsWith("S") ? "strategy" : "num_slices"),
-                        List.of("topology", "accelerator_version", "resources_per_bundle", "num_slices", "strategy"),
-                        call);
+                                name.startsWith("S") ? "strategy" : "num_slices"), call);
             case "remove_placement_group" -> {
                 if (call.arg(0).raw() instanceof Group group) {
                     ray.requests.end(ray.run, group.request, call.at());
@@ -119,7 +118,7 @@ final class Groups {
         return earlier.born == ray.requests() - 1;
     }
 
-    private Val group(String kind, Dict given, List<String> keys, Call call) {
+    private Val group(String kind, Dict given, Call call) {
         Node statement = call.at().parent;
         String variable = statement != null && statement.is("assignment")
                 ? statement.get("left").text().replaceFirst("^self\\._?", "")
@@ -129,7 +128,7 @@ final class Groups {
                         && !text.isBlank()
                 ? text
                 : variable.matches("\\w+") ? variable : kind;
-        return call.result(new Group(ray, ray.ask(kind, name, given.pick(keys), call.at())));
+        return call.result(new Group(ray, ray.ask(kind, name, given.pick(Key.names(Kinds.named(kind).keys())), call.at())));
     }
 
     /** A strategy as a scenario writes it; empty for one that names a group. */

@@ -1,5 +1,8 @@
 package dev.berth.engine.format.python;
 
+import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.Kinds;
+
 import static dev.berth.engine.source.Words.code;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -25,16 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Train and Tune. */
 final class Trainers {
-    private static final List<String> SCALING = List.of(
-            "num_workers",
-            "use_gpu",
-            "use_tpu",
-            "resources_per_worker",
-            "label_selector",
-            "bundle_label_selector",
-            "topology",
-            "accelerator_type",
-            "placement_strategy");
+private static final List<String> SCALING = Key.names(Kinds.named("train").keys());
     private static final String FACTORY = "PlacementGroupFactory";
     private static final String GRID = "grid_search";
     private static final int DEEPEST = 8;
@@ -128,12 +122,7 @@ final class Trainers {
         Val config = given.given("scaling_config");
         Dict scaling = config == null ? new Dict() : entries(config).pick(SCALING);
         scaling.open = config == null ? given.open : scaling.open;
-        if (scaling.get("num_workers") != null
-                && requireNonNull(scaling.get("num_workers")).raw() instanceof Seq range
-                && !range.items.isEmpty()) {
-            // An elastic run starts with its fewest workers.
-            scaling.put("num_workers", range.items.get(0));
-        }
+        
         long start = ray.requests();
         ray.ask("train", name, scaling, config != null && config.at() instanceof Node written ? written : at);
         Optional.ofNullable(given.given("datasets")).ifPresent(ray.datasets::stream);

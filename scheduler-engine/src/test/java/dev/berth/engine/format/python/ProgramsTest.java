@@ -136,6 +136,12 @@ class ProgramsTest {
     }
 
     @Test
+    void anArgumentOfALaterReleaseIsNotDropped() {
+        String code = "ray.util.placement_group([{'GPU': 1}], topology_strategy={'ray.io/gpu-domain': 'STRICT_PACK'})\n";
+        assertThat(ProgramFiles.program(code).analyse(WhatIf.NONE).findings()).extracting(Finding::rule).contains(Rule.RAY_VERSION);
+    }
+
+    @Test
     void deepNestingIsUnknown() {
         assertThat(ProgramFiles.needs(ProgramFiles.program("x = " + "[".repeat(5000) + "]".repeat(5000) + "\n")))
                 .isEqualTo("app.py ?[code]");
