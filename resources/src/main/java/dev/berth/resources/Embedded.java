@@ -22,7 +22,9 @@ public final class Embedded {
     /** The first is what a new user sees. */
     public static final List<Example> EXAMPLES = List.of(
             new Example(
-                    "tour", "Tour: TPU slices, GPUs and spot", List.of("workloads.yaml", "cluster.yaml", "embed.py", "prices.yaml")),
+                    "tour",
+                    "Tour: TPU slices, GPUs and spot",
+                    List.of("workloads.yaml", "cluster.yaml", "embed.py", "prices.yaml")),
             new Example("multislice", "Multi-slice TPU training", PAIR),
             new Example("llm-fallback", "LLM serving with a fallback", PAIR),
             new Example("spot-first", "Spot first, on-demand second", PAIR),

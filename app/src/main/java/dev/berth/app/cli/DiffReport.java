@@ -1,15 +1,14 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.plan.Cost;
-import java.util.Optional;
-
 import dev.berth.engine.dryrun.Comparison;
 import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Lists;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison, as JSON and as text. Fields may be added to the JSON, and none renamed or removed. */
@@ -34,8 +33,20 @@ record DiffReport(Comparison comparison, @Nullable String environment, String ag
                                 .put("new", PlanJson.findings(comparison.added(), finding -> List.of()))
                                 .put("gone", PlanJson.findings(comparison.gone(), finding -> List.of())))
                 .put("node_types", comparison.types())
-                .put("cost", Cost.of(comparison.after().plan()).map(after -> new Fields().put("before", Optional.ofNullable(comparison.before()).flatMap(then -> Cost.of(then.plan())).map(Cost::perHour).orElse(null))
-        .put("after", after.perHour()).put("unpriced", after.unpriced()).map()).orElse(null))
+                .put(
+                        "cost",
+                        Cost.of(comparison.after().plan())
+                                .map(after -> new Fields()
+                                        .put(
+                                                "before",
+                                                Optional.ofNullable(comparison.before())
+                                                        .flatMap(then -> Cost.of(then.plan()))
+                                                        .map(Cost::perHour)
+                                                        .orElse(null))
+                                        .put("after", after.perHour())
+                                        .put("unpriced", after.unpriced())
+                                        .map())
+                                .orElse(null))
                 .put("worse", comparison.isWorse())
                 .putIf(!note.isEmpty(), "note", note)
                 .map();

@@ -1,5 +1,8 @@
 package dev.berth.app.cli;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.berth.engine.capacity.Cures;
 import dev.berth.engine.capacity.Drill;
 import dev.berth.engine.capacity.Progress;
@@ -16,16 +19,19 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
-@Command(description = "Take each failure domain away in turn, and rank them by what stops for good.",
-        footer = {"", "Examples:", "  berth drill cluster.yaml work.yaml", "  berth drill --by ray.io/availability-zone"})
+@Command(
+        description = "Take each failure domain away in turn, and rank them by what stops for good.",
+        footer = {"", "Examples:", "  berth drill cluster.yaml work.yaml", "  berth drill --by ray.io/availability-zone"
+        })
 final class DrillCommand extends FilesCommand {
     /** Scenario size times the failures whose cures are looked for. */
     private static final int CURE_EFFORT = 2_000;
 
-    @Option(names = "--by", paramLabel = "KEY", description = "Take the values of this label as the failures. Repeatable.")
+    @Option(
+            names = "--by",
+            paramLabel = "KEY",
+            description = "Take the values of this label as the failures. Repeatable.")
     private List<String> keys = new ArrayList<>();
 
     DrillCommand(Terminal terminal) {
@@ -35,13 +41,34 @@ final class DrillCommand extends FilesCommand {
     @Override
     int run(DryRun run, InputFiles files) {
         Drill drill = Drill.of(run, keys, Progress.NONE);
-        List<Drill.Failure> fatal = Lists.filter(drill.failures(), each -> !each.stops().isEmpty());
+        List<Drill.Failure> fatal =
+                Lists.filter(drill.failures(), each -> !each.stops().isEmpty());
         Map<Drill.Failure, List<String>> cures = new HashMap<>();
-        fatal.stream().limit(CURE_EFFORT / Math.max(1, run.scenario().size())).forEach(each -> cures.put(each, Lists.map(Cures.of(run, each, Progress.NONE), Fix::title)));
+        fatal.stream()
+                .limit(CURE_EFFORT / Math.max(1, run.scenario().size()))
+                .forEach(each -> cures.put(each, Lists.map(Cures.of(run, each, Progress.NONE), Fix::title)));
         if (json) {
-            terminal.json(new Fields().put("failures", Lists.map(drill.failures(), each -> new Fields().put("outage", each.outage().toMap()).put("stops", each.stops()).put("returns", each.returns())
-                    .put("launch", each.launch()).put("per_hour", each.cost() == null ? null : each.cost().perHour()).put("certain", each.certain()).putIf(each.takesHead(), "takes_head", true).put("cures", cures.get(each)).map()))
-                    .putIf(drill.nodesSkipped(), "nodes_skipped", true).map());
+            terminal.json(new Fields()
+                    .put(
+                            "failures",
+                            Lists.map(
+                                    drill.failures(),
+                                    each -> new Fields()
+                                            .put("outage", each.outage().toMap())
+                                            .put("stops", each.stops())
+                                            .put("returns", each.returns())
+                                            .put("launch", each.launch())
+                                            .put(
+                                                    "per_hour",
+                                                    each.cost() == null
+                                                            ? null
+                                                            : each.cost().perHour())
+                                            .put("certain", each.certain())
+                                            .putIf(each.takesHead(), "takes_head", true)
+                                            .put("cures", cures.get(each))
+                                            .map()))
+                    .putIf(drill.nodesSkipped(), "nodes_skipped", true)
+                    .map());
         } else {
             print(drill, fatal, cures);
         }
@@ -50,13 +77,31 @@ final class DrillCommand extends FilesCommand {
 
     private void print(Drill drill, List<Drill.Failure> fatal, Map<Drill.Failure, List<String>> cures) {
         Table table = new Table("FAILURE", "STOPS", "BACK AFTER A LAUNCH", "LAUNCHES", "AN HOUR");
-        drill.failures().forEach(each -> table.add(each.title() + (each.takesHead() ? ", with the head" : "") + (each.certain() ? "" : " ?"), new Table.Cell(Terminal.Style.RED, Words.list(each.stops(), 3)), Words.list(each.returns(), 3),
-                each.launch().entrySet().stream().map(type -> type.getValue() + " " + type.getKey()).collect(joining(", ")), each.cost() == null ? "" : Cost.format(each.cost().perHour())));
+        drill.failures()
+                .forEach(each -> table.add(
+                        each.title() + (each.takesHead() ? ", with the head" : "") + (each.certain() ? "" : " ?"),
+                        new Table.Cell(Terminal.Style.RED, Words.list(each.stops(), 3)),
+                        Words.list(each.returns(), 3),
+                        each.launch().entrySet().stream()
+                                .map(type -> type.getValue() + " " + type.getKey())
+                                .collect(joining(", ")),
+                        each.cost() == null ? "" : Cost.format(each.cost().perHour())));
         table.print(terminal, "");
-        new PlanText(terminal).section("Single points of failure", Lists.map(fatal, each -> each.title() + ": "
-                + (!cures.containsKey(each) ? "no cure was looked for" : requireNonNull(cures.get(each)).stream().findFirst().map(cure -> "proven cure: " + cure).orElse("no cure was proven"))));
+        new PlanText(terminal)
+                .section(
+                        "Single points of failure",
+                        Lists.map(
+                                fatal,
+                                each -> each.title() + ": "
+                                        + (!cures.containsKey(each)
+                                                ? "no cure was looked for"
+                                                : requireNonNull(cures.get(each)).stream()
+                                                        .findFirst()
+                                                        .map(cure -> "proven cure: " + cure)
+                                                        .orElse("no cure was proven"))));
         terminal.line("");
-        terminal.line(Words.count(drill.failures().size(), "failure") + " tried · " + fatal.size() + " stop work for good"
-                + (drill.nodesSkipped() ? " · single nodes were not tried: add --by " + Labels.NODE_ID : ""));
+        terminal.line(
+                Words.count(drill.failures().size(), "failure") + " tried · " + fatal.size() + " stop work for good"
+                        + (drill.nodesSkipped() ? " · single nodes were not tried: add --by " + Labels.NODE_ID : ""));
     }
 }

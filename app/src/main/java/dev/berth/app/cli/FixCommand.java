@@ -1,6 +1,5 @@
 package dev.berth.app.cli;
 
-
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
@@ -27,8 +26,6 @@ final class FixCommand extends FilesCommand {
 
     @Mixin
     private WhatIfOptions whatIf = new WhatIfOptions();
-
-    
 
     FixCommand(Terminal terminal) {
         super(terminal);
@@ -90,6 +87,4 @@ final class FixCommand extends FilesCommand {
         }
         return (write ? errorsLeft == 0 : analysis.passes()) ? Exit.OK : Exit.WILL_NOT_RUN;
     }
-
-
 }

@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.source.InputException;
@@ -18,7 +20,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.stream.Collectors.joining;
 
 /** The files that an edit changes, as a diff or written back. */
 final class Patch {
@@ -30,13 +31,23 @@ final class Patch {
 
     Patch(DryRun run, List<SourceText> edited) {
         for (SourceText after : edited) {
-            SourceText before = Lists.first(run.sources(), source -> source.name().equals(after.name())).orElse(after);
-            if (!before.text().equals(after.text()) && run.renderings().stream().noneMatch(each -> each.text().name().equals(after.name()))) {
+            SourceText before = Lists.first(
+                            run.sources(), source -> source.name().equals(after.name()))
+                    .orElse(after);
+            if (!before.text().equals(after.text())
+                    && run.renderings().stream()
+                            .noneMatch(each -> each.text().name().equals(after.name()))) {
                 changed.add(after);
-                Disk.Content file = new File(before.name()).isFile() ? disk.read(Path.of(before.name())).with(before.text()) : null;
+                Disk.Content file = new File(before.name()).isFile()
+                        ? disk.read(Path.of(before.name())).with(before.text())
+                        : null;
                 read.compute(before.name(), (name, absent) -> file);
                 String mark = file != null && file.byteOrderMark() ? "\uFEFF" : "";
-                diff.addAll(TextDiff.unified(file == null ? before.name() : RepositoryPaths.inPatch(Path.of(before.name())), mark + before.text(), mark + after.text(), 3));
+                diff.addAll(TextDiff.unified(
+                        file == null ? before.name() : RepositoryPaths.inPatch(Path.of(before.name())),
+                        mark + before.text(),
+                        mark + after.text(),
+                        3));
             }
         }
     }
@@ -55,17 +66,23 @@ final class Patch {
         for (SourceText source : changed) {
             Disk.Content before = read.get(source.name());
             if (before == null || !Files.isRegularFile(Path.of(source.name()))) {
-                throw new InputException(Location.startOf(source.name()), "This is no file, so --write cannot change it. Nothing was written.");
+                throw new InputException(
+                        Location.startOf(source.name()),
+                        "This is no file, so --write cannot change it. Nothing was written.");
             }
             if (!disk.read(Path.of(source.name())).equals(before)) {
-                throw new InputException(Location.startOf(source.name()), "This file changed while Berth was planning. Nothing was written.");
+                throw new InputException(
+                        Location.startOf(source.name()),
+                        "This file changed while Berth was planning. Nothing was written.");
             }
             contents.put(Path.of(source.name()), before.with(source.text()).bytes());
         }
         try {
             disk.writeAll(contents);
         } catch (IOException failed) {
-            throw new InputException(Location.startOf(String.join(", ", names())), "Cannot write. " + Failures.describe(failed) + ". Nothing was written.");
+            throw new InputException(
+                    Location.startOf(String.join(", ", names())),
+                    "Cannot write. " + Failures.describe(failed) + ". Nothing was written.");
         }
     }
 }

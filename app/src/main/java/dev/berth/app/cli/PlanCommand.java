@@ -1,29 +1,28 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.finding.Severity;
-import dev.berth.engine.format.tree.Fields;
-import dev.berth.engine.plan.Cost;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.Words;
-import java.util.Map;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-
 import static dev.berth.engine.source.Words.codes;
 import static dev.berth.engine.source.Words.quote;
+import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Explanation;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.fix.Fixer;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Origin;
+import dev.berth.engine.source.Words;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,7 +48,10 @@ final class PlanCommand extends FindingsCommand {
             description = "Show one workload in depth: matches by clause, each node's checks, headroom.")
     private @Nullable String explain;
 
-    @Option(names = "--budget", paramLabel = "AMOUNT", description = "Fail if the plan costs more than this by the hour.")
+    @Option(
+            names = "--budget",
+            paramLabel = "AMOUNT",
+            description = "Fail if the plan costs more than this by the hour.")
     private @Nullable Double budget;
 
     PlanCommand(Terminal terminal) {
@@ -69,7 +71,17 @@ final class PlanCommand extends FindingsCommand {
         } else if (json) {
             terminal.json(PlanJson.plan(analysis, fixer::prove)
                     .putIf(analysis.findings().stream().anyMatch(fixer::gaveUpOn), "fixes_untried", true)
-                    .put("cost", cost == null ? null : new Fields().put("per_hour", cost.perHour()).put("unpriced", cost.unpriced()).put("now", cost.now()).put("at_limits", cost.atLimits()).put("shares", shares).map())
+                    .put(
+                            "cost",
+                            cost == null
+                                    ? null
+                                    : new Fields()
+                                            .put("per_hour", cost.perHour())
+                                            .put("unpriced", cost.unpriced())
+                                            .put("now", cost.now())
+                                            .put("at_limits", cost.atLimits())
+                                            .put("shares", shares)
+                                            .map())
                     .put("explain", explanation == null ? null : PlanJson.explanation(explanation))
                     .put("changes", diff == null ? null : PlanJson.changes(diff))
                     .map());
@@ -77,8 +89,18 @@ final class PlanCommand extends FindingsCommand {
             PlanText text = new PlanText(terminal);
             text.plan(analysis, diff, fixer::prove);
             if (cost != null) {
-                text.section("Cost", List.of(cost.phrase() + "; " + Cost.format(cost.now()) + " now, " + Cost.format(cost.atLimits()) + " at the limits",
-                        Words.list(shares.entrySet().stream().sorted(Map.Entry.<String, Double>comparingByValue().reversed()).map(each -> each.getKey() + " " + Cost.format(each.getValue())).toList(), 8)));
+                text.section(
+                        "Cost",
+                        List.of(
+                                cost.phrase() + "; " + Cost.format(cost.now()) + " now, " + Cost.format(cost.atLimits())
+                                        + " at the limits",
+                                Words.list(
+                                        shares.entrySet().stream()
+                                                .sorted(Map.Entry.<String, Double>comparingByValue()
+                                                        .reversed())
+                                                .map(each -> each.getKey() + " " + Cost.format(each.getValue()))
+                                                .toList(),
+                                        8)));
             }
             if (analysis.findings().stream().anyMatch(fixer::gaveUpOn)) {
                 terminal.line(Terminal.Style.DIM, "Not every fix was tried here: `berth fix` searches further.");
@@ -94,12 +116,31 @@ final class PlanCommand extends FindingsCommand {
         if (budget == null) {
             return all;
         }
-        Cost cost = Cost.of(all.plan()).filter(known -> requireNonNull(budget) >= 0).orElseThrow(() -> new InputException(Location.startOf("--budget"), "A budget is 0 or more, and needs prices: add `prices`, or --prices."));
+        Cost cost = Cost.of(all.plan())
+                .filter(known -> requireNonNull(budget) >= 0)
+                .orElseThrow(() -> new InputException(
+                        Location.startOf("--budget"),
+                        "A budget is 0 or more, and needs prices: add `prices`, or --prices."));
         Origin cluster = all.scenario().cluster().written().scaling();
-        Finding over = new Finding(Rule.OVER_BUDGET, cost.perHour() > budget ? Severity.ERROR : Severity.WARNING, null, "", "This plan costs " + cost.phrase() + ", against a budget of " + Cost.format(budget) + ". `berth size` looks for cheaper limits.",
-                cluster == null ? Location.startOf("--budget") : run.kept(cluster.location()), List.of());
-        return cost.perHour() <= budget && cost.unpriced().isEmpty() ? all
-                : new Analysis(all.scenario(), all.plan(), all.catalog(), Stream.concat(Stream.of(over), all.findings().stream()).toList(), all.doubts(), all.maximums(), all.worstByChance());
+        Finding over = new Finding(
+                Rule.OVER_BUDGET,
+                cost.perHour() > budget ? Severity.ERROR : Severity.WARNING,
+                null,
+                "",
+                "This plan costs " + cost.phrase() + ", against a budget of " + Cost.format(budget)
+                        + ". `berth size` looks for cheaper limits.",
+                cluster == null ? Location.startOf("--budget") : run.kept(cluster.location()),
+                List.of());
+        return cost.perHour() <= budget && cost.unpriced().isEmpty()
+                ? all
+                : new Analysis(
+                        all.scenario(),
+                        all.plan(),
+                        all.catalog(),
+                        Stream.concat(Stream.of(over), all.findings().stream()).toList(),
+                        all.doubts(),
+                        all.maximums(),
+                        all.worstByChance());
     }
 
     private static Outcome outcome(Plan plan, String name) {

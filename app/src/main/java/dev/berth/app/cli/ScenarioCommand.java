@@ -1,7 +1,5 @@
 package dev.berth.app.cli;
 
-import java.util.stream.Stream;
-
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.app.project.LocalProjects;
@@ -24,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -54,10 +53,14 @@ abstract class ScenarioCommand implements Callable<Integer> {
     @Nullable
     String rayVersion;
 
-    @Option(names = "--prices", paramLabel = "FILE", description = "Prices by the hour: a CSV, SkyPilot's vms.csv, or a scenario.")
+    @Option(
+            names = "--prices",
+            paramLabel = "FILE",
+            description = "Prices by the hour: a CSV, SkyPilot's vms.csv, or a scenario.")
     private @Nullable Path prices;
 
-    @Mixin private LiveOptions live = new LiveOptions();
+    @Mixin
+    private LiveOptions live = new LiveOptions();
 
     @Mixin
     private ProgramOptions programs = new ProgramOptions();
@@ -192,8 +195,12 @@ abstract class ScenarioCommand implements Callable<Integer> {
         reading(files);
         UnaryOperator<Inputs> cluster =
                 chosen != null && project.live && address == null ? cluster(chosen) : withCluster;
-        List<SourceText> priced = Stream.ofNullable(prices).map(file -> new SourceText(file.toString(), new LocalDisk().read(file).text())).toList();
-        completed = inputs -> programs.over(cluster.apply(inputs.with(Stream.concat(inputs.files().stream(), priced.stream()).toList())));
+        List<SourceText> priced = Stream.ofNullable(prices)
+                .map(file -> new SourceText(
+                        file.toString(), new LocalDisk().read(file).text()))
+                .toList();
+        completed = inputs -> programs.over(cluster.apply(inputs.with(
+                Stream.concat(inputs.files().stream(), priced.stream()).toList())));
         return run(
                 DryRun.read(completed.apply(files.inputs).on(rayVersion == null ? null : Release.named(rayVersion))),
                 files);

@@ -15,13 +15,25 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(description = "Find the cheapest limits under which every workload runs, and print them as a diff.",
-        footer = {"", "Examples:", "  berth size cluster.yaml work.yaml --prices prices.csv", "  berth size --survive ray.io/availability-zone --quota h100=16 --write"})
+@Command(
+        description = "Find the cheapest limits under which every workload runs, and print them as a diff.",
+        footer = {
+            "",
+            "Examples:",
+            "  berth size cluster.yaml work.yaml --prices prices.csv",
+            "  berth size --survive ray.io/availability-zone --quota h100=16 --write"
+        })
 final class SizeCommand extends FilesCommand {
-    @Option(names = "--quota", paramLabel = "TYPE=HOSTS", description = "The most hosts that a type may have; by default its present maximum. Repeatable.")
+    @Option(
+            names = "--quota",
+            paramLabel = "TYPE=HOSTS",
+            description = "The most hosts that a type may have; by default its present maximum. Repeatable.")
     private Map<String, Long> quotas = new LinkedHashMap<>();
 
-    @Option(names = "--survive", paramLabel = "KEY", description = "Also come through the loss of any one value of this label. Repeatable.")
+    @Option(
+            names = "--survive",
+            paramLabel = "KEY",
+            description = "Also come through the loss of any one value of this label. Repeatable.")
     private List<String> survives = new ArrayList<>();
 
     @Option(names = "--write", description = "Apply the limits. All the files are changed, or none.")
@@ -37,28 +49,51 @@ final class SizeCommand extends FilesCommand {
         Sizing sizing = result.sizing();
         if (sizing == null) {
             if (json) {
-                terminal.json(new Fields().put("limits", Map.of()).put("optimal", false).put("note", result.whyNone()).map());
+                terminal.json(new Fields()
+                        .put("limits", Map.of())
+                        .put("optimal", false)
+                        .put("note", result.whyNone())
+                        .map());
             } else {
                 terminal.message(result.whyNone());
             }
             return Exit.WILL_NOT_RUN;
         }
-        Patch patch = new Patch(run, sizing.fix() == null ? List.of() : sizing.fix().applyTo(run.sources()));
+        Patch patch =
+                new Patch(run, sizing.fix() == null ? List.of() : sizing.fix().applyTo(run.sources()));
         if (write && sizing.fix() == null && !sizing.changes().isEmpty()) {
-            throw new InputException(Location.startOf("--write"), "Your files cannot take these limits, so nothing was written: " + String.join("; ", sizing.changes()) + ".");
+            throw new InputException(
+                    Location.startOf("--write"),
+                    "Your files cannot take these limits, so nothing was written: "
+                            + String.join("; ", sizing.changes()) + ".");
         } else if (write) {
             patch.write();
         }
         if (json) {
             Fields limits = new Fields();
-            sizing.types().forEach(type -> limits.put(type.name(), new Fields().put("min_workers", type.minWorkers()).put("max_workers", type.maxWorkers()).map()));
-            terminal.json(new Fields().put("limits", limits.map()).put("per_hour", sizing.cost().perHour()).put("lower_bound", sizing.lowerBound()).put("optimal", sizing.optimal())
-                    .put("unpriced", sizing.cost().unpriced()).put("notes", sizing.summary()).put("diff", patch.text()).put("written", write ? patch.names() : List.of()).map());
+            sizing.types()
+                    .forEach(type -> limits.put(
+                            type.name(),
+                            new Fields()
+                                    .put("min_workers", type.minWorkers())
+                                    .put("max_workers", type.maxWorkers())
+                                    .map()));
+            terminal.json(new Fields()
+                    .put("limits", limits.map())
+                    .put("per_hour", sizing.cost().perHour())
+                    .put("lower_bound", sizing.lowerBound())
+                    .put("optimal", sizing.optimal())
+                    .put("unpriced", sizing.cost().unpriced())
+                    .put("notes", sizing.summary())
+                    .put("diff", patch.text())
+                    .put("written", write ? patch.names() : List.of())
+                    .map());
         } else {
             terminal.patch(patch.diff);
             Stream.concat(sizing.changes().stream(), sizing.summary().stream()).forEach(terminal::message);
             if (!patch.changed.isEmpty()) {
-                terminal.message(write ? "Wrote " + Words.list(patch.names(), 5) + "." : "Nothing is written yet: add --write.");
+                terminal.message(
+                        write ? "Wrote " + Words.list(patch.names(), 5) + "." : "Nothing is written yet: add --write.");
             }
         }
         return Exit.OK;

@@ -25,14 +25,18 @@ final class WhatIfOptions {
             description = "Stop a node type from launching, as in a stock-out.")
     private List<String> unavailable = new ArrayList<>();
 
-    @Option(names = "--outage", paramLabel = "SELECTOR", description = "Take matching nodes away, and stop matching types from launching.")
+    @Option(
+            names = "--outage",
+            paramLabel = "SELECTOR",
+            description = "Take matching nodes away, and stop matching types from launching.")
     private List<String> outages = new ArrayList<>();
 
     WhatIf options(Scenario scenario, Terminal terminal) {
         WhatIf all = withoutOutages(scenario, terminal);
         for (String typed : outages) {
             Selector lost = LabelReader.selector(typed);
-            if (WhatIf.NONE.outage(lost, scenario.cluster()).unavailable().isEmpty() && scenario.cluster().nodes().stream().noneMatch(node -> lost.matches(node.labels()))) {
+            if (WhatIf.NONE.outage(lost, scenario.cluster()).unavailable().isEmpty()
+                    && scenario.cluster().nodes().stream().noneMatch(node -> lost.matches(node.labels()))) {
                 terminal.message("berth: --outage " + lost + " matches no node or type.");
             }
             all = all.outage(lost, scenario.cluster());

@@ -1,7 +1,5 @@
 package dev.berth.app.push;
 
-import dev.berth.engine.plan.Cost;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Kubernetes;
 import dev.berth.app.live.Peers;
@@ -12,6 +10,7 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.Lists;
@@ -70,7 +69,9 @@ record Preparation(Snapshot snapshot, DryRun run, Analysis analysis, Draft draft
                 item -> Target.ORDER.indexOf(item.change().target().getClass())));
         Objections objections = new Objections(draft, analysis);
         objections.addFindings(DryRun.read(snapshot.with(List.of(), resolver)).plan(WhatIf.NONE));
-        Cost.of(analysis.plan()).ifPresent(cost -> draft.notes.add("The cluster's cost: " + Cost.format(cost.now()) + " → " + cost.phrase() + "."));
+        Cost.of(analysis.plan())
+                .ifPresent(cost -> draft.notes.add(
+                        "The cluster's cost: " + Cost.format(cost.now()) + " → " + cost.phrase() + "."));
         draft.losses.forEach(objections::addWorkAtRisk);
         List<Reading.Gap> blind = BlindSpots.of(reading, drafted, draft, analysis.plan());
         blind.forEach(gap -> draft.objections.add(gap.phrase + ". That could change the result of this push."));

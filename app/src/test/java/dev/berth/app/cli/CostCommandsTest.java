@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.Cli;
 import dev.berth.app.live.Json;
@@ -11,7 +13,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CostCommandsTest {
     private static final String CLUSTER = """
@@ -34,15 +35,22 @@ class CostCommandsTest {
     }
 
     private JsonNode json(String prices, String... command) {
-        return Json.parse(cli.run(Stream.concat(Stream.of(command), Stream.of(cluster, "--json", "--prices", cli.file("prices.csv", prices))).toArray(String[]::new)).out()).orElseThrow();
+        return Json.parse(cli.run(Stream.concat(
+                                        Stream.of(command),
+                                        Stream.of(cluster, "--json", "--prices", cli.file("prices.csv", prices)))
+                                .toArray(String[]::new))
+                        .out())
+                .orElseThrow();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        PRICES,
-        "\uFEFF\"Node Type\",\"Per Hour\",note\r\n\"big\", 3.50 ,\"a, b\"\r\n,,\r\n\r\n",
-        "label_selector,per_hour\r\"zone=in(a,c)\",3.5",
-        "InstanceType,AcceleratorName,AcceleratorCount,Price,SpotPrice,Region\ng6,L4,1.0,3.5,1.1,east\ng6x,L4,4.0,9,,east\n,L4,1.0,0.5,,east\n"})
+    @ValueSource(
+            strings = {
+                PRICES,
+                "\uFEFF\"Node Type\",\"Per Hour\",note\r\n\"big\", 3.50 ,\"a, b\"\r\n,,\r\n\r\n",
+                "label_selector,per_hour\r\"zone=in(a,c)\",3.5",
+                "InstanceType,AcceleratorName,AcceleratorCount,Price,SpotPrice,Region\ng6,L4,1.0,3.5,1.1,east\ng6x,L4,4.0,9,,east\n,L4,1.0,0.5,,east\n"
+            })
     void aCsvGivesTheSamePricesHoweverItIsSaved(String prices) {
         assertThat(json(prices, "plan").at("/cost/per_hour").asDouble()).isEqualTo(7);
     }
@@ -66,14 +74,18 @@ class CostCommandsTest {
     void aTypeWithoutAPriceIsNotFree() {
         String partial = "node_type,per_hour\nsmall,1\n";
         assertThat(json(partial, "plan").at("/cost/unpriced/0").asText()).isEqualTo("big");
-        assertThat(json(partial, "plan", "--budget", "9").at("/findings/0/rule").asText()).isEqualTo("over-budget");
+        assertThat(json(partial, "plan", "--budget", "9").at("/findings/0/rule").asText())
+                .isEqualTo("over-budget");
         assertThat(json(partial, "size").path("error").asText()).contains("none for `big`");
     }
 
     @Test
     void aDearerPlanFailsItsBudget() {
         assertThat(json(PRICES, "plan", "--budget", "7").path("findings")).isEmpty();
-        assertThat(json(PRICES, "plan", "--budget", "6.99").at("/findings/0/severity").asText()).isEqualTo("error");
+        assertThat(json(PRICES, "plan", "--budget", "6.99")
+                        .at("/findings/0/severity")
+                        .asText())
+                .isEqualTo("error");
     }
 
     @Test
@@ -87,8 +99,12 @@ class CostCommandsTest {
     @Test
     void sizeWritesTheCheapestLimitsThatSurvive() {
         cli.file("cluster.yaml", CLUSTER.replace(", label_selector: {zone: a}", ""));
-        assertThat(json(PRICES, "size", "--quota", "small=1").path("per_hour").asDouble()).isEqualTo(4.5);
-        assertThat(json(PRICES, "size", "--survive", "zone", "--write").path("per_hour").asDouble()).isEqualTo(2);
+        assertThat(json(PRICES, "size", "--quota", "small=1").path("per_hour").asDouble())
+                .isEqualTo(4.5);
+        assertThat(json(PRICES, "size", "--survive", "zone", "--write")
+                        .path("per_hour")
+                        .asDouble())
+                .isEqualTo(2);
         assertThat(json(PRICES, "plan").at("/cost/per_hour").asDouble()).isEqualTo(2);
         assertThat(json(PRICES, "drill", "--by", "zone").findValues("stops")).allMatch(JsonNode::isEmpty);
     }

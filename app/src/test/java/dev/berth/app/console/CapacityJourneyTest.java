@@ -33,7 +33,9 @@ class CapacityJourneyTest extends ConsoleRobot {
         sees("#summary", "1 never");
         sees("#cures", "fall back to any zone");
         clickOn(".cure");
-        await("the end of the failure", () -> bench.planning.whatIf().get().without().isEmpty());
+        await(
+                "the end of the failure",
+                () -> bench.planning.whatIf().get().without().isEmpty());
         clickOn("#drill");
         sees("#cures", "0 of 2 failures");
     }

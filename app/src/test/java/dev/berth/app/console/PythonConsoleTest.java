@@ -14,7 +14,7 @@ class PythonConsoleTest extends ConsoleRobot {
                 gpu: {resources: {CPU: 8, GPU: 4}, labels: {ray.io/accelerator-type: H100, zone: east}, max_workers: 2}
             workloads: [{name: nightly, kind: job, entrypoint: python score.py}]
             """;
-private static final String SCRIPT = """
+    private static final String SCRIPT = """
             import ray
             GPU = 'h100'
             @ray.remote(num_gpus=1, label_selector={'ray.io/accelerator-type': GPU})

@@ -8,6 +8,7 @@ import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.evidence.Bounds;
 import dev.berth.engine.explain.evidence.Remedies;
 import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.finding.Rule;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Cost;
@@ -40,41 +41,86 @@ public final class Cures {
         Cluster cluster = run.scenario().cluster();
         Analysis calm = run.analyse(progress.whatIf());
         Analysis struck = run.analyse(progress.whatIf().outage(failure.outage(), cluster));
-        Stream<Remedy> own = failure.stops().stream().flatMap(name -> Stream.concat(struck.findingsOf(name).stream().flatMap(finding -> finding.remedies().stream()),
-                run.scenario().workload(name).stream().flatMap(workload -> loosened(workload, failure.outage(), cluster))));
+        Stream<Remedy> own = failure.stops().stream()
+                .flatMap(name -> Stream.concat(
+                        // Doing less of the work is no cure.
+                        struck.findingsOf(name).stream()
+                                .filter(finding -> finding.rule() != Rule.STARVED)
+                                .flatMap(finding -> finding.remedies().stream()),
+                        run.scenario().workload(name).stream()
+                                .flatMap(workload -> loosened(workload, failure.outage(), cluster))));
         // The types that are left may need room for all that the lost ones held.
         long lost = calm.plan().fleet().matching(failure.outage()).cardinality();
-        Stream<Remedy> room = cluster.workerTypes().stream().filter(type -> struck.plan().options().provider().canLaunch(type) && type.maxWorkers() < Integer.MAX_VALUE / 2)
+        Stream<Remedy> room = cluster.workerTypes().stream()
+                .filter(type ->
+                        struck.plan().options().provider().canLaunch(type) && type.maxWorkers() < Integer.MAX_VALUE / 2)
                 .map(type -> new Bounds(type).raise(Field.MAX_WORKERS, type.maxWorkers() + Math.max(1, lost)));
         Set<String> titles = new HashSet<>();
-        return Stream.concat(own, room).filter(remedy -> titles.add(remedy.title())).limit(MOST_TRIED).flatMap(remedy -> Edited.of(run, remedy).stream())
+        return Stream.concat(own, room)
+                .filter(remedy -> titles.add(remedy.title()))
+                .limit(MOST_TRIED)
+                .flatMap(remedy -> Edited.of(run, remedy).stream())
                 .flatMap(edited -> proven(edited, calm, struck, failure, progress).stream())
-                .sorted(Comparator.<Cure>comparingLong(cure -> -cure.saved).thenComparing(Cure::cost, Cost.CHEAPEST_FIRST)).map(Cure::fix).toList();
+                .sorted(Comparator.<Cure>comparingLong(cure -> -cure.saved)
+                        .thenComparing(Cure::cost, Cost.CHEAPEST_FIRST))
+                .map(Cure::fix)
+                .toList();
     }
 
     private static Stream<Remedy> loosened(Workload workload, Selector outage, Cluster cluster) {
-        List<RayNode> left = cluster.workerTypes().stream().map(type -> type.start(0, 0, false)).filter(node -> !outage.matches(node.labels())).toList();
-        return workload.clauses().stream().distinct().filter(clause -> clause.text().matches("[\\w.-]+")).flatMap(clause -> {
-            Stream<Remedy> wider = left.stream().flatMap(node -> Stream.ofNullable(node.labels().get(clause.key()))).filter(value -> !value.equals(clause.text())).distinct()
-                    .map(value -> Remedies.rewrite(workload, clause, "in(" + clause.text() + "," + value + ")"));
-            if (!(workload.demand() instanceof Demand.Singles singles) || singles.selectors().size() > 1) {
-                return wider;
-            }
-            Map<String, String> rest = new LinkedHashMap<>(singles.selectors().get(0).toMap());
-            rest.remove(clause.key());
-            return Stream.concat(Stream.of(new Remedy("Let " + workload.name() + " fall back to any " + clause.key(),
-                    new Change.Put(workload.origin(), Field.FALLBACK_STRATEGY, List.of(Map.of("label_selector", rest))))), wider);
-        });
+        List<RayNode> left = cluster.workerTypes().stream()
+                .map(type -> type.start(0, 0, false))
+                .filter(node -> !outage.matches(node.labels()))
+                .toList();
+        return workload.clauses().stream()
+                .distinct()
+                .filter(clause -> clause.text().matches("[\\w.-]+"))
+                .flatMap(clause -> {
+                    Stream<Remedy> wider = left.stream()
+                            .flatMap(node -> Stream.ofNullable(node.labels().get(clause.key())))
+                            .filter(value -> !value.equals(clause.text()))
+                            .distinct()
+                            .map(value ->
+                                    Remedies.rewrite(workload, clause, "in(" + clause.text() + "," + value + ")"));
+                    if (!(workload.demand() instanceof Demand.Singles singles)
+                            || singles.selectors().size() > 1) {
+                        return wider;
+                    }
+                    Map<String, String> rest =
+                            new LinkedHashMap<>(singles.selectors().get(0).toMap());
+                    rest.remove(clause.key());
+                    return Stream.concat(
+                            Stream.of(new Remedy(
+                                    "Let " + workload.name() + " fall back to any " + clause.key(),
+                                    new Change.Put(
+                                            workload.origin(),
+                                            Field.FALLBACK_STRATEGY,
+                                            List.of(Map.of("label_selector", rest))))),
+                            wider);
+                });
     }
 
-    private static Optional<Cure> proven(Edited edited, Analysis calm, Analysis struck, Drill.Failure failure, Progress progress) {
-        Analysis after = edited.run().analyse(progress.whatIf().outage(failure.outage(), edited.run().scenario().cluster()));
-        List<String> saved = Lists.filter(failure.stops(), name -> after.worstByChance().getOrDefault(name, Status.INFEASIBLE).runs());
+    private static Optional<Cure> proven(
+            Edited edited, Analysis calm, Analysis struck, Drill.Failure failure, Progress progress) {
+        Analysis after = edited.run()
+                .analyse(progress.whatIf()
+                        .outage(failure.outage(), edited.run().scenario().cluster()));
+        List<String> saved = Lists.filter(
+                failure.stops(),
+                name -> after.worstByChance()
+                        .getOrDefault(name, Status.INFEASIBLE)
+                        .runs());
         if (saved.isEmpty() || Comparison.of(struck, after).workloads().stream().anyMatch(Comparison.Shift::stops)) {
             return Optional.empty();
         }
         Analysis usual = edited.run().analyse(progress.whatIf());
-        Fix fix = new Fix(edited.fix().title() + (saved.size() < failure.stops().size() ? ", for " + Words.list(saved, 3) : ""), edited.fix().edits()).costing(calm.plan(), usual.plan());
-        return Comparison.of(calm, usual).isWorse() ? Optional.empty() : Optional.of(new Cure(fix, saved.size(), Cost.of(usual.plan()).orElse(new Cost(0, 0, 0, List.of()))));
+        Fix fix = new Fix(
+                        edited.fix().title()
+                                + (saved.size() < failure.stops().size() ? ", for " + Words.list(saved, 3) : ""),
+                        edited.fix().edits())
+                .costing(calm.plan(), usual.plan());
+        return Comparison.of(calm, usual).isWorse()
+                ? Optional.empty()
+                : Optional.of(new Cure(fix, saved.size(), Cost.of(usual.plan()).orElse(new Cost(0, 0, 0, List.of()))));
     }
 }

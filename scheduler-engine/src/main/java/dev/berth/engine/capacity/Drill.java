@@ -1,6 +1,8 @@
 package dev.berth.engine.capacity;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import static dev.berth.engine.source.Words.quote;
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Unknowns;
@@ -18,11 +20,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static dev.berth.engine.source.Words.quote;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Each failure domain taken away in turn.
@@ -42,11 +43,31 @@ public record Drill(List<Failure> failures, boolean nodesSkipped) {
      * @param takesHead whether the head is lost, which ends all work unless Ray's own state is kept elsewhere
      * @param certain false if what stops, or what does not, rests on something unknown
      */
-    public record Failure(Selector outage, List<String> stops, List<String> returns, Map<String, Integer> launch, @Nullable Cost cost, boolean takesHead, boolean certain) {
+    public record Failure(
+            Selector outage,
+            List<String> stops,
+            List<String> returns,
+            Map<String, Integer> launch,
+            @Nullable Cost cost,
+            boolean takesHead,
+            boolean certain) {
         /** Such as {@code slice s-0}. */
         public String title() {
-            Map.Entry<String, String> label = outage.toMap().entrySet().iterator().next();
-            return Map.of(Labels.ZONE, "zone ", Labels.MARKET_TYPE, "all ", Labels.NODE_GROUP, "type ", Labels.SLICE_NAME, "slice ", Labels.NODE_ID, "node ").getOrDefault(label.getKey(), label.getKey() + "=") + label.getValue();
+            Map.Entry<String, String> label =
+                    outage.toMap().entrySet().iterator().next();
+            return Map.of(
+                                    Labels.ZONE,
+                                    "zone ",
+                                    Labels.MARKET_TYPE,
+                                    "all ",
+                                    Labels.NODE_GROUP,
+                                    "type ",
+                                    Labels.SLICE_NAME,
+                                    "slice ",
+                                    Labels.NODE_ID,
+                                    "node ")
+                            .getOrDefault(label.getKey(), label.getKey() + "=")
+                    + label.getValue();
         }
     }
 
@@ -57,20 +78,36 @@ public record Drill(List<Failure> failures, boolean nodesSkipped) {
         List<Selector> outages = new ArrayList<>();
         keys.forEach(key -> outages.addAll(required(cluster, key)));
         if (keys.isEmpty()) {
-            Stream.of(Labels.ZONE, Labels.NODE_GROUP, Labels.SLICE_NAME).forEach(key -> outages.addAll(domains(cluster, key)));
-            outages.addAll(Lists.filter(domains(cluster, Labels.MARKET_TYPE), Selector.of(Labels.MARKET_TYPE, "spot")::equals));
-            outages.addAll(few ? domains(cluster.with(List.of(), Lists.filter(cluster.nodes(), node -> node.slice() == null)), Labels.NODE_ID) : List.of());
+            Stream.of(Labels.ZONE, Labels.NODE_GROUP, Labels.SLICE_NAME)
+                    .forEach(key -> outages.addAll(domains(cluster, key)));
+            outages.addAll(Lists.filter(
+                    domains(cluster, Labels.MARKET_TYPE), Selector.of(Labels.MARKET_TYPE, "spot")::equals));
+            outages.addAll(
+                    few
+                            ? domains(
+                                    cluster.with(
+                                            List.of(), Lists.filter(cluster.nodes(), node -> node.slice() == null)),
+                                    Labels.NODE_ID)
+                            : List.of());
         }
         if (outages.size() > MOST_FAILURES) {
-            throw new InputException(Location.startOf("--by"), "These are " + outages.size() + " failures; Berth tries at most " + MOST_FAILURES + ".");
+            throw new InputException(
+                    Location.startOf("--by"),
+                    "These are " + outages.size() + " failures; Berth tries at most " + MOST_FAILURES + ".");
         }
-        Map<String, Status> before = run.plan(progress.whatIf()).outcomes().stream().collect(Collectors.toMap(Outcome::name, Outcome::status));
+        Map<String, Status> before = run.plan(progress.whatIf()).outcomes().stream()
+                .collect(Collectors.toMap(Outcome::name, Outcome::status));
         AtomicInteger done = new AtomicInteger();
-        List<Failure> failures = outages.parallelStream().map(outage -> {
-            Failure failure = failure(run, before, outage, progress);
-            progress.done().accept((double) done.incrementAndGet() / outages.size());
-            return failure;
-        }).sorted(Comparator.<Failure>comparingInt(each -> -each.stops.size()).thenComparingInt(each -> -each.returns.size()).thenComparingDouble(each -> each.cost == null ? 0 : -each.cost.perHour())).toList();
+        List<Failure> failures = outages.parallelStream()
+                .map(outage -> {
+                    Failure failure = failure(run, before, outage, progress);
+                    progress.done().accept((double) done.incrementAndGet() / outages.size());
+                    return failure;
+                })
+                .sorted(Comparator.<Failure>comparingInt(each -> -each.stops.size())
+                        .thenComparingInt(each -> -each.returns.size())
+                        .thenComparingDouble(each -> each.cost == null ? 0 : -each.cost.perHour()))
+                .toList();
         return new Drill(failures, keys.isEmpty() && !few);
     }
 
@@ -84,19 +121,39 @@ public record Drill(List<Failure> failures, boolean nodesSkipped) {
 
     private static List<Selector> domains(Cluster cluster, String key) {
         boolean single = key.equals(Labels.NODE_ID) || key.equals(Labels.SLICE_NAME);
-        Stream<RayNode> launchable = cluster.types().stream().filter(type -> !single && type.maxWorkers() > 0).map(type -> type.start(0, 0, false));
-        return Stream.concat(cluster.nodes().stream().filter(node -> !node.head()), launchable).flatMap(node -> Stream.ofNullable(node.labels().get(key))).distinct().sorted().map(value -> Selector.of(key, value)).toList();
+        Stream<RayNode> launchable = cluster.types().stream()
+                .filter(type -> !single && type.maxWorkers() > 0)
+                .map(type -> type.start(0, 0, false));
+        return Stream.concat(cluster.nodes().stream().filter(node -> !node.head()), launchable)
+                .flatMap(node -> Stream.ofNullable(node.labels().get(key)))
+                .distinct()
+                .sorted()
+                .map(value -> Selector.of(key, value))
+                .toList();
     }
 
     private static Failure failure(DryRun run, Map<String, Status> before, Selector outage, Progress progress) {
         Cluster cluster = run.scenario().cluster();
         Plan after = run.plan(progress.whatIf().outage(outage, cluster));
-        List<Outcome> ran = Lists.filter(after.outcomes(), each -> requireNonNull(before.get(each.name())).runs());
+        List<Outcome> ran = Lists.filter(
+                after.outcomes(),
+                each -> requireNonNull(before.get(each.name())).runs());
         List<Outcome> stopped = Lists.filter(ran, each -> !each.status().runs());
-        boolean seen = (stopped.isEmpty() || (cluster.unknown().isEmpty() && !after.gaveUp())) && ran.stream().allMatch(each -> each.workload().unknown().isEmpty() && each.unseen() == null)
-                && cluster.nodes().stream().allMatch(node -> node.unknown().without(List.of(Unknowns.IDLE)).isEmpty());
-        return new Failure(outage, Lists.map(stopped, Outcome::name),
-                ran.stream().filter(each -> each.status() == Status.SCALE_UP && before.get(each.name()) == Status.PLACED).map(Outcome::name).toList(),
-                after.launch(), Cost.of(after).orElse(null), cluster.nodes().stream().anyMatch(node -> node.head() && outage.matches(node.labels())), seen);
+        boolean seen = (stopped.isEmpty() || (cluster.unknown().isEmpty() && !after.gaveUp()))
+                && ran.stream().allMatch(each -> each.workload().unknown().isEmpty() && each.unseen() == null)
+                && cluster.nodes().stream()
+                        .allMatch(node ->
+                                node.unknown().without(List.of(Unknowns.IDLE)).isEmpty());
+        return new Failure(
+                outage,
+                Lists.map(stopped, Outcome::name),
+                ran.stream()
+                        .filter(each -> each.status() == Status.SCALE_UP && before.get(each.name()) == Status.PLACED)
+                        .map(Outcome::name)
+                        .toList(),
+                after.launch(),
+                Cost.of(after).orElse(null),
+                cluster.nodes().stream().anyMatch(node -> node.head() && outage.matches(node.labels())),
+                seen);
     }
 }

@@ -12,7 +12,9 @@ record Edited(Fix fix, DryRun run) {
     static Optional<Edited> of(DryRun run, Remedy remedy) {
         try {
             Fix fix = new Fix(remedy.title(), run.inKeptFiles(remedy.edits()));
-            return fix.edits().isEmpty() ? Optional.empty() : Optional.of(new Edited(fix, run.with(fix.applyTo(run.sources()))));
+            return fix.edits().isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new Edited(fix, run.with(fix.applyTo(run.sources()))));
         } catch (InputException unfit) {
             return Optional.empty();
         }

@@ -1,8 +1,8 @@
 package dev.berth.engine.capacity;
 
-import java.util.stream.LongStream;
-
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
@@ -20,9 +20,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** Looks for the limits whose plan runs everything at the least cost: by descent, then through all limits while the budget lasts. */
 final class LimitSearch {
@@ -30,10 +30,11 @@ final class LimitSearch {
     record Range(long min, long max) {}
 
     /** Limits that serve, with the steps of each type that then run. */
-    record Found(List<Range> limits, double perHour, long[] used) {}
+    record Found(List<Range> limits, double perHour, List<Long> used) {}
 
     /** Scenario size times plans. */
     private static final long EFFORT = 300_000;
+
     private static final long FEWEST_PLANS = 60;
     /** How many settings pruning is hoped to pass over for each that it plans. */
     private static final long PRUNED = 4;
@@ -46,27 +47,36 @@ final class LimitSearch {
     private final long budget;
     /** How many slices each workload takes as things are: a saving must not split one further. */
     private final Map<String, Integer> slices = new HashMap<>();
+
     private final Map<List<Range>, Optional<Found>> tried = new HashMap<>();
     private long plans;
     private @Nullable Found best;
 
-    LimitSearch(Scenario scenario, List<NodeType> types, long[] quotaInHosts, List<Selector> outages, Progress progress) {
+    LimitSearch(
+            Scenario scenario, List<NodeType> types, long[] quotaInHosts, List<Selector> outages, Progress progress) {
         this.scenario = scenario;
         this.types = types;
         this.outages = outages;
         this.progress = progress;
-        quota = IntStream.range(0, types.size()).mapToLong(at -> quotaInHosts[at] / step(at)).toArray();
+        quota = IntStream.range(0, types.size())
+                .mapToLong(at -> quotaInHosts[at] / step(at))
+                .toArray();
         budget = Math.max(FEWEST_PLANS, EFFORT / Math.max(10, scenario.size()));
         Plan present = Planner.plan(scenario, progress.whatIf());
-        present.outcomes().stream().filter(each -> each.status().runs() && each.workload().demand() instanceof Demand.Gangs gangs && gangs.copies() == 1)
-                .forEach(each -> slices.put(each.name(), Math.max(1, present.slicesOf(each).size())));
+        present.outcomes().stream()
+                .filter(each -> each.status().runs()
+                        && each.workload().demand() instanceof Demand.Gangs gangs
+                        && gangs.copies() == 1)
+                .forEach(each -> slices.put(
+                        each.name(), Math.max(1, present.slicesOf(each).size())));
     }
 
     long step(int type) {
         return types.get(type).hostsPerReplica();
     }
 
-    @Nullable Found best() {
+    @Nullable
+    Found best() {
         return best;
     }
 
@@ -76,13 +86,18 @@ final class LimitSearch {
         attempt(ranges(at -> new Range(Math.min(quota[at], types.get(at).minWorkers() / step(at)), quota[at])));
         for (int type = 0; type < types.size() && best == null; type++) {
             // The autoscaler may never launch a type that would serve.
-            for (long min = 1; min <= Math.min(quota[type], FEWEST_PLANS) && best == null && plans < budget / 2; min *= 2) {
+            for (long min = 1;
+                    min <= Math.min(quota[type], FEWEST_PLANS) && best == null && plans < budget / 2;
+                    min *= 2) {
                 attempt(with(ranges(at -> new Range(0, quota[at])), type, new Range(min, quota[type])));
             }
         }
         descend();
-        double settings = LongStream.of(quota).mapToDouble(most -> (most + 1.0) * (most + 2.0) / 2).reduce(1, (a, b) -> a * b);
-        boolean complete = (best != null && best.perHour <= lowerBound) || (settings <= (double) PRUNED * budget && exhaust(ranges(at -> new Range(0, 0)), 0, 0, lowerBound));
+        double settings = LongStream.of(quota)
+                .mapToDouble(most -> (most + 1.0) * (most + 2.0) / 2)
+                .reduce(1, (a, b) -> a * b);
+        boolean complete = (best != null && best.perHour <= lowerBound)
+                || (settings <= (double) PRUNED * budget && exhaust(ranges(at -> new Range(0, 0)), 0, 0, lowerBound));
         tighten();
         return complete;
     }
@@ -90,10 +105,13 @@ final class LimitSearch {
     private void descend() {
         for (Found before = null; best != null && !best.equals(before); ) {
             before = best;
-            for (int type : IntStream.range(0, types.size()).boxed().sorted(Comparator.comparingDouble(at -> -price(at))).toList()) {
+            for (int type : IntStream.range(0, types.size())
+                    .boxed()
+                    .sorted(Comparator.comparingDouble(at -> -price(at)))
+                    .toList()) {
                 Found from = requireNonNull(best);
-                for (long cut = from.used[type]; cut > 0 && from.equals(best) && plans < budget; cut /= 2) {
-                    long max = from.used[type] - cut;
+                for (long cut = from.used.get(type); cut > 0 && from.equals(best) && plans < budget; cut /= 2) {
+                    long max = from.used.get(type) - cut;
                     attempt(with(from.limits, type, new Range(Math.min(max, from.limits.get(type).min), max)));
                 }
             }
@@ -105,9 +123,12 @@ final class LimitSearch {
         if (type == types.size()) {
             return plans < budget && (attempt(limits).isPresent() || plans <= budget);
         }
-        for (long min = 0; min <= quota[type] && (best == null || Cost.rounded(committed + min * price(type)) < best.perHour); min++) {
+        for (long min = 0;
+                min <= quota[type] && (best == null || Cost.rounded(committed + min * price(type)) < best.perHour);
+                min++) {
             for (long max = min; max <= quota[type] && (best == null || best.perHour > lowerBound); max++) {
-                if (!exhaust(with(limits, type, new Range(min, max)), type + 1, committed + min * price(type), lowerBound)) {
+                if (!exhaust(
+                        with(limits, type, new Range(min, max)), type + 1, committed + min * price(type), lowerBound)) {
                     return false;
                 }
             }
@@ -123,19 +144,29 @@ final class LimitSearch {
         for (int type = 0; best != null && type < types.size(); type++) {
             Found from = best;
             Range range = from.limits.get(type);
-            long max = Math.min(range.max, Math.max(range.min, from.used[type]));
+            long max = Math.min(range.max, Math.max(range.min, from.used.get(type)));
             long min = Math.max(range.min, Math.min(max, types.get(type).minWorkers() / step(type)));
             int own = type;
-            best = Stream.of(new Range(min, max), new Range(range.min, max), new Range(min, range.max)).flatMap(each -> attempt(with(from.limits, own, each)).stream())
-                    .filter(found -> found.perHour <= from.perHour).findFirst().orElse(from);
+            best = Stream.of(new Range(min, max), new Range(range.min, max), new Range(min, range.max))
+                    .flatMap(each -> attempt(with(from.limits, own, each)).stream())
+                    .filter(found -> found.perHour <= from.perHour)
+                    .findFirst()
+                    .orElse(from);
         }
     }
 
     /** The least that a step of a type can cost. */
     private double price(int type) {
         NodeType of = types.get(type);
-        return step(type) * Stream.concat(Stream.of(of.start(0, 0, false)), scenario.cluster().nodes().stream().filter(node -> of.name().equals(node.type())))
-                .mapToDouble(node -> requireNonNullElse(scenario.settings().prices().of(node), 0.0)).min().orElse(0);
+        return step(type)
+                * Stream.concat(
+                                Stream.of(of.start(0, 0, false)),
+                                scenario.cluster().nodes().stream()
+                                        .filter(node -> of.name().equals(node.type())))
+                        .mapToDouble(node ->
+                                requireNonNullElse(scenario.settings().prices().of(node), 0.0))
+                        .min()
+                        .orElse(0);
     }
 
     private List<Range> ranges(IntFunction<Range> each) {
@@ -154,22 +185,43 @@ final class LimitSearch {
 
     private Optional<Found> plan(List<Range> limits) {
         Map<String, NodeType> limited = new HashMap<>();
-        IntStream.range(0, types.size()).forEach(at -> limited.put(types.get(at).name(), types.get(at).limitedTo(limits.get(at).min * step(at), limits.get(at).max * step(at))));
-        Cluster cluster = scenario.cluster().with(Lists.map(scenario.cluster().types(), type -> limited.getOrDefault(type.name(), type)), scenario.cluster().nodes());
+        IntStream.range(0, types.size())
+                .forEach(at -> limited.put(
+                        types.get(at).name(),
+                        types.get(at).limitedTo(limits.get(at).min * step(at), limits.get(at).max * step(at))));
+        Cluster cluster = scenario.cluster()
+                .with(
+                        Lists.map(scenario.cluster().types(), type -> limited.getOrDefault(type.name(), type)),
+                        scenario.cluster().nodes());
         Scenario changed = new Scenario(scenario.settings(), cluster, scenario.workloads());
         progress.done().accept(Math.min(1, (double) ++plans / budget));
         Plan plan = Planner.plan(changed, progress.whatIf());
-        if (!plan.allRun() || plan.outcomes().stream().anyMatch(each -> slices.containsKey(each.name()) && plan.slicesOf(each).size() > requireNonNull(slices.get(each.name())))) {
+        if (!plan.allRun()
+                || plan.outcomes().stream()
+                        .anyMatch(each -> slices.containsKey(each.name())
+                                && plan.slicesOf(each).size() > requireNonNull(slices.get(each.name())))) {
             return Optional.empty();
         }
         for (Selector outage : outages) {
             plans++;
-            if (!Planner.plan(changed, progress.whatIf().outage(outage, cluster)).allRun()) {
+            if (!Planner.plan(changed, progress.whatIf().outage(outage, cluster))
+                    .allRun()) {
                 return Optional.empty();
             }
         }
         List<RayNode> workers = Lists.filter(plan.fleet().nodes(plan.fleet().alive()), node -> !node.head());
-        return Optional.of(new Found(limits, Cost.of(plan).orElseThrow().perHour(),
-                IntStream.range(0, types.size()).mapToLong(at -> (workers.stream().filter(node -> types.get(at).name().equals(node.type())).count() + step(at) - 1) / step(at)).toArray()));
+        return Optional.of(new Found(
+                limits,
+                Cost.of(plan).orElseThrow().perHour(),
+                IntStream.range(0, types.size())
+                        .mapToLong(at -> (workers.stream()
+                                                .filter(node ->
+                                                        types.get(at).name().equals(node.type()))
+                                                .count()
+                                        + step(at)
+                                        - 1)
+                                / step(at))
+                        .boxed()
+                        .toList()));
     }
 }

@@ -1,8 +1,8 @@
 package dev.berth.engine.capacity;
 
-import java.util.function.DoubleConsumer;
 import dev.berth.engine.plan.WhatIf;
 import java.util.function.BooleanSupplier;
+import java.util.function.DoubleConsumer;
 
 /** Whoever waits for a search. It may be called from any thread. */
 public record Progress(BooleanSupplier cancelled, DoubleConsumer done) {

@@ -1,5 +1,7 @@
 package dev.berth.engine.capacity;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
@@ -30,7 +32,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The cheapest limits found under which Ray's own autoscaler and scheduler run every workload.
@@ -40,7 +41,14 @@ import static java.util.Objects.requireNonNull;
  * @param optimal whether no limits are cheaper
  * @param fix the edits of the user's files, proven by reading them again; null if nothing changes, or the files cannot take it
  */
-public record Sizing(List<NodeType> types, List<String> changes, Cost before, Analysis after, double lowerBound, boolean optimal, @Nullable Fix fix) {
+public record Sizing(
+        List<NodeType> types,
+        List<String> changes,
+        Cost before,
+        Analysis after,
+        double lowerBound,
+        boolean optimal,
+        @Nullable Fix fix) {
     /**
      * What a search came to.
      *
@@ -49,7 +57,9 @@ public record Sizing(List<NodeType> types, List<String> changes, Cost before, An
      */
     public record Result(@Nullable Sizing sizing, boolean complete) {
         public String whyNone() {
-            return (complete ? "No limits within the quotas run every workload." : "Berth found no limits that run every workload before its budget was spent.")
+            return (complete
+                            ? "No limits within the quotas run every workload."
+                            : "Berth found no limits that run every workload before its budget was spent.")
                     + " Mend what the plan says cannot run, or raise a quota.";
         }
     }
@@ -59,34 +69,82 @@ public record Sizing(List<NodeType> types, List<String> changes, Cost before, An
         Scenario scenario = run.scenario();
         Cluster cluster = scenario.cluster();
         WhatIf.NONE.outOfStock(quotas.keySet().stream()).checkedAgainst(cluster, "--quota");
-        List<NodeType> types = Lists.filter(cluster.types(), type -> type.maxWorkers() > 0 || quotas.containsKey(type.name()));
-        List<String> unpriced = types.stream().filter(type -> scenario.settings().prices().of(type.start(0, 0, false)) == null).map(NodeType::name).toList();
+        List<NodeType> types =
+                Lists.filter(cluster.types(), type -> type.maxWorkers() > 0 || quotas.containsKey(type.name()));
+        List<String> unpriced = types.stream()
+                .filter(type -> scenario.settings().prices().of(type.start(0, 0, false)) == null)
+                .map(NodeType::name)
+                .toList();
         Plan present = run.plan(progress.whatIf());
-        Cost before = Cost.of(present).filter(cost -> unpriced.isEmpty()).orElseThrow(() -> new InputException(Location.startOf("prices"),
-                "Sizing needs a price for every type that may launch" + (unpriced.isEmpty() ? "" : ", and has none for " + Words.codes(unpriced, 6)) + ". Add `prices`, or a CSV."));
+        Cost before = Cost.of(present)
+                .filter(cost -> unpriced.isEmpty())
+                .orElseThrow(() -> new InputException(
+                        Location.startOf("prices"),
+                        "Sizing needs a price for every type that may launch"
+                                + (unpriced.isEmpty() ? "" : ", and has none for " + Words.codes(unpriced, 6))
+                                + ". Add `prices`, or a CSV."));
         if (!WhatIf.NONE.scales(cluster)) {
-            throw new InputException(Location.startOf("limits"), "No autoscaler runs on this cluster, so its limits change nothing.");
+            throw new InputException(
+                    Location.startOf("limits"), "No autoscaler runs on this cluster, so its limits change nothing.");
         }
         Set<String> sized = types.stream().map(NodeType::name).collect(Collectors.toSet());
-        Map<Boolean, List<RayNode>> stays = cluster.nodes().stream().collect(Collectors.partitioningBy(node -> node.head() || cluster.type(node.type()).isEmpty()));
-        List<RayNode> movable = Stream.concat(requireNonNull(stays.get(false)).stream(), types.stream().map(type -> type.start(0, 0, false))).toList();
+        Map<Boolean, List<RayNode>> stays = cluster.nodes().stream()
+                .collect(Collectors.partitioningBy(
+                        node -> node.head() || cluster.type(node.type()).isEmpty()));
+        List<RayNode> movable = Stream.concat(
+                        requireNonNull(stays.get(false)).stream(),
+                        types.stream().map(type -> type.start(0, 0, false)))
+                .toList();
         double bound = LowerBound.of(scenario, requireNonNull(stays.get(true)), movable);
-        LimitSearch search = new LimitSearch(scenario, types, types.stream().mapToLong(type -> Math.max(0, Math.min(Limits.NODES, quotas.getOrDefault(type.name(), type.maxWorkers())))).toArray(),
-                survives.stream().flatMap(key -> Drill.required(cluster, key).stream()).toList(), progress);
+        LimitSearch search = new LimitSearch(
+                scenario,
+                types,
+                types.stream()
+                        .mapToLong(type -> Math.max(
+                                0, Math.min(Limits.NODES, quotas.getOrDefault(type.name(), type.maxWorkers()))))
+                        .toArray(),
+                survives.stream()
+                        .flatMap(key -> Drill.required(cluster, key).stream())
+                        .toList(),
+                progress);
         boolean complete = search.search(bound);
         LimitSearch.Found best = search.best();
         if (best == null) {
             return new Result(null, complete);
         }
-        List<NodeType> limited = Lists.map(cluster.types(), type -> !sized.contains(type.name()) ? type
-                : type.limitedTo(best.limits().get(types.indexOf(type)).min() * type.hostsPerReplica(), best.limits().get(types.indexOf(type)).max() * type.hostsPerReplica()));
-        Analysis after = Analysis.of(new Scenario(scenario.settings(), cluster.with(limited, cluster.nodes()), scenario.workloads()), progress.whatIf());
-        List<Remedy> edits = IntStream.range(0, limited.size()).boxed().flatMap(at -> remedies(cluster.types().get(at), limited.get(at))).toList();
-        Fix fix = edited(run, edits).filter(edited -> {
-            Plan proof = edited.run().plan(progress.whatIf());
-            return proof.allRun() && Cost.of(proof).orElseThrow().perHour() <= best.perHour();
-        }).map(edited -> new Fix("Set the limits of " + Words.count(sized.size(), "node type"), edited.fix().edits())).orElse(null);
-        return new Result(new Sizing(limited, Lists.map(edits, Remedy::title), before, after, complete ? best.perHour() : Math.min(bound, best.perHour()), complete, fix), complete);
+        List<NodeType> limited = Lists.map(
+                cluster.types(),
+                type -> !sized.contains(type.name())
+                        ? type
+                        : type.limitedTo(
+                                best.limits().get(types.indexOf(type)).min() * type.hostsPerReplica(),
+                                best.limits().get(types.indexOf(type)).max() * type.hostsPerReplica()));
+        Analysis after = Analysis.of(
+                new Scenario(scenario.settings(), cluster.with(limited, cluster.nodes()), scenario.workloads()),
+                progress.whatIf());
+        List<Remedy> edits = IntStream.range(0, limited.size())
+                .boxed()
+                .flatMap(at -> remedies(cluster.types().get(at), limited.get(at)))
+                .toList();
+        Fix fix = edited(run, edits)
+                .filter(edited -> {
+                    Plan proof = edited.run().plan(progress.whatIf());
+                    return proof.allRun() && Cost.of(proof).orElseThrow().perHour() <= best.perHour();
+                })
+                .map(edited -> new Fix(
+                        "Set the limits of " + Words.count(sized.size(), "node type"),
+                        edited.fix().edits()))
+                .orElse(null);
+        return new Result(
+                new Sizing(
+                        limited,
+                        Lists.map(edits, Remedy::title),
+                        before,
+                        after,
+                        complete ? best.perHour() : Math.min(bound, best.perHour()),
+                        complete,
+                        fix),
+                complete);
     }
 
     private static Optional<Edited> edited(DryRun run, List<Remedy> edits) {
@@ -95,9 +153,16 @@ public record Sizing(List<NodeType> types, List<String> changes, Cost before, An
 
     private static Stream<Remedy> remedies(NodeType old, NodeType now) {
         Bounds bounds = new Bounds(old);
-        BiFunction<Field, Long, Remedy> set = (field, hosts) -> new Remedy(old.name() + ": " + old.origin().spelling(field) + " " + bounds.figure(hosts), new Change.Put(old.origin(), field, bounds.figure(hosts)));
-        return Stream.concat(old.minWorkers() == now.minWorkers() ? Stream.empty() : Stream.of(set.apply(Field.MIN_WORKERS, now.minWorkers())),
-                old.maxWorkers() == now.maxWorkers() ? Stream.empty() : Stream.of(set.apply(Field.MAX_WORKERS, now.maxWorkers())));
+        BiFunction<Field, Long, Remedy> set = (field, hosts) -> new Remedy(
+                old.name() + ": " + old.origin().spelling(field) + " " + bounds.figure(hosts),
+                new Change.Put(old.origin(), field, bounds.figure(hosts)));
+        return Stream.concat(
+                old.minWorkers() == now.minWorkers()
+                        ? Stream.empty()
+                        : Stream.of(set.apply(Field.MIN_WORKERS, now.minWorkers())),
+                old.maxWorkers() == now.maxWorkers()
+                        ? Stream.empty()
+                        : Stream.of(set.apply(Field.MAX_WORKERS, now.maxWorkers())));
     }
 
     public Cost cost() {
@@ -106,12 +171,20 @@ public record Sizing(List<NodeType> types, List<String> changes, Cost before, An
 
     /** What it costs, how sure that is, and what it ends. */
     public List<String> summary() {
-        List<String> lines = new ArrayList<>(List.of(Cost.format(before.perHour()) + " → " + cost().phrase(),
-                optimal ? "No limits are cheaper." : "The best found within the budget; none can cost less than " + Cost.format(lowerBound) + "."));
+        List<String> lines = new ArrayList<>(List.of(
+                Cost.format(before.perHour()) + " → " + cost().phrase(),
+                optimal
+                        ? "No limits are cheaper."
+                        : "The best found within the budget; none can cost less than " + Cost.format(lowerBound)
+                                + "."));
         if (!after.plan().terminated().isEmpty()) {
-            lines.add("This ends " + Words.count(after.plan().terminated().size(), "running node") + ", and restarts the work there.");
+            lines.add("This ends " + Words.count(after.plan().terminated().size(), "running node")
+                    + ", and restarts the work there.");
         }
-        List<String> unsure = after.plan().outcomes().stream().map(Outcome::name).filter(name -> !after.doubtsOf(name).isEmpty()).toList();
+        List<String> unsure = after.plan().outcomes().stream()
+                .map(Outcome::name)
+                .filter(name -> !after.doubtsOf(name).isEmpty())
+                .toList();
         if (!unsure.isEmpty()) {
             lines.add("The plan is not certain for " + Words.list(unsure, 4) + ".");
         }

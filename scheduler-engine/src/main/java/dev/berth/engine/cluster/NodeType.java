@@ -124,7 +124,20 @@ public record NodeType(
     }
 
     public NodeType limitedTo(long least, long most) {
-        return new NodeType(name, resources, labels, least, most, Math.min(starting, most), hostsPerReplica, hostsPerLaunch, idleTimeoutSeconds, priority, started, manager, origin);
+        return new NodeType(
+                name,
+                resources,
+                labels,
+                least,
+                most,
+                Math.min(starting, most),
+                hostsPerReplica,
+                hostsPerLaunch,
+                idleTimeoutSeconds,
+                priority,
+                started,
+                manager,
+                origin);
     }
 
     public NodeType with(Started other, long startingHosts) {

@@ -24,14 +24,23 @@ public record Prices(List<Price> rules, List<Offer> catalog) {
     public record Price(@Nullable String nodeType, Selector selector, double perHour) {}
 
     /** A machine of a cloud's catalog, in one place. */
-    public record Offer(String instance, String accelerator, double accelerators, String region, String zone, @Nullable Double onDemand, @Nullable Double spot) {}
+    public record Offer(
+            String instance,
+            String accelerator,
+            double accelerators,
+            String region,
+            String zone,
+            @Nullable Double onDemand,
+            @Nullable Double spot) {}
 
     public boolean isEmpty() {
         return rules.isEmpty() && catalog.isEmpty();
     }
 
     public Prices and(Prices more) {
-        return new Prices(Stream.concat(rules.stream(), more.rules.stream()).toList(), Stream.concat(catalog.stream(), more.catalog.stream()).toList());
+        return new Prices(
+                Stream.concat(rules.stream(), more.rules.stream()).toList(),
+                Stream.concat(catalog.stream(), more.catalog.stream()).toList());
     }
 
     public @Nullable Double of(RayNode node) {
@@ -49,14 +58,22 @@ public record Prices(List<Price> rules, List<Offer> catalog) {
         for (NodeType type : catalog.isEmpty() ? List.<NodeType>of() : cluster.types()) {
             Map<String, String> labels = new HashMap<>(type.started().pod().nodeSelector());
             labels.putAll(type.start(0, 0, false).labels());
-            boolean spot = labels.entrySet().stream().anyMatch(label -> label.getValue().equalsIgnoreCase("spot") || (label.getKey().endsWith("-spot") && label.getValue().equals("true")));
+            boolean spot = labels.entrySet().stream()
+                    .anyMatch(label -> label.getValue().equalsIgnoreCase("spot")
+                            || (label.getKey().endsWith("-spot")
+                                    && label.getValue().equals("true")));
             String region = labels.getOrDefault(Labels.REGION, labels.get("topology.kubernetes.io/region"));
             String zone = labels.getOrDefault(Labels.ZONE, labels.get("topology.kubernetes.io/zone"));
             List<Double> found = catalog.stream()
-                    .filter(offer -> labels.containsKey(INSTANCE_TYPE) ? offer.instance.equals(labels.get(INSTANCE_TYPE))
-                            : offer.accelerator.equalsIgnoreCase(labels.get(Labels.ACCELERATOR_TYPE)) && offer.accelerators == type.resources().get(Resources.GPU))
-                    .filter(offer -> (region == null || offer.region.equals(region)) && (zone == null || zone.startsWith(offer.region) || offer.zone.equals(zone)))
-                    .flatMap(offer -> Stream.ofNullable(spot ? offer.spot : offer.onDemand)).distinct().toList();
+                    .filter(offer -> labels.containsKey(INSTANCE_TYPE)
+                            ? offer.instance.equals(labels.get(INSTANCE_TYPE))
+                            : offer.accelerator.equalsIgnoreCase(labels.get(Labels.ACCELERATOR_TYPE))
+                                    && offer.accelerators == type.resources().get(Resources.GPU))
+                    .filter(offer -> (region == null || offer.region.equals(region))
+                            && (zone == null || zone.startsWith(offer.region) || offer.zone.equals(zone)))
+                    .flatMap(offer -> Stream.ofNullable(spot ? offer.spot : offer.onDemand))
+                    .distinct()
+                    .toList();
             if (found.size() == 1) {
                 all.add(new Price(type.name(), Selector.ANY, found.get(0)));
             }

@@ -1,14 +1,12 @@
 package dev.berth.engine.dryrun;
 
-import dev.berth.engine.plan.Cost;
-import java.util.Optional;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Lists;
@@ -21,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -120,7 +119,9 @@ public record Comparison(
         long unsure = after.doubts().values().stream()
                 .filter(doubts -> !doubts.isEmpty())
                 .count();
-        return verdict + cost().map(change -> " · " + change).orElse("") + (unsure == 0 ? "" : " (not certain for " + Words.count(unsure, "workload") + ")");
+        return verdict
+                + cost().map(change -> " · " + change).orElse("")
+                + (unsure == 0 ? "" : " (not certain for " + Words.count(unsure, "workload") + ")");
     }
 
     private static Stream<String> names(Map<String, ?> first, Map<String, ?> second) {

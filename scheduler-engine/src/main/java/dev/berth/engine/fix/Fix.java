@@ -2,7 +2,6 @@ package dev.berth.engine.fix;
 
 import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Plan;
-
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
 import java.util.List;
@@ -11,7 +10,12 @@ import java.util.List;
 public record Fix(String title, List<TextEdit> edits) {
     /** With what it does to the cost in its title. */
     public Fix costing(Plan before, Plan after) {
-        return new Fix(title + Cost.change(before, after).map(change -> " (" + change + ")").orElse(""), edits);
+        return new Fix(
+                title
+                        + Cost.change(before, after)
+                                .map(change -> " (" + change + ")")
+                                .orElse(""),
+                edits);
     }
 
     public List<SourceText> applyTo(List<SourceText> sources) {

@@ -1,18 +1,17 @@
 package dev.berth.engine.fix;
 
-import dev.berth.engine.plan.Cost;
-import java.util.Comparator;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -99,7 +98,10 @@ public final class Fixer {
 
     private Stream<Proof> proofs(Finding finding) {
         Stream<Proof> all = finding.remedies().stream().flatMap(remedy -> attempt(finding, remedy).stream());
-        return analysis.scenario().settings().prices().isEmpty() ? all : all.sorted(Comparator.comparing(proof -> Cost.of(proof.analysis.plan()).orElseThrow(), Cost.CHEAPEST_FIRST));
+        return analysis.scenario().settings().prices().isEmpty()
+                ? all
+                : all.sorted(Comparator.comparing(
+                        proof -> Cost.of(proof.analysis.plan()).orElseThrow(), Cost.CHEAPEST_FIRST));
     }
 
     private Optional<Proof> attempt(Finding finding, Remedy remedy) {
@@ -117,7 +119,9 @@ public final class Fixer {
             Analysis after = edited.analyse(analysis.plan().options());
             boolean cured =
                     after.findings().stream().noneMatch(left -> left.identity().equals(finding.identity()));
-            return cured && !isWorse(after) ? Optional.of(new Proof(fix.costing(analysis.plan(), after.plan()), edited, after)) : Optional.empty();
+            return cured && !isWorse(after)
+                    ? Optional.of(new Proof(fix.costing(analysis.plan(), after.plan()), edited, after))
+                    : Optional.empty();
         } catch (InputException unfit) {
             // The text cannot take the edit, or Ray would refuse the result.
             return Optional.empty();

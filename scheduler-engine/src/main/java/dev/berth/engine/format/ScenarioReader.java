@@ -1,8 +1,6 @@
 package dev.berth.engine.format;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.format.scenario.PriceReader;
-
 import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kuberay.KubernetesReader;
 import dev.berth.engine.format.launcher.LauncherReader;
@@ -10,6 +8,7 @@ import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.format.python.Programs;
 import dev.berth.engine.format.scenario.Intake;
 import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.format.scenario.PriceReader;
 import dev.berth.engine.format.scenario.Release;
 import dev.berth.engine.format.serve.ServeConfigReader;
 import dev.berth.engine.format.tree.Dialect;
@@ -81,7 +80,9 @@ public final class ScenarioReader {
         }
         try {
             Refusals.each(parsed, source -> Refusals.each(source.get(), document -> read(document, intake)));
-            Refusals.each(Lists.filter(sources, source -> PriceReader.isCsv(source.name())), csv -> intake.prices = intake.prices.and(PriceReader.read(csv)));
+            Refusals.each(
+                    Lists.filter(sources, source -> PriceReader.isCsv(source.name())),
+                    csv -> intake.prices = intake.prices.and(PriceReader.read(csv)));
             if (programs != null) {
                 List<Workload> rest =
                         programs.rest(sources.isEmpty() ? "_" : sources.get(0).name());
@@ -108,7 +109,9 @@ public final class ScenarioReader {
     }
 
     private static List<Value> documents(SourceText source) {
-        return Programs.isPython(source.name()) || PriceReader.isCsv(source.name()) ? List.of() : Documents.parse(source);
+        return Programs.isPython(source.name()) || PriceReader.isCsv(source.name())
+                ? List.of()
+                : Documents.parse(source);
     }
 
     private static void read(Value document, Intake intake) {

@@ -1,6 +1,7 @@
 package dev.berth.engine.plan;
 
-import java.util.function.ObjDoubleConsumer;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.cluster.RayNode;
@@ -13,9 +14,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.ObjDoubleConsumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * What a plan's hosts cost by the hour, as far as they have prices.
@@ -28,10 +29,12 @@ import static java.util.Objects.requireNonNullElse;
 public record Cost(double now, double perHour, double atLimits, List<String> unpriced) {
     /** The shares of what no workload holds, and of what is held by work that the inputs do not list. */
     public static final String IDLE = "(idle)";
+
     public static final String UNLISTED = "(other work)";
 
     /** What has hosts without a price comes last, since they are not free. */
-    public static final Comparator<Cost> CHEAPEST_FIRST = Comparator.<Cost>comparingInt(cost -> cost.unpriced.size()).thenComparingDouble(Cost::perHour);
+    public static final Comparator<Cost> CHEAPEST_FIRST =
+            Comparator.<Cost>comparingInt(cost -> cost.unpriced.size()).thenComparingDouble(Cost::perHour);
 
     /** Empty without prices. */
     public static Optional<Cost> of(Plan plan) {
@@ -42,10 +45,25 @@ public record Cost(double now, double perHour, double atLimits, List<String> unp
         Cluster cluster = plan.scenario().cluster();
         List<RayNode> after = plan.fleet().nodes(plan.fleet().alive());
         ToDoubleFunction<RayNode> price = node -> requireNonNullElse(prices.of(node), 0.0);
-        double atLimits = after.stream().filter(node -> node.head() || cluster.type(node.type()).isEmpty()).mapToDouble(price).sum()
-                + cluster.types().stream().mapToDouble(type -> (double) type.maxWorkers() * type.hostsPerLaunch() * price.applyAsDouble(type.start(0, 0, false))).sum();
-        return Optional.of(new Cost(rounded(cluster.nodes().stream().mapToDouble(price).sum()), rounded(after.stream().mapToDouble(price).sum()), rounded(atLimits),
-                after.stream().filter(node -> prices.of(node) == null).map(Cost::group).distinct().sorted().toList()));
+        double atLimits = after.stream()
+                        .filter(node -> node.head() || cluster.type(node.type()).isEmpty())
+                        .mapToDouble(price)
+                        .sum()
+                + cluster.types().stream()
+                        .mapToDouble(type -> (double) type.maxWorkers()
+                                * type.hostsPerLaunch()
+                                * price.applyAsDouble(type.start(0, 0, false)))
+                        .sum();
+        return Optional.of(new Cost(
+                rounded(cluster.nodes().stream().mapToDouble(price).sum()),
+                rounded(after.stream().mapToDouble(price).sum()),
+                rounded(atLimits),
+                after.stream()
+                        .filter(node -> prices.of(node) == null)
+                        .map(Cost::group)
+                        .distinct()
+                        .sorted()
+                        .toList()));
     }
 
     private static String group(RayNode node) {
@@ -60,10 +78,16 @@ public record Cost(double now, double perHour, double atLimits, List<String> unp
             Double price = plan.scenario().settings().prices().of(node);
             if (price != null) {
                 Map<String, Double> shares = byType.computeIfAbsent(group(node), name -> new LinkedHashMap<>());
-                String resource = Stream.of(Resources.TPU, Resources.GPU).filter(name -> node.resources().get(name) > 0).findFirst().orElse(Resources.CPU);
+                String resource = Stream.of(Resources.TPU, Resources.GPU)
+                        .filter(name -> node.resources().get(name) > 0)
+                        .findFirst()
+                        .orElse(Resources.CPU);
                 double all = node.resources().get(resource);
-                ObjDoubleConsumer<String> charge = (name, amount) -> shares.merge(name, all == 0 ? 0 : price * amount / all, Double::sum);
-                plan.tenants(number).forEach(tenant -> charge.accept(tenant.outcome().name(), tenant.held().get(resource)));
+                ObjDoubleConsumer<String> charge =
+                        (name, amount) -> shares.merge(name, all == 0 ? 0 : price * amount / all, Double::sum);
+                plan.tenants(number)
+                        .forEach(tenant -> charge.accept(
+                                tenant.outcome().name(), tenant.held().get(resource)));
                 charge.accept(UNLISTED, plan.unlistedUse(number, resource));
                 shares.merge(IDLE, all == 0 ? price : price * plan.fleet().free(number, resource) / all, Double::sum);
             }
@@ -92,10 +116,14 @@ public record Cost(double now, double perHour, double atLimits, List<String> unp
 
     /** Such as {@code 12.00 → 14.50 an hour}; empty if either has no prices, or nothing changes. */
     public static Optional<String> change(Plan before, Plan after) {
-        return of(before).flatMap(then -> of(after).filter(now -> now.perHour != then.perHour || !now.unpriced.equals(then.unpriced)).map(now -> format(then.perHour) + " → " + now.phrase()));
+        return of(before)
+                .flatMap(then -> of(after)
+                        .filter(now -> now.perHour != then.perHour || !now.unpriced.equals(then.unpriced))
+                        .map(now -> format(then.perHour) + " → " + now.phrase()));
     }
 
     public String phrase() {
-        return format(perHour) + " an hour" + (unpriced.isEmpty() ? "" : ", plus " + Words.list(unpriced, 3) + " without a price");
+        return format(perHour) + " an hour"
+                + (unpriced.isEmpty() ? "" : ", plus " + Words.list(unpriced, 3) + " without a price");
     }
 }

@@ -18,7 +18,11 @@ import org.jspecify.annotations.Nullable;
  * @param launch by type, the hosts launched before and after, where they differ
  * @param cost how it changes; null if it does not, or there are no prices
  */
-public record PlanDiff(List<Change> workloads, Map<String, Hosts> launch, List<String> nodesGone, @Nullable String cost) {
+public record PlanDiff(
+        List<Change> workloads,
+        Map<String, Hosts> launch,
+        List<String> nodesGone,
+        @Nullable String cost) {
     /** What happens to a workload, the gravest first. */
     public enum Kind {
         STOPS,

@@ -1,13 +1,12 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.label.Labels;
-
 import static dev.berth.engine.source.Words.codes;
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.engine.autoscale.Provider;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
@@ -54,8 +53,11 @@ public record WhatIf(
     /** Matching nodes go, and matching types cannot launch. A node or a slice is lost alone, so its type still can. */
     public WhatIf outage(Selector lost, Cluster cluster) {
         boolean single = lost.names(Labels.NODE_ID) || lost.names(Labels.SLICE_NAME);
-        Stream<String> types = cluster.types().stream().filter(type -> !single && lost.matches(type.start(0, 0, false).labels())).map(NodeType::name);
-        return withoutNodes(Stream.concat(without.stream(), Stream.of(lost))).outOfStock(Stream.concat(unavailable.stream(), types));
+        Stream<String> types = cluster.types().stream()
+                .filter(type -> !single && lost.matches(type.start(0, 0, false).labels()))
+                .map(NodeType::name);
+        return withoutNodes(Stream.concat(without.stream(), Stream.of(lost)))
+                .outOfStock(Stream.concat(unavailable.stream(), types));
     }
 
     public WhatIf growing(String workload, int by) {

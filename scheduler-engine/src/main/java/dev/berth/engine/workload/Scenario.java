@@ -1,8 +1,7 @@
 package dev.berth.engine.workload;
 
-import dev.berth.engine.cluster.Prices;
-
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.tpu.RayRules;
@@ -22,7 +21,11 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
      * @param inTurn each workload waits until the one before has settled; else all are pending before the autoscaler acts
      */
     public record Settings(
-            RayRules rules, boolean servePackScheduling, boolean autoscalerSeesFallbacks, boolean inTurn, Prices prices) {
+            RayRules rules,
+            boolean servePackScheduling,
+            boolean autoscalerSeesFallbacks,
+            boolean inTurn,
+            Prices prices) {
         public Settings(RayRules rules, boolean servePackScheduling, boolean autoscalerSeesFallbacks) {
             this(rules, servePackScheduling, autoscalerSeesFallbacks, false, Prices.NONE);
         }
@@ -34,7 +37,8 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
                         settings.rules,
                         settings.servePackScheduling,
                         settings.autoscalerSeesFallbacks,
-                        !settings.inTurn, settings.prices),
+                        !settings.inTurn,
+                        settings.prices),
                 cluster,
                 workloads);
     }

@@ -114,7 +114,10 @@ final class BuilderModel {
                 Kinds.read(
                         Documents.parse(new SourceText("", YamlText.inline(wanted, true)))
                                 .get(0),
-                        bench.planning.current().map(result -> result.analysis().scenario().rules()).orElse(RayRules.RECORDED),
+                        bench.planning
+                                .current()
+                                .map(result -> result.analysis().scenario().rules())
+                                .orElse(RayRules.RECORDED),
                         Code.UNREAD);
             }
             String name = inScenario || place.name.equals(current.base.get("name"))

@@ -1,8 +1,8 @@
 package dev.berth.views.capacity;
 
-import javafx.scene.layout.Background;
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.engine.capacity.Sizing;
-import javafx.scene.Node;
 import dev.berth.engine.plan.Cost;
 import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Fixes;
@@ -18,9 +18,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.geometry.HPos;
+import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.SplitPane;
 import javafx.scene.control.Tooltip;
+import javafx.scene.layout.Background;
 import javafx.scene.layout.ColumnConstraints;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.GridPane;
@@ -30,7 +32,6 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import javafx.scene.paint.Color;
 import org.kordamp.ikonli.feather.Feather;
-import static java.util.Objects.requireNonNull;
 
 /** What the plan costs by node type and workload, and what other limits would save. */
 public final class CostView extends SplitPane {
@@ -45,11 +46,17 @@ public final class CostView extends SplitPane {
 
     public CostView(Workbench bench) {
         this.bench = bench;
-        search = new SearchBar(bench, Ui.id("size", Ui.button("Find cheaper limits", Feather.TRENDING_DOWN, this::size)), saving.getChildren()::clear);
+        search = new SearchBar(
+                bench,
+                Ui.id("size", Ui.button("Find cheaper limits", Feather.TRENDING_DOWN, this::size)),
+                saving.getChildren()::clear);
         ColumnConstraints bars = new ColumnConstraints();
         bars.setHgrow(Priority.ALWAYS);
         chart.getColumnConstraints().addAll(new ColumnConstraints(), bars, new ColumnConstraints());
-        getItems().addAll(Ui.scrolling(Ui.styled(new VBox(totals, search, saving), "page")), Ui.scrolling(Ui.styled(new VBox(chart, legend), "page")));
+        getItems()
+                .addAll(
+                        Ui.scrolling(Ui.styled(new VBox(totals, search, saving), "page")),
+                        Ui.scrolling(Ui.styled(new VBox(chart, legend), "page")));
         setDividerPositions(0.42);
         Ui.follow(this, this::refresh, bench.planning.result(), bench.dark);
     }
@@ -65,8 +72,19 @@ public final class CostView extends SplitPane {
 
     private void show(Bill bill) {
         Ui.show(search, bill.cost.isPresent());
-        totals.getChildren().setAll(bill.cost.<List<Node>>map(cost -> List.of(Ui.wrapped(cost.phrase(), "heading"), Ui.wrapped(Cost.format(cost.now()) + " now · " + Cost.format(cost.atLimits()) + " at the limits", "muted")))
-                .orElse(List.of(Ui.prose("No prices yet. Open a CSV with the headings `node_type,per_hour`, or add `prices` to a scenario."))));
+        totals.getChildren()
+                .setAll(
+                        bill.cost
+                                .<List<Node>>map(cost -> List.of(
+                                        Ui.wrapped(cost.phrase(), "strong"),
+                                        Ui.wrapped(
+                                                Cost.format(cost.now()) + " now · " + Cost.format(cost.atLimits())
+                                                        + " at the limits",
+                                                "muted")))
+                                .orElse(
+                                        List.of(
+                                                Ui.prose(
+                                                        "No prices yet. Open a CSV with the headings `node_type,per_hour`, or add `prices` to a scenario."))));
         chart.getChildren().clear();
         Map<String, Double> sums = new HashMap<>();
         Map<String, Double> byWorkload = new LinkedHashMap<>();
@@ -79,12 +97,18 @@ public final class CostView extends SplitPane {
             HBox bar = new HBox();
             bar.setMinWidth(0);
             bar.setPrefWidth(0);
-            requireNonNull(bill.shares.get(types.get(row).getKey())).entrySet().stream().sorted(Comparator.comparing(each -> each.getKey().equals(Cost.IDLE))).forEach(share -> {
-                Region part = swatch(share.getKey(), bill.result, 16);
-                part.prefWidthProperty().bind(bar.widthProperty().multiply(share.getValue() / types.get(0).getValue()));
-                Tooltip.install(part, new Tooltip(share.getKey() + ": " + Cost.format(share.getValue()) + " an hour"));
-                bar.getChildren().add(part);
-            });
+            requireNonNull(bill.shares.get(types.get(row).getKey())).entrySet().stream()
+                    .sorted(Comparator.comparing(each -> each.getKey().equals(Cost.IDLE)))
+                    .forEach(share -> {
+                        Region part = swatch(share.getKey(), bill.result, 16);
+                        part.prefWidthProperty()
+                                .bind(bar.widthProperty()
+                                        .multiply(
+                                                share.getValue() / types.get(0).getValue()));
+                        Tooltip.install(
+                                part, new Tooltip(share.getKey() + ": " + Cost.format(share.getValue()) + " an hour"));
+                        bar.getChildren().add(part);
+                    });
             Label sum = Ui.label(Cost.format(types.get(row).getValue()), "mono");
             GridPane.setHalignment(sum, HPos.RIGHT);
             chart.addRow(row, Ui.label(types.get(row).getKey()), bar, sum);
@@ -97,7 +121,10 @@ public final class CostView extends SplitPane {
     }
 
     private static List<Map.Entry<String, Double>> dearest(Map<String, Double> amounts, int most) {
-        return amounts.entrySet().stream().sorted(Map.Entry.<String, Double>comparingByValue().reversed().thenComparing(Map.Entry::getKey)).limit(most).toList();
+        return amounts.entrySet().stream()
+                .sorted(Map.Entry.<String, Double>comparingByValue().reversed().thenComparing(Map.Entry::getKey))
+                .limit(most)
+                .toList();
     }
 
     private Region swatch(String name, Result result, double side) {
@@ -105,7 +132,10 @@ public final class CostView extends SplitPane {
         Region part = new Region();
         part.setPrefSize(side, side);
         part.setMaxHeight(side);
-        part.setBackground(Background.fill(workload ? Palette.of(bench.dark.get()).workload(result, name) : Color.gray(0.5, name.equals(Cost.IDLE) ? 0.25 : 0.7)));
+        part.setBackground(Background.fill(
+                workload
+                        ? Palette.of(bench.dark.get()).workload(result, name)
+                        : Color.gray(0.5, name.equals(Cost.IDLE) ? 0.25 : 0.7)));
         if (workload) {
             part.setOnMouseClicked(click -> bench.selection.pickWorkload(name));
         }
@@ -114,14 +144,31 @@ public final class CostView extends SplitPane {
 
     private void size() {
         saving.getChildren().clear();
-        search.run((run, progress) -> Map.entry(run, Sizing.of(run, Map.of(), List.of(), progress)), found -> {
-            Sizing sizing = found.getValue().sizing();
-            if (sizing != null && sizing.fix() != null) {
-                Fixes.Offer offer = Fixes.offer(sizing.fix(), found.getKey().sources());
-                saving.getChildren().add(Ui.row(Ui.id("apply-size", Ui.button("Apply", Feather.TOOL, () -> bench.fixes.apply(offer), "accent")), Ui.growing(Ui.wrapped(sizing.summary().get(0)))));
-            }
-            Stream<String> lines = sizing == null ? Stream.of(found.getValue().whyNone()) : Stream.concat(sizing.summary().stream().skip(sizing.fix() == null ? 0 : 1), sizing.changes().stream());
-            lines.forEach(line -> saving.getChildren().add(Ui.wrapped(line, "muted")));
-        }, why -> saving.getChildren().setAll(Ui.prose(why)));
+        search.run(
+                (run, progress) -> Map.entry(run, Sizing.of(run, Map.of(), List.of(), progress)),
+                found -> {
+                    Sizing sizing = found.getValue().sizing();
+                    if (sizing != null && sizing.fix() != null) {
+                        Fixes.Offer offer =
+                                Fixes.offer(sizing.fix(), found.getKey().sources());
+                        saving.getChildren()
+                                .add(Ui.row(
+                                        Ui.id(
+                                                "apply-size",
+                                                Ui.button(
+                                                        "Apply",
+                                                        Feather.TOOL,
+                                                        () -> bench.fixes.apply(offer),
+                                                        "accent")),
+                                        Ui.growing(Ui.wrapped(sizing.summary().get(0)))));
+                    }
+                    Stream<String> lines = sizing == null
+                            ? Stream.of(found.getValue().whyNone())
+                            : Stream.concat(
+                                    sizing.summary().stream().skip(sizing.fix() == null ? 0 : 1),
+                                    sizing.changes().stream());
+                    lines.forEach(line -> saving.getChildren().add(Ui.wrapped(line, "muted")));
+                },
+                why -> saving.getChildren().setAll(Ui.prose(why)));
     }
 }

@@ -33,7 +33,8 @@ public final class ResilienceView extends SplitPane {
 
     public ResilienceView(Workbench bench) {
         this.bench = bench;
-        search = new SearchBar(bench, Ui.id("drill", Ui.button("Try each failure", Feather.ZAP, this::drill)), this::clear);
+        search = new SearchBar(
+                bench, Ui.id("drill", Ui.button("Try each failure", Feather.ZAP, this::drill)), this::clear);
         getItems().addAll(Ui.scrolling(Ui.styled(new VBox(search, detail), "page")), matrix);
         setDividerPositions(0.34);
         clear();
@@ -45,43 +46,98 @@ public final class ResilienceView extends SplitPane {
         }
         shown = null;
         detail.getChildren().clear();
-        matrix.setCenter(Ui.empty(Feather.SHIELD, "See what the loss of a zone, a type, a slice, a node or all spot would stop."));
+        matrix.setCenter(Ui.empty(
+                Feather.SHIELD, "See what the loss of a zone, a type, a slice, a node or all spot would stop."));
     }
 
     private void drill() {
         clear();
-        search.run((run, progress) -> Drill.of(run, List.of(), progress), this::show, why -> detail.getChildren().setAll(Ui.prose(why)));
+        search.run(
+                (run, progress) -> Drill.of(run, List.of(), progress),
+                this::show,
+                why -> detail.getChildren().setAll(Ui.prose(why)));
     }
 
     private void show(Drill drill) {
-        List<Column<Drill.Failure>> columns = new ArrayList<>(List.of(new Column<>("Failure", 150, each -> each.title() + (each.certain() ? "" : " (not certain)"))));
-        Stream.concat(drill.failures().stream().flatMap(each -> each.stops().stream()), drill.failures().stream().flatMap(each -> each.returns().stream())).distinct().limit(MOST_WORKLOADS)
-                .forEach(name -> columns.add(new Column<>(name, 86, each -> each.stops().contains(name) ? "stops" : each.returns().contains(name) ? "returns" : "",
-                        each -> each.stops().contains(name) ? Ui.icon(Status.INFEASIBLE) : each.returns().contains(name) ? Ui.icon(Status.SCALE_UP) : null)));
-        columns.add(new Column<>("Launches", 70, each -> each.launch().values().stream().mapToInt(hosts -> hosts).sum()));
-        columns.add(new Column<>("An hour", 70, each -> each.cost() == null ? "" : Cost.format(each.cost().perHour())));
-        DataTable<Drill.Failure> table = new DataTable<>(bench, "resilience", columns, "This cluster has no workers to lose.");
+        List<Column<Drill.Failure>> columns = new ArrayList<>(
+                List.of(new Column<>("Failure", 150, each -> each.title() + (each.certain() ? "" : " (not certain)"))));
+        Stream.concat(
+                        drill.failures().stream().flatMap(each -> each.stops().stream()),
+                        drill.failures().stream().flatMap(each -> each.returns().stream()))
+                .distinct()
+                .limit(MOST_WORKLOADS)
+                .forEach(name -> columns.add(new Column<>(
+                        name,
+                        86,
+                        each -> each.stops().contains(name)
+                                ? "stops"
+                                : each.returns().contains(name) ? "returns" : "",
+                        each -> each.stops().contains(name)
+                                ? Ui.icon(Status.INFEASIBLE)
+                                : each.returns().contains(name) ? Ui.icon(Status.SCALE_UP) : null)));
+        columns.add(new Column<>(
+                "Launches",
+                90,
+                each -> each.launch().values().stream().mapToInt(hosts -> hosts).sum()));
+        columns.add(new Column<>(
+                "An hour",
+                70,
+                each -> each.cost() == null ? "" : Cost.format(each.cost().perHour())));
+        DataTable<Drill.Failure> table =
+                new DataTable<>(bench, "resilience", columns, "This cluster has no workers to lose.");
         table.link(row -> bench.planning.whatIf().get().without().contains(row.outage()), this::pick, this::pick);
         table.setRows(drill.failures());
         matrix.setCenter(table);
-        long fatal = drill.failures().stream().filter(each -> !each.stops().isEmpty()).count();
-        detail.getChildren().setAll(Ui.wrapped(fatal + " of " + Words.count(drill.failures().size(), "failure") + " stop work for good. Pick one to see it, and its cures."
-                + (drill.nodesSkipped() ? " Single nodes are not tried in a fleet this large." : ""), "muted"));
+        long fatal = drill.failures().stream()
+                .filter(each -> !each.stops().isEmpty())
+                .count();
+        detail.getChildren()
+                .setAll(Ui.wrapped(
+                        fatal + " of " + Words.count(drill.failures().size(), "failure")
+                                + " stop work for good. Pick one to see it, and its cures."
+                                + (drill.nodesSkipped() ? " Single nodes are not tried in a fleet this large." : ""),
+                        "muted"));
     }
 
     private void pick(Drill.Failure failure) {
         bench.planning.current().ifPresent(result -> {
-            shown = WhatIf.NONE.outage(failure.outage(), result.analysis().scenario().cluster());
+            shown = WhatIf.NONE.outage(
+                    failure.outage(), result.analysis().scenario().cluster());
             bench.planning.whatIf().set(shown);
         });
-        String effect = failure.stops().isEmpty() ? ", no work stops for good." : ", " + Words.codes(failure.stops(), 4) + " cannot run.";
-        detail.getChildren().setAll(Ui.prose("Without " + failure.title() + effect + (failure.takesHead() ? " The head is lost too, which Berth does not model." : "")),
-                Ui.button("End the failure", Feather.X, () -> bench.planning.whatIf().set(WhatIf.NONE), "chip"));
-        search.run((run, progress) -> failure.stops().isEmpty() ? List.<Fixes.Offer>of() : Lists.map(Cures.of(run, failure, progress), fix -> Fixes.offer(fix, run.sources())), offers -> {
-            detail.getChildren().addAll(1, offers.stream().limit(3).map(offer -> Ui.button(offer.fix().title(), Feather.TOOL, () -> bench.fixes.apply(offer), "cure")).toList());
-            if (offers.isEmpty() && !failure.stops().isEmpty()) {
-                detail.getChildren().add(1, Ui.wrapped("No cure was proven: this work has nowhere else to go.", "muted"));
-            }
-        }, why -> detail.getChildren().add(Ui.prose(why)));
+        String effect = failure.stops().isEmpty()
+                ? ", no work stops for good."
+                : ", " + Words.codes(failure.stops(), 4) + " cannot run.";
+        detail.getChildren()
+                .setAll(
+                        Ui.prose("Without " + failure.title() + effect
+                                + (failure.takesHead() ? " The head is lost too, which Berth does not model." : "")),
+                        Ui.button(
+                                "End the failure",
+                                Feather.X,
+                                () -> bench.planning.whatIf().set(WhatIf.NONE),
+                                "chip"));
+        search.run(
+                (run, progress) -> failure.stops().isEmpty()
+                        ? List.<Fixes.Offer>of()
+                        : Lists.map(Cures.of(run, failure, progress), fix -> Fixes.offer(fix, run.sources())),
+                offers -> {
+                    detail.getChildren()
+                            .addAll(
+                                    1,
+                                    offers.stream()
+                                            .limit(3)
+                                            .map(offer -> Ui.button(
+                                                    offer.fix().title(),
+                                                    Feather.TOOL,
+                                                    () -> bench.fixes.apply(offer),
+                                                    "cure"))
+                                            .toList());
+                    if (offers.isEmpty() && !failure.stops().isEmpty()) {
+                        detail.getChildren()
+                                .add(1, Ui.wrapped("No cure was proven: this work has nowhere else to go.", "muted"));
+                    }
+                },
+                why -> detail.getChildren().add(Ui.prose(why)));
     }
 }

@@ -1,6 +1,5 @@
 package dev.berth.views.capacity;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.berth.engine.capacity.Progress;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.source.InputException;
@@ -10,9 +9,9 @@ import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Ui;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -41,7 +40,13 @@ final class SearchBar extends HBox {
         getChildren().addAll(bar, cancel);
         busy(false);
         bench.planning.result().addListener((property, before, after) -> {
-            if (searched != null && (after == null || !texts(after).equals(texts(searched)) || !after.analysis().scenario().rules().equals(searched.analysis().scenario().rules()))) {
+            if (searched != null
+                    && (after == null
+                            || !texts(after).equals(texts(searched))
+                            || !after.analysis()
+                                    .scenario()
+                                    .rules()
+                                    .equals(searched.analysis().scenario().rules()))) {
                 searched = null;
                 cancel();
                 outdated.run();
@@ -82,15 +87,24 @@ final class SearchBar extends HBox {
                 ui.execute(() -> bar.setProgress(done));
             }
         });
-        CompletableFuture.supplyAsync(() -> search.apply(asked.run(), progress), bench.outside.threads().network()).whenCompleteAsync((found, failed) -> {
-            if (!mine.get()) {
-                busy(false);
-                if (failed == null) {
-                    answer.accept(found);
-                } else {
-                    refusal.accept(failed.getCause() instanceof InputException input ? String.valueOf(input.getMessage()) : "Berth has a fault here: " + failed.getCause());
-                }
+        bench.outside.threads().network().execute(() -> {
+            Runnable report;
+            try {
+                T found = search.apply(asked.run(), progress);
+                report = () -> answer.accept(found);
+            } catch (RuntimeException failed) {
+                report = () -> refusal.accept(
+                        failed instanceof InputException
+                                ? String.valueOf(failed.getMessage())
+                                : "Berth has a fault here: " + failed);
             }
-        }, ui);
+            Runnable ending = report;
+            ui.execute(() -> {
+                if (!mine.get()) {
+                    busy(false);
+                    ending.run();
+                }
+            });
+        });
     }
 }

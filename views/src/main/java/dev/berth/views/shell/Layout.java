@@ -1,11 +1,10 @@
 package dev.berth.views.shell;
 
-import dev.berth.views.capacity.CostView;
-import dev.berth.views.capacity.ResilienceView;
-
 import dev.berth.engine.finding.Severity;
 import dev.berth.views.autoscaler.AutoscalerView;
 import dev.berth.views.builder.BuilderView;
+import dev.berth.views.capacity.CostView;
+import dev.berth.views.capacity.ResilienceView;
 import dev.berth.views.editor.EditorTabs;
 import dev.berth.views.fleet.FleetView;
 import dev.berth.views.groups.GroupsView;

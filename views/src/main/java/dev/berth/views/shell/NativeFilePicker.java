@@ -25,7 +25,8 @@ public final class NativeFilePicker implements FilePicker {
         FileChooser chooser = chooser("Open");
         chooser.getExtensionFilters()
                 .addAll(
-                        new FileChooser.ExtensionFilter("YAML, JSON, Python and CSV", "*.yaml", "*.yml", "*.json", "*.py", "*.csv"),
+                        new FileChooser.ExtensionFilter(
+                                "YAML, JSON, Python and CSV", "*.yaml", "*.yml", "*.json", "*.py", "*.csv"),
                         new FileChooser.ExtensionFilter("All files", "*"));
         return requireNonNullElse(chooser.showOpenMultipleDialog(owner), List.<File>of()).stream()
                 .map(this::chosen)

@@ -56,7 +56,10 @@ record Experiments(Workbench bench) {
         if (parsed.isEmpty()) {
             throw new InputException(Location.startOf("selector"), "Type a selector, or pick one from the list.");
         }
-        set(bench.planning.current().filter(result -> forGood).map(result -> now().outage(parsed, result.analysis().scenario().cluster()))
+        set(bench.planning
+                .current()
+                .filter(result -> forGood)
+                .map(result -> now().outage(parsed, result.analysis().scenario().cluster()))
                 .orElse(now().withoutNodes(Stream.concat(now().without().stream(), Stream.of(parsed)))));
     }
 

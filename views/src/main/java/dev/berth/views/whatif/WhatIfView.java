@@ -154,7 +154,8 @@ public final class WhatIfView extends SplitPane implements HasTools {
             String before = Words.count(hosts.before(), "host");
             rows.add(new Change(type, "launches", before, Words.count(hosts.after(), "host"), "", null));
         });
-        Optional.ofNullable(diff.cost()).ifPresent(change -> rows.add(new Change("cost", "changes", "", "", change, null)));
+        Optional.ofNullable(diff.cost())
+                .ifPresent(change -> rows.add(new Change("cost", "changes", "", "", change, null)));
         return rows;
     }
 

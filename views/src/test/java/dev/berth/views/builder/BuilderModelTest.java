@@ -1,10 +1,9 @@
 package dev.berth.views.builder;
 
-import dev.berth.engine.source.Lists;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Workload;
 import dev.berth.resources.Embedded;
 import dev.berth.views.Bench;
@@ -55,7 +54,9 @@ class BuilderModelTest {
             model.commit();
             Workload workload = bench.result().plan().outcomes().get(0).workload();
             assertThat(workload.spec().kind() + model.problem().get()).isEqualTo(kind);
-            assertThat(Lists.filter(workload.clauses(), clause -> clause.origin() != null).toString()).isEqualTo(kind.endsWith("slice") ? "[]" : "[zone=!a]");
+            assertThat(Lists.filter(workload.clauses(), clause -> clause.origin() != null)
+                            .toString())
+                    .isEqualTo(kind.endsWith("slice") ? "[]" : "[zone=!a]");
         }
     }
 

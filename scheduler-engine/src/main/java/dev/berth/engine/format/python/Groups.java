@@ -1,12 +1,11 @@
 package dev.berth.engine.format.python;
 
-import dev.berth.engine.format.kind.Key;
-import dev.berth.engine.format.kind.Kinds;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.Kinds;
 import dev.berth.engine.format.python.eval.Call;
 import dev.berth.engine.format.python.eval.Dict;
 import dev.berth.engine.format.python.eval.Node;
@@ -69,8 +68,19 @@ final class Groups {
                                 "strategy",
                                 "name",
                                 "lifetime",
-                                "_soft_target_node_id", "bundle_label_selector"), call);
-            case "subslice_placement_group" -> group("tpu_subslice", call.named("subslice_topology", "accelerator_version", "chips_per_vm", "resources_per_bundle", "strategy"), call);
+                                "_soft_target_node_id",
+                                "bundle_label_selector"),
+                        call);
+            case "subslice_placement_group" ->
+                group(
+                        "tpu_subslice",
+                        call.named(
+                                "subslice_topology",
+                                "accelerator_version",
+                                "chips_per_vm",
+                                "resources_per_bundle",
+                                "strategy"),
+                        call);
             case "slice_placement_group", "SlicePlacementGroup" ->
                 group(
                         "tpu_slice",
@@ -78,7 +88,8 @@ final class Groups {
                                 "topology",
                                 "accelerator_version",
                                 "resources_per_bundle",
-                                name.startsWith("S") ? "strategy" : "num_slices"), call);
+                                name.startsWith("S") ? "strategy" : "num_slices"),
+                        call);
             case "remove_placement_group" -> {
                 if (call.arg(0).raw() instanceof Group group) {
                     ray.requests.end(ray.run, group.request, call.at());
@@ -128,7 +139,8 @@ final class Groups {
                         && !text.isBlank()
                 ? text
                 : variable.matches("\\w+") ? variable : kind;
-        return call.result(new Group(ray, ray.ask(kind, name, given.pick(Key.names(Kinds.named(kind).keys())), call.at())));
+        return call.result(new Group(
+                ray, ray.ask(kind, name, given.pick(Key.names(Kinds.named(kind).keys())), call.at())));
     }
 
     /** A strategy as a scenario writes it; empty for one that names a group. */

@@ -1,13 +1,12 @@
 package dev.berth.engine.format.python;
 
-import dev.berth.engine.format.kind.Key;
-import dev.berth.engine.format.kind.Kinds;
-
 import static dev.berth.engine.source.Words.code;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.Kinds;
 import dev.berth.engine.format.python.eval.Call;
 import dev.berth.engine.format.python.eval.Dict;
 import dev.berth.engine.format.python.eval.Instance;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Train and Tune. */
 final class Trainers {
-private static final List<String> SCALING = Key.names(Kinds.named("train").keys());
+    private static final List<String> SCALING = Key.names(Kinds.named("train").keys());
     private static final String FACTORY = "PlacementGroupFactory";
     private static final String GRID = "grid_search";
     private static final int DEEPEST = 8;
@@ -122,7 +121,7 @@ private static final List<String> SCALING = Key.names(Kinds.named("train").keys(
         Val config = given.given("scaling_config");
         Dict scaling = config == null ? new Dict() : entries(config).pick(SCALING);
         scaling.open = config == null ? given.open : scaling.open;
-        
+
         long start = ray.requests();
         ray.ask("train", name, scaling, config != null && config.at() instanceof Node written ? written : at);
         Optional.ofNullable(given.given("datasets")).ifPresent(ray.datasets::stream);

@@ -2,7 +2,6 @@ package dev.berth.engine.format.scenario;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Prices;
-
 import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kind.Key;
 import dev.berth.engine.format.kind.Kinds;

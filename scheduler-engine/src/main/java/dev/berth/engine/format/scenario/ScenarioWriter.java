@@ -25,7 +25,8 @@ public final class ScenarioWriter {
                 .putIf(scenario.settings().autoscalerSeesFallbacks(), "autoscaler_sees_fallbacks", true);
         return new Fields()
                 .put("version", Schema.VERSION)
-                .putSome("settings", settings.map()).putSome("prices", PriceReader.write(scenario.settings().prices()))
+                .putSome("settings", settings.map())
+                .putSome("prices", PriceReader.write(scenario.settings().prices()))
                 .putIf(scenario.cluster().written().scaling() != null, "cluster", cluster(scenario.cluster()))
                 .put(
                         "workloads",

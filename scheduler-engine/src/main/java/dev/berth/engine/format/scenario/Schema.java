@@ -72,7 +72,9 @@ public final class Schema {
             "",
             List.of(
                     Key.of("version", "{\"const\": " + VERSION + "}"),
-                    SETTINGS, CLUSTER, PriceReader.PRICES,
+                    SETTINGS,
+                    CLUSTER,
+                    PriceReader.PRICES,
                     Key.of(
                             "workloads",
                             Key.listOf(Key.oneOf(Kinds.ALL.stream()

@@ -137,8 +137,11 @@ class ProgramsTest {
 
     @Test
     void anArgumentOfALaterReleaseIsNotDropped() {
-        String code = "ray.util.placement_group([{'GPU': 1}], topology_strategy={'ray.io/gpu-domain': 'STRICT_PACK'})\n";
-        assertThat(ProgramFiles.program(code).analyse(WhatIf.NONE).findings()).extracting(Finding::rule).contains(Rule.RAY_VERSION);
+        String code =
+                "ray.util.placement_group([{'GPU': 1}], topology_strategy={'ray.io/gpu-domain': 'STRICT_PACK'})\n";
+        assertThat(ProgramFiles.program(code).analyse(WhatIf.NONE).findings())
+                .extracting(Finding::rule)
+                .contains(Rule.RAY_VERSION);
     }
 
     @Test
