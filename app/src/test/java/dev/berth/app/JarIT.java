@@ -36,6 +36,11 @@ class JarIT {
         expect(0, "node_types", "show", file);
         expect(0, "cpu", "match", "zone=a", file);
         expect(0, "max_workers: 2", "fix", "--write", file);
+        expect(0, "The plan is the same", "diff", "--before", file, file);
+        expect(0, "No limits are cheaper", "size", file, "--prices", cli.file("p.csv", "node_type,per_hour\ncpu,1\n"));
+        expect(1, "zone=a", "drill", "--by", "zone", file);
+        expect(0, "berth.yaml", "init", folder.toString());
+        expect(0, "fetch", "show", cli.file("a.py", "import ray\n@ray.remote\ndef fetch(): pass\nfetch.remote()\n"));
         expect(0, "$schema", "schema");
         expect(0, "complete", "completion");
         try (FakeRay ray = new FakeRay().start();

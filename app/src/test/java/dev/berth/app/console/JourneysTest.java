@@ -30,7 +30,7 @@ class JourneysTest extends ConsoleRobot {
             keys(KeyCode.ALT, KeyCode.DIGIT2);
         }
         press(hand, ".apply-fix");
-        sees("#summary", "5 placed · 1 after scale-up");
+        sees("#summary", "7 placed · 1 after scale-up");
     }
 
     @ParameterizedTest

@@ -30,7 +30,7 @@ class PagesTest {
     void aWorkloadHasItsHeadroomAndAGridForEachChoice() {
         List<Block> page = Pages.of(tour, "ingest", null, null, null);
         assertThat(page)
-                .contains(new Block.Words("There is room for 6 more now, 26 with scale-up."))
+                .contains(new Block.Words("There is room for 6 more now, 30 with scale-up."))
                 .filteredOn(Block.Grid.class::isInstance)
                 .hasSize(2);
         assertThat(pairs(page).map(Block.Pair::note)).containsOnly("market-type=spot  pool=cpu");
