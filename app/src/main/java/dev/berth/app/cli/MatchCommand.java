@@ -10,6 +10,7 @@ import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +62,7 @@ final class MatchCommand extends ScenarioCommand {
             new ExplanationText(terminal).clauses(match, "");
             terminal.line("");
             terminal.line(nodes.size() + " of " + Words.count(catalog.nodes().size(), "node")
-                    + (nodes.isEmpty() ? "" : ": " + Words.list(nodes, MOST_LISTED)));
+                    + (nodes.isEmpty() ? "" : ": " + Words.list(Lists.map(catalog.nodes().nodes(match.nodes()), RayNode::shortName), MOST_LISTED)));
             terminal.line(
                     match.types().size() + " of " + Words.count(catalog.types().size(), "node type")
                             + (match.types().isEmpty() ? "" : ": " + Words.list(match.types(), MOST_LISTED)));

@@ -7,6 +7,7 @@ import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.explain.room.ServeMaximum;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fix;
+import dev.berth.engine.format.kind.TenureKeys;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
@@ -68,6 +69,8 @@ final class PlanJson {
                 .put("status", outcome.status().id())
                 .put("certain", doubts.isEmpty())
                 .putSome("doubts", doubts)
+                .putIf(outcome.workload().live(), "live", true)
+                .putSome("about", TenureKeys.write(outcome.workload().tenure()))
                 .put("placements", placements)
                 .put("maximum", maximum == null ? null : maximum(maximum));
     }

@@ -12,6 +12,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 record PlanText(Terminal terminal) {
     void plan(Analysis analysis, @Nullable PlanDiff diff, Function<Finding, List<Fix>> fixes) {
         Plan plan = analysis.plan();
-        Table table = new Table("WORKLOAD", "KIND", "STATUS", "UNITS", "WHERE");
+        boolean anyLive = plan.outcomes().stream().anyMatch(outcome -> outcome.workload().live());
+        Table table = anyLive
+                ? new Table("WORKLOAD", "KIND", "STATUS", "UNITS", "JOB", "AGE", "WHERE")
+                : new Table("WORKLOAD", "KIND", "STATUS", "UNITS", "WHERE");
         for (Outcome outcome : plan.outcomes()) {
             Style style = switch (outcome.status()) {
                 case PLACED -> Style.GREEN;
@@ -34,7 +38,14 @@ record PlanText(Terminal terminal) {
             };
             String doubt = analysis.doubtsOf(outcome.name()).isEmpty() ? "" : " ?";
             Table.Cell status = new Table.Cell(style, outcome.status().phrase() + doubt);
-            table.add(outcome.name(), outcome.workload().spec().kind(), status, outcome.tally(), plan.where(outcome));
+            Workload workload = outcome.workload();
+            List<Object> cells = new ArrayList<>(List.of(outcome.name(), workload.spec().kind(), status, outcome.tally()));
+            if (anyLive) {
+                cells.add(workload.live() ? workload.tenure().owner() : new Table.Cell(Style.DIM, "(draft)"));
+                cells.add(workload.live() ? workload.tenure().age(plan.scenario().cluster()) : "");
+            }
+            cells.add(plan.where(outcome));
+            table.add(cells.toArray());
         }
         if (!plan.outcomes().isEmpty()) {
             table.print(terminal, "");

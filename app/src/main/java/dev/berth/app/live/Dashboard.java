@@ -105,6 +105,15 @@ public final class Dashboard implements AutoCloseable {
         return version;
     }
 
+    /** Every job and driver, with their environment variables. */
+    JsonNode jobs() {
+        return get(route("api", "jobs", ""));
+    }
+
+    String withoutToken(String text) {
+        return token == null ? text : text.replace(token, "***");
+    }
+
     public JsonNode serve() {
         return get(route("api", "serve", "applications", ""));
     }
@@ -201,7 +210,7 @@ public final class Dashboard implements AutoCloseable {
                 ? "an HTML error page, probably a proxy's"
                 : last.contains("env_vars")
                         ? "an error that quotes environment variables"
-                        : token == null ? last : last.replace(token, "***");
+                        : withoutToken(last);
         return address() + " answered " + method + " "
                 + response.request().url().encodedPath() + " with " + response.code() + ": "
                 + excerpt.substring(0, Math.min(LONGEST_EXCERPT, excerpt.length()));

@@ -12,6 +12,8 @@ import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.Tenure;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -82,7 +84,10 @@ record LiveServe(LiveScenario live, LiveWork work, Map<String, JsonNode> groupsB
         Integer most = bundles.isEmpty() && cap.isNumber() ? cap.asInt() : null;
         List<Gang> layout = bundles.isEmpty() ? List.of() : List.of(gang);
         ServeDeployment spec = new ServeDeployment(application, name, target, range, options, most, layout);
-        work.add(title, spec, places, bundles.isEmpty() || strategy != null ? Set.of() : Set.of(Unknowns.STRATEGY));
+        Instant since = Jobs.earliest(replicas.stream()
+                .filter(replica -> Json.has(replica, "state", "RUNNING"))
+                .mapToLong(replica -> replica.path("start_time_s").asLong() * 1000));
+        work.add(title, spec, places, Tenure.NONE.of(null, since, null), bundles.isEmpty() || strategy != null ? Set.of() : Set.of(Unknowns.STRATEGY));
     }
 
     /** As in Serve, the selectors are one for all bundles, or one for each. */

@@ -1,5 +1,8 @@
 package dev.berth.app.live;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
@@ -15,15 +18,16 @@ import dev.berth.engine.workload.Remote;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.Spec;
 import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.Tenure;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -31,16 +35,23 @@ import org.jspecify.annotations.Nullable;
 final class LiveWork {
     static final String REPLICA_PREFIX = "SERVE_REPLICA::";
 
-    private record Alike(String name, Resources resources, Map<String, String> selector) {}
+    /** Ray numbers jobs as they come, in hexadecimal with the low byte first. */
+    private static final Comparator<Alike> OLDEST_JOB_FIRST = Comparator.comparing(Alike::name)
+            .thenComparingLong(alike -> alike.job.matches("\\p{XDigit}{8}") ? Integer.reverseBytes(Integer.parseUnsignedInt(alike.job, 16)) : 0)
+            .thenComparing(Alike::toString);
+
+    private record Alike(String name, String job, Resources resources, Map<String, String> selector) {}
 
     private final LiveScenario live;
     private final Set<String> nodes;
+    private final Jobs jobs;
     private final Predicate<String> unseen;
-    private final Set<String> names = new HashSet<>();
+    private final Map<String, String> jobsByName = new HashMap<>();
     private boolean complete = true;
 
     /** @param unseen whether an id may be that of a running node that the list left out */
-    LiveWork(LiveScenario live, Set<String> nodes, Predicate<String> unseen) {
+    LiveWork(LiveScenario live, Set<String> nodes, Jobs jobs, Predicate<String> unseen) {
+        this.jobs = jobs;
         this.live = live;
         this.nodes = nodes;
         this.unseen = unseen;
@@ -66,11 +77,13 @@ final class LiveWork {
             }
             List<Bundle> bundles = bundles(row);
             Optional<String> strategy = status.strategyOf(Lists.map(bundles, Bundle::resources));
-            String id = row.path("placement_group_id").asText();
+            String id = row.path("placement_group_id").asText().replaceFirst("(.{8}).*", "$1");
+            Tenure tenure = jobs.ofGroup(row, id);
             add(
-                    name.isEmpty() ? "group-" + id.replaceFirst("(.{8}).*", "$1") : name,
+                    !name.isEmpty() ? name : tenure.job() == null ? "group-" + id : tenure.job() + "/group",
                     new PlacementGroup(List.of(new Gang(bundles, Strategy.valueOf(strategy.orElse("PACK"))))),
                     places(row.path("bundles")),
+                    tenure,
                     // The form in which later releases report a topology strategy is not established.
                     strategy.isEmpty() || !row.path("topology_strategy").isEmpty()
                             ? Set.of(Unknowns.STRATEGY)
@@ -80,7 +93,7 @@ final class LiveWork {
 
     /** Actors or tasks, with equal ones as one workload. Those inside a group are counted in its bundles. */
     void addSingles(String kind, List<JsonNode> rows, String waitingState) {
-        Map<Alike, List<JsonNode>> alike = new TreeMap<>(Comparator.comparing(Alike::toString));
+        Map<Alike, List<JsonNode>> alike = new HashMap<>();
         for (JsonNode row : rows) {
             String name = row.path("name").asText("");
             String state = row.path("state").asText();
@@ -92,16 +105,20 @@ final class LiveWork {
                     && !name.startsWith(REPLICA_PREFIX)
                     && row.path("placement_group_id").asText("").isEmpty()
                     && !isOutOfSight(row)) {
-                String title = name.isEmpty() ? row.path("class_name").asText(kind) : name;
-                Alike key = new Alike(title, resources, LiveNodes.labels(row.path("label_selector")));
+                String title = name.startsWith(Jobs.SUPERVISOR_PREFIX)
+                        ? name.substring(Jobs.SUPERVISOR_PREFIX.length()) + "/entrypoint"
+                        : name.isEmpty() ? row.path("class_name").asText(kind) : name;
+                Alike key = new Alike(title, row.path("job_id").asText(""), resources, LiveNodes.labels(row.path("label_selector")));
                 alike.computeIfAbsent(key, first -> new ArrayList<>()).add(row);
             }
         }
-        alike.forEach((key, units) -> {
+        alike.keySet().stream().sorted(OLDEST_JOB_FIRST).forEach(key -> {
+            List<JsonNode> units = alike.getOrDefault(key, List.of());
+            String id = UUID.nameUUIDFromBytes((kind + key).getBytes(UTF_8)).toString().substring(0, 8);
             ActorOptions options =
                     new ActorOptions(null, null, null, null, key.resources, live.selector(key.selector), List.of());
             Remote spec = new Remote(kind.equals("actor"), units.size(), options, false, null, null, false);
-            add(key.name, spec, places(units), key.selector.isEmpty() ? Set.of() : Set.of(Unknowns.FALLBACKS));
+            add(key.name, spec, places(units), jobs.ofSingles(units, id), key.selector.isEmpty() ? Set.of() : Set.of(Unknowns.FALLBACKS));
         });
     }
 
@@ -115,7 +132,7 @@ final class LiveWork {
         if (!whole || bundles.size() > Limits.BUNDLES) {
             complete = false;
         } else if (!bundles.isEmpty()) {
-            add("request_resources", new ResourceRequest(0, bundles), List.of(), Set.of(Unknowns.SELECTORS));
+            add("request_resources", new ResourceRequest(0, bundles), List.of(), Tenure.NONE, Set.of(Unknowns.SELECTORS));
         }
     }
 
@@ -138,11 +155,15 @@ final class LiveWork {
         return places;
     }
 
-    void add(String wanted, Spec spec, List<@Nullable String> places, Set<String> unknown) {
+    /** A name that another job's work has taken gets the job before it; one that is still taken, a number. */
+    void add(String title, Spec spec, List<@Nullable String> places, Tenure tenure, Set<String> unknown) {
+        String job = requireNonNullElse(tenure.job(), "");
+        boolean anotherJobs = !job.isEmpty() && !jobsByName.getOrDefault(title, job).equals(job);
+        String wanted = anotherJobs ? job + "/" + title : title;
         String name = wanted;
-        for (int suffix = 2; !names.add(name); suffix++) {
+        for (int suffix = 2; jobsByName.putIfAbsent(name, job) != null; suffix++) {
             name = wanted + "-" + suffix;
         }
-        complete &= live.addWork(name, spec, places, unknown);
+        complete &= live.addWork(name, spec, places, tenure, unknown);
     }
 }

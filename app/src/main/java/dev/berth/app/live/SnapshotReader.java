@@ -10,6 +10,7 @@ import dev.berth.engine.workload.Scenario;
 import dev.berth.port.ClusterException;
 import dev.berth.port.Snapshot;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -45,6 +46,7 @@ public final class SnapshotReader {
 
     private Reading read(@Nullable SourceText manifest) {
         JsonNode version = dashboard.version();
+        Instant taken = Instant.now();
         // Unfiltered, because Ray counts the nodes that it cuts off as filtered out.
         Dashboard.Rows list = list("nodes");
         lacks(!list.complete(), Reading.Gap.NODES, Unknowns.NODES);
@@ -55,7 +57,8 @@ public final class SnapshotReader {
                         .thenComparingLong(row -> row.path("start_time_ms").asLong())
                         .thenComparing(row -> row.path("node_id").asText()))
                 .toList();
-        JsonNode usage = optional(dashboard::nodeSummary).orElse(Json.object()).at("/data/nodeLogicalResources");
+        JsonNode summary = optional(dashboard::nodeSummary).orElse(Json.object()).path("data");
+        JsonNode usage = summary.path("nodeLogicalResources");
         if (ids(alive).stream()
                 .anyMatch(id -> UsageText.taken(usage.path(id).asText("")).isEmpty())) {
             gaps.add(Reading.Gap.USAGE);
@@ -88,7 +91,13 @@ public final class SnapshotReader {
 
         Set<String> listed = ids(list.rows());
         LiveScenario live = new LiveScenario(dashboard.address());
-        LiveWork work = new LiveWork(live, ids(alive), id -> !list.complete() && !id.isEmpty() && !listed.contains(id));
+        Jobs jobs = new Jobs(
+                orElse(dashboard::jobs, Json.array()),
+                actors.rows().isEmpty()
+                        ? List.of()
+                        : orElse(() -> dashboard.list("tasks", "type = ACTOR_CREATION_TASK").rows(), List.of()),
+                dashboard::withoutToken);
+        LiveWork work = new LiveWork(live, ids(alive), jobs, id -> !list.complete() && !id.isEmpty() && !listed.contains(id));
         work.addGroups(groups, status);
         Map<String, JsonNode> groupsByName = new HashMap<>();
         groups.forEach(group -> groupsByName.put(group.path("name").asText(""), group));
@@ -100,13 +109,14 @@ public final class SnapshotReader {
             unknown.add(Unknowns.WORKLOADS);
         }
         Holdings holdings = new Holdings(groups, actors.rows());
-        alive.forEach(row -> LiveNodes.add(live, row, usage, holdings));
+        Map<String, String> names = LiveNodes.names(alive, summary.path("summary"));
+        alive.forEach(row -> LiveNodes.add(live, row, names, usage, holdings));
         Cluster.Scaling scaling = gaps.contains(Reading.Gap.STATUS) || !v1.orElse(false)
                 ? Cluster.Scaling.V2
                 : status.namesNodeTypes() ? Cluster.Scaling.V1 : Cluster.Scaling.NONE;
-        live.finish(version.path("ray_version").asText(), scaling, unknown, status.stuckLaunches());
+        live.finish(version.path("ray_version").asText(), scaling, unknown, status.stuckLaunches(), taken.truncatedTo(ChronoUnit.SECONDS));
         Snapshot snapshot =
-                new Snapshot(live, manifest, version.path("session_name").asText(), Instant.now());
+                new Snapshot(live, manifest, version.path("session_name").asText(), taken);
         return new Reading(snapshot, serve.orElse(Json.object()), gaps);
     }
 
@@ -147,6 +157,15 @@ public final class SnapshotReader {
 
     private Dashboard.Rows list(String name, String... filters) {
         return optional(() -> dashboard.list(name, filters)).orElse(new Dashboard.Rows(List.of(), false));
+    }
+
+    /** For names and ages, on which no plan rests. */
+    private static <T> T orElse(Supplier<T> route, T nothing) {
+        try {
+            return route.get();
+        } catch (ClusterException failed) {
+            return nothing;
+        }
     }
 
     /** One route that fails leaves its part unknown; a cluster that is gone, or a token that is refused, ends the read. */

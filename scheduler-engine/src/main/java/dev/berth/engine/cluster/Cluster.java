@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.source.Origin;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param maxWorkers the cluster's limit in hosts, without the head
  * @param stuckLaunches what a live autoscaler says of nodes that are pending or failed to start
+ * @param taken when it was read, if it is live
  */
 public record Cluster(
         @Nullable String rayVersion,
@@ -26,6 +28,7 @@ public record Cluster(
         List<RayNode> nodes,
         Unknowns unknown,
         List<String> stuckLaunches,
+        @Nullable Instant taken,
         Written written) {
     /**
      * Where a cluster was written.
@@ -50,6 +53,7 @@ public record Cluster(
             List.of(),
             Unknowns.NONE,
             List.of(),
+            null,
             new Written(null, null, null, List.of()));
 
     /** Which autoscaler runs. Version 1 is blind to labels. */
@@ -108,12 +112,11 @@ public record Cluster(
                 otherTypes,
                 otherNodes,
                 unknown,
-                stuckLaunches,
-                written);
+                stuckLaunches, taken, written);
     }
 
     public Cluster running(String version) {
         return new Cluster(
-                version, scaling, maxWorkers, idleTimeoutSeconds, types, nodes, unknown, stuckLaunches, written);
+                version, scaling, maxWorkers, idleTimeoutSeconds, types, nodes, unknown, stuckLaunches, taken, written);
     }
 }

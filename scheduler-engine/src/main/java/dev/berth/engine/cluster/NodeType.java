@@ -76,6 +76,7 @@ public record NodeType(
         String id = nodeId(replica, host);
         return new RayNode(
                 id,
+                null,
                 name,
                 head,
                 startedResources(replica, host),

@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A node as it runs, with every label and resource that Ray gave it.
  *
+ * @param name its pod's or host's, if it is live
  * @param available what is free of the resources that are partly used
  */
 public record RayNode(
         String id,
+        @Nullable String name,
         @Nullable String type,
         boolean head,
         Resources resources,
@@ -23,12 +25,19 @@ public record RayNode(
         double idleSeconds,
         Unknowns unknown,
         Origin origin) {
+    public RayNode typed(@Nullable String other) {
+        return new RayNode(id, name, other, head, resources, available, labels, idleSeconds, unknown, origin);
+    }
+
     public @Nullable String slice() {
         return labels.get(Labels.SLICE_NAME);
     }
 
-    /** The id; for Ray's own 56 hex digits, the type and the two ends of the id. */
+    /** Its name, else its id; for Ray's own 56 hex digits, the type and the two ends of the id. */
     public String shortName() {
+        if (name != null) {
+            return name;
+        }
         return id.length() < 56
                 ? id
                 : (head ? "head" : labels.getOrDefault(Labels.NODE_GROUP, "node")) + " " + id.substring(0, 4) + "…"
@@ -51,8 +60,7 @@ public record RayNode(
     }
 
     public RayNode offering(String resource) {
-        return new RayNode(
-                id, type, head, resources.withDefault(resource, 1), available, labels, idleSeconds, unknown, origin);
+        return new RayNode(id, name, type, head, resources.withDefault(resource, 1), available, labels, idleSeconds, unknown, origin);
     }
 
     /** This node once work that holds {@code share} of it has ended. */
@@ -67,6 +75,6 @@ public record RayNode(
                                 Resources.exact((double) Resources.fixed(free(name)) + Resources.fixed(amount))));
             }
         });
-        return new RayNode(id, type, head, resources, new Resources(free), labels, idleSeconds, unknown, origin);
+        return new RayNode(id, name, type, head, resources, new Resources(free), labels, idleSeconds, unknown, origin);
     }
 }

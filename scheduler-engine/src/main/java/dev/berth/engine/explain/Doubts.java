@@ -124,7 +124,7 @@ final class Doubts {
                                 .map(name -> Labels.ACCELERATOR_TYPE)))
                 .filter(node.unknown()::hasLabel)
                 .findFirst()
-                .map(key -> "the " + key + " of " + node.id() + " is unknown, and taken to match");
+                .map(key -> "the " + key + " of " + node.shortName() + " is unknown, and taken to match");
     }
 
     private Optional<String> hiddenRoom(RayNode node, List<Bundle> needs) {

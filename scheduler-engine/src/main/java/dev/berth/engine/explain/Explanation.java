@@ -134,7 +134,7 @@ public record Explanation(
 
     private static String whyChosen(Fleet fleet, Choice choice) {
         String rival =
-                choice.runnerUp() < 0 ? "" : code(fleet.node(choice.runnerUp()).id());
+                choice.runnerUp() < 0 ? "" : code(fleet.node(choice.runnerUp()).shortName());
         boolean tie = choice.measure() == choice.runnerUpMeasure();
         String why = switch (choice.basis()) {
             case LEAST_LOADED ->
@@ -153,7 +153,7 @@ public record Explanation(
             case BEST_FIT -> "Serve's pack scheduling takes the tightest fit.";
         };
         boolean ranked = choice.basis() == Choice.Basis.LEAST_LOADED || choice.basis() == Choice.Basis.ROOMIEST;
-        return code(fleet.node(choice.node()).id()) + " came first: "
+        return code(fleet.node(choice.node()).shortName()) + " came first: "
                 + (ranked && rival.isEmpty() ? "no other matching node had room." : why);
     }
 }

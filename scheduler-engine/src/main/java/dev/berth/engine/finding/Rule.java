@@ -53,6 +53,7 @@ public enum Rule {
     MISSPELT_KEY("A key that Ray or Kubernetes drops looks like a real one."),
     RAY_VERSION("The cluster's release of Ray refuses, ignores or changes something that is used."),
     OVER_BUDGET("The plan costs more than its budget, or may."),
+    MANIFEST_DIFFERS("The manifest does not describe the cluster that runs."),
     LAUNCH_STUCK("The live autoscaler reports nodes that stay pending or fail to start."),
     INCOMPLETE_SNAPSHOT("A live list was cut short, or a node's usage is unknown.");
 

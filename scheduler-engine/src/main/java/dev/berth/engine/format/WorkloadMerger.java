@@ -160,6 +160,7 @@ final class WorkloadMerger {
                                 Unknowns.REPLICAS,
                                 old.spec() instanceof ServeDeployment ? Unknowns.CODE : "")),
                 draft.remarks(),
+                before.tenure(),
                 draft.origin());
     }
 

@@ -130,6 +130,7 @@ public final class Fleet {
         for (RayNode node : nodes) {
             empty.add(new RayNode(
                     node.id(),
+                    node.name(),
                     node.type(),
                     node.head(),
                     node.resources(),

@@ -1,5 +1,6 @@
 package dev.berth.engine.source;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -31,6 +32,15 @@ public final class Words {
         return last <= 0
                 ? String.join("", shown)
                 : String.join(", ", shown.subList(0, last)) + " and " + shown.get(last);
+    }
+
+    /** In the largest unit of which there are at least two, rounded down. */
+    public static String duration(Duration time) {
+        return time.toDays() >= 2
+                ? count(time.toDays(), "day")
+                : time.toHours() >= 2
+                        ? count(time.toHours(), "hour")
+                        : time.toMinutes() >= 2 ? count(time.toMinutes(), "minute") : count(time.toSeconds(), "second");
     }
 
     public static String code(Object text) {

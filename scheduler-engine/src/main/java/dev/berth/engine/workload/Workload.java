@@ -12,6 +12,7 @@ import dev.berth.engine.source.Origin;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,30 +37,46 @@ public record Workload(
         Set<String> ignore,
         Unknowns unknown,
         List<Finding> remarks,
+        Tenure tenure,
         Origin origin) {
     public static Workload draft(String name, Spec spec, Unknowns unknown, Origin origin) {
         return new Workload(
-                name, spec, spec.expand(), List.of(), false, null, null, Set.of(), unknown, List.of(), origin);
+                name, spec, spec.expand(), List.of(), false, null, null, Set.of(), unknown, List.of(), Tenure.NONE, origin);
+    }
+
+    /** The job that live work belongs to, if that is known. */
+    public @Nullable String job() {
+        return tenure.job();
+    }
+
+    /** What tells live work apart from one reading to the next. */
+    public String identity() {
+        return requireNonNullElse(tenure.id(), name);
+    }
+
+    /** Whether the cluster has it, and has not started all of it. */
+    public boolean isPending() {
+        return live && runningOn.stream().anyMatch(Objects::isNull);
     }
 
     public Workload named(String other) {
-        return new Workload(other, spec, demand, runningOn, live, replaces, until, ignore, unknown, remarks, origin);
+        return new Workload(other, spec, demand, runningOn, live, replaces, until, ignore, unknown, remarks, tenure, origin);
     }
 
     public Workload with(Spec other) {
         return new Workload(
-                name, other, other.expand(), runningOn, live, replaces, until, ignore, unknown, remarks, origin);
+                name, other, other.expand(), runningOn, live, replaces, until, ignore, unknown, remarks, tenure, origin);
     }
 
     public Workload remarking(List<Finding> more) {
         List<Finding> all = Stream.concat(remarks.stream(), more.stream()).toList();
         return more.isEmpty()
                 ? this
-                : new Workload(name, spec, demand, runningOn, live, replaces, until, ignore, unknown, all, origin);
+                : new Workload(name, spec, demand, runningOn, live, replaces, until, ignore, unknown, all, tenure, origin);
     }
 
     public Workload knowing(Unknowns unseen, @Nullable String endsBefore) {
-        return new Workload(name, spec, demand, runningOn, live, replaces, endsBefore, ignore, unseen, remarks, origin);
+        return new Workload(name, spec, demand, runningOn, live, replaces, endsBefore, ignore, unseen, remarks, tenure, origin);
     }
 
     /** What each bundle of its first group holds; empty if it reserves none. */
@@ -77,11 +94,11 @@ public record Workload(
     }
 
     public Workload withDemand(Demand other) {
-        return new Workload(name, spec, other, runningOn, live, replaces, until, ignore, unknown, remarks, origin);
+        return new Workload(name, spec, other, runningOn, live, replaces, until, ignore, unknown, remarks, tenure, origin);
     }
 
     public Workload runningOn(List<@Nullable String> nodes) {
-        return new Workload(name, spec, demand, nodes, live, replaces, until, ignore, unknown, remarks, origin);
+        return new Workload(name, spec, demand, nodes, live, replaces, until, ignore, unknown, remarks, tenure, origin);
     }
 
     /** This workload with more tasks, actors, replicas, groups or slices, which are pending. */

@@ -1,7 +1,7 @@
 package dev.berth.views.model;
 
+import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.SourceText;
 import dev.berth.port.Clusters;
 import dev.berth.port.Connection;
 import dev.berth.port.Failures;
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** The connection to a live cluster. It keeps the last good snapshot when the cluster goes away, and keeps trying. */
 public final class Live {
     private static final Duration REFRESH = Duration.ofSeconds(5);
+    private static final Duration AGES_LAST = Duration.ofMinutes(1);
 
     private final Clusters clusters;
     private final Threads threads;
@@ -144,7 +145,10 @@ public final class Live {
         if (before == null) {
             workspace.closeUntouchedExample();
         }
-        if (before == null || !texts(before).equals(texts(snapshot))) {
+        // The ages of work grow although nothing changes.
+        if (before == null
+                || !texts(before).equals(texts(snapshot))
+                || before.taken().isBefore(snapshot.taken().minus(AGES_LAST))) {
             planning.snapshot().set(snapshot);
         }
         readAt.set(snapshot.taken());
@@ -152,7 +156,7 @@ public final class Live {
 
     private static List<String> texts(Snapshot snapshot) {
         return Stream.concat(Stream.of(snapshot.running().text()), Stream.ofNullable(snapshot.manifest()))
-                .map(SourceText::text)
+                .map(source -> LiveScenario.timeless(source.text()))
                 .toList();
     }
 

@@ -35,7 +35,11 @@ final class Busy {
                 .orElseThrow();
         Shortage shortage = evidence.shortage(bundle);
         String name = shortage.resource();
-        String start = code(workload.name()) + " waits: ";
+        String start = code(workload.name())
+                + workload.tenure()
+                        .waited(evidence.cluster)
+                        .map(time -> " has waited " + Words.duration(time) + ": ")
+                        .orElse(" waits: ");
         if (name.startsWith(Resources.HIDDEN_PREFIX)) {
             return Rule.BUSY.error(
                     workload.place(),
@@ -71,7 +75,7 @@ final class Busy {
                         + Resources.format(name, shortage.mostFree()) + " on one";
         return Rule.BUSY.error(
                 workload.place(),
-                start + need + ", and " + room + "." + holders(shortage, workload)
+                start + need + ", and " + room + "." + holders(evidence, shortage, workload)
                         + " It runs when that work ends, or with more nodes.");
     }
 
@@ -85,14 +89,27 @@ final class Busy {
         return names.isEmpty() ? "" : ", by " + codes(names, MOST_HOLDERS);
     }
 
-    private static String holders(Shortage shortage, Workload workload) {
+    /** Such as {@code `Eval` of job `nightly` (8, for 6 hours)}. */
+    private static String holder(Evidence evidence, Workload holder, String amount) {
+        String job = holder.job();
+        return code(holder.name()) + (job == null ? "" : " of job " + code(job)) + " (" + amount
+                + holder.tenure()
+                        .held(evidence.cluster)
+                        .map(time -> ", for " + Words.duration(time))
+                        .orElse("")
+                + ")";
+    }
+
+    private static String holders(Evidence evidence, Shortage shortage, Workload workload) {
         String name = shortage.resource();
         List<String> holders = shortage.holders().stream()
                 .limit(MOST_HOLDERS)
-                .map(entry -> (entry.getKey().equals(workload.name())
-                                ? "its own earlier " + workload.spec().unit() + "s"
-                                : code(entry.getKey()))
-                        + " (" + Resources.format(name, entry.getValue()) + ")")
+                .map(entry -> {
+                    String amount = Resources.format(name, entry.getValue());
+                    return entry.getKey().equals(workload.name())
+                            ? "its own earlier " + workload.spec().unit() + "s (" + amount + ")"
+                            : holder(evidence, evidence.plan.outcome(entry.getKey()).orElseThrow().workload(), amount);
+                })
                 .collect(Collectors.toCollection(ArrayList::new));
         if (shortage.holders().size() > MOST_HOLDERS) {
             holders.add(Words.count(shortage.holders().size() - MOST_HOLDERS, "more workload"));

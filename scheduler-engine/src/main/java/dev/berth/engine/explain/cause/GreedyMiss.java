@@ -116,7 +116,7 @@ final class GreedyMiss {
     private Finding finding(Workload workload) {
         List<String> assignment = IntStream.range(0, nodes.length)
                 .mapToObj(at ->
-                        "bundle " + at + " on " + code(fleet.node(nodes[at]).id()))
+                        "bundle " + at + " on " + code(fleet.node(nodes[at]).shortName()))
                 .toList();
         return Rule.GREEDY_MISS
                 .error(

@@ -37,7 +37,7 @@ final class OutOfSight {
                         : Rule.UNKNOWN_RESOURCES.error(
                                 workload.place(),
                                 start + "it needs " + code(unseen.resource()) + ", and how much "
-                                        + code(requireNonNullElse(node.type(), node.id()))
+                                        + code(requireNonNullElse(node.type(), node.shortName()))
                                         + " has is known only once it runs. State that under `resources`, or plan against the live cluster."));
     }
 }

@@ -47,6 +47,7 @@ public final class Catalog {
             }
             declared.add(new RayNode(
                     type.name(),
+                    null,
                     type.name(),
                     false,
                     type.resources(),
@@ -115,7 +116,7 @@ public final class Catalog {
     /** A node by its id, a sample by its type. */
     public String nameOf(RayNode node) {
         return nodes.number(node.id()) >= 0
-                ? "node " + code(node.id())
+                ? "node " + code(node.shortName())
                 : "node type " + code(String.valueOf(node.type()));
     }
 

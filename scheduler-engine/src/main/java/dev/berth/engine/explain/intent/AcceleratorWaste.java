@@ -88,7 +88,7 @@ final class AcceleratorWaste {
                 .filter(node -> !plainNodes.get(node))
                 .mapToObj(evidence.fleet()::node)
                 .filter(node -> !node.head())
-                .map(RayNode::id)
+                .map(RayNode::shortName)
                 .toList();
         boolean avoidable = !held.isEmpty()
                 && !workload.demand().held(0, 0).isEmpty()

@@ -26,7 +26,7 @@ final class BrokenSlice {
         return slices.stream().filter(slice -> !slice.isWhole()).flatMap(slice -> {
             List<String> ended = terminated.stream()
                     .filter(node -> slice.name().equals(node.slice()))
-                    .map(RayNode::id)
+                    .map(RayNode::shortName)
                     .toList();
             if (cutOff && ended.isEmpty()) {
                 // The missing hosts may be in the part of the list that was cut off.

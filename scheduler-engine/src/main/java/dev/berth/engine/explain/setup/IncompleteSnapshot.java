@@ -33,7 +33,7 @@ final class IncompleteSnapshot {
                 .filter(node -> node.unknown().has(Unknowns.AVAILABLE))
                 .toList();
         if (!blind.isEmpty()) {
-            String names = codes(blind.stream().map(RayNode::id).toList(), 4);
+            String names = codes(blind.stream().map(RayNode::shortName).toList(), 4);
             findings.add(
                     Rule.INCOMPLETE_SNAPSHOT.warning(
                             blind.get(0).origin().place(Field.UNKNOWN),

@@ -41,6 +41,7 @@ public final class Setup {
                 .filter(slice -> !misshapen.contains(slice.hosts().get(0).type()))
                 .toList();
         BrokenSlice.find(cluster, wellDeclared, terminated).forEach(findings::add);
+        findings.addAll(ManifestDiffers.find(cluster));
         LaunchStuck.find(cluster).ifPresent(findings::add);
         findings.addAll(IncompleteSnapshot.find(cluster));
         return findings;

@@ -10,6 +10,7 @@ import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Spec;
+import dev.berth.engine.workload.Tenure;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -32,6 +33,7 @@ public abstract class Kind<S extends Spec> {
         keys.add(0, Key.of("name", Key.TEXT).needed().titled("Name"));
         keys.add(1, Key.of("kind", "{\"const\": \"" + id + "\"}").needed());
         keys.add(Key.of("running_on", Key.listOf("{\"type\": [\"string\", \"number\", \"null\"]}")));
+        keys.add(TenureKeys.ABOUT);
         keys.addAll(List.of(Key.of("until", Key.TEXT), Key.of("ignore", Key.NAMES), Key.of("unknown", Key.NAMES)));
         key = Key.mapping(id, keys);
         keys.forEach(each -> notePaths(List.of(), each));
@@ -94,6 +96,7 @@ public abstract class Kind<S extends Spec> {
                 ignore,
                 unknown,
                 remarks,
+                item.find("about").map(TenureKeys::read).orElse(Tenure.NONE),
                 item));
     }
 

@@ -121,6 +121,7 @@ final class KubeRayReader {
                 List.of(),
                 LaterFields.unknowns(spec, resizing, rules),
                 List.of(),
+                null,
                 written);
         return new Blueprint(cluster, HEAD_TYPE, replicas, spec);
     }

@@ -195,6 +195,7 @@ public final class LauncherReader {
                 List.of(),
                 new Unknowns(unsure ? Set.of(Unknowns.PRIORITY) : Set.of()),
                 List.of(),
+                null,
                 written);
         return new Blueprint(
                 cluster, head, replicas, file.find("available_node_types").orElse(file));

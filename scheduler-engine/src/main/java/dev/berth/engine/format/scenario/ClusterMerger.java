@@ -131,6 +131,7 @@ public final class ClusterMerger {
                 nodes,
                 unknown,
                 live.stuckLaunches(),
+                live.taken(),
                 new Cluster.Written(
                         written.scaling(), live.written().state(), written.suspendedBy(), written.remarks()));
     }
@@ -141,17 +142,8 @@ public final class ClusterMerger {
         for (RayNode node : connected == null ? List.<RayNode>of() : connected.nodes()) {
             String group = node.labels().get(Labels.NODE_GROUP);
             boolean declared = group != null && blueprint.cluster().type(group).isPresent();
-            String type = declared ? group : node.head() ? blueprint.headType() : null;
-            typed.add(new RayNode(
-                    node.id(),
-                    type,
-                    node.head(),
-                    node.resources(),
-                    node.available(),
-                    node.labels(),
-                    node.idleSeconds(),
-                    node.unknown(),
-                    node.origin()));
+            String headType = blueprint.cluster().type(node.type()).isPresent() ? node.type() : blueprint.headType();
+            typed.add(node.typed(declared ? group : node.head() ? headType : null));
         }
         return typed;
     }

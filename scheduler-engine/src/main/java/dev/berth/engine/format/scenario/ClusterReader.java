@@ -12,6 +12,7 @@ import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.format.kind.Key;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.format.kind.RequestReader;
+import dev.berth.engine.format.kind.TenureKeys;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.label.Labels;
@@ -50,6 +51,7 @@ final class ClusterReader {
                 List.of(),
                 RequestReader.unknowns(cluster, List.of()),
                 cluster.itemsAt("stuck_launches").stream().map(Value::text).toList(),
+                TenureKeys.timeAt(cluster, "taken"),
                 new Cluster.Written(
                         cluster, cluster, cluster.flagAt("suspended") ? cluster.get("suspended") : null, List.of()));
         return new Blueprint(read, null, Map.of(), cluster);
@@ -161,6 +163,7 @@ final class ClusterReader {
         }
         return new RayNode(
                 id,
+                item.textAt("name"),
                 typeName,
                 item.flagAt("head"),
                 resources,

@@ -4,8 +4,10 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kind.Kinds;
 import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.label.Clause;
@@ -19,7 +21,9 @@ import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Spec;
+import dev.berth.engine.workload.Tenure;
 import dev.berth.engine.workload.Workload;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,11 +46,29 @@ public final class LiveScenario {
         this.name = name;
     }
 
+    /** A cluster as it was recorded, which {@code text} holds as one scenario. */
+    public static LiveScenario read(SourceText text) {
+        Value root = Documents.parse(text).get(0);
+        Intake intake = new Intake(FileResolver.NONE, Release.of(null, List.of(root)), Code.UNREAD);
+        intake.scenario(root);
+        LiveScenario live = new LiveScenario(text.name());
+        live.cluster = intake.cluster.merged();
+        live.workloads.addAll(intake.workloads);
+        live.printout = new Printout(text, root);
+        return live;
+    }
+
     public void addNode(
-            String id, boolean head, Resources all, Resources free, Map<String, String> labels, Set<String> unknown) {
+            String id,
+            @Nullable String host,
+            boolean head,
+            Resources all,
+            Resources free,
+            Map<String, String> labels,
+            Set<String> unknown) {
         int at = nodes.size();
         Origin origin = origin(root -> root.itemsAt("cluster", "nodes").get(at));
-        nodes.add(new RayNode(id, null, head, all, free, labels, 0, new Unknowns(unknown), origin));
+        nodes.add(new RayNode(id, host, null, head, all, free, labels, 0, new Unknowns(unknown), origin));
     }
 
     /** A selector of the workload that is added next. */
@@ -62,13 +84,13 @@ public final class LiveScenario {
     }
 
     /** False, with nothing added, for work that a scenario cannot hold: a saved snapshot must open again. */
-    public boolean addWork(String title, Spec spec, List<@Nullable String> runningOn, Set<String> unknown) {
+    public boolean addWork(String title, Spec spec, List<@Nullable String> runningOn, Tenure tenure, Set<String> unknown) {
         int at = workloads.size();
         Origin origin =
                 origin(root -> item(root, at).spelled(Kinds.named(spec.kind()).paths()));
         Unknowns unseen = new Unknowns(unknown);
         Workload work = new Workload(
-                title, spec, spec.expand(), runningOn, true, null, null, Set.of(), unseen, List.of(), origin);
+                title, spec, spec.expand(), runningOn, true, null, null, Set.of(), unseen, List.of(), tenure, origin);
         return isWritable(work) && workloads.add(work);
     }
 
@@ -84,11 +106,11 @@ public final class LiveScenario {
     }
 
     /** The reader's last step, once it knows what it could not see. */
-    public void finish(String rayVersion, Cluster.Scaling scaling, Set<String> unknown, List<String> stuckLaunches) {
+    public void finish(String rayVersion, Cluster.Scaling scaling, Set<String> unknown, List<String> stuckLaunches, Instant taken) {
         Origin origin = origin(root -> root.require("cluster"));
         Cluster.Written written = new Cluster.Written(origin, origin, null, List.of());
         Unknowns unseen = new Unknowns(unknown);
-        cluster = new Cluster(rayVersion, scaling, null, null, List.of(), nodes, unseen, stuckLaunches, written);
+        cluster = new Cluster(rayVersion, scaling, null, null, List.of(), nodes, unseen, stuckLaunches, taken, written);
     }
 
     /** The cluster as it runs, with no manifest and no draft. */
@@ -99,6 +121,11 @@ public final class LiveScenario {
     /** The scenario as a file, which is where findings on live work point. The first call prints it. */
     public SourceText text() {
         return printout().text;
+    }
+
+    /** A text without the time of its reading, so that two of a cluster that has not changed are equal. */
+    public static String timeless(String text) {
+        return text.replaceFirst("(?m)^  taken: .*$", "");
     }
 
     private synchronized Printout printout() {

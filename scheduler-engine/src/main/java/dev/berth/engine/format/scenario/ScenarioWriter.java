@@ -4,6 +4,7 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.format.kind.Arguments;
+import dev.berth.engine.format.kind.TenureKeys;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.tpu.SliceShape;
@@ -46,6 +47,7 @@ public final class ScenarioWriter {
         }
         return fields.putAll(Arguments.of(workload.spec()))
                 .putIf(workload.live() || !workload.runningOn().isEmpty(), "running_on", workload.runningOn())
+                .putSome("about", TenureKeys.write(workload.tenure()))
                 .put("until", workload.until())
                 .putSome("ignore", workload.ignore())
                 .putSome("unknown", workload.unknown().fields())
@@ -56,6 +58,7 @@ public final class ScenarioWriter {
         Map<String, Object> types = new LinkedHashMap<>();
         cluster.types().forEach(type -> types.put(type.name(), type(type)));
         return new Fields()
+                .put("taken", TenureKeys.text(cluster.taken()))
                 .put("ray_version", cluster.rayVersion())
                 .put("autoscaler", cluster.scaling().name().toLowerCase(Locale.ROOT))
                 .put("max_workers", cluster.maxWorkers())
@@ -99,6 +102,7 @@ public final class ScenarioWriter {
         labels.remove(Labels.NODE_ID, node.id());
         return new Fields()
                 .put("id", node.id())
+                .put("name", node.name())
                 .put("type", node.type())
                 .putIf(node.head(), "head", true)
                 .put("resources", node.resources().toMap())

@@ -43,6 +43,7 @@ public final class Schema {
             "nodes",
             List.of(
                     Key.of("id", Key.TEXT).needed(),
+                    Key.of("name", Key.TEXT),
                     Key.of("type", Key.TEXT),
                     Key.of("head", Key.FLAG),
                     Key.of("resources", Key.RESOURCES),
@@ -55,6 +56,7 @@ public final class Schema {
     static final Key CLUSTER = Key.mapping(
             "cluster",
             List.of(
+                    Key.of("taken", Key.TEXT),
                     Key.of("ray_version", Key.TEXT),
                     AUTOSCALER,
                     Key.whole("max_workers", 0),
