@@ -17,6 +17,9 @@ public final class Embedded {
         }
     }
 
+    /** The example that comes with a recording. */
+    public static final String RECORDED = "last-night";
+
     private static final List<String> PAIR = List.of("workloads.yaml", "cluster.yaml");
 
     /** The first is what a new user sees. */
@@ -30,7 +33,8 @@ public final class Embedded {
             new Example("spot-first", "Spot first, on-demand second", PAIR),
             new Example("capacity-floor", "A floor of labelled capacity", PAIR),
             new Example("slice-split", "A group split across slices", PAIR),
-            new Example("scale-from-zero", "A selector that never scales from zero", PAIR));
+            new Example("scale-from-zero", "A selector that never scales from zero", PAIR),
+            new Example(RECORDED, "Last night, recorded", List.of("cluster.yaml")));
 
     private Embedded() {}
 
@@ -46,9 +50,18 @@ public final class Embedded {
         return requireNonNull(Embedded.class.getResource("theme/" + name)).toExternalForm();
     }
 
+    /** A store of that example's history. */
+    public static byte[] recording() {
+        return bytes("examples/" + RECORDED + "/history.db");
+    }
+
     private static String text(String path) {
+        return new String(bytes(path), UTF_8);
+    }
+
+    private static byte[] bytes(String path) {
         try (InputStream in = requireNonNull(Embedded.class.getResourceAsStream(path), path)) {
-            return new String(in.readAllBytes(), UTF_8);
+            return in.readAllBytes();
         } catch (IOException broken) {
             throw new UncheckedIOException(broken);
         }

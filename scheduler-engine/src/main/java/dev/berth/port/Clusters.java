@@ -1,5 +1,6 @@
 package dev.berth.port;
 
+import dev.berth.engine.source.InputException;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,4 +16,6 @@ public interface Clusters {
 
     /** The newest first. */
     List<PastPush> history();
+
+    Histories histories();
 }

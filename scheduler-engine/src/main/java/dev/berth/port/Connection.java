@@ -38,6 +38,10 @@ public record Connection(
         return bare(address).equals(bare(other));
     }
 
+    public String bareAddress() {
+        return bare(address);
+    }
+
     private static String bare(String address) {
         return address.strip()
                 .toLowerCase(Locale.ROOT)

@@ -78,6 +78,8 @@ public final class BerthCommand implements Callable<Integer> {
         commands.put("drill", new DrillCommand(terminal));
         commands.put("diff", new DiffCommand(terminal));
         commands.put("snapshot", new SnapshotCommand(terminal));
+        commands.put("record", new RecordCommand(terminal));
+        commands.put("history", new HistoryCommand(terminal));
         commands.put("push", new PushCommand(terminal));
         commands.put("undo", new UndoCommand(terminal));
         commands.put("schema", new SchemaCommand(terminal));

@@ -12,6 +12,7 @@ import dev.berth.engine.source.SourceText;
 import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
 import dev.berth.port.Settings;
+import dev.berth.port.Snapshot;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -65,6 +66,12 @@ final class LiveOptions {
 
     LiveCluster connect(Terminal terminal, Connection connection) {
         return new RayClusters(terminal.environment(), timeout()).connect(connection, null);
+    }
+
+    Snapshot read(Terminal terminal, Connection connection) {
+        try (LiveCluster cluster = connect(terminal, connection)) {
+            return cluster.read();
+        }
     }
 
     /** An address that a saved connection marks read-only is so on the command line too. */

@@ -12,7 +12,6 @@ import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Connection;
-import dev.berth.port.LiveCluster;
 import dev.berth.port.Project;
 import dev.berth.port.Projects;
 import dev.berth.port.Snapshot;
@@ -63,6 +62,9 @@ abstract class ScenarioCommand implements Callable<Integer> {
     private LiveOptions live = new LiveOptions();
 
     @Mixin
+    private MomentOptions moment = new MomentOptions();
+
+    @Mixin
     private ProgramOptions programs = new ProgramOptions();
 
     @Mixin
@@ -105,7 +107,7 @@ abstract class ScenarioCommand implements Callable<Integer> {
         int status = Exit.guarding(terminal, json, () -> {
             // A live cluster by itself is something to plan, so it brings in a project only if one is asked for.
             boolean wantsProject =
-                    project.environment != null || project.all || (address == null && live.rayCluster == null);
+                    project.environment != null || project.all || (address == null && live.rayCluster == null && !moment.isGiven());
             List<String> names = files().isEmpty() && wantsProject
                     ? LocalProjects.nearest()
                             .map(folder -> folder.resolve(Project.FILE).toString())
@@ -194,7 +196,7 @@ abstract class ScenarioCommand implements Callable<Integer> {
         InputFiles files = new InputFiles(names, environment, view, terminal);
         reading(files);
         UnaryOperator<Inputs> cluster =
-                chosen != null && project.live && address == null ? cluster(chosen) : withCluster;
+                chosen != null && project.live && address == null && !moment.isGiven() ? cluster(chosen) : withCluster;
         List<SourceText> priced = Stream.ofNullable(prices)
                 .map(file -> new SourceText(
                         file.toString(), new LocalDisk().read(file).text()))
@@ -226,14 +228,18 @@ abstract class ScenarioCommand implements Callable<Integer> {
     }
 
     private UnaryOperator<Inputs> cluster(Connection connection) {
-        try (LiveCluster cluster = live.connect(terminal, connection)) {
-            Snapshot snapshot = cluster.read();
-            return inputs -> inputs.on(snapshot.running(), snapshot.manifest());
-        }
+        return on(live.read(terminal, connection));
+    }
+
+    private static UnaryOperator<Inputs> on(Snapshot snapshot) {
+        return inputs -> inputs.on(snapshot.running(), snapshot.manifest());
     }
 
     /** Reads the live cluster once, however many scenarios use it. */
     private UnaryOperator<Inputs> cluster() {
+        if (moment.isGiven()) {
+            return on(moment.read(terminal, address, live));
+        }
         if (address != null) {
             return cluster(live.connection(address));
         }

@@ -3,7 +3,7 @@ package dev.berth.app.cli;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.port.LiveCluster;
+import dev.berth.port.Snapshot;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = "Print a live cluster as a scenario file.",
+        description = "Print a live cluster, or a recorded moment of one, as a scenario file.",
         footer = {"", "Example:", "  berth snapshot http://127.0.0.1:8265 --raycluster demo > today.yaml"})
 final class SnapshotCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -30,6 +30,9 @@ final class SnapshotCommand implements Callable<Integer> {
     @Mixin
     private LiveOptions live = new LiveOptions();
 
+    @Mixin
+    private MomentOptions moment = new MomentOptions();
+
     SnapshotCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -37,15 +40,15 @@ final class SnapshotCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         return Exit.guarding(terminal, json, () -> {
-            try (LiveCluster cluster =
-                    live.connect(terminal, live.connection(LiveOptions.address(terminal, address)))) {
-                DryRun run = DryRun.read(cluster.read().with(List.of(), FileResolver.NONE));
+            Snapshot snapshot = moment.isGiven()
+                    ? moment.read(terminal, address, live)
+                    : live.read(terminal, live.connection(LiveOptions.address(terminal, address)));
+            DryRun run = DryRun.read(snapshot.with(List.of(), FileResolver.NONE));
                 ShowCommand.print(terminal, json, run.scenario());
                 run.check().stream()
                         .filter(finding -> finding.rule() == Rule.INCOMPLETE_SNAPSHOT && finding.workload() == null)
                         .forEach(finding -> terminal.message("berth: " + finding.message()));
                 return Exit.OK;
-            }
         });
     }
 }

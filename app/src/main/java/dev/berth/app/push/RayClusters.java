@@ -1,5 +1,6 @@
 package dev.berth.app.push;
 
+import dev.berth.app.history.LocalHistories;
 import dev.berth.app.live.Peers;
 import dev.berth.app.store.Home;
 import dev.berth.engine.format.tree.FileResolver;
@@ -49,5 +50,10 @@ public record RayClusters(Map<String, String> environment, Journal journal, Dura
     @Override
     public List<PastPush> history() {
         return journal.entries().stream().map(Journal.Entry::summary).toList();
+    }
+
+    @Override
+    public LocalHistories histories() {
+        return new LocalHistories(Home.of(environment), this::history);
     }
 }

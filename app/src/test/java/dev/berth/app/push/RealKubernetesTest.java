@@ -73,10 +73,9 @@ class RealKubernetesTest {
         assertThat(cli.run("show", "--raycluster", "demo").out()).contains("cpu-spot", "max_workers: 3");
         ObjectNode group = manifest.withObject("/spec/workerGroupSpecs/0").put("minReplicas", 2);
         group.putObject("labels").put("ray.io/market-type", "spot");
-        group.withObject("/resources").put("ssd", 1);
+        group.withObject("/resources").put("ssd", "1");
         Cli.Run run = cli.run("push", "--yes", "--raycluster", "demo", cli.file("c.json", manifest.toString()));
         assertThat(run.status()).as(run.all()).isZero();
-        group.withObject("/resources").put("ssd", "1");
         assertThat(spec()).isEqualTo(manifest.path("spec"));
         String setMinimum = "[{\"op\": \"replace\", \"path\": \"/spec/workerGroupSpecs/0/minReplicas\", \"value\": 3}]";
         kubectl("patch", "rayclusters/demo", "--type=json", "-p", setMinimum);

@@ -1,5 +1,7 @@
 package dev.berth.engine.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
@@ -25,6 +27,11 @@ public record RayNode(
         double idleSeconds,
         Unknowns unknown,
         Origin origin) {
+    /** Its type, or what stands for one where no manifest gives it. */
+    public String group() {
+        return requireNonNullElse(type, labels.getOrDefault(Labels.NODE_GROUP, head ? "head" : "nodes"));
+    }
+
     public RayNode typed(@Nullable String other) {
         return new RayNode(id, name, other, head, resources, available, labels, idleSeconds, unknown, origin);
     }

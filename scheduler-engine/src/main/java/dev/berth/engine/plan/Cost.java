@@ -67,7 +67,7 @@ public record Cost(double now, double perHour, double atLimits, List<String> unp
     }
 
     private static String group(RayNode node) {
-        return requireNonNullElse(node.type(), node.id());
+        return requireNonNullElse(node.type(), requireNonNullElse(node.name(), node.id()));
     }
 
     /** By type, each workload's share. A host is shared out by its accelerators if it has any, and else by its CPUs. */

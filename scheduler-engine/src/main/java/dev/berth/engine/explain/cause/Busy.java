@@ -38,6 +38,7 @@ final class Busy {
         String start = code(workload.name())
                 + workload.tenure()
                         .waited(evidence.cluster)
+                        .filter(time -> !time.isZero())
                         .map(time -> " has waited " + Words.duration(time) + ": ")
                         .orElse(" waits: ");
         if (name.startsWith(Resources.HIDDEN_PREFIX)) {

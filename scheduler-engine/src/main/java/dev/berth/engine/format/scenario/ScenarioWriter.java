@@ -20,13 +20,10 @@ public final class ScenarioWriter {
     private ScenarioWriter() {}
 
     public static Map<String, Object> toMap(Scenario scenario) {
-        Fields settings = new Fields()
-                .putIf(scenario.settings().inTurn(), "arrival", "in_turn")
-                .putIf(scenario.settings().servePackScheduling(), "serve_pack_scheduling", true)
-                .putIf(scenario.settings().autoscalerSeesFallbacks(), "autoscaler_sees_fallbacks", true);
+        
         return new Fields()
                 .put("version", Schema.VERSION)
-                .putSome("settings", settings.map())
+                .putSome("settings", settings(scenario))
                 .putSome("prices", PriceReader.write(scenario.settings().prices()))
                 .putIf(scenario.cluster().written().scaling() != null, "cluster", cluster(scenario.cluster()))
                 .put(
@@ -34,6 +31,14 @@ public final class ScenarioWriter {
                         scenario.workloads().stream()
                                 .map(ScenarioWriter::workload)
                                 .toList())
+                .map();
+    }
+
+    public static Map<String, Object> settings(Scenario scenario) {
+        return new Fields()
+                .putIf(scenario.settings().inTurn(), "arrival", "in_turn")
+                .putIf(scenario.settings().servePackScheduling(), "serve_pack_scheduling", true)
+                .putIf(scenario.settings().autoscalerSeesFallbacks(), "autoscaler_sees_fallbacks", true)
                 .map();
     }
 
@@ -54,7 +59,7 @@ public final class ScenarioWriter {
                 .map();
     }
 
-    private static Map<String, Object> cluster(Cluster cluster) {
+    public static Map<String, Object> cluster(Cluster cluster) {
         Map<String, Object> types = new LinkedHashMap<>();
         cluster.types().forEach(type -> types.put(type.name(), type(type)));
         return new Fields()
@@ -97,7 +102,7 @@ public final class ScenarioWriter {
                 .map();
     }
 
-    private static Map<String, Object> node(RayNode node) {
+    public static Map<String, Object> node(RayNode node) {
         Map<String, String> labels = new LinkedHashMap<>(node.labels());
         labels.remove(Labels.NODE_ID, node.id());
         return new Fields()

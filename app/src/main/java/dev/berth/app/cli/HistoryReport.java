@@ -1,0 +1,115 @@
+package dev.berth.app.cli;
+
+import dev.berth.engine.format.kind.TenureKeys;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.history.ClusterEvent;
+import dev.berth.engine.history.Episode;
+import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.Replay;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A period of a recording, for people and for programs. Fields may be added to its JSON, and none renamed or removed. */
+record HistoryReport(Recording recording, Instant since, Instant until, @Nullable Replay replay) {
+
+    private List<ClusterEvent> events() {
+        return Lists.filter(recording.events(), event -> !event.time().isBefore(since) && !event.time().isAfter(until));
+    }
+
+    private List<Recording.Gap> gaps() {
+        return Lists.filter(recording.gaps(), gap -> gap.to().isAfter(since) && gap.from().isBefore(until));
+    }
+
+    private Replay.@Nullable Verdict verdict(Episode episode) {
+        return replay == null ? null : replay.verdicts().get(episode);
+    }
+
+    static Map<String, @Nullable Object> json(Episode episode) {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("workload", episode.workload());
+        fields.put("job", episode.job());
+        fields.put("rule", episode.cause().rule());
+        fields.put("from", episode.from().toString());
+        fields.put("to", TenureKeys.text(episode.to()));
+        fields.put("last_seen", episode.seen().toString());
+        fields.put("submitted", TenureKeys.text(episode.submitted()));
+        fields.put("submitter", episode.submitter());
+        fields.put("certain", episode.cause().certain());
+        fields.put("message", episode.cause().message());
+        fields.put("ending", episode.ending());
+        return fields;
+    }
+
+    private Map<String, @Nullable Object> withVerdict(Episode episode) {
+        Map<String, @Nullable Object> fields = json(episode);
+        Optional.ofNullable(verdict(episode)).ifPresent(verdict -> fields.put("replay", verdict.id()));
+        return fields;
+    }
+
+    Map<String, Object> json() {
+        return new Fields()
+                .put("episodes", Lists.map(recording.episodesIn(since, until), this::withVerdict))
+                .putEach("events", events(), event -> new Fields()
+                        .put("time", event.time().toString())
+                        .put("kind", event.kind().id())
+                        .put("subject", event.subject())
+                        .put("detail", event.detail()))
+                .putEach("gaps", gaps(), gap -> new Fields()
+                        .put("from", gap.from().toString())
+                        .put("to", gap.to().toString())
+                        .put("why", gap.why()))
+                .put("recorded", new Fields()
+                        .put("cluster", recording.cluster())
+                        .put("from", recording.first().toString())
+                        .put("to", recording.last().toString()))
+                .put("replay", replay == null ? null : json(replay))
+                .map();
+    }
+
+    private static Fields json(Replay replay) {
+        Replay.Spending cost = replay.spending();
+        return new Fields()
+                .put("moments", replay.moments())
+                .put("cost", cost == null
+                        ? null
+                        : new Fields().put("recorded", cost.recorded()).put("replayed", cost.replayed()).put("unpriced", cost.unpriced()))
+                .put("assumes", Replay.ASSUMPTIONS);
+    }
+
+    void print(Terminal terminal) {
+        terminal.line(Terminal.Style.BOLD, recording.cluster() + ", recorded from " + Times.local(recording.first()) + " to " + Times.local(recording.last()));
+        List<Episode> episodes = recording.episodesIn(since, until);
+        if (episodes.isEmpty()) {
+            terminal.line("No work was seen waiting" + (since.equals(Instant.EPOCH) && until.equals(Instant.MAX) ? "." : " in that period."));
+        }
+        for (Episode episode : episodes) {
+            terminal.line("");
+            terminal.line(Terminal.Style.BOLD, episode.title() + (episode.submitter() == null ? "" : " (" + episode.submitter() + ")")
+                    + "  " + episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + "  "
+                    + Words.duration(episode.length()) + "  " + Times.local(episode.from()) + " to " + Times.local(episode.end()));
+            terminal.line("  " + episode.cause().message());
+            terminal.line(episode.to() == null ? "  It still waited then." : "  Ended: " + episode.ending() + ".");
+            Replay.Verdict verdict = verdict(episode);
+            if (verdict != null) {
+                terminal.line(verdict.helps() ? Terminal.Style.GREEN : Terminal.Style.YELLOW, "  With these files: " + verdict.phrase + ".");
+            }
+        }
+        PlanText text = new PlanText(terminal);
+        text.section("Nodes", Lists.map(ClusterEvent.merged(Lists.filter(events(), event -> event.kind() != ClusterEvent.Kind.PUSH)), HistoryReport::line));
+        text.section("Pushes", Lists.map(Lists.filter(events(), event -> event.kind() == ClusterEvent.Kind.PUSH), HistoryReport::line));
+        text.section("Gaps", Lists.map(gaps(), gap -> Times.local(gap.from()) + " to " + Times.local(gap.to()) + "  " + gap.why()));
+        if (replay != null) {
+            text.section("Would these files have helped?", List.of(replay.summary(), Words.count(replay.moments(), "moment") + " were planned. " + Replay.ASSUMPTIONS));
+        }
+    }
+
+    private static String line(ClusterEvent event) {
+        return Times.local(event.time()) + "  " + event.phrase();
+    }
+}

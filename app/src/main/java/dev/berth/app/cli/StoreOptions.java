@@ -1,0 +1,46 @@
+package dev.berth.app.cli;
+
+import static dev.berth.engine.source.Words.codes;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.app.history.LocalHistories;
+import dev.berth.app.live.Dashboard;
+import dev.berth.app.push.RayClusters;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Location;
+import dev.berth.port.History;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which store a command reads. */
+final class StoreOptions {
+    @Option(names = "--store", paramLabel = "FILE", description = "A store of `berth record`; by default that of the address, or the only one.")
+    @Nullable
+    Path store;
+
+    static LocalHistories histories(Terminal terminal) {
+        return new RayClusters(terminal.environment(), Dashboard.TIMEOUT).histories();
+    }
+
+    History open(Terminal terminal, @Nullable String address, LiveOptions live) {
+        LocalHistories histories = histories(terminal);
+        if (store != null) {
+            return histories.open(store);
+        }
+        String named = requireNonNullElse(address, terminal.environment().getOrDefault(LiveOptions.ADDRESS_VARIABLE, ""));
+        if (!named.isBlank()) {
+            return histories.open(histories.storeOf(live.connection(named)));
+        }
+        List<Path> all = histories.stores();
+        if (all.size() != 1) {
+            throw new InputException(
+                    Location.startOf("--store"),
+                    all.isEmpty()
+                            ? "Nothing is recorded here yet. `berth record` does that, as does a connected console."
+                            : "Several clusters are recorded. Give --address, or one of " + codes(all, 8) + ".");
+        }
+        return histories.open(all.get(0));
+    }
+}

@@ -1,0 +1,110 @@
+package dev.berth.app.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.history.ClusterEvent;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Location;
+import dev.berth.port.Clusters;
+import dev.berth.port.Connection;
+import dev.berth.port.Failures;
+import dev.berth.port.Histories;
+import dev.berth.port.History;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Stores on this machine, by default one for each cluster in Berth's own folder. */
+public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journal) implements Histories {
+    private static final String EXTENSION = ".db";
+
+    /** Clusters that are forwarded to one port differ in their RayCluster, if the connection names it. */
+    @Override
+    public Path storeOf(Connection connection) {
+        String name = Stream.of(connection.bareAddress(), connection.context(), connection.namespace(), connection.rayCluster())
+                .filter(Objects::nonNull)
+                .collect(joining(" "));
+        String plain = name.replaceAll("[^A-Za-z0-9.]+", "-");
+        String hash = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString().substring(0, 8);
+        return home.resolve("history").resolve(plain.substring(0, Math.min(80, plain.length())) + "-" + hash + EXTENSION);
+    }
+
+    /** The stores in Berth's own folder. */
+    public List<Path> stores() {
+        try (Stream<Path> files = Files.list(home.resolve("history"))) {
+            return files.filter(file -> file.toString().endsWith(EXTENSION)).sorted().toList();
+        } catch (IOException none) {
+            return List.of();
+        }
+    }
+
+    @Override
+    public History open(Path store) {
+        return new StoredHistory(store);
+    }
+
+    @Override
+    public History open(String name, byte[] store) {
+        try {
+            Path file = Files.createTempFile(name, EXTENSION);
+            file.toFile().deleteOnExit();
+            return open(Files.write(file, store));
+        } catch (IOException failed) {
+            throw new InputException(Location.startOf(name), "No temporary file can be written. " + Failures.describe(failed) + ".");
+        }
+    }
+
+    @Override
+    public Optional<Recorder> recorder(Path store, Connection connection, Duration interval) {
+        return recorder(store, connection, interval, UnaryOperator.identity());
+    }
+
+    /** @param limits given those that the store has, those that it is to have */
+    public Optional<Recorder> recorder(Path store, Connection connection, Duration interval, UnaryOperator<Retention> limits) {
+        try {
+            Files.createDirectories(requireNonNull(store.toAbsolutePath().getParent()));
+            // The system frees this lock when its process ends, however that happens.
+            FileChannel lock = FileChannel.open(Path.of(store + "-lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            Recorder recorder = null;
+            try {
+                if (lock.tryLock() != null) {
+                    recorder = new StoreWriter(store, lock, connection.bareAddress(), interval, limits, () -> pushes(connection));
+                }
+                return Optional.ofNullable(recorder);
+            } catch (OverlappingFileLockException heldHere) {
+                return Optional.empty();
+            } finally {
+                if (recorder == null) {
+                    lock.close();
+                }
+            }
+        } catch (IOException failed) {
+            throw new InputException(Location.startOf(store.toString()), "This store cannot be written. " + Failures.describe(failed) + ".");
+        }
+    }
+
+    private List<ClusterEvent> pushes(Connection connection) {
+        try {
+            return journal.get().stream()
+                    .filter(push -> push.connection().isAt(connection.address()))
+                    .map(push -> new ClusterEvent(push.time(), ClusterEvent.Kind.PUSH, push.id(), String.join("; ", push.changes()) + " (" + push.state() + ")"))
+                    .toList();
+        } catch (InputException damaged) {
+            // A push or an undo reports that. The pushes are marked once the journal is mended.
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package dev.berth.app.history;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.history.ClusterEvent;
+import dev.berth.engine.history.Episode;
+import dev.berth.engine.history.Lane;
+import dev.berth.engine.history.Watch;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.port.Histories;
+import dev.berth.port.Snapshot;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds each reading to a store in one transaction. It holds the last reading, and nothing older. */
+public final class StoreWriter implements Histories.Recorder {
+    /** The last reading that was stored; {@code deltas} have followed the whole frame of {@code wholeAt}. */
+    private record Stored(Instant time, String session, Frame frame, Map<String, Double> levels, Instant wholeAt, int deltas) {}
+
+    /** A moment is rebuilt from the whole frame before it, so this bounds the time that takes. */
+    private static final int MOST_DELTAS = 60;
+
+    /** Old readings are dropped up to a whole frame, so there is one this often although nothing changes. */
+    private static final Duration LONGEST_WITHOUT_WHOLE = Duration.ofHours(1);
+
+    /** A reading that is so much later than its turn follows a gap, as when a laptop slept. */
+    private static final Duration SLOWEST_READING = Duration.ofSeconds(90);
+
+    private static final String NOT_RECORDING = "Berth was not recording.";
+
+    private final Database database;
+    private final FileChannel lock;
+    private final Duration interval;
+    private final Supplier<List<ClusterEvent>> pushes;
+    private final Retention retention;
+    private Watch watch;
+    private Stored last;
+
+    /** Why the next reading follows a gap; empty if that is stored already, and null if it follows none. */
+    private @Nullable String gap = "";
+
+    StoreWriter(Path file, FileChannel lock, String cluster, Duration interval, UnaryOperator<Retention> limits, Supplier<List<ClusterEvent>> pushes) {
+        this.lock = lock;
+        this.interval = interval;
+        this.pushes = pushes;
+        database = Database.forWriting(file);
+        try {
+            retention = limits.apply(Retention.of(database));
+            database.inTransaction(() -> {
+                database.execute("DELETE FROM recording");
+                database.execute("INSERT INTO recording VALUES (?, ?, ?)", cluster, retention.age().toSeconds(), retention.bytes());
+            });
+            Instant end = Instant.ofEpochSecond(database.number("SELECT max(last) FROM spans"));
+            Snapshot before = end.equals(Instant.EPOCH) ? null : StoredHistory.at(database, end);
+            Map<String, Double> lanes = new HashMap<>();
+            database.rows("SELECT DISTINCT lane FROM levels", row -> row.getString(1)).forEach(lane -> lanes.put(lane, 0.0));
+            last = new Stored(end, before == null ? "" : before.session(), Frame.EMPTY, lanes, end, 0);
+            watch = Watch.resuming(
+                    StoredHistory.episodes(database, "ended IS NULL"),
+                    before == null ? List.of() : before.running().scenario().cluster().nodes());
+        } catch (InputException refused) {
+            database.close();
+            throw refused;
+        }
+    }
+
+    @Override
+    public List<Episode> add(Snapshot reading) {
+        Instant time = reading.taken().truncatedTo(ChronoUnit.SECONDS);
+        if (!time.isAfter(last.time)) {
+            if (time.plus(SLOWEST_READING).isBefore(last.time)) {
+                throw database.refusal("The store goes up to " + last.time + ", which is later than this machine's clock.");
+            }
+            return List.of();
+        }
+        boolean restarted = !last.session.isEmpty() && !last.session.equals(reading.session());
+        boolean follows = gap == null && !restarted && !last.time.plus(interval).plus(SLOWEST_READING).isBefore(time);
+        DryRun run;
+        try {
+            run = DryRun.read(reading.with(List.of(), FileResolver.NONE));
+        } catch (InputException refused) {
+            miss("Berth could not read what the cluster sent.");
+            throw refused;
+        }
+        Watch.Step step = watch.next(run, time, restarted ? Watch.Link.AFTER_RESTART : follows ? Watch.Link.NEXT : Watch.Link.AFTER_GAP);
+        Frame frame = last.frame.next(run.scenario());
+        boolean whole = !follows || last.deltas >= MOST_DELTAS || !last.wholeAt.plus(LONGEST_WITHOUT_WHOLE).isAfter(time);
+        boolean changed = !frame.equals(last.frame);
+        Map<String, Double> levels = Lane.levels(run.scenario().cluster(), last.levels.keySet());
+        AtomicBoolean tooLarge = new AtomicBoolean();
+        try {
+            database.inTransaction(() -> {
+                writeSpan(time, reading.session(), follows, restarted);
+                if (whole || changed) {
+                    database.execute("INSERT INTO frames VALUES (?, ?, ?)", time, whole, Delta.between(whole ? List.of() : last.frame.lines(), frame.lines()));
+                }
+                levels.forEach((lane, value) -> {
+                    if (whole || !value.equals(last.levels.get(lane))) {
+                        database.execute("INSERT INTO levels VALUES (?, ?, ?)", time, lane, value.isNaN() ? null : value);
+                    }
+                });
+                write(step);
+                tooLarge.set(retention.prune(database, time));
+            });
+        } catch (InputException failed) {
+            gap = gap == null ? "The store could not be written. " + failed.getMessage() : gap;
+            throw failed;
+        }
+        int deltas = tooLarge.get() ? MOST_DELTAS : whole ? 0 : last.deltas + (changed ? 1 : 0);
+        last = new Stored(time, reading.session(), frame, levels, whole ? time : last.wholeAt, deltas);
+        watch = step.watch();
+        gap = null;
+        return Lists.filter(step.episodes(), episode -> episode.to() != null || episode.from().equals(time));
+    }
+
+    private void writeSpan(Instant time, String session, boolean follows, boolean restarted) {
+        if (follows) {
+            database.execute("UPDATE spans SET last = ? WHERE last = ?", time, last.time);
+            return;
+        }
+        String why = gap == null && restarted ? "The head restarted." : requireNonNullElse(gap, "");
+        if (!why.isEmpty()) {
+            database.execute("UPDATE spans SET stop = ? WHERE last = ?", why, last.time);
+        }
+        database.execute("INSERT INTO spans VALUES (?1, ?1, ?2, ?3, ?4)", time, interval.toSeconds(), session, NOT_RECORDING);
+    }
+
+    private void write(Watch.Step step) {
+        step.dropped().forEach(episode -> database.execute("DELETE FROM episodes WHERE first = ? AND identity = ?", episode.from(), episode.identity()));
+        for (Episode each : step.episodes()) {
+            database.execute(
+                    "INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
+                            + " SET message = excluded.message, certain = excluded.certain,"
+                            + " seen = excluded.seen, ended = excluded.ended, ending = excluded.ending",
+                    each.from(), each.identity(), each.workload(), each.job(), each.submitter(),
+                    each.cause().rule(), each.cause().message(), each.cause().certain(),
+                    each.submitted(), each.seen(), each.to(), each.ending());
+        }
+        Instant first = Instant.ofEpochSecond(database.number("SELECT min(first) FROM spans"));
+        Stream.concat(step.events().stream(), pushes.get().stream().filter(push -> !push.time().isBefore(first)))
+                .forEach(event -> database.execute(
+                        "INSERT INTO events VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET detail = excluded.detail WHERE detail != excluded.detail",
+                        event.time(), event.kind().id(), event.subject(), event.detail()));
+    }
+
+    @Override
+    public void miss(String why) {
+        if (gap == null) {
+            gap = why;
+            database.execute("UPDATE spans SET stop = ? WHERE last = ?", why, last.time);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (lock) {
+            database.close();
+        } catch (IOException failed) {
+            throw new UncheckedIOException(failed);
+        }
+    }
+}

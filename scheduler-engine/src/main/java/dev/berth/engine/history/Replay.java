@@ -1,0 +1,192 @@
+package dev.berth.engine.history;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.capacity.Progress;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.plan.Cost;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Workload;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Recorded moments, planned again with other files.
+ *
+ * @param spending null without prices
+ * @param moments how many were planned
+ */
+public record Replay(Map<Episode, Verdict> verdicts, @Nullable Spending spending, int moments) {
+    public static final String ASSUMPTIONS =
+            "Each moment is planned by itself, with the nodes and work that were recorded. So launches succeed, work that"
+                    + " starts sooner does not end sooner, a launched node costs only while the work that needs it waited,"
+                    + " and idle nodes stay. Of the files' workloads, only those that replace recorded work count.";
+
+    /** What would have become of an episode, from best to worst. */
+    public enum Verdict {
+        GONE("no wait"),
+        LAUNCH("only a launch"),
+        SAME("the same launch or start"),
+        UNKNOWN("unknown"),
+        STAYS("still waits");
+
+        public final String phrase;
+
+        Verdict(String phrase) {
+            this.phrase = phrase;
+        }
+
+        public String id() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+
+        public boolean helps() {
+            return this == GONE || this == LAUNCH;
+        }
+    }
+
+    /** What the hosts cost over the recorded part of the period. */
+    public record Spending(double recorded, double replayed, List<String> unpriced) {
+        public String phrase() {
+            return "about " + Cost.format(replayed) + " against the recorded " + Cost.format(recorded)
+                    + (unpriced.isEmpty() ? "" : ", plus " + Words.list(unpriced, 3) + " without a price");
+        }
+    }
+
+    private static final int EVEN_MOMENTS = 48;
+    private static final int MOST_MOMENTS = 600;
+
+    /**
+     * Throws {@link InputException} if the files declare no node types, or do not go with a moment.
+     *
+     * @param at lays files over the cluster of a recorded time
+     */
+    public static Replay of(
+            Recording recording,
+            Instant since,
+            Instant until,
+            Inputs files,
+            BiFunction<Instant, Inputs, Inputs> at,
+            Progress progress) {
+        Inputs rendered = files.with(files.rendered()).rendering(List.of()).reading(null);
+        if (!rendered.declareNodeTypes()) {
+            throw new InputException(
+                    Location.startOf(rendered.files().isEmpty() ? "" : rendered.files().get(0).name()),
+                    "There is no manifest to try: these inputs declare no node types.");
+        }
+        List<Episode> episodes = recording.episodesIn(since, until);
+        Instant first = recording.nearest(since);
+        Instant last = recording.nearest(until);
+        NavigableSet<Instant> moments = new TreeSet<>();
+        for (int step = 0; step <= EVEN_MOMENTS; step++) {
+            moments.add(recording.nearest(first.plusSeconds(Duration.between(first, last).toSeconds() * step / EVEN_MOMENTS)));
+        }
+        // The longest first, since the moments may not reach for all.
+        Set<Episode> tried = new HashSet<>();
+        for (Episode episode : episodes.stream().sorted(Comparator.comparing(Episode::length).reversed()).toList()) {
+            if (moments.size() < MOST_MOMENTS) {
+                Stream.of(episode.from(), episode.seen(), episode.end())
+                        .map(time -> recording.nearest(time.isBefore(first) ? first : time.isAfter(last) ? last : time))
+                        .forEach(moments::add);
+                tried.add(episode);
+            }
+        }
+
+        Map<Episode, Verdict> worst = new HashMap<>();
+        Set<String> unpriced = new TreeSet<>();
+        double recorded = 0;
+        double replayed = 0;
+        boolean priced = false;
+        int done = 0;
+        for (Instant moment : moments) {
+            Analysis analysis = plan(at.apply(moment, rendered), progress);
+            Map<String, Outcome> outcomes = new HashMap<>();
+            analysis.plan().outcomes().forEach(outcome -> outcomes.put(outcome.workload().identity(), outcome));
+            for (Episode episode : tried) {
+                Outcome outcome = outcomes.get(episode.identity());
+                if (outcome != null && !moment.isBefore(episode.from()) && !moment.isAfter(episode.seen())) {
+                    worst.merge(episode, verdict(episode, analysis, outcome), BinaryOperator.maxBy(Comparator.naturalOrder()));
+                }
+            }
+            Cost cost = Cost.of(analysis.plan()).orElse(null);
+            if (cost != null) {
+                double hours = recordedHours(recording, moment, requireNonNullElse(moments.higher(moment), moment));
+                recorded += cost.now() * hours;
+                replayed += cost.perHour() * hours;
+                unpriced.addAll(cost.unpriced());
+                priced = true;
+            }
+            progress.done().accept((double) ++done / moments.size());
+        }
+        Map<Episode, Verdict> verdicts = new LinkedHashMap<>();
+        episodes.forEach(episode -> verdicts.put(episode, worst.getOrDefault(episode, Verdict.UNKNOWN)));
+        return new Replay(
+                verdicts, priced ? new Spending(Cost.rounded(recorded), Cost.rounded(replayed), List.copyOf(unpriced)) : null, moments.size());
+    }
+
+    private static Analysis plan(Inputs inputs, Progress progress) {
+        Set<String> running = requireNonNull(inputs.live()).scenario().workloads().stream().map(Workload::name).collect(Collectors.toSet());
+        return DryRun.read(inputs, work -> Optional.of(work).filter(each -> running.contains(each.name())))
+                .analyse(WhatIf.NONE.cancelledBy(progress.cancelled()));
+    }
+
+    private static Verdict verdict(Episode episode, Analysis analysis, Outcome outcome) {
+        if (outcome.status().runs() && episode.cause().isPassing()) {
+            return Verdict.SAME;
+        }
+        if (!analysis.doubtsOf(outcome.name()).isEmpty()) {
+            return Verdict.UNKNOWN;
+        }
+        return switch (outcome.status()) {
+            case PLACED -> Verdict.GONE;
+            case SCALE_UP -> Verdict.LAUNCH;
+            case WAITING, INFEASIBLE -> Verdict.STAYS;
+        };
+    }
+
+    private static double recordedHours(Recording recording, Instant from, Instant to) {
+        return recording.spans().stream()
+                        .mapToLong(span -> Math.max(0,
+                                Math.min(to.getEpochSecond(), span.last().getEpochSecond())
+                                        - Math.max(from.getEpochSecond(), span.first().getEpochSecond())))
+                        .sum()
+                / 3600.0;
+    }
+
+    /** Such as {@code 2 of 5 episodes would have gone (3 hours of waiting)}. */
+    public String summary() {
+        List<Episode> helped = Lists.filter(verdicts.keySet(), episode -> requireNonNull(verdicts.get(episode)).helps());
+        int unknown = Collections.frequency(verdicts.values(), Verdict.UNKNOWN);
+        return helped.size() + " of " + Words.count(verdicts.size(), "episode") + " would have gone"
+                + (helped.isEmpty()
+                        ? ""
+                        : " (" + Words.duration(helped.stream().map(Episode::length).reduce(Duration.ZERO, Duration::plus)) + " of waiting)")
+                + (unknown == 0 ? "" : "; " + unknown + " unknown")
+                + (spending == null ? ". Add prices to see the cost." : ". Cost: " + spending.phrase() + ".");
+    }
+}

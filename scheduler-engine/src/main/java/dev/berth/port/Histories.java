@@ -1,0 +1,36 @@
+package dev.berth.port;
+
+import dev.berth.engine.history.Episode;
+import dev.berth.engine.source.InputException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The stores of recorded clusters. */
+public interface Histories {
+    /** Keeps the readings of one cluster. What it cannot write throws {@link InputException}, and it may be tried again. */
+    interface Recorder extends AutoCloseable {
+        /** Returns the episodes that began or ended with it. */
+        List<Episode> add(Snapshot reading);
+
+        /** A reading failed, so a gap begins. */
+        void miss(String why);
+
+        @Override
+        void close();
+    }
+
+    Duration USUAL_INTERVAL = Duration.ofSeconds(15);
+
+    /** Where a cluster is recorded unless another file is named. */
+    Path storeOf(Connection connection);
+
+    History open(Path store);
+
+    /** A recording that is no file yet. */
+    History open(String name, byte[] store);
+
+    /** Empty if another process records into that store. */
+    Optional<Recorder> recorder(Path store, Connection connection, Duration interval);
+}
