@@ -57,6 +57,10 @@ public final class PushDialog {
 
     private static void open(
             Workbench bench, Overlays overlays, String verb, String title, Function<LiveCluster, Proposal> propose) {
+        if (bench.past.cursor().get() != null) {
+            bench.notice.set("The console shows the past, which cannot be changed. Press Now in the Timeline first");
+            return;
+        }
         LiveCluster cluster = bench.live.cluster().orElse(null);
         if (cluster == null) {
             ConnectDialog.show(bench, overlays, null);

@@ -1,8 +1,9 @@
 package dev.berth.views.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.source.InputException;
-import dev.berth.port.Clusters;
 import dev.berth.port.Connection;
 import dev.berth.port.Failures;
 import dev.berth.port.LiveCluster;
@@ -31,7 +32,8 @@ public final class Live {
     private static final Duration REFRESH = Duration.ofSeconds(5);
     private static final Duration AGES_LAST = Duration.ofMinutes(1);
 
-    private final Clusters clusters;
+    private final Outside outside;
+    private final Past past;
     private final Threads threads;
     private final Planning planning;
     private final Workspace workspace;
@@ -44,13 +46,16 @@ public final class Live {
     private final Map<String, String> tokens = new HashMap<>();
 
     private @Nullable LiveCluster cluster;
+    private @Nullable LiveRecorder recorder;
     private boolean reading;
     private Instant lastTry = Instant.MIN;
 
-    Live(Outside outside, Workspace workspace, Planning planning) {
+    Live(Outside outside, Workspace workspace, Planning planning, Past past) {
+        this.outside = outside;
+        this.past = past;
         this.workspace = workspace;
         this.planning = planning;
-        clusters = outside.clusters();
+        
         threads = outside.threads();
     }
 
@@ -82,7 +87,7 @@ public final class Live {
 
     /** Saves the connection and starts reading. Throws {@link InputException} if it is malformed. An empty token keeps the one given before. */
     public void connect(Connection wanted, String token) {
-        LiveCluster opened = clusters.connect(wanted, token.isBlank() ? tokens.get(wanted.address()) : token);
+        LiveCluster opened = outside.clusters().connect(wanted, token.isBlank() ? tokens.get(wanted.address()) : token);
         disconnect();
         if (!token.isBlank()) {
             tokens.put(wanted.address(), token);
@@ -92,6 +97,8 @@ public final class Live {
                         saved.stream().filter(other -> !other.name().equals(wanted.name())))
                 .toList());
         cluster = opened;
+        recorder = new LiveRecorder(outside, wanted, past);
+        past.follow(recorder.history, false);
         connection.set(wanted);
         refresh();
     }
@@ -99,6 +106,9 @@ public final class Live {
     public void disconnect() {
         cluster().ifPresent(open -> threads.network().execute(open::close));
         cluster = null;
+        Optional.ofNullable(recorder).ifPresent(LiveRecorder::close);
+        recorder = null;
+        past.follow(null, false);
         reading = false;
         connection.set(null);
         readAt.set(null);
@@ -139,8 +149,10 @@ public final class Live {
         lastTry = Instant.now();
         trouble.set(why);
         if (snapshot == null) {
+            requireNonNull(recorder).miss(why);
             return;
         }
+        requireNonNull(recorder).add(snapshot);
         Snapshot before = planning.snapshot().get();
         if (before == null) {
             workspace.closeUntouchedExample();

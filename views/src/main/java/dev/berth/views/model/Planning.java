@@ -7,19 +7,23 @@ import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.tpu.RayRules;
+import dev.berth.port.History;
 import dev.berth.port.Snapshot;
 import java.io.File;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javafx.beans.InvalidationListener;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
@@ -33,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 public final class Planning {
     private record Text(String name, String text) {}
 
+    /** A recorded time, which is planned in place of the live cluster. */
+    record Moment(History history, Instant time, boolean withFiles) {}
+
     private final Workspace workspace;
     private final FileResolver resolver;
     private final Threads threads;
@@ -42,6 +49,7 @@ public final class Planning {
     private final ObjectProperty<@Nullable Result> result = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable InputException> refusal = new SimpleObjectProperty<>();
     private final BooleanProperty busy = new SimpleBooleanProperty();
+    private @Nullable Moment moment;
     private List<Text> texts = List.of();
     private AtomicBoolean latestCancelled = new AtomicBoolean();
     private AtomicBoolean shownCancelled = latestCancelled;
@@ -60,7 +68,11 @@ public final class Planning {
                 replan();
             }
         });
-        snapshot.addListener((property, before, after) -> replan());
+        snapshot.addListener((property, before, after) -> {
+            if (moment == null) {
+                replan();
+            }
+        });
         whatIf.addListener((property, before, after) -> replan());
         release.addListener((property, before, after) -> replan());
     }
@@ -105,6 +117,21 @@ public final class Planning {
         replan();
     }
 
+    void showMoment(@Nullable Moment other) {
+        if (!Objects.equals(moment, other)) {
+            moment = other;
+            replan();
+        }
+    }
+
+    /** What makes the inputs of the files as they are now, without a live cluster. It may run on any thread. */
+    Supplier<Inputs> openInputs() {
+        List<Text> mine = currentTexts();
+        RayRules rules = release.get();
+        Function<List<SourceText>, Inputs> gather = requireNonNullElse(gatherer, own -> new Inputs(own, resolver));
+        return () -> gather.apply(Lists.map(mine, file -> new SourceText(file.name, file.text))).on(rules);
+    }
+
     private List<Text> currentTexts() {
         return workspace.inputs().stream()
                 .map(document -> new Text(document.id(), document.text().get()))
@@ -119,11 +146,10 @@ public final class Planning {
         List<Text> mine = currentTexts();
         texts = mine;
         Snapshot live = snapshot.get();
+        Moment past = moment;
         WhatIf tried = whatIf.get();
-        RayRules rules = release.get();
-        Function<List<SourceText>, Inputs> texted = requireNonNullElse(gatherer, own -> new Inputs(own, resolver));
-        Function<List<SourceText>, Inputs> gather = texted.andThen(inputs -> inputs.on(rules));
-        if (mine.isEmpty() && live == null && gatherer == null) {
+        Supplier<Inputs> files = past == null || past.withFiles ? openInputs() : () -> new Inputs(List.of(), resolver);
+        if (mine.isEmpty() && live == null && past == null && gatherer == null) {
             finish(cancelled, null, null);
             return;
         }
@@ -131,7 +157,10 @@ public final class Planning {
         threads.planner().execute(() -> {
             try {
                 if (!cancelled.get()) {
-                    Result planned = plan(mine, gather, live, tried, cancelled::get);
+                    long started = System.nanoTime();
+                    Snapshot cluster = past == null ? live : past.history.at(past.time);
+                    DryRun run = DryRun.read(cluster == null ? files.get() : files.get().on(cluster.running(), cluster.manifest()));
+                    Result planned = Result.of(run, run.analyse(tried.cancelledBy(cancelled::get)), started);
                     threads.ui().execute(() -> finish(cancelled, planned, null));
                 }
             } catch (CancellationException outdated) {
@@ -149,19 +178,7 @@ public final class Planning {
         });
     }
 
-    private Result plan(
-            List<Text> files,
-            Function<List<SourceText>, Inputs> gather,
-            @Nullable Snapshot live,
-            WhatIf tried,
-            BooleanSupplier cancelled) {
-        long started = System.nanoTime();
-        List<SourceText> own =
-                files.stream().map(file -> new SourceText(file.name, file.text)).toList();
-        Inputs inputs = gather.apply(own);
-        DryRun run = DryRun.read(live == null ? inputs : inputs.on(live.running(), live.manifest()));
-        return Result.of(run, run.analyse(tried.cancelledBy(cancelled)), started);
-    }
+    
 
     private void finish(AtomicBoolean cancelled, @Nullable Result planned, @Nullable InputException refused) {
         if (cancelled.get()) {

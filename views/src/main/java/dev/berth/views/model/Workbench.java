@@ -33,6 +33,7 @@ public final class Workbench {
     public final Planning planning;
     public final Fixes fixes;
     public final Live live;
+    public final Past past;
     public final OpenProject project;
     public final Comparing comparing;
     public final Selection selection = new Selection();
@@ -50,7 +51,8 @@ public final class Workbench {
         safekeeping = new Safekeeping(workspace, outside, dialogs, notice::set);
         planning = new Planning(workspace, outside.disk().resolver(), outside.threads());
         fixes = new Fixes(workspace, planning, notice::set);
-        live = new Live(outside, workspace, planning);
+        past = new Past(this);
+        live = new Live(outside, workspace, planning, past);
         comparing = new Comparing(this);
         project = new OpenProject(this);
         dark.set(restored.dark());
@@ -128,6 +130,9 @@ public final class Workbench {
             selection.clear();
             selection.lit().set(null);
             workspace.replaceWith(example);
+            if (example.id().equals(Embedded.RECORDED)) {
+                past.openExample();
+            }
         });
     }
 

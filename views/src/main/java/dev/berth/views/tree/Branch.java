@@ -4,15 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Slice;
-import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.tpu.Topology;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Result;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,20 +24,58 @@ import org.jspecify.annotations.Nullable;
 /**
  * An entry of the tree.
  *
- * @param subject a {@link NodeType}, {@link Slice}, {@link NodeCard} or {@link Outcome}; null for a heading, or nodes of no known type
+ * @param subject a {@link NodeType}, {@link Slice}, {@link NodeCard}, {@link Job} or {@link Outcome}; null for a heading, or nodes of no known type
  */
 record Branch(
         String key, String title, String detail, @Nullable Object subject, Supplier<List<Branch>> children) {
     static final String CLUSTER = "Cluster";
     static final String WORKLOADS = "Workloads";
+    static final String JOB = "job ";
+
+    /** A job, a Serve application or the drafts, with the worst status of its work. */
+    record Job(Status status) {}
 
     static List<Branch> of(Result result) {
         List<Outcome> outcomes = result.plan().outcomes();
-        Supplier<List<Branch>> workloads = () -> Lists.map(
-                outcomes, each -> new Branch("workload " + each.name(), each.name(), each.tally(), each, List::of));
+        Supplier<List<Branch>> workloads = () -> outcomes.stream().anyMatch(each -> each.workload().live())
+                ? jobs(result)
+                : Lists.map(outcomes, each -> workload(each, each.name(), each.tally()));
         return List.of(
                 new Branch(CLUSTER, CLUSTER, count(result.cards()), null, () -> types(result)),
                 new Branch(WORKLOADS, WORKLOADS, String.valueOf(outcomes.size()), null, workloads));
+    }
+
+    private static Branch workload(Outcome outcome, String title, String detail) {
+        return new Branch("workload " + outcome.name(), title, detail, outcome, List::of);
+    }
+
+    /** Drafts first, then each job and Serve application, those that wait before the others. */
+    private static List<Branch> jobs(Result result) {
+        Cluster cluster = result.analysis().scenario().cluster();
+        Map<String, List<Outcome>> byJob = new LinkedHashMap<>();
+        result.plan().outcomes().stream()
+                .sorted(Comparator.<Outcome, Boolean>comparing(each -> each.workload().live()).thenComparing(each -> !each.workload().isPending()))
+                .forEach(each -> byJob.computeIfAbsent(heading(each.workload()), name -> new ArrayList<>()).add(each));
+        return Lists.map(byJob.entrySet(), job -> new Branch(
+                JOB + job.getKey(),
+                job.getKey(),
+                job.getValue().get(0).workload().live() ? requireNonNullElse(job.getValue().get(0).workload().tenure().submitter(), "") : "not on the cluster",
+                new Job(job.getValue().stream().map(Outcome::status).max(Comparator.naturalOrder()).orElseThrow()),
+                () -> Lists.map(job.getValue(), each -> workload(
+                        each,
+                        each.name().startsWith(job.getKey() + "/") ? each.name().substring(job.getKey().length() + 1) : each.name(),
+                        each.tally() + "  " + (each.workload().live()
+                                ? each.workload().tenure().age(cluster)
+                                : each.workload().replaces() == null ? "" : "replaces live work")))));
+    }
+
+    private static String heading(Workload work) {
+        if (!work.live()) {
+            return "Drafts";
+        }
+        return work.spec() instanceof ServeDeployment deployment
+                ? "Serve: " + requireNonNullElse(deployment.application(), "default")
+                : requireNonNullElse(work.job(), "Other live work");
     }
 
     boolean isLeaf() {
@@ -49,9 +89,7 @@ record Branch(
         Map<String, List<NodeCard>> byType = new LinkedHashMap<>();
         cluster.types().forEach(type -> byType.put(type.name(), new ArrayList<>()));
         for (NodeCard card : result.cards()) {
-            RayNode node = card.node();
-            String group = node.labels().getOrDefault(Labels.NODE_GROUP, node.head() ? "head" : "nodes");
-            byType.computeIfAbsent(requireNonNullElse(node.type(), group), name -> new ArrayList<>())
+            byType.computeIfAbsent(card.node().group(), name -> new ArrayList<>())
                     .add(card);
         }
         List<Branch> types = new ArrayList<>();

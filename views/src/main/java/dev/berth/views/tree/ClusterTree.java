@@ -33,6 +33,9 @@ import org.kordamp.ikonli.feather.Feather;
 public final class ClusterTree extends TreeView<Branch> {
     private final Workbench bench;
     private final Set<String> open = new HashSet<>(Set.of(Branch.CLUSTER, Branch.WORKLOADS));
+    /** Jobs start open, unlike the other branches. */
+    private final Set<String> closed = new HashSet<>();
+
     private boolean refreshing;
 
     public ClusterTree(Workbench bench) {
@@ -156,13 +159,17 @@ public final class ClusterTree extends TreeView<Branch> {
             branch = first;
             expandedProperty().addListener((property, before, expanded) -> {
                 if (expanded) {
-                    open.add(branch.key());
+                    if (!(branch.subject() instanceof Branch.Job)) {
+                        open.add(branch.key());
+                    }
+                    closed.remove(branch.key());
                     fill(this, branch.children().get());
                 } else {
                     open.remove(branch.key());
+                    closed.add(branch.key());
                 }
             });
-            setExpanded(open.contains(first.key()));
+            setExpanded(first.subject() instanceof Branch.Job ? !closed.contains(first.key()) : open.contains(first.key()));
         }
 
         @Override
@@ -209,7 +216,9 @@ public final class ClusterTree extends TreeView<Branch> {
             Object shape = subject instanceof NodeCard
                     ? Feather.SERVER
                     : subject instanceof Slice ? Feather.BOX : Feather.LAYERS;
-            Object plain = subject instanceof Outcome outcome ? outcome.status() : shape;
+            Object plain = subject instanceof Outcome outcome
+                    ? outcome.status()
+                    : subject instanceof Branch.Job job ? (job.status().runs() ? Feather.BRIEFCASE : job.status()) : shape;
             Object kind = heading ? "heading" : worst != null ? worst : plain;
             if (!kind.equals(iconKind)) {
                 iconKind = kind;

@@ -1,0 +1,64 @@
+package dev.berth.views.model;
+
+import dev.berth.port.Connection;
+import dev.berth.port.Failures;
+import dev.berth.port.Histories;
+import dev.berth.port.History;
+import dev.berth.port.Snapshot;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Records the cluster that the console is connected to, unless another process does. It works on the thread for files. */
+final class LiveRecorder {
+    final History history;
+
+    private final Histories histories;
+    private final Connection connection;
+    private final Threads threads;
+    private final Past past;
+    private Histories.@Nullable Recorder recorder;
+    private Instant due = Instant.MIN;
+
+    LiveRecorder(Outside outside, Connection connection, Past past) {
+        this.connection = connection;
+        this.past = past;
+        threads = outside.threads();
+        histories = outside.clusters().histories();
+        history = histories.open(histories.storeOf(connection));
+    }
+
+    void add(Snapshot reading) {
+        write(() -> {
+            if (!reading.taken().isBefore(due)) {
+                due = reading.taken().plus(Histories.USUAL_INTERVAL);
+                if (recorder == null) {
+                    recorder = histories.recorder(histories.storeOf(connection), connection, Histories.USUAL_INTERVAL).orElse(null);
+                }
+                Optional.ofNullable(recorder).ifPresent(own -> own.add(reading));
+                threads.ui().execute(() -> {
+                    past.trouble().set("");
+                    past.grown(history);
+                });
+            }
+        });
+    }
+
+    void miss(String why) {
+        write(() -> Optional.ofNullable(recorder).ifPresent(own -> own.miss(why)));
+    }
+
+    void close() {
+        write(() -> Optional.ofNullable(recorder).ifPresent(Histories.Recorder::close));
+    }
+
+    private void write(Runnable work) {
+        threads.files().execute(() -> {
+            try {
+                work.run();
+            } catch (RuntimeException failed) {
+                threads.ui().execute(() -> past.trouble().set("Not recording. " + Failures.describe(failed)));
+            }
+        });
+    }
+}

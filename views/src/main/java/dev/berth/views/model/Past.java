@@ -1,0 +1,177 @@
+package dev.berth.views.model;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.capacity.Progress;
+import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.history.Episode;
+import dev.berth.engine.history.Lane;
+import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.Replay;
+import dev.berth.engine.source.InputException;
+import dev.berth.port.Failures;
+import dev.berth.port.History;
+import dev.berth.resources.Embedded;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import org.jspecify.annotations.Nullable;
+
+/** The recording that the Timeline shows, and the moment of it that the other views show in place of the present. */
+public final class Past {
+    /** A store, as far as it was written when it was last read. */
+    public record Loaded(History history, Recording recording, Map<String, Lane> lanes) {}
+
+    private final Workbench bench;
+    private final Threads threads;
+    private final ObjectProperty<@Nullable Loaded> loaded = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable Instant> cursor = new SimpleObjectProperty<>();
+    private final BooleanProperty withFiles = new SimpleBooleanProperty();
+    private final StringProperty trouble = new SimpleStringProperty("");
+    private @Nullable History source;
+    private boolean stale;
+    private boolean loading;
+    private boolean watched;
+
+    /** Whether to go to a wait once the recording is read, since there is no present to show. */
+    private boolean opensAtAWait;
+
+    Past(Workbench bench) {
+        this.bench = bench;
+        threads = bench.outside.threads();
+        withFiles.addListener((property, before, after) -> show());
+        // One plan at a time, so that a drag shows as many moments as can be planned, and ends on its last.
+        bench.planning.busy().addListener((property, before, busy) -> {
+            if (!busy) {
+                threads.ui().execute(this::showIfIdle);
+            }
+        });
+    }
+
+    public ReadOnlyObjectProperty<@Nullable Loaded> loaded() {
+        return loaded;
+    }
+
+    /** Null in the present. */
+    public ReadOnlyObjectProperty<@Nullable Instant> cursor() {
+        return cursor;
+    }
+
+    /** Whether the open files are planned on the moment, as they are on a live cluster. */
+    public BooleanProperty withFiles() {
+        return withFiles;
+    }
+
+    /** Why the store cannot be read or written; empty if it can. */
+    public StringProperty trouble() {
+        return trouble;
+    }
+
+    public void open(Path store) {
+        follow(bench.outside.clusters().histories().open(store), true);
+    }
+
+    void openExample() {
+        try {
+            follow(bench.outside.clusters().histories().open(Embedded.RECORDED, Embedded.recording()), true);
+        } catch (InputException failed) {
+            trouble.set(failed.describe());
+        }
+    }
+
+    /** Null for none. */
+    void follow(@Nullable History history, boolean atAWait) {
+        source = history;
+        opensAtAWait = atAWait;
+        moveTo(null);
+        loaded.set(null);
+        trouble.set("");
+        if (atAWait) {
+            grown(requireNonNull(history));
+        }
+    }
+
+    /** A store is read again only while a view shows it. */
+    public void watched(boolean shown) {
+        watched = shown;
+        load();
+    }
+
+    void grown(History history) {
+        stale |= history.equals(source);
+        load();
+    }
+
+    private void load() {
+        History history = source;
+        if (history == null || !stale || loading || !(watched || opensAtAWait)) {
+            return;
+        }
+        stale = false;
+        loading = true;
+        threads.network().execute(() -> {
+            try {
+                Loaded read = new Loaded(history, history.recording(), history.lanes());
+                threads.ui().execute(() -> done(history, () -> adopt(read)));
+            } catch (RuntimeException failed) {
+                threads.ui().execute(() -> done(history, () -> trouble.set(Failures.describe(failed))));
+            }
+        });
+    }
+
+    private void done(History history, Runnable outcome) {
+        loading = false;
+        if (history.equals(source)) {
+            outcome.run();
+        }
+        load();
+    }
+
+    private void adopt(Loaded read) {
+        loaded.set(read);
+        if (opensAtAWait) {
+            opensAtAWait = false;
+            moveTo(read.recording.episodes().stream()
+                    .filter(episode -> episode.to() != null)
+                    .max(Comparator.comparing(Episode::length))
+                    .map(Episode::middle)
+                    .orElse(read.recording.last()));
+        }
+    }
+
+    /** Goes to the recorded time that is nearest, or with null to the present. */
+    public void moveTo(@Nullable Instant time) {
+        Loaded shown = loaded.get();
+        cursor.set(time == null || shown == null ? null : shown.recording.nearest(time.truncatedTo(ChronoUnit.SECONDS)));
+        showIfIdle();
+    }
+
+    private void showIfIdle() {
+        if (cursor.get() == null || !bench.planning.busy().get()) {
+            show();
+        }
+    }
+
+    private void show() {
+        Loaded shown = loaded.get();
+        Instant time = cursor.get();
+        bench.planning.showMoment(shown == null || time == null ? null : new Planning.Moment(shown.history, time, withFiles.get()));
+    }
+
+    /** What plans a period again with the files that are open now. It may run on any thread. */
+    public Function<Progress, Replay> replay(Loaded shown, Instant since, Instant until) {
+        Supplier<Inputs> files = bench.planning.openInputs();
+        return progress -> shown.history.replay(shown.recording, since, until, files.get(), progress);
+    }
+}

@@ -1,0 +1,181 @@
+package dev.berth.views.timeline;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.history.ClusterEvent;
+import dev.berth.engine.history.Episode;
+import dev.berth.engine.history.Lane;
+import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.Replay;
+import dev.berth.engine.source.Quantity;
+import dev.berth.views.widget.Palette;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import javafx.geometry.Rectangle2D;
+import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.paint.Color;
+import javafx.scene.text.TextAlignment;
+import org.jspecify.annotations.Nullable;
+
+/** Draws a period. The cursor has a layer of its own, so that dragging it redraws little. */
+record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout) {
+    private static final double GUTTER = TimelineLayout.GUTTER;
+    private static final double AXIS = TimelineLayout.AXIS;
+    private static final double VALUE = 50;
+
+    /** Waits for other work are orange, those for a launch blue, and those for a fault each of a colour of their own. */
+    static Color colour(Palette palette, Episode.Cause cause) {
+        List<Color> all = palette.workloads();
+        return switch (cause.rule()) {
+            case "busy" -> all.get(0);
+            case Episode.Cause.SCALE_UP -> all.get(1);
+            case Episode.Cause.STARTING, Episode.Cause.UNKNOWN -> palette.muted();
+            case "no-match" -> all.get(4);
+            case "too-big" -> all.get(5);
+            default -> List.of(all.get(2), all.get(8), all.get(9)).get(Math.floorMod(cause.rule().hashCode(), 3));
+        };
+    }
+
+    void paint(Map<Episode, Replay.Verdict> verdicts, @Nullable Episode picked) {
+        layout.period.ticks((int) ((layout.end() - GUTTER) / 78)).forEach((time, label) -> {
+            line(layout.x(time), AXIS - 4, layout.height, palette.track());
+            if (layout.x(time) + label.length() * 6.5 < layout.width) {
+                Palette.write(g, label, Palette.SMALL, palette.muted(), layout.x(time) + 3, AXIS / 2, 80);
+            }
+        });
+        Palette.write(g, "Waiting", Palette.NORMAL, palette.text(), 8, AXIS + 13, GUTTER - VALUE);
+        layout.bands.forEach(this::band);
+        layout.loaded.recording().gaps().forEach(this::gap);
+        layout.bars.forEach(bar -> bar(bar, verdicts.get(bar.episode()), bar.episode().equals(picked)));
+        if (layout.bars.isEmpty()) {
+            Palette.write(g, "No work was seen waiting", Palette.SMALL, palette.muted(), GUTTER + 6, AXIS + 13, 300);
+        }
+        layout.loaded.recording().events().stream()
+                .filter(event -> event.kind() == ClusterEvent.Kind.PUSH || event.kind() == ClusterEvent.Kind.RESTART)
+                .filter(event -> isShown(event.time()))
+                .forEach(this::mark);
+    }
+
+    private boolean isShown(Instant time) {
+        return layout.period.share(time) >= 0 && layout.period.share(time) <= 1;
+    }
+
+    private void line(double x, double top, double bottom, Color colour) {
+        g.setFill(colour);
+        g.fillRect(x, top, 1, bottom - top);
+    }
+
+    private void band(TimelineLayout.Band band) {
+        g.setFill(palette.track());
+        g.fillRect(8, band.top(), layout.end() - 8, 1);
+        Palette.write(g, band.title(), Palette.SMALL, palette.text(), 8, band.top() + band.height() / 2 + 1, GUTTER - (band.total() == null ? 36 : VALUE));
+        Lane total = band.total();
+        double most = requireNonNullElse(total, band.lane()).peak(layout.period.at(0).getEpochSecond(), layout.period.at(1).getEpochSecond());
+        if (total != null) {
+            area(total, band, most, palette.track());
+        }
+        area(band.lane(), band, most, total == null ? palette.otherWork().deriveColor(0, 1, 1, 0.75) : palette.workloads().get(3));
+    }
+
+    /** Columns of one height are drawn as one. What is unknown is left blank. */
+    private void area(Lane lane, TimelineLayout.Band band, double most, Color colour) {
+        g.setFill(colour);
+        double end = Math.min(layout.end(), layout.x(layout.loaded.recording().last()));
+        double start = GUTTER;
+        double drawn = 0;
+        for (double x = GUTTER; x <= end; x++) {
+            double value = lane.peak(layout.time(x).getEpochSecond(), layout.time(x + 1).getEpochSecond());
+            double height = x == end ? -1 : value > 0 ? Math.max(1, Math.rint(value / most * (band.height() - 4))) : 0;
+            if (height != drawn) {
+                g.fillRect(start, band.top() + band.height() - drawn, x - start, drawn);
+                start = x;
+                drawn = height;
+            }
+        }
+    }
+
+    private void gap(Recording.Gap gap) {
+        double left = Math.max(GUTTER, layout.x(gap.from()));
+        double right = Math.min(layout.end(), Math.max(layout.x(gap.to()), layout.x(gap.from()) + 2));
+        if (left >= right) {
+            return;
+        }
+        g.setFill(palette.background());
+        g.fillRect(left, AXIS, right - left, layout.height - AXIS);
+        g.setStroke(palette.border());
+        g.setLineWidth(1);
+        double tall = layout.height - AXIS;
+        for (double x = left - tall; x < right; x += 7) {
+            double from = Math.max(x, left);
+            double to = Math.min(x + tall, right);
+            g.strokeLine(from, layout.height - (from - x), to, layout.height - (to - x));
+        }
+        if (right - left > 70) {
+            Palette.write(g, "no data", Palette.NORMAL, palette.text(), (left + right) / 2 - 22, (layout.waitsBottom + layout.height) / 2, 70);
+        }
+    }
+
+    /** One that a replay does away with is only an outline. */
+    private void bar(TimelineLayout.Bar bar, Replay.@Nullable Verdict verdict, boolean picked) {
+        Rectangle2D box = bar.box();
+        Color colour = colour(palette, bar.episode().cause());
+        boolean gone = verdict != null && verdict.helps();
+        if (gone) {
+            Palette.outline(g, colour, 1, true, box, 5);
+        } else {
+            g.setFill(colour);
+            g.fillRoundRect(box.getMinX(), box.getMinY(), Math.max(3, box.getWidth() - 1), box.getHeight(), 5, 5);
+        }
+        if (picked) {
+            Palette.outline(g, palette.text(), 2, false, box, 5);
+        }
+        String cause = bar.episode().cause().rule();
+        String both = (gone ? "✓ " : "") + requireNonNullElse(bar.episode().job(), bar.episode().workload()) + " · " + cause;
+        Stream.of(both, cause)
+                .filter(text -> box.getHeight() >= 13 && Palette.fit(text, Palette.SMALL, box.getWidth() - 4).equals(text))
+                .findFirst()
+                .ifPresent(text -> Palette.write(
+                        g, text, Palette.SMALL, gone ? palette.text() : palette.onColour(), box.getMinX() + 4, box.getMinY() + box.getHeight() / 2, box.getWidth()));
+    }
+
+    private void mark(ClusterEvent event) {
+        boolean push = event.kind() == ClusterEvent.Kind.PUSH;
+        Color colour = push ? palette.workloads().get(7) : palette.error();
+        double x = layout.x(event.time());
+        line(x, AXIS, layout.height, colour);
+        double left = Math.min(x, layout.width - (push ? 34 : 44));
+        g.fillRoundRect(left, layout.height - 15, push ? 34 : 44, 14, 4, 4);
+        Palette.write(g, push ? "push" : "restart", Palette.SMALL, palette.onColour(), left + 4, layout.height - 8, 60);
+    }
+
+    /** The cursor, and each lane's figure at it; in the present, those of the last reading. */
+    void paintCursor(@Nullable Instant cursor) {
+        Recording recording = layout.loaded.recording();
+        Instant time = requireNonNullElse(cursor, recording.last());
+        g.setTextAlign(TextAlignment.RIGHT);
+        Palette.write(g, String.valueOf(recording.waitingAt(time).size()), Palette.SMALL, palette.muted(), GUTTER - 8, AXIS + 13, VALUE);
+        for (TimelineLayout.Band band : layout.bands) {
+            Lane total = band.total();
+            String figure = figure(band.lane(), time) + (total == null ? "" : "/" + figure(total, time));
+            Palette.write(g, figure, Palette.SMALL, palette.muted(), GUTTER - 8, band.top() + band.height() / 2 + 1, GUTTER);
+        }
+        if (cursor != null && isShown(cursor)) {
+            double x = layout.x(cursor);
+            String words = Period.words(cursor);
+            double width = words.length() * 6 + 8;
+            double left = Math.max(0, Math.min(x - width / 2, layout.width - width));
+            g.setFill(palette.accent());
+            g.fillRect(x - 1, AXIS - 4, 2, layout.height);
+            g.fillRoundRect(left, 2, width, AXIS - 5, 6, 6);
+            g.setTextAlign(TextAlignment.CENTER);
+            Palette.write(g, words, Palette.SMALL, Color.WHITE, left + width / 2, AXIS / 2 - 1, width + 20);
+        }
+    }
+
+    private static String figure(Lane lane, Instant time) {
+        double value = lane.at(time.getEpochSecond());
+        return Double.isNaN(value) ? "?" : Quantity.format(value < 10 ? Math.rint(value * 10) / 10 : Math.rint(value));
+    }
+}

@@ -1,0 +1,192 @@
+package dev.berth.views.timeline;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.history.ClusterEvent;
+import dev.berth.engine.history.Episode;
+import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.Replay;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
+import dev.berth.views.model.Past;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.Palette;
+import dev.berth.views.widget.Picture;
+import dev.berth.views.widget.Ui;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.StackPane;
+import org.jspecify.annotations.Nullable;
+
+/** The lanes, with a cursor that the mouse and the keys move. */
+final class TimelinePicture extends StackPane {
+    private static final double STEPS_ACROSS = 200;
+    private static final double ZOOM = 1.25;
+
+    /** The episode that was last clicked or walked to. */
+    final ObjectProperty<@Nullable Episode> picked = new SimpleObjectProperty<>();
+
+    private final Workbench bench;
+    private final Picture lanes = new Picture(this::paintLanes);
+    private final Picture cursor = new Picture(this::paintCursor);
+    private final Tooltip tip = new Tooltip();
+    private Map<Episode, Replay.Verdict> verdicts = Map.of();
+    private @Nullable TimelineLayout layout;
+
+    /** Null for the whole recording, which then grows in view. */
+    private @Nullable Period zoomed;
+
+    TimelinePicture(Workbench bench) {
+        this.bench = bench;
+        setId("timeline");
+        setFocusTraversable(true);
+        setAccessibleText("Timeline");
+        setAccessibleHelp("Left and Right move the cursor, Up and Down go from wait to wait, plus and minus zoom, and End returns to the present.");
+        getChildren().addAll(lanes, cursor);
+        setOnMousePressed(press -> {
+            requestFocus();
+            shown().ifPresent(drawn -> {
+                picked.set(drawn.episodeAt(press.getX(), press.getY()).orElse(null));
+                Episode episode = picked.get();
+                Instant time = drawn.time(press.getX());
+                bench.past.moveTo(episode == null ? time : time.isAfter(episode.seen()) ? episode.seen() : time.isBefore(episode.from()) ? episode.from() : time);
+            });
+        });
+        setOnMouseDragged(drag -> shown().ifPresent(drawn -> bench.past.moveTo(drawn.time(drag.getX()))));
+        setOnMouseMoved(move -> shown().ifPresent(drawn -> describe(drawn, move.getX(), move.getY())));
+        setOnScroll(scroll -> shown().ifPresent(drawn -> {
+            Period period = drawn.period;
+            show(Math.abs(scroll.getDeltaX()) > Math.abs(scroll.getDeltaY())
+                    ? period.shifted(-scroll.getDeltaX() / getWidth() * period.length())
+                    : period.zoomed(Math.pow(ZOOM, -scroll.getDeltaY() / 40), drawn.share(scroll.getX())));
+            scroll.consume();
+        }));
+        setOnKeyPressed(key -> shown().ifPresent(drawn -> onKey(key, drawn)));
+        tip.setWrapText(true);
+        tip.setMaxWidth(420);
+        tip.setShowDelay(javafx.util.Duration.millis(300));
+        picked.addListener((property, before, after) -> lanes.repaint());
+        Ui.follow(this, this::redraw, bench.past.loaded(), bench.dark);
+        Ui.follow(this, this::followCursor, bench.past.cursor());
+    }
+
+    /** Laid out again only when the recording, the period or the size has changed. */
+    Optional<TimelineLayout> shown() {
+        Past.Loaded loaded = bench.past.loaded().get();
+        if (loaded == null) {
+            zoomed = null;
+            return Optional.empty();
+        }
+        if (layout == null || layout.width != getWidth() || layout.height != getHeight()) {
+            Period whole = Period.whole(loaded.recording());
+            layout = new TimelineLayout(loaded, zoomed == null ? whole : zoomed.within(whole), getWidth(), getHeight());
+        }
+        return Optional.of(layout);
+    }
+
+    private void redraw() {
+        layout = null;
+        lanes.repaint();
+        cursor.repaint();
+    }
+
+    private void show(Period period) {
+        shown().ifPresent(drawn -> zoomed = period.length() >= Period.whole(drawn.loaded.recording()).length() ? null : period);
+        redraw();
+    }
+
+    /** Shows so long a time around the cursor, or up to the end. */
+    void showLength(Duration length) {
+        shown().ifPresent(drawn -> {
+            Instant around = requireNonNullElse(bench.past.cursor().get(), drawn.loaded.recording().last());
+            double half = length.toSeconds() / 2.0;
+            show(new Period(around.getEpochSecond() - half, around.getEpochSecond() + half));
+        });
+    }
+
+    void mark(Map<Episode, Replay.Verdict> replayed) {
+        verdicts = replayed;
+        lanes.repaint();
+    }
+
+    private void followCursor() {
+        Instant time = bench.past.cursor().get();
+        shown().filter(drawn -> time != null && Math.abs(drawn.period.share(time) - 0.5) > 0.5)
+                .ifPresent(drawn -> showLength(Duration.ofSeconds(Math.round(drawn.period.length()))));
+        setAccessibleText(time == null ? "Timeline, in the present" : "Timeline, at " + Period.words(time));
+        cursor.repaint();
+    }
+
+    private void onKey(KeyEvent key, TimelineLayout drawn) {
+        if (key.isShortcutDown() || key.isAltDown()) {
+            return;
+        }
+        Recording recording = drawn.loaded.recording();
+        Instant now = requireNonNullElse(bench.past.cursor().get(), recording.last());
+        long step = Math.max(1, Math.round(drawn.period.length() / STEPS_ACROSS)) * (key.isShiftDown() ? 10 : 1);
+        switch (key.getCode()) {
+            case LEFT -> bench.past.moveTo(recording.gapAt(now.minusSeconds(step)).map(Recording.Gap::from).orElse(now.minusSeconds(step)));
+            case RIGHT -> bench.past.moveTo(recording.gapAt(now.plusSeconds(step)).map(Recording.Gap::to).orElse(now.plusSeconds(step)));
+            case UP -> walk(-1);
+            case DOWN -> walk(1);
+            case HOME -> bench.past.moveTo(recording.first());
+            case END -> bench.past.moveTo(null);
+            case PLUS, ADD, EQUALS -> show(drawn.period.zoomed(0.5, drawn.share(drawn.x(now))));
+            case MINUS, SUBTRACT -> show(drawn.period.zoomed(2, drawn.share(drawn.x(now))));
+            default -> {
+                return;
+            }
+        }
+        key.consume();
+    }
+
+    /** Goes to the next episode, or with -1 to the one before. */
+    void walk(int direction) {
+        shown().ifPresent(drawn -> {
+            List<Episode> all = drawn.loaded.recording().episodes();
+            Instant now = requireNonNullElse(bench.past.cursor().get(), Instant.MAX);
+            int from = all.indexOf(picked.get());
+            int begun = Lists.filter(all, episode -> !episode.from().isAfter(now)).size();
+            int next = from >= 0 && !all.get(from).from().isAfter(now) && !all.get(from).seen().isBefore(now) ? from + direction : direction > 0 ? begun : begun - 1;
+            if (next >= 0 && next < all.size()) {
+                picked.set(all.get(next));
+                bench.past.moveTo(all.get(next).middle());
+            }
+        });
+    }
+
+    private void describe(TimelineLayout drawn, double x, double y) {
+        Recording recording = drawn.loaded.recording();
+        String words = drawn.episodeAt(x, y)
+                .map(episode -> episode.title() + " · " + episode.cause().rule() + " · " + Words.duration(episode.length()))
+                .or(() -> recording.gapAt(drawn.time(x)).map(gap -> "No data for " + Words.duration(Duration.between(gap.from(), gap.to())) + ". " + gap.why()))
+                .orElseGet(() -> ClusterEvent.merged(Lists.filter(recording.events(), event -> Math.abs(drawn.x(event.time()) - x) <= 4)).stream()
+                        .limit(6)
+                        .map(event -> Period.words(event.time()) + "  " + event.phrase())
+                        .collect(joining("\n")));
+        tip.setText(words);
+        if (words.isEmpty()) {
+            tip.hide();
+            Tooltip.uninstall(this, tip);
+        } else {
+            Tooltip.install(this, tip);
+        }
+    }
+
+    private void paintLanes(GraphicsContext g) {
+        shown().ifPresent(drawn -> new TimelinePainter(g, Palette.of(bench.dark.get()), drawn).paint(verdicts, picked.get()));
+    }
+
+    private void paintCursor(GraphicsContext g) {
+        shown().ifPresent(drawn -> new TimelinePainter(g, Palette.of(bench.dark.get()), drawn).paintCursor(bench.past.cursor().get()));
+    }
+}
