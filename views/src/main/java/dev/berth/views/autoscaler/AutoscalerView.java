@@ -3,6 +3,7 @@ package dev.berth.views.autoscaler;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.DataTable;
+import dev.berth.views.widget.Halves;
 import dev.berth.views.widget.HasTools;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Picture;
@@ -12,10 +13,9 @@ import java.util.Optional;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.Node;
 import javafx.scene.canvas.GraphicsContext;
-import javafx.scene.control.SplitPane;
 
 /** The rounds, beside a chart of hosts by type against their limits. */
-public final class AutoscalerView extends SplitPane implements HasTools {
+public final class AutoscalerView extends Halves implements HasTools {
     private static final double ROW = 22;
     private static final double NAME_WIDTH = 120;
     private static final double FIGURES_WIDTH = 110;
@@ -38,8 +38,7 @@ public final class AutoscalerView extends SplitPane implements HasTools {
                         .flatMap(
                                 result -> result.analysis().scenario().cluster().type(step.subject()))
                         .ifPresent(type -> bench.planning.reveal(type.origin().location(), true)));
-        getItems().addAll(table, Ui.scrolling(chart));
-        setDividerPositions(0.66);
+        hold(table, Ui.scrolling(chart), 0.64);
         Runnable refresh = () -> {
             Optional<Result> result = bench.planning.current();
             table.setRows(result.map(Result::plan).map(Rounds::steps).orElse(List.of()));

@@ -8,6 +8,7 @@ import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Fixes;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.Halves;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.Comparator;
@@ -20,7 +21,6 @@ import java.util.stream.Stream;
 import javafx.geometry.HPos;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
-import javafx.scene.control.SplitPane;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.Background;
 import javafx.scene.layout.ColumnConstraints;
@@ -34,7 +34,7 @@ import javafx.scene.paint.Color;
 import org.kordamp.ikonli.feather.Feather;
 
 /** What the plan costs by node type and workload, and what other limits would save. */
-public final class CostView extends SplitPane {
+public final class CostView extends Halves {
     private static final int MOST_TYPES = 40;
 
     private final Workbench bench;
@@ -53,11 +53,7 @@ public final class CostView extends SplitPane {
         ColumnConstraints bars = new ColumnConstraints();
         bars.setHgrow(Priority.ALWAYS);
         chart.getColumnConstraints().addAll(new ColumnConstraints(), bars, new ColumnConstraints());
-        getItems()
-                .addAll(
-                        Ui.scrolling(Ui.styled(new VBox(totals, search, saving), "page")),
-                        Ui.scrolling(Ui.styled(new VBox(chart, legend), "page")));
-        setDividerPositions(0.42);
+        hold(Ui.scrolling(Ui.styled(new VBox(totals, search, saving), "page")), Ui.scrolling(Ui.styled(new VBox(chart, legend), "page")), 0.42);
         Ui.follow(this, this::refresh, bench.planning.result(), bench.dark);
     }
 
@@ -171,4 +167,9 @@ public final class CostView extends SplitPane {
                 },
                 why -> saving.getChildren().setAll(Ui.prose(why)));
     }
+
+@Override
+public void requestFocus() {
+    search.requestFocus();
+}
 }

@@ -11,18 +11,18 @@ import dev.berth.views.model.Fixes;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Column;
 import dev.berth.views.widget.DataTable;
+import dev.berth.views.widget.Halves;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import javafx.scene.control.SplitPane;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** Failures against workloads. Picking a failure shows it in the pictures, with its cures. */
-public final class ResilienceView extends SplitPane {
+public final class ResilienceView extends Halves {
     private static final int MOST_WORKLOADS = 24;
 
     private final Workbench bench;
@@ -35,8 +35,7 @@ public final class ResilienceView extends SplitPane {
         this.bench = bench;
         search = new SearchBar(
                 bench, Ui.id("drill", Ui.button("Try each failure", Feather.ZAP, this::drill)), this::clear);
-        getItems().addAll(Ui.scrolling(Ui.styled(new VBox(search, detail), "page")), matrix);
-        setDividerPositions(0.34);
+        hold(Ui.scrolling(Ui.styled(new VBox(search, detail), "page")), matrix, 0.34);
         clear();
     }
 
@@ -140,4 +139,9 @@ public final class ResilienceView extends SplitPane {
                 },
                 why -> detail.getChildren().add(Ui.prose(why)));
     }
+
+@Override
+public void requestFocus() {
+    search.requestFocus();
+}
 }

@@ -107,4 +107,9 @@ final class SearchBar extends HBox {
             });
         });
     }
+
+@Override
+public void requestFocus() {
+    start.requestFocus();
+}
 }

@@ -118,6 +118,10 @@ public final class Workbench {
     }
 
     public void openExample(Embedded.Example example) {
+    openExample(example, () -> {});
+}
+
+public void openExample(Embedded.Example example, Runnable then) {
         safekeeping.beforeClosingAll(() -> {
             live.disconnect();
             if (project.folder().get() != null) {
@@ -128,21 +132,20 @@ public final class Workbench {
             selection.clear();
             selection.lit().set(null);
             workspace.replaceWith(example);
+then.run();
         });
     }
 
-    public Settings settings(Map<String, Double> layout, List<String> hidden) {
+    public Settings settings(Map<String, Double> window, String perspective, Map<String, Settings.Arranged> perspectives) {
         return new Settings(
                 dark.get(),
-                layout,
-                hidden,
+                window, List.of(),
                 Stream.concat(
                                 Stream.ofNullable(project.folder().get()),
                                 workspace.inputs().stream().map(Document::path).filter(Objects::nonNull))
                         .map(Path::toString)
                         .toList(),
-                workspace.recent(),
-                live.saved());
+                workspace.recent(), live.saved(), perspective, perspectives);
     }
 
     public void store(Settings settings) {

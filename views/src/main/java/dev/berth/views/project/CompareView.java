@@ -53,7 +53,7 @@ public final class CompareView extends BorderPane {
         revision.setPromptText("A Git revision");
         revision.setPrefColumnCount(8);
         revision.setOnAction(event -> withRevision());
-        stop = Ui.iconButton(Feather.X, "Stop comparing", bench.comparing::stop);
+        stop = Ui.id("stop-comparing", Ui.iconButton(Feather.X, "Stop comparing", bench.comparing::stop));
         HBox bar = Ui.row(
                 Ui.growing(revision),
                 Ui.id("compare", Ui.button("Compare", null, this::withRevision)),

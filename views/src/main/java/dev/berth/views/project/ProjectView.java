@@ -111,7 +111,7 @@ public final class ProjectView extends BorderPane {
                         rendered.contains(name)
                                 ? Feather.LOCK
                                 : name.endsWith(".py") ? Feather.CODE : Feather.FILE_TEXT,
-                        () -> bench.planning.reveal(Location.startOf(name), false)))
+                        () -> bench.planning.reveal(Location.startOf(name), true)))
                 .toList();
         // Built anew at every key, the tree would lose its selection and its scroll.
         List<String> now = Stream.concat(environments.stream(), files.stream())
@@ -143,6 +143,6 @@ public final class ProjectView extends BorderPane {
 
     @Override
     public void requestFocus() {
-        tree.requestFocus();
+        (tree.getScene() == null ? empty.lookup(".button") : tree).requestFocus();
     }
 }

@@ -26,10 +26,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuBar;
@@ -39,14 +39,16 @@ import javafx.scene.input.KeyCombination;
 
 /** Everything that the menus offer. */
 final class Actions {
-    private final Workbench bench;
+    private static final double STEP = 40;
+
+private final Workbench bench;
     private final Overlays overlays;
     private final Layout layout;
     private final List<Action> all = new ArrayList<>();
     private String menu = "";
     private boolean startsGroup;
 
-    Actions(Workbench bench, Overlays overlays, Layout layout, Toolbar toolbar, Runnable quit) {
+    Actions(Workbench bench, Overlays overlays, Layout layout, Toolbar toolbar, Welcome welcome, Runnable quit) {
         this.bench = bench;
         this.overlays = overlays;
         this.layout = layout;
@@ -54,7 +56,10 @@ final class Actions {
         edit(toolbar);
         view();
         cluster();
-        group("Help");
+        window();
+group("Help");
+add("Welcome", "", welcome::offer);
+add("Take the Tour", "", welcome::tour);
         add("Find Action…", "Shortcut+Shift+A", () -> FindAction.show(bench, overlays, all));
         add(
                 "About Berth",
@@ -62,8 +67,7 @@ final class Actions {
                 () -> overlays.ask(
                         "Berth",
                         "Dry runs, explanations and safe pushes for Ray's label-aware scheduling. It answers as "
-                                + RayRules.RECORDED
-                                + " does. Every action and its keys are under Find Action; the same engine runs in CI as `berth plan`."));
+                                + RayRules.KNOWN.get(0) + " to " + RayRules.KNOWN.get(RayRules.KNOWN.size() - 1).release() + " do, by the release that your inputs name. Every action and its keys are under Find Action; the same engine runs in CI as `berth plan`."));
     }
 
     private void file(Runnable quit) {
@@ -88,20 +92,23 @@ final class Actions {
                 "Export Plan as CSV…",
                 "",
                 () -> DataTable.export(bench, "plan", Tables.PLAN, Tables.planned(bench.planning)));
-        add(
-                "Export Picture as PNG…",
-                "",
-                () -> bench.export(
-                        layout.pictures.current().name.toLowerCase(Locale.ROOT) + ".png",
-                        () -> Png.of(layout.pictures)));
+        add("Export Picture as PNG…", "", this::exportPicture);
         group("File");
         add("Quit", "Shortcut+Q", quit);
     }
 
-    void newWorkload() {
-        Dock.Tool builder = layout.right.tools.get(1);
-        layout.right.focus(builder);
-        ((BuilderView) builder.view()).addWorkload();
+    /** The picture that was last used, or else the one on show. */
+private void exportPicture() {
+    Stream.concat(layout.active().stream(), layout.tools.all.stream())
+            .filter(tool -> tool.isShowing() && (tool.isPicture() || tool.view().lookup("Picture") != null))
+            .findFirst()
+            .ifPresentOrElse(tool -> bench.export(tool.id() + ".png", () -> Png.of(tool.view().getParent())), () -> bench.notice.set("No picture is on show"));
+}
+
+void newWorkload() {
+Tool builder = layout.tools.named("Builder");
+layout.focus(builder);
+((BuilderView) builder.view()).addWorkload();
     }
 
     private void edit(Toolbar toolbar) {
@@ -166,21 +173,11 @@ final class Actions {
 
     private void view() {
         group("View");
-        int digit = 1;
-        for (Dock dock : List.of(layout.left, layout.right, layout.bottom)) {
-            for (Dock.Tool tool : dock.tools) {
-                add(
-                        tool.name,
-                        (Ui.IS_MAC ? "Ctrl+" : "Alt+") + (tool.equals(layout.project()) ? 0 : digit++),
-                        () -> dock.toggle(tool));
-            }
-        }
-        group("View");
-        digit = 1;
-        for (Dock.Tool tool : layout.pictures.tools) {
-            add(tool.name, "Shortcut+" + digit++, () -> layout.pictures.focus(tool));
-        }
-        add("Editor", "Shortcut+E", onEditor(editor -> editor.area().requestFocus()));
+        layout.tools.all.stream().filter(Tool::isPicture).forEach(tool -> add(tool.name, tool.keys, () -> layout.toggle(tool)));
+group("View");
+layout.tools.all.stream().filter(tool -> !tool.isPicture()).forEach(tool -> add(tool.name, tool.keys, () -> layout.toggle(tool)));
+group("View");
+add("Editor", "Shortcut+E", onEditor(editor -> editor.area().requestFocus()));
         add(
                 "Next Tab",
                 "Shortcut+Page Down",
@@ -194,14 +191,37 @@ final class Actions {
         add("Switch Between Light and Dark", "", () -> bench.dark.set(!bench.dark.get()));
     }
 
-    private void cluster() {
+    private void window() {
+    group("Window");
+    for (Perspective each : Perspective.values()) {
+        add(each.title + " Perspective", each.keys, () -> layout.switchTo(each));
+    }
+    add("Reset Perspective", "Shift+F12", layout::reset);
+    group("Window");
+    add("Maximise or Restore", "Shortcut+Shift+M", () -> layout.active().ifPresentOrElse(layout::maximise, () -> layout.maximise(layout.activePlace())));
+    add("Detach or Dock", "Shortcut+Shift+D", onTool(layout::detach));
+    add("Hide", "Shift+Esc", () -> layout.active().filter(layout::isDetached).ifPresentOrElse(layout::detach, () -> layout.hide(layout.activePlace())));
+    add("Grow", "Shortcut+Shift+Period", () -> layout.grow(STEP));
+    add("Shrink", "Shortcut+Shift+Comma", () -> layout.grow(-STEP));
+    group("Window");
+    List<String> arrows = List.of("Left", "Up", "Right", "Down");
+    for (Place place : Place.DOCKS) {
+        add("Move to " + place.title, "Shortcut+Alt+Shift+" + arrows.get(Place.DOCKS.indexOf(place)), onTool(tool -> layout.move(tool, place)));
+    }
+}
+
+private Runnable onTool(Consumer<Tool> action) {
+    return () -> layout.active().ifPresentOrElse(action, () -> bench.notice.set("Go to a tool window first"));
+}
+
+private void cluster() {
         group("Cluster");
         add("Dry Run", "Shortcut+R", () -> Toolbar.dryRun(bench));
         add("Clear What If", "", () -> bench.planning.whatIf().set(WhatIf.NONE));
         group("Cluster");
         add("Switch Environment…", "Shortcut+Shift+E", onProject(() -> FindAction.environments(bench, overlays)));
-        add("Compare with Revision", "Shortcut+D", () -> layout.showCompare().withRevision());
-        add("Compare with File…", "", () -> layout.showCompare().withFile());
+        add("Compare with Revision", "Shortcut+D", () -> Following.showCompare(layout).withRevision());
+        add("Compare with File…", "", () -> Following.showCompare(layout).withFile());
         group("Cluster");
         add(
                 "Connect…",
@@ -228,7 +248,10 @@ final class Actions {
     }
 
     private Runnable onEditor(Consumer<Editor> action) {
-        return onDocument(document -> layout.editors.active().ifPresent(action));
+        return onDocument(document -> {
+    layout.showEditor();
+    layout.editors.active().ifPresent(action);
+});
     }
 
     private void group(String name) {

@@ -1,118 +1,162 @@
 package dev.berth.views.shell;
 
 import dev.berth.views.widget.HasTools;
+import dev.berth.views.widget.Picture;
 import dev.berth.views.widget.Ui;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Supplier;
-import javafx.application.Platform;
-import javafx.beans.property.BooleanProperty;
-import javafx.beans.property.SimpleBooleanProperty;
+import java.util.stream.Stream;
+import javafx.geometry.HPos;
+import javafx.geometry.Insets;
+import javafx.geometry.VPos;
 import javafx.scene.Node;
-import javafx.scene.control.ToggleButton;
-import javafx.scene.layout.BorderPane;
+import javafx.scene.control.Button;
+import javafx.scene.control.ButtonBase;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.ScrollBar;
+import javafx.scene.control.Slider;
+import javafx.scene.control.TableView;
+import javafx.scene.control.TextInputControl;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.HBox;
-import javafx.scene.shape.Rectangle;
+import javafx.scene.layout.Pane;
+import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** One area of the window, which shows one of its tools at a time. A tool is made when it is first shown. */
-final class Dock extends BorderPane {
-    /** A view that the dock can show. */
-    static final class Tool {
-        final String name;
-        final Feather icon;
-        final ToggleButton tab;
-        final BooleanProperty showing = new SimpleBooleanProperty();
-        private final Supplier<Node> make;
-        private @Nullable Node view;
+/** A row of tabs over the tool that is chosen. Where the row is short, the tool's controls go below it, and then tabs go into a menu. */
+final class Dock extends Pane {
+    static final double HEADER = 32;
+    private static final double SECOND_ROW = 30;
+    private static final double EDGE = 4;
 
-        Tool(String name, Feather icon, Supplier<Node> make) {
-            this.name = name;
-            this.icon = icon;
-            this.make = make;
-            tab = Ui.id("tab-" + name.toLowerCase(Locale.ROOT).replace(' ', '-'), new ToggleButton(name));
-            tab.getStyleClass().setAll("dock-tab");
-            tab.setMinWidth(USE_PREF_SIZE);
-        }
+    /** A low, wide dock gives up tabs rather than height, while this much is left for them. */
+    private static final double ENOUGH_FOR_TABS = 420;
 
-        Node view() {
-            if (view == null) {
-                view = make.get();
+    private final Layout layout;
+    private final Region header = Ui.styled(new Region(), "dock-header");
+    private final Island body = Ui.styled(new Island(), "dock-body");
+    private final HBox ownTools = Ui.styled(Ui.row(), "dock-tools");
+    private final HBox buttons;
+    private final MenuButton overflow;
+    private List<Tool> tools = List.of();
+    private @Nullable Tool current;
+
+    Dock(Layout layout, String look, Button last) {
+        this.layout = layout;
+        setManaged(false);
+        getStyleClass().addAll("dock", "dock-" + look);
+        overflow = Ui.styled(Ui.iconMenu(Feather.CHEVRON_DOWN, "More tabs", () -> tools.stream()
+                .filter(tool -> !tool.tab.isVisible())
+                .map(tool -> Ui.item(tool.tab.getText(), () -> layout.focus(tool)))
+                .toList()), "more-tabs");
+        MenuButton options = Ui.iconMenu(Feather.MORE_VERTICAL, "Move, maximise or detach", () -> current().map(layout::options).orElse(List.of()));
+        buttons = Ui.styled(Ui.row(options, last), "dock-tools");
+        // The Window menu has all of these, with keys.
+        Stream.of(overflow, options, last).forEach(button -> button.setFocusTraversable(false));
+        header.setOnMouseClicked(click -> maximiseOn(click));
+        body.addEventFilter(MouseEvent.MOUSE_CLICKED, click -> {
+            if (click.getClickCount() == 2 && click.getTarget() instanceof Node target && isOnPicture(target)) {
+                maximiseOn(click);
             }
-            return view;
-        }
-    }
-
-    final String name;
-    final List<Tool> tools;
-    final BooleanProperty open = new SimpleBooleanProperty(true);
-    private final HBox ownTools = Ui.row();
-    private Tool current;
-
-    Dock(String name, boolean collapsible, Tool... tools) {
-        this.name = name;
-        this.tools = List.of(tools);
-        current = tools[0];
-        getStyleClass().addAll("dock", "dock-" + name);
-        setMinSize(120, 80);
-        HBox header = Ui.styled(new HBox(), "dock-header");
-        for (Tool tool : tools) {
-            tool.tab.setOnAction(event -> show(tool));
-            header.getChildren().add(tool.tab);
-        }
-        header.getChildren().addAll(Ui.spacer(), ownTools);
-        if (collapsible) {
-            header.getChildren().add(Ui.iconButton(Feather.MINUS, "Hide", () -> open.set(false)));
-        }
-        header.setMinWidth(0);
-        // In a narrow dock the tools are cut off, rather than drawn over the neighbour.
-        Rectangle clip = new Rectangle();
-        clip.widthProperty().bind(header.widthProperty());
-        clip.heightProperty().bind(header.heightProperty());
-        header.setClip(clip);
-        setTop(header);
-        open.addListener((property, before, after) -> mark());
-    }
-
-    Tool current() {
-        return current;
-    }
-
-    void show(Tool tool) {
-        select(tool);
-        open.set(true);
-    }
-
-    void select(Tool tool) {
-        current = tool;
-        setCenter(tool.view());
-        ownTools.getChildren().setAll(tool.view() instanceof HasTools view ? List.of(view.tools()) : List.of());
-        mark();
-    }
-
-    /** As in IntelliJ: show and focus it, or hide it if it has the focus already. */
-    void toggle(Tool tool) {
-        if (tool.showing.get() && isFocusWithin()) {
-            open.set(false);
-        } else {
-            focus(tool);
-        }
-    }
-
-    void focus(Tool tool) {
-        show(tool);
-        // A dock that was hidden joins the scene only when its split pane is next laid out.
-        Optional.ofNullable(tool.view().getScene())
-                .ifPresentOrElse(
-                        scene -> tool.view().requestFocus(), () -> Platform.runLater(tool.view()::requestFocus));
-    }
-
-    private void mark() {
-        tools.forEach(tool -> {
-            tool.tab.setSelected(tool.equals(current));
-            tool.showing.set(tool.equals(current) && open.get());
         });
+        addEventFilter(KeyEvent.KEY_PRESSED, this::walkTabs);
+    }
+
+    private void maximiseOn(MouseEvent click) {
+        if (Ui.isDoubleClick(click)) {
+            current().ifPresent(layout::maximise);
+        }
+    }
+
+    private boolean isOnPicture(Node target) {
+        List<Node> path = Stream.iterate(target, node -> node != null && !node.equals(body), Node::getParent).toList();
+        return (current().filter(Tool::isPicture).isPresent() || path.stream().anyMatch(Picture.class::isInstance))
+                && path.stream().noneMatch(node -> node instanceof ButtonBase || node instanceof TextInputControl || node instanceof ScrollBar
+                        || node instanceof Slider || node instanceof TableView);
+    }
+
+    private void walkTabs(KeyEvent key) {
+        int step = key.getCode() == KeyCode.LEFT ? -1 : key.getCode() == KeyCode.RIGHT ? 1 : 0;
+        if (step != 0 && !key.isShortcutDown() && current != null && current.tab.equals(key.getTarget())) {
+            Tool next = tools.get(Math.floorMod(tools.indexOf(current) + step, tools.size()));
+            layout.show(next);
+            next.tab.setVisible(true);
+            next.tab.requestFocus();
+            key.consume();
+        }
+    }
+
+    Optional<Tool> current() {
+        return Optional.ofNullable(current);
+    }
+
+    /** With no {@code chosen} tool, the dock holds no view. */
+    void hold(List<Tool> all, @Nullable Tool chosen) {
+        tools = all;
+        current = chosen;
+        Node view = chosen == null ? null : chosen.view();
+        body.hold(view);
+        Ui.setChildren(ownTools, view instanceof HasTools own ? List.of(own.tools()) : List.of());
+        List<Node> children = new ArrayList<>(List.of(header));
+        for (Tool tool : all) {
+            tool.tab.setSelected(tool.equals(chosen));
+            tool.tab.setFocusTraversable(tool.equals(chosen));
+            children.add(tool.tab);
+        }
+        children.addAll(List.of(overflow, ownTools, buttons, body));
+        Ui.setChildren(this, children);
+        requestLayout();
+    }
+
+    @Override
+    protected void layoutChildren() {
+        double end = getWidth() - EDGE - widthOf(buttons);
+        put(buttons, end, 0, widthOf(buttons), HEADER);
+        double own = ownTools.getChildren().isEmpty() ? 0 : widthOf(ownTools) + EDGE;
+        double tabs = tools.stream().mapToDouble(tool -> widthOf(tool.tab)).sum();
+        boolean isLow = getWidth() > 2.5 * getHeight();
+        boolean below = own > 0 && end - own - EDGE < (isLow ? Math.min(tabs, ENOUGH_FOR_TABS) : tabs);
+        if (below) {
+            put(ownTools, EDGE, HEADER, Math.min(own, getWidth() - 2 * EDGE), SECOND_ROW);
+        } else {
+            end -= own;
+            put(ownTools, end, 0, own, HEADER);
+        }
+        placeTabs(tabs <= end - EDGE ? end : end - widthOf(overflow));
+        double top = below ? HEADER + SECOND_ROW : HEADER;
+        header.resizeRelocate(0, 0, getWidth(), top);
+        body.resizeRelocate(0, top, getWidth(), Math.max(0, getHeight() - top));
+    }
+
+    /** The chosen tab always shows, and the others in their order while they fit. */
+    private void placeTabs(double end) {
+        double spare = end - EDGE - current().map(tool -> widthOf(tool.tab)).orElse(0.0);
+        double x = EDGE;
+        boolean allFit = true;
+        for (Tool tool : tools) {
+            boolean isChosen = tool.equals(current);
+            double width = widthOf(tool.tab);
+            spare -= isChosen ? 0 : width;
+            tool.tab.setVisible(isChosen || spare >= 0);
+            allFit &= tool.tab.isVisible();
+            if (tool.tab.isVisible()) {
+                tool.tab.resizeRelocate(x, 0, Math.max(0, Math.min(width, end - x)), HEADER);
+                x += tool.tab.getWidth();
+            }
+        }
+        overflow.setVisible(!allFit);
+        put(overflow, x, 0, widthOf(overflow), HEADER);
+    }
+
+    private double widthOf(Node node) {
+        return snapSizeX(node.prefWidth(-1));
+    }
+
+    private void put(Node node, double x, double y, double width, double height) {
+        layoutInArea(node, x, y, width, height - 1, 0, Insets.EMPTY, true, false, HPos.LEFT, VPos.CENTER);
     }
 }

@@ -74,7 +74,7 @@ final class FindAction {
         overlays.show(title, 560, sheet -> {
             TextField words = new TextField();
             words.setPromptText(prompt);
-            ListView<Action> list = Ui.id("found-actions", new ListView<>());
+            ListView<Action> list = Ui.named("Matches", Ui.id("found-actions", new ListView<>()));
             list.setPrefHeight(290);
             list.setFixedCellSize(28);
             list.setFocusTraversable(false);

@@ -1,227 +1,399 @@
 package dev.berth.views.shell;
 
-import dev.berth.engine.finding.Severity;
-import dev.berth.views.autoscaler.AutoscalerView;
-import dev.berth.views.builder.BuilderView;
-import dev.berth.views.capacity.CostView;
-import dev.berth.views.capacity.ResilienceView;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.berth.engine.source.Lists;
+import dev.berth.port.Settings;
 import dev.berth.views.editor.EditorTabs;
-import dev.berth.views.fleet.FleetView;
-import dev.berth.views.groups.GroupsView;
-import dev.berth.views.inspector.InspectorView;
-import dev.berth.views.live.PushesView;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.project.CompareView;
-import dev.berth.views.project.ProjectView;
-import dev.berth.views.shell.Dock.Tool;
-import dev.berth.views.tables.Tables;
-import dev.berth.views.topology.DomainsView;
-import dev.berth.views.topology.TopologyView;
-import dev.berth.views.tree.ClusterTree;
-import dev.berth.views.whatif.WhatIfView;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import javafx.css.PseudoClass;
-import javafx.geometry.Orientation;
+import java.util.Set;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.SplitPane;
-import javafx.scene.layout.BorderPane;
-import javafx.scene.layout.VBox;
-import javafx.stage.Screen;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.SeparatorMenuItem;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseEvent;
+import javafx.scene.layout.Pane;
+import javafx.scene.layout.Region;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
 
-/** The docks around the editor, and their sizes. */
-final class Layout extends BorderPane {
-    private static final Map<String, Double> FIRST_SIZES =
-            Map.of("left", 196.0, "right", 284.0, "bottom", 176.0, "editor", 0.46);
-    private static final double FIRST_WIDTH = 1280;
-
-    final Dock left;
-    final Dock pictures;
-    final Dock right;
-    final Dock bottom;
+/** Which tool shows where: the perspectives, and what the user does to them. Whatever does not show is out of the scene. */
+final class Layout extends Pane implements Areas.Sizes {
+    final Tools tools;
     final EditorTabs editors;
-    private final SplitPane middle;
-    private final SplitPane across = new SplitPane();
-    private final SplitPane down = new SplitPane(across);
-    private final Map<String, Double> sizes = new HashMap<>(FIRST_SIZES);
-    private boolean arranged;
+    private final Workbench bench;
+    private final Overlays overlays;
+    private final ObjectProperty<Perspective> perspective = new SimpleObjectProperty<>();
+    private final Map<Perspective, Arrangement> arrangements = new EnumMap<>(Perspective.class);
+    private final Set<Perspective> changed = EnumSet.noneOf(Perspective.class);
+    private final Map<Place, Dock> docks = new EnumMap<>(Place.class);
+    private final Map<Tool, ToolWindow> windows = new HashMap<>();
+    private final Areas areas = new Areas(this);
+    private final Island editorArea;
+    private final Stripe stripe;
+    private final Button maximiser = Ui.id("maximise", Ui.iconButton(Feather.MAXIMIZE_2, "Maximise or restore", () -> maximise(Place.PICTURES)));
+    private @Nullable Place maximised;
 
-    Layout(Workbench bench, Overlays overlays, EditorTabs editors) {
+    /** What the Window menu acts on; null for the editor. */
+    private @Nullable Tool active;
+
+    /** Where the user was before Berth chose a perspective; null once they have chosen one themselves. */
+    private @Nullable Perspective ledFrom;
+
+    Layout(Workbench bench, Overlays overlays, EditorTabs editors, double windowWidth) {
+        this.bench = bench;
+        this.overlays = overlays;
         this.editors = editors;
-        left = new Dock(
-                "left",
-                true,
-                new Tool("Cluster", Feather.LAYERS, () -> new ClusterTree(bench)),
-                new Tool("Project", Feather.FOLDER, () -> new ProjectView(bench, overlays)));
-        pictures = new Dock(
-                "pictures",
-                false,
-                new Tool("Fleet", Feather.GRID, () -> new FleetView(bench)),
-                new Tool("Topology", Feather.BOX, () -> new TopologyView(bench)),
-                new Tool("Groups", Feather.GIT_MERGE, () -> new GroupsView(bench)),
-                new Tool("Domains", Feather.SERVER, () -> new DomainsView(bench)),
-                new Tool("Compare", Feather.GIT_PULL_REQUEST, () -> new CompareView(bench)));
-        right = new Dock(
-                "right",
-                true,
-                new Tool("Inspector", Feather.INFO, () -> new InspectorView(bench, overlays)),
-                new Tool("Builder", Feather.SLIDERS, () -> new BuilderView(bench)));
-        bottom = new Dock(
-                "bottom",
-                true,
-                new Tool("Problems", Feather.ALERT_CIRCLE, () -> Tables.problemsView(bench)),
-                new Tool("Plan", Feather.LIST, () -> Tables.planView(bench)),
-                new Tool("Nodes", Feather.SERVER, () -> Tables.nodesView(bench)),
-                new Tool("Autoscaler", Feather.TRENDING_UP, () -> new AutoscalerView(bench)),
-                new Tool("What if", Feather.SHUFFLE, () -> new WhatIfView(bench)),
-                new Tool("Pushes", Feather.UPLOAD_CLOUD, () -> new PushesView(bench, overlays)),
-                new Tool("Cost", Feather.DOLLAR_SIGN, () -> new CostView(bench)),
-                new Tool("Resilience", Feather.SHIELD, () -> new ResilienceView(bench)));
-        middle = new SplitPane(editors, pictures);
-        across.getItems().add(middle);
-        down.setOrientation(Orientation.VERTICAL);
-        setCenter(down);
-        down.setMinSize(0, 0);
-        Stream<Node> buttons = Stream.of(toggles(left), toggles(right), Stream.<Node>of(Ui.spacer()), toggles(bottom))
-                .flatMap(each -> each);
-        setLeft(Ui.styled(new VBox(buttons.toArray(Node[]::new)), "stripe"));
-        Map<String, Double> stored = bench.restored.layout();
-        double roomier =
-                Math.sqrt(Math.max(1, Screen.getPrimary().getVisualBounds().getWidth() / FIRST_WIDTH));
-        FIRST_SIZES.forEach((name, size) ->
-                sizes.put(name, stored.getOrDefault(name, size < 1 ? size : size * Math.min(roomier, 1.25))));
-        for (Dock dock : docks()) {
-            SplitPane.setResizableWithParent(dock, dock.equals(pictures));
-            dock.open.set(dock.equals(pictures) || !bench.restored.hidden().contains(dock.name));
-            double tool = stored.getOrDefault(dock.name + ".tool", dock.equals(bottom) ? 1.0 : 0.0);
-            dock.select(dock.tools.get(Math.floorMod((int) tool, dock.tools.size())));
-            dock.open.addListener((property, before, after) -> {
-                measure();
-                arrange();
-            });
+        setManaged(false);
+        tools = new Tools(bench, overlays);
+        editorArea = Ui.styled(new Island(editors), "editor-area");
+        whenUsed(editorArea, () -> active = null);
+        for (Place place : Place.DOCKS) {
+            Dock dock = new Dock(this, place.id(), place == Place.PICTURES ? maximiser : Ui.iconButton(Feather.MINUS, "Hide", () -> hide(place)));
+            whenUsed(dock, () -> dock.current().ifPresent(this::activate));
+            docks.put(place, dock);
         }
-        arrange();
-        // The Inspector says why there is no plan, so it alone is not outdated then.
-        Runnable dim = () -> Stream.of(left, pictures, right)
-                .map(Dock::getCenter)
-                .filter(view -> !(view instanceof InspectorView || view instanceof ProjectView))
-                .forEach(view -> view.setOpacity(bench.planning.refusal().get() == null ? 1 : 0.45));
-        Ui.follow(
-                this,
-                dim,
-                bench.planning.refusal(),
-                left.centerProperty(),
-                pictures.centerProperty(),
-                right.centerProperty());
-        Ui.follow(
-                this,
-                () -> Optional.ofNullable(bench.project.folder().get()).ifPresent(opened -> left.select(project())),
-                bench.project.folder());
-        Runnable count = () -> {
-            long problems = Tables.problems(bench.planning).stream()
-                    .filter(problem -> problem.severity() != Severity.INFO)
-                    .count();
-            bottom.tools.get(0).tab.setText(problems == 0 ? "Problems" : "Problems  " + problems);
-        };
-        Ui.follow(this, count, bench.planning.result(), bench.planning.refusal());
-    }
-
-    Tool project() {
-        return left.tools.get(1);
-    }
-
-    CompareView showCompare() {
-        Tool tool = pictures.tools.get(4);
-        pictures.focus(tool);
-        return (CompareView) tool.view();
-    }
-
-    List<Dock> docks() {
-        return List.of(left, right, bottom, pictures);
-    }
-
-    private static Stream<Node> toggles(Dock dock) {
-        return dock.tools.stream().map(tool -> {
-            Button button = Ui.iconButton(tool.icon, tool.name, () -> {
-                if (tool.showing.get()) {
-                    dock.open.set(false);
-                } else {
-                    dock.show(tool);
+        ToolGestures gestures = new ToolGestures(this, areas);
+        for (Tool tool : tools.all) {
+            gestures.install(tool, tool.tab);
+            tool.tab.setOnAction(event -> show(tool));
+            tool.tab.setOnMouseClicked(click -> {
+                if (Ui.isDoubleClick(click)) {
+                    maximise(tool);
                 }
             });
-            button.setFocusTraversable(false);
-            tool.showing.addListener((property, before, showing) ->
-                    button.pseudoClassStateChanged(PseudoClass.getPseudoClass("selected"), showing));
-            return button;
-        });
+        }
+        stripe = new Stripe(this, gestures);
+        getChildren().addAll(stripe, areas);
+        Settings stored = bench.restored;
+        perspective.set(Perspective.AUTHOR);
+        for (Perspective each : Perspective.values()) {
+            Arrangement restored = Arrangement.restored(each, stored, windowWidth);
+            arrangements.put(each, restored);
+            if (!stored.layout().isEmpty() && !restored.stored().equals(new Arrangement(each, windowWidth).stored())) {
+                changed.add(each);
+            }
+            if (each.id().equals(stored.perspective())) {
+                perspective.set(each);
+            }
+        }
+        arrange();
+    }
+
+    private static void whenUsed(Node area, Runnable action) {
+        area.addEventFilter(MouseEvent.MOUSE_PRESSED, press -> action.run());
+        area.addEventFilter(KeyEvent.KEY_PRESSED, press -> action.run());
+    }
+
+    ReadOnlyObjectProperty<Perspective> perspective() {
+        return perspective;
+    }
+
+    void switchTo(Perspective wanted) {
+        ledFrom = null;
+        maximised = null;
+        perspective.set(wanted);
+        arrange();
+    }
+
+    /** Switches on the user's behalf, and says how to go back. */
+    void leadTo(Perspective wanted) {
+        Perspective from = perspective.get();
+        if (from != wanted && maximised == null) {
+            switchTo(wanted);
+            ledFrom = from;
+            bench.notice.set("Now in " + wanted.title + "; " + from.keys + " goes back to " + from.title);
+        }
+    }
+
+    /** Takes back {@link #leadTo}, unless the user has switched since. */
+    void leadBackFrom(Perspective left) {
+        if (ledFrom != null && perspective.get() == left) {
+            switchTo(ledFrom);
+        }
+    }
+
+    void reset() {
+        arrangements.put(perspective.get(), new Arrangement(perspective.get(), getWidth()));
+        changed.remove(perspective.get());
+        maximised = null;
+        arrange();
+    }
+
+    private Arrangement now() {
+        return requireNonNull(arrangements.get(perspective.get()));
+    }
+
+    private Arrangement toChange() {
+        changed.add(perspective.get());
+        return now();
+    }
+
+    Place placeOf(Tool tool) {
+        return now().placeOf(tool);
+    }
+
+    boolean isDetached(Tool tool) {
+        return windows.containsKey(tool);
+    }
+
+    boolean isOnShow(Tool tool) {
+        return isDetached(tool) || (isOpen(placeOf(tool)) && chosen(placeOf(tool)).equals(Optional.of(tool)));
+    }
+
+    boolean isOpen(Place place) {
+        if (maximised != null) {
+            return place == maximised;
+        }
+        // The middle is never empty.
+        return place == Place.EDITOR
+                ? !now().hidden.contains(place) || docked(Place.PICTURES).isEmpty()
+                : !now().hidden.contains(place) && !docked(place).isEmpty();
+    }
+
+    private List<Tool> docked(Place place) {
+        return Lists.filter(tools.all, tool -> placeOf(tool) == place && !isDetached(tool));
+    }
+
+    Optional<Tool> chosen(Place place) {
+        List<Tool> docked = docked(place);
+        return Lists.first(docked, tool -> tool.name.equals(now().chosen.get(place))).or(() -> docked.stream().findFirst());
+    }
+
+    Optional<Tool> active() {
+        return Optional.ofNullable(active).filter(this::isOnShow);
+    }
+
+    /** The area that was last used, or else the centre. */
+    Place activePlace() {
+        return active().map(this::placeOf).orElse(active == null && isOpen(Place.EDITOR) ? Place.EDITOR : Place.PICTURES);
+    }
+
+    void activate(Tool tool) {
+        active = tool;
+    }
+
+    /** Chooses a tool in its area, and leaves that open or hidden as it is. */
+    void choose(Tool tool) {
+        toChange().chosen.put(placeOf(tool), tool.name);
+        arrange();
+    }
+
+    void show(Tool tool) {
+        active = tool;
+        ToolWindow window = windows.get(tool);
+        if (window != null) {
+            window.raise();
+        } else if (isOnShow(tool)) {
+            tool.tab.setSelected(true);
+        } else {
+            toChange().chosen.put(placeOf(tool), tool.name);
+            open(placeOf(tool));
+        }
+    }
+
+    private void open(Place place) {
+        toChange().hidden.remove(place);
+        if (maximised != place) {
+            maximised = null;
+        }
+        arrange();
+    }
+
+    void focus(Tool tool) {
+        show(tool);
+takeFocus(tool);
+        if (!isDetached(tool) && !windows.isEmpty()) {
+            getScene().getWindow().requestFocus();
+        }
+    }
+
+    private static void takeFocus(Tool tool) {
+    // What a split or scroll pane holds joins the scene only once the pane has its skin.
+    tool.view().applyCss();
+    tool.view().requestFocus();
+}
+
+/** As in IntelliJ: show and focus it, or hide it if it has the focus already. */
+    void toggle(Tool tool) {
+        if (!isDetached(tool) && placeOf(tool) != Place.PICTURES && isOnShow(tool) && requireNonNull(docks.get(placeOf(tool))).isFocusWithin()) {
+            hide(placeOf(tool));
+        } else {
+            focus(tool);
+        }
+    }
+
+    void showEditor() {
+        active = null;
+        if (!isOpen(Place.EDITOR)) {
+            open(Place.EDITOR);
+        }
+    }
+
+    void toggleEditor() {
+        if (isOpen(Place.EDITOR)) {
+            hide(Place.EDITOR);
+        } else {
+            showEditor();
+        }
+    }
+
+    void hide(Place place) {
+        if (place != Place.PICTURES) {
+            toChange().hidden.add(place);
+        }
+        maximised = null;
+        arrange();
+    }
+
+    void move(Tool tool, Place place) {
+        if (place == tool.home) {
+            toChange().moved.remove(tool.name);
+        } else {
+            toChange().moved.put(tool.name, place);
+        }
+        Optional.ofNullable(windows.get(tool)).ifPresent(window -> window.stage.hide());
+        now().chosen.put(place, tool.name);
+        open(place);
+        focus(tool);
+    }
+
+    void grow(double pixels) {
+        areas.grow(activePlace(), pixels);
+    }
+
+    /** Gives a tool the whole of its window, or takes that back. */
+    void maximise(Tool tool) {
+        ToolWindow window = windows.get(tool);
+        if (window != null) {
+            window.stage.setMaximized(!window.stage.isMaximized());
+        } else {
+            show(tool);
+            maximise(placeOf(tool));
+        }
+    }
+
+    void maximise(Place place) {
+        if (!restore()) {
+            maximised = place;
+            arrange();
+            bench.notice.set("Esc brings the other tool windows back");
+        }
+    }
+
+    /** Ends maximising, and says whether there was any. */
+    boolean restore() {
+        if (maximised == null) {
+            return false;
+        }
+        maximised = null;
+        arrange();
+        bench.notice.set("");
+        return true;
+    }
+
+    /** Opens a tool in a window of its own, or docks it again. */
+    void detach(Tool tool) {
+        ToolWindow own = windows.get(tool);
+        if (own != null) {
+            own.stage.hide();
+            return;
+        }
+        ToolWindow window = new ToolWindow(this, tool, getScene(), overlays);
+        windows.put(tool, window);
+        maximised = null;
+        arrange();
+        window.stage.show();
+        focus(tool);
+    }
+
+    void attach(Tool tool) {
+        if (windows.remove(tool) != null) {
+            toChange().chosen.put(placeOf(tool), tool.name);
+            open(placeOf(tool));
+            focus(tool);
+        }
+    }
+
+    void closeWindows() {
+        List<ToolWindow> all = List.copyOf(windows.values());
+        windows.clear();
+        all.forEach(window -> window.stage.hide());
+    }
+
+    List<MenuItem> options(Tool tool) {
+        List<MenuItem> items = new ArrayList<>(List.of(
+                Ui.item(maximised == placeOf(tool) ? "Restore" : "Maximise", () -> maximise(tool)),
+                Ui.item(isDetached(tool) ? "Dock" : "Open in a Window", () -> detach(tool)),
+                new SeparatorMenuItem()));
+        Place.DOCKS.stream()
+                .filter(place -> place != placeOf(tool) || isDetached(tool))
+                .forEach(place -> items.add(Ui.item("Move to " + place.title, () -> move(tool, place))));
+        return items;
     }
 
     private void arrange() {
-        place(across, left, true);
-        place(across, right, false);
-        place(down, bottom, false);
-        arranged = false;
-        requestLayout();
+        Node focused = getScene() == null ? null : getScene().getFocusOwner();
+        Map<Place, Region> open = new EnumMap<>(Place.class);
+        docks.forEach((place, dock) -> {
+            if (isOpen(place)) {
+                dock.hold(docked(place), chosen(place).orElse(null));
+                open.put(place, dock);
+            }
+        });
+        if (isOpen(Place.EDITOR)) {
+            open.put(Place.EDITOR, editorArea);
+        }
+        areas.show(open);
+        stripe.refresh();
+        ((FontIcon) maximiser.getGraphic()).setIconCode(maximised == null ? Feather.MAXIMIZE_2 : Feather.MINIMIZE_2);
+        dimOutdated();
+        if (focused != null && focused.getScene() == null) {
+            chosen(maximised == null ? Place.PICTURES : maximised).ifPresent(Layout::takeFocus);
+        }
     }
 
-    private static void place(SplitPane pane, Dock dock, boolean first) {
-        if (!dock.open.get()) {
-            pane.getItems().remove(dock);
-        } else if (!pane.getItems().contains(dock)) {
-            pane.getItems().add(first ? 0 : pane.getItems().size(), dock);
-        }
+    /** The Inspector says why there is no plan, and the tables and the project are needed to mend it. */
+    void dimOutdated() {
+        double opacity = bench.planning.refusal().get() == null ? 1 : 0.45;
+        tools.all.stream()
+                .filter(tool -> tool.home != Place.BOTTOM && !Set.of("Inspector", "Project").contains(tool.name) && tool.isShowing())
+                .forEach(tool -> tool.view().setOpacity(opacity));
     }
 
     @Override
     protected void layoutChildren() {
-        super.layoutChildren();
-        if (down.getWidth() < FIRST_WIDTH / 2) {
-            arranged = false;
-        } else if (!arranged) {
-            arranged = true;
-            across.setDividerPositions(Stream.of(left, right)
-                    .filter(dock -> dock.open.get())
-                    .mapToDouble(dock ->
-                            dock.equals(left) ? size("left") / down.getWidth() : 1 - size("right") / down.getWidth())
-                    .toArray());
-            down.setDividerPositions(1 - size("bottom") / down.getHeight());
-            middle.setDividerPositions(size("editor"));
-        }
+        stripe.resizeRelocate(0, 0, Stripe.WIDTH, getHeight());
+        areas.resizeRelocate(Stripe.WIDTH, 0, getWidth() - Stripe.WIDTH, getHeight());
     }
 
-    private double size(String name) {
-        return sizes.getOrDefault(name, 0.0);
+    @Override
+    public double size(Place place) {
+        return now().sizes.getOrDefault(place, perspective.get().size(place, areas.getWidth(), areas.getHeight()));
     }
 
-    private void measure() {
-        Stream.of(left, right, bottom)
-                .filter(dock -> arranged && dock.getScene() != null && dock.getWidth() > 0)
-                .forEach(dock -> sizes.put(dock.name, dock.equals(bottom) ? dock.getHeight() : dock.getWidth()));
-        if (arranged) {
-            sizes.put("editor", middle.getDividerPositions()[0]);
-        }
+    @Override
+    public void resize(Place place, double size) {
+        toChange().sizes.put(place, size);
     }
 
-    /** What brings this layout back at the next start. */
-    Map<String, Double> sizes() {
-        measure();
-        Map<String, Double> all = new TreeMap<>(sizes);
-        docks().forEach(dock -> all.put(dock.name + ".tool", (double) dock.tools.indexOf(dock.current())));
-        return all;
-    }
-
-    List<String> hidden() {
-        return docks().stream()
-                .filter(dock -> !dock.open.get())
-                .map(dock -> dock.name)
-                .toList();
+    /** The perspectives that the user has changed. The others go on fitting themselves to the window. */
+    Map<String, Settings.Arranged> stored() {
+        return changed.stream().collect(toMap(Perspective::id, each -> requireNonNull(arrangements.get(each)).stored()));
     }
 }

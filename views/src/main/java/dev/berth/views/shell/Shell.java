@@ -14,9 +14,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import javafx.animation.Animation;
-import javafx.animation.KeyFrame;
-import javafx.animation.Timeline;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import javafx.application.Platform;
 import javafx.beans.value.ObservableValue;
 import javafx.geometry.Rectangle2D;
@@ -27,18 +26,18 @@ import javafx.scene.control.MenuBar;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.TransferMode;
-import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.stage.Screen;
 import javafx.stage.Stage;
+import javafx.stage.WindowEvent;
 
 /** The console's window. */
 public final class Shell {
     private static final double LEAST_WIDTH = 1000;
     private static final double LEAST_HEIGHT = 600;
-    private static final double TICK_MS = 500;
+    private static final long TICK_MS = 500;
     private static final int TICKS_BETWEEN_CHECKS = 4;
 
     private final Stage stage;
@@ -46,7 +45,7 @@ public final class Shell {
     private final Overlays overlays = new Overlays();
     private final Layout layout;
     private final StatusLine status;
-    private final Timeline clock;
+    
     private Settings stored;
     private int ticks;
 
@@ -62,34 +61,41 @@ public final class Shell {
         Button workload = Ui.button("New workload", null, () -> {}, "quiet");
         Button open = Ui.button(
                 "Open…", null, () -> bench.workspace.open(outside.picker().open()), "accent");
-        layout = new Layout(bench, overlays, new EditorTabs(bench, overlays, open, workload, example));
-        status = new StatusLine(bench, layout::showCompare);
-        Toolbar toolbar = new Toolbar(bench, overlays);
-        Actions actions = new Actions(bench, overlays, layout, toolbar, this::quit);
-        workload.setOnAction(event -> actions.newWorkload());
-        MenuBar menus = actions.menuBar();
-        menus.setMinWidth(Region.USE_PREF_SIZE);
-        BorderPane window =
-                new BorderPane(layout, Ui.styled(new HBox(menus, Ui.growing(toolbar)), "top"), null, status, null);
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-        Scene scene = new Scene(new StackPane(window, overlays));
-        size(
-                Math.min(screen.getWidth(), stored.layout().getOrDefault("width", 1680.0)),
-                Math.min(screen.getHeight(), stored.layout().getOrDefault("height", 1000.0)));
-        Theme.apply(scene, bench.dark.get());
+double width = Math.min(screen.getWidth(), stored.layout().getOrDefault("width", 1680.0));
+size(width, Math.min(screen.getHeight(), stored.layout().getOrDefault("height", 1000.0)));
+layout = new Layout(bench, overlays, new EditorTabs(bench, overlays, open, workload, example), width);
+Following.install(bench, layout);
+status = new StatusLine(bench, () -> Following.showCompare(layout));
+Toolbar toolbar = new Toolbar(bench, overlays, layout);
+Welcome welcome = new Welcome(bench, overlays, layout);
+if (files.isEmpty() && stored.layout().isEmpty() && stored.openFiles().isEmpty()) {
+    welcome.offer();
+}
+Actions actions = new Actions(bench, overlays, layout, toolbar, welcome, this::quit);
+workload.setOnAction(event -> actions.newWorkload());
+MenuBar menus = actions.menuBar();
+menus.setMinWidth(Region.USE_PREF_SIZE);
+Frame window = new Frame(Ui.styled(new HBox(menus, Ui.growing(toolbar)), "top"), welcome, layout, status);
+Scene scene = new Scene(new StackPane(window, overlays));
+Theme.apply(scene, bench.dark.get());
         bench.dark.addListener((property, before, dark) -> Theme.apply(scene, dark));
         acceptDrops(scene);
-        // Tab indents in the editor, so Escape is the keyboard's way in and out of it.
-        window.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
-            if (key.getCode() == KeyCode.ESCAPE) {
-                layout.editors
-                        .active()
-                        .map(Editor::area)
-                        .filter(area -> !area.isFocused())
-                        .ifPresentOrElse(Node::requestFocus, toolbar::focusSelector);
-            }
-        });
-        stage.setScene(scene);
+        // A filter, since lists and pictures take Escape for themselves. The editor needs it first, for its own bars.
+window.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+    if (isEscape(key) && !layout.isOpen(Place.EDITOR) && layout.restore()) {
+        key.consume();
+    }
+});
+// Tab indents in the editor, so Escape is the keyboard's way in and out of it.
+window.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
+    if (isEscape(key) && !layout.restore()) {
+        layout.editors.active().map(Editor::area)
+                .filter(area -> area.getScene() != null && !area.isFocused())
+                .ifPresentOrElse(Node::requestFocus, toolbar::focusSelector);
+    }
+});
+stage.setScene(scene);
 
         ObservableValue<String> file = bench.workspace.active().flatMap(Document::name);
         stage.titleProperty().bind(file.map(name -> name + " – Berth").orElse("Berth"));
@@ -99,18 +105,14 @@ public final class Shell {
                 quit();
             }
         });
-        clock = new Timeline(new KeyFrame(javafx.util.Duration.millis(TICK_MS), event -> tick()));
-        clock.setCycleCount(Animation.INDEFINITE);
-        stage.showingProperty().addListener((property, before, showing) -> {
-            if (showing) {
-                clock.play();
-            } else {
-                clock.stop();
-            }
-        });
-    }
+        stage.addEventHandler(WindowEvent.WINDOW_HIDING, hiding -> layout.closeWindows());
+}
 
-    public Workbench bench() {
+private static boolean isEscape(KeyEvent key) {
+    return key.getCode() == KeyCode.ESCAPE && !key.isShiftDown();
+}
+
+public Workbench bench() {
         return bench;
     }
 
@@ -118,8 +120,9 @@ public final class Shell {
         stage.show();
 
         if (!overlays.isOpen()) {
-            layout.pictures.current().view().requestFocus();
-        }
+            layout.chosen(Place.PICTURES).ifPresent(layout::focus);
+}
+tickLater();
     }
 
     /** Under some window managers, GTK falls back to 200 by 200 as the window is mapped, so the size is asked for again then. */
@@ -149,7 +152,17 @@ public final class Shell {
         });
     }
 
-    private void tick() {
+    /** Not an animation, which would wake the FX thread for every frame. */
+private void tickLater() {
+    CompletableFuture.delayedExecutor(TICK_MS, TimeUnit.MILLISECONDS, Platform::runLater).execute(() -> {
+        if (stage.isShowing()) {
+            tickLater();
+            tick();
+        }
+    });
+}
+
+private void tick() {
 
         Instant now = Instant.now();
         status.tick(now);
@@ -165,10 +178,7 @@ public final class Shell {
     }
 
     private void storeSettings() {
-        Map<String, Double> sizes = layout.sizes();
-        sizes.put("width", stage.getWidth());
-        sizes.put("height", stage.getHeight());
-        Settings now = bench.settings(sizes, layout.hidden());
+        Settings now = bench.settings(Map.of("width", stage.getWidth(), "height", stage.getHeight()), layout.perspective().get().id(), layout.stored());
         if (!now.equals(stored)) {
             stored = now;
             bench.store(now);

@@ -16,14 +16,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.geometry.Side;
-import javafx.scene.control.Button;
+import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
-import org.controlsfx.control.StatusBar;
+import javafx.scene.control.ProgressBar;
+import javafx.scene.layout.HBox;
 
 /** The plan in a line, what just happened, and the age of live data. */
-final class StatusLine extends StatusBar {
+final class StatusLine extends HBox {
     private static final Duration NOTICE_LASTS = Duration.ofSeconds(8);
     /** A plan that is over sooner than this never shows its progress. */
     private static final Duration SLOW = Duration.ofMillis(700);
@@ -32,7 +33,12 @@ final class StatusLine extends StatusBar {
     private final Label summary = Ui.id("summary", Ui.label(""));
     private final Label time = Ui.label("", "muted");
     private final Label age = Ui.id("age", Ui.label("", "muted"));
-    private final Button cancel;
+    private final Label notice = Ui.growing(Ui.label("", "muted"));
+private final Node good = Ui.icon(Status.PLACED);
+private final Node bad = Ui.icon(Severity.ERROR);
+
+/** Holds the progress of a slow plan. It is empty otherwise, since a hidden bar would still be animated. */
+private final HBox progress = Ui.row();
     private final MenuButton release;
     private Instant noticed = Instant.MIN;
     private Instant busySince = Instant.MIN;
@@ -41,11 +47,14 @@ final class StatusLine extends StatusBar {
         this.bench = bench;
         release = Ui.styled(Ui.id("release", Ui.menu("", () -> releases(showComparison))), "quiet");
         release.setPopupSide(Side.TOP);
-        cancel = Ui.button("Cancel", null, bench.planning::cancel, "quiet");
+        getStyleClass().add("status-bar");
+notice.setMaxWidth(Double.MAX_VALUE);
+notice.setPrefWidth(0);
+Ui.tip(notice, notice::getText);
+Ui.tip(summary, summary::getText);
         Stream.of(time, age).forEach(label -> label.setMinWidth(USE_PREF_SIZE));
         summary.setMaxWidth(760);
-        getLeftItems().add(summary);
-        getRightItems().add(Ui.styled(Ui.row(cancel, time, age, release), "spaced"));
+        getChildren().addAll(summary, notice, progress, time, age, release);
         bench.notice.addListener((property, before, after) -> noticed = Instant.now());
         bench.planning.busy().addListener((property, before, after) -> busySince = Instant.now());
         Ui.follow(this, this::showPlan, bench.planning.result(), bench.planning.refusal());
@@ -91,12 +100,7 @@ final class StatusLine extends StatusBar {
                 refusal != null
                         ? "Line " + refusal.location().line() + ": " + Ui.plain(String.valueOf(refusal.getMessage()))
                         : result.map(planned -> summaryOf(planned.analysis())).orElse("Nothing is open"));
-        summary.setGraphic(
-                refusal != null
-                        ? Ui.icon(Severity.ERROR)
-                        : result.map(planned ->
-                                        planned.analysis().passes() ? Ui.icon(Status.PLACED) : Ui.icon(Severity.ERROR))
-                                .orElse(null));
+        summary.setGraphic(refusal != null ? bad : result.map(planned -> planned.analysis().passes() ? good : bad).orElse(null));
         time.setText(result.map(planned ->
                         refusal != null ? "showing the last good plan" : "planned in " + planned.millis() + " ms")
                 .orElse(""));
@@ -106,12 +110,14 @@ final class StatusLine extends StatusBar {
         if (noticed.isBefore(now.minus(NOTICE_LASTS))) {
             bench.notice.set("");
         }
-        setText(bench.notice.get().isEmpty() ? Ui.plain(bench.live.trouble().get()) : bench.notice.get());
+        notice.setText(bench.notice.get().isEmpty() ? Ui.plain(bench.live.trouble().get()) : bench.notice.get());
         age.setText(bench.live.age(now));
         Ui.show(age, !age.getText().isEmpty());
         boolean slow = bench.planning.busy().get() && busySince.isBefore(now.minus(SLOW));
-        setProgress(slow ? -1 : 0);
-        Ui.show(cancel, slow);
+        if (slow == progress.getChildren().isEmpty()) {
+    progress.getChildren().setAll(slow ? List.<Node>of(new ProgressBar(), Ui.button("Cancel", null, bench.planning::cancel, "quiet")) : List.<Node>of());
+}
+Ui.show(progress, slow);
     }
 
     private static String summaryOf(Analysis analysis) {

@@ -18,33 +18,40 @@ import dev.berth.views.widget.PickField;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import javafx.beans.property.ObjectProperty;
+import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.OverrunStyle;
+import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The connection, Dry run and Push, and a selector to try on the fleet. */
 final class Toolbar extends HBox {
-    private final Workbench bench;
+    /** Any narrower, and buttons keep only their icons. */
+private static final double ROOMY = 900;
+
+private final Workbench bench;
     private final Overlays overlays;
     private final PickField selector;
     private final Label count = Ui.id("selector-count", Ui.label("", "muted"));
     private final MenuButton connection;
     private final Button push;
 
-    Toolbar(Workbench bench, Overlays overlays) {
+    Toolbar(Workbench bench, Overlays overlays, Layout layout) {
         this.bench = bench;
         this.overlays = overlays;
         getStyleClass().addAll("row", "toolbar");
         connection = Ui.id("connection", Ui.styled(Ui.menu("", this::connections), "quiet"));
 
-        connection.setMaxWidth(240);
+        connection.setMaxWidth(200);
+connection.setMinWidth(70);
         push = Ui.id(
                 "push-button",
                 Ui.button("Push…", Feather.UPLOAD_CLOUD, () -> PushDialog.push(bench, overlays), "quiet"));
@@ -52,7 +59,8 @@ final class Toolbar extends HBox {
                 "selector", new PickField("Try a selector: key=value, key=in(a,b), key=!value", "", this::suggestions));
         selector.setLeft(Ui.icon(Feather.CROSSHAIR));
         selector.setPrefColumnCount(27);
-        selector.setMinWidth(260);
+        selector.setMinWidth(150);
+count.setMinWidth(0);
         selector.textProperty().addListener((property, before, text) -> tryOut(text));
         ObjectProperty<WhatIf> tried = bench.planning.whatIf();
         Button whatIf = Ui.button("What if is on", Feather.X, () -> tried.set(WhatIf.NONE), "chip");
@@ -71,18 +79,43 @@ final class Toolbar extends HBox {
                         "quiet"));
         environment.setGraphic(Ui.icon(Feather.LAYERS));
         environment.setMaxWidth(160);
+environment.setMinWidth(70);
+Ui.tip(environment, () -> "Environment");
         Runnable showEnvironment = () -> {
             environment.setText(
                     bench.project.chosen().map(Project.Environment::name).orElse(""));
             Ui.show(environment, bench.project.chosen().isPresent());
         };
         Ui.follow(this, showEnvironment, bench.project.project(), bench.project.environment());
-        getChildren().addAll(connection, environment, run, push, selector, count, Ui.spacer(), whatIf, theme);
+        getChildren().addAll(connection, environment, run, push, selector, count, Ui.spacer(), whatIf, perspectives(layout), theme);
+Ui.tip(run, () -> "Dry run");
+Ui.tip(push, () -> "Push");
+widthProperty().addListener((property, before, width) -> pseudoClassStateChanged(PseudoClass.getPseudoClass("narrow"), width.doubleValue() < ROOMY));
         Ui.follow(this, this::showCount, bench.planning.result(), bench.selection.lit());
         Ui.follow(this, this::showConnection, bench.live.connection(), bench.live.trouble());
     }
 
-    /** Plans happen as one types; this also reads the cluster and the files again. */
+    private static HBox perspectives(Layout layout) {
+    HBox row = Ui.styled(new HBox(), "perspectives");
+    row.setMinWidth(USE_PREF_SIZE);
+    row.setMaxHeight(USE_PREF_SIZE);
+    for (Perspective each : Perspective.values()) {
+        ToggleButton button = Ui.id("perspective-" + each.id(), new ToggleButton(each.title, Ui.icon(each.icon)));
+        button.getStyleClass().setAll("perspective");
+        button.setFocusTraversable(false);
+        Ui.tip(button, () -> each.title + ": " + each.purpose.toLowerCase(Locale.ROOT) + "  " + each.keys);
+        Runnable mark = () -> button.setSelected(layout.perspective().get() == each);
+        button.setOnAction(event -> {
+            layout.switchTo(each);
+            mark.run();
+        });
+        Ui.follow(button, mark, layout.perspective());
+        row.getChildren().add(button);
+    }
+    return row;
+}
+
+/** Plans happen as one types; this also reads the cluster and the files again. */
     static void dryRun(Workbench bench) {
         bench.live.refresh();
         bench.safekeeping.checkDisk();

@@ -10,6 +10,7 @@ import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Column;
 import dev.berth.views.widget.DataTable;
+import dev.berth.views.widget.Halves;
 import dev.berth.views.widget.HasTools;
 import dev.berth.views.widget.PickField;
 import dev.berth.views.widget.Ui;
@@ -25,14 +26,13 @@ import javafx.scene.control.Label;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
-import javafx.scene.control.SplitPane;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The what-if's controls, beside what it changes against the plan before. */
-public final class WhatIfView extends SplitPane implements HasTools {
+public final class WhatIfView extends Halves implements HasTools {
     private record Change(
             String subject,
             String change,
@@ -95,8 +95,7 @@ public final class WhatIfView extends SplitPane implements HasTools {
         Node menus = Ui.row(stock, Ui.menu("Add replicas", this::growths));
         VBox controls = Ui.styled(new VBox(take, forGood, menus, problem, chips), "page");
         Ui.show(problem, false);
-        getItems().addAll(Ui.scrolling(controls), table);
-        setDividerPositions(0.36);
+        hold(Ui.scrolling(controls), table, 0.36);
         Ui.follow(this, this::showChips, bench.planning.whatIf());
         Ui.follow(this, this::showChanges, bench.planning.result());
     }

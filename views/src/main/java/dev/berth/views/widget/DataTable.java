@@ -26,6 +26,7 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
+import javafx.scene.text.Text;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
@@ -49,7 +50,12 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         this.columns = columns;
         table.setId(name + "-table");
         table.setFixedCellSize(26);
-        table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
+        table.setAccessibleText(name.replace('-', ' ') + " table");
+table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
+// Fitted columns that do not fit are cut off, with no bar to scroll to them.
+double least = columns.stream().mapToDouble(DataTable::leastWidth).sum();
+table.widthProperty().addListener((property, before, width) -> table.setColumnResizePolicy(
+        width.doubleValue() < least ? TableView.UNCONSTRAINED_RESIZE_POLICY : TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN));
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
         columns.forEach(column -> table.getColumns().add(column(column)));
         Label placeholder = Ui.wrapped("", "muted");
@@ -81,10 +87,14 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         setCenter(table);
     }
 
-    private TableColumn<T, T> column(Column<T> column) {
+    private static double leastWidth(Column<?> column) {
+    return Math.min(column.width(), 150) * 0.8;
+}
+
+private TableColumn<T, T> column(Column<T> column) {
         TableColumn<T, T> made = new TableColumn<>(column.title());
         made.setPrefWidth(column.width());
-        made.setMinWidth(Math.min(column.width(), 150) * 0.8);
+        made.setMinWidth(leastWidth(column));
         made.setMaxWidth(column.width() < 200 ? column.width() * 2 : Double.MAX_VALUE);
         made.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(cell.getValue()));
         made.setComparator((a, b) ->
@@ -92,6 +102,10 @@ public final class DataTable<T> extends BorderPane implements HasTools {
                         ? Double.compare(x.doubleValue(), y.doubleValue())
                         : column.text(a).compareToIgnoreCase(column.text(b)));
         made.setCellFactory(ignored -> new TableCell<>() {
+    {
+        // The whole of a text that is cut short.
+Ui.tip(this, () -> lookup(".text") instanceof Text shown && getText() != null && !shown.getText().equals(getText()) ? getText() : "");
+    }
             @Override
             protected void updateItem(@Nullable T row, boolean empty) {
                 super.updateItem(row, empty);

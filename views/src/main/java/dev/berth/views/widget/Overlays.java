@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javafx.application.Platform;
+import javafx.scene.AccessibleRole;
 import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.Scene;
@@ -16,6 +17,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import javafx.stage.Window;
 import org.jspecify.annotations.Nullable;
 
 /** Dialogs, drawn inside the window so that they share its theme and never hide behind it. */
@@ -94,6 +96,8 @@ public final class Overlays extends StackPane implements Dialogs {
         Sheet sheet = new Sheet();
         VBox card = Ui.styled(new VBox(Ui.wrapped(title, "dialog-title"), content.apply(sheet)), "dialog");
         card.setMaxSize(width, Region.USE_PREF_SIZE);
+card.setAccessibleRole(AccessibleRole.DIALOG);
+card.setAccessibleText(title);
         sheet.scrim.getChildren().add(card);
         sheet.scrim.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (key.getCode() == KeyCode.ESCAPE) {
@@ -108,6 +112,8 @@ public final class Overlays extends StackPane implements Dialogs {
         });
         getChildren().add(sheet.scrim);
         card.applyCss();
+// It may have been asked for from a tool's own window.
+Optional.ofNullable(getScene()).map(Scene::getWindow).filter(window -> !window.isFocused() && Window.getWindows().size() > 1).ifPresent(Window::requestFocus);
         firstControl(card).orElse(card).requestFocus();
         return sheet;
     }

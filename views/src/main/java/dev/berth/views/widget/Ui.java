@@ -12,14 +12,22 @@ import javafx.beans.Observable;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
+import javafx.scene.control.Control;
 import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.ScrollPane;
+import javafx.scene.control.TableView;
+import javafx.scene.control.TextInputControl;
 import javafx.scene.control.Tooltip;
+import javafx.scene.control.TreeView;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.DataFormat;
+import javafx.scene.input.MouseButton;
+import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Pane;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
@@ -40,8 +48,22 @@ public final class Ui {
         return node;
     }
 
-    public static <T extends Node> T id(String id, T node) {
-        node.setId(id);
+    /** A list, a tree, a table or a picture has no text of its own, so its id is its accessible name until it is given one. */
+public static <T extends Node> T id(String id, T node) {
+    node.setId(id);
+    if (node.getAccessibleText() == null && (node instanceof Picture || node instanceof ListView || node instanceof TreeView || node instanceof TableView)) {
+        node.setAccessibleText(id.replace('-', ' '));
+    }
+    return node;
+}
+
+/** Gives a control the name that a screen reader says. A field has it as help, since a name would be read in place of its text. */
+public static <T extends Node> T named(String name, T node) {
+    if (node instanceof TextInputControl) {
+        node.setAccessibleHelp(name);
+    } else {
+        node.setAccessibleText(name);
+    }
         return node;
     }
 
@@ -112,10 +134,44 @@ public final class Ui {
 
     public static Button iconButton(Feather glyph, String tip, Runnable action) {
         Button button = button("", glyph, action, "quiet", "icon-only");
-        button.setTooltip(new Tooltip(tip));
-        button.setAccessibleText(tip);
-        return button;
+        tip(button, () -> tip);
+return named(tip, button);
+}
+
+/** A tooltip is a window with a scene, so it is made only once the mouse comes. */
+public static void tip(Control control, Supplier<String> words) {
+    control.setOnMouseEntered(entered -> {
+        String text = words.get();
+        if (text.isEmpty()) {
+            control.setTooltip(null);
+        } else if (control.getTooltip() == null) {
+            Tooltip made = new Tooltip(text);
+made.setWrapText(true);
+made.setMaxWidth(520);
+control.setTooltip(made);
+        } else {
+            control.getTooltip().setText(text);
+        }
+    });
+}
+
+public static MenuButton iconMenu(Feather glyph, String tip, Supplier<List<MenuItem>> items) {
+    MenuButton menu = styled(menu("", items), "quiet", "icon-only");
+    menu.setGraphic(icon(glyph));
+    tip(menu, () -> tip);
+    return named(tip, menu);
+}
+
+public static boolean isDoubleClick(MouseEvent click) {
+    return click.getButton() == MouseButton.PRIMARY && click.getClickCount() == 2 && click.isStillSincePress();
+}
+
+/** Leaves a pane alone if it has these children already, since a node that is added again is styled again. */
+public static void setChildren(Pane pane, List<? extends Node> children) {
+    if (!pane.getChildren().equals(children)) {
+        pane.getChildren().setAll(children);
     }
+}
 
     public static MenuItem item(String text, Runnable action) {
         MenuItem item = new MenuItem(text);
@@ -129,6 +185,10 @@ public final class Ui {
         MenuButton menu = new MenuButton(text);
         menu.setMnemonicParsing(false);
         menu.setMinWidth(Region.USE_PREF_SIZE);
+if (text.isEmpty()) {
+    menu.textProperty().addListener((property, before, after) -> menu.setAccessibleText(after.isEmpty() ? "Choices" : null));
+    menu.setAccessibleText("Choices");
+}
         menu.setOnShowing(event -> {
             List<MenuItem> made = items.get();
             MenuItem none = new MenuItem("Nothing to choose from");

@@ -1,0 +1,83 @@
+package dev.berth.views.shell;
+
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.source.InputException;
+import dev.berth.views.model.Document;
+import dev.berth.views.model.Planning;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.project.CompareView;
+import dev.berth.views.widget.Ui;
+import java.util.List;
+import javafx.beans.InvalidationListener;
+import javafx.beans.Observable;
+import javafx.collections.ListChangeListener;
+
+/** What the layout does by itself, when something happens in the workbench. */
+final class Following {
+    private Following() {}
+
+    static void install(Workbench bench, Layout layout) {
+        bench.live.connection().addListener((property, before, now) -> {
+            if (now == null) {
+                layout.leadBackFrom(Perspective.OPERATE);
+            } else {
+                layout.leadTo(Perspective.OPERATE);
+            }
+        });
+        bench.comparing.compared().addListener(new InvalidationListener() {
+            private boolean comparing;
+
+            @Override
+            public void invalidated(Observable changed) {
+                boolean before = comparing;
+                comparing = bench.comparing.compared().get() != null;
+                if (comparing && !before) {
+                    showCompare(layout);
+                } else if (before && !comparing) {
+                    layout.leadBackFrom(Perspective.REVIEW);
+                }
+            }
+        });
+        bench.workspace.jump().addListener((property, before, jump) -> {
+            if (jump != null && jump.takesFocus && !layout.isOpen(Place.EDITOR)) {
+                layout.showEditor();
+                layout.editors.active().ifPresent(editor -> editor.area().requestFocus());
+            }
+        });
+        bench.workspace.documents().addListener((ListChangeListener<Document>) change -> {
+            while (change.next()) {
+                if (change.getAddedSubList().stream().anyMatch(document -> !document.isReadOnly())) {
+                    layout.showEditor();
+                }
+            }
+        });
+        bench.project.folder().addListener((property, before, folder) -> {
+            if (folder != null) {
+                layout.show(layout.tools.named("Project"));
+            }
+        });
+        if (bench.project.folder().get() != null) {
+            layout.choose(layout.tools.named("Project"));
+        }
+        Ui.follow(layout, layout::dimOutdated, bench.planning.refusal());
+        Ui.follow(layout, () -> countProblems(bench.planning, layout.tools.named("Problems")), bench.planning.result(), bench.planning.refusal());
+    }
+
+    static CompareView showCompare(Layout layout) {
+        Tool compare = layout.tools.named("Compare");
+        if (!layout.isDetached(compare)) {
+            layout.leadTo(Perspective.REVIEW);
+        }
+        layout.show(compare);
+        return (CompareView) compare.view();
+    }
+
+    private static void countProblems(Planning planning, Tool problems) {
+        InputException refusal = planning.refusal().get();
+        long count = refusal != null ? refusal.all().size()
+                : planning.current().map(result -> result.analysis().findings()).orElse(List.of()).stream()
+                        .filter(finding -> finding.severity() != Severity.INFO)
+                        .count();
+        problems.tab.setText(count == 0 ? problems.name : problems.name + "  " + count);
+    }
+}

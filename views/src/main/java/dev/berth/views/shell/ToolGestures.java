@@ -1,0 +1,61 @@
+package dev.berth.views.shell;
+
+import java.util.Optional;
+import javafx.geometry.Point2D;
+import javafx.scene.Cursor;
+import javafx.scene.control.ButtonBase;
+import javafx.scene.control.ContextMenu;
+import javafx.scene.input.MouseEvent;
+
+/** What the mouse does with a tool's tab, or with its button on the stripe. */
+final class ToolGestures {
+    /** A shorter drag is a shaky click. */
+    private static final double LEAST_DRAG = 12;
+
+    private final Layout layout;
+    private final Areas areas;
+    private Point2D pressed = Point2D.ZERO;
+    private boolean dragging;
+
+    ToolGestures(Layout layout, Areas areas) {
+        this.layout = layout;
+        this.areas = areas;
+    }
+
+    void install(Tool tool, ButtonBase handle) {
+        handle.setOnContextMenuRequested(request -> {
+            ContextMenu menu = new ContextMenu();
+            menu.getItems().setAll(layout.options(tool));
+            menu.show(handle.getScene().getWindow(), request.getScreenX(), request.getScreenY());
+        });
+        handle.setOnMousePressed(press -> pressed = new Point2D(press.getSceneX(), press.getSceneY()));
+        handle.setOnMouseDragged(drag -> {
+            dragging |= drag.isPrimaryButtonDown() && areas.getScene().equals(handle.getScene()) && pressed.distance(drag.getSceneX(), drag.getSceneY()) > LEAST_DRAG;
+            if (dragging) {
+                handle.disarm();
+                handle.setCursor(Cursor.MOVE);
+                areas.hint(target(drag).orElse(null));
+            }
+        });
+        handle.setOnMouseReleased(release -> {
+            if (dragging) {
+                dragging = false;
+                handle.setCursor(null);
+                areas.hint(null);
+                if (isOutside(release)) {
+                    layout.detach(tool);
+                } else {
+                    target(release).ifPresent(place -> layout.move(tool, place));
+                }
+            }
+        });
+    }
+
+    private Optional<Place> target(MouseEvent mouse) {
+        return isOutside(mouse) ? Optional.empty() : areas.targetAt(mouse.getSceneX(), mouse.getSceneY());
+    }
+
+    private boolean isOutside(MouseEvent mouse) {
+        return !areas.getScene().getRoot().getLayoutBounds().contains(mouse.getSceneX(), mouse.getSceneY());
+    }
+}
