@@ -1,7 +1,7 @@
 package dev.berth.app.console;
 
-import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.berth.app.FakeRay;
 import dev.berth.port.Connection;
@@ -100,7 +100,7 @@ class RoomTest extends ConsoleRobot {
     @Test
     void aPictureInItsOwnWindowHasTheThemeAndTheKeysAndDocksOnClosing() {
         start();
-        rightClickOn("#tab-fleet");
+        clickOn(".dock-pictures .dock-options");
         choose(Hand.MOUSE, "Open in a Window");
         Stage own = onFx(() -> (Stage) lookup("#fleet").query().getScene().getWindow());
         assertThat(own.getTitle()).isEqualTo("Fleet – Berth");

@@ -54,6 +54,7 @@ final class Dock extends Pane {
                 .map(tool -> Ui.item(tool.tab.getText(), () -> layout.focus(tool)))
                 .toList()), "more-tabs");
         MenuButton options = Ui.iconMenu(Feather.MORE_VERTICAL, "Move, maximise or detach", () -> current().map(layout::options).orElse(List.of()));
+options.getStyleClass().add("dock-options");
         buttons = Ui.styled(Ui.row(options, last), "dock-tools");
         // The Window menu has all of these, with keys.
         Stream.of(overflow, options, last).forEach(button -> button.setFocusTraversable(false));

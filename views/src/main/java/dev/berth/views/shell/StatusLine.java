@@ -56,11 +56,12 @@ Ui.tip(summary, summary::getText);
         summary.setMaxWidth(760);
         getChildren().addAll(summary, notice, progress, time, age, release);
         bench.notice.addListener((property, before, after) -> noticed = Instant.now());
-        bench.planning.busy().addListener((property, before, after) -> busySince = Instant.now());
+        // Of the same kind as those that follow, so that it is told before them.
+Ui.follow(this, () -> busySince = Instant.now(), bench.planning.busy());
         Ui.follow(this, this::showPlan, bench.planning.result(), bench.planning.refusal());
         Ui.follow(
                 this,
-                () -> tick(Instant.now()),
+                () -> showState(Instant.now()),
                 bench.notice,
                 bench.live.readAt(),
                 bench.live.trouble(),
@@ -110,6 +111,10 @@ Ui.tip(summary, summary::getText);
         if (noticed.isBefore(now.minus(NOTICE_LASTS))) {
             bench.notice.set("");
         }
+showState(now);
+}
+
+private void showState(Instant now) {
         notice.setText(bench.notice.get().isEmpty() ? Ui.plain(bench.live.trouble().get()) : bench.notice.get());
         age.setText(bench.live.age(now));
         Ui.show(age, !age.getText().isEmpty());
