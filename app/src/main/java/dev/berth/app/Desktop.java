@@ -48,7 +48,9 @@ final class Desktop {
                 Executors.newSingleThreadExecutor(Desktop::daemon),
                 writer,
                 Executors.newCachedThreadPool(Desktop::daemon));
-        CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
+        // The first read loads the JSON library, which can happen while the toolkit starts.
+writer.execute(() -> new FolderStore(Home.of(environment)).settings());
+CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
         try {
             Platform.startup(() -> {
                 try {
@@ -71,8 +73,7 @@ final class Desktop {
         Shell shell = new Shell(
                 stage,
                 new Outside(
-                        new LocalDisk(),
-                        new FolderStore(Home.of(environment)),
+                        new LocalDisk(), new FolderStore(Home.of(environment)),
                         new RayClusters(environment, Dashboard.TIMEOUT),
                         new LocalProjects(environment),
                         new NativeFilePicker(stage),

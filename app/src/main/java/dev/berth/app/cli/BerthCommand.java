@@ -66,7 +66,13 @@ public final class BerthCommand implements Callable<Integer> {
     public static int run(Terminal terminal, Console console, String... arguments) {
         Map<String, Object> commands = new LinkedHashMap<>();
         OpenCommand open = new OpenCommand(terminal, console);
-        commands.put("open", open);
+        if (arguments.length == 0) {
+    // Nothing to parse, and reading every command's annotations would delay the window.
+    int status = open.call();
+    terminal.err().flush();
+    return status;
+}
+commands.put("open", open);
         commands.put("init", new InitCommand(terminal));
         commands.put("plan", new PlanCommand(terminal));
         commands.put("autoscale", new AutoscaleCommand(terminal));

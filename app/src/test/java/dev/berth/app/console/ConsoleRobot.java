@@ -39,6 +39,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.MenuButton;
 import javafx.scene.input.KeyCode;
+import javafx.scene.layout.Pane;
 import javafx.scene.text.Text;
 import javafx.stage.Stage;
 import javafx.stage.Window;
@@ -109,6 +110,7 @@ abstract class ConsoleRobot extends FxRobot {
         });
         targetWindow(stage);
         await("a plan", () -> bench.planning.current().isPresent());
+await("the whole window", () -> lookup(".dock-body").queryAllAs(Pane.class).stream().noneMatch(body -> body.getChildren().isEmpty()));
     }
 
     @AfterEach

@@ -72,7 +72,7 @@ add("Take the Tour", "", welcome::tour);
 
     private void file(Runnable quit) {
         group("File");
-        add("New Workload", "Shortcut+N", this::newWorkload);
+        add("New Workload", "Shortcut+N", () -> newWorkload(layout));
         add(
                 "Open…",
                 "Shortcut+O",
@@ -105,7 +105,7 @@ private void exportPicture() {
             .ifPresentOrElse(tool -> bench.export(tool.id() + ".png", () -> Png.of(tool.view().getParent())), () -> bench.notice.set("No picture is on show"));
 }
 
-void newWorkload() {
+static void newWorkload(Layout layout) {
 Tool builder = layout.tools.named("Builder");
 layout.focus(builder);
 ((BuilderView) builder.view()).addWorkload();
@@ -143,8 +143,7 @@ layout.focus(builder);
                 .current()
                 .map(result -> result.analysis().findings())
                 .orElse(List.of());
-        layout.editors
-                .active()
+        layout.editor()
                 .flatMap(Editor::findingAtCaret)
                 .or(() -> Optional.ofNullable(bench.selection.finding()))
                 .or(() -> findings.stream()
@@ -250,7 +249,7 @@ private void cluster() {
     private Runnable onEditor(Consumer<Editor> action) {
         return onDocument(document -> {
     layout.showEditor();
-    layout.editors.active().ifPresent(action);
+    layout.editor().ifPresent(action);
 });
     }
 

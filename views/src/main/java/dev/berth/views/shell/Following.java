@@ -41,7 +41,7 @@ final class Following {
         bench.workspace.jump().addListener((property, before, jump) -> {
             if (jump != null && jump.takesFocus && !layout.isOpen(Place.EDITOR)) {
                 layout.showEditor();
-                layout.editors.active().ifPresent(editor -> editor.area().requestFocus());
+                layout.editor().ifPresent(editor -> editor.area().requestFocus());
             }
         });
         bench.workspace.documents().addListener((ListChangeListener<Document>) change -> {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.berth.engine.source.Lists;
 import dev.berth.port.Settings;
+import dev.berth.views.editor.Editor;
 import dev.berth.views.editor.EditorTabs;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Overlays;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -35,8 +37,8 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** Which tool shows where: the perspectives, and what the user does to them. Whatever does not show is out of the scene. */
 final class Layout extends Pane implements Areas.Sizes {
     final Tools tools;
-    final EditorTabs editors;
-    private final Workbench bench;
+    private final Supplier<EditorTabs> makeEditors;
+private final Workbench bench;
     private final Overlays overlays;
     private final ObjectProperty<Perspective> perspective = new SimpleObjectProperty<>();
     private final Map<Perspective, Arrangement> arrangements = new EnumMap<>(Perspective.class);
@@ -49,19 +51,22 @@ final class Layout extends Pane implements Areas.Sizes {
     private final Button maximiser = Ui.id("maximise", Ui.iconButton(Feather.MAXIMIZE_2, "Maximise or restore", () -> maximise(Place.PICTURES)));
     private @Nullable Place maximised;
 
+/** Null until {@link #fill}. */
+private @Nullable EditorTabs editors;
+
     /** What the Window menu acts on; null for the editor. */
     private @Nullable Tool active;
 
     /** Where the user was before Berth chose a perspective; null once they have chosen one themselves. */
     private @Nullable Perspective ledFrom;
 
-    Layout(Workbench bench, Overlays overlays, EditorTabs editors, double windowWidth) {
+    Layout(Workbench bench, Overlays overlays, Supplier<EditorTabs> makeEditors, double windowWidth) {
         this.bench = bench;
         this.overlays = overlays;
-        this.editors = editors;
+        this.makeEditors = makeEditors;
         setManaged(false);
         tools = new Tools(bench, overlays);
-        editorArea = Ui.styled(new Island(editors), "editor-area");
+        editorArea = Ui.styled(new Island(), "editor-area");
         whenUsed(editorArea, () -> active = null);
         for (Place place : Place.DOCKS) {
             Dock dock = new Dock(this, place.id(), place == Place.PICTURES ? maximiser : Ui.iconButton(Feather.MINUS, "Hide", () -> hide(place)));
@@ -100,7 +105,21 @@ final class Layout extends Pane implements Areas.Sizes {
         area.addEventFilter(KeyEvent.KEY_PRESSED, press -> action.run());
     }
 
-    ReadOnlyObjectProperty<Perspective> perspective() {
+    /** Makes the editor, and the tools at the sides. They are most of a start, so the picture is drawn without them. */
+void fill() {
+    if (editors == null) {
+        editors = makeEditors.get();
+        editorArea.hold(editors);
+        arrange();
+    }
+}
+
+Optional<Editor> editor() {
+    fill();
+    return requireNonNull(editors).active();
+}
+
+ReadOnlyObjectProperty<Perspective> perspective() {
         return perspective;
     }
 
@@ -195,6 +214,7 @@ final class Layout extends Pane implements Areas.Sizes {
     }
 
     void show(Tool tool) {
+fill();
         active = tool;
         ToolWindow window = windows.get(tool);
         if (window != null) {
@@ -223,7 +243,7 @@ takeFocus(tool);
         }
     }
 
-    private static void takeFocus(Tool tool) {
+    static void takeFocus(Tool tool) {
     // What a split or scroll pane holds joins the scene only once the pane has its skin.
     tool.view().applyCss();
     tool.view().requestFocus();
@@ -239,6 +259,7 @@ takeFocus(tool);
     }
 
     void showEditor() {
+fill();
         active = null;
         if (!isOpen(Place.EDITOR)) {
             open(Place.EDITOR);
@@ -352,7 +373,7 @@ takeFocus(tool);
         Map<Place, Region> open = new EnumMap<>(Place.class);
         docks.forEach((place, dock) -> {
             if (isOpen(place)) {
-                dock.hold(docked(place), chosen(place).orElse(null));
+                dock.hold(docked(place), chosen(place).filter(tool -> editors != null || place == Place.PICTURES).orElse(null));
                 open.put(place, dock);
             }
         });

@@ -21,7 +21,6 @@ import javafx.beans.value.ObservableValue;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.Node;
 import javafx.scene.Scene;
-import javafx.scene.control.Button;
 import javafx.scene.control.MenuBar;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
@@ -40,7 +39,12 @@ public final class Shell {
     private static final long TICK_MS = 500;
     private static final int TICKS_BETWEEN_CHECKS = 4;
 
-    private final Stage stage;
+    /** How long a frame is given to reach the screen, and the first plan to arrive, before the rest of the window is made. */
+private static final long FRAME_MS = 80;
+
+private static final long PLAN_MS = 400;
+
+private final Stage stage;
     private final Workbench bench;
     private final Overlays overlays = new Overlays();
     private final Layout layout;
@@ -56,15 +60,11 @@ public final class Shell {
         bench.start(files);
         stored = bench.restored;
         Theme.prepare(bench.dark.get());
-        Button example =
-                Ui.button("Open the example", null, () -> bench.openExample(Embedded.EXAMPLES.get(0)), "quiet");
-        Button workload = Ui.button("New workload", null, () -> {}, "quiet");
-        Button open = Ui.button(
-                "Open…", null, () -> bench.workspace.open(outside.picker().open()), "accent");
+        
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
 double width = Math.min(screen.getWidth(), stored.layout().getOrDefault("width", 1680.0));
 size(width, Math.min(screen.getHeight(), stored.layout().getOrDefault("height", 1000.0)));
-layout = new Layout(bench, overlays, new EditorTabs(bench, overlays, open, workload, example), width);
+layout = new Layout(bench, overlays, this::editors, width);
 Following.install(bench, layout);
 status = new StatusLine(bench, () -> Following.showCompare(layout));
 Toolbar toolbar = new Toolbar(bench, overlays, layout);
@@ -73,12 +73,15 @@ if (files.isEmpty() && stored.layout().isEmpty() && stored.openFiles().isEmpty()
     welcome.offer();
 }
 Actions actions = new Actions(bench, overlays, layout, toolbar, welcome, this::quit);
-workload.setOnAction(event -> actions.newWorkload());
+
 MenuBar menus = actions.menuBar();
 menus.setMinWidth(Region.USE_PREF_SIZE);
 Frame window = new Frame(Ui.styled(new HBox(menus, Ui.growing(toolbar)), "top"), welcome, layout, status);
-Scene scene = new Scene(new StackPane(window, overlays));
+// The style sheets come before the nodes, which would otherwise be styled twice.
+StackPane root = new StackPane();
+Scene scene = new Scene(root, stage.getWidth(), stage.getHeight());
 Theme.apply(scene, bench.dark.get());
+root.getChildren().addAll(window, overlays);
         bench.dark.addListener((property, before, dark) -> Theme.apply(scene, dark));
         acceptDrops(scene);
         // A filter, since lists and pictures take Escape for themselves. The editor needs it first, for its own bars.
@@ -90,7 +93,7 @@ window.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
 // Tab indents in the editor, so Escape is the keyboard's way in and out of it.
 window.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
     if (isEscape(key) && !layout.restore()) {
-        layout.editors.active().map(Editor::area)
+        layout.editor().map(Editor::area)
                 .filter(area -> area.getScene() != null && !area.isFocused())
                 .ifPresentOrElse(Node::requestFocus, toolbar::focusSelector);
     }
@@ -108,6 +111,13 @@ stage.setScene(scene);
         stage.addEventHandler(WindowEvent.WINDOW_HIDING, hiding -> layout.closeWindows());
 }
 
+private EditorTabs editors() {
+    return new EditorTabs(bench, overlays,
+            Ui.button("Open…", null, () -> bench.workspace.open(bench.outside.picker().open()), "accent"),
+            Ui.button("New workload", null, () -> Actions.newWorkload(layout), "quiet"),
+            Ui.button("Open the example", null, () -> bench.openExample(Embedded.EXAMPLES.get(0)), "quiet"));
+}
+
 private static boolean isEscape(KeyEvent key) {
     return key.getCode() == KeyCode.ESCAPE && !key.isShiftDown();
 }
@@ -120,9 +130,23 @@ public Workbench bench() {
         stage.show();
 
         if (!overlays.isOpen()) {
-            layout.chosen(Place.PICTURES).ifPresent(layout::focus);
-}
-tickLater();
+            layout.chosen(Place.PICTURES).ifPresent(Layout::takeFocus); }
+Scene scene = stage.getScene();
+scene.addPostLayoutPulseListener(new Runnable() {
+    @Override
+    public void run() {
+        if (!bench.planning.busy().get()) {
+            scene.removePostLayoutPulseListener(this);
+            later(FRAME_MS, layout::fill);
+        }
+    }
+});
+later(PLAN_MS, () -> {
+    if (bench.planning.busy().get()) {
+        layout.fill();
+    }
+});
+later(TICK_MS, this::tick);
     }
 
     /** Under some window managers, GTK falls back to 200 by 200 as the window is mapped, so the size is asked for again then. */
@@ -153,22 +177,24 @@ tickLater();
     }
 
     /** Not an animation, which would wake the FX thread for every frame. */
-private void tickLater() {
-    CompletableFuture.delayedExecutor(TICK_MS, TimeUnit.MILLISECONDS, Platform::runLater).execute(() -> {
+private void later(long millis, Runnable action) {
+    CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Platform::runLater).execute(() -> {
         if (stage.isShowing()) {
-            tickLater();
-            tick();
+            action.run();
         }
     });
 }
 
 private void tick() {
+    later(TICK_MS, this::tick);
 
         Instant now = Instant.now();
         status.tick(now);
         bench.live.tick(now);
         bench.safekeeping.keepUnsaved();
         if (++ticks % TICKS_BETWEEN_CHECKS == 0) {
+// A window that starts minimised has no frames.
+layout.fill();
             stage.setMinWidth(LEAST_WIDTH);
             stage.setMinHeight(LEAST_HEIGHT);
             bench.safekeeping.checkDisk();
