@@ -23,6 +23,11 @@ public interface Histories {
 
     Duration USUAL_INTERVAL = Duration.ofSeconds(15);
 
+    /** Among files that are opened, a store is told by its name. */
+    static boolean isStore(Path path) {
+        return path.toString().matches("(?i).*\\.(db|sqlite3?)");
+    }
+
     /** Where a cluster is recorded unless another file is named. */
     Path storeOf(Connection connection);
 

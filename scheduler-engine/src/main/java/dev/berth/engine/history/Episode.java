@@ -92,6 +92,11 @@ public record Episode(
         return from.plus(Duration.between(from, seen).dividedBy(2));
     }
 
+    /** One that lasts is read again and again. */
+    public boolean isSameAs(@Nullable Episode other) {
+        return other != null && identity.equals(other.identity) && from.equals(other.from);
+    }
+
     public String title() {
         return job == null ? workload : job + "/" + workload;
     }

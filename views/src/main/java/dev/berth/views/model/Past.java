@@ -10,6 +10,7 @@ import dev.berth.engine.history.Recording;
 import dev.berth.engine.history.Replay;
 import dev.berth.engine.source.InputException;
 import dev.berth.port.Failures;
+import dev.berth.port.Histories;
 import dev.berth.port.History;
 import dev.berth.resources.Embedded;
 import java.nio.file.Path;
@@ -17,10 +18,12 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -38,8 +41,10 @@ public final class Past {
     private final ObjectProperty<@Nullable Loaded> loaded = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Instant> cursor = new SimpleObjectProperty<>();
     private final BooleanProperty withFiles = new SimpleBooleanProperty();
+    private final BooleanProperty opened = new SimpleBooleanProperty();
     private final StringProperty trouble = new SimpleStringProperty("");
     private @Nullable History source;
+    private @Nullable String wanted;
     private boolean stale;
     private boolean loading;
     private boolean watched;
@@ -78,6 +83,26 @@ public final class Past {
         return trouble;
     }
 
+    /** Takes a path that is named like a store, and says whether it did. */
+    boolean opens(Path path) {
+        boolean store = Histories.isStore(path);
+        if (store) {
+            open(path);
+        }
+        return store;
+    }
+
+    /** Whether a recording is shown for its own sake, rather than because its cluster is connected. */
+    public ReadOnlyBooleanProperty opened() {
+        return opened;
+    }
+
+    /** Picks an episode's workload in every view, once its moment is planned. */
+    public void pick(Episode episode) {
+        wanted = episode.identity();
+        threads.ui().execute(this::showIfIdle);
+    }
+
     public void open(Path store) {
         follow(bench.outside.clusters().histories().open(store), true);
     }
@@ -97,6 +122,7 @@ public final class Past {
         moveTo(null);
         loaded.set(null);
         trouble.set("");
+        opened.set(atAWait);
         if (atAWait) {
             grown(requireNonNull(history));
         }
@@ -142,11 +168,11 @@ public final class Past {
         loaded.set(read);
         if (opensAtAWait) {
             opensAtAWait = false;
-            moveTo(read.recording.episodes().stream()
-                    .filter(episode -> episode.to() != null)
-                    .max(Comparator.comparing(Episode::length))
-                    .map(Episode::middle)
-                    .orElse(read.recording.last()));
+            Optional<Episode> longest = read.recording.episodes().stream()
+                    .filter(episode -> !episode.cause().isPassing())
+                    .max(Comparator.comparing(Episode::length));
+            moveTo(longest.map(Episode::middle).orElse(read.recording.last()));
+            longest.ifPresent(this::pick);
         }
     }
 
@@ -160,6 +186,14 @@ public final class Past {
     private void showIfIdle() {
         if (cursor.get() == null || !bench.planning.busy().get()) {
             show();
+        }
+        if (wanted != null && !bench.planning.busy().get()) {
+            bench.planning.current().stream()
+                    .flatMap(result -> result.plan().outcomes().stream())
+                    .filter(outcome -> outcome.workload().identity().equals(wanted))
+                    .findFirst()
+                    .ifPresent(outcome -> bench.selection.pickWorkload(outcome.name()));
+            wanted = null;
         }
     }
 

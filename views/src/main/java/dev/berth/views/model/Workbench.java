@@ -55,6 +55,7 @@ public final class Workbench {
         live = new Live(outside, workspace, planning, past);
         comparing = new Comparing(this);
         project = new OpenProject(this);
+        workspace.opensProject = workspace.opensProject.or(past::opens);
         dark.set(restored.dark());
         workspace.recent().setAll(restored.recentFiles());
         live.saved().setAll(restored.connections());
@@ -114,7 +115,7 @@ public final class Workbench {
                                 .toList()
                         : files);
         safekeeping.recover();
-        if (workspace.documents().isEmpty() && project.folder().get() == null) {
+        if (workspace.documents().isEmpty() && project.folder().get() == null && !past.opened().get()) {
             workspace.replaceWith(Embedded.EXAMPLES.get(0));
         }
     }

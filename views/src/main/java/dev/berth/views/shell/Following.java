@@ -24,6 +24,18 @@ final class Following {
                 layout.leadTo(Perspective.OPERATE);
             }
         });
+        Runnable showRecording = () -> {
+            if (bench.past.opened().get()) {
+                layout.leadTo(Perspective.OPERATE);
+                layout.show(layout.tools.named("Timeline"));
+            } else if (bench.live.connection().get() == null) {
+                layout.leadBackFrom(Perspective.OPERATE);
+            }
+        };
+        bench.past.opened().addListener((property, before, opened) -> showRecording.run());
+        if (bench.past.opened().get()) {
+            showRecording.run();
+        }
         bench.comparing.compared().addListener(new InvalidationListener() {
             private boolean comparing;
 

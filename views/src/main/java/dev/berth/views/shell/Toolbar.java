@@ -65,6 +65,9 @@ count.setMinWidth(0);
         ObjectProperty<WhatIf> tried = bench.planning.whatIf();
         Button whatIf = Ui.button("What if is on", Feather.X, () -> tried.set(WhatIf.NONE), "chip");
         Ui.follow(this, () -> Ui.show(whatIf, tried.get().baseline().isPresent()), tried);
+        Button past = Ui.id("past", Ui.button("In the past", Feather.X, () -> bench.past.moveTo(null), "chip"));
+        Ui.tip(past, () -> "Every view shows a recorded moment. Return to the present");
+        Ui.follow(this, () -> Ui.show(past, bench.past.cursor().get() != null), bench.past.cursor());
         Button run = Ui.id("dry-run", Ui.button("Dry run", Feather.PLAY, () -> dryRun(bench), "quiet", "go"));
         Runnable flip = () -> bench.dark.set(!bench.dark.get());
         Button theme = Ui.id("theme", Ui.iconButton(Feather.SUN, "Switch between light and dark", flip));
@@ -87,12 +90,12 @@ Ui.tip(environment, () -> "Environment");
             Ui.show(environment, bench.project.chosen().isPresent());
         };
         Ui.follow(this, showEnvironment, bench.project.project(), bench.project.environment());
-        getChildren().addAll(connection, environment, run, push, selector, count, Ui.spacer(), whatIf, perspectives(layout), theme);
+        getChildren().addAll(connection, environment, run, push, selector, count, Ui.spacer(), past, whatIf, perspectives(layout), theme);
 Ui.tip(run, () -> "Dry run");
 Ui.tip(push, () -> "Push");
 widthProperty().addListener((property, before, width) -> pseudoClassStateChanged(PseudoClass.getPseudoClass("narrow"), width.doubleValue() < ROOMY));
         Ui.follow(this, this::showCount, bench.planning.result(), bench.selection.lit());
-        Ui.follow(this, this::showConnection, bench.live.connection(), bench.live.trouble());
+        Ui.follow(this, this::showConnection, bench.live.connection(), bench.live.trouble(), bench.past.cursor());
     }
 
     private static HBox perspectives(Layout layout) {
@@ -175,6 +178,6 @@ widthProperty().addListener((property, before, width) -> pseudoClassStateChanged
         connection.setText(now == null ? "Offline" : now.name() + (now.readOnly() ? " (read-only)" : ""));
         Node dot = Ui.styled(new Region(), "dot", "dot-" + (now == null ? "off" : now.colour()));
         connection.setGraphic(bench.live.trouble().get().isEmpty() ? dot : Ui.icon(Severity.WARNING));
-        push.setDisable(now != null && now.readOnly());
+        push.setDisable((now != null && now.readOnly()) || bench.past.cursor().get() != null);
     }
 }

@@ -13,6 +13,7 @@ import dev.berth.views.model.Workbench;
 import dev.berth.views.project.CompareView;
 import dev.berth.views.project.ProjectView;
 import dev.berth.views.tables.Tables;
+import dev.berth.views.timeline.TimelineView;
 import dev.berth.views.topology.DomainsView;
 import dev.berth.views.topology.TopologyView;
 import dev.berth.views.tree.ClusterTree;
@@ -46,6 +47,7 @@ final class Tools {
         add("Pushes", Feather.UPLOAD_CLOUD, Place.BOTTOM, "Alt+9", () -> new PushesView(bench, overlays));
         add("Cost", Feather.DOLLAR_SIGN, Place.BOTTOM, "Shortcut+6", () -> new CostView(bench));
         add("Resilience", Feather.SHIELD, Place.BOTTOM, "Shortcut+7", () -> new ResilienceView(bench));
+        add("Timeline", Feather.CLOCK, Place.BOTTOM, "Shortcut+8", () -> new TimelineView(bench));
     }
 
     private void add(String name, Feather icon, Place home, String keys, Supplier<Node> make) {

@@ -48,7 +48,7 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
         Palette.write(g, "Waiting", Palette.NORMAL, palette.text(), 8, AXIS + 13, GUTTER - VALUE);
         layout.bands.forEach(this::band);
         layout.loaded.recording().gaps().forEach(this::gap);
-        layout.bars.forEach(bar -> bar(bar, verdicts.get(bar.episode()), bar.episode().equals(picked)));
+        layout.bars.forEach(bar -> bar(bar, verdicts.get(bar.episode()), bar.episode().isSameAs(picked)));
         if (layout.bars.isEmpty()) {
             Palette.write(g, "No work was seen waiting", Palette.SMALL, palette.muted(), GUTTER + 6, AXIS + 13, 300);
         }

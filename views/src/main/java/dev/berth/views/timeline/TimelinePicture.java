@@ -74,7 +74,10 @@ final class TimelinePicture extends StackPane {
         tip.setWrapText(true);
         tip.setMaxWidth(420);
         tip.setShowDelay(javafx.util.Duration.millis(300));
-        picked.addListener((property, before, after) -> lanes.repaint());
+        picked.addListener((property, before, episode) -> {
+            lanes.repaint();
+            Optional.ofNullable(episode).ifPresent(bench.past::pick);
+        });
         Ui.follow(this, this::redraw, bench.past.loaded(), bench.dark);
         Ui.follow(this, this::followCursor, bench.past.cursor());
     }
@@ -154,7 +157,7 @@ final class TimelinePicture extends StackPane {
         shown().ifPresent(drawn -> {
             List<Episode> all = drawn.loaded.recording().episodes();
             Instant now = requireNonNullElse(bench.past.cursor().get(), Instant.MAX);
-            int from = all.indexOf(picked.get());
+            int from = Lists.map(all, episode -> episode.isSameAs(picked.get())).indexOf(true);
             int begun = Lists.filter(all, episode -> !episode.from().isAfter(now)).size();
             int next = from >= 0 && !all.get(from).from().isAfter(now) && !all.get(from).seen().isBefore(now) ? from + direction : direction > 0 ? begun : begun - 1;
             if (next >= 0 && next < all.size()) {

@@ -1,0 +1,71 @@
+package dev.berth.views.timeline;
+
+import dev.berth.engine.history.Episode;
+import dev.berth.engine.history.Replay;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.source.Words;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.Palette;
+import dev.berth.views.widget.Ui;
+import java.util.ArrayList;
+import java.util.List;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.layout.VBox;
+import javafx.scene.shape.Circle;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/** In words: what a replay found, and who waited at the cursor. */
+record Story(Workbench bench, @Nullable Replay replay, String replayRefusal) {
+    private static final int MOST_TOLD = 4;
+
+    List<Node> of(boolean recorded, boolean present, List<Episode> waiting) {
+        List<Node> all = new ArrayList<>();
+        if (!replayRefusal.isEmpty()) {
+            all.add(Ui.prose(replayRefusal));
+        }
+        if (replay != null) {
+            all.add(Ui.id("replay-summary", Ui.wrapped(replay.summary(), "strong")));
+        }
+        if (waiting.isEmpty()) {
+            all.add(Ui.wrapped(
+                    !recorded
+                            ? "Who waited, why, and what ended it will be here."
+                            : (present ? "Nothing waited at the last reading." : "Nothing waited at this moment.")
+                                    + " Click a wait for its story, or drag the cursor to move every view to that time.",
+                    "muted"));
+        }
+        waiting.stream().limit(MOST_TOLD).map(this::episode).forEach(all::add);
+        if (waiting.size() > MOST_TOLD) {
+            all.add(Ui.wrapped("Problems has the " + (waiting.size() - MOST_TOLD) + " others.", "muted"));
+        }
+        if (replay != null) {
+            all.add(Ui.wrapped(Replay.ASSUMPTIONS, "muted", "small-text"));
+        }
+        return all;
+    }
+
+    private Node episode(Episode episode) {
+        Label title = Ui.wrapped(episode.title() + (episode.submitter() == null ? "" : " (" + episode.submitter() + ")"), "strong");
+        title.setGraphic(new Circle(4.5, TimelinePainter.colour(Palette.of(bench.dark.get()), episode.cause())));
+        VBox box = new VBox(
+                4,
+                title,
+                Ui.wrapped(
+                        episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + " · " + Words.duration(episode.length())
+                                + " from " + Period.words(episode.from()),
+                        "muted",
+                        "small-text"));
+        Replay.Verdict verdict = replay == null ? null : replay.verdicts().get(episode);
+        if (verdict != null) {
+            Label words = Ui.wrapped("With the open files: " + verdict.phrase);
+            words.setGraphic(verdict.helps() ? Ui.icon(Status.PLACED) : Ui.icon(Feather.MINUS_CIRCLE));
+            box.getChildren().add(words);
+        }
+        box.getChildren().addAll(
+                Ui.prose(episode.to() == null ? "It still waited at " + Period.words(episode.seen()) + "." : "Ended: " + episode.ending() + "."),
+                Ui.prose(episode.cause().message()));
+        return box;
+    }
+}

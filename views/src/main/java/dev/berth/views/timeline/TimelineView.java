@@ -1,0 +1,152 @@
+package dev.berth.views.timeline;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.history.Episode;
+import dev.berth.engine.history.Replay;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
+import dev.berth.resources.Embedded;
+import dev.berth.views.model.Past;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.Halves;
+import dev.berth.views.widget.JobBar;
+import dev.berth.views.widget.Ui;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.beans.InvalidationListener;
+import javafx.beans.binding.Bindings;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuItem;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/** The lanes of a recording, beside the story of the wait at the cursor. */
+public final class TimelineView extends Halves {
+    private static final List<Duration> LENGTHS = List.of(Duration.ofMinutes(15), Duration.ofHours(3), Duration.ofHours(12), Duration.ofDays(2));
+
+    private final Workbench bench;
+    private final TimelinePicture picture;
+    private final VBox story = Ui.id("episode", Ui.styled(new VBox(), "page"));
+    private final VBox empty;
+    private final Label trouble = Ui.id("timeline-trouble", Ui.wrapped("", "banner"));
+    private final JobBar replayer;
+    private final Node controls;
+    private @Nullable Replay replay;
+    private String replayRefusal = "";
+    private List<Object> told = List.of();
+
+    public TimelineView(Workbench bench) {
+        this.bench = bench;
+        picture = new TimelinePicture(bench);
+        empty = Ui.empty(
+                Feather.CLOCK,
+                "Berth records a cluster while it is connected, or with berth record.",
+                Ui.row(
+                        Ui.button("Open a recording…", null, this::open, "quiet"),
+                        Ui.id("timeline-example", Ui.button("See a recorded night", null, () -> bench.openExample(Embedded.example(Embedded.RECORDED)), "quiet"))));
+        ((HBox) empty.getChildren().get(2)).setAlignment(Pos.CENTER);
+        replayer = new JobBar(bench.outside.threads(), Ui.id("replay", Ui.button("Would it have helped?", Feather.ROTATE_CCW, this::replay)));
+        Button now = Ui.id("timeline-now", Ui.button("Now", Feather.SKIP_FORWARD, () -> bench.past.moveTo(null), "quiet"));
+        now.disableProperty().bind(Bindings.isNull(bench.past.cursor()));
+        CheckBox withFiles = Ui.id("with-files", new CheckBox("With open files"));
+        withFiles.selectedProperty().bindBidirectional(bench.past.withFiles());
+        withFiles.setMinWidth(USE_PREF_SIZE);
+        Ui.tip(withFiles, () -> "Plan the open files on the moment at the cursor, as on a live cluster");
+        controls = Ui.styled(
+                Ui.row(
+                        Ui.id("previous-wait", Ui.iconButton(Feather.CHEVRON_LEFT, "The wait before", () -> picture.walk(-1))),
+                        Ui.id("next-wait", Ui.iconButton(Feather.CHEVRON_RIGHT, "The next wait", () -> picture.walk(1))),
+                        now,
+                        Ui.styled(Ui.menu("Show", this::lengths), "quiet"),
+                        Ui.spacer(),
+                        withFiles,
+                        replayer),
+                "timeline-controls");
+        trouble.setMaxWidth(Double.MAX_VALUE);
+        VBox lanes = new VBox(trouble, controls, Ui.growing(new StackPane(picture, empty)));
+        lanes.setMinSize(0, 0);
+        hold(lanes, Ui.scrolling(story), 0.72);
+
+        sceneProperty().addListener((property, before, scene) -> bench.past.watched(scene != null));
+        bench.workspace.documents().addListener((InvalidationListener) edited -> forgetReplay());
+        bench.project.environment().addListener((property, before, after) -> forgetReplay());
+        bench.past.loaded().addListener((property, before, after) -> {
+            if (after == null) {
+                picture.picked.set(null);
+                forgetReplay();
+            }
+        });
+        Ui.follow(this, this::refresh, bench.past.loaded(), bench.past.cursor(), bench.past.trouble(), picture.picked, bench.dark);
+    }
+
+    private void open() {
+        bench.outside.picker().open().stream().findFirst().ifPresent(bench.past::open);
+    }
+
+    private List<MenuItem> lengths() {
+        List<MenuItem> items = new ArrayList<>(Lists.map(LENGTHS, length -> Ui.item(Words.duration(length), () -> picture.showLength(length))));
+        items.add(Ui.item("The whole recording", () -> picture.showLength(Duration.ofDays(100_000))));
+        items.add(Ui.item("Another recording…", this::open));
+        return items;
+    }
+
+    private void replay() {
+        picture.shown().ifPresent(drawn -> replayer.run(
+                bench.past.replay(drawn.loaded, drawn.period.at(0), drawn.period.at(1)),
+                found -> showReplay(found, ""),
+                why -> showReplay(null, why)));
+    }
+
+    private void forgetReplay() {
+        replayer.cancel();
+        if (replay != null || !replayRefusal.isEmpty()) {
+            showReplay(null, "");
+        }
+    }
+
+    private void showReplay(@Nullable Replay found, String refusal) {
+        replay = found;
+        replayRefusal = refusal;
+        picture.mark(found == null ? Map.of() : found.verdicts());
+        refresh();
+    }
+
+    private void refresh() {
+        Past.Loaded loaded = bench.past.loaded().get();
+        trouble.setText(Ui.plain(bench.past.trouble().get()));
+        Ui.show(trouble, !trouble.getText().isEmpty());
+        Ui.show(empty, loaded == null);
+        Stream.of(controls, picture).forEach(node -> Ui.show(node, loaded != null));
+        Instant cursor = bench.past.cursor().get();
+        List<Episode> waiting = loaded == null
+                ? List.of()
+                : loaded.recording().waitingAt(requireNonNullElse(cursor, loaded.recording().last()));
+        Episode picked = picture.picked.get();
+        List<Episode> ordered = waiting.stream().sorted(Comparator.comparing(each -> !each.isSameAs(picked))).toList();
+        // A drag within one wait leaves the scene alone.
+        List<Object> state = List.of(ordered, cursor == null, loaded == null, Optional.ofNullable(replay), replayRefusal, bench.dark.get());
+        if (!state.equals(told)) {
+            told = state;
+            story.getChildren().setAll(new Story(bench, replay, replayRefusal).of(loaded != null, cursor == null, ordered));
+        }
+    }
+
+    @Override
+    public void requestFocus() {
+        picture.requestFocus();
+    }
+}
