@@ -8,10 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A run of this Java in a process of its own, with both of its streams as one text. */
-record ChildJava(String output, int status) {
-    static final String CLASS_PATH = System.getProperty("java.class.path");
+public record ChildJava(String output, int status) {
+    public static final String CLASS_PATH = System.getProperty("java.class.path");
 
-    static final String JAVA =
+    public static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     static ChildJava run(String... arguments) throws IOException, InterruptedException {

@@ -11,7 +11,7 @@ final class Entrypoints {
     private static final String MASK = "***";
     private static final int LONGEST = 240;
     private static final int SHORTEST_SECRET = 6;
-    private static final String VALUE = "(\"[^\"]*\"?|'[^']*'?|\\S+)";
+    private static final String VALUE = "(\"[^\"]*\"?|'[^']*'?|[^\\s;]+)";
     private static final String SECRET_WORD = "(?i:token|secret|passw|pwd|key|credential|auth|sig)";
 
     /** The first group of each is kept. */

@@ -45,7 +45,7 @@ public final class MadeNight {
             new Job(60, 444, "Evaluator", MadeCluster.actors(2, Map.of("GPU", 8.0, "CPU", 32.0), on("H100")), "eval-nightly", "evaluation"),
             new Job(130, 250, "Embedder", MadeCluster.actors(5, Map.of("GPU", 1.0, "CPU", 4.0), on("L4")), "embed-backfill", "search"),
             new Job(195, 245, "Reporter", MadeCluster.actors(1, Map.of("GPU", 1.0), on("A100")), "report-weekly", "analytics"),
-            new Job(280, 400, "Loader", MadeCluster.actors(12, Map.of("CPU", 8.0), Selector.of(Labels.NODE_GROUP, "cpu")), "etl-daily", "data"),
+            new Job(275, 350, "Loader", MadeCluster.actors(12, Map.of("CPU", 8.0), Selector.of(Labels.NODE_GROUP, "cpu")), "etl-daily", "data"),
             new Job(340, 640, "Trainer", MadeCluster.actors(1, Map.of("GPU", 8.0, "CPU", 32.0), on("H100")), "train-7", "research"),
             new Job(520, 620, "Scorer", MadeCluster.actors(8, Map.of("GPU", 1.0, "CPU", 4.0), on("L4")), "score-morning", "search"));
 

@@ -108,7 +108,7 @@ public final class Watch {
                 Set<String> places = bound.getOrDefault(identity, placesOf(workload).keySet());
                 ended.add(episode.ended(time, ending(cause, places, left, now.cluster())));
             } else if (!partial) {
-                ended.add(episode.ended(time, "it is gone: cancelled, or done between two readings"));
+                ended.add(episode.ended(time, "it was cancelled, or ran between two readings"));
             } else if (episode.seen().plus(OUT_OF_SIGHT).isBefore(time)) {
                 ended.add(episode.ended(episode.seen(), "unknown: Ray's lists were cut short"));
             } else {

@@ -12,7 +12,6 @@ import dev.berth.views.widget.Palette;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.paint.Color;
@@ -76,7 +75,7 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
         if (total != null) {
             area(total, band, most, palette.track());
         }
-        area(band.lane(), band, most, total == null ? palette.otherWork().deriveColor(0, 1, 1, 0.75) : palette.workloads().get(3));
+        area(band.lane(), band, most, total == null ? palette.accent().deriveColor(0, 0.6, 1, 0.45) : palette.workloads().get(3));
     }
 
     /** Columns of one height are drawn as one. What is unknown is left blank. */
@@ -133,11 +132,11 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
         }
         String cause = bar.episode().cause().rule();
         String both = (gone ? "✓ " : "") + requireNonNullElse(bar.episode().job(), bar.episode().workload()) + " · " + cause;
-        Stream.of(both, cause)
-                .filter(text -> box.getHeight() >= 13 && Palette.fit(text, Palette.SMALL, box.getWidth() - 4).equals(text))
-                .findFirst()
-                .ifPresent(text -> Palette.write(
-                        g, text, Palette.SMALL, gone ? palette.text() : palette.onColour(), box.getMinX() + 4, box.getMinY() + box.getHeight() / 2, box.getWidth()));
+        double room = box.getWidth() - 8;
+        if (box.getHeight() >= 13 && room >= 24) {
+            String text = Palette.fit(both, Palette.SMALL, room).equals(both) ? both : cause;
+            Palette.write(g, text, Palette.SMALL, gone ? palette.text() : palette.onColour(), box.getMinX() + 4, box.getMinY() + box.getHeight() / 2, room);
+        }
     }
 
     private void mark(ClusterEvent event) {

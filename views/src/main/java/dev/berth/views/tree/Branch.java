@@ -64,9 +64,14 @@ record Branch(
                 () -> Lists.map(job.getValue(), each -> workload(
                         each,
                         each.name().startsWith(job.getKey() + "/") ? each.name().substring(job.getKey().length() + 1) : each.name(),
-                        each.tally() + "  " + (each.workload().live()
-                                ? each.workload().tenure().age(cluster)
-                                : each.workload().replaces() == null ? "" : "replaces live work")))));
+                        detail(each, cluster)))));
+    }
+
+    /** The age comes before the count, since the tree is narrow. */
+    private static String detail(Outcome outcome, Cluster cluster) {
+        Workload work = outcome.workload();
+        String state = work.live() ? work.tenure().age(cluster).replace(" minutes", " min").replace(" hours", " h").replace(" seconds", " s") : work.replaces() == null ? "" : "replaces live work";
+        return state.isEmpty() ? outcome.tally() : state + " · " + outcome.tally();
     }
 
     private static String heading(Workload work) {

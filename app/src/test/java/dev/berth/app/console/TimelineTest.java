@@ -1,0 +1,50 @@
+package dev.berth.app.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.app.FakeRay;
+import dev.berth.app.history.MadeNight;
+import dev.berth.port.Connection;
+import javafx.geometry.Bounds;
+import javafx.scene.Node;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.Test;
+
+class TimelineTest extends ConsoleRobot {
+    @Test
+    void theCursorMovesEveryViewAndAReplayTellsWhatWouldHaveGone() {
+        start();
+        act(Hand.KEYBOARD, "File", "Last night, recorded");
+        sees("#episode", "train-7/Trainer (research)", "busy", "it started after Evaluator of job eval-nightly ended");
+        sees("#tree", "train-7 research", "Trainer waits 51 min");
+        assertThat(lookup("#push-button").query().isDisabled()).isTrue();
+        keys(KeyCode.SHORTCUT, KeyCode.SHIFT, KeyCode.K);
+        await("a refusal", () -> bench.notice.get().contains("the past"));
+
+        clickOn("#with-files");
+        sees("#summary", "1 after scale-up");
+        clickOn("#with-files").clickOn("#replay");
+        sees("#episode", "2 of 7 episodes would have gone", "With the open files: only a launch", "Each moment is planned by itself");
+
+        Bounds lanes = bounds(lookup("#timeline").<Node>query()).query();
+        drag(lanes.getCenterX(), lanes.getMaxY() - 30).dropTo(lanes.getMinX() + 5, lanes.getMaxY() - 30);
+        sees("#summary", "2 placed");
+        assertThat(bench.past.cursor().get()).isEqualTo(MadeNight.DUSK);
+        type(KeyCode.DOWN, 3);
+        sees("#episode", "report-weekly/Reporter", "no-match");
+        await("its workload picked", () -> "Reporter".equals(bench.selection.workload()));
+        type(KeyCode.END);
+        sees("#summary", "no workloads");
+    }
+
+    @Test
+    void aConnectedConsoleRecords() {
+        try (FakeRay ray = new FakeRay().start()) {
+            start();
+            interact(() -> bench.live.connect(new Connection("demo", ray.address(), "", true, false, null, null, null, null), ""));
+            sees("#episode", "no-match");
+            assertThat(cli.run("history", "--address", ray.address()).out()).contains("no-match");
+            assertThat(cli.run("record", "--address", ray.address()).err()).contains("a connected console, is writing this store");
+        }
+    }
+}

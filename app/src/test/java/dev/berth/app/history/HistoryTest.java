@@ -1,0 +1,294 @@
+package dev.berth.app.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.app.Cli;
+import dev.berth.app.live.Json;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.format.scenario.ScenarioWriter;
+import dev.berth.engine.history.ClusterEvent;
+import dev.berth.engine.history.Episode;
+import dev.berth.engine.history.Lane;
+import dev.berth.engine.history.Recording;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.workload.Spec;
+import dev.berth.port.Connection;
+import dev.berth.port.Histories;
+import dev.berth.resources.Embedded;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HistoryTest {
+    private static final Instant START = Instant.parse("2026-12-01T03:00:00Z");
+    private static final Connection CONNECTION = new Connection("", "made:8265", "", true, false, null, null, null, null);
+    private static final Spec ALL_GPUS = MadeCluster.actors(1, Map.of("GPU", 8.0), Selector.ANY);
+
+    private final MadeCluster cluster = new MadeCluster();
+    private final String gpu = cluster.start("gpu", Resources.of("GPU", 8), Map.of());
+    private Cli cli;
+    private Path store;
+    private LocalHistories histories;
+    private Histories.Recorder recorder;
+
+    @BeforeEach
+    void begin(@TempDir Path folder) {
+        cli = new Cli(folder);
+        store = folder.resolve("a store? #1 100%.db");
+        histories = new LocalHistories(folder, List::of);
+        reopen(Retention.USUAL);
+        cluster.submit("Eval", ALL_GPUS, "eval-nightly", "evaluation", START.minus(Duration.ofHours(6)));
+        cluster.place("Eval", List.of(gpu), START.minus(Duration.ofHours(6)));
+    }
+
+    @AfterEach
+    void end() {
+        recorder.close();
+    }
+
+    private void reopen(Retention retention) {
+        if (recorder != null) {
+            recorder.close();
+        }
+        recorder = histories.recorder(store, CONNECTION, Duration.ofMinutes(1), had -> retention).orElseThrow();
+    }
+
+    private static Instant minute(int minute) {
+        return START.plus(Duration.ofMinutes(minute));
+    }
+
+    private void read(int first, int last) {
+        IntStream.rangeClosed(first, last).forEach(at -> recorder.add(cluster.read(minute(at))));
+    }
+
+    private void trainerWaitsFrom(int at) {
+        cluster.submit("Trainer", ALL_GPUS, "train", "research", minute(at));
+    }
+
+    private void evalEndsAt(int at) {
+        cluster.work.remove("Eval");
+        cluster.place("Trainer", List.of(gpu), minute(at));
+    }
+
+    private Cli.Run run(String... arguments) {
+        return cli.run(Stream.concat(Stream.of(arguments), Stream.of("--store", store.toString())).toArray(String[]::new));
+    }
+
+    private Recording recording() {
+        return histories.open(store).recording();
+    }
+
+    @Test
+    void namesTheJobTheCauseTheTimesAndWhatEndedIt() {
+        read(0, 1);
+        trainerWaitsFrom(2);
+        read(2, 16);
+        assertThat(run("history", "--json").json().at("/episodes/0/to").isNull()).isTrue();
+        evalEndsAt(17);
+        read(17, 20);
+
+        JsonNode episodes = run("history", "--json").json().path("episodes");
+        assertThat(episodes).hasSize(1);
+        assertThat(Json.map(episodes.get(0)))
+                .containsAllEntriesOf(Map.of(
+                        "workload", "Trainer",
+                        "job", "train",
+                        "submitter", "research",
+                        "rule", "busy",
+                        "from", "2026-12-01T03:02:00Z",
+                        "to", "2026-12-01T03:17:00Z",
+                        "ending", "it started after `Eval` of job `eval-nightly` ended"));
+        Cli.Run then = run("plan", "--at", "2026-12-01T04:16:00+01:00");
+        assertThat(then.status()).isOne();
+        assertThat(then.out()).contains("`Trainer` has waited 14 minutes", "`Eval` of job `eval-nightly` (8, for 6 hours)");
+        assertThat(run("plan", "--at", "2026-12-01T03:17Z").status()).isZero();
+        assertThat(run("history", "--json", "--since", "2026-12-01T03:18Z").json().path("episodes")).isEmpty();
+        assertThat(run("history", "--json", "--until", "2026-12-01T03:01Z").json().path("episodes")).isEmpty();
+    }
+
+    @Test
+    void everyMomentIsTheReadingThatWasStored() {
+        Random random = new Random(3);
+        Map<Instant, Object> written = new LinkedHashMap<>();
+        for (int at = 0; at < 150; at++) {
+            String name = "w\t\"é" + random.nextInt(12);
+            if (random.nextBoolean()) {
+                cluster.start("cpu", Resources.of("CPU", 400), Map.of("zone", "z" + at));
+            }
+            List<String> cpus = cluster.nodes.keySet().stream().skip(1).toList();
+            if (cluster.work.remove(name) == null && !cpus.isEmpty()) {
+                cluster.submit(name, MadeCluster.actors(3, Map.of("CPU", 0.5), Selector.ANY), "job-" + at, null, minute(at));
+                cluster.place(name, Arrays.asList(cpus.get(random.nextInt(cpus.size())), cpus.get(0), at % 7 == 0 ? null : cpus.get(0)), minute(at));
+            }
+            Set<String> used = cluster.held().keySet();
+            cpus.stream().filter(id -> !used.contains(id) && random.nextInt(4) == 0).forEach(cluster.nodes::remove);
+            read(at, at);
+            written.put(minute(at), ScenarioWriter.toMap(cluster.read(minute(at)).running().scenario()));
+        }
+        written.forEach((time, scenario) -> assertThat(ScenarioWriter.toMap(histories.open(store).at(time).running().scenario())).isEqualTo(scenario));
+    }
+
+    @Test
+    void aGapIsAGapAndAWaitGoesOnThroughIt() {
+        trainerWaitsFrom(0);
+        read(0, 2);
+        recorder.miss("Cannot reach it.");
+        read(10, 11);
+        reopen(Retention.USUAL);
+        read(20, 21);
+        assertThat(recording().gaps()).containsExactly(
+                new Recording.Gap(minute(2), minute(10), "Cannot reach it."),
+                new Recording.Gap(minute(11), minute(20), "Berth was not recording."));
+        assertThat(recording().episodes()).extracting(Episode::from, Episode::seen).containsExactly(tuple(minute(0), minute(21)));
+        for (int unseen : List.of(-1, 5, 15, 30)) {
+            Cli.Run run = run("plan", "--at", minute(unseen).toString());
+            assertThat(run.status()).isEqualTo(2);
+            assertThat(run.err()).contains("Nothing is known of");
+        }
+
+        evalEndsAt(25);
+        read(30, 30);
+        assertThat(recording().episodes()).extracting(Episode::to, Episode::ending).containsExactly(tuple(minute(21), "unknown: it ended or changed in a gap"));
+    }
+
+    @Test
+    void aRestartOfTheHeadEndsEveryWaitAndNodesAreNotedAsTheyComeAndGo() {
+        trainerWaitsFrom(0);
+        read(0, 0);
+        String spare = cluster.start("cpu", Resources.of("CPU", 4), Map.of());
+        read(1, 1);
+        cluster.nodes.remove(spare);
+        read(2, 2);
+        cluster.session = "session-2";
+        read(3, 3);
+        assertThat(recording().events()).extracting(ClusterEvent::time, ClusterEvent::kind).containsExactly(
+                tuple(minute(1), ClusterEvent.Kind.NODE_CAME), tuple(minute(2), ClusterEvent.Kind.NODE_WENT), tuple(minute(3), ClusterEvent.Kind.RESTART));
+        assertThat(recording().episodes()).extracting(Episode::ending).containsExactly("the head restarted", null);
+    }
+
+    @Test
+    void aListThatFailedEndsNothing() {
+        trainerWaitsFrom(0);
+        read(0, 0);
+        MadeCluster blind = new MadeCluster();
+        blind.unknown.addAll(Set.of(Unknowns.NODES, Unknowns.WORKLOADS));
+        recorder.add(blind.read(minute(1)));
+        read(2, 2);
+        assertThat(recording().episodes()).extracting(Episode::from, Episode::to).containsExactly(tuple(minute(0), null));
+        assertThat(recording().events()).isEmpty();
+        assertThat(histories.open(store).lanes().get(Lane.NODES + "gpu").at(minute(1).getEpochSecond())).isNaN();
+    }
+
+    @Test
+    void workThatOnlyStartsIsNoEpisode() {
+        cluster.work.clear();
+        trainerWaitsFrom(0);
+        recorder.add(cluster.read(START));
+        cluster.place("Trainer", List.of(gpu), START);
+        recorder.add(cluster.read(START.plusSeconds(15)));
+        assertThat(recording().episodes()).isEmpty();
+    }
+
+    @Test
+    void dropsWhatIsTooOld() {
+        reopen(new Retention(Duration.ofHours(2), Retention.USUAL.bytes()));
+        trainerWaitsFrom(0);
+        read(0, 5);
+        evalEndsAt(6);
+        read(6, 250);
+        assertThat(recording().first()).isBetween(minute(70), minute(130));
+        assertThat(recording().episodes()).isEmpty();
+        assertThat(run("plan", "--at", recording().first().toString()).out()).contains("Trainer");
+        read(1000, 1000);
+        assertThat(recording().first()).isEqualTo(minute(1000));
+    }
+
+    private void readBulky(int at) {
+        Random random = new Random(at);
+        cluster.nodes.keySet().retainAll(Set.of(gpu));
+        IntStream.range(0, 400).forEach(node -> cluster.start("cpu", Resources.of("CPU", 4), Map.of("serial", "s" + random.nextLong())));
+        read(at, at);
+    }
+
+    @Test
+    void staysWithinItsSize() throws IOException {
+        reopen(new Retention(Duration.ofDays(1), 1_000_000));
+        IntStream.range(0, 25).forEach(this::readBulky);
+        reopen(Retention.USUAL);
+        assertThat(Files.size(store)).isLessThan(1_200_000);
+        assertThat(recording().first()).isAfter(START);
+        assertThat(histories.open(store).at(minute(24)).running().scenario().cluster().nodes()).hasSize(402);
+    }
+
+    @Test
+    void aReadingThatCannotBeWrittenIsAllThatIsLost() throws SQLException {
+        read(0, 1);
+        try (java.sql.Connection other = DriverManager.getConnection("jdbc:sqlite:" + store.toUri());
+                java.sql.Statement sql = other.createStatement()) {
+            // The episode is the last thing that a reading writes.
+            sql.execute("CREATE TRIGGER full BEFORE INSERT ON episodes BEGIN SELECT RAISE(ABORT, 'no room'); END");
+            trainerWaitsFrom(2);
+            assertThatThrownBy(() -> read(2, 2)).isInstanceOf(InputException.class);
+            assertThat(recording().last()).isEqualTo(minute(1));
+            sql.execute("DROP TRIGGER full");
+        }
+        read(3, 3);
+        assertThat(recording().gaps()).singleElement().satisfies(gap -> assertThat(gap.why()).contains("could not be written"));
+        assertThat(run("plan", "--at", minute(3).toString()).out()).contains("`Trainer` has waited");
+    }
+
+    @Test
+    void refusesASecondRecorderAndFilesThatAreNotItsOwn() throws SQLException, IOException {
+        assertThat(histories.recorder(store, CONNECTION, Duration.ofMinutes(1))).isEmpty();
+        assertThat(run("history").err()).contains("Nothing is recorded here yet");
+        String text = cli.file("notes.db", "These are my notes, and they are not a database at all.");
+        assertThat(cli.run("record", "--address", "127.0.0.1:9", "--store", text).err()).contains("no store of Berth's");
+        assertThat(Path.of(text)).content().startsWith("These are my notes");
+        read(0, 0);
+        try (java.sql.Connection other = DriverManager.getConnection("jdbc:sqlite:" + store.toUri());
+                java.sql.Statement sql = other.createStatement()) {
+            sql.execute("PRAGMA user_version = 2");
+        }
+        assertThat(run("history").err()).contains("format version 2");
+        assertThat(run("plan", "--at", "yesterday").err()).contains("is no time");
+    }
+
+    @Test
+    void theStoreOfFormatOneOpensAndAReplayFindsWhatAHigherLimitMends() throws IOException {
+        store = Files.write(cli.folder.resolve("night.db"), HistoryTest.class.getResourceAsStream("/stored/history-1.db").readAllBytes());
+        String files = cli.example(Embedded.RECORDED);
+        JsonNode history = run("history", "--json", "--replay", files).json();
+        assertThat(history.path("episodes").valueStream().map(each -> each.path("job").asText() + " " + each.path("rule").asText() + " " + each.path("replay").asText()))
+                .contains("train-7 busy launch", "report-weekly no-match stays", "embed-backfill scale-up same");
+        // 104 minutes of one h100, and 25 of two l4.
+        assertThat(history.at("/replay/cost/replayed").asDouble() - history.at("/replay/cost/recorded").asDouble()).isCloseTo(80 * 104 / 60.0, withinPercentage(12));
+        assertThat(history.path("events").findValuesAsText("kind")).contains("push", "node_came", "node_went");
+        String saved = cli.file("then.yaml", run("snapshot", "--at", "2026-12-02T02:30Z").out());
+        assertThat(cli.run("plan", "--json", saved).json().path("workloads")).isEqualTo(run("plan", "--json", "--at", "2026-12-02T02:30Z").json().path("workloads"));
+        String before = cli.file("before.yaml", Embedded.example(Embedded.RECORDED).text("cluster.yaml").replace("max_workers: 3", "max_workers: 2"));
+        assertThat(run("diff", "--json", "--at", "2026-12-02T02:30Z", "--before", before, files).json().at("/workloads/0/after").asText()).isEqualTo("scale_up");
+        assertThat(run("history", "--replay", cli.file("w.yaml", "workloads: []")).err()).contains("no manifest to try");
+    }
+}

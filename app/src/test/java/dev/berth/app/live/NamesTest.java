@@ -1,0 +1,106 @@
+package dev.berth.app.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.Cli;
+import dev.berth.app.FakeRay;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Jobs, submitters, ages and hosts, from Ray's lists. */
+class NamesTest {
+    private static final String TOKEN = "ray-token-1";
+
+    private final FakeRay ray = new FakeRay();
+    private Cli cli;
+
+    @BeforeEach
+    void start(@TempDir Path folder) {
+        cli = new Cli(folder);
+        cli.environment.put("RAY_AUTH_TOKEN", TOKEN);
+        ray.routes.put("/api/jobs/", Json.parse("""
+                [{"job_id": "01000000", "submission_id": "eval-nightly", "metadata": {"User": "evaluation"},
+                  "entrypoint": "HF=hush-1 python eval.py --to hush-2 --ray ray-token-1", "runtime_env": {"env_vars": {"DB": "hush-2"}}},
+                 {"job_id": "02000000", "submission_id": "train", "metadata": null, "entrypoint": "python train.py"},
+                 {"job_id": null, "submission_id": "late", "entrypoint": "python late.py"},
+                 {"job_id": "03000000", "submission_id": null, "entrypoint": "python notebook.py"}]
+                """).orElseThrow());
+        ArrayNode actors = (ArrayNode) ray.list("actors").path("result");
+        actors.add(waiting("a1", "02000000", "")).add(waiting("a2", "03000000", "")).add(waiting("a3", "09000000", "_ray_internal_job_actor_late"));
+        ((ObjectNode) ray.groups().get(0)).put("name", "");
+        ObjectNode creations = Json.object();
+        creations.withArray("/data/result/result").addObject().put("actor_id", "a1")
+                .put("creation_time_ms", Instant.now().minusSeconds(14 * 60 + 5).toEpochMilli());
+        ray.faults.put("GET /api/v0/tasks", asked -> asked.getUrl().toString().contains("ACTOR_CREATION_TASK") ? FakeRay.json(creations) : ray.serve(asked));
+        ray.start();
+    }
+
+    @AfterEach
+    void stop() {
+        ray.close();
+    }
+
+    private static ObjectNode waiting(String id, String job, String name) {
+        ObjectNode actor = Json.object().put("actor_id", id).put("job_id", job).put("name", name).put("class_name", "Trainer").put("state", "PENDING_CREATION");
+        actor.putObject("required_resources").put("GPU", 1);
+        return actor;
+    }
+
+    @Test
+    void workHasItsJobAndAgeAndANodeItsHost() {
+        JsonNode snapshot = cli.run("snapshot", "--json", ray.address()).json();
+        assertThat(snapshot.path("workloads").valueStream().map(each -> each.path("name").asText() + " of " + each.at("/about/job").asText()))
+                .contains("Trainer of train", "driver-03000000/Trainer of driver-03000000", "late/entrypoint of late", "eval-nightly/group of eval-nightly");
+        assertThat(snapshot.at("/cluster/nodes").findValuesAsText("name")).contains("head@ray-host", "gpu@ray-host").doesNotHaveDuplicates();
+        assertThat(Instant.parse(snapshot.at("/cluster/taken").asText())).isAfter(Instant.now().minusSeconds(300));
+        assertThat(cli.run("plan", "--address", ray.address(), cli.file("d.yaml", "workloads: [{name: mine, kind: task}]")).out())
+                .contains("`Trainer` has waited 14 minutes", "`fallback` of job `eval-nightly`", "eval-nightly (evaluation)", "(draft)")
+                .doesNotContain(FakeRay.GPU);
+    }
+
+    @Test
+    void aPlanNeedsNoListOfJobs() {
+        ray.faults.put("GET /api/jobs/", asked -> FakeRay.answer(200, "text/html", "<html>"));
+        assertThat(cli.run("plan", "--address", ray.address()).out()).contains("Trainer-2").doesNotContain("incomplete-snapshot");
+    }
+
+    @Test
+    void theRecorderOnlyReadsGoesOnAfterAnOutageAndStoresNoSecret() throws IOException {
+        AtomicInteger readings = new AtomicInteger();
+        ray.faults.put("GET /api/version", asked -> readings.incrementAndGet() == 2 ? FakeRay.answer(502, "text/html", "<html>") : ray.serve(asked));
+        for (int run = 0; readings.get() < 3; run++) {
+            readings.set(0);
+            assertThat(cli.run("record", "--address", ray.address(), "--every", "1", "--for", (3 + 5 * run) + "s").status()).isZero();
+        }
+        assertThat(ray.writes()).isEmpty();
+        assertThat(cli.run("history").out()).contains("train/Trainer", "busy", "502");
+        String recorded = cli.run("snapshot", "--at", cli.run("history", "--json").json().at("/recorded/to").asText()).out();
+        assertThat(recorded).contains("HF=*** python eval.py --to *** --ray ***").doesNotContain("hush", TOKEN, FakeRay.SECRET);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            python train.py --workers 16 --lr=0.1 model=llama-3-70b | python train.py --workers 16 --lr=0.1 model=llama-3-70b
+            A_B="x y" python a.py                                   | A_B=*** python a.py
+            export db=x; python a.py                                | export db=***; python a.py
+            python a.py --api-key k --hf_token=t --quiet            | python a.py --api-key *** --hf_token=*** --quiet
+            python a.py postgres://me:p@ss@db/x                     | python a.py postgres://***@db/x
+            python a.py hf_abcdefghijKLMNOPQRSTuvwxyz               | python a.py hf_***
+            curl -H "Authorization: Bearer abc" x                   | curl -H "Authorization: *** *** x
+            python a.py --config {"password": "p", "n": 1}          | python a.py --config {"password": ***, "n": 1}
+            """)
+    void anEntrypointKeepsItsWordsAndLosesItsSecrets(String typed, String shown) {
+        assertThat(Entrypoints.withoutSecrets(typed, Json.object())).isEqualTo(shown);
+    }
+}
