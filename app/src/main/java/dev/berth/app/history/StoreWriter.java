@@ -3,11 +3,13 @@ package dev.berth.app.history;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.history.Episode;
 import dev.berth.engine.history.Lane;
 import dev.berth.engine.history.Watch;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.port.Histories;
@@ -98,8 +100,12 @@ public final class StoreWriter implements Histories.Recorder {
             miss("Berth could not read what the cluster sent.");
             throw refused;
         }
-        Watch.Step step = watch.next(run, time, restarted ? Watch.Link.AFTER_RESTART : follows ? Watch.Link.NEXT : Watch.Link.AFTER_GAP);
         Frame frame = last.frame.next(run.scenario());
+        // A finding needs a line to point to, and a frame's text is much quicker to make than a live cluster's.
+        Supplier<Analysis> analysis = () -> DryRun.read(
+                        run.inputs().on(frame.snapshot(reading.session(), time).running(), reading.manifest()))
+                .analyse(WhatIf.NONE);
+        Watch.Step step = watch.next(run.scenario(), analysis, time, restarted ? Watch.Link.AFTER_RESTART : follows ? Watch.Link.NEXT : Watch.Link.AFTER_GAP);
         boolean whole = !follows || last.deltas >= MOST_DELTAS || !last.wholeAt.plus(LONGEST_WITHOUT_WHOLE).isAfter(time);
         boolean changed = !frame.equals(last.frame);
         Map<String, Double> levels = Lane.levels(run.scenario().cluster(), last.levels.keySet());

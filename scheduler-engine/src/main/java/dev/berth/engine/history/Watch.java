@@ -7,12 +7,10 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Scenario;
@@ -28,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +44,7 @@ public final class Watch {
     public record Step(Watch watch, List<Episode> episodes, List<Episode> dropped, List<ClusterEvent> events) {}
 
     /** Work that gave up room on a node. */
-    private record Departure(Instant time, String node, String words) {}
+    private record Departure(Instant time, String node, String workload, String words) {}
 
     /** A start that takes less is no wait. */
     private static final Duration USUAL_START = Duration.ofSeconds(30);
@@ -79,15 +78,15 @@ public final class Watch {
         return all;
     }
 
-    public Step next(DryRun run, Instant time, Link link) {
-        Scenario now = run.scenario();
+    /** {@code analysis} is asked for only if some work is pending. */
+    public Step next(Scenario now, Supplier<Analysis> analysis, Instant time, Link link) {
         boolean partial = now.cluster().unknown().has(Unknowns.WORKLOADS) || now.cluster().unknown().has(Unknowns.NODES);
         Map<String, Workload> present = byKey(now.workloads(), Workload::identity);
         List<Departure> left = link == Link.NEXT && !partial ? departures(present, time) : List.of();
         Map<String, Episode.Cause> causes = new LinkedHashMap<>();
         Map<String, Set<String>> bound = new HashMap<>();
         if (now.workloads().stream().anyMatch(Workload::isPending)) {
-            diagnose(run.analyse(WhatIf.NONE), causes, bound);
+            diagnose(analysis.get(), causes, bound);
         }
 
         Map<String, Episode> lasting = new LinkedHashMap<>();
@@ -101,7 +100,9 @@ public final class Watch {
                     && cause != null
                     && (cause.rule().equals(episode.cause().rule()) || cause.rule().equals(Rule.INCOMPLETE_SNAPSHOT.id()))
                     && (link == Link.NEXT || !isSubmittedAfter(workload, episode.seen()))) {
-                lasting.put(identity, episode.seenAt(time, cause));
+                // While Ray still reports the usage of a holder that has left, the earlier words are the better.
+                boolean lags = left.stream().anyMatch(each -> episode.cause().message().contains(code(each.workload)));
+                lasting.put(identity, episode.seenAt(time, lags ? episode.cause() : cause));
             } else if (link == Link.AFTER_GAP) {
                 ended.add(episode.ended(episode.seen(), "unknown: it ended or changed in a gap"));
             } else if (workload != null) {
@@ -169,7 +170,7 @@ public final class Watch {
                         + (after == null ? " ended" : " gave up room");
                 placesOf(before).forEach((node, units) -> {
                     if (staying.getOrDefault(node, 0) < units) {
-                        all.add(new Departure(time, node, words));
+                        all.add(new Departure(time, node, before.name(), words));
                     }
                 });
             }
