@@ -189,6 +189,13 @@ public final class Fleet {
         return (double) capacity(node).free(table.id(resource)) / Resources.UNIT;
     }
 
+    /** What is left of each partly used device; the rest of what is free is whole devices. */
+    public List<Double> partlyFree(int node, String resource) {
+        return Arrays.stream(capacity(node).shares(table.id(resource)))
+                .mapToObj(Fleet::real)
+                .toList();
+    }
+
     public Set<String> labelKeys() {
         return index.keys();
     }
