@@ -19,6 +19,7 @@ import dev.berth.views.model.Threads;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.shell.Shell;
 import dev.berth.views.widget.PickField;
+import dev.berth.views.widget.Picture;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Deque;
@@ -110,7 +111,10 @@ abstract class ConsoleRobot extends FxRobot {
         });
         targetWindow(stage);
         await("a plan", () -> bench.planning.current().isPresent());
-await("the whole window", () -> lookup(".dock-body").queryAllAs(Pane.class).stream().noneMatch(body -> body.getChildren().isEmpty()));
+        await(
+                "the whole window",
+                () -> lookup(".dock-body").queryAllAs(Pane.class).stream()
+                        .noneMatch(body -> body.getChildren().isEmpty()));
     }
 
     @AfterEach
@@ -154,6 +158,9 @@ await("the whole window", () -> lookup(".dock-body").queryAllAs(Pane.class).stre
         if (!node.isVisible()) {
             return "";
         }
+        if (node instanceof Picture) {
+            return node.getAccessibleText() + " ";
+        }
         if (node instanceof Label label && label.getGraphic() == null) {
             return label.getText() + " ";
         }
@@ -175,9 +182,12 @@ await("the whole window", () -> lookup(".dock-body").queryAllAs(Pane.class).stre
     }
 
     FleetLayout fleet() {
-        return ((FleetView) lookup("#fleet").query().getParent().getParent())
-                .shown()
-                .orElse(new FleetLayout(List.of(), List.of(), List.of(), 0, 0));
+        stage.getScene().getRoot().layout();
+        return Stream.iterate(lookup("#fleet").<Node>query(), Node::getParent)
+                .filter(FleetView.class::isInstance)
+                .findFirst()
+                .flatMap(view -> ((FleetView) view).shown())
+                .orElseThrow();
     }
 
     void keys(KeyCode... together) {

@@ -71,7 +71,7 @@ class EditorTest extends ConsoleRobot {
         start();
         assertThat(stage.getTitle()).startsWith("a.yaml");
         assertThat(stage.getScene().getStylesheets().get(0)).endsWith("light.css");
-        sees("#groups", "No placement groups");
+        sees("#groups-empty", "No placement groups");
     }
 
     @Test

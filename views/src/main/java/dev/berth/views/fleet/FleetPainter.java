@@ -1,149 +1,256 @@
 package dev.berth.views.fleet;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.cluster.Slice;
-import dev.berth.engine.label.Labels;
-import dev.berth.engine.plan.Plan;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Lists;
 import dev.berth.views.model.NodeCard;
-import dev.berth.views.model.Result;
-import dev.berth.views.model.Selection;
+import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.Gauge;
+import dev.berth.views.picture.Heat;
+import dev.berth.views.picture.Pen;
 import dev.berth.views.widget.Palette;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
 import javafx.geometry.Rectangle2D;
-import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.paint.Color;
+import javafx.scene.text.TextAlignment;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Draws the part of a layout that is in view.
- *
- * @param lit the nodes that the lit selector matches; null if none is lit
- */
-record FleetPainter(
-        GraphicsContext g,
-        Palette palette,
-        Result result,
-        Selection selection,
-        @Nullable BitSet lit) {
-    private static final double DIMMED = 0.22;
+/** Draws the part of a layout that is in view. */
+final class FleetPainter {
+    private static final double DIMMED = 0.28;
     private static final double FADED = 0.55;
+    private static final double RADIUS = 7;
+    private static final double LABEL = 30;
+    private static final double FIGURES = 52;
 
-    /** Where the whole name is too long, the section's heading says the type already. */
-    private static String name(RayNode node, double width) {
-        String name = node.shortName();
-        String type = requireNonNullElse(node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, ""));
-        boolean prefixed = !type.isEmpty() && name.startsWith(type) && name.length() >= type.length() + 2;
-        boolean fits = Palette.fit(name, Palette.SMALL, width).equals(name);
-        return prefixed && !fits ? name.substring(type.length() + 1) : name;
+    private final Pen pen;
+    private final Palette palette;
+    private final FleetLayout layout;
+    private final Zoom zoom;
+    private final Colouring colouring;
+    private final Set<String> changed;
+
+    /** The nodes that the lit selector matches; null if none is lit. */
+    private final @Nullable BitSet lit;
+
+    FleetPainter(Pen pen, FleetLayout layout, Set<String> changed) {
+        this.pen = pen;
+        this.layout = layout;
+        this.changed = changed;
+        palette = pen.palette();
+        zoom = layout.zoom;
+        colouring = layout.model.colouring();
+        Selector selector = pen.picked().lit();
+        lit = selector == null ? null : layout.model.result().match(selector).nodes();
     }
 
-    void paint(FleetLayout layout, double top, double width, double height) {
-        g.translate(0, -Math.rint(top));
-        Rectangle2D view = new Rectangle2D(0, top, width, height);
-        for (FleetLayout.Heading heading : layout.headings()) {
-            if (heading.y() > top - 10 && heading.y() < top + height + 10) {
-                double name = Math.min(heading.section().nameWidth(), heading.width() * 0.7);
-                Palette.write(
-                        g, heading.section().name(), Palette.BOLD, palette.text(), heading.x(), heading.y(), name);
-                String detail = heading.section().detail();
-                write(detail, palette.muted(), heading.x() + name, heading.y(), heading.width() - name + 20);
+    void paint() {
+        for (FleetLayout.Heading heading : layout.headings) {
+            Rectangle2D box = heading.box();
+            if (pen.sees(box)) {
+                pen.heading(
+                        heading.section().name(),
+                        heading.section().detail(),
+                        box.getMinX(),
+                        box.getMinY() + 11,
+                        box.getWidth());
             }
         }
-        layout.frames().stream()
-                .filter(frame -> frame.box().intersects(view))
-                .forEach(frame -> frame(frame, layout.tileWidth()));
-        layout.tiles().stream().filter(tile -> tile.box().intersects(view)).forEach(this::tile);
+        Lists.filter(layout.frames(), frame -> pen.sees(frame.box())).forEach(this::frame);
+        List<FleetLayout.Tile> seen = Lists.filter(layout.tiles(), tile -> pen.sees(tile.box()));
+        seen.forEach(this::tile);
+        pen.g().setGlobalAlpha(1);
+        seen.forEach(this::marks);
     }
 
-    private void frame(FleetLayout.Frame frame, double tileWidth) {
+    private void frame(FleetLayout.Frame frame) {
         Rectangle2D box = frame.box();
-        Slice slice = new Slice(
-                frame.slice(), frame.hosts().stream().map(NodeCard::node).toList());
-        String split = frame.hosts().stream()
-                .flatMap(card -> card.tenants().stream())
-                .map(tenant -> tenant.outcome().name())
-                .filter(result.split()::contains)
-                .findFirst()
-                .orElse(null);
-        boolean picked = frame.slice().equals(selection.slice()) && selection.node() == null;
-        boolean titled = tileWidth >= FleetLayout.FRAME_TITLED_FROM;
-        Color line = picked ? palette.accent() : split != null ? palette.error() : palette.border();
-        Palette.outline(g, line, titled && (picked || split != null) ? 2 : 1, false, box, titled ? 10 : 0);
-        if (titled) {
-            String title = frame.slice() + "  " + (split != null ? "split: " + split : slice.shapeName());
-            Color ink = split != null ? palette.error() : palette.muted();
-            write(title, ink, box.getMinX() + 7, box.getMinY() + 11, box.getWidth() - 12);
+        boolean picked = frame.isPicked(pen.picked());
+        boolean split = frame.split() != null;
+        Color line = picked
+                ? palette.accent()
+                : split ? palette.error() : zoom.isNamed() ? palette.border() : palette.track();
+        pen.outline(line, picked || split ? 2 : 1, false, box, zoom.isNamed() ? 11 : 0);
+        if (zoom.isNamed()) {
+            String title = frame.slice() + "  " + (split ? "split: " + frame.split() : frame.shape());
+            small(
+                    title,
+                    split ? palette.error() : palette.muted(),
+                    box.getMinX() + 8,
+                    box.getMinY() + 10.5,
+                    box.getWidth() - 14);
         }
     }
 
     private void tile(FleetLayout.Tile tile) {
         NodeCard card = tile.card();
         Rectangle2D box = tile.box();
-        boolean named = box.getWidth() >= FleetLayout.NAMED_FROM;
-        double radius = named ? 7 : 0;
-        boolean takenAway = card.state() == NodeCard.State.TAKEN_AWAY;
-        g.setGlobalAlpha(lit != null && (takenAway || !lit.get(card.number())) ? DIMMED : takenAway ? FADED : 1);
-        if (named) {
-            g.setFill(palette.panel());
-            if (card.state() == NodeCard.State.RUNNING || takenAway) {
-                g.fillRoundRect(box.getMinX(), box.getMinY(), box.getWidth(), box.getHeight(), radius, radius);
+        boolean away = card.state() == NodeCard.State.TAKEN_AWAY;
+        boolean launched = card.state() == NodeCard.State.LAUNCHED;
+        pen.g().setGlobalAlpha(lit != null && (away || !lit.get(card.number())) ? DIMMED : card.stays() ? 1 : FADED);
+        if (zoom.isNamed()) {
+            if (!launched) {
+                pen.plate(palette.panel(), box, RADIUS);
             }
-            double room = box.getWidth() - 8;
-            write(name(card.node(), room), palette.text(), box.getMinX() + 6, box.getMinY() + 10, room);
-            if (box.getHeight() > 40 && !takenAway) {
-                String usage =
-                        card.total() == 0 ? "no CPU for work" : card.usage(card.resource()) + " " + card.resource();
-                write(usage, palette.muted(), box.getMinX() + 6, box.getMinY() + 25, box.getWidth() - 8);
-            }
-            bar(card, box.getMinX() + 6, box.getMaxY() - 12, box.getWidth() - 12, 7);
+            named(tile);
         } else {
-            double inset = card.state() == NodeCard.State.LAUNCHED ? box.getWidth() > 10 ? 3 : 2 : 0;
-            double edges = 2 * inset;
-            bar(card, box.getMinX() + inset, box.getMinY() + inset, box.getWidth() - edges, box.getHeight() - edges);
+            double inset = launched ? 2 : 0;
+            double shrunk = 1 - 2 * inset / box.getHeight();
+            bars(tile, box.getMinX() + inset, box.getMinY() + inset, box.getWidth() - 2 * inset, shrunk);
         }
-        if (card.state() == NodeCard.State.LAUNCHED) {
-            Palette.outline(g, palette.accent(), 1, box.getWidth() > 10, box, radius);
+        if (launched) {
+            pen.outline(
+                    zoom.isNamed() ? palette.accent() : palette.background().interpolate(palette.accent(), 0.7),
+                    1,
+                    zoom.width() >= 24,
+                    box,
+                    zoom.isNamed() ? RADIUS : 0);
         }
-        if (card.state() == NodeCard.State.ENDED || takenAway) {
-            g.setStroke(takenAway ? palette.muted() : palette.error());
-            g.setLineWidth(1.5);
-            g.strokeLine(box.getMinX(), box.getMaxY(), box.getMaxX(), box.getMinY());
-            g.strokeLine(box.getMinX(), box.getMinY(), box.getMaxX(), box.getMaxY());
-        }
-        g.setGlobalAlpha(1);
-        if (card.node().id().equals(selection.node())) {
-            Palette.outline(g, palette.accent(), 2, false, box, radius);
-        } else if (selection.workload() != null && card.holds(selection.workload())) {
-            Color line = named ? palette.workload(result, selection.workload()) : palette.text();
-            Palette.outline(g, line, named ? 2 : 1, card.state() == NodeCard.State.LAUNCHED && named, box, radius);
+        if (!card.stays()) {
+            pen.g().setGlobalAlpha(lit == null ? 1 : DIMMED);
+            pen.cross(away ? palette.muted() : palette.error(), Pen.grown(box, zoom.isNamed() ? -2 : 0));
         }
     }
 
-    /** The node's main resource: what each workload holds, then what other work does. One that holds only other resources gets a sliver. */
-    private void bar(NodeCard card, double x, double y, double width, double height) {
-        g.setFill(palette.track());
-        g.fillRect(x, y, width, height);
-        double scale = card.total() == 0 ? 0 : width / card.total();
-        g.setFill(palette.otherWork());
-        g.fillRect(x, y, Math.rint(card.used(card.resource()) * scale), height);
-        double at = 0;
-        double slivers = 0;
-        for (Plan.Tenant tenant : card.tenants()) {
-            double share = tenant.held().get(card.resource()) * scale;
-            g.setFill(palette.workload(result, tenant.outcome().name()));
-            if (Math.rint(at + share) > Math.rint(at)) {
-                g.fillRect(x + Math.rint(at), y, Math.rint(at + share) - Math.rint(at), height);
-            } else if (share == 0 && width > 20 && slivers + 6 < width) {
-                g.fillRect(x + slivers, y + height + (height > 8 ? -2 : 1), 6, 2);
-                slivers += 7;
-            }
-            at += share;
+    private void marks(FleetLayout.Tile tile) {
+        if (tile.isPicked(pen.picked())) {
+            boolean itself = pen.picked().node() != null;
+            Color line = itself ? palette.accent() : palette.text();
+            pen.outline(
+                    line,
+                    itself ? 2 : 1,
+                    false,
+                    Pen.grown(tile.box(), itself || !zoom.isNamed() ? 1 : 0),
+                    zoom.isNamed() ? RADIUS : 0);
+        }
+        if (changed.contains(tile.key())) {
+            pen.changed(tile.box());
         }
     }
 
-    private void write(String text, Color colour, double x, double y, double room) {
-        Palette.write(g, text, Palette.SMALL, colour, x, y, room);
+    private void named(FleetLayout.Tile tile) {
+        NodeCard card = tile.card();
+        Rectangle2D box = tile.box();
+        double pad = zoom.namesHolders() ? 7 : 4;
+        double x = box.getMinX() + pad;
+        double width = box.getWidth() - 2 * pad;
+        double y = box.getMinY() + (zoom.namesHolders() ? 11 : 9.5);
+        Heat.Reading reading = tile.reading();
+        String figure = reading != null
+                ? reading.figure()
+                : zoom.namesHolders() && !zoom.isCard() && card.stays()
+                        ? card.usage(tile.gauges().get(0).resource())
+                        : "";
+        double taken = figure.isEmpty() ? 0 : Palette.width(figure, Palette.SMALL) + 4;
+        pen.aligned(
+                TextAlignment.RIGHT,
+                figure,
+                Palette.SMALL,
+                reading == null ? palette.muted() : palette.text(),
+                x + width,
+                y,
+                width);
+        small(name(card.node(), width - taken), palette.text(), x, y, width - taken);
+        if (zoom.isCard()) {
+            rows(tile, x, box.getMinY() + Zoom.NAME + 4, width);
+        } else {
+            bars(tile, x, box.getMinY() + Zoom.NAME + (zoom.namesHolders() ? 2 : 0), width, 1);
+        }
+        if (zoom.namesHolders()) {
+            small(holders(card, width), palette.muted(), x, box.getMaxY() - 10, width);
+        }
+    }
+
+    /** Where the whole name is too long, the section's heading says the type already. */
+    private static String name(RayNode node, double width) {
+        String name = node.shortName();
+        String type = FleetModel.typeOf(node);
+        boolean prefixed = name.startsWith(type) && name.length() >= type.length() + 2;
+        // As if all digits were equally wide, so that a type's nodes are named alike.
+        return prefixed && Palette.width(name.replace('1', '0'), Palette.SMALL) > width
+                ? name.substring(type.length() + 1)
+                : name;
+    }
+
+    private static String holders(NodeCard card, double width) {
+        if (!card.stays()) {
+            return card.state().phrase;
+        }
+        if (card.tenants().isEmpty()) {
+            return !card.isUsageKnown()
+                    ? "usage unknown"
+                    : card.node().unknown().hasResource(card.resource())
+                            ? "size unknown"
+                            : card.total() == 0
+                                    ? "no CPU for work"
+                                    : card.used(card.resource()) > 0 ? "other work" : "";
+        }
+        String all = card.tenants().size() > 4 ? "" : card.holders();
+        int more = card.tenants().size() - 1;
+        return !all.isEmpty() && Palette.width(all, Palette.SMALL) <= width
+                ? all
+                : card.tenants().get(0).outcome().name() + (more > 0 ? " +" + more : "");
+    }
+
+    private void bars(FleetLayout.Tile tile, double x, double top, double width, double shrunk) {
+        double y = top;
+        for (Gauge gauge : tile.gauges()) {
+            double gap = y == top ? 0 : zoom.isNamed() ? 2 : 1;
+            double height = (y == top ? zoom.first() : zoom.further()) * shrunk;
+            gauge(tile, gauge, x, y + gap, width, height - gap);
+            y += height;
+        }
+    }
+
+    private void rows(FleetLayout.Tile tile, double x, double top, double width) {
+        double y = top;
+        for (Gauge gauge : tile.gauges()) {
+
+            double middle = y + Zoom.ROW / 2;
+            String label = label(gauge.resource());
+            double left = Math.max(LABEL, Math.min(width * 0.4, Palette.width(label, Palette.SMALL) + 4));
+            String figures = tile.card().stays() ? figures(tile.card(), gauge) : "";
+            double right = gauge.devices() > 0 ? Palette.width(figures, Palette.SMALL) + 5 : FIGURES;
+            double height = gauge.devices() > 0 ? 11 : 5;
+            small(label, palette.muted(), x, middle, left - 2);
+            gauge(tile, gauge, x + left, middle - height / 2, width - left - Math.max(right, 26), height);
+            pen.aligned(TextAlignment.RIGHT, figures, Palette.SMALL, palette.muted(), x + width, middle, right);
+            y += Zoom.ROW;
+        }
+    }
+
+    private static String label(String resource) {
+        return resource.equals(Resources.MEMORY) ? "mem" : resource.equals(Resources.OBJECT_STORE) ? "store" : resource;
+    }
+
+    /** Bytes as whole units of the total's size, such as {@code 12/64G}. */
+    private static String figures(NodeCard card, Gauge gauge) {
+        if (gauge.total() == 0) {
+            return card.node().unknown().hasResource(gauge.resource()) ? "unknown" : "none";
+        }
+        if (!gauge.resource().equals(Resources.MEMORY) && !gauge.resource().equals(Resources.OBJECT_STORE)) {
+            return card.usage(gauge.resource());
+        }
+        int power = Math.max(0, Math.min(4, Math.getExponent(gauge.total() / 4) / 10));
+        double unit = 1L << (10 * power);
+        double used = card.used(gauge.resource()) / unit;
+        return (!gauge.known() ? "?" : used > 0.001 && used < 1 ? "<1" : String.valueOf(Math.round(used))) + "/"
+                + Math.round(gauge.total() / unit) + "BKMGT".charAt(power);
+    }
+
+    /** A node that has none of the resource is an empty outline: it has none free, either. */
+    private void gauge(FleetLayout.Tile tile, Gauge gauge, double x, double y, double width, double height) {
+        if (gauge.total() > 0 || tile.reading() != null) {
+            pen.gauge(gauge, colouring, tile.reading(), x, y, width, height);
+        } else if (width > 0 && height > 0) {
+            pen.outline(palette.track(), 1, false, new Rectangle2D(x, y, width, height), 0);
+        }
+    }
+
+    private void small(String text, Color colour, double x, double y, double room) {
+        pen.text(text, Palette.SMALL, colour, x, y, room);
     }
 }

@@ -1,31 +1,31 @@
 package dev.berth.views.fleet;
 
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Lists;
-import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.HasTools;
-import dev.berth.views.widget.Legend;
+import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.Latest;
+import dev.berth.views.picture.Legend;
+import dev.berth.views.picture.Sheet;
+import dev.berth.views.picture.Tools;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Picture;
 import dev.berth.views.widget.Ui;
-import java.util.BitSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javafx.application.Platform;
 import javafx.beans.value.ObservableValue;
-import javafx.geometry.Orientation;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
-import javafx.scene.canvas.GraphicsContext;
-import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
-import javafx.scene.control.ScrollBar;
 import javafx.scene.input.KeyEvent;
-import javafx.scene.input.MouseEvent;
+import javafx.scene.input.ScrollEvent;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.StackPane;
@@ -33,26 +33,36 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** Every node, by type or by any label. Drag or scroll to pan; Ctrl and the wheel, or + and -, zoom; the arrow keys walk the nodes. */
-public final class FleetView extends BorderPane implements HasTools {
+public final class FleetView extends BorderPane {
     private static final String BY_TYPE = "By type";
+    private static final String MAIN_RESOURCE = "Main resource";
+    private static final int MOST_LISTED = 40;
+    private static final double ALL_TOOLS_FROM = 380;
+    private static final double ZOOMS_FROM = 270;
+    private static final long MOMENT_MILLIS = 2500;
 
     private final Workbench bench;
     private final ObservableValue<@Nullable Result> drawn;
-    private final Picture picture = Ui.id("fleet", new Picture(this::paint));
-    private final ScrollBar scroll = new ScrollBar();
+    private final Sheet<FleetLayout> sheet;
     private final Legend legend;
-    private final MenuButton grouping;
-    private final Label hover = Ui.label("", "hover");
+    private final Latest<FleetModel> models = new Latest<>(this::take);
+    private final AtomicBoolean marksChanges = new AtomicBoolean();
+    private final MenuButton grouping = Tools.menu("fleet-grouping", "Group the nodes", BY_TYPE, this::groupings);
+    private final MenuButton colours =
+            Tools.menu("fleet-colours", "Colour the nodes", title(Colouring.By.WORKLOAD), this::colourings);
+    private final MenuButton resources =
+            Tools.menu("fleet-resource", "The resource to show first", MAIN_RESOURCE, this::resources);
     private final Node empty = Ui.empty(Feather.GRID, "No nodes yet. Open a manifest, or connect to a cluster.");
     private final HBox tools;
-    private List<FleetLayout.Section> sections = List.of();
-    private @Nullable FleetLayout layout;
-    private double laidOutWidth;
-    private double laidOutHeight;
+
+    private @Nullable FleetModel model;
+    private long taken;
     private String key = "";
-    private int size;
-    private boolean fits = true;
-    private double dragFrom;
+    private String resource = "";
+    private Colouring.By by = Colouring.By.WORKLOAD;
+
+    /** Null to fit. */
+    private @Nullable Zoom zoom;
 
     public FleetView(Workbench bench) {
         this(bench, bench.planning.result());
@@ -61,67 +71,32 @@ public final class FleetView extends BorderPane implements HasTools {
     public FleetView(Workbench bench, ObservableValue<@Nullable Result> drawn) {
         this.bench = bench;
         this.drawn = drawn;
+        sheet = new Sheet<>(bench, "fleet", "Fleet", "Plus and minus zoom, and 0 fits.");
         legend = new Legend(bench);
-        grouping = Ui.styled(Ui.menu(BY_TYPE, this::groupings), "quiet");
-        grouping.setMinWidth(56);
-        grouping.setMaxWidth(130);
-        tools = Ui.row(
-                grouping,
-                Ui.iconButton(Feather.MINUS, "Zoom out", () -> zoom(-1)),
-                Ui.iconButton(Feather.PLUS, "Zoom in", () -> zoom(1)),
-                Ui.iconButton(Feather.MAXIMIZE, "Fit", () -> zoom(0)));
-        scroll.setOrientation(Orientation.VERTICAL);
-        scroll.setUnitIncrement(30);
-        scroll.valueProperty().addListener((property, before, after) -> picture.repaint());
-        StackPane.setAlignment(scroll, Pos.CENTER_RIGHT);
-        StackPane.setAlignment(hover, Pos.BOTTOM_LEFT);
-        hover.visibleProperty().bind(hover.textProperty().isNotEmpty());
-        hover.setMouseTransparent(true);
-        setCenter(new StackPane(picture, scroll, hover, empty));
+        HBox zooms = new HBox(
+                Ui.iconButton(Feather.ZOOM_OUT, "Zoom out", () -> zoom(-1)),
+                Ui.iconButton(Feather.ZOOM_IN, "Zoom in", () -> zoom(1)),
+                Ui.iconButton(Feather.CROP, "Fit", () -> zoom(0)));
+        zooms.setAlignment(Pos.CENTER);
+        tools = Tools.bar(grouping, colours, resources, Ui.spacer(), zooms);
+        widthProperty().addListener((property, before, width) -> {
+            Ui.show(resources, width.doubleValue() >= ALL_TOOLS_FROM || !resource.isEmpty());
+            Ui.show(zooms, width.doubleValue() >= ZOOMS_FROM);
+        });
+        setTop(tools);
+        setCenter(new StackPane(sheet, empty));
         setBottom(legend);
-        listen();
-        Ui.follow(this, this::regroup, drawn, bench.dark);
-        Ui.follow(this, picture::repaint, bench.selection.lit());
-        Ui.follow(this, this::showSelection, bench.selection.picks());
-    }
-
-    private void listen() {
-        picture.setFocusTraversable(true);
-        picture.setOnScroll(wheel -> {
+        setMinSize(0, 0);
+        sheet.addEventFilter(ScrollEvent.SCROLL, wheel -> {
             if (wheel.isShortcutDown() && wheel.getDeltaY() != 0) {
                 zoom(wheel.getDeltaY() > 0 ? 1 : -1);
-            } else {
-                pan(scroll.getValue() - wheel.getDeltaY());
+                wheel.consume();
             }
         });
-        picture.setOnMousePressed(press -> {
-            picture.requestFocus();
-            dragFrom = scroll.getValue() + press.getY();
-        });
-        picture.setOnMouseDragged(drag -> pan(dragFrom - drag.getY()));
-        picture.setOnMouseMoved(move -> hover.setText(tileAt(move)
-                .map(FleetLayout.Tile::card)
-                .map(card -> card.node().shortName() + " · " + card.state().phrase
-                        + (card.total() == 0 || card.state() == NodeCard.State.TAKEN_AWAY
-                                ? ""
-                                : " · " + card.usage(card.resource()) + " " + card.resource())
-                        + (card.tenants().isEmpty() ? "" : " · " + card.holders()))
-                .orElse("")));
-        picture.setOnMouseExited(exit -> hover.setText(""));
-        picture.setOnMouseClicked(click -> {
-            if (click.isStillSincePress()) {
-                Optional<String> slice = shown().stream()
-                        .flatMap(all -> all.frames().stream())
-                        .filter(frame -> frame.box().contains(click.getX(), click.getY() + scroll.getValue()))
-                        .map(FleetLayout.Frame::slice)
-                        .findFirst();
-                tileAt(click)
-                        .ifPresentOrElse(
-                                tile -> bench.selection.pickNode(tile.card().node()),
-                                () -> slice.ifPresentOrElse(bench.selection::pickSlice, bench.selection::clear));
-            }
-        });
-        picture.setOnKeyPressed(this::onKey);
+        sheet.setOnKeyPressed(this::onKey);
+
+        Ui.follow(this, this::refresh, drawn, bench.dark);
+        Ui.follow(this, sheet::repaint, bench.selection.lit());
     }
 
     private void onKey(KeyEvent pressed) {
@@ -129,13 +104,9 @@ public final class FleetView extends BorderPane implements HasTools {
             return;
         }
         switch (pressed.getCode()) {
-            case LEFT, UP -> step(-1);
-            case RIGHT, DOWN -> step(1);
             case PLUS, EQUALS, ADD -> zoom(1);
             case MINUS, SUBTRACT -> zoom(-1);
-            case DIGIT0 -> zoom(0);
-            case PAGE_DOWN -> pan(scroll.getValue() + picture.getHeight());
-            case PAGE_UP -> pan(scroll.getValue() - picture.getHeight());
+            case DIGIT0, NUMPAD0 -> zoom(0);
             default -> {
                 return;
             }
@@ -145,112 +116,136 @@ public final class FleetView extends BorderPane implements HasTools {
 
     /** What is drawn, once it has been. */
     public Optional<FleetLayout> shown() {
-        return Optional.ofNullable(layout);
-    }
-
-    private Optional<FleetLayout.Tile> tileAt(MouseEvent mouse) {
-        return shown().flatMap(all -> all.tileAt(mouse.getX(), mouse.getY() + scroll.getValue()));
-    }
-
-    private void step(int direction) {
-        shown().filter(all -> !all.tiles().isEmpty()).ifPresent(all -> {
-            int next = all.tileOf(bench.selection.node())
-                    .map(old -> all.tiles().indexOf(old) + direction)
-                    .orElse(0);
-            FleetLayout.Tile tile =
-                    all.tiles().get(Math.floorMod(next, all.tiles().size()));
-            bench.selection.pickNode(tile.card().node());
-        });
+        return sheet.shown();
     }
 
     private List<MenuItem> groupings() {
-        Stream<String> keys = current().stream()
-                .flatMap(result -> result.analysis().catalog().keys().stream())
-                .filter(each -> !each.equals(Labels.NODE_ID))
-                .limit(40);
-        return Stream.concat(Stream.of(""), keys)
-                .map(each -> Ui.item(each.isEmpty() ? BY_TYPE : each, () -> {
-                    key = each;
-                    grouping.setText(each.isEmpty() ? BY_TYPE : "By " + each.replaceFirst(".*/", ""));
-                    regroup();
+        Stream<String> keys = Stream.ofNullable(model)
+                .flatMap(all -> all.result().analysis().catalog().keys().stream())
+                .filter(each -> !each.equals(Labels.NODE_ID));
+        return choices(keys, BY_TYPE, each -> {
+            key = each;
+            grouping.setText(each.isEmpty() ? BY_TYPE : "By " + each.replaceFirst(".*/", ""));
+        });
+    }
+
+    private List<MenuItem> resources() {
+        Stream<String> names = Stream.ofNullable(model)
+                .flatMap(all -> all.result().cards().stream())
+                .flatMap(card -> card.resources().stream())
+                .distinct();
+        return choices(names, MAIN_RESOURCE, each -> {
+            resource = each;
+            resources.setText(each.isEmpty() ? MAIN_RESOURCE : each);
+        });
+    }
+
+    /** The usual choice, which is taken as the empty name, and then the others. */
+    private List<MenuItem> choices(Stream<String> names, String usual, Consumer<String> choose) {
+        return Stream.concat(Stream.of(""), names.limit(MOST_LISTED))
+                .map(each -> Ui.item(each.isEmpty() ? usual : each, () -> {
+                    choose.accept(each);
+                    refresh();
                 }))
                 .toList();
     }
 
-    private Optional<Result> current() {
-        return Optional.ofNullable(drawn.getValue());
+    private List<MenuItem> colourings() {
+        return Stream.of(Colouring.By.values())
+                .map(each -> Ui.item("Colour by " + each.phrase, () -> {
+                    by = each;
+                    colours.setText(title(each));
+                    refresh();
+                }))
+                .toList();
     }
 
-    private void regroup() {
-        List<NodeCard> cards = current().map(Result::cardsWithTakenAway).orElse(List.of());
-        sections = FleetLayout.sections(cards, key);
-        layout = null;
-        empty.setVisible(cards.isEmpty());
-        Ui.show(legend, !cards.isEmpty());
-        current().ifPresent(result -> legend.show(result, cards));
-        picture.repaint();
+    private static String title(Colouring.By by) {
+        return "Colour: " + by.phrase;
+    }
+
+    private void refresh() {
+        Result result = drawn.getValue();
+        boolean nothing = result == null
+                || (result.cards().isEmpty() && result.cardsWithTakenAway().isEmpty());
+        empty.setVisible(nothing);
+        Stream.of(tools, sheet, legend).forEach(part -> part.setVisible(!nothing));
+        if (result == null || nothing) {
+            models.cancel();
+            model = null;
+            sheet.clear();
+            return;
+        }
+        Result before = model == null ? null : model.result();
+        String groupedBy = key;
+        String first = resource;
+        Colouring.By colouredBy = by;
+        Palette palette = Palette.of(bench.dark.get());
+        models.compute(
+                Latest.isLarge(result), () -> FleetModel.of(result, before, groupedBy, first, colouredBy, palette));
+    }
+
+    private void take(FleetModel next) {
+        model = next;
+        long turn = ++taken;
+
+        marksChanges.set(!next.changed().isEmpty() || next.gone() > 0);
+        if (marksChanges.get()) {
+            // Not an animation, which would ask for a frame sixty times a second while it waits.
+            CompletableFuture.delayedExecutor(MOMENT_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
+                    .execute(() -> Platform.runLater(() -> unmark(turn)));
+        }
+        showLegend();
+        layOut();
+    }
+
+    private void unmark(long turn) {
+        if (turn == taken) {
+            marksChanges.set(false);
+            showLegend();
+            sheet.repaint();
+        }
+    }
+
+    private void showLegend() {
+        if (model != null) {
+            Palette palette = Palette.of(bench.dark.get());
+            List<Legend.Entry> keys = new ArrayList<>(model.colouring().keys());
+            if (!model.result().split().isEmpty()) {
+                keys.add(new Legend.Entry("split", Legend.Mark.FRAME, palette.error(), false));
+            }
+            if (marksChanges.get()) {
+                String text =
+                        model.changed().size() + " changed" + (model.gone() > 0 ? ", " + model.gone() + " gone" : "");
+                keys.add(new Legend.Entry(text, Legend.Mark.CHANGED, palette.text(), false));
+            }
+            legend.show(model.colouring().entries(), keys);
+        }
+    }
+
+    private void layOut() {
+        FleetModel all = model;
+        Zoom chosen = zoom;
+        if (all != null) {
+            sheet.show(
+                    Latest.isLarge(all.result()),
+                    (width, height) -> new FleetLayout(
+                            all,
+                            chosen == null ? FleetLayout.fitting(all, width, height) : chosen,
+                            width,
+                            marksChanges::get));
+        }
     }
 
     /** By a step, or with 0 to fit. */
     private void zoom(int steps) {
-        fits = steps == 0;
-        size = Math.max(0, Math.min(FleetLayout.SIZES.size() - 1, size + steps));
-        layout = null;
-        picture.repaint();
-    }
-
-    private void pan(double top) {
-        scroll.setValue(Math.max(0, Math.min(scroll.getMax(), top)));
-    }
-
-    private void showSelection() {
-        shown().flatMap(all -> Lists.first(all.tiles(), tile -> isPicked(tile.card())))
-                .map(FleetLayout.Tile::box)
-                .filter(box ->
-                        box.getMinY() < scroll.getValue() || box.getMaxY() > scroll.getValue() + picture.getHeight())
-                .ifPresent(box -> pan(box.getMinY() - picture.getHeight() / 3));
-        picture.repaint();
-    }
-
-    private void paint(GraphicsContext g) {
-        FleetLayout current = layout;
-        if (current == null || laidOutWidth != picture.getWidth() || laidOutHeight != picture.getHeight()) {
-            laidOutWidth = picture.getWidth();
-            laidOutHeight = picture.getHeight();
-            size = fits ? FleetLayout.fittingSize(sections, laidOutWidth, laidOutHeight) : size;
-            current = FleetLayout.of(sections, size, laidOutWidth);
-            layout = current;
-            double position = scroll.getMax() > 0 ? scroll.getValue() / scroll.getMax() : 0;
-            scroll.setMax(Math.max(0, current.height() - laidOutHeight));
-            scroll.setVisibleAmount(scroll.getMax() * laidOutHeight / current.height());
-            scroll.setBlockIncrement(laidOutHeight);
-            scroll.setVisible(scroll.getMax() > 0);
-            pan(position * scroll.getMax());
-        }
-        Result result = drawn.getValue();
-        Selector lit = bench.selection.lit().get();
-        if (result != null) {
-            BitSet matching = lit == null ? null : result.match(lit).nodes();
-            new FleetPainter(g, Palette.of(bench.dark.get()), result, bench.selection, matching)
-                    .paint(current, scroll.getValue(), laidOutWidth, laidOutHeight);
-        }
-    }
-
-    @Override
-    public Node tools() {
-        return tools;
+        Zoom now = zoom != null ? zoom : shown().map(layout -> layout.zoom).orElse(null);
+        zoom = steps == 0 || now == null ? null : now.next(steps);
+        layOut();
     }
 
     @Override
     public void requestFocus() {
-        picture.requestFocus();
-    }
-
-    private boolean isPicked(NodeCard card) {
-        String node = bench.selection.node();
-        String slice = bench.selection.slice();
-        return card.node().id().equals(node)
-                || card.holds(bench.selection.workload())
-                || (node == null && slice != null && slice.equals(card.node().slice()));
+        sheet.requestFocus();
     }
 }

@@ -1,79 +1,52 @@
 package dev.berth.views.groups;
 
-import dev.berth.engine.finding.Severity;
+import dev.berth.engine.source.Lists;
+import dev.berth.views.model.NodeCard;
+import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
+import dev.berth.views.picture.Drawing;
+import dev.berth.views.picture.Legend;
+import dev.berth.views.picture.PlanPicture;
+import dev.berth.views.picture.Sheet;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Picture;
 import dev.berth.views.widget.Ui;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
-import javafx.scene.Node;
-import javafx.scene.control.ListCell;
-import javafx.scene.control.ListView;
-import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Every placement group, the split ones first. */
-public final class GroupsView extends ListView<GroupModel> {
-    private boolean refreshing;
-
+/** Every placement group: the split ones first, then those that wait. */
+public final class GroupsView extends PlanPicture<GroupCards> {
     public GroupsView(Workbench bench) {
-        setId("groups");
-        setPlaceholder(Ui.empty(
-                Feather.GIT_MERGE,
-                "No placement groups. Add a placement_group, train or tpu_slice workload to see its bundles here."));
-        setCellFactory(list -> new ListCell<>() {
-            @Override
-            protected void updateItem(@Nullable GroupModel group, boolean empty) {
-                super.updateItem(group, empty);
-                setPrefWidth(0);
-                setGraphic(group == null ? null : card(bench, group));
-            }
-        });
-        getSelectionModel().selectedItemProperty().addListener((property, before, group) -> {
-            if (group != null && !refreshing) {
-                bench.selection.pickWorkload(group.outcome().name());
-            }
-        });
-        Runnable reload = () -> {
-            refreshing = true;
-            getItems().setAll(bench.planning.current().map(GroupModel::of).orElse(List.of()));
-            refresh();
-            refreshing = false;
-            showSelection(bench.selection.workload());
-        };
-        Ui.follow(this, reload, bench.planning.result(), bench.dark);
-        Ui.follow(this, () -> showSelection(bench.selection.workload()), bench.selection.picks());
+        super(
+                bench,
+                "groups",
+                "Groups",
+                Ui.empty(
+                        Feather.GIT_MERGE,
+                        "No placement groups. Add a placement_group, train or tpu_slice workload to see its bundles here."),
+                GroupsView::prepare);
     }
 
-    private void showSelection(@Nullable String workload) {
-        GroupModel selected = getSelectionModel().getSelectedItem();
-        if (selected != null && selected.outcome().name().equals(workload)) {
-            return;
+    private static Optional<Content<GroupCards>> prepare(Result result, Palette palette) {
+        List<GroupModel> groups = GroupModel.of(result);
+        if (groups.isEmpty()) {
+            return Optional.empty();
         }
-        refreshing = true;
-        getSelectionModel().clearSelection();
-        IntStream.range(0, getItems().size())
-                .filter(at -> getItems().get(at).outcome().name().equals(workload))
-                .findFirst()
-                .ifPresent(at -> {
-                    getSelectionModel().select(at);
-                    scrollTo(at);
-                });
-        refreshing = false;
-    }
-
-    private static Node card(Workbench bench, GroupModel group) {
-        GroupPainter painter = new GroupPainter(group);
-        Picture picture = new Picture(g ->
-                painter.paint(g, Palette.of(bench.dark.get()), g.getCanvas().getWidth()));
-        picture.setPrefHeight(painter.height());
-        picture.setMinHeight(painter.height());
-        Node icon = group.isSplit()
-                ? Ui.icon(Severity.ERROR)
-                : Ui.icon(group.outcome().status());
-        Node verdict = Ui.label(group.verdict(), group.isSplit() ? "badge-error" : "muted");
-        return new VBox(8, Ui.row(icon, Ui.label(group.title(), "strong"), verdict), picture);
+        int split = Lists.filter(groups, GroupModel::split).size();
+        int waiting = Lists.filter(groups, GroupModel::waits).size();
+        String tally = (groups.size() - split - waiting) + " placed · " + split + " split · " + waiting + " waiting";
+        List<Legend.Entry> keys = new ArrayList<>();
+        keys.add(new Legend.Entry(
+                "a ribbon is as wide as its bundles are many", Legend.Mark.STUB, palette.muted(), false));
+        if (groups.stream()
+                .flatMap(group -> group.columns().get(1).stops().stream())
+                .anyMatch(GroupModel.Stop::isLaunched)) {
+            keys.add(new Legend.Entry(NodeCard.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent(), false));
+        }
+        Sheet.Fitter<GroupCards> fitter = (width, height) -> Drawing.enlarged(
+                width, height, GroupCards.LEAST_WIDTH, scale -> new GroupCards(result, groups, width, scale));
+        return Optional.of(new Content<>(
+                fitter, List.of(new Legend.Entry(tally, Legend.Mark.NONE, palette.muted(), false)), keys));
     }
 }

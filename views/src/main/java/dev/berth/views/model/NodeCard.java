@@ -3,22 +3,35 @@ package dev.berth.views.model;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A node as the plan leaves it, worked out ahead so that the FX thread only draws.
  *
  * @param number its place in the plan's fleet; -1 if it is taken away
- * @param resource what the node is for: TPU, GPU or CPU
+ * @param resource what the node is for: a kind of device, else CPU
+ * @param partlyFree by resource, what is left of each partly used device
  */
 public record NodeCard(
-        int number, RayNode node, State state, String resource, Map<String, Double> free, List<Plan.Tenant> tenants) {
+        int number,
+        RayNode node,
+        State state,
+        String resource,
+        Map<String, Double> free,
+        Map<String, List<Double>> partlyFree,
+        List<Plan.Tenant> tenants) {
     /** Whether it runs now, is launched, is terminated, or is taken away in a what-if. */
     public enum State {
         RUNNING("running"),
@@ -40,20 +53,98 @@ public record NodeCard(
                 .amounts()
                 .keySet()
                 .forEach(name -> free.put(name, plan.fleet().free(number, name)));
+        Map<String, List<Double>> partlyFree = new HashMap<>();
+        Resources.DEVICES.stream()
+                .filter(free::containsKey)
+                .forEach(name -> partlyFree.put(name, plan.fleet().partlyFree(number, name)));
         State alive = plan.isLaunched(number) ? State.LAUNCHED : State.RUNNING;
         State state = plan.fleet().isAlive(number) ? alive : State.ENDED;
-        return new NodeCard(number, node, state, mainResource(node), free, plan.tenants(number));
+        return new NodeCard(number, node, state, mainResource(node), free, partlyFree, plan.tenants(number));
     }
 
     static NodeCard takenAway(RayNode node) {
         return new NodeCard(
-                -1, node, State.TAKEN_AWAY, mainResource(node), node.resources().amounts(), List.of());
+                -1, node, State.TAKEN_AWAY, mainResource(node), node.resources().amounts(), Map.of(), List.of());
     }
 
     private static String mainResource(RayNode node) {
         return node.resources().get(Resources.TPU) > 0
                 ? Resources.TPU
-                : node.resources().get(Resources.GPU) > 0 ? Resources.GPU : Resources.CPU;
+                : Lists.first(Resources.DEVICES, name -> node.resources().get(name) > 0)
+                        .orElse(Resources.CPU);
+    }
+
+    /** What work can use up, the main resource first; without those by which Ray only marks a node. */
+    public List<String> resources() {
+        List<String> names = new ArrayList<>(4);
+        node.resources().amounts().forEach((name, amount) -> {
+            boolean mark = name.startsWith("node:")
+                    || name.startsWith(Resources.ACCELERATOR_PREFIX)
+                    || isSliceHead(name)
+                    || name.equals(node.slice());
+            if (amount > 0 && !mark) {
+                names.add(name);
+            }
+        });
+        names.sort(Comparator.comparing((String name) -> !name.equals(resource))
+                .thenComparing(name -> !name.equals(Resources.CPU))
+                .thenComparing(name -> !name.equals(Resources.MEMORY)));
+        return names;
+    }
+
+    private static boolean isSliceHead(String name) {
+        return name.startsWith("TPU-") && name.endsWith("-head");
+    }
+
+    /** Whether a reservation has taken the resource by which Ray claims this host's slice. */
+    public boolean isClaimed() {
+        return free.keySet().stream().anyMatch(name -> isSliceHead(name) && used(name) > 0);
+    }
+
+    /** Whether it is there once the plan is carried out. */
+    public boolean stays() {
+        return state == State.RUNNING || state == State.LAUNCHED;
+    }
+
+    public boolean isUsageKnown() {
+        return !node.unknown().has(Unknowns.AVAILABLE);
+    }
+
+    /** Whether the same work holds as much of it as in another plan. */
+    public boolean isLike(NodeCard other) {
+        return state == other.state
+                && free.equals(other.free)
+                && tenants.size() == other.tenants.size()
+                && IntStream.range(0, tenants.size()).allMatch(at -> {
+                    Plan.Tenant mine = tenants.get(at);
+                    Plan.Tenant theirs = other.tenants.get(at);
+                    return mine.units() == theirs.units()
+                            && mine.held().equals(theirs.held())
+                            && mine.outcome().name().equals(theirs.outcome().name());
+                });
+    }
+
+    /** In one line, for the pointer and for a screen reader. */
+    public String describe() {
+        Stream<String> usage = resources().stream()
+                .filter(name -> stays())
+                .map(name -> usage(name).replace("/", " of ") + " " + name);
+        Stream<String> fragments = partlyFree.entrySet().stream()
+                .filter(entry -> !entry.getValue().isEmpty())
+                .map(entry -> Lists.map(entry.getValue(), left -> Resources.format(entry.getKey(), left)).stream()
+                                .collect(Collectors.joining(" + "))
+                        + " left on partly used " + entry.getKey() + "s");
+        List<String> drafts = tenants.stream()
+                .map(Plan.Tenant::outcome)
+                .filter(outcome -> !outcome.workload().live())
+                .map(Outcome::name)
+                .toList();
+        String mixed =
+                drafts.isEmpty() || drafts.size() == tenants.size() ? "" : "not yet pushed: " + Words.list(drafts, 3);
+        return Stream.of(Stream.of(node.shortName(), state.phrase), usage, fragments, Stream.of(holders(), mixed))
+                .flatMap(parts -> parts)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(" · "));
     }
 
     public double total() {
@@ -69,12 +160,17 @@ public record NodeCard(
         double all = node.resources().get(name);
         return all == 0
                 ? ""
-                : (node.unknown().has(Unknowns.AVAILABLE) ? "?" : Resources.format(name, used(name))) + "/"
-                        + Resources.format(name, all);
+                : (isUsageKnown() ? Resources.format(name, used(name)) : "?") + "/" + Resources.format(name, all);
     }
 
     public boolean holds(@Nullable String workload) {
-        return tenants.stream().anyMatch(tenant -> tenant.outcome().name().equals(workload));
+        // Asked of every node in view at each frame, so without a stream.
+        for (int at = 0; workload != null && at < tenants.size(); at++) {
+            if (tenants.get(at).outcome().name().equals(workload)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public String holders() {

@@ -86,6 +86,13 @@ public record Result(
         return new Result(run, analysis, cards, slices, sliceCounts, resourceNames, diff, shared, worst, split, millis);
     }
 
+    /** Whether the plan is of a cluster that runs, so that drafts are to be told from what is there. */
+    public boolean hasLiveWork() {
+        return run.inputs().live() != null
+                || plan().outcomes().stream()
+                        .anyMatch(outcome -> outcome.workload().live());
+    }
+
     public Plan plan() {
         return analysis.plan();
     }

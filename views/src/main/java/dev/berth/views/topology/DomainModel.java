@@ -27,7 +27,7 @@ record DomainModel(String label, String value, List<NodeCard> cards) {
         List<DomainModel> domains = new ArrayList<>();
         for (String label : labels) {
             result.cardsWithTakenAway().stream()
-                    .filter(card -> card.state() == NodeCard.State.RUNNING || card.state() == NodeCard.State.LAUNCHED)
+                    .filter(NodeCard::stays)
                     .filter(card ->
                             !card.node().labels().getOrDefault(label, "").isEmpty())
                     .collect(Collectors.groupingBy(
@@ -52,7 +52,9 @@ record DomainModel(String label, String value, List<NodeCard> cards) {
                 .map(tenant -> tenant.outcome().name())
                 .distinct()
                 .toList();
-        return label + " · " + Words.count(cards.size(), "node") + " · " + Resources.format(resource, all - used)
+        return Words.count(cards.size(), "node") + " · "
+                + (cards.stream().allMatch(NodeCard::isUsageKnown) ? "" : "at least ")
+                + Resources.format(resource, all - used)
                 + " of " + Resources.describe(resource, all) + " free"
                 + (holders.isEmpty() ? "" : " · " + Words.list(holders, 3));
     }

@@ -1,81 +1,140 @@
 package dev.berth.views.topology;
 
 import dev.berth.engine.tpu.Topology;
+import dev.berth.views.picture.Drawing;
 import java.util.Comparator;
+import java.util.List;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import javafx.geometry.Point2D;
 
-/** Takes chip coordinates to the canvas: layers side by side, or a block seen from an angle. */
-sealed interface Projection {
-    Point2D at(double x, double y, double z);
-
-    /** Pixels between neighbouring chips. */
-    double scale();
-
-    /** Larger is nearer. */
-    double depth(double x, double y, double z);
-
-    /** Each layer as a mesh, in as many columns as make them largest. */
-    record Flat(Topology topology, int columns, double scale, double left, double top) implements Projection {
-        private static final double GAP = 1.4;
-
-        static Flat fitting(Topology topology, double width, double height) {
-            double wide = topology.length(0) + GAP;
-            double tall = topology.length(1) + GAP;
-            return IntStream.rangeClosed(1, topology.length(2))
-                    .mapToObj(columns -> {
-                        double rows = Math.ceil((double) topology.length(2) / columns);
-                        double scale = Math.min(84, Math.min(width / (columns * wide), height / (rows * tall)));
-                        double left = (width - columns * wide * scale) / 2;
-                        return new Flat(topology, columns, scale, left, (height - rows * tall * scale) / 2);
-                    })
-                    .max(Comparator.comparingDouble(Flat::scale))
-                    .orElseThrow();
-        }
-
-        @Override
-        public Point2D at(double x, double y, double z) {
-            return new Point2D(
-                    left + scale * ((z % columns) * (topology.length(0) + GAP) + x + (GAP + 1) / 2),
-                    top + scale * (Math.floor(z / columns) * (topology.length(1) + GAP) + y + (GAP + 1) / 2));
-        }
-
-        @Override
-        public double depth(double x, double y, double z) {
-            return z;
-        }
+/**
+ * Takes chip coordinates to the canvas, in an orthographic view in which each layer has a place of its own.
+ *
+ * @param scale pixels to a chip
+ * @param thickness of a layer, in chips
+ * @param centres where the middle of each layer's top is
+ * @param stacked whether the layers lie on each other
+ */
+record Projection(
+        Topology topology,
+        double yaw,
+        double pitch,
+        double scale,
+        double thickness,
+        List<Point2D> centres,
+        boolean stacked) {
+    /** How far a slice is pulled apart. */
+    enum Pose {
+        BLOCK,
+        LAYERS,
+        FLAT
     }
 
-    /** An orthographic view; layers are drawn apart so that the inner ones show. */
-    record Turned(Topology topology, double yaw, double pitch, double scale, double centreX, double centreY)
-            implements Projection {
-        private static final double LAYER_GAP = 1.7;
+    private static final double LARGEST_CHIP = 150;
+    private static final double PLATE = 0.4;
 
-        static Turned fitting(Topology topology, double yaw, double pitch, double width, double height) {
-            double across = Math.hypot(topology.length(0) + 1, topology.length(1) + 1);
-            double tall = across * Math.sin(pitch) + (topology.length(2) - 0.5) * LAYER_GAP * Math.cos(pitch);
-            return new Turned(
-                    topology, yaw, pitch, Math.min(84, Math.min(width / across, height / tall)), width / 2, height / 2);
+    /** Around a layer, in chips, for the stubs of links that wrap around. */
+    private static final double RIM = 0.5;
+
+    /** Above a layer, in pixels, for its name. */
+    private static final double TITLE = 14;
+
+    static Projection fitting(Topology topology, Pose pose, double yaw, double pitch, double width, double height) {
+        boolean flat = pose == Pose.FLAT;
+        double turn = flat ? 0 : yaw;
+        double tilt = flat ? Math.PI / 2 : pitch;
+        double x = topology.length(0) + 2 * RIM;
+        double y = topology.length(1) + 2 * RIM;
+        double wide = x * Math.abs(Math.cos(turn)) + y * Math.abs(Math.sin(turn));
+        double deep = (x * Math.abs(Math.sin(turn)) + y * Math.abs(Math.cos(turn))) * Math.sin(tilt);
+        int layers = topology.length(2);
+        double roomX = Math.max(1, width - Drawing.MARGIN);
+        double roomY = Math.max(1, height - Drawing.MARGIN);
+        if (pose == Pose.BLOCK) {
+            double rise = Math.cos(tilt);
+            double scale = Math.min(LARGEST_CHIP, Math.min(roomX / wide, roomY / (deep + layers * rise)));
+            List<Point2D> centres = IntStream.range(0, layers)
+                    .mapToObj(z -> new Point2D(width / 2, height / 2 + scale * rise * (layers / 2.0 - z - 1)))
+                    .toList();
+            return new Projection(topology, turn, tilt, scale, 1, centres, true);
         }
+        double tall = deep + PLATE * Math.cos(tilt);
+        double title = flat && layers > 1 ? TITLE : 0;
+        IntToDoubleFunction scaleOf = columns -> Math.max(
+                0.1, Math.min(roomX / columns / wide, (roomY / Math.ceil((double) layers / columns) - title) / tall));
+        // Lifted layers are worth a little size to stay one stack.
+        int columns = IntStream.rangeClosed(1, layers)
+                .boxed()
+                .max(Comparator.comparingDouble(
+                        tried -> scaleOf.applyAsDouble(tried) * (tried == 1 && !flat ? 1.4 : 1)))
+                .orElseThrow();
+        double largest = Math.min(LARGEST_CHIP, scaleOf.applyAsDouble(columns));
+        double scale = flat && largest > 4 ? Math.floor(largest) : largest;
+        int rows = (layers + columns - 1) / columns;
+        int used = flat ? columns : (layers + rows - 1) / rows;
+        double across = Math.min(roomX / used, wide * scale * 1.15);
+        double down = Math.min(roomY / rows, (tall * scale + title) * (flat ? 1.1 : 1.35));
+        // Lifted layers rise in stacks, as in the block; flat ones read like a page.
+        List<Point2D> centres = IntStream.range(0, layers)
+                .mapToObj(z -> {
+                    int column = flat ? z % columns : z / rows;
+                    int row = flat ? z / columns : rows - 1 - z % rows;
+                    return new Point2D(
+                            Math.rint(width / 2 + (column - (used - 1) / 2.0) * across),
+                            Math.rint((height + title) / 2 + (row - (rows - 1) / 2.0) * down));
+                })
+                .toList();
+        return new Projection(topology, turn, tilt, scale, flat ? 0 : PLATE, centres, false);
+    }
 
-        private double forward(double x, double y) {
-            return (x - (topology.length(0) - 1) / 2.0) * Math.sin(yaw)
-                    + (y - (topology.length(1) - 1) / 2.0) * Math.cos(yaw);
-        }
+    /** Part of the way to another view of the same slice. */
+    Projection towards(Projection other, double part) {
+        DoubleBinaryOperator mix = (from, to) -> from + (to - from) * part;
+        List<Point2D> moved = IntStream.range(0, centres.size())
+                .mapToObj(z -> centres.get(z).interpolate(other.centres.get(z), part))
+                .toList();
+        return new Projection(
+                topology,
+                mix.applyAsDouble(yaw, other.yaw),
+                mix.applyAsDouble(pitch, other.pitch),
+                mix.applyAsDouble(scale, other.scale),
+                mix.applyAsDouble(thickness, other.thickness),
+                moved,
+                false);
+    }
 
-        @Override
-        public Point2D at(double x, double y, double z) {
-            double sideways = (x - (topology.length(0) - 1) / 2.0) * Math.cos(yaw)
-                    - (y - (topology.length(1) - 1) / 2.0) * Math.sin(yaw);
-            double height = (z - (topology.length(2) - 1) / 2.0) * LAYER_GAP * Math.cos(pitch);
+    boolean isFlat() {
+        return thickness == 0;
+    }
+
+    /** Which end of x or y faces the viewer: 1 or -1. */
+    int facing(int axis) {
+        return (axis == 0 ? Math.sin(yaw) : Math.cos(yaw)) >= 0 ? 1 : -1;
+    }
+
+    /** The steps on the canvas of one chip along x, along y, and down. */
+    Axes axes() {
+        return new Axes(
+                this,
+                scale * Math.cos(yaw),
+                scale * Math.sin(yaw) * Math.sin(pitch),
+                -scale * Math.sin(yaw),
+                scale * Math.cos(yaw) * Math.sin(pitch),
+                scale * Math.cos(pitch));
+    }
+
+    /** A projection with its angles worked out, since a large slice has many thousands of corners. */
+    record Axes(Projection of, double xRight, double xDown, double yRight, double yDown, double sink) {
+        /** A point of layer {@code z}, {@code depth} chips below its top. */
+        Point2D at(double x, double y, int z, double depth) {
+            double across = x - of.topology.length(0) / 2.0;
+            double along = y - of.topology.length(1) / 2.0;
+            Point2D centre = of.centres.get(z);
             return new Point2D(
-                    centreX + scale * sideways, centreY + scale * (forward(x, y) * Math.sin(pitch) - height));
-        }
-
-        /** Seen from above, a higher layer hides a lower one. */
-        @Override
-        public double depth(double x, double y, double z) {
-            return z * Topology.MOST_CHIPS + forward(x, y);
+                    centre.getX() + across * xRight + along * yRight,
+                    centre.getY() + across * xDown + along * yDown + depth * sink);
         }
     }
 }

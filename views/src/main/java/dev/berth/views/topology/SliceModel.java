@@ -7,17 +7,15 @@ import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.Topology;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Result;
-import dev.berth.views.model.Selection;
+import dev.berth.views.picture.Gauge;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,16 +25,49 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hostX the chips of one host along x; a host is one layer thick
  */
-public record SliceModel(Slice slice, Topology topology, int hostX, int hostY, List<Host> hosts) {
-    /** A host's first chip; {@code card} is null for a hole. */
+public record SliceModel(Slice slice, Topology topology, int hostX, int hostY, List<Host> hosts, State state) {
+    /** What an operator who looks for a slice needs to know of it. */
+    public enum State {
+        FREE("free"),
+        CLAIMED("claimed"),
+        PARTLY_HELD("partly held"),
+        FULL("full"),
+        BROKEN("broken"),
+        UNKNOWN("unknown"),
+        ENDS("ends");
+
+        final String phrase;
+
+        State(String phrase) {
+            this.phrase = phrase;
+        }
+    }
+
+    /** A place for a host, at its first chip; {@code card} is null if no host is there. */
     public record Host(
-            int workerId, int x, int y, int z, @Nullable NodeCard card) {}
+            int place, int x, int y, int z, @Nullable NodeCard card, Gauge chips) {
+        public boolean isHole() {
+            return card == null || !card.stays();
+        }
+
+        /** The worker id that is there, or should be. */
+        String label() {
+            int id = card == null ? place : Slice.workerId(card.node());
+            return id < 0 ? "?" : String.valueOf(id);
+        }
+    }
+
+    /** The host that is linked to another along an axis, in the direction of {@code step}. */
+    public record Link(int axis, int step, boolean wraps, Host to) {}
+
+    private static final Gauge NO_CHIPS = new Gauge(Resources.TPU, 0, 0, true, List.of());
 
     public static SliceModel of(Result result, Slice slice) {
         int chips = Math.max(1, slice.chipsPerHost());
         Topology topology = slice.topology()
                 .filter(known -> known.length(0) * known.length(1) % chips == 0)
-                .orElse(new Topology(List.of(chips * slice.hosts().size(), 1)));
+                .filter(known -> known.chips() / chips >= slice.hosts().size())
+                .orElse(new Topology(List.of(chips, slice.hosts().size())));
         int hostX = IntStream.rangeClosed(1, chips)
                 .filter(x -> chips % x == 0 && topology.length(0) % x == 0 && topology.length(1) % (chips / x) == 0)
                 .boxed()
@@ -45,65 +76,145 @@ public record SliceModel(Slice slice, Topology topology, int hostX, int hostY, L
         int hostY = chips / hostX;
         int across = Math.max(1, topology.length(0) / hostX);
         int down = Math.max(1, topology.length(1) / hostY);
-        Map<Integer, NodeCard> byId = new HashMap<>();
-        slice.hosts()
-                .forEach(host -> byId.put(
-                        Slice.workerId(host) < 0 ? byId.size() : Slice.workerId(host),
-                        result.card(host.id()).orElseThrow()));
-        List<Host> places = new ArrayList<>();
-        for (int id = 0; id < topology.chips() / chips; id++) {
-            places.add(new Host(
-                    id, (id % across) * hostX, (id / across % down) * hostY, id / (across * down), byId.get(id)));
+        int count = topology.chips() / chips;
+        List<NodeCard> cards =
+                Lists.map(slice.hosts(), host -> result.card(host.id()).orElseThrow());
+        Map<Integer, NodeCard> byPlace = new HashMap<>();
+        Deque<NodeCard> strays = new ArrayDeque<>();
+        for (NodeCard card : cards) {
+            int id = Slice.workerId(card.node());
+            if (id < 0 || id >= count || byPlace.putIfAbsent(id, card) != null) {
+                strays.add(card);
+            }
         }
-        return new SliceModel(slice, topology, hostX, hostY, places);
+        List<Host> places = new ArrayList<>();
+        for (int place = 0; place < count; place++) {
+            NodeCard card = byPlace.containsKey(place) ? byPlace.get(place) : strays.poll();
+            places.add(new Host(
+                    place,
+                    (place % across) * hostX,
+                    (place / across % down) * hostY,
+                    place / (across * down),
+                    card,
+                    card == null ? NO_CHIPS : Gauge.of(card, Resources.TPU)));
+        }
+        return new SliceModel(
+                slice, topology, hostX, hostY, places, stateOf(slice, Lists.filter(cards, NodeCard::stays)));
     }
 
-    /** The slice that the selection points at: a picked one, else the first of the picked workload, else the first. */
-    public static Optional<Slice> chosen(Result result, Selection selection) {
-        Optional<String> ofWorkload = result.plan()
-                .outcome(selection.workload())
-                .flatMap(outcome -> result.plan().slicesOf(outcome).stream().findFirst());
-        String wanted = selection.slice() != null ? selection.slice() : ofWorkload.orElse("");
-        return Lists.first(result.slices(), slice -> slice.name().equals(wanted));
+    private static State stateOf(Slice slice, List<NodeCard> staying) {
+        double used =
+                staying.stream().mapToDouble(card -> card.used(Resources.TPU)).sum();
+        double all = staying.stream()
+                .mapToDouble(card -> card.node().resources().get(Resources.TPU))
+                .sum();
+        if (staying.size() < slice.hostsNeeded()) {
+            return staying.isEmpty() ? State.ENDS : State.BROKEN;
+        }
+        if (!staying.stream().allMatch(NodeCard::isUsageKnown)) {
+            return State.UNKNOWN;
+        }
+        if (used > 0) {
+            return used < all ? State.PARTLY_HELD : State.FULL;
+        }
+        return staying.stream().anyMatch(NodeCard::isClaimed) ? State.CLAIMED : State.FREE;
+    }
+
+    public String name() {
+        return slice.name();
     }
 
     public boolean wraps(int axis) {
         return slice.shape()
-                .filter(shape -> axis < topology.axes().size() && shape.wraps(axis))
+                .filter(shape -> shape.topology().equals(topology)
+                        && axis < topology.axes().size()
+                        && shape.wraps(axis))
                 .isPresent();
     }
 
-    /** The workload that holds each chip of a host; empty for other work, null for a free chip. */
-    public List<@Nullable String> holders(NodeCard card) {
-        List<@Nullable String> holders = new ArrayList<>();
-        card.tenants()
-                .forEach(tenant -> holders.addAll(Collections.nCopies(
-                        (int) Math.ceil(tenant.held().get(Resources.TPU)),
-                        tenant.outcome().name())));
-        while (holders.size() < hostX * hostY) {
-            holders.add(holders.size() < card.used(Resources.TPU) ? "" : null);
+    /** How many hosts stand along an axis. */
+    int hostsAlong(int axis) {
+        return topology.length(axis) / (axis == 0 ? hostX : axis == 1 ? hostY : 1);
+    }
+
+    /** The next place along an axis; null at the slice's edge. */
+    @Nullable
+    Host beside(Host host, int axis, int step) {
+        int at = host.place / stride(axis) % hostsAlong(axis) + step;
+        return at < 0 || at >= hostsAlong(axis) ? null : hosts.get(host.place + step * stride(axis));
+    }
+
+    private int stride(int axis) {
+        return axis == 0 ? 1 : axis == 1 ? hostsAlong(0) : hostsAlong(0) * hostsAlong(1);
+    }
+
+    public List<Link> links(Host host) {
+        List<Link> links = new ArrayList<>();
+        for (int axis = 0; axis < 3; axis++) {
+            for (int step = -1; step <= 1; step += 2) {
+                Host next = beside(host, axis, step);
+                if (next != null) {
+                    links.add(new Link(axis, step, false, next));
+                } else if (wraps(axis)) {
+                    links.add(new Link(
+                            axis, step, true, hosts.get(host.place - step * stride(axis) * (hostsAlong(axis) - 1))));
+                }
+            }
         }
-        return holders;
+        return links;
+    }
+
+    public String describe(Host host) {
+        if (host.card == null) {
+            return "worker " + host.label() + " is missing";
+        }
+        List<String> linked = Lists.map(
+                links(host),
+                link -> link.to.label() + (link.to.isHole() ? " (missing)" : link.wraps ? " (around)" : ""));
+        return "worker " + host.label() + " · " + host.card.describe()
+                + (linked.isEmpty() ? "" : " · linked to " + Words.list(linked, 6));
     }
 
     public List<NodeCard> cards() {
         return hosts.stream().flatMap(host -> Stream.ofNullable(host.card)).toList();
     }
 
+    boolean isLaunched() {
+        return hosts.stream().allMatch(host -> host.card != null && host.card.state() == NodeCard.State.LAUNCHED);
+    }
+
+    boolean holds(@Nullable String workload) {
+        return workload != null && hosts.stream().anyMatch(host -> host.card != null && host.card.holds(workload));
+    }
+
     public String caption() {
-        long missing = hosts.stream()
-                .filter(host -> host.card == null || host.card.state() == NodeCard.State.ENDED)
-                .count();
-        Map<String, Long> held = cards().stream()
-                .flatMap(card -> holders(card).stream())
-                .filter(Objects::nonNull)
-                .collect(Collectors.groupingBy(
-                        name -> name.isEmpty() ? "other work" : name, LinkedHashMap::new, Collectors.counting()));
-        List<String> shares = Lists.map(held.entrySet(), entry -> entry.getKey() + " holds " + entry.getValue());
-        String use = held.size() == 1 && held.containsValue((long) topology.chips())
+        long missing = state == State.ENDS
+                ? 0
+                : slice.hostsNeeded()
+                        - hosts.stream().filter(host -> !host.isHole()).count();
+        Map<String, Double> held = new LinkedHashMap<>();
+        for (Host host : hosts) {
+            host.chips.shares().stream()
+                    .filter(share -> share.holder() != null || host.chips.known())
+                    .forEach(share -> held.merge(
+                            share.holder() == null
+                                    ? "other work"
+                                    : share.holder().name(),
+                            share.to() - share.from(),
+                            Double::sum));
+        }
+        List<String> shares = Lists.map(
+                held.entrySet(),
+                entry -> entry.getKey() + " holds " + Resources.format(Resources.TPU, entry.getValue()));
+        String use = state == State.FULL && held.size() == 1
                 ? "held whole by " + held.keySet().iterator().next()
-                : held.isEmpty() ? "free" : Words.list(shares, 3);
+                : state == State.CLAIMED
+                        ? "claimed by a reservation that holds no chip"
+                        : hosts.stream().anyMatch(host -> !host.chips.known())
+                                ? "usage unknown" + (held.isEmpty() ? "" : ", but " + Words.list(shares, 3))
+                                : held.isEmpty() ? state.phrase : Words.list(shares, 3);
         return slice.shapeName() + " · " + Words.count(topology.chips(), "chip") + " on "
-                + Words.count(hosts.size(), "host") + (missing > 0 ? ", " + missing + " missing" : "") + " · " + use;
+                + Words.count(hosts.size(), "host") + (missing > 0 ? ", " + missing + " missing" : "") + " · " + use
+                + (isLaunched() ? " · to launch" : "");
     }
 }

@@ -1,185 +1,152 @@
 package dev.berth.views.topology;
 
-import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.source.Lists;
+import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.HasTools;
-import dev.berth.views.widget.Legend;
+import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.Latest;
+import dev.berth.views.picture.Legend;
+import dev.berth.views.picture.Sheet;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Picture;
 import dev.berth.views.widget.Ui;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.stream.DoubleStream;
-import javafx.geometry.Point2D;
+import java.util.stream.Stream;
 import javafx.scene.Node;
-import javafx.scene.canvas.GraphicsContext;
-import javafx.scene.control.Label;
-import javafx.scene.control.MenuButton;
-import javafx.scene.control.MenuItem;
-import javafx.scene.control.ToggleButton;
 import javafx.scene.input.KeyCode;
-import javafx.scene.input.KeyEvent;
-import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.BorderPane;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.VBox;
-import javafx.scene.shape.Polygon;
-import org.controlsfx.control.SegmentedButton;
+import javafx.scene.layout.Pane;
+import javafx.scene.layout.StackPane;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** One slice, as a mesh or as a block that a drag or the arrow keys turn. Page Up and Page Down go through the slices. */
-public final class TopologyView extends BorderPane implements HasTools {
-    private static final int MOST_LISTED = 40;
+/** All slices as small multiples, and the picked one in detail. */
+public final class TopologyView extends BorderPane {
+    private record Slices(
+            Result result,
+            List<SliceModel> models,
+            List<Multiples.Shape> shapes,
+            Colouring colouring,
+            boolean anyBroken) {
+        static Slices of(Result result, Palette palette) {
+            List<SliceModel> models = Lists.map(result.slices(), slice -> SliceModel.of(result, slice));
+            List<NodeCard> cards =
+                    models.stream().flatMap(model -> model.cards().stream()).toList();
+            return new Slices(
+                    result,
+                    models,
+                    Multiples.Shape.of(models),
+                    Colouring.ofMainResource(result, palette, cards),
+                    models.stream().anyMatch(model -> model.state() == SliceModel.State.BROKEN));
+        }
+
+        Optional<SliceModel> named(@Nullable String name) {
+            return Lists.first(models, model -> model.name().equals(name));
+        }
+    }
 
     private final Workbench bench;
-    private final Picture picture = Ui.id("topology", new Picture(this::paint));
-    private final Label title = Ui.id("topology-title", Ui.label("", "strong"));
-    private final Label caption = Ui.id("topology-caption", Ui.wrapped("", "muted"));
-    private final Label note = Ui.wrapped("", "muted", "note");
-    private final ToggleButton flat = new ToggleButton("2D");
-    private final ToggleButton turned = new ToggleButton("3D");
+    private final Sheet<Multiples> overview;
+    private final SlicePane detail;
     private final Legend legend;
-    private final BorderPane body = new BorderPane(picture);
+    private final Pane body;
+    private final Latest<Slices> models = new Latest<>(this::take);
     private final Node empty =
             Ui.empty(Feather.BOX, "No TPU slice runs or launches in this plan. File › Examples has some.");
-    private final HBox tools;
-    private @Nullable SliceModel model;
-    private double yaw = 0.6;
-    private double pitch = 0.42;
-    private Point2D dragFrom = Point2D.ZERO;
+    private @Nullable Slices slices;
 
     public TopologyView(Workbench bench) {
         this.bench = bench;
+        overview = new Sheet<>(bench, "slices", "Slices", "Enter goes to the slice's hosts.");
+        detail = new SlicePane(bench);
         legend = new Legend(bench);
-        Supplier<List<MenuItem>> items = () -> slices().stream()
-                .limit(MOST_LISTED)
-                .map(each ->
-                        Ui.item(each.name() + "  " + each.shapeName(), () -> bench.selection.pickSlice(each.name())))
-                .toList();
-        MenuButton slices = Ui.styled(Ui.menu("Slice", items), "quiet");
-        SegmentedButton views = new SegmentedButton(flat, turned);
-        views.getToggleGroup().selectedToggleProperty().addListener((property, before, after) -> {
-            if (after == null) {
-                before.setSelected(true);
+        body = new Pane(overview, detail) {
+            @Override
+            protected void layoutChildren() {
+                share(getWidth(), getHeight());
             }
-            picture.repaint();
+        };
+        // A new caption then lays out nothing but the detail.
+        body.getChildren().forEach(child -> child.setManaged(false));
+        setCenter(new StackPane(body, empty));
+        setBottom(legend);
+        setMinSize(0, 0);
+        overview.setOnKeyPressed(pressed -> {
+            if (pressed.getCode() == KeyCode.ENTER && !pressed.isAltDown()) {
+                detail.requestFocus();
+                pressed.consume();
+            }
         });
-        tools = Ui.row(slices, views);
-        body.setTop(Ui.styled(new VBox(2, title, caption), "caption"));
-        body.setBottom(new VBox(note, legend));
-        picture.setFocusTraversable(true);
-        picture.setOnMousePressed(press -> {
-            picture.requestFocus();
-            dragFrom = new Point2D(press.getX(), press.getY());
-        });
-        picture.setOnMouseDragged(drag -> {
-            turn((dragFrom.getX() - drag.getX()) / 120, (drag.getY() - dragFrom.getY()) / 160);
-            dragFrom = new Point2D(drag.getX(), drag.getY());
-        });
-        picture.setOnMouseClicked(this::pickHost);
-        picture.setOnKeyPressed(this::onKey);
-        Ui.follow(this, this::refresh, bench.planning.result(), bench.selection.picks(), bench.dark);
+        Ui.follow(this, this::refresh, bench.planning.result(), bench.dark);
+        Ui.follow(this, this::showDetail, bench.selection.picks());
     }
 
-    private List<Slice> slices() {
-        return bench.planning.current().map(Result::slices).orElse(List.of());
+    /** The more slices, the more of the room is theirs: beside the detail in a wide pane, else above it. */
+    private void share(double width, double height) {
+        int count = slices == null ? 0 : slices.models.size();
+        double part = count < 2 ? 0 : count <= 6 ? 0.3 : count <= 40 ? 0.4 : 0.55;
+        boolean beside = width > 560 && width > 1.15 * height;
+        double left = beside ? Math.rint(count <= 6 ? Math.min(390, width * part * 1.2) : width * part) : 0;
+        double top = beside ? 0 : Math.rint(height * part);
+        overview.setVisible(count > 1);
+        overview.resizeRelocate(0, 0, beside ? left : width, beside ? height : top);
+        detail.resizeRelocate(left, top, width - left, height - top);
     }
 
     private void refresh() {
-        SliceModel before = model;
-        Optional<Slice> kept = Lists.first(
-                slices(),
-                each -> before != null && each.name().equals(before.slice().name()));
-        model = bench.planning
-                .current()
-                .flatMap(result -> SliceModel.chosen(result, bench.selection)
-                        .or(() -> kept)
-                        .or(() -> slices().stream().findFirst())
-                        .map(slice -> SliceModel.of(result, slice)))
-                .orElse(null);
-        setCenter(model == null ? empty : body);
-        tools.setDisable(model == null);
-        if (model == null) {
-            return;
-        }
-        if (before == null || !before.topology().equals(model.topology())) {
-            (model.topology().length(2) > 1 ? turned : flat).setSelected(true);
-        }
-        title.setText(model.slice().name());
-        caption.setText(model.caption());
-        note.setText("Nominal arrangement, by worker id: Ray gives no chip coordinates."
-                + (model.wraps(0) || model.wraps(1) ? " Blue stubs wrap around." : ""));
-        legend.show(bench.planning.current().orElseThrow(), model.cards());
-        picture.repaint();
-    }
-
-    private void onKey(KeyEvent key) {
-        switch (key.getCode()) {
-            case LEFT -> turn(0.15, 0);
-            case RIGHT -> turn(-0.15, 0);
-            case UP -> turn(0, -0.1);
-            case DOWN -> turn(0, 0.1);
-            case PAGE_UP, PAGE_DOWN -> {
-                List<String> names = slices().stream().map(Slice::name).toList();
-                bench.selection.pickSlice(names.get(Math.floorMod(
-                        names.indexOf(title.getText()) + (key.getCode() == KeyCode.PAGE_UP ? -1 : 1), names.size())));
-            }
-            default -> {
-                return;
-            }
-        }
-        key.consume();
-    }
-
-    private void turn(double around, double over) {
-        yaw += around;
-        pitch = Math.max(0.12, Math.min(Math.PI / 2, pitch + over));
-        picture.repaint();
-    }
-
-    private Projection projection(SliceModel shown) {
-        return turned.isSelected()
-                ? Projection.Turned.fitting(shown.topology(), yaw, pitch, picture.getWidth(), picture.getHeight())
-                : Projection.Flat.fitting(shown.topology(), picture.getWidth(), picture.getHeight());
-    }
-
-    private void pickHost(MouseEvent click) {
-        SliceModel shown = model;
-        if (shown == null || !click.isStillSincePress()) {
-            return;
-        }
-        Projection projection = projection(shown);
-        shown.hosts().stream()
-                .filter(host -> new Polygon(TopologyPainter.corners(shown, projection, host).stream()
-                                .flatMapToDouble(corner -> DoubleStream.of(corner.getX(), corner.getY()))
-                                .toArray())
-                        .contains(click.getX(), click.getY()))
-                .max(Comparator.comparingInt(SliceModel.Host::z))
-                .map(SliceModel.Host::card)
-                .ifPresent(card -> bench.selection.pickNode(card.node()));
-    }
-
-    private void paint(GraphicsContext g) {
-        SliceModel shown = model;
         Result result = bench.planning.result().get();
-        if (shown != null && result != null) {
+        boolean nothing = result == null || result.slices().isEmpty();
+        empty.setVisible(nothing);
+        Stream.of(body, legend).forEach(part -> part.setVisible(!nothing));
+        if (result == null || nothing) {
+            models.cancel();
+            slices = null;
+            overview.clear();
+        } else {
             Palette palette = Palette.of(bench.dark.get());
-            new TopologyPainter(g, palette, result, shown, projection(shown), bench.selection).paint();
+            models.compute(Latest.isLarge(result), () -> Slices.of(result, palette));
         }
     }
 
-    @Override
-    public Node tools() {
-        return tools;
+    private void take(Slices all) {
+        slices = all;
+        share(body.getWidth(), body.getHeight());
+        overview.show(
+                Latest.isLarge(all.result),
+                (width, height) -> Multiples.fitting(all.shapes, all.colouring, detail::name, width, height));
+        showDetail();
+    }
+
+    /** The picked slice, else one of the picked workload, else the one on show, else the first. */
+    private void showDetail() {
+        Slices all = slices;
+        if (all == null) {
+            return;
+        }
+        String workload = bench.selection.workload();
+        Optional<SliceModel> kept = all.named(detail.name());
+        SliceModel model = all.named(bench.selection.slice())
+                .or(() -> kept.filter(each -> each.holds(workload)))
+                .or(() -> Lists.first(all.models, each -> each.holds(workload)))
+                .or(() -> kept)
+                .orElse(all.models.get(0));
+        detail.show(model, all.colouring);
+        overview.repaint();
+        Palette palette = Palette.of(bench.dark.get());
+        List<Legend.Entry> keys = new ArrayList<>(all.colouring.keys());
+        if (all.anyBroken) {
+            keys.add(new Legend.Entry("missing", Legend.Mark.CROSS, palette.error(), false));
+        }
+        if (model.wraps(0) || model.wraps(1)) {
+            keys.add(new Legend.Entry("wraps around", Legend.Mark.STUB, palette.muted(), false));
+        }
+        legend.show(all.colouring.entries(), keys);
     }
 
     @Override
     public void requestFocus() {
-        picture.requestFocus();
+        (overview.isVisible() ? overview : detail).requestFocus();
     }
 }

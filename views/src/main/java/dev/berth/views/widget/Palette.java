@@ -20,25 +20,45 @@ public record Palette(
         Color accent,
         Color error,
         Color otherWork,
-        List<Color> workloads) {
+        Color good,
+        Color warning,
+        Color smallWork,
+        List<Color> workloads,
+        List<Color> ramp) {
     public static final Font SMALL = Font.font("Inter", 10.5);
     public static final Font NORMAL = Font.font("Inter", 12);
     public static final Font BOLD = Font.font("Inter", FontWeight.BOLD, 12);
 
     private static final Palette DARK = of(
-            "#1e1f22 #2b2d30 #3c3f45 #4e5157 #dfe1e5 #9da0a8 #548af7 #f75464 #6f737a",
-            "#f2a65a #5aa9f0 #b48ef2 #4cc9a4 #ec8fc4 #d9c55c #62c8dc #9ac765 #d39b82 #909ff5");
+            "#1e1f22 #2b2d30 #3c3f45 #4e5157 #dfe1e5 #9da0a8 #548af7 #f75464 #6f737a #6fbf76 #f2c55c #5f7fa8",
+            "#f2a65a #5aa9f0 #b48ef2 #4cc9a4 #ec8fc4 #d9c55c #62c8dc #9ac765 #d39b82 #909ff5",
+            "#7566b8 #ad66ad #de6f83 #f59a62 #f7d774");
     private static final Palette LIGHT = of(
-            "#ffffff #f4f5f8 #dfe1e5 #c2c5ce #1e1f22 #5f6370 #3574f0 #db3b4b #a8adbd",
-            "#e8903a #4a9be8 #a47be8 #2eb58d #e074b4 #c7ae2a #39b3cb #84b546 #c2856a #7d8df0");
+            "#ffffff #f4f5f8 #dfe1e5 #c2c5ce #1e1f22 #5f6370 #3574f0 #db3b4b #a8adbd #208a3c #a46704 #7f9fca",
+            "#e8903a #4a9be8 #a47be8 #2eb58d #e074b4 #c7ae2a #39b3cb #84b546 #c2856a #7d8df0",
+            "#dcb845 #e8903a #d65f5f #a8438a #5f3494");
 
     public static Palette of(boolean dark) {
         return dark ? DARK : LIGHT;
     }
 
-    private static Palette of(String base, String workloads) {
+    private static Palette of(String base, String workloads, String ramp) {
         Color[] c = colours(base);
-        return new Palette(c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8], List.of(colours(workloads)));
+        return new Palette(
+                c[0],
+                c[1],
+                c[2],
+                c[3],
+                c[4],
+                c[5],
+                c[6],
+                c[7],
+                c[8],
+                c[9],
+                c[10],
+                c[11],
+                List.of(colours(workloads)),
+                List.of(colours(ramp)));
     }
 
     private static Color[] colours(String list) {
@@ -56,10 +76,33 @@ public record Palette(
 
     /** A text cut in the middle to about a width, since names differ at their ends. */
     public static String fit(String text, Font font, double width) {
-        int most = (int) (width / (font.getSize() * 0.57));
-        return text.length() <= most
-                ? text
-                : most < 3 ? "" : text.substring(0, (most - 1) / 2) + "…" + text.substring(text.length() - most / 2);
+        double whole = width(text, font);
+        if (whole <= width) {
+            return text;
+        }
+        for (int kept = (int) (text.length() * width / whole); kept >= 2; kept--) {
+            String cut = text.substring(0, kept / 2) + "…" + text.substring(text.length() - (kept + 1) / 2);
+            if (width(cut, font) <= width) {
+                return cut;
+            }
+        }
+        return "";
+    }
+
+    /** About how wide a text is in Inter. Layouts ask this off the FX thread, where nothing can be measured. */
+    public static double width(String text, Font font) {
+        double ems = 0;
+        for (int at = 0; at < text.length(); at++) {
+            char letter = text.charAt(at);
+            ems += switch (letter) {
+                case 'i', 'j', 'l', 'I', '.', ',', ':', ';', ' ', '·', '!' -> 0.27;
+                case 'f', 'r', 't', '/', '(', ')' -> 0.37;
+                case '-', '1', '_' -> 0.46;
+                case 'm', 'w', 'M', 'W', '…', '%' -> 0.88;
+                default -> letter >= 0x2000 ? 1 : letter >= 'a' && letter <= 'z' ? 0.58 : letter <= '9' ? 0.63 : 0.69;
+            };
+        }
+        return ems * font.getSize() * (font.equals(BOLD) ? 1.06 : 1);
     }
 
     public static void write(

@@ -5,16 +5,22 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import javafx.scene.Node;
+import javafx.scene.SnapshotParameters;
 import javafx.scene.image.PixelFormat;
 import javafx.scene.image.WritableImage;
+import javafx.scene.transform.Transform;
 import javax.imageio.ImageIO;
 
-/** What a node shows, as a PNG file. */
+/** What a node shows, as a PNG file with as many pixels as it has on the screen. */
 public final class Png {
     private Png() {}
 
     public static byte[] of(Node node) {
-        WritableImage shot = node.snapshot(null, null);
+        double scale = node.getScene().getWindow().getRenderScaleX();
+        SnapshotParameters sharp = new SnapshotParameters();
+        sharp.setTransform(Transform.scale(scale, scale));
+        sharp.setFill(node.getScene().getFill());
+        WritableImage shot = node.snapshot(sharp, null);
         int width = (int) shot.getWidth();
         int height = (int) shot.getHeight();
         int[] pixels = new int[width * height];

@@ -1,0 +1,426 @@
+package dev.berth.views.groups;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Units;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.Strategy;
+import dev.berth.views.groups.GroupModel.Guest;
+import dev.berth.views.groups.GroupModel.Kind;
+import dev.berth.views.groups.GroupModel.Stop;
+import dev.berth.views.model.NodeCard;
+import dev.berth.views.model.Result;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out where the bundles of a plan's groups flow. */
+final class Flows {
+    /** Equal bundles: the same request, on the same choice, all placed or all waiting. */
+    private record Request(Bundle bundle, int fallback, boolean placed) {}
+
+    /** One bundle, with its index in its group; {@code card} is null while it waits. */
+    private record Unit(
+            int number,
+            int index,
+            Request request,
+            @Nullable NodeCard card) {}
+
+    /** What the bundles of a stop have in common; {@code key} tells apart those of one name. */
+    private record Place(Kind kind, String name, Object key) {}
+
+    static final String HAS_ROOM = "has room";
+
+    private static final int MOST_STOPS = 8;
+    private static final int MOST_NODES = 6;
+    private static final int MOST_GUESTS = 4;
+
+    private final Result result;
+    private final Shortage shortage;
+    private final Map<String, Slice> slices = new HashMap<>();
+    private final Map<String, List<Outcome>> inside = new HashMap<>();
+    private final Map<String, Rule> causes = new HashMap<>();
+
+    Flows(Result result) {
+        this.result = result;
+        shortage = new Shortage(result);
+        result.slices().forEach(slice -> slices.put(slice.name(), slice));
+        for (Outcome outcome : result.plan().outcomes()) {
+            if (outcome.workload().demand() instanceof Demand.Inside work) {
+                inside.computeIfAbsent(work.group(), name -> new ArrayList<>()).add(outcome);
+            }
+        }
+        result.analysis().findings().stream()
+                .filter(finding -> finding.workload() != null && finding.severity() != Severity.INFO)
+                .forEach(finding -> causes.putIfAbsent(finding.workload(), finding.rule()));
+    }
+
+    GroupModel of(Outcome outcome, List<Outcome.Span> spans, String which, boolean split) {
+        List<Unit> units = units(outcome, spans);
+        List<NodeCard> cards = nodes(units);
+        Gang gang = outcome.workload().demand() instanceof Demand.Gangs gangs ? gangs.primary() : null;
+        Map<String, Function<NodeCard, Place>> stages = stages(cards, gang);
+        // From the outermost place inwards, so that ribbons do not cross.
+        List<Function<NodeCard, Place>> outwards = List.copyOf(stages.values());
+        for (Function<NodeCard, Place> stage : outwards) {
+            units.sort(Comparator.comparing(
+                    unit -> unit.card == null ? null : stage.apply(unit.card).name,
+                    Comparator.nullsLast(
+                            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))));
+        }
+        List<GroupModel.Column> columns = new ArrayList<>();
+        List<GroupModel.Flow> flows = new ArrayList<>();
+        List<List<Unit>> before = parts(
+                units,
+                Unit::request,
+                Comparator.comparing((List<Unit> part) -> part.get(0).card == null)
+                        .thenComparingInt(part ->
+                                part.stream().mapToInt(Unit::number).min().orElse(0)));
+        columns.add(new GroupModel.Column("Bundles", Lists.map(before, part -> bundles(outcome, part, units))));
+        for (Map.Entry<String, Function<NodeCard, Place>> stage : stages.entrySet()) {
+            boolean first = columns.size() == 1;
+            Function<Unit, Place> place = unit -> unit.card == null
+                    ? lack(outcome, unit, units)
+                    : stage.getValue().apply(unit.card);
+            Map<Request, Place> lacks = new HashMap<>();
+            Function<Unit, Place> known = unit -> unit.card == null
+                    ? lacks.computeIfAbsent(unit.request, request -> place.apply(unit))
+                    : place.apply(unit);
+            List<List<Unit>> parts = parts(
+                    Lists.filter(units, unit -> first || unit.card != null),
+                    known,
+                    Comparator.comparing(part -> part.get(0).card == null));
+            flows.addAll(between(columns.size() - 1, before, parts));
+            columns.add(new GroupModel.Column(
+                    stage.getKey(),
+                    Lists.map(
+                            parts,
+                            part -> stop(
+                                    part, part.stream().map(known).distinct().toList()))));
+            before = parts;
+        }
+        long waiting = spans.stream()
+                .filter(span -> outcome.units().node(span.end() - 1) == Units.NOWHERE)
+                .count();
+        long onSlices = GroupModel.slices(result, outcome, spans);
+        Strategy strategy = gang != null
+                ? gang.strategy()
+                : ((Demand.Slices) outcome.workload().demand()).strategy();
+        String where = cards.isEmpty()
+                ? ""
+                : " · " + (onSlices > 0 ? Words.count(onSlices, "slice") : Words.count(cards.size(), "node"));
+        String state = outcome.ended()
+                ? " · has ended"
+                : waiting == 0
+                        ? ""
+                        : " · " + (spans.size() > 1 ? waiting + " " : "")
+                                + (outcome.status().runs()
+                                        ? "queued"
+                                        : outcome.status().phrase());
+        Rule cause = waiting == 0 || outcome.status().runs() ? null : causes.get(outcome.name());
+        return new GroupModel(
+                outcome,
+                outcome.name() + which,
+                split ? "SPLIT across " + onSlices + " slices" : strategy + where + state,
+                split,
+                cause == null ? "" : cause.summary(),
+                columns,
+                flows);
+    }
+
+    private List<Unit> units(Outcome outcome, List<Outcome.Span> spans) {
+        List<Unit> units = new ArrayList<>();
+        for (Outcome.Span span : spans) {
+            span.units().forEach(unit -> {
+                int fallback = outcome.units().fallback(unit);
+                int node = outcome.units().node(unit);
+                Bundle bundle = outcome.workload().demand() instanceof Demand.Gangs gangs
+                        ? gangs.choices().get(fallback).bundles().get(unit - span.first())
+                        : new Bundle(outcome.held(unit), Selector.ANY);
+                units.add(new Unit(
+                        unit,
+                        unit - span.first(),
+                        new Request(bundle, fallback, node != Units.NOWHERE),
+                        node == Units.NOWHERE ? null : result.cards().get(node)));
+            });
+        }
+        return units;
+    }
+
+    private static List<NodeCard> nodes(List<Unit> units) {
+        Map<Integer, NodeCard> byNumber = new TreeMap<>();
+        units.stream().flatMap(unit -> Stream.ofNullable(unit.card)).forEach(card -> byNumber.put(card.number(), card));
+        return List.copyOf(byNumber.values());
+    }
+
+    /** By its title, each kind of place that the nodes are in, from the innermost. */
+    private static Map<String, Function<NodeCard, Place>> stages(List<NodeCard> cards, @Nullable Gang gang) {
+        long loose = cards.stream().filter(card -> card.node().slice() == null).count();
+        Map<String, Function<NodeCard, Place>> stages = new LinkedHashMap<>();
+        stages.put(
+                cards.isEmpty()
+                        ? "Lacks"
+                        : loose == 0 ? "Slices" : loose == cards.size() ? "Nodes" : "Slices and nodes",
+                card -> {
+                    RayNode node = card.node();
+                    String type =
+                            requireNonNullElse(node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, "nodes"));
+                    return node.slice() != null
+                            ? new Place(Kind.SLICE, node.slice(), "")
+                            : loose <= MOST_NODES
+                                    ? new Place(Kind.PLACE, node.shortName(), node.id())
+                                    : new Place(
+                                            Kind.PLACE,
+                                            type,
+                                            List.of(
+                                                    String.valueOf(node.labels().get(Labels.GPU_DOMAIN)),
+                                                    String.valueOf(node.labels().get(Labels.ZONE))));
+                });
+        String own = gang == null ? null : gang.domain();
+        String domain =
+                own == null || own.equals(Labels.ZONE) || Labels.PER_HOST.contains(own) ? Labels.GPU_DOMAIN : own;
+        for (String label : List.of(domain, Labels.ZONE)) {
+            if (cards.stream().anyMatch(card -> card.node().labels().containsKey(label))) {
+                stages.put(
+                        label.equals(Labels.ZONE) ? "Zones" : "Domains",
+                        card -> new Place(
+                                Kind.PLACE,
+                                card.node()
+                                        .labels()
+                                        .getOrDefault(
+                                                label, card.node().unknown().hasLabel(label) ? "unknown" : "none"),
+                                ""));
+            }
+        }
+        return stages;
+    }
+
+    private Place lack(Outcome outcome, Unit unit, List<Unit> units) {
+        String lacks;
+        if (outcome.workload().demand() instanceof Demand.Gangs gangs) {
+            Gang gang = gangs.choices().get(unit.request.fallback);
+            lacks = shortage.of(gang, unit.request.bundle, Collections.frequency(gang.bundles(), unit.request.bundle));
+        } else {
+            lacks = shortage.of(
+                    (Demand.Slices) outcome.workload().demand(),
+                    Lists.filter(units, each -> each.card == null).size());
+        }
+        return new Place(
+                Kind.LACK,
+                (lacks.isEmpty() ? HAS_ROOM + "\nbut not with the whole group" : lacks)
+                        + (outcome.unseen() == null ? "" : "\nas far as Berth can see"),
+                "");
+    }
+
+    /** The units by a key. Past the most that a column shows, the rest are one part, or two if some of them wait. */
+    private static List<List<Unit>> parts(List<Unit> units, Function<Unit, ?> key, Comparator<List<Unit>> order) {
+        List<List<Unit>> all = new ArrayList<>(units.stream()
+                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+                .values());
+        all.sort(order);
+        List<List<Unit>> parts = new ArrayList<>();
+        for (boolean placed : List.of(true, false)) {
+            List<List<Unit>> own = Lists.filter(all, part -> part.get(0).request.placed == placed);
+            parts.addAll(own.size() <= MOST_STOPS ? own : own.subList(0, MOST_STOPS - 1));
+            if (own.size() > MOST_STOPS) {
+                parts.add(
+                        own.stream().skip(MOST_STOPS - 1).flatMap(List::stream).toList());
+            }
+        }
+        return parts;
+    }
+
+    private static List<GroupModel.Flow> between(int column, List<List<Unit>> left, List<List<Unit>> right) {
+        Map<Integer, Integer> target = new HashMap<>();
+        IntStream.range(0, right.size()).forEach(to -> right.get(to).forEach(unit -> target.put(unit.number, to)));
+        List<GroupModel.Flow> flows = new ArrayList<>();
+        for (int from = 0; from < left.size(); from++) {
+            Map<Integer, Integer> counts = new TreeMap<>();
+            left.get(from).stream()
+                    .flatMap(unit -> Stream.ofNullable(target.get(unit.number)))
+                    .forEach(to -> counts.merge(to, 1, Integer::sum));
+            for (Map.Entry<Integer, Integer> count : counts.entrySet()) {
+                flows.add(new GroupModel.Flow(column, from, count.getKey(), count.getValue()));
+            }
+        }
+        return flows;
+    }
+
+    private Stop stop(List<Unit> part, List<Place> places) {
+        Place place = places.get(0);
+        List<NodeCard> nodes = nodes(part);
+        if (place.kind == Kind.LACK) {
+            List<String> lines = places.size() > 1
+                    ? List.of(places.size() + " more shortages")
+                    : place.name.lines().toList();
+            return new Stop(
+                    Kind.LACK, lines.get(0), lines.subList(1, lines.size()), part.size(), nodes, List.of(), List.of());
+        }
+        Slice slice = place.kind == Kind.SLICE && places.size() == 1 ? slices.get(place.name) : null;
+        if (slice == null) {
+            String name = places.size() > 1 ? places.size() + " more" : place.name;
+            String detail =
+                    Words.count(part.size(), "bundle") + (nodes.size() > 1 ? ", " + nodes.size() + " nodes" : "");
+            return new Stop(
+                    Kind.PLACE,
+                    name,
+                    part.size() == 1 ? List.of() : List.of(detail),
+                    part.size(),
+                    nodes,
+                    List.of(),
+                    List.of());
+        }
+        Set<String> held = nodes.stream().map(card -> card.node().id()).collect(Collectors.toSet());
+        return new Stop(
+                Kind.SLICE,
+                place.name,
+                List.of(nodes.size() + " of " + Words.count(slice.hosts().size(), "host") + " · " + slice.shapeName()),
+                part.size(),
+                nodes,
+                Lists.map(slice.hosts(), host -> held.contains(host.id())),
+                List.of());
+    }
+
+    private Stop bundles(Outcome outcome, List<Unit> part, List<Unit> all) {
+        Request request = part.get(0).request;
+        Kind kind = request.placed ? Kind.BUNDLES : Kind.WAITING;
+        if (part.stream().anyMatch(unit -> !unit.request.equals(request))) {
+            return new Stop(
+                    kind,
+                    part.size() + " more bundles",
+                    List.of(),
+                    part.size(),
+                    List.of(),
+                    List.of(),
+                    guests(outcome, part, all));
+        }
+        Resources asked = request.bundle.resources().visible().positive();
+        Resources named = asked.filter((name, amount) -> !name.startsWith(Resources.ACCELERATOR_PREFIX));
+        Resources lead =
+                named.hasAccelerator() ? named.filter((name, amount) -> Resources.DEVICES.contains(name)) : named;
+        List<String> rest = asked.amounts().keySet().stream()
+                .filter(name -> !lead.names(name))
+                .map(name -> named.names(name)
+                        ? Resources.describe(name, asked.get(name))
+                        : name.substring(Resources.ACCELERATOR_PREFIX.length()))
+                .toList();
+        List<String> details = new ArrayList<>();
+        if (request.fallback > 0) {
+            details.add("on fallback " + request.fallback);
+        }
+        if (!rest.isEmpty()) {
+            details.add("with " + String.join(", ", rest));
+        }
+        request.bundle.selector().clauses().stream()
+                .limit(3)
+                .forEach(clause -> details.add(clause.toString().replaceFirst("^ray\\.io/", "")));
+        return new Stop(
+                kind,
+                part.size() + " × " + lead,
+                details,
+                part.size(),
+                List.of(),
+                List.of(),
+                guests(outcome, part, all));
+    }
+
+    /** The work inside some equal bundles. */
+    private List<Guest> guests(Outcome outcome, List<Unit> part, List<Unit> all) {
+        List<Guest> guests = new ArrayList<>();
+        Resources size = part.get(0).request.bundle.resources().times(part.size());
+        if (outcome.workload().demand() instanceof Demand.Gangs gangs
+                && gangs.actor() != null
+                && part.get(0).request.placed) {
+            Resources actor = gangs.actor().resources();
+            List<Bundle> bundles =
+                    gangs.choices().get(part.get(0).request.fallback).bundles();
+            int home = IntStream.range(0, bundles.size())
+                    .filter(at ->
+                            bundles.get(at).resources().covers(actor.visible().positive()))
+                    .findFirst()
+                    .orElse(0);
+            int count = Lists.filter(part, unit -> unit.index == home).size();
+            int placed = outcome.strandsActor() ? 0 : count;
+            if (count > 0) {
+                guests.add(new Guest(
+                        outcome.workload(), "replica", placed, count - placed, filled(actor.times(placed), size)));
+            }
+        }
+        for (Outcome guest : inside.getOrDefault(outcome.name(), List.of())) {
+            Demand.Inside work = (Demand.Inside) guest.workload().demand();
+            Set<Integer> own = part.stream().map(Unit::number).collect(Collectors.toSet());
+            Map<Integer, Integer> homes =
+                    homes(work, all, outcome.groups().get(0).end());
+            int[] counts = new int[2];
+            for (int unit = 0; !guest.ended() && unit < guest.units().size(); unit++) {
+                int node = guest.units().node(unit);
+                int bundle = work.bundleOf(unit) >= 0 ? work.bundleOf(unit) : homes.getOrDefault(node, 0);
+                counts[node == Units.NOWHERE ? 1 : 0] += own.contains(bundle) ? 1 : 0;
+            }
+            if (counts[0] + counts[1] > 0) {
+                guests.add(new Guest(
+                        guest.workload(),
+                        guest.name(),
+                        counts[0],
+                        counts[1],
+                        filled(work.singles().resources().times(counts[0]), size)));
+            }
+        }
+        if (guests.size() <= MOST_GUESTS) {
+            return guests;
+        }
+        List<Guest> rest = guests.subList(MOST_GUESTS - 1, guests.size());
+        Guest more = new Guest(
+                outcome.workload(),
+                rest.size() + " more",
+                rest.stream().mapToInt(Guest::placed).sum(),
+                rest.stream().mapToInt(Guest::waiting).sum(),
+                rest.stream().mapToDouble(Guest::part).sum());
+        return Stream.concat(guests.stream().limit(MOST_GUESTS - 1), Stream.of(more))
+                .toList();
+    }
+
+    /** Work that names no bundle is in the first on its node that is large enough, and waits at the first of all. */
+    private static Map<Integer, Integer> homes(Demand.Inside work, List<Unit> all, int bundles) {
+        Map<Integer, Integer> homes = new HashMap<>();
+        for (Unit unit : all) {
+            if (unit.number < bundles
+                    && unit.request.bundle.resources().covers(work.singles().required())) {
+                homes.merge(unit.card == null ? Units.NOWHERE : unit.card.number(), unit.number, Math::min);
+                homes.merge(Units.NOWHERE, unit.number, Math::min);
+            }
+        }
+        return homes;
+    }
+
+    /** By the resource of which it takes the most. */
+    private static double filled(Resources taken, Resources size) {
+        return size.positive().amounts().entrySet().stream()
+                .mapToDouble(amount -> Math.min(1, taken.get(amount.getKey()) / amount.getValue()))
+                .max()
+                .orElse(0);
+    }
+}

@@ -1,0 +1,141 @@
+package dev.berth.views.picture;
+
+import dev.berth.engine.source.Lists;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.Palette;
+import dev.berth.views.widget.Picture;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.geometry.Orientation;
+import javafx.geometry.Rectangle2D;
+import javafx.scene.AccessibleRole;
+import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.layout.StackPane;
+import javafx.scene.paint.Color;
+
+/** What the colours and marks of a picture mean, on a canvas. Clicking a workload picks it. */
+public final class Legend extends StackPane {
+    /** How an entry's swatch is drawn. */
+    public enum Mark {
+        SOLID,
+        HOLLOW,
+        DASHED,
+        FRAME,
+        HATCHED,
+        CROSS,
+        STUB,
+        CHANGED,
+        NONE
+    }
+
+    /** One swatch and its meaning; the text of a {@code workload} is its name. */
+    public record Entry(String text, Mark mark, Color colour, boolean workload) {
+        double width() {
+            return (mark == Mark.NONE ? 0 : SWATCH + 5) + Math.min(LONGEST, Palette.width(text, Palette.SMALL));
+        }
+    }
+
+    private static final double SWATCH = 10;
+    private static final double LONGEST = 240;
+    private static final double ROW = 17;
+    private static final double PAD = 5;
+    private static final double GAP = 11;
+    private static final double ONE_ROW_FROM = 900;
+
+    private final Workbench bench;
+    private final Picture picture = new Picture(this::paint);
+    private final Map<Rectangle2D, Entry> placed = new LinkedHashMap<>();
+    private List<Entry> entries = List.of();
+    private List<Entry> keys = List.of();
+
+    public Legend(Workbench bench) {
+        this.bench = bench;
+        getChildren().add(picture);
+        setMinWidth(0);
+        picture.setAccessibleRole(AccessibleRole.TEXT);
+        picture.setOnMouseClicked(click -> Lists.first(
+                        placed.entrySet(),
+                        each -> each.getValue().workload && each.getKey().contains(click.getX(), click.getY()))
+                .ifPresent(each -> bench.selection.pickWorkload(each.getValue().text)));
+    }
+
+    /** The keys always show; of the entries, as many as there is room for. */
+    public void show(List<Entry> newEntries, List<Entry> newKeys) {
+        if (!newEntries.equals(entries) || !newKeys.equals(keys)) {
+            entries = newEntries;
+            keys = newKeys;
+            picture.setAccessibleText("Legend: "
+                    + Stream.concat(entries.stream(), keys.stream())
+                            .map(Entry::text)
+                            .collect(Collectors.joining(", ")));
+            picture.repaint();
+        }
+    }
+
+    @Override
+    public Orientation getContentBias() {
+        return Orientation.HORIZONTAL;
+    }
+
+    /** By the width alone, so that no plan moves the picture above it. */
+    @Override
+    protected double computePrefHeight(double width) {
+        return 2 * PAD + ROW * (width >= ONE_ROW_FROM ? 1 : 2);
+    }
+
+    private void paint(GraphicsContext g) {
+        Palette palette = Palette.of(bench.dark.get());
+        int shown = entries.size();
+        while (!place(shown, palette) && shown > 0) {
+            shown--;
+        }
+        Pen pen = new Pen(g, palette, Picked.NOTHING, Rectangle2D.EMPTY, Pen.densityOf(this), null);
+        pen.fill(palette.panel(), 0, 0, getWidth(), 1);
+        placed.forEach((box, entry) -> {
+            swatch(pen, entry, new Rectangle2D(box.getMinX(), box.getMinY() + 4, SWATCH, SWATCH));
+            double x = box.getMinX() + (entry.mark == Mark.NONE ? 0 : SWATCH + 5);
+            pen.text(
+                    entry.text,
+                    Palette.SMALL,
+                    entry.workload ? palette.text() : palette.muted(),
+                    x,
+                    box.getMinY() + 9,
+                    LONGEST);
+        });
+    }
+
+    /** Returns whether all fit. */
+    private boolean place(int shown, Palette palette) {
+        List<Entry> all = new ArrayList<>(entries.subList(0, shown));
+        if (shown < entries.size()) {
+            all.add(new Entry("+" + (entries.size() - shown), Mark.NONE, palette.muted(), false));
+        }
+        all.addAll(keys);
+        Shelves rows = new Shelves(Drawing.MARGIN, PAD, getWidth() - 1.5 * Drawing.MARGIN, GAP, 0);
+        placed.clear();
+        all.forEach(entry -> placed.put(rows.place(entry.width(), ROW), entry));
+        placed.keySet().removeIf(box -> box.getMaxY() > getHeight());
+        return placed.size() == all.size();
+    }
+
+    private static void swatch(Pen pen, Entry entry, Rectangle2D box) {
+        switch (entry.mark) {
+            case SOLID, HOLLOW ->
+                pen.held(entry.colour, entry.mark == Mark.HOLLOW, box.getMinX(), box.getMinY(), SWATCH, SWATCH);
+            case DASHED -> pen.outline(entry.colour, 1, true, box, 0);
+            case FRAME -> pen.outline(entry.colour, 2, false, box, 0);
+            case HATCHED -> {
+                pen.plate(pen.palette().track(), box, 0);
+                pen.hatch(box.getMinX(), box.getMinY(), SWATCH, SWATCH);
+            }
+            case CROSS -> pen.cross(entry.colour, Pen.grown(box, -1));
+            case STUB -> pen.fill(entry.colour, box.getMinX(), box.getMinY() + 4, SWATCH, 2);
+            case CHANGED -> pen.plate(entry.colour, Pen.grown(box, -1.5), 7);
+            case NONE -> {}
+        }
+    }
+}

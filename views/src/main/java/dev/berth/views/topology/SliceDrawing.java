@@ -1,0 +1,184 @@
+package dev.berth.views.topology;
+
+import dev.berth.engine.source.Lists;
+import dev.berth.views.model.Selection;
+import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.Drawing;
+import dev.berth.views.picture.Pen;
+import dev.berth.views.picture.Picked;
+import dev.berth.views.picture.Spot;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import javafx.geometry.Point2D;
+import javafx.geometry.Rectangle2D;
+import javafx.scene.input.KeyCode;
+
+/** One slice in detail: its hosts as solid blocks, each with the faces that can be seen. */
+final class SliceDrawing implements Drawing {
+    /** A parallelogram, from a corner along two edges. */
+    record Face(Point2D corner, Point2D first, Point2D second) {
+        Point2D at(double along, double across) {
+            return new Point2D(
+                    corner.getX() + first.getX() * along + second.getX() * across,
+                    corner.getY() + first.getY() * along + second.getY() * across);
+        }
+
+        Face part(double fromAlong, double along, double fromAcross, double across) {
+            return new Face(at(fromAlong, fromAcross), first.multiply(along), second.multiply(across));
+        }
+
+        boolean contains(double x, double y) {
+            Point2D to = new Point2D(x, y).subtract(corner);
+            double area = first.crossProduct(second).getZ();
+            double along = to.crossProduct(second).getZ() / area;
+            double across = first.crossProduct(to).getZ() / area;
+            return along >= 0 && along <= 1 && across >= 0 && across <= 1;
+        }
+
+        Rectangle2D bounds() {
+            return new Rectangle2D(
+                    corner.getX() + Math.min(0, first.getX()) + Math.min(0, second.getX()),
+                    corner.getY() + Math.min(0, first.getY()) + Math.min(0, second.getY()),
+                    Math.abs(first.getX()) + Math.abs(second.getX()),
+                    Math.abs(first.getY()) + Math.abs(second.getY()));
+        }
+    }
+
+    /** A host's faces: its top, then its near ends along x and y. A neighbour may hide each. */
+    record Block(SliceModel model, SliceModel.Host host, List<Face> faces, List<Boolean> open) implements Spot {
+        Face top() {
+            return faces.get(0);
+        }
+
+        @Override
+        public String key() {
+            return model.name() + "\0" + host.place();
+        }
+
+        @Override
+        public Rectangle2D box() {
+            return top().bounds();
+        }
+
+        @Override
+        public String text() {
+            return model.describe(host);
+        }
+
+        @Override
+        public void pick(Selection selection) {
+            if (host.card() == null) {
+                selection.pickSlice(model.name());
+            } else {
+                selection.pickNode(host.card().node());
+            }
+        }
+
+        @Override
+        public boolean isPicked(Picked picked) {
+            return host.card() != null && host.card().node().id().equals(picked.node());
+        }
+    }
+
+    final SliceModel model;
+    final Colouring colouring;
+    final Projection projection;
+
+    /** In the order of the model's hosts. */
+    final List<Block> blocks;
+
+    /** Half the gap between hosts, in chips. */
+    final double inset;
+
+    SliceDrawing(SliceModel model, Colouring colouring, Projection projection) {
+        this.model = model;
+        this.colouring = colouring;
+        this.projection = projection;
+        inset = Math.min(0.2, Math.max(projection.isFlat() ? 0.11 : 0.055, 0.6 / projection.scale()));
+        Projection.Axes axes = projection.axes();
+        blocks = Lists.map(model.hosts(), host -> block(axes, host));
+    }
+
+    private Block block(Projection.Axes axes, SliceModel.Host host) {
+        Point2D corner = axes.at(host.x() + inset, host.y() + inset, host.z(), 0);
+        Point2D alongX = new Point2D(axes.xRight(), axes.xDown()).multiply(model.hostX() - 2 * inset);
+        Point2D alongY = new Point2D(axes.yRight(), axes.yDown()).multiply(model.hostY() - 2 * inset);
+        Point2D down = new Point2D(0, axes.sink() * projection.thickness() * (1 - 2 * inset));
+        List<Face> faces = List.of(
+                new Face(corner, alongX, alongY),
+                new Face(projection.facing(0) > 0 ? corner.add(alongX) : corner, alongY, down),
+                new Face(projection.facing(1) > 0 ? corner.add(alongY) : corner, alongX, down));
+        boolean solid = !projection.isFlat();
+        return new Block(
+                model,
+                host,
+                faces,
+                List.of(
+                        !projection.stacked() || isOpen(host, 2, 1),
+                        solid && isOpen(host, 0, projection.facing(0)),
+                        solid && isOpen(host, 1, projection.facing(1))));
+    }
+
+    private boolean isOpen(SliceModel.Host host, int axis, int step) {
+        SliceModel.Host next = model.beside(host, axis, step);
+        return next == null || next.isHole();
+    }
+
+    /** So that each hides those before it. */
+    List<Block> farthestFirst() {
+        int x = projection.facing(0);
+        int y = projection.facing(1);
+        return blocks.stream()
+                .sorted(Comparator.comparingInt((Block block) -> block.host.z())
+                        .thenComparingInt(block -> y * block.host.y())
+                        .thenComparingInt(block -> x * block.host.x()))
+                .toList();
+    }
+
+    /** It always fits. */
+    @Override
+    public double height() {
+        return 0;
+    }
+
+    @Override
+    public double scale() {
+        return 1;
+    }
+
+    @Override
+    public List<Block> spots() {
+        return blocks;
+    }
+
+    @Override
+    public String summary() {
+        return model.name() + " · " + model.caption();
+    }
+
+    @Override
+    public Optional<Spot> spotAt(double x, double y) {
+        return farthestFirst().stream()
+                .filter(block -> IntStream.range(0, 3)
+                        .anyMatch(side ->
+                                block.open.get(side) && block.faces.get(side).contains(x, y)))
+                .map(Spot.class::cast)
+                .reduce((farther, nearer) -> nearer);
+    }
+
+    /** Along the slice's own axes, however it is turned: the arrows for x and y, the page keys for z. */
+    @Override
+    public Optional<Spot> next(Spot from, KeyCode key) {
+        int axis = key == KeyCode.LEFT || key == KeyCode.RIGHT ? 0 : key.isArrowKey() ? 1 : 2;
+        int step = key == KeyCode.RIGHT || key == KeyCode.DOWN || key == KeyCode.PAGE_UP ? 1 : -1;
+        return Optional.ofNullable(model.beside(((Block) from).host, axis, step))
+                .map(host -> blocks.get(host.place()));
+    }
+
+    @Override
+    public void paint(Pen pen) {
+        new SlicePainter(pen, this).paint();
+    }
+}

@@ -1,0 +1,103 @@
+package dev.berth.views.topology;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.engine.source.Lists;
+import dev.berth.views.Bench;
+import dev.berth.views.model.Result;
+import dev.berth.views.picture.Colouring;
+import dev.berth.views.topology.SliceModel.State;
+import dev.berth.views.widget.Palette;
+import java.util.List;
+import javafx.geometry.Point2D;
+import javafx.geometry.Rectangle2D;
+import org.junit.jupiter.api.Test;
+
+class SliceModelTest {
+    private static Result pod(String topology, int hosts) {
+        return Bench.of("""
+                cluster: {node_types: {t: {resources: {TPU: 4}, tpu: {version: v5p, topology: %s}, hosts_per_replica: %d, min_workers: %2$d, max_workers: %2$d}}}
+                workloads: [{name: w, kind: tpu_slice, accelerator_version: v5p, topology: %1$s, resources_per_bundle: {CPU: 0}}]
+                """.formatted(topology, hosts)).result();
+    }
+
+    private static String host(String slice, int worker, String more) {
+        return "{id: %s%d, resources: {TPU: 4, TPU-v6e-8-head: 1}, labels: {ray.io/tpu-slice-name: %1$s, ray.io/tpu-topology: 2x4, ray.io/tpu-worker-id: '%2$d'}, %s}"
+                .formatted(slice, worker, more);
+    }
+
+    private static List<SliceModel> slices(String... hosts) {
+        Result result =
+                Bench.of("cluster: {nodes: [" + String.join(",", hosts) + "]}").result();
+        return Lists.map(result.slices(), slice -> SliceModel.of(result, slice));
+    }
+
+    @Test
+    void hostsTileTheirSliceAndItsAxesWrap() {
+        Result result = pod("8x8x8", 128);
+        SliceModel model = SliceModel.of(result, result.slices().get(0));
+        assertThat(model.hosts().stream()
+                        .map(host -> List.of(host.x(), host.y(), host.z()))
+                        .distinct())
+                .hasSize(128)
+                .contains(List.of(6, 6, 7));
+        assertThat(model.caption()).isEqualTo("v5p 8x8x8 · 512 chips on 128 hosts · held whole by w · to launch");
+        assertThat(model.describe(model.hosts().get(0)))
+                .endsWith("linked to 3 (around), 1, 12 (around), 4, 112 (around) and 16");
+    }
+
+    @Test
+    void aMissingHostIsAHole() {
+        SliceModel model = slices(host("s", 1, "available: {TPU: 1}")).get(0);
+        assertThat(model.describe(model.hosts().get(0))).isEqualTo("worker 0 is missing");
+        assertThat(model.caption()).endsWith("1 missing · other work holds 3");
+    }
+
+    @Test
+    void onlyASliceThatCanBeHadIsFree() {
+        String full = "available: {TPU: 0}";
+        List<SliceModel> models = slices(
+                host("a", 0, ""),
+                host("a", 1, ""),
+                host("b", 0, full),
+                host("b", 1, ""),
+                host("c", 0, full),
+                host("c", 1, full),
+                host("d", 0, ""),
+                host("e", 0, "unknown: [available]"),
+                host("e", 1, ""),
+                host("f", 0, "available: {TPU-v6e-8-head: 0}"),
+                host("f", 1, ""));
+        assertThat(models)
+                .extracting(SliceModel::state)
+                .containsExactly(State.FREE, State.PARTLY_HELD, State.FULL, State.BROKEN, State.UNKNOWN, State.CLAIMED);
+        assertThat(Multiples.Shape.of(models).get(0).tally())
+                .isEqualTo("1 free, 1 claimed, 1 partly held, 1 full, 1 broken, 1 unknown");
+    }
+
+    @Test
+    void aHostWhoseWorkerIdIsOutOfRangeIsStillDrawn() {
+        assertThat(slices(host("s", 0, ""), host("s", 7, "")).get(0).hosts())
+                .extracting(SliceModel.Host::label)
+                .containsExactly("0", "7");
+    }
+
+    @Test
+    void pulledApartEveryHostOfTheLargestSliceIsInViewAndCanBePointedAt() {
+        Result result = pod("16x16x16", 1024);
+        SliceModel model = SliceModel.of(result, result.slices().get(0));
+        Colouring colouring = Colouring.ofMainResource(result, Palette.of(true), model.cards());
+        for (Projection.Pose pose : List.of(Projection.Pose.LAYERS, Projection.Pose.FLAT)) {
+            SliceDrawing drawing =
+                    new SliceDrawing(model, colouring, Projection.fitting(model.topology(), pose, 2.2, 0.5, 700, 500));
+            assertThat(drawing.spots()).hasSize(1024).allMatch(block -> {
+                Point2D centre = block.top().at(0.5, 0.5);
+                return new Rectangle2D(0, 0, 700, 500).contains(block.box())
+                        && drawing.spotAt(centre.getX(), centre.getY())
+                                .orElseThrow()
+                                .key()
+                                .equals(block.key());
+            });
+        }
+    }
+}
