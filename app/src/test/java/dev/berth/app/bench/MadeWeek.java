@@ -121,7 +121,7 @@ public final class MadeWeek {
                 default -> MadeCluster.actors(4, ONE_CPU, Selector.of("ray.io/availability-zone", "zone-d"));
             };
             cluster.submit("Sweep", wanted, "sweep-" + reading / 1100, "research", time);
-        } else if (random.nextInt(150) == 0) {
+        } else if (random.nextInt(50) == 0) {
             cluster.work.remove("Sweep");
         }
     }
