@@ -33,7 +33,7 @@ public final class Sheet<D extends Drawing> extends Region {
     private static final double BAR = 10;
 
     /** A drawing with more is painted off the FX thread. */
-    private static final int MOST_SPOTS_AT_ONCE = 600;
+    private static final int MOST_SPOTS_AT_ONCE = 300;
 
     private final Workbench bench;
     private final String name;
