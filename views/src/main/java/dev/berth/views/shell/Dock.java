@@ -83,10 +83,7 @@ options.getStyleClass().add("dock-options");
     private void walkTabs(KeyEvent key) {
         int step = key.getCode() == KeyCode.LEFT ? -1 : key.getCode() == KeyCode.RIGHT ? 1 : 0;
         if (step != 0 && !key.isShortcutDown() && current != null && current.tab.equals(key.getTarget())) {
-            Tool next = tools.get(Math.floorMod(tools.indexOf(current) + step, tools.size()));
-            layout.show(next);
-            next.tab.setVisible(true);
-            next.tab.requestFocus();
+            layout.visit(tools.get(Math.floorMod(tools.indexOf(current) + step, tools.size())));
             key.consume();
         }
     }

@@ -16,13 +16,16 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
+import javafx.scene.Scene;
 import javafx.scene.control.Button;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.SeparatorMenuItem;
@@ -76,7 +79,7 @@ private @Nullable EditorTabs editors;
         ToolGestures gestures = new ToolGestures(this, areas);
         for (Tool tool : tools.all) {
             gestures.install(tool, tool.tab);
-            tool.tab.setOnAction(event -> show(tool));
+            tool.tab.setOnAction(event -> visit(tool));
             tool.tab.setOnMouseClicked(click -> {
                 if (Ui.isDoubleClick(click)) {
                     maximise(tool);
@@ -227,7 +230,14 @@ fill();
         }
     }
 
-    private void open(Place place) {
+    /** For a click: the keys then act on this tool, but nothing in it is picked. */
+void visit(Tool tool) {
+    show(tool);
+    tool.tab.setVisible(true);
+    tool.tab.requestFocus();
+}
+
+private void open(Place place) {
         toChange().hidden.remove(place);
         if (maximised != place) {
             maximised = null;
@@ -247,6 +257,10 @@ takeFocus(tool);
     // What a split or scroll pane holds joins the scene only once the pane has its skin.
     tool.view().applyCss();
     tool.view().requestFocus();
+Scene scene = tool.view().getScene();
+if (scene != null && Stream.iterate(scene.getFocusOwner(), Objects::nonNull, Node::getParent).noneMatch(tool.view()::equals)) {
+    tool.tab.requestFocus();
+}
 }
 
 /** As in IntelliJ: show and focus it, or hide it if it has the focus already. */

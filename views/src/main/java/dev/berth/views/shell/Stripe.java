@@ -45,7 +45,7 @@ final class Stripe extends VBox {
             if (tool.isShowing() && !layout.isDetached(tool)) {
                 layout.hide(layout.placeOf(tool));
             } else {
-                layout.show(tool);
+                layout.visit(tool);
             }
         });
         gestures.install(tool, button);
