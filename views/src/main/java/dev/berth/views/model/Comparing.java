@@ -35,17 +35,31 @@ public final class Comparing {
     private final Workbench bench;
     private final ObjectProperty<@Nullable Compared> compared = new SimpleObjectProperty<>();
     private @Nullable Runnable again;
+private boolean watched = true;
+private boolean outdated;
 
     Comparing(Workbench bench) {
         this.bench = bench;
         bench.planning.result().addListener((property, before, after) -> {
             if (after == null) {
                 compared.set(null);
-            } else if (again != null) {
-                again.run();
-            }
-        });
+            } else {
+    outdated = true;
+    catchUp();
+} }); }
+
+/** A comparison is a second plan, so it waits while nobody sees it. */
+public void setWatched(boolean now) {
+    watched = now;
+    catchUp();
+}
+
+private void catchUp() {
+    if (watched && outdated && again != null) {
+        outdated = false;
+        again.run();
     }
+}
 
     public ReadOnlyObjectProperty<@Nullable Compared> compared() {
         return compared;
@@ -108,6 +122,7 @@ public final class Comparing {
 
     private void start(Runnable how) {
         again = how;
+outdated = false;
         how.run();
     }
 

@@ -66,7 +66,8 @@ public final class CompareView extends BorderPane {
         body.setOrientation(Orientation.VERTICAL);
         body.setDividerPositions(0.4);
         setTop(bar);
-        Ui.follow(this, this::refresh, bench.comparing.compared());
+        sceneProperty().addListener((property, left, scene) -> bench.comparing.setWatched(scene != null));
+Ui.follow(this, this::refresh, bench.comparing.compared());
     }
 
     private static Node fleet(String title, FleetView view) {
