@@ -40,7 +40,7 @@ public final class CostView extends Halves {
     private final Workbench bench;
     private final VBox totals = Ui.id("cost-totals", new VBox(2));
     private final VBox saving = Ui.id("saving", new VBox(4));
-    private final GridPane chart = Ui.id("cost-chart", new GridPane(10, 6));
+    private final GridPane chart = Ui.id("cost-chart", new GridPane(10, 4));
     private final FlowPane legend = new FlowPane(12, 4);
     private final SearchBar search;
 
@@ -53,7 +53,7 @@ public final class CostView extends Halves {
         ColumnConstraints bars = new ColumnConstraints();
         bars.setHgrow(Priority.ALWAYS);
         chart.getColumnConstraints().addAll(new ColumnConstraints(), bars, new ColumnConstraints());
-        hold(Ui.scrolling(Ui.styled(new VBox(totals, search, saving), "page")), Ui.scrolling(Ui.styled(new VBox(chart, legend), "page")), 0.42);
+        hold(Ui.scrolling(Ui.styled(new VBox(totals, search, saving), "page")), Ui.scrolling(Ui.styled(new VBox(legend, chart), "page")), 0.36);
         Ui.follow(this, this::refresh, bench.planning.result(), bench.dark);
     }
 

@@ -12,23 +12,28 @@ import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Column;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.Halves;
+import dev.berth.views.widget.HasTools;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** Failures against workloads. Picking a failure shows it in the pictures, with its cures. */
-public final class ResilienceView extends Halves {
+public final class ResilienceView extends Halves implements HasTools {
     private static final int MOST_WORKLOADS = 24;
 
     private final Workbench bench;
     private final BorderPane matrix = new BorderPane();
     private final VBox detail = Ui.id("cures", new VBox(6));
     private final SearchBar search;
+private final HBox tools = Ui.row();
     private @Nullable WhatIf shown;
 
     public ResilienceView(Workbench bench) {
@@ -45,6 +50,7 @@ public final class ResilienceView extends Halves {
         }
         shown = null;
         detail.getChildren().clear();
+tools.getChildren().clear();
         matrix.setCenter(Ui.empty(
                 Feather.SHIELD, "See what the loss of a zone, a type, a slice, a node or all spot would stop."));
     }
@@ -87,6 +93,7 @@ public final class ResilienceView extends Halves {
         table.link(row -> bench.planning.whatIf().get().without().contains(row.outage()), this::pick, this::pick);
         table.setRows(drill.failures());
         matrix.setCenter(table);
+tools.getChildren().setAll(table.tools());
         long fatal = drill.failures().stream()
                 .filter(each -> !each.stops().isEmpty())
                 .count();
@@ -126,11 +133,7 @@ public final class ResilienceView extends Halves {
                                     1,
                                     offers.stream()
                                             .limit(3)
-                                            .map(offer -> Ui.button(
-                                                    offer.fix().title(),
-                                                    Feather.TOOL,
-                                                    () -> bench.fixes.apply(offer),
-                                                    "cure"))
+                                            .map(this::cure)
                                             .toList());
                     if (offers.isEmpty() && !failure.stops().isEmpty()) {
                         detail.getChildren()
@@ -143,5 +146,16 @@ public final class ResilienceView extends Halves {
 @Override
 public void requestFocus() {
     search.requestFocus();
+}
+
+private Button cure(Fixes.Offer offer) {
+    Button button = Ui.button(offer.fix().title(), Feather.TOOL, () -> bench.fixes.apply(offer), "cure");
+    button.setMinHeight(USE_PREF_SIZE);
+    return button;
+}
+
+@Override
+public Node tools() {
+    return tools;
 }
 }

@@ -10,6 +10,7 @@ import dev.berth.views.fleet.FleetView;
 import dev.berth.views.model.Comparing;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.HasTools;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** What the present texts change, against a revision or another file, with the fleet before and after. */
-public final class CompareView extends BorderPane {
+public final class CompareView extends BorderPane implements HasTools {
     private static final int MOST_ROWS = 50;
 
     private final Workbench bench;
@@ -43,29 +44,28 @@ public final class CompareView extends BorderPane {
     private final ObjectProperty<@Nullable Result> before = new SimpleObjectProperty<>();
     private final Node empty = Ui.empty(
             Feather.GIT_PULL_REQUEST,
-            "See what your edits stop, start and launch: compare with a Git revision, or with another file in place of the open one.");
+            "See what your edits stop, start and launch: compare with a Git revision, or with another file in place of the open one.", Ui.button("Compare", null, this::withRevision, "accent"));
     private final Node earlier;
     private final SplitPane body;
     private final Button stop;
+private final HBox bar;
 
     public CompareView(Workbench bench) {
         this.bench = bench;
         revision.setPromptText("A Git revision");
-        revision.setPrefColumnCount(8);
+        
         revision.setOnAction(event -> withRevision());
         stop = Ui.id("stop-comparing", Ui.iconButton(Feather.X, "Stop comparing", bench.comparing::stop));
-        HBox bar = Ui.row(
-                Ui.growing(revision),
-                Ui.id("compare", Ui.button("Compare", null, this::withRevision)),
+        bar = Ui.row(Ui.styled(revision, "filter"), Ui.id("compare", Ui.button("Compare", null, this::withRevision, "quiet")),
                 Ui.button("With a file…", null, this::withFile, "quiet"),
                 stop);
-        bar.setPadding(new Insets(6, 10, 6, 10));
+        
         changes.setPadding(new Insets(6, 12, 8, 12));
         earlier = fleet("Before", new FleetView(bench, before));
         body = new SplitPane(Ui.scrolling(changes), new HBox(earlier, fleet("After", new FleetView(bench))));
         body.setOrientation(Orientation.VERTICAL);
         body.setDividerPositions(0.4);
-        setTop(bar);
+        
         sceneProperty().addListener((property, left, scene) -> bench.comparing.setWatched(scene != null));
 Ui.follow(this, this::refresh, bench.comparing.compared());
     }
@@ -106,7 +106,7 @@ Ui.follow(this, this::refresh, bench.comparing.compared());
         setCenter(body);
         List<Node> rows = new ArrayList<>();
         Label verdict = Ui.wrapped(all.verdict() + " · against " + compared.against());
-        verdict.setStyle("-fx-font-weight: bold");
+        verdict.getStyleClass().add("strong");
         rows.add(row(all.isWorse() ? Ui.icon(Severity.ERROR) : Ui.icon(Status.PLACED), verdict));
         if (!compared.note().isEmpty()) {
             rows.add(Ui.prose(compared.note()));
@@ -159,4 +159,9 @@ Ui.follow(this, this::refresh, bench.comparing.compared());
     public void requestFocus() {
         revision.requestFocus();
     }
+
+@Override
+public Node tools() {
+    return bar;
+}
 }

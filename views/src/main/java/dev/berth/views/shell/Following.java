@@ -57,7 +57,7 @@ final class Following {
             }
         });
         if (bench.project.folder().get() != null) {
-            layout.choose(layout.tools.named("Project"));
+            layout.prefer(layout.tools.named("Project"));
         }
         Ui.follow(layout, layout::dimOutdated, bench.planning.refusal());
         Ui.follow(layout, () -> countProblems(bench.planning, layout.tools.named("Problems")), bench.planning.result(), bench.planning.refusal());

@@ -8,6 +8,7 @@ import dev.berth.port.Settings;
 import dev.berth.views.editor.Editor;
 import dev.berth.views.editor.EditorTabs;
 import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.HasTools;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
@@ -210,13 +211,16 @@ ReadOnlyObjectProperty<Perspective> perspective() {
         active = tool;
     }
 
-    /** Chooses a tool in its area, and leaves that open or hidden as it is. */
-    void choose(Tool tool) {
-        toChange().chosen.put(placeOf(tool), tool.name);
+    /** Shows a tool from the start, unless the user has arranged this perspective. */
+void prefer(Tool tool) {
+    if (!changed.contains(perspective.get())) {
+        now().chosen.put(placeOf(tool), tool.name);
+        now().hidden.remove(placeOf(tool));
         arrange();
     }
+}
 
-    void show(Tool tool) {
+void show(Tool tool) {
 fill();
         active = tool;
         ToolWindow window = windows.get(tool);
@@ -258,7 +262,7 @@ takeFocus(tool);
     tool.view().applyCss();
     tool.view().requestFocus();
 Scene scene = tool.view().getScene();
-if (scene != null && Stream.iterate(scene.getFocusOwner(), Objects::nonNull, Node::getParent).noneMatch(tool.view()::equals)) {
+if (scene != null && Stream.iterate(scene.getFocusOwner(), Objects::nonNull, Node::getParent).noneMatch(node -> node.equals(tool.view()) || (tool.view() instanceof HasTools own && node.equals(own.tools())))) {
     tool.tab.requestFocus();
 }
 }

@@ -35,7 +35,7 @@ enum Perspective {
         return switch (this) {
             case AUTHOR -> roomy ? Set.of() : Set.of(Place.LEFT);
             case OPERATE -> Set.of(Place.EDITOR);
-            case REVIEW -> roomy ? Set.of(Place.RIGHT) : Set.of(Place.LEFT, Place.RIGHT);
+            case REVIEW -> roomy ? Set.of(Place.RIGHT) : Set.of(Place.LEFT, Place.RIGHT, Place.BOTTOM);
         };
     }
 

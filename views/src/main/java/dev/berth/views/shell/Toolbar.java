@@ -19,6 +19,7 @@ import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
@@ -34,8 +35,10 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The connection, Dry run and Push, and a selector to try on the fleet. */
 final class Toolbar extends HBox {
-    /** Any narrower, and buttons keep only their icons. */
-private static final double ROOMY = 900;
+    /** Any narrower, and buttons keep only their icons. The environment and the what-if each ask for more. */
+private static final double ROOMY = 820;
+
+private static final double EXTRA = 140;
 
 private final Workbench bench;
     private final Overlays overlays;
@@ -58,9 +61,13 @@ connection.setMinWidth(70);
         selector = Ui.id(
                 "selector", new PickField("Try a selector: key=value, key=in(a,b), key=!value", "", this::suggestions));
         selector.setLeft(Ui.icon(Feather.CROSSHAIR));
-        selector.setPrefColumnCount(27);
-        selector.setMinWidth(150);
+        // These two take what is left, so that no name beside them is cut short.
+selector.setMinWidth(150);
+selector.setPrefWidth(220);
+selector.setMaxWidth(380);
 count.setMinWidth(0);
+count.setPrefWidth(0);
+count.setMaxWidth(Double.MAX_VALUE);
         selector.textProperty().addListener((property, before, text) -> tryOut(text));
         ObjectProperty<WhatIf> tried = bench.planning.whatIf();
         Button whatIf = Ui.button("What if is on", Feather.X, () -> tried.set(WhatIf.NONE), "chip");
@@ -87,10 +94,15 @@ Ui.tip(environment, () -> "Environment");
             Ui.show(environment, bench.project.chosen().isPresent());
         };
         Ui.follow(this, showEnvironment, bench.project.project(), bench.project.environment());
-        getChildren().addAll(connection, environment, run, push, selector, count, Ui.spacer(), whatIf, perspectives(layout), theme);
+        getChildren().addAll(connection, environment, run, push, Ui.growing(selector), Ui.growing(count), whatIf, perspectives(layout), theme);
 Ui.tip(run, () -> "Dry run");
 Ui.tip(push, () -> "Push");
-widthProperty().addListener((property, before, width) -> pseudoClassStateChanged(PseudoClass.getPseudoClass("narrow"), width.doubleValue() < ROOMY));
+Runnable fit = () -> {
+    long extras = Stream.of(environment, whatIf).filter(Node::isVisible).count();
+    pseudoClassStateChanged(PseudoClass.getPseudoClass("tight"), getWidth() < ROOMY + extras * EXTRA);
+    pseudoClassStateChanged(PseudoClass.getPseudoClass("narrow"), getWidth() < ROOMY + (extras - 1) * EXTRA);
+};
+Ui.follow(this, fit, widthProperty(), environment.visibleProperty(), whatIf.visibleProperty());
         Ui.follow(this, this::showCount, bench.planning.result(), bench.selection.lit());
         Ui.follow(this, this::showConnection, bench.live.connection(), bench.live.trouble());
     }

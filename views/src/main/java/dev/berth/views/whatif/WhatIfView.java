@@ -26,6 +26,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
+import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -93,14 +94,15 @@ public final class WhatIfView extends Halves implements HasTools {
                         .toList());
         Node take = Ui.row(Ui.growing(selector), Ui.id("take-away", Ui.button("Take away", null, takeAway)));
         Node menus = Ui.row(stock, Ui.menu("Add replicas", this::growths));
-        VBox controls = Ui.styled(new VBox(take, forGood, menus, problem, chips), "page");
+        VBox controls = Ui.styled(new VBox(take, forGood, menus, problem), "page");
         Ui.show(problem, false);
-        hold(Ui.scrolling(controls), table, 0.36);
+        hold(Ui.scrolling(controls), new BorderPane(table, Ui.styled(chips, "chips"), null, null, null), 0.36);
         Ui.follow(this, this::showChips, bench.planning.whatIf());
         Ui.follow(this, this::showChanges, bench.planning.result());
     }
 
     private void showChips() {
+Ui.show(chips, !experiments.active().isEmpty());
         chips.getChildren()
                 .setAll(Lists.map(
                         experiments.active(), each -> Ui.button(each.text(), Feather.X, each.undo(), "chip")));
