@@ -54,7 +54,9 @@ final class Following {
         bench.project.folder().addListener((property, before, folder) -> {
             if (folder != null) {
                 layout.show(layout.tools.named("Project"));
-            }
+            } else if (layout.isOnShow(layout.tools.named("Project"))) {
+    layout.show(layout.tools.named("Cluster"));
+}
         });
         if (bench.project.folder().get() != null) {
             layout.prefer(layout.tools.named("Project"));

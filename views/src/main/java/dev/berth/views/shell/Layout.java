@@ -94,7 +94,7 @@ private @Nullable EditorTabs editors;
         for (Perspective each : Perspective.values()) {
             Arrangement restored = Arrangement.restored(each, stored, windowWidth);
             arrangements.put(each, restored);
-            if (!stored.layout().isEmpty() && !restored.stored().equals(new Arrangement(each, windowWidth).stored())) {
+            if (!restored.stored().equals(new Arrangement(each, windowWidth).stored())) {
                 changed.add(each);
             }
             if (each.id().equals(stored.perspective())) {

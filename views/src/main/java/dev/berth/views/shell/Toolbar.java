@@ -59,8 +59,9 @@ connection.setMinWidth(70);
                 "push-button",
                 Ui.button("Push…", Feather.UPLOAD_CLOUD, () -> PushDialog.push(bench, overlays), "quiet"));
         selector = Ui.id(
-                "selector", new PickField("Try a selector: key=value, key=in(a,b), key=!value", "", this::suggestions));
-        selector.setLeft(Ui.icon(Feather.CROSSHAIR));
+                "selector", new PickField("Try a selector: key=value", "", this::suggestions));
+        Ui.tip(selector, () -> "Lights the nodes that match: key=value, key=in(a,b), key=!value");
+selector.setLeft(Ui.icon(Feather.CROSSHAIR));
         // These two take what is left, so that no name beside them is cut short.
 selector.setMinWidth(150);
 selector.setPrefWidth(220);

@@ -78,7 +78,7 @@ public final class WhatIfView extends Halves implements HasTools {
                                 bench.planning.reveal(outcome.workload().place().location(), true)));
         selector = Ui.id(
                 "what-if-selector",
-                new PickField("Nodes, such as ray.io/market-type=spot", "", experiments::suggestions));
+                new PickField("Nodes, as key=value", "", experiments::suggestions));
         CheckBox forGood = new CheckBox("Their types cannot launch either");
         forGood.setSelected(true);
         forGood.setMinWidth(USE_PREF_SIZE);
