@@ -47,7 +47,8 @@ class RoomTest extends ConsoleRobot {
         drag("#divider-right").dropBy(-100, 0);
         double wider = area(".dock-right").getWidth();
         act(Hand.MOUSE, "View", "Builder");
-        keys(KeyCode.SHORTCUT, KeyCode.ALT, KeyCode.SHIFT, KeyCode.LEFT);
+        keys(KeyCode.ALT, KeyCode.SHIFT, KeyCode.LEFT);
+sees(".dock-left", "Builder");
         restart();
         assertThat(shows(".dock-left #tab-builder")).isTrue();
         assertThat(area(".dock-right").getWidth()).isEqualTo(wider);

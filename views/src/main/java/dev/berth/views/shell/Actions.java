@@ -205,7 +205,7 @@ add("Editor", "Shortcut+E", onEditor(editor -> editor.area().requestFocus()));
     group("Window");
     List<String> arrows = List.of("Left", "Up", "Right", "Down");
     for (Place place : Place.DOCKS) {
-        add("Move to " + place.title, "Shortcut+Alt+Shift+" + arrows.get(Place.DOCKS.indexOf(place)), onTool(tool -> layout.move(tool, place)));
+        add("Move to " + place.title, (Ui.IS_MAC ? "Ctrl+Shift+" : "Alt+Shift+") + arrows.get(Place.DOCKS.indexOf(place)), onTool(tool -> layout.move(tool, place)));
     }
 }
 

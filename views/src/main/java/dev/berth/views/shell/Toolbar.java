@@ -35,7 +35,7 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The connection, Dry run and Push, and a selector to try on the fleet. */
 final class Toolbar extends HBox {
-    /** Any narrower, and buttons keep only their icons. The environment and the what-if each ask for more. */
+    /** Any narrower, and buttons keep only their icons. The environment and each chip ask for more. */
 private static final double ROOMY = 820;
 
 private static final double EXTRA = 140;
@@ -73,6 +73,9 @@ count.setMaxWidth(Double.MAX_VALUE);
         ObjectProperty<WhatIf> tried = bench.planning.whatIf();
         Button whatIf = Ui.button("What if is on", Feather.X, () -> tried.set(WhatIf.NONE), "chip");
         Ui.follow(this, () -> Ui.show(whatIf, tried.get().baseline().isPresent()), tried);
+        Button past = Ui.id("past", Ui.button("In the past", Feather.X, () -> bench.past.moveTo(null), "chip"));
+        Ui.tip(past, () -> "Every view shows a recorded moment. Return to the present");
+        Ui.follow(this, () -> Ui.show(past, bench.past.cursor().get() != null), bench.past.cursor());
         Button run = Ui.id("dry-run", Ui.button("Dry run", Feather.PLAY, () -> dryRun(bench), "quiet", "go"));
         Runnable flip = () -> bench.dark.set(!bench.dark.get());
         Button theme = Ui.id("theme", Ui.iconButton(Feather.SUN, "Switch between light and dark", flip));
@@ -95,17 +98,17 @@ Ui.tip(environment, () -> "Environment");
             Ui.show(environment, bench.project.chosen().isPresent());
         };
         Ui.follow(this, showEnvironment, bench.project.project(), bench.project.environment());
-        getChildren().addAll(connection, environment, run, push, Ui.growing(selector), Ui.growing(count), whatIf, perspectives(layout), theme);
+        getChildren().addAll(connection, environment, run, push, Ui.growing(selector), Ui.growing(count), past, whatIf, perspectives(layout), theme);
 Ui.tip(run, () -> "Dry run");
 Ui.tip(push, () -> "Push");
 Runnable fit = () -> {
-    long extras = Stream.of(environment, whatIf).filter(Node::isVisible).count();
+    long extras = Stream.of(environment, past, whatIf).filter(Node::isVisible).count();
     pseudoClassStateChanged(PseudoClass.getPseudoClass("tight"), getWidth() < ROOMY + extras * EXTRA);
     pseudoClassStateChanged(PseudoClass.getPseudoClass("narrow"), getWidth() < ROOMY + (extras - 1) * EXTRA);
 };
-Ui.follow(this, fit, widthProperty(), environment.visibleProperty(), whatIf.visibleProperty());
+Ui.follow(this, fit, widthProperty(), environment.visibleProperty(), past.visibleProperty(), whatIf.visibleProperty());
         Ui.follow(this, this::showCount, bench.planning.result(), bench.selection.lit());
-        Ui.follow(this, this::showConnection, bench.live.connection(), bench.live.trouble());
+        Ui.follow(this, this::showConnection, bench.live.connection(), bench.live.trouble(), bench.past.cursor());
     }
 
     private static HBox perspectives(Layout layout) {
@@ -188,6 +191,6 @@ Ui.follow(this, fit, widthProperty(), environment.visibleProperty(), whatIf.visi
         connection.setText(now == null ? "Offline" : now.name() + (now.readOnly() ? " (read-only)" : ""));
         Node dot = Ui.styled(new Region(), "dot", "dot-" + (now == null ? "off" : now.colour()));
         connection.setGraphic(bench.live.trouble().get().isEmpty() ? dot : Ui.icon(Severity.WARNING));
-        push.setDisable(now != null && now.readOnly());
+        push.setDisable((now != null && now.readOnly()) || bench.past.cursor().get() != null);
     }
 }
