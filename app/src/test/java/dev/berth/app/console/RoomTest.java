@@ -47,7 +47,7 @@ class RoomTest extends ConsoleRobot {
         drag("#divider-right").dropBy(-100, 0);
         double wider = area(".dock-right").getWidth();
         act(Hand.MOUSE, "View", "Builder");
-        keys(KeyCode.ALT, KeyCode.SHIFT, KeyCode.LEFT);
+        keys(KeyCode.SHORTCUT, KeyCode.SHIFT, KeyCode.F1);
 sees(".dock-left", "Builder");
         restart();
         assertThat(shows(".dock-left #tab-builder")).isTrue();

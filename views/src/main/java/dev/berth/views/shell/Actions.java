@@ -203,9 +203,9 @@ add("Editor", "Shortcut+E", onEditor(editor -> editor.area().requestFocus()));
     add("Grow", "Shortcut+Shift+Period", () -> layout.grow(STEP));
     add("Shrink", "Shortcut+Shift+Comma", () -> layout.grow(-STEP));
     group("Window");
-    List<String> arrows = List.of("Left", "Up", "Right", "Down");
+    // Not the arrows, whose combinations belong to window managers and to JavaFX's own focus keys.
     for (Place place : Place.DOCKS) {
-        add("Move to " + place.title, (Ui.IS_MAC ? "Ctrl+Shift+" : "Alt+Shift+") + arrows.get(Place.DOCKS.indexOf(place)), onTool(tool -> layout.move(tool, place)));
+        add("Move to " + place.title, "Shortcut+Shift+F" + (Place.DOCKS.indexOf(place) + 1), onTool(tool -> layout.move(tool, place)));
     }
 }
 

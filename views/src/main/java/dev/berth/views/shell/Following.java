@@ -58,7 +58,7 @@ final class Following {
         });
         bench.workspace.documents().addListener((ListChangeListener<Document>) change -> {
             while (change.next()) {
-                if (change.getAddedSubList().stream().anyMatch(document -> !document.isReadOnly())) {
+                if (change.getAddedSubList().stream().anyMatch(document -> document.path() != null)) {
                     layout.showEditor();
                 }
             }

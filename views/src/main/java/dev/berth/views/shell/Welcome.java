@@ -2,13 +2,14 @@ package dev.berth.views.shell;
 
 import dev.berth.resources.Embedded;
 import dev.berth.views.live.ConnectDialog;
+import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.project.ProjectView;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Optional;
-import javafx.beans.InvalidationListener;
+import javafx.collections.ListChangeListener;
 import javafx.geometry.Insets;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -43,7 +44,13 @@ final class Welcome extends HBox {
         setManaged(false);
         setVisible(false);
         // Whoever opens something of their own has begun.
-        bench.workspace.recent().addListener((InvalidationListener) opened -> close());
+        bench.workspace.documents().addListener((ListChangeListener<Document>) change -> {
+    while (change.next()) {
+        if (change.wasAdded()) {
+            close();
+        }
+    }
+});
         bench.live.connection().addListener((property, before, after) -> close());
     }
 
