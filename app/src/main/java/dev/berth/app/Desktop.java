@@ -49,8 +49,8 @@ final class Desktop {
                 writer,
                 Executors.newCachedThreadPool(Desktop::daemon));
         // The first read loads the JSON library, which can happen while the toolkit starts.
-writer.execute(() -> new FolderStore(Home.of(environment)).settings());
-CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
+        writer.execute(() -> new FolderStore(Home.of(environment)).settings());
+        CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
         try {
             Platform.startup(() -> {
                 try {
@@ -73,7 +73,8 @@ CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
         Shell shell = new Shell(
                 stage,
                 new Outside(
-                        new LocalDisk(), new FolderStore(Home.of(environment)),
+                        new LocalDisk(),
+                        new FolderStore(Home.of(environment)),
                         new RayClusters(environment, Dashboard.TIMEOUT),
                         new LocalProjects(environment),
                         new NativeFilePicker(stage),

@@ -19,7 +19,9 @@ public record Settings(
         List<String> hidden,
         List<String> openFiles,
         List<String> recentFiles,
-        List<Connection> connections, String perspective, Map<String, Arranged> perspectives) {
+        List<Connection> connections,
+        String perspective,
+        Map<String, Arranged> perspectives) {
     /**
      * How one perspective is laid out.
      *
@@ -28,7 +30,8 @@ public record Settings(
      * @param chosen the tool that each area shows
      * @param moved the area of each tool that has left its own
      */
-    public record Arranged(Map<String, Double> sizes, List<String> hidden, Map<String, String> chosen, Map<String, String> moved) {
+    public record Arranged(
+            Map<String, Double> sizes, List<String> hidden, Map<String, String> chosen, Map<String, String> moved) {
         public Arranged {
             sizes = Map.copyOf(requireNonNullElse(sizes, Map.of()));
             hidden = List.copyOf(requireNonNullElse(hidden, List.of()));
@@ -36,7 +39,9 @@ public record Settings(
             moved = Map.copyOf(requireNonNullElse(moved, Map.of()));
         }
     }
-    public static final Settings DEFAULT = new Settings(true, Map.of(), List.of(), List.of(), List.of(), List.of(), "", Map.of());
+
+    public static final Settings DEFAULT =
+            new Settings(true, Map.of(), List.of(), List.of(), List.of(), List.of(), "", Map.of());
 
     public Settings {
         layout = Map.copyOf(requireNonNullElse(layout, Map.of()));
@@ -44,7 +49,7 @@ public record Settings(
         openFiles = List.copyOf(requireNonNullElse(openFiles, List.of()));
         recentFiles = List.copyOf(requireNonNullElse(recentFiles, List.of()));
         connections = List.copyOf(requireNonNullElse(connections, List.of()));
-perspective = requireNonNullElse(perspective, "");
-perspectives = Map.copyOf(requireNonNullElse(perspectives, Map.of()));
+        perspective = requireNonNullElse(perspective, "");
+        perspectives = Map.copyOf(requireNonNullElse(perspectives, Map.of()));
     }
 }

@@ -67,12 +67,12 @@ public final class BerthCommand implements Callable<Integer> {
         Map<String, Object> commands = new LinkedHashMap<>();
         OpenCommand open = new OpenCommand(terminal, console);
         if (arguments.length == 0) {
-    // Nothing to parse, and reading every command's annotations would delay the window.
-    int status = open.call();
-    terminal.err().flush();
-    return status;
-}
-commands.put("open", open);
+            // Nothing to parse, and reading every command's annotations would delay the window.
+            int status = open.call();
+            terminal.err().flush();
+            return status;
+        }
+        commands.put("open", open);
         commands.put("init", new InitCommand(terminal));
         commands.put("plan", new PlanCommand(terminal));
         commands.put("autoscale", new AutoscaleCommand(terminal));

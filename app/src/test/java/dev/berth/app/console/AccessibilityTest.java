@@ -42,7 +42,8 @@ class AccessibilityTest extends ConsoleRobot {
             tools.stream().filter(item -> item.getAccelerator() != null).forEach(this::look);
         }
         for (MenuItem item : items(".*")) {
-            if (Set.of("Replace…", "Connect…", "Find Action…", "Show Fixes…", "Take the Tour").contains(item.getText())) {
+            if (Set.of("Replace…", "Connect…", "Find Action…", "Show Fixes…", "Take the Tour")
+                    .contains(item.getText())) {
                 look(item);
                 type(KeyCode.ESCAPE);
             }
@@ -53,7 +54,9 @@ class AccessibilityTest extends ConsoleRobot {
     @Test
     void noTwoActionsShareTheirKeys() {
         start();
-        assertThat(items(".*").stream().map(MenuItem::getAccelerator).filter(Objects::nonNull)).hasSizeGreaterThan(40).doesNotHaveDuplicates();
+        assertThat(items(".*").stream().map(MenuItem::getAccelerator).filter(Objects::nonNull))
+                .hasSizeGreaterThan(40)
+                .doesNotHaveDuplicates();
     }
 
     private void look(MenuItem item) {
@@ -72,7 +75,8 @@ class AccessibilityTest extends ConsoleRobot {
         }
         if ((node.isFocusTraversable() || node instanceof ButtonBase) && !isNamed(node)) {
             nameless.add(Stream.iterate(node, Objects::nonNull, Node::getParent)
-                    .filter(each -> each.equals(node) || each.getClass().getName().startsWith("dev.berth"))
+                    .filter(each ->
+                            each.equals(node) || each.getClass().getName().startsWith("dev.berth"))
                     .limit(3)
                     .map(each -> each.getClass().getSimpleName() + each.getStyleClass())
                     .collect(joining(" in ")));
@@ -88,7 +92,9 @@ class AccessibilityTest extends ConsoleRobot {
                         node instanceof Labeled labeled ? labeled.getText() : null,
                         node instanceof TextInputControl field ? field.getPromptText() : null,
                         node instanceof TextInputControl ? node.getAccessibleHelp() : null,
-                        node.queryAccessibleAttribute(AccessibleAttribute.LABELED_BY) instanceof Label label ? label.getText() : null)
+                        node.queryAccessibleAttribute(AccessibleAttribute.LABELED_BY) instanceof Label label
+                                ? label.getText()
+                                : null)
                 .anyMatch(name -> name != null && !name.isBlank());
     }
 }

@@ -110,7 +110,10 @@ abstract class ConsoleRobot extends FxRobot {
         });
         targetWindow(stage);
         await("a plan", () -> bench.planning.current().isPresent());
-await("the whole window", () -> lookup(".dock-body").queryAllAs(Pane.class).stream().noneMatch(body -> body.getChildren().isEmpty()));
+        await(
+                "the whole window",
+                () -> lookup(".dock-body").queryAllAs(Pane.class).stream()
+                        .noneMatch(body -> body.getChildren().isEmpty()));
     }
 
     @AfterEach

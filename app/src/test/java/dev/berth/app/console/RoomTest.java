@@ -48,7 +48,7 @@ class RoomTest extends ConsoleRobot {
         double wider = area(".dock-right").getWidth();
         act(Hand.MOUSE, "View", "Builder");
         keys(KeyCode.SHORTCUT, KeyCode.SHIFT, KeyCode.F1);
-sees(".dock-left", "Builder");
+        sees(".dock-left", "Builder");
         restart();
         assertThat(shows(".dock-left #tab-builder")).isTrue();
         assertThat(area(".dock-right").getWidth()).isEqualTo(wider);
@@ -73,8 +73,10 @@ sees(".dock-left", "Builder");
             assertThat(shows(".dock-left")).isFalse();
             assertThat(area(".dock-right").getWidth()).isEqualTo(333);
             assertThat(area(".dock-bottom").getHeight()).isEqualTo(244);
-            assertThat(area(".editor-area").getWidth()).isCloseTo(area(".dock-pictures").getWidth(), within(2.0));
-            assertThat(Stream.of("#tab-builder", "#tab-autoscaler", "#tab-groups")).allMatch(tab -> ((ToggleButton) area(tab)).isSelected());
+            assertThat(area(".editor-area").getWidth())
+                    .isCloseTo(area(".dock-pictures").getWidth(), within(2.0));
+            assertThat(Stream.of("#tab-builder", "#tab-autoscaler", "#tab-groups"))
+                    .allMatch(tab -> ((ToggleButton) area(tab)).isSelected());
             assertThat(area("#welcome").isVisible()).isFalse();
             if (starts == 0) {
                 restart();
@@ -88,7 +90,8 @@ sees(".dock-left", "Builder");
     void aDoubleClickMaximisesAPicture() {
         start();
         doubleClickOn("#fleet");
-        assertThat(area(".dock-pictures").getLayoutBounds()).isEqualTo(area(".areas").getLayoutBounds());
+        assertThat(area(".dock-pictures").getLayoutBounds())
+                .isEqualTo(area(".areas").getLayoutBounds());
         assertThat(shows("#inspector")).isFalse();
         type(KeyCode.ESCAPE);
         assertThat(shows("#inspector")).isTrue();
@@ -129,10 +132,12 @@ sees(".dock-left", "Builder");
     void connectingLeadsToOperateAndComparingToReviewAndBothLeadBack() throws IOException {
         start(cli.file("a.yaml", "workloads: [{name: w, kind: task}]"));
         try (FakeRay ray = new FakeRay().start()) {
-            interact(() -> bench.live.connect(new Connection("x", ray.address(), "red", true, false, null, null, null, null), ""));
+            interact(() -> bench.live.connect(
+                    new Connection("x", ray.address(), "red", true, false, null, null, null, null), ""));
             sees(".status-bar", "Now in Operate; F6 goes back to Author");
             act(Hand.KEYBOARD, "Cluster", "Disconnect");
-            assertThat(((ToggleButton) area("#perspective-author")).isSelected()).isTrue();
+            assertThat(((ToggleButton) area("#perspective-author")).isSelected())
+                    .isTrue();
         }
         picked.add(Path.of(cli.file("b.yaml", "workloads: [{name: v, kind: task}]")));
         act(Hand.KEYBOARD, "Cluster", "Compare with File…");
@@ -177,7 +182,9 @@ sees(".dock-left", "Builder");
         sees("#inspector", "no-match");
         sleep(500);
         interact(() -> {
-            for (Parent above = stage.getScene().lookup(".dock-pictures").getParent(); above != null; above = above.getParent()) {
+            for (Parent above = stage.getScene().lookup(".dock-pictures").getParent();
+                    above != null;
+                    above = above.getParent()) {
                 String name = above.toString();
                 above.needsLayoutProperty().addListener((property, before, needed) -> laidOut.add(name));
             }

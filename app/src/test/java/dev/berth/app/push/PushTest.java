@@ -211,7 +211,9 @@ class PushTest {
                         List.of(),
                         List.of(),
                         List.of(new Connection(
-                                "prod", ray.address() + "/", "red", true, false, null, null, null, null)), "", Map.of()));
+                                "prod", ray.address() + "/", "red", true, false, null, null, null, null)),
+                        "",
+                        Map.of()));
         assertThat(push(SERVE, "--yes", "--force").all()).contains("`prod` is read-only");
         assertThat(undo().all()).contains("`prod` is read-only");
         assertThat(ray.writes()).hasSize(1);

@@ -40,9 +40,14 @@ class FolderStoreTest {
                         List.of("/a.yaml"),
                         List.of("/b.yaml"),
                         List.of(new Connection(
-                                "prod", "https://ray.example/x", "red", true, false, null, "demo", "ml", null)), "", Map.of()));
+                                "prod", "https://ray.example/x", "red", true, false, null, "demo", "ml", null)),
+                        "",
+                        Map.of()));
         new FolderStore(home).save(settings);
-        assertThat(Json.parse(Files.readString(home.resolve("settings.json"))).orElseThrow().properties()).containsAll(Json.parse(SETTINGS_1).orElseThrow().properties());
+        assertThat(Json.parse(Files.readString(home.resolve("settings.json")))
+                        .orElseThrow()
+                        .properties())
+                .containsAll(Json.parse(SETTINGS_1).orElseThrow().properties());
     }
 
     @ParameterizedTest
@@ -88,6 +93,8 @@ class FolderStoreTest {
                         List.of("/a.yaml"),
                         List.of("/b.yaml"),
                         List.of(new Connection(
-                                "prod", "https://ray.example/x", "red", true, false, "/ca.pem", "demo", "ml", "gke")), "", Map.of()));
+                                "prod", "https://ray.example/x", "red", true, false, "/ca.pem", "demo", "ml", "gke")),
+                        "",
+                        Map.of()));
     }
 }

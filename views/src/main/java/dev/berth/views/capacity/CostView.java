@@ -53,7 +53,10 @@ public final class CostView extends Halves {
         ColumnConstraints bars = new ColumnConstraints();
         bars.setHgrow(Priority.ALWAYS);
         chart.getColumnConstraints().addAll(new ColumnConstraints(), bars, new ColumnConstraints());
-        hold(Ui.scrolling(Ui.styled(new VBox(totals, search, saving), "page")), Ui.scrolling(Ui.styled(new VBox(legend, chart), "page")), 0.36);
+        hold(
+                Ui.scrolling(Ui.styled(new VBox(totals, search, saving), "page")),
+                Ui.scrolling(Ui.styled(new VBox(legend, chart), "page")),
+                0.36);
         Ui.follow(this, this::refresh, bench.planning.result(), bench.dark);
     }
 
@@ -168,8 +171,8 @@ public final class CostView extends Halves {
                 why -> saving.getChildren().setAll(Ui.prose(why)));
     }
 
-@Override
-public void requestFocus() {
-    search.requestFocus();
-}
+    @Override
+    public void requestFocus() {
+        search.requestFocus();
+    }
 }

@@ -33,7 +33,7 @@ public final class ResilienceView extends Halves implements HasTools {
     private final BorderPane matrix = new BorderPane();
     private final VBox detail = Ui.id("cures", new VBox(6));
     private final SearchBar search;
-private final HBox tools = Ui.row();
+    private final HBox tools = Ui.row();
     private @Nullable WhatIf shown;
 
     public ResilienceView(Workbench bench) {
@@ -50,7 +50,7 @@ private final HBox tools = Ui.row();
         }
         shown = null;
         detail.getChildren().clear();
-tools.getChildren().clear();
+        tools.getChildren().clear();
         matrix.setCenter(Ui.empty(
                 Feather.SHIELD, "See what the loss of a zone, a type, a slice, a node or all spot would stop."));
     }
@@ -93,7 +93,7 @@ tools.getChildren().clear();
         table.link(row -> bench.planning.whatIf().get().without().contains(row.outage()), this::pick, this::pick);
         table.setRows(drill.failures());
         matrix.setCenter(table);
-tools.getChildren().setAll(table.tools());
+        tools.getChildren().setAll(table.tools());
         long fatal = drill.failures().stream()
                 .filter(each -> !each.stops().isEmpty())
                 .count();
@@ -129,12 +129,7 @@ tools.getChildren().setAll(table.tools());
                         : Lists.map(Cures.of(run, failure, progress), fix -> Fixes.offer(fix, run.sources())),
                 offers -> {
                     detail.getChildren()
-                            .addAll(
-                                    1,
-                                    offers.stream()
-                                            .limit(3)
-                                            .map(this::cure)
-                                            .toList());
+                            .addAll(1, offers.stream().limit(3).map(this::cure).toList());
                     if (offers.isEmpty() && !failure.stops().isEmpty()) {
                         detail.getChildren()
                                 .add(1, Ui.wrapped("No cure was proven: this work has nowhere else to go.", "muted"));
@@ -143,19 +138,19 @@ tools.getChildren().setAll(table.tools());
                 why -> detail.getChildren().add(Ui.prose(why)));
     }
 
-@Override
-public void requestFocus() {
-    search.requestFocus();
-}
+    @Override
+    public void requestFocus() {
+        search.requestFocus();
+    }
 
-private Button cure(Fixes.Offer offer) {
-    Button button = Ui.button(offer.fix().title(), Feather.TOOL, () -> bench.fixes.apply(offer), "cure");
-    button.setMinHeight(USE_PREF_SIZE);
-    return button;
-}
+    private Button cure(Fixes.Offer offer) {
+        Button button = Ui.button(offer.fix().title(), Feather.TOOL, () -> bench.fixes.apply(offer), "cure");
+        button.setMinHeight(USE_PREF_SIZE);
+        return button;
+    }
 
-@Override
-public Node tools() {
-    return tools;
-}
+    @Override
+    public Node tools() {
+        return tools;
+    }
 }

@@ -26,7 +26,10 @@ final class SearchBar extends JobBar {
             if (searched != null
                     && (after == null
                             || !texts(after).equals(texts(searched))
-                            || !after.analysis().scenario().rules().equals(searched.analysis().scenario().rules()))) {
+                            || !after.analysis()
+                                    .scenario()
+                                    .rules()
+                                    .equals(searched.analysis().scenario().rules()))) {
                 searched = null;
                 cancel();
                 outdated.run();

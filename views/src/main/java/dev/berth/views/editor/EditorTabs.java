@@ -34,7 +34,7 @@ public final class EditorTabs extends StackPane {
                 "Open a KubeRay manifest, a Serve config, a Python program or a scenario, or drop one here.",
                 firstSteps);
         pane.setAccessibleText("Open files");
-pane.setTabClosingPolicy(TabPane.TabClosingPolicy.ALL_TABS);
+        pane.setTabClosingPolicy(TabPane.TabClosingPolicy.ALL_TABS);
         getChildren().addAll(pane, empty);
         setMinWidth(0);
         bench.workspace.documents().addListener((InvalidationListener) changed -> sync());

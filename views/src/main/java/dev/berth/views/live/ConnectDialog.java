@@ -51,7 +51,7 @@ public final class ConnectDialog {
             TextField context = field(form, "Context", old.context(), "the kubeconfig's current one");
             ChoiceBox<String> colour = new ChoiceBox<>(FXCollections.observableArrayList(Connection.COLOURS));
             colour.setValue(old.colour());
-colour.setAccessibleText("Colour");
+            colour.setAccessibleText("Colour");
             CheckBox readOnly = new CheckBox("Read-only: never push");
             readOnly.setSelected(old.readOnly());
             form.addRow(form.getRowCount(), Ui.label("Colour", "muted"), Ui.row(colour, Ui.spacer(), readOnly));

@@ -35,8 +35,8 @@ public final class Comparing {
     private final Workbench bench;
     private final ObjectProperty<@Nullable Compared> compared = new SimpleObjectProperty<>();
     private @Nullable Runnable again;
-private boolean watched = true;
-private boolean outdated;
+    private boolean watched = true;
+    private boolean outdated;
 
     Comparing(Workbench bench) {
         this.bench = bench;
@@ -44,22 +44,24 @@ private boolean outdated;
             if (after == null) {
                 compared.set(null);
             } else {
-    outdated = true;
-    catchUp();
-} }); }
-
-/** A comparison is a second plan, so it waits while nobody sees it. */
-public void setWatched(boolean now) {
-    watched = now;
-    catchUp();
-}
-
-private void catchUp() {
-    if (watched && outdated && again != null) {
-        outdated = false;
-        again.run();
+                outdated = true;
+                catchUp();
+            }
+        });
     }
-}
+
+    /** A comparison is a second plan, so it waits while nobody sees it. */
+    public void setWatched(boolean now) {
+        watched = now;
+        catchUp();
+    }
+
+    private void catchUp() {
+        if (watched && outdated && again != null) {
+            outdated = false;
+            again.run();
+        }
+    }
 
     public ReadOnlyObjectProperty<@Nullable Compared> compared() {
         return compared;
@@ -122,7 +124,7 @@ private void catchUp() {
 
     private void start(Runnable how) {
         again = how;
-outdated = false;
+        outdated = false;
         how.run();
     }
 

@@ -115,16 +115,18 @@ public final class Workbench {
                                 .toList()
                         : files);
         safekeeping.recover();
-        if (workspace.documents().isEmpty() && project.folder().get() == null && !past.opened().get()) {
+        if (workspace.documents().isEmpty()
+                && project.folder().get() == null
+                && !past.opened().get()) {
             workspace.replaceWith(Embedded.EXAMPLES.get(0));
         }
     }
 
     public void openExample(Embedded.Example example) {
-    openExample(example, () -> {});
-}
+        openExample(example, () -> {});
+    }
 
-public void openExample(Embedded.Example example, Runnable then) {
+    public void openExample(Embedded.Example example, Runnable then) {
         safekeeping.beforeClosingAll(() -> {
             live.disconnect();
             if (project.folder().get() != null) {
@@ -138,20 +140,25 @@ public void openExample(Embedded.Example example, Runnable then) {
             if (example.id().equals(Embedded.RECORDED)) {
                 past.openExample();
             }
-then.run();
+            then.run();
         });
     }
 
-    public Settings settings(Map<String, Double> window, String perspective, Map<String, Settings.Arranged> perspectives) {
+    public Settings settings(
+            Map<String, Double> window, String perspective, Map<String, Settings.Arranged> perspectives) {
         return new Settings(
                 dark.get(),
-                window, List.of(),
+                window,
+                List.of(),
                 Stream.concat(
                                 Stream.ofNullable(project.folder().get()),
                                 workspace.inputs().stream().map(Document::path).filter(Objects::nonNull))
                         .map(Path::toString)
                         .toList(),
-                workspace.recent(), live.saved(), perspective, perspectives);
+                workspace.recent(),
+                live.saved(),
+                perspective,
+                perspectives);
     }
 
     public void store(Settings settings) {

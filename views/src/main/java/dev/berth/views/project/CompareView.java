@@ -44,30 +44,33 @@ public final class CompareView extends BorderPane implements HasTools {
     private final ObjectProperty<@Nullable Result> before = new SimpleObjectProperty<>();
     private final Node empty = Ui.empty(
             Feather.GIT_PULL_REQUEST,
-            "See what your edits stop, start and launch: compare with a Git revision, or with another file in place of the open one.", Ui.button("Compare", null, this::withRevision, "accent"));
+            "See what your edits stop, start and launch: compare with a Git revision, or with another file in place of the open one.",
+            Ui.button("Compare", null, this::withRevision, "accent"));
     private final Node earlier;
     private final SplitPane body;
     private final Button stop;
-private final HBox bar;
+    private final HBox bar;
 
     public CompareView(Workbench bench) {
         this.bench = bench;
         revision.setPromptText("A Git revision");
-        
+
         revision.setOnAction(event -> withRevision());
         stop = Ui.id("stop-comparing", Ui.iconButton(Feather.X, "Stop comparing", bench.comparing::stop));
-        bar = Ui.row(Ui.styled(revision, "filter"), Ui.id("compare", Ui.button("Compare", null, this::withRevision, "quiet")),
+        bar = Ui.row(
+                Ui.styled(revision, "filter"),
+                Ui.id("compare", Ui.button("Compare", null, this::withRevision, "quiet")),
                 Ui.button("With a file…", null, this::withFile, "quiet"),
                 stop);
-        
+
         changes.setPadding(new Insets(6, 12, 8, 12));
         earlier = fleet("Before", new FleetView(bench, before));
         body = new SplitPane(Ui.scrolling(changes), new HBox(earlier, fleet("After", new FleetView(bench))));
         body.setOrientation(Orientation.VERTICAL);
         body.setDividerPositions(0.4);
-        
+
         sceneProperty().addListener((property, left, scene) -> bench.comparing.setWatched(scene != null));
-Ui.follow(this, this::refresh, bench.comparing.compared());
+        Ui.follow(this, this::refresh, bench.comparing.compared());
     }
 
     private static Node fleet(String title, FleetView view) {
@@ -160,8 +163,8 @@ Ui.follow(this, this::refresh, bench.comparing.compared());
         revision.requestFocus();
     }
 
-@Override
-public Node tools() {
-    return bar;
-}
+    @Override
+    public Node tools() {
+        return bar;
+    }
 }

@@ -41,7 +41,7 @@ import javafx.scene.input.KeyCombination;
 final class Actions {
     private static final double STEP = 40;
 
-private final Workbench bench;
+    private final Workbench bench;
     private final Overlays overlays;
     private final Layout layout;
     private final List<Action> all = new ArrayList<>();
@@ -57,9 +57,9 @@ private final Workbench bench;
         view();
         cluster();
         window();
-group("Help");
-add("Welcome", "", welcome::offer);
-add("Take the Tour", "", welcome::tour);
+        group("Help");
+        add("Welcome", "", welcome::offer);
+        add("Take the Tour", "", welcome::tour);
         add("Find Action…", "Shortcut+Shift+A", () -> FindAction.show(bench, overlays, all));
         add(
                 "About Berth",
@@ -67,7 +67,9 @@ add("Take the Tour", "", welcome::tour);
                 () -> overlays.ask(
                         "Berth",
                         "Dry runs, explanations and safe pushes for Ray's label-aware scheduling. It answers as "
-                                + RayRules.KNOWN.get(0) + " to " + RayRules.KNOWN.get(RayRules.KNOWN.size() - 1).release() + " do, by the release that your inputs name. Every action and its keys are under Find Action; the same engine runs in CI as `berth plan`."));
+                                + RayRules.KNOWN.get(0) + " to "
+                                + RayRules.KNOWN.get(RayRules.KNOWN.size() - 1).release()
+                                + " do, by the release that your inputs name. Every action and its keys are under Find Action; the same engine runs in CI as `berth plan`."));
     }
 
     private void file(Runnable quit) {
@@ -98,17 +100,21 @@ add("Take the Tour", "", welcome::tour);
     }
 
     /** The picture that was last used, or else the one on show. */
-private void exportPicture() {
-    Stream.concat(layout.active().stream(), layout.tools.all.stream())
-            .filter(tool -> tool.isShowing() && (tool.isPicture() || tool.view().lookup("Picture") != null))
-            .findFirst()
-            .ifPresentOrElse(tool -> bench.export(tool.id() + ".png", () -> Png.of(tool.view().getParent())), () -> bench.notice.set("No picture is on show"));
-}
+    private void exportPicture() {
+        Stream.concat(layout.active().stream(), layout.tools.all.stream())
+                .filter(tool ->
+                        tool.isShowing() && (tool.isPicture() || tool.view().lookup("Picture") != null))
+                .findFirst()
+                .ifPresentOrElse(
+                        tool -> bench.export(
+                                tool.id() + ".png", () -> Png.of(tool.view().getParent())),
+                        () -> bench.notice.set("No picture is on show"));
+    }
 
-static void newWorkload(Layout layout) {
-Tool builder = layout.tools.named("Builder");
-layout.focus(builder);
-((BuilderView) builder.view()).addWorkload();
+    static void newWorkload(Layout layout) {
+        Tool builder = layout.tools.named("Builder");
+        layout.focus(builder);
+        ((BuilderView) builder.view()).addWorkload();
     }
 
     private void edit(Toolbar toolbar) {
@@ -172,11 +178,15 @@ layout.focus(builder);
 
     private void view() {
         group("View");
-        layout.tools.all.stream().filter(Tool::isPicture).forEach(tool -> add(tool.name, tool.keys, () -> layout.toggle(tool)));
-group("View");
-layout.tools.all.stream().filter(tool -> !tool.isPicture()).forEach(tool -> add(tool.name, tool.keys, () -> layout.toggle(tool)));
-group("View");
-add("Editor", "Shortcut+E", onEditor(editor -> editor.area().requestFocus()));
+        layout.tools.all.stream()
+                .filter(Tool::isPicture)
+                .forEach(tool -> add(tool.name, tool.keys, () -> layout.toggle(tool)));
+        group("View");
+        layout.tools.all.stream()
+                .filter(tool -> !tool.isPicture())
+                .forEach(tool -> add(tool.name, tool.keys, () -> layout.toggle(tool)));
+        group("View");
+        add("Editor", "Shortcut+E", onEditor(editor -> editor.area().requestFocus()));
         add(
                 "Next Tab",
                 "Shortcut+Page Down",
@@ -191,35 +201,49 @@ add("Editor", "Shortcut+E", onEditor(editor -> editor.area().requestFocus()));
     }
 
     private void window() {
-    group("Window");
-    for (Perspective each : Perspective.values()) {
-        add(each.title + " Perspective", each.keys, () -> layout.switchTo(each));
+        group("Window");
+        for (Perspective each : Perspective.values()) {
+            add(each.title + " Perspective", each.keys, () -> layout.switchTo(each));
+        }
+        add("Reset Perspective", "Shift+F12", layout::reset);
+        group("Window");
+        add(
+                "Maximise or Restore",
+                "Shortcut+Shift+M",
+                () -> layout.active().ifPresentOrElse(layout::maximise, () -> layout.maximise(layout.activePlace())));
+        add("Detach or Dock", "Shortcut+Shift+D", onTool(layout::detach));
+        add(
+                "Hide",
+                "Shift+Esc",
+                () -> layout.active()
+                        .filter(layout::isDetached)
+                        .ifPresentOrElse(layout::detach, () -> layout.hide(layout.activePlace())));
+        add("Grow", "Shortcut+Shift+Period", () -> layout.grow(STEP));
+        add("Shrink", "Shortcut+Shift+Comma", () -> layout.grow(-STEP));
+        group("Window");
+        // Not the arrows, whose combinations belong to window managers and to JavaFX's own focus keys.
+        for (Place place : Place.DOCKS) {
+            add(
+                    "Move to " + place.title,
+                    "Shortcut+Shift+F" + (Place.DOCKS.indexOf(place) + 1),
+                    onTool(tool -> layout.move(tool, place)));
+        }
     }
-    add("Reset Perspective", "Shift+F12", layout::reset);
-    group("Window");
-    add("Maximise or Restore", "Shortcut+Shift+M", () -> layout.active().ifPresentOrElse(layout::maximise, () -> layout.maximise(layout.activePlace())));
-    add("Detach or Dock", "Shortcut+Shift+D", onTool(layout::detach));
-    add("Hide", "Shift+Esc", () -> layout.active().filter(layout::isDetached).ifPresentOrElse(layout::detach, () -> layout.hide(layout.activePlace())));
-    add("Grow", "Shortcut+Shift+Period", () -> layout.grow(STEP));
-    add("Shrink", "Shortcut+Shift+Comma", () -> layout.grow(-STEP));
-    group("Window");
-    // Not the arrows, whose combinations belong to window managers and to JavaFX's own focus keys.
-    for (Place place : Place.DOCKS) {
-        add("Move to " + place.title, "Shortcut+Shift+F" + (Place.DOCKS.indexOf(place) + 1), onTool(tool -> layout.move(tool, place)));
+
+    private Runnable onTool(Consumer<Tool> action) {
+        return () -> layout.active().ifPresentOrElse(action, () -> bench.notice.set("Go to a tool window first"));
     }
-}
 
-private Runnable onTool(Consumer<Tool> action) {
-    return () -> layout.active().ifPresentOrElse(action, () -> bench.notice.set("Go to a tool window first"));
-}
-
-private void cluster() {
+    private void cluster() {
         group("Cluster");
         add("Dry Run", "Shortcut+R", () -> Toolbar.dryRun(bench));
         add("Clear What If", "", () -> bench.planning.whatIf().set(WhatIf.NONE));
         group("Cluster");
         add("Switch Environment…", "Shortcut+Shift+E", onProject(() -> FindAction.environments(bench, overlays)));
-        add("Compare with Revision", "Shortcut+D", () -> Following.showCompare(layout).withRevision());
+        add(
+                "Compare with Revision",
+                "Shortcut+D",
+                () -> Following.showCompare(layout).withRevision());
         add("Compare with File…", "", () -> Following.showCompare(layout).withFile());
         group("Cluster");
         add(
@@ -248,9 +272,9 @@ private void cluster() {
 
     private Runnable onEditor(Consumer<Editor> action) {
         return onDocument(document -> {
-    layout.showEditor();
-    layout.editor().ifPresent(action);
-});
+            layout.showEditor();
+            layout.editor().ifPresent(action);
+        });
     }
 
     private void group(String name) {

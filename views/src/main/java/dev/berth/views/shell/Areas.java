@@ -2,7 +2,6 @@ package dev.berth.views.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import javafx.geometry.Bounds;
 import dev.berth.engine.source.Lists;
 import dev.berth.views.widget.Ui;
 import java.util.Comparator;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.geometry.BoundingBox;
+import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
 import javafx.scene.layout.Pane;
 import javafx.scene.layout.Region;
@@ -45,28 +45,37 @@ final class Areas extends Pane {
         hint.setManaged(false);
         hint.setMouseTransparent(true);
         hint.setVisible(false);
-        Stream.of(Place.LEFT, Place.EDITOR, Place.RIGHT, Place.BOTTOM).forEach(place -> dividers.put(place, divider(place)));
+        Stream.of(Place.LEFT, Place.EDITOR, Place.RIGHT, Place.BOTTOM)
+                .forEach(place -> dividers.put(place, divider(place)));
         getChildren().addAll(dividers.values());
         getChildren().add(hint);
     }
 
     private Region divider(Place place) {
-        Region divider = Ui.id("divider-" + place.id(), Ui.styled(new Region(), place == Place.BOTTOM ? "divider-across" : "divider-down"));
+        Region divider = Ui.id(
+                "divider-" + place.id(),
+                Ui.styled(new Region(), place == Place.BOTTOM ? "divider-across" : "divider-down"));
         divider.setManaged(false);
         divider.setPickOnBounds(true);
         divider.setOnMouseDragged(drag -> {
             Point2D at = sceneToLocal(drag.getSceneX(), drag.getSceneY());
-            resize(place, switch (place) {
-                case RIGHT -> getWidth() - at.getX();
-                case BOTTOM -> getHeight() - at.getY();
-                default -> at.getX() - requireNonNull(open.get(place)).getLayoutX();
-            });
+            resize(
+                    place,
+                    switch (place) {
+                        case RIGHT -> getWidth() - at.getX();
+                        case BOTTOM -> getHeight() - at.getY();
+                        default -> at.getX() - requireNonNull(open.get(place)).getLayoutX();
+                    });
         });
         return divider;
     }
 
     private void resize(Place place, double pixels) {
-        sizes.resize(place, place == Place.EDITOR ? between(LEAST_SHARE, pixels / middleWidth, 1 - LEAST_SHARE) : Math.rint(Math.max(place == Place.BOTTOM ? LEAST_HEIGHT : LEAST_SIDE, pixels)));
+        sizes.resize(
+                place,
+                place == Place.EDITOR
+                        ? between(LEAST_SHARE, pixels / middleWidth, 1 - LEAST_SHARE)
+                        : Math.rint(Math.max(place == Place.BOTTOM ? LEAST_HEIGHT : LEAST_SIDE, pixels)));
         requestLayout();
     }
 
@@ -75,7 +84,9 @@ final class Areas extends Pane {
         Place sized = place != Place.PICTURES ? place : open.containsKey(Place.EDITOR) ? Place.EDITOR : Place.BOTTOM;
         Region area = open.get(sized);
         if (area != null) {
-            resize(sized, (sized == Place.BOTTOM ? area.getHeight() : area.getWidth()) + (sized == place ? pixels : -pixels));
+            resize(
+                    sized,
+                    (sized == Place.BOTTOM ? area.getHeight() : area.getWidth()) + (sized == place ? pixels : -pixels));
         }
     }
 
@@ -95,22 +106,30 @@ final class Areas extends Pane {
 
     @Override
     protected void layoutChildren() {
-        dividers.forEach((place, divider) -> divider.setVisible(open.size() > 1 && open.containsKey(place) && (place != Place.EDITOR || open.containsKey(Place.PICTURES))));
+        dividers.forEach((place, divider) -> divider.setVisible(open.size() > 1
+                && open.containsKey(place)
+                && (place != Place.EDITOR || open.containsKey(Place.PICTURES))));
         if (open.size() == 1) {
             open.values().forEach(area -> area.resizeRelocate(0, 0, getWidth(), getHeight()));
             return;
         }
-        double squeeze = Math.min(1, Math.max(0, getWidth() - LEAST_MIDDLE) / Math.max(1, side(Place.LEFT) + side(Place.RIGHT)));
+        double squeeze =
+                Math.min(1, Math.max(0, getWidth() - LEAST_MIDDLE) / Math.max(1, side(Place.LEFT) + side(Place.RIGHT)));
         double left = Math.rint(side(Place.LEFT) * squeeze);
         double right = Math.rint(side(Place.RIGHT) * squeeze);
-        double bottom = open.containsKey(Place.BOTTOM) ? Math.rint(between(LEAST_HEIGHT, sizes.size(Place.BOTTOM), getHeight() - LEAST_HEIGHT)) : 0;
+        double bottom = open.containsKey(Place.BOTTOM)
+                ? Math.rint(between(LEAST_HEIGHT, sizes.size(Place.BOTTOM), getHeight() - LEAST_HEIGHT))
+                : 0;
         // The gaps of one pixel show this pane's colour as lines.
         double start = left + Math.signum(left);
         double end = getWidth() - right - Math.signum(right);
         double upper = getHeight() - bottom - Math.signum(bottom);
         middleWidth = Math.max(1, end - start);
-        double editor = !open.containsKey(Place.EDITOR) ? 0 : !open.containsKey(Place.PICTURES) ? middleWidth
-                : Math.rint(middleWidth * between(LEAST_SHARE, sizes.size(Place.EDITOR), 1 - LEAST_SHARE));
+        double editor = !open.containsKey(Place.EDITOR)
+                ? 0
+                : !open.containsKey(Place.PICTURES)
+                        ? middleWidth
+                        : Math.rint(middleWidth * between(LEAST_SHARE, sizes.size(Place.EDITOR), 1 - LEAST_SHARE));
         double pictures = start + editor + Math.signum(editor);
         put(Place.LEFT, 0, 0, left, upper);
         put(Place.EDITOR, start, 0, editor, upper);

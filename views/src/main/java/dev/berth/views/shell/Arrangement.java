@@ -1,6 +1,7 @@
 package dev.berth.views.shell;
 
 import static java.util.stream.Collectors.toMap;
+
 import dev.berth.engine.source.Lists;
 import dev.berth.port.Settings;
 import java.util.EnumMap;
@@ -35,7 +36,9 @@ final class Arrangement {
         Settings.Arranged stored = settings.perspectives().get(perspective.id());
         if (stored != null) {
             made.take(stored);
-        } else if (perspective == Perspective.AUTHOR && settings.perspective().isEmpty() && !(settings.layout().isEmpty() && settings.hidden().isEmpty())) {
+        } else if (perspective == Perspective.AUTHOR
+                && settings.perspective().isEmpty()
+                && !(settings.layout().isEmpty() && settings.hidden().isEmpty())) {
             made.take(ofFirstRelease(settings));
         }
         return made;
@@ -43,7 +46,8 @@ final class Arrangement {
 
     private static Settings.Arranged ofFirstRelease(Settings settings) {
         Map<String, String> chosen = new HashMap<>();
-        FIRST_RELEASE.forEach((place, tools) -> Optional.ofNullable(settings.layout().get(place.id() + ".tool"))
+        FIRST_RELEASE.forEach((place, tools) -> Optional.ofNullable(
+                        settings.layout().get(place.id() + ".tool"))
                 .ifPresent(at -> chosen.put(place.id(), tools.get(Math.floorMod(at.intValue(), tools.size())))));
         return new Settings.Arranged(settings.layout(), settings.hidden(), chosen, Map.of());
     }
@@ -57,7 +61,10 @@ final class Arrangement {
                 hidden.add(place);
             }
         }
-        stored.moved().forEach((tool, area) -> Lists.first(Place.DOCKS, place -> place.id().equals(area)).ifPresent(place -> moved.put(tool, place)));
+        stored.moved()
+                .forEach((tool, area) -> Lists.first(
+                                Place.DOCKS, place -> place.id().equals(area))
+                        .ifPresent(place -> moved.put(tool, place)));
     }
 
     Settings.Arranged stored() {
@@ -65,7 +72,9 @@ final class Arrangement {
                 byId(sizes),
                 hidden.stream().map(Place::id).toList(),
                 byId(chosen),
-                moved.entrySet().stream().collect(toMap(Map.Entry::getKey, each -> each.getValue().id())));
+                moved.entrySet().stream()
+                        .collect(
+                                toMap(Map.Entry::getKey, each -> each.getValue().id())));
     }
 
     private static <T> Map<String, T> byId(Map<Place, T> values) {

@@ -49,12 +49,20 @@ final class Dock extends Pane {
         this.layout = layout;
         setManaged(false);
         getStyleClass().addAll("dock", "dock-" + look);
-        overflow = Ui.styled(Ui.iconMenu(Feather.CHEVRON_DOWN, "More tabs", () -> tools.stream()
-                .filter(tool -> !tool.tab.isVisible())
-                .map(tool -> Ui.item(tool.tab.getText(), () -> layout.focus(tool)))
-                .toList()), "more-tabs");
-        MenuButton options = Ui.iconMenu(Feather.MORE_VERTICAL, "Move, maximise or detach", () -> current().map(layout::options).orElse(List.of()));
-options.getStyleClass().add("dock-options");
+        overflow = Ui.styled(
+                Ui.iconMenu(
+                        Feather.CHEVRON_DOWN,
+                        "More tabs",
+                        () -> tools.stream()
+                                .filter(tool -> !tool.tab.isVisible())
+                                .map(tool -> Ui.item(tool.tab.getText(), () -> layout.focus(tool)))
+                                .toList()),
+                "more-tabs");
+        MenuButton options = Ui.iconMenu(
+                Feather.MORE_VERTICAL,
+                "Move, maximise or detach",
+                () -> current().map(layout::options).orElse(List.of()));
+        options.getStyleClass().add("dock-options");
         buttons = Ui.styled(Ui.row(options, last), "dock-tools");
         // The Window menu has all of these, with keys.
         Stream.of(overflow, options, last).forEach(button -> button.setFocusTraversable(false));
@@ -74,10 +82,15 @@ options.getStyleClass().add("dock-options");
     }
 
     private boolean isOnPicture(Node target) {
-        List<Node> path = Stream.iterate(target, node -> node != null && !node.equals(body), Node::getParent).toList();
+        List<Node> path = Stream.iterate(target, node -> node != null && !node.equals(body), Node::getParent)
+                .toList();
         return (current().filter(Tool::isPicture).isPresent() || path.stream().anyMatch(Picture.class::isInstance))
-                && path.stream().noneMatch(node -> node instanceof ButtonBase || node instanceof TextInputControl || node instanceof ScrollBar
-                        || node instanceof Slider || node instanceof TableView);
+                && path.stream()
+                        .noneMatch(node -> node instanceof ButtonBase
+                                || node instanceof TextInputControl
+                                || node instanceof ScrollBar
+                                || node instanceof Slider
+                                || node instanceof TableView);
     }
 
     private void walkTabs(KeyEvent key) {

@@ -67,14 +67,18 @@ final class Following {
             if (folder != null) {
                 layout.show(layout.tools.named("Project"));
             } else if (layout.isOnShow(layout.tools.named("Project"))) {
-    layout.show(layout.tools.named("Cluster"));
-}
+                layout.show(layout.tools.named("Cluster"));
+            }
         });
         if (bench.project.folder().get() != null) {
             layout.prefer(layout.tools.named("Project"));
         }
         Ui.follow(layout, layout::dimOutdated, bench.planning.refusal());
-        Ui.follow(layout, () -> countProblems(bench.planning, layout.tools.named("Problems")), bench.planning.result(), bench.planning.refusal());
+        Ui.follow(
+                layout,
+                () -> countProblems(bench.planning, layout.tools.named("Problems")),
+                bench.planning.result(),
+                bench.planning.refusal());
     }
 
     static CompareView showCompare(Layout layout) {
@@ -88,7 +92,8 @@ final class Following {
 
     private static void countProblems(Planning planning, Tool problems) {
         InputException refusal = planning.refusal().get();
-        long count = refusal != null ? refusal.all().size()
+        long count = refusal != null
+                ? refusal.all().size()
                 : planning.current().map(result -> result.analysis().findings()).orElse(List.of()).stream()
                         .filter(finding -> finding.severity() != Severity.INFO)
                         .count();

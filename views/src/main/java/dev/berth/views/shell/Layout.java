@@ -42,7 +42,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 final class Layout extends Pane implements Areas.Sizes {
     final Tools tools;
     private final Supplier<EditorTabs> makeEditors;
-private final Workbench bench;
+    private final Workbench bench;
     private final Overlays overlays;
     private final ObjectProperty<Perspective> perspective = new SimpleObjectProperty<>();
     private final Map<Perspective, Arrangement> arrangements = new EnumMap<>(Perspective.class);
@@ -52,11 +52,12 @@ private final Workbench bench;
     private final Areas areas = new Areas(this);
     private final Island editorArea;
     private final Stripe stripe;
-    private final Button maximiser = Ui.id("maximise", Ui.iconButton(Feather.MAXIMIZE_2, "Maximise or restore", () -> maximise(Place.PICTURES)));
+    private final Button maximiser =
+            Ui.id("maximise", Ui.iconButton(Feather.MAXIMIZE_2, "Maximise or restore", () -> maximise(Place.PICTURES)));
     private @Nullable Place maximised;
 
-/** Null until {@link #fill}. */
-private @Nullable EditorTabs editors;
+    /** Null until {@link #fill}. */
+    private @Nullable EditorTabs editors;
 
     /** What the Window menu acts on; null for the editor. */
     private @Nullable Tool active;
@@ -73,7 +74,10 @@ private @Nullable EditorTabs editors;
         editorArea = Ui.styled(new Island(), "editor-area");
         whenUsed(editorArea, () -> active = null);
         for (Place place : Place.DOCKS) {
-            Dock dock = new Dock(this, place.id(), place == Place.PICTURES ? maximiser : Ui.iconButton(Feather.MINUS, "Hide", () -> hide(place)));
+            Dock dock = new Dock(
+                    this,
+                    place.id(),
+                    place == Place.PICTURES ? maximiser : Ui.iconButton(Feather.MINUS, "Hide", () -> hide(place)));
             whenUsed(dock, () -> dock.current().ifPresent(this::activate));
             docks.put(place, dock);
         }
@@ -110,20 +114,20 @@ private @Nullable EditorTabs editors;
     }
 
     /** Makes the editor, and the tools at the sides. They are most of a start, so the picture is drawn without them. */
-void fill() {
-    if (editors == null) {
-        editors = makeEditors.get();
-        editorArea.hold(editors);
-        arrange();
+    void fill() {
+        if (editors == null) {
+            editors = makeEditors.get();
+            editorArea.hold(editors);
+            arrange();
+        }
     }
-}
 
-Optional<Editor> editor() {
-    fill();
-    return requireNonNull(editors).active();
-}
+    Optional<Editor> editor() {
+        fill();
+        return requireNonNull(editors).active();
+    }
 
-ReadOnlyObjectProperty<Perspective> perspective() {
+    ReadOnlyObjectProperty<Perspective> perspective() {
         return perspective;
     }
 
@@ -176,7 +180,8 @@ ReadOnlyObjectProperty<Perspective> perspective() {
     }
 
     boolean isOnShow(Tool tool) {
-        return isDetached(tool) || (isOpen(placeOf(tool)) && chosen(placeOf(tool)).equals(Optional.of(tool)));
+        return isDetached(tool)
+                || (isOpen(placeOf(tool)) && chosen(placeOf(tool)).equals(Optional.of(tool)));
     }
 
     boolean isOpen(Place place) {
@@ -195,7 +200,8 @@ ReadOnlyObjectProperty<Perspective> perspective() {
 
     Optional<Tool> chosen(Place place) {
         List<Tool> docked = docked(place);
-        return Lists.first(docked, tool -> tool.name.equals(now().chosen.get(place))).or(() -> docked.stream().findFirst());
+        return Lists.first(docked, tool -> tool.name.equals(now().chosen.get(place)))
+                .or(() -> docked.stream().findFirst());
     }
 
     Optional<Tool> active() {
@@ -204,7 +210,8 @@ ReadOnlyObjectProperty<Perspective> perspective() {
 
     /** The area that was last used, or else the centre. */
     Place activePlace() {
-        return active().map(this::placeOf).orElse(active == null && isOpen(Place.EDITOR) ? Place.EDITOR : Place.PICTURES);
+        return active().map(this::placeOf)
+                .orElse(active == null && isOpen(Place.EDITOR) ? Place.EDITOR : Place.PICTURES);
     }
 
     void activate(Tool tool) {
@@ -212,16 +219,16 @@ ReadOnlyObjectProperty<Perspective> perspective() {
     }
 
     /** Shows a tool from the start, unless the user has arranged this perspective. */
-void prefer(Tool tool) {
-    if (!changed.contains(perspective.get())) {
-        now().chosen.put(placeOf(tool), tool.name);
-        now().hidden.remove(placeOf(tool));
-        arrange();
+    void prefer(Tool tool) {
+        if (!changed.contains(perspective.get())) {
+            now().chosen.put(placeOf(tool), tool.name);
+            now().hidden.remove(placeOf(tool));
+            arrange();
+        }
     }
-}
 
-void show(Tool tool) {
-fill();
+    void show(Tool tool) {
+        fill();
         active = tool;
         ToolWindow window = windows.get(tool);
         if (window != null) {
@@ -235,13 +242,13 @@ fill();
     }
 
     /** For a click: the keys then act on this tool, but nothing in it is picked. */
-void visit(Tool tool) {
-    show(tool);
-    tool.tab.setVisible(true);
-    tool.tab.requestFocus();
-}
+    void visit(Tool tool) {
+        show(tool);
+        tool.tab.setVisible(true);
+        tool.tab.requestFocus();
+    }
 
-private void open(Place place) {
+    private void open(Place place) {
         toChange().hidden.remove(place);
         if (maximised != place) {
             maximised = null;
@@ -251,25 +258,31 @@ private void open(Place place) {
 
     void focus(Tool tool) {
         show(tool);
-takeFocus(tool);
+        takeFocus(tool);
         if (!isDetached(tool) && !windows.isEmpty()) {
             getScene().getWindow().requestFocus();
         }
     }
 
     static void takeFocus(Tool tool) {
-    // What a split or scroll pane holds joins the scene only once the pane has its skin.
-    tool.view().applyCss();
-    tool.view().requestFocus();
-Scene scene = tool.view().getScene();
-if (scene != null && Stream.iterate(scene.getFocusOwner(), Objects::nonNull, Node::getParent).noneMatch(node -> node.equals(tool.view()) || (tool.view() instanceof HasTools own && node.equals(own.tools())))) {
-    tool.tab.requestFocus();
-}
-}
+        // What a split or scroll pane holds joins the scene only once the pane has its skin.
+        tool.view().applyCss();
+        tool.view().requestFocus();
+        Scene scene = tool.view().getScene();
+        if (scene != null
+                && Stream.iterate(scene.getFocusOwner(), Objects::nonNull, Node::getParent)
+                        .noneMatch(node -> node.equals(tool.view())
+                                || (tool.view() instanceof HasTools own && node.equals(own.tools())))) {
+            tool.tab.requestFocus();
+        }
+    }
 
-/** As in IntelliJ: show and focus it, or hide it if it has the focus already. */
+    /** As in IntelliJ: show and focus it, or hide it if it has the focus already. */
     void toggle(Tool tool) {
-        if (!isDetached(tool) && placeOf(tool) != Place.PICTURES && isOnShow(tool) && requireNonNull(docks.get(placeOf(tool))).isFocusWithin()) {
+        if (!isDetached(tool)
+                && placeOf(tool) != Place.PICTURES
+                && isOnShow(tool)
+                && requireNonNull(docks.get(placeOf(tool))).isFocusWithin()) {
             hide(placeOf(tool));
         } else {
             focus(tool);
@@ -277,7 +290,7 @@ if (scene != null && Stream.iterate(scene.getFocusOwner(), Objects::nonNull, Nod
     }
 
     void showEditor() {
-fill();
+        fill();
         active = null;
         if (!isOpen(Place.EDITOR)) {
             open(Place.EDITOR);
@@ -391,7 +404,11 @@ fill();
         Map<Place, Region> open = new EnumMap<>(Place.class);
         docks.forEach((place, dock) -> {
             if (isOpen(place)) {
-                dock.hold(docked(place), chosen(place).filter(tool -> editors != null || place == Place.PICTURES).orElse(null));
+                dock.hold(
+                        docked(place),
+                        chosen(place)
+                                .filter(tool -> editors != null || place == Place.PICTURES)
+                                .orElse(null));
                 open.put(place, dock);
             }
         });
@@ -411,7 +428,9 @@ fill();
     void dimOutdated() {
         double opacity = bench.planning.refusal().get() == null ? 1 : 0.45;
         tools.all.stream()
-                .filter(tool -> tool.home != Place.BOTTOM && !Set.of("Inspector", "Project").contains(tool.name) && tool.isShowing())
+                .filter(tool -> tool.home != Place.BOTTOM
+                        && !Set.of("Inspector", "Project").contains(tool.name)
+                        && tool.isShowing())
                 .forEach(tool -> tool.view().setOpacity(opacity));
     }
 
@@ -433,6 +452,9 @@ fill();
 
     /** The perspectives that the user has changed. The others go on fitting themselves to the window. */
     Map<String, Settings.Arranged> stored() {
-        return changed.stream().collect(toMap(Perspective::id, each -> requireNonNull(arrangements.get(each)).stored()));
+        return changed.stream()
+                .collect(toMap(
+                        Perspective::id,
+                        each -> requireNonNull(arrangements.get(each)).stored()));
     }
 }

@@ -40,16 +40,16 @@ public final class Shell {
     private static final int TICKS_BETWEEN_CHECKS = 4;
 
     /** How long a frame is given to reach the screen, and the first plan to arrive, before the rest of the window is made. */
-private static final long FRAME_MS = 80;
+    private static final long FRAME_MS = 80;
 
-private static final long PLAN_MS = 400;
+    private static final long PLAN_MS = 400;
 
-private final Stage stage;
+    private final Stage stage;
     private final Workbench bench;
     private final Overlays overlays = new Overlays();
     private final Layout layout;
     private final StatusLine status;
-    
+
     private Settings stored;
     private int ticks;
 
@@ -60,45 +60,46 @@ private final Stage stage;
         bench.start(files);
         stored = bench.restored;
         Theme.prepare(bench.dark.get());
-        
-        Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-double width = Math.min(screen.getWidth(), stored.layout().getOrDefault("width", 1680.0));
-size(width, Math.min(screen.getHeight(), stored.layout().getOrDefault("height", 1000.0)));
-layout = new Layout(bench, overlays, this::editors, width);
-Following.install(bench, layout);
-status = new StatusLine(bench, () -> Following.showCompare(layout));
-Toolbar toolbar = new Toolbar(bench, overlays, layout);
-Welcome welcome = new Welcome(bench, overlays, layout);
-if (files.isEmpty() && stored.layout().isEmpty() && stored.openFiles().isEmpty()) {
-    welcome.offer();
-}
-Actions actions = new Actions(bench, overlays, layout, toolbar, welcome, this::quit);
 
-MenuBar menus = actions.menuBar();
-menus.setMinWidth(Region.USE_PREF_SIZE);
-Frame window = new Frame(Ui.styled(new HBox(menus, Ui.growing(toolbar)), "top"), welcome, layout, status);
-// The style sheets come before the nodes, which would otherwise be styled twice.
-StackPane root = new StackPane();
-Scene scene = new Scene(root, stage.getWidth(), stage.getHeight());
-Theme.apply(scene, bench.dark.get());
-root.getChildren().addAll(window, overlays);
+        Rectangle2D screen = Screen.getPrimary().getVisualBounds();
+        double width = Math.min(screen.getWidth(), stored.layout().getOrDefault("width", 1680.0));
+        size(width, Math.min(screen.getHeight(), stored.layout().getOrDefault("height", 1000.0)));
+        layout = new Layout(bench, overlays, this::editors, width);
+        Following.install(bench, layout);
+        status = new StatusLine(bench, () -> Following.showCompare(layout));
+        Toolbar toolbar = new Toolbar(bench, overlays, layout);
+        Welcome welcome = new Welcome(bench, overlays, layout);
+        if (files.isEmpty() && stored.layout().isEmpty() && stored.openFiles().isEmpty()) {
+            welcome.offer();
+        }
+        Actions actions = new Actions(bench, overlays, layout, toolbar, welcome, this::quit);
+
+        MenuBar menus = actions.menuBar();
+        menus.setMinWidth(Region.USE_PREF_SIZE);
+        Frame window = new Frame(Ui.styled(new HBox(menus, Ui.growing(toolbar)), "top"), welcome, layout, status);
+        // The style sheets come before the nodes, which would otherwise be styled twice.
+        StackPane root = new StackPane();
+        Scene scene = new Scene(root, stage.getWidth(), stage.getHeight());
+        Theme.apply(scene, bench.dark.get());
+        root.getChildren().addAll(window, overlays);
         bench.dark.addListener((property, before, dark) -> Theme.apply(scene, dark));
         acceptDrops(scene);
         // A filter, since lists and pictures take Escape for themselves. The editor needs it first, for its own bars.
-window.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
-    if (isEscape(key) && !layout.isOpen(Place.EDITOR) && layout.restore()) {
-        key.consume();
-    }
-});
-// Tab indents in the editor, so Escape is the keyboard's way in and out of it.
-window.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
-    if (isEscape(key) && !layout.restore()) {
-        layout.editor().map(Editor::area)
-                .filter(area -> area.getScene() != null && !area.isFocused())
-                .ifPresentOrElse(Node::requestFocus, toolbar::focusSelector);
-    }
-});
-stage.setScene(scene);
+        window.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (isEscape(key) && !layout.isOpen(Place.EDITOR) && layout.restore()) {
+                key.consume();
+            }
+        });
+        // Tab indents in the editor, so Escape is the keyboard's way in and out of it.
+        window.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
+            if (isEscape(key) && !layout.restore()) {
+                layout.editor()
+                        .map(Editor::area)
+                        .filter(area -> area.getScene() != null && !area.isFocused())
+                        .ifPresentOrElse(Node::requestFocus, toolbar::focusSelector);
+            }
+        });
+        stage.setScene(scene);
 
         ObservableValue<String> file = bench.workspace.active().flatMap(Document::name);
         stage.titleProperty().bind(file.map(name -> name + " – Berth").orElse("Berth"));
@@ -109,20 +110,26 @@ stage.setScene(scene);
             }
         });
         stage.addEventHandler(WindowEvent.WINDOW_HIDING, hiding -> layout.closeWindows());
-}
+    }
 
-private EditorTabs editors() {
-    return new EditorTabs(bench, overlays,
-            Ui.button("Open…", null, () -> bench.workspace.open(bench.outside.picker().open()), "accent"),
-            Ui.button("New workload", null, () -> Actions.newWorkload(layout), "quiet"),
-            Ui.button("Open the example", null, () -> bench.openExample(Embedded.EXAMPLES.get(0)), "quiet"));
-}
+    private EditorTabs editors() {
+        return new EditorTabs(
+                bench,
+                overlays,
+                Ui.button(
+                        "Open…",
+                        null,
+                        () -> bench.workspace.open(bench.outside.picker().open()),
+                        "accent"),
+                Ui.button("New workload", null, () -> Actions.newWorkload(layout), "quiet"),
+                Ui.button("Open the example", null, () -> bench.openExample(Embedded.EXAMPLES.get(0)), "quiet"));
+    }
 
-private static boolean isEscape(KeyEvent key) {
-    return key.getCode() == KeyCode.ESCAPE && !key.isShiftDown();
-}
+    private static boolean isEscape(KeyEvent key) {
+        return key.getCode() == KeyCode.ESCAPE && !key.isShiftDown();
+    }
 
-public Workbench bench() {
+    public Workbench bench() {
         return bench;
     }
 
@@ -130,23 +137,24 @@ public Workbench bench() {
         stage.show();
 
         if (!overlays.isOpen()) {
-            layout.chosen(Place.PICTURES).ifPresent(Layout::takeFocus); }
-Scene scene = stage.getScene();
-scene.addPostLayoutPulseListener(new Runnable() {
-    @Override
-    public void run() {
-        if (!bench.planning.busy().get()) {
-            scene.removePostLayoutPulseListener(this);
-            later(FRAME_MS, layout::fill);
+            layout.chosen(Place.PICTURES).ifPresent(Layout::takeFocus);
         }
-    }
-});
-later(PLAN_MS, () -> {
-    if (bench.planning.busy().get()) {
-        layout.fill();
-    }
-});
-later(TICK_MS, this::tick);
+        Scene scene = stage.getScene();
+        scene.addPostLayoutPulseListener(new Runnable() {
+            @Override
+            public void run() {
+                if (!bench.planning.busy().get()) {
+                    scene.removePostLayoutPulseListener(this);
+                    later(FRAME_MS, layout::fill);
+                }
+            }
+        });
+        later(PLAN_MS, () -> {
+            if (bench.planning.busy().get()) {
+                layout.fill();
+            }
+        });
+        later(TICK_MS, this::tick);
     }
 
     /** Under some window managers, GTK falls back to 200 by 200 as the window is mapped, so the size is asked for again then. */
@@ -177,24 +185,25 @@ later(TICK_MS, this::tick);
     }
 
     /** Not an animation, which would wake the FX thread for every frame. */
-private void later(long millis, Runnable action) {
-    CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Platform::runLater).execute(() -> {
-        if (stage.isShowing()) {
-            action.run();
-        }
-    });
-}
+    private void later(long millis, Runnable action) {
+        CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Platform::runLater)
+                .execute(() -> {
+                    if (stage.isShowing()) {
+                        action.run();
+                    }
+                });
+    }
 
-private void tick() {
-    later(TICK_MS, this::tick);
+    private void tick() {
+        later(TICK_MS, this::tick);
 
         Instant now = Instant.now();
         status.tick(now);
         bench.live.tick(now);
         bench.safekeeping.keepUnsaved();
         if (++ticks % TICKS_BETWEEN_CHECKS == 0) {
-// A window that starts minimised has no frames.
-layout.fill();
+            // A window that starts minimised has no frames.
+            layout.fill();
             stage.setMinWidth(LEAST_WIDTH);
             stage.setMinHeight(LEAST_HEIGHT);
             bench.safekeeping.checkDisk();
@@ -204,7 +213,10 @@ layout.fill();
     }
 
     private void storeSettings() {
-        Settings now = bench.settings(Map.of("width", stage.getWidth(), "height", stage.getHeight()), layout.perspective().get().id(), layout.stored());
+        Settings now = bench.settings(
+                Map.of("width", stage.getWidth(), "height", stage.getHeight()),
+                layout.perspective().get().id(),
+                layout.stored());
         if (!now.equals(stored)) {
             stored = now;
             bench.store(now);

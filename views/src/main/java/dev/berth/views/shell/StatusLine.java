@@ -34,11 +34,12 @@ final class StatusLine extends HBox {
     private final Label time = Ui.label("", "muted");
     private final Label age = Ui.id("age", Ui.label("", "muted"));
     private final Label notice = Ui.growing(Ui.label("", "muted"));
-private final Node good = Ui.icon(Status.PLACED);
-private final Node bad = Ui.icon(Severity.ERROR);
+    private final Node good = Ui.icon(Status.PLACED);
+    private final Node bad = Ui.icon(Severity.ERROR);
 
-/** Holds the progress of a slow plan. It is empty otherwise, since a hidden bar would still be animated. */
-private final HBox progress = Ui.row();
+    /** Holds the progress of a slow plan. It is empty otherwise, since a hidden bar would still be animated. */
+    private final HBox progress = Ui.row();
+
     private final MenuButton release;
     private Instant noticed = Instant.MIN;
     private Instant busySince = Instant.MIN;
@@ -48,16 +49,16 @@ private final HBox progress = Ui.row();
         release = Ui.styled(Ui.id("release", Ui.menu("", () -> releases(showComparison))), "quiet");
         release.setPopupSide(Side.TOP);
         getStyleClass().add("status-bar");
-notice.setMaxWidth(Double.MAX_VALUE);
-notice.setPrefWidth(0);
-Ui.tip(notice, notice::getText);
-Ui.tip(summary, summary::getText);
+        notice.setMaxWidth(Double.MAX_VALUE);
+        notice.setPrefWidth(0);
+        Ui.tip(notice, notice::getText);
+        Ui.tip(summary, summary::getText);
         Stream.of(time, age).forEach(label -> label.setMinWidth(USE_PREF_SIZE));
         summary.setMaxWidth(760);
         getChildren().addAll(summary, notice, progress, time, age, release);
         bench.notice.addListener((property, before, after) -> noticed = Instant.now());
         // Of the same kind as those that follow, so that it is told before them.
-Ui.follow(this, () -> busySince = Instant.now(), bench.planning.busy());
+        Ui.follow(this, () -> busySince = Instant.now(), bench.planning.busy());
         Ui.follow(this, this::showPlan, bench.planning.result(), bench.planning.refusal());
         Ui.follow(
                 this,
@@ -101,7 +102,11 @@ Ui.follow(this, () -> busySince = Instant.now(), bench.planning.busy());
                 refusal != null
                         ? "Line " + refusal.location().line() + ": " + Ui.plain(String.valueOf(refusal.getMessage()))
                         : result.map(planned -> summaryOf(planned.analysis())).orElse("Nothing is open"));
-        summary.setGraphic(refusal != null ? bad : result.map(planned -> planned.analysis().passes() ? good : bad).orElse(null));
+        summary.setGraphic(
+                refusal != null
+                        ? bad
+                        : result.map(planned -> planned.analysis().passes() ? good : bad)
+                                .orElse(null));
         time.setText(result.map(planned ->
                         refusal != null ? "showing the last good plan" : "planned in " + planned.millis() + " ms")
                 .orElse(""));
@@ -111,18 +116,25 @@ Ui.follow(this, () -> busySince = Instant.now(), bench.planning.busy());
         if (noticed.isBefore(now.minus(NOTICE_LASTS))) {
             bench.notice.set("");
         }
-showState(now);
-}
+        showState(now);
+    }
 
-private void showState(Instant now) {
-        notice.setText(bench.notice.get().isEmpty() ? Ui.plain(bench.live.trouble().get()) : bench.notice.get());
+    private void showState(Instant now) {
+        notice.setText(
+                bench.notice.get().isEmpty() ? Ui.plain(bench.live.trouble().get()) : bench.notice.get());
         age.setText(bench.live.age(now));
         Ui.show(age, !age.getText().isEmpty());
         boolean slow = bench.planning.busy().get() && busySince.isBefore(now.minus(SLOW));
         if (slow == progress.getChildren().isEmpty()) {
-    progress.getChildren().setAll(slow ? List.<Node>of(new ProgressBar(), Ui.button("Cancel", null, bench.planning::cancel, "quiet")) : List.<Node>of());
-}
-Ui.show(progress, slow);
+            progress.getChildren()
+                    .setAll(
+                            slow
+                                    ? List.<Node>of(
+                                            new ProgressBar(),
+                                            Ui.button("Cancel", null, bench.planning::cancel, "quiet"))
+                                    : List.<Node>of());
+        }
+        Ui.show(progress, slow);
     }
 
     private static String summaryOf(Analysis analysis) {

@@ -34,7 +34,11 @@ final class Stripe extends VBox {
 
     private static Button button(String id, Feather icon, String name, String keys, Runnable action) {
         Button button = Ui.id("stripe-" + id, Ui.iconButton(icon, name, action));
-        Ui.tip(button, () -> keys.isEmpty() ? name : name + "  " + KeyCombination.valueOf(keys).getDisplayText());
+        Ui.tip(
+                button,
+                () -> keys.isEmpty()
+                        ? name
+                        : name + "  " + KeyCombination.valueOf(keys).getDisplayText());
         button.setFocusTraversable(false);
         button.setMinHeight(0);
         return button;
@@ -62,7 +66,8 @@ final class Stripe extends VBox {
             }
             // The centre cannot be hidden, so its tools need a button only to find their own windows.
             layout.tools.all.stream()
-                    .filter(tool -> layout.placeOf(tool) == place && (place != Place.PICTURES || layout.isDetached(tool)))
+                    .filter(tool ->
+                            layout.placeOf(tool) == place && (place != Place.PICTURES || layout.isDetached(tool)))
                     .forEach(tool -> shown.add(buttons.computeIfAbsent(tool, this::button)));
         }
         buttons.forEach((tool, button) -> button.pseudoClassStateChanged(SELECTED, layout.isOnShow(tool)));

@@ -46,9 +46,9 @@ final class Tool {
     Node view() {
         if (view == null) {
             view = make.get();
-if (view.getAccessibleText() == null) {
-    view.setAccessibleText(name);
-}
+            if (view.getAccessibleText() == null) {
+                view.setAccessibleText(name);
+            }
         }
         return view;
     }

@@ -30,7 +30,9 @@ final class ToolGestures {
         });
         handle.setOnMousePressed(press -> pressed = new Point2D(press.getSceneX(), press.getSceneY()));
         handle.setOnMouseDragged(drag -> {
-            dragging |= drag.isPrimaryButtonDown() && areas.getScene().equals(handle.getScene()) && pressed.distance(drag.getSceneX(), drag.getSceneY()) > LEAST_DRAG;
+            dragging |= drag.isPrimaryButtonDown()
+                    && areas.getScene().equals(handle.getScene())
+                    && pressed.distance(drag.getSceneX(), drag.getSceneY()) > LEAST_DRAG;
             if (dragging) {
                 handle.disarm();
                 handle.setCursor(Cursor.MOVE);

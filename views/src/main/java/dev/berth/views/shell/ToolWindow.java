@@ -21,20 +21,26 @@ final class ToolWindow {
     private final Dock dock;
 
     ToolWindow(Layout layout, Tool tool, Scene main, Overlays overlays) {
-        dock = new Dock(layout, tool.home.id(), Ui.iconButton(Feather.LOG_IN, "Back into the main window", stage::hide));
+        dock = new Dock(
+                layout, tool.home.id(), Ui.iconButton(Feather.LOG_IN, "Back into the main window", stage::hide));
         dock.hold(List.of(tool), tool);
         Scene scene = new Scene(new Island(dock), main.getWidth() * 0.7, main.getHeight() * 0.7);
         scene.fillProperty().bind(main.fillProperty());
         Bindings.bindContent(scene.getStylesheets(), main.getStylesheets());
-        main.getAccelerators().forEach((keys, action) -> scene.getAccelerators().put(keys, () -> {
-            Node before = main.getFocusOwner();
-            if (!overlays.isOpen()) {
-                action.run();
-            }
-            if (overlays.isOpen() || (!Objects.equals(before, main.getFocusOwner()) && layout.active().filter(layout::isDetached).isEmpty())) {
-                main.getWindow().requestFocus();
-            }
-        }));
+        main.getAccelerators()
+                .forEach((keys, action) -> scene.getAccelerators().put(keys, () -> {
+                    Node before = main.getFocusOwner();
+                    if (!overlays.isOpen()) {
+                        action.run();
+                    }
+                    if (overlays.isOpen()
+                            || (!Objects.equals(before, main.getFocusOwner())
+                                    && layout.active()
+                                            .filter(layout::isDetached)
+                                            .isEmpty())) {
+                        main.getWindow().requestFocus();
+                    }
+                }));
         scene.getAccelerators().put(KeyCombination.valueOf("Shortcut+W"), stage::hide);
         scene.addEventFilter(InputEvent.ANY, event -> {
             if (event.getEventType() == KeyEvent.KEY_PRESSED || event.getEventType() == MouseEvent.MOUSE_PRESSED) {

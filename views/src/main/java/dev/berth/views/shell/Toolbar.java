@@ -36,11 +36,11 @@ import org.kordamp.ikonli.feather.Feather;
 /** The connection, Dry run and Push, and a selector to try on the fleet. */
 final class Toolbar extends HBox {
     /** Any narrower, and buttons keep only their icons. The environment and each chip ask for more. */
-private static final double ROOMY = 820;
+    private static final double ROOMY = 820;
 
-private static final double EXTRA = 140;
+    private static final double EXTRA = 140;
 
-private final Workbench bench;
+    private final Workbench bench;
     private final Overlays overlays;
     private final PickField selector;
     private final Label count = Ui.id("selector-count", Ui.label("", "muted"));
@@ -54,21 +54,20 @@ private final Workbench bench;
         connection = Ui.id("connection", Ui.styled(Ui.menu("", this::connections), "quiet"));
 
         connection.setMaxWidth(200);
-connection.setMinWidth(70);
+        connection.setMinWidth(70);
         push = Ui.id(
                 "push-button",
                 Ui.button("Push…", Feather.UPLOAD_CLOUD, () -> PushDialog.push(bench, overlays), "quiet"));
-        selector = Ui.id(
-                "selector", new PickField("Try a selector: key=value", "", this::suggestions));
+        selector = Ui.id("selector", new PickField("Try a selector: key=value", "", this::suggestions));
         Ui.tip(selector, () -> "Lights the nodes that match: key=value, key=in(a,b), key=!value");
-selector.setLeft(Ui.icon(Feather.CROSSHAIR));
+        selector.setLeft(Ui.icon(Feather.CROSSHAIR));
         // These two take what is left, so that no name beside them is cut short.
-selector.setMinWidth(150);
-selector.setPrefWidth(220);
-selector.setMaxWidth(380);
-count.setMinWidth(0);
-count.setPrefWidth(0);
-count.setMaxWidth(Double.MAX_VALUE);
+        selector.setMinWidth(150);
+        selector.setPrefWidth(220);
+        selector.setMaxWidth(380);
+        count.setMinWidth(0);
+        count.setPrefWidth(0);
+        count.setMaxWidth(Double.MAX_VALUE);
         selector.textProperty().addListener((property, before, text) -> tryOut(text));
         ObjectProperty<WhatIf> tried = bench.planning.whatIf();
         Button whatIf = Ui.button("What if is on", Feather.X, () -> tried.set(WhatIf.NONE), "chip");
@@ -90,48 +89,66 @@ count.setMaxWidth(Double.MAX_VALUE);
                         "quiet"));
         environment.setGraphic(Ui.icon(Feather.LAYERS));
         environment.setMaxWidth(160);
-environment.setMinWidth(70);
-Ui.tip(environment, () -> "Environment");
+        environment.setMinWidth(70);
+        Ui.tip(environment, () -> "Environment");
         Runnable showEnvironment = () -> {
             environment.setText(
                     bench.project.chosen().map(Project.Environment::name).orElse(""));
             Ui.show(environment, bench.project.chosen().isPresent());
         };
         Ui.follow(this, showEnvironment, bench.project.project(), bench.project.environment());
-        getChildren().addAll(connection, environment, run, push, Ui.growing(selector), Ui.growing(count), past, whatIf, perspectives(layout), theme);
-Ui.tip(run, () -> "Dry run");
-Ui.tip(push, () -> "Push");
-Runnable fit = () -> {
-    long extras = Stream.of(environment, past, whatIf).filter(Node::isVisible).count();
-    pseudoClassStateChanged(PseudoClass.getPseudoClass("tight"), getWidth() < ROOMY + extras * EXTRA);
-    pseudoClassStateChanged(PseudoClass.getPseudoClass("narrow"), getWidth() < ROOMY + (extras - 1) * EXTRA);
-};
-Ui.follow(this, fit, widthProperty(), environment.visibleProperty(), past.visibleProperty(), whatIf.visibleProperty());
+        getChildren()
+                .addAll(
+                        connection,
+                        environment,
+                        run,
+                        push,
+                        Ui.growing(selector),
+                        Ui.growing(count),
+                        past,
+                        whatIf,
+                        perspectives(layout),
+                        theme);
+        Ui.tip(run, () -> "Dry run");
+        Ui.tip(push, () -> "Push");
+        Runnable fit = () -> {
+            long extras =
+                    Stream.of(environment, past, whatIf).filter(Node::isVisible).count();
+            pseudoClassStateChanged(PseudoClass.getPseudoClass("tight"), getWidth() < ROOMY + extras * EXTRA);
+            pseudoClassStateChanged(PseudoClass.getPseudoClass("narrow"), getWidth() < ROOMY + (extras - 1) * EXTRA);
+        };
+        Ui.follow(
+                this,
+                fit,
+                widthProperty(),
+                environment.visibleProperty(),
+                past.visibleProperty(),
+                whatIf.visibleProperty());
         Ui.follow(this, this::showCount, bench.planning.result(), bench.selection.lit());
         Ui.follow(this, this::showConnection, bench.live.connection(), bench.live.trouble(), bench.past.cursor());
     }
 
     private static HBox perspectives(Layout layout) {
-    HBox row = Ui.styled(new HBox(), "perspectives");
-    row.setMinWidth(USE_PREF_SIZE);
-    row.setMaxHeight(USE_PREF_SIZE);
-    for (Perspective each : Perspective.values()) {
-        ToggleButton button = Ui.id("perspective-" + each.id(), new ToggleButton(each.title, Ui.icon(each.icon)));
-        button.getStyleClass().setAll("perspective");
-        button.setFocusTraversable(false);
-        Ui.tip(button, () -> each.title + ": " + each.purpose.toLowerCase(Locale.ROOT) + "  " + each.keys);
-        Runnable mark = () -> button.setSelected(layout.perspective().get() == each);
-        button.setOnAction(event -> {
-            layout.switchTo(each);
-            mark.run();
-        });
-        Ui.follow(button, mark, layout.perspective());
-        row.getChildren().add(button);
+        HBox row = Ui.styled(new HBox(), "perspectives");
+        row.setMinWidth(USE_PREF_SIZE);
+        row.setMaxHeight(USE_PREF_SIZE);
+        for (Perspective each : Perspective.values()) {
+            ToggleButton button = Ui.id("perspective-" + each.id(), new ToggleButton(each.title, Ui.icon(each.icon)));
+            button.getStyleClass().setAll("perspective");
+            button.setFocusTraversable(false);
+            Ui.tip(button, () -> each.title + ": " + each.purpose.toLowerCase(Locale.ROOT) + "  " + each.keys);
+            Runnable mark = () -> button.setSelected(layout.perspective().get() == each);
+            button.setOnAction(event -> {
+                layout.switchTo(each);
+                mark.run();
+            });
+            Ui.follow(button, mark, layout.perspective());
+            row.getChildren().add(button);
+        }
+        return row;
     }
-    return row;
-}
 
-/** Plans happen as one types; this also reads the cluster and the files again. */
+    /** Plans happen as one types; this also reads the cluster and the files again. */
     static void dryRun(Workbench bench) {
         bench.live.refresh();
         bench.safekeeping.checkDisk();

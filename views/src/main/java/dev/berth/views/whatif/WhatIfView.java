@@ -76,9 +76,7 @@ public final class WhatIfView extends Halves implements HasTools {
                 row -> bench.selectedOutcome()
                         .ifPresent(outcome ->
                                 bench.planning.reveal(outcome.workload().place().location(), true)));
-        selector = Ui.id(
-                "what-if-selector",
-                new PickField("Nodes, as key=value", "", experiments::suggestions));
+        selector = Ui.id("what-if-selector", new PickField("Nodes, as key=value", "", experiments::suggestions));
         CheckBox forGood = new CheckBox("Their types cannot launch either");
         forGood.setSelected(true);
         forGood.setMinWidth(USE_PREF_SIZE);
@@ -102,7 +100,7 @@ public final class WhatIfView extends Halves implements HasTools {
     }
 
     private void showChips() {
-Ui.show(chips, !experiments.active().isEmpty());
+        Ui.show(chips, !experiments.active().isEmpty());
         chips.getChildren()
                 .setAll(Lists.map(
                         experiments.active(), each -> Ui.button(each.text(), Feather.X, each.undo(), "chip")));

@@ -51,11 +51,14 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         table.setId(name + "-table");
         table.setFixedCellSize(26);
         table.setAccessibleText(name.replace('-', ' ') + " table");
-table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
-// Fitted columns that do not fit are cut off, with no bar to scroll to them.
-double least = columns.stream().mapToDouble(DataTable::leastWidth).sum();
-table.widthProperty().addListener((property, before, width) -> table.setColumnResizePolicy(
-        width.doubleValue() < least ? TableView.UNCONSTRAINED_RESIZE_POLICY : TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN));
+        table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
+        // Fitted columns that do not fit are cut off, with no bar to scroll to them.
+        double least = columns.stream().mapToDouble(DataTable::leastWidth).sum();
+        table.widthProperty()
+                .addListener((property, before, width) -> table.setColumnResizePolicy(
+                        width.doubleValue() < least
+                                ? TableView.UNCONSTRAINED_RESIZE_POLICY
+                                : TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN));
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
         columns.forEach(column -> table.getColumns().add(column(column)));
         Label placeholder = Ui.wrapped("", "muted");
@@ -88,10 +91,10 @@ table.widthProperty().addListener((property, before, width) -> table.setColumnRe
     }
 
     private static double leastWidth(Column<?> column) {
-    return Math.min(column.width(), 150) * 0.8;
-}
+        return Math.min(column.width(), 150) * 0.8;
+    }
 
-private TableColumn<T, T> column(Column<T> column) {
+    private TableColumn<T, T> column(Column<T> column) {
         TableColumn<T, T> made = new TableColumn<>(column.title());
         made.setPrefWidth(column.width());
         made.setMinWidth(leastWidth(column));
@@ -102,10 +105,17 @@ private TableColumn<T, T> column(Column<T> column) {
                         ? Double.compare(x.doubleValue(), y.doubleValue())
                         : column.text(a).compareToIgnoreCase(column.text(b)));
         made.setCellFactory(ignored -> new TableCell<>() {
-    {
-        // The whole of a text that is cut short.
-Ui.tip(this, () -> lookup(".text") instanceof Text shown && getText() != null && !shown.getText().equals(getText()) ? getText() : "");
-    }
+            {
+                // The whole of a text that is cut short.
+                Ui.tip(
+                        this,
+                        () -> lookup(".text") instanceof Text shown
+                                        && getText() != null
+                                        && !shown.getText().equals(getText())
+                                ? getText()
+                                : "");
+            }
+
             @Override
             protected void updateItem(@Nullable T row, boolean empty) {
                 super.updateItem(row, empty);

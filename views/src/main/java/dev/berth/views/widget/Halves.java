@@ -12,6 +12,8 @@ public class Halves extends SplitPane {
     protected final void hold(Node first, Node second, double share) {
         getItems().setAll(first, second);
         setDividerPositions(share);
-        widthProperty().addListener((property, before, width) -> setOrientation(width.doubleValue() < LEAST_WIDTH ? Orientation.VERTICAL : Orientation.HORIZONTAL));
+        widthProperty()
+                .addListener((property, before, width) -> setOrientation(
+                        width.doubleValue() < LEAST_WIDTH ? Orientation.VERTICAL : Orientation.HORIZONTAL));
     }
 }

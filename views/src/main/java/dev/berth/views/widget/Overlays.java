@@ -96,8 +96,8 @@ public final class Overlays extends StackPane implements Dialogs {
         Sheet sheet = new Sheet();
         VBox card = Ui.styled(new VBox(Ui.wrapped(title, "dialog-title"), content.apply(sheet)), "dialog");
         card.setMaxSize(width, Region.USE_PREF_SIZE);
-card.setAccessibleRole(AccessibleRole.DIALOG);
-card.setAccessibleText(title);
+        card.setAccessibleRole(AccessibleRole.DIALOG);
+        card.setAccessibleText(title);
         sheet.scrim.getChildren().add(card);
         sheet.scrim.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (key.getCode() == KeyCode.ESCAPE) {
@@ -112,8 +112,11 @@ card.setAccessibleText(title);
         });
         getChildren().add(sheet.scrim);
         card.applyCss();
-// It may have been asked for from a tool's own window.
-Optional.ofNullable(getScene()).map(Scene::getWindow).filter(window -> !window.isFocused() && Window.getWindows().size() > 1).ifPresent(Window::requestFocus);
+        // It may have been asked for from a tool's own window.
+        Optional.ofNullable(getScene())
+                .map(Scene::getWindow)
+                .filter(window -> !window.isFocused() && Window.getWindows().size() > 1)
+                .ifPresent(Window::requestFocus);
         firstControl(card).orElse(card).requestFocus();
         return sheet;
     }

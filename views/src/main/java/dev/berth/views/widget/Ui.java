@@ -49,21 +49,25 @@ public final class Ui {
     }
 
     /** A list, a tree, a table or a picture has no text of its own, so its id is its accessible name until it is given one. */
-public static <T extends Node> T id(String id, T node) {
-    node.setId(id);
-    if (node.getAccessibleText() == null && (node instanceof Picture || node instanceof ListView || node instanceof TreeView || node instanceof TableView)) {
-        node.setAccessibleText(id.replace('-', ' '));
+    public static <T extends Node> T id(String id, T node) {
+        node.setId(id);
+        if (node.getAccessibleText() == null
+                && (node instanceof Picture
+                        || node instanceof ListView
+                        || node instanceof TreeView
+                        || node instanceof TableView)) {
+            node.setAccessibleText(id.replace('-', ' '));
+        }
+        return node;
     }
-    return node;
-}
 
-/** Gives a control the name that a screen reader says. A field has it as help, since a name would be read in place of its text. */
-public static <T extends Node> T named(String name, T node) {
-    if (node instanceof TextInputControl) {
-        node.setAccessibleHelp(name);
-    } else {
-        node.setAccessibleText(name);
-    }
+    /** Gives a control the name that a screen reader says. A field has it as help, since a name would be read in place of its text. */
+    public static <T extends Node> T named(String name, T node) {
+        if (node instanceof TextInputControl) {
+            node.setAccessibleHelp(name);
+        } else {
+            node.setAccessibleText(name);
+        }
         return node;
     }
 
@@ -135,43 +139,43 @@ public static <T extends Node> T named(String name, T node) {
     public static Button iconButton(Feather glyph, String tip, Runnable action) {
         Button button = button("", glyph, action, "quiet", "icon-only");
         tip(button, () -> tip);
-return named(tip, button);
-}
-
-/** A tooltip is a window with a scene, so it is made only once the mouse comes. */
-public static void tip(Control control, Supplier<String> words) {
-    control.setOnMouseEntered(entered -> {
-        String text = words.get();
-        if (text.isEmpty()) {
-            control.setTooltip(null);
-        } else if (control.getTooltip() == null) {
-            Tooltip made = new Tooltip(text);
-made.setWrapText(true);
-made.setMaxWidth(520);
-control.setTooltip(made);
-        } else {
-            control.getTooltip().setText(text);
-        }
-    });
-}
-
-public static MenuButton iconMenu(Feather glyph, String tip, Supplier<List<MenuItem>> items) {
-    MenuButton menu = styled(menu("", items), "quiet", "icon-only");
-    menu.setGraphic(icon(glyph));
-    tip(menu, () -> tip);
-    return named(tip, menu);
-}
-
-public static boolean isDoubleClick(MouseEvent click) {
-    return click.getButton() == MouseButton.PRIMARY && click.getClickCount() == 2 && click.isStillSincePress();
-}
-
-/** Leaves a pane alone if it has these children already, since a node that is added again is styled again. */
-public static void setChildren(Pane pane, List<? extends Node> children) {
-    if (!pane.getChildren().equals(children)) {
-        pane.getChildren().setAll(children);
+        return named(tip, button);
     }
-}
+
+    /** A tooltip is a window with a scene, so it is made only once the mouse comes. */
+    public static void tip(Control control, Supplier<String> words) {
+        control.setOnMouseEntered(entered -> {
+            String text = words.get();
+            if (text.isEmpty()) {
+                control.setTooltip(null);
+            } else if (control.getTooltip() == null) {
+                Tooltip made = new Tooltip(text);
+                made.setWrapText(true);
+                made.setMaxWidth(520);
+                control.setTooltip(made);
+            } else {
+                control.getTooltip().setText(text);
+            }
+        });
+    }
+
+    public static MenuButton iconMenu(Feather glyph, String tip, Supplier<List<MenuItem>> items) {
+        MenuButton menu = styled(menu("", items), "quiet", "icon-only");
+        menu.setGraphic(icon(glyph));
+        tip(menu, () -> tip);
+        return named(tip, menu);
+    }
+
+    public static boolean isDoubleClick(MouseEvent click) {
+        return click.getButton() == MouseButton.PRIMARY && click.getClickCount() == 2 && click.isStillSincePress();
+    }
+
+    /** Leaves a pane alone if it has these children already, since a node that is added again is styled again. */
+    public static void setChildren(Pane pane, List<? extends Node> children) {
+        if (!pane.getChildren().equals(children)) {
+            pane.getChildren().setAll(children);
+        }
+    }
 
     public static MenuItem item(String text, Runnable action) {
         MenuItem item = new MenuItem(text);
@@ -185,10 +189,12 @@ public static void setChildren(Pane pane, List<? extends Node> children) {
         MenuButton menu = new MenuButton(text);
         menu.setMnemonicParsing(false);
         menu.setMinWidth(Region.USE_PREF_SIZE);
-if (text.isEmpty()) {
-    menu.textProperty().addListener((property, before, after) -> menu.setAccessibleText(after.isEmpty() ? "Choices" : null));
-    menu.setAccessibleText("Choices");
-}
+        if (text.isEmpty()) {
+            menu.textProperty()
+                    .addListener(
+                            (property, before, after) -> menu.setAccessibleText(after.isEmpty() ? "Choices" : null));
+            menu.setAccessibleText("Choices");
+        }
         menu.setOnShowing(event -> {
             List<MenuItem> made = items.get();
             MenuItem none = new MenuItem("Nothing to choose from");
