@@ -48,7 +48,7 @@ public final class Ui {
         return node;
     }
 
-    /** A list, a tree, a table or a picture has no text of its own, so its id is its accessible name until it is given one. */
+    /** A field, a list, a tree, a table or a picture has no text of its own, so its id is its accessible name until it is given one. */
     public static <T extends Node> T id(String id, T node) {
         node.setId(id);
         if (node.getAccessibleText() == null
@@ -57,6 +57,8 @@ public final class Ui {
                         || node instanceof TreeView
                         || node instanceof TableView)) {
             node.setAccessibleText(id.replace('-', ' '));
+        } else if (node instanceof TextInputControl && node.getAccessibleHelp() == null) {
+            node.setAccessibleHelp(id.replace('-', ' '));
         }
         return node;
     }
