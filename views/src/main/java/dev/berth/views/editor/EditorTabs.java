@@ -33,6 +33,7 @@ public final class EditorTabs extends StackPane {
                 Feather.FILE_PLUS,
                 "Open a KubeRay manifest, a Serve config, a Python program or a scenario, or drop one here.",
                 firstSteps);
+        pane.setAccessibleText("Open files");
         pane.setTabClosingPolicy(TabPane.TabClosingPolicy.ALL_TABS);
         getChildren().addAll(pane, empty);
         setMinWidth(0);

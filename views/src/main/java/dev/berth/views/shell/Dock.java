@@ -49,12 +49,20 @@ final class Dock extends Pane {
         this.layout = layout;
         setManaged(false);
         getStyleClass().addAll("dock", "dock-" + look);
-        overflow = Ui.styled(Ui.iconMenu(Feather.CHEVRON_DOWN, "More tabs", () -> tools.stream()
-                .filter(tool -> !tool.tab.isVisible())
-                .map(tool -> Ui.item(tool.tab.getText(), () -> layout.focus(tool)))
-                .toList()), "more-tabs");
-        MenuButton options = Ui.iconMenu(Feather.MORE_VERTICAL, "Move, maximise or detach", () -> current().map(layout::options).orElse(List.of()));
-options.getStyleClass().add("dock-options");
+        overflow = Ui.styled(
+                Ui.iconMenu(
+                        Feather.CHEVRON_DOWN,
+                        "More tabs",
+                        () -> tools.stream()
+                                .filter(tool -> !tool.tab.isVisible())
+                                .map(tool -> Ui.item(tool.tab.getText(), () -> layout.focus(tool)))
+                                .toList()),
+                "more-tabs");
+        MenuButton options = Ui.iconMenu(
+                Feather.MORE_VERTICAL,
+                "Move, maximise or detach",
+                () -> current().map(layout::options).orElse(List.of()));
+        options.getStyleClass().add("dock-options");
         buttons = Ui.styled(Ui.row(options, last), "dock-tools");
         // The Window menu has all of these, with keys.
         Stream.of(overflow, options, last).forEach(button -> button.setFocusTraversable(false));
@@ -74,19 +82,21 @@ options.getStyleClass().add("dock-options");
     }
 
     private boolean isOnPicture(Node target) {
-        List<Node> path = Stream.iterate(target, node -> node != null && !node.equals(body), Node::getParent).toList();
+        List<Node> path = Stream.iterate(target, node -> node != null && !node.equals(body), Node::getParent)
+                .toList();
         return (current().filter(Tool::isPicture).isPresent() || path.stream().anyMatch(Picture.class::isInstance))
-                && path.stream().noneMatch(node -> node instanceof ButtonBase || node instanceof TextInputControl || node instanceof ScrollBar
-                        || node instanceof Slider || node instanceof TableView);
+                && path.stream()
+                        .noneMatch(node -> node instanceof ButtonBase
+                                || node instanceof TextInputControl
+                                || node instanceof ScrollBar
+                                || node instanceof Slider
+                                || node instanceof TableView);
     }
 
     private void walkTabs(KeyEvent key) {
         int step = key.getCode() == KeyCode.LEFT ? -1 : key.getCode() == KeyCode.RIGHT ? 1 : 0;
         if (step != 0 && !key.isShortcutDown() && current != null && current.tab.equals(key.getTarget())) {
-            Tool next = tools.get(Math.floorMod(tools.indexOf(current) + step, tools.size()));
-            layout.show(next);
-            next.tab.setVisible(true);
-            next.tab.requestFocus();
+            layout.visit(tools.get(Math.floorMod(tools.indexOf(current) + step, tools.size())));
             key.consume();
         }
     }

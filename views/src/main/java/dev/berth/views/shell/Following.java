@@ -58,7 +58,7 @@ final class Following {
         });
         bench.workspace.documents().addListener((ListChangeListener<Document>) change -> {
             while (change.next()) {
-                if (change.getAddedSubList().stream().anyMatch(document -> !document.isReadOnly())) {
+                if (change.getAddedSubList().stream().anyMatch(document -> document.path() != null)) {
                     layout.showEditor();
                 }
             }
@@ -66,13 +66,19 @@ final class Following {
         bench.project.folder().addListener((property, before, folder) -> {
             if (folder != null) {
                 layout.show(layout.tools.named("Project"));
+            } else if (layout.isOnShow(layout.tools.named("Project"))) {
+                layout.show(layout.tools.named("Cluster"));
             }
         });
         if (bench.project.folder().get() != null) {
-            layout.choose(layout.tools.named("Project"));
+            layout.prefer(layout.tools.named("Project"));
         }
         Ui.follow(layout, layout::dimOutdated, bench.planning.refusal());
-        Ui.follow(layout, () -> countProblems(bench.planning, layout.tools.named("Problems")), bench.planning.result(), bench.planning.refusal());
+        Ui.follow(
+                layout,
+                () -> countProblems(bench.planning, layout.tools.named("Problems")),
+                bench.planning.result(),
+                bench.planning.refusal());
     }
 
     static CompareView showCompare(Layout layout) {
@@ -86,7 +92,8 @@ final class Following {
 
     private static void countProblems(Planning planning, Tool problems) {
         InputException refusal = planning.refusal().get();
-        long count = refusal != null ? refusal.all().size()
+        long count = refusal != null
+                ? refusal.all().size()
                 : planning.current().map(result -> result.analysis().findings()).orElse(List.of()).stream()
                         .filter(finding -> finding.severity() != Severity.INFO)
                         .count();

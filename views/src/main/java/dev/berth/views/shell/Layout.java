@@ -8,6 +8,7 @@ import dev.berth.port.Settings;
 import dev.berth.views.editor.Editor;
 import dev.berth.views.editor.EditorTabs;
 import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.HasTools;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
@@ -16,13 +17,16 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
+import javafx.scene.Scene;
 import javafx.scene.control.Button;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.SeparatorMenuItem;
@@ -38,7 +42,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 final class Layout extends Pane implements Areas.Sizes {
     final Tools tools;
     private final Supplier<EditorTabs> makeEditors;
-private final Workbench bench;
+    private final Workbench bench;
     private final Overlays overlays;
     private final ObjectProperty<Perspective> perspective = new SimpleObjectProperty<>();
     private final Map<Perspective, Arrangement> arrangements = new EnumMap<>(Perspective.class);
@@ -48,11 +52,12 @@ private final Workbench bench;
     private final Areas areas = new Areas(this);
     private final Island editorArea;
     private final Stripe stripe;
-    private final Button maximiser = Ui.id("maximise", Ui.iconButton(Feather.MAXIMIZE_2, "Maximise or restore", () -> maximise(Place.PICTURES)));
+    private final Button maximiser =
+            Ui.id("maximise", Ui.iconButton(Feather.MAXIMIZE_2, "Maximise or restore", () -> maximise(Place.PICTURES)));
     private @Nullable Place maximised;
 
-/** Null until {@link #fill}. */
-private @Nullable EditorTabs editors;
+    /** Null until {@link #fill}. */
+    private @Nullable EditorTabs editors;
 
     /** What the Window menu acts on; null for the editor. */
     private @Nullable Tool active;
@@ -69,14 +74,17 @@ private @Nullable EditorTabs editors;
         editorArea = Ui.styled(new Island(), "editor-area");
         whenUsed(editorArea, () -> active = null);
         for (Place place : Place.DOCKS) {
-            Dock dock = new Dock(this, place.id(), place == Place.PICTURES ? maximiser : Ui.iconButton(Feather.MINUS, "Hide", () -> hide(place)));
+            Dock dock = new Dock(
+                    this,
+                    place.id(),
+                    place == Place.PICTURES ? maximiser : Ui.iconButton(Feather.MINUS, "Hide", () -> hide(place)));
             whenUsed(dock, () -> dock.current().ifPresent(this::activate));
             docks.put(place, dock);
         }
         ToolGestures gestures = new ToolGestures(this, areas);
         for (Tool tool : tools.all) {
             gestures.install(tool, tool.tab);
-            tool.tab.setOnAction(event -> show(tool));
+            tool.tab.setOnAction(event -> visit(tool));
             tool.tab.setOnMouseClicked(click -> {
                 if (Ui.isDoubleClick(click)) {
                     maximise(tool);
@@ -90,7 +98,7 @@ private @Nullable EditorTabs editors;
         for (Perspective each : Perspective.values()) {
             Arrangement restored = Arrangement.restored(each, stored, windowWidth);
             arrangements.put(each, restored);
-            if (!stored.layout().isEmpty() && !restored.stored().equals(new Arrangement(each, windowWidth).stored())) {
+            if (!restored.stored().equals(new Arrangement(each, windowWidth).stored())) {
                 changed.add(each);
             }
             if (each.id().equals(stored.perspective())) {
@@ -106,20 +114,20 @@ private @Nullable EditorTabs editors;
     }
 
     /** Makes the editor, and the tools at the sides. They are most of a start, so the picture is drawn without them. */
-void fill() {
-    if (editors == null) {
-        editors = makeEditors.get();
-        editorArea.hold(editors);
-        arrange();
+    void fill() {
+        if (editors == null) {
+            editors = makeEditors.get();
+            editorArea.hold(editors);
+            arrange();
+        }
     }
-}
 
-Optional<Editor> editor() {
-    fill();
-    return requireNonNull(editors).active();
-}
+    Optional<Editor> editor() {
+        fill();
+        return requireNonNull(editors).active();
+    }
 
-ReadOnlyObjectProperty<Perspective> perspective() {
+    ReadOnlyObjectProperty<Perspective> perspective() {
         return perspective;
     }
 
@@ -172,7 +180,8 @@ ReadOnlyObjectProperty<Perspective> perspective() {
     }
 
     boolean isOnShow(Tool tool) {
-        return isDetached(tool) || (isOpen(placeOf(tool)) && chosen(placeOf(tool)).equals(Optional.of(tool)));
+        return isDetached(tool)
+                || (isOpen(placeOf(tool)) && chosen(placeOf(tool)).equals(Optional.of(tool)));
     }
 
     boolean isOpen(Place place) {
@@ -191,7 +200,8 @@ ReadOnlyObjectProperty<Perspective> perspective() {
 
     Optional<Tool> chosen(Place place) {
         List<Tool> docked = docked(place);
-        return Lists.first(docked, tool -> tool.name.equals(now().chosen.get(place))).or(() -> docked.stream().findFirst());
+        return Lists.first(docked, tool -> tool.name.equals(now().chosen.get(place)))
+                .or(() -> docked.stream().findFirst());
     }
 
     Optional<Tool> active() {
@@ -200,21 +210,25 @@ ReadOnlyObjectProperty<Perspective> perspective() {
 
     /** The area that was last used, or else the centre. */
     Place activePlace() {
-        return active().map(this::placeOf).orElse(active == null && isOpen(Place.EDITOR) ? Place.EDITOR : Place.PICTURES);
+        return active().map(this::placeOf)
+                .orElse(active == null && isOpen(Place.EDITOR) ? Place.EDITOR : Place.PICTURES);
     }
 
     void activate(Tool tool) {
         active = tool;
     }
 
-    /** Chooses a tool in its area, and leaves that open or hidden as it is. */
-    void choose(Tool tool) {
-        toChange().chosen.put(placeOf(tool), tool.name);
-        arrange();
+    /** Shows a tool from the start, unless the user has arranged this perspective. */
+    void prefer(Tool tool) {
+        if (!changed.contains(perspective.get())) {
+            now().chosen.put(placeOf(tool), tool.name);
+            now().hidden.remove(placeOf(tool));
+            arrange();
+        }
     }
 
     void show(Tool tool) {
-fill();
+        fill();
         active = tool;
         ToolWindow window = windows.get(tool);
         if (window != null) {
@@ -227,6 +241,13 @@ fill();
         }
     }
 
+    /** For a click: the keys then act on this tool, but nothing in it is picked. */
+    void visit(Tool tool) {
+        show(tool);
+        tool.tab.setVisible(true);
+        tool.tab.requestFocus();
+    }
+
     private void open(Place place) {
         toChange().hidden.remove(place);
         if (maximised != place) {
@@ -237,21 +258,31 @@ fill();
 
     void focus(Tool tool) {
         show(tool);
-takeFocus(tool);
+        takeFocus(tool);
         if (!isDetached(tool) && !windows.isEmpty()) {
             getScene().getWindow().requestFocus();
         }
     }
 
     static void takeFocus(Tool tool) {
-    // What a split or scroll pane holds joins the scene only once the pane has its skin.
-    tool.view().applyCss();
-    tool.view().requestFocus();
-}
+        // What a split or scroll pane holds joins the scene only once the pane has its skin.
+        tool.view().applyCss();
+        tool.view().requestFocus();
+        Scene scene = tool.view().getScene();
+        if (scene != null
+                && Stream.iterate(scene.getFocusOwner(), Objects::nonNull, Node::getParent)
+                        .noneMatch(node -> node.equals(tool.view())
+                                || (tool.view() instanceof HasTools own && node.equals(own.tools())))) {
+            tool.tab.requestFocus();
+        }
+    }
 
-/** As in IntelliJ: show and focus it, or hide it if it has the focus already. */
+    /** As in IntelliJ: show and focus it, or hide it if it has the focus already. */
     void toggle(Tool tool) {
-        if (!isDetached(tool) && placeOf(tool) != Place.PICTURES && isOnShow(tool) && requireNonNull(docks.get(placeOf(tool))).isFocusWithin()) {
+        if (!isDetached(tool)
+                && placeOf(tool) != Place.PICTURES
+                && isOnShow(tool)
+                && requireNonNull(docks.get(placeOf(tool))).isFocusWithin()) {
             hide(placeOf(tool));
         } else {
             focus(tool);
@@ -259,7 +290,7 @@ takeFocus(tool);
     }
 
     void showEditor() {
-fill();
+        fill();
         active = null;
         if (!isOpen(Place.EDITOR)) {
             open(Place.EDITOR);
@@ -373,7 +404,11 @@ fill();
         Map<Place, Region> open = new EnumMap<>(Place.class);
         docks.forEach((place, dock) -> {
             if (isOpen(place)) {
-                dock.hold(docked(place), chosen(place).filter(tool -> editors != null || place == Place.PICTURES).orElse(null));
+                dock.hold(
+                        docked(place),
+                        chosen(place)
+                                .filter(tool -> editors != null || place == Place.PICTURES)
+                                .orElse(null));
                 open.put(place, dock);
             }
         });
@@ -393,7 +428,9 @@ fill();
     void dimOutdated() {
         double opacity = bench.planning.refusal().get() == null ? 1 : 0.45;
         tools.all.stream()
-                .filter(tool -> tool.home != Place.BOTTOM && !Set.of("Inspector", "Project").contains(tool.name) && tool.isShowing())
+                .filter(tool -> tool.home != Place.BOTTOM
+                        && !Set.of("Inspector", "Project").contains(tool.name)
+                        && tool.isShowing())
                 .forEach(tool -> tool.view().setOpacity(opacity));
     }
 
@@ -415,6 +452,9 @@ fill();
 
     /** The perspectives that the user has changed. The others go on fitting themselves to the window. */
     Map<String, Settings.Arranged> stored() {
-        return changed.stream().collect(toMap(Perspective::id, each -> requireNonNull(arrangements.get(each)).stored()));
+        return changed.stream()
+                .collect(toMap(
+                        Perspective::id,
+                        each -> requireNonNull(arrangements.get(each)).stored()));
     }
 }

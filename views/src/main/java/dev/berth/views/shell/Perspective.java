@@ -35,7 +35,7 @@ enum Perspective {
         return switch (this) {
             case AUTHOR -> roomy ? Set.of() : Set.of(Place.LEFT);
             case OPERATE -> Set.of(Place.EDITOR);
-            case REVIEW -> roomy ? Set.of(Place.RIGHT) : Set.of(Place.LEFT, Place.RIGHT);
+            case REVIEW -> roomy ? Set.of(Place.RIGHT) : Set.of(Place.LEFT, Place.RIGHT, Place.BOTTOM);
         };
     }
 
@@ -54,7 +54,7 @@ enum Perspective {
             case LEFT -> Math.min(240, 120 + width / 16);
             case RIGHT -> Math.min(380, 180 + width / 10);
             case BOTTOM -> this == OPERATE ? Math.min(260 + Dock.HEADER, height * 0.42) : Math.min(216, height * 0.27);
-            case EDITOR, PICTURES -> this == AUTHOR ? Math.min(0.42, 680 / width) : 0.32;
+            case EDITOR, PICTURES -> this == REVIEW ? 0.32 : Math.min(0.42, 680 / width);
         };
     }
 }

@@ -26,6 +26,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
+import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -75,9 +76,7 @@ public final class WhatIfView extends Halves implements HasTools {
                 row -> bench.selectedOutcome()
                         .ifPresent(outcome ->
                                 bench.planning.reveal(outcome.workload().place().location(), true)));
-        selector = Ui.id(
-                "what-if-selector",
-                new PickField("Nodes, such as ray.io/market-type=spot", "", experiments::suggestions));
+        selector = Ui.id("what-if-selector", new PickField("Nodes, as key=value", "", experiments::suggestions));
         CheckBox forGood = new CheckBox("Their types cannot launch either");
         forGood.setSelected(true);
         forGood.setMinWidth(USE_PREF_SIZE);
@@ -93,14 +92,15 @@ public final class WhatIfView extends Halves implements HasTools {
                         .toList());
         Node take = Ui.row(Ui.growing(selector), Ui.id("take-away", Ui.button("Take away", null, takeAway)));
         Node menus = Ui.row(stock, Ui.menu("Add replicas", this::growths));
-        VBox controls = Ui.styled(new VBox(take, forGood, menus, problem, chips), "page");
+        VBox controls = Ui.styled(new VBox(take, forGood, menus, problem), "page");
         Ui.show(problem, false);
-        hold(Ui.scrolling(controls), table, 0.36);
+        hold(Ui.scrolling(controls), new BorderPane(table, Ui.styled(chips, "chips"), null, null, null), 0.36);
         Ui.follow(this, this::showChips, bench.planning.whatIf());
         Ui.follow(this, this::showChanges, bench.planning.result());
     }
 
     private void showChips() {
+        Ui.show(chips, !experiments.active().isEmpty());
         chips.getChildren()
                 .setAll(Lists.map(
                         experiments.active(), each -> Ui.button(each.text(), Feather.X, each.undo(), "chip")));
