@@ -56,7 +56,8 @@ class JourneysTest extends ConsoleRobot {
         await(
                 "it on the on-demand node",
                 () -> fleet().tileOf("cpu-0-0").orElseThrow().card().holds("workload-1"));
-        assertThat(editor().getText()).contains("label_selector: {pool: cpu, ray.io/market-type: on-demand}");
+        assertThat(editor().getText())
+                .contains("    label_selector:\n      pool: cpu\n      ray.io/market-type: on-demand\n");
     }
 
     @ParameterizedTest

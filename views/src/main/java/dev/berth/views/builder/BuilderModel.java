@@ -3,11 +3,13 @@ package dev.berth.views.builder;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.kind.ServeKind;
 import dev.berth.engine.format.scenario.Schema;
 import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Edits;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.format.tree.Morph;
+import dev.berth.engine.format.tree.Passage;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.plan.Outcome;
@@ -25,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyStringProperty;
@@ -36,8 +37,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a form and the text of the picked workload in step. */
 final class BuilderModel {
-    /** Where the form's workload stands, and the text that the form agrees with. */
-    private record Anchor(Document document, int offset, String text, String name) {}
+    /**
+     * Where the form's workload stands, and the text that the form agrees with.
+     *
+     * @param typed the workload before the form touched it. Each change starts from there, so a row that is emptied and filled again keeps its comment.
+     */
+    private record Anchor(Document document, int offset, Passage typed, String text, String name) {}
 
     private final Workbench bench;
     private final ObjectProperty<@Nullable Form> form = new SimpleObjectProperty<>();
@@ -94,33 +99,30 @@ final class BuilderModel {
                 || !List.of("workloads", "deployments").contains(list.key())) {
             return Optional.empty();
         }
-        anchor = new Anchor(document.get(), at.start(), document.get().text().get(), workload.name());
-        return Optional.of(FormMapping.read(Kinds.named(workload.spec().kind()), FormMapping.map(Morph.plain(item))));
+        anchor = new Anchor(
+                document.get(),
+                at.start(),
+                Passage.of(item),
+                document.get().text().get(),
+                workload.name());
+        return Optional.of(new Form(Kinds.named(workload.spec().kind()), Entry.map(Morph.plain(item))));
     }
 
     /** Writes the form into the text, if Ray would accept it. */
     void commit() {
         Form current = form.get();
         Anchor place = anchor;
-        if (current == null
+        if (writing
+                || current == null
                 || place == null
                 || !place.text.equals(place.document.text().get())) {
             return;
         }
         try {
-            Map<String, Object> wanted = FormMapping.write(current);
-            boolean inScenario = wanted.containsKey("kind");
-            if (inScenario) {
-                Kinds.read(
-                        Documents.parse(new SourceText("", YamlText.inline(wanted, true)))
-                                .get(0),
-                        bench.planning
-                                .current()
-                                .map(result -> result.analysis().scenario().rules())
-                                .orElse(RayRules.RECORDED),
-                        Code.UNREAD);
-            }
-            String name = inScenario || place.name.equals(current.base.get("name"))
+            Map<String, Object> wanted = current.workload();
+            check(current, wanted);
+            // A config's deployment may go by a longer name in the plan, to tell it from another application's.
+            String name = current.inScenario || place.name.equals(current.writtenName())
                     ? String.valueOf(wanted.get("name"))
                     : place.name;
             if (!name.equals(place.name)
@@ -133,19 +135,34 @@ final class BuilderModel {
                 problem.set("Another workload is called " + name + ".");
                 return;
             }
-            String text = Morph.into(place.document.source(), source -> locate(source, place.offset), wanted)
-                    .text();
-            current.base = wanted;
-            anchor = new Anchor(place.document, place.offset, text, name);
+            String text = place.typed.with(wanted);
+            anchor = new Anchor(place.document, place.offset, place.typed, text, name);
             problem.set("");
             // The pick and the text change in turn, and between them a renamed workload is in neither.
             writing = true;
+            current.wrote(wanted);
             bench.selection.pickWorkload(name);
             place.document.text().set(text);
         } catch (InputException refused) {
             problem.set(Ui.plain(String.valueOf(refused.getMessage())));
         } finally {
             writing = false;
+        }
+    }
+
+    private void check(Form current, Map<String, Object> wanted) {
+        Value item = Documents.parse(new SourceText("", YamlText.inline(wanted, true)))
+                .get(0);
+        if (current.inScenario) {
+            Kinds.read(
+                    item,
+                    bench.planning
+                            .current()
+                            .map(result -> result.analysis().scenario().rules())
+                            .orElse(RayRules.RECORDED),
+                    Code.UNREAD);
+        } else {
+            ServeKind.deployment(item, null, item.require("name").text(), true);
         }
     }
 
@@ -159,38 +176,13 @@ final class BuilderModel {
             SourceText source = place.document.source();
             place.document
                     .text()
-                    .set(TextEdit.apply(source, List.of(Edits.removeItem(locate(source, place.offset))))
+                    .set(TextEdit.apply(source, List.of(Edits.removeItem(Passage.at(source, place.offset))))
                             .text());
             bench.selection.clear();
             bench.notice.set("Removed " + place.name + ". Undo brings it back.");
         } catch (InputException refused) {
             problem.set(Ui.plain(String.valueOf(refused.getMessage())));
         }
-    }
-
-    /** By structure, not by the scenario's reader: halfway through a change, the workload may be one that Ray would refuse. */
-    private static Value locate(SourceText source, int offset) {
-        return Documents.parse(source).stream()
-                .flatMap(document -> within(document, source.name(), offset))
-                .findFirst()
-                .orElseThrow(() -> new InputException(
-                        Location.startOf(source.name()),
-                        "This workload cannot be edited here. Edit its text instead."));
-    }
-
-    private static Stream<Value> within(Value value, String file, int offset) {
-        if (!value.covers(file, offset)) {
-            return Stream.empty();
-        }
-        if (value.isScalar()) {
-            return value.key().equals("serveConfigV2")
-                    ? Documents.parseEmbedded(value).stream().flatMap(config -> within(config, file, offset))
-                    : Stream.empty();
-        }
-        return value.isMapping() && value.location().start() == offset && value.has("name")
-                ? Stream.of(value)
-                : (value.isList() ? value.items() : value.entries())
-                        .stream().flatMap(child -> within(child, file, offset));
     }
 
     /** Adds an actor to the first open list of workloads, or to a new file, and picks it. */

@@ -2,58 +2,59 @@ package dev.berth.views.builder;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Words;
-import dev.berth.views.builder.Form.ClauseRow;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.PickField;
-import dev.berth.views.widget.PickField.Pick;
 import dev.berth.views.widget.Ui;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
+import javafx.beans.binding.Bindings;
+import javafx.geometry.HPos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The rows of one selector, with the count of matches after each. */
+/** The rows of one selector, with the count of matches after each. Tab goes from key to operator to values. */
 final class ClauseRows extends VBox {
     private final Workbench bench;
-    private final List<ClauseRow> rows;
+    private final Suggestions suggestions;
+    private final List<Clauses.Row> rows;
     private final Runnable commit;
+    private final String owner;
     private final VBox list = new VBox(8);
-    private final Map<ClauseRow, Label> counts = new HashMap<>();
-    private final Label total = Ui.wrapped("", "muted", "match-count");
+    private final Map<Clauses.Row, Label> counts = new HashMap<>();
+    private final Label total = Ui.wrapped("", "muted", "small-text", "match-count");
+    private final Button add;
 
-    ClauseRows(Workbench bench, List<ClauseRow> rows, Runnable commit) {
+    /** @param owner names the selector for a screen reader */
+    ClauseRows(Suggestions suggestions, Clauses clauses, String owner, Runnable commit) {
         super(6);
-        this.bench = bench;
-        this.rows = rows;
+        this.bench = suggestions.bench();
+        this.suggestions = suggestions;
+        this.rows = clauses.rows;
+        this.owner = owner;
         this.commit = commit;
+        add = Ui.button(
+                "Add clause",
+                Feather.PLUS,
+                () -> {
+                    rows.add(new Clauses.Row());
+                    draw(rows.get(rows.size() - 1)).requestFocus();
+                },
+                "quiet",
+                "add-clause");
+        add.setAccessibleText("Add a clause to " + owner);
         rows.forEach(this::draw);
-        getChildren()
-                .addAll(
-                        list,
-                        Ui.button(
-                                "Add clause",
-                                Feather.PLUS,
-                                () -> {
-                                    ClauseRow row = new ClauseRow();
-                                    rows.add(row);
-                                    draw(row).requestFocus();
-                                },
-                                "quiet",
-                                "add-clause"),
-                        total);
+        list.managedProperty().bind(Bindings.isNotEmpty(list.getChildren()));
+        getChildren().addAll(list, total, add);
         focusWithinProperty().addListener((property, before, focused) -> {
             if (focused) {
                 light();
@@ -63,16 +64,16 @@ final class ClauseRows extends VBox {
     }
 
     /** Returns the field of its key. */
-    private Node draw(ClauseRow row) {
-        PickField key = Ui.styled(
-                new PickField(
-                        "label key",
-                        row.key,
-                        () -> PickField.of(catalog().map(Catalog::keys).orElse(Set.of()))),
-                "clause-key");
-        PickField values = Ui.styled(new PickField("values", row.values, () -> valuePicks(row)), "clause-values");
+    private Node draw(Clauses.Row row) {
+        PickField key = Ui.styled(new PickField("label key", row.key, suggestions::labelKeys), "clause-key");
+        PickField values =
+                Ui.styled(new PickField("values", row.values, () -> suggestions.labelValues(row)), "clause-values");
         Button operator = Ui.button(row.negated ? "is not" : "is", null, () -> {}, "operator");
         operator.setTooltip(new Tooltip("Switch between is and is not"));
+        key.setAccessibleText("Label key in " + owner);
+        values.accessibleTextProperty().bind(Bindings.concat("Values of ", key.textProperty()));
+        operator.accessibleTextProperty()
+                .bind(Bindings.concat("Operator of ", key.textProperty(), ": ", operator.textProperty()));
         operator.setOnAction(event -> {
             row.negated = !row.negated;
             operator.setText(row.negated ? "is not" : "is");
@@ -89,38 +90,21 @@ final class ClauseRows extends VBox {
         Label count = Ui.label("", "mono", "muted");
         count.setMinWidth(USE_PREF_SIZE);
         counts.put(row, count);
-        VBox box = new VBox(4);
+        GridPane box = new GridPane(6, 4);
         Button remove = Ui.iconButton(Feather.X, "Remove this clause", () -> {
             rows.remove(row);
+            add.requestFocus();
             list.getChildren().remove(box);
             changed();
         });
-        box.getChildren().addAll(Ui.row(Ui.growing(key), remove), Ui.row(operator, Ui.growing(values), count));
+        // The order in which they are added is the order of Tab.
+        box.add(key, 0, 0, 2, 1);
+        box.addRow(1, operator, values, count);
+        box.add(remove, 2, 0);
+        GridPane.setHgrow(values, Priority.ALWAYS);
+        GridPane.setHalignment(count, HPos.CENTER);
         list.getChildren().add(box);
         return key;
-    }
-
-    private Optional<Catalog> catalog() {
-        return bench.planning.current().map(result -> result.analysis().catalog());
-    }
-
-    /** Picking a value adds it to those of the row, or takes it out again. */
-    private List<Pick> valuePicks(ClauseRow row) {
-        return catalog().stream()
-                .flatMap(catalog -> catalog.values(row.key.strip()).entrySet().stream())
-                .map(value -> {
-                    List<String> then = new ArrayList<>(row.valueList());
-                    boolean had = then.remove(value.getKey());
-                    if (!had) {
-                        then.add(value.getKey());
-                    }
-                    return new Pick(
-                            (had ? "✓ " : "") + value.getKey() + " ("
-                                    + (value.getValue() == 0 ? "can launch" : Words.count(value.getValue(), "node"))
-                                    + ")",
-                            String.join(",", then));
-                })
-                .toList();
     }
 
     private Selector selector() {
@@ -145,7 +129,7 @@ final class ClauseRows extends VBox {
                     .setText(
                             row.clause().isPresent()
                                     ? String.valueOf(steps.next().nodesSoFar())
-                                    : row.key.isBlank() && row.values.isBlank() ? "" : "not used yet"));
+                                    : "–"));
             total.setText("Matches " + result.count(match));
         });
     }

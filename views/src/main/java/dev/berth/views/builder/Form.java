@@ -1,159 +1,111 @@
 package dev.berth.views.builder;
 
-import static dev.berth.engine.source.Words.code;
-
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.kind.Key;
 import dev.berth.engine.format.kind.Kind;
 import dev.berth.engine.format.kind.Kinds;
 import dev.berth.engine.format.tree.Fields;
-import dev.berth.engine.label.Clause;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Quantity;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
+import dev.berth.engine.source.Lists;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 
-/** One workload as the rows of a form. Keys that the form has no field for pass through untouched. */
+/** One workload as entries, which follow from the keys of its kind. */
 final class Form {
-    /** A clause; its values stand between commas. */
-    static final class ClauseRow {
-        String key = "";
-        boolean negated;
-        String values = "";
-
-        List<String> valueList() {
-            return Arrays.stream(values.split(","))
-                    .map(String::strip)
-                    .filter(value -> !value.isEmpty())
-                    .toList();
-        }
-
-        /** Empty until it has a key and a value. */
-        Optional<Clause> clause() {
-            return key.isBlank() || valueList().isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(new Clause(key.strip(), Clause.write(negated, valueList()), null));
-        }
-    }
-
-    /** An amount of a resource, as typed. */
-    static final class ResourceRow {
-        String name;
-        String amount;
-
-        ResourceRow(String name, String amount) {
-            this.name = name;
-            this.amount = amount;
-        }
-    }
-
-    /** What one unit needs, or each of several equal bundles. */
-    static final class Part {
-        int copies = 1;
-        final List<ResourceRow> resources = new ArrayList<>();
-        final List<ClauseRow> clauses = new ArrayList<>();
-
-        Map<String, Object> amounts() {
-            Map<String, Object> amounts = new LinkedHashMap<>();
-            resources.stream()
-                    .filter(row -> !row.name.isBlank() && !row.amount.isBlank())
-                    .forEach(row -> putOnce(amounts, row.name.strip(), number(row.amount)));
-            return amounts;
-        }
-    }
-
     Kind<?> kind;
-    /** Name, count, strategy and the like, by their keys. */
-    final Map<String, String> scalars = new LinkedHashMap<>();
+    Section root;
 
-    final List<Part> parts = new ArrayList<>();
-    final List<List<ClauseRow>> fallbacks = new ArrayList<>();
-    Map<String, Object> base;
+    /** False for a deployment of a Serve config, which has no kind, and fewer keys. */
+    final boolean inScenario;
 
-    Form(Kind<?> kind, Map<String, Object> base) {
+    private Map<String, Object> written;
+
+    Form(Kind<?> kind, Map<String, Object> workload) {
         this.kind = kind;
-        this.base = base;
+        inScenario = workload.containsKey("kind");
+        written = workload;
+        root = read(kind, workload, inScenario);
     }
 
-    static Map<String, Object> selector(List<ClauseRow> rows) {
-        Map<String, Object> selector = new LinkedHashMap<>();
-        rows.forEach(row -> row.clause().ifPresent(clause -> putOnce(selector, clause.key(), clause.text())));
-        return selector;
+    private static Section read(Kind<?> kind, Map<String, Object> workload, boolean inScenario) {
+        List<Key> keys = Lists.filter(
+                kind.keys(),
+                key -> inScenario
+                        ? !key.name().equals("kind")
+                        : Kinds.SERVE.configKeys().contains(key.name()));
+        return new Section(kind.key(), keys, workload, kind.equals(Kinds.SERVE));
     }
 
-    private static void putOnce(Map<String, Object> mapping, String key, Object value) {
-        if (mapping.put(key, value) != null) {
-            throw new InputException(
-                    Location.startOf(""),
-                    code(key) + " is given twice, and Ray takes a key once. Put its values in one row.");
+    /** The workload as the controls stand, with the keys that follow from the latest change. */
+    Map<String, Object> workload() {
+        Map<String, Object> workload = root.mapping();
+        kind.complete(written, workload);
+        return workload;
+    }
+
+    /** Notes what has gone into the text, and shows the keys that followed. */
+    void wrote(Map<String, Object> workload) {
+        Map<String, Object> shown = root.mapping();
+        written = workload;
+        for (Entry entry : root.entries) {
+            Object value = workload.get(entry.key.name());
+            if (entry instanceof Scalar scalar && !Objects.equals(value, shown.get(entry.key.name()))) {
+                scalar.show(value);
+            }
         }
     }
 
-    static Object number(String typed) {
-        String text = typed.strip();
-        return text.matches("\\d{1,15}(\\.\\d{1,6})?") ? Quantity.plain(Double.parseDouble(text)) : text;
+    String writtenName() {
+        return String.valueOf(written.get("name"));
     }
 
-    boolean has(Field field) {
-        return kind.paths().containsKey(field);
+    /** What is typed for a key of the workload's own; empty if nothing is. */
+    String text(String key) {
+        return root.find(key)
+                .map(entry -> entry instanceof Scalar scalar ? scalar.text.get().strip() : "")
+                .orElse("");
     }
 
-    /** The workload's value for a field; null if it has none. */
-    @Nullable
-    Object get(Field field) {
-        Object at = has(field) ? base : null;
-        for (String key : kind.paths().getOrDefault(field, List.of())) {
-            at = at instanceof Map<?, ?> map ? map.get(key) : null;
-        }
-        return at;
-    }
-
-    /** A kind that can do without bundles has them only if its text gives some, or a selector for each unit. */
-    boolean hasBundles() {
-        return !has(Field.RESOURCES) || get(Field.BUNDLES) != null || get(Field.LABEL_SELECTOR) instanceof List;
-    }
-
-    boolean hasSelector() {
-        return has(Field.LABEL_SELECTOR) || has(Field.BUNDLE_LABEL_SELECTOR);
-    }
-
-    boolean hasFallbacks() {
-        return !hasBundles() && has(Field.FALLBACK_STRATEGY);
-    }
-
-    /** What autoscales has no count of its own. */
-    List<Key> scalarKeys() {
-        return kind.keys().stream()
-                .filter(key -> !key.title().isEmpty()
-                        && !(key.field() == Field.COUNT && base.containsKey("autoscaling_config")))
-                .toList();
-    }
-
-    /** Becomes another kind, with the name, the first part's needs and what else carries over. */
+    /** Becomes another kind, with the keys that both have, and the first resources and selector. */
     void become(String other) {
-        kind = Kinds.named(other);
-        base = new Fields()
-                .put("name", scalars.getOrDefault("name", ""))
-                .put("kind", other)
-                .putAll(new TreeMap<>(kind.starter()))
-                .map();
-        Form fresh = FormMapping.read(kind, base);
-        scalars.clear();
-        scalars.putAll(fresh.scalars);
-        Part first = parts.isEmpty() ? new Part() : get(Field.RESOURCES) == null ? parts.get(0) : fresh.parts.get(0);
-        first.copies = 1;
-        if (first.resources.stream().allMatch(row -> row.name.isBlank() || row.amount.isBlank())) {
-            first.resources.add(new ResourceRow(Resources.CPU, "1"));
-        }
-        parts.clear();
-        parts.add(first);
+        Kind<?> next = Kinds.named(other);
+        List<Pairs.Row> resources = first(Pairs.class, pairs -> pairs.resources)
+                .map(pairs -> pairs.rows)
+                .orElse(List.of());
+        List<Clauses.Row> clauses =
+                first(Clauses.class, any -> true).map(selector -> selector.rows).orElse(List.of());
+        Fields start = new Fields().put("name", text("name")).put("kind", other).putAll(new TreeMap<>(next.starter()));
+        kind.keys().stream()
+                .filter(key -> next.keys().contains(key)
+                        && !List.of("name", "running_on").contains(key.name()))
+                .filter(key -> written.get(key.name()) != null)
+                .forEach(key -> start.put(key.name(), written.get(key.name())));
+        kind = next;
+        written = start.map();
+        root = read(next, written, true);
+        boolean fresh = first(Pairs.class, pairs -> pairs.resources && !pairs.rows.isEmpty())
+                .isEmpty();
+        first(Bundles.class, bundles -> bundles.parts.isEmpty()).ifPresent(Bundles::add);
+        first(Pairs.class, pairs -> pairs.resources && fresh).ifPresent(pairs -> {
+            pairs.rows.clear();
+            pairs.rows.addAll(resources.isEmpty() ? List.of(new Pairs.Row(Resources.CPU, "1")) : resources);
+        });
+        first(Clauses.class, any -> true)
+                .filter(selector -> selector.rows.isEmpty())
+                .ifPresent(selector -> selector.rows.addAll(clauses));
+    }
+
+    /** The first entry of a type among those on show. */
+    <E extends Entry> Optional<E> first(Class<E> type, Predicate<E> test) {
+        return root.entries.stream()
+                .filter(entry -> entry.shown && !(entry instanceof Sections))
+                .flatMap(Entry::all)
+                .filter(type::isInstance)
+                .map(type::cast)
+                .filter(test)
+                .findFirst();
     }
 }

@@ -25,6 +25,7 @@ public final class PickField extends CustomTextField {
         setMaxWidth(Double.MAX_VALUE);
         MenuButton menu = Ui.styled(Ui.menu("", () -> items(picks.get())), "picks");
         menu.setFocusTraversable(false);
+        menu.accessibleTextProperty().bind(accessibleTextProperty().map(name -> "Suggestions for " + name));
         setRight(menu);
         addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (key.getCode() == KeyCode.DOWN && !menu.isShowing()) {

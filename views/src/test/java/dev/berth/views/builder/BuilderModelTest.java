@@ -2,13 +2,16 @@ package dev.berth.views.builder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.Kind;
 import dev.berth.engine.format.kind.Kinds;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Workload;
 import dev.berth.resources.Embedded;
 import dev.berth.views.Bench;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class BuilderModelTest {
@@ -36,12 +39,12 @@ class BuilderModelTest {
         Bench bench = Bench.of(
                 "workloads:\n  - name: w  # mine\n    kind: actor\n    num_cpus: 2  # two\n    ignore: [busy]\n");
         BuilderModel model = on(bench, "w");
-        model.form().get().parts.get(0).resources.get(0).amount = "4";
-        model.form().get().fallbacks.add(new ArrayList<>());
+        first(model, Pairs.class).rows.get(0).value = "4";
+        add(model.form().get().root, "fallback_strategy");
         model.commit();
         assertThat(bench.document().text().get())
                 .isEqualTo(
-                        "workloads:\n  - name: w  # mine\n    kind: actor\n    num_cpus: 4  # two\n    ignore: [busy]\n    fallback_strategy: [{label_selector: {}}]\n");
+                        "workloads:\n  - name: w  # mine\n    kind: actor\n    num_cpus: 4  # two\n    ignore: [busy]\n    fallback_strategy:\n      - label_selector: {}\n");
     }
 
     @Test
@@ -64,7 +67,7 @@ class BuilderModelTest {
     void writesNothingThatRayWouldRefuse() {
         Bench bench = Bench.example("tour");
         BuilderModel model = on(bench, "rerank");
-        model.form().get().parts.get(0).clauses.get(0).values = "a b";
+        first(model, Clauses.class).rows.get(0).values = "a b";
         model.commit();
         assertThat(model.problem().get()).startsWith("Ray refuses");
         assertThat(bench.document().dirty().get()).isFalse();
@@ -74,8 +77,8 @@ class BuilderModelTest {
     void editsBundlesThatShareAnAnchor() {
         Bench bench = Bench.example("scale-from-zero");
         BuilderModel model = on(bench, "shard");
-        model.form().get().parts.get(0).copies = 2;
-        model.form().get().parts.get(0).clauses.get(0).values = "2x4";
+        first(model, Bundles.class).parts.get(0).copies = 2;
+        first(model, Clauses.class).rows.get(0).values = "2x4";
         model.commit();
         assertThat(bench.result().plan().outcomes().get(0).workload().clauses())
                 .hasToString("[ray.io/tpu-topology=2x4, ray.io/tpu-topology=2x4]");
@@ -88,7 +91,7 @@ class BuilderModelTest {
         bench.workbench.selection.picks().addListener((property, before, after) -> model.follow());
         Form form = model.form().get();
         for (String name : List.of("s", "se")) {
-            form.scalars.put("name", name);
+            type(form.root, "name", name);
             model.commit();
         }
         assertThat(model.form().get()).isSameAs(form);
@@ -101,12 +104,172 @@ class BuilderModelTest {
     void saysThatAKeyIsRepeatedAndDropsNoClause() {
         Bench bench = Bench.of("workloads:\n  - {name: w, kind: task, label_selector: {zone: a}}\n");
         BuilderModel model = on(bench, "w");
-        Form.ClauseRow again = new Form.ClauseRow();
-        again.key = "zone";
-        again.values = "b";
-        model.form().get().parts.get(0).clauses.add(again);
+        first(model, Clauses.class).rows.add(row("zone", "b"));
         model.commit();
         assertThat(model.problem().get()).startsWith("zone is given twice");
         assertThat(bench.document().text().get()).contains("{zone: a}");
+    }
+
+    private static <E extends Entry> E first(BuilderModel model, Class<E> type) {
+        return model.form().get().first(type, any -> true).orElseThrow();
+    }
+
+    private static Entry add(Section section, String key) {
+        Entry entry = section.find(key).orElseThrow();
+        section.add(entry);
+        return entry;
+    }
+
+    private static void type(Section section, String key, String text) {
+        ((Scalar) add(section, key)).text.set(text);
+    }
+
+    private static Clauses.Row row(String key, String values) {
+        Clauses.Row row = new Clauses.Row();
+        row.key = key;
+        row.values = values;
+        return row;
+    }
+
+    private static String written(Bench bench, BuilderModel model) {
+        model.commit();
+        assertThat(model.problem().get()).isEmpty();
+        return bench.document().text().get();
+    }
+
+    @Test
+    void everyKeyOfEveryKindHasAnEntryThatWritesIt() {
+        for (Kind<?> kind : Kinds.ALL) {
+            Form form = new Form(kind, Map.of("name", "w", "kind", kind.id()));
+            fill(form.root);
+            assertWritten(kind.id(), kind.keys(), form.root.mapping());
+        }
+    }
+
+    private static void fill(Section section) {
+        for (Entry entry : section.entries) {
+            section.add(entry);
+            if (entry instanceof Section inner) {
+                fill(inner);
+            } else if (entry instanceof Sections list) {
+                list.items.forEach(BuilderModelTest::fill);
+            } else if (entry instanceof Scalar scalar) {
+                scalar.text.set("true");
+            } else {
+                entry.all().forEach(part -> {
+                    if (part instanceof Clauses clauses) {
+                        clauses.rows.add(row("zone", "a"));
+                    } else if (part instanceof Pairs pairs) {
+                        pairs.rows.clear();
+                        Stream.of("CPU", "GPU", "memory", "other")
+                                .forEach(name -> pairs.rows.add(new Pairs.Row(name, "1")));
+                    }
+                });
+            }
+        }
+    }
+
+    private static void assertWritten(String path, List<Key> keys, Map<String, Object> mapping) {
+        for (Key key : keys) {
+            Object value = mapping.get(key.name());
+            // A task or an actor takes these among its resources too.
+            boolean folded = List.of("num_cpus", "num_gpus", "memory").contains(key.name())
+                    && Entry.map(mapping.get("resources")).size() == 4;
+            assertThat(value != null || folded).as(path + "." + key.name()).isTrue();
+            assertWritten(
+                    path + "." + key.name(),
+                    key.parts(),
+                    Entry.map(value instanceof List<?> list ? list.get(0) : value));
+        }
+    }
+
+    @Test
+    void writesServesAutoscalingAndBundlesAsBlocks() {
+        Bench bench = Bench.of("workloads:\n  - name: w\n    kind: serve_deployment  # stays\n    num_replicas: 2\n");
+        BuilderModel model = on(bench, "w");
+        Section root = model.form().get().root;
+        type((Section) add(root, "autoscaling_config"), "max_replicas", "8");
+        Bundles.Part part = ((Bundles) add(root, "placement_group_bundles")).parts.get(0);
+        part.copies = 2;
+        part.selector.rows.add(row("zone", "a, b"));
+        assertThat(written(bench, model)).isEqualTo("""
+                workloads:
+                  - name: w
+                    kind: serve_deployment  # stays
+                    autoscaling_config:
+                      max_replicas: 8
+                    placement_group_bundles:
+                      - CPU: 1
+                      - CPU: 1
+                    placement_group_bundle_label_selector:
+                      - zone: "in(a,b)"
+                """);
+        assertThat(model.form().get().text("num_replicas")).isEmpty();
+    }
+
+    @Test
+    void opensALineThatOutgrowsItsWidth() {
+        Bench bench = Bench.of(
+                "workloads:\n  - {name: w, kind: task, memory: 16Gi, label_selector: {a: 'in(x)'}}  # mine\n  - {name: v, kind: task}\n");
+        BuilderModel model = on(bench, "w");
+        first(model, Clauses.class).rows.add(row("ray.io/accelerator-type", "H100"));
+        first(model, Clauses.class).rows.add(row("ray.io/market-type", "spot"));
+        assertThat(written(bench, model)).isEqualTo("""
+                workloads:
+                  - name: w  # mine
+                    kind: task
+                    memory: 16Gi
+                    label_selector: {a: 'in(x)', ray.io/accelerator-type: H100, ray.io/market-type: spot}
+                  - {name: v, kind: task}
+                """);
+    }
+
+    @Test
+    void aClauseKeepsItsPlaceAndCommentWhileItIsRetyped() {
+        String text =
+                "workloads:\n  - name: w\n    kind: task\n    label_selector:\n      zone: a  # near\n      pool: ''\n";
+        Bench bench = Bench.of(text);
+        BuilderModel model = on(bench, "w");
+        Clauses.Row row = first(model, Clauses.class).rows.get(0);
+        row.key = "";
+        assertThat(written(bench, model)).doesNotContain("zone");
+        row.key = "region";
+        assertThat(written(bench, model)).isEqualTo(text.replace("zone", "region"));
+    }
+
+    @Test
+    void editsADeploymentInsideAManifestAndKeepsWhatItDoesNotKnow() {
+        String text = """
+                apiVersion: ray.io/v1
+                kind: RayService
+                metadata: {name: s}
+                spec:
+                  serveConfigV2: |
+                    applications:
+                      - name: app
+                        import_path: a:b
+                        deployments:
+                          - name: D
+                            user_config: {a: 1.50}  # theirs
+                            autoscaling_config:
+                              target_ongoing_requests: 2
+                              max_replicas: 2
+                  rayClusterConfig:
+                    headGroupSpec:
+                      template: {spec: {containers: [{name: h, resources: {limits: {cpu: 4}}}]}}
+                """;
+        Bench bench = Bench.of(text);
+        BuilderModel model = on(bench, bench.result().plan().outcomes().get(0).name());
+        type((Section) add(model.form().get().root, "autoscaling_config"), "max_replicas", "3");
+        assertThat(written(bench, model)).isEqualTo(text.replace("max_replicas: 2", "max_replicas: 3"));
+    }
+
+    @Test
+    void trainsWorkersFollowTheirSelectors() {
+        Bench bench = Bench.of("workloads:\n  - name: w\n    kind: train\n    label_selector: {zone: a}\n");
+        BuilderModel model = on(bench, "w");
+        first(model, Bundles.class).add().copies = 2;
+        assertThat(written(bench, model)).contains("num_workers: 3");
+        assertThat(model.form().get().text("num_workers")).isEqualTo("3");
     }
 }

@@ -27,9 +27,10 @@ final class GroupKind extends Kind<PlacementGroup> {
                         RequestReader.strategyKey("strategy").titled("Strategy"),
                         Key.of("bundle_label_selector", Key.SELECTORS),
                         Key.of(
-                                TOPOLOGY,
-                                "{\"type\": \"object\", \"additionalProperties\": "
-                                        + RequestReader.strategyKey("").schema() + "}"),
+                                        TOPOLOGY,
+                                        "{\"type\": \"object\", \"additionalProperties\": "
+                                                + RequestReader.strategyKey("").schema() + "}")
+                                .suggesting(RequestReader.strategyKey("").choices()),
                         RequestReader.groupFallbacksKey(FALLBACKS),
                         Key.whole("count", 1),
                         Key.of("queue", Key.FLAG)));

@@ -27,7 +27,7 @@ final class JobKind extends Kind<Job> {
                         Key.of(PREFIX + "num_gpus", Key.AMOUNT).as(Field.NUM_GPUS),
                         Key.of(PREFIX + "memory", Key.AMOUNT).as(Field.MEMORY),
                         Key.of(PREFIX + "resources", Key.RESOURCES).as(Field.RESOURCES),
-                        Key.of("runtime_env", "{\"type\": \"object\"}"),
+                        RequestReader.RUNTIME_ENV,
                         Key.of(LISTED, Key.FLAG)));
     }
 

@@ -6,7 +6,9 @@ import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.source.Field;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param parts the keys of its value, or of each item of it
  * @param choices the values that it takes, or that a form suggests
  * @param field what rules and forms know it as
- * @param title what a form calls it; empty if a form has no plain field for it
+ * @param title what a form calls it, if it always shows it; empty for a key that a form offers to add
  */
 public record Key(
         String name,
@@ -36,6 +38,8 @@ public record Key(
     public static final String NAMES = listOf("{\"type\": \"string\"}");
     public static final String BUNDLES = listOf(RESOURCES);
     public static final String SELECTORS = listOf(SELECTOR);
+
+    private static final Pattern ABBREVIATION = Pattern.compile("\\b([cgt]pu|vm|pg|id)(?=s?\\b)");
 
     public static Key of(String name, String schema) {
         return new Key(name, schema, List.of(), List.of(), fieldOf(name), false, "");
@@ -106,6 +110,16 @@ public record Key(
 
     public Key suggesting(List<String> values) {
         return new Key(name, schema, parts, values, field, required, title);
+    }
+
+    /** What a form calls it: its title, or else its name in words. */
+    public String label() {
+        String words = name.replaceFirst("^(placement_group|gang|entrypoint)_(?=.)", "")
+                .replaceFirst("_s$", " (s)")
+                .replace('_', ' ');
+        String spelt =
+                ABBREVIATION.matcher(words).replaceAll(found -> found.group().toUpperCase(Locale.ROOT));
+        return title.isEmpty() ? Character.toUpperCase(spelt.charAt(0)) + spelt.substring(1) : title;
     }
 
     public boolean holdsResources() {

@@ -43,6 +43,14 @@ public final class RequestReader {
                             "fallback_strategy",
                             List.of(Key.of("label_selector", Key.SELECTOR).needed()))
                     .shaped(Key::listOf));
+    /** Berth reads these two parts, and lets the others pass. */
+    static final Key RUNTIME_ENV = Key.mapping(
+                    "runtime_env",
+                    List.of(
+                            Key.of("working_dir", Key.TEXT),
+                            Key.of("env_vars", "{\"type\": \"object\", \"additionalProperties\": " + Key.TEXT + "}")))
+            .shaped(closed -> "{\"type\": \"object\"}");
+
     private static final List<String> STRATEGIES =
             Arrays.stream(Strategy.values()).map(Strategy::name).toList();
     private static final Set<Double> TPU_COUNTS = Set.of(1.0, 2.0, 4.0, 8.0);

@@ -16,6 +16,7 @@ import dev.berth.engine.workload.Strategy;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +27,16 @@ public final class ServeKind extends Kind<ServeDeployment> {
     public static final String SELECTORS = "placement_group_bundle_label_selector";
     private static final String FALLBACKS = "placement_group_fallback_strategy";
     private static final Key ACTOR = Key.mapping(
-            "ray_actor_options",
-            Stream.concat(RequestReader.ACTOR_KEYS.stream(), Stream.of(Key.of("runtime_env", "{\"type\": \"object\"}")))
-                    .toList());
+                    "ray_actor_options",
+                    Stream.concat(RequestReader.ACTOR_KEYS.stream(), Stream.of(RequestReader.RUNTIME_ENV))
+                            .toList())
+            .titled("Each replica's actor");
     private static final Key SCALING = Key.mapping(
                     "autoscaling_config",
                     List.of(
-                            Key.whole("min_replicas", 0),
-                            Key.whole("initial_replicas", 0),
-                            Key.whole("max_replicas", 1)))
+                            Key.whole("min_replicas", 0).titled("At least"),
+                            Key.whole("initial_replicas", 0).titled("At first"),
+                            Key.whole("max_replicas", 1).titled("At most")))
             .shaped(closed -> closed.replace("\"additionalProperties\": false, ", ""));
     private static final int AUTO_MAXIMUM = 100;
 
@@ -48,6 +50,7 @@ public final class ServeKind extends Kind<ServeDeployment> {
                         Key.whole("num_replicas", 1)
                                 .shaped(whole -> Key.oneOf(whole, "{\"const\": \"auto\"}"))
                                 .as(Field.COUNT)
+                                .suggesting(List.of("1", "2", "4", "8", "16", "auto"))
                                 .titled("Replicas"),
                         SCALING,
                         ACTOR,
@@ -86,6 +89,14 @@ public final class ServeKind extends Kind<ServeDeployment> {
     @Override
     List<Finding> remarks(Value item, RayRules rules) {
         return misspelt(item);
+    }
+
+    /** Serve refuses a fixed count beside autoscaling. */
+    @Override
+    public void complete(Map<String, Object> before, Map<String, Object> after) {
+        if (!before.containsKey(SCALING.name()) && after.containsKey(SCALING.name())) {
+            after.computeIfPresent("num_replicas", (key, count) -> count instanceof Number ? null : count);
+        }
     }
 
     private List<Finding> misspelt(Value options) {

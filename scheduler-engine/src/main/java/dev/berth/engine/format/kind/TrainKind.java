@@ -38,8 +38,8 @@ final class TrainKind extends Kind<Train> {
                                 .as(Field.COUNT)
                                 .titled("Workers"),
                         Key.of("elastic_resize_monitor_interval_s", Key.AMOUNT),
-                        Key.of("use_gpu", Key.FLAG),
-                        Key.of("use_tpu", Key.FLAG),
+                        Key.of("use_gpu", Key.FLAG).titled("Use GPU"),
+                        Key.of("use_tpu", Key.FLAG).titled("Use TPU"),
                         Key.of(PER_WORKER, Key.RESOURCES).as(Field.RESOURCES),
                         Key.of("label_selector", Key.oneOf(Key.SELECTOR, Key.SELECTORS)),
                         Key.of(OLD_SELECTOR, Key.oneOf(Key.SELECTOR, Key.SELECTORS)),
@@ -143,9 +143,16 @@ final class TrainKind extends Kind<Train> {
                 .replaceFirst("num_workers=\\[(\\d+, \\d+)]", "num_workers=($1)");
     }
 
-    /** Train refuses GPUs or TPUs among a worker's resources without the switch. */
+    /** Train refuses GPUs or TPUs among a worker's resources without the switch, and more or fewer selectors than workers. */
     @Override
     public void complete(Map<String, Object> before, Map<String, Object> after) {
+        for (String key : List.of("label_selector", OLD_SELECTOR)) {
+            if (after.get(key) instanceof List<?> each
+                    && !each.equals(before.get(key))
+                    && !(after.get("num_workers") instanceof List)) {
+                after.put("num_workers", each.size());
+            }
+        }
         for (String device : List.of(Resources.GPU, Resources.TPU)) {
             Predicate<Map<String, Object>> asks =
                     config -> config.get(PER_WORKER) instanceof Map<?, ?> own && own.containsKey(device);

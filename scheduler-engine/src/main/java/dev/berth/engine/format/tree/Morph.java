@@ -1,7 +1,9 @@
 package dev.berth.engine.format.tree;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Quantity;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Turns a document into another by the smallest edits that it can find, so that comments and layout outside the change stay. */
 public final class Morph {
     private static final int MOST_EDITS = 5000;
+
+    /** Written as it prints, so without the quotes that the text "null" would get. */
+    private static final Object NULL = new StringBuilder("null");
 
     private Morph() {}
 
@@ -78,8 +83,13 @@ public final class Morph {
         if (old.isMapping() && !old.entries().isEmpty() && wanted instanceof Map<?, ?> map && !map.isEmpty()) {
             for (Map.Entry<?, ?> entry : map.entrySet()) {
                 Value own = old.entry(entry.getKey().toString());
+                Value renamed = own == null ? renamed(old, map, entry.getKey()) : null;
+                if (renamed != null) {
+                    return List.of(Edits.rename(renamed, entry.getKey().toString()));
+                }
                 if (own == null || (!old.equals(own.parent) && !same(own, entry.getValue()))) {
-                    return List.of(Edits.put(old, entry.getKey().toString(), entry.getValue()));
+                    return List.of(
+                            Edits.put(old, entry.getKey().toString(), requireNonNullElse(entry.getValue(), NULL)));
                 }
                 if (!same(own, entry.getValue())) {
                     return nextEdits(own, entry.getValue());
@@ -100,23 +110,50 @@ public final class Morph {
                 && old.items().stream().noneMatch(Value::isAlias)
                 && wanted instanceof List<?> list
                 && !list.isEmpty()) {
-            List<Value> items = old.items();
-            int at = IntStream.range(0, Math.min(items.size(), list.size()))
-                    .filter(each -> !same(items.get(each), list.get(each)))
-                    .findFirst()
-                    .orElse(Math.min(items.size(), list.size()));
-            if (items.size() > list.size()) {
-                return List.of(Edits.removeItem(items.get(at)));
-            }
-            return at == items.size()
-                    ? List.of(Edits.append(old, list.get(at)))
-                    : nextEdits(items.get(at), list.get(at));
+            return listEdits(old, list);
         }
-        return List.of(Edits.set(old, requireNonNull(wanted)));
+        return List.of(Edits.set(old, requireNonNullElse(wanted, NULL)));
+    }
+
+    /** The entry that stands where a new key belongs and is no longer wanted. Renaming it keeps its place and its comment. */
+    private static @Nullable Value renamed(Value mapping, Map<?, ?> wanted, Object key) {
+        int at = List.copyOf(wanted.keySet()).indexOf(key);
+        Value there = at < mapping.entries().size() ? mapping.entries().get(at) : null;
+        boolean leaves =
+                there != null && there.isScalar() && mapping.equals(there.parent) && !wanted.containsKey(there.key());
+        boolean flat = mapping.entries().stream().allMatch(Value::isScalar) && !wanted.containsKey("name");
+        return leaves && flat && wanted.size() == mapping.entries().size() ? there : null;
+    }
+
+    /** As many edits at once as cannot overlap, since each round parses the text again. */
+    private static List<TextEdit> listEdits(Value old, List<?> list) {
+        List<Value> items = old.items();
+        List<Integer> differing = IntStream.range(0, Math.min(items.size(), list.size()))
+                .filter(each -> !same(items.get(each), list.get(each)))
+                .boxed()
+                .toList();
+        if (items.size() > list.size()) {
+            return differing.isEmpty()
+                    ? Lists.map(items.subList(list.size(), items.size()), Edits::removeItem)
+                    : List.of(Edits.removeItem(items.get(differing.get(0))));
+        }
+        if (!differing.isEmpty()) {
+            return differing.stream()
+                    .flatMap(at -> nextEdits(items.get(at), list.get(at)).stream())
+                    .toList();
+        }
+        List<TextEdit> added = Lists.map(
+                list.subList(items.size(), list.size()), item -> Edits.append(old, requireNonNullElse(item, NULL)));
+        TextEdit first = added.get(0);
+        return List.of(new TextEdit(
+                first.file(),
+                first.start(),
+                first.end(),
+                added.stream().map(TextEdit::replacement).collect(joining())));
     }
 
     /** Equal as Berth reads them: {@code 16Gi} is its number of bytes, and an unquoted {@code 0} is the text "0". */
-    private static boolean same(Value old, @Nullable Object wanted) {
+    static boolean same(Value old, @Nullable Object wanted) {
         if (wanted instanceof Map<?, ?> map) {
             return old.isMapping()
                     && old.entries().size() == map.size()

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes maps, lists and scalars as YAML in the style of Berth's examples: short collections stay on one line. */
 public final class YamlText {
-    private static final int WIDTH = 100;
+    static final int WIDTH = 100;
     private static final Pattern PLAIN = Pattern.compile("(?:[A-Za-z_][\\w./-]*|\\d+(?:x\\d+)+)(?<!^0x\\d{1,9})");
     private static final Set<String> KEYWORDS =
             Set.of("true", "false", "yes", "no", "on", "off", "null", "none", "y", "n");

@@ -1,0 +1,74 @@
+package dev.berth.app.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.KeyShape;
+import dev.berth.engine.format.kind.Kind;
+import dev.berth.engine.format.kind.Kinds;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import javafx.scene.control.ButtonBase;
+import javafx.scene.control.Labeled;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.TextField;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.Test;
+
+class BuilderTest extends ConsoleRobot {
+    private void startWithBuilder() {
+        start(cli.example("tour") + "/cluster.yaml");
+        act(Hand.KEYBOARD, "File", "New Workload");
+        sees(".match-count", "nodes");
+    }
+
+    @Test
+    void everyKeyHasAControlAndEveryControlAName() {
+        startWithBuilder();
+        for (Kind<?> kind : Kinds.ALL) {
+            interact(() -> fire((MenuButton) lookup("#builder-kind").query(), kind.id()));
+            while (onFx(() -> lookup(".add-setting").tryQuery().isPresent())) {
+                interact(() -> fire((MenuButton) lookup(".add-setting").query(), ""));
+            }
+            interact(() -> {
+                assertThat(paths("builder", kind.keys()))
+                        .as(kind.id())
+                        .allMatch(id -> lookup("#" + id).tryQuery().isPresent());
+                assertThat(lookup("#builder").query().lookupAll("*"))
+                        .filteredOn(node -> node instanceof TextField || node instanceof ButtonBase)
+                        .allMatch(node -> !Objects.toString(
+                                        node.getAccessibleText(),
+                                        node instanceof Labeled labeled ? labeled.getText() : "")
+                                .isBlank());
+            });
+        }
+    }
+
+    /** Resources take in the options for CPUs, GPUs and memory, and bundles their selectors. */
+    private static Stream<String> paths(String above, List<Key> keys) {
+        boolean hasResources = keys.stream().anyMatch(key -> KeyShape.of(key) == KeyShape.RESOURCES);
+        return keys.stream()
+                .filter(key -> KeyShape.of(key) != KeyShape.SELECTORS
+                        && !(hasResources && key.name().matches(".*(num_[cg]pus|memory)")))
+                .flatMap(key -> Stream.concat(
+                        Stream.of(above + "-" + key.name()), paths(above + "-" + key.name(), key.parts())));
+    }
+
+    private static void fire(MenuButton menu, String start) {
+        menu.getOnShowing().handle(null);
+        menu.getItems().stream()
+                .filter(item -> item.getText().startsWith(start))
+                .findFirst()
+                .orElseThrow()
+                .fire();
+    }
+
+    @Test
+    void tabGoesFromKeyToOperatorToValues() {
+        startWithBuilder();
+        press(Hand.KEYBOARD, ".add-clause");
+        write("pool").type(KeyCode.TAB, KeyCode.SPACE, KeyCode.TAB).write("cpu");
+        assertThat(editor().getText()).contains("    label_selector:\n      pool: \"!cpu\"\n");
+    }
+}

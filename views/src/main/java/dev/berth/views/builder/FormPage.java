@@ -1,0 +1,390 @@
+package dev.berth.views.builder;
+
+import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.KeyShape;
+import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.PickField;
+import dev.berth.views.widget.Ui;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javafx.beans.binding.Bindings;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.Control;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.TextField;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Pane;
+import javafx.scene.layout.VBox;
+import javafx.util.Subscription;
+import org.kordamp.ikonli.feather.Feather;
+
+/** The controls of a form. A control's id is the path of its key, such as {@code builder-autoscaling_config-max_replicas}. */
+final class FormPage extends VBox {
+    /** Where an entry is: its controls' id, and the names of what it is in, for a screen reader. */
+    private record Place(String id, String within) {
+        Place in(Key key) {
+            return new Place(id + "-" + key.name(), within);
+        }
+
+        Place under(String title) {
+            return new Place(id, name(title));
+        }
+
+        String name(String label) {
+            return within.isEmpty() ? label : within + ", " + label;
+        }
+    }
+
+    private static final int MOST_PARTS = 24;
+
+    private final Form form;
+    private final BuilderModel model;
+    private final Suggestions suggestions;
+    private final List<ClauseRows> selectors = new ArrayList<>();
+
+    /** What draws each entry, part and row, so that the focus can go there after the page is drawn again. */
+    private final Map<Object, Node> drawn = new IdentityHashMap<>();
+
+    private final List<Subscription> subscriptions = new ArrayList<>();
+
+    FormPage(Workbench bench, BuilderModel model, Form form) {
+        this.form = form;
+        this.model = model;
+        suggestions = new Suggestions(bench, form);
+        Ui.id("builder", Ui.styled(this, "page"));
+        draw();
+    }
+
+    void count() {
+        selectors.forEach(ClauseRows::count);
+    }
+
+    private void draw() {
+        selectors.clear();
+        drawn.clear();
+        subscriptions.forEach(Subscription::unsubscribe);
+        subscriptions.clear();
+        getChildren().clear();
+        if (form.inScenario) {
+            getChildren().add(noted(form, field("Kind", "kind", kinds())));
+        }
+        getChildren()
+                .addAll(
+                        section(form.root, new Place("builder", "")),
+                        Ui.button("Remove this workload", Feather.TRASH_2, model::remove, "quiet"));
+    }
+
+    /** Makes a change that adds or takes away rows, and gives the focus to what it returns. */
+    private void reshape(Supplier<Object> change) {
+        Object target = change.get();
+        draw();
+        focus(drawn.getOrDefault(target, this));
+        model.commit();
+    }
+
+    /** Gives the focus to the first field in a node, or else to its first control. */
+    static void focus(Node node) {
+        Lists.first(controls(node).toList(), control -> control instanceof TextField)
+                .filter(field -> !(node instanceof HBox))
+                .or(() -> controls(node).findFirst())
+                .ifPresent(Node::requestFocus);
+    }
+
+    private static Stream<Node> controls(Node node) {
+        return node instanceof Pane pane
+                ? pane.getChildren().stream().flatMap(FormPage::controls)
+                : Stream.of(node).filter(each -> each instanceof Control && !(each instanceof Label));
+    }
+
+    private <T extends Node> T noted(Object part, T node) {
+        drawn.put(part, node);
+        return node;
+    }
+
+    private Control kinds() {
+        MenuButton menu = Ui.id(
+                "builder-kind",
+                Ui.menu(
+                        form.kind.id(),
+                        () -> Lists.map(
+                                Kinds.IDS,
+                                kind -> Ui.item(kind, () -> {
+                                    if (!kind.equals(form.kind.id())) {
+                                        reshape(() -> {
+                                            form.become(kind);
+                                            return form;
+                                        });
+                                    }
+                                }))));
+        menu.setMaxWidth(Double.MAX_VALUE);
+        menu.setAccessibleText("Kind: " + form.kind.id());
+        return menu;
+    }
+
+    private Node section(Section section, Place place) {
+        VBox box = noted(section, new VBox(8));
+        List<Entry> shown = Lists.filter(section.entries, entry -> entry.shown);
+        if (!section.key.choices().isEmpty() && shown.isEmpty()) {
+            box.getChildren()
+                    .add(field(
+                            "Policy",
+                            section.key.name(),
+                            scalar(section.word, new Place(place.id + "-policy", place.within), "Policy")));
+        }
+        shown.forEach(entry -> box.getChildren().add(entry(section, entry, place.in(entry.key))));
+        if (!section.others().isEmpty()) {
+            box.getChildren()
+                    .add(Ui.wrapped("Kept as typed: " + String.join(", ", section.others()), "muted", "small-text"));
+        }
+        List<Entry> offered = Lists.filter(section.entries, entry -> !entry.shown);
+        if (!offered.isEmpty()) {
+            String text = section.equals(form.root) ? "Add setting" : "Add to " + lower(title(section.key));
+            MenuButton more = Ui.menu(
+                    text,
+                    () -> Lists.map(
+                            offered,
+                            entry -> Ui.item(
+                                    title(entry.key),
+                                    () -> reshape(() -> {
+                                        section.add(entry);
+                                        return entry;
+                                    }))));
+            more.setGraphic(Ui.icon(Feather.PLUS));
+            more.setMinWidth(0);
+            more.setAccessibleText(text);
+            box.getChildren().add(Ui.id(place.id + "-more", Ui.styled(more, "quiet", "add-setting")));
+        }
+        return box;
+    }
+
+    private Node entry(Section owner, Entry entry, Place place) {
+        String title = title(entry.key);
+        HBox head;
+        Node body = null;
+        if (entry instanceof Scalar scalar) {
+            head = field(title, entry.key.name(), scalar(scalar, place, title));
+        } else {
+            Label heading = Ui.label(title, "heading");
+            heading.setTooltip(new Tooltip(String.join(", ", Key.names(entry.keys()))));
+            head = Ui.row(heading, Ui.spacer());
+            body = Ui.id(place.id, body(entry, place.under(title)));
+        }
+        if (!owner.isBasic(entry)) {
+            head.getChildren().add(remover("Remove " + lower(title), () -> entry.shown = false, owner));
+        }
+        return noted(entry, body == null ? head : new VBox(6, head, body));
+    }
+
+    private Node body(Entry entry, Place place) {
+        if (entry instanceof Pairs pairs) {
+            return pairs(pairs, place);
+        }
+        if (entry instanceof Clauses clauses) {
+            return clauses(clauses, place);
+        }
+        if (entry instanceof Bundles bundles) {
+            return bundles(bundles, place);
+        }
+        return entry instanceof Sections list
+                ? fallbacks(list, place)
+                : Ui.styled(section((Section) entry, place), "nested");
+    }
+
+    private Control scalar(Scalar scalar, Place place, String title) {
+        Control control;
+        if (scalar.shape == KeyShape.FLAG) {
+            CheckBox box = new CheckBox();
+            subscriptions.add(scalar.text.subscribe(text -> box.setSelected(text.equalsIgnoreCase("true"))));
+            box.setOnAction(event -> {
+                scalar.show(box.isSelected());
+                model.commit();
+            });
+            box.setMaxWidth(Double.MAX_VALUE);
+            control = box;
+        } else {
+            String prompt = scalar.shape == KeyShape.WORDS ? "a, b" : scalar.key.required() ? "" : "default";
+            TextField field = suggestions
+                    .of(scalar)
+                    .<TextField>map(picks -> new PickField(prompt, "", picks))
+                    .orElseGet(TextField::new);
+            field.setPrefColumnCount(4);
+            subscriptions.add(scalar.text.subscribe(text -> {
+                if (!text.equals(field.getText())) {
+                    field.setText(text);
+                }
+            }));
+            control = committing(field, scalar.text::set);
+        }
+        control.setAccessibleText(place.name(title));
+        return Ui.id(place.id, control);
+    }
+
+    private Node pairs(Pairs pairs, Place place) {
+        VBox box = noted(pairs, new VBox(6));
+        String noun = pairs.resources ? "resource" : "entry";
+        boolean byLabel = pairs.key.name().equals("topology_strategy");
+        for (Pairs.Row row : pairs.rows) {
+            TextField name = pairs.resources
+                    ? new PickField("resource", row.name, suggestions::resources)
+                    : byLabel ? new PickField("label key", row.name, suggestions::labelKeys) : plain("name", row.name);
+            TextField value = pairs.resources
+                    ? new PickField("amount", row.value, () -> Suggestions.amounts(row.name))
+                    : byLabel
+                            ? new PickField("strategy", row.value, () -> PickField.of(pairs.key.choices()))
+                            : plain("value", row.value);
+            name.setAccessibleText(place.name(name.getPromptText()));
+            value.accessibleTextProperty()
+                    .bind(Bindings.concat(place.name(value.getPromptText()), " of ", name.textProperty()));
+            box.getChildren()
+                    .add(noted(
+                            row,
+                            Ui.row(
+                                    Ui.growing(committing(name, typed -> row.name = typed)),
+                                    Ui.growing(committing(value, typed -> row.value = typed)),
+                                    remover("Remove this " + noun, () -> pairs.rows.remove(row), pairs))));
+        }
+        box.getChildren().add(adder("Add " + noun, place, () -> {
+            pairs.rows.add(new Pairs.Row("", pairs.resources ? "1" : ""));
+            return pairs.rows.get(pairs.rows.size() - 1);
+        }));
+        return box;
+    }
+
+    private Node clauses(Clauses clauses, Place place) {
+        selectors.add(new ClauseRows(suggestions, clauses, place.within, model::commit));
+        return selectors.get(selectors.size() - 1);
+    }
+
+    private Node bundles(Bundles bundles, Place place) {
+        VBox box = new VBox(8);
+        String noun = bundles.hasResources() ? "bundles" : "workers";
+        for (Bundles.Part part : bundles.parts.subList(0, Math.min(bundles.parts.size(), MOST_PARTS))) {
+            if (!bundles.listed) {
+                box.getChildren().add(clauses(part.selector, place));
+                continue;
+            }
+            Place own = place.under("set " + (bundles.parts.indexOf(part) + 1));
+            PickField copies = new PickField("1", String.valueOf(part.copies), Suggestions::counts);
+            copies.setAccessibleText(own.name("number of " + noun));
+            committing(
+                    copies,
+                    typed -> part.copies =
+                            typed.strip().matches("[1-9]\\d{0,3}") ? Integer.parseInt(typed.strip()) : part.copies);
+            HBox head = field("How many", "Equal " + noun, copies);
+            head.getChildren().add(remover("Remove these " + noun, () -> bundles.remove(part), bundles));
+            VBox card = noted(part, Ui.styled(new VBox(6, head), "nested"));
+            if (bundles.hasResources()) {
+                card.getChildren().add(pairs(part.resources, own));
+            }
+            card.getChildren().add(clauses(part.selector, own));
+            box.getChildren().add(card);
+        }
+        if (bundles.parts.size() > MOST_PARTS) {
+            box.getChildren()
+                    .add(Ui.wrapped(
+                            Words.count(bundles.parts.size() - MOST_PARTS, "more set") + ", kept as typed",
+                            "muted",
+                            "small-text"));
+        } else {
+            box.getChildren()
+                    .add(adder("Add " + (bundles.parts.isEmpty() ? "" : "other ") + noun, place, bundles::add));
+        }
+        return box;
+    }
+
+    private Node fallbacks(Sections list, Place place) {
+        VBox box = new VBox(8);
+        for (Section item : list.items) {
+            int at = list.items.indexOf(item);
+            String title = "Fallback " + (at + 1);
+            Button up = Ui.iconButton(
+                    Feather.ARROW_UP,
+                    "Try " + lower(title) + " earlier",
+                    () -> reshape(() -> {
+                        Collections.swap(list.items, at, at - 1);
+                        return item;
+                    }));
+            Ui.show(up, at > 0);
+            HBox head = Ui.row(
+                    Ui.label(title, "strong"),
+                    Ui.spacer(),
+                    up,
+                    remover("Remove " + lower(title), () -> list.items.remove(item), list));
+            // A fallback has one entry, which needs no heading of its own.
+            Entry only = item.entries.get(0);
+            Node body = item.entries.size() == 1
+                    ? Ui.id(place.in(only.key).id, body(only, place.in(only.key).under(title)))
+                    : section(item, place.under(title));
+            box.getChildren().add(Ui.styled(new VBox(6, head, noted(item, body)), "nested"));
+        }
+        box.getChildren().add(adder("Add fallback", place, list::add));
+        return box;
+    }
+
+    private static String title(Key key) {
+        if (key.field() == null || !key.title().isEmpty()) {
+            return key.label().replace(" config", "");
+        }
+        return switch (key.field()) {
+            case LABEL_SELECTOR -> "Selector";
+            case FALLBACK_STRATEGY, GROUP_FALLBACKS -> "Fallbacks";
+            case STRATEGY -> key.name().startsWith("placement_group") ? "Bundles' strategy" : "Strategy";
+            default -> key.label();
+        };
+    }
+
+    private static String lower(String title) {
+        return Character.toLowerCase(title.charAt(0)) + title.substring(1);
+    }
+
+    private static TextField plain(String prompt, String text) {
+        TextField field = new TextField(text);
+        field.setPromptText(prompt);
+        field.setPrefColumnCount(4);
+        return field;
+    }
+
+    private TextField committing(TextField field, Consumer<String> store) {
+        field.textProperty().addListener((property, before, after) -> {
+            store.accept(after);
+            model.commit();
+        });
+        return field;
+    }
+
+    private Button adder(String text, Place place, Supplier<Object> change) {
+        Button button = Ui.button(text, Feather.PLUS, () -> reshape(change), "quiet");
+        button.setAccessibleText(place.name(text));
+        return button;
+    }
+
+    private Button remover(String tip, Runnable change, Object owner) {
+        return Ui.iconButton(
+                Feather.X,
+                tip,
+                () -> reshape(() -> {
+                    change.run();
+                    return owner;
+                }));
+    }
+
+    private static HBox field(String title, String tip, Control control) {
+        Label label = Ui.wrapped(title, "muted", "builder-label");
+        label.setTooltip(new Tooltip(tip));
+        label.setLabelFor(control);
+        return Ui.row(label, Ui.growing(control));
+    }
+}
