@@ -1,5 +1,7 @@
 package dev.berth.app.bench;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.project.LocalProjects;
 import dev.berth.app.push.RayClusters;
@@ -18,12 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import javafx.application.Platform;
 import javafx.scene.Node;
 import javafx.scene.Scene;
@@ -39,11 +42,11 @@ public final class ConsoleLatency {
     private static final int WARM_UP = 30;
     private static final int MEASURED = 40;
 
-    private static final AtomicLong LONGEST_WAIT = new AtomicLong();
+    private static final AtomicReference<Wait> LONGEST_WAIT = new AtomicReference<>(Wait.NONE);
+private static final AtomicReference<Wait> LONGEST_BEFORE_PLAN = new AtomicReference<>(Wait.NONE);
+private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
-    private static final AtomicLong LONGEST_BEFORE_PLAN = new AtomicLong();
-
-    private ConsoleLatency() {}
+private ConsoleLatency() {}
 
     public static void main(String[] arguments) throws IOException {
         Map<String, String> environment =
@@ -79,7 +82,7 @@ public final class ConsoleLatency {
             area.moveTo(area.getText().indexOf("count: 40") + "count: 4".length());
             area.requestFollowCaret();
             planning.result()
-                    .addListener((property, before, after) -> LONGEST_BEFORE_PLAN.set(LONGEST_WAIT.getAndSet(0)));
+                    .addListener((property, before, after) -> LONGEST_BEFORE_PLAN.set(LONGEST_WAIT.getAndSet(Wait.NONE)));
             return area;
         });
         new Thread(ConsoleLatency::probe).start();
@@ -97,6 +100,8 @@ public final class ConsoleLatency {
         });
         report("keystroke, while it is planned", typing, Step::beforePlan);
         report("drawing its plan", typing, Step::rest);
+report("keystroke, in all", typing, step -> step.beforePlan.longer(step.rest));
+System.out.println("scene nodes: " + onFx(() -> scene.getRoot().lookupAll("*").size()));
         onFx(() -> {
             IntStream.range(0, 2)
                     .forEach(step -> fleet.fireEvent(
@@ -131,32 +136,47 @@ public final class ConsoleLatency {
         System.exit(0);
     }
 
-    /** The longest waits after one action, in nanoseconds: until a new plan arrives, if one does, and from then on. */
-    private record Step(long beforePlan, long rest) {}
+    /** In nanoseconds: by the clock, and of the FX thread's own processor time, which other programs and the collector do not add to. */
+private record Wait(long clock, long processor) {
+    static final Wait NONE = new Wait(0, 0);
+
+    Wait longer(Wait other) {
+        return new Wait(Math.max(clock, other.clock), Math.max(processor, other.processor));
+    }
+}
+
+/** The longest waits after one action: until a new plan arrives, if one does, and from then on. */
+private record Step(Wait beforePlan, Wait rest) {}
 
     private static List<Step> measure(Planning planning, IntConsumer action) {
         return IntStream.range(0, WARM_UP + MEASURED)
                 .mapToObj(step -> {
-                    LONGEST_WAIT.set(0);
+                    LONGEST_WAIT.set(Wait.NONE);
                     Platform.runLater(() -> action.accept(step));
                     settle(planning);
-                    return new Step(LONGEST_BEFORE_PLAN.getAndSet(0), LONGEST_WAIT.get());
+                    return new Step(LONGEST_BEFORE_PLAN.getAndSet(Wait.NONE), LONGEST_WAIT.get());
                 })
                 .toList()
                 .subList(WARM_UP, WARM_UP + MEASURED);
     }
 
-    private static void report(String name, List<Step> steps, ToLongFunction<Step> wait) {
-        long[] waits = steps.stream().mapToLong(wait).sorted().toArray();
-        System.out.printf(
-                "%s: median %.1f ms, worst %.1f ms%n", name, waits[MEASURED / 2] / 1e6, waits[MEASURED - 1] / 1e6);
-    }
+    private static void report(String name, List<Step> steps, Function<Step, Wait> wait) {
+    System.out.printf("%s: %s; of processor time, %s%n", name, spread(steps.stream().map(wait).mapToLong(Wait::clock)), spread(steps.stream().map(wait).mapToLong(Wait::processor)));
+}
 
-    /** Asks the FX thread for nothing, every millisecond, and notes how long the answer takes. */
+private static String spread(LongStream nanos) {
+    long[] waits = nanos.sorted().toArray();
+    return String.format("median %.1f ms, worst %.1f ms", waits[MEASURED / 2] / 1e6, waits[MEASURED - 1] / 1e6);
+}
+
+/** Asks the FX thread for nothing, every millisecond, and notes how long the answer takes. */
     private static void probe() {
-        while (true) {
-            long asked = System.nanoTime();
-            LONGEST_WAIT.accumulateAndGet(onFx(System::nanoTime) - asked, Math::max);
+        long used = onFx(THREADS::getCurrentThreadCpuTime);
+while (true) {
+    long asked = System.nanoTime();
+    Wait now = onFx(() -> new Wait(System.nanoTime(), THREADS.getCurrentThreadCpuTime()));
+    LONGEST_WAIT.accumulateAndGet(new Wait(now.clock - asked, now.processor - used), Wait::longer);
+    used = now.processor;
             LockSupport.parkNanos(1_000_000);
         }
     }

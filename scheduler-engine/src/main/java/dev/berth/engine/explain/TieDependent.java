@@ -3,6 +3,7 @@ package dev.berth.engine.explain;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.placement.Chance;
 import dev.berth.engine.plan.Outcome;
@@ -68,7 +69,9 @@ final class TieDependent {
                                 outcome.workload().place(),
                                 code(outcome.name()) + " is "
                                         + code(outcome.status().id()) + " in this plan, but " + code(other.id())
-                                        + " when Ray breaks a tie between equal nodes another way, which it does by chance. Tighten the selectors that compete for its nodes, or add room."));
+                                        + " when Ray breaks a tie between equal nodes another way, which it does by chance.")
+.inShort(Gist.of("Its status depends on a tie that Ray breaks by chance").fact("This plan", code(outcome.status().id())).fact("Otherwise", code(other.id())))
+.adding("Tighten the selectors that compete for its nodes, or add room."));
     }
 
     Optional<String> doubt(Outcome outcome) {

@@ -10,15 +10,14 @@ import org.jspecify.annotations.Nullable;
  * Something that Ray would leave unsaid.
  *
  * @param subject tells apart the findings of one rule and workload, and survives an edit elsewhere in the file
+ * @param message all of it in sentences
+ * @param gist the same, to read at a glance
  */
-public record Finding(
-        Rule rule,
-        Severity severity,
-        @Nullable String workload,
-        String subject,
-        String message,
-        Location location,
-        List<Remedy> remedies) {
+public record Finding(Rule rule, Severity severity, @Nullable String workload, String subject, String message, Location location, List<Remedy> remedies, Gist gist) {
+    /** Without a gist of its own, the rule's summary is the cause, and the whole message follows it. */
+    public Finding(Rule rule, Severity severity, @Nullable String workload, String subject, String message, Location location, List<Remedy> remedies) {
+        this(rule, severity, workload, subject, message, location, remedies, new Gist(rule.cause(), List.of(), message));
+    }
     /** What stays equal when the same fault is found in an edited file. */
     public record Identity(Rule rule, @Nullable String workload, String subject) {}
 
@@ -31,17 +30,31 @@ public record Finding(
     }
 
     public Finding of(String owner) {
-        return new Finding(rule, severity, owner, subject, message, location, remedies);
+        return new Finding(rule, severity, owner, subject, message, location, remedies, gist);
     }
 
     public Finding about(Object other) {
-        return new Finding(rule, severity, workload, other.toString(), message, location, remedies);
-    }
+        return new Finding(rule, severity, workload, other.toString(), message, location, remedies, gist);
+}
+
+public Finding at(Location other) {
+    return new Finding(rule, severity, workload, subject, message, other, remedies, gist);
+}
+
+/** Gives it a gist, which must say what the message says so far. Sentences that are added later go into both. */
+public Finding inShort(Gist own) {
+    return new Finding(rule, severity, workload, subject, message, location, remedies, own);
+}
+
+/** Whether the gist holds the message word for word. */
+public boolean isGistWhole() {
+    return gist.advice().equals(message);
+}
 
     public Finding adding(String sentence) {
         return sentence.isEmpty()
                 ? this
-                : new Finding(rule, severity, workload, subject, message + " " + sentence, location, remedies);
+                : new Finding(rule, severity, workload, subject, message + " " + sentence, location, remedies, gist.advising(sentence));
     }
 
     public Finding curedBy(String title, Change... changes) {
@@ -60,6 +73,6 @@ public record Finding(
                 subject,
                 message,
                 location,
-                Stream.concat(remedies.stream(), more.stream()).toList());
+                Stream.concat(remedies.stream(), more.stream()).toList(), gist);
     }
 }

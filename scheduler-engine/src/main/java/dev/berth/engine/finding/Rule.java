@@ -71,7 +71,12 @@ public enum Rule {
         return summary;
     }
 
-    public static List<String> ids() {
+    /** The summary as a heading. */
+String cause() {
+    return summary.substring(0, summary.length() - 1);
+}
+
+public static List<String> ids() {
         return Arrays.stream(values()).map(Rule::id).toList();
     }
 

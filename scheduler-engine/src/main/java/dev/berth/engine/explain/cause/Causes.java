@@ -8,6 +8,7 @@ import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
@@ -96,7 +97,7 @@ public final class Causes {
                             : cause.error(
                                     workload.place(),
                                     Phrases.cannotRun(workload) + "its group " + code(group.name())
-                                            + " has no place. Mend that first."));
+                                            + " has no place.").inShort(Gist.of("Its group has no place").fact("Group", code(group.name()))).adding("Mend that first."));
         }
         Optional<Finding> noDomain = outcome.strandsActor() ? Optional.empty() : NoDomain.find(evidence, outcome);
         if (noDomain.isPresent()) {
@@ -159,7 +160,7 @@ public final class Causes {
                     Rule.NOT_ENOUGH_NODES.error(
                             workload.place(),
                             Phrases.cannotRun(workload)
-                                    + "there is no node and no node type. Give a manifest, a snapshot or a `cluster` along with the workloads."));
+                                    + "there is no node and no node type.").inShort(Gist.of("There is no node and no node type")).adding("Give a manifest, a snapshot or a `cluster` along with the workloads."));
         }
         return UndeclaredLabel.inKubernetes(catalog, workload, need.selector())
                 .or(() -> NoMatch.find(catalog, workload, need.selector()))

@@ -6,6 +6,7 @@ import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.explain.evidence.Remedies;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
@@ -43,7 +44,9 @@ final class ConflictingClauses {
                         Phrases.cannotRun(workload) + Words.list(counted, 5)
                                 + " each match something, but no node or node type matches them together"
                                 + (onOneNode ? ", and STRICT_PACK puts all bundles on one node" : "")
-                                + ". Drop one of them.")
+                                + ".")
+.inShort(Gist.of("No node or node type matches these clauses together").facts("Alone", counted).fact("Strategy", onOneNode ? "STRICT_PACK puts all bundles on one node" : ""))
+.adding("Drop one of them.")
                 .curedBy(drops));
     }
 

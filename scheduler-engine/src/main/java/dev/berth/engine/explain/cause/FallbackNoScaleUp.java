@@ -9,6 +9,7 @@ import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.explain.evidence.Remedies;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
@@ -67,7 +68,13 @@ final class FallbackNoScaleUp {
                                             + (full.isEmpty() ? "" : ", with " + codes(full, 3) + " at the maximum")
                                             + ". Fallback " + fallback
                                             + " matches " + code(type.name())
-                                            + ", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback. Widen the first selector, or keep nodes up with "
+                                            + ", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback.")
+.inShort(Gist.of("Ray launches nothing for a fallback")
+    .codes("First choice", choices.get(0).get(0).selector().clauses())
+    .fact("First choice", "no node type can launch for it")
+    .codes("At maximum", full)
+    .fact("Fallback " + fallback, "matches " + code(type.name())))
+.adding("Widen the first selector, or keep nodes up with "
                                             + code(bounds.minKey()) + ".")
                             .curedBy(widen(workload, choices.get(0).get(0).selector(), need.selector()))
                             .curedBy(bounds.raise(Field.MIN_WORKERS, hosts))

@@ -2,14 +2,18 @@ package dev.berth.engine.explain.cause;
 
 import static dev.berth.engine.source.Words.code;
 
+import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.placement.Rejection;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Change;
 import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
@@ -33,7 +37,13 @@ final class GpuFragments {
                 workload.origin().place(Field.BUNDLES),
                 Phrases.cannotRun(workload) + "the sum fits, so Ray picks " + code(refusal.node())
                         + ", but a share must come from one device. By then that node " + refusal.describe()
-                        + ". Put larger shares first, or use shares of 1/n.");
+                        + ".")
+.inShort(Gist.of("The sum is free, but not on one device")
+    .fact("Needs", Resources.describe(refusal.resource(), refusal.asked()))
+    .fact("Ray picks", code(refusal.node()))
+    .fact("Partly used", refusal.sharesFree().isEmpty() ? "" : String.join(" + ", Lists.map(refusal.sharesFree(), share -> Resources.format(refusal.resource(), share))) + " left by then")
+    .fact("Untouched", Words.count(refusal.wholeFree(), "device")))
+.adding("Put larger shares first, or use shares of 1/n.");
         if (!(workload.demand() instanceof Demand.Gangs gangs)) {
             return Optional.of(finding);
         }

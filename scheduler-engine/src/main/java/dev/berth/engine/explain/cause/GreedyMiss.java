@@ -6,6 +6,7 @@ import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.explain.evidence.Remedies;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
@@ -122,7 +123,9 @@ final class GreedyMiss {
                 .error(
                         workload.origin().place(Field.BUNDLES),
                         Phrases.cannotRun(workload) + "it would fit with " + Words.list(assignment, 6)
-                                + ", but Ray gives the largest bundle the roomiest node and never backtracks. Put the choosiest bundle first, or tighten the others' selectors.")
+                                + ", but Ray gives the largest bundle the roomiest node and never backtracks.")
+.inShort(Gist.of("It would fit, but Ray's greedy order misses it").facts("Fits with", assignment).advising("Ray gives the largest bundle the roomiest node and never backtracks."))
+.adding("Put the choosiest bundle first, or tighten the others' selectors.")
                 .curedBy("Put the choosiest bundle first", new Change.Reorder(workload.origin(), order))
                 .curedBy(keepOff(workload));
     }

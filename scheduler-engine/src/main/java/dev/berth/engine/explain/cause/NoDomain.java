@@ -7,6 +7,7 @@ import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.placement.Chance;
 import dev.berth.engine.placement.Fleet;
@@ -38,7 +39,12 @@ final class NoDomain {
                     Rule.NOT_ENOUGH_NODES.error(
                             workload.place(),
                             Phrases.cannotRun(workload) + why
-                                    + ". Ray raises an error, and neither waits nor launches. Keep a larger slice up and free."));
+                                    + ".")
+.inShort(Gist.of(parents.isEmpty() ? "No larger slice runs whole" : "No slice has a free block of this shape")
+    .fact("Needs", part.shape())
+    .codes("Slices", parents)
+    .advising(parents.isEmpty() ? "" : "A slice's first subslice needs all of it idle."))
+.adding("Ray raises an error, and neither waits nor launches. Keep a larger slice up and free."));
         }
         if (!(workload.demand() instanceof Demand.Gangs gangs)
                 || gangs.primary().domain() == null) {
@@ -63,19 +69,16 @@ final class NoDomain {
         if (domains.isEmpty()) {
             return Optional.of(Rule.NO_MATCH.error(
                     workload.place(),
-                    Phrases.cannotRun(workload) + rule + ", which no node has and Ray never sets. Label the nodes."));
+                    Phrases.cannotRun(workload) + rule + ", which no node has and Ray never sets.")
+.inShort(Gist.of("No node has the label of its domain").fact("Needs", "one value of " + code(label)).advising("Ray never sets it."))
+.adding("Label the nodes."));
         }
-        String why = rule + ", and they fit only across " + codes(domains, 4)
-                + ". The autoscaler ignores domains, so it launches nothing for this.";
-        return Optional.of(
-                outcome.status() == Status.WAITING
-                        ? Rule.BUSY.error(
-                                workload.place(),
-                                code(workload.name()) + " waits: " + why
-                                        + " It runs when other work leaves one domain.")
-                        : Rule.NOT_ENOUGH_NODES.error(
-                                workload.place(),
-                                Phrases.cannotRun(workload) + why
-                                        + " Add nodes to one domain, or ask for fewer bundles."));
+        String why = rule + ", and they fit only across " + codes(domains, 4) + ".";
+boolean waits = outcome.status() == Status.WAITING;
+return Optional.of((waits ? Rule.BUSY : Rule.NOT_ENOUGH_NODES)
+    .error(workload.place(), (waits ? code(workload.name()) + " waits: " : Phrases.cannotRun(workload)) + why)
+    .inShort(Gist.of("No single domain has room for all its bundles").fact("Needs", "one value of " + code(label)).codes("Fits across", domains))
+    .adding("The autoscaler ignores domains, so it launches nothing for this.")
+    .adding(waits ? "It runs when other work leaves one domain." : "Add nodes to one domain, or ask for fewer bundles."));
     }
 }

@@ -7,11 +7,13 @@ import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.explain.evidence.Remedies;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Spelling;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Workload;
@@ -39,7 +41,7 @@ final class NoMatch {
         Finding finding = Rule.NO_MATCH.error(
                 workload.placeOf(first),
                 Phrases.cannotRun(workload) + "no node or node type matches " + code(first) + ". "
-                        + whatExists(catalog, first) + others);
+                        + whatExists(catalog, first) + others).inShort(gist(catalog, dead));
         List<Remedy> respellings = dead.stream()
                 .flatMap(clause -> respell(catalog, workload, clause).stream())
                 .toList();
@@ -54,20 +56,27 @@ final class NoMatch {
                 .curedBy(all));
     }
 
-    private static String whatExists(Catalog catalog, Clause clause) {
+    private static Gist gist(Catalog catalog, List<Clause> dead) {
+    Map<String, Integer> values = catalog.values(dead.get(0).key());
+    Gist gist = Gist.of(values.isEmpty() ? "No node or node type has this label" : "No node or node type matches").codes("Wants", dead.subList(0, 1));
+    return (values.isEmpty() ? gist.codes("Keys", catalog.keys()) : gist.facts("Values", counted(values)))
+        .codes("Nor", dead.subList(1, dead.size()));
+}
+
+private static List<String> counted(Map<String, Integer> values) {
+    return Lists.map(values.entrySet(), entry -> code(entry.getKey()) + " (" + (entry.getValue() == 0 ? "can launch" : Words.count(entry.getValue(), "node")) + ")");
+}
+
+private static String whatExists(Catalog catalog, Clause clause) {
         Map<String, Integer> values = catalog.values(clause.key());
         if (values.isEmpty()) {
             return "Nothing has the key " + code(clause.key()) + "; the keys are " + codes(catalog.keys(), MOST_VALUES)
                     + ".";
         }
-        List<String> counted = values.entrySet().stream()
-                .map(entry -> code(entry.getKey()) + " ("
-                        + (entry.getValue() == 0 ? "can launch" : Words.count(entry.getValue(), "node")) + ")")
-                .toList();
         return (values.size() == 1
                         ? "The only value of " + code(clause.key()) + " is "
                         : "The values of " + code(clause.key()) + " are ")
-                + Words.list(counted, MOST_VALUES) + ".";
+                + Words.list(counted(values), MOST_VALUES) + ".";
     }
 
     private static Optional<Remedy> respell(Catalog catalog, Workload workload, Clause clause) {

@@ -10,6 +10,7 @@ import dev.berth.engine.explain.evidence.Bounds;
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.Outcome;
@@ -27,7 +28,10 @@ import java.util.List;
 
 /** The cause that remains: the matching nodes are too few, and nothing adds one. */
 final class NotEnoughNodes {
-    private NotEnoughNodes() {}
+    /** What is needed and what there is, apart and as one sentence. */
+private record Shortfall(String needs, String found, String sentence) {}
+
+private NotEnoughNodes() {}
 
     static Finding find(Evidence evidence, Outcome outcome) {
         Workload workload = outcome.workload();
@@ -40,11 +44,11 @@ final class NotEnoughNodes {
                         .min(Comparator.comparingInt(
                                 need -> evidence.fleet().feasible(need).cardinality()))
                         .orElseThrow();
-        Finding finding = Rule.NOT_ENOUGH_NODES
-                .error(
-                        workload.place(),
-                        Phrases.cannotRun(workload) + shortfall(evidence.fleet(), workload, bundle) + ". "
-                                + whyNoMore(evidence, bundle))
+        Shortfall shortfall = shortfall(evidence.fleet(), workload, bundle);
+Finding finding = Rule.NOT_ENOUGH_NODES
+    .error(workload.place(), Phrases.cannotRun(workload) + shortfall.sentence + ".")
+    .inShort(Gist.of("Too few nodes, even when they are empty").fact("Needs", shortfall.needs).codes("Matching", bundle.selector().clauses()).fact("Found", shortfall.found))
+    .adding(whyNoMore(evidence, bundle))
                 .adding(GreedyMiss.unsearched(evidence, outcome));
         boolean fixedSize = evidence.cluster.scaling() == Cluster.Scaling.NONE;
         return evidence.catalog.started().feasible(bundle).stream()
@@ -57,41 +61,49 @@ final class NotEnoughNodes {
                 .orElse(finding);
     }
 
-    private static String shortfall(Fleet fleet, Workload workload, Bundle bundle) {
+    private static Shortfall shortfall(Fleet fleet, Workload workload, Bundle bundle) {
         BitSet nodes = fleet.feasible(bundle);
         String matching = Phrases.matching(bundle.selector());
         if (workload.demand() instanceof Demand.Slices slices) {
-            return bundle.equals(slices.head())
-                    ? "it needs " + Words.count(slices.slices(), "slice") + " of " + slices.shape()
-                            + ", and the cluster has " + nodes.cardinality()
-                    : "a " + slices.shape() + " slice takes " + slices.bundlesPerSlice() + " bundles of "
-                            + bundle.resources() + ", and the slice that Ray claims" + matching + " has "
-                            + Words.count(nodes.cardinality(), "host") + " for them";
+            if (bundle.equals(slices.head())) {
+    String needs = Words.count(slices.slices(), "slice") + " of " + slices.shape();
+    return new Shortfall(needs, Words.count(nodes.cardinality(), "slice"), "it needs " + needs + ", and the cluster has " + nodes.cardinality());
+}
+String needs = slices.bundlesPerSlice() + " bundles of " + bundle.resources();
+String hosts = Words.count(nodes.cardinality(), "host") + " for them";
+return new Shortfall(
+    needs + " for a " + slices.shape() + " slice",
+    hosts + ", in the slice that Ray claims",
+    "a " + slices.shape() + " slice takes " + needs + ", and the slice that Ray claims" + matching + " has " + hosts);
         }
         if (workload.demand() instanceof Demand.Gangs gangs
                 && gangs.primary().strategy() == Strategy.STRICT_SPREAD
                 && gangs.copies() == 1) {
-            return "STRICT_SPREAD needs "
-                    + Words.count(gangs.primary().bundles().size(), "separate node") + ", and the cluster has "
-                    + nodes.cardinality() + matching + " with " + bundle.resources();
+            String needs = Words.count(gangs.primary().bundles().size(), "separate node");
+return new Shortfall(
+    needs + ", for STRICT_SPREAD",
+    nodes.cardinality() + " with " + bundle.resources(),
+    "STRICT_SPREAD needs " + needs + ", and the cluster has " + nodes.cardinality() + matching + " with " + bundle.resources());
         }
         long units = workload.demand() instanceof Demand.Floor floor
                 ? floor.counts().values().stream().mapToLong(count -> count).sum()
                 : workload.demand().units();
-        String need = "it needs room for " + Words.count(units, workload.spec().unit()) + " at once";
-        if (nodes.isEmpty()) {
-            return need + ", and no running node" + matching + " has " + bundle.resources();
+        String needs = "room for " + Words.count(units, workload.spec().unit()) + " at once";
+if (nodes.isEmpty()) {
+    return new Shortfall(needs, "no running node with " + bundle.resources(), "it needs " + needs + ", and no running node" + matching + " has " + bundle.resources());
         }
         long room = nodes.stream()
                 .mapToLong(node ->
                         fleet.capacity(node).emptied().timesFitting(fleet.amounts(bundle.resources()), Limits.UNITS))
                 .sum();
         boolean capped = workload.spec() instanceof ServeDeployment deployment && deployment.maxPerNode() != null;
-        return need + ". Even when empty, the "
-                + (nodes.cardinality() == 1
-                        ? "one node" + matching + " holds "
-                        : nodes.cardinality() + " nodes" + matching + " hold ")
-                + room + ", at " + bundle.resources() + " each" + (capped ? " under `max_replicas_per_node`" : "");
+        String each = ", at " + bundle.resources() + " each" + (capped ? " under `max_replicas_per_node`" : "");
+return new Shortfall(
+    needs,
+    "room for " + room + " on " + Words.count(nodes.cardinality(), "node") + each,
+    "it needs " + needs + ". Even when empty, the "
+        + (nodes.cardinality() == 1 ? "one node" + matching + " holds " : nodes.cardinality() + " nodes" + matching + " hold ")
+        + room + each);
     }
 
     private static String whyNoMore(Evidence evidence, Bundle bundle) {

@@ -8,6 +8,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.explain.setup.Suspended;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.Unseen;
@@ -33,11 +34,15 @@ final class OutOfSight {
                         ? Rule.INCOMPLETE_SNAPSHOT.error(
                                 workload.place(),
                                 start
-                                        + "it fits none of the nodes that Ray listed, and that list was cut short. Read the cluster again.")
+                                        + "it fits none of the nodes that Ray listed, and that list was cut short.")
+.inShort(Gist.of("Berth cannot tell whether it runs").fact("Listed nodes", "it fits none").fact("Ray's list", "was cut short"))
+.adding("Read the cluster again.")
                         : Rule.UNKNOWN_RESOURCES.error(
                                 workload.place(),
                                 start + "it needs " + code(unseen.resource()) + ", and how much "
                                         + code(requireNonNullElse(node.type(), node.id()))
-                                        + " has is known only once it runs. State that under `resources`, or plan against the live cluster."));
+                                        + " has is known only once it runs.")
+.inShort(Gist.of("Berth cannot tell whether it runs").fact("Needs", code(unseen.resource())).fact("Unknown on", code(requireNonNullElse(node.type(), node.id())) + ", until it runs"))
+.adding("State that under `resources`, or plan against the live cluster."));
     }
 }

@@ -8,6 +8,7 @@ import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.explain.evidence.Remedies;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Selector;
@@ -15,6 +16,7 @@ import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Units;
 import dev.berth.engine.source.Change;
 import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Origin;
 import dev.berth.engine.source.Quantity;
 import dev.berth.engine.workload.Demand;
@@ -42,7 +44,9 @@ final class OutgrowsBundle {
                             at,
                             Phrases.cannotRun(workload) + "no node of its group " + code(group.name()) + " matches "
                                     + code(selector)
-                                    + ", and its selector does not steer the group. Put it in the group's `bundle_label_selector`.")
+                                    + ", and its selector does not steer the group.")
+.inShort(Gist.of("No node of its group matches its selector").codes("Wants", selector.clauses()).fact("Group", code(group.name())).advising("Its selector does not steer the group."))
+.adding("Put it in the group's `bundle_label_selector`.")
                     .curedBy(Remedies.select("Select on the bundles too", group.workload(), selector.toMap()));
         }
         List<Resources> bundles = group.workload().bundles();
@@ -78,7 +82,14 @@ final class OutgrowsBundle {
                 at,
                 code(workload.name()) + " hangs: it needs " + need + ", and " + where + " that left." + holders
                         + " The " + Resources.describe(name, free)
-                        + " free outside the group are of no use to it. Enlarge the bundle, add one, or leave the group.");
+                        + " free outside the group are of no use to it.")
+.inShort(Gist.of("It hangs: its group's bundles have too little left")
+    .fact("Needs", need)
+    .fact("Group", code(group.name()))
+    .fact("Bundle", index >= 0 && index < bundles.size() ? "number " + index + ", of " + bundles.get(index) : bundles.size() == 1 ? "one, of " + bundles.get(0) : "any of " + bundles.size())
+    .codes("Held by", Lists.map(members, Outcome::name))
+    .fact("Outside", Resources.describe(name, free) + " free, of no use to it"))
+.adding("Enlarge the bundle, add one, or leave the group.");
         int target = index >= 0
                 ? index
                 : IntStream.range(0, bundles.size())

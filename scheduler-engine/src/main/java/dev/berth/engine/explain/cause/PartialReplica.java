@@ -6,6 +6,7 @@ import dev.berth.engine.explain.evidence.Bounds;
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.source.Field;
@@ -33,7 +34,12 @@ final class PartialReplica {
                                             + Words.count(started + left, "host") + " of " + code(type.name())
                                             + ", but a replica has " + type.hostsPerReplica()
                                             + " and KubeRay rounds down, so "
-                                            + (started == 0 ? "none starts" : started + " start") + ". Set "
+                                            + (started == 0 ? "none starts" : started + " start") + ".")
+.inShort(Gist.of("KubeRay rounds the wanted hosts down")
+    .fact("Wanted", Words.count(started + left, "host") + " of " + code(type.name()))
+    .fact("A replica", Words.count(type.hostsPerReplica(), "host"))
+    .fact("Started", started == 0 ? "none" : Words.count(started, "host")))
+.adding("Set "
                                             + code(bounds.minKey()) + " to " + bounds.figure(hosts)
                                             + ", or ask for whole replicas.")
                             .curedBy(bounds.raise(Field.MIN_WORKERS, hosts));

@@ -9,6 +9,7 @@ import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
@@ -46,17 +47,16 @@ final class Pinned {
                     List<String> pins = catalog.resourceNames().stream()
                             .filter(name -> name.startsWith(ADDRESS))
                             .toList();
-                    return Rule.PINNED.error(
-                            place(workload, pin),
-                            Phrases.cannotRun(workload)
-                                    + carrier(
-                                            workload,
-                                            bundle -> bundle.resources().names(pin)) + " is pinned to " + code(pin)
-                                    + ", which no node has. Ray names a node by its IP address"
-                                    + (pins.isEmpty()
-                                            ? ", and the inputs give none"
-                                            : ": the pins are " + codes(pins, 4))
-                                    + ". Select by label, or drop the pin.");
+                    String carrier = carrier(workload, bundle -> bundle.resources().names(pin));
+return Rule.PINNED.error(
+    place(workload, pin),
+    Phrases.cannotRun(workload) + carrier + " is pinned to " + code(pin) + ", which no node has. Ray names a node by its IP address"
+        + (pins.isEmpty() ? ", and the inputs give none" : ": the pins are " + codes(pins, 4)) + ".")
+    .inShort(Gist.of("It is pinned to an address that no node has")
+        .fact("Pin", code(pin) + ", on " + carrier)
+        .facts("Addresses", pins.isEmpty() ? List.of("the inputs give none") : Lists.map(pins, Words::code))
+        .advising("Ray names a node by its IP address."))
+    .adding("Select by label, or drop the pin.");
                 });
     }
 
@@ -96,16 +96,12 @@ final class Pinned {
         List<String> held = Lists.map(
                 fleet.nodes(resources.isEmpty() ? fleet.matching(clauses.get(0)) : fleet.feasible(only(pin))),
                 RayNode::shortName);
-        return Optional.of(Rule.PINNED.error(
-                resources.isEmpty() ? workload.placeOf(clauses.get(0)) : place(workload, pin),
-                code(workload.name()) + " has no place: "
-                        + carrier(
-                                workload,
-                                bundle -> bundle.resources().names(pin)
-                                        || !Collections.disjoint(
-                                                bundle.selector().clauses(), clauses))
-                        + " is pinned by " + code(pin) + " to " + codes(held, 3) + ". That rules out " + codes(free, 3)
-                        + ", where there is room. Drop the pin, or pin what is free."));
+        String carrier = carrier(workload, bundle -> bundle.resources().names(pin) || !Collections.disjoint(bundle.selector().clauses(), clauses));
+return Optional.of(Rule.PINNED.error(
+    resources.isEmpty() ? workload.placeOf(clauses.get(0)) : place(workload, pin),
+    code(workload.name()) + " has no place: " + carrier + " is pinned by " + code(pin) + " to " + codes(held, 3) + ". That rules out " + codes(free, 3) + ", where there is room.")
+    .inShort(Gist.of("A pin rules out nodes that have room").fact("Pin", code(pin) + ", on " + carrier).fact("Pinned to", codes(held, 3)).fact("Room on", codes(free, 3)))
+    .adding("Drop the pin, or pin what is free."));
     }
 
     private static boolean isPin(Evidence evidence, String name) {

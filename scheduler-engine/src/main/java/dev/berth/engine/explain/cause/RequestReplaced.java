@@ -3,6 +3,7 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.release.AsReleased;
@@ -27,6 +28,8 @@ final class RequestReplaced {
                         met ? Severity.WARNING : Severity.ERROR,
                         workload.place(),
                         code(workload.name()) + " has no effect: a cluster holds one `request_resources`, and "
-                                + code(last.name()) + " replaces it. Merge their bundles into one call."));
+                                + code(last.name()) + " replaces it.")
+.inShort(Gist.of("A later request replaces this one").fact("Replaced by", code(last.name())).advising("A cluster holds one `request_resources`."))
+.adding("Merge their bundles into one call."));
     }
 }

@@ -6,6 +6,7 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Shortage;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.source.Change;
@@ -52,7 +53,12 @@ final class Starved {
                         + (shortage.free() > 0
                                 ? " all but " + Resources.format(name, shortage.free())
                                 : " all there is")
-                        + ", and will not end before the tasks do. Start fewer of " + code(largest.name())
+                        + ", and will not end before the tasks do.")
+.inShort(Gist.of("Its tasks never start: work that outlasts them holds the " + name)
+    .fact("A task needs", Resources.describe(name, need.resources().get(name)))
+    .fact("Free", Resources.describe(name, shortage.free()))
+    .facts("Held by", held))
+.adding("Start fewer of " + code(largest.name())
                         + ", or add room.");
         int placed = largest.units().placed()
                 / Math.max(

@@ -6,6 +6,7 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Labels;
@@ -51,9 +52,14 @@ final class TpuHostSize {
                 : catalog.scenario().rules() + " assumes ";
         String message = Phrases.cannotRun(workload) + who + Quantity.format(asked) + " chips a host for "
                 + slices.shape() + ", and these hosts have " + Quantity.format(chips)
-                + ". Ray claims the slice, then waits for ever. Set " + code(cure) + ".";
+                + ".";
         return Optional.of(Rule.TPU_HOST_SIZE
                 .error(origin.place(Field.RESOURCES, Field.TOPOLOGY), message)
+.inShort(Gist.of("Its bundles are larger than the slice's hosts")
+    .fact("Slice", slices.shape())
+    .fact("Bundles", who + Quantity.format(asked) + " chips a host")
+    .fact("Hosts", Quantity.format(chips) + " chips each"))
+.adding("Ray claims the slice, then waits for ever. Set " + code(cure) + ".")
                 .curedBy(new Remedy("Set " + cure, changes)));
     }
 }

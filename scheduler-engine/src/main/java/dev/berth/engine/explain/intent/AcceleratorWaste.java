@@ -11,6 +11,7 @@ import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Remedies;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
@@ -81,7 +82,8 @@ final class AcceleratorWaste {
             return Optional.of(finding(
                     workload,
                     "launches " + Words.count(launch.hosts(), "host") + " of " + code(launch.type()) + ", where "
-                            + launch.why()));
+                            + launch.why(),
+Gist.of("It launches accelerators that it does not ask for").fact("Launches", Words.count(launch.hosts(), "host") + " of " + code(launch.type())).fact("Because", launch.why())));
         }
         List<String> held = outcome.units()
                 .distinctNodes()
@@ -99,7 +101,8 @@ final class AcceleratorWaste {
                 ? Optional.of(finding(
                         workload,
                         "takes CPU on " + codes(held, 3)
-                                + " from work that needs their accelerators, and keeps them from idling out"))
+                                + " from work that needs their accelerators, and keeps them from idling out",
+Gist.of("It holds accelerator nodes, and asks for no GPU or TPU").fact("Takes CPU on", codes(held, 3)).fact("Effect", "less for work that needs them, and they never idle out")))
                 : Optional.empty();
     }
 
@@ -118,11 +121,11 @@ final class AcceleratorWaste {
                 .filter(node -> !node.head() && !node.resources().hasAccelerator());
     }
 
-    private Finding finding(Workload workload, String what) {
+    private Finding finding(Workload workload, String what, Gist gist) {
         Finding finding = Rule.ACCELERATOR_WASTE.warning(
                 workload.place(),
                 code(workload.name()) + " asks for no GPU or TPU, yet " + what
-                        + ". Add a selector that keeps it on CPU nodes.");
+                        + ".").inShort(gist).adding("Add a selector that keeps it on CPU nodes.");
 
         if (!kinds.isEmpty()) {
             finding = finding.curedBy(select(workload, Labels.ACCELERATOR_TYPE, Clause.write(true, kinds)));

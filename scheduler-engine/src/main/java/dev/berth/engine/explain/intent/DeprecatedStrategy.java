@@ -4,6 +4,7 @@ import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Change;
@@ -45,6 +46,7 @@ final class DeprecatedStrategy {
                         + ", which is deprecated. The equivalent is " + codes(written, 2) + ".";
         return Optional.of(Rule.DEPRECATED_STRATEGY
                 .warning(workload.origin().place(Field.SCHEDULING_STRATEGY), message)
+.inShort(Gist.of("Its scheduling strategy is deprecated").fact("Uses", code(remote.oldStrategy().name())).codes("Equivalent", written))
                 .curedBy(
                         "Use a label selector",
                         new Change.Rewrite(workload.origin(), List.of(Field.SCHEDULING_STRATEGY), modern)));

@@ -5,6 +5,7 @@ import static dev.berth.engine.source.Words.code;
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Selector;
@@ -54,8 +55,9 @@ final class FallbackUsed {
                 workload.place(),
                 code(workload.name()) + " runs " + units.onFallback() + " of "
                         + Words.count(units.size(), workload.spec().unit()) + " on " + Words.list(used, 3)
-                        + ", because " + why + "."
-                        + (could ? " Ray takes a free fallback before it launches for the first choice." : "")));
+                        + ", because " + why + ".")
+.inShort(Gist.of(units.onFallback() + " of " + Words.count(units.size(), workload.spec().unit()) + (units.onFallback() == 1 ? " runs" : " run") + " on a fallback").facts("Uses", used).fact("Because", why))
+.adding(could ? "Ray takes a free fallback before it launches for the first choice." : ""));
     }
 
     private static String describe(Selector selector) {

@@ -7,6 +7,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.Outcome;
@@ -59,7 +60,14 @@ final class HoldsNoCpu {
         return Optional.of(Rule.HOLDS_NO_CPU
                 .warning(
                         workload.origin().place(Field.NUM_CPUS),
-                        "The actors of " + code(workload.name()) + " hold no CPU" + effect + " Set `num_cpus`.")
+                        "The actors of " + code(workload.name()) + " hold no CPU" + effect)
+.inShort(crowd
+    ? Gist.of("Its actors hold no CPU, so they pile up and no node launches")
+        .fact("Actors", actors.count())
+        .fact("Nodes", codes(Lists.map(nodes, RayNode::shortName), 3))
+        .fact("They have", Resources.describe(Resources.CPU, cpus) + " in all")
+    : Gist.of("Its actors hold no CPU, so they may land on the head").fact("The head", "offers no CPU, to keep work off"))
+.adding("Set `num_cpus`.")
                 .curedBy("Set num_cpus to 1", new Change.Put(workload.origin(), Field.NUM_CPUS, 1)));
     }
 }

@@ -6,6 +6,7 @@ import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.explain.evidence.Remedies;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.source.Spelling;
@@ -32,9 +33,9 @@ final class NegationUnknownKey {
                                     workload.placeOf(clause),
                                     code(clause) + " in " + code(workload.name())
                                             + " excludes nothing: no node or node type has the key "
-                                            + code(clause.key()) + "."
-                                            + near.map(key -> " Did you mean " + code(key) + "?")
-                                                    .orElse(" Label the nodes that it should avoid."))
+                                            + code(clause.key()) + ".")
+.inShort(Gist.of("A negated clause excludes nothing").fact("Clause", code(clause)).fact("Its key", "is on no node or node type"))
+.adding(near.map(key -> "Did you mean " + code(key) + "?").orElse("Label the nodes that it should avoid."))
                             .about(clause)
                             .curedBy(near.stream()
                                     .map(key -> Remedies.rename(workload, clause, key))

@@ -3,11 +3,13 @@ package dev.berth.engine.explain.intent;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Origin;
+import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.Objects;
@@ -30,16 +32,21 @@ final class RolloutOutage {
         boolean sole = running.replicas() == 1;
         Origin at =
                 workload.clauses().stream().findFirst().map(workload::placeOf).orElse(workload.place());
-        return Optional.of(Rule.ROLLOUT_OUTAGE.finding(
+        String fate = outcome.status() == Status.SCALE_UP ? "must wait for a launch" : "has no place";
+return Optional.of(Rule.ROLLOUT_OUTAGE.finding(
                 sole ? Severity.ERROR : Severity.WARNING,
                 at,
                 "This change restarts " + code(workload.name()) + ". Serve stops "
                         + (sole ? "its only replica" : "old replicas") + " first, and "
                         + (sole ? "the replacement " : "a replacement ")
-                        + (outcome.status() == Status.SCALE_UP ? "must wait for a launch" : "has no place") + ", so "
+                        + fate + ", so "
                         + (sole
                                 ? "it serves nothing meanwhile"
                                 : "it serves with fewer than its " + running.replicas() + " replicas")
-                        + ". Start the nodes first, with a minimum or `request_resources`."));
+                        + ".")
+.inShort(Gist.of(sole ? "It serves nothing while this change restarts it" : "It serves with fewer replicas while this change restarts it")
+    .fact("Running", Words.count(running.replicas(), "replica") + ", which Serve stops first")
+    .fact("Replacement", fate))
+.adding("Start the nodes first, with a minimum or `request_resources`."));
     }
 }

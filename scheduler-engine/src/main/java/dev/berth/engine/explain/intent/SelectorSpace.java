@@ -5,6 +5,7 @@ import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.explain.evidence.Remedies;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.source.Change;
@@ -29,7 +30,9 @@ final class SelectorSpace {
                     .error(
                             workload.placeOf(clause),
                             "Ray accepts " + code(clause) + " in " + code(workload.name()) + ", but " + read
-                                    + ". Write " + code(clause.intended()) + ".")
+                                    + ".")
+.inShort(Gist.of("Ray accepts the value, and reads something else").fact("Typed", code(clause)).fact("Ray", read))
+.adding("Write " + code(clause.intended()) + ".")
                     .about(clause)
                     .curedBy(Remedies.everywhere(
                             "Write " + clause.intended(),

@@ -10,6 +10,7 @@ import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Remedies;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.finding.Severity;
@@ -139,7 +140,12 @@ final class SliceSplit {
         Finding finding = Rule.SLICE_SPLIT.finding(
                 severity,
                 at,
-                code(workload.name()) + what + " A topology label names a shape, not a slice: pin a free slice by "
+                code(workload.name()) + what)
+.inShort(Gist.of(severity == Severity.ERROR ? "It is split across slices, with no fast link between them" : "It is whole in this plan, but Ray may split it")
+    .codes("Lands on", used)
+    .fact("Needs", Words.count(needed, "slice"))
+    .fact("Selector", severity == Severity.ERROR ? "" : "other slices match too"))
+.adding("A topology label names a shape, not a slice: pin a free slice by "
                         + code(Labels.SLICE_NAME) + ", or reserve one with `tpu_slice`.");
         List<String> free = severity == Severity.WARNING
                 ? List.copyOf(used)

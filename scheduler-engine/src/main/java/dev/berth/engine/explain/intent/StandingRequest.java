@@ -5,6 +5,7 @@ import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.Outcome;
@@ -48,6 +49,8 @@ final class StandingRequest {
                                 Severity.INFO,
                                 outcome.workload().place(),
                                 code(outcome.name()) + " keeps " + codes(kept, 4)
-                                        + " past the idle timeout: a request stands until the next call. An empty `request_resources()` clears it."));
+                                        + " past the idle timeout: a request stands until the next call.")
+.inShort(Gist.of("It keeps nodes past their idle timeout").codes("Keeps", kept).advising("A request stands until the next call."))
+.adding("An empty `request_resources()` clears it."));
     }
 }

@@ -8,6 +8,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.source.Words;
 import java.util.Collection;
@@ -49,8 +50,16 @@ final class BrokenSlice {
                     : "This plan ends " + codes(ended, 4) + ", which leaves slice " + code(slice.name()) + " with "
                             + (cutOff ? "as few as " : "") + count
                             + ": the autoscaler judges each host alone. Raise the type's minimum or its idle timeout.";
-            return Stream.of(Rule.BROKEN_SLICE
-                    .warning(slice.hosts().get(0).origin(), message)
+            Gist gist = Gist.of(ended.isEmpty() ? "A slice lacks hosts" : "This plan breaks a slice")
+    .fact("Slice", code(slice.name()))
+    .codes("Ends", ended)
+    .fact(ended.isEmpty() ? "Has" : "Leaves", (cutOff ? "as few as " : "") + count)
+    .fact("Missing", ended.isEmpty() && !present.contains(-1) ? "worker " + Words.list(missing, 6) : "")
+    .advising(ended.isEmpty()
+        ? "Work for the whole slice will hang on it: replace the replica."
+        : "The autoscaler judges each host alone. Raise the type's minimum or its idle timeout.");
+return Stream.of(Rule.BROKEN_SLICE
+                    .warning(slice.hosts().get(0).origin(), message).inShort(gist)
                     .about(slice.name()));
         });
     }

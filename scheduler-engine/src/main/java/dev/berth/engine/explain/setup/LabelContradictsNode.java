@@ -6,6 +6,7 @@ import static dev.berth.engine.source.Words.codes;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Pod;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Clause;
@@ -35,7 +36,13 @@ final class LabelContradictsNode {
                                             ? ""
                                             : " Ray believes the label, which misleads the selector of "
                                                     + codes(misled, 3) + ".")
-                                    + " Correct the label, or where the pods run.")
+                                    )
+.inShort(Gist.of("A Ray label is not true of where the pods run")
+    .fact("Node type", code(type.name()))
+    .fact("Tells Ray", code(label.key() + ": " + label.value()))
+    .fact("Placed by", code(label.constraint()))
+    .codes("Misleads", misled))
+.adding("Correct the label, or where the pods run.")
                     .about(type.name() + "/" + label.key());
             String truth = label.truth();
             return truth == null

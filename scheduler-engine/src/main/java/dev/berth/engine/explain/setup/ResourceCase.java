@@ -5,6 +5,7 @@ import static dev.berth.engine.source.Words.code;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.source.Change;
 import dev.berth.engine.source.Field;
@@ -26,11 +27,13 @@ final class ResourceCase {
             if (!name.equals(proper) && BUILT_IN.contains(proper)) {
                 String message = "The autoscaler takes " + code(name) + " in " + code(type.name())
                         + " for a custom resource, so work that asks for " + proper
-                        + " does not count it. Rename it to " + code(proper) + ".";
+                        + " does not count it.";
                 type.origin()
                         .field(Field.RESOURCES, name)
                         .map(at -> Rule.RESOURCE_CASE
                                 .warning(at, message)
+.inShort(Gist.of("The autoscaler takes it for a custom resource").fact("Node type", code(type.name())).fact("Declares", code(name) + ", which does not count as " + proper))
+.adding("Rename it to " + code(proper) + ".")
                                 .curedBy("Rename it to " + proper, new Change.Rename(at, proper)))
                         .ifPresent(finding -> findings.add(finding.about(type.name() + "/" + name)));
             }

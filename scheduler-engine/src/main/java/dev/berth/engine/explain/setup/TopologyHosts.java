@@ -5,6 +5,7 @@ import static dev.berth.engine.source.Words.code;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.source.Change;
 import dev.berth.engine.source.Field;
@@ -33,7 +34,11 @@ final class TopologyHosts {
                         "A replica of " + code(type.name()) + " has " + Words.count(type.hostsPerReplica(), "host")
                                 + " of " + Quantity.format(perHost) + " chips, but the topology " + shape.topology()
                                 + " has " + shape.topology().chips() + " chips.")
-                .about(type.name());
+                .inShort(Gist.of("Its hosts do not add up to its topology")
+    .fact("Node type", code(type.name()))
+    .fact("A replica", Words.count(type.hostsPerReplica(), "host") + " of " + Quantity.format(perHost) + " chips")
+    .fact("Topology", shape.topology() + ", of " + shape.topology().chips() + " chips"))
+.about(type.name());
         return Optional.of(
                 hosts != Math.rint(hosts)
                         ? finding.adding("Correct the topology, or the chips of a host.")

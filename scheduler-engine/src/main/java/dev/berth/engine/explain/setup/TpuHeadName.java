@@ -6,6 +6,7 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.explain.evidence.Bounds;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.tpu.SliceShape;
 import java.util.Optional;
@@ -27,7 +28,12 @@ final class TpuHeadName {
                                 type.origin().place(),
                                 "The autoscaler expects " + code(name) + " on " + code(type.name())
                                         + ", whose nodes offer " + code(shape.headResource())
-                                        + ", so a request for either cannot both launch and run. Keep slices up with "
+                                        + ", so a request for either cannot both launch and run.")
+.inShort(Gist.of("A request for this slice cannot both launch and run")
+    .fact("Node type", code(type.name()))
+    .fact("Autoscaler", "expects " + code(name))
+    .fact("Nodes", "offer " + code(shape.headResource())))
+.adding("Keep slices up with "
                                         + code(new Bounds(type).minKey()) + ".")
                         .about(type.name()));
     }

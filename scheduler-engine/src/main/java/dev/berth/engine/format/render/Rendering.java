@@ -80,14 +80,7 @@ public final class Rendering {
             return finding;
         }
         return source(finding.location())
-                .map(at -> new Finding(
-                        finding.rule(),
-                        finding.severity(),
-                        finding.workload(),
-                        finding.subject(),
-                        finding.message(),
-                        at,
-                        finding.remedies()))
+                .map(finding::at)
                 .orElseGet(() -> finding.adding(untraced(finding.location())));
     }
 
