@@ -40,9 +40,9 @@ final class OutOfSight {
                         : Rule.UNKNOWN_RESOURCES.error(
                                 workload.place(),
                                 start + "it needs " + code(unseen.resource()) + ", and how much "
-                                        + code(requireNonNullElse(node.type(), node.id()))
+                                        + code(requireNonNullElse(node.type(), node.shortName()))
                                         + " has is known only once it runs.")
-.inShort(Gist.of("Berth cannot tell whether it runs").fact("Needs", code(unseen.resource())).fact("Unknown on", code(requireNonNullElse(node.type(), node.id())) + ", until it runs"))
+.inShort(Gist.of("Berth cannot tell whether it runs").fact("Needs", code(unseen.resource())).fact("Unknown on", code(requireNonNullElse(node.type(), node.shortName())) + ", until it runs"))
 .adding("State that under `resources`, or plan against the live cluster."));
     }
 }

@@ -90,7 +90,7 @@ Gist.of("It launches accelerators that it does not ask for").fact("Launches", Wo
                 .filter(node -> !plainNodes.get(node))
                 .mapToObj(evidence.fleet()::node)
                 .filter(node -> !node.head())
-                .map(RayNode::id)
+                .map(RayNode::shortName)
                 .toList();
         boolean avoidable = !held.isEmpty()
                 && !workload.demand().held(0, 0).isEmpty()
