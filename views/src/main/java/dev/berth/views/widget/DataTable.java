@@ -33,7 +33,7 @@ import org.kordamp.ikonli.feather.Feather;
 public final class DataTable<T> extends BorderPane implements HasTools {
     private final Workbench bench;
     private final String name;
-    private final List<Column<T>> columns;
+    private List<Column<T>> columns;
     private final TableView<T> table = new TableView<>();
     private final TextField filter = Ui.styled(new TextField(), "filter");
     private final HBox tools;
@@ -120,7 +120,15 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         Ui.follow(this, this::showSelection, bench.selection.picks());
     }
 
-    public void setRows(List<T> all) {
+    public void setColumns(List<Column<T>> others) {
+    if (!others.equals(columns)) {
+        columns = others;
+        table.getSortOrder().clear();
+        table.getColumns().setAll(others.stream().map(this::column).toList());
+    }
+}
+
+public void setRows(List<T> all) {
         rows = all;
         refreshing = true;
         table.getSelectionModel().clearSelection();
