@@ -9,6 +9,7 @@ import dev.berth.engine.format.kind.Kinds;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import javafx.scene.Node;
 import javafx.scene.control.ButtonBase;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.MenuButton;
@@ -37,10 +38,7 @@ class BuilderTest extends ConsoleRobot {
                         .allMatch(id -> lookup("#" + id).tryQuery().isPresent());
                 assertThat(lookup("#builder").query().lookupAll("*"))
                         .filteredOn(node -> node instanceof TextField || node instanceof ButtonBase)
-                        .allMatch(node -> !Objects.toString(
-                                        node.getAccessibleText(),
-                                        node instanceof Labeled labeled ? labeled.getText() : "")
-                                .isBlank());
+                        .allMatch(node -> !nameOf(node).isBlank());
             });
         }
     }
@@ -70,5 +68,9 @@ class BuilderTest extends ConsoleRobot {
         press(Hand.KEYBOARD, ".add-clause");
         write("pool").type(KeyCode.TAB, KeyCode.SPACE, KeyCode.TAB).write("cpu");
         assertThat(editor().getText()).contains("    label_selector:\n      pool: \"!cpu\"\n");
+    }
+
+    private static String nameOf(Node node) {
+        return node instanceof Labeled labeled ? Objects.toString(node.getAccessibleText(), labeled.getText()) : Objects.toString(node.getAccessibleHelp(), "");
     }
 }

@@ -70,8 +70,8 @@ final class ClauseRows extends VBox {
                 Ui.styled(new PickField("values", row.values, () -> suggestions.labelValues(row)), "clause-values");
         Button operator = Ui.button(row.negated ? "is not" : "is", null, () -> {}, "operator");
         operator.setTooltip(new Tooltip("Switch between is and is not"));
-        key.setAccessibleText("Label key in " + owner);
-        values.accessibleTextProperty().bind(Bindings.concat("Values of ", key.textProperty()));
+        key.setAccessibleHelp("Label key in " + owner);
+        values.accessibleHelpProperty().bind(Bindings.concat("Values of ", key.textProperty()));
         operator.accessibleTextProperty()
                 .bind(Bindings.concat("Operator of ", key.textProperty(), ": ", operator.textProperty()));
         operator.setOnAction(event -> {

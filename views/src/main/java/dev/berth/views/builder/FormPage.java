@@ -228,7 +228,7 @@ final class FormPage extends VBox {
             }));
             control = committing(field, scalar.text::set);
         }
-        control.setAccessibleText(place.name(title));
+        (control instanceof TextField ? control.accessibleHelpProperty() : control.accessibleTextProperty()).set(place.name(title));
         return Ui.id(place.id, control);
     }
 
@@ -245,8 +245,8 @@ final class FormPage extends VBox {
                     : byLabel
                             ? new PickField("strategy", row.value, () -> PickField.of(pairs.key.choices()))
                             : plain("value", row.value);
-            name.setAccessibleText(place.name(name.getPromptText()));
-            value.accessibleTextProperty()
+            name.setAccessibleHelp(place.name(name.getPromptText()));
+            value.accessibleHelpProperty()
                     .bind(Bindings.concat(place.name(value.getPromptText()), " of ", name.textProperty()));
             box.getChildren()
                     .add(noted(
@@ -278,7 +278,7 @@ final class FormPage extends VBox {
             }
             Place own = place.under("set " + (bundles.parts.indexOf(part) + 1));
             PickField copies = new PickField("1", String.valueOf(part.copies), Suggestions::counts);
-            copies.setAccessibleText(own.name("number of " + noun));
+            copies.setAccessibleHelp(own.name("number of " + noun));
             committing(
                     copies,
                     typed -> part.copies =

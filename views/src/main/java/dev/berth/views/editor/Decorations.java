@@ -1,9 +1,8 @@
 package dev.berth.views.editor;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.berth.engine.finding.Severity;
 import dev.berth.views.model.Document;
+import dev.berth.views.widget.GistView;
 import dev.berth.views.widget.Ui;
 import java.time.Duration;
 import java.util.Collection;
@@ -22,6 +21,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
 import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.LineNumberFactory;
 import org.fxmisc.richtext.event.MouseOverTextEvent;
@@ -36,7 +36,8 @@ final class Decorations {
     private static final double COLUMN_WIDTH = 7.5;
     private static final double RESULT_WIDTH = 900;
     private static final double RESULT_HEIGHT = 18;
-    private static final int MARGIN_LINES = 10;
+    private static final double TIP_WIDTH = 420;
+private static final int MARGIN_LINES = 10;
     private static final double LEAST_LINE_HEIGHT = 14;
 
     private final CodeArea area;
@@ -55,17 +56,17 @@ final class Decorations {
         area.heightProperty().addListener((property, before, after) -> restyleSoon());
         area.plainTextChanges().subscribe(change -> restyleSoon());
         Tooltip tip = new Tooltip();
-        tip.setWrapText(true);
-        tip.setMaxWidth(460);
+        tip.getStyleClass().add("finding-tip");
         area.setMouseOverTextDelay(Duration.ofMillis(400));
         area.addEventHandler(MouseOverTextEvent.MOUSE_OVER_TEXT_BEGIN, over -> {
             TwoDimensional.Position at = area.offsetToPosition(over.getCharacterIndex(), TwoDimensional.Bias.Forward);
-            tip.setText(marks.get().on(at.getMajor()).stream()
-                    .filter(mark -> mark.covers(at.getMinor()))
-                    .limit(3)
-                    .map(mark -> Ui.plain(mark.message()))
-                    .collect(joining("\n\n")));
-            if (!tip.getText().isEmpty()) {
+            List<GistView> gists = marks.get().on(at.getMajor()).stream()
+    .filter(mark -> mark.covers(at.getMinor()))
+    .limit(3)
+    .map(mark -> new GistView().show(mark.severity(), mark.gist()))
+    .toList();
+if (!gists.isEmpty()) {
+    tip.setGraphic(stacked(gists));
                 tip.show(
                         area,
                         over.getScreenPosition().getX(),
@@ -76,7 +77,19 @@ final class Decorations {
         area.addEventFilter(KeyEvent.KEY_PRESSED, key -> tip.hide());
     }
 
-    Marks marks() {
+    /** A tooltip asks its graphic for a height without saying how wide it may be. */
+private static Node stacked(List<GistView> gists) {
+    VBox box = new VBox(14, gists.toArray(Node[]::new)) {
+        @Override
+        protected double computePrefHeight(double width) {
+            return super.computePrefHeight(TIP_WIDTH);
+        }
+    };
+    box.setPrefWidth(TIP_WIDTH);
+    return box;
+}
+
+Marks marks() {
         return marks.get();
     }
 

@@ -225,7 +225,7 @@ public final class Editor extends BorderPane {
 
     private void offerFixes(Marks.Mark mark) {
         if (mark.finding() == null) {
-            bench.dialogs.ask("This text has no plan", mark.message());
+            bench.dialogs.ask("This text has no plan", mark.gist().advice());
         } else {
             FixChooser.show(bench, overlays, mark.finding());
         }

@@ -1,10 +1,12 @@
 package dev.berth.views.editor;
 
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.views.model.Planning;
+import dev.berth.views.widget.GistView;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -16,7 +18,7 @@ record Marks(Map<Integer, List<Mark>> byLine) {
     /** A finding, or with none the reason why the text has no plan. */
     record Mark(
             Severity severity,
-            String message,
+            Gist gist,
             Location location,
             @Nullable Finding finding) {
         boolean covers(int column) {
@@ -32,10 +34,10 @@ record Marks(Map<Integer, List<Mark>> byLine) {
         InputException refusal = planning.refusal().get();
         Stream<Mark> all = refusal != null
                 ? refusal.all().stream()
-                        .map(each -> new Mark(Severity.ERROR, String.valueOf(each.getMessage()), each.location(), null))
+                        .map(each -> new Mark(Severity.ERROR, GistView.of(each), each.location(), null))
                 : planning.current().stream()
                         .flatMap(result -> result.analysis().findings().stream())
-                        .map(finding -> new Mark(finding.severity(), finding.message(), finding.location(), finding));
+                        .map(finding -> new Mark(finding.severity(), finding.gist(), finding.location(), finding));
         return new Marks(all.filter(mark -> mark.location.file().equals(file))
                 .collect(Collectors.groupingBy(mark -> mark.location.line() - 1)));
     }

@@ -1,24 +1,25 @@
 package dev.berth.views.inspector;
 
-import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.source.Location;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A part of the inspector's page. */
+/** A part of the inspector's page. All but {@link Problem} are plain values, so a part that a new plan leaves equal is not drawn again. */
 sealed interface Block {
-    /** The name of what is inspected. */
-    record Title(
-            String name,
-            String detail,
-            @Nullable Status status,
-            @Nullable Severity alarm) implements Block {
+    /**
+     * The name of what is inspected.
+     *
+     * @param standing whether it is live work or a draft; empty where all is drafted
+     */
+    record Title(String name, String detail, String standing, @Nullable Status status, @Nullable Severity alarm) implements Block {
         Title(String name, String detail) {
-            this(name, detail, null, null);
+            this(name, detail, "", null, null);
         }
     }
 
@@ -28,27 +29,29 @@ sealed interface Block {
     /** A sentence. */
     record Words(String text) implements Block {}
 
-    /** Names and values; an entry with a node or a workload leads to it. */
+    /** Names, and values that may be long. */
+    record Facts(List<Gist.Fact> facts) implements Block {}
+
+    /** Names and values; an entry with a node's id or a workload leads to it. */
     record Pairs(List<Pair> pairs) implements Block {}
 
     /** One of {@link Pairs}. */
-    record Pair(
-            String name,
-            String value,
-            String note,
-            @Nullable RayNode node,
-            @Nullable String workload) {
+    record Pair(String name, String value, String note, @Nullable String node, @Nullable String workload) {
         Pair(String name, String value) {
             this(name, value, "", null, null);
         }
     }
 
-    /** A finding with its fixes. */
-    record Problem(Finding finding) implements Block {}
+    /** A finding with its fixes, or with none the reason why the text has no plan. */
+    record Problem(Severity severity, Gist gist, Location place, @Nullable Finding finding) implements Block {
+        Problem(Finding finding) {
+            this(finding.severity(), finding.gist(), finding.location(), finding);
+        }
+    }
 
     /** Each clause's matches, alone and so far. */
-    record Clauses(SelectorMatch match) implements Block {}
+    record Clauses(List<SelectorMatch.Step> steps) implements Block {}
 
     /** Nodes against checks. */
-    record Grid(Explanation.Need need) implements Block {}
+    record Grid(List<String> checks, List<Explanation.Row> rows, int leftOut) implements Block {}
 }

@@ -1,56 +1,62 @@
 package dev.berth.views.inspector;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.berth.engine.cluster.RayNode;
+import dev.berth.views.inspector.CheckTable.Cell;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
-import dev.berth.views.model.Fixes;
 import dev.berth.views.model.Selection;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.FixChooser;
+import dev.berth.views.widget.FactTable;
+import dev.berth.views.widget.GistView;
 import dev.berth.views.widget.Overlays;
+import dev.berth.views.widget.Prose;
 import dev.berth.views.widget.Ui;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javafx.geometry.HPos;
+import javafx.css.PseudoClass;
 import javafx.scene.Node;
-import javafx.scene.control.Button;
-import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
-import javafx.scene.control.Labeled;
-import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.ScrollPane;
-import javafx.scene.control.Tooltip;
-import javafx.scene.layout.ColumnConstraints;
-import javafx.scene.layout.GridPane;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Draws the page of whatever is picked. */
+/** Draws the page of whatever is picked. Each part keeps its nodes from page to page, and one that is equal is left alone. */
 public final class InspectorView extends StackPane {
-    private static final int MOST_GRID_ROWS = 8;
+    /** The nodes of one block, which can show any other of its type. */
+    private static final class Part {
+        final Node node;
+        final Consumer<Block> painter;
+        @Nullable Block shown;
+
+        <B extends Block> Part(Class<B> type, Node node, Consumer<B> painter) {
+            this.node = node;
+            this.painter = block -> painter.accept(type.cast(block));
+        }
+    }
 
     private final Workbench bench;
     private final Overlays overlays;
     private final VBox page = Ui.id("inspector", Ui.styled(new VBox(), "page"));
     private final ScrollPane scroll = Ui.scrolling(page);
     private final Node empty = Ui.empty(Feather.INFO, "Open a file, then pick a workload or a node.");
+    private List<Part> parts = List.of();
     private int drawnPick = -1;
 
     public InspectorView(Workbench bench, Overlays overlays) {
         this.bench = bench;
         this.overlays = overlays;
+        scroll.setAccessibleText("Inspector");
         getChildren().addAll(scroll, empty);
         Ui.follow(this, this::refresh, bench.planning.result(), bench.planning.refusal(), bench.selection.picks());
     }
@@ -61,11 +67,7 @@ public final class InspectorView extends StackPane {
         empty.setVisible(bench.planning.current().isEmpty() && refusal == null);
         scroll.setVisible(!empty.isVisible());
         if (refusal != null) {
-            page.getChildren().clear();
-            for (InputException each : refusal.all()) {
-                page.getChildren()
-                        .add(card("No plan", Severity.ERROR, each.location(), String.valueOf(each.getMessage())));
-            }
+            show(Lists.map(refusal.all(), each -> new Block.Problem(Severity.ERROR, GistView.of(each), each.location(), null)));
             return;
         }
         int pick = selection.picks().get();
@@ -75,137 +77,126 @@ public final class InspectorView extends StackPane {
         Finding finding = selection.finding();
         bench.planning.ask(result -> Pages.of(result, workload, node, slice, finding), blocks -> {
             if (pick == selection.picks().get() && bench.planning.refusal().get() == null) {
-                page.getChildren().setAll(blocks.stream().map(this::draw).toList());
+                show(blocks);
                 scroll.setVvalue(pick == drawnPick ? scroll.getVvalue() : 0);
                 drawnPick = pick;
             }
         });
     }
 
-    private Node draw(Block block) {
-        if (block instanceof Block.Title title) {
-            Label name = Ui.wrapped(title.name(), "page-title");
-            name.setGraphic(title.status() == null ? null : Ui.icon(title.status(), title.alarm()));
-            return new VBox(2, name, Ui.wrapped(title.detail(), "muted"));
+    private void show(List<? extends Block> blocks) {
+        List<Part> spare = new ArrayList<>(parts);
+        parts = new ArrayList<>();
+        for (Block block : blocks) {
+            Part part = Lists.first(spare, each -> each.shown != null && each.shown.getClass() == block.getClass()).orElseGet(() -> part(block));
+            spare.remove(part);
+            parts.add(part);
+            // A finding's fixes are proven anew on each plan.
+            if (block instanceof Block.Problem || !block.equals(part.shown)) {
+                part.shown = block;
+                part.painter.accept(block);
+            }
         }
-        if (block instanceof Block.Heading heading) {
-            return Ui.wrapped(heading.text(), "heading");
+        List<Node> nodes = page.getChildren();
+        spare.forEach(part -> nodes.remove(part.node));
+        for (int at = 0; at < parts.size(); at++) {
+            Node node = parts.get(at).node;
+            if (nodes.indexOf(node) != at) {
+                nodes.remove(node);
+                nodes.add(at, node);
+            }
         }
-        if (block instanceof Block.Words words) {
-            return Ui.styled(Ui.prose(words.text()), "muted");
-        }
-        if (block instanceof Block.Pairs pairs) {
-            return new VBox(4, pairs.pairs().stream().map(this::pair).toArray(Node[]::new));
-        }
-        if (block instanceof Block.Problem problem) {
-            return problem(problem.finding());
-        }
-        return block instanceof Block.Clauses clauses ? clauses(clauses.match()) : grid(((Block.Grid) block).need());
     }
 
-    private Node pair(Block.Pair pair) {
-        RayNode node = pair.node();
-        String workload = pair.workload();
-        Labeled name = node != null
-                ? link(pair.name(), () -> bench.selection.pickNode(node))
-                : workload != null
-                        ? link(pair.name(), () -> bench.selection.pickWorkload(workload))
-                        : Ui.label(pair.name());
-        Label value = Ui.label(pair.value(), "mono");
-        value.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-        value.setMinWidth(pair.value().length() < 17 ? USE_PREF_SIZE : 110);
-        name.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
-        HBox row = Ui.row(name, Ui.spacer(), value);
-        return pair.note().isEmpty() ? row : new VBox(row, Ui.wrapped(pair.note(), "muted", "small-text"));
-    }
-
-    private static Hyperlink link(String text, Runnable action) {
-        Hyperlink link = new Hyperlink(text);
-        link.setOnAction(event -> action.run());
-        return link;
-    }
-
-    private VBox card(String title, Severity severity, Location place, String message) {
-        Label rule = Ui.label(title, "strong");
-        rule.setGraphic(Ui.icon(severity));
-        Node where = link(Ui.brief(place), () -> bench.planning.reveal(place, true));
-        return Ui.styled(new VBox(rule, Ui.prose(message), where), "finding", "finding-" + severity.id());
-    }
-
-    private Node problem(Finding finding) {
-        VBox card = card(finding.rule().id(), finding.severity(), finding.location(), finding.message());
-        if (!finding.remedies().isEmpty()) {
-            bench.fixes.prove(finding, offers -> {
-                for (Fixes.Offer offer : offers) {
-                    String look = offer.equals(offers.get(0)) ? "accent" : "plain";
-                    Runnable action = () -> bench.fixes.apply(offer);
-                    Button apply = Ui.button(offer.fix().title(), Feather.TOOL, action, look, "apply-fix");
-                    apply.setWrapText(true);
-                    apply.setMinSize(0, USE_PREF_SIZE);
-                    card.getChildren().add(apply);
-                }
-                if (!offers.isEmpty()) {
-                    card.getChildren().add(link("Preview the edit", () -> FixChooser.show(bench, overlays, finding)));
-                }
-            });
+    private Part part(Block block) {
+        if (block instanceof Block.Title) {
+            return title();
         }
-        return card;
-    }
-
-    private static Node clauses(SelectorMatch match) {
-        GridPane table = table(2);
-        String heading = match.steps().size() == 1 ? "matches" : "matches alone → with those above";
-        table.addRow(0, Ui.wrapped(heading, "muted", "small-text"));
-        Stream.of("nodes", "types").forEach(each -> table.addRow(0, Ui.label(each, "muted", "small-text")));
-        for (SelectorMatch.Step step : match.steps()) {
-            table.addRow(
-                    table.getRowCount(),
-                    Ui.wrapped(step.clause().toString().replace("ray.io/", ""), "small-text"),
-                    count(step, step.nodesAlone(), step.nodesSoFar()),
-                    count(step, step.typesAlone(), step.typesSoFar()));
+        if (block instanceof Block.Heading) {
+            Label label = Ui.wrapped("", "heading");
+            return new Part(Block.Heading.class, label, heading -> label.setText(heading.text()));
         }
-        return table;
+        if (block instanceof Block.Words) {
+            Prose prose = new Prose("muted");
+            return new Part(Block.Words.class, prose, words -> prose.show(words.text()));
+        }
+        if (block instanceof Block.Facts) {
+            FactTable table = new FactTable();
+            return new Part(Block.Facts.class, table, facts -> table.show(facts.facts()));
+        }
+        if (block instanceof Block.Pairs) {
+            PairList list = new PairList(bench);
+            return new Part(Block.Pairs.class, list, pairs -> list.show(pairs.pairs()));
+        }
+        if (block instanceof Block.Problem first) {
+            FindingCard card = new FindingCard(bench, overlays, first);
+            return new Part(Block.Problem.class, card, card::show);
+        }
+        return block instanceof Block.Clauses ? clauses() : grid();
     }
 
-    private static Label count(SelectorMatch.Step step, int alone, int soFar) {
-        String tone = step.nodesSoFar() + step.typesSoFar() == 0 ? "tone-error" : "entry";
-        Label label = Ui.label(alone == soFar ? String.valueOf(alone) : alone + "→" + soFar, "mono", tone);
-        label.setMinWidth(USE_PREF_SIZE);
-        return label;
+    private static Part title() {
+        Label name = Ui.wrapped("", "page-title");
+        Label standing = Ui.label("", "standing");
+        Label detail = Ui.wrapped("", "muted");
+        standing.setMinWidth(USE_PREF_SIZE);
+        return new Part(Block.Title.class, new VBox(2, Ui.row(name, standing), detail), title -> {
+            name.setText(title.name());
+            List<Object> icon = Arrays.asList(title.status(), title.alarm());
+            if (!icon.equals(name.getUserData())) {
+                name.setUserData(icon);
+                name.setGraphic(title.status() == null ? null : Ui.icon(title.status(), title.alarm()));
+            }
+            standing.setText(title.standing());
+            standing.pseudoClassStateChanged(PseudoClass.getPseudoClass("live"), title.standing().equals("live"));
+            Ui.show(standing, !title.standing().isEmpty());
+            detail.setText(title.detail());
+        });
+    }
+
+    private static Part clauses() {
+        CheckTable table = new CheckTable();
+        return new Part(Block.Clauses.class, table, clauses -> {
+            String heading = clauses.steps().size() == 1 ? "matches" : "alone → with those above";
+            List<List<Cell>> rows = new ArrayList<>(List.of(Lists.map(List.of(heading, "nodes", "types"), text -> new Cell(text, "head"))));
+            for (SelectorMatch.Step step : clauses.steps()) {
+                String tone = step.nodesSoFar() + step.typesSoFar() == 0 ? "bad" : "";
+                rows.add(List.of(
+                    new Cell(step.clause().toString().replace("ray.io/", ""), "", step.clause().toString()),
+                    new Cell(count(step.nodesAlone(), step.nodesSoFar()), tone),
+                    new Cell(count(step.typesAlone(), step.typesSoFar()), tone)));
+            }
+            table.show(rows);
+        });
+    }
+
+    private static String count(int alone, int soFar) {
+        return alone == soFar ? String.valueOf(alone) : alone + "→" + soFar;
     }
 
     /** The checks are numbered, because their names are too long to head a column. */
-    private static Node grid(Explanation.Need need) {
-        GridPane table = table(need.checks().size());
-        table.add(Ui.label("node", "muted", "small-text"), 0, 0);
-        IntStream.rangeClosed(1, need.checks().size())
-                .forEach(check -> table.add(Ui.label(String.valueOf(check), "muted", "small-text"), check, 0));
-        for (Explanation.Row row : need.rows().stream().limit(MOST_GRID_ROWS).toList()) {
-            Label name = Ui.label(row.name(), "small-text");
-            name.setTooltip(new Tooltip(row.name() + " " + row.verdict()));
-            int at = table.getRowCount();
-            table.addRow(at, name);
-            for (boolean passes : row.passes()) {
-                table.addRow(at, passes ? Ui.icon(Feather.CHECK, "tone-good") : Ui.icon(Feather.X, "tone-error"));
+    private static Part grid() {
+        Label key = Ui.wrapped("", "muted", "small-text");
+        CheckTable table = new CheckTable();
+        Label more = Ui.label("", "muted", "small-text");
+        return new Part(Block.Grid.class, new VBox(4, key, table, more), grid -> {
+            List<Integer> numbers = IntStream.rangeClosed(1, grid.checks().size()).boxed().toList();
+            key.setText(String.join("\n", Lists.map(numbers, check -> check + ": " + grid.checks().get(check - 1).replace("ray.io/", ""))));
+            List<List<Cell>> rows = new ArrayList<>();
+            rows.add(row(new Cell("node", "head"), Lists.map(numbers, check -> new Cell(check.toString(), "head"))));
+            for (Explanation.Row row : grid.rows()) {
+                rows.add(row(
+                    new Cell(row.name(), "", row.name() + " " + row.verdict()),
+                    Lists.map(row.passes(), passes -> passes ? new Cell("✓", "good", "passes") : new Cell("✗", "bad", "fails"))));
             }
-        }
-        int leftOut = need.rowsLeftOut() + Math.max(0, need.rows().size() - MOST_GRID_ROWS);
-        String key = IntStream.range(0, need.checks().size())
-                .mapToObj(check -> (check + 1) + ": " + need.checks().get(check).replace("ray.io/", ""))
-                .collect(joining("\n"));
-        Label more = Ui.label(Words.count(leftOut, "more node") + " not shown", "muted", "small-text");
-        Ui.show(more, leftOut > 0);
-        return new VBox(4, Ui.wrapped(key, "muted", "small-text"), table, more);
+            table.show(rows);
+            more.setText(Words.count(grid.leftOut(), "more node") + " not shown");
+            Ui.show(more, grid.leftOut() > 0);
+        });
     }
 
-    private static GridPane table(int narrowColumns) {
-        GridPane table = Ui.styled(new GridPane(), "checks");
-        List<ColumnConstraints> columns = table.getColumnConstraints();
-        columns.add(new ColumnConstraints(40, USE_COMPUTED_SIZE, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true));
-        IntStream.range(0, narrowColumns)
-                .forEach(column -> columns.add(new ColumnConstraints(
-                        USE_PREF_SIZE, USE_COMPUTED_SIZE, USE_PREF_SIZE, Priority.NEVER, HPos.CENTER, false)));
-        return table;
+    private static List<Cell> row(Cell first, List<Cell> rest) {
+        return Stream.concat(Stream.of(first), rest.stream()).toList();
     }
 
     @Override

@@ -5,6 +5,7 @@ import static dev.berth.engine.source.Words.codes;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -12,6 +13,7 @@ import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
@@ -19,20 +21,25 @@ import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Tenure;
+import dev.berth.engine.workload.Workload;
 import dev.berth.views.inspector.Block.Pair;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Result;
+import dev.berth.views.model.Standing;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the inspector says of the cluster, a node, a slice or a workload. It asks the plan's fleet, so it runs on the planner's thread. */
 final class Pages {
     private static final int MOST_LISTED = 12;
+private static final int MOST_GRID_ROWS = 8;
 
     private Pages() {}
 
@@ -81,11 +88,13 @@ final class Pages {
 
     private static List<Block> workload(Result result, Outcome outcome) {
         Plan plan = result.plan();
-        String kind = (outcome.workload().live() ? "live " : "")
-                + outcome.workload().spec().kind();
-        String detail = kind + " · " + outcome.status().phrase() + " " + outcome.tally();
+        String detail = outcome.workload().spec().kind() + " · " + outcome.status().phrase() + " " + outcome.tally();
         List<Block> page = new ArrayList<>();
-        page.add(new Block.Title(outcome.name(), detail, outcome.status(), result.alarm(outcome)));
+        page.add(new Block.Title(outcome.name(), detail, Standing.hasLiveWork(result) ? Standing.of(outcome.workload()) : "", outcome.status(), result.alarm(outcome)));
+List<Gist.Fact> tenure = tenure(outcome.workload(), plan.scenario().cluster());
+if (!tenure.isEmpty()) {
+    page.add(new Block.Facts(tenure));
+}
         result.analysis().findingsOf(outcome.name()).forEach(finding -> page.add(new Block.Problem(finding)));
         result.analysis()
                 .doubtsOf(outcome.name())
@@ -109,7 +118,7 @@ final class Pages {
                     .filter(node.labels()::containsKey)
                     .map(key -> key.replace("ray.io/", "") + "=" + node.labels().get(key))
                     .collect(joining("  "));
-            landings.add(new Pair(node.shortName(), "×" + units, labels, node, null));
+            landings.add(new Pair(node.shortName(), "×" + units, labels, id, null));
         });
         section(page, "Where it lands", landings);
         explanation.reasons().forEach(reason -> page.add(new Block.Words(reason)));
@@ -117,14 +126,30 @@ final class Pages {
             page.add(new Block.Heading((need.fallback() == 0 ? "Needs " : "Fallback " + need.fallback() + ": ")
                     + need.bundle().resources()));
             if (!need.match().steps().isEmpty()) {
-                page.add(new Block.Clauses(need.match()));
+                page.add(new Block.Clauses(need.match().steps()));
             }
-            page.add(new Block.Grid(need));
+            List<Explanation.Row> rows = need.rows().stream().limit(MOST_GRID_ROWS).toList();
+page.add(new Block.Grid(need.checks(), rows, need.rowsLeftOut() + need.rows().size() - rows.size()));
         }
         return page;
     }
 
-    private static List<Block> node(Result result, NodeCard card) {
+    /** Whose live work is; for a draft, whose the work is that it replaces. */
+private static List<Gist.Fact> tenure(Workload workload, Cluster cluster) {
+    Workload old = workload.replaces();
+    Tenure tenure = (old == null ? workload : old).tenure();
+    return Gist.of("")
+        .fact("Replaces", old == null ? "" : "live " + code(old.name()))
+        .fact("Job", tenure.job() == null ? "" : code(tenure.job()))
+        .fact("Submitter", requireNonNullElse(tenure.submitter(), ""))
+        .fact("Entrypoint", tenure.entrypoint() == null ? "" : code(tenure.entrypoint().replace('`', '\'')))
+        .facts("Age", Stream.concat(
+            tenure.held(cluster).map(time -> "runs " + Words.duration(time)).stream(),
+            tenure.waited(cluster).map(time -> "waits " + Words.duration(time)).stream()).toList())
+        .evidence();
+}
+
+private static List<Block> node(Result result, NodeCard card) {
         RayNode node = card.node();
         Optional<NodeType> type = result.analysis().scenario().cluster().type(node.type());
         List<Block> page = new ArrayList<>(List.of(new Block.Title(
@@ -171,7 +196,7 @@ final class Pages {
         section(page, "Hosts", Lists.map(slice.hosts(), host -> {
             NodeCard card = result.card(host.id()).orElseThrow();
             return new Pair(
-                    card.node().shortName(), card.usage(Resources.TPU) + " TPU", card.holders(), card.node(), null);
+                    card.node().shortName(), card.usage(Resources.TPU) + " TPU", card.holders(), host.id(), null);
         }));
         return page;
     }

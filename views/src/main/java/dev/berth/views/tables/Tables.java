@@ -3,148 +3,311 @@ package dev.berth.views.tables;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
+import dev.berth.engine.workload.Tenure;
+import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Planning;
 import dev.berth.views.model.Result;
+import dev.berth.views.model.Standing;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Column;
 import dev.berth.views.widget.DataTable;
+import dev.berth.views.widget.GistView;
 import dev.berth.views.widget.Ui;
+import java.security.Identity;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import javafx.scene.Node;
 import org.jspecify.annotations.Nullable;
 
-/** What each table shows. */
+/** What each table shows. Rows are plain values that are made off the FX thread, and a table whose rows stay equal is left alone. */
 public final class Tables {
-    /** A finding, or with none the reason why the text has no plan. */
-    public record Problem(
-            Severity severity,
-            String rule,
-            String workload,
-            String message,
-            Location location,
-            @Nullable Finding finding) {}
+    /**
+     * A finding, or with none the reason why the text has no plan.
+     *
+     * @param standing empty unless there is live work, and the finding is a workload's
+     */
+    public record Problem(Severity severity, String workload, String standing, Gist gist, Location location, Finding.@Nullable Identity finding) {}
 
     /** A workload in its plan. */
-    public record Planned(Result result, Outcome outcome) {}
+    public record Planned(
+        String name, String standing, String kind, Status status, @Nullable Severity alarm, int placed, int units, String job, Age age, String where, String doubts) {}
 
-    public static final List<Column<Problem>> PROBLEMS = List.of(
-            new Column<>("Severity", 90, problem -> problem.severity.id(), problem -> Ui.icon(problem.severity)),
-            new Column<>("Rule", 150, Problem::rule),
-            new Column<>("Workload", 110, Problem::workload),
-            new Column<>("Place", 150, problem -> Ui.brief(problem.location)),
-            new Column<>("Message", 700, problem -> Ui.plain(problem.message)));
+    /** How long live work has run or waited. It reads as words, and sorts as seconds. */
+    public static final class Age extends Number {
+        private static final long serialVersionUID = 1;
 
-    public static final List<Column<Planned>> PLAN = List.of(
-            new Column<>("Workload", 150, row -> row.outcome.name()),
-            new Column<>("Kind", 160, row -> row.outcome.workload().spec().kind()),
-            new Column<>(
-                    "Status",
-                    140,
-                    row -> row.outcome.status().phrase(),
-                    row -> Ui.icon(row.outcome.status(), row.result.alarm(row.outcome))),
-            new Column<>("Placed", 80, row -> row.outcome.units().placed()),
-            new Column<>("Units", 80, row -> row.outcome.units().size()),
-            new Column<>("Where", 380, row -> row.result.plan().where(row.outcome)),
-            new Column<>(
-                    "Uncertain",
-                    280,
-                    row -> String.join("; ", row.result.analysis().doubtsOf(row.outcome.name()))));
+        private final String words;
+        private final long seconds;
 
-    public static final List<Column<NodeCard>> NODES = List.of(
-            new Column<>("Node", 160, card -> card.node().id()),
-            new Column<>(
-                    "Type",
-                    110,
-                    card -> requireNonNullElse(
-                            card.node().type(), card.node().labels().getOrDefault(Labels.NODE_GROUP, ""))),
-            new Column<>("State", 80, card -> card.state().phrase),
-            used(Resources.CPU),
-            used(Resources.GPU),
-            used(Resources.TPU),
-            new Column<>("Holds", 200, NodeCard::holders),
-            new Column<>(
-                    "Labels",
-                    420,
-                    card -> card.node().labels().entrySet().stream()
-                            .filter(label -> !label.getKey().equals(Labels.NODE_ID))
-                            .map(Object::toString)
-                            .collect(joining(", "))));
+        Age(Tenure tenure, Cluster cluster) {
+            words = tenure.age(cluster);
+            seconds = tenure.waited(cluster).or(() -> tenure.held(cluster)).map(Duration::toSeconds).orElse(-1L);
+        }
+
+        @Override
+        public int intValue() {
+            return (int) seconds;
+        }
+
+        @Override
+        public long longValue() {
+            return seconds;
+        }
+
+        @Override
+        public float floatValue() {
+            return (float) seconds;
+        }
+
+        @Override
+        public double doubleValue() {
+            return (double) seconds;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Age age && words.equals(age.words) && seconds == age.seconds;
+        }
+
+        @Override
+        public int hashCode() {
+            return words.hashCode();
+        }
+
+        @Override
+        public String toString() {
+            return words;
+        }
+    }
+
+    private record NodeRow(String id, String name, String type, String state, List<String> used, String holders, String labels) {}
+
+    private static final List<String> PROCESSORS = List.of(Resources.CPU, Resources.GPU, Resources.TPU);
+    private static final Set<String> LIVE_ONLY = Set.of("Work", "Job", "Age");
+
+    private static final List<Column<Problem>> PROBLEMS = List.of(
+        new Column<>("Severity", 90, problem -> problem.severity.id(), problem -> Ui.icon(problem.severity)),
+        new Column<>("Workload", 110, Problem::workload),
+        new Column<>("Work", 95, Problem::standing),
+        new Column<>("Cause", 350, problem -> problem.gist.cause()),
+        new Column<>("Evidence", 330, problem -> Ui.plain(inOneLine(problem.gist.evidence()))),
+        new Column<>("What to do", 260, problem -> Ui.plain(problem.gist.advice())),
+        new Column<>("Rule", 140, problem -> problem.finding == null ? "invalid-input" : problem.finding.rule().id()),
+        new Column<>("Place", 150, problem -> Ui.brief(problem.location)));
+
+    /** A refusal has only its message, which needs the room. */
+    private static final List<Column<Problem>> REFUSALS = List.of(
+        PROBLEMS.get(0), PROBLEMS.get(6), PROBLEMS.get(7), new Column<>("Cause", 900, problem -> Ui.plain(problem.gist.advice())));
+
+    private static final List<Column<Planned>> PLAN = List.of(
+        new Column<>("Workload", 150, Planned::name),
+        new Column<>("Work", 95, Planned::standing),
+        new Column<>("Kind", 140, Planned::kind),
+        new Column<>("Status", 140, row -> row.status.phrase(), row -> Ui.icon(row.status, row.alarm)),
+        new Column<>("Placed", 70, Planned::placed),
+        new Column<>("Units", 70, Planned::units),
+        new Column<>("Job", 160, Planned::job),
+        new Column<>("Age", 140, Planned::age),
+        new Column<>("Where", 380, Planned::where),
+        new Column<>("Uncertain", 280, Planned::doubts));
+
+    private static final List<Column<NodeRow>> NODES = List.of(
+        new Column<>("Node", 160, NodeRow::name),
+        new Column<>("Type", 110, NodeRow::type),
+        new Column<>("State", 80, NodeRow::state),
+        used(0),
+        used(1),
+        used(2),
+        new Column<>("Holds", 200, NodeRow::holders),
+        new Column<>("Labels", 420, NodeRow::labels));
 
     private Tables() {}
 
-    /** With "of", because a spreadsheet takes 3/8 for a date. */
-    private static Column<NodeCard> used(String resource) {
-        return new Column<>(resource + " used", 85, card -> card.usage(resource).replace("/", " of "));
+    private static Column<NodeRow> used(int processor) {
+        return new Column<>(PROCESSORS.get(processor) + " used", 85, row -> row.used.get(processor));
+    }
+
+    private static String inOneLine(List<Gist.Fact> facts) {
+        StringBuilder line = new StringBuilder();
+        for (int at = 0; at < facts.size(); at++) {
+            Gist.Fact fact = facts.get(at);
+            line.append(at > 0 && fact.name().equals(facts.get(at - 1).name()) ? ", " : (at == 0 ? "" : "  ·  ") + fact.name() + ": ").append(fact.value());
+        }
+        return line.toString();
+    }
+
+    private static <T> List<Column<T>> suited(List<Column<T>> columns, boolean live) {
+        return Lists.filter(columns, column -> live || !LIVE_ONLY.contains(column.title()));
     }
 
     public static List<Problem> problems(Planning planning) {
         InputException refusal = planning.refusal().get();
-        if (refusal != null) {
-            return Lists.map(refusal.all(), each -> {
-                String message = String.valueOf(each.getMessage());
-                return new Problem(Severity.ERROR, "invalid-input", "", message, each.location(), null);
-            });
-        }
-        List<Finding> findings =
-                planning.current().map(result -> result.analysis().findings()).orElse(List.of());
-        return Lists.map(findings, each -> {
-            String workload = requireNonNullElse(each.workload(), "");
-            return new Problem(each.severity(), each.rule().id(), workload, each.message(), each.location(), each);
+        return refusal != null
+            ? Lists.map(refusal.all(), each -> new Problem(Severity.ERROR, "", "", GistView.of(each), each.location(), null))
+            : planning.current().map(Tables::problems).orElse(List.of());
+    }
+
+    private static List<Problem> problems(Result result) {
+        boolean live = Standing.hasLiveWork(result);
+        return Lists.map(result.analysis().findings(), each -> {
+            Location at = each.location();
+            return new Problem(
+                each.severity(),
+                requireNonNullElse(each.workload(), ""),
+                live ? result.plan().outcome(each.workload()).map(outcome -> Standing.of(outcome.workload())).orElse("") : "",
+                each.gist(),
+                at,
+                each.identity());
         });
     }
 
-    public static List<Planned> planned(Planning planning) {
-        return planning.current().stream()
-                .flatMap(result -> result.plan().outcomes().stream().map(outcome -> new Planned(result, outcome)))
-                .toList();
+    private static List<Planned> planned(Result result) {
+        boolean live = Standing.hasLiveWork(result);
+        return Lists.map(result.plan().outcomes(), outcome -> {
+            Workload workload = outcome.workload();
+            return new Planned(
+                outcome.name(),
+                live ? Standing.of(workload) : "",
+                workload.spec().kind(),
+                outcome.status(),
+                result.alarm(outcome),
+                outcome.units().placed(),
+                outcome.units().size(),
+                workload.tenure().owner(),
+                new Age(workload.tenure(), result.plan().scenario().cluster()),
+                result.plan().where(outcome),
+                String.join("; ", result.analysis().doubtsOf(outcome.name())));
+        });
+    }
+
+    /** Usage is written with "of", because a spreadsheet takes 3/8 for a date. */
+    private static NodeRow row(NodeCard card) {
+        RayNode node = card.node();
+        return new NodeRow(
+            node.id(),
+            node.shortName(),
+            requireNonNullElse(node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, "")),
+            card.state().phrase,
+            Lists.map(PROCESSORS, resource -> card.usage(resource).replace("/", " of ")),
+            card.holders(),
+            node.labels().entrySet().stream()
+                .filter(label -> !label.getKey().equals(Labels.NODE_ID) || !label.getValue().equals(node.shortName()))
+                .map(Object::toString)
+                .collect(joining(", ")));
+    }
+
+    public static void exportPlan(Workbench bench) {
+        Optional<Result> shown = bench.planning.current();
+        DataTable.export(bench, "plan", suited(PLAN, shown.filter(Standing::hasLiveWork).isPresent()), shown.map(Tables::planned).orElse(List.of()));
     }
 
     public static Node problemsView(Workbench bench) {
-        DataTable<Problem> table =
-                new DataTable<>(bench, "problems", PROBLEMS, "No problems. Edit a selector, or try What if.");
+        DataTable<Problem> table = new DataTable<>(bench, "problems", suited(PROBLEMS, false), "No problems. Edit a selector, or try What if.");
         Planning planning = bench.planning;
-        Ui.follow(table, () -> table.setRows(problems(planning)), planning.result(), planning.refusal());
+        // Offsets shift with every letter that is typed above, and no cell shows them.
+        Feed<Problem> feed = new Feed<>(table, planning, PROBLEMS, Tables::problems, problem -> Arrays.asList(
+            problem.severity, problem.standing, problem.gist, problem.finding, problem.location.file(), problem.location.line(), problem.location.column()));
+        Ui.follow(table, () -> {
+            if (planning.refusal().get() == null) {
+                feed.refresh();
+            } else {
+                feed.show(REFUSALS, problems(planning));
+            }
+        }, planning.result(), planning.refusal());
         table.link(
-                problem -> problem.finding != null
-                        && (problem.workload.equals(bench.selection.workload())
-                                || problem.finding.equals(bench.selection.finding())),
-                problem -> Optional.ofNullable(problem.finding).ifPresent(bench.selection::pickFinding),
-                problem -> bench.planning.reveal(problem.location, true));
+            problem -> problem.finding != null
+                && (problem.workload.equals(bench.selection.workload())
+                    || Optional.ofNullable(bench.selection.finding()).map(Finding::identity).equals(Optional.of(problem.finding))),
+            problem -> planning.current()
+                .flatMap(result -> Lists.first(result.analysis().findings(), each -> each.identity().equals(problem.finding)))
+                .ifPresent(bench.selection::pickFinding),
+            problem -> planning.reveal(problem.location, true));
         return table;
     }
 
     public static Node planView(Workbench bench) {
-        DataTable<Planned> table = new DataTable<>(
-                bench, "plan", PLAN, "No workloads yet. Add one in the Builder, or open a file of them.");
-        Ui.follow(table, () -> table.setRows(planned(bench.planning)), bench.planning.result());
+        DataTable<Planned> table = new DataTable<>(bench, "plan", suited(PLAN, false), "No workloads yet. Add one in the Builder, or open a file of them.");
+        Ui.follow(table, new Feed<>(table, bench.planning, PLAN, Tables::planned, row -> row)::refresh, bench.planning.result());
         table.link(
-                row -> row.outcome.name().equals(bench.selection.workload()),
-                row -> bench.selection.pickWorkload(row.outcome.name()),
-                row -> bench.planning.reveal(row.outcome.workload().place().location(), true));
+            row -> row.name.equals(bench.selection.workload()),
+            row -> bench.selection.pickWorkload(row.name),
+            row -> bench.planning.current()
+                .flatMap(result -> result.plan().outcome(row.name))
+                .ifPresent(outcome -> bench.planning.reveal(outcome.workload().place().location(), true)));
         return table;
     }
 
     public static Node nodesView(Workbench bench) {
-        DataTable<NodeCard> table =
-                new DataTable<>(bench, "nodes", NODES, "No nodes yet. Open a manifest, or connect to a cluster.");
-        Ui.follow(
-                table,
-                () -> table.setRows(bench.planning.current().map(Result::cards).orElse(List.of())),
-                bench.planning.result());
+        DataTable<NodeRow> table = new DataTable<>(bench, "nodes", NODES, "No nodes yet. Open a manifest, or connect to a cluster.");
+        Function<NodeRow, Optional<RayNode>> node = row -> bench.planning.current().flatMap(result -> result.card(row.id)).map(NodeCard::node);
+        Ui.follow(table, new Feed<>(table, bench.planning, NODES, result -> Lists.map(result.cards(), Tables::row), row -> row)::refresh, bench.planning.result());
         table.link(
-                card -> card.node().id().equals(bench.selection.node()),
-                card -> bench.selection.pickNode(card.node()),
-                card -> bench.planning.reveal(card.node().origin().location(), true));
+            row -> row.id.equals(bench.selection.node()),
+            row -> node.apply(row).ifPresent(bench.selection::pickNode),
+            row -> node.apply(row).ifPresent(found -> bench.planning.reveal(found.origin().location(), true)));
         return table;
+    }
+
+    /** Keeps a table filled from the plan on show. */
+    private static final class Feed<T> {
+        private record Content<T>(List<Column<T>> columns, List<T> rows, List<Object> looks) {}
+
+        private final DataTable<T> table;
+        private final Planning planning;
+        private final List<Column<T>> columns;
+        private final Function<Result, List<T>> rows;
+        private final Function<T, Object> look;
+        private Content<T> shown = new Content<>(List.of(), List.of(), List.of());
+        private int asked;
+
+        /** @param look what of a row the table shows or uses */
+        Feed(DataTable<T> table, Planning planning, List<Column<T>> columns, Function<Result, List<T>> rows, Function<T, Object> look) {
+            this.table = table;
+            this.planning = planning;
+            this.columns = columns;
+            this.rows = rows;
+            this.look = look;
+        }
+
+        void refresh() {
+            if (planning.current().isEmpty()) {
+                show(suited(columns, false), List.of());
+                return;
+            }
+            Content<T> before = shown;
+            int turn = ++asked;
+            planning.ask(result -> {
+                List<T> made = rows.apply(result);
+                Content<T> next = new Content<>(suited(columns, Standing.hasLiveWork(result)), made, Lists.map(made, look));
+                return next.columns.equals(before.columns) && next.looks.equals(before.looks) ? Optional.<Content<T>>empty() : Optional.of(next);
+            }, changed -> changed.filter(next -> turn == asked).ifPresent(this::show));
+        }
+
+        void show(List<Column<T>> own, List<T> all) {
+            asked++;
+            show(new Content<>(own, all, Lists.map(all, look)));
+        }
+
+        private void show(Content<T> next) {
+            shown = next;
+            table.setColumns(next.columns);
+            table.setRows(next.rows);
+        }
     }
 }

@@ -5,6 +5,7 @@ import dev.berth.views.model.Fixes;
 import dev.berth.views.model.Workbench;
 import java.util.List;
 import javafx.scene.control.Button;
+import javafx.scene.control.Hyperlink;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
@@ -14,12 +15,12 @@ public final class FixChooser {
     private FixChooser() {}
 
     public static void show(Workbench bench, Overlays overlays, Finding finding) {
-        overlays.show(finding.rule().id(), 620, sheet -> {
+        overlays.show(finding.rule().id() + (finding.workload() == null ? "" : " · " + finding.workload()), 620, sheet -> {
             Button close = Ui.button("Close", null, sheet::close);
             VBox offers = new VBox(12, Ui.label("Planning each fix to see whether it works…", "muted"));
             ScrollPane scroll = Ui.scrolling(offers, 380);
             bench.fixes.prove(finding, proven -> {
-                String none = "No edit could be proven to cure this. The message says what to change.";
+                String none = "No edit could be proven to cure this. The finding says what to change.";
                 offers.getChildren().setAll(proven.isEmpty() ? List.of(Ui.wrapped(none, "muted")) : List.of());
                 for (Fixes.Offer offer : proven) {
                     Runnable action = sheet.closing(() -> bench.fixes.apply(offer));
@@ -32,7 +33,12 @@ public final class FixChooser {
                     }
                 }
             });
-            return new VBox(14, Ui.prose(finding.message()), scroll, Ui.row(Ui.spacer(), close));
+            Prose message = new Prose("muted").show(finding.message());
+Hyperlink inFull = new Hyperlink("In full");
+inFull.setOnAction(event -> Ui.show(message, !message.isVisible()));
+Ui.show(message, false);
+Ui.show(inFull, !finding.isGistWhole());
+return new VBox(14, new GistView().show(finding.severity(), finding.gist()), message, scroll, Ui.row(inFull, Ui.spacer(), close));
         });
     }
 }

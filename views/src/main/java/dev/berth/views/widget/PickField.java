@@ -19,13 +19,14 @@ public final class PickField extends CustomTextField {
 
     public PickField(String prompt, String text, Supplier<List<Pick>> picks) {
         setPromptText(prompt);
-        setAccessibleText(prompt);
+        // As its accessible text, the name would be read in place of what the field holds.
+setAccessibleHelp(prompt);
         setText(text);
         setPrefColumnCount(4);
         setMaxWidth(Double.MAX_VALUE);
         MenuButton menu = Ui.styled(Ui.menu("", () -> items(picks.get())), "picks");
         menu.setFocusTraversable(false);
-        menu.accessibleTextProperty().bind(accessibleTextProperty().map(name -> "Suggestions for " + name));
+        menu.accessibleTextProperty().bind(accessibleHelpProperty().map(name -> "Suggestions for " + name));
         setRight(menu);
         addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (key.getCode() == KeyCode.DOWN && !menu.isShowing()) {

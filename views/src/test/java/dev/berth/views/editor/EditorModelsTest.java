@@ -2,6 +2,7 @@ package dev.berth.views.editor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.source.Location;
@@ -37,7 +38,7 @@ class EditorModelsTest {
 
     @Test
     void highlightsALineAndItsSquiggle() {
-        Marks.Mark mark = new Marks.Mark(Severity.ERROR, "", new Location("", 1, 1, 0, 8), null);
+        Marks.Mark mark = new Marks.Mark(Severity.ERROR, Gist.of(""), new Location("", 1, 1, 0, 8), null);
         assertThat(Highlighter.spans("ray.io/a: 4x4 # 'x", List.of(mark)).stream()
                         .map(span -> span.length() + "" + span.classes()))
                 .containsExactly("8[key, squiggle-error]", "1[punctuation]", "5[plain]", "4[comment]");

@@ -8,6 +8,7 @@ import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.evidence.Phrases;
 import dev.berth.engine.explain.evidence.Shortage;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.source.Words;
@@ -16,6 +17,8 @@ import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -35,23 +38,25 @@ final class Busy {
                 .orElseThrow();
         Shortage shortage = evidence.shortage(bundle);
         String name = shortage.resource();
-        String start = code(workload.name())
-                + workload.tenure()
-                        .waited(evidence.cluster)
-                        .map(time -> " has waited " + Words.duration(time) + ": ")
-                        .orElse(" waits: ");
-        if (name.startsWith(Resources.HIDDEN_PREFIX)) {
-            return Rule.BUSY.error(
-                    workload.place(),
-                    start + "the nodes with room are at its `max_replicas_per_node`. Raise that, or add nodes.");
-        }
-        if (workload.demand() instanceof Demand.Slices slices && bundle.equals(slices.head())) {
-            return Rule.BUSY.error(
-                    workload.place(),
-                    start + "it needs " + Words.count(slices.slices(), "slice") + " of " + slices.shape()
-                            + ", and the head resources of all " + shortage.nodes() + " are taken"
-                            + rivals(evidence, outcome, slices) + ". End a reservation, or add a slice.");
-        }
+        Optional<String> waited = workload.tenure().waited(evidence.cluster).map(Words::duration);
+String start = code(workload.name()) + waited.map(time -> " has waited " + time + ": ").orElse(" waits: ");
+Function<String, Gist> because = cause -> Gist.of(cause).fact("Waited", waited.orElse(""));
+if (name.startsWith(Resources.HIDDEN_PREFIX)) {
+    String cap = "the nodes with room are at its `max_replicas_per_node`";
+    return Rule.BUSY.error(workload.place(), start + cap + ".")
+        .inShort(because.apply("It waits for a node without its replicas").fact("Limit", cap))
+        .adding("Raise that, or add nodes.");
+}
+if (workload.demand() instanceof Demand.Slices slices && bundle.equals(slices.head())) {
+    String needs = Words.count(slices.slices(), "slice") + " of " + slices.shape();
+    List<String> rivals = rivals(evidence, outcome, slices);
+    return Rule.BUSY.error(
+        workload.place(),
+        start + "it needs " + needs + ", and the head resources of all " + shortage.nodes() + " are taken"
+            + (rivals.isEmpty() ? "" : ", by " + codes(rivals, MOST_HOLDERS)) + ".")
+        .inShort(because.apply("It waits for a free slice").fact("Needs", needs).fact("Taken", "the head resources of all " + shortage.nodes()).codes("Held by", rivals))
+        .adding("End a reservation, or add a slice.");
+}
         int left = outcome.units().size() - outcome.units().placed();
         String each = Resources.describe(name, bundle.resources().get(name));
         String need = left == 1
@@ -65,28 +70,31 @@ final class Busy {
             need = "the group is stuck on bundle " + gangs.primary().bundles().indexOf(bundle) + " ("
                     + bundle.resources() + "), which needs " + each;
         }
-        String room = shortage.nodes() == 1
-                ? "the one node" + Phrases.matching(bundle.selector()) + " that is large enough, "
-                        + code(evidence.fleet()
-                                .node(evidence.fleet().feasible(bundle).nextSetBit(0))
-                                .shortName()) + ", has " + Resources.format(name, shortage.free()) + " free"
-                : "the " + shortage.nodes() + " nodes" + Phrases.matching(bundle.selector())
-                        + " that are large enough have " + Resources.format(name, shortage.free()) + " free, at most "
-                        + Resources.format(name, shortage.mostFree()) + " on one";
-        return Rule.BUSY.error(
-                workload.place(),
-                start + need + ", and " + room + "." + holders(evidence, shortage, workload)
-                        + " It runs when that work ends, or with more nodes.");
+        String only = code(evidence.fleet().node(evidence.fleet().feasible(bundle).nextSetBit(0)).shortName());
+String most = "at most " + Resources.format(name, shortage.mostFree()) + " on one";
+String room = shortage.nodes() == 1
+    ? "the one node" + Phrases.matching(bundle.selector()) + " that is large enough, " + only + ", has " + Resources.format(name, shortage.free()) + " free"
+    : "the " + shortage.nodes() + " nodes" + Phrases.matching(bundle.selector()) + " that are large enough have " + Resources.format(name, shortage.free()) + " free, " + most;
+List<String> holders = holders(evidence, shortage, workload);
+return Rule.BUSY.error(workload.place(), start + need + ", and " + room + ".")
+    .adding(holders.isEmpty() ? "" : "The " + name + " is held by " + Words.list(holders, holders.size()) + ".")
+    .inShort(because.apply("It waits for " + name + " that is in use")
+        .fact("Pending", need)
+        .codes("Matching", bundle.selector().clauses())
+        .fact("Large enough", shortage.nodes() == 1 ? "only " + only : Words.count(shortage.nodes(), "node"))
+        .fact("Free there", Resources.describe(name, shortage.free()) + (shortage.nodes() == 1 || shortage.free() == 0 ? "" : ", " + most))
+        .facts("Held by", holders))
+    .adding("It runs when that work ends, or with more nodes.");
     }
 
-    private static String rivals(Evidence evidence, Outcome outcome, Demand.Slices own) {
-        List<String> names = evidence.plan.outcomes().stream()
+    private static List<String> rivals(Evidence evidence, Outcome outcome, Demand.Slices own) {
+return evidence.plan.outcomes().stream()
                 .filter(other -> !other.name().equals(outcome.name())
                         && other.workload().demand() instanceof Demand.Slices slices
                         && slices.head().equals(own.head()))
                 .map(Outcome::name)
                 .toList();
-        return names.isEmpty() ? "" : ", by " + codes(names, MOST_HOLDERS);
+        
     }
 
     /** Such as {@code `Eval` of job `nightly` (8, for 6 hours)}. */
@@ -100,7 +108,7 @@ final class Busy {
                 + ")";
     }
 
-    private static String holders(Evidence evidence, Shortage shortage, Workload workload) {
+    private static List<String> holders(Evidence evidence, Shortage shortage, Workload workload) {
         String name = shortage.resource();
         List<String> holders = shortage.holders().stream()
                 .limit(MOST_HOLDERS)
@@ -117,6 +125,6 @@ final class Busy {
         if (Resources.fixed(shortage.unnamed()) > 0) {
             holders.add("work that is not listed here (" + Resources.format(name, shortage.unnamed()) + ")");
         }
-        return holders.isEmpty() ? "" : " The " + name + " is held by " + Words.list(holders, holders.size()) + ".";
+        return holders;
     }
 }

@@ -7,6 +7,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Lists;
@@ -40,7 +41,9 @@ final class ManifestDiffers {
                 .orElseGet(() -> Optional.of(Rule.MANIFEST_DIFFERS.warning(
                         manifest.place(),
                         "The manifest has no group " + code(group) + ", of which the cluster runs "
-                                + Words.count(nodes.size(), "node") + ". Is it this cluster's manifest?")))
+                                + Words.count(nodes.size(), "node") + ".")
+.inShort(Gist.of("The manifest lacks a group that runs").fact("Group", code(group)).fact("Running", Words.count(nodes.size(), "node")))
+.adding("Is it this cluster's manifest?")))
                 .ifPresent(finding -> findings.add(finding.about(group))));
         return findings;
     }
@@ -54,7 +57,9 @@ final class ManifestDiffers {
                         type.origin().place(),
                         code(type.name()) + " differs from " + differing.size() + " of its "
                                 + Words.count(nodes.size(), "running node") + ": " + Words.list(first, MOST_LISTED)
-                                + ". Running nodes keep what they have; only new ones get the manifest's."));
+                                + ".")
+.inShort(Gist.of("The manifest differs from the running nodes").fact("Node type", code(type.name())).fact("Nodes", differing.size() + " of " + nodes.size()).facts("Differs", first))
+.adding("Running nodes keep what they have; only new ones get the manifest's."));
     }
 
     /** Memory is left out, since Ray sets part of it aside; so is the head resource, which one host of a slice has. */

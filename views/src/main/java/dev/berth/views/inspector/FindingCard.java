@@ -1,0 +1,104 @@
+package dev.berth.views.inspector;
+
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.source.Lists;
+import dev.berth.views.model.Fixes;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.FixChooser;
+import dev.berth.views.widget.GistView;
+import dev.berth.views.widget.Overlays;
+import dev.berth.views.widget.Prose;
+import dev.berth.views.widget.Ui;
+import java.security.Identity;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import javafx.scene.control.Button;
+import javafx.scene.control.Hyperlink;
+import javafx.scene.control.Label;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/** A finding, then its proven fixes. The card outlasts a plan, so its buttons do not flicker while someone types. */
+final class FindingCard extends VBox {
+    private final Workbench bench;
+    private final GistView gist = new GistView();
+    private final VBox fixes = new VBox(6);
+    private final Prose message = new Prose("muted");
+    private final Label rule = Ui.label("", "muted", "small-text");
+    private final Hyperlink place = Ui.styled(new Hyperlink(), "small-text");
+    private final Hyperlink inFull = Ui.styled(new Hyperlink("In full"), "small-text", "in-full");
+    private final Hyperlink preview = new Hyperlink("Preview the edit");
+    private Block.Problem shown;
+    private List<Fixes.Offer> offers = List.of();
+
+    FindingCard(Workbench bench, Overlays overlays, Block.Problem first) {
+        this.bench = bench;
+        shown = first;
+        place.setOnAction(event -> bench.planning.reveal(shown.place(), true));
+        preview.setOnAction(event -> Optional.ofNullable(shown.finding()).ifPresent(finding -> FixChooser.show(bench, overlays, finding)));
+        inFull.setOnAction(event -> unfold(!message.isVisible()));
+        Ui.show(fixes, false);
+        Ui.show(message, false);
+        getChildren().addAll(gist, fixes, new FlowPane(10, 2, rule, place, inFull), message);
+    }
+
+    private static Finding.@Nullable Identity identity(Block.Problem problem) {
+        return problem.finding() == null ? null : problem.finding().identity();
+    }
+
+    void show(Block.Problem problem) {
+        Finding finding = problem.finding();
+        boolean same = Objects.equals(identity(problem), identity(shown));
+        shown = problem;
+        List<String> look = List.of("finding", "finding-" + problem.severity().id());
+        if (!getStyleClass().equals(look)) {
+            getStyleClass().setAll(look);
+        }
+        gist.show(problem.severity(), problem.gist());
+        rule.setText(finding == null ? "invalid-input" : finding.rule().id());
+        place.setText(Ui.brief(problem.place()));
+        Ui.show(inFull, finding != null && !finding.isGistWhole());
+        unfold(same && message.isVisible());
+        if (!same || finding == null || finding.remedies().isEmpty()) {
+            offer(List.of());
+        }
+        if (finding != null && !finding.remedies().isEmpty()) {
+            bench.fixes.prove(finding, proven -> {
+                if (finding.equals(shown.finding())) {
+                    offer(proven);
+                }
+            });
+        }
+    }
+
+    private void unfold(boolean open) {
+        Finding finding = shown.finding();
+        Ui.show(message.show(open && finding != null ? finding.message() : ""), open);
+    }
+
+    private static List<String> titles(List<Fixes.Offer> all) {
+        return Lists.map(all, offer -> offer.fix().title());
+    }
+
+    private void offer(List<Fixes.Offer> proven) {
+        boolean same = titles(proven).equals(titles(offers));
+        offers = proven;
+        if (same) {
+            return;
+        }
+        fixes.getChildren().setAll(IntStream.range(0, proven.size()).mapToObj(this::button).toList());
+        fixes.getChildren().add(preview);
+        Ui.show(fixes, !proven.isEmpty());
+    }
+
+    private Button button(int at) {
+        Button apply = Ui.button(offers.get(at).fix().title(), Feather.TOOL, () -> bench.fixes.apply(offers.get(at)), at == 0 ? "accent" : "plain", "apply-fix");
+        apply.setWrapText(true);
+        apply.setMinSize(0, USE_PREF_SIZE);
+        return apply;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.berth.views.inspector;
+
+import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.Prose;
+import dev.berth.views.widget.Ui;
+import java.util.List;
+import javafx.geometry.Pos;
+import javafx.scene.control.Hyperlink;
+import javafx.scene.control.Label;
+import javafx.scene.control.Labeled;
+import javafx.scene.control.OverrunStyle;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+
+/** Rows of a name, a value and a note. A new plan changes their texts, not their nodes. */
+final class PairList extends VBox {
+    private final Workbench bench;
+
+    PairList(Workbench bench) {
+        super(4);
+        this.bench = bench;
+    }
+
+    void show(List<Block.Pair> pairs) {
+        getChildren().remove(Math.min(pairs.size(), getChildren().size()), getChildren().size());
+        for (int at = 0; at < pairs.size(); at++) {
+            Block.Pair pair = pairs.get(at);
+            if (at == getChildren().size()) {
+                getChildren().add(new Row(pair));
+            } else if (leads(((Row) getChildren().get(at)).pair) != leads(pair)) {
+                getChildren().set(at, new Row(pair));
+            }
+            ((Row) getChildren().get(at)).show(pair);
+        }
+    }
+
+    private static boolean leads(Block.Pair pair) {
+        return pair.node() != null || pair.workload() != null;
+    }
+
+    private final class Row extends VBox {
+        private final Labeled name;
+        private final Label value = Ui.label("", "mono");
+        private final Prose note = new Prose("muted", "pair-note");
+        private Block.Pair pair;
+
+        Row(Block.Pair first) {
+            pair = first;
+            name = leads(first) ? link() : Ui.label("");
+            name.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
+            value.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+            value.setMaxWidth(Double.MAX_VALUE);
+            value.setAlignment(Pos.CENTER_RIGHT);
+            getChildren().addAll(new HBox(6, name, Ui.growing(value)), note);
+        }
+
+        private Hyperlink link() {
+            Hyperlink link = new Hyperlink();
+            link.setOnAction(event -> {
+                if (pair.workload() != null) {
+                    bench.selection.pickWorkload(pair.workload());
+                } else {
+                    bench.planning.current().flatMap(result -> result.card(pair.node())).ifPresent(card -> bench.selection.pickNode(card.node()));
+                }
+            });
+            return link;
+        }
+
+        void show(Block.Pair next) {
+            pair = next;
+            name.setText(next.name());
+            value.setText(next.value());
+            value.setMinWidth(next.value().length() < 17 ? USE_PREF_SIZE : 110);
+            Ui.show(note.show(next.note()), !next.note().isEmpty());
+        }
+    }
+}

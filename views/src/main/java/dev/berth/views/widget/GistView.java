@@ -1,0 +1,38 @@
+package dev.berth.views.widget;
+
+import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.source.InputException;
+import javafx.scene.control.Label;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
+/** A finding at a glance: one line of cause, the evidence as a table, then what to do. */
+public final class GistView extends VBox {
+    private final Label cause = Ui.wrapped("", "strong", "cause");
+    private final FactTable evidence = new FactTable();
+    private final Prose advice = new Prose();
+    private @Nullable Severity shown;
+
+    public GistView() {
+        super(7);
+        getChildren().addAll(cause, evidence, advice);
+    }
+
+    public GistView show(Severity severity, Gist gist) {
+        if (severity != shown) {
+            shown = severity;
+            cause.setGraphic(Ui.icon(severity));
+        }
+        cause.setText(gist.cause());
+        cause.setAccessibleText(severity.id() + ": " + gist.cause());
+        evidence.show(gist.evidence());
+        Ui.show(advice.show(gist.advice()), !gist.advice().isEmpty());
+        return this;
+    }
+
+    /** What stands in for a finding where the text has no plan. */
+    public static Gist of(InputException refusal) {
+        return Gist.of("No plan").advising(String.valueOf(refusal.getMessage()));
+    }
+}
