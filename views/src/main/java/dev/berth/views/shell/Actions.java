@@ -17,7 +17,6 @@ import dev.berth.views.model.Workbench;
 import dev.berth.views.model.Workspace;
 import dev.berth.views.project.ProjectView;
 import dev.berth.views.tables.Tables;
-import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.FixChooser;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Png;
@@ -87,7 +86,7 @@ final class Actions {
         add(
                 "Export Plan as CSV…",
                 "",
-                () -> DataTable.export(bench, "plan", Tables.PLAN, Tables.planned(bench.planning)));
+                () -> Tables.exportPlan(bench));
         add(
                 "Export Picture as PNG…",
                 "",
