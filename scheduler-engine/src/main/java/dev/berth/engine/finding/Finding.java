@@ -2,6 +2,7 @@ package dev.berth.engine.finding;
 
 import dev.berth.engine.source.Change;
 import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Words;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,12 @@ public Finding at(Location other) {
 /** Gives it a gist, which must say what the message says so far. Sentences that are added later go into both. */
 public Finding inShort(Gist own) {
     return new Finding(rule, severity, workload, subject, message, location, remedies, own);
+}
+
+/** The gist for a place that does not say whose finding it is. */
+public Gist gistWithWorkload() {
+    Stream<Gist.Fact> owner = Stream.ofNullable(isGistWhole() ? null : workload).map(name -> new Gist.Fact("Workload", Words.code(name)));
+    return new Gist(gist.cause(), Stream.concat(owner, gist.evidence().stream()).toList(), gist.advice());
 }
 
 /** Whether the gist holds the message word for word. */

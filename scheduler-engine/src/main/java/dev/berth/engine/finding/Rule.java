@@ -58,6 +58,7 @@ public enum Rule {
     INCOMPLETE_SNAPSHOT("A live list was cut short, or a node's usage is unknown.");
 
     private final String summary;
+private final String id = name().toLowerCase(Locale.ROOT).replace('_', '-');
 
     Rule(String summary) {
         this.summary = summary;
@@ -65,7 +66,7 @@ public enum Rule {
 
     /** The name in JSON and in {@code ignore}. */
     public String id() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return id;
     }
 
     public String summary() {

@@ -1,11 +1,13 @@
 package dev.berth.views.editor;
 
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Document;
 import dev.berth.views.widget.GistView;
 import dev.berth.views.widget.Ui;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -32,19 +34,27 @@ import org.jspecify.annotations.Nullable;
 
 /** An editor's colours, squiggles, gutter and tooltips. Only the lines near the screen are styled, so a keystroke costs the same in any file. */
 final class Decorations {
-    private static final PseudoClass WITH_RESULT = PseudoClass.getPseudoClass("with-result");
+    /** All that a line's colours follow from. A paragraph is replaced when it changes, so it is compared by identity first. */
+private record Styled(Object paragraph, List<List<Object>> marks, int columns) {}
+
+/** Sideways, the colours are extended in steps, so that scrolling seldom makes a line anew. */
+private static final int COLUMN_STEP = 32;
+
+private static final PseudoClass WITH_RESULT = PseudoClass.getPseudoClass("with-result");
     private static final double COLUMN_WIDTH = 7.5;
     private static final double RESULT_WIDTH = 900;
     private static final double RESULT_HEIGHT = 18;
     private static final double TIP_WIDTH = 420;
 private static final int MARGIN_LINES = 10;
     private static final double LEAST_LINE_HEIGHT = 14;
+private static final double LEAST_COLUMN_WIDTH = 7;
 
     private final CodeArea area;
     private final ObjectProperty<Marks> marks = new SimpleObjectProperty<>(Marks.NONE);
     private final ObjectProperty<Map<Integer, CallResult>> results = new SimpleObjectProperty<>(Map.of());
     private final Document document;
-    private boolean queued;
+    private Map<Integer, Styled> styled = Map.of();
+private boolean queued;
 
     Decorations(CodeArea area, Document document, Consumer<Marks.Mark> onGutterClick) {
         this.area = area;
@@ -53,7 +63,9 @@ private static final int MARGIN_LINES = 10;
         area.setParagraphGraphicFactory(line ->
                 withResult(line, Ui.styled(new HBox(numbers.apply(line), gutterMark(line, onGutterClick)), "gutter")));
         area.estimatedScrollYProperty().addListener((property, before, after) -> restyleSoon());
-        area.heightProperty().addListener((property, before, after) -> restyleSoon());
+        area.estimatedScrollXProperty().addListener((property, before, after) -> restyleSoon());
+area.widthProperty().addListener((property, before, after) -> restyleSoon());
+area.heightProperty().addListener((property, before, after) -> restyleSoon());
         area.plainTextChanges().subscribe(change -> restyleSoon());
         Tooltip tip = new Tooltip();
         tip.getStyleClass().add("finding-tip");
@@ -63,7 +75,7 @@ private static final int MARGIN_LINES = 10;
             List<GistView> gists = marks.get().on(at.getMajor()).stream()
     .filter(mark -> mark.covers(at.getMinor()))
     .limit(3)
-    .map(mark -> new GistView().show(mark.severity(), mark.gist()))
+    .map(mark -> new GistView().show(mark.severity(), mark.finding() == null ? mark.gist() : mark.finding().gistWithWorkload()))
     .toList();
 if (!gists.isEmpty()) {
     tip.setGraphic(stacked(gists));
@@ -154,24 +166,30 @@ Marks marks() {
         int lines = area.getParagraphs().size();
         double total = area.totalHeightEstimateProperty().getOrElse(0.0);
         int first = total <= 0 ? 0 : (int) (area.estimatedScrollYProperty().getOrElse(0.0) / total * lines);
-        for (int line = Math.max(0, first - MARGIN_LINES);
+        int columns = ((int) ((area.estimatedScrollXProperty().getOrElse(0.0) + area.getWidth()) / LEAST_COLUMN_WIDTH) / COLUMN_STEP + 1) * COLUMN_STEP;
+Map<Integer, Styled> before = styled;
+styled = new HashMap<>();
+for (int line = Math.max(0, first - MARGIN_LINES);
                 line < Math.min(lines, first + area.getHeight() / LEAST_LINE_HEIGHT + MARGIN_LINES);
                 line++) {
-            String text = area.getText(line);
             List<String> room = results.get().containsKey(line) ? List.of("with-result") : List.of();
             if (!room.equals(List.copyOf(area.getParagraph(line).getParagraphStyle()))) {
                 area.setParagraphStyle(line, room);
             }
-            if (text.isEmpty()) {
-                continue;
-            }
-            StyleSpansBuilder<Collection<String>> builder = new StyleSpansBuilder<>();
-            Highlighter.spans(text, marks.get().on(line), document.isPython())
-                    .forEach(span -> builder.add(span.classes(), span.length()));
-            StyleSpans<Collection<String>> spans = builder.create();
-            if (!spans.equals(area.getStyleSpans(line))) {
-                area.setStyleSpans(line, 0, spans);
-            }
-        }
+            List<List<Object>> looks = Lists.map(marks.get().on(line), Marks.Mark::look);
+if (area.getParagraphLength(line) > 0 && !new Styled(area.getParagraph(line), looks, columns).equals(before.get(line))) {
+    colour(line, columns);
+}
+styled.put(line, new Styled(area.getParagraph(line), looks, columns));
+}
+}
+
+private void colour(int line, int columns) {
+    StyleSpansBuilder<Collection<String>> builder = new StyleSpansBuilder<>();
+    Highlighter.spans(area.getText(line), marks.get().on(line), document.isPython(), columns).forEach(span -> builder.add(span.classes(), span.length()));
+    StyleSpans<Collection<String>> spans = builder.create();
+    if (!spans.equals(area.getStyleSpans(line))) {
+        area.setStyleSpans(line, 0, spans);
     }
+}
 }

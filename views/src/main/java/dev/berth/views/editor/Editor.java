@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import javafx.beans.Observable;
 import javafx.scene.Node;
 import javafx.scene.control.IndexRange;
 import javafx.scene.input.KeyCode;
@@ -62,7 +63,7 @@ public final class Editor extends BorderPane {
         area.addEventFilter(KeyEvent.KEY_PRESSED, this::indent);
         area.addEventFilter(KeyEvent.ANY, this::passOnAltKeys);
         area.caretPositionProperty().addListener((property, before, after) -> followCaret());
-        document.text().addListener((property, before, after) -> mirror());
+        document.text().addListener((Observable changed) -> mirror());
         setTop(new VBox(diskBanner(), findBar));
         mirror();
         area.moveTo(0);

@@ -1,10 +1,12 @@
 package dev.berth.views.editor;
 
+import dev.berth.engine.finding.Severity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The style classes of one line of YAML, JSON or Python. A line is enough, so only what is on screen need be styled. */
 final class Highlighter {
@@ -22,33 +24,52 @@ final class Highlighter {
 
     private Highlighter() {}
 
-    static List<Span> spans(String line, List<Marks.Mark> marks) {
-        return spans(line, marks, false);
+    /**
+ * Each span becomes a node, so there are few: spaces and a key's colon go with what precedes them, and all that starts past
+ * the last column in sight is one span.
+ */
+static List<Span> spans(String line, List<Marks.Mark> marks, boolean python, int columnsInSight) {
+    String[] kinds = new String[line.length()];
+    Arrays.fill(kinds, "plain");
+    Matcher token = (python ? PYTHON : TOKEN).matcher(line);
+    int styled = line.length();
+    while (token.find()) {
+        if (token.start() > columnsInSight) {
+            styled = token.start();
+            break;
+        }
+        for (String kind : KINDS) {
+            if (token.start(kind) >= 0) {
+                Arrays.fill(kinds, token.start(), token.end(), kind);
+            }
+        }
     }
+    List<Span> spans = new ArrayList<>();
+    for (int at = 0; at < styled; at++) {
+        char letter = line.charAt(at);
+        if (at > 0 && (letter == ' ' || (letter == ':' && !python && kinds[at - 1].equals("key")))) {
+            kinds[at] = kinds[at - 1];
+        }
+    }
+    for (int start = 0, end = 0; start < styled; start = end) {
+        Severity squiggle = squiggle(marks, start);
+        while (end < styled && kinds[end].equals(kinds[start]) && squiggle(marks, end) == squiggle) {
+            end++;
+        }
+        spans.add(new Span(end - start, squiggle == null ? List.of(kinds[start]) : List.of(kinds[start], "squiggle-" + squiggle.id())));
+    }
+    if (styled < line.length()) {
+        spans.add(new Span(line.length() - styled, List.of("plain")));
+    }
+    return spans;
+}
 
-    static List<Span> spans(String line, List<Marks.Mark> marks, boolean python) {
-        String[] kinds = new String[line.length()];
-        Arrays.fill(kinds, "plain");
-        Matcher token = (python ? PYTHON : TOKEN).matcher(line);
-        while (token.find()) {
-            KINDS.stream()
-                    .filter(kind -> token.start(kind) >= 0)
-                    .findFirst()
-                    .ifPresent(kind -> Arrays.fill(kinds, token.start(), token.end(), kind));
+private static @Nullable Severity squiggle(List<Marks.Mark> marks, int column) {
+    for (Marks.Mark mark : marks) {
+        if (mark.covers(column)) {
+            return mark.severity();
         }
-        List<Span> spans = new ArrayList<>();
-        for (int at = 0; at < line.length(); at++) {
-            int column = at;
-            List<String> classes = marks.stream()
-                    .filter(mark -> mark.covers(column))
-                    .findFirst()
-                    .map(mark ->
-                            List.of(kinds[column], "squiggle-" + mark.severity().id()))
-                    .orElse(List.of(kinds[at]));
-            boolean continues =
-                    !spans.isEmpty() && spans.get(spans.size() - 1).classes.equals(classes);
-            spans.add(new Span(continues ? spans.remove(spans.size() - 1).length + 1 : 1, classes));
-        }
-        return spans;
     }
+    return null;
+}
 }

@@ -21,7 +21,12 @@ record Marks(Map<Integer, List<Mark>> byLine) {
             Gist gist,
             Location location,
             @Nullable Finding finding) {
-        boolean covers(int column) {
+        /** What of it is drawn. */
+List<Object> look() {
+    return List.of(severity, location.column(), location.end() - location.start());
+}
+
+boolean covers(int column) {
             return column >= location.column() - 1
                     && column < location.column() - 1 + Math.max(1, location.end() - location.start());
         }

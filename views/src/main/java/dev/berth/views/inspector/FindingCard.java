@@ -1,6 +1,7 @@
 package dev.berth.views.inspector;
 
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Fixes;
 import dev.berth.views.model.Workbench;
@@ -58,7 +59,7 @@ final class FindingCard extends VBox {
         if (!getStyleClass().equals(look)) {
             getStyleClass().setAll(look);
         }
-        gist.show(problem.severity(), problem.gist());
+        
         rule.setText(finding == null ? "invalid-input" : finding.rule().id());
         place.setText(Ui.brief(problem.place()));
         Ui.show(inFull, finding != null && !finding.isGistWhole());
@@ -66,16 +67,25 @@ final class FindingCard extends VBox {
         if (!same || finding == null || finding.remedies().isEmpty()) {
             offer(List.of());
         }
-        if (finding != null && !finding.remedies().isEmpty()) {
+        showGist();
+if (finding != null && !finding.remedies().isEmpty()) {
             bench.fixes.prove(finding, proven -> {
                 if (finding.equals(shown.finding())) {
                     offer(proven);
+showGist();
                 }
             });
         }
     }
 
-    private void unfold(boolean open) {
+    /** Advice that a button repeats word for word is left to the button. */
+private void showGist() {
+    Gist own = shown.gist();
+    boolean repeated = titles(offers).stream().anyMatch(title -> Ui.plain(own.advice()).equals(title + "."));
+    gist.show(shown.severity(), repeated ? new Gist(own.cause(), own.evidence(), "") : own);
+}
+
+private void unfold(boolean open) {
         Finding finding = shown.finding();
         Ui.show(message.show(open && finding != null ? finding.message() : ""), open);
     }

@@ -72,7 +72,7 @@ private static final int MOST_GRID_ROWS = 8;
                 .filter(finding -> picked != null && finding.identity().equals(picked.identity()))
                 .findFirst()
                 .or(() -> analysis.findings().stream().findFirst())
-                .ifPresent(finding -> page.add(new Block.Problem(finding)));
+                .ifPresent(finding -> page.add(new Block.Problem(finding.severity(), finding.gistWithWorkload(), finding.location(), finding)));
 
         List<Pair> hosts = new ArrayList<>();
         result.plan().launch().forEach((type, count) -> hosts.add(new Pair(type, Words.count(count, "host"))));

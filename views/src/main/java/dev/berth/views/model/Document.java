@@ -4,6 +4,7 @@ import dev.berth.engine.format.python.Programs;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Disk;
 import java.nio.file.Path;
+import javafx.beans.Observable;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyStringProperty;
@@ -23,15 +24,30 @@ public final class Document {
     private Disk.Content stored = Disk.Content.of("");
     private String storedText = "";
 
+/** Where the text last differed from the stored one. It mostly still does, which saves comparing them whole. */
+private int differsAt;
+
     Document(String name, @Nullable Path path, Disk.Content content, boolean readOnly) {
         this.name.set(name);
         this.path = path;
         this.readOnly = readOnly;
-        text.addListener((property, before, after) -> dirty.set(!after.equals(storedText)));
+        text.addListener((Observable changed) -> dirty.set(isEdited()));
         load(content);
     }
 
-    /** What findings call it: its path, if it has one. */
+    private boolean isEdited() {
+    String now = text.get();
+    if (now.length() != storedText.length() || (differsAt < now.length() && now.charAt(differsAt) != storedText.charAt(differsAt))) {
+        return true;
+    }
+    differsAt = 0;
+    while (differsAt < now.length() && now.charAt(differsAt) == storedText.charAt(differsAt)) {
+        differsAt++;
+    }
+    return differsAt < now.length();
+}
+
+/** What findings call it: its path, if it has one. */
     public String id() {
         return path == null ? name.get() : path.toString();
     }
@@ -87,7 +103,7 @@ public final class Document {
     void rebase(Disk.Content content) {
         stored = content;
         storedText = content.text().replace("\r\n", "\n").replace('\r', '\n');
-        dirty.set(!text.get().equals(storedText));
+        dirty.set(isEdited());
         changedOnDisk.set(false);
     }
 

@@ -3,6 +3,8 @@ package dev.berth.views.widget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javafx.geometry.VPos;
 import javafx.scene.Group;
 import javafx.scene.Node;
@@ -11,13 +13,17 @@ import javafx.scene.text.TextFlow;
 
 /** Sentences, with what stands in backticks set as code. A line never breaks inside a label's key or value. */
 public final class Prose extends TextFlow {
-    /** A longer word, such as a node's id, would be cut off in a narrow view, so it may break. */
-    private static final int LONGEST_WHOLE = 30;
+    /** A longer word would be cut off in a narrow view, so it may break at its slashes and hyphens, and failing those anywhere. */
+private static final int LONGEST_WHOLE = 30;
 
-    private static final Pattern BETWEEN_WORDS = Pattern.compile("(?<=[ =,])");
-    private static final Pattern BREAKS_INSIDE = Pattern.compile("[^\\w ,]");
+/** The width of a letter of code, in ems. */
+private static final double CODE_ADVANCE = 0.61;
 
-    private String shown = "";
+private static final Pattern WORDS = Pattern.compile("(?<= )|(?= )");
+private static final Pattern KEYS_AND_VALUES = Pattern.compile("(?<=[=,])");
+private static final Pattern SEGMENTS = Pattern.compile("(?<=[/_-])");
+
+private String shown = "";
 
     public Prose(String... classes) {
         Ui.styled(this, "prose").getStyleClass().addAll(classes);
@@ -31,33 +37,52 @@ public final class Prose extends TextFlow {
             String[] parts = message.split("`", -1);
             for (int at = 0; at < parts.length; at++) {
                 if (at % 2 == 1) {
-                    BETWEEN_WORDS.splitAsStream(parts[at]).map(Prose::code).forEach(pieces::add);
+                    WORDS.splitAsStream(parts[at]).flatMap(Prose::code).forEach(pieces::add);
                 } else if (!parts[at].isEmpty()) {
                     pieces.add(new Text(parts[at]));
                 }
             }
-            // Where only a figure changes, no node does, and nothing is styled again.
-            if (pieces.size() == 1 && getChildren().size() == 1 && parts.length == 1 && getChildren().get(0) instanceof Text only && only.getStyleClass().isEmpty()) {
-                only.setText(message);
-            } else {
-                getChildren().setAll(pieces);
-            }
-        }
-        return this;
+            if (pieces.size() == getChildren().size()
+    && IntStream.range(0, pieces.size()).allMatch(at -> isAlike(pieces.get(at), getChildren().get(at)))) {
+    // Where only words change, no node does, and nothing is styled again.
+    IntStream.range(0, pieces.size()).forEach(at -> textOf(getChildren().get(at)).setText(textOf(pieces.get(at)).getText()));
+} else {
+    getChildren().setAll(pieces);
+}
+}
+return this;
     }
 
-    /** A flow breaks its texts at hyphens and slashes, and places any other node whole. */
-    private static Node code(String word) {
-        Text text = Ui.styled(new Text(word), "code");
-        if (word.length() > LONGEST_WHOLE || !BREAKS_INSIDE.matcher(word).find()) {
+    private static Text textOf(Node piece) {
+    return (Text) (piece instanceof Group group ? group.getChildren().get(0) : piece);
+}
+
+private static boolean isAlike(Node one, Node other) {
+    return one.getClass() == other.getClass() && textOf(one).getStyleClass().size() == textOf(other).getStyleClass().size();
+}
+
+/** A flow breaks a word that fits no line at any letter, but places a node that is no text whole. */
+private static Stream<Node> code(String word) {
+    List<String> parts = KEYS_AND_VALUES.splitAsStream(word)
+        .flatMap(part -> part.length() > LONGEST_WHOLE ? SEGMENTS.splitAsStream(part) : Stream.of(part))
+        .toList();
+    return parts.stream().map(part -> {
+        Text text = Ui.styled(new Text(part), "code");
+        if (parts.size() == 1 || part.length() > LONGEST_WHOLE) {
             return text;
         }
         text.setTextOrigin(VPos.TOP);
         return new Group(text);
-    }
+    });
+}
 
-    /** The width below which a label would be cut off. */
-    double widestWord() {
-        return getChildren().stream().filter(Group.class::isInstance).mapToDouble(word -> word.prefWidth(-1)).max().orElse(0);
-    }
+/** The width below which a key or a value would break. */
+double widestWord() {
+    return getChildren().stream()
+        .map(Prose::textOf)
+        .filter(text -> !text.getStyleClass().isEmpty())
+        .mapToDouble(text -> text.getText().length() * text.getFont().getSize() * CODE_ADVANCE)
+        .max()
+        .orElse(0);
+}
 }
