@@ -5,11 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.engine.api.Berth;
 import dev.berth.engine.api.Input;
 import dev.berth.engine.api.Report;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.source.SourceText;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,13 +49,7 @@ class DocsTest {
     @ParameterizedTest
     @EnumSource(names = "OVER_BUDGET", mode = EnumSource.Mode.EXCLUDE)
     void eachRulesExampleRaisesIt(Rule rule) throws IOException {
-        String example = block("findings.md", "### " + rule.id() + "\n", "yaml");
-        if (example.startsWith("groupName")) {
-            example = MANIFEST + example.indent(4);
-        } else if (example.startsWith("workloads") || example.startsWith("applications")) {
-            example = block("findings.md", "# Findings", "yaml") + "---\n" + example;
-        }
-        assertThat(Berth.read(new Input("example.yaml", example)).plan().findings())
+        assertThat(Berth.read(new Input("example.yaml", example(rule))).plan().findings())
                 .extracting(Report.Diagnosis::rule)
                 .contains(rule.id());
     }
@@ -72,5 +76,25 @@ class DocsTest {
         ChildJava run =
                 ChildJava.run("-cp", ChildJava.CLASS_PATH + File.pathSeparator + folder, "DryRun", input.toString());
         assertThat(run.output()).contains("w: infeasible", "2: `w` cannot run");
+    }
+
+    private static String example(Rule rule) throws IOException {
+        String example = block("findings.md", "### " + rule.id() + "\n", "yaml");
+        if (example.startsWith("groupName")) {
+            return MANIFEST + example.indent(4);
+        }
+        return example.startsWith("workloads") || example.startsWith("applications") ? block("findings.md", "# Findings", "yaml") + "---\n" + example : example;
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = "OVER_BUDGET", mode = EnumSource.Mode.EXCLUDE)
+    void eachRulesGistIsShortAndNamesWhatItsMessageNames(Rule rule) throws IOException {
+        DryRun run = DryRun.read(new Inputs(List.of(new SourceText("example.yaml", example(rule))), FileResolver.NONE));
+        for (Finding finding : run.analyse(WhatIf.NONE).findings()) {
+            Gist gist = finding.gistWithWorkload();
+            assertThat(gist.cause()).hasSizeLessThan(90).doesNotContain("`").doesNotEndWith(".");
+            assertThat(Pattern.compile("`([^`]+)`").matcher(finding.message()).results().flatMap(code -> Stream.of(code.group(1).split(", "))))
+                .allSatisfy(name -> assertThat(gist.toString()).contains(name));
+        }
     }
 }

@@ -35,4 +35,23 @@ class PagesTest {
                 .hasSize(2);
         assertThat(pairs(page).map(Block.Pair::note)).containsOnly("market-type=spot  pool=cpu");
     }
+
+    @Test
+    void liveWorkHasItsJobSubmitterEntrypointAndAge() {
+        Result live = Bench.of("""
+                cluster:
+                  taken: 2026-12-01T09:00:00Z
+                  nodes: [{id: a, resources: {CPU: 2}, available: {CPU: 0}}]
+                workloads:
+                  - name: old
+                    kind: actor
+                    num_cpus: 2
+                    running_on: [a]
+                    about: {job: nightly, submitter: ana, entrypoint: python eval.py, since: "2026-12-01T03:00:00Z"}
+                """).result();
+        List<Block> page = Pages.of(live, "old", null, null, null);
+        assertThat(((Block.Title) page.get(0)).standing()).isEqualTo("live");
+        assertThat(((Block.Facts) page.get(1)).facts()).extracting(fact -> fact.name() + " " + fact.value())
+            .containsExactly("Job `nightly`", "Submitter ana", "Entrypoint `python eval.py`", "Age runs 6 hours");
+    }
 }
