@@ -179,7 +179,7 @@ final class FormPage extends VBox {
         } else {
             Label heading = Ui.label(title, "heading");
             heading.setTooltip(new Tooltip(String.join(", ", Key.names(entry.keys()))));
-            head = Ui.row(heading, Ui.spacer());
+            head = Ui.styled(Ui.row(heading, Ui.spacer()), "section-head");
             body = Ui.id(place.id, body(entry, place.under(title)));
         }
         if (!owner.isBasic(entry)) {

@@ -22,7 +22,10 @@ final class Pairs extends Entry {
         String name;
         String value;
 
-        Row(String name, String value) {
+/** An empty value that stands in the text is meant, as for a variable of the environment. */
+private boolean mayBeEmpty;
+
+Row(String name, String value) {
             this.name = name;
             this.value = value;
         }
@@ -45,6 +48,7 @@ final class Pairs extends Entry {
         super(key);
         this.resources = resources;
         map(value).forEach((name, amount) -> rows.add(new Row(name, Objects.toString(amount, ""))));
+rows.forEach(row -> row.mayBeEmpty = !resources && row.value.isBlank());
     }
 
     static Pairs ofResources(Key key, List<Key> siblings, Map<String, Object> mapping) {
@@ -77,7 +81,7 @@ final class Pairs extends Entry {
     Map<String, Object> filled() {
         Map<String, Object> filled = new LinkedHashMap<>();
         rows.stream()
-                .filter(row -> !row.name.isBlank() && !row.value.isBlank())
+                .filter(row -> !row.name.isBlank() && (row.mayBeEmpty || !row.value.isBlank()))
                 .forEach(row -> putOnce(filled, row.name.strip(), resources ? number(row.value) : row.value));
         return filled;
     }

@@ -118,7 +118,8 @@ final class Section extends Entry {
             Map<String, Object> values = entry.shown ? entry.values() : Map.of();
             Map<String, Object> read = requireNonNull(asRead.get(entry));
             for (String name : Key.names(entry.keys())) {
-                if (!Objects.equals(values.get(name), read.get(name))) {
+                boolean removed = !entry.shown && typed.get(name) != null;
+if (removed || !Objects.equals(values.get(name), read.get(name))) {
                     mapping.compute(name, (same, old) -> values.get(name));
                 }
             }

@@ -3,9 +3,7 @@ package dev.berth.views.editor;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Document;
-import dev.berth.views.widget.GistView;
 import dev.berth.views.widget.Ui;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -20,19 +18,14 @@ import javafx.beans.property.SimpleObjectProperty;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
-import javafx.scene.control.Tooltip;
-import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.VBox;
 import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.LineNumberFactory;
-import org.fxmisc.richtext.event.MouseOverTextEvent;
 import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.StyleSpansBuilder;
-import org.fxmisc.richtext.model.TwoDimensional;
 import org.jspecify.annotations.Nullable;
 
-/** An editor's colours, squiggles, gutter and tooltips. Only the lines near the screen are styled, so a keystroke costs the same in any file. */
+/** An editor's colours, squiggles and gutter. Only the lines near the screen are styled, so a keystroke costs the same in any file. */
 final class Decorations {
     /** All that a line's colours follow from. A paragraph is replaced when it changes, so it is compared by identity first. */
 private record Styled(Object paragraph, List<List<Object>> marks, int columns) {}
@@ -44,7 +37,7 @@ private static final PseudoClass WITH_RESULT = PseudoClass.getPseudoClass("with-
     private static final double COLUMN_WIDTH = 7.5;
     private static final double RESULT_WIDTH = 900;
     private static final double RESULT_HEIGHT = 18;
-    private static final double TIP_WIDTH = 420;
+    
 private static final int MARGIN_LINES = 10;
     private static final double LEAST_LINE_HEIGHT = 14;
 private static final double LEAST_COLUMN_WIDTH = 7;
@@ -67,38 +60,7 @@ private boolean queued;
 area.widthProperty().addListener((property, before, after) -> restyleSoon());
 area.heightProperty().addListener((property, before, after) -> restyleSoon());
         area.plainTextChanges().subscribe(change -> restyleSoon());
-        Tooltip tip = new Tooltip();
-        tip.getStyleClass().add("finding-tip");
-        area.setMouseOverTextDelay(Duration.ofMillis(400));
-        area.addEventHandler(MouseOverTextEvent.MOUSE_OVER_TEXT_BEGIN, over -> {
-            TwoDimensional.Position at = area.offsetToPosition(over.getCharacterIndex(), TwoDimensional.Bias.Forward);
-            List<GistView> gists = marks.get().on(at.getMajor()).stream()
-    .filter(mark -> mark.covers(at.getMinor()))
-    .limit(3)
-    .map(mark -> new GistView().show(mark.severity(), mark.finding() == null ? mark.gist() : mark.finding().gistWithWorkload()))
-    .toList();
-if (!gists.isEmpty()) {
-    tip.setGraphic(stacked(gists));
-                tip.show(
-                        area,
-                        over.getScreenPosition().getX(),
-                        over.getScreenPosition().getY() + 14);
-            }
-        });
-        area.addEventHandler(MouseOverTextEvent.MOUSE_OVER_TEXT_END, over -> tip.hide());
-        area.addEventFilter(KeyEvent.KEY_PRESSED, key -> tip.hide());
-    }
-
-    /** A tooltip asks its graphic for a height without saying how wide it may be. */
-private static Node stacked(List<GistView> gists) {
-    VBox box = new VBox(14, gists.toArray(Node[]::new)) {
-        @Override
-        protected double computePrefHeight(double width) {
-            return super.computePrefHeight(TIP_WIDTH);
-        }
-    };
-    box.setPrefWidth(TIP_WIDTH);
-    return box;
+        new FindingTip(area, marks::get).install();
 }
 
 Marks marks() {

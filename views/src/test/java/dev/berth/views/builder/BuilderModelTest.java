@@ -272,4 +272,25 @@ class BuilderModelTest {
         assertThat(written(bench, model)).contains("num_workers: 3");
         assertThat(model.form().get().text("num_workers")).isEqualTo("3");
     }
+
+    @Test
+    void removesASettingAndKeepsAnEmptyVariable() {
+        Bench bench = Bench.of("workloads:\n  - name: w\n    kind: job\n    work_listed: false\n    runtime_env:\n      pip: [x]\n      env_vars: {A: ''}\n");
+        BuilderModel model = on(bench, "w");
+        Section root = model.form().get().root;
+        root.find("work_listed").orElseThrow().shown = false;
+        ((Pairs) add((Section) add(root, "runtime_env"), "env_vars")).rows.add(new Pairs.Row("B", "1"));
+        assertThat(written(bench, model)).isEqualTo("workloads:\n  - name: w\n    kind: job\n    runtime_env:\n      pip: [x]\n      env_vars: {A: '', B: \"1\"}\n");
+    }
+
+    @Test
+    void aThousandBundlesAreWrittenAndTakenBack() {
+        String text = "workloads:\n  - name: w\n    kind: placement_group\n    bundles:\n      - {CPU: 1}  # each\n";
+        Bench bench = Bench.of(text);
+        BuilderModel model = on(bench, "w");
+        first(model, Bundles.class).parts.get(0).copies = 1000;
+        assertThat(written(bench, model)).isEqualTo(text + "      - {CPU: 1}\n".repeat(999));
+        first(model, Bundles.class).parts.get(0).copies = 1;
+        assertThat(written(bench, model)).isEqualTo(text);
+    }
 }
