@@ -12,6 +12,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.beans.InvalidationListener;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
@@ -51,7 +53,7 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         table.setFixedCellSize(26);
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
-        columns.forEach(column -> table.getColumns().add(column(column)));
+        drawColumns();
         Label placeholder = Ui.wrapped("", "muted");
         placeholder
                 .textProperty()
@@ -124,8 +126,20 @@ public final class DataTable<T> extends BorderPane implements HasTools {
     if (!others.equals(columns)) {
         columns = others;
         table.getSortOrder().clear();
-        table.getColumns().setAll(others.stream().map(this::column).toList());
-    }
+        drawColumns();
+}
+}
+
+/** A column without a width is only filtered, copied and exported. */
+private void drawColumns() {
+    table.getColumns().setAll(columns.stream().filter(column -> column.width() > 0).map(this::column).toList());
+}
+
+/** Tells of the selected row, or with none of the first, once a change of rows or selection is over. */
+public void onCurrent(Consumer<Optional<T>> listener) {
+    InvalidationListener changed = any -> Platform.runLater(() -> listener.accept(selected().or(() -> table.getItems().stream().findFirst())));
+    table.getSelectionModel().selectedItemProperty().addListener(changed);
+    table.getItems().addListener(changed);
 }
 
 public void setRows(List<T> all) {
