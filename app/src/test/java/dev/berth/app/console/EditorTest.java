@@ -125,4 +125,14 @@ class EditorTest extends ConsoleRobot {
         keys(KeyCode.SHORTCUT, KeyCode.SLASH);
         sees("#summary", "1 placed");
     }
+
+    @Test
+    void aFindingIsReadUnderTheMouseAndInFull() {
+        start();
+        sees("#inspector", "No node or node type matches", "Wants", "H100 (4 nodes)");
+        moveTo(".squiggle-error");
+        await("its tooltip", () -> lookup(".finding-tip .facts").tryQuery().isPresent());
+        press(Hand.MOUSE, ".in-full");
+        sees("#inspector", "rerank cannot run: no node or node type matches");
+    }
 }

@@ -3,7 +3,6 @@ package dev.berth.views.tables;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
@@ -14,7 +13,6 @@ import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
-import dev.berth.engine.workload.Tenure;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Planning;
@@ -26,13 +24,13 @@ import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.GistView;
 import dev.berth.views.widget.Ui;
 import java.security.Identity;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import javafx.scene.Node;
+import javafx.scene.control.ScrollPane;
 import org.jspecify.annotations.Nullable;
 
 /** What each table shows. Rows are plain values that are made off the FX thread, and a table whose rows stay equal is left alone. */
@@ -42,78 +40,27 @@ public final class Tables {
      *
      * @param standing empty unless there is live work, and the finding is a workload's
      */
-    public record Problem(Severity severity, String workload, String standing, Gist gist, Location location, Finding.@Nullable Identity finding) {}
+    public record Problem(Severity severity, String workload, String standing, Gist gist, String message, Location location, Finding.@Nullable Identity finding) {}
 
     /** A workload in its plan. */
-    public record Planned(
+    private record Planned(
         String name, String standing, String kind, Status status, @Nullable Severity alarm, int placed, int units, String job, Age age, String where, String doubts) {}
-
-    /** How long live work has run or waited. It reads as words, and sorts as seconds. */
-    public static final class Age extends Number {
-        private static final long serialVersionUID = 1;
-
-        private final String words;
-        private final long seconds;
-
-        Age(Tenure tenure, Cluster cluster) {
-            words = tenure.age(cluster);
-            seconds = tenure.waited(cluster).or(() -> tenure.held(cluster)).map(Duration::toSeconds).orElse(-1L);
-        }
-
-        @Override
-        public int intValue() {
-            return (int) seconds;
-        }
-
-        @Override
-        public long longValue() {
-            return seconds;
-        }
-
-        @Override
-        public float floatValue() {
-            return (float) seconds;
-        }
-
-        @Override
-        public double doubleValue() {
-            return (double) seconds;
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Age age && words.equals(age.words) && seconds == age.seconds;
-        }
-
-        @Override
-        public int hashCode() {
-            return words.hashCode();
-        }
-
-        @Override
-        public String toString() {
-            return words;
-        }
-    }
 
     private record NodeRow(String id, String name, String type, String state, List<String> used, String holders, String labels) {}
 
     private static final List<String> PROCESSORS = List.of(Resources.CPU, Resources.GPU, Resources.TPU);
-    private static final Set<String> LIVE_ONLY = Set.of("Work", "Job", "Age");
+    private static final double DETAIL_SHARE = 0.35;
+private static final double LEAST_WIDTH_FOR_DETAIL = 900;
+private static final Set<String> LIVE_ONLY = Set.of("Work", "Job", "Age");
 
     private static final List<Column<Problem>> PROBLEMS = List.of(
         new Column<>("Severity", 90, problem -> problem.severity.id(), problem -> Ui.icon(problem.severity)),
         new Column<>("Workload", 110, Problem::workload),
         new Column<>("Work", 95, Problem::standing),
-        new Column<>("Cause", 350, problem -> problem.gist.cause()),
-        new Column<>("Evidence", 330, problem -> Ui.plain(inOneLine(problem.gist.evidence()))),
-        new Column<>("What to do", 260, problem -> Ui.plain(problem.gist.advice())),
+        new Column<>("Cause", 380, problem -> problem.finding == null ? Ui.plain(problem.message) : problem.gist.cause()),
         new Column<>("Rule", 140, problem -> problem.finding == null ? "invalid-input" : problem.finding.rule().id()),
-        new Column<>("Place", 150, problem -> Ui.brief(problem.location)));
-
-    /** A refusal has only its message, which needs the room. */
-    private static final List<Column<Problem>> REFUSALS = List.of(
-        PROBLEMS.get(0), PROBLEMS.get(6), PROBLEMS.get(7), new Column<>("Cause", 900, problem -> Ui.plain(problem.gist.advice())));
+        new Column<>("Place", 150, problem -> Ui.brief(problem.location)),
+new Column<>("Message", 0, problem -> Ui.plain(problem.message)));
 
     private static final List<Column<Planned>> PLAN = List.of(
         new Column<>("Workload", 150, Planned::name),
@@ -143,23 +90,14 @@ public final class Tables {
         return new Column<>(PROCESSORS.get(processor) + " used", 85, row -> row.used.get(processor));
     }
 
-    private static String inOneLine(List<Gist.Fact> facts) {
-        StringBuilder line = new StringBuilder();
-        for (int at = 0; at < facts.size(); at++) {
-            Gist.Fact fact = facts.get(at);
-            line.append(at > 0 && fact.name().equals(facts.get(at - 1).name()) ? ", " : (at == 0 ? "" : "  ·  ") + fact.name() + ": ").append(fact.value());
-        }
-        return line.toString();
-    }
-
-    private static <T> List<Column<T>> suited(List<Column<T>> columns, boolean live) {
+    static <T> List<Column<T>> suited(List<Column<T>> columns, boolean live) {
         return Lists.filter(columns, column -> live || !LIVE_ONLY.contains(column.title()));
     }
 
     public static List<Problem> problems(Planning planning) {
         InputException refusal = planning.refusal().get();
         return refusal != null
-            ? Lists.map(refusal.all(), each -> new Problem(Severity.ERROR, "", "", GistView.of(each), each.location(), null))
+            ? Lists.map(refusal.all(), each -> new Problem(Severity.ERROR, "", "", GistView.of(each), String.valueOf(each.getMessage()), each.location(), null))
             : planning.current().map(Tables::problems).orElse(List.of());
     }
 
@@ -171,7 +109,7 @@ public final class Tables {
                 each.severity(),
                 requireNonNullElse(each.workload(), ""),
                 live ? result.plan().outcome(each.workload()).map(outcome -> Standing.of(outcome.workload())).orElse("") : "",
-                each.gist(),
+                each.gist(), each.message(),
                 at,
                 each.identity());
         });
@@ -220,14 +158,15 @@ public final class Tables {
     public static Node problemsView(Workbench bench) {
         DataTable<Problem> table = new DataTable<>(bench, "problems", suited(PROBLEMS, false), "No problems. Edit a selector, or try What if.");
         Planning planning = bench.planning;
+addDetail(table);
         // Offsets shift with every letter that is typed above, and no cell shows them.
         Feed<Problem> feed = new Feed<>(table, planning, PROBLEMS, Tables::problems, problem -> Arrays.asList(
-            problem.severity, problem.standing, problem.gist, problem.finding, problem.location.file(), problem.location.line(), problem.location.column()));
+            problem.severity, problem.standing, problem.gist, problem.message, problem.finding, problem.location.file(), problem.location.line(), problem.location.column()));
         Ui.follow(table, () -> {
             if (planning.refusal().get() == null) {
                 feed.refresh();
             } else {
-                feed.show(REFUSALS, problems(planning));
+                feed.show(suited(PROBLEMS, false), problems(planning));
             }
         }, planning.result(), planning.refusal());
         table.link(
@@ -241,7 +180,23 @@ public final class Tables {
         return table;
     }
 
-    public static Node planView(Workbench bench) {
+    /** The current row's evidence and advice, beside the table where there is room. */
+private static void addDetail(DataTable<Problem> table) {
+    GistView gist = Ui.id("problem-detail", Ui.styled(new GistView(), "page"));
+    ScrollPane detail = Ui.styled(Ui.scrolling(gist), "problem-detail");
+    detail.setAccessibleText("The selected problem");
+    detail.prefWidthProperty().bind(table.widthProperty().multiply(DETAIL_SHARE));
+    detail.visibleProperty().bind(gist.visibleProperty().and(table.widthProperty().greaterThan(LEAST_WIDTH_FOR_DETAIL)));
+    detail.managedProperty().bind(detail.visibleProperty());
+    gist.setVisible(false);
+    table.setRight(detail);
+    table.onCurrent(current -> {
+        gist.setVisible(current.isPresent());
+        current.ifPresent(problem -> gist.show(problem.severity, problem.gist));
+    });
+}
+
+public static Node planView(Workbench bench) {
         DataTable<Planned> table = new DataTable<>(bench, "plan", suited(PLAN, false), "No workloads yet. Add one in the Builder, or open a file of them.");
         Ui.follow(table, new Feed<>(table, bench.planning, PLAN, Tables::planned, row -> row)::refresh, bench.planning.result());
         table.link(
@@ -262,52 +217,5 @@ public final class Tables {
             row -> node.apply(row).ifPresent(bench.selection::pickNode),
             row -> node.apply(row).ifPresent(found -> bench.planning.reveal(found.origin().location(), true)));
         return table;
-    }
-
-    /** Keeps a table filled from the plan on show. */
-    private static final class Feed<T> {
-        private record Content<T>(List<Column<T>> columns, List<T> rows, List<Object> looks) {}
-
-        private final DataTable<T> table;
-        private final Planning planning;
-        private final List<Column<T>> columns;
-        private final Function<Result, List<T>> rows;
-        private final Function<T, Object> look;
-        private Content<T> shown = new Content<>(List.of(), List.of(), List.of());
-        private int asked;
-
-        /** @param look what of a row the table shows or uses */
-        Feed(DataTable<T> table, Planning planning, List<Column<T>> columns, Function<Result, List<T>> rows, Function<T, Object> look) {
-            this.table = table;
-            this.planning = planning;
-            this.columns = columns;
-            this.rows = rows;
-            this.look = look;
-        }
-
-        void refresh() {
-            if (planning.current().isEmpty()) {
-                show(suited(columns, false), List.of());
-                return;
-            }
-            Content<T> before = shown;
-            int turn = ++asked;
-            planning.ask(result -> {
-                List<T> made = rows.apply(result);
-                Content<T> next = new Content<>(suited(columns, Standing.hasLiveWork(result)), made, Lists.map(made, look));
-                return next.columns.equals(before.columns) && next.looks.equals(before.looks) ? Optional.<Content<T>>empty() : Optional.of(next);
-            }, changed -> changed.filter(next -> turn == asked).ifPresent(this::show));
-        }
-
-        void show(List<Column<T>> own, List<T> all) {
-            asked++;
-            show(new Content<>(own, all, Lists.map(all, look)));
-        }
-
-        private void show(Content<T> next) {
-            shown = next;
-            table.setColumns(next.columns);
-            table.setRows(next.rows);
-        }
     }
 }

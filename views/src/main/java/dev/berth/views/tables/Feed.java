@@ -1,0 +1,58 @@
+package dev.berth.views.tables;
+
+import dev.berth.engine.source.Lists;
+import dev.berth.views.model.Planning;
+import dev.berth.views.model.Result;
+import dev.berth.views.model.Standing;
+import dev.berth.views.widget.Column;
+import dev.berth.views.widget.DataTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+    /** Keeps a table filled from the plan on show. */
+    final class Feed<T> {
+        private record Content<T>(List<Column<T>> columns, List<T> rows, List<Object> looks) {}
+
+        private final DataTable<T> table;
+        private final Planning planning;
+        private final List<Column<T>> columns;
+        private final Function<Result, List<T>> rows;
+        private final Function<T, Object> look;
+        private Content<T> shown = new Content<>(List.of(), List.of(), List.of());
+        private int asked;
+
+        /** @param look what of a row the table shows or uses */
+        Feed(DataTable<T> table, Planning planning, List<Column<T>> columns, Function<Result, List<T>> rows, Function<T, Object> look) {
+            this.table = table;
+            this.planning = planning;
+            this.columns = columns;
+            this.rows = rows;
+            this.look = look;
+        }
+
+        void refresh() {
+            if (planning.current().isEmpty()) {
+                show(Tables.suited(columns, false), List.of());
+                return;
+            }
+            Content<T> before = shown;
+            int turn = ++asked;
+            planning.ask(result -> {
+                List<T> made = rows.apply(result);
+                Content<T> next = new Content<>(Tables.suited(columns, Standing.hasLiveWork(result)), made, Lists.map(made, look));
+                return next.columns.equals(before.columns) && next.looks.equals(before.looks) ? Optional.<Content<T>>empty() : Optional.of(next);
+            }, changed -> changed.filter(next -> turn == asked).ifPresent(this::show));
+        }
+
+        void show(List<Column<T>> own, List<T> all) {
+            asked++;
+            show(new Content<>(own, all, Lists.map(all, look)));
+        }
+
+        private void show(Content<T> next) {
+            shown = next;
+            table.setColumns(next.columns);
+            table.setRows(next.rows);
+        }
+    }
