@@ -38,7 +38,7 @@ final class Busy {
                 .orElseThrow();
         Shortage shortage = evidence.shortage(bundle);
         String name = shortage.resource();
-        Optional<String> waited = workload.tenure().waited(evidence.cluster).map(Words::duration);
+        Optional<String> waited = workload.tenure().waited(evidence.cluster).filter(time -> !time.isZero()).map(Words::duration);
 String start = code(workload.name()) + waited.map(time -> " has waited " + time + ": ").orElse(" waits: ");
 Function<String, Gist> because = cause -> Gist.of(cause).fact("Waited", waited.orElse(""));
 if (name.startsWith(Resources.HIDDEN_PREFIX)) {
