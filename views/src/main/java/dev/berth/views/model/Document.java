@@ -24,30 +24,15 @@ public final class Document {
     private Disk.Content stored = Disk.Content.of("");
     private String storedText = "";
 
-/** Where the text last differed from the stored one. It mostly still does, which saves comparing them whole. */
-private int differsAt;
-
     Document(String name, @Nullable Path path, Disk.Content content, boolean readOnly) {
         this.name.set(name);
         this.path = path;
         this.readOnly = readOnly;
-        text.addListener((Observable changed) -> dirty.set(isEdited()));
+        text.addListener((Observable changed) -> dirty.set(!text.get().equals(storedText)));
         load(content);
     }
 
-    private boolean isEdited() {
-    String now = text.get();
-    if (now.length() != storedText.length() || (differsAt < now.length() && now.charAt(differsAt) != storedText.charAt(differsAt))) {
-        return true;
-    }
-    differsAt = 0;
-    while (differsAt < now.length() && now.charAt(differsAt) == storedText.charAt(differsAt)) {
-        differsAt++;
-    }
-    return differsAt < now.length();
-}
-
-/** What findings call it: its path, if it has one. */
+    /** What findings call it: its path, if it has one. */
     public String id() {
         return path == null ? name.get() : path.toString();
     }
@@ -103,7 +88,7 @@ private int differsAt;
     void rebase(Disk.Content content) {
         stored = content;
         storedText = content.text().replace("\r\n", "\n").replace('\r', '\n');
-        dirty.set(isEdited());
+        dirty.set(!text.get().equals(storedText));
         changedOnDisk.set(false);
     }
 
