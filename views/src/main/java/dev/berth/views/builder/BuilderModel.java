@@ -75,7 +75,10 @@ final class BuilderModel {
                 && bench.workspace.documents().contains(anchor.document)) {
             return;
         }
-        anchor = null;
+        if (!problem.get().isEmpty()) {
+    form.set(null);
+}
+anchor = null;
         problem.set("");
         form.set(bench.selectedOutcome()
                 .map(Outcome::workload)
@@ -105,7 +108,11 @@ final class BuilderModel {
                 Passage.of(item),
                 document.get().text().get(),
                 workload.name());
-        return Optional.of(new Form(Kinds.named(workload.spec().kind()), Entry.map(Morph.plain(item))));
+        Map<String, Object> typed = Entry.map(Morph.plain(item));
+// An edit elsewhere in the text leaves the form, and so its controls, alone.
+return Optional.ofNullable(form.get())
+    .filter(shown -> shown.holds(typed))
+    .or(() -> Optional.of(new Form(Kinds.named(workload.spec().kind()), typed)));
     }
 
     /** Writes the form into the text, if Ray would accept it. */

@@ -58,7 +58,12 @@ final class Form {
         }
     }
 
-    String writtenName() {
+    /** Whether this is the workload that the form last read or wrote. */
+boolean holds(Map<String, Object> workload) {
+    return written.equals(workload);
+}
+
+String writtenName() {
         return String.valueOf(written.get("name"));
     }
 

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import javafx.application.Platform;
@@ -60,6 +61,12 @@ private boolean queued;
 area.widthProperty().addListener((property, before, after) -> restyleSoon());
 area.heightProperty().addListener((property, before, after) -> restyleSoon());
         area.plainTextChanges().subscribe(change -> restyleSoon());
+// A frame may come before the queued call, and would lay out a typed line that is about to be made anew.
+Runnable beforeFrame = this::restyle;
+area.sceneProperty().addListener((property, before, after) -> {
+    Optional.ofNullable(before).ifPresent(scene -> scene.removePreLayoutPulseListener(beforeFrame));
+    Optional.ofNullable(after).ifPresent(scene -> scene.addPreLayoutPulseListener(beforeFrame));
+});
         new FindingTip(area, marks::get).install();
 }
 
@@ -124,6 +131,9 @@ Marks marks() {
     }
 
     private void restyle() {
+if (!queued) {
+    return;
+}
         queued = false;
         int lines = area.getParagraphs().size();
         double total = area.totalHeightEstimateProperty().getOrElse(0.0);

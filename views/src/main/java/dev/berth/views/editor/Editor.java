@@ -27,7 +27,9 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** One document's editor. Edits from elsewhere, such as a fix, arrive as one step that undo takes back. */
 public final class Editor extends BorderPane {
-    private final Workbench bench;
+    private static final int STRIDE = 1024;
+
+private final Workbench bench;
     private final Overlays overlays;
     private final Document document;
     private final CodeArea area = new CodeArea();
@@ -121,10 +123,17 @@ public final class Editor extends BorderPane {
         int start = 0;
         int end = 0;
         int shorter = Math.min(text.length(), shown.length());
-        while (start < shorter && text.charAt(start) == shown.charAt(start)) {
+        // In strides first, which is several times faster on a large text.
+while (start + STRIDE <= shorter && text.regionMatches(start, shown, start, STRIDE)) {
+    start += STRIDE;
+}
+while (start < shorter && text.charAt(start) == shown.charAt(start)) {
             start++;
         }
-        while (end < shorter - start
+        while (end + STRIDE <= shorter - start && text.regionMatches(text.length() - end - STRIDE, shown, shown.length() - end - STRIDE, STRIDE)) {
+    end += STRIDE;
+}
+while (end < shorter - start
                 && text.charAt(text.length() - 1 - end) == shown.charAt(shown.length() - 1 - end)) {
             end++;
         }

@@ -293,4 +293,20 @@ class BuilderModelTest {
         first(model, Bundles.class).parts.get(0).copies = 1;
         assertThat(written(bench, model)).isEqualTo(text);
     }
+
+    @Test
+    void keepsItsFormUntilItsOwnWorkloadIsEdited() {
+        String text = "workloads:\n  - {name: w, kind: task, count: 1}\n";
+        Bench bench = Bench.of(text);
+        BuilderModel model = on(bench, "w");
+        Form form = model.form().get();
+        bench.document().text().set("# above\n" + text);
+        model.follow();
+        assertThat(model.form().get()).isSameAs(form);
+        type(form.root, "count", "2");
+        assertThat(written(bench, model)).isEqualTo("# above\n" + text.replace("1", "2"));
+        bench.document().text().set(text);
+        model.follow();
+        assertThat(model.form().get().text("count")).isEqualTo("1");
+    }
 }
