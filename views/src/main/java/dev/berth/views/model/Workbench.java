@@ -55,6 +55,7 @@ public final class Workbench {
         live = new Live(outside, workspace, planning, past);
         comparing = new Comparing(this);
         project = new OpenProject(this);
+        workspace.opensProject = workspace.opensProject.or(past::opens);
         dark.set(restored.dark());
         workspace.recent().setAll(restored.recentFiles());
         live.saved().setAll(restored.connections());
@@ -114,12 +115,16 @@ public final class Workbench {
                                 .toList()
                         : files);
         safekeeping.recover();
-        if (workspace.documents().isEmpty() && project.folder().get() == null) {
+        if (workspace.documents().isEmpty() && project.folder().get() == null && !past.opened().get()) {
             workspace.replaceWith(Embedded.EXAMPLES.get(0));
         }
     }
 
     public void openExample(Embedded.Example example) {
+    openExample(example, () -> {});
+}
+
+public void openExample(Embedded.Example example, Runnable then) {
         safekeeping.beforeClosingAll(() -> {
             live.disconnect();
             if (project.folder().get() != null) {
@@ -133,21 +138,20 @@ public final class Workbench {
             if (example.id().equals(Embedded.RECORDED)) {
                 past.openExample();
             }
+then.run();
         });
     }
 
-    public Settings settings(Map<String, Double> layout, List<String> hidden) {
+    public Settings settings(Map<String, Double> window, String perspective, Map<String, Settings.Arranged> perspectives) {
         return new Settings(
                 dark.get(),
-                layout,
-                hidden,
+                window, List.of(),
                 Stream.concat(
                                 Stream.ofNullable(project.folder().get()),
                                 workspace.inputs().stream().map(Document::path).filter(Objects::nonNull))
                         .map(Path::toString)
                         .toList(),
-                workspace.recent(),
-                live.saved());
+                workspace.recent(), live.saved(), perspective, perspectives);
     }
 
     public void store(Settings settings) {
