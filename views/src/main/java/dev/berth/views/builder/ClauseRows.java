@@ -16,7 +16,6 @@ import javafx.geometry.HPos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
@@ -69,7 +68,7 @@ final class ClauseRows extends VBox {
         PickField values =
                 Ui.styled(new PickField("values", row.values, () -> suggestions.labelValues(row)), "clause-values");
         Button operator = Ui.button(row.negated ? "is not" : "is", null, () -> {}, "operator");
-        operator.setTooltip(new Tooltip("Switch between is and is not"));
+        Ui.tip(operator, () -> "Switch between is and is not");
         key.setAccessibleHelp("Label key in " + owner);
         values.accessibleHelpProperty().bind(Bindings.concat("Values of ", key.textProperty()));
         operator.accessibleTextProperty()

@@ -24,7 +24,6 @@ import javafx.scene.control.Control;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.TextField;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Pane;
 import javafx.scene.layout.VBox;
@@ -178,7 +177,7 @@ final class FormPage extends VBox {
             head = field(title, entry.key.name(), scalar(scalar, place, title));
         } else {
             Label heading = Ui.label(title, "heading");
-            heading.setTooltip(new Tooltip(String.join(", ", Key.names(entry.keys()))));
+            Ui.tip(heading, () -> String.join(", ", Key.names(entry.keys())));
             head = Ui.styled(Ui.row(heading, Ui.spacer()), "section-head");
             body = Ui.id(place.id, body(entry, place.under(title)));
         }
@@ -228,8 +227,7 @@ final class FormPage extends VBox {
             }));
             control = committing(field, scalar.text::set);
         }
-        (control instanceof TextField ? control.accessibleHelpProperty() : control.accessibleTextProperty()).set(place.name(title));
-        return Ui.id(place.id, control);
+        return Ui.id(place.id, Ui.named(place.name(title), control));
     }
 
     private Node pairs(Pairs pairs, Place place) {
@@ -383,7 +381,7 @@ final class FormPage extends VBox {
 
     private static HBox field(String title, String tip, Control control) {
         Label label = Ui.wrapped(title, "muted", "builder-label");
-        label.setTooltip(new Tooltip(tip));
+        Ui.tip(label, () -> tip);
         label.setLabelFor(control);
         return Ui.row(label, Ui.growing(control));
     }

@@ -33,14 +33,14 @@ final class FindBar extends VBox {
     FindBar(CodeArea area, Document document) {
         this.area = area;
         this.document = document;
-        words.setPromptText("Find");
+        Ui.named("Find", words).setPromptText("Find");
         words.textProperty().addListener((property, before, after) -> go(0));
         words.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (key.getCode() == KeyCode.ENTER) {
                 go(key.isShiftDown() ? -1 : 1);
             }
         });
-        replacement.setPromptText("Replace with");
+        Ui.named("Replace with", replacement).setPromptText("Replace with");
         replacement.setOnAction(event -> replace());
         addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (key.getCode() == KeyCode.ESCAPE) {

@@ -8,7 +8,6 @@ import javafx.geometry.HPos;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.OverrunStyle;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.ColumnConstraints;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.Priority;
@@ -57,7 +56,7 @@ final class CheckTable extends GridPane {
         for (int row = 0; row < rows; row++) {
             Label name = Ui.label("", "small-text");
             name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-            name.setOnMouseEntered(entered -> name.setTooltip(new Tooltip(name.getAccessibleText())));
+            Ui.tip(name, name::getAccessibleText);
             add(name, 0, row);
             for (int column = 1; column < columns; column++) {
                 add(Ui.styled(new Text(), "check"), column, row);

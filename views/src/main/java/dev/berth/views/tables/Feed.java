@@ -21,6 +21,7 @@ import java.util.function.Function;
         private final Function<T, Object> look;
         private Content<T> shown = new Content<>(List.of(), List.of(), List.of());
         private int asked;
+private boolean onScreen;
 
         /** @param look what of a row the table shows or uses */
         Feed(DataTable<T> table, Planning planning, List<Column<T>> columns, Function<Result, List<T>> rows, Function<T, Object> look) {
@@ -29,23 +30,35 @@ import java.util.function.Function;
             this.columns = columns;
             this.rows = rows;
             this.look = look;
+table.sceneProperty().addListener((property, before, scene) -> onScreen &= scene != null);
         }
 
-        void refresh() {
+        /** To be called on a refusal too: the edit that was refused may have cancelled the rows of the plan that stays. */
+void refresh() {
             if (planning.current().isEmpty()) {
                 show(Tables.suited(columns, false), List.of());
                 return;
             }
             Content<T> before = shown;
-            int turn = ++asked;
-            planning.ask(result -> {
-                List<T> made = rows.apply(result);
-                Content<T> next = new Content<>(Tables.suited(columns, Standing.hasLiveWork(result)), made, Lists.map(made, look));
+int turn = ++asked;
+if (!onScreen) {
+    // A table that has just been opened takes keys at once, so it cannot wait for its rows.
+    onScreen = true;
+    show(content(planning.current().orElseThrow()));
+    return;
+}
+planning.ask(result -> {
+    Content<T> next = content(result);
                 return next.columns.equals(before.columns) && next.looks.equals(before.looks) ? Optional.<Content<T>>empty() : Optional.of(next);
             }, changed -> changed.filter(next -> turn == asked).ifPresent(this::show));
         }
 
-        void show(List<Column<T>> own, List<T> all) {
+        private Content<T> content(Result result) {
+    List<T> made = rows.apply(result);
+    return new Content<>(Tables.suited(columns, Standing.hasLiveWork(result)), made, Lists.map(made, look));
+}
+
+void show(List<Column<T>> own, List<T> all) {
             asked++;
             show(new Content<>(own, all, Lists.map(all, look)));
         }

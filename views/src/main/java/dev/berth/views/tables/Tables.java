@@ -198,7 +198,7 @@ private static void addDetail(DataTable<Problem> table) {
 
 public static Node planView(Workbench bench) {
         DataTable<Planned> table = new DataTable<>(bench, "plan", suited(PLAN, false), "No workloads yet. Add one in the Builder, or open a file of them.");
-        Ui.follow(table, new Feed<>(table, bench.planning, PLAN, Tables::planned, row -> row)::refresh, bench.planning.result());
+        Ui.follow(table, new Feed<>(table, bench.planning, PLAN, Tables::planned, row -> row)::refresh, bench.planning.result(), bench.planning.refusal());
         table.link(
             row -> row.name.equals(bench.selection.workload()),
             row -> bench.selection.pickWorkload(row.name),
@@ -211,7 +211,7 @@ public static Node planView(Workbench bench) {
     public static Node nodesView(Workbench bench) {
         DataTable<NodeRow> table = new DataTable<>(bench, "nodes", NODES, "No nodes yet. Open a manifest, or connect to a cluster.");
         Function<NodeRow, Optional<RayNode>> node = row -> bench.planning.current().flatMap(result -> result.card(row.id)).map(NodeCard::node);
-        Ui.follow(table, new Feed<>(table, bench.planning, NODES, result -> Lists.map(result.cards(), Tables::row), row -> row)::refresh, bench.planning.result());
+        Ui.follow(table, new Feed<>(table, bench.planning, NODES, result -> Lists.map(result.cards(), Tables::row), row -> row)::refresh, bench.planning.result(), bench.planning.refusal());
         table.link(
             row -> row.id.equals(bench.selection.node()),
             row -> node.apply(row).ifPresent(bench.selection::pickNode),

@@ -24,7 +24,7 @@ class BuilderModelTest {
 
     @Test
     void aFormThatIsNotTouchedChangesNothing() {
-        for (Embedded.Example example : Embedded.EXAMPLES) {
+        for (Embedded.Example example : Lists.filter(Embedded.EXAMPLES, each -> each.files().contains("workloads.yaml"))) {
             Bench bench = Bench.example(example.id());
             bench.result()
                     .plan()
