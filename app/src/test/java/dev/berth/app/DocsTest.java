@@ -83,7 +83,9 @@ class DocsTest {
         if (example.startsWith("groupName")) {
             return MANIFEST + example.indent(4);
         }
-        return example.startsWith("workloads") || example.startsWith("applications") ? block("findings.md", "# Findings", "yaml") + "---\n" + example : example;
+        return example.startsWith("workloads") || example.startsWith("applications")
+                ? block("findings.md", "# Findings", "yaml") + "---\n" + example
+                : example;
     }
 
     @ParameterizedTest
@@ -93,8 +95,11 @@ class DocsTest {
         for (Finding finding : run.analyse(WhatIf.NONE).findings()) {
             Gist gist = finding.gistWithWorkload();
             assertThat(gist.cause()).hasSizeLessThan(90).doesNotContain("`").doesNotEndWith(".");
-            assertThat(Pattern.compile("`([^`]+)`").matcher(finding.message()).results().flatMap(code -> Stream.of(code.group(1).split(", "))))
-                .allSatisfy(name -> assertThat(gist.toString()).contains(name));
+            assertThat(Pattern.compile("`([^`]+)`")
+                            .matcher(finding.message())
+                            .results()
+                            .flatMap(code -> Stream.of(code.group(1).split(", "))))
+                    .allSatisfy(name -> assertThat(gist.toString()).contains(name));
         }
     }
 }

@@ -1,7 +1,5 @@
 package dev.berth.app.bench;
 
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.project.LocalProjects;
 import dev.berth.app.push.RayClusters;
@@ -14,6 +12,8 @@ import dev.berth.views.model.Threads;
 import dev.berth.views.shell.NativeFilePicker;
 import dev.berth.views.shell.Shell;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,10 +43,10 @@ public final class ConsoleLatency {
     private static final int MEASURED = 40;
 
     private static final AtomicReference<Wait> LONGEST_WAIT = new AtomicReference<>(Wait.NONE);
-private static final AtomicReference<Wait> LONGEST_BEFORE_PLAN = new AtomicReference<>(Wait.NONE);
-private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+    private static final AtomicReference<Wait> LONGEST_BEFORE_PLAN = new AtomicReference<>(Wait.NONE);
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
-private ConsoleLatency() {}
+    private ConsoleLatency() {}
 
     public static void main(String[] arguments) throws IOException {
         Map<String, String> environment =
@@ -82,7 +82,8 @@ private ConsoleLatency() {}
             area.moveTo(area.getText().indexOf("count: 40") + "count: 4".length());
             area.requestFollowCaret();
             planning.result()
-                    .addListener((property, before, after) -> LONGEST_BEFORE_PLAN.set(LONGEST_WAIT.getAndSet(Wait.NONE)));
+                    .addListener(
+                            (property, before, after) -> LONGEST_BEFORE_PLAN.set(LONGEST_WAIT.getAndSet(Wait.NONE)));
             return area;
         });
         new Thread(ConsoleLatency::probe).start();
@@ -100,8 +101,9 @@ private ConsoleLatency() {}
         });
         report("keystroke, while it is planned", typing, Step::beforePlan);
         report("drawing its plan", typing, Step::rest);
-report("keystroke, in all", typing, step -> step.beforePlan.longer(step.rest));
-System.out.println("scene nodes: " + onFx(() -> scene.getRoot().lookupAll("*").size()));
+        report("keystroke, in all", typing, step -> step.beforePlan.longer(step.rest));
+        System.out.println(
+                "scene nodes: " + onFx(() -> scene.getRoot().lookupAll("*").size()));
         onFx(() -> {
             IntStream.range(0, 2)
                     .forEach(step -> fleet.fireEvent(
@@ -137,16 +139,16 @@ System.out.println("scene nodes: " + onFx(() -> scene.getRoot().lookupAll("*").s
     }
 
     /** In nanoseconds: by the clock, and of the FX thread's own processor time, which other programs and the collector do not add to. */
-private record Wait(long clock, long processor) {
-    static final Wait NONE = new Wait(0, 0);
+    private record Wait(long clock, long processor) {
+        static final Wait NONE = new Wait(0, 0);
 
-    Wait longer(Wait other) {
-        return new Wait(Math.max(clock, other.clock), Math.max(processor, other.processor));
+        Wait longer(Wait other) {
+            return new Wait(Math.max(clock, other.clock), Math.max(processor, other.processor));
+        }
     }
-}
 
-/** The longest waits after one action: until a new plan arrives, if one does, and from then on. */
-private record Step(Wait beforePlan, Wait rest) {}
+    /** The longest waits after one action: until a new plan arrives, if one does, and from then on. */
+    private record Step(Wait beforePlan, Wait rest) {}
 
     private static List<Step> measure(Planning planning, IntConsumer action) {
         return IntStream.range(0, WARM_UP + MEASURED)
@@ -161,22 +163,26 @@ private record Step(Wait beforePlan, Wait rest) {}
     }
 
     private static void report(String name, List<Step> steps, Function<Step, Wait> wait) {
-    System.out.printf("%s: %s; of processor time, %s%n", name, spread(steps.stream().map(wait).mapToLong(Wait::clock)), spread(steps.stream().map(wait).mapToLong(Wait::processor)));
-}
+        System.out.printf(
+                "%s: %s; of processor time, %s%n",
+                name,
+                spread(steps.stream().map(wait).mapToLong(Wait::clock)),
+                spread(steps.stream().map(wait).mapToLong(Wait::processor)));
+    }
 
-private static String spread(LongStream nanos) {
-    long[] waits = nanos.sorted().toArray();
-    return String.format("median %.1f ms, worst %.1f ms", waits[MEASURED / 2] / 1e6, waits[MEASURED - 1] / 1e6);
-}
+    private static String spread(LongStream nanos) {
+        long[] waits = nanos.sorted().toArray();
+        return String.format("median %.1f ms, worst %.1f ms", waits[MEASURED / 2] / 1e6, waits[MEASURED - 1] / 1e6);
+    }
 
-/** Asks the FX thread for nothing, every millisecond, and notes how long the answer takes. */
+    /** Asks the FX thread for nothing, every millisecond, and notes how long the answer takes. */
     private static void probe() {
         long used = onFx(THREADS::getCurrentThreadCpuTime);
-while (true) {
-    long asked = System.nanoTime();
-    Wait now = onFx(() -> new Wait(System.nanoTime(), THREADS.getCurrentThreadCpuTime()));
-    LONGEST_WAIT.accumulateAndGet(new Wait(now.clock - asked, now.processor - used), Wait::longer);
-    used = now.processor;
+        while (true) {
+            long asked = System.nanoTime();
+            Wait now = onFx(() -> new Wait(System.nanoTime(), THREADS.getCurrentThreadCpuTime()));
+            LONGEST_WAIT.accumulateAndGet(new Wait(now.clock - asked, now.processor - used), Wait::longer);
+            used = now.processor;
             LockSupport.parkNanos(1_000_000);
         }
     }

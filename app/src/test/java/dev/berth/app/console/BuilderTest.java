@@ -71,6 +71,8 @@ class BuilderTest extends ConsoleRobot {
     }
 
     private static String nameOf(Node node) {
-        return node instanceof Labeled labeled ? Objects.toString(node.getAccessibleText(), labeled.getText()) : Objects.toString(node.getAccessibleHelp(), "");
+        return node instanceof Labeled labeled
+                ? Objects.toString(node.getAccessibleText(), labeled.getText())
+                : Objects.toString(node.getAccessibleHelp(), "");
     }
 }

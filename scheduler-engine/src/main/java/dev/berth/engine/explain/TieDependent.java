@@ -64,14 +64,16 @@ final class TieDependent {
 
     Optional<Finding> find(Outcome outcome) {
         return Optional.ofNullable(otherStatus.get(outcome.name()))
-                .map(
-                        other -> Rule.TIE_DEPENDENT.warning(
+                .map(other -> Rule.TIE_DEPENDENT
+                        .warning(
                                 outcome.workload().place(),
                                 code(outcome.name()) + " is "
                                         + code(outcome.status().id()) + " in this plan, but " + code(other.id())
                                         + " when Ray breaks a tie between equal nodes another way, which it does by chance.")
-.inShort(Gist.of("Its status depends on a tie that Ray breaks by chance").fact("This plan", code(outcome.status().id())).fact("Otherwise", code(other.id())))
-.adding("Tighten the selectors that compete for its nodes, or add room."));
+                        .inShort(Gist.of("Its status depends on a tie that Ray breaks by chance")
+                                .fact("This plan", code(outcome.status().id()))
+                                .fact("Otherwise", code(other.id())))
+                        .adding("Tighten the selectors that compete for its nodes, or add room."));
     }
 
     Optional<String> doubt(Outcome outcome) {

@@ -58,7 +58,7 @@ public enum Rule {
     INCOMPLETE_SNAPSHOT("A live list was cut short, or a node's usage is unknown.");
 
     private final String summary;
-private final String id = name().toLowerCase(Locale.ROOT).replace('_', '-');
+    private final String id = name().toLowerCase(Locale.ROOT).replace('_', '-');
 
     Rule(String summary) {
         this.summary = summary;
@@ -74,11 +74,11 @@ private final String id = name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     /** The summary as a heading. */
-String cause() {
-    return summary.substring(0, summary.length() - 1);
-}
+    String cause() {
+        return summary.substring(0, summary.length() - 1);
+    }
 
-public static List<String> ids() {
+    public static List<String> ids() {
         return Arrays.stream(values()).map(Rule::id).toList();
     }
 

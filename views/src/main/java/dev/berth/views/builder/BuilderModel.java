@@ -76,9 +76,9 @@ final class BuilderModel {
             return;
         }
         if (!problem.get().isEmpty()) {
-    form.set(null);
-}
-anchor = null;
+            form.set(null);
+        }
+        anchor = null;
         problem.set("");
         form.set(bench.selectedOutcome()
                 .map(Outcome::workload)
@@ -109,10 +109,10 @@ anchor = null;
                 document.get().text().get(),
                 workload.name());
         Map<String, Object> typed = Entry.map(Morph.plain(item));
-// An edit elsewhere in the text leaves the form, and so its controls, alone.
-return Optional.ofNullable(form.get())
-    .filter(shown -> shown.holds(typed))
-    .or(() -> Optional.of(new Form(Kinds.named(workload.spec().kind()), typed)));
+        // An edit elsewhere in the text leaves the form, and so its controls, alone.
+        return Optional.ofNullable(form.get())
+                .filter(shown -> shown.holds(typed))
+                .or(() -> Optional.of(new Form(Kinds.named(workload.spec().kind()), typed)));
     }
 
     /** Writes the form into the text, if Ray would accept it. */

@@ -59,11 +59,11 @@ final class Form {
     }
 
     /** Whether this is the workload that the form last read or wrote. */
-boolean holds(Map<String, Object> workload) {
-    return written.equals(workload);
-}
+    boolean holds(Map<String, Object> workload) {
+        return written.equals(workload);
+    }
 
-String writtenName() {
+    String writtenName() {
         return String.valueOf(written.get("name"));
     }
 

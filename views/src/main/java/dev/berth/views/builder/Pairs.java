@@ -22,10 +22,10 @@ final class Pairs extends Entry {
         String name;
         String value;
 
-/** An empty value that stands in the text is meant, as for a variable of the environment. */
-private boolean mayBeEmpty;
+        /** An empty value that stands in the text is meant, as for a variable of the environment. */
+        private boolean mayBeEmpty;
 
-Row(String name, String value) {
+        Row(String name, String value) {
             this.name = name;
             this.value = value;
         }
@@ -48,7 +48,7 @@ Row(String name, String value) {
         super(key);
         this.resources = resources;
         map(value).forEach((name, amount) -> rows.add(new Row(name, Objects.toString(amount, ""))));
-rows.forEach(row -> row.mayBeEmpty = !resources && row.value.isBlank());
+        rows.forEach(row -> row.mayBeEmpty = !resources && row.value.isBlank());
     }
 
     static Pairs ofResources(Key key, List<Key> siblings, Map<String, Object> mapping) {

@@ -119,7 +119,7 @@ final class Section extends Entry {
             Map<String, Object> read = requireNonNull(asRead.get(entry));
             for (String name : Key.names(entry.keys())) {
                 boolean removed = !entry.shown && typed.get(name) != null;
-if (removed || !Objects.equals(values.get(name), read.get(name))) {
+                if (removed || !Objects.equals(values.get(name), read.get(name))) {
                     mapping.compute(name, (same, old) -> values.get(name));
                 }
             }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record CaretContext(List<String> path, @Nullable String key, String kind, int start, String word) {
     private static final int LONGEST_ITEM = 20_000;
-private static final Pattern BLOCK_KEY = Pattern.compile("([ -]*)\"?([\\w./-]+)\"?:(\\s.*)?");
+    private static final Pattern BLOCK_KEY = Pattern.compile("([ -]*)\"?([\\w./-]+)\"?:(\\s.*)?");
     private static final Pattern FLOW_TOKEN = Pattern.compile("\\([^)]*\\)?|\"?([\\w./-]+)\"?:(?:\\s|$)|[{}\\[\\],]");
     private static final Pattern KIND = Pattern.compile("\\bkind\"?: *\"?(\\w+)");
 
@@ -57,17 +57,18 @@ private static final Pattern BLOCK_KEY = Pattern.compile("([ -]*)\"?([\\w./-]+)\
                 open.stream().filter(name -> !name.isEmpty()).collect(Collectors.toCollection(ArrayList::new));
         int indent = line.length() - line.replaceFirst("^[ -]*", "").length();
         int itemStart = lineStart;
-boolean startsItem = line.stripLeading().startsWith("-");
-Matcher above = BLOCK_KEY.matcher(text);
+        boolean startsItem = line.stripLeading().startsWith("-");
+        Matcher above = BLOCK_KEY.matcher(text);
         for (int end = lineStart - 1; end > 0 && indent > 0; ) {
             int begin = text.lastIndexOf('\n', end - 1) + 1;
             int lead = begin;
-while (lead < end && (text.charAt(lead) == ' ' || text.charAt(lead) == '-')) {
-    lead++;
-}
-// Most lines above are siblings or deeper, and matching each of thousands would hold up a keystroke.
-boolean matters = lead - begin < indent || (lead - begin == indent && itemStart == lineStart && !startsItem);
-if (matters && above.region(begin, end).matches()) {
+            while (lead < end && (text.charAt(lead) == ' ' || text.charAt(lead) == '-')) {
+                lead++;
+            }
+            // Most lines above are siblings or deeper, and matching each of thousands would hold up a keystroke.
+            boolean matters =
+                    lead - begin < indent || (lead - begin == indent && itemStart == lineStart && !startsItem);
+            if (matters && above.region(begin, end).matches()) {
                 if (above.group(1).length() < indent) {
                     indent = above.group(1).length();
                     path.add(above.group(2));
@@ -78,8 +79,9 @@ if (matters && above.region(begin, end).matches()) {
             end = begin - 1;
         }
         Matcher kind = KIND.matcher(text).region(itemStart, Math.min(text.length(), caret + LONGEST_ITEM));
-boolean own = kind.find() && (kind.start() < caret || !text.substring(caret, kind.start()).contains("- name"));
-return new CaretContext(path, key, own ? kind.group(1) : "", start, text.substring(start, caret));
+        boolean own = kind.find()
+                && (kind.start() < caret || !text.substring(caret, kind.start()).contains("- name"));
+        return new CaretContext(path, key, own ? kind.group(1) : "", start, text.substring(start, caret));
     }
 
     String parent() {

@@ -34,7 +34,7 @@ final class CompletionList extends ListView<Completion> {
         this.document = document;
         context = () -> CaretContext.at(document.text().get(), area.getCaretPosition(), document.isPython());
         getStyleClass().add("completions");
-setAccessibleText("Completions");
+        setAccessibleText("Completions");
         setManaged(false);
         setVisible(false);
         setFocusTraversable(false);

@@ -29,26 +29,26 @@ import org.jspecify.annotations.Nullable;
 /** An editor's colours, squiggles and gutter. Only the lines near the screen are styled, so a keystroke costs the same in any file. */
 final class Decorations {
     /** All that a line's colours follow from. A paragraph is replaced when it changes, so it is compared by identity first. */
-private record Styled(Object paragraph, List<List<Object>> marks, int columns) {}
+    private record Styled(Object paragraph, List<List<Object>> marks, int columns) {}
 
-/** Sideways, the colours are extended in steps, so that scrolling seldom makes a line anew. */
-private static final int COLUMN_STEP = 32;
+    /** Sideways, the colours are extended in steps, so that scrolling seldom makes a line anew. */
+    private static final int COLUMN_STEP = 32;
 
-private static final PseudoClass WITH_RESULT = PseudoClass.getPseudoClass("with-result");
+    private static final PseudoClass WITH_RESULT = PseudoClass.getPseudoClass("with-result");
     private static final double COLUMN_WIDTH = 7.5;
     private static final double RESULT_WIDTH = 900;
     private static final double RESULT_HEIGHT = 18;
-    
-private static final int MARGIN_LINES = 10;
+
+    private static final int MARGIN_LINES = 10;
     private static final double LEAST_LINE_HEIGHT = 14;
-private static final double LEAST_COLUMN_WIDTH = 7;
+    private static final double LEAST_COLUMN_WIDTH = 7;
 
     private final CodeArea area;
     private final ObjectProperty<Marks> marks = new SimpleObjectProperty<>(Marks.NONE);
     private final ObjectProperty<Map<Integer, CallResult>> results = new SimpleObjectProperty<>(Map.of());
     private final Document document;
     private Map<Integer, Styled> styled = Map.of();
-private boolean queued;
+    private boolean queued;
 
     Decorations(CodeArea area, Document document, Consumer<Marks.Mark> onGutterClick) {
         this.area = area;
@@ -58,19 +58,19 @@ private boolean queued;
                 withResult(line, Ui.styled(new HBox(numbers.apply(line), gutterMark(line, onGutterClick)), "gutter")));
         area.estimatedScrollYProperty().addListener((property, before, after) -> restyleSoon());
         area.estimatedScrollXProperty().addListener((property, before, after) -> restyleSoon());
-area.widthProperty().addListener((property, before, after) -> restyleSoon());
-area.heightProperty().addListener((property, before, after) -> restyleSoon());
+        area.widthProperty().addListener((property, before, after) -> restyleSoon());
+        area.heightProperty().addListener((property, before, after) -> restyleSoon());
         area.plainTextChanges().subscribe(change -> restyleSoon());
-// A frame may come before the queued call, and would lay out a typed line that is about to be made anew.
-Runnable beforeFrame = this::restyle;
-area.sceneProperty().addListener((property, before, after) -> {
-    Optional.ofNullable(before).ifPresent(scene -> scene.removePreLayoutPulseListener(beforeFrame));
-    Optional.ofNullable(after).ifPresent(scene -> scene.addPreLayoutPulseListener(beforeFrame));
-});
+        // A frame may come before the queued call, and would lay out a typed line that is about to be made anew.
+        Runnable beforeFrame = this::restyle;
+        area.sceneProperty().addListener((property, before, after) -> {
+            Optional.ofNullable(before).ifPresent(scene -> scene.removePreLayoutPulseListener(beforeFrame));
+            Optional.ofNullable(after).ifPresent(scene -> scene.addPreLayoutPulseListener(beforeFrame));
+        });
         new FindingTip(area, marks::get).install();
-}
+    }
 
-Marks marks() {
+    Marks marks() {
         return marks.get();
     }
 
@@ -131,17 +131,20 @@ Marks marks() {
     }
 
     private void restyle() {
-if (!queued) {
-    return;
-}
+        if (!queued) {
+            return;
+        }
         queued = false;
         int lines = area.getParagraphs().size();
         double total = area.totalHeightEstimateProperty().getOrElse(0.0);
         int first = total <= 0 ? 0 : (int) (area.estimatedScrollYProperty().getOrElse(0.0) / total * lines);
-        int columns = ((int) ((area.estimatedScrollXProperty().getOrElse(0.0) + area.getWidth()) / LEAST_COLUMN_WIDTH) / COLUMN_STEP + 1) * COLUMN_STEP;
-Map<Integer, Styled> before = styled;
-styled = new HashMap<>();
-for (int line = Math.max(0, first - MARGIN_LINES);
+        int columns = ((int) ((area.estimatedScrollXProperty().getOrElse(0.0) + area.getWidth()) / LEAST_COLUMN_WIDTH)
+                                / COLUMN_STEP
+                        + 1)
+                * COLUMN_STEP;
+        Map<Integer, Styled> before = styled;
+        styled = new HashMap<>();
+        for (int line = Math.max(0, first - MARGIN_LINES);
                 line < Math.min(lines, first + area.getHeight() / LEAST_LINE_HEIGHT + MARGIN_LINES);
                 line++) {
             List<String> room = results.get().containsKey(line) ? List.of("with-result") : List.of();
@@ -149,19 +152,21 @@ for (int line = Math.max(0, first - MARGIN_LINES);
                 area.setParagraphStyle(line, room);
             }
             List<List<Object>> looks = Lists.map(marks.get().on(line), Marks.Mark::look);
-if (area.getParagraphLength(line) > 0 && !new Styled(area.getParagraph(line), looks, columns).equals(before.get(line))) {
-    colour(line, columns);
-}
-styled.put(line, new Styled(area.getParagraph(line), looks, columns));
-}
-}
-
-private void colour(int line, int columns) {
-    StyleSpansBuilder<Collection<String>> builder = new StyleSpansBuilder<>();
-    Highlighter.spans(area.getText(line), marks.get().on(line), document.isPython(), columns).forEach(span -> builder.add(span.classes(), span.length()));
-    StyleSpans<Collection<String>> spans = builder.create();
-    if (!spans.equals(area.getStyleSpans(line))) {
-        area.setStyleSpans(line, 0, spans);
+            if (area.getParagraphLength(line) > 0
+                    && !new Styled(area.getParagraph(line), looks, columns).equals(before.get(line))) {
+                colour(line, columns);
+            }
+            styled.put(line, new Styled(area.getParagraph(line), looks, columns));
+        }
     }
-}
+
+    private void colour(int line, int columns) {
+        StyleSpansBuilder<Collection<String>> builder = new StyleSpansBuilder<>();
+        Highlighter.spans(area.getText(line), marks.get().on(line), document.isPython(), columns)
+                .forEach(span -> builder.add(span.classes(), span.length()));
+        StyleSpans<Collection<String>> spans = builder.create();
+        if (!spans.equals(area.getStyleSpans(line))) {
+            area.setStyleSpans(line, 0, spans);
+        }
+    }
 }

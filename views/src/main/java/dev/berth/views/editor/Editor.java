@@ -29,7 +29,7 @@ import org.kordamp.ikonli.feather.Feather;
 public final class Editor extends BorderPane {
     private static final int STRIDE = 1024;
 
-private final Workbench bench;
+    private final Workbench bench;
     private final Overlays overlays;
     private final Document document;
     private final CodeArea area = new CodeArea();
@@ -124,16 +124,17 @@ private final Workbench bench;
         int end = 0;
         int shorter = Math.min(text.length(), shown.length());
         // In strides first, which is several times faster on a large text.
-while (start + STRIDE <= shorter && text.regionMatches(start, shown, start, STRIDE)) {
-    start += STRIDE;
-}
-while (start < shorter && text.charAt(start) == shown.charAt(start)) {
+        while (start + STRIDE <= shorter && text.regionMatches(start, shown, start, STRIDE)) {
+            start += STRIDE;
+        }
+        while (start < shorter && text.charAt(start) == shown.charAt(start)) {
             start++;
         }
-        while (end + STRIDE <= shorter - start && text.regionMatches(text.length() - end - STRIDE, shown, shown.length() - end - STRIDE, STRIDE)) {
-    end += STRIDE;
-}
-while (end < shorter - start
+        while (end + STRIDE <= shorter - start
+                && text.regionMatches(text.length() - end - STRIDE, shown, shown.length() - end - STRIDE, STRIDE)) {
+            end += STRIDE;
+        }
+        while (end < shorter - start
                 && text.charAt(text.length() - 1 - end) == shown.charAt(shown.length() - 1 - end)) {
             end++;
         }

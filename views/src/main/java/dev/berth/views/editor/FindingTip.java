@@ -1,7 +1,6 @@
 package dev.berth.views.editor;
 
 import dev.berth.views.widget.GistView;
-import javafx.util.Duration;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -14,6 +13,7 @@ import javafx.scene.input.MouseEvent;
 import javafx.scene.input.ScrollEvent;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
+import javafx.util.Duration;
 import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.model.TwoDimensional;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ final class FindingTip {
             rest.playFromStart();
         });
         Stream.of(MouseEvent.MOUSE_EXITED, MouseEvent.MOUSE_PRESSED, ScrollEvent.SCROLL, KeyEvent.KEY_PRESSED)
-            .forEach(type -> area.addEventFilter(type, event -> hide()));
+                .forEach(type -> area.addEventFilter(type, event -> hide()));
     }
 
     private void hide() {
@@ -53,16 +53,23 @@ final class FindingTip {
     }
 
     private void show(Point2D at) {
-        OptionalInt letter = area.getScene() == null ? OptionalInt.empty() : area.hit(at.getX(), at.getY()).getCharacterIndex();
+        OptionalInt letter = area.getScene() == null
+                ? OptionalInt.empty()
+                : area.hit(at.getX(), at.getY()).getCharacterIndex();
         if (letter.isEmpty()) {
             return;
         }
         TwoDimensional.Position place = area.offsetToPosition(letter.getAsInt(), TwoDimensional.Bias.Forward);
         Node[] gists = marks.get().on(place.getMajor()).stream()
-            .filter(mark -> mark.covers(place.getMinor()))
-            .limit(MOST_FINDINGS)
-            .map(mark -> new GistView().show(mark.severity(), mark.finding() == null ? mark.gist() : mark.finding().gistWithWorkload()))
-            .toArray(Node[]::new);
+                .filter(mark -> mark.covers(place.getMinor()))
+                .limit(MOST_FINDINGS)
+                .map(mark -> new GistView()
+                        .show(
+                                mark.severity(),
+                                mark.finding() == null
+                                        ? mark.gist()
+                                        : mark.finding().gistWithWorkload()))
+                .toArray(Node[]::new);
         if (gists.length > 0) {
             Tooltip tip = new Tooltip();
             tip.getStyleClass().add("finding-tip");

@@ -25,51 +25,53 @@ final class Highlighter {
     private Highlighter() {}
 
     /**
- * Each span becomes a node, so there are few: spaces and a key's colon go with what precedes them, and all that starts past
- * the last column in sight is one span.
- */
-static List<Span> spans(String line, List<Marks.Mark> marks, boolean python, int columnsInSight) {
-    String[] kinds = new String[line.length()];
-    Arrays.fill(kinds, "plain");
-    Matcher token = (python ? PYTHON : TOKEN).matcher(line);
-    int styled = line.length();
-    while (token.find()) {
-        if (token.start() > columnsInSight) {
-            styled = token.start();
-            break;
-        }
-        for (String kind : KINDS) {
-            if (token.start(kind) >= 0) {
-                Arrays.fill(kinds, token.start(), token.end(), kind);
+     * Each span becomes a node, so there are few: spaces and a key's colon go with what precedes them, and all that starts past
+     * the last column in sight is one span.
+     */
+    static List<Span> spans(String line, List<Marks.Mark> marks, boolean python, int columnsInSight) {
+        String[] kinds = new String[line.length()];
+        Arrays.fill(kinds, "plain");
+        Matcher token = (python ? PYTHON : TOKEN).matcher(line);
+        int styled = line.length();
+        while (token.find()) {
+            if (token.start() > columnsInSight) {
+                styled = token.start();
+                break;
+            }
+            for (String kind : KINDS) {
+                if (token.start(kind) >= 0) {
+                    Arrays.fill(kinds, token.start(), token.end(), kind);
+                }
             }
         }
-    }
-    List<Span> spans = new ArrayList<>();
-    for (int at = 0; at < styled; at++) {
-        char letter = line.charAt(at);
-        if (at > 0 && (letter == ' ' || (letter == ':' && !python && kinds[at - 1].equals("key")))) {
-            kinds[at] = kinds[at - 1];
+        List<Span> spans = new ArrayList<>();
+        for (int at = 0; at < styled; at++) {
+            char letter = line.charAt(at);
+            if (at > 0 && (letter == ' ' || (letter == ':' && !python && kinds[at - 1].equals("key")))) {
+                kinds[at] = kinds[at - 1];
+            }
         }
-    }
-    for (int start = 0, end = 0; start < styled; start = end) {
-        Severity squiggle = squiggle(marks, start);
-        while (end < styled && kinds[end].equals(kinds[start]) && squiggle(marks, end) == squiggle) {
-            end++;
+        for (int start = 0, end = 0; start < styled; start = end) {
+            Severity squiggle = squiggle(marks, start);
+            while (end < styled && kinds[end].equals(kinds[start]) && squiggle(marks, end) == squiggle) {
+                end++;
+            }
+            spans.add(new Span(
+                    end - start,
+                    squiggle == null ? List.of(kinds[start]) : List.of(kinds[start], "squiggle-" + squiggle.id())));
         }
-        spans.add(new Span(end - start, squiggle == null ? List.of(kinds[start]) : List.of(kinds[start], "squiggle-" + squiggle.id())));
+        if (styled < line.length()) {
+            spans.add(new Span(line.length() - styled, List.of("plain")));
+        }
+        return spans;
     }
-    if (styled < line.length()) {
-        spans.add(new Span(line.length() - styled, List.of("plain")));
-    }
-    return spans;
-}
 
-private static @Nullable Severity squiggle(List<Marks.Mark> marks, int column) {
-    for (Marks.Mark mark : marks) {
-        if (mark.covers(column)) {
-            return mark.severity();
+    private static @Nullable Severity squiggle(List<Marks.Mark> marks, int column) {
+        for (Marks.Mark mark : marks) {
+            if (mark.covers(column)) {
+                return mark.severity();
+            }
         }
+        return null;
     }
-    return null;
-}
 }

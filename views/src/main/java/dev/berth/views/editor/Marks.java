@@ -22,11 +22,11 @@ record Marks(Map<Integer, List<Mark>> byLine) {
             Location location,
             @Nullable Finding finding) {
         /** What of it is drawn. */
-List<Object> look() {
-    return List.of(severity, location.column(), location.end() - location.start());
-}
+        List<Object> look() {
+            return List.of(severity, location.column(), location.end() - location.start());
+        }
 
-boolean covers(int column) {
+        boolean covers(int column) {
             return column >= location.column() - 1
                     && column < location.column() - 1 + Math.max(1, location.end() - location.start());
         }
@@ -38,8 +38,7 @@ boolean covers(int column) {
     static Marks of(String file, Planning planning) {
         InputException refusal = planning.refusal().get();
         Stream<Mark> all = refusal != null
-                ? refusal.all().stream()
-                        .map(each -> new Mark(Severity.ERROR, GistView.of(each), each.location(), null))
+                ? refusal.all().stream().map(each -> new Mark(Severity.ERROR, GistView.of(each), each.location(), null))
                 : planning.current().stream()
                         .flatMap(result -> result.analysis().findings().stream())
                         .map(finding -> new Mark(finding.severity(), finding.gist(), finding.location(), finding));

@@ -17,7 +17,12 @@ sealed interface Block {
      *
      * @param standing whether it is live work or a draft; empty where all is drafted
      */
-    record Title(String name, String detail, String standing, @Nullable Status status, @Nullable Severity alarm) implements Block {
+    record Title(
+            String name,
+            String detail,
+            String standing,
+            @Nullable Status status,
+            @Nullable Severity alarm) implements Block {
         Title(String name, String detail) {
             this(name, detail, "", null, null);
         }
@@ -36,14 +41,23 @@ sealed interface Block {
     record Pairs(List<Pair> pairs) implements Block {}
 
     /** One of {@link Pairs}. */
-    record Pair(String name, String value, String note, @Nullable String node, @Nullable String workload) {
+    record Pair(
+            String name,
+            String value,
+            String note,
+            @Nullable String node,
+            @Nullable String workload) {
         Pair(String name, String value) {
             this(name, value, "", null, null);
         }
     }
 
     /** A finding with its fixes, or with none the reason why the text has no plan. */
-    record Problem(Severity severity, Gist gist, Location place, @Nullable Finding finding) implements Block {
+    record Problem(
+            Severity severity,
+            Gist gist,
+            Location place,
+            @Nullable Finding finding) implements Block {
         Problem(Finding finding) {
             this(finding.severity(), finding.gist(), finding.location(), finding);
         }

@@ -45,14 +45,20 @@ final class CheckTable extends GridPane {
                 ((Text) node).setText(cell.text);
             }
             node.setAccessibleText(cell.spoken);
-            TONES.forEach(tone -> node.pseudoClassStateChanged(PseudoClass.getPseudoClass(tone), tone.equals(cell.tone)));
+            TONES.forEach(
+                    tone -> node.pseudoClassStateChanged(PseudoClass.getPseudoClass(tone), tone.equals(cell.tone)));
         }
     }
 
     private void build(int rows, int columns) {
         getChildren().clear();
-        getColumnConstraints().setAll(new ColumnConstraints(40, USE_COMPUTED_SIZE, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true));
-        IntStream.range(1, columns).forEach(column -> getColumnConstraints().add(new ColumnConstraints(USE_PREF_SIZE, USE_COMPUTED_SIZE, USE_PREF_SIZE, Priority.NEVER, HPos.CENTER, false)));
+        getColumnConstraints()
+                .setAll(new ColumnConstraints(
+                        40, USE_COMPUTED_SIZE, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true));
+        IntStream.range(1, columns)
+                .forEach(column -> getColumnConstraints()
+                        .add(new ColumnConstraints(
+                                USE_PREF_SIZE, USE_COMPUTED_SIZE, USE_PREF_SIZE, Priority.NEVER, HPos.CENTER, false)));
         for (int row = 0; row < rows; row++) {
             Label name = Ui.label("", "small-text");
             name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);

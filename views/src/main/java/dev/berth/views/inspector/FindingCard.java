@@ -10,7 +10,6 @@ import dev.berth.views.widget.GistView;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Prose;
 import dev.berth.views.widget.Ui;
-import java.security.Identity;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -40,7 +39,8 @@ final class FindingCard extends VBox {
         this.bench = bench;
         shown = first;
         place.setOnAction(event -> bench.planning.reveal(shown.place(), true));
-        preview.setOnAction(event -> Optional.ofNullable(shown.finding()).ifPresent(finding -> FixChooser.show(bench, overlays, finding)));
+        preview.setOnAction(event ->
+                Optional.ofNullable(shown.finding()).ifPresent(finding -> FixChooser.show(bench, overlays, finding)));
         inFull.setOnAction(event -> unfold(!message.isVisible()));
         Ui.show(fixes, false);
         Ui.show(message, false);
@@ -59,7 +59,7 @@ final class FindingCard extends VBox {
         if (!getStyleClass().equals(look)) {
             getStyleClass().setAll(look);
         }
-        
+
         rule.setText(finding == null ? "invalid-input" : finding.rule().id());
         place.setText(Ui.brief(problem.place()));
         Ui.show(inFull, finding != null && !finding.isGistWhole());
@@ -68,24 +68,25 @@ final class FindingCard extends VBox {
             offer(List.of());
         }
         showGist();
-if (finding != null && !finding.remedies().isEmpty()) {
+        if (finding != null && !finding.remedies().isEmpty()) {
             bench.fixes.prove(finding, proven -> {
                 if (finding.equals(shown.finding())) {
                     offer(proven);
-showGist();
+                    showGist();
                 }
             });
         }
     }
 
     /** Advice that a button repeats word for word is left to the button. */
-private void showGist() {
-    Gist own = shown.gist();
-    boolean repeated = titles(offers).stream().anyMatch(title -> Ui.plain(own.advice()).equals(title + "."));
-    gist.show(shown.severity(), repeated ? new Gist(own.cause(), own.evidence(), "") : own);
-}
+    private void showGist() {
+        Gist own = shown.gist();
+        boolean repeated =
+                titles(offers).stream().anyMatch(title -> Ui.plain(own.advice()).equals(title + "."));
+        gist.show(shown.severity(), repeated ? new Gist(own.cause(), own.evidence(), "") : own);
+    }
 
-private void unfold(boolean open) {
+    private void unfold(boolean open) {
         Finding finding = shown.finding();
         Ui.show(message.show(open && finding != null ? finding.message() : ""), open);
     }
@@ -100,13 +101,19 @@ private void unfold(boolean open) {
         if (same) {
             return;
         }
-        fixes.getChildren().setAll(IntStream.range(0, proven.size()).mapToObj(this::button).toList());
+        fixes.getChildren()
+                .setAll(IntStream.range(0, proven.size()).mapToObj(this::button).toList());
         fixes.getChildren().add(preview);
         Ui.show(fixes, !proven.isEmpty());
     }
 
     private Button button(int at) {
-        Button apply = Ui.button(offers.get(at).fix().title(), Feather.TOOL, () -> bench.fixes.apply(offers.get(at)), at == 0 ? "accent" : "plain", "apply-fix");
+        Button apply = Ui.button(
+                offers.get(at).fix().title(),
+                Feather.TOOL,
+                () -> bench.fixes.apply(offers.get(at)),
+                at == 0 ? "accent" : "plain",
+                "apply-fix");
         apply.setWrapText(true);
         apply.setMinSize(0, USE_PREF_SIZE);
         return apply;

@@ -1,6 +1,5 @@
 package dev.berth.views.inspector;
 
-import dev.berth.views.inspector.CheckTable.Cell;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.finding.Finding;
@@ -8,6 +7,7 @@ import dev.berth.engine.finding.Severity;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
+import dev.berth.views.inspector.CheckTable.Cell;
 import dev.berth.views.model.Selection;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.FactTable;
@@ -37,7 +37,9 @@ public final class InspectorView extends StackPane {
     private static final class Part {
         final Node node;
         final Consumer<Block> painter;
-        @Nullable Block shown;
+
+        @Nullable
+        Block shown;
 
         <B extends Block> Part(Class<B> type, Node node, Consumer<B> painter) {
             this.node = node;
@@ -67,7 +69,9 @@ public final class InspectorView extends StackPane {
         empty.setVisible(bench.planning.current().isEmpty() && refusal == null);
         scroll.setVisible(!empty.isVisible());
         if (refusal != null) {
-            show(Lists.map(refusal.all(), each -> new Block.Problem(Severity.ERROR, GistView.of(each), each.location(), null)));
+            show(Lists.map(
+                    refusal.all(),
+                    each -> new Block.Problem(Severity.ERROR, GistView.of(each), each.location(), null)));
             return;
         }
         int pick = selection.picks().get();
@@ -88,7 +92,8 @@ public final class InspectorView extends StackPane {
         List<Part> spare = new ArrayList<>(parts);
         parts = new ArrayList<>();
         for (Block block : blocks) {
-            Part part = Lists.first(spare, each -> each.shown != null && each.shown.getClass() == block.getClass()).orElseGet(() -> part(block));
+            Part part = Lists.first(spare, each -> each.shown != null && each.shown.getClass() == block.getClass())
+                    .orElseGet(() -> part(block));
             spare.remove(part);
             parts.add(part);
             // A finding's fixes are proven anew on each plan.
@@ -148,7 +153,8 @@ public final class InspectorView extends StackPane {
                 name.setGraphic(title.status() == null ? null : Ui.icon(title.status(), title.alarm()));
             }
             standing.setText(title.standing());
-            standing.pseudoClassStateChanged(PseudoClass.getPseudoClass("live"), title.standing().equals("live"));
+            standing.pseudoClassStateChanged(
+                    PseudoClass.getPseudoClass("live"), title.standing().equals("live"));
             Ui.show(standing, !title.standing().isEmpty());
             detail.setText(title.detail());
         });
@@ -158,13 +164,17 @@ public final class InspectorView extends StackPane {
         CheckTable table = new CheckTable();
         return new Part(Block.Clauses.class, table, clauses -> {
             String heading = clauses.steps().size() == 1 ? "matches" : "alone → with those above";
-            List<List<Cell>> rows = new ArrayList<>(List.of(Lists.map(List.of(heading, "nodes", "types"), text -> new Cell(text, "head"))));
+            List<List<Cell>> rows = new ArrayList<>(
+                    List.of(Lists.map(List.of(heading, "nodes", "types"), text -> new Cell(text, "head"))));
             for (SelectorMatch.Step step : clauses.steps()) {
                 String tone = step.nodesSoFar() + step.typesSoFar() == 0 ? "bad" : "";
                 rows.add(List.of(
-                    new Cell(step.clause().toString().replace("ray.io/", ""), "", step.clause().toString()),
-                    new Cell(count(step.nodesAlone(), step.nodesSoFar()), tone),
-                    new Cell(count(step.typesAlone(), step.typesSoFar()), tone)));
+                        new Cell(
+                                step.clause().toString().replace("ray.io/", ""),
+                                "",
+                                step.clause().toString()),
+                        new Cell(count(step.nodesAlone(), step.nodesSoFar()), tone),
+                        new Cell(count(step.typesAlone(), step.typesSoFar()), tone)));
             }
             table.show(rows);
         });
@@ -180,14 +190,21 @@ public final class InspectorView extends StackPane {
         CheckTable table = new CheckTable();
         Label more = Ui.label("", "muted", "small-text");
         return new Part(Block.Grid.class, new VBox(4, key, table, more), grid -> {
-            List<Integer> numbers = IntStream.rangeClosed(1, grid.checks().size()).boxed().toList();
-            key.setText(String.join("\n", Lists.map(numbers, check -> check + ": " + grid.checks().get(check - 1).replace("ray.io/", ""))));
+            List<Integer> numbers =
+                    IntStream.rangeClosed(1, grid.checks().size()).boxed().toList();
+            key.setText(String.join(
+                    "\n",
+                    Lists.map(
+                            numbers,
+                            check -> check + ": " + grid.checks().get(check - 1).replace("ray.io/", ""))));
             List<List<Cell>> rows = new ArrayList<>();
             rows.add(row(new Cell("node", "head"), Lists.map(numbers, check -> new Cell(check.toString(), "head"))));
             for (Explanation.Row row : grid.rows()) {
                 rows.add(row(
-                    new Cell(row.name(), "", row.name() + " " + row.verdict()),
-                    Lists.map(row.passes(), passes -> passes ? new Cell("✓", "good", "passes") : new Cell("✗", "bad", "fails"))));
+                        new Cell(row.name(), "", row.name() + " " + row.verdict()),
+                        Lists.map(
+                                row.passes(),
+                                passes -> passes ? new Cell("✓", "good", "passes") : new Cell("✗", "bad", "fails"))));
             }
             table.show(rows);
             more.setText(Words.count(grid.leftOut(), "more node") + " not shown");

@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** What the inspector says of the cluster, a node, a slice or a workload. It asks the plan's fleet, so it runs on the planner's thread. */
 final class Pages {
     private static final int MOST_LISTED = 12;
-private static final int MOST_GRID_ROWS = 8;
+    private static final int MOST_GRID_ROWS = 8;
 
     private Pages() {}
 
@@ -72,7 +72,8 @@ private static final int MOST_GRID_ROWS = 8;
                 .filter(finding -> picked != null && finding.identity().equals(picked.identity()))
                 .findFirst()
                 .or(() -> analysis.findings().stream().findFirst())
-                .ifPresent(finding -> page.add(new Block.Problem(finding.severity(), finding.gistWithWorkload(), finding.location(), finding)));
+                .ifPresent(finding -> page.add(new Block.Problem(
+                        finding.severity(), finding.gistWithWorkload(), finding.location(), finding)));
 
         List<Pair> hosts = new ArrayList<>();
         result.plan().launch().forEach((type, count) -> hosts.add(new Pair(type, Words.count(count, "host"))));
@@ -88,13 +89,19 @@ private static final int MOST_GRID_ROWS = 8;
 
     private static List<Block> workload(Result result, Outcome outcome) {
         Plan plan = result.plan();
-        String detail = outcome.workload().spec().kind() + " · " + outcome.status().phrase() + " " + outcome.tally();
+        String detail =
+                outcome.workload().spec().kind() + " · " + outcome.status().phrase() + " " + outcome.tally();
         List<Block> page = new ArrayList<>();
-        page.add(new Block.Title(outcome.name(), detail, Standing.hasLiveWork(result) ? Standing.of(outcome.workload()) : "", outcome.status(), result.alarm(outcome)));
-List<Gist.Fact> tenure = tenure(outcome.workload(), plan.scenario().cluster());
-if (!tenure.isEmpty()) {
-    page.add(new Block.Facts(tenure));
-}
+        page.add(new Block.Title(
+                outcome.name(),
+                detail,
+                Standing.hasLiveWork(result) ? Standing.of(outcome.workload()) : "",
+                outcome.status(),
+                result.alarm(outcome)));
+        List<Gist.Fact> tenure = tenure(outcome.workload(), plan.scenario().cluster());
+        if (!tenure.isEmpty()) {
+            page.add(new Block.Facts(tenure));
+        }
         result.analysis().findingsOf(outcome.name()).forEach(finding -> page.add(new Block.Problem(finding)));
         result.analysis()
                 .doubtsOf(outcome.name())
@@ -128,28 +135,37 @@ if (!tenure.isEmpty()) {
             if (!need.match().steps().isEmpty()) {
                 page.add(new Block.Clauses(need.match().steps()));
             }
-            List<Explanation.Row> rows = need.rows().stream().limit(MOST_GRID_ROWS).toList();
-page.add(new Block.Grid(need.checks(), rows, need.rowsLeftOut() + need.rows().size() - rows.size()));
+            List<Explanation.Row> rows =
+                    need.rows().stream().limit(MOST_GRID_ROWS).toList();
+            page.add(new Block.Grid(
+                    need.checks(), rows, need.rowsLeftOut() + need.rows().size() - rows.size()));
         }
         return page;
     }
 
     /** Whose live work is; for a draft, whose the work is that it replaces. */
-private static List<Gist.Fact> tenure(Workload workload, Cluster cluster) {
-    Workload old = workload.replaces();
-    Tenure tenure = (old == null ? workload : old).tenure();
-    return Gist.of("")
-        .fact("Replaces", old == null ? "" : "live " + code(old.name()))
-        .fact("Job", tenure.job() == null ? "" : code(tenure.job()))
-        .fact("Submitter", requireNonNullElse(tenure.submitter(), ""))
-        .fact("Entrypoint", tenure.entrypoint() == null ? "" : code(tenure.entrypoint().replace('`', '\'')))
-        .facts("Age", Stream.concat(
-            tenure.held(cluster).map(time -> "runs " + Words.duration(time)).stream(),
-            tenure.waited(cluster).map(time -> "waits " + Words.duration(time)).stream()).toList())
-        .evidence();
-}
+    private static List<Gist.Fact> tenure(Workload workload, Cluster cluster) {
+        Workload old = workload.replaces();
+        Tenure tenure = (old == null ? workload : old).tenure();
+        return Gist.of("")
+                .fact("Replaces", old == null ? "" : "live " + code(old.name()))
+                .fact("Job", tenure.job() == null ? "" : code(tenure.job()))
+                .fact("Submitter", requireNonNullElse(tenure.submitter(), ""))
+                .fact(
+                        "Entrypoint",
+                        tenure.entrypoint() == null
+                                ? ""
+                                : code(tenure.entrypoint().replace('`', '\'')))
+                .facts(
+                        "Age",
+                        Stream.concat(
+                                        tenure.held(cluster).map(time -> "runs " + Words.duration(time)).stream(),
+                                        tenure.waited(cluster).map(time -> "waits " + Words.duration(time)).stream())
+                                .toList())
+                .evidence();
+    }
 
-private static List<Block> node(Result result, NodeCard card) {
+    private static List<Block> node(Result result, NodeCard card) {
         RayNode node = card.node();
         Optional<NodeType> type = result.analysis().scenario().cluster().type(node.type());
         List<Block> page = new ArrayList<>(List.of(new Block.Title(

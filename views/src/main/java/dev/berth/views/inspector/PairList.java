@@ -22,7 +22,10 @@ final class PairList extends VBox {
     }
 
     void show(List<Block.Pair> pairs) {
-        getChildren().remove(Math.min(pairs.size(), getChildren().size()), getChildren().size());
+        getChildren()
+                .remove(
+                        Math.min(pairs.size(), getChildren().size()),
+                        getChildren().size());
         for (int at = 0; at < pairs.size(); at++) {
             Block.Pair pair = pairs.get(at);
             if (at == getChildren().size()) {
@@ -60,7 +63,10 @@ final class PairList extends VBox {
                 if (pair.workload() != null) {
                     bench.selection.pickWorkload(pair.workload());
                 } else {
-                    bench.planning.current().flatMap(result -> result.card(pair.node())).ifPresent(card -> bench.selection.pickNode(card.node()));
+                    bench.planning
+                            .current()
+                            .flatMap(result -> result.card(pair.node()))
+                            .ifPresent(card -> bench.selection.pickNode(card.node()));
                 }
             });
             return link;

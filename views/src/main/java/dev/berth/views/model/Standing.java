@@ -9,7 +9,9 @@ public final class Standing {
 
     /** Where there is none, all is drafted, and no view need say so. */
     public static boolean hasLiveWork(Result result) {
-        return result.plan().outcomes().stream().map(Outcome::workload).anyMatch(workload -> workload.live() || workload.replaces() != null);
+        return result.plan().outcomes().stream()
+                .map(Outcome::workload)
+                .anyMatch(workload -> workload.live() || workload.replaces() != null);
     }
 
     public static String of(Workload workload) {

@@ -23,7 +23,6 @@ import dev.berth.views.widget.Column;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.GistView;
 import dev.berth.views.widget.Ui;
-import java.security.Identity;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -40,49 +39,75 @@ public final class Tables {
      *
      * @param standing empty unless there is live work, and the finding is a workload's
      */
-    public record Problem(Severity severity, String workload, String standing, Gist gist, String message, Location location, Finding.@Nullable Identity finding) {}
+    public record Problem(
+            Severity severity,
+            String workload,
+            String standing,
+            Gist gist,
+            String message,
+            Location location,
+            Finding.@Nullable Identity finding) {}
 
     /** A workload in its plan. */
     private record Planned(
-        String name, String standing, String kind, Status status, @Nullable Severity alarm, int placed, int units, String job, Age age, String where, String doubts) {}
+            String name,
+            String standing,
+            String kind,
+            Status status,
+            @Nullable Severity alarm,
+            int placed,
+            int units,
+            String job,
+            Age age,
+            String where,
+            String doubts) {}
 
-    private record NodeRow(String id, String name, String type, String state, List<String> used, String holders, String labels) {}
+    private record NodeRow(
+            String id, String name, String type, String state, List<String> used, String holders, String labels) {}
 
     private static final List<String> PROCESSORS = List.of(Resources.CPU, Resources.GPU, Resources.TPU);
     private static final double DETAIL_SHARE = 0.35;
-private static final double LEAST_WIDTH_FOR_DETAIL = 900;
-private static final Set<String> LIVE_ONLY = Set.of("Work", "Job", "Age");
+    private static final double LEAST_WIDTH_FOR_DETAIL = 900;
+    private static final Set<String> LIVE_ONLY = Set.of("Work", "Job", "Age");
 
     private static final List<Column<Problem>> PROBLEMS = List.of(
-        new Column<>("Severity", 90, problem -> problem.severity.id(), problem -> Ui.icon(problem.severity)),
-        new Column<>("Workload", 110, Problem::workload),
-        new Column<>("Work", 95, Problem::standing),
-        new Column<>("Cause", 380, problem -> problem.finding == null ? Ui.plain(problem.message) : problem.gist.cause()),
-        new Column<>("Rule", 140, problem -> problem.finding == null ? "invalid-input" : problem.finding.rule().id()),
-        new Column<>("Place", 150, problem -> Ui.brief(problem.location)),
-new Column<>("Message", 0, problem -> Ui.plain(problem.message)));
+            new Column<>("Severity", 90, problem -> problem.severity.id(), problem -> Ui.icon(problem.severity)),
+            new Column<>("Workload", 110, Problem::workload),
+            new Column<>("Work", 95, Problem::standing),
+            new Column<>(
+                    "Cause",
+                    380,
+                    problem -> problem.finding == null ? Ui.plain(problem.message) : problem.gist.cause()),
+            new Column<>(
+                    "Rule",
+                    140,
+                    problem -> problem.finding == null
+                            ? "invalid-input"
+                            : problem.finding.rule().id()),
+            new Column<>("Place", 150, problem -> Ui.brief(problem.location)),
+            new Column<>("Message", 0, problem -> Ui.plain(problem.message)));
 
     private static final List<Column<Planned>> PLAN = List.of(
-        new Column<>("Workload", 150, Planned::name),
-        new Column<>("Work", 95, Planned::standing),
-        new Column<>("Kind", 140, Planned::kind),
-        new Column<>("Status", 140, row -> row.status.phrase(), row -> Ui.icon(row.status, row.alarm)),
-        new Column<>("Placed", 70, Planned::placed),
-        new Column<>("Units", 70, Planned::units),
-        new Column<>("Job", 160, Planned::job),
-        new Column<>("Age", 140, Planned::age),
-        new Column<>("Where", 380, Planned::where),
-        new Column<>("Uncertain", 280, Planned::doubts));
+            new Column<>("Workload", 150, Planned::name),
+            new Column<>("Work", 95, Planned::standing),
+            new Column<>("Kind", 140, Planned::kind),
+            new Column<>("Status", 140, row -> row.status.phrase(), row -> Ui.icon(row.status, row.alarm)),
+            new Column<>("Placed", 70, Planned::placed),
+            new Column<>("Units", 70, Planned::units),
+            new Column<>("Job", 160, Planned::job),
+            new Column<>("Age", 140, Planned::age),
+            new Column<>("Where", 380, Planned::where),
+            new Column<>("Uncertain", 280, Planned::doubts));
 
     private static final List<Column<NodeRow>> NODES = List.of(
-        new Column<>("Node", 160, NodeRow::name),
-        new Column<>("Type", 110, NodeRow::type),
-        new Column<>("State", 80, NodeRow::state),
-        used(0),
-        used(1),
-        used(2),
-        new Column<>("Holds", 200, NodeRow::holders),
-        new Column<>("Labels", 420, NodeRow::labels));
+            new Column<>("Node", 160, NodeRow::name),
+            new Column<>("Type", 110, NodeRow::type),
+            new Column<>("State", 80, NodeRow::state),
+            used(0),
+            used(1),
+            used(2),
+            new Column<>("Holds", 200, NodeRow::holders),
+            new Column<>("Labels", 420, NodeRow::labels));
 
     private Tables() {}
 
@@ -97,8 +122,17 @@ new Column<>("Message", 0, problem -> Ui.plain(problem.message)));
     public static List<Problem> problems(Planning planning) {
         InputException refusal = planning.refusal().get();
         return refusal != null
-            ? Lists.map(refusal.all(), each -> new Problem(Severity.ERROR, "", "", GistView.of(each), String.valueOf(each.getMessage()), each.location(), null))
-            : planning.current().map(Tables::problems).orElse(List.of());
+                ? Lists.map(
+                        refusal.all(),
+                        each -> new Problem(
+                                Severity.ERROR,
+                                "",
+                                "",
+                                GistView.of(each),
+                                String.valueOf(each.getMessage()),
+                                each.location(),
+                                null))
+                : planning.current().map(Tables::problems).orElse(List.of());
     }
 
     private static List<Problem> problems(Result result) {
@@ -106,12 +140,18 @@ new Column<>("Message", 0, problem -> Ui.plain(problem.message)));
         return Lists.map(result.analysis().findings(), each -> {
             Location at = each.location();
             return new Problem(
-                each.severity(),
-                requireNonNullElse(each.workload(), ""),
-                live ? result.plan().outcome(each.workload()).map(outcome -> Standing.of(outcome.workload())).orElse("") : "",
-                each.gist(), each.message(),
-                at,
-                each.identity());
+                    each.severity(),
+                    requireNonNullElse(each.workload(), ""),
+                    live
+                            ? result.plan()
+                                    .outcome(each.workload())
+                                    .map(outcome -> Standing.of(outcome.workload()))
+                                    .orElse("")
+                            : "",
+                    each.gist(),
+                    each.message(),
+                    at,
+                    each.identity());
         });
     }
 
@@ -120,17 +160,17 @@ new Column<>("Message", 0, problem -> Ui.plain(problem.message)));
         return Lists.map(result.plan().outcomes(), outcome -> {
             Workload workload = outcome.workload();
             return new Planned(
-                outcome.name(),
-                live ? Standing.of(workload) : "",
-                workload.spec().kind(),
-                outcome.status(),
-                result.alarm(outcome),
-                outcome.units().placed(),
-                outcome.units().size(),
-                workload.tenure().owner(),
-                new Age(workload.tenure(), result.plan().scenario().cluster()),
-                result.plan().where(outcome),
-                String.join("; ", result.analysis().doubtsOf(outcome.name())));
+                    outcome.name(),
+                    live ? Standing.of(workload) : "",
+                    workload.spec().kind(),
+                    outcome.status(),
+                    result.alarm(outcome),
+                    outcome.units().placed(),
+                    outcome.units().size(),
+                    workload.tenure().owner(),
+                    new Age(workload.tenure(), result.plan().scenario().cluster()),
+                    result.plan().where(outcome),
+                    String.join("; ", result.analysis().doubtsOf(outcome.name())));
         });
     }
 
@@ -138,84 +178,129 @@ new Column<>("Message", 0, problem -> Ui.plain(problem.message)));
     private static NodeRow row(NodeCard card) {
         RayNode node = card.node();
         return new NodeRow(
-            node.id(),
-            node.shortName(),
-            requireNonNullElse(node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, "")),
-            card.state().phrase,
-            Lists.map(PROCESSORS, resource -> card.usage(resource).replace("/", " of ")),
-            card.holders(),
-            node.labels().entrySet().stream()
-                .filter(label -> !label.getKey().equals(Labels.NODE_ID) || !label.getValue().equals(node.shortName()))
-                .map(Object::toString)
-                .collect(joining(", ")));
+                node.id(),
+                node.shortName(),
+                requireNonNullElse(node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, "")),
+                card.state().phrase,
+                Lists.map(PROCESSORS, resource -> card.usage(resource).replace("/", " of ")),
+                card.holders(),
+                node.labels().entrySet().stream()
+                        .filter(label -> !label.getKey().equals(Labels.NODE_ID)
+                                || !label.getValue().equals(node.shortName()))
+                        .map(Object::toString)
+                        .collect(joining(", ")));
     }
 
     public static void exportPlan(Workbench bench) {
         Optional<Result> shown = bench.planning.current();
-        DataTable.export(bench, "plan", suited(PLAN, shown.filter(Standing::hasLiveWork).isPresent()), shown.map(Tables::planned).orElse(List.of()));
+        DataTable.export(
+                bench,
+                "plan",
+                suited(PLAN, shown.filter(Standing::hasLiveWork).isPresent()),
+                shown.map(Tables::planned).orElse(List.of()));
     }
 
     public static Node problemsView(Workbench bench) {
-        DataTable<Problem> table = new DataTable<>(bench, "problems", suited(PROBLEMS, false), "No problems. Edit a selector, or try What if.");
+        DataTable<Problem> table = new DataTable<>(
+                bench, "problems", suited(PROBLEMS, false), "No problems. Edit a selector, or try What if.");
         Planning planning = bench.planning;
-addDetail(table);
+        addDetail(table);
         // Offsets shift with every letter that is typed above, and no cell shows them.
-        Feed<Problem> feed = new Feed<>(table, planning, PROBLEMS, Tables::problems, problem -> Arrays.asList(
-            problem.severity, problem.standing, problem.gist, problem.message, problem.finding, problem.location.file(), problem.location.line(), problem.location.column()));
-        Ui.follow(table, () -> {
-            if (planning.refusal().get() == null) {
-                feed.refresh();
-            } else {
-                feed.show(suited(PROBLEMS, false), problems(planning));
-            }
-        }, planning.result(), planning.refusal());
+        Feed<Problem> feed = new Feed<>(
+                table,
+                planning,
+                PROBLEMS,
+                Tables::problems,
+                problem -> Arrays.asList(
+                        problem.severity,
+                        problem.standing,
+                        problem.gist,
+                        problem.message,
+                        problem.finding,
+                        problem.location.file(),
+                        problem.location.line(),
+                        problem.location.column()));
+        Ui.follow(
+                table,
+                () -> {
+                    if (planning.refusal().get() == null) {
+                        feed.refresh();
+                    } else {
+                        feed.show(suited(PROBLEMS, false), problems(planning));
+                    }
+                },
+                planning.result(),
+                planning.refusal());
         table.link(
-            problem -> problem.finding != null
-                && (problem.workload.equals(bench.selection.workload())
-                    || Optional.ofNullable(bench.selection.finding()).map(Finding::identity).equals(Optional.of(problem.finding))),
-            problem -> planning.current()
-                .flatMap(result -> Lists.first(result.analysis().findings(), each -> each.identity().equals(problem.finding)))
-                .ifPresent(bench.selection::pickFinding),
-            problem -> planning.reveal(problem.location, true));
+                problem -> problem.finding != null
+                        && (problem.workload.equals(bench.selection.workload())
+                                || Optional.ofNullable(bench.selection.finding())
+                                        .map(Finding::identity)
+                                        .equals(Optional.of(problem.finding))),
+                problem -> planning.current()
+                        .flatMap(result -> Lists.first(
+                                result.analysis().findings(),
+                                each -> each.identity().equals(problem.finding)))
+                        .ifPresent(bench.selection::pickFinding),
+                problem -> planning.reveal(problem.location, true));
         return table;
     }
 
     /** The current row's evidence and advice, beside the table where there is room. */
-private static void addDetail(DataTable<Problem> table) {
-    GistView gist = Ui.id("problem-detail", Ui.styled(new GistView(), "page"));
-    ScrollPane detail = Ui.styled(Ui.scrolling(gist), "problem-detail");
-    detail.setAccessibleText("The selected problem");
-    detail.prefWidthProperty().bind(table.widthProperty().multiply(DETAIL_SHARE));
-    detail.visibleProperty().bind(gist.visibleProperty().and(table.widthProperty().greaterThan(LEAST_WIDTH_FOR_DETAIL)));
-    detail.managedProperty().bind(detail.visibleProperty());
-    gist.setVisible(false);
-    table.setRight(detail);
-    table.onCurrent(current -> {
-        gist.setVisible(current.isPresent());
-        current.ifPresent(problem -> gist.show(problem.severity, problem.gist));
-    });
-}
+    private static void addDetail(DataTable<Problem> table) {
+        GistView gist = Ui.id("problem-detail", Ui.styled(new GistView(), "page"));
+        ScrollPane detail = Ui.styled(Ui.scrolling(gist), "problem-detail");
+        detail.setAccessibleText("The selected problem");
+        detail.prefWidthProperty().bind(table.widthProperty().multiply(DETAIL_SHARE));
+        detail.visibleProperty()
+                .bind(gist.visibleProperty().and(table.widthProperty().greaterThan(LEAST_WIDTH_FOR_DETAIL)));
+        detail.managedProperty().bind(detail.visibleProperty());
+        gist.setVisible(false);
+        table.setRight(detail);
+        table.onCurrent(current -> {
+            gist.setVisible(current.isPresent());
+            current.ifPresent(problem -> gist.show(problem.severity, problem.gist));
+        });
+    }
 
-public static Node planView(Workbench bench) {
-        DataTable<Planned> table = new DataTable<>(bench, "plan", suited(PLAN, false), "No workloads yet. Add one in the Builder, or open a file of them.");
-        Ui.follow(table, new Feed<>(table, bench.planning, PLAN, Tables::planned, row -> row)::refresh, bench.planning.result(), bench.planning.refusal());
+    public static Node planView(Workbench bench) {
+        DataTable<Planned> table = new DataTable<>(
+                bench,
+                "plan",
+                suited(PLAN, false),
+                "No workloads yet. Add one in the Builder, or open a file of them.");
+        Ui.follow(
+                table,
+                new Feed<>(table, bench.planning, PLAN, Tables::planned, row -> row)::refresh,
+                bench.planning.result(),
+                bench.planning.refusal());
         table.link(
-            row -> row.name.equals(bench.selection.workload()),
-            row -> bench.selection.pickWorkload(row.name),
-            row -> bench.planning.current()
-                .flatMap(result -> result.plan().outcome(row.name))
-                .ifPresent(outcome -> bench.planning.reveal(outcome.workload().place().location(), true)));
+                row -> row.name.equals(bench.selection.workload()),
+                row -> bench.selection.pickWorkload(row.name),
+                row -> bench.planning
+                        .current()
+                        .flatMap(result -> result.plan().outcome(row.name))
+                        .ifPresent(outcome ->
+                                bench.planning.reveal(outcome.workload().place().location(), true)));
         return table;
     }
 
     public static Node nodesView(Workbench bench) {
-        DataTable<NodeRow> table = new DataTable<>(bench, "nodes", NODES, "No nodes yet. Open a manifest, or connect to a cluster.");
-        Function<NodeRow, Optional<RayNode>> node = row -> bench.planning.current().flatMap(result -> result.card(row.id)).map(NodeCard::node);
-        Ui.follow(table, new Feed<>(table, bench.planning, NODES, result -> Lists.map(result.cards(), Tables::row), row -> row)::refresh, bench.planning.result(), bench.planning.refusal());
+        DataTable<NodeRow> table =
+                new DataTable<>(bench, "nodes", NODES, "No nodes yet. Open a manifest, or connect to a cluster.");
+        Function<NodeRow, Optional<RayNode>> node = row ->
+                bench.planning.current().flatMap(result -> result.card(row.id)).map(NodeCard::node);
+        Ui.follow(
+                table,
+                new Feed<>(table, bench.planning, NODES, result -> Lists.map(result.cards(), Tables::row), row -> row)
+                        ::refresh,
+                bench.planning.result(),
+                bench.planning.refusal());
         table.link(
-            row -> row.id.equals(bench.selection.node()),
-            row -> node.apply(row).ifPresent(bench.selection::pickNode),
-            row -> node.apply(row).ifPresent(found -> bench.planning.reveal(found.origin().location(), true)));
+                row -> row.id.equals(bench.selection.node()),
+                row -> node.apply(row).ifPresent(bench.selection::pickNode),
+                row -> node.apply(row)
+                        .ifPresent(found -> bench.planning.reveal(found.origin().location(), true)));
         return table;
     }
 }

@@ -43,12 +43,17 @@ public final class FactTable extends Region {
     }
 
     private double column() {
-        return snapSizeX(names.stream().mapToDouble(name -> name.prefWidth(-1)).max().orElse(0) + GAP);
+        return snapSizeX(
+                names.stream().mapToDouble(name -> name.prefWidth(-1)).max().orElse(0) + GAP);
     }
 
     @Override
     protected double computePrefWidth(double height) {
-        return column() + snapSizeX(values.stream().mapToDouble(value -> value.prefWidth(-1)).max().orElse(0));
+        return column()
+                + snapSizeX(values.stream()
+                        .mapToDouble(value -> value.prefWidth(-1))
+                        .max()
+                        .orElse(0));
     }
 
     @Override

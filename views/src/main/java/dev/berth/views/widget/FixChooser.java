@@ -15,30 +15,36 @@ public final class FixChooser {
     private FixChooser() {}
 
     public static void show(Workbench bench, Overlays overlays, Finding finding) {
-        overlays.show(finding.rule().id() + (finding.workload() == null ? "" : " · " + finding.workload()), 620, sheet -> {
-            Button close = Ui.button("Close", null, sheet::close);
-            VBox offers = new VBox(12, Ui.label("Planning each fix to see whether it works…", "muted"));
-            ScrollPane scroll = Ui.scrolling(offers, 380);
-            bench.fixes.prove(finding, proven -> {
-                String none = "No edit could be proven to cure this. The finding says what to change.";
-                offers.getChildren().setAll(proven.isEmpty() ? List.of(Ui.wrapped(none, "muted")) : List.of());
-                for (Fixes.Offer offer : proven) {
-                    Runnable action = sheet.closing(() -> bench.fixes.apply(offer));
-                    String look = offers.getChildren().isEmpty() ? "accent" : "plain";
-                    Button apply = Ui.button(offer.fix().title(), Feather.TOOL, action, look, "apply-fix");
-                    apply.setMinWidth(0);
-                    offers.getChildren().add(new VBox(6, apply, Ui.diff(offer.diff())));
-                    if (offers.getChildren().size() == 1) {
-                        apply.requestFocus();
-                    }
-                }
-            });
-            Prose message = new Prose("muted").show(finding.message());
-Hyperlink inFull = new Hyperlink("In full");
-inFull.setOnAction(event -> Ui.show(message, !message.isVisible()));
-Ui.show(message, false);
-Ui.show(inFull, !finding.isGistWhole());
-return new VBox(14, new GistView().show(finding.severity(), finding.gist()), message, scroll, Ui.row(inFull, Ui.spacer(), close));
-        });
+        overlays.show(
+                finding.rule().id() + (finding.workload() == null ? "" : " · " + finding.workload()), 620, sheet -> {
+                    Button close = Ui.button("Close", null, sheet::close);
+                    VBox offers = new VBox(12, Ui.label("Planning each fix to see whether it works…", "muted"));
+                    ScrollPane scroll = Ui.scrolling(offers, 380);
+                    bench.fixes.prove(finding, proven -> {
+                        String none = "No edit could be proven to cure this. The finding says what to change.";
+                        offers.getChildren().setAll(proven.isEmpty() ? List.of(Ui.wrapped(none, "muted")) : List.of());
+                        for (Fixes.Offer offer : proven) {
+                            Runnable action = sheet.closing(() -> bench.fixes.apply(offer));
+                            String look = offers.getChildren().isEmpty() ? "accent" : "plain";
+                            Button apply = Ui.button(offer.fix().title(), Feather.TOOL, action, look, "apply-fix");
+                            apply.setMinWidth(0);
+                            offers.getChildren().add(new VBox(6, apply, Ui.diff(offer.diff())));
+                            if (offers.getChildren().size() == 1) {
+                                apply.requestFocus();
+                            }
+                        }
+                    });
+                    Prose message = new Prose("muted").show(finding.message());
+                    Hyperlink inFull = new Hyperlink("In full");
+                    inFull.setOnAction(event -> Ui.show(message, !message.isVisible()));
+                    Ui.show(message, false);
+                    Ui.show(inFull, !finding.isGistWhole());
+                    return new VBox(
+                            14,
+                            new GistView().show(finding.severity(), finding.gist()),
+                            message,
+                            scroll,
+                            Ui.row(inFull, Ui.spacer(), close));
+                });
     }
 }

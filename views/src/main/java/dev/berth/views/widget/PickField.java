@@ -20,7 +20,7 @@ public final class PickField extends CustomTextField {
     public PickField(String prompt, String text, Supplier<List<Pick>> picks) {
         setPromptText(prompt);
         // As its accessible text, the name would be read in place of what the field holds.
-setAccessibleHelp(prompt);
+        setAccessibleHelp(prompt);
         setText(text);
         setPrefColumnCount(4);
         setMaxWidth(Double.MAX_VALUE);

@@ -24,7 +24,8 @@ class BuilderModelTest {
 
     @Test
     void aFormThatIsNotTouchedChangesNothing() {
-        for (Embedded.Example example : Lists.filter(Embedded.EXAMPLES, each -> each.files().contains("workloads.yaml"))) {
+        for (Embedded.Example example :
+                Lists.filter(Embedded.EXAMPLES, each -> each.files().contains("workloads.yaml"))) {
             Bench bench = Bench.example(example.id());
             bench.result()
                     .plan()
@@ -275,12 +276,15 @@ class BuilderModelTest {
 
     @Test
     void removesASettingAndKeepsAnEmptyVariable() {
-        Bench bench = Bench.of("workloads:\n  - name: w\n    kind: job\n    work_listed: false\n    runtime_env:\n      pip: [x]\n      env_vars: {A: ''}\n");
+        Bench bench = Bench.of(
+                "workloads:\n  - name: w\n    kind: job\n    work_listed: false\n    runtime_env:\n      pip: [x]\n      env_vars: {A: ''}\n");
         BuilderModel model = on(bench, "w");
         Section root = model.form().get().root;
         root.find("work_listed").orElseThrow().shown = false;
         ((Pairs) add((Section) add(root, "runtime_env"), "env_vars")).rows.add(new Pairs.Row("B", "1"));
-        assertThat(written(bench, model)).isEqualTo("workloads:\n  - name: w\n    kind: job\n    runtime_env:\n      pip: [x]\n      env_vars: {A: '', B: \"1\"}\n");
+        assertThat(written(bench, model))
+                .isEqualTo(
+                        "workloads:\n  - name: w\n    kind: job\n    runtime_env:\n      pip: [x]\n      env_vars: {A: '', B: \"1\"}\n");
     }
 
     @Test

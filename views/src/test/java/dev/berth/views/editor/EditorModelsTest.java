@@ -42,12 +42,13 @@ class EditorModelsTest {
         assertThat(Highlighter.spans("ray.io/a: 4x4 # 'x", List.of(mark), false, 80).stream()
                         .map(span -> span.length() + "" + span.classes()))
                 .containsExactly("8[key, squiggle-error]", "2[key]", "4[plain]", "4[comment]");
-}
+    }
 
-@Test
-void leavesWhatIsOutOfSightAsOneSpan() {
-    assertThat(Highlighter.spans("a: [1, 2, 3, 4]", List.of(), false, 4).stream().map(span -> span.length() + "" + span.classes()))
-        .containsExactly("3[key]", "1[punctuation]", "1[number]", "10[plain]");
+    @Test
+    void leavesWhatIsOutOfSightAsOneSpan() {
+        assertThat(Highlighter.spans("a: [1, 2, 3, 4]", List.of(), false, 4).stream()
+                        .map(span -> span.length() + "" + span.classes()))
+                .containsExactly("3[key]", "1[punctuation]", "1[number]", "10[plain]");
     }
 
     @Test

@@ -51,7 +51,8 @@ class PagesTest {
                 """).result();
         List<Block> page = Pages.of(live, "old", null, null, null);
         assertThat(((Block.Title) page.get(0)).standing()).isEqualTo("live");
-        assertThat(((Block.Facts) page.get(1)).facts()).extracting(fact -> fact.name() + " " + fact.value())
-            .containsExactly("Job `nightly`", "Submitter ana", "Entrypoint `python eval.py`", "Age runs 6 hours");
+        assertThat(((Block.Facts) page.get(1)).facts())
+                .extracting(fact -> fact.name() + " " + fact.value())
+                .containsExactly("Job `nightly`", "Submitter ana", "Entrypoint `python eval.py`", "Age runs 6 hours");
     }
 }

@@ -22,17 +22,24 @@ class TablesTest {
         Tables.Problem busy = Tables.problems(Bench.of(HELD).workbench.planning).get(0);
         assertThat(busy.standing()).isEqualTo("draft");
         assertThat(busy.gist().cause()).isEqualTo("It waits for CPU that is in use");
-        assertThat(busy.gist().evidence()).contains(new Gist.Fact("Held by", "`old` of job `nightly` (2, for 6 hours)"));
+        assertThat(busy.gist().evidence())
+                .contains(new Gist.Fact("Held by", "`old` of job `nightly` (2, for 6 hours)"));
     }
 
     @Test
     void withoutLiveWorkNothingIsCalledADraft() {
-        assertThat(Tables.problems(Bench.example("tour").workbench.planning)).extracting(Tables.Problem::standing).containsOnly("");
+        assertThat(Tables.problems(Bench.example("tour").workbench.planning))
+                .extracting(Tables.Problem::standing)
+                .containsOnly("");
     }
 
     @Test
     void thePlanHasJobAndAgeOnlyWithLiveWork() {
-        assertThat(exported(Bench.of(HELD))).contains("Workload,Work,Kind,Status,Placed,Units,Job,Age,Where", "old,live,actor,placed,1,1,nightly,runs 6 hours,a", "new,draft,");
+        assertThat(exported(Bench.of(HELD)))
+                .contains(
+                        "Workload,Work,Kind,Status,Placed,Units,Job,Age,Where",
+                        "old,live,actor,placed,1,1,nightly,runs 6 hours,a",
+                        "new,draft,");
         assertThat(exported(Bench.example("tour"))).contains("Workload,Kind,Status,Placed,Units,Where");
     }
 

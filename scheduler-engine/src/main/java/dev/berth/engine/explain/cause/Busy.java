@@ -38,25 +38,36 @@ final class Busy {
                 .orElseThrow();
         Shortage shortage = evidence.shortage(bundle);
         String name = shortage.resource();
-        Optional<String> waited = workload.tenure().waited(evidence.cluster).filter(time -> !time.isZero()).map(Words::duration);
-String start = code(workload.name()) + waited.map(time -> " has waited " + time + ": ").orElse(" waits: ");
-Function<String, Gist> because = cause -> Gist.of(cause).fact("Waited", waited.orElse(""));
-if (name.startsWith(Resources.HIDDEN_PREFIX)) {
-    String cap = "the nodes with room are at its `max_replicas_per_node`";
-    return Rule.BUSY.error(workload.place(), start + cap + ".")
-        .inShort(because.apply("It waits for a node without its replicas").fact("Limit", cap))
-        .adding("Raise that, or add nodes.");
-}
-if (workload.demand() instanceof Demand.Slices slices && bundle.equals(slices.head())) {
-    String needs = Words.count(slices.slices(), "slice") + " of " + slices.shape();
-    List<String> rivals = rivals(evidence, outcome, slices);
-    return Rule.BUSY.error(
-        workload.place(),
-        start + "it needs " + needs + ", and the head resources of all " + shortage.nodes() + " are taken"
-            + (rivals.isEmpty() ? "" : ", by " + codes(rivals, MOST_HOLDERS)) + ".")
-        .inShort(because.apply("It waits for a free slice").fact("Needs", needs).fact("Taken", "the head resources of all " + shortage.nodes()).codes("Held by", rivals))
-        .adding("End a reservation, or add a slice.");
-}
+        Optional<String> waited = workload.tenure()
+                .waited(evidence.cluster)
+                .filter(time -> !time.isZero())
+                .map(Words::duration);
+        String start = code(workload.name())
+                + waited.map(time -> " has waited " + time + ": ").orElse(" waits: ");
+        Function<String, Gist> because = cause -> Gist.of(cause).fact("Waited", waited.orElse(""));
+        if (name.startsWith(Resources.HIDDEN_PREFIX)) {
+            String cap = "the nodes with room are at its `max_replicas_per_node`";
+            return Rule.BUSY
+                    .error(workload.place(), start + cap + ".")
+                    .inShort(because.apply("It waits for a node without its replicas")
+                            .fact("Limit", cap))
+                    .adding("Raise that, or add nodes.");
+        }
+        if (workload.demand() instanceof Demand.Slices slices && bundle.equals(slices.head())) {
+            String needs = Words.count(slices.slices(), "slice") + " of " + slices.shape();
+            List<String> rivals = rivals(evidence, outcome, slices);
+            return Rule.BUSY
+                    .error(
+                            workload.place(),
+                            start + "it needs " + needs + ", and the head resources of all " + shortage.nodes()
+                                    + " are taken" + (rivals.isEmpty() ? "" : ", by " + codes(rivals, MOST_HOLDERS))
+                                    + ".")
+                    .inShort(because.apply("It waits for a free slice")
+                            .fact("Needs", needs)
+                            .fact("Taken", "the head resources of all " + shortage.nodes())
+                            .codes("Held by", rivals))
+                    .adding("End a reservation, or add a slice.");
+        }
         int left = outcome.units().size() - outcome.units().placed();
         String each = Resources.describe(name, bundle.resources().get(name));
         String need = left == 1
@@ -70,31 +81,43 @@ if (workload.demand() instanceof Demand.Slices slices && bundle.equals(slices.he
             need = "the group is stuck on bundle " + gangs.primary().bundles().indexOf(bundle) + " ("
                     + bundle.resources() + "), which needs " + each;
         }
-        String only = code(evidence.fleet().node(evidence.fleet().feasible(bundle).nextSetBit(0)).shortName());
-String most = "at most " + Resources.format(name, shortage.mostFree()) + " on one";
-String room = shortage.nodes() == 1
-    ? "the one node" + Phrases.matching(bundle.selector()) + " that is large enough, " + only + ", has " + Resources.format(name, shortage.free()) + " free"
-    : "the " + shortage.nodes() + " nodes" + Phrases.matching(bundle.selector()) + " that are large enough have " + Resources.format(name, shortage.free()) + " free, " + most;
-List<String> holders = holders(evidence, shortage, workload);
-return Rule.BUSY.error(workload.place(), start + need + ", and " + room + ".")
-    .adding(holders.isEmpty() ? "" : "The " + name + " is held by " + Words.list(holders, holders.size()) + ".")
-    .inShort(because.apply("It waits for " + name + " that is in use")
-        .fact("Pending", need)
-        .codes("Matching", bundle.selector().clauses())
-        .fact("Large enough", shortage.nodes() == 1 ? "only " + only : Words.count(shortage.nodes(), "node"))
-        .fact("Free there", Resources.describe(name, shortage.free()) + (shortage.nodes() == 1 || shortage.free() == 0 ? "" : ", " + most))
-        .facts("Held by", holders))
-    .adding("It runs when that work ends, or with more nodes.");
+        String only = code(evidence.fleet()
+                .node(evidence.fleet().feasible(bundle).nextSetBit(0))
+                .shortName());
+        String most = "at most " + Resources.format(name, shortage.mostFree()) + " on one";
+        String room = shortage.nodes() == 1
+                ? "the one node" + Phrases.matching(bundle.selector()) + " that is large enough, " + only + ", has "
+                        + Resources.format(name, shortage.free()) + " free"
+                : "the " + shortage.nodes() + " nodes" + Phrases.matching(bundle.selector())
+                        + " that are large enough have " + Resources.format(name, shortage.free()) + " free, " + most;
+        List<String> holders = holders(evidence, shortage, workload);
+        return Rule.BUSY
+                .error(workload.place(), start + need + ", and " + room + ".")
+                .adding(
+                        holders.isEmpty()
+                                ? ""
+                                : "The " + name + " is held by " + Words.list(holders, holders.size()) + ".")
+                .inShort(because.apply("It waits for " + name + " that is in use")
+                        .fact("Pending", need)
+                        .codes("Matching", bundle.selector().clauses())
+                        .fact(
+                                "Large enough",
+                                shortage.nodes() == 1 ? "only " + only : Words.count(shortage.nodes(), "node"))
+                        .fact(
+                                "Free there",
+                                Resources.describe(name, shortage.free())
+                                        + (shortage.nodes() == 1 || shortage.free() == 0 ? "" : ", " + most))
+                        .facts("Held by", holders))
+                .adding("It runs when that work ends, or with more nodes.");
     }
 
     private static List<String> rivals(Evidence evidence, Outcome outcome, Demand.Slices own) {
-return evidence.plan.outcomes().stream()
+        return evidence.plan.outcomes().stream()
                 .filter(other -> !other.name().equals(outcome.name())
                         && other.workload().demand() instanceof Demand.Slices slices
                         && slices.head().equals(own.head()))
                 .map(Outcome::name)
                 .toList();
-        
     }
 
     /** Such as {@code `Eval` of job `nightly` (8, for 6 hours)}. */
@@ -116,7 +139,13 @@ return evidence.plan.outcomes().stream()
                     String amount = Resources.format(name, entry.getValue());
                     return entry.getKey().equals(workload.name())
                             ? "its own earlier " + workload.spec().unit() + "s (" + amount + ")"
-                            : holder(evidence, evidence.plan.outcome(entry.getKey()).orElseThrow().workload(), amount);
+                            : holder(
+                                    evidence,
+                                    evidence.plan
+                                            .outcome(entry.getKey())
+                                            .orElseThrow()
+                                            .workload(),
+                                    amount);
                 })
                 .collect(Collectors.toCollection(ArrayList::new));
         if (shortage.holders().size() > MOST_HOLDERS) {

@@ -95,9 +95,11 @@ public final class Causes {
                     cause == null
                             ? OutgrowsBundle.find(evidence, outcome, inside, group)
                             : cause.error(
-                                    workload.place(),
-                                    Phrases.cannotRun(workload) + "its group " + code(group.name())
-                                            + " has no place.").inShort(Gist.of("Its group has no place").fact("Group", code(group.name()))).adding("Mend that first."));
+                                            workload.place(),
+                                            Phrases.cannotRun(workload) + "its group " + code(group.name())
+                                                    + " has no place.")
+                                    .inShort(Gist.of("Its group has no place").fact("Group", code(group.name())))
+                                    .adding("Mend that first."));
         }
         Optional<Finding> noDomain = outcome.strandsActor() ? Optional.empty() : NoDomain.find(evidence, outcome);
         if (noDomain.isPresent()) {
@@ -156,11 +158,10 @@ public final class Causes {
                 .findFirst()
                 .orElseThrow();
         if (!catalog.anyMatches(Selector.ANY)) {
-            return Optional.of(
-                    Rule.NOT_ENOUGH_NODES.error(
-                            workload.place(),
-                            Phrases.cannotRun(workload)
-                                    + "there is no node and no node type.").inShort(Gist.of("There is no node and no node type")).adding("Give a manifest, a snapshot or a `cluster` along with the workloads."));
+            return Optional.of(Rule.NOT_ENOUGH_NODES
+                    .error(workload.place(), Phrases.cannotRun(workload) + "there is no node and no node type.")
+                    .inShort(Gist.of("There is no node and no node type"))
+                    .adding("Give a manifest, a snapshot or a `cluster` along with the workloads."));
         }
         return UndeclaredLabel.inKubernetes(catalog, workload, need.selector())
                 .or(() -> NoMatch.find(catalog, workload, need.selector()))

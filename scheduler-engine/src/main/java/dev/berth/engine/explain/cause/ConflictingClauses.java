@@ -45,8 +45,10 @@ final class ConflictingClauses {
                                 + " each match something, but no node or node type matches them together"
                                 + (onOneNode ? ", and STRICT_PACK puts all bundles on one node" : "")
                                 + ".")
-.inShort(Gist.of("No node or node type matches these clauses together").facts("Alone", counted).fact("Strategy", onOneNode ? "STRICT_PACK puts all bundles on one node" : ""))
-.adding("Drop one of them.")
+                .inShort(Gist.of("No node or node type matches these clauses together")
+                        .facts("Alone", counted)
+                        .fact("Strategy", onOneNode ? "STRICT_PACK puts all bundles on one node" : ""))
+                .adding("Drop one of them.")
                 .curedBy(drops));
     }
 

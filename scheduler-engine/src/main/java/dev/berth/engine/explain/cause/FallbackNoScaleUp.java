@@ -69,13 +69,14 @@ final class FallbackNoScaleUp {
                                             + ". Fallback " + fallback
                                             + " matches " + code(type.name())
                                             + ", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback.")
-.inShort(Gist.of("Ray launches nothing for a fallback")
-    .codes("First choice", choices.get(0).get(0).selector().clauses())
-    .fact("First choice", "no node type can launch for it")
-    .codes("At maximum", full)
-    .fact("Fallback " + fallback, "matches " + code(type.name())))
-.adding("Widen the first selector, or keep nodes up with "
-                                            + code(bounds.minKey()) + ".")
+                            .inShort(Gist.of("Ray launches nothing for a fallback")
+                                    .codes(
+                                            "First choice",
+                                            choices.get(0).get(0).selector().clauses())
+                                    .fact("First choice", "no node type can launch for it")
+                                    .codes("At maximum", full)
+                                    .fact("Fallback " + fallback, "matches " + code(type.name())))
+                            .adding("Widen the first selector, or keep nodes up with " + code(bounds.minKey()) + ".")
                             .curedBy(widen(workload, choices.get(0).get(0).selector(), need.selector()))
                             .curedBy(bounds.raise(Field.MIN_WORKERS, hosts))
                             .curedBy(limit.map(Finding::remedies).orElse(List.of()));

@@ -33,17 +33,27 @@ final class GpuFragments {
             return Optional.empty();
         }
         Workload workload = outcome.workload();
-        Finding finding = Rule.GPU_FRAGMENTS.error(
-                workload.origin().place(Field.BUNDLES),
-                Phrases.cannotRun(workload) + "the sum fits, so Ray picks " + code(refusal.node())
-                        + ", but a share must come from one device. By then that node " + refusal.describe()
-                        + ".")
-.inShort(Gist.of("The sum is free, but not on one device")
-    .fact("Needs", Resources.describe(refusal.resource(), refusal.asked()))
-    .fact("Ray picks", code(refusal.node()))
-    .fact("Partly used", refusal.sharesFree().isEmpty() ? "" : String.join(" + ", Lists.map(refusal.sharesFree(), share -> Resources.format(refusal.resource(), share))) + " left by then")
-    .fact("Untouched", Words.count(refusal.wholeFree(), "device")))
-.adding("Put larger shares first, or use shares of 1/n.");
+        Finding finding = Rule.GPU_FRAGMENTS
+                .error(
+                        workload.origin().place(Field.BUNDLES),
+                        Phrases.cannotRun(workload) + "the sum fits, so Ray picks " + code(refusal.node())
+                                + ", but a share must come from one device. By then that node " + refusal.describe()
+                                + ".")
+                .inShort(Gist.of("The sum is free, but not on one device")
+                        .fact("Needs", Resources.describe(refusal.resource(), refusal.asked()))
+                        .fact("Ray picks", code(refusal.node()))
+                        .fact(
+                                "Partly used",
+                                refusal.sharesFree().isEmpty()
+                                        ? ""
+                                        : String.join(
+                                                        " + ",
+                                                        Lists.map(
+                                                                refusal.sharesFree(),
+                                                                share -> Resources.format(refusal.resource(), share)))
+                                                + " left by then")
+                        .fact("Untouched", Words.count(refusal.wholeFree(), "device")))
+                .adding("Put larger shares first, or use shares of 1/n.");
         if (!(workload.demand() instanceof Demand.Gangs gangs)) {
             return Optional.of(finding);
         }

@@ -124,8 +124,10 @@ final class GreedyMiss {
                         workload.origin().place(Field.BUNDLES),
                         Phrases.cannotRun(workload) + "it would fit with " + Words.list(assignment, 6)
                                 + ", but Ray gives the largest bundle the roomiest node and never backtracks.")
-.inShort(Gist.of("It would fit, but Ray's greedy order misses it").facts("Fits with", assignment).advising("Ray gives the largest bundle the roomiest node and never backtracks."))
-.adding("Put the choosiest bundle first, or tighten the others' selectors.")
+                .inShort(Gist.of("It would fit, but Ray's greedy order misses it")
+                        .facts("Fits with", assignment)
+                        .advising("Ray gives the largest bundle the roomiest node and never backtracks."))
+                .adding("Put the choosiest bundle first, or tighten the others' selectors.")
                 .curedBy("Put the choosiest bundle first", new Change.Reorder(workload.origin(), order))
                 .curedBy(keepOff(workload));
     }

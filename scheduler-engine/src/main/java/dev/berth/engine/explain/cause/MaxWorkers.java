@@ -58,16 +58,18 @@ final class MaxWorkers {
         }
         int hosts = wanted.values().stream().mapToInt(count -> count).sum();
         String whole = outcome.workload().demand() instanceof Demand.Floor
-    ? "Ray meets a request whole or not at all, so the rest of it is blocked too."
-    : "";
+                ? "Ray meets a request whole or not at all, so the rest of it is blocked too."
+                : "";
         return Optional.of(Rule.MAX_WORKERS
                 .error(
                         at,
                         Phrases.stuck(outcome) + "it needs " + Words.count(hosts, "more host") + ", and "
                                 + Words.list(limits, 3) + ".")
-.inShort(Gist.of("A limit stops the scale-up").fact("Needs", Words.count(hosts, "more host")).facts("Limit", limits))
-.adding(whole)
-.adding("Raise the limit.")
+                .inShort(Gist.of("A limit stops the scale-up")
+                        .fact("Needs", Words.count(hosts, "more host"))
+                        .facts("Limit", limits))
+                .adding(whole)
+                .adding("Raise the limit.")
                 .curedBy(Remedy.all(raises)));
     }
 }

@@ -35,16 +35,16 @@ final class NoDomain {
                     ? "no whole slice runs that is larger than " + part.shape()
                     : "no block of " + part.shape() + " is free in " + codes(parents, 3)
                             + ", and a slice's first subslice needs all of it idle";
-            return Optional.of(
-                    Rule.NOT_ENOUGH_NODES.error(
-                            workload.place(),
-                            Phrases.cannotRun(workload) + why
-                                    + ".")
-.inShort(Gist.of(parents.isEmpty() ? "No larger slice runs whole" : "No slice has a free block of this shape")
-    .fact("Needs", part.shape())
-    .codes("Slices", parents)
-    .advising(parents.isEmpty() ? "" : "A slice's first subslice needs all of it idle."))
-.adding("Ray raises an error, and neither waits nor launches. Keep a larger slice up and free."));
+            return Optional.of(Rule.NOT_ENOUGH_NODES
+                    .error(workload.place(), Phrases.cannotRun(workload) + why + ".")
+                    .inShort(Gist.of(
+                                    parents.isEmpty()
+                                            ? "No larger slice runs whole"
+                                            : "No slice has a free block of this shape")
+                            .fact("Needs", part.shape())
+                            .codes("Slices", parents)
+                            .advising(parents.isEmpty() ? "" : "A slice's first subslice needs all of it idle."))
+                    .adding("Ray raises an error, and neither waits nor launches. Keep a larger slice up and free."));
         }
         if (!(workload.demand() instanceof Demand.Gangs gangs)
                 || gangs.primary().domain() == null) {
@@ -67,18 +67,28 @@ final class NoDomain {
                 .toList();
         String rule = "all its bundles must be on nodes with one value of " + code(label);
         if (domains.isEmpty()) {
-            return Optional.of(Rule.NO_MATCH.error(
-                    workload.place(),
-                    Phrases.cannotRun(workload) + rule + ", which no node has and Ray never sets.")
-.inShort(Gist.of("No node has the label of its domain").fact("Needs", "one value of " + code(label)).advising("Ray never sets it."))
-.adding("Label the nodes."));
+            return Optional.of(Rule.NO_MATCH
+                    .error(
+                            workload.place(),
+                            Phrases.cannotRun(workload) + rule + ", which no node has and Ray never sets.")
+                    .inShort(Gist.of("No node has the label of its domain")
+                            .fact("Needs", "one value of " + code(label))
+                            .advising("Ray never sets it."))
+                    .adding("Label the nodes."));
         }
         String why = rule + ", and they fit only across " + codes(domains, 4) + ".";
-boolean waits = outcome.status() == Status.WAITING;
-return Optional.of((waits ? Rule.BUSY : Rule.NOT_ENOUGH_NODES)
-    .error(workload.place(), (waits ? code(workload.name()) + " waits: " : Phrases.cannotRun(workload)) + why)
-    .inShort(Gist.of("No single domain has room for all its bundles").fact("Needs", "one value of " + code(label)).codes("Fits across", domains))
-    .adding("The autoscaler ignores domains, so it launches nothing for this.")
-    .adding(waits ? "It runs when other work leaves one domain." : "Add nodes to one domain, or ask for fewer bundles."));
+        boolean waits = outcome.status() == Status.WAITING;
+        return Optional.of((waits ? Rule.BUSY : Rule.NOT_ENOUGH_NODES)
+                .error(
+                        workload.place(),
+                        (waits ? code(workload.name()) + " waits: " : Phrases.cannotRun(workload)) + why)
+                .inShort(Gist.of("No single domain has room for all its bundles")
+                        .fact("Needs", "one value of " + code(label))
+                        .codes("Fits across", domains))
+                .adding("The autoscaler ignores domains, so it launches nothing for this.")
+                .adding(
+                        waits
+                                ? "It runs when other work leaves one domain."
+                                : "Add nodes to one domain, or ask for fewer bundles."));
     }
 }

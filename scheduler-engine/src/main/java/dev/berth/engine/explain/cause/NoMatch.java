@@ -38,10 +38,12 @@ final class NoMatch {
         Clause first = dead.get(0);
         String others =
                 dead.size() == 1 ? "" : " Nothing matches " + codes(dead.subList(1, dead.size()), 3) + " either.";
-        Finding finding = Rule.NO_MATCH.error(
-                workload.placeOf(first),
-                Phrases.cannotRun(workload) + "no node or node type matches " + code(first) + ". "
-                        + whatExists(catalog, first) + others).inShort(gist(catalog, dead));
+        Finding finding = Rule.NO_MATCH
+                .error(
+                        workload.placeOf(first),
+                        Phrases.cannotRun(workload) + "no node or node type matches " + code(first) + ". "
+                                + whatExists(catalog, first) + others)
+                .inShort(gist(catalog, dead));
         List<Remedy> respellings = dead.stream()
                 .flatMap(clause -> respell(catalog, workload, clause).stream())
                 .toList();
@@ -57,17 +59,21 @@ final class NoMatch {
     }
 
     private static Gist gist(Catalog catalog, List<Clause> dead) {
-    Map<String, Integer> values = catalog.values(dead.get(0).key());
-    Gist gist = Gist.of(values.isEmpty() ? "No node or node type has this label" : "No node or node type matches").codes("Wants", dead.subList(0, 1));
-    return (values.isEmpty() ? gist.codes("Keys", catalog.keys()) : gist.facts("Values", counted(values)))
-        .codes("Nor", dead.subList(1, dead.size()));
-}
+        Map<String, Integer> values = catalog.values(dead.get(0).key());
+        Gist gist = Gist.of(values.isEmpty() ? "No node or node type has this label" : "No node or node type matches")
+                .codes("Wants", dead.subList(0, 1));
+        return (values.isEmpty() ? gist.codes("Keys", catalog.keys()) : gist.facts("Values", counted(values)))
+                .codes("Nor", dead.subList(1, dead.size()));
+    }
 
-private static List<String> counted(Map<String, Integer> values) {
-    return Lists.map(values.entrySet(), entry -> code(entry.getKey()) + " (" + (entry.getValue() == 0 ? "can launch" : Words.count(entry.getValue(), "node")) + ")");
-}
+    private static List<String> counted(Map<String, Integer> values) {
+        return Lists.map(
+                values.entrySet(),
+                entry -> code(entry.getKey()) + " ("
+                        + (entry.getValue() == 0 ? "can launch" : Words.count(entry.getValue(), "node")) + ")");
+    }
 
-private static String whatExists(Catalog catalog, Clause clause) {
+    private static String whatExists(Catalog catalog, Clause clause) {
         Map<String, Integer> values = catalog.values(clause.key());
         if (values.isEmpty()) {
             return "Nothing has the key " + code(clause.key()) + "; the keys are " + codes(catalog.keys(), MOST_VALUES)

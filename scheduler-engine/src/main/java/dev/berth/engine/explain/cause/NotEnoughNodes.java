@@ -29,9 +29,9 @@ import java.util.List;
 /** The cause that remains: the matching nodes are too few, and nothing adds one. */
 final class NotEnoughNodes {
     /** What is needed and what there is, apart and as one sentence. */
-private record Shortfall(String needs, String found, String sentence) {}
+    private record Shortfall(String needs, String found, String sentence) {}
 
-private NotEnoughNodes() {}
+    private NotEnoughNodes() {}
 
     static Finding find(Evidence evidence, Outcome outcome) {
         Workload workload = outcome.workload();
@@ -45,10 +45,13 @@ private NotEnoughNodes() {}
                                 need -> evidence.fleet().feasible(need).cardinality()))
                         .orElseThrow();
         Shortfall shortfall = shortfall(evidence.fleet(), workload, bundle);
-Finding finding = Rule.NOT_ENOUGH_NODES
-    .error(workload.place(), Phrases.cannotRun(workload) + shortfall.sentence + ".")
-    .inShort(Gist.of("Too few nodes, even when they are empty").fact("Needs", shortfall.needs).codes("Matching", bundle.selector().clauses()).fact("Found", shortfall.found))
-    .adding(whyNoMore(evidence, bundle))
+        Finding finding = Rule.NOT_ENOUGH_NODES
+                .error(workload.place(), Phrases.cannotRun(workload) + shortfall.sentence + ".")
+                .inShort(Gist.of("Too few nodes, even when they are empty")
+                        .fact("Needs", shortfall.needs)
+                        .codes("Matching", bundle.selector().clauses())
+                        .fact("Found", shortfall.found))
+                .adding(whyNoMore(evidence, bundle))
                 .adding(GreedyMiss.unsearched(evidence, outcome));
         boolean fixedSize = evidence.cluster.scaling() == Cluster.Scaling.NONE;
         return evidence.catalog.started().feasible(bundle).stream()
@@ -66,31 +69,39 @@ Finding finding = Rule.NOT_ENOUGH_NODES
         String matching = Phrases.matching(bundle.selector());
         if (workload.demand() instanceof Demand.Slices slices) {
             if (bundle.equals(slices.head())) {
-    String needs = Words.count(slices.slices(), "slice") + " of " + slices.shape();
-    return new Shortfall(needs, Words.count(nodes.cardinality(), "slice"), "it needs " + needs + ", and the cluster has " + nodes.cardinality());
-}
-String needs = slices.bundlesPerSlice() + " bundles of " + bundle.resources();
-String hosts = Words.count(nodes.cardinality(), "host") + " for them";
-return new Shortfall(
-    needs + " for a " + slices.shape() + " slice",
-    hosts + ", in the slice that Ray claims",
-    "a " + slices.shape() + " slice takes " + needs + ", and the slice that Ray claims" + matching + " has " + hosts);
+                String needs = Words.count(slices.slices(), "slice") + " of " + slices.shape();
+                return new Shortfall(
+                        needs,
+                        Words.count(nodes.cardinality(), "slice"),
+                        "it needs " + needs + ", and the cluster has " + nodes.cardinality());
+            }
+            String needs = slices.bundlesPerSlice() + " bundles of " + bundle.resources();
+            String hosts = Words.count(nodes.cardinality(), "host") + " for them";
+            return new Shortfall(
+                    needs + " for a " + slices.shape() + " slice",
+                    hosts + ", in the slice that Ray claims",
+                    "a " + slices.shape() + " slice takes " + needs + ", and the slice that Ray claims" + matching
+                            + " has " + hosts);
         }
         if (workload.demand() instanceof Demand.Gangs gangs
                 && gangs.primary().strategy() == Strategy.STRICT_SPREAD
                 && gangs.copies() == 1) {
             String needs = Words.count(gangs.primary().bundles().size(), "separate node");
-return new Shortfall(
-    needs + ", for STRICT_SPREAD",
-    nodes.cardinality() + " with " + bundle.resources(),
-    "STRICT_SPREAD needs " + needs + ", and the cluster has " + nodes.cardinality() + matching + " with " + bundle.resources());
+            return new Shortfall(
+                    needs + ", for STRICT_SPREAD",
+                    nodes.cardinality() + " with " + bundle.resources(),
+                    "STRICT_SPREAD needs " + needs + ", and the cluster has " + nodes.cardinality() + matching
+                            + " with " + bundle.resources());
         }
         long units = workload.demand() instanceof Demand.Floor floor
                 ? floor.counts().values().stream().mapToLong(count -> count).sum()
                 : workload.demand().units();
         String needs = "room for " + Words.count(units, workload.spec().unit()) + " at once";
-if (nodes.isEmpty()) {
-    return new Shortfall(needs, "no running node with " + bundle.resources(), "it needs " + needs + ", and no running node" + matching + " has " + bundle.resources());
+        if (nodes.isEmpty()) {
+            return new Shortfall(
+                    needs,
+                    "no running node with " + bundle.resources(),
+                    "it needs " + needs + ", and no running node" + matching + " has " + bundle.resources());
         }
         long room = nodes.stream()
                 .mapToLong(node ->
@@ -98,12 +109,14 @@ if (nodes.isEmpty()) {
                 .sum();
         boolean capped = workload.spec() instanceof ServeDeployment deployment && deployment.maxPerNode() != null;
         String each = ", at " + bundle.resources() + " each" + (capped ? " under `max_replicas_per_node`" : "");
-return new Shortfall(
-    needs,
-    "room for " + room + " on " + Words.count(nodes.cardinality(), "node") + each,
-    "it needs " + needs + ". Even when empty, the "
-        + (nodes.cardinality() == 1 ? "one node" + matching + " holds " : nodes.cardinality() + " nodes" + matching + " hold ")
-        + room + each);
+        return new Shortfall(
+                needs,
+                "room for " + room + " on " + Words.count(nodes.cardinality(), "node") + each,
+                "it needs " + needs + ". Even when empty, the "
+                        + (nodes.cardinality() == 1
+                                ? "one node" + matching + " holds "
+                                : nodes.cardinality() + " nodes" + matching + " hold ")
+                        + room + each);
     }
 
     private static String whyNoMore(Evidence evidence, Bundle bundle) {

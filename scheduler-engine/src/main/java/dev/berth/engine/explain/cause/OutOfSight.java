@@ -31,18 +31,27 @@ final class OutOfSight {
         RayNode node = unseen.node();
         return Optional.of(
                 node == null
-                        ? Rule.INCOMPLETE_SNAPSHOT.error(
-                                workload.place(),
-                                start
-                                        + "it fits none of the nodes that Ray listed, and that list was cut short.")
-.inShort(Gist.of("Berth cannot tell whether it runs").fact("Listed nodes", "it fits none").fact("Ray's list", "was cut short"))
-.adding("Read the cluster again.")
-                        : Rule.UNKNOWN_RESOURCES.error(
-                                workload.place(),
-                                start + "it needs " + code(unseen.resource()) + ", and how much "
-                                        + code(requireNonNullElse(node.type(), node.shortName()))
-                                        + " has is known only once it runs.")
-.inShort(Gist.of("Berth cannot tell whether it runs").fact("Needs", code(unseen.resource())).fact("Unknown on", code(requireNonNullElse(node.type(), node.shortName())) + ", until it runs"))
-.adding("State that under `resources`, or plan against the live cluster."));
+                        ? Rule.INCOMPLETE_SNAPSHOT
+                                .error(
+                                        workload.place(),
+                                        start
+                                                + "it fits none of the nodes that Ray listed, and that list was cut short.")
+                                .inShort(Gist.of("Berth cannot tell whether it runs")
+                                        .fact("Listed nodes", "it fits none")
+                                        .fact("Ray's list", "was cut short"))
+                                .adding("Read the cluster again.")
+                        : Rule.UNKNOWN_RESOURCES
+                                .error(
+                                        workload.place(),
+                                        start + "it needs " + code(unseen.resource()) + ", and how much "
+                                                + code(requireNonNullElse(node.type(), node.shortName()))
+                                                + " has is known only once it runs.")
+                                .inShort(Gist.of("Berth cannot tell whether it runs")
+                                        .fact("Needs", code(unseen.resource()))
+                                        .fact(
+                                                "Unknown on",
+                                                code(requireNonNullElse(node.type(), node.shortName()))
+                                                        + ", until it runs"))
+                                .adding("State that under `resources`, or plan against the live cluster."));
     }
 }

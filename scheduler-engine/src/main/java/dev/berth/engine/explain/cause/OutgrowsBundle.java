@@ -45,8 +45,11 @@ final class OutgrowsBundle {
                             Phrases.cannotRun(workload) + "no node of its group " + code(group.name()) + " matches "
                                     + code(selector)
                                     + ", and its selector does not steer the group.")
-.inShort(Gist.of("No node of its group matches its selector").codes("Wants", selector.clauses()).fact("Group", code(group.name())).advising("Its selector does not steer the group."))
-.adding("Put it in the group's `bundle_label_selector`.")
+                    .inShort(Gist.of("No node of its group matches its selector")
+                            .codes("Wants", selector.clauses())
+                            .fact("Group", code(group.name()))
+                            .advising("Its selector does not steer the group."))
+                    .adding("Put it in the group's `bundle_label_selector`.")
                     .curedBy(Remedies.select("Select on the bundles too", group.workload(), selector.toMap()));
         }
         List<Resources> bundles = group.workload().bundles();
@@ -78,18 +81,25 @@ final class OutgrowsBundle {
         double free = evidence.fleet().alive().stream()
                 .mapToDouble(node -> evidence.fleet().free(node, name))
                 .sum();
-        Finding finding = Rule.OUTGROWS_BUNDLE.error(
-                at,
-                code(workload.name()) + " hangs: it needs " + need + ", and " + where + " that left." + holders
-                        + " The " + Resources.describe(name, free)
-                        + " free outside the group are of no use to it.")
-.inShort(Gist.of("It hangs: its group's bundles have too little left")
-    .fact("Needs", need)
-    .fact("Group", code(group.name()))
-    .fact("Bundle", index >= 0 && index < bundles.size() ? "number " + index + ", of " + bundles.get(index) : bundles.size() == 1 ? "one, of " + bundles.get(0) : "any of " + bundles.size())
-    .codes("Held by", Lists.map(members, Outcome::name))
-    .fact("Outside", Resources.describe(name, free) + " free, of no use to it"))
-.adding("Enlarge the bundle, add one, or leave the group.");
+        Finding finding = Rule.OUTGROWS_BUNDLE
+                .error(
+                        at,
+                        code(workload.name()) + " hangs: it needs " + need + ", and " + where + " that left." + holders
+                                + " The " + Resources.describe(name, free)
+                                + " free outside the group are of no use to it.")
+                .inShort(Gist.of("It hangs: its group's bundles have too little left")
+                        .fact("Needs", need)
+                        .fact("Group", code(group.name()))
+                        .fact(
+                                "Bundle",
+                                index >= 0 && index < bundles.size()
+                                        ? "number " + index + ", of " + bundles.get(index)
+                                        : bundles.size() == 1
+                                                ? "one, of " + bundles.get(0)
+                                                : "any of " + bundles.size())
+                        .codes("Held by", Lists.map(members, Outcome::name))
+                        .fact("Outside", Resources.describe(name, free) + " free, of no use to it"))
+                .adding("Enlarge the bundle, add one, or leave the group.");
         int target = index >= 0
                 ? index
                 : IntStream.range(0, bundles.size())

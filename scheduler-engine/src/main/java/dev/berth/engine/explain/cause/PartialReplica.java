@@ -35,13 +35,13 @@ final class PartialReplica {
                                             + ", but a replica has " + type.hostsPerReplica()
                                             + " and KubeRay rounds down, so "
                                             + (started == 0 ? "none starts" : started + " start") + ".")
-.inShort(Gist.of("KubeRay rounds the wanted hosts down")
-    .fact("Wanted", Words.count(started + left, "host") + " of " + code(type.name()))
-    .fact("A replica", Words.count(type.hostsPerReplica(), "host"))
-    .fact("Started", started == 0 ? "none" : Words.count(started, "host")))
-.adding("Set "
-                                            + code(bounds.minKey()) + " to " + bounds.figure(hosts)
-                                            + ", or ask for whole replicas.")
+                            .inShort(Gist.of("KubeRay rounds the wanted hosts down")
+                                    .fact("Wanted", Words.count(started + left, "host") + " of " + code(type.name()))
+                                    .fact("A replica", Words.count(type.hostsPerReplica(), "host"))
+                                    .fact("Started", started == 0 ? "none" : Words.count(started, "host")))
+                            .adding("Set "
+                                    + code(bounds.minKey()) + " to " + bounds.figure(hosts)
+                                    + ", or ask for whole replicas.")
                             .curedBy(bounds.raise(Field.MIN_WORKERS, hosts));
                 });
     }

@@ -47,16 +47,26 @@ final class Pinned {
                     List<String> pins = catalog.resourceNames().stream()
                             .filter(name -> name.startsWith(ADDRESS))
                             .toList();
-                    String carrier = carrier(workload, bundle -> bundle.resources().names(pin));
-return Rule.PINNED.error(
-    place(workload, pin),
-    Phrases.cannotRun(workload) + carrier + " is pinned to " + code(pin) + ", which no node has. Ray names a node by its IP address"
-        + (pins.isEmpty() ? ", and the inputs give none" : ": the pins are " + codes(pins, 4)) + ".")
-    .inShort(Gist.of("It is pinned to an address that no node has")
-        .fact("Pin", code(pin) + ", on " + carrier)
-        .facts("Addresses", pins.isEmpty() ? List.of("the inputs give none") : Lists.map(pins, Words::code))
-        .advising("Ray names a node by its IP address."))
-    .adding("Select by label, or drop the pin.");
+                    String carrier =
+                            carrier(workload, bundle -> bundle.resources().names(pin));
+                    return Rule.PINNED
+                            .error(
+                                    place(workload, pin),
+                                    Phrases.cannotRun(workload) + carrier + " is pinned to " + code(pin)
+                                            + ", which no node has. Ray names a node by its IP address"
+                                            + (pins.isEmpty()
+                                                    ? ", and the inputs give none"
+                                                    : ": the pins are " + codes(pins, 4))
+                                            + ".")
+                            .inShort(Gist.of("It is pinned to an address that no node has")
+                                    .fact("Pin", code(pin) + ", on " + carrier)
+                                    .facts(
+                                            "Addresses",
+                                            pins.isEmpty()
+                                                    ? List.of("the inputs give none")
+                                                    : Lists.map(pins, Words::code))
+                                    .advising("Ray names a node by its IP address."))
+                            .adding("Select by label, or drop the pin.");
                 });
     }
 
@@ -96,12 +106,20 @@ return Rule.PINNED.error(
         List<String> held = Lists.map(
                 fleet.nodes(resources.isEmpty() ? fleet.matching(clauses.get(0)) : fleet.feasible(only(pin))),
                 RayNode::shortName);
-        String carrier = carrier(workload, bundle -> bundle.resources().names(pin) || !Collections.disjoint(bundle.selector().clauses(), clauses));
-return Optional.of(Rule.PINNED.error(
-    resources.isEmpty() ? workload.placeOf(clauses.get(0)) : place(workload, pin),
-    code(workload.name()) + " has no place: " + carrier + " is pinned by " + code(pin) + " to " + codes(held, 3) + ". That rules out " + codes(free, 3) + ", where there is room.")
-    .inShort(Gist.of("A pin rules out nodes that have room").fact("Pin", code(pin) + ", on " + carrier).fact("Pinned to", codes(held, 3)).fact("Room on", codes(free, 3)))
-    .adding("Drop the pin, or pin what is free."));
+        String carrier = carrier(
+                workload,
+                bundle -> bundle.resources().names(pin)
+                        || !Collections.disjoint(bundle.selector().clauses(), clauses));
+        return Optional.of(Rule.PINNED
+                .error(
+                        resources.isEmpty() ? workload.placeOf(clauses.get(0)) : place(workload, pin),
+                        code(workload.name()) + " has no place: " + carrier + " is pinned by " + code(pin) + " to "
+                                + codes(held, 3) + ". That rules out " + codes(free, 3) + ", where there is room.")
+                .inShort(Gist.of("A pin rules out nodes that have room")
+                        .fact("Pin", code(pin) + ", on " + carrier)
+                        .fact("Pinned to", codes(held, 3))
+                        .fact("Room on", codes(free, 3)))
+                .adding("Drop the pin, or pin what is free."));
     }
 
     private static boolean isPin(Evidence evidence, String name) {

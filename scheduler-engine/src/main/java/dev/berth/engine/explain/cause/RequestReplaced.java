@@ -24,12 +24,15 @@ final class RequestReplaced {
                 .filter(other -> AsReleased.request(scenario.rules(), other).isPresent())
                 .reduce((first, last) -> last)
                 .filter(last -> !last.name().equals(workload.name()))
-                .map(last -> Rule.REQUEST_REPLACED.finding(
-                        met ? Severity.WARNING : Severity.ERROR,
-                        workload.place(),
-                        code(workload.name()) + " has no effect: a cluster holds one `request_resources`, and "
-                                + code(last.name()) + " replaces it.")
-.inShort(Gist.of("A later request replaces this one").fact("Replaced by", code(last.name())).advising("A cluster holds one `request_resources`."))
-.adding("Merge their bundles into one call."));
+                .map(last -> Rule.REQUEST_REPLACED
+                        .finding(
+                                met ? Severity.WARNING : Severity.ERROR,
+                                workload.place(),
+                                code(workload.name()) + " has no effect: a cluster holds one `request_resources`, and "
+                                        + code(last.name()) + " replaces it.")
+                        .inShort(Gist.of("A later request replaces this one")
+                                .fact("Replaced by", code(last.name()))
+                                .advising("A cluster holds one `request_resources`."))
+                        .adding("Merge their bundles into one call."));
     }
 }

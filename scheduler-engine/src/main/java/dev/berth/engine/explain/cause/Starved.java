@@ -45,21 +45,23 @@ final class Starved {
                 .map(holder -> code(holder.getKey()) + " (" + Resources.format(name, holder.getValue()) + ")")
                 .toList();
         Outcome largest = holders.get(0);
-        Finding finding = Rule.STARVED.error(
-                largest.workload().origin().place(Field.COUNT),
-                code(outcome.name()) + " never starts: each task needs "
-                        + Resources.describe(name, need.resources().get(name)) + ", and " + Words.list(held, 4)
-                        + (held.size() == 1 ? " holds" : " hold")
-                        + (shortage.free() > 0
-                                ? " all but " + Resources.format(name, shortage.free())
-                                : " all there is")
-                        + ", and will not end before the tasks do.")
-.inShort(Gist.of("Its tasks never start: work that outlasts them holds the " + name)
-    .fact("A task needs", Resources.describe(name, need.resources().get(name)))
-    .fact("Free", Resources.describe(name, shortage.free()))
-    .facts("Held by", held))
-.adding("Start fewer of " + code(largest.name())
-                        + ", or add room.");
+        Finding finding = Rule.STARVED
+                .error(
+                        largest.workload().origin().place(Field.COUNT),
+                        code(outcome.name()) + " never starts: each task needs "
+                                + Resources.describe(name, need.resources().get(name)) + ", and " + Words.list(held, 4)
+                                + (held.size() == 1 ? " holds" : " hold")
+                                + (shortage.free() > 0
+                                        ? " all but " + Resources.format(name, shortage.free())
+                                        : " all there is")
+                                + ", and will not end before the tasks do.")
+                .inShort(Gist.of("Its tasks never start: work that outlasts them holds the " + name)
+                        .fact(
+                                "A task needs",
+                                Resources.describe(name, need.resources().get(name)))
+                        .fact("Free", Resources.describe(name, shortage.free()))
+                        .facts("Held by", held))
+                .adding("Start fewer of " + code(largest.name()) + ", or add room.");
         int placed = largest.units().placed()
                 / Math.max(
                         1,

@@ -62,27 +62,36 @@ final class TooBig {
         String start = Phrases.cannotRun(workload) + who + Resources.describe(name, asked.get(name)) + " on one node";
         Set<String> known = catalog.resourceNames();
         Origin at = placeOf(workload, name);
-Gist gist = Gist.of(summed ? "Its STRICT_PACK bundles fit no single node" : "No node is large enough for one " + workload.spec().unit())
-    .fact("Needs", Resources.describe(name, asked.get(name)) + " on one node")
-    .codes("Matching", need.selector().clauses());
+        Gist gist = Gist.of(
+                        summed
+                                ? "Its STRICT_PACK bundles fit no single node"
+                                : "No node is large enough for one "
+                                        + workload.spec().unit())
+                .fact("Needs", Resources.describe(name, asked.get(name)) + " on one node")
+                .codes("Matching", need.selector().clauses());
         if (catalog.matching(need.selector()).allMatch(node -> node.resources().get(name) == 0)) {
-            Finding finding = Rule.TOO_BIG.error(
-                    at,
-                    start + ", and no node or node type" + Phrases.matching(need.selector()) + " has any.").inShort(gist.fact("Found", "none, on any node or node type")).adding(absent(workload, name, known).strip());
+            Finding finding = Rule.TOO_BIG
+                    .error(at, start + ", and no node or node type" + Phrases.matching(need.selector()) + " has any.")
+                    .inShort(gist.fact("Found", "none, on any node or node type"))
+                    .adding(absent(workload, name, known).strip());
             return meant(name, known)
                     .filter(near -> at.key().equals(name))
                     .map(near -> finding.curedBy("Rename " + name + " to " + near, new Change.Rename(at, near)))
                     .orElse(finding);
         }
-        Finding finding = Rule.TOO_BIG.error(
-                at,
-                start + ". The closest" + Phrases.matching(need.selector()) + " is " + catalog.nameOf(closest)
-                        + ", with " + Resources.format(name, has) + ": " + Resources.format(name, asked.get(name) - has)
-                        + " short.")
-.inShort(gist.fact("Closest", catalog.nameOf(closest)).fact("It has", Resources.describe(name, has) + ", " + Resources.format(name, asked.get(name) - has) + " short"))
-.adding(summed
-                                ? "Use PACK, or add a larger node type."
-                                : "Ask for less, or add a larger node type.");
+        Finding finding = Rule.TOO_BIG
+                .error(
+                        at,
+                        start + ". The closest" + Phrases.matching(need.selector()) + " is " + catalog.nameOf(closest)
+                                + ", with " + Resources.format(name, has) + ": "
+                                + Resources.format(name, asked.get(name) - has)
+                                + " short.")
+                .inShort(gist.fact("Closest", catalog.nameOf(closest))
+                        .fact(
+                                "It has",
+                                Resources.describe(name, has) + ", " + Resources.format(name, asked.get(name) - has)
+                                        + " short"))
+                .adding(summed ? "Use PACK, or add a larger node type." : "Ask for less, or add a larger node type.");
         return workload.origin()
                 .field(Field.STRATEGY)
                 .filter(strategy -> summed)

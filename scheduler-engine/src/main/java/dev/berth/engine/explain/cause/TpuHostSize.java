@@ -55,11 +55,11 @@ final class TpuHostSize {
                 + ".";
         return Optional.of(Rule.TPU_HOST_SIZE
                 .error(origin.place(Field.RESOURCES, Field.TOPOLOGY), message)
-.inShort(Gist.of("Its bundles are larger than the slice's hosts")
-    .fact("Slice", slices.shape())
-    .fact("Bundles", who + Quantity.format(asked) + " chips a host")
-    .fact("Hosts", Quantity.format(chips) + " chips each"))
-.adding("Ray claims the slice, then waits for ever. Set " + code(cure) + ".")
+                .inShort(Gist.of("Its bundles are larger than the slice's hosts")
+                        .fact("Slice", slices.shape())
+                        .fact("Bundles", who + Quantity.format(asked) + " chips a host")
+                        .fact("Hosts", Quantity.format(chips) + " chips each"))
+                .adding("Ray claims the slice, then waits for ever. Set " + code(cure) + ".")
                 .curedBy(new Remedy("Set " + cure, changes)));
     }
 }

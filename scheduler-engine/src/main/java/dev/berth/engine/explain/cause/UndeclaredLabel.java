@@ -86,15 +86,20 @@ final class UndeclaredLabel {
                 ? code(outcome.name()) + " runs on today's nodes, but will never scale up: "
                 : Phrases.stuck(outcome);
         List<?> undeclared = Stream.concat(clauses.stream(), resources.stream()).toList();
-Finding finding = Rule.UNDECLARED_LABEL.finding(
-    runs ? Severity.WARNING : Severity.ERROR,
-    type.origin().place(Field.LABELS),
-    lead + "started nodes of " + code(type.name()) + (known ? " have " : " may have ") + codes(undeclared, 4)
-        + ", but the autoscaler knows only what the type declares, so it launches none.")
-    .inShort(Gist.of(runs ? "It runs now, but will never scale up" : "The autoscaler does not know that this type would serve")
-        .fact("Node type", code(type.name()))
-        .codes(known ? "Nodes have" : "Nodes may have", undeclared)
-        .fact("Declared", "no, so none launches"));
+        Finding finding = Rule.UNDECLARED_LABEL
+                .finding(
+                        runs ? Severity.WARNING : Severity.ERROR,
+                        type.origin().place(Field.LABELS),
+                        lead + "started nodes of " + code(type.name()) + (known ? " have " : " may have ")
+                                + codes(undeclared, 4)
+                                + ", but the autoscaler knows only what the type declares, so it launches none.")
+                .inShort(Gist.of(
+                                runs
+                                        ? "It runs now, but will never scale up"
+                                        : "The autoscaler does not know that this type would serve")
+                        .fact("Node type", code(type.name()))
+                        .codes(known ? "Nodes have" : "Nodes may have", undeclared)
+                        .fact("Declared", "no, so none launches"));
         if (perHost) {
             long hosts = hostsFor(evidence, outcome, type, need);
             Bounds bounds = new Bounds(type);
@@ -137,13 +142,14 @@ Finding finding = Rule.UNDECLARED_LABEL.finding(
                         : " is in the `nodeSelector` of " + code(type.name())
                                 + ", which picks Kubernetes nodes and makes no Ray label.";
                 return Optional.of((onPod ? Rule.POD_LABEL : Rule.UNDECLARED_LABEL)
-                        .error(
-                                type.origin().place(Field.LABELS),
-                                Phrases.cannotRun(workload) + codes(dead, 3) + where)
-.inShort(Gist.of("The label is Kubernetes' own, and Ray does not see it")
-    .codes("Wants", dead)
-    .fact("Found in", (onPod ? "the pod template's labels of " : "the `nodeSelector` of ") + code(type.name())))
-.adding("Add it to the group's `labels`.")
+                        .error(type.origin().place(Field.LABELS), Phrases.cannotRun(workload) + codes(dead, 3) + where)
+                        .inShort(Gist.of("The label is Kubernetes' own, and Ray does not see it")
+                                .codes("Wants", dead)
+                                .fact(
+                                        "Found in",
+                                        (onPod ? "the pod template's labels of " : "the `nodeSelector` of ")
+                                                + code(type.name())))
+                        .adding("Add it to the group's `labels`.")
                         .curedBy(declare(type, labels, List.of())));
             }
         }

@@ -83,7 +83,9 @@ final class AcceleratorWaste {
                     workload,
                     "launches " + Words.count(launch.hosts(), "host") + " of " + code(launch.type()) + ", where "
                             + launch.why(),
-Gist.of("It launches accelerators that it does not ask for").fact("Launches", Words.count(launch.hosts(), "host") + " of " + code(launch.type())).fact("Because", launch.why())));
+                    Gist.of("It launches accelerators that it does not ask for")
+                            .fact("Launches", Words.count(launch.hosts(), "host") + " of " + code(launch.type()))
+                            .fact("Because", launch.why())));
         }
         List<String> held = outcome.units()
                 .distinctNodes()
@@ -102,7 +104,9 @@ Gist.of("It launches accelerators that it does not ask for").fact("Launches", Wo
                         workload,
                         "takes CPU on " + codes(held, 3)
                                 + " from work that needs their accelerators, and keeps them from idling out",
-Gist.of("It holds accelerator nodes, and asks for no GPU or TPU").fact("Takes CPU on", codes(held, 3)).fact("Effect", "less for work that needs them, and they never idle out")))
+                        Gist.of("It holds accelerator nodes, and asks for no GPU or TPU")
+                                .fact("Takes CPU on", codes(held, 3))
+                                .fact("Effect", "less for work that needs them, and they never idle out")))
                 : Optional.empty();
     }
 
@@ -122,10 +126,10 @@ Gist.of("It holds accelerator nodes, and asks for no GPU or TPU").fact("Takes CP
     }
 
     private Finding finding(Workload workload, String what, Gist gist) {
-        Finding finding = Rule.ACCELERATOR_WASTE.warning(
-                workload.place(),
-                code(workload.name()) + " asks for no GPU or TPU, yet " + what
-                        + ".").inShort(gist).adding("Add a selector that keeps it on CPU nodes.");
+        Finding finding = Rule.ACCELERATOR_WASTE
+                .warning(workload.place(), code(workload.name()) + " asks for no GPU or TPU, yet " + what + ".")
+                .inShort(gist)
+                .adding("Add a selector that keeps it on CPU nodes.");
 
         if (!kinds.isEmpty()) {
             finding = finding.curedBy(select(workload, Labels.ACCELERATOR_TYPE, Clause.write(true, kinds)));

@@ -29,17 +29,20 @@ final class ActorSelectorIgnored {
         String effect = stranded
                 ? Phrases.cannotRun(workload) + "its group lands on a node that fails " + code(selector)
                         + ", so the replica stays in STARTING."
-                : code(workload.name()) + " works only as long as its group happens to land on " + code(selector)
-                        + ".";
+                : code(workload.name()) + " works only as long as its group happens to land on " + code(selector) + ".";
         return Optional.of(Rule.ACTOR_SELECTOR_IGNORED
                 .finding(
                         stranded ? Severity.ERROR : Severity.WARNING,
                         workload.placeOf(selector.clauses().get(0)),
                         effect)
-.inShort(Gist.of(stranded ? "Its group lands where the actor's selector fails" : "It works only while its group happens to match")
-    .codes("Actor wants", selector.clauses())
-    .fact("Replica", stranded ? "stays in STARTING" : ""))
-.adding("An actor's `label_selector` does not steer its placement group: put it in `placement_group_bundle_label_selector`.")
+                .inShort(Gist.of(
+                                stranded
+                                        ? "Its group lands where the actor's selector fails"
+                                        : "It works only while its group happens to match")
+                        .codes("Actor wants", selector.clauses())
+                        .fact("Replica", stranded ? "stays in STARTING" : ""))
+                .adding(
+                        "An actor's `label_selector` does not steer its placement group: put it in `placement_group_bundle_label_selector`.")
                 .curedBy(Remedies.select("Select on the bundles too", workload, selector.toMap())));
     }
 }

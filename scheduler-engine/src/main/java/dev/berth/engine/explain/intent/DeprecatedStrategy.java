@@ -46,7 +46,9 @@ final class DeprecatedStrategy {
                         + ", which is deprecated. The equivalent is " + codes(written, 2) + ".";
         return Optional.of(Rule.DEPRECATED_STRATEGY
                 .warning(workload.origin().place(Field.SCHEDULING_STRATEGY), message)
-.inShort(Gist.of("Its scheduling strategy is deprecated").fact("Uses", code(remote.oldStrategy().name())).codes("Equivalent", written))
+                .inShort(Gist.of("Its scheduling strategy is deprecated")
+                        .fact("Uses", code(remote.oldStrategy().name()))
+                        .codes("Equivalent", written))
                 .curedBy(
                         "Use a label selector",
                         new Change.Rewrite(workload.origin(), List.of(Field.SCHEDULING_STRATEGY), modern)));

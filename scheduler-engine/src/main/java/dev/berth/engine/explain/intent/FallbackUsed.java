@@ -50,14 +50,19 @@ final class FallbackUsed {
                         ? "no node" + matching + " has " + lost.resources()
                         : "the nodes" + matching + " had no room left";
         boolean could = evidence.scales() && evidence.catalog.launchesFor(lost);
-        return Optional.of(Rule.FALLBACK_USED.finding(
-                Severity.INFO,
-                workload.place(),
-                code(workload.name()) + " runs " + units.onFallback() + " of "
-                        + Words.count(units.size(), workload.spec().unit()) + " on " + Words.list(used, 3)
-                        + ", because " + why + ".")
-.inShort(Gist.of(units.onFallback() + " of " + Words.count(units.size(), workload.spec().unit()) + (units.onFallback() == 1 ? " runs" : " run") + " on a fallback").facts("Uses", used).fact("Because", why))
-.adding(could ? "Ray takes a free fallback before it launches for the first choice." : ""));
+        return Optional.of(Rule.FALLBACK_USED
+                .finding(
+                        Severity.INFO,
+                        workload.place(),
+                        code(workload.name()) + " runs " + units.onFallback() + " of "
+                                + Words.count(units.size(), workload.spec().unit()) + " on " + Words.list(used, 3)
+                                + ", because " + why + ".")
+                .inShort(Gist.of(units.onFallback() + " of "
+                                + Words.count(units.size(), workload.spec().unit())
+                                + (units.onFallback() == 1 ? " runs" : " run") + " on a fallback")
+                        .facts("Uses", used)
+                        .fact("Because", why))
+                .adding(could ? "Ray takes a free fallback before it launches for the first choice." : ""));
     }
 
     private static String describe(Selector selector) {

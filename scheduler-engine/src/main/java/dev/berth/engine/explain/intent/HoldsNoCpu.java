@@ -61,13 +61,15 @@ final class HoldsNoCpu {
                 .warning(
                         workload.origin().place(Field.NUM_CPUS),
                         "The actors of " + code(workload.name()) + " hold no CPU" + effect)
-.inShort(crowd
-    ? Gist.of("Its actors hold no CPU, so they pile up and no node launches")
-        .fact("Actors", actors.count())
-        .fact("Nodes", codes(Lists.map(nodes, RayNode::shortName), 3))
-        .fact("They have", Resources.describe(Resources.CPU, cpus) + " in all")
-    : Gist.of("Its actors hold no CPU, so they may land on the head").fact("The head", "offers no CPU, to keep work off"))
-.adding("Set `num_cpus`.")
+                .inShort(
+                        crowd
+                                ? Gist.of("Its actors hold no CPU, so they pile up and no node launches")
+                                        .fact("Actors", actors.count())
+                                        .fact("Nodes", codes(Lists.map(nodes, RayNode::shortName), 3))
+                                        .fact("They have", Resources.describe(Resources.CPU, cpus) + " in all")
+                                : Gist.of("Its actors hold no CPU, so they may land on the head")
+                                        .fact("The head", "offers no CPU, to keep work off"))
+                .adding("Set `num_cpus`.")
                 .curedBy("Set num_cpus to 1", new Change.Put(workload.origin(), Field.NUM_CPUS, 1)));
     }
 }

@@ -34,8 +34,11 @@ final class NegationUnknownKey {
                                     code(clause) + " in " + code(workload.name())
                                             + " excludes nothing: no node or node type has the key "
                                             + code(clause.key()) + ".")
-.inShort(Gist.of("A negated clause excludes nothing").fact("Clause", code(clause)).fact("Its key", "is on no node or node type"))
-.adding(near.map(key -> "Did you mean " + code(key) + "?").orElse("Label the nodes that it should avoid."))
+                            .inShort(Gist.of("A negated clause excludes nothing")
+                                    .fact("Clause", code(clause))
+                                    .fact("Its key", "is on no node or node type"))
+                            .adding(near.map(key -> "Did you mean " + code(key) + "?")
+                                    .orElse("Label the nodes that it should avoid."))
                             .about(clause)
                             .curedBy(near.stream()
                                     .map(key -> Remedies.rename(workload, clause, key))

@@ -33,20 +33,24 @@ final class RolloutOutage {
         Origin at =
                 workload.clauses().stream().findFirst().map(workload::placeOf).orElse(workload.place());
         String fate = outcome.status() == Status.SCALE_UP ? "must wait for a launch" : "has no place";
-return Optional.of(Rule.ROLLOUT_OUTAGE.finding(
-                sole ? Severity.ERROR : Severity.WARNING,
-                at,
-                "This change restarts " + code(workload.name()) + ". Serve stops "
-                        + (sole ? "its only replica" : "old replicas") + " first, and "
-                        + (sole ? "the replacement " : "a replacement ")
-                        + fate + ", so "
-                        + (sole
-                                ? "it serves nothing meanwhile"
-                                : "it serves with fewer than its " + running.replicas() + " replicas")
-                        + ".")
-.inShort(Gist.of(sole ? "It serves nothing while this change restarts it" : "It serves with fewer replicas while this change restarts it")
-    .fact("Running", Words.count(running.replicas(), "replica") + ", which Serve stops first")
-    .fact("Replacement", fate))
-.adding("Start the nodes first, with a minimum or `request_resources`."));
+        return Optional.of(Rule.ROLLOUT_OUTAGE
+                .finding(
+                        sole ? Severity.ERROR : Severity.WARNING,
+                        at,
+                        "This change restarts " + code(workload.name()) + ". Serve stops "
+                                + (sole ? "its only replica" : "old replicas") + " first, and "
+                                + (sole ? "the replacement " : "a replacement ")
+                                + fate + ", so "
+                                + (sole
+                                        ? "it serves nothing meanwhile"
+                                        : "it serves with fewer than its " + running.replicas() + " replicas")
+                                + ".")
+                .inShort(Gist.of(
+                                sole
+                                        ? "It serves nothing while this change restarts it"
+                                        : "It serves with fewer replicas while this change restarts it")
+                        .fact("Running", Words.count(running.replicas(), "replica") + ", which Serve stops first")
+                        .fact("Replacement", fate))
+                .adding("Start the nodes first, with a minimum or `request_resources`."));
     }
 }

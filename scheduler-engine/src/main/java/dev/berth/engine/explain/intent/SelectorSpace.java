@@ -29,10 +29,11 @@ final class SelectorSpace {
             return Rule.SELECTOR_SPACE
                     .error(
                             workload.placeOf(clause),
-                            "Ray accepts " + code(clause) + " in " + code(workload.name()) + ", but " + read
-                                    + ".")
-.inShort(Gist.of("Ray accepts the value, and reads something else").fact("Typed", code(clause)).fact("Ray", read))
-.adding("Write " + code(clause.intended()) + ".")
+                            "Ray accepts " + code(clause) + " in " + code(workload.name()) + ", but " + read + ".")
+                    .inShort(Gist.of("Ray accepts the value, and reads something else")
+                            .fact("Typed", code(clause))
+                            .fact("Ray", read))
+                    .adding("Write " + code(clause.intended()) + ".")
                     .about(clause)
                     .curedBy(Remedies.everywhere(
                             "Write " + clause.intended(),

@@ -137,16 +137,17 @@ final class SliceSplit {
                 .findFirst()
                 .map(workload::placeOf)
                 .orElse(workload.origin().place(Field.BUNDLES));
-        Finding finding = Rule.SLICE_SPLIT.finding(
-                severity,
-                at,
-                code(workload.name()) + what)
-.inShort(Gist.of(severity == Severity.ERROR ? "It is split across slices, with no fast link between them" : "It is whole in this plan, but Ray may split it")
-    .codes("Lands on", used)
-    .fact("Needs", Words.count(needed, "slice"))
-    .fact("Selector", severity == Severity.ERROR ? "" : "other slices match too"))
-.adding("A topology label names a shape, not a slice: pin a free slice by "
-                        + code(Labels.SLICE_NAME) + ", or reserve one with `tpu_slice`.");
+        Finding finding = Rule.SLICE_SPLIT
+                .finding(severity, at, code(workload.name()) + what)
+                .inShort(Gist.of(
+                                severity == Severity.ERROR
+                                        ? "It is split across slices, with no fast link between them"
+                                        : "It is whole in this plan, but Ray may split it")
+                        .codes("Lands on", used)
+                        .fact("Needs", Words.count(needed, "slice"))
+                        .fact("Selector", severity == Severity.ERROR ? "" : "other slices match too"))
+                .adding("A topology label names a shape, not a slice: pin a free slice by " + code(Labels.SLICE_NAME)
+                        + ", or reserve one with `tpu_slice`.");
         List<String> free = severity == Severity.WARNING
                 ? List.copyOf(used)
                 : reachable()

@@ -44,13 +44,15 @@ final class StandingRequest {
         evidence.plan.terminated().forEach(kept::remove);
         return kept.isEmpty()
                 ? Optional.empty()
-                : Optional.of(
-                        Rule.STANDING_REQUEST.finding(
+                : Optional.of(Rule.STANDING_REQUEST
+                        .finding(
                                 Severity.INFO,
                                 outcome.workload().place(),
                                 code(outcome.name()) + " keeps " + codes(kept, 4)
                                         + " past the idle timeout: a request stands until the next call.")
-.inShort(Gist.of("It keeps nodes past their idle timeout").codes("Keeps", kept).advising("A request stands until the next call."))
-.adding("An empty `request_resources()` clears it."));
+                        .inShort(Gist.of("It keeps nodes past their idle timeout")
+                                .codes("Keeps", kept)
+                                .advising("A request stands until the next call."))
+                        .adding("An empty `request_resources()` clears it."));
     }
 }

@@ -51,15 +51,17 @@ final class BrokenSlice {
                             + (cutOff ? "as few as " : "") + count
                             + ": the autoscaler judges each host alone. Raise the type's minimum or its idle timeout.";
             Gist gist = Gist.of(ended.isEmpty() ? "A slice lacks hosts" : "This plan breaks a slice")
-    .fact("Slice", code(slice.name()))
-    .codes("Ends", ended)
-    .fact(ended.isEmpty() ? "Has" : "Leaves", (cutOff ? "as few as " : "") + count)
-    .fact("Missing", ended.isEmpty() && !present.contains(-1) ? "worker " + Words.list(missing, 6) : "")
-    .advising(ended.isEmpty()
-        ? "Work for the whole slice will hang on it: replace the replica."
-        : "The autoscaler judges each host alone. Raise the type's minimum or its idle timeout.");
-return Stream.of(Rule.BROKEN_SLICE
-                    .warning(slice.hosts().get(0).origin(), message).inShort(gist)
+                    .fact("Slice", code(slice.name()))
+                    .codes("Ends", ended)
+                    .fact(ended.isEmpty() ? "Has" : "Leaves", (cutOff ? "as few as " : "") + count)
+                    .fact("Missing", ended.isEmpty() && !present.contains(-1) ? "worker " + Words.list(missing, 6) : "")
+                    .advising(
+                            ended.isEmpty()
+                                    ? "Work for the whole slice will hang on it: replace the replica."
+                                    : "The autoscaler judges each host alone. Raise the type's minimum or its idle timeout.");
+            return Stream.of(Rule.BROKEN_SLICE
+                    .warning(slice.hosts().get(0).origin(), message)
+                    .inShort(gist)
                     .about(slice.name()));
         });
     }

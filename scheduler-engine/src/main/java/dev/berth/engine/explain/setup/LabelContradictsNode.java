@@ -35,14 +35,13 @@ final class LabelContradictsNode {
                                     + (misled.isEmpty()
                                             ? ""
                                             : " Ray believes the label, which misleads the selector of "
-                                                    + codes(misled, 3) + ".")
-                                    )
-.inShort(Gist.of("A Ray label is not true of where the pods run")
-    .fact("Node type", code(type.name()))
-    .fact("Tells Ray", code(label.key() + ": " + label.value()))
-    .fact("Placed by", code(label.constraint()))
-    .codes("Misleads", misled))
-.adding("Correct the label, or where the pods run.")
+                                                    + codes(misled, 3) + "."))
+                    .inShort(Gist.of("A Ray label is not true of where the pods run")
+                            .fact("Node type", code(type.name()))
+                            .fact("Tells Ray", code(label.key() + ": " + label.value()))
+                            .fact("Placed by", code(label.constraint()))
+                            .codes("Misleads", misled))
+                    .adding("Correct the label, or where the pods run.")
                     .about(type.name() + "/" + label.key());
             String truth = label.truth();
             return truth == null

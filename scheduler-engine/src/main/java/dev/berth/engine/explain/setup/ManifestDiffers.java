@@ -38,12 +38,15 @@ final class ManifestDiffers {
         List<Finding> findings = new ArrayList<>();
         byGroup.forEach((group, nodes) -> cluster.type(group)
                 .map(type -> unlike(type, nodes))
-                .orElseGet(() -> Optional.of(Rule.MANIFEST_DIFFERS.warning(
-                        manifest.place(),
-                        "The manifest has no group " + code(group) + ", of which the cluster runs "
-                                + Words.count(nodes.size(), "node") + ".")
-.inShort(Gist.of("The manifest lacks a group that runs").fact("Group", code(group)).fact("Running", Words.count(nodes.size(), "node")))
-.adding("Is it this cluster's manifest?")))
+                .orElseGet(() -> Optional.of(Rule.MANIFEST_DIFFERS
+                        .warning(
+                                manifest.place(),
+                                "The manifest has no group " + code(group) + ", of which the cluster runs "
+                                        + Words.count(nodes.size(), "node") + ".")
+                        .inShort(Gist.of("The manifest lacks a group that runs")
+                                .fact("Group", code(group))
+                                .fact("Running", Words.count(nodes.size(), "node")))
+                        .adding("Is it this cluster's manifest?")))
                 .ifPresent(finding -> findings.add(finding.about(group))));
         return findings;
     }
@@ -53,13 +56,18 @@ final class ManifestDiffers {
                 Lists.filter(Lists.map(nodes, node -> differences(type, node)), each -> !each.isEmpty());
         return differing.stream()
                 .findFirst()
-                .map(first -> Rule.MANIFEST_DIFFERS.warning(
-                        type.origin().place(),
-                        code(type.name()) + " differs from " + differing.size() + " of its "
-                                + Words.count(nodes.size(), "running node") + ": " + Words.list(first, MOST_LISTED)
-                                + ".")
-.inShort(Gist.of("The manifest differs from the running nodes").fact("Node type", code(type.name())).fact("Nodes", differing.size() + " of " + nodes.size()).facts("Differs", first))
-.adding("Running nodes keep what they have; only new ones get the manifest's."));
+                .map(first -> Rule.MANIFEST_DIFFERS
+                        .warning(
+                                type.origin().place(),
+                                code(type.name()) + " differs from " + differing.size() + " of its "
+                                        + Words.count(nodes.size(), "running node") + ": "
+                                        + Words.list(first, MOST_LISTED)
+                                        + ".")
+                        .inShort(Gist.of("The manifest differs from the running nodes")
+                                .fact("Node type", code(type.name()))
+                                .fact("Nodes", differing.size() + " of " + nodes.size())
+                                .facts("Differs", first))
+                        .adding("Running nodes keep what they have; only new ones get the manifest's."));
     }
 
     /** Memory is left out, since Ray sets part of it aside; so is the head resource, which one host of a slice has. */
@@ -68,11 +76,14 @@ final class ManifestDiffers {
         type.labels().forEach((key, value) -> {
             String running = node.labels().get(key);
             if (!value.equals(running) && !node.unknown().hasLabel(key)) {
-                all.add(code(key) + " is " + code(value) + " here and " + (running == null ? "absent" : code(running)) + " there");
+                all.add(code(key) + " is " + code(value) + " here and " + (running == null ? "absent" : code(running))
+                        + " there");
             }
         });
         type.resources().amounts().forEach((name, amount) -> {
-            boolean comparable = !name.endsWith(Resources.MEMORY) && !name.endsWith("-head") && !node.unknown().hasResource(name);
+            boolean comparable = !name.endsWith(Resources.MEMORY)
+                    && !name.endsWith("-head")
+                    && !node.unknown().hasResource(name);
             if (comparable && node.resources().get(name) != amount) {
                 all.add(code(name) + " is " + Resources.format(name, amount) + " here and "
                         + Resources.format(name, node.resources().get(name)) + " there");

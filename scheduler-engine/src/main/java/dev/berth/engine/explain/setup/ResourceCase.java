@@ -32,8 +32,10 @@ final class ResourceCase {
                         .field(Field.RESOURCES, name)
                         .map(at -> Rule.RESOURCE_CASE
                                 .warning(at, message)
-.inShort(Gist.of("The autoscaler takes it for a custom resource").fact("Node type", code(type.name())).fact("Declares", code(name) + ", which does not count as " + proper))
-.adding("Rename it to " + code(proper) + ".")
+                                .inShort(Gist.of("The autoscaler takes it for a custom resource")
+                                        .fact("Node type", code(type.name()))
+                                        .fact("Declares", code(name) + ", which does not count as " + proper))
+                                .adding("Rename it to " + code(proper) + ".")
                                 .curedBy("Rename it to " + proper, new Change.Rename(at, proper)))
                         .ifPresent(finding -> findings.add(finding.about(type.name() + "/" + name)));
             }

@@ -35,10 +35,15 @@ final class TopologyHosts {
                                 + " of " + Quantity.format(perHost) + " chips, but the topology " + shape.topology()
                                 + " has " + shape.topology().chips() + " chips.")
                 .inShort(Gist.of("Its hosts do not add up to its topology")
-    .fact("Node type", code(type.name()))
-    .fact("A replica", Words.count(type.hostsPerReplica(), "host") + " of " + Quantity.format(perHost) + " chips")
-    .fact("Topology", shape.topology() + ", of " + shape.topology().chips() + " chips"))
-.about(type.name());
+                        .fact("Node type", code(type.name()))
+                        .fact(
+                                "A replica",
+                                Words.count(type.hostsPerReplica(), "host") + " of " + Quantity.format(perHost)
+                                        + " chips")
+                        .fact(
+                                "Topology",
+                                shape.topology() + ", of " + shape.topology().chips() + " chips"))
+                .about(type.name());
         return Optional.of(
                 hosts != Math.rint(hosts)
                         ? finding.adding("Correct the topology, or the chips of a host.")

@@ -29,12 +29,11 @@ final class TpuHeadName {
                                 "The autoscaler expects " + code(name) + " on " + code(type.name())
                                         + ", whose nodes offer " + code(shape.headResource())
                                         + ", so a request for either cannot both launch and run.")
-.inShort(Gist.of("A request for this slice cannot both launch and run")
-    .fact("Node type", code(type.name()))
-    .fact("Autoscaler", "expects " + code(name))
-    .fact("Nodes", "offer " + code(shape.headResource())))
-.adding("Keep slices up with "
-                                        + code(new Bounds(type).minKey()) + ".")
+                        .inShort(Gist.of("A request for this slice cannot both launch and run")
+                                .fact("Node type", code(type.name()))
+                                .fact("Autoscaler", "expects " + code(name))
+                                .fact("Nodes", "offer " + code(shape.headResource())))
+                        .adding("Keep slices up with " + code(new Bounds(type).minKey()) + ".")
                         .about(type.name()));
     }
 }
