@@ -75,4 +75,12 @@ class BuilderTest extends ConsoleRobot {
                 ? Objects.toString(node.getAccessibleText(), labeled.getText())
                 : Objects.toString(node.getAccessibleHelp(), "");
     }
+
+    @Test
+    void aSettingThatIsAddedTakesTheFocusAndIsWritten() {
+        startWithBuilder();
+        interact(() -> fire((MenuButton) lookup("#builder-more").query(), "Accelerator type"));
+        write("H100");
+        assertThat(editor().getText()).contains("    accelerator_type: H100\n");
+    }
 }

@@ -115,7 +115,7 @@ public final class BuilderView extends BorderPane {
     private void draw() {
         Form form = model.form().get();
         boolean hadFocus = isFocusWithin();
-        page = form == null ? null : new FormPage(bench, model, form);
+        page = form == null ? null : new FormPage(bench, model, form, scroll);
         scroll.setContent(page);
         setCenter(page == null ? empty : scroll);
         if (hadFocus) {

@@ -10,19 +10,22 @@ import dev.berth.views.widget.PickField;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
+import javafx.geometry.Bounds;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Control;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
+import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Pane;
@@ -51,15 +54,17 @@ final class FormPage extends VBox {
 
     private final Form form;
     private final BuilderModel model;
+private final ScrollPane scroll;
     private final Suggestions suggestions;
     private final List<ClauseRows> selectors = new ArrayList<>();
 
     /** What draws each entry, part and row, so that the focus can go there after the page is drawn again. */
-    private final Map<Object, Node> drawn = new IdentityHashMap<>();
+    private final Map<Object, Node> drawn = new HashMap<>();
 
     private final List<Subscription> subscriptions = new ArrayList<>();
 
-    FormPage(Workbench bench, BuilderModel model, Form form) {
+    FormPage(Workbench bench, BuilderModel model, Form form, ScrollPane scroll) {
+this.scroll = scroll;
         this.form = form;
         this.model = model;
         suggestions = new Suggestions(bench, form);
@@ -91,8 +96,22 @@ final class FormPage extends VBox {
         Object target = change.get();
         draw();
         focus(drawn.getOrDefault(target, this));
-        model.commit();
+model.commit();
+controls(this).filter(Node::isFocused).findFirst().ifPresent(this::reveal);
+}
+
+/** A scroll pane follows Tab, but not a focus that is given. */
+private void reveal(Node control) {
+    scroll.applyCss();
+    scroll.layout();
+    Bounds place = sceneToLocal(control.localToScene(control.getLayoutBounds()));
+    double view = scroll.getViewportBounds().getHeight();
+    double hidden = getHeight() - view;
+    double top = scroll.getVvalue() * hidden;
+    if (hidden > 0 && (place.getMinY() < top || place.getMaxY() > top + view)) {
+        scroll.setVvalue(Math.max(0, Math.min(1, (place.getMinY() - view / 3) / hidden)));
     }
+}
 
     /** Gives the focus to the first field in a node, or else to its first control. */
     static void focus(Node node) {
@@ -148,7 +167,7 @@ final class FormPage extends VBox {
             box.getChildren()
                     .add(Ui.wrapped("Kept as typed: " + String.join(", ", section.others()), "muted", "small-text"));
         }
-        List<Entry> offered = Lists.filter(section.entries, entry -> !entry.shown);
+        List<Entry> offered = section.entries.stream().filter(entry -> !entry.shown).sorted(Comparator.comparing(entry -> section.key.parts().indexOf(entry.key))).toList();
         if (!offered.isEmpty()) {
             String text = section.equals(form.root) ? "Add setting" : "Add to " + lower(title(section.key));
             MenuButton more = Ui.menu(

@@ -67,7 +67,7 @@ public final class Tables {
 
     private static final List<String> PROCESSORS = List.of(Resources.CPU, Resources.GPU, Resources.TPU);
     private static final double DETAIL_SHARE = 0.35;
-    private static final double LEAST_WIDTH_FOR_DETAIL = 900;
+    private static final double LEAST_WIDTH_FOR_DETAIL = 1200;
     private static final Set<String> LIVE_ONLY = Set.of("Work", "Job", "Age");
 
     private static final List<Column<Problem>> PROBLEMS = List.of(

@@ -114,7 +114,7 @@ public record Key(
 
     /** What a form calls it: its title, or else its name in words. */
     public String label() {
-        String words = name.replaceFirst("^(placement_group|gang|entrypoint)_(?=.)", "")
+        String words = name.replaceFirst("^(placement_group|entrypoint)_(?=.)", "")
                 .replaceFirst("_s$", " (s)")
                 .replace('_', ' ');
         String spelt =

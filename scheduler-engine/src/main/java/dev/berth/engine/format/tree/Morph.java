@@ -22,7 +22,12 @@ public final class Morph {
     private static final int MOST_EDITS = 5000;
 
     /** Written as it prints, so without the quotes that the text "null" would get. */
-    private static final Object NULL = new StringBuilder("null");
+    private static final Object NULL = new Object() {
+        @Override
+        public String toString() {
+            return "null";
+        }
+    };
 
     private Morph() {}
 

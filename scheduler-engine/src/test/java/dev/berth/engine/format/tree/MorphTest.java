@@ -3,7 +3,13 @@ package dev.berth.engine.format.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -37,5 +43,21 @@ class MorphTest {
     @Property(seed = "8", tries = 60)
     void turnsAnyScenarioIntoAnyOther(@ForAll long from, @ForAll long to) {
         assertThat(plain(morph(Scenarios.mixed(from), Scenarios.mixed(to)))).isEqualTo(plain(Scenarios.mixed(to)));
+    }
+
+    @Property(seed = "9", tries = 200)
+    void aPassageTurnsAnyWorkloadIntoAnyOtherAndLeavesTheRest(@ForAll long from, @ForAll long to) {
+        List<Value> items = workloads(Scenarios.mixed(from));
+        List<Value> others = workloads(Scenarios.mixed(to));
+        Assume.that(!items.isEmpty() && !others.isEmpty());
+        Map<String, Object> wanted = new LinkedHashMap<>();
+        others.get(0).entries().forEach(entry -> wanted.put(entry.key(), Morph.plain(entry)));
+        List<Object> expected = new ArrayList<>(Lists.map(items, Morph::plain));
+        expected.set(0, wanted);
+        assertThat(Lists.map(workloads(Passage.of(items.get(0)).with(wanted)), Morph::plain)).isEqualTo(expected);
+    }
+
+    private static List<Value> workloads(String text) {
+        return Documents.parse(new SourceText("", text)).get(0).itemsAt("workloads");
     }
 }
