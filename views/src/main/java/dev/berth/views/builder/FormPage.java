@@ -54,7 +54,7 @@ final class FormPage extends VBox {
 
     private final Form form;
     private final BuilderModel model;
-private final ScrollPane scroll;
+    private final ScrollPane scroll;
     private final Suggestions suggestions;
     private final List<ClauseRows> selectors = new ArrayList<>();
 
@@ -64,7 +64,7 @@ private final ScrollPane scroll;
     private final List<Subscription> subscriptions = new ArrayList<>();
 
     FormPage(Workbench bench, BuilderModel model, Form form, ScrollPane scroll) {
-this.scroll = scroll;
+        this.scroll = scroll;
         this.form = form;
         this.model = model;
         suggestions = new Suggestions(bench, form);
@@ -96,22 +96,22 @@ this.scroll = scroll;
         Object target = change.get();
         draw();
         focus(drawn.getOrDefault(target, this));
-model.commit();
-controls(this).filter(Node::isFocused).findFirst().ifPresent(this::reveal);
-}
-
-/** A scroll pane follows Tab, but not a focus that is given. */
-private void reveal(Node control) {
-    scroll.applyCss();
-    scroll.layout();
-    Bounds place = sceneToLocal(control.localToScene(control.getLayoutBounds()));
-    double view = scroll.getViewportBounds().getHeight();
-    double hidden = getHeight() - view;
-    double top = scroll.getVvalue() * hidden;
-    if (hidden > 0 && (place.getMinY() < top || place.getMaxY() > top + view)) {
-        scroll.setVvalue(Math.max(0, Math.min(1, (place.getMinY() - view / 3) / hidden)));
+        model.commit();
+        controls(this).filter(Node::isFocused).findFirst().ifPresent(this::reveal);
     }
-}
+
+    /** A scroll pane follows Tab, but not a focus that is given. */
+    private void reveal(Node control) {
+        scroll.applyCss();
+        scroll.layout();
+        Bounds place = sceneToLocal(control.localToScene(control.getLayoutBounds()));
+        double view = scroll.getViewportBounds().getHeight();
+        double hidden = getHeight() - view;
+        double top = scroll.getVvalue() * hidden;
+        if (hidden > 0 && (place.getMinY() < top || place.getMaxY() > top + view)) {
+            scroll.setVvalue(Math.max(0, Math.min(1, (place.getMinY() - view / 3) / hidden)));
+        }
+    }
 
     /** Gives the focus to the first field in a node, or else to its first control. */
     static void focus(Node node) {
@@ -167,7 +167,10 @@ private void reveal(Node control) {
             box.getChildren()
                     .add(Ui.wrapped("Kept as typed: " + String.join(", ", section.others()), "muted", "small-text"));
         }
-        List<Entry> offered = section.entries.stream().filter(entry -> !entry.shown).sorted(Comparator.comparing(entry -> section.key.parts().indexOf(entry.key))).toList();
+        List<Entry> offered = section.entries.stream()
+                .filter(entry -> !entry.shown)
+                .sorted(Comparator.comparing(entry -> section.key.parts().indexOf(entry.key)))
+                .toList();
         if (!offered.isEmpty()) {
             String text = section.equals(form.root) ? "Add setting" : "Add to " + lower(title(section.key));
             MenuButton more = Ui.menu(

@@ -54,7 +54,8 @@ class MorphTest {
         others.get(0).entries().forEach(entry -> wanted.put(entry.key(), Morph.plain(entry)));
         List<Object> expected = new ArrayList<>(Lists.map(items, Morph::plain));
         expected.set(0, wanted);
-        assertThat(Lists.map(workloads(Passage.of(items.get(0)).with(wanted)), Morph::plain)).isEqualTo(expected);
+        assertThat(Lists.map(workloads(Passage.of(items.get(0)).with(wanted)), Morph::plain))
+                .isEqualTo(expected);
     }
 
     private static List<Value> workloads(String text) {
