@@ -1,14 +1,14 @@
 package dev.berth.views.editor;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Document;
 import dev.berth.views.widget.Ui;
-import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import javafx.application.Platform;
@@ -19,30 +19,35 @@ import javafx.beans.property.SimpleObjectProperty;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
-import javafx.scene.control.Tooltip;
-import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.LineNumberFactory;
-import org.fxmisc.richtext.event.MouseOverTextEvent;
 import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.StyleSpansBuilder;
-import org.fxmisc.richtext.model.TwoDimensional;
 import org.jspecify.annotations.Nullable;
 
-/** An editor's colours, squiggles, gutter and tooltips. Only the lines near the screen are styled, so a keystroke costs the same in any file. */
+/** An editor's colours, squiggles and gutter. Only the lines near the screen are styled, so a keystroke costs the same in any file. */
 final class Decorations {
+    /** All that a line's colours follow from. A paragraph is replaced when it changes, so it is compared by identity first. */
+    private record Styled(Object paragraph, List<List<Object>> marks, int columns) {}
+
+    /** Sideways, the colours are extended in steps, so that scrolling seldom makes a line anew. */
+    private static final int COLUMN_STEP = 32;
+
     private static final PseudoClass WITH_RESULT = PseudoClass.getPseudoClass("with-result");
     private static final double COLUMN_WIDTH = 7.5;
     private static final double RESULT_WIDTH = 900;
     private static final double RESULT_HEIGHT = 18;
+
     private static final int MARGIN_LINES = 10;
     private static final double LEAST_LINE_HEIGHT = 14;
+    private static final double LEAST_COLUMN_WIDTH = 7;
 
     private final CodeArea area;
     private final ObjectProperty<Marks> marks = new SimpleObjectProperty<>(Marks.NONE);
     private final ObjectProperty<Map<Integer, CallResult>> results = new SimpleObjectProperty<>(Map.of());
     private final Document document;
+    private Map<Integer, Styled> styled = Map.of();
     private boolean queued;
 
     Decorations(CodeArea area, Document document, Consumer<Marks.Mark> onGutterClick) {
@@ -52,28 +57,17 @@ final class Decorations {
         area.setParagraphGraphicFactory(line ->
                 withResult(line, Ui.styled(new HBox(numbers.apply(line), gutterMark(line, onGutterClick)), "gutter")));
         area.estimatedScrollYProperty().addListener((property, before, after) -> restyleSoon());
+        area.estimatedScrollXProperty().addListener((property, before, after) -> restyleSoon());
+        area.widthProperty().addListener((property, before, after) -> restyleSoon());
         area.heightProperty().addListener((property, before, after) -> restyleSoon());
         area.plainTextChanges().subscribe(change -> restyleSoon());
-        Tooltip tip = new Tooltip();
-        tip.setWrapText(true);
-        tip.setMaxWidth(460);
-        area.setMouseOverTextDelay(Duration.ofMillis(400));
-        area.addEventHandler(MouseOverTextEvent.MOUSE_OVER_TEXT_BEGIN, over -> {
-            TwoDimensional.Position at = area.offsetToPosition(over.getCharacterIndex(), TwoDimensional.Bias.Forward);
-            tip.setText(marks.get().on(at.getMajor()).stream()
-                    .filter(mark -> mark.covers(at.getMinor()))
-                    .limit(3)
-                    .map(mark -> Ui.plain(mark.message()))
-                    .collect(joining("\n\n")));
-            if (!tip.getText().isEmpty()) {
-                tip.show(
-                        area,
-                        over.getScreenPosition().getX(),
-                        over.getScreenPosition().getY() + 14);
-            }
+        // A frame may come before the queued call, and would lay out a typed line that is about to be made anew.
+        Runnable beforeFrame = this::restyle;
+        area.sceneProperty().addListener((property, before, after) -> {
+            Optional.ofNullable(before).ifPresent(scene -> scene.removePreLayoutPulseListener(beforeFrame));
+            Optional.ofNullable(after).ifPresent(scene -> scene.addPreLayoutPulseListener(beforeFrame));
         });
-        area.addEventHandler(MouseOverTextEvent.MOUSE_OVER_TEXT_END, over -> tip.hide());
-        area.addEventFilter(KeyEvent.KEY_PRESSED, key -> tip.hide());
+        new FindingTip(area, marks::get).install();
     }
 
     Marks marks() {
@@ -137,28 +131,42 @@ final class Decorations {
     }
 
     private void restyle() {
+        if (!queued) {
+            return;
+        }
         queued = false;
         int lines = area.getParagraphs().size();
         double total = area.totalHeightEstimateProperty().getOrElse(0.0);
         int first = total <= 0 ? 0 : (int) (area.estimatedScrollYProperty().getOrElse(0.0) / total * lines);
+        int columns = ((int) ((area.estimatedScrollXProperty().getOrElse(0.0) + area.getWidth()) / LEAST_COLUMN_WIDTH)
+                                / COLUMN_STEP
+                        + 1)
+                * COLUMN_STEP;
+        Map<Integer, Styled> before = styled;
+        styled = new HashMap<>();
         for (int line = Math.max(0, first - MARGIN_LINES);
                 line < Math.min(lines, first + area.getHeight() / LEAST_LINE_HEIGHT + MARGIN_LINES);
                 line++) {
-            String text = area.getText(line);
             List<String> room = results.get().containsKey(line) ? List.of("with-result") : List.of();
             if (!room.equals(List.copyOf(area.getParagraph(line).getParagraphStyle()))) {
                 area.setParagraphStyle(line, room);
             }
-            if (text.isEmpty()) {
-                continue;
+            List<List<Object>> looks = Lists.map(marks.get().on(line), Marks.Mark::look);
+            if (area.getParagraphLength(line) > 0
+                    && !new Styled(area.getParagraph(line), looks, columns).equals(before.get(line))) {
+                colour(line, columns);
             }
-            StyleSpansBuilder<Collection<String>> builder = new StyleSpansBuilder<>();
-            Highlighter.spans(text, marks.get().on(line), document.isPython())
-                    .forEach(span -> builder.add(span.classes(), span.length()));
-            StyleSpans<Collection<String>> spans = builder.create();
-            if (!spans.equals(area.getStyleSpans(line))) {
-                area.setStyleSpans(line, 0, spans);
-            }
+            styled.put(line, new Styled(area.getParagraph(line), looks, columns));
+        }
+    }
+
+    private void colour(int line, int columns) {
+        StyleSpansBuilder<Collection<String>> builder = new StyleSpansBuilder<>();
+        Highlighter.spans(area.getText(line), marks.get().on(line), document.isPython(), columns)
+                .forEach(span -> builder.add(span.classes(), span.length()));
+        StyleSpans<Collection<String>> spans = builder.create();
+        if (!spans.equals(area.getStyleSpans(line))) {
+            area.setStyleSpans(line, 0, spans);
         }
     }
 }

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import javafx.beans.Observable;
 import javafx.scene.Node;
 import javafx.scene.control.IndexRange;
 import javafx.scene.input.KeyCode;
@@ -26,6 +27,8 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** One document's editor. Edits from elsewhere, such as a fix, arrive as one step that undo takes back. */
 public final class Editor extends BorderPane {
+    private static final int STRIDE = 1024;
+
     private final Workbench bench;
     private final Overlays overlays;
     private final Document document;
@@ -62,7 +65,7 @@ public final class Editor extends BorderPane {
         area.addEventFilter(KeyEvent.KEY_PRESSED, this::indent);
         area.addEventFilter(KeyEvent.ANY, this::passOnAltKeys);
         area.caretPositionProperty().addListener((property, before, after) -> followCaret());
-        document.text().addListener((property, before, after) -> mirror());
+        document.text().addListener((Observable changed) -> mirror());
         setTop(new VBox(diskBanner(), findBar));
         mirror();
         area.moveTo(0);
@@ -120,8 +123,16 @@ public final class Editor extends BorderPane {
         int start = 0;
         int end = 0;
         int shorter = Math.min(text.length(), shown.length());
+        // In strides first, which is several times faster on a large text.
+        while (start + STRIDE <= shorter && text.regionMatches(start, shown, start, STRIDE)) {
+            start += STRIDE;
+        }
         while (start < shorter && text.charAt(start) == shown.charAt(start)) {
             start++;
+        }
+        while (end + STRIDE <= shorter - start
+                && text.regionMatches(text.length() - end - STRIDE, shown, shown.length() - end - STRIDE, STRIDE)) {
+            end += STRIDE;
         }
         while (end < shorter - start
                 && text.charAt(text.length() - 1 - end) == shown.charAt(shown.length() - 1 - end)) {
@@ -225,7 +236,7 @@ public final class Editor extends BorderPane {
 
     private void offerFixes(Marks.Mark mark) {
         if (mark.finding() == null) {
-            bench.dialogs.ask("This text has no plan", mark.message());
+            bench.dialogs.ask("This text has no plan", mark.gist().advice());
         } else {
             FixChooser.show(bench, overlays, mark.finding());
         }

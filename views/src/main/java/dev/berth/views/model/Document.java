@@ -4,6 +4,7 @@ import dev.berth.engine.format.python.Programs;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Disk;
 import java.nio.file.Path;
+import javafx.beans.Observable;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyStringProperty;
@@ -27,7 +28,7 @@ public final class Document {
         this.name.set(name);
         this.path = path;
         this.readOnly = readOnly;
-        text.addListener((property, before, after) -> dirty.set(!after.equals(storedText)));
+        text.addListener((Observable changed) -> dirty.set(!text.get().equals(storedText)));
         load(content);
     }
 

@@ -12,6 +12,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.beans.InvalidationListener;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
@@ -34,7 +36,7 @@ import org.kordamp.ikonli.feather.Feather;
 public final class DataTable<T> extends BorderPane implements HasTools {
     private final Workbench bench;
     private final String name;
-    private final List<Column<T>> columns;
+    private List<Column<T>> columns;
     private final TableView<T> table = new TableView<>();
     private final TextField filter = Ui.styled(new TextField(), "filter");
     private final HBox tools;
@@ -60,7 +62,7 @@ public final class DataTable<T> extends BorderPane implements HasTools {
                                 ? TableView.UNCONSTRAINED_RESIZE_POLICY
                                 : TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN));
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
-        columns.forEach(column -> table.getColumns().add(column(column)));
+        drawColumns();
         Label placeholder = Ui.wrapped("", "muted");
         placeholder
                 .textProperty()
@@ -144,7 +146,27 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         Ui.follow(this, this::showSelection, bench.selection.picks());
     }
 
-    public void setRows(List<T> all) {
+    public void setColumns(List<Column<T>> others) {
+    if (!others.equals(columns)) {
+        columns = others;
+        table.getSortOrder().clear();
+        drawColumns();
+}
+}
+
+/** A column without a width is only filtered, copied and exported. */
+private void drawColumns() {
+    table.getColumns().setAll(columns.stream().filter(column -> column.width() > 0).map(this::column).toList());
+}
+
+/** Tells of the selected row, or with none of the first, once a change of rows or selection is over. */
+public void onCurrent(Consumer<Optional<T>> listener) {
+    InvalidationListener changed = any -> Platform.runLater(() -> listener.accept(selected().or(() -> table.getItems().stream().findFirst())));
+    table.getSelectionModel().selectedItemProperty().addListener(changed);
+    table.getItems().addListener(changed);
+}
+
+public void setRows(List<T> all) {
         rows = all;
         refreshing = true;
         table.getSelectionModel().clearSelection();

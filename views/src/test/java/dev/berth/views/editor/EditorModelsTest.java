@@ -2,6 +2,7 @@ package dev.berth.views.editor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.source.Location;
@@ -37,10 +38,17 @@ class EditorModelsTest {
 
     @Test
     void highlightsALineAndItsSquiggle() {
-        Marks.Mark mark = new Marks.Mark(Severity.ERROR, "", new Location("", 1, 1, 0, 8), null);
-        assertThat(Highlighter.spans("ray.io/a: 4x4 # 'x", List.of(mark)).stream()
+        Marks.Mark mark = new Marks.Mark(Severity.ERROR, Gist.of(""), new Location("", 1, 1, 0, 8), null);
+        assertThat(Highlighter.spans("ray.io/a: 4x4 # 'x", List.of(mark), false, 80).stream()
                         .map(span -> span.length() + "" + span.classes()))
-                .containsExactly("8[key, squiggle-error]", "1[punctuation]", "5[plain]", "4[comment]");
+                .containsExactly("8[key, squiggle-error]", "2[key]", "4[plain]", "4[comment]");
+    }
+
+    @Test
+    void leavesWhatIsOutOfSightAsOneSpan() {
+        assertThat(Highlighter.spans("a: [1, 2, 3, 4]", List.of(), false, 4).stream()
+                        .map(span -> span.length() + "" + span.classes()))
+                .containsExactly("3[key]", "1[punctuation]", "1[number]", "10[plain]");
     }
 
     @Test

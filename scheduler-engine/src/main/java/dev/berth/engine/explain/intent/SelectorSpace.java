@@ -5,6 +5,7 @@ import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.explain.evidence.Remedies;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.source.Change;
@@ -28,8 +29,11 @@ final class SelectorSpace {
             return Rule.SELECTOR_SPACE
                     .error(
                             workload.placeOf(clause),
-                            "Ray accepts " + code(clause) + " in " + code(workload.name()) + ", but " + read
-                                    + ". Write " + code(clause.intended()) + ".")
+                            "Ray accepts " + code(clause) + " in " + code(workload.name()) + ", but " + read + ".")
+                    .inShort(Gist.of("Ray accepts the value, and reads something else")
+                            .fact("Typed", code(clause))
+                            .fact("Ray", read))
+                    .adding("Write " + code(clause.intended()) + ".")
                     .about(clause)
                     .curedBy(Remedies.everywhere(
                             "Write " + clause.intended(),
