@@ -8,18 +8,23 @@ public final class SourceText {
     private final String name;
     private final String text;
     private final int[] lineStarts;
+    private final String newline;
 
     public SourceText(String name, String text) {
         this.name = name;
         this.text = text;
         IntStream.Builder starts = IntStream.builder().add(0);
-        for (int at = 0; at < text.length(); at++) {
-            char c = text.charAt(at);
-            if (c == '\n' || (c == '\r' && !text.startsWith("\n", at + 1))) {
+        char[] chars = text.toCharArray();
+        boolean pairs = false;
+        for (int at = 0; at < chars.length; at++) {
+            if (chars[at] == '\r' && text.startsWith("\n", at + 1)) {
+                pairs = true;
+            } else if (chars[at] == '\n' || chars[at] == '\r') {
                 starts.add(at + 1);
             }
         }
         lineStarts = starts.build().toArray();
+        newline = pairs ? "\r\n" : "\n";
     }
 
     public String name() {
@@ -46,11 +51,11 @@ public final class SourceText {
 
     /** The offset of the line break after {@code offset}, or the end of the text. */
     public int lineEnd(int offset) {
-        int at = offset;
-        while (at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r') {
-            at++;
-        }
-        return at;
+        int next = lineIndex(offset) + 1;
+        int end = next == lineStarts.length
+                ? text.length()
+                : lineStarts[next] - (text.startsWith("\r\n", lineStarts[next] - 2) ? 2 : 1);
+        return Math.max(offset, end);
     }
 
     public int nextLineStart(int offset) {
@@ -59,7 +64,7 @@ public final class SourceText {
     }
     /** The line break that this text uses. */
     public String newline() {
-        return text.contains("\r\n") ? "\r\n" : "\n";
+        return newline;
     }
 
     private int lineIndex(int offset) {
