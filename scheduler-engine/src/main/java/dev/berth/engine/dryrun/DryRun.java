@@ -99,6 +99,7 @@ public record DryRun(
     }
 
     /** The placements and launches alone. */
+    @Override
     public Plan plan(WhatIf whatIf) {
         return Planner.plan(whatIf.grow(scenario), whatIf);
     }
@@ -109,9 +110,13 @@ public record DryRun(
     }
 
     /** A plan with its findings and doubts. */
-    @Override
     public Analysis analyse(WhatIf whatIf) {
-        Analysis found = Analysis.of(scenario, whatIf);
+        return analyse(plan(whatIf));
+    }
+
+    @Override
+    public Analysis analyse(Plan plan) {
+        Analysis found = Analysis.of(plan.options().grow(scenario), plan);
         return renderings.isEmpty()
                 ? found
                 : new Analysis(

@@ -42,7 +42,12 @@ public record Analysis(
 
     public static Analysis of(Scenario read, WhatIf options) {
         Scenario scenario = options.grow(read);
-        Plan plan = Planner.plan(scenario, options);
+        return of(scenario, Planner.plan(scenario, options));
+    }
+
+    /** For a plan that is made already, of a scenario that its options have grown. */
+    public static Analysis of(Scenario scenario, Plan plan) {
+        WhatIf options = plan.options();
         Evidence evidence = new Evidence(plan);
         List<Finding> findings = Findings.of(evidence);
         TieDependent ties = new TieDependent(scenario, plan);

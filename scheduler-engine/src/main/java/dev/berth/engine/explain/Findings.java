@@ -39,6 +39,10 @@ public final class Findings {
     }
 
     /** The findings of one plan, without those that take further plans. */
+    public static List<Finding> of(Plan plan) {
+        return of(new Evidence(plan));
+    }
+
     static List<Finding> of(Evidence evidence) {
         Plan plan = evidence.plan;
         List<RayNode> ended = plan.terminated().stream()

@@ -1,23 +1,23 @@
 package dev.berth.engine.fix;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.finding.Rule;
 import dev.berth.engine.plan.Cost;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
+import dev.berth.engine.source.TextEdit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Proves remedies, within a budget of plans. */
@@ -41,7 +41,15 @@ public final class Fixer {
     private static final int MOST_PLANS = 400;
     private static final int FEWEST_PLANS = 8;
 
+    /** Fewer findings than this are proven one by one, so that none is edited which an earlier fix has cured. */
+    private static final int FEWEST_TOGETHER = 8;
+
     private final Set<Finding.Identity> untried = new HashSet<>();
+    private final Set<Finding.Identity> cured = new HashSet<>();
+    /** The findings that are not tried with others again, because they may be why such a trial failed. */
+    private final Set<Finding.Identity> apart = new HashSet<>();
+
+    private final List<Applied> applied = new ArrayList<>();
     private Subject subject;
     private Analysis analysis;
     private long plansLeft;
@@ -66,27 +74,30 @@ public final class Fixer {
 
     /** Applies the first proven fix of each finding in turn, each on the text that the ones before it left. */
     public Repair repair() {
-        List<Applied> applied = new ArrayList<>();
-        Set<Finding.Identity> cured = new HashSet<>();
+        Map<Finding.Identity, String> failed = new HashMap<>();
         // What failed may succeed after another fix, but is tried again only once the rest have had their turn.
         for (int before = -1; before < applied.size(); ) {
             before = applied.size();
-            Set<Finding.Identity> tried = new HashSet<>(cured);
+            Set<Finding.Identity> tried = new HashSet<>();
 
             for (int at = 0; at < analysis.findings().size(); at++) {
                 Finding finding = analysis.findings().get(at);
-                Proof proof = tried.add(finding.identity())
-                        ? proofs(finding).findFirst().orElse(null)
-                        : null;
+                if (cured.contains(finding.identity()) || !tried.add(finding.identity())) {
+                    continue;
+                }
+                // Errors are tried first, so a warning that reads as it did has nothing to gain from the fixes since.
+                boolean same = finding.message().equals(failed.put(finding.identity(), finding.message()));
+                Proof proof = same && !finding.isError() 
+                        ? null
+                        : proofs(finding).findFirst().orElse(null);
                 if (proof != null) {
-                    cured.add(finding.identity());
-                    applied.add(new Applied(finding, proof.fix));
-                    subject = proof.subject;
-                    analysis = proof.analysis;
+                    adopt(List.of(new Applied(finding, proof.fix)), proof.subject, proof.analysis);
+                    repeat(finding.rule(), proof.remedy.title());
                     at = -1;
                 }
             }
         }
+        
         return new Repair(
                 subject.sources(),
                 applied,
@@ -94,7 +105,83 @@ public final class Fixer {
                 analysis.findings().stream().filter(this::gaveUpOn).toList());
     }
 
-    private record Proof(Fix fix, Subject subject, Analysis analysis) {}
+    private void adopt(List<Applied> fixes, Subject edited, Analysis after) {
+        applied.addAll(fixes);
+        fixes.forEach(each -> cured.add(each.finding.identity()));
+        subject = edited;
+        analysis = after;
+    }
+
+    /**
+     * A remedy that cured one finding is tried on all that offer it, in one plan. If that fails, it is tried without the
+     * workloads that are to blame, and then on half as many each time.
+     */
+    private void repeat(Rule rule, String title) {
+        List<Offer> alike = offers(rule, title);
+        boolean first = true;
+        while (alike.size() >= FEWEST_TOGETHER && plansLeft > 0) {
+            Optional<Set<String>> blamed = adoptOrBlame(title, alike);
+            if (blamed.isEmpty()) {
+                alike = offers(rule, title);
+                first = true;
+                continue;
+            }
+            Predicate<Offer> guilty = each -> blamed.get().contains(Trial.owner(each.finding));
+            setApart(Lists.filter(alike, guilty));
+            List<Offer> rest = Lists.filter(alike, guilty.negate());
+            alike = first && rest.size() < alike.size() ? rest : rest.subList(0, Math.min(rest.size(), alike.size() / 2));
+            first = false;
+        }
+        setApart(alike);
+    }
+
+    private record Offer(Finding finding, Remedy remedy) {}
+
+    private void setApart(List<Offer> offers) {
+        offers.forEach(each -> apart.add(each.finding.identity()));
+    }
+
+    private List<Offer> offers(Rule rule, String title) {
+        return analysis.findings().stream()
+                .filter(each -> each.rule() == rule && !apart.contains(each.identity()) && !cured.contains(each.identity()))
+                .flatMap(each -> each.remedies().stream()
+                        .filter(remedy -> remedy.title().equals(title) && !remedy.changes().isEmpty())
+                        .limit(1)
+                        .map(remedy -> new Offer(each, remedy)))
+                .toList();
+    }
+
+    /** Empty if the remedies were proven together, and are applied. */
+    private Optional<Set<String>> adoptOrBlame(String title, List<Offer> offers) {
+        Set<String> blamed = new HashSet<>();
+        List<TextEdit> edits = new ArrayList<>();
+        for (Offer offer : offers) {
+            try {
+                edits.addAll(offer.remedy.edits());
+            } catch (InputException unfit) {
+                blamed.add(Trial.owner(offer.finding));
+            }
+        }
+        try {
+            Fix fix = new Fix(title, blamed.isEmpty() ? subject.inKeptFiles(edits) : List.of());
+            if (fix.edits().isEmpty()) {
+                return Optional.of(blamed);
+            }
+            List<SourceText> texts = fix.applyTo(subject.sources());
+            plansLeft--;
+            Subject edited = subject.with(texts);
+            Trial trial = Trial.of(analysis, edited, new HashSet<>(Lists.map(offers, each -> each.finding.identity())));
+            if (trial.after() == null) {
+                return Optional.of(trial.blamed());
+            }
+            adopt(Lists.map(offers, each -> new Applied(each.finding, fix)), edited, trial.after());
+            return Optional.empty();
+        } catch (InputException unfit) {
+            return Optional.of(blamed);
+        }
+    }
+
+    private record Proof(Remedy remedy, Fix fix, Subject subject, Analysis analysis) {}
 
     private Stream<Proof> proofs(Finding finding) {
         Stream<Proof> all = finding.remedies().stream().flatMap(remedy -> attempt(finding, remedy).stream());
@@ -116,42 +203,11 @@ public final class Fixer {
             }
             plansLeft--;
             Subject edited = subject.with(fix.applyTo(subject.sources()));
-            Analysis after = edited.analyse(analysis.plan().options());
-            boolean cured =
-                    after.findings().stream().noneMatch(left -> left.identity().equals(finding.identity()));
-            return cured && !isWorse(after)
-                    ? Optional.of(new Proof(fix.costing(analysis.plan(), after.plan()), edited, after))
-                    : Optional.empty();
+            return Optional.ofNullable(Trial.of(analysis, edited, Set.of(finding.identity())).after())
+                    .map(after -> new Proof(remedy, fix.costing(analysis.plan(), after.plan()), edited, after));
         } catch (InputException unfit) {
             // The text cannot take the edit, or Ray would refuse the result.
             return Optional.empty();
         }
-    }
-
-    /** Judged by the plan as well as by the findings, since those can be ignored. */
-    private boolean isWorse(Analysis after) {
-        Set<Finding.Identity> errors = analysis.findings().stream()
-                .filter(Finding::isError)
-                .map(Finding::identity)
-                .collect(Collectors.toSet());
-        return after.findings().stream().anyMatch(left -> left.isError() && !errors.contains(left.identity()))
-                || !Set.copyOf(analysis.plan().terminated())
-                        .containsAll(after.plan().terminated())
-                || analysis.plan().outcomes().stream().anyMatch(then -> isWorse(then, after));
-    }
-
-    private boolean isWorse(Outcome then, Analysis after) {
-        Outcome now = after.plan().outcome(then.name()).orElse(null);
-        Function<Analysis, Status> byChance =
-                each -> requireNonNull(each.worstByChance().get(then.name()));
-        return now == null
-                // A fix that hides work from Berth proves nothing.
-                || !then.workload()
-                        .unknown()
-                        .fields()
-                        .containsAll(now.workload().unknown().fields())
-                || now.status().compareTo(then.status()) > 0
-                || byChance.apply(after).compareTo(byChance.apply(analysis)) > 0
-                || (!now.status().runs() && now.units().placed() < then.units().placed());
     }
 }

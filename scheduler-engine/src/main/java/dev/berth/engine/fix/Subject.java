@@ -1,6 +1,7 @@
 package dev.berth.engine.fix;
 
 import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
@@ -10,7 +11,9 @@ import java.util.List;
 public interface Subject {
     List<SourceText> sources();
 
-    Analysis analyse(WhatIf whatIf);
+    Plan plan(WhatIf whatIf);
+
+    Analysis analyse(Plan plan);
 
     /** The same edits in files that the user keeps; none if one of them has no such file, as in a live manifest. */
     List<TextEdit> inKeptFiles(List<TextEdit> edits);
