@@ -14,11 +14,11 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,11 +53,12 @@ public final class Fleet {
     private int workers;
     private final Map<Selector, Known> matches = new HashMap<>();
     private final Map<Bundle, Known> feasible = new HashMap<>();
-    private final Map<Bundle, Known> candidates = new HashMap<>();
+    private final Map<Amounts, Fit> fits = new IdentityHashMap<>();
     private final List<Saved> undoLog = new ArrayList<>();
     private final Loads loads = new Loads();
     private final Loads loadsSparingGpus = new Loads();
-    private final Roominess roominess = new Roominess();
+    private int releases;
+    private int undoneTrials;
     private int openTrials;
     private int head = -1;
 
@@ -120,7 +121,7 @@ public final class Fleet {
     public void remove(int node) {
         alive.clear(node);
         count(node(node), -1);
-        Stream.of(matches, feasible, candidates)
+        Stream.of(matches, feasible)
                 .forEach(cache -> cache.values().forEach(known -> known.nodes.clear(node)));
     }
 
@@ -205,8 +206,18 @@ public final class Fleet {
         return sparingGpus ? loadsSparingGpus : loads;
     }
 
-    IntToDoubleFunction groupCosts(Resources bundle) {
-        return roominess.costs(this, bundle);
+    /** How often ended work has given room back. */
+    int releases() {
+        return releases;
+    }
+
+    int undoneTrials() {
+        return undoneTrials;
+    }
+
+    /** Whether something is taken that a trial may give back. */
+    boolean isOnTrial() {
+        return !undoLog.isEmpty();
     }
 
     double load(int node) {
@@ -233,35 +244,17 @@ public final class Fleet {
 
     /** The nodes that match and could hold the bundle when empty. The set is shared: do not change it. */
     public BitSet feasible(Bundle bundle) {
-        return largeEnough(feasible, bundle);
-    }
-
-    /** The feasible nodes, less those that {@link #fits} has found full. */
-    BitSet candidates(Bundle bundle) {
-        return largeEnough(candidates, bundle);
-    }
-
-    boolean fits(int node, Amounts asked, BitSet candidatesOfBundle) {
-        boolean fits = capacity(node).fits(asked);
-        if (!fits && undoLog.isEmpty()) {
-            candidatesOfBundle.clear(node);
-        }
-        return fits;
-    }
-
-    private BitSet largeEnough(Map<Bundle, Known> cache, Bundle bundle) {
-        Known known = cache.computeIfAbsent(bundle, key -> new Known());
+        Known known = feasible.computeIfAbsent(bundle, key -> new Known());
         if (known.seen < size()) {
-            Amounts asked = amounts(bundle.resources());
-            BitSet matching = matching(bundle.selector());
-            for (int node = matching.nextSetBit(known.seen); node >= 0; node = matching.nextSetBit(node + 1)) {
-                if (capacity(node).firstAboveTotal(asked) < 0) {
-                    known.nodes.set(node);
-                }
-            }
+            known.nodes.or(matching(bundle.selector()));
+            fit(amounts(bundle.resources())).keepLargeEnough(known.nodes);
             known.seen = size();
         }
         return known.nodes;
+    }
+
+    Fit fit(Amounts asked) {
+        return fits.computeIfAbsent(asked, key -> new Fit(this, key));
     }
 
     /** The first check that a node fails, made with the comparisons that placement itself uses. */
@@ -319,7 +312,7 @@ public final class Fleet {
     public void release(int node, Resources held) {
         capacity(node).release(amounts(held));
         refreshScores(node);
-        candidates.clear();
+        releases++;
     }
 
     /** Starts a trial, to be ended with the mark that this returns. Trials nest. */
@@ -341,10 +334,11 @@ public final class Fleet {
             refreshScores(saved.node);
         }
         openTrials--;
+        undoneTrials++;
     }
 
     private void refreshScores(int node) {
-        roominess.changed(node);
+        
         double load = capacity(node).load();
         loads.set(node, load < SPREAD_THRESHOLD ? 0 : load);
         loadsSparingGpus.set(node, loads.of(node) + (capacity(node).hasGpu() ? GPU_NODE_COST : 0));

@@ -29,10 +29,12 @@ public final class GangPlacer {
 
     private final Fleet fleet;
     private final Chance chance;
+    private final Roominess roominess;
 
     public GangPlacer(Fleet fleet, Chance chance) {
         this.fleet = fleet;
         this.chance = chance;
+        roominess = new Roominess(fleet, chance);
     }
 
     /**
@@ -125,7 +127,7 @@ public final class GangPlacer {
         Bundle together(Bundle sum, int preferred) {
             int node;
             if (preferred >= 0
-                    && fleet.candidates(sum).get(preferred)
+                    && fleet.feasible(sum).get(preferred)
                     && fleet.capacity(preferred).fits(fleet.amounts(sum.resources()))) {
                 node = preferred;
                 choice = Choice.unrivalled(Choice.Basis.BEST_FIT, node);
@@ -207,12 +209,7 @@ public final class GangPlacer {
 
         /** Unused nodes keep their scores, so one ranking serves all equal bundles. */
         private int bestUnused(Bundle bundle) {
-            Deque<Ranked> ranking = rankings.computeIfAbsent(bundle, key -> {
-                Amounts asked = fleet.amounts(bundle.resources());
-                return new ArrayDeque<>(
-                        new Ranking(fleet, fleet.candidates(bundle), asked, bundles.size() + 1, chance::rank)
-                                .cheapest(fleet.groupCosts(bundle.resources())));
-            });
+            Deque<Ranked> ranking = rankings.computeIfAbsent(bundle, key -> new ArrayDeque<>(roominess.best(key, bundles.size() + 1)));
             while (!ranking.isEmpty()) {
                 Ranked best = ranking.remove();
                 if (used.containsKey(best.node())) {

@@ -3,13 +3,11 @@ package dev.berth.engine.placement;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 
-/** Finds the few best available nodes in one pass, best first. */
+/** Finds the few least loaded nodes with room, best first. */
 final class Ranking {
     /** A lower cost is better; a lower rank breaks the tie. */
     record Ranked(int node, double cost, int rank) implements Comparable<Ranked> {
@@ -19,35 +17,21 @@ final class Ranking {
         }
     }
 
-    private final Fleet fleet;
-    private final BitSet candidates;
+    private final Fit fit;
     private final long[] words;
-    private final Amounts asked;
     private final int wanted;
     private final IntUnaryOperator rankOf;
-    private final PriorityQueue<Ranked> kept = new PriorityQueue<>(Comparator.reverseOrder());
+    private final PriorityQueue<Ranked> kept = new PriorityQueue<>((a, b) -> b.compareTo(a));
     private double worstCost = Double.POSITIVE_INFINITY;
     private int worstRank = Integer.MAX_VALUE;
 
-    /** One search for at most {@code wanted} candidates that have {@code asked} free. */
-    Ranking(Fleet fleet, BitSet candidates, Amounts asked, int wanted, IntUnaryOperator rankOf) {
-        this.fleet = fleet;
-        this.candidates = candidates;
-        this.asked = asked;
+    /** One search for at most {@code wanted} of the candidates. */
+    Ranking(Fit fit, BitSet candidates, int wanted, IntUnaryOperator rankOf) {
+        this.fit = fit;
         this.wanted = wanted;
         this.rankOf = rankOf;
-        // Word by word: the loops below run for every workload, and nextSetBit would be half their cost.
-        words = candidates.toLongArray();
-    }
-
-    List<Ranked> cheapest(IntToDoubleFunction costOf) {
-        for (int word = 0; word < words.length; word++) {
-            for (long bits = words[word]; bits != 0; bits &= bits - 1) {
-                int node = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
-                offer(node, costOf.applyAsDouble(node));
-            }
-        }
-        return bestFirst();
+        // Word by word: the loop below runs for every workload, and nextSetBit would be half its cost.
+        words = fit.open(candidates);
     }
 
     List<Ranked> leastLoaded(Loads loads) {
@@ -73,7 +57,7 @@ final class Ranking {
     }
 
     private void keep(int node, double cost) {
-        if (!fleet.fits(node, asked, candidates)) {
+        if (!fit.hasRoom(node)) {
             return;
         }
         kept.add(new Ranked(node, cost, rankOf.applyAsInt(node)));

@@ -1,70 +1,96 @@
 package dev.berth.engine.placement;
 
-import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.placement.Ranking.Ranked;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
+import java.util.Map;
+import java.util.PriorityQueue;
 
-/** Each node's score for the latest sizes of bundle. Every group scores all its nodes, and few changed since the last. */
+/**
+ * The nodes in order of room, for the latest bundles. Until work ends, room only shrinks, so a node's place in a queue
+ * is never too late, and it is scored again only when it comes to the front.
+ */
 final class Roominess {
-    private static final int SIZES_KEPT = 8;
-    private static final double STALE = -1;
+    private static final int BUNDLES_KEPT = 32;
 
-    private static final class Scores {
-        final Resources size;
-        final double[] byNode;
+    private final class Queue {
+        final PriorityQueue<Ranked> nodes = new PriorityQueue<>();
+        final int releases = fleet.releases();
+        /** The fleet's undone trials when this was last read inside one; -1 if it never was. */
+        int undone = -1;
 
-        Scores(Resources size, double[] byNode) {
-            this.size = size;
-            this.byNode = byNode;
+        int seen;
+
+        boolean holds() {
+            return releases == fleet.releases() && (undone < 0 || undone == fleet.undoneTrials());
         }
     }
 
-    private final List<Scores> latest = new ArrayList<>();
+    private final Fleet fleet;
+    private final Chance chance;
+    private final Map<Bundle, Queue> latest = new LinkedHashMap<>(BUNDLES_KEPT, 0.75f, true);
 
-    /** The sum, over what is asked, of the fraction that would stay free. */
+    Roominess(Fleet fleet, Chance chance) {
+        this.fleet = fleet;
+        this.chance = chance;
+    }
+
+    /** The sum, over what is asked, of the fraction that would stay free. It must fit. */
     static double score(Capacity room, Amounts asked) {
         double score = 0;
         for (int at = 0; at < asked.ids.length; at++) {
             long free = room.free(asked.ids[at]);
-            // A full node looks best here, so that the check which follows drops it from the candidates for good.
-            if (free < asked.fixed[at]) {
-                return Double.MAX_VALUE;
-            }
             score += (double) (free - asked.fixed[at]) / free;
         }
         return score;
     }
 
-    /** Lowest for the roomiest node. For use at once, before the fleet changes. */
-    IntToDoubleFunction costs(Fleet fleet, Resources size) {
-        double[] byNode = scores(size, fleet.size());
-        Amounts asked = fleet.amounts(size);
-        return node -> {
-            if (byNode[node] == STALE) {
-                byNode[node] = score(fleet.capacity(node), asked);
+    /** At most {@code wanted} nodes with room for the bundle, the roomiest first. */
+    List<Ranked> best(Bundle bundle, int wanted) {
+        Queue queue = queueOf(bundle);
+        Amounts asked = fleet.amounts(bundle.resources());
+        if (queue.seen < fleet.size()) {
+            BitSet feasible = fleet.feasible(bundle);
+            for (int node = feasible.nextSetBit(queue.seen); node >= 0; node = feasible.nextSetBit(node + 1)) {
+                if (fleet.capacity(node).fits(asked)) {
+                    queue.nodes.add(new Ranked(node, -score(fleet.capacity(node), asked), chance.rank(node)));
+                }
             }
-            return -byNode[node];
-        };
+            queue.seen = fleet.size();
+        }
+        List<Ranked> best = new ArrayList<>();
+        while (best.size() < wanted && !queue.nodes.isEmpty()) {
+            Ranked first = queue.nodes.remove();
+            Capacity room = fleet.capacity(first.node());
+            if (!fleet.isAlive(first.node()) || !room.fits(asked)) {
+                continue;
+            }
+            double cost = -score(room, asked);
+            if (cost == first.cost()) {
+                best.add(first);
+            } else {
+                queue.nodes.add(new Ranked(first.node(), cost, first.rank()));
+            }
+        }
+        queue.nodes.addAll(best);
+        return best;
     }
 
-    void changed(int node) {
-        if (!latest.isEmpty() && node >= latest.get(0).byNode.length) {
-            latest.clear();
-        }
-        latest.forEach(scores -> scores.byNode[node] = STALE);
-    }
-
-    private double[] scores(Resources size, int nodes) {
-        for (Scores scores : latest) {
-            if (scores.size.equals(size)) {
-                return scores.byNode;
+    private Queue queueOf(Bundle bundle) {
+        Queue queue = latest.get(bundle);
+        if (queue == null || !queue.holds()) {
+            queue = new Queue();
+            latest.put(bundle, queue);
+            if (latest.size() > BUNDLES_KEPT) {
+                latest.remove(latest.keySet().iterator().next());
             }
         }
-        double[] byNode = latest.size() == SIZES_KEPT ? latest.remove(0).byNode : new double[nodes];
-        Arrays.fill(byNode, STALE);
-        latest.add(new Scores(size, byNode));
-        return byNode;
+        if (fleet.isOnTrial()) {
+            queue.undone = fleet.undoneTrials();
+        }
+        return queue;
     }
 }

@@ -36,7 +36,7 @@ public final class SinglePlacer {
         Batch batch = new Batch(demand, wanted, trace, sink);
         for (int fallback = 0; fallback < demand.selectors().size() && batch.goesOn(); fallback++) {
             batch.fallback = fallback;
-            BitSet candidates = fleet.candidates(
+            BitSet candidates = fleet.feasible(
                     new Bundle(demand.required(), demand.selectors().get(fallback)));
             switch (demand.policy()) {
                 case HYBRID -> leastLoaded(batch, candidates);
@@ -66,7 +66,7 @@ public final class SinglePlacer {
         int drawnFrom = Math.max(1, Math.min(MOST_DRAWN_FROM, fleet.size() / 5));
         // A unit reaches at most one more node, so no others can matter.
         List<Ranked> best =
-                new Ranking(fleet, candidates, batch.asked, batch.left + drawnFrom, rank).leastLoaded(loads);
+                new Ranking(fleet.fit(batch.asked), candidates, batch.left + drawnFrom, rank).leastLoaded(loads);
         if (best.isEmpty()) {
             return;
         }
@@ -103,14 +103,15 @@ public final class SinglePlacer {
     }
 
     private void inTurn(Batch batch, BitSet candidates) {
-        BitSet open = (BitSet) candidates.clone();
+        Fit fit = fleet.fit(batch.asked);
+        BitSet open = BitSet.valueOf(fit.open(candidates));
         if (spreadCursor == 0 && fleet.size() > 0) {
             spreadCursor = chance.reverses() ? fleet.size() - 1 : chance.draw(fleet.size());
         }
         while (batch.goesOn() && !open.isEmpty()) {
             int after = open.nextSetBit(spreadCursor);
             int node = after >= 0 ? after : open.nextSetBit(0);
-            if (fleet.fits(node, batch.asked, candidates)) {
+            if (fit.hasRoom(node)) {
                 batch.put(node, Choice.unrivalled(Choice.Basis.IN_TURN, node));
                 spreadCursor = node + 1;
             } else {
