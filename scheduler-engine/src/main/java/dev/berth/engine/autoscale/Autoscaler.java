@@ -7,8 +7,8 @@ import dev.berth.engine.source.Limits;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.Strategy;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.Collectors;
 
 /** One round of the autoscaler over a fleet, which it reads and does not change. */
 public final class Autoscaler {
@@ -131,26 +130,26 @@ public final class Autoscaler {
 
     private void commit(Packing packing) {
         packing.commit();
-        Map<Tally, Set<Backlog.Shape>> credited = new HashMap<>();
+        Map<Tally, BitSet> credited = new HashMap<>();
         for (Packing.Step step : packing.steps()) {
             if (step.host() >= 0) {
                 continue;
             }
-            Tally tally = tally(cluster.types().get(step.type()), why(packing, step));
+            Tally tally = tally(cluster.types().get(step.type()), why(step));
             tally.hosts += cluster.types().get(step.type()).hostsPerLaunch();
-            Set<Backlog.Shape> shapes = credited.computeIfAbsent(tally, key -> new HashSet<>());
-            packing.takenBy(step.fill())
-                    .filter(request -> shapes.add(request.shape()))
-                    .forEach(request -> tally.workloads.addAll(request.owners()));
+            packing.forEachNew(
+                    step.fill(),
+                    credited.computeIfAbsent(tally, key -> new BitSet()),
+                    request -> tally.workloads.addAll(request.owners()));
         }
     }
 
-    private String why(Packing packing, Packing.Step step) {
+    private String why(Packing.Step step) {
         Packing.Fill next = step.runnerUp();
         if (next == null) {
             return "no other type can take this demand";
         }
-        if (packing.takenBy(next).noneMatch(packing.takenBy(step.fill()).collect(Collectors.toSet())::contains)) {
+        if (!next.sharesRequestWith(step.fill())) {
             return "it is the best type that matches this demand";
         }
         NodeType type = cluster.types().get(step.type());

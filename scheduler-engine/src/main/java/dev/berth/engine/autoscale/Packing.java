@@ -4,13 +4,14 @@ import dev.berth.engine.autoscale.Backlog.Request;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
-import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +30,13 @@ final class Packing {
         int[] pairs = new int[4];
         int size;
 
-        void add(int request, int rank) {
+        Takers add(int request, int rank) {
             if (size == pairs.length) {
                 pairs = Arrays.copyOf(pairs, size * 2);
             }
             pairs[size++] = request;
             pairs[size++] = rank;
+            return this;
         }
 
         @Override
@@ -91,6 +93,19 @@ final class Packing {
             return candidate.type;
         }
 
+        boolean sharesRequestWith(Fill other) {
+            int theirs = 0;
+            for (int at = 0; at < taken.size; at += 2) {
+                while (theirs < other.taken.size && other.taken.pairs[theirs] < taken.pairs[at]) {
+                    theirs += 2;
+                }
+                if (theirs < other.taken.size && other.taken.pairs[theirs] == taken.pairs[at]) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
         private boolean isCurrent() {
             return equals(candidate.current);
         }
@@ -110,7 +125,7 @@ final class Packing {
     private final Ledger ledger;
     private final List<Request> requests;
     private final boolean onePerNode;
-    private final List<Ledger.Reach> reaches;
+    private final List<Ledger.Reach> reaches = new ArrayList<>();
     private final int[] left;
     /** By request, the fills that count on it, the greediest first. */
     private final List<PriorityQueue<Claim>> claims = new ArrayList<>();
@@ -123,10 +138,10 @@ final class Packing {
         this.ledger = ledger;
         this.onePerNode = onePerNode;
         requests = RequestOrder.largestFirst(unsorted);
-        reaches =
-                requests.stream().map(request -> ledger.reach(request.shape())).toList();
+        
         left = new int[requests.size()];
         for (int at = 0; at < left.length; at++) {
+            reaches.add(ledger.reach(requests.get(at).shape()));
             left[at] = requests.get(at).count();
             unplaced += left[at];
             claims.add(new PriorityQueue<>((a, b) -> Integer.compare(b.count, a.count)));
@@ -149,8 +164,14 @@ final class Packing {
         return IntStream.range(0, left.length).filter(at -> left[at] > 0).mapToObj(requests::get);
     }
 
-    Stream<Request> takenBy(Fill fill) {
-        return IntStream.range(0, fill.taken.size / 2).mapToObj(at -> requests.get(fill.taken.pairs[2 * at]));
+    /** Gives each request that a fill took, unless it is marked in {@code seen}, and marks it. */
+    void forEachNew(Fill fill, BitSet seen, Consumer<Request> action) {
+        for (int at = 0; at < fill.taken.size; at += 2) {
+            if (!seen.get(fill.taken.pairs[at])) {
+                seen.set(fill.taken.pairs[at]);
+                action.accept(requests.get(fill.taken.pairs[at]));
+            }
+        }
     }
 
     void commit() {
@@ -158,21 +179,36 @@ final class Packing {
     }
 
     private Collection<Candidate> existingHosts() {
-        Map<Integer, Takers> byHost = requests.size() == 1 ? new LinkedHashMap<>() : new TreeMap<>();
+        Map<Likeness, Candidate> alike = new LinkedHashMap<>();
+        // Most groups are one request, and an array of all hosts for each of them would be quadratic.
+        if (requests.size() == 1) {
+            Ledger.Reach reach = reaches.get(0);
+            reach.forEachHostWithRoom(host -> join(alike, host, new Takers().add(0, reach.rankOnHost(host))));
+            return alike.values();
+        }
+        @Nullable Takers[] byHost = new Takers[ledger.hosts.size()];
         for (int at = 0; at < left.length; at++) {
             int request = at;
             Ledger.Reach reach = reaches.get(at);
-            reach.forEachHostWithRoom(
-                    host -> byHost.computeIfAbsent(host, key -> new Takers()).add(request, reach.rankOnHost(host)));
+            reach.forEachHostWithRoom(host -> {
+                Takers takers = byHost[host];
+                byHost[host] = (takers == null ? new Takers() : takers).add(request, reach.rankOnHost(host));
+            });
         }
-        Map<Likeness, Candidate> alike = new LinkedHashMap<>();
-        byHost.forEach((host, takers) -> {
-            Candidate candidate = alike.computeIfAbsent(
-                    new Likeness(ledger.slot(host), takers), key -> new Candidate(key.slot, takers, -1));
-            candidate.hosts.add(host);
-            candidate.position = candidate.hosts.element();
-        });
+        for (int host = 0; host < byHost.length; host++) {
+            Takers takers = byHost[host];
+            if (takers != null) {
+                join(alike, host, takers);
+            }
+        }
         return alike.values();
+    }
+
+    private void join(Map<Likeness, Candidate> alike, int host, Takers takers) {
+        Candidate candidate = alike.computeIfAbsent(
+                new Likeness(ledger.slot(host), takers), key -> new Candidate(key.slot, takers, -1));
+        candidate.hosts.add(host);
+        candidate.position = candidate.hosts.element();
     }
 
     private List<Candidate> freshNodes() {

@@ -48,6 +48,9 @@ final class Terminations {
                     workers(type).size() - type.maxWorkers(),
                     type.name() + " is above its maximum of " + type.maxWorkers() + " hosts");
         }
+        if (clusterExcess <= chosen.size()) {
+            return;
+        }
         List<Integer> remaining = cluster.types().stream()
                 .flatMap(type -> workers(type).stream())
                 .filter(node -> !chosen.containsKey(node))

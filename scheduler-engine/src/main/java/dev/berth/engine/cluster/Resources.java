@@ -1,6 +1,7 @@
 package dev.berth.engine.cluster;
 
 import dev.berth.engine.source.Quantity;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -34,12 +35,21 @@ public final class Resources {
     public static final Resources NONE = new Resources(Map.of());
 
     private final Map<String, Double> amounts;
+    /** The same again, since placement compares equal requests all the time, and they are mostly typed in one order. */
+    private final String[] names;
+
+    private final double[] values;
     private final int hash;
 
     public Resources(Map<String, Double> amounts) {
         this.amounts = Collections.unmodifiableMap(new LinkedHashMap<>(amounts));
+        names = new String[amounts.size()];
+        values = new double[names.length];
         int sum = 0;
+        int at = 0;
         for (Map.Entry<String, Double> entry : amounts.entrySet()) {
+            names[at] = entry.getKey();
+            values[at++] = entry.getValue();
             sum += Integer.rotateLeft(31 * entry.hashCode(), entry.getKey().length() + 12);
         }
         hash = sum;
@@ -122,10 +132,14 @@ public final class Resources {
     }
 
     public Resources filter(BiPredicate<String, Double> keep) {
-        Map<String, Double> kept = new LinkedHashMap<>(amounts);
-        return kept.entrySet().removeIf(entry -> !keep.test(entry.getKey(), entry.getValue()))
-                ? new Resources(kept)
-                : this;
+        Map<String, Double> kept = null;
+        for (int at = 0; at < names.length; at++) {
+            if (!keep.test(names[at], values[at])) {
+                kept = kept == null ? new LinkedHashMap<>(amounts) : kept;
+                kept.remove(names[at]);
+            }
+        }
+        return kept == null ? this : new Resources(kept);
     }
 
     public Resources positive() {
@@ -172,7 +186,8 @@ public final class Resources {
         return this == other
                 || (other instanceof Resources resources
                         && hash == resources.hash
-                        && amounts.equals(resources.amounts));
+                        && ((Arrays.equals(names, resources.names) && Arrays.equals(values, resources.values))
+                                || amounts.equals(resources.amounts)));
     }
 
     @Override

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Clause {
     private final String key;
     private final String text;
+    private final boolean negated;
     private final List<String> values;
     private final @Nullable Origin origin;
 
@@ -18,7 +19,8 @@ public final class Clause {
         this.key = key;
         this.text = text;
         this.origin = origin;
-        String body = text.startsWith("!") ? text.substring(1) : text;
+        negated = text.startsWith("!");
+        String body = negated ? text.substring(1) : text;
         values = body.startsWith("in(") && body.endsWith(")")
                 ? List.of(body.substring(3, body.length() - 1).split(",", -1))
                 : List.of(body);
@@ -39,7 +41,7 @@ public final class Clause {
     }
 
     public boolean negated() {
-        return text.startsWith("!");
+        return negated;
     }
 
     public List<String> values() {
@@ -62,7 +64,11 @@ public final class Clause {
 
     /** What the author meant: differs from the text for {@code in(a, b)} and {@code (a,b)}, which Ray misreads. */
     public String intended() {
-        return text.endsWith(")") ? text.replace(" ", "").replaceFirst("^(!?)\\(", "$1in(") : text;
+        if (!text.endsWith(")")) {
+            return text;
+        }
+        String tight = text.replace(" ", "");
+        return tight.startsWith("(") ? "in" + tight : tight.startsWith("!(") ? "!in" + tight.substring(1) : tight;
     }
 
     @Override

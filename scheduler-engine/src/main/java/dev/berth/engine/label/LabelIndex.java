@@ -33,11 +33,14 @@ public final class LabelIndex {
 
     public void add(Map<String, String> labels, Set<String> unknownKeys) {
         int node = size++;
-        labels.forEach((key, value) -> byKey.computeIfAbsent(key, k -> new LinkedHashMap<>())
-                .computeIfAbsent(value, v -> new Postings())
-                .add(node));
-        unknownKeys.forEach(
-                key -> unknownByKey.computeIfAbsent(key, k -> new BitSet()).set(node));
+        for (Map.Entry<String, String> label : labels.entrySet()) {
+            byKey.computeIfAbsent(label.getKey(), key -> new LinkedHashMap<>())
+                    .computeIfAbsent(label.getValue(), value -> new Postings())
+                    .add(node);
+        }
+        for (String unknown : unknownKeys) {
+            unknownByKey.computeIfAbsent(unknown, key -> new BitSet()).set(node);
+        }
     }
 
     /** The nodes that pass a clause. An unknown label may be anything, so it passes. */

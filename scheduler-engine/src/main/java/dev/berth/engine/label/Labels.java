@@ -62,12 +62,15 @@ public final class Labels {
         if (!text.startsWith("(") || !text.endsWith(")")) {
             return false;
         }
-        return Arrays.stream(text.substring(1, text.length() - 1).split(", ?", -1))
+        return Arrays.stream(text.substring(1, text.length() - 1).replace(", ", ",").split(",", -1))
                 .allMatch(Labels::isName);
     }
 
     /** Names may hold dots themselves, so a prefix is valid when each piece between dots is empty or a name, or joins its neighbours into one. */
     private static boolean isPrefix(String prefix) {
+        if (isName(prefix)) {
+            return true;
+        }
         if (prefix.length() > LONGEST_PREFIX) {
             return false;
         }
@@ -88,10 +91,11 @@ public final class Labels {
         if (text.isEmpty() || text.length() > LONGEST_NAME) {
             return false;
         }
-        for (int at = 0; at < text.length(); at++) {
-            char c = text.charAt(at);
-            boolean inside = at > 0 && at < text.length() - 1;
-            if (!((c < 128 && Character.isLetterOrDigit(c)) || (inside && (c == '-' || c == '_' || c == '.')))) {
+        char[] chars = text.toCharArray();
+        for (int at = 0; at < chars.length; at++) {
+            char c = chars[at];
+            boolean plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+            if (!plain && (at == 0 || at == chars.length - 1 || (c != '-' && c != '_' && c != '.'))) {
                 return false;
             }
         }

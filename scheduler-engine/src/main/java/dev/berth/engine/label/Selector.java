@@ -70,10 +70,15 @@ public final class Selector {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Selector selector
-                && hash == selector.hash
-                && clauses.size() == selector.clauses.size()
-                && clauses.containsAll(selector.clauses);
+        if (!(other instanceof Selector selector) || hash != selector.hash || clauses.size() != selector.clauses.size()) {
+            return false;
+        }
+        for (int at = 0; at < clauses.size(); at++) {
+            if (!clauses.get(at).equals(selector.clauses.get(at))) {
+                return clauses.containsAll(selector.clauses);
+            }
+        }
+        return true;
     }
 
     @Override

@@ -18,8 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.function.IntConsumer;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Places a group as Ray's control plane does: largest bundle first, on the roomiest node, and never backtracking. */
@@ -47,7 +45,7 @@ public final class GangPlacer {
         if (gang.domain() != null) {
             return inOneDomain(gang, gang.domain(), trace);
         }
-        Attempt attempt = new Attempt(gang.bundles());
+        Attempt attempt = new Attempt(gang);
         Bundle stuck = switch (gang.strategy()) {
             case STRICT_PACK -> attempt.together(gang.sum(), preferred);
             case PACK -> attempt.pack();
@@ -109,6 +107,7 @@ public final class GangPlacer {
 
     private final class Attempt {
         final List<Bundle> bundles;
+        final boolean uniform;
         final int[] nodes;
         /** What is left on the nodes that this group uses; the fleet itself is untouched until all bundles have one. */
         final Map<Integer, Capacity> used = new LinkedHashMap<>();
@@ -118,8 +117,9 @@ public final class GangPlacer {
         @Nullable
         Choice choice;
 
-        Attempt(List<Bundle> bundles) {
-            this.bundles = bundles;
+        Attempt(Gang gang) {
+            bundles = gang.bundles();
+            uniform = gang.isUniform();
             nodes = new int[bundles.size()];
         }
 
@@ -230,9 +230,11 @@ public final class GangPlacer {
         }
 
         private List<Run> runs() {
-            List<Integer> order =
-                    IntStream.range(0, bundles.size()).boxed().collect(Collectors.toCollection(ArrayList::new));
-            if (bundles.stream().anyMatch(bundle -> !bundle.equals(bundles.get(0)))) {
+            List<Integer> order = new ArrayList<>(bundles.size());
+            for (int at = 0; at < bundles.size(); at++) {
+                order.add(at);
+            }
+            if (!uniform) {
                 if (order.size() > STABLE_SORT_LIMIT) {
                     chance.shuffle(order);
                 }
@@ -240,7 +242,7 @@ public final class GangPlacer {
             }
             List<Run> runs = new ArrayList<>();
             for (int at : order) {
-                if (runs.isEmpty() || !runs.get(runs.size() - 1).bundle.equals(bundles.get(at))) {
+                if (runs.isEmpty() || !(uniform || runs.get(runs.size() - 1).bundle.equals(bundles.get(at)))) {
                     runs.add(new Run(bundles.get(at)));
                 }
                 runs.get(runs.size() - 1).members.add(at);

@@ -38,11 +38,15 @@ public final class Uses {
 
     /** Whether the release raises an error, so that the work never reaches the scheduler. What a cluster has, it took. */
     public static boolean isRefused(RayRules rules, Workload workload) {
-        return !workload.live()
-                && (mixesRackGpus(rules, workload)
-                        || of(rules, workload.spec()).stream()
-                                .anyMatch(
-                                        feature -> feature.before() == Feature.Before.REFUSED && !rules.has(feature)));
+        if (workload.live()) {
+            return false;
+        }
+        for (Feature feature : of(rules, workload.spec())) {
+            if (feature.before() == Feature.Before.REFUSED && !rules.has(feature)) {
+                return true;
+            }
+        }
+        return mixesRackGpus(rules, workload);
     }
 
     /** Where one bundle selects exactly GB200 or GB300, Ray wants all to. */
@@ -67,7 +71,11 @@ public final class Uses {
 
     public static Set<Feature> of(RayRules rules, Spec spec) {
         Set<Feature> used = EnumSet.noneOf(Feature.class);
-        BiConsumer<Feature, Boolean> note = (feature, uses) -> used.addAll(uses ? Set.of(feature) : Set.of());
+        BiConsumer<Feature, Boolean> note = (feature, uses) -> {
+            if (uses) {
+                used.add(feature);
+            }
+        };
         if (spec instanceof Remote remote) {
             note.accept(Feature.SELECTORS, !remote.options().selector().isEmpty());
             note.accept(Feature.FALLBACKS, !remote.options().fallbacks().isEmpty());

@@ -10,9 +10,14 @@ public final class Quantity {
     private static final Pattern FORM = Pattern.compile(
             "([+-]?(?:\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30})(?:[eE][+-]?\\d{1,2})?)([numk]|[KMGTPE]i?)?");
 
+    private static final int EXACT_DIGITS = 15;
+
     private Quantity() {}
 
     public static OptionalDouble parse(String text) {
+        if (isShortWhole(text)) {
+            return OptionalDouble.of(Long.parseLong(text));
+        }
         Matcher form = FORM.matcher(text.strip().replace("_", ""));
         if (!form.matches()) {
             return OptionalDouble.empty();
@@ -27,6 +32,16 @@ public final class Quantity {
                 ? number.multiply(BigDecimal.valueOf(1024).pow(power))
                 : number.scaleByPowerOfTen(3 * power);
         return OptionalDouble.of(scaled.doubleValue());
+    }
+
+    /** Most amounts are, and the pattern would be a tenth of the time that a large file takes to read. */
+    private static boolean isShortWhole(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (text.charAt(at) < '0' || text.charAt(at) > '9') {
+                return false;
+            }
+        }
+        return !text.isEmpty() && text.length() <= EXACT_DIGITS;
     }
 
     /** A whole amount as a long, so that it prints without a decimal point. */

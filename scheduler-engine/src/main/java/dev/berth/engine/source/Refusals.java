@@ -10,21 +10,32 @@ import java.util.function.Function;
 
 /** Reads on past a refused part, so that all of a file's errors are told at once. */
 public final class Refusals {
-    private final Map<String, InputException> found = new LinkedHashMap<>();
+    private Refusals() {}
 
     /** Reads every item, then throws if any was refused. */
     public static <T, R> List<R> map(Collection<T> items, Function<T, R> read) {
-        Refusals refusals = new Refusals();
         List<R> results = new ArrayList<>(items.size());
-        items.forEach(item -> refusals.attempt(() -> results.add(read.apply(item))));
-        refusals.throwIfAny();
+        each(items, item -> results.add(read.apply(item)));
         return results;
     }
 
     public static <T> void each(Collection<T> items, Consumer<T> read) {
-        Refusals refusals = new Refusals();
-        items.forEach(item -> refusals.attempt(() -> read.accept(item)));
-        refusals.throwIfAny();
+        Map<String, InputException> found = new LinkedHashMap<>();
+        for (T item : items) {
+            try {
+                read.accept(item);
+            } catch (InputException refused) {
+                // An alias repeats its anchor's faults.
+                refused.all().forEach(each -> found.putIfAbsent(each.describe(), each));
+                if (found.size() >= Limits.ERRORS) {
+                    break;
+                }
+            }
+        }
+        if (!found.isEmpty()) {
+            List<InputException> all = found.values().stream().limit(Limits.ERRORS).toList();
+            throw all.get(0).and(all.subList(1, all.size()));
+        }
     }
 
     /** Runs every step, then throws if any was refused. */
@@ -32,22 +43,5 @@ public final class Refusals {
         each(List.of(steps), Runnable::run);
     }
 
-    private void attempt(Runnable step) {
-        if (found.size() < Limits.ERRORS) {
-            try {
-                step.run();
-            } catch (InputException refused) {
-                // An alias repeats its anchor's faults.
-                refused.all().forEach(each -> found.putIfAbsent(each.describe(), each));
-            }
-        }
-    }
-
-    private void throwIfAny() {
-        if (!found.isEmpty()) {
-            List<InputException> all =
-                    found.values().stream().limit(Limits.ERRORS).toList();
-            throw all.get(0).and(all.subList(1, all.size()));
-        }
-    }
+    
 }

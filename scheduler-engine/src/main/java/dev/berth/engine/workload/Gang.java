@@ -48,7 +48,17 @@ public record Gang(
     public List<Bundle> needs() {
         return strategy == Strategy.STRICT_PACK
                 ? List.of(sum())
-                : bundles.stream().distinct().toList();
+                : isUniform() ? bundles.subList(0, 1) : bundles.stream().distinct().toList();
+    }
+
+    /** Whether it is one bundle, many times or once. */
+    public boolean isUniform() {
+        for (int at = 1; at < bundles.size(); at++) {
+            if (!bundles.get(at).equals(bundles.get(0))) {
+                return false;
+            }
+        }
+        return !bundles.isEmpty();
     }
 
     public boolean hasSelectors() {

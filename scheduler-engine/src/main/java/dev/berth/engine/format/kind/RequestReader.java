@@ -118,15 +118,15 @@ public final class RequestReader {
     }
 
     static void checkActorAmount(Value at, String resource, double amount) {
-        String asked = Quantity.format(amount) + " " + resource;
-        if (amount > 0 && amount < SMALLEST_AMOUNT) {
-            throw at.refuse("Ray refuses " + asked + ": the smallest amount is 0.0001.");
-        }
-        if (resource.equals(Resources.TPU) && !TPU_COUNTS.contains(amount)) {
-            throw at.refuse("Ray refuses " + asked + ": a task or actor takes 1, 2, 4 or 8 chips.");
-        }
-        if (Resources.DEVICES.contains(resource) && amount > 1 && amount != Math.rint(amount)) {
-            throw at.refuse("Ray refuses " + asked + ": above 1, a task or actor takes whole devices.");
+        String rule = amount > 0 && amount < SMALLEST_AMOUNT
+                ? "the smallest amount is 0.0001"
+                : resource.equals(Resources.TPU) && !TPU_COUNTS.contains(amount)
+                        ? "a task or actor takes 1, 2, 4 or 8 chips"
+                        : Resources.DEVICES.contains(resource) && amount > 1 && amount != Math.rint(amount)
+                                ? "above 1, a task or actor takes whole devices"
+                                : null;
+        if (rule != null) {
+            throw at.refuse("Ray refuses " + Quantity.format(amount) + " " + resource + ": " + rule + ".");
         }
     }
 

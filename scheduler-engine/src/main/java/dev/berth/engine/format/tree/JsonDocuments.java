@@ -24,7 +24,7 @@ final class JsonDocuments {
                     case START_ARRAY -> tree.begin(Value.Form.LIST, true, start);
                     case END_OBJECT, END_ARRAY -> tree.finish(start + 1);
                     case FIELD_NAME, VALUE_STRING ->
-                        tree.scalar(parser.getText(), true, start, stringEnd(source.text(), start));
+                        tree.scalar(parser.getText(), true, start, stringEnd(source.text(), start, parser.getTextLength()));
                     default -> tree.scalar(parser.getText(), false, start, start + parser.getTextLength());
                 }
             }
@@ -34,7 +34,11 @@ final class JsonDocuments {
         return Optional.of(tree.documents());
     }
 
-    private static int stringEnd(String text, int openingQuote) {
+    private static int stringEnd(String text, int openingQuote, int length) {
+        int unescaped = openingQuote + length + 1;
+        if (text.charAt(unescaped) == '"' && text.charAt(unescaped - 1) != '\\') {
+            return unescaped + 1;
+        }
         int at = openingQuote + 1;
         while (text.charAt(at) != '"') {
             at += text.charAt(at) == '\\' ? 2 : 1;

@@ -226,9 +226,10 @@ public final class Value implements Origin {
 
     /** The entry with this key, even if its value is null. */
     public @Nullable Value entry(String name) {
-        for (Value child : entries()) {
-            if (name.equals(child.key)) {
-                return child;
+        List<Value> entries = entries();
+        for (int at = 0; at < entries.size(); at++) {
+            if (name.equals(entries.get(at).key)) {
+                return entries.get(at);
             }
         }
         return null;

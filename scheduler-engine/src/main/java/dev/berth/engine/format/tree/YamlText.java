@@ -49,13 +49,26 @@ public final class YamlText {
             }
             out.append(']');
         } else if (value instanceof String text) {
-            out.append(
-                    !json && PLAIN.matcher(text).matches() && !KEYWORDS.contains(text.toLowerCase(Locale.ROOT))
-                            ? text
-                            : quoted(text));
+            if (!json && PLAIN.matcher(text).matches() && !KEYWORDS.contains(text.toLowerCase(Locale.ROOT))) {
+                out.append(text);
+            } else if (needsNoEscape(text)) {
+                out.append('"').append(text).append('"');
+            } else {
+                out.append(quoted(text));
+            }
         } else {
             out.append(value instanceof Double amount ? Quantity.format(amount) : value);
         }
+    }
+
+    private static boolean needsNoEscape(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            char c = text.charAt(at);
+            if (c < ' ' || c > '~' || c == '"' || c == '\\') {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** A double-quoted string that JSON, YAML and Python all read as {@code text}. */
