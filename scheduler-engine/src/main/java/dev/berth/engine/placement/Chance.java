@@ -32,9 +32,14 @@ public final class Chance {
         return (int) (((mixed ^ (mixed >>> 31)) * 0xBF58476D1CE4E5B9L) >>> 33);
     }
 
+    /** False if every draw is of the first position. */
+    boolean draws() {
+        return seed > LAST;
+    }
+
     /** One of the first {@code options} positions. */
     int draw(int options) {
-        return seed <= LAST ? 0 : random.nextInt(options);
+        return draws() ? random.nextInt(options) : 0;
     }
 
     /** Whether things that have no fixed order come reversed. */

@@ -2,7 +2,6 @@ package dev.berth.engine.placement;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.placement.Ranking.Ranked;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
 import java.util.ArrayDeque;

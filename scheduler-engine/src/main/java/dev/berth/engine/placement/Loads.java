@@ -42,6 +42,11 @@ final class Loads {
         return bands[band];
     }
 
+    /** The least load in a band. */
+    static double floor(int band) {
+        return (double) band / BANDS_PER_UNIT;
+    }
+
     private static int bandOf(double load) {
         return Math.min(BANDS - 1, (int) (load * BANDS_PER_UNIT));
     }

@@ -1,7 +1,6 @@
 package dev.berth.engine.placement;
 
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.placement.Ranking.Ranked;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;

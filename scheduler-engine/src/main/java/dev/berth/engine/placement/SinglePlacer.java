@@ -1,15 +1,13 @@
 package dev.berth.engine.placement;
 
-import dev.berth.engine.placement.Ranking.Ranked;
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.PriorityQueue;
-import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Places tasks and actors as a raylet does: by sums first, and on single devices only at the chosen node. */
@@ -60,35 +58,35 @@ public final class SinglePlacer {
     }
 
     private void leastLoaded(Batch batch, BitSet candidates) {
-        Loads loads = fleet.loads(!batch.asked.asksGpu());
-        // Work is taken to be submitted from the head, which wins any tie.
-        IntUnaryOperator rank = node -> node == fleet.head() ? -1 : chance.rank(node);
-        int drawnFrom = Math.max(1, Math.min(MOST_DRAWN_FROM, fleet.size() / 5));
-        // A unit reaches at most one more node, so no others can matter.
-        List<Ranked> best =
-                new Ranking(fleet.fit(batch.asked), candidates, batch.left + drawnFrom, rank).leastLoaded(loads);
-        if (best.isEmpty()) {
+        LeastLoaded rest = new LeastLoaded(fleet, chance, batch.asked, candidates);
+        Ranked best = rest.poll();
+        if (best == null) {
             return;
         }
-        Ranked second = best.size() > 1 ? best.get(1) : null;
+        Ranked second = rest.peek();
         Choice choice = new Choice(
                 Choice.Basis.LEAST_LOADED,
-                best.get(0).node(),
-                fleet.load(best.get(0).node()),
+                best.node(),
+                fleet.load(best.node()),
                 second == null ? -1 : second.node(),
                 second == null ? 0 : fleet.load(second.node()));
         // The few best, among which Ray draws, stand in order apart from the rest.
-        List<Ranked> front = new ArrayList<>(best.subList(0, Math.min(drawnFrom, best.size())));
-        PriorityQueue<Ranked> rest = new PriorityQueue<>(best.subList(front.size(), best.size()));
+        int drawnFrom = chance.draws() ? Math.min(MOST_DRAWN_FROM, fleet.size() / 5) : 1;
+        List<Ranked> front = new ArrayList<>(List.of(best));
+        while (front.size() < drawnFrom && rest.peek() != null) {
+            front.add(requireNonNull(rest.poll()));
+        }
         while (batch.goesOn() && !front.isEmpty()) {
-            Ranked next = front.remove(draw(front));
-            batch.put(next.node(), choice);
-            if (fleet.capacity(next.node()).fits(batch.asked)) {
-                rest.add(new Ranked(next.node(), loads.of(next.node()), next.rank()));
-            }
-            if (!rest.isEmpty()) {
-                int place = Collections.binarySearch(front, rest.element());
-                front.add(place < 0 ? -place - 1 : place, rest.remove());
+            Ranked drawn = front.remove(draw(front));
+            batch.put(drawn.node(), choice);
+            rest.offer(drawn);
+            Ranked next = batch.goesOn() ? rest.poll() : null;
+            if (next != null) {
+                int place = front.size();
+                while (place > 0 && next.compareTo(front.get(place - 1)) < 0) {
+                    place--;
+                }
+                front.add(place, next);
             }
         }
     }
