@@ -7,6 +7,7 @@ import dev.berth.engine.placement.Fleet;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
@@ -23,11 +24,13 @@ final class Ledger {
         private final int[] typeRanks;
 
         private final BitSet open = new BitSet();
+        private final BitSet full;
         private int seen;
 
         private Reach(Backlog.Shape shape) {
             Fleet fleet = hosts.fleet();
             amounts = fleet.amounts(shape.resources());
+            full = fullFor.computeIfAbsent(amounts, key -> new BitSet());
             matches = shape.selectors().stream().map(fleet::matching).toList();
             typeRanks = new int[hosts.types().size()];
             for (int type = 0; type < typeRanks.length; type++) {
@@ -59,11 +62,12 @@ final class Ledger {
                     open.set(seen);
                 }
             }
+            open.andNot(full);
             for (int host = open.nextSetBit(0); host >= 0; host = open.nextSetBit(host + 1)) {
                 if (slot(host).fits(amounts)) {
                     action.accept(host);
                 } else {
-                    open.clear(host);
+                    full.set(host);
                 }
             }
         }
@@ -81,6 +85,9 @@ final class Ledger {
     final Hosts hosts;
     private final boolean againstTotals;
     private final Map<Backlog.Shape, Reach> reaches = new HashMap<>();
+    /** Shapes that differ in their selectors alone find the same hosts full. */
+    private final Map<Amounts, BitSet> fullFor = new IdentityHashMap<>();
+
     private @Nullable Slot[] slots = new Slot[0];
 
     Ledger(Hosts hosts, boolean againstTotals) {
