@@ -33,6 +33,7 @@ public final class Workbench {
     public final Planning planning;
     public final Fixes fixes;
     public final Live live;
+    public final Past past;
     public final OpenProject project;
     public final Comparing comparing;
     public final Selection selection = new Selection();
@@ -50,9 +51,11 @@ public final class Workbench {
         safekeeping = new Safekeeping(workspace, outside, dialogs, notice::set);
         planning = new Planning(workspace, outside.disk().resolver(), outside.threads());
         fixes = new Fixes(workspace, planning, notice::set);
-        live = new Live(outside, workspace, planning);
+        past = new Past(this);
+        live = new Live(outside, workspace, planning, past);
         comparing = new Comparing(this);
         project = new OpenProject(this);
+        workspace.opensProject = workspace.opensProject.or(past::opens);
         dark.set(restored.dark());
         workspace.recent().setAll(restored.recentFiles());
         live.saved().setAll(restored.connections());
@@ -112,12 +115,16 @@ public final class Workbench {
                                 .toList()
                         : files);
         safekeeping.recover();
-        if (workspace.documents().isEmpty() && project.folder().get() == null) {
+        if (workspace.documents().isEmpty() && project.folder().get() == null && !past.opened().get()) {
             workspace.replaceWith(Embedded.EXAMPLES.get(0));
         }
     }
 
     public void openExample(Embedded.Example example) {
+    openExample(example, () -> {});
+}
+
+public void openExample(Embedded.Example example, Runnable then) {
         safekeeping.beforeClosingAll(() -> {
             live.disconnect();
             if (project.folder().get() != null) {
@@ -128,21 +135,23 @@ public final class Workbench {
             selection.clear();
             selection.lit().set(null);
             workspace.replaceWith(example);
+            if (example.id().equals(Embedded.RECORDED)) {
+                past.openExample();
+            }
+then.run();
         });
     }
 
-    public Settings settings(Map<String, Double> layout, List<String> hidden) {
+    public Settings settings(Map<String, Double> window, String perspective, Map<String, Settings.Arranged> perspectives) {
         return new Settings(
                 dark.get(),
-                layout,
-                hidden,
+                window, List.of(),
                 Stream.concat(
                                 Stream.ofNullable(project.folder().get()),
                                 workspace.inputs().stream().map(Document::path).filter(Objects::nonNull))
                         .map(Path::toString)
                         .toList(),
-                workspace.recent(),
-                live.saved());
+                workspace.recent(), live.saved(), perspective, perspectives);
     }
 
     public void store(Settings settings) {
