@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -44,6 +45,11 @@ public final class LocalDisk implements Disk {
             if (bytes.length > Limits.FILE_CHARACTERS) {
                 throw new InputException(
                         Location.startOf(name), "This file is larger than " + (Limits.FILE_CHARACTERS >> 20) + " MiB.");
+            }
+            String plain = new String(bytes, StandardCharsets.UTF_8);
+            // What is no UTF-8, such as the mark of UTF-16, has become the replacement character.
+            if (plain.indexOf('\uFFFD') < 0 && !plain.startsWith("\uFEFF")) {
+                return Content.of(plain);
             }
             UnicodeReader reader = new UnicodeReader(new ByteArrayInputStream(bytes));
             StringWriter text = new StringWriter(bytes.length);
