@@ -306,9 +306,9 @@ final class Builtins {
 
     private static Val parent(Call call, Scope scope) {
         Func method = scope.function;
-        Val self = method == null || method.parameters.isEmpty()
+        Val self = method == null || method.parameters().isEmpty()
                 ? null
-                : scope.variables.get(method.parameters.get(0).name());
+                : scope.variables.get(method.parameters().get(0).name());
         if (method == null || method.owner == null || self == null || !(self.raw() instanceof Instance instance)) {
             return call.unknown();
         }

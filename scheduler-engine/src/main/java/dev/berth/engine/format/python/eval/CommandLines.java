@@ -204,7 +204,7 @@ final class CommandLines {
     private static Command bySignature(Run run, Val function, boolean anyByName) {
         Command command = new Command(run, function);
         Func own = function.raw() instanceof Thing thing ? thing.function() : null;
-        for (Func.Parameter parameter : own == null ? List.<Func.Parameter>of() : own.parameters) {
+        for (Func.Parameter parameter : own == null ? List.<Func.Parameter>of() : own.parameters()) {
             Val fallback = parameter.fallback();
             Dict declared = fallback != null && fallback.raw() instanceof Dict dict && dict.tag.startsWith("typer.")
                     ? dict

@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A function of the program. */
@@ -24,7 +25,7 @@ public final class Func implements Thing {
 
     private static final int MOST_RECURSION = 24;
 
-    final List<Parameter> parameters = new ArrayList<>();
+    private static final Pattern COMPUTED_DEFAULT = Pattern.compile("=(?!\\s*(?:[\\d.]+|None|True|False)\\s*[,)])");
     /** {@code staticmethod}, {@code classmethod} or {@code property}; empty for none. */
     String flavour = "";
 
@@ -34,6 +35,7 @@ public final class Func implements Thing {
     private final Run run;
     private final Node node;
     private final Scope closure;
+    private @Nullable List<Parameter> parameters;
     private int open;
     private boolean cut;
 
@@ -46,6 +48,23 @@ public final class Func implements Thing {
     static Func define(Run run, Node node, Scope scope) {
         Func function = new Func(run, node, scope);
         Node list = node.find("parameters");
+        // Python evaluates defaults now. Plain ones can wait for a call, which most functions of a program never get.
+        if (list != null && COMPUTED_DEFAULT.matcher(list.text()).find()) {
+            function.parameters = function.readParameters();
+        }
+        return function;
+    }
+
+    List<Parameter> parameters() {
+        if (parameters == null) {
+            parameters = readParameters();
+        }
+        return parameters;
+    }
+
+    private List<Parameter> readParameters() {
+        List<Parameter> read = new ArrayList<>();
+        Node list = node.find("parameters");
         for (Node each : list == null ? List.<Node>of() : list.children()) {
             Node name = each.is("identifier") || each.type.endsWith("pattern") ? each : each.get("name");
             Node type = each.find("type");
@@ -54,15 +73,14 @@ public final class Func implements Thing {
                     ? 2
                     : name.is("list_splat_pattern") || each.is("keyword_separator") ? 1 : 0;
             if (!each.is("positional_separator")) {
-                function.parameters.add(new Parameter(
+                read.add(new Parameter(
                         name.text().replace("*", ""),
                         stars,
                         type == null ? "" : type.text(),
-                        fallback == null ? null : run.expressions.value(fallback, scope),
-                        each));
+                        fallback == null ? null : run.expressions.value(fallback, closure), each));
             }
         }
-        return function;
+        return read;
     }
 
     public Node node() {
@@ -85,7 +103,7 @@ public final class Func implements Thing {
 
     /** A mapping as this function's first parameter takes it: as the model that annotates it, if one does. */
     public Val argument(Val mapping, Node at) {
-        String type = parameters.isEmpty() ? "" : parameters.get(0).annotation;
+        String type = parameters().isEmpty() ? "" : parameters().get(0).annotation;
         Scope holder = closure.holder(type);
         return holder != null
                         && requireNonNull(holder.variables.get(type)).raw() instanceof Klass model
@@ -137,7 +155,7 @@ public final class Func implements Thing {
         Dict keywords = run.dict("").putAll(call.keywords());
         Deque<Val> positional = new ArrayDeque<>(call.args());
         run.work(positional.size() + keywords.entries.size(), call.at());
-        for (Parameter parameter : parameters) {
+        for (Parameter parameter : parameters()) {
             Val value;
             if (parameter.stars > 0) {
                 value = parameter.stars == 2
