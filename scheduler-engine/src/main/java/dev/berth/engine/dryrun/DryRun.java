@@ -41,6 +41,9 @@ public record DryRun(
         List<Rendering> renderings,
         Scenario scenario)
         implements Subject {
+    /** The characters of a program that take as long to read again as one node takes to plan. */
+    private static final int CODE_PER_SIZE = 1000;
+
     /** Throws {@link InputException} for inputs that it refuses. */
     public static DryRun read(Inputs inputs) {
         return read(inputs, Optional::of);
@@ -160,7 +163,11 @@ public record DryRun(
     }
 
     public Fixer fixer(Analysis analysis, int effort) {
-        return new Fixer(this, analysis, effort);
+        long code = sources.stream()
+                .filter(source -> Programs.isPython(source.name()))
+                .mapToLong(source -> source.text().length())
+                .sum();
+        return new Fixer(this, analysis, effort, analysis.scenario().size() + code / CODE_PER_SIZE);
     }
 
     @Override

@@ -54,13 +54,14 @@ public final class Fixer {
     private Analysis analysis;
     private long plansLeft;
 
-    public Fixer(Subject subject, Analysis analysis, int effort) {
+    /** @param size what reading and planning the subject costs, on the scale of a scenario's size */
+    public Fixer(Subject subject, Analysis analysis, int effort, long size) {
         this.subject = subject;
         this.analysis = analysis;
         // Asked for, even the largest scenario gets a finding's remedies tried.
         plansLeft = Math.max(
                 effort < THOROUGH ? 0 : FEWEST_PLANS,
-                Math.min(MOST_PLANS, effort / Math.max(1, analysis.scenario().size())));
+                Math.min(MOST_PLANS, effort / Math.max(1, size)));
     }
 
     public List<Fix> prove(Finding finding) {

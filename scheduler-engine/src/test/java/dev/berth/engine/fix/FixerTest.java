@@ -13,6 +13,9 @@ import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -132,6 +135,34 @@ class FixerTest {
                         .fixer(analysis, Fixer.THOROUGH)
                         .prove(analysis.findings().get(0)))
                 .isEmpty();
+    }
+
+    private static String actors(int count, IntFunction<String> options) {
+        return IntStream.range(0, count)
+                .mapToObj(at -> "- {name: w" + at + ", kind: actor, " + options.apply(at) + "}\n")
+                .collect(Collectors.joining("", "workloads:\n", ""));
+    }
+
+    @Test
+    void curesASlipInMoreWorkloadsThanItHasPlans() {
+        String slips = actors(800, at -> "num_cpus: 0.001, label_selector: {zone: esat}");
+
+        assertThat(repaired(TWO_NODES, slips).get(1)).isEqualTo(slips.replace("esat", "east"));
+    }
+
+    @Test
+    void leavesOutOfACommonFixTheWorkloadsThatItWouldNotCure() {
+        IntFunction<String> options = at -> "num_cpus: " + (at % 100 == 50 ? 6 : 0.001) + ", label_selector: {zone: wets}";
+        String[] texts = {TWO_NODES, actors(600, options)};
+        Fixer.Repair repair = DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE))
+                .fixer(Scenarios.analyse(texts), Fixer.THOROUGH)
+                .repair();
+
+        assertThat(repair.sources().get(1).text())
+                .isEqualTo(actors(600, at -> options.apply(at).replace("wets", at % 100 == 50 ? "wets" : "west")));
+        assertThat(repair.applied()).hasSize(594);
+        assertThat(repair.remaining()).hasSize(6);
+        assertThat(repair.untried()).isEmpty();
     }
 
     @Test
