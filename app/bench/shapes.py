@@ -26,6 +26,18 @@ def all_shapes():
     }
 
 
+def misspelt(count):
+    """Workloads that all select `esat`, where a node has `east`."""
+    nodes = "".join(f"    - {{id: {zone}, resources: {{CPU: {count}}}, labels: {{zone: {zone}}}}}\n" for zone in ("east", "west"))
+    workloads = "".join(f"  - name: w{at}\n    kind: actor\n    num_cpus: 1\n    label_selector: {{zone: esat}}\n" for at in range(count))
+    return f"cluster:\n  nodes:\n{nodes}workloads:\n{workloads}"
+
+
+def on_demand(source):
+    """A made fleet with all its spot on demand, which leaves 12 types of worker."""
+    return json.loads(json.dumps(source).replace("spot", "on-demand"))
+
+
 def as_lines(source):
     """A scenario as YAML with a line for each node and workload, as someone would edit it."""
     def lines(items):
