@@ -21,6 +21,18 @@ class WholeRunTest {
             """;
 
     @Test
+    void anActorThatHoldsNoCpuStartsOnANodeThatOthersFoundFull() {
+        Analysis analysis = Scenarios.analyse("""
+                cluster: {nodes: [{id: a, resources: {CPU: 1}}]}
+                workloads: [{name: one, kind: actor, num_cpus: 1}, {name: two, kind: actor, num_cpus: 1}, {name: bare, kind: actor}]
+                """);
+
+        assertThat(analysis.plan().outcomes())
+                .extracting(Outcome::status)
+                .containsExactly(Status.PLACED, Status.WAITING, Status.PLACED);
+    }
+
+    @Test
     void inTurnTheFirstTakesTheOnlyWorker() {
         Analysis inTurn = Scenarios.analyse(ONE_WORKER + "settings: {arrival: in_turn}");
         assertThat(inTurn.plan().launch()).containsOnlyKeys("cpu");
