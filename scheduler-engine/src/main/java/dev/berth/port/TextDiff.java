@@ -1,9 +1,9 @@
 package dev.berth.port;
 
+import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.algorithm.Change;
 import com.github.difflib.algorithm.myers.MyersDiff;
 import com.github.difflib.patch.Patch;
-import com.github.difflib.UnifiedDiffUtils;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,8 +22,7 @@ public final class TextDiff {
         List<String> old = lines(before);
         // Without a tab after it, a name ends at its first space.
         String header = name.contains(" ") ? name + "\t" : name;
-        return UnifiedDiffUtils.generateUnifiedDiff(header, header, old, diff(old, lines(after)), context)
-                .stream()
+        return UnifiedDiffUtils.generateUnifiedDiff(header, header, old, diff(old, lines(after)), context).stream()
                 .flatMap(line -> Arrays.stream(line.split("\n", -1)))
                 .toList();
     }

@@ -3,7 +3,6 @@ package dev.berth.port;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.difflib.UnifiedDiffUtils;
-import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.patch.PatchFailedException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,10 +29,11 @@ class TextDiffTest {
         }
         Collections.swap(after, 501, 5400);
 
-        List<String> diff =
-                TextDiff.unified("f", String.join("\n", before) + "\n", String.join("\n", after) + "\n", 3);
+        List<String> diff = TextDiff.unified("f", String.join("\n", before) + "\n", String.join("\n", after) + "\n", 3);
 
         assertThat(UnifiedDiffUtils.parseUnifiedDiff(diff).applyTo(before)).isEqualTo(after);
-        assertThat(diff).filteredOn(line -> !line.startsWith(" ") && !line.startsWith("@")).hasSizeLessThan(1300);
+        assertThat(diff)
+                .filteredOn(line -> !line.startsWith(" ") && !line.startsWith("@"))
+                .hasSizeLessThan(1300);
     }
 }

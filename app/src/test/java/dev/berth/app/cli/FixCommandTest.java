@@ -85,7 +85,8 @@ class FixCommandTest {
     void saysThatItsBudgetIsSpent() {
         // A million tasks make each plan count for much of the budget, and too few slips are alike to share a plan.
         String many = IntStream.range(0, 10)
-                .mapToObj(at -> "- {name: w" + at + ", kind: task, label_selector: {" + (at < 5 ? "zone: esat" : "zome: east") + "}}\n")
+                .mapToObj(at -> "- {name: w" + at + ", kind: task, label_selector: {"
+                        + (at < 5 ? "zone: esat" : "zome: east") + "}}\n")
                 .collect(joining());
         String file = cli.file(
                 "a.yaml", CLUSTER + "workloads:\n" + many + "- {name: big, kind: task, count: 1000000, num_cpus: 0}");

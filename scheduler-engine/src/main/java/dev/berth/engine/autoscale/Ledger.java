@@ -7,7 +7,6 @@ import dev.berth.engine.placement.Fleet;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
@@ -86,7 +85,7 @@ final class Ledger {
     private final boolean againstTotals;
     private final Map<Backlog.Shape, Reach> reaches = new HashMap<>();
     /** Shapes that differ in their selectors alone find the same hosts full. */
-    private final Map<Amounts, BitSet> fullFor = new IdentityHashMap<>();
+    private final Map<Amounts, BitSet> fullFor = new HashMap<>();
 
     private @Nullable Slot[] slots = new Slot[0];
 

@@ -138,7 +138,7 @@ final class Packing {
         this.ledger = ledger;
         this.onePerNode = onePerNode;
         requests = RequestOrder.largestFirst(unsorted);
-        
+
         left = new int[requests.size()];
         for (int at = 0; at < left.length; at++) {
             reaches.add(ledger.reach(requests.get(at).shape()));

@@ -59,9 +59,7 @@ public final class Fixer {
         this.subject = subject;
         this.analysis = analysis;
         // Asked for, even the largest scenario gets a finding's remedies tried.
-        plansLeft = Math.max(
-                effort < THOROUGH ? 0 : FEWEST_PLANS,
-                Math.min(MOST_PLANS, effort / Math.max(1, size)));
+        plansLeft = Math.max(effort < THOROUGH ? 0 : FEWEST_PLANS, Math.min(MOST_PLANS, effort / Math.max(1, size)));
     }
 
     public List<Fix> prove(Finding finding) {
@@ -88,7 +86,7 @@ public final class Fixer {
                 }
                 // Errors are tried first, so a warning that reads as it did has nothing to gain from the fixes since.
                 boolean same = finding.message().equals(failed.put(finding.identity(), finding.message()));
-                Proof proof = same && !finding.isError() 
+                Proof proof = same && !finding.isError()
                         ? null
                         : proofs(finding).findFirst().orElse(null);
                 if (proof != null) {
@@ -98,7 +96,7 @@ public final class Fixer {
                 }
             }
         }
-        
+
         return new Repair(
                 subject.sources(),
                 applied,
@@ -130,7 +128,9 @@ public final class Fixer {
             Predicate<Offer> guilty = each -> blamed.get().contains(Trial.owner(each.finding));
             setApart(Lists.filter(alike, guilty));
             List<Offer> rest = Lists.filter(alike, guilty.negate());
-            alike = first && rest.size() < alike.size() ? rest : rest.subList(0, Math.min(rest.size(), alike.size() / 2));
+            alike = first && rest.size() < alike.size()
+                    ? rest
+                    : rest.subList(0, Math.min(rest.size(), alike.size() / 2));
             first = false;
         }
         setApart(alike);
@@ -144,9 +144,11 @@ public final class Fixer {
 
     private List<Offer> offers(Rule rule, String title) {
         return analysis.findings().stream()
-                .filter(each -> each.rule() == rule && !apart.contains(each.identity()) && !cured.contains(each.identity()))
+                .filter(each ->
+                        each.rule() == rule && !apart.contains(each.identity()) && !cured.contains(each.identity()))
                 .flatMap(each -> each.remedies().stream()
-                        .filter(remedy -> remedy.title().equals(title) && !remedy.changes().isEmpty())
+                        .filter(remedy -> remedy.title().equals(title)
+                                && !remedy.changes().isEmpty())
                         .limit(1)
                         .map(remedy -> new Offer(each, remedy)))
                 .toList();
@@ -204,7 +206,8 @@ public final class Fixer {
             }
             plansLeft--;
             Subject edited = subject.with(fix.applyTo(subject.sources()));
-            return Optional.ofNullable(Trial.of(analysis, edited, Set.of(finding.identity())).after())
+            return Optional.ofNullable(Trial.of(analysis, edited, Set.of(finding.identity()))
+                            .after())
                     .map(after -> new Proof(remedy, fix.costing(analysis.plan(), after.plan()), edited, after));
         } catch (InputException unfit) {
             // The text cannot take the edit, or Ray would refuse the result.

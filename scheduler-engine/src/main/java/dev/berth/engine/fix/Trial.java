@@ -60,7 +60,8 @@ record Trial(@Nullable Analysis after, Set<String> blamed) {
                 .map(Finding::identity)
                 .collect(Collectors.toSet());
         return found.stream()
-                .filter(left -> toCure.contains(left.identity()) || (left.isError() && !errors.contains(left.identity())))
+                .filter(left ->
+                        toCure.contains(left.identity()) || (left.isError() && !errors.contains(left.identity())))
                 .map(Trial::owner)
                 .toList();
     }
@@ -71,7 +72,10 @@ record Trial(@Nullable Analysis after, Set<String> blamed) {
 
     private static boolean isWorse(Outcome then, Outcome now) {
         // A fix that hides work from Berth proves nothing.
-        return !then.workload().unknown().fields().containsAll(now.workload().unknown().fields())
+        return !then.workload()
+                        .unknown()
+                        .fields()
+                        .containsAll(now.workload().unknown().fields())
                 || now.status().compareTo(then.status()) > 0
                 || (!now.status().runs() && now.units().placed() < then.units().placed());
     }

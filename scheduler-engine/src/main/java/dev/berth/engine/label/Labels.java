@@ -62,7 +62,8 @@ public final class Labels {
         if (!text.startsWith("(") || !text.endsWith(")")) {
             return false;
         }
-        return Arrays.stream(text.substring(1, text.length() - 1).replace(", ", ",").split(",", -1))
+        return Arrays.stream(
+                        text.substring(1, text.length() - 1).replace(", ", ",").split(",", -1))
                 .allMatch(Labels::isName);
     }
 

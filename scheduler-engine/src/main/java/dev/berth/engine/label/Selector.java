@@ -70,7 +70,9 @@ public final class Selector {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        if (!(other instanceof Selector selector) || hash != selector.hash || clauses.size() != selector.clauses.size()) {
+        if (!(other instanceof Selector selector)
+                || hash != selector.hash
+                || clauses.size() != selector.clauses.size()) {
             return false;
         }
         for (int at = 0; at < clauses.size(); at++) {

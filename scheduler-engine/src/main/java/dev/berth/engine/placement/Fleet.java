@@ -14,7 +14,6 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,7 +52,7 @@ public final class Fleet {
     private int workers;
     private final Map<Selector, Known> matches = new HashMap<>();
     private final Map<Bundle, Known> feasible = new HashMap<>();
-    private final Map<Amounts, Fit> fits = new IdentityHashMap<>();
+    private final Map<Amounts, Fit> fits = new HashMap<>();
     private final List<Saved> undoLog = new ArrayList<>();
     private final Loads loads = new Loads();
     private final Loads loadsSparingGpus = new Loads();
@@ -121,8 +120,7 @@ public final class Fleet {
     public void remove(int node) {
         alive.clear(node);
         count(node(node), -1);
-        Stream.of(matches, feasible)
-                .forEach(cache -> cache.values().forEach(known -> known.nodes.clear(node)));
+        Stream.of(matches, feasible).forEach(cache -> cache.values().forEach(known -> known.nodes.clear(node)));
     }
 
     /** The same nodes under the same numbers, with nothing running. */
@@ -338,7 +336,7 @@ public final class Fleet {
     }
 
     private void refreshScores(int node) {
-        
+
         double load = capacity(node).load();
         loads.set(node, load < SPREAD_THRESHOLD ? 0 : load);
         loadsSparingGpus.set(node, loads.of(node) + (capacity(node).hasGpu() ? GPU_NODE_COST : 0));

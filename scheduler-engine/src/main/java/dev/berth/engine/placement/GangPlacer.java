@@ -208,7 +208,8 @@ public final class GangPlacer {
 
         /** Unused nodes keep their scores, so one ranking serves all equal bundles. */
         private int bestUnused(Bundle bundle) {
-            Deque<Ranked> ranking = rankings.computeIfAbsent(bundle, key -> new ArrayDeque<>(roominess.best(key, bundles.size() + 1)));
+            Deque<Ranked> ranking =
+                    rankings.computeIfAbsent(bundle, key -> new ArrayDeque<>(roominess.best(key, bundles.size() + 1)));
             while (!ranking.isEmpty()) {
                 Ranked best = ranking.remove();
                 if (used.containsKey(best.node())) {
@@ -241,7 +242,8 @@ public final class GangPlacer {
             }
             List<Run> runs = new ArrayList<>();
             for (int at : order) {
-                if (runs.isEmpty() || !(uniform || runs.get(runs.size() - 1).bundle.equals(bundles.get(at)))) {
+                if (runs.isEmpty()
+                        || !(uniform || runs.get(runs.size() - 1).bundle.equals(bundles.get(at)))) {
                     runs.add(new Run(bundles.get(at)));
                 }
                 runs.get(runs.size() - 1).members.add(at);

@@ -18,7 +18,7 @@ final class LeastLoaded {
     private final Loads loads;
     private final Fit fit;
     private final Chance chance;
-    
+
     /** The words of a bit set, whose {@code nextSetBit} would be half the cost of a search. */
     private final long[] unread;
 

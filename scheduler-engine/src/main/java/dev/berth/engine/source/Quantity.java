@@ -16,7 +16,7 @@ public final class Quantity {
 
     public static OptionalDouble parse(String text) {
         if (isShortWhole(text)) {
-            return OptionalDouble.of(Long.parseLong(text));
+            return OptionalDouble.of((double) Long.parseLong(text));
         }
         Matcher form = FORM.matcher(text.strip().replace("_", ""));
         if (!form.matches()) {

@@ -33,7 +33,8 @@ public final class Refusals {
             }
         }
         if (!found.isEmpty()) {
-            List<InputException> all = found.values().stream().limit(Limits.ERRORS).toList();
+            List<InputException> all =
+                    found.values().stream().limit(Limits.ERRORS).toList();
             throw all.get(0).and(all.subList(1, all.size()));
         }
     }
@@ -42,6 +43,4 @@ public final class Refusals {
     public static void all(Runnable... steps) {
         each(List.of(steps), Runnable::run);
     }
-
-    
 }

@@ -30,19 +30,19 @@ public final class SourceText {
         final String newline;
 
         Lines(String text) {
-        IntStream.Builder found = IntStream.builder().add(0);
-        char[] chars = text.toCharArray();
-        boolean pairs = false;
-        for (int at = 0; at < chars.length; at++) {
-            if (chars[at] == '\r' && text.startsWith("\n", at + 1)) {
-                pairs = true;
-            } else if (chars[at] == '\n' || chars[at] == '\r') {
-                found.add(at + 1);
+            IntStream.Builder found = IntStream.builder().add(0);
+            char[] chars = text.toCharArray();
+            boolean pairs = false;
+            for (int at = 0; at < chars.length; at++) {
+                if (chars[at] == '\r' && text.startsWith("\n", at + 1)) {
+                    pairs = true;
+                } else if (chars[at] == '\n' || chars[at] == '\r') {
+                    found.add(at + 1);
+                }
             }
+            starts = found.build().toArray();
+            newline = pairs ? "\r\n" : "\n";
         }
-        starts = found.build().toArray();
-        newline = pairs ? "\r\n" : "\n";
-}
     }
 
     public String name() {

@@ -48,7 +48,9 @@ public record Gang(
     public List<Bundle> needs() {
         return strategy == Strategy.STRICT_PACK
                 ? List.of(sum())
-                : isUniform() ? bundles.subList(0, 1) : bundles.stream().distinct().toList();
+                : isUniform()
+                        ? bundles.subList(0, 1)
+                        : bundles.stream().distinct().toList();
     }
 
     /** Whether it is one bundle, many times or once. */

@@ -152,7 +152,8 @@ class FixerTest {
 
     @Test
     void leavesOutOfACommonFixTheWorkloadsThatItWouldNotCure() {
-        IntFunction<String> options = at -> "num_cpus: " + (at % 100 == 50 ? 6 : 0.001) + ", label_selector: {zone: wets}";
+        IntFunction<String> options =
+                at -> "num_cpus: " + (at % 100 == 50 ? 6 : 0.001) + ", label_selector: {zone: wets}";
         String[] texts = {TWO_NODES, actors(600, options)};
         Fixer.Repair repair = DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE))
                 .fixer(Scenarios.analyse(texts), Fixer.THOROUGH)

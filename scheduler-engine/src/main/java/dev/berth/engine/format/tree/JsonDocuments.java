@@ -24,7 +24,8 @@ final class JsonDocuments {
                     case START_ARRAY -> tree.begin(Value.Form.LIST, true, start);
                     case END_OBJECT, END_ARRAY -> tree.finish(start + 1);
                     case FIELD_NAME, VALUE_STRING ->
-                        tree.scalar(parser.getText(), true, start, stringEnd(source.text(), start, parser.getTextLength()));
+                        tree.scalar(
+                                parser.getText(), true, start, stringEnd(source.text(), start, parser.getTextLength()));
                     default -> tree.scalar(parser.getText(), false, start, start + parser.getTextLength());
                 }
             }

@@ -77,7 +77,8 @@ public final class Func implements Thing {
                         name.text().replace("*", ""),
                         stars,
                         type == null ? "" : type.text(),
-                        fallback == null ? null : run.expressions.value(fallback, closure), each));
+                        fallback == null ? null : run.expressions.value(fallback, closure),
+                        each));
             }
         }
         return read;
