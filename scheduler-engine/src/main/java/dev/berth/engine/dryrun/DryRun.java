@@ -41,6 +41,9 @@ public record DryRun(
         List<Rendering> renderings,
         Scenario scenario)
         implements Subject {
+    /** The characters of a program that take as long to read again as one node takes to plan. */
+    private static final int CODE_PER_SIZE = 1000;
+
     /** Throws {@link InputException} for inputs that it refuses. */
     public static DryRun read(Inputs inputs) {
         return read(inputs, Optional::of);
@@ -99,6 +102,7 @@ public record DryRun(
     }
 
     /** The placements and launches alone. */
+    @Override
     public Plan plan(WhatIf whatIf) {
         return Planner.plan(whatIf.grow(scenario), whatIf);
     }
@@ -109,9 +113,13 @@ public record DryRun(
     }
 
     /** A plan with its findings and doubts. */
-    @Override
     public Analysis analyse(WhatIf whatIf) {
-        Analysis found = Analysis.of(scenario, whatIf);
+        return analyse(plan(whatIf));
+    }
+
+    @Override
+    public Analysis analyse(Plan plan) {
+        Analysis found = Analysis.of(plan.options().grow(scenario), plan);
         return renderings.isEmpty()
                 ? found
                 : new Analysis(
@@ -155,7 +163,11 @@ public record DryRun(
     }
 
     public Fixer fixer(Analysis analysis, int effort) {
-        return new Fixer(this, analysis, effort);
+        long code = sources.stream()
+                .filter(source -> Programs.isPython(source.name()))
+                .mapToLong(source -> source.text().length())
+                .sum();
+        return new Fixer(this, analysis, effort, analysis.scenario().size() + code / CODE_PER_SIZE);
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.berth.engine.placement;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.placement.Ranking.Ranked;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
 import java.util.ArrayDeque;
@@ -18,8 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.function.IntConsumer;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Places a group as Ray's control plane does: largest bundle first, on the roomiest node, and never backtracking. */
@@ -29,10 +26,12 @@ public final class GangPlacer {
 
     private final Fleet fleet;
     private final Chance chance;
+    private final Roominess roominess;
 
     public GangPlacer(Fleet fleet, Chance chance) {
         this.fleet = fleet;
         this.chance = chance;
+        roominess = new Roominess(fleet, chance);
     }
 
     /**
@@ -45,7 +44,7 @@ public final class GangPlacer {
         if (gang.domain() != null) {
             return inOneDomain(gang, gang.domain(), trace);
         }
-        Attempt attempt = new Attempt(gang.bundles());
+        Attempt attempt = new Attempt(gang);
         Bundle stuck = switch (gang.strategy()) {
             case STRICT_PACK -> attempt.together(gang.sum(), preferred);
             case PACK -> attempt.pack();
@@ -107,6 +106,7 @@ public final class GangPlacer {
 
     private final class Attempt {
         final List<Bundle> bundles;
+        final boolean uniform;
         final int[] nodes;
         /** What is left on the nodes that this group uses; the fleet itself is untouched until all bundles have one. */
         final Map<Integer, Capacity> used = new LinkedHashMap<>();
@@ -116,8 +116,9 @@ public final class GangPlacer {
         @Nullable
         Choice choice;
 
-        Attempt(List<Bundle> bundles) {
-            this.bundles = bundles;
+        Attempt(Gang gang) {
+            bundles = gang.bundles();
+            uniform = gang.isUniform();
             nodes = new int[bundles.size()];
         }
 
@@ -125,7 +126,7 @@ public final class GangPlacer {
         Bundle together(Bundle sum, int preferred) {
             int node;
             if (preferred >= 0
-                    && fleet.candidates(sum).get(preferred)
+                    && fleet.feasible(sum).get(preferred)
                     && fleet.capacity(preferred).fits(fleet.amounts(sum.resources()))) {
                 node = preferred;
                 choice = Choice.unrivalled(Choice.Basis.BEST_FIT, node);
@@ -207,12 +208,8 @@ public final class GangPlacer {
 
         /** Unused nodes keep their scores, so one ranking serves all equal bundles. */
         private int bestUnused(Bundle bundle) {
-            Deque<Ranked> ranking = rankings.computeIfAbsent(bundle, key -> {
-                Amounts asked = fleet.amounts(bundle.resources());
-                return new ArrayDeque<>(
-                        new Ranking(fleet, fleet.candidates(bundle), asked, bundles.size() + 1, chance::rank)
-                                .cheapest(fleet.groupCosts(bundle.resources())));
-            });
+            Deque<Ranked> ranking =
+                    rankings.computeIfAbsent(bundle, key -> new ArrayDeque<>(roominess.best(key, bundles.size() + 1)));
             while (!ranking.isEmpty()) {
                 Ranked best = ranking.remove();
                 if (used.containsKey(best.node())) {
@@ -233,9 +230,11 @@ public final class GangPlacer {
         }
 
         private List<Run> runs() {
-            List<Integer> order =
-                    IntStream.range(0, bundles.size()).boxed().collect(Collectors.toCollection(ArrayList::new));
-            if (bundles.stream().anyMatch(bundle -> !bundle.equals(bundles.get(0)))) {
+            List<Integer> order = new ArrayList<>(bundles.size());
+            for (int at = 0; at < bundles.size(); at++) {
+                order.add(at);
+            }
+            if (!uniform) {
                 if (order.size() > STABLE_SORT_LIMIT) {
                     chance.shuffle(order);
                 }
@@ -243,7 +242,8 @@ public final class GangPlacer {
             }
             List<Run> runs = new ArrayList<>();
             for (int at : order) {
-                if (runs.isEmpty() || !runs.get(runs.size() - 1).bundle.equals(bundles.get(at))) {
+                if (runs.isEmpty()
+                        || !(uniform || runs.get(runs.size() - 1).bundle.equals(bundles.get(at)))) {
                     runs.add(new Run(bundles.get(at)));
                 }
                 runs.get(runs.size() - 1).members.add(at);
