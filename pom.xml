@@ -22,6 +22,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
     <excludedGroups>live</excludedGroups>
+    <forks>2</forks>
   </properties>
 
   <dependencyManagement>
@@ -196,6 +197,8 @@
         <configuration>
           <argLine>-Xmx2g -Dtestfx.headless=true -Dtestfx.robot=glass -Dprism.order=sw -Dheadless.geometry=1920x1200-32 -Djava.awt.headless=true</argLine>
           <trimStackTrace>true</trimStackTrace>
+          <!-- The console's tests and the pushes mostly wait. -->
+          <forkCount>${forks}</forkCount>
         </configuration>
       </plugin>
     </plugins>
@@ -208,6 +211,7 @@
       <properties>
         <groups>live</groups>
         <excludedGroups>none</excludedGroups>
+        <forks>1</forks>
       </properties>
     </profile>
     <!-- On unless -Dquick is given, as the launcher does: a user's first start need not wait for the linters. -->

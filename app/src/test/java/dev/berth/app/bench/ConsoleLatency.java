@@ -1,30 +1,17 @@
 package dev.berth.app.bench;
 
-import dev.berth.app.live.Dashboard;
-import dev.berth.app.project.LocalProjects;
-import dev.berth.app.push.RayClusters;
-import dev.berth.app.store.FolderStore;
-import dev.berth.app.store.Home;
-import dev.berth.app.store.LocalDisk;
-import dev.berth.views.model.Outside;
+import static dev.berth.app.bench.RealWindow.onFx;
+
 import dev.berth.views.model.Planning;
-import dev.berth.views.model.Threads;
-import dev.berth.views.shell.NativeFilePicker;
-import dev.berth.views.shell.Shell;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import javafx.application.Platform;
@@ -33,7 +20,6 @@ import javafx.scene.Scene;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.ScrollEvent;
-import javafx.stage.Stage;
 import javafx.stage.Window;
 import org.fxmisc.richtext.CodeArea;
 
@@ -49,33 +35,10 @@ public final class ConsoleLatency {
     private ConsoleLatency() {}
 
     public static void main(String[] arguments) throws IOException {
-        Map<String, String> environment =
-                Map.of("BERTH_HOME", Files.createTempDirectory("berth").toString());
-        CompletableFuture<Shell> started = new CompletableFuture<>();
-        Platform.startup(() -> {
-            Stage stage = new Stage();
-            Threads threads = new Threads(
-                    Platform::runLater,
-                    Executors.newSingleThreadExecutor(),
-                    Executors.newSingleThreadExecutor(),
-                    Executors.newCachedThreadPool());
-            Shell shell = new Shell(
-                    stage,
-                    new Outside(
-                            new LocalDisk(),
-                            new FolderStore(Home.of(environment)),
-                            new RayClusters(environment, Dashboard.TIMEOUT),
-                            new LocalProjects(environment),
-                            new NativeFilePicker(stage),
-                            threads),
-                    List.of(Path.of(arguments[0])));
-            shell.show();
-            started.complete(shell);
-        });
-        Planning planning = started.join().bench().planning;
+        Planning planning = RealWindow.open(Path.of(arguments[0])).planning;
         Scene scene = Window.getWindows().get(0).getScene();
         settle(planning);
-        CodeArea area = onFx(() -> (CodeArea) scene.lookup(".code-area"));
+        CodeArea area = RealWindow.awaited(() -> (CodeArea) scene.lookup(".code-area"));
         Node fleet = onFx(() -> scene.lookup("#fleet"));
         onFx(() -> {
             area.requestFocus();
@@ -194,7 +157,5 @@ public final class ConsoleLatency {
         LockSupport.parkNanos(150_000_000);
     }
 
-    private static <T> T onFx(Supplier<T> question) {
-        return CompletableFuture.supplyAsync(question, Platform::runLater).join();
-    }
+    
 }

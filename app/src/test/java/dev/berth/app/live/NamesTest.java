@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.Cli;
+import dev.berth.app.FakeKube;
 import dev.berth.app.FakeRay;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -67,6 +68,17 @@ class NamesTest {
         assertThat(cli.run("plan", "--address", ray.address(), cli.file("d.yaml", "workloads: [{name: mine, kind: task}]")).out())
                 .contains("`Trainer` has waited 14 minutes", "`fallback` of job `eval-nightly`", "eval-nightly (evaluation)", "(draft)")
                 .doesNotContain(FakeRay.GPU);
+    }
+
+    @Test
+    void aManifestThatIsNotTheClustersIsSaidToDiffer() {
+        try (FakeKube kube = new FakeKube().startFor(cli)) {
+            ObjectNode draft = kube.cluster.deepCopy();
+            draft.withObject("/spec/workerGroupSpecs/0").put("maxReplicas", 5).withObject("/labels").put("zone", "c");
+            assertThat(cli.run("plan", "--address", ray.address(), "--raycluster", "demo", cli.file("c.json", draft.toString())).out())
+                    .contains("max hosts 3 → 5", "`zone` is `c` here and `a` there", "no group `tpu-group`, of which the cluster runs 4 nodes");
+            assertThat(cli.run("plan", "--address", ray.address(), "--raycluster", "demo").out()).doesNotContain("own manifest", "`zone` is");
+        }
     }
 
     @Test

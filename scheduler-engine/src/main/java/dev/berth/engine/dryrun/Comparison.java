@@ -2,6 +2,7 @@ package dev.berth.engine.dryrun;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.Analysis;
@@ -82,7 +83,7 @@ public record Comparison(
                 after,
                 workloads,
                 launch,
-                before == null ? Map.of() : types(facts(before), facts(after)),
+                before == null ? Map.of() : types(before.scenario().cluster(), after.scenario().cluster()),
                 without(after.findings(), found),
                 without(found, after.findings()));
     }
@@ -144,9 +145,9 @@ public record Comparison(
                 findings, each -> left.merge(List.of(each.identity(), each.severity()), -1, Integer::sum) < 0);
     }
 
-    private static Map<String, Map<String, String>> facts(Analysis analysis) {
+    private static Map<String, Map<String, String>> facts(Cluster cluster) {
         Map<String, Map<String, String>> all = new LinkedHashMap<>();
-        for (NodeType type : analysis.scenario().cluster().types()) {
+        for (NodeType type : cluster.types()) {
             Map<String, String> facts = new LinkedHashMap<>();
             type.resources()
                     .amounts()
@@ -164,8 +165,10 @@ public record Comparison(
         return all;
     }
 
-    private static Map<String, String> types(
-            Map<String, Map<String, String>> before, Map<String, Map<String, String>> after) {
+    /** By node type, what changed about it. */
+    static Map<String, String> types(Cluster earlier, Cluster later) {
+        Map<String, Map<String, String>> before = facts(earlier);
+        Map<String, Map<String, String>> after = facts(later);
         Map<String, String> changes = new LinkedHashMap<>();
         names(after, before).forEach(type -> {
             Map<String, String> then = before.get(type);

@@ -22,6 +22,7 @@ import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -120,13 +121,16 @@ public record DryRun(
     @Override
     public Analysis analyse(Plan plan) {
         Analysis found = Analysis.of(plan.options().grow(scenario), plan);
-        return renderings.isEmpty()
+        List<Finding> drift = Drift.of(inputs, scenario);
+        return renderings.isEmpty() && drift.isEmpty()
                 ? found
                 : new Analysis(
                         found.scenario(),
                         found.plan(),
                         found.catalog(),
-                        traced(found.findings()),
+                        traced(Stream.concat(found.findings().stream(), drift.stream())
+                                .sorted(Comparator.comparing(Finding::severity))
+                                .toList()),
                         found.doubts(),
                         found.maximums(),
                         found.worstByChance());

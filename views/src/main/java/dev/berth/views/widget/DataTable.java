@@ -55,10 +55,10 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         table.setAccessibleText(name.replace('-', ' ') + " table");
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
         // Fitted columns that do not fit are cut off, with no bar to scroll to them.
-        double least = columns.stream().mapToDouble(DataTable::leastWidth).sum();
+        
         table.widthProperty()
                 .addListener((property, before, width) -> table.setColumnResizePolicy(
-                        width.doubleValue() < least
+                        width.doubleValue() < this.columns.stream().filter(column -> column.width() > 0).mapToDouble(DataTable::leastWidth).sum()
                                 ? TableView.UNCONSTRAINED_RESIZE_POLICY
                                 : TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN));
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);

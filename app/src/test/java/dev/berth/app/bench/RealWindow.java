@@ -1,0 +1,68 @@
+package dev.berth.app.bench;
+
+import dev.berth.app.live.Dashboard;
+import dev.berth.app.project.LocalProjects;
+import dev.berth.app.push.RayClusters;
+import dev.berth.app.store.FolderStore;
+import dev.berth.app.store.Home;
+import dev.berth.app.store.LocalDisk;
+import dev.berth.views.model.Outside;
+import dev.berth.views.model.Threads;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.shell.NativeFilePicker;
+import dev.berth.views.shell.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import javafx.application.Platform;
+import javafx.stage.Stage;
+
+/** A console in a real window, on a data folder of its own. */
+final class RealWindow {
+    private RealWindow() {}
+
+    static Workbench open(Path file) throws IOException {
+        Map<String, String> environment = Map.of("BERTH_HOME", Files.createTempDirectory("berth").toString());
+        CompletableFuture<Shell> started = new CompletableFuture<>();
+        Platform.startup(() -> {
+            Stage stage = new Stage();
+            Threads threads = new Threads(
+                    Platform::runLater,
+                    Executors.newSingleThreadExecutor(),
+                    Executors.newSingleThreadExecutor(),
+                    Executors.newCachedThreadPool());
+            Shell shell = new Shell(
+                    stage,
+                    new Outside(
+                            new LocalDisk(),
+                            new FolderStore(Home.of(environment)),
+                            new RayClusters(environment, Dashboard.TIMEOUT),
+                            new LocalProjects(environment),
+                            new NativeFilePicker(stage),
+                            threads),
+                    List.of(file));
+            shell.show();
+            started.complete(shell);
+        });
+        return started.join().bench();
+    }
+
+    static <T> T onFx(Supplier<T> question) {
+        return CompletableFuture.supplyAsync(question, Platform::runLater).join();
+    }
+
+    /** Waits for something that the window makes after its first frame. */
+    static <T> T awaited(Supplier<T> question) {
+        T answer = onFx(question);
+        for (; answer == null; answer = onFx(question)) {
+            LockSupport.parkNanos(1_000_000);
+        }
+        return answer;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.berth.app.bench;
+
+import dev.berth.engine.history.Recording;
+import dev.berth.views.model.Workbench;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
+import javafx.application.Platform;
+
+/** How long a random moment of a recording takes from the cursor's move to its Fleet, in a real window. */
+public final class TimelineLatency {
+    private static final int WARM_UP = 20;
+    private static final int MEASURED = 60;
+
+    private TimelineLatency() {}
+
+    public static void main(String[] arguments) throws IOException {
+        Workbench bench = RealWindow.open(Path.of(arguments[0]));
+        Recording recording = RealWindow.awaited(bench.past.loaded()::get).recording();
+        Random random = new Random(1);
+        long[] millis = new long[WARM_UP + MEASURED];
+        for (int step = 0; step < millis.length; step++) {
+            LockSupport.parkNanos(300_000_000);
+            Instant time = recording.first().plusSeconds(random.nextLong(Duration.between(recording.first(), recording.last()).toSeconds()));
+            long started = System.nanoTime();
+            Platform.runLater(() -> bench.past.moveTo(time));
+            RealWindow.awaited(() -> bench.planning.current().filter(result -> time.equals(result.analysis().scenario().cluster().taken())).orElse(null));
+            DRAWN
+            millis[step] = (System.nanoTime() - started) / 1_000_000;
+        }
+        long[] measured = Arrays.stream(millis).skip(WARM_UP).sorted().toArray();
+        System.out.printf("a moment, from the cursor to its picture: median %d ms, worst %d ms%n", measured[MEASURED / 2], measured[MEASURED - 1]);
+        System.exit(0);
+    }
+}
