@@ -20,6 +20,7 @@ public interface History {
     Snapshot at(Instant time);
 
     default Replay replay(Recording recording, Instant since, Instant until, Inputs files, Progress progress) {
-        return Replay.of(recording, since, until, files, (time, inputs) -> inputs.on(at(time).running(), null), progress);
+        return Replay.of(
+                recording, since, until, files, (time, inputs) -> inputs.on(at(time).running(), null), progress);
     }
 }

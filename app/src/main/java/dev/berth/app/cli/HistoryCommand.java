@@ -31,7 +31,10 @@ final class HistoryCommand implements Callable<Integer> {
     @Mixin
     private StoreOptions stores = new StoreOptions();
 
-    @Option(names = "--address", paramLabel = "URL", description = "Read the store of this dashboard, without reaching it.")
+    @Option(
+            names = "--address",
+            paramLabel = "URL",
+            description = "Read the store of this dashboard, without reaching it.")
     private @Nullable String address;
 
     @Option(names = "--since", paramLabel = "TIME", description = "ISO 8601, or an age such as 2h.")
@@ -44,7 +47,8 @@ final class HistoryCommand implements Callable<Integer> {
             names = "--replay",
             arity = "1..*",
             paramLabel = "FILE",
-            description = "Plan the recorded moments again with this manifest or project, and say which episodes would have gone.")
+            description =
+                    "Plan the recorded moments again with this manifest or project, and say which episodes would have gone.")
     private List<String> replayed = new ArrayList<>();
 
     @Option(names = "--env", paramLabel = "NAME", description = "The environment of a replayed project.")
@@ -72,7 +76,9 @@ final class HistoryCommand implements Callable<Integer> {
             Recording recording = history.recording();
             Replay replay = null;
             if (!replayed.isEmpty()) {
-                Inputs files = new InputFiles(replayed, environment, new LocalProjects(terminal.environment()).view(), terminal).inputs;
+                Inputs files = new InputFiles(
+                                replayed, environment, new LocalProjects(terminal.environment()).view(), terminal)
+                        .inputs;
                 replay = history.replay(recording, from, to, files, Progress.NONE);
             }
             HistoryReport report = new HistoryReport(recording, from, to, replay);

@@ -16,14 +16,21 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A period of a recording, for people and for programs. Fields may be added to its JSON, and none renamed or removed. */
-record HistoryReport(Recording recording, Instant since, Instant until, @Nullable Replay replay) {
+record HistoryReport(
+        Recording recording,
+        Instant since,
+        Instant until,
+        @Nullable Replay replay) {
 
     private List<ClusterEvent> events() {
-        return Lists.filter(recording.events(), event -> !event.time().isBefore(since) && !event.time().isAfter(until));
+        return Lists.filter(
+                recording.events(),
+                event -> !event.time().isBefore(since) && !event.time().isAfter(until));
     }
 
     private List<Recording.Gap> gaps() {
-        return Lists.filter(recording.gaps(), gap -> gap.to().isAfter(since) && gap.from().isBefore(until));
+        return Lists.filter(
+                recording.gaps(), gap -> gap.to().isAfter(since) && gap.from().isBefore(until));
     }
 
     private Replay.@Nullable Verdict verdict(Episode episode) {
@@ -55,19 +62,27 @@ record HistoryReport(Recording recording, Instant since, Instant until, @Nullabl
     Map<String, Object> json() {
         return new Fields()
                 .put("episodes", Lists.map(recording.episodesIn(since, until), this::withVerdict))
-                .putEach("events", events(), event -> new Fields()
-                        .put("time", event.time().toString())
-                        .put("kind", event.kind().id())
-                        .put("subject", event.subject())
-                        .put("detail", event.detail()))
-                .putEach("gaps", gaps(), gap -> new Fields()
-                        .put("from", gap.from().toString())
-                        .put("to", gap.to().toString())
-                        .put("why", gap.why()))
-                .put("recorded", new Fields()
-                        .put("cluster", recording.cluster())
-                        .put("from", recording.first().toString())
-                        .put("to", recording.last().toString()))
+                .putEach(
+                        "events",
+                        events(),
+                        event -> new Fields()
+                                .put("time", event.time().toString())
+                                .put("kind", event.kind().id())
+                                .put("subject", event.subject())
+                                .put("detail", event.detail()))
+                .putEach(
+                        "gaps",
+                        gaps(),
+                        gap -> new Fields()
+                                .put("from", gap.from().toString())
+                                .put("to", gap.to().toString())
+                                .put("why", gap.why()))
+                .put(
+                        "recorded",
+                        new Fields()
+                                .put("cluster", recording.cluster())
+                                .put("from", recording.first().toString())
+                                .put("to", recording.last().toString()))
                 .put("replay", replay == null ? null : json(replay))
                 .map();
     }
@@ -76,36 +91,63 @@ record HistoryReport(Recording recording, Instant since, Instant until, @Nullabl
         Replay.Spending cost = replay.spending();
         return new Fields()
                 .put("moments", replay.moments())
-                .put("cost", cost == null
-                        ? null
-                        : new Fields().put("recorded", cost.recorded()).put("replayed", cost.replayed()).put("unpriced", cost.unpriced()))
+                .put(
+                        "cost",
+                        cost == null
+                                ? null
+                                : new Fields()
+                                        .put("recorded", cost.recorded())
+                                        .put("replayed", cost.replayed())
+                                        .put("unpriced", cost.unpriced()))
                 .put("assumes", Replay.ASSUMPTIONS);
     }
 
     void print(Terminal terminal) {
-        terminal.line(Terminal.Style.BOLD, recording.cluster() + ", recorded from " + Times.local(recording.first()) + " to " + Times.local(recording.last()));
+        terminal.line(
+                Terminal.Style.BOLD,
+                recording.cluster() + ", recorded from " + Times.local(recording.first()) + " to "
+                        + Times.local(recording.last()));
         List<Episode> episodes = recording.episodesIn(since, until);
         if (episodes.isEmpty()) {
-            terminal.line("No work was seen waiting" + (since.equals(Instant.EPOCH) && until.equals(Instant.MAX) ? "." : " in that period."));
+            terminal.line("No work was seen waiting"
+                    + (since.equals(Instant.EPOCH) && until.equals(Instant.MAX) ? "." : " in that period."));
         }
         for (Episode episode : episodes) {
             terminal.line("");
-            terminal.line(Terminal.Style.BOLD, episode.title() + (episode.submitter() == null ? "" : " (" + episode.submitter() + ")")
-                    + "  " + episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + "  "
-                    + Words.duration(episode.length()) + "  " + Times.local(episode.from()) + " to " + Times.local(episode.end()));
+            terminal.line(
+                    Terminal.Style.BOLD,
+                    episode.title() + (episode.submitter() == null ? "" : " (" + episode.submitter() + ")")
+                            + "  " + episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + "  "
+                            + Words.duration(episode.length()) + "  " + Times.local(episode.from()) + " to "
+                            + Times.local(episode.end()));
             terminal.line("  " + episode.cause().message());
             terminal.line(episode.to() == null ? "  It still waited then." : "  Ended: " + episode.ending() + ".");
             Replay.Verdict verdict = verdict(episode);
             if (verdict != null) {
-                terminal.line(verdict.helps() ? Terminal.Style.GREEN : Terminal.Style.YELLOW, "  With these files: " + verdict.phrase + ".");
+                terminal.line(
+                        verdict.helps() ? Terminal.Style.GREEN : Terminal.Style.YELLOW,
+                        "  With these files: " + verdict.phrase + ".");
             }
         }
         PlanText text = new PlanText(terminal);
-        text.section("Nodes", Lists.map(ClusterEvent.merged(Lists.filter(events(), event -> event.kind() != ClusterEvent.Kind.PUSH)), HistoryReport::line));
-        text.section("Pushes", Lists.map(Lists.filter(events(), event -> event.kind() == ClusterEvent.Kind.PUSH), HistoryReport::line));
-        text.section("Gaps", Lists.map(gaps(), gap -> Times.local(gap.from()) + " to " + Times.local(gap.to()) + "  " + gap.why()));
+        text.section(
+                "Nodes",
+                Lists.map(
+                        ClusterEvent.merged(Lists.filter(events(), event -> event.kind() != ClusterEvent.Kind.PUSH)),
+                        HistoryReport::line));
+        text.section(
+                "Pushes",
+                Lists.map(
+                        Lists.filter(events(), event -> event.kind() == ClusterEvent.Kind.PUSH), HistoryReport::line));
+        text.section(
+                "Gaps",
+                Lists.map(gaps(), gap -> Times.local(gap.from()) + " to " + Times.local(gap.to()) + "  " + gap.why()));
         if (replay != null) {
-            text.section("Would these files have helped?", List.of(replay.summary(), Words.count(replay.moments(), "moment") + " were planned. " + Replay.ASSUMPTIONS));
+            text.section(
+                    "Would these files have helped?",
+                    List.of(
+                            replay.summary(),
+                            Words.count(replay.moments(), "moment") + " were planned. " + Replay.ASSUMPTIONS));
         }
     }
 

@@ -62,7 +62,12 @@ final class MatchCommand extends ScenarioCommand {
             new ExplanationText(terminal).clauses(match, "");
             terminal.line("");
             terminal.line(nodes.size() + " of " + Words.count(catalog.nodes().size(), "node")
-                    + (nodes.isEmpty() ? "" : ": " + Words.list(Lists.map(catalog.nodes().nodes(match.nodes()), RayNode::shortName), MOST_LISTED)));
+                    + (nodes.isEmpty()
+                            ? ""
+                            : ": "
+                                    + Words.list(
+                                            Lists.map(catalog.nodes().nodes(match.nodes()), RayNode::shortName),
+                                            MOST_LISTED)));
             terminal.line(
                     match.types().size() + " of " + Words.count(catalog.types().size(), "node type")
                             + (match.types().isEmpty() ? "" : ": " + Words.list(match.types(), MOST_LISTED)));

@@ -11,7 +11,10 @@ final class MomentOptions {
     @Mixin
     private StoreOptions stores = new StoreOptions();
 
-    @Option(names = "--at", paramLabel = "TIME", description = "Take the cluster as it was recorded then: ISO 8601, or an age such as 2h.")
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            description = "Take the cluster as it was recorded then: ISO 8601, or an age such as 2h.")
     private @Nullable String at;
 
     boolean isGiven() {

@@ -21,7 +21,9 @@ final class OpenCommand implements Callable<Integer> {
     private final Terminal terminal;
     private final BerthCommand.Console console;
 
-    @Parameters(paramLabel = "FILE", description = "Files, folders or a recording (.db). With none: the last workspace, or the example.")
+    @Parameters(
+            paramLabel = "FILE",
+            description = "Files, folders or a recording (.db). With none: the last workspace, or the example.")
     private List<String> files = new ArrayList<>();
 
     OpenCommand(Terminal terminal, BerthCommand.Console console) {
@@ -36,7 +38,9 @@ final class OpenCommand implements Callable<Integer> {
             Projects projects = new LocalProjects(terminal.environment());
             List<Path> paths = Lists.map(files, Path::of);
             // A mistyped name is better told here than behind a window.
-            Lists.filter(paths, Histories::isStore).forEach(store -> StoreOptions.histories(terminal).open(store).recording());
+            Lists.filter(paths, Histories::isStore)
+                    .forEach(store ->
+                            StoreOptions.histories(terminal).open(store).recording());
             paths.stream()
                     .filter(path -> !Histories.isStore(path))
                     .filter(path -> !Files.isDirectory(path)

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 record PlanText(Terminal terminal) {
     void plan(Analysis analysis, @Nullable PlanDiff diff, Function<Finding, List<Fix>> fixes) {
         Plan plan = analysis.plan();
-        boolean anyLive = plan.outcomes().stream().anyMatch(outcome -> outcome.workload().live());
+        boolean anyLive =
+                plan.outcomes().stream().anyMatch(outcome -> outcome.workload().live());
         Table table = anyLive
                 ? new Table("WORKLOAD", "KIND", "STATUS", "UNITS", "JOB", "AGE", "WHERE")
                 : new Table("WORKLOAD", "KIND", "STATUS", "UNITS", "WHERE");
@@ -39,10 +40,12 @@ record PlanText(Terminal terminal) {
             String doubt = analysis.doubtsOf(outcome.name()).isEmpty() ? "" : " ?";
             Table.Cell status = new Table.Cell(style, outcome.status().phrase() + doubt);
             Workload workload = outcome.workload();
-            List<Object> cells = new ArrayList<>(List.of(outcome.name(), workload.spec().kind(), status, outcome.tally()));
+            List<Object> cells =
+                    new ArrayList<>(List.of(outcome.name(), workload.spec().kind(), status, outcome.tally()));
             if (anyLive) {
                 cells.add(workload.live() ? workload.tenure().owner() : new Table.Cell(Style.DIM, "(draft)"));
-                cells.add(workload.live() ? workload.tenure().age(plan.scenario().cluster()) : "");
+                cells.add(
+                        workload.live() ? workload.tenure().age(plan.scenario().cluster()) : "");
             }
             cells.add(plan.where(outcome));
             table.add(cells.toArray());

@@ -25,26 +25,42 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Read a cluster again and again into a store, until this is ended. It changes nothing on the cluster.",
+        description =
+                "Read a cluster again and again into a store, until this is ended. It changes nothing on the cluster.",
         footer = {"", "Example:", "  berth record --address http://127.0.0.1:8265 --raycluster demo --keep 30d"})
 final class RecordCommand implements Callable<Integer> {
     private static final long MEGABYTE = 1_000_000;
 
     private final Terminal terminal;
 
-    @Option(names = "--address", paramLabel = "URL", description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
+    @Option(
+            names = "--address",
+            paramLabel = "URL",
+            description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
     private @Nullable String address;
 
-    @Option(names = "--store", paramLabel = "FILE", description = "Where to record; by default one file for each cluster, beside the settings.")
+    @Option(
+            names = "--store",
+            paramLabel = "FILE",
+            description = "Where to record; by default one file for each cluster, beside the settings.")
     private @Nullable Path store;
 
-    @Option(names = "--every", paramLabel = "SECONDS", description = "The time from one reading to the next (default 15).")
+    @Option(
+            names = "--every",
+            paramLabel = "SECONDS",
+            description = "The time from one reading to the next (default 15).")
     private double every = (double) Histories.USUAL_INTERVAL.toSeconds();
 
-    @Option(names = "--keep", paramLabel = "AGE", description = "Drop readings that are older (at first 14d). The store remembers it.")
+    @Option(
+            names = "--keep",
+            paramLabel = "AGE",
+            description = "Drop readings that are older (at first 14d). The store remembers it.")
     private @Nullable String keep;
 
-    @Option(names = "--max-size", paramLabel = "MB", description = "Drop the oldest readings above this size (at first 500). The store remembers it.")
+    @Option(
+            names = "--max-size",
+            paramLabel = "MB",
+            description = "Drop the oldest readings above this size (at first 500). The store remembers it.")
     private @Nullable Integer megabytes;
 
     @Option(names = "--for", paramLabel = "AGE", description = "End after this long, such as 12h.")
@@ -81,10 +97,16 @@ final class RecordCommand implements Callable<Integer> {
             LocalHistories histories = StoreOptions.histories(terminal);
             Path file = requireNonNullElseGet(store, () -> histories.storeOf(connection));
             try (Histories.Recorder recorder = histories
-                    .recorder(file, connection, interval, had -> new Retention(
-                            requireNonNullElse(age, had.age()), megabytes == null ? had.bytes() : megabytes * MEGABYTE))
+                    .recorder(
+                            file,
+                            connection,
+                            interval,
+                            had -> new Retention(
+                                    requireNonNullElse(age, had.age()),
+                                    megabytes == null ? had.bytes() : megabytes * MEGABYTE))
                     .orElseThrow(() -> new InputException(
-                            Location.startOf(file.toString()), "Another recorder, or a connected console, is writing this store."))) {
+                            Location.startOf(file.toString()),
+                            "Another recorder, or a connected console, is writing this store."))) {
                 terminal.message("berth: recording every " + interval.toSeconds() + " s into " + file);
                 return repeat(() -> read(connection, recorder), interval, lasts);
             }
@@ -115,7 +137,9 @@ final class RecordCommand implements Callable<Integer> {
             say(trouble.isEmpty() ? "" : "recording again", "");
         } catch (RuntimeException failed) {
             // A token that was never taken will not be taken later.
-            if (!reached && failed instanceof ClusterException refused && (refused.status() == 401 || refused.status() == 403)) {
+            if (!reached
+                    && failed instanceof ClusterException refused
+                    && (refused.status() == 401 || refused.status() == 403)) {
                 throw refused;
             }
             String why = Failures.describe(failed);
@@ -130,7 +154,8 @@ final class RecordCommand implements Callable<Integer> {
             reached = true;
             return snapshot;
         } catch (RuntimeException failed) {
-            recorder.miss(failed instanceof ClusterException ? Failures.describe(failed) : "The cluster could not be read.");
+            recorder.miss(
+                    failed instanceof ClusterException ? Failures.describe(failed) : "The cluster could not be read.");
             throw failed;
         }
     }
@@ -147,7 +172,9 @@ final class RecordCommand implements Callable<Integer> {
             terminal.json(HistoryReport.json(episode));
         } else if (!episode.cause().rule().equals(Episode.Cause.STARTING)) {
             terminal.line(Times.local(episode.end()) + "  " + episode.title() + "  "
-                    + (episode.to() == null ? "waits: " + episode.cause().rule() : "waited " + Words.duration(episode.length()) + ": " + episode.ending()));
+                    + (episode.to() == null
+                            ? "waits: " + episode.cause().rule()
+                            : "waited " + Words.duration(episode.length()) + ": " + episode.ending()));
         }
     }
 }

@@ -106,8 +106,9 @@ abstract class ScenarioCommand implements Callable<Integer> {
     public final Integer call() {
         int status = Exit.guarding(terminal, json, () -> {
             // A live cluster by itself is something to plan, so it brings in a project only if one is asked for.
-            boolean wantsProject =
-                    project.environment != null || project.all || (address == null && live.rayCluster == null && !moment.isGiven());
+            boolean wantsProject = project.environment != null
+                    || project.all
+                    || (address == null && live.rayCluster == null && !moment.isGiven());
             List<String> names = files().isEmpty() && wantsProject
                     ? LocalProjects.nearest()
                             .map(folder -> folder.resolve(Project.FILE).toString())

@@ -44,11 +44,11 @@ final class SnapshotCommand implements Callable<Integer> {
                     ? moment.read(terminal, address, live)
                     : live.read(terminal, live.connection(LiveOptions.address(terminal, address)));
             DryRun run = DryRun.read(snapshot.with(List.of(), FileResolver.NONE));
-                ShowCommand.print(terminal, json, run.scenario());
-                run.check().stream()
-                        .filter(finding -> finding.rule() == Rule.INCOMPLETE_SNAPSHOT && finding.workload() == null)
-                        .forEach(finding -> terminal.message("berth: " + finding.message()));
-                return Exit.OK;
+            ShowCommand.print(terminal, json, run.scenario());
+            run.check().stream()
+                    .filter(finding -> finding.rule() == Rule.INCOMPLETE_SNAPSHOT && finding.workload() == null)
+                    .forEach(finding -> terminal.message("berth: " + finding.message()));
+            return Exit.OK;
         });
     }
 }

@@ -16,7 +16,10 @@ import picocli.CommandLine.Option;
 
 /** Which store a command reads. */
 final class StoreOptions {
-    @Option(names = "--store", paramLabel = "FILE", description = "A store of `berth record`; by default that of the address, or the only one.")
+    @Option(
+            names = "--store",
+            paramLabel = "FILE",
+            description = "A store of `berth record`; by default that of the address, or the only one.")
     @Nullable
     Path store;
 
@@ -29,7 +32,8 @@ final class StoreOptions {
         if (store != null) {
             return histories.open(store);
         }
-        String named = requireNonNullElse(address, terminal.environment().getOrDefault(LiveOptions.ADDRESS_VARIABLE, ""));
+        String named =
+                requireNonNullElse(address, terminal.environment().getOrDefault(LiveOptions.ADDRESS_VARIABLE, ""));
         if (!named.isBlank()) {
             return histories.open(histories.storeOf(live.connection(named)));
         }

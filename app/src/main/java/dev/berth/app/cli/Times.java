@@ -26,8 +26,10 @@ import java.util.stream.IntStream;
 
 /** Times and lengths of time, as they are typed and printed. */
 final class Times {
-    private static final Pattern AGE = Pattern.compile("(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,7})m)?(?:(\\d{1,9})s)?");
-    private static final List<ChronoUnit> UNITS = List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS);
+    private static final Pattern AGE =
+            Pattern.compile("(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,7})m)?(?:(\\d{1,9})s)?");
+    private static final List<ChronoUnit> UNITS =
+            List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS);
     private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
             .append(DateTimeFormatter.ISO_LOCAL_DATE)
@@ -45,31 +47,46 @@ final class Times {
         return text.isBlank() || !parts.matches()
                 ? Optional.empty()
                 : IntStream.range(0, UNITS.size())
-                        .mapToObj(at -> Duration.of(Long.parseLong(requireNonNullElse(parts.group(at + 1), "0")), UNITS.get(at)))
+                        .mapToObj(at -> Duration.of(
+                                Long.parseLong(requireNonNullElse(parts.group(at + 1), "0")), UNITS.get(at)))
                         .reduce(Duration::plus);
     }
 
     static Duration length(String option, String text) {
-        return age(text).filter(length -> !length.isZero()).orElseThrow(() ->
-                new InputException(Location.startOf(option), quote(text) + " is no length of time. Write it as 90s, 30m, 1h30m or 14d."));
+        return age(text)
+                .filter(length -> !length.isZero())
+                .orElseThrow(() -> new InputException(
+                        Location.startOf(option),
+                        quote(text) + " is no length of time. Write it as 90s, 30m, 1h30m or 14d."));
     }
 
     /** A time without a zone is in this machine's. */
     static Instant time(String option, String text) {
         try {
-            return age(text.equalsIgnoreCase("now") ? "0s" : text).map(Instant.now()::minus).orElseGet(() -> {
-                TemporalAccessor time = ISO.parseBest(text.strip().replaceFirst(" ", "T"), OffsetDateTime::from, LocalDateTime::from, LocalDate::from);
-                return time instanceof OffsetDateTime zoned
-                        ? zoned.toInstant()
-                        : (time instanceof LocalDate day ? day.atStartOfDay() : (LocalDateTime) time).atZone(ZoneId.systemDefault()).toInstant();
-            });
+            return age(text.equalsIgnoreCase("now") ? "0s" : text)
+                    .map(Instant.now()::minus)
+                    .orElseGet(() -> {
+                        TemporalAccessor time = ISO.parseBest(
+                                text.strip().replaceFirst(" ", "T"),
+                                OffsetDateTime::from,
+                                LocalDateTime::from,
+                                LocalDate::from);
+                        return time instanceof OffsetDateTime zoned
+                                ? zoned.toInstant()
+                                : (time instanceof LocalDate day ? day.atStartOfDay() : (LocalDateTime) time)
+                                        .atZone(ZoneId.systemDefault())
+                                        .toInstant();
+                    });
         } catch (DateTimeParseException malformed) {
-            throw new InputException(Location.startOf(option), quote(text) + " is no time. Write it as 2026-12-01T03:10:00Z, or as an age such as 2h.");
+            throw new InputException(
+                    Location.startOf(option),
+                    quote(text) + " is no time. Write it as 2026-12-01T03:10:00Z, or as an age such as 2h.");
         }
     }
 
     /** In this machine's zone, and fit for {@code --at}. */
     static String local(Instant time) {
-        return DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssXXX", Locale.ROOT).format(time.atZone(ZoneId.systemDefault()));
+        return DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssXXX", Locale.ROOT)
+                .format(time.atZone(ZoneId.systemDefault()));
     }
 }

@@ -8,14 +8,14 @@ import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteErrorCode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
 
 /** A store's file: its format, and statements on it. Times are seconds since 1970. */
 final class Database implements AutoCloseable {
@@ -63,7 +63,8 @@ final class Database implements AutoCloseable {
     /** Everything that is read through it is of one instant, whatever a recorder writes meanwhile. */
     static <T> T read(Path file, Function<Database, T> reader) {
         if (!Files.isRegularFile(file)) {
-            throw new InputException(Location.startOf(file.toString()), "There is no such store. `berth record` makes one.");
+            throw new InputException(
+                    Location.startOf(file.toString()), "There is no such store. `berth record` makes one.");
         }
         try (Database database = new Database(file, true)) {
             database.execute("BEGIN");
@@ -84,7 +85,11 @@ final class Database implements AutoCloseable {
                 database.inTransaction(() -> TABLES.forEach(database::execute));
             }
             // With a write-ahead log, readers never wait, and a transaction is whole or absent after any crash.
-            Stream.of("journal_mode = WAL", "synchronous = FULL", "wal_autocheckpoint = 64", "journal_size_limit = 1048576")
+            Stream.of(
+                            "journal_mode = WAL",
+                            "synchronous = FULL",
+                            "wal_autocheckpoint = 64",
+                            "journal_size_limit = 1048576")
                     .forEach(setting -> database.execute("PRAGMA " + setting));
             return database;
         } catch (InputException refused) {
@@ -162,7 +167,8 @@ final class Database implements AutoCloseable {
     private PreparedStatement prepare(String sql, @Nullable Object[] values) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
         for (int at = 0; at < values.length; at++) {
-            statement.setObject(at + 1, values[at] instanceof Instant time ? (Object) time.getEpochSecond() : values[at]);
+            statement.setObject(
+                    at + 1, values[at] instanceof Instant time ? (Object) time.getEpochSecond() : values[at]);
         }
         return statement;
     }
@@ -177,7 +183,8 @@ final class Database implements AutoCloseable {
                     case SQLITE_FULL -> "The disk is full.";
                     case SQLITE_NOTADB -> "This file is no store of Berth's.";
                     case SQLITE_CORRUPT -> "This store is damaged. Move it away to begin a new one.";
-                    case SQLITE_CANTOPEN, SQLITE_READONLY, SQLITE_PERM -> "This store cannot be opened: check its folder and permissions.";
+                    case SQLITE_CANTOPEN, SQLITE_READONLY, SQLITE_PERM ->
+                        "This store cannot be opened: check its folder and permissions.";
                     default -> "The store failed, perhaps on a full disk: " + failed.getMessage() + ".";
                 });
     }

@@ -40,7 +40,10 @@ final class Delta {
         for (int at = 0; at < after.size(); ) {
             int old = byKey.getOrDefault(key(after.get(at)), -1);
             int run = 0;
-            while (old >= 0 && old + run < before.size() && at + run < after.size() && before.get(old + run).equals(after.get(at + run))) {
+            while (old >= 0
+                    && old + run < before.size()
+                    && at + run < after.size()
+                    && before.get(old + run).equals(after.get(at + run))) {
                 run++;
             }
             int jump = old < 0 ? 0 : old - expected;
@@ -81,7 +84,9 @@ final class Delta {
             String dropped = String.join("", old.subList(i, i + skip[0]));
             String added = String.join("", wanted.subList(j, j + skip[1]));
             int same = 0;
-            while (same < Math.min(dropped.length(), added.length()) && dropped.charAt(same) == added.charAt(same) && added.charAt(same) < 128) {
+            while (same < Math.min(dropped.length(), added.length())
+                    && dropped.charAt(same) == added.charAt(same)
+                    && added.charAt(same) < 128) {
                 same++;
             }
             byte[] bytes = added.substring(same).getBytes(UTF_8);
@@ -117,8 +122,10 @@ final class Delta {
             for (int own = 0; own <= both; own++) {
                 int a = i + own;
                 int b = j + both - own;
-                if (a < old.size() && b < wanted.size()
-                        && old.subList(a, Math.min(a + 2, old.size())).equals(wanted.subList(b, Math.min(b + 2, wanted.size())))) {
+                if (a < old.size()
+                        && b < wanted.size()
+                        && old.subList(a, Math.min(a + 2, old.size()))
+                                .equals(wanted.subList(b, Math.min(b + 2, wanted.size())))) {
                     return new int[] {own, both - own};
                 }
             }

@@ -33,16 +33,21 @@ record Frame(List<String> lines) {
     private static final String NODE = "N";
     private static final String WORK = "W";
     private static final String PENDING = "-";
-    private static final Set<String> OF_THE_MANIFEST = Set.of("node_types", "max_workers", "idle_timeout_s", "suspended");
+    private static final Set<String> OF_THE_MANIFEST =
+            Set.of("node_types", "max_workers", "idle_timeout_s", "suspended");
 
     /** The frame of a scenario, in which the nodes of this one keep their numbers. */
     Frame next(Scenario scenario) {
-        Map<String, Object> cluster = new LinkedHashMap<>(ScenarioWriter.cluster(scenario.cluster().with(scenario.cluster().types(), List.of())));
+        Map<String, Object> cluster = new LinkedHashMap<>(ScenarioWriter.cluster(
+                scenario.cluster().with(scenario.cluster().types(), List.of())));
         cluster.keySet().removeAll(Set.of("taken", "nodes"));
         Map<String, Object> manifest = new LinkedHashMap<>(cluster);
         manifest.keySet().removeIf(key -> !OF_THE_MANIFEST.contains(key) && !key.equals("autoscaler"));
         cluster.keySet().removeAll(OF_THE_MANIFEST);
-        Map<String, Object> configuration = new Fields().put("cluster", manifest).putSome("settings", ScenarioWriter.settings(scenario)).map();
+        Map<String, Object> configuration = new Fields()
+                .put("cluster", manifest)
+                .putSome("settings", ScenarioWriter.settings(scenario))
+                .map();
         List<String> next = new ArrayList<>();
         next.add("M\t" + (scenario.cluster().types().isEmpty() ? "" : json(configuration)));
         next.add("C\t" + json(cluster));
@@ -62,7 +67,9 @@ record Frame(List<String> lines) {
         for (Workload work : scenario.workloads()) {
             Map<String, Object> fields = ScenarioWriter.workload(work);
             fields.remove("running_on");
-            String places = work.runningOn().stream().map(id -> numbers.getOrDefault(id, PENDING)).collect(joining(","));
+            String places = work.runningOn().stream()
+                    .map(id -> numbers.getOrDefault(id, PENDING))
+                    .collect(joining(","));
             next.add(WORK + json(work.identity()) + "\t" + json(fields) + "\t" + places);
         }
         return new Frame(next);
@@ -83,7 +90,9 @@ record Frame(List<String> lines) {
 
     Snapshot snapshot(String session, Instant time) {
         Map<String, String> ids = nodeIds();
-        String nodes = fieldsOf(NODE).map(node -> "  {\"id\": " + node[1] + ", " + node[2].substring(1)).collect(joining(",\n"));
+        String nodes = fieldsOf(NODE)
+                .map(node -> "  {\"id\": " + node[1] + ", " + node[2].substring(1))
+                .collect(joining(",\n"));
         String work = fieldsOf(WORK)
                 .map(each -> Arrays.stream(each[2].split(",", -1))
                         .filter(number -> !number.isEmpty())

@@ -34,18 +34,22 @@ public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journa
     /** Clusters that are forwarded to one port differ in their RayCluster, if the connection names it. */
     @Override
     public Path storeOf(Connection connection) {
-        String name = Stream.of(connection.bareAddress(), connection.context(), connection.namespace(), connection.rayCluster())
+        String name = Stream.of(
+                        connection.bareAddress(), connection.context(), connection.namespace(), connection.rayCluster())
                 .filter(Objects::nonNull)
                 .collect(joining(" "));
         String plain = name.replaceAll("[^A-Za-z0-9.]+", "-");
         String hash = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString().substring(0, 8);
-        return home.resolve("history").resolve(plain.substring(0, Math.min(80, plain.length())) + "-" + hash + EXTENSION);
+        return home.resolve("history")
+                .resolve(plain.substring(0, Math.min(80, plain.length())) + "-" + hash + EXTENSION);
     }
 
     /** The stores in Berth's own folder. */
     public List<Path> stores() {
         try (Stream<Path> files = Files.list(home.resolve("history"))) {
-            return files.filter(file -> file.toString().endsWith(EXTENSION)).sorted().toList();
+            return files.filter(file -> file.toString().endsWith(EXTENSION))
+                    .sorted()
+                    .toList();
         } catch (IOException none) {
             return List.of();
         }
@@ -63,7 +67,8 @@ public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journa
             file.toFile().deleteOnExit();
             return open(Files.write(file, store));
         } catch (IOException failed) {
-            throw new InputException(Location.startOf(name), "No temporary file can be written. " + Failures.describe(failed) + ".");
+            throw new InputException(
+                    Location.startOf(name), "No temporary file can be written. " + Failures.describe(failed) + ".");
         }
     }
 
@@ -73,15 +78,18 @@ public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journa
     }
 
     /** @param limits given those that the store has, those that it is to have */
-    public Optional<Recorder> recorder(Path store, Connection connection, Duration interval, UnaryOperator<Retention> limits) {
+    public Optional<Recorder> recorder(
+            Path store, Connection connection, Duration interval, UnaryOperator<Retention> limits) {
         try {
             Files.createDirectories(requireNonNull(store.toAbsolutePath().getParent()));
             // The system frees this lock when its process ends, however that happens.
-            FileChannel lock = FileChannel.open(Path.of(store + "-lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            FileChannel lock =
+                    FileChannel.open(Path.of(store + "-lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             Recorder recorder = null;
             try {
                 if (lock.tryLock() != null) {
-                    recorder = new StoreWriter(store, lock, connection.bareAddress(), interval, limits, () -> pushes(connection));
+                    recorder = new StoreWriter(
+                            store, lock, connection.bareAddress(), interval, limits, () -> pushes(connection));
                 }
                 return Optional.ofNullable(recorder);
             } catch (OverlappingFileLockException heldHere) {
@@ -92,7 +100,9 @@ public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journa
                 }
             }
         } catch (IOException failed) {
-            throw new InputException(Location.startOf(store.toString()), "This store cannot be written. " + Failures.describe(failed) + ".");
+            throw new InputException(
+                    Location.startOf(store.toString()),
+                    "This store cannot be written. " + Failures.describe(failed) + ".");
         }
     }
 
@@ -100,7 +110,11 @@ public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journa
         try {
             return journal.get().stream()
                     .filter(push -> push.connection().isAt(connection.address()))
-                    .map(push -> new ClusterEvent(push.time(), ClusterEvent.Kind.PUSH, push.id(), String.join("; ", push.changes()) + " (" + push.state() + ")"))
+                    .map(push -> new ClusterEvent(
+                            push.time(),
+                            ClusterEvent.Kind.PUSH,
+                            push.id(),
+                            String.join("; ", push.changes()) + " (" + push.state() + ")"))
                     .toList();
         } catch (InputException damaged) {
             // A push or an undo reports that. The pushes are marked once the journal is mended.

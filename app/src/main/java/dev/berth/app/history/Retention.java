@@ -9,7 +9,10 @@ public record Retention(Duration age, long bytes) {
     public static final Retention USUAL = new Retention(Duration.ofDays(14), 500_000_000);
 
     static Retention of(Database database) {
-        return database.rows("SELECT keep_s, most_bytes FROM recording", row -> new Retention(Duration.ofSeconds(row.getLong(1)), row.getLong(2)))
+        return database
+                .rows(
+                        "SELECT keep_s, most_bytes FROM recording",
+                        row -> new Retention(Duration.ofSeconds(row.getLong(1)), row.getLong(2)))
                 .stream()
                 .findFirst()
                 .orElse(USUAL);
@@ -38,7 +41,9 @@ public record Retention(Duration age, long bytes) {
     }
 
     private boolean isExceeded(Database database) {
-        return database.number("SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size") > bytes;
+        return database.number(
+                        "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size")
+                > bytes;
     }
 
     private static void dropBefore(Database database, long time) {

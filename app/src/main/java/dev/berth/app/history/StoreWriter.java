@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 /** Adds each reading to a store in one transaction. It holds the last reading, and nothing older. */
 public final class StoreWriter implements Histories.Recorder {
     /** The last reading that was stored; {@code deltas} have followed the whole frame of {@code wholeAt}. */
-    private record Stored(Instant time, String session, Frame frame, Map<String, Double> levels, Instant wholeAt, int deltas) {}
+    private record Stored(
+            Instant time, String session, Frame frame, Map<String, Double> levels, Instant wholeAt, int deltas) {}
 
     /** A moment is rebuilt from the whole frame before it, so this bounds the time that takes. */
     private static final int MOST_DELTAS = 60;
@@ -57,7 +58,13 @@ public final class StoreWriter implements Histories.Recorder {
     /** Why the next reading follows a gap; empty if that is stored already, and null if it follows none. */
     private @Nullable String gap = "";
 
-    StoreWriter(Path file, FileChannel lock, String cluster, Duration interval, UnaryOperator<Retention> limits, Supplier<List<ClusterEvent>> pushes) {
+    StoreWriter(
+            Path file,
+            FileChannel lock,
+            String cluster,
+            Duration interval,
+            UnaryOperator<Retention> limits,
+            Supplier<List<ClusterEvent>> pushes) {
         this.lock = lock;
         this.interval = interval;
         this.pushes = pushes;
@@ -66,16 +73,23 @@ public final class StoreWriter implements Histories.Recorder {
             retention = limits.apply(Retention.of(database));
             database.inTransaction(() -> {
                 database.execute("DELETE FROM recording");
-                database.execute("INSERT INTO recording VALUES (?, ?, ?)", cluster, retention.age().toSeconds(), retention.bytes());
+                database.execute(
+                        "INSERT INTO recording VALUES (?, ?, ?)",
+                        cluster,
+                        retention.age().toSeconds(),
+                        retention.bytes());
             });
             Instant end = Instant.ofEpochSecond(database.number("SELECT max(last) FROM spans"));
             Snapshot before = end.equals(Instant.EPOCH) ? null : StoredHistory.at(database, end);
             Map<String, Double> lanes = new HashMap<>();
-            database.rows("SELECT DISTINCT lane FROM levels", row -> row.getString(1)).forEach(lane -> lanes.put(lane, 0.0));
+            database.rows("SELECT DISTINCT lane FROM levels", row -> row.getString(1))
+                    .forEach(lane -> lanes.put(lane, 0.0));
             last = new Stored(end, before == null ? "" : before.session(), Frame.EMPTY, lanes, end, 0);
             watch = Watch.resuming(
                     StoredHistory.episodes(database, "ended IS NULL"),
-                    before == null ? List.of() : before.running().scenario().cluster().nodes());
+                    before == null
+                            ? List.of()
+                            : before.running().scenario().cluster().nodes());
         } catch (InputException refused) {
             database.close();
             throw refused;
@@ -87,12 +101,15 @@ public final class StoreWriter implements Histories.Recorder {
         Instant time = reading.taken().truncatedTo(ChronoUnit.SECONDS);
         if (!time.isAfter(last.time)) {
             if (time.plus(SLOWEST_READING).isBefore(last.time)) {
-                throw database.refusal("The store goes up to " + last.time + ", which is later than this machine's clock.");
+                throw database.refusal(
+                        "The store goes up to " + last.time + ", which is later than this machine's clock.");
             }
             return List.of();
         }
         boolean restarted = !last.session.isEmpty() && !last.session.equals(reading.session());
-        boolean follows = gap == null && !restarted && !last.time.plus(interval).plus(SLOWEST_READING).isBefore(time);
+        boolean follows = gap == null
+                && !restarted
+                && !last.time.plus(interval).plus(SLOWEST_READING).isBefore(time);
         DryRun run;
         try {
             run = DryRun.read(reading.with(List.of(), FileResolver.NONE));
@@ -105,8 +122,14 @@ public final class StoreWriter implements Histories.Recorder {
         Supplier<Analysis> analysis = () -> DryRun.read(
                         run.inputs().on(frame.snapshot(reading.session(), time).running(), reading.manifest()))
                 .analyse(WhatIf.NONE);
-        Watch.Step step = watch.next(run.scenario(), analysis, time, restarted ? Watch.Link.AFTER_RESTART : follows ? Watch.Link.NEXT : Watch.Link.AFTER_GAP);
-        boolean whole = !follows || last.deltas >= MOST_DELTAS || !last.wholeAt.plus(LONGEST_WITHOUT_WHOLE).isAfter(time);
+        Watch.Step step = watch.next(
+                run.scenario(),
+                analysis,
+                time,
+                restarted ? Watch.Link.AFTER_RESTART : follows ? Watch.Link.NEXT : Watch.Link.AFTER_GAP);
+        boolean whole = !follows
+                || last.deltas >= MOST_DELTAS
+                || !last.wholeAt.plus(LONGEST_WITHOUT_WHOLE).isAfter(time);
         boolean changed = !frame.equals(last.frame);
         Map<String, Double> levels = Lane.levels(run.scenario().cluster(), last.levels.keySet());
         AtomicBoolean tooLarge = new AtomicBoolean();
@@ -114,11 +137,16 @@ public final class StoreWriter implements Histories.Recorder {
             database.inTransaction(() -> {
                 writeSpan(time, reading.session(), follows, restarted);
                 if (whole || changed) {
-                    database.execute("INSERT INTO frames VALUES (?, ?, ?)", time, whole, Delta.between(whole ? List.of() : last.frame.lines(), frame.lines()));
+                    database.execute(
+                            "INSERT INTO frames VALUES (?, ?, ?)",
+                            time,
+                            whole,
+                            Delta.between(whole ? List.of() : last.frame.lines(), frame.lines()));
                 }
                 levels.forEach((lane, value) -> {
                     if (whole || !value.equals(last.levels.get(lane))) {
-                        database.execute("INSERT INTO levels VALUES (?, ?, ?)", time, lane, value.isNaN() ? null : value);
+                        database.execute(
+                                "INSERT INTO levels VALUES (?, ?, ?)", time, lane, value.isNaN() ? null : value);
                     }
                 });
                 write(step);
@@ -132,7 +160,9 @@ public final class StoreWriter implements Histories.Recorder {
         last = new Stored(time, reading.session(), frame, levels, whole ? time : last.wholeAt, deltas);
         watch = step.watch();
         gap = null;
-        return Lists.filter(step.episodes(), episode -> episode.to() != null || episode.from().equals(time));
+        return Lists.filter(
+                step.episodes(),
+                episode -> episode.to() != null || episode.from().equals(time));
     }
 
     private void writeSpan(Instant time, String session, boolean follows, boolean restarted) {
@@ -144,25 +174,42 @@ public final class StoreWriter implements Histories.Recorder {
         if (!why.isEmpty()) {
             database.execute("UPDATE spans SET stop = ? WHERE last = ?", why, last.time);
         }
-        database.execute("INSERT INTO spans VALUES (?1, ?1, ?2, ?3, ?4)", time, interval.toSeconds(), session, NOT_RECORDING);
+        database.execute(
+                "INSERT INTO spans VALUES (?1, ?1, ?2, ?3, ?4)", time, interval.toSeconds(), session, NOT_RECORDING);
     }
 
     private void write(Watch.Step step) {
-        step.dropped().forEach(episode -> database.execute("DELETE FROM episodes WHERE first = ? AND identity = ?", episode.from(), episode.identity()));
+        step.dropped()
+                .forEach(episode -> database.execute(
+                        "DELETE FROM episodes WHERE first = ? AND identity = ?", episode.from(), episode.identity()));
         for (Episode each : step.episodes()) {
             database.execute(
                     "INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
                             + " SET message = excluded.message, certain = excluded.certain,"
                             + " seen = excluded.seen, ended = excluded.ended, ending = excluded.ending",
-                    each.from(), each.identity(), each.workload(), each.job(), each.submitter(),
-                    each.cause().rule(), each.cause().message(), each.cause().certain(),
-                    each.submitted(), each.seen(), each.to(), each.ending());
+                    each.from(),
+                    each.identity(),
+                    each.workload(),
+                    each.job(),
+                    each.submitter(),
+                    each.cause().rule(),
+                    each.cause().message(),
+                    each.cause().certain(),
+                    each.submitted(),
+                    each.seen(),
+                    each.to(),
+                    each.ending());
         }
         Instant first = Instant.ofEpochSecond(database.number("SELECT min(first) FROM spans"));
-        Stream.concat(step.events().stream(), pushes.get().stream().filter(push -> !push.time().isBefore(first)))
+        Stream.concat(
+                        step.events().stream(),
+                        pushes.get().stream().filter(push -> !push.time().isBefore(first)))
                 .forEach(event -> database.execute(
                         "INSERT INTO events VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET detail = excluded.detail WHERE detail != excluded.detail",
-                        event.time(), event.kind().id(), event.subject(), event.detail()));
+                        event.time(),
+                        event.kind().id(),
+                        event.subject(),
+                        event.detail()));
     }
 
     @Override

@@ -2,8 +2,8 @@ package dev.berth.app.history;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.history.Episode;
 import dev.berth.engine.history.ClusterEvent;
+import dev.berth.engine.history.Episode;
 import dev.berth.engine.history.Lane;
 import dev.berth.engine.history.Recording;
 import dev.berth.port.History;
@@ -23,23 +23,29 @@ record StoredHistory(Path file) implements History {
 
     @Override
     public Recording recording() {
-        return Database.read(file, database -> new Recording(
-                database.rows("SELECT cluster FROM recording", row -> row.getString(1)).stream().findFirst().orElse(""),
-                spans(database),
-                episodes(database, "TRUE"),
-                database.rows(
-                        "SELECT * FROM events ORDER BY time",
-                        row -> new ClusterEvent(
-                                Database.time(row, "time"),
-                                ClusterEvent.Kind.valueOf(row.getString("kind").toUpperCase(Locale.ROOT)),
-                                row.getString("subject"),
-                                row.getString("detail")))));
+        return Database.read(
+                file,
+                database -> new Recording(
+                        database.rows("SELECT cluster FROM recording", row -> row.getString(1)).stream()
+                                .findFirst()
+                                .orElse(""),
+                        spans(database),
+                        episodes(database, "TRUE"),
+                        database.rows(
+                                "SELECT * FROM events ORDER BY time",
+                                row -> new ClusterEvent(
+                                        Database.time(row, "time"),
+                                        ClusterEvent.Kind.valueOf(
+                                                row.getString("kind").toUpperCase(Locale.ROOT)),
+                                        row.getString("subject"),
+                                        row.getString("detail")))));
     }
 
     private static List<Recording.Span> spans(Database database) {
         List<Recording.Span> spans = database.rows(
                 "SELECT * FROM spans ORDER BY first",
-                row -> new Recording.Span(Database.time(row, "first"), Database.time(row, "last"), row.getString("stop")));
+                row -> new Recording.Span(
+                        Database.time(row, "first"), Database.time(row, "last"), row.getString("stop")));
         if (spans.isEmpty()) {
             throw database.refusal("Nothing is recorded here yet.");
         }
@@ -65,13 +71,15 @@ record StoredHistory(Path file) implements History {
     @Override
     public Map<String, Lane> lanes() {
         Map<String, Lane> lanes = new TreeMap<>();
-        Database.read(file, database -> database.rows("SELECT lane, time, value FROM levels ORDER BY time", row -> {
-            Lane lane = lanes.computeIfAbsent(row.getString(1), name -> new Lane());
-            long time = row.getLong(2);
-            double value = row.getDouble(3);
-            lane.add(time, row.wasNull() ? Double.NaN : value);
-            return lane;
-        }));
+        Database.read(
+                file,
+                database -> database.rows("SELECT lane, time, value FROM levels ORDER BY time", row -> {
+                    Lane lane = lanes.computeIfAbsent(row.getString(1), name -> new Lane());
+                    long time = row.getLong(2);
+                    double value = row.getDouble(3);
+                    lane.add(time, row.wasNull() ? Double.NaN : value);
+                    return lane;
+                }));
         return lanes;
     }
 
@@ -84,19 +92,24 @@ record StoredHistory(Path file) implements History {
         Instant time = asked.truncatedTo(ChronoUnit.SECONDS);
         Recording times = new Recording("", spans(database), List.of(), List.of());
         times.gapAt(time).ifPresent(gap -> {
-            throw database.refusal("Nothing is known of " + time + ": there is a gap from " + gap.from() + " to " + gap.to() + ". " + gap.why());
+            throw database.refusal("Nothing is known of " + time + ": there is a gap from " + gap.from() + " to "
+                    + gap.to() + ". " + gap.why());
         });
         // The last reading stands until the next is overdue.
         Stretch span = database
                 .rows(
                         "SELECT * FROM spans WHERE first <= ? ORDER BY first DESC LIMIT 1",
-                        row -> new Stretch(Database.time(row, "first"), Database.time(row, "last"), row.getLong("every_s"), row.getString("session")),
+                        row -> new Stretch(
+                                Database.time(row, "first"),
+                                Database.time(row, "last"),
+                                row.getLong("every_s"),
+                                row.getString("session")),
                         time)
                 .stream()
                 .filter(found -> !found.last.plusSeconds(2 * found.every).isBefore(time))
                 .findFirst()
-                .orElseThrow(() -> database.refusal(
-                        "Nothing is known of " + time + ": the recording goes from " + times.first() + " to " + times.last() + "."));
+                .orElseThrow(() -> database.refusal("Nothing is known of " + time + ": the recording goes from "
+                        + times.first() + " to " + times.last() + "."));
         AtomicReference<List<String>> lines = new AtomicReference<>(List.of());
         database.rows(
                 "SELECT delta FROM frames WHERE time BETWEEN (SELECT max(time) FROM frames WHERE whole AND time <= ?1) AND ?1 ORDER BY time",
@@ -105,6 +118,7 @@ record StoredHistory(Path file) implements History {
                     return true;
                 },
                 time);
-        return new Frame(requireNonNull(lines.get())).snapshot(span.session, time.isAfter(span.last) ? span.last : time);
+        return new Frame(requireNonNull(lines.get()))
+                .snapshot(span.session, time.isAfter(span.last) ? span.last : time);
     }
 }

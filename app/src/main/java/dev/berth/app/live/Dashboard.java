@@ -208,9 +208,7 @@ public final class Dashboard implements AutoCloseable {
                 .strip();
         String excerpt = type.contains("html") || text.stripLeading().startsWith("<")
                 ? "an HTML error page, probably a proxy's"
-                : last.contains("env_vars")
-                        ? "an error that quotes environment variables"
-                        : withoutToken(last);
+                : last.contains("env_vars") ? "an error that quotes environment variables" : withoutToken(last);
         return address() + " answered " + method + " "
                 + response.request().url().encodedPath() + " with " + response.code() + ": "
                 + excerpt.substring(0, Math.min(LONGEST_EXCERPT, excerpt.length()));

@@ -45,13 +45,15 @@ final class Jobs {
             }
         }
         creations.stream()
-                .sorted(Comparator.comparingInt(task -> task.path("attempt_number").asInt()))
+                .sorted(Comparator.comparingInt(
+                        task -> task.path("attempt_number").asInt()))
                 .forEach(task -> this.creations.put(task.path("actor_id").asText(), task));
     }
 
     private static @Nullable String submitter(JsonNode metadata) {
         return SUBMITTER_KEYS.stream()
-                .flatMap(key -> metadata.propertyStream().filter(entry -> entry.getKey().equalsIgnoreCase(key)))
+                .flatMap(key ->
+                        metadata.propertyStream().filter(entry -> entry.getKey().equalsIgnoreCase(key)))
                 .map(entry -> entry.getValue().asText())
                 .findFirst()
                 .orElse(null);
@@ -63,7 +65,10 @@ final class Jobs {
             String submission = name.substring(SUPERVISOR_PREFIX.length());
             return bySubmission.getOrDefault(submission, new Tenure(null, submission, null, null, null, null));
         }
-        return byJobId.getOrDefault(row.path(row.has("creator_job_id") ? "creator_job_id" : "job_id").asText(), Tenure.NONE);
+        return byJobId.getOrDefault(
+                row.path(row.has("creator_job_id") ? "creator_job_id" : "job_id")
+                        .asText(),
+                Tenure.NONE);
     }
 
     Tenure ofGroup(JsonNode row, @Nullable String id) {
@@ -82,10 +87,13 @@ final class Jobs {
         LongStream.Builder started = LongStream.builder();
         LongStream.Builder submitted = LongStream.builder();
         for (JsonNode row : rows) {
-            JsonNode task = row.has("task_id") ? row : creations.getOrDefault(row.path("actor_id").asText(), Json.object());
+            JsonNode task = row.has("task_id")
+                    ? row
+                    : creations.getOrDefault(row.path("actor_id").asText(), Json.object());
             if (!row.path("node_id").asText("").isEmpty()) {
                 started.add(task.path("start_time_ms").asLong());
-            } else if (!Json.has(row, "state", "RESTARTING") && task.path("attempt_number").asInt() == 0) {
+            } else if (!Json.has(row, "state", "RESTARTING")
+                    && task.path("attempt_number").asInt() == 0) {
                 submitted.add(task.path("creation_time_ms").asLong());
             }
         }

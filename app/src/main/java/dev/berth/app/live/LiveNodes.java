@@ -23,24 +23,30 @@ final class LiveNodes {
     /** By id, each node's host, which on Kubernetes is its pod; its type, and then its id, tell apart those that share one. */
     static Map<String, String> names(List<JsonNode> rows, JsonNode summaries) {
         Map<String, String> hosts = new HashMap<>();
-        summaries.forEach(node -> hosts.put(node.at("/raylet/nodeId").asText(), node.path("hostname").textValue()));
+        summaries.forEach(node -> hosts.put(
+                node.at("/raylet/nodeId").asText(), node.path("hostname").textValue()));
         Map<String, List<String>> candidates = new HashMap<>();
         Map<String, Integer> uses = new HashMap<>();
         for (JsonNode row : rows) {
             String id = row.path("node_id").asText();
-            String host = requireNonNullElse(hosts.get(id), row.path("node_name").asText("node"));
-            String type = row.path("is_head_node").asBoolean() ? "head" : row.path("labels").path(Labels.NODE_GROUP).asText("worker");
+            String host =
+                    requireNonNullElse(hosts.get(id), row.path("node_name").asText("node"));
+            String type = row.path("is_head_node").asBoolean()
+                    ? "head"
+                    : row.path("labels").path(Labels.NODE_GROUP).asText("worker");
             String typed = type + "@" + host;
             candidates.put(id, List.of(host, typed, type + "-" + id.replaceFirst("(.{4}).*", "$1") + "@" + host, id));
             candidates.get(id).forEach(name -> uses.merge(name, 1, Integer::sum));
         }
         Map<String, String> names = new HashMap<>();
-        candidates.forEach((id, own) -> names.put(id, Lists.first(own, name -> uses.getOrDefault(name, 0) == 1).orElse(id)));
+        candidates.forEach((id, own) -> names.put(
+                id, Lists.first(own, name -> uses.getOrDefault(name, 0) == 1).orElse(id)));
         return names;
     }
 
     /** Labels and totals come from the list alone, because the summary camel-cases their keys. */
-    static void add(LiveScenario live, JsonNode row, Map<String, String> names, JsonNode usageByNode, Holdings holdings) {
+    static void add(
+            LiveScenario live, JsonNode row, Map<String, String> names, JsonNode usageByNode, Holdings holdings) {
         String id = row.path("node_id").asText();
         Resources totals = resources(row.path("resources_total"));
         Optional<Map<String, Double>> taken =
@@ -60,7 +66,14 @@ final class LiveNodes {
         Map<String, String> labels = new LinkedHashMap<>(Map.of(Labels.NODE_ID, id));
         labels.putAll(own);
         Set<String> unknown = taken.isEmpty() ? Set.of(Unknowns.AVAILABLE, Unknowns.IDLE) : Set.of(Unknowns.IDLE);
-        live.addNode(id, names.get(id), row.path("is_head_node").asBoolean(), totals, new Resources(available), labels, unknown);
+        live.addNode(
+                id,
+                names.get(id),
+                row.path("is_head_node").asBoolean(),
+                totals,
+                new Resources(available),
+                labels,
+                unknown);
     }
 
     static Resources resources(JsonNode amounts) {

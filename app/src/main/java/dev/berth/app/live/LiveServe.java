@@ -87,7 +87,12 @@ record LiveServe(LiveScenario live, LiveWork work, Map<String, JsonNode> groupsB
         Instant since = Jobs.earliest(replicas.stream()
                 .filter(replica -> Json.has(replica, "state", "RUNNING"))
                 .mapToLong(replica -> replica.path("start_time_s").asLong() * 1000));
-        work.add(title, spec, places, Tenure.NONE.of(null, since, null), bundles.isEmpty() || strategy != null ? Set.of() : Set.of(Unknowns.STRATEGY));
+        work.add(
+                title,
+                spec,
+                places,
+                Tenure.NONE.of(null, since, null),
+                bundles.isEmpty() || strategy != null ? Set.of() : Set.of(Unknowns.STRATEGY));
     }
 
     /** As in Serve, the selectors are one for all bundles, or one for each. */

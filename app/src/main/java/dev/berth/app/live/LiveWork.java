@@ -37,7 +37,9 @@ final class LiveWork {
 
     /** Ray numbers jobs as they come, in hexadecimal with the low byte first. */
     private static final Comparator<Alike> OLDEST_JOB_FIRST = Comparator.comparing(Alike::name)
-            .thenComparingLong(alike -> alike.job.matches("\\p{XDigit}{8}") ? Integer.reverseBytes(Integer.parseUnsignedInt(alike.job, 16)) : 0)
+            .thenComparingLong(alike -> alike.job.matches("\\p{XDigit}{8}")
+                    ? Integer.reverseBytes(Integer.parseUnsignedInt(alike.job, 16))
+                    : 0)
             .thenComparing(Alike::toString);
 
     private record Alike(String name, String job, Resources resources, Map<String, String> selector) {}
@@ -108,17 +110,25 @@ final class LiveWork {
                 String title = name.startsWith(Jobs.SUPERVISOR_PREFIX)
                         ? name.substring(Jobs.SUPERVISOR_PREFIX.length()) + "/entrypoint"
                         : name.isEmpty() ? row.path("class_name").asText(kind) : name;
-                Alike key = new Alike(title, row.path("job_id").asText(""), resources, LiveNodes.labels(row.path("label_selector")));
+                Alike key = new Alike(
+                        title, row.path("job_id").asText(""), resources, LiveNodes.labels(row.path("label_selector")));
                 alike.computeIfAbsent(key, first -> new ArrayList<>()).add(row);
             }
         }
         alike.keySet().stream().sorted(OLDEST_JOB_FIRST).forEach(key -> {
             List<JsonNode> units = alike.getOrDefault(key, List.of());
-            String id = UUID.nameUUIDFromBytes((kind + key).getBytes(UTF_8)).toString().substring(0, 8);
+            String id = UUID.nameUUIDFromBytes((kind + key).getBytes(UTF_8))
+                    .toString()
+                    .substring(0, 8);
             ActorOptions options =
                     new ActorOptions(null, null, null, null, key.resources, live.selector(key.selector), List.of());
             Remote spec = new Remote(kind.equals("actor"), units.size(), options, false, null, null, false);
-            add(key.name, spec, places(units), jobs.ofSingles(units, id), key.selector.isEmpty() ? Set.of() : Set.of(Unknowns.FALLBACKS));
+            add(
+                    key.name,
+                    spec,
+                    places(units),
+                    jobs.ofSingles(units, id),
+                    key.selector.isEmpty() ? Set.of() : Set.of(Unknowns.FALLBACKS));
         });
     }
 
@@ -132,7 +142,12 @@ final class LiveWork {
         if (!whole || bundles.size() > Limits.BUNDLES) {
             complete = false;
         } else if (!bundles.isEmpty()) {
-            add("request_resources", new ResourceRequest(0, bundles), List.of(), Tenure.NONE, Set.of(Unknowns.SELECTORS));
+            add(
+                    "request_resources",
+                    new ResourceRequest(0, bundles),
+                    List.of(),
+                    Tenure.NONE,
+                    Set.of(Unknowns.SELECTORS));
         }
     }
 
@@ -158,7 +173,8 @@ final class LiveWork {
     /** A name that another job's work has taken gets the job before it; one that is still taken, a number. */
     void add(String title, Spec spec, List<@Nullable String> places, Tenure tenure, Set<String> unknown) {
         String job = requireNonNullElse(tenure.job(), "");
-        boolean anotherJobs = !job.isEmpty() && !jobsByName.getOrDefault(title, job).equals(job);
+        boolean anotherJobs =
+                !job.isEmpty() && !jobsByName.getOrDefault(title, job).equals(job);
         String wanted = anotherJobs ? job + "/" + title : title;
         String name = wanted;
         for (int suffix = 2; jobsByName.putIfAbsent(name, job) != null; suffix++) {

@@ -57,7 +57,8 @@ public final class SnapshotReader {
                         .thenComparingLong(row -> row.path("start_time_ms").asLong())
                         .thenComparing(row -> row.path("node_id").asText()))
                 .toList();
-        JsonNode summary = optional(dashboard::nodeSummary).orElse(Json.object()).path("data");
+        JsonNode summary =
+                optional(dashboard::nodeSummary).orElse(Json.object()).path("data");
         JsonNode usage = summary.path("nodeLogicalResources");
         if (ids(alive).stream()
                 .anyMatch(id -> UsageText.taken(usage.path(id).asText("")).isEmpty())) {
@@ -95,9 +96,14 @@ public final class SnapshotReader {
                 orElse(dashboard::jobs, Json.array()),
                 actors.rows().isEmpty()
                         ? List.of()
-                        : orElse(() -> dashboard.list("tasks", "type = ACTOR_CREATION_TASK").rows(), List.of()),
+                        : orElse(
+                                () -> dashboard
+                                        .list("tasks", "type = ACTOR_CREATION_TASK")
+                                        .rows(),
+                                List.of()),
                 dashboard::withoutToken);
-        LiveWork work = new LiveWork(live, ids(alive), jobs, id -> !list.complete() && !id.isEmpty() && !listed.contains(id));
+        LiveWork work =
+                new LiveWork(live, ids(alive), jobs, id -> !list.complete() && !id.isEmpty() && !listed.contains(id));
         work.addGroups(groups, status);
         Map<String, JsonNode> groupsByName = new HashMap<>();
         groups.forEach(group -> groupsByName.put(group.path("name").asText(""), group));
@@ -114,7 +120,12 @@ public final class SnapshotReader {
         Cluster.Scaling scaling = gaps.contains(Reading.Gap.STATUS) || !v1.orElse(false)
                 ? Cluster.Scaling.V2
                 : status.namesNodeTypes() ? Cluster.Scaling.V1 : Cluster.Scaling.NONE;
-        live.finish(version.path("ray_version").asText(), scaling, unknown, status.stuckLaunches(), taken.truncatedTo(ChronoUnit.SECONDS));
+        live.finish(
+                version.path("ray_version").asText(),
+                scaling,
+                unknown,
+                status.stuckLaunches(),
+                taken.truncatedTo(ChronoUnit.SECONDS));
         Snapshot snapshot =
                 new Snapshot(live, manifest, version.path("session_name").asText(), taken);
         return new Reading(snapshot, serve.orElse(Json.object()), gaps);

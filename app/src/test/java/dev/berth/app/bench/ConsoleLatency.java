@@ -156,6 +156,4 @@ public final class ConsoleLatency {
         }
         LockSupport.parkNanos(150_000_000);
     }
-
-    
 }

@@ -7,8 +7,8 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.Spec;
 import dev.berth.port.Connection;
 import dev.berth.port.Histories;
-import java.lang.management.ManagementFactory;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -53,25 +53,33 @@ public final class MadeWeek {
         week.begin(start);
         List<Long> heaps = new ArrayList<>();
         long began = System.nanoTime();
-        try (Histories.Recorder recorder = new LocalHistories(store.getParent(), List::of).recorder(store, connection, Histories.USUAL_INTERVAL).orElseThrow()) {
+        try (Histories.Recorder recorder = new LocalHistories(store.getParent(), List::of)
+                .recorder(store, connection, Histories.USUAL_INTERVAL)
+                .orElseThrow()) {
             for (int reading = 1; reading <= readings; reading++) {
                 Instant time = start.plusSeconds(15L * reading);
                 week.change(reading, time);
                 recorder.add(week.cluster.read(time));
                 if (reading % (readings / 7) == 0) {
                     System.gc();
-                    heaps.add(ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1_000_000);
+                    heaps.add(ManagementFactory.getMemoryMXBean()
+                                    .getHeapMemoryUsage()
+                                    .getUsed()
+                            / 1_000_000);
                 }
             }
         }
-        System.out.printf("%d readings: %d MB on disk, %.1f ms each; live heap after each seventh, in MB: %s%n",
+        System.out.printf(
+                "%d readings: %d MB on disk, %.1f ms each; live heap after each seventh, in MB: %s%n",
                 readings, Files.size(store) / 1_000_000, (System.nanoTime() - began) / 1e6 / readings, heaps);
     }
 
     private String start(String kind, int number) {
         String zone = "zone-" + (char) ('a' + number % 3);
-        Resources resources = new Resources(kind.equals("h100") ? Map.of("CPU", 96.0, "GPU", 8.0) : Map.of("CPU", 96.0));
-        return cluster.start(kind + "-" + zone, resources.with("memory", 512e9), Map.of("ray.io/availability-zone", zone));
+        Resources resources =
+                new Resources(kind.equals("h100") ? Map.of("CPU", 96.0, "GPU", 8.0) : Map.of("CPU", 96.0));
+        return cluster.start(
+                kind + "-" + zone, resources.with("memory", 512e9), Map.of("ray.io/availability-zone", zone));
     }
 
     private void begin(Instant time) {
@@ -80,8 +88,10 @@ public final class MadeWeek {
             halves.addAll(Collections.nCopies(node < 300 ? 2 : 0, steady.get(node)));
         }
         for (int pool = 0; pool < 250; pool++) {
-            cluster.submit("Worker" + pool, MadeCluster.actors(40, ONE_CPU, Selector.ANY), "pool-" + pool / 10, "data", time);
-            cluster.place("Worker" + pool, Stream.generate(this::anyNode).limit(40).toList(), time);
+            cluster.submit(
+                    "Worker" + pool, MadeCluster.actors(40, ONE_CPU, Selector.ANY), "pool-" + pool / 10, "data", time);
+            cluster.place(
+                    "Worker" + pool, Stream.generate(this::anyNode).limit(40).toList(), time);
             addGroup(time);
         }
     }
@@ -94,7 +104,12 @@ public final class MadeWeek {
         String job = "train-" + ++jobs;
         int bundles = Math.min(1 + random.nextInt(3), Math.max(1, halves.size() / 10));
         cluster.submit(job + "/group", MadeCluster.group(bundles, HALF_A_HOST, Selector.ANY), job, "research", time);
-        cluster.place(job + "/group", Stream.generate(() -> halves.remove(random.nextInt(halves.size()))).limit(bundles).toList(), time);
+        cluster.place(
+                job + "/group",
+                Stream.generate(() -> halves.remove(random.nextInt(halves.size())))
+                        .limit(bundles)
+                        .toList(),
+                time);
         groups.add(job + "/group");
     }
 

@@ -28,7 +28,8 @@ final class RealWindow {
     private RealWindow() {}
 
     static Workbench open(Path file) throws IOException {
-        Map<String, String> environment = Map.of("BERTH_HOME", Files.createTempDirectory("berth").toString());
+        Map<String, String> environment =
+                Map.of("BERTH_HOME", Files.createTempDirectory("berth").toString());
         CompletableFuture<Shell> started = new CompletableFuture<>();
         Platform.startup(() -> {
             Stage stage = new Stage();

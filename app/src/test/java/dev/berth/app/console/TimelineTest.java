@@ -24,7 +24,11 @@ class TimelineTest extends ConsoleRobot {
         clickOn("#with-files");
         sees("#summary", "1 after scale-up");
         clickOn("#with-files").clickOn("#replay");
-        sees("#episode", "2 of 7 episodes would have gone", "With the open files: only a launch", "Each moment is planned by itself");
+        sees(
+                "#episode",
+                "2 of 7 episodes would have gone",
+                "With the open files: only a launch",
+                "Each moment is planned by itself");
 
         Bounds lanes = bounds(lookup("#timeline").<Node>query()).query();
         drag(lanes.getCenterX(), lanes.getMaxY() - 30).dropTo(lanes.getMinX() + 5, lanes.getMaxY() - 30);
@@ -41,10 +45,12 @@ class TimelineTest extends ConsoleRobot {
     void aConnectedConsoleRecords() {
         try (FakeRay ray = new FakeRay().start()) {
             start();
-            interact(() -> bench.live.connect(new Connection("demo", ray.address(), "", true, false, null, null, null, null), ""));
+            interact(() -> bench.live.connect(
+                    new Connection("demo", ray.address(), "", true, false, null, null, null, null), ""));
             sees("#episode", "no-match");
             assertThat(cli.run("history", "--address", ray.address()).out()).contains("no-match");
-            assertThat(cli.run("record", "--address", ray.address()).err()).contains("a connected console, is writing this store");
+            assertThat(cli.run("record", "--address", ray.address()).err())
+                    .contains("a connected console, is writing this store");
         }
     }
 }

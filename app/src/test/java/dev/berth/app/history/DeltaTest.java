@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class DeltaTest {
-    private static final List<String> PIECES = List.of(",1", ",2", ",33", "}", "\t", ", \"é\": 1", ", \"😀\": 1", ", \"😁\": 1", "-", "");
+    private static final List<String> PIECES =
+            List.of(",1", ",2", ",33", "}", "\t", ", \"é\": 1", ", \"😀\": 1", ", \"😁\": 1", "-", "");
 
     @Test
     void rebuildsAnyLinesFromAnyOthers() throws IOException {
@@ -40,15 +41,21 @@ class DeltaTest {
         int from = line.indexOf('\t') + 1 + random.nextInt(points.length - line.indexOf('\t'));
         int to = Math.min(points.length, from + random.nextInt(6));
         return new String(points, 0, from)
-                + Stream.generate(() -> PIECES.get(random.nextInt(PIECES.size()))).limit(random.nextInt(20)).collect(joining())
+                + Stream.generate(() -> PIECES.get(random.nextInt(PIECES.size())))
+                        .limit(random.nextInt(20))
+                        .collect(joining())
                 + new String(points, to, points.length - to);
     }
 
     @Test
     void oneMovedUnitOfManyTakesAFewBytes() {
-        List<String> places = new Random(1).ints(10_000, 0, 500).mapToObj(String::valueOf).collect(Collectors.toCollection(ArrayList::new));
+        List<String> places = new Random(1)
+                .ints(10_000, 0, 500)
+                .mapToObj(String::valueOf)
+                .collect(Collectors.toCollection(ArrayList::new));
         List<String> before = List.of("W\t" + String.join(",", places));
         places.add(9000, places.remove(100));
-        assertThat(Delta.between(before, List.of("W\t" + String.join(",", places)))).hasSizeLessThan(40);
+        assertThat(Delta.between(before, List.of("W\t" + String.join(",", places))))
+                .hasSizeLessThan(40);
     }
 }

@@ -43,7 +43,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class HistoryTest {
     private static final Instant START = Instant.parse("2026-12-01T03:00:00Z");
-    private static final Connection CONNECTION = new Connection("", "made:8265", "", true, false, null, null, null, null);
+    private static final Connection CONNECTION =
+            new Connection("", "made:8265", "", true, false, null, null, null, null);
     private static final Spec ALL_GPUS = MadeCluster.actors(1, Map.of("GPU", 8.0), Selector.ANY);
 
     private final MadeCluster cluster = new MadeCluster();
@@ -72,7 +73,9 @@ class HistoryTest {
         if (recorder != null) {
             recorder.close();
         }
-        recorder = histories.recorder(store, CONNECTION, Duration.ofMinutes(1), had -> retention).orElseThrow();
+        recorder = histories
+                .recorder(store, CONNECTION, Duration.ofMinutes(1), had -> retention)
+                .orElseThrow();
     }
 
     private static Instant minute(int minute) {
@@ -93,7 +96,8 @@ class HistoryTest {
     }
 
     private Cli.Run run(String... arguments) {
-        return cli.run(Stream.concat(Stream.of(arguments), Stream.of("--store", store.toString())).toArray(String[]::new));
+        return cli.run(Stream.concat(Stream.of(arguments), Stream.of("--store", store.toString()))
+                .toArray(String[]::new));
     }
 
     private Recording recording() {
@@ -105,7 +109,8 @@ class HistoryTest {
         read(0, 1);
         trainerWaitsFrom(2);
         read(2, 16);
-        assertThat(run("history", "--json").json().at("/episodes/0/to").isNull()).isTrue();
+        assertThat(run("history", "--json").json().at("/episodes/0/to").isNull())
+                .isTrue();
         evalEndsAt(17);
         read(17, 20);
 
@@ -122,10 +127,17 @@ class HistoryTest {
                         "ending", "it started after `Eval` of job `eval-nightly` ended"));
         Cli.Run then = run("plan", "--at", "2026-12-01T04:16:00+01:00");
         assertThat(then.status()).isOne();
-        assertThat(then.out()).contains("`Trainer` has waited 14 minutes", "`Eval` of job `eval-nightly` (8, for 6 hours)");
+        assertThat(then.out())
+                .contains("`Trainer` has waited 14 minutes", "`Eval` of job `eval-nightly` (8, for 6 hours)");
         assertThat(run("plan", "--at", "2026-12-01T03:17Z").status()).isZero();
-        assertThat(run("history", "--json", "--since", "2026-12-01T03:18Z").json().path("episodes")).isEmpty();
-        assertThat(run("history", "--json", "--until", "2026-12-01T03:01Z").json().path("episodes")).isEmpty();
+        assertThat(run("history", "--json", "--since", "2026-12-01T03:18Z")
+                        .json()
+                        .path("episodes"))
+                .isEmpty();
+        assertThat(run("history", "--json", "--until", "2026-12-01T03:01Z")
+                        .json()
+                        .path("episodes"))
+                .isEmpty();
     }
 
     @Test
@@ -139,15 +151,26 @@ class HistoryTest {
             }
             List<String> cpus = cluster.nodes.keySet().stream().skip(1).toList();
             if (cluster.work.remove(name) == null && !cpus.isEmpty()) {
-                cluster.submit(name, MadeCluster.actors(3, Map.of("CPU", 0.5), Selector.ANY), "job-" + at, null, minute(at));
-                cluster.place(name, Arrays.asList(cpus.get(random.nextInt(cpus.size())), cpus.get(0), at % 7 == 0 ? null : cpus.get(0)), minute(at));
+                cluster.submit(
+                        name, MadeCluster.actors(3, Map.of("CPU", 0.5), Selector.ANY), "job-" + at, null, minute(at));
+                cluster.place(
+                        name,
+                        Arrays.asList(
+                                cpus.get(random.nextInt(cpus.size())), cpus.get(0), at % 7 == 0 ? null : cpus.get(0)),
+                        minute(at));
             }
             Set<String> used = cluster.held().keySet();
-            cpus.stream().filter(id -> !used.contains(id) && random.nextInt(4) == 0).forEach(cluster.nodes::remove);
+            cpus.stream()
+                    .filter(id -> !used.contains(id) && random.nextInt(4) == 0)
+                    .forEach(cluster.nodes::remove);
             read(at, at);
-            written.put(minute(at), ScenarioWriter.toMap(cluster.read(minute(at)).running().scenario()));
+            written.put(
+                    minute(at),
+                    ScenarioWriter.toMap(cluster.read(minute(at)).running().scenario()));
         }
-        written.forEach((time, scenario) -> assertThat(ScenarioWriter.toMap(histories.open(store).at(time).running().scenario())).isEqualTo(scenario));
+        written.forEach((time, scenario) -> assertThat(ScenarioWriter.toMap(
+                        histories.open(store).at(time).running().scenario()))
+                .isEqualTo(scenario));
     }
 
     @Test
@@ -158,10 +181,13 @@ class HistoryTest {
         read(10, 11);
         reopen(Retention.USUAL);
         read(20, 21);
-        assertThat(recording().gaps()).containsExactly(
-                new Recording.Gap(minute(2), minute(10), "Cannot reach it."),
-                new Recording.Gap(minute(11), minute(20), "Berth was not recording."));
-        assertThat(recording().episodes()).extracting(Episode::from, Episode::seen).containsExactly(tuple(minute(0), minute(21)));
+        assertThat(recording().gaps())
+                .containsExactly(
+                        new Recording.Gap(minute(2), minute(10), "Cannot reach it."),
+                        new Recording.Gap(minute(11), minute(20), "Berth was not recording."));
+        assertThat(recording().episodes())
+                .extracting(Episode::from, Episode::seen)
+                .containsExactly(tuple(minute(0), minute(21)));
         for (int unseen : List.of(-1, 5, 15, 30)) {
             Cli.Run run = run("plan", "--at", minute(unseen).toString());
             assertThat(run.status()).isEqualTo(2);
@@ -170,7 +196,9 @@ class HistoryTest {
 
         evalEndsAt(25);
         read(30, 30);
-        assertThat(recording().episodes()).extracting(Episode::to, Episode::ending).containsExactly(tuple(minute(21), "unknown: it ended or changed in a gap"));
+        assertThat(recording().episodes())
+                .extracting(Episode::to, Episode::ending)
+                .containsExactly(tuple(minute(21), "unknown: it ended or changed in a gap"));
     }
 
     @Test
@@ -183,8 +211,12 @@ class HistoryTest {
         read(2, 2);
         cluster.session = "session-2";
         read(3, 3);
-        assertThat(recording().events()).extracting(ClusterEvent::time, ClusterEvent::kind).containsExactly(
-                tuple(minute(1), ClusterEvent.Kind.NODE_CAME), tuple(minute(2), ClusterEvent.Kind.NODE_WENT), tuple(minute(3), ClusterEvent.Kind.RESTART));
+        assertThat(recording().events())
+                .extracting(ClusterEvent::time, ClusterEvent::kind)
+                .containsExactly(
+                        tuple(minute(1), ClusterEvent.Kind.NODE_CAME),
+                        tuple(minute(2), ClusterEvent.Kind.NODE_WENT),
+                        tuple(minute(3), ClusterEvent.Kind.RESTART));
         assertThat(recording().episodes()).extracting(Episode::ending).containsExactly("the head restarted", null);
     }
 
@@ -196,9 +228,16 @@ class HistoryTest {
         blind.unknown.addAll(Set.of(Unknowns.NODES, Unknowns.WORKLOADS));
         recorder.add(blind.read(minute(1)));
         read(2, 2);
-        assertThat(recording().episodes()).extracting(Episode::from, Episode::to).containsExactly(tuple(minute(0), null));
+        assertThat(recording().episodes())
+                .extracting(Episode::from, Episode::to)
+                .containsExactly(tuple(minute(0), null));
         assertThat(recording().events()).isEmpty();
-        assertThat(histories.open(store).lanes().get(Lane.NODES + "gpu").at(minute(1).getEpochSecond())).isNaN();
+        assertThat(histories
+                        .open(store)
+                        .lanes()
+                        .get(Lane.NODES + "gpu")
+                        .at(minute(1).getEpochSecond()))
+                .isNaN();
     }
 
     @Test
@@ -228,7 +267,9 @@ class HistoryTest {
     private void readBulky(int at) {
         Random random = new Random(at);
         cluster.nodes.keySet().retainAll(Set.of(gpu));
-        IntStream.range(0, 400).forEach(node -> cluster.start("cpu", Resources.of("CPU", 4), Map.of("serial", "s" + random.nextLong())));
+        IntStream.range(0, 400)
+                .forEach(node ->
+                        cluster.start("cpu", Resources.of("CPU", 4), Map.of("serial", "s" + random.nextLong())));
         read(at, at);
     }
 
@@ -239,7 +280,14 @@ class HistoryTest {
         reopen(Retention.USUAL);
         assertThat(Files.size(store)).isLessThan(1_200_000);
         assertThat(recording().first()).isAfter(START);
-        assertThat(histories.open(store).at(minute(24)).running().scenario().cluster().nodes()).hasSize(402);
+        assertThat(histories
+                        .open(store)
+                        .at(minute(24))
+                        .running()
+                        .scenario()
+                        .cluster()
+                        .nodes())
+                .hasSize(402);
     }
 
     @Test
@@ -255,7 +303,9 @@ class HistoryTest {
             sql.execute("DROP TRIGGER full");
         }
         read(3, 3);
-        assertThat(recording().gaps()).singleElement().satisfies(gap -> assertThat(gap.why()).contains("could not be written"));
+        assertThat(recording().gaps())
+                .singleElement()
+                .satisfies(gap -> assertThat(gap.why()).contains("could not be written"));
         assertThat(run("plan", "--at", minute(3).toString()).out()).contains("`Trainer` has waited");
     }
 
@@ -264,7 +314,9 @@ class HistoryTest {
         assertThat(histories.recorder(store, CONNECTION, Duration.ofMinutes(1))).isEmpty();
         assertThat(run("history").err()).contains("Nothing is recorded here yet");
         String text = cli.file("notes.db", "These are my notes, and they are not a database at all.");
-        assertThat(cli.run("record", "--address", "127.0.0.1:9", "--store", text).err()).contains("no store of Berth's");
+        assertThat(cli.run("record", "--address", "127.0.0.1:9", "--store", text)
+                        .err())
+                .contains("no store of Berth's");
         assertThat(Path.of(text)).content().startsWith("These are my notes");
         read(0, 0);
         try (java.sql.Connection other = DriverManager.getConnection("jdbc:sqlite:" + store.toUri());
@@ -277,18 +329,38 @@ class HistoryTest {
 
     @Test
     void theStoreOfFormatOneOpensAndAReplayFindsWhatAHigherLimitMends() throws IOException {
-        store = Files.write(cli.folder.resolve("night.db"), HistoryTest.class.getResourceAsStream("/stored/history-1.db").readAllBytes());
+        store = Files.write(
+                cli.folder.resolve("night.db"),
+                HistoryTest.class.getResourceAsStream("/stored/history-1.db").readAllBytes());
         String files = cli.example(Embedded.RECORDED);
         JsonNode history = run("history", "--json", "--replay", files).json();
-        assertThat(history.path("episodes").valueStream().map(each -> each.path("job").asText() + " " + each.path("rule").asText() + " " + each.path("replay").asText()))
+        assertThat(history.path("episodes")
+                        .valueStream()
+                        .map(each -> each.path("job").asText() + " "
+                                + each.path("rule").asText() + " "
+                                + each.path("replay").asText()))
                 .contains("train-7 busy launch", "report-weekly no-match stays", "embed-backfill scale-up same");
         // 104 minutes of one h100, and 25 of two l4.
-        assertThat(history.at("/replay/cost/replayed").asDouble() - history.at("/replay/cost/recorded").asDouble()).isCloseTo(80 * 104 / 60.0, withinPercentage(12));
+        assertThat(history.at("/replay/cost/replayed").asDouble()
+                        - history.at("/replay/cost/recorded").asDouble())
+                .isCloseTo(80 * 104 / 60.0, withinPercentage(12));
         assertThat(history.path("events").findValuesAsText("kind")).contains("push", "node_came", "node_went");
-        String saved = cli.file("then.yaml", run("snapshot", "--at", "2026-12-02T02:30Z").out());
-        assertThat(cli.run("plan", "--json", saved).json().path("workloads")).isEqualTo(run("plan", "--json", "--at", "2026-12-02T02:30Z").json().path("workloads"));
-        String before = cli.file("before.yaml", Embedded.example(Embedded.RECORDED).text("cluster.yaml").replace("max_workers: 3", "max_workers: 2"));
-        assertThat(run("diff", "--json", "--at", "2026-12-02T02:30Z", "--before", before, files).json().at("/workloads/0/after").asText()).isEqualTo("scale_up");
-        assertThat(run("history", "--replay", cli.file("w.yaml", "workloads: []")).err()).contains("no manifest to try");
+        String saved = cli.file(
+                "then.yaml", run("snapshot", "--at", "2026-12-02T02:30Z").out());
+        assertThat(cli.run("plan", "--json", saved).json().path("workloads"))
+                .isEqualTo(run("plan", "--json", "--at", "2026-12-02T02:30Z")
+                        .json()
+                        .path("workloads"));
+        String before = cli.file(
+                "before.yaml",
+                Embedded.example(Embedded.RECORDED).text("cluster.yaml").replace("max_workers: 3", "max_workers: 2"));
+        assertThat(run("diff", "--json", "--at", "2026-12-02T02:30Z", "--before", before, files)
+                        .json()
+                        .at("/workloads/0/after")
+                        .asText())
+                .isEqualTo("scale_up");
+        assertThat(run("history", "--replay", cli.file("w.yaml", "workloads: []"))
+                        .err())
+                .contains("no manifest to try");
     }
 }

@@ -58,16 +58,25 @@ public final class MadeCluster {
     private int started;
 
     public static Spec actors(int count, Map<String, Double> resources, Selector selector) {
-        return new Remote(true, count, new ActorOptions(null, null, null, null, new Resources(resources), selector, List.of()), false, null, null, false);
+        return new Remote(
+                true,
+                count,
+                new ActorOptions(null, null, null, null, new Resources(resources), selector, List.of()),
+                false,
+                null,
+                null,
+                false);
     }
 
     public static Spec group(int bundles, Map<String, Double> resources, Selector selector) {
-        return new PlacementGroup(List.of(new Gang(Collections.nCopies(bundles, new Bundle(new Resources(resources), selector)), Strategy.PACK)));
+        return new PlacementGroup(List.of(
+                new Gang(Collections.nCopies(bundles, new Bundle(new Resources(resources), selector)), Strategy.PACK)));
     }
 
     /** Returns its id, which is as long as Ray's and as hard to compress. */
     public String start(String type, Resources resources, Map<String, String> labels) {
-        String id = new BigInteger(223, new Random(++started * 7919L)).setBit(223).toString(16);
+        String id =
+                new BigInteger(223, new Random(++started * 7919L)).setBit(223).toString(16);
         Map<String, String> all = new TreeMap<>(labels);
         all.put(Labels.NODE_GROUP, type);
         all.put(Labels.NODE_ID, id);
@@ -77,7 +86,17 @@ public final class MadeCluster {
 
     public Work submit(String name, Spec spec, String job, String submitter, Instant time) {
         String id = Integer.toHexString((job + name).hashCode());
-        work.put(name, new Work(spec, new Tenure(id, job, submitter, job == null ? null : "python " + job.replaceFirst("-.*", "") + ".py", null, time)));
+        work.put(
+                name,
+                new Work(
+                        spec,
+                        new Tenure(
+                                id,
+                                job,
+                                submitter,
+                                job == null ? null : "python " + job.replaceFirst("-.*", "") + ".py",
+                                null,
+                                time)));
         return work.get(name);
     }
 
@@ -107,13 +126,21 @@ public final class MadeCluster {
     public Snapshot read(Instant time) {
         LiveScenario live = new LiveScenario("made");
         Map<String, Map<String, Double>> held = held();
-        live.addNode("f".repeat(56), "head", true, Resources.NONE, Resources.NONE, Map.of(Labels.NODE_ID, "f".repeat(56)), Set.of(Unknowns.IDLE));
+        live.addNode(
+                "f".repeat(56),
+                "head",
+                true,
+                Resources.NONE,
+                Resources.NONE,
+                Map.of(Labels.NODE_ID, "f".repeat(56)),
+                Set.of(Unknowns.IDLE));
         nodes.forEach((id, host) -> {
             Map<String, Double> free = held.getOrDefault(id, new TreeMap<>());
             free.replaceAll((name, amount) -> host.resources.get(name) - amount);
             live.addNode(id, host.name, false, host.resources, new Resources(free), host.labels, Set.of(Unknowns.IDLE));
         });
-        work.forEach((name, each) -> live.addWork(name, each.spec, new ArrayList<>(each.places), each.tenure, Set.of()));
+        work.forEach(
+                (name, each) -> live.addWork(name, each.spec, new ArrayList<>(each.places), each.tenure, Set.of()));
         live.finish("2.54.0", Cluster.Scaling.V2, unknown, List.of(), time);
         return new Snapshot(live, manifest, session, time);
     }

@@ -33,21 +33,70 @@ public final class MadeNight {
     private record Job(int from, int until, String name, Spec spec, String job, String submitter) {}
 
     public static final Instant DUSK = Instant.parse("2026-12-01T20:00:00Z");
-    private static final Connection CONNECTION = new Connection("", "made-up-cluster:8265", "", true, false, null, null, null, null);
+    private static final Connection CONNECTION =
+            new Connection("", "made-up-cluster:8265", "", true, false, null, null, null, null);
     private static final int MINUTES = 11 * 60;
     private static final int LAUNCH_MINUTES = 6;
     private static final int IDLE_MINUTES = 10;
     private static final int PUSH_MINUTE = 545;
 
     private static final List<Job> JOBS = List.of(
-            new Job(-1, MINUTES, "Chat", MadeCluster.actors(2, Map.of("GPU", 1.0, "CPU", 4.0), on("L4")), "chat", "serving"),
-            new Job(-1, 470, "pretrain", MadeCluster.group(4, Map.of("TPU", 4.0), Selector.ANY), "pretrain-41", "research"),
-            new Job(60, 444, "Evaluator", MadeCluster.actors(2, Map.of("GPU", 8.0, "CPU", 32.0), on("H100")), "eval-nightly", "evaluation"),
-            new Job(130, 250, "Embedder", MadeCluster.actors(5, Map.of("GPU", 1.0, "CPU", 4.0), on("L4")), "embed-backfill", "search"),
-            new Job(195, 245, "Reporter", MadeCluster.actors(1, Map.of("GPU", 1.0), on("A100")), "report-weekly", "analytics"),
-            new Job(275, 350, "Loader", MadeCluster.actors(12, Map.of("CPU", 8.0), Selector.of(Labels.NODE_GROUP, "cpu")), "etl-daily", "data"),
-            new Job(340, 640, "Trainer", MadeCluster.actors(1, Map.of("GPU", 8.0, "CPU", 32.0), on("H100")), "train-7", "research"),
-            new Job(520, 620, "Scorer", MadeCluster.actors(8, Map.of("GPU", 1.0, "CPU", 4.0), on("L4")), "score-morning", "search"));
+            new Job(
+                    -1,
+                    MINUTES,
+                    "Chat",
+                    MadeCluster.actors(2, Map.of("GPU", 1.0, "CPU", 4.0), on("L4")),
+                    "chat",
+                    "serving"),
+            new Job(
+                    -1,
+                    470,
+                    "pretrain",
+                    MadeCluster.group(4, Map.of("TPU", 4.0), Selector.ANY),
+                    "pretrain-41",
+                    "research"),
+            new Job(
+                    60,
+                    444,
+                    "Evaluator",
+                    MadeCluster.actors(2, Map.of("GPU", 8.0, "CPU", 32.0), on("H100")),
+                    "eval-nightly",
+                    "evaluation"),
+            new Job(
+                    130,
+                    250,
+                    "Embedder",
+                    MadeCluster.actors(5, Map.of("GPU", 1.0, "CPU", 4.0), on("L4")),
+                    "embed-backfill",
+                    "search"),
+            new Job(
+                    195,
+                    245,
+                    "Reporter",
+                    MadeCluster.actors(1, Map.of("GPU", 1.0), on("A100")),
+                    "report-weekly",
+                    "analytics"),
+            new Job(
+                    275,
+                    350,
+                    "Loader",
+                    MadeCluster.actors(12, Map.of("CPU", 8.0), Selector.of(Labels.NODE_GROUP, "cpu")),
+                    "etl-daily",
+                    "data"),
+            new Job(
+                    340,
+                    640,
+                    "Trainer",
+                    MadeCluster.actors(1, Map.of("GPU", 8.0, "CPU", 32.0), on("H100")),
+                    "train-7",
+                    "research"),
+            new Job(
+                    520,
+                    620,
+                    "Scorer",
+                    MadeCluster.actors(8, Map.of("GPU", 1.0, "CPU", 4.0), on("L4")),
+                    "score-morning",
+                    "search"));
 
     private final MadeCluster cluster = new MadeCluster();
     private final Map<String, Integer> launching = new TreeMap<>();
@@ -83,9 +132,17 @@ public final class MadeNight {
                 .orElseThrow()) {
             for (int minute = -20; minute < MINUTES; minute++) {
                 Instant time = DUSK.plus(Duration.ofMinutes(minute));
-                cluster.manifest = new SourceText("cluster.yaml", minute < PUSH_MINUTE ? today.replace("max_workers: 10", "max_workers: 8") : today);
+                cluster.manifest = new SourceText(
+                        "cluster.yaml",
+                        minute < PUSH_MINUTE ? today.replace("max_workers: 10", "max_workers: 8") : today);
                 if (minute == PUSH_MINUTE) {
-                    pushes.add(new Clusters.PastPush("20261202-050500-made", time, CONNECTION, List.of("Worker group l4: maxReplicas 8 → 10"), "applied", true));
+                    pushes.add(new Clusters.PastPush(
+                            "20261202-050500-made",
+                            time,
+                            CONNECTION,
+                            List.of("Worker group l4: maxReplicas 8 → 10"),
+                            "applied",
+                            true));
                 }
                 step(minute, time);
                 if (minute >= 480 && minute < 500) {
@@ -117,11 +174,18 @@ public final class MadeNight {
             }
         });
         Plan now = dryRun(time).plan(WhatIf.NONE.autoscaling(false));
-        now.outcomes().forEach(outcome -> cluster.place(
-                outcome.name(), IntStream.range(0, outcome.units().size()).mapToObj(unit -> now.nodeId(outcome, unit)).toList(), time));
+        now.outcomes()
+                .forEach(outcome -> cluster.place(
+                        outcome.name(),
+                        IntStream.range(0, outcome.units().size())
+                                .mapToObj(unit -> now.nodeId(outcome, unit))
+                                .toList(),
+                        time));
         cluster.held().keySet().forEach(node -> lastUsed.put(node, minute));
         for (NodeType type : now.scenario().cluster().types()) {
-            List<String> own = Lists.filter(cluster.nodes.keySet(), id -> type.name().equals(cluster.nodes.get(id).labels().get(Labels.NODE_GROUP)));
+            List<String> own = Lists.filter(
+                    cluster.nodes.keySet(),
+                    id -> type.name().equals(cluster.nodes.get(id).labels().get(Labels.NODE_GROUP)));
             own.stream()
                     .filter(id -> lastUsed.get(id) + IDLE_MINUTES <= minute)
                     .limit(Math.max(0, own.size() - type.minWorkers()))

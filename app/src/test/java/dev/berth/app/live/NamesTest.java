@@ -38,12 +38,21 @@ class NamesTest {
                  {"job_id": "03000000", "submission_id": null, "entrypoint": "python notebook.py"}]
                 """).orElseThrow());
         ArrayNode actors = (ArrayNode) ray.list("actors").path("result");
-        actors.add(waiting("a1", "02000000", "")).add(waiting("a2", "03000000", "")).add(waiting("a3", "09000000", "_ray_internal_job_actor_late"));
+        actors.add(waiting("a1", "02000000", ""))
+                .add(waiting("a2", "03000000", ""))
+                .add(waiting("a3", "09000000", "_ray_internal_job_actor_late"));
         ((ObjectNode) ray.groups().get(0)).put("name", "");
         ObjectNode creations = Json.object();
-        creations.withArray("/data/result/result").addObject().put("actor_id", "a1")
+        creations
+                .withArray("/data/result/result")
+                .addObject()
+                .put("actor_id", "a1")
                 .put("creation_time_ms", Instant.now().minusSeconds(14 * 60 + 5).toEpochMilli());
-        ray.faults.put("GET /api/v0/tasks", asked -> asked.getUrl().toString().contains("ACTOR_CREATION_TASK") ? FakeRay.json(creations) : ray.serve(asked));
+        ray.faults.put(
+                "GET /api/v0/tasks",
+                asked -> asked.getUrl().toString().contains("ACTOR_CREATION_TASK")
+                        ? FakeRay.json(creations)
+                        : ray.serve(asked));
         ray.start();
     }
 
@@ -53,7 +62,12 @@ class NamesTest {
     }
 
     private static ObjectNode waiting(String id, String job, String name) {
-        ObjectNode actor = Json.object().put("actor_id", id).put("job_id", job).put("name", name).put("class_name", "Trainer").put("state", "PENDING_CREATION");
+        ObjectNode actor = Json.object()
+                .put("actor_id", id)
+                .put("job_id", job)
+                .put("name", name)
+                .put("class_name", "Trainer")
+                .put("state", "PENDING_CREATION");
         actor.putObject("required_resources").put("GPU", 1);
         return actor;
     }
@@ -61,12 +75,31 @@ class NamesTest {
     @Test
     void workHasItsJobAndAgeAndANodeItsHost() {
         JsonNode snapshot = cli.run("snapshot", "--json", ray.address()).json();
-        assertThat(snapshot.path("workloads").valueStream().map(each -> each.path("name").asText() + " of " + each.at("/about/job").asText()))
-                .contains("Trainer of train", "driver-03000000/Trainer of driver-03000000", "late/entrypoint of late", "eval-nightly/group of eval-nightly");
-        assertThat(snapshot.at("/cluster/nodes").findValuesAsText("name")).contains("head@ray-host", "gpu@ray-host").doesNotHaveDuplicates();
-        assertThat(Instant.parse(snapshot.at("/cluster/taken").asText())).isAfter(Instant.now().minusSeconds(300));
-        assertThat(cli.run("plan", "--address", ray.address(), cli.file("d.yaml", "workloads: [{name: mine, kind: task}]")).out())
-                .contains("`Trainer` has waited 14 minutes", "`fallback` of job `eval-nightly`", "eval-nightly (evaluation)", "(draft)")
+        assertThat(snapshot.path("workloads")
+                        .valueStream()
+                        .map(each -> each.path("name").asText() + " of "
+                                + each.at("/about/job").asText()))
+                .contains(
+                        "Trainer of train",
+                        "driver-03000000/Trainer of driver-03000000",
+                        "late/entrypoint of late",
+                        "eval-nightly/group of eval-nightly");
+        assertThat(snapshot.at("/cluster/nodes").findValuesAsText("name"))
+                .contains("head@ray-host", "gpu@ray-host")
+                .doesNotHaveDuplicates();
+        assertThat(Instant.parse(snapshot.at("/cluster/taken").asText()))
+                .isAfter(Instant.now().minusSeconds(300));
+        assertThat(cli.run(
+                                "plan",
+                                "--address",
+                                ray.address(),
+                                cli.file("d.yaml", "workloads: [{name: mine, kind: task}]"))
+                        .out())
+                .contains(
+                        "`Trainer` has waited 14 minutes",
+                        "`fallback` of job `eval-nightly`",
+                        "eval-nightly (evaluation)",
+                        "(draft)")
                 .doesNotContain(FakeRay.GPU);
     }
 
@@ -74,31 +107,60 @@ class NamesTest {
     void aManifestThatIsNotTheClustersIsSaidToDiffer() {
         try (FakeKube kube = new FakeKube().startFor(cli)) {
             ObjectNode draft = kube.cluster.deepCopy();
-            draft.withObject("/spec/workerGroupSpecs/0").put("maxReplicas", 5).withObject("/labels").put("zone", "c");
-            assertThat(cli.run("plan", "--address", ray.address(), "--raycluster", "demo", cli.file("c.json", draft.toString())).out())
-                    .contains("max hosts 3 → 5", "`zone` is `c` here and `a` there", "no group `tpu-group`, of which the cluster runs 4 nodes");
-            assertThat(cli.run("plan", "--address", ray.address(), "--raycluster", "demo").out()).doesNotContain("own manifest", "`zone` is");
+            draft.withObject("/spec/workerGroupSpecs/0")
+                    .put("maxReplicas", 5)
+                    .withObject("/labels")
+                    .put("zone", "c");
+            assertThat(cli.run(
+                                    "plan",
+                                    "--address",
+                                    ray.address(),
+                                    "--raycluster",
+                                    "demo",
+                                    cli.file("c.json", draft.toString()))
+                            .out())
+                    .contains(
+                            "max hosts 3 → 5",
+                            "`zone` is `c` here and `a` there",
+                            "no group `tpu-group`, of which the cluster runs 4 nodes");
+            assertThat(cli.run("plan", "--address", ray.address(), "--raycluster", "demo")
+                            .out())
+                    .doesNotContain("own manifest", "`zone` is");
         }
     }
 
     @Test
     void aPlanNeedsNoListOfJobs() {
         ray.faults.put("GET /api/jobs/", asked -> FakeRay.answer(200, "text/html", "<html>"));
-        assertThat(cli.run("plan", "--address", ray.address()).out()).contains("Trainer-2").doesNotContain("incomplete-snapshot");
+        assertThat(cli.run("plan", "--address", ray.address()).out())
+                .contains("Trainer-2")
+                .doesNotContain("incomplete-snapshot");
     }
 
     @Test
     void theRecorderOnlyReadsGoesOnAfterAnOutageAndStoresNoSecret() throws IOException {
         AtomicInteger readings = new AtomicInteger();
-        ray.faults.put("GET /api/version", asked -> readings.incrementAndGet() == 2 ? FakeRay.answer(502, "text/html", "<html>") : ray.serve(asked));
+        ray.faults.put(
+                "GET /api/version",
+                asked -> readings.incrementAndGet() == 2
+                        ? FakeRay.answer(502, "text/html", "<html>")
+                        : ray.serve(asked));
         for (int run = 0; readings.get() < 3; run++) {
             readings.set(0);
-            assertThat(cli.run("record", "--address", ray.address(), "--every", "1", "--for", (3 + 5 * run) + "s").status()).isZero();
+            assertThat(cli.run("record", "--address", ray.address(), "--every", "1", "--for", (3 + 5 * run) + "s")
+                            .status())
+                    .isZero();
         }
         assertThat(ray.writes()).isEmpty();
         assertThat(cli.run("history").out()).contains("train/Trainer", "busy", "502");
-        String recorded = cli.run("snapshot", "--at", cli.run("history", "--json").json().at("/recorded/to").asText()).out();
-        assertThat(recorded).contains("HF=*** python eval.py --to *** --ray ***").doesNotContain("hush", TOKEN, FakeRay.SECRET);
+        String recorded = cli.run(
+                        "snapshot",
+                        "--at",
+                        cli.run("history", "--json").json().at("/recorded/to").asText())
+                .out();
+        assertThat(recorded)
+                .contains("HF=*** python eval.py --to *** --ray ***")
+                .doesNotContain("hush", TOKEN, FakeRay.SECRET);
     }
 
     @ParameterizedTest

@@ -112,7 +112,9 @@ public record Cluster(
                 otherTypes,
                 otherNodes,
                 unknown,
-                stuckLaunches, taken, written);
+                stuckLaunches,
+                taken,
+                written);
     }
 
     public Cluster running(String version) {

@@ -67,7 +67,17 @@ public record RayNode(
     }
 
     public RayNode offering(String resource) {
-        return new RayNode(id, name, type, head, resources.withDefault(resource, 1), available, labels, idleSeconds, unknown, origin);
+        return new RayNode(
+                id,
+                name,
+                type,
+                head,
+                resources.withDefault(resource, 1),
+                available,
+                labels,
+                idleSeconds,
+                unknown,
+                origin);
     }
 
     /** This node once work that holds {@code share} of it has ended. */

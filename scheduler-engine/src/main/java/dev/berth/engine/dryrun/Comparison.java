@@ -83,7 +83,9 @@ public record Comparison(
                 after,
                 workloads,
                 launch,
-                before == null ? Map.of() : types(before.scenario().cluster(), after.scenario().cluster()),
+                before == null
+                        ? Map.of()
+                        : types(before.scenario().cluster(), after.scenario().cluster()),
                 without(after.findings(), found),
                 without(found, after.findings()));
     }

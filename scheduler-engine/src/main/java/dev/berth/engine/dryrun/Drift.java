@@ -33,12 +33,18 @@ final class Drift {
             // The draft may be what mends it.
             return List.of();
         }
-        return Lists.map(Comparison.types(applied, planned.cluster()).entrySet(), change -> Rule.MANIFEST_DIFFERS
-                .finding(
-                        Severity.INFO,
-                        planned.cluster().type(change.getKey()).map(NodeType::origin).orElse(drafted).place(),
-                        code(change.getKey()) + " differs from the cluster's own manifest: " + change.getValue()
-                                + ". The plan takes this file's, which holds only once it is applied.")
-                .about("applied " + change.getKey()));
+        return Lists.map(
+                Comparison.types(applied, planned.cluster()).entrySet(),
+                change -> Rule.MANIFEST_DIFFERS
+                        .finding(
+                                Severity.INFO,
+                                planned.cluster()
+                                        .type(change.getKey())
+                                        .map(NodeType::origin)
+                                        .orElse(drafted)
+                                        .place(),
+                                code(change.getKey()) + " differs from the cluster's own manifest: " + change.getValue()
+                                        + ". The plan takes this file's, which holds only once it is applied.")
+                        .about("applied " + change.getKey()));
     }
 }

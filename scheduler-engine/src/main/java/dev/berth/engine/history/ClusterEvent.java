@@ -27,8 +27,13 @@ public record ClusterEvent(Instant time, Kind kind, String subject, String detai
     /** With the nodes of one type that came or went together as one event. */
     public static List<ClusterEvent> merged(List<ClusterEvent> events) {
         Map<ClusterEvent, List<String>> subjects = new LinkedHashMap<>();
-        events.forEach(event -> subjects.computeIfAbsent(new ClusterEvent(event.time, event.kind, "", event.detail), key -> new ArrayList<>()).add(event.subject));
-        return Lists.map(subjects.entrySet(), each -> new ClusterEvent(each.getKey().time, each.getKey().kind, Words.list(each.getValue(), 3), each.getKey().detail));
+        events.forEach(event -> subjects.computeIfAbsent(
+                        new ClusterEvent(event.time, event.kind, "", event.detail), key -> new ArrayList<>())
+                .add(event.subject));
+        return Lists.map(
+                subjects.entrySet(),
+                each -> new ClusterEvent(
+                        each.getKey().time, each.getKey().kind, Words.list(each.getValue(), 3), each.getKey().detail));
     }
 
     public String phrase() {

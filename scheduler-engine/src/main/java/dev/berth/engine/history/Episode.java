@@ -49,11 +49,15 @@ public record Episode(
                 return new Cause(SCALE_UP, name + " waits for nodes that the autoscaler can launch.", certain);
             }
             if (outcome.status() == Status.PLACED) {
-                return new Cause(STARTING, "There is room for " + name + ", and Ray has not started it yet. It may be setting up.", false);
+                return new Cause(
+                        STARTING,
+                        "There is room for " + name + ", and Ray has not started it yet. It may be setting up.",
+                        false);
             }
             return errors.isEmpty()
                     ? new Cause(UNKNOWN, "Berth found no cause for the wait of " + name + ".", false)
-                    : new Cause(errors.get(0).rule().id(), String.join(" ", Lists.map(errors, Finding::message)), certain);
+                    : new Cause(
+                            errors.get(0).rule().id(), String.join(" ", Lists.map(errors, Finding::message)), certain);
         }
 
         /** Whether it passes by itself. */
@@ -65,8 +69,11 @@ public record Episode(
     static Episode begin(Workload work, Cause cause, Instant time) {
         Tenure tenure = work.tenure();
         String job = tenure.job();
-        String name = job != null && work.name().startsWith(job + "/") ? work.name().substring(job.length() + 1) : work.name();
-        return new Episode(work.identity(), name, job, tenure.submitter(), cause, tenure.waitingSince(), time, time, null, null);
+        String name = job != null && work.name().startsWith(job + "/")
+                ? work.name().substring(job.length() + 1)
+                : work.name();
+        return new Episode(
+                work.identity(), name, job, tenure.submitter(), cause, tenure.waitingSince(), time, time, null, null);
     }
 
     /** A reading that could not tell the cause leaves the one that was known. */

@@ -34,7 +34,10 @@ public final class Lane {
                 if (resource.equals(Resources.CPU) || Resources.DEVICES.contains(resource)) {
                     double all = node.resources().get(resource);
                     levels.merge(TOTAL + resource, all, Double::sum);
-                    levels.merge(USED + resource, node.unknown().has(Unknowns.AVAILABLE) ? Double.NaN : all - node.free(resource), Double::sum);
+                    levels.merge(
+                            USED + resource,
+                            node.unknown().has(Unknowns.AVAILABLE) ? Double.NaN : all - node.free(resource),
+                            Double::sum);
                 }
             }
         }
@@ -53,7 +56,9 @@ public final class Lane {
     }
 
     public int changes() {
-        return (int) IntStream.range(1, size).filter(at -> Double.compare(values[at], values[at - 1]) != 0).count();
+        return (int) IntStream.range(1, size)
+                .filter(at -> Double.compare(values[at], values[at - 1]) != 0)
+                .count();
     }
 
     public static Lane sum(List<Lane> lanes) {
@@ -62,7 +67,9 @@ public final class Lane {
                 .flatMapToLong(lane -> Arrays.stream(lane.seconds, 0, lane.size))
                 .sorted()
                 .distinct()
-                .forEach(second -> sum.add(second, lanes.stream().mapToDouble(lane -> lane.at(second)).sum()));
+                .forEach(second -> sum.add(
+                        second,
+                        lanes.stream().mapToDouble(lane -> lane.at(second)).sum()));
         return sum;
     }
 

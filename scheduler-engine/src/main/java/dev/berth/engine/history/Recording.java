@@ -49,10 +49,12 @@ public record Recording(String cluster, List<Span> spans, List<Episode> episodes
 
     /** The episodes that touch a period. */
     public List<Episode> episodesIn(Instant since, Instant until) {
-        return Lists.filter(episodes, each -> !each.end().isBefore(since) && !each.from().isAfter(until));
+        return Lists.filter(
+                episodes, each -> !each.end().isBefore(since) && !each.from().isAfter(until));
     }
 
     public List<Episode> waitingAt(Instant time) {
-        return Lists.filter(episodes, each -> !each.from().isAfter(time) && !each.seen().isBefore(time));
+        return Lists.filter(
+                episodes, each -> !each.from().isAfter(time) && !each.seen().isBefore(time));
     }
 }

@@ -41,7 +41,8 @@ import org.jspecify.annotations.Nullable;
  * @param spending null without prices
  * @param moments how many were planned
  */
-public record Replay(Map<Episode, Verdict> verdicts, @Nullable Spending spending, int moments) {
+public record Replay(
+        Map<Episode, Verdict> verdicts, @Nullable Spending spending, int moments) {
     public static final String ASSUMPTIONS =
             "Each moment is planned by itself, with the nodes and work that were recorded. So launches succeed, work that"
                     + " starts sooner does not end sooner, a launched node costs only while the work that needs it waited,"
@@ -96,7 +97,10 @@ public record Replay(Map<Episode, Verdict> verdicts, @Nullable Spending spending
         Inputs rendered = files.with(files.rendered()).rendering(List.of()).reading(null);
         if (!rendered.declareNodeTypes()) {
             throw new InputException(
-                    Location.startOf(rendered.files().isEmpty() ? "" : rendered.files().get(0).name()),
+                    Location.startOf(
+                            rendered.files().isEmpty()
+                                    ? ""
+                                    : rendered.files().get(0).name()),
                     "There is no manifest to try: these inputs declare no node types.");
         }
         List<Episode> episodes = recording.episodesIn(since, until);
@@ -104,11 +108,14 @@ public record Replay(Map<Episode, Verdict> verdicts, @Nullable Spending spending
         Instant last = recording.nearest(until);
         NavigableSet<Instant> moments = new TreeSet<>();
         for (int step = 0; step <= EVEN_MOMENTS; step++) {
-            moments.add(recording.nearest(first.plusSeconds(Duration.between(first, last).toSeconds() * step / EVEN_MOMENTS)));
+            moments.add(recording.nearest(
+                    first.plusSeconds(Duration.between(first, last).toSeconds() * step / EVEN_MOMENTS)));
         }
         // The longest first, since the moments may not reach for all.
         Set<Episode> tried = new HashSet<>();
-        for (Episode episode : episodes.stream().sorted(Comparator.comparing(Episode::length).reversed()).toList()) {
+        for (Episode episode : episodes.stream()
+                .sorted(Comparator.comparing(Episode::length).reversed())
+                .toList()) {
             if (moments.size() < MOST_MOMENTS) {
                 Stream.of(episode.from(), episode.seen(), episode.end())
                         .map(time -> recording.nearest(time.isBefore(first) ? first : time.isAfter(last) ? last : time))
@@ -126,11 +133,16 @@ public record Replay(Map<Episode, Verdict> verdicts, @Nullable Spending spending
         for (Instant moment : moments) {
             Analysis analysis = plan(at.apply(moment, rendered), progress);
             Map<String, Outcome> outcomes = new HashMap<>();
-            analysis.plan().outcomes().forEach(outcome -> outcomes.put(outcome.workload().identity(), outcome));
+            analysis.plan()
+                    .outcomes()
+                    .forEach(outcome -> outcomes.put(outcome.workload().identity(), outcome));
             for (Episode episode : tried) {
                 Outcome outcome = outcomes.get(episode.identity());
                 if (outcome != null && !moment.isBefore(episode.from()) && !moment.isAfter(episode.seen())) {
-                    worst.merge(episode, verdict(episode, analysis, outcome), BinaryOperator.maxBy(Comparator.naturalOrder()));
+                    worst.merge(
+                            episode,
+                            verdict(episode, analysis, outcome),
+                            BinaryOperator.maxBy(Comparator.naturalOrder()));
                 }
             }
             Cost cost = Cost.of(analysis.plan()).orElse(null);
@@ -146,11 +158,15 @@ public record Replay(Map<Episode, Verdict> verdicts, @Nullable Spending spending
         Map<Episode, Verdict> verdicts = new LinkedHashMap<>();
         episodes.forEach(episode -> verdicts.put(episode, worst.getOrDefault(episode, Verdict.UNKNOWN)));
         return new Replay(
-                verdicts, priced ? new Spending(Cost.rounded(recorded), Cost.rounded(replayed), List.copyOf(unpriced)) : null, moments.size());
+                verdicts,
+                priced ? new Spending(Cost.rounded(recorded), Cost.rounded(replayed), List.copyOf(unpriced)) : null,
+                moments.size());
     }
 
     private static Analysis plan(Inputs inputs, Progress progress) {
-        Set<String> running = requireNonNull(inputs.live()).scenario().workloads().stream().map(Workload::name).collect(Collectors.toSet());
+        Set<String> running = requireNonNull(inputs.live()).scenario().workloads().stream()
+                .map(Workload::name)
+                .collect(Collectors.toSet());
         return DryRun.read(inputs, work -> Optional.of(work).filter(each -> running.contains(each.name())))
                 .analyse(WhatIf.NONE.cancelledBy(progress.cancelled()));
     }
@@ -171,21 +187,29 @@ public record Replay(Map<Episode, Verdict> verdicts, @Nullable Spending spending
 
     private static double recordedHours(Recording recording, Instant from, Instant to) {
         return recording.spans().stream()
-                        .mapToLong(span -> Math.max(0,
+                        .mapToLong(span -> Math.max(
+                                0,
                                 Math.min(to.getEpochSecond(), span.last().getEpochSecond())
-                                        - Math.max(from.getEpochSecond(), span.first().getEpochSecond())))
+                                        - Math.max(
+                                                from.getEpochSecond(),
+                                                span.first().getEpochSecond())))
                         .sum()
                 / 3600.0;
     }
 
     /** Such as {@code 2 of 5 episodes would have gone (3 hours of waiting)}. */
     public String summary() {
-        List<Episode> helped = Lists.filter(verdicts.keySet(), episode -> requireNonNull(verdicts.get(episode)).helps());
+        List<Episode> helped = Lists.filter(
+                verdicts.keySet(),
+                episode -> requireNonNull(verdicts.get(episode)).helps());
         int unknown = Collections.frequency(verdicts.values(), Verdict.UNKNOWN);
         return helped.size() + " of " + Words.count(verdicts.size(), "episode") + " would have gone"
                 + (helped.isEmpty()
                         ? ""
-                        : " (" + Words.duration(helped.stream().map(Episode::length).reduce(Duration.ZERO, Duration::plus)) + " of waiting)")
+                        : " ("
+                                + Words.duration(
+                                        helped.stream().map(Episode::length).reduce(Duration.ZERO, Duration::plus))
+                                + " of waiting)")
                 + (unknown == 0 ? "" : "; " + unknown + " unknown")
                 + (spending == null ? ". Add prices to see the cost." : ". Cost: " + spending.phrase() + ".");
     }

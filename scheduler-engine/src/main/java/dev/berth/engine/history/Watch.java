@@ -60,7 +60,8 @@ public final class Watch {
     private final List<Workload> work;
     private final List<Departure> departures;
 
-    private Watch(Map<String, Episode> open, Map<String, RayNode> nodes, List<Workload> work, List<Departure> departures) {
+    private Watch(
+            Map<String, Episode> open, Map<String, RayNode> nodes, List<Workload> work, List<Departure> departures) {
         this.open = open;
         this.nodes = nodes;
         this.work = work;
@@ -80,7 +81,8 @@ public final class Watch {
 
     /** {@code analysis} is asked for only if some work is pending. */
     public Step next(Scenario now, Supplier<Analysis> analysis, Instant time, Link link) {
-        boolean partial = now.cluster().unknown().has(Unknowns.WORKLOADS) || now.cluster().unknown().has(Unknowns.NODES);
+        boolean partial = now.cluster().unknown().has(Unknowns.WORKLOADS)
+                || now.cluster().unknown().has(Unknowns.NODES);
         Map<String, Workload> present = byKey(now.workloads(), Workload::identity);
         List<Departure> left = link == Link.NEXT && !partial ? departures(present, time) : List.of();
         Map<String, Episode.Cause> causes = new LinkedHashMap<>();
@@ -98,15 +100,18 @@ public final class Watch {
                 ended.add(episode.ended(episode.seen(), "the head restarted"));
             } else if (workload != null
                     && cause != null
-                    && (cause.rule().equals(episode.cause().rule()) || cause.rule().equals(Rule.INCOMPLETE_SNAPSHOT.id()))
+                    && (cause.rule().equals(episode.cause().rule())
+                            || cause.rule().equals(Rule.INCOMPLETE_SNAPSHOT.id()))
                     && (link == Link.NEXT || !isSubmittedAfter(workload, episode.seen()))) {
                 // While Ray still reports the usage of a holder that has left, the earlier words are the better.
-                boolean lags = left.stream().anyMatch(each -> episode.cause().message().contains(code(each.workload)));
+                boolean lags =
+                        left.stream().anyMatch(each -> episode.cause().message().contains(code(each.workload)));
                 lasting.put(identity, episode.seenAt(time, lags ? episode.cause() : cause));
             } else if (link == Link.AFTER_GAP) {
                 ended.add(episode.ended(episode.seen(), "unknown: it ended or changed in a gap"));
             } else if (workload != null) {
-                Set<String> places = bound.getOrDefault(identity, placesOf(workload).keySet());
+                Set<String> places =
+                        bound.getOrDefault(identity, placesOf(workload).keySet());
                 ended.add(episode.ended(time, ending(cause, places, left, now.cluster())));
             } else if (!partial) {
                 ended.add(episode.ended(time, "it was cancelled, or ran between two readings"));
@@ -125,7 +130,8 @@ public final class Watch {
         }
         return new Step(
                 new Watch(lasting, running, now.workloads(), left),
-                Stream.concat(ended.stream().filter(Watch::isWorthKeeping), lasting.values().stream()).toList(),
+                Stream.concat(ended.stream().filter(Watch::isWorthKeeping), lasting.values().stream())
+                        .toList(),
                 Lists.filter(ended, episode -> !isWorthKeeping(episode)),
                 events(running, time, link));
     }
@@ -137,8 +143,12 @@ public final class Watch {
                 .collect(Collectors.groupingBy(finding -> requireNonNull(finding.workload())));
         for (Outcome outcome : analysis.plan().outcomes()) {
             if (outcome.workload().isPending()) {
-                causes.put(outcome.workload().identity(), Episode.Cause.of(analysis, outcome, errors.getOrDefault(outcome.name(), List.of())));
-                bound.put(outcome.workload().identity(), analysis.plan().unitsByNode(outcome).keySet());
+                causes.put(
+                        outcome.workload().identity(),
+                        Episode.Cause.of(analysis, outcome, errors.getOrDefault(outcome.name(), List.of())));
+                bound.put(
+                        outcome.workload().identity(),
+                        analysis.plan().unitsByNode(outcome).keySet());
             }
         }
     }
@@ -149,7 +159,8 @@ public final class Watch {
     }
 
     private static boolean isWorthKeeping(Episode episode) {
-        return !episode.cause().rule().equals(Episode.Cause.STARTING) || episode.length().compareTo(USUAL_START) > 0;
+        return !episode.cause().rule().equals(Episode.Cause.STARTING)
+                || episode.length().compareTo(USUAL_START) > 0;
     }
 
     private static Map<String, Integer> placesOf(@Nullable Workload workload) {
@@ -161,12 +172,14 @@ public final class Watch {
     }
 
     private List<Departure> departures(Map<String, Workload> present, Instant time) {
-        List<Departure> all = new ArrayList<>(Lists.filter(departures, each -> each.time.plus(LAG).isAfter(time)));
+        List<Departure> all = new ArrayList<>(
+                Lists.filter(departures, each -> each.time.plus(LAG).isAfter(time)));
         for (Workload before : work) {
             Workload after = present.get(before.identity());
             if (after == null || !after.runningOn().equals(before.runningOn())) {
                 Map<String, Integer> staying = placesOf(after);
-                String words = code(before.name()) + (before.job() == null ? "" : " of job " + code(before.job()))
+                String words = code(before.name())
+                        + (before.job() == null ? "" : " of job " + code(before.job()))
                         + (after == null ? " ended" : " gave up room");
                 placesOf(before).forEach((node, units) -> {
                     if (staying.getOrDefault(node, 0) < units) {
@@ -184,25 +197,37 @@ public final class Watch {
             return "the cause became " + code(next.rule());
         }
         List<String> before = new ArrayList<>();
-        List<RayNode> added = Lists.filter(cluster.nodes(), node -> places.contains(node.id()) && !nodes.containsKey(node.id()));
+        List<RayNode> added =
+                Lists.filter(cluster.nodes(), node -> places.contains(node.id()) && !nodes.containsKey(node.id()));
         if (!added.isEmpty()) {
             before.add(Words.count(added.size(), "node") + " of "
                     + codes(added.stream().map(RayNode::group).distinct().toList(), 2) + " came");
         }
-        left.stream().filter(each -> places.contains(each.node)).map(Departure::words).distinct().forEach(before::add);
-        return (next == null ? "it started" : "room came free") + (before.isEmpty() ? "" : " after " + Words.list(before, 3));
+        left.stream()
+                .filter(each -> places.contains(each.node))
+                .map(Departure::words)
+                .distinct()
+                .forEach(before::add);
+        return (next == null ? "it started" : "room came free")
+                + (before.isEmpty() ? "" : " after " + Words.list(before, 3));
     }
 
     private List<ClusterEvent> events(Map<String, RayNode> running, Instant time, Link link) {
         if (link == Link.AFTER_RESTART) {
-            return List.of(new ClusterEvent(time, ClusterEvent.Kind.RESTART, "head", "a new run of the cluster, with " + Words.count(running.size(), "node")));
+            return List.of(new ClusterEvent(
+                    time,
+                    ClusterEvent.Kind.RESTART,
+                    "head",
+                    "a new run of the cluster, with " + Words.count(running.size(), "node")));
         }
         List<ClusterEvent> events = new ArrayList<>();
         if (!nodes.isEmpty()) {
             Lists.filter(running.values(), node -> !nodes.containsKey(node.id()))
-                    .forEach(node -> events.add(new ClusterEvent(time, ClusterEvent.Kind.NODE_CAME, node.shortName(), node.group())));
+                    .forEach(node -> events.add(
+                            new ClusterEvent(time, ClusterEvent.Kind.NODE_CAME, node.shortName(), node.group())));
             Lists.filter(nodes.values(), node -> !running.containsKey(node.id()))
-                    .forEach(node -> events.add(new ClusterEvent(time, ClusterEvent.Kind.NODE_WENT, node.shortName(), node.group())));
+                    .forEach(node -> events.add(
+                            new ClusterEvent(time, ClusterEvent.Kind.NODE_WENT, node.shortName(), node.group())));
         }
         return events;
     }

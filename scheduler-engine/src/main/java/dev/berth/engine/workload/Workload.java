@@ -41,7 +41,18 @@ public record Workload(
         Origin origin) {
     public static Workload draft(String name, Spec spec, Unknowns unknown, Origin origin) {
         return new Workload(
-                name, spec, spec.expand(), List.of(), false, null, null, Set.of(), unknown, List.of(), Tenure.NONE, origin);
+                name,
+                spec,
+                spec.expand(),
+                List.of(),
+                false,
+                null,
+                null,
+                Set.of(),
+                unknown,
+                List.of(),
+                Tenure.NONE,
+                origin);
     }
 
     /** The job that live work belongs to, if that is known. */
@@ -60,23 +71,37 @@ public record Workload(
     }
 
     public Workload named(String other) {
-        return new Workload(other, spec, demand, runningOn, live, replaces, until, ignore, unknown, remarks, tenure, origin);
+        return new Workload(
+                other, spec, demand, runningOn, live, replaces, until, ignore, unknown, remarks, tenure, origin);
     }
 
     public Workload with(Spec other) {
         return new Workload(
-                name, other, other.expand(), runningOn, live, replaces, until, ignore, unknown, remarks, tenure, origin);
+                name,
+                other,
+                other.expand(),
+                runningOn,
+                live,
+                replaces,
+                until,
+                ignore,
+                unknown,
+                remarks,
+                tenure,
+                origin);
     }
 
     public Workload remarking(List<Finding> more) {
         List<Finding> all = Stream.concat(remarks.stream(), more.stream()).toList();
         return more.isEmpty()
                 ? this
-                : new Workload(name, spec, demand, runningOn, live, replaces, until, ignore, unknown, all, tenure, origin);
+                : new Workload(
+                        name, spec, demand, runningOn, live, replaces, until, ignore, unknown, all, tenure, origin);
     }
 
     public Workload knowing(Unknowns unseen, @Nullable String endsBefore) {
-        return new Workload(name, spec, demand, runningOn, live, replaces, endsBefore, ignore, unseen, remarks, tenure, origin);
+        return new Workload(
+                name, spec, demand, runningOn, live, replaces, endsBefore, ignore, unseen, remarks, tenure, origin);
     }
 
     /** What each bundle of its first group holds; empty if it reserves none. */
@@ -94,7 +119,8 @@ public record Workload(
     }
 
     public Workload withDemand(Demand other) {
-        return new Workload(name, spec, other, runningOn, live, replaces, until, ignore, unknown, remarks, tenure, origin);
+        return new Workload(
+                name, spec, other, runningOn, live, replaces, until, ignore, unknown, remarks, tenure, origin);
     }
 
     public Workload runningOn(List<@Nullable String> nodes) {

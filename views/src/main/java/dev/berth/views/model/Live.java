@@ -55,7 +55,7 @@ public final class Live {
         this.past = past;
         this.workspace = workspace;
         this.planning = planning;
-        
+
         threads = outside.threads();
     }
 

@@ -33,7 +33,9 @@ final class LiveRecorder {
             if (!reading.taken().isBefore(due)) {
                 due = reading.taken().plus(Histories.USUAL_INTERVAL);
                 if (recorder == null) {
-                    recorder = histories.recorder(histories.storeOf(connection), connection, Histories.USUAL_INTERVAL).orElse(null);
+                    recorder = histories
+                            .recorder(histories.storeOf(connection), connection, Histories.USUAL_INTERVAL)
+                            .orElse(null);
                 }
                 Optional.ofNullable(recorder).ifPresent(own -> own.add(reading));
                 threads.ui().execute(() -> {

@@ -179,7 +179,8 @@ public final class Past {
     /** Goes to the recorded time that is nearest, or with null to the present. */
     public void moveTo(@Nullable Instant time) {
         Loaded shown = loaded.get();
-        cursor.set(time == null || shown == null ? null : shown.recording.nearest(time.truncatedTo(ChronoUnit.SECONDS)));
+        cursor.set(
+                time == null || shown == null ? null : shown.recording.nearest(time.truncatedTo(ChronoUnit.SECONDS)));
         showIfIdle();
     }
 
@@ -200,7 +201,8 @@ public final class Past {
     private void show() {
         Loaded shown = loaded.get();
         Instant time = cursor.get();
-        bench.planning.showMoment(shown == null || time == null ? null : new Planning.Moment(shown.history, time, withFiles.get()));
+        bench.planning.showMoment(
+                shown == null || time == null ? null : new Planning.Moment(shown.history, time, withFiles.get()));
     }
 
     /** What plans a period again with the files that are open now. It may run on any thread. */

@@ -129,7 +129,8 @@ public final class Planning {
         List<Text> mine = currentTexts();
         RayRules rules = release.get();
         Function<List<SourceText>, Inputs> gather = requireNonNullElse(gatherer, own -> new Inputs(own, resolver));
-        return () -> gather.apply(Lists.map(mine, file -> new SourceText(file.name, file.text))).on(rules);
+        return () -> gather.apply(Lists.map(mine, file -> new SourceText(file.name, file.text)))
+                .on(rules);
     }
 
     private List<Text> currentTexts() {
@@ -159,7 +160,8 @@ public final class Planning {
                 if (!cancelled.get()) {
                     long started = System.nanoTime();
                     Snapshot cluster = past == null ? live : past.history.at(past.time);
-                    DryRun run = DryRun.read(cluster == null ? files.get() : files.get().on(cluster.running(), cluster.manifest()));
+                    DryRun run = DryRun.read(
+                            cluster == null ? files.get() : files.get().on(cluster.running(), cluster.manifest()));
                     Result planned = Result.of(run, run.analyse(tried.cancelledBy(cancelled::get)), started);
                     threads.ui().execute(() -> finish(cancelled, planned, null));
                 }
@@ -177,8 +179,6 @@ public final class Planning {
             }
         });
     }
-
-    
 
     private void finish(AtomicBoolean cancelled, @Nullable Result planned, @Nullable InputException refused) {
         if (cancelled.get()) {

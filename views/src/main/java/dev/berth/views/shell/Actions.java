@@ -89,10 +89,7 @@ final class Actions {
         add("Close Tab", "Shortcut+W", onDocument(bench.safekeeping::close));
         add("Close Project", "", onProject(bench.project::close));
         group("File");
-        add(
-                "Export Plan as CSV…",
-                "",
-                () -> Tables.exportPlan(bench));
+        add("Export Plan as CSV…", "", () -> Tables.exportPlan(bench));
         add("Export Picture as PNG…", "", this::exportPicture);
         group("File");
         add("Quit", "Shortcut+Q", quit);

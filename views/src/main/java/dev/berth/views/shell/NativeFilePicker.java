@@ -25,7 +25,14 @@ public final class NativeFilePicker implements FilePicker {
         FileChooser chooser = chooser("Open");
         chooser.getExtensionFilters()
                 .addAll(
-                        new FileChooser.ExtensionFilter("YAML, JSON, Python, CSV and recordings", "*.yaml", "*.yml", "*.json", "*.py", "*.csv", "*.db"),
+                        new FileChooser.ExtensionFilter(
+                                "YAML, JSON, Python, CSV and recordings",
+                                "*.yaml",
+                                "*.yml",
+                                "*.json",
+                                "*.py",
+                                "*.csv",
+                                "*.db"),
                         new FileChooser.ExtensionFilter("All files", "*"));
         return requireNonNullElse(chooser.showOpenMultipleDialog(owner), List.<File>of()).stream()
                 .map(this::chosen)

@@ -16,12 +16,15 @@ import java.util.Map;
 /** The time that the picture's width stands for, in seconds since 1970. */
 record Period(double from, double to) {
     private static final double SHORTEST = 60;
-    private static final long[] STEPS = {10, 30, 60, 300, 900, 1800, 3600, 10_800, 21_600, 43_200, 86_400, 172_800, 604_800};
+    private static final long[] STEPS = {
+        10, 30, 60, 300, 900, 1800, 3600, 10_800, 21_600, 43_200, 86_400, 172_800, 604_800
+    };
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.ENGLISH);
 
     static Period whole(Recording recording) {
         double first = (double) recording.first().getEpochSecond();
-        return new Period(first, Math.max(first + SHORTEST, (double) recording.last().getEpochSecond()));
+        return new Period(
+                first, Math.max(first + SHORTEST, (double) recording.last().getEpochSecond()));
     }
 
     double length() {
@@ -49,12 +52,17 @@ record Period(double from, double to) {
     }
 
     Period within(Period limits) {
-        return length() >= limits.length() ? limits : shifted(Math.max(0, limits.from - from) + Math.min(0, limits.to - to));
+        return length() >= limits.length()
+                ? limits
+                : shifted(Math.max(0, limits.from - from) + Math.min(0, limits.to - to));
     }
 
     /** At most so many round local times, each with its label. */
     Map<Instant, String> ticks(int most) {
-        long step = Arrays.stream(STEPS).filter(each -> length() / each <= most).findFirst().orElse(4 * STEPS[STEPS.length - 1]);
+        long step = Arrays.stream(STEPS)
+                .filter(each -> length() / each <= most)
+                .findFirst()
+                .orElse(4 * STEPS[STEPS.length - 1]);
         Map<Instant, String> ticks = new LinkedHashMap<>();
         ZoneId zone = ZoneId.systemDefault();
         long local = at(0).atZone(zone).toLocalDateTime().toEpochSecond(ZoneOffset.UTC);
@@ -63,7 +71,11 @@ record Period(double from, double to) {
             if (share(time.atZone(zone).toInstant()) > 1) {
                 return ticks;
             }
-            ticks.put(time.atZone(zone).toInstant(), time.toLocalTime().equals(LocalTime.MIDNIGHT) ? DAY.format(time) : time.toLocalTime().toString());
+            ticks.put(
+                    time.atZone(zone).toInstant(),
+                    time.toLocalTime().equals(LocalTime.MIDNIGHT)
+                            ? DAY.format(time)
+                            : time.toLocalTime().toString());
         }
     }
 

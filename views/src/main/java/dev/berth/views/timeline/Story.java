@@ -47,14 +47,15 @@ record Story(Workbench bench, @Nullable Replay replay, String replayRefusal) {
     }
 
     private Node episode(Episode episode) {
-        Label title = Ui.wrapped(episode.title() + (episode.submitter() == null ? "" : " (" + episode.submitter() + ")"), "strong");
+        Label title = Ui.wrapped(
+                episode.title() + (episode.submitter() == null ? "" : " (" + episode.submitter() + ")"), "strong");
         title.setGraphic(new Circle(4.5, TimelinePainter.colour(Palette.of(bench.dark.get()), episode.cause())));
         VBox box = new VBox(
                 4,
                 title,
                 Ui.wrapped(
-                        episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + " · " + Words.duration(episode.length())
-                                + " from " + Period.words(episode.from()),
+                        episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + " · "
+                                + Words.duration(episode.length()) + " from " + Period.words(episode.from()),
                         "muted",
                         "small-text"));
         Replay.Verdict verdict = replay == null ? null : replay.verdicts().get(episode);
@@ -63,9 +64,13 @@ record Story(Workbench bench, @Nullable Replay replay, String replayRefusal) {
             words.setGraphic(verdict.helps() ? Ui.icon(Status.PLACED) : Ui.icon(Feather.MINUS_CIRCLE));
             box.getChildren().add(words);
         }
-        box.getChildren().addAll(
-                Ui.prose(episode.to() == null ? "It still waited at " + Period.words(episode.seen()) + "." : "Ended: " + episode.ending() + "."),
-                Ui.prose(episode.cause().message()));
+        box.getChildren()
+                .addAll(
+                        Ui.prose(
+                                episode.to() == null
+                                        ? "It still waited at " + Period.words(episode.seen()) + "."
+                                        : "Ended: " + episode.ending() + "."),
+                        Ui.prose(episode.cause().message()));
         return box;
     }
 }

@@ -50,9 +50,17 @@ final class TimelineLayout {
             resources.remove(Resources.CPU);
         }
         List<String> types = names(Lane.NODES);
-        types.removeIf(type -> type.equals("head") && loaded.lanes().keySet().stream().filter(lane -> lane.startsWith(Lane.NODES)).count() > 1);
+        types.removeIf(type -> type.equals("head")
+                && loaded.lanes().keySet().stream()
+                                .filter(lane -> lane.startsWith(Lane.NODES))
+                                .count()
+                        > 1);
         double room = height - AXIS - 2;
-        waitsBottom = AXIS + placeBars(Math.max(ROW, room - LEAST_BAND * Math.min(5, resources.size() + types.size())) - 4, room * 0.45) + 6;
+        waitsBottom = AXIS
+                + placeBars(
+                        Math.max(ROW, room - LEAST_BAND * Math.min(5, resources.size() + types.size())) - 4,
+                        room * 0.45)
+                + 6;
 
         int fitting = Math.max(1, (int) ((height - waitsBottom) / LEAST_BAND) - resources.size());
         Map<String, Lane> nodes = new LinkedHashMap<>();
@@ -60,15 +68,22 @@ final class TimelineLayout {
         if (types.size() > fitting) {
             // The types that change most are those worth a lane of their own.
             List<String> steadiest = types.stream()
-                    .sorted(Comparator.comparingInt(type -> lane(Lane.NODES + type).changes()))
+                    .sorted(Comparator.comparingInt(
+                            type -> lane(Lane.NODES + type).changes()))
                     .limit(types.size() - fitting + 1)
                     .toList();
             Lane rest = Lane.sum(Lists.map(steadiest, type -> lane(Lane.NODES + type)));
             steadiest.forEach(nodes::remove);
             nodes.put(fitting == 1 ? "all nodes" : steadiest.size() + " other types", rest);
         }
-        double each = Math.floor(Math.min(MOST_BAND, (height - waitsBottom) / Math.max(1, resources.size() + nodes.size())));
-        resources.forEach(name -> bands.add(new Band(name + " in use", lane(Lane.USED + name), lane(Lane.TOTAL + name), waitsBottom + each * bands.size(), each)));
+        double each =
+                Math.floor(Math.min(MOST_BAND, (height - waitsBottom) / Math.max(1, resources.size() + nodes.size())));
+        resources.forEach(name -> bands.add(new Band(
+                name + " in use",
+                lane(Lane.USED + name),
+                lane(Lane.TOTAL + name),
+                waitsBottom + each * bands.size(),
+                each)));
         nodes.forEach((title, lane) -> bands.add(new Band(title, lane, null, waitsBottom + each * bands.size(), each)));
     }
 
@@ -77,7 +92,10 @@ final class TimelineLayout {
     }
 
     private List<String> names(String kind) {
-        return new ArrayList<>(loaded.lanes().keySet().stream().filter(name -> name.startsWith(kind)).map(name -> name.substring(kind.length())).toList());
+        return new ArrayList<>(loaded.lanes().keySet().stream()
+                .filter(name -> name.startsWith(kind))
+                .map(name -> name.substring(kind.length()))
+                .toList());
     }
 
     /** Each goes into the first row with room. Rows get thinner as they get many. Returns the height of all. */
@@ -98,7 +116,13 @@ final class TimelineLayout {
         double row = Math.min(ROW, Math.min(most, Math.max(2 * ROW, wanted)) / Math.max(1, ends.size()));
         for (int at = 0; at < rows.length; at++) {
             Episode episode = episodes.get(at);
-            bars.add(new Bar(episode, new Rectangle2D(left(episode), AXIS + 4 + rows[at] * row, right(episode) - left(episode), row > 5 ? row - 2 : row)));
+            bars.add(new Bar(
+                    episode,
+                    new Rectangle2D(
+                            left(episode),
+                            AXIS + 4 + rows[at] * row,
+                            right(episode) - left(episode),
+                            row > 5 ? row - 2 : row)));
         }
         return row * Math.max(1, ends.size());
     }

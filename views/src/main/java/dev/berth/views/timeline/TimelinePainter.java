@@ -33,7 +33,9 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
             case Episode.Cause.STARTING, Episode.Cause.UNKNOWN -> palette.muted();
             case "no-match" -> all.get(4);
             case "too-big" -> all.get(5);
-            default -> List.of(all.get(2), all.get(8), all.get(9)).get(Math.floorMod(cause.rule().hashCode(), 3));
+            default ->
+                List.of(all.get(2), all.get(8), all.get(9))
+                        .get(Math.floorMod(cause.rule().hashCode(), 3));
         };
     }
 
@@ -47,7 +49,8 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
         Palette.write(g, "Waiting", Palette.NORMAL, palette.text(), 8, AXIS + 13, GUTTER - VALUE);
         layout.bands.forEach(this::band);
         layout.loaded.recording().gaps().forEach(this::gap);
-        layout.bars.forEach(bar -> bar(bar, verdicts.get(bar.episode()), bar.episode().isSameAs(picked)));
+        layout.bars.forEach(
+                bar -> bar(bar, verdicts.get(bar.episode()), bar.episode().isSameAs(picked)));
         if (layout.bars.isEmpty()) {
             Palette.write(g, "No work was seen waiting", Palette.SMALL, palette.muted(), GUTTER + 6, AXIS + 13, 300);
         }
@@ -69,13 +72,27 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
     private void band(TimelineLayout.Band band) {
         g.setFill(palette.track());
         g.fillRect(8, band.top(), layout.end() - 8, 1);
-        Palette.write(g, band.title(), Palette.SMALL, palette.text(), 8, band.top() + band.height() / 2 + 1, GUTTER - (band.total() == null ? 36 : VALUE));
+        Palette.write(
+                g,
+                band.title(),
+                Palette.SMALL,
+                palette.text(),
+                8,
+                band.top() + band.height() / 2 + 1,
+                GUTTER - (band.total() == null ? 36 : VALUE));
         Lane total = band.total();
-        double most = requireNonNullElse(total, band.lane()).peak(layout.period.at(0).getEpochSecond(), layout.period.at(1).getEpochSecond());
+        double most = requireNonNullElse(total, band.lane())
+                .peak(layout.period.at(0).getEpochSecond(), layout.period.at(1).getEpochSecond());
         if (total != null) {
             area(total, band, most, palette.track());
         }
-        area(band.lane(), band, most, total == null ? palette.accent().deriveColor(0, 0.6, 1, 0.45) : palette.workloads().get(3));
+        area(
+                band.lane(),
+                band,
+                most,
+                total == null
+                        ? palette.accent().deriveColor(0, 0.6, 1, 0.45)
+                        : palette.workloads().get(3));
     }
 
     /** Columns of one height are drawn as one. What is unknown is left blank. */
@@ -85,7 +102,8 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
         double start = GUTTER;
         double drawn = 0;
         for (double x = GUTTER; x <= end; x++) {
-            double value = lane.peak(layout.time(x).getEpochSecond(), layout.time(x + 1).getEpochSecond());
+            double value = lane.peak(
+                    layout.time(x).getEpochSecond(), layout.time(x + 1).getEpochSecond());
             double height = x == end ? -1 : value > 0 ? Math.max(1, Math.rint(value / most * (band.height() - 4))) : 0;
             if (height != drawn) {
                 g.fillRect(start, band.top() + band.height() - drawn, x - start, drawn);
@@ -112,7 +130,14 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
             g.strokeLine(from, layout.height - (from - x), to, layout.height - (to - x));
         }
         if (right - left > 70) {
-            Palette.write(g, "no data", Palette.NORMAL, palette.text(), (left + right) / 2 - 22, (layout.waitsBottom + layout.height) / 2, 70);
+            Palette.write(
+                    g,
+                    "no data",
+                    Palette.NORMAL,
+                    palette.text(),
+                    (left + right) / 2 - 22,
+                    (layout.waitsBottom + layout.height) / 2,
+                    70);
         }
     }
 
@@ -131,11 +156,19 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
             Palette.outline(g, palette.text(), 2, false, box, 5);
         }
         String cause = bar.episode().cause().rule();
-        String both = (gone ? "✓ " : "") + requireNonNullElse(bar.episode().job(), bar.episode().workload()) + " · " + cause;
+        String both = (gone ? "✓ " : "")
+                + requireNonNullElse(bar.episode().job(), bar.episode().workload()) + " · " + cause;
         double room = box.getWidth() - 8;
         if (box.getHeight() >= 13 && room >= 24) {
             String text = Palette.fit(both, Palette.SMALL, room).equals(both) ? both : cause;
-            Palette.write(g, text, Palette.SMALL, gone ? palette.text() : palette.onColour(), box.getMinX() + 4, box.getMinY() + box.getHeight() / 2, room);
+            Palette.write(
+                    g,
+                    text,
+                    Palette.SMALL,
+                    gone ? palette.text() : palette.onColour(),
+                    box.getMinX() + 4,
+                    box.getMinY() + box.getHeight() / 2,
+                    room);
         }
     }
 
@@ -154,11 +187,19 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
         Recording recording = layout.loaded.recording();
         Instant time = requireNonNullElse(cursor, recording.last());
         g.setTextAlign(TextAlignment.RIGHT);
-        Palette.write(g, String.valueOf(recording.waitingAt(time).size()), Palette.SMALL, palette.muted(), GUTTER - 8, AXIS + 13, VALUE);
+        Palette.write(
+                g,
+                String.valueOf(recording.waitingAt(time).size()),
+                Palette.SMALL,
+                palette.muted(),
+                GUTTER - 8,
+                AXIS + 13,
+                VALUE);
         for (TimelineLayout.Band band : layout.bands) {
             Lane total = band.total();
             String figure = figure(band.lane(), time) + (total == null ? "" : "/" + figure(total, time));
-            Palette.write(g, figure, Palette.SMALL, palette.muted(), GUTTER - 8, band.top() + band.height() / 2 + 1, GUTTER);
+            Palette.write(
+                    g, figure, Palette.SMALL, palette.muted(), GUTTER - 8, band.top() + band.height() / 2 + 1, GUTTER);
         }
         if (cursor != null && isShown(cursor)) {
             double x = layout.x(cursor);

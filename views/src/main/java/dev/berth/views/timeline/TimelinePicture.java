@@ -50,7 +50,8 @@ final class TimelinePicture extends StackPane {
         setId("timeline");
         setFocusTraversable(true);
         setAccessibleText("Timeline");
-        setAccessibleHelp("Left and Right move the cursor, Up and Down go from wait to wait, plus and minus zoom, and End returns to the present.");
+        setAccessibleHelp(
+                "Left and Right move the cursor, Up and Down go from wait to wait, plus and minus zoom, and End returns to the present.");
         getChildren().addAll(lanes, cursor);
         setOnMousePressed(press -> {
             requestFocus();
@@ -58,16 +59,22 @@ final class TimelinePicture extends StackPane {
                 picked.set(drawn.episodeAt(press.getX(), press.getY()).orElse(null));
                 Episode episode = picked.get();
                 Instant time = drawn.time(press.getX());
-                bench.past.moveTo(episode == null ? time : time.isAfter(episode.seen()) ? episode.seen() : time.isBefore(episode.from()) ? episode.from() : time);
+                bench.past.moveTo(
+                        episode == null
+                                ? time
+                                : time.isAfter(episode.seen())
+                                        ? episode.seen()
+                                        : time.isBefore(episode.from()) ? episode.from() : time);
             });
         });
         setOnMouseDragged(drag -> shown().ifPresent(drawn -> bench.past.moveTo(drawn.time(drag.getX()))));
         setOnMouseMoved(move -> shown().ifPresent(drawn -> describe(drawn, move.getX(), move.getY())));
         setOnScroll(scroll -> shown().ifPresent(drawn -> {
             Period period = drawn.period;
-            show(Math.abs(scroll.getDeltaX()) > Math.abs(scroll.getDeltaY())
-                    ? period.shifted(-scroll.getDeltaX() / getWidth() * period.length())
-                    : period.zoomed(Math.pow(ZOOM, -scroll.getDeltaY() / 40), drawn.share(scroll.getX())));
+            show(
+                    Math.abs(scroll.getDeltaX()) > Math.abs(scroll.getDeltaY())
+                            ? period.shifted(-scroll.getDeltaX() / getWidth() * period.length())
+                            : period.zoomed(Math.pow(ZOOM, -scroll.getDeltaY() / 40), drawn.share(scroll.getX())));
             scroll.consume();
         }));
         setOnKeyPressed(key -> shown().ifPresent(drawn -> onKey(key, drawn)));
@@ -103,14 +110,16 @@ final class TimelinePicture extends StackPane {
     }
 
     private void show(Period period) {
-        shown().ifPresent(drawn -> zoomed = period.length() >= Period.whole(drawn.loaded.recording()).length() ? null : period);
+        shown().ifPresent(drawn -> zoomed =
+                period.length() >= Period.whole(drawn.loaded.recording()).length() ? null : period);
         redraw();
     }
 
     /** Shows so long a time around the cursor, or up to the end. */
     void showLength(Duration length) {
         shown().ifPresent(drawn -> {
-            Instant around = requireNonNullElse(bench.past.cursor().get(), drawn.loaded.recording().last());
+            Instant around = requireNonNullElse(
+                    bench.past.cursor().get(), drawn.loaded.recording().last());
             double half = length.toSeconds() / 2.0;
             show(new Period(around.getEpochSecond() - half, around.getEpochSecond() + half));
         });
@@ -137,8 +146,16 @@ final class TimelinePicture extends StackPane {
         Instant now = requireNonNullElse(bench.past.cursor().get(), recording.last());
         long step = Math.max(1, Math.round(drawn.period.length() / STEPS_ACROSS)) * (key.isShiftDown() ? 10 : 1);
         switch (key.getCode()) {
-            case LEFT -> bench.past.moveTo(recording.gapAt(now.minusSeconds(step)).map(Recording.Gap::from).orElse(now.minusSeconds(step)));
-            case RIGHT -> bench.past.moveTo(recording.gapAt(now.plusSeconds(step)).map(Recording.Gap::to).orElse(now.plusSeconds(step)));
+            case LEFT ->
+                bench.past.moveTo(recording
+                        .gapAt(now.minusSeconds(step))
+                        .map(Recording.Gap::from)
+                        .orElse(now.minusSeconds(step)));
+            case RIGHT ->
+                bench.past.moveTo(recording
+                        .gapAt(now.plusSeconds(step))
+                        .map(Recording.Gap::to)
+                        .orElse(now.plusSeconds(step)));
             case UP -> walk(-1);
             case DOWN -> walk(1);
             case HOME -> bench.past.moveTo(recording.first());
@@ -158,8 +175,13 @@ final class TimelinePicture extends StackPane {
             List<Episode> all = drawn.loaded.recording().episodes();
             Instant now = requireNonNullElse(bench.past.cursor().get(), Instant.MAX);
             int from = Lists.map(all, episode -> episode.isSameAs(picked.get())).indexOf(true);
-            int begun = Lists.filter(all, episode -> !episode.from().isAfter(now)).size();
-            int next = from >= 0 && !all.get(from).from().isAfter(now) && !all.get(from).seen().isBefore(now) ? from + direction : direction > 0 ? begun : begun - 1;
+            int begun =
+                    Lists.filter(all, episode -> !episode.from().isAfter(now)).size();
+            int next = from >= 0
+                            && !all.get(from).from().isAfter(now)
+                            && !all.get(from).seen().isBefore(now)
+                    ? from + direction
+                    : direction > 0 ? begun : begun - 1;
             if (next >= 0 && next < all.size()) {
                 picked.set(all.get(next));
                 bench.past.moveTo(all.get(next).middle());
@@ -170,12 +192,19 @@ final class TimelinePicture extends StackPane {
     private void describe(TimelineLayout drawn, double x, double y) {
         Recording recording = drawn.loaded.recording();
         String words = drawn.episodeAt(x, y)
-                .map(episode -> episode.title() + " · " + episode.cause().rule() + " · " + Words.duration(episode.length()))
-                .or(() -> recording.gapAt(drawn.time(x)).map(gap -> "No data for " + Words.duration(Duration.between(gap.from(), gap.to())) + ". " + gap.why()))
-                .orElseGet(() -> ClusterEvent.merged(Lists.filter(recording.events(), event -> Math.abs(drawn.x(event.time()) - x) <= 4)).stream()
-                        .limit(6)
-                        .map(event -> Period.words(event.time()) + "  " + event.phrase())
-                        .collect(joining("\n")));
+                .map(episode ->
+                        episode.title() + " · " + episode.cause().rule() + " · " + Words.duration(episode.length()))
+                .or(() -> recording
+                        .gapAt(drawn.time(x))
+                        .map(gap -> "No data for " + Words.duration(Duration.between(gap.from(), gap.to())) + ". "
+                                + gap.why()))
+                .orElseGet(() ->
+                        ClusterEvent.merged(Lists.filter(
+                                        recording.events(), event -> Math.abs(drawn.x(event.time()) - x) <= 4))
+                                .stream()
+                                .limit(6)
+                                .map(event -> Period.words(event.time()) + "  " + event.phrase())
+                                .collect(joining("\n")));
         tip.setText(words);
         if (words.isEmpty()) {
             tip.hide();
@@ -186,10 +215,12 @@ final class TimelinePicture extends StackPane {
     }
 
     private void paintLanes(GraphicsContext g) {
-        shown().ifPresent(drawn -> new TimelinePainter(g, Palette.of(bench.dark.get()), drawn).paint(verdicts, picked.get()));
+        shown().ifPresent(drawn ->
+                new TimelinePainter(g, Palette.of(bench.dark.get()), drawn).paint(verdicts, picked.get()));
     }
 
     private void paintCursor(GraphicsContext g) {
-        shown().ifPresent(drawn -> new TimelinePainter(g, Palette.of(bench.dark.get()), drawn).paintCursor(bench.past.cursor().get()));
+        shown().ifPresent(drawn -> new TimelinePainter(g, Palette.of(bench.dark.get()), drawn)
+                .paintCursor(bench.past.cursor().get()));
     }
 }

@@ -36,7 +36,8 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The lanes of a recording, beside the story of the wait at the cursor. */
 public final class TimelineView extends Halves {
-    private static final List<Duration> LENGTHS = List.of(Duration.ofMinutes(15), Duration.ofHours(3), Duration.ofHours(12), Duration.ofDays(2));
+    private static final List<Duration> LENGTHS =
+            List.of(Duration.ofMinutes(15), Duration.ofHours(3), Duration.ofHours(12), Duration.ofDays(2));
 
     private final Workbench bench;
     private final TimelinePicture picture;
@@ -57,10 +58,19 @@ public final class TimelineView extends Halves {
                 "Berth records a cluster while it is connected, or with berth record.",
                 Ui.row(
                         Ui.button("Open a recording…", null, this::open, "quiet"),
-                        Ui.id("timeline-example", Ui.button("See a recorded night", null, () -> bench.openExample(Embedded.example(Embedded.RECORDED)), "quiet"))));
+                        Ui.id(
+                                "timeline-example",
+                                Ui.button(
+                                        "See a recorded night",
+                                        null,
+                                        () -> bench.openExample(Embedded.example(Embedded.RECORDED)),
+                                        "quiet"))));
         ((HBox) empty.getChildren().get(2)).setAlignment(Pos.CENTER);
-        replayer = new JobBar(bench.outside.threads(), Ui.id("replay", Ui.button("Would it have helped?", Feather.ROTATE_CCW, this::replay)));
-        Button now = Ui.id("timeline-now", Ui.button("Now", Feather.SKIP_FORWARD, () -> bench.past.moveTo(null), "quiet"));
+        replayer = new JobBar(
+                bench.outside.threads(),
+                Ui.id("replay", Ui.button("Would it have helped?", Feather.ROTATE_CCW, this::replay)));
+        Button now =
+                Ui.id("timeline-now", Ui.button("Now", Feather.SKIP_FORWARD, () -> bench.past.moveTo(null), "quiet"));
         now.disableProperty().bind(Bindings.isNull(bench.past.cursor()));
         CheckBox withFiles = Ui.id("with-files", new CheckBox("With open files"));
         withFiles.selectedProperty().bindBidirectional(bench.past.withFiles());
@@ -68,8 +78,12 @@ public final class TimelineView extends Halves {
         Ui.tip(withFiles, () -> "Plan the open files on the moment at the cursor, as on a live cluster");
         controls = Ui.styled(
                 Ui.row(
-                        Ui.id("previous-wait", Ui.iconButton(Feather.CHEVRON_LEFT, "The wait before", () -> picture.walk(-1))),
-                        Ui.id("next-wait", Ui.iconButton(Feather.CHEVRON_RIGHT, "The next wait", () -> picture.walk(1))),
+                        Ui.id(
+                                "previous-wait",
+                                Ui.iconButton(Feather.CHEVRON_LEFT, "The wait before", () -> picture.walk(-1))),
+                        Ui.id(
+                                "next-wait",
+                                Ui.iconButton(Feather.CHEVRON_RIGHT, "The next wait", () -> picture.walk(1))),
                         now,
                         Ui.styled(Ui.menu("Show", this::lengths), "quiet"),
                         Ui.spacer(),
@@ -90,7 +104,14 @@ public final class TimelineView extends Halves {
                 forgetReplay();
             }
         });
-        Ui.follow(this, this::refresh, bench.past.loaded(), bench.past.cursor(), bench.past.trouble(), picture.picked, bench.dark);
+        Ui.follow(
+                this,
+                this::refresh,
+                bench.past.loaded(),
+                bench.past.cursor(),
+                bench.past.trouble(),
+                picture.picked,
+                bench.dark);
     }
 
     private void open() {
@@ -98,17 +119,19 @@ public final class TimelineView extends Halves {
     }
 
     private List<MenuItem> lengths() {
-        List<MenuItem> items = new ArrayList<>(Lists.map(LENGTHS, length -> Ui.item(Words.duration(length), () -> picture.showLength(length))));
+        List<MenuItem> items = new ArrayList<>(
+                Lists.map(LENGTHS, length -> Ui.item(Words.duration(length), () -> picture.showLength(length))));
         items.add(Ui.item("The whole recording", () -> picture.showLength(Duration.ofDays(100_000))));
         items.add(Ui.item("Another recording…", this::open));
         return items;
     }
 
     private void replay() {
-        picture.shown().ifPresent(drawn -> replayer.run(
-                bench.past.replay(drawn.loaded, drawn.period.at(0), drawn.period.at(1)),
-                found -> showReplay(found, ""),
-                why -> showReplay(null, why)));
+        picture.shown()
+                .ifPresent(drawn -> replayer.run(
+                        bench.past.replay(drawn.loaded, drawn.period.at(0), drawn.period.at(1)),
+                        found -> showReplay(found, ""),
+                        why -> showReplay(null, why)));
     }
 
     private void forgetReplay() {
@@ -134,14 +157,19 @@ public final class TimelineView extends Halves {
         Instant cursor = bench.past.cursor().get();
         List<Episode> waiting = loaded == null
                 ? List.of()
-                : loaded.recording().waitingAt(requireNonNullElse(cursor, loaded.recording().last()));
+                : loaded.recording()
+                        .waitingAt(requireNonNullElse(cursor, loaded.recording().last()));
         Episode picked = picture.picked.get();
-        List<Episode> ordered = waiting.stream().sorted(Comparator.comparing(each -> !each.isSameAs(picked))).toList();
+        List<Episode> ordered = waiting.stream()
+                .sorted(Comparator.comparing(each -> !each.isSameAs(picked)))
+                .toList();
         // A drag within one wait leaves the scene alone.
-        List<Object> state = List.of(ordered, cursor == null, loaded == null, Optional.ofNullable(replay), replayRefusal, bench.dark.get());
+        List<Object> state = List.of(
+                ordered, cursor == null, loaded == null, Optional.ofNullable(replay), replayRefusal, bench.dark.get());
         if (!state.equals(told)) {
             told = state;
-            story.getChildren().setAll(new Story(bench, replay, replayRefusal).of(loaded != null, cursor == null, ordered));
+            story.getChildren()
+                    .setAll(new Story(bench, replay, replayRefusal).of(loaded != null, cursor == null, ordered));
         }
     }
 

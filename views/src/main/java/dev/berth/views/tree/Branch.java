@@ -37,9 +37,10 @@ record Branch(
 
     static List<Branch> of(Result result) {
         List<Outcome> outcomes = result.plan().outcomes();
-        Supplier<List<Branch>> workloads = () -> outcomes.stream().anyMatch(each -> each.workload().live())
-                ? jobs(result)
-                : Lists.map(outcomes, each -> workload(each, each.name(), each.tally()));
+        Supplier<List<Branch>> workloads =
+                () -> outcomes.stream().anyMatch(each -> each.workload().live())
+                        ? jobs(result)
+                        : Lists.map(outcomes, each -> workload(each, each.name(), each.tally()));
         return List.of(
                 new Branch(CLUSTER, CLUSTER, count(result.cards()), null, () -> types(result)),
                 new Branch(WORKLOADS, WORKLOADS, String.valueOf(outcomes.size()), null, workloads));
@@ -54,23 +55,50 @@ record Branch(
         Cluster cluster = result.analysis().scenario().cluster();
         Map<String, List<Outcome>> byJob = new LinkedHashMap<>();
         result.plan().outcomes().stream()
-                .sorted(Comparator.<Outcome, Boolean>comparing(each -> each.workload().live()).thenComparing(each -> !each.workload().isPending()))
-                .forEach(each -> byJob.computeIfAbsent(heading(each.workload()), name -> new ArrayList<>()).add(each));
-        return Lists.map(byJob.entrySet(), job -> new Branch(
-                JOB + job.getKey(),
-                job.getKey(),
-                job.getValue().get(0).workload().live() ? requireNonNullElse(job.getValue().get(0).workload().tenure().submitter(), "") : "not on the cluster",
-                new Job(job.getValue().stream().map(Outcome::status).max(Comparator.naturalOrder()).orElseThrow()),
-                () -> Lists.map(job.getValue(), each -> workload(
-                        each,
-                        each.name().startsWith(job.getKey() + "/") ? each.name().substring(job.getKey().length() + 1) : each.name(),
-                        detail(each, cluster)))));
+                .sorted(Comparator.<Outcome, Boolean>comparing(
+                                each -> each.workload().live())
+                        .thenComparing(each -> !each.workload().isPending()))
+                .forEach(each -> byJob.computeIfAbsent(heading(each.workload()), name -> new ArrayList<>())
+                        .add(each));
+        return Lists.map(
+                byJob.entrySet(),
+                job -> new Branch(
+                        JOB + job.getKey(),
+                        job.getKey(),
+                        job.getValue().get(0).workload().live()
+                                ? requireNonNullElse(
+                                        job.getValue()
+                                                .get(0)
+                                                .workload()
+                                                .tenure()
+                                                .submitter(),
+                                        "")
+                                : "not on the cluster",
+                        new Job(job.getValue().stream()
+                                .map(Outcome::status)
+                                .max(Comparator.naturalOrder())
+                                .orElseThrow()),
+                        () -> Lists.map(
+                                job.getValue(),
+                                each -> workload(
+                                        each,
+                                        each.name().startsWith(job.getKey() + "/")
+                                                ? each.name()
+                                                        .substring(job.getKey().length() + 1)
+                                                : each.name(),
+                                        detail(each, cluster)))));
     }
 
     /** The age comes before the count, since the tree is narrow. */
     private static String detail(Outcome outcome, Cluster cluster) {
         Workload work = outcome.workload();
-        String state = work.live() ? work.tenure().age(cluster).replace(" minutes", " min").replace(" hours", " h").replace(" seconds", " s") : work.replaces() == null ? "" : "replaces live work";
+        String state = work.live()
+                ? work.tenure()
+                        .age(cluster)
+                        .replace(" minutes", " min")
+                        .replace(" hours", " h")
+                        .replace(" seconds", " s")
+                : work.replaces() == null ? "" : "replaces live work";
         return state.isEmpty() ? outcome.tally() : state + " · " + outcome.tally();
     }
 

@@ -169,7 +169,8 @@ public final class ClusterTree extends TreeView<Branch> {
                     closed.add(branch.key());
                 }
             });
-            setExpanded(first.subject() instanceof Branch.Job ? !closed.contains(first.key()) : open.contains(first.key()));
+            setExpanded(
+                    first.subject() instanceof Branch.Job ? !closed.contains(first.key()) : open.contains(first.key()));
         }
 
         @Override
@@ -218,7 +219,9 @@ public final class ClusterTree extends TreeView<Branch> {
                     : subject instanceof Slice ? Feather.BOX : Feather.LAYERS;
             Object plain = subject instanceof Outcome outcome
                     ? outcome.status()
-                    : subject instanceof Branch.Job job ? (job.status().runs() ? Feather.BRIEFCASE : job.status()) : shape;
+                    : subject instanceof Branch.Job job
+                            ? (job.status().runs() ? Feather.BRIEFCASE : job.status())
+                            : shape;
             Object kind = heading ? "heading" : worst != null ? worst : plain;
             if (!kind.equals(iconKind)) {
                 iconKind = kind;

@@ -55,10 +55,14 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         table.setAccessibleText(name.replace('-', ' ') + " table");
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
         // Fitted columns that do not fit are cut off, with no bar to scroll to them.
-        
+
         table.widthProperty()
                 .addListener((property, before, width) -> table.setColumnResizePolicy(
-                        width.doubleValue() < this.columns.stream().filter(column -> column.width() > 0).mapToDouble(DataTable::leastWidth).sum()
+                        width.doubleValue()
+                                        < this.columns.stream()
+                                                .filter(column -> column.width() > 0)
+                                                .mapToDouble(DataTable::leastWidth)
+                                                .sum()
                                 ? TableView.UNCONSTRAINED_RESIZE_POLICY
                                 : TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN));
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
@@ -147,26 +151,31 @@ public final class DataTable<T> extends BorderPane implements HasTools {
     }
 
     public void setColumns(List<Column<T>> others) {
-    if (!others.equals(columns)) {
-        columns = others;
-        table.getSortOrder().clear();
-        drawColumns();
-}
-}
+        if (!others.equals(columns)) {
+            columns = others;
+            table.getSortOrder().clear();
+            drawColumns();
+        }
+    }
 
-/** A column without a width is only filtered, copied and exported. */
-private void drawColumns() {
-    table.getColumns().setAll(columns.stream().filter(column -> column.width() > 0).map(this::column).toList());
-}
+    /** A column without a width is only filtered, copied and exported. */
+    private void drawColumns() {
+        table.getColumns()
+                .setAll(columns.stream()
+                        .filter(column -> column.width() > 0)
+                        .map(this::column)
+                        .toList());
+    }
 
-/** Tells of the selected row, or with none of the first, once a change of rows or selection is over. */
-public void onCurrent(Consumer<Optional<T>> listener) {
-    InvalidationListener changed = any -> Platform.runLater(() -> listener.accept(selected().or(() -> table.getItems().stream().findFirst())));
-    table.getSelectionModel().selectedItemProperty().addListener(changed);
-    table.getItems().addListener(changed);
-}
+    /** Tells of the selected row, or with none of the first, once a change of rows or selection is over. */
+    public void onCurrent(Consumer<Optional<T>> listener) {
+        InvalidationListener changed = any -> Platform.runLater(() ->
+                listener.accept(selected().or(() -> table.getItems().stream().findFirst())));
+        table.getSelectionModel().selectedItemProperty().addListener(changed);
+        table.getItems().addListener(changed);
+    }
 
-public void setRows(List<T> all) {
+    public void setRows(List<T> all) {
         rows = all;
         refreshing = true;
         table.getSelectionModel().clearSelection();

@@ -60,7 +60,9 @@ public class JobBar extends HBox {
                 report = () -> answer.accept(found);
             } catch (RuntimeException failed) {
                 report = () -> refusal.accept(
-                        failed instanceof InputException ? String.valueOf(failed.getMessage()) : "Berth has a fault here: " + failed);
+                        failed instanceof InputException
+                                ? String.valueOf(failed.getMessage())
+                                : "Berth has a fault here: " + failed);
             }
             Runnable ending = report;
             threads.ui().execute(() -> {

@@ -84,7 +84,8 @@ public final class LiveScenario {
     }
 
     /** False, with nothing added, for work that a scenario cannot hold: a saved snapshot must open again. */
-    public boolean addWork(String title, Spec spec, List<@Nullable String> runningOn, Tenure tenure, Set<String> unknown) {
+    public boolean addWork(
+            String title, Spec spec, List<@Nullable String> runningOn, Tenure tenure, Set<String> unknown) {
         int at = workloads.size();
         Origin origin =
                 origin(root -> item(root, at).spelled(Kinds.named(spec.kind()).paths()));
@@ -106,7 +107,12 @@ public final class LiveScenario {
     }
 
     /** The reader's last step, once it knows what it could not see. */
-    public void finish(String rayVersion, Cluster.Scaling scaling, Set<String> unknown, List<String> stuckLaunches, Instant taken) {
+    public void finish(
+            String rayVersion,
+            Cluster.Scaling scaling,
+            Set<String> unknown,
+            List<String> stuckLaunches,
+            Instant taken) {
         Origin origin = origin(root -> root.require("cluster"));
         Cluster.Written written = new Cluster.Written(origin, origin, null, List.of());
         Unknowns unseen = new Unknowns(unknown);

@@ -20,7 +20,7 @@ public final class ScenarioWriter {
     private ScenarioWriter() {}
 
     public static Map<String, Object> toMap(Scenario scenario) {
-        
+
         return new Fields()
                 .put("version", Schema.VERSION)
                 .putSome("settings", settings(scenario))
