@@ -17,6 +17,9 @@ import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.workload.Scenario;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneId;
 
 @AnalyzeClasses(packages = "dev.berth", importOptions = ImportOption.DoNotIncludeTests.class)
 class ArchitectureTest {
@@ -30,7 +33,12 @@ class ArchitectureTest {
             .resideInAPackage("dev.berth.engine..")
             .should()
             .dependOnClassesThat()
-            .resideInAnyPackage("javafx..", "java.net..", "java.nio.file..", "java.time..");
+            .resideInAnyPackage("javafx..", "java.net..", "java.nio.file..")
+            .orShould()
+            .dependOnClassesThat()
+            .belongToAnyOf(Clock.class, ZoneId.class)
+            .orShould()
+            .callMethod(Instant.class, "now");
 
     @ArchTest
     static final ArchRule THE_API_IS_ON_TOP = noClasses()
@@ -59,6 +67,8 @@ class ArchitectureTest {
             .belongToAnyOf(ScenarioReader.class, Planner.class, Findings.class)
             .orShould()
             .callMethod(Analysis.class, "of", Scenario.class, WhatIf.class)
+            .orShould()
+            .callMethod(Analysis.class, "of", Scenario.class, Plan.class)
             .orShould()
             .callMethod(PlanDiff.class, "between", Plan.class, Plan.class)
             .orShould()

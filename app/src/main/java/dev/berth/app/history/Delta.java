@@ -175,9 +175,9 @@ final class Delta {
         for (int keep = number(in); keep > 0; keep = number(in)) {
             at += keep - 1;
             int drop = number(in);
-            int length = number(in);
-            String added = new String(in.array(), in.position(), length, UTF_8);
-            in.position(in.position() + length);
+            byte[] bytes = new byte[number(in)];
+            in.get(bytes);
+            String added = new String(bytes, UTF_8);
             text.replace(at, at + drop, added);
             at += added.length();
         }

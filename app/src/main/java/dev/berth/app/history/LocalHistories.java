@@ -77,7 +77,7 @@ public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journa
         return recorder(store, connection, interval, UnaryOperator.identity());
     }
 
-    /** @param limits given those that the store has, those that it is to have */
+    /** {@code limits} is given those that the store has, and returns those that it is to have. */
     public Optional<Recorder> recorder(
             Path store, Connection connection, Duration interval, UnaryOperator<Retention> limits) {
         try {

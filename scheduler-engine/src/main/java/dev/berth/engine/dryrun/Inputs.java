@@ -7,6 +7,7 @@ import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -58,6 +59,10 @@ public record Inputs(
     /** These inputs as another release of Ray would take them. */
     public Inputs on(@Nullable RayRules other) {
         return new Inputs(files, resolver, live, manifest, code, renderers, other);
+    }
+
+    public List<Workload> liveWork() {
+        return live == null ? List.of() : live.scenario().workloads();
     }
 
     /** What the renderers print, then the files. */

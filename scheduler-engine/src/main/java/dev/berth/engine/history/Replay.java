@@ -164,7 +164,7 @@ public record Replay(
     }
 
     private static Analysis plan(Inputs inputs, Progress progress) {
-        Set<String> running = requireNonNull(inputs.live()).scenario().workloads().stream()
+        Set<String> running = inputs.liveWork().stream()
                 .map(Workload::name)
                 .collect(Collectors.toSet());
         return DryRun.read(inputs, work -> Optional.of(work).filter(each -> running.contains(each.name())))

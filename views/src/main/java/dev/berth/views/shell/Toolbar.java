@@ -54,7 +54,7 @@ final class Toolbar extends HBox {
         connection = Ui.id("connection", Ui.styled(Ui.menu("", this::connections), "quiet"));
 
         connection.setMaxWidth(200);
-        connection.setMinWidth(70);
+        connection.setMinWidth(96);
         push = Ui.id(
                 "push-button",
                 Ui.button("Push…", Feather.UPLOAD_CLOUD, () -> PushDialog.push(bench, overlays), "quiet"));
