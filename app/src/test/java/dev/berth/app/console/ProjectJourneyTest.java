@@ -50,4 +50,23 @@ class ProjectJourneyTest extends ConsoleRobot {
         act(Hand.KEYBOARD, "Cluster", "Compare with File…");
         sees("#changes", "embed starts", "launches 1 → 3", "max hosts 1 → 3", "Gone:");
     }
+
+    @Test
+    void aNewProjectTakesItsPricesAndOffersEachValueThatWouldWork() {
+        cli.file("repo/k8s/cluster.yaml", """
+                cluster:
+                  node_types:
+                    a: {resources: {CPU: 4}, labels: {market: spot}, max_workers: 1}
+                    b: {resources: {CPU: 4}, labels: {market: reserved}, max_workers: 1}
+                """);
+        cli.file("repo/k8s/work.yaml", "workloads: [{name: tag, kind: actor, num_cpus: 1, label_selector: {market: preemptible}}]\n");
+        cli.file("repo/k8s/prices.yaml", "prices: [{node_type: a, per_hour: 1}]\n");
+        cli.file("repo/Prices.csv", "node_type,per_hour\nb,3\n");
+        String repository = cli.folder.resolve("repo").toString();
+        assertThat(cli.run("init", repository).out()).contains("k8s/prices.yaml", "Prices.csv");
+        assertThat(cli.run("fix", repository).out()).isEmpty();
+        start(repository);
+        keys(KeyCode.ALT, KeyCode.ENTER);
+        sees(".dialog", "Select market: spot", "Select market: reserved");
+    }
 }

@@ -8,6 +8,7 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.Cost;
+import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Lists;
@@ -119,12 +120,15 @@ public record Comparison(
         String verdict = isWorse()
                 ? "Worse: " + String.join(", ", parts)
                 : before == null ? "No error, and no earlier plan" : harmless;
-        long unsure = after.doubts().values().stream()
-                .filter(doubts -> !doubts.isEmpty())
-                .count();
+        List<String> unsure = unsure();
         return verdict
                 + cost().map(change -> " · " + change).orElse("")
-                + (unsure == 0 ? "" : " (not certain for " + Words.count(unsure, "workload") + ")");
+                + (unsure.isEmpty() ? "" : " (not certain for " + Words.count(unsure.size(), "workload") + ")");
+    }
+
+    /** The workloads whose result is not certain now. */
+    public List<String> unsure() {
+        return Lists.filter(Lists.map(after.plan().outcomes(), Outcome::name), name -> !after.doubtsOf(name).isEmpty());
     }
 
     private static Stream<String> names(Map<String, ?> first, Map<String, ?> second) {

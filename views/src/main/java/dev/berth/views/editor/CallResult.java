@@ -51,7 +51,7 @@ record CallResult(String text, Status status) {
                 ? types.get(0)
                 : resource;
         String size =
-                resource == null ? outcome.name() : Quantity.format(held.getOrDefault(resource, 0.0)) + " × " + device;
+                resource == null ? outcome.name() : Quantity.format(held.getOrDefault(resource, 0.0)) + (resource.equals(device) ? " " : " × ") + device;
         long launched = outcome.units()
                 .distinctNodes()
                 .filter(result.plan()::isLaunched)

@@ -1,5 +1,6 @@
 package dev.berth.views.model;
 
+import dev.berth.engine.explain.cause.Causes;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.Fixer;
@@ -17,7 +18,7 @@ public record Fixes(Workspace workspace, Planning planning, Consumer<String> not
 
     public void prove(Finding finding, Consumer<List<Offer>> answer) {
         planning.ask(
-                result -> result.run().fixer(result.analysis(), Fixer.THOROUGH).prove(finding).stream()
+                result -> result.run().fixer(result.analysis(), Fixer.THOROUGH).prove(Causes.withChoices(result.analysis().catalog(), finding)).stream()
                         .map(fix -> offer(fix, result.sources()))
                         .toList(),
                 answer);

@@ -2,6 +2,7 @@ package dev.berth.views.model;
 
 import static dev.berth.engine.source.Words.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.format.render.Rendering;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The project that is open, if one is. Its environment is then what is planned, and the open texts are edits of its files. */
 public final class OpenProject {
+    private static final int MOST_LINES_SHOWN = 14;
+
     private final Workbench bench;
     private final ObjectProperty<@Nullable Path> folder = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Project> project = new SimpleObjectProperty<>();
@@ -148,8 +151,8 @@ public final class OpenProject {
         Path file = root.resolve(Project.FILE);
         bench.dialogs.ask(
                 "Make this folder a project?",
-                "Berth found clusters under " + code(root) + ". It can list them, with their code, in a new "
-                        + code(Project.FILE) + " there.",
+                "Berth can list what it found under " + code(root) + " in a new " + code(Project.FILE) + " there:\n\n"
+                        + text.lines().dropWhile(line -> !line.startsWith(" ")).limit(MOST_LINES_SHOWN).map(line -> code(line.substring(2))).collect(joining("\n")),
                 new Dialogs.Answer("Write " + Project.FILE, () -> {
                     if (file.toFile().exists()) {
                         bench.dialogs.ask(
@@ -220,7 +223,7 @@ public final class OpenProject {
                         .filter(shown -> shown.sources().stream()
                                 .noneMatch(source -> source.name().equals(active.id())))
                         .isPresent()) {
-            bench.notice.set(active.name().get() + " is no part of this environment's plan");
+            bench.notice.set(active.name().get() + " is no part of this environment's plan: list it under files in " + Project.FILE);
         }
     }
 

@@ -115,9 +115,7 @@ public final class Workbench {
                                 .toList()
                         : files);
         safekeeping.recover();
-        if (workspace.documents().isEmpty()
-                && project.folder().get() == null
-                && !past.opened().get()) {
+        if (files.isEmpty() && workspace.documents().isEmpty() && project.folder().get() == null) {
             workspace.replaceWith(Embedded.EXAMPLES.get(0));
         }
     }

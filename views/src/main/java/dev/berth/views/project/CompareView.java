@@ -1,11 +1,15 @@
 package dev.berth.views.project;
 
 import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.dryrun.Comparison;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.source.Words;
 import dev.berth.views.fleet.FleetView;
 import dev.berth.views.model.Comparing;
 import dev.berth.views.model.Result;
@@ -108,9 +112,11 @@ public final class CompareView extends BorderPane implements HasTools {
         Ui.show(earlier, compared.before() != null);
         setCenter(body);
         List<Node> rows = new ArrayList<>();
-        Label verdict = Ui.wrapped(all.verdict() + " · against " + compared.against());
+        Label verdict = Ui.wrapped(all.verdict());
         verdict.getStyleClass().add("strong");
         rows.add(row(all.isWorse() ? Ui.icon(Severity.ERROR) : Ui.icon(Status.PLACED), verdict));
+        rows.add(row(Ui.icon(Feather.GIT_COMMIT), Ui.wrapped("Your files as they are now, uncommitted edits included, against " + compared.against(), "muted")));
+        rows.add(row(Ui.icon(Feather.DOLLAR_SIGN), Ui.wrapped(cost(all))));
         if (!compared.note().isEmpty()) {
             rows.add(Ui.prose(compared.note()));
         }
@@ -126,18 +132,42 @@ public final class CompareView extends BorderPane implements HasTools {
             Hyperlink place = new Hyperlink(Ui.brief(finding.location()));
             place.setMnemonicParsing(false);
             place.setOnAction(event -> bench.planning.reveal(finding.location(), true));
-            TextFlow text = Ui.prose("New: " + finding.message() + " ");
+            TextFlow text = Ui.prose("New: " + brief(finding) + " ");
             text.getChildren().add(place);
             rows.add(row(Ui.icon(finding.severity()), text));
         });
         all.gone().stream()
                 .limit(MOST_ROWS)
                 .forEach(finding ->
-                        rows.add(row(Ui.icon(Feather.CHECK, "tone-good"), Ui.prose("Gone: " + finding.message()))));
+                        rows.add(row(Ui.icon(Feather.CHECK, "tone-good"), Ui.prose("Gone: " + brief(finding)))));
+        if (!all.unsure().isEmpty()) {
+            rows.add(row(Ui.icon(Feather.HELP_CIRCLE), Ui.prose("Not certain: " + codes(all.unsure(), 6) + ". Plan says why.")));
+        }
         if (Stream.of(all.workloads(), all.added(), all.gone()).anyMatch(list -> list.size() > MOST_ROWS)) {
             rows.add(Ui.prose("There is more: `berth diff` lists it all."));
         }
         changes.getChildren().setAll(rows);
+    }
+
+    /** Problems has the rest. */
+    private static String brief(Finding finding) {
+        return (finding.workload() == null ? "" : code(finding.workload()) + ": ") + finding.gist().cause();
+    }
+
+    private static String cost(Comparison all) {
+        Cost after = Cost.of(all.after().plan()).orElse(null);
+        Cost before = Optional.ofNullable(all.before()).flatMap(earlier -> Cost.of(earlier.plan())).orElse(null);
+        if (after == null || before == null) {
+            return after == null ? "Cost is unknown: the plan has no prices" : after.phrase() + "; the earlier side has no prices";
+        }
+        return "By the hour, " + change(before.perHour(), after.perHour()) + "; at the limits, " + change(before.atLimits(), after.atLimits())
+                + (after.unpriced().isEmpty() ? "" : "; " + Words.list(after.unpriced(), 3) + " without a price");
+    }
+
+    private static String change(double before, double after) {
+        return before == after
+                ? Cost.format(after) + " as before"
+                : Cost.format(before) + " → " + Cost.format(after) + " (" + (after > before ? "+" : "−") + Cost.format(Math.abs(after - before)) + ")";
     }
 
     private static Node workload(Comparison.Shift shift) {

@@ -29,7 +29,7 @@ final class TimelineLayout {
     private static final double MARGIN = 10;
     private static final double ROW = 19;
     private static final double LEAST_BAND = 15;
-    private static final double MOST_BAND = 56;
+    private static final double MOST_BAND = 110;
     private static final double LEAST_BAR = 4;
 
     final Past.Loaded loaded;
@@ -133,6 +133,16 @@ final class TimelineLayout {
 
     private double right(Episode episode) {
         return Math.max(left(episode) + LEAST_BAR, Math.min(end(), x(episode.end())));
+    }
+
+    /** Up to the next bar of its row. */
+    double roomAfter(Bar bar) {
+        return bars.stream()
+                        .filter(other -> other.box.getMinY() == bar.box.getMinY() && other.box.getMinX() > bar.box.getMinX())
+                        .mapToDouble(other -> other.box.getMinX())
+                        .min()
+                        .orElse(width)
+                - bar.box.getMaxX();
     }
 
     double end() {

@@ -12,6 +12,8 @@ import dev.berth.views.widget.Palette;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.paint.Color;
@@ -98,7 +100,8 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
     /** Columns of one height are drawn as one. What is unknown is left blank. */
     private void area(Lane lane, TimelineLayout.Band band, double most, Color colour) {
         g.setFill(colour);
-        double end = Math.min(layout.end(), layout.x(layout.loaded.recording().last()));
+        // A recording of one reading shows too.
+        double end = Math.min(layout.end(), Math.max(GUTTER + 4, layout.x(layout.loaded.recording().last())));
         double start = GUTTER;
         double drawn = 0;
         for (double x = GUTTER; x <= end; x++) {
@@ -158,17 +161,15 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
         String cause = bar.episode().cause().rule();
         String both = (gone ? "✓ " : "")
                 + requireNonNullElse(bar.episode().job(), bar.episode().workload()) + " · " + cause;
-        double room = box.getWidth() - 8;
-        if (box.getHeight() >= 13 && room >= 24) {
-            String text = Palette.fit(both, Palette.SMALL, room).equals(both) ? both : cause;
-            Palette.write(
-                    g,
-                    text,
-                    Palette.SMALL,
-                    gone ? palette.text() : palette.onColour(),
-                    box.getMinX() + 4,
-                    box.getMinY() + box.getHeight() / 2,
-                    room);
+        if (box.getHeight() < 13) {
+            return;
+        }
+        double middle = box.getMinY() + box.getHeight() / 2;
+        Optional<String> inside = Stream.of(both, cause).filter(text -> Palette.width(text, Palette.SMALL) <= box.getWidth() - 8).findFirst();
+        if (inside.isPresent()) {
+            Palette.write(g, inside.get(), Palette.SMALL, gone ? palette.text() : palette.onColour(), box.getMinX() + 4, middle, box.getWidth());
+        } else if (Palette.width(cause, Palette.SMALL) + 8 <= layout.roomAfter(bar)) {
+            Palette.write(g, cause, Palette.SMALL, palette.muted(), box.getMaxX() + 3, middle, layout.width);
         }
     }
 

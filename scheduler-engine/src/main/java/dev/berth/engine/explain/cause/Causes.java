@@ -62,6 +62,16 @@ public final class Causes {
         return findings;
     }
 
+    /** A finding with the remedies too that only a person should pick, which `berth fix` never applies. */
+    public static Finding withChoices(Catalog catalog, Finding finding) {
+        return finding.rule() == Rule.NO_MATCH && finding.remedies().isEmpty() && finding.workload() != null
+                ? catalog.scenario()
+                        .workload(finding.workload())
+                        .map(workload -> finding.curedBy(NoMatch.choices(catalog, workload)))
+                        .orElse(finding)
+                : finding;
+    }
+
     /** Unknown is not impossible. */
     private static Finding hedged(Cluster cluster, Finding cause) {
         return cause.adding(

@@ -58,6 +58,17 @@ final class NoMatch {
                 .curedBy(all));
     }
 
+    /** Each value that exists, for a user to choose from where none is near enough to be what was meant. */
+    static List<Remedy> choices(Catalog catalog, Workload workload) {
+        return workload.clauses().stream()
+                .filter(clause -> !clause.negated() && !catalog.anyMatches(List.of(clause)))
+                .limit(1)
+                .flatMap(clause -> catalog.values(clause.key()).keySet().stream()
+                        .limit(MOST_VALUES)
+                        .map(value -> Remedies.rewrite(workload, clause, value)))
+                .toList();
+    }
+
     private static Gist gist(Catalog catalog, List<Clause> dead) {
         Map<String, Integer> values = catalog.values(dead.get(0).key());
         Gist gist = Gist.of(values.isEmpty() ? "No node or node type has this label" : "No node or node type matches")
