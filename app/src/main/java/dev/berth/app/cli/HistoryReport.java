@@ -126,7 +126,7 @@ record HistoryReport(
             if (verdict != null) {
                 terminal.line(
                         verdict.helps() ? Terminal.Style.GREEN : Terminal.Style.YELLOW,
-                        "  With these files: " + verdict.phrase + ".");
+                        "  With these files, " + verdict.phrase + ".");
             }
         }
         PlanText text = new PlanText(terminal);

@@ -36,6 +36,9 @@ final class SizeCommand extends FilesCommand {
             description = "Also come through the loss of any one value of this label. Repeatable.")
     private List<String> survives = new ArrayList<>();
 
+    @Option(names = "--keep-room", description = "Leave each limit as it is where a change would save nothing.")
+    private boolean keepsRoom;
+
     @Option(names = "--write", description = "Apply the limits. All the files are changed, or none.")
     private boolean write;
 
@@ -45,7 +48,7 @@ final class SizeCommand extends FilesCommand {
 
     @Override
     int run(DryRun run, InputFiles files) {
-        Sizing.Result result = Sizing.of(run, quotas, survives, Progress.NONE);
+        Sizing.Result result = Sizing.of(run, quotas, survives, keepsRoom, Progress.NONE);
         Sizing sizing = result.sizing();
         if (sizing == null) {
             if (json) {

@@ -19,9 +19,9 @@ class CapacityJourneyTest extends ConsoleRobot {
         clickOn("#tab-cost");
         sees("#cost-totals", "10.00 an hour");
         clickOn("#size");
-        sees("#saving", "10.00 → 1.00 an hour", "No limits are cheaper");
+        sees("#saving", "10.00 → 1.00 an hour", "No limits are cheaper", "dear: min_workers 1 → 0");
         clickOn("#apply-size");
-        sees("#cost-totals", "1.00 an hour", "1.00 at the limits");
+        sees("#cost-totals", "1.00 an hour", "20.00 at the limits");
     }
 
     @Test

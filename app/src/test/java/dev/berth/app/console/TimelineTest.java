@@ -26,8 +26,8 @@ class TimelineTest extends ConsoleRobot {
         clickOn("#with-files").clickOn("#replay");
         sees(
                 "#episode",
-                "2 of 7 episodes would have gone",
-                "With the open files: only a launch",
+                "With cluster.yaml, 2 of 7 waits would have gone",
+                "it waits only for nodes to launch",
                 "Each moment is planned by itself");
 
         Bounds lanes = bounds(lookup("#timeline").<Node>query()).query();

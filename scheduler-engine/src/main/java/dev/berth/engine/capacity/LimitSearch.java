@@ -155,6 +155,22 @@ final class LimitSearch {
         }
     }
 
+    /** Gives each type back its own limits, or one of them, where that costs nothing. */
+    void restoreRoom() {
+        for (int type = 0; best != null && type < types.size(); type++) {
+            Found from = best;
+            Range range = from.limits.get(type);
+            long max = Math.max(range.max, Math.min(quota[type], types.get(type).maxWorkers() / step(type)));
+            long min = Math.min(max, types.get(type).minWorkers() / step(type));
+            int own = type;
+            best = Stream.of(new Range(min, max), new Range(range.min, max))
+                    .flatMap(each -> attempt(with(from.limits, own, each)).stream())
+                    .filter(found -> found.perHour <= from.perHour)
+                    .findFirst()
+                    .orElse(from);
+        }
+    }
+
     /** The least that a step of a type can cost. */
     private double price(int type) {
         NodeType of = types.get(type);

@@ -22,12 +22,13 @@ import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -64,8 +65,8 @@ public record Sizing(
         }
     }
 
-    /** A type's quota is its present maximum, unless {@code quotas} has it. The cluster must survive the loss of any one value of each key. */
-    public static Result of(DryRun run, Map<String, Long> quotas, List<String> survives, Progress progress) {
+    /** A type's quota is its present maximum, unless {@code quotas} has it. The cluster must survive the loss of any one value of each key. With {@code keepsRoom}, a limit whose change saves nothing stays. */
+    public static Result of(DryRun run, Map<String, Long> quotas, List<String> survives, boolean keepsRoom, Progress progress) {
         Scenario scenario = run.scenario();
         Cluster cluster = scenario.cluster();
         WhatIf.NONE.outOfStock(quotas.keySet().stream()).checkedAgainst(cluster, "--quota");
@@ -108,6 +109,9 @@ public record Sizing(
                         .toList(),
                 progress);
         boolean complete = search.search(bound);
+        if (keepsRoom) {
+            search.restoreRoom();
+        }
         LimitSearch.Found best = search.best();
         if (best == null) {
             return new Result(null, complete);
@@ -132,7 +136,7 @@ public record Sizing(
                     return proof.allRun() && Cost.of(proof).orElseThrow().perHour() <= best.perHour();
                 })
                 .map(edited -> new Fix(
-                        "Set the limits of " + Words.count(sized.size(), "node type"),
+                        "Change " + Words.count(edits.size(), "limit"),
                         edited.fix().edits()))
                 .orElse(null);
         return new Result(
@@ -153,16 +157,15 @@ public record Sizing(
 
     private static Stream<Remedy> remedies(NodeType old, NodeType now) {
         Bounds bounds = new Bounds(old);
-        BiFunction<Field, Long, Remedy> set = (field, hosts) -> new Remedy(
-                old.name() + ": " + old.origin().spelling(field) + " " + bounds.figure(hosts),
-                new Change.Put(old.origin(), field, bounds.figure(hosts)));
-        return Stream.concat(
-                old.minWorkers() == now.minWorkers()
-                        ? Stream.empty()
-                        : Stream.of(set.apply(Field.MIN_WORKERS, now.minWorkers())),
-                old.maxWorkers() == now.maxWorkers()
-                        ? Stream.empty()
-                        : Stream.of(set.apply(Field.MAX_WORKERS, now.maxWorkers())));
+        return Stream.of(Field.MIN_WORKERS, Field.MAX_WORKERS).flatMap(field -> {
+            long before = field == Field.MIN_WORKERS ? old.minWorkers() : old.maxWorkers();
+            long hosts = field == Field.MIN_WORKERS ? now.minWorkers() : now.maxWorkers();
+            return before == hosts
+                    ? Stream.empty()
+                    : Stream.of(new Remedy(
+                            old.name() + ": " + old.origin().spelling(field) + " " + bounds.figure(before) + " → " + bounds.figure(hosts),
+                            new Change.Put(old.origin(), field, bounds.figure(hosts))));
+        });
     }
 
     public Cost cost() {
@@ -175,11 +178,17 @@ public record Sizing(
                 Cost.format(before.perHour()) + " → " + cost().phrase(),
                 optimal
                         ? "No limits are cheaper."
-                        : "The best found within the budget; none can cost less than " + Cost.format(lowerBound)
+                        : "The best that the search found; none can cost less than " + Cost.format(lowerBound)
                                 + "."));
-        if (!after.plan().terminated().isEmpty()) {
-            lines.add("This ends " + Words.count(after.plan().terminated().size(), "running node")
-                    + ", and restarts the work there.");
+        Set<String> ended = Set.copyOf(after.plan().terminated());
+        if (!ended.isEmpty()) {
+            List<RayNode> nodes = Lists.filter(after.scenario().cluster().nodes(), node -> ended.contains(node.id()));
+            List<String> moved = after.scenario().workloads().stream()
+                    .filter(work -> work.runningOn().stream().filter(Objects::nonNull).anyMatch(ended::contains))
+                    .map(Workload::name)
+                    .toList();
+            lines.add("This ends " + Words.list(Lists.map(nodes, RayNode::shortName), 5)
+                    + (moved.isEmpty() ? ", on which the inputs list no running work." : ", and restarts " + Words.list(moved, 5) + "."));
         }
         List<String> unsure = after.plan().outcomes().stream()
                 .map(Outcome::name)

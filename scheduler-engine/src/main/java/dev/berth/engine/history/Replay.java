@@ -38,11 +38,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Recorded moments, planned again with other files.
  *
+ * @param files the names of those that were tried, without their folders
  * @param spending null without prices
  * @param moments how many were planned
  */
-public record Replay(
-        Map<Episode, Verdict> verdicts, @Nullable Spending spending, int moments) {
+public record Replay(List<String> files, Map<Episode, Verdict> verdicts, @Nullable Spending spending, int moments) {
     public static final String ASSUMPTIONS =
             "Each moment is planned by itself, with the nodes and work that were recorded. So launches succeed, work that"
                     + " starts sooner does not end sooner, a launched node costs only while the work that needs it waited,"
@@ -50,11 +50,11 @@ public record Replay(
 
     /** What would have become of an episode, from best to worst. */
     public enum Verdict {
-        GONE("no wait"),
-        LAUNCH("only a launch"),
-        SAME("the same launch or start"),
-        UNKNOWN("unknown"),
-        STAYS("still waits");
+        GONE("it does not wait"),
+        LAUNCH("it waits only for nodes to launch"),
+        SAME("it waits for a launch or a start, as it did"),
+        UNKNOWN("Berth cannot tell whether it waits"),
+        STAYS("it still waits");
 
         public final String phrase;
 
@@ -74,7 +74,7 @@ public record Replay(
     /** What the hosts cost over the recorded part of the period. */
     public record Spending(double recorded, double replayed, List<String> unpriced) {
         public String phrase() {
-            return "about " + Cost.format(replayed) + " against the recorded " + Cost.format(recorded)
+            return "about " + Cost.format(Math.abs(replayed - recorded)) + (replayed < recorded ? " less" : " more") + " than the recorded " + Cost.format(recorded)
                     + (unpriced.isEmpty() ? "" : ", plus " + Words.list(unpriced, 3) + " without a price");
         }
     }
@@ -158,6 +158,7 @@ public record Replay(
         Map<Episode, Verdict> verdicts = new LinkedHashMap<>();
         episodes.forEach(episode -> verdicts.put(episode, worst.getOrDefault(episode, Verdict.UNKNOWN)));
         return new Replay(
+                Lists.map(rendered.files(), file -> file.name().replaceFirst(".*[/\\\\]", "")),
                 verdicts,
                 priced ? new Spending(Cost.rounded(recorded), Cost.rounded(replayed), List.copyOf(unpriced)) : null,
                 moments.size());
@@ -197,13 +198,13 @@ public record Replay(
                 / 3600.0;
     }
 
-    /** Such as {@code 2 of 5 episodes would have gone (3 hours of waiting)}. */
+    /** Such as {@code With cluster.yaml, 2 of 5 waits would have gone (3 hours of waiting)}. */
     public String summary() {
         List<Episode> helped = Lists.filter(
                 verdicts.keySet(),
                 episode -> requireNonNull(verdicts.get(episode)).helps());
         int unknown = Collections.frequency(verdicts.values(), Verdict.UNKNOWN);
-        return helped.size() + " of " + Words.count(verdicts.size(), "episode") + " would have gone"
+        return "With " + Words.list(files, 4) + ", " + helped.size() + " of " + Words.count(verdicts.size(), "wait") + " would have gone"
                 + (helped.isEmpty()
                         ? ""
                         : " ("
@@ -211,6 +212,6 @@ public record Replay(
                                         helped.stream().map(Episode::length).reduce(Duration.ZERO, Duration::plus))
                                 + " of waiting)")
                 + (unknown == 0 ? "" : "; " + unknown + " unknown")
-                + (spending == null ? ". Add prices to see the cost." : ". Cost: " + spending.phrase() + ".");
+                + (spending == null ? ". Add prices to see the cost." : ". The period would have cost " + spending.phrase() + ".");
     }
 }

@@ -147,7 +147,7 @@ public final class CostView extends Halves {
     private void size() {
         saving.getChildren().clear();
         search.run(
-                (run, progress) -> Map.entry(run, Sizing.of(run, Map.of(), List.of(), progress)),
+                (run, progress) -> Map.entry(run, Sizing.of(run, Map.of(), List.of(), true, progress)),
                 found -> {
                     Sizing sizing = found.getValue().sizing();
                     if (sizing != null && sizing.fix() != null) {

@@ -122,7 +122,7 @@ final class FleetPainter {
             pen.outline(
                     line,
                     itself ? 2 : 1,
-                    false,
+                    tile.card().state() == NodeCard.State.LAUNCHED,
                     Pen.grown(tile.box(), itself || !zoom.isNamed() ? 1 : 0),
                     zoom.isNamed() ? RADIUS : 0);
         }

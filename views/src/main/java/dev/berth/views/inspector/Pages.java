@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the inspector says of the cluster, a node, a slice or a workload. It asks the plan's fleet, so it runs on the planner's thread. */
 final class Pages {
+    private static final int LONGEST_BESIDE = 24;
     private static final int MOST_LISTED = 12;
     private static final int MOST_GRID_ROWS = 8;
 
@@ -193,7 +194,10 @@ final class Pages {
             String note = type.map(known ->
                             known.labels().containsKey(label.getKey()) ? "declared" : "not known to the autoscaler")
                     .orElse("");
-            return new Pair(label.getKey(), label.getValue(), note, null, null);
+            // A long value, such as Ray's id of a node, would leave its key no room.
+            return label.getValue().length() > LONGEST_BESIDE
+                    ? new Pair(label.getKey(), "", label.getValue() + (note.isEmpty() ? "" : ", " + note), null, null)
+                    : new Pair(label.getKey(), label.getValue(), note, null, null);
         })));
         if (!node.unknown().isEmpty()) {
             page.add(new Block.Words("Unknown: " + codes(node.unknown().fields(), 6) + "."));

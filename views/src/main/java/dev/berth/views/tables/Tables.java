@@ -23,7 +23,9 @@ import dev.berth.views.widget.Column;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.GistView;
 import dev.berth.views.widget.Ui;
+import java.security.Identity;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -187,6 +189,8 @@ public final class Tables {
                 node.labels().entrySet().stream()
                         .filter(label -> !label.getKey().equals(Labels.NODE_ID)
                                 || !label.getValue().equals(node.shortName()))
+                        // Ray's long id would hide the labels that people know.
+                        .sorted(Comparator.comparing(label -> label.getKey().equals(Labels.NODE_ID)))
                         .map(Object::toString)
                         .collect(joining(", ")));
     }

@@ -55,12 +55,12 @@ record Story(Workbench bench, @Nullable Replay replay, String replayRefusal) {
                 title,
                 Ui.wrapped(
                         episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + " · "
-                                + Words.duration(episode.length()) + " from " + Period.words(episode.from()),
+                                + Words.duration(episode.length()) + ", " + Period.words(episode.from()) + " to " + Period.words(episode.end()),
                         "muted",
                         "small-text"));
         Replay.Verdict verdict = replay == null ? null : replay.verdicts().get(episode);
         if (verdict != null) {
-            Label words = Ui.wrapped("With the open files: " + verdict.phrase);
+            Label words = Ui.wrapped("With those files, " + verdict.phrase + ".");
             words.setGraphic(verdict.helps() ? Ui.icon(Status.PLACED) : Ui.icon(Feather.MINUS_CIRCLE));
             box.getChildren().add(words);
         }
@@ -68,9 +68,10 @@ record Story(Workbench bench, @Nullable Replay replay, String replayRefusal) {
                 .addAll(
                         Ui.prose(
                                 episode.to() == null
-                                        ? "It still waited at " + Period.words(episode.seen()) + "."
+                                        ? "It still waited then."
                                         : "Ended: " + episode.ending() + "."),
-                        Ui.prose(episode.cause().message()));
+                        Ui.wrapped("At its last reading", "muted", "small-text"),
+                Ui.prose(episode.cause().message()));
         return box;
     }
 }

@@ -22,7 +22,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
 import javafx.beans.binding.Bindings;
-import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
@@ -57,15 +56,14 @@ public final class TimelineView extends Halves {
                 Feather.CLOCK,
                 "Berth records a cluster while it is connected, or with berth record.",
                 Ui.row(
-                        Ui.button("Open a recording…", null, this::open, "quiet"),
+                        Ui.button("Open a recording…", null, this::open),
                         Ui.id(
                                 "timeline-example",
                                 Ui.button(
                                         "See a recorded night",
                                         null,
-                                        () -> bench.openExample(Embedded.example(Embedded.RECORDED)),
-                                        "quiet"))));
-        ((HBox) empty.getChildren().get(2)).setAlignment(Pos.CENTER);
+                                        () -> bench.openExample(Embedded.example(Embedded.RECORDED))))));
+        ((HBox) empty.getChildren().get(2)).setMaxWidth(USE_PREF_SIZE);
         replayer = new JobBar(
                 bench.outside.threads(),
                 Ui.id("replay", Ui.button("Would it have helped?", Feather.ROTATE_CCW, this::replay)));

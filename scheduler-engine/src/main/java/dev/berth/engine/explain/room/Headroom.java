@@ -88,7 +88,7 @@ public record Headroom(int now, int withScaleUp, int most) {
 
     public String describe() {
         return withScaleUp == 0 && now == 0
-                ? "no room for more, even with scale-up"
+                ? "no room for more of it, even with scale-up"
                 : "room for " + count(now) + " more now, "
                         + (withScaleUp > now ? count(withScaleUp) + " with scale-up" : "and no more with scale-up");
     }
