@@ -6,6 +6,7 @@ import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.workload.Scenario;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ForkJoinPool;
 import picocli.CommandLine.Option;
 
 /** The switches of a plan. */
@@ -52,7 +53,8 @@ final class WhatIfOptions {
                         scenario.cluster().nodes().stream().noneMatch(node -> selector.matches(node.labels())))
                 .forEach(selector -> terminal.message("berth: --without " + selector + " matches no running node."));
         return WhatIf.NONE
-                .autoscaling(!noAutoscale)
+                .helpedBy(ForkJoinPool.commonPool())
+.autoscaling(!noAutoscale)
                 .withoutNodes(selectors.stream())
                 .outOfStock(unavailable.stream())
                 .checkedAgainst(scenario.cluster(), "--unavailable");

@@ -182,7 +182,13 @@ public record DryRun(
         return own.stream().allMatch(edit -> editable.contains(edit.file())) ? own : List.of();
     }
 
-    @Override
+    /** Renderers run other programs, and the readings of a program share its native syntax trees. */
+@Override
+public boolean readsSideBySide() {
+    return renderings.isEmpty() && sources.stream().noneMatch(source -> Programs.isPython(source.name()));
+}
+
+@Override
     public DryRun with(List<SourceText> edited) {
         Map<String, SourceText> byName = new HashMap<>();
         edited.forEach(file -> byName.put(file.name(), file));

@@ -7,6 +7,7 @@ import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.explain.evidence.Evidence;
 import dev.berth.engine.explain.room.ServeMaximum;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.plan.Ahead;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Planner;
@@ -48,9 +49,10 @@ public record Analysis(
     /** For a plan that is made already, of a scenario that its options have grown. */
     public static Analysis of(Scenario scenario, Plan plan) {
         WhatIf options = plan.options();
-        Evidence evidence = new Evidence(plan);
+        List<Ahead<Plan>> otherTies = TieDependent.begin(scenario, plan);
+Evidence evidence = new Evidence(plan);
         List<Finding> findings = Findings.of(evidence);
-        TieDependent ties = new TieDependent(scenario, plan);
+        TieDependent ties = new TieDependent(plan, Ahead.all(otherTies));
         OrderDependent order = new OrderDependent(scenario, evidence);
         Doubts unknowns = new Doubts(evidence, findings);
         Map<String, List<String>> doubts = new HashMap<>();

@@ -6,6 +6,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.placement.Chance;
+import dev.berth.engine.plan.Ahead;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Planner;
@@ -15,10 +16,12 @@ import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
 
 /** Plans again with Ray's chance choices falling otherwise, and notes what changes. */
 final class TieDependent {
@@ -30,7 +33,8 @@ final class TieDependent {
     private final Map<String, Status> otherStatus = new HashMap<>();
     private final Map<String, Set<String>> otherSlices = new HashMap<>();
 
-    TieDependent(Scenario scenario, Plan plan) {
+    /** The other plans, on offer to a spare thread. */
+static List<Ahead<Plan>> begin(Scenario scenario, Plan plan) {
         long plans = scenario.workloads().isEmpty()
                         || (plan.fleet().size() < 2
                                 && scenario.workloads().stream()
@@ -40,8 +44,13 @@ final class TieDependent {
         // Last-in-order is the sharpest single test of a small cluster, and unlike anything that Ray would do on a
         // large one.
         int firstSeed = plans > 1 ? Chance.LAST : Chance.LAST + 1;
-        for (int seed = firstSeed; seed < firstSeed + plans; seed++) {
-            Plan other = Planner.plan(scenario, plan.options(), seed);
+        return IntStream.range(firstSeed, firstSeed + (int) plans)
+    .mapToObj(seed -> new Ahead<>(() -> Planner.plan(scenario, plan.options(), seed)).offerTo(plan.options().spare()))
+    .toList();
+}
+
+TieDependent(Plan plan, List<Plan> others) {
+for (Plan other : others) {
             for (Outcome outcome : plan.outcomes()) {
                 Outcome then = other.outcome(outcome.name()).orElseThrow();
                 if (then.status() != outcome.status()) {

@@ -4,6 +4,7 @@ import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.Rule;
+import dev.berth.engine.plan.Ahead;
 import dev.berth.engine.plan.Cost;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
@@ -18,6 +19,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Proves remedies, within a budget of plans. */
@@ -187,31 +190,54 @@ public final class Fixer {
     private record Proof(Remedy remedy, Fix fix, Subject subject, Analysis analysis) {}
 
     private Stream<Proof> proofs(Finding finding) {
-        Stream<Proof> all = finding.remedies().stream().flatMap(remedy -> attempt(finding, remedy).stream());
+        Subject from = subject;
+Analysis before = analysis;
+List<Ahead<Attempt>> attempts = Lists.map(finding.remedies(), remedy -> new Ahead<>(() -> begin(from, before, finding, remedy)));
+Stream<Proof> all = IntStream.range(0, attempts.size()).boxed().flatMap(at -> {
+    // The next remedy is begun meanwhile, and counts against the budget only if its turn comes.
+    if (at % 2 == 0 && at + 1 < attempts.size() && plansLeft > 1 && from.readsSideBySide()) {
+        attempts.get(at + 1).offerTo(before.plan().options().spare());
+    }
+    return finish(finding, attempts.get(at)).stream();
+});
         return analysis.scenario().settings().prices().isEmpty()
                 ? all
                 : all.sorted(Comparator.comparing(
                         proof -> Cost.of(proof.analysis.plan()).orElseThrow(), Cost.CHEAPEST_FIRST));
     }
 
-    private Optional<Proof> attempt(Finding finding, Remedy remedy) {
-        if (plansLeft <= 0) {
-            untried.add(finding.identity());
-            return Optional.empty();
+    /** A remedy as far as its first plan, with the plans that it takes from the budget. */
+private record Attempt(int plans, Supplier<Optional<Proof>> rest) {}
+
+private static Attempt begin(Subject from, Analysis before, Finding finding, Remedy remedy) {
+    int plans = 0;
+    try {
+        Fix fix = new Fix(remedy.title(), from.inKeptFiles(remedy.edits()));
+        if (fix.edits().isEmpty()) {
+            return new Attempt(plans, Optional::empty);
         }
-        try {
-            Fix fix = new Fix(remedy.title(), subject.inKeptFiles(remedy.edits()));
-            if (fix.edits().isEmpty()) {
-                return Optional.empty();
-            }
-            plansLeft--;
-            Subject edited = subject.with(fix.applyTo(subject.sources()));
-            return Optional.ofNullable(Trial.of(analysis, edited, Set.of(finding.identity()))
-                            .after())
-                    .map(after -> new Proof(remedy, fix.costing(analysis.plan(), after.plan()), edited, after));
-        } catch (InputException unfit) {
-            // The text cannot take the edit, or Ray would refuse the result.
-            return Optional.empty();
-        }
+        plans++;
+        Subject edited = from.with(fix.applyTo(from.sources()));
+        Supplier<Trial> trial = Trial.begin(before, edited, Set.of(finding.identity()));
+        return new Attempt(plans, () -> Optional.ofNullable(trial.get().after())
+                .map(after -> new Proof(remedy, fix.costing(before.plan(), after.plan()), edited, after)));
+    } catch (InputException unfit) {
+        // The text cannot take the edit, or Ray would refuse the result.
+        return new Attempt(plans, Optional::empty);
     }
+}
+
+private Optional<Proof> finish(Finding finding, Ahead<Attempt> begun) {
+    if (plansLeft <= 0) {
+        untried.add(finding.identity());
+        return Optional.empty();
+    }
+    Attempt attempt = begun.get();
+    plansLeft -= attempt.plans;
+    try {
+        return attempt.rest.get();
+    } catch (InputException pastALimit) {
+        return Optional.empty();
+    }
+}
 }

@@ -18,6 +18,9 @@ public interface Subject {
     /** The same edits in files that the user keeps; none if one of them has no such file, as in a live manifest. */
     List<TextEdit> inKeptFiles(List<TextEdit> edits);
 
-    /** Reads again, with these texts in place of those of their names. */
+    /** Whether it can be read again on two threads at once. */
+boolean readsSideBySide();
+
+/** Reads again, with these texts in place of those of their names. */
     Subject with(List<SourceText> edited);
 }

@@ -11,6 +11,7 @@ import dev.berth.engine.plan.Plan;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,11 @@ record Trial(@Nullable Analysis after, Set<String> blamed) {
     private static final String NO_WORKLOAD = "";
 
     static Trial of(Analysis before, Subject edited, Set<Finding.Identity> toCure) {
+        return begin(before, edited, toCure).get();
+    }
+
+    /** Makes the first plan, and returns the rest of the trial. */
+    static Supplier<Trial> begin(Analysis before, Subject edited, Set<Finding.Identity> toCure) {
         Plan plan = edited.plan(before.plan().options());
         Set<String> blamed = new HashSet<>();
         if (!Set.copyOf(before.plan().terminated()).containsAll(plan.terminated())) {
@@ -40,11 +46,11 @@ record Trial(@Nullable Analysis after, Set<String> blamed) {
         if (blamed.isEmpty()) {
             blamed.addAll(faulted(before, Findings.of(plan), toCure));
         }
-        if (!blamed.isEmpty()) {
-            return new Trial(null, blamed);
-        }
-        Analysis after = edited.analyse(plan);
-        blamed.addAll(faulted(before, after.findings(), toCure));
+        return () -> blamed.isEmpty() ? judge(before, edited.analyse(plan), toCure) : new Trial(null, blamed);
+}
+
+private static Trial judge(Analysis before, Analysis after, Set<Finding.Identity> toCure) {
+Set<String> blamed = new HashSet<>(faulted(before, after.findings(), toCure));
         before.worstByChance().forEach((name, worst) -> {
             if (requireNonNull(after.worstByChance().get(name)).compareTo(worst) > 0) {
                 blamed.add(name);

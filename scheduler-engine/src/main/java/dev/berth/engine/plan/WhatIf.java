@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
@@ -29,25 +30,26 @@ import java.util.stream.Stream;
  * @param unavailable types that cannot launch
  * @param more by workload, the units that are added to it
  * @param cancelled polled as the plan goes; once true, planning ends with a {@link CancellationException}
+ * @param spare is offered the plans that can be made side by side, and need not run them
  */
 public record WhatIf(
         boolean autoscale,
         List<Selector> without,
         Set<String> unavailable,
         Map<String, Integer> more,
-        BooleanSupplier cancelled) {
-    public static final WhatIf NONE = new WhatIf(true, List.of(), Set.of(), Map.of(), () -> false);
+        BooleanSupplier cancelled, Executor spare) {
+    public static final WhatIf NONE = new WhatIf(true, List.of(), Set.of(), Map.of(), () -> false, work -> {});
 
     public WhatIf autoscaling(boolean on) {
-        return new WhatIf(on, without, unavailable, more, cancelled);
+        return new WhatIf(on, without, unavailable, more, cancelled, spare);
     }
 
     public WhatIf withoutNodes(Stream<Selector> selectors) {
-        return new WhatIf(autoscale, selectors.distinct().toList(), unavailable, more, cancelled);
+        return new WhatIf(autoscale, selectors.distinct().toList(), unavailable, more, cancelled, spare);
     }
 
     public WhatIf outOfStock(Stream<String> types) {
-        return new WhatIf(autoscale, without, new TreeSet<>(types.toList()), more, cancelled);
+        return new WhatIf(autoscale, without, new TreeSet<>(types.toList()), more, cancelled, spare);
     }
 
     /** Matching nodes go, and matching types cannot launch. A node or a slice is lost alone, so its type still can. */
@@ -63,11 +65,14 @@ public record WhatIf(
     public WhatIf growing(String workload, int by) {
         Map<String, Integer> all = new TreeMap<>(more);
         all.merge(workload, by, (had, added) -> had + added == 0 ? null : had + added);
-        return new WhatIf(autoscale, without, unavailable, all, cancelled);
+        return new WhatIf(autoscale, without, unavailable, all, cancelled, spare);
     }
 
     public WhatIf cancelledBy(BooleanSupplier signal) {
-        return new WhatIf(autoscale, without, unavailable, more, signal);
+        return new WhatIf(autoscale, without, unavailable, more, signal, spare); }
+
+    public WhatIf helpedBy(Executor threads) {
+        return new WhatIf(autoscale, without, unavailable, more, cancelled, threads);
     }
 
     /** What this is compared with; empty if it changes neither the cluster nor the work. */
