@@ -8,6 +8,7 @@ import dev.berth.port.Projects;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a command line, read. */
@@ -37,6 +38,6 @@ final class InputFiles {
                             STANDARD_INPUT,
                             LocalDisk.decode(STANDARD_INPUT, terminal.in()).text()));
         }
-        inputs = named.with(files);
+        inputs = named.with(files).parsedAheadBy(ForkJoinPool.commonPool());
     }
 }

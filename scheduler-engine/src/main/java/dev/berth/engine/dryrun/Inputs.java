@@ -2,6 +2,7 @@ package dev.berth.engine.dryrun;
 
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.python.CodeOptions;
+import dev.berth.engine.format.python.ParsingAhead;
 import dev.berth.engine.format.render.Renderer;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.tree.FileResolver;
@@ -9,6 +10,7 @@ import dev.berth.engine.source.SourceText;
 import dev.berth.engine.tpu.RayRules;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +52,14 @@ public record Inputs(
         return new Inputs(others, resolver, live, manifest, code, renderers, release);
     }
 
-    /** The same files, on a live cluster. */
+    /** Has spare threads begin on the modules that programs import. The resolver must serve several threads at once. */
+public Inputs parsedAheadBy(Executor spare) {
+    ParsingAhead ahead = new ParsingAhead(resolver, spare);
+    files.forEach(file -> ahead.follow(file, file.name()));
+    return new Inputs(files, ahead, live, manifest, code, renderers, release);
+}
+
+/** The same files, on a live cluster. */
     public Inputs on(@Nullable LiveScenario running, @Nullable SourceText rayCluster) {
         return new Inputs(files, resolver, running, rayCluster, code, renderers, release);
     }

@@ -7,7 +7,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A function of the program. */
@@ -25,7 +24,7 @@ public final class Func implements Thing {
 
     private static final int MOST_RECURSION = 24;
 
-    private static final Pattern COMPUTED_DEFAULT = Pattern.compile("=(?!\\s*(?:[\\d.]+|None|True|False)\\s*[,)])");
+    
     /** {@code staticmethod}, {@code classmethod} or {@code property}; empty for none. */
     String flavour = "";
 
@@ -47,9 +46,8 @@ public final class Func implements Thing {
 
     static Func define(Run run, Node node, Scope scope) {
         Func function = new Func(run, node, scope);
-        Node list = node.find("parameters");
         // Python evaluates defaults now. Plain ones can wait for a call, which most functions of a program never get.
-        if (list != null && COMPUTED_DEFAULT.matcher(list.text()).find()) {
+        if (node.header().computesDefaults()) {
             function.parameters = function.readParameters();
         }
         return function;

@@ -9,6 +9,7 @@ import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.treesitter.TSNode;
 import org.treesitter.TSParser;
 import org.treesitter.TreeSitterPython;
 
@@ -20,6 +21,7 @@ public final class Script {
 
     final Excerpt excerpt;
     final Node root;
+final boolean isValid;
 
     private Script(Excerpt excerpt) {
         this.excerpt = excerpt;
@@ -30,7 +32,9 @@ public final class Script {
         }
         TSParser parser = new TSParser();
         parser.setLanguage(new TreeSitterPython());
-        root = new Node(this, parser.parseString(null, new String(ascii)).getRootNode(), null, null);
+        TSNode top = parser.parseString(null, new String(ascii)).getRootNode();
+isValid = !top.hasError();
+root = new Node(this, top, null, null);
     }
 
     public static Script of(Excerpt excerpt) {
@@ -50,7 +54,14 @@ public final class Script {
                 (name, old) -> old != null && old.excerpt.text().equals(excerpt.text()) ? old : new Script(excerpt)));
     }
 
-    public Excerpt excerpt() {
+    /** Parses a file that may be asked for. What is kept already stays, since a reading may be using it. */
+public static void prepare(SourceText file) {
+    if (file.text().length() <= Limits.PYTHON_CHARACTERS) {
+        PARSED.computeIfAbsent(file.name(), name -> new Script(Excerpt.of(file)));
+    }
+}
+
+public Excerpt excerpt() {
         return excerpt;
     }
 
