@@ -16,7 +16,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        Terminal terminal = new Terminal(
+        Rehearsal.before(arguments);
+Terminal terminal = new Terminal(
                 System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), isInteractive());
         System.exit(BerthCommand.run(terminal, files -> Desktop.open(files, terminal.environment()), arguments));
     }
