@@ -27,7 +27,9 @@ final class Rehearsal {
     private Rehearsal() {}
 
     static void before(String... arguments) {
-        if (arguments.length > 0 && PLANNING.contains(arguments[0]) && Runtime.getRuntime().availableProcessors() > 1) {
+        if (arguments.length > 0
+                && PLANNING.contains(arguments[0])
+                && Runtime.getRuntime().availableProcessors() > 1) {
             Thread thread = new Thread(Rehearsal::plan, "rehearsal");
             thread.setDaemon(true);
             thread.start();
@@ -35,6 +37,7 @@ final class Rehearsal {
     }
 
     static Analysis plan() {
-        return DryRun.read(new Inputs(List.of(new SourceText("rehearsal", SCENARIO)), FileResolver.NONE)).analyse(WhatIf.NONE);
+        return DryRun.read(new Inputs(List.of(new SourceText("rehearsal", SCENARIO)), FileResolver.NONE))
+                .analyse(WhatIf.NONE);
     }
 }

@@ -54,7 +54,7 @@ final class WhatIfOptions {
                 .forEach(selector -> terminal.message("berth: --without " + selector + " matches no running node."));
         return WhatIf.NONE
                 .helpedBy(ForkJoinPool.commonPool())
-.autoscaling(!noAutoscale)
+                .autoscaling(!noAutoscale)
                 .withoutNodes(selectors.stream())
                 .outOfStock(unavailable.stream())
                 .checkedAgainst(scenario.cluster(), "--unavailable");

@@ -187,12 +187,12 @@ public record DryRun(
     }
 
     /** Renderers run other programs, and the readings of a program share its native syntax trees. */
-@Override
-public boolean readsSideBySide() {
-    return renderings.isEmpty() && sources.stream().noneMatch(source -> Programs.isPython(source.name()));
-}
+    @Override
+    public boolean readsSideBySide() {
+        return renderings.isEmpty() && sources.stream().noneMatch(source -> Programs.isPython(source.name()));
+    }
 
-@Override
+    @Override
     public DryRun with(List<SourceText> edited) {
         Map<String, SourceText> byName = new HashMap<>();
         edited.forEach(file -> byName.put(file.name(), file));

@@ -54,13 +54,13 @@ public record Inputs(
     }
 
     /** Has spare threads begin on the modules that programs import. The resolver must serve several threads at once. */
-public Inputs parsedAheadBy(Executor spare) {
-    ParsingAhead ahead = new ParsingAhead(resolver, spare);
-    files.forEach(file -> ahead.follow(file, file.name()));
-    return new Inputs(files, ahead, live, manifest, code, renderers, release);
-}
+    public Inputs parsedAheadBy(Executor spare) {
+        ParsingAhead ahead = new ParsingAhead(resolver, spare);
+        files.forEach(file -> ahead.follow(file, file.name()));
+        return new Inputs(files, ahead, live, manifest, code, renderers, release);
+    }
 
-/** The same files, on a live cluster. */
+    /** The same files, on a live cluster. */
     public Inputs on(@Nullable LiveScenario running, @Nullable SourceText rayCluster) {
         return new Inputs(files, resolver, running, rayCluster, code, renderers, release);
     }

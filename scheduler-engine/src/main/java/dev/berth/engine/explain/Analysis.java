@@ -50,7 +50,7 @@ public record Analysis(
     public static Analysis of(Scenario scenario, Plan plan) {
         WhatIf options = plan.options();
         List<Ahead<Plan>> otherTies = TieDependent.begin(scenario, plan);
-Evidence evidence = new Evidence(plan);
+        Evidence evidence = new Evidence(plan);
         List<Finding> findings = Findings.of(evidence);
         TieDependent ties = new TieDependent(plan, Ahead.all(otherTies));
         OrderDependent order = new OrderDependent(scenario, evidence);

@@ -34,7 +34,7 @@ final class TieDependent {
     private final Map<String, Set<String>> otherSlices = new HashMap<>();
 
     /** The other plans, on offer to a spare thread. */
-static List<Ahead<Plan>> begin(Scenario scenario, Plan plan) {
+    static List<Ahead<Plan>> begin(Scenario scenario, Plan plan) {
         long plans = scenario.workloads().isEmpty()
                         || (plan.fleet().size() < 2
                                 && scenario.workloads().stream()
@@ -45,12 +45,13 @@ static List<Ahead<Plan>> begin(Scenario scenario, Plan plan) {
         // large one.
         int firstSeed = plans > 1 ? Chance.LAST : Chance.LAST + 1;
         return IntStream.range(firstSeed, firstSeed + (int) plans)
-    .mapToObj(seed -> new Ahead<>(() -> Planner.plan(scenario, plan.options(), seed)).offerTo(plan.options().spare()))
-    .toList();
-}
+                .mapToObj(seed -> new Ahead<>(() -> Planner.plan(scenario, plan.options(), seed))
+                        .offerTo(plan.options().spare()))
+                .toList();
+    }
 
-TieDependent(Plan plan, List<Plan> others) {
-for (Plan other : others) {
+    TieDependent(Plan plan, List<Plan> others) {
+        for (Plan other : others) {
             for (Outcome outcome : plan.outcomes()) {
                 Outcome then = other.outcome(outcome.name()).orElseThrow();
                 if (then.status() != outcome.status()) {

@@ -191,15 +191,16 @@ public final class Fixer {
 
     private Stream<Proof> proofs(Finding finding) {
         Subject from = subject;
-Analysis before = analysis;
-List<Ahead<Attempt>> attempts = Lists.map(finding.remedies(), remedy -> new Ahead<>(() -> begin(from, before, finding, remedy)));
-Stream<Proof> all = IntStream.range(0, attempts.size()).boxed().flatMap(at -> {
-    // The next remedy is begun meanwhile, and counts against the budget only if its turn comes.
-    if (at % 2 == 0 && at + 1 < attempts.size() && plansLeft > 1 && from.readsSideBySide()) {
-        attempts.get(at + 1).offerTo(before.plan().options().spare());
-    }
-    return finish(finding, attempts.get(at)).stream();
-});
+        Analysis before = analysis;
+        List<Ahead<Attempt>> attempts =
+                Lists.map(finding.remedies(), remedy -> new Ahead<>(() -> begin(from, before, finding, remedy)));
+        Stream<Proof> all = IntStream.range(0, attempts.size()).boxed().flatMap(at -> {
+            // The next remedy is begun meanwhile, and counts against the budget only if its turn comes.
+            if (at % 2 == 0 && at + 1 < attempts.size() && plansLeft > 1 && from.readsSideBySide()) {
+                attempts.get(at + 1).offerTo(before.plan().options().spare());
+            }
+            return finish(finding, attempts.get(at)).stream();
+        });
         return analysis.scenario().settings().prices().isEmpty()
                 ? all
                 : all.sorted(Comparator.comparing(
@@ -207,37 +208,39 @@ Stream<Proof> all = IntStream.range(0, attempts.size()).boxed().flatMap(at -> {
     }
 
     /** A remedy as far as its first plan, with the plans that it takes from the budget. */
-private record Attempt(int plans, Supplier<Optional<Proof>> rest) {}
+    private record Attempt(int plans, Supplier<Optional<Proof>> rest) {}
 
-private static Attempt begin(Subject from, Analysis before, Finding finding, Remedy remedy) {
-    int plans = 0;
-    try {
-        Fix fix = new Fix(remedy.title(), from.inKeptFiles(remedy.edits()));
-        if (fix.edits().isEmpty()) {
+    private static Attempt begin(Subject from, Analysis before, Finding finding, Remedy remedy) {
+        int plans = 0;
+        try {
+            Fix fix = new Fix(remedy.title(), from.inKeptFiles(remedy.edits()));
+            if (fix.edits().isEmpty()) {
+                return new Attempt(plans, Optional::empty);
+            }
+            plans++;
+            Subject edited = from.with(fix.applyTo(from.sources()));
+            Supplier<Trial> trial = Trial.begin(before, edited, Set.of(finding.identity()));
+            return new Attempt(
+                    plans,
+                    () -> Optional.ofNullable(trial.get().after())
+                            .map(after -> new Proof(remedy, fix.costing(before.plan(), after.plan()), edited, after)));
+        } catch (InputException unfit) {
+            // The text cannot take the edit, or Ray would refuse the result.
             return new Attempt(plans, Optional::empty);
         }
-        plans++;
-        Subject edited = from.with(fix.applyTo(from.sources()));
-        Supplier<Trial> trial = Trial.begin(before, edited, Set.of(finding.identity()));
-        return new Attempt(plans, () -> Optional.ofNullable(trial.get().after())
-                .map(after -> new Proof(remedy, fix.costing(before.plan(), after.plan()), edited, after)));
-    } catch (InputException unfit) {
-        // The text cannot take the edit, or Ray would refuse the result.
-        return new Attempt(plans, Optional::empty);
     }
-}
 
-private Optional<Proof> finish(Finding finding, Ahead<Attempt> begun) {
-    if (plansLeft <= 0) {
-        untried.add(finding.identity());
-        return Optional.empty();
+    private Optional<Proof> finish(Finding finding, Ahead<Attempt> begun) {
+        if (plansLeft <= 0) {
+            untried.add(finding.identity());
+            return Optional.empty();
+        }
+        Attempt attempt = begun.get();
+        plansLeft -= attempt.plans;
+        try {
+            return attempt.rest.get();
+        } catch (InputException pastALimit) {
+            return Optional.empty();
+        }
     }
-    Attempt attempt = begun.get();
-    plansLeft -= attempt.plans;
-    try {
-        return attempt.rest.get();
-    } catch (InputException pastALimit) {
-        return Optional.empty();
-    }
-}
 }

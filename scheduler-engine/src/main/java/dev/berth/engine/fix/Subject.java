@@ -19,8 +19,8 @@ public interface Subject {
     List<TextEdit> inKeptFiles(List<TextEdit> edits);
 
     /** Whether it can be read again on two threads at once. */
-boolean readsSideBySide();
+    boolean readsSideBySide();
 
-/** Reads again, with these texts in place of those of their names. */
+    /** Reads again, with these texts in place of those of their names. */
     Subject with(List<SourceText> edited);
 }

@@ -47,10 +47,10 @@ record Trial(@Nullable Analysis after, Set<String> blamed) {
             blamed.addAll(faulted(before, Findings.of(plan), toCure));
         }
         return () -> blamed.isEmpty() ? judge(before, edited.analyse(plan), toCure) : new Trial(null, blamed);
-}
+    }
 
-private static Trial judge(Analysis before, Analysis after, Set<Finding.Identity> toCure) {
-Set<String> blamed = new HashSet<>(faulted(before, after.findings(), toCure));
+    private static Trial judge(Analysis before, Analysis after, Set<Finding.Identity> toCure) {
+        Set<String> blamed = new HashSet<>(faulted(before, after.findings(), toCure));
         before.worstByChance().forEach((name, worst) -> {
             if (requireNonNull(after.worstByChance().get(name)).compareTo(worst) > 0) {
                 blamed.add(name);

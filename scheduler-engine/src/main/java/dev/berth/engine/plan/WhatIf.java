@@ -37,7 +37,8 @@ public record WhatIf(
         List<Selector> without,
         Set<String> unavailable,
         Map<String, Integer> more,
-        BooleanSupplier cancelled, Executor spare) {
+        BooleanSupplier cancelled,
+        Executor spare) {
     public static final WhatIf NONE = new WhatIf(true, List.of(), Set.of(), Map.of(), () -> false, work -> {});
 
     public WhatIf autoscaling(boolean on) {
@@ -69,7 +70,8 @@ public record WhatIf(
     }
 
     public WhatIf cancelledBy(BooleanSupplier signal) {
-        return new WhatIf(autoscale, without, unavailable, more, signal, spare); }
+        return new WhatIf(autoscale, without, unavailable, more, signal, spare);
+    }
 
     public WhatIf helpedBy(Executor threads) {
         return new WhatIf(autoscale, without, unavailable, more, cancelled, threads);

@@ -171,23 +171,28 @@ class FixerTest {
     }
 
     @ParameterizedTest
-@ValueSource(ints = {20, 40, 60, 80, 100, Fixer.THOROUGH})
-void repairsTheSameWithSpareThreadsOnAnyBudget(int effort) {
-    String cluster = "cluster: {nodes: [{id: g, resources: {CPU: 8, GPU: 2}, labels: {ray.io/accelerator-type: L4}},"
-            + " {id: c, resources: {CPU: 4}, labels: {ray.io/node-group: cpu}}]}";
-    DryRun run = DryRun.read(new Inputs(Scenarios.sources(cluster, actors(4, at -> "count: 3, num_cpus: 1")), FileResolver.NONE));
-    Analysis analysis = run.analyse(WhatIf.NONE);
-    assertThat(analysis.findings()).anyMatch(finding -> finding.remedies().size() > 1);
-    Fixer.Repair alone = run.fixer(analysis, effort).repair();
+    @ValueSource(ints = {20, 40, 60, 80, 100, Fixer.THOROUGH})
+    void repairsTheSameWithSpareThreadsOnAnyBudget(int effort) {
+        String cluster =
+                "cluster: {nodes: [{id: g, resources: {CPU: 8, GPU: 2}, labels: {ray.io/accelerator-type: L4}},"
+                        + " {id: c, resources: {CPU: 4}, labels: {ray.io/node-group: cpu}}]}";
+        DryRun run = DryRun.read(
+                new Inputs(Scenarios.sources(cluster, actors(4, at -> "count: 3, num_cpus: 1")), FileResolver.NONE));
+        Analysis analysis = run.analyse(WhatIf.NONE);
+        assertThat(analysis.findings()).anyMatch(finding -> finding.remedies().size() > 1);
+        Fixer.Repair alone = run.fixer(analysis, effort).repair();
 
-    for (Executor spare : List.<Executor>of(Runnable::run, ForkJoinPool.commonPool())) {
-        Fixer.Repair helped = run.fixer(run.analyse(WhatIf.NONE.helpedBy(spare)), effort).repair();
-        assertThat(Lists.map(helped.sources(), SourceText::text)).isEqualTo(Lists.map(alone.sources(), SourceText::text));
-        assertThat(Lists.map(helped.untried(), Finding::identity)).isEqualTo(Lists.map(alone.untried(), Finding::identity));
+        for (Executor spare : List.<Executor>of(Runnable::run, ForkJoinPool.commonPool())) {
+            Fixer.Repair helped =
+                    run.fixer(run.analyse(WhatIf.NONE.helpedBy(spare)), effort).repair();
+            assertThat(Lists.map(helped.sources(), SourceText::text))
+                    .isEqualTo(Lists.map(alone.sources(), SourceText::text));
+            assertThat(Lists.map(helped.untried(), Finding::identity))
+                    .isEqualTo(Lists.map(alone.untried(), Finding::identity));
+        }
     }
-}
 
-@Test
+    @Test
     void keepsJsonJson() {
         String json =
                 "{\"workloads\": [{\"name\": \"w\", \"kind\": \"task\", \"label_selector\": {\"zome\": \"east\"}}]}";

@@ -35,8 +35,9 @@ class AheadTest {
     void throwsAFailureOnlyToWhoeverAsks() {
         CancellationException cancelled = new CancellationException();
         Ahead<String> failing = new Ahead<String>(() -> {
-            throw cancelled;
-        }).offerTo(Runnable::run);
+                    throw cancelled;
+                })
+                .offerTo(Runnable::run);
 
         assertThatThrownBy(failing::get).isSameAs(cancelled);
     }

@@ -49,29 +49,35 @@ public final class ParsingAhead implements FileResolver {
     public void follow(SourceText file, String root) {
         if (isNew(file)) {
             offer(file, root);
-} }
+        }
+    }
 
-/** The task keeps a failure to itself: the reading meets the same one, and reports it. */
-private void offer(SourceText file, String root) {
-    spare.execute(new FutureTask<>(() -> parseImports(file, root), true));
-}
+    /** The task keeps a failure to itself: the reading meets the same one, and reports it. */
+    private void offer(SourceText file, String root) {
+        spare.execute(new FutureTask<>(() -> parseImports(file, root), true));
+    }
 
     private boolean isNew(SourceText file) {
         return Programs.isPython(file.name()) && seen.size() < MOST_FILES && seen.add(file.name());
     }
 
     private void parseImports(SourceText file, String root) {
-        List<String> paths = IMPORT.matcher(file.text()).results().map(found -> found.group(1).replace('.', '/')).distinct().toList();
+        List<String> paths = IMPORT.matcher(file.text())
+                .results()
+                .map(found -> found.group(1).replace('.', '/'))
+                .distinct()
+                .toList();
         // The reading goes from the first, so the two meet in the middle instead of waiting for each other.
         for (int at = paths.size() - 1; at >= 0; at--) {
             String path = paths.get(at);
             Stream.of(root, file.name())
-                    .flatMap(from -> Stream.of(path + ".py", path + "/__init__.py").flatMap(each -> find(from, each).stream()))
+                    .flatMap(from ->
+                            Stream.of(path + ".py", path + "/__init__.py").flatMap(each -> find(from, each).stream()))
                     .findFirst()
                     .filter(this::isNew)
                     .ifPresent(module -> {
                         Script.prepare(module);
-offer(module, root);
+                        offer(module, root);
                     });
         }
     }

@@ -276,31 +276,41 @@ class ProgramsTest {
                                 .contains("Ray refuses"));
     }
 
-@ParameterizedTest
-@ValueSource(strings = {"def make(n=N):", "def make(\n    n=N,\n):", "def  make (n=N):", "def make(a=(1), n=N):", "def make(a=')', n=N):", "def make(  # )\n    n=N):"})
-void takesADefaultWhereTheFunctionIsDefinedHoweverItIsWritten(String header) {
-    DryRun run = ProgramFiles.program(ACTOR + "N = 2\n" + header + "\n    for _ in range(n): A.remote()\nN = 3\nmake()");
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "def make(n=N):",
+                "def make(\n    n=N,\n):",
+                "def  make (n=N):",
+                "def make(a=(1), n=N):",
+                "def make(a=')', n=N):",
+                "def make(  # )\n    n=N):"
+            })
+    void takesADefaultWhereTheFunctionIsDefinedHoweverItIsWritten(String header) {
+        DryRun run =
+                ProgramFiles.program(ACTOR + "N = 2\n" + header + "\n    for _ in range(n): A.remote()\nN = 3\nmake()");
 
-    assertThat(ProgramFiles.needs(run)).isEqualTo("A 2x{CPU=1, GPU=1}");
-}
+        assertThat(ProgramFiles.needs(run)).isEqualTo("A 2x{CPU=1, GPU=1}");
+    }
 
-@Test
-void takesNoModuleForReadThatWasOnlyParsedAhead() {
-    Map<String, String> disk = Map.of("used.py", "import ray\n" + ACTOR, "quoted.py", "import deeper\n", "deeper.py", "");
-    List<String> opened = new ArrayList<>();
-    FileResolver resolver = (from, path) -> {
-        String text = Optional.ofNullable(disk.get(path)).orElseThrow(() -> new IOException("no such file"));
-        opened.add(path);
-        return new SourceText(path, text);
-    };
-    List<SourceText> files = List.of(
-            new SourceText("app.py", "'''\nimport quoted\n'''\nimport absent\nfrom used import A\nA.remote()\n"),
-            new SourceText("cluster.yaml", ProgramFiles.CLUSTER));
-    Inputs inputs = new Inputs(files, resolver).parsedAheadBy(Runnable::run);
-    assertThat(opened).containsExactly("used.py", "quoted.py", "deeper.py");
+    @Test
+    void takesNoModuleForReadThatWasOnlyParsedAhead() {
+        Map<String, String> disk =
+                Map.of("used.py", "import ray\n" + ACTOR, "quoted.py", "import deeper\n", "deeper.py", "");
+        List<String> opened = new ArrayList<>();
+        FileResolver resolver = (from, path) -> {
+            String text = Optional.ofNullable(disk.get(path)).orElseThrow(() -> new IOException("no such file"));
+            opened.add(path);
+            return new SourceText(path, text);
+        };
+        List<SourceText> files = List.of(
+                new SourceText("app.py", "'''\nimport quoted\n'''\nimport absent\nfrom used import A\nA.remote()\n"),
+                new SourceText("cluster.yaml", ProgramFiles.CLUSTER));
+        Inputs inputs = new Inputs(files, resolver).parsedAheadBy(Runnable::run);
+        assertThat(opened).containsExactly("used.py", "quoted.py", "deeper.py");
 
-    DryRun run = DryRun.read(inputs);
-    assertThat(ProgramFiles.needs(run)).isEqualTo("A 1x{CPU=1, GPU=1}");
-    assertThat(run.followed()).extracting(SourceText::name).containsExactly("used.py");
-}
+        DryRun run = DryRun.read(inputs);
+        assertThat(ProgramFiles.needs(run)).isEqualTo("A 1x{CPU=1, GPU=1}");
+        assertThat(run.followed()).extracting(SourceText::name).containsExactly("used.py");
+    }
 }

@@ -24,7 +24,6 @@ public final class Func implements Thing {
 
     private static final int MOST_RECURSION = 24;
 
-    
     /** {@code staticmethod}, {@code classmethod} or {@code property}; empty for none. */
     String flavour = "";
 

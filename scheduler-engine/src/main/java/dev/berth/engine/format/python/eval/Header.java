@@ -16,9 +16,13 @@ record Header(Node name, boolean computesDefaults) {
     static Header of(Node function) {
         Matcher usual = USUAL.matcher(function.script.excerpt.text()).region(function.start, function.end);
         if (function.script.isValid && usual.lookingAt()) {
-            return new Header(function.identifier(usual.start(1), usual.end(1)), COMPUTED_DEFAULT.matcher(usual.group(2)).find());
+            return new Header(
+                    function.identifier(usual.start(1), usual.end(1)),
+                    COMPUTED_DEFAULT.matcher(usual.group(2)).find());
         }
         Node list = function.find("parameters");
-        return new Header(function.get("name"), list != null && COMPUTED_DEFAULT.matcher(list.text()).find());
+        return new Header(
+                function.get("name"),
+                list != null && COMPUTED_DEFAULT.matcher(list.text()).find());
     }
 }

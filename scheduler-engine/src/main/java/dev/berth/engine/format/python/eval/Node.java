@@ -25,7 +25,7 @@ public final class Node implements Place {
     private final @Nullable String role;
     private volatile @Nullable Parts parts;
     private @Nullable String text;
-private @Nullable Header header;
+    private @Nullable Header header;
 
     /** @param all with the tokens that have a role, such as operators */
     private record Parts(List<Node> named, List<Node> all) {}
@@ -41,32 +41,32 @@ private @Nullable Header header;
     }
 
     private Node(Node parent, int start, int end) {
-    this.parent = parent;
-    this.start = start;
-    this.end = end;
-    script = parent.script;
-    raw = parent.raw;
-    role = null;
-    type = "identifier";
-    parts = new Parts(List.of(), List.of());
-}
-
-/** A name in this node that was found in the text. */
-Node identifier(int from, int to) {
-    return new Node(this, from, to);
-}
-
-/** Of a function. It is kept with the tree, which outlasts a reading. */
-Header header() {
-    Header known = header;
-    if (known == null) {
-        known = Header.of(this);
-        header = known;
+        this.parent = parent;
+        this.start = start;
+        this.end = end;
+        script = parent.script;
+        raw = parent.raw;
+        role = null;
+        type = "identifier";
+        parts = new Parts(List.of(), List.of());
     }
-    return known;
-}
 
-private Parts parts() {
+    /** A name in this node that was found in the text. */
+    Node identifier(int from, int to) {
+        return new Node(this, from, to);
+    }
+
+    /** Of a function. It is kept with the tree, which outlasts a reading. */
+    Header header() {
+        Header known = header;
+        if (known == null) {
+            known = Header.of(this);
+            header = known;
+        }
+        return known;
+    }
+
+    private Parts parts() {
         Parts known = parts;
         if (known == null) {
             known = new Parts(new ArrayList<>(2), new ArrayList<>(2));

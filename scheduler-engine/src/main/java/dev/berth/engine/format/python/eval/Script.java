@@ -21,7 +21,7 @@ public final class Script {
 
     final Excerpt excerpt;
     final Node root;
-final boolean isValid;
+    final boolean isValid;
 
     private Script(Excerpt excerpt) {
         this.excerpt = excerpt;
@@ -33,8 +33,8 @@ final boolean isValid;
         TSParser parser = new TSParser();
         parser.setLanguage(new TreeSitterPython());
         TSNode top = parser.parseString(null, new String(ascii)).getRootNode();
-isValid = !top.hasError();
-root = new Node(this, top, null, null);
+        isValid = !top.hasError();
+        root = new Node(this, top, null, null);
     }
 
     public static Script of(Excerpt excerpt) {
@@ -55,13 +55,13 @@ root = new Node(this, top, null, null);
     }
 
     /** Parses a file that may be asked for. What is kept already stays, since a reading may be using it. */
-public static void prepare(SourceText file) {
-    if (file.text().length() <= Limits.PYTHON_CHARACTERS) {
-        PARSED.computeIfAbsent(file.name(), name -> new Script(Excerpt.of(file)));
+    public static void prepare(SourceText file) {
+        if (file.text().length() <= Limits.PYTHON_CHARACTERS) {
+            PARSED.computeIfAbsent(file.name(), name -> new Script(Excerpt.of(file)));
+        }
     }
-}
 
-public Excerpt excerpt() {
+    public Excerpt excerpt() {
         return excerpt;
     }
 

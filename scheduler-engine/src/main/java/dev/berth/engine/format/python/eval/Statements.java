@@ -97,10 +97,10 @@ final class Statements {
             case "raise_statement" -> throw new Run.Raised(node, true);
             case "import_statement", "import_from_statement" -> run.modules.imports(node, scope);
             case "function_definition" -> {
-    Node name = node.header().name();
-    scope.bind(run, name.text(), new Val(Func.define(run, node, scope), name));
-}
-case "class_definition", "decorated_definition" -> define(node, scope);
+                Node name = node.header().name();
+                scope.bind(run, name.text(), new Val(Func.define(run, node, scope), name));
+            }
+            case "class_definition", "decorated_definition" -> define(node, scope);
             case "global_statement" -> node.children().forEach(name -> scope.declared.put(name.text(), scope.module()));
             case "nonlocal_statement" ->
                 node.children()
