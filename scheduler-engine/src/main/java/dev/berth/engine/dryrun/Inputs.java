@@ -2,6 +2,7 @@ package dev.berth.engine.dryrun;
 
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.python.CodeOptions;
+import dev.berth.engine.format.python.ParsingAhead;
 import dev.berth.engine.format.render.Renderer;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.tree.FileResolver;
@@ -10,6 +11,7 @@ import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +51,13 @@ public record Inputs(
 
     public Inputs with(List<SourceText> others) {
         return new Inputs(others, resolver, live, manifest, code, renderers, release);
+    }
+
+    /** Has spare threads begin on the modules that programs import. The resolver must serve several threads at once. */
+    public Inputs parsedAheadBy(Executor spare) {
+        ParsingAhead ahead = new ParsingAhead(resolver, spare);
+        files.forEach(file -> ahead.follow(file, file.name()));
+        return new Inputs(files, ahead, live, manifest, code, renderers, release);
     }
 
     /** The same files, on a live cluster. */
