@@ -37,7 +37,8 @@ final class Survey {
     private static final Pattern CLUSTER = Pattern.compile(
             "(?m)^\\s*\"?(headGroupSpec|available_node_types)\"?:|^cluster:[\\s\\S]*\\b(nodes|node_types):");
     private static final Pattern WORK = Pattern.compile("(?m)^workloads:|^applications:[\\s\\S]*\\bimport_path:");
-    private static final Pattern PRICES = Pattern.compile("(?m)^prices:[\\s\\S]*\\bper_hour\\b|\\A\\W*(node_type|label_selector)\\b.*\\bper_hour\\b");
+    private static final Pattern PRICES =
+            Pattern.compile("(?m)^prices:[\\s\\S]*\\bper_hour\\b|\\A\\W*(node_type|label_selector)\\b.*\\bper_hour\\b");
     private static final Pattern LEADS_TO_CODE = Pattern.compile("\\b(entrypoint|import_path):");
     private static final Pattern GROUPS =
             Pattern.compile("(?m)^\\s*(head|worker|additionalWorkerGroups|workerGroups):");
@@ -73,7 +74,8 @@ final class Survey {
                 }
                 if (entry.isDirectory() && !Files.isSymbolicLink(entry.toPath())) {
                     folders.push(entry);
-                } else if (entry.getName().matches("(?i).*\\.(ya?ml|json|py|tpl)|.*price.*\\.csv|Kustomization") && entry.isFile()) {
+                } else if (entry.getName().matches("(?i).*\\.(ya?ml|json|py|tpl)|.*price.*\\.csv|Kustomization")
+                        && entry.isFile()) {
                     found.add(entry.toPath());
                 }
             }
@@ -212,7 +214,8 @@ final class Survey {
     /** Workload files and Serve configs go to every environment, and so do programs that nothing else names. */
     private Map<String, Object> withWork() {
         List<Path> work = free(WORK);
-        List<Path> prices = Lists.filter(texts.keySet(), file -> !taken.contains(file) && !work.contains(file) && has(file, PRICES));
+        List<Path> prices = Lists.filter(
+                texts.keySet(), file -> !taken.contains(file) && !work.contains(file) && has(file, PRICES));
         List<Path> python = Lists.filter(
                 texts.keySet(),
                 file -> Tree.name(file).endsWith(".py")

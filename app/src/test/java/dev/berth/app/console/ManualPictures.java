@@ -34,7 +34,9 @@ class ManualPictures extends ConsoleRobot {
     private void take(String name) throws IOException {
         sleep(SETTLES_MS);
         interact(() -> bench.notice.set(""));
-        Files.write(IMAGES.resolve(name + ".png"), onFx(() -> Png.of(stage.getScene().getRoot())));
+        Files.write(
+                IMAGES.resolve(name + ".png"),
+                onFx(() -> Png.of(stage.getScene().getRoot())));
     }
 
     private void takeMaximised(String tab, String name) throws IOException {
@@ -117,7 +119,8 @@ class ManualPictures extends ConsoleRobot {
                         bundles: [{CPU: 1}]
                         bundle_label_selector: [{zone: b}]
                     """));
-            interact(() -> bench.live.connect(new Connection("staging", ray.address(), "", false, false, null, null, null, null), ""));
+            interact(() -> bench.live.connect(
+                    new Connection("staging", ray.address(), "", false, false, null, null, null, null), ""));
             sees("#age", "read ");
             clickOn("#push-button");
             sees("#push", "Predicted");

@@ -59,7 +59,9 @@ class ProjectJourneyTest extends ConsoleRobot {
                     a: {resources: {CPU: 4}, labels: {market: spot}, max_workers: 1}
                     b: {resources: {CPU: 4}, labels: {market: reserved}, max_workers: 1}
                 """);
-        cli.file("repo/k8s/work.yaml", "workloads: [{name: tag, kind: actor, num_cpus: 1, label_selector: {market: preemptible}}]\n");
+        cli.file(
+                "repo/k8s/work.yaml",
+                "workloads: [{name: tag, kind: actor, num_cpus: 1, label_selector: {market: preemptible}}]\n");
         cli.file("repo/k8s/prices.yaml", "prices: [{node_type: a, per_hour: 1}]\n");
         cli.file("repo/Prices.csv", "node_type,per_hour\nb,3\n");
         String repository = cli.folder.resolve("repo").toString();

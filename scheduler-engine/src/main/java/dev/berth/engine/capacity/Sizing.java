@@ -66,7 +66,8 @@ public record Sizing(
     }
 
     /** A type's quota is its present maximum, unless {@code quotas} has it. The cluster must survive the loss of any one value of each key. With {@code keepsRoom}, a limit whose change saves nothing stays. */
-    public static Result of(DryRun run, Map<String, Long> quotas, List<String> survives, boolean keepsRoom, Progress progress) {
+    public static Result of(
+            DryRun run, Map<String, Long> quotas, List<String> survives, boolean keepsRoom, Progress progress) {
         Scenario scenario = run.scenario();
         Cluster cluster = scenario.cluster();
         WhatIf.NONE.outOfStock(quotas.keySet().stream()).checkedAgainst(cluster, "--quota");
@@ -163,7 +164,8 @@ public record Sizing(
             return before == hosts
                     ? Stream.empty()
                     : Stream.of(new Remedy(
-                            old.name() + ": " + old.origin().spelling(field) + " " + bounds.figure(before) + " → " + bounds.figure(hosts),
+                            old.name() + ": " + old.origin().spelling(field) + " " + bounds.figure(before) + " → "
+                                    + bounds.figure(hosts),
                             new Change.Put(old.origin(), field, bounds.figure(hosts))));
         });
     }
@@ -178,17 +180,19 @@ public record Sizing(
                 Cost.format(before.perHour()) + " → " + cost().phrase(),
                 optimal
                         ? "No limits are cheaper."
-                        : "The best that the search found; none can cost less than " + Cost.format(lowerBound)
-                                + "."));
+                        : "The best that the search found; none can cost less than " + Cost.format(lowerBound) + "."));
         Set<String> ended = Set.copyOf(after.plan().terminated());
         if (!ended.isEmpty()) {
             List<RayNode> nodes = Lists.filter(after.scenario().cluster().nodes(), node -> ended.contains(node.id()));
             List<String> moved = after.scenario().workloads().stream()
-                    .filter(work -> work.runningOn().stream().filter(Objects::nonNull).anyMatch(ended::contains))
+                    .filter(work ->
+                            work.runningOn().stream().filter(Objects::nonNull).anyMatch(ended::contains))
                     .map(Workload::name)
                     .toList();
             lines.add("This ends " + Words.list(Lists.map(nodes, RayNode::shortName), 5)
-                    + (moved.isEmpty() ? ", on which the inputs list no running work." : ", and restarts " + Words.list(moved, 5) + "."));
+                    + (moved.isEmpty()
+                            ? ", on which the inputs list no running work."
+                            : ", and restarts " + Words.list(moved, 5) + "."));
         }
         List<String> unsure = after.plan().outcomes().stream()
                 .map(Outcome::name)

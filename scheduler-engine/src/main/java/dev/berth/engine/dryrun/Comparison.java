@@ -128,7 +128,9 @@ public record Comparison(
 
     /** The workloads whose result is not certain now. */
     public List<String> unsure() {
-        return Lists.filter(Lists.map(after.plan().outcomes(), Outcome::name), name -> !after.doubtsOf(name).isEmpty());
+        return Lists.filter(
+                Lists.map(after.plan().outcomes(), Outcome::name),
+                name -> !after.doubtsOf(name).isEmpty());
     }
 
     private static Stream<String> names(Map<String, ?> first, Map<String, ?> second) {

@@ -42,7 +42,11 @@ import org.jspecify.annotations.Nullable;
  * @param spending null without prices
  * @param moments how many were planned
  */
-public record Replay(List<String> files, Map<Episode, Verdict> verdicts, @Nullable Spending spending, int moments) {
+public record Replay(
+        List<String> files,
+        Map<Episode, Verdict> verdicts,
+        @Nullable Spending spending,
+        int moments) {
     public static final String ASSUMPTIONS =
             "Each moment is planned by itself, with the nodes and work that were recorded. So launches succeed, work that"
                     + " starts sooner does not end sooner, a launched node costs only while the work that needs it waited,"
@@ -74,7 +78,8 @@ public record Replay(List<String> files, Map<Episode, Verdict> verdicts, @Nullab
     /** What the hosts cost over the recorded part of the period. */
     public record Spending(double recorded, double replayed, List<String> unpriced) {
         public String phrase() {
-            return "about " + Cost.format(Math.abs(replayed - recorded)) + (replayed < recorded ? " less" : " more") + " than the recorded " + Cost.format(recorded)
+            return "about " + Cost.format(Math.abs(replayed - recorded)) + (replayed < recorded ? " less" : " more")
+                    + " than the recorded " + Cost.format(recorded)
                     + (unpriced.isEmpty() ? "" : ", plus " + Words.list(unpriced, 3) + " without a price");
         }
     }
@@ -165,9 +170,7 @@ public record Replay(List<String> files, Map<Episode, Verdict> verdicts, @Nullab
     }
 
     private static Analysis plan(Inputs inputs, Progress progress) {
-        Set<String> running = inputs.liveWork().stream()
-                .map(Workload::name)
-                .collect(Collectors.toSet());
+        Set<String> running = inputs.liveWork().stream().map(Workload::name).collect(Collectors.toSet());
         return DryRun.read(inputs, work -> Optional.of(work).filter(each -> running.contains(each.name())))
                 .analyse(WhatIf.NONE.cancelledBy(progress.cancelled()));
     }
@@ -204,7 +207,8 @@ public record Replay(List<String> files, Map<Episode, Verdict> verdicts, @Nullab
                 verdicts.keySet(),
                 episode -> requireNonNull(verdicts.get(episode)).helps());
         int unknown = Collections.frequency(verdicts.values(), Verdict.UNKNOWN);
-        return "With " + Words.list(files, 4) + ", " + helped.size() + " of " + Words.count(verdicts.size(), "wait") + " would have gone"
+        return "With " + Words.list(files, 4) + ", " + helped.size() + " of " + Words.count(verdicts.size(), "wait")
+                + " would have gone"
                 + (helped.isEmpty()
                         ? ""
                         : " ("
@@ -212,6 +216,8 @@ public record Replay(List<String> files, Map<Episode, Verdict> verdicts, @Nullab
                                         helped.stream().map(Episode::length).reduce(Duration.ZERO, Duration::plus))
                                 + " of waiting)")
                 + (unknown == 0 ? "" : "; " + unknown + " unknown")
-                + (spending == null ? ". Add prices to see the cost." : ". The period would have cost " + spending.phrase() + ".");
+                + (spending == null
+                        ? ". Add prices to see the cost."
+                        : ". The period would have cost " + spending.phrase() + ".");
     }
 }

@@ -68,7 +68,8 @@ class CapacityPropertiesTest {
                 }
             }
             DryRun run = read(text.formatted(1, MOST, 0, MOST, 0, MOST));
-            Sizing sizing = Sizing.of(run, Map.of(), List.of(), false, Progress.NONE).sizing();
+            Sizing sizing =
+                    Sizing.of(run, Map.of(), List.of(), false, Progress.NONE).sizing();
             assertThat(sizing == null ? Double.MAX_VALUE : sizing.cost().perHour())
                     .as("seed %d", seed)
                     .isEqualTo(cheapest);

@@ -72,21 +72,20 @@ public final class CostView extends Halves {
     private void show(Bill bill) {
         Ui.show(search, bill.cost.isPresent());
         totals.getChildren()
-                .setAll(
-                        bill.cost
-                                .<List<Node>>map(cost -> List.of(
-                                        Ui.wrapped(cost.phrase() + (cost.now() == cost.perHour() ? "" : " after this plan"), "strong"),
-                                        Ui.wrapped(
-                                                Cost.format(cost.now()) + " now · " + Cost.format(cost.atLimits())
-                                                        + " at the limits",
-                                                "muted")))
-                                .orElse(
-                                        List.of(
-                                                Ui.prose(
-                                                        "No prices yet. They go in a CSV with the headings `node_type,per_hour`, or under `prices` in a YAML file. "
-                                                        + (bench.project.folder().get() == null
-                                                                ? "Open that file."
-                                                                : "List that file under `files` in `berth.yaml`.")))));
+                .setAll(bill.cost
+                        .<List<Node>>map(cost -> List.of(
+                                Ui.wrapped(
+                                        cost.phrase() + (cost.now() == cost.perHour() ? "" : " after this plan"),
+                                        "strong"),
+                                Ui.wrapped(
+                                        Cost.format(cost.now()) + " now · " + Cost.format(cost.atLimits())
+                                                + " at the limits",
+                                        "muted")))
+                        .orElse(List.of(Ui.prose(
+                                "No prices yet. They go in a CSV with the headings `node_type,per_hour`, or under `prices` in a YAML file. "
+                                        + (bench.project.folder().get() == null
+                                                ? "Open that file."
+                                                : "List that file under `files` in `berth.yaml`.")))));
         chart.getChildren().clear();
         Map<String, Double> sums = new HashMap<>();
         Map<String, Double> byWorkload = new LinkedHashMap<>();

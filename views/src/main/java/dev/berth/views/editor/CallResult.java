@@ -50,8 +50,9 @@ record CallResult(String text, Status status) {
         String device = types.size() == 1 && !types.get(0).isEmpty() && !Resources.CPU.equals(resource)
                 ? types.get(0)
                 : resource;
-        String size =
-                resource == null ? outcome.name() : Quantity.format(held.getOrDefault(resource, 0.0)) + (resource.equals(device) ? " " : " × ") + device;
+        String size = resource == null
+                ? outcome.name()
+                : Quantity.format(held.getOrDefault(resource, 0.0)) + (resource.equals(device) ? " " : " × ") + device;
         long launched = outcome.units()
                 .distinctNodes()
                 .filter(result.plan()::isLaunched)

@@ -18,7 +18,11 @@ public record Fixes(Workspace workspace, Planning planning, Consumer<String> not
 
     public void prove(Finding finding, Consumer<List<Offer>> answer) {
         planning.ask(
-                result -> result.run().fixer(result.analysis(), Fixer.THOROUGH).prove(Causes.withChoices(result.analysis().catalog(), finding)).stream()
+                result -> result
+                        .run()
+                        .fixer(result.analysis(), Fixer.THOROUGH)
+                        .prove(Causes.withChoices(result.analysis().catalog(), finding))
+                        .stream()
                         .map(fix -> offer(fix, result.sources()))
                         .toList(),
                 answer);

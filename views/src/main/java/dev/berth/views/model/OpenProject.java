@@ -152,7 +152,11 @@ public final class OpenProject {
         bench.dialogs.ask(
                 "Make this folder a project?",
                 "Berth can list what it found under " + code(root) + " in a new " + code(Project.FILE) + " there:\n\n"
-                        + text.lines().dropWhile(line -> !line.startsWith(" ")).limit(MOST_LINES_SHOWN).map(line -> code(line.substring(2))).collect(joining("\n")),
+                        + text.lines()
+                                .dropWhile(line -> !line.startsWith(" "))
+                                .limit(MOST_LINES_SHOWN)
+                                .map(line -> code(line.substring(2)))
+                                .collect(joining("\n")),
                 new Dialogs.Answer("Write " + Project.FILE, () -> {
                     if (file.toFile().exists()) {
                         bench.dialogs.ask(
@@ -223,7 +227,8 @@ public final class OpenProject {
                         .filter(shown -> shown.sources().stream()
                                 .noneMatch(source -> source.name().equals(active.id())))
                         .isPresent()) {
-            bench.notice.set(active.name().get() + " is no part of this environment's plan: list it under files in " + Project.FILE);
+            bench.notice.set(active.name().get() + " is no part of this environment's plan: list it under files in "
+                    + Project.FILE);
         }
     }
 

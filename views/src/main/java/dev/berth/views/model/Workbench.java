@@ -115,7 +115,9 @@ public final class Workbench {
                                 .toList()
                         : files);
         safekeeping.recover();
-        if (files.isEmpty() && workspace.documents().isEmpty() && project.folder().get() == null) {
+        if (files.isEmpty()
+                && workspace.documents().isEmpty()
+                && project.folder().get() == null) {
             workspace.replaceWith(Embedded.EXAMPLES.get(0));
         }
     }

@@ -115,7 +115,11 @@ public final class CompareView extends BorderPane implements HasTools {
         Label verdict = Ui.wrapped(all.verdict());
         verdict.getStyleClass().add("strong");
         rows.add(row(all.isWorse() ? Ui.icon(Severity.ERROR) : Ui.icon(Status.PLACED), verdict));
-        rows.add(row(Ui.icon(Feather.GIT_COMMIT), Ui.wrapped("Your files as they are now, uncommitted edits included, against " + compared.against(), "muted")));
+        rows.add(row(
+                Ui.icon(Feather.GIT_COMMIT),
+                Ui.wrapped(
+                        "Your files as they are now, uncommitted edits included, against " + compared.against(),
+                        "muted")));
         rows.add(row(Ui.icon(Feather.DOLLAR_SIGN), Ui.wrapped(cost(all))));
         if (!compared.note().isEmpty()) {
             rows.add(Ui.prose(compared.note()));
@@ -141,7 +145,9 @@ public final class CompareView extends BorderPane implements HasTools {
                 .forEach(finding ->
                         rows.add(row(Ui.icon(Feather.CHECK, "tone-good"), Ui.prose("Gone: " + brief(finding)))));
         if (!all.unsure().isEmpty()) {
-            rows.add(row(Ui.icon(Feather.HELP_CIRCLE), Ui.prose("Not certain: " + codes(all.unsure(), 6) + ". Plan says why.")));
+            rows.add(row(
+                    Ui.icon(Feather.HELP_CIRCLE),
+                    Ui.prose("Not certain: " + codes(all.unsure(), 6) + ". Plan says why.")));
         }
         if (Stream.of(all.workloads(), all.added(), all.gone()).anyMatch(list -> list.size() > MOST_ROWS)) {
             rows.add(Ui.prose("There is more: `berth diff` lists it all."));
@@ -151,23 +157,30 @@ public final class CompareView extends BorderPane implements HasTools {
 
     /** Problems has the rest. */
     private static String brief(Finding finding) {
-        return (finding.workload() == null ? "" : code(finding.workload()) + ": ") + finding.gist().cause();
+        return (finding.workload() == null ? "" : code(finding.workload()) + ": ")
+                + finding.gist().cause();
     }
 
     private static String cost(Comparison all) {
         Cost after = Cost.of(all.after().plan()).orElse(null);
-        Cost before = Optional.ofNullable(all.before()).flatMap(earlier -> Cost.of(earlier.plan())).orElse(null);
+        Cost before = Optional.ofNullable(all.before())
+                .flatMap(earlier -> Cost.of(earlier.plan()))
+                .orElse(null);
         if (after == null || before == null) {
-            return after == null ? "Cost is unknown: the plan has no prices" : after.phrase() + "; the earlier side has no prices";
+            return after == null
+                    ? "Cost is unknown: the plan has no prices"
+                    : after.phrase() + "; the earlier side has no prices";
         }
-        return "By the hour, " + change(before.perHour(), after.perHour()) + "; at the limits, " + change(before.atLimits(), after.atLimits())
+        return "By the hour, " + change(before.perHour(), after.perHour()) + "; at the limits, "
+                + change(before.atLimits(), after.atLimits())
                 + (after.unpriced().isEmpty() ? "" : "; " + Words.list(after.unpriced(), 3) + " without a price");
     }
 
     private static String change(double before, double after) {
         return before == after
                 ? Cost.format(after) + " as before"
-                : Cost.format(before) + " → " + Cost.format(after) + " (" + (after > before ? "+" : "−") + Cost.format(Math.abs(after - before)) + ")";
+                : Cost.format(before) + " → " + Cost.format(after) + " (" + (after > before ? "+" : "−")
+                        + Cost.format(Math.abs(after - before)) + ")";
     }
 
     private static Node workload(Comparison.Shift shift) {

@@ -23,7 +23,6 @@ import dev.berth.views.widget.Column;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.GistView;
 import dev.berth.views.widget.Ui;
-import java.security.Identity;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -114,7 +113,7 @@ public final class Tables {
     private Tables() {}
 
     private static Column<NodeRow> used(int processor) {
-        return new Column<>(PROCESSORS.get(processor) + " used", 85, row -> row.used.get(processor));
+        return new Column<>(PROCESSORS.get(processor), 84, row -> row.used.get(processor));
     }
 
     static <T> List<Column<T>> suited(List<Column<T>> columns, boolean live) {

@@ -55,7 +55,8 @@ record Story(Workbench bench, @Nullable Replay replay, String replayRefusal) {
                 title,
                 Ui.wrapped(
                         episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + " · "
-                                + Words.duration(episode.length()) + ", " + Period.words(episode.from()) + " to " + Period.words(episode.end()),
+                                + Words.duration(episode.length()) + ", " + Period.words(episode.from()) + " to "
+                                + Period.words(episode.end()),
                         "muted",
                         "small-text"));
         Replay.Verdict verdict = replay == null ? null : replay.verdicts().get(episode);
@@ -66,12 +67,9 @@ record Story(Workbench bench, @Nullable Replay replay, String replayRefusal) {
         }
         box.getChildren()
                 .addAll(
-                        Ui.prose(
-                                episode.to() == null
-                                        ? "It still waited then."
-                                        : "Ended: " + episode.ending() + "."),
+                        Ui.prose(episode.to() == null ? "It still waited then." : "Ended: " + episode.ending() + "."),
                         Ui.wrapped("At its last reading", "muted", "small-text"),
-                Ui.prose(episode.cause().message()));
+                        Ui.prose(episode.cause().message()));
         return box;
     }
 }

@@ -138,7 +138,8 @@ final class TimelineLayout {
     /** Up to the next bar of its row. */
     double roomAfter(Bar bar) {
         return bars.stream()
-                        .filter(other -> other.box.getMinY() == bar.box.getMinY() && other.box.getMinX() > bar.box.getMinX())
+                        .filter(other ->
+                                other.box.getMinY() == bar.box.getMinY() && other.box.getMinX() > bar.box.getMinX())
                         .mapToDouble(other -> other.box.getMinX())
                         .min()
                         .orElse(width)

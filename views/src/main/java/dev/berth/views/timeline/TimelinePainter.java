@@ -101,7 +101,9 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
     private void area(Lane lane, TimelineLayout.Band band, double most, Color colour) {
         g.setFill(colour);
         // A recording of one reading shows too.
-        double end = Math.min(layout.end(), Math.max(GUTTER + 4, layout.x(layout.loaded.recording().last())));
+        double end = Math.min(
+                layout.end(),
+                Math.max(GUTTER + 4, layout.x(layout.loaded.recording().last())));
         double start = GUTTER;
         double drawn = 0;
         for (double x = GUTTER; x <= end; x++) {
@@ -165,9 +167,18 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
             return;
         }
         double middle = box.getMinY() + box.getHeight() / 2;
-        Optional<String> inside = Stream.of(both, cause).filter(text -> Palette.width(text, Palette.SMALL) <= box.getWidth() - 8).findFirst();
+        Optional<String> inside = Stream.of(both, cause)
+                .filter(text -> Palette.width(text, Palette.SMALL) <= box.getWidth() - 8)
+                .findFirst();
         if (inside.isPresent()) {
-            Palette.write(g, inside.get(), Palette.SMALL, gone ? palette.text() : palette.onColour(), box.getMinX() + 4, middle, box.getWidth());
+            Palette.write(
+                    g,
+                    inside.get(),
+                    Palette.SMALL,
+                    gone ? palette.text() : palette.onColour(),
+                    box.getMinX() + 4,
+                    middle,
+                    box.getWidth());
         } else if (Palette.width(cause, Palette.SMALL) + 8 <= layout.roomAfter(bar)) {
             Palette.write(g, cause, Palette.SMALL, palette.muted(), box.getMaxX() + 3, middle, layout.width);
         }
