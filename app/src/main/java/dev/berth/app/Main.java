@@ -16,7 +16,6 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        Rehearsal.before(arguments);
         Terminal terminal = new Terminal(
                 System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), isInteractive());
         System.exit(BerthCommand.run(terminal, files -> Desktop.open(files, terminal.environment()), arguments));
