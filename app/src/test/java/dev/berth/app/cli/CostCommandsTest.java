@@ -58,6 +58,7 @@ class CostCommandsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             node_type;per_hour/big;3,5     | 1 | semicolons
+            sep=,/node_type,per_hour/big,3 | 1 | sep=
             node_type,per_hour/big,3,5     | 2 | more cells
             node_type,per_hour//big,"3,5"  | 3 | decimal point
             node_type,per_hour/a,1/big,$3  | 3 | no currency
