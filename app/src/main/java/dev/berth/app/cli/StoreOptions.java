@@ -9,6 +9,7 @@ import dev.berth.app.push.RayClusters;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.port.History;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,16 +35,19 @@ final class StoreOptions {
         }
         String named =
                 requireNonNullElse(address, terminal.environment().getOrDefault(LiveOptions.ADDRESS_VARIABLE, ""));
-        if (!named.isBlank()) {
-            return histories.open(histories.storeOf(live.connection(named)));
+        Path own = histories.storeOf(live.connection(named));
+        if (Files.exists(own)) {
+            return histories.open(own);
         }
-        List<Path> all = histories.stores();
+        // It may have been recorded with a RayCluster, which need not be named again.
+        List<Path> all = named.isBlank() ? histories.stores() : histories.storesAt(live.connection(named));
         if (all.size() != 1) {
             throw new InputException(
                     Location.startOf("--store"),
                     all.isEmpty()
                             ? "Nothing is recorded here yet. `berth record` does that, as does a connected console."
-                            : "Several clusters are recorded. Give --address, or one of " + codes(all, 8) + ".");
+                            : "Several clusters are recorded. Give --address and --raycluster, or one of "
+                                    + codes(all, 8) + ".");
         }
         return histories.open(all.get(0));
     }

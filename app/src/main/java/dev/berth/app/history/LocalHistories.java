@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.port.Clusters;
 import dev.berth.port.Connection;
@@ -38,10 +39,22 @@ public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journa
                         connection.bareAddress(), connection.context(), connection.namespace(), connection.rayCluster())
                 .filter(Objects::nonNull)
                 .collect(joining(" "));
-        String plain = name.replaceAll("[^A-Za-z0-9.]+", "-");
+
         String hash = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString().substring(0, 8);
-        return home.resolve("history")
-                .resolve(plain.substring(0, Math.min(80, plain.length())) + "-" + hash + EXTENSION);
+        return home.resolve("history").resolve(plain(name) + "-" + hash + EXTENSION);
+    }
+
+    private static String plain(String name) {
+        String plain = name.replaceAll("[^A-Za-z0-9.]+", "-");
+        return plain.substring(0, Math.min(80, plain.length()));
+    }
+
+    /** Those of the stores that recorded a connection's address. */
+    public List<Path> storesAt(Connection connection) {
+        return Lists.filter(
+                stores(),
+                store -> String.valueOf(store.getFileName()).startsWith(plain(connection.bareAddress()))
+                        && connection.isAt(open(store).recording().cluster()));
     }
 
     /** The stores in Berth's own folder. */

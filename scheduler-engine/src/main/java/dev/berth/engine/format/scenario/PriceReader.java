@@ -110,7 +110,8 @@ public final class PriceReader {
     private static List<String> headings(List<String> cells, Location at) {
         List<String> headings =
                 Lists.map(cells, cell -> cell.toLowerCase(Locale.ROOT).replace(' ', '_'));
-        if (cells.get(0).startsWith("sep=") || (cells.size() == 1 && cells.get(0).matches("(?s).*[;\t].*"))) {
+        if (cells.get(0).startsWith("sep=")
+                || (cells.size() == 1 && cells.get(0).matches("(?s).*[;\t].*"))) {
             throw new InputException(
                     at,
                     "The cells here are parted by semicolons or tabs, or a `sep=` line comes first. Save it as CSV with commas, with the headings first.");
