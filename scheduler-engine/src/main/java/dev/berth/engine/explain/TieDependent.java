@@ -35,7 +35,11 @@ final class TieDependent {
 
     /** The other plans, on offer to a spare thread. */
     static List<Ahead<Plan>> begin(Scenario scenario, Plan plan) {
-        long plans = scenario.workloads().isEmpty()
+        boolean placesNothing = plan.options().without().isEmpty()
+                && plan.terminated().isEmpty()
+                && scenario.workloads().stream().allMatch(each -> each.live() && !each.isPending());
+        long plans = placesNothing
+                        || scenario.workloads().isEmpty()
                         || (plan.fleet().size() < 2
                                 && scenario.workloads().stream()
                                         .noneMatch(each -> each.demand() instanceof Demand.Inside))
