@@ -3,6 +3,12 @@ package dev.berth.app;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaCall;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaConstructor;
+import com.tngtech.archunit.core.domain.properties.HasName;
+import com.tngtech.archunit.core.domain.properties.HasOwner;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.junit.AnalyzeClasses;
 import com.tngtech.archunit.junit.ArchTest;
@@ -10,13 +16,9 @@ import com.tngtech.archunit.lang.ArchRule;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Findings;
 import dev.berth.engine.fix.Fixer;
-import dev.berth.engine.fix.Subject;
 import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Planner;
-import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.workload.Scenario;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -66,13 +68,16 @@ class ArchitectureTest {
             .dependOnClassesThat()
             .belongToAnyOf(ScenarioReader.class, Planner.class, Findings.class)
             .orShould()
-            .callMethod(Analysis.class, "of", Scenario.class, WhatIf.class)
-            .orShould()
-            .callMethod(Analysis.class, "of", Scenario.class, Plan.class)
-            .orShould()
-            .callMethod(PlanDiff.class, "between", Plan.class, Plan.class)
-            .orShould()
-            .callConstructor(Fixer.class, Subject.class, Analysis.class, int.class);
+            .callCodeUnitWhere(call(Analysis.class, "of")
+                    .or(call(PlanDiff.class, "between"))
+                    .or(call(Fixer.class, JavaConstructor.CONSTRUCTOR_NAME)));
+
+    /** By name alone: a rule that gave the parameters would hold nothing once they changed. */
+    private static DescribedPredicate<JavaCall<?>> call(Class<?> owner, String name) {
+        return JavaCall.Predicates.target(HasName.Predicates.name(name))
+                .and(JavaCall.Predicates.target(
+                        HasOwner.Predicates.With.owner(JavaClass.Predicates.equivalentTo(owner))));
+    }
 
     @ArchTest
     static final ArchRule THE_COMMAND_LINE_KNOWS_NO_CONSOLE = noClasses()
