@@ -1,7 +1,5 @@
 package dev.berth.views.groups;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Slice;
@@ -17,7 +15,6 @@ import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.Strategy;
-import dev.berth.views.groups.GroupModel.Guest;
 import dev.berth.views.groups.GroupModel.Kind;
 import dev.berth.views.groups.GroupModel.Stop;
 import dev.berth.views.model.NodeCard;
@@ -40,10 +37,10 @@ import org.jspecify.annotations.Nullable;
 /** Works out where the bundles of a plan's groups flow. */
 final class Flows {
     /** Equal bundles: the same request, on the same choice, all placed or all waiting. */
-    private record Request(Bundle bundle, int fallback, boolean placed) {}
+    record Request(Bundle bundle, int fallback, boolean placed) {}
 
     /** One bundle, with its index in its group; {@code card} is null while it waits. */
-    private record Unit(
+    record Unit(
             int number,
             int index,
             Request request,
@@ -56,23 +53,18 @@ final class Flows {
 
     private static final int MOST_STOPS = 8;
     private static final int MOST_NODES = 6;
-    private static final int MOST_GUESTS = 4;
 
     private final Result result;
     private final Shortage shortage;
+    private final Guests guests;
     private final Map<String, Slice> slices = new HashMap<>();
-    private final Map<String, List<Outcome>> inside = new HashMap<>();
     private final Map<String, Rule> causes = new HashMap<>();
 
     Flows(Result result) {
         this.result = result;
         shortage = new Shortage(result);
         result.slices().forEach(slice -> slices.put(slice.name(), slice));
-        for (Outcome outcome : result.plan().outcomes()) {
-            if (outcome.workload().demand() instanceof Demand.Inside work) {
-                inside.computeIfAbsent(work.group(), name -> new ArrayList<>()).add(outcome);
-            }
-        }
+        guests = new Guests(result.plan());
         result.analysis().findings().stream()
                 .filter(finding -> finding.workload() != null && finding.severity() != Severity.INFO)
                 .forEach(finding -> causes.putIfAbsent(finding.workload(), finding.rule()));
@@ -186,15 +178,14 @@ final class Flows {
                         : loose == 0 ? "Slices" : loose == cards.size() ? "Nodes" : "Slices and nodes",
                 card -> {
                     RayNode node = card.node();
-                    String type =
-                            requireNonNullElse(node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, "nodes"));
+
                     return node.slice() != null
                             ? new Place(Kind.SLICE, node.slice(), "")
                             : loose <= MOST_NODES
                                     ? new Place(Kind.PLACE, node.shortName(), node.id())
                                     : new Place(
                                             Kind.PLACE,
-                                            type,
+                                            node.group(),
                                             List.of(
                                                     String.valueOf(node.labels().get(Labels.GPU_DOMAIN)),
                                                     String.valueOf(node.labels().get(Labels.ZONE))));
@@ -315,7 +306,7 @@ final class Flows {
                     part.size(),
                     List.of(),
                     List.of(),
-                    guests(outcome, part, all));
+                    guests.in(outcome, part, all));
         }
         Resources asked = request.bundle.resources().visible().positive();
         Resources named = asked.filter((name, amount) -> !name.startsWith(Resources.ACCELERATOR_PREFIX));
@@ -344,83 +335,6 @@ final class Flows {
                 part.size(),
                 List.of(),
                 List.of(),
-                guests(outcome, part, all));
-    }
-
-    /** The work inside some equal bundles. */
-    private List<Guest> guests(Outcome outcome, List<Unit> part, List<Unit> all) {
-        List<Guest> guests = new ArrayList<>();
-        Resources size = part.get(0).request.bundle.resources().times(part.size());
-        if (outcome.workload().demand() instanceof Demand.Gangs gangs
-                && gangs.actor() != null
-                && part.get(0).request.placed) {
-            Resources actor = gangs.actor().resources();
-            List<Bundle> bundles =
-                    gangs.choices().get(part.get(0).request.fallback).bundles();
-            int home = IntStream.range(0, bundles.size())
-                    .filter(at ->
-                            bundles.get(at).resources().covers(actor.visible().positive()))
-                    .findFirst()
-                    .orElse(0);
-            int count = Lists.filter(part, unit -> unit.index == home).size();
-            int placed = outcome.strandsActor() ? 0 : count;
-            if (count > 0) {
-                guests.add(new Guest(
-                        outcome.workload(), "replica", placed, count - placed, filled(actor.times(placed), size)));
-            }
-        }
-        for (Outcome guest : inside.getOrDefault(outcome.name(), List.of())) {
-            Demand.Inside work = (Demand.Inside) guest.workload().demand();
-            Set<Integer> own = part.stream().map(Unit::number).collect(Collectors.toSet());
-            Map<Integer, Integer> homes =
-                    homes(work, all, outcome.groups().get(0).end());
-            int[] counts = new int[2];
-            for (int unit = 0; !guest.ended() && unit < guest.units().size(); unit++) {
-                int node = guest.units().node(unit);
-                int bundle = work.bundleOf(unit) >= 0 ? work.bundleOf(unit) : homes.getOrDefault(node, 0);
-                counts[node == Units.NOWHERE ? 1 : 0] += own.contains(bundle) ? 1 : 0;
-            }
-            if (counts[0] + counts[1] > 0) {
-                guests.add(new Guest(
-                        guest.workload(),
-                        guest.name(),
-                        counts[0],
-                        counts[1],
-                        filled(work.singles().resources().times(counts[0]), size)));
-            }
-        }
-        if (guests.size() <= MOST_GUESTS) {
-            return guests;
-        }
-        List<Guest> rest = guests.subList(MOST_GUESTS - 1, guests.size());
-        Guest more = new Guest(
-                outcome.workload(),
-                rest.size() + " more",
-                rest.stream().mapToInt(Guest::placed).sum(),
-                rest.stream().mapToInt(Guest::waiting).sum(),
-                rest.stream().mapToDouble(Guest::part).sum());
-        return Stream.concat(guests.stream().limit(MOST_GUESTS - 1), Stream.of(more))
-                .toList();
-    }
-
-    /** Work that names no bundle is in the first on its node that is large enough, and waits at the first of all. */
-    private static Map<Integer, Integer> homes(Demand.Inside work, List<Unit> all, int bundles) {
-        Map<Integer, Integer> homes = new HashMap<>();
-        for (Unit unit : all) {
-            if (unit.number < bundles
-                    && unit.request.bundle.resources().covers(work.singles().required())) {
-                homes.merge(unit.card == null ? Units.NOWHERE : unit.card.number(), unit.number, Math::min);
-                homes.merge(Units.NOWHERE, unit.number, Math::min);
-            }
-        }
-        return homes;
-    }
-
-    /** By the resource of which it takes the most. */
-    private static double filled(Resources taken, Resources size) {
-        return size.positive().amounts().entrySet().stream()
-                .mapToDouble(amount -> Math.min(1, taken.get(amount.getKey()) / amount.getValue()))
-                .max()
-                .orElse(0);
+                guests.in(outcome, part, all));
     }
 }

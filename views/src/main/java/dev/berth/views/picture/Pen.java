@@ -2,6 +2,7 @@ package dev.berth.views.picture;
 
 import dev.berth.views.widget.Palette;
 import java.util.List;
+import javafx.geometry.Point2D;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.Scene;
 import javafx.scene.canvas.GraphicsContext;
@@ -115,7 +116,11 @@ public final class Pen {
                 Math.max(0, box.getHeight() + 2 * by));
     }
 
-    public void line(Color colour, double lineWidth, double x1, double y1, double x2, double y2) {
+    public void line(Color colour, double lineWidth, Point2D from, Point2D to) {
+        line(colour, lineWidth, from.getX(), from.getY(), to.getX(), to.getY());
+    }
+
+    private void line(Color colour, double lineWidth, double x1, double y1, double x2, double y2) {
         g.setStroke(colour);
         g.setLineWidth(lineWidth);
         g.strokeLine(x1, y1, x2, y2);

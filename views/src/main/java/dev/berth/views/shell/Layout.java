@@ -1,7 +1,6 @@
 package dev.berth.views.shell;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import dev.berth.engine.source.Lists;
 import dev.berth.port.Settings;
@@ -13,18 +12,13 @@ import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
-import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.control.Button;
@@ -44,9 +38,7 @@ final class Layout extends Pane implements Areas.Sizes {
     private final Supplier<EditorTabs> makeEditors;
     private final Workbench bench;
     private final Overlays overlays;
-    private final ObjectProperty<Perspective> perspective = new SimpleObjectProperty<>();
-    private final Map<Perspective, Arrangement> arrangements = new EnumMap<>(Perspective.class);
-    private final Set<Perspective> changed = EnumSet.noneOf(Perspective.class);
+    private final Arrangements arrangements;
     private final Map<Place, Dock> docks = new EnumMap<>(Place.class);
     private final Map<Tool, ToolWindow> windows = new HashMap<>();
     private final Areas areas = new Areas(this);
@@ -70,6 +62,7 @@ final class Layout extends Pane implements Areas.Sizes {
         this.overlays = overlays;
         this.makeEditors = makeEditors;
         setManaged(false);
+        arrangements = new Arrangements(bench.restored, windowWidth);
         tools = new Tools(bench, overlays);
         editorArea = Ui.styled(new Island(), "editor-area");
         whenUsed(editorArea, () -> active = null);
@@ -93,18 +86,7 @@ final class Layout extends Pane implements Areas.Sizes {
         }
         stripe = new Stripe(this, gestures);
         getChildren().addAll(stripe, areas);
-        Settings stored = bench.restored;
-        perspective.set(Perspective.AUTHOR);
-        for (Perspective each : Perspective.values()) {
-            Arrangement restored = Arrangement.restored(each, stored, windowWidth);
-            arrangements.put(each, restored);
-            if (!restored.stored().equals(new Arrangement(each, windowWidth).stored())) {
-                changed.add(each);
-            }
-            if (each.id().equals(stored.perspective())) {
-                perspective.set(each);
-            }
-        }
+
         arrange();
     }
 
@@ -128,19 +110,19 @@ final class Layout extends Pane implements Areas.Sizes {
     }
 
     ReadOnlyObjectProperty<Perspective> perspective() {
-        return perspective;
+        return arrangements.perspective;
     }
 
     void switchTo(Perspective wanted) {
         ledFrom = null;
         maximised = null;
-        perspective.set(wanted);
+        arrangements.perspective.set(wanted);
         arrange();
     }
 
     /** Switches on the user's behalf, and says how to go back. */
     void leadTo(Perspective wanted) {
-        Perspective from = perspective.get();
+        Perspective from = arrangements.perspective.get();
         if (from != wanted && maximised == null) {
             switchTo(wanted);
             ledFrom = from;
@@ -150,29 +132,19 @@ final class Layout extends Pane implements Areas.Sizes {
 
     /** Takes back {@link #leadTo}, unless the user has switched since. */
     void leadBackFrom(Perspective left) {
-        if (ledFrom != null && perspective.get() == left) {
+        if (ledFrom != null && arrangements.perspective.get() == left) {
             switchTo(ledFrom);
         }
     }
 
     void reset() {
-        arrangements.put(perspective.get(), new Arrangement(perspective.get(), getWidth()));
-        changed.remove(perspective.get());
+        arrangements.reset(getWidth());
         maximised = null;
         arrange();
     }
 
-    private Arrangement now() {
-        return requireNonNull(arrangements.get(perspective.get()));
-    }
-
-    private Arrangement toChange() {
-        changed.add(perspective.get());
-        return now();
-    }
-
     Place placeOf(Tool tool) {
-        return now().placeOf(tool);
+        return arrangements.now().placeOf(tool);
     }
 
     boolean isDetached(Tool tool) {
@@ -190,8 +162,9 @@ final class Layout extends Pane implements Areas.Sizes {
         }
         // The middle is never empty.
         return place == Place.EDITOR
-                ? !now().hidden.contains(place) || docked(Place.PICTURES).isEmpty()
-                : !now().hidden.contains(place) && !docked(place).isEmpty();
+                ? !arrangements.now().hidden.contains(place)
+                        || docked(Place.PICTURES).isEmpty()
+                : !arrangements.now().hidden.contains(place) && !docked(place).isEmpty();
     }
 
     private List<Tool> docked(Place place) {
@@ -200,7 +173,9 @@ final class Layout extends Pane implements Areas.Sizes {
 
     Optional<Tool> chosen(Place place) {
         List<Tool> docked = docked(place);
-        return Lists.first(docked, tool -> tool.name.equals(now().chosen.get(place)))
+        return Lists.first(
+                        docked,
+                        tool -> tool.name.equals(arrangements.now().chosen.get(place)))
                 .or(() -> docked.stream().findFirst());
     }
 
@@ -220,9 +195,9 @@ final class Layout extends Pane implements Areas.Sizes {
 
     /** Shows a tool from the start, unless the user has arranged this perspective. */
     void prefer(Tool tool) {
-        if (!changed.contains(perspective.get())) {
-            now().chosen.put(placeOf(tool), tool.name);
-            now().hidden.remove(placeOf(tool));
+        if (!arrangements.isChanged()) {
+            arrangements.now().chosen.put(placeOf(tool), tool.name);
+            arrangements.now().hidden.remove(placeOf(tool));
             arrange();
         }
     }
@@ -236,7 +211,7 @@ final class Layout extends Pane implements Areas.Sizes {
         } else if (isOnShow(tool)) {
             tool.tab.setSelected(true);
         } else {
-            toChange().chosen.put(placeOf(tool), tool.name);
+            arrangements.toChange().chosen.put(placeOf(tool), tool.name);
             open(placeOf(tool));
         }
     }
@@ -249,7 +224,7 @@ final class Layout extends Pane implements Areas.Sizes {
     }
 
     private void open(Place place) {
-        toChange().hidden.remove(place);
+        arrangements.toChange().hidden.remove(place);
         if (maximised != place) {
             maximised = null;
         }
@@ -270,7 +245,7 @@ final class Layout extends Pane implements Areas.Sizes {
         tool.view().requestFocus();
         Scene scene = tool.view().getScene();
         if (scene != null
-                && Stream.iterate(scene.getFocusOwner(), Objects::nonNull, Node::getParent)
+                && Ui.upFrom(scene.getFocusOwner())
                         .noneMatch(node -> node.equals(tool.view())
                                 || (tool.view() instanceof HasTools own && node.equals(own.tools())))) {
             tool.tab.requestFocus();
@@ -307,7 +282,7 @@ final class Layout extends Pane implements Areas.Sizes {
 
     void hide(Place place) {
         if (place != Place.PICTURES) {
-            toChange().hidden.add(place);
+            arrangements.toChange().hidden.add(place);
         }
         maximised = null;
         arrange();
@@ -315,12 +290,12 @@ final class Layout extends Pane implements Areas.Sizes {
 
     void move(Tool tool, Place place) {
         if (place == tool.home) {
-            toChange().moved.remove(tool.name);
+            arrangements.toChange().moved.remove(tool.name);
         } else {
-            toChange().moved.put(tool.name, place);
+            arrangements.toChange().moved.put(tool.name, place);
         }
         Optional.ofNullable(windows.get(tool)).ifPresent(window -> window.stage.hide());
-        now().chosen.put(place, tool.name);
+        arrangements.now().chosen.put(place, tool.name);
         open(place);
         focus(tool);
     }
@@ -376,7 +351,7 @@ final class Layout extends Pane implements Areas.Sizes {
 
     void attach(Tool tool) {
         if (windows.remove(tool) != null) {
-            toChange().chosen.put(placeOf(tool), tool.name);
+            arrangements.toChange().chosen.put(placeOf(tool), tool.name);
             open(placeOf(tool));
             focus(tool);
         }
@@ -442,19 +417,18 @@ final class Layout extends Pane implements Areas.Sizes {
 
     @Override
     public double size(Place place) {
-        return now().sizes.getOrDefault(place, perspective.get().size(place, areas.getWidth(), areas.getHeight()));
+        return arrangements
+                .now()
+                .sizes
+                .getOrDefault(place, arrangements.perspective.get().size(place, areas.getWidth(), areas.getHeight()));
     }
 
     @Override
     public void resize(Place place, double size) {
-        toChange().sizes.put(place, size);
+        arrangements.toChange().sizes.put(place, size);
     }
 
-    /** The perspectives that the user has changed. The others go on fitting themselves to the window. */
     Map<String, Settings.Arranged> stored() {
-        return changed.stream()
-                .collect(toMap(
-                        Perspective::id,
-                        each -> requireNonNull(arrangements.get(each)).stored()));
+        return arrangements.stored();
     }
 }

@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import javafx.geometry.Point2D;
 import javafx.geometry.Rectangle2D;
+import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.input.KeyCode;
+import javafx.scene.paint.Color;
+import javafx.scene.shape.StrokeLineJoin;
 
 /** One slice in detail: its hosts as solid blocks, each with the faces that can be seen. */
 final class SliceDrawing implements Drawing {
@@ -35,6 +38,31 @@ final class SliceDrawing implements Drawing {
             double along = to.crossProduct(second).getZ() / area;
             double across = first.crossProduct(to).getZ() / area;
             return along >= 0 && along <= 1 && across >= 0 && across <= 1;
+        }
+
+        void fill(GraphicsContext g, Color colour) {
+            trace(g);
+            g.setFill(colour);
+            g.fill();
+        }
+
+        void outline(GraphicsContext g, Color colour, double width, boolean dashed) {
+            trace(g);
+            g.setStroke(colour);
+            g.setLineWidth(width);
+            g.setLineJoin(StrokeLineJoin.ROUND);
+            g.setLineDashes(dashed ? new double[] {3, 4} : new double[0]);
+            g.stroke();
+            g.setLineDashes();
+        }
+
+        private void trace(GraphicsContext g) {
+            g.beginPath();
+            g.moveTo(corner.getX(), corner.getY());
+            for (Point2D next : List.of(at(1, 0), at(1, 1), at(0, 1))) {
+                g.lineTo(next.getX(), next.getY());
+            }
+            g.closePath();
         }
 
         Rectangle2D bounds() {

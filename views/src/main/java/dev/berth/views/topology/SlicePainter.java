@@ -16,20 +16,14 @@ import javafx.geometry.Point2D;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.paint.Color;
-import javafx.scene.shape.StrokeLineJoin;
 import javafx.scene.text.Font;
 import javafx.scene.text.TextAlignment;
 
-/** Draws a slice's hosts and chips, and the links of the picked host. */
+/** Draws a slice's hosts and chips. */
 final class SlicePainter {
-    /** How far a link runs inside and outside a host's side, and how far below its top; in chips. */
-    private record Reach(double inside, double outside, double depth) {}
-
-    /** In chips. */
-    private static final double STUB = 0.42;
 
     /** Below this many pixels a chip, the chips of a host have no lines between them. */
-    private static final double CHIPS_FROM = 13;
+    static final double CHIPS_FROM = 13;
 
     /** How much darker each face is. */
     private static final double[] SHADES = {0, 0.34, 0.18};
@@ -55,8 +49,9 @@ final class SlicePainter {
     }
 
     void paint() {
+        LinkPainter links = new LinkPainter(pen, drawing);
         if (!projection.stacked()) {
-            quietLinks(false);
+            links.quiet(false);
             layerNames();
         }
         for (Block block : drawing.farthestFirst()) {
@@ -66,13 +61,13 @@ final class SlicePainter {
             }
         }
         if (!projection.stacked()) {
-            quietLinks(true);
+            links.quiet(true);
         }
         // Over everything, so that a hole or a picked host inside the block still shows.
         Lists.filter(drawing.blocks, block -> block.host().isHole()).forEach(this::hole);
         for (Block block : drawing.blocks) {
             if (pen.isOn(block) || block.isPicked(pen.picked())) {
-                links(block);
+                links.of(block, this::label);
             }
         }
     }
@@ -111,7 +106,7 @@ final class SlicePainter {
             IntStream.range(0, 3).filter(block.open()::get).forEach(side -> face(block, side));
         }
         if (launched && block.open().get(0) && projection.scale() >= CHIPS_FROM) {
-            outline(block.top(), palette.accent(), 1.5, true);
+            block.top().outline(g, palette.accent(), 1.5, true);
         }
     }
 
@@ -129,33 +124,30 @@ final class SlicePainter {
             colours.add(colour(block.host(), chip).interpolate(Color.BLACK, SHADES[side]));
         }
         boolean lined = projection.scale() >= CHIPS_FROM;
-        fill(face, lined ? colours.get(0).interpolate(palette.background(), 0.45) : colours.get(0));
+        face.fill(g, lined ? colours.get(0).interpolate(palette.background(), 0.45) : colours.get(0));
         double seam = lined ? 0.5 / projection.scale() : 0;
         for (int at = 0; at < colours.size(); at++) {
             int row = at / columns;
             if (lined || !colours.get(at).equals(colours.get(0))) {
-                fill(
-                        face.part(
+                face.part(
                                 (at % columns + seam) / columns,
                                 (1 - 2 * seam) / columns,
                                 (row + seam) / rows,
-                                (1 - 2 * seam) / rows),
-                        colours.get(at));
+                                (1 - 2 * seam) / rows)
+                        .fill(g, colours.get(at));
             }
         }
         Gauge chips = block.host().chips();
         if (!chips.known()) {
             for (double along = 0; along < 0.8; along += 0.25) {
-                line(palette.muted(), 0.7, face.at(along, 1), face.at(along + 0.25, 0));
+                pen.line(palette.muted(), 0.7, face.at(along, 1), face.at(along + 0.25, 0));
             }
         }
         Gauge.Share first = chips.on(0);
         if (first != null && drawing.colouring.isDraft(first.holder())) {
-            outline(
-                    face.part(0.03, 0.94, 0.03, 0.94),
-                    drawing.colouring.of(first.holder(), pen.picked().workload()),
-                    lined ? 1.5 : 0.7,
-                    false);
+            face.part(0.03, 0.94, 0.03, 0.94)
+                    .outline(
+                            g, drawing.colouring.of(first.holder(), pen.picked().workload()), lined ? 1.5 : 0.7, false);
         }
     }
 
@@ -204,16 +196,16 @@ final class SlicePainter {
         Face top = block.top();
         boolean large = projection.scale() >= CHIPS_FROM;
         for (Face face : projection.stacked() ? block.faces() : List.of(top)) {
-            fill(face, palette.error().deriveColor(0, 1, 1, large ? 0.14 : 0.35));
-            outline(face, palette.error(), 1, large);
+            face.fill(g, palette.error().deriveColor(0, 1, 1, large ? 0.14 : 0.35));
+            face.outline(g, palette.error(), 1, large);
         }
         if (top.bounds().getWidth() > 84) {
             Point2D centre = top.at(0.5, 0.5);
             String text = block.host().label() + (block.host().card() == null ? " missing" : " ends");
             pen.aligned(TextAlignment.CENTER, text, Palette.BOLD, palette.error(), centre.getX(), centre.getY(), 120);
         } else {
-            line(palette.error(), 1.3, top.at(0.2, 0.2), top.at(0.8, 0.8));
-            line(palette.error(), 1.3, top.at(0.2, 0.8), top.at(0.8, 0.2));
+            pen.line(palette.error(), 1.3, top.at(0.2, 0.2), top.at(0.8, 0.8));
+            pen.line(palette.error(), 1.3, top.at(0.2, 0.8), top.at(0.8, 0.2));
         }
     }
 
@@ -227,156 +219,11 @@ final class SlicePainter {
                             axes.at(0, model.topology().length(1), z, 0).subtract(corner))
                     .bounds();
             double y = projection.isFlat()
-                    ? plate.getMinY() - 7 - (model.wraps(1) ? STUB * projection.scale() : 0)
+                    ? plate.getMinY() - 7 - (model.wraps(1) ? LinkPainter.STUB * projection.scale() : 0)
                     : plate.getMinY() + 5;
             if (projection.isFlat() || plate.getHeight() > 30) {
                 pen.text("z " + z, Palette.SMALL, palette.muted(), plate.getMinX(), y, 40);
             }
         }
-    }
-
-    /** Within a layer: a faint bridge between hosts that are seen from above, and a stub where a link wraps around. Those on the {@code near} sides are in front of the hosts. */
-    private void quietLinks(boolean near) {
-        if (projection.scale() < 5) {
-            return;
-        }
-        for (int axis = 0; axis < 2; axis++) {
-            boolean wraps = model.wraps(axis);
-            int step = projection.facing(axis) * (near ? 1 : -1);
-            for (Host host : Lists.filter(model.hosts(), each -> !each.isHole())) {
-                Host next = model.beside(host, axis, step);
-                if (next == null && wraps) {
-                    edge(
-                            host,
-                            axis,
-                            step,
-                            new Reach(0, STUB, near ? projection.thickness() / 2 : 0),
-                            palette.muted(),
-                            1);
-                } else if (next != null
-                        && near
-                        && !next.isHole()
-                        && projection.isFlat()
-                        && projection.scale() >= CHIPS_FROM) {
-                    edge(
-                            host,
-                            axis,
-                            step,
-                            new Reach(0, 2 * drawing.inset, 0),
-                            palette.border(),
-                            projection.scale() > 40 ? 2 : 1);
-                }
-            }
-        }
-    }
-
-    /** A line through a host's side for each of its chips there. */
-    private void edge(Host host, int axis, int step, Reach reach, Color colour, double width) {
-        double side = (axis == 0 ? host.x() : host.y())
-                + (step > 0 ? (axis == 0 ? model.hostX() : model.hostY()) - drawing.inset : drawing.inset);
-        double from = side - step * reach.inside;
-        double to = side + step * reach.outside;
-        for (int chip = 0; chip < (axis == 0 ? model.hostY() : model.hostX()); chip++) {
-            double along = (axis == 0 ? host.y() : host.x()) + chip + 0.5;
-            line(
-                    colour,
-                    width,
-                    axes.at(axis == 0 ? from : along, axis == 0 ? along : from, host.z(), reach.depth),
-                    axes.at(axis == 0 ? to : along, axis == 0 ? along : to, host.z(), reach.depth));
-        }
-    }
-
-    private void links(Block block) {
-        Host host = block.host();
-        double width = projection.scale() > 30 ? 2.5 : 1.5;
-        for (SliceModel.Link link : host.isHole() ? List.<SliceModel.Link>of() : model.links(host)) {
-            Block other = drawing.blocks.get(link.to().place());
-            Color colour = link.to().isHole() ? palette.error() : palette.text();
-            Point2D centre = block.top().at(0.5, 0.5);
-            if (projection.stacked()) {
-                onSurface(block, link, colour, width);
-            } else if (link.axis() < 2) {
-                edge(
-                        host,
-                        link.axis(),
-                        link.step(),
-                        new Reach(0.25, link.wraps() ? STUB : 0.25 + 2 * drawing.inset, 0),
-                        colour,
-                        width);
-            } else if (!projection.isFlat()) {
-                // A line to another stack would cross the whole picture, so that is a stub too.
-                Point2D above = other.top().at(0.5, 0.5);
-                boolean whole = !link.wraps() && Math.abs(above.getX() - centre.getX()) < 1;
-                line(
-                        colour,
-                        width * 0.6,
-                        centre,
-                        whole ? above : centre.add(0, -link.step() * Math.max(14, projection.scale() * 0.9)));
-            }
-            if (!link.to().isHole() && !projection.stacked()) {
-                ring(other, palette.text(), 1.2, link.wraps());
-                label(other);
-            }
-        }
-        ring(block, palette.background(), width + 2.5, false);
-        ring(block, palette.accent(), width + 0.5, false);
-        if (!host.isHole()) {
-            label(block);
-        }
-    }
-
-    /** In a block, a link is drawn where it runs along a face that shows. */
-    private void onSurface(Block block, SliceModel.Link link, Color colour, double width) {
-        for (int side = 0; side < 3; side++) {
-            boolean across = link.axis() == (side == 0 ? 2 : side - 1);
-            if (block.open().get(side) && !across) {
-                Face face = block.faces().get(side);
-                boolean first = link.axis() == (side == 1 ? 1 : 0);
-                // A side face's second edge runs down, against z.
-                int step = link.axis() == 2 ? -link.step() : link.step();
-                Point2D edge = first ? face.at(0.5 + step / 2.0, 0.5) : face.at(0.5, 0.5 + step / 2.0);
-                Point2D reach =
-                        (first ? face.first() : face.second()).normalize().multiply(step * projection.scale() * 0.2);
-                line(colour, width, edge.subtract(reach), edge.add(reach.multiply(link.wraps() ? 2 : 1.5)));
-            }
-        }
-    }
-
-    private void ring(Block block, Color colour, double width, boolean dashed) {
-        boolean hidden = !block.open().contains(true);
-        for (int side = 0; side < 3; side++) {
-            if (block.open().get(side) || hidden) {
-                outline(block.faces().get(side), colour, width, dashed);
-            }
-        }
-    }
-
-    private void line(Color colour, double width, Point2D from, Point2D to) {
-        pen.line(colour, width, from.getX(), from.getY(), to.getX(), to.getY());
-    }
-
-    private void fill(Face face, Color colour) {
-        path(face);
-        g.setFill(colour);
-        g.fill();
-    }
-
-    private void outline(Face face, Color colour, double width, boolean dashed) {
-        path(face);
-        g.setStroke(colour);
-        g.setLineWidth(width);
-        g.setLineJoin(StrokeLineJoin.ROUND);
-        g.setLineDashes(dashed ? new double[] {3, 4} : new double[0]);
-        g.stroke();
-        g.setLineDashes();
-    }
-
-    private void path(Face face) {
-        g.beginPath();
-        g.moveTo(face.corner().getX(), face.corner().getY());
-        for (Point2D corner : List.of(face.at(1, 0), face.at(1, 1), face.at(0, 1))) {
-            g.lineTo(corner.getX(), corner.getY());
-        }
-        g.closePath();
     }
 }

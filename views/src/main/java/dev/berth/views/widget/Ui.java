@@ -6,6 +6,7 @@ import dev.berth.engine.source.Location;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.beans.Observable;
@@ -166,6 +167,11 @@ public final class Ui {
         menu.setGraphic(icon(glyph));
         tip(menu, () -> tip);
         return named(tip, menu);
+    }
+
+    /** A node, and those that it is in. */
+    public static Stream<Node> upFrom(@Nullable Node node) {
+        return Stream.iterate(node, Objects::nonNull, Node::getParent);
     }
 
     public static boolean isDoubleClick(MouseEvent click) {

@@ -1,0 +1,153 @@
+package dev.berth.views.topology;
+
+import dev.berth.engine.source.Lists;
+import dev.berth.views.picture.Pen;
+import dev.berth.views.topology.SliceDrawing.Block;
+import dev.berth.views.topology.SliceDrawing.Face;
+import dev.berth.views.topology.SliceModel.Host;
+import dev.berth.views.widget.Palette;
+import java.util.List;
+import java.util.function.Consumer;
+import javafx.geometry.Point2D;
+import javafx.scene.paint.Color;
+
+/** Draws the links between a slice's hosts. */
+final class LinkPainter {
+    /** How far a link runs inside and outside a host's side, and how far below its top; in chips. */
+    private record Reach(double inside, double outside, double depth) {}
+
+    /** In chips. */
+    static final double STUB = 0.42;
+
+    private final Pen pen;
+    private final Palette palette;
+    private final SliceDrawing drawing;
+    private final SliceModel model;
+    private final Projection projection;
+
+    LinkPainter(Pen pen, SliceDrawing drawing) {
+        this.pen = pen;
+        this.drawing = drawing;
+        palette = pen.palette();
+        model = drawing.model;
+        projection = drawing.projection;
+    }
+
+    /** Within a layer: a faint bridge between hosts that are seen from above, and a stub where a link wraps around. Those on the {@code near} sides are in front of the hosts. */
+    void quiet(boolean near) {
+        if (projection.scale() < 5) {
+            return;
+        }
+        for (int axis = 0; axis < 2; axis++) {
+            boolean wraps = model.wraps(axis);
+            int step = projection.facing(axis) * (near ? 1 : -1);
+            for (Host host : Lists.filter(model.hosts(), each -> !each.isHole())) {
+                Host next = model.beside(host, axis, step);
+                if (next == null && wraps) {
+                    edge(
+                            host,
+                            axis,
+                            step,
+                            new Reach(0, STUB, near ? projection.thickness() / 2 : 0),
+                            palette.muted(),
+                            1);
+                } else if (next != null
+                        && near
+                        && !next.isHole()
+                        && projection.isFlat()
+                        && projection.scale() >= SlicePainter.CHIPS_FROM) {
+                    edge(
+                            host,
+                            axis,
+                            step,
+                            new Reach(0, 2 * drawing.inset, 0),
+                            palette.border(),
+                            projection.scale() > 40 ? 2 : 1);
+                }
+            }
+        }
+    }
+
+    /** A line through a host's side for each of its chips there. */
+    private void edge(Host host, int axis, int step, Reach reach, Color colour, double width) {
+        double side = (axis == 0 ? host.x() : host.y())
+                + (step > 0 ? (axis == 0 ? model.hostX() : model.hostY()) - drawing.inset : drawing.inset);
+        Projection.Axes axes = projection.axes();
+        double from = side - step * reach.inside;
+        double to = side + step * reach.outside;
+        for (int chip = 0; chip < (axis == 0 ? model.hostY() : model.hostX()); chip++) {
+            double along = (axis == 0 ? host.y() : host.x()) + chip + 0.5;
+            pen.line(
+                    colour,
+                    width,
+                    axes.at(axis == 0 ? from : along, axis == 0 ? along : from, host.z(), reach.depth),
+                    axes.at(axis == 0 ? to : along, axis == 0 ? along : to, host.z(), reach.depth));
+        }
+    }
+
+    /** Those of the picked host. What they run over is labelled again. */
+    void of(Block block, Consumer<Block> label) {
+        Host host = block.host();
+        double width = projection.scale() > 30 ? 2.5 : 1.5;
+        for (SliceModel.Link link : host.isHole() ? List.<SliceModel.Link>of() : model.links(host)) {
+            Block other = drawing.blocks.get(link.to().place());
+            Color colour = link.to().isHole() ? palette.error() : palette.text();
+            Point2D centre = block.top().at(0.5, 0.5);
+            if (projection.stacked()) {
+                onSurface(block, link, colour, width);
+            } else if (link.axis() < 2) {
+                edge(
+                        host,
+                        link.axis(),
+                        link.step(),
+                        new Reach(0.25, link.wraps() ? STUB : 0.25 + 2 * drawing.inset, 0),
+                        colour,
+                        width);
+            } else if (!projection.isFlat()) {
+                // A line to another stack would cross the whole picture, so that is a stub too.
+                Point2D above = other.top().at(0.5, 0.5);
+                boolean whole = !link.wraps() && Math.abs(above.getX() - centre.getX()) < 1;
+                pen.line(
+                        colour,
+                        width * 0.6,
+                        centre,
+                        whole ? above : centre.add(0, -link.step() * Math.max(14, projection.scale() * 0.9)));
+            }
+            if (!link.to().isHole() && !projection.stacked()) {
+                ring(other, palette.text(), 1.2, link.wraps());
+                label.accept(other);
+            }
+        }
+        ring(block, palette.background(), width + 2.5, false);
+        ring(block, palette.accent(), width + 0.5, false);
+        if (!host.isHole()) {
+            label.accept(block);
+        }
+    }
+
+    /** In a block, a link is drawn where it runs along a face that shows. */
+    private void onSurface(Block block, SliceModel.Link link, Color colour, double width) {
+        for (int side = 0; side < 3; side++) {
+            boolean across = link.axis() == (side == 0 ? 2 : side - 1);
+            if (block.open().get(side) && !across) {
+                Face face = block.faces().get(side);
+                boolean first = link.axis() == (side == 1 ? 1 : 0);
+                // A side face's second edge runs down, against z.
+                int step = link.axis() == 2 ? -link.step() : link.step();
+                Point2D edge = first ? face.at(0.5 + step / 2.0, 0.5) : face.at(0.5, 0.5 + step / 2.0);
+                Point2D reach =
+                        (first ? face.first() : face.second()).normalize().multiply(step * projection.scale() * 0.2);
+                pen.line(colour, width, edge.subtract(reach), edge.add(reach.multiply(link.wraps() ? 2 : 1.5)));
+            }
+        }
+    }
+
+    private void ring(Block block, Color colour, double width, boolean dashed) {
+        boolean hidden = !block.open().contains(true);
+        for (int side = 0; side < 3; side++) {
+            if (block.open().get(side) || hidden) {
+                block.faces().get(side).outline(pen.g(), colour, width, dashed);
+            }
+        }
+    }
+}
