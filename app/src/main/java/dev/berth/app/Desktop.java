@@ -6,6 +6,7 @@ import dev.berth.app.push.RayClusters;
 import dev.berth.app.store.FolderStore;
 import dev.berth.app.store.Home;
 import dev.berth.app.store.LocalDisk;
+import dev.berth.views.model.FilePicker;
 import dev.berth.views.model.Outside;
 import dev.berth.views.model.Threads;
 import dev.berth.views.shell.NativeFilePicker;
@@ -23,7 +24,7 @@ import javafx.application.Platform;
 import javafx.stage.Stage;
 
 /** Starts JavaFX, and wires the console to the disk and the network. */
-final class Desktop {
+public final class Desktop {
     /** Held, because the log manager forgets a logger's filter along with the logger. */
     private static final Logger JAVAFX_LOG = Logger.getLogger("javafx");
 
@@ -70,16 +71,7 @@ final class Desktop {
 
     private static void show(List<Path> files, Map<String, String> environment, Threads threads, Runnable onClosed) {
         Stage stage = new Stage();
-        Shell shell = new Shell(
-                stage,
-                new Outside(
-                        new LocalDisk(),
-                        new FolderStore(Home.of(environment)),
-                        new RayClusters(environment, Dashboard.TIMEOUT),
-                        new LocalProjects(environment),
-                        new NativeFilePicker(stage),
-                        threads),
-                files);
+        Shell shell = new Shell(stage, outside(environment, new NativeFilePicker(stage), threads), files);
         Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
             JAVAFX_LOG.log(Level.SEVERE, "A fault in Berth", fault);
             Platform.runLater(() -> shell.bench()
@@ -89,6 +81,16 @@ final class Desktop {
         });
         stage.setOnHidden(hidden -> onClosed.run());
         shell.show();
+    }
+
+    public static Outside outside(Map<String, String> environment, FilePicker picker, Threads threads) {
+        return new Outside(
+                new LocalDisk(),
+                new FolderStore(Home.of(environment)),
+                new RayClusters(environment, Dashboard.TIMEOUT),
+                new LocalProjects(environment),
+                picker,
+                threads);
     }
 
     private static Thread daemon(Runnable work) {

@@ -10,6 +10,7 @@ import java.nio.charset.Charset;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** The user's files. */
@@ -32,6 +33,10 @@ public interface Disk {
     /** Throws {@link InputException}, with the reason in plain words, if the file cannot be read as text. */
     Content read(Path file);
 
+    default SourceText source(Path file) {
+        return new SourceText(file.toString(), read(file).text());
+    }
+
     /** Replaces the file whole or not at all. */
     void write(Path file, byte[] bytes) throws IOException;
 
@@ -40,12 +45,16 @@ public interface Disk {
 
     /** Reads a file that another names, from beside it. */
     default FileResolver resolver() {
+        return resolver(this::source);
+    }
+
+    /** The same, with the files' texts from elsewhere. */
+    default FileResolver resolver(Function<Path, SourceText> reader) {
         return new FileResolver() {
             @Override
             public SourceText resolve(String from, String path) throws IOException {
                 try {
-                    Path file = Path.of(from).resolveSibling(path).normalize();
-                    return new SourceText(file.toString(), read(file).text());
+                    return reader.apply(Path.of(from).resolveSibling(path).normalize());
                 } catch (InputException | InvalidPathException unreadable) {
                     throw new IOException(
                             String.valueOf(unreadable.getMessage()).replaceFirst("\\.$", ""), unreadable);

@@ -43,7 +43,7 @@ public record Project(Path file, List<Environment> environments) {
     public Environment environment(@Nullable String name) {
         return Lists.first(environments, each -> name == null || each.name.equals(name))
                 .orElseThrow(() -> new InputException(
-                        Location.startOf(file.toString()),
+                        file.toString(),
                         "There is no environment " + quote(String.valueOf(name)) + ". The environments are "
                                 + codes(Lists.map(environments, Environment::name), 12) + "."));
     }

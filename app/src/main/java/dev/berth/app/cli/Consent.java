@@ -20,10 +20,7 @@ final class Consent {
     @Option(names = "--wait", paramLabel = "SECONDS", description = "How long to wait for the effect (default 180).")
     private int waitSeconds = 180;
 
-    @Option(names = "--json", description = "Print one JSON object on one line.")
-    boolean json;
-
-    int carryOut(Terminal terminal, Proposal proposal, boolean forced, String question) {
+    int carryOut(Terminal terminal, boolean json, Proposal proposal, boolean forced, String question) {
         Fields report = new Fields()
                 .putEach(
                         "changes",
@@ -41,14 +38,15 @@ final class Consent {
             Terminal aside = new Terminal(terminal.in(), terminal.err(), terminal.err(), terminal.environment(), false);
             show(json ? aside : terminal, proposal);
         }
-        int status = decide(terminal, proposal, forced, question, report);
+        int status = decide(terminal, json, proposal, forced, question, report);
         if (json) {
             terminal.json(report.map());
         }
         return status;
     }
 
-    private int decide(Terminal terminal, Proposal proposal, boolean forced, String question, Fields report) {
+    private int decide(
+            Terminal terminal, boolean json, Proposal proposal, boolean forced, String question, Fields report) {
         boolean opposed = !proposal.refusals().isEmpty()
                 || (!forced && !proposal.objections().isEmpty());
         int opposedStatus = proposal.partial() && !forced ? Exit.CLUSTER : Exit.WILL_NOT_RUN;

@@ -6,7 +6,6 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Words;
 import dev.berth.port.Project;
 import java.nio.file.Files;
@@ -100,8 +99,7 @@ final class DiffCommand extends ScenarioCommand {
             return report(Words.list(before, 3), new Baseline(DryRun.read(completed.apply(other)), ""), run);
         }
         if (arguments.contains("-")) {
-            throw new InputException(
-                    Location.startOf("-"), "Standard input has no revisions. Compare it with --before FILE.");
+            throw new InputException("-", "Standard input has no revisions. Compare it with --before FILE.");
         }
         String revision = arguments.isEmpty() ? "HEAD" : arguments.get(0);
         return report(

@@ -45,19 +45,15 @@ final class FixCommand extends FilesCommand {
                 errorsLeft - repair.untried().stream().filter(Finding::isError).count();
         if (json) {
             terminal.json(new Fields()
-                    .put(
+                    .putEach(
                             "fixes",
-                            repair.applied().stream()
-                                    .map(each -> new Fields()
-                                            .put("rule", each.finding().rule().id())
-                                            .put("workload", each.finding().workload())
-                                            .put("title", each.fix().title())
-                                            .map())
-                                    .toList())
+                            repair.applied(),
+                            each -> new Fields()
+                                    .put("rule", each.finding().rule().id())
+                                    .put("workload", each.finding().workload())
+                                    .put("title", each.fix().title()))
                     .put("diff", patch.text())
-                    .put(
-                            "written",
-                            write ? changed.stream().map(SourceText::name).toList() : List.of())
+                    .put("written", write ? patch.names() : List.of())
                     .put("remaining", PlanJson.findings(repair.remaining(), finding -> List.of()))
                     .put("untried", repair.untried().size())
                     .map());
@@ -66,16 +62,7 @@ final class FixCommand extends FilesCommand {
             repair.applied()
                     .forEach(each -> terminal.message(
                             each.finding().rule().id() + ": " + each.fix().title()));
-            terminal.message((changed.isEmpty()
-                            ? "No fix was proven."
-                            : write
-                                    ? "Wrote "
-                                            + Words.list(
-                                                    changed.stream()
-                                                            .map(SourceText::name)
-                                                            .toList(),
-                                                    5) + "."
-                                    : "Nothing is written yet: add --write.")
+            terminal.message((changed.isEmpty() ? "No fix was proven." : patch.outcome(write))
                     + (errorsTried == 0
                             ? ""
                             : " Errors without a proven fix: " + errorsTried + "; `berth plan` explains them.")

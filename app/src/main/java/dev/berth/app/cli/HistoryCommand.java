@@ -1,17 +1,14 @@
 package dev.berth.app.cli;
 
-import dev.berth.app.project.LocalProjects;
 import dev.berth.engine.capacity.Progress;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.history.Recording;
 import dev.berth.engine.history.Replay;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.port.History;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,8 +22,7 @@ import picocli.CommandLine.Option;
             "  berth history --since 12h",
             "  berth history --since 7d --replay ray-cluster.yaml prices.yaml"
         })
-final class HistoryCommand implements Callable<Integer> {
-    private final Terminal terminal;
+final class HistoryCommand extends JsonCommand {
 
     @Mixin
     private StoreOptions stores = new StoreOptions();
@@ -54,40 +50,33 @@ final class HistoryCommand implements Callable<Integer> {
     @Option(names = "--env", paramLabel = "NAME", description = "The environment of a replayed project.")
     private @Nullable String environment;
 
-    @Option(names = "--json", description = "Print one JSON object on one line.")
-    private boolean json;
-
     @Mixin
     private LiveOptions live = new LiveOptions();
 
     HistoryCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override
-    public Integer call() {
-        return Exit.guarding(terminal, json, () -> {
-            Instant from = since == null ? Instant.EPOCH : Times.time("--since", since);
-            Instant to = until == null ? Instant.MAX : Times.time("--until", until);
-            if (from.isAfter(to)) {
-                throw new InputException(Location.startOf("--since"), "This is later than --until.");
-            }
-            History history = stores.open(terminal, address, live);
-            Recording recording = history.recording();
-            Replay replay = null;
-            if (!replayed.isEmpty()) {
-                Inputs files = new InputFiles(
-                                replayed, environment, new LocalProjects(terminal.environment()).view(), terminal)
-                        .inputs;
-                replay = history.replay(recording, from, to, files, Progress.NONE);
-            }
-            HistoryReport report = new HistoryReport(recording, from, to, replay);
-            if (json) {
-                terminal.json(report.json());
-            } else {
-                report.print(terminal);
-            }
-            return Exit.OK;
-        });
+    int execute() {
+        Instant from = since == null ? Instant.EPOCH : Times.time("--since", since);
+        Instant to = until == null ? Instant.MAX : Times.time("--until", until);
+        if (from.isAfter(to)) {
+            throw new InputException("--since", "This is later than --until.");
+        }
+        History history = stores.open(terminal, address, live);
+        Recording recording = history.recording();
+        Replay replay = null;
+        if (!replayed.isEmpty()) {
+            Inputs files = InputFiles.read(replayed, environment, terminal);
+            replay = history.replay(recording, from, to, files, Progress.NONE);
+        }
+        HistoryReport report = new HistoryReport(recording, from, to, replay);
+        if (json) {
+            terminal.json(report.json());
+        } else {
+            report.print(terminal);
+        }
+        return Exit.OK;
     }
 }

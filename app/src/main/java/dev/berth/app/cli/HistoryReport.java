@@ -116,7 +116,7 @@ record HistoryReport(
             terminal.line("");
             terminal.line(
                     Terminal.Style.BOLD,
-                    episode.title() + (episode.submitter() == null ? "" : " (" + episode.submitter() + ")")
+                    episode.titleAndSubmitter()
                             + "  " + episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + "  "
                             + Words.duration(episode.length()) + "  " + Times.local(episode.from()) + " to "
                             + Times.local(episode.end()));

@@ -32,7 +32,7 @@ final class InitCommand implements Callable<Integer> {
             Path file = folder.resolve(Project.FILE);
             Location at = Location.startOf(file.toString());
             if (!Files.isDirectory(folder)) {
-                throw new InputException(Location.startOf(folder.toString()), "This is no folder.");
+                throw new InputException(folder.toString(), "This is no folder.");
             }
             if (Files.exists(file)) {
                 throw new InputException(at, "This exists already, and was left as it is.");

@@ -1,5 +1,6 @@
 package dev.berth.app.cli;
 
+import dev.berth.app.project.LocalProjects;
 import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.source.Lists;
@@ -39,5 +40,11 @@ final class InputFiles {
                             LocalDisk.decode(STANDARD_INPUT, terminal.in()).text()));
         }
         inputs = named.with(files).parsedAheadBy(ForkJoinPool.commonPool());
+    }
+
+    /** For a command that takes no options about its files. */
+    static Inputs read(List<String> arguments, @Nullable String environment, Terminal terminal) {
+        return new InputFiles(arguments, environment, new LocalProjects(terminal.environment()).view(), terminal)
+                .inputs;
     }
 }

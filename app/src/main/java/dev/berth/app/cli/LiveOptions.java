@@ -7,7 +7,6 @@ import dev.berth.app.store.FolderStore;
 import dev.berth.app.store.Home;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
@@ -58,8 +57,7 @@ final class LiveOptions {
     static String address(Terminal terminal, @Nullable String given) {
         String address = given != null ? given : terminal.environment().getOrDefault(ADDRESS_VARIABLE, "");
         if (address.isBlank()) {
-            throw new InputException(
-                    Location.startOf("address"), "Give the dashboard's address, or set " + ADDRESS_VARIABLE + ".");
+            throw new InputException("address", "Give the dashboard's address, or set " + ADDRESS_VARIABLE + ".");
         }
         return address;
     }

@@ -6,8 +6,8 @@ import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
+import dev.berth.engine.source.Words;
 import dev.berth.port.Disk;
 import dev.berth.port.Failures;
 import dev.berth.port.TextDiff;
@@ -60,6 +60,10 @@ final class Patch {
         return Lists.map(changed, SourceText::name);
     }
 
+    String outcome(boolean written) {
+        return written ? "Wrote " + Words.list(names(), 5) + "." : "Nothing is written yet: add --write.";
+    }
+
     /** Changes all the files, or none. */
     void write() {
         Map<Path, byte[]> contents = new LinkedHashMap<>();
@@ -67,13 +71,11 @@ final class Patch {
             Disk.Content before = read.get(source.name());
             if (before == null || !Files.isRegularFile(Path.of(source.name()))) {
                 throw new InputException(
-                        Location.startOf(source.name()),
-                        "This is no file, so --write cannot change it. Nothing was written.");
+                        source.name(), "This is no file, so --write cannot change it. Nothing was written.");
             }
             if (!disk.read(Path.of(source.name())).equals(before)) {
                 throw new InputException(
-                        Location.startOf(source.name()),
-                        "This file changed while Berth was planning. Nothing was written.");
+                        source.name(), "This file changed while Berth was planning. Nothing was written.");
             }
             contents.put(Path.of(source.name()), before.with(source.text()).bytes());
         }
@@ -81,7 +83,7 @@ final class Patch {
             disk.writeAll(contents);
         } catch (IOException failed) {
             throw new InputException(
-                    Location.startOf(String.join(", ", names())),
+                    String.join(", ", names()),
                     "Cannot write. " + Failures.describe(failed) + ". Nothing was written.");
         }
     }

@@ -119,8 +119,7 @@ final class PlanCommand extends FindingsCommand {
         Cost cost = Cost.of(all.plan())
                 .filter(known -> requireNonNull(budget) >= 0)
                 .orElseThrow(() -> new InputException(
-                        Location.startOf("--budget"),
-                        "A budget is 0 or more, and needs prices: add `prices`, or --prices."));
+                        "--budget", "A budget is 0 or more, and needs prices: add `prices`, or --prices."));
         Origin cluster = all.scenario().cluster().written().scaling();
         Finding over = new Finding(
                 Rule.OVER_BUDGET,
@@ -133,21 +132,14 @@ final class PlanCommand extends FindingsCommand {
                 List.of());
         return cost.perHour() <= budget && cost.unpriced().isEmpty()
                 ? all
-                : new Analysis(
-                        all.scenario(),
-                        all.plan(),
-                        all.catalog(),
-                        Stream.concat(Stream.of(over), all.findings().stream()).toList(),
-                        all.doubts(),
-                        all.maximums(),
-                        all.worstByChance());
+                : all.finding(Stream.concat(Stream.of(over), all.findings().stream()));
     }
 
     private static Outcome outcome(Plan plan, String name) {
         List<String> names = plan.outcomes().stream().map(Outcome::name).toList();
         return plan.outcome(name)
                 .orElseThrow(() -> new InputException(
-                        Location.startOf("--explain"),
+                        "--explain",
                         "There is no workload " + quote(name) + "."
                                 + (names.isEmpty() ? "" : " The workloads are " + codes(names, 8) + ".")));
     }

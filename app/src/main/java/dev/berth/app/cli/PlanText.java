@@ -45,7 +45,7 @@ record PlanText(Terminal terminal) {
             if (anyLive) {
                 cells.add(workload.live() ? workload.tenure().owner() : new Table.Cell(Style.DIM, "(draft)"));
                 cells.add(
-                        workload.live() ? workload.tenure().age(plan.scenario().cluster()) : "");
+                        workload.live() ? workload.tenure().age(plan.scenario().cluster(), Words::duration) : "");
             }
             cells.add(plan.where(outcome));
             table.add(cells.toArray());

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,8 +35,7 @@ final class ProgramOptions {
     Inputs over(Inputs inputs) {
         for (Path folder : folders) {
             if (!Files.isDirectory(folder)) {
-                throw new InputException(
-                        Location.startOf(folder.toString()), "--code takes a folder, and this is none.");
+                throw new InputException(folder.toString(), "--code takes a folder, and this is none.");
             }
         }
         CodeOptions own = requireNonNullElse(inputs.code(), CodeOptions.NONE);

@@ -1,6 +1,5 @@
 package dev.berth.app.cli;
 
-import dev.berth.app.project.LocalProjects;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Connection;
@@ -8,7 +7,6 @@ import dev.berth.port.LiveCluster;
 import dev.berth.port.Proposal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,8 +21,7 @@ import picocli.CommandLine.Parameters;
             "  berth push workloads.yaml --address http://127.0.0.1:8265",
             "  berth push ray-cluster.yaml --raycluster demo --diff-only"
         })
-final class PushCommand implements Callable<Integer> {
-    private final Terminal terminal;
+final class PushCommand extends JsonCommand {
 
     @Parameters(arity = "1..*", paramLabel = "FILE", description = ScenarioCommand.FILES)
     private List<String> files = new ArrayList<>();
@@ -48,22 +45,17 @@ final class PushCommand implements Callable<Integer> {
     private LiveOptions live = new LiveOptions();
 
     PushCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override
-    public Integer call() {
-        return Exit.guarding(terminal, consent.json, () -> {
-            Inputs inputs = new InputFiles(
-                            files, environment, new LocalProjects(terminal.environment()).view(), terminal)
-                    .inputs;
-            List<SourceText> sources = inputs.rendered();
-            Connection connection =
-                    LiveOptions.guarded(terminal, live.connection(LiveOptions.address(terminal, address)));
-            try (LiveCluster cluster = live.connect(terminal, connection)) {
-                Proposal proposal = cluster.proposePush(sources, inputs.resolver());
-                return consent.carryOut(terminal, proposal, force, "Push this to " + connection.address() + "?");
-            }
-        });
+    int execute() {
+        Inputs inputs = InputFiles.read(files, environment, terminal);
+        List<SourceText> sources = inputs.rendered();
+        Connection connection = LiveOptions.guarded(terminal, live.connection(LiveOptions.address(terminal, address)));
+        try (LiveCluster cluster = live.connect(terminal, connection)) {
+            Proposal proposal = cluster.proposePush(sources, inputs.resolver());
+            return consent.carryOut(terminal, json, proposal, force, "Push this to " + connection.address() + "?");
+        }
     }
 }

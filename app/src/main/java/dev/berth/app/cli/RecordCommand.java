@@ -7,7 +7,6 @@ import dev.berth.app.history.LocalHistories;
 import dev.berth.app.history.Retention;
 import dev.berth.engine.history.Episode;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Words;
 import dev.berth.port.ClusterException;
 import dev.berth.port.Connection;
@@ -83,10 +82,10 @@ final class RecordCommand implements Callable<Integer> {
     public Integer call() {
         return Exit.guarding(terminal, json, () -> {
             if (!(every >= 1 && every <= Duration.ofDays(1).toSeconds())) {
-                throw new InputException(Location.startOf("--every"), "Readings are from 1 second to a day apart.");
+                throw new InputException("--every", "Readings are from 1 second to a day apart.");
             }
             if (megabytes != null && megabytes < 1) {
-                throw new InputException(Location.startOf("--max-size"), "A store takes at least 1 MB.");
+                throw new InputException("--max-size", "A store takes at least 1 MB.");
             }
             Duration interval = Duration.ofSeconds(Math.round(every));
             Duration age = keep == null ? null : Times.length("--keep", keep);
@@ -105,8 +104,7 @@ final class RecordCommand implements Callable<Integer> {
                                     requireNonNullElse(age, had.age()),
                                     megabytes == null ? had.bytes() : megabytes * MEGABYTE))
                     .orElseThrow(() -> new InputException(
-                            Location.startOf(file.toString()),
-                            "Another recorder, or a connected console, is writing this store."))) {
+                            file.toString(), "Another recorder, or a connected console, is writing this store."))) {
                 terminal.message("berth: recording every " + interval.toSeconds() + " s into " + file);
                 return repeat(() -> read(connection, recorder), interval, lasts);
             }

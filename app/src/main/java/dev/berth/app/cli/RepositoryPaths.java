@@ -1,11 +1,9 @@
 package dev.berth.app.cli;
 
+import dev.berth.app.store.LocalDisk;
 import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Files as Git and code scanning name them: relative, with forward slashes. */
 final class RepositoryPaths {
@@ -13,11 +11,7 @@ final class RepositoryPaths {
 
     /** From the root of the file's repository, else from the working folder; empty for a file under neither. */
     static Optional<String> fromRoot(Path file) {
-        return Stream.iterate(file.toAbsolutePath().normalize().getParent(), Objects::nonNull, Path::getParent)
-                .filter(folder -> Files.exists(folder.resolve(".git")))
-                .findFirst()
-                .flatMap(root -> under(root, file))
-                .or(() -> under(Path.of(""), file));
+        return LocalDisk.repositoryOf(file).flatMap(root -> under(root, file)).or(() -> under(Path.of(""), file));
     }
 
     /** What a patch calls it. The first step is one that {@code git apply} drops and {@code patch -p0} follows. */

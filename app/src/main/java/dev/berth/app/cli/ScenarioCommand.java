@@ -9,7 +9,6 @@ import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.format.scenario.Release;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Connection;
 import dev.berth.port.Project;
@@ -17,7 +16,6 @@ import dev.berth.port.Projects;
 import dev.berth.port.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
@@ -27,14 +25,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A command that reads files, and perhaps a live cluster, as one scenario or as one for each file. */
-abstract class ScenarioCommand implements Callable<Integer> {
+abstract class ScenarioCommand extends JsonCommand {
     static final String FILES =
             "Scenarios, KubeRay manifests, launcher files, Serve configs or Python programs; a folder, chart, overlay or project; or - for standard input. By default the nearest berth.yaml.";
-
-    final Terminal terminal;
-
-    @Option(names = "--json", description = "Print one JSON object on one line.")
-    boolean json;
 
     @Option(names = "--each", description = "Treat every file as a scenario of its own.")
     private boolean each;
@@ -81,7 +74,7 @@ abstract class ScenarioCommand implements Callable<Integer> {
     UnaryOperator<Inputs> completed = UnaryOperator.identity();
 
     ScenarioCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
         projects = new LocalProjects(terminal.environment());
         view = projects.view();
     }
@@ -104,36 +97,36 @@ abstract class ScenarioCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        int status = Exit.guarding(terminal, json, () -> {
-            // A live cluster by itself is something to plan, so it brings in a project only if one is asked for.
-            boolean wantsProject = project.environment != null
-                    || project.all
-                    || (address == null && live.rayCluster == null && !moment.isGiven());
-            List<String> names = files().isEmpty() && wantsProject
-                    ? LocalProjects.nearest()
-                            .map(folder -> folder.resolve(Project.FILE).toString())
-                            .stream()
-                            .toList()
-                    : files();
-            if (names.isEmpty() && programs.entrypoints.isEmpty() && wantsProject) {
-                return Exit.fail(
-                        terminal,
-                        json,
-                        "Give at least one file, or --address. In a repository, `berth init` writes a berth.yaml to use instead.",
-                        Exit.BAD_INPUT);
-            }
-            UnaryOperator<Inputs> withCluster = cluster();
-            return !each || names.isEmpty()
-                    ? runOn(names, withCluster)
-                    : highest(
-                            names,
-                            argument -> highest(expand(argument), file -> {
-                                heading(file);
-                                return runOn(List.of(file), withCluster);
-                            }));
-        });
+        int status = super.call();
         finish();
         return status;
+    }
+
+    @Override
+    final int execute() {
+        // A live cluster by itself is something to plan, so it brings in a project only if one is asked for.
+        boolean wantsProject = project.environment != null
+                || project.all
+                || (address == null && live.rayCluster == null && !moment.isGiven());
+        List<String> names = files().isEmpty() && wantsProject
+                ? LocalProjects.nearest()
+                        .map(folder -> folder.resolve(Project.FILE).toString())
+                        .stream()
+                        .toList()
+                : files();
+        if (names.isEmpty() && programs.entrypoints.isEmpty() && wantsProject) {
+            return refuse(
+                    "Give at least one file, or --address. In a repository, `berth init` writes a berth.yaml to use instead.");
+        }
+        UnaryOperator<Inputs> withCluster = cluster();
+        return !each || names.isEmpty()
+                ? runOn(names, withCluster)
+                : highest(
+                        names,
+                        argument -> highest(expand(argument), file -> {
+                            heading(file);
+                            return runOn(List.of(file), withCluster);
+                        }));
     }
 
     private void heading(String name) {
@@ -169,8 +162,7 @@ abstract class ScenarioCommand implements Callable<Integer> {
             if (found == null) {
                 if (project.all || project.live || project.environment != null) {
                     throw new InputException(
-                            Location.startOf(Project.FILE),
-                            "--env, --all-envs and --live need a project, and these inputs hold none.");
+                            Project.FILE, "--env, --all-envs and --live need a project, and these inputs hold none.");
                 }
                 return runOn(names, null, withCluster);
             }
@@ -198,10 +190,8 @@ abstract class ScenarioCommand implements Callable<Integer> {
         reading(files);
         UnaryOperator<Inputs> cluster =
                 chosen != null && project.live && address == null && !moment.isGiven() ? cluster(chosen) : withCluster;
-        List<SourceText> priced = Stream.ofNullable(prices)
-                .map(file -> new SourceText(
-                        file.toString(), new LocalDisk().read(file).text()))
-                .toList();
+        List<SourceText> priced =
+                Stream.ofNullable(prices).map(new LocalDisk()::source).toList();
         completed = inputs -> programs.over(cluster.apply(inputs.with(
                 Stream.concat(inputs.files().stream(), priced.stream()).toList())));
         return run(
@@ -213,7 +203,7 @@ abstract class ScenarioCommand implements Callable<Integer> {
     private UnaryOperator<Inputs> cluster(Project.Environment chosen) {
         Connection named = chosen.live();
         if (named == null) {
-            throw new InputException(Location.startOf(Project.FILE), quote(chosen.name()) + " has no `live` address.");
+            throw new InputException(Project.FILE, quote(chosen.name()) + " has no `live` address.");
         }
         boolean trusted = named.isAt(terminal.environment().getOrDefault(LiveOptions.ADDRESS_VARIABLE, ""));
         return cluster(new Connection(

@@ -7,7 +7,6 @@ import dev.berth.engine.format.kind.Snippet;
 import dev.berth.engine.format.scenario.ScenarioWriter;
 import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -47,8 +46,8 @@ final class ShowCommand extends FilesCommand {
                 : all.with(names.stream()
                         .distinct()
                         .map(name -> all.workload(name)
-                                .orElseThrow(() -> new InputException(
-                                        Location.startOf("--workload"), "There is no workload " + quote(name) + ".")))
+                                .orElseThrow(() ->
+                                        new InputException("--workload", "There is no workload " + quote(name) + ".")))
                         .toList());
         if (form == null) {
             print(terminal, json, scenario);
@@ -57,8 +56,7 @@ final class ShowCommand extends FilesCommand {
         List<Workload> suited =
                 scenario.workloads().stream().filter(form::suits).toList();
         if (suited.isEmpty()) {
-            throw new InputException(
-                    Location.startOf("--as"), "No workload here can be written as " + form.title() + ".");
+            throw new InputException("--as", "No workload here can be written as " + form.title() + ".");
         }
         if (json) {
             terminal.json(Map.of("text", form.write(suited, scenario.rules())));

@@ -5,8 +5,6 @@ import dev.berth.engine.capacity.Sizing;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,7 +64,7 @@ final class SizeCommand extends FilesCommand {
                 new Patch(run, sizing.fix() == null ? List.of() : sizing.fix().applyTo(run.sources()));
         if (write && sizing.fix() == null && !sizing.changes().isEmpty()) {
             throw new InputException(
-                    Location.startOf("--write"),
+                    "--write",
                     "Your files cannot take these limits, so nothing was written: "
                             + String.join("; ", sizing.changes()) + ".");
         } else if (write) {
@@ -95,8 +93,7 @@ final class SizeCommand extends FilesCommand {
             terminal.patch(patch.diff);
             Stream.concat(sizing.changes().stream(), sizing.summary().stream()).forEach(terminal::message);
             if (!patch.changed.isEmpty()) {
-                terminal.message(
-                        write ? "Wrote " + Words.list(patch.names(), 5) + "." : "Nothing is written yet: add --write.");
+                terminal.message(patch.outcome(write));
             }
         }
         return Exit.OK;

@@ -5,27 +5,21 @@ import dev.berth.engine.finding.Rule;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.port.Snapshot;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Print a live cluster, or a recorded moment of one, as a scenario file.",
         footer = {"", "Example:", "  berth snapshot http://127.0.0.1:8265 --raycluster demo > today.yaml"})
-final class SnapshotCommand implements Callable<Integer> {
-    private final Terminal terminal;
+final class SnapshotCommand extends JsonCommand {
 
     @Parameters(
             arity = "0..1",
             paramLabel = "URL",
             description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
     private @Nullable String address;
-
-    @Option(names = "--json", description = "Print one JSON object on one line.")
-    private boolean json;
 
     @Mixin
     private LiveOptions live = new LiveOptions();
@@ -34,21 +28,19 @@ final class SnapshotCommand implements Callable<Integer> {
     private MomentOptions moment = new MomentOptions();
 
     SnapshotCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override
-    public Integer call() {
-        return Exit.guarding(terminal, json, () -> {
-            Snapshot snapshot = moment.isGiven()
-                    ? moment.read(terminal, address, live)
-                    : live.read(terminal, live.connection(LiveOptions.address(terminal, address)));
-            DryRun run = DryRun.read(snapshot.with(List.of(), FileResolver.NONE));
-            ShowCommand.print(terminal, json, run.scenario());
-            run.check().stream()
-                    .filter(finding -> finding.rule() == Rule.INCOMPLETE_SNAPSHOT && finding.workload() == null)
-                    .forEach(finding -> terminal.message("berth: " + finding.message()));
-            return Exit.OK;
-        });
+    int execute() {
+        Snapshot snapshot = moment.isGiven()
+                ? moment.read(terminal, address, live)
+                : live.read(terminal, live.connection(LiveOptions.address(terminal, address)));
+        DryRun run = DryRun.read(snapshot.with(List.of(), FileResolver.NONE));
+        ShowCommand.print(terminal, json, run.scenario());
+        run.check().stream()
+                .filter(finding -> finding.rule() == Rule.INCOMPLETE_SNAPSHOT && finding.workload() == null)
+                .forEach(finding -> terminal.message("berth: " + finding.message()));
+        return Exit.OK;
     }
 }

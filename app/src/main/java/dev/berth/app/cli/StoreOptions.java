@@ -7,7 +7,6 @@ import dev.berth.app.history.LocalHistories;
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.push.RayClusters;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.port.History;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +42,7 @@ final class StoreOptions {
         List<Path> all = named.isBlank() ? histories.stores() : histories.storesAt(live.connection(named));
         if (all.size() != 1) {
             throw new InputException(
-                    Location.startOf("--store"),
+                    "--store",
                     all.isEmpty()
                             ? "Nothing is recorded here yet. `berth record` does that, as does a connected console."
                             : "Several clusters are recorded. Give --address and --raycluster, or one of "

@@ -4,7 +4,6 @@ import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -56,8 +55,7 @@ final class Times {
         return age(text)
                 .filter(length -> !length.isZero())
                 .orElseThrow(() -> new InputException(
-                        Location.startOf(option),
-                        quote(text) + " is no length of time. Write it as 90s, 30m, 1h30m or 14d."));
+                        option, quote(text) + " is no length of time. Write it as 90s, 30m, 1h30m or 14d."));
     }
 
     /** A time without a zone is in this machine's. */
@@ -79,8 +77,7 @@ final class Times {
                     });
         } catch (DateTimeParseException malformed) {
             throw new InputException(
-                    Location.startOf(option),
-                    quote(text) + " is no time. Write it as 2026-12-01T03:10:00Z, or as an age such as 2h.");
+                    option, quote(text) + " is no time. Write it as 2026-12-01T03:10:00Z, or as an age such as 2h.");
         }
     }
 

@@ -10,7 +10,6 @@ import dev.berth.port.Clusters;
 import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,8 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = "Take back a push.",
         footer = {"", "Examples:", "  berth undo", "  berth undo --list"})
-final class UndoCommand implements Callable<Integer> {
-    private final Terminal terminal;
+final class UndoCommand extends JsonCommand {
 
     @Parameters(arity = "0..1", paramLabel = "ID", description = "The push; by default the last one that is in effect.")
     private @Nullable String id;
@@ -39,48 +37,42 @@ final class UndoCommand implements Callable<Integer> {
     private Consent consent = new Consent();
 
     UndoCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override
-    public Integer call() {
-        return Exit.guarding(terminal, consent.json, () -> {
-            Clusters clusters = new RayClusters(terminal.environment(), Dashboard.TIMEOUT);
-            List<Clusters.PastPush> history = clusters.history();
-            if (list) {
-                return list(history);
-            }
-            Clusters.PastPush push = history.stream()
-                    .filter(each -> id == null ? each.undoable() : each.id().equals(id))
-                    .findFirst()
-                    .orElse(null);
-            if (push == null) {
-                return refuse(
-                        id == null
-                                ? "No push in the journal is in effect."
-                                : "There is no push " + quote(id) + ". See `berth undo --list`.");
-            }
-            Connection old = push.connection();
-            String named = terminal.environment().get(LiveOptions.ADDRESS_VARIABLE);
-            if (address == null && named != null && !old.isAt(named)) {
-                // Ray's token is then meant for that other cluster.
-                return refuse("The push " + push.id() + " went to " + old.address() + ", but "
-                        + LiveOptions.ADDRESS_VARIABLE + " is " + named + ". Say which is meant with --address.");
-            }
-            Connection guarded = LiveOptions.guarded(terminal, old.at(requireNonNullElse(address, old.address())));
-            try (LiveCluster cluster = clusters.connect(guarded, null)) {
-                String question = "Undo the push " + push.id() + " on " + guarded.address() + "?";
-                return consent.carryOut(terminal, cluster.proposeUndo(push.id()), false, question);
-            }
-        });
-    }
-
-    private int refuse(String message) {
-        return Exit.fail(terminal, consent.json, message, Exit.BAD_INPUT);
+    int execute() {
+        Clusters clusters = new RayClusters(terminal.environment(), Dashboard.TIMEOUT);
+        List<Clusters.PastPush> history = clusters.history();
+        if (list) {
+            return list(history);
+        }
+        Clusters.PastPush push = history.stream()
+                .filter(each -> id == null ? each.undoable() : each.id().equals(id))
+                .findFirst()
+                .orElse(null);
+        if (push == null) {
+            return refuse(
+                    id == null
+                            ? "No push in the journal is in effect."
+                            : "There is no push " + quote(id) + ". See `berth undo --list`.");
+        }
+        Connection old = push.connection();
+        String named = terminal.environment().get(LiveOptions.ADDRESS_VARIABLE);
+        if (address == null && named != null && !old.isAt(named)) {
+            // Ray's token is then meant for that other cluster.
+            return refuse("The push " + push.id() + " went to " + old.address() + ", but "
+                    + LiveOptions.ADDRESS_VARIABLE + " is " + named + ". Say which is meant with --address.");
+        }
+        Connection guarded = LiveOptions.guarded(terminal, old.at(requireNonNullElse(address, old.address())));
+        try (LiveCluster cluster = clusters.connect(guarded, null)) {
+            String question = "Undo the push " + push.id() + " on " + guarded.address() + "?";
+            return consent.carryOut(terminal, json, cluster.proposeUndo(push.id()), false, question);
+        }
     }
 
     private int list(List<Clusters.PastPush> history) {
-        if (consent.json) {
+        if (json) {
             Fields all = new Fields()
                     .putEach(
                             "pushes",

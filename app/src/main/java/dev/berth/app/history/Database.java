@@ -1,7 +1,6 @@
 package dev.berth.app.history;
 
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,8 +62,7 @@ final class Database implements AutoCloseable {
     /** Everything that is read through it is of one instant, whatever a recorder writes meanwhile. */
     static <T> T read(Path file, Function<Database, T> reader) {
         if (!Files.isRegularFile(file)) {
-            throw new InputException(
-                    Location.startOf(file.toString()), "There is no such store. `berth record` makes one.");
+            throw new InputException(file.toString(), "There is no such store. `berth record` makes one.");
         }
         try (Database database = new Database(file, true)) {
             database.execute("BEGIN");
@@ -174,7 +172,7 @@ final class Database implements AutoCloseable {
     }
 
     InputException refusal(String message) {
-        return new InputException(Location.startOf(file.toString()), message);
+        return new InputException(file.toString(), message);
     }
 
     private InputException refusal(SQLException failed) {

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
 import dev.berth.port.Clusters;
 import dev.berth.port.Connection;
 import dev.berth.port.Failures;
@@ -80,8 +79,7 @@ public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journa
             file.toFile().deleteOnExit();
             return open(Files.write(file, store));
         } catch (IOException failed) {
-            throw new InputException(
-                    Location.startOf(name), "No temporary file can be written. " + Failures.describe(failed) + ".");
+            throw new InputException(name, "No temporary file can be written. " + Failures.describe(failed) + ".");
         }
     }
 
@@ -114,8 +112,7 @@ public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journa
             }
         } catch (IOException failed) {
             throw new InputException(
-                    Location.startOf(store.toString()),
-                    "This store cannot be written. " + Failures.describe(failed) + ".");
+                    store.toString(), "This store cannot be written. " + Failures.describe(failed) + ".");
         }
     }
 

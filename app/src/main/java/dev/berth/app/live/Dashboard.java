@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.port.ClusterException;
 import dev.berth.port.Connection;
 import java.io.IOException;
@@ -49,14 +48,13 @@ public final class Dashboard implements AutoCloseable {
         HttpUrl url = HttpUrl.parse(address.contains("://") ? address : "http://" + address);
         if (url == null || !url.username().isEmpty() || !url.password().isEmpty() || url.query() != null) {
             throw new InputException(
-                    Location.startOf("address"),
+                    "address",
                     "Give the dashboard's http or https address, such as http://127.0.0.1:8265, without a password or a query.");
         }
         base = url.newBuilder().fragment(null).build();
         this.token = token == null || token.isBlank() ? null : token.strip();
         if (this.token != null && !this.token.matches("[!-~]+")) {
-            throw new InputException(
-                    Location.startOf("token"), "The token has a space, a line break or a character outside ASCII.");
+            throw new InputException("token", "The token has a space, a line break or a character outside ASCII.");
         }
         this.timeout = timeout;
         OkHttpClient.Builder builder = Http.client(timeout);
@@ -73,7 +71,7 @@ public final class Dashboard implements AutoCloseable {
             Pem.certificates(new LocalDisk().read(Path.of(caFile)).text()).forEach(trusted::addTrustedCertificate);
             return trusted.build();
         } catch (CertificateException broken) {
-            throw new InputException(Location.startOf(caFile), "This is no PEM file of certificates.");
+            throw new InputException(caFile, "This is no PEM file of certificates.");
         }
     }
 

@@ -11,7 +11,6 @@ import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Morph;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import java.io.File;
 import java.nio.file.Files;
@@ -51,7 +50,7 @@ record KubeConfig(Section cluster, Section user, String namespace) {
         }
 
         InputException refuse(String message) {
-            return new InputException(Location.startOf(file.toString()), message);
+            return new InputException(file.toString(), message);
         }
 
         InputException unsupported(String what) {
@@ -70,7 +69,7 @@ record KubeConfig(Section cluster, Section user, String namespace) {
                 .filter(file -> !Files.notExists(file))
                 .map(KubeConfig::parse)
                 .toList();
-        Function<String, InputException> refusal = message -> new InputException(Location.startOf(paths), message);
+        Function<String, InputException> refusal = message -> new InputException(paths, message);
         if (files.isEmpty()) {
             throw refusal.apply("There is no kubeconfig here. Set KUBECONFIG.");
         }
@@ -98,8 +97,7 @@ record KubeConfig(Section cluster, Section user, String namespace) {
     }
 
     private static Section parse(Path file) {
-        SourceText text =
-                new SourceText(file.toString(), new LocalDisk().read(file).text());
+        SourceText text = new LocalDisk().source(file);
         try {
             List<Value> documents = Documents.parse(text);
             return new Section(Json.tree(documents.isEmpty() ? null : Morph.plain(documents.get(0))), file);

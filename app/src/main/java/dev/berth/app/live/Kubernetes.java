@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.ClusterException;
 import dev.berth.port.Connection;
@@ -95,7 +94,7 @@ public final class Kubernetes implements AutoCloseable {
         for (String part : List.of(namespace, name)) {
             if (!part.matches("[a-z0-9]([a-z0-9.-]*[a-z0-9])?")) {
                 throw new InputException(
-                        Location.startOf("raycluster"),
+                        "raycluster",
                         quote(part) + " is no Kubernetes name: those have lower-case letters, digits, `-` and `.`.");
             }
         }

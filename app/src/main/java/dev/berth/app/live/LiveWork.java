@@ -10,6 +10,7 @@ import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
@@ -176,10 +177,7 @@ final class LiveWork {
         boolean anotherJobs =
                 !job.isEmpty() && !jobsByName.getOrDefault(title, job).equals(job);
         String wanted = anotherJobs ? job + "/" + title : title;
-        String name = wanted;
-        for (int suffix = 2; jobsByName.putIfAbsent(name, job) != null; suffix++) {
-            name = wanted + "-" + suffix;
-        }
+        String name = Words.freeName(wanted, "-", each -> jobsByName.putIfAbsent(each, job) == null);
         complete &= live.addWork(name, spec, places, tenure, unknown);
     }
 }

@@ -102,8 +102,7 @@ final class Gathering {
             }
         }
         if (environment != null && !named) {
-            throw new InputException(
-                    Location.startOf("--env"), "None of these files is a project, so there is no environment to pick.");
+            throw new InputException("--env", "None of these files is a project, so there is no environment to pick.");
         }
         return new Inputs(List.copyOf(files.values()), tree.resolver())
                 .rendering(renderers)

@@ -3,6 +3,7 @@ package dev.berth.app.project;
 import static dev.berth.engine.source.Words.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
@@ -13,11 +14,9 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /**
  * A commit, read folder by folder from Git's objects. Nothing is checked out, so no hook, filter or monitor runs, and the cost
@@ -43,9 +42,7 @@ final class GitTree implements Tree {
                         blamed, "A revision is read with Git. Install `git`, and put it on the PATH."))
                 .with("GIT_NO_LAZY_FETCH", "1")
                 .with("GIT_ALLOW_PROTOCOL", "none");
-        root = Stream.iterate(inside.toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
-                .filter(folder -> Files.exists(folder.resolve(".git")))
-                .findFirst()
+        root = LocalDisk.repositoryOf(inside)
                 .orElseThrow(() -> new InputException(
                         blamed, "These inputs are in no Git repository. To compare files, use --before FILE."));
         Program.Ended found = revision.startsWith("-")

@@ -1,6 +1,7 @@
 package dev.berth.app.project;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.function.Predicate.not;
 
 import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.format.tree.Documents;
@@ -9,6 +10,7 @@ import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
+import dev.berth.engine.source.Words;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -200,10 +202,7 @@ final class Survey {
     }
 
     private void add(String wanted, Fields environment, List<Path> files) {
-        String name = wanted;
-        for (int number = 2; environments.containsKey(name); number++) {
-            name = wanted + "-" + number;
-        }
+        String name = Words.freeName(wanted, "-", not(environments::containsKey));
         environments.put(name, environment);
         taken.addAll(Lists.filter(files, file -> has(file, CLUSTER)));
         if (files.stream().anyMatch(file -> has(file, LEADS_TO_CODE))) {

@@ -5,11 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -48,25 +45,10 @@ interface Tree {
     }
 
     static InputException refuse(Path path, String message) {
-        return new InputException(Location.startOf(path.toString().isEmpty() ? "." : path.toString()), message);
+        return new InputException(path.toString().isEmpty() ? "." : path.toString(), message);
     }
 
     default FileResolver resolver() {
-        return new FileResolver() {
-            @Override
-            public SourceText resolve(String from, String path) throws IOException {
-                try {
-                    return text(Path.of(from).resolveSibling(path).normalize());
-                } catch (InputException | InvalidPathException unreadable) {
-                    throw new IOException(
-                            String.valueOf(unreadable.getMessage()).replaceFirst("\\.$", ""), unreadable);
-                }
-            }
-
-            @Override
-            public List<String> upwards(String from) {
-                return new LocalDisk().resolver().upwards(from);
-            }
-        };
+        return new LocalDisk().resolver(this::text);
     }
 }

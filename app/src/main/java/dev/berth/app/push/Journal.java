@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.berth.app.store.VersionedFile;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
 import dev.berth.port.Clusters;
 import dev.berth.port.Connection;
 import dev.berth.port.Failures;
@@ -90,7 +89,7 @@ public final class Journal {
     }
 
     private static InputException refuse(Path path, String message) {
-        return new InputException(Location.startOf(path.toString()), message);
+        return new InputException(path.toString(), message);
     }
 
     Entry find(String id) {

@@ -11,6 +11,7 @@ import dev.berth.app.live.Peers;
 import dev.berth.engine.format.kind.Arguments;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
@@ -130,7 +131,8 @@ final class ServeDrafts {
                 ServeApplier.placementOptions(ServeApplier.effectiveOptions(serve, application, running.deployment()));
         if (!changesOptions && !nudge(after, effective)) {
             draft.refusals.add(
-                    "Serve 2.54 ignores a change to the bundles of " + code(outcome.name())
+                    "Serve " + RayRules.RECORDED.release() + " ignores a change to the bundles of "
+                            + code(outcome.name())
                             + " unless its `ray_actor_options` change too, and none of them can change without effect. Change the actor's selector as well.");
             return;
         }

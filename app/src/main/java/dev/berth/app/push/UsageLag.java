@@ -5,7 +5,6 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.workload.Bundle;
 import java.time.Duration;
-import java.util.List;
 
 /** Without autoscaler v2, Ray goes on reporting the usage of work that has ended, such as a group that was just undone. */
 final class UsageLag {
@@ -19,7 +18,7 @@ final class UsageLag {
         return plan.outcomes().stream()
                 .filter(outcome -> !outcome.workload().live())
                 .filter(outcome -> outcome.status() == Status.WAITING || outcome.status() == Status.SCALE_UP)
-                .flatMap(outcome -> outcome.workload().demand().needs().stream().flatMap(List::stream))
+                .flatMap(outcome -> outcome.workload().demand().allNeeds())
                 .distinct()
                 .anyMatch(bundle -> plan.fleet().feasible(bundle).stream()
                         .anyMatch(node -> !plan.isLaunched(node) && hasUnlistedUse(plan, node, bundle)));

@@ -17,6 +17,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Units;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Words;
+import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
@@ -43,7 +44,8 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
         if ((spec instanceof ServeDeployment deployment && deployment.gang() != null)
                 || (spec instanceof PlacementGroup group && group.byTopology())
                 || (spec instanceof SliceReservation slice && (slice.perChip() != null || slice.groupPerSlice()))) {
-            return leftOut(name + " is not pushed: a push would lose the arguments that came after Ray 2.54.");
+            return leftOut(name + " is not pushed: a push would lose the arguments that came after " + RayRules.RECORDED
+                    + ".");
         }
         if (spec instanceof ServeDeployment wanted) {
             return old != null && old.spec() instanceof ServeDeployment running

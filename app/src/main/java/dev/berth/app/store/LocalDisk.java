@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Limits;
-import dev.berth.engine.source.Location;
 import dev.berth.port.Disk;
 import dev.berth.port.Failures;
 import java.io.ByteArrayInputStream;
@@ -23,6 +22,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.reader.UnicodeReader;
@@ -43,8 +44,7 @@ public final class LocalDisk implements Disk {
         try {
             byte[] bytes = in.readNBytes(Limits.FILE_CHARACTERS + 1);
             if (bytes.length > Limits.FILE_CHARACTERS) {
-                throw new InputException(
-                        Location.startOf(name), "This file is larger than " + (Limits.FILE_CHARACTERS >> 20) + " MiB.");
+                throw new InputException(name, "This file is larger than " + (Limits.FILE_CHARACTERS >> 20) + " MiB.");
             }
             String plain = new String(bytes, StandardCharsets.UTF_8);
             // What is no UTF-8, such as the mark of UTF-16, has become the replacement character.
@@ -130,8 +130,7 @@ public final class LocalDisk implements Disk {
                     .sorted()
                     .toList();
             if (files.isEmpty()) {
-                throw new InputException(
-                        Location.startOf(path.toString()), "This folder has no .yaml, .yml or .json file.");
+                throw new InputException(path.toString(), "This folder has no .yaml, .yml or .json file.");
             }
             return files;
         } catch (IOException unreadable) {
@@ -141,24 +140,26 @@ public final class LocalDisk implements Disk {
 
     @Override
     public int depthInRepository(String file) {
-        int depth = 0;
         try {
-            for (Path folder = Path.of(file).toAbsolutePath().normalize().getParent();
-                    folder != null;
-                    folder = folder.getParent(), depth++) {
-                if (Files.exists(folder.resolve(".git"))) {
-                    return depth;
-                }
-            }
+            Path whole = Path.of(file).toAbsolutePath().normalize();
+            return repositoryOf(whole)
+                    .map(root -> whole.getNameCount() - root.getNameCount() - 1)
+                    .orElse(0);
         } catch (InvalidPathException noFile) {
             return 0;
         }
-        return 0;
+    }
+
+    /** The root of the Git repository that a path is, or lies in. */
+    public static Optional<Path> repositoryOf(Path path) {
+        return Stream.iterate(path.toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
+                .filter(folder -> Files.exists(folder.resolve(".git")))
+                .findFirst();
     }
 
     private static InputException refuse(String name, IOException cause) {
         boolean undecodable = cause instanceof CharacterCodingException;
         String why = undecodable ? "This is not UTF-8 text. Save it as UTF-8" : Failures.describe(cause);
-        return new InputException(Location.startOf(name), why + ".");
+        return new InputException(name, why + ".");
     }
 }

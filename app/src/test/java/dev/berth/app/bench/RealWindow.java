@@ -1,12 +1,6 @@
 package dev.berth.app.bench;
 
-import dev.berth.app.live.Dashboard;
-import dev.berth.app.project.LocalProjects;
-import dev.berth.app.push.RayClusters;
-import dev.berth.app.store.FolderStore;
-import dev.berth.app.store.Home;
-import dev.berth.app.store.LocalDisk;
-import dev.berth.views.model.Outside;
+import dev.berth.app.Desktop;
 import dev.berth.views.model.Threads;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.shell.NativeFilePicker;
@@ -38,16 +32,8 @@ final class RealWindow {
                     Executors.newSingleThreadExecutor(),
                     Executors.newSingleThreadExecutor(),
                     Executors.newCachedThreadPool());
-            Shell shell = new Shell(
-                    stage,
-                    new Outside(
-                            new LocalDisk(),
-                            new FolderStore(Home.of(environment)),
-                            new RayClusters(environment, Dashboard.TIMEOUT),
-                            new LocalProjects(environment),
-                            new NativeFilePicker(stage),
-                            threads),
-                    List.of(file));
+            Shell shell =
+                    new Shell(stage, Desktop.outside(environment, new NativeFilePicker(stage), threads), List.of(file));
             shell.show();
             started.complete(shell);
         });

@@ -4,17 +4,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.Cli;
-import dev.berth.app.live.Dashboard;
-import dev.berth.app.project.LocalProjects;
-import dev.berth.app.push.RayClusters;
-import dev.berth.app.store.FolderStore;
-import dev.berth.app.store.Home;
-import dev.berth.app.store.LocalDisk;
+import dev.berth.app.Desktop;
 import dev.berth.views.editor.EditorTabs;
 import dev.berth.views.fleet.FleetLayout;
 import dev.berth.views.fleet.FleetView;
 import dev.berth.views.model.FilePicker;
-import dev.berth.views.model.Outside;
 import dev.berth.views.model.Threads;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.shell.Shell;
@@ -98,13 +92,7 @@ abstract class ConsoleRobot extends FxRobot {
             Threads threads = new Threads(Platform::runLater, pools.get(0), pools.get(1), pools.get(2));
             Shell shell = new Shell(
                     stage,
-                    new Outside(
-                            new LocalDisk(),
-                            new FolderStore(Home.of(cli.environment)),
-                            new RayClusters(cli.environment, Dashboard.TIMEOUT),
-                            new LocalProjects(cli.environment),
-                            picker,
-                            threads),
+                    Desktop.outside(cli.environment, picker, threads),
                     Stream.of(files).map(Path::of).toList());
             bench = shell.bench();
             shell.show();

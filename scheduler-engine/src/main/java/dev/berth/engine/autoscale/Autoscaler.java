@@ -4,6 +4,7 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.Strategy;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ public final class Autoscaler {
     /** Decides a round; {@code idleSeconds} tells how long each of the fleet's nodes has been idle. */
     public static Decision decide(
             Cluster cluster, Fleet fleet, Backlog backlog, Provider provider, IntToDoubleFunction idleSeconds) {
-        Autoscaler round = new Autoscaler(cluster, new Hosts(cluster, fleet, provider, true));
+        Autoscaler round = new Autoscaler(cluster, new Hosts(cluster, fleet, provider, true, backlog::priority));
 
         // As in Ray, nodes that are to end still take requests, and count against the limits, until the next round.
         Terminations terminations = round.enforceBounds(idleSeconds);
@@ -61,7 +62,7 @@ public final class Autoscaler {
 
     /** The nodes that end because a limit is passed, once the minimums are launched. */
     public static List<Decision.Termination> aboveLimits(Cluster cluster, Fleet fleet) {
-        return new Autoscaler(cluster, new Hosts(cluster, fleet, Provider.ANYTHING, true))
+        return new Autoscaler(cluster, new Hosts(cluster, fleet, Provider.ANYTHING, true, type -> 0))
                 .enforceBounds(node -> fleet.node(node).idleSeconds())
                 .chosen();
     }
@@ -69,7 +70,7 @@ public final class Autoscaler {
     /** The hosts that a backlog would take, by type, if no limit held; empty if even that would not meet it. */
     public static Optional<Map<String, Integer>> wantedWithoutLimits(
             Cluster cluster, Fleet fleet, Backlog backlog, Provider provider) {
-        Autoscaler round = new Autoscaler(cluster, new Hosts(cluster, fleet, provider, false));
+        Autoscaler round = new Autoscaler(cluster, new Hosts(cluster, fleet, provider, false, backlog::priority));
         round.fit(backlog);
         return round.infeasible.isEmpty() ? Optional.of(round.hosts.planned()) : Optional.empty();
     }
@@ -86,8 +87,7 @@ public final class Autoscaler {
             NodeType wanted = hosts.types().get(type);
             while (hosts.count(type) < wanted.minWorkers() && hosts.room(type) > 0 && hosts.size() < Limits.NODES) {
                 hosts.plan(type);
-                tally(wanted, "its minimum is " + wanted.minWorkers() + (wanted.minWorkers() == 1 ? " host" : " hosts"))
-                                .hosts +=
+                tally(wanted, "its minimum is " + Words.count(wanted.minWorkers(), "host")).hosts +=
                         wanted.hostsPerLaunch();
             }
         }

@@ -3,6 +3,7 @@ package dev.berth.engine.autoscale;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.release.AsReleased;
@@ -86,6 +87,11 @@ public final class Backlog {
         if (copies > 0) {
             gangs.add(new PendingGang(owner, seesFallbacks ? choices : choices.subList(0, 1), copies));
         }
+    }
+
+    /** A type's priority, where the release's autoscaler reads it. */
+    int priority(NodeType type) {
+        return rules.has(Feature.PRIORITY) ? type.priority() : 0;
     }
 
     List<Request> singles() {

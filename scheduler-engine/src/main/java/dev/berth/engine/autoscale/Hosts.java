@@ -6,12 +6,11 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.source.Limits;
-import dev.berth.engine.tpu.Feature;
-import dev.berth.engine.tpu.RayRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.ToIntFunction;
 
 /** The nodes of a round: the fleet's, under their own numbers, then those that the round plans. */
 final class Hosts {
@@ -22,22 +21,23 @@ final class Hosts {
     private final int[] counts;
     private final List<Slot> fresh;
     private final boolean limited;
-    private final boolean ranked;
+    private final ToIntFunction<NodeType> priority;
+
     private long clusterRoom;
 
     /** @param limited false to ask what the autoscaler would do if no limit held */
-    Hosts(Cluster cluster, Fleet fleet, Provider provider, boolean limited) {
+    Hosts(Cluster cluster, Fleet fleet, Provider provider, boolean limited, ToIntFunction<NodeType> priority) {
+        this.priority = priority;
         this.fleet = fleet;
         types = cluster.types();
         counts = types.stream().mapToInt(type -> fleet.aliveOfType(type.name())).toArray();
         this.limited = limited;
-        ranked = RayRules.of(cluster.rayVersion()).orElse(RayRules.RECORDED).has(Feature.PRIORITY);
+
         long workers = fleet.workers();
         room = new long[types.size()];
         for (int at = 0; at < room.length; at++) {
             NodeType type = types.get(at);
-            long left =
-                    limited ? type.maxWorkers() + (fleet.isHeadType(type.name()) ? 1 : 0) - counts[at] : Limits.NODES;
+            long left = limited ? type.maxWorkers() - fleet.workers(type.name()) : Limits.NODES;
             room[at] = provider.canLaunch(type) ? left / type.hostsPerLaunch() : 0;
             // The autoscaler counts what one launch brings as one worker.
             workers -= counts[at] - counts[at] / type.hostsPerLaunch();
@@ -67,7 +67,7 @@ final class Hosts {
     }
 
     int priority(int type) {
-        return ranked ? types.get(type).priority() : 0;
+        return priority.applyAsInt(types.get(type));
     }
 
     long room(int type) {

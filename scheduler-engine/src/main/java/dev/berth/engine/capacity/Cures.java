@@ -1,6 +1,7 @@
 package dev.berth.engine.capacity;
 
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.dryrun.Comparison;
 import dev.berth.engine.dryrun.DryRun;
@@ -69,7 +70,7 @@ public final class Cures {
 
     private static Stream<Remedy> loosened(Workload workload, Selector outage, Cluster cluster) {
         List<RayNode> left = cluster.workerTypes().stream()
-                .map(type -> type.start(0, 0, false))
+                .map(NodeType::sample)
                 .filter(node -> !outage.matches(node.labels()))
                 .toList();
         return workload.clauses().stream()

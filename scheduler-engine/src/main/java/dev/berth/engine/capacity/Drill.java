@@ -4,6 +4,7 @@ import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.dryrun.DryRun;
@@ -15,7 +16,6 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -92,8 +92,7 @@ public record Drill(List<Failure> failures, boolean nodesSkipped) {
         }
         if (outages.size() > MOST_FAILURES) {
             throw new InputException(
-                    Location.startOf("--by"),
-                    "These are " + outages.size() + " failures; Berth tries at most " + MOST_FAILURES + ".");
+                    "--by", "These are " + outages.size() + " failures; Berth tries at most " + MOST_FAILURES + ".");
         }
         Map<String, Status> before = run.plan(progress.whatIf()).outcomes().stream()
                 .collect(Collectors.toMap(Outcome::name, Outcome::status));
@@ -114,7 +113,7 @@ public record Drill(List<Failure> failures, boolean nodesSkipped) {
     static List<Selector> required(Cluster cluster, String key) {
         List<Selector> domains = domains(cluster, key);
         if (domains.isEmpty()) {
-            throw new InputException(Location.startOf(key), "No worker or node type has the label " + quote(key) + ".");
+            throw new InputException(key, "No worker or node type has the label " + quote(key) + ".");
         }
         return domains;
     }
@@ -123,7 +122,7 @@ public record Drill(List<Failure> failures, boolean nodesSkipped) {
         boolean single = key.equals(Labels.NODE_ID) || key.equals(Labels.SLICE_NAME);
         Stream<RayNode> launchable = cluster.types().stream()
                 .filter(type -> !single && type.maxWorkers() > 0)
-                .map(type -> type.start(0, 0, false));
+                .map(NodeType::sample);
         return Stream.concat(cluster.nodes().stream().filter(node -> !node.head()), launchable)
                 .flatMap(node -> Stream.ofNullable(node.labels().get(key)))
                 .distinct()

@@ -1,7 +1,6 @@
 package dev.berth.engine.capacity;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
@@ -146,12 +145,7 @@ final class LimitSearch {
             Range range = from.limits.get(type);
             long max = Math.min(range.max, Math.max(range.min, from.used.get(type)));
             long min = Math.max(range.min, Math.min(max, types.get(type).minWorkers() / step(type)));
-            int own = type;
-            best = Stream.of(new Range(min, max), new Range(range.min, max), new Range(min, range.max))
-                    .flatMap(each -> attempt(with(from.limits, own, each)).stream())
-                    .filter(found -> found.perHour <= from.perHour)
-                    .findFirst()
-                    .orElse(from);
+            best = noDearer(from, type, new Range(min, max), new Range(range.min, max), new Range(min, range.max));
         }
     }
 
@@ -162,13 +156,17 @@ final class LimitSearch {
             Range range = from.limits.get(type);
             long max = Math.max(range.max, Math.min(quota[type], types.get(type).maxWorkers() / step(type)));
             long min = Math.min(max, types.get(type).minWorkers() / step(type));
-            int own = type;
-            best = Stream.of(new Range(min, max), new Range(range.min, max))
-                    .flatMap(each -> attempt(with(from.limits, own, each)).stream())
-                    .filter(found -> found.perHour <= from.perHour)
-                    .findFirst()
-                    .orElse(from);
+            best = noDearer(from, type, new Range(min, max), new Range(range.min, max));
         }
+    }
+
+    /** With the first of these limits for a type that serves, and costs no more. */
+    private Found noDearer(Found from, int type, Range... limits) {
+        return Stream.of(limits)
+                .flatMap(each -> attempt(with(from.limits, type, each)).stream())
+                .filter(found -> found.perHour <= from.perHour)
+                .findFirst()
+                .orElse(from);
     }
 
     /** The least that a step of a type can cost. */
@@ -176,11 +174,10 @@ final class LimitSearch {
         NodeType of = types.get(type);
         return step(type)
                 * Stream.concat(
-                                Stream.of(of.start(0, 0, false)),
+                                Stream.of(of.sample()),
                                 scenario.cluster().nodes().stream()
                                         .filter(node -> of.name().equals(node.type())))
-                        .mapToDouble(node ->
-                                requireNonNullElse(scenario.settings().prices().of(node), 0.0))
+                        .mapToDouble(scenario.settings().prices()::orZero)
                         .min()
                         .orElse(0);
     }

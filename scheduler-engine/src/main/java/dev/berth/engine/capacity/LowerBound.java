@@ -1,7 +1,5 @@
 package dev.berth.engine.capacity;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -12,23 +10,19 @@ import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
-import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What no limits can undercut: each workload's resources at the best rate of any host that could take it, with no waste. */
 final class LowerBound {
-    private static final Set<String> OF_ONE_HOST = Set.of(Labels.NODE_ID, Labels.SLICE_NAME, Labels.WORKER_ID);
 
     private LowerBound() {}
 
     /** The hosts that no limit ends are {@code fixed}, and the others of the kinds in {@code movable}. */
     static double of(Scenario scenario, List<RayNode> fixed, List<RayNode> movable) {
         Prices prices = scenario.settings().prices();
-        double always = fixed.stream()
-                .mapToDouble(node -> requireNonNullElse(prices.of(node), 0.0))
-                .sum();
+        double always = fixed.stream().mapToDouble(prices::orZero).sum();
         if (Stream.concat(fixed.stream(), movable.stream())
                 .anyMatch(node -> !node.unknown().isEmpty())) {
             return Cost.rounded(always);
@@ -58,15 +52,13 @@ final class LowerBound {
                             : demand instanceof Demand.Gangs gangs
                                     ? gangs.choices().size() == 1
                                     : demand instanceof Demand.Slices);
-            List<Bundle> needs =
-                    demand.needs().stream().flatMap(List::stream).distinct().toList();
+            List<Bundle> needs = demand.allNeeds().distinct().toList();
             double rate = !lasting
                     ? 0
                     : movable.stream()
                             .filter(node -> node.resources().get(resource) > 0
                                     && needs.stream().anyMatch(need -> mayTake(node, need)))
-                            .mapToDouble(node -> requireNonNullElse(
-                                            scenario.settings().prices().of(node), 0.0)
+                            .mapToDouble(node -> scenario.settings().prices().orZero(node)
                                     / node.resources().get(resource))
                             .min()
                             .orElse(0);
@@ -89,6 +81,6 @@ final class LowerBound {
 
     private static boolean mayTake(RayNode node, Bundle need) {
         return need.selector().clauses().stream()
-                .allMatch(clause -> OF_ONE_HOST.contains(clause.key()) || node.passes(clause));
+                .allMatch(clause -> Labels.PER_HOST.contains(clause.key()) || node.passes(clause));
     }
 }

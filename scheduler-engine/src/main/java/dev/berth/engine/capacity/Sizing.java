@@ -11,7 +11,6 @@ import dev.berth.engine.explain.evidence.Bounds;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.plan.Cost;
-import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.Change;
@@ -19,7 +18,6 @@ import dev.berth.engine.source.Field;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -27,7 +25,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -74,20 +71,19 @@ public record Sizing(
         List<NodeType> types =
                 Lists.filter(cluster.types(), type -> type.maxWorkers() > 0 || quotas.containsKey(type.name()));
         List<String> unpriced = types.stream()
-                .filter(type -> scenario.settings().prices().of(type.start(0, 0, false)) == null)
+                .filter(type -> scenario.settings().prices().of(type.sample()) == null)
                 .map(NodeType::name)
                 .toList();
         Plan present = run.plan(progress.whatIf());
         Cost before = Cost.of(present)
                 .filter(cost -> unpriced.isEmpty())
                 .orElseThrow(() -> new InputException(
-                        Location.startOf("prices"),
+                        "prices",
                         "Sizing needs a price for every type that may launch"
                                 + (unpriced.isEmpty() ? "" : ", and has none for " + Words.codes(unpriced, 6))
                                 + ". Add `prices`, or a CSV."));
         if (!WhatIf.NONE.scales(cluster)) {
-            throw new InputException(
-                    Location.startOf("limits"), "No autoscaler runs on this cluster, so its limits change nothing.");
+            throw new InputException("limits", "No autoscaler runs on this cluster, so its limits change nothing.");
         }
         Set<String> sized = types.stream().map(NodeType::name).collect(Collectors.toSet());
         Map<Boolean, List<RayNode>> stays = cluster.nodes().stream()
@@ -95,7 +91,7 @@ public record Sizing(
                         node -> node.head() || cluster.type(node.type()).isEmpty()));
         List<RayNode> movable = Stream.concat(
                         requireNonNull(stays.get(false)).stream(),
-                        types.stream().map(type -> type.start(0, 0, false)))
+                        types.stream().map(NodeType::sample))
                 .toList();
         double bound = LowerBound.of(scenario, requireNonNull(stays.get(true)), movable);
         LimitSearch search = new LimitSearch(
@@ -131,7 +127,7 @@ public record Sizing(
                 .boxed()
                 .flatMap(at -> remedies(cluster.types().get(at), limited.get(at)))
                 .toList();
-        Fix fix = edited(run, edits)
+        Fix fix = Edited.of(run, Remedy.all(edits))
                 .filter(edited -> {
                     Plan proof = edited.run().plan(progress.whatIf());
                     return proof.allRun() && Cost.of(proof).orElseThrow().perHour() <= best.perHour();
@@ -150,10 +146,6 @@ public record Sizing(
                         complete,
                         fix),
                 complete);
-    }
-
-    private static Optional<Edited> edited(DryRun run, List<Remedy> edits) {
-        return edits.isEmpty() ? Optional.empty() : Edited.of(run, Remedy.all(edits));
     }
 
     private static Stream<Remedy> remedies(NodeType old, NodeType now) {
@@ -194,10 +186,7 @@ public record Sizing(
                             ? ", on which the inputs list no running work."
                             : ", and restarts " + Words.list(moved, 5) + "."));
         }
-        List<String> unsure = after.plan().outcomes().stream()
-                .map(Outcome::name)
-                .filter(name -> !after.doubtsOf(name).isEmpty())
-                .toList();
+        List<String> unsure = after.unsure();
         if (!unsure.isEmpty()) {
             lines.add("The plan is not certain for " + Words.list(unsure, 4) + ".");
         }

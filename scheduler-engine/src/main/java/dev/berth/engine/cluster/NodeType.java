@@ -87,6 +87,11 @@ public record NodeType(
                 origin);
     }
 
+    /** Its first host, which stands for any. */
+    public RayNode sample() {
+        return start(0, 0, false);
+    }
+
     public Map<String, String> startedLabels(String id, int replica, int host) {
         Map<String, String> all = new LinkedHashMap<>();
         all.put(Labels.NODE_ID, id);

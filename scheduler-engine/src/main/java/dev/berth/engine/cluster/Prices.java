@@ -1,5 +1,7 @@
 package dev.berth.engine.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import java.util.ArrayList;
@@ -52,12 +54,17 @@ public record Prices(List<Price> rules, List<Offer> catalog) {
         return null;
     }
 
+    /** For sums, which name what has no price apart. */
+    public double orZero(RayNode node) {
+        return requireNonNullElse(of(node), 0.0);
+    }
+
     /** With the catalog turned into a rule for each type whose matching offers agree on the price. */
     public Prices resolvedFor(Cluster cluster) {
         List<Price> all = new ArrayList<>(rules);
         for (NodeType type : catalog.isEmpty() ? List.<NodeType>of() : cluster.types()) {
             Map<String, String> labels = new HashMap<>(type.started().pod().nodeSelector());
-            labels.putAll(type.start(0, 0, false).labels());
+            labels.putAll(type.sample().labels());
             boolean spot = labels.entrySet().stream()
                     .anyMatch(label -> label.getValue().equalsIgnoreCase("spot")
                             || (label.getKey().endsWith("-spot")

@@ -27,6 +27,8 @@ public final class Resources {
     public static final String HIDDEN_PREFIX = "node:__internal_implicit_resource_";
     /** The share of its {@code accelerator_type:} resource that Ray asks for. */
     public static final double ACCELERATOR_SHARE = 0.001;
+
+    public static final List<String> PROCESSORS = List.of(CPU, GPU, TPU);
     /** The resources that come in devices of size 1. */
     public static final List<String> DEVICES = List.of(GPU, TPU, NEURON_CORES, "NPU", "HPU", "RBLN");
     /** Ray counts in ten-thousandths. */

@@ -8,7 +8,6 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.Cost;
-import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Lists;
@@ -22,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,20 +68,15 @@ public record Comparison(
                                 && (before == null || before.doubtsOf(name).isEmpty())))
                 .sorted(Comparator.comparing(shift -> !shift.stops()))
                 .toList();
-        Map<String, Integer> launched =
-                before == null ? Map.of() : before.plan().launch();
-        Map<String, Integer> launches = after.plan().launch();
-        Map<String, PlanDiff.Hosts> launch = new TreeMap<>();
-        names(launched, launches)
-                .forEach(type -> launch.put(
-                        type, new PlanDiff.Hosts(launched.getOrDefault(type, 0), launches.getOrDefault(type, 0))));
-        launch.values().removeIf(hosts -> hosts.before() == hosts.after());
+
         List<Finding> found = before == null ? List.of() : before.findings();
         return new Comparison(
                 before,
                 after,
                 workloads,
-                launch,
+                PlanDiff.Hosts.between(
+                        before == null ? Map.of() : before.plan().launch(),
+                        after.plan().launch()),
                 before == null
                         ? Map.of()
                         : types(before.scenario().cluster(), after.scenario().cluster()),
@@ -120,17 +113,10 @@ public record Comparison(
         String verdict = isWorse()
                 ? "Worse: " + String.join(", ", parts)
                 : before == null ? "No error, and no earlier plan" : harmless;
-        List<String> unsure = unsure();
+        List<String> unsure = after.unsure();
         return verdict
                 + cost().map(change -> " · " + change).orElse("")
                 + (unsure.isEmpty() ? "" : " (not certain for " + Words.count(unsure.size(), "workload") + ")");
-    }
-
-    /** The workloads whose result is not certain now. */
-    public List<String> unsure() {
-        return Lists.filter(
-                Lists.map(after.plan().outcomes(), Outcome::name),
-                name -> !after.doubtsOf(name).isEmpty());
     }
 
     private static Stream<String> names(Map<String, ?> first, Map<String, ?> second) {

@@ -22,7 +22,6 @@ import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,7 +33,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Inputs, read, and every question that can be asked of them. It is deterministic, and has no clock, thread, file or socket. */
+/** Inputs, read, and every question that can be asked of them. It is deterministic, and has no clock, file, socket or thread of its own. */
 public record DryRun(
         Inputs inputs,
         List<SourceText> sources,
@@ -121,27 +120,16 @@ public record DryRun(
     @Override
     public Analysis analyse(Plan plan) {
         Analysis found = Analysis.of(plan.options().grow(scenario), plan);
-        List<Finding> drift = Drift.of(inputs, scenario);
-        return renderings.isEmpty() && drift.isEmpty()
-                ? found
-                : new Analysis(
-                        found.scenario(),
-                        found.plan(),
-                        found.catalog(),
-                        traced(Stream.concat(found.findings().stream(), drift.stream())
-                                .sorted(Comparator.comparing(Finding::severity))
-                                .toList()),
-                        found.doubts(),
-                        found.maximums(),
-                        found.worstByChance());
+        return found.finding(Stream.concat(found.findings().stream(), Drift.of(inputs, scenario).stream())
+                .map(this::traced));
     }
 
-    private List<Finding> traced(List<Finding> findings) {
-        List<Finding> all = findings;
+    private Finding traced(Finding found) {
+        Finding finding = found;
         for (Rendering rendering : renderings) {
-            all = Lists.map(all, rendering::traced);
+            finding = rendering.traced(finding);
         }
-        return all;
+        return finding;
     }
 
     /** For a place in a rendered text, the line that the user keeps, if there is one. */
@@ -159,7 +147,7 @@ public record DryRun(
 
     /** The findings that need no placement. */
     public List<Finding> check() {
-        return traced(Findings.check(scenario));
+        return Lists.map(Findings.check(scenario), this::traced);
     }
 
     public Decision autoscale() {

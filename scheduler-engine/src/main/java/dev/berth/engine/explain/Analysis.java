@@ -13,6 +13,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.HashMap;
@@ -85,6 +86,18 @@ public record Analysis(
 
     public List<String> doubtsOf(String workload) {
         return doubts.getOrDefault(workload, List.of());
+    }
+
+    /** The workloads whose result is not certain. */
+    public List<String> unsure() {
+        return Lists.filter(
+                Lists.map(plan.outcomes(), Outcome::name),
+                name -> !doubtsOf(name).isEmpty());
+    }
+
+    /** With these findings in place of its own. */
+    public Analysis finding(Stream<Finding> others) {
+        return new Analysis(scenario, plan, catalog, Findings.sorted(others.toList()), doubts, maximums, worstByChance);
     }
 
     public List<Finding> findingsOf(String workload) {

@@ -74,8 +74,7 @@ final class Doubts {
             unsized = workload.name();
         }
         doubts.addAll(ReleaseDoubts.of(evidence, outcome));
-        List<Bundle> needs =
-                workload.demand().needs().stream().flatMap(List::stream).toList();
+        List<Bundle> needs = workload.demand().allNeeds().toList();
         if (!withUnknowns.isEmpty()) {
             outcome.units()
                     .distinctNodes()

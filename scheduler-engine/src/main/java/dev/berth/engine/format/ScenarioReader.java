@@ -17,7 +17,6 @@ import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.tpu.RayRules;
@@ -98,7 +97,7 @@ public final class ScenarioReader {
         }
         if (!intake.foundAnything) {
             throw new InputException(
-                    Location.startOf(sources.isEmpty() ? "" : sources.get(0).name()),
+                    sources.isEmpty() ? "" : sources.get(0).name(),
                     "There is nothing to plan here: no scenario, RayCluster, RayService, RayJob, launcher file, Serve config or Python program.");
         }
         List<Workload> workloads = intake.workloads.stream()

@@ -80,8 +80,7 @@ final class WorkloadMerger {
         }
         // The autoscaler's scores count every resource of a node, so the head gets this one only where it is asked for.
         if (all.stream()
-                .flatMap(each -> each.demand().needs().stream())
-                .flatMap(List::stream)
+                .flatMap(each -> each.demand().allNeeds())
                 .anyMatch(need -> need.resources().names(Resources.HEAD))) {
             nodes.replaceAll((id, node) -> node.head() ? node.offering(Resources.HEAD) : node);
         }

@@ -68,12 +68,17 @@ public record Episode(
 
     static Episode begin(Workload work, Cause cause, Instant time) {
         Tenure tenure = work.tenure();
-        String job = tenure.job();
-        String name = job != null && work.name().startsWith(job + "/")
-                ? work.name().substring(job.length() + 1)
-                : work.name();
         return new Episode(
-                work.identity(), name, job, tenure.submitter(), cause, tenure.waitingSince(), time, time, null, null);
+                work.identity(),
+                work.nameInJob(),
+                tenure.job(),
+                tenure.submitter(),
+                cause,
+                tenure.waitingSince(),
+                time,
+                time,
+                null,
+                null);
     }
 
     /** A reading that could not tell the cause leaves the one that was known. */
@@ -106,5 +111,9 @@ public record Episode(
 
     public String title() {
         return job == null ? workload : job + "/" + workload;
+    }
+
+    public String titleAndSubmitter() {
+        return title() + (submitter == null ? "" : " (" + submitter + ")");
     }
 }

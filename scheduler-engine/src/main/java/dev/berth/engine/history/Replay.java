@@ -12,7 +12,6 @@ import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Workload;
 import java.time.Duration;
@@ -102,10 +101,7 @@ public record Replay(
         Inputs rendered = files.with(files.rendered()).rendering(List.of()).reading(null);
         if (!rendered.declareNodeTypes()) {
             throw new InputException(
-                    Location.startOf(
-                            rendered.files().isEmpty()
-                                    ? ""
-                                    : rendered.files().get(0).name()),
+                    rendered.files().isEmpty() ? "" : rendered.files().get(0).name(),
                     "There is no manifest to try: these inputs declare no node types.");
         }
         List<Episode> episodes = recording.episodesIn(since, until);
@@ -163,7 +159,7 @@ public record Replay(
         Map<Episode, Verdict> verdicts = new LinkedHashMap<>();
         episodes.forEach(episode -> verdicts.put(episode, worst.getOrDefault(episode, Verdict.UNKNOWN)));
         return new Replay(
-                Lists.map(rendered.files(), file -> file.name().replaceFirst(".*[/\\\\]", "")),
+                Lists.map(rendered.files(), file -> Words.fileName(file.name())),
                 verdicts,
                 priced ? new Spending(Cost.rounded(recorded), Cost.rounded(replayed), List.copyOf(unpriced)) : null,
                 moments.size());

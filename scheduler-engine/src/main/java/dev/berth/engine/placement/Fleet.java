@@ -113,8 +113,9 @@ public final class Fleet {
         return workers;
     }
 
-    public boolean isHeadType(String type) {
-        return head >= 0 && type.equals(node(head).type());
+    /** Those of one type, which is what its limits count. */
+    public int workers(String type) {
+        return aliveOfType(type) - (head >= 0 && type.equals(node(head).type()) ? 1 : 0);
     }
 
     public void remove(int node) {

@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +47,16 @@ public record PlanDiff(
             String detail) {}
 
     /** Hosts of a type that each plan launches. */
-    public record Hosts(int before, int after) {}
+    public record Hosts(int before, int after) {
+        /** By type, where two plans' launches differ. */
+        public static Map<String, Hosts> between(Map<String, Integer> before, Map<String, Integer> after) {
+            Map<String, Hosts> all = new TreeMap<>();
+            before.forEach((type, hosts) -> all.put(type, new Hosts(hosts, 0)));
+            after.forEach((type, hosts) -> all.put(type, new Hosts(before.getOrDefault(type, 0), hosts)));
+            all.values().removeIf(hosts -> hosts.before == hosts.after);
+            return all;
+        }
+    }
 
     public boolean isEmpty() {
         return workloads.isEmpty() && launch.isEmpty() && nodesGone.isEmpty();
@@ -81,13 +89,7 @@ public record PlanDiff(
                 .filter(then -> after.outcome(then.name()).isEmpty())
                 .forEach(then -> changes.add(new Change(then.name(), Kind.REMOVED, then.status(), null, "is gone")));
         changes.sort(Comparator.comparing(Change::kind));
-        Map<String, Integer> launchedBefore = before.launch();
-        Map<String, Integer> launchedAfter = after.launch();
-        Map<String, Hosts> launch = new TreeMap<>();
-        Stream.concat(launchedBefore.keySet().stream(), launchedAfter.keySet().stream())
-                .forEach(type -> launch.put(
-                        type, new Hosts(launchedBefore.getOrDefault(type, 0), launchedAfter.getOrDefault(type, 0))));
-        launch.values().removeIf(hosts -> hosts.before == hosts.after);
+        Map<String, Hosts> launch = Hosts.between(before.launch(), after.launch());
         List<String> gone = before.scenario().cluster().nodes().stream()
                 .map(RayNode::id)
                 .filter(id -> after.fleet().number(id) < 0)

@@ -32,7 +32,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Scenario in, plan out. It is deterministic, and has no clock, thread, file or socket. */
+/** Scenario in, plan out. It is deterministic, and has no clock, file, socket or thread of its own. */
 public final class Planner {
     /** Rounds that place nothing and want no fewer hosts, after which the autoscaler is taken to be launching in vain. */
     private static final int MOST_FRUITLESS_ROUNDS = 3;

@@ -1,6 +1,7 @@
 package dev.berth.engine.plan;
 
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
@@ -27,12 +28,11 @@ public record Unseen(@Nullable RayNode node, String resource) {
                         cluster.nodes().stream(),
                         cluster.workerTypes().stream()
                                 .filter(type -> type.maxWorkers() > 0)
-                                .map(type -> type.start(0, 0, false)))
+                                .map(NodeType::sample))
                 .filter(node ->
                         node.unknown().fields().stream().anyMatch(field -> field.startsWith(Unknowns.RESOURCES)))
                 .toList();
-        return demand -> demand.needs().stream()
-                .flatMap(List::stream)
+        return demand -> demand.allNeeds()
                 .flatMap(need -> unsized.stream().flatMap(node -> on(node, need).stream()))
                 .findFirst();
     }

@@ -9,7 +9,6 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.workload.Scenario;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +56,7 @@ public record WhatIf(
     public WhatIf outage(Selector lost, Cluster cluster) {
         boolean single = lost.names(Labels.NODE_ID) || lost.names(Labels.SLICE_NAME);
         Stream<String> types = cluster.types().stream()
-                .filter(type -> !single && lost.matches(type.start(0, 0, false).labels()))
+                .filter(type -> !single && lost.matches(type.sample().labels()))
                 .map(NodeType::name);
         return withoutNodes(Stream.concat(without.stream(), Stream.of(lost)))
                 .outOfStock(Stream.concat(unavailable.stream(), types));
@@ -112,8 +111,7 @@ public record WhatIf(
         for (String type : unavailable) {
             if (!types.contains(type)) {
                 String known = types.isEmpty() ? "The inputs declare none." : "The types are " + codes(types, 8) + ".";
-                throw new InputException(
-                        Location.startOf(given), "There is no node type " + quote(type) + ". " + known);
+                throw new InputException(given, "There is no node type " + quote(type) + ". " + known);
             }
         }
         return this;

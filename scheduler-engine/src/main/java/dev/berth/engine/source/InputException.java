@@ -13,6 +13,11 @@ public final class InputException extends RuntimeException {
 
     private final transient @Nullable Location otherCluster;
 
+    /** About a whole file, or an option. */
+    public InputException(String subject, String message) {
+        this(Location.startOf(subject), message);
+    }
+
     public InputException(Location location, String message) {
         this(location, message, null);
     }

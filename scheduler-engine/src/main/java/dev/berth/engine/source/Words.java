@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Counts and lists for messages. */
@@ -41,6 +42,25 @@ public final class Words {
                 : time.toHours() >= 2
                         ? count(time.toHours(), "hour")
                         : time.toMinutes() >= 2 ? count(time.toMinutes(), "minute") : count(time.toSeconds(), "second");
+    }
+
+    /** The same, with a short unit. */
+    public static String briefly(Duration time) {
+        return duration(time).replaceFirst(" (min|[dhs]).*", " $1");
+    }
+
+    /** A path without its folders. */
+    public static String fileName(String path) {
+        return path.replaceFirst(".*[/\\\\]", "");
+    }
+
+    /** The name itself, or with the lowest number from 2 that makes it free. */
+    public static String freeName(String wanted, String beforeNumber, Predicate<String> isFree) {
+        String name = wanted;
+        for (int number = 2; !isFree.test(name); number++) {
+            name = wanted + beforeNumber + number;
+        }
+        return name;
     }
 
     public static String code(Object text) {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a workload asks of Ray's core, or of the autoscaler. */
@@ -17,6 +18,11 @@ public sealed interface Demand {
 
     /** For the primary choice and each fallback, the distinct things that single nodes must offer. */
     List<List<Bundle>> needs();
+
+    /** The needs of all its choices. */
+    default Stream<Bundle> allNeeds() {
+        return needs().stream().flatMap(List::stream);
+    }
 
     /** What a unit holds while it runs on the given choice. */
     Resources held(int unit, int fallback);
@@ -140,9 +146,6 @@ public sealed interface Demand {
     /** Whole TPU slices: each is claimed by its head resource, then one group is pinned to the claimed names, or with {@code groupPerSlice} one to each. A chip counts as {@code perChip} of the resource. */
     record Slices(SliceShape shape, int slices, Resources bundle, Strategy strategy, int perChip, boolean groupPerSlice)
             implements Demand {
-        public Slices(SliceShape shape, int slices, Resources bundle, Strategy strategy) {
-            this(shape, slices, bundle, strategy, 1, false);
-        }
 
         public Slices withSlices(int other) {
             return new Slices(shape, other, bundle, strategy, perChip, groupPerSlice);

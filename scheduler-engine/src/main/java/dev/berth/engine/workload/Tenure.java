@@ -1,10 +1,10 @@
 package dev.berth.engine.workload;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.source.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,10 +43,10 @@ public record Tenure(
     }
 
     /** Such as {@code waits 14 minutes} or {@code runs 6 hours}; empty if neither is known. */
-    public String age(Cluster cluster) {
+    public String age(Cluster cluster, Function<Duration, String> words) {
         return waited(cluster)
-                .map(time -> "waits " + Words.duration(time))
-                .or(() -> held(cluster).map(time -> "runs " + Words.duration(time)))
+                .map(time -> "waits " + words.apply(time))
+                .or(() -> held(cluster).map(time -> "runs " + words.apply(time)))
                 .orElse("");
     }
 

@@ -71,7 +71,7 @@ public record Train(
     public Demand expand() {
         Resources bundle = workerBundle();
         if (slice != null && workers > 0) {
-            return new Demand.Slices(slice, Math.max(1, workers / step()), bundle, strategy);
+            return new Demand.Slices(slice, Math.max(1, workers / step()), bundle, strategy, 1, false);
         }
         List<Bundle> bundles = IntStream.range(0, workers)
                 .mapToObj(worker -> new Bundle(

@@ -60,6 +60,11 @@ public record Workload(
         return tenure.job();
     }
 
+    /** Its name without the job's before it. */
+    public String nameInJob() {
+        return job() != null && name.startsWith(job() + "/") ? name.substring(job().length() + 1) : name;
+    }
+
     /** What tells live work apart from one reading to the next. */
     public String identity() {
         return requireNonNullElse(tenure.id(), name);

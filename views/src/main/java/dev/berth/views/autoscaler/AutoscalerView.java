@@ -35,8 +35,7 @@ public final class AutoscalerView extends Halves implements HasTools {
                 step -> {},
                 step -> bench.planning
                         .current()
-                        .flatMap(
-                                result -> result.analysis().scenario().cluster().type(step.subject()))
+                        .flatMap(result -> result.cluster().type(step.subject()))
                         .ifPresent(type -> bench.planning.reveal(type.origin().location(), true)));
         hold(table, Ui.scrolling(chart), 0.64);
         Runnable refresh = () -> {

@@ -58,7 +58,7 @@ final class Rounds {
 
     static List<Bar> bars(Result result) {
         Map<String, Integer> launch = result.plan().launch();
-        return Lists.map(result.analysis().catalog().types(), type -> {
+        return Lists.map(result.catalog().types(), type -> {
             int added = launch.getOrDefault(type.name(), 0);
             long alive = result.plan().fleet().aliveOfType(type.name());
             return new Bar(type.name(), alive - added, added, type.minWorkers(), type.maxWorkers());

@@ -18,7 +18,6 @@ import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Origin;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
-import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
@@ -134,8 +133,7 @@ final class BuilderModel {
                     : place.name;
             if (!name.equals(place.name)
                     && bench.planning
-                            .current()
-                            .flatMap(result -> result.plan().outcome(name))
+                            .outcome(name)
                             .filter(other -> !other.workload().live()
                                     && other.workload().origin().location().start() != place.offset)
                             .isPresent()) {
@@ -161,13 +159,7 @@ final class BuilderModel {
         Value item = Documents.parse(new SourceText("", YamlText.inline(wanted, true)))
                 .get(0);
         if (current.inScenario) {
-            Kinds.read(
-                    item,
-                    bench.planning
-                            .current()
-                            .map(result -> result.analysis().scenario().rules())
-                            .orElse(RayRules.RECORDED),
-                    Code.UNREAD);
+            Kinds.read(item, bench.planning.rules(), Code.UNREAD);
         } else {
             ServeKind.deployment(item, null, item.require("name").text(), true);
         }

@@ -76,9 +76,7 @@ public final class BuilderView extends BorderPane {
                 .filter(form::suits)
                 .toList();
         if (!workloads.isEmpty()) {
-            Ui.copy(form.write(
-                    workloads,
-                    bench.planning.current().orElseThrow().plan().scenario().rules()));
+            Ui.copy(form.write(workloads, bench.planning.rules()));
         }
         bench.notice.set(
                 workloads.isEmpty()

@@ -4,7 +4,6 @@ import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.format.kind.Key;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Quantity;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,8 +47,7 @@ abstract sealed class Entry permits Scalar, Pairs, Clauses, Bundles, Section, Se
     static void putOnce(Map<String, Object> mapping, String key, Object value) {
         if (mapping.put(key, value) != null) {
             throw new InputException(
-                    Location.startOf(""),
-                    code(key) + " is given twice, and Ray takes a key once. Put its values in one row.");
+                    "", code(key) + " is given twice, and Ray takes a key once. Put its values in one row.");
         }
     }
 

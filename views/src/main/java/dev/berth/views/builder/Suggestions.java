@@ -7,7 +7,6 @@ import dev.berth.engine.format.kind.Key;
 import dev.berth.engine.format.kind.KeyShape;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.Generation;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
@@ -28,7 +27,7 @@ record Suggestions(Workbench bench, Form form) {
     private static final List<String> COUNTS = List.of("1", "2", "4", "8", "16", "32");
 
     private Optional<Catalog> catalog() {
-        return bench.planning.current().map(result -> result.analysis().catalog());
+        return bench.planning.current().map(Result::catalog);
     }
 
     static List<Pick> counts() {
@@ -83,11 +82,7 @@ record Suggestions(Workbench bench, Form form) {
     List<Pick> labelValues(Clauses.Row row) {
         return catalog().stream()
                 .flatMap(catalog -> catalog.values(row.key.strip()).entrySet().stream())
-                .map(value -> toggle(
-                        row.values,
-                        value.getKey(),
-                        " (" + (value.getValue() == 0 ? "can launch" : Words.count(value.getValue(), "node")) + ")",
-                        ","))
+                .map(value -> toggle(row.values, value.getKey(), " (" + Catalog.phrase(value.getValue()) + ")", ","))
                 .toList();
     }
 

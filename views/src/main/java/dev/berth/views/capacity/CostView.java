@@ -10,6 +10,7 @@ import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Halves;
 import dev.berth.views.widget.Palette;
+import dev.berth.views.widget.Prose;
 import dev.berth.views.widget.Ui;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -81,7 +82,7 @@ public final class CostView extends Halves {
                                         Cost.format(cost.now()) + " now · " + Cost.format(cost.atLimits())
                                                 + " at the limits",
                                         "muted")))
-                        .orElse(List.of(Ui.prose(
+                        .orElse(List.of(Prose.of(
                                 "No prices yet. They go in a CSV with the headings `node_type,per_hour`, or under `prices` in a YAML file. "
                                         + (bench.project.folder().get() == null
                                                 ? "Open that file."
@@ -170,7 +171,7 @@ public final class CostView extends Halves {
                                     sizing.changes().stream());
                     lines.forEach(line -> saving.getChildren().add(Ui.wrapped(line, "muted")));
                 },
-                why -> saving.getChildren().setAll(Ui.prose(why)));
+                why -> saving.getChildren().setAll(Prose.of(why)));
     }
 
     @Override

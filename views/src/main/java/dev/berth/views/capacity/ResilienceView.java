@@ -13,6 +13,7 @@ import dev.berth.views.widget.Column;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.Halves;
 import dev.berth.views.widget.HasTools;
+import dev.berth.views.widget.Prose;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +61,7 @@ public final class ResilienceView extends Halves implements HasTools {
         search.run(
                 (run, progress) -> Drill.of(run, List.of(), progress),
                 this::show,
-                why -> detail.getChildren().setAll(Ui.prose(why)));
+                why -> detail.getChildren().setAll(Prose.of(why)));
     }
 
     private void show(Drill drill) {
@@ -107,8 +108,7 @@ public final class ResilienceView extends Halves implements HasTools {
 
     private void pick(Drill.Failure failure) {
         bench.planning.current().ifPresent(result -> {
-            shown = WhatIf.NONE.outage(
-                    failure.outage(), result.analysis().scenario().cluster());
+            shown = WhatIf.NONE.outage(failure.outage(), result.cluster());
             bench.planning.whatIf().set(shown);
         });
         String effect = failure.stops().isEmpty()
@@ -116,7 +116,7 @@ public final class ResilienceView extends Halves implements HasTools {
                 : ", " + Words.codes(failure.stops(), 4) + " cannot run.";
         detail.getChildren()
                 .setAll(
-                        Ui.prose("Without " + failure.title() + effect
+                        Prose.of("Without " + failure.title() + effect
                                 + (failure.takesHead() ? " The head is lost too, which Berth does not model." : "")),
                         Ui.button(
                                 "End the failure",
@@ -135,7 +135,7 @@ public final class ResilienceView extends Halves implements HasTools {
                                 .add(1, Ui.wrapped("No cure was proven: this work has nowhere else to go.", "muted"));
                     }
                 },
-                why -> detail.getChildren().add(Ui.prose(why)));
+                why -> detail.getChildren().add(Prose.of(why)));
     }
 
     @Override

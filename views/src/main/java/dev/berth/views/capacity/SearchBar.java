@@ -26,10 +26,7 @@ final class SearchBar extends JobBar {
             if (searched != null
                     && (after == null
                             || !texts(after).equals(texts(searched))
-                            || !after.analysis()
-                                    .scenario()
-                                    .rules()
-                                    .equals(searched.analysis().scenario().rules()))) {
+                            || !after.rules().equals(searched.rules()))) {
                 searched = null;
                 cancel();
                 outdated.run();

@@ -2,6 +2,7 @@ package dev.berth.views.editor;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.format.kind.Key;
 import dev.berth.engine.format.kind.Kinds;
@@ -45,7 +46,7 @@ final class Completions {
         String parent = context.parent();
         if (holdsLabels(parent)) {
             return Stream.ofNullable(result)
-                    .map(planned -> planned.analysis().catalog())
+                    .map(Result::catalog)
                     .flatMap(catalog -> catalog.keys().stream()
                             .map(key -> new Completion(
                                     key,
@@ -88,11 +89,8 @@ final class Completions {
             String label = holdsLabels(context.parent())
                     ? key
                     : key.equals("topology") ? Labels.TOPOLOGY : Labels.ACCELERATOR_TYPE;
-            return result.analysis().catalog().values(label).entrySet().stream()
-                    .map(value -> new Completion(
-                            value.getKey(),
-                            value.getValue() == 0 ? "can launch" : Words.count(value.getValue(), "node"),
-                            value.getKey()));
+            return result.catalog().values(label).entrySet().stream()
+                    .map(value -> new Completion(value.getKey(), Catalog.phrase(value.getValue()), value.getKey()));
         }
         return words(
                 switch (key) {
@@ -100,7 +98,7 @@ final class Completions {
                     case "type" ->
                         result == null
                                 ? List.<String>of()
-                                : result.analysis().scenario().cluster().types().stream()
+                                : result.cluster().types().stream()
                                         .map(NodeType::name)
                                         .toList();
                     default ->

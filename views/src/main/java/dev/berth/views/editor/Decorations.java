@@ -3,6 +3,7 @@ package dev.berth.views.editor;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Document;
+import dev.berth.views.model.Problem;
 import dev.berth.views.widget.Ui;
 import java.util.Collection;
 import java.util.HashMap;
@@ -50,7 +51,7 @@ final class Decorations {
     private Map<Integer, Styled> styled = Map.of();
     private boolean queued;
 
-    Decorations(CodeArea area, Document document, Consumer<Marks.Mark> onGutterClick) {
+    Decorations(CodeArea area, Document document, Consumer<Problem> onGutterClick) {
         this.area = area;
         this.document = document;
         IntFunction<Node> numbers = LineNumberFactory.get(area, digits -> "%" + Math.max(2, digits) + "s", null, null);
@@ -105,12 +106,12 @@ final class Decorations {
         return gutter;
     }
 
-    private Node gutterMark(int line, Consumer<Marks.Mark> onClick) {
+    private Node gutterMark(int line, Consumer<Problem> onClick) {
         Label mark = Ui.label("", "gutter-mark");
         ObjectBinding<@Nullable Severity> worst = Bindings.createObjectBinding(
                 () -> marks.get().on(line).stream()
                         .findFirst()
-                        .map(Marks.Mark::severity)
+                        .map(Problem::severity)
                         .orElse(null),
                 marks);
         // A listener, so that a new plan with the same mark keeps its icon. The label holds the binding, which listens
@@ -151,7 +152,7 @@ final class Decorations {
             if (!room.equals(List.copyOf(area.getParagraph(line).getParagraphStyle()))) {
                 area.setParagraphStyle(line, room);
             }
-            List<List<Object>> looks = Lists.map(marks.get().on(line), Marks.Mark::look);
+            List<List<Object>> looks = Lists.map(marks.get().on(line), Marks::look);
             if (area.getParagraphLength(line) > 0
                     && !new Styled(area.getParagraph(line), looks, columns).equals(before.get(line))) {
                 colour(line, columns);

@@ -1,7 +1,9 @@
 package dev.berth.views.editor;
 
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.source.TextEdit;
 import dev.berth.views.model.Document;
+import dev.berth.views.model.Problem;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.model.Workspace;
 import dev.berth.views.widget.FixChooser;
@@ -27,7 +29,6 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** One document's editor. Edits from elsewhere, such as a fix, arrive as one step that undo takes back. */
 public final class Editor extends BorderPane {
-    private static final int STRIDE = 1024;
 
     private final Workbench bench;
     private final Overlays overlays;
@@ -120,28 +121,11 @@ public final class Editor extends BorderPane {
         if (!editable) {
             return;
         }
-        int start = 0;
-        int end = 0;
-        int shorter = Math.min(text.length(), shown.length());
-        // In strides first, which is several times faster on a large text.
-        while (start + STRIDE <= shorter && text.regionMatches(start, shown, start, STRIDE)) {
-            start += STRIDE;
-        }
-        while (start < shorter && text.charAt(start) == shown.charAt(start)) {
-            start++;
-        }
-        while (end + STRIDE <= shorter - start
-                && text.regionMatches(text.length() - end - STRIDE, shown, shown.length() - end - STRIDE, STRIDE)) {
-            end += STRIDE;
-        }
-        while (end < shorter - start
-                && text.charAt(text.length() - 1 - end) == shown.charAt(shown.length() - 1 - end)) {
-            end++;
-        }
+        TextEdit edit = TextEdit.between(document.id(), shown, text);
         boolean first = shown.isEmpty();
         mirroring = true;
         area.getUndoManager().preventMerge();
-        area.replaceText(start, shown.length() - end, text.substring(start, text.length() - end));
+        area.replaceText(edit.start(), edit.end(), edit.replacement());
         area.getUndoManager().preventMerge();
         if (first) {
             area.moveTo(0);
@@ -234,7 +218,7 @@ public final class Editor extends BorderPane {
                 });
     }
 
-    private void offerFixes(Marks.Mark mark) {
+    private void offerFixes(Problem mark) {
         if (mark.finding() == null) {
             bench.dialogs.ask("This text has no plan", mark.gist().advice());
         } else {

@@ -37,7 +37,6 @@ public final class EditorTabs extends StackPane {
         pane.setTabClosingPolicy(TabPane.TabClosingPolicy.ALL_TABS);
         getChildren().addAll(pane, empty);
         setMinWidth(0);
-        pane.setAccessibleText("Open files");
         bench.workspace.documents().addListener((InvalidationListener) changed -> sync());
         bench.workspace.active().addListener((property, before, after) -> sync());
         pane.getSelectionModel().selectedItemProperty().addListener((property, before, tab) -> {

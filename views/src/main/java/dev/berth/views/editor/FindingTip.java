@@ -61,7 +61,7 @@ final class FindingTip {
         }
         TwoDimensional.Position place = area.offsetToPosition(letter.getAsInt(), TwoDimensional.Bias.Forward);
         Node[] gists = marks.get().on(place.getMajor()).stream()
-                .filter(mark -> mark.covers(place.getMinor()))
+                .filter(mark -> Marks.covers(mark, place.getMinor()))
                 .limit(MOST_FINDINGS)
                 .map(mark -> new GistView()
                         .show(

@@ -1,6 +1,7 @@
 package dev.berth.views.editor;
 
 import dev.berth.engine.finding.Severity;
+import dev.berth.views.model.Problem;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,7 +29,7 @@ final class Highlighter {
      * Each span becomes a node, so there are few: spaces and a key's colon go with what precedes them, and all that starts past
      * the last column in sight is one span.
      */
-    static List<Span> spans(String line, List<Marks.Mark> marks, boolean python, int columnsInSight) {
+    static List<Span> spans(String line, List<Problem> marks, boolean python, int columnsInSight) {
         String[] kinds = new String[line.length()];
         Arrays.fill(kinds, "plain");
         Matcher token = (python ? PYTHON : TOKEN).matcher(line);
@@ -66,9 +67,9 @@ final class Highlighter {
         return spans;
     }
 
-    private static @Nullable Severity squiggle(List<Marks.Mark> marks, int column) {
-        for (Marks.Mark mark : marks) {
-            if (mark.covers(column)) {
+    private static @Nullable Severity squiggle(List<Problem> marks, int column) {
+        for (Problem mark : marks) {
+            if (Marks.covers(mark, column)) {
                 return mark.severity();
             }
         }

@@ -1,9 +1,6 @@
 package dev.berth.views.fleet;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Lists;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Result;
@@ -68,11 +65,6 @@ record FleetModel(
                 related ? earlier.size() : 0);
     }
 
-    static String typeOf(RayNode node) {
-        return requireNonNullElse(
-                node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, node.head() ? "head" : "nodes"));
-    }
-
     private static List<Section> sections(Result result, List<NodeCard> cards, String key, String shown) {
         Map<String, String> shapes = new HashMap<>();
         result.slices()
@@ -88,7 +80,7 @@ record FleetModel(
         for (NodeCard card : cards) {
             RayNode node = card.node();
             String name = key.isEmpty()
-                    ? typeOf(node)
+                    ? node.group()
                     : node.labels().getOrDefault(key, node.unknown().hasLabel(key) ? "unknown" : "without " + key);
             String section = grouped.size() < MOST_SECTIONS || grouped.containsKey(name) ? name : "others";
             String run = node.slice() == null ? "\0" + node.id() : node.slice();

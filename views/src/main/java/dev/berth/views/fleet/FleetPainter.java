@@ -167,7 +167,7 @@ final class FleetPainter {
     /** Where the whole name is too long, the section's heading says the type already. */
     private static String name(RayNode node, double width) {
         String name = node.shortName();
-        String type = FleetModel.typeOf(node);
+        String type = node.group();
         boolean prefixed = name.startsWith(type) && name.length() >= type.length() + 2;
         // As if all digits were equally wide, so that a type's nodes are named alike.
         return prefixed && Palette.width(name.replace('1', '0'), Palette.SMALL) > width

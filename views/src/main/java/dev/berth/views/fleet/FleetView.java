@@ -121,7 +121,7 @@ public final class FleetView extends BorderPane {
 
     private List<MenuItem> groupings() {
         Stream<String> keys = Stream.ofNullable(model)
-                .flatMap(all -> all.result().analysis().catalog().keys().stream())
+                .flatMap(all -> all.result().catalog().keys().stream())
                 .filter(each -> !each.equals(Labels.NODE_ID));
         return choices(keys, BY_TYPE, each -> {
             key = each;
@@ -212,12 +212,12 @@ public final class FleetView extends BorderPane {
             Palette palette = Palette.of(bench.dark.get());
             List<Legend.Entry> keys = new ArrayList<>(model.colouring().keys());
             if (!model.result().split().isEmpty()) {
-                keys.add(new Legend.Entry("split", Legend.Mark.FRAME, palette.error(), false));
+                keys.add(new Legend.Entry("split", Legend.Mark.FRAME, palette.error()));
             }
             if (marksChanges.get()) {
                 String text =
                         model.changed().size() + " changed" + (model.gone() > 0 ? ", " + model.gone() + " gone" : "");
-                keys.add(new Legend.Entry(text, Legend.Mark.CHANGED, palette.text(), false));
+                keys.add(new Legend.Entry(text, Legend.Mark.CHANGED, palette.text()));
             }
             legend.show(model.colouring().entries(), keys);
         }

@@ -37,16 +37,15 @@ public final class GroupsView extends PlanPicture<GroupCards> {
         int waiting = Lists.filter(groups, GroupModel::waits).size();
         String tally = (groups.size() - split - waiting) + " placed · " + split + " split · " + waiting + " waiting";
         List<Legend.Entry> keys = new ArrayList<>();
-        keys.add(new Legend.Entry(
-                "a ribbon is as wide as its bundles are many", Legend.Mark.STUB, palette.muted(), false));
+        keys.add(new Legend.Entry("a ribbon is as wide as its bundles are many", Legend.Mark.STUB, palette.muted()));
         if (groups.stream()
                 .flatMap(group -> group.columns().get(1).stops().stream())
                 .anyMatch(GroupModel.Stop::isLaunched)) {
-            keys.add(new Legend.Entry(NodeCard.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent(), false));
+            keys.add(new Legend.Entry(NodeCard.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent()));
         }
         Sheet.Fitter<GroupCards> fitter = (width, height) -> Drawing.enlarged(
                 width, height, GroupCards.LEAST_WIDTH, scale -> new GroupCards(result, groups, width, scale));
-        return Optional.of(new Content<>(
-                fitter, List.of(new Legend.Entry(tally, Legend.Mark.NONE, palette.muted(), false)), keys));
+        return Optional.of(
+                new Content<>(fitter, List.of(new Legend.Entry(tally, Legend.Mark.NONE, palette.muted())), keys));
     }
 }

@@ -2,15 +2,14 @@ package dev.berth.views.inspector;
 
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
-import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.Status;
-import dev.berth.engine.source.Location;
+import dev.berth.views.model.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A part of the inspector's page. All but {@link Problem} are plain values, so a part that a new plan leaves equal is not drawn again. */
+/** A part of the inspector's page. All but {@link Card} are plain values, so a part that a new plan leaves equal is not drawn again. */
 sealed interface Block {
     /**
      * The name of what is inspected.
@@ -52,16 +51,8 @@ sealed interface Block {
         }
     }
 
-    /** A finding with its fixes, or with none the reason why the text has no plan. */
-    record Problem(
-            Severity severity,
-            Gist gist,
-            Location place,
-            @Nullable Finding finding) implements Block {
-        Problem(Finding finding) {
-            this(finding.severity(), finding.gist(), finding.location(), finding);
-        }
-    }
+    /** A problem with its fixes. */
+    record Card(Problem problem) implements Block {}
 
     /** Each clause's matches, alone and so far. */
     record Clauses(List<SelectorMatch.Step> steps) implements Block {}

@@ -4,6 +4,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Gist;
 import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Fixes;
+import dev.berth.views.model.Problem;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.FixChooser;
 import dev.berth.views.widget.GistView;
@@ -19,7 +20,6 @@ import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** A finding, then its proven fixes. The card outlasts a plan, so its buttons do not flicker while someone types. */
@@ -32,13 +32,13 @@ final class FindingCard extends VBox {
     private final Hyperlink place = Ui.styled(new Hyperlink(), "small-text");
     private final Hyperlink inFull = Ui.styled(new Hyperlink("In full"), "small-text", "in-full");
     private final Hyperlink preview = new Hyperlink("Preview the edit");
-    private Block.Problem shown;
+    private Problem shown;
     private List<Fixes.Offer> offers = List.of();
 
-    FindingCard(Workbench bench, Overlays overlays, Block.Problem first) {
+    FindingCard(Workbench bench, Overlays overlays, Problem first) {
         this.bench = bench;
         shown = first;
-        place.setOnAction(event -> bench.planning.reveal(shown.place(), true));
+        place.setOnAction(event -> bench.planning.reveal(shown.location(), true));
         preview.setOnAction(event ->
                 Optional.ofNullable(shown.finding()).ifPresent(finding -> FixChooser.show(bench, overlays, finding)));
         inFull.setOnAction(event -> unfold(!message.isVisible()));
@@ -47,21 +47,17 @@ final class FindingCard extends VBox {
         getChildren().addAll(gist, fixes, new FlowPane(10, 2, rule, place, inFull), message);
     }
 
-    private static Finding.@Nullable Identity identity(Block.Problem problem) {
-        return problem.finding() == null ? null : problem.finding().identity();
-    }
-
-    void show(Block.Problem problem) {
+    void show(Problem problem) {
         Finding finding = problem.finding();
-        boolean same = Objects.equals(identity(problem), identity(shown));
+        boolean same = Objects.equals(problem.identity(), shown.identity());
         shown = problem;
         List<String> look = List.of("finding", "finding-" + problem.severity().id());
         if (!getStyleClass().equals(look)) {
             getStyleClass().setAll(look);
         }
 
-        rule.setText(finding == null ? "invalid-input" : finding.rule().id());
-        place.setText(Ui.brief(problem.place()));
+        rule.setText(problem.rule());
+        place.setText(Ui.brief(problem.location()));
         Ui.show(inFull, finding != null && !finding.isGistWhole());
         unfold(same && message.isVisible());
         if (!same || finding == null || finding.remedies().isEmpty()) {
@@ -87,8 +83,7 @@ final class FindingCard extends VBox {
     }
 
     private void unfold(boolean open) {
-        Finding finding = shown.finding();
-        Ui.show(message.show(open && finding != null ? finding.message() : ""), open);
+        Ui.show(message.show(open ? shown.message() : ""), open);
     }
 
     private static List<String> titles(List<Fixes.Offer> all) {

@@ -3,7 +3,6 @@ package dev.berth.views.inspector;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Severity;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
@@ -11,7 +10,6 @@ import dev.berth.views.inspector.CheckTable.Cell;
 import dev.berth.views.model.Selection;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.FactTable;
-import dev.berth.views.widget.GistView;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Prose;
 import dev.berth.views.widget.Ui;
@@ -69,9 +67,7 @@ public final class InspectorView extends StackPane {
         empty.setVisible(bench.planning.current().isEmpty() && refusal == null);
         scroll.setVisible(!empty.isVisible());
         if (refusal != null) {
-            show(Lists.map(
-                    refusal.all(),
-                    each -> new Block.Problem(Severity.ERROR, GistView.of(each), each.location(), null)));
+            show(Lists.map(bench.planning.problems(), Block.Card::new));
             return;
         }
         int pick = selection.picks().get();
@@ -97,7 +93,7 @@ public final class InspectorView extends StackPane {
             spare.remove(part);
             parts.add(part);
             // A finding's fixes are proven anew on each plan.
-            if (block instanceof Block.Problem || !block.equals(part.shown)) {
+            if (block instanceof Block.Card || !block.equals(part.shown)) {
                 part.shown = block;
                 part.painter.accept(block);
             }
@@ -133,9 +129,9 @@ public final class InspectorView extends StackPane {
             PairList list = new PairList(bench);
             return new Part(Block.Pairs.class, list, pairs -> list.show(pairs.pairs()));
         }
-        if (block instanceof Block.Problem first) {
-            FindingCard card = new FindingCard(bench, overlays, first);
-            return new Part(Block.Problem.class, card, card::show);
+        if (block instanceof Block.Card first) {
+            FindingCard card = new FindingCard(bench, overlays, first.problem());
+            return new Part(Block.Card.class, card, next -> card.show(next.problem()));
         }
         return block instanceof Block.Clauses ? clauses() : grid();
     }

@@ -25,8 +25,8 @@ import dev.berth.engine.workload.Tenure;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.inspector.Block.Pair;
 import dev.berth.views.model.NodeCard;
+import dev.berth.views.model.Problem;
 import dev.berth.views.model.Result;
-import dev.berth.views.model.Standing;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -73,8 +73,7 @@ final class Pages {
                 .filter(finding -> picked != null && finding.identity().equals(picked.identity()))
                 .findFirst()
                 .or(() -> analysis.findings().stream().findFirst())
-                .ifPresent(finding -> page.add(new Block.Problem(
-                        finding.severity(), finding.gistWithWorkload(), finding.location(), finding)));
+                .ifPresent(finding -> page.add(new Block.Card(new Problem(finding, finding.gistWithWorkload()))));
 
         List<Pair> hosts = new ArrayList<>();
         result.plan().launch().forEach((type, count) -> hosts.add(new Pair(type, Words.count(count, "host"))));
@@ -94,16 +93,12 @@ final class Pages {
                 outcome.workload().spec().kind() + " · " + outcome.status().phrase() + " " + outcome.tally();
         List<Block> page = new ArrayList<>();
         page.add(new Block.Title(
-                outcome.name(),
-                detail,
-                Standing.hasLiveWork(result) ? Standing.of(outcome.workload()) : "",
-                outcome.status(),
-                result.alarm(outcome)));
+                outcome.name(), detail, result.standing(outcome), outcome.status(), result.alarm(outcome)));
         List<Gist.Fact> tenure = tenure(outcome.workload(), plan.scenario().cluster());
         if (!tenure.isEmpty()) {
             page.add(new Block.Facts(tenure));
         }
-        result.analysis().findingsOf(outcome.name()).forEach(finding -> page.add(new Block.Problem(finding)));
+        result.analysis().findingsOf(outcome.name()).forEach(finding -> page.add(new Block.Card(new Problem(finding))));
         result.analysis()
                 .doubtsOf(outcome.name())
                 .forEach(doubt -> page.add(new Block.Words("Not certain: " + doubt + ".")));
@@ -113,8 +108,9 @@ final class Pages {
         }
         Optional.ofNullable(result.analysis().maximums().get(outcome.name()))
                 .ifPresent(maximum -> page.add(new Block.Words("Autoscaling: " + maximum.describe() + ".")));
-        Set<String> keys = outcome.workload().demand().needs().stream()
-                .flatMap(List::stream)
+        Set<String> keys = outcome.workload()
+                .demand()
+                .allNeeds()
                 .flatMap(need -> need.selector().clauses().stream())
                 .map(Clause::key)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
@@ -168,7 +164,7 @@ final class Pages {
 
     private static List<Block> node(Result result, NodeCard card) {
         RayNode node = card.node();
-        Optional<NodeType> type = result.analysis().scenario().cluster().type(node.type());
+        Optional<NodeType> type = result.cluster().type(node.type());
         List<Block> page = new ArrayList<>(List.of(new Block.Title(
                 node.shortName(),
                 (node.head() ? "head" : requireNonNullElse(node.type(), "node")) + " · " + card.state().phrase)));
@@ -212,7 +208,7 @@ final class Pages {
         result.analysis().findings().stream()
                 .filter(finding ->
                         finding.rule() == Rule.BROKEN_SLICE && finding.subject().equals(slice.name()))
-                .forEach(finding -> page.add(new Block.Problem(finding)));
+                .forEach(finding -> page.add(new Block.Card(new Problem(finding))));
         section(page, "Hosts", Lists.map(slice.hosts(), host -> {
             NodeCard card = result.card(host.id()).orElseThrow();
             return new Pair(

@@ -9,6 +9,7 @@ import dev.berth.port.LiveCluster;
 import dev.berth.port.Proposal;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Overlays;
+import dev.berth.views.widget.Prose;
 import dev.berth.views.widget.Ui;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
@@ -122,7 +123,7 @@ public final class PushDialog {
         for (Proposal.Step step : proposal.steps()) {
             Node predicted = Ui.wrapped("Predicted: " + step.predicted());
             VBox box = new VBox(6, Ui.wrapped(step.title(), "strong"), Ui.diff(step.diff()), predicted);
-            step.consequences().forEach(text -> box.getChildren().add(Ui.styled(Ui.prose(text), "muted")));
+            step.consequences().forEach(text -> box.getChildren().add(Ui.styled(Prose.of(text), "muted")));
             content.getChildren().add(box);
         }
         if (proposal.steps().isEmpty()) {
@@ -169,6 +170,6 @@ public final class PushDialog {
     }
 
     private void remark(Severity severity, String text) {
-        content.getChildren().add(Ui.styled(new VBox(Ui.prose(text)), "finding", "finding-" + severity.id()));
+        content.getChildren().add(Ui.styled(new VBox(Prose.of(text)), "finding", "finding-" + severity.id()));
     }
 }

@@ -2,6 +2,7 @@ package dev.berth.views.live;
 
 import dev.berth.port.Failures;
 import dev.berth.port.Proposal;
+import dev.berth.views.model.Threads;
 import dev.berth.views.model.Workbench;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -72,20 +73,13 @@ final class PushFlow implements Proposal.Progress {
     }
 
     private void inBackground(Supplier<State> work) {
-        bench.outside.threads().network().execute(() -> {
-            State next;
-            try {
-                next = work.get();
-            } catch (RuntimeException failed) {
-                next = new Failed(Failures.describe(failed));
-            }
+        Threads threads = bench.outside.threads();
+        threads.ask(threads.network(), work, this::reach, failed -> reach(new Failed(Failures.describe(failed))));
+    }
 
-            State reached = next;
-            bench.outside.threads().ui().execute(() -> {
-                state.set(reached);
-                bench.live.journalChanges().set(bench.live.journalChanges().get() + 1);
-                bench.live.refresh();
-            });
-        });
+    private void reach(State next) {
+        state.set(next);
+        bench.live.journalChanges().set(bench.live.journalChanges().get() + 1);
+        bench.live.refresh();
     }
 }

@@ -2,10 +2,10 @@ package dev.berth.views.live;
 
 import static dev.berth.engine.source.Words.code;
 
-import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.port.Clusters.PastPush;
 import dev.berth.port.Connection;
+import dev.berth.port.Failures;
 import dev.berth.views.model.Dialogs;
 import dev.berth.views.model.Threads;
 import dev.berth.views.model.Workbench;
@@ -54,23 +54,20 @@ public final class PushesView extends BorderPane implements HasTools {
 
     private void load() {
         Threads threads = bench.outside.threads();
-        threads.files().execute(() -> {
-            try {
-                List<PastPush> read = bench.outside.clusters().history();
-                threads.ui().execute(() -> {
-                    history = read;
-                    setCenter(table);
-                    table.setRows(read);
-                    undo.setDisable(read.stream().noneMatch(PastPush::undoable));
-                });
-            } catch (InputException damaged) {
-                threads.ui().execute(() -> {
-                    history = List.of();
-                    undo.setDisable(true);
-                    setCenter(Ui.id("journal-trouble", Ui.wrapped(Ui.plain(damaged.describe()), "tone-error")));
-                });
-            }
-        });
+        threads.ask(
+                threads.files(),
+                bench.outside.clusters()::history,
+                read -> show(read, table),
+                damaged -> show(
+                        List.of(),
+                        Ui.id("journal-trouble", Ui.wrapped(Ui.plain(Failures.describe(damaged)), "tone-error"))));
+    }
+
+    private void show(List<PastPush> read, Node content) {
+        history = read;
+        setCenter(content);
+        table.setRows(read);
+        undo.setDisable(read.stream().noneMatch(PastPush::undoable));
     }
 
     private void undo(PastPush push) {

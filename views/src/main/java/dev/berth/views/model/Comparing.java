@@ -5,7 +5,6 @@ import dev.berth.engine.dryrun.Comparison;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.port.Project;
@@ -80,8 +79,7 @@ public final class Comparing {
                             .toList();
             compare(revision, now -> {
                 if (paths.isEmpty()) {
-                    throw new InputException(
-                            Location.startOf(revision), "No open text is a file yet, so none has revisions.");
+                    throw new InputException(revision, "No open text is a file yet, so none has revisions.");
                 }
                 Inputs past = bench.outside.projects().view(Map.of()).inputsAt(revision, paths, environment);
                 return Baseline.at(
@@ -99,7 +97,7 @@ public final class Comparing {
                             || now.sources().stream()
                                     .noneMatch(source -> source.name().equals(name))) {
                         throw new InputException(
-                                Location.startOf(name),
+                                name,
                                 "This is no input of the plan. Show the tab that the other file should stand in for.");
                     }
                     return new Baseline(

@@ -21,7 +21,7 @@ public record Fixes(Workspace workspace, Planning planning, Consumer<String> not
                 result -> result
                         .run()
                         .fixer(result.analysis(), Fixer.THOROUGH)
-                        .prove(Causes.withChoices(result.analysis().catalog(), finding))
+                        .prove(Causes.withChoices(result.catalog(), finding))
                         .stream()
                         .map(fix -> offer(fix, result.sources()))
                         .toList(),

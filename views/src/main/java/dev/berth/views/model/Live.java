@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Words;
 import dev.berth.port.Connection;
 import dev.berth.port.Failures;
 import dev.berth.port.LiveCluster;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.beans.property.IntegerProperty;
 import javafx.beans.property.ObjectProperty;
@@ -129,16 +131,17 @@ public final class Live {
             return;
         }
         reading = true;
-        threads.network().execute(() -> {
-            try {
-                Snapshot snapshot = asked.read();
-                // Printed here, so that the FX thread finds the text ready.
-                snapshot.running().text();
-                threads.ui().execute(() -> done(asked, snapshot, ""));
-            } catch (RuntimeException failed) {
-                threads.ui().execute(() -> done(asked, null, Failures.describe(failed)));
-            }
-        });
+        Supplier<Snapshot> read = () -> {
+            Snapshot snapshot = asked.read();
+            // Printed here, so that the FX thread finds the text ready.
+            snapshot.running().text();
+            return snapshot;
+        };
+        threads.ask(
+                threads.network(),
+                read,
+                snapshot -> done(asked, snapshot, ""),
+                failed -> done(asked, null, Failures.describe(failed)));
     }
 
     private void done(LiveCluster asked, @Nullable Snapshot snapshot, String why) {
@@ -178,8 +181,7 @@ public final class Live {
         if (read == null) {
             return connection.get() == null ? "" : trouble.get().isEmpty() ? "connecting…" : "not connected";
         }
-        long seconds = Math.max(0, Duration.between(read, now).toSeconds());
-        return (trouble.get().isEmpty() ? "read " : "unreachable; last read ")
-                + (seconds < 120 ? seconds + " s" : seconds / 60 + " min") + " ago";
+        Duration age = read.isAfter(now) ? Duration.ZERO : Duration.between(read, now);
+        return (trouble.get().isEmpty() ? "read " : "unreachable; last read ") + Words.briefly(age) + " ago";
     }
 }

@@ -7,6 +7,7 @@ import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
+import dev.berth.engine.tpu.SliceShape;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -80,7 +81,7 @@ public record NodeCard(
         node.resources().amounts().forEach((name, amount) -> {
             boolean mark = name.startsWith("node:")
                     || name.startsWith(Resources.ACCELERATOR_PREFIX)
-                    || isSliceHead(name)
+                    || SliceShape.isHeadResource(name)
                     || name.equals(node.slice());
             if (amount > 0 && !mark) {
                 names.add(name);
@@ -92,13 +93,9 @@ public record NodeCard(
         return names;
     }
 
-    private static boolean isSliceHead(String name) {
-        return name.startsWith("TPU-") && name.endsWith("-head");
-    }
-
     /** Whether a reservation has taken the resource by which Ray claims this host's slice. */
     public boolean isClaimed() {
-        return free.keySet().stream().anyMatch(name -> isSliceHead(name) && used(name) > 0);
+        return free.keySet().stream().anyMatch(name -> SliceShape.isHeadResource(name) && used(name) > 0);
     }
 
     /** Whether it is there once the plan is carried out. */

@@ -10,6 +10,7 @@ import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
+import dev.berth.port.Failures;
 import dev.berth.port.Project;
 import dev.berth.port.Projects;
 import java.io.File;
@@ -252,14 +253,11 @@ public final class OpenProject {
 
     private <T> void inBackground(Supplier<T> work, Consumer<T> answer) {
         Threads threads = bench.outside.threads();
-        threads.network().execute(() -> {
-            try {
-                T found = work.get();
-                threads.ui().execute(() -> answer.accept(found));
-            } catch (InputException refused) {
-                threads.ui().execute(() -> bench.dialogs.ask("Cannot read this folder", refused.describe()));
-            }
-        });
+        threads.ask(
+                threads.network(),
+                work,
+                answer,
+                failed -> bench.dialogs.ask("Cannot read this folder", Failures.describe(failed)));
     }
 
     /** What a push takes: the open texts, or in a project what its environment renders; empty while that has no plan. */

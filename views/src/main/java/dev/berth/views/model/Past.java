@@ -146,14 +146,11 @@ public final class Past {
         }
         stale = false;
         loading = true;
-        threads.network().execute(() -> {
-            try {
-                Loaded read = new Loaded(history, history.recording(), history.lanes());
-                threads.ui().execute(() -> done(history, () -> adopt(read)));
-            } catch (RuntimeException failed) {
-                threads.ui().execute(() -> done(history, () -> trouble.set(Failures.describe(failed))));
-            }
-        });
+        threads.ask(
+                threads.network(),
+                () -> new Loaded(history, history.recording(), history.lanes()),
+                read -> done(history, () -> adopt(read)),
+                failed -> done(history, () -> trouble.set(Failures.describe(failed))));
     }
 
     private void done(History history, Runnable outcome) {
@@ -189,8 +186,7 @@ public final class Past {
             show();
         }
         if (wanted != null && !bench.planning.busy().get()) {
-            bench.planning.current().stream()
-                    .flatMap(result -> result.plan().outcomes().stream())
+            bench.planning.outcomes().stream()
                     .filter(outcome -> outcome.workload().identity().equals(wanted))
                     .findFirst()
                     .ifPresent(outcome -> bench.selection.pickWorkload(outcome.name()));

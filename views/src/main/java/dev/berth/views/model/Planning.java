@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
@@ -91,6 +93,29 @@ public final class Planning {
         return refusal;
     }
 
+    /** The gravest first. While the text is broken, the old findings' places no longer hold. */
+    public List<Problem> problems() {
+        return refusal.get() != null
+                ? Lists.map(refusal.get().all(), Problem::of)
+                : Lists.map(findings(), Problem::new);
+    }
+
+    public List<Finding> findings() {
+        return current().map(shown -> shown.analysis().findings()).orElse(List.of());
+    }
+
+    public List<Outcome> outcomes() {
+        return current().map(shown -> shown.plan().outcomes()).orElse(List.of());
+    }
+
+    public Optional<Outcome> outcome(@Nullable String name) {
+        return current().flatMap(shown -> shown.plan().outcome(name));
+    }
+
+    public RayRules rules() {
+        return current().map(Result::rules).orElse(RayRules.RECORDED);
+    }
+
     public ReadOnlyBooleanProperty busy() {
         return busy;
     }
@@ -171,7 +196,7 @@ public final class Planning {
                 InputException refused = failed instanceof InputException input
                         ? input
                         : new InputException(
-                                Location.startOf(mine.isEmpty() ? "" : mine.get(0).name),
+                                mine.isEmpty() ? "" : mine.get(0).name,
                                 failed instanceof OutOfMemoryError
                                         ? "This needs more memory than Java was given."
                                         : "Berth has a fault here, which is worth reporting with the input: " + failed);
@@ -204,7 +229,7 @@ public final class Planning {
                     new AtomicBoolean(),
                     null,
                     new InputException(
-                            Location.startOf(texts.isEmpty() ? "" : texts.get(0).name),
+                            texts.isEmpty() ? "" : texts.get(0).name,
                             "Planning was cancelled. Dry run starts it again."));
         }
     }
@@ -228,6 +253,11 @@ public final class Planning {
                 // Whoever asked hears of the newer plan, and asks again.
             }
         });
+    }
+
+    /** Shows where a workload is written. */
+    public void reveal(Outcome outcome) {
+        reveal(outcome.workload().place().location(), true);
     }
 
     public void reveal(Location location, boolean takesFocus) {

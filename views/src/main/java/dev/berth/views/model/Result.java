@@ -1,8 +1,10 @@
 package dev.berth.views.model;
 
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.finding.Finding;
@@ -15,6 +17,8 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.Words;
+import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.Workload;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param diff against the plan without the what-if; null if there is none
  * @param order each workload's position, which gives it its colour
  * @param split the workloads that land on more slices than they need
+ * @param hasLiveWork whether the plan is of a cluster that runs, so that drafts are to be told from what is there
  */
 public record Result(
         DryRun run,
@@ -44,6 +49,7 @@ public record Result(
         Map<String, Integer> order,
         Map<String, Severity> worst,
         Set<String> split,
+        boolean hasLiveWork,
         long millis) {
     static Result of(DryRun run, Analysis analysis, long startedNanos) {
         Plan plan = analysis.plan();
@@ -71,6 +77,9 @@ public record Result(
                 order,
                 worst,
                 split,
+                run.inputs().live() != null
+                        || plan.scenario().workloads().stream()
+                                .anyMatch(each -> each.live() || each.replaces() != null),
                 (System.nanoTime() - startedNanos) / 1_000_000);
     }
 
@@ -83,14 +92,38 @@ public record Result(
     Result colouredAs(Result other) {
         Map<String, Integer> shared = new HashMap<>(other.order);
         plan().outcomes().forEach(outcome -> shared.putIfAbsent(outcome.name(), shared.size()));
-        return new Result(run, analysis, cards, slices, sliceCounts, resourceNames, diff, shared, worst, split, millis);
+        return new Result(
+                run,
+                analysis,
+                cards,
+                slices,
+                sliceCounts,
+                resourceNames,
+                diff,
+                shared,
+                worst,
+                split,
+                hasLiveWork,
+                millis);
     }
 
-    /** Whether the plan is of a cluster that runs, so that drafts are to be told from what is there. */
-    public boolean hasLiveWork() {
-        return run.inputs().live() != null
-                || plan().outcomes().stream()
-                        .anyMatch(outcome -> outcome.workload().live());
+    /** Empty where all is drafted, and no view need say so. */
+    public String standing(Outcome outcome) {
+        Workload work = outcome.workload();
+        return !hasLiveWork ? "" : work.replaces() != null ? "replaces live" : work.live() ? "live" : "draft";
+    }
+
+    public Catalog catalog() {
+        return analysis.catalog();
+    }
+
+    /** As it was read, with the nodes that a what-if takes away. */
+    public Cluster cluster() {
+        return analysis.scenario().cluster();
+    }
+
+    public RayRules rules() {
+        return analysis.scenario().rules();
     }
 
     public Plan plan() {

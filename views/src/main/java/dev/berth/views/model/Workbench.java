@@ -187,7 +187,7 @@ public final class Workbench {
     }
 
     public Optional<Outcome> selectedOutcome() {
-        return planning.current().flatMap(result -> result.plan().outcome(selection.workload()));
+        return planning.outcome(selection.workload());
     }
 
     /** Asks where, and writes a picture or a table there. */

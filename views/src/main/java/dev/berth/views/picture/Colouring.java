@@ -171,7 +171,7 @@ public final class Colouring {
     }
 
     private void key(String text, Legend.Mark mark, Color colour) {
-        keys.add(new Legend.Entry(text, mark, colour, false));
+        keys.add(new Legend.Entry(text, mark, colour));
     }
 
     /** A picked workload has its own colour, however small it is. */

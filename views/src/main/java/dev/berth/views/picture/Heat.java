@@ -3,9 +3,11 @@ package dev.berth.views.picture;
 import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.plan.Cost;
+import dev.berth.engine.source.Words;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Result;
 import dev.berth.views.widget.Palette;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -68,10 +70,9 @@ public record Heat(Function<NodeCard, Reading> reader, List<Legend.Entry> legend
         steps.forEach((colour, own) -> legend.add(new Legend.Entry(
                 Cost.format(own.get(0)) + (own.size() > 1 ? "–" + Cost.format(own.get(own.size() - 1)) : ""),
                 Legend.Mark.SOLID,
-                colour,
-                false)));
+                colour)));
         if (cards.stream().anyMatch(card -> prices.of(card.node()) == null)) {
-            legend.add(new Legend.Entry("price unknown", Legend.Mark.HATCHED, palette.muted(), false));
+            legend.add(new Legend.Entry("price unknown", Legend.Mark.HATCHED, palette.muted()));
         }
         legend.add(
                 note(distinct.isEmpty() ? "Add prices to see what hosts cost." : "pale: paid for, not held", palette));
@@ -108,33 +109,25 @@ public record Heat(Function<NodeCard, Reading> reader, List<Legend.Entry> legend
             }
             Color colour = palette.ramp().get((int)
                     IDLE_STEPS.stream().filter(step -> seconds >= step).count());
-            return new Reading(colour, colour, true, duration(seconds), "idle for " + duration(seconds));
+            String time = Words.briefly(Duration.ofSeconds((long) Math.ceil(seconds)));
+            return new Reading(colour, colour, true, time, "idle for " + time);
         };
         Set<Reading> seen = cards.stream().map(reader).collect(Collectors.toSet());
-        List<Legend.Entry> legend =
-                new ArrayList<>(List.of(new Legend.Entry("busy", Legend.Mark.SOLID, busy.held, false)));
+        List<Legend.Entry> legend = new ArrayList<>(List.of(new Legend.Entry("busy", Legend.Mark.SOLID, busy.held)));
         if (seen.stream().anyMatch(reading -> palette.ramp().contains(reading.held))) {
             IntStream.range(0, IDLE_NAMES.size())
                     .forEach(step -> legend.add(new Legend.Entry(
                             IDLE_NAMES.get(step),
                             Legend.Mark.SOLID,
-                            palette.ramp().get(step),
-                            false)));
+                            palette.ramp().get(step))));
         }
         if (seen.contains(unknown)) {
-            legend.add(new Legend.Entry(unknown.phrase, Legend.Mark.HATCHED, palette.muted(), false));
+            legend.add(new Legend.Entry(unknown.phrase, Legend.Mark.HATCHED, palette.muted()));
         }
         return new Heat(reader, legend);
     }
 
-    private static String duration(double seconds) {
-        long whole = (long) Math.ceil(seconds);
-        return whole < 60
-                ? whole + " s"
-                : whole < 3600 ? whole / 60 + " min" : whole < 86_400 ? whole / 3600 + " h" : whole / 86_400 + " d";
-    }
-
     private static Legend.Entry note(String text, Palette palette) {
-        return new Legend.Entry(text, Legend.Mark.NONE, palette.muted(), false);
+        return new Legend.Entry(text, Legend.Mark.NONE, palette.muted());
     }
 }

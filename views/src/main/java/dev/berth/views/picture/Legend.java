@@ -34,6 +34,10 @@ public final class Legend extends StackPane {
 
     /** One swatch and its meaning; the text of a {@code workload} is its name. */
     public record Entry(String text, Mark mark, Color colour, boolean workload) {
+        public Entry(String text, Mark mark, Color colour) {
+            this(text, mark, colour, false);
+        }
+
         double width() {
             return (mark == Mark.NONE ? 0 : SWATCH + 5) + Math.min(LONGEST, Palette.width(text, Palette.SMALL));
         }
@@ -112,7 +116,7 @@ public final class Legend extends StackPane {
     private boolean place(int shown, Palette palette) {
         List<Entry> all = new ArrayList<>(entries.subList(0, shown));
         if (shown < entries.size()) {
-            all.add(new Entry("+" + (entries.size() - shown), Mark.NONE, palette.muted(), false));
+            all.add(new Entry("+" + (entries.size() - shown), Mark.NONE, palette.muted()));
         }
         all.addAll(keys);
         Shelves rows = new Shelves(Drawing.MARGIN, PAD, getWidth() - 1.5 * Drawing.MARGIN, GAP, 0);

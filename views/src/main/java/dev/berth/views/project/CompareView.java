@@ -15,6 +15,7 @@ import dev.berth.views.model.Comparing;
 import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.HasTools;
+import dev.berth.views.widget.Prose;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -122,35 +123,35 @@ public final class CompareView extends BorderPane implements HasTools {
                         "muted")));
         rows.add(row(Ui.icon(Feather.DOLLAR_SIGN), Ui.wrapped(cost(all))));
         if (!compared.note().isEmpty()) {
-            rows.add(Ui.prose(compared.note()));
+            rows.add(Prose.of(compared.note()));
         }
         all.workloads().stream().limit(MOST_ROWS).forEach(shift -> rows.add(workload(shift)));
         all.launch()
                 .forEach((type, hosts) -> rows.add(row(
                         Ui.icon(Feather.TRENDING_UP),
-                        Ui.prose(code(type) + " launches " + hosts.before() + " → " + hosts.after()))));
+                        Prose.of(code(type) + " launches " + hosts.before() + " → " + hosts.after()))));
         all.types()
                 .forEach(
-                        (type, change) -> rows.add(row(Ui.icon(Feather.SERVER), Ui.prose(code(type) + ": " + change))));
+                        (type, change) -> rows.add(row(Ui.icon(Feather.SERVER), Prose.of(code(type) + ": " + change))));
         all.added().stream().limit(MOST_ROWS).forEach(finding -> {
             Hyperlink place = new Hyperlink(Ui.brief(finding.location()));
             place.setMnemonicParsing(false);
             place.setOnAction(event -> bench.planning.reveal(finding.location(), true));
-            TextFlow text = Ui.prose("New: " + brief(finding) + " ");
+            TextFlow text = Prose.of("New: " + brief(finding) + " ");
             text.getChildren().add(place);
             rows.add(row(Ui.icon(finding.severity()), text));
         });
         all.gone().stream()
                 .limit(MOST_ROWS)
                 .forEach(finding ->
-                        rows.add(row(Ui.icon(Feather.CHECK, "tone-good"), Ui.prose("Gone: " + brief(finding)))));
-        if (!all.unsure().isEmpty()) {
+                        rows.add(row(Ui.icon(Feather.CHECK, "tone-good"), Prose.of("Gone: " + brief(finding)))));
+        if (!all.after().unsure().isEmpty()) {
             rows.add(row(
                     Ui.icon(Feather.HELP_CIRCLE),
-                    Ui.prose("Not certain: " + codes(all.unsure(), 6) + ". Plan says why.")));
+                    Prose.of("Not certain: " + codes(all.after().unsure(), 6) + ". Plan says why.")));
         }
         if (Stream.of(all.workloads(), all.added(), all.gone()).anyMatch(list -> list.size() > MOST_ROWS)) {
-            rows.add(Ui.prose("There is more: `berth diff` lists it all."));
+            rows.add(Prose.of("There is more: `berth diff` lists it all."));
         }
         changes.getChildren().setAll(rows);
     }
@@ -191,7 +192,7 @@ public final class CompareView extends BorderPane implements HasTools {
                 .collect(joining(" → "));
         return row(
                 after == null ? Ui.icon(Feather.MINUS_CIRCLE) : Ui.icon(after),
-                Ui.prose(code(shift.name()) + " " + shift.phrase() + ": " + statuses
+                Prose.of(code(shift.name()) + " " + shift.phrase() + ": " + statuses
                         + (shift.certain() ? "" : " (not certain)")));
     }
 

@@ -3,6 +3,7 @@ package dev.berth.views.project;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
+import dev.berth.engine.source.Words;
 import dev.berth.port.Project;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.model.Workbench;
@@ -106,7 +107,7 @@ public final class ProjectView extends BorderPane {
                 .distinct()
                 .sorted(Comparator.comparing(rendered::contains))
                 .map(name -> new Row(
-                        name.replaceFirst(".*[/\\\\]", ""),
+                        Words.fileName(name),
                         name.replace(root + File.separator, ""),
                         rendered.contains(name)
                                 ? Feather.LOCK

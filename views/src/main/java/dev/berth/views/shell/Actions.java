@@ -2,7 +2,6 @@ package dev.berth.views.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.kind.Snippet;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.Location;
@@ -13,6 +12,7 @@ import dev.berth.views.editor.Editor;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.live.PushDialog;
 import dev.berth.views.model.Document;
+import dev.berth.views.model.Problem;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.model.Workspace;
 import dev.berth.views.project.ProjectView;
@@ -141,14 +141,11 @@ final class Actions {
     }
 
     private void showFixes() {
-        List<Finding> findings = bench.planning
-                .current()
-                .map(result -> result.analysis().findings())
-                .orElse(List.of());
+
         layout.editor()
                 .flatMap(Editor::findingAtCaret)
                 .or(() -> Optional.ofNullable(bench.selection.finding()))
-                .or(() -> findings.stream()
+                .or(() -> bench.planning.findings().stream()
                         .filter(finding -> bench.selection.workload() == null
                                 || bench.selection.workload().equals(finding.workload()))
                         .findFirst())
@@ -159,8 +156,8 @@ final class Actions {
     }
 
     private void nextProblem() {
-        List<Location> places = Tables.problems(bench.planning).stream()
-                .map(Tables.Problem::location)
+        List<Location> places = bench.planning.problems().stream()
+                .map(Problem::location)
                 .distinct()
                 .toList();
         Workspace.Jump last = bench.workspace.jump().get();

@@ -31,8 +31,7 @@ final class FindAction {
     private FindAction() {}
 
     static void show(Workbench bench, Overlays overlays, List<Action> actions) {
-        Stream<Action> workloads = bench.planning.current().stream()
-                .flatMap(result -> result.plan().outcomes().stream())
+        Stream<Action> workloads = bench.planning.outcomes().stream()
                 .map(outcome -> new Action("Workload", outcome.name(), null, () -> reveal(bench, outcome), false));
         Stream<Action> files = bench.workspace.recent().stream()
                 .map(file ->
@@ -124,7 +123,7 @@ final class FindAction {
 
     private static void reveal(Workbench bench, Outcome outcome) {
         bench.selection.pickWorkload(outcome.name());
-        bench.planning.reveal(outcome.workload().place().location(), true);
+        bench.planning.reveal(outcome);
     }
 
     private static HBox row(Action action) {

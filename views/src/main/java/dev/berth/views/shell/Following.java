@@ -1,13 +1,11 @@
 package dev.berth.views.shell;
 
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.source.InputException;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Planning;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.project.CompareView;
 import dev.berth.views.widget.Ui;
-import java.util.List;
 import javafx.beans.InvalidationListener;
 import javafx.beans.Observable;
 import javafx.collections.ListChangeListener;
@@ -91,12 +89,9 @@ final class Following {
     }
 
     private static void countProblems(Planning planning, Tool problems) {
-        InputException refusal = planning.refusal().get();
-        long count = refusal != null
-                ? refusal.all().size()
-                : planning.current().map(result -> result.analysis().findings()).orElse(List.of()).stream()
-                        .filter(finding -> finding.severity() != Severity.INFO)
-                        .count();
+        long count = planning.problems().stream()
+                .filter(problem -> problem.severity() != Severity.INFO)
+                .count();
         problems.tab.setText(count == 0 ? problems.name : problems.name + "  " + count);
     }
 }

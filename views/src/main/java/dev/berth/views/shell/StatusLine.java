@@ -85,17 +85,7 @@ final class StatusLine extends HBox {
 
     private void showPlan() {
         RayRules tried = bench.planning.release().get();
-        release.setText(
-                tried != null
-                        ? "Trying " + tried
-                        : bench.planning
-                                        .current()
-                                        .map(planned -> planned.analysis()
-                                                .scenario()
-                                                .settings()
-                                                .rules())
-                                        .orElse(RayRules.RECORDED)
-                                + " rules");
+        release.setText(tried != null ? "Trying " + tried : bench.planning.rules() + " rules");
         InputException refusal = bench.planning.refusal().get();
         Optional<Result> result = bench.planning.current();
         summary.setText(

@@ -161,7 +161,7 @@ final class Toolbar extends HBox {
     }
 
     private List<PickField.Pick> suggestions() {
-        return bench.planning.current().map(result -> result.analysis().catalog()).stream()
+        return bench.planning.current().map(Result::catalog).stream()
                 .flatMap(catalog -> catalog.keys().stream()
                         .filter(key -> !key.equals(Labels.NODE_ID) && !key.equals(Labels.WORKER_ID))
                         .flatMap(key ->

@@ -3,7 +3,6 @@ package dev.berth.views.tables;
 import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Planning;
 import dev.berth.views.model.Result;
-import dev.berth.views.model.Standing;
 import dev.berth.views.widget.Column;
 import dev.berth.views.widget.DataTable;
 import java.util.List;
@@ -64,7 +63,7 @@ final class Feed<T> {
 
     private Content<T> content(Result result) {
         List<T> made = rows.apply(result);
-        return new Content<>(Tables.suited(columns, Standing.hasLiveWork(result)), made, Lists.map(made, look));
+        return new Content<>(Tables.suited(columns, result.hasLiveWork()), made, Lists.map(made, look));
     }
 
     void show(List<Column<T>> own, List<T> all) {

@@ -3,26 +3,26 @@ package dev.berth.views.tables;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.Status;
-import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Tenure;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.NodeCard;
 import dev.berth.views.model.Planning;
+import dev.berth.views.model.Problem;
 import dev.berth.views.model.Result;
-import dev.berth.views.model.Standing;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Column;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.GistView;
 import dev.berth.views.widget.Ui;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -35,19 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What each table shows. Rows are plain values that are made off the FX thread, and a table whose rows stay equal is left alone. */
 public final class Tables {
-    /**
-     * A finding, or with none the reason why the text has no plan.
-     *
-     * @param standing empty unless there is live work, and the finding is a workload's
-     */
-    public record Problem(
-            Severity severity,
-            String workload,
-            String standing,
-            Gist gist,
-            String message,
-            Location location,
-            Finding.@Nullable Identity finding) {}
+    /** {@code standing} is empty unless there is live work, and the problem is a workload's. */
+    record ProblemRow(Problem problem, String workload, String standing) {}
 
     /** A workload in its plan. */
     private record Planned(
@@ -59,34 +48,30 @@ public final class Tables {
             int placed,
             int units,
             String job,
-            Age age,
+            Column.Amount age,
             String where,
             String doubts) {}
 
     private record NodeRow(
             String id, String name, String type, String state, List<String> used, String holders, String labels) {}
 
-    private static final List<String> PROCESSORS = List.of(Resources.CPU, Resources.GPU, Resources.TPU);
     private static final double DETAIL_SHARE = 0.35;
     private static final double LEAST_WIDTH_FOR_DETAIL = 1200;
     private static final Set<String> LIVE_ONLY = Set.of("Work", "Job", "Age");
 
-    private static final List<Column<Problem>> PROBLEMS = List.of(
-            new Column<>("Severity", 90, problem -> problem.severity.id(), problem -> Ui.icon(problem.severity)),
-            new Column<>("Workload", 110, Problem::workload),
-            new Column<>("Work", 95, Problem::standing),
+    private static final List<Column<ProblemRow>> PROBLEMS = List.of(
+            new Column<>("Severity", 90, row -> row.problem.severity().id(), row -> Ui.icon(row.problem.severity())),
+            new Column<>("Workload", 110, ProblemRow::workload),
+            new Column<>("Work", 95, ProblemRow::standing),
             new Column<>(
                     "Cause",
                     380,
-                    problem -> problem.finding == null ? Ui.plain(problem.message) : problem.gist.cause()),
-            new Column<>(
-                    "Rule",
-                    140,
-                    problem -> problem.finding == null
-                            ? "invalid-input"
-                            : problem.finding.rule().id()),
-            new Column<>("Place", 150, problem -> Ui.brief(problem.location)),
-            new Column<>("Message", 0, problem -> Ui.plain(problem.message)));
+                    row -> row.problem.finding() == null
+                            ? Ui.plain(row.problem.message())
+                            : row.problem.gist().cause()),
+            new Column<>("Rule", 140, row -> row.problem.rule()),
+            new Column<>("Place", 150, row -> Ui.brief(row.problem.location())),
+            new Column<>("Message", 0, row -> Ui.plain(row.problem.message())));
 
     private static final List<Column<Planned>> PLAN = List.of(
             new Column<>("Workload", 150, Planned::name),
@@ -113,66 +98,49 @@ public final class Tables {
     private Tables() {}
 
     private static Column<NodeRow> used(int processor) {
-        return new Column<>(PROCESSORS.get(processor), 84, row -> row.used.get(processor));
+        return new Column<>(Resources.PROCESSORS.get(processor), 84, row -> row.used.get(processor));
     }
 
     static <T> List<Column<T>> suited(List<Column<T>> columns, boolean live) {
         return Lists.filter(columns, column -> live || !LIVE_ONLY.contains(column.title()));
     }
 
-    public static List<Problem> problems(Planning planning) {
-        InputException refusal = planning.refusal().get();
-        return refusal != null
-                ? Lists.map(
-                        refusal.all(),
-                        each -> new Problem(
-                                Severity.ERROR,
-                                "",
-                                "",
-                                GistView.of(each),
-                                String.valueOf(each.getMessage()),
-                                each.location(),
-                                null))
-                : planning.current().map(Tables::problems).orElse(List.of());
-    }
-
-    private static List<Problem> problems(Result result) {
-        boolean live = Standing.hasLiveWork(result);
-        return Lists.map(result.analysis().findings(), each -> {
-            Location at = each.location();
-            return new Problem(
-                    each.severity(),
-                    requireNonNullElse(each.workload(), ""),
-                    live
-                            ? result.plan()
-                                    .outcome(each.workload())
-                                    .map(outcome -> Standing.of(outcome.workload()))
-                                    .orElse("")
-                            : "",
-                    each.gist(),
-                    each.message(),
-                    at,
-                    each.identity());
-        });
+    static List<ProblemRow> problems(Result result) {
+        return Lists.map(
+                result.analysis().findings(),
+                each -> new ProblemRow(
+                        new Problem(each),
+                        requireNonNullElse(each.workload(), ""),
+                        result.plan()
+                                .outcome(each.workload())
+                                .map(result::standing)
+                                .orElse("")));
     }
 
     private static List<Planned> planned(Result result) {
-        boolean live = Standing.hasLiveWork(result);
+
         return Lists.map(result.plan().outcomes(), outcome -> {
             Workload workload = outcome.workload();
             return new Planned(
                     outcome.name(),
-                    live ? Standing.of(workload) : "",
+                    result.standing(outcome),
                     workload.spec().kind(),
                     outcome.status(),
                     result.alarm(outcome),
                     outcome.units().placed(),
                     outcome.units().size(),
                     workload.tenure().owner(),
-                    new Age(workload.tenure(), result.plan().scenario().cluster()),
+                    age(workload.tenure(), result.cluster()),
                     result.plan().where(outcome),
                     String.join("; ", result.analysis().doubtsOf(outcome.name())));
         });
+    }
+
+    private static Column.Amount age(Tenure tenure, Cluster cluster) {
+        Optional<Duration> time = tenure.waited(cluster).or(() -> tenure.held(cluster));
+        return new Column.Amount(
+                tenure.age(cluster, Words::duration),
+                time.map(Duration::toSeconds).orElse(-1L));
     }
 
     /** Usage is written with "of", because a spreadsheet takes 3/8 for a date. */
@@ -183,7 +151,7 @@ public final class Tables {
                 node.shortName(),
                 requireNonNullElse(node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, "")),
                 card.state().phrase,
-                Lists.map(PROCESSORS, resource -> card.usage(resource).replace("/", " of ")),
+                Lists.map(Resources.PROCESSORS, resource -> card.usage(resource).replace("/", " of ")),
                 card.holders(),
                 node.labels().entrySet().stream()
                         .filter(label -> !label.getKey().equals(Labels.NODE_ID)
@@ -199,58 +167,54 @@ public final class Tables {
         DataTable.export(
                 bench,
                 "plan",
-                suited(PLAN, shown.filter(Standing::hasLiveWork).isPresent()),
+                suited(PLAN, shown.filter(Result::hasLiveWork).isPresent()),
                 shown.map(Tables::planned).orElse(List.of()));
     }
 
     public static Node problemsView(Workbench bench) {
-        DataTable<Problem> table = new DataTable<>(
+        DataTable<ProblemRow> table = new DataTable<>(
                 bench, "problems", suited(PROBLEMS, false), "No problems. Edit a selector, or try What if.");
         Planning planning = bench.planning;
         addDetail(table);
-        // Offsets shift with every letter that is typed above, and no cell shows them.
-        Feed<Problem> feed = new Feed<>(
-                table,
-                planning,
-                PROBLEMS,
-                Tables::problems,
-                problem -> Arrays.asList(
-                        problem.severity,
-                        problem.standing,
-                        problem.gist,
-                        problem.message,
-                        problem.finding,
-                        problem.location.file(),
-                        problem.location.line(),
-                        problem.location.column()));
+        Feed<ProblemRow> feed = new Feed<>(table, planning, PROBLEMS, Tables::problems, Tables::look);
         Ui.follow(
                 table,
                 () -> {
                     if (planning.refusal().get() == null) {
                         feed.refresh();
                     } else {
-                        feed.show(suited(PROBLEMS, false), problems(planning));
+                        feed.show(
+                                suited(PROBLEMS, false),
+                                Lists.map(planning.problems(), each -> new ProblemRow(each, "", "")));
                     }
                 },
                 planning.result(),
                 planning.refusal());
         table.link(
-                problem -> problem.finding != null
-                        && (problem.workload.equals(bench.selection.workload())
-                                || Optional.ofNullable(bench.selection.finding())
-                                        .map(Finding::identity)
-                                        .equals(Optional.of(problem.finding))),
-                problem -> planning.current()
-                        .flatMap(result -> Lists.first(
-                                result.analysis().findings(),
-                                each -> each.identity().equals(problem.finding)))
+                row -> row.workload.equals(bench.selection.workload())
+                        || Optional.ofNullable(bench.selection.finding())
+                                .filter(picked -> picked.identity().equals(row.problem.identity()))
+                                .isPresent(),
+                row -> Lists.first(planning.findings(), each -> each.identity().equals(row.problem.identity()))
                         .ifPresent(bench.selection::pickFinding),
-                problem -> planning.reveal(problem.location, true));
+                row -> planning.reveal(row.problem.location(), true));
         return table;
     }
 
+    /** Offsets shift with every letter that is typed above, and no cell shows them. */
+    private static List<Object> look(ProblemRow row) {
+        Problem all = row.problem;
+        return Arrays.asList(
+                row.standing,
+                all.severity(),
+                all.gist(),
+                all.message(),
+                all.identity(),
+                all.location().toString());
+    }
+
     /** The current row's evidence and advice, beside the table where there is room. */
-    private static void addDetail(DataTable<Problem> table) {
+    private static void addDetail(DataTable<ProblemRow> table) {
         GistView gist = Ui.id("problem-detail", Ui.styled(new GistView(), "page"));
         ScrollPane detail = Ui.styled(Ui.scrolling(gist), "problem-detail");
         detail.setAccessibleText("The selected problem");
@@ -262,7 +226,7 @@ public final class Tables {
         table.setRight(detail);
         table.onCurrent(current -> {
             gist.setVisible(current.isPresent());
-            current.ifPresent(problem -> gist.show(problem.severity, problem.gist));
+            current.ifPresent(row -> gist.show(row.problem.severity(), row.problem.gist()));
         });
     }
 
@@ -280,11 +244,7 @@ public final class Tables {
         table.link(
                 row -> row.name.equals(bench.selection.workload()),
                 row -> bench.selection.pickWorkload(row.name),
-                row -> bench.planning
-                        .current()
-                        .flatMap(result -> result.plan().outcome(row.name))
-                        .ifPresent(outcome ->
-                                bench.planning.reveal(outcome.workload().place().location(), true)));
+                row -> bench.planning.outcome(row.name).ifPresent(bench.planning::reveal));
         return table;
     }
 

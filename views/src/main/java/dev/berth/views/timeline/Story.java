@@ -6,6 +6,7 @@ import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Words;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Palette;
+import dev.berth.views.widget.Prose;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,7 @@ record Story(Workbench bench, @Nullable Replay replay, String replayRefusal) {
     List<Node> of(boolean recorded, boolean present, List<Episode> waiting) {
         List<Node> all = new ArrayList<>();
         if (!replayRefusal.isEmpty()) {
-            all.add(Ui.prose(replayRefusal));
+            all.add(Prose.of(replayRefusal));
         }
         if (replay != null) {
             all.add(Ui.id("replay-summary", Ui.wrapped(replay.summary(), "strong")));
@@ -47,8 +48,7 @@ record Story(Workbench bench, @Nullable Replay replay, String replayRefusal) {
     }
 
     private Node episode(Episode episode) {
-        Label title = Ui.wrapped(
-                episode.title() + (episode.submitter() == null ? "" : " (" + episode.submitter() + ")"), "strong");
+        Label title = Ui.wrapped(episode.titleAndSubmitter(), "strong");
         title.setGraphic(new Circle(4.5, TimelinePainter.colour(Palette.of(bench.dark.get()), episode.cause())));
         VBox box = new VBox(
                 4,
@@ -67,9 +67,9 @@ record Story(Workbench bench, @Nullable Replay replay, String replayRefusal) {
         }
         box.getChildren()
                 .addAll(
-                        Ui.prose(episode.to() == null ? "It still waited then." : "Ended: " + episode.ending() + "."),
+                        Prose.of(episode.to() == null ? "It still waited then." : "Ended: " + episode.ending() + "."),
                         Ui.wrapped("At its last reading", "muted", "small-text"),
-                        Ui.prose(episode.cause().message()));
+                        Prose.of(episode.cause().message()));
         return box;
     }
 }

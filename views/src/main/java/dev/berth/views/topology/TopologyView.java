@@ -137,10 +137,10 @@ public final class TopologyView extends BorderPane {
         Palette palette = Palette.of(bench.dark.get());
         List<Legend.Entry> keys = new ArrayList<>(all.colouring.keys());
         if (all.anyBroken) {
-            keys.add(new Legend.Entry("missing", Legend.Mark.CROSS, palette.error(), false));
+            keys.add(new Legend.Entry("missing", Legend.Mark.CROSS, palette.error()));
         }
         if (model.wraps(0) || model.wraps(1)) {
-            keys.add(new Legend.Entry("wraps around", Legend.Mark.STUB, palette.muted(), false));
+            keys.add(new Legend.Entry("wraps around", Legend.Mark.STUB, palette.muted()));
         }
         legend.show(all.colouring.entries(), keys);
     }

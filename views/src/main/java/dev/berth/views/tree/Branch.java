@@ -8,6 +8,7 @@ import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.Topology;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
@@ -52,7 +53,7 @@ record Branch(
 
     /** Drafts first, then each job and Serve application, those that wait before the others. */
     private static List<Branch> jobs(Result result) {
-        Cluster cluster = result.analysis().scenario().cluster();
+        Cluster cluster = result.cluster();
         Map<String, List<Outcome>> byJob = new LinkedHashMap<>();
         result.plan().outcomes().stream()
                 .sorted(Comparator.<Outcome, Boolean>comparing(
@@ -80,24 +81,14 @@ record Branch(
                                 .orElseThrow()),
                         () -> Lists.map(
                                 job.getValue(),
-                                each -> workload(
-                                        each,
-                                        each.name().startsWith(job.getKey() + "/")
-                                                ? each.name()
-                                                        .substring(job.getKey().length() + 1)
-                                                : each.name(),
-                                        detail(each, cluster)))));
+                                each -> workload(each, each.workload().nameInJob(), detail(each, cluster)))));
     }
 
     /** The age comes before the count, since the tree is narrow. */
     private static String detail(Outcome outcome, Cluster cluster) {
         Workload work = outcome.workload();
         String state = work.live()
-                ? work.tenure()
-                        .age(cluster)
-                        .replace(" minutes", " min")
-                        .replace(" hours", " h")
-                        .replace(" seconds", " s")
+                ? work.tenure().age(cluster, Words::briefly)
                 : work.replaces() == null ? "" : "replaces live work";
         return state.isEmpty() ? outcome.tally() : state + " · " + outcome.tally();
     }
@@ -118,7 +109,7 @@ record Branch(
     }
 
     private static List<Branch> types(Result result) {
-        Cluster cluster = result.analysis().scenario().cluster();
+        Cluster cluster = result.cluster();
         Map<String, List<NodeCard>> byType = new LinkedHashMap<>();
         cluster.types().forEach(type -> byType.put(type.name(), new ArrayList<>()));
         for (NodeCard card : result.cards()) {

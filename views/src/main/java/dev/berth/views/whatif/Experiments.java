@@ -6,7 +6,6 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Words;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.PickField.Pick;
@@ -36,7 +35,7 @@ record Experiments(Workbench bench) {
                             Labels.NODE_ID + "=" + card.node().labels().get(Labels.NODE_ID))));
             Optional.ofNullable(bench.selection.slice())
                     .ifPresent(slice -> picks.add(new Pick("Slice " + slice, Labels.SLICE_NAME + "=" + slice)));
-            Catalog catalog = result.analysis().catalog();
+            Catalog catalog = result.catalog();
             Stream.concat(
                             Stream.of(Labels.MARKET_TYPE, Labels.ZONE, Labels.SLICE_NAME, Labels.NODE_GROUP),
                             catalog.keys().stream().filter(key -> !key.startsWith("ray.io/")))
@@ -54,12 +53,12 @@ record Experiments(Workbench bench) {
     void takeAway(String selector, boolean forGood) {
         Selector parsed = named(selector.strip()).orElseGet(() -> LabelReader.selector(selector));
         if (parsed.isEmpty()) {
-            throw new InputException(Location.startOf("selector"), "Type a selector, or pick one from the list.");
+            throw new InputException("selector", "Type a selector, or pick one from the list.");
         }
         set(bench.planning
                 .current()
                 .filter(result -> forGood)
-                .map(result -> now().outage(parsed, result.analysis().scenario().cluster()))
+                .map(result -> now().outage(parsed, result.cluster()))
                 .orElse(now().withoutNodes(Stream.concat(now().without().stream(), Stream.of(parsed)))));
     }
 
@@ -68,7 +67,7 @@ record Experiments(Workbench bench) {
         return bench.planning
                 .current()
                 .flatMap(result -> Stream.of(Labels.NODE_GROUP, Labels.SLICE_NAME, Labels.NODE_ID)
-                        .filter(key -> result.analysis().catalog().values(key).containsKey(name))
+                        .filter(key -> result.catalog().values(key).containsKey(name))
                         .findFirst())
                 .map(key -> Selector.of(key, name));
     }

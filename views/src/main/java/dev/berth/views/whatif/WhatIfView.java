@@ -73,9 +73,7 @@ public final class WhatIfView extends Halves implements HasTools {
                         bench.selection.pickWorkload(row.subject);
                     }
                 },
-                row -> bench.selectedOutcome()
-                        .ifPresent(outcome ->
-                                bench.planning.reveal(outcome.workload().place().location(), true)));
+                row -> bench.selectedOutcome().ifPresent(bench.planning::reveal));
         selector = Ui.id("what-if-selector", new PickField("Nodes, as key=value", "", experiments::suggestions));
         CheckBox forGood = new CheckBox("Their types cannot launch either");
         forGood.setSelected(true);
@@ -86,7 +84,7 @@ public final class WhatIfView extends Halves implements HasTools {
         MenuButton stock = Ui.menu(
                 "Out of stock",
                 () -> bench.planning.current().stream()
-                        .flatMap(result -> result.analysis().catalog().types().stream())
+                        .flatMap(result -> result.catalog().types().stream())
                         .limit(MOST_LISTED)
                         .map(type -> Ui.item(type.name(), () -> experiments.outOfStock(type.name())))
                         .toList());
@@ -123,9 +121,7 @@ public final class WhatIfView extends Halves implements HasTools {
     }
 
     private List<MenuItem> growths() {
-        Stream<Outcome> all = Stream.concat(
-                bench.selectedOutcome().stream(),
-                bench.planning.current().stream().flatMap(result -> result.plan().outcomes().stream()));
+        Stream<Outcome> all = Stream.concat(bench.selectedOutcome().stream(), bench.planning.outcomes().stream());
         return all.filter(outcome -> outcome.units().size() > 0)
                 .map(Outcome::name)
                 .distinct()

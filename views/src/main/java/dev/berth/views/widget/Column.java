@@ -13,15 +13,33 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column of a table.
  *
- * @param value a number sorts as a number, anything else by its text
+ * @param value a number or an {@link Amount} sorts by its size, anything else by its text
  */
 public record Column<T>(String title, double width, Function<T, Object> value, Function<T, @Nullable Node> icon) {
+    /** An amount in words, such as an age. */
+    public record Amount(String words, long size) {
+        @Override
+        public String toString() {
+            return words;
+        }
+    }
+
     public Column(String title, double width, Function<T, Object> value) {
         this(title, width, value, row -> null);
     }
 
     String text(T row) {
         return value.apply(row).toString();
+    }
+
+    int compare(T one, T other) {
+        return size(one) instanceof Number x && size(other) instanceof Number y
+                ? Double.compare(x.doubleValue(), y.doubleValue())
+                : text(one).compareToIgnoreCase(text(other));
+    }
+
+    private Object size(T row) {
+        return value.apply(row) instanceof Amount amount ? amount.size : value.apply(row);
     }
 
     /** Rows as CSV that a spreadsheet takes for text: nothing in it starts a formula. */

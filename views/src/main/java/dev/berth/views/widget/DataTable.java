@@ -6,12 +6,10 @@ import dev.berth.engine.source.Words;
 import dev.berth.port.Disk;
 import dev.berth.views.model.Workbench;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.InvalidationListener;
 import javafx.beans.property.ReadOnlyObjectWrapper;
@@ -80,8 +78,7 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         table.setOnMouseClicked(click -> {
             if (click.getClickCount() == 2
                     && !(click.getTarget() instanceof Node node
-                            && Stream.iterate(node, Objects::nonNull, Node::getParent)
-                                    .noneMatch(TableRow.class::isInstance))) {
+                            && Ui.upFrom(node).noneMatch(TableRow.class::isInstance))) {
                 selected().ifPresent(onOpen);
             }
         });
@@ -106,10 +103,7 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         made.setMinWidth(leastWidth(column));
         made.setMaxWidth(column.width() < 200 ? column.width() * 2 : Double.MAX_VALUE);
         made.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(cell.getValue()));
-        made.setComparator((a, b) ->
-                column.value().apply(a) instanceof Number x && column.value().apply(b) instanceof Number y
-                        ? Double.compare(x.doubleValue(), y.doubleValue())
-                        : column.text(a).compareToIgnoreCase(column.text(b)));
+        made.setComparator(column::compare);
         made.setCellFactory(ignored -> new TableCell<>() {
             {
                 // The whole of a text that is cut short.

@@ -2,7 +2,6 @@ package dev.berth.views.widget;
 
 import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.source.InputException;
 import javafx.scene.control.Label;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +28,5 @@ public final class GistView extends VBox {
         evidence.show(gist.evidence());
         Ui.show(advice.show(gist.advice()), !gist.advice().isEmpty());
         return this;
-    }
-
-    /** What stands in for a finding where the text has no plan. */
-    public static Gist of(InputException refusal) {
-        return Gist.of("No plan").advising(String.valueOf(refusal.getMessage()));
     }
 }

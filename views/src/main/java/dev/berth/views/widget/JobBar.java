@@ -2,6 +2,7 @@ package dev.berth.views.widget;
 
 import dev.berth.engine.capacity.Progress;
 import dev.berth.engine.source.InputException;
+import dev.berth.port.Failures;
 import dev.berth.views.model.Threads;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -53,25 +54,23 @@ public class JobBar extends HBox {
                 threads.ui().execute(() -> bar.setProgress(done));
             }
         });
-        threads.network().execute(() -> {
-            Runnable report;
-            try {
-                T found = work.apply(progress);
-                report = () -> answer.accept(found);
-            } catch (RuntimeException failed) {
-                report = () -> refusal.accept(
-                        failed instanceof InputException
-                                ? String.valueOf(failed.getMessage())
-                                : "Berth has a fault here: " + failed);
-            }
-            Runnable ending = report;
-            threads.ui().execute(() -> {
-                if (!mine.get()) {
-                    busy(false);
-                    ending.run();
-                }
-            });
-        });
+        threads.ask(
+                threads.network(),
+                () -> work.apply(progress),
+                found -> end(mine, () -> answer.accept(found)),
+                failed -> end(
+                        mine,
+                        () -> refusal.accept(
+                                failed instanceof InputException
+                                        ? String.valueOf(failed.getMessage())
+                                        : Failures.describe(failed))));
+    }
+
+    private void end(AtomicBoolean wasCancelled, Runnable report) {
+        if (!wasCancelled.get()) {
+            busy(false);
+            report.run();
+        }
     }
 
     @Override

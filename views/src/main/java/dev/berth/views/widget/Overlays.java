@@ -2,10 +2,8 @@ package dev.berth.views.widget;
 
 import dev.berth.views.model.Dialogs;
 import dev.berth.views.model.Dialogs.Answer;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.scene.AccessibleRole;
 import javafx.scene.Node;
@@ -74,7 +72,7 @@ public final class Overlays extends StackPane implements Dialogs {
     }
 
     private boolean isInTop(Node node) {
-        return Stream.iterate(node, Objects::nonNull, Node::getParent).anyMatch(top()::equals);
+        return Ui.upFrom(node).anyMatch(top()::equals);
     }
 
     private static Optional<Node> firstControl(Node node) {
@@ -130,7 +128,7 @@ public final class Overlays extends StackPane implements Dialogs {
                 buttons.getChildren().add(Ui.button(answer.label(), null, sheet.closing(answer.action()), look));
             }
             buttons.getChildren().add(Ui.button(answers.length == 0 ? "OK" : "Cancel", null, sheet::close));
-            return new VBox(16, Ui.prose(message), buttons);
+            return new VBox(16, Prose.of(message), buttons);
         });
     }
 }

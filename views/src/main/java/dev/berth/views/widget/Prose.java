@@ -30,6 +30,10 @@ public final class Prose extends TextFlow {
         setMinHeight(USE_PREF_SIZE);
     }
 
+    public static Prose of(String message) {
+        return new Prose().show(message);
+    }
+
     public Prose show(String message) {
         if (!message.equals(shown)) {
             shown = message;

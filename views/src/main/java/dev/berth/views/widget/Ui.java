@@ -3,6 +3,7 @@ package dev.berth.views.widget;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Words;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +33,6 @@ import javafx.scene.layout.Pane;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
-import javafx.scene.text.Text;
-import javafx.scene.text.TextFlow;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
@@ -85,20 +84,9 @@ public final class Ui {
         return label;
     }
 
-    /** A message, with what stands in backticks set as code. */
-    public static TextFlow prose(String message) {
-        TextFlow flow = styled(new TextFlow(), "prose");
-        String[] parts = message.split("`", -1);
-        for (int at = 0; at < parts.length; at++) {
-            flow.getChildren().add(styled(new Text(parts[at]), at % 2 == 1 ? "code" : "words"));
-        }
-        flow.setMinHeight(Region.USE_PREF_SIZE);
-        return flow;
-    }
-
     /** A file's name without its folder, and the line. */
     public static String brief(Location place) {
-        return place.file().replaceFirst(".*[/\\\\]", "") + ":" + place.line();
+        return Words.fileName(place.file()) + ":" + place.line();
     }
 
     public static String plain(String message) {

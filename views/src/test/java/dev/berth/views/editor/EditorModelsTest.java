@@ -7,6 +7,7 @@ import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.source.Location;
 import dev.berth.views.Bench;
+import dev.berth.views.model.Problem;
 import dev.berth.views.model.Result;
 import java.util.Collections;
 import java.util.List;
@@ -38,7 +39,7 @@ class EditorModelsTest {
 
     @Test
     void highlightsALineAndItsSquiggle() {
-        Marks.Mark mark = new Marks.Mark(Severity.ERROR, Gist.of(""), new Location("", 1, 1, 0, 8), null);
+        Problem mark = new Problem(Severity.ERROR, Gist.of(""), "", new Location("", 1, 1, 0, 8), null);
         assertThat(Highlighter.spans("ray.io/a: 4x4 # 'x", List.of(mark), false, 80).stream()
                         .map(span -> span.length() + "" + span.classes()))
                 .containsExactly("8[key, squiggle-error]", "2[key]", "4[plain]", "4[comment]");

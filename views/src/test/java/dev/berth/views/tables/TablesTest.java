@@ -19,17 +19,20 @@ class TablesTest {
 
     @Test
     void aProblemSaysWhetherItsWorkIsDraftedAndWhoHoldsTheRoom() {
-        Tables.Problem busy = Tables.problems(Bench.of(HELD).workbench.planning).get(0);
+        Tables.ProblemRow busy = Tables.problems(
+                        Bench.of(HELD).workbench.planning.result().get())
+                .get(0);
         assertThat(busy.standing()).isEqualTo("draft");
-        assertThat(busy.gist().cause()).isEqualTo("It waits for CPU that is in use");
-        assertThat(busy.gist().evidence())
+        assertThat(busy.problem().gist().cause()).isEqualTo("It waits for CPU that is in use");
+        assertThat(busy.problem().gist().evidence())
                 .contains(new Gist.Fact("Held by", "`old` of job `nightly` (2, for 6 hours)"));
     }
 
     @Test
     void withoutLiveWorkNothingIsCalledADraft() {
-        assertThat(Tables.problems(Bench.example("tour").workbench.planning))
-                .extracting(Tables.Problem::standing)
+        assertThat(Tables.problems(
+                        Bench.example("tour").workbench.planning.result().get()))
+                .extracting(Tables.ProblemRow::standing)
                 .containsOnly("");
     }
 

@@ -32,7 +32,7 @@ final class Busy {
         Workload workload = outcome.workload();
         Bundle bundle = Stream.concat(
                         Stream.ofNullable(outcome.trace().stuck()),
-                        workload.demand().needs().stream().flatMap(List::stream))
+                        workload.demand().allNeeds())
                 .filter(need -> !evidence.fleet().feasible(need).isEmpty())
                 .findFirst()
                 .orElseThrow();

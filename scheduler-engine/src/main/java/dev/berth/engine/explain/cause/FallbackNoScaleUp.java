@@ -88,8 +88,8 @@ final class FallbackNoScaleUp {
         Fleet fleet = evidence.fleet();
         Long limit = evidence.cluster.maxWorkers();
         return types(evidence, need)
-                .filter(type -> (limit == null || fleet.workers() < limit)
-                        && fleet.aliveOfType(type.name()) - (fleet.isHeadType(type.name()) ? 1 : 0) < type.maxWorkers())
+                .filter(type ->
+                        (limit == null || fleet.workers() < limit) && fleet.workers(type.name()) < type.maxWorkers())
                 .findFirst();
     }
 

@@ -32,9 +32,7 @@ final class MaxWorkers {
         long workers = evidence.fleet().workers();
         for (NodeType type : evidence.catalog.types()) {
             int more = wanted.getOrDefault(type.name(), 0);
-            long hosts = (long) evidence.fleet().aliveOfType(type.name())
-                    - (evidence.fleet().isHeadType(type.name()) ? 1 : 0)
-                    + more;
+            long hosts = (long) evidence.fleet().workers(type.name()) + more;
             // What one launch brings is one worker to the cluster's limit.
             workers += more - (hosts - hosts / type.hostsPerLaunch());
             if (more > 0 && hosts > type.maxWorkers()) {

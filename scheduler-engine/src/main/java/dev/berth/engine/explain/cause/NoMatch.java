@@ -29,9 +29,7 @@ final class NoMatch {
     private NoMatch() {}
 
     static Optional<Finding> find(Catalog catalog, Workload workload, Selector selector) {
-        List<Clause> dead = selector.clauses().stream()
-                .filter(clause -> !catalog.anyMatches(List.of(clause)))
-                .toList();
+        List<Clause> dead = catalog.dead(selector.clauses());
         if (dead.isEmpty()) {
             return Optional.empty();
         }
@@ -60,8 +58,8 @@ final class NoMatch {
 
     /** Each value that exists, for a user to choose from where none is near enough to be what was meant. */
     static List<Remedy> choices(Catalog catalog, Workload workload) {
-        return workload.clauses().stream()
-                .filter(clause -> !clause.negated() && !catalog.anyMatches(List.of(clause)))
+        return catalog.dead(workload.clauses()).stream()
+                .filter(clause -> !clause.negated())
                 .limit(1)
                 .flatMap(clause -> catalog.values(clause.key()).keySet().stream()
                         .limit(MOST_VALUES)
@@ -79,9 +77,7 @@ final class NoMatch {
 
     private static List<String> counted(Map<String, Integer> values) {
         return Lists.map(
-                values.entrySet(),
-                entry -> code(entry.getKey()) + " ("
-                        + (entry.getValue() == 0 ? "can launch" : Words.count(entry.getValue(), "node")) + ")");
+                values.entrySet(), entry -> code(entry.getKey()) + " (" + Catalog.phrase(entry.getValue()) + ")");
     }
 
     private static String whatExists(Catalog catalog, Clause clause) {

@@ -25,8 +25,7 @@ final class Starved {
         if (!(outcome.workload().demand() instanceof Demand.Singles tasks) || !tasks.queue()) {
             return Optional.empty();
         }
-        Bundle need = tasks.needs().stream()
-                .flatMap(List::stream)
+        Bundle need = tasks.allNeeds()
                 .filter(each -> !evidence.fleet().feasible(each).isEmpty())
                 .findFirst()
                 .orElseThrow();

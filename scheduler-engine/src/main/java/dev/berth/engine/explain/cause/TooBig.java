@@ -23,7 +23,6 @@ import java.util.Set;
 
 /** A bundle that no matching node could hold even when empty. */
 final class TooBig {
-    private static final Set<String> PROCESSORS = Set.of(Resources.CPU, Resources.GPU, Resources.TPU);
 
     private TooBig() {}
 
@@ -114,11 +113,13 @@ final class TooBig {
 
     /** CPU, GPU and TPU are a letter apart, and none is a slip for another. */
     private static Optional<String> meant(String name, Set<String> known) {
-        if (known.contains(name) || PROCESSORS.contains(name) || name.startsWith(Resources.ACCELERATOR_PREFIX)) {
+        if (known.contains(name)
+                || Resources.PROCESSORS.contains(name)
+                || name.startsWith(Resources.ACCELERATOR_PREFIX)) {
             return Optional.empty();
         }
         String bare = name.substring(name.lastIndexOf('/') + 1).toUpperCase(Locale.ROOT);
-        return PROCESSORS.contains(bare) ? Optional.of(bare) : Spelling.nearest(name, known);
+        return Resources.PROCESSORS.contains(bare) ? Optional.of(bare) : Spelling.nearest(name, known);
     }
 
     private static Origin placeOf(Workload workload, String resource) {

@@ -124,9 +124,7 @@ final class UndeclaredLabel {
 
     /** A key of a group's {@code nodeSelector} or of its pod template's labels is Kubernetes' own, and no Ray label. */
     static Optional<Finding> inKubernetes(Catalog catalog, Workload workload, Selector selector) {
-        List<Clause> dead = selector.clauses().stream()
-                .filter(clause -> !catalog.anyMatches(List.of(clause)))
-                .toList();
+        List<Clause> dead = catalog.dead(selector.clauses());
         for (NodeType type : dead.isEmpty()
                 ? List.<NodeType>of()
                 : catalog.scenario().cluster().types()) {

@@ -11,6 +11,8 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.Planner;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Scenario;
 import java.util.LinkedHashMap;
@@ -98,6 +100,11 @@ public final class Catalog {
         return anyMatches(new Selector(clauses));
     }
 
+    /** The clauses that nothing passes. */
+    public List<Clause> dead(List<Clause> clauses) {
+        return Lists.filter(clauses, clause -> !anyMatches(List.of(clause)));
+    }
+
     public boolean anyHolds(Bundle bundle) {
         return !nodes.feasible(bundle).isEmpty() || !started.feasible(bundle).isEmpty();
     }
@@ -133,6 +140,11 @@ public final class Catalog {
             started.labelValues(key).keySet().forEach(value -> values.putIfAbsent(value, 0));
         }
         return values;
+    }
+
+    /** One of the counts of {@link #values}, in words. */
+    public static String phrase(int nodes) {
+        return nodes == 0 ? "can launch" : Words.count(nodes, "node");
     }
 
     public Set<String> resourceNames() {

@@ -60,8 +60,8 @@ final class AcceleratorWaste {
     }
 
     private static boolean isPlain(Workload workload) {
-        return workload.demand().needs().stream()
-                .flatMap(List::stream)
+        return workload.demand()
+                .allNeeds()
                 .flatMap(need -> need.resources().amounts().keySet().stream())
                 .noneMatch(name -> Resources.DEVICES.contains(name)
                         || name.startsWith(Resources.ACCELERATOR_PREFIX)

@@ -12,11 +12,9 @@ import dev.berth.engine.source.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 
 /** Lower-case names that Ray takes for custom resources. */
 final class ResourceCase {
-    private static final Set<String> BUILT_IN = Set.of(Resources.CPU, Resources.GPU, Resources.TPU);
 
     private ResourceCase() {}
 
@@ -24,7 +22,7 @@ final class ResourceCase {
         List<Finding> findings = new ArrayList<>();
         for (String name : type.resources().amounts().keySet()) {
             String proper = name.toUpperCase(Locale.ROOT);
-            if (!name.equals(proper) && BUILT_IN.contains(proper)) {
+            if (!name.equals(proper) && Resources.PROCESSORS.contains(proper)) {
                 String message = "The autoscaler takes " + code(name) + " in " + code(type.name())
                         + " for a custom resource, so work that asks for " + proper
                         + " does not count it.";

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Workload;
 import java.util.Arrays;
@@ -95,10 +96,6 @@ final class PythonWriter {
     }
 
     private String unique(String wanted) {
-        String name = wanted;
-        for (int suffix = 2; !names.add(name); suffix++) {
-            name = wanted + "_" + suffix;
-        }
-        return name;
+        return Words.freeName(wanted, "_", names::add);
     }
 }

@@ -5,6 +5,7 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.tree.Value;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -13,6 +14,7 @@ public record KubeGroup(Value spec) {
     public static final String TPU_ACCELERATOR = "cloud.google.com/gke-tpu-accelerator";
     public static final String TPU_TOPOLOGY = "cloud.google.com/gke-tpu-topology";
     public static final String GPU_ACCELERATOR = "cloud.google.com/gke-accelerator";
+    static final String V2_VARIABLE = "RAY_enable_autoscaler_v2";
 
     /** The group that a node type was read from, if it was. */
     public static Optional<KubeGroup> of(NodeType type) {
@@ -51,6 +53,11 @@ public record KubeGroup(Value spec) {
         return container().itemsAt("env").stream()
                 .filter(variable -> name.equals(variable.textAt("name")))
                 .reduce((first, last) -> last);
+    }
+
+    /** Whether the variable that picks the autoscaler asks for v2; empty if it is not set. */
+    Optional<Boolean> picksV2() {
+        return env(V2_VARIABLE).map(variable -> Set.of("1", "true").contains(String.valueOf(variable.textAt("value"))));
     }
 
     /** The first of the group's own figure, its start parameter, the container's limit and its request. */

@@ -134,9 +134,7 @@ final class KubeRayReader {
     private static Optional<Boolean> namesV2(Value spec) {
         return spec.find("autoscalerOptions", "version")
                 .map(version -> version.oneOf(List.of("v1", "v2")).equals("v2"))
-                .or(() -> new KubeGroup(spec.require("headGroupSpec"))
-                        .env("RAY_enable_autoscaler_v2")
-                        .map(variable -> Set.of("1", "true").contains(String.valueOf(variable.textAt("value")))));
+                .or(() -> new KubeGroup(spec.require("headGroupSpec")).picksV2());
     }
 
     private static NodeType type(String name, KubeGroup group, long minReplicas, long maxReplicas, RayRules rules) {

@@ -1,5 +1,6 @@
 package dev.berth.engine.format.kuberay;
 
+import static dev.berth.engine.format.kuberay.KubeGroup.V2_VARIABLE;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.finding.Finding;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 /** What the API server stores and the KubeRay operator then refuses, leaving only an event. */
 final class OperatorRejects {
     private static final List<String> RESOURCE_PARAMS = List.of("num-cpus", "num-gpus", "memory", "resources");
-    private static final String V2_VARIABLE = "RAY_enable_autoscaler_v2";
+
     private static final Pattern DNS_NAME =
             Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
 
@@ -104,10 +105,9 @@ final class OperatorRejects {
     private void autoscaling(Value cluster) {
         boolean scales = cluster.flagAt("enableInTreeAutoscaling");
         boolean worker = spec.has("groupName");
-        Value variable =
-                new KubeGroup(cluster.require("headGroupSpec")).env(V2_VARIABLE).orElse(null);
-        boolean v2ByVariable =
-                variable != null && Set.of("1", "true").contains(String.valueOf(variable.textAt("value")));
+        KubeGroup head = new KubeGroup(cluster.require("headGroupSpec"));
+        Value variable = head.env(V2_VARIABLE).orElse(null);
+        boolean v2ByVariable = head.picksV2().orElse(false);
         String version = cluster.textAt("autoscalerOptions", "version");
         if (!worker && variable != null && (scales ? version != null : v2ByVariable)) {
             String where = scales ? " beside `autoscalerOptions.version`" : " without `enableInTreeAutoscaling`";

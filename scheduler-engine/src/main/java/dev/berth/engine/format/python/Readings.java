@@ -17,6 +17,7 @@ import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
@@ -89,11 +90,7 @@ final class Readings {
         String name = names.contains(workload.name()) && workload.spec() instanceof ServeDeployment deployment
                 ? deployment.application() + "/" + workload.name()
                 : workload.name();
-        String free = name;
-        for (int number = 2; !names.add(free); number++) {
-            free = name + "-" + number;
-        }
-        return workload.named(free);
+        return workload.named(Words.freeName(name, "-", names::add));
     }
 
     /** Ray's refusal stands only for a call that is made, with values that are known. */

@@ -9,7 +9,6 @@ import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.Excerpt;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
 import java.util.ArrayList;
@@ -38,7 +37,7 @@ final class Lift {
             SourceText before = original.kept().get(at);
             String after = now.kept().get(at).text();
             if (!before.text().equals(after)) {
-                edits.add(between(before.name(), before.text(), after));
+                edits.add(TextEdit.between(before.name(), before.text(), after));
             }
         }
         return edits;
@@ -90,13 +89,13 @@ final class Lift {
     }
 
     private void apply(Optional<TextEdit> edit) {
-        List<TextEdit> edits = List.of(edit.orElseThrow(() ->
-                new InputException(Location.startOf(original.text().name()), "No file of yours takes this change.")));
+        List<TextEdit> edits = List.of(edit.orElseThrow(
+                () -> new InputException(original.text().name(), "No file of yours takes this change.")));
         now = now.keeping(Lists.map(now.kept(), file -> TextEdit.apply(file, edits)));
     }
 
     private static TextEdit inBlock(Excerpt own, String wanted) {
-        TextEdit inner = between("", own.text().stripTrailing(), wanted.stripTrailing());
+        TextEdit inner = TextEdit.between("", own.text().stripTrailing(), wanted.stripTrailing());
         int first = own.inFile().applyAsInt(0);
         String lead = own.file().newline() + " ".repeat(first - own.file().lineStart(first));
         return new TextEdit(
@@ -104,20 +103,5 @@ final class Lift {
                 own.inFile().applyAsInt(inner.start()),
                 own.inFile().applyAsInt(inner.end()),
                 inner.replacement().replace("\r\n", "\n").replace("\n", lead));
-    }
-
-    /** One edit, without what the texts share at either end. */
-    private static TextEdit between(String file, String before, String after) {
-        int shorter = Math.min(before.length(), after.length());
-        int start = 0;
-        while (start < shorter && before.charAt(start) == after.charAt(start)) {
-            start++;
-        }
-        int tail = 0;
-        while (tail < shorter - start
-                && before.charAt(before.length() - 1 - tail) == after.charAt(after.length() - 1 - tail)) {
-            tail++;
-        }
-        return new TextEdit(file, start, before.length() - tail, after.substring(start, after.length() - tail));
     }
 }

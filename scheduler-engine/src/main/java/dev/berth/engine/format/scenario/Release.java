@@ -4,7 +4,6 @@ import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.tpu.RayRules;
 import java.util.List;
 import java.util.Optional;
@@ -44,8 +43,7 @@ public final class Release {
     public static RayRules named(String version) {
         return RayRules.of(version)
                 .orElseThrow(() -> new InputException(
-                        Location.startOf("--ray-version"),
-                        "Expected a release of Ray such as 2.58, not " + quote(version) + "."));
+                        "--ray-version", "Expected a release of Ray such as 2.58, not " + quote(version) + "."));
     }
 
     /** The version that a RayCluster's spec runs. */

@@ -40,8 +40,7 @@ public final class Documents {
     public static List<Value> parse(SourceText source) {
         if (source.text().length() > Limits.FILE_CHARACTERS) {
             throw new InputException(
-                    Location.startOf(source.name()),
-                    "This file is larger than " + (Limits.FILE_CHARACTERS >> 20) + " MiB.");
+                    source.name(), "This file is larger than " + (Limits.FILE_CHARACTERS >> 20) + " MiB.");
         }
         if (mayHoldTooManyValues(source.text())) {
             // Refuses the file before its values have filled the heap.

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
 import java.util.ArrayList;
@@ -64,8 +63,7 @@ public final class Passage {
                 .flatMap(document -> within(document, offset))
                 .findFirst()
                 .orElseThrow(() -> new InputException(
-                        Location.startOf(source.name()),
-                        "This workload cannot be edited here. Edit its text instead."));
+                        source.name(), "This workload cannot be edited here. Edit its text instead."));
     }
 
     private static Stream<Value> within(Value value, int offset) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.source.Excerpt;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Limits;
-import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,8 +39,7 @@ public final class Script {
     public static Script of(Excerpt excerpt) {
         if (excerpt.text().length() > Limits.PYTHON_CHARACTERS) {
             throw new InputException(
-                    Location.startOf(excerpt.file().name()),
-                    "This program is larger than " + (Limits.PYTHON_CHARACTERS >> 20) + " MiB.");
+                    excerpt.file().name(), "This program is larger than " + (Limits.PYTHON_CHARACTERS >> 20) + " MiB.");
         }
         if (!excerpt.text().equals(excerpt.file().text())) {
             return new Script(excerpt);

@@ -1,0 +1,28 @@
+package dev.berth.app.cli;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Option;
+
+/** A command that can answer in JSON, also when it fails. */
+abstract class JsonCommand implements Callable<Integer> {
+    final Terminal terminal;
+
+    @Option(names = "--json", description = "Print one JSON object on one line.")
+    boolean json;
+
+    JsonCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** Returns the exit status. */
+    abstract int execute();
+
+    @Override
+    public Integer call() {
+        return Exit.guarding(terminal, json, this::execute);
+    }
+
+    int refuse(String message) {
+        return Exit.fail(terminal, json, message, Exit.BAD_INPUT);
+    }
+}
