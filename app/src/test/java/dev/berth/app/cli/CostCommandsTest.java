@@ -81,6 +81,12 @@ class CostCommandsTest {
     }
 
     @Test
+    void theCostAtTheLimitsCountsEachHostOfASliceOnce() {
+        cli.file("cluster.yaml", CLUSTER.replace("L4}, max_workers: 4", "L4}, max_workers: 4, hosts_per_launch: 2"));
+        assertThat(json(PRICES, "plan").at("/cost/at_limits").asDouble()).isEqualTo(4 * 3.5 + 4 * 1);
+    }
+
+    @Test
     void aDearerPlanFailsItsBudget() {
         assertThat(json(PRICES, "plan", "--budget", "7").path("findings")).isEmpty();
         assertThat(json(PRICES, "plan", "--budget", "6.99")

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.ObjDoubleConsumer;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /**
@@ -44,19 +43,17 @@ public record Cost(double now, double perHour, double atLimits, List<String> unp
         }
         Cluster cluster = plan.scenario().cluster();
         List<RayNode> after = plan.fleet().nodes(plan.fleet().alive());
-        ToDoubleFunction<RayNode> price = node -> requireNonNullElse(prices.of(node), 0.0);
+
         double atLimits = after.stream()
                         .filter(node -> node.head() || cluster.type(node.type()).isEmpty())
-                        .mapToDouble(price)
+                        .mapToDouble(prices::orZero)
                         .sum()
                 + cluster.types().stream()
-                        .mapToDouble(type -> (double) type.maxWorkers()
-                                * type.hostsPerLaunch()
-                                * price.applyAsDouble(type.start(0, 0, false)))
+                        .mapToDouble(type -> type.maxWorkers() * prices.orZero(type.sample()))
                         .sum();
         return Optional.of(new Cost(
-                rounded(cluster.nodes().stream().mapToDouble(price).sum()),
-                rounded(after.stream().mapToDouble(price).sum()),
+                rounded(cluster.nodes().stream().mapToDouble(prices::orZero).sum()),
+                rounded(after.stream().mapToDouble(prices::orZero).sum()),
                 rounded(atLimits),
                 after.stream()
                         .filter(node -> prices.of(node) == null)
