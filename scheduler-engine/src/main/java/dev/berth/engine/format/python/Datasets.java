@@ -205,8 +205,7 @@ final class Datasets {
     /** What was built and never seen to be consumed may be, by code that Berth cannot see. */
     void finish() {
         for (Step step : List.copyOf(unconsumed)) {
-            consume(new Unknown("whether this dataset is consumed", step.at, List.of(new Val(step, step.at)), false)
-                    .val());
+            consume(new Unknown("whether this dataset is consumed", step.at).among(List.of(new Val(step, step.at))));
         }
     }
 

@@ -129,7 +129,7 @@ final class Deployments {
 
     /** Deploys an application, or what a builder makes of {@code arguments}. */
     void deploy(Val target, Val arguments, String name, @Nullable Value config, Node at) {
-        Func builder = target.raw() instanceof Thing thing ? thing.function() : null;
+        Func builder = target.function();
         run(
                 builder == null ? target : ray.run.call(target, Call.of(at, builder.argument(arguments, at))),
                 name,

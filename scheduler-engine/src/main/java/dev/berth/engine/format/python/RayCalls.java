@@ -11,7 +11,6 @@ import dev.berth.engine.format.python.eval.Node;
 import dev.berth.engine.format.python.eval.Place;
 import dev.berth.engine.format.python.eval.Run;
 import dev.berth.engine.format.python.eval.Script;
-import dev.berth.engine.format.python.eval.Thing;
 import dev.berth.engine.format.python.eval.Unknown;
 import dev.berth.engine.format.python.eval.Val;
 import dev.berth.engine.format.tree.FileResolver;
@@ -157,7 +156,7 @@ final class RayCalls implements Run.Host {
 
     /** The name of the function or class that a value is. */
     static String nameOf(Val callable, String otherwise) {
-        Func function = callable.raw() instanceof Thing thing ? thing.function() : null;
+        Func function = callable.function();
         return callable.raw() instanceof Klass type
                 ? type.name()
                 : function != null

@@ -98,8 +98,7 @@ final class Remotes {
         Dict both = new Dict().putAll(earlier);
         Unknown open = later.open;
         if (open != null) {
-            both.entries.replaceAll((key, entry) -> new Dict.Entry(
-                    new Unknown(open.reason(), open.at(), List.of(entry.value()), false).val(), entry.key()));
+            both.entries.replaceAll((key, entry) -> new Dict.Entry(open.among(List.of(entry.value())), entry.key()));
         }
         return both.putAll(later);
     }
@@ -150,17 +149,9 @@ final class Remotes {
             new LinkedHashMap<>(variables.entries).forEach((key, entry) -> {
                 Val own = ray.run.environment.get(key);
                 if (own == null || !own.raw().equals(entry.value().raw())) {
+                    Unknown why = new Unknown("a variable that only workers get", entry.key());
                     ray.run.set(
-                            ray.run.environment,
-                            key,
-                            new Dict.Entry(
-                                    new Unknown(
-                                                    "a variable that only workers get",
-                                                    entry.key(),
-                                                    List.of(entry.value()),
-                                                    false)
-                                            .val(),
-                                    entry.key()));
+                            ray.run.environment, key, new Dict.Entry(why.among(List.of(entry.value())), entry.key()));
                 }
             });
         }

@@ -81,8 +81,7 @@ final class ArgumentParser implements Thing {
     }
 
     private void add(Call call) {
-        List<String> names =
-                call.args().stream().map(each -> each.raw().toString()).toList();
+        List<String> names = call.words();
         List<String> flags = names.stream().filter(each -> each.startsWith("-")).toList();
         Dict given = call.keywords();
         Function<String, String> text = key -> given.given(key) == null

@@ -79,15 +79,10 @@ final class Builtins {
     /** A value that was text keeps its place, so that a fix changes the text. */
     static Val convert(String type, Val value, Place at) {
         if (value.raw() instanceof Unknown open) {
-            return new Unknown(
-                            open.reason(),
-                            open.at(),
-                            open.maybe().stream()
-                                    .map(each -> convert(type, each, at))
-                                    .filter(each -> each.doubt() == null)
-                                    .toList(),
-                            false)
-                    .val();
+            return open.among(open.maybe().stream()
+                    .map(each -> convert(type, each, at))
+                    .filter(each -> each.doubt() == null)
+                    .toList());
         }
         if (value.isNone() && value.at() instanceof Node source && (type.equals("int") || type.equals("float"))) {
             return Val.unknown(quote(source.text()) + ", which is not set", source);
@@ -199,7 +194,7 @@ final class Builtins {
                 .orElse(null);
         int length = sources.stream().mapToInt(each -> each.items.size()).min().orElse(0);
         if (length > Seq.LONGEST) {
-            return Val.unknown("a list of more than " + Seq.LONGEST + " items", call.at());
+            return Val.unknown(Seq.TOO_LONG, call.at());
         }
         if (name.equals("map")) {
             Val mapped = run.list(List.of(), null, call.at());

@@ -2,6 +2,7 @@ package dev.berth.engine.format.python.eval;
 
 import static dev.berth.engine.source.Words.quote;
 
+import dev.berth.engine.source.Lists;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,11 @@ public record Call(List<Val> args, Dict keywords, Node at) {
                                     : args.get(at).at()));
         }
         return all.putAll(keywords);
+    }
+
+    /** The positional arguments as text, such as the flags of an option. */
+    List<String> words() {
+        return Lists.map(args, each -> each.raw().toString());
     }
 
     public Val result(Object raw) {

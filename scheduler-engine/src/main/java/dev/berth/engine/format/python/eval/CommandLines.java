@@ -60,8 +60,7 @@ final class CommandLines {
         }
 
         private static String nameOf(@Nullable Val given, Command command) {
-            Func own =
-                    command.function != null && command.function.raw() instanceof Thing thing ? thing.function() : null;
+            Func own = command.function == null ? null : command.function.function();
             return given != null && given.raw() instanceof String name
                     ? name
                     : own == null ? "" : own.name().replace('_', '-');
@@ -123,8 +122,7 @@ final class CommandLines {
     }
 
     private static List<Options.Option> clickOption(Run run, Call call) {
-        List<String> names =
-                call.args().stream().map(each -> each.raw().toString()).toList();
+        List<String> names = call.words();
         List<String> flags = names.stream()
                 .filter(each -> each.startsWith("-"))
                 .flatMap(each -> Arrays.stream(each.split("/", -1)))
@@ -203,7 +201,7 @@ final class CommandLines {
     /** With {@code anyByName}, as in fire, a parameter without a default may be given by name too. */
     private static Command bySignature(Run run, Val function, boolean anyByName) {
         Command command = new Command(run, function);
-        Func own = function.raw() instanceof Thing thing ? thing.function() : null;
+        Func own = function.function();
         for (Func.Parameter parameter : own == null ? List.<Func.Parameter>of() : own.parameters()) {
             Val fallback = parameter.fallback();
             Dict declared = fallback != null && fallback.raw() instanceof Dict dict && dict.tag.startsWith("typer.")

@@ -179,6 +179,6 @@ public final class Func implements Thing {
                     ? others.spread()
                     : Val.unknown("the parameter " + code(parameter.name), parameter.at);
         }
-        return others == null ? parameter.fallback : Val.anyOf(List.of(parameter.fallback, others.spread()), others);
+        return parameter.fallback.or(others);
     }
 }

@@ -159,9 +159,7 @@ public final class Klass implements HasAttributes {
                 fallback = factory != null ? run.call(factory, Call.of(call.at())) : declared.get("default");
             }
             if (given.open != null) {
-                fallback = fallback == null
-                        ? given.open.spread()
-                        : Val.anyOf(List.of(fallback, given.open.spread()), given.open);
+                fallback = fallback == null ? given.open.spread() : fallback.or(given.open);
             }
             attributes.put(
                     field,

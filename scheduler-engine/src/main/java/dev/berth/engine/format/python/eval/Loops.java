@@ -63,12 +63,7 @@ final class Loops {
                 return Flow.NEXT;
             }
             onUnknown.accept(open);
-            Val any = new Unknown(
-                            open.reason(),
-                            open.at(),
-                            seq.items.isEmpty() ? List.of() : List.of(seq.items.get(0)),
-                            false)
-                    .val();
+            Val any = open.among(seq.items.isEmpty() ? List.of() : List.of(seq.items.get(0)));
             return rest(run, open, () -> body.apply(any), flow);
         } finally {
             run.loopLength = outer;

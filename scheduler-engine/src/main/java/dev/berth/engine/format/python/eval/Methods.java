@@ -22,8 +22,7 @@ final class Methods {
             seq.open = why;
         } else if (container.raw() instanceof Dict dict) {
             dict.open = why;
-            dict.entries.replaceAll((key, entry) ->
-                    new Dict.Entry(Val.anyOf(List.of(entry.value(), why.spread()), why), entry.key()));
+            dict.entries.replaceAll((key, entry) -> new Dict.Entry(entry.value().or(why), entry.key()));
         }
     }
 
@@ -90,9 +89,7 @@ final class Methods {
                 return seq.items.get(Math.floorMod(index, seq.items.size()));
             }
             Unknown why = seq.open != null ? seq.open : key.doubt();
-            return why == null
-                    ? Val.unknown("an item that is not there", at)
-                    : new Unknown(why.reason(), why.at(), List.of(seq.items.get(0)), false).val();
+            return why == null ? Val.unknown("an item that is not there", at) : why.among(List.of(seq.items.get(0)));
         }
         return owner.doubt() != null
                 ? owner.whyUnsure().spread()
@@ -131,9 +128,7 @@ final class Methods {
                 Val key = call.arg(0);
                 Val fallback = requireNonNullElse(call.get(1, "default"), Val.none(call.at()));
                 Val found = key.doubt() != null ? key.whyUnsure().spread() : dict.get(key.raw());
-                Val value = found != null
-                        ? found
-                        : dict.open == null ? fallback : Val.anyOf(List.of(fallback, dict.open.spread()), dict.open);
+                Val value = found != null ? found : fallback.or(dict.open);
                 if (name.equals("setdefault")) {
                     store(run, self, key, value, call.at().fixed());
                 } else if (name.equals("pop")) {
@@ -177,9 +172,7 @@ final class Methods {
                 boolean fits = seq.items.size() + (long) more.items.size() <= Seq.LONGEST;
                 run.work(fits ? more.items.size() : 1, call.at());
                 run.changing(seq).addAll(fits ? more.items : List.of());
-                seq.open = !fits
-                        ? new Unknown("a list of more than " + Seq.LONGEST + " items", call.at())
-                        : more.open != null ? more.open : seq.open;
+                seq.open = !fits ? new Unknown(Seq.TOO_LONG, call.at()) : more.open != null ? more.open : seq.open;
                 return Val.none(call.at());
             }
             case "pop" -> {

@@ -66,7 +66,7 @@ final class Operators {
             return run.list(seq.items, times.whyUnsure(), at);
         }
         if (count > Seq.LONGEST || count * seq.items.size() > Seq.LONGEST) {
-            return run.list(seq.items, new Unknown("a list of more than " + Seq.LONGEST + " items", at), at);
+            return run.list(seq.items, new Unknown(Seq.TOO_LONG, at), at);
         }
         return run.list(
                 Collections.nCopies((int) Math.max(0, count), seq.items).stream()

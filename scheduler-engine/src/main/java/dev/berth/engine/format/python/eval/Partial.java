@@ -16,6 +16,6 @@ public record Partial(Run run, Val callee, Call given) implements Thing {
 
     @Override
     public @Nullable Func function() {
-        return callee.raw() instanceof Thing thing ? thing.function() : null;
+        return callee.function();
     }
 }

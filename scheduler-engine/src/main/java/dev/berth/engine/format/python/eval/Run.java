@@ -112,7 +112,7 @@ public final class Run {
 
     public Val list(List<Val> items, @Nullable Unknown open, Place at) {
         if (items.size() > Seq.LONGEST) {
-            return Val.unknown("a list of more than " + Seq.LONGEST + " items", at);
+            return Val.unknown(Seq.TOO_LONG, at);
         }
         work(items.size(), at);
         Seq seq = new Seq(new ArrayList<>(items), clock);
@@ -238,7 +238,7 @@ public final class Run {
         Stream.concat(
                         call.args().stream(),
                         call.keywords().entries.values().stream().map(Dict.Entry::value))
-                .filter(each -> each.raw() instanceof Thing thing && thing.function() != null)
+                .filter(each -> each.function() != null)
                 .forEach(each -> callBack(
                         each, new Unknown(result.reason().replace("the result of", "what is called by"), call.at())));
         return result.val();
@@ -246,7 +246,7 @@ public final class Run {
 
     /** Calls a function as code that Berth cannot see would: with any arguments, any number of times. */
     public void callBack(Val function, Unknown why) {
-        Func own = function.raw() instanceof Thing thing ? thing.function() : null;
+        Func own = function.function();
         if (own != null) {
             Dict any = new Dict();
             any.open = why;

@@ -8,6 +8,8 @@ public final class Seq {
     /** Longer ones are unknown. */
     public static final int LONGEST = 200_000;
 
+    static final String TOO_LONG = "a list of more than " + LONGEST + " items";
+
     public final List<Val> items;
     /** Why it may hold other items than these. */
     public @Nullable Unknown open;

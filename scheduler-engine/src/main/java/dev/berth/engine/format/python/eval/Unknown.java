@@ -21,4 +21,9 @@ public record Unknown(String reason, Place at, List<Val> maybe, boolean member) 
     public Val spread() {
         return new Unknown(reason, at).val();
     }
+
+    /** What is computed from this, with values that it may have. */
+    public Val among(List<Val> values) {
+        return new Unknown(reason, at, values, false).val();
+    }
 }

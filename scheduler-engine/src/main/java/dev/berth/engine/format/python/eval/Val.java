@@ -42,6 +42,16 @@ public record Val(Object raw, Place at) {
         return type.isInstance(raw) ? type.cast(raw) : null;
     }
 
+    /** The program's own function behind this, if there is one. */
+    public @Nullable Func function() {
+        return raw instanceof Thing thing ? thing.function() : null;
+    }
+
+    /** This, unless something unknown has replaced it. */
+    Val or(@Nullable Unknown other) {
+        return other == null ? this : anyOf(List.of(this, other.spread()), other);
+    }
+
     /** Why this is not known; null if it is. Another library's attribute is not. */
     public @Nullable Unknown doubt() {
         return raw instanceof Library library ? new Unknown(code(library.name()), at) : as(Unknown.class);
@@ -80,6 +90,6 @@ public record Val(Object raw, Place at) {
                 .flatMap(value -> value.raw instanceof Unknown open ? open.maybe().stream() : Stream.of(value))
                 .limit(MOST_ALTERNATIVES)
                 .toList();
-        return new Unknown(why.reason(), why.at(), maybe, false).val();
+        return why.among(maybe);
     }
 }
