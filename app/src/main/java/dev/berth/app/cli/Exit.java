@@ -4,6 +4,7 @@ import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.port.ClusterException;
 import java.nio.file.InvalidPathException;
@@ -28,9 +29,7 @@ final class Exit {
                 terminal.json(object(refused)
                         .put(
                                 "errors",
-                                refused.all().stream()
-                                        .map(each -> object(each).map())
-                                        .toList())
+                                Lists.map(refused.all(), each -> object(each).map()))
                         .map());
             } else {
                 refused.all().forEach(each -> terminal.message(each.describe()));

@@ -11,6 +11,7 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
 import java.util.Arrays;
 import java.util.Collections;
@@ -97,9 +98,7 @@ public final class Berth {
     public List<Input> fix() {
         Fixer.Repair repair =
                 refusing(() -> run.fixer(run.analyse(whatIf), Fixer.THOROUGH).repair());
-        return repair.sources().stream()
-                .map(source -> new Input(source.name(), source.text()))
-                .toList();
+        return Lists.map(repair.sources(), source -> new Input(source.name(), source.text()));
     }
 
     private static List<Report.Diagnosis> diagnoses(List<Finding> findings) {

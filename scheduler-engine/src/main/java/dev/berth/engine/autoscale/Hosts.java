@@ -6,6 +6,7 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,9 +46,7 @@ final class Hosts {
         Long limit = limited ? cluster.maxWorkers() : null;
         // One past Berth's own limit, so that a plan which needs more is refused rather than called impossible.
         clusterRoom = Math.min(Limits.NODES + 1, limit == null ? Long.MAX_VALUE : limit) - workers;
-        fresh = types.stream()
-                .map(type -> new Slot(fleet.emptyCapacity(type.resources())))
-                .toList();
+        fresh = Lists.map(types, type -> new Slot(fleet.emptyCapacity(type.resources())));
     }
 
     Fleet fleet() {

@@ -3,6 +3,7 @@ package dev.berth.engine.cluster;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Origin;
 import java.time.Instant;
 import java.util.List;
@@ -81,9 +82,7 @@ public record Cluster(
                 .filter(RayNode::head)
                 .map(node -> requireNonNullElse(node.type(), ""))
                 .collect(Collectors.toSet());
-        return types.stream()
-                .filter(type -> type.maxWorkers() > 0 || !headTypes.contains(type.name()))
-                .toList();
+        return Lists.filter(types, type -> type.maxWorkers() > 0 || !headTypes.contains(type.name()));
     }
 
     /** The ids and slice names in use, which a started node must avoid. */

@@ -101,9 +101,7 @@ public record Analysis(
     }
 
     public List<Finding> findingsOf(String workload) {
-        return findings.stream()
-                .filter(finding -> workload.equals(finding.workload()))
-                .toList();
+        return Lists.filter(findings, finding -> workload.equals(finding.workload()));
     }
 
     /** Everything runs, and no finding is an error. */

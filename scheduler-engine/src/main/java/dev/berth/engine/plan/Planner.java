@@ -149,9 +149,7 @@ public final class Planner {
         Map<String, RayNode> kept =
                 evicted.cluster().nodes().stream().collect(Collectors.toMap(RayNode::id, node -> node));
         // The nodes stay in the list, so that the plan can show them as terminated.
-        List<RayNode> all = cluster.nodes().stream()
-                .map(node -> kept.getOrDefault(node.id(), node))
-                .toList();
+        List<RayNode> all = Lists.map(cluster.nodes(), node -> kept.getOrDefault(node.id(), node));
         return new Scenario(scenario.settings(), cluster.with(cluster.types(), all), evicted.workloads());
     }
 

@@ -3,6 +3,7 @@ package dev.berth.engine.workload;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.tpu.SliceShape;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -72,9 +73,7 @@ public sealed interface Demand {
 
         @Override
         public List<List<Bundle>> needs() {
-            return selectors.stream()
-                    .map(selector -> List.of(new Bundle(required(), selector)))
-                    .toList();
+            return Lists.map(selectors, selector -> List.of(new Bundle(required(), selector)));
         }
 
         @Override

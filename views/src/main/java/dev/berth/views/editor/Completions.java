@@ -9,6 +9,7 @@ import dev.berth.engine.format.kind.Kinds;
 import dev.berth.engine.format.kuberay.KubeGroup;
 import dev.berth.engine.format.scenario.Schema;
 import dev.berth.engine.label.Labels;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.views.model.Result;
 import java.util.Collection;
@@ -98,9 +99,7 @@ final class Completions {
                     case "type" ->
                         result == null
                                 ? List.<String>of()
-                                : result.cluster().types().stream()
-                                        .map(NodeType::name)
-                                        .toList();
+                                : Lists.map(result.cluster().types(), NodeType::name);
                     default ->
                         Schema.named(key)
                                 .flatMap(found -> found.choices().stream())

@@ -62,9 +62,7 @@ final class NoDomain {
         if (!fitsAcross) {
             return Optional.empty();
         }
-        List<String> domains = fleet.labelValues(label).keySet().stream()
-                .filter(value -> !value.isEmpty())
-                .toList();
+        List<String> domains = Lists.filter(fleet.labelValues(label).keySet(), value -> !value.isEmpty());
         String rule = "all its bundles must be on nodes with one value of " + code(label);
         if (domains.isEmpty()) {
             return Optional.of(Rule.NO_MATCH

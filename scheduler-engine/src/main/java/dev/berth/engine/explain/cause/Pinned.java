@@ -44,9 +44,7 @@ final class Pinned {
                 .filter(name -> name.startsWith(ADDRESS) && !catalog.anyHolds(only(name)))
                 .findFirst()
                 .map(pin -> {
-                    List<String> pins = catalog.resourceNames().stream()
-                            .filter(name -> name.startsWith(ADDRESS))
-                            .toList();
+                    List<String> pins = Lists.filter(catalog.resourceNames(), name -> name.startsWith(ADDRESS));
                     String carrier =
                             carrier(workload, bundle -> bundle.resources().names(pin));
                     return Rule.PINNED

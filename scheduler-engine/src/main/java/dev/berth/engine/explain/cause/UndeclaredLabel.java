@@ -27,6 +27,7 @@ import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Change;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
@@ -66,9 +67,7 @@ final class UndeclaredLabel {
 
     private static Optional<Finding> finding(Evidence evidence, Outcome outcome, Bundle need, RayNode sample) {
         NodeType type = evidence.catalog.typeOf(sample);
-        List<Clause> clauses = need.selector().clauses().stream()
-                .filter(clause -> !clause.matches(type.labels()))
-                .toList();
+        List<Clause> clauses = Lists.filter(need.selector().clauses(), clause -> !clause.matches(type.labels()));
         List<String> resources = need.resources().visible().amounts().keySet().stream()
                 .filter(name -> type.resources().get(name) < need.resources().get(name))
                 .toList();

@@ -8,6 +8,7 @@ import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Workload;
 import java.util.HashMap;
@@ -67,9 +68,7 @@ public final class Evidence {
 
     /** The first of a workload's choices for which a large enough node exists or could; empty if there is none. */
     public Optional<List<Bundle>> viableChoice(Workload workload) {
-        return workload.demand().needs().stream()
-                .filter(needs -> needs.stream().allMatch(catalog::anyHolds))
-                .findFirst();
+        return Lists.first(workload.demand().needs(), needs -> needs.stream().allMatch(catalog::anyHolds));
     }
 
     /** The hosts that the pending units would take if no limit held. */

@@ -9,6 +9,7 @@ import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Change;
 import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Remote;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -31,15 +32,8 @@ final class DeprecatedStrategy {
         List<String> written = new ArrayList<>(List.of("label_selector: " + inline(selectors.get(0))));
         List<Selector> fallbacks = selectors.subList(1, selectors.size());
         if (!fallbacks.isEmpty()) {
-            modern.put(
-                    "fallback_strategy",
-                    fallbacks.stream()
-                            .map(each -> Map.of("label_selector", each.toMap()))
-                            .toList());
-            written.add("fallback_strategy: "
-                    + fallbacks.stream()
-                            .map(each -> "{label_selector: " + inline(each) + "}")
-                            .toList());
+            modern.put("fallback_strategy", Lists.map(fallbacks, each -> Map.of("label_selector", each.toMap())));
+            written.add("fallback_strategy: " + Lists.map(fallbacks, each -> "{label_selector: " + inline(each) + "}"));
         }
         String message =
                 code(workload.name()) + " uses " + code(remote.oldStrategy().name())

@@ -9,6 +9,7 @@ import dev.berth.engine.finding.Gist;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Workload;
 import java.util.stream.Stream;
 
@@ -20,11 +21,8 @@ final class SelectorSpace {
         return workload.clauses().stream().filter(Clause::isMisread).distinct().map(clause -> {
             String read = clause.text().contains("in(")
                     ? "keeps the space as part of the value, so "
-                            + codes(
-                                    clause.values().stream()
-                                            .filter(value -> value.startsWith(" "))
-                                            .toList(),
-                                    3) + (clause.negated() ? " excludes" : " matches") + " nothing"
+                            + codes(Lists.filter(clause.values(), value -> value.startsWith(" ")), 3)
+                            + (clause.negated() ? " excludes" : " matches") + " nothing"
                     : "takes it for one value, brackets and all, which no node has";
             return Rule.SELECTOR_SPACE
                     .error(

@@ -8,6 +8,7 @@ import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Origin;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,9 +30,8 @@ final class IncompleteSnapshot {
                         .about(list));
             }
         }
-        List<RayNode> blind = cluster.nodes().stream()
-                .filter(node -> node.unknown().has(Unknowns.AVAILABLE))
-                .toList();
+        List<RayNode> blind =
+                Lists.filter(cluster.nodes(), node -> node.unknown().has(Unknowns.AVAILABLE));
         if (!blind.isEmpty()) {
             String names = codes(blind.stream().map(RayNode::shortName).toList(), 4);
             findings.add(

@@ -6,6 +6,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -37,9 +38,8 @@ public final class Setup {
         }
         Priorities.find(scenario).ifPresent(findings::add);
         AutoscalerConfig.find(scenario).ifPresent(findings::add);
-        List<Slice> wellDeclared = slices.stream()
-                .filter(slice -> !misshapen.contains(slice.hosts().get(0).type()))
-                .toList();
+        List<Slice> wellDeclared = Lists.filter(
+                slices, slice -> !misshapen.contains(slice.hosts().get(0).type()));
         BrokenSlice.find(cluster, wellDeclared, terminated).forEach(findings::add);
         findings.addAll(ManifestDiffers.find(cluster));
         LaunchStuck.find(cluster).ifPresent(findings::add);

@@ -2,6 +2,7 @@ package dev.berth.engine.format.kind;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
@@ -28,9 +29,7 @@ public final class Arguments {
                 .putSome("label_selector", options.selector().toMap())
                 .putSome(
                         "fallback_strategy",
-                        options.fallbacks().stream()
-                                .map(each -> Map.of("label_selector", each.toMap()))
-                                .toList())
+                        Lists.map(options.fallbacks(), each -> Map.of("label_selector", each.toMap())))
                 .map();
     }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Workload;
@@ -37,9 +38,8 @@ final class PythonWriter {
 
     static String write(List<Workload> workloads, RayRules rules) {
         PythonWriter writer = new PythonWriter(rules);
-        List<String> blocks = workloads.stream()
-                .map(each -> Kinds.named(each.spec().kind()).python(each, writer))
-                .toList();
+        List<String> blocks =
+                Lists.map(workloads, each -> Kinds.named(each.spec().kind()).python(each, writer));
         return String.join("\n", writer.imports) + "\n\n" + String.join("\n\n", blocks);
     }
 

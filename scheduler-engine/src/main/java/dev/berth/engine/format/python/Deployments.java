@@ -21,6 +21,7 @@ import dev.berth.engine.format.python.eval.Val;
 import dev.berth.engine.format.serve.LlmConfigReader;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.Change;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Spelling;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.ServeDeployment;
@@ -198,12 +199,7 @@ final class Deployments {
         }
         int before = graph.seen.size();
         Val handles = value.raw() instanceof Seq seq && seq.items.size() <= Seq.LONGEST
-                ? ray.run.list(
-                        seq.items.stream()
-                                .map(item -> visit(item, graph, depth + 1))
-                                .toList(),
-                        seq.open,
-                        value.at())
+                ? ray.run.list(Lists.map(seq.items, item -> visit(item, graph, depth + 1)), seq.open, value.at())
                 : value.raw() instanceof Dict dict ? new Val(visit(dict, graph, depth + 1), value.at()) : value;
         Unknown more = value.raw() instanceof Seq seq ? seq.open : value.raw() instanceof Dict dict ? dict.open : null;
         if (more != null && graph.seen.size() > before) {

@@ -15,6 +15,7 @@ import dev.berth.engine.format.python.eval.Unknown;
 import dev.berth.engine.format.python.eval.Val;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.Words;
@@ -114,9 +115,7 @@ final class Readings {
                     request.reader != null ? request.reader.apply(item) : Kinds.read(item, rules, Code.UNREAD);
             Optional.ofNullable(request.repeats).ifPresent(why -> written.unknown.put("count", why));
             Optional.ofNullable(request.possible).ifPresent(why -> written.unknown.put(Unknowns.REACHED, why));
-            return own.stream()
-                    .map(each -> doubting(unique(each), written.unknown))
-                    .toList();
+            return Lists.map(own, each -> doubting(unique(each), written.unknown));
         } catch (InputException refused) {
             if (written.unknown.isEmpty() && request.possible == null) {
                 throw refused;

@@ -9,6 +9,7 @@ import dev.berth.engine.format.python.eval.Thing;
 import dev.berth.engine.format.python.eval.Unknown;
 import dev.berth.engine.format.python.eval.Val;
 import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.Lists;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -59,12 +60,7 @@ final class Written {
             return new Val(copy, value.at());
         }
         return depth < DEEPEST && value.raw() instanceof Seq seq
-                ? run.list(
-                        seq.items.stream()
-                                .map(item -> frozen(run, item, depth + 1))
-                                .toList(),
-                        seq.open,
-                        value.at())
+                ? run.list(Lists.map(seq.items, item -> frozen(run, item, depth + 1)), seq.open, value.at())
                 : value;
     }
 

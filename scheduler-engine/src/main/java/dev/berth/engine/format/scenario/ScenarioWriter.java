@@ -7,6 +7,7 @@ import dev.berth.engine.format.kind.Arguments;
 import dev.berth.engine.format.kind.TenureKeys;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.label.Labels;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
@@ -26,11 +27,7 @@ public final class ScenarioWriter {
                 .putSome("settings", settings(scenario))
                 .putSome("prices", PriceReader.write(scenario.settings().prices()))
                 .putIf(scenario.cluster().written().scaling() != null, "cluster", cluster(scenario.cluster()))
-                .put(
-                        "workloads",
-                        scenario.workloads().stream()
-                                .map(ScenarioWriter::workload)
-                                .toList())
+                .put("workloads", Lists.map(scenario.workloads(), ScenarioWriter::workload))
                 .map();
     }
 

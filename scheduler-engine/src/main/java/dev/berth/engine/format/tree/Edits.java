@@ -3,6 +3,7 @@ package dev.berth.engine.format.tree;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
 import java.util.ArrayList;
@@ -93,9 +94,7 @@ public final class Edits {
 
     /** Sets {@code entries}, and writes those that are new where the first of the {@code dropped} keys stood. */
     public static List<TextEdit> replaceEntries(Value mapping, List<String> dropped, Map<String, ?> entries) {
-        List<Value> old = ownChildren(mapping).stream()
-                .filter(child -> dropped.contains(child.key()))
-                .toList();
+        List<Value> old = Lists.filter(ownChildren(mapping), child -> dropped.contains(child.key()));
         Map<String, Object> added = new LinkedHashMap<>(entries);
         added.keySet().removeIf(key -> mapping.entry(key) != null);
         List<TextEdit> edits = new ArrayList<>();

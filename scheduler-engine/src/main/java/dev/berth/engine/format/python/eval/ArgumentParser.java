@@ -3,6 +3,7 @@ package dev.berth.engine.format.python.eval;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.source.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,9 +124,7 @@ final class ArgumentParser implements Thing {
                 call.at()));
         if (both) {
             options.all.add(new Options.Option(
-                    flags.stream()
-                            .map(flag -> flag.replaceFirst("^--", "--no-"))
-                            .toList(),
+                    Lists.map(flags, flag -> flag.replaceFirst("^--", "--no-")),
                     name,
                     0,
                     false,

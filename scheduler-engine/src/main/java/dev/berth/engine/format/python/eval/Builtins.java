@@ -3,6 +3,7 @@ package dev.berth.engine.format.python.eval;
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.source.Lists;
 import java.util.AbstractList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -223,12 +224,7 @@ final class Builtins {
                                         new Val(first + index, at),
                                         sources.get(0).items.get(index)),
                                 at);
-                    case "zip" ->
-                        Val.list(
-                                sources.stream()
-                                        .map(each -> each.items.get(index))
-                                        .toList(),
-                                at);
+                    case "zip" -> Val.list(Lists.map(sources, each -> each.items.get(index)), at);
                     default -> sources.get(0).items.get(name.equals("reversed") ? length - 1 - index : index);
                 })
                 .toList();

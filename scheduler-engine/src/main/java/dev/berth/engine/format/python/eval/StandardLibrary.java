@@ -2,6 +2,7 @@ package dev.berth.engine.format.python.eval;
 
 import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
@@ -96,12 +97,7 @@ final class StandardLibrary {
                     value.at());
         }
         return levels > 0 && value.raw() instanceof Seq seq && seq.items.size() <= Seq.LONGEST
-                ? run.list(
-                        seq.items.stream()
-                                .map(item -> copy(run, item, levels - 1))
-                                .toList(),
-                        seq.open,
-                        value.at())
+                ? run.list(Lists.map(seq.items, item -> copy(run, item, levels - 1)), seq.open, value.at())
                 : value;
     }
 
