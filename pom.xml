@@ -22,7 +22,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
     <excludedGroups>live</excludedGroups>
-    <forks>2</forks>
+    <forks>3</forks>
   </properties>
 
   <dependencyManagement>
@@ -195,10 +195,13 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>-Xmx2g -Dtestfx.headless=true -Dtestfx.robot=glass -Dprism.order=sw -Dheadless.geometry=1920x1200-32 -Djava.awt.headless=true</argLine>
+          <!-- The optimising compiler takes more processor time than these short runs win back. -->
+          <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dtestfx.headless=true -Dtestfx.robot=glass -Dprism.order=sw -Dheadless.geometry=1920x1200-32 -Djava.awt.headless=true</argLine>
           <trimStackTrace>true</trimStackTrace>
           <!-- The console's tests and the pushes mostly wait. -->
           <forkCount>${forks}</forkCount>
+          <!-- The console's long classes then start early, and none runs alone at the end. -->
+          <runOrder>alphabetical</runOrder>
         </configuration>
       </plugin>
     </plugins>

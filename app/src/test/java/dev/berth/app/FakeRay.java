@@ -67,6 +67,7 @@ public final class FakeRay extends Dispatcher implements AutoCloseable {
         serve.withObject("/applications").set("other", other);
         routes.put("/api/serve/applications/", serve);
         server.setDispatcher(this);
+        server.setServerSocketFactory(new PromptSockets());
     }
 
     public FakeRay start() {
