@@ -132,7 +132,7 @@ final class PlanCommand extends FindingsCommand {
                 List.of());
         return cost.perHour() <= budget && cost.unpriced().isEmpty()
                 ? all
-                : all.finding(Stream.concat(Stream.of(over), all.findings().stream()));
+                : all.withFindings(Stream.concat(Stream.of(over), all.findings().stream()));
     }
 
     private static Outcome outcome(Plan plan, String name) {

@@ -120,7 +120,7 @@ public record DryRun(
     @Override
     public Analysis analyse(Plan plan) {
         Analysis found = Analysis.of(plan.options().grow(scenario), plan);
-        return found.finding(Stream.concat(found.findings().stream(), Drift.of(inputs, scenario).stream())
+        return found.withFindings(Stream.concat(found.findings().stream(), Drift.of(inputs, scenario).stream())
                 .map(this::traced));
     }
 

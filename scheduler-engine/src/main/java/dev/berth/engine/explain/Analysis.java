@@ -96,7 +96,7 @@ public record Analysis(
     }
 
     /** With these findings in place of its own. */
-    public Analysis finding(Stream<Finding> others) {
+    public Analysis withFindings(Stream<Finding> others) {
         return new Analysis(scenario, plan, catalog, Findings.sorted(others.toList()), doubts, maximums, worstByChance);
     }
 
