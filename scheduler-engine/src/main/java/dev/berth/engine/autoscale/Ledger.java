@@ -107,7 +107,7 @@ final class Ledger {
                 return hosts.fresh(type);
             }
             Capacity capacity = hosts.fleet().capacity(host);
-            slot = new Slot(againstTotals ? capacity.emptied() : capacity);
+            slot = new Slot(againstTotals ? capacity.emptied() : capacity, hosts.implicitResources(host));
             set(host, slot);
         }
         return slot;

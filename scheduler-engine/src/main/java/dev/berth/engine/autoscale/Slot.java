@@ -9,22 +9,21 @@ import org.jspecify.annotations.Nullable;
 /** A node in one ledger: what is left on it, and what the round has put there. Equal slots fill and score alike. */
 final class Slot {
     private final Capacity room;
-    private final BitSet asked;
+    private final int unusedResources; private final BitSet asked;
     private int selectorRank;
     private boolean gpuAsked;
     private boolean used;
 
-    Slot(Capacity room) {
-        this(room, new BitSet(0));
-    }
+    /** @param unusedResources how many resources the node has besides, which nothing asks for and which count in its score */
+Slot(Capacity room, int unusedResources) { this(room, unusedResources, new BitSet(0)); }
 
-    private Slot(Capacity room, BitSet asked) {
+private Slot(Capacity room, int unusedResources, BitSet asked) { this.unusedResources = unusedResources;
         this.room = room;
         this.asked = asked;
     }
 
     Slot copy() {
-        Slot copy = new Slot(room.copy(), (BitSet) asked.clone());
+        Slot copy = new Slot(room.copy(), unusedResources, (BitSet) asked.clone());
         copy.selectorRank = selectorRank;
         copy.gpuAsked = gpuAsked;
         copy.used = used;
@@ -57,9 +56,7 @@ final class Slot {
     }
 
     Score score() {
-        double least = Double.POSITIVE_INFINITY;
-        double sum = 0;
-        int counted = 0;
+        double least = unusedResources > 0 ? 0 : Double.POSITIVE_INFINITY; double sum = 0; int counted = unusedResources;
         for (int at = 0; at < room.size(); at++) {
             if (room.isHiddenAt(at)) {
                 continue;
@@ -82,7 +79,7 @@ final class Slot {
     public boolean equals(@Nullable Object other) {
         return other instanceof Slot slot
                 && selectorRank == slot.selectorRank
-                && used == slot.used
+                && used == slot.used && unusedResources == slot.unusedResources
                 && room.equals(slot.room)
                 && asked.equals(slot.asked);
     }

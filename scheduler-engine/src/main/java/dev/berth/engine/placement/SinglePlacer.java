@@ -32,15 +32,18 @@ public final class SinglePlacer {
     /** Places up to {@code wanted} units, each on the first selector that has an available node. */
     public void place(Demand.Singles demand, int wanted, Trace trace, Sink sink) {
         Batch batch = new Batch(demand, wanted, trace, sink);
-        for (int fallback = 0; fallback < demand.selectors().size() && batch.goesOn(); fallback++) {
-            batch.fallback = fallback;
-            BitSet candidates = fleet.feasible(
-                    new Bundle(demand.required(), demand.selectors().get(fallback)));
+for (int fallback = 0; fallback < demand.selectors().size() && batch.goesOn(); fallback++) {
+batch.fallback = fallback;
+BitSet candidates = batch.withoutRefusers(fleet.feasible(new Bundle(demand.required(), demand.selectors().get(fallback))));
             switch (demand.policy()) {
                 case HYBRID -> leastLoaded(batch, candidates);
                 case SPREAD -> inTurn(batch, candidates);
                 case ANY_NODE, HEAD -> anywhere(batch, candidates);
-            }
+}
+if (!batch.refusers.isEmpty()) {
+// By its sums a node of this selector still has room, so Ray never turns to a fallback.
+break;
+}
         }
         if (batch.left > 0) {
             trace.failed(new Bundle(demand.resources(), demand.selectors().get(0)), batch.refusal);
@@ -78,8 +81,7 @@ public final class SinglePlacer {
         }
         while (batch.goesOn() && !front.isEmpty()) {
             Ranked drawn = front.remove(draw(front));
-            batch.put(drawn.node(), choice);
-            rest.offer(drawn);
+            if (batch.put(drawn.node(), choice)) { rest.offer(drawn); }
             Ranked next = batch.goesOn() ? rest.poll() : null;
             if (next != null) {
                 int place = front.size();
@@ -109,9 +111,7 @@ public final class SinglePlacer {
         while (batch.goesOn() && !open.isEmpty()) {
             int after = open.nextSetBit(spreadCursor);
             int node = after >= 0 ? after : open.nextSetBit(0);
-            if (fit.hasRoom(node)) {
-                batch.put(node, Choice.unrivalled(Choice.Basis.IN_TURN, node));
-                spreadCursor = node + 1;
+            if (fit.hasRoom(node) && batch.put(node, Choice.unrivalled(Choice.Basis.IN_TURN, node))) { spreadCursor = node + 1;
             } else {
                 open.clear(node);
             }
@@ -139,8 +139,11 @@ public final class SinglePlacer {
         final Amounts asked;
         final Trace trace;
         final Sink sink;
-        int left;
-        int fallback;
+
+/** The nodes whose devices refused a unit. Each keeps that unit in its queue, and the next unit goes elsewhere. */
+final BitSet refusers;
+
+int left; int refusedUnits; int fallback;
         Rejection.@Nullable Fragmented refusal;
 
         Batch(Demand.Singles demand, int wanted, Trace trace, Sink sink) {
@@ -149,20 +152,33 @@ public final class SinglePlacer {
             this.sink = sink;
             asked = fleet.amounts(demand.resources());
             left = wanted;
-        }
+refusers = trace.refusers(fleet.releases());
+refusedUnits = refusers.cardinality(); refusal = refusers.isEmpty() ? null : trace.refusal();
+}
 
-        /** A request that devices refuse stays at that node: it tries no other node and no fallback. */
-        boolean goesOn() {
-            return left > 0 && refusal == null;
-        }
+/** Whether a unit is left that has been sent to no node. */
+boolean goesOn() { return left > refusedUnits; }
 
-        void put(int node, Choice choice) {
-            refusal = fleet.take(node, asked);
-            if (refusal == null) {
-                left--;
-                trace.chose(choice);
-                sink.placed(node, fallback);
-            }
-        }
+BitSet withoutRefusers(BitSet nodes) {
+if (refusers.isEmpty()) { return nodes; }
+BitSet others = (BitSet) nodes.clone();
+others.andNot(refusers);
+return others;
+}
+
+/** Returns false if the node's devices refuse the unit. */
+boolean put(int node, Choice choice) {
+Rejection.Fragmented refused = fleet.take(node, asked);
+if (refused != null) {
+refusal = refusal == null ? refused : refusal;
+refusers.set(node);
+refusedUnits++;
+return false;
+}
+left--;
+trace.chose(choice);
+sink.placed(node, fallback);
+return true;
+}
     }
 }

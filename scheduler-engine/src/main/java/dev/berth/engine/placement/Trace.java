@@ -1,5 +1,7 @@
 package dev.berth.engine.placement;
 
+import java.util.BitSet;
+
 import dev.berth.engine.workload.Bundle;
 import org.jspecify.annotations.Nullable;
 
@@ -7,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class Trace {
     private @Nullable Choice firstChoice;
     private Rejection.@Nullable Fragmented refusal;
-    private @Nullable Bundle stuck;
+    private @Nullable Bundle stuck; private final BitSet refusers = new BitSet(0); private int releasesAtRefusal;
 
     public @Nullable Choice firstChoice() {
         return firstChoice;
@@ -37,4 +39,10 @@ public final class Trace {
         stuck = bundle;
         refusal = devices;
     }
+
+/** The nodes at which a unit waits for a device. Once work has ended anywhere, those units are tried afresh. */
+BitSet refusers(int releases) {
+if (releases != releasesAtRefusal) { refusers.clear(); releasesAtRefusal = releases; }
+return refusers;
+}
 }
