@@ -5,12 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** The user's files. */
@@ -45,20 +49,27 @@ public interface Disk {
 
     /** Reads a file that another names, from beside it. */
     default FileResolver resolver() {
-        return resolver(this::source);
+        return resolver(
+                this::source, file -> Files.exists(file, LinkOption.NOFOLLOW_LINKS) && !Files.isDirectory(file));
     }
 
     /** The same, with the files' texts from elsewhere. */
-    default FileResolver resolver(Function<Path, SourceText> reader) {
+    default FileResolver resolver(Function<Path, SourceText> reader, Predicate<Path> exists) {
         return new FileResolver() {
             @Override
             public SourceText resolve(String from, String path) throws IOException {
                 try {
-                    return reader.apply(Path.of(from).resolveSibling(path).normalize());
-                } catch (InputException | InvalidPathException unreadable) {
+                    Path file = Path.of(from).resolveSibling(path).normalize();
+                    if (exists.test(file)) {
+                        return reader.apply(file);
+                    }
+                } catch (InvalidPathException noName) {
+                    throw new FileNotFoundException("That is no file name on this system");
+                } catch (InputException unreadable) {
                     throw new IOException(
                             String.valueOf(unreadable.getMessage()).replaceFirst("\\.$", ""), unreadable);
                 }
+                throw new FileNotFoundException("There is no such file or folder");
             }
 
             @Override

@@ -22,6 +22,7 @@ public record Project(Path file, List<Environment> environments) {
      * One cluster, with its work.
      *
      * @param live where it runs; nothing connects there until the user asks
+     * @param allowsUnknown whether work that is unknown leaves the exit status at 0
      */
     public record Environment(
             String name,
@@ -30,7 +31,8 @@ public record Project(Path file, List<Environment> environments) {
             List<Path> files,
             List<Path> code,
             List<String> entrypoints,
-            @Nullable Connection live) {}
+            @Nullable Connection live,
+            boolean allowsUnknown) {}
 
     /**
      * A chart with its values files.

@@ -25,6 +25,7 @@ final class AutoscaleCommand extends FilesCommand {
                     .put("launch", decision.launch())
                     .put("terminate", ended)
                     .put("infeasible", decision.infeasible())
+                    .putSome("unknown", run.unreadNeeds())
                     .map());
         } else {
             terminal.line(Words.count(decision.hosts(), "host") + " wanted, "
@@ -34,7 +35,8 @@ final class AutoscaleCommand extends FilesCommand {
             text.section("Launches", PlanText.launches(decision.launch(), decision));
             text.ends(decision.terminate());
             text.section("Left over (`berth plan` says why)", List.copyOf(decision.infeasible()));
+            text.unknown(run.unreadNeeds());
         }
-        return decision.infeasible().isEmpty() ? Exit.OK : Exit.WILL_NOT_RUN;
+        return Exit.of(!decision.infeasible().isEmpty(), !run.unreadNeeds().isEmpty());
     }
 }

@@ -36,7 +36,8 @@ import picocli.CommandLine.ParameterException;
             "  berth push workloads.yaml --address http://127.0.0.1:8265",
             "",
             "Exit status: 0 everything runs; 1 something does not, or a finding is an error;",
-            "2 bad input or usage; 3 the cluster could not be reached, or refused."
+            "2 bad input or usage; 3 the cluster could not be reached, or refused;",
+            "4 none of these, but a workload is unknown."
         })
 public final class BerthCommand implements Callable<Integer> {
     /** Opens the console on some files, and returns when it is closed; or returns why it cannot. */

@@ -2,6 +2,8 @@ package dev.berth.app.cli;
 
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.source.Words;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -17,14 +19,21 @@ final class CheckCommand extends FindingsCommand {
     @Override
     int run(DryRun run, InputFiles files) {
         List<Finding> findings = run.check();
+        Map<String, String> missing = run.unreadNeeds();
         if (printsSarif) {
             findings.forEach(sarif::add);
+            sarif.addUnknown(run, missing);
         } else if (json) {
-            terminal.json(Map.of("findings", PlanJson.findings(findings, finding -> List.of())));
+            terminal.json(new Fields()
+                    .put("findings", PlanJson.findings(findings, finding -> List.of()))
+                    .putSome("unknown", missing)
+                    .map());
         } else {
             new PlanText(terminal).findings(findings, finding -> List.of());
-            terminal.lines((findings.isEmpty() ? "" : "\n") + PlanText.tally(findings));
+            terminal.lines((findings.isEmpty() ? "" : "\n")
+                    + PlanText.tally(findings)
+                    + (missing.isEmpty() ? "" : " · unknown: " + Words.list(missing.keySet(), 4)));
         }
-        return findings.stream().anyMatch(Finding::isError) ? Exit.WILL_NOT_RUN : Exit.OK;
+        return Exit.of(findings.stream().anyMatch(Finding::isError), !missing.isEmpty());
     }
 }

@@ -127,6 +127,6 @@ final class DiffCommand extends ScenarioCommand {
         } else {
             report.print(terminal);
         }
-        return comparison.isWorse() ? Exit.WILL_NOT_RUN : Exit.OK;
+        return Exit.of(comparison.isWorse(), !comparison.newlyUnknown().isEmpty());
     }
 }

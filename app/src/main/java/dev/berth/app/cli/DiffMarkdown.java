@@ -22,8 +22,7 @@ record DiffMarkdown(DiffReport report) {
         Comparison all = report.comparison();
         String environment = report.environment();
         List<String> lines = new ArrayList<>(List.of(
-                "### " + (all.isWorse() ? "❌ " : "✅ ") + (environment == null ? "" : span(environment) + " · ")
-                        + all.verdict(),
+                "### " + mark(all) + (environment == null ? "" : span(environment) + " · ") + all.verdict(),
                 "",
                 "Berth's plan against "
                         + span(report.against().replaceFirst("^(\\p{XDigit}{10})\\p{XDigit}{30,}$", "$1")) + ": "
@@ -48,6 +47,12 @@ record DiffMarkdown(DiffReport report) {
                         .distinct()
                         .map(this::type)
                         .toList());
+        block(
+                lines,
+                List.of("**Unknown**", ""),
+                Lists.map(
+                        all.after().missing().entrySet(),
+                        each -> "- " + span(each.getKey()) + ": " + prose(each.getValue())));
         block(lines, List.of("**New findings**", ""), Lists.map(all.added(), DiffMarkdown::finding));
         if (!all.gone().isEmpty()) {
             block(
@@ -57,6 +62,13 @@ record DiffMarkdown(DiffReport report) {
             lines.addAll(List.of("</details>", ""));
         }
         return lines;
+    }
+
+    private static String mark(Comparison comparison) {
+        if (comparison.isWorse()) {
+            return "❌ ";
+        }
+        return comparison.after().missing().isEmpty() ? "✅ " : "❔ ";
     }
 
     private String type(String name) {

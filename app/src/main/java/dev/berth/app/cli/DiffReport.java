@@ -48,6 +48,7 @@ record DiffReport(Comparison comparison, @Nullable String environment, String ag
                                         .map())
                                 .orElse(null))
                 .put("worse", comparison.isWorse())
+                .putSome("unknown", comparison.after().missing())
                 .putIf(!note.isEmpty(), "note", note)
                 .map();
     }
@@ -63,7 +64,7 @@ record DiffReport(Comparison comparison, @Nullable String environment, String ag
 
     void print(Terminal terminal) {
         terminal.line(
-                comparison.isWorse() ? Terminal.Style.RED : Terminal.Style.GREEN,
+                verdictStyle(),
                 comparison.verdict() + " · " + (environment == null ? "" : environment + " ") + "against " + against);
         terminal.lines(note);
         if (!comparison.workloads().isEmpty()) {
@@ -81,6 +82,7 @@ record DiffReport(Comparison comparison, @Nullable String environment, String ag
             table.print(terminal, "");
         }
         PlanText text = new PlanText(terminal);
+        text.unknown(comparison.after().missing());
         text.section(
                 "Hosts launched",
                 Lists.map(
@@ -97,5 +99,12 @@ record DiffReport(Comparison comparison, @Nullable String environment, String ag
             terminal.line(Terminal.Style.BOLD, "New findings");
             text.findings(comparison.added(), finding -> List.of());
         }
+    }
+
+    private Terminal.Style verdictStyle() {
+        if (comparison.isWorse()) {
+            return Terminal.Style.RED;
+        }
+        return comparison.after().missing().isEmpty() ? Terminal.Style.GREEN : Terminal.Style.YELLOW;
     }
 }

@@ -68,11 +68,13 @@ final class DrillCommand extends FilesCommand {
                                             .put("cures", cures.get(each))
                                             .map()))
                     .putIf(drill.nodesSkipped(), "nodes_skipped", true)
+                    .putSome("unknown", run.unreadNeeds())
                     .map());
         } else {
             print(drill, fatal, cures);
+            new PlanText(terminal).unknown(run.unreadNeeds());
         }
-        return fatal.isEmpty() ? Exit.OK : Exit.WILL_NOT_RUN;
+        return Exit.of(!fatal.isEmpty(), !run.unreadNeeds().isEmpty());
     }
 
     private void print(Drill drill, List<Drill.Failure> fatal, Map<Drill.Failure, List<String>> cures) {

@@ -17,8 +17,26 @@ final class Exit {
     static final int WILL_NOT_RUN = 1;
     static final int BAD_INPUT = 2;
     static final int CLUSTER = 3;
+    static final int UNKNOWN = 4;
 
     private Exit() {}
+
+    /** The status of a command that has a verdict on the work. */
+    static int of(boolean fails, boolean hasUnknown) {
+        if (fails) {
+            return WILL_NOT_RUN;
+        }
+        return hasUnknown ? UNKNOWN : OK;
+    }
+
+    /** The status of several scenarios: a failure counts before unknown work. */
+    static int worse(int one, int other) {
+        if (one == UNKNOWN || other == UNKNOWN) {
+            int rest = Math.min(one, other);
+            return rest == OK ? UNKNOWN : rest;
+        }
+        return Math.max(one, other);
+    }
 
     /** Runs a command's work, and turns what it throws into a message and a status. */
     static int guarding(Terminal terminal, boolean json, IntSupplier work) {

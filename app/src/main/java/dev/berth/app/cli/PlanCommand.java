@@ -5,6 +5,7 @@ import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.finding.Finding;
@@ -65,9 +66,11 @@ final class PlanCommand extends FindingsCommand {
         Map<String, Double> shares = cost == null ? Map.of() : Cost.byWorkload(analysis.plan());
         Explanation explanation = explain == null ? null : Explanation.of(analysis, outcome(analysis.plan(), explain));
         PlanDiff diff = run.changes(analysis.plan()).orElse(null);
+        LiveState live = LiveState.behind(run).orElse(null);
         Fixer fixer = run.fixer(analysis, Fixer.IN_PASSING);
         if (printsSarif) {
             analysis.findings().forEach(sarif::add);
+            sarif.addUnknown(run, analysis.missing());
         } else if (json) {
             terminal.json(PlanJson.plan(analysis, fixer::prove)
                     .putIf(analysis.findings().stream().anyMatch(fixer::gaveUpOn), "fixes_untried", true)
@@ -82,11 +85,15 @@ final class PlanCommand extends FindingsCommand {
                                             .put("at_limits", cost.atLimits())
                                             .put("shares", shares)
                                             .map())
+                    .put("live", live == null ? null : PlanJson.live(live))
                     .put("explain", explanation == null ? null : PlanJson.explanation(explanation))
                     .put("changes", diff == null ? null : PlanJson.changes(diff))
                     .map());
         } else {
             PlanText text = new PlanText(terminal);
+            if (live != null) {
+                text.live(live, analysis);
+            }
             text.plan(analysis, diff, fixer::prove);
             if (cost != null) {
                 text.section(
@@ -109,7 +116,7 @@ final class PlanCommand extends FindingsCommand {
                 new ExplanationText(terminal).print(explanation);
             }
         }
-        return analysis.passes() ? Exit.OK : Exit.WILL_NOT_RUN;
+        return Exit.of(analysis.fails(), !analysis.missing().isEmpty());
     }
 
     private Analysis withinBudget(Analysis all, DryRun run) {

@@ -1,5 +1,6 @@
 package dev.berth.app.cli;
 
+import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
@@ -43,7 +44,8 @@ final class PlanJson {
                 .put("launch", plan.launch())
                 .put("terminate", plan.terminated())
                 .put("findings", findings(analysis.findings(), fixes))
-                .putSome("slices", slices);
+                .putSome("slices", slices)
+                .putSome("notes", analysis.limitsOfCheck());
     }
 
     private static Fields workload(Analysis analysis, Outcome outcome) {
@@ -69,10 +71,23 @@ final class PlanJson {
                 .put("status", outcome.status().id())
                 .put("certain", doubts.isEmpty())
                 .putSome("doubts", doubts)
+                .put("missing", analysis.missing().get(outcome.name()))
                 .putIf(outcome.workload().live(), "live", true)
                 .putSome("about", TenureKeys.write(outcome.workload().tenure()))
                 .put("placements", placements)
                 .put("maximum", maximum == null ? null : maximum(maximum));
+    }
+
+    static Fields live(LiveState live) {
+        return new Fields()
+                .putEach(
+                        "workloads",
+                        live.outcomes().values(),
+                        each -> new Fields()
+                                .put("name", each.name())
+                                .put("status", each.status().id())
+                                .put("down", LiveState.isDown(each.workload())))
+                .put("findings", findings(live.errors(), finding -> List.of()));
     }
 
     private static Fields maximum(ServeMaximum maximum) {

@@ -2,6 +2,7 @@ package dev.berth.app.cli;
 
 import dev.berth.app.cli.Terminal.Style;
 import dev.berth.engine.autoscale.Decision;
+import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.finding.Finding;
@@ -10,6 +11,7 @@ import dev.berth.engine.fix.Fix;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Workload;
@@ -18,11 +20,24 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A plan and its findings, for people. */
 record PlanText(Terminal terminal) {
+    /** What the plan below would hide of the cluster as it is. */
+    void live(LiveState live, Analysis planned) {
+        terminal.line(live.isHealthy() ? Style.BOLD : Style.RED, "On the cluster now: " + live.summary());
+        planned.plan().outcomes().stream()
+                .flatMap(outcome -> live.hiddenBy(outcome).stream())
+                .forEach(now -> terminal.line("  " + now.name() + ": " + LiveState.describe(now)));
+        live.errorsHiddenBy(planned)
+                .forEach(error -> terminal.line("  error " + error.rule().id() + ": " + error.message()));
+        terminal.line("");
+        terminal.line(Style.BOLD, "With these files");
+    }
+
     void plan(Analysis analysis, @Nullable PlanDiff diff, Function<Finding, List<Fix>> fixes) {
         Plan plan = analysis.plan();
         boolean anyLive =
@@ -34,10 +49,10 @@ record PlanText(Terminal terminal) {
             Style style = switch (outcome.status()) {
                 case PLACED -> Style.GREEN;
                 case SCALE_UP -> Style.BLUE;
-                case WAITING -> Style.YELLOW;
+                case UNKNOWN, WAITING -> Style.YELLOW;
                 case INFEASIBLE -> Style.RED;
             };
-            String doubt = analysis.doubtsOf(outcome.name()).isEmpty() ? "" : " ?";
+            String doubt = doubtsBesideUnknown(analysis, outcome.name()).isEmpty() ? "" : " ?";
             Table.Cell status = new Table.Cell(style, outcome.status().phrase() + doubt);
             Workload workload = outcome.workload();
             List<Object> cells =
@@ -47,7 +62,7 @@ record PlanText(Terminal terminal) {
                 cells.add(
                         workload.live() ? workload.tenure().age(plan.scenario().cluster(), Words::duration) : "");
             }
-            cells.add(plan.where(outcome));
+            cells.add(outcome.status() == Status.UNKNOWN ? "" : plan.where(outcome));
             table.add(cells.toArray());
         }
         if (!plan.outcomes().isEmpty()) {
@@ -56,10 +71,11 @@ record PlanText(Terminal terminal) {
         List<String> doubts = new ArrayList<>();
         List<String> maximums = new ArrayList<>();
         for (String name : Lists.map(plan.outcomes(), Outcome::name)) {
-            analysis.doubtsOf(name).forEach(doubt -> doubts.add(name + ": " + doubt));
+            doubtsBesideUnknown(analysis, name).forEach(doubt -> doubts.add(name + ": " + doubt));
             Optional.ofNullable(analysis.maximums().get(name))
                     .ifPresent(most -> maximums.add(name + ": " + most.describe()));
         }
+        unknown(analysis.missing());
         section("Not certain", doubts);
         section("Launches", launches(plan.launch(), plan.overall().decision()));
         ends(plan.terminations());
@@ -71,10 +87,20 @@ record PlanText(Terminal terminal) {
                     "Against the plan without the what-if",
                     diff.isEmpty() ? List.of("nothing changes") : diff.describe());
         }
-        findings(analysis.findings(), fixes);
+        findings(analysis.findings(), fixes, Set.copyOf(analysis.missing().values()));
         terminal.line("");
+        analysis.limitsOfCheck().forEach(line -> terminal.line(Style.DIM, line));
         String nodes = Words.count(plan.scenario().cluster().nodes().size(), "running node");
         terminal.line(Style.BOLD, analysis.summary() + " · " + nodes + " · " + tally(analysis.findings()));
+    }
+
+    /** The status `unknown` says more than any doubt. */
+    private static List<String> doubtsBesideUnknown(Analysis analysis, String workload) {
+        return analysis.missing().containsKey(workload) ? List.of() : analysis.doubtsOf(workload);
+    }
+
+    void unknown(Map<String, String> missing) {
+        section("Unknown", Lists.map(missing.entrySet(), each -> each.getKey() + ": " + each.getValue()));
     }
 
     void ends(List<Decision.Termination> all) {
@@ -106,6 +132,10 @@ record PlanText(Terminal terminal) {
     }
 
     void findings(List<Finding> findings, Function<Finding, List<Fix>> fixes) {
+        findings(findings, fixes, Set.of());
+    }
+
+    private void findings(List<Finding> findings, Function<Finding, List<Fix>> fixes, Set<String> printedAlready) {
         for (Finding finding : findings) {
             Style style = switch (finding.severity()) {
                 case ERROR -> Style.RED;
@@ -117,7 +147,8 @@ record PlanText(Terminal terminal) {
                     .println(terminal.paint(Style.PLAIN, finding.location() + ": ")
                             + terminal.paint(style, finding.severity().id()) + " "
                             + terminal.paint(Style.BOLD, finding.rule().id()));
-            terminal.line("  " + finding.message());
+            terminal.line(
+                    "  " + (printedAlready.contains(finding.message()) ? "See Unknown, above." : finding.message()));
             fixes.apply(finding).forEach(fix -> terminal.line(Style.GREEN, "  proven fix: " + fix.title()));
         }
     }

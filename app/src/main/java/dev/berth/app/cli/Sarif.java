@@ -1,8 +1,10 @@
 package dev.berth.app.cli;
 
+import static dev.berth.engine.source.Words.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.tree.Fields;
@@ -37,6 +39,16 @@ final class Sarif {
                 ? "note"
                 : finding.severity().id();
         add(finding.rule().id(), finding.rule().summary(), level, finding.message(), finding.location());
+    }
+
+    /** @param missing by unknown workload, what is missing */
+    void addUnknown(DryRun run, Map<String, String> missing) {
+        missing.forEach((name, reason) -> add(
+                "unknown",
+                "Berth could not learn what a workload asks for, so it was not judged.",
+                "warning",
+                code(name) + " was not judged. " + reason,
+                run.kept(run.scenario().workload(name).orElseThrow().place().location())));
     }
 
     void add(InputException refusal) {

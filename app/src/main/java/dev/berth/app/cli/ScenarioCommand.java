@@ -51,6 +51,9 @@ abstract class ScenarioCommand extends JsonCommand {
             description = "Prices by the hour: a CSV, SkyPilot's vms.csv, or a scenario.")
     private @Nullable Path prices;
 
+    @Option(names = "--allow-unknown", description = "Exit with 0, not 4, when work is unknown and nothing fails.")
+    private boolean allowsUnknown;
+
     @Mixin
     private LiveOptions live = new LiveOptions();
 
@@ -147,8 +150,7 @@ abstract class ScenarioCommand extends JsonCommand {
     private int highest(List<String> names, ToIntFunction<String> work) {
         return names.stream()
                 .mapToInt(name -> Exit.guarding(terminal, json, () -> work.applyAsInt(name)))
-                .max()
-                .orElse(Exit.OK);
+                .reduce(Exit.OK, Exit::worse);
     }
 
     private int runOn(List<String> names, UnaryOperator<Inputs> withCluster) {
@@ -194,9 +196,11 @@ abstract class ScenarioCommand extends JsonCommand {
                 Stream.ofNullable(prices).map(new LocalDisk()::source).toList();
         completed = inputs -> programs.over(cluster.apply(inputs.with(
                 Stream.concat(inputs.files().stream(), priced.stream()).toList())));
-        return run(
+        int status = run(
                 DryRun.read(completed.apply(files.inputs).on(rayVersion == null ? null : Release.named(rayVersion))),
                 files);
+        boolean allowed = allowsUnknown || (chosen != null && chosen.allowsUnknown());
+        return status == Exit.UNKNOWN && allowed ? Exit.OK : status;
     }
 
     /** A repository's address gets Ray's token only if the user's own environment names it too. */

@@ -62,7 +62,8 @@ final class Gathering {
                         List.of(),
                         List.of(),
                         List.of(),
-                        null)));
+                        null,
+                        false)));
     }
 
     private static Project.Chart chart(Path folder, List<Path> values) {
@@ -153,7 +154,8 @@ final class Gathering {
 
     private void add(Path path) {
         if (tree.isFolder(path)) {
-            List<Path> inside = Lists.filter(tree.list(path), file -> LocalDisk.isInput(file) && tree.isFile(file));
+            List<Path> inside =
+                    Lists.filter(tree.list(path), file -> LocalDisk.isInput(file) && tree.existsAsFile(file));
             if (inside.isEmpty() && !tree.isPast()) {
                 throw Tree.refuse(
                         path,

@@ -42,9 +42,9 @@ final class ProjectFile {
 
     private static Project.Environment environment(Path file, Value value) {
         if (value.isNull()) {
-            return new Project.Environment(value.key(), null, null, List.of(), List.of(), List.of(), null);
+            return new Project.Environment(value.key(), null, null, List.of(), List.of(), List.of(), null, false);
         }
-        value.allowOnly(List.of("helm", "kustomize", "files", "code", "entrypoints", "live"));
+        value.allowOnly(List.of("helm", "kustomize", "files", "code", "entrypoints", "live", "allow_unknown"));
         return new Project.Environment(
                 value.key(),
                 value.find("helm").map(helm -> chart(file, helm)).orElse(null),
@@ -54,7 +54,8 @@ final class ProjectFile {
                 paths(file, value, "files"),
                 paths(file, value, "code"),
                 Lists.map(value.itemsAt("entrypoints"), Value::text),
-                value.find("live").map(live -> connection(value.key(), live)).orElse(null));
+                value.find("live").map(live -> connection(value.key(), live)).orElse(null),
+                value.flagAt("allow_unknown"));
     }
 
     private static Project.Chart chart(Path file, Value helm) {

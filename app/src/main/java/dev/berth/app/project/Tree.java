@@ -17,6 +17,11 @@ interface Tree {
 
     boolean isFile(Path path);
 
+    /** Whether a file has this name, even one that cannot be read, such as a link that leads nowhere. */
+    default boolean existsAsFile(Path path) {
+        return isFile(path);
+    }
+
     boolean isFolder(Path path);
 
     /** What a folder holds, by name. */
@@ -49,6 +54,6 @@ interface Tree {
     }
 
     default FileResolver resolver() {
-        return new LocalDisk().resolver(this::text);
+        return new LocalDisk().resolver(this::text, this::existsAsFile);
     }
 }

@@ -35,7 +35,11 @@ final class WorkingTree implements Tree {
         try (InputStream in = Files.newInputStream(noted(file))) {
             return in.readNBytes(Limits.FILE_CHARACTERS + 1);
         } catch (IOException unreadable) {
-            throw Tree.refuse(file, Failures.describe(unreadable) + ".");
+            throw Tree.refuse(
+                    file,
+                    Files.isSymbolicLink(file) && !Files.exists(file)
+                            ? "This is a link that leads to no file."
+                            : Failures.describe(unreadable) + ".");
         }
     }
 
@@ -50,6 +54,11 @@ final class WorkingTree implements Tree {
     @Override
     public boolean isFile(Path path) {
         return Files.isRegularFile(noted(path));
+    }
+
+    @Override
+    public boolean existsAsFile(Path path) {
+        return isFile(path) || (Files.isSymbolicLink(path) && !Files.exists(path));
     }
 
     @Override

@@ -126,7 +126,7 @@ public final class LocalDisk implements Disk {
             return List.of(path);
         }
         try (Stream<Path> entries = Files.list(path)) {
-            List<Path> files = entries.filter(file -> Files.isRegularFile(file) && isInput(file))
+            List<Path> files = entries.filter(file -> !Files.isDirectory(file) && isInput(file))
                     .sorted()
                     .toList();
             if (files.isEmpty()) {

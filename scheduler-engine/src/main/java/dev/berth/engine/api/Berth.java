@@ -80,7 +80,8 @@ public final class Berth {
                                 .mapToObj(unit -> new Report.Placement(
                                         plan.nodeId(outcome, unit),
                                         outcome.units().fallback(unit)))
-                                .toList()))
+                                .toList(),
+                        analysis.missing().get(outcome.name())))
                 .toList();
         return new Report(
                 workloads,

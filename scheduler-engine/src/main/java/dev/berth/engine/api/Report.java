@@ -20,11 +20,22 @@ public record Report(
      * What becomes of one workload.
      *
      * @param name as in the input
-     * @param status {@code placed}, {@code scale_up}, {@code waiting} or {@code infeasible}
+     * @param status {@code placed}, {@code scale_up}, {@code waiting}, {@code infeasible} or {@code unknown}
      * @param doubts the ties and unknown fields that the result rests on; empty if it is certain
      * @param placements one for each task, actor, replica or bundle
+     * @param missing for an unknown workload, what is missing and how to supply it; else null
      */
-    public record WorkloadResult(String name, String status, List<String> doubts, List<Placement> placements) {
+    public record WorkloadResult(
+            String name,
+            String status,
+            List<String> doubts,
+            List<Placement> placements,
+            @Nullable String missing) {
+        /** Returns whether Berth could not learn what it asks for. It then neither runs nor is known to fail. */
+        public boolean isUnknown() {
+            return status.equals(Status.UNKNOWN.id());
+        }
+
         /** Returns whether it runs, now or after a scale-up. */
         public boolean runs() {
             return status.equals(Status.PLACED.id()) || status.equals(Status.SCALE_UP.id());
@@ -59,7 +70,7 @@ public record Report(
             int line,
             int column) {}
 
-    /** Returns whether everything runs and no finding is an error. */
+    /** Returns whether everything runs and no finding is an error. Unknown work does not pass. */
     public boolean passes() {
         return workloads.stream().allMatch(WorkloadResult::runs)
                 && findings.stream().noneMatch(finding -> finding.severity.equals(Severity.ERROR.id()));

@@ -46,22 +46,28 @@ public final class Autoscaler {
     public static Decision decide(
             Cluster cluster, Fleet fleet, Backlog backlog, Provider provider, IntToDoubleFunction idleSeconds) {
         return decide(cluster, new Hosts(cluster, fleet, provider, true, backlog::priority), backlog, idleSeconds);
-}
+    }
 
-/**
- * Decides a round of a cluster that runs, where each node has the resources that its raylet adds.
- *
- * @param booting by type, the hosts that earlier rounds launched and that have not joined yet
- */
-public static Decision decideWhileRunning(Cluster cluster, Fleet fleet, Map<String, Integer> booting, Backlog backlog, Provider provider, IntToDoubleFunction idleSeconds) {
-Hosts hosts = new Hosts(cluster, fleet, provider, true, backlog::priority);
-hosts.countImplicitResources();
-hosts.addBooting(booting);
-return decide(cluster, hosts, backlog, idleSeconds);
-}
+    /**
+     * Decides a round of a cluster that runs, where each node has the resources that its raylet adds.
+     *
+     * @param booting by type, the hosts that earlier rounds launched and that have not joined yet
+     */
+    public static Decision decideWhileRunning(
+            Cluster cluster,
+            Fleet fleet,
+            Map<String, Integer> booting,
+            Backlog backlog,
+            Provider provider,
+            IntToDoubleFunction idleSeconds) {
+        Hosts hosts = new Hosts(cluster, fleet, provider, true, backlog::priority);
+        hosts.countImplicitResources();
+        hosts.addBooting(booting);
+        return decide(cluster, hosts, backlog, idleSeconds);
+    }
 
-private static Decision decide(Cluster cluster, Hosts hosts, Backlog backlog, IntToDoubleFunction idleSeconds) {
-Autoscaler round = new Autoscaler(cluster, hosts);
+    private static Decision decide(Cluster cluster, Hosts hosts, Backlog backlog, IntToDoubleFunction idleSeconds) {
+        Autoscaler round = new Autoscaler(cluster, hosts);
 
         // As in Ray, nodes that are to end still take requests, and count against the limits, until the next round.
         Terminations terminations = round.enforceBounds(idleSeconds);

@@ -147,9 +147,11 @@ public final class Backlog {
                 resources, !seen || (selectors.size() == 1 && selectors.get(0).isEmpty()) ? List.of() : selectors);
     }
 
-/** Whether all of it is one request, many times or once. Fitting it again on the hosts that it won then needs no more. */
-public boolean isUniform() {
-return floor.size() + singles.size() + gangs.size() <= 1
-&& gangs.stream().allMatch(gang -> gang.choices.size() == 1 && gang.choices.get(0).isUniform());
-}
+    /** Whether all of it is one request, many times or once. Fitting it again on the hosts that it won then needs no more. */
+    public boolean isUniform() {
+        return floor.size() + singles.size() + gangs.size() <= 1
+                && gangs.stream()
+                        .allMatch(gang ->
+                                gang.choices.size() == 1 && gang.choices.get(0).isUniform());
+    }
 }

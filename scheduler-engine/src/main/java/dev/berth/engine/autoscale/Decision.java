@@ -74,14 +74,14 @@ public record Decision(
     }
 
     /** This decision with those launches of a later one that start {@code hosts}. */
-public Decision andLaunches(Decision later, Map<String, Integer> hosts) {
-Map<String, Integer> all = new TreeMap<>(launch);
-hosts.forEach((type, count) -> all.merge(type, count, Integer::sum));
-Stream<Launch> added = later.reasons.stream().filter(reason -> hosts.containsKey(reason.type));
-return new Decision(all, Stream.concat(reasons.stream(), added).toList(), terminate, infeasible);
-}
+    public Decision andLaunches(Decision later, Map<String, Integer> hosts) {
+        Map<String, Integer> all = new TreeMap<>(launch);
+        hosts.forEach((type, count) -> all.merge(type, count, Integer::sum));
+        Stream<Launch> added = later.reasons.stream().filter(reason -> hosts.containsKey(reason.type));
+        return new Decision(all, Stream.concat(reasons.stream(), added).toList(), terminate, infeasible);
+    }
 
-/** This decision without the termination of some nodes. */
+    /** This decision without the termination of some nodes. */
     public Decision sparing(Predicate<String> spared) {
         return new Decision(
                 launch,

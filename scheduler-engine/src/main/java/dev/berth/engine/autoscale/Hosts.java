@@ -1,12 +1,11 @@
 package dev.berth.engine.autoscale;
 
-import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.cluster.Resources;
-
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.source.Lists;
@@ -29,12 +28,11 @@ final class Hosts {
 
     private long clusterRoom;
 
-/** How many of the planned hosts an earlier round launched. */
-private int booting;
+    /** How many of the planned hosts an earlier round launched. */
+    private int booting;
 
-/** Whether running nodes count the resources that a raylet adds by itself, even where the input leaves them out. */
-private boolean withImplicitResources;
-
+    /** Whether running nodes count the resources that a raylet adds by itself, even where the input leaves them out. */
+    private boolean withImplicitResources;
 
     /** @param limited false to ask what the autoscaler would do if no limit held */
     Hosts(Cluster cluster, Fleet fleet, Provider provider, boolean limited, ToIntFunction<NodeType> priority) {
@@ -115,34 +113,44 @@ private boolean withImplicitResources;
     }
 
     /** Adds hosts that an earlier round launched and that have not joined yet. The autoscaler sees them as their types declare. */
-void addBooting(Map<String, Integer> hostsByType) {
-for (int type = 0; type < types.size(); type++) {
-NodeType declared = types.get(type);
-for (int launches = hostsByType.getOrDefault(declared.name(), 0) / declared.hostsPerLaunch(); launches > 0; launches--) {
-plan(type);
-}
-}
-booting = plannedTypes.size();
-}
+    void addBooting(Map<String, Integer> hostsByType) {
+        for (int type = 0; type < types.size(); type++) {
+            NodeType declared = types.get(type);
+            for (int launches = hostsByType.getOrDefault(declared.name(), 0) / declared.hostsPerLaunch();
+                    launches > 0;
+                    launches--) {
+                plan(type);
+            }
+        }
+        booting = plannedTypes.size();
+    }
 
-/** The hosts that this round wants, by type. */
-Map<String, Integer> planned() { Map<String, Integer> launch = new TreeMap<>(); plannedTypes.subList(booting, plannedTypes.size()).forEach(
-                type -> launch.merge(types.get(type).name(), types.get(type).hostsPerLaunch(), Integer::sum));
+    /** The hosts that this round wants, by type. */
+    Map<String, Integer> planned() {
+        Map<String, Integer> launch = new TreeMap<>();
+        plannedTypes
+                .subList(booting, plannedTypes.size())
+                .forEach(type ->
+                        launch.merge(types.get(type).name(), types.get(type).hostsPerLaunch(), Integer::sum));
         return launch;
     }
 
-void countImplicitResources() { withImplicitResources = true; }
+    void countImplicitResources() {
+        withImplicitResources = true;
+    }
 
-/** How many resources a running node has beyond those that the input gives it: memory, object store, and its address. */
-int implicitResources(int host) {
-if (!withImplicitResources) { return 0; }
-RayNode node = fleet.node(host);
-Resources given = node.resources();
-if (given.names(Resources.OBJECT_STORE)) {
-// Only a real node reports its object store, and it reports all the rest too.
-return 0;
-}
-int count = given.names(Resources.MEMORY) ? 2 : 3;
-return node.head() && !given.names(Resources.HEAD) ? count + 1 : count;
-}
+    /** How many resources a running node has beyond those that the input gives it: memory, object store, and its address. */
+    int implicitResources(int host) {
+        if (!withImplicitResources) {
+            return 0;
+        }
+        RayNode node = fleet.node(host);
+        Resources given = node.resources();
+        if (given.names(Resources.OBJECT_STORE)) {
+            // Only a real node reports its object store, and it reports all the rest too.
+            return 0;
+        }
+        int count = given.names(Resources.MEMORY) ? 2 : 3;
+        return node.head() && !given.names(Resources.HEAD) ? count + 1 : count;
+    }
 }

@@ -9,15 +9,19 @@ import org.jspecify.annotations.Nullable;
 /** A node in one ledger: what is left on it, and what the round has put there. Equal slots fill and score alike. */
 final class Slot {
     private final Capacity room;
-    private final int unusedResources; private final BitSet asked;
+    private final int unusedResources;
+    private final BitSet asked;
     private int selectorRank;
     private boolean gpuAsked;
     private boolean used;
 
     /** @param unusedResources how many resources the node has besides, which nothing asks for and which count in its score */
-Slot(Capacity room, int unusedResources) { this(room, unusedResources, new BitSet(0)); }
+    Slot(Capacity room, int unusedResources) {
+        this(room, unusedResources, new BitSet(0));
+    }
 
-private Slot(Capacity room, int unusedResources, BitSet asked) { this.unusedResources = unusedResources;
+    private Slot(Capacity room, int unusedResources, BitSet asked) {
+        this.unusedResources = unusedResources;
         this.room = room;
         this.asked = asked;
     }
@@ -56,7 +60,9 @@ private Slot(Capacity room, int unusedResources, BitSet asked) { this.unusedReso
     }
 
     Score score() {
-        double least = unusedResources > 0 ? 0 : Double.POSITIVE_INFINITY; double sum = 0; int counted = unusedResources;
+        double least = unusedResources > 0 ? 0 : Double.POSITIVE_INFINITY;
+        double sum = 0;
+        int counted = unusedResources;
         for (int at = 0; at < room.size(); at++) {
             if (room.isHiddenAt(at)) {
                 continue;
@@ -79,7 +85,8 @@ private Slot(Capacity room, int unusedResources, BitSet asked) { this.unusedReso
     public boolean equals(@Nullable Object other) {
         return other instanceof Slot slot
                 && selectorRank == slot.selectorRank
-                && used == slot.used && unusedResources == slot.unusedResources
+                && used == slot.used
+                && unusedResources == slot.unusedResources
                 && room.equals(slot.room)
                 && asked.equals(slot.asked);
     }

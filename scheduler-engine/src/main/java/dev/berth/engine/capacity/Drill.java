@@ -16,6 +16,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
+import dev.berth.engine.workload.KnownNeeds;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -94,7 +95,7 @@ public record Drill(List<Failure> failures, boolean nodesSkipped) {
             throw new InputException(
                     "--by", "These are " + outages.size() + " failures; Berth tries at most " + MOST_FAILURES + ".");
         }
-        Map<String, Status> before = run.plan(progress.whatIf()).outcomes().stream()
+        Map<String, Status> before = run.plan(progress.whatIf()).asGuessed().outcomes().stream()
                 .collect(Collectors.toMap(Outcome::name, Outcome::status));
         AtomicInteger done = new AtomicInteger();
         List<Failure> failures = outages.parallelStream()
@@ -133,13 +134,18 @@ public record Drill(List<Failure> failures, boolean nodesSkipped) {
 
     private static Failure failure(DryRun run, Map<String, Status> before, Selector outage, Progress progress) {
         Cluster cluster = run.scenario().cluster();
-        Plan after = run.plan(progress.whatIf().outage(outage, cluster));
+        Plan after = run.plan(progress.whatIf().outage(outage, cluster)).asGuessed();
         List<Outcome> ran = Lists.filter(
                 after.outcomes(),
                 each -> requireNonNull(before.get(each.name())).runs());
         List<Outcome> stopped = Lists.filter(ran, each -> !each.status().runs());
         boolean seen = (stopped.isEmpty() || (cluster.unknown().isEmpty() && !after.gaveUp()))
-                && ran.stream().allMatch(each -> each.workload().unknown().isEmpty() && each.unseen() == null)
+                && ran.stream()
+                        .allMatch(each -> (each.workload().live()
+                                        ? each.workload().unknown().isEmpty()
+                                        : KnownNeeds.decisiveGaps(each.workload())
+                                                .isEmpty())
+                                && each.unseen() == null)
                 && cluster.nodes().stream()
                         .allMatch(node ->
                                 node.unknown().without(List.of(Unknowns.IDLE)).isEmpty());

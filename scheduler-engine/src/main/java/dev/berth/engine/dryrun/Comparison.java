@@ -44,14 +44,21 @@ public record Comparison(
             String name, @Nullable Status before, @Nullable Status after, boolean certain) {
         /** One that was taken out on purpose does not stop. */
         public boolean stops() {
-            return before != null && before.runs() && after != null && !after.runs();
+            return before != null && before.runs() && after != null && after.fails();
+        }
+
+        public boolean becomesUnknown() {
+            return after == Status.UNKNOWN;
         }
 
         public String phrase() {
             if (before == null || after == null) {
                 return before == null ? "new" : "removed";
             }
-            return stops() ? "stops" : after.runs() && !before.runs() ? "starts" : "changes";
+            if (stops()) {
+                return "stops";
+            }
+            return after.runs() && before.fails() ? "starts" : "changes";
         }
     }
 
@@ -98,6 +105,11 @@ public record Comparison(
         return workloads.stream().anyMatch(Shift::stops) || added.stream().anyMatch(Finding::isError);
     }
 
+    /** The workloads that are unknown now, and were not before. */
+    public List<String> newlyUnknown() {
+        return workloads.stream().filter(Shift::becomesUnknown).map(Shift::name).toList();
+    }
+
     /** Such as {@code Worse: 1 workload stops, 2 new errors}. */
     public String verdict() {
         long stops = workloads.stream().filter(Shift::stops).count();
@@ -109,14 +121,25 @@ public record Comparison(
         if (errors > 0) {
             parts.add(Words.count(errors, "new error"));
         }
-        String harmless = isEmpty() ? "The plan is the same" : "Nothing stops, and no error is new";
-        String verdict = isWorse()
-                ? "Worse: " + String.join(", ", parts)
-                : before == null ? "No error, and no earlier plan" : harmless;
-        List<String> unsure = after.unsure();
+        String verdict = isWorse() ? "Worse: " + String.join(", ", parts) : verdictUnlessWorse();
+        List<String> unknown = after.plan().unknown();
+        long unsure = after.unsure().size() - (long) unknown.size();
         return verdict
                 + cost().map(change -> " · " + change).orElse("")
-                + (unsure.isEmpty() ? "" : " (not certain for " + Words.count(unsure.size(), "workload") + ")");
+                + (unknown.size() == newlyUnknown().size()
+                        ? ""
+                        : " · " + Words.count(unknown.size(), "workload") + " not judged")
+                + (unsure == 0 ? "" : " (not certain for " + Words.count(unsure, "workload") + ")");
+    }
+
+    private String verdictUnlessWorse() {
+        if (!newlyUnknown().isEmpty()) {
+            return "Not judged: " + Words.count(newlyUnknown().size(), "workload") + " newly unknown";
+        }
+        if (before == null) {
+            return "No error, and no earlier plan";
+        }
+        return isEmpty() ? "The plan is the same" : "Nothing stops, and no error is new";
     }
 
     private static Stream<String> names(Map<String, ?> first, Map<String, ?> second) {

@@ -3,6 +3,7 @@ package dev.berth.engine.dryrun;
 import dev.berth.engine.autoscale.Decision;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Findings;
+import dev.berth.engine.explain.UnknownReasons;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.fix.Subject;
@@ -13,6 +14,7 @@ import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Planner;
+import dev.berth.engine.plan.UnknownVerdicts;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
@@ -20,6 +22,7 @@ import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
+import dev.berth.engine.workload.KnownNeeds;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.HashMap;
@@ -104,7 +107,10 @@ public record DryRun(
     /** The placements and launches alone. */
     @Override
     public Plan plan(WhatIf whatIf) {
-        return Planner.plan(whatIf.grow(scenario), whatIf);
+        Scenario grown = whatIf.grow(scenario);
+        Plan guessed = Planner.plan(grown, whatIf);
+        // Who asks for no program to be read, as a push does, asks only about what the files themselves start.
+        return inputs.code() == null ? guessed : UnknownVerdicts.mark(grown, guessed);
     }
 
     /** The same, where Ray breaks its ties another way. */
@@ -148,6 +154,17 @@ public record DryRun(
     /** The findings that need no placement. */
     public List<Finding> check() {
         return Lists.map(Findings.check(scenario), this::traced);
+    }
+
+    /** By workload, what is missing about those whose needs were not all read. It takes no placement. */
+    public Map<String, String> unreadNeeds() {
+        Map<String, String> missing = new LinkedHashMap<>();
+        for (Workload workload : scenario.workloads()) {
+            if (!KnownNeeds.decisiveGaps(workload).isEmpty()) {
+                missing.put(workload.name(), UnknownReasons.ofGaps(workload));
+            }
+        }
+        return missing;
     }
 
     public Decision autoscale() {

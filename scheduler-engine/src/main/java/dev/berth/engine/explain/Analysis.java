@@ -2,6 +2,7 @@ package dev.berth.engine.explain;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.explain.evidence.Evidence;
@@ -12,10 +13,12 @@ import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.UnknownVerdicts;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +32,7 @@ import java.util.stream.Stream;
  *
  * @param scenario as it was read, before the options took any node away
  * @param doubts by workload, why its result is not certain
+ * @param missing by unknown workload, what is missing and how to supply it
  * @param worstByChance by workload, its worst status over the ways in which Ray's ties were tried
  */
 public record Analysis(
@@ -37,6 +41,7 @@ public record Analysis(
         Catalog catalog,
         List<Finding> findings,
         Map<String, List<String>> doubts,
+        Map<String, String> missing,
         Map<String, ServeMaximum> maximums,
         Map<String, Status> worstByChance) {
     /** Scenario size times the deployments whose maximum is tried. */
@@ -44,11 +49,12 @@ public record Analysis(
 
     public static Analysis of(Scenario read, WhatIf options) {
         Scenario scenario = options.grow(read);
-        return of(scenario, Planner.plan(scenario, options));
+        return of(scenario, UnknownVerdicts.mark(scenario, Planner.plan(scenario, options)));
     }
 
     /** For a plan that is made already, of a scenario that its options have grown. */
-    public static Analysis of(Scenario scenario, Plan plan) {
+    public static Analysis of(Scenario scenario, Plan judged) {
+        Plan plan = judged.asGuessed();
         WhatIf options = plan.options();
         List<Ahead<Plan>> otherTies = TieDependent.begin(scenario, plan);
         Evidence evidence = new Evidence(plan);
@@ -71,6 +77,12 @@ public record Analysis(
                                     unknowns.of(outcome).stream())
                             .flatMap(each -> each)
                             .toList());
+            if (judged.outcome(outcome.name()).orElseThrow().status() == Status.UNKNOWN) {
+                doubts.compute(
+                        outcome.name(),
+                        (name, own) ->
+                                own == null || own.isEmpty() ? List.of("the work beside it is only guessed at") : own);
+            }
             if (ServeMaximum.applies(outcome)) {
                 Optional<ServeMaximum> maximum =
                         mostMaximums-- > 0 ? ServeMaximum.of(scenario, options, outcome) : Optional.empty();
@@ -81,7 +93,14 @@ public record Analysis(
             }
         }
         return new Analysis(
-                scenario, plan, evidence.catalog, Findings.sorted(findings), doubts, maximums, ties.worst(plan));
+                scenario,
+                judged,
+                evidence.catalog,
+                Findings.sorted(UnknownReasons.softened(findings, judged)),
+                doubts,
+                UnknownReasons.of(judged),
+                maximums,
+                ties.worst(plan));
     }
 
     public List<String> doubtsOf(String workload) {
@@ -97,7 +116,8 @@ public record Analysis(
 
     /** With these findings in place of its own. */
     public Analysis withFindings(Stream<Finding> others) {
-        return new Analysis(scenario, plan, catalog, Findings.sorted(others.toList()), doubts, maximums, worstByChance);
+        return new Analysis(
+                scenario, plan, catalog, Findings.sorted(others.toList()), doubts, missing, maximums, worstByChance);
     }
 
     public List<Finding> findingsOf(String workload) {
@@ -109,12 +129,30 @@ public record Analysis(
         return plan.allRun() && findings.stream().noneMatch(Finding::isError);
     }
 
+    /** Something is known not to run, or a finding is an error. An analysis with unknown work may neither pass nor fail. */
+    public boolean fails() {
+        return plan.outcomes().stream().anyMatch(each -> each.status().fails())
+                || findings.stream().anyMatch(Finding::isError);
+    }
+
+    /** What the plan leaves unchecked, a line each. */
+    public List<String> limitsOfCheck() {
+        List<String> lines = new ArrayList<>();
+        if (plan.outcomes().isEmpty()) {
+            lines.add("The inputs hold no work, so only the cluster was checked.");
+        }
+        if (scenario.cluster().types().stream().anyMatch(type -> type.manager() == NodeType.Manager.KUBERAY)) {
+            lines.add("This plan assumes that Kubernetes has room for its pods.");
+        }
+        return lines;
+    }
+
     /** Such as {@code 5 placed · 1 after scale-up · 1 never}. */
     public String summary() {
         Map<Status, Long> counts = plan.outcomes().stream()
                 .collect(Collectors.groupingBy(Outcome::status, TreeMap::new, Collectors.counting()));
         return counts.isEmpty()
-                ? "no workloads"
+                ? "no workloads: only the cluster was checked"
                 : counts.entrySet().stream()
                         .map(entry -> entry.getValue() + " " + entry.getKey().phrase())
                         .collect(joining(" · "));

@@ -13,8 +13,10 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.KnownNeeds;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,8 +51,9 @@ final class Doubts {
     List<String> of(Outcome outcome) {
         Workload workload = outcome.workload();
         List<String> doubts = new ArrayList<>();
-        Set<String> fields =
-                workload.unknown().without(List.of(Unknowns.REACHED)).fields();
+        List<String> fields = Lists.filter(
+                workload.unknown().without(List.of(Unknowns.REACHED)).fields(),
+                field -> !KnownNeeds.isEndlessQueue(workload, field));
         if (!fields.isEmpty() && !(workload.live() && outcome.status() == Status.PLACED)) {
             doubts.add("its " + Words.list(fields, 4) + " could not be seen");
         }
@@ -70,7 +73,7 @@ final class Doubts {
         if (unsized == null
                 && !workload.live()
                 && !workload.demand().queue()
-                && workload.unknown().fields().stream().anyMatch(field -> !LEFT_TO_CODE.contains(field))) {
+                && KnownNeeds.decisiveGaps(workload).stream().anyMatch(field -> !LEFT_TO_CODE.contains(field))) {
             unsized = workload.name();
         }
         doubts.addAll(ReleaseDoubts.of(evidence, outcome));

@@ -12,7 +12,9 @@ import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Unseen;
 import dev.berth.engine.release.AsReleased;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.KnownNeeds;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.Comparator;
@@ -33,14 +35,21 @@ public final class Findings {
         Function<Demand, Optional<Unseen>> unseen = Unseen.in(scenario.cluster());
         for (Workload workload : scenario.workloads()) {
             add(findings, workload, Intent.asWritten(catalog, workload, false));
-            add(findings, workload, Causes.evident(catalog, workload, () -> unseen.apply(workload.demand())));
+            List<Finding> causes = Causes.evident(catalog, workload, () -> unseen.apply(workload.demand()));
+            boolean ruledOut = !KnownNeeds.hasGuesses(workload)
+                    || KnownNeeds.least(workload)
+                            .filter(least -> !Causes.evident(
+                                            catalog, workload.withDemand(least), () -> unseen.apply(least))
+                                    .isEmpty())
+                            .isPresent();
+            add(findings, workload, ruledOut ? causes : Lists.map(causes, UnknownReasons::ofAGuess));
         }
         return sorted(findings);
     }
 
     /** The findings of one plan, without those that take further plans. */
     public static List<Finding> of(Plan plan) {
-        return of(new Evidence(plan));
+        return UnknownReasons.softened(of(new Evidence(plan.asGuessed())), plan);
     }
 
     static List<Finding> of(Evidence evidence) {

@@ -57,6 +57,10 @@ public record Finding(
         return new Finding(rule, severity, owner, subject, message, location, remedies, gist);
     }
 
+    public Finding as(Severity other) {
+        return new Finding(rule, other, workload, subject, message, location, remedies, gist);
+    }
+
     public Finding about(Object other) {
         return new Finding(rule, severity, workload, other.toString(), message, location, remedies, gist);
     }

@@ -181,6 +181,7 @@ public record Replay(
         return switch (outcome.status()) {
             case PLACED -> Verdict.GONE;
             case SCALE_UP -> Verdict.LAUNCH;
+            case UNKNOWN -> Verdict.UNKNOWN;
             case WAITING, INFEASIBLE -> Verdict.STAYS;
         };
     }

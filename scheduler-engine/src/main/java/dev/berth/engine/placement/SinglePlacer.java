@@ -32,18 +32,19 @@ public final class SinglePlacer {
     /** Places up to {@code wanted} units, each on the first selector that has an available node. */
     public void place(Demand.Singles demand, int wanted, Trace trace, Sink sink) {
         Batch batch = new Batch(demand, wanted, trace, sink);
-for (int fallback = 0; fallback < demand.selectors().size() && batch.goesOn(); fallback++) {
-batch.fallback = fallback;
-BitSet candidates = batch.withoutRefusers(fleet.feasible(new Bundle(demand.required(), demand.selectors().get(fallback))));
+        for (int fallback = 0; fallback < demand.selectors().size() && batch.goesOn(); fallback++) {
+            batch.fallback = fallback;
+            BitSet candidates = batch.withoutRefusers(fleet.feasible(
+                    new Bundle(demand.required(), demand.selectors().get(fallback))));
             switch (demand.policy()) {
                 case HYBRID -> leastLoaded(batch, candidates);
                 case SPREAD -> inTurn(batch, candidates);
                 case ANY_NODE, HEAD -> anywhere(batch, candidates);
-}
-if (!batch.refusers.isEmpty()) {
-// By its sums a node of this selector still has room, so Ray never turns to a fallback.
-break;
-}
+            }
+            if (!batch.refusers.isEmpty()) {
+                // By its sums a node of this selector still has room, so Ray never turns to a fallback.
+                break;
+            }
         }
         if (batch.left > 0) {
             trace.failed(new Bundle(demand.resources(), demand.selectors().get(0)), batch.refusal);
@@ -81,7 +82,9 @@ break;
         }
         while (batch.goesOn() && !front.isEmpty()) {
             Ranked drawn = front.remove(draw(front));
-            if (batch.put(drawn.node(), choice)) { rest.offer(drawn); }
+            if (batch.put(drawn.node(), choice)) {
+                rest.offer(drawn);
+            }
             Ranked next = batch.goesOn() ? rest.poll() : null;
             if (next != null) {
                 int place = front.size();
@@ -111,7 +114,8 @@ break;
         while (batch.goesOn() && !open.isEmpty()) {
             int after = open.nextSetBit(spreadCursor);
             int node = after >= 0 ? after : open.nextSetBit(0);
-            if (fit.hasRoom(node) && batch.put(node, Choice.unrivalled(Choice.Basis.IN_TURN, node))) { spreadCursor = node + 1;
+            if (fit.hasRoom(node) && batch.put(node, Choice.unrivalled(Choice.Basis.IN_TURN, node))) {
+                spreadCursor = node + 1;
             } else {
                 open.clear(node);
             }
@@ -140,10 +144,12 @@ break;
         final Trace trace;
         final Sink sink;
 
-/** The nodes whose devices refused a unit. Each keeps that unit in its queue, and the next unit goes elsewhere. */
-final BitSet refusers;
+        /** The nodes whose devices refused a unit. Each keeps that unit in its queue, and the next unit goes elsewhere. */
+        final BitSet refusers;
 
-int left; int refusedUnits; int fallback;
+        int left;
+        int refusedUnits;
+        int fallback;
         Rejection.@Nullable Fragmented refusal;
 
         Batch(Demand.Singles demand, int wanted, Trace trace, Sink sink) {
@@ -152,33 +158,38 @@ int left; int refusedUnits; int fallback;
             this.sink = sink;
             asked = fleet.amounts(demand.resources());
             left = wanted;
-refusers = trace.refusers(fleet.releases());
-refusedUnits = refusers.cardinality(); refusal = refusers.isEmpty() ? null : trace.refusal();
-}
+            refusers = trace.refusers(fleet.releases());
+            refusedUnits = refusers.cardinality();
+            refusal = refusers.isEmpty() ? null : trace.refusal();
+        }
 
-/** Whether a unit is left that has been sent to no node. */
-boolean goesOn() { return left > refusedUnits; }
+        /** Whether a unit is left that has been sent to no node. */
+        boolean goesOn() {
+            return left > refusedUnits;
+        }
 
-BitSet withoutRefusers(BitSet nodes) {
-if (refusers.isEmpty()) { return nodes; }
-BitSet others = (BitSet) nodes.clone();
-others.andNot(refusers);
-return others;
-}
+        BitSet withoutRefusers(BitSet nodes) {
+            if (refusers.isEmpty()) {
+                return nodes;
+            }
+            BitSet others = (BitSet) nodes.clone();
+            others.andNot(refusers);
+            return others;
+        }
 
-/** Returns false if the node's devices refuse the unit. */
-boolean put(int node, Choice choice) {
-Rejection.Fragmented refused = fleet.take(node, asked);
-if (refused != null) {
-refusal = refusal == null ? refused : refusal;
-refusers.set(node);
-refusedUnits++;
-return false;
-}
-left--;
-trace.chose(choice);
-sink.placed(node, fallback);
-return true;
-}
+        /** Returns false if the node's devices refuse the unit. */
+        boolean put(int node, Choice choice) {
+            Rejection.Fragmented refused = fleet.take(node, asked);
+            if (refused != null) {
+                refusal = refusal == null ? refused : refusal;
+                refusers.set(node);
+                refusedUnits++;
+                return false;
+            }
+            left--;
+            trace.chose(choice);
+            sink.placed(node, fallback);
+            return true;
+        }
     }
 }

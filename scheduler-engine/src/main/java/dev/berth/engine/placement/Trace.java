@@ -1,15 +1,16 @@
 package dev.berth.engine.placement;
 
-import java.util.BitSet;
-
 import dev.berth.engine.workload.Bundle;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** What the scheduler records about one workload while it decides. */
 public final class Trace {
     private @Nullable Choice firstChoice;
     private Rejection.@Nullable Fragmented refusal;
-    private @Nullable Bundle stuck; private final BitSet refusers = new BitSet(0); private int releasesAtRefusal;
+    private @Nullable Bundle stuck;
+    private final BitSet refusers = new BitSet(0);
+    private int releasesAtRefusal;
 
     public @Nullable Choice firstChoice() {
         return firstChoice;
@@ -40,9 +41,12 @@ public final class Trace {
         refusal = devices;
     }
 
-/** The nodes at which a unit waits for a device. Once work has ended anywhere, those units are tried afresh. */
-BitSet refusers(int releases) {
-if (releases != releasesAtRefusal) { refusers.clear(); releasesAtRefusal = releases; }
-return refusers;
-}
+    /** The nodes at which a unit waits for a device. Once work has ended anywhere, those units are tried afresh. */
+    BitSet refusers(int releases) {
+        if (releases != releasesAtRefusal) {
+            refusers.clear();
+            releasesAtRefusal = releases;
+        }
+        return refusers;
+    }
 }

@@ -39,13 +39,15 @@ final class Launcher {
         return started;
     }
 
-/** The hosts that come of these wanted ones, by type. */
-Map<String, Integer> wholeReplicas(Map<String, Integer> wanted) {
-Map<String, Integer> hosts = new TreeMap<>();
-for (NodeType type : cluster.types()) {
-int whole = wanted.getOrDefault(type.name(), 0) / type.hostsPerReplica() * type.hostsPerReplica();
-if (whole > 0) { hosts.put(type.name(), whole); }
-}
-return hosts;
-}
+    /** The hosts that come of these wanted ones, by type. */
+    Map<String, Integer> wholeReplicas(Map<String, Integer> wanted) {
+        Map<String, Integer> hosts = new TreeMap<>();
+        for (NodeType type : cluster.types()) {
+            int whole = wanted.getOrDefault(type.name(), 0) / type.hostsPerReplica() * type.hostsPerReplica();
+            if (whole > 0) {
+                hosts.put(type.name(), whole);
+            }
+        }
+        return hosts;
+    }
 }

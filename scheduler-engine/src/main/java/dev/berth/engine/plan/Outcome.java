@@ -81,4 +81,8 @@ public record Outcome(
         }
         return first;
     }
+
+    public Outcome withStatus(Status other) {
+        return new Outcome(workload, other, units, trace, emptyTrace, strandsActor, unseen, ended, pending);
+    }
 }

@@ -5,6 +5,7 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Scenario;
 import java.util.ArrayList;
@@ -31,6 +32,7 @@ public final class Plan {
     private final Map<String, Outcome> byName = new HashMap<>();
     private final List<Round> rounds;
     private final boolean gaveUp;
+    private Plan asGuessed = this;
     private @Nullable List<List<Tenant>> tenants;
 
     Plan(Scenario scenario, WhatIf options, Fleet fleet, List<Outcome> outcomes, List<Round> rounds, boolean gaveUp) {
@@ -41,6 +43,28 @@ public final class Plan {
         this.outcomes = outcomes;
         this.rounds = rounds;
         outcomes.forEach(outcome -> byName.put(outcome.name(), outcome));
+    }
+
+    /** The same plan, in which these workloads are {@link Status#UNKNOWN}. */
+    Plan withUnknown(Set<String> names) {
+        List<Outcome> judged =
+                Lists.map(outcomes, each -> names.contains(each.name()) ? each.withStatus(Status.UNKNOWN) : each);
+        Plan plan = new Plan(scenario, options, fleet, judged, rounds, gaveUp);
+        plan.asGuessed = this;
+        return plan;
+    }
+
+    /** The plan with Berth's guesses taken as true, so that no status is unknown. The rules explain this one. */
+    public Plan asGuessed() {
+        return asGuessed;
+    }
+
+    /** The names of the workloads whose status is unknown. */
+    public List<String> unknown() {
+        return outcomes.stream()
+                .filter(each -> each.status() == Status.UNKNOWN)
+                .map(Outcome::name)
+                .toList();
     }
 
     /** The scenario as planned, without the nodes that the options take away. */

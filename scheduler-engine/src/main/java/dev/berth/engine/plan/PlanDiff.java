@@ -75,7 +75,10 @@ public record PlanDiff(
         return lines;
     }
 
-    public static PlanDiff between(Plan before, Plan after) {
+    /** Guesses are compared as they are planned, so that a what-if shows what it does to unknown work too. */
+    public static PlanDiff between(Plan judgedBefore, Plan judgedAfter) {
+        Plan before = judgedBefore.asGuessed();
+        Plan after = judgedAfter.asGuessed();
         List<Change> changes = new ArrayList<>();
         for (Outcome now : after.outcomes()) {
             Optional<Outcome> then = before.outcome(now.name());

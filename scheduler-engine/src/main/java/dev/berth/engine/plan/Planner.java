@@ -305,14 +305,21 @@ public final class Planner {
         Backlog backlog = new Backlog(scenario);
         floors.forEach(floor -> backlog.addWhole(floor.name(), floor.demand()));
         active.forEach(submission -> reportPending(submission, backlog));
-        BitSet occupied = occupiedIdleNodes(); Decision decision = Autoscaler.decideWhileRunning( scenario.cluster(), fleet, Map.of(), backlog,
+        BitSet occupied = occupiedIdleNodes();
+        Decision decision = Autoscaler.decideWhileRunning(
+                scenario.cluster(),
+                fleet,
+                Map.of(),
+                backlog,
                 options.provider(),
                 node -> occupied.get(node) || !endsIdleNodes
                         ? 0
                         : fleet.node(node).idleSeconds());
         decision = decision.sparing(id -> occupied.get(fleet.number(id))
                 || fleet.number(id) >= scenario.cluster().nodes().size());
-        decision = withRoundsWhileBooting(decision, backlog); Map<String, Integer> started = launcher.start(decision.launch()); terminate(decision);
+        decision = withRoundsWhileBooting(decision, backlog);
+        Map<String, Integer> started = launcher.start(decision.launch());
+        terminate(decision);
         if (!decision.launch().isEmpty() || !decision.terminate().isEmpty()) {
             rounds.add(new Round(decision, started));
         }
@@ -320,22 +327,23 @@ public final class Planner {
     }
 
     /**
- * Nodes take many rounds to boot. Meanwhile the autoscaler fits the same demand again, on booting and running nodes
- * together, and where that packs worse than the first time it launches more.
- */
-private Decision withRoundsWhileBooting(Decision first, Backlog backlog) {
-Decision all = first;
-Map<String, Integer> booting = Map.of();
-while (!backlog.isUniform() && !booting.equals(launcher.wholeReplicas(all.launch()))) {
-options.checkCancelled();
-booting = launcher.wholeReplicas(all.launch());
-Decision again = Autoscaler.decideWhileRunning(scenario.cluster(), fleet, booting, backlog, options.provider(), node -> 0);
-all = all.andLaunches(again, launcher.wholeReplicas(again.launch()));
-}
-return all;
-}
+     * Nodes take many rounds to boot. Meanwhile the autoscaler fits the same demand again, on booting and running nodes
+     * together, and where that packs worse than the first time it launches more.
+     */
+    private Decision withRoundsWhileBooting(Decision first, Backlog backlog) {
+        Decision all = first;
+        Map<String, Integer> booting = Map.of();
+        while (!backlog.isUniform() && !booting.equals(launcher.wholeReplicas(all.launch()))) {
+            options.checkCancelled();
+            booting = launcher.wholeReplicas(all.launch());
+            Decision again = Autoscaler.decideWhileRunning(
+                    scenario.cluster(), fleet, booting, backlog, options.provider(), node -> 0);
+            all = all.andLaunches(again, launcher.wholeReplicas(again.launch()));
+        }
+        return all;
+    }
 
-private static void reportPending(Submission submission, Backlog backlog) {
+    private static void reportPending(Submission submission, Backlog backlog) {
         if (submission.pending() > 0) {
             submission.report(backlog);
         }

@@ -6,6 +6,8 @@ import java.util.Locale;
 public enum Status {
     PLACED("placed"),
     SCALE_UP("after scale-up"),
+    /** Berth could not learn what it asks for, and what it did learn does not rule it out. */
+    UNKNOWN("unknown"),
     WAITING("waiting"),
     INFEASIBLE("never");
 
@@ -18,6 +20,11 @@ public enum Status {
     public boolean runs() {
         return this == PLACED || this == SCALE_UP;
     }
+    /** Whether it is known not to run. An unknown workload neither runs nor fails. */
+    public boolean fails() {
+        return this == WAITING || this == INFEASIBLE;
+    }
+
     /** The name in JSON. */
     public String id() {
         return name().toLowerCase(Locale.ROOT);

@@ -60,11 +60,18 @@ record CallResult(String text, Status status) {
         String fate = switch (outcome.status()) {
             case PLACED -> outcome.units().placed() < outcome.units().size() ? "runs in turns" : "runs now";
             case SCALE_UP -> launched > 0 ? "launches " + Words.count(launched, "host") : "launches hosts";
+            case UNKNOWN -> "unknown";
             case WAITING -> "waits";
             case INFEASIBLE -> "cannot run";
         };
         return new CallResult(
-                size + ", " + fate + (result.analysis().doubtsOf(outcome.name()).isEmpty() ? "" : " (not certain)"),
+                size + ", " + fate
+                        + (outcome.status() == Status.UNKNOWN
+                                        || result.analysis()
+                                                .doubtsOf(outcome.name())
+                                                .isEmpty()
+                                ? ""
+                                : " (not certain)"),
                 outcome.status());
     }
 }

@@ -10,6 +10,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Explanation;
 import dev.berth.engine.finding.Finding;
@@ -65,10 +66,12 @@ final class Pages {
     private static List<Block> overview(Result result, @Nullable Finding picked) {
         Analysis analysis = result.analysis();
         List<Block> page = new ArrayList<>(List.of(new Block.Title(
-                analysis.passes()
-                        ? result.plan().outcomes().isEmpty() ? "No workloads yet" : "Everything runs"
-                        : "Something needs a look",
-                analysis.summary())));
+                headline(result), (result.liveNow() == null ? "" : "With your edits: ") + analysis.summary())));
+        result.hiddenLiveErrors().stream().findFirst().ifPresent(error -> {
+            page.add(new Block.Heading("On the cluster now"));
+            page.add(new Block.Card(new Problem(error, error.gistWithWorkload())));
+            page.add(new Block.Heading("With your edits"));
+        });
         analysis.findings().stream()
                 .filter(finding -> picked != null && finding.identity().equals(picked.identity()))
                 .findFirst()
@@ -80,11 +83,27 @@ final class Pages {
         section(page, "Launches", hosts);
         List<Pair> slices = Lists.map(result.sliceCounts(), each -> new Pair(each.shape(), each.describe()));
         section(page, "TPU slices after this plan", slices);
+        analysis.limitsOfCheck().forEach(line -> page.add(new Block.Words(line)));
         page.add(new Block.Words(
                 result.plan().outcomes().isEmpty()
                         ? "Add a workload in the Builder, or open a file of them, to see where it would run."
                         : "Pick a workload or a node, anywhere, to see it here."));
         return page;
+    }
+
+    private static String headline(Result result) {
+        Analysis analysis = result.analysis();
+        LiveState live = result.liveNow();
+        if (live != null && !live.isHealthy()) {
+            return "Live: " + live.summary();
+        }
+        if (analysis.fails()) {
+            return "Something needs a look";
+        }
+        if (!analysis.missing().isEmpty()) {
+            return "Some work is not judged";
+        }
+        return analysis.plan().outcomes().isEmpty() ? "No workloads yet" : "Everything runs";
     }
 
     private static List<Block> workload(Result result, Outcome outcome) {
@@ -98,10 +117,24 @@ final class Pages {
         if (!tenure.isEmpty()) {
             page.add(new Block.Facts(tenure));
         }
-        result.analysis().findingsOf(outcome.name()).forEach(finding -> page.add(new Block.Card(new Problem(finding))));
-        result.analysis()
-                .doubtsOf(outcome.name())
-                .forEach(doubt -> page.add(new Block.Words("Not certain: " + doubt + ".")));
+        result.liveBehind(outcome).ifPresent(live -> {
+            page.add(new Block.Heading("On the cluster now: " + LiveState.describe(live)));
+            Lists.filter(result.hiddenLiveErrors(), error -> live.name().equals(error.workload()))
+                    .forEach(error -> page.add(new Block.Card(new Problem(error))));
+            page.add(new Block.Heading("With your edits: " + outcome.status().phrase()));
+        });
+        List<Finding> findings = result.analysis().findingsOf(outcome.name());
+        String missing = result.analysis().missing().get(outcome.name());
+        if (missing != null
+                && findings.stream().noneMatch(finding -> finding.message().equals(missing))) {
+            page.add(new Block.Words(missing));
+        }
+        findings.forEach(finding -> page.add(new Block.Card(new Problem(finding))));
+        if (missing == null) {
+            result.analysis()
+                    .doubtsOf(outcome.name())
+                    .forEach(doubt -> page.add(new Block.Words("Not certain: " + doubt + ".")));
+        }
         Explanation explanation = Explanation.of(result.analysis(), outcome);
         if (explanation.headroom() != null && outcome.status().runs()) {
             page.add(new Block.Words("There is " + explanation.headroom().describe() + "."));
@@ -124,7 +157,7 @@ final class Pages {
                     .collect(joining("  "));
             landings.add(new Pair(node.shortName(), "×" + units, labels, id, null));
         });
-        section(page, "Where it lands", landings);
+        section(page, missing == null ? "Where it lands" : "Where Berth's guess lands", landings);
         explanation.reasons().forEach(reason -> page.add(new Block.Words(reason)));
         for (Explanation.Need need : explanation.needs()) {
             page.add(new Block.Heading((need.fallback() == 0 ? "Needs " : "Fallback " + need.fallback() + ": ")

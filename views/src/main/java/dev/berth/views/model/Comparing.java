@@ -135,7 +135,7 @@ public final class Comparing {
                         DryRun run = earlier.run();
                         Result before = run == null
                                 ? null
-                                : Result.of(run, run.analyse(now.plan().options()), System.nanoTime())
+                                : Result.of(run, run.analyse(now.plan().options()), null, System.nanoTime())
                                         .colouredAs(now);
                         return new Compared(
                                 against,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Outcome;
@@ -52,6 +53,12 @@ public final class Planning {
     private final ObjectProperty<@Nullable InputException> refusal = new SimpleObjectProperty<>();
     private final BooleanProperty busy = new SimpleBooleanProperty();
     private @Nullable Moment moment;
+
+    /** These two are the planner's thread's own. */
+    private @Nullable Snapshot lastReading;
+
+    private @Nullable LiveState lastLiveState;
+
     private List<Text> texts = List.of();
     private AtomicBoolean latestCancelled = new AtomicBoolean();
     private AtomicBoolean shownCancelled = latestCancelled;
@@ -187,7 +194,8 @@ public final class Planning {
                     Snapshot cluster = past == null ? live : past.history.at(past.time);
                     DryRun run = DryRun.read(
                             cluster == null ? files.get() : files.get().on(cluster.running(), cluster.manifest()));
-                    Result planned = Result.of(run, run.analyse(tried.cancelledBy(cancelled::get)), started);
+                    Result planned = Result.of(
+                            run, run.analyse(tried.cancelledBy(cancelled::get)), liveState(run, cluster), started);
                     threads.ui().execute(() -> finish(cancelled, planned, null));
                 }
             } catch (CancellationException outdated) {
@@ -203,6 +211,17 @@ public final class Planning {
                 threads.ui().execute(() -> finish(cancelled, null, refused));
             }
         });
+    }
+
+    /** A reading's own state does not change while the user types, so it is worked out once. */
+    private @Nullable LiveState liveState(DryRun run, @Nullable Snapshot reading) {
+        boolean drafted =
+                !run.inputs().files().isEmpty() || !run.inputs().renderers().isEmpty();
+        if (reading == null || !drafted || lastLiveState == null || !reading.equals(lastReading)) {
+            lastLiveState = LiveState.behind(run).orElse(null);
+            lastReading = reading;
+        }
+        return lastLiveState;
     }
 
     private void finish(AtomicBoolean cancelled, @Nullable Result planned, @Nullable InputException refused) {

@@ -3,6 +3,7 @@ package dev.berth.views.model;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.explain.evidence.SelectorMatch;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param diff against the plan without the what-if; null if there is none
  * @param order each workload's position, which gives it its colour
  * @param split the workloads that land on more slices than they need
+ * @param liveNow the cluster without the drafts; null if the plan has no drafts, or no live work
  * @param hasLiveWork whether the plan is of a cluster that runs, so that drafts are to be told from what is there
  */
 public record Result(
@@ -49,9 +51,10 @@ public record Result(
         Map<String, Integer> order,
         Map<String, Severity> worst,
         Set<String> split,
+        @Nullable LiveState liveNow,
         boolean hasLiveWork,
         long millis) {
-    static Result of(DryRun run, Analysis analysis, long startedNanos) {
+    static Result of(DryRun run, Analysis analysis, @Nullable LiveState liveNow, long startedNanos) {
         Plan plan = analysis.plan();
         Map<String, Integer> order = new HashMap<>();
         plan.outcomes().forEach(outcome -> order.put(outcome.name(), order.size()));
@@ -77,6 +80,7 @@ public record Result(
                 order,
                 worst,
                 split,
+                liveNow,
                 run.inputs().live() != null
                         || plan.scenario().workloads().stream()
                                 .anyMatch(each -> each.live() || each.replaces() != null),
@@ -103,6 +107,7 @@ public record Result(
                 shared,
                 worst,
                 split,
+                liveNow,
                 hasLiveWork,
                 millis);
     }
@@ -111,6 +116,16 @@ public record Result(
     public String standing(Outcome outcome) {
         Workload work = outcome.workload();
         return !hasLiveWork ? "" : work.replaces() != null ? "replaces live" : work.live() ? "live" : "draft";
+    }
+
+    /** The live work behind a planned workload, where the plan does not show it as it is. */
+    public Optional<Outcome> liveBehind(Outcome planned) {
+        return Optional.ofNullable(liveNow).flatMap(live -> live.hiddenBy(planned));
+    }
+
+    /** The errors of the cluster as it is now, which the drafts would mend or replace. */
+    public List<Finding> hiddenLiveErrors() {
+        return liveNow == null ? List.of() : liveNow.errorsHiddenBy(analysis);
     }
 
     public Catalog catalog() {

@@ -115,7 +115,8 @@ public final class CompareView extends BorderPane implements HasTools {
         List<Node> rows = new ArrayList<>();
         Label verdict = Ui.wrapped(all.verdict());
         verdict.getStyleClass().add("strong");
-        rows.add(row(all.isWorse() ? Ui.icon(Severity.ERROR) : Ui.icon(Status.PLACED), verdict));
+        Status unlessWorse = all.after().missing().isEmpty() ? Status.PLACED : Status.UNKNOWN;
+        rows.add(row(all.isWorse() ? Ui.icon(Severity.ERROR) : Ui.icon(unlessWorse), verdict));
         rows.add(row(
                 Ui.icon(Feather.GIT_COMMIT),
                 Ui.wrapped(

@@ -1,5 +1,6 @@
 package dev.berth.views.shell;
 
+import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
@@ -31,10 +32,12 @@ final class StatusLine extends HBox {
 
     private final Workbench bench;
     private final Label summary = Ui.id("summary", Ui.label(""));
+    private final Label live = Ui.id("live-summary", Ui.label(""));
     private final Label time = Ui.label("", "muted");
     private final Label age = Ui.id("age", Ui.label("", "muted"));
     private final Label notice = Ui.growing(Ui.label("", "muted"));
     private final Node good = Ui.icon(Status.PLACED);
+    private final Node unknown = Ui.icon(Status.UNKNOWN);
     private final Node bad = Ui.icon(Severity.ERROR);
 
     /** Holds the progress of a slow plan. It is empty otherwise, since a hidden bar would still be animated. */
@@ -53,9 +56,9 @@ final class StatusLine extends HBox {
         notice.setPrefWidth(0);
         Ui.tip(notice, notice::getText);
         Ui.tip(summary, summary::getText);
-        Stream.of(time, age).forEach(label -> label.setMinWidth(USE_PREF_SIZE));
+        Stream.of(live, time, age).forEach(label -> label.setMinWidth(USE_PREF_SIZE));
         summary.setMaxWidth(760);
-        getChildren().addAll(summary, notice, progress, time, age, release);
+        getChildren().addAll(live, summary, notice, progress, time, age, release);
         bench.notice.addListener((property, before, after) -> noticed = Instant.now());
         // Of the same kind as those that follow, so that it is told before them.
         Ui.follow(this, () -> busySince = Instant.now(), bench.planning.busy());
@@ -95,8 +98,14 @@ final class StatusLine extends HBox {
         summary.setGraphic(
                 refusal != null
                         ? bad
-                        : result.map(planned -> planned.analysis().passes() ? good : bad)
-                                .orElse(null));
+                        : result.map(planned -> iconOf(planned.analysis())).orElse(null));
+        Optional<LiveState> liveNow = result.map(Result::liveNow);
+        Ui.show(live, liveNow.isPresent());
+        liveNow.ifPresent(state -> {
+            live.setText("Live: " + state.summary());
+            live.setGraphic(state.isHealthy() ? Ui.icon(Status.PLACED) : Ui.icon(Severity.ERROR));
+            summary.setText((refusal == null ? "With your edits: " : "") + summary.getText());
+        });
         time.setText(result.map(planned ->
                         refusal != null ? "showing the last good plan" : "planned in " + planned.millis() + " ms")
                 .orElse(""));
@@ -125,6 +134,13 @@ final class StatusLine extends HBox {
                                     : List.<Node>of());
         }
         Ui.show(progress, slow);
+    }
+
+    private Node iconOf(Analysis analysis) {
+        if (analysis.fails()) {
+            return bad;
+        }
+        return analysis.passes() ? good : unknown;
     }
 
     private static String summaryOf(Analysis analysis) {

@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.joining;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Labels;
+import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
@@ -23,12 +25,15 @@ import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.GistView;
 import dev.berth.views.widget.Ui;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.ScrollPane;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +60,7 @@ public final class Tables {
     private record NodeRow(
             String id, String name, String type, String state, List<String> used, String holders, String labels) {}
 
+    private static final String LIVE_NOW = "live now";
     private static final double DETAIL_SHARE = 0.35;
     private static final double LEAST_WIDTH_FOR_DETAIL = 1200;
     private static final Set<String> LIVE_ONLY = Set.of("Work", "Job", "Age");
@@ -83,7 +89,7 @@ public final class Tables {
             new Column<>("Job", 160, Planned::job),
             new Column<>("Age", 140, Planned::age),
             new Column<>("Where", 380, Planned::where),
-            new Column<>("Uncertain", 280, Planned::doubts));
+            new Column<>("Not known", 280, Planned::doubts));
 
     private static final List<Column<NodeRow>> NODES = List.of(
             new Column<>("Node", 160, NodeRow::name),
@@ -105,25 +111,31 @@ public final class Tables {
         return Lists.filter(columns, column -> live || !LIVE_ONLY.contains(column.title()));
     }
 
+    /** The errors of the cluster as it is come first, since no draft has mended them yet. */
     static List<ProblemRow> problems(Result result) {
-        return Lists.map(
-                result.analysis().findings(),
-                each -> new ProblemRow(
+        Stream<ProblemRow> live = result.hiddenLiveErrors().stream()
+                .map(each -> new ProblemRow(new Problem(each), requireNonNullElse(each.workload(), ""), LIVE_NOW));
+        Stream<ProblemRow> planned = result.analysis().findings().stream()
+                .map(each -> new ProblemRow(
                         new Problem(each),
                         requireNonNullElse(each.workload(), ""),
                         result.plan()
                                 .outcome(each.workload())
                                 .map(result::standing)
                                 .orElse("")));
+        return Stream.concat(live, planned).toList();
     }
 
     private static List<Planned> planned(Result result) {
-
-        return Lists.map(result.plan().outcomes(), outcome -> {
+        List<Planned> rows = new ArrayList<>();
+        for (Outcome outcome : result.plan().outcomes()) {
+            Optional<Outcome> live = result.liveBehind(outcome);
+            live.ifPresent(now -> rows.add(liveRow(outcome.name(), now, result)));
             Workload workload = outcome.workload();
-            return new Planned(
+            String doubts = String.join("; ", result.analysis().doubtsOf(outcome.name()));
+            rows.add(new Planned(
                     outcome.name(),
-                    result.standing(outcome),
+                    live.isPresent() && workload.live() ? "with edits" : result.standing(outcome),
                     workload.spec().kind(),
                     outcome.status(),
                     result.alarm(outcome),
@@ -131,9 +143,27 @@ public final class Tables {
                     outcome.units().size(),
                     workload.tenure().owner(),
                     age(workload.tenure(), result.cluster()),
-                    result.plan().where(outcome),
-                    String.join("; ", result.analysis().doubtsOf(outcome.name())));
-        });
+                    outcome.status() == Status.UNKNOWN ? "" : result.plan().where(outcome),
+                    Ui.plain(result.analysis().missing().getOrDefault(outcome.name(), doubts))));
+        }
+        return rows;
+    }
+
+    private static Planned liveRow(String name, Outcome now, Result result) {
+        Workload work = now.workload();
+        int running = (int) work.runningOn().stream().filter(Objects::nonNull).count();
+        return new Planned(
+                name,
+                LIVE_NOW,
+                work.spec().kind(),
+                now.status(),
+                null,
+                running,
+                now.units().size(),
+                work.tenure().owner(),
+                age(work.tenure(), result.cluster()),
+                LiveState.describe(now),
+                "");
     }
 
     private static Column.Amount age(Tenure tenure, Cluster cluster) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Lists;
@@ -19,6 +20,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +38,16 @@ record Branch(
     /** A job, a Serve application or the drafts, with the worst status of its work. */
     record Job(Status status) {}
 
+    /** Work as it is on the cluster, where the plan shows a draft in its place. */
+    record LiveWork(String plannedName, Status status) {}
+
     static List<Branch> of(Result result) {
         List<Outcome> outcomes = result.plan().outcomes();
-        Supplier<List<Branch>> workloads =
-                () -> outcomes.stream().anyMatch(each -> each.workload().live())
-                        ? jobs(result)
-                        : Lists.map(outcomes, each -> workload(each, each.name(), each.tally()));
+        Supplier<List<Branch>> workloads = () -> outcomes.stream()
+                        .anyMatch(each -> each.workload().live()
+                                || result.liveBehind(each).isPresent())
+                ? jobs(result)
+                : Lists.map(outcomes, each -> workload(each, each.name(), each.tally()));
         return List.of(
                 new Branch(CLUSTER, CLUSTER, count(result.cards()), null, () -> types(result)),
                 new Branch(WORKLOADS, WORKLOADS, String.valueOf(outcomes.size()), null, workloads));
@@ -51,37 +57,54 @@ record Branch(
         return new Branch("workload " + outcome.name(), title, detail, outcome, List::of);
     }
 
-    /** Drafts first, then each job and Serve application, those that wait before the others. */
+    /** Drafts first, then each job and Serve application as it is on the cluster, those that wait before the others. */
     private static List<Branch> jobs(Result result) {
-        Cluster cluster = result.cluster();
-        Map<String, List<Outcome>> byJob = new LinkedHashMap<>();
-        result.plan().outcomes().stream()
-                .sorted(Comparator.<Outcome, Boolean>comparing(
-                                each -> each.workload().live())
-                        .thenComparing(each -> !each.workload().isPending()))
-                .forEach(each -> byJob.computeIfAbsent(heading(each.workload()), name -> new ArrayList<>())
-                        .add(each));
-        return Lists.map(
-                byJob.entrySet(),
-                job -> new Branch(
-                        JOB + job.getKey(),
-                        job.getKey(),
-                        job.getValue().get(0).workload().live()
-                                ? requireNonNullElse(
-                                        job.getValue()
-                                                .get(0)
-                                                .workload()
-                                                .tenure()
-                                                .submitter(),
-                                        "")
-                                : "not on the cluster",
-                        new Job(job.getValue().stream()
-                                .map(Outcome::status)
-                                .max(Comparator.naturalOrder())
-                                .orElseThrow()),
-                        () -> Lists.map(
-                                job.getValue(),
-                                each -> workload(each, each.workload().nameInJob(), detail(each, cluster)))));
+        List<Entry> entries = new ArrayList<>();
+        for (Outcome planned : result.plan().outcomes()) {
+            Optional<Outcome> live = result.liveBehind(planned);
+            live.ifPresent(now -> entries.add(new Entry(planned, now)));
+            if (live.isEmpty() || !planned.workload().live()) {
+                entries.add(new Entry(planned, planned));
+            }
+        }
+        entries.sort(Comparator.<Entry, Boolean>comparing(each -> each.work().live())
+                .thenComparing(each -> !each.work().isPending()));
+        Map<String, List<Entry>> byJob = new LinkedHashMap<>();
+        entries.forEach(each -> byJob.computeIfAbsent(heading(each.work()), name -> new ArrayList<>())
+                .add(each));
+        return Lists.map(byJob.entrySet(), job -> job(job.getKey(), job.getValue(), result.cluster()));
+    }
+
+    /** A workload of the plan, with the outcome that the tree shows for it. */
+    private record Entry(Outcome planned, Outcome shown) {
+        Workload work() {
+            return shown.workload();
+        }
+
+        Branch branch(Cluster cluster) {
+            return shown.equals(planned)
+                    ? workload(planned, work().nameInJob(), detail(planned, cluster))
+                    : new Branch(
+                            "live " + planned.name(),
+                            work().nameInJob(),
+                            LiveState.describe(shown),
+                            new LiveWork(planned.name(), shown.status()),
+                            List::of);
+        }
+    }
+
+    private static Branch job(String heading, List<Entry> entries, Cluster cluster) {
+        Workload first = entries.get(0).work();
+        Status worst = entries.stream()
+                .map(each -> each.shown.status())
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        return new Branch(
+                JOB + heading,
+                heading,
+                first.live() ? requireNonNullElse(first.tenure().submitter(), "") : "not on the cluster",
+                new Job(worst),
+                () -> Lists.map(entries, each -> each.branch(cluster)));
     }
 
     /** The age comes before the count, since the tree is narrow. */
@@ -105,6 +128,7 @@ record Branch(
     boolean isLeaf() {
         return subject instanceof NodeCard
                 || subject instanceof Outcome
+                || subject instanceof LiveWork
                 || (subject instanceof NodeType && detail.equals("0"));
     }
 

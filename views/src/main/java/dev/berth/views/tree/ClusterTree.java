@@ -1,5 +1,7 @@
 package dev.berth.views.tree;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Slice;
 import dev.berth.engine.finding.Severity;
@@ -94,6 +96,8 @@ public final class ClusterTree extends TreeView<Branch> {
     private void pick(Branch branch) {
         if (branch.subject() instanceof Outcome outcome) {
             bench.selection.pickWorkload(outcome.name());
+        } else if (branch.subject() instanceof Branch.LiveWork live) {
+            bench.selection.pickWorkload(live.plannedName());
         } else if (branch.subject() instanceof NodeCard card) {
             bench.selection.pickNode(card.node());
         } else if (branch.subject() instanceof Slice slice) {
@@ -179,6 +183,23 @@ public final class ClusterTree extends TreeView<Branch> {
         }
     }
 
+    /** A status, or the glyph of something that has none. */
+    private static Object iconOf(@Nullable Object subject) {
+        if (subject instanceof Outcome outcome) {
+            return outcome.status();
+        }
+        if (subject instanceof Branch.LiveWork live) {
+            return live.status();
+        }
+        if (subject instanceof Branch.Job job) {
+            return job.status().runs() ? Feather.BRIEFCASE : job.status();
+        }
+        if (subject instanceof NodeCard) {
+            return Feather.SERVER;
+        }
+        return subject instanceof Slice ? Feather.BOX : Feather.LAYERS;
+    }
+
     private final class Row extends TreeCell<Branch> {
         private final Label title = new Label();
         private final Label detail = Ui.label("", "muted", "small-text");
@@ -214,15 +235,7 @@ public final class ClusterTree extends TreeView<Branch> {
             boolean heading = !item.branch.key().contains(" ");
             Result result = bench.planning.current().orElse(null);
             Severity worst = result != null && subject instanceof Outcome outcome ? result.alarm(outcome) : null;
-            Object shape = subject instanceof NodeCard
-                    ? Feather.SERVER
-                    : subject instanceof Slice ? Feather.BOX : Feather.LAYERS;
-            Object plain = subject instanceof Outcome outcome
-                    ? outcome.status()
-                    : subject instanceof Branch.Job job
-                            ? (job.status().runs() ? Feather.BRIEFCASE : job.status())
-                            : shape;
-            Object kind = heading ? "heading" : worst != null ? worst : plain;
+            Object kind = heading ? "heading" : requireNonNullElse(worst, iconOf(subject));
             if (!kind.equals(iconKind)) {
                 iconKind = kind;
                 title.getStyleClass().setAll("label", heading ? "strong" : "entry");

@@ -110,6 +110,7 @@ public final class Ui {
         return switch (status) {
             case PLACED -> icon(Feather.CHECK_CIRCLE, "tone-good");
             case SCALE_UP -> icon(Feather.ARROW_UP_CIRCLE, "tone-info");
+            case UNKNOWN -> icon(Feather.HELP_CIRCLE, "tone-warning");
             case WAITING -> icon(Feather.CLOCK, "tone-warning");
             case INFEASIBLE -> icon(Feather.SLASH, "tone-error");
         };

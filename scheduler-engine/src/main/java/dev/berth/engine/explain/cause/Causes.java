@@ -177,6 +177,7 @@ public final class Causes {
                 .or(() -> NoMatch.find(catalog, workload, need.selector()))
                 .or(() -> ConflictingClauses.find(catalog, workload, need.selector()))
                 .or(() -> Pinned.toNothing(catalog, workload, need))
+                .or(() -> Pinned.toTooSmall(catalog, workload, need))
                 .or(() -> TooBig.find(catalog, workload, need))
                 .map(finding -> finding.adding(choices.size() == 1 ? "" : "No fallback finds a node either."));
     }

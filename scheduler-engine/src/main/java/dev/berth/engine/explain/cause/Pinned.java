@@ -68,6 +68,40 @@ final class Pinned {
                 });
     }
 
+    /** A pin to an address whose node is too small, where another would do. */
+    static Optional<Finding> toTooSmall(Catalog catalog, Workload workload, Bundle need) {
+        Resources rest = need.resources()
+                .filter((name, amount) -> !name.startsWith(ADDRESS) || name.startsWith(Resources.HIDDEN_PREFIX));
+        String pin = Lists.first(need.resources().amounts().keySet(), name -> !rest.names(name))
+                .orElse(null);
+        List<String> larger = catalog.matching(need.selector())
+                .filter(node -> node.resources().covers(rest.visible()))
+                .map(catalog::nameOf)
+                .distinct()
+                .toList();
+        if (pin == null
+                || rest.isEmpty()
+                || larger.isEmpty()
+                || need.resources().get(pin) > 1) {
+            return Optional.empty();
+        }
+        List<String> held = Lists.map(catalog.nodes().nodes(catalog.nodes().feasible(only(pin))), RayNode::shortName);
+        String carrier = carrier(workload, bundle -> bundle.resources().names(pin));
+        return Optional.of(Rule.PINNED
+                .error(
+                        place(workload, pin),
+                        Phrases.cannotRun(workload) + carrier + " is pinned by " + code(pin) + " to " + codes(held, 3)
+                                + ", which cannot hold " + rest + Phrases.matching(need.selector())
+                                + ". That rules out " + Words.list(larger, 3) + ", which can.")
+                .inShort(Gist.of("A pin rules out the nodes that are large enough")
+                        .fact("Pin", code(pin) + ", on " + carrier)
+                        .fact("Pinned to", codes(held, 3))
+                        .fact("Needs", rest)
+                        .codes("Matching", need.selector().clauses())
+                        .facts("Would fit on", larger))
+                .adding("Drop the pin, or pin a node that is large enough."));
+    }
+
     /** A pin that keeps the unit which found no place off nodes that have room for it. */
     static Optional<Finding> find(Evidence evidence, Outcome outcome) {
         Bundle need = outcome.trace().stuck();

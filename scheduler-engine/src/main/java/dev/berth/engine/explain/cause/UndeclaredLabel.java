@@ -155,7 +155,7 @@ final class UndeclaredLabel {
 
     /** The hosts of a type that there would be, with new ones for the units that have no place. */
     static long hostsFor(Evidence evidence, Outcome outcome, NodeType type, Bundle need) {
-        return evidence.fleet().aliveOfType(type.name()) + newHosts(evidence, outcome, type, need);
+        return evidence.fleet().workers(type.name()) + newHosts(evidence, outcome, type, need);
     }
 
     private static long newHosts(Evidence evidence, Outcome outcome, NodeType type, Bundle need) {
@@ -178,6 +178,13 @@ final class UndeclaredLabel {
                         1,
                         fleet.emptyCapacity(type.startedResources(0, 0))
                                 .timesFitting(fleet.amounts(need.resources()), Limits.UNITS));
+        if (demand instanceof Demand.Gangs) {
+            // A group is placed whole or not at all, so the room that it would take on today's nodes still looks free.
+            units -= fleet.feasible(need).stream()
+                    .mapToLong(node -> fleet.capacity(node)
+                            .timesFitting(fleet.amounts(need.resources()), apart ? 1 : Limits.UNITS))
+                    .sum();
+        }
         return Math.max(1, (units + perHost - 1) / perHost);
     }
 

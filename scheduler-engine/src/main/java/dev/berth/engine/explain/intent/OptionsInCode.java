@@ -10,10 +10,10 @@ import dev.berth.engine.workload.Workload;
 import java.util.Optional;
 
 /** A job or a Serve config that leaves things to code. */
-final class OptionsInCode {
+public final class OptionsInCode {
     private OptionsInCode() {}
 
-    static Optional<Finding> find(Workload workload) {
+    public static Optional<Finding> find(Workload workload) {
         if (workload.remarks().stream().anyMatch(remark -> remark.rule() == Rule.OPTIONS_IN_CODE)) {
             // Its reader has said what it could not evaluate, and where.
             return Optional.empty();
@@ -40,7 +40,7 @@ final class OptionsInCode {
                         Rule.OPTIONS_IN_CODE.warning(
                                 workload.place(),
                                 code(workload.name())
-                                        + " has no `ray_actor_options` here, so its resources and selector are in code that Berth cannot see. It is planned with Serve's defaults. State them, or plan against the live cluster."))
+                                        + " has no `ray_actor_options` here, so its resources and selector are in code that Berth cannot see. It is planned with Serve's defaults. Say with `--code` where it is, or plan against the live cluster."))
                 : Optional.empty();
     }
 }

@@ -25,6 +25,11 @@ public interface Code {
     /** The job, followed by what its program starts. */
     List<Workload> job(Workload job, Value entrypoint, @Nullable Value runtimeEnv);
 
+    /** Why each file that exists could not be read, since this was last asked. */
+    default List<String> takeUnreadable() {
+        return List.of();
+    }
+
     /** The deployments under the config's overrides, and what they start; empty if the code was not found. */
     List<Workload> application(Value application, String name);
 }

@@ -143,10 +143,9 @@ final class Entrypoint {
                         ? Optional.of(lookup.inline(target, words.get(first).at()))
                         : option.endsWith("m") ? find(path + ".py").or(() -> find(path + "/__main__.py")) : find(path);
         if (found.isEmpty()) {
-            requests.gap(
+            requests.suppliableGap(
                     first < words.size() ? words.get(first).at() : at,
-                    (target.isEmpty() ? "its script" : code(target))
-                            + " was not found. Open it too, or say with `--code` where it is");
+                    programs.whyMissing(target.isEmpty() ? "its script" : code(target)));
             return;
         }
         String module =
@@ -202,7 +201,7 @@ final class Entrypoint {
                 ray -> new Val(ray.run.dict("").putAll(arguments), at),
                 name,
                 null)) {
-            requests.gap(at, code(path) + " was not found. Open it too, or say with `--code` where it is");
+            requests.suppliableGap(at, programs.whyMissing(code(path)));
         }
     }
 }

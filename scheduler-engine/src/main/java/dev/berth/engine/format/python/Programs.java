@@ -22,21 +22,28 @@ import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.Workload;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what the programs among the inputs, and those that the inputs name, ask of the cluster. */
 public final class Programs implements Code {
+    /** What a script that started nothing may start all the same, when it is run another way. */
+    private static final Pattern MAY_START_WORK = Pattern.compile(
+            "remote|serve|\\.fit\\(|placement_group|request_resources|\\b(exec|eval|__import__)\\(|ray\\.(data|tune|train)|import (data|tune|train)|(?m:^\\s*(import|from) (?!(ray|os|sys|time|json|socket|platform|logging|pprint)\\b))");
+
     private final List<SourceText> scripts;
     private final FileResolver files;
     private final RayRules rules;
@@ -45,6 +52,9 @@ public final class Programs implements Code {
     private final Set<String> names = new HashSet<>();
     /** The names of the files that a program has reached. */
     private final Set<String> reached = new HashSet<>();
+
+    /** Why each file could not be read that the program at hand asked for, and that exists. */
+    private final Set<String> unreadable = new LinkedHashSet<>();
 
     /** Takes the inputs that are Python, and the documents of the others. */
     public Programs(
@@ -91,8 +101,10 @@ public final class Programs implements Code {
         names.add(job.name());
         List<Workload> work = new Readings(requests, rules, names).workloads();
         Job spec = (Job) job.spec();
-        Workload owner =
-                Readings.withGaps(job.with(new Job(spec.entrypoint(), spec.options(), true)), requests.gaps.values());
+        Workload owner = Readings.withGaps(
+                job.with(new Job(spec.entrypoint(), spec.options(), true)),
+                requests.gaps.values(),
+                listsJob ? Readings.LIST_WORK_OF_JOB : Readings.LIST_WORK_INSTEAD);
         return listsJob || !requests.gaps.isEmpty()
                 ? Stream.concat(Stream.of(owner), work.stream()).toList()
                 : work;
@@ -120,7 +132,10 @@ public final class Programs implements Code {
         }
         List<Workload> work = new ArrayList<>(new Readings(requests, rules, names).workloads());
         if (!work.isEmpty()) {
-            work.set(0, Readings.withGaps(work.get(0), requests.gaps.values()).remarking(requests.remarks));
+            work.set(
+                    0,
+                    Readings.withGaps(work.get(0), requests.gaps.values(), Readings.LIST_WORK_INSTEAD)
+                            .remarking(requests.remarks));
         }
         return work;
     }
@@ -204,19 +219,26 @@ public final class Programs implements Code {
     }
 
     RayCalls start(Requests requests, Dict environment, List<Val> argv, Lookup lookup) {
-        return new RayCalls(requests, rules, files, environment, argv, lookup::module);
+        return new RayCalls(requests, rules, files, environment, argv, path -> {
+            Optional<Script> module = lookup.module(path);
+            takeUnreadable().forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
+            return module;
+        });
     }
 
     void main(RayCalls ray, Script script, String inPackage) {
         Dict variables = ray.run.modules.main(script, inPackage);
         ray.datasets.finish();
-        if (ray.requests.all.isEmpty() && ray.requests.gaps.isEmpty()) {
+        if (ray.requests.all.isEmpty()
+                && ray.requests.gaps.isEmpty()
+                && (ray.startedAProgram
+                        || MAY_START_WORK.matcher(script.excerpt().text()).find())) {
             Object bound = variables.entries.entrySet().stream()
                     .filter(each -> each.getValue().value().raw() instanceof Deployments.Application)
                     .map(Map.Entry::getKey)
                     .reduce((first, last) -> last)
                     .orElse(null);
-            ray.gap(
+            ray.requests.suppliableGap(
                     bound == null
                             ? script.root()
                             : requireNonNull(variables.get(bound)).at(),
@@ -274,11 +296,28 @@ public final class Programs implements Code {
                     .or(() -> {
                         try {
                             return Optional.of(files.resolve(from, way + path));
-                        } catch (IOException absent) {
+                        } catch (FileNotFoundException absent) {
+                            return Optional.empty();
+                        } catch (IOException cannot) {
+                            unreadable.add(code(name) + " cannot be read. " + cannot.getMessage());
                             return Optional.empty();
                         }
                     }));
         };
+    }
+
+    /** Why a lookup of {@code name} has just found nothing. */
+    String whyMissing(String name) {
+        return takeUnreadable().stream()
+                .findFirst()
+                .orElse(name + " was not found. Open it too, or say with `--code` where it is");
+    }
+
+    @Override
+    public List<String> takeUnreadable() {
+        List<String> reasons = List.copyOf(unreadable);
+        unreadable.clear();
+        return reasons;
     }
 
     private Optional<Excerpt> reach(Optional<SourceText> file) {

@@ -31,6 +31,12 @@ final class RayCalls implements Run.Host {
             "ray\\.(rllib|dag|workflow|job_submission|data\\.llm|util\\.(multiprocessing|joblib|dask|spark|iter)|serve\\.run_many|train\\..*Trainer\\.).*"
                     + "|(verl|openrlhf|modin|daft|raydp|xgboost_ray|lightgbm_ray|ray_lightning|tune_sklearn|data_juicer|nemo_curator|nemo_rl|skyrl\\w*|slime|rllm)\\..*");
 
+    private static final Pattern STARTS_A_PROGRAM =
+            Pattern.compile("os\\.(system|popen|exec\\w*|spawn\\w*)|(subprocess|runpy)\\..*");
+
+    /** Whether the program started another, which Berth does not follow. */
+    boolean startedAProgram;
+
     final Requests requests;
     final Run run;
     final RayRules rules;
@@ -90,6 +96,7 @@ final class RayCalls implements Run.Host {
             return null;
         }
         if (!function.startsWith("ray.")) {
+            startedAProgram |= STARTS_A_PROGRAM.matcher(function).matches();
             Stream.concat(
                             call.args().stream(),
                             call.keywords().entries.values().stream().map(Dict.Entry::value))

@@ -20,6 +20,7 @@ import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.workload.KnownNeeds;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -36,6 +37,11 @@ import java.util.Set;
 final class Readings {
     private static final String SUPPLY =
             " Supply a variable with `--set-env`, or a value or a list's length with `# berth: VALUE` after its assignment or argument.";
+
+    static final String LIST_WORK_OF_JOB =
+            " Give what it starts with `--entrypoint` or as workloads, and mark the job `work_listed: true` (a RayJob takes the annotation `berth/work-listed`).";
+    static final String LIST_WORK_INSTEAD =
+            " Give what it starts as workloads of a scenario, in place of this program.";
 
     private final Requests requests;
     private final RayRules rules;
@@ -176,6 +182,9 @@ final class Readings {
         Map<Location, Finding> remarks = new LinkedHashMap<>();
         String name = code(workload.name());
         unknown.forEach((field, why) -> {
+            if (KnownNeeds.isEndlessQueue(workload, field)) {
+                return;
+            }
             String subject = switch (field) {
                 case Unknowns.REACHED -> "Whether " + name + " is started depends on ";
                 case "until" -> "When " + name + " ends depends on ";
@@ -196,7 +205,7 @@ final class Readings {
     }
 
     /** The workload that stands for the whole program, with what was not read of it. */
-    static Workload withGaps(Workload owner, Collection<Requests.Gap> gaps) {
+    static Workload withGaps(Workload owner, Collection<Requests.Gap> gaps, String otherWay) {
         return gaps.isEmpty()
                 ? owner
                 : owner.knowing(owner.unknown().and(new Unknowns(Set.of(Unknowns.CODE))), owner.until())
@@ -204,7 +213,7 @@ final class Readings {
                                 .map(gap -> remark(
                                                 gap.at().location(),
                                                 "The program of " + code(owner.name()) + " is not read in full: "
-                                                        + gap.why() + ".")
+                                                        + gap.why() + "." + (gap.saysHowToSupply() ? "" : otherWay))
                                         .about(gap.why()))
                                 .toList());
     }

@@ -18,8 +18,12 @@ import java.util.function.Predicate;
 
 /** What a program has asked for so far, and what of it has ended. */
 final class Requests {
-    /** Code that was not read. */
-    record Gap(Place at, String why) {}
+    /**
+     * Code that was not read.
+     *
+     * @param saysHowToSupply whether {@code why} also tells the user how Berth can read it
+     */
+    record Gap(Place at, String why, boolean saysHowToSupply) {}
 
     static final int MOST = 1_000;
 
@@ -40,8 +44,16 @@ final class Requests {
     }
 
     void gap(Place at, String why) {
+        add(new Gap(at, why, false));
+    }
+
+    void suppliableGap(Place at, String whyAndHow) {
+        add(new Gap(at, whyAndHow, true));
+    }
+
+    private void add(Gap gap) {
         if (gaps.size() < Limits.ERRORS) {
-            gaps.putIfAbsent(at.location() + why, new Gap(at, why));
+            gaps.putIfAbsent(gap.at.location() + gap.why, gap);
         }
     }
 

@@ -1,13 +1,16 @@
 package dev.berth.engine.format.serve;
 
+import static dev.berth.engine.source.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Rule;
 import dev.berth.engine.format.kind.Kinds;
 import dev.berth.engine.format.kind.ServeKind;
 import dev.berth.engine.format.scenario.Intake;
 import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Refusals;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
@@ -87,6 +90,14 @@ public final class ServeConfigReader {
             own.add(Kinds.SERVE.configured(
                     ServeDeployment.plain(name, name), new Unknowns(Set.of(Unknowns.DEPLOYMENTS)), application));
         }
+        List<Finding> unreadable = Lists.map(
+                intake.code.takeUnreadable(),
+                why -> Rule.OPTIONS_IN_CODE
+                        .warning(
+                                application.nearest("import_path"),
+                                "The application " + code(name) + " is not read: " + why + ".")
+                        .about(why));
+        own.set(0, own.get(0).remarking(unreadable));
         return own;
     }
 

@@ -3,6 +3,7 @@ package dev.berth.engine.format.tree;
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.engine.source.SourceText;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -11,10 +12,15 @@ import java.util.function.UnaryOperator;
 @FunctionalInterface
 public interface FileResolver {
     FileResolver NONE = (from, path) -> {
-        throw new IOException("no other files are available here");
+        throw new FileNotFoundException("no other files are available here");
     };
 
-    /** Reads {@code path}, which stands in the file named {@code from}. */
+    /**
+     * Reads {@code path}, which stands in the file named {@code from}.
+     *
+     * @throws FileNotFoundException only if there is no such file
+     * @throws IOException with the reason, if it exists and cannot be read
+     */
     SourceText resolve(String from, String path) throws IOException;
 
     /** The ways from a file's folder to itself and to its parents up to its repository's root, such as {@code ../}. */

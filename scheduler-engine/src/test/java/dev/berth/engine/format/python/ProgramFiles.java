@@ -7,7 +7,7 @@ import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.workload.Job;
-import java.io.IOException;
+import java.io.FileNotFoundException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,7 +35,8 @@ final class ProgramFiles {
         FileResolver resolver = (from, path) -> {
             String name = Lookup.normalised(from + "/../" + path);
             return new SourceText(
-                    name, Optional.ofNullable(disk.get(name)).orElseThrow(() -> new IOException("no such file")));
+                    name,
+                    Optional.ofNullable(disk.get(name)).orElseThrow(() -> new FileNotFoundException("no such file")));
         };
         List<SourceText> inputs = new ArrayList<>(List.of(new SourceText(files[0], files[1])));
         if (!files[1].contains("headGroupSpec")) {

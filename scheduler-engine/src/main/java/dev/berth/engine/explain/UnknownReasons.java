@@ -1,0 +1,86 @@
+package dev.berth.engine.explain;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
+import dev.berth.engine.explain.intent.OptionsInCode;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Status;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.workload.KnownNeeds;
+import dev.berth.engine.workload.Workload;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Says what is missing about each unknown workload, and keeps its guess from raising an error. */
+public final class UnknownReasons {
+    private UnknownReasons() {}
+
+    /** By workload, one line that says what is missing and how to supply it. */
+    static Map<String, String> of(Plan plan) {
+        Map<String, String> reasons = new LinkedHashMap<>();
+        for (String name : plan.unknown()) {
+            Outcome guess = plan.asGuessed().outcome(name).orElseThrow();
+            reasons.put(name, guess.status().runs() ? ofGaps(guess.workload()) : ofFailedGuess(guess.workload(), plan));
+        }
+        return reasons;
+    }
+
+    /** The line for a workload whose needs were not all read. */
+    public static String ofGaps(Workload workload) {
+        List<String> decisive = KnownNeeds.decisiveGaps(workload);
+        List<Finding> remarks = Stream.concat(workload.remarks().stream(), OptionsInCode.find(workload).stream())
+                .filter(finding -> finding.rule() == Rule.OPTIONS_IN_CODE)
+                .toList();
+        return Lists.first(remarks, remark -> decisive.contains(remark.subject()))
+                .or(() -> remarks.stream().findFirst())
+                .map(Finding::message)
+                .orElseGet(() -> "The " + codes(workload.unknown().fields(), 4) + " of " + code(workload.name())
+                        + " is not known. State it, and take it out of `unknown`.");
+    }
+
+    private static String ofFailedGuess(Workload workload, Plan plan) {
+        if (KnownNeeds.hasGuesses(workload)) {
+            return "It would not run as guessed. " + ofGaps(workload);
+        }
+        Workload rival =
+                Lists.first(plan.scenario().workloads(), KnownNeeds::hasGuesses).orElseThrow();
+        return "It has no room beside work that is only guessed at. " + ofGaps(rival);
+    }
+
+    /** A guess that fails is a warning, and a gap that cannot change the verdict is only information. */
+    static List<Finding> softened(List<Finding> findings, Plan plan) {
+        return Lists.map(
+                findings,
+                finding -> plan.outcome(finding.workload())
+                        .map(outcome -> softened(finding, outcome, plan))
+                        .orElse(finding));
+    }
+
+    private static Finding softened(Finding finding, Outcome outcome, Plan plan) {
+        if (outcome.status().runs()
+                && finding.rule() == Rule.OPTIONS_IN_CODE
+                && KnownNeeds.hasGuesses(outcome.workload())) {
+            return finding.as(Severity.INFO);
+        }
+        boolean guessFails = outcome.status() == Status.UNKNOWN
+                && plan.asGuessed()
+                        .outcome(outcome.name())
+                        .orElseThrow()
+                        .status()
+                        .fails();
+        return guessFails ? ofAGuess(finding) : finding;
+    }
+
+    static Finding ofAGuess(Finding finding) {
+        return finding.isError()
+                ? finding.as(Severity.WARNING).adding("This holds only if Berth's guess is right.")
+                : finding;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.berth.engine.plan;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.KnownNeeds;
+import dev.berth.engine.workload.ResourceRequest;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Takes from a plan each verdict that rests on a guess. Work that runs on a guess is unknown, since it may ask for more. Work
+ * that fails is unknown if it runs once every guess is replaced by the least that is known.
+ */
+public final class UnknownVerdicts {
+    private static final Demand NOTHING =
+            new Demand.Singles(Resources.NONE, List.of(Selector.ANY), 0, Demand.Policy.ANY_NODE, false, false, false);
+
+    private UnknownVerdicts() {}
+
+    /** @param scenario the one that {@code guessed} was planned from */
+    public static Plan mark(Scenario scenario, Plan guessed) {
+        if (scenario.workloads().stream().noneMatch(KnownNeeds::hasGuesses)) {
+            return guessed;
+        }
+        Plan least = guessed.allRun() ? guessed : Planner.plan(leastOf(scenario), guessed.options());
+        Set<String> unknown = new HashSet<>();
+        for (Outcome outcome : guessed.outcomes()) {
+            boolean restsOnGuess = outcome.status().runs()
+                    ? !KnownNeeds.decisiveGaps(outcome.workload()).isEmpty()
+                    : least.outcome(outcome.name()).orElseThrow().status().runs();
+            if (restsOnGuess) {
+                unknown.add(outcome.name());
+            }
+        }
+        return unknown.isEmpty() ? guessed : guessed.withUnknown(unknown);
+    }
+
+    private static Scenario leastOf(Scenario scenario) {
+        List<Workload> all = scenario.workloads();
+        List<Workload> least = new ArrayList<>();
+        Set<String> emptied = new HashSet<>();
+        for (int at = 0; at < all.size(); at++) {
+            Workload workload = all.get(at);
+            boolean groupIsGuessed =
+                    workload.demand() instanceof Demand.Inside inside && emptied.contains(inside.group());
+            Demand demand =
+                    groupIsGuessed ? NOTHING : KnownNeeds.least(workload).orElse(NOTHING);
+            if (demand.units() < workload.demand().units()) {
+                emptied.add(workload.name());
+            }
+            boolean endsAtOnce = KnownNeeds.mayEndEarly(workload)
+                    && at + 1 < all.size()
+                    && !(all.get(at + 1).demand() instanceof Demand.Inside);
+            least.add(asking(workload, demand)
+                    .knowing(Unknowns.NONE, endsAtOnce ? all.get(at + 1).name() : workload.until()));
+        }
+        return scenario.with(least);
+    }
+
+    /** The spec goes too, since Serve's packing and Train's own request are worked out from it. */
+    private static Workload asking(Workload workload, Demand demand) {
+        return demand.equals(workload.demand())
+                ? workload
+                : workload.with(new ResourceRequest(0, List.of()))
+                        .withDemand(demand)
+                        .runningOn(List.of());
+    }
+}

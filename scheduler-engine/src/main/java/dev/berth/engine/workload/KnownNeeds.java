@@ -1,0 +1,128 @@
+package dev.berth.engine.workload;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Lists;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Parts what is known of a drafted workload from what its reader had to guess. Live work is seen, so nothing of it is a guess. */
+public final class KnownNeeds {
+    private static final String COUNT = "count";
+    private static final String UNTIL = "until";
+
+    /** Keyword arguments that are passed with {@code **}, from a mapping that is not known. */
+    private static final String MORE_ARGUMENTS = "arguments";
+
+    private static final Set<String> NUMBERS_OF_UNITS = Set.of(Unknowns.REPLICAS, "num_workers", "autoscaling_config");
+    private static final Set<String> NAMED_AMOUNTS = Set.of(Resources.CPU, Resources.GPU, Resources.MEMORY);
+
+    /** The fields that leave the rest of a workload as it was read. An unknown count is planned as the least that was seen. */
+    private static final Set<String> LEAVE_THE_REST = Set.of(Unknowns.CODE, COUNT, UNTIL, "slice");
+
+    private KnownNeeds() {}
+
+    public static boolean hasGuesses(Workload workload) {
+        return !workload.live() && !workload.unknown().isEmpty();
+    }
+
+    /** The unknown fields that could keep a workload from running although its guess runs. */
+    public static List<String> decisiveGaps(Workload workload) {
+        return workload.live()
+                ? List.of()
+                : Lists.filter(workload.unknown().fields(), field -> !isHarmless(workload, field));
+    }
+
+    private static boolean isHarmless(Workload workload, String field) {
+        // Work is planned as started and as lasting, which is the worst case, and a fallback only adds places.
+        return field.equals(Unknowns.REACHED)
+                || field.equals(UNTIL)
+                || field.equals(Unknowns.FALLBACKS)
+                || isEndlessQueue(workload, field);
+    }
+
+    /** Whether the field is the number of units, and any number runs: they queue, or hold nothing. */
+    public static boolean isEndlessQueue(Workload workload, String field) {
+        Demand demand = workload.demand();
+        return field.equals(COUNT)
+                && (demand.queue()
+                        || (demand instanceof Demand.Singles singles
+                                && singles.resources().isEmpty()));
+    }
+
+    /** The least that the workload asks for, whatever its unknown fields turn out to be; empty if that may be nothing. */
+    public static Optional<Demand> least(Workload workload) {
+        Optional<Demand> demand = Optional.of(workload.demand());
+        for (String field : hasGuesses(workload) ? workload.unknown().fields() : Set.<String>of()) {
+            demand = demand.flatMap(known -> without(field, known));
+        }
+        return demand;
+    }
+
+    public static boolean mayEndEarly(Workload workload) {
+        return !workload.live() && workload.unknown().has(UNTIL);
+    }
+
+    private static Optional<Demand> without(String field, Demand demand) {
+        if (LEAVE_THE_REST.contains(field)) {
+            return Optional.of(demand);
+        }
+        if (NUMBERS_OF_UNITS.contains(field)) {
+            return oneUnit(field, demand);
+        }
+        if (field.contains("selector") || field.contains("fallback") || field.equals("scheduling_strategy")) {
+            return relaxed(demand, resource -> false, true);
+        }
+        return switch (field) {
+            case "num_cpus" -> relaxed(demand, Resources.CPU::equals, false);
+            case "num_gpus" -> relaxed(demand, Resources.GPU::equals, false);
+            case "memory" -> relaxed(demand, Resources.MEMORY::equals, false);
+            case "accelerator_type" ->
+                relaxed(demand, resource -> resource.startsWith(Resources.ACCELERATOR_PREFIX), false);
+            case "resources" -> relaxed(demand, resource -> !NAMED_AMOUNTS.contains(resource), false);
+            // They may hold a fallback, and replace the default CPU.
+            case MORE_ARGUMENTS ->
+                demand instanceof Demand.Singles ? relaxed(demand, Resources.CPU::equals, true) : Optional.empty();
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<Demand> oneUnit(String field, Demand demand) {
+        if (demand instanceof Demand.Singles singles) {
+            return Optional.of(singles.withCount(Math.min(1, singles.count())));
+        }
+        if (!(demand instanceof Demand.Gangs gangs)) {
+            return Optional.empty();
+        }
+        // Train's workers are the bundles of one group, and Serve's replicas are a group each.
+        List<Gang> choices = field.equals("num_workers")
+                ? Lists.map(
+                        gangs.choices(),
+                        gang -> new Gang(gang.bundles().stream().limit(1).toList(), gang.strategy()))
+                : gangs.choices();
+        return Optional.of(new Demand.Gangs(choices, Math.min(1, gangs.copies()), gangs.actor(), gangs.queue()));
+    }
+
+    private static Optional<Demand> relaxed(Demand demand, Predicate<String> dropsResource, boolean dropsSelectors) {
+        if (demand instanceof Demand.Singles singles) {
+            return Optional.of(new Demand.Singles(
+                    singles.resources().filter((name, amount) -> !dropsResource.test(name)),
+                    dropsSelectors ? List.of(Selector.ANY) : singles.selectors(),
+                    singles.count(),
+                    singles.policy(),
+                    singles.takeTurns(),
+                    singles.needsCpuNode() && !dropsResource.test(Resources.CPU),
+                    singles.queue()));
+        }
+        if (demand instanceof Demand.Gangs gangs
+                && dropsSelectors
+                && gangs.choices().size() == 1) {
+            return Optional.of(new Demand.Gangs(
+                    List.of(gangs.primary().selecting(selector -> Selector.ANY)), gangs.copies(), null, gangs.queue()));
+        }
+        return Optional.empty();
+    }
+}
