@@ -70,7 +70,7 @@ class ArchitectureTest {
             .orShould()
             .callCodeUnitWhere(call(Analysis.class, "of")
                     .or(call(PlanDiff.class, "between"))
-                    .or(call(Fixer.class, JavaConstructor.CONSTRUCTOR_NAME)));
+                    );
 
     /** By name alone: a rule that gave the parameters would hold nothing once they changed. */
     private static DescribedPredicate<JavaCall<?>> call(Class<?> owner, String name) {

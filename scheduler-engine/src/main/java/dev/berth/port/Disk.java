@@ -72,8 +72,9 @@ public interface Disk {
                 throw new FileNotFoundException("There is no such file or folder");
             }
 
-            @Override
-            public List<String> upwards(String from) {
+            @Override public String identity(String name) { return realName(name); }
+
+@Override public List<String> upwards(String from) {
                 return IntStream.rangeClosed(0, depthInRepository(from))
                         .mapToObj("../"::repeat)
                         .toList();
@@ -81,7 +82,12 @@ public interface Disk {
         };
     }
 
-    /** How many folders lie between a file and the root of its repository; 0 outside one. */
+    /** The absolute name of a file, with every link followed; the name itself for what is no file. */
+static String realName(String name) {
+try { return Path.of(name).toRealPath().toString(); } catch (IOException | InvalidPathException noFile) { return name; }
+}
+
+/** How many folders lie between a file and the root of its repository; 0 outside one. */
     default int depthInRepository(String file) {
         return 0;
     }

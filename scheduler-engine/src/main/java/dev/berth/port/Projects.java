@@ -1,5 +1,7 @@
 package dev.berth.port;
 
+import dev.berth.engine.dryrun.OtherEnvironments;
+
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.source.InputException;
 import java.nio.file.Path;
@@ -20,7 +22,10 @@ public interface Projects {
         /** The same inputs at a Git revision, without those that it lacks. */
         Inputs inputsAt(String revision, List<Path> paths, @Nullable String environment);
 
-        /** Whether anything that was read, or looked for, has changed on disk since. */
+        /** The environments of the project that these files lie in, all of which an edit of them may reach. */
+OtherEnvironments environmentsAround(List<Path> files);
+
+/** Whether anything that was read, or looked for, has changed on disk since. */
         boolean isStale();
     }
 

@@ -29,8 +29,7 @@ final class CheckCommand extends FindingsCommand {
                     .putSome("unknown", missing)
                     .map());
         } else {
-            new PlanText(terminal).findings(findings, finding -> List.of());
-            terminal.lines((findings.isEmpty() ? "" : "\n")
+            new PlanText(terminal).findings(findings); terminal.lines((findings.isEmpty() ? "" : "\n")
                     + PlanText.tally(findings)
                     + (missing.isEmpty() ? "" : " · unknown: " + Words.list(missing.keySet(), 4)));
         }

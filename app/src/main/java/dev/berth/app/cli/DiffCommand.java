@@ -115,7 +115,7 @@ final class DiffCommand extends ScenarioCommand {
     }
 
     private int report(String against, Baseline baseline, DryRun after) {
-        WhatIf options = whatIf.options(after.scenario(), terminal);
+        WhatIf options = whatIf.options(after.scenario());
         DryRun earlier = baseline.run();
         Comparison comparison =
                 Comparison.of(earlier == null ? null : earlier.analyse(options), after.analyse(options));

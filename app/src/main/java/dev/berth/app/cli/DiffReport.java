@@ -97,7 +97,7 @@ record DiffReport(Comparison comparison, @Nullable String environment, String ag
         if (!comparison.added().isEmpty()) {
             terminal.line("");
             terminal.line(Terminal.Style.BOLD, "New findings");
-            text.findings(comparison.added(), finding -> List.of());
+            text.findings(comparison.added());
         }
     }
 

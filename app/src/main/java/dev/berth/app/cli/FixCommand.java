@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import java.util.Map;
+
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
@@ -20,9 +22,7 @@ import picocli.CommandLine.Option;
             "  berth fix ray-cluster.yaml workloads.yaml",
             "  berth fix ray-cluster.yaml workloads.yaml --write"
         })
-final class FixCommand extends FilesCommand {
-    @Option(names = "--write", description = "Apply them. All the files are changed, or none.")
-    private boolean write;
+final class FixCommand extends EditingCommand {
 
     @Mixin
     private WhatIfOptions whatIf = new WhatIfOptions();
@@ -32,46 +32,40 @@ final class FixCommand extends FilesCommand {
     }
 
     @Override
-    int run(DryRun run, InputFiles files) {
-        Analysis analysis = run.analyse(whatIf.options(run.scenario(), terminal));
-        Fixer.Repair repair = run.fixer(analysis, Fixer.THOROUGH).repair();
-        Patch patch = new Patch(run, repair.sources());
-        List<SourceText> changed = patch.changed;
-        if (write) {
-            patch.write();
-        }
-        long errorsLeft = repair.remaining().stream().filter(Finding::isError).count();
-        long errorsTried =
-                errorsLeft - repair.untried().stream().filter(Finding::isError).count();
-        if (json) {
-            terminal.json(new Fields()
-                    .putEach(
-                            "fixes",
-                            repair.applied(),
-                            each -> new Fields()
-                                    .put("rule", each.finding().rule().id())
-                                    .put("workload", each.finding().workload())
-                                    .put("title", each.fix().title()))
-                    .put("diff", patch.text())
-                    .put("written", write ? patch.names() : List.of())
-                    .put("remaining", PlanJson.findings(repair.remaining(), finding -> List.of()))
-                    .put("untried", repair.untried().size())
-                    .map());
-        } else {
-            terminal.patch(patch.diff);
-            repair.applied()
-                    .forEach(each -> terminal.message(
-                            each.finding().rule().id() + ": " + each.fix().title()));
-            terminal.message((changed.isEmpty() ? "No fix was proven." : patch.outcome(write))
-                    + (errorsTried == 0
-                            ? ""
-                            : " Errors without a proven fix: " + errorsTried + "; `berth plan` explains them.")
-                    + (repair.untried().isEmpty()
-                            ? ""
-                            : " Berth stopped with its budget spent, and has not tried to fix "
-                                    + Words.count(repair.untried().size(), "finding")
-                                    + (changed.isEmpty() ? "." : ": run it again on the written files.")));
-        }
-        return (write ? errorsLeft == 0 : analysis.passes()) ? Exit.OK : Exit.WILL_NOT_RUN;
-    }
+int run(DryRun run, InputFiles files) {
+Analysis analysis = run.analyse(whatIf.options(run.scenario()));
+Fixer.Repair repair = new Fixer(run, analysis, Fixer.THOROUGH).repair();
+Patch patch = accept(run, repair.run());
+Map<String, String> missing = repair.analysis().missing();
+if (json) {
+terminal.json(new Fields()
+.putEach("fixes", repair.applied(), each -> describe(each.finding(), each.fix().title()))
+.put("diff", patch.text()).put("written", write ? patch.names() : List.of())
+.put("remaining", PlanJson.findings(repair.remaining(), finding -> List.of()))
+.put("untried", repair.untried().size())
+.putEach("refused", repair.refused(), each -> describe(each.finding(), each.title()).put("reason", each.reason()))
+.putSome("unknown", missing).map());
+} else {
+report(repair);
+missing.forEach((name, reason) -> terminal.message(name + " is unknown: " + reason));
+}
+boolean fails = write ? repair.remaining().stream().anyMatch(Finding::isError) : analysis.fails();
+return Exit.of(fails, !missing.isEmpty());
+}
+
+private static Fields describe(Finding finding, String title) {
+return new Fields().put("rule", finding.rule().id()).put("workload", finding.workload()).put("title", title);
+}
+
+private void report(Fixer.Repair repair) {
+repair.applied().forEach(each -> terminal.message(each.finding().rule().id() + ": " + each.fix().title()));
+repair.refused().forEach(each -> terminal.message(each.finding().rule().id() + ", refused: " + each.describe()));
+if (repair.applied().isEmpty()) { terminal.message("No fix was proven."); }
+long errorsTried = repair.remaining().stream().filter(Finding::isError).count() - repair.untried().stream().filter(Finding::isError).count();
+if (errorsTried > 0) { terminal.message("Errors without a proven fix: " + errorsTried + "; `berth plan` explains them."); }
+if (!repair.untried().isEmpty()) {
+terminal.message("Berth stopped with its budget spent, and has not tried to fix " + Words.count(repair.untried().size(), "finding")
++ (repair.applied().isEmpty() ? "." : ": run it again on the written files."));
+}
+}
 }

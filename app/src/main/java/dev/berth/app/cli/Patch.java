@@ -1,90 +1,83 @@
 package dev.berth.app.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.berth.app.store.LocalDisk;
-import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.source.InputException;
+import dev.berth.port.Disk;
+import java.util.List;
+import java.io.File;
 import dev.berth.engine.source.Lists;
+import java.nio.file.Path;
+import dev.berth.port.TextDiff;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.Words;
-import dev.berth.port.Disk;
-import dev.berth.port.Failures;
-import dev.berth.port.TextDiff;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.port.Failures;
+import static java.util.stream.Collectors.joining;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** The files that an edit changes, as a diff or written back. */
+/** Changes of the user's files, as one diff or written back. */
 final class Patch {
-    final List<SourceText> changed = new ArrayList<>();
-    final List<String> diff = new ArrayList<>();
+private record Change(SourceText before, String after) {}
 
-    private final LocalDisk disk = new LocalDisk();
-    private final Map<String, Disk.Content> read = new HashMap<>();
+private final LocalDisk disk = new LocalDisk();
 
-    Patch(DryRun run, List<SourceText> edited) {
-        for (SourceText after : edited) {
-            SourceText before = Lists.first(
-                            run.sources(), source -> source.name().equals(after.name()))
-                    .orElse(after);
-            if (!before.text().equals(after.text())
-                    && run.renderings().stream()
-                            .noneMatch(each -> each.text().name().equals(after.name()))) {
-                changed.add(after);
-                Disk.Content file = new File(before.name()).isFile()
-                        ? disk.read(Path.of(before.name())).with(before.text())
-                        : null;
-                read.compute(before.name(), (name, absent) -> file);
-                String mark = file != null && file.byteOrderMark() ? "\uFEFF" : "";
-                diff.addAll(TextDiff.unified(
-                        file == null ? before.name() : RepositoryPaths.inPatch(Path.of(before.name())),
-                        mark + before.text(),
-                        mark + after.text(),
-                        3));
-            }
-        }
-    }
+/** By the file's real name, so that one which is reached by two paths is changed once. */
+private final Map<String, Change> changes = new LinkedHashMap<>();
 
-    String text() {
-        return diff.stream().map(line -> line + "\n").collect(joining());
-    }
+/** Adds what differs between two readings. A file that is changed again keeps its first text as the one before. */
+Patch add(DryRun before, DryRun after) {
+for (SourceText old : before.sources()) {
+String file = Disk.realName(old.name());
+String text = after.edited().getOrDefault(file, old.text());
+if (!text.equals(old.text())) {
+changes.merge(file, new Change(old, text), (first, later) -> new Change(first.before, later.after));
+}
+}
+return this;
+}
 
-    List<String> names() {
-        return Lists.map(changed, SourceText::name);
-    }
+boolean isEmpty() { return changes.isEmpty(); }
 
-    String outcome(boolean written) {
-        return written ? "Wrote " + Words.list(names(), 5) + "." : "Nothing is written yet: add --write.";
-    }
+List<String> diff() { return changes.values().stream().flatMap(change -> diff(change).stream()).toList(); }
 
-    /** Changes all the files, or none. */
-    void write() {
-        Map<Path, byte[]> contents = new LinkedHashMap<>();
-        for (SourceText source : changed) {
-            Disk.Content before = read.get(source.name());
-            if (before == null || !Files.isRegularFile(Path.of(source.name()))) {
-                throw new InputException(
-                        source.name(), "This is no file, so --write cannot change it. Nothing was written.");
-            }
-            if (!disk.read(Path.of(source.name())).equals(before)) {
-                throw new InputException(
-                        source.name(), "This file changed while Berth was planning. Nothing was written.");
-            }
-            contents.put(Path.of(source.name()), before.with(source.text()).bytes());
-        }
-        try {
-            disk.writeAll(contents);
-        } catch (IOException failed) {
-            throw new InputException(
-                    String.join(", ", names()),
-                    "Cannot write. " + Failures.describe(failed) + ". Nothing was written.");
-        }
-    }
+private List<String> diff(Change change) {
+String name = change.before.name();
+if (!new File(name).isFile()) {
+return TextDiff.withoutSecrets(name, change.before.text(), change.after).orElse(List.of("# The change of " + name + " is not shown: its lines may hold a secret."));
+}
+// Git applies no patch through a link.
+Path file = Path.of(Disk.realName(name));
+Disk.Content content = disk.read(file).with(change.before.text());
+String mark = content.byteOrderMark() ? "\uFEFF" : "";
+return TextDiff.withoutSecrets(RepositoryPaths.inPatch(file), mark + change.before.text(), mark + change.after)
+.filter(lines -> content.charset().equals(UTF_8))
+.orElseGet(() -> Stream.concat(
+Stream.of("# " + name + " is patched by position: its lines may hold a secret, or are not UTF-8."),
+GitDeltaPatch.of(RepositoryPaths.fromRoot(file).orElse(name), content, change.after).stream()).toList());
+}
+
+String text() { return diff().stream().map(line -> line + "\n").collect(joining()); }
+
+List<String> names() { return Lists.map(changes.values(), change -> change.before.name()); }
+
+String outcome(boolean written) { return written ? "Wrote " + Words.list(names(), 5) + "." : "Nothing is written yet: add --write."; }
+
+/** Changes all the files, or none. */
+void write() {
+Map<Path, byte[]> contents = new LinkedHashMap<>();
+for (Change change : changes.values()) {
+String name = change.before.name();
+if (!new File(name).isFile()) { throw new InputException(name, "This is no file, so --write cannot change it. Nothing was written."); }
+Disk.Content present = disk.read(Path.of(name));
+if (!present.text().equals(change.before.text())) { throw new InputException(name, "This file changed while Berth was planning. Nothing was written."); }
+contents.put(Path.of(name), present.with(change.after).bytes());
+}
+try { disk.writeAll(contents); } catch (IOException failed) {
+throw new InputException(String.join(", ", names()), "Cannot write. " + Failures.describe(failed) + ". Nothing was written.");
+}
+}
 }

@@ -61,13 +61,13 @@ final class PlanCommand extends FindingsCommand {
 
     @Override
     int run(DryRun run, InputFiles files) {
-        Analysis analysis = withinBudget(run.analyse(whatIf.options(run.scenario(), terminal)), run);
+        Analysis analysis = withinBudget(run.analyse(whatIf.options(run.scenario())), run);
         Cost cost = Cost.of(analysis.plan()).orElse(null);
         Map<String, Double> shares = cost == null ? Map.of() : Cost.byWorkload(analysis.plan());
         Explanation explanation = explain == null ? null : Explanation.of(analysis, outcome(analysis.plan(), explain));
         PlanDiff diff = run.changes(analysis.plan()).orElse(null);
         LiveState live = LiveState.behind(run).orElse(null);
-        Fixer fixer = run.fixer(analysis, Fixer.IN_PASSING);
+        Fixer fixer = new Fixer(run, analysis, Fixer.IN_PASSING);
         if (printsSarif) {
             analysis.findings().forEach(sarif::add);
             sarif.addUnknown(run, analysis.missing());
@@ -94,7 +94,7 @@ final class PlanCommand extends FindingsCommand {
             if (live != null) {
                 text.live(live, analysis);
             }
-            text.plan(analysis, diff, fixer::prove);
+            text.plan(analysis, diff, fixer);
             if (cost != null) {
                 text.section(
                         "Cost",

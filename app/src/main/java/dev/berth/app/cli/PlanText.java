@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import dev.berth.engine.fix.Fixer;
+
 import dev.berth.app.cli.Terminal.Style;
 import dev.berth.engine.autoscale.Decision;
 import dev.berth.engine.dryrun.LiveState;
@@ -38,7 +40,7 @@ record PlanText(Terminal terminal) {
         terminal.line(Style.BOLD, "With these files");
     }
 
-    void plan(Analysis analysis, @Nullable PlanDiff diff, Function<Finding, List<Fix>> fixes) {
+    void plan(Analysis analysis, @Nullable PlanDiff diff, Fixer fixer) {
         Plan plan = analysis.plan();
         boolean anyLive =
                 plan.outcomes().stream().anyMatch(outcome -> outcome.workload().live());
@@ -87,7 +89,12 @@ record PlanText(Terminal terminal) {
                     "Against the plan without the what-if",
                     diff.isEmpty() ? List.of("nothing changes") : diff.describe());
         }
-        findings(analysis.findings(), fixes, Set.copyOf(analysis.missing().values()));
+        for (Finding finding : analysis.findings()) {
+finding(finding, analysis.missing().containsValue(finding.message()) ? "See Unknown, above." : finding.message());
+List<Fix> fixes = fixer.prove(finding);
+fixes.forEach(fix -> terminal.line(Style.GREEN, "  proven fix: " + fix.title()));
+if (fixes.isEmpty() && finding.isError()) { fixer.refusalsOf(finding).forEach(refusal -> terminal.line(Style.DIM, "  refused fix: " + refusal.describe())); }
+}
         terminal.line("");
         analysis.limitsOfCheck().forEach(line -> terminal.line(Style.DIM, line));
         String nodes = Words.count(plan.scenario().cluster().nodes().size(), "running node");
@@ -131,12 +138,9 @@ record PlanText(Terminal terminal) {
         }
     }
 
-    void findings(List<Finding> findings, Function<Finding, List<Fix>> fixes) {
-        findings(findings, fixes, Set.of());
-    }
+void findings(List<Finding> findings) { findings.forEach(finding -> finding(finding, finding.message())); }
 
-    private void findings(List<Finding> findings, Function<Finding, List<Fix>> fixes, Set<String> printedAlready) {
-        for (Finding finding : findings) {
+    private void finding(Finding finding, String message) {
             Style style = switch (finding.severity()) {
                 case ERROR -> Style.RED;
                 case WARNING -> Style.YELLOW;
@@ -147,10 +151,7 @@ record PlanText(Terminal terminal) {
                     .println(terminal.paint(Style.PLAIN, finding.location() + ": ")
                             + terminal.paint(style, finding.severity().id()) + " "
                             + terminal.paint(Style.BOLD, finding.rule().id()));
-            terminal.line(
-                    "  " + (printedAlready.contains(finding.message()) ? "See Unknown, above." : finding.message()));
-            fixes.apply(finding).forEach(fix -> terminal.line(Style.GREEN, "  proven fix: " + fix.title()));
-        }
+            terminal.line("  " + message);
     }
 
     static String tally(List<Finding> findings) {

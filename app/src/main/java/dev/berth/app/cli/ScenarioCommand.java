@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import java.util.Map;
+
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.app.project.LocalProjects;
@@ -94,7 +96,10 @@ abstract class ScenarioCommand extends JsonCommand {
     /** Prints what is held back until every scenario has run. */
     void finish() {}
 
-    void reading(InputFiles files) {}
+    /** The texts to read in place of files, by their real names. */
+Map<String, String> editsSoFar() { return Map.of(); }
+
+void reading(InputFiles files) {}
 
     void refused(InputException cause) {}
 
@@ -132,7 +137,7 @@ abstract class ScenarioCommand extends JsonCommand {
                         }));
     }
 
-    private void heading(String name) {
+    void heading(String name) {
         if (isText()) {
             terminal.line(Terminal.Style.BOLD, "== " + name);
         }
@@ -197,8 +202,7 @@ abstract class ScenarioCommand extends JsonCommand {
         completed = inputs -> programs.over(cluster.apply(inputs.with(
                 Stream.concat(inputs.files().stream(), priced.stream()).toList())));
         int status = run(
-                DryRun.read(completed.apply(files.inputs).on(rayVersion == null ? null : Release.named(rayVersion))),
-                files);
+                DryRun.read(completed.apply(files.inputs).on(rayVersion == null ? null : Release.named(rayVersion)), editsSoFar()), files);
         boolean allowed = allowsUnknown || (chosen != null && chosen.allowsUnknown());
         return status == Exit.UNKNOWN && allowed ? Exit.OK : status;
     }

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
             "  berth size cluster.yaml work.yaml --prices prices.csv",
             "  berth size --survive ray.io/availability-zone --quota h100=16 --write"
         })
-final class SizeCommand extends FilesCommand {
+final class SizeCommand extends EditingCommand {
     @Option(
             names = "--quota",
             paramLabel = "TYPE=HOSTS",
@@ -34,11 +34,9 @@ final class SizeCommand extends FilesCommand {
             description = "Also come through the loss of any one value of this label. Repeatable.")
     private List<String> survives = new ArrayList<>();
 
-    @Option(names = "--keep-room", description = "Leave each limit as it is where a change would save nothing.")
-    private boolean keepsRoom;
-
-    @Option(names = "--write", description = "Apply the limits. All the files are changed, or none.")
-    private boolean write;
+    @Option(names = "--keep-room", negatable = true, defaultValue = "true", fallbackValue = "true",
+description = "Keep the room that deployments and queued tasks can grow into, and each limit whose change saves nothing. On by default.")
+private boolean keepsRoom;
 
     SizeCommand(Terminal terminal) {
         super(terminal);
@@ -60,16 +58,10 @@ final class SizeCommand extends FilesCommand {
             }
             return Exit.WILL_NOT_RUN;
         }
-        Patch patch =
-                new Patch(run, sizing.fix() == null ? List.of() : sizing.fix().applyTo(run.sources()));
-        if (write && sizing.fix() == null && !sizing.changes().isEmpty()) {
-            throw new InputException(
-                    "--write",
-                    "Your files cannot take these limits, so nothing was written: "
-                            + String.join("; ", sizing.changes()) + ".");
-        } else if (write) {
-            patch.write();
-        }
+        Patch patch = accept(run, sizing.fix() == null ? run : run.with(sizing.fix().applyTo(run.sources())));
+if (write && sizing.fix() == null && !sizing.changes().isEmpty()) {
+throw new InputException("--write", "Nothing was written. " + String.join(" ", sizing.caveats()) + " The limits are " + String.join("; ", sizing.changes()) + ".");
+}
         if (json) {
             Fields limits = new Fields();
             sizing.types()
@@ -90,12 +82,8 @@ final class SizeCommand extends FilesCommand {
                     .put("written", write ? patch.names() : List.of())
                     .map());
         } else {
-            terminal.patch(patch.diff);
+            
             Stream.concat(sizing.changes().stream(), sizing.summary().stream()).forEach(terminal::message);
-            if (!patch.changed.isEmpty()) {
-                terminal.message(patch.outcome(write));
-            }
-        }
-        return Exit.OK;
+            } return Exit.of(false, sizing.awaitsUnknownWork());
     }
 }

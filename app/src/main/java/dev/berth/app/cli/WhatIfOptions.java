@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import dev.berth.engine.cluster.Cluster;
+
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WhatIf;
@@ -32,31 +34,14 @@ final class WhatIfOptions {
             description = "Take matching nodes away, and stop matching types from launching.")
     private List<String> outages = new ArrayList<>();
 
-    WhatIf options(Scenario scenario, Terminal terminal) {
-        WhatIf all = withoutOutages(scenario, terminal);
-        for (String typed : outages) {
-            Selector lost = LabelReader.selector(typed);
-            if (WhatIf.NONE.outage(lost, scenario.cluster()).unavailable().isEmpty()
-                    && scenario.cluster().nodes().stream().noneMatch(node -> lost.matches(node.labels()))) {
-                terminal.message("berth: --outage " + lost + " matches no node or type.");
-            }
-            all = all.outage(lost, scenario.cluster());
-        }
-        return all;
-    }
+WhatIf options(Scenario scenario) {
+Cluster cluster = scenario.cluster();
+WhatIf all = WhatIf.NONE.helpedBy(ForkJoinPool.commonPool()).autoscaling(!noAutoscale)
+.outOfStock(unavailable.stream()).checkedAgainst(cluster, "--unavailable")
+.withoutNodes(without.stream().map(LabelReader::selector)).checkedAgainst(cluster, "--without");
+for (String typed : outages) { all = all.outage(LabelReader.selector(typed), cluster).checkedAgainst(cluster, "--outage"); }
+return all;
+}
 
-    private WhatIf withoutOutages(Scenario scenario, Terminal terminal) {
 
-        List<Selector> selectors = without.stream().map(LabelReader::selector).toList();
-        selectors.stream()
-                .filter(selector ->
-                        scenario.cluster().nodes().stream().noneMatch(node -> selector.matches(node.labels())))
-                .forEach(selector -> terminal.message("berth: --without " + selector + " matches no running node."));
-        return WhatIf.NONE
-                .helpedBy(ForkJoinPool.commonPool())
-                .autoscaling(!noAutoscale)
-                .withoutNodes(selectors.stream())
-                .outOfStock(unavailable.stream())
-                .checkedAgainst(scenario.cluster(), "--unavailable");
-    }
 }

@@ -1,5 +1,9 @@
 package dev.berth.app.project;
 
+import java.util.stream.IntStream;
+import dev.berth.engine.dryrun.OtherEnvironments;
+import java.util.function.Supplier;
+
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.app.store.LocalDisk;
@@ -107,10 +111,34 @@ final class Gathering {
         }
         return new Inputs(List.copyOf(files.values()), tree.resolver())
                 .rendering(renderers)
-                .reading(new CodeOptions(code, entrypoints, Map.of()));
+                .reading(new CodeOptions(code, entrypoints, Map.of())).beside(neighbours(paths, environment));
     }
 
-    /** A revision's own project file counts; where it lacks the environment, today's says which files to look for. */
+    /** The environments of the project that the paths name or lie in, but for the one that they stand for. */
+OtherEnvironments neighbours(List<Path> paths, @Nullable String environment) {
+return new OtherEnvironments(() -> {
+Map<String, Supplier<Inputs>> others = new LinkedHashMap<>();
+for (Path folder : paths.stream().flatMap(path -> projectAround(path).stream()).distinct().toList()) {
+Project project = project(today, folder);
+boolean named = paths.stream().map(Path::normalize).anyMatch(path -> path.equals(folder) || path.equals(folder.resolve(Project.FILE)));
+for (Project.Environment each : project.environments()) {
+if (!named || !each.equals(project.environment(environment))) {
+others.put(each.name(), () -> new Gathering(today, today, variables, memory).gather(List.of(folder), each.name()));
+}
+}
+}
+return others;
+});
+}
+
+/** The folder of the nearest {@code berth.yaml} at or above a path, named in the same manner. */
+private Optional<Path> projectAround(Path path) {
+Path start = today.isFolder(path) ? path : Tree.parent(path);
+return IntStream.rangeClosed(0, start.toAbsolutePath().normalize().getNameCount()).mapToObj(up -> start.resolve("../".repeat(up)).normalize())
+.filter(folder -> ProjectFile.isOne(today, folder.resolve(Project.FILE))).findFirst();
+}
+
+/** A revision's own project file counts; where it lacks the environment, today's says which files to look for. */
     private Project.Environment environment(Path folder, @Nullable String name) {
         Project.Environment now = project(today, folder).environment(name);
         Path file = folder.resolve(Project.FILE);

@@ -125,18 +125,10 @@ final class GitTree implements Tree {
                 .orElseThrow(() -> Tree.refuse(file, "There is no such file or folder."));
         // Most files have not changed, and a hash is far cheaper than a process.
         byte[] present = disk.isFile(file) && Files.isReadable(file) ? disk.bytes(file) : new byte[0];
-        return id(present).equals(entry.id) ? present : ask("cat-file", "blob", entry.id);
+        return GitBlobs.id(present).equals(entry.id) ? present : ask("cat-file", "blob", entry.id);
     }
 
-    private static String id(byte[] bytes) {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-1");
-            digest.update(("blob " + bytes.length + "\0").getBytes(UTF_8));
-            return HexFormat.of().formatHex(digest.digest(bytes));
-        } catch (NoSuchAlgorithmException absent) {
-            return "";
-        }
-    }
+
 
     @Override
     public boolean isFile(Path path) {

@@ -1,5 +1,8 @@
 package dev.berth.app.project;
 
+import dev.berth.port.Disk;
+import java.util.function.UnaryOperator;
+
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.engine.format.render.Renderer;
@@ -46,10 +49,10 @@ record Kustomize(Path folder, Tree tree, Map<String, String> environment, Stage.
     }
 
     @Override
-    public Rendering render(Map<String, SourceText> edited) {
+    public Rendering render(UnaryOperator<SourceText> latest) {
         Path file = fileOf(tree, folder).orElseThrow(() -> Tree.refuse(folder, "There is no kustomization.yaml here."));
         Location blamed = Location.startOf(file.toString());
-        Stage stage = new Stage(tree, edited, blamed);
+        Stage stage = new Stage(tree, latest, blamed);
         collect(stage, file, new HashSet<>());
         String printed = stage.render("kustomize", folder, memory, top -> {
             Optional<Program> own = Program.find("kustomize", environment);
@@ -69,11 +72,22 @@ record Kustomize(Path folder, Tree tree, Map<String, String> environment, Stage.
         });
         return new Rendering(
                 Rendering.Tool.KUSTOMIZE,
-                new SourceText(folder.resolve("(rendered by kustomize)").toString(), printed),
-                stage.kept());
+                new SourceText(folder.resolve("(rendered by kustomize)").toString(), printed), stage.kept(), null);
     }
 
-    private void collect(Stage stage, Path file, Set<Path> seen) {
+    @Override
+public boolean mayUse(String file) {
+Stage stage = new Stage(tree, UnaryOperator.identity(), Location.startOf(folder.toString()));
+try {
+fileOf(tree, folder).ifPresent(top -> collect(stage, top, new HashSet<>()));
+} catch (InputException broken) {
+// What the rest of it names is not known.
+return true;
+}
+return stage.kept().stream().anyMatch(kept -> Disk.realName(kept.name()).equals(file));
+}
+
+private void collect(Stage stage, Path file, Set<Path> seen) {
         if (!seen.add(file)) {
             return;
         }

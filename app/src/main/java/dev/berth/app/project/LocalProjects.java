@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import dev.berth.engine.dryrun.OtherEnvironments;
+
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.port.Project;
 import dev.berth.port.Projects;
@@ -56,8 +58,9 @@ public final class LocalProjects implements Projects {
                 return new Gathering(past, today, variables, memory).gather(paths, environment);
             }
 
-            @Override
-            public boolean isStale() {
+            @Override public OtherEnvironments environmentsAround(List<Path> files) { return new Gathering(today, today, variables, memory).neighbours(files, null); }
+
+@Override public boolean isStale() {
                 return today.isStale();
             }
         };

@@ -1,5 +1,9 @@
 package dev.berth.app.project;
 
+import java.util.function.Predicate;
+
+import java.util.function.UnaryOperator;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -36,13 +40,13 @@ final class Stage {
     private final Map<Path, byte[]> files = new LinkedHashMap<>();
     private final List<SourceText> kept = new ArrayList<>();
     private final Tree tree;
-    private final Map<String, SourceText> edited;
+    private final UnaryOperator<SourceText> latest;
     private final Location blamed;
     private long size;
 
-    Stage(Tree tree, Map<String, SourceText> edited, Location blamed) {
+    Stage(Tree tree, UnaryOperator<SourceText> latest, Location blamed) {
         this.tree = tree;
-        this.edited = edited;
+        this.latest = latest;
         this.blamed = blamed;
     }
 
@@ -51,7 +55,7 @@ final class Stage {
     }
 
     SourceText text(Path file) {
-        return Optional.ofNullable(edited.get(file.toString())).orElseGet(() -> tree.text(file));
+        return latest.apply(tree.text(file));
     }
 
     /** Adds a file that findings may point at, if it is text. It overrides those added before. */
@@ -79,7 +83,9 @@ final class Stage {
         }
     }
 
-    /** Where the copy of a path is. */
+    void drop(Predicate<Path> which) { files.keySet().removeIf(which); }
+
+/** Where the copy of a path is. */
     static Path copy(Path top, Path path) {
         Path whole = path.toAbsolutePath().normalize();
         return top.resolve(requireNonNull(whole.getRoot()).relativize(whole));

@@ -50,11 +50,12 @@ public final class Berth {
     /**
      * Returns the same scenario without the nodes that match a selector, such as {@code zone=in(a,b),ray.io/market-type=spot}.
      *
-     * @throws InvalidInputException if Ray would refuse the selector
+     * @throws InvalidInputException if Ray would refuse the selector, or it matches no running node
      */
     public Berth withoutNodes(String selector) {
         Selector lost = refusing(() -> LabelReader.selector(selector));
-        return new Berth(run, whatIf.withoutNodes(Stream.concat(whatIf.without().stream(), Stream.of(lost))));
+        WhatIf more = whatIf.withoutNodes(Stream.concat(whatIf.without().stream(), Stream.of(lost)));
+return new Berth(run, refusing(() -> more.checkedAgainst(run.scenario().cluster(), "withoutNodes")));
     }
 
     /**
@@ -98,7 +99,7 @@ public final class Berth {
     /** Returns the inputs with every fix applied that a new plan proves. Comments and layout are kept. */
     public List<Input> fix() {
         Fixer.Repair repair =
-                refusing(() -> run.fixer(run.analyse(whatIf), Fixer.THOROUGH).repair());
+                refusing(() -> new Fixer(run, run.analyse(whatIf), Fixer.THOROUGH).repair());
         return Lists.map(repair.sources(), source -> new Input(source.name(), source.text()));
     }
 

@@ -1,5 +1,15 @@
 package dev.berth.engine.capacity;
 
+import dev.berth.engine.cluster.Whereabouts;
+
+import java.util.function.Supplier;
+import dev.berth.engine.fix.FewestHosts;
+import dev.berth.engine.fix.GuardedEdit;
+import dev.berth.engine.fix.OtherEnvironmentsCheck;
+import dev.berth.engine.fix.Claim;
+import dev.berth.engine.source.InputException;
+import java.util.function.Function;
+
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
@@ -51,7 +61,7 @@ public final class Cures {
                         run.scenario().workload(name).stream()
                                 .flatMap(workload -> loosened(workload, failure.outage(), cluster))));
         // The types that are left may need room for all that the lost ones held.
-        long lost = calm.plan().fleet().matching(failure.outage()).cardinality();
+        long lost = calm.plan().fleet().nodes().stream().filter(node -> Whereabouts.of(node, cluster).isWithin(failure.outage())).count();
         Stream<Remedy> room = cluster.workerTypes().stream()
                 .filter(type ->
                         struck.plan().options().provider().canLaunch(type) && type.maxWorkers() < Integer.MAX_VALUE / 2)
@@ -60,8 +70,7 @@ public final class Cures {
         return Stream.concat(own, room)
                 .filter(remedy -> titles.add(remedy.title()))
                 .limit(MOST_TRIED)
-                .flatMap(remedy -> Edited.of(run, remedy).stream())
-                .flatMap(edited -> proven(edited, calm, struck, failure, progress).stream())
+                .flatMap(remedy -> unlessRefused(() -> fewestHosts(remedy, each -> proven(GuardedEdit.of(run, new Claim(each, Set.copyOf(failure.stops()), 1)), calm, struck, failure, progress))).stream())
                 .sorted(Comparator.<Cure>comparingLong(cure -> -cure.saved)
                         .thenComparing(Cure::cost, Cost.CHEAPEST_FIRST))
                 .map(Cure::fix)
@@ -70,8 +79,7 @@ public final class Cures {
 
     private static Stream<Remedy> loosened(Workload workload, Selector outage, Cluster cluster) {
         List<RayNode> left = cluster.workerTypes().stream()
-                .map(NodeType::sample)
-                .filter(node -> !outage.matches(node.labels()))
+                .filter(type -> !Whereabouts.of(type).isWithin(outage)).map(NodeType::sample)
                 .toList();
         return workload.clauses().stream()
                 .distinct()
@@ -101,11 +109,19 @@ public final class Cures {
                 });
     }
 
-    private static Optional<Cure> proven(
-            Edited edited, Analysis calm, Analysis struck, Drill.Failure failure, Progress progress) {
-        Analysis after = edited.run()
+    private static Optional<Cure> unlessRefused(Supplier<Optional<Cure>> attempt) {
+try { return attempt.get(); } catch (InputException refused) { return Optional.empty(); }
+}
+
+/** The remedy with as few hosts as save as much. */
+private static Optional<Cure> fewestHosts(Remedy remedy, Function<Remedy, Optional<Cure>> prove) {
+return prove.apply(remedy).map(estimated -> FewestHosts.of(remedy, estimated, smaller -> unlessRefused(() -> prove.apply(smaller)).filter(cure -> cure.saved >= estimated.saved)));
+}
+
+private static Optional<Cure> proven( GuardedEdit edited, Analysis calm, Analysis struck, Drill.Failure failure, Progress progress) {
+        Analysis after = edited.after()
                 .analyse(progress.whatIf()
-                        .outage(failure.outage(), edited.run().scenario().cluster()));
+                        .outage(failure.outage(), edited.after().scenario().cluster()));
         List<String> saved = Lists.filter(
                 failure.stops(),
                 name -> after.worstByChance()
@@ -114,11 +130,10 @@ public final class Cures {
         if (saved.isEmpty() || Comparison.of(struck, after).workloads().stream().anyMatch(Comparison.Shift::stops)) {
             return Optional.empty();
         }
-        Analysis usual = edited.run().analyse(progress.whatIf());
+        Analysis usual = edited.after().analyse(progress.whatIf());
         Fix fix = new Fix(
-                        edited.fix().title()
-                                + (saved.size() < failure.stops().size() ? ", for " + Words.list(saved, 3) : ""),
-                        edited.fix().edits())
+                        OtherEnvironmentsCheck.titled(edited.claim().remedy().title(), OtherEnvironmentsCheck.of(edited)) + (saved.size() < failure.stops().size() ? ", for " + Words.list(saved, 3) : ""),
+                        edited.edits())
                 .costing(calm.plan(), usual.plan());
         return Comparison.of(calm, usual).isWorse()
                 ? Optional.empty()

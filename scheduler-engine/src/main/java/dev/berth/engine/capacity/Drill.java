@@ -1,5 +1,7 @@
 package dev.berth.engine.capacity;
 
+import dev.berth.engine.cluster.Whereabouts;
+
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -85,9 +87,7 @@ public record Drill(List<Failure> failures, boolean nodesSkipped) {
                     domains(cluster, Labels.MARKET_TYPE), Selector.of(Labels.MARKET_TYPE, "spot")::equals));
             outages.addAll(
                     few
-                            ? domains(
-                                    cluster.with(
-                                            List.of(), Lists.filter(cluster.nodes(), node -> node.slice() == null)),
+                            ? domains( cluster.with( List.of(), Lists.filter(cluster.nodes(), node -> node.slice() == null)),
                                     Labels.NODE_ID)
                             : List.of());
         }
@@ -119,18 +119,7 @@ public record Drill(List<Failure> failures, boolean nodesSkipped) {
         return domains;
     }
 
-    private static List<Selector> domains(Cluster cluster, String key) {
-        boolean single = key.equals(Labels.NODE_ID) || key.equals(Labels.SLICE_NAME);
-        Stream<RayNode> launchable = cluster.types().stream()
-                .filter(type -> !single && type.maxWorkers() > 0)
-                .map(NodeType::sample);
-        return Stream.concat(cluster.nodes().stream().filter(node -> !node.head()), launchable)
-                .flatMap(node -> Stream.ofNullable(node.labels().get(key)))
-                .distinct()
-                .sorted()
-                .map(value -> Selector.of(key, value))
-                .toList();
-    }
+private static List<Selector> domains(Cluster cluster, String key) { return Lists.map(cluster.failureDomains(key), value -> Selector.of(key, value)); }
 
     private static Failure failure(DryRun run, Map<String, Status> before, Selector outage, Progress progress) {
         Cluster cluster = run.scenario().cluster();
@@ -158,7 +147,7 @@ public record Drill(List<Failure> failures, boolean nodesSkipped) {
                         .toList(),
                 after.launch(),
                 Cost.of(after).orElse(null),
-                cluster.nodes().stream().anyMatch(node -> node.head() && outage.matches(node.labels())),
+                cluster.nodes().stream().anyMatch(node -> node.head() && Whereabouts.of(node, cluster).isWithin(outage)),
                 seen);
     }
 }

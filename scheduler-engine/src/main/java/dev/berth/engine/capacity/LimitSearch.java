@@ -1,5 +1,7 @@
 package dev.berth.engine.capacity;
 
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
@@ -38,29 +40,39 @@ final class LimitSearch {
     /** How many settings pruning is hoped to pass over for each that it plans. */
     private static final long PRUNED = 4;
 
-    private final Scenario scenario;
+    /** How many budgets the search may have spent when it stops changing single limits. */
+private static final long SINGLE_CHANGES = 8;
+
+private final Scenario scenario;
     private final List<NodeType> types;
     private final long[] quota;
     private final List<Selector> outages;
-    private final Progress progress;
+    
+/** What must still fit; null if the work need only run as it is. */
+private final @Nullable RoomToGrow room;
+
+private final Progress progress;
     private final long budget;
     /** How many slices each workload takes as things are: a saving must not split one further. */
     private final Map<String, Integer> slices = new HashMap<>();
 
     private final Map<List<Range>, Optional<Found>> tried = new HashMap<>();
-    private long plans;
+    
+/** The units of all the work. A minimum above that would keep hosts that nothing uses. */
+private final long units;
+
+private boolean cutShort; private long plans;
     private @Nullable Found best;
 
     LimitSearch(
-            Scenario scenario, List<NodeType> types, long[] quotaInHosts, List<Selector> outages, Progress progress) {
-        this.scenario = scenario;
+            Scenario scenario, List<NodeType> types, long[] quotaInHosts, List<Selector> outages, @Nullable RoomToGrow room, Progress progress) { this.room = room; this.scenario = scenario;
         this.types = types;
         this.outages = outages;
         this.progress = progress;
         quota = IntStream.range(0, types.size())
                 .mapToLong(at -> quotaInHosts[at] / step(at))
                 .toArray();
-        budget = Math.max(FEWEST_PLANS, EFFORT / Math.max(10, scenario.size()));
+        units = scenario.workloads().stream().mapToLong(each -> Math.max(1, each.demand().units())).sum(); budget = Math.max(FEWEST_PLANS, EFFORT / Math.max(10, scenario.size()));
         Plan present = Planner.plan(scenario, progress.whatIf());
         present.outcomes().stream()
                 .filter(each -> each.status().runs()
@@ -98,8 +110,48 @@ final class LimitSearch {
         boolean complete = (best != null && best.perHour <= lowerBound)
                 || (settings <= (double) PRUNED * budget && exhaust(ranges(at -> new Range(0, 0)), 0, 0, lowerBound));
         tighten();
-        return complete;
-    }
+while (!complete && improvesByOneLimit()) { tighten(); }
+return complete; }
+
+/**
+ * Tries every change of a single limit, from the user's own limits and from the best so far. Descent only lowers maximums,
+ * and so misses a minimum that is cheaper to keep than what the autoscaler would launch in its place.
+ */
+private boolean improvesByOneLimit() {
+Found before = best;
+List<Range> own = ranges(at -> {
+long max = Math.min(quota[at], types.get(at).maxWorkers() / step(at));
+return new Range(Math.min(max, types.get(at).minWorkers() / step(at)), max);
+});
+for (List<Range> from : before == null ? List.of(own) : List.of(own, before.limits)) {
+IntStream.range(0, types.size()).forEach(type -> changeOneLimit(from, type));
+}
+return !Objects.equals(best, before);
+}
+
+private void changeOneLimit(List<Range> from, int type) {
+Range range = from.get(type);
+// Any maximum above what the autoscaler launches when it is free to gives the same plan.
+long wanted = hostsWanted(with(from, type, new Range(range.min, quota[type])), type);
+for (long max = 0; max <= wanted && mayGoOn(); max++) { attempt(with(from, type, new Range(Math.min(range.min, max), max))); }
+for (long min = 0; min <= Math.min(quota[type], units) && (best == null || min * price(type) < best.perHour) && mayGoOn(); min++) {
+attempt(with(from, type, new Range(min, Math.max(min, range.max))));
+}
+}
+
+private long hostsWanted(List<Range> limits, int type) {
+attempt(limits);
+Plan plan = Planner.plan(limitedTo(limits), progress.whatIf());
+return Math.min(quota[type], (plan.fleet().workers(types.get(type).name()) + step(type) - 1) / step(type));
+}
+
+private boolean mayGoOn() {
+cutShort |= plans >= SINGLE_CHANGES * budget;
+return !cutShort;
+}
+
+/** Whether the budget ended before every change of a single limit was tried. */
+boolean wasCutShort() { return cutShort; }
 
     private void descend() {
         for (Found before = null; best != null && !best.equals(before); ) {
@@ -196,7 +248,7 @@ final class LimitSearch {
         return found;
     }
 
-    private Optional<Found> plan(List<Range> limits) {
+    private Scenario limitedTo(List<Range> limits) {
         Map<String, NodeType> limited = new HashMap<>();
         IntStream.range(0, types.size())
                 .forEach(at -> limited.put(
@@ -206,7 +258,9 @@ final class LimitSearch {
                 .with(
                         Lists.map(scenario.cluster().types(), type -> limited.getOrDefault(type.name(), type)),
                         scenario.cluster().nodes());
-        Scenario changed = new Scenario(scenario.settings(), cluster, scenario.workloads());
+        return new Scenario(scenario.settings(), cluster, scenario.workloads()); }
+
+private Optional<Found> plan(List<Range> limits) { Scenario changed = limitedTo(limits);
         progress.done().accept(Math.min(1, (double) ++plans / budget));
         Plan plan = Planner.plan(changed, progress.whatIf());
         if (!plan.allRun()
@@ -215,9 +269,8 @@ final class LimitSearch {
                                 && plan.slicesOf(each).size() > requireNonNull(slices.get(each.name())))) {
             return Optional.empty();
         }
-        for (Selector outage : outages) {
-            plans++;
-            if (!Planner.plan(changed, progress.whatIf().outage(outage, cluster))
+        if (room != null && room.lostOn(changed, progress.whatIf()).isPresent()) { return Optional.empty(); } for (Selector outage : outages) { plans++;
+            if (!Planner.plan(changed, progress.whatIf().outage(outage, changed.cluster()))
                     .allRun()) {
                 return Optional.empty();
             }

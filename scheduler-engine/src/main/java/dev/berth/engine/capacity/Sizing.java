@@ -1,5 +1,11 @@
 package dev.berth.engine.capacity;
 
+import dev.berth.engine.fix.GuardedEdit;
+import dev.berth.engine.fix.OtherEnvironmentsCheck;
+import dev.berth.engine.fix.Claim;
+import java.util.Optional;
+import static dev.berth.engine.source.Words.code;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
@@ -38,6 +44,7 @@ import org.jspecify.annotations.Nullable;
  * @param after the plan under them
  * @param optimal whether no limits are cheaper
  * @param fix the edits of the user's files, proven by reading them again; null if nothing changes, or the files cannot take it
+ * @param caveats why there is no edit, and what the search left untried
  */
 public record Sizing(
         List<NodeType> types,
@@ -46,7 +53,7 @@ public record Sizing(
         Analysis after,
         double lowerBound,
         boolean optimal,
-        @Nullable Fix fix) {
+        @Nullable Fix fix, List<String> caveats) {
     /**
      * What a search came to.
      *
@@ -62,7 +69,7 @@ public record Sizing(
         }
     }
 
-    /** A type's quota is its present maximum, unless {@code quotas} has it. The cluster must survive the loss of any one value of each key. With {@code keepsRoom}, a limit whose change saves nothing stays. */
+    /** A type's quota is its present maximum, unless {@code quotas} has it. The cluster must survive the loss of any one value of each key. With {@code keepsRoom}, work can grow as far as it can today, and a limit whose change saves nothing stays. */
     public static Result of(
             DryRun run, Map<String, Long> quotas, List<String> survives, boolean keepsRoom, Progress progress) {
         Scenario scenario = run.scenario();
@@ -85,7 +92,14 @@ public record Sizing(
         if (!WhatIf.NONE.scales(cluster)) {
             throw new InputException("limits", "No autoscaler runs on this cluster, so its limits change nothing.");
         }
-        Set<String> sized = types.stream().map(NodeType::name).collect(Collectors.toSet());
+        if (scenario.workloads().isEmpty()) {
+throw new InputException("limits", "These inputs hold no work, so there is nothing to size the cluster for. Give the workloads that run on it.");
+}
+if (!present.unknown().isEmpty()) {
+String why = "No limit is changed while work is unknown: " + Words.list(present.unknown(), 4) + ". `berth plan` says what is missing.";
+return new Result(new Sizing(cluster.types(), List.of(), before, run.analyse(present), 0, false, null, List.of(why)), false);
+}
+Set<String> sized = types.stream().map(NodeType::name).collect(Collectors.toSet());
         Map<Boolean, List<RayNode>> stays = cluster.nodes().stream()
                 .collect(Collectors.partitioningBy(
                         node -> node.head() || cluster.type(node.type()).isEmpty()));
@@ -103,9 +117,7 @@ public record Sizing(
                         .toArray(),
                 survives.stream()
                         .flatMap(key -> Drill.required(cluster, key).stream())
-                        .toList(),
-                progress);
-        boolean complete = search.search(bound);
+                        .toList(), keepsRoom ? new RoomToGrow(scenario, progress.whatIf()) : null, progress); boolean complete = search.search(bound);
         if (keepsRoom) {
             search.restoreRoom();
         }
@@ -127,47 +139,65 @@ public record Sizing(
                 .boxed()
                 .flatMap(at -> remedies(cluster.types().get(at), limited.get(at)))
                 .toList();
-        Fix fix = Edited.of(run, Remedy.all(edits))
-                .filter(edited -> {
-                    Plan proof = edited.run().plan(progress.whatIf());
-                    return proof.allRun() && Cost.of(proof).orElseThrow().perHour() <= best.perHour();
-                })
-                .map(edited -> new Fix(
-                        "Change " + Words.count(edits.size(), "limit"),
-                        edited.fix().edits()))
-                .orElse(null);
-        return new Result(
+        List<String> caveats = new ArrayList<>();
+if (search.wasCutShort()) { caveats.add("The cluster is too large for every change of a single limit to be tried."); }
+Fix fix = null;
+try {
+fix = edits.isEmpty() ? null : proven(run, edits, best.perHour(), keepsRoom, progress);
+} catch (InputException refused) {
+caveats.add("Your files cannot take this edit, so set the limits by hand. " + refused.getMessage());
+}
+return new Result(
                 new Sizing(
                         limited,
                         Lists.map(edits, Remedy::title),
                         before,
                         after,
                         complete ? best.perHour() : Math.min(bound, best.perHour()),
-                        complete,
-                        fix),
-                complete);
-    }
+                        complete, fix, caveats), complete); }
 
-    private static Stream<Remedy> remedies(NodeType old, NodeType now) {
-        Bounds bounds = new Bounds(old);
-        return Stream.of(Field.MIN_WORKERS, Field.MAX_WORKERS).flatMap(field -> {
-            long before = field == Field.MIN_WORKERS ? old.minWorkers() : old.maxWorkers();
-            long hosts = field == Field.MIN_WORKERS ? now.minWorkers() : now.maxWorkers();
-            return before == hosts
-                    ? Stream.empty()
-                    : Stream.of(new Remedy(
-                            old.name() + ": " + old.origin().spelling(field) + " " + bounds.figure(before) + " → "
-                                    + bounds.figure(hosts),
-                            new Change.Put(old.origin(), field, bounds.figure(hosts))));
-        });
-    }
+/** Throws {@link InputException} with the reason where the edited files do not give what the search found. */
+private static Fix proven(DryRun run, List<Remedy> limits, double perHour, boolean keepsRoom, Progress progress) {
+GuardedEdit edit = GuardedEdit.of(run, Claim.of(Remedy.all(limits)));
+Plan proof = edit.after().plan(progress.whatIf());
+if (!proof.allRun() || Cost.of(proof).orElseThrow().perHour() > perHour) { throw new InputException("limits", "Read again, they give another plan."); }
+List<OtherEnvironmentsCheck.Reached> others = OtherEnvironmentsCheck.of(edit);
+for (OtherEnvironmentsCheck.Reached other : others) {
+Scenario there = other.before().scenario();
+String start = "The environment " + code(other.name()) + " uses the same file, and ";
+if (there.workloads().isEmpty() || !other.before().plan(progress.whatIf()).unknown().isEmpty()) {
+throw new InputException("limits", start + "its work is unknown or not listed.");
+}
+Optional<String> cramped = keepsRoom ? new RoomToGrow(there, progress.whatIf()).lostOn(other.after().scenario(), progress.whatIf()) : Optional.empty();
+if (cramped.isPresent()) { throw new InputException("limits", start + "there " + code(cramped.get()) + " would have less room to grow."); }
+}
+return new Fix(OtherEnvironmentsCheck.titled("Change " + Words.count(limits.size(), "limit"), others), edit.edits());
+}
+
+private static Stream<Remedy> remedies(NodeType old, NodeType now) {
+Bounds bounds = new Bounds(old);
+long max = bounds.figure(now.maxWorkers());
+// KubeRay would clamp it, but a manifest that asks for more than its own maximum misleads whoever reads it.
+Stream<Remedy> replicas = old.origin().wholeNumber(Field.REPLICAS).stream()
+.filter(asked -> asked > max && now.maxWorkers() < old.maxWorkers()).flatMap(asked -> change(old, Field.REPLICAS, asked, max));
+return Stream.of(replicas, change(old, Field.MIN_WORKERS, bounds.figure(old.minWorkers()), bounds.figure(now.minWorkers())),
+change(old, Field.MAX_WORKERS, bounds.figure(old.maxWorkers()), max)).flatMap(each -> each);
+}
+
+private static Stream<Remedy> change(NodeType type, Field field, long before, long after) {
+String title = type.name() + ": " + type.origin().spelling(field) + " " + before + " → " + after;
+return before == after ? Stream.empty() : Stream.of(new Remedy(title, new Change.Put(type.origin(), field, after)));
+}
+
+/** Whether the limits were left alone because some work is unknown. */
+public boolean awaitsUnknownWork() { return !after.missing().isEmpty(); }
 
     public Cost cost() {
         return Cost.of(after.plan()).orElseThrow();
     }
 
     /** What it costs, how sure that is, and what it ends. */
-    public List<String> summary() {
+    public List<String> summary() { if (awaitsUnknownWork()) { return caveats; }
         List<String> lines = new ArrayList<>(List.of(
                 Cost.format(before.perHour()) + " → " + cost().phrase(),
                 optimal
@@ -190,9 +220,7 @@ public record Sizing(
         if (!unsure.isEmpty()) {
             lines.add("The plan is not certain for " + Words.list(unsure, 4) + ".");
         }
-        if (fix == null && !changes.isEmpty()) {
-            lines.add("Your files cannot take this edit: set the limits by hand.");
-        }
+        lines.addAll(caveats);
         return lines;
     }
 }

@@ -1,5 +1,7 @@
 package dev.berth.engine.cluster;
 
+import dev.berth.engine.label.Labels;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.finding.Finding;
@@ -92,7 +94,15 @@ public record Cluster(
                 .collect(Collectors.toSet());
     }
 
-    public boolean hasUnknownLabel(String key) {
+    /** The values of a label that some worker is sure to have, running or yet to launch. A node's id or slice exists only once it runs. */
+public List<String> failureDomains(String key) {
+boolean single = key.equals(Labels.NODE_ID) || key.equals(Labels.SLICE_NAME);
+Stream<Whereabouts> launchable = types.stream().filter(type -> !single && type.maxWorkers() > 0).map(Whereabouts::of);
+Stream<Whereabouts> running = nodes.stream().filter(node -> !node.head()).map(node -> Whereabouts.of(node, this));
+return Stream.concat(running, launchable).flatMap(place -> place.sureValues(key)).distinct().sorted().toList();
+}
+
+public boolean hasUnknownLabel(String key) {
         return nodes.stream().anyMatch(node -> node.unknown().hasLabel(key))
                 || types.stream().anyMatch(type -> type.started().unknown().hasLabel(key));
     }

@@ -1,5 +1,7 @@
 package dev.berth.engine.cluster;
 
+import dev.berth.engine.source.Lists;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.label.Labels;
@@ -20,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 public record Prices(List<Price> rules, List<Offer> catalog) {
     public static final Prices NONE = new Prices(List.of(), List.of());
 
-    private static final String INSTANCE_TYPE = "node.kubernetes.io/instance-type";
+    
 
     /** The price of the hosts of a type, or with no type of any, that match a selector. */
     public record Price(@Nullable String nodeType, Selector selector, double perHour) {}
 
-    /** A machine of a cloud's catalog, in one place. */
+    /** A machine of a cloud's catalog in one place, or with no {@code instance} the accelerators that are added to one. */
     public record Offer(
             String instance,
             String accelerator,
@@ -59,32 +61,15 @@ public record Prices(List<Price> rules, List<Offer> catalog) {
         return requireNonNullElse(of(node), 0.0);
     }
 
-    /** With the catalog turned into a rule for each type whose matching offers agree on the price. */
-    public Prices resolvedFor(Cluster cluster) {
-        List<Price> all = new ArrayList<>(rules);
-        for (NodeType type : catalog.isEmpty() ? List.<NodeType>of() : cluster.types()) {
-            Map<String, String> labels = new HashMap<>(type.started().pod().nodeSelector());
-            labels.putAll(type.sample().labels());
-            boolean spot = labels.entrySet().stream()
-                    .anyMatch(label -> label.getValue().equalsIgnoreCase("spot")
-                            || (label.getKey().endsWith("-spot")
-                                    && label.getValue().equals("true")));
-            String region = labels.getOrDefault(Labels.REGION, labels.get("topology.kubernetes.io/region"));
-            String zone = labels.getOrDefault(Labels.ZONE, labels.get("topology.kubernetes.io/zone"));
-            List<Double> found = catalog.stream()
-                    .filter(offer -> labels.containsKey(INSTANCE_TYPE)
-                            ? offer.instance.equals(labels.get(INSTANCE_TYPE))
-                            : offer.accelerator.equalsIgnoreCase(labels.get(Labels.ACCELERATOR_TYPE))
-                                    && offer.accelerators == type.resources().get(Resources.GPU))
-                    .filter(offer -> (region == null || offer.region.equals(region))
-                            && (zone == null || zone.startsWith(offer.region) || offer.zone.equals(zone)))
-                    .flatMap(offer -> Stream.ofNullable(spot ? offer.spot : offer.onDemand))
-                    .distinct()
-                    .toList();
-            if (found.size() == 1) {
-                all.add(new Price(type.name(), Selector.ANY, found.get(0)));
-            }
-        }
-        return new Prices(all, List.of());
-    }
+/** With the catalog turned into a rule for each type that it prices, and without a spreadsheet's rows of totals. */
+public Prices resolvedFor(Cluster cluster) {
+List<Price> all = new ArrayList<>(Lists.filter(rules, rule -> rule.nodeType == null || !isTotal(rule.nodeType) || cluster.type(rule.nodeType).isPresent()));
+for (NodeType type : catalog.isEmpty() ? List.<NodeType>of() : cluster.types()) {
+new CatalogPrice(catalog, type).perHour().ifPresent(price -> all.add(new Price(type.name(), Selector.ANY, price)));
+}
+return new Prices(all, List.of());
+}
+
+/** Whether a row's name is what a spreadsheet calls a sum. */
+public static boolean isTotal(String name) { return name.matches("(?iu)((grand|sub)[ -]?)?(totals?|sum|summe|gesamt(summe)?|totale|totaal|average)(:|[ (].*)?"); }
 }

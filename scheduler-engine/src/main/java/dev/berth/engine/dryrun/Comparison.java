@@ -183,7 +183,7 @@ public record Comparison(
     }
 
     /** By node type, what changed about it. */
-    static Map<String, String> types(Cluster earlier, Cluster later) {
+    public static Map<String, String> types(Cluster earlier, Cluster later) {
         Map<String, Map<String, String>> before = facts(earlier);
         Map<String, Map<String, String>> after = facts(later);
         Map<String, String> changes = new LinkedHashMap<>();

@@ -6,7 +6,6 @@ import dev.berth.engine.explain.Findings;
 import dev.berth.engine.explain.UnknownReasons;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fixer;
-import dev.berth.engine.fix.Subject;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.python.Programs;
 import dev.berth.engine.format.render.Rendering;
@@ -36,16 +35,18 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Inputs, read, and every question that can be asked of them. It is deterministic, and has no clock, file, socket or thread of its own. */
+/**
+ * Inputs, read, and every question that can be asked of them. It is deterministic, and has no clock, file, socket or thread of its own.
+ *
+ * @param sources every text that went in, rendered ones and the files behind them included
+ * @param followed the files of the programs that the inputs led to
+ * @param edited the texts that were read in place of files, by {@link FileResolver#identity}
+ */
 public record DryRun(
         Inputs inputs,
         List<SourceText> sources,
         List<SourceText> followed,
-        List<Rendering> renderings,
-        Scenario scenario)
-        implements Subject {
-    /** The characters of a program that take as long to read again as one node takes to plan. */
-    private static final int CODE_PER_SIZE = 1000;
+        List<Rendering> renderings, Scenario scenario, Map<String, String> edited) {
 
     /** Throws {@link InputException} for inputs that it refuses. */
     public static DryRun read(Inputs inputs) {
@@ -57,10 +58,15 @@ public record DryRun(
         return read(inputs, Map.of(), adjust);
     }
 
-    private static DryRun read(
-            Inputs inputs, Map<String, SourceText> edited, Function<Workload, Optional<Workload>> adjust) {
-        UnaryOperator<SourceText> latest = file -> edited.getOrDefault(file.name(), file);
-        List<Rendering> renderings = Lists.map(inputs.renderers(), renderer -> renderer.render(edited));
+    /** Reads with these texts in place of the files of their identities. */
+public static DryRun read(Inputs inputs, Map<String, String> edited) { return read(inputs, edited, Optional::of); }
+
+private static DryRun read( Inputs inputs, Map<String, String> edited, Function<Workload, Optional<Workload>> adjust) {
+        UnaryOperator<SourceText> latest = file -> {
+String text = edited.isEmpty() ? null : edited.get(inputs.resolver().identity(file.name()));
+return text == null ? file : new SourceText(file.name(), text);
+};
+        List<Rendering> renderings = Lists.map(inputs.renderers(), renderer -> renderer.render(latest));
         List<SourceText> given = inputs.with(Stream.concat(
                                 renderings.stream().map(Rendering::text),
                                 inputs.files().stream().map(latest))
@@ -75,8 +81,7 @@ public record DryRun(
             given.forEach(file -> behind.remove(file.name()));
             List<SourceText> all =
                     Stream.concat(given.stream(), behind.values().stream()).toList();
-            return new DryRun(inputs, all, List.copyOf(followed.values()), renderings, scenario);
-        } catch (InputException refused) {
+            return new DryRun(inputs, all, List.copyOf(followed.values()), renderings, scenario, edited); } catch (InputException refused) {
             for (Rendering rendering : renderings) {
                 if (refused.all().stream()
                         .anyMatch(each ->
@@ -105,7 +110,7 @@ public record DryRun(
     }
 
     /** The placements and launches alone. */
-    @Override
+    
     public Plan plan(WhatIf whatIf) {
         Scenario grown = whatIf.grow(scenario);
         Plan guessed = Planner.plan(grown, whatIf);
@@ -123,7 +128,7 @@ public record DryRun(
         return analyse(plan(whatIf));
     }
 
-    @Override
+    
     public Analysis analyse(Plan plan) {
         Analysis found = Analysis.of(plan.options().grow(scenario), plan);
         return found.withFindings(Stream.concat(found.findings().stream(), Drift.of(inputs, scenario).stream())
@@ -171,36 +176,20 @@ public record DryRun(
         return Planner.autoscale(scenario, WhatIf.NONE);
     }
 
-    public Fixer fixer(Analysis analysis, int effort) {
-        long code = sources.stream()
-                .filter(source -> Programs.isPython(source.name()))
-                .mapToLong(source -> source.text().length())
-                .sum();
-        return new Fixer(this, analysis, effort, analysis.scenario().size() + code / CODE_PER_SIZE);
-    }
 
-    @Override
-    public List<TextEdit> inKeptFiles(List<TextEdit> edits) {
-        Set<String> editable = new HashSet<>();
-        Stream.concat(inputs.files().stream(), followed.stream()).forEach(file -> editable.add(file.name()));
-        List<TextEdit> own = edits;
-        for (Rendering rendering : renderings) {
-            own = rendering.lifted(own);
-            rendering.kept().forEach(file -> editable.add(file.name()));
-        }
-        return own.stream().allMatch(edit -> editable.contains(edit.file())) ? own : List.of();
-    }
 
-    /** Renderers run other programs, and the readings of a program share its native syntax trees. */
-    @Override
-    public boolean readsSideBySide() {
-        return renderings.isEmpty() && sources.stream().noneMatch(source -> Programs.isPython(source.name()));
-    }
 
-    @Override
-    public DryRun with(List<SourceText> edited) {
-        Map<String, SourceText> byName = new HashMap<>();
-        edited.forEach(file -> byName.put(file.name(), file));
-        return read(inputs, byName, Optional::of);
-    }
+
+
+
+/** Reads again, with these texts in place of those of their names. Earlier edits of other files stay. */
+public DryRun with(List<SourceText> texts) {
+Map<String, String> all = new LinkedHashMap<>(edited);
+Map<String, SourceText> present = new HashMap<>();
+sources.forEach(source -> present.put(source.name(), source));
+for (SourceText text : texts) {
+if (!text.equals(present.get(text.name()))) { all.put(inputs.resolver().identity(text.name()), text.text()); }
+}
+return read(inputs, all);
+}
 }

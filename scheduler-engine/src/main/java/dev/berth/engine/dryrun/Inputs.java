@@ -1,5 +1,8 @@
 package dev.berth.engine.dryrun;
 
+import dev.berth.engine.format.python.Programs;
+import java.util.function.UnaryOperator;
+
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.format.python.ParsingAhead;
@@ -22,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param manifest that cluster's RayCluster; a manifest among the files is a draft of it, and takes its place
  * @param code null to read no program, as a push does: it changes none
  * @param release null for the one that the inputs name
+ * @param neighbours the other environments of the project that the files belong to, which an edit may reach
  */
 public record Inputs(
         List<SourceText> files,
@@ -30,54 +34,61 @@ public record Inputs(
         @Nullable SourceText manifest,
         @Nullable CodeOptions code,
         List<Renderer> renderers,
-        @Nullable RayRules release) {
+        @Nullable RayRules release, OtherEnvironments neighbours) {
     public Inputs(List<SourceText> files, FileResolver resolver) {
         this(files, resolver, null, null);
     }
 
     public Inputs(
             List<SourceText> files, FileResolver resolver, @Nullable LiveScenario live, @Nullable SourceText manifest) {
-        this(files, resolver, live, manifest, CodeOptions.NONE, List.of(), null);
+        this(files, resolver, live, manifest, CodeOptions.NONE, List.of(), null, OtherEnvironments.NONE);
     }
 
     public Inputs reading(@Nullable CodeOptions other) {
-        return new Inputs(files, resolver, live, manifest, other, renderers, release);
+        return new Inputs(files, resolver, live, manifest, other, renderers, release, neighbours);
     }
 
     /** With charts or overlays, whose output is read before the files. */
     public Inputs rendering(List<Renderer> others) {
-        return new Inputs(files, resolver, live, manifest, code, others, release);
+        return new Inputs(files, resolver, live, manifest, code, others, release, neighbours);
     }
 
     public Inputs with(List<SourceText> others) {
-        return new Inputs(others, resolver, live, manifest, code, renderers, release);
+        return new Inputs(others, resolver, live, manifest, code, renderers, release, neighbours);
     }
 
     /** Has spare threads begin on the modules that programs import. The resolver must serve several threads at once. */
     public Inputs parsedAheadBy(Executor spare) {
         ParsingAhead ahead = new ParsingAhead(resolver, spare);
         files.forEach(file -> ahead.follow(file, file.name()));
-        return new Inputs(files, ahead, live, manifest, code, renderers, release);
+        return new Inputs(files, ahead, live, manifest, code, renderers, release, neighbours);
     }
 
     /** The same files, on a live cluster. */
     public Inputs on(@Nullable LiveScenario running, @Nullable SourceText rayCluster) {
-        return new Inputs(files, resolver, running, rayCluster, code, renderers, release);
+        return new Inputs(files, resolver, running, rayCluster, code, renderers, release, neighbours);
     }
 
     /** These inputs as another release of Ray would take them. */
     public Inputs on(@Nullable RayRules other) {
-        return new Inputs(files, resolver, live, manifest, code, renderers, other);
+        return new Inputs(files, resolver, live, manifest, code, renderers, other, neighbours);
     }
 
-    public List<Workload> liveWork() {
+    public Inputs beside(OtherEnvironments others) { return new Inputs(files, resolver, live, manifest, code, renderers, release, others); }
+
+/** Whether a file, by its {@link FileResolver#identity}, may be read with these inputs. Only reading tells which modules a program imports. */
+boolean mayUse(String file) {
+return Programs.isPython(file) || files.stream().anyMatch(each -> resolver.identity(each.name()).equals(file)) || renderers.stream().anyMatch(renderer -> renderer.mayUse(file));
+}
+
+public List<Workload> liveWork() {
         return live == null ? List.of() : live.scenario().workloads();
     }
 
     /** What the renderers print, then the files. */
     public List<SourceText> rendered() {
         return Stream.concat(
-                        renderers.stream().map(each -> each.render(Map.of()).text()), files.stream())
+                        renderers.stream().map(each -> each.render(UnaryOperator.identity()).text()), files.stream())
                 .toList();
     }
 

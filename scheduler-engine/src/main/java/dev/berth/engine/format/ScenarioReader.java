@@ -1,5 +1,7 @@
 package dev.berth.engine.format;
 
+import dev.berth.engine.format.scenario.PriceListReader;
+
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kuberay.KubernetesReader;
@@ -80,8 +82,8 @@ public final class ScenarioReader {
         try {
             Refusals.each(parsed, source -> Refusals.each(source.get(), document -> read(document, intake)));
             Refusals.each(
-                    Lists.filter(sources, source -> PriceReader.isCsv(source.name())),
-                    csv -> intake.prices = intake.prices.and(PriceReader.read(csv)));
+                    Lists.filter(sources, source -> PriceListReader.isCsv(source.name())),
+                    csv -> intake.prices = intake.prices.and(PriceListReader.read(csv)));
             if (programs != null) {
                 List<Workload> rest =
                         programs.rest(sources.isEmpty() ? "_" : sources.get(0).name());
@@ -108,7 +110,7 @@ public final class ScenarioReader {
     }
 
     private static List<Value> documents(SourceText source) {
-        return Programs.isPython(source.name()) || PriceReader.isCsv(source.name())
+        return Programs.isPython(source.name()) || PriceListReader.isCsv(source.name())
                 ? List.of()
                 : Documents.parse(source);
     }

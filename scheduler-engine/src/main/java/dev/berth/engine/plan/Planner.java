@@ -56,7 +56,7 @@ public final class Planner {
         chance = new Chance(seed);
         scenario = withoutExcess(
                 original.without(node -> original.cluster().isSuspended()
-                        || options.without().stream().anyMatch(selector -> selector.matches(node.labels()))),
+                        || options.removes(node, original.cluster())),
                 options,
                 rounds);
         fleet = fleetOf(scenario);

@@ -20,7 +20,10 @@ public interface Origin {
     /** Where a field was written, or with {@code entry} one of its entries. */
     Optional<Origin> field(Field field, String... entry);
 
-    /** What this file calls a field. */
+    /** The number that was written for a field, if one was. */
+default Optional<Long> wholeNumber(Field field) { return Optional.empty(); }
+
+/** What this file calls a field. */
     String spelling(Field field);
 
     /** The edits of the text that make a change here. Throws {@link InputException} where the text cannot take it. */

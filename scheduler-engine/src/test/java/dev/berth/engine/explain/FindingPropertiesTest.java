@@ -58,7 +58,7 @@ class FindingPropertiesTest {
         for (int seed = 0; seed < 1000; seed++) {
             List<SourceText> sources = Scenarios.sources(Scenarios.any(seed));
             Analysis before = Scenarios.analyse(sources.get(0).text());
-            Fixer fixer = DryRun.read(new Inputs(sources, FileResolver.NONE)).fixer(before, Fixer.THOROUGH);
+            Fixer fixer = new Fixer(DryRun.read(new Inputs(sources, FileResolver.NONE)), before, Fixer.THOROUGH);
             for (Finding finding : before.findings()) {
                 for (Fix fix : fixer.prove(finding)) {
                     Analysis fixed =

@@ -1,5 +1,9 @@
 package dev.berth.views.model;
 
+import dev.berth.port.Projects;
+import java.util.Map;
+import java.util.LinkedHashMap;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.dryrun.DryRun;
@@ -45,7 +49,7 @@ public final class Planning {
 
     private final Workspace workspace;
     private final FileResolver resolver;
-    private final Threads threads;
+    private final Projects projects; private final Threads threads;
     private final ObjectProperty<@Nullable Snapshot> snapshot = new SimpleObjectProperty<>();
     private final ObjectProperty<WhatIf> whatIf = new SimpleObjectProperty<>(WhatIf.NONE);
     private final ObjectProperty<@Nullable RayRules> release = new SimpleObjectProperty<>();
@@ -66,7 +70,7 @@ public final class Planning {
     /** Makes the inputs from the open texts, on the planner's thread; null while those texts are the inputs. */
     private @Nullable Function<List<SourceText>, Inputs> gatherer;
 
-    Planning(Workspace workspace, FileResolver resolver, Threads threads) {
+    Planning(Workspace workspace, FileResolver resolver, Projects projects, Threads threads) { this.projects = projects;
         this.workspace = workspace;
         // With the line breaks of a document, so that places hold once the file is opened.
         this.resolver =
@@ -160,12 +164,20 @@ public final class Planning {
     Supplier<Inputs> openInputs() {
         List<Text> mine = currentTexts();
         RayRules rules = release.get();
-        Function<List<SourceText>, Inputs> gather = requireNonNullElse(gatherer, own -> new Inputs(own, resolver));
+        Function<List<SourceText>, Inputs> gather = requireNonNullElse(gatherer, this::looseFiles);
         return () -> gather.apply(Lists.map(mine, file -> new SourceText(file.name, file.text)))
                 .on(rules);
     }
 
-    private List<Text> currentTexts() {
+    /** Files that are opened one by one may still belong to a project, whose environments a fix must not harm. */
+private Inputs looseFiles(List<SourceText> texts) {
+Map<Path, String> saved = new LinkedHashMap<>();
+texts.stream().filter(text -> new File(text.name()).isAbsolute()).forEach(text -> saved.put(Path.of(text.name()), text.text()));
+Inputs inputs = new Inputs(texts, resolver);
+return saved.isEmpty() ? inputs : inputs.beside(projects.view(saved).environmentsAround(List.copyOf(saved.keySet())));
+}
+
+private List<Text> currentTexts() {
         return workspace.inputs().stream()
                 .map(document -> new Text(document.id(), document.text().get()))
                 .toList();

@@ -49,7 +49,7 @@ public final class Workbench {
         restored = outside.store().settings();
         workspace = new Workspace(outside.disk(), dialogs);
         safekeeping = new Safekeeping(workspace, outside, dialogs, notice::set);
-        planning = new Planning(workspace, outside.disk().resolver(), outside.threads());
+        planning = new Planning(workspace, outside.disk().resolver(), outside.projects(), outside.threads());
         fixes = new Fixes(workspace, planning, notice::set);
         past = new Past(this);
         live = new Live(outside, workspace, planning, past);

@@ -1,5 +1,9 @@
 package dev.berth.views.whatif;
 
+import dev.berth.engine.cluster.Cluster;
+import java.util.function.UnaryOperator;
+import dev.berth.views.model.Result;
+
 import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.label.Labels;
@@ -36,8 +40,10 @@ record Experiments(Workbench bench) {
             Optional.ofNullable(bench.selection.slice())
                     .ifPresent(slice -> picks.add(new Pick("Slice " + slice, Labels.SLICE_NAME + "=" + slice)));
             Catalog catalog = result.catalog();
-            Stream.concat(
-                            Stream.of(Labels.MARKET_TYPE, Labels.ZONE, Labels.SLICE_NAME, Labels.NODE_GROUP),
+            for (String key : List.of(Labels.MARKET_TYPE, Labels.ZONE)) {
+result.cluster().failureDomains(key).stream().limit(MOST_VALUES).forEach(value -> picks.add(new Pick(key + "=" + value, key + "=" + value)));
+}
+Stream.concat( Stream.of(Labels.SLICE_NAME, Labels.NODE_GROUP),
                             catalog.keys().stream().filter(key -> !key.startsWith("ray.io/")))
                     .forEach(key -> catalog.values(key).entrySet().stream()
                             .filter(value -> value.getValue() > 0)
@@ -49,18 +55,25 @@ record Experiments(Workbench bench) {
         return picks;
     }
 
-    /** Throws {@link InputException} for what is no selector. */
+    /** Throws {@link InputException} for what is no selector, or matches nothing. */
     void takeAway(String selector, boolean forGood) {
         Selector parsed = named(selector.strip()).orElseGet(() -> LabelReader.selector(selector));
         if (parsed.isEmpty()) {
             throw new InputException("selector", "Type a selector, or pick one from the list.");
         }
-        set(bench.planning
-                .current()
-                .filter(result -> forGood)
-                .map(result -> now().outage(parsed, result.cluster()))
-                .orElse(now().withoutNodes(Stream.concat(now().without().stream(), Stream.of(parsed)))));
-    }
+        Cluster cluster = bench.planning.current().map(Result::cluster).orElse(Cluster.EMPTY);
+UnaryOperator<WhatIf> losing = from -> forGood ? from.outage(parsed, cluster) : from.withoutNodes(Stream.concat(from.without().stream(), Stream.of(parsed)));
+losing.apply(WhatIf.NONE).checkedAgainst(cluster, "selector");
+set(losing.apply(now()));
+}
+
+/** Why the what-if no longer fits the cluster, as after an edit or a change of environment; empty if it does. */
+Optional<String> misfit() {
+try {
+bench.planning.current().ifPresent(result -> now().checkedAgainst(result.cluster(), "selector"));
+return Optional.empty();
+} catch (InputException refused) { return Optional.ofNullable(refused.getMessage()); }
+}
 
     /** A bare name stands for the node type, slice or node that has it. */
     private Optional<Selector> named(String name) {

@@ -61,7 +61,9 @@ public final class WhatIfView extends Halves implements HasTools {
     private final FlowPane chips = new FlowPane(6, 6);
     private final Label problem = Ui.wrapped("", "tone-error");
 
-    public WhatIfView(Workbench bench) {
+    private boolean showsMisfit;
+
+public WhatIfView(Workbench bench) {
         this.bench = bench;
         experiments = new Experiments(bench);
         table = new DataTable<>(
@@ -107,6 +109,11 @@ public final class WhatIfView extends Halves implements HasTools {
     private void showChanges() {
         Optional<PlanDiff> diff = bench.planning.current().map(Result::diff);
         table.setRows(diff.map(WhatIfView::changes).orElse(List.of()));
+Optional<String> misfit = experiments.misfit();
+if (misfit.isPresent() || showsMisfit) { showProblem(misfit.orElse("")); }
+showsMisfit = misfit.isPresent(); }
+
+private void showProblem(String text) { problem.setText(Ui.plain(text)); Ui.show(problem, !text.isEmpty());
     }
 
     private void takeAway(boolean forGood) {
@@ -115,8 +122,7 @@ public final class WhatIfView extends Halves implements HasTools {
             selector.clear();
             Ui.show(problem, false);
         } catch (InputException refused) {
-            problem.setText(Ui.plain(String.valueOf(refused.getMessage())));
-            Ui.show(problem, true);
+            showProblem(String.valueOf(refused.getMessage()));
         }
     }
 

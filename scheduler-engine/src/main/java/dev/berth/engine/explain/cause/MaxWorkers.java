@@ -47,8 +47,7 @@ final class MaxWorkers {
         Origin origin = evidence.cluster.written().scaling();
         if (!wanted.isEmpty() && limit != null && origin != null && workers > limit) {
             limits.add("the cluster's `max_workers` is " + limit + ", where " + workers + " would do");
-            raises.add(new Remedy(
-                    "Set the cluster's max_workers to " + workers, new Change.Put(origin, Field.MAX_WORKERS, workers)));
+            raises.add(raiseClusterLimit(origin, limit, workers));
             at = at == null ? origin.place(Field.MAX_WORKERS) : at;
         }
         if (at == null) {
@@ -70,4 +69,9 @@ final class MaxWorkers {
                 .adding("Raise the limit.")
                 .curedBy(Remedy.all(raises)));
     }
+
+private static Remedy raiseClusterLimit(Origin cluster, long limit, long workers) {
+return new Remedy("Set the cluster's max_workers to " + workers, List.of(new Change.Put(cluster, Field.MAX_WORKERS, workers)),
+fewer -> Optional.of(workers - fewer).filter(smaller -> smaller > limit).map(smaller -> raiseClusterLimit(cluster, limit, smaller)));
+}
 }

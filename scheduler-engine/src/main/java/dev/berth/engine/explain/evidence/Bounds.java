@@ -1,5 +1,7 @@
 package dev.berth.engine.explain.evidence;
 
+import java.util.Optional;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.cluster.NodeType;
@@ -35,7 +37,9 @@ public record Bounds(NodeType type) {
         return new Remedy(
                 "Set " + keys + " of " + type.name() + " to " + figure,
                 fields.stream()
-                        .<Change>map(each -> new Change.Put(type.origin(), each, figure))
-                        .toList());
+                        .<Change>map(each -> new Change.Put(type.origin(), each, figure)) .toList(),
+fewer -> Optional.of(hosts - fewer * type.hostsPerReplica()).filter(smaller -> smaller > present(field)).map(smaller -> raise(field, smaller)));
     }
+
+private long present(Field field) { return field == Field.MAX_WORKERS ? type.maxWorkers() : type.minWorkers(); }
 }

@@ -50,7 +50,9 @@ public final class Programs implements Code {
     private final CodeOptions options;
     private final Pods pods = new Pods();
     private final Set<String> names = new HashSet<>();
-    /** The names of the files that a program has reached. */
+    private final Set<Node> modules = new LinkedHashSet<>();
+
+/** The names of the files that a program has reached. */
     private final Set<String> reached = new HashSet<>();
 
     /** Why each file could not be read that the program at hand asked for, and that exists. */
@@ -91,7 +93,7 @@ public final class Programs implements Code {
 
     private List<Workload> job(
             Workload job, Value entrypoint, @Nullable Value runtimeEnv, Lookup lookup, boolean listsJob) {
-        Requests requests = new Requests();
+        Requests requests = new Requests(modules);
         new Entrypoint(this, requests, lookup).run(entrypoint, environment(runtimeEnv));
         return workloads(job, requests, listsJob);
     }
@@ -114,7 +116,7 @@ public final class Programs implements Code {
     public List<Workload> application(Value application, String name) {
         Value path = application.get("import_path");
         Value runtimeEnv = application.get("runtime_env");
-        Requests requests = new Requests();
+        Requests requests = new Requests(modules);
         Function<RayCalls, Val> arguments = ray -> application
                 .find("args")
                 .map(given -> Given.data(ray.run, given, Given::of))
@@ -183,7 +185,7 @@ public final class Programs implements Code {
         Map<SourceText, Requests> runs = new LinkedHashMap<>();
         Refusals.each(scripts, script -> {
             if (!reached.contains(script.name())) {
-                Requests requests = new Requests();
+                Requests requests = new Requests(modules);
                 Script parsed = Script.of(Excerpt.of(script));
                 Lookup lookup =
                         new Lookup(Stream.concat(Stream.of(folder(script.name(), "")), roots(script.name()).stream())
@@ -206,7 +208,7 @@ public final class Programs implements Code {
                     standIn(
                             name,
                             "python " + name,
-                            new PythonText(new Dict.Entry(Val.none(root), root), null).mapping(null, List.of())),
+                            new PythonText(new Dict.Entry(Val.none(root), root), null, List.of()).mapping(null, List.of())),
                     requests,
                     false));
         });
@@ -222,12 +224,11 @@ public final class Programs implements Code {
         return new RayCalls(requests, rules, files, environment, argv, path -> {
             Optional<Script> module = lookup.module(path);
             takeUnreadable().forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
-            return module;
-        });
+            module.ifPresent(script -> modules.add(script.root())); return module; });
     }
 
     void main(RayCalls ray, Script script, String inPackage) {
-        Dict variables = ray.run.modules.main(script, inPackage);
+        modules.add(script.root()); Dict variables = ray.run.modules.main(script, inPackage);
         ray.datasets.finish();
         if (ray.requests.all.isEmpty()
                 && ray.requests.gaps.isEmpty()

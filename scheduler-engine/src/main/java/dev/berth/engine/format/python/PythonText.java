@@ -1,5 +1,10 @@
 package dev.berth.engine.format.python;
 
+import dev.berth.engine.format.python.eval.Given;
+import dev.berth.engine.source.Words;
+import java.util.Collection;
+import static dev.berth.engine.source.Words.code;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.format.kind.Kinds;
@@ -31,8 +36,9 @@ import org.jspecify.annotations.Nullable;
  * Where a value stands in a program, and the edits that change it there.
  *
  * @param overrides the entry of a Serve config, which is edited for the keys that it has
+ * @param modules the roots of the files that the programs have read, in which other code may use the same value
  */
-record PythonText(Dict.Entry entry, @Nullable Value overrides) implements Foreign {
+record PythonText(Dict.Entry entry, @Nullable Value overrides, Collection<Node> modules) implements Foreign {
     /** An entry's line, unless its value was written elsewhere. */
     @Override
     public Location location() {
@@ -54,13 +60,11 @@ record PythonText(Dict.Entry entry, @Nullable Value overrides) implements Foreig
     @Override
     public List<TextEdit> edits(Value at, Change change) {
         if (change instanceof Change.Replace replace) {
-            return entry.value().at().replace(replace.value());
-        } else if (change instanceof Change.Rename rename) {
-            Node pair = node(entry.key());
+            return replace(entry, replace.value()); } else if (change instanceof Change.Rename rename) { Node pair = unshared(node(entry.key()));
             Node key = pair.is("pair") ? pair.get("key") : pair.get("name");
             return pair.is("pair") ? key.replace(rename.key()) : List.of(key.edit(key.start, key.end, rename.key()));
         } else if (change instanceof Change.Remove) {
-            return List.of(remove(node(entry.key())));
+            return List.of(remove(unshared(node(entry.key()))));
         } else if (change instanceof Change.Rewrite rewrite) {
             return rewrite(at, rewrite);
         }
@@ -73,16 +77,47 @@ record PythonText(Dict.Entry entry, @Nullable Value overrides) implements Foreig
         if (overrides != null && overrides.has(path.get(0))) {
             return overrides.spelled(Kinds.SERVE.paths()).edits(change);
         } else if (change instanceof Change.Put put) {
-            return put(entry.value(), path, put.value());
+            return put(entry, path, put.value());
         } else if (change instanceof Change.Extend extend) {
-            return put(entry.value(), path, extend.entries());
+            return put(entry, path, extend.entries());
         }
         return change instanceof Change.Reorder reorder
                 ? reorder(at, reorder.order())
                 : select(path, at.spelling(Field.BUNDLES), (Change.Select) change);
     }
 
-    private InputException unfit() {
+    /** Changes a value where it is written. A constant that other code uses too stays, and the new value is written where Ray gets it. */
+private List<TextEdit> replace(Dict.Entry old, Object value) {
+Node use = old.key() instanceof Node key ? key.find("value") : null;
+Place written = old.value().at();
+Optional<Node> otherUse = Optional.empty();
+if (written instanceof Node literal) {
+otherUse = new OtherUses(modules).ofValue(literal);
+} else if (use != null && written instanceof Given) {
+otherUse = new OtherUses(modules).ofSourcesOf(use);
+}
+if (otherUse.isEmpty()) { return written.replace(value); }
+// A default is different: a literal in its place would cut off the option or variable that overrides it.
+boolean isConstant = written instanceof Node literal && literal.parent != null && literal.parent.is("assignment");
+if (isConstant && use != null && (use.is("identifier") || use.is("attribute")) && new OtherUses(modules).ofValue(use).isEmpty()) {
+return use.replace(value);
+}
+throw shared(otherUse.get());
+}
+
+private Node unshared(Node expression) {
+Node inside = expression.is("pair") || expression.is("keyword_argument") ? expression.get(expression.is("pair") ? "key" : "value") : expression;
+Optional<Node> otherUse = new OtherUses(modules).ofValue(inside);
+if (otherUse.isPresent()) { throw shared(otherUse.get()); }
+return expression;
+}
+
+private static InputException shared(Node otherUse) {
+Location at = otherUse.location();
+return new InputException(at, "The program also uses this value for something else, at " + code(Words.fileName(at.file()) + ":" + at.line()) + ".");
+}
+
+private InputException unfit() {
         return new InputException(location(), "Berth cannot make this change in the program.");
     }
 
@@ -98,18 +133,15 @@ record PythonText(Dict.Entry entry, @Nullable Value overrides) implements Foreig
     }
 
     /** Sets a value at a path of keys. A mapping is merged into the one that is there. */
-    private List<TextEdit> put(Val owner, List<String> path, Object value) {
+    private List<TextEdit> put(Dict.Entry owner, List<String> path, Object value) {
         if (!path.isEmpty()) {
             return put(owner, path.subList(0, path.size() - 1), Map.of(path.get(path.size() - 1), value));
         }
-        if (!(value instanceof Map<?, ?> entries) || owner.isNone()) {
-            return owner.at().replace(value);
-        }
-        Dict dict = dict(owner);
+        if (!(value instanceof Map<?, ?> entries) || owner.value().isNone()) { return replace(owner, value); } Dict dict = dict(owner.value());
         List<TextEdit> edits = new ArrayList<>();
         Map<String, String> added = new LinkedHashMap<>();
         entries.forEach((key, inner) -> {
-            Val old = dict.get(key);
+            Dict.Entry old = dict.entries.get(key);
             if (old == null) {
                 added.put(key.toString(), Node.literal(inner));
             } else {
@@ -124,8 +156,7 @@ record PythonText(Dict.Entry entry, @Nullable Value overrides) implements Foreig
 
     /** Appends entries, given as code, in the manner of those that are there. */
     private TextEdit add(Dict dict, Map<String, String> code) {
-        Node list = node(dict.written);
-        boolean braces = list.is("dictionary");
+        Node list = node(dict.written); boolean braces = list.is("dictionary"); if (braces) { unshared(list); }
         List<String> entries = code.entrySet().stream()
                 .map(each -> braces
                         ? Node.literal(each.getKey()) + ": " + each.getValue()
@@ -203,12 +234,12 @@ record PythonText(Dict.Entry entry, @Nullable Value overrides) implements Foreig
             return IntStream.range(0, each.items.size())
                     .boxed()
                     .flatMap(at ->
-                            put(each.items.get(at), List.of(), change.added().get(alike ? 0 : at)).stream())
+                            put(new Dict.Entry(each.items.get(at), each.items.get(at).at()), List.of(), change.added().get(alike ? 0 : at)).stream())
                     .distinct()
                     .toList();
         }
         if (alike && (given != null || key.equals("label_selector"))) {
-            return put(entry.value(), path, change.added().get(0));
+            return put(entry, path, change.added().get(0));
         }
         if (given != null) {
             throw unfit();
@@ -234,7 +265,7 @@ record PythonText(Dict.Entry entry, @Nullable Value overrides) implements Foreig
         List<TextEdit> edits = new ArrayList<>();
         for (Field field : List.of(Field.BUNDLES, Field.BUNDLE_LABEL_SELECTOR)) {
             Val given = dict(entry.value()).given(at.spelling(field));
-            List<Node> items = given == null ? List.of() : node(given.at()).children();
+            List<Node> items = given == null ? List.of() : unshared(node(given.at())).children();
             if (given != null && (!node(given.at()).is("list") || items.size() != order.size())) {
                 throw unfit();
             }

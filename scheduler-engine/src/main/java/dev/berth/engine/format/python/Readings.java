@@ -82,7 +82,7 @@ final class Readings {
     /** A request as a workload, if all its arguments are known and Ray takes them. */
     static Optional<Workload> known(Request request, RayRules rules) {
         try {
-            return new Readings(new Requests(), rules, new HashSet<>())
+            return new Readings(new Requests(List.of()), rules, new HashSet<>())
                     .attempt(request, true).stream()
                             .findFirst()
                             .filter(each -> each.unknown()
@@ -102,7 +102,7 @@ final class Readings {
 
     /** Ray's refusal stands only for a call that is made, with values that are known. */
     private List<Workload> attempt(Request request, boolean guesses) {
-        Written written = new Written(guesses);
+        Written written = new Written(guesses, requests.modules);
         Dict arguments = arguments(request);
         List<Value> entries = written.entries(arguments);
         if (!guesses && !written.unknown.isEmpty()) {
@@ -114,8 +114,7 @@ final class Readings {
             entries.removeIf(each -> overrides.entry(each.key()) != null);
             entries.addAll(overrides.entries());
         }
-        Value item = new PythonText(new Dict.Entry(new Val(arguments, request.at), request.at), overrides)
-                .mapping(null, entries);
+        Value item = new PythonText(new Dict.Entry(new Val(arguments, request.at), request.at), overrides, requests.modules) .mapping(null, entries);
         try {
             List<Workload> own =
                     request.reader != null ? request.reader.apply(item) : Kinds.read(item, rules, Code.UNREAD);

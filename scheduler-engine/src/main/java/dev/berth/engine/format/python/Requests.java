@@ -1,5 +1,8 @@
 package dev.berth.engine.format.python;
 
+import java.util.Collection;
+import dev.berth.engine.format.python.eval.Node;
+
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.python.eval.Place;
 import dev.berth.engine.format.python.eval.Run;
@@ -31,7 +34,10 @@ final class Requests {
     final Map<String, Gap> gaps = new LinkedHashMap<>();
     /** Faults of the program as a whole. */
     final List<Finding> remarks = new ArrayList<>();
-    /** How many copies of the code run, as a deployment's replicas do. */
+    /** The roots of the files that this program, or another of the same inputs, has read. */
+final Collection<Node> modules;
+
+/** How many copies of the code run, as a deployment's replicas do. */
     int copies = 1;
 
     private final Map<List<Object>, Request> latest = new HashMap<>();
@@ -39,7 +45,9 @@ final class Requests {
     private long calls;
     private long lastLasting = -1;
 
-    long calls() {
+    Requests(Collection<Node> modules) { this.modules = modules; }
+
+long calls() {
         return calls;
     }
 

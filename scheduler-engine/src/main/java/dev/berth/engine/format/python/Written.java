@@ -1,5 +1,8 @@
 package dev.berth.engine.format.python;
 
+import dev.berth.engine.format.python.eval.Node;
+import java.util.Collection;
+
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.kind.ServeKind;
 import dev.berth.engine.format.python.eval.Dict;
@@ -31,10 +34,10 @@ final class Written {
     /** Each argument that is not wholly known, and why. */
     final Map<String, Unknown> unknown = new LinkedHashMap<>();
 
-    private final boolean guesses;
+    private final boolean guesses; private final Collection<Node> modules;
 
     /** Without {@code guesses}, what is unknown is left out even where it has a likely value. */
-    Written(boolean guesses) {
+    Written(boolean guesses, Collection<Node> modules) { this.modules = modules;
         this.guesses = guesses;
     }
 
@@ -76,7 +79,7 @@ final class Written {
 
     private @Nullable Value value(String field, @Nullable String key, Dict.Entry entry, int depth) {
         Val value = entry.value();
-        PythonText text = new PythonText(entry, null);
+        PythonText text = new PythonText(entry, null, modules);
         boolean plain = depth < DEEPEST && !(value.raw() instanceof Thing) && !(value.raw() instanceof Unknown);
         if (!plain) {
             Unknown why = value.whyUnsure();

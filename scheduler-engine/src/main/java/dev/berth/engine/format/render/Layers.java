@@ -1,5 +1,8 @@
 package dev.berth.engine.format.render;
 
+import java.util.function.Predicate;
+import dev.berth.engine.source.Lists;
+
 import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.InputException;
@@ -12,15 +15,24 @@ interface Layers {
     /** Where a path of a rendered object may be written, the place that wins first. */
     List<Spot> spots(Value object, List<Step> path);
 
-    /** Where to write that path. */
-    Optional<Spot> target(Value object, List<Step> path);
+    /** Where that path is written now, if the value there is the one that counts. */
+default Optional<Spot> written(Value object, List<Step> path) { return Lists.first(spots(object, path), spot -> spot.value().isPresent()); }
+
+/**
+ * Where to write that path.
+ *
+ * @param isShared whether another environment uses the file of this name
+ */
+Optional<Spot> target(Value object, List<Step> path, Predicate<String> isShared);
 
     /** The documents of a kept file; none if it is no YAML, as a generator's script is not. */
     static List<Value> documents(SourceText file) {
         try {
-            return file.name().matches("(?is).*(\\.ya?ml|\\.json|kustomization)") ? Documents.parse(file) : List.of();
+            return isYaml(file) ? Documents.parse(file) : List.of();
         } catch (InputException other) {
             return List.of();
         }
     }
+
+static boolean isYaml(SourceText file) { return file.name().matches("(?is).*(\\.ya?ml|\\.json|kustomization)"); }
 }

@@ -1,5 +1,8 @@
 package dev.berth.engine.format.render;
 
+import dev.berth.engine.format.tree.SideEffects;
+import java.util.function.Predicate;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.format.tree.Documents;
@@ -19,9 +22,9 @@ import java.util.Optional;
 /** Makes in the kept files each change between a rendered text and an edited one. Only rendering again shows that it worked. */
 final class Lift {
     private final Rendering original;
-    private Rendering now;
+    private final Predicate<String> isShared; private Rendering now;
 
-    Lift(Rendering original) {
+    Lift(Rendering original, Predicate<String> isShared) { this.isShared = isShared;
         this.original = original;
         now = original;
     }
@@ -77,13 +80,12 @@ final class Lift {
     }
 
     private void put(Value object, List<Step> path, Value wanted) {
-        apply(now.layers().target(object, path).flatMap(spot -> spot.put(requireNonNullElse(Morph.plain(wanted), ""))));
+        apply(now.layers().target(object, path, isShared).flatMap(spot -> spot.put(requireNonNullElse(Morph.plain(wanted), ""))));
     }
 
     private void remove(Value object, List<Step> path) {
         apply(now.layers()
-                .target(object, path)
-                .filter(spot -> !spot.path().isEmpty())
+                .written(object, path) .filter(spot -> !spot.path().isEmpty())
                 .flatMap(Spot::value)
                 .map(Edits::remove));
     }
@@ -91,7 +93,8 @@ final class Lift {
     private void apply(Optional<TextEdit> edit) {
         List<TextEdit> edits = List.of(edit.orElseThrow(
                 () -> new InputException(original.text().name(), "No file of yours takes this change.")));
-        now = now.keeping(Lists.map(now.kept(), file -> TextEdit.apply(file, edits)));
+now.kept().stream().filter(file -> Layers.isYaml(file)).forEach(file -> SideEffects.refuse(file, edits, users -> false));
+now = now.keeping(Lists.map(now.kept(), file -> TextEdit.apply(file, edits)));
     }
 
     private static TextEdit inBlock(Excerpt own, String wanted) {

@@ -1,5 +1,7 @@
 package dev.berth.engine.format.render;
 
+import java.util.function.Predicate;
+
 import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.Lists;
@@ -44,7 +46,7 @@ final class PatchLayers implements Layers {
     }
 
     @Override
-    public Optional<Spot> target(Value object, List<Step> path) {
+    public Optional<Spot> target(Value object, List<Step> path, Predicate<String> isShared) {
         List<Spot> all = spots(object, path);
         return Lists.first(all, spot -> spot.value().isPresent())
                 .or(() -> Lists.first(all, spot -> spot.parent().isPresent()));

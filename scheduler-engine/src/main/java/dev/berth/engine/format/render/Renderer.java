@@ -1,11 +1,22 @@
 package dev.berth.engine.format.render;
 
+import dev.berth.engine.format.tree.FileResolver;
+import java.util.function.UnaryOperator;
+import dev.berth.engine.source.InputException;
+
 import dev.berth.engine.source.SourceText;
 import java.util.Map;
 
 /** A chart with its values, or an overlay. The program that renders it runs outside the engine. */
-@FunctionalInterface
+
 public interface Renderer {
-    /** Renders with these texts in place of the files of their names. Throws {@link InputException} in the program's words. */
-    Rendering render(Map<String, SourceText> edited);
+/**
+ * Throws {@link InputException} in the program's words.
+ *
+ * @param latest gives each file with the edits that are not saved yet
+ */
+Rendering render(UnaryOperator<SourceText> latest);
+
+/** Whether a file, by its {@link FileResolver#identity}, may go into the rendering. This runs no program. */
+boolean mayUse(String file);
 }

@@ -1,5 +1,7 @@
 package dev.berth.engine.format.render;
 
+import java.util.function.Predicate;
+
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.engine.finding.Finding;
@@ -37,17 +39,18 @@ public final class Rendering {
     private final Tool tool;
     private final SourceText text;
     private final List<SourceText> kept;
-    private @Nullable List<Value> objects;
+    private final @Nullable String chartDefaults; private @Nullable List<Value> objects;
     private @Nullable Layers layers;
 
-    /** @param kept the files that went in, each after those that it overrides */
-    public Rendering(Tool tool, SourceText text, List<SourceText> kept) {
-        this.tool = tool;
-        this.text = text;
-        this.kept = kept;
-    }
+    /**
+ * @param kept the files that went in, each after those that it overrides
+ * @param chartDefaults the name of the chart's own values among them, if they are
+ */
+public Rendering(Tool tool, SourceText text, List<SourceText> kept, @Nullable String chartDefaults) { this.tool = tool; this.text = text; this.kept = kept; this.chartDefaults = chartDefaults; }
 
-    public SourceText text() {
+    public Tool tool() { return tool; }
+
+public SourceText text() {
         return text;
     }
 
@@ -64,13 +67,13 @@ public final class Rendering {
 
     synchronized Layers layers() {
         if (layers == null) {
-            layers = tool == Tool.HELM ? new ValuesLayers(kept) : new PatchLayers(kept);
+            layers = tool == Tool.HELM ? new ValuesLayers(kept, chartDefaults) : new PatchLayers(kept);
         }
         return layers;
     }
 
     Rendering keeping(List<SourceText> others) {
-        return new Rendering(tool, text, others);
+        return new Rendering(tool, text, others, chartDefaults);
     }
 
     /** A finding on the line that the user keeps; where there is none, it says so and quotes the rendered line. */
@@ -158,9 +161,7 @@ public final class Rendering {
 
     /** The kept value that wins at a path, if it says what was rendered. */
     private Optional<Value> written(Value object, List<Step> path, Value rendered) {
-        return layers().spots(object, path).stream()
-                .flatMap(spot -> spot.value().stream())
-                .findFirst()
+        return layers().written(object, path).flatMap(Spot::value)
                 .filter(own -> !rendered.isScalar()
                         || (own.isScalar()
                                 ? own.text().strip().equals(rendered.text().strip())
@@ -188,11 +189,11 @@ public final class Rendering {
     }
 
     /** These edits, with those of the rendered text made in the kept files. Throws {@link InputException} where none takes one. */
-    public List<TextEdit> lifted(List<TextEdit> edits) {
+    public List<TextEdit> lifted(List<TextEdit> edits, Predicate<String> isShared) {
         List<TextEdit> others = Lists.filter(edits, edit -> !edit.file().equals(text.name()));
         return others.size() == edits.size()
                 ? edits
-                : Stream.concat(others.stream(), new Lift(this).to(TextEdit.apply(text, edits)).stream())
+                : Stream.concat(others.stream(), new Lift(this, isShared).to(TextEdit.apply(text, edits)).stream())
                         .toList();
     }
 }

@@ -28,7 +28,10 @@ public interface FileResolver {
         return List.of("");
     }
 
-    /** The same files, each passed through {@code change}. */
+    /** One name for a file, whichever links and relative paths lead to it. */
+default String identity(String name) { return name; }
+
+/** The same files, each passed through {@code change}. */
     default FileResolver mapping(UnaryOperator<SourceText> change) {
         FileResolver outer = this;
         return new FileResolver() {
@@ -39,8 +42,9 @@ public interface FileResolver {
 
             @Override
             public List<String> upwards(String from) {
-                return outer.upwards(from);
-            }
+                return outer.upwards(from); }
+
+@Override public String identity(String name) { return outer.identity(name); }
         };
     }
 
