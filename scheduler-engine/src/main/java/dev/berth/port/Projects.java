@@ -1,5 +1,7 @@
 package dev.berth.port;
 
+import java.util.function.Supplier;
+
 import dev.berth.engine.dryrun.OtherEnvironments;
 
 import dev.berth.engine.dryrun.Inputs;
@@ -23,7 +25,7 @@ public interface Projects {
         Inputs inputsAt(String revision, List<Path> paths, @Nullable String environment);
 
         /** The environments of the project that these files lie in, all of which an edit of them may reach. */
-OtherEnvironments environmentsAround(List<Path> files);
+Map<String, Supplier<Inputs>> environmentsAround(List<Path> files);
 
 /** Whether anything that was read, or looked for, has changed on disk since. */
         boolean isStale();

@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import java.util.Optional;
+
 import dev.berth.app.store.LocalDisk;
 import dev.berth.port.Disk;
 import java.util.List;
@@ -53,11 +55,11 @@ return TextDiff.withoutSecrets(name, change.before.text(), change.after).orElse(
 Path file = Path.of(Disk.realName(name));
 Disk.Content content = disk.read(file).with(change.before.text());
 String mark = content.byteOrderMark() ? "\uFEFF" : "";
-return TextDiff.withoutSecrets(RepositoryPaths.inPatch(file), mark + change.before.text(), mark + change.after)
-.filter(lines -> content.charset().equals(UTF_8))
-.orElseGet(() -> Stream.concat(
-Stream.of("# " + name + " is patched by position: its lines may hold a secret, or are not UTF-8."),
-GitDeltaPatch.of(RepositoryPaths.fromRoot(file).orElse(name), content, change.after).stream()).toList());
+Optional<List<String>> unified = TextDiff.withoutSecrets(RepositoryPaths.inPatch(file), mark + change.before.text(), mark + change.after);
+if (unified.isPresent() && content.charset().equals(UTF_8)) { return unified.get(); }
+// Git compares bytes, so the text of a UTF-16 file is there for people alone.
+List<String> comments = unified.orElse(List.of(name + " is patched by position, since the lines around the change may hold a secret."));
+return Stream.concat(comments.stream().map(line -> "# " + line), GitDeltaPatch.of(RepositoryPaths.fromRoot(file).orElse(name), content, change.after).stream()).toList();
 }
 
 String text() { return diff().stream().map(line -> line + "\n").collect(joining()); }

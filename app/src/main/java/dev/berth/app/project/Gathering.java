@@ -111,12 +111,11 @@ final class Gathering {
         }
         return new Inputs(List.copyOf(files.values()), tree.resolver())
                 .rendering(renderers)
-                .reading(new CodeOptions(code, entrypoints, Map.of())).beside(neighbours(paths, environment));
+                .reading(new CodeOptions(code, entrypoints, Map.of())).beside(new OtherEnvironments(() -> neighbours(paths, environment)));
     }
 
     /** The environments of the project that the paths name or lie in, but for the one that they stand for. */
-OtherEnvironments neighbours(List<Path> paths, @Nullable String environment) {
-return new OtherEnvironments(() -> {
+Map<String, Supplier<Inputs>> neighbours(List<Path> paths, @Nullable String environment) {
 Map<String, Supplier<Inputs>> others = new LinkedHashMap<>();
 for (Path folder : paths.stream().flatMap(path -> projectAround(path).stream()).distinct().toList()) {
 Project project = project(today, folder);
@@ -127,9 +126,7 @@ others.put(each.name(), () -> new Gathering(today, today, variables, memory).gat
 }
 }
 }
-return others;
-});
-}
+return others; }
 
 /** The folder of the nearest {@code berth.yaml} at or above a path, named in the same manner. */
 private Optional<Path> projectAround(Path path) {

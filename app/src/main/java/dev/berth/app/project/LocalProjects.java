@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import java.util.function.Supplier;
+
 import dev.berth.engine.dryrun.OtherEnvironments;
 
 import dev.berth.engine.dryrun.Inputs;
@@ -58,7 +60,7 @@ public final class LocalProjects implements Projects {
                 return new Gathering(past, today, variables, memory).gather(paths, environment);
             }
 
-            @Override public OtherEnvironments environmentsAround(List<Path> files) { return new Gathering(today, today, variables, memory).neighbours(files, null); }
+            @Override public Map<String, Supplier<Inputs>> environmentsAround(List<Path> files) { return new Gathering(today, today, variables, memory).neighbours(files, null); }
 
 @Override public boolean isStale() {
                 return today.isStale();

@@ -108,7 +108,7 @@ assertThat(repo.text("values.yaml")).contains("maxReplicas: 6");
 "    label_selector: {zone: esat}\n    num_cpus: 1\n    # hunter2\n",
 "    label_selector: {zone: esat}  # the password is hunter2\n"})
 void aDiffShowsNoSecretAndApplies(String keys) {
-String text = "cluster: {nodes: [{id: a, resources: {CPU: 9}, labels: {zone: east}}]}\nworkloads:\n  - name: w\n    kind: task\n" + keys;
+String text = "cluster: {nodes: [{id: a, resources: {CPU: 9}, labels: {zone: east}}]}\nworkloads:\n  - name: w\n    kind: job\n    work_listed: true\n" + keys.replace("label_sel", "entrypoint_label_sel").replace("num_cpus", "entrypoint_num_cpus");
 Cli.Run fix = repo.write("a.yaml", text).commit().berth("fix a.yaml");
 assertThat(fix.all() + repo.berth("fix a.yaml --json").all()).doesNotContain("hunter2");
 repo.applyWithGit(fix.out());
@@ -156,12 +156,9 @@ assertThat(prices.findValuesAsText("per_hour")).containsExactly("0.25", "0.25", 
 
 @Test
 void aLimitThatTheChartWouldRenderOtherwiseIsNotWritten() {
-Map<String, String> before = repo.with("harm/size-helm-zero").withChart().texts();
-Cli.Run size = repo.berth("size . --write --no-keep-room");
-assertThat(size.err()).contains("workerGroupSpecs[gpu].maxReplicas` as 2147483647, not 0");
-assertThat(repo.texts()).isEqualTo(before);
-assertThat(repo.berth("size . --write").status()).isZero();
-assertThat(types(".").at("/gpu/max_workers").asInt()).isEqualTo(8);
+Cli.Run size = repo.with("harm/size-helm-zero").withChart().berth("size . --write --no-keep-room");
+assertThat(size.err()).contains("gpu: maxReplicas 8 → 1", "cannot take 0");
+assertThat(types(".").at("/gpu/max_workers").asInt()).isEqualTo(1);
 }
 
 @Test

@@ -20,8 +20,8 @@ import dev.berth.engine.api.Report;
 /** What was not judged does not pass, and what cannot change a verdict is no doubt. */
 class UnknownWorkTest {
 private static final String HEAD = """
-import os, ray, settings_service
-n = settings_service.lookup()
+import os, ray, requests
+n = requests.get("http://settings.example").json()
 @ray.remote(num_cpus=1)
 class A: pass
 @ray.remote
@@ -109,6 +109,8 @@ assertThat(repo.write("job.yaml", rayJob.formatted(", annotations: {berth/work-l
 import ray/ray.init()/print(ray.cluster_resources()) | 0
 import ray, launcher_lib/launcher_lib.go()           | 4
 import os/os.system('python other.py')               | 4
+            import os/os.system('nvidia-smi')                    | 0
+            import ray/@ray.remote/def f(): pass                 | 4
 """)
 void aProgramWithoutWorkIsUnknownOnlyIfItCouldStartSome(String code, int exit) {
 repo.write("app.py", code.replace('/', '\n')).replace("job.yaml", "bash run.sh", "python app.py");
@@ -116,7 +118,13 @@ assertThat(repo.berth("plan cluster.yaml job.yaml").status()).isEqualTo(exit);
 }
 
 @Test
-void aPlanWithoutWorkSaysThatOnlyTheClusterWasChecked() {
+void aPackageThatIsNotKnownMayStartWorkUntilTheProgramVouchesForIt() {
+repo.write("app.py", HEAD + "import launcher\na = A.remote()\nlauncher.go()");
+assertThat(repo.berth("plan cluster.yaml app.py").out()).contains("it calls `launcher`", "# berth: starts no work");
+assertThat(repo.replace("app.py", "import launcher", "import launcher  # berth: starts no work").berth("plan cluster.yaml app.py").status()).isZero();
+}
+
+@Test void aPlanWithoutWorkSaysThatOnlyTheClusterWasChecked() {
 assertThat(repo.berth("plan cluster.yaml").out()).contains("only the cluster was checked");
 assertThat(repo.berth("plan cluster.yaml --json").json().path("notes").toString()).contains("only the cluster was checked");
 }

@@ -138,8 +138,7 @@ private static List<Selector> domains(Cluster cluster, String key) { return List
                 && cluster.nodes().stream()
                         .allMatch(node ->
                                 node.unknown().without(List.of(Unknowns.IDLE)).isEmpty());
-        return new Failure(
-                outage,
+        boolean takesHead = cluster.nodes().stream().anyMatch(node -> node.head() && Whereabouts.of(node, cluster).isWithin(outage)); return new Failure( outage,
                 Lists.map(stopped, Outcome::name),
                 ran.stream()
                         .filter(each -> each.status() == Status.SCALE_UP && before.get(each.name()) == Status.PLACED)
@@ -147,7 +146,6 @@ private static List<Selector> domains(Cluster cluster, String key) { return List
                         .toList(),
                 after.launch(),
                 Cost.of(after).orElse(null),
-                cluster.nodes().stream().anyMatch(node -> node.head() && Whereabouts.of(node, cluster).isWithin(outage)),
-                seen);
+                takesHead, seen && !takesHead);
     }
 }

@@ -1,5 +1,7 @@
 package dev.berth.engine.capacity;
 
+import java.util.Set;
+
 import java.util.Objects;
 
 import static java.util.Objects.requireNonNull;
@@ -51,8 +53,11 @@ private final Scenario scenario;
 /** What must still fit; null if the work need only run as it is. */
 private final @Nullable RoomToGrow room;
 
+/** The lowest maximum that the files can take, in steps. */
+private final long leastMaximum;
+
 private final Progress progress;
-    private final long budget;
+    private final long budget; private final Set<String> endedAnyway;
     /** How many slices each workload takes as things are: a saving must not split one further. */
     private final Map<String, Integer> slices = new HashMap<>();
 
@@ -65,7 +70,7 @@ private boolean cutShort; private long plans;
     private @Nullable Found best;
 
     LimitSearch(
-            Scenario scenario, List<NodeType> types, long[] quotaInHosts, List<Selector> outages, @Nullable RoomToGrow room, Progress progress) { this.room = room; this.scenario = scenario;
+            Scenario scenario, List<NodeType> types, long[] quotaInHosts, List<Selector> outages, @Nullable RoomToGrow room, long leastMaximum, Progress progress) { this.leastMaximum = leastMaximum; this.room = room; this.scenario = scenario;
         this.types = types;
         this.outages = outages;
         this.progress = progress;
@@ -73,7 +78,7 @@ private boolean cutShort; private long plans;
                 .mapToLong(at -> quotaInHosts[at] / step(at))
                 .toArray();
         units = scenario.workloads().stream().mapToLong(each -> Math.max(1, each.demand().units())).sum(); budget = Math.max(FEWEST_PLANS, EFFORT / Math.max(10, scenario.size()));
-        Plan present = Planner.plan(scenario, progress.whatIf());
+        Plan present = Planner.plan(scenario, progress.whatIf()); endedAnyway = Set.copyOf(present.terminated());
         present.outcomes().stream()
                 .filter(each -> each.status().runs()
                         && each.workload().demand() instanceof Demand.Gangs gangs
@@ -235,7 +240,7 @@ boolean wasCutShort() { return cutShort; }
     }
 
     private List<Range> ranges(IntFunction<Range> each) {
-        return IntStream.range(0, types.size()).mapToObj(each).toList();
+        return IntStream.range(0, types.size()).mapToObj(at -> new Range(each.apply(at).min, Math.max(each.apply(at).max, Math.min(leastMaximum, quota[at])))).toList();
     }
 
     private List<Range> with(List<Range> limits, int type, Range range) {
@@ -248,17 +253,20 @@ boolean wasCutShort() { return cutShort; }
         return found;
     }
 
-    private Scenario limitedTo(List<Range> limits) {
+    /** Whether the limits end a node that holds work now, which the inputs may not even list. */
+private boolean endsBusyNode(Plan plan) {
+Set<String> ended = Set.copyOf(plan.terminated());
+return scenario.cluster().nodes().stream().filter(node -> ended.contains(node.id()) && !endedAnyway.contains(node.id()))
+.anyMatch(node -> node.resources().amounts().entrySet().stream().anyMatch(each -> node.free(each.getKey()) < each.getValue()));
+}
+
+private Scenario limitedTo(List<Range> limits) {
         Map<String, NodeType> limited = new HashMap<>();
         IntStream.range(0, types.size())
                 .forEach(at -> limited.put(
                         types.get(at).name(),
                         types.get(at).limitedTo(limits.get(at).min * step(at), limits.get(at).max * step(at))));
-        Cluster cluster = scenario.cluster()
-                .with(
-                        Lists.map(scenario.cluster().types(), type -> limited.getOrDefault(type.name(), type)),
-                        scenario.cluster().nodes());
-        return new Scenario(scenario.settings(), cluster, scenario.workloads()); }
+        return Limited.scenario(scenario, Lists.map(scenario.cluster().types(), type -> limited.getOrDefault(type.name(), type))); }
 
 private Optional<Found> plan(List<Range> limits) { Scenario changed = limitedTo(limits);
         progress.done().accept(Math.min(1, (double) ++plans / budget));
@@ -269,7 +277,7 @@ private Optional<Found> plan(List<Range> limits) { Scenario changed = limitedTo(
                                 && plan.slicesOf(each).size() > requireNonNull(slices.get(each.name())))) {
             return Optional.empty();
         }
-        if (room != null && room.lostOn(changed, progress.whatIf()).isPresent()) { return Optional.empty(); } for (Selector outage : outages) { plans++;
+        if (room != null && (endsBusyNode(plan) || room.lostOn(changed, progress.whatIf()).isPresent())) { return Optional.empty(); } for (Selector outage : outages) { plans++;
             if (!Planner.plan(changed, progress.whatIf().outage(outage, changed.cluster()))
                     .allRun()) {
                 return Optional.empty();

@@ -72,7 +72,18 @@ public record Sizing(
     /** A type's quota is its present maximum, unless {@code quotas} has it. The cluster must survive the loss of any one value of each key. With {@code keepsRoom}, work can grow as far as it can today, and a limit whose change saves nothing stays. */
     public static Result of(
             DryRun run, Map<String, Long> quotas, List<String> survives, boolean keepsRoom, Progress progress) {
-        Scenario scenario = run.scenario();
+Result cheapest = of(run, quotas, survives, keepsRoom, 0, progress);
+Sizing found = cheapest.sizing;
+if (found == null || found.fix != null || found.changes.stream().noneMatch(change -> change.endsWith("→ 0"))) { return cheapest; }
+// A chart may take a maximum of 0 for none at all, as KubeRay's does.
+Sizing nonzero = of(run, quotas, survives, keepsRoom, 1, progress).sizing;
+if (nonzero == null || nonzero.fix == null) { return cheapest; }
+boolean same = nonzero.cost().perHour() <= found.cost().perHour();
+List<String> caveats = Stream.concat(nonzero.caveats.stream(), Stream.of("No maximum is below 1, since your files cannot take 0.")).toList();
+return new Result(new Sizing(nonzero.types, nonzero.changes, nonzero.before, nonzero.after, found.lowerBound, same && found.optimal, nonzero.fix, caveats), cheapest.complete);
+}
+
+private static Result of(DryRun run, Map<String, Long> quotas, List<String> survives, boolean keepsRoom, long leastMaximum, Progress progress) { Scenario scenario = run.scenario();
         Cluster cluster = scenario.cluster();
         WhatIf.NONE.outOfStock(quotas.keySet().stream()).checkedAgainst(cluster, "--quota");
         List<NodeType> types =
@@ -117,7 +128,7 @@ Set<String> sized = types.stream().map(NodeType::name).collect(Collectors.toSet(
                         .toArray(),
                 survives.stream()
                         .flatMap(key -> Drill.required(cluster, key).stream())
-                        .toList(), keepsRoom ? new RoomToGrow(scenario, progress.whatIf()) : null, progress); boolean complete = search.search(bound);
+                        .toList(), keepsRoom ? new RoomToGrow(scenario, progress.whatIf()) : null, leastMaximum, progress); boolean complete = search.search(bound);
         if (keepsRoom) {
             search.restoreRoom();
         }
@@ -133,13 +144,15 @@ Set<String> sized = types.stream().map(NodeType::name).collect(Collectors.toSet(
                                 best.limits().get(types.indexOf(type)).min() * type.hostsPerReplica(),
                                 best.limits().get(types.indexOf(type)).max() * type.hostsPerReplica()));
         Analysis after = Analysis.of(
-                new Scenario(scenario.settings(), cluster.with(limited, cluster.nodes()), scenario.workloads()),
+                Limited.scenario(scenario, limited),
                 progress.whatIf());
         List<Remedy> edits = IntStream.range(0, limited.size())
                 .boxed()
                 .flatMap(at -> remedies(cluster.types().get(at), limited.get(at)))
                 .toList();
         List<String> caveats = new ArrayList<>();
+List<RayNode> unstarted = Lists.filter(cluster.nodes(), node -> after.plan().fleet().number(node.id()) < 0);
+if (!unstarted.isEmpty()) { caveats.add("The manifest then no longer starts " + Words.list(Lists.map(unstarted, RayNode::shortName), 5) + "."); }
 if (search.wasCutShort()) { caveats.add("The cluster is too large for every change of a single limit to be tried."); }
 Fix fix = null;
 try {
@@ -177,9 +190,7 @@ return new Fix(OtherEnvironmentsCheck.titled("Change " + Words.count(limits.size
 private static Stream<Remedy> remedies(NodeType old, NodeType now) {
 Bounds bounds = new Bounds(old);
 long max = bounds.figure(now.maxWorkers());
-// KubeRay would clamp it, but a manifest that asks for more than its own maximum misleads whoever reads it.
-Stream<Remedy> replicas = old.origin().wholeNumber(Field.REPLICAS).stream()
-.filter(asked -> asked > max && now.maxWorkers() < old.maxWorkers()).flatMap(asked -> change(old, Field.REPLICAS, asked, max));
+Stream<Remedy> replicas = old.origin().wholeNumber(Field.REPLICAS).stream().flatMap(asked -> change(old, Field.REPLICAS, asked, Limited.replicas(old, now).orElse(asked)));
 return Stream.of(replicas, change(old, Field.MIN_WORKERS, bounds.figure(old.minWorkers()), bounds.figure(now.minWorkers())),
 change(old, Field.MAX_WORKERS, bounds.figure(old.maxWorkers()), max)).flatMap(each -> each);
 }

@@ -67,7 +67,8 @@ List<Price> all = new ArrayList<>(Lists.filter(rules, rule -> rule.nodeType == n
 for (NodeType type : catalog.isEmpty() ? List.<NodeType>of() : cluster.types()) {
 new CatalogPrice(catalog, type).perHour().ifPresent(price -> all.add(new Price(type.name(), Selector.ANY, price)));
 }
-return new Prices(all, List.of());
+// A catalog that prices nothing here still says that prices were given, so that the types are reported as unpriced.
+return new Prices(all, all.isEmpty() ? catalog : List.of());
 }
 
 /** Whether a row's name is what a spreadsheet calls a sum. */

@@ -1,5 +1,7 @@
 package dev.berth.engine.fix;
 
+import dev.berth.engine.source.Change;
+
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.workload.Workload;
 import java.util.Set;
@@ -37,6 +39,7 @@ boolean covers(Workload workload) { return workloads.contains(workload.name()) |
 
 /** Whether a change is made in what was written at {@code owner}. */
 boolean standsIn(Origin owner) {
-return remedy.changes().stream().anyMatch(change -> Stream.iterate(change.at(), Objects::nonNull, Origin::parent).anyMatch(owner::equals));
+return remedy.changes().stream().map(Change::at).anyMatch(at -> owner.covers(at.location().file(), at.location().start())
+|| Stream.iterate(at, Objects::nonNull, Origin::parent).anyMatch(owner::equals));
 }
 }

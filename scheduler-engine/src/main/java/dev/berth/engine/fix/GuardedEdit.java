@@ -68,7 +68,7 @@ private static boolean areInClaimedWork(List<Value> users, Claim claim, Scenario
 return users.stream().allMatch(user -> {
 List<Origin> holders = Stream.<Origin>iterate(user, Objects::nonNull, Origin::parent).toList();
 return holders.stream().noneMatch(holder -> holder.key().matches("runtime_env|user_config|args"))
-&& scenario.workloads().stream().anyMatch(each -> holders.contains(each.origin()) && claim.workloads().contains(each.name()));
+&& scenario.workloads().stream().anyMatch(each -> each.origin().covers(user.location().file(), user.location().start()) && claim.workloads().contains(each.name()));
 });
 }
 

@@ -76,7 +76,11 @@ for (int at = 0; at < environment.before.renderings().size(); at++) {
 Rendering now = environment.after.renderings().get(at);
 List<Difference> all = RenderedCheck.differences(environment.before.renderings().get(at).text(), now);
 List<Difference> unclaimed = Lists.filter(all, each -> !edit.renderedPaths().contains(each.path()));
-changes |= unclaimed.size() < all.size();
+int claimed = all.size() - unclaimed.size();
+changes |= claimed > 0;
+if (claimed < edit.renderedPaths().size() && all.stream().anyMatch(each -> each.after() == null && edit.renderedPaths().contains(each.path()))) {
+throw refusal(environment, "it would take a value out without putting it in its new place");
+}
 for (Difference difference : RenderedCheck.withoutRandom(unclaimed, environment.before, at)) {
 throw refusal(environment, "it would change " + code(difference.path()));
 }

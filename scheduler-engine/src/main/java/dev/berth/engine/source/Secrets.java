@@ -17,7 +17,7 @@ private static final Pattern BARE_KEY_OR_NUMBER = Pattern.compile("[\\s-]*([\\w.
 private static final Pattern PLACEMENT_ENTRY = Pattern.compile(
 "[\\s-]*(groupName|name|kind|apiVersion|rayVersion|version|image|labels|rayLabels|nodeSelector|resources|limits|requests|cpu|memory|count|bundles|strategy"
 + "|\\w*label_selectors?|fallback_strategy|num_\\w+|(min|max)(Replicas|_workers)|[\\w.]+/[\\w.-]+):.*\\s*");
-private static final Pattern CODE_WITHOUT_TEXT = Pattern.compile("[^\"'#]*[()\\[\\]][^\"'#]*|\\s*(import|from|class|pass|return) [^\"'#]*");
+private static final Pattern CODE_WITHOUT_TEXT = Pattern.compile("[^\"'#{:]*\\([^\"'#{:]*:?\\s*|\\s*[)\\]}],?\\s*|\\s*(import|from|class|pass|return) [^\"'#]*");
 
 private Secrets() {}
 
@@ -30,6 +30,6 @@ public static boolean mayBeOnLine(String line) { return !BARE_KEY_OR_NUMBER.matc
 
 /** Whether a line is of a kind that is known to hold none: a bare key, a small number, a field of placement, or code without text. */
 public static boolean isPlain(String line) {
-return BARE_KEY_OR_NUMBER.matcher(line).matches() || (!mayBeIn(line) && (PLACEMENT_ENTRY.matcher(line).matches() || CODE_WITHOUT_TEXT.matcher(line).matches()));
+return BARE_KEY_OR_NUMBER.matcher(line).matches() || (!mayBeIn(line) && !line.matches("(?s).*\\b(value|env\\w*)\"?:.*") && (PLACEMENT_ENTRY.matcher(line).matches() || CODE_WITHOUT_TEXT.matcher(line).matches()));
 }
 }

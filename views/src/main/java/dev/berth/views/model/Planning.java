@@ -1,5 +1,7 @@
 package dev.berth.views.model;
 
+import dev.berth.engine.dryrun.OtherEnvironments;
+
 import dev.berth.port.Projects;
 import java.util.Map;
 import java.util.LinkedHashMap;
@@ -174,7 +176,7 @@ private Inputs looseFiles(List<SourceText> texts) {
 Map<Path, String> saved = new LinkedHashMap<>();
 texts.stream().filter(text -> new File(text.name()).isAbsolute()).forEach(text -> saved.put(Path.of(text.name()), text.text()));
 Inputs inputs = new Inputs(texts, resolver);
-return saved.isEmpty() ? inputs : inputs.beside(projects.view(saved).environmentsAround(List.copyOf(saved.keySet())));
+return saved.isEmpty() ? inputs : inputs.beside(new OtherEnvironments(() -> projects.view(saved).environmentsAround(List.copyOf(saved.keySet()))));
 }
 
 private List<Text> currentTexts() {

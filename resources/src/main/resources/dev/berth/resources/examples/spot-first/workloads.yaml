@@ -26,3 +26,4 @@ workloads:
     entrypoint_num_cpus: 1
     entrypoint_label_selector:
       ray.io/market-type: "!spot"
+    work_listed: true

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 public final class Programs implements Code {
     /** What a script that started nothing may start all the same, when it is run another way. */
     private static final Pattern MAY_START_WORK = Pattern.compile(
-            "remote|serve|\\.fit\\(|placement_group|request_resources|\\b(exec|eval|__import__)\\(|ray\\.(data|tune|train)|import (data|tune|train)|(?m:^\\s*(import|from) (?!(ray|os|sys|time|json|socket|platform|logging|pprint)\\b))");
+            "remote|serve|\\.fit\\(|placement_group|request_resources|\\b(exec|eval|__import__)\\(|ray\\.(data|tune|train)|from ray import .*(data|tune|train)");
 
     private final List<SourceText> scripts;
     private final FileResolver files;
@@ -232,8 +232,7 @@ public final class Programs implements Code {
         ray.datasets.finish();
         if (ray.requests.all.isEmpty()
                 && ray.requests.gaps.isEmpty()
-                && (ray.startedAProgram
-                        || MAY_START_WORK.matcher(script.excerpt().text()).find())) {
+                && mayStartWork(script)) {
             Object bound = variables.entries.entrySet().stream()
                     .filter(each -> each.getValue().value().raw() instanceof Deployments.Application)
                     .map(Map.Entry::getKey)
@@ -253,7 +252,17 @@ public final class Programs implements Code {
         }
     }
 
-    private Dict environment(@Nullable Value runtimeEnv) {
+    /** A script that only defines work, or imports the program's own modules, may start some when it is run another way. */
+private boolean mayStartWork(Script script) {
+return MAY_START_WORK.matcher(script.excerpt().text()).find() || modules.stream().anyMatch(module -> MAY_START_WORK.matcher(module.text()).find() && importsFileOf(script, module));
+}
+
+private static boolean importsFileOf(Script script, Node module) {
+String name = Lookup.nameOf(module.location().file().replaceFirst("([/\\\\]__init__)?\\.py$", ""));
+return script.excerpt().text().contains(name);
+}
+
+private Dict environment(@Nullable Value runtimeEnv) {
         Dict variables = pods.environment();
         Optional.ofNullable(runtimeEnv)
                 .ifPresent(given ->

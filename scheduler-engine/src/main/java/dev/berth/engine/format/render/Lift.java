@@ -1,5 +1,7 @@
 package dev.berth.engine.format.render;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.berth.engine.format.tree.SideEffects;
 import java.util.function.Predicate;
 
@@ -22,7 +24,7 @@ import java.util.Optional;
 /** Makes in the kept files each change between a rendered text and an edited one. Only rendering again shows that it worked. */
 final class Lift {
     private final Rendering original;
-    private final Predicate<String> isShared; private Rendering now;
+    private Predicate<String> isShared; private Rendering now;
 
     Lift(Rendering original, Predicate<String> isShared) { this.isShared = isShared;
         this.original = original;
@@ -31,7 +33,11 @@ final class Lift {
 
     List<TextEdit> to(SourceText edited) {
         List<Value> wanted = Documents.parse(edited);
-        for (int at = 0; at < Math.min(wanted.size(), original.objects().size()); at++) {
+for (int at = 0; at < Math.min(wanted.size(), original.objects().size()); at++) {
+Value object = original.objects().get(at);
+noteRemovals(object, List.of(), object, wanted.get(at));
+}
+for (int at = 0; at < Math.min(wanted.size(), original.objects().size()); at++) {
             Value object = original.objects().get(at);
             compare(object, List.of(), object, wanted.get(at));
         }
@@ -46,12 +52,23 @@ final class Lift {
         return edits;
     }
 
-    private void compare(Value object, List<Step> path, Value old, Value wanted) {
+    /** A value that moves to another key must stay in its file, or those who share that file would only lose it. */
+private void noteRemovals(Value object, List<Step> path, Value old, @Nullable Value wanted) {
+if (wanted == null) {
+now.layers().written(object, path).map(Spot::file).filter(isShared).ifPresent(from -> isShared = file -> !file.equals(from));
+return;
+}
+for (int at = 0; at < Step.children(old).size(); at++) {
+Step step = Step.into(old, at);
+noteRemovals(object, Step.join(path, List.of(step)), Step.children(old).get(at), step.from(wanted).orElse(null));
+}
+}
+
+private void compare(Value object, List<Step> path, Value old, Value wanted) {
         if (Objects.equals(Morph.plain(old), Morph.plain(wanted))) {
             return;
         }
-        if (old.isMapping() && wanted.isMapping()) {
-            for (Value entry : wanted.entries()) {
+        if (old.isMapping() && wanted.isMapping()) { for (Value entry : wanted.entries()) {
                 Value own = old.entry(entry.key());
                 List<Step> inner = Step.join(path, Step.keys(entry.key()));
                 if (own == null) {

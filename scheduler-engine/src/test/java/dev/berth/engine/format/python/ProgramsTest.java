@@ -1,5 +1,7 @@
 package dev.berth.engine.format.python;
 
+import java.io.FileNotFoundException;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -299,7 +301,7 @@ class ProgramsTest {
                 Map.of("used.py", "import ray\n" + ACTOR, "quoted.py", "import deeper\n", "deeper.py", "");
         List<String> opened = new ArrayList<>();
         FileResolver resolver = (from, path) -> {
-            String text = Optional.ofNullable(disk.get(path)).orElseThrow(() -> new IOException("no such file"));
+            String text = Optional.ofNullable(disk.get(path)).orElseThrow(() -> new FileNotFoundException("no such file"));
             opened.add(path);
             return new SourceText(path, text);
         };
