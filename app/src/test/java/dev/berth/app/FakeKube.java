@@ -1,5 +1,10 @@
 package dev.berth.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.net.InetAddress;
+import java.util.Base64;
+import okhttp3.tls.HandshakeCertificates;
+import okhttp3.tls.HeldCertificate;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -37,9 +42,20 @@ public final class FakeKube implements AutoCloseable {
                 + "}}]\ncontexts: [{name: c, context: {cluster: k, user: u}}]";
     }
 
+    /** Starts with TLS, without which a client sends no credentials. Returns the fields of a kubeconfig's cluster. */
+    public String startSecurely() {
+        HeldCertificate own = new HeldCertificate.Builder()
+                .addSubjectAlternativeName(InetAddress.getLoopbackAddress().getHostName())
+                .build();
+        http.server.useHttps(
+                new HandshakeCertificates.Builder().heldCertificate(own).build().sslSocketFactory());
+        return "server: '" + http.start().address() + "', certificate-authority-data: "
+                + Base64.getEncoder().encodeToString(own.certificatePem().getBytes(UTF_8));
+    }
+
     /** Starts, and becomes the user's current context. */
     public FakeKube startFor(Cli cli) {
-        cli.file(".kube/config", config("server: '" + http.start().address() + "'", "token: kube-token"));
+        cli.file(".kube/config", config(startSecurely(), "token: kube-token"));
         return this;
     }
 

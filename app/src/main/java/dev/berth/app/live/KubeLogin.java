@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -20,11 +19,12 @@ record KubeLogin(Headers headers, Optional<String> certificate, Optional<String>
 
     static KubeLogin of(KubeConfig config, Map<String, String> environment, Duration timeout) {
         KubeConfig.Section user = config.user();
-        for (String key : List.of("auth-provider", "as-user-extra")) {
-            if (!user.fields().path(key).isEmpty()) {
-                throw user.unsupported(code(key));
-            }
+        refuseUnsupported(user, "as-user-extra");
+        if (!config.server().isHttps()) {
+            // Anyone on the way could read a credential. Like kubectl, read none and run no plugin.
+            return new KubeLogin(headers(user, Optional.empty()), Optional.empty(), Optional.empty(), Instant.MAX);
         }
+        refuseUnsupported(user, "auth-provider");
         Optional<String> token = user.contentOf("tokenFile").or(() -> user.text("token"));
         Optional<String> basic = user.text("username")
                 .map(name -> Credentials.basic(name, user.text("password").orElse(""), UTF_8));
@@ -42,6 +42,17 @@ record KubeLogin(Headers headers, Optional<String> certificate, Optional<String>
                 throw user.refuse("The `exec` plugin's `expirationTimestamp` is no time.");
             }
         }
+        Optional<String> authorization = token.map(text -> "Bearer " + text.strip()).or(() -> basic);
+        return new KubeLogin(headers(user, authorization), certificate, key, expires);
+    }
+
+    private static void refuseUnsupported(KubeConfig.Section user, String key) {
+        if (!user.fields().path(key).isEmpty()) {
+            throw user.unsupported(code(key));
+        }
+    }
+
+    private static Headers headers(KubeConfig.Section user, Optional<String> authorization) {
         Headers.Builder headers = new Headers.Builder();
         BiConsumer<String, String> add = (name, value) -> {
             if (value.chars().anyMatch(Character::isISOControl)) {
@@ -49,13 +60,11 @@ record KubeLogin(Headers headers, Optional<String> certificate, Optional<String>
             }
             headers.addUnsafeNonAscii(name, value);
         };
-        token.map(text -> "Bearer " + text.strip())
-                .or(() -> basic)
-                .ifPresent(value -> add.accept("Authorization", value));
+        authorization.ifPresent(value -> add.accept("Authorization", value));
         user.text("as").ifPresent(name -> add.accept("Impersonate-User", name));
         user.text("as-uid").ifPresent(uid -> add.accept("Impersonate-Uid", uid));
         user.fields().path("as-groups").forEach(group -> add.accept("Impersonate-Group", group.asText()));
-        return new KubeLogin(headers.build(), certificate, key, expires);
+        return headers.build();
     }
 
     @Override

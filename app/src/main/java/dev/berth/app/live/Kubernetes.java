@@ -125,6 +125,12 @@ public final class Kubernetes implements AutoCloseable {
         if (code / 100 == 2 && body.isPresent()) {
             return (ObjectNode) body.get();
         }
+        if (!server.isHttps() && (code == 401 || code == 403)) {
+            throw new ClusterException(
+                    where + " answered " + code
+                            + ". No credentials are sent to an http:// server: use its https:// address, or `kubectl proxy`.",
+                    code);
+        }
         if (code == 401) {
             session = null;
         }

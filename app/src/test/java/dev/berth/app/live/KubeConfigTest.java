@@ -1,5 +1,6 @@
 package dev.berth.app.live;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -50,6 +51,10 @@ class KubeConfigTest {
     }
 
     private String server() {
+        return kube.startSecurely();
+    }
+
+    private String serverAsItIs() {
         return "server: '" + kube.http.start().address() + "'";
     }
 
@@ -115,7 +120,7 @@ class KubeConfigTest {
     void goesThroughTheProxy() {
         try (FakeRay proxy = new FakeRay().start()) {
             proxy.faults.put("GET", asked -> FakeRay.json(kube.cluster));
-            assertThat(showWith(server() + ", proxy-url: '" + proxy.address() + "'", "")
+            assertThat(showWith(serverAsItIs() + ", proxy-url: '" + proxy.address() + "'", "")
                             .status())
                     .isZero();
             assertThat(proxy.requests)
@@ -150,7 +155,7 @@ class KubeConfigTest {
                 .sslSocketFactory());
         kube.http.server.requireClientAuth();
         cli.file(".kube/ca.pem", server.certificatePem());
-        String address = server();
+        String address = serverAsItIs();
         String user =
                 "client-certificate-data: " + base64(client.certificatePem()) + ", client-key-data: " + base64(key);
         assertThat(showWith(address + ", certificate-authority: ca.pem", user).err())
@@ -172,10 +177,12 @@ class KubeConfigTest {
                 + CREDENTIAL.formatted("\"token\": \"'$1-$WHO'\"") + "'");
         assertThat(showWith(server(), PLUGIN).status()).isZero();
         assertThat(sent("Authorization")).containsExactly("Bearer one-me");
-        assertThat(Json.parse(Files.readString(cli.folder.resolve("info"))))
-                .isEqualTo(Json.parse(
+        JsonNode info = Json.parse(Files.readString(cli.folder.resolve("info"))).orElseThrow();
+        assertThat(info.withObject("/spec/cluster").remove("certificate-authority-data")).isNotNull();
+        assertThat(Json.parse(
                         "{\"kind\": \"ExecCredential\", \"apiVersion\": \"client.authentication.k8s.io/v1\", \"spec\": {\"interactive\": false, \"cluster\": {\"server\": \""
-                                + kube.http.address() + "\"}}}"));
+                                + kube.http.address() + "\"}}}"))
+                .contains(info);
     }
 
     @ParameterizedTest
@@ -236,5 +243,21 @@ class KubeConfigTest {
                         .setHeader("Content-Length", 3L << 30)
                         .build());
         assertThat(showWith(server(), "").err()).contains("more than 128 MiB");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"token: s3cret", "tokenFile: token", "username: jo, password: s3cret", PLUGIN})
+    @DisabledOnOs(OS.WINDOWS)
+    void anHttpServerGetsNoCredentialsAndNoPluginRunsForIt(String user) {
+        cli.file(".kube/token", "s3cret");
+        plugin("touch \"$HOME/ran\"\necho '" + CREDENTIAL.formatted("\"token\": \"s3cret\"") + "'");
+        assertThat(showWith(serverAsItIs(), user + ", as: jo").status()).isZero();
+        assertThat(sent("Authorization")).isEmpty();
+        assertThat(sent("Impersonate-User")).containsExactly("jo");
+        assertThat(cli.folder.resolve("ran")).doesNotExist();
+
+        kube.http.faults.put("GET", asked -> FakeRay.answer(401, "application/json", "{}"));
+        Cli.Run refused = show();
+        assertThat(refused.status() + refused.err()).startsWith("3").contains("No credentials are sent to an http://");
     }
 }
