@@ -108,7 +108,7 @@ public final class Dashboard implements AutoCloseable {
         return get(route("api", "jobs", ""));
     }
 
-    String withoutToken(String text) {
+    private String withoutToken(String text) {
         return token == null ? text : text.replace(token, "***");
     }
 
@@ -198,18 +198,21 @@ public final class Dashboard implements AutoCloseable {
             return address() + " redirects to " + (target == null ? "another address" : target.redact())
                     + ". Berth follows no redirect: connect to the final address.";
         }
-        // An error of Serve or of a job can quote environment variables, so of a write's answer only the last line's
-        // start is shown.
+        String answer = address() + " answered " + method + " " + response.request().url().encodedPath() + " with "
+                + response.code();
+        if (type.contains("html") || text.stripLeading().startsWith("<")) {
+            return answer + ": an HTML error page, probably a proxy's";
+        }
+        // An error can quote a job's command or variables, and the reason for a failed read goes into the recording.
+        if (method.equals("GET")) {
+            return answer + ".";
+        }
         String last = text.lines()
                 .filter(line -> line.chars().anyMatch(Character::isLetter))
                 .reduce("", (first, next) -> next)
                 .strip();
-        String excerpt = type.contains("html") || text.stripLeading().startsWith("<")
-                ? "an HTML error page, probably a proxy's"
-                : last.contains("env_vars") ? "an error that quotes environment variables" : withoutToken(last);
-        return address() + " answered " + method + " "
-                + response.request().url().encodedPath() + " with " + response.code() + ": "
-                + excerpt.substring(0, Math.min(LONGEST_EXCERPT, excerpt.length()));
+        String excerpt = last.contains("env_vars") ? "an error that quotes environment variables" : withoutToken(last);
+        return answer + ": " + excerpt.substring(0, Math.min(LONGEST_EXCERPT, excerpt.length()));
     }
 
     @Override

@@ -7,7 +7,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,21 +20,24 @@ final class Jobs {
     private static final List<String> SUBMITTER_KEYS =
             List.of("submitter", "submitted_by", "user", "username", "owner", "author", "email");
 
+    /** A name or an email address. It has no `:` or `=`, so it is not a login with its password. */
+    private static final Pattern NAME = Pattern.compile("(?U)[\\w .@+'-]{1,64}");
+
     private final Map<String, Tenure> byJobId = new HashMap<>();
     private final Map<String, Tenure> bySubmission = new HashMap<>();
     private final Map<String, JsonNode> creations = new HashMap<>();
 
     /** @param creations the tasks that create actors, which alone have an actor's times */
-    Jobs(JsonNode jobs, List<JsonNode> creations, UnaryOperator<String> withoutToken) {
+    Jobs(JsonNode jobs, List<JsonNode> creations) {
         for (JsonNode job : jobs) {
             String submission = job.path("submission_id").textValue();
             String id = job.path("job_id").asText("");
+            String outline = Entrypoints.outline(job.path("entrypoint").asText(""));
             Tenure owner = new Tenure(
                     null,
                     submission != null ? submission : "driver-" + id,
                     submitter(job.path("metadata")),
-                    Entrypoints.withoutSecrets(
-                            withoutToken.apply(job.path("entrypoint").asText("")), job.at("/runtime_env/env_vars")),
+                    outline.isEmpty() ? null : outline,
                     null,
                     null);
             if (!id.isEmpty()) {
@@ -55,6 +58,7 @@ final class Jobs {
                 .flatMap(key ->
                         metadata.propertyStream().filter(entry -> entry.getKey().equalsIgnoreCase(key)))
                 .map(entry -> entry.getValue().asText())
+                .filter(NAME.asMatchPredicate())
                 .findFirst()
                 .orElse(null);
     }

@@ -100,8 +100,7 @@ public final class SnapshotReader {
                                 () -> dashboard
                                         .list("tasks", "type = ACTOR_CREATION_TASK")
                                         .rows(),
-                                List.of()),
-                dashboard::withoutToken);
+                                List.of()));
         LiveWork work =
                 new LiveWork(live, ids(alive), jobs, id -> !list.complete() && !id.isEmpty() && !listed.contains(id));
         work.addGroups(groups, status);

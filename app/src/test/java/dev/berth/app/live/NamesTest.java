@@ -33,7 +33,7 @@ class NamesTest {
         ray.routes.put("/api/jobs/", Json.parse("""
                 [{"job_id": "01000000", "submission_id": "eval-nightly", "metadata": {"User": "evaluation"},
                   "entrypoint": "HF=hush-1 python eval.py --to hush-2 --ray ray-token-1", "runtime_env": {"env_vars": {"DB": "hush-2"}}},
-                 {"job_id": "02000000", "submission_id": "train", "metadata": null, "entrypoint": "python train.py"},
+                 {"job_id": "02000000", "submission_id": "train", "metadata": {"user": "jo:hush-3", "note": "hush-4"}, "message": "hush-5", "entrypoint": "python train.py"},
                  {"job_id": null, "submission_id": "late", "entrypoint": "python late.py"},
                  {"job_id": "03000000", "submission_id": null, "entrypoint": "python notebook.py"}]
                 """).orElseThrow());
@@ -143,7 +143,7 @@ class NamesTest {
         ray.faults.put(
                 "GET /api/version",
                 asked -> readings.incrementAndGet() == 2
-                        ? FakeRay.answer(502, "text/html", "<html>")
+                        ? FakeRay.answer(502, "text/plain", "no upstream for hush-6")
                         : ray.serve(asked));
         for (int run = 0; readings.get() < 3; run++) {
             readings.set(0);
@@ -152,29 +152,32 @@ class NamesTest {
                     .isZero();
         }
         assertThat(ray.writes()).isEmpty();
-        assertThat(cli.run("history").out()).contains("train/Trainer", "busy", "502");
+        assertThat(cli.run("history").out()).contains("train/Trainer", "busy", "502").doesNotContain("hush");
         String recorded = cli.run(
                         "snapshot",
                         "--at",
                         cli.run("history", "--json").json().at("/recorded/to").asText())
                 .out();
         assertThat(recorded)
-                .contains("HF=*** python eval.py --to *** --ray ***")
+                .contains("HF=*** python eval.py …")
                 .doesNotContain("hush", TOKEN, FakeRay.SECRET);
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            python train.py --workers 16 --lr=0.1 model=llama-3-70b | python train.py --workers 16 --lr=0.1 model=llama-3-70b
-            A_B="x y" python a.py                                   | A_B=*** python a.py
-            export db=x; python a.py                                | export db=***; python a.py
-            python a.py --api-key k --hf_token=t --quiet            | python a.py --api-key *** --hf_token=*** --quiet
-            python a.py postgres://me:p@ss@db/x                     | python a.py postgres://***@db/x
-            python a.py hf_abcdefghijKLMNOPQRSTuvwxyz               | python a.py hf_***
-            curl -H "Authorization: Bearer abc" x                   | curl -H "Authorization: *** *** x
-            python a.py --config {"password": "p", "n": 1}          | python a.py --config {"password": ***, "n": 1}
-            """)
-    void anEntrypointKeepsItsWordsAndLosesItsSecrets(String typed, String shown) {
-        assertThat(Entrypoints.withoutSecrets(typed, Json.object())).isEqualTo(shown);
+    @Test
+    void aLaunchIsToldWithoutTheCloudsOwnWords() {
+        StatusText status = new StatusText("""
+                Pending:
+                 gpu, 1 launching
+                 10.0.0.4: gpu, waiting-for-ssh
+                 i-1: gpu, failed to run `docker login -p hush`
+                Recent failures:
+                 tpu: LaunchFailed (latest_attempt: 03:10:15) - bad key hush
+                """);
+        assertThat(status.stuckLaunches())
+                .containsExactly(
+                        "gpu, 1 launching",
+                        "10.0.0.4: gpu, waiting-for-ssh",
+                        "i-1: gpu",
+                        "tpu: LaunchFailed (latest_attempt: 03:10:15)");
     }
 }

@@ -255,7 +255,7 @@ class SnapshotTest {
         "502, text/html, <html>Bad Gateway</html>, an HTML error page",
         "200, text/html, <html>Sign in</html>, an HTML page",
         "200, application/json, '{\"ray_ver', other than whole JSON",
-        "503, text/plain, bad s3cret, 503: bad ***"
+        "503, text/plain, bad s3cret, with 503."
     })
     void aClusterThatRefusesIsAMessageAndStatusThree(int status, String type, String body, String message) {
         cli.environment.put("RAY_AUTH_TOKEN", "s3cret");

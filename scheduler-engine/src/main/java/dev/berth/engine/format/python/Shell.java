@@ -28,6 +28,10 @@ final class Shell {
     record Word(String typed, Place at) {
         /** Unknown if it takes a variable that is, or a command's output. */
         Val value(Dict environment) {
+            // A command that was copied from a snapshot has these in place of its arguments and its variables' values.
+            if (typed.equals("…") || typed.equals("***")) {
+                return Val.unknown("what a snapshot left out of the command", at);
+            }
             StringBuilder text = new StringBuilder();
             char quote = 0;
             int done = 0;
