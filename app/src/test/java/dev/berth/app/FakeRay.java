@@ -166,6 +166,7 @@ public final class FakeRay extends Dispatcher implements AutoCloseable {
                 route,
                 Json.object()
                         .put("status", change.isEmpty() ? "RUNNING" : "SUCCEEDED")
+                        .put("start_time", 1)
                         .put("driver_node_id", landsOn));
         List<String> made = new ArrayList<>();
         JsonNode result = request;

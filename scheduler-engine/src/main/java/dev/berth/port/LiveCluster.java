@@ -1,5 +1,6 @@
 package dev.berth.port;
 
+import java.util.Map;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
 import java.util.List;
@@ -8,9 +9,14 @@ import java.util.List;
 public interface LiveCluster extends AutoCloseable {
     Snapshot read();
 
-    /** Reads afresh, plans the files against what it read, and works out what a push would change. */
-    Proposal proposePush(List<SourceText> files, FileResolver resolver);
+    /**
+     * Reads afresh, plans the files against what it read, and works out what a push would change.
+     *
+     * @param variables set in the environment of each job, over its own
+     */
+    Proposal proposePush(List<SourceText> files, FileResolver resolver, Map<String, String> variables);
 
+    /** Reads afresh, and plans the cluster as it would be without the push. */
     Proposal proposeUndo(String pushId);
 
     @Override

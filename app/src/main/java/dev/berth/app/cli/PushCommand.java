@@ -1,5 +1,7 @@
 package dev.berth.app.cli;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Connection;
@@ -38,6 +40,12 @@ final class PushCommand extends JsonCommand {
     @Option(names = "--env", paramLabel = "NAME", description = "An environment of a project among the files.")
     private @Nullable String environment;
 
+    @Option(
+            names = "--set-env",
+            paramLabel = "NAME=VALUE",
+            description = "A variable for each job that is pushed, over its own. Repeatable.")
+    private Map<String, String> variables = new LinkedHashMap<>();
+
     @Mixin
     private Consent consent = new Consent();
 
@@ -54,7 +62,7 @@ final class PushCommand extends JsonCommand {
         List<SourceText> sources = inputs.rendered();
         Connection connection = LiveOptions.guarded(terminal, live.connection(LiveOptions.address(terminal, address)));
         try (LiveCluster cluster = live.connect(terminal, connection)) {
-            Proposal proposal = cluster.proposePush(sources, inputs.resolver());
+            Proposal proposal = cluster.proposePush(sources, inputs.resolver(), variables);
             return consent.carryOut(terminal, json, proposal, force, "Push this to " + connection.address() + "?");
         }
     }

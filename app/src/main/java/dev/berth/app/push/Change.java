@@ -68,8 +68,8 @@ record Change(
         return new Change(title, other, before, after, state);
     }
 
-    /** A job's command may hold a secret, and undo does not need it. */
+    /** A job's command and variables may hold secrets, and undo does not need them. */
     Change forJournal() {
-        return target instanceof Target.Job job ? on(new Target.Job(job.name(), null)) : this;
+        return target instanceof Target.Job job ? on(new Target.Job(job.name(), null, job.started())) : this;
     }
 }

@@ -1,5 +1,7 @@
 package dev.berth.app.push;
 
+import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Dashboard;
@@ -28,6 +30,10 @@ record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
             dashboard.send("POST", dashboard.route("api", "jobs", ""), request);
         } catch (ClusterException failed) {
             String id = request.path("submission_id").asText();
+            // Ray answers a repeated id with 500. The job that it has under the id is then someone else's.
+            if (String.valueOf(failed.getMessage()).contains("already exists")) {
+                throw new ClusterException("Another job has taken the submission id " + id + " meanwhile.", 409);
+            }
             if (failed.isRefusal()
                     || Poll.until(ARRIVAL, () -> job(dashboard, id), Optional::isPresent)
                             .isEmpty()) {
@@ -50,20 +56,44 @@ record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
 
     @Override
     public JsonNode current(Change change) {
-        return job(dashboard, target.name()).filter(job -> !hasEnded(job)).isPresent() ? change.after() : Json.object();
+        Long started = target.started();
+        boolean runs = job(dashboard, target.name())
+                .filter(job -> started == null || started == job.path("start_time").asLong())
+                .filter(job -> !hasEnded(job))
+                .isPresent();
+        return runs ? change.after() : Json.object();
     }
 
     @Override
     public Change write(Change change, JsonNode from, JsonNode to) {
         if (to.isEmpty()) {
             dashboard.send("POST", dashboard.route("api", "jobs", target.name(), "stop"), Json.object());
-        } else {
-
-            ObjectNode request =
-                    Json.object().put("submission_id", target.name()).put("entrypoint", target.entrypoint());
-            submit(dashboard, request.setAll(((ObjectNode) to).deepCopy().<ObjectNode>without("submission_id")));
+            return change;
         }
-        return change;
+        try {
+            submit(dashboard, (ObjectNode) requireNonNull(target.request()));
+        } catch (ClusterException failed) {
+            if (failed.status() == 400 || failed.status() >= 500) {
+                throw new ClusterException(
+                        "Ray answered the submission of " + target.name() + " with " + failed.status()
+                                + ". Its reason may quote the job's variables, so it is not shown: `ray job submit` prints it.",
+                        failed.status());
+            }
+            throw failed;
+        }
+        return change.on(new Target.Job(target.name(), null, startTime()));
+    }
+
+    /** Null if Ray does not say: the job is submitted all the same. */
+    private @Nullable Long startTime() {
+        try {
+            return job(dashboard, target.name())
+                    .filter(job -> job.hasNonNull("start_time"))
+                    .map(job -> job.path("start_time").asLong())
+                    .orElse(null);
+        } catch (ClusterException unread) {
+            return null;
+        }
     }
 
     @Override

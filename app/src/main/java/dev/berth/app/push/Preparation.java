@@ -34,14 +34,15 @@ import java.util.function.Function;
  * @param partial the result rests on something that the cluster did not show
  */
 record Preparation(Snapshot snapshot, DryRun run, Analysis analysis, Draft draft, boolean mayLag, boolean partial) {
-    static Preparation of(Peers peers, List<SourceText> files, FileResolver resolver, String pushId) {
+    static Preparation of(Peers peers, List<SourceText> files, FileResolver resolver, Map<String, String> variables, String pushId) {
         Optional<ObjectNode> rayCluster = peers.rayCluster();
         Reading reading = SnapshotReader.read(
                 peers.dashboard(), rayCluster.map(Kubernetes::asInput).orElse(null));
         Snapshot snapshot = reading.snapshot();
         Inputs inputs = snapshot.with(files, resolver).reading(null);
         Draft draft = new Draft();
-        WorkloadDrafts workloads = new WorkloadDrafts(draft, pushId, reading.serve());
+        JobDrafts jobs = new JobDrafts(draft, peers.dashboard(), variables);
+        WorkloadDrafts workloads = new WorkloadDrafts(draft, pushId, reading.serve(), jobs);
         List<Workload> drafted = Lists.filter(DryRun.read(inputs).scenario().workloads(), each -> !each.live());
         DryRun run = asPushed(inputs, drafted, workloads);
         Analysis analysis = run.analyse(WhatIf.NONE);
@@ -65,6 +66,8 @@ record Preparation(Snapshot snapshot, DryRun run, Analysis analysis, Draft draft
                 workloads.add(analysis.plan(), outcome, liveScaling);
             }
         }
+        jobs.refuseUnusedVariables();
+        draft.objections.addAll(ServeRemainder.ofConfigs(files, reading.serve()));
         draft.items.sort(Comparator.comparing(
                 item -> Target.ORDER.indexOf(item.change().target().getClass())));
         Objections objections = new Objections(draft, analysis);

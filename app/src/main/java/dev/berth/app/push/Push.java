@@ -28,10 +28,10 @@ final class Push {
     private final Supplier<Preparation> prepare;
     private final Preparation shown;
 
-    Push(Peers peers, Journal journal, List<SourceText> files, FileResolver resolver) {
+    Push(Peers peers, Journal journal, List<SourceText> files, FileResolver resolver, Map<String, String> variables) {
         this.peers = peers;
         this.journal = journal;
-        prepare = () -> Preparation.of(peers, files, resolver, id);
+        prepare = () -> Preparation.of(peers, files, resolver, variables, id);
         shown = Poll.until(UsageLag.LONGEST, prepare, reading -> !reading.mayLag());
     }
 

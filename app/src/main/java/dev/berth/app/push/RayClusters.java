@@ -31,8 +31,8 @@ public record RayClusters(Map<String, String> environment, Journal journal, Dura
             }
 
             @Override
-            public Proposal proposePush(List<SourceText> files, FileResolver resolver) {
-                return new Push(peers, journal, files, resolver).proposal();
+            public Proposal proposePush(List<SourceText> files, FileResolver resolver, Map<String, String> variables) {
+                return new Push(peers, journal, files, resolver, variables).proposal();
             }
 
             @Override

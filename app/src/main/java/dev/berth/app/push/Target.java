@@ -72,8 +72,13 @@ sealed interface Target {
         }
     }
 
-    /** A job, named by its submission id. */
-    record Job(String name, @Nullable String entrypoint) implements Target {
+    /**
+     * A job, named by its submission id.
+     *
+     * @param request what is submitted, which the journal leaves out
+     * @param started Ray's {@code start_time}, which tells it from a later job that was given the same id
+     */
+    record Job(String name, @Nullable JsonNode request, @Nullable Long started) implements Target {
         @Override
         public Applier applier(Peers peers, Duration wait) {
             return new JobApplier(peers.dashboard(), this);

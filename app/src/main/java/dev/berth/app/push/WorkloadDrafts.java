@@ -1,7 +1,6 @@
 package dev.berth.app.push;
 
 import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -35,7 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Decides which workloads of the user's files can be pushed, and makes the changes of those that Ray's core takes. */
-record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
+record WorkloadDrafts(Draft draft, String pushId, JsonNode serve, JobDrafts jobs) {
     /** The workload as a push would make it, to be planned in its place; empty if it is not pushed. */
     Optional<Spec> asPushed(Workload workload) {
         Spec spec = workload.spec();
@@ -49,17 +48,21 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
         }
         if (spec instanceof ServeDeployment wanted) {
             return old != null && old.spec() instanceof ServeDeployment running
-                    ? asPushed(name, wanted, running)
+                    ? asPushed(workload, wanted, running)
                     : leftOut(
                             name
                                     + " is not pushed: no such deployment runs, and Berth changes only the selectors of running ones. Deploy it with `serve deploy`.");
         }
         if (spec instanceof Job job) {
-            return workload.origin().field(Field.NAME).isEmpty()
-                    ? leftOut(name + " is not pushed: apply a RayJob with kubectl.")
-                    : job.entrypoint().isBlank()
-                            ? leftOut(name + " is not pushed: it has no `entrypoint`.")
-                            : Optional.of(spec);
+            // Only a scenario's job has a `name` of its own: a RayJob is read from its `entrypoint`.
+            if (workload.origin().field(Field.NAME).isEmpty()) {
+                draft.objections.add(name
+                        + " is not pushed: it is a RayJob, which only KubeRay's operator submits with all that it was given. Apply it with kubectl.");
+                return Optional.empty();
+            }
+            return job.entrypoint().isBlank()
+                    ? leftOut(name + " is not pushed: it has no `entrypoint`.")
+                    : Optional.of(spec);
         }
         if (spec instanceof PlacementGroup group && (group.count() > 1 || group.queue())) {
             return leftOut(
@@ -93,7 +96,9 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
                         && old.demand().held(0, 0).equals(workload.demand().held(0, 0));
     }
 
-    private Optional<Spec> asPushed(String name, ServeDeployment wanted, ServeDeployment running) {
+    private Optional<Spec> asPushed(Workload workload, ServeDeployment wanted, ServeDeployment running) {
+        String name = code(workload.name());
+        ServeRemainder.ofWorkload(workload, running).ifPresent(draft.objections::add);
         if (running.groups().isEmpty() && !wanted.groups().isEmpty()) {
             return leftOut(
                     name + " is not pushed: the running deployment has no bundles, and Berth changes only selectors.");
@@ -145,10 +150,7 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve) {
         } else if (workload.spec() instanceof SliceReservation) {
             draft.notes.add(code(name) + " is not pushed: on this release, a single-host slice is a placement group.");
         } else if (workload.spec() instanceof Job job) {
-            Fields after = new Fields().put("submission_id", id).putAll(Arguments.of(job));
-            after.map().remove("entrypoint");
-            String runs = "It runs " + quote(job.entrypoint()) + ". Undo stops the job; what it has done stays done.";
-            create(name, "Job ", new Target.Job(id, job.entrypoint()), after, runs);
+            jobs.add(name, job, id);
         } else if (workload.demand() instanceof Demand.Floor floor) {
             addRequest(outcome, floor, liveScaling == Cluster.Scaling.V2);
         }

@@ -449,7 +449,10 @@ class PushTest {
                         .out())
                 .contains("do not pair up");
         assertThat(ray.writes()).isEmpty();
-        assertThat(push(draft.formatted("{zone: b}"), "--yes").out()).contains("only the selectors are pushed");
+        assertThat(push(draft.formatted("{zone: b}"), "--yes").out())
+                .contains("differs from what runs in `placement_group_bundles`");
+        assertThat(ray.writes()).isEmpty();
+        assertThat(push(draft.formatted("{zone: b}"), "--yes", "--force").out()).contains("only the selectors are pushed");
         assertThat(ray.serve().at(entry + "/placement_group_bundles")).isEqualTo(bundles);
         assertThat(ray.serve()
                         .at(entry + "/placement_group_bundle_label_selector/0/zone")

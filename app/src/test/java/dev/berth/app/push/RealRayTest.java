@@ -1,5 +1,12 @@
 package dev.berth.app.push;
 
+import java.nio.file.Files;
+import java.util.UUID;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import dev.berth.app.store.VersionedFile;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.berth.app.push.RealRay.ADDRESS;
 import static dev.berth.app.push.RealRay.PATIENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -103,6 +110,40 @@ class RealRayTest {
                 .contains("hold $HOME `x`", "pretrain", "pretrain-head-1");
         assertThat(asPlanned("undo", "--yes").out()).contains("stopped", "removed");
         assertThat(ray.snapshot().workloads()).noneMatch(workload -> workload.spec() instanceof PlacementGroup);
+    }
+
+    @Test
+    void aPushedJobSeesItsVariablesAndItsWorkingDirectory() throws IOException {
+        Path code = cli.folder.resolve("code.zip");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(code))) {
+            zip.putNextEntry(new ZipEntry("code/tell.py"));
+            zip.write("import os; print('SEES', *(os.environ[name] for name in ('DRY_RUN', 'KEY', 'LATE')))".getBytes(UTF_8));
+        }
+        String id = "tell-" + UUID.randomUUID();
+        String file = cli.file("w.yaml", """
+    workloads:
+      - name: tell
+        kind: job
+        entrypoint: python tell.py --password hush-3
+        entrypoint_memory: 1Mi
+        entrypoint_label_selector: {zone: b}
+        submission_id: %s
+        metadata: {ticket: 7}
+        runtime_env: {working_dir: "file://%s", config: {eager_install: False}, env_vars: {DRY_RUN: 1, KEY: hush-1}}
+    """.formatted(id, code));
+        assertThat(asPlanned("push", "--yes", file, "--set-env", "LATE=hush-2").all())
+                .doesNotContain("hush");
+        JsonNode job = Poll.until(PATIENCE, () -> JobApplier.job(dashboard, id).orElseThrow(), JobApplier::hasEnded);
+        assertThat(dashboard.get(dashboard.route("api", "jobs", id, "logs")).toString())
+                .contains("SEES 1 hush-1 hush-2");
+        assertThat(job.at("/metadata/ticket").textValue()).isEqualTo("7");
+        assertThat(VersionedFile.in(cli.folder.resolve("home/pushes")).get(0).path())
+                .content()
+                .contains(job.path("start_time").asText())
+                .doesNotContain("hush");
+        assertThat(cli.run("push", "--yes", file).out()).contains("another job has the `submission_id`");
+        ObjectNode again = Json.object().put("submission_id", id).put("entrypoint", "true");
+        assertThatThrownBy(() -> JobApplier.submit(dashboard, again)).hasMessageContaining("Another job has taken");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.berth.views.live;
 
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -48,7 +49,7 @@ public final class PushDialog {
                                 overlays,
                                 "Push",
                                 "Push to ",
-                                cluster -> cluster.proposePush(files, bench.resolver())),
+                                cluster -> cluster.proposePush(files, bench.resolver(), Map.of())),
                         () -> bench.notice.set("This environment has no current plan to push"));
     }
 

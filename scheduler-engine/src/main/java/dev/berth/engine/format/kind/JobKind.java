@@ -28,6 +28,8 @@ final class JobKind extends Kind<Job> {
                         Key.of(PREFIX + "memory", Key.AMOUNT).as(Field.MEMORY),
                         Key.of(PREFIX + "resources", Key.RESOURCES).as(Field.RESOURCES),
                         RequestReader.RUNTIME_ENV,
+                        Key.of("submission_id", Key.TEXT),
+                        Key.of("metadata", "{\"type\": \"object\", \"additionalProperties\": " + Key.TEXT + "}"),
                         Key.of(LISTED, Key.FLAG)));
     }
 
@@ -37,7 +39,8 @@ final class JobKind extends Kind<Job> {
         return new Job(
                 requireNonNullElse(item.textAt("entrypoint"), ""),
                 RequestReader.actorOptions(item, PREFIX),
-                item.flagAt(LISTED));
+                item.flagAt(LISTED),
+ Submissions.read(item.get("submission_id"), item.get("runtime_env"), item.get("metadata")));
     }
 
     @Override
@@ -48,11 +51,10 @@ final class JobKind extends Kind<Job> {
                 : code.job(job, item.nearest("entrypoint"), item.get("runtime_env"));
     }
 
+    /** Scenarios that Berth prints end up in logs, so they name a job's variables and hold none of their values. */
     @Override
     Fields write(Job job) {
-        Fields fields = new Fields().put("entrypoint", job.entrypoint());
-        Arguments.actorOptions(job.options()).forEach((key, value) -> fields.put(PREFIX + key, value));
-        return fields.putIf(job.listed(), LISTED, true);
+        return Submissions.arguments(job.with(job.submission().masked())).putIf(job.listed(), LISTED, true);
     }
 
     @Override
@@ -60,7 +62,7 @@ final class JobKind extends Kind<Job> {
         python.need("from ray.job_submission import JobSubmissionClient");
         return python.identifier(name) + " = "
                 + PythonWriter.call(
-                        "JobSubmissionClient().submit_job", write(new Job(job.entrypoint(), job.options(), false)));
+                        "JobSubmissionClient().submit_job", Submissions.arguments(job));
     }
 
     @Override

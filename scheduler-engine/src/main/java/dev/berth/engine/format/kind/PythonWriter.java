@@ -1,5 +1,6 @@
 package dev.berth.engine.format.kind;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.format.tree.Fields;
@@ -70,7 +71,15 @@ final class PythonWriter {
                 .collect(joining("", function + "(\n", ")\n"));
     }
 
-    private static String literal(Object value) {
+    private static String literal(@Nullable Object value) {
+        if (value == null) {
+            return "None";
+        }
+        if (value instanceof Map<?, ?> map) {
+            return map.entrySet().stream()
+                    .map(entry -> literal(entry.getKey()) + ": " + literal(entry.getValue()))
+                    .collect(Collectors.joining(", ", "{", "}"));
+        }
         if (value instanceof Boolean flag) {
             return flag ? "True" : "False";
         }

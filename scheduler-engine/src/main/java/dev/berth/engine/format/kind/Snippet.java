@@ -1,5 +1,6 @@
 package dev.berth.engine.format.kind;
 
+import dev.berth.engine.workload.Submission;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.format.tree.YamlText;
@@ -95,6 +96,14 @@ public enum Snippet {
                         .append(flag)
                         .append(' ')
                         .append(shellWord(YamlText.inline(value, true))));
+        Submission given = workload.spec() instanceof Job job ? job.submission() : Submission.NONE;
+        new Fields()
+                .put("submission-id", given.id())
+                .putSome("runtime-env-json", given.runtimeEnv())
+                .putSome("metadata-json", given.metadata())
+                .map()
+                .forEach((flag, value) -> command.append(" --" + flag + " ")
+                        .append(shellWord(value instanceof String id ? id : YamlText.inline(value, true))));
         String entrypoint =
                 workload.spec() instanceof Job job && !job.entrypoint().isBlank()
                         ? job.entrypoint().strip()

@@ -1,5 +1,6 @@
 package dev.berth.engine.format.kuberay;
 
+import dev.berth.engine.format.kind.Submissions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Resources;
@@ -93,12 +94,15 @@ public final class KubernetesReader {
         Resources custom = spec.find("entrypointResources")
                 .map(KubeRayReader::quotedResources)
                 .orElse(null);
-        Job job = new Job(
-                entrypoint.text(), new ActorOptions(cpus, gpus, null, null, custom, Selector.ANY, List.of()), false);
         String name = requireNonNullElse(object.textAt("metadata", "name"), "job");
         Value runtimeEnv = spec.find("runtimeEnvYAML")
                 .flatMap(text -> Documents.parseEmbedded(text).stream().findFirst())
                 .orElse(null);
+        Job job = new Job(
+                entrypoint.text(),
+                new ActorOptions(cpus, gpus, null, null, custom, Selector.ANY, List.of()),
+                false,
+                Submissions.read(spec.get("jobId"), runtimeEnv, spec.get("metadata")));
         intake.workloads.addAll(
                 intake.code.job(Workload.draft(name, job, Unknowns.NONE, entrypoint), entrypoint, runtimeEnv));
     }

@@ -104,7 +104,7 @@ public final class Programs implements Code {
         List<Workload> work = new Readings(requests, rules, names).workloads();
         Job spec = (Job) job.spec();
         Workload owner = Readings.withGaps(
-                job.with(new Job(spec.entrypoint(), spec.options(), true)),
+                job.with(spec.withWorkListed()),
                 requests.gaps.values(),
                 listsJob ? Readings.LIST_WORK_OF_JOB : Readings.LIST_WORK_INSTEAD);
         return listsJob || !requests.gaps.isEmpty()

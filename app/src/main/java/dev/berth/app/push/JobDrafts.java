@@ -1,0 +1,116 @@
+package dev.berth.app.push;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.quote;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.Dashboard;
+import dev.berth.app.live.Entrypoints;
+import dev.berth.app.live.Json;
+import dev.berth.engine.format.kind.Submissions;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.Submission;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The changes that submit jobs. A job is sent with all that it was given, or refused.
+ *
+ * @param variables those of {@code --set-env}, which every job gets
+ */
+record JobDrafts(Draft draft, Dashboard dashboard, Map<String, String> variables) {
+    void add(String name, Job given, String ownId) {
+        Job job = given.with(given.submission().setting(variables));
+        String id = requireNonNullElse(job.submission().id(), ownId);
+        ObjectNode request = request(job, id);
+        List<String> problems = problems(request);
+        if (job.submission().id() != null) {
+            if (!id.matches("(?U)\\w[^/\\s]*")) {
+                problems.add("its `submission_id` must start with a letter or a digit, and have no `/` or space");
+            } else if (isTaken(id)) {
+                problems.add("another job has the `submission_id` " + quote(id) + ". Choose a new one, or none");
+            }
+        }
+        problems.forEach(why -> draft.refusals.add(code(name) + " cannot be sent as it was given: " + why + "."));
+
+        JsonNode shown = request(job.with(job.submission().masked()), id).without("entrypoint");
+        String runs = "It runs " + quote(Entrypoints.outline(job.entrypoint()))
+                + ". Undo stops the job; what it has done stays done.";
+        Change change = new Change("Job " + name, new Target.Job(id, request, null), Json.object(), shown);
+        draft.items.add(new Draft.Item(change, name, List.of(runs)));
+    }
+
+    /** Variables that reach nothing, or only a part of what is pushed, would be dropped in silence. */
+    void refuseUnusedVariables() {
+        List<Target> targets =
+                draft.items.stream().map(item -> item.change().target()).toList();
+        if (!variables.isEmpty()
+                && (targets.stream().noneMatch(Target.Job.class::isInstance)
+                        || targets.stream().anyMatch(Target.Serve.class::isInstance))) {
+            draft.refusals.add(
+                    "A push sends --set-env to jobs alone, and this one has no job, or changes a Serve deployment too.");
+        }
+    }
+
+    private static ObjectNode request(Job job, String id) {
+        return Json.object()
+                .put("submission_id", id)
+                .setAll((ObjectNode) Json.tree(Submissions.arguments(job).map()));
+    }
+
+    private boolean isTaken(String id) {
+        return draft.items.stream()
+                        .anyMatch(item -> item.change().target() instanceof Target.Job other
+                                && other.name().equals(id))
+                || JobApplier.job(dashboard, id).isPresent();
+    }
+
+    /** No message quotes a value, since it may be a secret. */
+    private static List<String> problems(JsonNode request) {
+        List<String> problems = new ArrayList<>();
+        JsonNode environment = request.path("runtime_env");
+        // Ray's own client uploads or reads these before it submits. The head would look for them on its own disk.
+        for (String key : List.of("working_dir", "py_modules")) {
+            if (leaves(environment.path(key)).anyMatch(each -> !each.isNull() && !each.asText().contains("://"))) {
+                problems.add("its " + code(key) + " is a local path, and a push uploads nothing. Give the URI of a zip"
+                        + " file, or use `ray job submit`");
+            }
+        }
+        for (String key : List.of("pip", "uv", "conda")) {
+            JsonNode packages = environment.path(key);
+            boolean namesAFile = key.equals("conda")
+                    ? packages.asText().matches(".*\\.ya?ml")
+                    : packages.isTextual() || packages.path("packages").isTextual();
+            if (namesAFile) {
+                problems.add("its " + code(key) + " names a local file. List the packages in its place, or use"
+                        + " `ray job submit`");
+            }
+        }
+        for (JsonNode texts : List.of(environment.path("env_vars"), request.path("metadata"))) {
+            texts.propertyStream()
+                    .filter(entry -> !entry.getValue().isTextual())
+                    .forEach(entry -> problems.add("Ray takes only text as the value of " + quote(entry.getKey())));
+        }
+        for (String key : List.of("runtime_env", "metadata")) {
+            if (leaves(request.path(key)).anyMatch(each -> each.asText().equals(Submission.MASK))) {
+                problems.add("its " + code(key) + " has `***` in place of a value, as `berth show` prints it. Push the"
+                        + " file that has the values");
+            }
+        }
+        if (request.path("entrypoint").asText().matches("(?s)(.*\\s)?(…|\\w+=\\*{3})([\\s;].*)?")) {
+            problems.add("its `entrypoint` is an outline from a snapshot, which lacks the arguments");
+        }
+        return problems;
+    }
+
+    private static Stream<JsonNode> leaves(JsonNode node) {
+        if (node.isContainerNode()) {
+            return node.valueStream().flatMap(JobDrafts::leaves);
+        }
+        return node.isMissingNode() ? Stream.empty() : Stream.of(node);
+    }
+}
