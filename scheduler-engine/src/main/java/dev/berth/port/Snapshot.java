@@ -13,9 +13,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param running its nodes and work
  * @param manifest its RayCluster, if the connection names one
- * @param session identifies this run of the cluster
+ * @param session Ray's {@code session_name}, which identifies this run of the cluster
+ * @param head null if Ray did not list it, and in a recorded moment
+ * @param uid that of the RayCluster, which outlasts a run
  */
-public record Snapshot(LiveScenario running, @Nullable SourceText manifest, String session, Instant taken) {
+public record Snapshot(LiveScenario running, @Nullable SourceText manifest, String session, Instant taken, @Nullable Head head, @Nullable String uid) {
+    /** The head node, on which a run of the cluster began. */
+    public record Head(String host, String ip, Instant started) {}
 
     public Inputs with(List<SourceText> files, FileResolver resolver) {
         return new Inputs(files, resolver, running, manifest);

@@ -1,5 +1,6 @@
 package dev.berth.app.cli;
 
+import dev.berth.engine.source.Lists;
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,7 +18,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = "Take back a push.",
+        description = "Take back a push: plan the cluster without it, show what stops, ask, and apply.",
         footer = {"", "Examples:", "  berth undo", "  berth undo --list"})
 final class UndoCommand extends JsonCommand {
 
@@ -33,6 +34,12 @@ final class UndoCommand extends JsonCommand {
             description = "Where that cluster is now, if its address has changed.")
     private @Nullable String address;
 
+    @Option(names = "--force", description = "Undo although running work will stop, or the undo could not be planned.")
+    private boolean force;
+
+    @Option(names = "--forget", description = "Give up undoing the push ID, whose cluster is gone. It changes only the journal.")
+    private boolean forget;
+
     @Mixin
     private Consent consent = new Consent();
 
@@ -47,6 +54,9 @@ final class UndoCommand extends JsonCommand {
         if (list) {
             return list(history);
         }
+        if (forget && id == null) {
+            return refuse("--forget takes the ID of a push. See `berth undo --list`.");
+        }
         Clusters.PastPush push = history.stream()
                 .filter(each -> id == null ? each.undoable() : each.id().equals(id))
                 .findFirst()
@@ -56,6 +66,10 @@ final class UndoCommand extends JsonCommand {
                     id == null
                             ? "No push in the journal is in effect."
                             : "There is no push " + quote(id) + ". See `berth undo --list`.");
+        }
+        if (forget) {
+            clusters.forget(push.id());
+            return list(Lists.filter(clusters.history(), each -> each.id().equals(push.id())));
         }
         Connection old = push.connection();
         String named = terminal.environment().get(LiveOptions.ADDRESS_VARIABLE);
@@ -67,7 +81,7 @@ final class UndoCommand extends JsonCommand {
         Connection guarded = LiveOptions.guarded(terminal, old.at(requireNonNullElse(address, old.address())));
         try (LiveCluster cluster = clusters.connect(guarded, null)) {
             String question = "Undo the push " + push.id() + " on " + guarded.address() + "?";
-            return consent.carryOut(terminal, json, cluster.proposeUndo(push.id()), false, question);
+            return consent.carryOut(terminal, json, cluster.proposeUndo(push.id()), force, question);
         }
     }
 

@@ -105,8 +105,7 @@ record Frame(List<String> lines) {
         return new Snapshot(
                 LiveScenario.read(new SourceText("recorded cluster", text)),
                 manifest.isEmpty() ? null : new SourceText("recorded node types", manifest),
-                session,
-                time);
+session, time, null, null);
     }
 
     private static String unclosed(String object) {

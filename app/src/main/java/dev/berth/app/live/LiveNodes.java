@@ -1,5 +1,7 @@
 package dev.berth.app.live;
 
+import java.time.Instant;
+import dev.berth.port.Snapshot;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,15 +24,12 @@ final class LiveNodes {
 
     /** By id, each node's host, which on Kubernetes is its pod; its type, and then its id, tell apart those that share one. */
     static Map<String, String> names(List<JsonNode> rows, JsonNode summaries) {
-        Map<String, String> hosts = new HashMap<>();
-        summaries.forEach(node -> hosts.put(
-                node.at("/raylet/nodeId").asText(), node.path("hostname").textValue()));
+        Map<String, String> hosts = hosts(summaries);
         Map<String, List<String>> candidates = new HashMap<>();
         Map<String, Integer> uses = new HashMap<>();
         for (JsonNode row : rows) {
             String id = row.path("node_id").asText();
-            String host =
-                    requireNonNullElse(hosts.get(id), row.path("node_name").asText("node"));
+            String host = host(row, hosts);
             String type = row.path("is_head_node").asBoolean()
                     ? "head"
                     : row.path("labels").path(Labels.NODE_GROUP).asText("worker");
@@ -42,6 +41,25 @@ final class LiveNodes {
         candidates.forEach((id, own) -> names.put(
                 id, Lists.first(own, name -> uses.getOrDefault(name, 0) == 1).orElse(id)));
         return names;
+    }
+
+    static Optional<Snapshot.Head> head(List<JsonNode> rows, JsonNode summaries) {
+        return Lists.first(rows, row -> row.path("is_head_node").asBoolean())
+                .map(row -> new Snapshot.Head(
+                        host(row, hosts(summaries)),
+                        row.path("node_ip").asText(),
+                        Instant.ofEpochMilli(row.path("start_time_ms").asLong())));
+    }
+
+    private static Map<String, String> hosts(JsonNode summaries) {
+        Map<String, String> hosts = new HashMap<>();
+        summaries.forEach(node -> hosts.put(
+                node.at("/raylet/nodeId").asText(), node.path("hostname").textValue()));
+        return hosts;
+    }
+
+    private static String host(JsonNode row, Map<String, String> hosts) {
+        return requireNonNullElse(hosts.get(row.path("node_id").asText()), row.path("node_name").asText("node"));
     }
 
     /** Labels and totals come from the list alone, because the summary camel-cases their keys. */

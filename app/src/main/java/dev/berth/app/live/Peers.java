@@ -48,7 +48,7 @@ public final class Peers implements AutoCloseable {
 
     public Snapshot snapshot() {
         return SnapshotReader.read(
-                        dashboard, rayCluster().map(Kubernetes::asInput).orElse(null))
+                        dashboard, rayCluster().orElse(null))
                 .snapshot();
     }
 

@@ -1,11 +1,11 @@
 package dev.berth.app.live;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SourceText;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.port.ClusterException;
 import dev.berth.port.Snapshot;
@@ -35,8 +35,8 @@ public final class SnapshotReader {
         this.dashboard = dashboard;
     }
 
-    public static Reading read(Dashboard dashboard, @Nullable SourceText manifest) {
-        return new SnapshotReader(dashboard).read(manifest);
+    public static Reading read(Dashboard dashboard, @Nullable ObjectNode rayCluster) {
+        return new SnapshotReader(dashboard).read(rayCluster);
     }
 
     /** The cluster as it runs now, with no manifest and no draft. */
@@ -44,7 +44,7 @@ public final class SnapshotReader {
         return read(dashboard, null).snapshot().running().scenario();
     }
 
-    private Reading read(@Nullable SourceText manifest) {
+    private Reading read(@Nullable ObjectNode rayCluster) {
         JsonNode version = dashboard.version();
         Instant taken = Instant.now();
         // Unfiltered, because Ray counts the nodes that it cuts off as filtered out.
@@ -126,7 +126,13 @@ public final class SnapshotReader {
                 status.stuckLaunches(),
                 taken.truncatedTo(ChronoUnit.SECONDS));
         Snapshot snapshot =
-                new Snapshot(live, manifest, version.path("session_name").asText(), taken);
+                new Snapshot(
+                live,
+                rayCluster == null ? null : Kubernetes.asInput(rayCluster),
+                version.path("session_name").asText(),
+                taken,
+                LiveNodes.head(alive, summary.path("summary")).orElse(null),
+                rayCluster == null ? null : rayCluster.at("/metadata/uid").textValue());
         return new Reading(snapshot, serve.orElse(Json.object()), gaps);
     }
 

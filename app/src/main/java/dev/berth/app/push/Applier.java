@@ -67,6 +67,16 @@ interface Applier {
     /** What taking the change back would do now. */
     Reversal reversal(Change change);
 
+    /** The live workloads that taking the change back removes, whose room then comes free. */
+    default List<Workload> removedByUndo(Scenario live) {
+        return List.of();
+    }
+
+    /** The names of the other work that ends with those. */
+    default List<String> endedByUndo(Scenario live) {
+        return List.of();
+    }
+
     Effect effect(Change change, JsonNode written, Supplier<Scenario> live);
 
     /** Whether {@link #current} runs code on the cluster, and so must wait for the user's consent. */

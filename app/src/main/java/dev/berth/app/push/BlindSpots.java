@@ -10,12 +10,12 @@ import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 
-/** Which gaps of a reading could change what a push does. */
+/** Which gaps of a reading could change what a push or an undo does. */
 final class BlindSpots {
     private BlindSpots() {}
 
     /** @param wanted the workloads of the user's files, pushed or not */
-    static List<Reading.Gap> of(Reading reading, List<Workload> wanted, Draft draft, Plan plan) {
+    static List<Reading.Gap> of(Reading reading, List<Workload> wanted, List<Change> changes, Plan plan) {
         List<Outcome> drafts =
                 Lists.filter(plan.outcomes(), outcome -> !outcome.workload().live());
         boolean serves = wanted.stream().anyMatch(workload -> workload.spec() instanceof ServeDeployment);
@@ -23,7 +23,7 @@ final class BlindSpots {
                 drafts.stream().anyMatch(outcome -> outcome.workload().demand() instanceof Demand.Floor);
         // What is free comes from Ray's usage, not from its lists of work, and pending work has passed that room by.
         boolean lacksRoom = drafts.stream().anyMatch(outcome -> outcome.status() != Status.PLACED);
-        boolean narrows = draft.items.stream().map(Draft.Item::change).anyMatch(BlindSpots::narrowsAGroup);
+        boolean narrows = changes.stream().anyMatch(BlindSpots::narrowsAGroup);
         return Lists.filter(reading.gaps(), gap -> switch (gap) {
             case NODES -> serves || narrows || !drafts.isEmpty();
             case USAGE -> lacksRoom;

@@ -31,7 +31,8 @@ record Change(
         SENT("sent, outcome unknown"),
         APPLIED("applied"),
         REFUSED("refused, not applied"),
-        UNDONE("undone");
+        UNDONE("undone"),
+        FORGOTTEN("forgotten");
 
         final String phrase;
 
@@ -62,6 +63,10 @@ record Change(
 
     Change from(JsonNode exact) {
         return new Change(title, target, exact, after, state);
+    }
+
+    Change reversed() {
+        return new Change(title, target, after, before, state);
     }
 
     Change on(Target other) {

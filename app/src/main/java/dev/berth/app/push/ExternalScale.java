@@ -20,6 +20,11 @@ record ExternalScale(int running, int configured) {
                 : Optional.empty();
     }
 
+    Optional<String> objection(String workload) {
+        return Optional.of(Words.code(workload) + " would drop from " + running + " replicas to " + configured + ".")
+                .filter(words -> configured < running);
+    }
+
     String consequence() {
         return "An external scaler has set it to " + Words.count(running, "replica")
                 + ". Serve resets that to the config's " + configured + ", until the scaler sets it again.";

@@ -1,5 +1,8 @@
 package dev.berth.app.push;
 
+import dev.berth.engine.workload.Workload;
+import dev.berth.engine.workload.PlacementGroup;
+import java.util.stream.Stream;
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -52,8 +55,18 @@ record GroupApplier(
                 .filter(row -> row.path("is_detached").asBoolean()
                         && exists(row)
                         && (isMain(row) || names.contains(row.path("name").asText())))
+                .filter(row -> !isAnothersWork(row))
                 .map(GroupApplier::id)
                 .toList();
+    }
+
+    /** Whether Ray says that something other than one of Berth's short jobs made the group. */
+    private boolean isAnothersWork(JsonNode row) {
+        String creator = row.path("creator_job_id").asText("");
+        return !creator.isEmpty()
+                && JobApplier.job(dashboard, creator)
+                        .filter(job -> !job.path("submission_id").asText("").startsWith("berth-"))
+                        .isPresent();
     }
 
     private static String id(JsonNode row) {
@@ -119,8 +132,32 @@ record GroupApplier(
     public Reversal reversal(Change change) {
         return Reversal.of("The actors and tasks inside it end."
                 + (group.job() == null
-                        ? " An earlier Berth journaled it without its id, so it is found by name: if someone has made it anew since, theirs is removed."
+                        ? " An earlier Berth journaled it without its id, so it is found by name, among the groups that Berth made."
                         : ""));
+    }
+
+    /** A snapshot identifies a group by the start of its id. */
+    @Override
+    public List<Workload> removedByUndo(Scenario live) {
+        List<String> ids = ids(list());
+        return Lists.filter(
+                live.workloads(),
+                work -> work.spec() instanceof PlacementGroup
+                        && ids.stream().anyMatch(id -> id.startsWith(work.identity())));
+    }
+
+    /** A snapshot counts the work inside a group in its bundles, so the names come from Ray's lists. */
+    @Override
+    public List<String> endedByUndo(Scenario live) {
+        List<String> ids = ids(list());
+        return Stream.of(
+                        dashboard.list("actors", "state = ALIVE"),
+                        dashboard.list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED"))
+                .flatMap(list -> list.rows().stream())
+                .filter(row -> ids.contains(row.path("placement_group_id").asText()))
+                .map(row -> row.path(row.path("name").asText("").isEmpty() ? "class_name" : "name").asText())
+                .distinct()
+                .toList();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.berth.app.push;
 
+import dev.berth.engine.workload.Workload;
+import dev.berth.engine.source.Lists;
 import static java.util.Objects.requireNonNull;
 import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -98,7 +100,21 @@ record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
 
     @Override
     public Reversal reversal(Change change) {
-        return Reversal.of("The job is stopped.");
+        return Reversal.of("The job is stopped, with all that it started and did not detach.");
+    }
+
+    /** Ray's lists do not say which of a job's work is detached and stays, so only its entrypoint's room counts as free. */
+    @Override
+    public List<Workload> removedByUndo(Scenario live) {
+        return Lists.filter(live.workloads(), work -> work.name().equals(target.name() + "/entrypoint"));
+    }
+
+    @Override
+    public List<String> endedByUndo(Scenario live) {
+        return live.workloads().stream()
+                .filter(work -> target.name().equals(work.job()))
+                .map(Workload::name)
+                .toList();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.berth.app.push;
 
+import org.jspecify.annotations.Nullable;
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -22,8 +23,13 @@ import java.util.UUID;
 
 /** One file for each push, rewritten before and after every step, so that it is true after a crash too. */
 public final class Journal {
-    /** A push; {@code session} identifies the run of the cluster that it went to. */
-    record Entry(String id, String time, Connection connection, String session, List<Change> changes) {
+    /**
+     * A push.
+     *
+     * @param session identifies the run of the cluster that it went to
+     * @param uid that of the RayCluster, if the connection names one; an entry of version 1 may lack it
+     */
+    record Entry(String id, String time, Connection connection, String session, @Nullable String uid, List<Change> changes) {
         Entry {
             requireNonNull(id);
             requireNonNull(connection);
@@ -35,7 +41,7 @@ public final class Journal {
         Entry with(int position, Change changed) {
             List<Change> all = new ArrayList<>(changes);
             all.set(position, changed);
-            return new Entry(id, time, connection, session, all);
+            return new Entry(id, time, connection, session, uid, all);
         }
 
         Clusters.PastPush summary() {
@@ -45,8 +51,13 @@ public final class Journal {
             boolean inEffect = states.stream().anyMatch(Change.State::mayBeInEffect);
             List<String> titles =
                     Lists.map(changes, change -> change.title() + (mixed ? " (" + change.state().phrase + ")" : ""));
-            String state = states.size() == 1 ? states.get(0).phrase : inEffect ? "partly applied" : "undone";
-            return new Clusters.PastPush(id, Instant.parse(time), connection, titles, state, inEffect);
+            String state = states.size() == 1 ? states.get(0).phrase : "undone";
+            if (mixed && inEffect) {
+                state = "partly applied";
+            } else if (states.contains(Change.State.FORGOTTEN)) {
+                state = Change.State.FORGOTTEN.phrase;
+            }
+            return new Clusters.PastPush(id, Instant.parse(time), connection, session, titles, state, inEffect);
         }
     }
 
@@ -99,11 +110,23 @@ public final class Journal {
                 .orElseThrow(() -> refuse(folder, "There is no push " + quote(id) + " in the journal."));
     }
 
+    /** Gives up undoing a push, and changes no cluster. */
+    void forget(String id) {
+        Entry entry = find(id);
+        for (int at = 0; at < entry.changes.size(); at++) {
+            Change change = entry.changes.get(at);
+            if (change.state().mayBeInEffect()) {
+                entry = entry.with(at, change.in(Change.State.FORGOTTEN));
+            }
+        }
+        write(entry);
+    }
+
     Entry write(Entry entry) {
         try {
             List<Change> kept = Lists.map(entry.changes, Change::forJournal);
             new VersionedFile(folder.resolve(entry.id + ".json"))
-                    .write(new Entry(entry.id, entry.time, entry.connection, entry.session, kept));
+                    .write(new Entry(entry.id, entry.time, entry.connection, entry.session, entry.uid, kept));
             return entry;
         } catch (IOException failed) {
             throw refuse(

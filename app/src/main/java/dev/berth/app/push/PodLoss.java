@@ -23,8 +23,9 @@ import java.util.stream.Stream;
  *
  * @param all whether every pod of the cluster goes
  * @param pods how many of the group's go, otherwise
+ * @param idleFirst whether the autoscaler picks them, and not the operator
  */
-record PodLoss(String group, boolean all, long pods, List<String> consequences) {
+record PodLoss(String group, boolean all, long pods, boolean idleFirst, List<String> consequences) {
     static PodLoss of(JsonNode cluster, ObjectNode group, JsonNode to) {
         ObjectNode edited = group.deepCopy();
         FieldPaths.put(edited, to);
@@ -53,7 +54,7 @@ record PodLoss(String group, boolean all, long pods, List<String> consequences) 
                             : "There is no autoscaler, so the operator deletes " + share
                                     + " at random, busy ones too, and the work on them ends.");
         }
-        return new PodLoss(group.path("groupName").asText(), all, pods, consequences);
+        return new PodLoss(group.path("groupName").asText(), all, pods, scales, consequences);
     }
 
     /** As the operator counts them: within the bounds. */
@@ -89,6 +90,9 @@ record PodLoss(String group, boolean all, long pods, List<String> consequences) 
     }
 
     String predicted(String otherwise) {
-        return all ? "every pod is recreated" : pods > 0 ? "loses " + Words.count(pods, "pod") : otherwise;
+        if (all) {
+            return "every pod is recreated";
+        }
+        return pods > 0 ? "loses " + Words.count(pods, "pod") : otherwise;
     }
 }

@@ -53,6 +53,11 @@ public record RayClusters(Map<String, String> environment, Journal journal, Dura
     }
 
     @Override
+    public void forget(String pushId) {
+        journal.forget(pushId);
+    }
+
+    @Override
     public LocalHistories histories() {
         return new LocalHistories(Home.of(environment), this::history);
     }

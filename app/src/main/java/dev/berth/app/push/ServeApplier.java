@@ -82,8 +82,15 @@ record ServeApplier(Peers peers, Target.Serve target) implements Applier {
     }
 
     private Optional<ObjectNode> rayService() {
-        return Optional.ofNullable(target.rayservice())
+        Optional<ObjectNode> service = Optional.ofNullable(target.rayservice())
                 .map(name -> peers.kubernetes().get(Kubernetes.SERVICES, name));
+        String uid = target.rayserviceUid();
+        if (uid != null && service.isPresent() && !Json.has(service.get().path("metadata"), "uid", uid)) {
+            throw new ClusterException(
+                    "The RayService is not the one that this change was made for: it was deleted and made again, or the context points elsewhere.",
+                    412);
+        }
+        return service;
     }
 
     @Override

@@ -151,10 +151,7 @@ final class ServeDrafts {
                         : "Its " + running.replicas() + " replicas restart in turn; each old one stops first."));
         ExternalScale.of(serve, application, running.deployment()).ifPresent(scale -> {
             consequences.add(scale.consequence());
-            if (scale.configured() < scale.running()) {
-                draft.objections.add(code(outcome.name()) + " would drop from " + scale.running() + " replicas to "
-                        + scale.configured() + ".");
-            }
+            scale.objection(outcome.name()).ifPresent(draft.objections::add);
         });
         if (!changesOptions) {
             consequences.add(
@@ -169,7 +166,8 @@ final class ServeDrafts {
             consequences.add(
                     "If a RayService owns this cluster, its operator may put the old config back. Name the RayCluster to push through the RayService.");
         }
-        Target.Serve target = new Target.Serve(application, running.deployment(), entry.isEmpty(), inCode, owner);
+        String uid = rayService == null ? null : rayService.at("/metadata/uid").textValue();
+        Target.Serve target = new Target.Serve(application, running.deployment(), entry.isEmpty(), inCode, owner, uid);
         JsonNode before = new ServeApplier(peers, target).fields(config, after);
         Change change = new Change("Serve deployment " + application + "/" + target.name(), target, before, after);
         draft.items.add(new Draft.Item(change, outcome.name(), consequences));

@@ -20,6 +20,11 @@ sealed interface Target {
 
     Applier applier(Peers peers, Duration wait);
 
+    /** What Kubernetes holds outlasts a run of the cluster; what Ray holds ends with it. */
+    default boolean outlastsARun() {
+        return this instanceof WorkerGroup || (this instanceof Serve serve && serve.rayservice() != null);
+    }
+
     /** A worker group of the RayCluster that has this uid. */
     record WorkerGroup(String name, String uid) implements Target {
         @Override
@@ -34,7 +39,8 @@ sealed interface Target {
             String name,
             @JsonProperty("new_entry") boolean newEntry,
             @JsonProperty("from_code") ObjectNode fromCode,
-            @Nullable String rayservice)
+            @Nullable String rayservice,
+            @JsonProperty("rayservice_uid") @Nullable String rayserviceUid)
             implements Target {
         public Serve {
             // An entry of version 1 may lack it.

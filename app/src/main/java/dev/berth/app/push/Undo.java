@@ -19,8 +19,11 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Takes back a push, the last change first, unless someone has changed the same fields since. */
+/** Plans and takes back a push, the last change first, unless it is another cluster or someone has changed the same fields. */
 final class Undo {
+    private static final String NOT_THAT_CLUSTER =
+            "This is not the cluster that the push went to: the address leads elsewhere, or the cluster has restarted.";
+
     private final Peers peers;
     private final Journal journal;
     private final Journal.Entry entry;
@@ -44,11 +47,21 @@ final class Undo {
         List<Proposal.Step> steps = new ArrayList<>();
         List<String> notes = new ArrayList<>();
         List<String> refusals = new ArrayList<>(Draft.readOnly(peers.connection()));
+        if (inEffect().isEmpty()) {
+            notes.add("Nothing of the push " + entry.id() + " is in effect.");
+            return new Proposal(steps, notes, List.of(), refusals, false, (wait, progress) -> new Proposal.Result(entry.id(), List.of(), null));
+        }
+        Standing standing = Standing.of(peers, entry);
+        Map<Integer, JsonNode> found = new LinkedHashMap<>();
         for (int at : inEffect()) {
             Change change = entry.changes().get(at);
             Applier applier = change.target().applier(peers, Duration.ZERO);
-            boolean gone = isGone(change);
-            JsonNode now = gone ? change.before() : applier.readsByJob() ? change.after() : applier.current(change);
+            boolean gone = isGone(change, standing);
+            JsonNode now = change.before();
+            if (!gone) {
+                now = applier.readsByJob() ? change.after() : applier.current(change);
+            }
+            found.put(at, now);
             if (isForeign(change, now)) {
                 refusals.add(changedSince(change, now));
             }
@@ -57,37 +70,59 @@ final class Undo {
                     ? Applier.Reversal.of(why + ": there is nothing to change.")
                     : applier.reversal(change);
             shown.put(at, reversal);
-            Optional.ofNullable(reversal.loss()).flatMap(this::workAtRisk).ifPresent(notes::add);
-            List<String> diff = FieldPaths.diff(now, change.before());
-            steps.add(new Proposal.Step(change.title(), diff, reversal.consequences(), reversal.predicted()));
         }
-        if (steps.isEmpty()) {
-            notes.add("Nothing of the push " + entry.id() + " is in effect.");
-        }
-        return new Proposal(steps, notes, List.of(), refusals, false, this::apply);
+        UndoForecast forecast = forecast(standing, found);
+        found.forEach((at, now) -> {
+            Change change = entry.changes().get(at);
+            List<String> consequences = requireNonNull(shown.get(at)).consequences();
+            steps.add(new Proposal.Step(
+                    change.title(), FieldPaths.diff(now, change.before()), consequences, predicted(at, forecast)));
+        });
+        notes.addAll(forecast.notes);
+        return new Proposal(
+                steps,
+                notes,
+                List.copyOf(forecast.objections.values()),
+                refusals,
+                forecast.partial,
+                (wait, progress) -> apply(forecast, wait, progress));
     }
 
-    /** An undo must work while Ray's dashboard is down, which the push may have caused. */
-    private Optional<String> workAtRisk(PodLoss loss) {
-        try {
-            return loss.all() || loss.pods() > 0
-                    ? loss.warning(loss.running(SnapshotReader.running(peers.dashboard())))
-                    : Optional.empty();
-        } catch (ClusterException unread) {
-            return Optional.of("Ray did not say what runs on the pods that go: " + unread.getMessage());
-        }
+    private String predicted(int at, UndoForecast forecast) {
+        return forecast.predictions.getOrDefault(
+                entry.changes().get(at).title(), requireNonNull(shown.get(at)).predicted());
     }
 
-    /** What Ray itself holds ends with the cluster's run; Kubernetes' objects outlast it, and so may a Serve config. */
-    private boolean isGone(Change change) {
-        if (change.target() instanceof Target.WorkerGroup
-                || (change.target() instanceof Target.Serve serve && serve.rayservice() != null)
-                || peers.dashboard().version().path("session_name").asText().equals(entry.session())) {
+    /** @param found by position in the entry, each change's fields as they are now */
+    private UndoForecast forecast(Standing standing, Map<Integer, JsonNode> found) {
+        List<Change> changes = new ArrayList<>();
+        List<PodLoss> losses = new ArrayList<>();
+        found.forEach((at, now) -> {
+            Change change = entry.changes().get(at);
+            if (!Json.same(now, change.before())) {
+                changes.add(change);
+                Optional.ofNullable(requireNonNull(shown.get(at)).loss()).ifPresent(losses::add);
+            }
+        });
+        if (changes.isEmpty()) {
+            return UndoForecast.none();
+        }
+        return switch (standing) {
+            case SAME, RESTARTED -> UndoForecast.of(peers, changes, losses);
+            case FOREIGN -> UndoForecast.unplanned(NOT_THAT_CLUSTER + " The objects in Kubernetes are the ones that were pushed to, but what runs on them is unknown.");
+            case UNREACHABLE -> UndoForecast.unplanned("Ray's dashboard does not answer, so the undo could not be planned, and may stop running work.");
+        };
+    }
+
+    /** Throws for what Ray holds on a cluster that may be another: the push may be in effect where it went. */
+    private boolean isGone(Change change, Standing standing) {
+        if (standing == Standing.SAME || change.target().outlastsARun()) {
             return false;
         }
-        if (change.target() instanceof Target.Serve) {
-            throw new ClusterException(
-                    "This is not the cluster that the push went to: it has restarted, or the address leads elsewhere. Nothing was undone.");
+        if (standing != Standing.RESTARTED) {
+            throw new ClusterException(NOT_THAT_CLUSTER
+                    + " Nothing was undone, and the push can still be undone at that cluster's address. If that cluster is gone, forget the push: `berth undo "
+                    + entry.id() + " --forget`.");
         }
         return true;
     }
@@ -101,15 +136,16 @@ final class Undo {
                 + String.join("; ", FieldPaths.diff(change.after(), now)) + ").";
     }
 
-    private Proposal.Result apply(Duration wait, Proposal.Progress progress) {
+    private Proposal.Result apply(UndoForecast agreed, Duration wait, Proposal.Progress progress) {
         if (!journal.find(entry.id()).equals(entry)) {
             throw new ClusterException("Another undo of this push has run meanwhile. Nothing more was undone.");
         }
         progress.step("Reading the cluster again");
+        Standing standing = Standing.of(peers, entry);
         Map<Integer, JsonNode> found = new LinkedHashMap<>();
         for (int at : inEffect()) {
             Change change = entry.changes().get(at);
-            JsonNode now = isGone(change)
+            JsonNode now = isGone(change, standing)
                     ? change.before()
                     : change.target().applier(peers, wait).current(change);
             if (isForeign(change, now)) {
@@ -117,10 +153,12 @@ final class Undo {
             }
             if (!Json.same(now, change.before())
                     && !change.target().applier(peers, wait).reversal(change).equals(shown.get(at))) {
-                throw new ClusterException(
-                        "The cluster has changed since the undo was shown, and so has what it would do. Nothing was undone: look again.");
+                throw stale();
             }
             found.put(at, now);
+        }
+        if (!agreed.objections.keySet().containsAll(forecast(standing, found).objections.keySet())) {
+            throw stale();
         }
         Writes writes = new Writes(journal, entry);
         found.forEach((at, now) -> {
@@ -141,11 +179,16 @@ final class Undo {
             Change change = writes.change(at);
             Applier.Effect effect =
                     writes.attempt(() -> observe(change, now, deadline)).orElse(Applier.Effect.failed("not checked"));
-            String predicted = requireNonNull(shown.get(at)).predicted();
+            String predicted = predicted(at, agreed);
             lines.add(new Proposal.Line(
                     change.title(), change.state().phrase, predicted, effect.words(), effect.succeeded()));
         });
         return writes.result(lines);
+    }
+
+    private static ClusterException stale() {
+        return new ClusterException(
+                "The cluster has changed since the undo was shown, and so has what it would do. Nothing was undone: look again.");
     }
 
     private Applier.Effect observe(Change change, JsonNode found, Poll.Deadline deadline) {

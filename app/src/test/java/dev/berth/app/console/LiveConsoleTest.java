@@ -1,5 +1,6 @@
 package dev.berth.app.console;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -52,6 +53,33 @@ class LiveConsoleTest extends LiveJourney {
             clickOn("#push-close");
             ray.faults.clear();
             await("the notice", () -> bench.notice.get().startsWith("Undo: Done, as planned"));
+        }
+    }
+
+    @Test
+    void anUndoSaysThatItStopsAServiceAndRefusesAnotherCluster() {
+        try (FakeRay ray = new FakeRay().start()) {
+            String file = cli.file(
+                    "w.yaml",
+                    "workloads: [{name: Model, kind: serve_deployment, application: llm, ray_actor_options: {label_selector: {zone: b}}}]");
+            assertThat(cli.run("push", "--yes", "--wait", "0", "--address", ray.address(), file).status()).isZero();
+            ray.list("nodes").withArray("/result").removeIf(node -> node.path("node_id").asText().equals(FakeRay.SPOT));
+            ray.list("nodes").put("total", 6).put("num_filtered", 6).put("num_after_truncation", 6);
+            start(file);
+            connect(ray.address(), "");
+            clickOn("#tab-pushes");
+            sees("#pushes-table", "applied");
+            clickOn("#undo-push");
+            sees("#push", "This undo stops the service");
+            assertThat(lookup("#push-apply").queryButton().isDisabled()).isTrue();
+            clickOn("#push-close");
+
+            ((ObjectNode) ray.routes.get("/api/version")).put("session_name", "other");
+            clickOn("#undo-push");
+            sees("#push", "not the cluster that the push went to");
+            clickOn("#push-close").clickOn("#forget-push").clickOn("Forget");
+            sees("#pushes-table", "forgotten");
+            assertThat(ray.writes()).hasSize(1);
         }
     }
 }

@@ -12,11 +12,7 @@ import javafx.scene.input.KeyCode;
 
 /** Connects, dry-runs, pushes and undoes, on whichever cluster a subclass gives. */
 abstract class LiveJourney extends ConsoleRobot {
-    void push(String address, String token) throws IOException {
-        start(
-                cli.file(
-                        "hold.yaml",
-                        "workloads: [{name: held, kind: placement_group, bundles: [{CPU: 1}], bundle_label_selector: [{zone: b}]}]"));
+    void connect(String address, String token) {
         keys(KeyCode.SHORTCUT, KeyCode.K);
         interact(() -> {
             lookup("#connect-address").queryTextInputControl().setText(address);
@@ -24,6 +20,14 @@ abstract class LiveJourney extends ConsoleRobot {
         });
         clickOn("#connect");
         sees("#age", "read ");
+    }
+
+    void push(String address, String token) throws IOException {
+        start(
+                cli.file(
+                        "hold.yaml",
+                        "workloads: [{name: held, kind: placement_group, bundles: [{CPU: 1}], bundle_label_selector: [{zone: b}]}]"));
+        connect(address, token);
         clickOn("#dry-run");
         sees("#tree", "held 1/1");
         clickOn("#push-button");

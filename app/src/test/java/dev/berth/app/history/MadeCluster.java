@@ -55,6 +55,8 @@ public final class MadeCluster {
     public final Set<String> unknown = new TreeSet<>(Set.of(Unknowns.NODE_TYPES));
     public SourceText manifest;
     public String session = "session-1";
+    public Snapshot.Head head = new Snapshot.Head("made-head-abcde", "10.0.0.1", Instant.EPOCH);
+    public String uid;
     private int started;
 
     public static Spec actors(int count, Map<String, Double> resources, Selector selector) {
@@ -142,6 +144,6 @@ public final class MadeCluster {
         work.forEach(
                 (name, each) -> live.addWork(name, each.spec, new ArrayList<>(each.places), each.tenure, Set.of()));
         live.finish("2.54.0", Cluster.Scaling.V2, unknown, List.of(), time);
-        return new Snapshot(live, manifest, session, time);
+        return new Snapshot(live, manifest, session, time, head, uid);
     }
 }

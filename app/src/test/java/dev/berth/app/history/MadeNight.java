@@ -140,6 +140,7 @@ public final class MadeNight {
                             "20261202-050500-made",
                             time,
                             CONNECTION,
+                            cluster.session,
                             List.of("Worker group l4: maxReplicas 8 → 10"),
                             "applied",
                             true));

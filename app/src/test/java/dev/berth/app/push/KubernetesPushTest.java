@@ -123,7 +123,7 @@ class KubernetesPushTest {
         String config =
                 "applications:\n  - name: llm  # ours\n    import_path: app:app\n    deployments:\n      - name: Model\n        ray_actor_options:\n          label_selector: {zone: nowhere}  # why\n";
         ObjectNode service = Json.object();
-        service.withObject("/metadata").put("name", "svc").put("resourceVersion", "1");
+        service.withObject("/metadata").put("name", "svc").put("uid", "first").put("resourceVersion", "1");
         service.withObject("/spec").put("serveConfigV2", config);
         kube.routes.put(FakeKube.CLUSTER.replace("rayclusters/demo", "rayservices/svc"), service);
         String draft = cli.file(
@@ -133,7 +133,11 @@ class KubernetesPushTest {
                         .out())
                 .contains("its operator has not submitted it yet");
         assertThat(service.at("/spec/serveConfigV2").asText()).isEqualTo(config.replace("nowhere", "b"));
-        cli.run("undo", "--yes", "--wait", "0");
+        service.withObject("/metadata").put("uid", "second");
+        assertThat(cli.run("undo", "--yes", "--force").err()).contains("The RayService is not the one");
+        service.withObject("/metadata").put("uid", "first");
+        assertThat(cli.run("undo", "--yes").out()).contains("This undo stops the service");
+        cli.run("undo", "--yes", "--force", "--wait", "0");
         assertThat(service.at("/spec/serveConfigV2").asText()).isEqualTo(config);
         assertThat(ray.writes()).isEmpty();
     }

@@ -1,5 +1,6 @@
 package dev.berth.views.live;
 
+import java.util.Optional;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.source.Lists;
@@ -42,14 +43,33 @@ public final class PushesView extends BorderPane implements HasTools {
         this.bench = bench;
         this.overlays = overlays;
         table = new DataTable<>(bench, "pushes", COLUMNS, "Nothing has been pushed. Connect to a cluster, then Push.");
-        Runnable undoPicked = () -> table.selected()
-                .or(() -> Lists.first(history, PastPush::undoable))
-                .ifPresent(this::undo);
-        undo = Ui.id("undo-push", Ui.button("Undo…", Feather.ROTATE_CCW, undoPicked));
+        undo = Ui.id("undo-push", Ui.button("Undo…", Feather.ROTATE_CCW, () -> picked().ifPresent(this::undo)));
         table.link(push -> false, push -> undo.setDisable(!push.undoable()), this::undo);
-        table.tools().getChildren().add(0, undo);
+        Button forget = Ui.id("forget-push", Ui.button("Forget…", null, () -> picked().ifPresent(this::forget)));
+        forget.disableProperty().bind(undo.disableProperty());
+        table.tools().getChildren().addAll(0, List.of(undo, forget));
         setCenter(table);
         Ui.follow(this, this::load, bench.live.journalChanges());
+    }
+
+    private Optional<PastPush> picked() {
+        return table.selected().or(() -> Lists.first(history, PastPush::undoable));
+    }
+
+    private void forget(PastPush push) {
+        Threads threads = bench.outside.threads();
+        Runnable write = () -> threads.ask(
+                threads.files(),
+                () -> {
+                    bench.outside.clusters().forget(push.id());
+                    return push;
+                },
+                forgotten -> load(),
+                failed -> bench.notice.set(Failures.describe(failed)));
+        bench.dialogs.ask(
+                "Forget this push?",
+                "The push " + code(push.id()) + " can then no longer be undone. No cluster is changed.",
+                new Dialogs.Answer("Forget", write));
     }
 
     private void load() {

@@ -1,5 +1,7 @@
 package dev.berth.engine.format.scenario;
 
+import java.util.LinkedHashMap;
+import java.util.function.Predicate;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -117,6 +119,25 @@ public final class LiveScenario {
         Cluster.Written written = new Cluster.Written(origin, origin, null, List.of());
         Unknowns unseen = new Unknowns(unknown);
         cluster = new Cluster(rayVersion, scaling, null, null, List.of(), nodes, unseen, stuckLaunches, taken, written);
+    }
+
+    /** The cluster once this work has ended, and has freed what it holds. */
+    public LiveScenario after(Predicate<Workload> ended) {
+        Map<String, RayNode> freed = new LinkedHashMap<>();
+        cluster.nodes().forEach(node -> freed.put(node.id(), node));
+        LiveScenario rest = new LiveScenario(name);
+        for (Workload work : workloads) {
+            if (!ended.test(work)) {
+                rest.workloads.add(work);
+                continue;
+            }
+            for (int unit = 0; unit < work.runningOn().size(); unit++) {
+                Resources share = work.demand().held(unit, 0);
+                freed.computeIfPresent(work.runningOn().get(unit), (id, node) -> node.releasing(share));
+            }
+        }
+        rest.cluster = cluster.with(cluster.types(), List.copyOf(freed.values()));
+        return rest;
     }
 
     /** The cluster as it runs, with no manifest and no draft. */

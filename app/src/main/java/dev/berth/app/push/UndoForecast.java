@@ -1,0 +1,211 @@
+package dev.berth.app.push;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.Json;
+import dev.berth.app.live.Kubernetes;
+import dev.berth.app.live.Peers;
+import dev.berth.app.live.Reading;
+import dev.berth.app.live.SnapshotReader;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.format.kind.Arguments;
+import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.SourceText;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import dev.berth.port.ClusterException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A dry run of the cluster as an undo would leave it, against one fresh reading. */
+final class UndoForecast {
+    final List<String> notes = new ArrayList<>();
+    /** By what each is about. Their words have ages in them, which differ from one reading to the next. */
+    final Map<String, String> objections = new LinkedHashMap<>();
+    /** By the title of a change, where its deployment would run. */
+    final Map<String, String> predictions = new HashMap<>();
+    /** The result rests on something that the cluster did not show. */
+    boolean partial;
+
+    private boolean mayLag;
+
+    private UndoForecast() {}
+
+    /** @param changes those that are in effect, and would be taken back */
+    static UndoForecast of(Peers peers, List<Change> changes, List<PodLoss> losses) {
+        return Poll.until(UsageLag.LONGEST, () -> once(peers, changes, losses), forecast -> !forecast.mayLag);
+    }
+
+    static UndoForecast none() {
+        return new UndoForecast();
+    }
+
+    /** What was not planned may stop anything. */
+    static UndoForecast unplanned(String why) {
+        UndoForecast forecast = new UndoForecast();
+        forecast.partial = true;
+        forecast.objections.put(why, why);
+        return forecast;
+    }
+
+    private static UndoForecast once(Peers peers, List<Change> changes, List<PodLoss> losses) {
+        try {
+            UndoForecast forecast = new UndoForecast();
+            forecast.plan(peers, changes, losses);
+            return forecast;
+        } catch (ClusterException | InputException unread) {
+            return unplanned("The undo could not be planned, so it may stop running work. " + unread.getMessage());
+        }
+    }
+
+    private void plan(Peers peers, List<Change> changes, List<PodLoss> losses) {
+        ObjectNode rayCluster = rayCluster(peers);
+        Reading reading = SnapshotReader.read(peers.dashboard(), rayCluster);
+        Scenario live = reading.snapshot().running().scenario();
+        Set<String> removed = new HashSet<>();
+        ArrayNode drafts = Json.array();
+        Map<String, String> titlesByDraft = new HashMap<>();
+        for (Change change : changes) {
+            Applier applier = change.target().applier(peers, Duration.ZERO);
+            applier.removedByUndo(live).forEach(work -> removed.add(work.name()));
+            List<String> ended = applier.endedByUndo(live);
+            if (!ended.isEmpty()) {
+                notes.add("Undoing " + change.title() + " stops " + codes(ended, 8) + ".");
+            }
+            if (change.target() instanceof Target.WorkerGroup group && rayCluster != null) {
+                rayCluster
+                        .at("/spec/workerGroupSpecs")
+                        .valueStream()
+                        .filter(spec -> Json.has(spec, "groupName", group.name()))
+                        .forEach(spec -> FieldPaths.put((ObjectNode) spec, change.before()));
+            } else if (change.target() instanceof Target.Serve target) {
+                restored(target, change, live, reading.serve()).ifPresent(draft -> {
+                    drafts.add(draft);
+                    titlesByDraft.put(draft.path("name").asText(), change.title());
+                });
+            }
+        }
+        losses.forEach(loss -> loss.warning(loss.running(live)).ifPresent(notes::add));
+
+        LiveScenario rest = reading.snapshot().running().after(work -> removed.contains(work.name()));
+        SourceText file = new SourceText("undo", YamlText.document(Json.map(Json.object().set("workloads", drafts))));
+        SourceText manifest = rayCluster == null ? null : Kubernetes.asInput(rayCluster);
+        DryRun run = DryRun.read(new Inputs(List.of(file), FileResolver.NONE, rest, manifest).reading(null));
+        Analysis analysis = run.analyse(WhatIf.NONE.withoutNodes(losses.stream()
+                .flatMap(loss -> lostNodes(loss, live))
+                .map(node -> Selector.of(Labels.NODE_ID, node.id()))));
+        titlesByDraft.forEach((name, title) -> predictions.put(title, new Prediction(run, analysis, name).words()));
+        compare(DryRun.read(reading.snapshot().with(List.of(), FileResolver.NONE)).plan(WhatIf.NONE), analysis);
+
+        List<Workload> drafted = Lists.filter(run.scenario().workloads(), work -> !work.live());
+        for (Reading.Gap gap : BlindSpots.of(reading, drafted, Lists.map(changes, Change::reversed), analysis.plan())) {
+            objections.put(gap.name(), gap.phrase + ". That could change the result of this undo.");
+            partial = true;
+        }
+        mayLag = live.cluster().scaling() != Cluster.Scaling.V2 && UsageLag.mayHoldBackADraft(analysis.plan());
+    }
+
+    /** What only Ray holds can be undone while Kubernetes is out of reach. */
+    private @Nullable ObjectNode rayCluster(Peers peers) {
+        try {
+            return peers.rayCluster().orElse(null);
+        } catch (ClusterException | InputException unread) {
+            notes.add("The undo is planned without node types. " + unread.getMessage());
+            return null;
+        }
+    }
+
+    /** The running deployment with the fields that it had before the push, as a scenario's workload. */
+    private Optional<ObjectNode> restored(Target.Serve target, Change change, Scenario live, JsonNode serve) {
+        Optional<Workload> running = Lists.first(
+                live.workloads(),
+                work -> work.spec() instanceof ServeDeployment spec
+                        && target.application().equals(spec.application())
+                        && target.name().equals(spec.deployment()));
+        if (running.isEmpty()) {
+            notes.add("Serve lists no deployment " + code(target.name()) + " now, so its place cannot be planned.");
+            return Optional.empty();
+        }
+        String name = running.get().name();
+        ObjectNode draft = Json.object()
+                .put("name", name)
+                .put("kind", "serve_deployment")
+                .put("application", target.application())
+                .put("deployment", target.name())
+                .setAll((ObjectNode) Json.tree(Arguments.of(running.get().spec())));
+        FieldPaths.put(draft, change.before());
+        ExternalScale.of(serve, target.application(), target.name()).ifPresent(scale -> {
+            if (draft.has("num_replicas") && scale.configured() > 0) {
+                draft.put("num_replicas", scale.configured());
+            }
+            scale.objection(name).ifPresent(words -> objections.put("replicas of " + name, words));
+        });
+        return Optional.of(draft);
+    }
+
+    /** The autoscaler takes idle pods first. The operator takes them at random, so the plan takes the busiest. */
+    private static Stream<RayNode> lostNodes(PodLoss loss, Scenario live) {
+        Map<String, Integer> units = new HashMap<>();
+        live.workloads().stream()
+                .flatMap(work -> work.runningOn().stream())
+                .forEach(node -> units.merge(String.valueOf(node), 1, Integer::sum));
+        List<RayNode> nodes = new ArrayList<>(
+                Lists.filter(live.cluster().nodes(), node -> !node.head() && loss.threatens(node)));
+        nodes.sort(Comparator.comparing(node -> units.getOrDefault(node.id(), 0)));
+        if (!loss.idleFirst()) {
+            Collections.reverse(nodes);
+        }
+        return nodes.stream().limit(loss.all() ? nodes.size() : loss.pods());
+    }
+
+    /** Work that does not run now is no objection: an undo is often meant to mend it. */
+    private void compare(Plan before, Analysis after) {
+        for (Outcome outcome : after.plan().outcomes()) {
+            Optional<Outcome> now = before.outcome(outcome.name());
+            if (outcome.status().runs() || now.isEmpty()) {
+                continue;
+            }
+            Workload work = now.get().workload();
+            String subject = (work.spec() instanceof ServeDeployment ? "the service " : "") + code(work.name());
+            String why = Lists.first(after.findingsOf(work.name()), Finding::isError)
+                    .map(finding -> " " + finding.rule().id() + ": " + finding.message())
+                    .orElse("");
+            boolean hasUnits = work.runningOn().stream().anyMatch(node -> node != null);
+            if (hasUnits && (now.get().status().runs() || !outcome.workload().live())) {
+                objections.put("stop of " + work.name(), "This undo stops " + subject + "." + why);
+            } else if (now.get().status().runs()) {
+                objections.put("stop of " + work.name(), "This undo keeps " + subject + " from starting." + why);
+            }
+        }
+    }
+}
