@@ -9,10 +9,13 @@ import java.util.Optional;
 
 /** The stores of recorded clusters. */
 public interface Histories {
-    /** Keeps the readings of one cluster. What it cannot write throws {@link InputException}, and it may be tried again. */
+    /** Keeps the readings of one address, with a store for each cluster that it leads to. What it cannot write throws {@link InputException}, and it may be tried again. */
     interface Recorder extends AutoCloseable {
         /** Returns the episodes that began or ended with it. */
         List<Episode> add(Snapshot reading);
+
+        /** The store of the cluster that was read last. */
+        Path store();
 
         /** A reading failed, so a gap begins. */
         void miss(String why);
@@ -32,6 +35,9 @@ public interface Histories {
     Path storeOf(Connection connection);
 
     History open(Path store);
+
+    /** Follows a recorder of this store to the cluster that it read last, and for a moment to the one that it read then. */
+    History openLatest(Path store);
 
     /** A recording that is no file yet. */
     History open(String name, byte[] store);

@@ -131,7 +131,12 @@ final class RecordCommand implements Callable<Integer> {
     /** Connects anew each time, since a restarted head may have a new token in Ray's file. */
     private void read(Connection connection, Histories.Recorder recorder) {
         try {
+            Path before = recorder.store();
             recorder.add(snapshot(connection, recorder)).forEach(this::print);
+            if (!recorder.store().equals(before)) {
+                terminal.message(
+                        "berth: this is another cluster than " + before + " holds; recording into " + recorder.store());
+            }
             say(trouble.isEmpty() ? "" : "recording again", "");
         } catch (RuntimeException failed) {
             // A token that was never taken will not be taken later.

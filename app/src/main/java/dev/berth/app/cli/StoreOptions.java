@@ -29,14 +29,22 @@ final class StoreOptions {
 
     History open(Terminal terminal, @Nullable String address, LiveOptions live) {
         LocalHistories histories = histories(terminal);
-        if (store != null) {
-            return histories.open(store);
+        Path first = store != null ? store : ofAddress(histories, terminal, address, live);
+        List<Path> family = histories.familyOf(first);
+        if (family.size() > 1) {
+            terminal.message("berth: the address has led to " + family.size()
+                    + " clusters, each with a store for --store. The latest first: " + codes(family, 8) + ".");
         }
+        return store != null ? histories.open(store) : histories.openLatest(first);
+    }
+
+    private static Path ofAddress(
+            LocalHistories histories, Terminal terminal, @Nullable String address, LiveOptions live) {
         String named =
                 requireNonNullElse(address, terminal.environment().getOrDefault(LiveOptions.ADDRESS_VARIABLE, ""));
         Path own = histories.storeOf(live.connection(named));
         if (Files.exists(own)) {
-            return histories.open(own);
+            return own;
         }
         // It may have been recorded with a RayCluster, which need not be named again.
         List<Path> all = named.isBlank() ? histories.stores() : histories.storesAt(live.connection(named));
@@ -48,6 +56,6 @@ final class StoreOptions {
                             : "Several clusters are recorded. Give --address and --raycluster, or one of "
                                     + codes(all, 8) + ".");
         }
-        return histories.open(all.get(0));
+        return all.get(0);
     }
 }

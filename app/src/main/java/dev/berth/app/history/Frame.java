@@ -105,7 +105,10 @@ record Frame(List<String> lines) {
         return new Snapshot(
                 LiveScenario.read(new SourceText("recorded cluster", text)),
                 manifest.isEmpty() ? null : new SourceText("recorded node types", manifest),
-session, time, null, null);
+                session,
+                time,
+                null,
+                null);
     }
 
     private static String unclosed(String object) {

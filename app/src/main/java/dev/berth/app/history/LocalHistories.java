@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journal) implements Histories {
     private static final String EXTENSION = ".db";
 
-    /** Clusters that are forwarded to one port differ in their RayCluster, if the connection names it. */
+    /** A recorder begins further stores beside this one if the address comes to lead to other clusters. */
     @Override
     public Path storeOf(Connection connection) {
         String name = Stream.of(
@@ -53,13 +53,15 @@ public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journa
         return Lists.filter(
                 stores(),
                 store -> String.valueOf(store.getFileName()).startsWith(plain(connection.bareAddress()))
-                        && connection.isAt(open(store).recording().cluster()));
+                        && connection.isAt(openLatest(store).recording().cluster()));
     }
 
-    /** The stores in Berth's own folder. */
+    /** The stores in Berth's own folder, without those of the later clusters behind an address. */
     public List<Path> stores() {
         try (Stream<Path> files = Files.list(home.resolve("history"))) {
             return files.filter(file -> file.toString().endsWith(EXTENSION))
+                    .map(StoreFamily::firstOf)
+                    .distinct()
                     .sorted()
                     .toList();
         } catch (IOException none) {
@@ -70,6 +72,16 @@ public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journa
     @Override
     public History open(Path store) {
         return new StoredHistory(store);
+    }
+
+    @Override
+    public History openLatest(Path store) {
+        return new FamilyHistory(new StoreFamily(store));
+    }
+
+    /** A store and those that were begun beside it for other clusters, the most recently written first. */
+    public List<Path> familyOf(Path store) {
+        return new StoreFamily(StoreFamily.firstOf(store)).members();
     }
 
     @Override
@@ -99,8 +111,12 @@ public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journa
             Recorder recorder = null;
             try {
                 if (lock.tryLock() != null) {
-                    recorder = new StoreWriter(
-                            store, lock, connection.bareAddress(), interval, limits, () -> pushes(connection));
+                    recorder = new FamilyRecorder(
+                            new StoreFamily(store),
+                            lock,
+                            limits,
+                            (file, own) ->
+                                    new StoreWriter(file, connection.bareAddress(), interval, own, this::pushes));
                 }
                 return Optional.ofNullable(recorder);
             } catch (OverlappingFileLockException heldHere) {
@@ -116,10 +132,10 @@ public record LocalHistories(Path home, Supplier<List<Clusters.PastPush>> journa
         }
     }
 
-    private List<ClusterEvent> pushes(Connection connection) {
+    private List<ClusterEvent> pushes(List<String> sessions) {
         try {
             return journal.get().stream()
-                    .filter(push -> push.connection().isAt(connection.address()))
+                    .filter(push -> sessions.contains(push.session()))
                     .map(push -> new ClusterEvent(
                             push.time(),
                             ClusterEvent.Kind.PUSH,

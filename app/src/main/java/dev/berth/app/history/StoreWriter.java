@@ -12,11 +12,7 @@ import dev.berth.engine.history.Watch;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
-import dev.berth.port.Histories;
 import dev.berth.port.Snapshot;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,13 +21,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds each reading to a store in one transaction. It holds the last reading, and nothing older. */
-public final class StoreWriter implements Histories.Recorder {
+final class StoreWriter {
     /** The last reading that was stored; {@code deltas} have followed the whole frame of {@code wholeAt}. */
     private record Stored(
             Instant time, String session, Frame frame, Map<String, Double> levels, Instant wholeAt, int deltas) {}
@@ -48,9 +45,11 @@ public final class StoreWriter implements Histories.Recorder {
     private static final String NOT_RECORDING = "Berth was not recording.";
 
     private final Database database;
-    private final FileChannel lock;
+    private final String cluster;
     private final Duration interval;
-    private final Supplier<List<ClusterEvent>> pushes;
+    /** Given the runs of Ray that the store holds, the pushes that went to them. */
+    private final Function<List<String>, List<ClusterEvent>> pushes;
+
     private final Retention retention;
     private Watch watch;
     private Stored last;
@@ -60,22 +59,25 @@ public final class StoreWriter implements Histories.Recorder {
 
     StoreWriter(
             Path file,
-            FileChannel lock,
             String cluster,
             Duration interval,
             UnaryOperator<Retention> limits,
-            Supplier<List<ClusterEvent>> pushes) {
-        this.lock = lock;
+            Function<List<String>, List<ClusterEvent>> pushes) {
+        this.cluster = cluster;
         this.interval = interval;
         this.pushes = pushes;
         database = Database.forWriting(file);
         try {
             retention = limits.apply(Retention.of(database));
             database.inTransaction(() -> {
+                // The address changes only with a reading, since the first may show that it is another cluster's.
+                String recorded = database.rows("SELECT cluster FROM recording", row -> row.getString(1)).stream()
+                        .findFirst()
+                        .orElse(cluster);
                 database.execute("DELETE FROM recording");
                 database.execute(
                         "INSERT INTO recording VALUES (?, ?, ?)",
-                        cluster,
+                        recorded,
                         retention.age().toSeconds(),
                         retention.bytes());
             });
@@ -96,8 +98,12 @@ public final class StoreWriter implements Histories.Recorder {
         }
     }
 
-    @Override
-    public List<Episode> add(Snapshot reading) {
+    Retention retention() {
+        return retention;
+    }
+
+    /** Returns the episodes that began or ended with the reading. */
+    List<Episode> add(Snapshot reading) {
         Instant time = reading.taken().truncatedTo(ChronoUnit.SECONDS);
         if (!time.isAfter(last.time)) {
             if (time.plus(SLOWEST_READING).isBefore(last.time)) {
@@ -122,11 +128,8 @@ public final class StoreWriter implements Histories.Recorder {
         Supplier<Analysis> analysis = () -> DryRun.read(
                         run.inputs().on(frame.snapshot(reading.session(), time).running(), reading.manifest()))
                 .analyse(WhatIf.NONE);
-        Watch.Step step = watch.next(
-                run.scenario(),
-                analysis,
-                time,
-                restarted ? Watch.Link.AFTER_RESTART : follows ? Watch.Link.NEXT : Watch.Link.AFTER_GAP);
+        Watch.Link link = follows ? Watch.Link.NEXT : Watch.Link.AFTER_GAP;
+        Watch.Step step = watch.next(run.scenario(), analysis, time, restarted ? Watch.Link.AFTER_RESTART : link);
         boolean whole = !follows
                 || last.deltas >= MOST_DELTAS
                 || !last.wholeAt.plus(LONGEST_WITHOUT_WHOLE).isAfter(time);
@@ -136,6 +139,10 @@ public final class StoreWriter implements Histories.Recorder {
         try {
             database.inTransaction(() -> {
                 writeSpan(time, reading.session(), follows, restarted);
+                if (whole) {
+                    database.execute("UPDATE recording SET cluster = ?", cluster);
+                    RecordedCluster.write(database, reading);
+                }
                 if (whole || changed) {
                     database.execute(
                             "INSERT INTO frames VALUES (?, ?, ?)",
@@ -156,8 +163,15 @@ public final class StoreWriter implements Histories.Recorder {
             gap = gap == null ? "The store could not be written. " + failed.getMessage() : gap;
             throw failed;
         }
-        int deltas = tooLarge.get() ? MOST_DELTAS : whole ? 0 : last.deltas + (changed ? 1 : 0);
-        last = new Stored(time, reading.session(), frame, levels, whole ? time : last.wholeAt, deltas);
+        int sinceWhole = changed ? last.deltas + 1 : last.deltas;
+        int deltas = whole ? 0 : sinceWhole;
+        last = new Stored(
+                time,
+                reading.session(),
+                frame,
+                levels,
+                whole ? time : last.wholeAt,
+                tooLarge.get() ? MOST_DELTAS : deltas);
         watch = step.watch();
         gap = null;
         return Lists.filter(
@@ -201,9 +215,11 @@ public final class StoreWriter implements Histories.Recorder {
                     each.ending());
         }
         Instant first = Instant.ofEpochSecond(database.number("SELECT min(first) FROM spans"));
+        List<String> sessions = database.rows("SELECT DISTINCT session FROM spans", row -> row.getString(1));
         Stream.concat(
                         step.events().stream(),
-                        pushes.get().stream().filter(push -> !push.time().isBefore(first)))
+                        pushes.apply(sessions).stream()
+                                .filter(push -> !push.time().isBefore(first)))
                 .forEach(event -> database.execute(
                         "INSERT INTO events VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET detail = excluded.detail WHERE detail != excluded.detail",
                         event.time(),
@@ -212,20 +228,14 @@ public final class StoreWriter implements Histories.Recorder {
                         event.detail()));
     }
 
-    @Override
-    public void miss(String why) {
+    void miss(String why) {
         if (gap == null) {
             gap = why;
             database.execute("UPDATE spans SET stop = ? WHERE last = ?", why, last.time);
         }
     }
 
-    @Override
-    public void close() {
-        try (lock) {
-            database.close();
-        } catch (IOException failed) {
-            throw new UncheckedIOException(failed);
-        }
+    void close() {
+        database.close();
     }
 }

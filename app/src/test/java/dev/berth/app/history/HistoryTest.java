@@ -18,8 +18,10 @@ import dev.berth.engine.history.Recording;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.workload.Spec;
+import dev.berth.port.Clusters;
 import dev.berth.port.Connection;
 import dev.berth.port.Histories;
+import dev.berth.port.Snapshot;
 import dev.berth.resources.Embedded;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,6 +42,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HistoryTest {
     private static final Instant START = Instant.parse("2026-12-01T03:00:00Z");
@@ -210,6 +214,10 @@ class HistoryTest {
         cluster.nodes.remove(spare);
         read(2, 2);
         cluster.session = "session-2";
+        cluster.head = new Snapshot.Head("10.0.0.2", "10.0.0.2", minute(3).minusSeconds(20));
+        recorder.add(cluster.read(minute(3).minusSeconds(15)));
+        cluster.head =
+                new Snapshot.Head("made-head-x7k2p", "10.0.0.2", minute(3).minusSeconds(20));
         read(3, 3);
         assertThat(recording().events())
                 .extracting(ClusterEvent::time, ClusterEvent::kind)
@@ -218,6 +226,63 @@ class HistoryTest {
                         tuple(minute(2), ClusterEvent.Kind.NODE_WENT),
                         tuple(minute(3), ClusterEvent.Kind.RESTART));
         assertThat(recording().episodes()).extracting(Episode::ending).containsExactly("the head restarted", null);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"made-head-x7k2p, -60, first", "other-head-x7k2p, 2, first", "made-head-x7k2p, 2, second"})
+    void anotherClusterBehindTheAddressGetsAStoreOfItsOwn(String host, int started, String uid) {
+        List<Clusters.PastPush> pushes = List.of(
+                new Clusters.PastPush("ours", minute(1), CONNECTION, cluster.session, List.of(), "applied", true),
+                new Clusters.PastPush("theirs", minute(2), CONNECTION, "session-b", List.of(), "applied", true));
+        histories = new LocalHistories(cli.folder, () -> pushes);
+        reopen(Retention.USUAL);
+        cluster.uid = "first";
+        trainerWaitsFrom(0);
+        read(0, 1);
+        MadeCluster other = new MadeCluster();
+        other.session = "session-b";
+        other.head = new Snapshot.Head(host, "10.0.0.2", minute(started));
+        other.uid = uid;
+        recorder.add(other.read(minute(2)));
+        Path second = recorder.store();
+        reopen(Retention.USUAL);
+        recorder.add(other.read(minute(3)));
+        read(4, 4);
+
+        assertThat(second).hasFileName("a store? #1 100%.cluster-2.db");
+        assertThat(histories.familyOf(store)).containsExactly(store, second);
+        assertThat(recording().events()).extracting(ClusterEvent::subject).containsExactly("ours");
+        assertThat(recording().episodes())
+                .extracting(Episode::from, Episode::to)
+                .containsExactly(tuple(minute(0), null));
+        assertThat(recording().gaps())
+                .containsExactly(new Recording.Gap(minute(1), minute(4), "The address led to another cluster."));
+        assertThat(histories.open(second).recording().events())
+                .extracting(ClusterEvent::subject)
+                .containsExactly("theirs");
+        assertThat(histories.openLatest(store).at(minute(3)).session()).isEqualTo("session-b");
+        assertThat(run("history").err()).contains("has led to 2 clusters", "cluster-2.db");
+
+        reopen(new Retention(Duration.ofHours(1), Retention.USUAL.bytes()));
+        read(100, 100);
+        assertThat(histories.familyOf(store)).containsExactly(store);
+    }
+
+    @Test
+    void aStoreOfFormatOneIsContinuedByItsOwnRunAlone() throws IOException {
+        store = Files.write(
+                cli.folder.resolve("night.db"),
+                HistoryTest.class.getResourceAsStream("/stored/history-1.db").readAllBytes());
+        Recording stored = recording();
+        String session = histories.open(store).at(stored.last()).session();
+        reopen(Retention.USUAL);
+        cluster.session = "another";
+        recorder.add(cluster.read(stored.last().plusSeconds(60)));
+        assertThat(recording()).isEqualTo(stored);
+        cluster.session = session;
+        recorder.add(cluster.read(stored.last().plusSeconds(120)));
+        assertThat(recording().first()).isEqualTo(stored.first());
+        assertThat(recording().last()).isEqualTo(stored.last().plusSeconds(120));
     }
 
     @Test

@@ -16,8 +16,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Jobs, submitters, ages and hosts, from Ray's lists. */
 class NamesTest {
@@ -152,15 +150,29 @@ class NamesTest {
                     .isZero();
         }
         assertThat(ray.writes()).isEmpty();
-        assertThat(cli.run("history").out()).contains("train/Trainer", "busy", "502").doesNotContain("hush");
+        assertThat(cli.run("history").out())
+                .contains("train/Trainer", "busy", "502")
+                .doesNotContain("hush");
         String recorded = cli.run(
                         "snapshot",
                         "--at",
                         cli.run("history", "--json").json().at("/recorded/to").asText())
                 .out();
-        assertThat(recorded)
-                .contains("HF=*** python eval.py …")
-                .doesNotContain("hush", TOKEN, FakeRay.SECRET);
+        assertThat(recorded).contains("HF=*** python eval.py …").doesNotContain("hush", TOKEN, FakeRay.SECRET);
+    }
+
+    @Test
+    void theHistoryOfAnAddressIsThatOfTheClusterThatItLedToLast() throws InterruptedException {
+        cli.run("record", "--address", ray.address(), "--for", "1s");
+        String first = cli.run("history", "--json").json().at("/recorded/to").asText();
+        ((ObjectNode) ray.routes.get("/api/version")).put("session_name", "other");
+        ray.list("actors").putArray("result");
+        // Readings are stored by the second.
+        Thread.sleep(1000);
+        assertThat(cli.run("record", "--address", ray.address(), "--for", "1s").err())
+                .contains("another cluster");
+        assertThat(cli.run("history").all()).contains("has led to 2 clusters").doesNotContain("Trainer", "restarted");
+        assertThat(cli.run("snapshot", "--at", first).out()).contains("Trainer");
     }
 
     @Test

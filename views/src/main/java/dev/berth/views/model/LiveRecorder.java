@@ -25,7 +25,7 @@ final class LiveRecorder {
         this.past = past;
         threads = outside.threads();
         histories = outside.clusters().histories();
-        history = histories.open(histories.storeOf(connection));
+        history = histories.openLatest(histories.storeOf(connection));
     }
 
     void add(Snapshot reading) {
