@@ -35,7 +35,12 @@ public record Connection(
     }
 
     public boolean isAt(String other) {
-        return bare(address).equals(bare(other));
+        return withOneLoopback(bare(address)).equals(withOneLoopback(bare(other)));
+    }
+
+    /** A forwarded port is the same under each of this machine's names. */
+    private static String withOneLoopback(String address) {
+        return address.replaceFirst("^(localhost|\\[::1])(?=[:/]|$)", "127.0.0.1");
     }
 
     public String bareAddress() {

@@ -211,7 +211,15 @@ class PushTest {
                         List.of(),
                         List.of(),
                         List.of(new Connection(
-                                "prod", ray.address() + "/", "red", true, false, null, null, null, null)),
+                                "prod",
+                                ray.address().replace("localhost", "127.0.0.1") + "/",
+                                "red",
+                                true,
+                                false,
+                                null,
+                                null,
+                                null,
+                                null)),
                         "",
                         Map.of()));
         assertThat(push(SERVE, "--yes", "--force").all()).contains("`prod` is read-only");
@@ -452,7 +460,8 @@ class PushTest {
         assertThat(push(draft.formatted("{zone: b}"), "--yes").out())
                 .contains("differs from what runs in `placement_group_bundles`");
         assertThat(ray.writes()).isEmpty();
-        assertThat(push(draft.formatted("{zone: b}"), "--yes", "--force").out()).contains("only the selectors are pushed");
+        assertThat(push(draft.formatted("{zone: b}"), "--yes", "--force").out())
+                .contains("only the selectors are pushed");
         assertThat(ray.serve().at(entry + "/placement_group_bundles")).isEqualTo(bundles);
         assertThat(ray.serve()
                         .at(entry + "/placement_group_bundle_label_selector/0/zone")
