@@ -1,21 +1,17 @@
 package dev.berth.app.push;
 
-import java.nio.file.Files;
-import java.util.UUID;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
-import dev.berth.app.store.VersionedFile;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.berth.app.push.RealRay.ADDRESS;
 import static dev.berth.app.push.RealRay.PATIENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.Cli;
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.live.Json;
+import dev.berth.app.store.VersionedFile;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -23,13 +19,17 @@ import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -117,7 +117,8 @@ class RealRayTest {
         Path code = cli.folder.resolve("code.zip");
         try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(code))) {
             zip.putNextEntry(new ZipEntry("code/tell.py"));
-            zip.write("import os; print('SEES', *(os.environ[name] for name in ('DRY_RUN', 'KEY', 'LATE')))".getBytes(UTF_8));
+            zip.write("import os; print('SEES', *(os.environ[name] for name in ('DRY_RUN', 'KEY', 'LATE')))"
+                    .getBytes(UTF_8));
         }
         String id = "tell-" + UUID.randomUUID();
         String file = cli.file("w.yaml", """
@@ -196,6 +197,7 @@ class RealRayTest {
             assertThat(after.at("/applications/two/deployments")).isEqualTo(before.at("/applications/two/deployments"));
             assertThat(after.at("/applications/one/deployments/Model/required_resources"))
                     .isEqualTo(before.at("/applications/one/deployments/Model/required_resources"));
+            anUndoWouldStopTheServiceWhileZoneAIsFull();
             String bundles =
                     "workloads: [{name: Model, application: two, kind: serve_deployment, placement_group_bundles: [{CPU: 1}], placement_group_bundle_label_selector: [{zone: b}]}]";
             assertThat(asPlanned("push", "--yes", cli.file("w.yaml", bundles)).out())
@@ -221,6 +223,21 @@ class RealRayTest {
                     dashboard::serve,
                     serve -> serve.path("applications").isEmpty());
         }
+    }
+
+    private void anUndoWouldStopTheServiceWhileZoneAIsFull() {
+        String moved =
+                cli.run("undo", "--list", "--json").json().at("/pushes/0/id").asText();
+        double free = Poll.until(UsageLag.LONGEST, ray::snapshot, now -> false).cluster().nodes().stream()
+                .filter(node -> "a".equals(node.labels().get("zone")))
+                .mapToDouble(node -> node.free(Resources.CPU))
+                .sum();
+        String filler = "workloads: [{name: full, kind: placement_group, bundles: [{CPU: " + free
+                + "}], bundle_label_selector: [{zone: a}]}]";
+        asPlanned("push", "--yes", cli.file("w.yaml", filler));
+        Cli.Run undo = cli.run("undo", "--yes", moved);
+        asPlanned("undo", "--yes");
+        assertThat(undo.status() + undo.out()).startsWith("1").contains("This undo stops the service `one/Model`");
     }
 
     @Test
