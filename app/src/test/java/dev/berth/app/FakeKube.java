@@ -1,14 +1,15 @@
 package dev.berth.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.net.InetAddress;
-import java.util.Base64;
-import okhttp3.tls.HandshakeCertificates;
-import okhttp3.tls.HeldCertificate;
+
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
+import java.net.InetAddress;
+import java.util.Base64;
+import okhttp3.tls.HandshakeCertificates;
+import okhttp3.tls.HeldCertificate;
 
 /** An API server with the RayCluster `demo`, as captured from a real one, that takes Berth's JSON patches. */
 public final class FakeKube implements AutoCloseable {

@@ -9,7 +9,13 @@ import org.jspecify.annotations.Nullable;
 public interface Clusters {
     /** A push in the journal, with each change and how far it got. */
     record PastPush(
-            String id, Instant time, Connection connection, String session, List<String> changes, String state, boolean undoable) {}
+            String id,
+            Instant time,
+            Connection connection,
+            String session,
+            List<String> changes,
+            String state,
+            boolean undoable) {}
 
     /** Opens no socket yet. Throws {@link InputException} if the address, token or CA file is malformed. */
     LiveCluster connect(Connection connection, @Nullable String token);

@@ -1,9 +1,9 @@
 package dev.berth.port;
 
-import java.util.Map;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
 import java.util.List;
+import java.util.Map;
 
 /** One cluster. Every method waits for the network, and may throw {@link ClusterException}. */
 public interface LiveCluster extends AutoCloseable {

@@ -17,7 +17,13 @@ import org.jspecify.annotations.Nullable;
  * @param head null if Ray did not list it, and in a recorded moment
  * @param uid that of the RayCluster, which outlasts a run
  */
-public record Snapshot(LiveScenario running, @Nullable SourceText manifest, String session, Instant taken, @Nullable Head head, @Nullable String uid) {
+public record Snapshot(
+        LiveScenario running,
+        @Nullable SourceText manifest,
+        String session,
+        Instant taken,
+        @Nullable Head head,
+        @Nullable String uid) {
     /** The head node, on which a run of the cluster began. */
     public record Head(String host, String ip, Instant started) {}
 

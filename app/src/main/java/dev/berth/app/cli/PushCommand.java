@@ -1,14 +1,14 @@
 package dev.berth.app.cli;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
 import dev.berth.port.Proposal;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,12 +1,12 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.source.Lists;
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.push.RayClusters;
 import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.source.Lists;
 import dev.berth.port.Clusters;
 import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
@@ -37,7 +37,9 @@ final class UndoCommand extends JsonCommand {
     @Option(names = "--force", description = "Undo although running work will stop, or the undo could not be planned.")
     private boolean force;
 
-    @Option(names = "--forget", description = "Give up undoing the push ID, whose cluster is gone. It changes only the journal.")
+    @Option(
+            names = "--forget",
+            description = "Give up undoing the push ID, whose cluster is gone. It changes only the journal.")
     private boolean forget;
 
     @Mixin

@@ -198,8 +198,8 @@ public final class Dashboard implements AutoCloseable {
             return address() + " redirects to " + (target == null ? "another address" : target.redact())
                     + ". Berth follows no redirect: connect to the final address.";
         }
-        String answer = address() + " answered " + method + " " + response.request().url().encodedPath() + " with "
-                + response.code();
+        String answer = address() + " answered " + method + " "
+                + response.request().url().encodedPath() + " with " + response.code();
         if (type.contains("html") || text.stripLeading().startsWith("<")) {
             return answer + ": an HTML error page, probably a proxy's";
         }

@@ -15,8 +15,8 @@ public final class Entrypoints {
     private static final int LONGEST = 240;
 
     /** It stops at a substitution, a redirection or an open quote, after which nothing tells where a word ends. */
-    private static final Pattern TOKEN = Pattern.compile(
-            "(?s)(?:[ \\t\\r]|\\\\\\r?\\n)*+(?:(?<end>&&|\\|\\||[;\\n|&])|(?<word>(?!#)(?:'[^']*+'"
+    private static final Pattern TOKEN =
+            Pattern.compile("(?s)(?:[ \\t\\r]|\\\\\\r?\\n)*+(?:(?<end>&&|\\|\\||[;\\n|&])|(?<word>(?!#)(?:'[^']*+'"
                     + "|\"(?:[^\"\\\\`$]|\\\\.|\\$(?![({]))*+\"|\\\\.|\\$\\{\\w++}|\\$(?![({'])|[^\\s;&|<>()'\"\\\\`$])++)"
                     + "(?=[\\s;&|]|\\z))");
 
@@ -43,7 +43,9 @@ public final class Entrypoints {
             boolean foundScript = keepProgram(command, kept);
             // An unquoted `;` or `&` in a password makes its rest look like a command, so a later one needs a script.
             String outline = outlines.isEmpty() || foundScript ? String.join(" ", kept) : LEFT_OUT;
-            if (outlines.isEmpty() || foundScript || !outlines.get(outlines.size() - 1).endsWith(LEFT_OUT)) {
+            if (outlines.isEmpty()
+                    || foundScript
+                    || !outlines.get(outlines.size() - 1).endsWith(LEFT_OUT)) {
                 outlines.add(outline);
             }
         }

@@ -42,7 +42,8 @@ record KubeLogin(Headers headers, Optional<String> certificate, Optional<String>
                 throw user.refuse("The `exec` plugin's `expirationTimestamp` is no time.");
             }
         }
-        Optional<String> authorization = token.map(text -> "Bearer " + text.strip()).or(() -> basic);
+        Optional<String> authorization =
+                token.map(text -> "Bearer " + text.strip()).or(() -> basic);
         return new KubeLogin(headers(user, authorization), certificate, key, expires);
     }
 

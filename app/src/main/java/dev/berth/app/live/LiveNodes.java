@@ -1,7 +1,5 @@
 package dev.berth.app.live;
 
-import java.time.Instant;
-import dev.berth.port.Snapshot;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +8,8 @@ import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Lists;
+import dev.berth.port.Snapshot;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,7 +59,8 @@ final class LiveNodes {
     }
 
     private static String host(JsonNode row, Map<String, String> hosts) {
-        return requireNonNullElse(hosts.get(row.path("node_id").asText()), row.path("node_name").asText("node"));
+        return requireNonNullElse(
+                hosts.get(row.path("node_id").asText()), row.path("node_name").asText("node"));
     }
 
     /** Labels and totals come from the list alone, because the summary camel-cases their keys. */

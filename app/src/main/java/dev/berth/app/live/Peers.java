@@ -47,9 +47,7 @@ public final class Peers implements AutoCloseable {
     }
 
     public Snapshot snapshot() {
-        return SnapshotReader.read(
-                        dashboard, rayCluster().orElse(null))
-                .snapshot();
+        return SnapshotReader.read(dashboard, rayCluster().orElse(null)).snapshot();
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.berth.app.live;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.format.scenario.LiveScenario;
@@ -125,8 +125,7 @@ public final class SnapshotReader {
                 unknown,
                 status.stuckLaunches(),
                 taken.truncatedTo(ChronoUnit.SECONDS));
-        Snapshot snapshot =
-                new Snapshot(
+        Snapshot snapshot = new Snapshot(
                 live,
                 rayCluster == null ? null : Kubernetes.asInput(rayCluster),
                 version.path("session_name").asText(),

@@ -20,8 +20,8 @@ record StatusText(String text) {
     private static final Pattern STRATEGY = Pattern.compile("\\(((?:STRICT_)?(?:PACK|SPREAD))\\): ");
 
     /** Ray's own words at the start of a line about a launch. What follows them may be a cloud's error, quoted whole. */
-    private static final Pattern LAUNCH = Pattern.compile("[\\w.-]+, \\d+ launching|[\\w.-]+: [\\w.-]+"
-            + "(, [a-z-]+$| \\(latest_attempt: [\\d:]+\\)|(?=[, ]|$))");
+    private static final Pattern LAUNCH = Pattern.compile(
+            "[\\w.-]+, \\d+ launching|[\\w.-]+: [\\w.-]+" + "(, [a-z-]+$| \\(latest_attempt: [\\d:]+\\)|(?=[, ]|$))");
 
     /** Nodes that are pending or failed to start. A node that ended is no failure to launch. */
     List<String> stuckLaunches() {

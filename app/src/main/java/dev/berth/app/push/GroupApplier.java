@@ -1,8 +1,5 @@
 package dev.berth.app.push;
 
-import dev.berth.engine.workload.Workload;
-import dev.berth.engine.workload.PlacementGroup;
-import java.util.stream.Stream;
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -11,13 +8,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.live.Json;
 import dev.berth.engine.source.Lists;
+import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
 import dev.berth.port.ClusterException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -155,7 +155,8 @@ record GroupApplier(
                         dashboard.list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED"))
                 .flatMap(list -> list.rows().stream())
                 .filter(row -> ids.contains(row.path("placement_group_id").asText()))
-                .map(row -> row.path(row.path("name").asText("").isEmpty() ? "class_name" : "name").asText())
+                .map(row -> row.path(row.path("name").asText("").isEmpty() ? "class_name" : "name")
+                        .asText())
                 .distinct()
                 .toList();
     }

@@ -1,14 +1,14 @@
 package dev.berth.app.push;
 
-import dev.berth.engine.workload.Workload;
-import dev.berth.engine.source.Lists;
 import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Dashboard;
 import dev.berth.app.live.Json;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
 import dev.berth.port.ClusterException;
 import java.time.Duration;
 import java.util.List;
@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A submitted job. Undoing it stops it; what it has done stays done. */
 record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
@@ -60,7 +61,8 @@ record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
     public JsonNode current(Change change) {
         Long started = target.started();
         boolean runs = job(dashboard, target.name())
-                .filter(job -> started == null || started == job.path("start_time").asLong())
+                .filter(job ->
+                        started == null || started == job.path("start_time").asLong())
                 .filter(job -> !hasEnded(job))
                 .isPresent();
         return runs ? change.after() : Json.object();

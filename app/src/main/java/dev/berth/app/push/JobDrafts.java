@@ -57,9 +57,8 @@ record JobDrafts(Draft draft, Dashboard dashboard, Map<String, String> variables
     }
 
     private static ObjectNode request(Job job, String id) {
-        return Json.object()
-                .put("submission_id", id)
-                .setAll((ObjectNode) Json.tree(Submissions.arguments(job).map()));
+        return Json.object().put("submission_id", id).setAll((ObjectNode)
+                Json.tree(Submissions.arguments(job).map()));
     }
 
     private boolean isTaken(String id) {
@@ -75,7 +74,8 @@ record JobDrafts(Draft draft, Dashboard dashboard, Map<String, String> variables
         JsonNode environment = request.path("runtime_env");
         // Ray's own client uploads or reads these before it submits. The head would look for them on its own disk.
         for (String key : List.of("working_dir", "py_modules")) {
-            if (leaves(environment.path(key)).anyMatch(each -> !each.isNull() && !each.asText().contains("://"))) {
+            if (leaves(environment.path(key))
+                    .anyMatch(each -> !each.isNull() && !each.asText().contains("://"))) {
                 problems.add("its " + code(key) + " is a local path, and a push uploads nothing. Give the URI of a zip"
                         + " file, or use `ray job submit`");
             }

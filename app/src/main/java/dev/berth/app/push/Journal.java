@@ -1,6 +1,5 @@
 package dev.berth.app.push;
 
-import org.jspecify.annotations.Nullable;
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** One file for each push, rewritten before and after every step, so that it is true after a crash too. */
 public final class Journal {
@@ -29,7 +29,13 @@ public final class Journal {
      * @param session identifies the run of the cluster that it went to
      * @param uid that of the RayCluster, if the connection names one; an entry of version 1 may lack it
      */
-    record Entry(String id, String time, Connection connection, String session, @Nullable String uid, List<Change> changes) {
+    record Entry(
+            String id,
+            String time,
+            Connection connection,
+            String session,
+            @Nullable String uid,
+            List<Change> changes) {
         Entry {
             requireNonNull(id);
             requireNonNull(connection);

@@ -33,10 +33,10 @@ import java.util.function.Function;
  * @param partial the result rests on something that the cluster did not show
  */
 record Preparation(Snapshot snapshot, DryRun run, Analysis analysis, Draft draft, boolean mayLag, boolean partial) {
-    static Preparation of(Peers peers, List<SourceText> files, FileResolver resolver, Map<String, String> variables, String pushId) {
+    static Preparation of(
+            Peers peers, List<SourceText> files, FileResolver resolver, Map<String, String> variables, String pushId) {
         Optional<ObjectNode> rayCluster = peers.rayCluster();
-        Reading reading = SnapshotReader.read(
-                peers.dashboard(), rayCluster.orElse(null));
+        Reading reading = SnapshotReader.read(peers.dashboard(), rayCluster.orElse(null));
         Snapshot snapshot = reading.snapshot();
         Inputs inputs = snapshot.with(files, resolver).reading(null);
         Draft draft = new Draft();
@@ -75,7 +75,8 @@ record Preparation(Snapshot snapshot, DryRun run, Analysis analysis, Draft draft
                 .ifPresent(cost -> draft.notes.add(
                         "The cluster's cost: " + Cost.format(cost.now()) + " → " + cost.phrase() + "."));
         draft.losses.forEach(objections::addWorkAtRisk);
-        List<Reading.Gap> blind = BlindSpots.of(reading, drafted, Lists.map(draft.items, Draft.Item::change), analysis.plan());
+        List<Reading.Gap> blind =
+                BlindSpots.of(reading, drafted, Lists.map(draft.items, Draft.Item::change), analysis.plan());
         blind.forEach(gap -> draft.objections.add(gap.phrase + ". That could change the result of this push."));
         draft.refusals.addAll(Draft.readOnly(peers.connection()));
         boolean mayLag = liveScaling != Cluster.Scaling.V2 && UsageLag.mayHoldBackADraft(analysis.plan());
@@ -112,6 +113,11 @@ record Preparation(Snapshot snapshot, DryRun run, Analysis analysis, Draft draft
                 draft.items,
                 item -> List.of(
                         item.change(), item.consequences(), prediction(item).map(Prediction::essence)));
-        return List.of(snapshot.session(), Optional.ofNullable(snapshot.uid()), items, draft.objections.size(), draft.refusals);
+        return List.of(
+                snapshot.session(),
+                Optional.ofNullable(snapshot.uid()),
+                items,
+                draft.objections.size(),
+                draft.refusals);
     }
 }

@@ -65,7 +65,13 @@ final class Push {
             changes.add(applier.readsByJob() ? item.change().from(applier.current(item.change())) : item.change());
         }
         String session = shown.snapshot().session();
-        Journal.Entry entry = new Journal.Entry(id, Instant.now().toString(), peers.connection(), session, shown.snapshot().uid(), changes);
+        Journal.Entry entry = new Journal.Entry(
+                id,
+                Instant.now().toString(),
+                peers.connection(),
+                session,
+                shown.snapshot().uid(),
+                changes);
         Writes writes = new Writes(journal, journal.write(entry));
         for (int at = 0; at < changes.size(); at++) {
             Change change = changes.get(at);

@@ -36,7 +36,12 @@ final class ServeRemainder {
 
     /** Serve fills in defaults for the keys of these, so only the keys that are given count. */
     private static final Set<String> WITH_DEFAULTS = Set.of(
-            ServeApplier.OPTIONS, "autoscaling_config", "request_router_config", "logging_config", "http_options", "grpc_options");
+            ServeApplier.OPTIONS,
+            "autoscaling_config",
+            "request_router_config",
+            "logging_config",
+            "http_options",
+            "grpc_options");
 
     private static final List<String> SERVE_WIDE = List.of("proxy_location", "http_options", "grpc_options");
 
@@ -64,7 +69,8 @@ final class ServeRemainder {
                         ? entry.entries().stream().map(inner -> List.of(entry.key(), inner.key()))
                         : Stream.of(List.of(entry.key())))
                 // A running deployment's present count is shown as `initial_replicas`, and changes all the time.
-                .filter(path -> path.stream().noneMatch(key -> SELECTORS.contains(key) || key.equals("initial_replicas")))
+                .filter(path ->
+                        path.stream().noneMatch(key -> SELECTORS.contains(key) || key.equals("initial_replicas")))
                 .filter(path -> {
                     String at = FieldPaths.pointer(path.toArray(String[]::new));
                     return !Json.same(wanted.at(at), live.at(at));
@@ -184,7 +190,8 @@ final class ServeRemainder {
     private static Optional<String> objection(String subject, List<String> keys) {
         return keys.isEmpty()
                 ? Optional.empty()
-                : Optional.of(subject + " differs from what runs in " + codes(keys, 8)
-                        + ", and a push sends only selectors. Deploy that first, with `serve deploy` or kubectl, or leave it out.");
+                : Optional.of(
+                        subject + " differs from what runs in " + codes(keys, 8)
+                                + ", and a push sends only selectors. Deploy that first, with `serve deploy` or kubectl, or leave it out.");
     }
 }

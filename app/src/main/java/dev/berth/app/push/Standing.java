@@ -26,7 +26,8 @@ enum Standing {
             }
         } catch (ClusterException unread) {
             if (entry.changes().stream()
-                    .anyMatch(change -> change.state().mayBeInEffect() && !change.target().outlastsARun())) {
+                    .anyMatch(change ->
+                            change.state().mayBeInEffect() && !change.target().outlastsARun())) {
                 throw unread;
             }
             return UNREACHABLE;
@@ -48,8 +49,11 @@ enum Standing {
             if (rayCluster.isEmpty()) {
                 return false;
             }
-            Snapshot.Head head = SnapshotReader.read(peers.dashboard(), null).snapshot().head();
-            return head != null && head.ip().equals(rayCluster.get().at("/status/head/podIP").textValue());
+            Snapshot.Head head =
+                    SnapshotReader.read(peers.dashboard(), null).snapshot().head();
+            return head != null
+                    && head.ip()
+                            .equals(rayCluster.get().at("/status/head/podIP").textValue());
         } catch (ClusterException unread) {
             return false;
         }

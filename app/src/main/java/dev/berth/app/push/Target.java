@@ -84,7 +84,10 @@ sealed interface Target {
      * @param request what is submitted, which the journal leaves out
      * @param started Ray's {@code start_time}, which tells it from a later job that was given the same id
      */
-    record Job(String name, @Nullable JsonNode request, @Nullable Long started) implements Target {
+    record Job(
+            String name,
+            @Nullable JsonNode request,
+            @Nullable Long started) implements Target {
         @Override
         public Applier applier(Peers peers, Duration wait) {
             return new JobApplier(peers.dashboard(), this);

@@ -49,7 +49,13 @@ final class Undo {
         List<String> refusals = new ArrayList<>(Draft.readOnly(peers.connection()));
         if (inEffect().isEmpty()) {
             notes.add("Nothing of the push " + entry.id() + " is in effect.");
-            return new Proposal(steps, notes, List.of(), refusals, false, (wait, progress) -> new Proposal.Result(entry.id(), List.of(), null));
+            return new Proposal(
+                    steps,
+                    notes,
+                    List.of(),
+                    refusals,
+                    false,
+                    (wait, progress) -> new Proposal.Result(entry.id(), List.of(), null));
         }
         Standing standing = Standing.of(peers, entry);
         Map<Integer, JsonNode> found = new LinkedHashMap<>();
@@ -109,8 +115,13 @@ final class Undo {
         }
         return switch (standing) {
             case SAME, RESTARTED -> UndoForecast.of(peers, changes, losses);
-            case FOREIGN -> UndoForecast.unplanned(NOT_THAT_CLUSTER + " The objects in Kubernetes are the ones that were pushed to, but what runs on them is unknown.");
-            case UNREACHABLE -> UndoForecast.unplanned("Ray's dashboard does not answer, so the undo could not be planned, and may stop running work.");
+            case FOREIGN ->
+                UndoForecast.unplanned(
+                        NOT_THAT_CLUSTER
+                                + " The objects in Kubernetes are the ones that were pushed to, but what runs on them is unknown.");
+            case UNREACHABLE ->
+                UndoForecast.unplanned(
+                        "Ray's dashboard does not answer, so the undo could not be planned, and may stop running work.");
         };
     }
 
@@ -157,7 +168,9 @@ final class Undo {
             }
             found.put(at, now);
         }
-        if (!agreed.objections.keySet().containsAll(forecast(standing, found).objections.keySet())) {
+        if (!agreed.objections
+                .keySet()
+                .containsAll(forecast(standing, found).objections.keySet())) {
             throw stale();
         }
         Writes writes = new Writes(journal, entry);

@@ -118,14 +118,18 @@ final class UndoForecast {
         losses.forEach(loss -> loss.warning(loss.running(live)).ifPresent(notes::add));
 
         LiveScenario rest = reading.snapshot().running().after(work -> removed.contains(work.name()));
-        SourceText file = new SourceText("undo", YamlText.document(Json.map(Json.object().set("workloads", drafts))));
+        SourceText file =
+                new SourceText("undo", YamlText.document(Json.map(Json.object().set("workloads", drafts))));
         SourceText manifest = rayCluster == null ? null : Kubernetes.asInput(rayCluster);
         DryRun run = DryRun.read(new Inputs(List.of(file), FileResolver.NONE, rest, manifest).reading(null));
         Analysis analysis = run.analyse(WhatIf.NONE.withoutNodes(losses.stream()
                 .flatMap(loss -> lostNodes(loss, live))
                 .map(node -> Selector.of(Labels.NODE_ID, node.id()))));
         titlesByDraft.forEach((name, title) -> predictions.put(title, new Prediction(run, analysis, name).words()));
-        compare(DryRun.read(reading.snapshot().with(List.of(), FileResolver.NONE)).plan(WhatIf.NONE), analysis);
+        compare(
+                DryRun.read(reading.snapshot().with(List.of(), FileResolver.NONE))
+                        .plan(WhatIf.NONE),
+                analysis);
 
         List<Workload> drafted = Lists.filter(run.scenario().workloads(), work -> !work.live());
         for (Reading.Gap gap : BlindSpots.of(reading, drafted, Lists.map(changes, Change::reversed), analysis.plan())) {
@@ -179,8 +183,8 @@ final class UndoForecast {
         live.workloads().stream()
                 .flatMap(work -> work.runningOn().stream())
                 .forEach(node -> units.merge(String.valueOf(node), 1, Integer::sum));
-        List<RayNode> nodes = new ArrayList<>(
-                Lists.filter(live.cluster().nodes(), node -> !node.head() && loss.threatens(node)));
+        List<RayNode> nodes =
+                new ArrayList<>(Lists.filter(live.cluster().nodes(), node -> !node.head() && loss.threatens(node)));
         nodes.sort(Comparator.comparing(node -> units.getOrDefault(node.id(), 0)));
         if (!loss.idleFirst()) {
             Collections.reverse(nodes);

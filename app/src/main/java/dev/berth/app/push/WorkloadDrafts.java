@@ -56,8 +56,9 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve, JobDrafts jobs
         if (spec instanceof Job job) {
             // Only a scenario's job has a `name` of its own: a RayJob is read from its `entrypoint`.
             if (workload.origin().field(Field.NAME).isEmpty()) {
-                draft.objections.add(name
-                        + " is not pushed: it is a RayJob, which only KubeRay's operator submits with all that it was given. Apply it with kubectl.");
+                draft.objections.add(
+                        name
+                                + " is not pushed: it is a RayJob, which only KubeRay's operator submits with all that it was given. Apply it with kubectl.");
                 return Optional.empty();
             }
             return job.entrypoint().isBlank()

@@ -1,9 +1,9 @@
 package dev.berth.app.console;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.FakeRay;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
@@ -62,8 +62,12 @@ class LiveConsoleTest extends LiveJourney {
             String file = cli.file(
                     "w.yaml",
                     "workloads: [{name: Model, kind: serve_deployment, application: llm, ray_actor_options: {label_selector: {zone: b}}}]");
-            assertThat(cli.run("push", "--yes", "--wait", "0", "--address", ray.address(), file).status()).isZero();
-            ray.list("nodes").withArray("/result").removeIf(node -> node.path("node_id").asText().equals(FakeRay.SPOT));
+            assertThat(cli.run("push", "--yes", "--wait", "0", "--address", ray.address(), file)
+                            .status())
+                    .isZero();
+            ray.list("nodes")
+                    .withArray("/result")
+                    .removeIf(node -> node.path("node_id").asText().equals(FakeRay.SPOT));
             ray.list("nodes").put("total", 6).put("num_filtered", 6).put("num_after_truncation", 6);
             start(file);
             connect(ray.address(), "");

@@ -54,7 +54,8 @@ class EntrypointsTest {
     @Test
     void leavesOutLinesOfInlineCodeAndTakesAnyLength() {
         assertThat(Entrypoints.outline("python <<END\npython hush.py\nEND")).isEqualTo("python …");
-        assertThat(Entrypoints.outline("pip install hush\npython a.py \\\n hush")).isEqualTo("pip …; python a.py …");
+        assertThat(Entrypoints.outline("pip install hush\npython a.py \\\n hush"))
+                .isEqualTo("pip …; python a.py …");
         assertThat(Entrypoints.outline("python a.py \"" + "hush ".repeat(200_000) + "\""))
                 .isEqualTo("python a.py …");
     }

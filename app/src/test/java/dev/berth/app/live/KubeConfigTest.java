@@ -1,9 +1,9 @@
 package dev.berth.app.live;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.Cli;
 import dev.berth.app.FakeKube;
 import dev.berth.app.FakeRay;
@@ -178,7 +178,8 @@ class KubeConfigTest {
         assertThat(showWith(server(), PLUGIN).status()).isZero();
         assertThat(sent("Authorization")).containsExactly("Bearer one-me");
         JsonNode info = Json.parse(Files.readString(cli.folder.resolve("info"))).orElseThrow();
-        assertThat(info.withObject("/spec/cluster").remove("certificate-authority-data")).isNotNull();
+        assertThat(info.withObject("/spec/cluster").remove("certificate-authority-data"))
+                .isNotNull();
         assertThat(Json.parse(
                         "{\"kind\": \"ExecCredential\", \"apiVersion\": \"client.authentication.k8s.io/v1\", \"spec\": {\"interactive\": false, \"cluster\": {\"server\": \""
                                 + kube.http.address() + "\"}}}"))

@@ -123,12 +123,22 @@ class UndoTest {
     @Test
     void namesTheWorkInsideAGroupAndTheWorkOfAJob() {
         push(workloads(GROUP + ", " + JOB));
-        ray.routes.put("/api/jobs/", Json.parse("[{\"job_id\": \"07000000\", \"submission_id\": \"etl\"}]").orElseThrow());
+        ray.routes.put(
+                "/api/jobs/",
+                Json.parse("[{\"job_id\": \"07000000\", \"submission_id\": \"etl\"}]")
+                        .orElseThrow());
         ObjectNode inside = ray.list("actors").withArray("/result").addObject();
-        inside.put("actor_id", "a1").put("class_name", "Tenant").put("state", "ALIVE").put("node_id", FakeRay.GPU);
-        inside.set("placement_group_id", ray.groups().get(ray.groups().size() - 1).path("placement_group_id"));
+        inside.put("actor_id", "a1")
+                .put("class_name", "Tenant")
+                .put("state", "ALIVE")
+                .put("node_id", FakeRay.GPU);
+        inside.set(
+                "placement_group_id", ray.groups().get(ray.groups().size() - 1).path("placement_group_id"));
         ObjectNode own = ray.list("actors").withArray("/result").addObject();
-        own.put("actor_id", "a2").put("class_name", "Loader").put("state", "ALIVE").put("node_id", FakeRay.GPU);
+        own.put("actor_id", "a2")
+                .put("class_name", "Loader")
+                .put("state", "ALIVE")
+                .put("node_id", FakeRay.GPU);
         own.put("job_id", "07000000").putObject("required_resources").put("CPU", 0.5);
         assertThat(run("undo", "--diff-only").out())
                 .contains("Undoing Placement group hold stops `Tenant`", "Undoing Job j stops `Loader`");
@@ -180,16 +190,19 @@ class UndoTest {
         }
         Cli.Run run = run("undo");
         assertThat(run.status() + run.out()).startsWith("3").contains(reason);
-        assertThat(kube.cluster.at("/spec/workerGroupSpecs/0/maxReplicas").asInt()).isEqualTo(5);
+        assertThat(kube.cluster.at("/spec/workerGroupSpecs/0/maxReplicas").asInt())
+                .isEqualTo(5);
         assertThat(run("undo", "--force").status()).isZero();
-        assertThat(kube.cluster.at("/spec/workerGroupSpecs/0/maxReplicas").asInt()).isEqualTo(3);
+        assertThat(kube.cluster.at("/spec/workerGroupSpecs/0/maxReplicas").asInt())
+                .isEqualTo(3);
     }
 
     @Test
     void aPushWhoseClusterIsGoneCanBeForgotten() {
         push(workloads(GROUP));
         assertThat(cli.run("undo", "--forget").status()).isEqualTo(2);
-        assertThat(cli.run("undo", lastPush().path("id").asText(), "--forget").out()).contains("forgotten");
+        assertThat(cli.run("undo", lastPush().path("id").asText(), "--forget").out())
+                .contains("forgotten");
         assertThat(run("undo").err()).contains("No push in the journal is in effect");
         assertThat(ray.writes()).hasSize(1);
     }

@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A push sends all that a job or an application was given, or nothing of it. */
 class WholePushTest {
-    private static final String JOB = "workloads: [{name: j, kind: job, entrypoint: ls, entrypoint_label_selector: {zone: b}, %s}]";
+    private static final String JOB =
+            "workloads: [{name: j, kind: job, entrypoint: ls, entrypoint_label_selector: {zone: b}, %s}]";
     private static final String CONFIG = """
             {%s, applications: [{name: llm, import_path: 'app:app', %s, deployments: [
               {name: Model, %s, ray_actor_options: {label_selector: {zone: b}, %s}}]}]}""";
@@ -39,8 +40,9 @@ class WholePushTest {
     }
 
     private Cli.Run push(String text, String... flags) {
-        return cli.run(Stream.concat(Stream.of("push", "--yes", "--wait", "0", cli.file("w.yaml", text)), Stream.of(flags))
-                .toArray(String[]::new));
+        return cli.run(
+                Stream.concat(Stream.of("push", "--yes", "--wait", "0", cli.file("w.yaml", text)), Stream.of(flags))
+                        .toArray(String[]::new));
     }
 
     private JsonNode submitted() {
@@ -54,7 +56,9 @@ class WholePushTest {
 
     @Test
     void theJobOfPushDropsRuntimeEnvIsSentWhole() {
-        ray.landsOn = ray.list("nodes").path("result").valueStream()
+        ray.landsOn = ray.list("nodes")
+                .path("result")
+                .valueStream()
                 .filter(node -> node.path("is_head_node").asBoolean())
                 .findFirst()
                 .orElseThrow()
@@ -120,12 +124,14 @@ class WholePushTest {
 
     @Test
     void aJobThatBerthPrintedIsNotPushedWithoutItsValues() {
-        String file = cli.file("own.yaml", JOB.formatted("runtime_env: {env_vars: {A: hush}, config: {eager_install: no}}"));
+        String file =
+                cli.file("own.yaml", JOB.formatted("runtime_env: {env_vars: {A: hush}, config: {eager_install: no}}"));
         String shown = cli.run("show", file).out();
         assertThat(shown).contains("env_vars").doesNotContain("hush");
         assertRefused(push(shown), "in place of a value");
         assertRefused(push("workloads: [{name: j, kind: job, entrypoint: python a.py …}]"), "lacks the arguments");
-        assertThat(cli.run("show", "--as", "python", file).out()).contains("runtime_env=", "hush", "\"eager_install\": False");
+        assertThat(cli.run("show", "--as", "python", file).out())
+                .contains("runtime_env=", "hush", "\"eager_install\": False");
         assertThat(cli.run("show", "--as", "job", file).out())
                 .contains("--runtime-env-json '{\"env_vars\": {\"A\": \"hush\"}, ");
     }
@@ -175,7 +181,10 @@ class WholePushTest {
     void raysRefusalOfAJobIsNotQuoted() {
         ray.faults.put("POST", asked -> FakeRay.answer(400, "text/plain", "TypeError: bad value hush"));
         Cli.Run run = push(JOB.formatted("runtime_env: {env_vars: {A: hush}}"));
-        assertThat(run.status() + run.all()).startsWith("3").contains("with 400").doesNotContain("hush");
+        assertThat(run.status() + run.all())
+                .startsWith("3")
+                .contains("with 400")
+                .doesNotContain("hush");
     }
 
     @ParameterizedTest

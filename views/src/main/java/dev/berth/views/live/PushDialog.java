@@ -1,6 +1,5 @@
 package dev.berth.views.live;
 
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,6 +11,7 @@ import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Overlays;
 import dev.berth.views.widget.Prose;
 import dev.berth.views.widget.Ui;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;

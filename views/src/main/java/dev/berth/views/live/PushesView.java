@@ -1,6 +1,5 @@
 package dev.berth.views.live;
 
-import java.util.Optional;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.source.Lists;
@@ -18,6 +17,7 @@ import dev.berth.views.widget.Ui;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Optional;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.layout.BorderPane;

@@ -40,7 +40,7 @@ final class JobKind extends Kind<Job> {
                 requireNonNullElse(item.textAt("entrypoint"), ""),
                 RequestReader.actorOptions(item, PREFIX),
                 item.flagAt(LISTED),
- Submissions.read(item.get("submission_id"), item.get("runtime_env"), item.get("metadata")));
+                Submissions.read(item.get("submission_id"), item.get("runtime_env"), item.get("metadata")));
     }
 
     @Override
@@ -61,8 +61,7 @@ final class JobKind extends Kind<Job> {
     String python(String name, Job job, PythonWriter python) {
         python.need("from ray.job_submission import JobSubmissionClient");
         return python.identifier(name) + " = "
-                + PythonWriter.call(
-                        "JobSubmissionClient().submit_job", Submissions.arguments(job));
+                + PythonWriter.call("JobSubmissionClient().submit_job", Submissions.arguments(job));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.berth.engine.format.kind;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.format.tree.Fields;
@@ -19,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Workloads as a Python program that submits them. Users' text appears only inside string literals. */
 final class PythonWriter {

@@ -1,6 +1,5 @@
 package dev.berth.engine.format.kind;
 
-import dev.berth.engine.workload.Submission;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.tree.Fields;
 import dev.berth.engine.format.tree.YamlText;
@@ -12,6 +11,7 @@ import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.Remote;
 import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Submission;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Map;

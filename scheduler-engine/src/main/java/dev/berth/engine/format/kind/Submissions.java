@@ -27,8 +27,8 @@ public final class Submissions {
         Map<String, @Nullable Object> entries = new LinkedHashMap<>();
         if (mapping != null && !mapping.isNull()) {
             mapping.entries()
-                    .forEach(entry ->
-                            entries.put(entry.key(), texts && entry.isScalar() && !entry.isNull() ? entry.text() : plain(entry)));
+                    .forEach(entry -> entries.put(
+                            entry.key(), texts && entry.isScalar() && !entry.isNull() ? entry.text() : plain(entry)));
         }
         return entries;
     }

@@ -1,11 +1,11 @@
 package dev.berth.engine.format.kuberay;
 
-import dev.berth.engine.format.kind.Submissions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.Unknowns;
 import dev.berth.engine.format.kind.RequestReader;
+import dev.berth.engine.format.kind.Submissions;
 import dev.berth.engine.format.scenario.Intake;
 import dev.berth.engine.format.serve.ServeConfigReader;
 import dev.berth.engine.format.tree.Dialect;

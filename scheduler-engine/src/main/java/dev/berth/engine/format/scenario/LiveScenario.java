@@ -1,7 +1,5 @@
 package dev.berth.engine.format.scenario;
 
-import java.util.LinkedHashMap;
-import java.util.function.Predicate;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -27,10 +25,12 @@ import dev.berth.engine.workload.Tenure;
 import dev.berth.engine.workload.Workload;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
