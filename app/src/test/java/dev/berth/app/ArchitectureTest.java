@@ -6,7 +6,6 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaCall;
 import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.core.domain.JavaConstructor;
 import com.tngtech.archunit.core.domain.properties.HasName;
 import com.tngtech.archunit.core.domain.properties.HasOwner;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -15,7 +14,6 @@ import com.tngtech.archunit.junit.ArchTest;
 import com.tngtech.archunit.lang.ArchRule;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Findings;
-import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Planner;
@@ -68,9 +66,7 @@ class ArchitectureTest {
             .dependOnClassesThat()
             .belongToAnyOf(ScenarioReader.class, Planner.class, Findings.class)
             .orShould()
-            .callCodeUnitWhere(call(Analysis.class, "of")
-                    .or(call(PlanDiff.class, "between"))
-                    );
+            .callCodeUnitWhere(call(Analysis.class, "of").or(call(PlanDiff.class, "between")));
 
     /** By name alone: a rule that gave the parameters would hold nothing once they changed. */
     private static DescribedPredicate<JavaCall<?>> call(Class<?> owner, String name) {

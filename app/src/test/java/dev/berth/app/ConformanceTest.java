@@ -105,6 +105,26 @@ class ConformanceTest {
     }
 
     @Test
+    void endsAWholeRunAsRay() {
+        agrees(
+                "retries",
+                "plan",
+                (expected, out) -> Map.of(
+                        "launch",
+                        out.path("launch"),
+                        "running",
+                        out.path("workloads")
+                                .valueStream()
+                                .collect(Collectors.toMap(
+                                        each -> each.path("name").asText(),
+                                        each -> each.path("placements")
+                                                .valueStream()
+                                                .filter(unit ->
+                                                        !unit.path("node").isNull())
+                                                .count()))));
+    }
+
+    @Test
     void packsAsServe() {
         agrees(
                 "serve-pack",

@@ -72,9 +72,13 @@ public interface Disk {
                 throw new FileNotFoundException("There is no such file or folder");
             }
 
-            @Override public String identity(String name) { return realName(name); }
+            @Override
+            public String identity(String name) {
+                return realName(name);
+            }
 
-@Override public List<String> upwards(String from) {
+            @Override
+            public List<String> upwards(String from) {
                 return IntStream.rangeClosed(0, depthInRepository(from))
                         .mapToObj("../"::repeat)
                         .toList();
@@ -83,11 +87,15 @@ public interface Disk {
     }
 
     /** The absolute name of a file, with every link followed; the name itself for what is no file. */
-static String realName(String name) {
-try { return Path.of(name).toRealPath().toString(); } catch (IOException | InvalidPathException noFile) { return name; }
-}
+    static String realName(String name) {
+        try {
+            return Path.of(name).toRealPath().toString();
+        } catch (IOException | InvalidPathException noFile) {
+            return name;
+        }
+    }
 
-/** How many folders lie between a file and the root of its repository; 0 outside one. */
+    /** How many folders lie between a file and the root of its repository; 0 outside one. */
     default int depthInRepository(String file) {
         return 0;
     }

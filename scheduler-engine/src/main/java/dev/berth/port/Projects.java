@@ -1,15 +1,12 @@
 package dev.berth.port;
 
-import java.util.function.Supplier;
-
-import dev.berth.engine.dryrun.OtherEnvironments;
-
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.source.InputException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Repositories: their projects, renderers and revisions. What is refused throws {@link InputException}. */
@@ -25,9 +22,9 @@ public interface Projects {
         Inputs inputsAt(String revision, List<Path> paths, @Nullable String environment);
 
         /** The environments of the project that these files lie in, all of which an edit of them may reach. */
-Map<String, Supplier<Inputs>> environmentsAround(List<Path> files);
+        Map<String, Supplier<Inputs>> environmentsAround(List<Path> files);
 
-/** Whether anything that was read, or looked for, has changed on disk since. */
+        /** Whether anything that was read, or looked for, has changed on disk since. */
         boolean isStale();
     }
 

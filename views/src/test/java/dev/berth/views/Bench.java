@@ -32,7 +32,12 @@ public final class Bench implements Disk, Store, FilePicker, Dialogs {
     public final Deque<Runnable> held = new ArrayDeque<>();
     public final Workbench workbench = new Workbench(
             new Outside(
-                    this, this, null, new NoProjects(), this, new Threads(Runnable::run, this::plan, Runnable::run, Runnable::run)),
+                    this,
+                    this,
+                    null,
+                    new NoProjects(),
+                    this,
+                    new Threads(Runnable::run, this::plan, Runnable::run, Runnable::run)),
             this);
     public List<Unsaved> unsaved = List.of();
     public boolean holdsPlanner;

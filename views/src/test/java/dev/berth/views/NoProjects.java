@@ -1,24 +1,59 @@
 package dev.berth.views;
 
-import java.util.Map;
 import dev.berth.engine.dryrun.Inputs;
-import dev.berth.port.Projects;
-import dev.berth.port.Project;
-import java.nio.file.Path;
 import dev.berth.engine.source.InputException;
-import java.util.function.Supplier;
+import dev.berth.port.Project;
+import dev.berth.port.Projects;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A disk on which no folder is a project. */
 final class NoProjects implements Projects, Projects.View {
-@Override public View view(Map<Path, String> open) { return this; }
-@Override public Optional<Path> folderOf(Path path) { return Optional.empty(); }
-@Override public Optional<String> propose(Path folder) { return Optional.empty(); }
-@Override public List<Path> files(Path folder) { return List.of(); }
-@Override public Project project(Path folder) { throw new InputException(folder.toString(), "There is no project here."); }
-@Override public Inputs inputs(List<Path> paths, String environment) { throw new InputException("inputs", "There is no project here."); }
-@Override public Inputs inputsAt(String revision, List<Path> paths, String environment) { throw new InputException(revision, "There is no repository here."); }
-@Override public Map<String, Supplier<Inputs>> environmentsAround(List<Path> files) { return Map.of(); }
-@Override public boolean isStale() { return false; }
+    @Override
+    public View view(Map<Path, String> open) {
+        return this;
+    }
+
+    @Override
+    public Optional<Path> folderOf(Path path) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<String> propose(Path folder) {
+        return Optional.empty();
+    }
+
+    @Override
+    public List<Path> files(Path folder) {
+        return List.of();
+    }
+
+    @Override
+    public Project project(Path folder) {
+        throw new InputException(folder.toString(), "There is no project here.");
+    }
+
+    @Override
+    public Inputs inputs(List<Path> paths, String environment) {
+        throw new InputException("inputs", "There is no project here.");
+    }
+
+    @Override
+    public Inputs inputsAt(String revision, List<Path> paths, String environment) {
+        throw new InputException(revision, "There is no repository here.");
+    }
+
+    @Override
+    public Map<String, Supplier<Inputs>> environmentsAround(List<Path> files) {
+        return Map.of();
+    }
+
+    @Override
+    public boolean isStale() {
+        return false;
+    }
 }

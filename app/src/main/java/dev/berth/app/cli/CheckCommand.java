@@ -29,7 +29,8 @@ final class CheckCommand extends FindingsCommand {
                     .putSome("unknown", missing)
                     .map());
         } else {
-            new PlanText(terminal).findings(findings); terminal.lines((findings.isEmpty() ? "" : "\n")
+            new PlanText(terminal).findings(findings);
+            terminal.lines((findings.isEmpty() ? "" : "\n")
                     + PlanText.tally(findings)
                     + (missing.isEmpty() ? "" : " · unknown: " + Words.list(missing.keySet(), 4)));
         }

@@ -1,40 +1,50 @@
 package dev.berth.app.cli;
 
+import dev.berth.engine.dryrun.DryRun;
 import java.util.Map;
 import picocli.CommandLine.Option;
-import dev.berth.engine.dryrun.DryRun;
 
 /** A command that edits the inputs. Each scenario in turn is read with the edits of those before it, so that all make one diff. */
 abstract class EditingCommand extends FilesCommand {
-@Option(names = "--write", description = "Apply the diff. All of an environment's files are changed, or none.")
-boolean write;
+    @Option(names = "--write", description = "Apply the diff. All of an environment's files are changed, or none.")
+    boolean write;
 
-private final Patch whole = new Patch();
-private Map<String, String> edited = Map.of();
+    private final Patch whole = new Patch();
+    private Map<String, String> edited = Map.of();
 
-EditingCommand(Terminal terminal) { super(terminal); }
+    EditingCommand(Terminal terminal) {
+        super(terminal);
+    }
 
-/** Takes one scenario's edits, and with {@code --write} applies them. */
-final Patch accept(DryRun before, DryRun after) {
-Patch own = new Patch().add(before, after);
-if (write) { own.write(); }
-whole.add(before, after);
-edited = after.edited();
-return own;
-}
+    /** Takes one scenario's edits, and with {@code --write} applies them. */
+    final Patch accept(DryRun before, DryRun after) {
+        Patch own = new Patch().add(before, after);
+        if (write) {
+            own.write();
+        }
+        whole.add(before, after);
+        edited = after.edited();
+        return own;
+    }
 
-@Override
-final Map<String, String> editsSoFar() { return edited; }
+    @Override
+    final Map<String, String> editsSoFar() {
+        return edited;
+    }
 
-/** Standard output holds the diff alone. */
-@Override
-final void heading(String name) { if (isText()) { terminal.message("== " + name); } }
+    /** Standard output holds the diff alone. */
+    @Override
+    final void heading(String name) {
+        if (isText()) {
+            terminal.message("== " + name);
+        }
+    }
 
-@Override
-final void finish() {
-if (isText() && !whole.isEmpty()) {
-terminal.patch(whole.diff());
-terminal.message(whole.outcome(write));
-}
-}
+    @Override
+    final void finish() {
+        if (isText() && !whole.isEmpty()) {
+            terminal.patch(whole.diff());
+            terminal.message(whole.outcome(write));
+        }
+    }
 }

@@ -1,18 +1,15 @@
 package dev.berth.app.cli;
 
-import java.util.Map;
-
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.format.tree.Fields;
-import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.Words;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
         description = "Print, as a diff, the fixes that a new plan proves.",
@@ -32,40 +29,60 @@ final class FixCommand extends EditingCommand {
     }
 
     @Override
-int run(DryRun run, InputFiles files) {
-Analysis analysis = run.analyse(whatIf.options(run.scenario()));
-Fixer.Repair repair = new Fixer(run, analysis, Fixer.THOROUGH).repair();
-Patch patch = accept(run, repair.run());
-Map<String, String> missing = repair.analysis().missing();
-if (json) {
-terminal.json(new Fields()
-.putEach("fixes", repair.applied(), each -> describe(each.finding(), each.fix().title()))
-.put("diff", patch.text()).put("written", write ? patch.names() : List.of())
-.put("remaining", PlanJson.findings(repair.remaining(), finding -> List.of()))
-.put("untried", repair.untried().size())
-.putEach("refused", repair.refused(), each -> describe(each.finding(), each.title()).put("reason", each.reason()))
-.putSome("unknown", missing).map());
-} else {
-report(repair);
-missing.forEach((name, reason) -> terminal.message(name + " is unknown: " + reason));
-}
-boolean fails = write ? repair.remaining().stream().anyMatch(Finding::isError) : analysis.fails();
-return Exit.of(fails, !missing.isEmpty());
-}
+    int run(DryRun run, InputFiles files) {
+        Analysis analysis = run.analyse(whatIf.options(run.scenario()));
+        Fixer.Repair repair = new Fixer(run, analysis, Fixer.THOROUGH).repair();
+        Patch patch = accept(run, repair.run());
+        Map<String, String> missing = repair.analysis().missing();
+        if (json) {
+            terminal.json(new Fields()
+                    .putEach(
+                            "fixes",
+                            repair.applied(),
+                            each -> describe(each.finding(), each.fix().title()))
+                    .put("diff", patch.text())
+                    .put("written", write ? patch.names() : List.of())
+                    .put("remaining", PlanJson.findings(repair.remaining(), finding -> List.of()))
+                    .put("untried", repair.untried().size())
+                    .putEach(
+                            "refused",
+                            repair.refused(),
+                            each -> describe(each.finding(), each.title()).put("reason", each.reason()))
+                    .putSome("unknown", missing)
+                    .map());
+        } else {
+            report(repair);
+            missing.forEach((name, reason) -> terminal.message(name + " is unknown: " + reason));
+        }
+        boolean fails = write ? repair.remaining().stream().anyMatch(Finding::isError) : analysis.fails();
+        return Exit.of(fails, !missing.isEmpty());
+    }
 
-private static Fields describe(Finding finding, String title) {
-return new Fields().put("rule", finding.rule().id()).put("workload", finding.workload()).put("title", title);
-}
+    private static Fields describe(Finding finding, String title) {
+        return new Fields()
+                .put("rule", finding.rule().id())
+                .put("workload", finding.workload())
+                .put("title", title);
+    }
 
-private void report(Fixer.Repair repair) {
-repair.applied().forEach(each -> terminal.message(each.finding().rule().id() + ": " + each.fix().title()));
-repair.refused().forEach(each -> terminal.message(each.finding().rule().id() + ", refused: " + each.describe()));
-if (repair.applied().isEmpty()) { terminal.message("No fix was proven."); }
-long errorsTried = repair.remaining().stream().filter(Finding::isError).count() - repair.untried().stream().filter(Finding::isError).count();
-if (errorsTried > 0) { terminal.message("Errors without a proven fix: " + errorsTried + "; `berth plan` explains them."); }
-if (!repair.untried().isEmpty()) {
-terminal.message("Berth stopped with its budget spent, and has not tried to fix " + Words.count(repair.untried().size(), "finding")
-+ (repair.applied().isEmpty() ? "." : ": run it again on the written files."));
-}
-}
+    private void report(Fixer.Repair repair) {
+        repair.applied()
+                .forEach(each -> terminal.message(
+                        each.finding().rule().id() + ": " + each.fix().title()));
+        repair.refused()
+                .forEach(each -> terminal.message(each.finding().rule().id() + ", refused: " + each.describe()));
+        if (repair.applied().isEmpty()) {
+            terminal.message("No fix was proven.");
+        }
+        long errorsTried = repair.remaining().stream().filter(Finding::isError).count()
+                - repair.untried().stream().filter(Finding::isError).count();
+        if (errorsTried > 0) {
+            terminal.message("Errors without a proven fix: " + errorsTried + "; `berth plan` explains them.");
+        }
+        if (!repair.untried().isEmpty()) {
+            terminal.message("Berth stopped with its budget spent, and has not tried to fix "
+                    + Words.count(repair.untried().size(), "finding")
+                    + (repair.applied().isEmpty() ? "." : ": run it again on the written files."));
+        }
+    }
 }

@@ -1,7 +1,5 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.fix.Fixer;
-
 import dev.berth.app.cli.Terminal.Style;
 import dev.berth.engine.autoscale.Decision;
 import dev.berth.engine.dryrun.LiveState;
@@ -10,6 +8,7 @@ import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.fix.Fix;
+import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.plan.Outcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
@@ -22,8 +21,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A plan and its findings, for people. */
@@ -90,11 +87,16 @@ record PlanText(Terminal terminal) {
                     diff.isEmpty() ? List.of("nothing changes") : diff.describe());
         }
         for (Finding finding : analysis.findings()) {
-finding(finding, analysis.missing().containsValue(finding.message()) ? "See Unknown, above." : finding.message());
-List<Fix> fixes = fixer.prove(finding);
-fixes.forEach(fix -> terminal.line(Style.GREEN, "  proven fix: " + fix.title()));
-if (fixes.isEmpty() && finding.isError()) { fixer.refusalsOf(finding).forEach(refusal -> terminal.line(Style.DIM, "  refused fix: " + refusal.describe())); }
-}
+            finding(
+                    finding,
+                    analysis.missing().containsValue(finding.message()) ? "See Unknown, above." : finding.message());
+            List<Fix> fixes = fixer.prove(finding);
+            fixes.forEach(fix -> terminal.line(Style.GREEN, "  proven fix: " + fix.title()));
+            if (fixes.isEmpty() && finding.isError()) {
+                fixer.refusalsOf(finding)
+                        .forEach(refusal -> terminal.line(Style.DIM, "  refused fix: " + refusal.describe()));
+            }
+        }
         terminal.line("");
         analysis.limitsOfCheck().forEach(line -> terminal.line(Style.DIM, line));
         String nodes = Words.count(plan.scenario().cluster().nodes().size(), "running node");
@@ -138,20 +140,22 @@ if (fixes.isEmpty() && finding.isError()) { fixer.refusalsOf(finding).forEach(re
         }
     }
 
-void findings(List<Finding> findings) { findings.forEach(finding -> finding(finding, finding.message())); }
+    void findings(List<Finding> findings) {
+        findings.forEach(finding -> finding(finding, finding.message()));
+    }
 
     private void finding(Finding finding, String message) {
-            Style style = switch (finding.severity()) {
-                case ERROR -> Style.RED;
-                case WARNING -> Style.YELLOW;
-                case INFO -> Style.BLUE;
-            };
-            terminal.line("");
-            terminal.out()
-                    .println(terminal.paint(Style.PLAIN, finding.location() + ": ")
-                            + terminal.paint(style, finding.severity().id()) + " "
-                            + terminal.paint(Style.BOLD, finding.rule().id()));
-            terminal.line("  " + message);
+        Style style = switch (finding.severity()) {
+            case ERROR -> Style.RED;
+            case WARNING -> Style.YELLOW;
+            case INFO -> Style.BLUE;
+        };
+        terminal.line("");
+        terminal.out()
+                .println(terminal.paint(Style.PLAIN, finding.location() + ": ")
+                        + terminal.paint(style, finding.severity().id()) + " "
+                        + terminal.paint(Style.BOLD, finding.rule().id()));
+        terminal.line("  " + message);
     }
 
     static String tally(List<Finding> findings) {

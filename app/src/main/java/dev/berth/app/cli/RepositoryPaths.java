@@ -23,7 +23,8 @@ final class RepositoryPaths {
     }
 
     private static Optional<String> under(Path folder, Path file) {
-        Path base = folder.toAbsolutePath().normalize(); return Optional.of(file.toAbsolutePath().normalize())
+        Path base = folder.toAbsolutePath().normalize();
+        return Optional.of(file.toAbsolutePath().normalize())
                 .filter(path -> path.startsWith(base))
                 .map(path -> base.relativize(path).toString().replace(File.separatorChar, '/'));
     }

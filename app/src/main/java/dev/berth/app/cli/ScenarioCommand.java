@@ -1,7 +1,5 @@
 package dev.berth.app.cli;
 
-import java.util.Map;
-
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.app.project.LocalProjects;
@@ -18,6 +16,7 @@ import dev.berth.port.Projects;
 import dev.berth.port.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
@@ -97,9 +96,11 @@ abstract class ScenarioCommand extends JsonCommand {
     void finish() {}
 
     /** The texts to read in place of files, by their real names. */
-Map<String, String> editsSoFar() { return Map.of(); }
+    Map<String, String> editsSoFar() {
+        return Map.of();
+    }
 
-void reading(InputFiles files) {}
+    void reading(InputFiles files) {}
 
     void refused(InputException cause) {}
 
@@ -202,7 +203,10 @@ void reading(InputFiles files) {}
         completed = inputs -> programs.over(cluster.apply(inputs.with(
                 Stream.concat(inputs.files().stream(), priced.stream()).toList())));
         int status = run(
-                DryRun.read(completed.apply(files.inputs).on(rayVersion == null ? null : Release.named(rayVersion)), editsSoFar()), files);
+                DryRun.read(
+                        completed.apply(files.inputs).on(rayVersion == null ? null : Release.named(rayVersion)),
+                        editsSoFar()),
+                files);
         boolean allowed = allowsUnknown || (chosen != null && chosen.allowsUnknown());
         return status == Exit.UNKNOWN && allowed ? Exit.OK : status;
     }

@@ -34,9 +34,14 @@ final class SizeCommand extends EditingCommand {
             description = "Also come through the loss of any one value of this label. Repeatable.")
     private List<String> survives = new ArrayList<>();
 
-    @Option(names = "--keep-room", negatable = true, defaultValue = "true", fallbackValue = "true",
-description = "Keep the room that deployments and queued tasks can grow into, and each limit whose change saves nothing. On by default.")
-private boolean keepsRoom;
+    @Option(
+            names = "--keep-room",
+            negatable = true,
+            defaultValue = "true",
+            fallbackValue = "true",
+            description =
+                    "Keep the room that deployments and queued tasks can grow into, and each limit whose change saves nothing. On by default.")
+    private boolean keepsRoom;
 
     SizeCommand(Terminal terminal) {
         super(terminal);
@@ -58,10 +63,14 @@ private boolean keepsRoom;
             }
             return Exit.WILL_NOT_RUN;
         }
-        Patch patch = accept(run, sizing.fix() == null ? run : run.with(sizing.fix().applyTo(run.sources())));
-if (write && sizing.fix() == null && !sizing.changes().isEmpty()) {
-throw new InputException("--write", "Nothing was written. " + String.join(" ", sizing.caveats()) + " The limits are " + String.join("; ", sizing.changes()) + ".");
-}
+        Patch patch =
+                accept(run, sizing.fix() == null ? run : run.with(sizing.fix().applyTo(run.sources())));
+        if (write && sizing.fix() == null && !sizing.changes().isEmpty()) {
+            throw new InputException(
+                    "--write",
+                    "Nothing was written. " + String.join(" ", sizing.caveats()) + " The limits are "
+                            + String.join("; ", sizing.changes()) + ".");
+        }
         if (json) {
             Fields limits = new Fields();
             sizing.types()
@@ -82,8 +91,9 @@ throw new InputException("--write", "Nothing was written. " + String.join(" ", s
                     .put("written", write ? patch.names() : List.of())
                     .map());
         } else {
-            
+
             Stream.concat(sizing.changes().stream(), sizing.summary().stream()).forEach(terminal::message);
-            } return Exit.of(false, sizing.awaitsUnknownWork());
+        }
+        return Exit.of(false, sizing.awaitsUnknownWork());
     }
 }

@@ -1,9 +1,7 @@
 package dev.berth.app.cli;
 
 import dev.berth.engine.cluster.Cluster;
-
 import dev.berth.engine.format.kind.LabelReader;
-import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.workload.Scenario;
 import java.util.ArrayList;
@@ -34,14 +32,18 @@ final class WhatIfOptions {
             description = "Take matching nodes away, and stop matching types from launching.")
     private List<String> outages = new ArrayList<>();
 
-WhatIf options(Scenario scenario) {
-Cluster cluster = scenario.cluster();
-WhatIf all = WhatIf.NONE.helpedBy(ForkJoinPool.commonPool()).autoscaling(!noAutoscale)
-.outOfStock(unavailable.stream()).checkedAgainst(cluster, "--unavailable")
-.withoutNodes(without.stream().map(LabelReader::selector)).checkedAgainst(cluster, "--without");
-for (String typed : outages) { all = all.outage(LabelReader.selector(typed), cluster).checkedAgainst(cluster, "--outage"); }
-return all;
-}
-
-
+    WhatIf options(Scenario scenario) {
+        Cluster cluster = scenario.cluster();
+        WhatIf all = WhatIf.NONE
+                .helpedBy(ForkJoinPool.commonPool())
+                .autoscaling(!noAutoscale)
+                .outOfStock(unavailable.stream())
+                .checkedAgainst(cluster, "--unavailable")
+                .withoutNodes(without.stream().map(LabelReader::selector))
+                .checkedAgainst(cluster, "--without");
+        for (String typed : outages) {
+            all = all.outage(LabelReader.selector(typed), cluster).checkedAgainst(cluster, "--outage");
+        }
+        return all;
+    }
 }

@@ -1,13 +1,10 @@
 package dev.berth.app.project;
 
-import java.util.stream.IntStream;
-import dev.berth.engine.dryrun.OtherEnvironments;
-import java.util.function.Supplier;
-
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.app.store.LocalDisk;
 import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.dryrun.OtherEnvironments;
 import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.format.render.Renderer;
 import dev.berth.engine.source.InputException;
@@ -21,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,31 +110,42 @@ final class Gathering {
         }
         return new Inputs(List.copyOf(files.values()), tree.resolver())
                 .rendering(renderers)
-                .reading(new CodeOptions(code, entrypoints, Map.of())).beside(new OtherEnvironments(() -> neighbours(paths, environment)));
+                .reading(new CodeOptions(code, entrypoints, Map.of()))
+                .beside(new OtherEnvironments(() -> neighbours(paths, environment)));
     }
 
     /** The environments of the project that the paths name or lie in, but for the one that they stand for. */
-Map<String, Supplier<Inputs>> neighbours(List<Path> paths, @Nullable String environment) {
-Map<String, Supplier<Inputs>> others = new LinkedHashMap<>();
-for (Path folder : paths.stream().flatMap(path -> projectAround(path).stream()).distinct().toList()) {
-Project project = project(today, folder);
-boolean named = paths.stream().map(Path::normalize).anyMatch(path -> path.equals(folder) || path.equals(folder.resolve(Project.FILE)));
-for (Project.Environment each : project.environments()) {
-if (!named || !each.equals(project.environment(environment))) {
-others.put(each.name(), () -> new Gathering(today, today, variables, memory).gather(List.of(folder), each.name()));
-}
-}
-}
-return others; }
+    Map<String, Supplier<Inputs>> neighbours(List<Path> paths, @Nullable String environment) {
+        Map<String, Supplier<Inputs>> others = new LinkedHashMap<>();
+        for (Path folder : paths.stream()
+                .flatMap(path -> projectAround(path).stream())
+                .distinct()
+                .toList()) {
+            Project project = project(today, folder);
+            boolean named = paths.stream()
+                    .map(Path::normalize)
+                    .anyMatch(path -> path.equals(folder) || path.equals(folder.resolve(Project.FILE)));
+            for (Project.Environment each : project.environments()) {
+                if (!named || !each.equals(project.environment(environment))) {
+                    others.put(
+                            each.name(),
+                            () -> new Gathering(today, today, variables, memory).gather(List.of(folder), each.name()));
+                }
+            }
+        }
+        return others;
+    }
 
-/** The folder of the nearest {@code berth.yaml} at or above a path, named in the same manner. */
-private Optional<Path> projectAround(Path path) {
-Path start = today.isFolder(path) ? path : Tree.parent(path);
-return IntStream.rangeClosed(0, start.toAbsolutePath().normalize().getNameCount()).mapToObj(up -> start.resolve("../".repeat(up)).normalize())
-.filter(folder -> ProjectFile.isOne(today, folder.resolve(Project.FILE))).findFirst();
-}
+    /** The folder of the nearest {@code berth.yaml} at or above a path, named in the same manner. */
+    private Optional<Path> projectAround(Path path) {
+        Path start = today.isFolder(path) ? path : Tree.parent(path);
+        return IntStream.rangeClosed(0, start.toAbsolutePath().normalize().getNameCount())
+                .mapToObj(up -> start.resolve("../".repeat(up)).normalize())
+                .filter(folder -> ProjectFile.isOne(today, folder.resolve(Project.FILE)))
+                .findFirst();
+    }
 
-/** A revision's own project file counts; where it lacks the environment, today's says which files to look for. */
+    /** A revision's own project file counts; where it lacks the environment, today's says which files to look for. */
     private Project.Environment environment(Path folder, @Nullable String name) {
         Project.Environment now = project(today, folder).environment(name);
         Path file = folder.resolve(Project.FILE);

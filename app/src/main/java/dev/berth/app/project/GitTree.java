@@ -9,9 +9,6 @@ import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -127,8 +124,6 @@ final class GitTree implements Tree {
         byte[] present = disk.isFile(file) && Files.isReadable(file) ? disk.bytes(file) : new byte[0];
         return GitBlobs.id(present).equals(entry.id) ? present : ask("cat-file", "blob", entry.id);
     }
-
-
 
     @Override
     public boolean isFile(Path path) {

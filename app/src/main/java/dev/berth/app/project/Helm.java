@@ -1,35 +1,35 @@
 package dev.berth.app.project;
 
-import java.util.regex.Pattern;
-import dev.berth.engine.format.tree.Value;
-import java.util.function.Predicate;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.berth.port.Disk;
-import java.util.function.UnaryOperator;
-import java.io.File;
-
 import static dev.berth.engine.source.Words.quote;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.format.render.Renderer;
 import dev.berth.engine.format.render.Rendering;
 import dev.berth.engine.format.tree.Documents;
-import dev.berth.engine.format.tree.Morph;
+import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
+import dev.berth.port.Disk;
 import dev.berth.port.Project;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** {@code helm template}, with no plugins, no post-renderer and no cluster. */
 record Helm(Project.Chart chart, Tree tree, Map<String, String> environment, Stage.Memory memory) implements Renderer {
     static final String CHART = "Chart.yaml";
     static final String VALUES = "values.yaml";
-    private static final String CHARTS = "charts"; private static final String LOCK = "Chart.lock"; private static final String LOCAL = "file://"; private static final String ALLOWED = "BERTH_CHART_SOURCES";
+    private static final String CHARTS = "charts";
+    private static final String LOCK = "Chart.lock";
+    private static final String LOCAL = "file://";
+    private static final String ALLOWED = "BERTH_CHART_SOURCES";
 
     /** A schema may name others by their addresses, which Helm would fetch. */
     private static final String NO_SCHEMAS = "--skip-schema-validation";
@@ -42,7 +42,8 @@ record Helm(Project.Chart chart, Tree tree, Map<String, String> environment, Sta
         boolean local = tree.isFile(chart.folder().resolve(CHART));
         Path defaults = chart.folder().resolve(VALUES);
         if (local) {
-            copy(stage, chart.folder(), 0); addDependencies(stage, chart.folder(), chart.folder(), 0);
+            copy(stage, chart.folder(), 0);
+            addDependencies(stage, chart.folder(), chart.folder(), 0);
             if (tree.isFile(defaults)) {
                 stage.keep(defaults);
             }
@@ -57,15 +58,19 @@ record Helm(Project.Chart chart, Tree tree, Map<String, String> environment, Sta
         Path beside = local ? chart.folder() : Path.of(chart.written().file()).resolveSibling("");
         return new Rendering(
                 Rendering.Tool.HELM,
-                new SourceText(beside.resolve("(rendered by helm)").toString(), printed), stage.kept(), local && !chart.values().contains(defaults) ? defaults.toString() : null);
+                new SourceText(beside.resolve("(rendered by helm)").toString(), printed),
+                stage.kept(),
+                local && !chart.values().contains(defaults) ? defaults.toString() : null);
     }
 
     @Override
-public boolean mayUse(String file) {
-return file.startsWith(Disk.realName(chart.folder().toString()) + File.separator) || chart.values().stream().anyMatch(values -> Disk.realName(values.toString()).equals(file));
-}
+    public boolean mayUse(String file) {
+        return file.startsWith(Disk.realName(chart.folder().toString()) + File.separator)
+                || chart.values().stream()
+                        .anyMatch(values -> Disk.realName(values.toString()).equals(file));
+    }
 
-private Program.Ended run(Path top, boolean local) {
+    private Program.Ended run(Path top, boolean local) {
         Program helm = Program.find("helm", environment)
                 .orElseThrow(
                         () -> new InputException(
@@ -129,61 +134,84 @@ private Program.Ended run(Path top, boolean local) {
         return path.equals(chart.folder().resolve(VALUES)) || chart.values().contains(path);
     }
 
-/**
- * A {@code file://} dependency is taken from its folder, as {@code helm dependency update} would pack it, since an archive of it
- * may be stale or of another revision. Downloaded ones are seldom in Git, so today's serve a revision that locks the same versions.
- *
- * @param staged where the renderer finds the chart of {@code folder}
- */
-private void addDependencies(Stage stage, Path folder, Path staged, int depth) {
-boolean downloads = false;
-for (Value dependency : dependencies(tree, folder.resolve(CHART))) {
-String repository = requireNonNullElse(dependency.textAt("repository"), "");
-Path source = repository.startsWith(LOCAL) ? ProjectFile.path(folder.resolve(CHART), dependency, repository.substring(LOCAL.length())) : null;
-if (source == null || !tree.isFile(source.resolve(CHART))) {
-downloads |= source == null;
-} else if (!source.startsWith(folder.resolve(CHARTS)) && depth < DEEPEST) {
-String name = dependency.require("name").text();
-stage.drop(file -> Tree.parent(file).equals(staged.resolve(CHARTS)) && Tree.name(file).matches(Pattern.quote(name) + "-v?\\d.*\\.tgz"));
-Path unpacked = staged.resolve(CHARTS).resolve(Tree.name(source.toAbsolutePath().normalize()));
-copyAs(stage, source, unpacked, 0);
-addDependencies(stage, source, unpacked, depth + 1);
-}
-}
-if (downloads && tree.isPast()) { borrowDownloads(stage, folder, staged); }
-}
+    /**
+     * A {@code file://} dependency is taken from its folder, as {@code helm dependency update} would pack it, since an archive of it
+     * may be stale or of another revision. Downloaded ones are seldom in Git, so today's serve a revision that locks the same versions.
+     *
+     * @param staged where the renderer finds the chart of {@code folder}
+     */
+    private void addDependencies(Stage stage, Path folder, Path staged, int depth) {
+        boolean downloads = false;
+        for (Value dependency : dependencies(tree, folder.resolve(CHART))) {
+            String repository = requireNonNullElse(dependency.textAt("repository"), "");
+            Path source = repository.startsWith(LOCAL)
+                    ? ProjectFile.path(folder.resolve(CHART), dependency, repository.substring(LOCAL.length()))
+                    : null;
+            if (source == null || !tree.isFile(source.resolve(CHART))) {
+                downloads |= source == null;
+            } else if (!source.startsWith(folder.resolve(CHARTS)) && depth < DEEPEST) {
+                String name = dependency.require("name").text();
+                stage.drop(file -> Tree.parent(file).equals(staged.resolve(CHARTS))
+                        && Tree.name(file).matches(Pattern.quote(name) + "-v?\\d.*\\.tgz"));
+                Path unpacked = staged.resolve(CHARTS)
+                        .resolve(Tree.name(source.toAbsolutePath().normalize()));
+                copyAs(stage, source, unpacked, 0);
+                addDependencies(stage, source, unpacked, depth + 1);
+            }
+        }
+        if (downloads && tree.isPast()) {
+            borrowDownloads(stage, folder, staged);
+        }
+    }
 
-private void copyAs(Stage stage, Path folder, Path staged, int depth) {
-for (Path path : Lists.filter(tree.list(folder), each -> !Tree.name(each).matches("\\.(?!helmignore$).*|values\\.schema\\.json"))) {
-if (tree.isFolder(path) && depth < DEEPEST) {
-copyAs(stage, path, staged.resolve(Tree.name(path)), depth + 1);
-} else if (tree.isFile(path)) {
-stage.add(staged.resolve(Tree.name(path)), tree.bytes(path));
-}
-}
-}
+    private void copyAs(Stage stage, Path folder, Path staged, int depth) {
+        for (Path path : Lists.filter(
+                tree.list(folder), each -> !Tree.name(each).matches("\\.(?!helmignore$).*|values\\.schema\\.json"))) {
+            if (tree.isFolder(path) && depth < DEEPEST) {
+                copyAs(stage, path, staged.resolve(Tree.name(path)), depth + 1);
+            } else if (tree.isFile(path)) {
+                stage.add(staged.resolve(Tree.name(path)), tree.bytes(path));
+            }
+        }
+    }
 
-private void borrowDownloads(Stage stage, Path folder, Path staged) {
-Tree disk = new WorkingTree(null);
-Path archives = folder.resolve(CHARTS);
-if (!disk.isFolder(archives) || !disk.isFile(folder.resolve(CHART))) { return; }
-for (Value dependency : dependencies(tree, folder.resolve(CHART))) {
-String name = dependency.require("name").text();
-Predicate<Path> isItsArchive = file -> Tree.name(file).matches(Pattern.quote(name) + "-v?\\d.*\\.tgz");
-boolean same = Stream.of(CHART, LOCK).allMatch(file -> pinOf(tree, folder.resolve(file), name).equals(pinOf(disk, folder.resolve(file), name)) || !tree.isFile(folder.resolve(file)));
-boolean present = tree.isFolder(archives) && tree.list(archives).stream().anyMatch(isItsArchive);
-if (same && !present && !String.valueOf(dependency.textAt("repository")).startsWith(LOCAL)) {
-Lists.filter(disk.list(archives), isItsArchive).forEach(file -> stage.add(staged.resolve(CHARTS).resolve(Tree.name(file)), disk.bytes(file)));
-}
-}
-}
+    private void borrowDownloads(Stage stage, Path folder, Path staged) {
+        Tree disk = new WorkingTree(null);
+        Path archives = folder.resolve(CHARTS);
+        if (!disk.isFolder(archives) || !disk.isFile(folder.resolve(CHART))) {
+            return;
+        }
+        for (Value dependency : dependencies(tree, folder.resolve(CHART))) {
+            String name = dependency.require("name").text();
+            Predicate<Path> isItsArchive = file -> Tree.name(file).matches(Pattern.quote(name) + "-v?\\d.*\\.tgz");
+            boolean same = Stream.of(CHART, LOCK)
+                    .allMatch(file ->
+                            pinOf(tree, folder.resolve(file), name).equals(pinOf(disk, folder.resolve(file), name))
+                                    || !tree.isFile(folder.resolve(file)));
+            boolean present =
+                    tree.isFolder(archives) && tree.list(archives).stream().anyMatch(isItsArchive);
+            if (same
+                    && !present
+                    && !String.valueOf(dependency.textAt("repository")).startsWith(LOCAL)) {
+                Lists.filter(disk.list(archives), isItsArchive)
+                        .forEach(file -> stage.add(staged.resolve(CHARTS).resolve(Tree.name(file)), disk.bytes(file)));
+            }
+        }
+    }
 
-/** The version and the repository that a chart's file, or its lock, gives a dependency. */
-private static List<String> pinOf(Tree from, Path file, String name) {
-return dependencies(from, file).stream().filter(each -> name.equals(each.textAt("name"))).map(each -> each.textAt("version") + " " + each.textAt("repository")).toList();
-}
+    /** The version and the repository that a chart's file, or its lock, gives a dependency. */
+    private static List<String> pinOf(Tree from, Path file, String name) {
+        return dependencies(from, file).stream()
+                .filter(each -> name.equals(each.textAt("name")))
+                .map(each -> each.textAt("version") + " " + each.textAt("repository"))
+                .toList();
+    }
 
-private static List<Value> dependencies(Tree from, Path file) {
-return from.isFile(file) ? Documents.parse(from.text(file)).stream().flatMap(root -> root.itemsAt("dependencies").stream()).toList() : List.of();
-}
+    private static List<Value> dependencies(Tree from, Path file) {
+        return from.isFile(file)
+                ? Documents.parse(from.text(file)).stream()
+                        .flatMap(root -> root.itemsAt("dependencies").stream())
+                        .toList()
+                : List.of();
+    }
 }

@@ -1,8 +1,5 @@
 package dev.berth.app.project;
 
-import dev.berth.port.Disk;
-import java.util.function.UnaryOperator;
-
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.engine.format.render.Renderer;
@@ -13,12 +10,14 @@ import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
+import dev.berth.port.Disk;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** {@code kustomize build}, or kubectl's, on local files alone and with no plugins. */
@@ -72,22 +71,24 @@ record Kustomize(Path folder, Tree tree, Map<String, String> environment, Stage.
         });
         return new Rendering(
                 Rendering.Tool.KUSTOMIZE,
-                new SourceText(folder.resolve("(rendered by kustomize)").toString(), printed), stage.kept(), null);
+                new SourceText(folder.resolve("(rendered by kustomize)").toString(), printed),
+                stage.kept(),
+                null);
     }
 
     @Override
-public boolean mayUse(String file) {
-Stage stage = new Stage(tree, UnaryOperator.identity(), Location.startOf(folder.toString()));
-try {
-fileOf(tree, folder).ifPresent(top -> collect(stage, top, new HashSet<>()));
-} catch (InputException broken) {
-// What the rest of it names is not known.
-return true;
-}
-return stage.kept().stream().anyMatch(kept -> Disk.realName(kept.name()).equals(file));
-}
+    public boolean mayUse(String file) {
+        Stage stage = new Stage(tree, UnaryOperator.identity(), Location.startOf(folder.toString()));
+        try {
+            fileOf(tree, folder).ifPresent(top -> collect(stage, top, new HashSet<>()));
+        } catch (InputException broken) {
+            // What the rest of it names is not known.
+            return true;
+        }
+        return stage.kept().stream().anyMatch(kept -> Disk.realName(kept.name()).equals(file));
+    }
 
-private void collect(Stage stage, Path file, Set<Path> seen) {
+    private void collect(Stage stage, Path file, Set<Path> seen) {
         if (!seen.add(file)) {
             return;
         }

@@ -1,9 +1,5 @@
 package dev.berth.app.project;
 
-import java.util.function.Supplier;
-
-import dev.berth.engine.dryrun.OtherEnvironments;
-
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.port.Project;
 import dev.berth.port.Projects;
@@ -11,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,9 +57,13 @@ public final class LocalProjects implements Projects {
                 return new Gathering(past, today, variables, memory).gather(paths, environment);
             }
 
-            @Override public Map<String, Supplier<Inputs>> environmentsAround(List<Path> files) { return new Gathering(today, today, variables, memory).neighbours(files, null); }
+            @Override
+            public Map<String, Supplier<Inputs>> environmentsAround(List<Path> files) {
+                return new Gathering(today, today, variables, memory).neighbours(files, null);
+            }
 
-@Override public boolean isStale() {
+            @Override
+            public boolean isStale() {
                 return today.isStale();
             }
         };

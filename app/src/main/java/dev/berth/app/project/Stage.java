@@ -1,9 +1,5 @@
 package dev.berth.app.project;
 
-import java.util.function.Predicate;
-
-import java.util.function.UnaryOperator;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -22,9 +18,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The files of one rendering. A renderer sees only a copy of them, so it renders edits and revisions alike, and changes nothing. */
@@ -83,9 +80,11 @@ final class Stage {
         }
     }
 
-    void drop(Predicate<Path> which) { files.keySet().removeIf(which); }
+    void drop(Predicate<Path> which) {
+        files.keySet().removeIf(which);
+    }
 
-/** Where the copy of a path is. */
+    /** Where the copy of a path is. */
     static Path copy(Path top, Path path) {
         Path whole = path.toAbsolutePath().normalize();
         return top.resolve(requireNonNull(whole.getRoot()).relativize(whole));

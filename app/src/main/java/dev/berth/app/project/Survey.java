@@ -1,9 +1,6 @@
 package dev.berth.app.project;
 
-import java.io.IOException;
-import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.function.Predicate.not;
 
@@ -16,6 +13,8 @@ import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.Words;
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -54,7 +53,8 @@ final class Survey {
 
     private final Path root;
     private final Map<Path, String> texts = new TreeMap<>();
-    private final List<String> unread = new ArrayList<>(); private final Set<Path> taken = new HashSet<>();
+    private final List<String> unread = new ArrayList<>();
+    private final Set<Path> taken = new HashSet<>();
     private final Map<String, Fields> environments = new LinkedHashMap<>();
 
     /** The environments whose manifests say themselves what runs. */
@@ -81,7 +81,8 @@ final class Survey {
                 if (entry.isDirectory() && !Files.isSymbolicLink(entry.toPath())) {
                     folders.push(entry);
                 } else if (entry.getName().matches("(?i).*\\.(ya?ml|json|py|tpl)|.*price.*\\.[ct]sv|Kustomization")
-                        && !entry.isDirectory() && (entry.isFile() || !entry.exists())) {
+                        && !entry.isDirectory()
+                        && (entry.isFile() || !entry.exists())) {
                     found.add(entry.toPath());
                 }
             }
@@ -93,8 +94,14 @@ final class Survey {
     Optional<String> propose() {
         for (Path file : files(root)) {
             try {
-                texts.put(file, file.toFile().length() > LARGEST ? skipped(file, "It is larger than 1 MiB.") : new LocalDisk().read(file).text());
-} catch (InputException noText) { texts.put(file, skipped(file, String.valueOf(noText.getMessage()))); }
+                texts.put(
+                        file,
+                        file.toFile().length() > LARGEST
+                                ? skipped(file, "It is larger than 1 MiB.")
+                                : new LocalDisk().read(file).text());
+            } catch (InputException noText) {
+                texts.put(file, skipped(file, String.valueOf(noText.getMessage())));
+            }
         }
         charts();
         overlays();
@@ -104,25 +111,33 @@ final class Survey {
         return environments.isEmpty()
                 ? Optional.empty()
                 : Optional.of(
-                        "# Paths are relative to this file. `berth plan --env NAME` picks an environment; the first is the default.\n" + String.join("", unread) + YamlText.document(new Fields()
+                        "# Paths are relative to this file. `berth plan --env NAME` picks an environment; the first is the default.\n"
+                                + String.join("", unread)
+                                + YamlText.document(new Fields()
                                         .put("version", 1)
                                         .put("environments", withWork())
                                         .map()));
     }
 
     /**
- * Notes a file that cannot be read. What can be made of its bytes still tells whether it belongs to an environment, where
- * the plan will then say that it is unread.
- */
-private String skipped(Path file, String why) {
-String glimpse;
-try (InputStream in = Files.newInputStream(file)) { glimpse = new String(in.readNBytes(LARGEST), UTF_8); } catch (IOException unreadable) { glimpse = ""; }
+     * Notes a file that cannot be read. What can be made of its bytes still tells whether it belongs to an environment, where
+     * the plan will then say that it is unread.
+     */
+    private String skipped(Path file, String why) {
+        String glimpse;
+        try (InputStream in = Files.newInputStream(file)) {
+            glimpse = new String(in.readNBytes(LARGEST), UTF_8);
+        } catch (IOException unreadable) {
+            glimpse = "";
+        }
 
-if (file.toFile().length() <= LARGEST || !Tree.name(file).endsWith(".json")) { unread.add("# Not read in full: " + name(file).replaceAll("\\R", " ") + ". " + why + "\n"); }
-return glimpse;
-}
+        if (file.toFile().length() <= LARGEST || !Tree.name(file).endsWith(".json")) {
+            unread.add("# Not read in full: " + name(file).replaceAll("\\R", " ") + ". " + why + "\n");
+        }
+        return glimpse;
+    }
 
-private List<Path> free(Pattern content) {
+    private List<Path> free(Pattern content) {
         return Lists.filter(
                 texts.keySet(), file -> !taken.contains(file) && LocalDisk.isInput(file) && has(file, content));
     }

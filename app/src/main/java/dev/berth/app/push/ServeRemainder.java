@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.live.Json;
 import dev.berth.engine.format.kind.Arguments;
 import dev.berth.engine.format.python.Programs;
-import dev.berth.engine.format.scenario.PriceReader;
+import dev.berth.engine.format.scenario.PriceListReader;
 import dev.berth.engine.format.tree.Dialect;
 import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Value;
@@ -50,7 +50,7 @@ final class ServeRemainder {
     /** The objections to the Serve configs among the files, those of a RayService too. */
     static List<String> ofConfigs(List<SourceText> files, JsonNode serve) {
         return files.stream()
-                .filter(file -> !Programs.isPython(file.name()) && !PriceReader.isCsv(file.name()))
+                .filter(file -> !Programs.isPython(file.name()) && !PriceListReader.isCsv(file.name()))
                 .flatMap(file -> Documents.parse(file).stream())
                 .flatMap(ServeRemainder::configs)
                 .flatMap(config -> ofConfig(config, serve).stream())

@@ -46,13 +46,20 @@ class CostCommandsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                PRICES, "node_type;per_hour\nbig;3,5\nsmall;1\nTotal;4,5\n", "sep=;\r\nnode_type;per_hour;note\r\nbig;3,500;a, b, c\r\nsmall;0,25;\r\n",
-"node_type\tper_hour\nbig\t3.5\nTOTAL\t=SUM(B2:B2)\n", "node_type,per_hour\nbig,\"3,5\"\ntotal,3.5\n", "label_selector;per_hour\nzone=in(a,c);3,5\nzone=b;1.234,5\nTotal;9\n", "\uFEFF\"Node Type\",\"Per Hour\",note\r\n\"big\", 3.50 ,\"a, b\"\r\n,,\r\n\r\n",
+                PRICES,
+                "node_type;per_hour\nbig;3,5\nsmall;1\nTotal;4,5\n",
+                "sep=;\r\nnode_type;per_hour;note\r\nbig;3,500;a, b, c\r\nsmall;0,25;\r\n",
+                "node_type\tper_hour\nbig\t3.5\nTOTAL\t=SUM(B2:B2)\n",
+                "node_type,per_hour\nbig,\"3,5\"\ntotal,3.5\n",
+                "label_selector;per_hour\nzone=in(a,c);3,5\nzone=b;1.234,5\nTotal;9\n",
+                "\uFEFF\"Node Type\",\"Per Hour\",note\r\n\"big\", 3.50 ,\"a, b\"\r\n,,\r\n\r\n",
                 "label_selector,per_hour\r\"zone=in(a,c)\",3.5",
                 "InstanceType,AcceleratorName,AcceleratorCount,Price,SpotPrice,Region\ng6,L4,1.0,3.5,1.1,east\ng6x,L4,4.0,9,,east\n,L4,1.0,0.5,,east\n"
             })
     void aCsvGivesTheSamePricesHoweverItIsSaved(String prices) {
-        assertThat(json(prices, "plan").at("/cost/per_hour").asDouble()).isEqualTo(7); assertThat(json(prices, "show").path("prices").toString()).doesNotContainIgnoringCase("total"); }
+        assertThat(json(prices, "plan").at("/cost/per_hour").asDouble()).isEqualTo(7);
+        assertThat(json(prices, "show").path("prices").toString()).doesNotContainIgnoringCase("total");
+    }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

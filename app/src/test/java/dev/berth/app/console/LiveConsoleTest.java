@@ -86,4 +86,18 @@ class LiveConsoleTest extends LiveJourney {
             assertThat(ray.writes()).hasSize(1);
         }
     }
+
+    @Test
+    void aServiceThatIsDownShowsAsDownWithADraftOpen() {
+        start(
+                cli.file("now.yaml", """
+cluster: {nodes: [{id: a, resources: {CPU: 4}, labels: {zone: a}}]}
+workloads: [{name: api, kind: serve_deployment, num_replicas: 2, ray_actor_options: {label_selector: {zone: gone}}, running_on: [null, null]}]
+"""),
+                cli.file("draft.yaml", "workloads: [{name: api, kind: serve_deployment, num_replicas: 2}]"));
+        sees("#live-summary", "Live: api down, 1 error");
+        sees("#summary", "With your edits: 1 placed");
+        sees("#tree", "down, 0/2 running", "Drafts");
+        sees("#problems-table", "live now", "no-match");
+    }
 }

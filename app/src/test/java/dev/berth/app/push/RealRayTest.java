@@ -15,6 +15,7 @@ import dev.berth.app.store.VersionedFile;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -277,5 +278,42 @@ class RealRayTest {
         cli.environment.put("RAY_AUTH_TOKEN", "wrong");
         Cli.Run run = cli.run("snapshot");
         assertThat(run.status() + run.err()).startsWith("3").contains("refused the token");
+    }
+
+    @Test
+    void aServiceThatIsDownShowsAsDownBesideTheDraftThatWouldMendIt() {
+        Map<String, Object> stuck = Map.of(
+                "name",
+                "Model",
+                "ray_actor_options",
+                Map.of("num_cpus", 0.25, "label_selector", Map.of("zone", "nowhere")));
+        Map<String, Object> application = Map.of(
+                "name",
+                "one",
+                "import_path",
+                "served:app",
+                "deployments",
+                List.of(stuck),
+                "runtime_env",
+                Map.of("env_vars", Map.of("PYTHONPATH", SCRIPTS.toString())));
+        Consumer<List<Object>> deploy = all -> dashboard.send(
+                "PUT",
+                dashboard.route("api", "serve", "applications", ""),
+                Json.tree(Map.of("proxy_location", "HeadOnly", "applications", all)));
+        deploy.accept(List.of(application));
+        try {
+            Poll.until(
+                    PATIENCE,
+                    () -> ray.snapshot().workloads(),
+                    work -> work.stream().anyMatch(LiveState::isDown));
+            String draft = cli.file(
+                    "w.yaml",
+                    "workloads: [{name: Model, application: one, kind: serve_deployment, ray_actor_options: {label_selector: {zone: b}}}]");
+            assertThat(cli.run("plan", "--address", ADDRESS, draft).out())
+                    .contains("On the cluster now: Model down", "error no-match", "With these files")
+                    .containsPattern("Model +serve_deployment +placed");
+        } finally {
+            deploy.accept(List.of());
+        }
     }
 }

@@ -55,7 +55,7 @@ public final class Berth {
     public Berth withoutNodes(String selector) {
         Selector lost = refusing(() -> LabelReader.selector(selector));
         WhatIf more = whatIf.withoutNodes(Stream.concat(whatIf.without().stream(), Stream.of(lost)));
-return new Berth(run, refusing(() -> more.checkedAgainst(run.scenario().cluster(), "withoutNodes")));
+        return new Berth(run, refusing(() -> more.checkedAgainst(run.scenario().cluster(), "withoutNodes")));
     }
 
     /**
@@ -98,8 +98,7 @@ return new Berth(run, refusing(() -> more.checkedAgainst(run.scenario().cluster(
 
     /** Returns the inputs with every fix applied that a new plan proves. Comments and layout are kept. */
     public List<Input> fix() {
-        Fixer.Repair repair =
-                refusing(() -> new Fixer(run, run.analyse(whatIf), Fixer.THOROUGH).repair());
+        Fixer.Repair repair = refusing(() -> new Fixer(run, run.analyse(whatIf), Fixer.THOROUGH).repair());
         return Lists.map(repair.sources(), source -> new Input(source.name(), source.text()));
     }
 

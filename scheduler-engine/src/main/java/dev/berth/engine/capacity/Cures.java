@@ -1,18 +1,9 @@
 package dev.berth.engine.capacity;
 
-import dev.berth.engine.cluster.Whereabouts;
-
-import java.util.function.Supplier;
-import dev.berth.engine.fix.FewestHosts;
-import dev.berth.engine.fix.GuardedEdit;
-import dev.berth.engine.fix.OtherEnvironmentsCheck;
-import dev.berth.engine.fix.Claim;
-import dev.berth.engine.source.InputException;
-import java.util.function.Function;
-
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Whereabouts;
 import dev.berth.engine.dryrun.Comparison;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
@@ -20,12 +11,17 @@ import dev.berth.engine.explain.evidence.Bounds;
 import dev.berth.engine.explain.evidence.Remedies;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.Rule;
+import dev.berth.engine.fix.Claim;
+import dev.berth.engine.fix.FewestHosts;
 import dev.berth.engine.fix.Fix;
+import dev.berth.engine.fix.GuardedEdit;
+import dev.berth.engine.fix.OtherEnvironmentsCheck;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Status;
 import dev.berth.engine.source.Change;
 import dev.berth.engine.source.Field;
+import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Demand;
@@ -37,6 +33,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Edits after which a failure stops less, and nothing is worse without the failure. */
@@ -61,7 +59,9 @@ public final class Cures {
                         run.scenario().workload(name).stream()
                                 .flatMap(workload -> loosened(workload, failure.outage(), cluster))));
         // The types that are left may need room for all that the lost ones held.
-        long lost = calm.plan().fleet().nodes().stream().filter(node -> Whereabouts.of(node, cluster).isWithin(failure.outage())).count();
+        long lost = calm.plan().fleet().nodes().stream()
+                .filter(node -> Whereabouts.of(node, cluster).isWithin(failure.outage()))
+                .count();
         Stream<Remedy> room = cluster.workerTypes().stream()
                 .filter(type ->
                         struck.plan().options().provider().canLaunch(type) && type.maxWorkers() < Integer.MAX_VALUE / 2)
@@ -70,7 +70,15 @@ public final class Cures {
         return Stream.concat(own, room)
                 .filter(remedy -> titles.add(remedy.title()))
                 .limit(MOST_TRIED)
-                .flatMap(remedy -> unlessRefused(() -> fewestHosts(remedy, each -> proven(GuardedEdit.of(run, new Claim(each, Set.copyOf(failure.stops()), 1)), calm, struck, failure, progress))).stream())
+                .flatMap(remedy -> unlessRefused(() -> fewestHosts(
+                                remedy,
+                                each -> proven(
+                                        GuardedEdit.of(run, new Claim(each, Set.copyOf(failure.stops()), 1)),
+                                        calm,
+                                        struck,
+                                        failure,
+                                        progress)))
+                        .stream())
                 .sorted(Comparator.<Cure>comparingLong(cure -> -cure.saved)
                         .thenComparing(Cure::cost, Cost.CHEAPEST_FIRST))
                 .map(Cure::fix)
@@ -79,7 +87,8 @@ public final class Cures {
 
     private static Stream<Remedy> loosened(Workload workload, Selector outage, Cluster cluster) {
         List<RayNode> left = cluster.workerTypes().stream()
-                .filter(type -> !Whereabouts.of(type).isWithin(outage)).map(NodeType::sample)
+                .filter(type -> !Whereabouts.of(type).isWithin(outage))
+                .map(NodeType::sample)
                 .toList();
         return workload.clauses().stream()
                 .distinct()
@@ -110,15 +119,25 @@ public final class Cures {
     }
 
     private static Optional<Cure> unlessRefused(Supplier<Optional<Cure>> attempt) {
-try { return attempt.get(); } catch (InputException refused) { return Optional.empty(); }
-}
+        try {
+            return attempt.get();
+        } catch (InputException refused) {
+            return Optional.empty();
+        }
+    }
 
-/** The remedy with as few hosts as save as much. */
-private static Optional<Cure> fewestHosts(Remedy remedy, Function<Remedy, Optional<Cure>> prove) {
-return prove.apply(remedy).map(estimated -> FewestHosts.of(remedy, estimated, smaller -> unlessRefused(() -> prove.apply(smaller)).filter(cure -> cure.saved >= estimated.saved)));
-}
+    /** The remedy with as few hosts as save as much. */
+    private static Optional<Cure> fewestHosts(Remedy remedy, Function<Remedy, Optional<Cure>> prove) {
+        return prove.apply(remedy)
+                .map(estimated -> FewestHosts.of(
+                        remedy,
+                        estimated,
+                        smaller -> unlessRefused(() -> prove.apply(smaller))
+                                .filter(cure -> cure.saved >= estimated.saved)));
+    }
 
-private static Optional<Cure> proven( GuardedEdit edited, Analysis calm, Analysis struck, Drill.Failure failure, Progress progress) {
+    private static Optional<Cure> proven(
+            GuardedEdit edited, Analysis calm, Analysis struck, Drill.Failure failure, Progress progress) {
         Analysis after = edited.after()
                 .analyse(progress.whatIf()
                         .outage(failure.outage(), edited.after().scenario().cluster()));
@@ -132,7 +151,9 @@ private static Optional<Cure> proven( GuardedEdit edited, Analysis calm, Analysi
         }
         Analysis usual = edited.after().analyse(progress.whatIf());
         Fix fix = new Fix(
-                        OtherEnvironmentsCheck.titled(edited.claim().remedy().title(), OtherEnvironmentsCheck.of(edited)) + (saved.size() < failure.stops().size() ? ", for " + Words.list(saved, 3) : ""),
+                        OtherEnvironmentsCheck.titled(
+                                        edited.claim().remedy().title(), OtherEnvironmentsCheck.of(edited))
+                                + (saved.size() < failure.stops().size() ? ", for " + Words.list(saved, 3) : ""),
                         edited.edits())
                 .costing(calm.plan(), usual.plan());
         return Comparison.of(calm, usual).isWorse()

@@ -1,14 +1,11 @@
 package dev.berth.engine.capacity;
 
-import dev.berth.engine.cluster.Whereabouts;
-
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.Whereabouts;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
@@ -87,7 +84,9 @@ public record Drill(List<Failure> failures, boolean nodesSkipped) {
                     domains(cluster, Labels.MARKET_TYPE), Selector.of(Labels.MARKET_TYPE, "spot")::equals));
             outages.addAll(
                     few
-                            ? domains( cluster.with( List.of(), Lists.filter(cluster.nodes(), node -> node.slice() == null)),
+                            ? domains(
+                                    cluster.with(
+                                            List.of(), Lists.filter(cluster.nodes(), node -> node.slice() == null)),
                                     Labels.NODE_ID)
                             : List.of());
         }
@@ -119,7 +118,9 @@ public record Drill(List<Failure> failures, boolean nodesSkipped) {
         return domains;
     }
 
-private static List<Selector> domains(Cluster cluster, String key) { return Lists.map(cluster.failureDomains(key), value -> Selector.of(key, value)); }
+    private static List<Selector> domains(Cluster cluster, String key) {
+        return Lists.map(cluster.failureDomains(key), value -> Selector.of(key, value));
+    }
 
     private static Failure failure(DryRun run, Map<String, Status> before, Selector outage, Progress progress) {
         Cluster cluster = run.scenario().cluster();
@@ -138,7 +139,10 @@ private static List<Selector> domains(Cluster cluster, String key) { return List
                 && cluster.nodes().stream()
                         .allMatch(node ->
                                 node.unknown().without(List.of(Unknowns.IDLE)).isEmpty());
-        boolean takesHead = cluster.nodes().stream().anyMatch(node -> node.head() && Whereabouts.of(node, cluster).isWithin(outage)); return new Failure( outage,
+        boolean takesHead = cluster.nodes().stream()
+                .anyMatch(node -> node.head() && Whereabouts.of(node, cluster).isWithin(outage));
+        return new Failure(
+                outage,
                 Lists.map(stopped, Outcome::name),
                 ran.stream()
                         .filter(each -> each.status() == Status.SCALE_UP && before.get(each.name()) == Status.PLACED)
@@ -146,6 +150,7 @@ private static List<Selector> domains(Cluster cluster, String key) { return List
                         .toList(),
                 after.launch(),
                 Cost.of(after).orElse(null),
-                takesHead, seen && !takesHead);
+                takesHead,
+                seen && !takesHead);
     }
 }

@@ -1,12 +1,7 @@
 package dev.berth.engine.capacity;
 
-import java.util.Set;
-
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.label.Selector;
@@ -20,7 +15,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -43,42 +40,57 @@ final class LimitSearch {
     private static final long PRUNED = 4;
 
     /** How many budgets the search may have spent when it stops changing single limits. */
-private static final long SINGLE_CHANGES = 8;
+    private static final long SINGLE_CHANGES = 8;
 
-private final Scenario scenario;
+    private final Scenario scenario;
     private final List<NodeType> types;
     private final long[] quota;
     private final List<Selector> outages;
-    
-/** What must still fit; null if the work need only run as it is. */
-private final @Nullable RoomToGrow room;
 
-/** The lowest maximum that the files can take, in steps. */
-private final long leastMaximum;
+    /** What must still fit; null if the work need only run as it is. */
+    private final @Nullable RoomToGrow room;
 
-private final Progress progress;
-    private final long budget; private final Set<String> endedAnyway;
+    /** The lowest maximum that the files can take, in steps. */
+    private final long leastMaximum;
+
+    private final Progress progress;
+    private final long budget;
+    private final Set<String> endedAnyway;
     /** How many slices each workload takes as things are: a saving must not split one further. */
     private final Map<String, Integer> slices = new HashMap<>();
 
     private final Map<List<Range>, Optional<Found>> tried = new HashMap<>();
-    
-/** The units of all the work. A minimum above that would keep hosts that nothing uses. */
-private final long units;
 
-private boolean cutShort; private long plans;
+    /** The units of all the work. A minimum above that would keep hosts that nothing uses. */
+    private final long units;
+
+    private boolean cutShort;
+    private long plans;
     private @Nullable Found best;
 
     LimitSearch(
-            Scenario scenario, List<NodeType> types, long[] quotaInHosts, List<Selector> outages, @Nullable RoomToGrow room, long leastMaximum, Progress progress) { this.leastMaximum = leastMaximum; this.room = room; this.scenario = scenario;
+            Scenario scenario,
+            List<NodeType> types,
+            long[] quotaInHosts,
+            List<Selector> outages,
+            @Nullable RoomToGrow room,
+            long leastMaximum,
+            Progress progress) {
+        this.leastMaximum = leastMaximum;
+        this.room = room;
+        this.scenario = scenario;
         this.types = types;
         this.outages = outages;
         this.progress = progress;
         quota = IntStream.range(0, types.size())
                 .mapToLong(at -> quotaInHosts[at] / step(at))
                 .toArray();
-        units = scenario.workloads().stream().mapToLong(each -> Math.max(1, each.demand().units())).sum(); budget = Math.max(FEWEST_PLANS, EFFORT / Math.max(10, scenario.size()));
-        Plan present = Planner.plan(scenario, progress.whatIf()); endedAnyway = Set.copyOf(present.terminated());
+        units = scenario.workloads().stream()
+                .mapToLong(each -> Math.max(1, each.demand().units()))
+                .sum();
+        budget = Math.max(FEWEST_PLANS, EFFORT / Math.max(10, scenario.size()));
+        Plan present = Planner.plan(scenario, progress.whatIf());
+        endedAnyway = Set.copyOf(present.terminated());
         present.outcomes().stream()
                 .filter(each -> each.status().runs()
                         && each.workload().demand() instanceof Demand.Gangs gangs
@@ -115,48 +127,57 @@ private boolean cutShort; private long plans;
         boolean complete = (best != null && best.perHour <= lowerBound)
                 || (settings <= (double) PRUNED * budget && exhaust(ranges(at -> new Range(0, 0)), 0, 0, lowerBound));
         tighten();
-while (!complete && improvesByOneLimit()) { tighten(); }
-return complete; }
+        while (!complete && improvesByOneLimit()) {
+            tighten();
+        }
+        return complete;
+    }
 
-/**
- * Tries every change of a single limit, from the user's own limits and from the best so far. Descent only lowers maximums,
- * and so misses a minimum that is cheaper to keep than what the autoscaler would launch in its place.
- */
-private boolean improvesByOneLimit() {
-Found before = best;
-List<Range> own = ranges(at -> {
-long max = Math.min(quota[at], types.get(at).maxWorkers() / step(at));
-return new Range(Math.min(max, types.get(at).minWorkers() / step(at)), max);
-});
-for (List<Range> from : before == null ? List.of(own) : List.of(own, before.limits)) {
-IntStream.range(0, types.size()).forEach(type -> changeOneLimit(from, type));
-}
-return !Objects.equals(best, before);
-}
+    /**
+     * Tries every change of a single limit, from the user's own limits and from the best so far. Descent only lowers maximums,
+     * and so misses a minimum that is cheaper to keep than what the autoscaler would launch in its place.
+     */
+    private boolean improvesByOneLimit() {
+        Found before = best;
+        List<Range> own = ranges(at -> {
+            long max = Math.min(quota[at], types.get(at).maxWorkers() / step(at));
+            return new Range(Math.min(max, types.get(at).minWorkers() / step(at)), max);
+        });
+        for (List<Range> from : before == null ? List.of(own) : List.of(own, before.limits)) {
+            IntStream.range(0, types.size()).forEach(type -> changeOneLimit(from, type));
+        }
+        return !Objects.equals(best, before);
+    }
 
-private void changeOneLimit(List<Range> from, int type) {
-Range range = from.get(type);
-// Any maximum above what the autoscaler launches when it is free to gives the same plan.
-long wanted = hostsWanted(with(from, type, new Range(range.min, quota[type])), type);
-for (long max = 0; max <= wanted && mayGoOn(); max++) { attempt(with(from, type, new Range(Math.min(range.min, max), max))); }
-for (long min = 0; min <= Math.min(quota[type], units) && (best == null || min * price(type) < best.perHour) && mayGoOn(); min++) {
-attempt(with(from, type, new Range(min, Math.max(min, range.max))));
-}
-}
+    private void changeOneLimit(List<Range> from, int type) {
+        Range range = from.get(type);
+        // Any maximum above what the autoscaler launches when it is free to gives the same plan.
+        long wanted = hostsWanted(with(from, type, new Range(range.min, quota[type])), type);
+        for (long max = 0; max <= wanted && mayGoOn(); max++) {
+            attempt(with(from, type, new Range(Math.min(range.min, max), max)));
+        }
+        for (long min = 0;
+                min <= Math.min(quota[type], units) && (best == null || min * price(type) < best.perHour) && mayGoOn();
+                min++) {
+            attempt(with(from, type, new Range(min, Math.max(min, range.max))));
+        }
+    }
 
-private long hostsWanted(List<Range> limits, int type) {
-attempt(limits);
-Plan plan = Planner.plan(limitedTo(limits), progress.whatIf());
-return Math.min(quota[type], (plan.fleet().workers(types.get(type).name()) + step(type) - 1) / step(type));
-}
+    private long hostsWanted(List<Range> limits, int type) {
+        attempt(limits);
+        Plan plan = Planner.plan(limitedTo(limits), progress.whatIf());
+        return Math.min(quota[type], (plan.fleet().workers(types.get(type).name()) + step(type) - 1) / step(type));
+    }
 
-private boolean mayGoOn() {
-cutShort |= plans >= SINGLE_CHANGES * budget;
-return !cutShort;
-}
+    private boolean mayGoOn() {
+        cutShort |= plans >= SINGLE_CHANGES * budget;
+        return !cutShort;
+    }
 
-/** Whether the budget ended before every change of a single limit was tried. */
-boolean wasCutShort() { return cutShort; }
+    /** Whether the budget ended before every change of a single limit was tried. */
+    boolean wasCutShort() {
+        return cutShort;
+    }
 
     private void descend() {
         for (Found before = null; best != null && !best.equals(before); ) {
@@ -240,7 +261,10 @@ boolean wasCutShort() { return cutShort; }
     }
 
     private List<Range> ranges(IntFunction<Range> each) {
-        return IntStream.range(0, types.size()).mapToObj(at -> new Range(each.apply(at).min, Math.max(each.apply(at).max, Math.min(leastMaximum, quota[at])))).toList();
+        return IntStream.range(0, types.size())
+                .mapToObj(at ->
+                        new Range(each.apply(at).min, Math.max(each.apply(at).max, Math.min(leastMaximum, quota[at]))))
+                .toList();
     }
 
     private List<Range> with(List<Range> limits, int type, Range range) {
@@ -254,21 +278,26 @@ boolean wasCutShort() { return cutShort; }
     }
 
     /** Whether the limits end a node that holds work now, which the inputs may not even list. */
-private boolean endsBusyNode(Plan plan) {
-Set<String> ended = Set.copyOf(plan.terminated());
-return scenario.cluster().nodes().stream().filter(node -> ended.contains(node.id()) && !endedAnyway.contains(node.id()))
-.anyMatch(node -> node.resources().amounts().entrySet().stream().anyMatch(each -> node.free(each.getKey()) < each.getValue()));
-}
+    private boolean endsBusyNode(Plan plan) {
+        Set<String> ended = Set.copyOf(plan.terminated());
+        return scenario.cluster().nodes().stream()
+                .filter(node -> ended.contains(node.id()) && !endedAnyway.contains(node.id()))
+                .anyMatch(node -> node.resources().amounts().entrySet().stream()
+                        .anyMatch(each -> node.free(each.getKey()) < each.getValue()));
+    }
 
-private Scenario limitedTo(List<Range> limits) {
+    private Scenario limitedTo(List<Range> limits) {
         Map<String, NodeType> limited = new HashMap<>();
         IntStream.range(0, types.size())
                 .forEach(at -> limited.put(
                         types.get(at).name(),
                         types.get(at).limitedTo(limits.get(at).min * step(at), limits.get(at).max * step(at))));
-        return Limited.scenario(scenario, Lists.map(scenario.cluster().types(), type -> limited.getOrDefault(type.name(), type))); }
+        return Limited.scenario(
+                scenario, Lists.map(scenario.cluster().types(), type -> limited.getOrDefault(type.name(), type)));
+    }
 
-private Optional<Found> plan(List<Range> limits) { Scenario changed = limitedTo(limits);
+    private Optional<Found> plan(List<Range> limits) {
+        Scenario changed = limitedTo(limits);
         progress.done().accept(Math.min(1, (double) ++plans / budget));
         Plan plan = Planner.plan(changed, progress.whatIf());
         if (!plan.allRun()
@@ -277,7 +306,13 @@ private Optional<Found> plan(List<Range> limits) { Scenario changed = limitedTo(
                                 && plan.slicesOf(each).size() > requireNonNull(slices.get(each.name())))) {
             return Optional.empty();
         }
-        if (room != null && (endsBusyNode(plan) || room.lostOn(changed, progress.whatIf()).isPresent())) { return Optional.empty(); } for (Selector outage : outages) { plans++;
+        if (room != null
+                && (endsBusyNode(plan)
+                        || room.lostOn(changed, progress.whatIf()).isPresent())) {
+            return Optional.empty();
+        }
+        for (Selector outage : outages) {
+            plans++;
             if (!Planner.plan(changed, progress.whatIf().outage(outage, changed.cluster()))
                     .allRun()) {
                 return Optional.empty();

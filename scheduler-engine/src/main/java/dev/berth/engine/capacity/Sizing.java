@@ -1,11 +1,6 @@
 package dev.berth.engine.capacity;
 
-import dev.berth.engine.fix.GuardedEdit;
-import dev.berth.engine.fix.OtherEnvironmentsCheck;
-import dev.berth.engine.fix.Claim;
-import java.util.Optional;
 import static dev.berth.engine.source.Words.code;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
@@ -15,7 +10,10 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.evidence.Bounds;
 import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.fix.Claim;
 import dev.berth.engine.fix.Fix;
+import dev.berth.engine.fix.GuardedEdit;
+import dev.berth.engine.fix.OtherEnvironmentsCheck;
 import dev.berth.engine.plan.Cost;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WhatIf;
@@ -31,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -53,7 +52,8 @@ public record Sizing(
         Analysis after,
         double lowerBound,
         boolean optimal,
-        @Nullable Fix fix, List<String> caveats) {
+        @Nullable Fix fix,
+        List<String> caveats) {
     /**
      * What a search came to.
      *
@@ -72,18 +72,41 @@ public record Sizing(
     /** A type's quota is its present maximum, unless {@code quotas} has it. The cluster must survive the loss of any one value of each key. With {@code keepsRoom}, work can grow as far as it can today, and a limit whose change saves nothing stays. */
     public static Result of(
             DryRun run, Map<String, Long> quotas, List<String> survives, boolean keepsRoom, Progress progress) {
-Result cheapest = of(run, quotas, survives, keepsRoom, 0, progress);
-Sizing found = cheapest.sizing;
-if (found == null || found.fix != null || found.changes.stream().noneMatch(change -> change.endsWith("→ 0"))) { return cheapest; }
-// A chart may take a maximum of 0 for none at all, as KubeRay's does.
-Sizing nonzero = of(run, quotas, survives, keepsRoom, 1, progress).sizing;
-if (nonzero == null || nonzero.fix == null) { return cheapest; }
-boolean same = nonzero.cost().perHour() <= found.cost().perHour();
-List<String> caveats = Stream.concat(nonzero.caveats.stream(), Stream.of("No maximum is below 1, since your files cannot take 0.")).toList();
-return new Result(new Sizing(nonzero.types, nonzero.changes, nonzero.before, nonzero.after, found.lowerBound, same && found.optimal, nonzero.fix, caveats), cheapest.complete);
-}
+        Result cheapest = of(run, quotas, survives, keepsRoom, 0, progress);
+        Sizing found = cheapest.sizing;
+        if (found == null || found.fix != null || found.changes.stream().noneMatch(change -> change.endsWith("→ 0"))) {
+            return cheapest;
+        }
+        // A chart may take a maximum of 0 for none at all, as KubeRay's does.
+        Sizing nonzero = of(run, quotas, survives, keepsRoom, 1, progress).sizing;
+        if (nonzero == null || nonzero.fix == null) {
+            return cheapest;
+        }
+        boolean same = nonzero.cost().perHour() <= found.cost().perHour();
+        List<String> caveats = Stream.concat(
+                        nonzero.caveats.stream(), Stream.of("No maximum is below 1, since your files cannot take 0."))
+                .toList();
+        return new Result(
+                new Sizing(
+                        nonzero.types,
+                        nonzero.changes,
+                        nonzero.before,
+                        nonzero.after,
+                        found.lowerBound,
+                        same && found.optimal,
+                        nonzero.fix,
+                        caveats),
+                cheapest.complete);
+    }
 
-private static Result of(DryRun run, Map<String, Long> quotas, List<String> survives, boolean keepsRoom, long leastMaximum, Progress progress) { Scenario scenario = run.scenario();
+    private static Result of(
+            DryRun run,
+            Map<String, Long> quotas,
+            List<String> survives,
+            boolean keepsRoom,
+            long leastMaximum,
+            Progress progress) {
+        Scenario scenario = run.scenario();
         Cluster cluster = scenario.cluster();
         WhatIf.NONE.outOfStock(quotas.keySet().stream()).checkedAgainst(cluster, "--quota");
         List<NodeType> types =
@@ -104,13 +127,18 @@ private static Result of(DryRun run, Map<String, Long> quotas, List<String> surv
             throw new InputException("limits", "No autoscaler runs on this cluster, so its limits change nothing.");
         }
         if (scenario.workloads().isEmpty()) {
-throw new InputException("limits", "These inputs hold no work, so there is nothing to size the cluster for. Give the workloads that run on it.");
-}
-if (!present.unknown().isEmpty()) {
-String why = "No limit is changed while work is unknown: " + Words.list(present.unknown(), 4) + ". `berth plan` says what is missing.";
-return new Result(new Sizing(cluster.types(), List.of(), before, run.analyse(present), 0, false, null, List.of(why)), false);
-}
-Set<String> sized = types.stream().map(NodeType::name).collect(Collectors.toSet());
+            throw new InputException(
+                    "limits",
+                    "These inputs hold no work, so there is nothing to size the cluster for. Give the workloads that run on it.");
+        }
+        if (!present.unknown().isEmpty()) {
+            String why = "No limit is changed while work is unknown: " + Words.list(present.unknown(), 4)
+                    + ". `berth plan` says what is missing.";
+            return new Result(
+                    new Sizing(cluster.types(), List.of(), before, run.analyse(present), 0, false, null, List.of(why)),
+                    false);
+        }
+        Set<String> sized = types.stream().map(NodeType::name).collect(Collectors.toSet());
         Map<Boolean, List<RayNode>> stays = cluster.nodes().stream()
                 .collect(Collectors.partitioningBy(
                         node -> node.head() || cluster.type(node.type()).isEmpty()));
@@ -128,7 +156,11 @@ Set<String> sized = types.stream().map(NodeType::name).collect(Collectors.toSet(
                         .toArray(),
                 survives.stream()
                         .flatMap(key -> Drill.required(cluster, key).stream())
-                        .toList(), keepsRoom ? new RoomToGrow(scenario, progress.whatIf()) : null, leastMaximum, progress); boolean complete = search.search(bound);
+                        .toList(),
+                keepsRoom ? new RoomToGrow(scenario, progress.whatIf()) : null,
+                leastMaximum,
+                progress);
+        boolean complete = search.search(bound);
         if (keepsRoom) {
             search.restoreRoom();
         }
@@ -143,72 +175,106 @@ Set<String> sized = types.stream().map(NodeType::name).collect(Collectors.toSet(
                         : type.limitedTo(
                                 best.limits().get(types.indexOf(type)).min() * type.hostsPerReplica(),
                                 best.limits().get(types.indexOf(type)).max() * type.hostsPerReplica()));
-        Analysis after = Analysis.of(
-                Limited.scenario(scenario, limited),
-                progress.whatIf());
+        Analysis after = Analysis.of(Limited.scenario(scenario, limited), progress.whatIf());
         List<Remedy> edits = IntStream.range(0, limited.size())
                 .boxed()
                 .flatMap(at -> remedies(cluster.types().get(at), limited.get(at)))
                 .toList();
         List<String> caveats = new ArrayList<>();
-List<RayNode> unstarted = Lists.filter(cluster.nodes(), node -> after.plan().fleet().number(node.id()) < 0);
-if (!unstarted.isEmpty()) { caveats.add("The manifest then no longer starts " + Words.list(Lists.map(unstarted, RayNode::shortName), 5) + "."); }
-if (search.wasCutShort()) { caveats.add("The cluster is too large for every change of a single limit to be tried."); }
-Fix fix = null;
-try {
-fix = edits.isEmpty() ? null : proven(run, edits, best.perHour(), keepsRoom, progress);
-} catch (InputException refused) {
-caveats.add("Your files cannot take this edit, so set the limits by hand. " + refused.getMessage());
-}
-return new Result(
+        List<RayNode> unstarted =
+                Lists.filter(cluster.nodes(), node -> after.plan().fleet().number(node.id()) < 0);
+        if (!unstarted.isEmpty()) {
+            caveats.add("The manifest then no longer starts " + Words.list(Lists.map(unstarted, RayNode::shortName), 5)
+                    + ".");
+        }
+        if (search.wasCutShort()) {
+            caveats.add("The cluster is too large for every change of a single limit to be tried.");
+        }
+        Fix fix = null;
+        try {
+            fix = edits.isEmpty() ? null : proven(run, edits, best.perHour(), keepsRoom, progress);
+        } catch (InputException refused) {
+            caveats.add("Your files cannot take this edit, so set the limits by hand. " + refused.getMessage());
+        }
+        return new Result(
                 new Sizing(
                         limited,
                         Lists.map(edits, Remedy::title),
                         before,
                         after,
                         complete ? best.perHour() : Math.min(bound, best.perHour()),
-                        complete, fix, caveats), complete); }
+                        complete,
+                        fix,
+                        caveats),
+                complete);
+    }
 
-/** Throws {@link InputException} with the reason where the edited files do not give what the search found. */
-private static Fix proven(DryRun run, List<Remedy> limits, double perHour, boolean keepsRoom, Progress progress) {
-GuardedEdit edit = GuardedEdit.of(run, Claim.of(Remedy.all(limits)));
-Plan proof = edit.after().plan(progress.whatIf());
-if (!proof.allRun() || Cost.of(proof).orElseThrow().perHour() > perHour) { throw new InputException("limits", "Read again, they give another plan."); }
-List<OtherEnvironmentsCheck.Reached> others = OtherEnvironmentsCheck.of(edit);
-for (OtherEnvironmentsCheck.Reached other : others) {
-Scenario there = other.before().scenario();
-String start = "The environment " + code(other.name()) + " uses the same file, and ";
-if (there.workloads().isEmpty() || !other.before().plan(progress.whatIf()).unknown().isEmpty()) {
-throw new InputException("limits", start + "its work is unknown or not listed.");
-}
-Optional<String> cramped = keepsRoom ? new RoomToGrow(there, progress.whatIf()).lostOn(other.after().scenario(), progress.whatIf()) : Optional.empty();
-if (cramped.isPresent()) { throw new InputException("limits", start + "there " + code(cramped.get()) + " would have less room to grow."); }
-}
-return new Fix(OtherEnvironmentsCheck.titled("Change " + Words.count(limits.size(), "limit"), others), edit.edits());
-}
+    /** Throws {@link InputException} with the reason where the edited files do not give what the search found. */
+    private static Fix proven(DryRun run, List<Remedy> limits, double perHour, boolean keepsRoom, Progress progress) {
+        GuardedEdit edit = GuardedEdit.of(run, Claim.of(Remedy.all(limits)));
+        Plan proof = edit.after().plan(progress.whatIf());
+        if (!proof.allRun() || Cost.of(proof).orElseThrow().perHour() > perHour) {
+            throw new InputException("limits", "Read again, they give another plan.");
+        }
+        List<OtherEnvironmentsCheck.Reached> others = OtherEnvironmentsCheck.of(edit);
+        for (OtherEnvironmentsCheck.Reached other : others) {
+            Scenario there = other.before().scenario();
+            String start = "The environment " + code(other.name()) + " uses the same file, and ";
+            if (there.workloads().isEmpty()
+                    || !other.before().plan(progress.whatIf()).unknown().isEmpty()) {
+                throw new InputException("limits", start + "its work is unknown or not listed.");
+            }
+            Optional<String> cramped = keepsRoom
+                    ? new RoomToGrow(there, progress.whatIf())
+                            .lostOn(other.after().scenario(), progress.whatIf())
+                    : Optional.empty();
+            if (cramped.isPresent()) {
+                throw new InputException(
+                        "limits", start + "there " + code(cramped.get()) + " would have less room to grow.");
+            }
+        }
+        return new Fix(
+                OtherEnvironmentsCheck.titled("Change " + Words.count(limits.size(), "limit"), others), edit.edits());
+    }
 
-private static Stream<Remedy> remedies(NodeType old, NodeType now) {
-Bounds bounds = new Bounds(old);
-long max = bounds.figure(now.maxWorkers());
-Stream<Remedy> replicas = old.origin().wholeNumber(Field.REPLICAS).stream().flatMap(asked -> change(old, Field.REPLICAS, asked, Limited.replicas(old, now).orElse(asked)));
-return Stream.of(replicas, change(old, Field.MIN_WORKERS, bounds.figure(old.minWorkers()), bounds.figure(now.minWorkers())),
-change(old, Field.MAX_WORKERS, bounds.figure(old.maxWorkers()), max)).flatMap(each -> each);
-}
+    private static Stream<Remedy> remedies(NodeType old, NodeType now) {
+        Bounds bounds = new Bounds(old);
+        long max = bounds.figure(now.maxWorkers());
+        Stream<Remedy> replicas = old.origin().wholeNumber(Field.REPLICAS).stream()
+                .flatMap(asked -> change(
+                        old, Field.REPLICAS, asked, Limited.replicas(old, now).orElse(asked)));
+        return Stream.of(
+                        replicas,
+                        change(
+                                old,
+                                Field.MIN_WORKERS,
+                                bounds.figure(old.minWorkers()),
+                                bounds.figure(now.minWorkers())),
+                        change(old, Field.MAX_WORKERS, bounds.figure(old.maxWorkers()), max))
+                .flatMap(each -> each);
+    }
 
-private static Stream<Remedy> change(NodeType type, Field field, long before, long after) {
-String title = type.name() + ": " + type.origin().spelling(field) + " " + before + " → " + after;
-return before == after ? Stream.empty() : Stream.of(new Remedy(title, new Change.Put(type.origin(), field, after)));
-}
+    private static Stream<Remedy> change(NodeType type, Field field, long before, long after) {
+        String title = type.name() + ": " + type.origin().spelling(field) + " " + before + " → " + after;
+        return before == after
+                ? Stream.empty()
+                : Stream.of(new Remedy(title, new Change.Put(type.origin(), field, after)));
+    }
 
-/** Whether the limits were left alone because some work is unknown. */
-public boolean awaitsUnknownWork() { return !after.missing().isEmpty(); }
+    /** Whether the limits were left alone because some work is unknown. */
+    public boolean awaitsUnknownWork() {
+        return !after.missing().isEmpty();
+    }
 
     public Cost cost() {
         return Cost.of(after.plan()).orElseThrow();
     }
 
     /** What it costs, how sure that is, and what it ends. */
-    public List<String> summary() { if (awaitsUnknownWork()) { return caveats; }
+    public List<String> summary() {
+        if (awaitsUnknownWork()) {
+            return caveats;
+        }
         List<String> lines = new ArrayList<>(List.of(
                 Cost.format(before.perHour()) + " → " + cost().phrase(),
                 optimal

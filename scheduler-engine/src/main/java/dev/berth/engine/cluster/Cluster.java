@@ -1,10 +1,9 @@
 package dev.berth.engine.cluster;
 
-import dev.berth.engine.label.Labels;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Origin;
 import java.time.Instant;
@@ -95,14 +94,20 @@ public record Cluster(
     }
 
     /** The values of a label that some worker is sure to have, running or yet to launch. A node's id or slice exists only once it runs. */
-public List<String> failureDomains(String key) {
-boolean single = key.equals(Labels.NODE_ID) || key.equals(Labels.SLICE_NAME);
-Stream<Whereabouts> launchable = types.stream().filter(type -> !single && type.maxWorkers() > 0).map(Whereabouts::of);
-Stream<Whereabouts> running = nodes.stream().filter(node -> !node.head()).map(node -> Whereabouts.of(node, this));
-return Stream.concat(running, launchable).flatMap(place -> place.sureValues(key)).distinct().sorted().toList();
-}
+    public List<String> failureDomains(String key) {
+        boolean single = key.equals(Labels.NODE_ID) || key.equals(Labels.SLICE_NAME);
+        Stream<Whereabouts> launchable =
+                types.stream().filter(type -> !single && type.maxWorkers() > 0).map(Whereabouts::of);
+        Stream<Whereabouts> running =
+                nodes.stream().filter(node -> !node.head()).map(node -> Whereabouts.of(node, this));
+        return Stream.concat(running, launchable)
+                .flatMap(place -> place.sureValues(key))
+                .distinct()
+                .sorted()
+                .toList();
+    }
 
-public boolean hasUnknownLabel(String key) {
+    public boolean hasUnknownLabel(String key) {
         return nodes.stream().anyMatch(node -> node.unknown().hasLabel(key))
                 || types.stream().anyMatch(type -> type.started().unknown().hasLabel(key));
     }

@@ -1,15 +1,11 @@
 package dev.berth.engine.cluster;
 
-import dev.berth.engine.source.Lists;
-
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Lists;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Prices(List<Price> rules, List<Offer> catalog) {
     public static final Prices NONE = new Prices(List.of(), List.of());
-
-    
 
     /** The price of the hosts of a type, or with no type of any, that match a selector. */
     public record Price(@Nullable String nodeType, Selector selector, double perHour) {}
@@ -61,16 +55,26 @@ public record Prices(List<Price> rules, List<Offer> catalog) {
         return requireNonNullElse(of(node), 0.0);
     }
 
-/** With the catalog turned into a rule for each type that it prices, and without a spreadsheet's rows of totals. */
-public Prices resolvedFor(Cluster cluster) {
-List<Price> all = new ArrayList<>(Lists.filter(rules, rule -> rule.nodeType == null || !isTotal(rule.nodeType) || cluster.type(rule.nodeType).isPresent()));
-for (NodeType type : catalog.isEmpty() ? List.<NodeType>of() : cluster.types()) {
-new CatalogPrice(catalog, type).perHour().ifPresent(price -> all.add(new Price(type.name(), Selector.ANY, price)));
-}
-// A catalog that prices nothing here still says that prices were given, so that the types are reported as unpriced.
-return new Prices(all, all.isEmpty() ? catalog : List.of());
-}
+    /** With the catalog turned into a rule for each type that it prices, and without a spreadsheet's rows of totals. */
+    public Prices resolvedFor(Cluster cluster) {
+        List<Price> all = new ArrayList<>(Lists.filter(
+                rules,
+                rule -> rule.nodeType == null
+                        || !isTotal(rule.nodeType)
+                        || cluster.type(rule.nodeType).isPresent()));
+        for (NodeType type : catalog.isEmpty() ? List.<NodeType>of() : cluster.types()) {
+            new CatalogPrice(catalog, type)
+                    .perHour()
+                    .ifPresent(price -> all.add(new Price(type.name(), Selector.ANY, price)));
+        }
+        // A catalog that prices nothing here still says that prices were given, so that the types are reported as
+        // unpriced.
+        return new Prices(all, all.isEmpty() ? catalog : List.of());
+    }
 
-/** Whether a row's name is what a spreadsheet calls a sum. */
-public static boolean isTotal(String name) { return name.matches("(?iu)((grand|sub)[ -]?)?(totals?|sum|summe|gesamt(summe)?|totale|totaal|average)(:|[ (].*)?"); }
+    /** Whether a row's name is what a spreadsheet calls a sum. */
+    public static boolean isTotal(String name) {
+        return name.matches(
+                "(?iu)((grand|sub)[ -]?)?(totals?|sum|summe|gesamt(summe)?|totale|totaal|average)(:|[ (].*)?");
+    }
 }

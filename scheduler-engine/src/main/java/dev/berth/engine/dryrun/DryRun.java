@@ -5,7 +5,6 @@ import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.explain.Findings;
 import dev.berth.engine.explain.UnknownReasons;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.python.Programs;
 import dev.berth.engine.format.render.Rendering;
@@ -20,17 +19,14 @@ import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Refusals;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.TextEdit;
 import dev.berth.engine.workload.KnownNeeds;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -46,7 +42,9 @@ public record DryRun(
         Inputs inputs,
         List<SourceText> sources,
         List<SourceText> followed,
-        List<Rendering> renderings, Scenario scenario, Map<String, String> edited) {
+        List<Rendering> renderings,
+        Scenario scenario,
+        Map<String, String> edited) {
 
     /** Throws {@link InputException} for inputs that it refuses. */
     public static DryRun read(Inputs inputs) {
@@ -59,13 +57,16 @@ public record DryRun(
     }
 
     /** Reads with these texts in place of the files of their identities. */
-public static DryRun read(Inputs inputs, Map<String, String> edited) { return read(inputs, edited, Optional::of); }
+    public static DryRun read(Inputs inputs, Map<String, String> edited) {
+        return read(inputs, edited, Optional::of);
+    }
 
-private static DryRun read( Inputs inputs, Map<String, String> edited, Function<Workload, Optional<Workload>> adjust) {
+    private static DryRun read(
+            Inputs inputs, Map<String, String> edited, Function<Workload, Optional<Workload>> adjust) {
         UnaryOperator<SourceText> latest = file -> {
-String text = edited.isEmpty() ? null : edited.get(inputs.resolver().identity(file.name()));
-return text == null ? file : new SourceText(file.name(), text);
-};
+            String text = edited.isEmpty() ? null : edited.get(inputs.resolver().identity(file.name()));
+            return text == null ? file : new SourceText(file.name(), text);
+        };
         List<Rendering> renderings = Lists.map(inputs.renderers(), renderer -> renderer.render(latest));
         List<SourceText> given = inputs.with(Stream.concat(
                                 renderings.stream().map(Rendering::text),
@@ -81,7 +82,8 @@ return text == null ? file : new SourceText(file.name(), text);
             given.forEach(file -> behind.remove(file.name()));
             List<SourceText> all =
                     Stream.concat(given.stream(), behind.values().stream()).toList();
-            return new DryRun(inputs, all, List.copyOf(followed.values()), renderings, scenario, edited); } catch (InputException refused) {
+            return new DryRun(inputs, all, List.copyOf(followed.values()), renderings, scenario, edited);
+        } catch (InputException refused) {
             for (Rendering rendering : renderings) {
                 if (refused.all().stream()
                         .anyMatch(each ->
@@ -110,7 +112,6 @@ return text == null ? file : new SourceText(file.name(), text);
     }
 
     /** The placements and launches alone. */
-    
     public Plan plan(WhatIf whatIf) {
         Scenario grown = whatIf.grow(scenario);
         Plan guessed = Planner.plan(grown, whatIf);
@@ -128,7 +129,6 @@ return text == null ? file : new SourceText(file.name(), text);
         return analyse(plan(whatIf));
     }
 
-    
     public Analysis analyse(Plan plan) {
         Analysis found = Analysis.of(plan.options().grow(scenario), plan);
         return found.withFindings(Stream.concat(found.findings().stream(), Drift.of(inputs, scenario).stream())
@@ -176,20 +176,16 @@ return text == null ? file : new SourceText(file.name(), text);
         return Planner.autoscale(scenario, WhatIf.NONE);
     }
 
-
-
-
-
-
-
-/** Reads again, with these texts in place of those of their names. Earlier edits of other files stay. */
-public DryRun with(List<SourceText> texts) {
-Map<String, String> all = new LinkedHashMap<>(edited);
-Map<String, SourceText> present = new HashMap<>();
-sources.forEach(source -> present.put(source.name(), source));
-for (SourceText text : texts) {
-if (!text.equals(present.get(text.name()))) { all.put(inputs.resolver().identity(text.name()), text.text()); }
-}
-return read(inputs, all);
-}
+    /** Reads again, with these texts in place of those of their names. Earlier edits of other files stay. */
+    public DryRun with(List<SourceText> texts) {
+        Map<String, String> all = new LinkedHashMap<>(edited);
+        Map<String, SourceText> present = new HashMap<>();
+        sources.forEach(source -> present.put(source.name(), source));
+        for (SourceText text : texts) {
+            if (!text.equals(present.get(text.name()))) {
+                all.put(inputs.resolver().identity(text.name()), text.text());
+            }
+        }
+        return read(inputs, all);
+    }
 }

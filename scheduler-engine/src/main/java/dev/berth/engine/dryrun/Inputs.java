@@ -1,11 +1,9 @@
 package dev.berth.engine.dryrun;
 
-import dev.berth.engine.format.python.Programs;
-import java.util.function.UnaryOperator;
-
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.format.python.ParsingAhead;
+import dev.berth.engine.format.python.Programs;
 import dev.berth.engine.format.render.Renderer;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.tree.FileResolver;
@@ -13,8 +11,8 @@ import dev.berth.engine.source.SourceText;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +32,8 @@ public record Inputs(
         @Nullable SourceText manifest,
         @Nullable CodeOptions code,
         List<Renderer> renderers,
-        @Nullable RayRules release, OtherEnvironments neighbours) {
+        @Nullable RayRules release,
+        OtherEnvironments neighbours) {
     public Inputs(List<SourceText> files, FileResolver resolver) {
         this(files, resolver, null, null);
     }
@@ -74,21 +73,29 @@ public record Inputs(
         return new Inputs(files, resolver, live, manifest, code, renderers, other, neighbours);
     }
 
-    public Inputs beside(OtherEnvironments others) { return new Inputs(files, resolver, live, manifest, code, renderers, release, others); }
+    public Inputs beside(OtherEnvironments others) {
+        return new Inputs(files, resolver, live, manifest, code, renderers, release, others);
+    }
 
-/** Whether a file, by its {@link FileResolver#identity}, may be read with these inputs. Only reading tells which modules a program imports. */
-boolean mayUse(String file) {
-return Programs.isPython(file) || files.stream().anyMatch(each -> resolver.identity(each.name()).equals(file)) || renderers.stream().anyMatch(renderer -> renderer.mayUse(file));
-}
+    /** Whether a file, by its {@link FileResolver#identity}, may be read with these inputs. Only reading tells which modules a program imports. */
+    boolean mayUse(String file) {
+        return Programs.isPython(file)
+                || files.stream()
+                        .anyMatch(each -> resolver.identity(each.name()).equals(file))
+                || renderers.stream().anyMatch(renderer -> renderer.mayUse(file));
+    }
 
-public List<Workload> liveWork() {
+    public List<Workload> liveWork() {
         return live == null ? List.of() : live.scenario().workloads();
     }
 
     /** What the renderers print, then the files. */
     public List<SourceText> rendered() {
         return Stream.concat(
-                        renderers.stream().map(each -> each.render(UnaryOperator.identity()).text()), files.stream())
+                        renderers.stream()
+                                .map(each ->
+                                        each.render(UnaryOperator.identity()).text()),
+                        files.stream())
                 .toList();
     }
 

@@ -63,8 +63,9 @@ public record Analysis(
         OrderDependent order = new OrderDependent(scenario, evidence);
         Doubts unknowns = new Doubts(evidence, findings);
         Map<String, List<String>> doubts = new HashMap<>();
-        boolean losesHead = scenario.cluster().nodes().stream().anyMatch(node -> node.head() && options.removes(node, scenario.cluster()));
-Map<String, ServeMaximum> maximums = new HashMap<>();
+        boolean losesHead = scenario.cluster().nodes().stream()
+                .anyMatch(node -> node.head() && options.removes(node, scenario.cluster()));
+        Map<String, ServeMaximum> maximums = new HashMap<>();
         long mostMaximums = MAXIMUM_EFFORT / Math.max(1, scenario.size());
         for (Outcome outcome : plan.outcomes()) {
             Workload workload = outcome.workload();
@@ -75,7 +76,11 @@ Map<String, ServeMaximum> maximums = new HashMap<>();
                     Stream.of(
                                     ties.doubt(outcome).stream(),
                                     order.doubt(outcome).stream(),
-                                    unknowns.of(outcome).stream(), Stream.of("the head is lost, which ends all work unless Ray's state is kept elsewhere").filter(doubt -> losesHead && outcome.status().runs()))
+                                    unknowns.of(outcome).stream(),
+                                    Stream.of(
+                                                    "the head is lost, which ends all work unless Ray's state is kept elsewhere")
+                                            .filter(doubt -> losesHead
+                                                    && outcome.status().runs()))
                             .flatMap(each -> each)
                             .toList());
             if (judged.outcome(outcome.name()).orElseThrow().status() == Status.UNKNOWN) {

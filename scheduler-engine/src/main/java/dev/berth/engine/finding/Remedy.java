@@ -1,14 +1,13 @@
 package dev.berth.engine.finding;
 
-import java.util.Optional;
-import java.util.function.LongFunction;
-import dev.berth.engine.source.InputException;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.source.Change;
+import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.TextEdit;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.LongFunction;
 
 /**
  * Changes that may cure a finding, and are not proven yet. There are none where no file holds what would have to change.
@@ -16,9 +15,11 @@ import java.util.List;
  * @param withFewerReplicas the same remedy asking for so many replicas fewer; empty where it asks for none, or would then add none
  */
 public record Remedy(String title, List<Change> changes, LongFunction<Optional<Remedy>> withFewerReplicas) {
-public Remedy(String title, List<Change> changes) { this(title, changes, fewer -> Optional.empty()); }
+    public Remedy(String title, List<Change> changes) {
+        this(title, changes, fewer -> Optional.empty());
+    }
 
-public Remedy(String title, Change... changes) {
+    public Remedy(String title, Change... changes) {
         this(title, List.of(changes));
     }
 
@@ -26,10 +27,13 @@ public Remedy(String title, Change... changes) {
         return new Remedy(
                 parts.stream().map(Remedy::title).collect(joining("; ")),
                 parts.stream().flatMap(part -> part.changes.stream()).toList(),
-fewer -> {
-List<Remedy> smaller = parts.stream().flatMap(part -> part.withFewerReplicas.apply(fewer).stream()).toList();
-return smaller.isEmpty() ? Optional.empty() : Optional.of(all(smaller));
-}); }
+                fewer -> {
+                    List<Remedy> smaller = parts.stream()
+                            .flatMap(part -> part.withFewerReplicas.apply(fewer).stream())
+                            .toList();
+                    return smaller.isEmpty() ? Optional.empty() : Optional.of(all(smaller));
+                });
+    }
 
     /** Throws {@link InputException} where a text cannot take its change. */
     public List<TextEdit> edits() {

@@ -1,20 +1,18 @@
 package dev.berth.engine.fix;
 
-import dev.berth.engine.format.python.Programs;
-import dev.berth.engine.dryrun.DryRun;
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.Rule;
+import dev.berth.engine.format.python.Programs;
 import dev.berth.engine.plan.Ahead;
 import dev.berth.engine.plan.Cost;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.TextEdit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -37,18 +36,25 @@ public final class Fixer {
      * The texts after every fix that could be proven, and the findings that remain in them.
      *
      * @param untried those of the remaining findings whose remedies the budget did not reach
- * @param refused the remedies of the remaining findings that were tried in vain
- */
-public record Repair(DryRun run, Analysis analysis, List<Applied> applied, List<Finding> untried, List<Refusal> refused) { public List<Finding> remaining() { return analysis.findings(); }
+     * @param refused the remedies of the remaining findings that were tried in vain
+     */
+    public record Repair(
+            DryRun run, Analysis analysis, List<Applied> applied, List<Finding> untried, List<Refusal> refused) {
+        public List<Finding> remaining() {
+            return analysis.findings();
+        }
 
+        public List<SourceText> sources() {
+            return run.sources();
+        }
+    }
 
-public List<SourceText> sources() { return run.sources(); }
-}
-
-/** A remedy that is not offered, and why. */
-public record Refusal(Finding finding, String title, String reason) {
-public String describe() { return title + ". " + reason; }
-}
+    /** A remedy that is not offered, and why. */
+    public record Refusal(Finding finding, String title, String reason) {
+        public String describe() {
+            return title + ". " + reason;
+        }
+    }
 
     /** Scenario size times plans, for the fixes that a report lists in passing. */
     public static final int IN_PASSING = 3_000;
@@ -56,9 +62,9 @@ public String describe() { return title + ". " + reason; }
     public static final int THOROUGH = 400_000;
 
     /** The characters of a program that take as long to read again as one node takes to plan. */
-private static final int CODE_PER_SIZE = 1000;
+    private static final int CODE_PER_SIZE = 1000;
 
-private static final int MOST_PLANS = 400;
+    private static final int MOST_PLANS = 400;
     private static final int FEWEST_PLANS = 8;
 
     /** Fewer findings than this are proven one by one, so that none is edited which an earlier fix has cured. */
@@ -69,13 +75,20 @@ private static final int MOST_PLANS = 400;
     /** The findings that are not tried with others again, because they may be why such a trial failed. */
     private final Set<Finding.Identity> apart = new HashSet<>();
 
-    private final List<Applied> applied = new ArrayList<>(); private final Map<Finding.Identity, List<Refusal>> refusals = new HashMap<>(); private DryRun run;
+    private final List<Applied> applied = new ArrayList<>();
+    private final Map<Finding.Identity, List<Refusal>> refusals = new HashMap<>();
+    private DryRun run;
     private Analysis analysis;
     private long plansLeft;
 
-    public Fixer(DryRun run, Analysis analysis, int effort) { this.run = run; this.analysis = analysis;
-long code = run.sources().stream().filter(source -> Programs.isPython(source.name())).mapToLong(source -> source.text().length()).sum();
-long size = analysis.scenario().size() + code / CODE_PER_SIZE;
+    public Fixer(DryRun run, Analysis analysis, int effort) {
+        this.run = run;
+        this.analysis = analysis;
+        long code = run.sources().stream()
+                .filter(source -> Programs.isPython(source.name()))
+                .mapToLong(source -> source.text().length())
+                .sum();
+        long size = analysis.scenario().size() + code / CODE_PER_SIZE;
         // Asked for, even the largest scenario gets a finding's remedies tried.
         plansLeft = Math.max(effort < THOROUGH ? 0 : FEWEST_PLANS, Math.min(MOST_PLANS, effort / Math.max(1, size)));
     }
@@ -90,9 +103,11 @@ long size = analysis.scenario().size() + code / CODE_PER_SIZE;
     }
 
     /** The remedies of a finding that were tried last and are not offered. */
-public List<Refusal> refusalsOf(Finding finding) { return refusals.getOrDefault(finding.identity(), List.of()); }
+    public List<Refusal> refusalsOf(Finding finding) {
+        return refusals.getOrDefault(finding.identity(), List.of());
+    }
 
-/** Applies the first proven fix of each finding in turn, each on the text that the ones before it left. */
+    /** Applies the first proven fix of each finding in turn, each on the text that the ones before it left. */
     public Repair repair() {
         Map<Finding.Identity, String> failed = new HashMap<>();
         // What failed may succeed after another fix, but is tried again only once the rest have had their turn.
@@ -119,7 +134,14 @@ public List<Refusal> refusalsOf(Finding finding) { return refusals.getOrDefault(
         }
 
         return new Repair(
-                run, analysis, applied, Lists.filter(analysis.findings(), this::gaveUpOn), analysis.findings().stream().flatMap(finding -> refusalsOf(finding).stream()).distinct().toList());
+                run,
+                analysis,
+                applied,
+                Lists.filter(analysis.findings(), this::gaveUpOn),
+                analysis.findings().stream()
+                        .flatMap(finding -> refusalsOf(finding).stream())
+                        .distinct()
+                        .toList());
     }
 
     private void adopt(List<Applied> fixes, DryRun edited, Analysis after) {
@@ -172,88 +194,112 @@ public List<Refusal> refusalsOf(Finding finding) { return refusals.getOrDefault(
                 .toList();
     }
 
+    /** Empty if the remedies were proven together, and are applied; else the workloads that are to blame, if those are known. */
+    private Optional<Set<String>> adoptOrBlame(String title, List<Offer> offers) {
+        Set<String> blamed = new HashSet<>();
+        for (Offer offer : offers) {
+            try {
+                offer.remedy.edits();
+            } catch (InputException unfit) {
+                blamed.add(Trial.owner(offer.finding));
+            }
+        }
+        if (!blamed.isEmpty()) {
+            return Optional.of(blamed);
+        }
+        Set<String> owners =
+                offers.stream().map(each -> Trial.owner(each.finding)).collect(Collectors.toSet());
+        plansLeft--;
+        try {
+            GuardedEdit edit = GuardedEdit.of(run, new Claim(Remedy.all(Lists.map(offers, Offer::remedy)), owners, 1));
+            Trial trial =
+                    Trial.of(analysis, edit.after(), new HashSet<>(Lists.map(offers, each -> each.finding.identity())));
+            if (trial.after() == null) {
+                return Optional.of(trial.blamed().keySet());
+            }
+            Fix fix = new Fix(OtherEnvironmentsCheck.titled(title, OtherEnvironmentsCheck.of(edit)), edit.edits());
+            adopt(Lists.map(offers, each -> new Applied(each.finding, fix)), edit.after(), trial.after());
+            return Optional.empty();
+        } catch (InputException refused) {
+            return Optional.of(blamed);
+        }
+    }
 
-/** Empty if the remedies were proven together, and are applied; else the workloads that are to blame, if those are known. */
-private Optional<Set<String>> adoptOrBlame(String title, List<Offer> offers) {
-Set<String> blamed = new HashSet<>();
-for (Offer offer : offers) {
-try { offer.remedy.edits(); } catch (InputException unfit) { blamed.add(Trial.owner(offer.finding)); }
-}
-if (!blamed.isEmpty()) { return Optional.of(blamed); }
-Set<String> owners = offers.stream().map(each -> Trial.owner(each.finding)).collect(Collectors.toSet());
-plansLeft--;
-try {
-GuardedEdit edit = GuardedEdit.of(run, new Claim(Remedy.all(Lists.map(offers, Offer::remedy)), owners, 1));
-Trial trial = Trial.of(analysis, edit.after(), new HashSet<>(Lists.map(offers, each -> each.finding.identity())));
-if (trial.after() == null) { return Optional.of(trial.blamed().keySet()); }
-Fix fix = new Fix(OtherEnvironmentsCheck.titled(title, OtherEnvironmentsCheck.of(edit)), edit.edits());
-adopt(Lists.map(offers, each -> new Applied(each.finding, fix)), edit.after(), trial.after());
-return Optional.empty();
-} catch (InputException refused) {
-return Optional.of(blamed);
-}
-}
+    private record Proof(Remedy remedy, Fix fix, GuardedEdit edit, Analysis analysis) {}
 
-private record Proof(Remedy remedy, Fix fix, GuardedEdit edit, Analysis analysis) {}
+    private Stream<Proof> proofs(Finding finding) {
+        refusals.remove(finding.identity());
+        DryRun from = run;
+        Analysis before = analysis;
+        List<Ahead<Supplier<Proof>>> attempts =
+                Lists.map(finding.remedies(), remedy -> new Ahead<>(() -> begin(from, before, finding, remedy)));
+        Stream<Proof> all = IntStream.range(0, attempts.size()).boxed().flatMap(at -> {
+            // The next remedy is begun meanwhile, and counts against the budget only if its turn comes.
+            if (at % 2 == 0 && at + 1 < attempts.size() && plansLeft > 1 && readsSideBySide(from)) {
+                attempts.get(at + 1).offerTo(before.plan().options().spare());
+            }
+            return finish(finding, finding.remedies().get(at), attempts.get(at)).stream();
+        });
+        return analysis.scenario().settings().prices().isEmpty()
+                ? all
+                : all.sorted(Comparator.comparing(
+                        proof -> Cost.of(proof.analysis.plan()).orElseThrow(), Cost.CHEAPEST_FIRST));
+    }
 
-private Stream<Proof> proofs(Finding finding) {
-refusals.remove(finding.identity());
-DryRun from = run;
-Analysis before = analysis;
-List<Ahead<Supplier<Proof>>> attempts = Lists.map(finding.remedies(), remedy -> new Ahead<>(() -> begin(from, before, finding, remedy)));
-Stream<Proof> all = IntStream.range(0, attempts.size()).boxed().flatMap(at -> {
-// The next remedy is begun meanwhile, and counts against the budget only if its turn comes.
-if (at % 2 == 0 && at + 1 < attempts.size() && plansLeft > 1 && readsSideBySide(from)) {
-attempts.get(at + 1).offerTo(before.plan().options().spare());
-}
-return finish(finding, finding.remedies().get(at), attempts.get(at)).stream();
-});
-return analysis.scenario().settings().prices().isEmpty() ? all
-: all.sorted(Comparator.comparing(proof -> Cost.of(proof.analysis.plan()).orElseThrow(), Cost.CHEAPEST_FIRST));
-}
+    /** Renderers run other programs, and the readings of a program share its native syntax trees. */
+    private static boolean readsSideBySide(DryRun run) {
+        return run.renderings().isEmpty()
+                && run.sources().stream().noneMatch(source -> Programs.isPython(source.name()));
+    }
 
-/** Renderers run other programs, and the readings of a program share its native syntax trees. */
-private static boolean readsSideBySide(DryRun run) {
-return run.renderings().isEmpty() && run.sources().stream().noneMatch(source -> Programs.isPython(source.name()));
-}
+    /** Takes a remedy as far as its first plan, and returns the rest. Either part throws {@link InputException} with why it fails. */
+    private static Supplier<Proof> begin(DryRun from, Analysis before, Finding finding, Remedy remedy) {
+        GuardedEdit edit = GuardedEdit.of(from, Claim.of(remedy, finding, before.findings()));
+        Supplier<Trial> rest = Trial.begin(before, edit.after(), Set.of(finding.identity()));
+        return () -> {
+            Trial trial = rest.get();
+            Analysis after = trial.after();
+            if (after == null) {
+                throw GuardedEdit.refusal("With it, " + trial.reason() + ".");
+            }
+            String title = OtherEnvironmentsCheck.titled(remedy.title(), OtherEnvironmentsCheck.of(edit));
+            return new Proof(remedy, new Fix(title, edit.edits()).costing(before.plan(), after.plan()), edit, after);
+        };
+    }
 
-/** Takes a remedy as far as its first plan, and returns the rest. Either part throws {@link InputException} with why it fails. */
-private static Supplier<Proof> begin(DryRun from, Analysis before, Finding finding, Remedy remedy) {
-GuardedEdit edit = GuardedEdit.of(from, Claim.of(remedy, finding, before.findings()));
-Supplier<Trial> rest = Trial.begin(before, edit.after(), Set.of(finding.identity()));
-return () -> {
-Trial trial = rest.get();
-Analysis after = trial.after();
-if (after == null) { throw GuardedEdit.refusal("With it, " + trial.reason() + "."); }
-String title = OtherEnvironmentsCheck.titled(remedy.title(), OtherEnvironmentsCheck.of(edit));
-return new Proof(remedy, new Fix(title, edit.edits()).costing(before.plan(), after.plan()), edit, after);
-};
-}
+    private Optional<Proof> finish(Finding finding, Remedy remedy, Ahead<Supplier<Proof>> begun) {
+        if (plansLeft <= 0) {
+            untried.add(finding.identity());
+            return Optional.empty();
+        }
+        plansLeft -= remedy.changes().isEmpty() ? 0 : 1;
+        try {
+            Proof estimated = begun.get().get();
+            // These plans are outside the budget, since a fix that has not had them may ask for too much.
+            return Optional.of(FewestHosts.of(
+                    remedy,
+                    estimated,
+                    smaller -> attempt(finding, smaller).filter(proof -> runsAsMuch(proof, estimated))));
+        } catch (InputException refused) {
+            refusals.computeIfAbsent(finding.identity(), key -> new ArrayList<>())
+                    .add(new Refusal(finding, remedy.title(), String.valueOf(refused.getMessage())));
+            return Optional.empty();
+        }
+    }
 
-private Optional<Proof> finish(Finding finding, Remedy remedy, Ahead<Supplier<Proof>> begun) {
-if (plansLeft <= 0) {
-untried.add(finding.identity());
-return Optional.empty();
-}
-plansLeft -= remedy.changes().isEmpty() ? 0 : 1;
-try {
-Proof estimated = begun.get().get();
-// These plans are outside the budget, since a fix that has not had them may ask for too much.
-return Optional.of(FewestHosts.of(remedy, estimated, smaller -> attempt(finding, smaller).filter(proof -> runsAsMuch(proof, estimated))));
-} catch (InputException refused) {
-refusals.computeIfAbsent(finding.identity(), key -> new ArrayList<>()).add(new Refusal(finding, remedy.title(), String.valueOf(refused.getMessage())));
-return Optional.empty();
-}
-}
+    private Optional<Proof> attempt(Finding finding, Remedy remedy) {
+        try {
+            return Optional.of(begin(run, analysis, finding, remedy).get());
+        } catch (InputException refused) {
+            return Optional.empty();
+        }
+    }
 
-
-
-private Optional<Proof> attempt(Finding finding, Remedy remedy) {
-try { return Optional.of(begin(run, analysis, finding, remedy).get()); } catch (InputException refused) { return Optional.empty(); }
-}
-
-/** A finding can also go by turning into another, so the smaller remedy must run all that the larger one does, however ties fall. */
-private static boolean runsAsMuch(Proof smaller, Proof larger) {
-return larger.analysis.worstByChance().entrySet().stream().allMatch(each -> !each.getValue().runs() || requireNonNull(smaller.analysis.worstByChance().get(each.getKey())).runs());
-}
+    /** A finding can also go by turning into another, so the smaller remedy must run all that the larger one does, however ties fall. */
+    private static boolean runsAsMuch(Proof smaller, Proof larger) {
+        return larger.analysis.worstByChance().entrySet().stream()
+                .allMatch(each -> !each.getValue().runs()
+                        || requireNonNull(smaller.analysis.worstByChance().get(each.getKey()))
+                                .runs());
+    }
 }

@@ -1,32 +1,33 @@
 package dev.berth.engine.fix;
 
-import dev.berth.engine.dryrun.Comparison;
-import dev.berth.engine.format.tree.SideEffects;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.format.render.Rendering;
-import dev.berth.engine.format.tree.Value;
-import dev.berth.engine.format.python.Programs;
-import java.util.stream.Stream;
-import java.util.Objects;
-import dev.berth.engine.workload.Workload;
-import dev.berth.engine.source.Origin;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import java.util.List;
-import dev.berth.engine.format.tree.Difference;
-import dev.berth.engine.source.TextEdit;
-import java.util.Map;
-import dev.berth.engine.workload.Scenario;
-import java.util.HashSet;
-import dev.berth.engine.dryrun.DryRun;
-import java.util.stream.Collectors;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.dryrun.Inputs;
-import dev.berth.engine.workload.Job;
-import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.source.SourceText;
-import java.util.Set;
 import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.dryrun.Comparison;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.format.python.Programs;
+import dev.berth.engine.format.render.Rendering;
+import dev.berth.engine.format.tree.Difference;
+import dev.berth.engine.format.tree.SideEffects;
+import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Origin;
+import dev.berth.engine.source.SourceText;
+import dev.berth.engine.source.TextEdit;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The one guard that every write passes. An edit is made in the user's files, which are rendered and read again, and is refused
@@ -38,78 +39,116 @@ import static dev.berth.engine.source.Words.code;
  */
 public record GuardedEdit(Claim claim, DryRun before, List<TextEdit> edits, DryRun after, Set<String> renderedPaths) {
 
-public static GuardedEdit of(DryRun run, Claim claim) {
-List<TextEdit> asRead = claim.remedy().edits();
-if (asRead.isEmpty()) { throw refusal("No file of yours holds what would have to change."); }
-for (SourceText source : run.sources()) {
-if (!Programs.isPython(source.name())) {
-SideEffects.refuse(source, asRead, users -> users.size() <= claim.sharers() || areInClaimedWork(users, claim, run.scenario()));
-}
-}
-List<TextEdit> edits = inKeptFiles(run, asRead);
-DryRun after = run.with(Lists.map(run.sources(), source -> TextEdit.apply(source, edits)));
-Set<String> renderedPaths = new HashSet<>();
-for (int at = 0; at < run.renderings().size(); at++) {
-Rendering old = run.renderings().get(at);
-Rendering now = after.renderings().get(at);
-List<Difference> unclaimed = RenderedCheck.withoutRandom(RenderedCheck.differences(TextEdit.apply(old.text(), asRead), now), run, at);
-if (!unclaimed.isEmpty()) { throw refusal(RenderedCheck.describe(unclaimed.get(0), now)); }
-RenderedCheck.differences(old.text(), now).forEach(difference -> renderedPaths.add(difference.path()));
-}
-GuardedEdit edit = new GuardedEdit(claim, run, edits, after, renderedPaths);
-edit.refuseOtherChanges();
-return edit;
-}
+    public static GuardedEdit of(DryRun run, Claim claim) {
+        List<TextEdit> asRead = claim.remedy().edits();
+        if (asRead.isEmpty()) {
+            throw refusal("No file of yours holds what would have to change.");
+        }
+        for (SourceText source : run.sources()) {
+            if (!Programs.isPython(source.name())) {
+                SideEffects.refuse(
+                        source,
+                        asRead,
+                        users -> users.size() <= claim.sharers() || areInClaimedWork(users, claim, run.scenario()));
+            }
+        }
+        List<TextEdit> edits = inKeptFiles(run, asRead);
+        DryRun after = run.with(Lists.map(run.sources(), source -> TextEdit.apply(source, edits)));
+        Set<String> renderedPaths = new HashSet<>();
+        for (int at = 0; at < run.renderings().size(); at++) {
+            Rendering old = run.renderings().get(at);
+            Rendering now = after.renderings().get(at);
+            List<Difference> unclaimed = RenderedCheck.withoutRandom(
+                    RenderedCheck.differences(TextEdit.apply(old.text(), asRead), now), run, at);
+            if (!unclaimed.isEmpty()) {
+                throw refusal(RenderedCheck.describe(unclaimed.get(0), now));
+            }
+            RenderedCheck.differences(old.text(), now).forEach(difference -> renderedPaths.add(difference.path()));
+        }
+        GuardedEdit edit = new GuardedEdit(claim, run, edits, after, renderedPaths);
+        edit.refuseOtherChanges();
+        return edit;
+    }
 
-static InputException refusal(String reason) { return new InputException("edit", reason); }
+    static InputException refusal(String reason) {
+        return new InputException("edit", reason);
+    }
 
-/** The user of an anchor must be a scheduling field of a claimed workload, and not, say, its environment. */
-private static boolean areInClaimedWork(List<Value> users, Claim claim, Scenario scenario) {
-return users.stream().allMatch(user -> {
-List<Origin> holders = Stream.<Origin>iterate(user, Objects::nonNull, Origin::parent).toList();
-return holders.stream().noneMatch(holder -> holder.key().matches("runtime_env|user_config|args"))
-&& scenario.workloads().stream().anyMatch(each -> each.origin().covers(user.location().file(), user.location().start()) && claim.workloads().contains(each.name()));
-});
-}
+    /** The user of an anchor must be a scheduling field of a claimed workload, and not, say, its environment. */
+    private static boolean areInClaimedWork(List<Value> users, Claim claim, Scenario scenario) {
+        return users.stream().allMatch(user -> {
+            List<Origin> holders = Stream.<Origin>iterate(user, Objects::nonNull, Origin::parent)
+                    .toList();
+            return holders.stream().noneMatch(holder -> holder.key().matches("runtime_env|user_config|args"))
+                    && scenario.workloads().stream()
+                            .anyMatch(each -> each.origin()
+                                            .covers(
+                                                    user.location().file(),
+                                                    user.location().start())
+                                    && claim.workloads().contains(each.name()));
+        });
+    }
 
-private static List<TextEdit> inKeptFiles(DryRun run, List<TextEdit> asRead) {
-Inputs inputs = run.inputs();
-Set<String> editable = new HashSet<>();
-Stream.concat(inputs.files().stream(), run.followed().stream()).forEach(file -> editable.add(file.name()));
-List<TextEdit> edits = asRead;
-for (Rendering rendering : run.renderings()) {
-edits = rendering.lifted(edits, file -> !inputs.neighbours().thatMayUse(inputs.resolver().identity(file)).isEmpty());
-rendering.kept().forEach(file -> editable.add(file.name()));
-}
-if (edits.isEmpty() || !edits.stream().allMatch(edit -> editable.contains(edit.file()))) { throw refusal("No file of yours holds what would have to change."); }
-return edits;
-}
+    private static List<TextEdit> inKeptFiles(DryRun run, List<TextEdit> asRead) {
+        Inputs inputs = run.inputs();
+        Set<String> editable = new HashSet<>();
+        Stream.concat(inputs.files().stream(), run.followed().stream()).forEach(file -> editable.add(file.name()));
+        List<TextEdit> edits = asRead;
+        for (Rendering rendering : run.renderings()) {
+            edits = rendering.lifted(
+                    edits,
+                    file -> !inputs.neighbours()
+                            .thatMayUse(inputs.resolver().identity(file))
+                            .isEmpty());
+            rendering.kept().forEach(file -> editable.add(file.name()));
+        }
+        if (edits.isEmpty() || !edits.stream().allMatch(edit -> editable.contains(edit.file()))) {
+            throw refusal("No file of yours holds what would have to change.");
+        }
+        return edits;
+    }
 
-private void refuseOtherChanges() {
-for (Workload workload : changedWorkloads(before.scenario(), after.scenario())) {
-if (!claim.covers(workload)) { throw refusal("It would also change the workload " + code(workload.name()) + "."); }
-}
-Cluster cluster = before.scenario().cluster();
-List<String> unclaimed = Lists.filter(Comparison.types(cluster, after.scenario().cluster()).keySet(),
-name -> cluster.type(name).filter(type -> claim.standsIn(type.origin())).isEmpty());
-if (unclaimed.size() >= claim.sharers()) { throw refusal("It would also change the node type " + code(unclaimed.get(0)) + "."); }
-}
+    private void refuseOtherChanges() {
+        for (Workload workload : changedWorkloads(before.scenario(), after.scenario())) {
+            if (!claim.covers(workload)) {
+                throw refusal("It would also change the workload " + code(workload.name()) + ".");
+            }
+        }
+        Cluster cluster = before.scenario().cluster();
+        List<String> unclaimed = Lists.filter(
+                Comparison.types(cluster, after.scenario().cluster()).keySet(),
+                name -> cluster.type(name)
+                        .filter(type -> claim.standsIn(type.origin()))
+                        .isEmpty());
+        if (unclaimed.size() >= claim.sharers()) {
+            throw refusal("It would also change the node type " + code(unclaimed.get(0)) + ".");
+        }
+    }
 
-/** Those of the first scenario that the second lacks or has otherwise, and those that only the second has. */
-static List<Workload> changedWorkloads(Scenario before, Scenario after) {
-Map<String, Workload> later = new LinkedHashMap<>();
-after.workloads().forEach(each -> later.put(each.name(), each));
-List<Workload> changed = new ArrayList<>();
-for (Workload old : before.workloads()) {
-Workload now = later.remove(old.name());
-// A job's command changes with an argument that is fixed in it, which shows in the work that it starts.
-boolean same = now != null && (old.spec() instanceof Job ? old.demand().equals(now.demand()) : old.spec().equals(now.spec()));
-if (!same) { changed.add(old); }
-}
-changed.addAll(later.values());
-return changed;
-}
+    /** Those of the first scenario that the second lacks or has otherwise, and those that only the second has. */
+    static List<Workload> changedWorkloads(Scenario before, Scenario after) {
+        Map<String, Workload> later = new LinkedHashMap<>();
+        after.workloads().forEach(each -> later.put(each.name(), each));
+        List<Workload> changed = new ArrayList<>();
+        for (Workload old : before.workloads()) {
+            Workload now = later.remove(old.name());
+            // A job's command changes with an argument that is fixed in it, which shows in the work that it starts.
+            boolean same = now != null
+                    && (old.spec() instanceof Job
+                            ? old.demand().equals(now.demand())
+                            : old.spec().equals(now.spec()));
+            if (!same) {
+                changed.add(old);
+            }
+        }
+        changed.addAll(later.values());
+        return changed;
+    }
 
-/** The identities of the files that it changes. */
-Set<String> files() { return edits.stream().map(edit -> before.inputs().resolver().identity(edit.file())).collect(Collectors.toSet()); }
+    /** The identities of the files that it changes. */
+    Set<String> files() {
+        return edits.stream()
+                .map(edit -> before.inputs().resolver().identity(edit.file()))
+                .collect(Collectors.toSet());
+    }
 }

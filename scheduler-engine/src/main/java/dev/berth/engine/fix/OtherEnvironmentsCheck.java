@@ -1,119 +1,160 @@
 package dev.berth.engine.fix;
 
+import static dev.berth.engine.source.Words.code;
+
 import dev.berth.engine.dryrun.Comparison;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.format.render.Rendering;
-import dev.berth.engine.format.python.Programs;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.OtherEnvironments;
+import dev.berth.engine.explain.Analysis;
 import dev.berth.engine.format.python.OtherUses;
+import dev.berth.engine.format.python.Programs;
+import dev.berth.engine.format.render.Rendering;
+import dev.berth.engine.format.tree.Difference;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.SourceText;
+import dev.berth.engine.source.TextEdit;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
-import dev.berth.engine.source.Words;
 import java.util.List;
-import dev.berth.engine.format.tree.Difference;
-import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.TextEdit;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.workload.Scenario;
-import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.plan.PlanDiff;
-import dev.berth.engine.dryrun.OtherEnvironments;
-import dev.berth.engine.source.SourceText;
 import java.util.Set;
-import static dev.berth.engine.source.Words.code;
 
 /** Holds an edit against the other environments that use its files. It may change one only as it claims, and only for the better. */
 public final class OtherEnvironmentsCheck {
-/** Another environment that an edit changes, as it is read before and after. */
-public record Reached(String name, DryRun before, DryRun after) {}
+    /** Another environment that an edit changes, as it is read before and after. */
+    public record Reached(String name, DryRun before, DryRun after) {}
 
-private OtherEnvironmentsCheck() {}
+    private OtherEnvironmentsCheck() {}
 
-/** Throws {@link InputException} with the reason if the edit harms one. */
-public static List<Reached> of(GuardedEdit edit) {
-OtherEnvironments others = edit.before().inputs().neighbours();
-List<Reached> reached = new ArrayList<>();
-for (String name : edit.files().stream().flatMap(file -> others.thatMayUse(file).stream()).distinct().sorted().toList()) {
-DryRun before = read(others, name, edit.before(), "cannot be read, so Berth cannot tell what it would do there");
-if (before.sources().stream().anyMatch(source -> edit.files().contains(before.inputs().resolver().identity(source.name())))) {
-Reached environment = new Reached(name, before, read(others, name, edit.after(), "would be refused"));
-refuseOtherUses(edit, environment);
-if (changesAsClaimed(edit, environment)) {
-refuseHarm(environment);
-reached.add(environment);
-}
-}
-}
-return reached;
-}
+    /** Throws {@link InputException} with the reason if the edit harms one. */
+    public static List<Reached> of(GuardedEdit edit) {
+        OtherEnvironments others = edit.before().inputs().neighbours();
+        List<Reached> reached = new ArrayList<>();
+        for (String name : edit.files().stream()
+                .flatMap(file -> others.thatMayUse(file).stream())
+                .distinct()
+                .sorted()
+                .toList()) {
+            DryRun before =
+                    read(others, name, edit.before(), "cannot be read, so Berth cannot tell what it would do there");
+            if (before.sources().stream()
+                    .anyMatch(source ->
+                            edit.files().contains(before.inputs().resolver().identity(source.name())))) {
+                Reached environment = new Reached(name, before, read(others, name, edit.after(), "would be refused"));
+                refuseOtherUses(edit, environment);
+                if (changesAsClaimed(edit, environment)) {
+                    refuseHarm(environment);
+                    reached.add(environment);
+                }
+            }
+        }
+        return reached;
+    }
 
-private static DryRun read(OtherEnvironments others, String name, DryRun withEdits, String otherwise) {
-try { return DryRun.read(others.inputsOf(name), withEdits.edited()); } catch (InputException refused) {
-throw GuardedEdit.refusal("The environment " + code(name) + " may use the same file, and " + otherwise + ": " + refused.describe());
-}
-}
+    private static DryRun read(OtherEnvironments others, String name, DryRun withEdits, String otherwise) {
+        try {
+            return DryRun.read(others.inputsOf(name), withEdits.edited());
+        } catch (InputException refused) {
+            throw GuardedEdit.refusal("The environment " + code(name) + " may use the same file, and " + otherwise
+                    + ": " + refused.describe());
+        }
+    }
 
-private static InputException refusal(Reached environment, String harm) {
-return GuardedEdit.refusal("The environment " + code(environment.name) + " uses the same file, and there " + harm + ".");
-}
+    private static InputException refusal(Reached environment, String harm) {
+        return GuardedEdit.refusal(
+                "The environment " + code(environment.name) + " uses the same file, and there " + harm + ".");
+    }
 
-private static void refuseOtherUses(GuardedEdit edit, Reached environment) {
-List<SourceText> programs = Lists.filter(environment.before.sources(), source -> Programs.isPython(source.name()));
-for (SourceText file : Lists.filter(edit.before().sources(), source -> Programs.isPython(source.name()))) {
-for (TextEdit each : Lists.filter(edit.edits(), one -> one.file().equals(file.name()))) {
-Location use = OtherUses.in(programs, file, each).orElse(null);
-if (use != null) { throw refusal(environment, code(Words.fileName(use.file()) + ":" + use.line()) + " uses the value for something else"); }
-}
-}
-}
+    private static void refuseOtherUses(GuardedEdit edit, Reached environment) {
+        List<SourceText> programs =
+                Lists.filter(environment.before.sources(), source -> Programs.isPython(source.name()));
+        for (SourceText file : Lists.filter(edit.before().sources(), source -> Programs.isPython(source.name()))) {
+            for (TextEdit each : Lists.filter(edit.edits(), one -> one.file().equals(file.name()))) {
+                Location use = OtherUses.in(programs, file, each).orElse(null);
+                if (use != null) {
+                    throw refusal(
+                            environment,
+                            code(Words.fileName(use.file()) + ":" + use.line()) + " uses the value for something else");
+                }
+            }
+        }
+    }
 
-/** Returns whether anything changes there at all. */
-private static boolean changesAsClaimed(GuardedEdit edit, Reached environment) {
-boolean changes = false;
-for (int at = 0; at < environment.before.renderings().size(); at++) {
-Rendering now = environment.after.renderings().get(at);
-List<Difference> all = RenderedCheck.differences(environment.before.renderings().get(at).text(), now);
-List<Difference> unclaimed = Lists.filter(all, each -> !edit.renderedPaths().contains(each.path()));
-int claimed = all.size() - unclaimed.size();
-changes |= claimed > 0;
-if (claimed < edit.renderedPaths().size() && all.stream().anyMatch(each -> each.after() == null && edit.renderedPaths().contains(each.path()))) {
-throw refusal(environment, "it would take a value out without putting it in its new place");
-}
-for (Difference difference : RenderedCheck.withoutRandom(unclaimed, environment.before, at)) {
-throw refusal(environment, "it would change " + code(difference.path()));
-}
-}
-Scenario before = environment.before.scenario();
-Scenario after = environment.after.scenario();
-List<String> claimed = Lists.map(GuardedEdit.changedWorkloads(edit.before().scenario(), edit.after().scenario()), Workload::name);
-for (Workload workload : GuardedEdit.changedWorkloads(before, after)) {
-if (!claimed.contains(workload.name())) { throw refusal(environment, "it would change the workload " + code(workload.name())); }
-changes = true;
-}
-return changes || !Comparison.types(before.cluster(), after.cluster()).isEmpty() || edit.edits().stream().anyMatch(each -> isPlainInput(each, edit, environment));
-}
+    /** Returns whether anything changes there at all. */
+    private static boolean changesAsClaimed(GuardedEdit edit, Reached environment) {
+        boolean changes = false;
+        for (int at = 0; at < environment.before.renderings().size(); at++) {
+            Rendering now = environment.after.renderings().get(at);
+            List<Difference> all = RenderedCheck.differences(
+                    environment.before.renderings().get(at).text(), now);
+            List<Difference> unclaimed =
+                    Lists.filter(all, each -> !edit.renderedPaths().contains(each.path()));
+            int claimed = all.size() - unclaimed.size();
+            changes |= claimed > 0;
+            if (claimed < edit.renderedPaths().size()
+                    && all.stream()
+                            .anyMatch(each ->
+                                    each.after() == null && edit.renderedPaths().contains(each.path()))) {
+                throw refusal(environment, "it would take a value out without putting it in its new place");
+            }
+            for (Difference difference : RenderedCheck.withoutRandom(unclaimed, environment.before, at)) {
+                throw refusal(environment, "it would change " + code(difference.path()));
+            }
+        }
+        Scenario before = environment.before.scenario();
+        Scenario after = environment.after.scenario();
+        List<String> claimed = Lists.map(
+                GuardedEdit.changedWorkloads(
+                        edit.before().scenario(), edit.after().scenario()),
+                Workload::name);
+        for (Workload workload : GuardedEdit.changedWorkloads(before, after)) {
+            if (!claimed.contains(workload.name())) {
+                throw refusal(environment, "it would change the workload " + code(workload.name()));
+            }
+            changes = true;
+        }
+        return changes
+                || !Comparison.types(before.cluster(), after.cluster()).isEmpty()
+                || edit.edits().stream().anyMatch(each -> isPlainInput(each, edit, environment));
+    }
 
-private static boolean isPlainInput(TextEdit each, GuardedEdit edit, Reached environment) {
-FileResolver files = edit.before().inputs().resolver();
-return environment.before.inputs().files().stream().anyMatch(file -> files.identity(file.name()).equals(files.identity(each.file())));
-}
+    private static boolean isPlainInput(TextEdit each, GuardedEdit edit, Reached environment) {
+        FileResolver files = edit.before().inputs().resolver();
+        return environment.before.inputs().files().stream()
+                .anyMatch(file -> files.identity(file.name()).equals(files.identity(each.file())));
+    }
 
-private static void refuseHarm(Reached environment) {
-Analysis before = environment.before.analyse(WhatIf.NONE);
-Trial trial = Trial.of(before, environment.after, Set.of());
-Analysis after = trial.after();
-if (after == null) { throw refusal(environment, trial.reason()); }
-boolean gains = !Comparison.of(before, after).gone().isEmpty();
-PlanDiff diff = PlanDiff.between(before.plan(), after.plan());
-List<Workload> changed = GuardedEdit.changedWorkloads(environment.before.scenario(), environment.after.scenario());
-if (!gains && !changed.isEmpty()) { throw refusal(environment, code(changed.get(0).name()) + " needs no change"); }
-if (!gains && !diff.isEmpty()) { throw refusal(environment, "the plan would change for nothing: " + diff.describe().get(0)); }
-}
+    private static void refuseHarm(Reached environment) {
+        Analysis before = environment.before.analyse(WhatIf.NONE);
+        Trial trial = Trial.of(before, environment.after, Set.of());
+        Analysis after = trial.after();
+        if (after == null) {
+            throw refusal(environment, trial.reason());
+        }
+        boolean gains = !Comparison.of(before, after).gone().isEmpty();
+        PlanDiff diff = PlanDiff.between(before.plan(), after.plan());
+        List<Workload> changed =
+                GuardedEdit.changedWorkloads(environment.before.scenario(), environment.after.scenario());
+        if (!gains && !changed.isEmpty()) {
+            throw refusal(environment, code(changed.get(0).name()) + " needs no change");
+        }
+        if (!gains && !diff.isEmpty()) {
+            throw refusal(
+                    environment,
+                    "the plan would change for nothing: " + diff.describe().get(0));
+        }
+    }
 
-/** A title that names the other environments that the edit changes. */
-public static String titled(String title, List<Reached> reached) {
-return reached.isEmpty() ? title : title + " (also in " + Words.list(Lists.map(reached, Reached::name), 3) + ")";
-}
+    /** A title that names the other environments that the edit changes. */
+    public static String titled(String title, List<Reached> reached) {
+        return reached.isEmpty()
+                ? title
+                : title + " (also in " + Words.list(Lists.map(reached, Reached::name), 3) + ")";
+    }
 }

@@ -1,7 +1,5 @@
 package dev.berth.engine.format;
 
-import dev.berth.engine.format.scenario.PriceListReader;
-
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.format.kind.Code;
 import dev.berth.engine.format.kuberay.KubernetesReader;
@@ -10,7 +8,7 @@ import dev.berth.engine.format.python.CodeOptions;
 import dev.berth.engine.format.python.Programs;
 import dev.berth.engine.format.scenario.Intake;
 import dev.berth.engine.format.scenario.LiveScenario;
-import dev.berth.engine.format.scenario.PriceReader;
+import dev.berth.engine.format.scenario.PriceListReader;
 import dev.berth.engine.format.scenario.Release;
 import dev.berth.engine.format.serve.ServeConfigReader;
 import dev.berth.engine.format.tree.Dialect;

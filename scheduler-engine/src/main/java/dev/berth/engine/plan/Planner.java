@@ -55,8 +55,7 @@ public final class Planner {
         this.options = options;
         chance = new Chance(seed);
         scenario = withoutExcess(
-                original.without(node -> original.cluster().isSuspended()
-                        || options.removes(node, original.cluster())),
+                original.without(node -> original.cluster().isSuspended() || options.removes(node, original.cluster())),
                 options,
                 rounds);
         fleet = fleetOf(scenario);

@@ -1,20 +1,19 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.cluster.Whereabouts;
-import dev.berth.engine.cluster.RayNode;
 import static dev.berth.engine.source.Words.code;
-import static java.util.stream.Collectors.joining;
-
 import static dev.berth.engine.source.Words.codes;
 import static dev.berth.engine.source.Words.quote;
+import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.autoscale.Provider;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Whereabouts;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
 import java.util.List;
 import java.util.Map;
@@ -112,22 +111,33 @@ public record WhatIf(
     }
 
     /** Whether it takes a running node away. */
-public boolean removes(RayNode node, Cluster cluster) { return !without.isEmpty() && without.stream().anyMatch(Whereabouts.of(node, cluster)::isWithin); }
+    public boolean removes(RayNode node, Cluster cluster) {
+        return !without.isEmpty() && without.stream().anyMatch(Whereabouts.of(node, cluster)::isWithin);
+    }
 
-/**
- * Refuses what changes nothing, and so would pass for an all-clear: an unavailable type that the cluster does not have, or a
- * selector that matches no node and no unavailable type.
- *
- * @param given where it was named
- */
-public WhatIf checkedAgainst(Cluster cluster, String given) {
-for (Selector lost : without) {
-List<NodeType> matching = Lists.filter(cluster.types(), type -> Whereabouts.of(type).isWithin(lost));
-if (cluster.nodes().stream().noneMatch(node -> Whereabouts.of(node, cluster).isWithin(lost)) && matching.stream().noneMatch(type -> unavailable.contains(type.name()))) {
-throw new InputException(given, code(lost) + (matching.isEmpty() ? " matches no node and no node type." + valuesOf(lost, cluster)
-: " matches no running node. To keep " + codes(Lists.map(matching, NodeType::name), 3) + " from launching, make it an outage."));
-}
-}
+    /**
+     * Refuses what changes nothing, and so would pass for an all-clear: an unavailable type that the cluster does not have, or a
+     * selector that matches no node and no unavailable type.
+     *
+     * @param given where it was named
+     */
+    public WhatIf checkedAgainst(Cluster cluster, String given) {
+        for (Selector lost : without) {
+            List<NodeType> matching =
+                    Lists.filter(cluster.types(), type -> Whereabouts.of(type).isWithin(lost));
+            if (cluster.nodes().stream()
+                            .noneMatch(node -> Whereabouts.of(node, cluster).isWithin(lost))
+                    && matching.stream().noneMatch(type -> unavailable.contains(type.name()))) {
+                throw new InputException(
+                        given,
+                        code(lost)
+                                + (matching.isEmpty()
+                                        ? " matches no node and no node type." + valuesOf(lost, cluster)
+                                        : " matches no running node. To keep "
+                                                + codes(Lists.map(matching, NodeType::name), 3)
+                                                + " from launching, make it an outage."));
+            }
+        }
         List<String> types = cluster.types().stream().map(NodeType::name).toList();
         for (String type : unavailable) {
             if (!types.contains(type)) {
@@ -138,10 +148,15 @@ throw new InputException(given, code(lost) + (matching.isEmpty() ? " matches no 
         return this;
     }
 
-private static String valuesOf(Selector lost, Cluster cluster) {
-return lost.clauses().stream().limit(1).map(clause -> {
-List<String> values = cluster.failureDomains(clause.key());
-return values.isEmpty() ? " Nothing is held to one value of " + code(clause.key()) + "." : " The values of " + code(clause.key()) + " are " + codes(values, 6) + ".";
-}).collect(joining());
-}
+    private static String valuesOf(Selector lost, Cluster cluster) {
+        return lost.clauses().stream()
+                .limit(1)
+                .map(clause -> {
+                    List<String> values = cluster.failureDomains(clause.key());
+                    return values.isEmpty()
+                            ? " Nothing is held to one value of " + code(clause.key()) + "."
+                            : " The values of " + code(clause.key()) + " are " + codes(values, 6) + ".";
+                })
+                .collect(joining());
+    }
 }

@@ -21,9 +21,11 @@ public interface Origin {
     Optional<Origin> field(Field field, String... entry);
 
     /** The number that was written for a field, if one was. */
-default Optional<Long> wholeNumber(Field field) { return Optional.empty(); }
+    default Optional<Long> wholeNumber(Field field) {
+        return Optional.empty();
+    }
 
-/** What this file calls a field. */
+    /** What this file calls a field. */
     String spelling(Field field);
 
     /** The edits of the text that make a change here. Throws {@link InputException} where the text cannot take it. */

@@ -26,7 +26,8 @@ class FindingPropertiesTest {
         String text = Scenarios.any(seed);
         Analysis analysis = Scenarios.analyse(text);
         for (Outcome outcome : analysis.plan().outcomes()) {
-            assertThat(!outcome.status().fails() || !outcome.workload().ignore().isEmpty()
+            assertThat(!outcome.status().fails()
+                            || !outcome.workload().ignore().isEmpty()
                             || analysis.findingsOf(outcome.name()).stream().anyMatch(Finding::isError))
                     .as(outcome.name() + " in\n" + text)
                     .isTrue();

@@ -32,7 +32,10 @@ class FixerTest {
             "workloads: [{name: w, kind: placement_group, bundles: [&b {TPU: 4}, *b, *b, *b], bundle_label_selector: [&s {ray.io/tpu-topology: 4x4}, *s, *s, *s]}]";
 
     private static List<String> repaired(String... texts) {
-        Fixer.Repair repair = new Fixer(DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)), Scenarios.analyse(texts), Fixer.THOROUGH)
+        Fixer.Repair repair = new Fixer(
+                        DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)),
+                        Scenarios.analyse(texts),
+                        Fixer.THOROUGH)
                 .repair();
         assertThat(repair.remaining()).noneMatch(Finding::isError);
         return repair.sources().stream().map(SourceText::text).toList();
@@ -122,7 +125,10 @@ class FixerTest {
                 .findFirst()
                 .orElseThrow();
         assertThat(split.severity()).isEqualTo(Severity.WARNING);
-        assertThat(new Fixer(DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)), analysis, Fixer.THOROUGH)
+        assertThat(new Fixer(
+                                DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)),
+                                analysis,
+                                Fixer.THOROUGH)
                         .prove(split))
                 .extracting(Fix::title)
                 .containsExactly("Pin to tpu-0", "Reserve 1 whole slice with tpu_slice");
@@ -133,7 +139,10 @@ class FixerTest {
         String[] texts = {TWO_NODES, "workloads: [{name: w, kind: task, num_cpus: 6, label_selector: {zone: wets}}]"};
         Analysis analysis = Scenarios.analyse(texts);
         assertThat(analysis.findings().get(0).remedies()).isNotEmpty();
-        assertThat(new Fixer(DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)), analysis, Fixer.THOROUGH)
+        assertThat(new Fixer(
+                                DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)),
+                                analysis,
+                                Fixer.THOROUGH)
                         .prove(analysis.findings().get(0)))
                 .isEmpty();
     }
@@ -156,7 +165,10 @@ class FixerTest {
         IntFunction<String> options =
                 at -> "num_cpus: " + (at % 100 == 50 ? 6 : 0.001) + ", label_selector: {zone: wets}";
         String[] texts = {TWO_NODES, actors(600, options)};
-        Fixer.Repair repair = new Fixer(DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)), Scenarios.analyse(texts), Fixer.THOROUGH)
+        Fixer.Repair repair = new Fixer(
+                        DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)),
+                        Scenarios.analyse(texts),
+                        Fixer.THOROUGH)
                 .repair();
 
         assertThat(repair.sources().get(1).text())
@@ -179,8 +191,7 @@ class FixerTest {
         Fixer.Repair alone = new Fixer(run, analysis, effort).repair();
 
         for (Executor spare : List.<Executor>of(Runnable::run, ForkJoinPool.commonPool())) {
-            Fixer.Repair helped =
-                    new Fixer(run, run.analyse(WhatIf.NONE.helpedBy(spare)), effort).repair();
+            Fixer.Repair helped = new Fixer(run, run.analyse(WhatIf.NONE.helpedBy(spare)), effort).repair();
             assertThat(Lists.map(helped.sources(), SourceText::text))
                     .isEqualTo(Lists.map(alone.sources(), SourceText::text));
             assertThat(Lists.map(helped.untried(), Finding::identity))

@@ -28,7 +28,8 @@ final class FindingCard extends VBox {
     private final GistView gist = new GistView();
     private final VBox fixes = new VBox(6);
     private final Prose message = new Prose("muted");
-    private final Prose refusal = new Prose("muted"); private final Label rule = Ui.label("", "muted", "small-text");
+    private final Prose refusal = new Prose("muted");
+    private final Label rule = Ui.label("", "muted", "small-text");
     private final Hyperlink place = Ui.styled(new Hyperlink(), "small-text");
     private final Hyperlink inFull = Ui.styled(new Hyperlink("In full"), "small-text", "in-full");
     private final Hyperlink preview = new Hyperlink("Preview the edit");
@@ -44,7 +45,8 @@ final class FindingCard extends VBox {
         inFull.setOnAction(event -> unfold(!message.isVisible()));
         Ui.show(fixes, false);
         Ui.show(message, false);
-        Ui.show(refusal, false); getChildren().addAll(gist, fixes, refusal, new FlowPane(10, 2, rule, place, inFull), message);
+        Ui.show(refusal, false);
+        getChildren().addAll(gist, fixes, refusal, new FlowPane(10, 2, rule, place, inFull), message);
     }
 
     void show(Problem problem) {
@@ -61,12 +63,23 @@ final class FindingCard extends VBox {
         Ui.show(inFull, finding != null && !finding.isGistWhole());
         unfold(same && message.isVisible());
         if (!same || finding == null || finding.remedies().isEmpty()) {
-            offer(List.of()); Ui.show(refusal, false); }
+            offer(List.of());
+            Ui.show(refusal, false);
+        }
         showGist();
         if (finding != null && !finding.remedies().isEmpty()) {
-            bench.fixes.prove(finding, proofs -> { if (finding.equals(shown.finding())) { offer(proofs.offers());
-boolean explains = proofs.offers().isEmpty() && !proofs.refusals().isEmpty();
-Ui.show(refusal.show(explains ? "Not offered: " + proofs.refusals().get(0) : ""), explains);
+            bench.fixes.prove(finding, proofs -> {
+                if (finding.equals(shown.finding())) {
+                    offer(proofs.offers());
+                    boolean explains =
+                            proofs.offers().isEmpty() && !proofs.refusals().isEmpty();
+                    Ui.show(
+                            refusal.show(
+                                    explains
+                                            ? "Not offered: "
+                                                    + proofs.refusals().get(0)
+                                            : ""),
+                            explains);
                     showGist();
                 }
             });

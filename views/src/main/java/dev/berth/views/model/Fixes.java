@@ -1,11 +1,10 @@
 package dev.berth.views.model;
 
-import dev.berth.engine.source.Lists;
-
 import dev.berth.engine.explain.cause.Causes;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.Fixer;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
 import dev.berth.port.TextDiff;
@@ -18,23 +17,32 @@ public record Fixes(Workspace workspace, Planning planning, Consumer<String> not
     /** A proven fix, the texts that it was proven on, and its diff. */
     public record Offer(Fix fix, List<SourceText> before, List<String> diff) {}
 
-/** A finding's proven fixes, and why each other remedy is not offered. */
-public record Proofs(List<Offer> offers, List<String> refusals) {}
+    /** A finding's proven fixes, and why each other remedy is not offered. */
+    public record Proofs(List<Offer> offers, List<String> refusals) {}
 
-public void prove(Finding finding, Consumer<Proofs> answer) {
-planning.ask(result -> {
-Fixer fixer = new Fixer(result.run(), result.analysis(), Fixer.THOROUGH);
-List<Offer> offers = Lists.map(fixer.prove(Causes.withChoices(result.catalog(), finding)), fix -> offer(fix, result.sources()));
-return new Proofs(offers, Lists.map(fixer.refusalsOf(finding), Fixer.Refusal::describe));
-}, answer);
-}
+    public void prove(Finding finding, Consumer<Proofs> answer) {
+        planning.ask(
+                result -> {
+                    Fixer fixer = new Fixer(result.run(), result.analysis(), Fixer.THOROUGH);
+                    List<Offer> offers = Lists.map(
+                            fixer.prove(Causes.withChoices(result.catalog(), finding)),
+                            fix -> offer(fix, result.sources()));
+                    return new Proofs(offers, Lists.map(fixer.refusalsOf(finding), Fixer.Refusal::describe));
+                },
+                answer);
+    }
 
     public static Offer offer(Fix fix, List<SourceText> sources) {
         List<SourceText> touched = sources.stream()
                 .filter(source ->
                         fix.edits().stream().anyMatch(edit -> edit.file().equals(source.name())))
                 .toList();
-        Function<SourceText, List<String>> diff = source -> TextDiff.withoutSecrets(source.name(), source.text(), TextEdit.apply(source, fix.edits()).text()).orElse(List.of("", "+++ " + source.name(), "Not shown: the lines around this edit may hold a secret."));
+        Function<SourceText, List<String>> diff = source -> TextDiff.withoutSecrets(
+                        source.name(),
+                        source.text(),
+                        TextEdit.apply(source, fix.edits()).text())
+                .orElse(List.of(
+                        "", "+++ " + source.name(), "Not shown: the lines around this edit may hold a secret."));
         return new Offer(
                 fix,
                 touched,

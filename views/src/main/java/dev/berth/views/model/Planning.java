@@ -1,16 +1,11 @@
 package dev.berth.views.model;
 
-import dev.berth.engine.dryrun.OtherEnvironments;
-
-import dev.berth.port.Projects;
-import java.util.Map;
-import java.util.LinkedHashMap;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.Inputs;
 import dev.berth.engine.dryrun.LiveState;
+import dev.berth.engine.dryrun.OtherEnvironments;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Outcome;
@@ -21,11 +16,14 @@ import dev.berth.engine.source.Location;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.tpu.RayRules;
 import dev.berth.port.History;
+import dev.berth.port.Projects;
 import dev.berth.port.Snapshot;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -51,7 +49,8 @@ public final class Planning {
 
     private final Workspace workspace;
     private final FileResolver resolver;
-    private final Projects projects; private final Threads threads;
+    private final Projects projects;
+    private final Threads threads;
     private final ObjectProperty<@Nullable Snapshot> snapshot = new SimpleObjectProperty<>();
     private final ObjectProperty<WhatIf> whatIf = new SimpleObjectProperty<>(WhatIf.NONE);
     private final ObjectProperty<@Nullable RayRules> release = new SimpleObjectProperty<>();
@@ -72,7 +71,8 @@ public final class Planning {
     /** Makes the inputs from the open texts, on the planner's thread; null while those texts are the inputs. */
     private @Nullable Function<List<SourceText>, Inputs> gatherer;
 
-    Planning(Workspace workspace, FileResolver resolver, Projects projects, Threads threads) { this.projects = projects;
+    Planning(Workspace workspace, FileResolver resolver, Projects projects, Threads threads) {
+        this.projects = projects;
         this.workspace = workspace;
         // With the line breaks of a document, so that places hold once the file is opened.
         this.resolver =
@@ -172,14 +172,19 @@ public final class Planning {
     }
 
     /** Files that are opened one by one may still belong to a project, whose environments a fix must not harm. */
-private Inputs looseFiles(List<SourceText> texts) {
-Map<Path, String> saved = new LinkedHashMap<>();
-texts.stream().filter(text -> new File(text.name()).isAbsolute()).forEach(text -> saved.put(Path.of(text.name()), text.text()));
-Inputs inputs = new Inputs(texts, resolver);
-return saved.isEmpty() ? inputs : inputs.beside(new OtherEnvironments(() -> projects.view(saved).environmentsAround(List.copyOf(saved.keySet()))));
-}
+    private Inputs looseFiles(List<SourceText> texts) {
+        Map<Path, String> saved = new LinkedHashMap<>();
+        texts.stream()
+                .filter(text -> new File(text.name()).isAbsolute())
+                .forEach(text -> saved.put(Path.of(text.name()), text.text()));
+        Inputs inputs = new Inputs(texts, resolver);
+        return saved.isEmpty()
+                ? inputs
+                : inputs.beside(new OtherEnvironments(
+                        () -> projects.view(saved).environmentsAround(List.copyOf(saved.keySet()))));
+    }
 
-private List<Text> currentTexts() {
+    private List<Text> currentTexts() {
         return workspace.inputs().stream()
                 .map(document -> new Text(document.id(), document.text().get()))
                 .toList();

@@ -1,9 +1,6 @@
 package dev.berth.views.whatif;
 
 import dev.berth.engine.cluster.Cluster;
-import java.util.function.UnaryOperator;
-import dev.berth.views.model.Result;
-
 import dev.berth.engine.explain.evidence.Catalog;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.label.Labels;
@@ -11,11 +8,13 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Words;
+import dev.berth.views.model.Result;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.PickField.Pick;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Adds to the what-if, and takes from it. */
@@ -41,9 +40,12 @@ record Experiments(Workbench bench) {
                     .ifPresent(slice -> picks.add(new Pick("Slice " + slice, Labels.SLICE_NAME + "=" + slice)));
             Catalog catalog = result.catalog();
             for (String key : List.of(Labels.MARKET_TYPE, Labels.ZONE)) {
-result.cluster().failureDomains(key).stream().limit(MOST_VALUES).forEach(value -> picks.add(new Pick(key + "=" + value, key + "=" + value)));
-}
-Stream.concat( Stream.of(Labels.SLICE_NAME, Labels.NODE_GROUP),
+                result.cluster().failureDomains(key).stream()
+                        .limit(MOST_VALUES)
+                        .forEach(value -> picks.add(new Pick(key + "=" + value, key + "=" + value)));
+            }
+            Stream.concat(
+                            Stream.of(Labels.SLICE_NAME, Labels.NODE_GROUP),
                             catalog.keys().stream().filter(key -> !key.startsWith("ray.io/")))
                     .forEach(key -> catalog.values(key).entrySet().stream()
                             .filter(value -> value.getValue() > 0)
@@ -62,18 +64,22 @@ Stream.concat( Stream.of(Labels.SLICE_NAME, Labels.NODE_GROUP),
             throw new InputException("selector", "Type a selector, or pick one from the list.");
         }
         Cluster cluster = bench.planning.current().map(Result::cluster).orElse(Cluster.EMPTY);
-UnaryOperator<WhatIf> losing = from -> forGood ? from.outage(parsed, cluster) : from.withoutNodes(Stream.concat(from.without().stream(), Stream.of(parsed)));
-losing.apply(WhatIf.NONE).checkedAgainst(cluster, "selector");
-set(losing.apply(now()));
-}
+        UnaryOperator<WhatIf> losing = from -> forGood
+                ? from.outage(parsed, cluster)
+                : from.withoutNodes(Stream.concat(from.without().stream(), Stream.of(parsed)));
+        losing.apply(WhatIf.NONE).checkedAgainst(cluster, "selector");
+        set(losing.apply(now()));
+    }
 
-/** Why the what-if no longer fits the cluster, as after an edit or a change of environment; empty if it does. */
-Optional<String> misfit() {
-try {
-bench.planning.current().ifPresent(result -> now().checkedAgainst(result.cluster(), "selector"));
-return Optional.empty();
-} catch (InputException refused) { return Optional.ofNullable(refused.getMessage()); }
-}
+    /** Why the what-if no longer fits the cluster, as after an edit or a change of environment; empty if it does. */
+    Optional<String> misfit() {
+        try {
+            bench.planning.current().ifPresent(result -> now().checkedAgainst(result.cluster(), "selector"));
+            return Optional.empty();
+        } catch (InputException refused) {
+            return Optional.ofNullable(refused.getMessage());
+        }
+    }
 
     /** A bare name stands for the node type, slice or node that has it. */
     private Optional<Selector> named(String name) {

@@ -63,7 +63,7 @@ public final class WhatIfView extends Halves implements HasTools {
 
     private boolean showsMisfit;
 
-public WhatIfView(Workbench bench) {
+    public WhatIfView(Workbench bench) {
         this.bench = bench;
         experiments = new Experiments(bench);
         table = new DataTable<>(
@@ -109,11 +109,16 @@ public WhatIfView(Workbench bench) {
     private void showChanges() {
         Optional<PlanDiff> diff = bench.planning.current().map(Result::diff);
         table.setRows(diff.map(WhatIfView::changes).orElse(List.of()));
-Optional<String> misfit = experiments.misfit();
-if (misfit.isPresent() || showsMisfit) { showProblem(misfit.orElse("")); }
-showsMisfit = misfit.isPresent(); }
+        Optional<String> misfit = experiments.misfit();
+        if (misfit.isPresent() || showsMisfit) {
+            showProblem(misfit.orElse(""));
+        }
+        showsMisfit = misfit.isPresent();
+    }
 
-private void showProblem(String text) { problem.setText(Ui.plain(text)); Ui.show(problem, !text.isEmpty());
+    private void showProblem(String text) {
+        problem.setText(Ui.plain(text));
+        Ui.show(problem, !text.isEmpty());
     }
 
     private void takeAway(boolean forGood) {

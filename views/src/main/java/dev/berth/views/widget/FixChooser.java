@@ -20,7 +20,9 @@ public final class FixChooser {
                     Button close = Ui.button("Close", null, sheet::close);
                     VBox offers = new VBox(12, Ui.label("Planning each fix to see whether it works…", "muted"));
                     ScrollPane scroll = Ui.scrolling(offers, 380);
-                    bench.fixes.prove(finding, proofs -> { List<Fixes.Offer> proven = proofs.offers(); String none = "No edit could be proven to cure this. The finding says what to change.";
+                    bench.fixes.prove(finding, proofs -> {
+                        List<Fixes.Offer> proven = proofs.offers();
+                        String none = "No edit could be proven to cure this. The finding says what to change.";
                         offers.getChildren().setAll(proven.isEmpty() ? List.of(Ui.wrapped(none, "muted")) : List.of());
                         for (Fixes.Offer offer : proven) {
                             Runnable action = sheet.closing(() -> bench.fixes.apply(offer));
@@ -29,7 +31,12 @@ public final class FixChooser {
                             apply.setMinWidth(0);
                             offers.getChildren().add(new VBox(6, apply, Ui.diff(offer.diff())));
                             if (offers.getChildren().size() == 1) {
-                                apply.requestFocus(); } } proofs.refusals().forEach(refusal -> offers.getChildren().add(new Prose("muted").show("Not offered: " + refusal)));
+                                apply.requestFocus();
+                            }
+                        }
+                        proofs.refusals()
+                                .forEach(refusal ->
+                                        offers.getChildren().add(new Prose("muted").show("Not offered: " + refusal)));
                     });
                     Prose message = new Prose("muted").show(finding.message());
                     Hyperlink inFull = new Hyperlink("In full");

@@ -96,7 +96,8 @@ class WorkbenchTest {
     void aFixIsNotAppliedToTextThatHasChangedSince() {
         bench.workbench.start(List.of());
         List<Fixes.Offer> offers = new ArrayList<>();
-        bench.workbench.fixes.prove(bench.result().analysis().findings().get(0), proofs -> offers.addAll(proofs.offers()));
+        bench.workbench.fixes.prove(
+                bench.result().analysis().findings().get(0), proofs -> offers.addAll(proofs.offers()));
         bench.document().text().set("# moved\n" + bench.document().text().get());
         bench.workbench.fixes.apply(offers.get(0));
         assertThat(bench.document().text().get()).contains("H1000");

@@ -1,6 +1,7 @@
 package dev.berth.views.whatif;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.views.Bench;
 import org.junit.jupiter.api.Test;
@@ -24,5 +25,15 @@ class ExperimentsTest {
         experiments.takeAway("ray.io/tpu-slice-name=tpu-v6e-0", true);
         assertThat(experiments.active()).hasSize(1);
         assertThat(bench.result().diff().describe()).anyMatch(line -> line.startsWith("pretrain moves"));
+    }
+
+    @Test
+    void aSelectorThatMatchesNothingIsRefused() {
+        Bench bench = Bench.example("spot-first");
+        Experiments experiments = new Experiments(bench.workbench);
+        assertThatThrownBy(() -> experiments.takeAway("ray.io/market-type=sopt", true))
+                .hasMessageContaining("matches no node")
+                .hasMessageContaining("`spot`");
+        assertThat(experiments.active()).isEmpty();
     }
 }

@@ -70,8 +70,12 @@ final class MaxWorkers {
                 .curedBy(Remedy.all(raises)));
     }
 
-private static Remedy raiseClusterLimit(Origin cluster, long limit, long workers) {
-return new Remedy("Set the cluster's max_workers to " + workers, List.of(new Change.Put(cluster, Field.MAX_WORKERS, workers)),
-fewer -> Optional.of(workers - fewer).filter(smaller -> smaller > limit).map(smaller -> raiseClusterLimit(cluster, limit, smaller)));
-}
+    private static Remedy raiseClusterLimit(Origin cluster, long limit, long workers) {
+        return new Remedy(
+                "Set the cluster's max_workers to " + workers,
+                List.of(new Change.Put(cluster, Field.MAX_WORKERS, workers)),
+                fewer -> Optional.of(workers - fewer)
+                        .filter(smaller -> smaller > limit)
+                        .map(smaller -> raiseClusterLimit(cluster, limit, smaller)));
+    }
 }

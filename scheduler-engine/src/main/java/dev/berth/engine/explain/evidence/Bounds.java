@@ -1,7 +1,5 @@
 package dev.berth.engine.explain.evidence;
 
-import java.util.Optional;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.cluster.NodeType;
@@ -9,6 +7,7 @@ import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.source.Change;
 import dev.berth.engine.source.Field;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A node type's limits in the words and units of the file that declares it. */
@@ -37,9 +36,14 @@ public record Bounds(NodeType type) {
         return new Remedy(
                 "Set " + keys + " of " + type.name() + " to " + figure,
                 fields.stream()
-                        .<Change>map(each -> new Change.Put(type.origin(), each, figure)) .toList(),
-fewer -> Optional.of(hosts - fewer * type.hostsPerReplica()).filter(smaller -> smaller > present(field)).map(smaller -> raise(field, smaller)));
+                        .<Change>map(each -> new Change.Put(type.origin(), each, figure))
+                        .toList(),
+                fewer -> Optional.of(hosts - fewer * type.hostsPerReplica())
+                        .filter(smaller -> smaller > present(field))
+                        .map(smaller -> raise(field, smaller)));
     }
 
-private long present(Field field) { return field == Field.MAX_WORKERS ? type.maxWorkers() : type.minWorkers(); }
+    private long present(Field field) {
+        return field == Field.MAX_WORKERS ? type.maxWorkers() : type.minWorkers();
+    }
 }

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class KubernetesReader {
     private static final List<String> KINDS = List.of("RayCluster", "RayService", "RayJob", "RayCronJob");
 
+    /** The annotation by which a RayJob says that other inputs give what its program starts. */
+    private static final String WORK_LISTED = "berth/work-listed";
+
     private final Value object;
     private final Intake intake;
 
@@ -101,9 +104,11 @@ public final class KubernetesReader {
         Job job = new Job(
                 entrypoint.text(),
                 new ActorOptions(cpus, gpus, null, null, custom, Selector.ANY, List.of()),
-                false,
+                object.find("metadata", "annotations")
+                        .filter(annotations -> annotations.flagAt(WORK_LISTED))
+                        .isPresent(),
                 Submissions.read(spec.get("jobId"), runtimeEnv, spec.get("metadata")));
-        intake.workloads.addAll(
-                intake.code.job(Workload.draft(name, job, Unknowns.NONE, entrypoint), entrypoint, runtimeEnv));
+        Workload draft = Workload.draft(name, job, Unknowns.NONE, entrypoint);
+        intake.workloads.addAll(job.listed() ? List.of(draft) : intake.code.job(draft, entrypoint, runtimeEnv));
     }
 }

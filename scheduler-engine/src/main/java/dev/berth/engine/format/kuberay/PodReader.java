@@ -1,10 +1,5 @@
 package dev.berth.engine.format.kuberay;
 
-import java.util.TreeSet;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import java.util.function.BiConsumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Pod;
@@ -16,6 +11,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Holds a group's Ray labels against its {@code nodeSelector} and its required node affinity. */
 final class PodReader {
@@ -74,34 +74,44 @@ final class PodReader {
                         new Pod.FalseLabel(key, at.text(), at, against.get(0).toString(), one ? truths.get(0) : null));
             }
         });
-        return new Pod(nodeSelector, texts(group.spec().entriesAt("template", "metadata", "labels")), falseLabels, whereabouts(terms)); }
+        return new Pod(
+                nodeSelector,
+                texts(group.spec().entriesAt("template", "metadata", "labels")),
+                falseLabels,
+                whereabouts(terms));
+    }
 
-/** A label is known only if every term holds the pods to some of its values. */
-private static Map<String, Set<String>> whereabouts(List<List<Constraint>> terms) {
-Map<String, Set<String>> all = allowedBy(terms.get(0));
-for (List<Constraint> term : terms.subList(1, terms.size())) {
-Map<String, Set<String>> other = allowedBy(term);
-all.keySet().retainAll(other.keySet());
-all.forEach((key, values) -> values.addAll(requireNonNull(other.get(key))));
-}
-return all;
-}
+    /** A label is known only if every term holds the pods to some of its values. */
+    private static Map<String, Set<String>> whereabouts(List<List<Constraint>> terms) {
+        Map<String, Set<String>> all = allowedBy(terms.get(0));
+        for (List<Constraint> term : terms.subList(1, terms.size())) {
+            Map<String, Set<String>> other = allowedBy(term);
+            all.keySet().retainAll(other.keySet());
+            all.forEach((key, values) -> values.addAll(requireNonNull(other.get(key))));
+        }
+        return all;
+    }
 
-private static Map<String, Set<String>> allowedBy(List<Constraint> term) {
-Map<String, Set<String>> allowed = new TreeMap<>();
-BiConsumer<String, List<String>> narrow = (key, values) -> allowed.computeIfAbsent(key, first -> new TreeSet<>(values)).retainAll(values);
-for (Constraint constraint : term) {
-if (constraint.operator.equals("In")) {
-narrow.accept(constraint.key, constraint.values);
-Stream.of(Labels.ZONE, Labels.REGION, Labels.ACCELERATOR_TYPE).filter(key -> constraint.meanings(key).size() == constraint.values.size())
-.forEach(key -> narrow.accept(key, constraint.meanings(key)));
-}
-List<String> markets = Lists.filter(List.of("spot", "on-demand"), market -> !constraint.rulesOut(Labels.MARKET_TYPE, market));
-if (markets.size() == 1 || !constraint.meanings(Labels.MARKET_TYPE).isEmpty()) { narrow.accept(Labels.MARKET_TYPE, markets); }
-}
-allowed.values().removeIf(Set::isEmpty);
-return allowed;
-}
+    private static Map<String, Set<String>> allowedBy(List<Constraint> term) {
+        Map<String, Set<String>> allowed = new TreeMap<>();
+        BiConsumer<String, List<String>> narrow = (key, values) ->
+                allowed.computeIfAbsent(key, first -> new TreeSet<>(values)).retainAll(values);
+        for (Constraint constraint : term) {
+            if (constraint.operator.equals("In")) {
+                narrow.accept(constraint.key, constraint.values);
+                Stream.of(Labels.ZONE, Labels.REGION, Labels.ACCELERATOR_TYPE)
+                        .filter(key -> constraint.meanings(key).size() == constraint.values.size())
+                        .forEach(key -> narrow.accept(key, constraint.meanings(key)));
+            }
+            List<String> markets = Lists.filter(
+                    List.of("spot", "on-demand"), market -> !constraint.rulesOut(Labels.MARKET_TYPE, market));
+            if (markets.size() == 1 || !constraint.meanings(Labels.MARKET_TYPE).isEmpty()) {
+                narrow.accept(Labels.MARKET_TYPE, markets);
+            }
+        }
+        allowed.values().removeIf(Set::isEmpty);
+        return allowed;
+    }
 
     /** A node must pass all the constraints of any one term. */
     private static List<List<Constraint>> terms(KubeGroup group, Map<String, String> nodeSelector) {

@@ -281,7 +281,8 @@ final class Deployments {
                 && overrides.has(REPLICAS)
                 && !"auto".equals(overrides.textAt(REPLICAS));
         request.reader = item -> {
-            PythonText text = new PythonText(new Dict.Entry(new Val(arguments, at), at), overrides, ray.requests.modules);
+            PythonText text =
+                    new PythonText(new Dict.Entry(new Val(arguments, at), at), overrides, ray.requests.modules);
             List<Value> entries = new ArrayList<>(item.entries());
             entries.removeIf(entry -> ignoresNumber && entry.key().equals(REPLICAS));
             if (!item.has(ACTOR)) {

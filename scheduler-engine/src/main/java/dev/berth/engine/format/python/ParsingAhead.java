@@ -42,9 +42,13 @@ public final class ParsingAhead implements FileResolver {
 
     @Override
     public List<String> upwards(String from) {
-        return files.upwards(from); }
+        return files.upwards(from);
+    }
 
-@Override public String identity(String name) { return files.identity(name); }
+    @Override
+    public String identity(String name) {
+        return files.identity(name);
+    }
 
     /** Begins on what a file imports from beside itself, or from beside {@code root}. */
     public void follow(SourceText file, String root) {

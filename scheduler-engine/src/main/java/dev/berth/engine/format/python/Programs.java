@@ -52,7 +52,7 @@ public final class Programs implements Code {
     private final Set<String> names = new HashSet<>();
     private final Set<Node> modules = new LinkedHashSet<>();
 
-/** The names of the files that a program has reached. */
+    /** The names of the files that a program has reached. */
     private final Set<String> reached = new HashSet<>();
 
     /** Why each file could not be read that the program at hand asked for, and that exists. */
@@ -208,7 +208,8 @@ public final class Programs implements Code {
                     standIn(
                             name,
                             "python " + name,
-                            new PythonText(new Dict.Entry(Val.none(root), root), null, List.of()).mapping(null, List.of())),
+                            new PythonText(new Dict.Entry(Val.none(root), root), null, List.of())
+                                    .mapping(null, List.of())),
                     requests,
                     false));
         });
@@ -224,15 +225,16 @@ public final class Programs implements Code {
         return new RayCalls(requests, rules, files, environment, argv, path -> {
             Optional<Script> module = lookup.module(path);
             takeUnreadable().forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
-            module.ifPresent(script -> modules.add(script.root())); return module; });
+            module.ifPresent(script -> modules.add(script.root()));
+            return module;
+        });
     }
 
     void main(RayCalls ray, Script script, String inPackage) {
-        modules.add(script.root()); Dict variables = ray.run.modules.main(script, inPackage);
+        modules.add(script.root());
+        Dict variables = ray.run.modules.main(script, inPackage);
         ray.datasets.finish();
-        if (ray.requests.all.isEmpty()
-                && ray.requests.gaps.isEmpty()
-                && mayStartWork(script)) {
+        if (ray.requests.all.isEmpty() && ray.requests.gaps.isEmpty() && mayStartWork(script)) {
             Object bound = variables.entries.entrySet().stream()
                     .filter(each -> each.getValue().value().raw() instanceof Deployments.Application)
                     .map(Map.Entry::getKey)
@@ -253,16 +255,19 @@ public final class Programs implements Code {
     }
 
     /** A script that only defines work, or imports the program's own modules, may start some when it is run another way. */
-private boolean mayStartWork(Script script) {
-return MAY_START_WORK.matcher(script.excerpt().text()).find() || modules.stream().anyMatch(module -> MAY_START_WORK.matcher(module.text()).find() && importsFileOf(script, module));
-}
+    private boolean mayStartWork(Script script) {
+        return MAY_START_WORK.matcher(script.excerpt().text()).find()
+                || modules.stream()
+                        .anyMatch(module ->
+                                MAY_START_WORK.matcher(module.text()).find() && importsFileOf(script, module));
+    }
 
-private static boolean importsFileOf(Script script, Node module) {
-String name = Lookup.nameOf(module.location().file().replaceFirst("([/\\\\]__init__)?\\.py$", ""));
-return script.excerpt().text().contains(name);
-}
+    private static boolean importsFileOf(Script script, Node module) {
+        String name = Lookup.nameOf(module.location().file().replaceFirst("([/\\\\]__init__)?\\.py$", ""));
+        return script.excerpt().text().contains(name);
+    }
 
-private Dict environment(@Nullable Value runtimeEnv) {
+    private Dict environment(@Nullable Value runtimeEnv) {
         Dict variables = pods.environment();
         Optional.ofNullable(runtimeEnv)
                 .ifPresent(given ->

@@ -1,14 +1,11 @@
 package dev.berth.engine.format.python;
 
-import dev.berth.engine.format.python.eval.Given;
-import dev.berth.engine.source.Words;
-import java.util.Collection;
 import static dev.berth.engine.source.Words.code;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.format.kind.Kinds;
 import dev.berth.engine.format.python.eval.Dict;
+import dev.berth.engine.format.python.eval.Given;
 import dev.berth.engine.format.python.eval.Node;
 import dev.berth.engine.format.python.eval.Place;
 import dev.berth.engine.format.python.eval.Seq;
@@ -20,7 +17,9 @@ import dev.berth.engine.source.Field;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.TextEdit;
+import dev.berth.engine.source.Words;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +59,9 @@ record PythonText(Dict.Entry entry, @Nullable Value overrides, Collection<Node> 
     @Override
     public List<TextEdit> edits(Value at, Change change) {
         if (change instanceof Change.Replace replace) {
-            return replace(entry, replace.value()); } else if (change instanceof Change.Rename rename) { Node pair = unshared(node(entry.key()));
+            return replace(entry, replace.value());
+        } else if (change instanceof Change.Rename rename) {
+            Node pair = unshared(node(entry.key()));
             Node key = pair.is("pair") ? pair.get("key") : pair.get("name");
             return pair.is("pair") ? key.replace(rename.key()) : List.of(key.edit(key.start, key.end, rename.key()));
         } else if (change instanceof Change.Remove) {
@@ -87,37 +88,50 @@ record PythonText(Dict.Entry entry, @Nullable Value overrides, Collection<Node> 
     }
 
     /** Changes a value where it is written. A constant that other code uses too stays, and the new value is written where Ray gets it. */
-private List<TextEdit> replace(Dict.Entry old, Object value) {
-Node use = old.key() instanceof Node key ? key.find("value") : null;
-Place written = old.value().at();
-Optional<Node> otherUse = Optional.empty();
-if (written instanceof Node literal) {
-otherUse = new OtherUses(modules).ofValue(literal);
-} else if (use != null && written instanceof Given) {
-otherUse = new OtherUses(modules).ofSourcesOf(use);
-}
-if (otherUse.isEmpty()) { return written.replace(value); }
-// A default is different: a literal in its place would cut off the option or variable that overrides it.
-boolean isConstant = written instanceof Node literal && literal.parent != null && literal.parent.is("assignment");
-if (isConstant && use != null && (use.is("identifier") || use.is("attribute")) && new OtherUses(modules).ofValue(use).isEmpty()) {
-return use.replace(value);
-}
-throw shared(otherUse.get());
-}
+    private List<TextEdit> replace(Dict.Entry old, Object value) {
+        Node use = old.key() instanceof Node key ? key.find("value") : null;
+        Place written = old.value().at();
+        Optional<Node> otherUse = Optional.empty();
+        if (written instanceof Node literal) {
+            otherUse = new OtherUses(modules).ofValue(literal);
+        } else if (use != null && written instanceof Given) {
+            otherUse = new OtherUses(modules).ofSourcesOf(use);
+        }
+        if (otherUse.isEmpty()) {
+            return written.replace(value);
+        }
+        // A default is different: a literal in its place would cut off the option or variable that overrides it.
+        boolean isConstant =
+                written instanceof Node literal && literal.parent != null && literal.parent.is("assignment");
+        if (isConstant
+                && use != null
+                && (use.is("identifier") || use.is("attribute"))
+                && new OtherUses(modules).ofValue(use).isEmpty()) {
+            return use.replace(value);
+        }
+        throw shared(otherUse.get());
+    }
 
-private Node unshared(Node expression) {
-Node inside = expression.is("pair") || expression.is("keyword_argument") ? expression.get(expression.is("pair") ? "key" : "value") : expression;
-Optional<Node> otherUse = new OtherUses(modules).ofValue(inside);
-if (otherUse.isPresent()) { throw shared(otherUse.get()); }
-return expression;
-}
+    private Node unshared(Node expression) {
+        Node inside = expression.is("pair") || expression.is("keyword_argument")
+                ? expression.get(expression.is("pair") ? "key" : "value")
+                : expression;
+        Optional<Node> otherUse = new OtherUses(modules).ofValue(inside);
+        if (otherUse.isPresent()) {
+            throw shared(otherUse.get());
+        }
+        return expression;
+    }
 
-private static InputException shared(Node otherUse) {
-Location at = otherUse.location();
-return new InputException(at, "The program also uses this value for something else, at " + code(Words.fileName(at.file()) + ":" + at.line()) + ".");
-}
+    private static InputException shared(Node otherUse) {
+        Location at = otherUse.location();
+        return new InputException(
+                at,
+                "The program also uses this value for something else, at "
+                        + code(Words.fileName(at.file()) + ":" + at.line()) + ".");
+    }
 
-private InputException unfit() {
+    private InputException unfit() {
         return new InputException(location(), "Berth cannot make this change in the program.");
     }
 
@@ -137,7 +151,10 @@ private InputException unfit() {
         if (!path.isEmpty()) {
             return put(owner, path.subList(0, path.size() - 1), Map.of(path.get(path.size() - 1), value));
         }
-        if (!(value instanceof Map<?, ?> entries) || owner.value().isNone()) { return replace(owner, value); } Dict dict = dict(owner.value());
+        if (!(value instanceof Map<?, ?> entries) || owner.value().isNone()) {
+            return replace(owner, value);
+        }
+        Dict dict = dict(owner.value());
         List<TextEdit> edits = new ArrayList<>();
         Map<String, String> added = new LinkedHashMap<>();
         entries.forEach((key, inner) -> {
@@ -156,7 +173,11 @@ private InputException unfit() {
 
     /** Appends entries, given as code, in the manner of those that are there. */
     private TextEdit add(Dict dict, Map<String, String> code) {
-        Node list = node(dict.written); boolean braces = list.is("dictionary"); if (braces) { unshared(list); }
+        Node list = node(dict.written);
+        boolean braces = list.is("dictionary");
+        if (braces) {
+            unshared(list);
+        }
         List<String> entries = code.entrySet().stream()
                 .map(each -> braces
                         ? Node.literal(each.getKey()) + ": " + each.getValue()
@@ -233,8 +254,12 @@ private InputException unfit() {
                 && (alike || each.items.size() == change.added().size())) {
             return IntStream.range(0, each.items.size())
                     .boxed()
-                    .flatMap(at ->
-                            put(new Dict.Entry(each.items.get(at), each.items.get(at).at()), List.of(), change.added().get(alike ? 0 : at)).stream())
+                    .flatMap(at -> put(
+                            new Dict.Entry(
+                                    each.items.get(at), each.items.get(at).at()),
+                            List.of(),
+                            change.added().get(alike ? 0 : at))
+                            .stream())
                     .distinct()
                     .toList();
         }
@@ -265,7 +290,8 @@ private InputException unfit() {
         List<TextEdit> edits = new ArrayList<>();
         for (Field field : List.of(Field.BUNDLES, Field.BUNDLE_LABEL_SELECTOR)) {
             Val given = dict(entry.value()).given(at.spelling(field));
-            List<Node> items = given == null ? List.of() : unshared(node(given.at())).children();
+            List<Node> items =
+                    given == null ? List.of() : unshared(node(given.at())).children();
             if (given != null && (!node(given.at()).is("list") || items.size() != order.size())) {
                 throw unfit();
             }

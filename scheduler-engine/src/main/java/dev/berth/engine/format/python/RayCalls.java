@@ -1,8 +1,5 @@
 package dev.berth.engine.format.python;
 
-import java.util.Set;
-import java.util.HashSet;
-
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.format.python.eval.Call;
@@ -19,8 +16,10 @@ import dev.berth.engine.format.python.eval.Val;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.Limits;
 import dev.berth.engine.tpu.RayRules;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -38,12 +37,13 @@ final class RayCalls implements Run.Host {
             Pattern.compile("os\\.(system|popen|exec\\w*|spawn\\w*)|(subprocess|runpy)\\..*");
 
     /** A command line that may be Ray's or Python's, and so may start work. */
-private static final Pattern MAY_RUN_RAY = Pattern.compile("\\b(python[\\d.]*|executable|ray|serve|bash|sh|torchrun|vllm|uv)\\b|\\.(py|sh)\\b|\\A[\\w.]+\\(\\s*[^\\s\"'\\[f]");
+    private static final Pattern MAY_RUN_RAY = Pattern.compile(
+            "\\b(python[\\d.]*|executable|ray|serve|bash|sh|torchrun|vllm|uv)\\b|\\.(py|sh)\\b|\\A[\\w.]+\\(\\s*[^\\s\"'\\[f]");
 
-private final HarmlessPackages harmless;
+    private final HarmlessPackages harmless;
 
-/** The packages that a gap names already. */
-private final Set<String> reported = new HashSet<>();
+    /** The packages that a gap names already. */
+    private final Set<String> reported = new HashSet<>();
 
     final Requests requests;
     final Run run;
@@ -72,7 +72,9 @@ private final Set<String> reported = new HashSet<>();
             Function<String, Optional<Script>> finder) {
         this.requests = requests;
         this.rules = rules;
-        this.files = files; harmless = new HarmlessPackages(requests.modules); run = new Run(this, environment, argv, finder);
+        this.files = files;
+        harmless = new HarmlessPackages(requests.modules);
+        run = new Run(this, environment, argv, finder);
     }
 
     /** Evaluates as far as it can. What the program started is left in the requests. */
@@ -131,17 +133,22 @@ private final Set<String> reported = new HashSet<>();
     }
 
     /** A call into a package that Berth has not read may start work, unless the package is known not to. */
-private void noteForeignCall(String function, Call call) {
-String name = function.replaceFirst("\\..*", "");
-if (STARTS_A_PROGRAM.matcher(function).matches()) {
-if (MAY_RUN_RAY.matcher(call.at().text()).find()) { gap(call.at(), "it starts another program with " + code(function) + ", which Berth does not follow"); }
-} else if (function.contains(".") && reported.add(name) && !harmless.contains(name)) {
-requests.suppliableGap(call.at(), "it calls " + code(name) + ", which Berth has not read and which may start work. Say with `--code` where it is, or write "
-+ code(HarmlessPackages.COMMENT) + " after its import");
-}
-}
+    private void noteForeignCall(String function, Call call) {
+        String name = function.replaceFirst("\\..*", "");
+        if (STARTS_A_PROGRAM.matcher(function).matches()) {
+            if (MAY_RUN_RAY.matcher(call.at().text()).find()) {
+                gap(call.at(), "it starts another program with " + code(function) + ", which Berth does not follow");
+            }
+        } else if (function.contains(".") && reported.add(name) && !harmless.contains(name)) {
+            requests.suppliableGap(
+                    call.at(),
+                    "it calls " + code(name)
+                            + ", which Berth has not read and which may start work. Say with `--code` where it is, or write "
+                            + code(HarmlessPackages.COMMENT) + " after its import");
+        }
+    }
 
-Request ask(String kind, String name, Dict arguments, Node at) {
+    Request ask(String kind, String name, Dict arguments, Node at) {
         return ask(new Request(kind, name, frozen(arguments, at), at));
     }
 

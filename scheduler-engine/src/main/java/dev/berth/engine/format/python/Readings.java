@@ -114,7 +114,9 @@ final class Readings {
             entries.removeIf(each -> overrides.entry(each.key()) != null);
             entries.addAll(overrides.entries());
         }
-        Value item = new PythonText(new Dict.Entry(new Val(arguments, request.at), request.at), overrides, requests.modules) .mapping(null, entries);
+        Value item = new PythonText(
+                        new Dict.Entry(new Val(arguments, request.at), request.at), overrides, requests.modules)
+                .mapping(null, entries);
         try {
             List<Workload> own =
                     request.reader != null ? request.reader.apply(item) : Kinds.read(item, rules, Code.UNREAD);

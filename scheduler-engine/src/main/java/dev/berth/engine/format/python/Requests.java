@@ -1,9 +1,7 @@
 package dev.berth.engine.format.python;
 
-import java.util.Collection;
-import dev.berth.engine.format.python.eval.Node;
-
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.format.python.eval.Node;
 import dev.berth.engine.format.python.eval.Place;
 import dev.berth.engine.format.python.eval.Run;
 import dev.berth.engine.format.python.eval.Unknown;
@@ -11,6 +9,7 @@ import dev.berth.engine.format.python.eval.Val;
 import dev.berth.engine.source.Limits;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -35,9 +34,9 @@ final class Requests {
     /** Faults of the program as a whole. */
     final List<Finding> remarks = new ArrayList<>();
     /** The roots of the files that this program, or another of the same inputs, has read. */
-final Collection<Node> modules;
+    final Collection<Node> modules;
 
-/** How many copies of the code run, as a deployment's replicas do. */
+    /** How many copies of the code run, as a deployment's replicas do. */
     int copies = 1;
 
     private final Map<List<Object>, Request> latest = new HashMap<>();
@@ -45,9 +44,11 @@ final Collection<Node> modules;
     private long calls;
     private long lastLasting = -1;
 
-    Requests(Collection<Node> modules) { this.modules = modules; }
+    Requests(Collection<Node> modules) {
+        this.modules = modules;
+    }
 
-long calls() {
+    long calls() {
         return calls;
     }
 

@@ -1,11 +1,9 @@
 package dev.berth.engine.format.python;
 
-import dev.berth.engine.format.python.eval.Node;
-import java.util.Collection;
-
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.kind.ServeKind;
 import dev.berth.engine.format.python.eval.Dict;
+import dev.berth.engine.format.python.eval.Node;
 import dev.berth.engine.format.python.eval.Run;
 import dev.berth.engine.format.python.eval.Seq;
 import dev.berth.engine.format.python.eval.Thing;
@@ -15,6 +13,7 @@ import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.Lists;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,10 +33,12 @@ final class Written {
     /** Each argument that is not wholly known, and why. */
     final Map<String, Unknown> unknown = new LinkedHashMap<>();
 
-    private final boolean guesses; private final Collection<Node> modules;
+    private final boolean guesses;
+    private final Collection<Node> modules;
 
     /** Without {@code guesses}, what is unknown is left out even where it has a likely value. */
-    Written(boolean guesses, Collection<Node> modules) { this.modules = modules;
+    Written(boolean guesses, Collection<Node> modules) {
+        this.modules = modules;
         this.guesses = guesses;
     }
 

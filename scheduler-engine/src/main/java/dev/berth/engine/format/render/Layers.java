@@ -1,14 +1,13 @@
 package dev.berth.engine.format.render;
 
-import java.util.function.Predicate;
-import dev.berth.engine.source.Lists;
-
 import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** How one renderer lays the kept files over each other. */
 interface Layers {
@@ -16,14 +15,16 @@ interface Layers {
     List<Spot> spots(Value object, List<Step> path);
 
     /** Where that path is written now, if the value there is the one that counts. */
-default Optional<Spot> written(Value object, List<Step> path) { return Lists.first(spots(object, path), spot -> spot.value().isPresent()); }
+    default Optional<Spot> written(Value object, List<Step> path) {
+        return Lists.first(spots(object, path), spot -> spot.value().isPresent());
+    }
 
-/**
- * Where to write that path.
- *
- * @param isShared whether another environment uses the file of this name
- */
-Optional<Spot> target(Value object, List<Step> path, Predicate<String> isShared);
+    /**
+     * Where to write that path.
+     *
+     * @param isShared whether another environment uses the file of this name
+     */
+    Optional<Spot> target(Value object, List<Step> path, Predicate<String> isShared);
 
     /** The documents of a kept file; none if it is no YAML, as a generator's script is not. */
     static List<Value> documents(SourceText file) {
@@ -34,5 +35,7 @@ Optional<Spot> target(Value object, List<Step> path, Predicate<String> isShared)
         }
     }
 
-static boolean isYaml(SourceText file) { return file.name().matches("(?is).*(\\.ya?ml|\\.json|kustomization)"); }
+    static boolean isYaml(SourceText file) {
+        return file.name().matches("(?is).*(\\.ya?ml|\\.json|kustomization)");
+    }
 }

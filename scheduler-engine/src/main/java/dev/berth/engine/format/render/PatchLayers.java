@@ -1,7 +1,5 @@
 package dev.berth.engine.format.render;
 
-import java.util.function.Predicate;
-
 import dev.berth.engine.format.tree.Documents;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.Lists;
@@ -10,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** An overlay's resources, merge patches and JSON patches, in files of their own or inside a kustomization. */

@@ -1,22 +1,19 @@
 package dev.berth.engine.format.render;
 
 import dev.berth.engine.format.tree.FileResolver;
-import java.util.function.UnaryOperator;
 import dev.berth.engine.source.InputException;
-
 import dev.berth.engine.source.SourceText;
-import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** A chart with its values, or an overlay. The program that renders it runs outside the engine. */
-
 public interface Renderer {
-/**
- * Throws {@link InputException} in the program's words.
- *
- * @param latest gives each file with the edits that are not saved yet
- */
-Rendering render(UnaryOperator<SourceText> latest);
+    /**
+     * Throws {@link InputException} in the program's words.
+     *
+     * @param latest gives each file with the edits that are not saved yet
+     */
+    Rendering render(UnaryOperator<SourceText> latest);
 
-/** Whether a file, by its {@link FileResolver#identity}, may go into the rendering. This runs no program. */
-boolean mayUse(String file);
+    /** Whether a file, by its {@link FileResolver#identity}, may go into the rendering. This runs no program. */
+    boolean mayUse(String file);
 }

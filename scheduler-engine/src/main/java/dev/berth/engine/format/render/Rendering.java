@@ -1,7 +1,5 @@
 package dev.berth.engine.format.render;
 
-import java.util.function.Predicate;
-
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.engine.finding.Finding;
@@ -19,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,18 +38,26 @@ public final class Rendering {
     private final Tool tool;
     private final SourceText text;
     private final List<SourceText> kept;
-    private final @Nullable String chartDefaults; private @Nullable List<Value> objects;
+    private final @Nullable String chartDefaults;
+    private @Nullable List<Value> objects;
     private @Nullable Layers layers;
 
     /**
- * @param kept the files that went in, each after those that it overrides
- * @param chartDefaults the name of the chart's own values among them, if they are
- */
-public Rendering(Tool tool, SourceText text, List<SourceText> kept, @Nullable String chartDefaults) { this.tool = tool; this.text = text; this.kept = kept; this.chartDefaults = chartDefaults; }
+     * @param kept the files that went in, each after those that it overrides
+     * @param chartDefaults the name of the chart's own values among them, if they are
+     */
+    public Rendering(Tool tool, SourceText text, List<SourceText> kept, @Nullable String chartDefaults) {
+        this.tool = tool;
+        this.text = text;
+        this.kept = kept;
+        this.chartDefaults = chartDefaults;
+    }
 
-    public Tool tool() { return tool; }
+    public Tool tool() {
+        return tool;
+    }
 
-public SourceText text() {
+    public SourceText text() {
         return text;
     }
 
@@ -161,7 +168,8 @@ public SourceText text() {
 
     /** The kept value that wins at a path, if it says what was rendered. */
     private Optional<Value> written(Value object, List<Step> path, Value rendered) {
-        return layers().written(object, path).flatMap(Spot::value)
+        return layers().written(object, path)
+                .flatMap(Spot::value)
                 .filter(own -> !rendered.isScalar()
                         || (own.isScalar()
                                 ? own.text().strip().equals(rendered.text().strip())

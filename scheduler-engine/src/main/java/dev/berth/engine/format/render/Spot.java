@@ -26,9 +26,11 @@ record Spot(Value from, List<Step> path) {
         if (from.isNull() && !path.isEmpty() && path.stream().allMatch(step -> step.key() != null)) {
             return Optional.of(Edits.start(from, Lists.map(path, Step::token), wanted));
         }
-        // A path of keys is written from the mapping down, which copies what an alias brings instead of changing its anchor.
-boolean endsInKey = !path.isEmpty() && path.get(path.size() - 1).key() != null;
-if (value().isPresent() && !endsInKey) { return value().map(old -> Edits.set(old, wanted));
+        // A path of keys is written from the mapping down, which copies what an alias brings instead of changing its
+        // anchor.
+        boolean endsInKey = !path.isEmpty() && path.get(path.size() - 1).key() != null;
+        if (value().isPresent() && !endsInKey) {
+            return value().map(old -> Edits.set(old, wanted));
         }
         int keysFrom = path.size();
         while (keysFrom > 0 && path.get(keysFrom - 1).key() != null) {

@@ -1,16 +1,12 @@
 package dev.berth.engine.format.render;
 
-import org.jspecify.annotations.Nullable;
-import dev.berth.engine.source.Secrets;
-import dev.berth.engine.format.tree.Morph;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.format.tree.Morph;
 import dev.berth.engine.format.tree.Value;
 import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Secrets;
 import dev.berth.engine.source.SourceText;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,7 +14,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A chart's values files. A group's values are found by its name, and inside them a field under the name that it has in the
@@ -28,17 +27,19 @@ final class ValuesLayers implements Layers {
     /** The value that Berth suggests for a chart that has none for a group's labels. */
     static final String GROUP_LABELS = "rayLabels";
 
-    private static final Pattern PLACEMENT_KEY = Pattern.compile("\\b(groupName|replicas|m(in|ax)Replicas|rayStartParams|nodeSelector|resources)=");
+    private static final Pattern PLACEMENT_KEY =
+            Pattern.compile("\\b(groupName|replicas|m(in|ax)Replicas|rayStartParams|nodeSelector|resources)=");
 
-/** The file that wins comes first. */
+    /** The file that wins comes first. */
     private final List<Value> roots = new ArrayList<>();
 
     private final boolean hasGroupLabels;
 
-/** The name of the chart's own values file; null where that is out of sight. */
-private final @Nullable String defaults;
+    /** The name of the chart's own values file; null where that is out of sight. */
+    private final @Nullable String defaults;
 
-    ValuesLayers(List<SourceText> kept, @Nullable String defaults) { this.defaults = defaults;
+    ValuesLayers(List<SourceText> kept, @Nullable String defaults) {
+        this.defaults = defaults;
         for (SourceText file :
                 Lists.filter(kept, each -> !each.name().matches("(?s)(.*[/\\\\])?templates[/\\\\][^/\\\\]*|.*\\.py"))) {
             roots.add(0, Lists.first(Layers.documents(file), Value::isMapping).orElseGet(() -> Documents.blank(file)));
@@ -58,34 +59,47 @@ private final @Nullable String defaults;
                 .toList();
     }
 
-/**
- * A value is changed on its line, unless that would reach other environments: the chart's own values, and a shared file
- * where this environment has a later one of its own, are overridden instead.
- */
-@Override
-public Optional<Spot> target(Value object, List<Step> path, Predicate<String> isShared) {
-Optional<Spot> written = written(object, path);
-int writtenAt = written.map(spot -> roots.indexOf(spot.from())).orElse(roots.size());
-Optional<Spot> userLine = written.filter(spot -> !isChartDefaults(spot.from()));
-if (userLine.filter(spot -> !isShared.test(spot.file())).isPresent()) { return userLine; }
-List<Value> overriding = Lists.filter(roots.subList(0, writtenAt), root -> !isChartDefaults(root));
-List<Value> plain = Lists.filter(overriding, root -> !holdsSecrets(root));
-Optional<List<Step>> where = written.or(() -> spots(object, path).stream().findFirst()).map(Spot::path);
-// A list is not merged, so an item cannot be overridden alone.
-boolean canOverride = userLine.isEmpty() || userLine.get().path().stream().allMatch(step -> step.key() != null);
-return Lists.first(plain, root -> canOverride && !isShared.test(root.location().file()))
-.flatMap(root -> where.map(steps -> new Spot(root, steps)))
-.or(() -> userLine)
-.or(() -> where.map(steps -> new Spot(Stream.concat(plain.stream(), roots.stream()).findFirst().orElseThrow(), steps)));
-}
+    /**
+     * A value is changed on its line, unless that would reach other environments: the chart's own values, and a shared file
+     * where this environment has a later one of its own, are overridden instead.
+     */
+    @Override
+    public Optional<Spot> target(Value object, List<Step> path, Predicate<String> isShared) {
+        Optional<Spot> written = written(object, path);
+        int writtenAt = written.map(spot -> roots.indexOf(spot.from())).orElse(roots.size());
+        Optional<Spot> userLine = written.filter(spot -> !isChartDefaults(spot.from()));
+        if (userLine.filter(spot -> !isShared.test(spot.file())).isPresent()) {
+            return userLine;
+        }
+        List<Value> overriding = Lists.filter(roots.subList(0, writtenAt), root -> !isChartDefaults(root));
+        List<Value> plain = Lists.filter(overriding, root -> !holdsSecrets(root));
+        Optional<List<Step>> where =
+                written.or(() -> spots(object, path).stream().findFirst()).map(Spot::path);
+        // A list is not merged, so an item cannot be overridden alone.
+        boolean canOverride =
+                userLine.isEmpty() || userLine.get().path().stream().allMatch(step -> step.key() != null);
+        return Lists.first(
+                        plain,
+                        root -> canOverride && !isShared.test(root.location().file()))
+                .flatMap(root -> where.map(steps -> new Spot(root, steps)))
+                .or(() -> userLine)
+                .or(() -> where.map(steps -> new Spot(
+                        Stream.concat(plain.stream(), roots.stream())
+                                .findFirst()
+                                .orElseThrow(),
+                        steps)));
+    }
 
-private boolean isChartDefaults(Value root) { return root.location().file().equals(defaults); }
+    private boolean isChartDefaults(Value root) {
+        return root.location().file().equals(defaults);
+    }
 
-/** A file that is named for secrets, or that has some and nothing on placement, is no place for a limit or a label. */
-private static boolean holdsSecrets(Value root) {
-String content = String.valueOf(Morph.plain(root));
-return Secrets.isNamedForThem(root.location().file()) || (Secrets.mayBeIn(content) && !PLACEMENT_KEY.matcher(content).find());
-}
+    /** A file that is named for secrets, or that has some and nothing on placement, is no place for a limit or a label. */
+    private static boolean holdsSecrets(Value root) {
+        String content = String.valueOf(Morph.plain(root));
+        return Secrets.isNamedForThem(root.location().file())
+                || (Secrets.mayBeIn(content) && !PLACEMENT_KEY.matcher(content).find());
+    }
 
     private List<List<Step>> paths(List<Step> path) {
         List<String> tokens = Lists.map(path, Step::token);

@@ -1,26 +1,5 @@
 package dev.berth.engine.format.scenario;
 
-import java.util.Optional;
-import dev.berth.engine.source.InputException;
-import java.util.HashMap;
-import java.util.function.Function;
-import java.util.Set;
-import dev.berth.engine.source.Lists;
-import java.util.Collections;
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import java.util.ArrayList;
-import dev.berth.engine.format.kind.LabelReader;
-import java.util.HashSet;
-import java.util.Locale;
-import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.berth.engine.cluster.Prices;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.SourceText;
-import java.io.StringReader;
-import org.jspecify.annotations.Nullable;
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
@@ -28,132 +7,227 @@ import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
 import com.univocity.parsers.csv.UnescapedQuoteHandling;
+import dev.berth.engine.cluster.Prices;
+import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.SourceText;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads prices from a CSV with a scenario's keys for headings, or from SkyPilot's {@code vms.csv}. */
 public final class PriceListReader {
-private static final String TYPE = PriceReader.TYPE;
-private static final String SELECTOR = PriceReader.SELECTOR;
-private static final String AMOUNT = PriceReader.AMOUNT;
-private static final List<String> NUMBERS = List.of(AMOUNT, "price", "spotprice");
+    private static final String TYPE = PriceReader.TYPE;
+    private static final String SELECTOR = PriceReader.SELECTOR;
+    private static final String AMOUNT = PriceReader.AMOUNT;
+    private static final List<String> NUMBERS = List.of(AMOUNT, "price", "spotprice");
 
-/** Either a decimal with three places, or a whole number with its thousands marked. */
-private static final Pattern THREE_DIGITS_AFTER = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
+    /** Either a decimal with three places, or a whole number with its thousands marked. */
+    private static final Pattern THREE_DIGITS_AFTER = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
 
-private record Row(Map<String, String> cells, Location at) {
-String cell(String heading) { return cells.getOrDefault(heading, ""); }
-}
+    private record Row(Map<String, String> cells, Location at) {
+        String cell(String heading) {
+            return cells.getOrDefault(heading, "");
+        }
+    }
 
-private final List<Row> rows = new ArrayList<>();
-private List<String> headings = List.of();
+    private final List<Row> rows = new ArrayList<>();
+    private List<String> headings = List.of();
 
-/** The decimal marks that the list uses where they can be nothing else. */
-private final Set<Character> decimalMarks = new HashSet<>();
+    /** The decimal marks that the list uses where they can be nothing else. */
+    private final Set<Character> decimalMarks = new HashSet<>();
 
-private PriceListReader() {}
+    private PriceListReader() {}
 
-public static boolean isCsv(String name) { return name.matches("(?is).*\\.[ct]sv"); }
+    public static boolean isCsv(String name) {
+        return name.matches("(?is).*\\.[ct]sv");
+    }
 
-public static Prices read(SourceText csv) {
-PriceListReader list = new PriceListReader();
-list.parse(csv);
-boolean isCatalog = !list.headings.contains(AMOUNT);
-Prices prices = isCatalog ? new Prices(List.of(), Lists.map(list.rows, list::offer))
-: new Prices(list.rows.stream().flatMap(row -> list.rule(row).stream()).toList(), List.of());
-if (prices.isEmpty()) { throw new InputException(line(csv, 1), "There is no price here. The first line is `node_type,per_hour`, and each other line a type and its price."); }
-return prices;
-}
+    public static Prices read(SourceText csv) {
+        PriceListReader list = new PriceListReader();
+        list.parse(csv);
+        boolean isCatalog = !list.headings.contains(AMOUNT);
+        Prices prices = isCatalog
+                ? new Prices(List.of(), Lists.map(list.rows, list::offer))
+                : new Prices(
+                        list.rows.stream()
+                                .flatMap(row -> list.rule(row).stream())
+                                .toList(),
+                        List.of());
+        if (prices.isEmpty()) {
+            throw new InputException(
+                    line(csv, 1),
+                    "There is no price here. The first line is `node_type,per_hour`, and each other line a type and its price.");
+        }
+        return prices;
+    }
 
-private void parse(SourceText csv) {
-// Excel's first line `sep=;` names the delimiter, which the headings show as well.
-String text = csv.text().replaceAll("\\r\\n?", "\n").replaceFirst("^\"?sep=.\"?\n", "\n");
-CsvParserSettings settings = new CsvParserSettings();
-settings.setMaxCharsPerColumn(-1);
-settings.setReadInputOnSeparateThread(false);
-settings.setUnescapedQuoteHandling(UnescapedQuoteHandling.RAISE_ERROR);
-settings.getFormat().setLineSeparator("\n");
-settings.getFormat().setDelimiter(delimiterOf(text));
-CsvParser parser = new CsvParser(settings);
-try {
-parser.beginParsing(new StringReader(text.endsWith("\n") ? text : text + "\n"));
-for (String[] cells = parser.parseNext(); cells != null; cells = parser.parseNext()) {
-add(Stream.of(cells).map(cell -> requireNonNullElse(cell, "").replace('\u00A0', ' ').strip()).toList(), line(csv, parser.getContext().currentLine()));
-}
-} catch (TextParsingException broken) {
-throw new InputException(line(csv, broken.getLineIndex() + 1), "This is not valid CSV: a quote is not closed, or text follows one.");
-}
-if (settings.getFormat().getDelimiter() == ',' && decimalMarks.isEmpty()) { decimalMarks.add('.'); }
-}
+    private void parse(SourceText csv) {
+        // Excel's first line `sep=;` names the delimiter, which the headings show as well.
+        String text = csv.text().replaceAll("\\r\\n?", "\n").replaceFirst("^\"?sep=.\"?\n", "\n");
+        CsvParserSettings settings = new CsvParserSettings();
+        settings.setMaxCharsPerColumn(-1);
+        settings.setReadInputOnSeparateThread(false);
+        settings.setUnescapedQuoteHandling(UnescapedQuoteHandling.RAISE_ERROR);
+        settings.getFormat().setLineSeparator("\n");
+        settings.getFormat().setDelimiter(delimiterOf(text));
+        CsvParser parser = new CsvParser(settings);
+        try {
+            parser.beginParsing(new StringReader(text.endsWith("\n") ? text : text + "\n"));
+            for (String[] cells = parser.parseNext(); cells != null; cells = parser.parseNext()) {
+                add(
+                        Stream.of(cells)
+                                .map(cell -> requireNonNullElse(cell, "")
+                                        .replace('\u00A0', ' ')
+                                        .strip())
+                                .toList(),
+                        line(csv, parser.getContext().currentLine()));
+            }
+        } catch (TextParsingException broken) {
+            throw new InputException(
+                    line(csv, broken.getLineIndex() + 1),
+                    "This is not valid CSV: a quote is not closed, or text follows one.");
+        }
+        if (settings.getFormat().getDelimiter() == ',' && decimalMarks.isEmpty()) {
+            decimalMarks.add('.');
+        }
+    }
 
-/** The library is shown the headings alone, since the rows' decimal commas would mislead it. */
-private static char delimiterOf(String text) {
-CsvParserSettings settings = new CsvParserSettings();
-settings.setMaxCharsPerColumn(-1);
-settings.setDelimiterDetectionEnabled(true, ',', ';', '\t');
-CsvParser parser = new CsvParser(settings);
-parser.parseAll(new StringReader(text.lines().filter(line -> line.matches("[^#]*\\w.*") && !line.startsWith("#")).findFirst().orElse("").replaceAll("[^\\w,;\\t]", "") + "\n"));
-return parser.getDetectedFormat().getDelimiter();
-}
+    /** The library is shown the headings alone, since the rows' decimal commas would mislead it. */
+    private static char delimiterOf(String text) {
+        CsvParserSettings settings = new CsvParserSettings();
+        settings.setMaxCharsPerColumn(-1);
+        settings.setDelimiterDetectionEnabled(true, ',', ';', '\t');
+        CsvParser parser = new CsvParser(settings);
+        parser.parseAll(new StringReader(text.lines()
+                        .filter(line -> line.matches("[^#]*\\w.*") && !line.startsWith("#"))
+                        .findFirst()
+                        .orElse("")
+                        .replaceAll("[^\\w,;\\t]", "")
+                + "\n"));
+        return parser.getDetectedFormat().getDelimiter();
+    }
 
-private static Location line(SourceText csv, long number) {
-int start = Math.min(csv.text().length(), csv.startOfLine((int) Math.max(1, number)));
-return csv.locate(start, csv.lineEnd(start));
-}
+    private static Location line(SourceText csv, long number) {
+        int start = Math.min(csv.text().length(), csv.startOfLine((int) Math.max(1, number)));
+        return csv.locate(start, csv.lineEnd(start));
+    }
 
-private void add(List<String> cells, Location at) {
-if (cells.stream().allMatch(String::isEmpty)) { return; }
-if (headings.isEmpty()) { headings = headings(cells, at); return; }
-if (cells.stream().skip(headings.size()).anyMatch(cell -> !cell.isEmpty())) {
-throw new InputException(at, "This row has more cells than there are headings. Quote a price or a selector that holds a comma.");
-}
-Map<String, String> byHeading = new HashMap<>();
-IntStream.range(0, Math.min(cells.size(), headings.size())).forEach(column -> byHeading.putIfAbsent(headings.get(column), cells.get(column)));
-Row row = new Row(byHeading, at);
-rows.add(row);
-NUMBERS.stream().map(row::cell).filter(number -> lastMark(number) >= 0 && !THREE_DIGITS_AFTER.matcher(number).matches())
-.forEach(number -> decimalMarks.add(number.charAt(lastMark(number))));
-}
+    private void add(List<String> cells, Location at) {
+        if (cells.stream().allMatch(String::isEmpty)) {
+            return;
+        }
+        if (headings.isEmpty()) {
+            headings = headings(cells, at);
+            return;
+        }
+        if (cells.stream().skip(headings.size()).anyMatch(cell -> !cell.isEmpty())) {
+            throw new InputException(
+                    at,
+                    "This row has more cells than there are headings. Quote a price or a selector that holds a comma.");
+        }
+        Map<String, String> byHeading = new HashMap<>();
+        IntStream.range(0, Math.min(cells.size(), headings.size()))
+                .forEach(column -> byHeading.putIfAbsent(headings.get(column), cells.get(column)));
+        Row row = new Row(byHeading, at);
+        rows.add(row);
+        NUMBERS.stream()
+                .map(row::cell)
+                .filter(number -> lastMark(number) >= 0
+                        && !THREE_DIGITS_AFTER.matcher(number).matches())
+                .forEach(number -> decimalMarks.add(number.charAt(lastMark(number))));
+    }
 
-private static List<String> headings(List<String> cells, Location at) {
-List<String> headings = Lists.map(cells, cell -> cell.toLowerCase(Locale.ROOT).replace(' ', '_'));
-if (!headings.containsAll(List.of("instancetype", "price")) && !(headings.contains(AMOUNT) && (headings.contains(TYPE) || headings.contains(SELECTOR)))) {
-throw new InputException(at, "The headings must hold `per_hour`, and `node_type` or `label_selector`; or be those of SkyPilot's vms.csv.");
-}
-if (Stream.of(TYPE, SELECTOR, AMOUNT).anyMatch(name -> Collections.frequency(headings, name) > 1)) { throw new InputException(at, "A heading is given twice."); }
-return headings;
-}
+    private static List<String> headings(List<String> cells, Location at) {
+        List<String> headings =
+                Lists.map(cells, cell -> cell.toLowerCase(Locale.ROOT).replace(' ', '_'));
+        if (!headings.containsAll(List.of("instancetype", "price"))
+                && !(headings.contains(AMOUNT) && (headings.contains(TYPE) || headings.contains(SELECTOR)))) {
+            throw new InputException(
+                    at,
+                    "The headings must hold `per_hour`, and `node_type` or `label_selector`; or be those of SkyPilot's vms.csv.");
+        }
+        if (Stream.of(TYPE, SELECTOR, AMOUNT).anyMatch(name -> Collections.frequency(headings, name) > 1)) {
+            throw new InputException(at, "A heading is given twice.");
+        }
+        return headings;
+    }
 
-private Prices.Offer offer(Row row) {
-// The catalog writes a price that it lacks as 0.
-Function<String, @Nullable Double> amount = heading -> row.cell(heading).isEmpty() || number(row, heading) == 0 ? null : number(row, heading);
-return new Prices.Offer(row.cell("instancetype"), row.cell("acceleratorname"), requireNonNullElse(amount.apply("acceleratorcount"), 0.0),
-row.cell("region"), row.cell("availabilityzone"), amount.apply("price"), amount.apply("spotprice"));
-}
+    private Prices.Offer offer(Row row) {
+        // The catalog writes a price that it lacks as 0.
+        Function<String, @Nullable Double> amount =
+                heading -> row.cell(heading).isEmpty() || number(row, heading) == 0 ? null : number(row, heading);
+        return new Prices.Offer(
+                row.cell("instancetype"),
+                row.cell("acceleratorname"),
+                requireNonNullElse(amount.apply("acceleratorcount"), 0.0),
+                row.cell("region"),
+                row.cell("availabilityzone"),
+                amount.apply("price"),
+                amount.apply("spotprice"));
+    }
 
-private Optional<Prices.Price> rule(Row row) {
-String type = row.cell(TYPE);
-String selector = row.cell(SELECTOR);
-// A node type may really be called `total`, so that row is dropped only once the cluster is known.
-boolean mayBeType = type.matches("[a-z]+") && row.cell(AMOUNT).matches("[\\d.,]+");
-if (!mayBeType && (type.isEmpty() || Prices.isTotal(type)) && row.cells.values().stream().anyMatch(Prices::isTotal) && !selector.contains("=")) { return Optional.empty(); }
-if (type.isEmpty() && selector.isEmpty()) { throw new InputException(row.at, "This row names neither a node type nor a selector."); }
-try {
-return Optional.of(new Prices.Price(type.isEmpty() ? null : type, LabelReader.selector(selector), number(row, AMOUNT)));
-} catch (InputException refused) { throw new InputException(row.at, String.valueOf(refused.getMessage())); }
-}
+    private Optional<Prices.Price> rule(Row row) {
+        String type = row.cell(TYPE);
+        String selector = row.cell(SELECTOR);
+        // A node type may really be called `total`, so that row is dropped only once the cluster is known.
+        boolean mayBeType = type.matches("[a-z]+") && row.cell(AMOUNT).matches("[\\d.,]+");
+        if (!mayBeType
+                && (type.isEmpty() || Prices.isTotal(type))
+                && row.cells.values().stream().anyMatch(Prices::isTotal)
+                && !selector.contains("=")) {
+            return Optional.empty();
+        }
+        if (type.isEmpty() && selector.isEmpty()) {
+            throw new InputException(row.at, "This row names neither a node type nor a selector.");
+        }
+        try {
+            return Optional.of(new Prices.Price(
+                    type.isEmpty() ? null : type, LabelReader.selector(selector), number(row, AMOUNT)));
+        } catch (InputException refused) {
+            throw new InputException(row.at, String.valueOf(refused.getMessage()));
+        }
+    }
 
-private double number(Row row, String heading) {
-String typed = row.cell(heading);
-int mark = lastMark(typed);
-if (THREE_DIGITS_AFTER.matcher(typed).matches() && !isSurelyDecimal(typed.charAt(mark))) {
-throw new InputException(row.at, "In " + quote(typed) + ", the mark may be a decimal one or part the thousands. Write the price with two or four decimal places.");
-}
-if (mark < 0) { return PriceReader.amount(typed, row.at); }
-String thousands = typed.charAt(mark) == ',' ? "[. ']" : "[, ']";
-String whole = typed.substring(0, mark);
-return PriceReader.amount((whole.matches("\\d{1,3}(" + thousands + "\\d{3})+") ? whole.replaceAll(thousands, "") : whole) + "." + typed.substring(mark + 1), row.at);
-}
+    private double number(Row row, String heading) {
+        String typed = row.cell(heading);
+        int mark = lastMark(typed);
+        if (THREE_DIGITS_AFTER.matcher(typed).matches() && !isSurelyDecimal(typed.charAt(mark))) {
+            throw new InputException(
+                    row.at,
+                    "In " + quote(typed)
+                            + ", the mark may be a decimal one or part the thousands. Write the price with two or four decimal places.");
+        }
+        if (mark < 0) {
+            return PriceReader.amount(typed, row.at);
+        }
+        String thousands = typed.charAt(mark) == ',' ? "[. ']" : "[, ']";
+        String whole = typed.substring(0, mark);
+        return PriceReader.amount(
+                (whole.matches("\\d{1,3}(" + thousands + "\\d{3})+") ? whole.replaceAll(thousands, "") : whole) + "."
+                        + typed.substring(mark + 1),
+                row.at);
+    }
 
-private boolean isSurelyDecimal(char mark) { return decimalMarks.equals(Set.of(mark)); }
+    private boolean isSurelyDecimal(char mark) {
+        return decimalMarks.equals(Set.of(mark));
+    }
 
-private static int lastMark(String number) { return Math.max(number.lastIndexOf('.'), number.lastIndexOf(',')); }
+    private static int lastMark(String number) {
+        return Math.max(number.lastIndexOf('.'), number.lastIndexOf(','));
+    }
 }

@@ -2,9 +2,6 @@ package dev.berth.engine.format.scenario;
 
 import static dev.berth.engine.source.Words.quote;
 
-import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.dataformat.csv.CsvMapper;
-import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.format.kind.Key;
 import dev.berth.engine.format.kind.LabelReader;
@@ -14,17 +11,8 @@ import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Refusals;
-import dev.berth.engine.source.SourceText;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** Reads and writes the prices of a scenario. */
 public final class PriceReader {
@@ -40,8 +28,6 @@ public final class PriceReader {
             .shaped(Key::listOf);
 
     private PriceReader() {}
-
-
 
     static Prices read(Value list) {
         return new Prices(
@@ -66,20 +52,10 @@ public final class PriceReader {
                         .map());
     }
 
-
-
-
-
-
-
-
-
     static double amount(String text, Location at) {
         if (!text.matches("(\\d{1,9}(\\.\\d*+)?|\\.\\d++)([eE][-+]?0?\\d)?")) {
             throw new InputException(
-                    at,
-                    "A price is a plain number, such as 31.2, with no currency, not "
-                            + quote(text) + ".");
+                    at, "A price is a plain number, such as 31.2, with no currency, not " + quote(text) + ".");
         }
         return Double.parseDouble(text);
     }

@@ -1,14 +1,15 @@
 package dev.berth.engine.format.tree;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.LinkedHashMap;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.stream.Stream;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One value in which two versions of some documents differ, with their aliases expanded.
@@ -19,86 +20,102 @@ import static java.util.Objects.requireNonNull;
  * @param viaAlias where the earlier text reaches the value through an alias or a merge key; null if it is typed in place
  * @param stillViaAlias whether the later text does
  */
-public record Difference(String path, @Nullable Value before, @Nullable Value after, @Nullable Value viaAlias, boolean stillViaAlias) {
-/** The keys whose text is a document of its own. */
-private static final Set<String> EMBEDDING_KEYS = Set.of("serveConfigV2", "runtimeEnvYAML", "patch");
+public record Difference(
+        String path,
+        @Nullable Value before,
+        @Nullable Value after,
+        @Nullable Value viaAlias,
+        boolean stillViaAlias) {
+    /** The keys whose text is a document of its own. */
+    private static final Set<String> EMBEDDING_KEYS = Set.of("serveConfigV2", "runtimeEnvYAML", "patch");
 
-public static List<Difference> between(List<Value> before, List<Value> after) {
-List<Difference> found = new ArrayList<>();
-for (int at = 0; at < Math.max(before.size(), after.size()); at++) {
-Value old = at < before.size() ? before.get(at) : null;
-Value now = at < after.size() ? after.get(at) : null;
-new Difference(kindOf(old != null ? old : requireNonNull(now)), old, now, null, false).collect(found);
-}
-return found;
-}
+    public static List<Difference> between(List<Value> before, List<Value> after) {
+        List<Difference> found = new ArrayList<>();
+        for (int at = 0; at < Math.max(before.size(), after.size()); at++) {
+            Value old = at < before.size() ? before.get(at) : null;
+            Value now = at < after.size() ? after.get(at) : null;
+            new Difference(kindOf(old != null ? old : requireNonNull(now)), old, now, null, false).collect(found);
+        }
+        return found;
+    }
 
-private static String kindOf(Value document) {
-Value kind = document.isMapping() ? document.get("kind") : null;
-return kind != null && kind.isScalar() ? kind.text() : "";
-}
+    private static String kindOf(Value document) {
+        Value kind = document.isMapping() ? document.get("kind") : null;
+        return kind != null && kind.isScalar() ? kind.text() : "";
+    }
 
-private void collect(List<Difference> found) {
-if (before == null || after == null || before.form != after.form) {
-found.add(this);
-} else if (before.isMapping()) {
-collectEntries(before, after, found);
-} else if (before.isList()) {
-collectItems(before.items(), after.items(), found);
-} else if (!before.text.equals(after.text) && !(before.isNull() && after.isNull())) {
-collectScalar(before, after, found);
-}
-}
+    private void collect(List<Difference> found) {
+        if (before == null || after == null || before.form != after.form) {
+            found.add(this);
+        } else if (before.isMapping()) {
+            collectEntries(before, after, found);
+        } else if (before.isList()) {
+            collectItems(before.items(), after.items(), found);
+        } else if (!before.text.equals(after.text) && !(before.isNull() && after.isNull())) {
+            collectScalar(before, after, found);
+        }
+    }
 
-private void collectEntries(Value old, Value now, List<Difference> found) {
-Map<String, Value> added = new LinkedHashMap<>();
-now.entries().forEach(entry -> added.put(entry.key(), entry));
-String prefix = path.isEmpty() ? "" : path + ".";
-old.entries().forEach(entry -> inner(prefix + entry.key(), entry, added.remove(entry.key())).collect(found));
-added.forEach((key, entry) -> found.add(inner(prefix + key, null, entry)));
-}
+    private void collectEntries(Value old, Value now, List<Difference> found) {
+        Map<String, Value> added = new LinkedHashMap<>();
+        now.entries().forEach(entry -> added.put(entry.key(), entry));
+        String prefix = path.isEmpty() ? "" : path + ".";
+        old.entries()
+                .forEach(entry -> inner(prefix + entry.key(), entry, added.remove(entry.key()))
+                        .collect(found));
+        added.forEach((key, entry) -> found.add(inner(prefix + key, null, entry)));
+    }
 
-private void collectItems(List<Value> old, List<Value> now, List<Difference> found) {
-int shorter = Math.min(old.size(), now.size());
-int sharedEnd = 0;
-while (old.size() != now.size() && sharedEnd < shorter
-&& Objects.equals(Morph.plain(old.get(old.size() - 1 - sharedEnd)), Morph.plain(now.get(now.size() - 1 - sharedEnd)))) {
-sharedEnd++;
-}
-for (int at = 0; at < Math.max(old.size(), now.size()) - sharedEnd; at++) {
-Value oldItem = at < old.size() - sharedEnd ? old.get(at) : null;
-Value newItem = at < now.size() - sharedEnd ? now.get(at) : null;
-inner(path + "[" + nameOf(oldItem, at) + "]", oldItem, newItem).collect(found);
-}
-}
+    private void collectItems(List<Value> old, List<Value> now, List<Difference> found) {
+        int shorter = Math.min(old.size(), now.size());
+        int sharedEnd = 0;
+        while (old.size() != now.size()
+                && sharedEnd < shorter
+                && Objects.equals(
+                        Morph.plain(old.get(old.size() - 1 - sharedEnd)),
+                        Morph.plain(now.get(now.size() - 1 - sharedEnd)))) {
+            sharedEnd++;
+        }
+        for (int at = 0; at < Math.max(old.size(), now.size()) - sharedEnd; at++) {
+            Value oldItem = at < old.size() - sharedEnd ? old.get(at) : null;
+            Value newItem = at < now.size() - sharedEnd ? now.get(at) : null;
+            inner(path + "[" + nameOf(oldItem, at) + "]", oldItem, newItem).collect(found);
+        }
+    }
 
-private static String nameOf(@Nullable Value item, int index) {
-return Stream.of("groupName", "name").filter(key -> item != null && item.isMapping())
-.flatMap(key -> requireNonNull(item).find(key).filter(Value::isScalar).stream()).map(Value::text).findFirst().orElse(String.valueOf(index));
-}
+    private static String nameOf(@Nullable Value item, int index) {
+        return Stream.of("groupName", "name")
+                .filter(key -> item != null && item.isMapping())
+                .flatMap(key -> requireNonNull(item).find(key).filter(Value::isScalar).stream())
+                .map(Value::text)
+                .findFirst()
+                .orElse(String.valueOf(index));
+    }
 
-private void collectScalar(Value old, Value now, List<Difference> found) {
-List<Value> oldInner = EMBEDDING_KEYS.contains(old.key()) ? Documents.parseEmbedded(old) : List.of();
-List<Value> newInner = oldInner.size() == 1 ? Documents.parseEmbedded(now) : List.of();
-if (newInner.size() == 1) {
-new Difference(path, oldInner.get(0), newInner.get(0), viaAlias, stillViaAlias).collect(found);
-} else {
-found.add(this);
-}
-}
+    private void collectScalar(Value old, Value now, List<Difference> found) {
+        List<Value> oldInner = EMBEDDING_KEYS.contains(old.key()) ? Documents.parseEmbedded(old) : List.of();
+        List<Value> newInner = oldInner.size() == 1 ? Documents.parseEmbedded(now) : List.of();
+        if (newInner.size() == 1) {
+            new Difference(path, oldInner.get(0), newInner.get(0), viaAlias, stillViaAlias).collect(found);
+        } else {
+            found.add(this);
+        }
+    }
 
-private Difference inner(String innerPath, @Nullable Value old, @Nullable Value now) {
-Value site = viaAlias;
-if (site == null && old != null && isBorrowed(old, before)) {
-site = old.isAlias() ? old : before;
-}
-return new Difference(innerPath, old, now, site, stillViaAlias || (now != null && isBorrowed(now, after)));
-}
+    private Difference inner(String innerPath, @Nullable Value old, @Nullable Value now) {
+        Value site = viaAlias;
+        if (site == null && old != null && isBorrowed(old, before)) {
+            site = old.isAlias() ? old : before;
+        }
+        return new Difference(innerPath, old, now, site, stillViaAlias || (now != null && isBorrowed(now, after)));
+    }
 
-private static boolean isBorrowed(Value child, @Nullable Value holder) {
-return child.isAlias() || !Objects.equals(child.parent, holder);
-}
+    private static boolean isBorrowed(Value child, @Nullable Value holder) {
+        return child.isAlias() || !Objects.equals(child.parent, holder);
+    }
 
-/** Where the earlier text uses the value: at the alias, if it comes through one. */
-public @Nullable Value site() { return viaAlias != null ? viaAlias : before; }
+    /** Where the earlier text uses the value: at the alias, if it comes through one. */
+    public @Nullable Value site() {
+        return viaAlias != null ? viaAlias : before;
+    }
 }

@@ -45,7 +45,8 @@ public final class Edits {
             }
             return put(mapping, path.get(0), copyWith(entry, rest, value));
         }
-        Object nested = nested(rest, value); return entry != null && mapping.equals(entry.parent)
+        Object nested = nested(rest, value);
+        return entry != null && mapping.equals(entry.parent)
                 ? set(entry, nested)
                 : add(mapping, Map.of(path.get(0), nested));
     }
@@ -132,19 +133,23 @@ public final class Edits {
     }
 
     private static Map<String, @Nullable Object> copyWith(Value mapping, List<String> path, Object value) {
-Value inner = mapping.entry(path.get(0));
-List<String> rest = path.subList(1, path.size());
-boolean goesOn = inner != null && inner.isMapping() && !rest.isEmpty();
-return copyWith(mapping, Map.of(path.get(0), goesOn ? copyWith(requireNonNull(inner), rest, value) : nested(rest, value)));
-}
+        Value inner = mapping.entry(path.get(0));
+        List<String> rest = path.subList(1, path.size());
+        boolean goesOn = inner != null && inner.isMapping() && !rest.isEmpty();
+        return copyWith(
+                mapping,
+                Map.of(path.get(0), goesOn ? copyWith(requireNonNull(inner), rest, value) : nested(rest, value)));
+    }
 
-private static Object nested(List<String> keys, Object value) {
-Object nested = value;
-for (int at = keys.size() - 1; at >= 0; at--) { nested = Map.of(keys.get(at), nested); }
-return nested;
-}
+    private static Object nested(List<String> keys, Object value) {
+        Object nested = value;
+        for (int at = keys.size() - 1; at >= 0; at--) {
+            nested = Map.of(keys.get(at), nested);
+        }
+        return nested;
+    }
 
-private static Map<String, @Nullable Object> copyWith(Value mapping, Map<String, ?> entries) {
+    private static Map<String, @Nullable Object> copyWith(Value mapping, Map<String, ?> entries) {
         Map<String, @Nullable Object> copy = new LinkedHashMap<>();
         mapping.entries().forEach(entry -> copy.put(entry.key(), Morph.plain(entry)));
         copy.putAll(entries);
@@ -258,24 +263,32 @@ private static Map<String, @Nullable Object> copyWith(Value mapping, Map<String,
             return insertLines(mapping, mapping.end, mapping.start, YamlText.lines(entries));
         }
         Value after = own.get(own.size() - 1);
-        for (Value child : own) { if ((child.isScalar() || child.delimited) && !endsInBlockScalar(child)) { after = child; } }
-if (endsInBlockScalar(after)) {
-// The line breaks after a block scalar can be part of its value, so nothing is put among them.
-SourceText source = mapping.source;
-String lead = source.newline() + " ".repeat(after.entryStart - source.lineStart(after.entryStart));
-return edit(mapping, after.entryStart, after.entryStart, String.join(lead, YamlText.lines(entries)) + lead);
-}
+        for (Value child : own) {
+            if ((child.isScalar() || child.delimited) && !endsInBlockScalar(child)) {
+                after = child;
+            }
+        }
+        if (endsInBlockScalar(after)) {
+            // The line breaks after a block scalar can be part of its value, so nothing is put among them.
+            SourceText source = mapping.source;
+            String lead = source.newline() + " ".repeat(after.entryStart - source.lineStart(after.entryStart));
+            return edit(mapping, after.entryStart, after.entryStart, String.join(lead, YamlText.lines(entries)) + lead);
+        }
         return insertLines(mapping, after.entryEnd, after.entryStart, YamlText.lines(entries));
     }
 
     private static boolean endsInBlockScalar(Value value) {
-if (value.isAlias()) { return false; }
-if (value.isScalar()) { return value.blockScalar; }
-List<Value> own = ownChildren(value);
-return !own.isEmpty() && endsInBlockScalar(own.get(own.size() - 1));
-}
+        if (value.isAlias()) {
+            return false;
+        }
+        if (value.isScalar()) {
+            return value.blockScalar;
+        }
+        List<Value> own = ownChildren(value);
+        return !own.isEmpty() && endsInBlockScalar(own.get(own.size() - 1));
+    }
 
-private static TextEdit insertInBrackets(Value collection, String written) {
+    private static TextEdit insertInBrackets(Value collection, String written) {
         List<Value> own = ownChildren(collection);
         int at = own.isEmpty() ? collection.start + 1 : own.get(own.size() - 1).entryEnd;
         return edit(

@@ -29,9 +29,11 @@ public interface FileResolver {
     }
 
     /** One name for a file, whichever links and relative paths lead to it. */
-default String identity(String name) { return name; }
+    default String identity(String name) {
+        return name;
+    }
 
-/** The same files, each passed through {@code change}. */
+    /** The same files, each passed through {@code change}. */
     default FileResolver mapping(UnaryOperator<SourceText> change) {
         FileResolver outer = this;
         return new FileResolver() {
@@ -42,9 +44,13 @@ default String identity(String name) { return name; }
 
             @Override
             public List<String> upwards(String from) {
-                return outer.upwards(from); }
+                return outer.upwards(from);
+            }
 
-@Override public String identity(String name) { return outer.identity(name); }
+            @Override
+            public String identity(String name) {
+                return outer.identity(name);
+            }
         };
     }
 

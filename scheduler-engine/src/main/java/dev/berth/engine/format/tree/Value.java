@@ -47,8 +47,8 @@ public final class Value implements Origin {
 
     boolean literalBlock;
 
-/** A literal or a folded block. */
-boolean blockScalar;
+    /** A literal or a folded block. */
+    boolean blockScalar;
     /** False inside a quoted string that holds a document of its own, where offsets do not map to the file. */
     boolean editable = true;
 
@@ -203,9 +203,11 @@ boolean blockScalar;
     }
 
     @Override
-public Optional<Long> wholeNumber(Field field) { return find(path(field).toArray(String[]::new)).map(value -> (long) value.number()); }
+    public Optional<Long> wholeNumber(Field field) {
+        return find(path(field).toArray(String[]::new)).map(value -> (long) value.number());
+    }
 
-private @Nullable Value item(String position) {
+    private @Nullable Value item(String position) {
         return position.matches("\\d{1,9}") && Integer.parseInt(position) < children.size()
                 ? children.get(Integer.parseInt(position))
                 : null;

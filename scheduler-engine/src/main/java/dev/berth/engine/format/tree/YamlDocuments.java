@@ -106,7 +106,8 @@ final class YamlDocuments {
             Value value = tree.scalar(
                     scalar.getValue().replace(BANG, '!').replace(COMMA, ','), !scalar.isPlain(), start, end);
             value.literalBlock = scalar.getScalarStyle() == DumperOptions.ScalarStyle.LITERAL;
-            value.blockScalar = value.literalBlock || scalar.getScalarStyle() == DumperOptions.ScalarStyle.FOLDED; remember(scalar.getAnchor(), value);
+            value.blockScalar = value.literalBlock || scalar.getScalarStyle() == DumperOptions.ScalarStyle.FOLDED;
+            remember(scalar.getAnchor(), value);
         } else if (event instanceof CollectionStartEvent collection) {
             if (collection.isFlow() && source.text().startsWith("{{", start)) {
                 throw malformed(start, "a key must be plain text");

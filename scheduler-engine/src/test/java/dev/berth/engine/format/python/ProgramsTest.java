@@ -1,7 +1,5 @@
 package dev.berth.engine.format.python;
 
-import java.io.FileNotFoundException;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,7 +14,7 @@ import dev.berth.engine.format.tree.YamlText;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
-import java.io.IOException;
+import java.io.FileNotFoundException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -301,7 +299,8 @@ class ProgramsTest {
                 Map.of("used.py", "import ray\n" + ACTOR, "quoted.py", "import deeper\n", "deeper.py", "");
         List<String> opened = new ArrayList<>();
         FileResolver resolver = (from, path) -> {
-            String text = Optional.ofNullable(disk.get(path)).orElseThrow(() -> new FileNotFoundException("no such file"));
+            String text =
+                    Optional.ofNullable(disk.get(path)).orElseThrow(() -> new FileNotFoundException("no such file"));
             opened.add(path);
             return new SourceText(path, text);
         };

@@ -19,8 +19,7 @@ class PythonFixTest {
 
     private static Map<String, String> repaired(String... files) {
         DryRun run = ProgramFiles.read(files);
-        Fixer.Repair repair =
-                new Fixer(run, run.analyse(WhatIf.NONE), Fixer.THOROUGH).repair();
+        Fixer.Repair repair = new Fixer(run, run.analyse(WhatIf.NONE), Fixer.THOROUGH).repair();
         assertThat(repair.remaining()).noneMatch(Finding::isError);
         return repair.sources().stream().collect(Collectors.toMap(SourceText::name, SourceText::text));
     }

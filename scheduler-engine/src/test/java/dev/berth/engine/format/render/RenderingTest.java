@@ -27,7 +27,10 @@ class RenderingTest {
 
     private static Rendering of(Rendering.Tool tool, String first, String second) {
         return new Rendering(
-                tool, RENDERED, List.of(new SourceText("first.yaml", first), new SourceText("second.yaml", second)), "first.yaml");
+                tool,
+                RENDERED,
+                List.of(new SourceText("first.yaml", first), new SourceText("second.yaml", second)),
+                "first.yaml");
     }
 
     private static Location at(String text) {
@@ -35,7 +38,8 @@ class RenderingTest {
     }
 
     private static List<String> edited(Rendering rendering, String old, String wanted) {
-        List<TextEdit> edits = rendering.lifted(List.of(new TextEdit("out", at(old).start(), at(old).end(), wanted)), file -> false);
+        List<TextEdit> edits =
+                rendering.lifted(List.of(new TextEdit("out", at(old).start(), at(old).end(), wanted)), file -> false);
         return Lists.map(rendering.kept(), file -> TextEdit.apply(file, edits).text());
     }
 
