@@ -23,7 +23,7 @@ public final class UnknownVerdicts {
 
     private UnknownVerdicts() {}
 
-    /** @param scenario the one that {@code guessed} was planned from */
+    /** Returns the plan with its unknown workloads marked. {@code scenario} is the one that it was planned from. */
     public static Plan mark(Scenario scenario, Plan guessed) {
         if (scenario.workloads().stream().noneMatch(KnownNeeds::hasGuesses)) {
             return guessed;
