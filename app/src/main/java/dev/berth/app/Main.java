@@ -18,7 +18,7 @@ public final class Main {
     public static void main(String[] arguments) {
         Terminal terminal = new Terminal(
                 System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), isInteractive());
-        System.exit(BerthCommand.run(terminal, files -> Desktop.open(files, terminal.environment()), arguments));
+        System.exit(BerthCommand.run(terminal, files -> ConsoleLauncher.open(files, terminal.environment()), arguments));
     }
 
     private static PrintWriter writer(FileDescriptor stream) {

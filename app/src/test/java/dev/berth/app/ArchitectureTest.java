@@ -12,8 +12,8 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.junit.AnalyzeClasses;
 import com.tngtech.archunit.junit.ArchTest;
 import com.tngtech.archunit.lang.ArchRule;
-import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.explain.Findings;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.RuleRunner;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Planner;
@@ -64,9 +64,9 @@ class ArchitectureTest {
             .resideInAnyPackage("dev.berth.app..", "dev.berth.views..", "dev.berth.port..", "dev.berth.engine.api")
             .should()
             .dependOnClassesThat()
-            .belongToAnyOf(ScenarioReader.class, Planner.class, Findings.class)
+            .belongToAnyOf(ScenarioReader.class, Planner.class, RuleRunner.class)
             .orShould()
-            .callCodeUnitWhere(call(Analysis.class, "of").or(call(PlanDiff.class, "between")));
+            .callCodeUnitWhere(call(PlanAnalysis.class, "of").or(call(PlanDiff.class, "between")));
 
     /** By name alone: a rule that gave the parameters would hold nothing once they changed. */
     private static DescribedPredicate<JavaCall<?>> call(Class<?> owner, String name) {

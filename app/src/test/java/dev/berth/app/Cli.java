@@ -72,7 +72,7 @@ public final class Cli {
         StringWriter err = new StringWriter();
         int status = BerthCommand.run(
                 new Terminal(input, new PrintWriter(out), new PrintWriter(err), environment, interactive),
-                files -> Desktop.open(files, Map.of()),
+                files -> ConsoleLauncher.open(files, Map.of()),
                 arguments);
         return new Run(status, out.toString(), err.toString());
     }

@@ -6,10 +6,10 @@ import dev.berth.engine.api.Berth;
 import dev.berth.engine.api.Input;
 import dev.berth.engine.api.Report;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.SourceText;
@@ -48,7 +48,7 @@ class DocsTest {
 
     @ParameterizedTest
     @EnumSource(names = "OVER_BUDGET", mode = EnumSource.Mode.EXCLUDE)
-    void eachRulesExampleRaisesIt(Rule rule) throws IOException {
+    void eachRulesExampleRaisesIt(RuleId rule) throws IOException {
         assertThat(Berth.read(new Input("example.yaml", example(rule))).plan().findings())
                 .extracting(Report.Diagnosis::rule)
                 .contains(rule.id());
@@ -78,7 +78,7 @@ class DocsTest {
         assertThat(run.output()).contains("w: infeasible", "2: `w` cannot run");
     }
 
-    private static String example(Rule rule) throws IOException {
+    private static String example(RuleId rule) throws IOException {
         String example = block("findings.md", "### " + rule.id() + "\n", "yaml");
         if (example.startsWith("groupName")) {
             return MANIFEST + example.indent(4);
@@ -90,10 +90,10 @@ class DocsTest {
 
     @ParameterizedTest
     @EnumSource(names = "OVER_BUDGET", mode = EnumSource.Mode.EXCLUDE)
-    void eachRulesGistIsShortAndNamesWhatItsMessageNames(Rule rule) throws IOException {
-        DryRun run = DryRun.read(new Inputs(List.of(new SourceText("example.yaml", example(rule))), FileResolver.NONE));
+    void eachRulesGistIsShortAndNamesWhatItsMessageNames(RuleId rule) throws IOException {
+        DryRun run = DryRun.read(new DryRunInputs(List.of(new SourceText("example.yaml", example(rule))), FileResolver.NONE));
         for (Finding finding : run.analyse(WhatIf.NONE).findings()) {
-            Gist gist = finding.gistWithWorkload();
+            FindingSummary gist = finding.summaryWithWorkload();
             assertThat(gist.cause()).hasSizeLessThan(90).doesNotContain("`").doesNotEndWith(".");
             assertThat(Pattern.compile("`([^`]+)`")
                             .matcher(finding.message())

@@ -10,8 +10,8 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.berth.app.live.Json;
 import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.format.kind.Key;
-import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
@@ -27,9 +27,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SchemaTest {
     private static final JsonNode TREE =
-            Json.parse(dev.berth.engine.format.scenario.Schema.json()).orElseThrow();
+            Json.parse(dev.berth.engine.format.scenario.ScenarioSchema.json()).orElseThrow();
     private static final Schema SCHEMA = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
-            .getSchema(dev.berth.engine.format.scenario.Schema.json());
+            .getSchema(dev.berth.engine.format.scenario.ScenarioSchema.json());
 
     @Test
     void hasExactlyTheKeysThatTheReaderTakes() {
@@ -40,7 +40,7 @@ class SchemaTest {
                                 .map(Map.Entry::getKey)
                                 .toList()))
                 .containsExactlyElementsOf(
-                        Kinds.ALL.stream().map(kind -> Key.names(kind.keys())).toList());
+                        WorkloadKinds.ALL.stream().map(kind -> SchemaKey.names(kind.keys())).toList());
     }
 
     @Test

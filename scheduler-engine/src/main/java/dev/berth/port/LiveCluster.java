@@ -14,10 +14,10 @@ public interface LiveCluster extends AutoCloseable {
      *
      * @param variables set in the environment of each job, over its own
      */
-    Proposal proposePush(List<SourceText> files, FileResolver resolver, Map<String, String> variables);
+    PushProposal proposePush(List<SourceText> files, FileResolver resolver, Map<String, String> variables);
 
     /** Reads afresh, and plans the cluster as it would be without the push. */
-    Proposal proposeUndo(String pushId);
+    PushProposal proposeUndo(String pushId);
 
     @Override
     void close();

@@ -1,6 +1,6 @@
 package dev.berth.port;
 
-import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
@@ -27,7 +27,7 @@ public record Snapshot(
     /** The head node, on which a run of the cluster began. */
     public record Head(String host, String ip, Instant started) {}
 
-    public Inputs with(List<SourceText> files, FileResolver resolver) {
-        return new Inputs(files, resolver, running, manifest);
+    public DryRunInputs with(List<SourceText> files, FileResolver resolver) {
+        return new DryRunInputs(files, resolver, running, manifest);
     }
 }

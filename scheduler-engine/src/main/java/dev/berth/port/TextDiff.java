@@ -6,7 +6,7 @@ import com.github.difflib.algorithm.myers.MyersDiff;
 import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.Chunk;
 import com.github.difflib.patch.Patch;
-import dev.berth.engine.source.Secrets;
+import dev.berth.engine.source.SecretHeuristics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ public final class TextDiff {
     public static Optional<List<String>> withoutSecrets(String name, String before, String after) {
         List<String> old = lines(before);
         List<String> now = lines(after);
-        Predicate<String> risky = Secrets.isNamedForThem(name) ? line -> !Secrets.isPlain(line) : Secrets::mayBeOnLine;
+        Predicate<String> risky = SecretHeuristics.isNamedForThem(name) ? line -> !SecretHeuristics.isPlain(line) : SecretHeuristics::mayBeOnLine;
         String header = name.contains(" ") ? name + "\t" : name;
         List<String> diff = new ArrayList<>(List.of("--- " + header, "+++ " + header));
         List<AbstractDelta<String>> deltas = diff(old, now).getDeltas();
@@ -71,7 +71,7 @@ public final class TextDiff {
                             <= end);
             old.subList(shownTo, end).forEach(line -> body.add(" " + line));
             if (body.stream()
-                    .anyMatch(line -> line.startsWith(" ") ? risky.test(line.substring(1)) : Secrets.mayBeIn(line))) {
+                    .anyMatch(line -> line.startsWith(" ") ? risky.test(line.substring(1)) : SecretHeuristics.mayBeIn(line))) {
                 return Optional.empty();
             }
             diff.add("@@ -" + range(oldStart, body, "+") + " +" + range(newStart, body, "-") + " @@");
@@ -88,7 +88,7 @@ public final class TextDiff {
     private static int plainLines(List<String> lines, int from, int step, int most) {
         int count = 0;
         for (int at = from;
-                count < most && at >= 0 && at < lines.size() && Secrets.isPlain(lines.get(at));
+                count < most && at >= 0 && at < lines.size() && SecretHeuristics.isPlain(lines.get(at));
                 at += step) {
             count++;
         }

@@ -1,15 +1,15 @@
 package dev.berth.engine;
 
-import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.MapBuilder;
 import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.tree.YamlWriter;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.PlacementStrategy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -39,8 +39,8 @@ public final class Scenarios {
         return ScenarioReader.read(sources(texts), FileResolver.NONE);
     }
 
-    public static Analysis analyse(String... texts) {
-        return Analysis.of(read(texts), WhatIf.NONE);
+    public static PlanAnalysis analyse(String... texts) {
+        return PlanAnalysis.of(read(texts), WhatIf.NONE);
     }
 
     /** Either of {@link #mixed} and {@link #lived}. */
@@ -70,7 +70,7 @@ public final class Scenarios {
             int max = random.nextInt(4);
             types.put(
                     "type" + type,
-                    new Fields()
+                    new MapBuilder()
                             .put("resources", machine)
                             .put("labels", labels)
                             .put("max_workers", max)
@@ -79,7 +79,7 @@ public final class Scenarios {
             for (int node = random.nextInt(3); node > 0; node--) {
                 String id = "n" + type + node;
                 boolean busy = random.nextBoolean();
-                nodes.add(new Fields()
+                nodes.add(new MapBuilder()
                         .put("id", id)
                         .put("type", "type" + type)
                         .putIf(busy, "available", Map.of("CPU", (int) machine.get("CPU") - 2))
@@ -90,7 +90,7 @@ public final class Scenarios {
                                 List.of(pick("available", "labels.disk", "resources.TPU")))
                         .map());
                 if (busy) {
-                    work.add(new Fields()
+                    work.add(new MapBuilder()
                             .put("name", "on-" + id)
                             .put("kind", "actor")
                             .put("num_cpus", 2)
@@ -100,44 +100,44 @@ public final class Scenarios {
             }
         }
         for (int at = random.nextInt(4); at >= 0; at--) {
-            work.add(new Fields()
+            work.add(new MapBuilder()
                     .putAll(workload("w" + at, 3, random.nextInt(9), true))
                     .putIf(random.nextInt(4) == 0, "ignore", List.of("busy"))
                     .map());
         }
-        Map<String, Object> cluster = new Fields()
+        Map<String, Object> cluster = new MapBuilder()
                 .putIf(!kubernetes, "idle_timeout_s", 60)
                 .putIf(!kubernetes, "node_types", types)
                 .putIf(random.nextInt(10) == 0, "unknown", List.of(pick("nodes", "workloads")))
                 .put("nodes", nodes)
                 .map();
-        Map<String, Object> spec = new Fields()
+        Map<String, Object> spec = new MapBuilder()
                 .put("enableInTreeAutoscaling", random.nextInt(4) > 0)
                 .putIf(random.nextBoolean(), "autoscalerOptions", Map.of("version", pick("v1", "v2")))
                 .put("headGroupSpec", Map.of("template", pod(Map.of("cpu", 1))))
                 .put("workerGroupSpecs", groups)
                 .map();
         return (kubernetes
-                        ? YamlText.document(new Fields()
+                        ? YamlWriter.document(new MapBuilder()
                                         .put("kind", "RayCluster")
                                         .put("spec", spec)
                                         .map()) + "---\n"
                         : "")
-                + YamlText.document(new Fields()
+                + YamlWriter.document(new MapBuilder()
                         .put("cluster", cluster)
                         .put("workloads", work)
                         .map());
     }
 
     private Map<String, Object> group(String name, Map<String, Object> machine, Map<String, Object> labels, int max) {
-        return new Fields()
+        return new MapBuilder()
                 .put("groupName", name)
                 .put("replicas", random.nextInt(3))
                 .put("maxReplicas", max)
                 .put("labels", labels)
                 .put(
                         "template",
-                        pod(new Fields()
+                        pod(new MapBuilder()
                                 .put("cpu", machine.get("CPU"))
                                 .put("nvidia.com/gpu", machine.get("GPU"))
                                 .map()))
@@ -147,7 +147,7 @@ public final class Scenarios {
     private Map<String, Object> pod(Map<String, Object> limits) {
         return Map.of(
                 "spec",
-                new Fields()
+                new MapBuilder()
                         .putIf(random.nextInt(8) == 0, "restartPolicy", "Always")
                         .putIf(random.nextInt(3) == 0, "nodeSelector", Map.of("disk", "ssd"))
                         .put("containers", List.of(Map.of("resources", Map.of("limits", limits))))
@@ -162,7 +162,7 @@ public final class Scenarios {
     private String scenario(int nodes, int workloads, int count, boolean everything) {
         Map<String, Object> types = new LinkedHashMap<>();
         for (int type = random.nextInt(everything ? 3 : 9); type >= (everything ? 1 : 0); type--) {
-            Fields fields = new Fields()
+            MapBuilder fields = new MapBuilder()
                     .put("resources", machine())
                     .put("labels", labels())
                     .put("max_workers", random.nextInt(everything ? 4 : nodes + 5));
@@ -174,7 +174,7 @@ public final class Scenarios {
         if (everything && random.nextBoolean()) {
             types.put(
                     "tpu",
-                    new Fields()
+                    new MapBuilder()
                             .put("resources", Map.of("CPU", 8, "TPU", 4))
                             .put("tpu", Map.of("version", "v4", "topology", "2x2x2"))
                             .put("hosts_per_replica", 2)
@@ -184,7 +184,7 @@ public final class Scenarios {
         }
         List<Object> running = new ArrayList<>();
         for (int node = random.nextInt(nodes + 1); node > 0; node--) {
-            running.add(new Fields()
+            running.add(new MapBuilder()
                     .put("id", "n" + node)
                     .put("resources", machine())
                     .putIf(random.nextInt(3) == 0, "available", Map.of("CPU", random.nextInt(3)))
@@ -196,7 +196,7 @@ public final class Scenarios {
             work.add(workload("w" + at, count, random.nextInt(everything ? 9 : 4), everything));
         }
         if (random.nextInt(3) == 0) {
-            work.add(new Fields()
+            work.add(new MapBuilder()
                     .put("name", "floor")
                     .put("kind", "request_resources")
                     .put(
@@ -204,14 +204,14 @@ public final class Scenarios {
                             Collections.nCopies(1 + random.nextInt(count), Map.of("CPU", 1 + random.nextInt(8))))
                     .map());
         }
-        Fields cluster = new Fields()
+        MapBuilder cluster = new MapBuilder()
                 .putIf(random.nextInt(4) == 0, "max_workers", running.size() + random.nextInt(3 + nodes))
                 .put("node_types", types)
                 .put("nodes", running);
-        Fields settings = new Fields()
+        MapBuilder settings = new MapBuilder()
                 .put("serve_pack_scheduling", random.nextBoolean())
                 .put("autoscaler_sees_fallbacks", random.nextInt(4) == 0);
-        return YamlText.document(new Fields()
+        return YamlWriter.document(new MapBuilder()
                 .put("settings", settings.map())
                 .put("cluster", cluster.map())
                 .put("workloads", work)
@@ -219,7 +219,7 @@ public final class Scenarios {
     }
 
     private Map<String, Object> workload(String name, int count, int kind, boolean slips) {
-        Fields fields = new Fields().put("name", name);
+        MapBuilder fields = new MapBuilder().put("name", name);
         int units = 1 + random.nextInt(count);
         List<Object> fallbacks =
                 random.nextInt(3) == 0 ? List.of(Map.of("label_selector", selector(slips))) : List.of();
@@ -234,7 +234,7 @@ public final class Scenarios {
             case 2, 3 -> {
                 int size = Math.min(units, 6);
                 fields.put("kind", "placement_group")
-                        .put("strategy", pick(Strategy.values()).name())
+                        .put("strategy", pick(PlacementStrategy.values()).name())
                         .put("bundles", Stream.generate(this::need).limit(size).toList())
                         .put(
                                 "bundle_label_selector",
@@ -247,7 +247,7 @@ public final class Scenarios {
                         .put("num_replicas", units)
                         .put(
                                 "ray_actor_options",
-                                new Fields()
+                                new MapBuilder()
                                         .put("label_selector", selector(slips))
                                         .putSome("fallback_strategy", fallbacks)
                                         .map())
@@ -257,7 +257,7 @@ public final class Scenarios {
                                         "placement_group_bundles",
                                         List.of(Map.of("CPU", 2), need()),
                                         "placement_group_strategy",
-                                        pick(Strategy.values()).name()),
+                                        pick(PlacementStrategy.values()).name()),
                                 Map.<String, Object>of()));
             case 5 ->
                 fields.put("kind", "train")
@@ -282,28 +282,28 @@ public final class Scenarios {
     }
 
     private Map<String, Object> machine() {
-        return new Fields()
+        return new MapBuilder()
                 .put("CPU", pick(2, 4, 8, 16))
                 .putIf(random.nextInt(3) == 0, "GPU", pick(1, 2, 8))
                 .map();
     }
 
     private Map<String, Object> labels() {
-        return new Fields()
+        return new MapBuilder()
                 .put("zone", ZONES.get(random.nextInt(3)))
                 .putIf(random.nextBoolean(), "market", pick("spot", "reserved"))
                 .map();
     }
 
     private Map<String, Object> need() {
-        return new Fields()
+        return new MapBuilder()
                 .put("CPU", pick(0.5, 1.0, 1.0, 2.0, 3.0, 12.0))
                 .putIf(random.nextInt(4) == 0, "GPU", pick(0.4, 0.6, 1.0, 2.0))
                 .map();
     }
 
     private Map<String, Object> selector(boolean slips) {
-        return new Fields()
+        return new MapBuilder()
                 .putIf(
                         random.nextInt(3) == 0,
                         "zone",

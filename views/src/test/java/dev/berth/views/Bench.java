@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
-import dev.berth.port.Disk;
-import dev.berth.port.Settings;
-import dev.berth.port.Store;
+import dev.berth.port.UserFiles;
+import dev.berth.port.ConsoleSettings;
+import dev.berth.port.ConsoleStore;
 import dev.berth.resources.Embedded;
 import dev.berth.views.model.Dialogs;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.FilePicker;
-import dev.berth.views.model.Outside;
-import dev.berth.views.model.Result;
-import dev.berth.views.model.Threads;
+import dev.berth.views.model.ConsoleServices;
+import dev.berth.views.model.ShownPlan;
+import dev.berth.views.model.ConsoleThreads;
 import dev.berth.views.model.Workbench;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,18 +26,18 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A workbench without a window, on files in memory. Everything runs at once, unless the planner is held. */
-public final class Bench implements Disk, Store, FilePicker, Dialogs {
+public final class Bench implements UserFiles, ConsoleStore, FilePicker, Dialogs {
     public final Map<Path, Content> files = new HashMap<>();
     public final List<String> questions = new ArrayList<>();
     public final Deque<Runnable> held = new ArrayDeque<>();
     public final Workbench workbench = new Workbench(
-            new Outside(
+            new ConsoleServices(
                     this,
                     this,
                     null,
                     new NoProjects(),
                     this,
-                    new Threads(Runnable::run, this::plan, Runnable::run, Runnable::run)),
+                    new ConsoleThreads(Runnable::run, this::plan, Runnable::run, Runnable::run)),
             this);
     public List<Unsaved> unsaved = List.of();
     public boolean holdsPlanner;
@@ -56,7 +56,7 @@ public final class Bench implements Disk, Store, FilePicker, Dialogs {
         return bench;
     }
 
-    public Result result() {
+    public ShownPlan result() {
         return workbench.planning.current().orElseThrow();
     }
 
@@ -107,12 +107,12 @@ public final class Bench implements Disk, Store, FilePicker, Dialogs {
     }
 
     @Override
-    public Settings settings() {
-        return Settings.DEFAULT;
+    public ConsoleSettings settings() {
+        return ConsoleSettings.DEFAULT;
     }
 
     @Override
-    public void save(Settings settings) {}
+    public void save(ConsoleSettings settings) {}
 
     @Override
     public List<Unsaved> recover() {

@@ -1,9 +1,9 @@
 package dev.berth.views;
 
-import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.source.InputException;
 import dev.berth.port.Project;
-import dev.berth.port.Projects;
+import dev.berth.port.ProjectReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A disk on which no folder is a project. */
-final class NoProjects implements Projects, Projects.View {
+final class NoProjects implements ProjectReader, ProjectReader.View {
     @Override
     public View view(Map<Path, String> open) {
         return this;
@@ -38,17 +38,17 @@ final class NoProjects implements Projects, Projects.View {
     }
 
     @Override
-    public Inputs inputs(List<Path> paths, String environment) {
+    public DryRunInputs inputs(List<Path> paths, String environment) {
         throw new InputException("inputs", "There is no project here.");
     }
 
     @Override
-    public Inputs inputsAt(String revision, List<Path> paths, String environment) {
+    public DryRunInputs inputsAt(String revision, List<Path> paths, String environment) {
         throw new InputException(revision, "There is no repository here.");
     }
 
     @Override
-    public Map<String, Supplier<Inputs>> environmentsAround(List<Path> files) {
+    public Map<String, Supplier<DryRunInputs>> environmentsAround(List<Path> files) {
         return Map.of();
     }
 

@@ -1,8 +1,8 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.autoscale.Decision;
+import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.MapBuilder;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import java.util.List;
@@ -18,10 +18,10 @@ final class AutoscaleCommand extends FilesCommand {
 
     @Override
     int run(DryRun run, InputFiles files) {
-        Decision decision = run.autoscale();
+        ScalingDecision decision = run.autoscale();
         if (json) {
-            List<String> ended = Lists.map(decision.terminate(), Decision.Termination::node);
-            terminal.json(new Fields()
+            List<String> ended = Lists.map(decision.terminate(), ScalingDecision.Termination::node);
+            terminal.json(new MapBuilder()
                     .put("launch", decision.launch())
                     .put("terminate", ended)
                     .put("infeasible", decision.infeasible())
@@ -37,6 +37,6 @@ final class AutoscaleCommand extends FilesCommand {
             text.section("Left over (`berth plan` says why)", List.copyOf(decision.infeasible()));
             text.unknown(run.unreadNeeds());
         }
-        return Exit.of(!decision.infeasible().isEmpty(), !run.unreadNeeds().isEmpty());
+        return ExitStatus.of(!decision.infeasible().isEmpty(), !run.unreadNeeds().isEmpty());
     }
 }

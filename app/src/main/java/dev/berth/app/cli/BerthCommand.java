@@ -4,8 +4,8 @@ import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.source.Spelling;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.source.SpellingSuggestions;
+import dev.berth.engine.tpu.RayRelease;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -54,7 +54,7 @@ public final class BerthCommand implements Callable<Integer> {
 
         @Override
         public String[] getVersion() {
-            return new String[] {"berth " + number() + " (" + RayRules.RECORDED + " rules)"};
+            return new String[] {"berth " + number() + " (" + RayRelease.RECORDED + " rules)"};
         }
     }
 
@@ -104,12 +104,12 @@ public final class BerthCommand implements Callable<Integer> {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setColorScheme(CommandLine.Help.defaultColorScheme(
                         terminal.hasColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
-                .setParameterExceptionHandler((wrong, given) -> Exit.fail(terminal, json, usage(wrong), Exit.BAD_INPUT))
-                .setExecutionExceptionHandler((fault, command, parsed) -> Exit.fail(
+                .setParameterExceptionHandler((wrong, given) -> ExitStatus.fail(terminal, json, usage(wrong), ExitStatus.BAD_INPUT))
+                .setExecutionExceptionHandler((fault, command, parsed) -> ExitStatus.fail(
                         terminal,
                         json,
                         "Berth has a fault here, which is worth reporting with the input: " + fault,
-                        Exit.BAD_INPUT))
+                        ExitStatus.BAD_INPUT))
                 .execute(arguments);
         terminal.out().flush();
         terminal.err().flush();
@@ -122,7 +122,7 @@ public final class BerthCommand implements Callable<Integer> {
                 && !unmatched.isUnknownOption()) {
             String word = unmatched.getUnmatched().get(0);
             return "There is no command " + quote(word) + "."
-                    + Spelling.nearest(
+                    + SpellingSuggestions.nearest(
                                     word,
                                     wrong.getCommandLine().getSubcommands().keySet())
                             .map(near -> " Did you mean " + code(near) + "?")

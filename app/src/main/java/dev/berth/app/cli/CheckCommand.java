@@ -2,7 +2,7 @@ package dev.berth.app.cli;
 
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.MapBuilder;
 import dev.berth.engine.source.Words;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ final class CheckCommand extends FindingsCommand {
             findings.forEach(sarif::add);
             sarif.addUnknown(run, missing);
         } else if (json) {
-            terminal.json(new Fields()
+            terminal.json(new MapBuilder()
                     .put("findings", PlanJson.findings(findings, finding -> List.of()))
                     .putSome("unknown", missing)
                     .map());
@@ -34,6 +34,6 @@ final class CheckCommand extends FindingsCommand {
                     + PlanText.tally(findings)
                     + (missing.isEmpty() ? "" : " · unknown: " + Words.list(missing.keySet(), 4)));
         }
-        return Exit.of(findings.stream().anyMatch(Finding::isError), !missing.isEmpty());
+        return ExitStatus.of(findings.stream().anyMatch(Finding::isError), !missing.isEmpty());
     }
 }

@@ -1,9 +1,9 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.dryrun.Baseline;
-import dev.berth.engine.dryrun.Comparison;
+import dev.berth.engine.dryrun.ComparisonBaseline;
+import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Words;
@@ -92,11 +92,11 @@ final class DiffCommand extends ScenarioCommand {
     int run(DryRun run, InputFiles files) {
         if (comparesReleases()) {
             DryRun own = DryRun.read(run.inputs().on(null));
-            return report(own.scenario().settings().rules().toString(), new Baseline(own, ""), run);
+            return report(own.scenario().settings().rules().toString(), new ComparisonBaseline(own, ""), run);
         }
         if (!before.isEmpty()) {
-            Inputs other = new InputFiles(before, isProject(before) ? environment : null, view, terminal).inputs;
-            return report(Words.list(before, 3), new Baseline(DryRun.read(completed.apply(other)), ""), run);
+            DryRunInputs other = new InputFiles(before, isProject(before) ? environment : null, view, terminal).inputs;
+            return report(Words.list(before, 3), new ComparisonBaseline(DryRun.read(completed.apply(other)), ""), run);
         }
         if (arguments.contains("-")) {
             throw new InputException("-", "Standard input has no revisions. Compare it with --before FILE.");
@@ -104,7 +104,7 @@ final class DiffCommand extends ScenarioCommand {
         String revision = arguments.isEmpty() ? "HEAD" : arguments.get(0);
         return report(
                 revision,
-                Baseline.at(revision, completed.apply(view.inputsAt(revision, files.paths, environment))),
+                ComparisonBaseline.at(revision, completed.apply(view.inputsAt(revision, files.paths, environment))),
                 run);
     }
 
@@ -114,11 +114,11 @@ final class DiffCommand extends ScenarioCommand {
                 .anyMatch(path -> path.endsWith(Project.FILE) || Files.exists(path.resolve(Project.FILE)));
     }
 
-    private int report(String against, Baseline baseline, DryRun after) {
+    private int report(String against, ComparisonBaseline baseline, DryRun after) {
         WhatIf options = whatIf.options(after.scenario());
         DryRun earlier = baseline.run();
-        Comparison comparison =
-                Comparison.of(earlier == null ? null : earlier.analyse(options), after.analyse(options));
+        PlanComparison comparison =
+                PlanComparison.of(earlier == null ? null : earlier.analyse(options), after.analyse(options));
         DiffReport report = new DiffReport(comparison, environment, against, baseline.note());
         if (json) {
             terminal.json(report.json());
@@ -127,6 +127,6 @@ final class DiffCommand extends ScenarioCommand {
         } else {
             report.print(terminal);
         }
-        return Exit.of(comparison.isWorse(), !comparison.newlyUnknown().isEmpty());
+        return ExitStatus.of(comparison.isWorse(), !comparison.newlyUnknown().isEmpty());
     }
 }

@@ -2,7 +2,7 @@ package dev.berth.app.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.dryrun.Comparison;
+import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.source.Lists;
@@ -19,7 +19,7 @@ record DiffMarkdown(DiffReport report) {
     private static final int MOST_ROWS = 15;
 
     List<String> lines() {
-        Comparison all = report.comparison();
+        PlanComparison all = report.comparison();
         String environment = report.environment();
         List<String> lines = new ArrayList<>(List.of(
                 "### " + mark(all) + (environment == null ? "" : span(environment) + " · ") + all.verdict(),
@@ -64,7 +64,7 @@ record DiffMarkdown(DiffReport report) {
         return lines;
     }
 
-    private static String mark(Comparison comparison) {
+    private static String mark(PlanComparison comparison) {
         if (comparison.isWorse()) {
             return "❌ ";
         }

@@ -1,9 +1,9 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.dryrun.Comparison;
-import dev.berth.engine.format.tree.Fields;
-import dev.berth.engine.plan.Cost;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.source.Lists;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,36 +12,36 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison, as JSON and as text. Fields may be added to the JSON, and none renamed or removed. */
-record DiffReport(Comparison comparison, @Nullable String environment, String against, String note) {
-    static String phrase(@Nullable Status status) {
+record DiffReport(PlanComparison comparison, @Nullable String environment, String against, String note) {
+    static String phrase(@Nullable WorkloadStatus status) {
         return status == null ? "-" : status.phrase();
     }
 
     Map<String, Object> json() {
-        Fields launch = new Fields();
+        MapBuilder launch = new MapBuilder();
         comparison
                 .launch()
                 .forEach((type, hosts) -> launch.put(
-                        type, new Fields().put("before", hosts.before()).put("after", hosts.after())));
-        return new Fields()
+                        type, new MapBuilder().put("before", hosts.before()).put("after", hosts.after())));
+        return new MapBuilder()
                 .put("environment", environment)
                 .put("workloads", Lists.map(comparison.workloads(), DiffReport::json))
                 .put("launch", launch)
                 .put(
                         "findings",
-                        new Fields()
+                        new MapBuilder()
                                 .put("new", PlanJson.findings(comparison.added(), finding -> List.of()))
                                 .put("gone", PlanJson.findings(comparison.gone(), finding -> List.of())))
                 .put("node_types", comparison.types())
                 .put(
                         "cost",
-                        Cost.of(comparison.after().plan())
-                                .map(after -> new Fields()
+                        PlanCost.of(comparison.after().plan())
+                                .map(after -> new MapBuilder()
                                         .put(
                                                 "before",
                                                 Optional.ofNullable(comparison.before())
-                                                        .flatMap(then -> Cost.of(then.plan()))
-                                                        .map(Cost::perHour)
+                                                        .flatMap(then -> PlanCost.of(then.plan()))
+                                                        .map(PlanCost::perHour)
                                                         .orElse(null))
                                         .put("after", after.perHour())
                                         .put("unpriced", after.unpriced())
@@ -53,7 +53,7 @@ record DiffReport(Comparison comparison, @Nullable String environment, String ag
                 .map();
     }
 
-    private static Map<String, @Nullable Object> json(Comparison.Shift shift) {
+    private static Map<String, @Nullable Object> json(PlanComparison.Shift shift) {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         map.put("name", shift.name());
         map.put("before", PlanJson.id(shift.before()));
@@ -68,12 +68,12 @@ record DiffReport(Comparison comparison, @Nullable String environment, String ag
                 comparison.verdict() + " · " + (environment == null ? "" : environment + " ") + "against " + against);
         terminal.lines(note);
         if (!comparison.workloads().isEmpty()) {
-            Table table = new Table("WORKLOAD", "CHANGE", "BEFORE", "AFTER");
+            TextTable table = new TextTable("WORKLOAD", "CHANGE", "BEFORE", "AFTER");
             comparison
                     .workloads()
                     .forEach(shift -> table.add(
                             shift.name(),
-                            new Table.Cell(
+                            new TextTable.Cell(
                                     shift.stops() ? Terminal.Style.RED : Terminal.Style.PLAIN,
                                     shift.phrase() + (shift.certain() ? "" : " ?")),
                             phrase(shift.before()),

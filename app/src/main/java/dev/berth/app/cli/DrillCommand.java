@@ -3,14 +3,14 @@ package dev.berth.app.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.capacity.Cures;
-import dev.berth.engine.capacity.Drill;
-import dev.berth.engine.capacity.Progress;
+import dev.berth.engine.capacity.OutageCures;
+import dev.berth.engine.capacity.FailureDrill;
+import dev.berth.engine.capacity.SearchProgress;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.fix.Fix;
-import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.MapBuilder;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.plan.Cost;
+import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import java.util.ArrayList;
@@ -40,20 +40,20 @@ final class DrillCommand extends FilesCommand {
 
     @Override
     int run(DryRun run, InputFiles files) {
-        Drill drill = Drill.of(run, keys, Progress.NONE);
-        List<Drill.Failure> fatal =
+        FailureDrill drill = FailureDrill.of(run, keys, SearchProgress.NONE);
+        List<FailureDrill.Failure> fatal =
                 Lists.filter(drill.failures(), each -> !each.stops().isEmpty());
-        Map<Drill.Failure, List<String>> cures = new HashMap<>();
+        Map<FailureDrill.Failure, List<String>> cures = new HashMap<>();
         fatal.stream()
                 .limit(CURE_EFFORT / Math.max(1, run.scenario().size()))
-                .forEach(each -> cures.put(each, Lists.map(Cures.of(run, each, Progress.NONE), Fix::title)));
+                .forEach(each -> cures.put(each, Lists.map(OutageCures.of(run, each, SearchProgress.NONE), Fix::title)));
         if (json) {
-            terminal.json(new Fields()
+            terminal.json(new MapBuilder()
                     .put(
                             "failures",
                             Lists.map(
                                     drill.failures(),
-                                    each -> new Fields()
+                                    each -> new MapBuilder()
                                             .put("outage", each.outage().toMap())
                                             .put("stops", each.stops())
                                             .put("returns", each.returns())
@@ -74,20 +74,20 @@ final class DrillCommand extends FilesCommand {
             print(drill, fatal, cures);
             new PlanText(terminal).unknown(run.unreadNeeds());
         }
-        return Exit.of(!fatal.isEmpty(), !run.unreadNeeds().isEmpty());
+        return ExitStatus.of(!fatal.isEmpty(), !run.unreadNeeds().isEmpty());
     }
 
-    private void print(Drill drill, List<Drill.Failure> fatal, Map<Drill.Failure, List<String>> cures) {
-        Table table = new Table("FAILURE", "STOPS", "BACK AFTER A LAUNCH", "LAUNCHES", "AN HOUR");
+    private void print(FailureDrill drill, List<FailureDrill.Failure> fatal, Map<FailureDrill.Failure, List<String>> cures) {
+        TextTable table = new TextTable("FAILURE", "STOPS", "BACK AFTER A LAUNCH", "LAUNCHES", "AN HOUR");
         drill.failures()
                 .forEach(each -> table.add(
                         each.title() + (each.takesHead() ? ", with the head" : "") + (each.certain() ? "" : " ?"),
-                        new Table.Cell(Terminal.Style.RED, Words.list(each.stops(), 3)),
+                        new TextTable.Cell(Terminal.Style.RED, Words.list(each.stops(), 3)),
                         Words.list(each.returns(), 3),
                         each.launch().entrySet().stream()
                                 .map(type -> type.getValue() + " " + type.getKey())
                                 .collect(joining(", ")),
-                        each.cost() == null ? "" : Cost.format(each.cost().perHour())));
+                        each.cost() == null ? "" : PlanCost.format(each.cost().perHour())));
         table.print(terminal, "");
         new PlanText(terminal)
                 .section(

@@ -9,7 +9,7 @@ abstract class EditingCommand extends FilesCommand {
     @Option(names = "--write", description = "Apply the diff. All of an environment's files are changed, or none.")
     boolean write;
 
-    private final Patch whole = new Patch();
+    private final FilePatch whole = new FilePatch();
     private Map<String, String> edited = Map.of();
 
     EditingCommand(Terminal terminal) {
@@ -17,8 +17,8 @@ abstract class EditingCommand extends FilesCommand {
     }
 
     /** Takes one scenario's edits, and with {@code --write} applies them. */
-    final Patch accept(DryRun before, DryRun after) {
-        Patch own = new Patch().add(before, after);
+    final FilePatch accept(DryRun before, DryRun after) {
+        FilePatch own = new FilePatch().add(before, after);
         if (write) {
             own.write();
         }

@@ -1,7 +1,7 @@
 package dev.berth.app.cli;
 
 import dev.berth.app.cli.Terminal.Style;
-import dev.berth.engine.explain.Explanation;
+import dev.berth.engine.explain.WorkloadExplanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.source.Lists;
@@ -12,21 +12,21 @@ import java.util.stream.Stream;
 
 /** One workload in depth, for people. */
 record ExplanationText(Terminal terminal) {
-    private static final Table.Cell YES = new Table.Cell(Style.GREEN, "yes");
-    private static final Table.Cell NO = new Table.Cell(Style.RED, "no");
+    private static final TextTable.Cell YES = new TextTable.Cell(Style.GREEN, "yes");
+    private static final TextTable.Cell NO = new TextTable.Cell(Style.RED, "no");
 
-    void print(Explanation explanation) {
-        for (Explanation.Need need : explanation.needs()) {
+    void print(WorkloadExplanation explanation) {
+        for (WorkloadExplanation.Need need : explanation.needs()) {
             terminal.line("");
             String name = explanation.outcome().name() + (need.fallback() == 0 ? "" : ", fallback " + need.fallback());
             terminal.line(Style.BOLD, name + ": " + need.bundle().resources() + " on one node");
             clauses(need.match(), "  ");
             terminal.line("  " + Words.count(need.largeEnough(), "matching node") + " could hold it when empty.");
             terminal.line("");
-            Table grid = new Table(Stream.of(List.of("NODE"), need.checks(), List.of(""))
+            TextTable grid = new TextTable(Stream.of(List.of("NODE"), need.checks(), List.of(""))
                     .flatMap(List::stream)
                     .toArray(String[]::new));
-            for (Explanation.Row row : need.rows()) {
+            for (WorkloadExplanation.Row row : need.rows()) {
                 List<Object> cells = new ArrayList<>(List.of(row.name(), row.verdict()));
                 cells.addAll(1, Lists.map(row.passes(), passes -> passes ? YES : NO));
                 grid.add(cells.toArray());
@@ -42,7 +42,7 @@ record ExplanationText(Terminal terminal) {
     }
 
     void clauses(SelectorMatch match, String indent) {
-        Table table = new Table("CLAUSE", "NODES ALONE", "SO FAR", "TYPES ALONE", "SO FAR");
+        TextTable table = new TextTable("CLAUSE", "NODES ALONE", "SO FAR", "TYPES ALONE", "SO FAR");
         match.steps()
                 .forEach(step -> table.add(
                         step.clause(), step.nodesAlone(), step.nodesSoFar(), step.typesAlone(), step.typesSoFar()));

@@ -15,7 +15,7 @@ abstract class FindingsCommand extends FilesCommand {
         SARIF
     }
 
-    final Sarif sarif = new Sarif();
+    final SarifLog sarif = new SarifLog();
     boolean printsSarif;
 
     FindingsCommand(Terminal terminal) {

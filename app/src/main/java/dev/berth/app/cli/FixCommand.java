@@ -1,10 +1,10 @@
 package dev.berth.app.cli;
 
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fixer;
-import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.MapBuilder;
 import dev.berth.engine.source.Words;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +30,12 @@ final class FixCommand extends EditingCommand {
 
     @Override
     int run(DryRun run, InputFiles files) {
-        Analysis analysis = run.analyse(whatIf.options(run.scenario()));
+        PlanAnalysis analysis = run.analyse(whatIf.options(run.scenario()));
         Fixer.Repair repair = new Fixer(run, analysis, Fixer.THOROUGH).repair();
-        Patch patch = accept(run, repair.run());
+        FilePatch patch = accept(run, repair.run());
         Map<String, String> missing = repair.analysis().missing();
         if (json) {
-            terminal.json(new Fields()
+            terminal.json(new MapBuilder()
                     .putEach(
                             "fixes",
                             repair.applied(),
@@ -55,11 +55,11 @@ final class FixCommand extends EditingCommand {
             missing.forEach((name, reason) -> terminal.message(name + " is unknown: " + reason));
         }
         boolean fails = write ? repair.remaining().stream().anyMatch(Finding::isError) : analysis.fails();
-        return Exit.of(fails, !missing.isEmpty());
+        return ExitStatus.of(fails, !missing.isEmpty());
     }
 
-    private static Fields describe(Finding finding, String title) {
-        return new Fields()
+    private static MapBuilder describe(Finding finding, String title) {
+        return new MapBuilder()
                 .put("rule", finding.rule().id())
                 .put("workload", finding.workload())
                 .put("title", title);

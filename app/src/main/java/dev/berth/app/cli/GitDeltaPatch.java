@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.patch.AbstractDelta;
 import dev.berth.app.project.GitBlobs;
-import dev.berth.port.Disk;
+import dev.berth.port.UserFiles;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -36,7 +36,7 @@ final class GitDeltaPatch {
     private GitDeltaPatch() {}
 
     /** @param path from the repository's root */
-    static List<String> of(String path, Disk.Content before, String after) {
+    static List<String> of(String path, UserFiles.Content before, String after) {
         byte[] old = before.bytes();
         byte[] now = before.with(after).bytes();
         byte[] delta = delta(old, now);

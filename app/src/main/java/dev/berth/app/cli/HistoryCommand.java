@@ -1,11 +1,11 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.capacity.Progress;
-import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.capacity.SearchProgress;
+import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.history.Recording;
-import dev.berth.engine.history.Replay;
+import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.source.InputException;
-import dev.berth.port.History;
+import dev.berth.port.RecordingStore;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,17 +59,17 @@ final class HistoryCommand extends JsonCommand {
 
     @Override
     int execute() {
-        Instant from = since == null ? Instant.EPOCH : Times.time("--since", since);
-        Instant to = until == null ? Instant.MAX : Times.time("--until", until);
+        Instant from = since == null ? Instant.EPOCH : TimeArguments.time("--since", since);
+        Instant to = until == null ? Instant.MAX : TimeArguments.time("--until", until);
         if (from.isAfter(to)) {
             throw new InputException("--since", "This is later than --until.");
         }
-        History history = stores.open(terminal, address, live);
+        RecordingStore history = stores.open(terminal, address, live);
         Recording recording = history.recording();
-        Replay replay = null;
+        RecordingReplay replay = null;
         if (!replayed.isEmpty()) {
-            Inputs files = InputFiles.read(replayed, environment, terminal);
-            replay = history.replay(recording, from, to, files, Progress.NONE);
+            DryRunInputs files = InputFiles.read(replayed, environment, terminal);
+            replay = history.replay(recording, from, to, files, SearchProgress.NONE);
         }
         HistoryReport report = new HistoryReport(recording, from, to, replay);
         if (json) {
@@ -77,6 +77,6 @@ final class HistoryCommand extends JsonCommand {
         } else {
             report.print(terminal);
         }
-        return Exit.OK;
+        return ExitStatus.OK;
     }
 }

@@ -1,11 +1,11 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.format.kind.TenureKeys;
-import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.kind.LiveMetadataKeys;
+import dev.berth.engine.format.tree.MapBuilder;
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.Episode;
+import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.history.Recording;
-import dev.berth.engine.history.Replay;
+import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import java.time.Instant;
@@ -20,7 +20,7 @@ record HistoryReport(
         Recording recording,
         Instant since,
         Instant until,
-        @Nullable Replay replay) {
+        @Nullable RecordingReplay replay) {
 
     private List<ClusterEvent> events() {
         return Lists.filter(
@@ -33,19 +33,19 @@ record HistoryReport(
                 recording.gaps(), gap -> gap.to().isAfter(since) && gap.from().isBefore(until));
     }
 
-    private Replay.@Nullable Verdict verdict(Episode episode) {
+    private RecordingReplay.@Nullable Verdict verdict(WaitingEpisode episode) {
         return replay == null ? null : replay.verdicts().get(episode);
     }
 
-    static Map<String, @Nullable Object> json(Episode episode) {
+    static Map<String, @Nullable Object> json(WaitingEpisode episode) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         fields.put("workload", episode.workload());
         fields.put("job", episode.job());
         fields.put("rule", episode.cause().rule());
         fields.put("from", episode.from().toString());
-        fields.put("to", TenureKeys.text(episode.to()));
+        fields.put("to", LiveMetadataKeys.text(episode.to()));
         fields.put("last_seen", episode.seen().toString());
-        fields.put("submitted", TenureKeys.text(episode.submitted()));
+        fields.put("submitted", LiveMetadataKeys.text(episode.submitted()));
         fields.put("submitter", episode.submitter());
         fields.put("certain", episode.cause().certain());
         fields.put("message", episode.cause().message());
@@ -53,19 +53,19 @@ record HistoryReport(
         return fields;
     }
 
-    private Map<String, @Nullable Object> withVerdict(Episode episode) {
+    private Map<String, @Nullable Object> withVerdict(WaitingEpisode episode) {
         Map<String, @Nullable Object> fields = json(episode);
         Optional.ofNullable(verdict(episode)).ifPresent(verdict -> fields.put("replay", verdict.id()));
         return fields;
     }
 
     Map<String, Object> json() {
-        return new Fields()
+        return new MapBuilder()
                 .put("episodes", Lists.map(recording.episodesIn(since, until), this::withVerdict))
                 .putEach(
                         "events",
                         events(),
-                        event -> new Fields()
+                        event -> new MapBuilder()
                                 .put("time", event.time().toString())
                                 .put("kind", event.kind().id())
                                 .put("subject", event.subject())
@@ -73,13 +73,13 @@ record HistoryReport(
                 .putEach(
                         "gaps",
                         gaps(),
-                        gap -> new Fields()
+                        gap -> new MapBuilder()
                                 .put("from", gap.from().toString())
                                 .put("to", gap.to().toString())
                                 .put("why", gap.why()))
                 .put(
                         "recorded",
-                        new Fields()
+                        new MapBuilder()
                                 .put("cluster", recording.cluster())
                                 .put("from", recording.first().toString())
                                 .put("to", recording.last().toString()))
@@ -87,42 +87,42 @@ record HistoryReport(
                 .map();
     }
 
-    private static Fields json(Replay replay) {
-        Replay.Spending cost = replay.spending();
-        return new Fields()
+    private static MapBuilder json(RecordingReplay replay) {
+        RecordingReplay.Spending cost = replay.spending();
+        return new MapBuilder()
                 .put("moments", replay.moments())
                 .put(
                         "cost",
                         cost == null
                                 ? null
-                                : new Fields()
+                                : new MapBuilder()
                                         .put("recorded", cost.recorded())
                                         .put("replayed", cost.replayed())
                                         .put("unpriced", cost.unpriced()))
-                .put("assumes", Replay.ASSUMPTIONS);
+                .put("assumes", RecordingReplay.ASSUMPTIONS);
     }
 
     void print(Terminal terminal) {
         terminal.line(
                 Terminal.Style.BOLD,
-                recording.cluster() + ", recorded from " + Times.local(recording.first()) + " to "
-                        + Times.local(recording.last()));
-        List<Episode> episodes = recording.episodesIn(since, until);
+                recording.cluster() + ", recorded from " + TimeArguments.local(recording.first()) + " to "
+                        + TimeArguments.local(recording.last()));
+        List<WaitingEpisode> episodes = recording.episodesIn(since, until);
         if (episodes.isEmpty()) {
             terminal.line("No work was seen waiting"
                     + (since.equals(Instant.EPOCH) && until.equals(Instant.MAX) ? "." : " in that period."));
         }
-        for (Episode episode : episodes) {
+        for (WaitingEpisode episode : episodes) {
             terminal.line("");
             terminal.line(
                     Terminal.Style.BOLD,
                     episode.titleAndSubmitter()
                             + "  " + episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + "  "
-                            + Words.duration(episode.length()) + "  " + Times.local(episode.from()) + " to "
-                            + Times.local(episode.end()));
+                            + Words.duration(episode.length()) + "  " + TimeArguments.local(episode.from()) + " to "
+                            + TimeArguments.local(episode.end()));
             terminal.line("  " + episode.cause().message());
             terminal.line(episode.to() == null ? "  It still waited then." : "  Ended: " + episode.ending() + ".");
-            Replay.Verdict verdict = verdict(episode);
+            RecordingReplay.Verdict verdict = verdict(episode);
             if (verdict != null) {
                 terminal.line(
                         verdict.helps() ? Terminal.Style.GREEN : Terminal.Style.YELLOW,
@@ -141,17 +141,17 @@ record HistoryReport(
                         Lists.filter(events(), event -> event.kind() == ClusterEvent.Kind.PUSH), HistoryReport::line));
         text.section(
                 "Gaps",
-                Lists.map(gaps(), gap -> Times.local(gap.from()) + " to " + Times.local(gap.to()) + "  " + gap.why()));
+                Lists.map(gaps(), gap -> TimeArguments.local(gap.from()) + " to " + TimeArguments.local(gap.to()) + "  " + gap.why()));
         if (replay != null) {
             text.section(
                     "Would these files have helped?",
                     List.of(
                             replay.summary(),
-                            Words.count(replay.moments(), "moment") + " were planned. " + Replay.ASSUMPTIONS));
+                            Words.count(replay.moments(), "moment") + " were planned. " + RecordingReplay.ASSUMPTIONS));
         }
     }
 
     private static String line(ClusterEvent event) {
-        return Times.local(event.time()) + "  " + event.phrase();
+        return TimeArguments.local(event.time()) + "  " + event.phrase();
     }
 }

@@ -1,9 +1,9 @@
 package dev.berth.app.cli;
 
-import dev.berth.app.project.LocalProjects;
+import dev.berth.app.project.LocalProjectReader;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
-import dev.berth.port.Failures;
+import dev.berth.port.FailureMessages;
 import dev.berth.port.Project;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +28,7 @@ final class InitCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return Exit.guarding(terminal, false, () -> {
+        return ExitStatus.guarding(terminal, false, () -> {
             Path file = folder.resolve(Project.FILE);
             Location at = Location.startOf(file.toString());
             if (!Files.isDirectory(folder)) {
@@ -37,7 +37,7 @@ final class InitCommand implements Callable<Integer> {
             if (Files.exists(file)) {
                 throw new InputException(at, "This exists already, and was left as it is.");
             }
-            String text = new LocalProjects(terminal.environment())
+            String text = new LocalProjectReader(terminal.environment())
                     .propose(folder)
                     .orElseThrow(
                             () -> new InputException(
@@ -46,12 +46,12 @@ final class InitCommand implements Callable<Integer> {
             try {
                 Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
             } catch (IOException failed) {
-                throw new InputException(at, "Cannot write. " + Failures.describe(failed) + ".");
+                throw new InputException(at, "Cannot write. " + FailureMessages.describe(failed) + ".");
             }
             terminal.lines(text);
             terminal.message(
                     "Wrote " + file + ". Check that each environment lists what runs on it; then `berth plan`.");
-            return Exit.OK;
+            return ExitStatus.OK;
         });
     }
 }

@@ -1,11 +1,11 @@
 package dev.berth.app.cli;
 
-import dev.berth.app.project.LocalProjects;
-import dev.berth.app.store.LocalDisk;
-import dev.berth.engine.dryrun.Inputs;
+import dev.berth.app.project.LocalProjectReader;
+import dev.berth.app.store.LocalFiles;
+import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
-import dev.berth.port.Projects;
+import dev.berth.port.ProjectReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,15 +17,15 @@ final class InputFiles {
     private static final String STANDARD_INPUT = "<stdin>";
 
     final List<Path> paths;
-    final Inputs inputs;
+    final DryRunInputs inputs;
 
-    InputFiles(List<String> arguments, @Nullable String environment, Projects.View view, Terminal terminal) {
+    InputFiles(List<String> arguments, @Nullable String environment, ProjectReader.View view, Terminal terminal) {
         paths = arguments.stream()
                 .filter(argument -> !argument.equals("-"))
                 .distinct()
                 .map(Path::of)
                 .toList();
-        Inputs named = view.inputs(paths, environment);
+        DryRunInputs named = view.inputs(paths, environment);
         List<SourceText> files = new ArrayList<>(named.files());
         if (arguments.contains("-")) {
             // Workloads are submitted in order, so standard input keeps its place among the files.
@@ -37,14 +37,14 @@ final class InputFiles {
                     place,
                     new SourceText(
                             STANDARD_INPUT,
-                            LocalDisk.decode(STANDARD_INPUT, terminal.in()).text()));
+                            LocalFiles.decode(STANDARD_INPUT, terminal.in()).text()));
         }
         inputs = named.with(files).parsedAheadBy(ForkJoinPool.commonPool());
     }
 
     /** For a command that takes no options about its files. */
-    static Inputs read(List<String> arguments, @Nullable String environment, Terminal terminal) {
-        return new InputFiles(arguments, environment, new LocalProjects(terminal.environment()).view(), terminal)
+    static DryRunInputs read(List<String> arguments, @Nullable String environment, Terminal terminal) {
+        return new InputFiles(arguments, environment, new LocalProjectReader(terminal.environment()).view(), terminal)
                 .inputs;
     }
 }

@@ -19,10 +19,10 @@ abstract class JsonCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return Exit.guarding(terminal, json, this::execute);
+        return ExitStatus.guarding(terminal, json, this::execute);
     }
 
     int refuse(String message) {
-        return Exit.fail(terminal, json, message, Exit.BAD_INPUT);
+        return ExitStatus.fail(terminal, json, message, ExitStatus.BAD_INPUT);
     }
 }

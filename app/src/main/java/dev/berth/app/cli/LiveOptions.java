@@ -1,16 +1,16 @@
 package dev.berth.app.cli;
 
-import dev.berth.app.live.Dashboard;
-import dev.berth.app.live.Kubernetes;
-import dev.berth.app.push.RayClusters;
-import dev.berth.app.store.FolderStore;
-import dev.berth.app.store.Home;
+import dev.berth.app.live.DashboardClient;
+import dev.berth.app.live.KubeRayClient;
+import dev.berth.app.push.HttpClusterConnector;
+import dev.berth.app.store.FolderConsoleStore;
+import dev.berth.app.store.DataFolder;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
-import dev.berth.port.Settings;
+import dev.berth.port.ConsoleSettings;
 import dev.berth.port.Snapshot;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,7 +42,7 @@ final class LiveOptions {
     private @Nullable String caFile;
 
     @Option(names = "--timeout", paramLabel = "SECONDS", description = "How long to wait for one answer (default 60).")
-    private int timeout = (int) Dashboard.TIMEOUT.toSeconds();
+    private int timeout = (int) DashboardClient.TIMEOUT.toSeconds();
 
     Duration timeout() {
         return Duration.ofSeconds(Math.max(1, timeout));
@@ -63,7 +63,7 @@ final class LiveOptions {
     }
 
     LiveCluster connect(Terminal terminal, Connection connection) {
-        return new RayClusters(terminal.environment(), timeout()).connect(connection, null);
+        return new HttpClusterConnector(terminal.environment(), timeout()).connect(connection, null);
     }
 
     Snapshot read(Terminal terminal, Connection connection) {
@@ -74,7 +74,7 @@ final class LiveOptions {
 
     /** An address that a saved connection marks read-only is so on the command line too. */
     static Connection guarded(Terminal terminal, Connection connection) {
-        Settings settings = new FolderStore(Home.of(terminal.environment())).settings();
+        ConsoleSettings settings = new FolderConsoleStore(DataFolder.of(terminal.environment())).settings();
         Optional<Connection> saved =
                 Lists.first(settings.connections(), each -> each.readOnly() && each.isAt(connection.address()));
         return new Connection(
@@ -91,8 +91,8 @@ final class LiveOptions {
 
     /** The RayCluster alone, for a plan without a dashboard. */
     SourceText manifest(Terminal terminal, String name) {
-        try (Kubernetes kubernetes = new Kubernetes(connection(""), terminal.environment(), timeout())) {
-            return Kubernetes.asInput(kubernetes.get(Kubernetes.CLUSTERS, name));
+        try (KubeRayClient kubernetes = new KubeRayClient(connection(""), terminal.environment(), timeout())) {
+            return KubeRayClient.asInput(kubernetes.get(KubeRayClient.CLUSTERS, name));
         }
     }
 }

@@ -4,10 +4,10 @@ import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.explain.evidence.Catalog;
+import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.format.kind.LabelReader;
-import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.MapBuilder;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Lists;
@@ -45,13 +45,13 @@ final class MatchCommand extends ScenarioCommand {
                 .filter(Clause::isMisread)
                 .forEach(clause -> terminal.message("berth: Ray misreads " + code(clause.text())
                         + ", and so does this match. Write " + code(clause.intended()) + "."));
-        Catalog catalog = Catalog.of(run.scenario());
+        NodeCatalog catalog = NodeCatalog.of(run.scenario());
         SelectorMatch match = SelectorMatch.of(catalog, selector);
         List<String> nodes =
                 catalog.nodes().nodes(match.nodes()).stream().map(RayNode::id).toList();
         List<String> unsure = match.unsure(catalog).stream().map(RayNode::id).toList();
         if (json) {
-            terminal.json(new Fields()
+            terminal.json(new MapBuilder()
                     .put("clauses", PlanJson.clauses(match))
                     .put("nodes", nodes)
                     .put("uncertain_nodes", unsure)
@@ -80,6 +80,6 @@ final class MatchCommand extends ScenarioCommand {
                         + " may match too, but the autoscaler does not know it.");
             }
         }
-        return nodes.isEmpty() && match.types().isEmpty() ? Exit.WILL_NOT_RUN : Exit.OK;
+        return nodes.isEmpty() && match.types().isEmpty() ? ExitStatus.WILL_NOT_RUN : ExitStatus.OK;
     }
 }

@@ -1,11 +1,11 @@
 package dev.berth.app.cli;
 
-import dev.berth.app.project.LocalProjects;
-import dev.berth.app.store.LocalDisk;
+import dev.berth.app.project.LocalProjectReader;
+import dev.berth.app.store.LocalFiles;
 import dev.berth.engine.source.Lists;
-import dev.berth.port.Disk;
-import dev.berth.port.Histories;
-import dev.berth.port.Projects;
+import dev.berth.port.UserFiles;
+import dev.berth.port.RecordingStores;
+import dev.berth.port.ProjectReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,24 +33,24 @@ final class OpenCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return Exit.guarding(terminal, false, () -> {
-            Disk disk = new LocalDisk();
-            Projects projects = new LocalProjects(terminal.environment());
+        return ExitStatus.guarding(terminal, false, () -> {
+            UserFiles disk = new LocalFiles();
+            ProjectReader projects = new LocalProjectReader(terminal.environment());
             List<Path> paths = Lists.map(files, Path::of);
             // A mistyped name is better told here than behind a window.
-            Lists.filter(paths, Histories::isStore)
+            Lists.filter(paths, RecordingStores::isStore)
                     .forEach(store ->
                             StoreOptions.histories(terminal).open(store).recording());
             paths.stream()
-                    .filter(path -> !Histories.isStore(path))
+                    .filter(path -> !RecordingStores.isStore(path))
                     .filter(path -> !Files.isDirectory(path)
                             || (projects.folderOf(path).isEmpty()
                                     && projects.propose(path).isEmpty()))
                     .flatMap(path -> disk.expand(path).stream())
                     .forEach(disk::read);
             return console.open(paths)
-                    .map(why -> Exit.fail(terminal, false, why, Exit.BAD_INPUT))
-                    .orElse(Exit.OK);
+                    .map(why -> ExitStatus.fail(terminal, false, why, ExitStatus.BAD_INPUT))
+                    .orElse(ExitStatus.OK);
         });
     }
 }

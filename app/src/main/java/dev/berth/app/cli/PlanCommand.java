@@ -6,15 +6,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.LiveState;
-import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.explain.Explanation;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.WorkloadExplanation;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.fix.Fixer;
-import dev.berth.engine.format.tree.Fields;
-import dev.berth.engine.plan.Cost;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.source.InputException;
@@ -61,10 +61,10 @@ final class PlanCommand extends FindingsCommand {
 
     @Override
     int run(DryRun run, InputFiles files) {
-        Analysis analysis = withinBudget(run.analyse(whatIf.options(run.scenario())), run);
-        Cost cost = Cost.of(analysis.plan()).orElse(null);
-        Map<String, Double> shares = cost == null ? Map.of() : Cost.byWorkload(analysis.plan());
-        Explanation explanation = explain == null ? null : Explanation.of(analysis, outcome(analysis.plan(), explain));
+        PlanAnalysis analysis = withinBudget(run.analyse(whatIf.options(run.scenario())), run);
+        PlanCost cost = PlanCost.of(analysis.plan()).orElse(null);
+        Map<String, Double> shares = cost == null ? Map.of() : PlanCost.byWorkload(analysis.plan());
+        WorkloadExplanation explanation = explain == null ? null : WorkloadExplanation.of(analysis, outcome(analysis.plan(), explain));
         PlanDiff diff = run.changes(analysis.plan()).orElse(null);
         LiveState live = LiveState.behind(run).orElse(null);
         Fixer fixer = new Fixer(run, analysis, Fixer.IN_PASSING);
@@ -78,7 +78,7 @@ final class PlanCommand extends FindingsCommand {
                             "cost",
                             cost == null
                                     ? null
-                                    : new Fields()
+                                    : new MapBuilder()
                                             .put("per_hour", cost.perHour())
                                             .put("unpriced", cost.unpriced())
                                             .put("now", cost.now())
@@ -99,13 +99,13 @@ final class PlanCommand extends FindingsCommand {
                 text.section(
                         "Cost",
                         List.of(
-                                cost.phrase() + "; " + Cost.format(cost.now()) + " now, " + Cost.format(cost.atLimits())
+                                cost.phrase() + "; " + PlanCost.format(cost.now()) + " now, " + PlanCost.format(cost.atLimits())
                                         + " at the limits",
                                 Words.list(
                                         shares.entrySet().stream()
                                                 .sorted(Map.Entry.<String, Double>comparingByValue()
                                                         .reversed())
-                                                .map(each -> each.getKey() + " " + Cost.format(each.getValue()))
+                                                .map(each -> each.getKey() + " " + PlanCost.format(each.getValue()))
                                                 .toList(),
                                         8)));
             }
@@ -116,24 +116,24 @@ final class PlanCommand extends FindingsCommand {
                 new ExplanationText(terminal).print(explanation);
             }
         }
-        return Exit.of(analysis.fails(), !analysis.missing().isEmpty());
+        return ExitStatus.of(analysis.fails(), !analysis.missing().isEmpty());
     }
 
-    private Analysis withinBudget(Analysis all, DryRun run) {
+    private PlanAnalysis withinBudget(PlanAnalysis all, DryRun run) {
         if (budget == null) {
             return all;
         }
-        Cost cost = Cost.of(all.plan())
+        PlanCost cost = PlanCost.of(all.plan())
                 .filter(known -> requireNonNull(budget) >= 0)
                 .orElseThrow(() -> new InputException(
                         "--budget", "A budget is 0 or more, and needs prices: add `prices`, or --prices."));
         Origin cluster = all.scenario().cluster().written().scaling();
         Finding over = new Finding(
-                Rule.OVER_BUDGET,
+                RuleId.OVER_BUDGET,
                 cost.perHour() > budget ? Severity.ERROR : Severity.WARNING,
                 null,
                 "",
-                "This plan costs " + cost.phrase() + ", against a budget of " + Cost.format(budget)
+                "This plan costs " + cost.phrase() + ", against a budget of " + PlanCost.format(budget)
                         + ". `berth size` looks for cheaper limits.",
                 cluster == null ? Location.startOf("--budget") : run.kept(cluster.location()),
                 List.of());
@@ -142,8 +142,8 @@ final class PlanCommand extends FindingsCommand {
                 : all.withFindings(Stream.concat(Stream.of(over), all.findings().stream()));
     }
 
-    private static Outcome outcome(Plan plan, String name) {
-        List<String> names = plan.outcomes().stream().map(Outcome::name).toList();
+    private static WorkloadOutcome outcome(Plan plan, String name) {
+        List<String> names = plan.outcomes().stream().map(WorkloadOutcome::name).toList();
         return plan.outcome(name)
                 .orElseThrow(() -> new InputException(
                         "--explain",

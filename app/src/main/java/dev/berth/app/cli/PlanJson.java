@@ -1,20 +1,20 @@
 package dev.berth.app.cli;
 
 import dev.berth.engine.dryrun.LiveState;
-import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.explain.Explanation;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.WorkloadExplanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.explain.room.ServeMaximum;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fix;
-import dev.berth.engine.format.kind.TenureKeys;
-import dev.berth.engine.format.tree.Fields;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.format.kind.LiveMetadataKeys;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
-import dev.berth.engine.plan.Status;
-import dev.berth.engine.plan.Units;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.source.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,18 +28,18 @@ import org.jspecify.annotations.Nullable;
 final class PlanJson {
     private PlanJson() {}
 
-    static Fields plan(Analysis analysis, Function<Finding, List<Fix>> fixes) {
+    static MapBuilder plan(PlanAnalysis analysis, Function<Finding, List<Fix>> fixes) {
         Plan plan = analysis.plan();
         List<Map<String, Object>> slices = Lists.map(
                 Headroom.slices(plan),
-                each -> new Fields()
+                each -> new MapBuilder()
                         .put("shape", each.shape())
                         .put("free", each.free())
                         .put("partly_used", each.partlyUsed())
                         .put("full", each.full())
                         .put("broken", each.broken())
                         .map());
-        return new Fields()
+        return new MapBuilder()
                 .putEach("workloads", plan.outcomes(), outcome -> workload(analysis, outcome))
                 .put("launch", plan.launch())
                 .put("terminate", plan.terminated())
@@ -48,9 +48,9 @@ final class PlanJson {
                 .putSome("notes", analysis.limitsOfCheck());
     }
 
-    private static Fields workload(Analysis analysis, Outcome outcome) {
+    private static MapBuilder workload(PlanAnalysis analysis, WorkloadOutcome outcome) {
         List<Map<String, @Nullable Object>> placements = new ArrayList<>();
-        Units units = outcome.units();
+        UnitPlacements units = outcome.units();
         for (int unit = 0; unit < units.size(); unit++) {
             if (unit > 0
                     && units.node(unit) == units.node(unit - 1)
@@ -65,7 +65,7 @@ final class PlanJson {
         }
         List<String> doubts = analysis.doubtsOf(outcome.name());
         ServeMaximum maximum = analysis.maximums().get(outcome.name());
-        return new Fields()
+        return new MapBuilder()
                 .put("name", outcome.name())
                 .put("kind", outcome.workload().spec().kind())
                 .put("status", outcome.status().id())
@@ -73,25 +73,25 @@ final class PlanJson {
                 .putSome("doubts", doubts)
                 .put("missing", analysis.missing().get(outcome.name()))
                 .putIf(outcome.workload().live(), "live", true)
-                .putSome("about", TenureKeys.write(outcome.workload().tenure()))
+                .putSome("about", LiveMetadataKeys.write(outcome.workload().liveMetadata()))
                 .put("placements", placements)
                 .put("maximum", maximum == null ? null : maximum(maximum));
     }
 
-    static Fields live(LiveState live) {
-        return new Fields()
+    static MapBuilder live(LiveState live) {
+        return new MapBuilder()
                 .putEach(
                         "workloads",
                         live.outcomes().values(),
-                        each -> new Fields()
+                        each -> new MapBuilder()
                                 .put("name", each.name())
                                 .put("status", each.status().id())
                                 .put("down", LiveState.isDown(each.workload())))
                 .put("findings", findings(live.errors(), finding -> List.of()));
     }
 
-    private static Fields maximum(ServeMaximum maximum) {
-        return new Fields()
+    private static MapBuilder maximum(ServeMaximum maximum) {
+        return new MapBuilder()
                 .put("replicas", maximum.replicas())
                 .put("reachable", maximum.reachable())
                 .put("fits", maximum.fits());
@@ -99,7 +99,7 @@ final class PlanJson {
 
     static List<Map<String, Object>> findings(List<Finding> findings, Function<Finding, List<Fix>> fixes) {
         return findings.stream()
-                .map(finding -> new Fields()
+                .map(finding -> new MapBuilder()
                         .put("rule", finding.rule().id())
                         .put("severity", finding.severity().id())
                         .put("workload", finding.workload())
@@ -107,14 +107,14 @@ final class PlanJson {
                         .put("file", finding.location().file())
                         .put("line", finding.location().line())
                         .put("column", finding.location().column())
-                        .putEach("fixes", fixes.apply(finding), fix -> new Fields().put("title", fix.title()))
+                        .putEach("fixes", fixes.apply(finding), fix -> new MapBuilder().put("title", fix.title()))
                         .map())
                 .toList();
     }
 
     static List<Map<String, Object>> clauses(SelectorMatch match) {
         return match.steps().stream()
-                .map(step -> new Fields()
+                .map(step -> new MapBuilder()
                         .put("key", step.clause().key())
                         .put("value", step.clause().text())
                         .put("nodes_alone", step.nodesAlone())
@@ -125,9 +125,9 @@ final class PlanJson {
                 .toList();
     }
 
-    static Map<String, Object> explanation(Explanation explanation) {
+    static Map<String, Object> explanation(WorkloadExplanation explanation) {
         Headroom room = explanation.headroom();
-        return new Fields()
+        return new MapBuilder()
                 .put("name", explanation.outcome().name())
                 .putEach("needs", explanation.needs(), PlanJson::need)
                 .put("reasons", explanation.reasons())
@@ -135,8 +135,8 @@ final class PlanJson {
                 .map();
     }
 
-    private static Fields need(Explanation.Need need) {
-        return new Fields()
+    private static MapBuilder need(WorkloadExplanation.Need need) {
+        return new MapBuilder()
                 .put("fallback", need.fallback())
                 .put("resources", need.bundle().resources().visible().toMap())
                 .put("clauses", clauses(need.match()))
@@ -144,7 +144,7 @@ final class PlanJson {
                 .putEach(
                         "nodes",
                         need.rows(),
-                        row -> new Fields()
+                        row -> new MapBuilder()
                                 .put("id", row.node())
                                 .put("passes", row.passes())
                                 .put("units", row.units())
@@ -152,20 +152,20 @@ final class PlanJson {
                 .put("nodes_left_out", need.rowsLeftOut());
     }
 
-    private static Fields headroom(Headroom room) {
-        return new Fields()
+    private static MapBuilder headroom(Headroom room) {
+        return new MapBuilder()
                 .put("now", room.now())
                 .put("with_scale_up", room.withScaleUp())
                 .put("counted_up_to", room.most());
     }
 
-    static @Nullable String id(@Nullable Status status) {
+    static @Nullable String id(@Nullable WorkloadStatus status) {
         return status == null ? null : status.id();
     }
 
     static List<Map<String, Object>> changes(PlanDiff diff) {
         return diff.workloads().stream()
-                .map(change -> new Fields()
+                .map(change -> new MapBuilder()
                         .put("workload", change.workload())
                         .put("change", change.kind().name().toLowerCase(Locale.ROOT))
                         .put("before", id(change.before()))

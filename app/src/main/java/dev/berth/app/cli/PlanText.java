@@ -1,18 +1,18 @@
 package dev.berth.app.cli;
 
 import dev.berth.app.cli.Terminal.Style;
-import dev.berth.engine.autoscale.Decision;
+import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.dryrun.LiveState;
-import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.Fixer;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Workload;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** A plan and its findings, for people. */
 record PlanText(Terminal terminal) {
     /** What the plan below would hide of the cluster as it is. */
-    void live(LiveState live, Analysis planned) {
+    void live(LiveState live, PlanAnalysis planned) {
         terminal.line(live.isHealthy() ? Style.BOLD : Style.RED, "On the cluster now: " + live.summary());
         planned.plan().outcomes().stream()
                 .flatMap(outcome -> live.hiddenBy(outcome).stream())
@@ -37,14 +37,14 @@ record PlanText(Terminal terminal) {
         terminal.line(Style.BOLD, "With these files");
     }
 
-    void plan(Analysis analysis, @Nullable PlanDiff diff, Fixer fixer) {
+    void plan(PlanAnalysis analysis, @Nullable PlanDiff diff, Fixer fixer) {
         Plan plan = analysis.plan();
         boolean anyLive =
                 plan.outcomes().stream().anyMatch(outcome -> outcome.workload().live());
-        Table table = anyLive
-                ? new Table("WORKLOAD", "KIND", "STATUS", "UNITS", "JOB", "AGE", "WHERE")
-                : new Table("WORKLOAD", "KIND", "STATUS", "UNITS", "WHERE");
-        for (Outcome outcome : plan.outcomes()) {
+        TextTable table = anyLive
+                ? new TextTable("WORKLOAD", "KIND", "STATUS", "UNITS", "JOB", "AGE", "WHERE")
+                : new TextTable("WORKLOAD", "KIND", "STATUS", "UNITS", "WHERE");
+        for (WorkloadOutcome outcome : plan.outcomes()) {
             Style style = switch (outcome.status()) {
                 case PLACED -> Style.GREEN;
                 case SCALE_UP -> Style.BLUE;
@@ -52,16 +52,16 @@ record PlanText(Terminal terminal) {
                 case INFEASIBLE -> Style.RED;
             };
             String doubt = doubtsBesideUnknown(analysis, outcome.name()).isEmpty() ? "" : " ?";
-            Table.Cell status = new Table.Cell(style, outcome.status().phrase() + doubt);
+            TextTable.Cell status = new TextTable.Cell(style, outcome.status().phrase() + doubt);
             Workload workload = outcome.workload();
             List<Object> cells =
                     new ArrayList<>(List.of(outcome.name(), workload.spec().kind(), status, outcome.tally()));
             if (anyLive) {
-                cells.add(workload.live() ? workload.tenure().owner() : new Table.Cell(Style.DIM, "(draft)"));
+                cells.add(workload.live() ? workload.liveMetadata().owner() : new TextTable.Cell(Style.DIM, "(draft)"));
                 cells.add(
-                        workload.live() ? workload.tenure().age(plan.scenario().cluster(), Words::duration) : "");
+                        workload.live() ? workload.liveMetadata().age(plan.scenario().cluster(), Words::duration) : "");
             }
-            cells.add(outcome.status() == Status.UNKNOWN ? "" : plan.where(outcome));
+            cells.add(outcome.status() == WorkloadStatus.UNKNOWN ? "" : plan.where(outcome));
             table.add(cells.toArray());
         }
         if (!plan.outcomes().isEmpty()) {
@@ -69,7 +69,7 @@ record PlanText(Terminal terminal) {
         }
         List<String> doubts = new ArrayList<>();
         List<String> maximums = new ArrayList<>();
-        for (String name : Lists.map(plan.outcomes(), Outcome::name)) {
+        for (String name : Lists.map(plan.outcomes(), WorkloadOutcome::name)) {
             doubtsBesideUnknown(analysis, name).forEach(doubt -> doubts.add(name + ": " + doubt));
             Optional.ofNullable(analysis.maximums().get(name))
                     .ifPresent(most -> maximums.add(name + ": " + most.describe()));
@@ -104,7 +104,7 @@ record PlanText(Terminal terminal) {
     }
 
     /** The status `unknown` says more than any doubt. */
-    private static List<String> doubtsBesideUnknown(Analysis analysis, String workload) {
+    private static List<String> doubtsBesideUnknown(PlanAnalysis analysis, String workload) {
         return analysis.missing().containsKey(workload) ? List.of() : analysis.doubtsOf(workload);
     }
 
@@ -112,16 +112,16 @@ record PlanText(Terminal terminal) {
         section("Unknown", Lists.map(missing.entrySet(), each -> each.getKey() + ": " + each.getValue()));
     }
 
-    void ends(List<Decision.Termination> all) {
+    void ends(List<ScalingDecision.Termination> all) {
         section("Ends", Lists.map(all, ended -> ended.node() + ": " + ended.why()));
     }
 
-    static List<String> launches(Map<String, Integer> hosts, Decision decision) {
+    static List<String> launches(Map<String, Integer> hosts, ScalingDecision decision) {
         return Lists.map(hosts.entrySet(), type -> launch(type.getKey(), type.getValue(), decision));
     }
 
-    private static String launch(String type, int hosts, Decision decision) {
-        List<Decision.Launch> reasons =
+    private static String launch(String type, int hosts, ScalingDecision decision) {
+        List<ScalingDecision.Launch> reasons =
                 Lists.filter(decision.reasons(), reason -> reason.type().equals(type));
         List<String> workloads = reasons.stream()
                 .flatMap(reason -> reason.workloads().stream())

@@ -1,10 +1,10 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
-import dev.berth.port.Proposal;
+import dev.berth.port.PushProposal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,7 +47,7 @@ final class PushCommand extends JsonCommand {
     private Map<String, String> variables = new LinkedHashMap<>();
 
     @Mixin
-    private Consent consent = new Consent();
+    private PushConfirmation consent = new PushConfirmation();
 
     @Mixin
     private LiveOptions live = new LiveOptions();
@@ -58,11 +58,11 @@ final class PushCommand extends JsonCommand {
 
     @Override
     int execute() {
-        Inputs inputs = InputFiles.read(files, environment, terminal);
+        DryRunInputs inputs = InputFiles.read(files, environment, terminal);
         List<SourceText> sources = inputs.rendered();
         Connection connection = LiveOptions.guarded(terminal, live.connection(LiveOptions.address(terminal, address)));
         try (LiveCluster cluster = live.connect(terminal, connection)) {
-            Proposal proposal = cluster.proposePush(sources, inputs.resolver(), variables);
+            PushProposal proposal = cluster.proposePush(sources, inputs.resolver(), variables);
             return consent.carryOut(terminal, json, proposal, force, "Push this to " + connection.address() + "?");
         }
     }

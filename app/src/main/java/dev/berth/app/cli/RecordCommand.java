@@ -3,15 +3,15 @@ package dev.berth.app.cli;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.berth.app.history.LocalHistories;
+import dev.berth.app.history.LocalRecordingStores;
 import dev.berth.app.history.Retention;
-import dev.berth.engine.history.Episode;
+import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Words;
 import dev.berth.port.ClusterException;
 import dev.berth.port.Connection;
-import dev.berth.port.Failures;
-import dev.berth.port.Histories;
+import dev.berth.port.FailureMessages;
+import dev.berth.port.RecordingStores;
 import dev.berth.port.Snapshot;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,7 +48,7 @@ final class RecordCommand implements Callable<Integer> {
             names = "--every",
             paramLabel = "SECONDS",
             description = "The time from one reading to the next (default 15).")
-    private double every = (double) Histories.USUAL_INTERVAL.toSeconds();
+    private double every = (double) RecordingStores.USUAL_INTERVAL.toSeconds();
 
     @Option(
             names = "--keep",
@@ -80,7 +80,7 @@ final class RecordCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return Exit.guarding(terminal, json, () -> {
+        return ExitStatus.guarding(terminal, json, () -> {
             if (!(every >= 1 && every <= Duration.ofDays(1).toSeconds())) {
                 throw new InputException("--every", "Readings are from 1 second to a day apart.");
             }
@@ -88,14 +88,14 @@ final class RecordCommand implements Callable<Integer> {
                 throw new InputException("--max-size", "A store takes at least 1 MB.");
             }
             Duration interval = Duration.ofSeconds(Math.round(every));
-            Duration age = keep == null ? null : Times.length("--keep", keep);
-            Duration lasts = length == null ? null : Times.length("--for", length);
+            Duration age = keep == null ? null : TimeArguments.length("--keep", keep);
+            Duration lasts = length == null ? null : TimeArguments.length("--for", length);
             Connection connection = live.connection(LiveOptions.address(terminal, address));
             // Refuses a malformed address before a file is named after it.
             live.connect(terminal, connection).close();
-            LocalHistories histories = StoreOptions.histories(terminal);
+            LocalRecordingStores histories = StoreOptions.histories(terminal);
             Path file = requireNonNullElseGet(store, () -> histories.storeOf(connection));
-            try (Histories.Recorder recorder = histories
+            try (RecordingStores.Recorder recorder = histories
                     .recorder(
                             file,
                             connection,
@@ -118,18 +118,18 @@ final class RecordCommand implements Callable<Integer> {
                 long next = System.nanoTime() + interval.toNanos();
                 reading.run();
                 if (lasts != null && Duration.ofNanos(next - started).compareTo(lasts) > 0) {
-                    return reached ? Exit.OK : Exit.CLUSTER;
+                    return reached ? ExitStatus.OK : ExitStatus.CLUSTER;
                 }
                 TimeUnit.NANOSECONDS.sleep(next - System.nanoTime());
             }
         } catch (InterruptedException ended) {
             Thread.currentThread().interrupt();
-            return Exit.OK;
+            return ExitStatus.OK;
         }
     }
 
     /** Connects anew each time, since a restarted head may have a new token in Ray's file. */
-    private void read(Connection connection, Histories.Recorder recorder) {
+    private void read(Connection connection, RecordingStores.Recorder recorder) {
         try {
             Path before = recorder.store();
             recorder.add(snapshot(connection, recorder)).forEach(this::print);
@@ -145,20 +145,20 @@ final class RecordCommand implements Callable<Integer> {
                     && (refused.status() == 401 || refused.status() == 403)) {
                 throw refused;
             }
-            String why = Failures.describe(failed);
+            String why = FailureMessages.describe(failed);
             say(why.equals(trouble) ? "" : why + " Trying again.", why);
         }
         terminal.out().flush();
     }
 
-    private Snapshot snapshot(Connection connection, Histories.Recorder recorder) {
+    private Snapshot snapshot(Connection connection, RecordingStores.Recorder recorder) {
         try {
             Snapshot snapshot = live.read(terminal, connection);
             reached = true;
             return snapshot;
         } catch (RuntimeException failed) {
             recorder.miss(
-                    failed instanceof ClusterException ? Failures.describe(failed) : "The cluster could not be read.");
+                    failed instanceof ClusterException ? FailureMessages.describe(failed) : "The cluster could not be read.");
             throw failed;
         }
     }
@@ -166,15 +166,15 @@ final class RecordCommand implements Callable<Integer> {
     private void say(String words, String state) {
         trouble = state;
         if (!words.isEmpty()) {
-            terminal.message("berth: " + Times.local(Instant.now()) + " " + words);
+            terminal.message("berth: " + TimeArguments.local(Instant.now()) + " " + words);
         }
     }
 
-    private void print(Episode episode) {
+    private void print(WaitingEpisode episode) {
         if (json) {
             terminal.json(HistoryReport.json(episode));
-        } else if (!episode.cause().rule().equals(Episode.Cause.STARTING)) {
-            terminal.line(Times.local(episode.end()) + "  " + episode.title() + "  "
+        } else if (!episode.cause().rule().equals(WaitingEpisode.Cause.STARTING)) {
+            terminal.line(TimeArguments.local(episode.end()) + "  " + episode.title() + "  "
                     + (episode.to() == null
                             ? "waits: " + episode.cause().rule()
                             : "waited " + Words.duration(episode.length()) + ": " + episode.ending()));

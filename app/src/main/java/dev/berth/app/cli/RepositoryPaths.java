@@ -1,6 +1,6 @@
 package dev.berth.app.cli;
 
-import dev.berth.app.store.LocalDisk;
+import dev.berth.app.store.LocalFiles;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -11,7 +11,7 @@ final class RepositoryPaths {
 
     /** From the root of the file's repository, else from the working folder; empty for a file under neither. */
     static Optional<String> fromRoot(Path file) {
-        return LocalDisk.repositoryOf(file).flatMap(root -> under(root, file)).or(() -> under(Path.of(""), file));
+        return LocalFiles.repositoryOf(file).flatMap(root -> under(root, file)).or(() -> under(Path.of(""), file));
     }
 
     /** What a patch calls it. The first step is one that {@code git apply} drops and {@code patch -p0} follows. */

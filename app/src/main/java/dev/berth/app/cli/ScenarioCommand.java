@@ -2,17 +2,17 @@ package dev.berth.app.cli;
 
 import static dev.berth.engine.source.Words.quote;
 
-import dev.berth.app.project.LocalProjects;
-import dev.berth.app.store.LocalDisk;
+import dev.berth.app.project.LocalProjectReader;
+import dev.berth.app.store.LocalFiles;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
-import dev.berth.engine.format.scenario.Release;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.format.scenario.RayReleaseDetector;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
 import dev.berth.port.Connection;
 import dev.berth.port.Project;
-import dev.berth.port.Projects;
+import dev.berth.port.ProjectReader;
 import dev.berth.port.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,27 +59,27 @@ abstract class ScenarioCommand extends JsonCommand {
     private LiveOptions live = new LiveOptions();
 
     @Mixin
-    private MomentOptions moment = new MomentOptions();
+    private RecordedMomentOptions moment = new RecordedMomentOptions();
 
     @Mixin
-    private ProgramOptions programs = new ProgramOptions();
+    private ProgramFlags programs = new ProgramFlags();
 
     @Mixin
     private ProjectOptions project = new ProjectOptions();
 
-    private final LocalProjects projects;
-    final Projects.View view;
+    private final LocalProjectReader projects;
+    final ProjectReader.View view;
 
     /** That of the scenario at hand; null outside a project. */
     @Nullable
     String environment;
 
     /** Adds what the options say of programs and of a live cluster, to the scenario at hand. */
-    UnaryOperator<Inputs> completed = UnaryOperator.identity();
+    UnaryOperator<DryRunInputs> completed = UnaryOperator.identity();
 
     ScenarioCommand(Terminal terminal) {
         super(terminal);
-        projects = new LocalProjects(terminal.environment());
+        projects = new LocalProjectReader(terminal.environment());
         view = projects.view();
     }
 
@@ -118,7 +118,7 @@ abstract class ScenarioCommand extends JsonCommand {
                 || project.all
                 || (address == null && live.rayCluster == null && !moment.isGiven());
         List<String> names = files().isEmpty() && wantsProject
-                ? LocalProjects.nearest()
+                ? LocalProjectReader.nearest()
                         .map(folder -> folder.resolve(Project.FILE).toString())
                         .stream()
                         .toList()
@@ -127,7 +127,7 @@ abstract class ScenarioCommand extends JsonCommand {
             return refuse(
                     "Give at least one file, or --address. In a repository, `berth init` writes a berth.yaml to use instead.");
         }
-        UnaryOperator<Inputs> withCluster = cluster();
+        UnaryOperator<DryRunInputs> withCluster = cluster();
         return !each || names.isEmpty()
                 ? runOn(names, withCluster)
                 : highest(
@@ -149,17 +149,17 @@ abstract class ScenarioCommand extends JsonCommand {
         Path path = Path.of(argument);
         return projects.folderOf(path).isPresent()
                 ? List.of(argument)
-                : Lists.map(new LocalDisk().expand(path), Path::toString);
+                : Lists.map(new LocalFiles().expand(path), Path::toString);
     }
 
     /** Goes on after one that fails. */
     private int highest(List<String> names, ToIntFunction<String> work) {
         return names.stream()
-                .mapToInt(name -> Exit.guarding(terminal, json, () -> work.applyAsInt(name)))
-                .reduce(Exit.OK, Exit::worse);
+                .mapToInt(name -> ExitStatus.guarding(terminal, json, () -> work.applyAsInt(name)))
+                .reduce(ExitStatus.OK, ExitStatus::worse);
     }
 
-    private int runOn(List<String> names, UnaryOperator<Inputs> withCluster) {
+    private int runOn(List<String> names, UnaryOperator<DryRunInputs> withCluster) {
         return noting(() -> {
             Project found = names.stream()
                     .flatMap(name -> projects.folderOf(Path.of(name)).stream())
@@ -192,27 +192,27 @@ abstract class ScenarioCommand extends JsonCommand {
         }
     }
 
-    private int runOn(List<String> names, Project.@Nullable Environment chosen, UnaryOperator<Inputs> withCluster) {
+    private int runOn(List<String> names, Project.@Nullable Environment chosen, UnaryOperator<DryRunInputs> withCluster) {
         environment = chosen == null ? null : chosen.name();
         InputFiles files = new InputFiles(names, environment, view, terminal);
         reading(files);
-        UnaryOperator<Inputs> cluster =
+        UnaryOperator<DryRunInputs> cluster =
                 chosen != null && project.live && address == null && !moment.isGiven() ? cluster(chosen) : withCluster;
         List<SourceText> priced =
-                Stream.ofNullable(prices).map(new LocalDisk()::source).toList();
+                Stream.ofNullable(prices).map(new LocalFiles()::source).toList();
         completed = inputs -> programs.over(cluster.apply(inputs.with(
                 Stream.concat(inputs.files().stream(), priced.stream()).toList())));
         int status = run(
                 DryRun.read(
-                        completed.apply(files.inputs).on(rayVersion == null ? null : Release.named(rayVersion)),
+                        completed.apply(files.inputs).on(rayVersion == null ? null : RayReleaseDetector.named(rayVersion)),
                         editsSoFar()),
                 files);
         boolean allowed = allowsUnknown || (chosen != null && chosen.allowsUnknown());
-        return status == Exit.UNKNOWN && allowed ? Exit.OK : status;
+        return status == ExitStatus.UNKNOWN && allowed ? ExitStatus.OK : status;
     }
 
     /** A repository's address gets Ray's token only if the user's own environment names it too. */
-    private UnaryOperator<Inputs> cluster(Project.Environment chosen) {
+    private UnaryOperator<DryRunInputs> cluster(Project.Environment chosen) {
         Connection named = chosen.live();
         if (named == null) {
             throw new InputException(Project.FILE, quote(chosen.name()) + " has no `live` address.");
@@ -230,16 +230,16 @@ abstract class ScenarioCommand extends JsonCommand {
                 named.context()));
     }
 
-    private UnaryOperator<Inputs> cluster(Connection connection) {
+    private UnaryOperator<DryRunInputs> cluster(Connection connection) {
         return on(live.read(terminal, connection));
     }
 
-    private static UnaryOperator<Inputs> on(Snapshot snapshot) {
+    private static UnaryOperator<DryRunInputs> on(Snapshot snapshot) {
         return inputs -> inputs.on(snapshot.running(), snapshot.manifest());
     }
 
     /** Reads the live cluster once, however many scenarios use it. */
-    private UnaryOperator<Inputs> cluster() {
+    private UnaryOperator<DryRunInputs> cluster() {
         if (moment.isGiven()) {
             return on(moment.read(terminal, address, live));
         }

@@ -1,6 +1,6 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.format.scenario.Schema;
+import dev.berth.engine.format.scenario.ScenarioSchema;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -9,6 +9,6 @@ import picocli.CommandLine.Command;
 record SchemaCommand(Terminal terminal) implements Runnable {
     @Override
     public void run() {
-        terminal.lines(Schema.json());
+        terminal.lines(ScenarioSchema.json());
     }
 }

@@ -3,9 +3,9 @@ package dev.berth.app.cli;
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.format.kind.Snippet;
+import dev.berth.engine.format.kind.SnippetFormat;
 import dev.berth.engine.format.scenario.ScenarioWriter;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.tree.YamlWriter;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -29,7 +29,7 @@ final class ShowCommand extends FilesCommand {
             names = "--as",
             paramLabel = "FORM",
             description = "python, serve (config YAML) or job (ray job submit flags).")
-    private @Nullable Snippet form;
+    private @Nullable SnippetFormat form;
 
     @Option(names = "--workload", paramLabel = "NAME", description = "Only this workload; may be repeated.")
     private List<String> names = new ArrayList<>();
@@ -51,7 +51,7 @@ final class ShowCommand extends FilesCommand {
                         .toList());
         if (form == null) {
             print(terminal, json, scenario);
-            return Exit.OK;
+            return ExitStatus.OK;
         }
         List<Workload> suited =
                 scenario.workloads().stream().filter(form::suits).toList();
@@ -63,14 +63,14 @@ final class ShowCommand extends FilesCommand {
         } else {
             terminal.lines(form.write(suited, scenario.rules()));
         }
-        return Exit.OK;
+        return ExitStatus.OK;
     }
 
     static void print(Terminal terminal, boolean json, Scenario scenario) {
         if (json) {
             terminal.json(ScenarioWriter.toMap(scenario));
         } else {
-            terminal.lines(YamlText.document(ScenarioWriter.toMap(scenario)));
+            terminal.lines(YamlWriter.document(ScenarioWriter.toMap(scenario)));
         }
     }
 }

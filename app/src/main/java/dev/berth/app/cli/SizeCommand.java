@@ -1,9 +1,9 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.capacity.Progress;
-import dev.berth.engine.capacity.Sizing;
+import dev.berth.engine.capacity.SearchProgress;
+import dev.berth.engine.capacity.LimitSizing;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.tree.MapBuilder;
 import dev.berth.engine.source.InputException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -49,11 +49,11 @@ final class SizeCommand extends EditingCommand {
 
     @Override
     int run(DryRun run, InputFiles files) {
-        Sizing.Result result = Sizing.of(run, quotas, survives, keepsRoom, Progress.NONE);
-        Sizing sizing = result.sizing();
+        LimitSizing.Result result = LimitSizing.of(run, quotas, survives, keepsRoom, SearchProgress.NONE);
+        LimitSizing sizing = result.sizing();
         if (sizing == null) {
             if (json) {
-                terminal.json(new Fields()
+                terminal.json(new MapBuilder()
                         .put("limits", Map.of())
                         .put("optimal", false)
                         .put("note", result.whyNone())
@@ -61,9 +61,9 @@ final class SizeCommand extends EditingCommand {
             } else {
                 terminal.message(result.whyNone());
             }
-            return Exit.WILL_NOT_RUN;
+            return ExitStatus.WILL_NOT_RUN;
         }
-        Patch patch =
+        FilePatch patch =
                 accept(run, sizing.fix() == null ? run : run.with(sizing.fix().applyTo(run.sources())));
         if (write && sizing.fix() == null && !sizing.changes().isEmpty()) {
             throw new InputException(
@@ -72,15 +72,15 @@ final class SizeCommand extends EditingCommand {
                             + String.join("; ", sizing.changes()) + ".");
         }
         if (json) {
-            Fields limits = new Fields();
+            MapBuilder limits = new MapBuilder();
             sizing.types()
                     .forEach(type -> limits.put(
                             type.name(),
-                            new Fields()
+                            new MapBuilder()
                                     .put("min_workers", type.minWorkers())
                                     .put("max_workers", type.maxWorkers())
                                     .map()));
-            terminal.json(new Fields()
+            terminal.json(new MapBuilder()
                     .put("limits", limits.map())
                     .put("per_hour", sizing.cost().perHour())
                     .put("lower_bound", sizing.lowerBound())
@@ -94,6 +94,6 @@ final class SizeCommand extends EditingCommand {
 
             Stream.concat(sizing.changes().stream(), sizing.summary().stream()).forEach(terminal::message);
         }
-        return Exit.of(false, sizing.awaitsUnknownWork());
+        return ExitStatus.of(false, sizing.awaitsUnknownWork());
     }
 }

@@ -1,7 +1,7 @@
 package dev.berth.app.cli;
 
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.port.Snapshot;
 import java.util.List;
@@ -25,7 +25,7 @@ final class SnapshotCommand extends JsonCommand {
     private LiveOptions live = new LiveOptions();
 
     @Mixin
-    private MomentOptions moment = new MomentOptions();
+    private RecordedMomentOptions moment = new RecordedMomentOptions();
 
     SnapshotCommand(Terminal terminal) {
         super(terminal);
@@ -39,8 +39,8 @@ final class SnapshotCommand extends JsonCommand {
         DryRun run = DryRun.read(snapshot.with(List.of(), FileResolver.NONE));
         ShowCommand.print(terminal, json, run.scenario());
         run.check().stream()
-                .filter(finding -> finding.rule() == Rule.INCOMPLETE_SNAPSHOT && finding.workload() == null)
+                .filter(finding -> finding.rule() == RuleId.INCOMPLETE_SNAPSHOT && finding.workload() == null)
                 .forEach(finding -> terminal.message("berth: " + finding.message()));
-        return Exit.OK;
+        return ExitStatus.OK;
     }
 }

@@ -3,11 +3,11 @@ package dev.berth.app.cli;
 import static dev.berth.engine.source.Words.codes;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.app.history.LocalHistories;
-import dev.berth.app.live.Dashboard;
-import dev.berth.app.push.RayClusters;
+import dev.berth.app.history.LocalRecordingStores;
+import dev.berth.app.live.DashboardClient;
+import dev.berth.app.push.HttpClusterConnector;
 import dev.berth.engine.source.InputException;
-import dev.berth.port.History;
+import dev.berth.port.RecordingStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,12 +23,12 @@ final class StoreOptions {
     @Nullable
     Path store;
 
-    static LocalHistories histories(Terminal terminal) {
-        return new RayClusters(terminal.environment(), Dashboard.TIMEOUT).histories();
+    static LocalRecordingStores histories(Terminal terminal) {
+        return new HttpClusterConnector(terminal.environment(), DashboardClient.TIMEOUT).histories();
     }
 
-    History open(Terminal terminal, @Nullable String address, LiveOptions live) {
-        LocalHistories histories = histories(terminal);
+    RecordingStore open(Terminal terminal, @Nullable String address, LiveOptions live) {
+        LocalRecordingStores histories = histories(terminal);
         Path first = store != null ? store : ofAddress(histories, terminal, address, live);
         List<Path> family = histories.familyOf(first);
         if (family.size() > 1) {
@@ -39,7 +39,7 @@ final class StoreOptions {
     }
 
     private static Path ofAddress(
-            LocalHistories histories, Terminal terminal, @Nullable String address, LiveOptions live) {
+            LocalRecordingStores histories, Terminal terminal, @Nullable String address, LiveOptions live) {
         String named =
                 requireNonNullElse(address, terminal.environment().getOrDefault(LiveOptions.ADDRESS_VARIABLE, ""));
         Path own = histories.storeOf(live.connection(named));

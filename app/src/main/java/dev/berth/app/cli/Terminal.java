@@ -1,6 +1,6 @@
 package dev.berth.app.cli;
 
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.tree.YamlWriter;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.List;
@@ -79,7 +79,7 @@ public record Terminal(
     }
 
     void json(Object value) {
-        out.println(YamlText.inline(value, true));
+        out.println(YamlWriter.inline(value, true));
     }
 
     void message(String text) {

@@ -3,11 +3,11 @@ package dev.berth.app.cli;
 import static dev.berth.engine.source.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.app.live.Dashboard;
-import dev.berth.app.push.RayClusters;
-import dev.berth.engine.format.tree.Fields;
+import dev.berth.app.live.DashboardClient;
+import dev.berth.app.push.HttpClusterConnector;
+import dev.berth.engine.format.tree.MapBuilder;
 import dev.berth.engine.source.Lists;
-import dev.berth.port.Clusters;
+import dev.berth.port.ClusterConnector;
 import dev.berth.port.Connection;
 import dev.berth.port.LiveCluster;
 import java.util.List;
@@ -43,7 +43,7 @@ final class UndoCommand extends JsonCommand {
     private boolean forget;
 
     @Mixin
-    private Consent consent = new Consent();
+    private PushConfirmation consent = new PushConfirmation();
 
     UndoCommand(Terminal terminal) {
         super(terminal);
@@ -51,15 +51,15 @@ final class UndoCommand extends JsonCommand {
 
     @Override
     int execute() {
-        Clusters clusters = new RayClusters(terminal.environment(), Dashboard.TIMEOUT);
-        List<Clusters.PastPush> history = clusters.history();
+        ClusterConnector clusters = new HttpClusterConnector(terminal.environment(), DashboardClient.TIMEOUT);
+        List<ClusterConnector.PastPush> history = clusters.history();
         if (list) {
             return list(history);
         }
         if (forget && id == null) {
             return refuse("--forget takes the ID of a push. See `berth undo --list`.");
         }
-        Clusters.PastPush push = history.stream()
+        ClusterConnector.PastPush push = history.stream()
                 .filter(each -> id == null ? each.undoable() : each.id().equals(id))
                 .findFirst()
                 .orElse(null);
@@ -87,13 +87,13 @@ final class UndoCommand extends JsonCommand {
         }
     }
 
-    private int list(List<Clusters.PastPush> history) {
+    private int list(List<ClusterConnector.PastPush> history) {
         if (json) {
-            Fields all = new Fields()
+            MapBuilder all = new MapBuilder()
                     .putEach(
                             "pushes",
                             history,
-                            push -> new Fields()
+                            push -> new MapBuilder()
                                     .put("id", push.id())
                                     .put("time", push.time().toString())
                                     .put("address", push.connection().address())
@@ -101,11 +101,11 @@ final class UndoCommand extends JsonCommand {
                                     .put("changes", push.changes()));
             terminal.json(all.map());
         } else {
-            Table table = new Table("ID", "CLUSTER", "STATE", "CHANGES");
+            TextTable table = new TextTable("ID", "CLUSTER", "STATE", "CHANGES");
             history.forEach(push ->
                     table.add(push.id(), push.connection().address(), push.state(), String.join("; ", push.changes())));
             table.print(terminal, "");
         }
-        return Exit.OK;
+        return ExitStatus.OK;
     }
 }

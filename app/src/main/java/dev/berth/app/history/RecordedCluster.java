@@ -16,7 +16,7 @@ record RecordedCluster(
         Instant lastReading,
         @Nullable String headHost,
         @Nullable String uid) {
-    static RecordedCluster of(Database database) {
+    static RecordedCluster of(RecordingDatabase database) {
         List<String> sessions = database.rows("SELECT DISTINCT session FROM spans", row -> row.getString(1));
         Instant last = Instant.ofEpochSecond(database.number("SELECT max(last) FROM spans"));
         RecordedCluster unnamed = new RecordedCluster(sessions, last, null, null);
@@ -33,7 +33,7 @@ record RecordedCluster(
                 .orElse(unnamed);
     }
 
-    static void write(Database database, Snapshot reading) {
+    static void write(RecordingDatabase database, Snapshot reading) {
         Snapshot.Head head = reading.head();
         database.execute("CREATE TABLE IF NOT EXISTS identity (one INTEGER PRIMARY KEY, head_host TEXT, uid TEXT)");
         database.execute(

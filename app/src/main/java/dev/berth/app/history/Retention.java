@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 public record Retention(Duration age, long bytes) {
     public static final Retention USUAL = new Retention(Duration.ofDays(14), 500_000_000);
 
-    static Retention of(Database database) {
+    static Retention of(RecordingDatabase database) {
         return database
                 .rows(
                         "SELECT keep_s, most_bytes FROM recording",
@@ -19,7 +19,7 @@ public record Retention(Duration age, long bytes) {
     }
 
     /** Drops the oldest readings, up to a whole frame. Returns whether the store is still too large. */
-    boolean prune(Database database, Instant now) {
+    boolean prune(RecordingDatabase database, Instant now) {
         long first = database.number("SELECT min(time) FROM frames");
         long aged = database.number("SELECT max(time) FROM frames WHERE whole AND time <= ?", now.minus(age));
         if (aged > first) {
@@ -40,13 +40,13 @@ public record Retention(Duration age, long bytes) {
         return false;
     }
 
-    private boolean isExceeded(Database database) {
+    private boolean isExceeded(RecordingDatabase database) {
         return database.number(
                         "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size")
                 > bytes;
     }
 
-    private static void dropBefore(Database database, long time) {
+    private static void dropBefore(RecordingDatabase database, long time) {
         Stream.of(
                         "DELETE FROM frames WHERE time < ?1",
                         "DELETE FROM levels WHERE time < ?1",

@@ -5,11 +5,11 @@ import static dev.berth.engine.source.Words.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.berth.app.store.Home;
-import dev.berth.app.store.LocalDisk;
-import dev.berth.engine.format.tree.Documents;
-import dev.berth.engine.format.tree.Morph;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.app.store.DataFolder;
+import dev.berth.app.store.LocalFiles;
+import dev.berth.engine.format.tree.DocumentParser;
+import dev.berth.engine.format.tree.DocumentRewriter;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.SourceText;
 import java.io.File;
@@ -35,7 +35,7 @@ record KubeConfig(Section cluster, Section user, String namespace) {
 
         Optional<String> contentOf(String key) {
             return text(key)
-                    .map(name -> new LocalDisk().read(file.resolveSibling(name)).text());
+                    .map(name -> new LocalFiles().read(file.resolveSibling(name)).text());
         }
 
         /** From {@code KEY-data}, or else the file that {@code KEY} names. */
@@ -62,7 +62,7 @@ record KubeConfig(Section cluster, Section user, String namespace) {
     static KubeConfig load(Map<String, String> environment, @Nullable String wanted) {
         String given = environment.getOrDefault("KUBECONFIG", "");
         String paths =
-                given.isEmpty() ? Home.user(environment).resolve(".kube/config").toString() : given;
+                given.isEmpty() ? DataFolder.user(environment).resolve(".kube/config").toString() : given;
         List<Section> files = Arrays.stream(paths.split(File.pathSeparator))
                 .filter(name -> !name.isEmpty())
                 .map(name -> Path.of(name).toAbsolutePath())
@@ -97,10 +97,10 @@ record KubeConfig(Section cluster, Section user, String namespace) {
     }
 
     private static Section parse(Path file) {
-        SourceText text = new LocalDisk().source(file);
+        SourceText text = new LocalFiles().source(file);
         try {
-            List<Value> documents = Documents.parse(text);
-            return new Section(Json.tree(documents.isEmpty() ? null : Morph.plain(documents.get(0))), file);
+            List<DocumentValue> documents = DocumentParser.parse(text);
+            return new Section(Json.tree(documents.isEmpty() ? null : DocumentRewriter.plain(documents.get(0))), file);
         } catch (InputException broken) {
             throw new InputException(broken.location(), "This kubeconfig cannot be read. Does kubectl work with it?");
         }

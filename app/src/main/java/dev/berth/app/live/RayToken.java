@@ -1,7 +1,7 @@
 package dev.berth.app.live;
 
-import dev.berth.app.store.Home;
-import dev.berth.app.store.LocalDisk;
+import dev.berth.app.store.DataFolder;
+import dev.berth.app.store.LocalFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -17,11 +17,11 @@ public final class RayToken {
             return Optional.of(given);
         }
         String named = environment.getOrDefault("RAY_AUTH_TOKEN_PATH", "");
-        Path file = named.isBlank() ? Home.user(environment).resolve(".ray/auth_token") : Path.of(named);
+        Path file = named.isBlank() ? DataFolder.user(environment).resolve(".ray/auth_token") : Path.of(named);
         // That file is there whichever cluster is meant, so Ray sends it only in token mode.
         boolean tokenMode = "token".equalsIgnoreCase(environment.get("RAY_AUTH_MODE"));
         return named.isBlank() && !(tokenMode && Files.exists(file))
                 ? Optional.empty()
-                : Optional.of(new LocalDisk().read(file).text());
+                : Optional.of(new LocalFiles().read(file).text());
     }
 }

@@ -3,7 +3,7 @@ package dev.berth.app.live;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
@@ -26,30 +26,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a cluster's routes into one scenario. */
 public final class SnapshotReader {
-    private final Dashboard dashboard;
-    private final Set<String> unknown = new TreeSet<>(Set.of(Unknowns.NODE_TYPES));
+    private final DashboardClient dashboard;
+    private final Set<String> unknown = new TreeSet<>(Set.of(UnknownFields.NODE_TYPES));
 
-    private final Set<Reading.Gap> gaps = EnumSet.noneOf(Reading.Gap.class);
+    private final Set<ClusterReading.Gap> gaps = EnumSet.noneOf(ClusterReading.Gap.class);
 
-    private SnapshotReader(Dashboard dashboard) {
+    private SnapshotReader(DashboardClient dashboard) {
         this.dashboard = dashboard;
     }
 
-    public static Reading read(Dashboard dashboard, @Nullable ObjectNode rayCluster) {
+    public static ClusterReading read(DashboardClient dashboard, @Nullable ObjectNode rayCluster) {
         return new SnapshotReader(dashboard).read(rayCluster);
     }
 
     /** The cluster as it runs now, with no manifest and no draft. */
-    public static Scenario running(Dashboard dashboard) {
+    public static Scenario running(DashboardClient dashboard) {
         return read(dashboard, null).snapshot().running().scenario();
     }
 
-    private Reading read(@Nullable ObjectNode rayCluster) {
+    private ClusterReading read(@Nullable ObjectNode rayCluster) {
         JsonNode version = dashboard.version();
         Instant taken = Instant.now();
         // Unfiltered, because Ray counts the nodes that it cuts off as filtered out.
-        Dashboard.Rows list = list("nodes");
-        lacks(!list.complete(), Reading.Gap.NODES, Unknowns.NODES);
+        DashboardClient.Rows list = list("nodes");
+        lacks(!list.complete(), ClusterReading.Gap.NODES, UnknownFields.NODES);
         List<JsonNode> alive = list.rows().stream()
                 .filter(row -> Json.has(row, "state", "ALIVE"))
                 .sorted(Comparator.<JsonNode, Boolean>comparing(
@@ -61,38 +61,38 @@ public final class SnapshotReader {
                 optional(dashboard::nodeSummary).orElse(Json.object()).path("data");
         JsonNode usage = summary.path("nodeLogicalResources");
         if (ids(alive).stream()
-                .anyMatch(id -> UsageText.taken(usage.path(id).asText("")).isEmpty())) {
-            gaps.add(Reading.Gap.USAGE);
+                .anyMatch(id -> NodeUsageParser.taken(usage.path(id).asText("")).isEmpty())) {
+            gaps.add(ClusterReading.Gap.USAGE);
         }
         Optional<String> statusText = optional(() -> dashboard
                 .get(dashboard.route("api", "cluster_status").addQueryParameter("format", "1"))
                 .at("/data/clusterStatus")
                 .asText(""));
-        StatusText status = new StatusText(statusText.orElse(""));
+        RayStatusParser status = new RayStatusParser(statusText.orElse(""));
         Optional<Boolean> v1 = optional(() -> dashboard
                 .get(dashboard.route("api", "cluster_status"))
                 .at("/data/clusterStatus")
                 .isObject());
-        lacks(statusText.isEmpty() || v1.isEmpty(), Reading.Gap.STATUS, Unknowns.WORKLOADS);
-        lacks(gaps.contains(Reading.Gap.STATUS), Reading.Gap.STATUS, "autoscaler");
-        Dashboard.Rows groupList = list("placement_groups", "state != REMOVED");
+        lacks(statusText.isEmpty() || v1.isEmpty(), ClusterReading.Gap.STATUS, UnknownFields.WORKLOADS);
+        lacks(gaps.contains(ClusterReading.Gap.STATUS), ClusterReading.Gap.STATUS, "autoscaler");
+        DashboardClient.Rows groupList = list("placement_groups", "state != REMOVED");
         List<JsonNode> groups = Lists.filter(groupList.rows(), group -> !Json.has(group, "state", "REMOVED"));
-        Dashboard.Rows actors = actors();
-        Dashboard.Rows tasks = list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED");
+        DashboardClient.Rows actors = actors();
+        DashboardClient.Rows tasks = list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED");
         Optional<JsonNode> serve = optional(this::serve);
-        boolean replicasUnseen = !actors.complete() || LiveServe.lacksAReplicasGroup(actors.rows(), groups);
-        lacks(serve.isEmpty() || (!groupList.complete() && replicasUnseen), Reading.Gap.SERVE, Unknowns.WORKLOADS);
+        boolean replicasUnseen = !actors.complete() || LiveServeReader.lacksAReplicasGroup(actors.rows(), groups);
+        lacks(serve.isEmpty() || (!groupList.complete() && replicasUnseen), ClusterReading.Gap.SERVE, UnknownFields.WORKLOADS);
         boolean singlesWhole = actors.complete() && tasks.complete();
         long waiting = groups.stream()
                 .filter(group -> !Json.has(group, "state", "CREATED"))
                 .count();
         // Ray's status counts all that is pending, so it tells whether a list lacks what competes for new nodes.
         boolean groupsUnseen = !groupList.complete() && status.pendingGroups() > waiting;
-        lacks(groupsUnseen || (!singlesWhole && status.hasPendingSingles()), Reading.Gap.PENDING, Unknowns.WORKLOADS);
+        lacks(groupsUnseen || (!singlesWhole && status.hasPendingSingles()), ClusterReading.Gap.PENDING, UnknownFields.WORKLOADS);
 
         Set<String> listed = ids(list.rows());
         LiveScenario live = new LiveScenario(dashboard.address());
-        Jobs jobs = new Jobs(
+        JobOwnership jobs = new JobOwnership(
                 orElse(dashboard::jobs, Json.array()),
                 actors.rows().isEmpty()
                         ? List.of()
@@ -101,22 +101,22 @@ public final class SnapshotReader {
                                         .list("tasks", "type = ACTOR_CREATION_TASK")
                                         .rows(),
                                 List.of()));
-        LiveWork work =
-                new LiveWork(live, ids(alive), jobs, id -> !list.complete() && !id.isEmpty() && !listed.contains(id));
+        LiveWorkReader work =
+                new LiveWorkReader(live, ids(alive), jobs, id -> !list.complete() && !id.isEmpty() && !listed.contains(id));
         work.addGroups(groups, status);
         Map<String, JsonNode> groupsByName = new HashMap<>();
         groups.forEach(group -> groupsByName.put(group.path("name").asText(""), group));
-        serve.ifPresent(answer -> new LiveServe(live, work, groupsByName).addAll(answer.path("applications")));
+        serve.ifPresent(answer -> new LiveServeReader(live, work, groupsByName).addAll(answer.path("applications")));
         work.addSingles("actor", actors.rows(), "PENDING_CREATION");
         work.addSingles("task", tasks.rows(), "PENDING_NODE_ASSIGNMENT");
         work.addRequest(status.requested());
         if (!work.isComplete() || !singlesWhole || !groupList.complete()) {
-            unknown.add(Unknowns.WORKLOADS);
+            unknown.add(UnknownFields.WORKLOADS);
         }
-        Holdings holdings = new Holdings(groups, actors.rows());
-        Map<String, String> names = LiveNodes.names(alive, summary.path("summary"));
-        alive.forEach(row -> LiveNodes.add(live, row, names, usage, holdings));
-        Cluster.Scaling scaling = gaps.contains(Reading.Gap.STATUS) || !v1.orElse(false)
+        NodeHoldings holdings = new NodeHoldings(groups, actors.rows());
+        Map<String, String> names = LiveNodeReader.names(alive, summary.path("summary"));
+        alive.forEach(row -> LiveNodeReader.add(live, row, names, usage, holdings));
+        Cluster.Scaling scaling = gaps.contains(ClusterReading.Gap.STATUS) || !v1.orElse(false)
                 ? Cluster.Scaling.V2
                 : status.namesNodeTypes() ? Cluster.Scaling.V1 : Cluster.Scaling.NONE;
         live.finish(
@@ -127,15 +127,15 @@ public final class SnapshotReader {
                 taken.truncatedTo(ChronoUnit.SECONDS));
         Snapshot snapshot = new Snapshot(
                 live,
-                rayCluster == null ? null : Kubernetes.asInput(rayCluster),
+                rayCluster == null ? null : KubeRayClient.asInput(rayCluster),
                 version.path("session_name").asText(),
                 taken,
-                LiveNodes.head(alive, summary.path("summary")).orElse(null),
+                LiveNodeReader.head(alive, summary.path("summary")).orElse(null),
                 rayCluster == null ? null : rayCluster.at("/metadata/uid").textValue());
-        return new Reading(snapshot, serve.orElse(Json.object()), gaps);
+        return new ClusterReading(snapshot, serve.orElse(Json.object()), gaps);
     }
 
-    private void lacks(boolean lacking, Reading.Gap gap, String field) {
+    private void lacks(boolean lacking, ClusterReading.Gap gap, String field) {
         if (lacking) {
             gaps.add(gap);
             unknown.add(field);
@@ -155,23 +155,23 @@ public final class SnapshotReader {
     }
 
     /** State by state, since only `=` keeps the dead from filling the list; in the order of a life, so that none slips between. */
-    private Dashboard.Rows actors() {
+    private DashboardClient.Rows actors() {
         Map<String, JsonNode> byId = new TreeMap<>();
         boolean complete = true;
         for (String state : List.of("PENDING_CREATION", "RESTARTING", "ALIVE")) {
-            Dashboard.Rows list = list("actors", "state = " + state);
+            DashboardClient.Rows list = list("actors", "state = " + state);
             list.rows().forEach(row -> byId.put(row.path("actor_id").asText(), row));
             complete &= list.complete();
         }
-        return new Dashboard.Rows(List.copyOf(byId.values()), complete);
+        return new DashboardClient.Rows(List.copyOf(byId.values()), complete);
     }
 
     private static Set<String> ids(List<JsonNode> nodes) {
         return nodes.stream().map(row -> row.path("node_id").asText()).collect(Collectors.toSet());
     }
 
-    private Dashboard.Rows list(String name, String... filters) {
-        return optional(() -> dashboard.list(name, filters)).orElse(new Dashboard.Rows(List.of(), false));
+    private DashboardClient.Rows list(String name, String... filters) {
+        return optional(() -> dashboard.list(name, filters)).orElse(new DashboardClient.Rows(List.of(), false));
     }
 
     /** For names and ages, on which no plan rests. */

@@ -3,7 +3,7 @@ package dev.berth.app.project;
 import static dev.berth.engine.source.Words.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.berth.app.store.LocalDisk;
+import dev.berth.app.store.LocalFiles;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * A commit, read folder by folder from Git's objects. Nothing is checked out, so no hook, filter or monitor runs, and the cost
  * does not grow with the repository. What lies outside the repository is read from the disk.
  */
-final class GitTree implements Tree {
+final class GitTree implements FileTree {
     private record Entry(String mode, String id) {}
 
     private static final String FOLDER = "040000";
@@ -27,22 +27,22 @@ final class GitTree implements Tree {
 
     private final WorkingTree disk = new WorkingTree(null);
     private final Map<String, Map<String, Entry>> folders = new ConcurrentHashMap<>();
-    private final Program git;
+    private final ExternalProgram git;
     private final Location blamed;
     private final Path root;
     private final Entry top;
 
     GitTree(String revision, Path inside, Map<String, String> environment) {
         blamed = Location.startOf(revision);
-        git = Program.find("git", environment)
+        git = ExternalProgram.find("git", environment)
                 .orElseThrow(() -> new InputException(
                         blamed, "A revision is read with Git. Install `git`, and put it on the PATH."))
                 .with("GIT_NO_LAZY_FETCH", "1")
                 .with("GIT_ALLOW_PROTOCOL", "none");
-        root = LocalDisk.repositoryOf(inside)
+        root = LocalFiles.repositoryOf(inside)
                 .orElseThrow(() -> new InputException(
                         blamed, "These inputs are in no Git repository. To compare files, use --before FILE."));
-        Program.Ended found = revision.startsWith("-")
+        ExternalProgram.Ended found = revision.startsWith("-")
                 ? null
                 : git.run(root, List.of("rev-parse", "--verify", "--quiet", revision + "^{tree}"), blamed);
         if (found == null || found.status() != 0) {
@@ -56,7 +56,7 @@ final class GitTree implements Tree {
     }
 
     private byte[] ask(String... arguments) {
-        Program.Ended ended = git.run(root, List.of(arguments), blamed);
+        ExternalProgram.Ended ended = git.run(root, List.of(arguments), blamed);
         if (ended.status() != 0) {
             throw new InputException(blamed, "Git says: " + ended.complaint());
         }
@@ -88,7 +88,7 @@ final class GitTree implements Tree {
         Entry at = top;
         while (!here.equals(whole)) {
             here = here.resolve(whole.getName(here.getNameCount()));
-            at = children(at).get(Tree.name(here));
+            at = children(at).get(FileTree.name(here));
             if (at == null) {
                 return Optional.empty();
             }
@@ -119,7 +119,7 @@ final class GitTree implements Tree {
         }
         Entry entry = find(file, 0)
                 .filter(found -> !found.mode.equals(FOLDER))
-                .orElseThrow(() -> Tree.refuse(file, "There is no such file or folder."));
+                .orElseThrow(() -> FileTree.refuse(file, "There is no such file or folder."));
         // Most files have not changed, and a hash is far cheaper than a process.
         byte[] present = disk.isFile(file) && Files.isReadable(file) ? disk.bytes(file) : new byte[0];
         return GitBlobs.id(present).equals(entry.id) ? present : ask("cat-file", "blob", entry.id);

@@ -2,9 +2,9 @@ package dev.berth.app.project;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.InputLimits;
 import dev.berth.engine.source.SourceText;
-import dev.berth.port.Failures;
+import dev.berth.port.FailureMessages;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The disk. It remembers what it was asked for, so that a change of any of it can be noticed. */
-final class WorkingTree implements Tree {
+final class WorkingTree implements FileTree {
     private final Map<Path, String> stamps = new ConcurrentHashMap<>();
 
     /** The editor's texts; null outside the console, where line breaks stay as they are. */
@@ -33,19 +33,19 @@ final class WorkingTree implements Tree {
             return typed.getBytes(UTF_8);
         }
         try (InputStream in = Files.newInputStream(noted(file))) {
-            return in.readNBytes(Limits.FILE_CHARACTERS + 1);
+            return in.readNBytes(InputLimits.FILE_CHARACTERS + 1);
         } catch (IOException unreadable) {
-            throw Tree.refuse(
+            throw FileTree.refuse(
                     file,
                     Files.isSymbolicLink(file) && !Files.exists(file)
                             ? "This is a link that leads to no file."
-                            : Failures.describe(unreadable) + ".");
+                            : FailureMessages.describe(unreadable) + ".");
         }
     }
 
     @Override
     public SourceText text(Path file) {
-        SourceText text = Tree.super.text(file);
+        SourceText text = FileTree.super.text(file);
         return open == null
                 ? text
                 : new SourceText(text.name(), text.text().replace("\r\n", "\n").replace('\r', '\n'));
@@ -71,7 +71,7 @@ final class WorkingTree implements Tree {
         try (Stream<Path> entries = Files.list(noted(folder))) {
             return entries.sorted().toList();
         } catch (IOException unreadable) {
-            throw Tree.refuse(folder, Failures.describe(unreadable) + ".");
+            throw FileTree.refuse(folder, FailureMessages.describe(unreadable) + ".");
         }
     }
 

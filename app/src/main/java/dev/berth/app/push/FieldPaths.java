@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.tree.YamlWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -72,6 +72,6 @@ final class FieldPaths {
                 && value.valueStream().distinct().count() == 1) {
             return "[" + brief(value.get(0)) + "] × " + value.size();
         }
-        return YamlText.inline(Json.map(Json.object().set("value", value)).get("value"), false);
+        return YamlWriter.inline(Json.map(Json.object().set("value", value)).get("value"), false);
     }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.app.live.Dashboard;
+import dev.berth.app.live.DashboardClient;
 import dev.berth.app.live.Json;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.PlacementGroup;
@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
  * They go by id, since anyone may take a name that has come free.
  */
 record GroupApplier(
-        Dashboard dashboard,
+        DashboardClient dashboard,
         Duration headWait,
-        Target.Group group,
-        @Nullable JsonNode heads) implements Applier {
+        ChangeTarget.Group group,
+        @Nullable JsonNode heads) implements ChangeApplier {
 
     private static final String IDS = "ids";
 
@@ -36,12 +36,12 @@ record GroupApplier(
         return name + "-head-" + slice;
     }
 
-    private List<String> ids(Dashboard.Rows list) {
+    private List<String> ids(DashboardClient.Rows list) {
         if (group.ids() != null) {
             return group.ids();
         }
         if (group.job() != null) {
-            return new ChangeJob(dashboard).groupsMadeBy(group.job());
+            return new HelperJob(dashboard).groupsMadeBy(group.job());
         }
         // Journals of Berth 0.1 have neither the job nor the ids, and so go by name.
         if (!list.complete()) {
@@ -82,7 +82,7 @@ record GroupApplier(
     }
 
     /** Those of the groups that exist; empty if Ray's list, in which removed groups stay for good, leaves that open. */
-    private static Optional<List<JsonNode>> existing(List<String> ids, Dashboard.Rows list) {
+    private static Optional<List<JsonNode>> existing(List<String> ids, DashboardClient.Rows list) {
         List<JsonNode> rows =
                 list.rows().stream().filter(row -> ids.contains(id(row))).toList();
         return list.complete() || rows.size() == ids.size()
@@ -90,14 +90,14 @@ record GroupApplier(
                 : Optional.empty();
     }
 
-    private Dashboard.Rows list() {
+    private DashboardClient.Rows list() {
         return dashboard.list("placement_groups");
     }
 
     /** Half a reservation counts, so that undo removes it; and so does a group out of sight, which is safe to remove twice. */
     @Override
-    public JsonNode current(Change change) {
-        Dashboard.Rows list = list();
+    public JsonNode current(ClusterChange change) {
+        DashboardClient.Rows list = list();
         Optional<List<JsonNode>> groups = existing(ids(list), list);
         if (groups.isPresent() && groups.get().isEmpty()) {
             return Json.object();
@@ -111,8 +111,8 @@ record GroupApplier(
     }
 
     @Override
-    public Change write(Change change, JsonNode from, JsonNode to) {
-        ChangeJob job = new ChangeJob(dashboard);
+    public ClusterChange write(ClusterChange change, JsonNode from, JsonNode to) {
+        HelperJob job = new HelperJob(dashboard);
         if (to.isEmpty()) {
             job.run("remove_groups", Json.tree(Map.of(IDS, ids(list()))));
             return change;
@@ -121,15 +121,15 @@ record GroupApplier(
         ObjectNode arguments = Json.object().put("name", group.name()).setAll((ObjectNode) to);
         if (heads == null) {
             JsonNode made = job.run(id, "create_group", arguments, Duration.ZERO);
-            return change.on(new Target.Group(group.name(), id, Lists.map(made, JsonNode::asText)));
+            return change.on(new ChangeTarget.Group(group.name(), id, Lists.map(made, JsonNode::asText)));
         }
         arguments.put("timeout", Math.max(10, headWait.toSeconds())).set("heads", heads);
         JsonNode made = job.run(id, "reserve_slices", arguments, headWait);
-        return change.on(new Target.Slice(group.name(), id, Lists.map(made, JsonNode::asText), heads));
+        return change.on(new ChangeTarget.Slice(group.name(), id, Lists.map(made, JsonNode::asText), heads));
     }
 
     @Override
-    public Reversal reversal(Change change) {
+    public Reversal reversal(ClusterChange change) {
         return Reversal.of("The actors and tasks inside it end."
                 + (group.job() == null
                         ? " An earlier Berth journaled it without its id, so it is found by name, among the groups that Berth made."
@@ -162,10 +162,10 @@ record GroupApplier(
     }
 
     @Override
-    public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) {
-        Dashboard.Rows list = list();
+    public Effect effect(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
+        DashboardClient.Rows list = list();
         List<String> ids = ids(list);
-        Supplier<JsonNode> byJob = () -> new ChangeJob(dashboard).run("read_groups", Json.tree(Map.of(IDS, ids)));
+        Supplier<JsonNode> byJob = () -> new HelperJob(dashboard).run("read_groups", Json.tree(Map.of(IDS, ids)));
         List<JsonNode> groups = existing(ids, list)
                 .orElseGet(() ->
                         byJob.get().valueStream().filter(GroupApplier::exists).toList());

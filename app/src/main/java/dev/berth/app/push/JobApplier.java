@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.app.live.Dashboard;
+import dev.berth.app.live.DashboardClient;
 import dev.berth.app.live.Json;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A submitted job. Undoing it stops it; what it has done stays done. */
-record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
+record JobApplier(DashboardClient dashboard, ChangeTarget.Job target) implements ChangeApplier {
     private static final Duration ARRIVAL = Duration.ofSeconds(2);
 
     static boolean hasEnded(JsonNode job) {
@@ -28,7 +28,7 @@ record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
     }
 
     /** Sent once. If the answer is lost or an error, the job's id tells whether Ray took it all the same. */
-    static void submit(Dashboard dashboard, ObjectNode request) {
+    static void submit(DashboardClient dashboard, ObjectNode request) {
         try {
             dashboard.send("POST", dashboard.route("api", "jobs", ""), request);
         } catch (ClusterException failed) {
@@ -45,7 +45,7 @@ record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
         }
     }
 
-    static Optional<JsonNode> job(Dashboard dashboard, String id) {
+    static Optional<JsonNode> job(DashboardClient dashboard, String id) {
         try {
             return Optional.of(dashboard.get(dashboard.route("api", "jobs", id)));
         } catch (ClusterException failed) {
@@ -58,7 +58,7 @@ record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
     }
 
     @Override
-    public JsonNode current(Change change) {
+    public JsonNode current(ClusterChange change) {
         Long started = target.started();
         boolean runs = job(dashboard, target.name())
                 .filter(job ->
@@ -69,7 +69,7 @@ record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
     }
 
     @Override
-    public Change write(Change change, JsonNode from, JsonNode to) {
+    public ClusterChange write(ClusterChange change, JsonNode from, JsonNode to) {
         if (to.isEmpty()) {
             dashboard.send("POST", dashboard.route("api", "jobs", target.name(), "stop"), Json.object());
             return change;
@@ -85,7 +85,7 @@ record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
             }
             throw failed;
         }
-        return change.on(new Target.Job(target.name(), null, startTime()));
+        return change.on(new ChangeTarget.Job(target.name(), null, startTime()));
     }
 
     /** Null if Ray does not say: the job is submitted all the same. */
@@ -101,7 +101,7 @@ record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
     }
 
     @Override
-    public Reversal reversal(Change change) {
+    public Reversal reversal(ClusterChange change) {
         return Reversal.of("The job is stopped, with all that it started and did not detach.");
     }
 
@@ -120,7 +120,7 @@ record JobApplier(Dashboard dashboard, Target.Job target) implements Applier {
     }
 
     @Override
-    public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) {
+    public Effect effect(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
         JsonNode job = job(dashboard, target.name()).orElse(Json.object());
         String status = job.path("status").asText("unknown").toLowerCase(Locale.ROOT);
         if (written.isEmpty()) {

@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.app.live.Dashboard;
-import dev.berth.app.live.Entrypoints;
+import dev.berth.app.live.DashboardClient;
+import dev.berth.app.live.EntrypointRedactor;
 import dev.berth.app.live.Json;
-import dev.berth.engine.format.kind.Submissions;
+import dev.berth.engine.format.kind.JobSubmissionReader;
 import dev.berth.engine.workload.Job;
-import dev.berth.engine.workload.Submission;
+import dev.berth.engine.workload.JobSubmissionOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param variables those of {@code --set-env}, which every job gets
  */
-record JobDrafts(Draft draft, Dashboard dashboard, Map<String, String> variables) {
+record JobDrafts(PushDraft draft, DashboardClient dashboard, Map<String, String> variables) {
     void add(String name, Job given, String ownId) {
         Job job = given.with(given.submission().setting(variables));
         String id = requireNonNullElse(job.submission().id(), ownId);
@@ -38,19 +38,19 @@ record JobDrafts(Draft draft, Dashboard dashboard, Map<String, String> variables
         problems.forEach(why -> draft.refusals.add(code(name) + " cannot be sent as it was given: " + why + "."));
 
         JsonNode shown = request(job.with(job.submission().masked()), id).without("entrypoint");
-        String runs = "It runs " + quote(Entrypoints.outline(job.entrypoint()))
+        String runs = "It runs " + quote(EntrypointRedactor.outline(job.entrypoint()))
                 + ". Undo stops the job; what it has done stays done.";
-        Change change = new Change("Job " + name, new Target.Job(id, request, null), Json.object(), shown);
-        draft.items.add(new Draft.Item(change, name, List.of(runs)));
+        ClusterChange change = new ClusterChange("Job " + name, new ChangeTarget.Job(id, request, null), Json.object(), shown);
+        draft.items.add(new PushDraft.Item(change, name, List.of(runs)));
     }
 
     /** Variables that reach nothing, or only a part of what is pushed, would be dropped in silence. */
     void refuseUnusedVariables() {
-        List<Target> targets =
+        List<ChangeTarget> targets =
                 draft.items.stream().map(item -> item.change().target()).toList();
         if (!variables.isEmpty()
-                && (targets.stream().noneMatch(Target.Job.class::isInstance)
-                        || targets.stream().anyMatch(Target.Serve.class::isInstance))) {
+                && (targets.stream().noneMatch(ChangeTarget.Job.class::isInstance)
+                        || targets.stream().anyMatch(ChangeTarget.Serve.class::isInstance))) {
             draft.refusals.add(
                     "A push sends --set-env to jobs alone, and this one has no job, or changes a Serve deployment too.");
         }
@@ -58,12 +58,12 @@ record JobDrafts(Draft draft, Dashboard dashboard, Map<String, String> variables
 
     private static ObjectNode request(Job job, String id) {
         return Json.object().put("submission_id", id).setAll((ObjectNode)
-                Json.tree(Submissions.arguments(job).map()));
+                Json.tree(JobSubmissionReader.arguments(job).map()));
     }
 
     private boolean isTaken(String id) {
         return draft.items.stream()
-                        .anyMatch(item -> item.change().target() instanceof Target.Job other
+                        .anyMatch(item -> item.change().target() instanceof ChangeTarget.Job other
                                 && other.name().equals(id))
                 || JobApplier.job(dashboard, id).isPresent();
     }
@@ -96,7 +96,7 @@ record JobDrafts(Draft draft, Dashboard dashboard, Map<String, String> variables
                     .forEach(entry -> problems.add("Ray takes only text as the value of " + quote(entry.getKey())));
         }
         for (String key : List.of("runtime_env", "metadata")) {
-            if (leaves(request.path(key)).anyMatch(each -> each.asText().equals(Submission.MASK))) {
+            if (leaves(request.path(key)).anyMatch(each -> each.asText().equals(JobSubmissionOptions.MASK))) {
                 problems.add("its " + code(key) + " has `***` in place of a value, as `berth show` prints it. Push the"
                         + " file that has the values");
             }

@@ -1,6 +1,6 @@
 package dev.berth.app.push;
 
-import dev.berth.port.Proposal;
+import dev.berth.port.PushProposal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Predicate;
@@ -14,12 +14,12 @@ final class Poll {
     private Poll() {}
 
     /** One wait for all the effects of a push or an undo, which the user may end. */
-    record Deadline(Instant end, Proposal.Progress progress) {
-        Deadline(Duration wait, Proposal.Progress progress) {
+    record Deadline(Instant end, PushProposal.Progress progress) {
+        Deadline(Duration wait, PushProposal.Progress progress) {
             this(Instant.now().plus(wait), progress);
         }
 
-        <T> T await(Change change, Supplier<T> ask, Predicate<T> isFinal) {
+        <T> T await(ClusterChange change, Supplier<T> ask, Predicate<T> isFinal) {
             progress.waiting("Waiting for: " + change.title());
             Duration left = Duration.between(Instant.now(), end);
             return until(left, ask, answer -> isFinal.test(answer) || !progress.keepsWaiting());

@@ -17,7 +17,7 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 
 /** The cluster's one {@code request_resources}. */
-record RequestApplier(ChangeJob job) implements Applier {
+record RequestApplier(HelperJob job) implements ChangeApplier {
     /** A request in one order and spelling, so that two can be compared. */
     static ObjectNode normalised(Map<Bundle, Integer> counts) {
         Map<String, ObjectNode> entries = new TreeMap<>();
@@ -39,7 +39,7 @@ record RequestApplier(ChangeJob job) implements Applier {
     }
 
     @Override
-    public JsonNode current(Change change) {
+    public JsonNode current(ClusterChange change) {
         Map<Bundle, Integer> counts = new HashMap<>();
         for (JsonNode entry : job.run("read_request", Json.object())) {
             Selector selector = new Selector(entry.path("label_selector")
@@ -55,19 +55,19 @@ record RequestApplier(ChangeJob job) implements Applier {
     }
 
     @Override
-    public Change write(Change change, JsonNode from, JsonNode to) {
+    public ClusterChange write(ClusterChange change, JsonNode from, JsonNode to) {
         job.run("request_resources", to);
         return change;
     }
 
     @Override
-    public Reversal reversal(Change change) {
+    public Reversal reversal(ClusterChange change) {
         return Reversal.of("A short job first checks that the request is still the one that was pushed.");
     }
 
     /** Ray's status may show a request seconds late, and the next plan reads it from there. It shows no selectors. */
     @Override
-    public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) {
+    public Effect effect(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
         Map<Resources, Integer> wanted = new HashMap<>();
         written.path("bundles")
                 .forEach(entry -> wanted.merge(
@@ -76,7 +76,7 @@ record RequestApplier(ChangeJob job) implements Applier {
                         Integer::sum));
         Map<Resources, Integer> shown = new HashMap<>();
         for (Workload workload : live.get().workloads()) {
-            if (workload.demand() instanceof Demand.Floor floor) {
+            if (workload.demand() instanceof Demand.ClusterResourceConstraint floor) {
                 floor.counts()
                         .forEach((bundle, count) ->
                                 shown.merge(bundle.resources().positive(), count, Integer::sum));

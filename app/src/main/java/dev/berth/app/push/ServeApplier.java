@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
-import dev.berth.app.live.Kubernetes;
-import dev.berth.app.live.Peers;
-import dev.berth.engine.format.tree.Documents;
-import dev.berth.engine.format.tree.Morph;
+import dev.berth.app.live.KubeRayClient;
+import dev.berth.app.live.ClusterClients;
+import dev.berth.engine.format.tree.DocumentParser;
+import dev.berth.engine.format.tree.DocumentRewriter;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** One deployment's selectors, inside a config of which everything else is sent back as it was read. */
-record ServeApplier(Peers peers, Target.Serve target) implements Applier {
+record ServeApplier(ClusterClients peers, ChangeTarget.Serve target) implements ChangeApplier {
     static final String OPTIONS = "ray_actor_options";
     private static final List<String> PLACING = List.of(
             "num_cpus", "num_gpus", "memory", "accelerator_type", "resources", "label_selector", "fallback_strategy");
@@ -54,9 +54,9 @@ record ServeApplier(Peers peers, Target.Serve target) implements Applier {
     }
 
     static JsonNode configOf(JsonNode rayService) {
-        return Documents.parse(configText(rayService)).stream()
+        return DocumentParser.parse(configText(rayService)).stream()
                 .findFirst()
-                .map(document -> Json.tree(Morph.plain(document)))
+                .map(document -> Json.tree(DocumentRewriter.plain(document)))
                 .orElse(Json.object());
     }
 
@@ -83,7 +83,7 @@ record ServeApplier(Peers peers, Target.Serve target) implements Applier {
 
     private Optional<ObjectNode> rayService() {
         Optional<ObjectNode> service = Optional.ofNullable(target.rayservice())
-                .map(name -> peers.kubernetes().get(Kubernetes.SERVICES, name));
+                .map(name -> peers.kubernetes().get(KubeRayClient.SERVICES, name));
         String uid = target.rayserviceUid();
         if (uid != null && service.isPresent() && !Json.has(service.get().path("metadata"), "uid", uid)) {
             throw new ClusterException(
@@ -94,7 +94,7 @@ record ServeApplier(Peers peers, Target.Serve target) implements Applier {
     }
 
     @Override
-    public JsonNode current(Change change) {
+    public JsonNode current(ClusterChange change) {
         JsonNode config = rayService()
                 .map(ServeApplier::configOf)
                 .orElseGet(() -> deployedConfig(peers.dashboard().serve()));
@@ -102,14 +102,14 @@ record ServeApplier(Peers peers, Target.Serve target) implements Applier {
     }
 
     @Override
-    public Change write(Change change, JsonNode from, JsonNode to) {
-        Applier.retryingConflicts(() -> {
+    public ClusterChange write(ClusterChange change, JsonNode from, JsonNode to) {
+        ChangeApplier.retryingConflicts(() -> {
             Optional<ObjectNode> service = rayService();
             // Serve has no version check, so the config is read once more just before it is sent.
             JsonNode serve = peers.dashboard().serve();
             JsonNode config = service.map(ServeApplier::configOf).orElseGet(() -> deployedConfig(serve));
             if (!Json.same(fields(config, change.after()), from)) {
-                throw Applier.changedMeanwhile(change);
+                throw ChangeApplier.changedMeanwhile(change);
             }
             edit(application(config), to, serve);
             if (service.isEmpty()) {
@@ -121,19 +121,19 @@ record ServeApplier(Peers peers, Target.Serve target) implements Applier {
                 }
                 return;
             }
-            SourceText edited = Morph.into(
-                    configText(service.get()), source -> Documents.parse(source).get(0), Json.map(config));
-            JsonNode operation = Kubernetes.operation("replace", "/spec/serveConfigV2", Json.tree(edited.text()));
+            SourceText edited = DocumentRewriter.into(
+                    configText(service.get()), source -> DocumentParser.parse(source).get(0), Json.map(config));
+            JsonNode operation = KubeRayClient.operation("replace", "/spec/serveConfigV2", Json.tree(edited.text()));
             peers.kubernetes()
-                    .patch(Kubernetes.SERVICES, service.get(), Json.array().add(operation));
+                    .patch(KubeRayClient.SERVICES, service.get(), Json.array().add(operation));
         });
         return change;
     }
 
     @Override
-    public Reversal reversal(Change change) {
+    public Reversal reversal(ClusterChange change) {
         List<String> consequences = new ArrayList<>(List.of("Its replicas restart; each old one stops first."));
-        ExternalScale.of(peers.dashboard().serve(), target.application(), target.name())
+        ExternallyScaledDeployment.of(peers.dashboard().serve(), target.application(), target.name())
                 .ifPresent(scale -> consequences.add(scale.consequence()));
         if (target.rayservice() != null && !target.fromCode().isEmpty()) {
             consequences.add(
@@ -187,7 +187,7 @@ record ServeApplier(Peers peers, Target.Serve target) implements Applier {
     }
 
     @Override
-    public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) {
+    public Effect effect(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
         JsonNode serve = peers.dashboard().serve();
         String name = target.application();
         JsonNode application = serve.path("applications").path(name);

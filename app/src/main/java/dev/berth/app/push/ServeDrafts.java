@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
-import dev.berth.app.live.Kubernetes;
-import dev.berth.app.live.Peers;
-import dev.berth.engine.format.kind.Arguments;
+import dev.berth.app.live.KubeRayClient;
+import dev.berth.app.live.ClusterClients;
+import dev.berth.engine.format.kind.ArgumentWriter;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
@@ -28,19 +28,19 @@ final class ServeDrafts {
     private static final String BUNDLES = "placement_group_bundles";
     private static final String BUNDLE_SELECTORS = "placement_group_bundle_label_selector";
 
-    private final Draft draft;
-    private final Peers peers;
+    private final PushDraft draft;
+    private final ClusterClients peers;
     private final JsonNode serve;
     private final @Nullable ObjectNode rayService;
 
-    ServeDrafts(Draft draft, Peers peers, JsonNode serve, Optional<ObjectNode> rayCluster) {
+    ServeDrafts(PushDraft draft, ClusterClients peers, JsonNode serve, Optional<ObjectNode> rayCluster) {
         this.draft = draft;
         this.peers = peers;
         this.serve = serve;
         rayService = rayCluster
-                .flatMap(cluster -> Draft.owner(cluster, "RayService"))
+                .flatMap(cluster -> PushDraft.owner(cluster, "RayService"))
                 .map(owner -> peers.kubernetes()
-                        .get(Kubernetes.SERVICES, owner.path("name").asText()))
+                        .get(KubeRayClient.SERVICES, owner.path("name").asText()))
                 .orElse(null);
     }
 
@@ -65,8 +65,8 @@ final class ServeDrafts {
             return Optional.empty();
         }
         String application = running.application();
-        int replicas = ExternalScale.of(serve, application, running.deployment())
-                .map(ExternalScale::configured)
+        int replicas = ExternallyScaledDeployment.of(serve, application, running.deployment())
+                .map(ExternallyScaledDeployment::configured)
                 .orElse(running.replicas());
         return Optional.of(new ServeDeployment(
                 application,
@@ -94,10 +94,10 @@ final class ServeDrafts {
     }
 
     /** Adds the change for a planned draft, on the alternative that the plan chose. */
-    void add(Outcome outcome, ServeDeployment wanted, ServeDeployment running, boolean ownerKnown) {
+    void add(WorkloadOutcome outcome, ServeDeployment wanted, ServeDeployment running, boolean ownerKnown) {
         ObjectNode after = Json.object();
-        Map<String, Object> options = Arguments.actorOptions(wanted.options());
-        Map<String, Object> old = Arguments.actorOptions(running.options());
+        Map<String, Object> options = ArgumentWriter.actorOptions(wanted.options());
+        Map<String, Object> old = ArgumentWriter.actorOptions(running.options());
         for (String key : List.of("label_selector", "fallback_strategy")) {
             if (!Objects.equals(options.get(key), old.get(key))) {
                 after.set(FieldPaths.pointer(ServeApplier.OPTIONS, key), Json.tree(options.get(key)));
@@ -110,8 +110,8 @@ final class ServeDrafts {
                         .get(outcome.units().size() == 0 ? 0 : outcome.units().fallback(0));
         if (chosen != null && !chosen.equals(running.groups().get(0))) {
             // Ray refuses bundle selectors in a config that does not repeat the bundles.
-            after.set("/" + BUNDLES, Json.tree(Arguments.bundles(chosen)));
-            after.set("/" + BUNDLE_SELECTORS, Json.tree(Arguments.serveSelectors(chosen)));
+            after.set("/" + BUNDLES, Json.tree(ArgumentWriter.bundles(chosen)));
+            after.set("/" + BUNDLE_SELECTORS, Json.tree(ArgumentWriter.serveSelectors(chosen)));
         }
         if (after.isEmpty()) {
             draft.notes.add(code(outcome.name()) + " already has these selectors.");
@@ -131,7 +131,7 @@ final class ServeDrafts {
                 ServeApplier.placementOptions(ServeApplier.effectiveOptions(serve, application, running.deployment()));
         if (!changesOptions && !nudge(after, effective)) {
             draft.refusals.add(
-                    "Serve " + RayRules.RECORDED.release() + " ignores a change to the bundles of "
+                    "Serve " + RayRelease.RECORDED.release() + " ignores a change to the bundles of "
                             + code(outcome.name())
                             + " unless its `ray_actor_options` change too, and none of them can change without effect. Change the actor's selector as well.");
             return;
@@ -139,8 +139,8 @@ final class ServeDrafts {
         ObjectNode inCode = Json.object().set(ServeApplier.OPTIONS, effective);
         if (after.has("/" + BUNDLES)) {
             Gang present = running.groups().get(0);
-            inCode.set(BUNDLES, Json.tree(Arguments.bundles(present)));
-            inCode.set(BUNDLE_SELECTORS, Json.tree(Arguments.serveSelectors(present)));
+            inCode.set(BUNDLES, Json.tree(ArgumentWriter.bundles(present)));
+            inCode.set(BUNDLE_SELECTORS, Json.tree(ArgumentWriter.serveSelectors(present)));
         }
         entry.ifPresent(found -> found.deepCopy().removeNulls().fieldNames().forEachRemaining(inCode::remove));
         String owner =
@@ -149,7 +149,7 @@ final class ServeDrafts {
                 running.replicas() == 1
                         ? "Its only replica restarts; the old one stops first."
                         : "Its " + running.replicas() + " replicas restart in turn; each old one stops first."));
-        ExternalScale.of(serve, application, running.deployment()).ifPresent(scale -> {
+        ExternallyScaledDeployment.of(serve, application, running.deployment()).ifPresent(scale -> {
             consequences.add(scale.consequence());
             scale.objection(outcome.name()).ifPresent(draft.objections::add);
         });
@@ -161,16 +161,16 @@ final class ServeDrafts {
 
             consequences.add("The change goes into `serveConfigV2` of the RayService "
                     + code(rayService.at("/metadata/name").asText()) + ", whose operator submits it.");
-            Draft.revertedBy(rayService).ifPresent(consequences::add);
+            PushDraft.revertedBy(rayService).ifPresent(consequences::add);
         } else if (!ownerKnown) {
             consequences.add(
                     "If a RayService owns this cluster, its operator may put the old config back. Name the RayCluster to push through the RayService.");
         }
         String uid = rayService == null ? null : rayService.at("/metadata/uid").textValue();
-        Target.Serve target = new Target.Serve(application, running.deployment(), entry.isEmpty(), inCode, owner, uid);
+        ChangeTarget.Serve target = new ChangeTarget.Serve(application, running.deployment(), entry.isEmpty(), inCode, owner, uid);
         JsonNode before = new ServeApplier(peers, target).fields(config, after);
-        Change change = new Change("Serve deployment " + application + "/" + target.name(), target, before, after);
-        draft.items.add(new Draft.Item(change, outcome.name(), consequences));
+        ClusterChange change = new ClusterChange("Serve deployment " + application + "/" + target.name(), target, before, after);
+        draft.items.add(new PushDraft.Item(change, outcome.name(), consequences));
     }
 
     /** Adds an empty actor option, or drops one; false if every option that can be empty is in use. */

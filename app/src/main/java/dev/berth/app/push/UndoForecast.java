@@ -7,23 +7,23 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
-import dev.berth.app.live.Kubernetes;
-import dev.berth.app.live.Peers;
-import dev.berth.app.live.Reading;
+import dev.berth.app.live.KubeRayClient;
+import dev.berth.app.live.ClusterClients;
+import dev.berth.app.live.ClusterReading;
 import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
-import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.format.kind.Arguments;
+import dev.berth.engine.format.kind.ArgumentWriter;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.tree.YamlWriter;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
@@ -62,7 +62,7 @@ final class UndoForecast {
     private UndoForecast() {}
 
     /** @param changes those that are in effect, and would be taken back */
-    static UndoForecast of(Peers peers, List<Change> changes, List<PodLoss> losses) {
+    static UndoForecast of(ClusterClients peers, List<ClusterChange> changes, List<PodLoss> losses) {
         return Poll.until(UsageLag.LONGEST, () -> once(peers, changes, losses), forecast -> !forecast.mayLag);
     }
 
@@ -78,7 +78,7 @@ final class UndoForecast {
         return forecast;
     }
 
-    private static UndoForecast once(Peers peers, List<Change> changes, List<PodLoss> losses) {
+    private static UndoForecast once(ClusterClients peers, List<ClusterChange> changes, List<PodLoss> losses) {
         try {
             UndoForecast forecast = new UndoForecast();
             forecast.plan(peers, changes, losses);
@@ -88,27 +88,27 @@ final class UndoForecast {
         }
     }
 
-    private void plan(Peers peers, List<Change> changes, List<PodLoss> losses) {
+    private void plan(ClusterClients peers, List<ClusterChange> changes, List<PodLoss> losses) {
         ObjectNode rayCluster = rayCluster(peers);
-        Reading reading = SnapshotReader.read(peers.dashboard(), rayCluster);
+        ClusterReading reading = SnapshotReader.read(peers.dashboard(), rayCluster);
         Scenario live = reading.snapshot().running().scenario();
         Set<String> removed = new HashSet<>();
         ArrayNode drafts = Json.array();
         Map<String, String> titlesByDraft = new HashMap<>();
-        for (Change change : changes) {
-            Applier applier = change.target().applier(peers, Duration.ZERO);
+        for (ClusterChange change : changes) {
+            ChangeApplier applier = change.target().applier(peers, Duration.ZERO);
             applier.removedByUndo(live).forEach(work -> removed.add(work.name()));
             List<String> ended = applier.endedByUndo(live);
             if (!ended.isEmpty()) {
                 notes.add("Undoing " + change.title() + " stops " + codes(ended, 8) + ".");
             }
-            if (change.target() instanceof Target.WorkerGroup group && rayCluster != null) {
+            if (change.target() instanceof ChangeTarget.WorkerGroup group && rayCluster != null) {
                 rayCluster
                         .at("/spec/workerGroupSpecs")
                         .valueStream()
                         .filter(spec -> Json.has(spec, "groupName", group.name()))
                         .forEach(spec -> FieldPaths.put((ObjectNode) spec, change.before()));
-            } else if (change.target() instanceof Target.Serve target) {
+            } else if (change.target() instanceof ChangeTarget.Serve target) {
                 restored(target, change, live, reading.serve()).ifPresent(draft -> {
                     drafts.add(draft);
                     titlesByDraft.put(draft.path("name").asText(), change.title());
@@ -119,20 +119,20 @@ final class UndoForecast {
 
         LiveScenario rest = reading.snapshot().running().after(work -> removed.contains(work.name()));
         SourceText file =
-                new SourceText("undo", YamlText.document(Json.map(Json.object().set("workloads", drafts))));
-        SourceText manifest = rayCluster == null ? null : Kubernetes.asInput(rayCluster);
-        DryRun run = DryRun.read(new Inputs(List.of(file), FileResolver.NONE, rest, manifest).reading(null));
-        Analysis analysis = run.analyse(WhatIf.NONE.withoutNodes(losses.stream()
+                new SourceText("undo", YamlWriter.document(Json.map(Json.object().set("workloads", drafts))));
+        SourceText manifest = rayCluster == null ? null : KubeRayClient.asInput(rayCluster);
+        DryRun run = DryRun.read(new DryRunInputs(List.of(file), FileResolver.NONE, rest, manifest).withPrograms(null));
+        PlanAnalysis analysis = run.analyse(WhatIf.NONE.withoutNodes(losses.stream()
                 .flatMap(loss -> lostNodes(loss, live))
                 .map(node -> Selector.of(Labels.NODE_ID, node.id()))));
-        titlesByDraft.forEach((name, title) -> predictions.put(title, new Prediction(run, analysis, name).words()));
+        titlesByDraft.forEach((name, title) -> predictions.put(title, new PlacementPrediction(run, analysis, name).words()));
         compare(
                 DryRun.read(reading.snapshot().with(List.of(), FileResolver.NONE))
                         .plan(WhatIf.NONE),
                 analysis);
 
         List<Workload> drafted = Lists.filter(run.scenario().workloads(), work -> !work.live());
-        for (Reading.Gap gap : BlindSpots.of(reading, drafted, Lists.map(changes, Change::reversed), analysis.plan())) {
+        for (ClusterReading.Gap gap : ReadingGaps.of(reading, drafted, Lists.map(changes, ClusterChange::reversed), analysis.plan())) {
             objections.put(gap.name(), gap.phrase + ". That could change the result of this undo.");
             partial = true;
         }
@@ -140,7 +140,7 @@ final class UndoForecast {
     }
 
     /** What only Ray holds can be undone while Kubernetes is out of reach. */
-    private @Nullable ObjectNode rayCluster(Peers peers) {
+    private @Nullable ObjectNode rayCluster(ClusterClients peers) {
         try {
             return peers.rayCluster().orElse(null);
         } catch (ClusterException | InputException unread) {
@@ -150,7 +150,7 @@ final class UndoForecast {
     }
 
     /** The running deployment with the fields that it had before the push, as a scenario's workload. */
-    private Optional<ObjectNode> restored(Target.Serve target, Change change, Scenario live, JsonNode serve) {
+    private Optional<ObjectNode> restored(ChangeTarget.Serve target, ClusterChange change, Scenario live, JsonNode serve) {
         Optional<Workload> running = Lists.first(
                 live.workloads(),
                 work -> work.spec() instanceof ServeDeployment spec
@@ -166,9 +166,9 @@ final class UndoForecast {
                 .put("kind", "serve_deployment")
                 .put("application", target.application())
                 .put("deployment", target.name())
-                .setAll((ObjectNode) Json.tree(Arguments.of(running.get().spec())));
+                .setAll((ObjectNode) Json.tree(ArgumentWriter.of(running.get().spec())));
         FieldPaths.put(draft, change.before());
-        ExternalScale.of(serve, target.application(), target.name()).ifPresent(scale -> {
+        ExternallyScaledDeployment.of(serve, target.application(), target.name()).ifPresent(scale -> {
             if (draft.has("num_replicas") && scale.configured() > 0) {
                 draft.put("num_replicas", scale.configured());
             }
@@ -193,9 +193,9 @@ final class UndoForecast {
     }
 
     /** Work that does not run now is no objection: an undo is often meant to mend it. */
-    private void compare(Plan before, Analysis after) {
-        for (Outcome outcome : after.plan().outcomes()) {
-            Optional<Outcome> now = before.outcome(outcome.name());
+    private void compare(Plan before, PlanAnalysis after) {
+        for (WorkloadOutcome outcome : after.plan().outcomes()) {
+            Optional<WorkloadOutcome> now = before.outcome(outcome.name());
             if (outcome.status().runs() || now.isEmpty()) {
                 continue;
             }

@@ -2,7 +2,7 @@ package dev.berth.app.push;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Bundle;
 import java.time.Duration;
 
@@ -17,7 +17,7 @@ final class UsageLag {
     static boolean mayHoldBackADraft(Plan plan) {
         return plan.outcomes().stream()
                 .filter(outcome -> !outcome.workload().live())
-                .filter(outcome -> outcome.status() == Status.WAITING || outcome.status() == Status.SCALE_UP)
+                .filter(outcome -> outcome.status() == WorkloadStatus.WAITING || outcome.status() == WorkloadStatus.SCALE_UP)
                 .flatMap(outcome -> outcome.workload().demand().allNeeds())
                 .distinct()
                 .anyMatch(bundle -> plan.fleet().feasible(bundle).stream()

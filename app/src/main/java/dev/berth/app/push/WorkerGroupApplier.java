@@ -6,14 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
-import dev.berth.app.live.Kubernetes;
-import dev.berth.app.live.Peers;
+import dev.berth.app.live.KubeRayClient;
+import dev.berth.app.live.ClusterClients;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.port.ClusterException;
 import java.util.function.Supplier;
 
 /** A worker group's labels, resources and replica bounds, by a JSON patch that touches no other group. */
-record WorkerGroupApplier(Peers peers, Target.WorkerGroup target) implements Applier {
+record WorkerGroupApplier(ClusterClients peers, ChangeTarget.WorkerGroup target) implements ChangeApplier {
     private ObjectNode cluster() {
         ObjectNode cluster =
                 peers.rayCluster().orElseThrow(() -> new ClusterException("This connection names no RayCluster.", 400));
@@ -36,45 +36,45 @@ record WorkerGroupApplier(Peers peers, Target.WorkerGroup target) implements App
     }
 
     @Override
-    public JsonNode current(Change change) {
+    public JsonNode current(ClusterChange change) {
         ObjectNode cluster = cluster();
         return FieldPaths.pick(cluster.at(pathOf(cluster)), change.after());
     }
 
     @Override
-    public Change write(Change change, JsonNode from, JsonNode to) {
-        Applier.retryingConflicts(() -> {
+    public ClusterChange write(ClusterChange change, JsonNode from, JsonNode to) {
+        ChangeApplier.retryingConflicts(() -> {
             ObjectNode cluster = cluster();
             String path = pathOf(cluster);
             ObjectNode old = (ObjectNode) cluster.at(path);
             if (!Json.same(FieldPaths.pick(old, to), from)) {
-                throw Applier.changedMeanwhile(change);
+                throw ChangeApplier.changedMeanwhile(change);
             }
             ObjectNode edited = old.deepCopy();
             FieldPaths.put(edited, to);
             ArrayNode operations =
-                    Json.array().add(Kubernetes.operation("test", path + "/groupName", old.path("groupName")));
+                    Json.array().add(KubeRayClient.operation("test", path + "/groupName", old.path("groupName")));
             for (String key : WorkerGroupDrafts.PUSHED) {
                 JsonNode value = edited.path(key);
                 if (!Json.same(old.path(key), value)) {
                     boolean gone = value.isMissingNode() || (value.isObject() && value.isEmpty());
-                    operations.add(Kubernetes.operation(gone ? "remove" : "add", path + "/" + key, value));
+                    operations.add(KubeRayClient.operation(gone ? "remove" : "add", path + "/" + key, value));
                 }
             }
-            peers.kubernetes().patch(Kubernetes.CLUSTERS, cluster, operations);
+            peers.kubernetes().patch(KubeRayClient.CLUSTERS, cluster, operations);
         });
         return change;
     }
 
     @Override
-    public Reversal reversal(Change change) {
+    public Reversal reversal(ClusterChange change) {
         ObjectNode cluster = cluster();
         PodLoss loss = PodLoss.of(cluster, (ObjectNode) cluster.at(pathOf(cluster)), change.before());
         return new Reversal(loss.consequences(), loss);
     }
 
     @Override
-    public Effect effect(Change change, JsonNode written, Supplier<Scenario> live) {
+    public Effect effect(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
         return Json.same(current(change), written)
                 ? Effect.done("stored")
                 : Effect.failed("Kubernetes reads back other values");

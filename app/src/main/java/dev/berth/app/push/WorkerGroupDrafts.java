@@ -5,14 +5,14 @@ import static dev.berth.engine.source.Words.codes;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
-import dev.berth.app.live.Kubernetes;
+import dev.berth.app.live.KubeRayClient;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
-import dev.berth.engine.format.kuberay.KubeGroup;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.format.kuberay.KubeRayGroup;
 import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.tree.DocumentValue;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,10 +27,10 @@ final class WorkerGroupDrafts {
 
     private WorkerGroupDrafts() {}
 
-    static void add(Draft draft, Cluster wanted, ObjectNode live) {
+    static void add(PushDraft draft, Cluster wanted, ObjectNode live) {
         ObjectNode patched = live.deepCopy();
         for (NodeType type : wanted.types()) {
-            if (KubeGroup.of(type)
+            if (KubeRayGroup.of(type)
                     .filter(group -> group.spec().has("groupName"))
                     .isPresent()) {
                 patched.at("/spec/workerGroupSpecs")
@@ -40,7 +40,7 @@ final class WorkerGroupDrafts {
                         .ifPresent(group -> add(draft, type, (ObjectNode) group, live));
             }
         }
-        Cluster result = DryRun.read(new Inputs(List.of(Kubernetes.asInput(patched)), FileResolver.NONE))
+        Cluster result = DryRun.read(new DryRunInputs(List.of(KubeRayClient.asInput(patched)), FileResolver.NONE))
                 .scenario()
                 .cluster();
         List<String> unlike = wanted.types().stream()
@@ -61,8 +61,8 @@ final class WorkerGroupDrafts {
         return List.of(type.resources(), type.labels(), type.minWorkers(), type.maxWorkers(), type.hostsPerReplica());
     }
 
-    private static void add(Draft draft, NodeType type, ObjectNode group, ObjectNode cluster) {
-        Value spec = KubeGroup.of(type).orElseThrow().spec();
+    private static void add(PushDraft draft, NodeType type, ObjectNode group, ObjectNode cluster) {
+        DocumentValue spec = KubeRayGroup.of(type).orElseThrow().spec();
         ObjectNode after = Json.object();
         for (String key : List.of("labels", "resources")) {
             Map<String, String> wanted = new LinkedHashMap<>();
@@ -88,17 +88,17 @@ final class WorkerGroupDrafts {
         PodLoss loss = PodLoss.of(cluster, group, after);
         draft.losses.add(loss);
         List<String> consequences = new ArrayList<>(loss.consequences());
-        Draft.revertedBy(cluster).ifPresent(consequences::add);
-        Draft.owner(cluster, "RayService", "RayJob")
+        PushDraft.revertedBy(cluster).ifPresent(consequences::add);
+        PushDraft.owner(cluster, "RayService", "RayJob")
                 .ifPresent(
                         owner -> draft.refusals.add("The " + owner.path("kind").asText() + " "
                                 + code(owner.path("name").asText()) + " owns this RayCluster, so " + code(type.name())
                                 + " cannot be patched here. Change it in the owner's manifest."));
-        Target target =
-                new Target.WorkerGroup(type.name(), cluster.at("/metadata/uid").asText());
-        Change change =
-                new Change("Worker group " + type.name(), target, FieldPaths.pick(group.deepCopy(), after), after);
-        draft.items.add(new Draft.Item(change, null, consequences));
+        ChangeTarget target =
+                new ChangeTarget.WorkerGroup(type.name(), cluster.at("/metadata/uid").asText());
+        ClusterChange change =
+                new ClusterChange("Worker group " + type.name(), target, FieldPaths.pick(group.deepCopy(), after), after);
+        draft.items.add(new PushDraft.Item(change, null, consequences));
         FieldPaths.put(group, after);
     }
 }

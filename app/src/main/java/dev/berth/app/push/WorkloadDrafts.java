@@ -7,16 +7,16 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.berth.app.live.Json;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.format.kind.Arguments;
-import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.kind.ArgumentWriter;
+import dev.berth.engine.format.tree.MapBuilder;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.Units;
+import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
@@ -25,7 +25,7 @@ import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.SliceReservation;
-import dev.berth.engine.workload.Spec;
+import dev.berth.engine.workload.WorkloadSpec;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,16 +34,16 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Decides which workloads of the user's files can be pushed, and makes the changes of those that Ray's core takes. */
-record WorkloadDrafts(Draft draft, String pushId, JsonNode serve, JobDrafts jobs) {
+record WorkloadDrafts(PushDraft draft, String pushId, JsonNode serve, JobDrafts jobs) {
     /** The workload as a push would make it, to be planned in its place; empty if it is not pushed. */
-    Optional<Spec> asPushed(Workload workload) {
-        Spec spec = workload.spec();
+    Optional<WorkloadSpec> asPushed(Workload workload) {
+        WorkloadSpec spec = workload.spec();
         Workload old = workload.replaces();
         String name = code(workload.name());
         if ((spec instanceof ServeDeployment deployment && deployment.gang() != null)
                 || (spec instanceof PlacementGroup group && group.byTopology())
                 || (spec instanceof SliceReservation slice && (slice.perChip() != null || slice.groupPerSlice()))) {
-            return leftOut(name + " is not pushed: a push would lose the arguments that came after " + RayRules.RECORDED
+            return leftOut(name + " is not pushed: a push would lose the arguments that came after " + RayRelease.RECORDED
                     + ".");
         }
         if (spec instanceof ServeDeployment wanted) {
@@ -97,9 +97,9 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve, JobDrafts jobs
                         && old.demand().held(0, 0).equals(workload.demand().held(0, 0));
     }
 
-    private Optional<Spec> asPushed(Workload workload, ServeDeployment wanted, ServeDeployment running) {
+    private Optional<WorkloadSpec> asPushed(Workload workload, ServeDeployment wanted, ServeDeployment running) {
         String name = code(workload.name());
-        ServeRemainder.ofWorkload(workload, running).ifPresent(draft.objections::add);
+        UnpushedServeChanges.ofWorkload(workload, running).ifPresent(draft.objections::add);
         if (running.groups().isEmpty() && !wanted.groups().isEmpty()) {
             return leftOut(
                     name + " is not pushed: the running deployment has no bundles, and Berth changes only selectors.");
@@ -124,25 +124,25 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve, JobDrafts jobs
         return Optional.of(pushed);
     }
 
-    private Optional<Spec> leftOut(String note) {
+    private Optional<WorkloadSpec> leftOut(String note) {
         draft.notes.add(note);
         return Optional.empty();
     }
 
-    void add(Plan plan, Outcome outcome, Cluster.Scaling liveScaling) {
+    void add(Plan plan, WorkloadOutcome outcome, Cluster.Scaling liveScaling) {
         Workload workload = outcome.workload();
         String name = workload.name();
         String id = "berth-" + pushId + "-" + draft.items.size();
         String lasts = "It is detached: it holds its resources until it is undone, which ends the actors inside.";
         if (workload.spec() instanceof PlacementGroup group) {
             Gang chosen = group.choices().get(outcome.units().fallback(0));
-            Fields after = new Fields()
-                    .putAll(Arguments.gang(chosen))
+            MapBuilder after = new MapBuilder()
+                    .putAll(ArgumentWriter.gang(chosen))
                     .put("strategy", chosen.strategy().name());
-            create(name, "Placement group ", new Target.Group(name, id, null), after, lasts);
+            create(name, "Placement group ", new ChangeTarget.Group(name, id, null), after, lasts);
         } else if (workload.demand() instanceof Demand.Slices slices) {
-            Target target = new Target.Slice(name, id, null, heads(plan, outcome, slices));
-            Fields after = new Fields()
+            ChangeTarget target = new ChangeTarget.Slice(name, id, null, heads(plan, outcome, slices));
+            MapBuilder after = new MapBuilder()
                     .put("slices", slices.slices() + " × " + slices.shape())
                     .put("bundle", slices.bundle().toMap())
                     .put("bundles_per_slice", slices.bundlesPerSlice())
@@ -152,23 +152,23 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve, JobDrafts jobs
             draft.notes.add(code(name) + " is not pushed: on this release, a single-host slice is a placement group.");
         } else if (workload.spec() instanceof Job job) {
             jobs.add(name, job, id);
-        } else if (workload.demand() instanceof Demand.Floor floor) {
+        } else if (workload.demand() instanceof Demand.ClusterResourceConstraint floor) {
             addRequest(outcome, floor, liveScaling == Cluster.Scaling.V2);
         }
     }
 
     /** A running slice that the plan chose is claimed by name, so that the reservation lands where the plan said. */
-    private static ArrayNode heads(Plan plan, Outcome outcome, Demand.Slices slices) {
+    private static ArrayNode heads(Plan plan, WorkloadOutcome outcome, Demand.Slices slices) {
         ArrayNode heads = Json.array();
         for (int slice = 0; slice < slices.slices(); slice++) {
             int node = outcome.units().node(slice * slices.bundlesPerSlice());
-            String name = node == Units.NOWHERE || plan.isLaunched(node)
+            String name = node == UnitPlacements.NOWHERE || plan.isLaunched(node)
                     ? null
                     : plan.fleet().node(node).slice();
             Selector selector = name == null
                     ? slices.head().selector()
                     : slices.head().selector().and(Selector.of(Labels.SLICE_NAME, name));
-            heads.add(Json.tree(new Fields()
+            heads.add(Json.tree(new MapBuilder()
                     .put("name", GroupApplier.headName(outcome.name(), slice))
                     .put("bundle", slices.head().resources().toMap())
                     .put("label_selector", selector.toMap())
@@ -177,7 +177,7 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve, JobDrafts jobs
         return heads;
     }
 
-    private void addRequest(Outcome outcome, Demand.Floor floor, boolean keepsSelectors) {
+    private void addRequest(WorkloadOutcome outcome, Demand.ClusterResourceConstraint floor, boolean keepsSelectors) {
         Workload old = outcome.workload().replaces();
         Map<Bundle, Integer> counts = new LinkedHashMap<>();
         floor.counts()
@@ -191,16 +191,16 @@ record WorkloadDrafts(Draft draft, String pushId, JsonNode serve, JobDrafts jobs
         if (!counts.equals(floor.counts())) {
             consequences.add("This cluster has no autoscaler v2, so Ray drops the selectors.");
         }
-        JsonNode before = old != null && old.demand() instanceof Demand.Floor present
+        JsonNode before = old != null && old.demand() instanceof Demand.ClusterResourceConstraint present
                 ? RequestApplier.normalised(present.counts())
                 : Json.object();
         JsonNode after = RequestApplier.normalised(counts);
-        Change change = new Change("request_resources " + outcome.name(), new Target.Request(), before, after);
-        draft.items.add(new Draft.Item(change, outcome.name(), consequences));
+        ClusterChange change = new ClusterChange("request_resources " + outcome.name(), new ChangeTarget.Request(), before, after);
+        draft.items.add(new PushDraft.Item(change, outcome.name(), consequences));
     }
 
-    private void create(String name, String kind, Target target, Fields after, String consequence) {
-        Change change = new Change(kind + name, target, Json.object(), Json.tree(after.map()));
-        draft.items.add(new Draft.Item(change, name, List.of(consequence)));
+    private void create(String name, String kind, ChangeTarget target, MapBuilder after, String consequence) {
+        ClusterChange change = new ClusterChange(kind + name, target, Json.object(), Json.tree(after.map()));
+        draft.items.add(new PushDraft.Item(change, name, List.of(consequence)));
     }
 }

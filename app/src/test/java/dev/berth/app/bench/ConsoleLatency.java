@@ -2,7 +2,7 @@ package dev.berth.app.bench;
 
 import static dev.berth.app.bench.RealWindow.onFx;
 
-import dev.berth.views.model.Planning;
+import dev.berth.views.model.BackgroundPlanner;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -35,7 +35,7 @@ public final class ConsoleLatency {
     private ConsoleLatency() {}
 
     public static void main(String[] arguments) throws IOException {
-        Planning planning = RealWindow.open(Path.of(arguments[0])).planning;
+        BackgroundPlanner planning = RealWindow.open(Path.of(arguments[0])).planning;
         Scene scene = Window.getWindows().get(0).getScene();
         settle(planning);
         CodeArea area = RealWindow.awaited(() -> (CodeArea) scene.lookup(".code-area"));
@@ -113,7 +113,7 @@ public final class ConsoleLatency {
     /** The longest waits after one action: until a new plan arrives, if one does, and from then on. */
     private record Step(Wait beforePlan, Wait rest) {}
 
-    private static List<Step> measure(Planning planning, IntConsumer action) {
+    private static List<Step> measure(BackgroundPlanner planning, IntConsumer action) {
         return IntStream.range(0, WARM_UP + MEASURED)
                 .mapToObj(step -> {
                     LONGEST_WAIT.set(Wait.NONE);
@@ -150,7 +150,7 @@ public final class ConsoleLatency {
         }
     }
 
-    private static void settle(Planning planning) {
+    private static void settle(BackgroundPlanner planning) {
         while (onFx(planning.busy()::get)) {
             LockSupport.parkNanos(20_000_000);
         }

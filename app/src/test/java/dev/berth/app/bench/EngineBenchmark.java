@@ -1,8 +1,8 @@
 package dev.berth.app.bench;
 
-import dev.berth.engine.autoscale.Decision;
-import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.explain.evidence.Catalog;
+import dev.berth.engine.autoscale.ScalingDecision;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.kind.LabelReader;
@@ -45,13 +45,13 @@ public class EngineBenchmark {
 
     private String text;
     private Scenario scenario;
-    private Catalog catalog;
+    private NodeCatalog catalog;
 
     @Setup
     public void load() throws IOException {
         text = Files.readString(Path.of(file));
         scenario = read();
-        catalog = Catalog.of(scenario);
+        catalog = NodeCatalog.of(scenario);
     }
 
     @Benchmark
@@ -60,7 +60,7 @@ public class EngineBenchmark {
     }
 
     @Benchmark
-    public Decision autoscale() {
+    public ScalingDecision autoscale() {
         return Planner.autoscale(scenario, WhatIf.NONE);
     }
 
@@ -68,8 +68,8 @@ public class EngineBenchmark {
     @Benchmark
     @Warmup(iterations = 4, time = 6)
     @Measurement(iterations = 5, time = 5)
-    public Analysis plan() {
-        return Analysis.of(read(), WhatIf.NONE);
+    public PlanAnalysis plan() {
+        return PlanAnalysis.of(read(), WhatIf.NONE);
     }
 
     @Benchmark

@@ -1,12 +1,12 @@
 package dev.berth.app.bench;
 
-import dev.berth.app.history.LocalHistories;
+import dev.berth.app.history.LocalRecordingStores;
 import dev.berth.app.history.MadeCluster;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.workload.Spec;
+import dev.berth.engine.workload.WorkloadSpec;
 import dev.berth.port.Connection;
-import dev.berth.port.Histories;
+import dev.berth.port.RecordingStores;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -53,8 +53,8 @@ public final class MadeWeek {
         week.begin(start);
         List<Long> heaps = new ArrayList<>();
         long began = System.nanoTime();
-        try (Histories.Recorder recorder = new LocalHistories(store.getParent(), List::of)
-                .recorder(store, connection, Histories.USUAL_INTERVAL)
+        try (RecordingStores.Recorder recorder = new LocalRecordingStores(store.getParent(), List::of)
+                .recorder(store, connection, RecordingStores.USUAL_INTERVAL)
                 .orElseThrow()) {
             for (int reading = 1; reading <= readings; reading++) {
                 Instant time = start.plusSeconds(15L * reading);
@@ -130,7 +130,7 @@ public final class MadeWeek {
             cluster.nodes.remove(spare.remove());
         }
         if (reading % 1100 == 0) {
-            Spec wanted = switch (random.nextInt(3)) {
+            WorkloadSpec wanted = switch (random.nextInt(3)) {
                 case 0 -> MadeCluster.group(200, HALF_A_HOST, Selector.ANY);
                 case 1 -> MadeCluster.actors(1, Map.of("GPU", 16.0), Selector.ANY);
                 default -> MadeCluster.actors(4, ONE_CPU, Selector.of("ray.io/availability-zone", "zone-d"));

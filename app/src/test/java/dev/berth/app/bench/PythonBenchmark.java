@@ -1,9 +1,9 @@
 package dev.berth.app.bench;
 
-import dev.berth.app.store.LocalDisk;
+import dev.berth.app.store.LocalFiles;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
-import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.SourceText;
 import dev.berth.resources.Embedded;
@@ -37,10 +37,10 @@ public class PythonBenchmark {
     private int edits;
 
     @Benchmark
-    public Analysis edit() throws IOException {
+    public PlanAnalysis edit() throws IOException {
         SourceText edited = new SourceText(file, Files.readString(Path.of(file)) + "EDITS = " + edits++ + "\n");
         SourceText cluster = new SourceText("cluster", Embedded.example("tour").text("cluster.yaml"));
-        return DryRun.read(new Inputs(List.of(edited, cluster), new LocalDisk().resolver()))
+        return DryRun.read(new DryRunInputs(List.of(edited, cluster), new LocalFiles().resolver()))
                 .analyse(WhatIf.NONE);
     }
 }

@@ -1,10 +1,10 @@
 package dev.berth.app.bench;
 
-import dev.berth.app.Desktop;
-import dev.berth.views.model.Threads;
+import dev.berth.app.ConsoleLauncher;
+import dev.berth.views.model.ConsoleThreads;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.shell.NativeFilePicker;
-import dev.berth.views.shell.Shell;
+import dev.berth.views.shell.ConsoleWindow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,16 +24,16 @@ final class RealWindow {
     static Workbench open(Path file) throws IOException {
         Map<String, String> environment =
                 Map.of("BERTH_HOME", Files.createTempDirectory("berth").toString());
-        CompletableFuture<Shell> started = new CompletableFuture<>();
+        CompletableFuture<ConsoleWindow> started = new CompletableFuture<>();
         Platform.startup(() -> {
             Stage stage = new Stage();
-            Threads threads = new Threads(
+            ConsoleThreads threads = new ConsoleThreads(
                     Platform::runLater,
                     Executors.newSingleThreadExecutor(),
                     Executors.newSingleThreadExecutor(),
                     Executors.newCachedThreadPool());
-            Shell shell =
-                    new Shell(stage, Desktop.outside(environment, new NativeFilePicker(stage), threads), List.of(file));
+            ConsoleWindow shell =
+                    new ConsoleWindow(stage, ConsoleLauncher.outside(environment, new NativeFilePicker(stage), threads), List.of(file));
             shell.show();
             started.complete(shell);
         });

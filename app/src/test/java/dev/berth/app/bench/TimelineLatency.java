@@ -2,7 +2,7 @@ package dev.berth.app.bench;
 
 import dev.berth.engine.history.Recording;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.picture.Latest;
+import dev.berth.views.picture.LatestOnlyWorker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,7 +55,7 @@ public final class TimelineLatency {
 
     private static void awaitPictures() {
         CompletableFuture<Boolean> done = new CompletableFuture<>();
-        new Latest<Boolean>(done::complete).compute(true, () -> true);
+        new LatestOnlyWorker<Boolean>(done::complete).compute(true, () -> true);
         done.join();
     }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.Cli;
 import dev.berth.app.live.Json;
-import dev.berth.engine.format.scenario.Schema;
+import dev.berth.engine.format.scenario.ScenarioSchema;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -217,7 +217,7 @@ class CommandLineTest {
         assertThat(cli.run("plan", "--help").out()).contains("--without", "Examples:");
         assertThat(cli.run("--version").out()).startsWith("berth ");
         assertThat(cli.run("completion").out()).contains("complete -F", "--raycluster");
-        assertThat(cli.run("schema").out()).isEqualTo(Schema.json());
+        assertThat(cli.run("schema").out()).isEqualTo(ScenarioSchema.json());
     }
 
     @Test

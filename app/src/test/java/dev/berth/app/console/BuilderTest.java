@@ -2,10 +2,10 @@ package dev.berth.app.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.format.kind.Key;
-import dev.berth.engine.format.kind.KeyShape;
-import dev.berth.engine.format.kind.Kind;
-import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.kind.SchemaKeyShape;
+import dev.berth.engine.format.kind.WorkloadKind;
+import dev.berth.engine.format.kind.WorkloadKinds;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ class BuilderTest extends ConsoleRobot {
     @Test
     void everyKeyHasAControlAndEveryControlAName() {
         startWithBuilder();
-        for (Kind<?> kind : Kinds.ALL) {
+        for (WorkloadKind<?> kind : WorkloadKinds.ALL) {
             interact(() -> fire((MenuButton) lookup("#builder-kind").query(), kind.id()));
             while (onFx(() -> lookup(".add-setting").tryQuery().isPresent())) {
                 interact(() -> fire((MenuButton) lookup(".add-setting").query(), ""));
@@ -44,10 +44,10 @@ class BuilderTest extends ConsoleRobot {
     }
 
     /** Resources take in the options for CPUs, GPUs and memory, and bundles their selectors. */
-    private static Stream<String> paths(String above, List<Key> keys) {
-        boolean hasResources = keys.stream().anyMatch(key -> KeyShape.of(key) == KeyShape.RESOURCES);
+    private static Stream<String> paths(String above, List<SchemaKey> keys) {
+        boolean hasResources = keys.stream().anyMatch(key -> SchemaKeyShape.of(key) == SchemaKeyShape.RESOURCES);
         return keys.stream()
-                .filter(key -> KeyShape.of(key) != KeyShape.SELECTORS
+                .filter(key -> SchemaKeyShape.of(key) != SchemaKeyShape.SELECTORS
                         && !(hasResources && key.name().matches(".*(num_[cg]pus|memory)")))
                 .flatMap(key -> Stream.concat(
                         Stream.of(above + "-" + key.name()), paths(above + "-" + key.name(), key.parts())));

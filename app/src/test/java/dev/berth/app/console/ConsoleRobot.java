@@ -4,16 +4,16 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.Cli;
-import dev.berth.app.Desktop;
+import dev.berth.app.ConsoleLauncher;
 import dev.berth.views.editor.EditorTabs;
 import dev.berth.views.fleet.FleetLayout;
 import dev.berth.views.fleet.FleetView;
 import dev.berth.views.model.FilePicker;
-import dev.berth.views.model.Threads;
+import dev.berth.views.model.ConsoleThreads;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.shell.Shell;
-import dev.berth.views.widget.PickField;
-import dev.berth.views.widget.Picture;
+import dev.berth.views.shell.ConsoleWindow;
+import dev.berth.views.widget.SuggestingTextField;
+import dev.berth.views.widget.RepaintingCanvas;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Deque;
@@ -89,10 +89,10 @@ abstract class ConsoleRobot extends FxRobot {
         };
         interact(() -> {
             stage = new Stage();
-            Threads threads = new Threads(Platform::runLater, pools.get(0), pools.get(1), pools.get(2));
-            Shell shell = new Shell(
+            ConsoleThreads threads = new ConsoleThreads(Platform::runLater, pools.get(0), pools.get(1), pools.get(2));
+            ConsoleWindow shell = new ConsoleWindow(
                     stage,
-                    Desktop.outside(cli.environment, picker, threads),
+                    ConsoleLauncher.outside(cli.environment, picker, threads),
                     Stream.of(files).map(Path::of).toList());
             bench = shell.bench();
             shell.show();
@@ -146,7 +146,7 @@ abstract class ConsoleRobot extends FxRobot {
         if (!node.isVisible()) {
             return "";
         }
-        if (node instanceof Picture) {
+        if (node instanceof RepaintingCanvas) {
             return node.getAccessibleText() + " ";
         }
         if (node instanceof Label label && label.getGraphic() == null) {
@@ -242,7 +242,7 @@ abstract class ConsoleRobot extends FxRobot {
 
     /** Fills the last field that a query finds from its own suggestions. */
     void pick(Hand hand, String query, String suggestion) {
-        PickField field = onFx(() -> lookup(query).<PickField>queryAll().stream()
+        SuggestingTextField field = onFx(() -> lookup(query).<SuggestingTextField>queryAll().stream()
                 .reduce((first, last) -> last)
                 .orElseThrow());
         if (hand == Hand.MOUSE) {

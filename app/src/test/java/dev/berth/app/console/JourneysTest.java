@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.views.fleet.FleetLayout;
-import dev.berth.views.model.NodeCard;
+import dev.berth.views.model.NodeSummary;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -106,7 +106,7 @@ class JourneysTest extends ConsoleRobot {
         await(
                 "four ghosts",
                 () -> fleet().tiles().stream()
-                                .filter(tile -> tile.card().state() == NodeCard.State.LAUNCHED)
+                                .filter(tile -> tile.card().state() == NodeSummary.State.LAUNCHED)
                                 .count()
                         == 4);
         act(hand, "View", "Autoscaler");
@@ -126,7 +126,7 @@ class JourneysTest extends ConsoleRobot {
                 () -> fleet().tiles().size() == 4
                         && fleet().tiles().stream()
                                 .map(tile -> tile.card())
-                                .allMatch(card -> (card.state() == NodeCard.State.TAKEN_AWAY)
+                                .allMatch(card -> (card.state() == NodeSummary.State.TAKEN_AWAY)
                                         == "spot".equals(card.node().labels().get("ray.io/market-type"))));
     }
 

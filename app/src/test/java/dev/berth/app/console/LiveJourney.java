@@ -2,8 +2,8 @@ package dev.berth.app.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.app.store.FolderStore;
-import dev.berth.app.store.Home;
+import dev.berth.app.store.FolderConsoleStore;
+import dev.berth.app.store.DataFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,11 +47,11 @@ abstract class LiveJourney extends ConsoleRobot {
         sees("#pushes-table", "undone");
         await(
                 "the settings",
-                () -> !new FolderStore(Home.of(cli.environment))
+                () -> !new FolderConsoleStore(DataFolder.of(cli.environment))
                         .settings()
                         .connections()
                         .isEmpty());
-        try (Stream<Path> stored = Files.walk(Home.of(cli.environment))) {
+        try (Stream<Path> stored = Files.walk(DataFolder.of(cli.environment))) {
             assertThat(stored.filter(file -> file.toString().endsWith(".json")))
                     .hasSize(2)
                     .allSatisfy(file -> assertThat(file).content().doesNotContain(token));

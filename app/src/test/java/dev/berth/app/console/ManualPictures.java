@@ -3,7 +3,7 @@ package dev.berth.app.console;
 import dev.berth.app.FakeRay;
 import dev.berth.port.Connection;
 import dev.berth.resources.Embedded;
-import dev.berth.views.widget.Png;
+import dev.berth.views.widget.PngExporter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ class ManualPictures extends ConsoleRobot {
         interact(() -> bench.notice.set(""));
         Files.write(
                 IMAGES.resolve(name + ".png"),
-                onFx(() -> Png.of(stage.getScene().getRoot())));
+                onFx(() -> PngExporter.of(stage.getScene().getRoot())));
     }
 
     private void takeMaximised(String tab, String name) throws IOException {

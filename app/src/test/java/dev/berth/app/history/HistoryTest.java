@@ -9,18 +9,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.Cli;
 import dev.berth.app.live.Json;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.scenario.ScenarioWriter;
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.Episode;
-import dev.berth.engine.history.Lane;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.Recording;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.workload.Spec;
-import dev.berth.port.Clusters;
+import dev.berth.engine.workload.WorkloadSpec;
+import dev.berth.port.ClusterConnector;
 import dev.berth.port.Connection;
-import dev.berth.port.Histories;
+import dev.berth.port.RecordingStores;
 import dev.berth.port.Snapshot;
 import dev.berth.resources.Embedded;
 import java.io.IOException;
@@ -49,20 +49,20 @@ class HistoryTest {
     private static final Instant START = Instant.parse("2026-12-01T03:00:00Z");
     private static final Connection CONNECTION =
             new Connection("", "made:8265", "", true, false, null, null, null, null);
-    private static final Spec ALL_GPUS = MadeCluster.actors(1, Map.of("GPU", 8.0), Selector.ANY);
+    private static final WorkloadSpec ALL_GPUS = MadeCluster.actors(1, Map.of("GPU", 8.0), Selector.ANY);
 
     private final MadeCluster cluster = new MadeCluster();
     private final String gpu = cluster.start("gpu", Resources.of("GPU", 8), Map.of());
     private Cli cli;
     private Path store;
-    private LocalHistories histories;
-    private Histories.Recorder recorder;
+    private LocalRecordingStores histories;
+    private RecordingStores.Recorder recorder;
 
     @BeforeEach
     void begin(@TempDir Path folder) {
         cli = new Cli(folder);
         store = folder.resolve("a store? #1 100%.db");
-        histories = new LocalHistories(folder, List::of);
+        histories = new LocalRecordingStores(folder, List::of);
         reopen(Retention.USUAL);
         cluster.submit("Eval", ALL_GPUS, "eval-nightly", "evaluation", START.minus(Duration.ofHours(6)));
         cluster.place("Eval", List.of(gpu), START.minus(Duration.ofHours(6)));
@@ -190,7 +190,7 @@ class HistoryTest {
                         new Recording.Gap(minute(2), minute(10), "Cannot reach it."),
                         new Recording.Gap(minute(11), minute(20), "Berth was not recording."));
         assertThat(recording().episodes())
-                .extracting(Episode::from, Episode::seen)
+                .extracting(WaitingEpisode::from, WaitingEpisode::seen)
                 .containsExactly(tuple(minute(0), minute(21)));
         for (int unseen : List.of(-1, 5, 15, 30)) {
             Cli.Run run = run("plan", "--at", minute(unseen).toString());
@@ -201,7 +201,7 @@ class HistoryTest {
         evalEndsAt(25);
         read(30, 30);
         assertThat(recording().episodes())
-                .extracting(Episode::to, Episode::ending)
+                .extracting(WaitingEpisode::to, WaitingEpisode::ending)
                 .containsExactly(tuple(minute(21), "unknown: it ended or changed in a gap"));
     }
 
@@ -225,16 +225,16 @@ class HistoryTest {
                         tuple(minute(1), ClusterEvent.Kind.NODE_CAME),
                         tuple(minute(2), ClusterEvent.Kind.NODE_WENT),
                         tuple(minute(3), ClusterEvent.Kind.RESTART));
-        assertThat(recording().episodes()).extracting(Episode::ending).containsExactly("the head restarted", null);
+        assertThat(recording().episodes()).extracting(WaitingEpisode::ending).containsExactly("the head restarted", null);
     }
 
     @ParameterizedTest
     @CsvSource({"made-head-x7k2p, -60, first", "other-head-x7k2p, 2, first", "made-head-x7k2p, 2, second"})
     void anotherClusterBehindTheAddressGetsAStoreOfItsOwn(String host, int started, String uid) {
-        List<Clusters.PastPush> pushes = List.of(
-                new Clusters.PastPush("ours", minute(1), CONNECTION, cluster.session, List.of(), "applied", true),
-                new Clusters.PastPush("theirs", minute(2), CONNECTION, "session-b", List.of(), "applied", true));
-        histories = new LocalHistories(cli.folder, () -> pushes);
+        List<ClusterConnector.PastPush> pushes = List.of(
+                new ClusterConnector.PastPush("ours", minute(1), CONNECTION, cluster.session, List.of(), "applied", true),
+                new ClusterConnector.PastPush("theirs", minute(2), CONNECTION, "session-b", List.of(), "applied", true));
+        histories = new LocalRecordingStores(cli.folder, () -> pushes);
         reopen(Retention.USUAL);
         cluster.uid = "first";
         trainerWaitsFrom(0);
@@ -253,7 +253,7 @@ class HistoryTest {
         assertThat(histories.familyOf(store)).containsExactly(store, second);
         assertThat(recording().events()).extracting(ClusterEvent::subject).containsExactly("ours");
         assertThat(recording().episodes())
-                .extracting(Episode::from, Episode::to)
+                .extracting(WaitingEpisode::from, WaitingEpisode::to)
                 .containsExactly(tuple(minute(0), null));
         assertThat(recording().gaps())
                 .containsExactly(new Recording.Gap(minute(1), minute(4), "The address led to another cluster."));
@@ -290,17 +290,17 @@ class HistoryTest {
         trainerWaitsFrom(0);
         read(0, 0);
         MadeCluster blind = new MadeCluster();
-        blind.unknown.addAll(Set.of(Unknowns.NODES, Unknowns.WORKLOADS));
+        blind.unknown.addAll(Set.of(UnknownFields.NODES, UnknownFields.WORKLOADS));
         recorder.add(blind.read(minute(1)));
         read(2, 2);
         assertThat(recording().episodes())
-                .extracting(Episode::from, Episode::to)
+                .extracting(WaitingEpisode::from, WaitingEpisode::to)
                 .containsExactly(tuple(minute(0), null));
         assertThat(recording().events()).isEmpty();
         assertThat(histories
                         .open(store)
                         .lanes()
-                        .get(Lane.NODES + "gpu")
+                        .get(RecordedSeries.NODES + "gpu")
                         .at(minute(1).getEpochSecond()))
                 .isNaN();
     }

@@ -2,7 +2,7 @@ package dev.berth.app.history;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
@@ -12,10 +12,10 @@ import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.PlacementGroup;
-import dev.berth.engine.workload.Remote;
-import dev.berth.engine.workload.Spec;
-import dev.berth.engine.workload.Strategy;
-import dev.berth.engine.workload.Tenure;
+import dev.berth.engine.workload.TaskOrActor;
+import dev.berth.engine.workload.WorkloadSpec;
+import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.port.Snapshot;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -37,12 +37,12 @@ public final class MadeCluster {
 
     /** {@code places} has the node of each unit, or null. */
     public static final class Work {
-        public final Spec spec;
+        public final WorkloadSpec spec;
         public final Demand demand;
         public final List<String> places;
-        public Tenure tenure;
+        public LiveWorkloadMetadata tenure;
 
-        Work(Spec spec, Tenure tenure) {
+        Work(WorkloadSpec spec, LiveWorkloadMetadata tenure) {
             this.spec = spec;
             this.tenure = tenure;
             demand = spec.expand();
@@ -52,15 +52,15 @@ public final class MadeCluster {
 
     public final Map<String, Host> nodes = new LinkedHashMap<>();
     public final Map<String, Work> work = new LinkedHashMap<>();
-    public final Set<String> unknown = new TreeSet<>(Set.of(Unknowns.NODE_TYPES));
+    public final Set<String> unknown = new TreeSet<>(Set.of(UnknownFields.NODE_TYPES));
     public SourceText manifest;
     public String session = "session-1";
     public Snapshot.Head head = new Snapshot.Head("made-head-abcde", "10.0.0.1", Instant.EPOCH);
     public String uid;
     private int started;
 
-    public static Spec actors(int count, Map<String, Double> resources, Selector selector) {
-        return new Remote(
+    public static WorkloadSpec actors(int count, Map<String, Double> resources, Selector selector) {
+        return new TaskOrActor(
                 true,
                 count,
                 new ActorOptions(null, null, null, null, new Resources(resources), selector, List.of()),
@@ -70,9 +70,9 @@ public final class MadeCluster {
                 false);
     }
 
-    public static Spec group(int bundles, Map<String, Double> resources, Selector selector) {
+    public static WorkloadSpec group(int bundles, Map<String, Double> resources, Selector selector) {
         return new PlacementGroup(List.of(
-                new Gang(Collections.nCopies(bundles, new Bundle(new Resources(resources), selector)), Strategy.PACK)));
+                new Gang(Collections.nCopies(bundles, new Bundle(new Resources(resources), selector)), PlacementStrategy.PACK)));
     }
 
     /** Returns its id, which is as long as Ray's and as hard to compress. */
@@ -86,13 +86,13 @@ public final class MadeCluster {
         return id;
     }
 
-    public Work submit(String name, Spec spec, String job, String submitter, Instant time) {
+    public Work submit(String name, WorkloadSpec spec, String job, String submitter, Instant time) {
         String id = Integer.toHexString((job + name).hashCode());
         work.put(
                 name,
                 new Work(
                         spec,
-                        new Tenure(
+                        new LiveWorkloadMetadata(
                                 id,
                                 job,
                                 submitter,
@@ -105,7 +105,7 @@ public final class MadeCluster {
     public void place(String name, List<String> places, Instant time) {
         Work placed = work.get(name);
         Collections.copy(placed.places, places);
-        Tenure was = placed.tenure;
+        LiveWorkloadMetadata was = placed.tenure;
         boolean runs = places.stream().anyMatch(Objects::nonNull);
         placed.tenure = was.of(
                 was.id(),
@@ -135,11 +135,11 @@ public final class MadeCluster {
                 Resources.NONE,
                 Resources.NONE,
                 Map.of(Labels.NODE_ID, "f".repeat(56)),
-                Set.of(Unknowns.IDLE));
+                Set.of(UnknownFields.IDLE));
         nodes.forEach((id, host) -> {
             Map<String, Double> free = held.getOrDefault(id, new TreeMap<>());
             free.replaceAll((name, amount) -> host.resources.get(name) - amount);
-            live.addNode(id, host.name, false, host.resources, new Resources(free), host.labels, Set.of(Unknowns.IDLE));
+            live.addNode(id, host.name, false, host.resources, new Resources(free), host.labels, Set.of(UnknownFields.IDLE));
         });
         work.forEach(
                 (name, each) -> live.addWork(name, each.spec, new ArrayList<>(each.places), each.tenure, Set.of()));

@@ -10,10 +10,10 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.workload.Spec;
-import dev.berth.port.Clusters;
+import dev.berth.engine.workload.WorkloadSpec;
+import dev.berth.port.ClusterConnector;
 import dev.berth.port.Connection;
-import dev.berth.port.Histories;
+import dev.berth.port.RecordingStores;
 import dev.berth.resources.Embedded;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
 
 /** Writes the recording of the embedded example: a made-up night, in which Berth's own plans stand in for Ray. */
 public final class MadeNight {
-    private record Job(int from, int until, String name, Spec spec, String job, String submitter) {}
+    private record Job(int from, int until, String name, WorkloadSpec spec, String job, String submitter) {}
 
     public static final Instant DUSK = Instant.parse("2026-12-01T20:00:00Z");
     private static final Connection CONNECTION =
@@ -126,8 +126,8 @@ public final class MadeNight {
 
     private void run(Path store) {
         String today = Embedded.example("last-night").text("cluster.yaml").replace("max_workers: 3", "max_workers: 2");
-        List<Clusters.PastPush> pushes = new ArrayList<>();
-        try (Histories.Recorder recorder = new LocalHistories(store.getParent(), () -> pushes)
+        List<ClusterConnector.PastPush> pushes = new ArrayList<>();
+        try (RecordingStores.Recorder recorder = new LocalRecordingStores(store.getParent(), () -> pushes)
                 .recorder(store, CONNECTION, Duration.ofMinutes(1))
                 .orElseThrow()) {
             for (int minute = -20; minute < MINUTES; minute++) {
@@ -136,7 +136,7 @@ public final class MadeNight {
                         "cluster.yaml",
                         minute < PUSH_MINUTE ? today.replace("max_workers: 10", "max_workers: 8") : today);
                 if (minute == PUSH_MINUTE) {
-                    pushes.add(new Clusters.PastPush(
+                    pushes.add(new ClusterConnector.PastPush(
                             "20261202-050500-made",
                             time,
                             CONNECTION,

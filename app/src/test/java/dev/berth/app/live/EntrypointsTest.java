@@ -48,15 +48,15 @@ class EntrypointsTest {
             curl -H "Authorization: Bearer hush" x             => curl …
             """)
     void keepsTheProgramAndTheScriptAlone(String typed, String outline) {
-        assertThat(Entrypoints.outline(typed)).isEqualTo(outline).doesNotContain("hush");
+        assertThat(EntrypointRedactor.outline(typed)).isEqualTo(outline).doesNotContain("hush");
     }
 
     @Test
     void leavesOutLinesOfInlineCodeAndTakesAnyLength() {
-        assertThat(Entrypoints.outline("python <<END\npython hush.py\nEND")).isEqualTo("python …");
-        assertThat(Entrypoints.outline("pip install hush\npython a.py \\\n hush"))
+        assertThat(EntrypointRedactor.outline("python <<END\npython hush.py\nEND")).isEqualTo("python …");
+        assertThat(EntrypointRedactor.outline("pip install hush\npython a.py \\\n hush"))
                 .isEqualTo("pip …; python a.py …");
-        assertThat(Entrypoints.outline("python a.py \"" + "hush ".repeat(200_000) + "\""))
+        assertThat(EntrypointRedactor.outline("python a.py \"" + "hush ".repeat(200_000) + "\""))
                 .isEqualTo("python a.py …");
     }
 

@@ -193,10 +193,10 @@ class KubeConfigTest {
         plugin("echo '" + CREDENTIAL.formatted("\"token\": \"'$$'\", \"expirationTimestamp\": \"" + expiry + "\"")
                 + "'");
         cli.file(".kube/config", FakeKube.config(server(), PLUGIN));
-        try (Kubernetes kubernetes = new Kubernetes(
-                new Connection("", "", "", false, false, null, null, null, null), cli.environment, Dashboard.TIMEOUT)) {
-            kubernetes.get(Kubernetes.CLUSTERS, "demo");
-            kubernetes.get(Kubernetes.CLUSTERS, "demo");
+        try (KubeRayClient kubernetes = new KubeRayClient(
+                new Connection("", "", "", false, false, null, null, null, null), cli.environment, DashboardClient.TIMEOUT)) {
+            kubernetes.get(KubeRayClient.CLUSTERS, "demo");
+            kubernetes.get(KubeRayClient.CLUSTERS, "demo");
         }
         assertThat(Set.copyOf(sent("Authorization"))).hasSize(runs);
     }

@@ -177,7 +177,7 @@ class NamesTest {
 
     @Test
     void aLaunchIsToldWithoutTheCloudsOwnWords() {
-        StatusText status = new StatusText("""
+        RayStatusParser status = new RayStatusParser("""
                 Pending:
                  gpu, 1 launching
                  10.0.0.4: gpu, waiting-for-ssh

@@ -8,7 +8,7 @@ import dev.berth.app.Cli;
 import dev.berth.app.FakeKube;
 import dev.berth.app.FakeRay;
 import dev.berth.app.live.Json;
-import dev.berth.app.store.VersionedFile;
+import dev.berth.app.store.VersionedJsonFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -211,7 +211,7 @@ class KubernetesPushTest {
         String id = "20261227-053437-8c37";
         push("--force", cli.file("w.yaml", Cli.resource("stored/1/workloads.yaml")));
         assertThat(ray.groupNames()).contains("hold", "pretrain", "pretrain-head-0");
-        Files.delete(VersionedFile.in(cli.folder.resolve("home/pushes")).get(0).path());
+        Files.delete(VersionedJsonFile.in(cli.folder.resolve("home/pushes")).get(0).path());
         cli.file("home/pushes/" + id + ".json", Cli.resource("stored/1/pushes/" + id + ".json"));
         ray.routes.put("/api/jobs/berth-" + id + "-5", Json.object().put("status", "RUNNING"));
 

@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.Cli;
 import dev.berth.app.FakeRay;
 import dev.berth.app.live.Json;
-import dev.berth.app.store.FolderStore;
-import dev.berth.app.store.VersionedFile;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.app.store.FolderConsoleStore;
+import dev.berth.app.store.VersionedJsonFile;
+import dev.berth.engine.format.tree.YamlWriter;
 import dev.berth.port.Connection;
-import dev.berth.port.Settings;
+import dev.berth.port.ConsoleSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,11 +59,11 @@ class PushTest {
         return cli.run("undo", "--yes", "--wait", "0");
     }
 
-    private List<Change.State> journal() {
-        return new Journal(cli.folder.resolve("home"))
+    private List<ClusterChange.State> journal() {
+        return new PushJournal(cli.folder.resolve("home"))
                 .entries().stream()
                         .flatMap(entry -> entry.changes().stream())
-                        .map(Change::state)
+                        .map(ClusterChange::state)
                         .toList();
     }
 
@@ -83,14 +83,14 @@ class PushTest {
                 .<ObjectNode>set("label_selector", Json.object().put("zone", "b"))
                 .remove("fallback_strategy");
         assertThat(Json.parse(ray.writes().get(0).getBody().utf8())).contains(expected);
-        assertThat(Files.readString(VersionedFile.in(cli.folder.resolve("home/pushes"))
+        assertThat(Files.readString(VersionedJsonFile.in(cli.folder.resolve("home/pushes"))
                         .get(0)
                         .path()))
                 .contains("\"version\" : 1")
                 .doesNotContain(FakeRay.SECRET);
         assertThat(undo().status()).isZero();
         assertThat(ServeApplier.deployedConfig(ray.serve())).isEqualTo(before);
-        assertThat(journal()).containsExactly(Change.State.UNDONE);
+        assertThat(journal()).containsExactly(ClusterChange.State.UNDONE);
     }
 
     @Test
@@ -121,13 +121,13 @@ class PushTest {
                 .put("zone", "c");
         assertThat(undo().all()).contains("Someone has changed", "{zone: c}", "nothing was applied");
         assertThat(ray.writes()).hasSize(1);
-        assertThat(journal()).containsExactly(Change.State.APPLIED);
+        assertThat(journal()).containsExactly(ClusterChange.State.APPLIED);
     }
 
     @Test
     void usersTextTravelsAsData() {
         String name = "a\"; $HOME `id` ${X}'";
-        assertThat(push(GROUP.replace("hold", YamlText.quoted(name)), "--yes").status())
+        assertThat(push(GROUP.replace("hold", YamlWriter.quoted(name)), "--yes").status())
                 .isZero();
         assertThat(ray.writes().get(0).getBody().utf8()).doesNotContain("$");
         assertThat(ray.changes.get(0).at("/args/name").asText()).isEqualTo(name);
@@ -169,7 +169,7 @@ class PushTest {
                 .isZero();
         assertThat(ray.writes().get(0).getBody().utf8())
                 .contains("hunter2", "\"entrypoint_label_selector\":{\"zone\":\"b\"}");
-        assertThat(Files.readString(VersionedFile.in(cli.folder.resolve("home/pushes"))
+        assertThat(Files.readString(VersionedJsonFile.in(cli.folder.resolve("home/pushes"))
                         .get(0)
                         .path()))
                 .doesNotContain("hunter2");
@@ -203,8 +203,8 @@ class PushTest {
     void forceOverrulesAnErrorButNotAReadOnlyConnection() throws IOException {
         push(GROUP.replace("CPU: 1", "CPU: 99"), "--yes", "--force");
         assertThat(ray.writes()).hasSize(1);
-        new FolderStore(cli.folder.resolve("home"))
-                .save(new Settings(
+        new FolderConsoleStore(cli.folder.resolve("home"))
+                .save(new ConsoleSettings(
                         true,
                         Map.of(),
                         List.of(),
@@ -309,18 +309,18 @@ class PushTest {
                 .containsPattern("llm/Model +applied")
                 .containsPattern("hold +sent, outcome unknown")
                 .containsPattern("Job j +not applied");
-        assertThat(journal()).containsExactly(Change.State.APPLIED, Change.State.SENT, Change.State.PENDING);
+        assertThat(journal()).containsExactly(ClusterChange.State.APPLIED, ClusterChange.State.SENT, ClusterChange.State.PENDING);
         ray.faults.clear();
         assertThat(undo().status()).isZero();
         assertThat(ServeApplier.deployedConfig(ray.serve())).isEqualTo(before);
-        assertThat(journal()).containsExactly(Change.State.UNDONE, Change.State.UNDONE, Change.State.PENDING);
+        assertThat(journal()).containsExactly(ClusterChange.State.UNDONE, ClusterChange.State.UNDONE, ClusterChange.State.PENDING);
     }
 
     @Test
     void aRefusalIsRecordedAsOne() {
         ray.faults.put("PUT", asked -> FakeRay.answer(400, "text/plain", "bad config"));
         assertThat(push(SERVE, "--yes").status()).isEqualTo(3);
-        assertThat(journal()).containsExactly(Change.State.REFUSED);
+        assertThat(journal()).containsExactly(ClusterChange.State.REFUSED);
     }
 
     /** A released format: every later Berth must be able to undo this. */
@@ -406,7 +406,7 @@ class PushTest {
     void undoLearnsTheIdFromTheJobIfThePushNeverDid() {
         ray.faults.put("GET /api/jobs", asked -> FakeRay.answer(502, "text/plain", "down"));
         push(GROUP, "--yes");
-        assertThat(journal()).containsExactly(Change.State.SENT);
+        assertThat(journal()).containsExactly(ClusterChange.State.SENT);
         ray.faults.clear();
         assertThat(undo().out()).contains("removed").doesNotContain("by name");
         assertThat(ray.groupNames()).doesNotContain("hold");
@@ -424,7 +424,7 @@ class PushTest {
         Cli.Run run = push(workload, "--yes");
         assertThat(run.status()).as(run.all()).isZero();
         assertThat(ray.writes()).hasSize(1);
-        assertThat(journal()).containsExactly(Change.State.APPLIED);
+        assertThat(journal()).containsExactly(ClusterChange.State.APPLIED);
     }
 
     @Test

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.ChildJava;
 import dev.berth.app.Cli;
-import dev.berth.app.live.Dashboard;
+import dev.berth.app.live.DashboardClient;
 import dev.berth.app.live.Json;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ class RealHistoryTest {
             Path.of("src/test/resources/live/hold_gpu.py").toAbsolutePath();
 
     private final RealRay ray = new RealRay();
-    private final Dashboard dashboard = ray.dashboard;
+    private final DashboardClient dashboard = ray.dashboard;
     private Cli cli;
     private String store;
     private Process recorder;

@@ -9,9 +9,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.Cli;
 import dev.berth.app.FakeRay;
-import dev.berth.app.live.Dashboard;
+import dev.berth.app.live.DashboardClient;
 import dev.berth.app.live.Json;
-import dev.berth.app.live.Kubernetes;
+import dev.berth.app.live.KubeRayClient;
 import dev.berth.port.Connection;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,15 +33,15 @@ class RealKubernetesTest {
 
     private final FakeRay ray = new FakeRay().start();
     private final ObjectNode manifest = (ObjectNode) FakeRay.captured("kube-raycluster");
-    private Kubernetes kubernetes;
+    private KubeRayClient kubernetes;
     private Cli cli;
 
     @BeforeEach
     void start(@TempDir Path folder) {
         cli = new Cli(folder);
         cli.environment.putAll(Map.of("KUBECONFIG", KUBECONFIG, "RAY_API_SERVER_ADDRESS", ray.address()));
-        kubernetes = new Kubernetes(
-                new Connection("", "", "", false, false, null, null, null, null), cli.environment, Dashboard.TIMEOUT);
+        kubernetes = new KubeRayClient(
+                new Connection("", "", "", false, false, null, null, null, null), cli.environment, DashboardClient.TIMEOUT);
         manifest.withObject("/metadata").retain("name");
     }
 
@@ -63,7 +63,7 @@ class RealKubernetesTest {
     }
 
     private JsonNode spec() {
-        return kubernetes.get(Kubernetes.CLUSTERS, "demo").path("spec");
+        return kubernetes.get(KubeRayClient.CLUSTERS, "demo").path("spec");
     }
 
     @Test
@@ -88,13 +88,13 @@ class RealKubernetesTest {
     @Test
     void aStaleVersionIsAConflictAndAnUnknownFieldQuotesNoObject() throws IOException, InterruptedException {
         kubectl("create", "-f", cli.file("c.json", manifest.toString()));
-        JsonNode stale = kubernetes.get(Kubernetes.CLUSTERS, "demo");
+        JsonNode stale = kubernetes.get(KubeRayClient.CLUSTERS, "demo");
         kubectl("label", "rayclusters/demo", "touched=yes");
-        assertThatThrownBy(() -> kubernetes.patch(Kubernetes.CLUSTERS, stale, Json.array()))
+        assertThatThrownBy(() -> kubernetes.patch(KubeRayClient.CLUSTERS, stale, Json.array()))
                 .hasMessageContaining("changed meanwhile (409)");
-        ArrayNode unknown = Json.array().add(Kubernetes.operation("add", "/spec/lables", Json.object()));
+        ArrayNode unknown = Json.array().add(KubeRayClient.operation("add", "/spec/lables", Json.object()));
         assertThatThrownBy(() ->
-                        kubernetes.patch(Kubernetes.CLUSTERS, kubernetes.get(Kubernetes.CLUSTERS, "demo"), unknown))
+                        kubernetes.patch(KubeRayClient.CLUSTERS, kubernetes.get(KubeRayClient.CLUSTERS, "demo"), unknown))
                 .hasMessageContaining("unknown field")
                 .hasMessageNotContaining("rayproject");
         assertThat(cli.run("show", "--raycluster", "absent").status()).isEqualTo(3);
@@ -112,10 +112,10 @@ class RealKubernetesTest {
                 .put("apiVersion", "ray.io/v1")
                 .put("kind", "RayService")
                 .put("name", "svc")
-                .set("uid", kubernetes.get(Kubernetes.SERVICES, "svc").at("/metadata/uid"));
+                .set("uid", kubernetes.get(KubeRayClient.SERVICES, "svc").at("/metadata/uid"));
         kubectl("create", "-f", cli.file("c.json", manifest.toString()));
         Supplier<String> stored = () -> kubernetes
-                .get(Kubernetes.SERVICES, "svc")
+                .get(KubeRayClient.SERVICES, "svc")
                 .at("/spec/serveConfigV2")
                 .asText();
         cli.run(
@@ -161,14 +161,14 @@ class RealKubernetesTest {
         assertThat(push.status()).as(push.all()).isZero();
         assertThat(spec()).isEqualTo(manifest.path("spec"));
 
-        Target.Group made = (Target.Group) new Journal(cli.folder.resolve("home"))
+        ChangeTarget.Group made = (ChangeTarget.Group) new PushJournal(cli.folder.resolve("home"))
                 .entries()
                 .get(0)
                 .changes()
                 .get(1)
                 .target();
         JsonNode ids = Json.object().set("ids", Json.tree(made.ids()));
-        JsonNode group = new ChangeJob(real.dashboard).run("read_groups", ids).get(0);
+        JsonNode group = new HelperJob(real.dashboard).run("read_groups", ids).get(0);
         assertThat(group.path("state").asText()).isEqualTo("CREATED");
         assertThat(group.findValuesAsText("node_id"))
                 .isEqualTo(real.snapshot().workload("both").orElseThrow().runningOn());

@@ -2,7 +2,7 @@ package dev.berth.app.push;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.app.live.Dashboard;
+import dev.berth.app.live.DashboardClient;
 import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
@@ -17,7 +17,7 @@ public final class RealRay {
     public static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final int NODES_AT_START = 7;
 
-    final Dashboard dashboard = new Dashboard(
+    final DashboardClient dashboard = new DashboardClient(
             new Connection("", ADDRESS, "", false, false, null, null, null, null),
             System.getenv("RAY_AUTH_TOKEN"),
             PATIENCE);

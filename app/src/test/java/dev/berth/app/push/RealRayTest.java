@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.Cli;
-import dev.berth.app.live.Dashboard;
+import dev.berth.app.live.DashboardClient;
 import dev.berth.app.live.Json;
-import dev.berth.app.store.VersionedFile;
+import dev.berth.app.store.VersionedJsonFile;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -45,7 +45,7 @@ class RealRayTest {
     private static final Path SCRIPTS = Path.of("src/test/resources/live").toAbsolutePath();
 
     private final RealRay ray = new RealRay();
-    private final Dashboard dashboard = ray.dashboard;
+    private final DashboardClient dashboard = ray.dashboard;
     private Cli cli;
 
     @BeforeEach
@@ -139,7 +139,7 @@ class RealRayTest {
         assertThat(dashboard.get(dashboard.route("api", "jobs", id, "logs")).toString())
                 .contains("SEES 1 hush-1 hush-2");
         assertThat(job.at("/metadata/ticket").textValue()).isEqualTo("7");
-        assertThat(VersionedFile.in(cli.folder.resolve("home/pushes")).get(0).path())
+        assertThat(VersionedJsonFile.in(cli.folder.resolve("home/pushes")).get(0).path())
                 .content()
                 .contains(job.path("start_time").asText())
                 .doesNotContain("hush");
@@ -247,7 +247,7 @@ class RealRayTest {
         String types = cli.file(
                 "types.yaml",
                 "cluster: {node_types: {cpu-spot: {resources: {CPU: 4}, labels: {zone: a}, max_workers: 3}, gpu: {resources: {CPU: 4, GPU: 1}, labels: {zone: b}, max_workers: 2}}}");
-        RequestApplier request = new RequestApplier(new ChangeJob(dashboard));
+        RequestApplier request = new RequestApplier(new HelperJob(dashboard));
         asPlanned(
                 "push",
                 "--yes",

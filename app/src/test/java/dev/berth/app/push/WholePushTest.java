@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.Cli;
 import dev.berth.app.FakeRay;
 import dev.berth.app.live.Json;
-import dev.berth.app.store.VersionedFile;
+import dev.berth.app.store.VersionedJsonFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -100,7 +100,7 @@ class WholePushTest {
                    "config": {"setup_timeout_seconds": 60},
                    "env_vars": {"A": "hush", "B": "1.10", "C": "true", "D": "hush=2", "pip_check": "no"}}}
                 """)).contains(submitted());
-        assertThat(VersionedFile.in(cli.folder.resolve("home/pushes")).get(0).path())
+        assertThat(VersionedJsonFile.in(cli.folder.resolve("home/pushes")).get(0).path())
                 .content()
                 .doesNotContain("hush");
         Cli.Run undo = cli.run("undo", "--yes", "--wait", "0");

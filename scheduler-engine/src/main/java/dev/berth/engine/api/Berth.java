@@ -1,8 +1,8 @@
 package dev.berth.engine.api;
 
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
-import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.format.kind.LabelReader;
@@ -39,7 +39,7 @@ public final class Berth {
         List<SourceText> sources = Arrays.stream(inputs)
                 .map(input -> new SourceText(input.name(), input.text()))
                 .toList();
-        return new Berth(refusing(() -> DryRun.read(new Inputs(sources, FileResolver.NONE))), WhatIf.NONE);
+        return new Berth(refusing(() -> DryRun.read(new DryRunInputs(sources, FileResolver.NONE))), WhatIf.NONE);
     }
 
     /** Returns the same scenario, kept to its running nodes. */
@@ -70,7 +70,7 @@ public final class Berth {
 
     /** Places the workloads, scales up for the rest, and explains what is left. */
     public Report plan() {
-        Analysis analysis = refusing(() -> run.analyse(whatIf));
+        PlanAnalysis analysis = refusing(() -> run.analyse(whatIf));
         Plan plan = analysis.plan();
         List<Report.WorkloadResult> workloads = plan.outcomes().stream()
                 .map(outcome -> new Report.WorkloadResult(

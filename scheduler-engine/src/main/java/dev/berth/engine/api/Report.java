@@ -1,7 +1,7 @@
 package dev.berth.engine.api;
 
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadStatus;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +33,12 @@ public record Report(
             @Nullable String missing) {
         /** Returns whether Berth could not learn what it asks for. It then neither runs nor is known to fail. */
         public boolean isUnknown() {
-            return status.equals(Status.UNKNOWN.id());
+            return status.equals(WorkloadStatus.UNKNOWN.id());
         }
 
         /** Returns whether it runs, now or after a scale-up. */
         public boolean runs() {
-            return status.equals(Status.PLACED.id()) || status.equals(Status.SCALE_UP.id());
+            return status.equals(WorkloadStatus.PLACED.id()) || status.equals(WorkloadStatus.SCALE_UP.id());
         }
     }
 

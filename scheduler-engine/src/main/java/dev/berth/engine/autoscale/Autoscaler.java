@@ -3,10 +3,10 @@ package dev.berth.engine.autoscale;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.InputLimits;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Gang;
-import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.PlacementStrategy;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -28,24 +28,24 @@ public final class Autoscaler {
     }
 
     private final Cluster cluster;
-    private final Hosts hosts;
-    private final Ledger floorLedger;
-    private final Ledger workLedger;
+    private final RoundHosts hosts;
+    private final PackingLedger constraintLedger;
+    private final PackingLedger workLedger;
     private final Map<Reason, Tally> reasons = new LinkedHashMap<>();
     private final Map<Set<String>, String> firstWinners = new HashMap<>();
     private final Set<String> infeasible = new LinkedHashSet<>();
 
-    private Autoscaler(Cluster cluster, Hosts hosts) {
+    private Autoscaler(Cluster cluster, RoundHosts hosts) {
         this.cluster = cluster;
         this.hosts = hosts;
-        floorLedger = new Ledger(hosts, true);
-        workLedger = new Ledger(hosts, false);
+        constraintLedger = new PackingLedger(hosts, true);
+        workLedger = new PackingLedger(hosts, false);
     }
 
     /** Decides a round; {@code idleSeconds} tells how long each of the fleet's nodes has been idle. */
-    public static Decision decide(
-            Cluster cluster, Fleet fleet, Backlog backlog, Provider provider, IntToDoubleFunction idleSeconds) {
-        return decide(cluster, new Hosts(cluster, fleet, provider, true, backlog::priority), backlog, idleSeconds);
+    public static ScalingDecision decide(
+            Cluster cluster, Fleet fleet, PendingDemand backlog, LaunchableTypes provider, IntToDoubleFunction idleSeconds) {
+        return decide(cluster, new RoundHosts(cluster, fleet, provider, true, backlog::priority), backlog, idleSeconds);
     }
 
     /**
@@ -53,53 +53,53 @@ public final class Autoscaler {
      *
      * @param booting by type, the hosts that earlier rounds launched and that have not joined yet
      */
-    public static Decision decideWhileRunning(
+    public static ScalingDecision decideWhileRunning(
             Cluster cluster,
             Fleet fleet,
             Map<String, Integer> booting,
-            Backlog backlog,
-            Provider provider,
+            PendingDemand backlog,
+            LaunchableTypes provider,
             IntToDoubleFunction idleSeconds) {
-        Hosts hosts = new Hosts(cluster, fleet, provider, true, backlog::priority);
+        RoundHosts hosts = new RoundHosts(cluster, fleet, provider, true, backlog::priority);
         hosts.countImplicitResources();
         hosts.addBooting(booting);
         return decide(cluster, hosts, backlog, idleSeconds);
     }
 
-    private static Decision decide(Cluster cluster, Hosts hosts, Backlog backlog, IntToDoubleFunction idleSeconds) {
+    private static ScalingDecision decide(Cluster cluster, RoundHosts hosts, PendingDemand backlog, IntToDoubleFunction idleSeconds) {
         Autoscaler round = new Autoscaler(cluster, hosts);
 
         // As in Ray, nodes that are to end still take requests, and count against the limits, until the next round.
-        Terminations terminations = round.enforceBounds(idleSeconds);
+        TerminationChooser terminations = round.enforceBounds(idleSeconds);
         round.fit(backlog);
         terminations.idle(
                 round.hosts,
-                node -> round.floorLedger.slot(node).isUsed()
+                node -> round.constraintLedger.slot(node).isUsed()
                         || round.workLedger.slot(node).isUsed());
-        List<Decision.Launch> launches = new ArrayList<>();
+        List<ScalingDecision.Launch> launches = new ArrayList<>();
         round.reasons.forEach((reason, tally) ->
-                launches.add(new Decision.Launch(reason.type, tally.hosts, List.copyOf(tally.workloads), reason.why)));
-        return new Decision(round.hosts.planned(), launches, terminations.chosen(), round.infeasible);
+                launches.add(new ScalingDecision.Launch(reason.type, tally.hosts, List.copyOf(tally.workloads), reason.why)));
+        return new ScalingDecision(round.hosts.planned(), launches, terminations.chosen(), round.infeasible);
     }
 
     /** The nodes that end because a limit is passed, once the minimums are launched. */
-    public static List<Decision.Termination> aboveLimits(Cluster cluster, Fleet fleet) {
-        return new Autoscaler(cluster, new Hosts(cluster, fleet, Provider.ANYTHING, true, type -> 0))
+    public static List<ScalingDecision.Termination> aboveLimits(Cluster cluster, Fleet fleet) {
+        return new Autoscaler(cluster, new RoundHosts(cluster, fleet, LaunchableTypes.ANYTHING, true, type -> 0))
                 .enforceBounds(node -> fleet.node(node).idleSeconds())
                 .chosen();
     }
 
     /** The hosts that a backlog would take, by type, if no limit held; empty if even that would not meet it. */
     public static Optional<Map<String, Integer>> wantedWithoutLimits(
-            Cluster cluster, Fleet fleet, Backlog backlog, Provider provider) {
-        Autoscaler round = new Autoscaler(cluster, new Hosts(cluster, fleet, provider, false, backlog::priority));
+            Cluster cluster, Fleet fleet, PendingDemand backlog, LaunchableTypes provider) {
+        Autoscaler round = new Autoscaler(cluster, new RoundHosts(cluster, fleet, provider, false, backlog::priority));
         round.fit(backlog);
         return round.infeasible.isEmpty() ? Optional.of(round.hosts.planned()) : Optional.empty();
     }
 
-    private Terminations enforceBounds(IntToDoubleFunction idleSeconds) {
+    private TerminationChooser enforceBounds(IntToDoubleFunction idleSeconds) {
         launchMinimums();
-        Terminations terminations = new Terminations(cluster, hosts.fleet(), idleSeconds);
+        TerminationChooser terminations = new TerminationChooser(cluster, hosts.fleet(), idleSeconds);
         terminations.aboveLimits(-hosts.clusterRoom());
         return terminations;
     }
@@ -107,7 +107,7 @@ public final class Autoscaler {
     private void launchMinimums() {
         for (int type = 0; type < hosts.types().size(); type++) {
             NodeType wanted = hosts.types().get(type);
-            while (hosts.count(type) < wanted.minWorkers() && hosts.room(type) > 0 && hosts.size() < Limits.NODES) {
+            while (hosts.count(type) < wanted.minWorkers() && hosts.room(type) > 0 && hosts.size() < InputLimits.NODES) {
                 hosts.plan(type);
                 tally(wanted, "its minimum is " + Words.count(wanted.minWorkers(), "host")).hosts +=
                         wanted.hostsPerLaunch();
@@ -115,11 +115,11 @@ public final class Autoscaler {
         }
     }
 
-    private void fit(Backlog backlog) {
-        if (!backlog.floor().isEmpty() && !commitIfWhole(new Packing(floorLedger, backlog.floor(), false))) {
-            infeasible.addAll(backlog.floor().get(0).owners());
+    private void fit(PendingDemand backlog) {
+        if (!backlog.constraint().isEmpty() && !commitIfWhole(new BinPacking(constraintLedger, backlog.constraint(), false))) {
+            infeasible.addAll(backlog.constraint().get(0).owners());
         }
-        for (Backlog.PendingGang pending : backlog.gangs()) {
+        for (PendingDemand.PendingGang pending : backlog.gangs()) {
             int fitted = 0;
             while (fitted < pending.copies() && fitOne(backlog, pending)) {
                 fitted++;
@@ -128,32 +128,32 @@ public final class Autoscaler {
                 infeasible.add(pending.owner());
             }
         }
-        Packing singles = new Packing(workLedger, backlog.singles(), false);
+        BinPacking singles = new BinPacking(workLedger, backlog.singles(), false);
         commit(singles);
         singles.leftOver().forEach(request -> infeasible.addAll(request.owners()));
     }
 
-    private boolean fitOne(Backlog backlog, Backlog.PendingGang pending) {
+    private boolean fitOne(PendingDemand backlog, PendingDemand.PendingGang pending) {
         for (Gang gang : pending.choices()) {
-            if (commitIfWhole(new Packing(
-                    workLedger, backlog.requests(pending.owner(), gang), gang.strategy() == Strategy.STRICT_SPREAD))) {
+            if (commitIfWhole(new BinPacking(
+                    workLedger, backlog.requests(pending.owner(), gang), gang.strategy() == PlacementStrategy.STRICT_SPREAD))) {
                 return true;
             }
         }
         return false;
     }
 
-    private boolean commitIfWhole(Packing packing) {
+    private boolean commitIfWhole(BinPacking packing) {
         if (packing.fitsAll()) {
             commit(packing);
         }
         return packing.fitsAll();
     }
 
-    private void commit(Packing packing) {
+    private void commit(BinPacking packing) {
         packing.commit();
         Map<Tally, BitSet> credited = new HashMap<>();
-        for (Packing.Step step : packing.steps()) {
+        for (BinPacking.Step step : packing.steps()) {
             if (step.host() >= 0) {
                 continue;
             }
@@ -166,8 +166,8 @@ public final class Autoscaler {
         }
     }
 
-    private String why(Packing.Step step) {
-        Packing.Fill next = step.runnerUp();
+    private String why(BinPacking.Step step) {
+        BinPacking.Fill next = step.runnerUp();
         if (next == null) {
             return "no other type can take this demand";
         }

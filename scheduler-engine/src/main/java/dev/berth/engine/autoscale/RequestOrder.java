@@ -1,6 +1,6 @@
 package dev.berth.engine.autoscale;
 
-import dev.berth.engine.autoscale.Backlog.Request;
+import dev.berth.engine.autoscale.PendingDemand.Request;
 import dev.berth.engine.label.Selector;
 import java.util.Comparator;
 import java.util.List;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.Cost;
+import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.source.Lists;
@@ -53,7 +53,7 @@ final class LimitSearch {
     /** The lowest maximum that the files can take, in steps. */
     private final long leastMaximum;
 
-    private final Progress progress;
+    private final SearchProgress progress;
     private final long budget;
     private final Set<String> endedAnyway;
     /** How many slices each workload takes as things are: a saving must not split one further. */
@@ -75,7 +75,7 @@ final class LimitSearch {
             List<Selector> outages,
             @Nullable RoomToGrow room,
             long leastMaximum,
-            Progress progress) {
+            SearchProgress progress) {
         this.leastMaximum = leastMaximum;
         this.room = room;
         this.scenario = scenario;
@@ -201,7 +201,7 @@ final class LimitSearch {
             return plans < budget && (attempt(limits).isPresent() || plans <= budget);
         }
         for (long min = 0;
-                min <= quota[type] && (best == null || Cost.rounded(committed + min * price(type)) < best.perHour);
+                min <= quota[type] && (best == null || PlanCost.rounded(committed + min * price(type)) < best.perHour);
                 min++) {
             for (long max = min; max <= quota[type] && (best == null || best.perHour > lowerBound); max++) {
                 if (!exhaust(
@@ -292,7 +292,7 @@ final class LimitSearch {
                 .forEach(at -> limited.put(
                         types.get(at).name(),
                         types.get(at).limitedTo(limits.get(at).min * step(at), limits.get(at).max * step(at))));
-        return Limited.scenario(
+        return ScenarioWithLimits.scenario(
                 scenario, Lists.map(scenario.cluster().types(), type -> limited.getOrDefault(type.name(), type)));
     }
 
@@ -321,7 +321,7 @@ final class LimitSearch {
         List<RayNode> workers = Lists.filter(plan.fleet().nodes(plan.fleet().alive()), node -> !node.head());
         return Optional.of(new Found(
                 limits,
-                Cost.of(plan).orElseThrow().perHour(),
+                PlanCost.of(plan).orElseThrow().perHour(),
                 IntStream.range(0, types.size())
                         .mapToLong(at -> (workers.stream()
                                                 .filter(node ->

@@ -8,7 +8,7 @@ import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
-import dev.berth.engine.workload.Train;
+import dev.berth.engine.workload.TrainRun;
 import dev.berth.engine.workload.Workload;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +37,7 @@ final class RoomToGrow {
     private static boolean canGrow(Workload workload) {
         return workload.demand().queue()
                 || (workload.spec() instanceof ServeDeployment deployment && deployment.autoscaling() != null)
-                || (workload.spec() instanceof Train train && train.mostWorkers() != null);
+                || (workload.spec() instanceof TrainRun train && train.mostWorkers() != null);
     }
 
     private static Workload atItsLargest(Workload workload) {

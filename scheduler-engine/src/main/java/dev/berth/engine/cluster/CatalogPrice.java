@@ -39,12 +39,12 @@ final class CatalogPrice {
 
     private final List<Prices.Offer> catalog;
     private final NodeType type;
-    private final Whereabouts place;
+    private final NodeLocation place;
 
     CatalogPrice(List<Prices.Offer> catalog, NodeType type) {
         this.catalog = catalog;
         this.type = type;
-        place = Whereabouts.of(type);
+        place = NodeLocation.of(type);
     }
 
     Optional<Double> perHour() {

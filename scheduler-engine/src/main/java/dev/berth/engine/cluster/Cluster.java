@@ -28,7 +28,7 @@ public record Cluster(
         @Nullable Double idleTimeoutSeconds,
         List<NodeType> types,
         List<RayNode> nodes,
-        Unknowns unknown,
+        UnknownFields unknown,
         List<String> stuckLaunches,
         @Nullable Instant taken,
         Written written) {
@@ -53,7 +53,7 @@ public record Cluster(
             null,
             List.of(),
             List.of(),
-            Unknowns.NONE,
+            UnknownFields.NONE,
             List.of(),
             null,
             new Written(null, null, null, List.of()));
@@ -96,10 +96,10 @@ public record Cluster(
     /** The values of a label that some worker is sure to have, running or yet to launch. A node's id or slice exists only once it runs. */
     public List<String> failureDomains(String key) {
         boolean single = key.equals(Labels.NODE_ID) || key.equals(Labels.SLICE_NAME);
-        Stream<Whereabouts> launchable =
-                types.stream().filter(type -> !single && type.maxWorkers() > 0).map(Whereabouts::of);
-        Stream<Whereabouts> running =
-                nodes.stream().filter(node -> !node.head()).map(node -> Whereabouts.of(node, this));
+        Stream<NodeLocation> launchable =
+                types.stream().filter(type -> !single && type.maxWorkers() > 0).map(NodeLocation::of);
+        Stream<NodeLocation> running =
+                nodes.stream().filter(node -> !node.head()).map(node -> NodeLocation.of(node, this));
         return Stream.concat(running, launchable)
                 .flatMap(place -> place.sureValues(key))
                 .distinct()

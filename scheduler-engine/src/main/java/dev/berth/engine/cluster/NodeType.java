@@ -47,7 +47,7 @@ public record NodeType(
      * @param pod what only Kubernetes knows of it
      */
     public record Started(
-            @Nullable SliceShape tpu, Resources resources, Map<String, String> labels, Pod pod, Unknowns unknown) {}
+            @Nullable SliceShape tpu, Resources resources, Map<String, String> labels, PodConstraints pod, UnknownFields unknown) {}
 
     public String sliceName(int replica) {
         return name + "-" + replica;

@@ -25,7 +25,7 @@ public record RayNode(
         Resources available,
         Map<String, String> labels,
         double idleSeconds,
-        Unknowns unknown,
+        UnknownFields unknown,
         Origin origin) {
     /** Its type, or what stands for one where no manifest gives it. */
     public String group() {
@@ -55,7 +55,7 @@ public record RayNode(
     public double free(String resource) {
         return available.names(resource)
                 ? available.get(resource)
-                : unknown.has(Unknowns.AVAILABLE) ? 0 : resources.get(resource);
+                : unknown.has(UnknownFields.AVAILABLE) ? 0 : resources.get(resource);
     }
 
     public boolean passes(Clause clause) {

@@ -1,13 +1,13 @@
 package dev.berth.engine.dryrun;
 
-import dev.berth.engine.autoscale.Decision;
-import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.explain.Findings;
+import dev.berth.engine.autoscale.ScalingDecision;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.RuleRunner;
 import dev.berth.engine.explain.UnknownReasons;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.format.python.Programs;
-import dev.berth.engine.format.render.Rendering;
+import dev.berth.engine.format.python.PythonProgramReader;
+import dev.berth.engine.format.render.RenderedManifest;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
@@ -17,7 +17,7 @@ import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.InputErrorCollector;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.workload.KnownNeeds;
 import dev.berth.engine.workload.Scenario;
@@ -39,37 +39,37 @@ import java.util.stream.Stream;
  * @param edited the texts that were read in place of files, by {@link FileResolver#identity}
  */
 public record DryRun(
-        Inputs inputs,
+        DryRunInputs inputs,
         List<SourceText> sources,
         List<SourceText> followed,
-        List<Rendering> renderings,
+        List<RenderedManifest> renderings,
         Scenario scenario,
         Map<String, String> edited) {
 
     /** Throws {@link InputException} for inputs that it refuses. */
-    public static DryRun read(Inputs inputs) {
+    public static DryRun read(DryRunInputs inputs) {
         return read(inputs, Optional::of);
     }
 
     /** Reads with each workload changed, or left out, before drafts take the place of running work. */
-    public static DryRun read(Inputs inputs, Function<Workload, Optional<Workload>> adjust) {
+    public static DryRun read(DryRunInputs inputs, Function<Workload, Optional<Workload>> adjust) {
         return read(inputs, Map.of(), adjust);
     }
 
     /** Reads with these texts in place of the files of their identities. */
-    public static DryRun read(Inputs inputs, Map<String, String> edited) {
+    public static DryRun read(DryRunInputs inputs, Map<String, String> edited) {
         return read(inputs, edited, Optional::of);
     }
 
     private static DryRun read(
-            Inputs inputs, Map<String, String> edited, Function<Workload, Optional<Workload>> adjust) {
+            DryRunInputs inputs, Map<String, String> edited, Function<Workload, Optional<Workload>> adjust) {
         UnaryOperator<SourceText> latest = file -> {
             String text = edited.isEmpty() ? null : edited.get(inputs.resolver().identity(file.name()));
             return text == null ? file : new SourceText(file.name(), text);
         };
-        List<Rendering> renderings = Lists.map(inputs.renderers(), renderer -> renderer.render(latest));
+        List<RenderedManifest> renderings = Lists.map(inputs.renderers(), renderer -> renderer.render(latest));
         List<SourceText> given = inputs.with(Stream.concat(
-                                renderings.stream().map(Rendering::text),
+                                renderings.stream().map(RenderedManifest::text),
                                 inputs.files().stream().map(latest))
                         .toList())
                 .sources();
@@ -84,11 +84,11 @@ public record DryRun(
                     Stream.concat(given.stream(), behind.values().stream()).toList();
             return new DryRun(inputs, all, List.copyOf(followed.values()), renderings, scenario, edited);
         } catch (InputException refused) {
-            for (Rendering rendering : renderings) {
+            for (RenderedManifest rendering : renderings) {
                 if (refused.all().stream()
                         .anyMatch(each ->
                                 each.location().file().equals(rendering.text().name()))) {
-                    Refusals.each(refused.all(), each -> {
+                    InputErrorCollector.each(refused.all(), each -> {
                         throw rendering.traced(each);
                     });
                 }
@@ -99,16 +99,16 @@ public record DryRun(
 
     /** The files of programs that the inputs lead to are put in {@code followed}. */
     private static Scenario scenario(
-            Inputs inputs,
+            DryRunInputs inputs,
             List<SourceText> given,
             Map<String, SourceText> followed,
             UnaryOperator<SourceText> latest,
             Function<Workload, Optional<Workload>> adjust) {
         FileResolver files = inputs.resolver()
-                .mapping(file -> Programs.isPython(file.name())
+                .mapping(file -> PythonProgramReader.isPython(file.name())
                         ? followed.computeIfAbsent(file.name(), name -> latest.apply(file))
                         : file);
-        return ScenarioReader.read(inputs.live(), given, files, inputs.release(), inputs.code(), adjust);
+        return ScenarioReader.read(inputs.live(), given, files, inputs.release(), inputs.programs(), adjust);
     }
 
     /** The placements and launches alone. */
@@ -116,7 +116,7 @@ public record DryRun(
         Scenario grown = whatIf.grow(scenario);
         Plan guessed = Planner.plan(grown, whatIf);
         // Who asks for no program to be read, as a push does, asks only about what the files themselves start.
-        return inputs.code() == null ? guessed : UnknownVerdicts.mark(grown, guessed);
+        return inputs.programs() == null ? guessed : UnknownVerdicts.mark(grown, guessed);
     }
 
     /** The same, where Ray breaks its ties another way. */
@@ -125,19 +125,19 @@ public record DryRun(
     }
 
     /** A plan with its findings and doubts. */
-    public Analysis analyse(WhatIf whatIf) {
+    public PlanAnalysis analyse(WhatIf whatIf) {
         return analyse(plan(whatIf));
     }
 
-    public Analysis analyse(Plan plan) {
-        Analysis found = Analysis.of(plan.options().grow(scenario), plan);
-        return found.withFindings(Stream.concat(found.findings().stream(), Drift.of(inputs, scenario).stream())
+    public PlanAnalysis analyse(Plan plan) {
+        PlanAnalysis found = PlanAnalysis.of(plan.options().grow(scenario), plan);
+        return found.withFindings(Stream.concat(found.findings().stream(), ManifestDrift.of(inputs, scenario).stream())
                 .map(this::traced));
     }
 
     private Finding traced(Finding found) {
         Finding finding = found;
-        for (Rendering rendering : renderings) {
+        for (RenderedManifest rendering : renderings) {
             finding = rendering.traced(finding);
         }
         return finding;
@@ -158,7 +158,7 @@ public record DryRun(
 
     /** The findings that need no placement. */
     public List<Finding> check() {
-        return Lists.map(Findings.check(scenario), this::traced);
+        return Lists.map(RuleRunner.check(scenario), this::traced);
     }
 
     /** By workload, what is missing about those whose needs were not all read. It takes no placement. */
@@ -172,7 +172,7 @@ public record DryRun(
         return missing;
     }
 
-    public Decision autoscale() {
+    public ScalingDecision autoscale() {
         return Planner.autoscale(scenario, WhatIf.NONE);
     }
 

@@ -1,10 +1,10 @@
 package dev.berth.engine.dryrun;
 
-import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
@@ -25,16 +25,16 @@ import java.util.stream.Collectors;
  * @param outcomes of the live workloads, by name
  * @param errors those of the cluster as it is
  */
-public record LiveState(Map<String, Outcome> outcomes, List<Finding> errors) {
+public record LiveState(Map<String, WorkloadOutcome> outcomes, List<Finding> errors) {
 
     /** Empty if nothing is live, or nothing is drafted over it. */
     public static Optional<LiveState> behind(DryRun run) {
-        Inputs inputs = run.inputs();
+        DryRunInputs inputs = run.inputs();
         if (inputs.live() != null) {
             boolean drafted = !inputs.files().isEmpty() || !inputs.renderers().isEmpty();
             return drafted
                     ? Optional.of(
-                            of(DryRun.read(new Inputs(List.of(), FileResolver.NONE, inputs.live(), inputs.manifest()))))
+                            of(DryRun.read(new DryRunInputs(List.of(), FileResolver.NONE, inputs.live(), inputs.manifest()))))
                     : Optional.empty();
         }
         // A saved snapshot is a file like the drafts, so only the workloads tell them apart.
@@ -44,11 +44,11 @@ public record LiveState(Map<String, Outcome> outcomes, List<Finding> errors) {
     }
 
     private static LiveState of(DryRun liveOnly) {
-        Analysis analysis = liveOnly.analyse(WhatIf.NONE);
-        Map<String, Outcome> outcomes = new LinkedHashMap<>();
-        for (Outcome outcome : analysis.plan().outcomes()) {
+        PlanAnalysis analysis = liveOnly.analyse(WhatIf.NONE);
+        Map<String, WorkloadOutcome> outcomes = new LinkedHashMap<>();
+        for (WorkloadOutcome outcome : analysis.plan().outcomes()) {
             boolean downThoughItFits = outcome.status().runs() && isDown(outcome.workload());
-            outcomes.put(outcome.name(), downThoughItFits ? outcome.withStatus(Status.WAITING) : outcome);
+            outcomes.put(outcome.name(), downThoughItFits ? outcome.withStatus(WorkloadStatus.WAITING) : outcome);
         }
         return new LiveState(outcomes, Lists.filter(analysis.findings(), Finding::isError));
     }
@@ -63,7 +63,7 @@ public record LiveState(Map<String, Outcome> outcomes, List<Finding> errors) {
     }
 
     /** Such as {@code down, 0/2 running}. */
-    public static String describe(Outcome live) {
+    public static String describe(WorkloadOutcome live) {
         Workload work = live.workload();
         String state = isDown(work) ? "down" : live.status().phrase();
         return work.runningOn().isEmpty()
@@ -72,19 +72,19 @@ public record LiveState(Map<String, Outcome> outcomes, List<Finding> errors) {
     }
 
     /** The live work that a planned workload is, or takes the place of. */
-    public Optional<Outcome> counterpartOf(Workload planned) {
+    public Optional<WorkloadOutcome> counterpartOf(Workload planned) {
         Workload live = planned.live() ? planned : planned.replaces();
         return Optional.ofNullable(live == null ? null : outcomes.get(live.name()));
     }
 
     /** The live work that the plan does not show as it is: a draft replaces it, or the drafts would improve its lot. */
-    public Optional<Outcome> hiddenBy(Outcome planned) {
+    public Optional<WorkloadOutcome> hiddenBy(WorkloadOutcome planned) {
         return counterpartOf(planned.workload())
                 .filter(live -> !planned.workload().live() || live.status().compareTo(planned.status()) > 0);
     }
 
     /** The live errors that the plan does not report of live work itself. */
-    public List<Finding> errorsHiddenBy(Analysis planned) {
+    public List<Finding> errorsHiddenBy(PlanAnalysis planned) {
         Set<Finding.Identity> reported = planned.findings().stream()
                 .filter(Finding::isError)
                 .filter(finding -> planned.plan()
@@ -109,7 +109,7 @@ public record LiveState(Map<String, Outcome> outcomes, List<Finding> errors) {
         Map<Boolean, List<String>> stuck = outcomes.values().stream()
                 .filter(each -> !each.status().runs())
                 .collect(Collectors.partitioningBy(
-                        each -> isDown(each.workload()), Collectors.mapping(Outcome::name, Collectors.toList())));
+                        each -> isDown(each.workload()), Collectors.mapping(WorkloadOutcome::name, Collectors.toList())));
         List<String> parts = new ArrayList<>();
         stuck.forEach((down, names) -> {
             if (!names.isEmpty()) {

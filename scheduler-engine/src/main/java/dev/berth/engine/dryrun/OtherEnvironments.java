@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class OtherEnvironments {
     public static final OtherEnvironments NONE = new OtherEnvironments(Map::of);
 
-    private final Supplier<Map<String, Supplier<Inputs>>> finder;
-    private final Map<String, Inputs> gathered = new HashMap<>();
+    private final Supplier<Map<String, Supplier<DryRunInputs>>> finder;
+    private final Map<String, DryRunInputs> gathered = new HashMap<>();
     private final Map<String, List<String>> usersByFile = new HashMap<>();
-    private @Nullable Map<String, Supplier<Inputs>> byName;
+    private @Nullable Map<String, Supplier<DryRunInputs>> byName;
 
     /** @param finder gives each environment's inputs by its name; both may throw {@link InputException} */
-    public OtherEnvironments(Supplier<Map<String, Supplier<Inputs>>> finder) {
+    public OtherEnvironments(Supplier<Map<String, Supplier<DryRunInputs>>> finder) {
         this.finder = finder;
     }
 
@@ -38,12 +38,12 @@ public final class OtherEnvironments {
         }
     }
 
-    public synchronized Inputs inputsOf(String name) {
+    public synchronized DryRunInputs inputsOf(String name) {
         return gathered.computeIfAbsent(
                 name, key -> requireNonNull(all().get(name)).get());
     }
 
-    private Map<String, Supplier<Inputs>> all() {
+    private Map<String, Supplier<DryRunInputs>> all() {
         if (byName == null) {
             byName = finder.get();
         }

@@ -2,15 +2,15 @@ package dev.berth.engine.explain;
 
 import static dev.berth.engine.source.Words.code;
 
-import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Planner;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.release.AsReleased;
+import dev.berth.engine.release.DemandByRelease;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
@@ -23,12 +23,12 @@ final class OrderDependent {
     /** Scenario size times turns, each of which takes a round of the autoscaler. */
     private static final int EFFORT = 50_000;
 
-    private final Evidence evidence;
+    private final PlanEvidence evidence;
     private final boolean inTurn;
     private final boolean matters;
     private final @Nullable Plan other;
 
-    OrderDependent(Scenario scenario, Evidence evidence) {
+    OrderDependent(Scenario scenario, PlanEvidence evidence) {
         this.evidence = evidence;
         inTurn = scenario.settings().inTurn();
         long drafts = scenario.workloads().stream().filter(each -> !each.live()).count();
@@ -38,7 +38,7 @@ final class OrderDependent {
                 && (!evidence.plan.launch().isEmpty()
                         || (evidence.scales()
                                 && scenario.workloads().stream()
-                                        .anyMatch(each -> each.demand() instanceof Demand.Floor)));
+                                        .anyMatch(each -> each.demand() instanceof Demand.ClusterResourceConstraint)));
         other = matters && (inTurn || scenario.size() * drafts <= EFFORT)
                 ? plan(scenario, evidence.plan.options())
                 : null;
@@ -53,11 +53,11 @@ final class OrderDependent {
     }
 
     /** Work that runs either way is left alone: in turn, it may only find a node that was launched for an earlier one. */
-    private Optional<Status> otherStatus(Outcome outcome) {
+    private Optional<WorkloadStatus> otherStatus(WorkloadOutcome outcome) {
         return Optional.ofNullable(other)
                 .filter(plan -> !isReplaced(outcome.workload()))
                 .flatMap(plan -> plan.outcome(outcome.name()))
-                .map(Outcome::status)
+                .map(WorkloadOutcome::status)
                 .filter(status -> status != outcome.status()
                         && !(status.runs() && outcome.status().runs()));
     }
@@ -65,24 +65,24 @@ final class OrderDependent {
     /** A request that a later one replaces is lost in either order. */
     private boolean isReplaced(Workload workload) {
         Scenario scenario = evidence.plan.scenario();
-        return workload.demand() instanceof Demand.Floor
+        return workload.demand() instanceof Demand.ClusterResourceConstraint
                 && scenario.workloads().stream()
                         .dropWhile(each -> !each.name().equals(workload.name()))
                         .skip(1)
                         .anyMatch(later ->
-                                AsReleased.request(scenario.rules(), later).isPresent());
+                                DemandByRelease.request(scenario.rules(), later).isPresent());
     }
 
-    Optional<Finding> find(Outcome outcome) {
+    Optional<Finding> find(WorkloadOutcome outcome) {
         return otherStatus(outcome).map(status -> {
-            Status together = inTurn ? status : outcome.status();
-            Status oneByOne = inTurn ? outcome.status() : status;
+            WorkloadStatus together = inTurn ? status : outcome.status();
+            WorkloadStatus oneByOne = inTurn ? outcome.status() : status;
             String cure = together.runs()
                     ? "Submit it before the others or together with them, or raise the limits."
                     : oneByOne.runs()
                             ? "Let each workload start before you submit the next, or raise the limits."
                             : "Neither order runs it: add room.";
-            return Rule.ORDER_DEPENDENT.warning(
+            return RuleId.ORDER_DEPENDENT.warning(
                     outcome.workload().place(),
                     code(outcome.name()) + " is " + code(together.id()) + " when the workloads arrive together, and "
                             + code(oneByOne.id())
@@ -91,11 +91,11 @@ final class OrderDependent {
         });
     }
 
-    Optional<String> doubt(Outcome outcome) {
+    Optional<String> doubt(WorkloadOutcome outcome) {
         String arrival = inTurn ? "together" : "in turn";
         if (matters
                 && other == null
-                && outcome.status() != Status.PLACED
+                && outcome.status() != WorkloadStatus.PLACED
                 && evidence.viableChoice(outcome.workload()).isPresent()) {
             return Optional.of("the scenario is too large to try with its workloads arriving " + arrival);
         }

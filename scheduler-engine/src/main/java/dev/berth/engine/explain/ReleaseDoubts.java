@@ -1,12 +1,12 @@
 package dev.berth.engine.explain;
 
-import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Status;
-import dev.berth.engine.release.Bearing;
-import dev.berth.engine.tpu.Feature;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.release.RelevantFeatures;
+import dev.berth.engine.tpu.RayFeature;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -18,34 +18,34 @@ import java.util.Set;
 final class ReleaseDoubts {
     private ReleaseDoubts() {}
 
-    static List<String> of(Evidence evidence, Outcome outcome) {
+    static List<String> of(PlanEvidence evidence, WorkloadOutcome outcome) {
         Scenario scenario = evidence.plan.scenario();
-        RayRules rules = scenario.rules();
+        RayRelease rules = scenario.rules();
         Workload workload = outcome.workload();
         List<String> doubts = new ArrayList<>();
         boolean unmoved = evidence.plan.options().without().isEmpty();
-        if (workload.live() && outcome.status() == Status.PLACED && unmoved) {
+        if (workload.live() && outcome.status() == WorkloadStatus.PLACED && unmoved) {
             return doubts;
         }
-        Set<Feature> features = Bearing.on(scenario, workload);
+        Set<RayFeature> features = RelevantFeatures.on(scenario, workload);
         features.stream()
                 .filter(rules::assumes)
                 .forEach(feature -> doubts.add("it is not established that " + rules + " has " + feature));
-        if (features.stream().anyMatch(feature -> feature.before() == Feature.Before.DROPPED && !rules.has(feature))) {
+        if (features.stream().anyMatch(feature -> feature.before() == RayFeature.Before.DROPPED && !rules.has(feature))) {
             doubts.add(rules + " refuses it if its options are given in Python");
         }
-        if (features.contains(Feature.SELECTORS) && !rules.has(Feature.SELECTORS)) {
+        if (features.contains(RayFeature.SELECTORS) && !rules.has(RayFeature.SELECTORS)) {
             doubts.add(rules + " does not support selectors, and may refuse or half obey them");
         }
-        if (workload.demand() instanceof Demand.Slices && rules.number() < RayRules.RECORDED.number()) {
+        if (workload.demand() instanceof Demand.Slices && rules.number() < RayRelease.RECORDED.number()) {
             doubts.add("how " + rules + " reserves slices is not established");
         }
-        if (features.contains(Feature.SUBSLICES) && rules.has(Feature.SUBSLICES)) {
+        if (features.contains(RayFeature.SUBSLICES) && rules.has(RayFeature.SUBSLICES)) {
             doubts.add("which hosts make a subslice is learnt only on the slice itself");
         }
         if (workload.demand() instanceof Demand.Gangs gangs && gangs.primary().domain() != null) {
             if (evidence.cluster.hasUnknownLabel(gangs.primary().domain())
-                    || (outcome.status() != Status.PLACED
+                    || (outcome.status() != WorkloadStatus.PLACED
                             && !evidence.plan.launch().isEmpty())) {
                 doubts.add("the " + gangs.primary().domain() + " of some nodes is not known yet");
             }
@@ -53,11 +53,11 @@ final class ReleaseDoubts {
                 doubts.add("Ray keeps a group in its domain until it has lost every bundle");
             }
         }
-        if (outcome.status() != Status.PLACED && evidence.scales()) {
-            if (evidence.cluster.unknown().has(Unknowns.PRIORITY)) {
+        if (outcome.status() != WorkloadStatus.PLACED && evidence.scales()) {
+            if (evidence.cluster.unknown().has(UnknownFields.PRIORITY)) {
                 doubts.add("it is not established that the autoscaler of " + rules + " reads `priority` here");
             }
-            if (evidence.cluster.unknown().has(Unknowns.POD_SIZES)) {
+            if (evidence.cluster.unknown().has(UnknownFields.POD_SIZES)) {
                 doubts.add("pods may grow in place, which Berth does not plan");
             }
         }

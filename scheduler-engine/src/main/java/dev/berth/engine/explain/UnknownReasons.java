@@ -5,11 +5,11 @@ import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.explain.intent.OptionsInCode;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.KnownNeeds;
 import dev.berth.engine.workload.Workload;
@@ -26,7 +26,7 @@ public final class UnknownReasons {
     static Map<String, String> of(Plan plan) {
         Map<String, String> reasons = new LinkedHashMap<>();
         for (String name : plan.unknown()) {
-            Outcome guess = plan.asGuessed().outcome(name).orElseThrow();
+            WorkloadOutcome guess = plan.asGuessed().outcome(name).orElseThrow();
             reasons.put(name, guess.status().runs() ? ofGaps(guess.workload()) : ofFailedGuess(guess.workload(), plan));
         }
         return reasons;
@@ -36,7 +36,7 @@ public final class UnknownReasons {
     public static String ofGaps(Workload workload) {
         List<String> decisive = KnownNeeds.decisiveGaps(workload);
         List<Finding> remarks = Stream.concat(workload.remarks().stream(), OptionsInCode.find(workload).stream())
-                .filter(finding -> finding.rule() == Rule.OPTIONS_IN_CODE)
+                .filter(finding -> finding.rule() == RuleId.OPTIONS_IN_CODE)
                 .toList();
         return Lists.first(remarks, remark -> decisive.contains(remark.subject()))
                 .or(() -> remarks.stream().findFirst())
@@ -63,13 +63,13 @@ public final class UnknownReasons {
                         .orElse(finding));
     }
 
-    private static Finding softened(Finding finding, Outcome outcome, Plan plan) {
+    private static Finding softened(Finding finding, WorkloadOutcome outcome, Plan plan) {
         if (outcome.status().runs()
-                && finding.rule() == Rule.OPTIONS_IN_CODE
+                && finding.rule() == RuleId.OPTIONS_IN_CODE
                 && KnownNeeds.hasGuesses(outcome.workload())) {
             return finding.as(Severity.INFO);
         }
-        boolean guessFails = outcome.status() == Status.UNKNOWN
+        boolean guessFails = outcome.status() == WorkloadStatus.UNKNOWN
                 && plan.asGuessed()
                         .outcome(outcome.name())
                         .orElseThrow()

@@ -1,6 +1,6 @@
 package dev.berth.engine.finding;
 
-import dev.berth.engine.source.Change;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Words;
 import java.util.List;
@@ -12,20 +12,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subject tells apart the findings of one rule and workload, and survives an edit elsewhere in the file
  * @param message all of it in sentences
- * @param gist the same, to read at a glance
+ * @param summary the same, to read at a glance
  */
 public record Finding(
-        Rule rule,
+        RuleId rule,
         Severity severity,
         @Nullable String workload,
         String subject,
         String message,
         Location location,
         List<Remedy> remedies,
-        Gist gist) {
+        FindingSummary summary) {
     /** Without a gist of its own, the rule's summary is the cause, and the whole message follows it. */
     public Finding(
-            Rule rule,
+            RuleId rule,
             Severity severity,
             @Nullable String workload,
             String subject,
@@ -40,10 +40,10 @@ public record Finding(
                 message,
                 location,
                 remedies,
-                new Gist(rule.cause(), List.of(), message));
+                new FindingSummary(rule.cause(), List.of(), message));
     }
     /** What stays equal when the same fault is found in an edited file. */
-    public record Identity(Rule rule, @Nullable String workload, String subject) {}
+    public record Identity(RuleId rule, @Nullable String workload, String subject) {}
 
     public Identity identity() {
         return new Identity(rule, workload, subject);
@@ -54,37 +54,37 @@ public record Finding(
     }
 
     public Finding of(String owner) {
-        return new Finding(rule, severity, owner, subject, message, location, remedies, gist);
+        return new Finding(rule, severity, owner, subject, message, location, remedies, summary);
     }
 
     public Finding as(Severity other) {
-        return new Finding(rule, other, workload, subject, message, location, remedies, gist);
+        return new Finding(rule, other, workload, subject, message, location, remedies, summary);
     }
 
     public Finding about(Object other) {
-        return new Finding(rule, severity, workload, other.toString(), message, location, remedies, gist);
+        return new Finding(rule, severity, workload, other.toString(), message, location, remedies, summary);
     }
 
     public Finding at(Location other) {
-        return new Finding(rule, severity, workload, subject, message, other, remedies, gist);
+        return new Finding(rule, severity, workload, subject, message, other, remedies, summary);
     }
 
     /** Gives it a gist, which must say what the message says so far. Sentences that are added later go into both. */
-    public Finding inShort(Gist own) {
+    public Finding summarisedAs(FindingSummary own) {
         return new Finding(rule, severity, workload, subject, message, location, remedies, own);
     }
 
     /** The gist for a place that does not say whose finding it is. */
-    public Gist gistWithWorkload() {
-        Stream<Gist.Fact> owner = Stream.ofNullable(isGistWhole() ? null : workload)
-                .map(name -> new Gist.Fact("Workload", Words.code(name)));
-        return new Gist(
-                gist.cause(), Stream.concat(owner, gist.evidence().stream()).toList(), gist.advice());
+    public FindingSummary summaryWithWorkload() {
+        Stream<FindingSummary.Fact> owner = Stream.ofNullable(summaryHoldsMessage() ? null : workload)
+                .map(name -> new FindingSummary.Fact("Workload", Words.code(name)));
+        return new FindingSummary(
+                summary.cause(), Stream.concat(owner, summary.evidence().stream()).toList(), summary.advice());
     }
 
     /** Whether the gist holds the message word for word. */
-    public boolean isGistWhole() {
-        return gist.advice().equals(message);
+    public boolean summaryHoldsMessage() {
+        return summary.advice().equals(message);
     }
 
     public Finding adding(String sentence) {
@@ -98,10 +98,10 @@ public record Finding(
                         message + " " + sentence,
                         location,
                         remedies,
-                        gist.advising(sentence));
+                        summary.advising(sentence));
     }
 
-    public Finding curedBy(String title, Change... changes) {
+    public Finding curedBy(String title, SourceChange... changes) {
         return curedBy(new Remedy(title, changes));
     }
 
@@ -118,6 +118,6 @@ public record Finding(
                 message,
                 location,
                 Stream.concat(remedies.stream(), more.stream()).toList(),
-                gist);
+                summary);
     }
 }

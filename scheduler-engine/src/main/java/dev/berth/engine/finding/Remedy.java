@@ -2,7 +2,7 @@ package dev.berth.engine.finding;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.source.Change;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.TextEdit;
 import java.util.List;
@@ -14,12 +14,12 @@ import java.util.function.LongFunction;
  *
  * @param withFewerReplicas the same remedy asking for so many replicas fewer; empty where it asks for none, or would then add none
  */
-public record Remedy(String title, List<Change> changes, LongFunction<Optional<Remedy>> withFewerReplicas) {
-    public Remedy(String title, List<Change> changes) {
+public record Remedy(String title, List<SourceChange> changes, LongFunction<Optional<Remedy>> withFewerReplicas) {
+    public Remedy(String title, List<SourceChange> changes) {
         this(title, changes, fewer -> Optional.empty());
     }
 
-    public Remedy(String title, Change... changes) {
+    public Remedy(String title, SourceChange... changes) {
         this(title, List.of(changes));
     }
 

@@ -1,6 +1,6 @@
 package dev.berth.engine.fix;
 
-import dev.berth.engine.plan.Cost;
+import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.source.TextEdit;
@@ -12,7 +12,7 @@ public record Fix(String title, List<TextEdit> edits) {
     public Fix costing(Plan before, Plan after) {
         return new Fix(
                 title
-                        + Cost.change(before, after)
+                        + PlanCost.change(before, after)
                                 .map(change -> " (" + change + ")")
                                 .orElse(""),
                 edits);

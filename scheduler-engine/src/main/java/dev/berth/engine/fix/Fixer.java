@@ -3,13 +3,13 @@ package dev.berth.engine.fix;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.format.python.Programs;
-import dev.berth.engine.plan.Ahead;
-import dev.berth.engine.plan.Cost;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.python.PythonProgramReader;
+import dev.berth.engine.plan.SpeculativeTask;
+import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
@@ -39,7 +39,7 @@ public final class Fixer {
      * @param refused the remedies of the remaining findings that were tried in vain
      */
     public record Repair(
-            DryRun run, Analysis analysis, List<Applied> applied, List<Finding> untried, List<Refusal> refused) {
+            DryRun run, PlanAnalysis analysis, List<Applied> applied, List<Finding> untried, List<Refusal> refused) {
         public List<Finding> remaining() {
             return analysis.findings();
         }
@@ -78,14 +78,14 @@ public final class Fixer {
     private final List<Applied> applied = new ArrayList<>();
     private final Map<Finding.Identity, List<Refusal>> refusals = new HashMap<>();
     private DryRun run;
-    private Analysis analysis;
+    private PlanAnalysis analysis;
     private long plansLeft;
 
-    public Fixer(DryRun run, Analysis analysis, int effort) {
+    public Fixer(DryRun run, PlanAnalysis analysis, int effort) {
         this.run = run;
         this.analysis = analysis;
         long code = run.sources().stream()
-                .filter(source -> Programs.isPython(source.name()))
+                .filter(source -> PythonProgramReader.isPython(source.name()))
                 .mapToLong(source -> source.text().length())
                 .sum();
         long size = analysis.scenario().size() + code / CODE_PER_SIZE;
@@ -144,7 +144,7 @@ public final class Fixer {
                         .toList());
     }
 
-    private void adopt(List<Applied> fixes, DryRun edited, Analysis after) {
+    private void adopt(List<Applied> fixes, DryRun edited, PlanAnalysis after) {
         applied.addAll(fixes);
         fixes.forEach(each -> cured.add(each.finding.identity()));
         run = edited;
@@ -155,7 +155,7 @@ public final class Fixer {
      * A remedy that cured one finding is tried on all that offer it, in one plan. If that fails, it is tried without the
      * workloads that are to blame, and then on half as many each time.
      */
-    private void repeat(Rule rule, String title) {
+    private void repeat(RuleId rule, String title) {
         List<Offer> alike = offers(rule, title);
         boolean first = true;
         while (alike.size() >= FEWEST_TOGETHER && plansLeft > 0) {
@@ -165,7 +165,7 @@ public final class Fixer {
                 first = true;
                 continue;
             }
-            Predicate<Offer> guilty = each -> blamed.get().contains(Trial.owner(each.finding));
+            Predicate<Offer> guilty = each -> blamed.get().contains(FixTrial.owner(each.finding));
             setApart(Lists.filter(alike, guilty));
             List<Offer> rest = Lists.filter(alike, guilty.negate());
             alike = first && rest.size() < alike.size()
@@ -182,7 +182,7 @@ public final class Fixer {
         offers.forEach(each -> apart.add(each.finding.identity()));
     }
 
-    private List<Offer> offers(Rule rule, String title) {
+    private List<Offer> offers(RuleId rule, String title) {
         return analysis.findings().stream()
                 .filter(each ->
                         each.rule() == rule && !apart.contains(each.identity()) && !cured.contains(each.identity()))
@@ -201,19 +201,19 @@ public final class Fixer {
             try {
                 offer.remedy.edits();
             } catch (InputException unfit) {
-                blamed.add(Trial.owner(offer.finding));
+                blamed.add(FixTrial.owner(offer.finding));
             }
         }
         if (!blamed.isEmpty()) {
             return Optional.of(blamed);
         }
         Set<String> owners =
-                offers.stream().map(each -> Trial.owner(each.finding)).collect(Collectors.toSet());
+                offers.stream().map(each -> FixTrial.owner(each.finding)).collect(Collectors.toSet());
         plansLeft--;
         try {
-            GuardedEdit edit = GuardedEdit.of(run, new Claim(Remedy.all(Lists.map(offers, Offer::remedy)), owners, 1));
-            Trial trial =
-                    Trial.of(analysis, edit.after(), new HashSet<>(Lists.map(offers, each -> each.finding.identity())));
+            GuardedEdit edit = GuardedEdit.of(run, new EditClaim(Remedy.all(Lists.map(offers, Offer::remedy)), owners, 1));
+            FixTrial trial =
+                    FixTrial.of(analysis, edit.after(), new HashSet<>(Lists.map(offers, each -> each.finding.identity())));
             if (trial.after() == null) {
                 return Optional.of(trial.blamed().keySet());
             }
@@ -225,14 +225,14 @@ public final class Fixer {
         }
     }
 
-    private record Proof(Remedy remedy, Fix fix, GuardedEdit edit, Analysis analysis) {}
+    private record Proof(Remedy remedy, Fix fix, GuardedEdit edit, PlanAnalysis analysis) {}
 
     private Stream<Proof> proofs(Finding finding) {
         refusals.remove(finding.identity());
         DryRun from = run;
-        Analysis before = analysis;
-        List<Ahead<Supplier<Proof>>> attempts =
-                Lists.map(finding.remedies(), remedy -> new Ahead<>(() -> begin(from, before, finding, remedy)));
+        PlanAnalysis before = analysis;
+        List<SpeculativeTask<Supplier<Proof>>> attempts =
+                Lists.map(finding.remedies(), remedy -> new SpeculativeTask<>(() -> begin(from, before, finding, remedy)));
         Stream<Proof> all = IntStream.range(0, attempts.size()).boxed().flatMap(at -> {
             // The next remedy is begun meanwhile, and counts against the budget only if its turn comes.
             if (at % 2 == 0 && at + 1 < attempts.size() && plansLeft > 1 && readsSideBySide(from)) {
@@ -243,22 +243,22 @@ public final class Fixer {
         return analysis.scenario().settings().prices().isEmpty()
                 ? all
                 : all.sorted(Comparator.comparing(
-                        proof -> Cost.of(proof.analysis.plan()).orElseThrow(), Cost.CHEAPEST_FIRST));
+                        proof -> PlanCost.of(proof.analysis.plan()).orElseThrow(), PlanCost.CHEAPEST_FIRST));
     }
 
     /** Renderers run other programs, and the readings of a program share its native syntax trees. */
     private static boolean readsSideBySide(DryRun run) {
         return run.renderings().isEmpty()
-                && run.sources().stream().noneMatch(source -> Programs.isPython(source.name()));
+                && run.sources().stream().noneMatch(source -> PythonProgramReader.isPython(source.name()));
     }
 
     /** Takes a remedy as far as its first plan, and returns the rest. Either part throws {@link InputException} with why it fails. */
-    private static Supplier<Proof> begin(DryRun from, Analysis before, Finding finding, Remedy remedy) {
-        GuardedEdit edit = GuardedEdit.of(from, Claim.of(remedy, finding, before.findings()));
-        Supplier<Trial> rest = Trial.begin(before, edit.after(), Set.of(finding.identity()));
+    private static Supplier<Proof> begin(DryRun from, PlanAnalysis before, Finding finding, Remedy remedy) {
+        GuardedEdit edit = GuardedEdit.of(from, EditClaim.of(remedy, finding, before.findings()));
+        Supplier<FixTrial> rest = FixTrial.begin(before, edit.after(), Set.of(finding.identity()));
         return () -> {
-            Trial trial = rest.get();
-            Analysis after = trial.after();
+            FixTrial trial = rest.get();
+            PlanAnalysis after = trial.after();
             if (after == null) {
                 throw GuardedEdit.refusal("With it, " + trial.reason() + ".");
             }
@@ -267,7 +267,7 @@ public final class Fixer {
         };
     }
 
-    private Optional<Proof> finish(Finding finding, Remedy remedy, Ahead<Supplier<Proof>> begun) {
+    private Optional<Proof> finish(Finding finding, Remedy remedy, SpeculativeTask<Supplier<Proof>> begun) {
         if (plansLeft <= 0) {
             untried.add(finding.identity());
             return Optional.empty();
@@ -276,7 +276,7 @@ public final class Fixer {
         try {
             Proof estimated = begun.get().get();
             // These plans are outside the budget, since a fix that has not had them may ask for too much.
-            return Optional.of(FewestHosts.of(
+            return Optional.of(FewestHostsSearch.of(
                     remedy,
                     estimated,
                     smaller -> attempt(finding, smaller).filter(proof -> runsAsMuch(proof, estimated))));

@@ -3,14 +3,14 @@ package dev.berth.engine.fix;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.dryrun.Comparison;
+import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
-import dev.berth.engine.format.python.Programs;
-import dev.berth.engine.format.render.Rendering;
-import dev.berth.engine.format.tree.Difference;
-import dev.berth.engine.format.tree.SideEffects;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.format.python.PythonProgramReader;
+import dev.berth.engine.format.render.RenderedManifest;
+import dev.berth.engine.format.tree.ValueDifference;
+import dev.berth.engine.format.tree.EditSideEffects;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Origin;
@@ -37,16 +37,16 @@ import java.util.stream.Stream;
  * @param edits those of the files that the user keeps
  * @param renderedPaths what it changes in the rendered objects
  */
-public record GuardedEdit(Claim claim, DryRun before, List<TextEdit> edits, DryRun after, Set<String> renderedPaths) {
+public record GuardedEdit(EditClaim claim, DryRun before, List<TextEdit> edits, DryRun after, Set<String> renderedPaths) {
 
-    public static GuardedEdit of(DryRun run, Claim claim) {
+    public static GuardedEdit of(DryRun run, EditClaim claim) {
         List<TextEdit> asRead = claim.remedy().edits();
         if (asRead.isEmpty()) {
             throw refusal("No file of yours holds what would have to change.");
         }
         for (SourceText source : run.sources()) {
-            if (!Programs.isPython(source.name())) {
-                SideEffects.refuse(
+            if (!PythonProgramReader.isPython(source.name())) {
+                EditSideEffects.refuse(
                         source,
                         asRead,
                         users -> users.size() <= claim.sharers() || areInClaimedWork(users, claim, run.scenario()));
@@ -56,14 +56,14 @@ public record GuardedEdit(Claim claim, DryRun before, List<TextEdit> edits, DryR
         DryRun after = run.with(Lists.map(run.sources(), source -> TextEdit.apply(source, edits)));
         Set<String> renderedPaths = new HashSet<>();
         for (int at = 0; at < run.renderings().size(); at++) {
-            Rendering old = run.renderings().get(at);
-            Rendering now = after.renderings().get(at);
-            List<Difference> unclaimed = RenderedCheck.withoutRandom(
-                    RenderedCheck.differences(TextEdit.apply(old.text(), asRead), now), run, at);
+            RenderedManifest old = run.renderings().get(at);
+            RenderedManifest now = after.renderings().get(at);
+            List<ValueDifference> unclaimed = RenderedOutputCheck.withoutRandom(
+                    RenderedOutputCheck.differences(TextEdit.apply(old.text(), asRead), now), run, at);
             if (!unclaimed.isEmpty()) {
-                throw refusal(RenderedCheck.describe(unclaimed.get(0), now));
+                throw refusal(RenderedOutputCheck.describe(unclaimed.get(0), now));
             }
-            RenderedCheck.differences(old.text(), now).forEach(difference -> renderedPaths.add(difference.path()));
+            RenderedOutputCheck.differences(old.text(), now).forEach(difference -> renderedPaths.add(difference.path()));
         }
         GuardedEdit edit = new GuardedEdit(claim, run, edits, after, renderedPaths);
         edit.refuseOtherChanges();
@@ -75,7 +75,7 @@ public record GuardedEdit(Claim claim, DryRun before, List<TextEdit> edits, DryR
     }
 
     /** The user of an anchor must be a scheduling field of a claimed workload, and not, say, its environment. */
-    private static boolean areInClaimedWork(List<Value> users, Claim claim, Scenario scenario) {
+    private static boolean areInClaimedWork(List<DocumentValue> users, EditClaim claim, Scenario scenario) {
         return users.stream().allMatch(user -> {
             List<Origin> holders = Stream.<Origin>iterate(user, Objects::nonNull, Origin::parent)
                     .toList();
@@ -90,14 +90,14 @@ public record GuardedEdit(Claim claim, DryRun before, List<TextEdit> edits, DryR
     }
 
     private static List<TextEdit> inKeptFiles(DryRun run, List<TextEdit> asRead) {
-        Inputs inputs = run.inputs();
+        DryRunInputs inputs = run.inputs();
         Set<String> editable = new HashSet<>();
         Stream.concat(inputs.files().stream(), run.followed().stream()).forEach(file -> editable.add(file.name()));
         List<TextEdit> edits = asRead;
-        for (Rendering rendering : run.renderings()) {
-            edits = rendering.lifted(
+        for (RenderedManifest rendering : run.renderings()) {
+            edits = rendering.mapToKeptFiles(
                     edits,
-                    file -> !inputs.neighbours()
+                    file -> !inputs.otherEnvironments()
                             .thatMayUse(inputs.resolver().identity(file))
                             .isEmpty());
             rendering.kept().forEach(file -> editable.add(file.name()));
@@ -116,7 +116,7 @@ public record GuardedEdit(Claim claim, DryRun before, List<TextEdit> edits, DryR
         }
         Cluster cluster = before.scenario().cluster();
         List<String> unclaimed = Lists.filter(
-                Comparison.types(cluster, after.scenario().cluster()).keySet(),
+                PlanComparison.types(cluster, after.scenario().cluster()).keySet(),
                 name -> cluster.type(name)
                         .filter(type -> claim.standsIn(type.origin()))
                         .isEmpty());

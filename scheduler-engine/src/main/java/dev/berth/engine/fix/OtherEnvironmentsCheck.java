@@ -2,14 +2,14 @@ package dev.berth.engine.fix;
 
 import static dev.berth.engine.source.Words.code;
 
-import dev.berth.engine.dryrun.Comparison;
+import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.OtherEnvironments;
-import dev.berth.engine.explain.Analysis;
-import dev.berth.engine.format.python.OtherUses;
-import dev.berth.engine.format.python.Programs;
-import dev.berth.engine.format.render.Rendering;
-import dev.berth.engine.format.tree.Difference;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.format.python.SharedValueFinder;
+import dev.berth.engine.format.python.PythonProgramReader;
+import dev.berth.engine.format.render.RenderedManifest;
+import dev.berth.engine.format.tree.ValueDifference;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WhatIf;
@@ -34,7 +34,7 @@ public final class OtherEnvironmentsCheck {
 
     /** Throws {@link InputException} with the reason if the edit harms one. */
     public static List<Reached> of(GuardedEdit edit) {
-        OtherEnvironments others = edit.before().inputs().neighbours();
+        OtherEnvironments others = edit.before().inputs().otherEnvironments();
         List<Reached> reached = new ArrayList<>();
         for (String name : edit.files().stream()
                 .flatMap(file -> others.thatMayUse(file).stream())
@@ -73,10 +73,10 @@ public final class OtherEnvironmentsCheck {
 
     private static void refuseOtherUses(GuardedEdit edit, Reached environment) {
         List<SourceText> programs =
-                Lists.filter(environment.before.sources(), source -> Programs.isPython(source.name()));
-        for (SourceText file : Lists.filter(edit.before().sources(), source -> Programs.isPython(source.name()))) {
+                Lists.filter(environment.before.sources(), source -> PythonProgramReader.isPython(source.name()));
+        for (SourceText file : Lists.filter(edit.before().sources(), source -> PythonProgramReader.isPython(source.name()))) {
             for (TextEdit each : Lists.filter(edit.edits(), one -> one.file().equals(file.name()))) {
-                Location use = OtherUses.in(programs, file, each).orElse(null);
+                Location use = SharedValueFinder.in(programs, file, each).orElse(null);
                 if (use != null) {
                     throw refusal(
                             environment,
@@ -90,10 +90,10 @@ public final class OtherEnvironmentsCheck {
     private static boolean changesAsClaimed(GuardedEdit edit, Reached environment) {
         boolean changes = false;
         for (int at = 0; at < environment.before.renderings().size(); at++) {
-            Rendering now = environment.after.renderings().get(at);
-            List<Difference> all = RenderedCheck.differences(
+            RenderedManifest now = environment.after.renderings().get(at);
+            List<ValueDifference> all = RenderedOutputCheck.differences(
                     environment.before.renderings().get(at).text(), now);
-            List<Difference> unclaimed =
+            List<ValueDifference> unclaimed =
                     Lists.filter(all, each -> !edit.renderedPaths().contains(each.path()));
             int claimed = all.size() - unclaimed.size();
             changes |= claimed > 0;
@@ -103,7 +103,7 @@ public final class OtherEnvironmentsCheck {
                                     each.after() == null && edit.renderedPaths().contains(each.path()))) {
                 throw refusal(environment, "it would take a value out without putting it in its new place");
             }
-            for (Difference difference : RenderedCheck.withoutRandom(unclaimed, environment.before, at)) {
+            for (ValueDifference difference : RenderedOutputCheck.withoutRandom(unclaimed, environment.before, at)) {
                 throw refusal(environment, "it would change " + code(difference.path()));
             }
         }
@@ -120,7 +120,7 @@ public final class OtherEnvironmentsCheck {
             changes = true;
         }
         return changes
-                || !Comparison.types(before.cluster(), after.cluster()).isEmpty()
+                || !PlanComparison.types(before.cluster(), after.cluster()).isEmpty()
                 || edit.edits().stream().anyMatch(each -> isPlainInput(each, edit, environment));
     }
 
@@ -131,13 +131,13 @@ public final class OtherEnvironmentsCheck {
     }
 
     private static void refuseHarm(Reached environment) {
-        Analysis before = environment.before.analyse(WhatIf.NONE);
-        Trial trial = Trial.of(before, environment.after, Set.of());
-        Analysis after = trial.after();
+        PlanAnalysis before = environment.before.analyse(WhatIf.NONE);
+        FixTrial trial = FixTrial.of(before, environment.after, Set.of());
+        PlanAnalysis after = trial.after();
         if (after == null) {
             throw refusal(environment, trial.reason());
         }
-        boolean gains = !Comparison.of(before, after).gone().isEmpty();
+        boolean gains = !PlanComparison.of(before, after).gone().isEmpty();
         PlanDiff diff = PlanDiff.between(before.plan(), after.plan());
         List<Workload> changed =
                 GuardedEdit.changedWorkloads(environment.before.scenario(), environment.after.scenario());

@@ -1,25 +1,25 @@
 package dev.berth.engine.format;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.format.kind.Code;
+import dev.berth.engine.format.kind.ProgramReader;
 import dev.berth.engine.format.kuberay.KubernetesReader;
 import dev.berth.engine.format.launcher.LauncherReader;
-import dev.berth.engine.format.python.CodeOptions;
-import dev.berth.engine.format.python.Programs;
-import dev.berth.engine.format.scenario.Intake;
+import dev.berth.engine.format.python.ProgramOptions;
+import dev.berth.engine.format.python.PythonProgramReader;
+import dev.berth.engine.format.scenario.ScenarioBuilder;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.scenario.PriceListReader;
-import dev.berth.engine.format.scenario.Release;
+import dev.berth.engine.format.scenario.RayReleaseDetector;
 import dev.berth.engine.format.serve.ServeConfigReader;
-import dev.berth.engine.format.tree.Dialect;
-import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.format.tree.YamlDialect;
+import dev.berth.engine.format.tree.DocumentParser;
 import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.InputErrorCollector;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -35,14 +35,14 @@ public final class ScenarioReader {
     private ScenarioReader() {}
 
     public static Scenario read(List<SourceText> sources, FileResolver files) {
-        return read(null, sources, files, null, CodeOptions.NONE, Optional::of);
+        return read(null, sources, files, null, ProgramOptions.NONE, Optional::of);
     }
 
     /** Whether the inputs say what may be launched, as a manifest does. */
     public static boolean declaresNodeTypes(List<SourceText> sources, FileResolver files) {
         // The latest release refuses the least.
-        Intake intake = new Intake(files, RayRules.KNOWN.get(RayRules.KNOWN.size() - 1), Code.UNREAD);
-        Refusals.each(sources, source -> Refusals.each(documents(source), document -> read(document, intake)));
+        ScenarioBuilder intake = new ScenarioBuilder(files, RayRelease.KNOWN.get(RayRelease.KNOWN.size() - 1), ProgramReader.UNREAD);
+        InputErrorCollector.each(sources, source -> InputErrorCollector.each(documents(source), document -> read(document, intake)));
         return intake.cluster.hasConfiguration();
     }
 
@@ -51,15 +51,15 @@ public final class ScenarioReader {
             @Nullable LiveScenario live,
             List<SourceText> sources,
             FileResolver files,
-            @Nullable RayRules release,
-            @Nullable CodeOptions code,
+            @Nullable RayRelease release,
+            @Nullable ProgramOptions code,
             Function<Workload, Optional<Workload>> adjust) {
         // A program may be named before the ConfigMap that holds it, so all is parsed first.
-        List<Supplier<List<Value>>> parsed = new ArrayList<>();
-        List<Value> documents = new ArrayList<>();
+        List<Supplier<List<DocumentValue>>> parsed = new ArrayList<>();
+        List<DocumentValue> documents = new ArrayList<>();
         for (SourceText source : sources) {
             try {
-                List<Value> own = documents(source);
+                List<DocumentValue> own = documents(source);
                 documents.addAll(own);
                 parsed.add(() -> own);
             } catch (InputException broken) {
@@ -68,18 +68,18 @@ public final class ScenarioReader {
                 });
             }
         }
-        RayRules rules = release != null ? release : Release.of(live, documents);
-        List<SourceText> scripts = Lists.filter(sources, source -> Programs.isPython(source.name()));
-        Programs programs = code == null ? null : new Programs(scripts, documents, files, rules, code);
-        Intake intake = new Intake(files, rules, programs == null ? Code.UNREAD : programs);
+        RayRelease rules = release != null ? release : RayReleaseDetector.of(live, documents);
+        List<SourceText> scripts = Lists.filter(sources, source -> PythonProgramReader.isPython(source.name()));
+        PythonProgramReader programs = code == null ? null : new PythonProgramReader(scripts, documents, files, rules, code);
+        ScenarioBuilder intake = new ScenarioBuilder(files, rules, programs == null ? ProgramReader.UNREAD : programs);
         if (live != null) {
             intake.cluster.addLive(live.scenario().cluster());
             intake.workloads.addAll(live.scenario().workloads());
             intake.foundAnything = true;
         }
         try {
-            Refusals.each(parsed, source -> Refusals.each(source.get(), document -> read(document, intake)));
-            Refusals.each(
+            InputErrorCollector.each(parsed, source -> InputErrorCollector.each(source.get(), document -> read(document, intake)));
+            InputErrorCollector.each(
                     Lists.filter(sources, source -> PriceListReader.isCsv(source.name())),
                     csv -> intake.prices = intake.prices.and(PriceListReader.read(csv)));
             if (programs != null) {
@@ -89,7 +89,7 @@ public final class ScenarioReader {
                 intake.foundAnything |= !rest.isEmpty();
             }
         } catch (InputException refused) {
-            Refusals.all(
+            InputErrorCollector.all(
                     () -> {
                         throw refused;
                     },
@@ -107,13 +107,13 @@ public final class ScenarioReader {
         return WorkloadMerger.merge(intake.settings(cluster), cluster, workloads);
     }
 
-    private static List<Value> documents(SourceText source) {
-        return Programs.isPython(source.name()) || PriceListReader.isCsv(source.name())
+    private static List<DocumentValue> documents(SourceText source) {
+        return PythonProgramReader.isPython(source.name()) || PriceListReader.isCsv(source.name())
                 ? List.of()
-                : Documents.parse(source);
+                : DocumentParser.parse(source);
     }
 
-    private static void read(Value document, Intake intake) {
+    private static void read(DocumentValue document, ScenarioBuilder intake) {
         if (!document.isMapping()) {
             throw document.refuse(
                     "Expected a scenario, a KubeRay manifest, a launcher file or a Serve config, each of which is a mapping."
@@ -125,9 +125,9 @@ public final class ScenarioReader {
         }
         intake.foundAnything = true;
         if (LauncherReader.reads(document)) {
-            intake.cluster.addConfiguration(LauncherReader.read(document.readBy(Dialect.PYTHON), intake.rules));
+            intake.cluster.addConfiguration(LauncherReader.read(document.readBy(YamlDialect.PYTHON), intake.rules));
         } else if (document.has("applications")) {
-            ServeConfigReader.read(document.readBy(Dialect.PYTHON), intake);
+            ServeConfigReader.read(document.readBy(YamlDialect.PYTHON), intake);
         } else if (Stream.of("head", "worker", "additionalWorkerGroups").anyMatch(document::has)
                 && Stream.of("cluster", "workloads").noneMatch(document::has)) {
             throw document.refuse(

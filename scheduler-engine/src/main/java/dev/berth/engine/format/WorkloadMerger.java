@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.scenario.ClusterMerger;
-import dev.berth.engine.format.serve.ScaleDown;
+import dev.berth.engine.format.serve.ServeScaleDownOrder;
 import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Limits;
-import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.InputLimits;
+import dev.berth.engine.source.InputErrorCollector;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.ResourceRequest;
@@ -45,7 +45,7 @@ final class WorkloadMerger {
 
     private Scenario merge(Scenario.Settings settings, List<Workload> workloads) {
         workloads.stream().filter(Workload::live).forEach(live::add);
-        Refusals.each(live, this::checkNodes);
+        InputErrorCollector.each(live, this::checkNodes);
         Set<String> liveApplications = live.stream()
                 .map(WorkloadMerger::application)
                 .filter(name -> !name.isEmpty())
@@ -54,7 +54,7 @@ final class WorkloadMerger {
         for (Workload draft : workloads) {
             // Live deployments say more than a config that names none.
             if (draft.live()
-                    || (draft.unknown().has(Unknowns.DEPLOYMENTS) && liveApplications.contains(application(draft)))) {
+                    || (draft.unknown().has(UnknownFields.DEPLOYMENTS) && liveApplications.contains(application(draft)))) {
                 continue;
             }
             drafts.add(counterpart(draft).map(old -> replace(old, draft)).orElse(draft));
@@ -68,13 +68,13 @@ final class WorkloadMerger {
                             : draft);
         }
         ClusterMerger.refuseRepeats(all, Workload::name, Workload::place, "workload");
-        References.check(all);
+        WorkloadReferenceCheck.check(all);
         long units = 0;
         for (Workload workload : all) {
             units += workload.demand().units();
-            if (units > Limits.UNITS) {
+            if (units > InputLimits.UNITS) {
                 throw workload.place()
-                        .refuse("With " + quote(workload.name()) + ", there are more than " + Limits.UNITS
+                        .refuse("With " + quote(workload.name()) + ", there are more than " + InputLimits.UNITS
                                 + " tasks, actors and bundles, the most that Berth takes.");
             }
         }
@@ -126,10 +126,10 @@ final class WorkloadMerger {
                 given.spec() instanceof ServeDeployment wanted && before.spec() instanceof ServeDeployment running
                         ? given.with(effective(wanted, running, given.unknown()))
                         : given;
-        Workload old = ScaleDown.keepingFirst(before, draft.demand().units(), live, nodes.values());
-        boolean same = !(draft.demand() instanceof Demand.Floor) && sameUnits(draft.demand(), old.demand());
+        Workload old = ServeScaleDownOrder.keepingFirst(before, draft.demand().units(), live, nodes.values());
+        boolean same = !(draft.demand() instanceof Demand.ClusterResourceConstraint) && sameUnits(draft.demand(), old.demand());
         if (draft.demand() instanceof Demand.Slices wanted && old.demand() instanceof Demand.Gangs) {
-            LiveReservation reservation = LiveReservation.of(old, live, nodes);
+            LiveSliceReservation reservation = LiveSliceReservation.of(old, live, nodes);
             same = reservation.meets(wanted);
             if (!same) {
                 live.removeAll(reservation.heads());
@@ -155,11 +155,11 @@ final class WorkloadMerger {
                 draft.ignore(),
                 draft.unknown()
                         .without(List.of(
-                                Unknowns.ACTOR_OPTIONS,
-                                Unknowns.REPLICAS,
-                                old.spec() instanceof ServeDeployment ? Unknowns.CODE : "")),
+                                UnknownFields.ACTOR_OPTIONS,
+                                UnknownFields.REPLICAS,
+                                old.spec() instanceof ServeDeployment ? UnknownFields.CODE : "")),
                 draft.remarks(),
-                before.tenure(),
+                before.liveMetadata(),
                 draft.origin());
     }
 
@@ -174,9 +174,9 @@ final class WorkloadMerger {
     }
 
     /** What a config leaves to the code, the running deployment shows. */
-    private static ServeDeployment effective(ServeDeployment wanted, ServeDeployment running, Unknowns unknown) {
-        ServeDeployment counted = unknown.has(Unknowns.REPLICAS) ? running : wanted;
-        boolean inCode = unknown.has(Unknowns.ACTOR_OPTIONS);
+    private static ServeDeployment effective(ServeDeployment wanted, ServeDeployment running, UnknownFields unknown) {
+        ServeDeployment counted = unknown.has(UnknownFields.REPLICAS) ? running : wanted;
+        boolean inCode = unknown.has(UnknownFields.ACTOR_OPTIONS);
         boolean keepsLayout = inCode && wanted.groups().isEmpty() && wanted.maxPerNode() == null;
         ServeDeployment layout = keepsLayout ? running : wanted;
         return new ServeDeployment(

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * @param cluster the dashboard's address
  * @param spans the times without a gap; at least one
  */
-public record Recording(String cluster, List<Span> spans, List<Episode> episodes, List<ClusterEvent> events) {
+public record Recording(String cluster, List<Span> spans, List<WaitingEpisode> episodes, List<ClusterEvent> events) {
     /** Readings without a gap between them; {@code stop} says why there are no more. */
     public record Span(Instant first, Instant last, String stop) {}
 
@@ -48,12 +48,12 @@ public record Recording(String cluster, List<Span> spans, List<Episode> episodes
     }
 
     /** The episodes that touch a period. */
-    public List<Episode> episodesIn(Instant since, Instant until) {
+    public List<WaitingEpisode> episodesIn(Instant since, Instant until) {
         return Lists.filter(
                 episodes, each -> !each.end().isBefore(since) && !each.from().isAfter(until));
     }
 
-    public List<Episode> waitingAt(Instant time) {
+    public List<WaitingEpisode> waitingAt(Instant time) {
         return Lists.filter(
                 episodes, each -> !each.from().isAfter(time) && !each.seen().isBefore(time));
     }

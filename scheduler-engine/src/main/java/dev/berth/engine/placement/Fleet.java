@@ -2,7 +2,7 @@ package dev.berth.engine.placement;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.LabelIndex;
 import dev.berth.engine.label.Labels;
@@ -38,13 +38,13 @@ public final class Fleet {
         int seen;
     }
 
-    private record Saved(int node, Capacity capacity) {}
+    private record Saved(int node, NodeCapacity capacity) {}
 
-    private final ResourceTable table = new ResourceTable();
+    private final ResourceIds table = new ResourceIds();
     private final LabelIndex index = new LabelIndex();
     private final Set<String> wantedAccelerators;
     private final List<RayNode> nodes = new ArrayList<>();
-    private final List<Capacity> capacities = new ArrayList<>();
+    private final List<NodeCapacity> capacities = new ArrayList<>();
     private final Map<String, Integer> numbers = new HashMap<>();
     private final BitSet alive = new BitSet();
 
@@ -52,10 +52,10 @@ public final class Fleet {
     private int workers;
     private final Map<Selector, Known> matches = new HashMap<>();
     private final Map<Bundle, Known> feasible = new HashMap<>();
-    private final Map<Amounts, Fit> fits = new HashMap<>();
+    private final Map<FixedPointAmounts, RequestFitCache> fits = new HashMap<>();
     private final List<Saved> undoLog = new ArrayList<>();
-    private final Loads loads = new Loads();
-    private final Loads loadsSparingGpus = new Loads();
+    private final NodeLoadIndex loads = new NodeLoadIndex();
+    private final NodeLoadIndex loadsSparingGpus = new NodeLoadIndex();
     private int releases;
     private int undoneTrials;
     private int openTrials;
@@ -74,8 +74,8 @@ public final class Fleet {
                 totals = totals.withDefault(name, 1);
             }
         }
-        Capacity capacity = new Capacity(table.amounts(totals));
-        for (String name : (node.unknown().has(Unknowns.AVAILABLE) ? node.resources() : node.available())
+        NodeCapacity capacity = new NodeCapacity(table.amounts(totals));
+        for (String name : (node.unknown().has(UnknownFields.AVAILABLE) ? node.resources() : node.available())
                 .amounts()
                 .keySet()) {
             capacity.setFree(table.id(name), Resources.fixed(node.free(name)));
@@ -83,7 +83,7 @@ public final class Fleet {
         add(node, capacity);
     }
 
-    private void add(RayNode node, Capacity capacity) {
+    private void add(RayNode node, NodeCapacity capacity) {
         int number = nodes.size();
         nodes.add(node);
         capacities.add(capacity);
@@ -137,7 +137,7 @@ public final class Fleet {
                     Resources.NONE,
                     node.labels(),
                     0,
-                    node.unknown().without(List.of(Unknowns.AVAILABLE)),
+                    node.unknown().without(List.of(UnknownFields.AVAILABLE)),
                     node.origin()));
         }
         IntStream.range(0, size()).filter(node -> !alive.get(node)).forEach(empty::remove);
@@ -173,16 +173,16 @@ public final class Fleet {
         return alive.get(node);
     }
 
-    public Capacity capacity(int node) {
+    public NodeCapacity capacity(int node) {
         return capacities.get(node);
     }
 
-    public Amounts amounts(Resources resources) {
+    public FixedPointAmounts amounts(Resources resources) {
         return table.amounts(resources);
     }
 
-    public Capacity emptyCapacity(Resources totals) {
-        return new Capacity(table.amounts(totals));
+    public NodeCapacity emptyCapacity(Resources totals) {
+        return new NodeCapacity(table.amounts(totals));
     }
 
     public double free(int node, String resource) {
@@ -208,7 +208,7 @@ public final class Fleet {
         return head;
     }
 
-    Loads loads(boolean sparingGpus) {
+    NodeLoadIndex loads(boolean sparingGpus) {
         return sparingGpus ? loadsSparingGpus : loads;
     }
 
@@ -259,41 +259,41 @@ public final class Fleet {
         return known.nodes;
     }
 
-    Fit fit(Amounts asked) {
-        return fits.computeIfAbsent(asked, key -> new Fit(this, key));
+    RequestFitCache fit(FixedPointAmounts asked) {
+        return fits.computeIfAbsent(asked, key -> new RequestFitCache(this, key));
     }
 
     /** The first check that a node fails, made with the comparisons that placement itself uses. */
-    public Optional<Rejection> check(int node, Bundle bundle) {
+    public Optional<NodeRejection> check(int node, Bundle bundle) {
         for (Clause clause : bundle.selector().clauses()) {
             if (!node(node).passes(clause)) {
                 return Optional.of(
-                        new Rejection.WrongLabel(clause, node(node).labels().get(clause.key())));
+                        new NodeRejection.WrongLabel(clause, node(node).labels().get(clause.key())));
             }
         }
-        Amounts asked = amounts(bundle.resources());
-        Capacity capacity = capacity(node);
+        FixedPointAmounts asked = amounts(bundle.resources());
+        NodeCapacity capacity = capacity(node);
         int at = capacity.firstAboveTotal(asked);
         if (at >= 0) {
-            return Optional.of(new Rejection.TooSmall(
+            return Optional.of(new NodeRejection.TooSmall(
                     table.name(asked.ids[at]), real(asked.fixed[at]), real(capacity.total(asked.ids[at]))));
         }
         at = capacity.firstNotFree(asked);
         if (at >= 0) {
-            return Optional.of(new Rejection.Busy(
+            return Optional.of(new NodeRejection.Busy(
                     table.name(asked.ids[at]), real(asked.fixed[at]), real(capacity.free(asked.ids[at]))));
         }
         return Optional.ofNullable(fragmentation(node, asked));
     }
 
-    private Rejection.@Nullable Fragmented fragmentation(int node, Amounts asked) {
-        Capacity capacity = capacity(node);
+    private NodeRejection.@Nullable Fragmented fragmentation(int node, FixedPointAmounts asked) {
+        NodeCapacity capacity = capacity(node);
         int at = capacity.firstFragmented(asked);
         if (at < 0) {
             return null;
         }
         int id = asked.ids[at];
-        return new Rejection.Fragmented(
+        return new NodeRejection.Fragmented(
                 node(node).id(),
                 table.name(id),
                 real(asked.fixed[at]),
@@ -302,8 +302,8 @@ public final class Fleet {
     }
 
     /** Takes amounts whose sums fit, unless the node's single devices refuse them. */
-    public Rejection.@Nullable Fragmented take(int node, Amounts asked) {
-        Rejection.Fragmented refusal = fragmentation(node, asked);
+    public NodeRejection.@Nullable Fragmented take(int node, FixedPointAmounts asked) {
+        NodeRejection.Fragmented refusal = fragmentation(node, asked);
         if (refusal == null) {
             if (openTrials > 0) {
                 undoLog.add(new Saved(node, capacity(node).copy()));

@@ -25,13 +25,13 @@ public final class ServePacker {
     private static final List<String> COMPARED_FIRST = List.of(Resources.GPU, Resources.CPU, Resources.MEMORY);
 
     private final Fleet fleet;
-    private final Chance chance;
-    private final Map<Integer, Capacity> lessReplicas = new HashMap<>();
+    private final TieBreaker chance;
+    private final Map<Integer, NodeCapacity> lessReplicas = new HashMap<>();
     private final BitSet runningReplicas = new BitSet();
     /** By node, the deployments there that cap their replicas a node. */
     private final Map<Integer, Set<String>> capped = new HashMap<>();
 
-    public ServePacker(Fleet fleet, Chance chance, List<Workload> deployments) {
+    public ServePacker(Fleet fleet, TieBreaker chance, List<Workload> deployments) {
         this.fleet = fleet;
         this.chance = chance;
         for (Workload deployment : deployments) {
@@ -67,7 +67,7 @@ public final class ServePacker {
         List<Bundle> needs = needs(deployment);
         for (int fallback = 0; fallback < needs.size() && targets.size() < replicas; fallback++) {
             Bundle need = needs.get(fallback);
-            Amounts asked = fleet.amounts(need.resources());
+            FixedPointAmounts asked = fleet.amounts(need.resources());
             // Taking a replica only makes a node a tighter fit, so each is filled before the next.
             for (int node : tightestFirst(need)) {
                 while (targets.size() < replicas && hasRoom(node, deployment, asked)) {
@@ -93,21 +93,21 @@ public final class ServePacker {
     }
 
     /** Serve reads a request without a node's hidden resource as needing all of it, so a capped deployment shuts others out. */
-    private boolean hasRoom(int node, Workload deployment, Amounts asked) {
+    private boolean hasRoom(int node, Workload deployment, FixedPointAmounts asked) {
         return fleet.capacity(node).fits(asked)
                 && unbooked(node).fits(asked)
                 && capped.getOrDefault(node, Set.of()).stream().allMatch(deployment.name()::equals);
     }
 
     private void book(int node, Workload deployment, Resources size) {
-        Amounts asked = fleet.amounts(size);
+        FixedPointAmounts asked = fleet.amounts(size);
         unbooked(node).subtract(asked, unbooked(node).timesFitting(asked, 1));
         if (((ServeDeployment) deployment.spec()).maxPerNode() != null) {
             capped.computeIfAbsent(node, key -> new HashSet<>()).add(deployment.name());
         }
     }
 
-    private Capacity unbooked(int node) {
+    private NodeCapacity unbooked(int node) {
         return lessReplicas.computeIfAbsent(node, key -> fleet.capacity(node).emptied());
     }
 

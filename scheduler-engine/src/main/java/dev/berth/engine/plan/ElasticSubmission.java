@@ -1,26 +1,26 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
-import dev.berth.engine.workload.Train;
+import dev.berth.engine.workload.TrainRun;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 
 /** An elastic Train run: as many workers as fit, from its lower bound up. It asks the autoscaler for its upper bound. */
-final class ElasticSubmission extends Submission {
-    private final Train train;
+final class ElasticSubmission extends WorkloadSubmission {
+    private final TrainRun train;
     private final int most;
-    private Submission current;
+    private WorkloadSubmission current;
 
-    ElasticSubmission(Workload workload, Train train, int most, Fleet fleet) {
+    ElasticSubmission(Workload workload, TrainRun train, int most, Fleet fleet) {
         super(workload);
         this.train = train;
         this.most = most;
         current = sized(train.workers(), fleet);
     }
 
-    private Submission sized(int workers, Fleet fleet) {
+    private WorkloadSubmission sized(int workers, Fleet fleet) {
         return of(workload.with(train.sized(workers)), fleet, name -> this);
     }
 
@@ -35,13 +35,13 @@ final class ElasticSubmission extends Submission {
     }
 
     @Override
-    Units units() {
+    UnitPlacements units() {
         return current.units();
     }
 
     /** Its group is made only once there is room, so the autoscaler hears of its request alone. */
     @Override
-    void report(Backlog backlog) {
+    void report(PendingDemand backlog) {
         backlog.addRequestOf(workload);
     }
 
@@ -52,7 +52,7 @@ final class ElasticSubmission extends Submission {
     }
 
     @Override
-    void place(Placers placers, List<ServePacker.Target> targets) {
+    void place(CorePlacers placers, List<ServePacker.Target> targets) {
         Fleet fleet = placers.fleet();
         int had = units().placed();
         if (had > 0) {
@@ -72,7 +72,7 @@ final class ElasticSubmission extends Submission {
         if (fitting * train.step() >= train.workers()) {
             current.place(placers, List.of());
             trace.copy(current.trace);
-            start = had > 0 ? start : units().distinctNodes().max().orElse(Units.NOWHERE);
+            start = had > 0 ? start : units().distinctNodes().max().orElse(UnitPlacements.NOWHERE);
         }
     }
 }

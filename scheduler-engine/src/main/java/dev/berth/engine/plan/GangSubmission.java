@@ -1,6 +1,6 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
 import dev.berth.engine.workload.Demand;
@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A placement group, Train's workers, or Serve replicas with a group each. */
-final class GangSubmission extends Submission {
+final class GangSubmission extends WorkloadSubmission {
     private record Reserved(int fallback, List<Integer> nodes) {}
 
     private final Demand.Gangs demand;
@@ -27,7 +27,7 @@ final class GangSubmission extends Submission {
             List<Integer> nodes = IntStream.range(copy * size, (copy + 1) * size)
                     .mapToObj(unit -> runningNode(unit, fleet))
                     .toList();
-            if (!nodes.contains(Units.NOWHERE)) {
+            if (!nodes.contains(UnitPlacements.NOWHERE)) {
                 reserved.add(new Reserved(0, nodes));
             }
         }
@@ -39,12 +39,12 @@ final class GangSubmission extends Submission {
     }
 
     @Override
-    void report(Backlog backlog) {
+    void report(PendingDemand backlog) {
         backlog.addGangs(workload.name(), demand.choices(), pending());
     }
 
     @Override
-    void place(Placers placers, List<ServePacker.Target> targets) {
+    void place(CorePlacers placers, List<ServePacker.Target> targets) {
         Iterator<ServePacker.Target> preferred = targets.iterator();
         boolean placed = true;
         while (placed && pending() > 0) {
@@ -52,7 +52,7 @@ final class GangSubmission extends Submission {
         }
     }
 
-    private boolean placeOne(Placers placers, int preferred) {
+    private boolean placeOne(CorePlacers placers, int preferred) {
         for (int fallback = 0; fallback < demand.choices().size(); fallback++) {
             Optional<int[]> nodes = placers.gangs().place(demand.choices().get(fallback), preferred, trace);
             if (nodes.isPresent()) {
@@ -65,9 +65,9 @@ final class GangSubmission extends Submission {
     }
 
     @Override
-    Units units() {
-        Units units =
-                new Units(reserved.stream().mapToInt(each -> each.nodes.size()).sum()
+    UnitPlacements units() {
+        UnitPlacements units =
+                new UnitPlacements(reserved.stream().mapToInt(each -> each.nodes.size()).sum()
                         + pending() * demand.primary().bundles().size());
         int unit = 0;
         for (Reserved each : reserved) {

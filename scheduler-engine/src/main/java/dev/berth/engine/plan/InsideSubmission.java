@@ -1,12 +1,12 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.placement.Amounts;
-import dev.berth.engine.placement.Capacity;
+import dev.berth.engine.placement.FixedPointAmounts;
+import dev.berth.engine.placement.NodeCapacity;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
-import dev.berth.engine.placement.Trace;
+import dev.berth.engine.placement.PlacementTrace;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -16,25 +16,25 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Tasks or actors inside a placement group. Each takes one bundle that holds all of it, and none ever launches a node. */
-final class InsideSubmission extends Submission {
-    private record Taken(Capacity bundle, Amounts amounts) {}
+final class InsideSubmission extends WorkloadSubmission {
+    private record Taken(NodeCapacity bundle, FixedPointAmounts amounts) {}
 
     private final Demand.Inside demand;
-    private final Submission group;
-    private final Units units;
+    private final WorkloadSubmission group;
+    private final UnitPlacements units;
     private final List<Taken> taken = new ArrayList<>();
     private int pending;
 
-    InsideSubmission(Workload workload, Demand.Inside demand, Submission group, Fleet fleet) {
+    InsideSubmission(Workload workload, Demand.Inside demand, WorkloadSubmission group, Fleet fleet) {
         super(workload);
         this.demand = demand;
         this.group = group;
-        units = new Units((int) demand.units());
+        units = new UnitPlacements((int) demand.units());
         IntStream.range(0, units.size()).forEach(unit -> units.set(unit, runningNode(unit, fleet), 0));
         pending = units.size() - units.placed();
     }
 
-    Submission group() {
+    WorkloadSubmission group() {
         return group;
     }
 
@@ -44,28 +44,28 @@ final class InsideSubmission extends Submission {
     }
 
     @Override
-    Units units() {
+    UnitPlacements units() {
         return units;
     }
 
     @Override
-    void report(Backlog backlog) {}
+    void report(PendingDemand backlog) {}
 
     @Override
-    void place(Placers placers, List<ServePacker.Target> targets) {
-        List<Capacity> bundles = group.roomInside(placers.fleet());
-        Amounts asked = placers.fleet().amounts(demand.singles().resources());
-        pending -= assign(placers, bundles, unit -> units.node(unit) == Units.NOWHERE, (unit, bundle, node) -> {
+    void place(CorePlacers placers, List<ServePacker.Target> targets) {
+        List<NodeCapacity> bundles = group.roomInside(placers.fleet());
+        FixedPointAmounts asked = placers.fleet().amounts(demand.singles().resources());
+        pending -= assign(placers, bundles, unit -> units.node(unit) == UnitPlacements.NOWHERE, (unit, bundle, node) -> {
             units.set(unit, node, 0);
             taken.add(new Taken(bundles.get(bundle), asked));
         });
     }
 
     @Override
-    void probe(Placers placers) {
-        List<Capacity> bundles =
-                group.roomInside(placers.fleet()).stream().map(Capacity::copy).toList();
-        assign(placers, bundles, unit -> start == Units.NOWHERE, (unit, bundle, node) -> start = node);
+    void probe(CorePlacers placers) {
+        List<NodeCapacity> bundles =
+                group.roomInside(placers.fleet()).stream().map(NodeCapacity::copy).toList();
+        assign(placers, bundles, unit -> start == UnitPlacements.NOWHERE, (unit, bundle, node) -> start = node);
     }
 
     @Override
@@ -75,9 +75,9 @@ final class InsideSubmission extends Submission {
     }
 
     @Override
-    boolean fitsAlone(Placers empty, Trace record) {
+    boolean fitsAlone(CorePlacers empty, PlacementTrace record) {
         int wanted = demand.singles().takeTurns() ? 1 : units.size();
-        List<Capacity> bundles = group.emptyBundles(empty.fleet());
+        List<NodeCapacity> bundles = group.emptyBundles(empty.fleet());
         return assign(empty, bundles, unit -> unit < wanted, (unit, bundle, node) -> {}) == wanted;
     }
 
@@ -87,19 +87,19 @@ final class InsideSubmission extends Submission {
     }
 
     /** Returns how many of the wanted units found a bundle. Which one an unindexed unit takes differs from run to run. */
-    private int assign(Placers placers, List<Capacity> bundles, IntPredicate wanted, Sink sink) {
-        Units hosts = group.units();
-        Amounts asked = placers.fleet().amounts(demand.singles().resources());
+    private int assign(CorePlacers placers, List<NodeCapacity> bundles, IntPredicate wanted, Sink sink) {
+        UnitPlacements hosts = group.units();
+        FixedPointAmounts asked = placers.fleet().amounts(demand.singles().resources());
         List<Resources> sizes = group.workload.bundles();
         IntPredicate takes = at -> at < Math.min(hosts.size(), bundles.size())
-                && hosts.node(at) != Units.NOWHERE
+                && hosts.node(at) != UnitPlacements.NOWHERE
                 && sizes.get(at).covers(demand.singles().required())
                 && demand.singles().selectors().stream()
                         .anyMatch(placers.fleet().node(hosts.node(at))::passes)
                 && bundles.get(at).tryTake(asked);
         List<Integer> order =
                 IntStream.range(0, bundles.size()).boxed().collect(Collectors.toCollection(ArrayList::new));
-        placers.chance().shuffle(order);
+        placers.tieBreaker().shuffle(order);
         int next = 0;
         int placed = 0;
         for (int unit = 0; unit < units.size(); unit++) {

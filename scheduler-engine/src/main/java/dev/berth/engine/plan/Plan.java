@@ -1,8 +1,8 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.autoscale.Decision;
+import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.source.Lists;
@@ -23,19 +23,19 @@ import org.jspecify.annotations.Nullable;
 /** The result of a dry run. It is not thread-safe: its fleet fills caches as it is asked. */
 public final class Plan {
     /** What one workload holds on one node. */
-    public record Tenant(Outcome outcome, int units, Resources held) {}
+    public record Tenant(WorkloadOutcome outcome, int units, Resources held) {}
 
     private final Scenario scenario;
     private final WhatIf options;
     private final Fleet fleet;
-    private final List<Outcome> outcomes;
-    private final Map<String, Outcome> byName = new HashMap<>();
-    private final List<Round> rounds;
+    private final List<WorkloadOutcome> outcomes;
+    private final Map<String, WorkloadOutcome> byName = new HashMap<>();
+    private final List<AutoscalerRound> rounds;
     private final boolean gaveUp;
     private Plan asGuessed = this;
     private @Nullable List<List<Tenant>> tenants;
 
-    Plan(Scenario scenario, WhatIf options, Fleet fleet, List<Outcome> outcomes, List<Round> rounds, boolean gaveUp) {
+    Plan(Scenario scenario, WhatIf options, Fleet fleet, List<WorkloadOutcome> outcomes, List<AutoscalerRound> rounds, boolean gaveUp) {
         this.gaveUp = gaveUp;
         this.scenario = scenario;
         this.options = options;
@@ -45,10 +45,10 @@ public final class Plan {
         outcomes.forEach(outcome -> byName.put(outcome.name(), outcome));
     }
 
-    /** The same plan, in which these workloads are {@link Status#UNKNOWN}. */
+    /** The same plan, in which these workloads are {@link WorkloadStatus#UNKNOWN}. */
     Plan withUnknown(Set<String> names) {
-        List<Outcome> judged =
-                Lists.map(outcomes, each -> names.contains(each.name()) ? each.withStatus(Status.UNKNOWN) : each);
+        List<WorkloadOutcome> judged =
+                Lists.map(outcomes, each -> names.contains(each.name()) ? each.withStatus(WorkloadStatus.UNKNOWN) : each);
         Plan plan = new Plan(scenario, options, fleet, judged, rounds, gaveUp);
         plan.asGuessed = this;
         return plan;
@@ -62,8 +62,8 @@ public final class Plan {
     /** The names of the workloads whose status is unknown. */
     public List<String> unknown() {
         return outcomes.stream()
-                .filter(each -> each.status() == Status.UNKNOWN)
-                .map(Outcome::name)
+                .filter(each -> each.status() == WorkloadStatus.UNKNOWN)
+                .map(WorkloadOutcome::name)
                 .toList();
     }
 
@@ -80,15 +80,15 @@ public final class Plan {
         return fleet;
     }
 
-    public List<Outcome> outcomes() {
+    public List<WorkloadOutcome> outcomes() {
         return outcomes;
     }
 
-    public Optional<Outcome> outcome(@Nullable String name) {
+    public Optional<WorkloadOutcome> outcome(@Nullable String name) {
         return Optional.ofNullable(byName.get(name));
     }
 
-    public List<Round> rounds() {
+    public List<AutoscalerRound> rounds() {
         return rounds;
     }
 
@@ -102,13 +102,13 @@ public final class Plan {
     }
 
     /** The id of a unit's node; null if it has no place. */
-    public @Nullable String nodeId(Outcome outcome, int unit) {
+    public @Nullable String nodeId(WorkloadOutcome outcome, int unit) {
         int node = outcome.units().node(unit);
-        return node == Units.NOWHERE ? null : fleet.node(node).id();
+        return node == UnitPlacements.NOWHERE ? null : fleet.node(node).id();
     }
 
     /** A workload's nodes, with the units on each. */
-    public Map<String, Integer> unitsByNode(Outcome outcome) {
+    public Map<String, Integer> unitsByNode(WorkloadOutcome outcome) {
         Map<String, Integer> counts = new LinkedHashMap<>();
         for (int unit = 0; unit < outcome.units().size(); unit++) {
             String id = nodeId(outcome, unit);
@@ -120,7 +120,7 @@ public final class Plan {
     }
 
     /** Where a workload lands, in a few words. */
-    public String where(Outcome outcome) {
+    public String where(WorkloadOutcome outcome) {
         Map<String, Integer> nodes = unitsByNode(outcome);
         Set<String> slices = slicesOf(outcome);
         if (nodes.size() > 4 && !slices.isEmpty()) {
@@ -146,17 +146,17 @@ public final class Plan {
     }
 
     /** The rounds as one, in which each reason of a type stands once. */
-    public Round overall() {
+    public AutoscalerRound overall() {
         Map<String, Integer> wanted = new TreeMap<>();
         rounds.forEach(
                 round -> round.decision().launch().forEach((type, hosts) -> wanted.merge(type, hosts, Integer::sum)));
-        List<Decision.Launch> reasons = Decision.Launch.merged(rounds.stream()
+        List<ScalingDecision.Launch> reasons = ScalingDecision.Launch.merged(rounds.stream()
                 .flatMap(round -> round.decision().reasons().stream())
                 .toList());
-        return new Round(new Decision(wanted, reasons, terminations(), Set.of()), launch());
+        return new AutoscalerRound(new ScalingDecision(wanted, reasons, terminations(), Set.of()), launch());
     }
 
-    public List<Decision.Termination> terminations() {
+    public List<ScalingDecision.Termination> terminations() {
         return rounds.stream()
                 .flatMap(round -> round.decision().terminate().stream())
                 .toList();
@@ -164,20 +164,20 @@ public final class Plan {
 
     /** The ids of the nodes that end. */
     public List<String> terminated() {
-        return terminations().stream().map(Decision.Termination::node).toList();
+        return terminations().stream().map(ScalingDecision.Termination::node).toList();
     }
 
     /** The slices among the nodes that stay. */
-    public List<Slice> slices() {
-        return Slice.among(fleet.nodes(fleet.matching(Selector.ANY)));
+    public List<TpuSlice> slices() {
+        return TpuSlice.among(fleet.nodes(fleet.matching(Selector.ANY)));
     }
 
     /** The names of the slices that a workload lands on. */
-    public Set<String> slicesOf(Outcome outcome) {
+    public Set<String> slicesOf(WorkloadOutcome outcome) {
         Set<String> names = new TreeSet<>();
         for (int unit = 0; unit < outcome.units().size(); unit++) {
             int node = outcome.units().node(unit);
-            String slice = node == Units.NOWHERE ? null : fleet.node(node).slice();
+            String slice = node == UnitPlacements.NOWHERE ? null : fleet.node(node).slice();
             if (slice != null && outcome.held(unit).get(Resources.TPU) > 0) {
                 names.add(slice);
             }
@@ -205,11 +205,11 @@ public final class Plan {
         List<List<Tenant>> all = Stream.<List<Tenant>>generate(ArrayList::new)
                 .limit(fleet.size())
                 .toList();
-        for (Outcome outcome : outcomes) {
+        for (WorkloadOutcome outcome : outcomes) {
             Map<Integer, Map<Resources, Integer>> byNode = new LinkedHashMap<>();
             for (int unit = 0; unit < outcome.units().size(); unit++) {
                 int node = outcome.units().node(unit);
-                if (node != Units.NOWHERE && !outcome.ended()) {
+                if (node != UnitPlacements.NOWHERE && !outcome.ended()) {
                     byNode.computeIfAbsent(node, key -> new LinkedHashMap<>())
                             .merge(outcome.held(unit), 1, Integer::sum);
                 }

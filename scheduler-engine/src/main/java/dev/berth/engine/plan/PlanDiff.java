@@ -42,8 +42,8 @@ public record PlanDiff(
     public record Change(
             String workload,
             Kind kind,
-            @Nullable Status before,
-            @Nullable Status after,
+            @Nullable WorkloadStatus before,
+            @Nullable WorkloadStatus after,
             String detail) {}
 
     /** Hosts of a type that each plan launches. */
@@ -80,8 +80,8 @@ public record PlanDiff(
         Plan before = judgedBefore.asGuessed();
         Plan after = judgedAfter.asGuessed();
         List<Change> changes = new ArrayList<>();
-        for (Outcome now : after.outcomes()) {
-            Optional<Outcome> then = before.outcome(now.name());
+        for (WorkloadOutcome now : after.outcomes()) {
+            Optional<WorkloadOutcome> then = before.outcome(now.name());
             if (then.isEmpty()) {
                 changes.add(new Change(now.name(), Kind.ADDED, null, now.status(), "is new"));
             } else {
@@ -97,12 +97,12 @@ public record PlanDiff(
                 .map(RayNode::id)
                 .filter(id -> after.fleet().number(id) < 0)
                 .toList();
-        return new PlanDiff(changes, launch, gone, Cost.change(before, after).orElse(null));
+        return new PlanDiff(changes, launch, gone, PlanCost.change(before, after).orElse(null));
     }
 
-    private static Optional<Change> change(Plan before, Outcome then, Plan after, Outcome now) {
-        Units was = then.units();
-        Units is = now.units();
+    private static Optional<Change> change(Plan before, WorkloadOutcome then, Plan after, WorkloadOutcome now) {
+        UnitPlacements was = then.units();
+        UnitPlacements is = now.units();
         Map<String, Integer> arrivals = after.unitsByNode(now);
         before.unitsByNode(then)
                 .forEach((node, count) ->

@@ -3,19 +3,19 @@ package dev.berth.engine.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.autoscale.Autoscaler;
-import dev.berth.engine.autoscale.Backlog;
-import dev.berth.engine.autoscale.Decision;
-import dev.berth.engine.autoscale.Provider;
+import dev.berth.engine.autoscale.PendingDemand;
+import dev.berth.engine.autoscale.ScalingDecision;
+import dev.berth.engine.autoscale.LaunchableTypes;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.placement.Chance;
+import dev.berth.engine.placement.TieBreaker;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
-import dev.berth.engine.release.AsReleased;
-import dev.berth.engine.release.Uses;
-import dev.berth.engine.source.Limits;
+import dev.berth.engine.release.DemandByRelease;
+import dev.berth.engine.release.FeatureUses;
+import dev.berth.engine.source.InputLimits;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
@@ -39,48 +39,48 @@ public final class Planner {
 
     private final Scenario scenario;
     private final WhatIf options;
-    private final Chance chance;
+    private final TieBreaker chance;
     private final Fleet fleet;
-    private final Placers placers;
+    private final CorePlacers placers;
     private final Launcher launcher;
     /** What has been submitted and has not ended, but for queued tasks whose turn has not come. */
-    private final List<Submission> active = new ArrayList<>();
+    private final List<WorkloadSubmission> active = new ArrayList<>();
 
     private final List<Workload> floors = new ArrayList<>();
     private boolean gaveUp;
-    private final Map<String, Submission> submissions = new LinkedHashMap<>();
-    private final List<Round> rounds = new ArrayList<>();
+    private final Map<String, WorkloadSubmission> submissions = new LinkedHashMap<>();
+    private final List<AutoscalerRound> rounds = new ArrayList<>();
 
     private Planner(Scenario original, WhatIf options, int seed) {
         this.options = options;
-        chance = new Chance(seed);
+        chance = new TieBreaker(seed);
         scenario = withoutExcess(
                 original.without(node -> original.cluster().isSuspended() || options.removes(node, original.cluster())),
                 options,
                 rounds);
         fleet = fleetOf(scenario);
-        placers = new Placers(fleet, chance);
+        placers = new CorePlacers(fleet, chance);
         launcher = new Launcher(original.cluster(), fleet);
     }
 
     public static Plan plan(Scenario scenario, WhatIf options) {
-        return plan(scenario, options, Chance.FIRST);
+        return plan(scenario, options, TieBreaker.FIRST);
     }
 
     /** Plans with Ray's chance choices falling as {@code seed} has them. */
     public static Plan plan(Scenario scenario, WhatIf options, int seed) {
-        return new Planner(AsReleased.of(scenario), options, seed).run();
+        return new Planner(DemandByRelease.of(scenario), options, seed).run();
     }
 
     /** One round of the autoscaler, with every unit pending that does not run already. */
-    public static Decision autoscale(Scenario given, WhatIf options) {
-        Scenario scenario = AsReleased.of(given).without(node -> given.cluster().isSuspended());
+    public static ScalingDecision autoscale(Scenario given, WhatIf options) {
+        Scenario scenario = DemandByRelease.of(given).without(node -> given.cluster().isSuspended());
         Fleet fleet = fleetOf(scenario);
-        Decision replicas = replicas(scenario.cluster(), options);
+        ScalingDecision replicas = replicas(scenario.cluster(), options);
         new Launcher(scenario.cluster(), fleet).start(replicas.launch());
-        Backlog backlog = new Backlog(scenario);
+        PendingDemand backlog = new PendingDemand(scenario);
         for (Workload workload : scenario.workloads()) {
-            if (Uses.isRefused(scenario.rules(), workload)) {
+            if (FeatureUses.isRefused(scenario.rules(), workload)) {
                 continue;
             }
             backlog.addRequestOf(workload);
@@ -88,25 +88,25 @@ public final class Planner {
                 backlog.addWhole(workload.name(), workload.demand());
             } else {
                 reportPending(
-                        Submission.of(workload, fleet, group -> {
+                        WorkloadSubmission.of(workload, fleet, group -> {
                             throw new IllegalStateException("Work inside a group was added whole.");
                         }),
                         backlog);
             }
         }
         boolean scales = options.scales(scenario.cluster());
-        Decision decision = Autoscaler.decide(
+        ScalingDecision decision = Autoscaler.decide(
                 scenario.cluster(),
                 fleet,
                 backlog,
-                scales ? options.provider() : Provider.NOTHING,
+                scales ? options.provider() : LaunchableTypes.NOTHING,
                 node -> fleet.node(node).idleSeconds());
-        return (scales ? decision : new Decision(Map.of(), List.of(), List.of(), decision.infeasible()))
+        return (scales ? decision : new ScalingDecision(Map.of(), List.of(), List.of(), decision.infeasible()))
                 .after(replicas);
     }
 
-    private static Decision replicas(Cluster cluster, WhatIf options) {
-        return Decision.ofReplicas(cluster.types().stream()
+    private static ScalingDecision replicas(Cluster cluster, WhatIf options) {
+        return ScalingDecision.ofReplicas(cluster.types().stream()
                 .filter(type -> options.autoscale()
                         && !cluster.isSuspended()
                         && options.provider().canLaunch(type))
@@ -133,17 +133,17 @@ public final class Planner {
     }
 
     /** Nodes above a limit end whatever runs on them, so the work that they hold now is pending again. */
-    private static Scenario withoutExcess(Scenario scenario, WhatIf options, List<Round> rounds) {
+    private static Scenario withoutExcess(Scenario scenario, WhatIf options, List<AutoscalerRound> rounds) {
         Cluster cluster = scenario.cluster();
         if (!options.scales(cluster) || !cluster.mayExceedLimits()) {
             return scenario;
         }
-        List<Decision.Termination> excess = Autoscaler.aboveLimits(cluster, fleetOf(scenario));
+        List<ScalingDecision.Termination> excess = Autoscaler.aboveLimits(cluster, fleetOf(scenario));
         if (excess.isEmpty()) {
             return scenario;
         }
-        rounds.add(new Round(new Decision(Map.of(), List.of(), excess, Set.of()), Map.of()));
-        Set<String> ids = excess.stream().map(Decision.Termination::node).collect(Collectors.toSet());
+        rounds.add(new AutoscalerRound(new ScalingDecision(Map.of(), List.of(), excess, Set.of()), Map.of()));
+        Set<String> ids = excess.stream().map(ScalingDecision.Termination::node).collect(Collectors.toSet());
         Scenario evicted = scenario.without(node -> ids.contains(node.id()));
         Map<String, RayNode> kept =
                 evicted.cluster().nodes().stream().collect(Collectors.toMap(RayNode::id, node -> node));
@@ -154,27 +154,27 @@ public final class Planner {
 
     private Plan run() {
         rounds.forEach(round -> terminate(round.decision()));
-        Outcomes outcomes = new Outcomes(scenario, placers);
+        StatusReader outcomes = new StatusReader(scenario, placers);
         Set<String> metFloors = new HashSet<>();
         for (Workload workload : scenario.workloads()) {
-            if (!(workload.demand() instanceof Demand.Floor)) {
+            if (!(workload.demand() instanceof Demand.ClusterResourceConstraint)) {
                 submissions.put(
-                        workload.name(), Submission.of(workload, fleet, name -> requireNonNull(submissions.get(name))));
+                        workload.name(), WorkloadSubmission.of(workload, fleet, name -> requireNonNull(submissions.get(name))));
             } else if (outcomes.meets(workload)) {
                 metFloors.add(workload.name());
             }
         }
-        List<List<Workload>> stages = Stages.of(scenario);
+        List<List<Workload>> stages = ArrivalStages.of(scenario);
         for (int at = 0; at < stages.size(); at++) {
             submit(stages.get(at), at == 0, at == stages.size() - 1);
         }
-        List<Outcome> all = new ArrayList<>();
+        List<WorkloadOutcome> all = new ArrayList<>();
         for (Workload workload : scenario.workloads()) {
             options.checkCancelled();
-            Submission submission = submissions.get(workload.name());
+            WorkloadSubmission submission = submissions.get(workload.name());
             all.add(
                     submission == null
-                            ? outcomes.ofFloor(workload, metFloors.contains(workload.name()))
+                            ? outcomes.ofConstraint(workload, metFloors.contains(workload.name()))
                             : outcomes.of(submission));
         }
         return new Plan(scenario, options, fleet, all, rounds, gaveUp);
@@ -183,17 +183,17 @@ public final class Planner {
     /** Work that lasts settles first. Queued tasks then take what is left: ahead of it, they would only delay it. */
     private void submit(List<Workload> stage, boolean first, boolean last) {
         if (!first) {
-            Stages.endBefore(stage.get(0), active, fleet);
+            ArrivalStages.endBefore(stage.get(0), active, fleet);
             floors.removeIf(floor ->
                     submissions.containsKey(floor.name()) && requireNonNull(submissions.get(floor.name())).ended);
             placePending();
         }
-        List<List<Workload>> turns = Stages.turns(scenario, stage);
-        List<Submission> queued = new ArrayList<>();
+        List<List<Workload>> turns = ArrivalStages.turns(scenario, stage);
+        List<WorkloadSubmission> queued = new ArrayList<>();
         for (int at = 0; at < turns.size(); at++) {
             int floorsBefore = floors.size();
-            List<Submission> own = arrive(turns.get(at));
-            own.stream().filter(Submission::passes).forEach(queued::add);
+            List<WorkloadSubmission> own = arrive(turns.get(at));
+            own.stream().filter(WorkloadSubmission::passes).forEach(queued::add);
             if (first && at == 0) {
                 startReplicas();
             }
@@ -208,11 +208,11 @@ public final class Planner {
         }
     }
 
-    private List<Submission> arrive(List<Workload> submitted) {
-        List<Workload> turn = Lists.filter(submitted, workload -> !Uses.isRefused(scenario.rules(), workload));
-        turn.forEach(workload -> AsReleased.request(scenario.rules(), workload)
+    private List<WorkloadSubmission> arrive(List<Workload> submitted) {
+        List<Workload> turn = Lists.filter(submitted, workload -> !FeatureUses.isRefused(scenario.rules(), workload));
+        turn.forEach(workload -> DemandByRelease.request(scenario.rules(), workload)
                 .ifPresent(request -> floors.add(workload.withDemand(request))));
-        List<Submission> own = turn.stream()
+        List<WorkloadSubmission> own = turn.stream()
                 .flatMap(workload -> Stream.ofNullable(submissions.get(workload.name())))
                 .toList();
         own.stream().filter(submission -> !submission.passes()).forEach(active::add);
@@ -221,9 +221,9 @@ public final class Planner {
     }
 
     private void startReplicas() {
-        Decision replicas = replicas(scenario.cluster(), options);
+        ScalingDecision replicas = replicas(scenario.cluster(), options);
         if (replicas.hosts() > 0) {
-            rounds.add(new Round(replicas, launcher.start(replicas.launch())));
+            rounds.add(new AutoscalerRound(replicas, launcher.start(replicas.launch())));
             placePending();
         }
     }
@@ -236,14 +236,14 @@ public final class Planner {
             int wanted = rounds.get(rounds.size() - 1).decision().hosts();
             fruitless = placePending() || wanted == 0 || (fruitless > 0 && wanted < wantedBefore) ? 0 : fruitless + 1;
             wantedBefore = wanted;
-            if (rounds.size() > Limits.ROUNDS) {
+            if (rounds.size() > InputLimits.ROUNDS) {
                 Workload waiting = active.stream()
                         .filter(each -> each.pending() > 0)
                         .map(each -> each.workload)
                         .findFirst()
                         .orElse(scenario.workloads().get(0));
                 throw waiting.place()
-                        .refuse("This takes more than " + Limits.ROUNDS
+                        .refuse("This takes more than " + InputLimits.ROUNDS
                                 + " rounds of the autoscaler, the most that Berth follows.");
             }
         }
@@ -254,20 +254,20 @@ public final class Planner {
     private boolean placePending() {
         long before = pending();
         active.stream().filter(submission -> !submission.passes()).forEach(submission -> place(submission, List.of()));
-        List<Submission> queued = active.stream().filter(Submission::passes).toList();
+        List<WorkloadSubmission> queued = active.stream().filter(WorkloadSubmission::passes).toList();
         queued.forEach(submission -> submission.probe(placers));
         queued.forEach(submission -> place(submission, List.of()));
         return pending() < before;
     }
 
-    private void placeFirstTime(List<Submission> stage) {
+    private void placeFirstTime(List<WorkloadSubmission> stage) {
         List<Workload> deployments = active.stream()
                 .map(each -> each.workload)
                 .filter(workload -> workload.spec() instanceof ServeDeployment)
                 .toList();
         boolean packs = !deployments.isEmpty() && scenario.packsServe();
         boolean packed = false;
-        for (Submission submission : stage) {
+        for (WorkloadSubmission submission : stage) {
             if (submission.passes()) {
                 submission.probe(placers);
             } else if (!packs || !(submission.workload.spec() instanceof ServeDeployment)) {
@@ -281,17 +281,17 @@ public final class Planner {
 
     private void pack(List<Workload> deployments) {
         ServePacker packer = new ServePacker(fleet, chance, deployments);
-        Map<Submission, List<ServePacker.Target>> targets = new LinkedHashMap<>();
+        Map<WorkloadSubmission, List<ServePacker.Target>> targets = new LinkedHashMap<>();
         for (Workload deployment : ServePacker.inPassOrder(deployments)) {
             options.checkCancelled();
-            Submission submission = requireNonNull(submissions.get(deployment.name()));
+            WorkloadSubmission submission = requireNonNull(submissions.get(deployment.name()));
             submission.packed = true;
             targets.put(submission, packer.targets(deployment, submission.pending()));
         }
         targets.forEach(this::place);
     }
 
-    private void place(Submission submission, List<ServePacker.Target> targets) {
+    private void place(WorkloadSubmission submission, List<ServePacker.Target> targets) {
         if (submission.pending() > 0) {
             options.checkCancelled();
             submission.place(placers, targets);
@@ -301,11 +301,11 @@ public final class Planner {
     /** One round; true if the fleet changed. */
     private boolean scale(boolean endsIdleNodes) {
         options.checkCancelled();
-        Backlog backlog = new Backlog(scenario);
+        PendingDemand backlog = new PendingDemand(scenario);
         floors.forEach(floor -> backlog.addWhole(floor.name(), floor.demand()));
         active.forEach(submission -> reportPending(submission, backlog));
         BitSet occupied = occupiedIdleNodes();
-        Decision decision = Autoscaler.decideWhileRunning(
+        ScalingDecision decision = Autoscaler.decideWhileRunning(
                 scenario.cluster(),
                 fleet,
                 Map.of(),
@@ -320,7 +320,7 @@ public final class Planner {
         Map<String, Integer> started = launcher.start(decision.launch());
         terminate(decision);
         if (!decision.launch().isEmpty() || !decision.terminate().isEmpty()) {
-            rounds.add(new Round(decision, started));
+            rounds.add(new AutoscalerRound(decision, started));
         }
         return !started.isEmpty() || !decision.terminate().isEmpty();
     }
@@ -329,20 +329,20 @@ public final class Planner {
      * Nodes take many rounds to boot. Meanwhile the autoscaler fits the same demand again, on booting and running nodes
      * together, and where that packs worse than the first time it launches more.
      */
-    private Decision withRoundsWhileBooting(Decision first, Backlog backlog) {
-        Decision all = first;
+    private ScalingDecision withRoundsWhileBooting(ScalingDecision first, PendingDemand backlog) {
+        ScalingDecision all = first;
         Map<String, Integer> booting = Map.of();
         while (!backlog.isUniform() && !booting.equals(launcher.wholeReplicas(all.launch()))) {
             options.checkCancelled();
             booting = launcher.wholeReplicas(all.launch());
-            Decision again = Autoscaler.decideWhileRunning(
+            ScalingDecision again = Autoscaler.decideWhileRunning(
                     scenario.cluster(), fleet, booting, backlog, options.provider(), node -> 0);
             all = all.andLaunches(again, launcher.wholeReplicas(again.launch()));
         }
         return all;
     }
 
-    private static void reportPending(Submission submission, Backlog backlog) {
+    private static void reportPending(WorkloadSubmission submission, PendingDemand backlog) {
         if (submission.pending() > 0) {
             submission.report(backlog);
         }
@@ -360,11 +360,11 @@ public final class Planner {
         return occupied;
     }
 
-    private void terminate(Decision decision) {
+    private void terminate(ScalingDecision decision) {
         decision.terminate().forEach(each -> fleet.remove(fleet.number(each.node())));
     }
 
     private long pending() {
-        return active.stream().mapToLong(Submission::pending).sum();
+        return active.stream().mapToLong(WorkloadSubmission::pending).sum();
     }
 }

@@ -1,8 +1,8 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.placement.Amounts;
+import dev.berth.engine.placement.FixedPointAmounts;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
 import dev.berth.engine.workload.Demand;
@@ -11,20 +11,20 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Tasks, actors or Serve replicas without bundles. */
-final class SinglesSubmission extends Submission {
+final class SinglesSubmission extends WorkloadSubmission {
     private final Demand.Singles demand;
-    private final Units units;
+    private final UnitPlacements units;
     private int pending;
     private int next;
 
     SinglesSubmission(Workload workload, Demand.Singles demand, Fleet fleet) {
         super(workload);
         this.demand = demand;
-        units = new Units(demand.count());
+        units = new UnitPlacements(demand.count());
         pending = demand.count();
         for (int unit = 0; unit < Math.min(units.size(), workload.runningOn().size()); unit++) {
             int node = runningNode(unit, fleet);
-            if (node == Units.NOWHERE) {
+            if (node == UnitPlacements.NOWHERE) {
                 continue;
             }
             units.set(
@@ -37,7 +37,7 @@ final class SinglesSubmission extends Submission {
                             .orElse(0));
             pending--;
             // A node's `available` allows for running work, except for the hidden resource that caps replicas.
-            Amounts hidden = fleet.amounts(
+            FixedPointAmounts hidden = fleet.amounts(
                     demand.resources().filter((name, amount) -> name.startsWith(Resources.HIDDEN_PREFIX)));
             if (fleet.capacity(node).fits(hidden)) {
                 fleet.take(node, hidden);
@@ -51,18 +51,18 @@ final class SinglesSubmission extends Submission {
     }
 
     @Override
-    Units units() {
+    UnitPlacements units() {
         return units;
     }
 
     @Override
-    void report(Backlog backlog) {
+    void report(PendingDemand backlog) {
         backlog.addSingles(workload.name(), demand, pending);
     }
 
     @Override
-    void probe(Placers placers) {
-        if (start == Units.NOWHERE) {
+    void probe(CorePlacers placers) {
+        if (start == UnitPlacements.NOWHERE) {
             int mark = placers.fleet().beginTrial();
             placers.singles().place(demand, 1, trace, (node, fallback) -> start = node);
             placers.fleet().undoTrial(mark);
@@ -75,7 +75,7 @@ final class SinglesSubmission extends Submission {
     }
 
     @Override
-    void place(Placers placers, List<ServePacker.Target> targets) {
+    void place(CorePlacers placers, List<ServePacker.Target> targets) {
         for (ServePacker.Target target : targets) {
             if (placers.singles().placeOn(target.node(), demand, trace)) {
                 placed(target.node(), target.fallback());
@@ -90,7 +90,7 @@ final class SinglesSubmission extends Submission {
     }
 
     private void placed(int node, int fallback) {
-        while (units.node(next) != Units.NOWHERE) {
+        while (units.node(next) != UnitPlacements.NOWHERE) {
             next++;
         }
         units.set(next, node, fallback);

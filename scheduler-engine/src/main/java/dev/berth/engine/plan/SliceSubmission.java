@@ -2,12 +2,12 @@ package dev.berth.engine.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
-import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,20 +15,20 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A slice reservation: one head after another, whether or not their chips are free, then the pinned group. */
-final class SliceSubmission extends Submission {
+final class SliceSubmission extends WorkloadSubmission {
     private final Demand.Slices demand;
     private final Gang head;
     private final List<String> claimed = new ArrayList<>();
     private final List<Integer> heads = new ArrayList<>();
-    private final Units units;
+    private final UnitPlacements units;
     private boolean done;
 
     SliceSubmission(Workload workload, Demand.Slices demand, Fleet fleet) {
         super(workload);
         this.demand = demand;
-        head = new Gang(List.of(demand.head()), Strategy.PACK);
-        units = new Units((int) demand.units());
-        done = IntStream.range(0, units.size()).allMatch(unit -> runningNode(unit, fleet) != Units.NOWHERE);
+        head = new Gang(List.of(demand.head()), PlacementStrategy.PACK);
+        units = new UnitPlacements((int) demand.units());
+        done = IntStream.range(0, units.size()).allMatch(unit -> runningNode(unit, fleet) != UnitPlacements.NOWHERE);
         for (int unit = 0; done && unit < units.size(); unit++) {
             units.set(unit, runningNode(unit, fleet), 0);
         }
@@ -40,7 +40,7 @@ final class SliceSubmission extends Submission {
     }
 
     @Override
-    Units units() {
+    UnitPlacements units() {
         return units;
     }
 
@@ -51,7 +51,7 @@ final class SliceSubmission extends Submission {
     }
 
     @Override
-    void report(Backlog backlog) {
+    void report(PendingDemand backlog) {
         if (claimed.size() < demand.slices()) {
             backlog.addGangs(workload.name(), List.of(head), 1);
         } else {
@@ -62,7 +62,7 @@ final class SliceSubmission extends Submission {
     /** The first slice of each group that has no place yet. */
     private List<Integer> unplaced() {
         return IntStream.range(0, demand.groupPerSlice() ? demand.slices() : 1)
-                .filter(slice -> units.node(slice * demand.bundlesPerSlice()) == Units.NOWHERE)
+                .filter(slice -> units.node(slice * demand.bundlesPerSlice()) == UnitPlacements.NOWHERE)
                 .boxed()
                 .toList();
     }
@@ -72,7 +72,7 @@ final class SliceSubmission extends Submission {
     }
 
     @Override
-    void place(Placers placers, List<ServePacker.Target> targets) {
+    void place(CorePlacers placers, List<ServePacker.Target> targets) {
         while (claimed.size() < demand.slices()) {
             Optional<int[]> node = placers.gangs().place(head, -1, trace);
             if (node.isEmpty()) {

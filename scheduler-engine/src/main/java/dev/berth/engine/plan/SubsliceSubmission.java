@@ -2,19 +2,19 @@ package dev.berth.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.autoscale.Backlog;
+import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
-import dev.berth.engine.placement.Trace;
+import dev.berth.engine.placement.PlacementTrace;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
-import dev.berth.engine.workload.Subslice;
+import dev.berth.engine.workload.SubsliceReservation;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Optional;
@@ -22,17 +22,17 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** A part of a slice. Ray looks for one once, and raises an error if there is none: nothing waits or launches. */
-final class SubsliceSubmission extends Submission {
-    private final Subslice spec;
+final class SubsliceSubmission extends WorkloadSubmission {
+    private final SubsliceReservation spec;
     private final Gang gang;
-    private final Units units;
+    private final UnitPlacements units;
     private boolean tried;
 
-    SubsliceSubmission(Workload workload, Subslice spec) {
+    SubsliceSubmission(Workload workload, SubsliceReservation spec) {
         super(workload);
         this.spec = spec;
         gang = spec.expand().primary();
-        units = new Units(gang.bundles().size());
+        units = new UnitPlacements(gang.bundles().size());
     }
 
     @Override
@@ -41,24 +41,24 @@ final class SubsliceSubmission extends Submission {
     }
 
     @Override
-    Units units() {
+    UnitPlacements units() {
         return units;
     }
 
     @Override
-    void report(Backlog backlog) {}
+    void report(PendingDemand backlog) {}
 
     @Override
-    boolean fitsAlone(Placers empty, Trace record) {
+    boolean fitsAlone(CorePlacers empty, PlacementTrace record) {
         return false;
     }
 
     @Override
-    void place(Placers placers, List<ServePacker.Target> targets) {
+    void place(CorePlacers placers, List<ServePacker.Target> targets) {
         Fleet fleet = placers.fleet();
         Predicate<RayNode> idle = host -> fleet.free(fleet.number(host.id()), Resources.TPU)
                 >= host.resources().get(Resources.TPU);
-        for (Slice parent : tried ? List.<Slice>of() : spec.parentsAmong(fleet.nodes(fleet.alive()))) {
+        for (TpuSlice parent : tried ? List.<TpuSlice>of() : spec.parentsAmong(fleet.nodes(fleet.alive()))) {
             // Its first use takes all its hosts, to learn how they are laid out.
             if (!placers.surveyed().contains(parent.name())
                     && !parent.hosts().stream().allMatch(idle)) {
@@ -75,14 +75,14 @@ final class SubsliceSubmission extends Submission {
         tried = true;
     }
 
-    private boolean reserve(Placers placers, List<RayNode> block) {
+    private boolean reserve(CorePlacers placers, List<RayNode> block) {
         Resources each = gang.bundles().get(0).resources();
         List<Bundle> pinned = Lists.map(
                 block,
                 host -> new Bundle(
                         each,
                         Selector.of(Labels.SLICE_NAME, requireNonNull(host.slice()))
-                                .and(Selector.of(Labels.WORKER_ID, String.valueOf(Slice.workerId(host))))));
+                                .and(Selector.of(Labels.WORKER_ID, String.valueOf(TpuSlice.workerId(host))))));
         Optional<int[]> nodes = placers.gangs().place(new Gang(pinned, gang.strategy()), -1, trace);
         nodes.ifPresent(found -> IntStream.range(0, found.length).forEach(unit -> units.set(unit, found[unit], 0)));
         return nodes.isPresent();

@@ -1,7 +1,7 @@
 package dev.berth.engine.plan;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.KnownNeeds;
@@ -30,7 +30,7 @@ public final class UnknownVerdicts {
         }
         Plan least = guessed.allRun() ? guessed : Planner.plan(leastOf(scenario), guessed.options());
         Set<String> unknown = new HashSet<>();
-        for (Outcome outcome : guessed.outcomes()) {
+        for (WorkloadOutcome outcome : guessed.outcomes()) {
             boolean restsOnGuess = outcome.status().runs()
                     ? !KnownNeeds.decisiveGaps(outcome.workload()).isEmpty()
                     : least.outcome(outcome.name()).orElseThrow().status().runs();
@@ -58,7 +58,7 @@ public final class UnknownVerdicts {
                     && at + 1 < all.size()
                     && !(all.get(at + 1).demand() instanceof Demand.Inside);
             least.add(asking(workload, demand)
-                    .knowing(Unknowns.NONE, endsAtOnce ? all.get(at + 1).name() : workload.until()));
+                    .withUnknownAndUntil(UnknownFields.NONE, endsAtOnce ? all.get(at + 1).name() : workload.until()));
         }
         return scenario.with(least);
     }

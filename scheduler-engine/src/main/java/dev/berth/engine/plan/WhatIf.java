@@ -5,11 +5,11 @@ import static dev.berth.engine.source.Words.codes;
 import static dev.berth.engine.source.Words.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.autoscale.Provider;
+import dev.berth.engine.autoscale.LaunchableTypes;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.cluster.Whereabouts;
+import dev.berth.engine.cluster.NodeLocation;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.InputException;
@@ -61,7 +61,7 @@ public record WhatIf(
     public WhatIf outage(Selector lost, Cluster cluster) {
         boolean single = lost.names(Labels.NODE_ID) || lost.names(Labels.SLICE_NAME);
         Stream<String> types = cluster.types().stream()
-                .filter(type -> !single && Whereabouts.of(type).isWithin(lost))
+                .filter(type -> !single && NodeLocation.of(type).isWithin(lost))
                 .map(NodeType::name);
         return withoutNodes(Stream.concat(without.stream(), Stream.of(lost)))
                 .outOfStock(Stream.concat(unavailable.stream(), types));
@@ -106,13 +106,13 @@ public record WhatIf(
         return autoscale && cluster.scaling() != Cluster.Scaling.NONE && !cluster.isSuspended();
     }
 
-    public Provider provider() {
+    public LaunchableTypes provider() {
         return type -> !unavailable.contains(type.name());
     }
 
     /** Whether it takes a running node away. */
     public boolean removes(RayNode node, Cluster cluster) {
-        return !without.isEmpty() && without.stream().anyMatch(Whereabouts.of(node, cluster)::isWithin);
+        return !without.isEmpty() && without.stream().anyMatch(NodeLocation.of(node, cluster)::isWithin);
     }
 
     /**
@@ -124,9 +124,9 @@ public record WhatIf(
     public WhatIf checkedAgainst(Cluster cluster, String given) {
         for (Selector lost : without) {
             List<NodeType> matching =
-                    Lists.filter(cluster.types(), type -> Whereabouts.of(type).isWithin(lost));
+                    Lists.filter(cluster.types(), type -> NodeLocation.of(type).isWithin(lost));
             if (cluster.nodes().stream()
-                            .noneMatch(node -> Whereabouts.of(node, cluster).isWithin(lost))
+                            .noneMatch(node -> NodeLocation.of(node, cluster).isWithin(lost))
                     && matching.stream().noneMatch(type -> unavailable.contains(type.name()))) {
                 throw new InputException(
                         given,

@@ -29,7 +29,7 @@ public interface Origin {
     String spelling(Field field);
 
     /** The edits of the text that make a change here. Throws {@link InputException} where the text cannot take it. */
-    List<TextEdit> edits(Change change);
+    List<TextEdit> edits(SourceChange change);
 
     /** The first of these fields that was written; else the line that stands for the whole. */
     default Origin place(Field... fields) {

@@ -6,16 +6,16 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A generation and a topology, and the names that Ray derives from them. */
-public record SliceShape(Generation generation, Topology topology) {
+public record SliceShape(TpuGeneration generation, TpuTopology topology) {
     /** The squarest topology that has the cores of a pod type such as {@code v4-32}. */
     public static Optional<SliceShape> ofPodType(String podType) {
-        return Generation.ofVersion(podType.replaceFirst("-.*", ""))
+        return TpuGeneration.ofVersion(podType.replaceFirst("-.*", ""))
                 .flatMap(generation -> Stream.concat(generation.topologies().stream(), Stream.of("2x2"))
-                        .flatMap(text -> Topology.parse(text).stream())
+                        .flatMap(text -> TpuTopology.parse(text).stream())
                         .map(topology -> new SliceShape(generation, topology))
                         .filter(shape -> shape.podType().equalsIgnoreCase(podType))
                         .filter(shape -> generation.coresPerChip() == 1
-                                || shape.topology.axes().size() == (generation.compareTo(Generation.V4) < 0 ? 2 : 3))
+                                || shape.topology.axes().size() == (generation.compareTo(TpuGeneration.V4) < 0 ? 2 : 3))
                         .min(Comparator.comparing(shape -> Collections.max(shape.topology.axes()))));
     }
 

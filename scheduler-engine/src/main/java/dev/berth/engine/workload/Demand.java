@@ -143,7 +143,7 @@ public sealed interface Demand {
     }
 
     /** Whole TPU slices: each is claimed by its head resource, then one group is pinned to the claimed names, or with {@code groupPerSlice} one to each. A chip counts as {@code perChip} of the resource. */
-    record Slices(SliceShape shape, int slices, Resources bundle, Strategy strategy, int perChip, boolean groupPerSlice)
+    record Slices(SliceShape shape, int slices, Resources bundle, PlacementStrategy strategy, int perChip, boolean groupPerSlice)
             implements Demand {
 
         public Slices withSlices(int other) {
@@ -184,7 +184,7 @@ public sealed interface Demand {
     }
 
     /** Capacity that the cluster should have, used or not. It reserves nothing. */
-    record Floor(Map<Bundle, Integer> counts) implements Demand {
+    record ClusterResourceConstraint(Map<Bundle, Integer> counts) implements Demand {
         @Override
         public long units() {
             return 0;

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Gang(
         List<Bundle> bundles,
-        Strategy strategy,
+        PlacementStrategy strategy,
         @Nullable String domain,
         @Nullable Gang reported) {
-    public Gang(List<Bundle> bundles, Strategy strategy) {
+    public Gang(List<Bundle> bundles, PlacementStrategy strategy) {
         this(bundles, strategy, null, null);
     }
 
@@ -46,7 +46,7 @@ public record Gang(
 
     /** The distinct things that single nodes must offer. */
     public List<Bundle> needs() {
-        return strategy == Strategy.STRICT_PACK
+        return strategy == PlacementStrategy.STRICT_PACK
                 ? List.of(sum())
                 : isUniform()
                         ? bundles.subList(0, 1)

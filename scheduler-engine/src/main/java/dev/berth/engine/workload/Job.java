@@ -3,16 +3,16 @@ package dev.berth.engine.workload;
 import dev.berth.engine.cluster.Resources;
 
 /** A submitted job. Only its entrypoint is placed: on the head, unless it asks for resources or labels. With {@code listed}, what its code starts is among the workloads already. */
-public record Job(String entrypoint, ActorOptions options, boolean listed, Submission submission) implements Spec {
+public record Job(String entrypoint, ActorOptions options, boolean listed, JobSubmissionOptions submission) implements WorkloadSpec {
     public Job(String entrypoint, ActorOptions options, boolean listed) {
-        this(entrypoint, options, listed, Submission.NONE);
+        this(entrypoint, options, listed, JobSubmissionOptions.NONE);
     }
 
     public Job withWorkListed() {
         return new Job(entrypoint, options, true, submission);
     }
 
-    public Job with(Submission other) {
+    public Job with(JobSubmissionOptions other) {
         return new Job(entrypoint, options, listed, other);
     }
 

@@ -1,7 +1,7 @@
 package dev.berth.engine.workload;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Lists;
 import java.util.List;
@@ -17,11 +17,11 @@ public final class KnownNeeds {
     /** Keyword arguments that are passed with {@code **}, from a mapping that is not known. */
     private static final String MORE_ARGUMENTS = "arguments";
 
-    private static final Set<String> NUMBERS_OF_UNITS = Set.of(Unknowns.REPLICAS, "num_workers", "autoscaling_config");
+    private static final Set<String> NUMBERS_OF_UNITS = Set.of(UnknownFields.REPLICAS, "num_workers", "autoscaling_config");
     private static final Set<String> NAMED_AMOUNTS = Set.of(Resources.CPU, Resources.GPU, Resources.MEMORY);
 
     /** The fields that leave the rest of a workload as it was read. An unknown count is planned as the least that was seen. */
-    private static final Set<String> LEAVE_THE_REST = Set.of(Unknowns.CODE, COUNT, UNTIL, "slice");
+    private static final Set<String> LEAVE_THE_REST = Set.of(UnknownFields.CODE, COUNT, UNTIL, "slice");
 
     private KnownNeeds() {}
 
@@ -38,9 +38,9 @@ public final class KnownNeeds {
 
     private static boolean isHarmless(Workload workload, String field) {
         // Work is planned as started and as lasting, which is the worst case, and a fallback only adds places.
-        return field.equals(Unknowns.REACHED)
+        return field.equals(UnknownFields.REACHED)
                 || field.equals(UNTIL)
-                || field.equals(Unknowns.FALLBACKS)
+                || field.equals(UnknownFields.FALLBACKS)
                 || isEndlessQueue(workload, field);
     }
 

@@ -3,7 +3,7 @@ package dev.berth.engine.workload;
 import java.util.List;
 
 /** Equal placement groups, each followed by its fallbacks. Groups that queue are a tuning run's trials. With {@code byTopology}, the strategy is given as a {@code topology_strategy}. */
-public record PlacementGroup(List<Gang> choices, int count, boolean queue, boolean byTopology) implements Spec {
+public record PlacementGroup(List<Gang> choices, int count, boolean queue, boolean byTopology) implements WorkloadSpec {
     public PlacementGroup(List<Gang> choices, int count, boolean queue) {
         this(choices, count, queue, false);
     }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A call of {@code request_resources}. */
-public record ResourceRequest(int cpus, List<Bundle> bundles) implements Spec {
+public record ResourceRequest(int cpus, List<Bundle> bundles) implements WorkloadSpec {
     @Override
     public String kind() {
         return "request_resources";
@@ -22,6 +22,6 @@ public record ResourceRequest(int cpus, List<Bundle> bundles) implements Spec {
         bundles.stream()
                 .filter(bundle -> !bundle.resources().isEmpty())
                 .forEach(bundle -> counts.merge(bundle, 1, Integer::sum));
-        return new Demand.Floor(counts);
+        return new Demand.ClusterResourceConstraint(counts);
     }
 }

@@ -4,7 +4,7 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.tpu.RayRelease;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,12 +21,12 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
      * @param inTurn each workload waits until the one before has settled; else all are pending before the autoscaler acts
      */
     public record Settings(
-            RayRules rules,
+            RayRelease rules,
             boolean servePackScheduling,
             boolean autoscalerSeesFallbacks,
             boolean inTurn,
             Prices prices) {
-        public Settings(RayRules rules, boolean servePackScheduling, boolean autoscalerSeesFallbacks) {
+        public Settings(RayRelease rules, boolean servePackScheduling, boolean autoscalerSeesFallbacks) {
             this(rules, servePackScheduling, autoscalerSeesFallbacks, false, Prices.NONE);
         }
     }
@@ -43,7 +43,7 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
                 workloads);
     }
 
-    public RayRules rules() {
+    public RayRelease rules() {
         return settings.rules;
     }
 

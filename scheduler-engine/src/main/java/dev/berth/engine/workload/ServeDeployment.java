@@ -21,9 +21,9 @@ public record ServeDeployment(
         @Nullable Integer maxPerNode,
         List<Gang> groups,
         @Nullable GangConfig gang)
-        implements Spec {
+        implements WorkloadSpec {
     /** Each {@code size} replicas share one placement group. */
-    public record GangConfig(int size, Strategy strategy) {}
+    public record GangConfig(int size, PlacementStrategy strategy) {}
 
     public ServeDeployment(
             @Nullable String application,
@@ -84,7 +84,7 @@ public record ServeDeployment(
 
     /** One such deployment turns pack scheduling off for all. */
     public boolean forbidsPacking() {
-        return gang != null || (!groups.isEmpty() && groups.get(0).strategy() != Strategy.STRICT_PACK);
+        return gang != null || (!groups.isEmpty() && groups.get(0).strategy() != PlacementStrategy.STRICT_PACK);
     }
 
     /** Counts round up to whole gangs. */

@@ -15,12 +15,12 @@ public record SliceReservation(
         SliceShape shape,
         int slices,
         @Nullable Resources perBundle,
-        Strategy strategy,
+        PlacementStrategy strategy,
         int hostChips,
         @Nullable Integer chipsPerVm,
         @Nullable Integer perChip,
         boolean groupPerSlice)
-        implements Spec {
+        implements WorkloadSpec {
     @Override
     public String kind() {
         return "tpu_slice";

@@ -3,9 +3,9 @@ package dev.berth.engine.workload;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Origin;
@@ -28,18 +28,18 @@ import org.jspecify.annotations.Nullable;
  */
 public record Workload(
         String name,
-        Spec spec,
+        WorkloadSpec spec,
         Demand demand,
         List<@Nullable String> runningOn,
         boolean live,
         @Nullable Workload replaces,
         @Nullable String until,
         Set<String> ignore,
-        Unknowns unknown,
+        UnknownFields unknown,
         List<Finding> remarks,
-        Tenure tenure,
+        LiveWorkloadMetadata liveMetadata,
         Origin origin) {
-    public static Workload draft(String name, Spec spec, Unknowns unknown, Origin origin) {
+    public static Workload draft(String name, WorkloadSpec spec, UnknownFields unknown, Origin origin) {
         return new Workload(
                 name,
                 spec,
@@ -51,13 +51,13 @@ public record Workload(
                 Set.of(),
                 unknown,
                 List.of(),
-                Tenure.NONE,
+                LiveWorkloadMetadata.NONE,
                 origin);
     }
 
     /** The job that live work belongs to, if that is known. */
     public @Nullable String job() {
-        return tenure.job();
+        return liveMetadata.job();
     }
 
     /** Its name without the job's before it. */
@@ -67,7 +67,7 @@ public record Workload(
 
     /** What tells live work apart from one reading to the next. */
     public String identity() {
-        return requireNonNullElse(tenure.id(), name);
+        return requireNonNullElse(liveMetadata.id(), name);
     }
 
     /** Whether the cluster has it, and has not started all of it. */
@@ -77,10 +77,10 @@ public record Workload(
 
     public Workload named(String other) {
         return new Workload(
-                other, spec, demand, runningOn, live, replaces, until, ignore, unknown, remarks, tenure, origin);
+                other, spec, demand, runningOn, live, replaces, until, ignore, unknown, remarks, liveMetadata, origin);
     }
 
-    public Workload with(Spec other) {
+    public Workload with(WorkloadSpec other) {
         return new Workload(
                 name,
                 other,
@@ -92,21 +92,21 @@ public record Workload(
                 ignore,
                 unknown,
                 remarks,
-                tenure,
+                liveMetadata,
                 origin);
     }
 
-    public Workload remarking(List<Finding> more) {
+    public Workload withRemarks(List<Finding> more) {
         List<Finding> all = Stream.concat(remarks.stream(), more.stream()).toList();
         return more.isEmpty()
                 ? this
                 : new Workload(
-                        name, spec, demand, runningOn, live, replaces, until, ignore, unknown, all, tenure, origin);
+                        name, spec, demand, runningOn, live, replaces, until, ignore, unknown, all, liveMetadata, origin);
     }
 
-    public Workload knowing(Unknowns unseen, @Nullable String endsBefore) {
+    public Workload withUnknownAndUntil(UnknownFields unseen, @Nullable String endsBefore) {
         return new Workload(
-                name, spec, demand, runningOn, live, replaces, endsBefore, ignore, unseen, remarks, tenure, origin);
+                name, spec, demand, runningOn, live, replaces, endsBefore, ignore, unseen, remarks, liveMetadata, origin);
     }
 
     /** What each bundle of its first group holds; empty if it reserves none. */
@@ -120,16 +120,16 @@ public record Workload(
 
     /** Whether Ray refuses or misreads how one of its selectors is typed. */
     public boolean isMistyped() {
-        return remarks.stream().anyMatch(remark -> remark.rule() == Rule.YAML_TYPING);
+        return remarks.stream().anyMatch(remark -> remark.rule() == RuleId.YAML_TYPING);
     }
 
     public Workload withDemand(Demand other) {
         return new Workload(
-                name, spec, other, runningOn, live, replaces, until, ignore, unknown, remarks, tenure, origin);
+                name, spec, other, runningOn, live, replaces, until, ignore, unknown, remarks, liveMetadata, origin);
     }
 
     public Workload runningOn(List<@Nullable String> nodes) {
-        return new Workload(name, spec, demand, nodes, live, replaces, until, ignore, unknown, remarks, tenure, origin);
+        return new Workload(name, spec, demand, nodes, live, replaces, until, ignore, unknown, remarks, liveMetadata, origin);
     }
 
     /** This workload with more tasks, actors, replicas, groups or slices, which are pending. */

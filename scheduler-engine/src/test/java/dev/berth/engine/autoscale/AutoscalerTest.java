@@ -17,7 +17,7 @@ class AutoscalerTest {
         for (int seed = 0; seed < scenarios; seed++) {
             Scenario scenario = Scenarios.read(Scenarios.demand(seed * 7919L + nodes, nodes, workloads, count));
             PlainAutoscaler plain = new PlainAutoscaler(scenario);
-            Decision tuned = Planner.autoscale(scenario, WhatIf.NONE);
+            ScalingDecision tuned = Planner.autoscale(scenario, WhatIf.NONE);
             assertThat(tuned.launch()).as("seed " + seed).isEqualTo(plain.launch);
             assertThat(tuned.infeasible()).as("seed " + seed).containsExactlyInAnyOrderElementsOf(plain.infeasible);
             launched += plain.launch.values().stream().mapToInt(hosts -> hosts).sum();

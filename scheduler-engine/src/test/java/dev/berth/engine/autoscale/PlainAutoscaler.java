@@ -11,7 +11,7 @@ import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -137,13 +137,13 @@ final class PlainAutoscaler {
                     Map<Selector, Resources> sums = new LinkedHashMap<>();
                     gang.bundles()
                             .forEach(bundle -> sums.merge(bundle.selector(), bundle.resources(), Resources::plus));
-                    Stream<Bundle> bundles = gang.strategy() == Strategy.STRICT_PACK
+                    Stream<Bundle> bundles = gang.strategy() == PlacementStrategy.STRICT_PACK
                             ? sums.entrySet().stream().map(sum -> new Bundle(sum.getValue(), sum.getKey()))
                             : gang.bundles().stream();
                     fit(
                             work,
                             bundles.map(bundle -> request(each, bundle)).toList(),
-                            gang.strategy() == Strategy.STRICT_SPREAD,
+                            gang.strategy() == PlacementStrategy.STRICT_SPREAD,
                             true);
                 });
         // Ray reports equal requests together, and cannot tell whose is left over.

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.scenario.ScenarioWriter;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.tree.YamlWriter;
 import dev.berth.engine.plan.Planner;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.workload.Scenario;
@@ -39,7 +39,7 @@ class CertaintyTest {
             workloads: [{name: w, kind: tpu_slice, topology: 2x2, accelerator_version: v6e, num_slices: 5002}]
             """;
 
-    private static Status status(Analysis analysis) {
+    private static WorkloadStatus status(PlanAnalysis analysis) {
         return analysis.plan().outcome("w").orElseThrow().status();
     }
 
@@ -50,16 +50,16 @@ class CertaintyTest {
                 .replace("Autoscaling: true", "Autoscaling: " + autoscales);
         Scenario scenario = Scenarios.read(
                 manifest, HEAD_ONLY.replace("}]}", "}, {id: n, type: g, available: {CPU: 0}}]}"), FOUR_CPUS);
-        Analysis analysis = Analysis.of(scenario, WhatIf.NONE);
-        assertThat(status(analysis)).isEqualTo(Status.SCALE_UP);
+        PlanAnalysis analysis = PlanAnalysis.of(scenario, WhatIf.NONE);
+        assertThat(status(analysis)).isEqualTo(WorkloadStatus.SCALE_UP);
         assertThat(analysis.plan().launch()).isEqualTo(Map.of("g", 2));
         assertThat(Planner.autoscale(scenario, WhatIf.NONE).launch()).isEqualTo(Map.of("g", 2));
-        assertThat(Scenarios.analyse(YamlText.document(ScenarioWriter.toMap(scenario)))
+        assertThat(Scenarios.analyse(YamlWriter.document(ScenarioWriter.toMap(scenario)))
                         .plan()
                         .launch())
                 .isEqualTo(Map.of("g", 2));
-        assertThat(status(Analysis.of(scenario, WhatIf.NONE.outOfStock(Stream.of("g")))))
-                .isEqualTo(Status.WAITING);
+        assertThat(status(PlanAnalysis.of(scenario, WhatIf.NONE.outOfStock(Stream.of("g")))))
+                .isEqualTo(WorkloadStatus.WAITING);
     }
 
     @Test
@@ -68,13 +68,13 @@ class CertaintyTest {
             HEAD_ONLY.replace("{nodes", "{unknown: [nodes], nodes"),
             "workloads: [{name: w, kind: task, label_selector: {zone: a, disk: '!hdd'}}]"
         };
-        Analysis analysis = Scenarios.analyse(texts);
-        assertThat(status(analysis)).isEqualTo(Status.WAITING);
+        PlanAnalysis analysis = Scenarios.analyse(texts);
+        assertThat(status(analysis)).isEqualTo(WorkloadStatus.WAITING);
         assertThat(analysis.doubtsOf("w")).contains("the list of nodes is incomplete");
-        assertThat(analysis.findings()).extracting(Finding::rule).containsOnly(Rule.INCOMPLETE_SNAPSHOT);
-        assertThat(Findings.check(Scenarios.read(texts)))
+        assertThat(analysis.findings()).extracting(Finding::rule).containsOnly(RuleId.INCOMPLETE_SNAPSHOT);
+        assertThat(RuleRunner.check(Scenarios.read(texts)))
                 .extracting(Finding::rule)
-                .containsOnly(Rule.INCOMPLETE_SNAPSHOT);
+                .containsOnly(RuleId.INCOMPLETE_SNAPSHOT);
     }
 
     @ParameterizedTest
@@ -85,10 +85,10 @@ class CertaintyTest {
                 "available_node_types: {ray.head.default: {resources: {CPU: 4}, node_config: {InstanceType: g5.xlarge}}}"
             })
     void aMachineOfUnknownSizeGivesNoNever(String launcher) {
-        Analysis analysis = Scenarios.analyse(launcher, "workloads: [{name: w, kind: task, num_gpus: 1}]");
-        assertThat(status(analysis)).isEqualTo(Status.WAITING);
+        PlanAnalysis analysis = Scenarios.analyse(launcher, "workloads: [{name: w, kind: task, num_gpus: 1}]");
+        assertThat(status(analysis)).isEqualTo(WorkloadStatus.WAITING);
         assertThat(analysis.doubtsOf("w")).isNotEmpty();
-        assertThat(analysis.findingsOf("w")).extracting(Finding::rule).containsExactly(Rule.UNKNOWN_RESOURCES);
+        assertThat(analysis.findingsOf("w")).extracting(Finding::rule).containsExactly(RuleId.UNKNOWN_RESOURCES);
     }
 
     @ParameterizedTest
@@ -96,13 +96,13 @@ class CertaintyTest {
     void theOperatorTakesOtherNamesInAGroupsResourcesForGpus(String name) {
         String manifest = Manifests.cluster(Manifests.group("g", "replicas: 1", "resources: {" + name + ": '2'}"));
         assertThat(status(Scenarios.analyse(manifest, "workloads: [{name: w, kind: actor, num_gpus: 2}]")))
-                .isEqualTo(Status.PLACED);
+                .isEqualTo(WorkloadStatus.PLACED);
         assertThat(Scenarios.analyse(
                                 manifest.replace("replicas: 1", "replicas: 0"),
                                 "workloads: [{name: w, kind: actor, num_gpus: 2}]")
                         .findingsOf("w"))
                 .extracting(Finding::rule)
-                .containsExactly(Rule.UNDECLARED_LABEL);
+                .containsExactly(RuleId.UNDECLARED_LABEL);
     }
 
     @ParameterizedTest
@@ -130,7 +130,7 @@ class CertaintyTest {
                       prefill_config: {model_loading_config: {model_id: m}, engine_kwargs: {tensor_parallel_size: 2}}
                       decode_config: {model_loading_config: {model_id: m}, engine_kwargs: {data_parallel_size: 3}}
                 """;
-        Analysis analysis = Scenarios.analyse("cluster: {nodes: [{id: a, resources: {CPU: 8, GPU: 5}}]}", config);
+        PlanAnalysis analysis = Scenarios.analyse("cluster: {nodes: [{id: a, resources: {CPU: 8, GPU: 5}}]}", config);
         assertThat(analysis.plan().outcomes())
                 .extracting(each -> each.name() + " " + each.tally())
                 .containsExactly(
@@ -166,11 +166,11 @@ class CertaintyTest {
             "true"     | true    | false
             """)
     void aServeConfigsSelectorIsReadAsServeReadsIt(String typed, String read, boolean told) {
-        Analysis analysis = Scenarios.analyse(
+        PlanAnalysis analysis = Scenarios.analyse(
                 "applications: [{deployments: [{name: w, ray_actor_options: {label_selector: {k: " + typed + "}}}]}]");
         assertThat(analysis.scenario().workloads().get(0).clauses().get(0).text())
                 .isEqualTo(read);
-        assertThat(analysis.findings().stream().anyMatch(each -> each.rule() == Rule.YAML_TYPING))
+        assertThat(analysis.findings().stream().anyMatch(each -> each.rule() == RuleId.YAML_TYPING))
                 .isEqualTo(told);
     }
 
@@ -185,7 +185,7 @@ class CertaintyTest {
             rayStartParams: {resources: '"{\\"ssd\\": 1}"'}   |
             """)
     void checkTellsWhatAGroupGetsWrong(String line, String rule) {
-        assertThat(Findings.check(Scenarios.read(Manifests.cluster(Manifests.group("g", line)))))
+        assertThat(RuleRunner.check(Scenarios.read(Manifests.cluster(Manifests.group("g", line)))))
                 .extracting(each -> each.rule().id())
                 .containsExactlyElementsOf(Stream.ofNullable(rule).toList());
     }
@@ -200,8 +200,8 @@ class CertaintyTest {
         String manifest = Manifests.cluster(Manifests.group("g", "replicas: 1"))
                 .replace("enableInTreeAutoscaling: true", scaling)
                 .replace("{name: ray}", "{name: ray, env: [{name: RAY_enable_autoscaler_v2, value: '1'}]}");
-        Analysis analysis = Scenarios.analyse(manifest, FOUR_CPUS);
-        assertThat(analysis.findings()).extracting(Finding::rule).containsExactly(Rule.OPERATOR_REJECTS);
+        PlanAnalysis analysis = Scenarios.analyse(manifest, FOUR_CPUS);
+        assertThat(analysis.findings()).extracting(Finding::rule).containsExactly(RuleId.OPERATOR_REJECTS);
         assertThat(analysis.doubtsOf("w")).containsExactly("its files are refused or misread as they stand");
     }
 
@@ -211,10 +211,10 @@ class CertaintyTest {
                 "apiVersion: ray.io/v1\nkind: RayJob\nmetadata: {name: w}\nspec:\n  suspend: true\n  entrypoint: ls\n  rayClusterSpec: {headGroupSpec: {template: {spec: {containers: [{name: h}]}}}}";
         assertThat(Scenarios.analyse(job).findingsOf("w"))
                 .extracting(Finding::rule)
-                .contains(Rule.SUSPENDED);
+                .contains(RuleId.SUSPENDED);
         assertThat(status(Scenarios.analyse(
                         job.replace("{name: w}", "{name: w, labels: {kueue.x-k8s.io/queue-name: q}}"))))
-                .isEqualTo(Status.PLACED);
+                .isEqualTo(WorkloadStatus.PLACED);
     }
 
     @Test

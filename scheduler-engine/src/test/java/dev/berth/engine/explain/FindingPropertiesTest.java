@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.source.SourceText;
 import java.util.List;
 import java.util.Set;
@@ -24,8 +24,8 @@ class FindingPropertiesTest {
     @Property(seed = "6", tries = 1000)
     void whatDoesNotRunHasAnErrorWithAPlace(@ForAll long seed) {
         String text = Scenarios.any(seed);
-        Analysis analysis = Scenarios.analyse(text);
-        for (Outcome outcome : analysis.plan().outcomes()) {
+        PlanAnalysis analysis = Scenarios.analyse(text);
+        for (WorkloadOutcome outcome : analysis.plan().outcomes()) {
             assertThat(!outcome.status().fails()
                             || !outcome.workload().ignore().isEmpty()
                             || analysis.findingsOf(outcome.name()).stream().anyMatch(Finding::isError))
@@ -43,9 +43,9 @@ class FindingPropertiesTest {
 
     @Property(seed = "7", tries = 100)
     void everyWorkloadCanBeExplained(@ForAll long seed) {
-        Analysis analysis = Scenarios.analyse(Scenarios.any(seed));
-        for (Outcome outcome : analysis.plan().outcomes()) {
-            for (Explanation.Need need : Explanation.of(analysis, outcome).needs()) {
+        PlanAnalysis analysis = Scenarios.analyse(Scenarios.any(seed));
+        for (WorkloadOutcome outcome : analysis.plan().outcomes()) {
+            for (WorkloadExplanation.Need need : WorkloadExplanation.of(analysis, outcome).needs()) {
                 assertThat(need.rows())
                         .allSatisfy(row -> assertThat(row.passes()).hasSameSizeAs(need.checks()));
             }
@@ -54,16 +54,16 @@ class FindingPropertiesTest {
 
     @Test
     void everyOfferedFixRemovesItsFindingAndMakesNothingWorse() {
-        Set<Rule> cured = new TreeSet<>();
+        Set<RuleId> cured = new TreeSet<>();
         for (int seed = 0; seed < 1000; seed++) {
             List<SourceText> sources = Scenarios.sources(Scenarios.any(seed));
-            Analysis before = Scenarios.analyse(sources.get(0).text());
-            Fixer fixer = new Fixer(DryRun.read(new Inputs(sources, FileResolver.NONE)), before, Fixer.THOROUGH);
+            PlanAnalysis before = Scenarios.analyse(sources.get(0).text());
+            Fixer fixer = new Fixer(DryRun.read(new DryRunInputs(sources, FileResolver.NONE)), before, Fixer.THOROUGH);
             for (Finding finding : before.findings()) {
                 for (Fix fix : fixer.prove(finding)) {
-                    Analysis fixed =
+                    PlanAnalysis fixed =
                             Scenarios.analyse(fix.applyTo(sources).get(0).text());
-                    for (Outcome then : before.plan().outcomes()) {
+                    for (WorkloadOutcome then : before.plan().outcomes()) {
                         assertThat(fixed.plan()
                                         .outcome(then.name())
                                         .orElseThrow()
@@ -85,15 +85,15 @@ class FindingPropertiesTest {
         }
         assertThat(cured)
                 .contains(
-                        Rule.NO_MATCH,
-                        Rule.CONFLICTING_CLAUSES,
-                        Rule.MAX_WORKERS,
-                        Rule.UNDECLARED_LABEL,
-                        Rule.SELECTOR_SPACE,
-                        Rule.NEGATION_UNKNOWN_KEY,
-                        Rule.PARTIAL_REPLICA,
-                        Rule.OPERATOR_REJECTS,
-                        Rule.AUTOSCALER_CONFIG,
-                        Rule.ACTOR_SELECTOR_IGNORED);
+                        RuleId.NO_MATCH,
+                        RuleId.CONFLICTING_CLAUSES,
+                        RuleId.MAX_WORKERS,
+                        RuleId.UNDECLARED_LABEL,
+                        RuleId.SELECTOR_SPACE,
+                        RuleId.NEGATION_UNKNOWN_KEY,
+                        RuleId.PARTIAL_REPLICA,
+                        RuleId.OPERATOR_REJECTS,
+                        RuleId.AUTOSCALER_CONFIG,
+                        RuleId.ACTOR_SELECTOR_IGNORED);
     }
 }

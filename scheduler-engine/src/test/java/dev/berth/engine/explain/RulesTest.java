@@ -8,12 +8,12 @@ import dev.berth.engine.Scenarios;
 import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.explain.room.ServeMaximum;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Planner;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.workload.Scenario;
 import java.util.List;
@@ -80,15 +80,15 @@ class RulesTest {
 
     @Test
     void unknownIsNeitherFreeNorImpossible() {
-        Analysis analysis = Scenarios.analyse(
+        PlanAnalysis analysis = Scenarios.analyse(
                 "cluster: {unknown: [node_types, workloads], stuck_launches: ['gpu, 1 launching'], nodes: [{id: n, resources: {CPU: 4}, unknown: [available]}]}\nworkloads: [{name: w, kind: task}]");
-        assertThat(analysis.plan().outcomes().get(0).status()).isEqualTo(Status.WAITING);
+        assertThat(analysis.plan().outcomes().get(0).status()).isEqualTo(WorkloadStatus.WAITING);
         assertThat(analysis.doubtsOf("w"))
                 .containsExactly(
                         "the node types are unknown, so scale-up is too", "the free share of node n is unknown");
         assertThat(analysis.findings())
                 .extracting(Finding::rule)
-                .containsExactly(Rule.BUSY, Rule.LAUNCH_STUCK, Rule.INCOMPLETE_SNAPSHOT, Rule.INCOMPLETE_SNAPSHOT);
+                .containsExactly(RuleId.BUSY, RuleId.LAUNCH_STUCK, RuleId.INCOMPLETE_SNAPSHOT, RuleId.INCOMPLETE_SNAPSHOT);
     }
 
     @Test
@@ -136,16 +136,16 @@ class RulesTest {
 
     @Test
     void aLauncherTypeWithoutResourcesIsUnknownRatherThanEmpty() {
-        Analysis analysis = Scenarios.analyse(
+        PlanAnalysis analysis = Scenarios.analyse(
                 "head_node_type: head\navailable_node_types: {head: {resources: {CPU: 2}}, big: {node_config: {InstanceType: p3.2xlarge}, max_workers: 2}}",
                 "workloads: [{name: w, kind: task, num_gpus: 1}]");
-        assertThat(analysis.findings()).extracting(Finding::rule).contains(Rule.UNKNOWN_RESOURCES);
+        assertThat(analysis.findings()).extracting(Finding::rule).contains(RuleId.UNKNOWN_RESOURCES);
         assertThat(analysis.doubtsOf("w")).singleElement().asString().contains("of node type big is unknown");
     }
 
     @Test
     void aKeyThatServeOrKubernetesWouldDropIsTold() {
-        Analysis analysis = Scenarios.analyse(
+        PlanAnalysis analysis = Scenarios.analyse(
                 Manifests.cluster(Manifests.group("g", "maxReplica: 3")),
                 "applications: [{name: a, deployments: [{name: D, ray_actor_options: {label_selectr: {zone: a}}}]}]");
         assertThat(analysis.findings())
@@ -182,7 +182,7 @@ class RulesTest {
 
     @Test
     void aCancelledPlanStops() {
-        assertThatThrownBy(() -> Analysis.of(Scenarios.read(LIVE), WhatIf.NONE.cancelledBy(() -> true)))
+        assertThatThrownBy(() -> PlanAnalysis.of(Scenarios.read(LIVE), WhatIf.NONE.cancelledBy(() -> true)))
                 .isInstanceOf(CancellationException.class);
     }
 

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
-import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.plan.WhatIf;
@@ -33,7 +33,7 @@ class FixerTest {
 
     private static List<String> repaired(String... texts) {
         Fixer.Repair repair = new Fixer(
-                        DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)),
+                        DryRun.read(new DryRunInputs(Scenarios.sources(texts), FileResolver.NONE)),
                         Scenarios.analyse(texts),
                         Fixer.THOROUGH)
                 .repair();
@@ -119,14 +119,14 @@ class FixerTest {
     @Test
     void offersAReservationInPlaceOfAGroupThatCouldSplit() {
         String[] texts = {Manifests.cluster(Manifests.TPU_GROUP.replace("replicas: 0", "replicas: 2")), TOPOLOGY_GROUP};
-        Analysis analysis = Scenarios.analyse(texts);
+        PlanAnalysis analysis = Scenarios.analyse(texts);
         Finding split = analysis.findings().stream()
-                .filter(finding -> finding.rule() == Rule.SLICE_SPLIT)
+                .filter(finding -> finding.rule() == RuleId.SLICE_SPLIT)
                 .findFirst()
                 .orElseThrow();
         assertThat(split.severity()).isEqualTo(Severity.WARNING);
         assertThat(new Fixer(
-                                DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)),
+                                DryRun.read(new DryRunInputs(Scenarios.sources(texts), FileResolver.NONE)),
                                 analysis,
                                 Fixer.THOROUGH)
                         .prove(split))
@@ -137,10 +137,10 @@ class FixerTest {
     @Test
     void offersNothingThatWouldOnlyTradeOneErrorForAnother() {
         String[] texts = {TWO_NODES, "workloads: [{name: w, kind: task, num_cpus: 6, label_selector: {zone: wets}}]"};
-        Analysis analysis = Scenarios.analyse(texts);
+        PlanAnalysis analysis = Scenarios.analyse(texts);
         assertThat(analysis.findings().get(0).remedies()).isNotEmpty();
         assertThat(new Fixer(
-                                DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)),
+                                DryRun.read(new DryRunInputs(Scenarios.sources(texts), FileResolver.NONE)),
                                 analysis,
                                 Fixer.THOROUGH)
                         .prove(analysis.findings().get(0)))
@@ -166,7 +166,7 @@ class FixerTest {
                 at -> "num_cpus: " + (at % 100 == 50 ? 6 : 0.001) + ", label_selector: {zone: wets}";
         String[] texts = {TWO_NODES, actors(600, options)};
         Fixer.Repair repair = new Fixer(
-                        DryRun.read(new Inputs(Scenarios.sources(texts), FileResolver.NONE)),
+                        DryRun.read(new DryRunInputs(Scenarios.sources(texts), FileResolver.NONE)),
                         Scenarios.analyse(texts),
                         Fixer.THOROUGH)
                 .repair();
@@ -185,8 +185,8 @@ class FixerTest {
                 "cluster: {nodes: [{id: g, resources: {CPU: 8, GPU: 2}, labels: {ray.io/accelerator-type: L4}},"
                         + " {id: c, resources: {CPU: 4}, labels: {ray.io/node-group: cpu}}]}";
         DryRun run = DryRun.read(
-                new Inputs(Scenarios.sources(cluster, actors(4, at -> "count: 3, num_cpus: 1")), FileResolver.NONE));
-        Analysis analysis = run.analyse(WhatIf.NONE);
+                new DryRunInputs(Scenarios.sources(cluster, actors(4, at -> "count: 3, num_cpus: 1")), FileResolver.NONE));
+        PlanAnalysis analysis = run.analyse(WhatIf.NONE);
         assertThat(analysis.findings()).anyMatch(finding -> finding.remedies().size() > 1);
         Fixer.Repair alone = new Fixer(run, analysis, effort).repair();
 

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
-import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.format.scenario.ScenarioWriter;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.tree.YamlWriter;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.InputLimits;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.Scenario;
@@ -66,7 +66,7 @@ class InputFormsTest {
                         "{zone: \"in(a,b)\", market: \"!spot\"}",
                         "\n      zone: in(a,b)\n      market: !spot  # unquoted"),
                 "workloads:\n  - &a {name: a, kind: actor, resources: {CPU: 0.5, memory: 16Gi}, label_selector: {zone: in(a,b), market: !spot}}\n  - {<<: *a, name: b}\n",
-                YamlText.inline(shown(CLEAN), true).replace(", \"", ",\n\t\""));
+                YamlWriter.inline(shown(CLEAN), true).replace(", \"", ",\n\t\""));
     }
 
     @ParameterizedTest
@@ -83,7 +83,7 @@ class InputFormsTest {
                 .singleElement()
                 .extracting(Clause::text)
                 .isEqualTo(typed);
-        assertThat(Scenarios.read(YamlText.document(ScenarioWriter.toMap(scenario)))
+        assertThat(Scenarios.read(YamlWriter.document(ScenarioWriter.toMap(scenario)))
                         .workloads()
                         .get(0)
                         .clauses())
@@ -169,7 +169,7 @@ class InputFormsTest {
         String service = Manifests.cluster(Manifests.group("g", "replicas: 1", "maxReplicas: 1"))
                 .replaceFirst("(?s).*?\nspec:\n", "")
                 .indent(2);
-        Analysis analysis = Scenarios.analyse("""
+        PlanAnalysis analysis = Scenarios.analyse("""
     apiVersion: ray.io/v1
     kind: RayService
     spec:
@@ -247,7 +247,7 @@ class InputFormsTest {
         String text = "workloads:\n" + "- {name: a, kind: tusk}\n".repeat(500);
         assertThat(catchThrowableOfType(InputException.class, () -> Scenarios.read(text))
                         .all())
-                .hasSize(Limits.ERRORS);
+                .hasSize(InputLimits.ERRORS);
     }
 
     @Test

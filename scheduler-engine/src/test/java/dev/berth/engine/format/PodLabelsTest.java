@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.source.Lists;
 import java.util.List;
@@ -23,7 +23,7 @@ class PodLabelsTest {
                                 Manifests.cluster(group),
                                 "workloads: [{name: w, kind: task, label_selector: {" + selector + "}}]")
                         .findings(),
-                each -> each.rule() == Rule.LABEL_CONTRADICTS_NODE);
+                each -> each.rule() == RuleId.LABEL_CONTRADICTS_NODE);
     }
 
     @ParameterizedTest

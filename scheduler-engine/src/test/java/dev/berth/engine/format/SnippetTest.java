@@ -3,22 +3,22 @@ package dev.berth.engine.format;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
-import dev.berth.engine.format.kind.Arguments;
-import dev.berth.engine.format.kind.Snippet;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.format.kind.ArgumentWriter;
+import dev.berth.engine.format.kind.SnippetFormat;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.workload.Scenario;
 import org.junit.jupiter.api.Test;
 
 class SnippetTest {
-    private static String write(Snippet form, String workload) {
-        return form.write(Scenarios.read("workloads: [" + workload + "]").workloads(), RayRules.RECORDED);
+    private static String write(SnippetFormat form, String workload) {
+        return form.write(Scenarios.read("workloads: [" + workload + "]").workloads(), RayRelease.RECORDED);
     }
 
     @Test
     void writesAnActorWithItsFallback() {
         assertThat(
                         write(
-                                Snippet.PYTHON,
+                                SnippetFormat.PYTHON,
                                 "{name: embed, kind: actor, count: 3, resources: {GPU: 0.5, ssd: 1}, label_selector: {zone: '!a'}, fallback_strategy: [{label_selector: {}}]}"))
                 .isEqualTo("""
     import ray
@@ -40,7 +40,7 @@ class SnippetTest {
 
     @Test
     void aNameStaysInsideAStringLiteral() {
-        assertThat(write(Snippet.PYTHON, "{name: \"x\\\")\\nimport os\", kind: placement_group, bundles: [{CPU: 1}]}"))
+        assertThat(write(SnippetFormat.PYTHON, "{name: \"x\\\")\\nimport os\", kind: placement_group, bundles: [{CPU: 1}]}"))
                 .contains("x_import_os = placement_group(", "name=\"x\\\")\\nimport os\",")
                 .doesNotContain("\nimport os");
     }
@@ -49,7 +49,7 @@ class SnippetTest {
     void aJobsCommandStaysOneShellWord() {
         assertThat(
                         write(
-                                Snippet.JOB,
+                                SnippetFormat.JOB,
                                 "{name: j, kind: job, entrypoint: \"echo '$HOME'; ls\", entrypoint_label_selector: {zone: '!a'}}"))
                 .isEqualTo(
                         "ray job submit --entrypoint-label-selector '{\"zone\": \"!a\"}' -- sh -c 'echo '\\''$HOME'\\''; ls'\n");
@@ -60,9 +60,9 @@ class SnippetTest {
         String deployment =
                 "{name: D, kind: serve_deployment, num_replicas: 2, ray_actor_options: {num_cpus: 1}, placement_group_bundles: [{CPU: 1}, {GPU: 1}], placement_group_bundle_label_selector: [{zone: '010'}]}";
         Scenario config = Scenarios.read(
-                "applications:\n-\n" + write(Snippet.SERVE, deployment).indent(2));
-        assertThat(Arguments.of(config.workloads().get(0).spec()))
-                .isEqualTo(Arguments.of(Scenarios.read("workloads: [" + deployment + "]")
+                "applications:\n-\n" + write(SnippetFormat.SERVE, deployment).indent(2));
+        assertThat(ArgumentWriter.of(config.workloads().get(0).spec()))
+                .isEqualTo(ArgumentWriter.of(Scenarios.read("workloads: [" + deployment + "]")
                         .workloads()
                         .get(0)
                         .spec()));

@@ -6,11 +6,11 @@ import dev.berth.engine.Scenarios;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.scenario.ScenarioWriter;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.tree.YamlWriter;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.PlacementStrategy;
 import java.util.List;
 import java.util.function.Function;
 import net.jqwik.api.ForAll;
@@ -41,7 +41,7 @@ class PlanPropertiesTest {
     @Property(seed = "2", tries = 500)
     void everyPlacementKeepsItsSelector(@ForAll long seed, @ForAll byte ties) {
         Plan plan = plan(seed, Math.abs(ties));
-        for (Outcome outcome : plan.outcomes()) {
+        for (WorkloadOutcome outcome : plan.outcomes()) {
             for (int unit = 0; unit < outcome.units().size(); unit++) {
                 int node = outcome.units().node(unit);
                 Demand demand = outcome.workload().demand();
@@ -53,7 +53,7 @@ class PlanPropertiesTest {
                                         .get(unit % gangs.primary().bundles().size())
                                         .selector()
                                 : Selector.of(Labels.POD_TYPE, "v4-16");
-                assertThat(node == Units.NOWHERE
+                assertThat(node == UnitPlacements.NOWHERE
                                 || (plan.fleet().isAlive(node)
                                         && plan.fleet().node(node).passes(selector)))
                         .as(outcome.name())
@@ -64,16 +64,16 @@ class PlanPropertiesTest {
 
     @Property(seed = "3", tries = 500)
     void aGroupIsWholeOrAbsentAndKeepsItsStrategy(@ForAll long seed, @ForAll byte ties) {
-        for (Outcome outcome : plan(seed, Math.abs(ties)).outcomes()) {
-            for (Outcome.Span group : outcome.groups()) {
+        for (WorkloadOutcome outcome : plan(seed, Math.abs(ties)).outcomes()) {
+            for (WorkloadOutcome.Span group : outcome.groups()) {
                 List<Integer> nodes =
                         group.units().mapToObj(outcome.units()::node).toList();
-                Strategy strategy = outcome.workload().demand() instanceof Demand.Gangs gangs
+                PlacementStrategy strategy = outcome.workload().demand() instanceof Demand.Gangs gangs
                         ? gangs.primary().strategy()
-                        : Strategy.SPREAD;
-                if (nodes.contains(Units.NOWHERE) || strategy == Strategy.STRICT_PACK) {
+                        : PlacementStrategy.SPREAD;
+                if (nodes.contains(UnitPlacements.NOWHERE) || strategy == PlacementStrategy.STRICT_PACK) {
                     assertThat(nodes).containsOnly(nodes.get(0));
-                } else if (strategy == Strategy.STRICT_SPREAD) {
+                } else if (strategy == PlacementStrategy.STRICT_SPREAD) {
                     assertThat(nodes).doesNotHaveDuplicates();
                 }
             }
@@ -94,7 +94,7 @@ class PlanPropertiesTest {
     void whatShowPrintsPlansTheSame(@ForAll long seed) {
         Plan first = plan(seed, 0);
         Plan again = Planner.plan(
-                Scenarios.read(YamlText.document(ScenarioWriter.toMap(Scenarios.read(Scenarios.any(seed))))),
+                Scenarios.read(YamlWriter.document(ScenarioWriter.toMap(Scenarios.read(Scenarios.any(seed))))),
                 WhatIf.NONE);
         assertThat(PlanDiff.between(first, again).describe()).isEmpty();
     }

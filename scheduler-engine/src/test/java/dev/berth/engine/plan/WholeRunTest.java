@@ -3,10 +3,10 @@ package dev.berth.engine.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
-import dev.berth.engine.autoscale.Decision;
-import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.autoscale.ScalingDecision;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.format.scenario.ScenarioWriter;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.tree.YamlWriter;
 import dev.berth.engine.workload.Scenario;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
@@ -22,23 +22,23 @@ class WholeRunTest {
 
     @Test
     void anActorThatHoldsNoCpuStartsOnANodeThatOthersFoundFull() {
-        Analysis analysis = Scenarios.analyse("""
+        PlanAnalysis analysis = Scenarios.analyse("""
                 cluster: {nodes: [{id: a, resources: {CPU: 1}}]}
                 workloads: [{name: one, kind: actor, num_cpus: 1}, {name: two, kind: actor, num_cpus: 1}, {name: bare, kind: actor}]
                 """);
 
         assertThat(analysis.plan().outcomes())
-                .extracting(Outcome::status)
-                .containsExactly(Status.PLACED, Status.WAITING, Status.PLACED);
+                .extracting(WorkloadOutcome::status)
+                .containsExactly(WorkloadStatus.PLACED, WorkloadStatus.WAITING, WorkloadStatus.PLACED);
     }
 
     @Test
     void inTurnTheFirstTakesTheOnlyWorker() {
-        Analysis inTurn = Scenarios.analyse(ONE_WORKER + "settings: {arrival: in_turn}");
+        PlanAnalysis inTurn = Scenarios.analyse(ONE_WORKER + "settings: {arrival: in_turn}");
         assertThat(inTurn.plan().launch()).containsOnlyKeys("cpu");
         assertThat(inTurn.doubtsOf("fit")).containsExactly("if the workloads arrive together, it is scale_up");
         assertThat(inTurn.doubtsOf("load")).isEmpty();
-        assertThat(Scenarios.read(YamlText.document(ScenarioWriter.toMap(inTurn.scenario())))
+        assertThat(Scenarios.read(YamlWriter.document(ScenarioWriter.toMap(inTurn.scenario())))
                         .settings()
                         .inTurn())
                 .isTrue();
@@ -61,12 +61,12 @@ class WholeRunTest {
 
     @Test
     void noTwoTypesBeatEachOther() {
-        Analysis analysis = Scenarios.analyse("""
+        PlanAnalysis analysis = Scenarios.analyse("""
                 cluster: {node_types: {big: {resources: {CPU: 8}, max_workers: 9}, small: {resources: {CPU: 2}, max_workers: 9}}}
                 workloads: [{name: w, kind: actor, num_cpus: 1, count: 10}]
                 """);
         assertThat(analysis.plan().overall().decision().reasons())
-                .extracting(Decision.Launch::why)
+                .extracting(ScalingDecision.Launch::why)
                 .containsExactly(
                         "it beats small: its least used resource is used better",
                         "it suits the demand that is left better than big");
@@ -80,7 +80,7 @@ class WholeRunTest {
                 """).plan();
         assertThat(plan.rounds()).hasSize(5);
         assertThat(plan.overall().decision().reasons())
-                .extracting(Decision.Launch::hosts)
+                .extracting(ScalingDecision.Launch::hosts)
                 .containsExactly(5);
     }
 }

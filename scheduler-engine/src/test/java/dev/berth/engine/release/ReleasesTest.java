@@ -7,20 +7,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
-import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.room.ServeMaximum;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.format.scenario.Release;
+import dev.berth.engine.format.scenario.RayReleaseDetector;
 import dev.berth.engine.format.scenario.ScenarioWriter;
 import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.YamlText;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.format.tree.YamlWriter;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
@@ -46,7 +46,7 @@ class ReleasesTest {
               {id: c, resources: {GPU: 2}, labels: {ray.io/accelerator-type: GB200, ray.io/gpu-domain: r2}}]""".replace('\n', ' ');
     private static final String ACTOR = "workloads: [{name: w, kind: actor, num_cpus: 4, label_selector: {pool: x}}]";
 
-    private static Analysis on(String release, String cluster, String... workloads) {
+    private static PlanAnalysis on(String release, String cluster, String... workloads) {
         String list = IntStream.range(0, workloads.length)
                 .mapToObj(at -> "{name: w" + (at == 0 ? "" : at) + ", " + workloads[at] + "}")
                 .collect(joining(", "));
@@ -54,14 +54,14 @@ class ReleasesTest {
                 "cluster: {ray_version: " + release + ".0, " + cluster + "}\nworkloads: [" + list + "]"));
     }
 
-    private static Analysis as(String release, String... texts) {
-        Inputs inputs = new Inputs(Scenarios.sources(texts), FileResolver.NONE).on(Release.named(release));
+    private static PlanAnalysis as(String release, String... texts) {
+        DryRunInputs inputs = new DryRunInputs(Scenarios.sources(texts), FileResolver.NONE).on(RayReleaseDetector.named(release));
         return readBack(DryRun.read(inputs).analyse(WhatIf.NONE));
     }
 
     /** Every plan here is also that of the scenario as it is shown. */
-    private static Analysis readBack(Analysis first) {
-        Plan again = Scenarios.analyse(YamlText.document(ScenarioWriter.toMap(first.scenario())))
+    private static PlanAnalysis readBack(PlanAnalysis first) {
+        Plan again = Scenarios.analyse(YamlWriter.document(ScenarioWriter.toMap(first.scenario())))
                 .plan();
         assertThat(PlanDiff.between(first.plan(), again).describe()).isEmpty();
         return first;
@@ -79,22 +79,22 @@ class ReleasesTest {
                                 .collect(joining(", ")));
     }
 
-    private static Outcome work(Analysis analysis) {
+    private static WorkloadOutcome work(PlanAnalysis analysis) {
         return analysis.plan().outcome("w").orElseThrow();
     }
 
-    private static Set<String> nodes(Analysis analysis) {
+    private static Set<String> nodes(PlanAnalysis analysis) {
         return analysis.plan().unitsByNode(work(analysis)).keySet();
     }
 
-    private static String said(Analysis analysis, Severity severity) {
+    private static String said(PlanAnalysis analysis, Severity severity) {
         return analysis.findings().stream()
-                .filter(each -> each.rule() == Rule.RAY_VERSION && each.severity() == severity)
+                .filter(each -> each.rule() == RuleId.RAY_VERSION && each.severity() == severity)
                 .map(Finding::message)
                 .collect(joining(" "));
     }
 
-    private static List<Rule> rules(Analysis analysis) {
+    private static List<RuleId> rules(PlanAnalysis analysis) {
         return Lists.map(analysis.findings(), Finding::rule);
     }
 
@@ -109,8 +109,8 @@ class ReleasesTest {
             2.58 | 2.59 | kind: serve_deployment, autoscaling_config: {min_replicas: 0, max_replicas: 2}, gang_scheduling_config: {gang_size: 2}
             """)
     void whatAReleaseRefusesNeverRuns(String before, String from, String workload) {
-        Analysis refused = on(before, ZONES, workload);
-        assertThat(work(refused).status()).isEqualTo(Status.INFEASIBLE);
+        PlanAnalysis refused = on(before, ZONES, workload);
+        assertThat(work(refused).status()).isEqualTo(WorkloadStatus.INFEASIBLE);
         assertThat(work(refused).units().placed()).isZero();
         assertThat(refused.findings())
                 .filteredOn(Finding::isError)
@@ -150,7 +150,7 @@ class ReleasesTest {
     void aGroupsOwnFieldsReachTheAutoscalerLaterThanItsNodes() {
         String labelled = Manifests.cluster(Manifests.group("g", "labels: {pool: x}", "resources: {ssd: \"1\"}"));
         assertThat(as("2.50", labelled, ACTOR).plan().launch()).isEmpty();
-        assertThat(rules(as("2.50", labelled, ACTOR))).containsExactly(Rule.RAY_VERSION);
+        assertThat(rules(as("2.50", labelled, ACTOR))).containsExactly(RuleId.RAY_VERSION);
         assertThat(as("2.51", labelled, ACTOR).plan().launch()).containsOnlyKeys("g");
         String disk = "workloads: [{name: w, kind: task, resources: {ssd: 1}}]";
         assertThat(said(as("2.50", labelled, disk), Severity.ERROR)).contains("2.51");
@@ -162,8 +162,8 @@ class ReleasesTest {
     @Test
     void oneReleaseScalesByTheStartParameter() {
         String manifest = Manifests.cluster(Manifests.group("g", "rayStartParams: {labels: pool=x}"));
-        assertThat(work(as("2.50", manifest, ACTOR)).status()).isEqualTo(Status.SCALE_UP);
-        assertThat(rules(as("2.50", manifest, ACTOR))).contains(Rule.OPERATOR_REJECTS);
+        assertThat(work(as("2.50", manifest, ACTOR)).status()).isEqualTo(WorkloadStatus.SCALE_UP);
+        assertThat(rules(as("2.50", manifest, ACTOR))).contains(RuleId.OPERATOR_REJECTS);
         assertThat(as("2.51", manifest, ACTOR).plan().launch()).isEmpty();
     }
 
@@ -234,8 +234,8 @@ class ReleasesTest {
     void elasticTrainTakesWhatFitsAndAsksForItsMaximum() {
         String train = "kind: train, resources_per_worker: {CPU: 3}, num_workers: ";
         assertThat(work(on("2.56", ZONES, train + "[2, 9]")).tally()).isEqualTo("4/4");
-        assertThat(work(on("2.56", ZONES, train + "[2, 9]")).status()).isEqualTo(Status.PLACED);
-        assertThat(work(on("2.56", ZONES, train + "[5, 9]")).status()).isEqualTo(Status.INFEASIBLE);
+        assertThat(work(on("2.56", ZONES, train + "[2, 9]")).status()).isEqualTo(WorkloadStatus.PLACED);
+        assertThat(work(on("2.56", ZONES, train + "[5, 9]")).status()).isEqualTo(WorkloadStatus.INFEASIBLE);
         assertThat(work(on("2.56", SIZES, train + "[1, 6]")).tally()).isEqualTo("6/6");
         assertThat(work(on(
                                 "2.56",
@@ -252,7 +252,7 @@ class ReleasesTest {
         assertThat(on("2.55", SIZES, train).plan().launch()).containsOnlyKeys("large", "small");
         assertThat(on("2.56", SIZES, train).plan().launch()).containsOnlyKeys("large");
         assertThat(rules(on("2.56", SIZES, "kind: request_resources, num_cpus: 32", train)))
-                .contains(Rule.REQUEST_REPLACED);
+                .contains(RuleId.REQUEST_REPLACED);
     }
 
     @Test
@@ -277,14 +277,14 @@ class ReleasesTest {
     void nothingLaunchesForAGroupThatFitsOnlyAcrossDomains() {
         String group =
                 "kind: placement_group, bundles: [{GPU: 2}, {GPU: 2}, {GPU: 2}], topology_strategy: {%s: STRICT_PACK}";
-        Analysis split = on(
+        PlanAnalysis split = on(
                 "2.57",
                 RACKS + ", node_types: {g: {resources: {GPU: 8}, max_workers: 2}}",
                 group.formatted("ray.io/gpu-domain"));
         assertThat(split.plan().launch()).isEmpty();
-        assertThat(work(split).status()).isEqualTo(Status.INFEASIBLE);
+        assertThat(work(split).status()).isEqualTo(WorkloadStatus.INFEASIBLE);
         assertThat(split.findings().get(0).message()).contains("`r1` and `r2`");
-        assertThat(rules(on("2.57", RACKS, group.formatted("row")))).contains(Rule.NO_MATCH);
+        assertThat(rules(on("2.57", RACKS, group.formatted("row")))).contains(RuleId.NO_MATCH);
     }
 
     @Test
@@ -307,7 +307,7 @@ class ReleasesTest {
         assertThat(as("2.58", manifest, actor).plan().launch()).containsOnlyKeys("a");
         assertThat(as("2.58", manifest, actor).doubtsOf("w")).isNotEmpty();
         assertThat(as("2.59", manifest, actor).plan().launch()).containsOnlyKeys("b");
-        assertThat(rules(as("2.59", bare))).contains(Rule.OPERATOR_REJECTS);
+        assertThat(rules(as("2.59", bare))).contains(RuleId.OPERATOR_REJECTS);
     }
 
     @Test
@@ -331,7 +331,7 @@ class ReleasesTest {
         "v5litepod, 2.56, true, true"
     })
     void hostsOfFourChips(String version, String release, boolean runs, boolean certain) {
-        Analysis analysis = on(
+        PlanAnalysis analysis = on(
                 release, slices(version, "4x4", 4), "kind: tpu_slice, topology: 4x4, accelerator_version: " + version);
         assertThat(work(analysis).status().runs()).isEqualTo(runs);
         assertThat(analysis.doubtsOf("w").isEmpty()).isEqualTo(certain);
@@ -347,7 +347,7 @@ class ReleasesTest {
         assertThat(work(on("2.56", cluster, slice)).tally()).isEqualTo("2/2");
         assertThat(said(on("2.56", cluster, slice + ", pg_per_slice: true"), Severity.ERROR))
                 .contains("2.57");
-        Analysis doubled = on("2.57", cluster.replace("TPU: 4", "TPU: 8"), slice + ", tpu_resource_per_chip: 2");
+        PlanAnalysis doubled = on("2.57", cluster.replace("TPU: 4", "TPU: 8"), slice + ", tpu_resource_per_chip: 2");
         assertThat(work(doubled).tally()).isEqualTo("2/2");
         assertThat(work(doubled).held(0).get("TPU")).isEqualTo(8);
         assertThat(doubled.doubtsOf("w")).isNotEmpty();
@@ -373,8 +373,8 @@ class ReleasesTest {
         String v5e = Manifests.cluster(Manifests.TPU_GROUP.replace("tpu-v6e-slice", "tpu-v5-lite-podslice"));
         String v7x = Manifests.cluster(
                 Manifests.TPU_GROUP.replace("tpu-v6e-slice", "tpu7x").replace("4x4", "2x2x4"));
-        assertThat(rules(as("2.55", v5e))).containsExactly(Rule.TPU_HEAD_NAME);
-        assertThat(rules(as("2.55", v7x))).containsExactly(Rule.AUTOSCALER_CONFIG);
+        assertThat(rules(as("2.55", v5e))).containsExactly(RuleId.TPU_HEAD_NAME);
+        assertThat(rules(as("2.55", v7x))).containsExactly(RuleId.AUTOSCALER_CONFIG);
         assertThat(rules(as("2.56", v5e))).isEmpty();
         assertThat(rules(as("2.56", v7x))).isEmpty();
     }
@@ -384,10 +384,10 @@ class ReleasesTest {
         String cluster = slices("v6e", "4x4", 4);
         String part = "kind: tpu_subslice, subslice_topology: 2x4, accelerator_version: v6e";
         assertThat(said(on("2.57", cluster, part), Severity.ERROR)).contains("2.58");
-        Analysis three = on("2.58", cluster, part, part, part);
+        PlanAnalysis three = on("2.58", cluster, part, part, part);
         assertThat(Lists.map(three.plan().outcomes(), three.plan()::where))
                 .containsExactly("h0 and h1", "h2 and h3", "");
-        assertThat(three.plan().outcomes().get(2).status()).isEqualTo(Status.INFEASIBLE);
+        assertThat(three.plan().outcomes().get(2).status()).isEqualTo(WorkloadStatus.INFEASIBLE);
         assertThat(nodes(on("2.58", cluster.replace("id: h3,", "id: h3, available: {TPU: 0},"), part)))
                 .isEmpty();
     }
@@ -400,7 +400,7 @@ class ReleasesTest {
                     args: {llm_configs: [{model_loading_config: {model_id: m}, accelerator_type: TPU-V6E, engine_kwargs: {tensor_parallel_size: 2}%s}]}
                 """;
         String sliced = config.formatted(", accelerator_config: {kind: tpu, topology: 4x4}");
-        Function<Analysis, List<Double>> chips =
+        Function<PlanAnalysis, List<Double>> chips =
                 analysis -> Lists.map(analysis.scenario().workloads().get(0).bundles(), bundle -> bundle.get("TPU"));
         String cluster = "cluster: {" + slices("v6e", "4x4", 4) + "}";
         assertThat(chips.apply(as("2.55", cluster, config.formatted("")))).containsExactly(0.0, 0.0);

@@ -1,12 +1,12 @@
 package dev.berth.views.autoscaler;
 
-import dev.berth.views.model.Result;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.DataTable;
-import dev.berth.views.widget.Halves;
-import dev.berth.views.widget.HasTools;
+import dev.berth.views.widget.AdaptiveSplitPane;
+import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Picture;
+import dev.berth.views.widget.RepaintingCanvas;
 import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Optional;
@@ -15,21 +15,21 @@ import javafx.scene.Node;
 import javafx.scene.canvas.GraphicsContext;
 
 /** The rounds, beside a chart of hosts by type against their limits. */
-public final class AutoscalerView extends Halves implements HasTools {
+public final class AutoscalerView extends AdaptiveSplitPane implements HasHeaderControls {
     private static final double ROW = 22;
     private static final double NAME_WIDTH = 120;
     private static final double FIGURES_WIDTH = 110;
     private static final int MOST_BARS = 100;
 
     private final Workbench bench;
-    private final DataTable<Rounds.Step> table;
-    private final Picture chart = new Picture(this::paint);
-    private List<Rounds.Bar> bars = List.of();
+    private final DataTable<RoundRows.Step> table;
+    private final RepaintingCanvas chart = new RepaintingCanvas(this::paint);
+    private List<RoundRows.Bar> bars = List.of();
 
     public AutoscalerView(Workbench bench) {
         this.bench = bench;
         String empty = "Nothing launches or ends. If work is stuck, Problems says why no node starts for it.";
-        table = new DataTable<>(bench, "autoscaler", Rounds.COLUMNS, empty);
+        table = new DataTable<>(bench, "autoscaler", RoundRows.COLUMNS, empty);
         table.link(
                 step -> false,
                 step -> {},
@@ -39,9 +39,9 @@ public final class AutoscalerView extends Halves implements HasTools {
                         .ifPresent(type -> bench.planning.reveal(type.origin().location(), true)));
         hold(table, Ui.scrolling(chart), 0.64);
         Runnable refresh = () -> {
-            Optional<Result> result = bench.planning.current();
-            table.setRows(result.map(Result::plan).map(Rounds::steps).orElse(List.of()));
-            bars = result.map(Rounds::bars).orElse(List.of()).stream()
+            Optional<ShownPlan> result = bench.planning.current();
+            table.setRows(result.map(ShownPlan::plan).map(RoundRows::steps).orElse(List.of()));
+            bars = result.map(RoundRows::bars).orElse(List.of()).stream()
                     .limit(MOST_BARS)
                     .toList();
             chart.setPrefHeight((bars.size() + 1.5) * ROW);
@@ -58,7 +58,7 @@ public final class AutoscalerView extends Halves implements HasTools {
                 : "Hosts against the limit; the tick is the minimum";
         Palette.write(g, heading, Palette.SMALL, palette.muted(), 12, ROW * 0.6, chart.getWidth() - 12);
         for (int at = 0; at < bars.size() && width > 0; at++) {
-            Rounds.Bar bar = bars.get(at);
+            RoundRows.Bar bar = bars.get(at);
             double y = Math.rint((at + 1.3) * ROW);
             long hosts = bar.staying() + bar.launched();
             double scale = width / Math.max(1, Math.max(hosts, bar.isLimited() ? bar.max() : 2 * hosts));

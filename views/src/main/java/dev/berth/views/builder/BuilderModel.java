@@ -1,18 +1,18 @@
 package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.format.kind.Code;
-import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.kind.ProgramReader;
+import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.kind.ServeKind;
-import dev.berth.engine.format.scenario.Schema;
-import dev.berth.engine.format.tree.Documents;
-import dev.berth.engine.format.tree.Edits;
-import dev.berth.engine.format.tree.Fields;
-import dev.berth.engine.format.tree.Morph;
-import dev.berth.engine.format.tree.Passage;
-import dev.berth.engine.format.tree.Value;
-import dev.berth.engine.format.tree.YamlText;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.format.scenario.ScenarioSchema;
+import dev.berth.engine.format.tree.DocumentParser;
+import dev.berth.engine.format.tree.DocumentEdits;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.format.tree.DocumentRewriter;
+import dev.berth.engine.format.tree.FormEditedMapping;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.tree.YamlWriter;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Origin;
@@ -41,10 +41,10 @@ final class BuilderModel {
      *
      * @param typed the workload before the form touched it. Each change starts from there, so a row that is emptied and filled again keeps its comment.
      */
-    private record Anchor(Document document, int offset, Passage typed, String text, String name) {}
+    private record Anchor(Document document, int offset, FormEditedMapping typed, String text, String name) {}
 
     private final Workbench bench;
-    private final ObjectProperty<@Nullable Form> form = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable WorkloadForm> form = new SimpleObjectProperty<>();
     private final StringProperty problem = new SimpleStringProperty("");
     private @Nullable Anchor anchor;
     private boolean writing;
@@ -54,7 +54,7 @@ final class BuilderModel {
     }
 
     /** Null unless a workload is picked that stands in an open file. */
-    ReadOnlyObjectProperty<@Nullable Form> form() {
+    ReadOnlyObjectProperty<@Nullable WorkloadForm> form() {
         return form;
     }
 
@@ -80,12 +80,12 @@ final class BuilderModel {
         anchor = null;
         problem.set("");
         form.set(bench.selectedOutcome()
-                .map(Outcome::workload)
+                .map(WorkloadOutcome::workload)
                 .flatMap(this::load)
                 .orElse(null));
     }
 
-    private Optional<Form> load(Workload workload) {
+    private Optional<WorkloadForm> load(Workload workload) {
         Origin origin = workload.origin();
         Location at = origin.location();
         Optional<Document> document = bench.workspace
@@ -96,7 +96,7 @@ final class BuilderModel {
                                         && source.text().equals(found.text().get())));
         Origin list = origin.parent();
         if (document.isEmpty()
-                || !(origin instanceof Value item)
+                || !(origin instanceof DocumentValue item)
                 || list == null
                 || !List.of("workloads", "deployments").contains(list.key())) {
             return Optional.empty();
@@ -104,19 +104,19 @@ final class BuilderModel {
         anchor = new Anchor(
                 document.get(),
                 at.start(),
-                Passage.of(item),
+                FormEditedMapping.of(item),
                 document.get().text().get(),
                 workload.name());
-        Map<String, Object> typed = Entry.map(Morph.plain(item));
+        Map<String, Object> typed = FormEntry.map(DocumentRewriter.plain(item));
         // An edit elsewhere in the text leaves the form, and so its controls, alone.
         return Optional.ofNullable(form.get())
                 .filter(shown -> shown.holds(typed))
-                .or(() -> Optional.of(new Form(Kinds.named(workload.spec().kind()), typed)));
+                .or(() -> Optional.of(new WorkloadForm(WorkloadKinds.named(workload.spec().kind()), typed)));
     }
 
     /** Writes the form into the text, if Ray would accept it. */
     void commit() {
-        Form current = form.get();
+        WorkloadForm current = form.get();
         Anchor place = anchor;
         if (writing
                 || current == null
@@ -155,11 +155,11 @@ final class BuilderModel {
         }
     }
 
-    private void check(Form current, Map<String, Object> wanted) {
-        Value item = Documents.parse(new SourceText("", YamlText.inline(wanted, true)))
+    private void check(WorkloadForm current, Map<String, Object> wanted) {
+        DocumentValue item = DocumentParser.parse(new SourceText("", YamlWriter.inline(wanted, true)))
                 .get(0);
         if (current.inScenario) {
-            Kinds.read(item, bench.planning.rules(), Code.UNREAD);
+            WorkloadKinds.read(item, bench.planning.rules(), ProgramReader.UNREAD);
         } else {
             ServeKind.deployment(item, null, item.require("name").text(), true);
         }
@@ -175,7 +175,7 @@ final class BuilderModel {
             SourceText source = place.document.source();
             place.document
                     .text()
-                    .set(TextEdit.apply(source, List.of(Edits.removeItem(Passage.at(source, place.offset))))
+                    .set(TextEdit.apply(source, List.of(DocumentEdits.removeItem(FormEditedMapping.at(source, place.offset))))
                             .text());
             bench.selection.clear();
             bench.notice.set("Removed " + place.name + ". Undo brings it back.");
@@ -198,7 +198,7 @@ final class BuilderModel {
                         .noneMatch(document -> document.text().get().contains(each)))
                 .findFirst()
                 .orElseThrow();
-        Map<String, Object> workload = new Fields()
+        Map<String, Object> workload = new MapBuilder()
                 .put("name", name)
                 .put("kind", "actor")
                 .put("resources", Map.of(Resources.CPU, 1))
@@ -212,13 +212,13 @@ final class BuilderModel {
                                     && !source.name().endsWith(".py"))) {
                 continue;
             }
-            Optional<Value> list = Documents.parse(source).stream()
-                    .filter(Value::isMapping)
+            Optional<DocumentValue> list = DocumentParser.parse(source).stream()
+                    .filter(DocumentValue::isMapping)
                     .flatMap(root -> root.find("workloads").stream())
                     .filter(found -> found.isList() && !found.items().isEmpty())
                     .findFirst();
             if (list.isPresent()) {
-                TextEdit edit = Edits.append(list.get(), workload);
+                TextEdit edit = DocumentEdits.append(list.get(), workload);
                 document.text().set(TextEdit.apply(source, List.of(edit)).text());
                 bench.planning.reveal(source.locate(edit.start(), edit.start()), false);
                 bench.selection.pickWorkload(name);
@@ -227,8 +227,8 @@ final class BuilderModel {
         }
         bench.workspace.create(
                 "workloads.yaml",
-                YamlText.document(new Fields()
-                        .put("version", Schema.VERSION)
+                YamlWriter.document(new MapBuilder()
+                        .put("version", ScenarioSchema.VERSION)
                         .put("workloads", List.of(workload))
                         .map()));
         bench.selection.pickWorkload(name);

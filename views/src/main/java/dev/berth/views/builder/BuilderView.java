@@ -1,8 +1,8 @@
 package dev.berth.views.builder;
 
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.format.kind.Snippet;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.format.kind.SnippetFormat;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.Workbench;
@@ -41,7 +41,7 @@ public final class BuilderView extends BorderPane {
                 "Copy as",
                 () -> bench.selectedOutcome().stream()
                         .flatMap(outcome ->
-                                Arrays.stream(Snippet.values()).filter(form -> form.suits(outcome.workload())))
+                                Arrays.stream(SnippetFormat.values()).filter(form -> form.suits(outcome.workload())))
                         .map(form -> Ui.item(form.title(), () -> copy(bench, form)))
                         .toList());
         copy.setAccessibleText("Copy the workload as");
@@ -67,7 +67,7 @@ public final class BuilderView extends BorderPane {
     }
 
     /** Copies the picked workload, or with none all that the user drafted. */
-    public static void copy(Workbench bench, Snippet form) {
+    public static void copy(Workbench bench, SnippetFormat form) {
         List<Workload> workloads = bench.selectedOutcome()
                 .map(outcome -> Stream.of(outcome.workload()))
                 .orElseGet(() -> bench.planning.current().stream()
@@ -87,7 +87,7 @@ public final class BuilderView extends BorderPane {
     }
 
     private void showVerdict() {
-        Optional<Outcome> outcome =
+        Optional<WorkloadOutcome> outcome =
                 bench.selectedOutcome().filter(found -> model.form().get() != null);
         String problem = model.problem().get();
         verdict.setText(
@@ -111,7 +111,7 @@ public final class BuilderView extends BorderPane {
     }
 
     private void draw() {
-        Form form = model.form().get();
+        WorkloadForm form = model.form().get();
         boolean hadFocus = isFocusWithin();
         page = form == null ? null : new FormPage(bench, model, form, scroll);
         scroll.setContent(page);

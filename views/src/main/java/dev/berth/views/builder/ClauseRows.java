@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.label.Selector;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.PickField;
+import dev.berth.views.widget.SuggestingTextField;
 import dev.berth.views.widget.Ui;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -24,17 +24,17 @@ import org.kordamp.ikonli.feather.Feather;
 /** The rows of one selector, with the count of matches after each. Tab goes from key to operator to values. */
 final class ClauseRows extends VBox {
     private final Workbench bench;
-    private final Suggestions suggestions;
-    private final List<Clauses.Row> rows;
+    private final FieldSuggestions suggestions;
+    private final List<SelectorEntry.Row> rows;
     private final Runnable commit;
     private final String owner;
     private final VBox list = new VBox(8);
-    private final Map<Clauses.Row, Label> counts = new HashMap<>();
+    private final Map<SelectorEntry.Row, Label> counts = new HashMap<>();
     private final Label total = Ui.wrapped("", "muted", "small-text", "match-count");
     private final Button add;
 
     /** @param owner names the selector for a screen reader */
-    ClauseRows(Suggestions suggestions, Clauses clauses, String owner, Runnable commit) {
+    ClauseRows(FieldSuggestions suggestions, SelectorEntry clauses, String owner, Runnable commit) {
         super(6);
         this.bench = suggestions.bench();
         this.suggestions = suggestions;
@@ -45,7 +45,7 @@ final class ClauseRows extends VBox {
                 "Add clause",
                 Feather.PLUS,
                 () -> {
-                    rows.add(new Clauses.Row());
+                    rows.add(new SelectorEntry.Row());
                     draw(rows.get(rows.size() - 1)).requestFocus();
                 },
                 "quiet",
@@ -63,10 +63,10 @@ final class ClauseRows extends VBox {
     }
 
     /** Returns the field of its key. */
-    private Node draw(Clauses.Row row) {
-        PickField key = Ui.styled(new PickField("label key", row.key, suggestions::labelKeys), "clause-key");
-        PickField values =
-                Ui.styled(new PickField("values", row.values, () -> suggestions.labelValues(row)), "clause-values");
+    private Node draw(SelectorEntry.Row row) {
+        SuggestingTextField key = Ui.styled(new SuggestingTextField("label key", row.key, suggestions::labelKeys), "clause-key");
+        SuggestingTextField values =
+                Ui.styled(new SuggestingTextField("values", row.values, () -> suggestions.labelValues(row)), "clause-values");
         Button operator = Ui.button(row.negated ? "is not" : "is", null, () -> {}, "operator");
         Ui.tip(operator, () -> "Switch between is and is not");
         key.setAccessibleHelp("Label key in " + owner);

@@ -1,12 +1,12 @@
 package dev.berth.views.builder;
 
-import dev.berth.engine.format.kind.Key;
-import dev.berth.engine.format.kind.KeyShape;
-import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.kind.SchemaKeyShape;
+import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.PickField;
+import dev.berth.views.widget.SuggestingTextField;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,7 +37,7 @@ import org.kordamp.ikonli.feather.Feather;
 final class FormPage extends VBox {
     /** Where an entry is: its controls' id, and the names of what it is in, for a screen reader. */
     private record Place(String id, String within) {
-        Place in(Key key) {
+        Place in(SchemaKey key) {
             return new Place(id + "-" + key.name(), within);
         }
 
@@ -52,10 +52,10 @@ final class FormPage extends VBox {
 
     private static final int MOST_PARTS = 24;
 
-    private final Form form;
+    private final WorkloadForm form;
     private final BuilderModel model;
     private final ScrollPane scroll;
-    private final Suggestions suggestions;
+    private final FieldSuggestions suggestions;
     private final List<ClauseRows> selectors = new ArrayList<>();
 
     /** What draws each entry, part and row, so that the focus can go there after the page is drawn again. */
@@ -63,11 +63,11 @@ final class FormPage extends VBox {
 
     private final List<Subscription> subscriptions = new ArrayList<>();
 
-    FormPage(Workbench bench, BuilderModel model, Form form, ScrollPane scroll) {
+    FormPage(Workbench bench, BuilderModel model, WorkloadForm form, ScrollPane scroll) {
         this.scroll = scroll;
         this.form = form;
         this.model = model;
-        suggestions = new Suggestions(bench, form);
+        suggestions = new FieldSuggestions(bench, form);
         Ui.id("builder", Ui.styled(this, "page"));
         draw();
     }
@@ -138,7 +138,7 @@ final class FormPage extends VBox {
                 Ui.menu(
                         form.kind.id(),
                         () -> Lists.map(
-                                Kinds.IDS,
+                                WorkloadKinds.IDS,
                                 kind -> Ui.item(kind, () -> {
                                     if (!kind.equals(form.kind.id())) {
                                         reshape(() -> {
@@ -152,9 +152,9 @@ final class FormPage extends VBox {
         return menu;
     }
 
-    private Node section(Section section, Place place) {
+    private Node section(MappingEntry section, Place place) {
         VBox box = noted(section, new VBox(8));
-        List<Entry> shown = Lists.filter(section.entries, entry -> entry.shown);
+        List<FormEntry> shown = Lists.filter(section.entries, entry -> entry.shown);
         if (!section.key.choices().isEmpty() && shown.isEmpty()) {
             box.getChildren()
                     .add(field(
@@ -167,7 +167,7 @@ final class FormPage extends VBox {
             box.getChildren()
                     .add(Ui.wrapped("Kept as typed: " + String.join(", ", section.others()), "muted", "small-text"));
         }
-        List<Entry> offered = section.entries.stream()
+        List<FormEntry> offered = section.entries.stream()
                 .filter(entry -> !entry.shown)
                 .sorted(Comparator.comparing(entry -> section.key.parts().indexOf(entry.key)))
                 .toList();
@@ -191,15 +191,15 @@ final class FormPage extends VBox {
         return box;
     }
 
-    private Node entry(Section owner, Entry entry, Place place) {
+    private Node entry(MappingEntry owner, FormEntry entry, Place place) {
         String title = title(entry.key);
         HBox head;
         Node body = null;
-        if (entry instanceof Scalar scalar) {
+        if (entry instanceof ScalarEntry scalar) {
             head = field(title, entry.key.name(), scalar(scalar, place, title));
         } else {
             Label heading = Ui.label(title, "heading");
-            Ui.tip(heading, () -> String.join(", ", Key.names(entry.keys())));
+            Ui.tip(heading, () -> String.join(", ", SchemaKey.names(entry.keys())));
             head = Ui.styled(Ui.row(heading, Ui.spacer()), "section-head");
             body = Ui.id(place.id, body(entry, place.under(title)));
         }
@@ -209,24 +209,24 @@ final class FormPage extends VBox {
         return noted(entry, body == null ? head : new VBox(6, head, body));
     }
 
-    private Node body(Entry entry, Place place) {
-        if (entry instanceof Pairs pairs) {
+    private Node body(FormEntry entry, Place place) {
+        if (entry instanceof NameValueEntry pairs) {
             return pairs(pairs, place);
         }
-        if (entry instanceof Clauses clauses) {
+        if (entry instanceof SelectorEntry clauses) {
             return clauses(clauses, place);
         }
-        if (entry instanceof Bundles bundles) {
+        if (entry instanceof BundleListEntry bundles) {
             return bundles(bundles, place);
         }
-        return entry instanceof Sections list
+        return entry instanceof MappingListEntry list
                 ? fallbacks(list, place)
-                : Ui.styled(section((Section) entry, place), "nested");
+                : Ui.styled(section((MappingEntry) entry, place), "nested");
     }
 
-    private Control scalar(Scalar scalar, Place place, String title) {
+    private Control scalar(ScalarEntry scalar, Place place, String title) {
         Control control;
-        if (scalar.shape == KeyShape.FLAG) {
+        if (scalar.shape == SchemaKeyShape.FLAG) {
             CheckBox box = new CheckBox();
             subscriptions.add(scalar.text.subscribe(text -> box.setSelected(text.equalsIgnoreCase("true"))));
             box.setOnAction(event -> {
@@ -236,10 +236,10 @@ final class FormPage extends VBox {
             box.setMaxWidth(Double.MAX_VALUE);
             control = box;
         } else {
-            String prompt = scalar.shape == KeyShape.WORDS ? "a, b" : scalar.key.required() ? "" : "default";
+            String prompt = scalar.shape == SchemaKeyShape.WORDS ? "a, b" : scalar.key.required() ? "" : "default";
             TextField field = suggestions
                     .of(scalar)
-                    .<TextField>map(picks -> new PickField(prompt, "", picks))
+                    .<TextField>map(picks -> new SuggestingTextField(prompt, "", picks))
                     .orElseGet(TextField::new);
             field.setPrefColumnCount(4);
             subscriptions.add(scalar.text.subscribe(text -> {
@@ -252,18 +252,18 @@ final class FormPage extends VBox {
         return Ui.id(place.id, Ui.named(place.name(title), control));
     }
 
-    private Node pairs(Pairs pairs, Place place) {
+    private Node pairs(NameValueEntry pairs, Place place) {
         VBox box = noted(pairs, new VBox(6));
         String noun = pairs.resources ? "resource" : "entry";
         boolean byLabel = pairs.key.name().equals("topology_strategy");
-        for (Pairs.Row row : pairs.rows) {
+        for (NameValueEntry.Row row : pairs.rows) {
             TextField name = pairs.resources
-                    ? new PickField("resource", row.name, suggestions::resources)
-                    : byLabel ? new PickField("label key", row.name, suggestions::labelKeys) : plain("name", row.name);
+                    ? new SuggestingTextField("resource", row.name, suggestions::resources)
+                    : byLabel ? new SuggestingTextField("label key", row.name, suggestions::labelKeys) : plain("name", row.name);
             TextField value = pairs.resources
-                    ? new PickField("amount", row.value, () -> Suggestions.amounts(row.name))
+                    ? new SuggestingTextField("amount", row.value, () -> FieldSuggestions.amounts(row.name))
                     : byLabel
-                            ? new PickField("strategy", row.value, () -> PickField.of(pairs.key.choices()))
+                            ? new SuggestingTextField("strategy", row.value, () -> SuggestingTextField.of(pairs.key.choices()))
                             : plain("value", row.value);
             name.setAccessibleHelp(place.name(name.getPromptText()));
             value.accessibleHelpProperty()
@@ -277,27 +277,27 @@ final class FormPage extends VBox {
                                     remover("Remove this " + noun, () -> pairs.rows.remove(row), pairs))));
         }
         box.getChildren().add(adder("Add " + noun, place, () -> {
-            pairs.rows.add(new Pairs.Row("", pairs.resources ? "1" : ""));
+            pairs.rows.add(new NameValueEntry.Row("", pairs.resources ? "1" : ""));
             return pairs.rows.get(pairs.rows.size() - 1);
         }));
         return box;
     }
 
-    private Node clauses(Clauses clauses, Place place) {
+    private Node clauses(SelectorEntry clauses, Place place) {
         selectors.add(new ClauseRows(suggestions, clauses, place.within, model::commit));
         return selectors.get(selectors.size() - 1);
     }
 
-    private Node bundles(Bundles bundles, Place place) {
+    private Node bundles(BundleListEntry bundles, Place place) {
         VBox box = new VBox(8);
         String noun = bundles.hasResources() ? "bundles" : "workers";
-        for (Bundles.Part part : bundles.parts.subList(0, Math.min(bundles.parts.size(), MOST_PARTS))) {
+        for (BundleListEntry.Part part : bundles.parts.subList(0, Math.min(bundles.parts.size(), MOST_PARTS))) {
             if (!bundles.listed) {
                 box.getChildren().add(clauses(part.selector, place));
                 continue;
             }
             Place own = place.under("set " + (bundles.parts.indexOf(part) + 1));
-            PickField copies = new PickField("1", String.valueOf(part.copies), Suggestions::counts);
+            SuggestingTextField copies = new SuggestingTextField("1", String.valueOf(part.copies), FieldSuggestions::counts);
             copies.setAccessibleHelp(own.name("number of " + noun));
             committing(
                     copies,
@@ -325,9 +325,9 @@ final class FormPage extends VBox {
         return box;
     }
 
-    private Node fallbacks(Sections list, Place place) {
+    private Node fallbacks(MappingListEntry list, Place place) {
         VBox box = new VBox(8);
-        for (Section item : list.items) {
+        for (MappingEntry item : list.items) {
             int at = list.items.indexOf(item);
             String title = "Fallback " + (at + 1);
             Button up = Ui.iconButton(
@@ -344,7 +344,7 @@ final class FormPage extends VBox {
                     up,
                     remover("Remove " + lower(title), () -> list.items.remove(item), list));
             // A fallback has one entry, which needs no heading of its own.
-            Entry only = item.entries.get(0);
+            FormEntry only = item.entries.get(0);
             Node body = item.entries.size() == 1
                     ? Ui.id(place.in(only.key).id, body(only, place.in(only.key).under(title)))
                     : section(item, place.under(title));
@@ -354,7 +354,7 @@ final class FormPage extends VBox {
         return box;
     }
 
-    private static String title(Key key) {
+    private static String title(SchemaKey key) {
         if (key.field() == null || !key.title().isEmpty()) {
             return key.label().replace(" config", "");
         }

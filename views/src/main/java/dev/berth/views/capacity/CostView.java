@@ -2,15 +2,15 @@ package dev.berth.views.capacity;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.capacity.Sizing;
-import dev.berth.engine.plan.Cost;
+import dev.berth.engine.capacity.LimitSizing;
+import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.source.Lists;
-import dev.berth.views.model.Fixes;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.FixApplier;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Halves;
+import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Prose;
+import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Ui;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ import javafx.scene.paint.Color;
 import org.kordamp.ikonli.feather.Feather;
 
 /** What the plan costs by node type and workload, and what other limits would save. */
-public final class CostView extends Halves {
+public final class CostView extends AdaptiveSplitPane {
     private static final int MOST_TYPES = 40;
 
     private final Workbench bench;
@@ -43,11 +43,11 @@ public final class CostView extends Halves {
     private final VBox saving = Ui.id("saving", new VBox(4));
     private final GridPane chart = Ui.id("cost-chart", new GridPane(10, 4));
     private final FlowPane legend = new FlowPane(12, 4);
-    private final SearchBar search;
+    private final SearchRunnerBar search;
 
     public CostView(Workbench bench) {
         this.bench = bench;
-        search = new SearchBar(
+        search = new SearchRunnerBar(
                 bench,
                 Ui.id("size", Ui.button("Find cheaper limits", Feather.TRENDING_DOWN, this::size)),
                 saving.getChildren()::clear);
@@ -61,13 +61,13 @@ public final class CostView extends Halves {
         Ui.follow(this, this::refresh, bench.planning.result(), bench.dark);
     }
 
-    private record Bill(Result result, Optional<Cost> cost, Map<String, Map<String, Double>> shares) {}
+    private record Bill(ShownPlan result, Optional<PlanCost> cost, Map<String, Map<String, Double>> shares) {}
 
     private void refresh() {
         if (bench.planning.current().isEmpty()) {
             Stream.of(totals, chart, legend).forEach(pane -> pane.getChildren().clear());
         }
-        bench.planning.ask(result -> new Bill(result, Cost.of(result.plan()), Cost.shares(result.plan())), this::show);
+        bench.planning.ask(result -> new Bill(result, PlanCost.of(result.plan()), PlanCost.shares(result.plan())), this::show);
     }
 
     private void show(Bill bill) {
@@ -79,10 +79,10 @@ public final class CostView extends Halves {
                                         cost.phrase() + (cost.now() == cost.perHour() ? "" : " after this plan"),
                                         "strong"),
                                 Ui.wrapped(
-                                        Cost.format(cost.now()) + " now · " + Cost.format(cost.atLimits())
+                                        PlanCost.format(cost.now()) + " now · " + PlanCost.format(cost.atLimits())
                                                 + " at the limits",
                                         "muted")))
-                        .orElse(List.of(Prose.of(
+                        .orElse(List.of(CodeStyledText.of(
                                 "No prices yet. They go in a CSV with the headings `node_type,per_hour`, or under `prices` in a YAML file. "
                                         + (bench.project.folder().get() == null
                                                 ? "Open that file."
@@ -100,7 +100,7 @@ public final class CostView extends Halves {
             bar.setMinWidth(0);
             bar.setPrefWidth(0);
             requireNonNull(bill.shares.get(types.get(row).getKey())).entrySet().stream()
-                    .sorted(Comparator.comparing(each -> each.getKey().equals(Cost.IDLE)))
+                    .sorted(Comparator.comparing(each -> each.getKey().equals(PlanCost.IDLE)))
                     .forEach(share -> {
                         Region part = swatch(share.getKey(), bill.result, 16);
                         part.prefWidthProperty()
@@ -108,15 +108,15 @@ public final class CostView extends Halves {
                                         .multiply(
                                                 share.getValue() / types.get(0).getValue()));
                         Tooltip.install(
-                                part, new Tooltip(share.getKey() + ": " + Cost.format(share.getValue()) + " an hour"));
+                                part, new Tooltip(share.getKey() + ": " + PlanCost.format(share.getValue()) + " an hour"));
                         bar.getChildren().add(part);
                     });
-            Label sum = Ui.label(Cost.format(types.get(row).getValue()), "mono");
+            Label sum = Ui.label(PlanCost.format(types.get(row).getValue()), "mono");
             GridPane.setHalignment(sum, HPos.RIGHT);
             chart.addRow(row, Ui.label(types.get(row).getKey()), bar, sum);
         }
         legend.getChildren().setAll(Lists.map(dearest(byWorkload, 12), each -> {
-            Label entry = Ui.label(each.getKey() + " " + Cost.format(each.getValue()), "muted");
+            Label entry = Ui.label(each.getKey() + " " + PlanCost.format(each.getValue()), "muted");
             entry.setGraphic(swatch(each.getKey(), bill.result, 10));
             return entry;
         }));
@@ -129,7 +129,7 @@ public final class CostView extends Halves {
                 .toList();
     }
 
-    private Region swatch(String name, Result result, double side) {
+    private Region swatch(String name, ShownPlan result, double side) {
         boolean workload = result.order().containsKey(name);
         Region part = new Region();
         part.setPrefSize(side, side);
@@ -137,7 +137,7 @@ public final class CostView extends Halves {
         part.setBackground(Background.fill(
                 workload
                         ? Palette.of(bench.dark.get()).workload(result, name)
-                        : Color.gray(0.5, name.equals(Cost.IDLE) ? 0.25 : 0.7)));
+                        : Color.gray(0.5, name.equals(PlanCost.IDLE) ? 0.25 : 0.7)));
         if (workload) {
             part.setOnMouseClicked(click -> bench.selection.pickWorkload(name));
         }
@@ -147,12 +147,12 @@ public final class CostView extends Halves {
     private void size() {
         saving.getChildren().clear();
         search.run(
-                (run, progress) -> Map.entry(run, Sizing.of(run, Map.of(), List.of(), true, progress)),
+                (run, progress) -> Map.entry(run, LimitSizing.of(run, Map.of(), List.of(), true, progress)),
                 found -> {
-                    Sizing sizing = found.getValue().sizing();
+                    LimitSizing sizing = found.getValue().sizing();
                     if (sizing != null && sizing.fix() != null) {
-                        Fixes.Offer offer =
-                                Fixes.offer(sizing.fix(), found.getKey().sources());
+                        FixApplier.Offer offer =
+                                FixApplier.offer(sizing.fix(), found.getKey().sources());
                         saving.getChildren()
                                 .add(Ui.row(
                                         Ui.id(
@@ -171,7 +171,7 @@ public final class CostView extends Halves {
                                     sizing.changes().stream());
                     lines.forEach(line -> saving.getChildren().add(Ui.wrapped(line, "muted")));
                 },
-                why -> saving.getChildren().setAll(Prose.of(why)));
+                why -> saving.getChildren().setAll(CodeStyledText.of(why)));
     }
 
     @Override

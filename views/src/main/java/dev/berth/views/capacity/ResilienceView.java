@@ -1,19 +1,19 @@
 package dev.berth.views.capacity;
 
-import dev.berth.engine.capacity.Cures;
-import dev.berth.engine.capacity.Drill;
-import dev.berth.engine.plan.Cost;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.capacity.OutageCures;
+import dev.berth.engine.capacity.FailureDrill;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
-import dev.berth.views.model.Fixes;
+import dev.berth.views.model.FixApplier;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Column;
+import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
-import dev.berth.views.widget.Halves;
-import dev.berth.views.widget.HasTools;
-import dev.berth.views.widget.Prose;
+import dev.berth.views.widget.AdaptiveSplitPane;
+import dev.berth.views.widget.HasHeaderControls;
+import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,19 +27,19 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** Failures against workloads. Picking a failure shows it in the pictures, with its cures. */
-public final class ResilienceView extends Halves implements HasTools {
+public final class ResilienceView extends AdaptiveSplitPane implements HasHeaderControls {
     private static final int MOST_WORKLOADS = 24;
 
     private final Workbench bench;
     private final BorderPane matrix = new BorderPane();
     private final VBox detail = Ui.id("cures", new VBox(6));
-    private final SearchBar search;
+    private final SearchRunnerBar search;
     private final HBox tools = Ui.row();
     private @Nullable WhatIf shown;
 
     public ResilienceView(Workbench bench) {
         this.bench = bench;
-        search = new SearchBar(
+        search = new SearchRunnerBar(
                 bench, Ui.id("drill", Ui.button("Try each failure", Feather.ZAP, this::drill)), this::clear);
         hold(Ui.scrolling(Ui.styled(new VBox(search, detail), "page")), matrix, 0.34);
         clear();
@@ -59,37 +59,37 @@ public final class ResilienceView extends Halves implements HasTools {
     private void drill() {
         clear();
         search.run(
-                (run, progress) -> Drill.of(run, List.of(), progress),
+                (run, progress) -> FailureDrill.of(run, List.of(), progress),
                 this::show,
-                why -> detail.getChildren().setAll(Prose.of(why)));
+                why -> detail.getChildren().setAll(CodeStyledText.of(why)));
     }
 
-    private void show(Drill drill) {
-        List<Column<Drill.Failure>> columns = new ArrayList<>(
-                List.of(new Column<>("Failure", 150, each -> each.title() + (each.certain() ? "" : " (not certain)"))));
+    private void show(FailureDrill drill) {
+        List<DataColumn<FailureDrill.Failure>> columns = new ArrayList<>(
+                List.of(new DataColumn<>("Failure", 150, each -> each.title() + (each.certain() ? "" : " (not certain)"))));
         Stream.concat(
                         drill.failures().stream().flatMap(each -> each.stops().stream()),
                         drill.failures().stream().flatMap(each -> each.returns().stream()))
                 .distinct()
                 .limit(MOST_WORKLOADS)
-                .forEach(name -> columns.add(new Column<>(
+                .forEach(name -> columns.add(new DataColumn<>(
                         name,
                         86,
                         each -> each.stops().contains(name)
                                 ? "stops"
                                 : each.returns().contains(name) ? "returns" : "",
                         each -> each.stops().contains(name)
-                                ? Ui.icon(Status.INFEASIBLE)
-                                : each.returns().contains(name) ? Ui.icon(Status.SCALE_UP) : null)));
-        columns.add(new Column<>(
+                                ? Ui.icon(WorkloadStatus.INFEASIBLE)
+                                : each.returns().contains(name) ? Ui.icon(WorkloadStatus.SCALE_UP) : null)));
+        columns.add(new DataColumn<>(
                 "Launches",
                 90,
                 each -> each.launch().values().stream().mapToInt(hosts -> hosts).sum()));
-        columns.add(new Column<>(
+        columns.add(new DataColumn<>(
                 "An hour",
                 70,
-                each -> each.cost() == null ? "" : Cost.format(each.cost().perHour())));
-        DataTable<Drill.Failure> table =
+                each -> each.cost() == null ? "" : PlanCost.format(each.cost().perHour())));
+        DataTable<FailureDrill.Failure> table =
                 new DataTable<>(bench, "resilience", columns, "This cluster has no workers to lose.");
         table.link(row -> bench.planning.whatIf().get().without().contains(row.outage()), this::pick, this::pick);
         table.setRows(drill.failures());
@@ -106,7 +106,7 @@ public final class ResilienceView extends Halves implements HasTools {
                         "muted"));
     }
 
-    private void pick(Drill.Failure failure) {
+    private void pick(FailureDrill.Failure failure) {
         bench.planning.current().ifPresent(result -> {
             shown = WhatIf.NONE.outage(failure.outage(), result.cluster());
             bench.planning.whatIf().set(shown);
@@ -116,7 +116,7 @@ public final class ResilienceView extends Halves implements HasTools {
                 : ", " + Words.codes(failure.stops(), 4) + " cannot run.";
         detail.getChildren()
                 .setAll(
-                        Prose.of("Without " + failure.title() + effect
+                        CodeStyledText.of("Without " + failure.title() + effect
                                 + (failure.takesHead() ? " The head is lost too, which Berth does not model." : "")),
                         Ui.button(
                                 "End the failure",
@@ -125,8 +125,8 @@ public final class ResilienceView extends Halves implements HasTools {
                                 "chip"));
         search.run(
                 (run, progress) -> failure.stops().isEmpty()
-                        ? List.<Fixes.Offer>of()
-                        : Lists.map(Cures.of(run, failure, progress), fix -> Fixes.offer(fix, run.sources())),
+                        ? List.<FixApplier.Offer>of()
+                        : Lists.map(OutageCures.of(run, failure, progress), fix -> FixApplier.offer(fix, run.sources())),
                 offers -> {
                     detail.getChildren()
                             .addAll(1, offers.stream().limit(3).map(this::cure).toList());
@@ -135,7 +135,7 @@ public final class ResilienceView extends Halves implements HasTools {
                                 .add(1, Ui.wrapped("No cure was proven: this work has nowhere else to go.", "muted"));
                     }
                 },
-                why -> detail.getChildren().add(Prose.of(why)));
+                why -> detail.getChildren().add(CodeStyledText.of(why)));
     }
 
     @Override
@@ -143,7 +143,7 @@ public final class ResilienceView extends Halves implements HasTools {
         search.requestFocus();
     }
 
-    private Button cure(Fixes.Offer offer) {
+    private Button cure(FixApplier.Offer offer) {
         Button button = Ui.button(offer.fix().title(), Feather.TOOL, () -> bench.fixes.apply(offer), "cure");
         button.setMinHeight(USE_PREF_SIZE);
         return button;

@@ -3,13 +3,13 @@ package dev.berth.views.editor;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.ShownPlan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The workload and the selector that the caret is in. */
 record CaretFocus(@Nullable Workload workload, @Nullable Selector selector) {
-    static CaretFocus at(Result result, String file, int offset) {
+    static CaretFocus at(ShownPlan result, String file, int offset) {
         Workload workload = result.analysis().scenario().workloads().stream()
                 .filter(each -> each.origin().covers(file, offset))
                 .findFirst()

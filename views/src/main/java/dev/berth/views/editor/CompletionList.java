@@ -2,7 +2,7 @@ package dev.berth.views.editor;
 
 import dev.berth.views.editor.Completions.Completion;
 import dev.berth.views.model.Document;
-import dev.berth.views.model.Planning;
+import dev.berth.views.model.BackgroundPlanner;
 import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Optional;
@@ -25,10 +25,10 @@ final class CompletionList extends ListView<Completion> {
 
     private final CodeArea area;
     private final Supplier<CaretContext> context;
-    private final Planning planning;
+    private final BackgroundPlanner planning;
     private final Document document;
 
-    CompletionList(CodeArea area, Document document, Planning planning) {
+    CompletionList(CodeArea area, Document document, BackgroundPlanner planning) {
         this.area = area;
         this.planning = planning;
         this.document = document;

@@ -2,16 +2,16 @@ package dev.berth.views.editor;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.Catalog;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.format.kind.Key;
-import dev.berth.engine.format.kind.Kinds;
-import dev.berth.engine.format.kuberay.KubeGroup;
-import dev.berth.engine.format.scenario.Schema;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.format.kuberay.KubeRayGroup;
+import dev.berth.engine.format.scenario.ScenarioSchema;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.ShownPlan;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -28,7 +28,7 @@ final class Completions {
 
     private Completions() {}
 
-    static List<Completion> at(CaretContext context, @Nullable Result result) {
+    static List<Completion> at(CaretContext context, @Nullable ShownPlan result) {
         String typed = context.word().toLowerCase(Locale.ROOT);
         String key = context.key();
         return (key == null ? keys(context, result) : values(context, key, result))
@@ -43,11 +43,11 @@ final class Completions {
         return key.contains("label_selector") || key.endsWith("labels") || key.equals("hard") || key.equals("soft");
     }
 
-    private static Stream<Completion> keys(CaretContext context, @Nullable Result result) {
+    private static Stream<Completion> keys(CaretContext context, @Nullable ShownPlan result) {
         String parent = context.parent();
         if (holdsLabels(parent)) {
             return Stream.ofNullable(result)
-                    .map(Result::catalog)
+                    .map(ShownPlan::catalog)
                     .flatMap(catalog -> catalog.keys().stream()
                             .map(key -> new Completion(
                                     key,
@@ -59,49 +59,49 @@ final class Completions {
                                     key + ": ")));
         }
         if (parent.equals("ignore")) {
-            return words(Rule.ids());
+            return words(RuleId.ids());
         }
         Collection<String> resources = result == null
                 ? List.of(Resources.CPU, Resources.GPU, Resources.TPU, Resources.MEMORY)
                 : result.resourceNames();
-        Collection<String> keys = Schema.named(parent).anyMatch(Key::holdsResources)
+        Collection<String> keys = ScenarioSchema.named(parent).anyMatch(SchemaKey::holdsResources)
                 ? resources
                 : switch (parent) {
                     case "workloads" ->
-                        Kinds.IDS.contains(context.kind())
-                                ? Key.names(Kinds.named(context.kind()).keys())
+                        WorkloadKinds.IDS.contains(context.kind())
+                                ? SchemaKey.names(WorkloadKinds.named(context.kind()).keys())
                                 : List.of("name", "kind");
-                    case "deployments" -> Kinds.SERVE.configKeys();
-                    case "workerGroupSpecs" -> KubeGroup.KEYS;
+                    case "deployments" -> WorkloadKinds.SERVE.configKeys();
+                    case "workerGroupSpecs" -> KubeRayGroup.KEYS;
                     case "node_types" -> List.<String>of();
                     default ->
-                        Schema.named(context.path().indexOf("node_types") == 1 ? "node_types" : parent)
+                        ScenarioSchema.named(context.path().indexOf("node_types") == 1 ? "node_types" : parent)
                                 .flatMap(key -> key.parts().stream())
-                                .map(Key::name)
+                                .map(SchemaKey::name)
                                 .distinct()
                                 .toList();
                 };
         return keys.stream().map(key -> new Completion(key, "", key + ": "));
     }
 
-    private static Stream<Completion> values(CaretContext context, String key, @Nullable Result result) {
+    private static Stream<Completion> values(CaretContext context, String key, @Nullable ShownPlan result) {
         if (result != null
                 && (holdsLabels(context.parent()) || key.equals("accelerator_type") || key.equals("topology"))) {
             String label = holdsLabels(context.parent())
                     ? key
                     : key.equals("topology") ? Labels.TOPOLOGY : Labels.ACCELERATOR_TYPE;
             return result.catalog().values(label).entrySet().stream()
-                    .map(value -> new Completion(value.getKey(), Catalog.phrase(value.getValue()), value.getKey()));
+                    .map(value -> new Completion(value.getKey(), NodeCatalog.phrase(value.getValue()), value.getKey()));
         }
         return words(
                 switch (key) {
-                    case "kind" -> context.parent().equals("workloads") ? Kinds.IDS : List.<String>of();
+                    case "kind" -> context.parent().equals("workloads") ? WorkloadKinds.IDS : List.<String>of();
                     case "type" ->
                         result == null
                                 ? List.<String>of()
                                 : Lists.map(result.cluster().types(), NodeType::name);
                     default ->
-                        Schema.named(key)
+                        ScenarioSchema.named(key)
                                 .flatMap(found -> found.choices().stream())
                                 .distinct()
                                 .toList();

@@ -5,9 +5,9 @@ import dev.berth.engine.source.TextEdit;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Problem;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.model.Workspace;
+import dev.berth.views.model.OpenDocuments;
 import dev.berth.views.widget.FixChooser;
-import dev.berth.views.widget.Overlays;
+import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
 import java.util.Map;
 import java.util.Objects;
@@ -31,10 +31,10 @@ import org.kordamp.ikonli.feather.Feather;
 public final class Editor extends BorderPane {
 
     private final Workbench bench;
-    private final Overlays overlays;
+    private final InWindowDialogs overlays;
     private final Document document;
     private final CodeArea area = new CodeArea();
-    private final Decorations decorations;
+    private final EditorDecorations decorations;
     private final CompletionList completions;
     private final FindBar findBar;
     private final StackPane body;
@@ -44,11 +44,11 @@ public final class Editor extends BorderPane {
 
     private boolean mirroring;
 
-    Editor(Workbench bench, Overlays overlays, Document document) {
+    Editor(Workbench bench, InWindowDialogs overlays, Document document) {
         this.bench = bench;
         this.overlays = overlays;
         this.document = document;
-        decorations = new Decorations(area, document, this::offerFixes);
+        decorations = new EditorDecorations(area, document, this::offerFixes);
         completions = new CompletionList(area, document, bench.planning);
         findBar = new FindBar(area, document);
         body = new StackPane(new VirtualizedScrollPane<>(area), completions);
@@ -59,7 +59,7 @@ public final class Editor extends BorderPane {
                         "Break JSON into lines",
                         null,
                         () -> document.text()
-                                .set(LongLines.broken(document.text().get()))));
+                                .set(MinifiedJsonFormatter.broken(document.text().get()))));
         area.setEditable(!document.isReadOnly());
         area.setAccessibleText(document.name().get());
         area.plainTextChanges().subscribe(this::typed);
@@ -76,12 +76,12 @@ public final class Editor extends BorderPane {
                 this,
                 () -> {
                     decorations.show(
-                            Marks.of(document.id(), bench.planning),
+                            ProblemsByLine.of(document.id(), bench.planning),
                             bench.planning
                                     .current()
                                     .filter(result -> document.isPython()
                                             && bench.planning.refusal().get() == null)
-                                    .map(result -> CallResult.in(document.id(), result))
+                                    .map(result -> CallOutcomeHint.in(document.id(), result))
                                     .orElse(Map.of()));
                     followCaret();
                 },
@@ -116,7 +116,7 @@ public final class Editor extends BorderPane {
         if (text.equals(shown) && getCenter() != null) {
             return;
         }
-        boolean editable = !LongLines.has(text);
+        boolean editable = !MinifiedJsonFormatter.has(text);
         setCenter(editable ? body : tooLong);
         if (!editable) {
             return;
@@ -220,7 +220,7 @@ public final class Editor extends BorderPane {
 
     private void offerFixes(Problem mark) {
         if (mark.finding() == null) {
-            bench.dialogs.ask("This text has no plan", mark.gist().advice());
+            bench.dialogs.ask("This text has no plan", mark.summary().advice());
         } else {
             FixChooser.show(bench, overlays, mark.finding());
         }
@@ -234,7 +234,7 @@ public final class Editor extends BorderPane {
                 .findFirst();
     }
 
-    void jumpTo(Workspace.Jump jump) {
+    void jumpTo(OpenDocuments.Jump jump) {
         int line = Math.min(jump.location.line(), area.getParagraphs().size()) - 1;
         if (jump.takesFocus) {
             area.requestFocus();

@@ -2,7 +2,7 @@ package dev.berth.views.editor;
 
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Overlays;
+import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
 import java.util.HashMap;
 import java.util.List;
@@ -20,13 +20,13 @@ import org.kordamp.ikonli.feather.Feather;
 /** A tab for each open document. */
 public final class EditorTabs extends StackPane {
     private final Workbench bench;
-    private final Overlays overlays;
+    private final InWindowDialogs overlays;
     private final TabPane pane = Ui.styled(new TabPane(), "editor-tabs");
     private final Map<Document, Tab> tabs = new HashMap<>();
     private final Node empty;
     private boolean syncing;
 
-    public EditorTabs(Workbench bench, Overlays overlays, Node... firstSteps) {
+    public EditorTabs(Workbench bench, InWindowDialogs overlays, Node... firstSteps) {
         this.bench = bench;
         this.overlays = overlays;
         empty = Ui.empty(

@@ -1,6 +1,6 @@
 package dev.berth.views.editor;
 
-import dev.berth.views.widget.GistView;
+import dev.berth.views.widget.FindingSummaryView;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -24,11 +24,11 @@ final class FindingTip {
     private static final int MOST_FINDINGS = 3;
 
     private final CodeArea area;
-    private final Supplier<Marks> marks;
+    private final Supplier<ProblemsByLine> marks;
     private final PauseTransition rest = new PauseTransition(Duration.millis(400));
     private @Nullable Tooltip shown;
 
-    FindingTip(CodeArea area, Supplier<Marks> marks) {
+    FindingTip(CodeArea area, Supplier<ProblemsByLine> marks) {
         this.area = area;
         this.marks = marks;
     }
@@ -61,14 +61,14 @@ final class FindingTip {
         }
         TwoDimensional.Position place = area.offsetToPosition(letter.getAsInt(), TwoDimensional.Bias.Forward);
         Node[] gists = marks.get().on(place.getMajor()).stream()
-                .filter(mark -> Marks.covers(mark, place.getMinor()))
+                .filter(mark -> ProblemsByLine.covers(mark, place.getMinor()))
                 .limit(MOST_FINDINGS)
-                .map(mark -> new GistView()
+                .map(mark -> new FindingSummaryView()
                         .show(
                                 mark.severity(),
                                 mark.finding() == null
-                                        ? mark.gist()
-                                        : mark.finding().gistWithWorkload()))
+                                        ? mark.summary()
+                                        : mark.finding().summaryWithWorkload()))
                 .toArray(Node[]::new);
         if (gists.length > 0) {
             Tooltip tip = new Tooltip();

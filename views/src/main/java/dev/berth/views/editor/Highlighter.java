@@ -69,7 +69,7 @@ final class Highlighter {
 
     private static @Nullable Severity squiggle(List<Problem> marks, int column) {
         for (Problem mark : marks) {
-            if (Marks.covers(mark, column)) {
+            if (ProblemsByLine.covers(mark, column)) {
                 return mark.severity();
             }
         }

@@ -2,15 +2,15 @@ package dev.berth.views.fleet;
 
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
-import dev.berth.views.model.NodeCard;
+import dev.berth.views.model.NodeSummary;
 import dev.berth.views.model.Selection;
 import dev.berth.views.picture.Drawing;
-import dev.berth.views.picture.Gauge;
-import dev.berth.views.picture.Heat;
-import dev.berth.views.picture.Pen;
-import dev.berth.views.picture.Picked;
-import dev.berth.views.picture.Shelves;
-import dev.berth.views.picture.Spot;
+import dev.berth.views.picture.ResourceGauge;
+import dev.berth.views.picture.HeatScale;
+import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.SelectionSnapshot;
+import dev.berth.views.picture.RowPacker;
+import dev.berth.views.picture.PickableRegion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +25,7 @@ public final class FleetLayout implements Drawing {
 
     /** The frame around a slice; {@code split} names a workload on it that is split across slices. */
     public record Frame(
-            String slice, String shape, @Nullable String split, List<NodeCard> hosts, Rectangle2D box) implements Spot {
+            String slice, String shape, @Nullable String split, List<NodeSummary> hosts, Rectangle2D box) implements PickableRegion {
         @Override
         public String key() {
             return "\0" + slice;
@@ -43,14 +43,14 @@ public final class FleetLayout implements Drawing {
         }
 
         @Override
-        public boolean isPicked(Picked picked) {
+        public boolean isPicked(SelectionSnapshot picked) {
             return picked.node() == null && slice.equals(picked.slice());
         }
     }
 
     /** A node's place, and what is drawn there. */
-    public record Tile(NodeCard card, List<Gauge> gauges, Heat.@Nullable Reading reading, Rectangle2D box)
-            implements Spot {
+    public record Tile(NodeSummary card, List<ResourceGauge> gauges, HeatScale.@Nullable Reading reading, Rectangle2D box)
+            implements PickableRegion {
         @Override
         public String key() {
             return card.node().id();
@@ -67,26 +67,26 @@ public final class FleetLayout implements Drawing {
         }
 
         @Override
-        public boolean isPicked(Picked picked) {
+        public boolean isPicked(SelectionSnapshot picked) {
             return key().equals(picked.node()) || card.holds(picked.workload());
         }
     }
 
     final FleetModel model;
-    final Zoom zoom;
+    final TileZoom zoom;
     final List<Heading> headings = new ArrayList<>();
 
     private final List<Frame> frames = new ArrayList<>();
     private final List<Tile> tiles = new ArrayList<>();
-    private final List<Spot> spots = new ArrayList<>();
+    private final List<PickableRegion> spots = new ArrayList<>();
     private final BooleanSupplier marksChanges;
     private final double height;
 
-    FleetLayout(FleetModel model, Zoom zoom, double width, BooleanSupplier marksChanges) {
+    FleetLayout(FleetModel model, TileZoom zoom, double width, BooleanSupplier marksChanges) {
         this.model = model;
         this.zoom = zoom;
         this.marksChanges = marksChanges;
-        Page page = Page.of(model.sections(), zoom, width);
+        FleetColumns page = FleetColumns.of(model.sections(), zoom, width);
         for (int at = 0; at < page.blocks().size(); at++) {
             add(page.blocks().get(at), page.places().get(at));
         }
@@ -94,23 +94,23 @@ public final class FleetLayout implements Drawing {
     }
 
     /** The largest step at which everything is in view; where none is, the smallest that can be told apart. */
-    static Zoom fitting(FleetModel model, double width, double height) {
+    static TileZoom fitting(FleetModel model, double width, double height) {
         int nodes = model.result().cards().size();
         // A few nodes are worth their names, even if that takes scrolling.
-        Zoom least = new Zoom(nodes <= 16 ? 44 : nodes <= 5000 ? 6 : 4, 1);
-        return Zoom.FITS.stream()
+        TileZoom least = new TileZoom(nodes <= 16 ? 44 : nodes <= 5000 ? 6 : 4, 1);
+        return TileZoom.FITS.stream()
                 .filter(zoom -> zoom.width() >= least.width() && (zoom.width() + 3 * MARGIN) * zoom.scale() <= width)
                 // Type much larger than the window's own is for a wall, not for a pane beside the editor.
                 .filter(zoom -> !zoom.isNamed() || zoom.scale() <= Math.max(1.1, width / 700))
                 .filter(zoom -> nodes * zoom.pixels() * zoom.height(1) * zoom.scale() <= width * height)
-                .filter(zoom -> Page.of(model.sections(), zoom, width).height() * zoom.scale() <= height)
+                .filter(zoom -> FleetColumns.of(model.sections(), zoom, width).height() * zoom.scale() <= height)
                 .findFirst()
                 .orElse(least);
     }
 
-    private void add(Page.Block block, Rectangle2D place) {
+    private void add(FleetColumns.Block block, Rectangle2D place) {
         headings.add(new Heading(
-                block.section(), new Rectangle2D(place.getMinX(), place.getMinY(), place.getWidth(), Page.HEADING)));
+                block.section(), new Rectangle2D(place.getMinX(), place.getMinY(), place.getWidth(), FleetColumns.HEADING)));
         double tall = zoom.height(block.section().resources());
         int gauges = zoom.gauges(block.section().resources());
         for (int at = 0; at < block.runs().size(); at++) {
@@ -125,13 +125,13 @@ public final class FleetLayout implements Drawing {
                 frames.add(frame);
                 spots.add(frame);
             }
-            Shelves hosts = new Shelves(
+            RowPacker hosts = new RowPacker(
                     box.getMinX() + inset,
                     box.getMinY() + inset + title,
                     box.getWidth() - 2 * inset,
                     zoom.gap(),
                     zoom.gap());
-            for (NodeCard card : run.cards()) {
+            for (NodeSummary card : run.cards()) {
                 Tile tile = new Tile(
                         card,
                         model.gauges(card, gauges),
@@ -166,7 +166,7 @@ public final class FleetLayout implements Drawing {
     }
 
     @Override
-    public List<Spot> spots() {
+    public List<PickableRegion> spots() {
         return spots;
     }
 
@@ -177,7 +177,7 @@ public final class FleetLayout implements Drawing {
     }
 
     @Override
-    public void paint(Pen pen) {
+    public void paint(CanvasPen pen) {
         new FleetPainter(pen, this, marksChanges.getAsBoolean() ? model.changed() : Set.of()).paint();
     }
 }

@@ -2,10 +2,10 @@ package dev.berth.views.fleet;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.source.Lists;
-import dev.berth.views.model.NodeCard;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.NodeSummary;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.picture.Colouring;
-import dev.berth.views.picture.Gauge;
+import dev.berth.views.picture.ResourceGauge;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,13 +26,13 @@ import org.jspecify.annotations.Nullable;
  * @param gone how many nodes of the plan before are in this one no more
  */
 record FleetModel(
-        Result result, List<Section> sections, Colouring colouring, String shown, Set<String> changed, int gone) {
+        ShownPlan result, List<Section> sections, Colouring colouring, String shown, Set<String> changed, int gone) {
     /** The nodes that share a value of the grouping label, with the most resources that one of them has. */
     record Section(String name, String detail, List<Run> runs, int resources) {}
 
     /** One slice, or one node outside any; {@code split} names a workload on it that is split across slices. */
     record Run(
-            List<NodeCard> cards,
+            List<NodeSummary> cards,
             @Nullable String slice,
             String shape,
             @Nullable String split) {}
@@ -41,15 +41,15 @@ record FleetModel(
 
     /** Groups by node type if {@code key} is empty. */
     static FleetModel of(
-            Result result, @Nullable Result before, String key, String shown, Colouring.By by, Palette palette) {
-        List<NodeCard> cards = result.cardsWithTakenAway();
-        Map<String, NodeCard> earlier = new HashMap<>();
-        (before == null ? List.<NodeCard>of() : before.cardsWithTakenAway())
+            ShownPlan result, @Nullable ShownPlan before, String key, String shown, Colouring.By by, Palette palette) {
+        List<NodeSummary> cards = result.cardsWithTakenAway();
+        Map<String, NodeSummary> earlier = new HashMap<>();
+        (before == null ? List.<NodeSummary>of() : before.cardsWithTakenAway())
                 .forEach(card -> earlier.put(card.node().id(), card));
         int had = earlier.size();
         Set<String> changed = new HashSet<>();
-        for (NodeCard card : cards) {
-            NodeCard old = earlier.remove(card.node().id());
+        for (NodeSummary card : cards) {
+            NodeSummary old = earlier.remove(card.node().id());
             if (old == null || !old.isLike(card)) {
                 changed.add(card.node().id());
             }
@@ -59,13 +59,13 @@ record FleetModel(
         return new FleetModel(
                 result,
                 sections(result, cards, key, shown),
-                new Colouring(result, palette, by, cards, NodeCard::resources),
+                new Colouring(result, palette, by, cards, NodeSummary::resources),
                 shown,
                 related ? changed : Set.of(),
                 related ? earlier.size() : 0);
     }
 
-    private static List<Section> sections(Result result, List<NodeCard> cards, String key, String shown) {
+    private static List<Section> sections(ShownPlan result, List<NodeSummary> cards, String key, String shown) {
         Map<String, String> shapes = new HashMap<>();
         result.slices()
                 .forEach(slice -> shapes.put(
@@ -76,8 +76,8 @@ record FleetModel(
                                         : ", "
                                                 + (slice.hostsNeeded()
                                                         - slice.hosts().size()) + " missing")));
-        Map<String, Map<String, List<NodeCard>>> grouped = new LinkedHashMap<>();
-        for (NodeCard card : cards) {
+        Map<String, Map<String, List<NodeSummary>>> grouped = new LinkedHashMap<>();
+        for (NodeSummary card : cards) {
             RayNode node = card.node();
             String name = key.isEmpty()
                     ? node.group()
@@ -97,7 +97,7 @@ record FleetModel(
                 .toList();
     }
 
-    private static Run run(Result result, List<NodeCard> cards, Map<String, String> shapes) {
+    private static Run run(ShownPlan result, List<NodeSummary> cards, Map<String, String> shapes) {
         String slice = cards.get(0).node().slice();
         if (slice == null) {
             return new Run(cards, null, "", null);
@@ -108,11 +108,11 @@ record FleetModel(
                 .filter(result.split()::contains)
                 .findFirst()
                 .orElse(null);
-        return new Run(cards, slice, shapes.getOrDefault(slice, NodeCard.State.TAKEN_AWAY.phrase), split);
+        return new Run(cards, slice, shapes.getOrDefault(slice, NodeSummary.State.TAKEN_AWAY.phrase), split);
     }
 
     private static Section section(String name, List<Run> runs, String shown) {
-        List<NodeCard> cards = runs.stream().flatMap(run -> run.cards.stream()).toList();
+        List<NodeSummary> cards = runs.stream().flatMap(run -> run.cards.stream()).toList();
         return new Section(
                 name,
                 tally(cards),
@@ -123,17 +123,17 @@ record FleetModel(
                         .orElse(0));
     }
 
-    static String tally(List<NodeCard> cards) {
-        List<NodeCard.State> states = Lists.map(cards, NodeCard::state);
-        int launched = Collections.frequency(states, NodeCard.State.LAUNCHED);
-        int ended = Collections.frequency(states, NodeCard.State.ENDED);
-        int away = Collections.frequency(states, NodeCard.State.TAKEN_AWAY);
+    static String tally(List<NodeSummary> cards) {
+        List<NodeSummary.State> states = Lists.map(cards, NodeSummary::state);
+        int launched = Collections.frequency(states, NodeSummary.State.LAUNCHED);
+        int ended = Collections.frequency(states, NodeSummary.State.ENDED);
+        int away = Collections.frequency(states, NodeSummary.State.TAKEN_AWAY);
         return (states.size() - launched - away) + " running" + (launched > 0 ? ", " + launched + " to launch" : "")
                 + (ended > 0 ? ", " + ended + " to end" : "") + (away > 0 ? ", " + away + " taken away" : "");
     }
 
     /** The first is there even if the node has none of it. */
-    private static List<String> resources(NodeCard card, String shown) {
+    private static List<String> resources(NodeSummary card, String shown) {
         String first = shown.isEmpty() ? card.resource() : shown;
         List<String> names = new ArrayList<>(card.resources());
         names.remove(first);
@@ -141,10 +141,10 @@ record FleetModel(
         return names;
     }
 
-    List<Gauge> gauges(NodeCard card, int most) {
+    List<ResourceGauge> gauges(NodeSummary card, int most) {
         return resources(card, shown).stream()
                 .limit(most)
-                .map(name -> Gauge.of(card, name))
+                .map(name -> ResourceGauge.of(card, name))
                 .toList();
     }
 }

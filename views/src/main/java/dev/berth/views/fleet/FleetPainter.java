@@ -4,11 +4,11 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Lists;
-import dev.berth.views.model.NodeCard;
+import dev.berth.views.model.NodeSummary;
 import dev.berth.views.picture.Colouring;
-import dev.berth.views.picture.Gauge;
-import dev.berth.views.picture.Heat;
-import dev.berth.views.picture.Pen;
+import dev.berth.views.picture.ResourceGauge;
+import dev.berth.views.picture.HeatScale;
+import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.widget.Palette;
 import java.util.BitSet;
 import java.util.List;
@@ -26,17 +26,17 @@ final class FleetPainter {
     private static final double LABEL = 30;
     private static final double FIGURES = 52;
 
-    private final Pen pen;
+    private final CanvasPen pen;
     private final Palette palette;
     private final FleetLayout layout;
-    private final Zoom zoom;
+    private final TileZoom zoom;
     private final Colouring colouring;
     private final Set<String> changed;
 
     /** The nodes that the lit selector matches; null if none is lit. */
     private final @Nullable BitSet lit;
 
-    FleetPainter(Pen pen, FleetLayout layout, Set<String> changed) {
+    FleetPainter(CanvasPen pen, FleetLayout layout, Set<String> changed) {
         this.pen = pen;
         this.layout = layout;
         this.changed = changed;
@@ -86,10 +86,10 @@ final class FleetPainter {
     }
 
     private void tile(FleetLayout.Tile tile) {
-        NodeCard card = tile.card();
+        NodeSummary card = tile.card();
         Rectangle2D box = tile.box();
-        boolean away = card.state() == NodeCard.State.TAKEN_AWAY;
-        boolean launched = card.state() == NodeCard.State.LAUNCHED;
+        boolean away = card.state() == NodeSummary.State.TAKEN_AWAY;
+        boolean launched = card.state() == NodeSummary.State.LAUNCHED;
         pen.g().setGlobalAlpha(lit != null && (away || !lit.get(card.number())) ? DIMMED : card.stays() ? 1 : FADED);
         if (zoom.isNamed()) {
             if (!launched) {
@@ -111,7 +111,7 @@ final class FleetPainter {
         }
         if (!card.stays()) {
             pen.g().setGlobalAlpha(lit == null ? 1 : DIMMED);
-            pen.cross(away ? palette.muted() : palette.error(), Pen.grown(box, zoom.isNamed() ? -2 : 0));
+            pen.cross(away ? palette.muted() : palette.error(), CanvasPen.grown(box, zoom.isNamed() ? -2 : 0));
         }
     }
 
@@ -122,8 +122,8 @@ final class FleetPainter {
             pen.outline(
                     line,
                     itself ? 2 : 1,
-                    tile.card().state() == NodeCard.State.LAUNCHED,
-                    Pen.grown(tile.box(), itself || !zoom.isNamed() ? 1 : 0),
+                    tile.card().state() == NodeSummary.State.LAUNCHED,
+                    CanvasPen.grown(tile.box(), itself || !zoom.isNamed() ? 1 : 0),
                     zoom.isNamed() ? RADIUS : 0);
         }
         if (changed.contains(tile.key())) {
@@ -132,13 +132,13 @@ final class FleetPainter {
     }
 
     private void named(FleetLayout.Tile tile) {
-        NodeCard card = tile.card();
+        NodeSummary card = tile.card();
         Rectangle2D box = tile.box();
         double pad = zoom.namesHolders() ? 7 : 4;
         double x = box.getMinX() + pad;
         double width = box.getWidth() - 2 * pad;
         double y = box.getMinY() + (zoom.namesHolders() ? 11 : 9.5);
-        Heat.Reading reading = tile.reading();
+        HeatScale.Reading reading = tile.reading();
         String figure = reading != null
                 ? reading.figure()
                 : zoom.namesHolders() && !zoom.isCard() && card.stays()
@@ -155,9 +155,9 @@ final class FleetPainter {
                 width);
         small(name(card.node(), width - taken), palette.text(), x, y, width - taken);
         if (zoom.isCard()) {
-            rows(tile, x, box.getMinY() + Zoom.NAME + 4, width);
+            rows(tile, x, box.getMinY() + TileZoom.NAME + 4, width);
         } else {
-            bars(tile, x, box.getMinY() + Zoom.NAME + (zoom.namesHolders() ? 2 : 0), width, 1);
+            bars(tile, x, box.getMinY() + TileZoom.NAME + (zoom.namesHolders() ? 2 : 0), width, 1);
         }
         if (zoom.namesHolders()) {
             small(holders(card, width), palette.muted(), x, box.getMaxY() - 10, width);
@@ -175,7 +175,7 @@ final class FleetPainter {
                 : name;
     }
 
-    private static String holders(NodeCard card, double width) {
+    private static String holders(NodeSummary card, double width) {
         if (!card.stays()) {
             return card.state().phrase;
         }
@@ -197,7 +197,7 @@ final class FleetPainter {
 
     private void bars(FleetLayout.Tile tile, double x, double top, double width, double shrunk) {
         double y = top;
-        for (Gauge gauge : tile.gauges()) {
+        for (ResourceGauge gauge : tile.gauges()) {
             double gap = y == top ? 0 : zoom.isNamed() ? 2 : 1;
             double height = (y == top ? zoom.first() : zoom.further()) * shrunk;
             gauge(tile, gauge, x, y + gap, width, height - gap);
@@ -207,9 +207,9 @@ final class FleetPainter {
 
     private void rows(FleetLayout.Tile tile, double x, double top, double width) {
         double y = top;
-        for (Gauge gauge : tile.gauges()) {
+        for (ResourceGauge gauge : tile.gauges()) {
 
-            double middle = y + Zoom.ROW / 2;
+            double middle = y + TileZoom.ROW / 2;
             String label = label(gauge.resource());
             double left = Math.max(LABEL, Math.min(width * 0.4, Palette.width(label, Palette.SMALL) + 4));
             String figures = tile.card().stays() ? figures(tile.card(), gauge) : "";
@@ -218,7 +218,7 @@ final class FleetPainter {
             small(label, palette.muted(), x, middle, left - 2);
             gauge(tile, gauge, x + left, middle - height / 2, width - left - Math.max(right, 26), height);
             pen.aligned(TextAlignment.RIGHT, figures, Palette.SMALL, palette.muted(), x + width, middle, right);
-            y += Zoom.ROW;
+            y += TileZoom.ROW;
         }
     }
 
@@ -227,7 +227,7 @@ final class FleetPainter {
     }
 
     /** Bytes as whole units of the total's size, such as {@code 12/64G}. */
-    private static String figures(NodeCard card, Gauge gauge) {
+    private static String figures(NodeSummary card, ResourceGauge gauge) {
         if (gauge.total() == 0) {
             return card.node().unknown().hasResource(gauge.resource()) ? "unknown" : "none";
         }
@@ -242,7 +242,7 @@ final class FleetPainter {
     }
 
     /** A node that has none of the resource is an empty outline: it has none free, either. */
-    private void gauge(FleetLayout.Tile tile, Gauge gauge, double x, double y, double width, double height) {
+    private void gauge(FleetLayout.Tile tile, ResourceGauge gauge, double x, double y, double width, double height) {
         if (gauge.total() > 0 || tile.reading() != null) {
             pen.gauge(gauge, colouring, tile.reading(), x, y, width, height);
         } else if (width > 0 && height > 0) {

@@ -1,13 +1,13 @@
 package dev.berth.views.fleet;
 
 import dev.berth.engine.label.Labels;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.Colouring;
-import dev.berth.views.picture.Latest;
+import dev.berth.views.picture.LatestOnlyWorker;
 import dev.berth.views.picture.Legend;
-import dev.berth.views.picture.Sheet;
-import dev.berth.views.picture.Tools;
+import dev.berth.views.picture.DrawingViewport;
+import dev.berth.views.picture.PictureToolbar;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
@@ -42,16 +42,16 @@ public final class FleetView extends BorderPane {
     private static final long MOMENT_MILLIS = 2500;
 
     private final Workbench bench;
-    private final ObservableValue<@Nullable Result> drawn;
-    private final Sheet<FleetLayout> sheet;
+    private final ObservableValue<@Nullable ShownPlan> drawn;
+    private final DrawingViewport<FleetLayout> sheet;
     private final Legend legend;
-    private final Latest<FleetModel> models = new Latest<>(this::take);
+    private final LatestOnlyWorker<FleetModel> models = new LatestOnlyWorker<>(this::take);
     private final AtomicBoolean marksChanges = new AtomicBoolean();
-    private final MenuButton grouping = Tools.menu("fleet-grouping", "Group the nodes", BY_TYPE, this::groupings);
+    private final MenuButton grouping = PictureToolbar.menu("fleet-grouping", "Group the nodes", BY_TYPE, this::groupings);
     private final MenuButton colours =
-            Tools.menu("fleet-colours", "Colour the nodes", title(Colouring.By.WORKLOAD), this::colourings);
+            PictureToolbar.menu("fleet-colours", "Colour the nodes", title(Colouring.By.WORKLOAD), this::colourings);
     private final MenuButton resources =
-            Tools.menu("fleet-resource", "The resource to show first", MAIN_RESOURCE, this::resources);
+            PictureToolbar.menu("fleet-resource", "The resource to show first", MAIN_RESOURCE, this::resources);
     private final Node empty = Ui.empty(Feather.GRID, "No nodes yet. Open a manifest, or connect to a cluster.");
     private final HBox tools;
 
@@ -62,23 +62,23 @@ public final class FleetView extends BorderPane {
     private Colouring.By by = Colouring.By.WORKLOAD;
 
     /** Null to fit. */
-    private @Nullable Zoom zoom;
+    private @Nullable TileZoom zoom;
 
     public FleetView(Workbench bench) {
         this(bench, bench.planning.result());
     }
 
-    public FleetView(Workbench bench, ObservableValue<@Nullable Result> drawn) {
+    public FleetView(Workbench bench, ObservableValue<@Nullable ShownPlan> drawn) {
         this.bench = bench;
         this.drawn = drawn;
-        sheet = new Sheet<>(bench, "fleet", "Fleet", "Plus and minus zoom, and 0 fits.");
+        sheet = new DrawingViewport<>(bench, "fleet", "Fleet", "Plus and minus zoom, and 0 fits.");
         legend = new Legend(bench);
         HBox zooms = new HBox(
                 Ui.iconButton(Feather.ZOOM_OUT, "Zoom out", () -> zoom(-1)),
                 Ui.iconButton(Feather.ZOOM_IN, "Zoom in", () -> zoom(1)),
                 Ui.iconButton(Feather.CROP, "Fit", () -> zoom(0)));
         zooms.setAlignment(Pos.CENTER);
-        tools = Tools.bar(grouping, colours, resources, Ui.spacer(), zooms);
+        tools = PictureToolbar.bar(grouping, colours, resources, Ui.spacer(), zooms);
         widthProperty().addListener((property, before, width) -> {
             Ui.show(resources, width.doubleValue() >= ALL_TOOLS_FROM || !resource.isEmpty());
             Ui.show(zooms, width.doubleValue() >= ZOOMS_FROM);
@@ -165,7 +165,7 @@ public final class FleetView extends BorderPane {
     }
 
     private void refresh() {
-        Result result = drawn.getValue();
+        ShownPlan result = drawn.getValue();
         boolean nothing = result == null
                 || (result.cards().isEmpty() && result.cardsWithTakenAway().isEmpty());
         empty.setVisible(nothing);
@@ -176,13 +176,13 @@ public final class FleetView extends BorderPane {
             sheet.clear();
             return;
         }
-        Result before = model == null ? null : model.result();
+        ShownPlan before = model == null ? null : model.result();
         String groupedBy = key;
         String first = resource;
         Colouring.By colouredBy = by;
         Palette palette = Palette.of(bench.dark.get());
         models.compute(
-                Latest.isLarge(result), () -> FleetModel.of(result, before, groupedBy, first, colouredBy, palette));
+                LatestOnlyWorker.isLarge(result), () -> FleetModel.of(result, before, groupedBy, first, colouredBy, palette));
     }
 
     private void take(FleetModel next) {
@@ -225,10 +225,10 @@ public final class FleetView extends BorderPane {
 
     private void layOut() {
         FleetModel all = model;
-        Zoom chosen = zoom;
+        TileZoom chosen = zoom;
         if (all != null) {
             sheet.show(
-                    Latest.isLarge(all.result()),
+                    LatestOnlyWorker.isLarge(all.result()),
                     (width, height) -> new FleetLayout(
                             all,
                             chosen == null ? FleetLayout.fitting(all, width, height) : chosen,
@@ -239,7 +239,7 @@ public final class FleetView extends BorderPane {
 
     /** By a step, or with 0 to fit. */
     private void zoom(int steps) {
-        Zoom now = zoom != null ? zoom : shown().map(layout -> layout.zoom).orElse(null);
+        TileZoom now = zoom != null ? zoom : shown().map(layout -> layout.zoom).orElse(null);
         zoom = steps == 0 || now == null ? null : now.next(steps);
         layOut();
     }

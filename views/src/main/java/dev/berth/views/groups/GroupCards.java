@@ -4,12 +4,12 @@ import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.views.groups.GroupModel.Kind;
 import dev.berth.views.groups.GroupModel.Stop;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Selection;
 import dev.berth.views.picture.Drawing;
-import dev.berth.views.picture.Pen;
-import dev.berth.views.picture.Picked;
-import dev.berth.views.picture.Spot;
+import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.SelectionSnapshot;
+import dev.berth.views.picture.PickableRegion;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -20,7 +20,7 @@ import javafx.geometry.Rectangle2D;
 /** A card for each group, in as many columns as there is room for. */
 final class GroupCards implements Drawing {
     /** A group's card, with the boxes of each of its columns. */
-    record Card(GroupModel group, Rectangle2D box, List<List<Box>> columns) implements Spot {
+    record Card(GroupModel group, Rectangle2D box, List<List<Box>> columns) implements PickableRegion {
         @Override
         public String key() {
             return group.title();
@@ -37,13 +37,13 @@ final class GroupCards implements Drawing {
         }
 
         @Override
-        public boolean isPicked(Picked picked) {
+        public boolean isPicked(SelectionSnapshot picked) {
             return group.outcome().name().equals(picked.workload());
         }
     }
 
     /** A stop's place. It picks its slice or its one node, and else its group. */
-    record Box(GroupModel group, int column, int row, Stop stop, Rectangle2D box) implements Spot {
+    record Box(GroupModel group, int column, int row, Stop stop, Rectangle2D box) implements PickableRegion {
         @Override
         public String key() {
             return group.title() + "\0" + column + " " + row;
@@ -71,7 +71,7 @@ final class GroupCards implements Drawing {
         }
 
         @Override
-        public boolean isPicked(Picked picked) {
+        public boolean isPicked(SelectionSnapshot picked) {
             return stop.kind() == Kind.SLICE
                     ? stop.name().equals(picked.slice())
                     : isNode() && stop.nodes().get(0).node().id().equals(picked.node());
@@ -89,15 +89,15 @@ final class GroupCards implements Drawing {
     private static final double WIDEST = 900;
     private static final double GAP = 10;
 
-    final Result result;
+    final ShownPlan result;
     final boolean hasLive;
 
     private final double scale;
     private final List<Card> cards = new ArrayList<>();
-    private final List<Spot> spots = new ArrayList<>();
+    private final List<PickableRegion> spots = new ArrayList<>();
     private final double height;
 
-    GroupCards(Result result, List<GroupModel> groups, double width, double scale) {
+    GroupCards(ShownPlan result, List<GroupModel> groups, double width, double scale) {
         this.result = result;
         this.scale = scale;
         hasLive = result.hasLiveWork();
@@ -192,7 +192,7 @@ final class GroupCards implements Drawing {
     }
 
     @Override
-    public List<Spot> spots() {
+    public List<PickableRegion> spots() {
         return spots;
     }
 
@@ -203,7 +203,7 @@ final class GroupCards implements Drawing {
     }
 
     @Override
-    public void paint(Pen pen) {
+    public void paint(CanvasPen pen) {
         cards.stream().filter(card -> pen.sees(card.box)).forEach(card -> new GroupPainter(pen, this, card).paint());
     }
 }

@@ -1,11 +1,11 @@
 package dev.berth.views.groups;
 
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Units;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.NodeCard;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.NodeSummary;
+import dev.berth.views.model.ShownPlan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param reason the rule by which it waits; empty if it does not
  */
 public record GroupModel(
-        Outcome outcome,
+        WorkloadOutcome outcome,
         String title,
         String verdict,
         boolean split,
@@ -50,11 +50,11 @@ public record GroupModel(
             String name,
             List<String> details,
             int bundles,
-            List<NodeCard> nodes,
+            List<NodeSummary> nodes,
             List<Boolean> hosts,
             List<Guest> guests) {
         boolean isLaunched() {
-            return nodes.stream().anyMatch(card -> card.state() == NodeCard.State.LAUNCHED);
+            return nodes.stream().anyMatch(card -> card.state() == NodeSummary.State.LAUNCHED);
         }
 
         public String describe() {
@@ -81,16 +81,16 @@ public record GroupModel(
     private static final int MOST_SPLIT = 8;
 
     /** The split groups first, then those that wait. */
-    public static List<GroupModel> of(Result result) {
-        Flows flows = new Flows(result);
+    public static List<GroupModel> of(ShownPlan result) {
+        BundleFlowBuilder flows = new BundleFlowBuilder(result);
         List<GroupModel> groups = new ArrayList<>();
-        for (Outcome outcome : result.plan().outcomes()) {
-            List<Outcome.Span> spans = outcome.groups();
-            List<Outcome.Span> whole = new ArrayList<>();
-            List<Outcome.Span> moreSplit = new ArrayList<>();
+        for (WorkloadOutcome outcome : result.plan().outcomes()) {
+            List<WorkloadOutcome.Span> spans = outcome.groups();
+            List<WorkloadOutcome.Span> whole = new ArrayList<>();
+            List<WorkloadOutcome.Span> moreSplit = new ArrayList<>();
             int split = 0;
             for (int copy = 0; copy < spans.size(); copy++) {
-                Outcome.Span span = spans.get(copy);
+                WorkloadOutcome.Span span = spans.get(copy);
                 if (!result.split().contains(outcome.name()) || slices(result, outcome, List.of(span)) < 2) {
                     whole.add(span);
                 } else if (++split > MOST_SPLIT) {
@@ -115,11 +115,11 @@ public record GroupModel(
         return groups;
     }
 
-    static long slices(Result result, Outcome outcome, List<Outcome.Span> spans) {
+    static long slices(ShownPlan result, WorkloadOutcome outcome, List<WorkloadOutcome.Span> spans) {
         return spans.stream()
-                .flatMapToInt(Outcome.Span::units)
+                .flatMapToInt(WorkloadOutcome.Span::units)
                 .map(outcome.units()::node)
-                .filter(node -> node != Units.NOWHERE)
+                .filter(node -> node != UnitPlacements.NOWHERE)
                 .mapToObj(node -> result.cards().get(node).node().slice())
                 .filter(Objects::nonNull)
                 .distinct()

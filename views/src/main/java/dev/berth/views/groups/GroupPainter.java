@@ -1,10 +1,10 @@
 package dev.berth.views.groups;
 
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.views.groups.GroupCards.Box;
 import dev.berth.views.groups.GroupModel.Kind;
 import dev.berth.views.groups.GroupModel.Stop;
-import dev.berth.views.picture.Pen;
+import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.widget.Palette;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +20,7 @@ final class GroupPainter {
     private static final double RADIUS = 8;
     private static final double WIDEST_BUNDLE = 9;
 
-    private final Pen pen;
+    private final CanvasPen pen;
     private final GraphicsContext g;
     private final Palette palette;
     private final GroupCards cards;
@@ -30,7 +30,7 @@ final class GroupPainter {
     private final Color alarm;
     private final boolean draft;
 
-    GroupPainter(Pen pen, GroupCards cards, GroupCards.Card card) {
+    GroupPainter(CanvasPen pen, GroupCards cards, GroupCards.Card card) {
         this.pen = pen;
         this.cards = cards;
         this.card = card;
@@ -38,7 +38,7 @@ final class GroupPainter {
         palette = pen.palette();
         group = card.group();
         colour = palette.workload(cards.result, group.outcome().name());
-        alarm = group.outcome().status() == Status.INFEASIBLE ? palette.error() : palette.warning();
+        alarm = group.outcome().status() == WorkloadStatus.INFEASIBLE ? palette.error() : palette.warning();
         draft = cards.hasLive && !group.outcome().workload().live();
     }
 
@@ -49,7 +49,7 @@ final class GroupPainter {
             pen.outline(palette.error(), 2, false, box, 12);
         }
         if (card.isPicked(pen.picked())) {
-            pen.outline(palette.accent(), pen.isOn(card) ? 2 : 1, false, Pen.grown(box, group.split() ? 3 : 1), 14);
+            pen.outline(palette.accent(), pen.isOn(card) ? 2 : 1, false, CanvasPen.grown(box, group.split() ? 3 : 1), 14);
         }
         head(box.getMinX() + GroupCards.PAD, box.getMinY(), box.getWidth() - 2 * GroupCards.PAD);
         ribbons();
@@ -138,7 +138,7 @@ final class GroupPainter {
     }
 
     private Color toneOf(Stop lack) {
-        return lack.name().equals(Flows.HAS_ROOM) ? palette.muted() : alarm;
+        return lack.name().equals(BundleFlowBuilder.HAS_ROOM) ? palette.muted() : alarm;
     }
 
     private void stop(Box place) {
@@ -178,7 +178,7 @@ final class GroupPainter {
                 stop.guests(),
                 new Rectangle2D(box.getMinX() + 3, y + 9, box.getWidth() - 6, Math.max(0, box.getMaxY() - y - 12)));
         if (pen.isOn(place) || place.isPicked(pen.picked())) {
-            pen.outline(palette.accent(), 2, false, Pen.grown(box, 2), RADIUS + 3);
+            pen.outline(palette.accent(), 2, false, CanvasPen.grown(box, 2), RADIUS + 3);
         }
     }
 

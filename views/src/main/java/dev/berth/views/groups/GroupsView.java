@@ -1,13 +1,13 @@
 package dev.berth.views.groups;
 
 import dev.berth.engine.source.Lists;
-import dev.berth.views.model.NodeCard;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.NodeSummary;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.Legend;
 import dev.berth.views.picture.PlanPicture;
-import dev.berth.views.picture.Sheet;
+import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ public final class GroupsView extends PlanPicture<GroupCards> {
                 GroupsView::prepare);
     }
 
-    private static Optional<Content<GroupCards>> prepare(Result result, Palette palette) {
+    private static Optional<Content<GroupCards>> prepare(ShownPlan result, Palette palette) {
         List<GroupModel> groups = GroupModel.of(result);
         if (groups.isEmpty()) {
             return Optional.empty();
@@ -41,9 +41,9 @@ public final class GroupsView extends PlanPicture<GroupCards> {
         if (groups.stream()
                 .flatMap(group -> group.columns().get(1).stops().stream())
                 .anyMatch(GroupModel.Stop::isLaunched)) {
-            keys.add(new Legend.Entry(NodeCard.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent()));
+            keys.add(new Legend.Entry(NodeSummary.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent()));
         }
-        Sheet.Fitter<GroupCards> fitter = (width, height) -> Drawing.enlarged(
+        DrawingViewport.Fitter<GroupCards> fitter = (width, height) -> Drawing.enlarged(
                 width, height, GroupCards.LEAST_WIDTH, scale -> new GroupCards(result, groups, width, scale));
         return Optional.of(
                 new Content<>(fitter, List.of(new Legend.Entry(tally, Legend.Mark.NONE, palette.muted())), keys));

@@ -1,15 +1,15 @@
 package dev.berth.views.inspector;
 
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.source.Lists;
-import dev.berth.views.model.Fixes;
+import dev.berth.views.model.FixApplier;
 import dev.berth.views.model.Problem;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.FixChooser;
-import dev.berth.views.widget.GistView;
-import dev.berth.views.widget.Overlays;
-import dev.berth.views.widget.Prose;
+import dev.berth.views.widget.FindingSummaryView;
+import dev.berth.views.widget.InWindowDialogs;
+import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Objects;
@@ -25,18 +25,18 @@ import org.kordamp.ikonli.feather.Feather;
 /** A finding, then its proven fixes. The card outlasts a plan, so its buttons do not flicker while someone types. */
 final class FindingCard extends VBox {
     private final Workbench bench;
-    private final GistView gist = new GistView();
+    private final FindingSummaryView gist = new FindingSummaryView();
     private final VBox fixes = new VBox(6);
-    private final Prose message = new Prose("muted");
-    private final Prose refusal = new Prose("muted");
+    private final CodeStyledText message = new CodeStyledText("muted");
+    private final CodeStyledText refusal = new CodeStyledText("muted");
     private final Label rule = Ui.label("", "muted", "small-text");
     private final Hyperlink place = Ui.styled(new Hyperlink(), "small-text");
     private final Hyperlink inFull = Ui.styled(new Hyperlink("In full"), "small-text", "in-full");
     private final Hyperlink preview = new Hyperlink("Preview the edit");
     private Problem shown;
-    private List<Fixes.Offer> offers = List.of();
+    private List<FixApplier.Offer> offers = List.of();
 
-    FindingCard(Workbench bench, Overlays overlays, Problem first) {
+    FindingCard(Workbench bench, InWindowDialogs overlays, Problem first) {
         this.bench = bench;
         shown = first;
         place.setOnAction(event -> bench.planning.reveal(shown.location(), true));
@@ -60,7 +60,7 @@ final class FindingCard extends VBox {
 
         rule.setText(problem.rule());
         place.setText(Ui.brief(problem.location()));
-        Ui.show(inFull, finding != null && !finding.isGistWhole());
+        Ui.show(inFull, finding != null && !finding.summaryHoldsMessage());
         unfold(same && message.isVisible());
         if (!same || finding == null || finding.remedies().isEmpty()) {
             offer(List.of());
@@ -88,21 +88,21 @@ final class FindingCard extends VBox {
 
     /** Advice that a button repeats word for word is left to the button. */
     private void showGist() {
-        Gist own = shown.gist();
+        FindingSummary own = shown.summary();
         boolean repeated =
                 titles(offers).stream().anyMatch(title -> Ui.plain(own.advice()).equals(title + "."));
-        gist.show(shown.severity(), repeated ? new Gist(own.cause(), own.evidence(), "") : own);
+        gist.show(shown.severity(), repeated ? new FindingSummary(own.cause(), own.evidence(), "") : own);
     }
 
     private void unfold(boolean open) {
         Ui.show(message.show(open ? shown.message() : ""), open);
     }
 
-    private static List<String> titles(List<Fixes.Offer> all) {
+    private static List<String> titles(List<FixApplier.Offer> all) {
         return Lists.map(all, offer -> offer.fix().title());
     }
 
-    private void offer(List<Fixes.Offer> proven) {
+    private void offer(List<FixApplier.Offer> proven) {
         boolean same = titles(proven).equals(titles(offers));
         offers = proven;
         if (same) {

@@ -1,6 +1,6 @@
 package dev.berth.views.inspector;
 
-import dev.berth.engine.explain.Explanation;
+import dev.berth.engine.explain.WorkloadExplanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.source.InputException;
@@ -10,8 +10,8 @@ import dev.berth.views.inspector.CheckTable.Cell;
 import dev.berth.views.model.Selection;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.FactTable;
-import dev.berth.views.widget.Overlays;
-import dev.berth.views.widget.Prose;
+import dev.berth.views.widget.InWindowDialogs;
+import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,26 +34,26 @@ public final class InspectorView extends StackPane {
     /** The nodes of one block, which can show any other of its type. */
     private static final class Part {
         final Node node;
-        final Consumer<Block> painter;
+        final Consumer<InspectorBlock> painter;
 
         @Nullable
-        Block shown;
+        InspectorBlock shown;
 
-        <B extends Block> Part(Class<B> type, Node node, Consumer<B> painter) {
+        <B extends InspectorBlock> Part(Class<B> type, Node node, Consumer<B> painter) {
             this.node = node;
             this.painter = block -> painter.accept(type.cast(block));
         }
     }
 
     private final Workbench bench;
-    private final Overlays overlays;
+    private final InWindowDialogs overlays;
     private final VBox page = Ui.id("inspector", Ui.styled(new VBox(), "page"));
     private final ScrollPane scroll = Ui.scrolling(page);
     private final Node empty = Ui.empty(Feather.INFO, "Open a file, then pick a workload or a node.");
     private List<Part> parts = List.of();
     private int drawnPick = -1;
 
-    public InspectorView(Workbench bench, Overlays overlays) {
+    public InspectorView(Workbench bench, InWindowDialogs overlays) {
         this.bench = bench;
         this.overlays = overlays;
         scroll.setAccessibleText("Inspector");
@@ -67,7 +67,7 @@ public final class InspectorView extends StackPane {
         empty.setVisible(bench.planning.current().isEmpty() && refusal == null);
         scroll.setVisible(!empty.isVisible());
         if (refusal != null) {
-            show(Lists.map(bench.planning.problems(), Block.Card::new));
+            show(Lists.map(bench.planning.problems(), InspectorBlock.Card::new));
             return;
         }
         int pick = selection.picks().get();
@@ -75,7 +75,7 @@ public final class InspectorView extends StackPane {
         String node = selection.node();
         String slice = selection.slice();
         Finding finding = selection.finding();
-        bench.planning.ask(result -> Pages.of(result, workload, node, slice, finding), blocks -> {
+        bench.planning.ask(result -> InspectorPages.of(result, workload, node, slice, finding), blocks -> {
             if (pick == selection.picks().get() && bench.planning.refusal().get() == null) {
                 show(blocks);
                 scroll.setVvalue(pick == drawnPick ? scroll.getVvalue() : 0);
@@ -84,16 +84,16 @@ public final class InspectorView extends StackPane {
         });
     }
 
-    private void show(List<? extends Block> blocks) {
+    private void show(List<? extends InspectorBlock> blocks) {
         List<Part> spare = new ArrayList<>(parts);
         parts = new ArrayList<>();
-        for (Block block : blocks) {
+        for (InspectorBlock block : blocks) {
             Part part = Lists.first(spare, each -> each.shown != null && each.shown.getClass() == block.getClass())
                     .orElseGet(() -> part(block));
             spare.remove(part);
             parts.add(part);
             // A finding's fixes are proven anew on each plan.
-            if (block instanceof Block.Card || !block.equals(part.shown)) {
+            if (block instanceof InspectorBlock.Card || !block.equals(part.shown)) {
                 part.shown = block;
                 part.painter.accept(block);
             }
@@ -109,31 +109,31 @@ public final class InspectorView extends StackPane {
         }
     }
 
-    private Part part(Block block) {
-        if (block instanceof Block.Title) {
+    private Part part(InspectorBlock block) {
+        if (block instanceof InspectorBlock.Title) {
             return title();
         }
-        if (block instanceof Block.Heading) {
+        if (block instanceof InspectorBlock.Heading) {
             Label label = Ui.wrapped("", "heading");
-            return new Part(Block.Heading.class, label, heading -> label.setText(heading.text()));
+            return new Part(InspectorBlock.Heading.class, label, heading -> label.setText(heading.text()));
         }
-        if (block instanceof Block.Words) {
-            Prose prose = new Prose("muted");
-            return new Part(Block.Words.class, prose, words -> prose.show(words.text()));
+        if (block instanceof InspectorBlock.Words) {
+            CodeStyledText prose = new CodeStyledText("muted");
+            return new Part(InspectorBlock.Words.class, prose, words -> prose.show(words.text()));
         }
-        if (block instanceof Block.Facts) {
+        if (block instanceof InspectorBlock.Facts) {
             FactTable table = new FactTable();
-            return new Part(Block.Facts.class, table, facts -> table.show(facts.facts()));
+            return new Part(InspectorBlock.Facts.class, table, facts -> table.show(facts.facts()));
         }
-        if (block instanceof Block.Pairs) {
+        if (block instanceof InspectorBlock.Pairs) {
             PairList list = new PairList(bench);
-            return new Part(Block.Pairs.class, list, pairs -> list.show(pairs.pairs()));
+            return new Part(InspectorBlock.Pairs.class, list, pairs -> list.show(pairs.pairs()));
         }
-        if (block instanceof Block.Card first) {
+        if (block instanceof InspectorBlock.Card first) {
             FindingCard card = new FindingCard(bench, overlays, first.problem());
-            return new Part(Block.Card.class, card, next -> card.show(next.problem()));
+            return new Part(InspectorBlock.Card.class, card, next -> card.show(next.problem()));
         }
-        return block instanceof Block.Clauses ? clauses() : grid();
+        return block instanceof InspectorBlock.Clauses ? clauses() : grid();
     }
 
     private static Part title() {
@@ -141,7 +141,7 @@ public final class InspectorView extends StackPane {
         Label standing = Ui.label("", "standing");
         Label detail = Ui.wrapped("", "muted");
         standing.setMinWidth(USE_PREF_SIZE);
-        return new Part(Block.Title.class, new VBox(2, Ui.row(name, standing), detail), title -> {
+        return new Part(InspectorBlock.Title.class, new VBox(2, Ui.row(name, standing), detail), title -> {
             name.setText(title.name());
             List<Object> icon = Arrays.asList(title.status(), title.alarm());
             if (!icon.equals(name.getUserData())) {
@@ -158,7 +158,7 @@ public final class InspectorView extends StackPane {
 
     private static Part clauses() {
         CheckTable table = new CheckTable();
-        return new Part(Block.Clauses.class, table, clauses -> {
+        return new Part(InspectorBlock.Clauses.class, table, clauses -> {
             String heading = clauses.steps().size() == 1 ? "matches" : "alone → with those above";
             List<List<Cell>> rows = new ArrayList<>(
                     List.of(Lists.map(List.of(heading, "nodes", "types"), text -> new Cell(text, "head"))));
@@ -185,7 +185,7 @@ public final class InspectorView extends StackPane {
         Label key = Ui.wrapped("", "muted", "small-text");
         CheckTable table = new CheckTable();
         Label more = Ui.label("", "muted", "small-text");
-        return new Part(Block.Grid.class, new VBox(4, key, table, more), grid -> {
+        return new Part(InspectorBlock.Grid.class, new VBox(4, key, table, more), grid -> {
             List<Integer> numbers =
                     IntStream.rangeClosed(1, grid.checks().size()).boxed().toList();
             key.setText(String.join(
@@ -195,7 +195,7 @@ public final class InspectorView extends StackPane {
                             check -> check + ": " + grid.checks().get(check - 1).replace("ray.io/", ""))));
             List<List<Cell>> rows = new ArrayList<>();
             rows.add(row(new Cell("node", "head"), Lists.map(numbers, check -> new Cell(check.toString(), "head"))));
-            for (Explanation.Row row : grid.rows()) {
+            for (WorkloadExplanation.Row row : grid.rows()) {
                 rows.add(row(
                         new Cell(row.name(), "", row.name() + " " + row.verdict()),
                         Lists.map(

@@ -1,7 +1,7 @@
 package dev.berth.views.inspector;
 
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Prose;
+import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Ui;
 import java.util.List;
 import javafx.geometry.Pos;
@@ -21,13 +21,13 @@ final class PairList extends VBox {
         this.bench = bench;
     }
 
-    void show(List<Block.Pair> pairs) {
+    void show(List<InspectorBlock.Pair> pairs) {
         getChildren()
                 .remove(
                         Math.min(pairs.size(), getChildren().size()),
                         getChildren().size());
         for (int at = 0; at < pairs.size(); at++) {
-            Block.Pair pair = pairs.get(at);
+            InspectorBlock.Pair pair = pairs.get(at);
             if (at == getChildren().size()) {
                 getChildren().add(new Row(pair));
             } else if (leads(((Row) getChildren().get(at)).pair) != leads(pair)) {
@@ -37,17 +37,17 @@ final class PairList extends VBox {
         }
     }
 
-    private static boolean leads(Block.Pair pair) {
+    private static boolean leads(InspectorBlock.Pair pair) {
         return pair.node() != null || pair.workload() != null;
     }
 
     private final class Row extends VBox {
         private final Labeled name;
         private final Label value = Ui.label("", "mono");
-        private final Prose note = new Prose("muted", "pair-note");
-        private Block.Pair pair;
+        private final CodeStyledText note = new CodeStyledText("muted", "pair-note");
+        private InspectorBlock.Pair pair;
 
-        Row(Block.Pair first) {
+        Row(InspectorBlock.Pair first) {
             pair = first;
             name = leads(first) ? link() : Ui.label("");
             name.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
@@ -72,7 +72,7 @@ final class PairList extends VBox {
             return link;
         }
 
-        void show(Block.Pair next) {
+        void show(InspectorBlock.Pair next) {
             pair = next;
             name.setText(next.name());
             value.setText(next.value());

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.source.InputException;
 import dev.berth.port.Connection;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Overlays;
+import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
 import java.nio.file.InvalidPathException;
 import java.util.stream.Stream;
@@ -30,7 +30,7 @@ public final class ConnectDialog {
 
     private ConnectDialog() {}
 
-    public static void show(Workbench bench, Overlays overlays, @Nullable Connection saved) {
+    public static void show(Workbench bench, InWindowDialogs overlays, @Nullable Connection saved) {
         Connection old = requireNonNullElse(saved, FIRST);
         overlays.show("Connect to a Ray cluster", 520, sheet -> {
             GridPane form = new GridPane(12, 8);

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.port.LiveCluster;
-import dev.berth.port.Proposal;
+import dev.berth.port.PushProposal;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Overlays;
-import dev.berth.views.widget.Prose;
+import dev.berth.views.widget.InWindowDialogs;
+import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Ui;
 import java.util.Map;
 import java.util.function.Function;
@@ -29,18 +29,18 @@ import javafx.scene.layout.VBox;
 /** Shows a push or an undo: its diff and consequences, then predicted beside actual. */
 public final class PushDialog {
     private final PushFlow flow;
-    private final Overlays.Sheet sheet;
+    private final InWindowDialogs.Sheet sheet;
     private final String verb;
     private final VBox content = Ui.id("push", new VBox(12));
     private final HBox buttons = Ui.row();
 
-    private PushDialog(PushFlow flow, Overlays.Sheet sheet, String verb) {
+    private PushDialog(PushFlow flow, InWindowDialogs.Sheet sheet, String verb) {
         this.flow = flow;
         this.sheet = sheet;
         this.verb = verb;
     }
 
-    public static void push(Workbench bench, Overlays overlays) {
+    public static void push(Workbench bench, InWindowDialogs overlays) {
         bench.project
                 .toPush()
                 .ifPresentOrElse(
@@ -53,12 +53,12 @@ public final class PushDialog {
                         () -> bench.notice.set("This environment has no current plan to push"));
     }
 
-    static void undo(Workbench bench, Overlays overlays, String pushId) {
+    static void undo(Workbench bench, InWindowDialogs overlays, String pushId) {
         open(bench, overlays, "Undo", "Undo a push on ", cluster -> cluster.proposeUndo(pushId));
     }
 
     private static void open(
-            Workbench bench, Overlays overlays, String verb, String title, Function<LiveCluster, Proposal> propose) {
+            Workbench bench, InWindowDialogs overlays, String verb, String title, Function<LiveCluster, PushProposal> propose) {
         if (bench.past.cursor().get() != null) {
             bench.notice.set("The console shows the past, which cannot be changed. Press Now in the Timeline first");
             return;
@@ -118,13 +118,13 @@ public final class PushDialog {
         last.requestFocus();
     }
 
-    private void review(Proposal proposal) {
+    private void review(PushProposal proposal) {
         proposal.refusals().forEach(text -> remark(Severity.ERROR, text));
         proposal.objections().forEach(text -> remark(Severity.ERROR, text));
-        for (Proposal.Step step : proposal.steps()) {
+        for (PushProposal.Step step : proposal.steps()) {
             Node predicted = Ui.wrapped("Predicted: " + step.predicted());
             VBox box = new VBox(6, Ui.wrapped(step.title(), "strong"), Ui.diff(step.diff()), predicted);
-            step.consequences().forEach(text -> box.getChildren().add(Ui.styled(Prose.of(text), "muted")));
+            step.consequences().forEach(text -> box.getChildren().add(Ui.styled(CodeStyledText.of(text), "muted")));
             content.getChildren().add(box);
         }
         if (proposal.steps().isEmpty()) {
@@ -142,13 +142,13 @@ public final class PushDialog {
         buttons.getChildren().setAll(force, Ui.spacer(), apply);
     }
 
-    private static String verdict(Proposal.Result result) {
+    private static String verdict(PushProposal.Result result) {
         return result.failure() != null
                 ? "Stopped midway"
                 : result.asPlanned() ? "Done, as planned" : "Done, but unlike the plan";
     }
 
-    private void report(Proposal.Result result) {
+    private void report(PushProposal.Result result) {
         String tone = result.asPlanned() ? "tone-good" : "tone-error";
         content.getChildren().add(Ui.id("push-verdict", Ui.label(verdict(result), "strong", tone)));
         if (result.failure() != null) {
@@ -161,9 +161,9 @@ public final class PushDialog {
             column.setPercentWidth(share);
             table.getColumnConstraints().add(column);
         });
-        for (Proposal.Line line : result.lines()) {
+        for (PushProposal.Line line : result.lines()) {
             Label title = Ui.wrapped(line.title());
-            title.setGraphic(line.asPlanned() ? Ui.icon(Status.PLACED) : Ui.icon(Severity.WARNING));
+            title.setGraphic(line.asPlanned() ? Ui.icon(WorkloadStatus.PLACED) : Ui.icon(Severity.WARNING));
             int row = table.getRowCount();
             table.addRow(row, title, Ui.wrapped(line.state()), Ui.wrapped(line.predicted()), Ui.wrapped(line.actual()));
         }
@@ -171,6 +171,6 @@ public final class PushDialog {
     }
 
     private void remark(Severity severity, String text) {
-        content.getChildren().add(Ui.styled(new VBox(Prose.of(text)), "finding", "finding-" + severity.id()));
+        content.getChildren().add(Ui.styled(new VBox(CodeStyledText.of(text)), "finding", "finding-" + severity.id()));
     }
 }

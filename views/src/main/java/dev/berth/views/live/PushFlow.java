@@ -1,8 +1,8 @@
 package dev.berth.views.live;
 
-import dev.berth.port.Failures;
-import dev.berth.port.Proposal;
-import dev.berth.views.model.Threads;
+import dev.berth.port.FailureMessages;
+import dev.berth.port.PushProposal;
+import dev.berth.views.model.ConsoleThreads;
 import dev.berth.views.model.Workbench;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -11,7 +11,7 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 
 /** A push or an undo, step by step. Each step names the state that it expects, so a double click cannot apply twice. */
-final class PushFlow implements Proposal.Progress {
+final class PushFlow implements PushProposal.Progress {
     /** Where the flow stands. */
     sealed interface State {}
 
@@ -19,13 +19,13 @@ final class PushFlow implements Proposal.Progress {
     record Preparing() implements State {}
 
     /** Waiting for the user. */
-    record Reviewing(Proposal proposal) implements State {}
+    record Reviewing(PushProposal proposal) implements State {}
 
     /** Changing the cluster, or waiting for the effect. */
     record Applying(String step, boolean onlyWaits) implements State {}
 
     /** Over, with what came of each change. */
-    record Done(Proposal.Result result) implements State {}
+    record Done(PushProposal.Result result) implements State {}
 
     /** Over before anything was changed. */
     record Failed(String why) implements State {}
@@ -36,7 +36,7 @@ final class PushFlow implements Proposal.Progress {
     private final ObjectProperty<State> state = new SimpleObjectProperty<>(new Preparing());
     private volatile boolean patient = true;
 
-    PushFlow(Workbench bench, Supplier<Proposal> propose) {
+    PushFlow(Workbench bench, Supplier<PushProposal> propose) {
         this.bench = bench;
         inBackground(() -> new Reviewing(propose.get()));
     }
@@ -73,8 +73,8 @@ final class PushFlow implements Proposal.Progress {
     }
 
     private void inBackground(Supplier<State> work) {
-        Threads threads = bench.outside.threads();
-        threads.ask(threads.network(), work, this::reach, failed -> reach(new Failed(Failures.describe(failed))));
+        ConsoleThreads threads = bench.outside.threads();
+        threads.ask(threads.network(), work, this::reach, failed -> reach(new Failed(FailureMessages.describe(failed))));
     }
 
     private void reach(State next) {

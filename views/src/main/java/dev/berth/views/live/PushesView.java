@@ -3,16 +3,16 @@ package dev.berth.views.live;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.source.Lists;
-import dev.berth.port.Clusters.PastPush;
+import dev.berth.port.ClusterConnector.PastPush;
 import dev.berth.port.Connection;
-import dev.berth.port.Failures;
+import dev.berth.port.FailureMessages;
 import dev.berth.views.model.Dialogs;
-import dev.berth.views.model.Threads;
+import dev.berth.views.model.ConsoleThreads;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Column;
+import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
-import dev.berth.views.widget.HasTools;
-import dev.berth.views.widget.Overlays;
+import dev.berth.views.widget.HasHeaderControls;
+import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -24,22 +24,22 @@ import javafx.scene.layout.BorderPane;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The journal of pushes, with undo. */
-public final class PushesView extends BorderPane implements HasTools {
+public final class PushesView extends BorderPane implements HasHeaderControls {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneId.systemDefault());
-    private static final List<Column<PastPush>> COLUMNS = List.of(
-            new Column<>("Time", 160, push -> TIME.format(push.time())),
-            new Column<>("Cluster", 160, push -> push.connection().name()),
-            new Column<>("State", 140, PastPush::state),
-            new Column<>("Changes", 600, push -> String.join("; ", push.changes())));
+    private static final List<DataColumn<PastPush>> COLUMNS = List.of(
+            new DataColumn<>("Time", 160, push -> TIME.format(push.time())),
+            new DataColumn<>("Cluster", 160, push -> push.connection().name()),
+            new DataColumn<>("State", 140, PastPush::state),
+            new DataColumn<>("Changes", 600, push -> String.join("; ", push.changes())));
 
     private final Workbench bench;
-    private final Overlays overlays;
+    private final InWindowDialogs overlays;
     private final DataTable<PastPush> table;
     private final Button undo;
     private List<PastPush> history = List.of();
 
-    public PushesView(Workbench bench, Overlays overlays) {
+    public PushesView(Workbench bench, InWindowDialogs overlays) {
         this.bench = bench;
         this.overlays = overlays;
         table = new DataTable<>(bench, "pushes", COLUMNS, "Nothing has been pushed. Connect to a cluster, then Push.");
@@ -57,7 +57,7 @@ public final class PushesView extends BorderPane implements HasTools {
     }
 
     private void forget(PastPush push) {
-        Threads threads = bench.outside.threads();
+        ConsoleThreads threads = bench.outside.threads();
         Runnable write = () -> threads.ask(
                 threads.files(),
                 () -> {
@@ -65,7 +65,7 @@ public final class PushesView extends BorderPane implements HasTools {
                     return push;
                 },
                 forgotten -> load(),
-                failed -> bench.notice.set(Failures.describe(failed)));
+                failed -> bench.notice.set(FailureMessages.describe(failed)));
         bench.dialogs.ask(
                 "Forget this push?",
                 "The push " + code(push.id()) + " can then no longer be undone. No cluster is changed.",
@@ -73,14 +73,14 @@ public final class PushesView extends BorderPane implements HasTools {
     }
 
     private void load() {
-        Threads threads = bench.outside.threads();
+        ConsoleThreads threads = bench.outside.threads();
         threads.ask(
                 threads.files(),
                 bench.outside.clusters()::history,
                 read -> show(read, table),
                 damaged -> show(
                         List.of(),
-                        Ui.id("journal-trouble", Ui.wrapped(Ui.plain(Failures.describe(damaged)), "tone-error"))));
+                        Ui.id("journal-trouble", Ui.wrapped(Ui.plain(FailureMessages.describe(damaged)), "tone-error"))));
     }
 
     private void show(List<PastPush> read, Node content) {

@@ -1,8 +1,8 @@
 package dev.berth.views.model;
 
-import dev.berth.engine.format.python.Programs;
+import dev.berth.engine.format.python.PythonProgramReader;
 import dev.berth.engine.source.SourceText;
-import dev.berth.port.Disk;
+import dev.berth.port.UserFiles;
 import java.nio.file.Path;
 import javafx.beans.Observable;
 import javafx.beans.property.BooleanProperty;
@@ -21,10 +21,10 @@ public final class Document {
     private final BooleanProperty changedOnDisk = new SimpleBooleanProperty();
     private final boolean readOnly;
     private @Nullable Path path;
-    private Disk.Content stored = Disk.Content.of("");
+    private UserFiles.Content stored = UserFiles.Content.of("");
     private String storedText = "";
 
-    Document(String name, @Nullable Path path, Disk.Content content, boolean readOnly) {
+    Document(String name, @Nullable Path path, UserFiles.Content content, boolean readOnly) {
         this.name.set(name);
         this.path = path;
         this.readOnly = readOnly;
@@ -60,7 +60,7 @@ public final class Document {
     }
 
     public boolean isPython() {
-        return Programs.isPython(name.get());
+        return PythonProgramReader.isPython(name.get());
     }
 
     public @Nullable Path path() {
@@ -71,28 +71,28 @@ public final class Document {
         return new SourceText(id(), text.get());
     }
 
-    Disk.Content stored() {
+    UserFiles.Content stored() {
         return stored;
     }
 
-    Disk.Content content() {
+    UserFiles.Content content() {
         return stored.with(stored.text().contains("\r\n") ? text.get().replace("\n", "\r\n") : text.get());
     }
 
-    void load(Disk.Content content) {
+    void load(UserFiles.Content content) {
         rebase(content);
         text.set(storedText);
     }
 
     /** Takes {@code content} as what the file holds, and keeps the edits. */
-    void rebase(Disk.Content content) {
+    void rebase(UserFiles.Content content) {
         stored = content;
         storedText = content.text().replace("\r\n", "\n").replace('\r', '\n');
         dirty.set(!text.get().equals(storedText));
         changedOnDisk.set(false);
     }
 
-    void savedAs(Path file, Disk.Content content) {
+    void savedAs(Path file, UserFiles.Content content) {
         path = file;
         rebase(content);
         name.set(file.getFileName().toString());

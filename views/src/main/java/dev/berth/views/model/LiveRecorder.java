@@ -1,9 +1,9 @@
 package dev.berth.views.model;
 
 import dev.berth.port.Connection;
-import dev.berth.port.Failures;
-import dev.berth.port.Histories;
-import dev.berth.port.History;
+import dev.berth.port.FailureMessages;
+import dev.berth.port.RecordingStores;
+import dev.berth.port.RecordingStore;
 import dev.berth.port.Snapshot;
 import java.time.Instant;
 import java.util.Optional;
@@ -11,16 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Records the cluster that the console is connected to, unless another process does. It works on the thread for files. */
 final class LiveRecorder {
-    final History history;
+    final RecordingStore history;
 
-    private final Histories histories;
+    private final RecordingStores histories;
     private final Connection connection;
-    private final Threads threads;
-    private final Past past;
-    private Histories.@Nullable Recorder recorder;
+    private final ConsoleThreads threads;
+    private final TimelineModel past;
+    private RecordingStores.@Nullable Recorder recorder;
     private Instant due = Instant.MIN;
 
-    LiveRecorder(Outside outside, Connection connection, Past past) {
+    LiveRecorder(ConsoleServices outside, Connection connection, TimelineModel past) {
         this.connection = connection;
         this.past = past;
         threads = outside.threads();
@@ -31,10 +31,10 @@ final class LiveRecorder {
     void add(Snapshot reading) {
         write(() -> {
             if (!reading.taken().isBefore(due)) {
-                due = reading.taken().plus(Histories.USUAL_INTERVAL);
+                due = reading.taken().plus(RecordingStores.USUAL_INTERVAL);
                 if (recorder == null) {
                     recorder = histories
-                            .recorder(histories.storeOf(connection), connection, Histories.USUAL_INTERVAL)
+                            .recorder(histories.storeOf(connection), connection, RecordingStores.USUAL_INTERVAL)
                             .orElse(null);
                 }
                 Optional.ofNullable(recorder).ifPresent(own -> own.add(reading));
@@ -51,7 +51,7 @@ final class LiveRecorder {
     }
 
     void close() {
-        write(() -> Optional.ofNullable(recorder).ifPresent(Histories.Recorder::close));
+        write(() -> Optional.ofNullable(recorder).ifPresent(RecordingStores.Recorder::close));
     }
 
     private void write(Runnable work) {
@@ -59,7 +59,7 @@ final class LiveRecorder {
             try {
                 work.run();
             } catch (RuntimeException failed) {
-                threads.ui().execute(() -> past.trouble().set("Not recording. " + Failures.describe(failed)));
+                threads.ui().execute(() -> past.trouble().set("Not recording. " + FailureMessages.describe(failed)));
             }
         });
     }

@@ -4,15 +4,15 @@ import static dev.berth.engine.source.Words.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.dryrun.Inputs;
-import dev.berth.engine.format.render.Rendering;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.format.render.RenderedManifest;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.SourceText;
-import dev.berth.port.Failures;
+import dev.berth.port.FailureMessages;
 import dev.berth.port.Project;
-import dev.berth.port.Projects;
+import dev.berth.port.ProjectReader;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ public final class OpenProject {
     private final ObjectProperty<@Nullable String> environment = new SimpleObjectProperty<>();
 
     /** What the latest plan read. */
-    private volatile Projects.@Nullable View view;
+    private volatile ProjectReader.@Nullable View view;
 
     private boolean showsFirstFile;
 
@@ -83,7 +83,7 @@ public final class OpenProject {
         }
     }
 
-    private Inputs gather(Path root, @Nullable String name, List<SourceText> open) {
+    private DryRunInputs gather(Path root, @Nullable String name, List<SourceText> open) {
         Map<Path, String> edits = new HashMap<>();
         List<SourceText> unsaved = new ArrayList<>();
         for (SourceText text : open) {
@@ -93,7 +93,7 @@ public final class OpenProject {
                 unsaved.add(text);
             }
         }
-        Projects.View now = bench.outside.projects().view(edits);
+        ProjectReader.View now = bench.outside.projects().view(edits);
         view = now;
         Project read = now.project(root);
         bench.outside.threads().ui().execute(() -> {
@@ -103,7 +103,7 @@ public final class OpenProject {
         });
         boolean exists =
                 read.environments().stream().anyMatch(each -> each.name().equals(name));
-        Inputs inputs = now.inputs(List.of(root), exists ? name : null);
+        DryRunInputs inputs = now.inputs(List.of(root), exists ? name : null);
         return inputs.with(
                 Stream.concat(inputs.files().stream(), unsaved.stream()).toList());
     }
@@ -131,7 +131,7 @@ public final class OpenProject {
 
     /** Opens a folder's project; if it has none, offers to write one. */
     public void openFolder(Path root) {
-        Projects projects = bench.outside.projects();
+        ProjectReader projects = bench.outside.projects();
         inBackground(
                 () -> projects.folderOf(root).isPresent() ? Optional.of("") : projects.propose(root),
                 proposal -> proposal.ifPresentOrElse(
@@ -235,7 +235,7 @@ public final class OpenProject {
 
     /** Plans again if a file that the plan read, open or not, has changed. */
     public void checkDisk() {
-        Projects.View read = view;
+        ProjectReader.View read = view;
         if (read != null && !bench.planning.busy().get()) {
             inBackground(read::isStale, stale -> {
                 if (stale && read.equals(view)) {
@@ -252,12 +252,12 @@ public final class OpenProject {
     }
 
     private <T> void inBackground(Supplier<T> work, Consumer<T> answer) {
-        Threads threads = bench.outside.threads();
+        ConsoleThreads threads = bench.outside.threads();
         threads.ask(
                 threads.network(),
                 work,
                 answer,
-                failed -> bench.dialogs.ask("Cannot read this folder", Failures.describe(failed)));
+                failed -> bench.dialogs.ask("Cannot read this folder", FailureMessages.describe(failed)));
     }
 
     /** What a push takes: the open texts, or in a project what its environment renders; empty while that has no plan. */
@@ -269,7 +269,7 @@ public final class OpenProject {
                         .filter(shown -> !bench.planning.busy().get()
                                 && bench.planning.refusal().get() == null)
                         .map(shown -> Stream.concat(
-                                        shown.run().renderings().stream().map(Rendering::text),
+                                        shown.run().renderings().stream().map(RenderedManifest::text),
                                         shown.run().inputs().files().stream())
                                 .toList());
     }

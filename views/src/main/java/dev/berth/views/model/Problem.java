@@ -1,7 +1,7 @@
 package dev.berth.views.model;
 
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
@@ -10,21 +10,21 @@ import org.jspecify.annotations.Nullable;
 /** What is wrong at one place, as the gutter, the Inspector and the table all show it. Without a finding, the text has no plan. */
 public record Problem(
         Severity severity,
-        Gist gist,
+        FindingSummary summary,
         String message,
         Location location,
         @Nullable Finding finding) {
     public Problem(Finding finding) {
-        this(finding, finding.gist());
+        this(finding, finding.summary());
     }
 
-    public Problem(Finding finding, Gist gist) {
+    public Problem(Finding finding, FindingSummary gist) {
         this(finding.severity(), gist, finding.message(), finding.location(), finding);
     }
 
     static Problem of(InputException refusal) {
         String message = String.valueOf(refusal.getMessage());
-        return new Problem(Severity.ERROR, Gist.of("No plan").advising(message), message, refusal.location(), null);
+        return new Problem(Severity.ERROR, FindingSummary.of("No plan").advising(message), message, refusal.location(), null);
     }
 
     public String rule() {

@@ -1,12 +1,12 @@
 package dev.berth.views.model;
 
 import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Words;
-import dev.berth.port.Failures;
-import dev.berth.port.Settings;
+import dev.berth.port.FailureMessages;
+import dev.berth.port.ConsoleSettings;
 import dev.berth.resources.Embedded;
 import java.io.File;
 import java.io.IOException;
@@ -26,34 +26,34 @@ import javafx.collections.ListChangeListener;
 
 /** The shared models, wired together. */
 public final class Workbench {
-    public final Outside outside;
+    public final ConsoleServices outside;
     public final Dialogs dialogs;
-    public final Workspace workspace;
-    public final Safekeeping safekeeping;
-    public final Planning planning;
-    public final Fixes fixes;
-    public final Live live;
-    public final Past past;
+    public final OpenDocuments workspace;
+    public final UnsavedChangesGuard safekeeping;
+    public final BackgroundPlanner planning;
+    public final FixApplier fixes;
+    public final LiveConnectionModel live;
+    public final TimelineModel past;
     public final OpenProject project;
-    public final Comparing comparing;
+    public final ComparisonModel comparing;
     public final Selection selection = new Selection();
     public final BooleanProperty dark = new SimpleBooleanProperty();
     /** What just happened, for the status bar. */
     public final StringProperty notice = new SimpleStringProperty("");
 
-    public final Settings restored;
+    public final ConsoleSettings restored;
 
-    public Workbench(Outside outside, Dialogs dialogs) {
+    public Workbench(ConsoleServices outside, Dialogs dialogs) {
         this.outside = outside;
         this.dialogs = dialogs;
         restored = outside.store().settings();
-        workspace = new Workspace(outside.disk(), dialogs);
-        safekeeping = new Safekeeping(workspace, outside, dialogs, notice::set);
-        planning = new Planning(workspace, outside.disk().resolver(), outside.projects(), outside.threads());
-        fixes = new Fixes(workspace, planning, notice::set);
-        past = new Past(this);
-        live = new Live(outside, workspace, planning, past);
-        comparing = new Comparing(this);
+        workspace = new OpenDocuments(outside.disk(), dialogs);
+        safekeeping = new UnsavedChangesGuard(workspace, outside, dialogs, notice::set);
+        planning = new BackgroundPlanner(workspace, outside.disk().resolver(), outside.projects(), outside.threads());
+        fixes = new FixApplier(workspace, planning, notice::set);
+        past = new TimelineModel(this);
+        live = new LiveConnectionModel(outside, workspace, planning, past);
+        comparing = new ComparisonModel(this);
         project = new OpenProject(this);
         workspace.opensProject = workspace.opensProject.or(past::opens);
         dark.set(restored.dark());
@@ -144,9 +144,9 @@ public final class Workbench {
         });
     }
 
-    public Settings settings(
-            Map<String, Double> window, String perspective, Map<String, Settings.Arranged> perspectives) {
-        return new Settings(
+    public ConsoleSettings settings(
+            Map<String, Double> window, String perspective, Map<String, ConsoleSettings.Arranged> perspectives) {
+        return new ConsoleSettings(
                 dark.get(),
                 window,
                 List.of(),
@@ -161,14 +161,14 @@ public final class Workbench {
                 perspectives);
     }
 
-    public void store(Settings settings) {
+    public void store(ConsoleSettings settings) {
         outside.threads().files().execute(() -> {
             try {
                 outside.store().save(settings);
             } catch (IOException failed) {
                 outside.threads()
                         .ui()
-                        .execute(() -> notice.set("The settings cannot be saved. " + Failures.describe(failed) + "."));
+                        .execute(() -> notice.set("The settings cannot be saved. " + FailureMessages.describe(failed) + "."));
             }
         });
     }
@@ -186,7 +186,7 @@ public final class Workbench {
         return planning.resolver();
     }
 
-    public Optional<Outcome> selectedOutcome() {
+    public Optional<WorkloadOutcome> selectedOutcome() {
         return planning.outcome(selection.workload());
     }
 

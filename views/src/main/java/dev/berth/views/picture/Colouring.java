@@ -1,11 +1,11 @@
 package dev.berth.views.picture;
 
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.NodeCard;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.NodeSummary;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -41,32 +41,32 @@ public final class Colouring {
     /** With more holders than this, colours would repeat until they said nothing, so only the largest keep theirs. */
     private static final int MOST_COLOURED = 20;
 
-    private final Result result;
+    private final ShownPlan result;
     private final Palette palette;
     private final By by;
-    private final Function<NodeCard, List<String>> drawn;
-    private final @Nullable Heat heat;
+    private final Function<NodeSummary, List<String>> drawn;
+    private final @Nullable HeatScale heat;
     private final boolean hasLive;
     private final Map<String, Color> colours = new LinkedHashMap<>();
     private final List<Legend.Entry> entries = new ArrayList<>();
     private final List<Legend.Entry> keys = new ArrayList<>();
 
     /** By workload, for a picture that shows only what each node is for. */
-    public static Colouring ofMainResource(Result result, Palette palette, List<NodeCard> cards) {
+    public static Colouring ofMainResource(ShownPlan result, Palette palette, List<NodeSummary> cards) {
         return new Colouring(result, palette, By.WORKLOAD, cards, card -> List.of(card.resource()));
     }
 
     /** {@code drawn} gives the resources of a node that the picture may show. */
     public Colouring(
-            Result result, Palette palette, By by, List<NodeCard> cards, Function<NodeCard, List<String>> drawn) {
+            ShownPlan result, Palette palette, By by, List<NodeSummary> cards, Function<NodeSummary, List<String>> drawn) {
         this.drawn = drawn;
         this.result = result;
         this.palette = palette;
         this.by = by;
         hasLive = result.hasLiveWork();
         heat = by == By.COST
-                ? Heat.ofCost(result, palette, cards)
-                : by == By.IDLE ? Heat.ofIdleTime(palette, cards) : null;
+                ? HeatScale.ofCost(result, palette, cards)
+                : by == By.IDLE ? HeatScale.ofIdleTime(palette, cards) : null;
         if (heat == null) {
             colourHolders(cards);
         } else {
@@ -79,10 +79,10 @@ public final class Colouring {
         return by == By.JOB ? holder.job() : holder.name();
     }
 
-    private void colourHolders(List<NodeCard> cards) {
+    private void colourHolders(List<NodeSummary> cards) {
         Map<String, Double> weights = new HashMap<>();
         boolean nameless = false;
-        for (NodeCard card : cards) {
+        for (NodeSummary card : cards) {
             List<String> resources = drawn.apply(card);
             for (Plan.Tenant tenant : card.tenants()) {
                 if (resources.stream().anyMatch(resource -> tenant.held().get(resource) > 0)) {
@@ -97,7 +97,7 @@ public final class Colouring {
             }
         }
         Map<String, Color> own = new LinkedHashMap<>();
-        for (Outcome outcome : result.plan().outcomes()) {
+        for (WorkloadOutcome outcome : result.plan().outcomes()) {
             String name = nameOf(outcome.workload());
             if (name != null && weights.containsKey(name) && !own.containsKey(name)) {
                 own.put(name, by == By.JOB ? ofJob(name, own.values()) : palette.workload(result, name));
@@ -130,7 +130,7 @@ public final class Colouring {
                 .orElse(all.get(first));
     }
 
-    private void addKeys(List<NodeCard> cards) {
+    private void addKeys(List<NodeSummary> cards) {
         if (heat == null) {
             if (cards.stream().anyMatch(this::hasOtherWork)) {
                 key("other work", Legend.Mark.SOLID, palette.otherWork());
@@ -144,22 +144,22 @@ public final class Colouring {
             key("live", Legend.Mark.SOLID, palette.text());
             key("draft", Legend.Mark.HOLLOW, palette.text());
         }
-        if (!cards.stream().allMatch(NodeCard::isUsageKnown)) {
+        if (!cards.stream().allMatch(NodeSummary::isUsageKnown)) {
             key("usage unknown", Legend.Mark.HATCHED, palette.muted());
         }
-        Set<NodeCard.State> states = cards.stream().map(NodeCard::state).collect(Collectors.toSet());
-        if (states.contains(NodeCard.State.LAUNCHED)) {
-            key(NodeCard.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent());
+        Set<NodeSummary.State> states = cards.stream().map(NodeSummary::state).collect(Collectors.toSet());
+        if (states.contains(NodeSummary.State.LAUNCHED)) {
+            key(NodeSummary.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent());
         }
-        if (states.contains(NodeCard.State.ENDED)) {
-            key(NodeCard.State.ENDED.phrase, Legend.Mark.CROSS, palette.error());
+        if (states.contains(NodeSummary.State.ENDED)) {
+            key(NodeSummary.State.ENDED.phrase, Legend.Mark.CROSS, palette.error());
         }
-        if (states.contains(NodeCard.State.TAKEN_AWAY)) {
-            key(NodeCard.State.TAKEN_AWAY.phrase, Legend.Mark.CROSS, palette.muted());
+        if (states.contains(NodeSummary.State.TAKEN_AWAY)) {
+            key(NodeSummary.State.TAKEN_AWAY.phrase, Legend.Mark.CROSS, palette.muted());
         }
     }
 
-    private boolean hasOtherWork(NodeCard card) {
+    private boolean hasOtherWork(NodeSummary card) {
         return card.isUsageKnown()
                 && drawn.apply(card).stream()
                         .anyMatch(name -> card.used(name)
@@ -193,7 +193,7 @@ public final class Colouring {
     }
 
     /** Null while colours stand for holders. */
-    public Heat.@Nullable Reading reading(NodeCard card) {
+    public HeatScale.@Nullable Reading reading(NodeSummary card) {
         return heat == null ? null : heat.of(card);
     }
 

@@ -19,30 +19,30 @@ public interface Drawing {
     double scale();
 
     /** In reading order; a spot comes before those inside it. */
-    List<? extends Spot> spots();
+    List<? extends PickableRegion> spots();
 
     /** The whole of it, in words. */
     String summary();
 
-    void paint(Pen pen);
+    void paint(CanvasPen pen);
 
-    default Optional<Spot> spotAt(double x, double y) {
+    default Optional<PickableRegion> spotAt(double x, double y) {
         return spots().stream()
                 .filter(spot -> spot.box().contains(x, y))
-                .map(Spot.class::cast)
+                .map(PickableRegion.class::cast)
                 .reduce((outer, inner) -> inner);
     }
 
     /** Where a key leads: left and right follow the reading order, up and down go to the nearest spot. */
-    default Optional<Spot> next(Spot from, KeyCode key) {
-        List<? extends Spot> all = spots();
+    default Optional<PickableRegion> next(PickableRegion from, KeyCode key) {
+        List<? extends PickableRegion> all = spots();
         return switch (key) {
             case LEFT, RIGHT ->
                 Optional.of(all.get(Math.floorMod(all.indexOf(from) + (key == KeyCode.LEFT ? -1 : 1), all.size())));
             case UP, DOWN -> {
                 Rectangle2D here = from.box();
                 yield all.stream()
-                        .map(Spot.class::cast)
+                        .map(PickableRegion.class::cast)
                         .filter(spot -> key == KeyCode.UP
                                 ? spot.box().getMaxY() <= here.getMinY()
                                 : spot.box().getMinY() >= here.getMaxY())

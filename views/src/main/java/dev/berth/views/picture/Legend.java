@@ -3,7 +3,7 @@ package dev.berth.views.picture;
 import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Picture;
+import dev.berth.views.widget.RepaintingCanvas;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class Legend extends StackPane {
     private static final double ONE_ROW_FROM = 900;
 
     private final Workbench bench;
-    private final Picture picture = new Picture(this::paint);
+    private final RepaintingCanvas picture = new RepaintingCanvas(this::paint);
     private final Map<Rectangle2D, Entry> placed = new LinkedHashMap<>();
     private List<Entry> entries = List.of();
     private List<Entry> keys = List.of();
@@ -97,7 +97,7 @@ public final class Legend extends StackPane {
         while (!place(shown, palette) && shown > 0) {
             shown--;
         }
-        Pen pen = new Pen(g, palette, Picked.NOTHING, Rectangle2D.EMPTY, Pen.densityOf(this), null);
+        CanvasPen pen = new CanvasPen(g, palette, SelectionSnapshot.NOTHING, Rectangle2D.EMPTY, CanvasPen.densityOf(this), null);
         pen.fill(palette.panel(), 0, 0, getWidth(), 1);
         placed.forEach((box, entry) -> {
             swatch(pen, entry, new Rectangle2D(box.getMinX(), box.getMinY() + 4, SWATCH, SWATCH));
@@ -119,14 +119,14 @@ public final class Legend extends StackPane {
             all.add(new Entry("+" + (entries.size() - shown), Mark.NONE, palette.muted()));
         }
         all.addAll(keys);
-        Shelves rows = new Shelves(Drawing.MARGIN, PAD, getWidth() - 1.5 * Drawing.MARGIN, GAP, 0);
+        RowPacker rows = new RowPacker(Drawing.MARGIN, PAD, getWidth() - 1.5 * Drawing.MARGIN, GAP, 0);
         placed.clear();
         all.forEach(entry -> placed.put(rows.place(entry.width(), ROW), entry));
         placed.keySet().removeIf(box -> box.getMaxY() > getHeight());
         return placed.size() == all.size();
     }
 
-    private static void swatch(Pen pen, Entry entry, Rectangle2D box) {
+    private static void swatch(CanvasPen pen, Entry entry, Rectangle2D box) {
         switch (entry.mark) {
             case SOLID, HOLLOW ->
                 pen.held(entry.colour, entry.mark == Mark.HOLLOW, box.getMinX(), box.getMinY(), SWATCH, SWATCH);
@@ -136,9 +136,9 @@ public final class Legend extends StackPane {
                 pen.plate(pen.palette().track(), box, 0);
                 pen.hatch(box.getMinX(), box.getMinY(), SWATCH, SWATCH);
             }
-            case CROSS -> pen.cross(entry.colour, Pen.grown(box, -1));
+            case CROSS -> pen.cross(entry.colour, CanvasPen.grown(box, -1));
             case STUB -> pen.fill(entry.colour, box.getMinX(), box.getMinY() + 4, SWATCH, 2);
-            case CHANGED -> pen.plate(entry.colour, Pen.grown(box, -1.5), 7);
+            case CHANGED -> pen.plate(entry.colour, CanvasPen.grown(box, -1.5), 7);
             case NONE -> {}
         }
     }

@@ -1,6 +1,6 @@
 package dev.berth.views.picture;
 
-import dev.berth.views.model.Result;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
@@ -14,9 +14,9 @@ import javafx.scene.layout.StackPane;
 /** A view that is one drawing of the plan and its legend, and says what to do while there is nothing to draw. */
 public abstract class PlanPicture<D extends Drawing> extends BorderPane {
     /** What a plan gives, whatever the size. */
-    public record Content<D>(Sheet.Fitter<D> fitter, List<Legend.Entry> entries, List<Legend.Entry> keys) {}
+    public record Content<D>(DrawingViewport.Fitter<D> fitter, List<Legend.Entry> entries, List<Legend.Entry> keys) {}
 
-    private final Sheet<D> sheet;
+    private final DrawingViewport<D> sheet;
 
     /** {@code prepare} may run off the FX thread, and is empty if the plan has nothing for this view. */
     protected PlanPicture(
@@ -24,29 +24,29 @@ public abstract class PlanPicture<D extends Drawing> extends BorderPane {
             String id,
             String name,
             Node empty,
-            BiFunction<Result, Palette, Optional<Content<D>>> prepare) {
-        sheet = new Sheet<>(bench, id, name, "");
+            BiFunction<ShownPlan, Palette, Optional<Content<D>>> prepare) {
+        sheet = new DrawingViewport<>(bench, id, name, "");
         Legend legend = new Legend(bench);
         empty.setId(id + "-empty");
         empty.setVisible(false);
         setCenter(new StackPane(sheet, empty));
         setBottom(legend);
         setMinSize(0, 0);
-        Latest<Optional<Content<D>>> contents = new Latest<>(content -> {
+        LatestOnlyWorker<Optional<Content<D>>> contents = new LatestOnlyWorker<>(content -> {
             empty.setVisible(content.isEmpty());
             legend.setVisible(content.isPresent());
             content.ifPresentOrElse(
                     found -> {
-                        sheet.show(Latest.isLarge(bench.planning.result().get()), found.fitter);
+                        sheet.show(LatestOnlyWorker.isLarge(bench.planning.result().get()), found.fitter);
                         legend.show(found.entries, found.keys);
                     },
                     sheet::clear);
         });
         Runnable refresh = () -> {
-            Optional<Result> result = bench.planning.current();
+            Optional<ShownPlan> result = bench.planning.current();
             Palette palette = Palette.of(bench.dark.get());
             contents.compute(
-                    Latest.isLarge(result.orElse(null)), () -> result.flatMap(plan -> prepare.apply(plan, palette)));
+                    LatestOnlyWorker.isLarge(result.orElse(null)), () -> result.flatMap(plan -> prepare.apply(plan, palette)));
         };
         Ui.follow(this, refresh, bench.planning.result(), bench.dark);
     }

@@ -4,18 +4,18 @@ import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.dryrun.Comparison;
+import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.Cost;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.source.Words;
 import dev.berth.views.fleet.FleetView;
-import dev.berth.views.model.Comparing;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.ComparisonModel;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.HasTools;
-import dev.berth.views.widget.Prose;
+import dev.berth.views.widget.HasHeaderControls;
+import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,13 +40,13 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** What the present texts change, against a revision or another file, with the fleet before and after. */
-public final class CompareView extends BorderPane implements HasTools {
+public final class CompareView extends BorderPane implements HasHeaderControls {
     private static final int MOST_ROWS = 50;
 
     private final Workbench bench;
     private final TextField revision = Ui.id("revision", new TextField("HEAD"));
     private final VBox changes = Ui.id("changes", new VBox(6));
-    private final ObjectProperty<@Nullable Result> before = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable ShownPlan> before = new SimpleObjectProperty<>();
     private final Node empty = Ui.empty(
             Feather.GIT_PULL_REQUEST,
             "See what your edits stop, start and launch: compare with a Git revision, or with another file in place of the open one.",
@@ -102,8 +102,8 @@ public final class CompareView extends BorderPane implements HasTools {
     }
 
     private void refresh() {
-        Comparing.Compared compared = bench.comparing.compared().get();
-        Comparison all = compared == null ? null : compared.comparison();
+        ComparisonModel.Compared compared = bench.comparing.compared().get();
+        PlanComparison all = compared == null ? null : compared.comparison();
         Ui.show(stop, compared != null);
         if (compared == null || all == null) {
             setCenter(compared == null ? empty : Ui.empty(Feather.ALERT_TRIANGLE, Ui.plain(compared.note())));
@@ -115,7 +115,7 @@ public final class CompareView extends BorderPane implements HasTools {
         List<Node> rows = new ArrayList<>();
         Label verdict = Ui.wrapped(all.verdict());
         verdict.getStyleClass().add("strong");
-        Status unlessWorse = all.after().missing().isEmpty() ? Status.PLACED : Status.UNKNOWN;
+        WorkloadStatus unlessWorse = all.after().missing().isEmpty() ? WorkloadStatus.PLACED : WorkloadStatus.UNKNOWN;
         rows.add(row(all.isWorse() ? Ui.icon(Severity.ERROR) : Ui.icon(unlessWorse), verdict));
         rows.add(row(
                 Ui.icon(Feather.GIT_COMMIT),
@@ -124,35 +124,35 @@ public final class CompareView extends BorderPane implements HasTools {
                         "muted")));
         rows.add(row(Ui.icon(Feather.DOLLAR_SIGN), Ui.wrapped(cost(all))));
         if (!compared.note().isEmpty()) {
-            rows.add(Prose.of(compared.note()));
+            rows.add(CodeStyledText.of(compared.note()));
         }
         all.workloads().stream().limit(MOST_ROWS).forEach(shift -> rows.add(workload(shift)));
         all.launch()
                 .forEach((type, hosts) -> rows.add(row(
                         Ui.icon(Feather.TRENDING_UP),
-                        Prose.of(code(type) + " launches " + hosts.before() + " → " + hosts.after()))));
+                        CodeStyledText.of(code(type) + " launches " + hosts.before() + " → " + hosts.after()))));
         all.types()
                 .forEach(
-                        (type, change) -> rows.add(row(Ui.icon(Feather.SERVER), Prose.of(code(type) + ": " + change))));
+                        (type, change) -> rows.add(row(Ui.icon(Feather.SERVER), CodeStyledText.of(code(type) + ": " + change))));
         all.added().stream().limit(MOST_ROWS).forEach(finding -> {
             Hyperlink place = new Hyperlink(Ui.brief(finding.location()));
             place.setMnemonicParsing(false);
             place.setOnAction(event -> bench.planning.reveal(finding.location(), true));
-            TextFlow text = Prose.of("New: " + brief(finding) + " ");
+            TextFlow text = CodeStyledText.of("New: " + brief(finding) + " ");
             text.getChildren().add(place);
             rows.add(row(Ui.icon(finding.severity()), text));
         });
         all.gone().stream()
                 .limit(MOST_ROWS)
                 .forEach(finding ->
-                        rows.add(row(Ui.icon(Feather.CHECK, "tone-good"), Prose.of("Gone: " + brief(finding)))));
+                        rows.add(row(Ui.icon(Feather.CHECK, "tone-good"), CodeStyledText.of("Gone: " + brief(finding)))));
         if (!all.after().unsure().isEmpty()) {
             rows.add(row(
                     Ui.icon(Feather.HELP_CIRCLE),
-                    Prose.of("Not certain: " + codes(all.after().unsure(), 6) + ". Plan says why.")));
+                    CodeStyledText.of("Not certain: " + codes(all.after().unsure(), 6) + ". Plan says why.")));
         }
         if (Stream.of(all.workloads(), all.added(), all.gone()).anyMatch(list -> list.size() > MOST_ROWS)) {
-            rows.add(Prose.of("There is more: `berth diff` lists it all."));
+            rows.add(CodeStyledText.of("There is more: `berth diff` lists it all."));
         }
         changes.getChildren().setAll(rows);
     }
@@ -160,13 +160,13 @@ public final class CompareView extends BorderPane implements HasTools {
     /** Problems has the rest. */
     private static String brief(Finding finding) {
         return (finding.workload() == null ? "" : code(finding.workload()) + ": ")
-                + finding.gist().cause();
+                + finding.summary().cause();
     }
 
-    private static String cost(Comparison all) {
-        Cost after = Cost.of(all.after().plan()).orElse(null);
-        Cost before = Optional.ofNullable(all.before())
-                .flatMap(earlier -> Cost.of(earlier.plan()))
+    private static String cost(PlanComparison all) {
+        PlanCost after = PlanCost.of(all.after().plan()).orElse(null);
+        PlanCost before = Optional.ofNullable(all.before())
+                .flatMap(earlier -> PlanCost.of(earlier.plan()))
                 .orElse(null);
         if (after == null || before == null) {
             return after == null
@@ -180,20 +180,20 @@ public final class CompareView extends BorderPane implements HasTools {
 
     private static String change(double before, double after) {
         return before == after
-                ? Cost.format(after) + " as before"
-                : Cost.format(before) + " → " + Cost.format(after) + " (" + (after > before ? "+" : "−")
-                        + Cost.format(Math.abs(after - before)) + ")";
+                ? PlanCost.format(after) + " as before"
+                : PlanCost.format(before) + " → " + PlanCost.format(after) + " (" + (after > before ? "+" : "−")
+                        + PlanCost.format(Math.abs(after - before)) + ")";
     }
 
-    private static Node workload(Comparison.Shift shift) {
-        Status after = shift.after();
+    private static Node workload(PlanComparison.Shift shift) {
+        WorkloadStatus after = shift.after();
         String statuses = Stream.of(shift.before(), after)
                 .filter(Objects::nonNull)
-                .map(Status::phrase)
+                .map(WorkloadStatus::phrase)
                 .collect(joining(" → "));
         return row(
                 after == null ? Ui.icon(Feather.MINUS_CIRCLE) : Ui.icon(after),
-                Prose.of(code(shift.name()) + " " + shift.phrase() + ": " + statuses
+                CodeStyledText.of(code(shift.name()) + " " + shift.phrase() + ": " + statuses
                         + (shift.certain() ? "" : " (not certain)")));
     }
 

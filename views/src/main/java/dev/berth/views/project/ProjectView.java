@@ -7,7 +7,7 @@ import dev.berth.engine.source.Words;
 import dev.berth.port.Project;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Overlays;
+import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
 import java.io.File;
 import java.nio.file.Path;
@@ -32,12 +32,12 @@ public final class ProjectView extends BorderPane {
     private record Row(String text, String detail, Feather icon, Runnable open) {}
 
     private final Workbench bench;
-    private final Overlays overlays;
+    private final InWindowDialogs overlays;
     private final TreeView<Row> tree = Ui.id("project-tree", new TreeView<>());
     private final Node empty;
     private List<String> shown = List.of();
 
-    public ProjectView(Workbench bench, Overlays overlays) {
+    public ProjectView(Workbench bench, InWindowDialogs overlays) {
         this.bench = bench;
         this.overlays = overlays;
         empty = Ui.empty(

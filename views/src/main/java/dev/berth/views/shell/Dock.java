@@ -1,7 +1,7 @@
 package dev.berth.views.shell;
 
-import dev.berth.views.widget.HasTools;
-import dev.berth.views.widget.Picture;
+import dev.berth.views.widget.HasHeaderControls;
+import dev.berth.views.widget.RepaintingCanvas;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,16 +36,16 @@ final class Dock extends Pane {
     /** A low, wide dock gives up tabs rather than height, while this much is left for them. */
     private static final double ENOUGH_FOR_TABS = 420;
 
-    private final Layout layout;
+    private final ToolLayout layout;
     private final Region header = Ui.styled(new Region(), "dock-header");
-    private final Island body = Ui.styled(new Island(), "dock-body");
+    private final SingleNodePane body = Ui.styled(new SingleNodePane(), "dock-body");
     private final HBox ownTools = Ui.styled(Ui.row(), "dock-tools");
     private final HBox buttons;
     private final MenuButton overflow;
     private List<Tool> tools = List.of();
     private @Nullable Tool current;
 
-    Dock(Layout layout, String look, Button last) {
+    Dock(ToolLayout layout, String look, Button last) {
         this.layout = layout;
         setManaged(false);
         getStyleClass().addAll("dock", "dock-" + look);
@@ -84,7 +84,7 @@ final class Dock extends Pane {
     private boolean isOnPicture(Node target) {
         List<Node> path = Stream.iterate(target, node -> node != null && !node.equals(body), Node::getParent)
                 .toList();
-        return (current().filter(Tool::isPicture).isPresent() || path.stream().anyMatch(Picture.class::isInstance))
+        return (current().filter(Tool::isPicture).isPresent() || path.stream().anyMatch(RepaintingCanvas.class::isInstance))
                 && path.stream()
                         .noneMatch(node -> node instanceof ButtonBase
                                 || node instanceof TextInputControl
@@ -111,7 +111,7 @@ final class Dock extends Pane {
         current = chosen;
         Node view = chosen == null ? null : chosen.view();
         body.hold(view);
-        Ui.setChildren(ownTools, view instanceof HasTools own ? List.of(own.tools()) : List.of());
+        Ui.setChildren(ownTools, view instanceof HasHeaderControls own ? List.of(own.tools()) : List.of());
         List<Node> children = new ArrayList<>(List.of(header));
         for (Tool tool : all) {
             tool.tab.setSelected(tool.equals(chosen));

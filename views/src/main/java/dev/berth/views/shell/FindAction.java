@@ -2,10 +2,10 @@ package dev.berth.views.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Overlays;
+import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -30,7 +30,7 @@ final class FindAction {
 
     private FindAction() {}
 
-    static void show(Workbench bench, Overlays overlays, List<Action> actions) {
+    static void show(Workbench bench, InWindowDialogs overlays, List<Action> actions) {
         Stream<Action> workloads = bench.planning.outcomes().stream()
                 .map(outcome -> new Action("Workload", outcome.name(), null, () -> reveal(bench, outcome), false));
         Stream<Action> files = bench.workspace.recent().stream()
@@ -42,7 +42,7 @@ final class FindAction {
         pick(overlays, "Find Action", "An action, a workload or a recent file", all);
     }
 
-    static void files(Workbench bench, Overlays overlays) {
+    static void files(Workbench bench, InWindowDialogs overlays) {
         Path root = requireNonNull(bench.project.folder().get());
         bench.project.files(files -> pick(
                 overlays,
@@ -59,7 +59,7 @@ final class FindAction {
                                 false))));
     }
 
-    static void environments(Workbench bench, Overlays overlays) {
+    static void environments(Workbench bench, InWindowDialogs overlays) {
         pick(
                 overlays,
                 "Switch Environment",
@@ -69,7 +69,7 @@ final class FindAction {
                         each -> new Action("", each.name(), null, () -> bench.project.choose(each.name()), false)));
     }
 
-    private static void pick(Overlays overlays, String title, String prompt, List<Action> all) {
+    private static void pick(InWindowDialogs overlays, String title, String prompt, List<Action> all) {
         overlays.show(title, 560, sheet -> {
             TextField words = new TextField();
             words.setPromptText(prompt);
@@ -121,7 +121,7 @@ final class FindAction {
                 .toList();
     }
 
-    private static void reveal(Workbench bench, Outcome outcome) {
+    private static void reveal(Workbench bench, WorkloadOutcome outcome) {
         bench.selection.pickWorkload(outcome.name());
         bench.planning.reveal(outcome);
     }

@@ -30,26 +30,26 @@ enum Perspective {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    Set<Place> hidden(double windowWidth) {
+    Set<DockArea> hidden(double windowWidth) {
         boolean roomy = windowWidth >= ROOMY;
         return switch (this) {
-            case AUTHOR -> roomy ? Set.of() : Set.of(Place.LEFT);
-            case OPERATE -> Set.of(Place.EDITOR);
-            case REVIEW -> roomy ? Set.of(Place.RIGHT) : Set.of(Place.LEFT, Place.RIGHT, Place.BOTTOM);
+            case AUTHOR -> roomy ? Set.of() : Set.of(DockArea.LEFT);
+            case OPERATE -> Set.of(DockArea.EDITOR);
+            case REVIEW -> roomy ? Set.of(DockArea.RIGHT) : Set.of(DockArea.LEFT, DockArea.RIGHT, DockArea.BOTTOM);
         };
     }
 
     /** An area that is not named shows its first tool. */
-    Map<Place, String> chosen() {
+    Map<DockArea, String> chosen() {
         return switch (this) {
-            case AUTHOR -> Map.of(Place.BOTTOM, "Plan");
-            case OPERATE -> Map.of(Place.BOTTOM, "Timeline");
-            case REVIEW -> Map.of(Place.LEFT, "Project", Place.PICTURES, "Compare");
+            case AUTHOR -> Map.of(DockArea.BOTTOM, "Plan");
+            case OPERATE -> Map.of(DockArea.BOTTOM, "Timeline");
+            case REVIEW -> Map.of(DockArea.LEFT, "Project", DockArea.PICTURES, "Compare");
         };
     }
 
     /** In pixels, within an area of this size; for the editor, its share of what it divides with the pictures. */
-    double size(Place place, double width, double height) {
+    double size(DockArea place, double width, double height) {
         return switch (place) {
             case LEFT -> Math.min(240, 120 + width / 16);
             case RIGHT -> Math.min(380, 180 + width / 10);

@@ -1,14 +1,14 @@
 package dev.berth.views.shell;
 
 import dev.berth.engine.dryrun.LiveState;
-import dev.berth.engine.explain.Analysis;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.RayRules;
-import dev.berth.views.model.Result;
+import dev.berth.engine.tpu.RayRelease;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Ui;
 import java.time.Duration;
@@ -36,8 +36,8 @@ final class StatusLine extends HBox {
     private final Label time = Ui.label("", "muted");
     private final Label age = Ui.id("age", Ui.label("", "muted"));
     private final Label notice = Ui.growing(Ui.label("", "muted"));
-    private final Node good = Ui.icon(Status.PLACED);
-    private final Node unknown = Ui.icon(Status.UNKNOWN);
+    private final Node good = Ui.icon(WorkloadStatus.PLACED);
+    private final Node unknown = Ui.icon(WorkloadStatus.UNKNOWN);
     private final Node bad = Ui.icon(Severity.ERROR);
 
     /** Holds the progress of a slow plan. It is empty otherwise, since a hidden bar would still be animated. */
@@ -78,7 +78,7 @@ final class StatusLine extends HBox {
             bench.comparing.stop();
             bench.planning.release().set(null);
         });
-        Stream<MenuItem> others = RayRules.KNOWN.stream()
+        Stream<MenuItem> others = RayRelease.KNOWN.stream()
                 .map(rules -> Ui.item("Try " + rules, () -> {
                     bench.comparing.withRelease(rules);
                     showComparison.run();
@@ -87,10 +87,10 @@ final class StatusLine extends HBox {
     }
 
     private void showPlan() {
-        RayRules tried = bench.planning.release().get();
+        RayRelease tried = bench.planning.release().get();
         release.setText(tried != null ? "Trying " + tried : bench.planning.rules() + " rules");
         InputException refusal = bench.planning.refusal().get();
-        Optional<Result> result = bench.planning.current();
+        Optional<ShownPlan> result = bench.planning.current();
         summary.setText(
                 refusal != null
                         ? "Line " + refusal.location().line() + ": " + Ui.plain(String.valueOf(refusal.getMessage()))
@@ -99,11 +99,11 @@ final class StatusLine extends HBox {
                 refusal != null
                         ? bad
                         : result.map(planned -> iconOf(planned.analysis())).orElse(null));
-        Optional<LiveState> liveNow = result.map(Result::liveNow);
+        Optional<LiveState> liveNow = result.map(ShownPlan::liveNow);
         Ui.show(live, liveNow.isPresent());
         liveNow.ifPresent(state -> {
             live.setText("Live: " + state.summary());
-            live.setGraphic(state.isHealthy() ? Ui.icon(Status.PLACED) : Ui.icon(Severity.ERROR));
+            live.setGraphic(state.isHealthy() ? Ui.icon(WorkloadStatus.PLACED) : Ui.icon(Severity.ERROR));
             summary.setText((refusal == null ? "With your edits: " : "") + summary.getText());
         });
         time.setText(result.map(planned ->
@@ -136,14 +136,14 @@ final class StatusLine extends HBox {
         Ui.show(progress, slow);
     }
 
-    private Node iconOf(Analysis analysis) {
+    private Node iconOf(PlanAnalysis analysis) {
         if (analysis.fails()) {
             return bad;
         }
         return analysis.passes() ? good : unknown;
     }
 
-    private static String summaryOf(Analysis analysis) {
+    private static String summaryOf(PlanAnalysis analysis) {
         long errors = analysis.findings().stream().filter(Finding::isError).count();
         return analysis.summary() + (errors == 0 ? "" : " · " + Words.count(errors, "error"));
     }

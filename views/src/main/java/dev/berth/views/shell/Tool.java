@@ -13,13 +13,13 @@ import org.kordamp.ikonli.feather.Feather;
 final class Tool {
     final String name;
     final Feather icon;
-    final Place home;
+    final DockArea home;
     final String keys;
     final ToggleButton tab;
     private final Supplier<Node> make;
     private @Nullable Node view;
 
-    Tool(String name, Feather icon, Place home, String keys, Supplier<Node> make) {
+    Tool(String name, Feather icon, DockArea home, String keys, Supplier<Node> make) {
         this.name = name;
         this.icon = icon;
         this.home = home;
@@ -36,7 +36,7 @@ final class Tool {
     }
 
     boolean isPicture() {
-        return home == Place.PICTURES;
+        return home == DockArea.PICTURES;
     }
 
     boolean isShowing() {

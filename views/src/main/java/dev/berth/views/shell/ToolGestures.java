@@ -12,12 +12,12 @@ final class ToolGestures {
     /** A shorter drag is a shaky click. */
     private static final double LEAST_DRAG = 12;
 
-    private final Layout layout;
-    private final Areas areas;
+    private final ToolLayout layout;
+    private final DockAreaLayout areas;
     private Point2D pressed = Point2D.ZERO;
     private boolean dragging;
 
-    ToolGestures(Layout layout, Areas areas) {
+    ToolGestures(ToolLayout layout, DockAreaLayout areas) {
         this.layout = layout;
         this.areas = areas;
     }
@@ -53,7 +53,7 @@ final class ToolGestures {
         });
     }
 
-    private Optional<Place> target(MouseEvent mouse) {
+    private Optional<DockArea> target(MouseEvent mouse) {
         return isOutside(mouse) ? Optional.empty() : areas.targetAt(mouse.getSceneX(), mouse.getSceneY());
     }
 

@@ -11,10 +11,10 @@ import dev.berth.port.Connection;
 import dev.berth.port.Project;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.live.PushDialog;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Overlays;
-import dev.berth.views.widget.PickField;
+import dev.berth.views.widget.InWindowDialogs;
+import dev.berth.views.widget.SuggestingTextField;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,13 +41,13 @@ final class Toolbar extends HBox {
     private static final double EXTRA = 140;
 
     private final Workbench bench;
-    private final Overlays overlays;
-    private final PickField selector;
+    private final InWindowDialogs overlays;
+    private final SuggestingTextField selector;
     private final Label count = Ui.id("selector-count", Ui.label("", "muted"));
     private final MenuButton connection;
     private final Button push;
 
-    Toolbar(Workbench bench, Overlays overlays, Layout layout) {
+    Toolbar(Workbench bench, InWindowDialogs overlays, ToolLayout layout) {
         this.bench = bench;
         this.overlays = overlays;
         getStyleClass().addAll("row", "toolbar");
@@ -58,7 +58,7 @@ final class Toolbar extends HBox {
         push = Ui.id(
                 "push-button",
                 Ui.button("Push…", Feather.UPLOAD_CLOUD, () -> PushDialog.push(bench, overlays), "quiet"));
-        selector = Ui.id("selector", new PickField("Try a selector: key=value", "", this::suggestions));
+        selector = Ui.id("selector", new SuggestingTextField("Try a selector: key=value", "", this::suggestions));
         Ui.tip(selector, () -> "Lights the nodes that match: key=value, key=in(a,b), key=!value");
         selector.setLeft(Ui.icon(Feather.CROSSHAIR));
         // These two take what is left, so that no name beside them is cut short.
@@ -128,7 +128,7 @@ final class Toolbar extends HBox {
         Ui.follow(this, this::showConnection, bench.live.connection(), bench.live.trouble(), bench.past.cursor());
     }
 
-    private static HBox perspectives(Layout layout) {
+    private static HBox perspectives(ToolLayout layout) {
         HBox row = Ui.styled(new HBox(), "perspectives");
         row.setMinWidth(USE_PREF_SIZE);
         row.setMaxHeight(USE_PREF_SIZE);
@@ -160,13 +160,13 @@ final class Toolbar extends HBox {
         selector.requestFocus();
     }
 
-    private List<PickField.Pick> suggestions() {
-        return bench.planning.current().map(Result::catalog).stream()
+    private List<SuggestingTextField.Pick> suggestions() {
+        return bench.planning.current().map(ShownPlan::catalog).stream()
                 .flatMap(catalog -> catalog.keys().stream()
                         .filter(key -> !key.equals(Labels.NODE_ID) && !key.equals(Labels.WORKER_ID))
                         .flatMap(key ->
                                 catalog.values(key).keySet().stream().limit(4).map(value -> key + "=" + value)))
-                .map(text -> new PickField.Pick(text, text))
+                .map(text -> new SuggestingTextField.Pick(text, text))
                 .toList();
     }
 
@@ -183,7 +183,7 @@ final class Toolbar extends HBox {
 
     private void showCount() {
         Selector lit = bench.selection.lit().get();
-        Result result = bench.planning.result().get();
+        ShownPlan result = bench.planning.result().get();
         String prefix =
                 lit == null || selector.isFocusWithin() ? "" : lit.toString().replace("ray.io/", "") + ":  ";
         count.setText(lit == null || result == null ? "" : prefix + result.count(result.match(lit)));

@@ -1,10 +1,10 @@
 package dev.berth.views.timeline;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.history.Episode;
-import dev.berth.engine.history.Lane;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.source.Lists;
-import dev.berth.views.model.Past;
+import dev.berth.views.model.TimelineModel;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** Where each lane and episode of a period lies. */
 final class TimelineLayout {
     /** A figure's lane; {@code total} is null where the lane is its own measure. */
-    record Band(String title, Lane lane, @Nullable Lane total, double top, double height) {}
+    record Band(String title, RecordedSeries lane, @Nullable RecordedSeries total, double top, double height) {}
 
     /** An episode's place. */
-    record Bar(Episode episode, Rectangle2D box) {}
+    record Bar(WaitingEpisode episode, Rectangle2D box) {}
 
     static final double GUTTER = 132;
     static final double AXIS = 22;
@@ -32,27 +32,27 @@ final class TimelineLayout {
     private static final double MOST_BAND = 110;
     private static final double LEAST_BAR = 4;
 
-    final Past.Loaded loaded;
-    final Period period;
+    final TimelineModel.Loaded loaded;
+    final VisiblePeriod period;
     final double width;
     final double height;
     final List<Bar> bars = new ArrayList<>();
     final List<Band> bands = new ArrayList<>();
     final double waitsBottom;
 
-    TimelineLayout(Past.Loaded loaded, Period period, double width, double height) {
+    TimelineLayout(TimelineModel.Loaded loaded, VisiblePeriod period, double width, double height) {
         this.loaded = loaded;
         this.period = period;
         this.width = width;
         this.height = height;
-        List<String> resources = names(Lane.USED);
+        List<String> resources = names(RecordedSeries.USED);
         if (resources.size() > 1) {
             resources.remove(Resources.CPU);
         }
-        List<String> types = names(Lane.NODES);
+        List<String> types = names(RecordedSeries.NODES);
         types.removeIf(type -> type.equals("head")
                 && loaded.lanes().keySet().stream()
-                                .filter(lane -> lane.startsWith(Lane.NODES))
+                                .filter(lane -> lane.startsWith(RecordedSeries.NODES))
                                 .count()
                         > 1);
         double room = height - AXIS - 2;
@@ -63,16 +63,16 @@ final class TimelineLayout {
                 + 6;
 
         int fitting = Math.max(1, (int) ((height - waitsBottom) / LEAST_BAND) - resources.size());
-        Map<String, Lane> nodes = new LinkedHashMap<>();
-        types.forEach(type -> nodes.put(type, lane(Lane.NODES + type)));
+        Map<String, RecordedSeries> nodes = new LinkedHashMap<>();
+        types.forEach(type -> nodes.put(type, lane(RecordedSeries.NODES + type)));
         if (types.size() > fitting) {
             // The types that change most are those worth a lane of their own.
             List<String> steadiest = types.stream()
                     .sorted(Comparator.comparingInt(
-                            type -> lane(Lane.NODES + type).changes()))
+                            type -> lane(RecordedSeries.NODES + type).changes()))
                     .limit(types.size() - fitting + 1)
                     .toList();
-            Lane rest = Lane.sum(Lists.map(steadiest, type -> lane(Lane.NODES + type)));
+            RecordedSeries rest = RecordedSeries.sum(Lists.map(steadiest, type -> lane(RecordedSeries.NODES + type)));
             steadiest.forEach(nodes::remove);
             nodes.put(fitting == 1 ? "all nodes" : steadiest.size() + " other types", rest);
         }
@@ -80,15 +80,15 @@ final class TimelineLayout {
                 Math.floor(Math.min(MOST_BAND, (height - waitsBottom) / Math.max(1, resources.size() + nodes.size())));
         resources.forEach(name -> bands.add(new Band(
                 name + " in use",
-                lane(Lane.USED + name),
-                lane(Lane.TOTAL + name),
+                lane(RecordedSeries.USED + name),
+                lane(RecordedSeries.TOTAL + name),
                 waitsBottom + each * bands.size(),
                 each)));
         nodes.forEach((title, lane) -> bands.add(new Band(title, lane, null, waitsBottom + each * bands.size(), each)));
     }
 
-    private Lane lane(String name) {
-        return loaded.lanes().getOrDefault(name, new Lane());
+    private RecordedSeries lane(String name) {
+        return loaded.lanes().getOrDefault(name, new RecordedSeries());
     }
 
     private List<String> names(String kind) {
@@ -100,7 +100,7 @@ final class TimelineLayout {
 
     /** Each goes into the first row with room. Rows get thinner as they get many. Returns the height of all. */
     private double placeBars(double most, double wanted) {
-        List<Episode> episodes = loaded.recording().episodesIn(period.at(0), period.at(1));
+        List<WaitingEpisode> episodes = loaded.recording().episodesIn(period.at(0), period.at(1));
         List<Double> ends = new ArrayList<>();
         int[] rows = new int[episodes.size()];
         for (int at = 0; at < rows.length; at++) {
@@ -115,7 +115,7 @@ final class TimelineLayout {
         }
         double row = Math.min(ROW, Math.min(most, Math.max(2 * ROW, wanted)) / Math.max(1, ends.size()));
         for (int at = 0; at < rows.length; at++) {
-            Episode episode = episodes.get(at);
+            WaitingEpisode episode = episodes.get(at);
             bars.add(new Bar(
                     episode,
                     new Rectangle2D(
@@ -127,11 +127,11 @@ final class TimelineLayout {
         return row * Math.max(1, ends.size());
     }
 
-    private double left(Episode episode) {
+    private double left(WaitingEpisode episode) {
         return Math.max(GUTTER, x(episode.from()));
     }
 
-    private double right(Episode episode) {
+    private double right(WaitingEpisode episode) {
         return Math.max(left(episode) + LEAST_BAR, Math.min(end(), x(episode.end())));
     }
 
@@ -162,7 +162,7 @@ final class TimelineLayout {
         return period.at(share(x));
     }
 
-    Optional<Episode> episodeAt(double x, double y) {
+    Optional<WaitingEpisode> episodeAt(double x, double y) {
         return Lists.first(bars, bar -> bar.box.contains(x, y)).map(Bar::episode);
     }
 }

@@ -3,10 +3,10 @@ package dev.berth.views.timeline;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.Episode;
-import dev.berth.engine.history.Lane;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.Recording;
-import dev.berth.engine.history.Replay;
+import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.source.Quantity;
 import dev.berth.views.widget.Palette;
 import java.time.Instant;
@@ -27,12 +27,12 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
     private static final double VALUE = 50;
 
     /** Waits for other work are orange, those for a launch blue, and those for a fault each of a colour of their own. */
-    static Color colour(Palette palette, Episode.Cause cause) {
+    static Color colour(Palette palette, WaitingEpisode.Cause cause) {
         List<Color> all = palette.workloads();
         return switch (cause.rule()) {
             case "busy" -> all.get(0);
-            case Episode.Cause.SCALE_UP -> all.get(1);
-            case Episode.Cause.STARTING, Episode.Cause.UNKNOWN -> palette.muted();
+            case WaitingEpisode.Cause.SCALE_UP -> all.get(1);
+            case WaitingEpisode.Cause.STARTING, WaitingEpisode.Cause.UNKNOWN -> palette.muted();
             case "no-match" -> all.get(4);
             case "too-big" -> all.get(5);
             default ->
@@ -41,7 +41,7 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
         };
     }
 
-    void paint(Map<Episode, Replay.Verdict> verdicts, @Nullable Episode picked) {
+    void paint(Map<WaitingEpisode, RecordingReplay.Verdict> verdicts, @Nullable WaitingEpisode picked) {
         layout.period.ticks((int) ((layout.end() - GUTTER) / 78)).forEach((time, label) -> {
             line(layout.x(time), AXIS - 4, layout.height, palette.track());
             if (layout.x(time) + label.length() * 6.5 < layout.width) {
@@ -82,7 +82,7 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
                 8,
                 band.top() + band.height() / 2 + 1,
                 GUTTER - (band.total() == null ? 36 : VALUE));
-        Lane total = band.total();
+        RecordedSeries total = band.total();
         double most = requireNonNullElse(total, band.lane())
                 .peak(layout.period.at(0).getEpochSecond(), layout.period.at(1).getEpochSecond());
         if (total != null) {
@@ -98,7 +98,7 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
     }
 
     /** Columns of one height are drawn as one. What is unknown is left blank. */
-    private void area(Lane lane, TimelineLayout.Band band, double most, Color colour) {
+    private void area(RecordedSeries lane, TimelineLayout.Band band, double most, Color colour) {
         g.setFill(colour);
         // A recording of one reading shows too.
         double end = Math.min(
@@ -147,7 +147,7 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
     }
 
     /** One that a replay does away with is only an outline. */
-    private void bar(TimelineLayout.Bar bar, Replay.@Nullable Verdict verdict, boolean picked) {
+    private void bar(TimelineLayout.Bar bar, RecordingReplay.@Nullable Verdict verdict, boolean picked) {
         Rectangle2D box = bar.box();
         Color colour = colour(palette, bar.episode().cause());
         boolean gone = verdict != null && verdict.helps();
@@ -208,14 +208,14 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
                 AXIS + 13,
                 VALUE);
         for (TimelineLayout.Band band : layout.bands) {
-            Lane total = band.total();
+            RecordedSeries total = band.total();
             String figure = figure(band.lane(), time) + (total == null ? "" : "/" + figure(total, time));
             Palette.write(
                     g, figure, Palette.SMALL, palette.muted(), GUTTER - 8, band.top() + band.height() / 2 + 1, GUTTER);
         }
         if (cursor != null && isShown(cursor)) {
             double x = layout.x(cursor);
-            String words = Period.words(cursor);
+            String words = VisiblePeriod.words(cursor);
             double width = words.length() * 6 + 8;
             double left = Math.max(0, Math.min(x - width / 2, layout.width - width));
             g.setFill(palette.accent());
@@ -226,7 +226,7 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
         }
     }
 
-    private static String figure(Lane lane, Instant time) {
+    private static String figure(RecordedSeries lane, Instant time) {
         double value = lane.at(time.getEpochSecond());
         return Double.isNaN(value) ? "?" : Quantity.format(value < 10 ? Math.rint(value * 10) / 10 : Math.rint(value));
     }

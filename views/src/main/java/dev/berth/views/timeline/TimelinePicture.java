@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.Episode;
+import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.history.Recording;
-import dev.berth.engine.history.Replay;
+import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
-import dev.berth.views.model.Past;
+import dev.berth.views.model.TimelineModel;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Picture;
+import dev.berth.views.widget.RepaintingCanvas;
 import dev.berth.views.widget.Ui;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,17 +33,17 @@ final class TimelinePicture extends StackPane {
     private static final double ZOOM = 1.25;
 
     /** The episode that was last clicked or walked to. */
-    final ObjectProperty<@Nullable Episode> picked = new SimpleObjectProperty<>();
+    final ObjectProperty<@Nullable WaitingEpisode> picked = new SimpleObjectProperty<>();
 
     private final Workbench bench;
-    private final Picture lanes = new Picture(this::paintLanes);
-    private final Picture cursor = new Picture(this::paintCursor);
+    private final RepaintingCanvas lanes = new RepaintingCanvas(this::paintLanes);
+    private final RepaintingCanvas cursor = new RepaintingCanvas(this::paintCursor);
     private final Tooltip tip = new Tooltip();
-    private Map<Episode, Replay.Verdict> verdicts = Map.of();
+    private Map<WaitingEpisode, RecordingReplay.Verdict> verdicts = Map.of();
     private @Nullable TimelineLayout layout;
 
     /** Null for the whole recording, which then grows in view. */
-    private @Nullable Period zoomed;
+    private @Nullable VisiblePeriod zoomed;
 
     TimelinePicture(Workbench bench) {
         this.bench = bench;
@@ -57,7 +57,7 @@ final class TimelinePicture extends StackPane {
             requestFocus();
             shown().ifPresent(drawn -> {
                 picked.set(drawn.episodeAt(press.getX(), press.getY()).orElse(null));
-                Episode episode = picked.get();
+                WaitingEpisode episode = picked.get();
                 Instant time = drawn.time(press.getX());
                 bench.past.moveTo(
                         episode == null
@@ -70,7 +70,7 @@ final class TimelinePicture extends StackPane {
         setOnMouseDragged(drag -> shown().ifPresent(drawn -> bench.past.moveTo(drawn.time(drag.getX()))));
         setOnMouseMoved(move -> shown().ifPresent(drawn -> describe(drawn, move.getX(), move.getY())));
         setOnScroll(scroll -> shown().ifPresent(drawn -> {
-            Period period = drawn.period;
+            VisiblePeriod period = drawn.period;
             show(
                     Math.abs(scroll.getDeltaX()) > Math.abs(scroll.getDeltaY())
                             ? period.shifted(-scroll.getDeltaX() / getWidth() * period.length())
@@ -91,13 +91,13 @@ final class TimelinePicture extends StackPane {
 
     /** Laid out again only when the recording, the period or the size has changed. */
     Optional<TimelineLayout> shown() {
-        Past.Loaded loaded = bench.past.loaded().get();
+        TimelineModel.Loaded loaded = bench.past.loaded().get();
         if (loaded == null) {
             zoomed = null;
             return Optional.empty();
         }
         if (layout == null || layout.width != getWidth() || layout.height != getHeight()) {
-            Period whole = Period.whole(loaded.recording());
+            VisiblePeriod whole = VisiblePeriod.whole(loaded.recording());
             layout = new TimelineLayout(loaded, zoomed == null ? whole : zoomed.within(whole), getWidth(), getHeight());
         }
         return Optional.of(layout);
@@ -109,9 +109,9 @@ final class TimelinePicture extends StackPane {
         cursor.repaint();
     }
 
-    private void show(Period period) {
+    private void show(VisiblePeriod period) {
         shown().ifPresent(drawn -> zoomed =
-                period.length() >= Period.whole(drawn.loaded.recording()).length() ? null : period);
+                period.length() >= VisiblePeriod.whole(drawn.loaded.recording()).length() ? null : period);
         redraw();
     }
 
@@ -121,11 +121,11 @@ final class TimelinePicture extends StackPane {
             Instant around = requireNonNullElse(
                     bench.past.cursor().get(), drawn.loaded.recording().last());
             double half = length.toSeconds() / 2.0;
-            show(new Period(around.getEpochSecond() - half, around.getEpochSecond() + half));
+            show(new VisiblePeriod(around.getEpochSecond() - half, around.getEpochSecond() + half));
         });
     }
 
-    void mark(Map<Episode, Replay.Verdict> replayed) {
+    void mark(Map<WaitingEpisode, RecordingReplay.Verdict> replayed) {
         verdicts = replayed;
         lanes.repaint();
     }
@@ -134,7 +134,7 @@ final class TimelinePicture extends StackPane {
         Instant time = bench.past.cursor().get();
         shown().filter(drawn -> time != null && Math.abs(drawn.period.share(time) - 0.5) > 0.5)
                 .ifPresent(drawn -> showLength(Duration.ofSeconds(Math.round(drawn.period.length()))));
-        setAccessibleText(time == null ? "Timeline, in the present" : "Timeline, at " + Period.words(time));
+        setAccessibleText(time == null ? "Timeline, in the present" : "Timeline, at " + VisiblePeriod.words(time));
         cursor.repaint();
     }
 
@@ -172,7 +172,7 @@ final class TimelinePicture extends StackPane {
     /** Goes to the next episode, or with -1 to the one before. */
     void walk(int direction) {
         shown().ifPresent(drawn -> {
-            List<Episode> all = drawn.loaded.recording().episodes();
+            List<WaitingEpisode> all = drawn.loaded.recording().episodes();
             Instant now = requireNonNullElse(bench.past.cursor().get(), Instant.MAX);
             int from = Lists.map(all, episode -> episode.isSameAs(picked.get())).indexOf(true);
             int begun =
@@ -203,7 +203,7 @@ final class TimelinePicture extends StackPane {
                                         recording.events(), event -> Math.abs(drawn.x(event.time()) - x) <= 4))
                                 .stream()
                                 .limit(6)
-                                .map(event -> Period.words(event.time()) + "  " + event.phrase())
+                                .map(event -> VisiblePeriod.words(event.time()) + "  " + event.phrase())
                                 .collect(joining("\n")));
         tip.setText(words);
         if (words.isEmpty()) {

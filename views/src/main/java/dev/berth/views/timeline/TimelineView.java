@@ -2,15 +2,15 @@ package dev.berth.views.timeline;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.history.Episode;
-import dev.berth.engine.history.Replay;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.resources.Embedded;
-import dev.berth.views.model.Past;
+import dev.berth.views.model.TimelineModel;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Halves;
-import dev.berth.views.widget.JobBar;
+import dev.berth.views.widget.AdaptiveSplitPane;
+import dev.berth.views.widget.BackgroundJobBar;
 import dev.berth.views.widget.Ui;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The lanes of a recording, beside the story of the wait at the cursor. */
-public final class TimelineView extends Halves {
+public final class TimelineView extends AdaptiveSplitPane {
     private static final List<Duration> LENGTHS =
             List.of(Duration.ofMinutes(15), Duration.ofHours(3), Duration.ofHours(12), Duration.ofDays(2));
 
@@ -43,9 +43,9 @@ public final class TimelineView extends Halves {
     private final VBox story = Ui.id("episode", Ui.styled(new VBox(), "page"));
     private final VBox empty;
     private final Label trouble = Ui.id("timeline-trouble", Ui.wrapped("", "banner"));
-    private final JobBar replayer;
+    private final BackgroundJobBar replayer;
     private final Node controls;
-    private @Nullable Replay replay;
+    private @Nullable RecordingReplay replay;
     private String replayRefusal = "";
     private List<Object> told = List.of();
 
@@ -64,7 +64,7 @@ public final class TimelineView extends Halves {
                                         null,
                                         () -> bench.openExample(Embedded.example(Embedded.RECORDED))))));
         ((HBox) empty.getChildren().get(2)).setMaxWidth(USE_PREF_SIZE);
-        replayer = new JobBar(
+        replayer = new BackgroundJobBar(
                 bench.outside.threads(),
                 Ui.id("replay", Ui.button("Would it have helped?", Feather.ROTATE_CCW, this::replay)));
         Button now =
@@ -139,7 +139,7 @@ public final class TimelineView extends Halves {
         }
     }
 
-    private void showReplay(@Nullable Replay found, String refusal) {
+    private void showReplay(@Nullable RecordingReplay found, String refusal) {
         replay = found;
         replayRefusal = refusal;
         picture.mark(found == null ? Map.of() : found.verdicts());
@@ -147,18 +147,18 @@ public final class TimelineView extends Halves {
     }
 
     private void refresh() {
-        Past.Loaded loaded = bench.past.loaded().get();
+        TimelineModel.Loaded loaded = bench.past.loaded().get();
         trouble.setText(Ui.plain(bench.past.trouble().get()));
         Ui.show(trouble, !trouble.getText().isEmpty());
         Ui.show(empty, loaded == null);
         Stream.of(controls, picture).forEach(node -> Ui.show(node, loaded != null));
         Instant cursor = bench.past.cursor().get();
-        List<Episode> waiting = loaded == null
+        List<WaitingEpisode> waiting = loaded == null
                 ? List.of()
                 : loaded.recording()
                         .waitingAt(requireNonNullElse(cursor, loaded.recording().last()));
-        Episode picked = picture.picked.get();
-        List<Episode> ordered = waiting.stream()
+        WaitingEpisode picked = picture.picked.get();
+        List<WaitingEpisode> ordered = waiting.stream()
                 .sorted(Comparator.comparing(each -> !each.isSameAs(picked)))
                 .toList();
         // A drag within one wait leaves the scene alone.
@@ -167,7 +167,7 @@ public final class TimelineView extends Halves {
         if (!state.equals(told)) {
             told = state;
             story.getChildren()
-                    .setAll(new Story(bench, replay, replayRefusal).of(loaded != null, cursor == null, ordered));
+                    .setAll(new TimelineNarrative(bench, replay, replayRefusal).of(loaded != null, cursor == null, ordered));
         }
     }
 

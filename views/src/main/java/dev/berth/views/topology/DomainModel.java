@@ -2,11 +2,11 @@ package dev.berth.views.topology;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Demand;
-import dev.berth.views.model.NodeCard;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.NodeSummary;
+import dev.berth.views.model.ShownPlan;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,10 +15,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The nodes that share a value of {@code ray.io/gpu-domain}, or of a label that a {@code topology_strategy} names. */
-record DomainModel(String label, String value, List<NodeCard> cards) {
-    static List<DomainModel> of(Result result) {
+record DomainModel(String label, String value, List<NodeSummary> cards) {
+    static List<DomainModel> of(ShownPlan result) {
         Set<String> labels = new LinkedHashSet<>(List.of(Labels.GPU_DOMAIN));
-        for (Outcome outcome : result.plan().outcomes()) {
+        for (WorkloadOutcome outcome : result.plan().outcomes()) {
             if (outcome.workload().demand() instanceof Demand.Gangs gangs
                     && gangs.primary().domain() != null) {
                 labels.add(gangs.primary().domain());
@@ -27,7 +27,7 @@ record DomainModel(String label, String value, List<NodeCard> cards) {
         List<DomainModel> domains = new ArrayList<>();
         for (String label : labels) {
             result.cardsWithTakenAway().stream()
-                    .filter(NodeCard::stays)
+                    .filter(NodeSummary::stays)
                     .filter(card ->
                             !card.node().labels().getOrDefault(label, "").isEmpty())
                     .collect(Collectors.groupingBy(
@@ -39,7 +39,7 @@ record DomainModel(String label, String value, List<NodeCard> cards) {
 
     String caption() {
         String resource = cards.stream()
-                .map(NodeCard::resource)
+                .map(NodeSummary::resource)
                 .filter(name -> !name.equals(Resources.CPU))
                 .findFirst()
                 .orElse(Resources.CPU);
@@ -53,7 +53,7 @@ record DomainModel(String label, String value, List<NodeCard> cards) {
                 .distinct()
                 .toList();
         return Words.count(cards.size(), "node") + " · "
-                + (cards.stream().allMatch(NodeCard::isUsageKnown) ? "" : "at least ")
+                + (cards.stream().allMatch(NodeSummary::isUsageKnown) ? "" : "at least ")
                 + Resources.format(resource, all - used)
                 + " of " + Resources.describe(resource, all) + " free"
                 + (holders.isEmpty() ? "" : " · " + Words.list(holders, 3));

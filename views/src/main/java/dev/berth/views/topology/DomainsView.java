@@ -1,12 +1,12 @@
 package dev.berth.views.topology;
 
-import dev.berth.views.model.NodeCard;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.NodeSummary;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.PlanPicture;
-import dev.berth.views.picture.Sheet;
+import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.kordamp.ikonli.feather.Feather;
 
 /** Each domain as a rack: a row for each node, with its devices in the colours of the work that holds them. */
-public final class DomainsView extends PlanPicture<Racks> {
+public final class DomainsView extends PlanPicture<DomainRacksDrawing> {
     public DomainsView(Workbench bench) {
         super(
                 bench,
@@ -24,16 +24,16 @@ public final class DomainsView extends PlanPicture<Racks> {
                 DomainsView::prepare);
     }
 
-    private static Optional<Content<Racks>> prepare(Result result, Palette palette) {
+    private static Optional<Content<DomainRacksDrawing>> prepare(ShownPlan result, Palette palette) {
         List<DomainModel> domains = DomainModel.of(result);
         if (domains.isEmpty()) {
             return Optional.empty();
         }
-        List<NodeCard> cards =
+        List<NodeSummary> cards =
                 domains.stream().flatMap(domain -> domain.cards().stream()).toList();
         Colouring colouring = Colouring.ofMainResource(result, palette, cards);
-        Sheet.Fitter<Racks> fitter = (width, height) -> Drawing.enlarged(
-                width, height, Racks.LEAST_WIDTH, scale -> new Racks(domains, colouring, width, scale));
+        DrawingViewport.Fitter<DomainRacksDrawing> fitter = (width, height) -> Drawing.enlarged(
+                width, height, DomainRacksDrawing.LEAST_WIDTH, scale -> new DomainRacksDrawing(domains, colouring, width, scale));
         return Optional.of(new Content<>(fitter, colouring.entries(), colouring.keys()));
     }
 }

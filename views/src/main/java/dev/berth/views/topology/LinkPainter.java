@@ -1,7 +1,7 @@
 package dev.berth.views.topology;
 
 import dev.berth.engine.source.Lists;
-import dev.berth.views.picture.Pen;
+import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.topology.SliceDrawing.Block;
 import dev.berth.views.topology.SliceDrawing.Face;
 import dev.berth.views.topology.SliceModel.Host;
@@ -19,13 +19,13 @@ final class LinkPainter {
     /** In chips. */
     static final double STUB = 0.42;
 
-    private final Pen pen;
+    private final CanvasPen pen;
     private final Palette palette;
     private final SliceDrawing drawing;
     private final SliceModel model;
     private final Projection projection;
 
-    LinkPainter(Pen pen, SliceDrawing drawing) {
+    LinkPainter(CanvasPen pen, SliceDrawing drawing) {
         this.pen = pen;
         this.drawing = drawing;
         palette = pen.palette();

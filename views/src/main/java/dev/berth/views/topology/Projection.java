@@ -1,6 +1,6 @@
 package dev.berth.views.topology;
 
-import dev.berth.engine.tpu.Topology;
+import dev.berth.engine.tpu.TpuTopology;
 import dev.berth.views.picture.Drawing;
 import java.util.Comparator;
 import java.util.List;
@@ -18,7 +18,7 @@ import javafx.geometry.Point2D;
  * @param stacked whether the layers lie on each other
  */
 record Projection(
-        Topology topology,
+        TpuTopology topology,
         double yaw,
         double pitch,
         double scale,
@@ -41,7 +41,7 @@ record Projection(
     /** Above a layer, in pixels, for its name. */
     private static final double TITLE = 14;
 
-    static Projection fitting(Topology topology, Pose pose, double yaw, double pitch, double width, double height) {
+    static Projection fitting(TpuTopology topology, Pose pose, double yaw, double pitch, double width, double height) {
         boolean flat = pose == Pose.FLAT;
         double turn = flat ? 0 : yaw;
         double tilt = flat ? Math.PI / 2 : pitch;

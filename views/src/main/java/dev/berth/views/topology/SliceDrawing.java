@@ -4,9 +4,9 @@ import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Selection;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.Drawing;
-import dev.berth.views.picture.Pen;
-import dev.berth.views.picture.Picked;
-import dev.berth.views.picture.Spot;
+import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.SelectionSnapshot;
+import dev.berth.views.picture.PickableRegion;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -75,7 +75,7 @@ final class SliceDrawing implements Drawing {
     }
 
     /** A host's faces: its top, then its near ends along x and y. A neighbour may hide each. */
-    record Block(SliceModel model, SliceModel.Host host, List<Face> faces, List<Boolean> open) implements Spot {
+    record Block(SliceModel model, SliceModel.Host host, List<Face> faces, List<Boolean> open) implements PickableRegion {
         Face top() {
             return faces.get(0);
         }
@@ -105,7 +105,7 @@ final class SliceDrawing implements Drawing {
         }
 
         @Override
-        public boolean isPicked(Picked picked) {
+        public boolean isPicked(SelectionSnapshot picked) {
             return host.card() != null && host.card().node().id().equals(picked.node());
         }
     }
@@ -187,18 +187,18 @@ final class SliceDrawing implements Drawing {
     }
 
     @Override
-    public Optional<Spot> spotAt(double x, double y) {
+    public Optional<PickableRegion> spotAt(double x, double y) {
         return farthestFirst().stream()
                 .filter(block -> IntStream.range(0, 3)
                         .anyMatch(side ->
                                 block.open.get(side) && block.faces.get(side).contains(x, y)))
-                .map(Spot.class::cast)
+                .map(PickableRegion.class::cast)
                 .reduce((farther, nearer) -> nearer);
     }
 
     /** Along the slice's own axes, however it is turned: the arrows for x and y, the page keys for z. */
     @Override
-    public Optional<Spot> next(Spot from, KeyCode key) {
+    public Optional<PickableRegion> next(PickableRegion from, KeyCode key) {
         int axis = key == KeyCode.LEFT || key == KeyCode.RIGHT ? 0 : key.isArrowKey() ? 1 : 2;
         int step = key == KeyCode.RIGHT || key == KeyCode.DOWN || key == KeyCode.PAGE_UP ? 1 : -1;
         return Optional.ofNullable(model.beside(((Block) from).host, axis, step))
@@ -206,7 +206,7 @@ final class SliceDrawing implements Drawing {
     }
 
     @Override
-    public void paint(Pen pen) {
+    public void paint(CanvasPen pen) {
         new SlicePainter(pen, this).paint();
     }
 }

@@ -1,13 +1,13 @@
 package dev.berth.views.topology;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.Topology;
-import dev.berth.views.model.NodeCard;
-import dev.berth.views.model.Result;
-import dev.berth.views.picture.Gauge;
+import dev.berth.engine.tpu.TpuTopology;
+import dev.berth.views.model.NodeSummary;
+import dev.berth.views.model.ShownPlan;
+import dev.berth.views.picture.ResourceGauge;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hostX the chips of one host along x; a host is one layer thick
  */
-public record SliceModel(Slice slice, Topology topology, int hostX, int hostY, List<Host> hosts, State state) {
+public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int hostY, List<Host> hosts, State state) {
     /** What an operator who looks for a slice needs to know of it. */
     public enum State {
         FREE("free"),
@@ -45,14 +45,14 @@ public record SliceModel(Slice slice, Topology topology, int hostX, int hostY, L
 
     /** A place for a host, at its first chip; {@code card} is null if no host is there. */
     public record Host(
-            int place, int x, int y, int z, @Nullable NodeCard card, Gauge chips) {
+            int place, int x, int y, int z, @Nullable NodeSummary card, ResourceGauge chips) {
         public boolean isHole() {
             return card == null || !card.stays();
         }
 
         /** The worker id that is there, or should be. */
         String label() {
-            int id = card == null ? place : Slice.workerId(card.node());
+            int id = card == null ? place : TpuSlice.workerId(card.node());
             return id < 0 ? "?" : String.valueOf(id);
         }
     }
@@ -60,14 +60,14 @@ public record SliceModel(Slice slice, Topology topology, int hostX, int hostY, L
     /** The host that is linked to another along an axis, in the direction of {@code step}. */
     public record Link(int axis, int step, boolean wraps, Host to) {}
 
-    private static final Gauge NO_CHIPS = new Gauge(Resources.TPU, 0, 0, true, List.of());
+    private static final ResourceGauge NO_CHIPS = new ResourceGauge(Resources.TPU, 0, 0, true, List.of());
 
-    public static SliceModel of(Result result, Slice slice) {
+    public static SliceModel of(ShownPlan result, TpuSlice slice) {
         int chips = Math.max(1, slice.chipsPerHost());
-        Topology topology = slice.topology()
+        TpuTopology topology = slice.topology()
                 .filter(known -> known.length(0) * known.length(1) % chips == 0)
                 .filter(known -> known.chips() / chips >= slice.hosts().size())
-                .orElse(new Topology(List.of(chips, slice.hosts().size())));
+                .orElse(new TpuTopology(List.of(chips, slice.hosts().size())));
         int hostX = IntStream.rangeClosed(1, chips)
                 .filter(x -> chips % x == 0 && topology.length(0) % x == 0 && topology.length(1) % (chips / x) == 0)
                 .boxed()
@@ -77,32 +77,32 @@ public record SliceModel(Slice slice, Topology topology, int hostX, int hostY, L
         int across = Math.max(1, topology.length(0) / hostX);
         int down = Math.max(1, topology.length(1) / hostY);
         int count = topology.chips() / chips;
-        List<NodeCard> cards =
+        List<NodeSummary> cards =
                 Lists.map(slice.hosts(), host -> result.card(host.id()).orElseThrow());
-        Map<Integer, NodeCard> byPlace = new HashMap<>();
-        Deque<NodeCard> strays = new ArrayDeque<>();
-        for (NodeCard card : cards) {
-            int id = Slice.workerId(card.node());
+        Map<Integer, NodeSummary> byPlace = new HashMap<>();
+        Deque<NodeSummary> strays = new ArrayDeque<>();
+        for (NodeSummary card : cards) {
+            int id = TpuSlice.workerId(card.node());
             if (id < 0 || id >= count || byPlace.putIfAbsent(id, card) != null) {
                 strays.add(card);
             }
         }
         List<Host> places = new ArrayList<>();
         for (int place = 0; place < count; place++) {
-            NodeCard card = byPlace.containsKey(place) ? byPlace.get(place) : strays.poll();
+            NodeSummary card = byPlace.containsKey(place) ? byPlace.get(place) : strays.poll();
             places.add(new Host(
                     place,
                     (place % across) * hostX,
                     (place / across % down) * hostY,
                     place / (across * down),
                     card,
-                    card == null ? NO_CHIPS : Gauge.of(card, Resources.TPU)));
+                    card == null ? NO_CHIPS : ResourceGauge.of(card, Resources.TPU)));
         }
         return new SliceModel(
-                slice, topology, hostX, hostY, places, stateOf(slice, Lists.filter(cards, NodeCard::stays)));
+                slice, topology, hostX, hostY, places, stateOf(slice, Lists.filter(cards, NodeSummary::stays)));
     }
 
-    private static State stateOf(Slice slice, List<NodeCard> staying) {
+    private static State stateOf(TpuSlice slice, List<NodeSummary> staying) {
         double used =
                 staying.stream().mapToDouble(card -> card.used(Resources.TPU)).sum();
         double all = staying.stream()
@@ -111,13 +111,13 @@ public record SliceModel(Slice slice, Topology topology, int hostX, int hostY, L
         if (staying.size() < slice.hostsNeeded()) {
             return staying.isEmpty() ? State.ENDS : State.BROKEN;
         }
-        if (!staying.stream().allMatch(NodeCard::isUsageKnown)) {
+        if (!staying.stream().allMatch(NodeSummary::isUsageKnown)) {
             return State.UNKNOWN;
         }
         if (used > 0) {
             return used < all ? State.PARTLY_HELD : State.FULL;
         }
-        return staying.stream().anyMatch(NodeCard::isClaimed) ? State.CLAIMED : State.FREE;
+        return staying.stream().anyMatch(NodeSummary::isClaimed) ? State.CLAIMED : State.FREE;
     }
 
     public String name() {
@@ -175,12 +175,12 @@ public record SliceModel(Slice slice, Topology topology, int hostX, int hostY, L
                 + (linked.isEmpty() ? "" : " · linked to " + Words.list(linked, 6));
     }
 
-    public List<NodeCard> cards() {
+    public List<NodeSummary> cards() {
         return hosts.stream().flatMap(host -> Stream.ofNullable(host.card)).toList();
     }
 
     boolean isLaunched() {
-        return hosts.stream().allMatch(host -> host.card != null && host.card.state() == NodeCard.State.LAUNCHED);
+        return hosts.stream().allMatch(host -> host.card != null && host.card.state() == NodeSummary.State.LAUNCHED);
     }
 
     boolean holds(@Nullable String workload) {

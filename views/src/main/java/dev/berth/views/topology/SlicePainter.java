@@ -1,10 +1,10 @@
 package dev.berth.views.topology;
 
 import dev.berth.engine.source.Lists;
-import dev.berth.views.model.NodeCard;
+import dev.berth.views.model.NodeSummary;
 import dev.berth.views.picture.Colouring;
-import dev.berth.views.picture.Gauge;
-import dev.berth.views.picture.Pen;
+import dev.berth.views.picture.ResourceGauge;
+import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.topology.SliceDrawing.Block;
 import dev.berth.views.topology.SliceDrawing.Face;
 import dev.berth.views.topology.SliceModel.Host;
@@ -28,7 +28,7 @@ final class SlicePainter {
     /** How much darker each face is. */
     private static final double[] SHADES = {0, 0.34, 0.18};
 
-    private final Pen pen;
+    private final CanvasPen pen;
     private final GraphicsContext g;
     private final Palette palette;
     private final SliceDrawing drawing;
@@ -37,7 +37,7 @@ final class SlicePainter {
     private final Projection.Axes axes;
     private final Color free;
 
-    SlicePainter(Pen pen, SliceDrawing drawing) {
+    SlicePainter(CanvasPen pen, SliceDrawing drawing) {
         this.pen = pen;
         this.drawing = drawing;
         g = pen.g();
@@ -73,7 +73,7 @@ final class SlicePainter {
     }
 
     /** A host from above, with each chip as a cell. */
-    static void chips(Pen pen, Colouring colouring, SliceModel model, Host host, Rectangle2D box, double gap) {
+    static void chips(CanvasPen pen, Colouring colouring, SliceModel model, Host host, Rectangle2D box, double gap) {
         double wide = (box.getWidth() + gap) / model.hostX();
         double tall = (box.getHeight() + gap) / model.hostY();
         for (int chip = 0; chip < model.hostX() * model.hostY(); chip++) {
@@ -93,7 +93,7 @@ final class SlicePainter {
 
     private void solid(Block block) {
         Host host = block.host();
-        boolean launched = host.card() != null && host.card().state() == NodeCard.State.LAUNCHED;
+        boolean launched = host.card() != null && host.card().state() == NodeSummary.State.LAUNCHED;
         if (projection.isFlat()) {
             chips(
                     pen,
@@ -137,13 +137,13 @@ final class SlicePainter {
                         .fill(g, colours.get(at));
             }
         }
-        Gauge chips = block.host().chips();
+        ResourceGauge chips = block.host().chips();
         if (!chips.known()) {
             for (double along = 0; along < 0.8; along += 0.25) {
                 pen.line(palette.muted(), 0.7, face.at(along, 1), face.at(along + 0.25, 0));
             }
         }
-        Gauge.Share first = chips.on(0);
+        ResourceGauge.Share first = chips.on(0);
         if (first != null && drawing.colouring.isDraft(first.holder())) {
             face.part(0.03, 0.94, 0.03, 0.94)
                     .outline(
@@ -152,7 +152,7 @@ final class SlicePainter {
     }
 
     private Color colour(Host host, int chip) {
-        Gauge.Share share = host.chips().on(chip);
+        ResourceGauge.Share share = host.chips().on(chip);
         if (share == null || (share.holder() == null && !host.chips().known())) {
             return free;
         }
@@ -168,7 +168,7 @@ final class SlicePainter {
             return;
         }
         Face face = block.faces().get(side);
-        NodeCard card = block.host().card();
+        NodeSummary card = block.host().card();
         boolean roomy = card != null && projection.isFlat() && face.bounds().getWidth() >= 150;
         String text = block.host().label()
                 + (card != null && roomy

@@ -3,7 +3,7 @@ package dev.berth.views.topology;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.Drawing;
-import dev.berth.views.picture.Sheet;
+import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.topology.Projection.Pose;
 import dev.berth.views.widget.Ui;
 import java.util.EnumMap;
@@ -36,7 +36,7 @@ final class SlicePane extends BorderPane {
     private static final int MOST_HOSTS_AT_ONCE = 256;
     private static final String NOMINAL = "Nominal arrangement, by worker id: Ray gives no chip coordinates.";
 
-    private final Sheet<SliceDrawing> sheet;
+    private final DrawingViewport<SliceDrawing> sheet;
     private final Label title = Ui.id("topology-title", Ui.label("", "strong"));
     private final Label caption = Ui.id("topology-caption", Ui.wrapped("", "muted"));
     private final Map<Pose, ToggleButton> buttons = new EnumMap<>(Pose.class);
@@ -59,7 +59,7 @@ final class SlicePane extends BorderPane {
     private Point2D dragFrom = Point2D.ZERO;
 
     SlicePane(Workbench bench) {
-        sheet = new Sheet<>(
+        sheet = new DrawingViewport<>(
                 bench,
                 "topology",
                 "Slice",

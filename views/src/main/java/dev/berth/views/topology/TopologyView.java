@@ -1,13 +1,13 @@
 package dev.berth.views.topology;
 
 import dev.berth.engine.source.Lists;
-import dev.berth.views.model.NodeCard;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.NodeSummary;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.Colouring;
-import dev.berth.views.picture.Latest;
+import dev.berth.views.picture.LatestOnlyWorker;
 import dev.berth.views.picture.Legend;
-import dev.berth.views.picture.Sheet;
+import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
@@ -25,19 +25,19 @@ import org.kordamp.ikonli.feather.Feather;
 /** All slices as small multiples, and the picked one in detail. */
 public final class TopologyView extends BorderPane {
     private record Slices(
-            Result result,
+            ShownPlan result,
             List<SliceModel> models,
-            List<Multiples.Shape> shapes,
+            List<SliceOverview.Shape> shapes,
             Colouring colouring,
             boolean anyBroken) {
-        static Slices of(Result result, Palette palette) {
+        static Slices of(ShownPlan result, Palette palette) {
             List<SliceModel> models = Lists.map(result.slices(), slice -> SliceModel.of(result, slice));
-            List<NodeCard> cards =
+            List<NodeSummary> cards =
                     models.stream().flatMap(model -> model.cards().stream()).toList();
             return new Slices(
                     result,
                     models,
-                    Multiples.Shape.of(models),
+                    SliceOverview.Shape.of(models),
                     Colouring.ofMainResource(result, palette, cards),
                     models.stream().anyMatch(model -> model.state() == SliceModel.State.BROKEN));
         }
@@ -48,18 +48,18 @@ public final class TopologyView extends BorderPane {
     }
 
     private final Workbench bench;
-    private final Sheet<Multiples> overview;
+    private final DrawingViewport<SliceOverview> overview;
     private final SlicePane detail;
     private final Legend legend;
     private final Pane body;
-    private final Latest<Slices> models = new Latest<>(this::take);
+    private final LatestOnlyWorker<Slices> models = new LatestOnlyWorker<>(this::take);
     private final Node empty =
             Ui.empty(Feather.BOX, "No TPU slice runs or launches in this plan. File › Examples has some.");
     private @Nullable Slices slices;
 
     public TopologyView(Workbench bench) {
         this.bench = bench;
-        overview = new Sheet<>(bench, "slices", "Slices", "Enter goes to the slice's hosts.");
+        overview = new DrawingViewport<>(bench, "slices", "Slices", "Enter goes to the slice's hosts.");
         detail = new SlicePane(bench);
         legend = new Legend(bench);
         body = new Pane(overview, detail) {
@@ -96,7 +96,7 @@ public final class TopologyView extends BorderPane {
     }
 
     private void refresh() {
-        Result result = bench.planning.result().get();
+        ShownPlan result = bench.planning.result().get();
         boolean nothing = result == null || result.slices().isEmpty();
         empty.setVisible(nothing);
         Stream.of(body, legend).forEach(part -> part.setVisible(!nothing));
@@ -106,7 +106,7 @@ public final class TopologyView extends BorderPane {
             overview.clear();
         } else {
             Palette palette = Palette.of(bench.dark.get());
-            models.compute(Latest.isLarge(result), () -> Slices.of(result, palette));
+            models.compute(LatestOnlyWorker.isLarge(result), () -> Slices.of(result, palette));
         }
     }
 
@@ -114,8 +114,8 @@ public final class TopologyView extends BorderPane {
         slices = all;
         share(body.getWidth(), body.getHeight());
         overview.show(
-                Latest.isLarge(all.result),
-                (width, height) -> Multiples.fitting(all.shapes, all.colouring, detail::name, width, height));
+                LatestOnlyWorker.isLarge(all.result),
+                (width, height) -> SliceOverview.fitting(all.shapes, all.colouring, detail::name, width, height));
         showDetail();
     }
 

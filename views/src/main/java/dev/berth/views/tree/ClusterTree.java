@@ -3,16 +3,16 @@ package dev.berth.views.tree;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Origin;
-import dev.berth.views.model.NodeCard;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.NodeSummary;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Selection;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Ui;
@@ -32,9 +32,9 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The cluster and its workloads. A branch's children are made when it opens, and what is open stays so across plans. */
-public final class ClusterTree extends TreeView<Branch> {
+public final class ClusterTree extends TreeView<ClusterTreeEntry> {
     private final Workbench bench;
-    private final Set<String> open = new HashSet<>(Set.of(Branch.CLUSTER, Branch.WORKLOADS));
+    private final Set<String> open = new HashSet<>(Set.of(ClusterTreeEntry.CLUSTER, ClusterTreeEntry.WORKLOADS));
     /** Jobs start open, unlike the other branches. */
     private final Set<String> closed = new HashSet<>();
 
@@ -68,17 +68,17 @@ public final class ClusterTree extends TreeView<Branch> {
 
     private void rebuild() {
         refreshing = true;
-        fill(getRoot(), bench.planning.current().map(Branch::of).orElse(List.of()));
+        fill(getRoot(), bench.planning.current().map(ClusterTreeEntry::of).orElse(List.of()));
         refreshing = false;
         showSelection(false);
     }
 
     /** Keeps the items where the same branches come back, so that a new plan neither scrolls nor flickers. */
-    private void fill(TreeItem<Branch> parent, List<Branch> branches) {
-        List<TreeItem<Branch>> items = parent.getChildren();
-        if (!Lists.map(items, item -> item.getValue().key()).equals(Lists.map(branches, Branch::key))) {
+    private void fill(TreeItem<ClusterTreeEntry> parent, List<ClusterTreeEntry> branches) {
+        List<TreeItem<ClusterTreeEntry>> items = parent.getChildren();
+        if (!Lists.map(items, item -> item.getValue().key()).equals(Lists.map(branches, ClusterTreeEntry::key))) {
             parent.getChildren()
-                    .setAll(branches.stream().<TreeItem<Branch>>map(Item::new).toList());
+                    .setAll(branches.stream().<TreeItem<ClusterTreeEntry>>map(Item::new).toList());
             return;
         }
         for (int at = 0; at < items.size(); at++) {
@@ -93,14 +93,14 @@ public final class ClusterTree extends TreeView<Branch> {
         }
     }
 
-    private void pick(Branch branch) {
-        if (branch.subject() instanceof Outcome outcome) {
+    private void pick(ClusterTreeEntry branch) {
+        if (branch.subject() instanceof WorkloadOutcome outcome) {
             bench.selection.pickWorkload(outcome.name());
-        } else if (branch.subject() instanceof Branch.LiveWork live) {
+        } else if (branch.subject() instanceof ClusterTreeEntry.LiveWork live) {
             bench.selection.pickWorkload(live.plannedName());
-        } else if (branch.subject() instanceof NodeCard card) {
+        } else if (branch.subject() instanceof NodeSummary card) {
             bench.selection.pickNode(card.node());
-        } else if (branch.subject() instanceof Slice slice) {
+        } else if (branch.subject() instanceof TpuSlice slice) {
             bench.selection.pickSlice(slice.name());
         } else {
             bench.selection.clear();
@@ -112,9 +112,9 @@ public final class ClusterTree extends TreeView<Branch> {
 
     private void reveal() {
         Object subject = getSelectionModel().getSelectedItem() instanceof Item item ? item.branch.subject() : null;
-        Origin place = subject instanceof Outcome outcome
+        Origin place = subject instanceof WorkloadOutcome outcome
                 ? outcome.workload().place()
-                : subject instanceof NodeCard card
+                : subject instanceof NodeSummary card
                         ? card.node().origin()
                         : subject instanceof NodeType type ? type.origin() : null;
         if (place != null) {
@@ -127,12 +127,12 @@ public final class ClusterTree extends TreeView<Branch> {
         String key = selection.workload() != null
                 ? "workload " + selection.workload()
                 : selection.node() != null ? "node " + selection.node() : "slice " + selection.slice();
-        TreeItem<Branch> selected = getSelectionModel().getSelectedItem();
+        TreeItem<ClusterTreeEntry> selected = getSelectionModel().getSelectedItem();
         if ((selected != null && selected.getValue().key().equals(key)) || (isFocused() && scrolls)) {
             return;
         }
         refreshing = true;
-        Optional<TreeItem<Branch>> found = shown(getRoot())
+        Optional<TreeItem<ClusterTreeEntry>> found = shown(getRoot())
                 .filter(item -> item.getValue().key().equals(key))
                 .findFirst();
         if (found.isPresent() || !isFocused()) {
@@ -149,21 +149,21 @@ public final class ClusterTree extends TreeView<Branch> {
         refreshing = false;
     }
 
-    private static Stream<TreeItem<Branch>> shown(TreeItem<Branch> parent) {
+    private static Stream<TreeItem<ClusterTreeEntry>> shown(TreeItem<ClusterTreeEntry> parent) {
         return parent.getChildren().stream()
                 .flatMap(item -> item.isExpanded() ? Stream.concat(Stream.of(item), shown(item)) : Stream.of(item));
     }
 
     /** Holds the newest branch of its key; its value has only the key, since setting thousands of values fires as many events. */
-    private final class Item extends TreeItem<Branch> {
-        Branch branch;
+    private final class Item extends TreeItem<ClusterTreeEntry> {
+        ClusterTreeEntry branch;
 
-        Item(Branch first) {
-            super(new Branch(first.key(), first.title(), "", null, List::of));
+        Item(ClusterTreeEntry first) {
+            super(new ClusterTreeEntry(first.key(), first.title(), "", null, List::of));
             branch = first;
             expandedProperty().addListener((property, before, expanded) -> {
                 if (expanded) {
-                    if (!(branch.subject() instanceof Branch.Job)) {
+                    if (!(branch.subject() instanceof ClusterTreeEntry.Job)) {
                         open.add(branch.key());
                     }
                     closed.remove(branch.key());
@@ -174,7 +174,7 @@ public final class ClusterTree extends TreeView<Branch> {
                 }
             });
             setExpanded(
-                    first.subject() instanceof Branch.Job ? !closed.contains(first.key()) : open.contains(first.key()));
+                    first.subject() instanceof ClusterTreeEntry.Job ? !closed.contains(first.key()) : open.contains(first.key()));
         }
 
         @Override
@@ -185,22 +185,22 @@ public final class ClusterTree extends TreeView<Branch> {
 
     /** A status, or the glyph of something that has none. */
     private static Object iconOf(@Nullable Object subject) {
-        if (subject instanceof Outcome outcome) {
+        if (subject instanceof WorkloadOutcome outcome) {
             return outcome.status();
         }
-        if (subject instanceof Branch.LiveWork live) {
+        if (subject instanceof ClusterTreeEntry.LiveWork live) {
             return live.status();
         }
-        if (subject instanceof Branch.Job job) {
+        if (subject instanceof ClusterTreeEntry.Job job) {
             return job.status().runs() ? Feather.BRIEFCASE : job.status();
         }
-        if (subject instanceof NodeCard) {
+        if (subject instanceof NodeSummary) {
             return Feather.SERVER;
         }
-        return subject instanceof Slice ? Feather.BOX : Feather.LAYERS;
+        return subject instanceof TpuSlice ? Feather.BOX : Feather.LAYERS;
     }
 
-    private final class Row extends TreeCell<Branch> {
+    private final class Row extends TreeCell<ClusterTreeEntry> {
         private final Label title = new Label();
         private final Label detail = Ui.label("", "muted", "small-text");
         private final HBox content = Ui.row(title, Ui.growing(detail));
@@ -219,7 +219,7 @@ public final class ClusterTree extends TreeView<Branch> {
         }
 
         @Override
-        protected void updateItem(@Nullable Branch branch, boolean empty) {
+        protected void updateItem(@Nullable ClusterTreeEntry branch, boolean empty) {
             super.updateItem(branch, empty);
             draw();
         }
@@ -233,8 +233,8 @@ public final class ClusterTree extends TreeView<Branch> {
             title.setText(item.branch.title());
             detail.setText(item.branch.detail());
             boolean heading = !item.branch.key().contains(" ");
-            Result result = bench.planning.current().orElse(null);
-            Severity worst = result != null && subject instanceof Outcome outcome ? result.alarm(outcome) : null;
+            ShownPlan result = bench.planning.current().orElse(null);
+            Severity worst = result != null && subject instanceof WorkloadOutcome outcome ? result.alarm(outcome) : null;
             Object kind = heading ? "heading" : requireNonNullElse(worst, iconOf(subject));
             if (!kind.equals(iconKind)) {
                 iconKind = kind;
@@ -242,7 +242,7 @@ public final class ClusterTree extends TreeView<Branch> {
                 title.setGraphic(
                         kind instanceof Severity severity
                                 ? Ui.icon(severity)
-                                : kind instanceof Status status
+                                : kind instanceof WorkloadStatus status
                                         ? Ui.icon(status)
                                         : kind instanceof Feather glyph ? Ui.icon(glyph) : null);
             }

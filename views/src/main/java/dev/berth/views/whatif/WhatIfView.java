@@ -1,18 +1,18 @@
 package dev.berth.views.whatif;
 
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.PlanDiff;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Column;
+import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
-import dev.berth.views.widget.Halves;
-import dev.berth.views.widget.HasTools;
-import dev.berth.views.widget.PickField;
+import dev.berth.views.widget.AdaptiveSplitPane;
+import dev.berth.views.widget.HasHeaderControls;
+import dev.berth.views.widget.SuggestingTextField;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,31 +33,31 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The what-if's controls, beside what it changes against the plan before. */
-public final class WhatIfView extends Halves implements HasTools {
+public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderControls {
     private record Change(
             String subject,
             String change,
             String before,
             String after,
             String detail,
-            @Nullable Status status) {}
+            @Nullable WorkloadStatus status) {}
 
     private static final int MOST_LISTED = 40;
-    private static final List<Column<Change>> COLUMNS = List.of(
-            new Column<>(
+    private static final List<DataColumn<Change>> COLUMNS = List.of(
+            new DataColumn<>(
                     "Workload or type",
                     140,
                     Change::subject,
                     row -> row.status == null ? Ui.icon(Feather.LAYERS) : Ui.icon(row.status)),
-            new Column<>("Change", 90, Change::change),
-            new Column<>("Before", 100, Change::before),
-            new Column<>("After", 100, Change::after),
-            new Column<>("Detail", 340, Change::detail));
+            new DataColumn<>("Change", 90, Change::change),
+            new DataColumn<>("Before", 100, Change::before),
+            new DataColumn<>("After", 100, Change::after),
+            new DataColumn<>("Detail", 340, Change::detail));
 
     private final Workbench bench;
-    private final Experiments experiments;
+    private final WhatIfEditor experiments;
     private final DataTable<Change> table;
-    private final PickField selector;
+    private final SuggestingTextField selector;
     private final FlowPane chips = new FlowPane(6, 6);
     private final Label problem = Ui.wrapped("", "tone-error");
 
@@ -65,7 +65,7 @@ public final class WhatIfView extends Halves implements HasTools {
 
     public WhatIfView(Workbench bench) {
         this.bench = bench;
-        experiments = new Experiments(bench);
+        experiments = new WhatIfEditor(bench);
         table = new DataTable<>(
                 bench, "what-if", COLUMNS, "No change. Take nodes away, mark a type as out of stock, or add replicas.");
         table.link(
@@ -76,7 +76,7 @@ public final class WhatIfView extends Halves implements HasTools {
                     }
                 },
                 row -> bench.selectedOutcome().ifPresent(bench.planning::reveal));
-        selector = Ui.id("what-if-selector", new PickField("Nodes, as key=value", "", experiments::suggestions));
+        selector = Ui.id("what-if-selector", new SuggestingTextField("Nodes, as key=value", "", experiments::suggestions));
         CheckBox forGood = new CheckBox("Their types cannot launch either");
         forGood.setSelected(true);
         forGood.setMinWidth(USE_PREF_SIZE);
@@ -107,7 +107,7 @@ public final class WhatIfView extends Halves implements HasTools {
     }
 
     private void showChanges() {
-        Optional<PlanDiff> diff = bench.planning.current().map(Result::diff);
+        Optional<PlanDiff> diff = bench.planning.current().map(ShownPlan::diff);
         table.setRows(diff.map(WhatIfView::changes).orElse(List.of()));
         Optional<String> misfit = experiments.misfit();
         if (misfit.isPresent() || showsMisfit) {
@@ -132,9 +132,9 @@ public final class WhatIfView extends Halves implements HasTools {
     }
 
     private List<MenuItem> growths() {
-        Stream<Outcome> all = Stream.concat(bench.selectedOutcome().stream(), bench.planning.outcomes().stream());
+        Stream<WorkloadOutcome> all = Stream.concat(bench.selectedOutcome().stream(), bench.planning.outcomes().stream());
         return all.filter(outcome -> outcome.units().size() > 0)
-                .map(Outcome::name)
+                .map(WorkloadOutcome::name)
                 .distinct()
                 .limit(MOST_LISTED)
                 .<MenuItem>map(name -> {
@@ -148,7 +148,7 @@ public final class WhatIfView extends Halves implements HasTools {
     }
 
     private static List<Change> changes(PlanDiff diff) {
-        Function<@Nullable Status, String> phrase = status -> status == null ? "" : status.phrase();
+        Function<@Nullable WorkloadStatus, String> phrase = status -> status == null ? "" : status.phrase();
         List<Change> rows = new ArrayList<>();
         for (PlanDiff.Change change : diff.workloads()) {
             String before = phrase.apply(change.before());

@@ -3,7 +3,7 @@ package dev.berth.views.widget;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.engine.source.Words;
-import dev.berth.port.Disk;
+import dev.berth.port.UserFiles;
 import dev.berth.views.model.Workbench;
 import java.util.List;
 import java.util.Optional;
@@ -31,10 +31,10 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** A table that sorts, filters, copies and exports. Its tools go into the header of the tool window that shows it. */
-public final class DataTable<T> extends BorderPane implements HasTools {
+public final class DataTable<T> extends BorderPane implements HasHeaderControls {
     private final Workbench bench;
     private final String name;
-    private List<Column<T>> columns;
+    private List<DataColumn<T>> columns;
     private final TableView<T> table = new TableView<>();
     private final TextField filter = Ui.styled(new TextField(), "filter");
     private final HBox tools;
@@ -44,7 +44,7 @@ public final class DataTable<T> extends BorderPane implements HasTools {
     private Consumer<T> onPick = row -> {};
     private Consumer<T> onOpen = row -> {};
 
-    public DataTable(Workbench bench, String name, List<Column<T>> columns, String whenEmpty) {
+    public DataTable(Workbench bench, String name, List<DataColumn<T>> columns, String whenEmpty) {
         this.bench = bench;
         this.name = name;
         this.columns = columns;
@@ -93,11 +93,11 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         setCenter(table);
     }
 
-    private static double leastWidth(Column<?> column) {
+    private static double leastWidth(DataColumn<?> column) {
         return Math.min(column.width(), 150) * 0.8;
     }
 
-    private TableColumn<T, T> column(Column<T> column) {
+    private TableColumn<T, T> column(DataColumn<T> column) {
         TableColumn<T, T> made = new TableColumn<>(column.title());
         made.setPrefWidth(column.width());
         made.setMinWidth(leastWidth(column));
@@ -144,7 +144,7 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         Ui.follow(this, this::showSelection, bench.selection.picks());
     }
 
-    public void setColumns(List<Column<T>> others) {
+    public void setColumns(List<DataColumn<T>> others) {
         if (!others.equals(columns)) {
             columns = others;
             table.getSortOrder().clear();
@@ -173,7 +173,7 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         rows = all;
         refreshing = true;
         table.getSelectionModel().clearSelection();
-        table.getItems().setAll(Column.filter(columns, all, filter.getText()));
+        table.getItems().setAll(DataColumn.filter(columns, all, filter.getText()));
         table.sort();
         table.getItems().stream().filter(isSelected).findFirst().ifPresent(table.getSelectionModel()::select);
         refreshing = false;
@@ -203,7 +203,7 @@ public final class DataTable<T> extends BorderPane implements HasTools {
         List<T> chosen = table.getSelectionModel().isEmpty()
                 ? table.getItems()
                 : table.getSelectionModel().getSelectedItems();
-        Ui.copy(Column.tabbed(columns, chosen));
+        Ui.copy(DataColumn.tabbed(columns, chosen));
         bench.notice.set("Copied " + Words.count(chosen.size(), "row"));
     }
 
@@ -212,8 +212,8 @@ public final class DataTable<T> extends BorderPane implements HasTools {
     }
 
     /** With a byte-order mark, without which Excel misreads UTF-8. */
-    public static <T> void export(Workbench bench, String name, List<Column<T>> columns, List<T> rows) {
-        bench.export(name + ".csv", () -> new Disk.Content(Column.csv(columns, rows), UTF_8, true).bytes());
+    public static <T> void export(Workbench bench, String name, List<DataColumn<T>> columns, List<T> rows) {
+        bench.export(name + ".csv", () -> new UserFiles.Content(DataColumn.csv(columns, rows), UTF_8, true).bytes());
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.berth.views.widget;
 
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import java.util.ArrayList;
 import java.util.List;
 import javafx.geometry.Orientation;
@@ -13,21 +13,21 @@ public final class FactTable extends Region {
     private static final double ROW_GAP = 3;
 
     private final List<Text> names = new ArrayList<>();
-    private final List<Prose> values = new ArrayList<>();
+    private final List<CodeStyledText> values = new ArrayList<>();
 
     public FactTable() {
         getStyleClass().add("facts");
         setMinSize(0, USE_PREF_SIZE);
     }
 
-    public void show(List<Gist.Fact> facts) {
+    public void show(List<FindingSummary.Fact> facts) {
         while (names.size() > facts.size()) {
             getChildren().removeAll(names.remove(facts.size()), values.remove(facts.size()));
         }
         for (int row = 0; row < facts.size(); row++) {
             if (row == names.size()) {
                 names.add(Ui.styled(new Text(), "fact-name"));
-                values.add(new Prose());
+                values.add(new CodeStyledText());
                 getChildren().addAll(names.get(row), values.get(row));
             }
             String name = facts.get(row).name();
@@ -72,7 +72,7 @@ public final class FactTable extends Region {
         double y = 0;
         for (int row = 0; row < names.size(); row++) {
             Text name = names.get(row);
-            Prose value = values.get(row);
+            CodeStyledText value = values.get(row);
             boolean below = value.widestWord() > width - column;
             double x = below ? Math.max(0, Math.min(GAP, width - value.widestWord())) : column;
             double top = y + (below && !name.getText().isEmpty() ? snapSizeY(name.prefHeight(-1)) : 0);

@@ -1,7 +1,7 @@
 package dev.berth.views.widget;
 
 import dev.berth.engine.finding.Finding;
-import dev.berth.views.model.Fixes;
+import dev.berth.views.model.FixApplier;
 import dev.berth.views.model.Workbench;
 import java.util.List;
 import javafx.scene.control.Button;
@@ -14,17 +14,17 @@ import org.kordamp.ikonli.feather.Feather;
 public final class FixChooser {
     private FixChooser() {}
 
-    public static void show(Workbench bench, Overlays overlays, Finding finding) {
+    public static void show(Workbench bench, InWindowDialogs overlays, Finding finding) {
         overlays.show(
                 finding.rule().id() + (finding.workload() == null ? "" : " · " + finding.workload()), 620, sheet -> {
                     Button close = Ui.button("Close", null, sheet::close);
                     VBox offers = new VBox(12, Ui.label("Planning each fix to see whether it works…", "muted"));
                     ScrollPane scroll = Ui.scrolling(offers, 380);
                     bench.fixes.prove(finding, proofs -> {
-                        List<Fixes.Offer> proven = proofs.offers();
+                        List<FixApplier.Offer> proven = proofs.offers();
                         String none = "No edit could be proven to cure this. The finding says what to change.";
                         offers.getChildren().setAll(proven.isEmpty() ? List.of(Ui.wrapped(none, "muted")) : List.of());
-                        for (Fixes.Offer offer : proven) {
+                        for (FixApplier.Offer offer : proven) {
                             Runnable action = sheet.closing(() -> bench.fixes.apply(offer));
                             String look = offers.getChildren().isEmpty() ? "accent" : "plain";
                             Button apply = Ui.button(offer.fix().title(), Feather.TOOL, action, look, "apply-fix");
@@ -36,16 +36,16 @@ public final class FixChooser {
                         }
                         proofs.refusals()
                                 .forEach(refusal ->
-                                        offers.getChildren().add(new Prose("muted").show("Not offered: " + refusal)));
+                                        offers.getChildren().add(new CodeStyledText("muted").show("Not offered: " + refusal)));
                     });
-                    Prose message = new Prose("muted").show(finding.message());
+                    CodeStyledText message = new CodeStyledText("muted").show(finding.message());
                     Hyperlink inFull = new Hyperlink("In full");
                     inFull.setOnAction(event -> Ui.show(message, !message.isVisible()));
                     Ui.show(message, false);
-                    Ui.show(inFull, !finding.isGistWhole());
+                    Ui.show(inFull, !finding.summaryHoldsMessage());
                     return new VBox(
                             14,
-                            new GistView().show(finding.severity(), finding.gist()),
+                            new FindingSummaryView().show(finding.severity(), finding.summary()),
                             message,
                             scroll,
                             Ui.row(inFull, Ui.spacer(), close));

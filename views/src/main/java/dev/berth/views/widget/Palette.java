@@ -1,6 +1,6 @@
 package dev.berth.views.widget;
 
-import dev.berth.views.model.Result;
+import dev.berth.views.model.ShownPlan;
 import java.util.Arrays;
 import java.util.List;
 import javafx.geometry.Rectangle2D;
@@ -65,7 +65,7 @@ public record Palette(
         return Arrays.stream(list.split(" ")).map(Color::web).toArray(Color[]::new);
     }
 
-    public Color workload(Result result, String name) {
+    public Color workload(ShownPlan result, String name) {
         return workloads.get(result.order().getOrDefault(name, 0) % workloads.size());
     }
 

@@ -1,7 +1,7 @@
 package dev.berth.views.widget;
 
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Words;
 import java.util.Arrays;
@@ -52,7 +52,7 @@ public final class Ui {
     public static <T extends Node> T id(String id, T node) {
         node.setId(id);
         if (node.getAccessibleText() == null
-                && (node instanceof Picture
+                && (node instanceof RepaintingCanvas
                         || node instanceof ListView
                         || node instanceof TreeView
                         || node instanceof TableView)) {
@@ -106,7 +106,7 @@ public final class Ui {
         return icon(glyph, "tone-" + severity.id());
     }
 
-    public static FontIcon icon(Status status) {
+    public static FontIcon icon(WorkloadStatus status) {
         return switch (status) {
             case PLACED -> icon(Feather.CHECK_CIRCLE, "tone-good");
             case SCALE_UP -> icon(Feather.ARROW_UP_CIRCLE, "tone-info");
@@ -116,7 +116,7 @@ public final class Ui {
         };
     }
 
-    public static FontIcon icon(Status status, @Nullable Severity alarm) {
+    public static FontIcon icon(WorkloadStatus status, @Nullable Severity alarm) {
         return alarm == null ? icon(status) : icon(alarm);
     }
 

@@ -2,9 +2,9 @@ package dev.berth.views.builder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.format.kind.Key;
-import dev.berth.engine.format.kind.Kind;
-import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.kind.WorkloadKind;
+import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Workload;
 import dev.berth.resources.Embedded;
@@ -40,7 +40,7 @@ class BuilderModelTest {
         Bench bench = Bench.of(
                 "workloads:\n  - name: w  # mine\n    kind: actor\n    num_cpus: 2  # two\n    ignore: [busy]\n");
         BuilderModel model = on(bench, "w");
-        first(model, Pairs.class).rows.get(0).value = "4";
+        first(model, NameValueEntry.class).rows.get(0).value = "4";
         add(model.form().get().root, "fallback_strategy");
         model.commit();
         assertThat(bench.document().text().get())
@@ -50,7 +50,7 @@ class BuilderModelTest {
 
     @Test
     void becomesEveryKindWithItsSelector() {
-        for (String kind : Kinds.IDS) {
+        for (String kind : WorkloadKinds.IDS) {
             Bench bench = Bench.of(
                     "workloads:\n  - name: w\n    kind: actor\n    count: 2\n    num_gpus: 1\n    label_selector: {zone: '!a'}\n");
             BuilderModel model = on(bench, "w");
@@ -68,7 +68,7 @@ class BuilderModelTest {
     void writesNothingThatRayWouldRefuse() {
         Bench bench = Bench.example("tour");
         BuilderModel model = on(bench, "rerank");
-        first(model, Clauses.class).rows.get(0).values = "a b";
+        first(model, SelectorEntry.class).rows.get(0).values = "a b";
         model.commit();
         assertThat(model.problem().get()).startsWith("Ray refuses");
         assertThat(bench.document().dirty().get()).isFalse();
@@ -78,8 +78,8 @@ class BuilderModelTest {
     void editsBundlesThatShareAnAnchor() {
         Bench bench = Bench.example("scale-from-zero");
         BuilderModel model = on(bench, "shard");
-        first(model, Bundles.class).parts.get(0).copies = 2;
-        first(model, Clauses.class).rows.get(0).values = "2x4";
+        first(model, BundleListEntry.class).parts.get(0).copies = 2;
+        first(model, SelectorEntry.class).rows.get(0).values = "2x4";
         model.commit();
         assertThat(bench.result().plan().outcomes().get(0).workload().clauses())
                 .hasToString("[ray.io/tpu-topology=2x4, ray.io/tpu-topology=2x4]");
@@ -90,7 +90,7 @@ class BuilderModelTest {
         Bench bench = Bench.of("workloads:\n  - {name: w, kind: task}\n  - {name: other, kind: task}  # stays\n");
         BuilderModel model = on(bench, "w");
         bench.workbench.selection.picks().addListener((property, before, after) -> model.follow());
-        Form form = model.form().get();
+        WorkloadForm form = model.form().get();
         for (String name : List.of("s", "se")) {
             type(form.root, "name", name);
             model.commit();
@@ -105,28 +105,28 @@ class BuilderModelTest {
     void saysThatAKeyIsRepeatedAndDropsNoClause() {
         Bench bench = Bench.of("workloads:\n  - {name: w, kind: task, label_selector: {zone: a}}\n");
         BuilderModel model = on(bench, "w");
-        first(model, Clauses.class).rows.add(row("zone", "b"));
+        first(model, SelectorEntry.class).rows.add(row("zone", "b"));
         model.commit();
         assertThat(model.problem().get()).startsWith("zone is given twice");
         assertThat(bench.document().text().get()).contains("{zone: a}");
     }
 
-    private static <E extends Entry> E first(BuilderModel model, Class<E> type) {
+    private static <E extends FormEntry> E first(BuilderModel model, Class<E> type) {
         return model.form().get().first(type, any -> true).orElseThrow();
     }
 
-    private static Entry add(Section section, String key) {
-        Entry entry = section.find(key).orElseThrow();
+    private static FormEntry add(MappingEntry section, String key) {
+        FormEntry entry = section.find(key).orElseThrow();
         section.add(entry);
         return entry;
     }
 
-    private static void type(Section section, String key, String text) {
-        ((Scalar) add(section, key)).text.set(text);
+    private static void type(MappingEntry section, String key, String text) {
+        ((ScalarEntry) add(section, key)).text.set(text);
     }
 
-    private static Clauses.Row row(String key, String values) {
-        Clauses.Row row = new Clauses.Row();
+    private static SelectorEntry.Row row(String key, String values) {
+        SelectorEntry.Row row = new SelectorEntry.Row();
         row.key = key;
         row.values = values;
         return row;
@@ -140,47 +140,47 @@ class BuilderModelTest {
 
     @Test
     void everyKeyOfEveryKindHasAnEntryThatWritesIt() {
-        for (Kind<?> kind : Kinds.ALL) {
-            Form form = new Form(kind, Map.of("name", "w", "kind", kind.id()));
+        for (WorkloadKind<?> kind : WorkloadKinds.ALL) {
+            WorkloadForm form = new WorkloadForm(kind, Map.of("name", "w", "kind", kind.id()));
             fill(form.root);
             assertWritten(kind.id(), kind.keys(), form.root.mapping());
         }
     }
 
-    private static void fill(Section section) {
-        for (Entry entry : section.entries) {
+    private static void fill(MappingEntry section) {
+        for (FormEntry entry : section.entries) {
             section.add(entry);
-            if (entry instanceof Section inner) {
+            if (entry instanceof MappingEntry inner) {
                 fill(inner);
-            } else if (entry instanceof Sections list) {
+            } else if (entry instanceof MappingListEntry list) {
                 list.items.forEach(BuilderModelTest::fill);
-            } else if (entry instanceof Scalar scalar) {
+            } else if (entry instanceof ScalarEntry scalar) {
                 scalar.text.set("true");
             } else {
                 entry.all().forEach(part -> {
-                    if (part instanceof Clauses clauses) {
+                    if (part instanceof SelectorEntry clauses) {
                         clauses.rows.add(row("zone", "a"));
-                    } else if (part instanceof Pairs pairs) {
+                    } else if (part instanceof NameValueEntry pairs) {
                         pairs.rows.clear();
                         Stream.of("CPU", "GPU", "memory", "other")
-                                .forEach(name -> pairs.rows.add(new Pairs.Row(name, "1")));
+                                .forEach(name -> pairs.rows.add(new NameValueEntry.Row(name, "1")));
                     }
                 });
             }
         }
     }
 
-    private static void assertWritten(String path, List<Key> keys, Map<String, Object> mapping) {
-        for (Key key : keys) {
+    private static void assertWritten(String path, List<SchemaKey> keys, Map<String, Object> mapping) {
+        for (SchemaKey key : keys) {
             Object value = mapping.get(key.name());
             // A task or an actor takes these among its resources too.
             boolean folded = List.of("num_cpus", "num_gpus", "memory").contains(key.name())
-                    && Entry.map(mapping.get("resources")).size() == 4;
+                    && FormEntry.map(mapping.get("resources")).size() == 4;
             assertThat(value != null || folded).as(path + "." + key.name()).isTrue();
             assertWritten(
                     path + "." + key.name(),
                     key.parts(),
-                    Entry.map(value instanceof List<?> list ? list.get(0) : value));
+                    FormEntry.map(value instanceof List<?> list ? list.get(0) : value));
         }
     }
 
@@ -188,9 +188,9 @@ class BuilderModelTest {
     void writesServesAutoscalingAndBundlesAsBlocks() {
         Bench bench = Bench.of("workloads:\n  - name: w\n    kind: serve_deployment  # stays\n    num_replicas: 2\n");
         BuilderModel model = on(bench, "w");
-        Section root = model.form().get().root;
-        type((Section) add(root, "autoscaling_config"), "max_replicas", "8");
-        Bundles.Part part = ((Bundles) add(root, "placement_group_bundles")).parts.get(0);
+        MappingEntry root = model.form().get().root;
+        type((MappingEntry) add(root, "autoscaling_config"), "max_replicas", "8");
+        BundleListEntry.Part part = ((BundleListEntry) add(root, "placement_group_bundles")).parts.get(0);
         part.copies = 2;
         part.selector.rows.add(row("zone", "a, b"));
         assertThat(written(bench, model)).isEqualTo("""
@@ -213,8 +213,8 @@ class BuilderModelTest {
         Bench bench = Bench.of(
                 "workloads:\n  - {name: w, kind: task, memory: 16Gi, label_selector: {a: 'in(x)'}}  # mine\n  - {name: v, kind: task}\n");
         BuilderModel model = on(bench, "w");
-        first(model, Clauses.class).rows.add(row("ray.io/accelerator-type", "H100"));
-        first(model, Clauses.class).rows.add(row("ray.io/market-type", "spot"));
+        first(model, SelectorEntry.class).rows.add(row("ray.io/accelerator-type", "H100"));
+        first(model, SelectorEntry.class).rows.add(row("ray.io/market-type", "spot"));
         assertThat(written(bench, model)).isEqualTo("""
                 workloads:
                   - name: w  # mine
@@ -231,7 +231,7 @@ class BuilderModelTest {
                 "workloads:\n  - name: w\n    kind: task\n    label_selector:\n      zone: a  # near\n      pool: ''\n";
         Bench bench = Bench.of(text);
         BuilderModel model = on(bench, "w");
-        Clauses.Row row = first(model, Clauses.class).rows.get(0);
+        SelectorEntry.Row row = first(model, SelectorEntry.class).rows.get(0);
         row.key = "";
         assertThat(written(bench, model)).doesNotContain("zone");
         row.key = "region";
@@ -261,7 +261,7 @@ class BuilderModelTest {
                 """;
         Bench bench = Bench.of(text);
         BuilderModel model = on(bench, bench.result().plan().outcomes().get(0).name());
-        type((Section) add(model.form().get().root, "autoscaling_config"), "max_replicas", "3");
+        type((MappingEntry) add(model.form().get().root, "autoscaling_config"), "max_replicas", "3");
         assertThat(written(bench, model)).isEqualTo(text.replace("max_replicas: 2", "max_replicas: 3"));
     }
 
@@ -269,7 +269,7 @@ class BuilderModelTest {
     void trainsWorkersFollowTheirSelectors() {
         Bench bench = Bench.of("workloads:\n  - name: w\n    kind: train\n    label_selector: {zone: a}\n");
         BuilderModel model = on(bench, "w");
-        first(model, Bundles.class).add().copies = 2;
+        first(model, BundleListEntry.class).add().copies = 2;
         assertThat(written(bench, model)).contains("num_workers: 3");
         assertThat(model.form().get().text("num_workers")).isEqualTo("3");
     }
@@ -279,9 +279,9 @@ class BuilderModelTest {
         Bench bench = Bench.of(
                 "workloads:\n  - name: w\n    kind: job\n    work_listed: false\n    runtime_env:\n      pip: [x]\n      env_vars: {A: ''}\n");
         BuilderModel model = on(bench, "w");
-        Section root = model.form().get().root;
+        MappingEntry root = model.form().get().root;
         root.find("work_listed").orElseThrow().shown = false;
-        ((Pairs) add((Section) add(root, "runtime_env"), "env_vars")).rows.add(new Pairs.Row("B", "1"));
+        ((NameValueEntry) add((MappingEntry) add(root, "runtime_env"), "env_vars")).rows.add(new NameValueEntry.Row("B", "1"));
         assertThat(written(bench, model))
                 .isEqualTo(
                         "workloads:\n  - name: w\n    kind: job\n    runtime_env:\n      pip: [x]\n      env_vars: {A: '', B: \"1\"}\n");
@@ -292,9 +292,9 @@ class BuilderModelTest {
         String text = "workloads:\n  - name: w\n    kind: placement_group\n    bundles:\n      - {CPU: 1}  # each\n";
         Bench bench = Bench.of(text);
         BuilderModel model = on(bench, "w");
-        first(model, Bundles.class).parts.get(0).copies = 1000;
+        first(model, BundleListEntry.class).parts.get(0).copies = 1000;
         assertThat(written(bench, model)).isEqualTo(text + "      - {CPU: 1}\n".repeat(999));
-        first(model, Bundles.class).parts.get(0).copies = 1;
+        first(model, BundleListEntry.class).parts.get(0).copies = 1;
         assertThat(written(bench, model)).isEqualTo(text);
     }
 
@@ -303,7 +303,7 @@ class BuilderModelTest {
         String text = "workloads:\n  - {name: w, kind: task, count: 1}\n";
         Bench bench = Bench.of(text);
         BuilderModel model = on(bench, "w");
-        Form form = model.form().get();
+        WorkloadForm form = model.form().get();
         bench.document().text().set("# above\n" + text);
         model.follow();
         assertThat(model.form().get()).isSameAs(form);

@@ -2,13 +2,13 @@ package dev.berth.views.editor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.tree.YamlWriter;
 import dev.berth.engine.source.Location;
 import dev.berth.views.Bench;
 import dev.berth.views.model.Problem;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.ShownPlan;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class EditorModelsTest {
-    private static final Result TOUR = Bench.example("tour").result();
+    private static final ShownPlan TOUR = Bench.example("tour").result();
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -39,7 +39,7 @@ class EditorModelsTest {
 
     @Test
     void highlightsALineAndItsSquiggle() {
-        Problem mark = new Problem(Severity.ERROR, Gist.of(""), "", new Location("", 1, 1, 0, 8), null);
+        Problem mark = new Problem(Severity.ERROR, FindingSummary.of(""), "", new Location("", 1, 1, 0, 8), null);
         assertThat(Highlighter.spans("ray.io/a: 4x4 # 'x", List.of(mark), false, 80).stream()
                         .map(span -> span.length() + "" + span.classes()))
                 .containsExactly("8[key, squiggle-error]", "2[key]", "4[plain]", "4[comment]");
@@ -54,11 +54,11 @@ class EditorModelsTest {
 
     @Test
     void breakingJsonIntoLinesChangesNoValue() {
-        String json = YamlText.inline(
+        String json = YamlWriter.inline(
                 Map.of("workloads", Collections.nCopies(1000, Map.of("name", "a,{\"b", "bundles", List.of(1, 2)))),
                 true);
-        assertThat(LongLines.has(json)).isTrue();
-        assertThat(LongLines.broken(json))
+        assertThat(MinifiedJsonFormatter.has(json)).isTrue();
+        assertThat(MinifiedJsonFormatter.broken(json))
                 .hasLineCount(1002)
                 .isEqualToIgnoringWhitespace(json)
                 .contains("a,{");

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.source.Lists;
 import dev.berth.views.Bench;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.widget.Palette;
 import java.util.List;
@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class FleetLayoutTest {
-    private static FleetModel model(Result result, @Nullable Result before) {
+    private static FleetModel model(ShownPlan result, @Nullable ShownPlan before) {
         return FleetModel.of(result, before, "", "", Colouring.By.WORKLOAD, Palette.of(true));
     }
 
-    private static Result plan(String nodes, int actors) {
+    private static ShownPlan plan(String nodes, int actors) {
         return Bench.of("cluster: {nodes: [%s]}\nworkloads: [{name: w, kind: actor, count: %d, resources: {GPU: 1}}]"
                         .formatted(nodes, actors))
                 .result();
@@ -27,7 +27,7 @@ class FleetLayoutTest {
     void noTwoTilesOverlapAtAnySize() {
         FleetModel tour = model(Bench.example("tour").result(), null);
         for (double width : List.of(420.0, 1900.0)) {
-            for (Zoom zoom : Zoom.STEPS) {
+            for (TileZoom zoom : TileZoom.STEPS) {
                 List<Rectangle2D> boxes =
                         Lists.map(new FleetLayout(tour, zoom, width, () -> false).tiles(), FleetLayout.Tile::box);
                 assertThat(boxes)
@@ -51,7 +51,7 @@ class FleetLayoutTest {
     @Test
     void whatChangedSinceTheLastPlanIsMarked() {
         String nodes = "{id: a, resources: {GPU: 2}}, {id: b, resources: {CPU: 2}}, {id: %s, resources: {CPU: 2}}";
-        Result before = plan(nodes.formatted("c"), 1);
+        ShownPlan before = plan(nodes.formatted("c"), 1);
         assertThat(model(plan(nodes.formatted("c"), 1), before).changed()).isEmpty();
         FleetModel after = model(plan(nodes.formatted("d"), 2), before);
         assertThat(after.changed()).containsExactlyInAnyOrder("a", "d");

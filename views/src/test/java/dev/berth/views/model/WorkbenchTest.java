@@ -3,7 +3,7 @@ package dev.berth.views.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.label.Selector;
-import dev.berth.port.Disk;
+import dev.berth.port.UserFiles;
 import dev.berth.resources.Embedded;
 import dev.berth.views.Bench;
 import java.nio.file.Path;
@@ -16,10 +16,10 @@ class WorkbenchTest {
     private static final String TEXT = "workloads: []\n";
 
     private final Bench bench = new Bench();
-    private final Safekeeping safekeeping = bench.workbench.safekeeping;
+    private final UnsavedChangesGuard safekeeping = bench.workbench.safekeeping;
 
     private Document open() {
-        bench.files.put(FILE, Disk.Content.of(TEXT));
+        bench.files.put(FILE, UserFiles.Content.of(TEXT));
         bench.workbench.start(List.of(FILE));
         return bench.document();
     }
@@ -43,11 +43,11 @@ class WorkbenchTest {
     @Test
     void aFileThatChangesIsReadAgainUnlessItHasEdits() {
         Document document = open();
-        bench.files.put(FILE, Disk.Content.of(TEXT + "# one"));
+        bench.files.put(FILE, UserFiles.Content.of(TEXT + "# one"));
         safekeeping.checkDisk();
         assertThat(document.text().get()).endsWith("# one");
         document.text().set(TEXT + "# mine");
-        bench.files.put(FILE, Disk.Content.of(TEXT + "# two"));
+        bench.files.put(FILE, UserFiles.Content.of(TEXT + "# two"));
         safekeeping.save(document, () -> {});
         assertThat(bench.files.get(FILE).text()).endsWith("# two");
         bench.answer("Overwrite");
@@ -73,7 +73,7 @@ class WorkbenchTest {
         safekeeping.keepUnsaved();
         Bench next = new Bench();
         next.unsaved = bench.unsaved;
-        next.files.put(FILE, Disk.Content.of(TEXT + "# theirs"));
+        next.files.put(FILE, UserFiles.Content.of(TEXT + "# theirs"));
         next.workbench.start(List.of());
         assertThat(next.document().text().get()).endsWith("# mine");
         assertThat(next.document().changedOnDisk().get()).isTrue();
@@ -95,7 +95,7 @@ class WorkbenchTest {
     @Test
     void aFixIsNotAppliedToTextThatHasChangedSince() {
         bench.workbench.start(List.of());
-        List<Fixes.Offer> offers = new ArrayList<>();
+        List<FixApplier.Offer> offers = new ArrayList<>();
         bench.workbench.fixes.prove(
                 bench.result().analysis().findings().get(0), proofs -> offers.addAll(proofs.offers()));
         bench.document().text().set("# moved\n" + bench.document().text().get());
@@ -108,7 +108,7 @@ class WorkbenchTest {
         Bench bench = new Bench();
         for (String name : List.of("a", "b")) {
             Path file = Path.of("/" + name + ".yaml").toAbsolutePath();
-            bench.files.put(file, Disk.Content.of("cluster: {nodes: [{id: " + name + ", resources: {CPU: 1}}]}"));
+            bench.files.put(file, UserFiles.Content.of("cluster: {nodes: [{id: " + name + ", resources: {CPU: 1}}]}"));
             bench.workbench.workspace.open(List.of(file));
             bench.workbench.selection.lit().set(Selector.of("zone", "a"));
         }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.Bench;
-import dev.berth.views.model.NodeCard;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.NodeSummary;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.widget.Palette;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class ColouringTest {
     private static final Palette PALETTE = Palette.of(true);
 
-    private final Result result = Bench.of("""
+    private final ShownPlan result = Bench.of("""
             prices: [{label_selector: {size: big}, per_hour: 8}]
             cluster:
               nodes:
@@ -31,11 +31,11 @@ class ColouringTest {
               - {name: c, kind: actor, resources: {CPU: 1}}
             """).result();
 
-    private static Colouring colouring(Result result, Colouring.By by) {
-        return new Colouring(result, PALETTE, by, result.cards(), NodeCard::resources);
+    private static Colouring colouring(ShownPlan result, Colouring.By by) {
+        return new Colouring(result, PALETTE, by, result.cards(), NodeSummary::resources);
     }
 
-    private static Workload workload(Result result, String name) {
+    private static Workload workload(ShownPlan result, String name) {
         return result.plan().outcome(name).orElseThrow().workload();
     }
 
@@ -69,7 +69,7 @@ class ColouringTest {
         String workloads = IntStream.range(0, 30)
                 .mapToObj(at -> "{name: w%d, kind: actor, resources: {CPU: %d}}".formatted(at, at + 1))
                 .collect(Collectors.joining(","));
-        Result many = Bench.of("cluster: {nodes: [{id: a, resources: {CPU: 999}}]}\nworkloads: [" + workloads + "]")
+        ShownPlan many = Bench.of("cluster: {nodes: [{id: a, resources: {CPU: 999}}]}\nworkloads: [" + workloads + "]")
                 .result();
         Colouring colouring = colouring(many, Colouring.By.WORKLOAD);
         assertThat(colouring.entries())

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.source.Lists;
 import dev.berth.views.Bench;
-import dev.berth.views.model.Result;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.topology.SliceModel.State;
 import dev.berth.views.widget.Palette;
@@ -14,7 +14,7 @@ import javafx.geometry.Rectangle2D;
 import org.junit.jupiter.api.Test;
 
 class SliceModelTest {
-    private static Result pod(String topology, int hosts) {
+    private static ShownPlan pod(String topology, int hosts) {
         return Bench.of("""
                 cluster: {node_types: {t: {resources: {TPU: 4}, tpu: {version: v5p, topology: %s}, hosts_per_replica: %d, min_workers: %2$d, max_workers: %2$d}}}
                 workloads: [{name: w, kind: tpu_slice, accelerator_version: v5p, topology: %1$s, resources_per_bundle: {CPU: 0}}]
@@ -27,14 +27,14 @@ class SliceModelTest {
     }
 
     private static List<SliceModel> slices(String... hosts) {
-        Result result =
+        ShownPlan result =
                 Bench.of("cluster: {nodes: [" + String.join(",", hosts) + "]}").result();
         return Lists.map(result.slices(), slice -> SliceModel.of(result, slice));
     }
 
     @Test
     void hostsTileTheirSliceAndItsAxesWrap() {
-        Result result = pod("8x8x8", 128);
+        ShownPlan result = pod("8x8x8", 128);
         SliceModel model = SliceModel.of(result, result.slices().get(0));
         assertThat(model.hosts().stream()
                         .map(host -> List.of(host.x(), host.y(), host.z()))
@@ -71,7 +71,7 @@ class SliceModelTest {
         assertThat(models)
                 .extracting(SliceModel::state)
                 .containsExactly(State.FREE, State.PARTLY_HELD, State.FULL, State.BROKEN, State.UNKNOWN, State.CLAIMED);
-        assertThat(Multiples.Shape.of(models).get(0).tally())
+        assertThat(SliceOverview.Shape.of(models).get(0).tally())
                 .isEqualTo("1 free, 1 claimed, 1 partly held, 1 full, 1 broken, 1 unknown");
     }
 
@@ -84,7 +84,7 @@ class SliceModelTest {
 
     @Test
     void pulledApartEveryHostOfTheLargestSliceIsInViewAndCanBePointedAt() {
-        Result result = pod("16x16x16", 1024);
+        ShownPlan result = pod("16x16x16", 1024);
         SliceModel model = SliceModel.of(result, result.slices().get(0));
         Colouring colouring = Colouring.ofMainResource(result, Palette.of(true), model.cards());
         for (Projection.Pose pose : List.of(Projection.Pose.LAYERS, Projection.Pose.FLAT)) {

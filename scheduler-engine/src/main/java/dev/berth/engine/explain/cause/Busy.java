@@ -4,13 +4,13 @@ import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Phrases;
-import dev.berth.engine.explain.evidence.Shortage;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.ResourceShortage;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
@@ -28,7 +28,7 @@ final class Busy {
 
     private Busy() {}
 
-    static Finding find(Evidence evidence, Outcome outcome) {
+    static Finding find(PlanEvidence evidence, WorkloadOutcome outcome) {
         Workload workload = outcome.workload();
         Bundle bundle = Stream.concat(
                         Stream.ofNullable(outcome.trace().stuck()),
@@ -36,33 +36,33 @@ final class Busy {
                 .filter(need -> !evidence.fleet().feasible(need).isEmpty())
                 .findFirst()
                 .orElseThrow();
-        Shortage shortage = evidence.shortage(bundle);
+        ResourceShortage shortage = evidence.shortage(bundle);
         String name = shortage.resource();
-        Optional<String> waited = workload.tenure()
+        Optional<String> waited = workload.liveMetadata()
                 .waited(evidence.cluster)
                 .filter(time -> !time.isZero())
                 .map(Words::duration);
         String start = code(workload.name())
                 + waited.map(time -> " has waited " + time + ": ").orElse(" waits: ");
-        Function<String, Gist> because = cause -> Gist.of(cause).fact("Waited", waited.orElse(""));
+        Function<String, FindingSummary> because = cause -> FindingSummary.of(cause).fact("Waited", waited.orElse(""));
         if (name.startsWith(Resources.HIDDEN_PREFIX)) {
             String cap = "the nodes with room are at its `max_replicas_per_node`";
-            return Rule.BUSY
+            return RuleId.BUSY
                     .error(workload.place(), start + cap + ".")
-                    .inShort(because.apply("It waits for a node without its replicas")
+                    .summarisedAs(because.apply("It waits for a node without its replicas")
                             .fact("Limit", cap))
                     .adding("Raise that, or add nodes.");
         }
         if (workload.demand() instanceof Demand.Slices slices && bundle.equals(slices.head())) {
             String needs = Words.count(slices.slices(), "slice") + " of " + slices.shape();
             List<String> rivals = rivals(evidence, outcome, slices);
-            return Rule.BUSY
+            return RuleId.BUSY
                     .error(
                             workload.place(),
                             start + "it needs " + needs + ", and the head resources of all " + shortage.nodes()
                                     + " are taken" + (rivals.isEmpty() ? "" : ", by " + codes(rivals, MOST_HOLDERS))
                                     + ".")
-                    .inShort(because.apply("It waits for a free slice")
+                    .summarisedAs(because.apply("It waits for a free slice")
                             .fact("Needs", needs)
                             .fact("Taken", "the head resources of all " + shortage.nodes())
                             .codes("Held by", rivals))
@@ -86,18 +86,18 @@ final class Busy {
                 .shortName());
         String most = "at most " + Resources.format(name, shortage.mostFree()) + " on one";
         String room = shortage.nodes() == 1
-                ? "the one node" + Phrases.matching(bundle.selector()) + " that is large enough, " + only + ", has "
+                ? "the one node" + FindingPhrases.matching(bundle.selector()) + " that is large enough, " + only + ", has "
                         + Resources.format(name, shortage.free()) + " free"
-                : "the " + shortage.nodes() + " nodes" + Phrases.matching(bundle.selector())
+                : "the " + shortage.nodes() + " nodes" + FindingPhrases.matching(bundle.selector())
                         + " that are large enough have " + Resources.format(name, shortage.free()) + " free, " + most;
         List<String> holders = holders(evidence, shortage, workload);
-        return Rule.BUSY
+        return RuleId.BUSY
                 .error(workload.place(), start + need + ", and " + room + ".")
                 .adding(
                         holders.isEmpty()
                                 ? ""
                                 : "The " + name + " is held by " + Words.list(holders, holders.size()) + ".")
-                .inShort(because.apply("It waits for " + name + " that is in use")
+                .summarisedAs(because.apply("It waits for " + name + " that is in use")
                         .fact("Pending", need)
                         .codes("Matching", bundle.selector().clauses())
                         .fact(
@@ -111,27 +111,27 @@ final class Busy {
                 .adding("It runs when that work ends, or with more nodes.");
     }
 
-    private static List<String> rivals(Evidence evidence, Outcome outcome, Demand.Slices own) {
+    private static List<String> rivals(PlanEvidence evidence, WorkloadOutcome outcome, Demand.Slices own) {
         return evidence.plan.outcomes().stream()
                 .filter(other -> !other.name().equals(outcome.name())
                         && other.workload().demand() instanceof Demand.Slices slices
                         && slices.head().equals(own.head()))
-                .map(Outcome::name)
+                .map(WorkloadOutcome::name)
                 .toList();
     }
 
     /** Such as {@code `Eval` of job `nightly` (8, for 6 hours)}. */
-    private static String holder(Evidence evidence, Workload holder, String amount) {
+    private static String holder(PlanEvidence evidence, Workload holder, String amount) {
         String job = holder.job();
         return code(holder.name()) + (job == null ? "" : " of job " + code(job)) + " (" + amount
-                + holder.tenure()
+                + holder.liveMetadata()
                         .held(evidence.cluster)
                         .map(time -> ", for " + Words.duration(time))
                         .orElse("")
                 + ")";
     }
 
-    private static List<String> holders(Evidence evidence, Shortage shortage, Workload workload) {
+    private static List<String> holders(PlanEvidence evidence, ResourceShortage shortage, Workload workload) {
         String name = shortage.resource();
         List<String> holders = shortage.holders().stream()
                 .limit(MOST_HOLDERS)

@@ -3,20 +3,20 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.explain.evidence.Catalog;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Status;
-import dev.berth.engine.plan.Unseen;
-import dev.berth.engine.release.Bearing;
-import dev.berth.engine.release.Uses;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.plan.UnseenRoom;
+import dev.berth.engine.release.RelevantFeatures;
+import dev.berth.engine.release.FeatureUses;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
@@ -32,7 +32,7 @@ public final class Causes {
     private Causes() {}
 
     /** Why a workload does not run; or, if it does, why it will not scale up. */
-    public static List<Finding> of(Evidence evidence, Outcome outcome) {
+    public static List<Finding> of(PlanEvidence evidence, WorkloadOutcome outcome) {
         Optional<Finding> replaced = RequestReplaced.find(
                 evidence.plan.scenario(), outcome.workload(), outcome.status().runs());
         Stream<Finding> causes = outcome.status().runs()
@@ -44,13 +44,13 @@ public final class Causes {
     }
 
     /** The causes that need no placement. */
-    public static List<Finding> evident(Catalog catalog, Workload workload, Supplier<Optional<Unseen>> unseen) {
+    public static List<Finding> evident(NodeCatalog catalog, Workload workload, Supplier<Optional<UnseenRoom>> unseen) {
         Cluster cluster = catalog.scenario().cluster();
         List<Finding> findings = new ArrayList<>();
         RequestReplaced.find(catalog.scenario(), workload, true).ifPresent(findings::add);
         if (!cluster.isEmpty()
                 && !isMisread(workload)
-                && !Uses.isRefused(catalog.scenario().rules(), workload)) {
+                && !FeatureUses.isRefused(catalog.scenario().rules(), workload)) {
             Optional<Finding> cause = TpuHostSize.find(catalog, workload).or(() -> obstacle(catalog, workload));
             OutOfSight.find(
                             cluster,
@@ -63,8 +63,8 @@ public final class Causes {
     }
 
     /** A finding with the remedies too that only a person should pick, which `berth fix` never applies. */
-    public static Finding withChoices(Catalog catalog, Finding finding) {
-        return finding.rule() == Rule.NO_MATCH && finding.remedies().isEmpty() && finding.workload() != null
+    public static Finding withChoices(NodeCatalog catalog, Finding finding) {
+        return finding.rule() == RuleId.NO_MATCH && finding.remedies().isEmpty() && finding.workload() != null
                 ? catalog.scenario()
                         .workload(finding.workload())
                         .map(workload -> finding.curedBy(NoMatch.choices(catalog, workload)))
@@ -75,15 +75,15 @@ public final class Causes {
     /** Unknown is not impossible. */
     private static Finding hedged(Cluster cluster, Finding cause) {
         return cause.adding(
-                cluster.unknown().has(Unknowns.NODE_TYPES)
+                cluster.unknown().has(UnknownFields.NODE_TYPES)
                         ? "Scale-up is unknown: add the cluster's manifest to learn what could launch."
                         : "");
     }
 
-    private static List<Finding> find(Evidence evidence, Outcome outcome) {
+    private static List<Finding> find(PlanEvidence evidence, WorkloadOutcome outcome) {
         Workload workload = outcome.workload();
         // What a release refuses or ignores has an error of its own.
-        if (Uses.isRefused(evidence.plan.scenario().rules(), workload)) {
+        if (FeatureUses.isRefused(evidence.plan.scenario().rules(), workload)) {
             return List.of();
         }
         Optional<Finding> outOfSight = OutOfSight.find(evidence.cluster, workload, outcome.unseen());
@@ -91,31 +91,31 @@ public final class Causes {
             return List.of(outOfSight.get());
         }
         if (workload.demand() instanceof Demand.Inside inside) {
-            Outcome group = evidence.plan.outcome(inside.group()).orElseThrow();
-            Rule cause = group.status().runs()
+            WorkloadOutcome group = evidence.plan.outcome(inside.group()).orElseThrow();
+            RuleId cause = group.status().runs()
                     ? null
                     : find(evidence, group).stream()
                             .findFirst()
                             .map(Finding::rule)
                             .orElse(
-                                    Uses.isRefused(evidence.plan.scenario().rules(), group.workload())
-                                            ? Rule.RAY_VERSION
-                                            : Rule.NOT_ENOUGH_NODES);
+                                    FeatureUses.isRefused(evidence.plan.scenario().rules(), group.workload())
+                                            ? RuleId.RAY_VERSION
+                                            : RuleId.NOT_ENOUGH_NODES);
             return List.of(
                     cause == null
                             ? OutgrowsBundle.find(evidence, outcome, inside, group)
                             : cause.error(
                                             workload.place(),
-                                            Phrases.cannotRun(workload) + "its group " + code(group.name())
+                                            FindingPhrases.cannotRun(workload) + "its group " + code(group.name())
                                                     + " has no place.")
-                                    .inShort(Gist.of("Its group has no place").fact("Group", code(group.name())))
+                                    .summarisedAs(FindingSummary.of("Its group has no place").fact("Group", code(group.name())))
                                     .adding("Mend that first."));
         }
         Optional<Finding> noDomain = outcome.strandsActor() ? Optional.empty() : NoDomain.find(evidence, outcome);
         if (noDomain.isPresent()) {
             return List.of(noDomain.get());
         }
-        if (outcome.status() == Status.WAITING && !outcome.strandsActor()) {
+        if (outcome.status() == WorkloadStatus.WAITING && !outcome.strandsActor()) {
             Optional<Finding> exact = GpuFragments.find(outcome).or(() -> GreedyMiss.find(evidence, outcome));
             return exact.map(List::of)
                     .orElseGet(() -> Stream.of(
@@ -144,20 +144,20 @@ public final class Causes {
                 .toList();
     }
 
-    private static boolean isUnseen(Evidence evidence, Outcome outcome) {
-        return Bearing.blindsAutoscaler(evidence.plan.scenario(), outcome.workload());
+    private static boolean isUnseen(PlanEvidence evidence, WorkloadOutcome outcome) {
+        return RelevantFeatures.blindsAutoscaler(evidence.plan.scenario(), outcome.workload());
     }
 
     private static boolean isMisread(Workload workload) {
         return workload.isMistyped()
-                || (!workload.ignore().contains(Rule.SELECTOR_SPACE.id())
+                || (!workload.ignore().contains(RuleId.SELECTOR_SPACE.id())
                         && workload.clauses().stream().anyMatch(Clause::isMisread));
     }
 
     /** What keeps every choice of a workload from any node that exists or could. It needs no placement. */
-    private static Optional<Finding> obstacle(Catalog catalog, Workload workload) {
+    private static Optional<Finding> obstacle(NodeCatalog catalog, Workload workload) {
         List<List<Bundle>> choices = workload.demand().needs();
-        if (workload.demand().units() == 0 && !(workload.demand() instanceof Demand.Floor)) {
+        if (workload.demand().units() == 0 && !(workload.demand() instanceof Demand.ClusterResourceConstraint)) {
             return Optional.empty();
         }
         if (choices.stream().anyMatch(needs -> needs.stream().allMatch(catalog::anyHolds))) {
@@ -168,9 +168,9 @@ public final class Causes {
                 .findFirst()
                 .orElseThrow();
         if (!catalog.anyMatches(Selector.ANY)) {
-            return Optional.of(Rule.NOT_ENOUGH_NODES
-                    .error(workload.place(), Phrases.cannotRun(workload) + "there is no node and no node type.")
-                    .inShort(Gist.of("There is no node and no node type"))
+            return Optional.of(RuleId.NOT_ENOUGH_NODES
+                    .error(workload.place(), FindingPhrases.cannotRun(workload) + "there is no node and no node type.")
+                    .summarisedAs(FindingSummary.of("There is no node and no node type"))
                     .adding("Give a manifest, a snapshot or a `cluster` along with the workloads."));
         }
         return UndeclaredLabel.inKubernetes(catalog, workload, need.selector())
@@ -182,7 +182,7 @@ public final class Causes {
                 .map(finding -> finding.adding(choices.size() == 1 ? "" : "No fallback finds a node either."));
     }
 
-    private static Optional<Finding> scaleUpBlocker(Evidence evidence, Outcome outcome) {
+    private static Optional<Finding> scaleUpBlocker(PlanEvidence evidence, WorkloadOutcome outcome) {
         if (!evidence.scales() || evidence.catalog.types().isEmpty()) {
             return Optional.empty();
         }

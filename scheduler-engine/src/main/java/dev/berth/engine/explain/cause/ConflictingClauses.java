@@ -2,19 +2,19 @@ package dev.berth.engine.explain.cause;
 
 import static dev.berth.engine.source.Words.code;
 
-import dev.berth.engine.explain.evidence.Catalog;
-import dev.berth.engine.explain.evidence.Phrases;
-import dev.berth.engine.explain.evidence.Remedies;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,28 +24,28 @@ import java.util.Optional;
 final class ConflictingClauses {
     private ConflictingClauses() {}
 
-    static Optional<Finding> find(Catalog catalog, Workload workload, Selector selector) {
+    static Optional<Finding> find(NodeCatalog catalog, Workload workload, Selector selector) {
         if (selector.clauses().size() < 2 || catalog.anyMatches(selector)) {
             return Optional.empty();
         }
         List<Clause> conflict = smallest(catalog, selector.clauses());
         boolean onOneNode = workload.demand() instanceof Demand.Gangs gangs
-                && gangs.primary().strategy() == Strategy.STRICT_PACK;
+                && gangs.primary().strategy() == PlacementStrategy.STRICT_PACK;
         List<String> counted = conflict.stream()
                 .map(clause -> code(clause) + " ("
                         + Words.count(catalog.nodes().matching(clause).cardinality(), "node") + ")")
                 .toList();
         List<Remedy> drops = new ArrayList<>();
         conflict.forEach(
-                clause -> drops.add(0, Remedies.everywhere("Drop " + clause, workload, clause, Change.Remove::new)));
-        return Optional.of(Rule.CONFLICTING_CLAUSES
+                clause -> drops.add(0, SelectorRemedies.everywhere("Drop " + clause, workload, clause, SourceChange.Remove::new)));
+        return Optional.of(RuleId.CONFLICTING_CLAUSES
                 .error(
                         workload.placeOf(conflict.get(conflict.size() - 1)),
-                        Phrases.cannotRun(workload) + Words.list(counted, 5)
+                        FindingPhrases.cannotRun(workload) + Words.list(counted, 5)
                                 + " each match something, but no node or node type matches them together"
                                 + (onOneNode ? ", and STRICT_PACK puts all bundles on one node" : "")
                                 + ".")
-                .inShort(Gist.of("No node or node type matches these clauses together")
+                .summarisedAs(FindingSummary.of("No node or node type matches these clauses together")
                         .facts("Alone", counted)
                         .fact("Strategy", onOneNode ? "STRICT_PACK puts all bundles on one node" : ""))
                 .adding("Drop one of them.")
@@ -53,7 +53,7 @@ final class ConflictingClauses {
     }
 
     /** A conflicting pair if there is one; else a set from which no clause can be spared. */
-    private static List<Clause> smallest(Catalog catalog, List<Clause> clauses) {
+    private static List<Clause> smallest(NodeCatalog catalog, List<Clause> clauses) {
         for (int second = 1; second < Math.min(clauses.size(), 30); second++) {
             for (int first = 0; first < second; first++) {
                 List<Clause> pair = List.of(clauses.get(first), clauses.get(second));

@@ -4,18 +4,18 @@ import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.explain.evidence.Bounds;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Phrases;
-import dev.berth.engine.explain.evidence.Remedies;
+import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Origin;
 import dev.berth.engine.workload.Bundle;
@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 final class FallbackNoScaleUp {
     private FallbackNoScaleUp() {}
 
-    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+    static Optional<Finding> find(PlanEvidence evidence, WorkloadOutcome outcome) {
         if (!evidence.scales() || evidence.plan.scenario().settings().autoscalerSeesFallbacks()) {
             return Optional.empty();
         }
@@ -47,7 +47,7 @@ final class FallbackNoScaleUp {
                     Bundle need = choices.get(fallback).get(0);
                     NodeType type = launchable(evidence, need).orElseThrow();
                     long hosts = UndeclaredLabel.hostsFor(evidence, outcome, type, need);
-                    Bounds bounds = new Bounds(type);
+                    NodeTypeLimits bounds = new NodeTypeLimits(type);
                     Workload workload = outcome.workload();
                     Origin at = need.selector().isEmpty()
                             ? workload.place()
@@ -59,17 +59,17 @@ final class FallbackNoScaleUp {
                             .map(NodeType::name)
                             .distinct()
                             .toList();
-                    return Rule.FALLBACK_NO_SCALE_UP
+                    return RuleId.FALLBACK_NO_SCALE_UP
                             .error(
                                     at,
-                                    Phrases.stuck(outcome) + "no node type can launch for its first choice"
-                                            + Phrases.matching(
+                                    FindingPhrases.stuck(outcome) + "no node type can launch for its first choice"
+                                            + FindingPhrases.matching(
                                                     choices.get(0).get(0).selector())
                                             + (full.isEmpty() ? "" : ", with " + codes(full, 3) + " at the maximum")
                                             + ". Fallback " + fallback
                                             + " matches " + code(type.name())
                                             + ", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback.")
-                            .inShort(Gist.of("Ray launches nothing for a fallback")
+                            .summarisedAs(FindingSummary.of("Ray launches nothing for a fallback")
                                     .codes(
                                             "First choice",
                                             choices.get(0).get(0).selector().clauses())
@@ -84,7 +84,7 @@ final class FallbackNoScaleUp {
     }
 
     /** A type for the need that can still grow. */
-    private static Optional<NodeType> launchable(Evidence evidence, Bundle need) {
+    private static Optional<NodeType> launchable(PlanEvidence evidence, Bundle need) {
         Fleet fleet = evidence.fleet();
         Long limit = evidence.cluster.maxWorkers();
         return types(evidence, need)
@@ -93,7 +93,7 @@ final class FallbackNoScaleUp {
                 .findFirst();
     }
 
-    private static Stream<NodeType> types(Evidence evidence, Bundle need) {
+    private static Stream<NodeType> types(PlanEvidence evidence, Bundle need) {
         return evidence.catalog.declared().feasible(need).stream()
                 .mapToObj(evidence.catalog.types()::get)
                 .filter(type -> type.maxWorkers() > 0 && evidence.mayLaunch(type));
@@ -113,7 +113,7 @@ final class FallbackNoScaleUp {
                                 Stream.concat(first.values().stream(), other.values().stream())
                                         .distinct()
                                         .toList());
-                        remedies.add(Remedies.rewrite(workload, first, text));
+                        remedies.add(SelectorRemedies.rewrite(workload, first, text));
                     });
         }
         return remedies;

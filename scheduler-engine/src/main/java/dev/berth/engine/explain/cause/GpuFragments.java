@@ -3,14 +3,14 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.placement.Rejection;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Status;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.placement.NodeRejection;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
@@ -26,20 +26,20 @@ import java.util.stream.IntStream;
 final class GpuFragments {
     private GpuFragments() {}
 
-    static Optional<Finding> find(Outcome outcome) {
-        Rejection.Fragmented refusal =
-                (outcome.status() == Status.WAITING ? outcome.trace() : outcome.emptyTrace()).refusal();
+    static Optional<Finding> find(WorkloadOutcome outcome) {
+        NodeRejection.Fragmented refusal =
+                (outcome.status() == WorkloadStatus.WAITING ? outcome.trace() : outcome.emptyTrace()).refusal();
         if (refusal == null) {
             return Optional.empty();
         }
         Workload workload = outcome.workload();
-        Finding finding = Rule.GPU_FRAGMENTS
+        Finding finding = RuleId.GPU_FRAGMENTS
                 .error(
                         workload.origin().place(Field.BUNDLES),
-                        Phrases.cannotRun(workload) + "the sum fits, so Ray picks " + code(refusal.node())
+                        FindingPhrases.cannotRun(workload) + "the sum fits, so Ray picks " + code(refusal.node())
                                 + ", but a share must come from one device. By then that node " + refusal.describe()
                                 + ".")
-                .inShort(Gist.of("The sum is free, but not on one device")
+                .summarisedAs(FindingSummary.of("The sum is free, but not on one device")
                         .fact("Needs", Resources.describe(refusal.resource(), refusal.asked()))
                         .fact("Ray picks", code(refusal.node()))
                         .fact(
@@ -64,6 +64,6 @@ final class GpuFragments {
                         at -> -bundles.get(at).resources().get(refusal.resource())))
                 .toList();
         return Optional.of(
-                finding.curedBy("Put the larger shares first", new Change.Reorder(workload.origin(), order)));
+                finding.curedBy("Put the larger shares first", new SourceChange.Reorder(workload.origin(), order)));
     }
 }

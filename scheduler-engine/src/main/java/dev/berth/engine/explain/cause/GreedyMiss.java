@@ -2,25 +2,25 @@ package dev.berth.engine.explain.cause;
 
 import static dev.berth.engine.source.Words.code;
 
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Phrases;
-import dev.berth.engine.explain.evidence.Remedies;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
-import dev.berth.engine.placement.Amounts;
+import dev.berth.engine.placement.FixedPointAmounts;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Status;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
-import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Workload;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -54,14 +54,14 @@ final class GreedyMiss {
                 .toList();
     }
 
-    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+    static Optional<Finding> find(PlanEvidence evidence, WorkloadOutcome outcome) {
         return search(evidence, outcome)
                 .filter(search -> search.assign(0))
                 .map(search -> search.finding(outcome.workload()));
     }
 
     /** A sentence for another cause, if the search for an assignment gave up; else nothing. */
-    static String unsearched(Evidence evidence, Outcome outcome) {
+    static String unsearched(PlanEvidence evidence, WorkloadOutcome outcome) {
         return search(evidence, outcome)
                         .filter(search -> !search.assign(0) && search.steps >= MOST_STEPS)
                         .isPresent()
@@ -69,13 +69,13 @@ final class GreedyMiss {
                 : "";
     }
 
-    private static Optional<GreedyMiss> search(Evidence evidence, Outcome outcome) {
+    private static Optional<GreedyMiss> search(PlanEvidence evidence, WorkloadOutcome outcome) {
         // Greedy is exact where all bundles are equal, or count as one.
         return outcome.workload().demand() instanceof Demand.Gangs gangs
                         && gangs.primary().domain() == null
                         && gangs.primary().needs().size() > 1
                 ? Optional.of(new GreedyMiss(
-                        outcome.status() == Status.INFEASIBLE && gangs.copies() == 1
+                        outcome.status() == WorkloadStatus.INFEASIBLE && gangs.copies() == 1
                                 ? evidence.emptied()
                                 : evidence.fleet(),
                         gangs.primary()))
@@ -87,7 +87,7 @@ final class GreedyMiss {
             return true;
         }
         Bundle bundle = gang.bundles().get(order.get(depth));
-        Amounts asked = fleet.amounts(bundle.resources());
+        FixedPointAmounts asked = fleet.amounts(bundle.resources());
         BitSet feasible = fleet.feasible(bundle);
         // Equal neighbours are interchangeable, so one order of their nodes is enough.
         int from =
@@ -96,7 +96,7 @@ final class GreedyMiss {
                 node >= 0 && steps++ < MOST_STEPS;
                 node = feasible.nextSetBit(node + 1)) {
             if (!fleet.capacity(node).fits(asked)
-                    || (gang.strategy() == Strategy.STRICT_SPREAD && isUsed(node, depth))) {
+                    || (gang.strategy() == PlacementStrategy.STRICT_SPREAD && isUsed(node, depth))) {
                 continue;
             }
             int mark = fleet.beginTrial();
@@ -119,16 +119,16 @@ final class GreedyMiss {
                 .mapToObj(at ->
                         "bundle " + at + " on " + code(fleet.node(nodes[at]).shortName()))
                 .toList();
-        return Rule.GREEDY_MISS
+        return RuleId.GREEDY_MISS
                 .error(
                         workload.origin().place(Field.BUNDLES),
-                        Phrases.cannotRun(workload) + "it would fit with " + Words.list(assignment, 6)
+                        FindingPhrases.cannotRun(workload) + "it would fit with " + Words.list(assignment, 6)
                                 + ", but Ray gives the largest bundle the roomiest node and never backtracks.")
-                .inShort(Gist.of("It would fit, but Ray's greedy order misses it")
+                .summarisedAs(FindingSummary.of("It would fit, but Ray's greedy order misses it")
                         .facts("Fits with", assignment)
                         .advising("Ray gives the largest bundle the roomiest node and never backtracks."))
                 .adding("Put the choosiest bundle first, or tighten the others' selectors.")
-                .curedBy("Put the choosiest bundle first", new Change.Reorder(workload.origin(), order))
+                .curedBy("Put the choosiest bundle first", new SourceChange.Reorder(workload.origin(), order))
                 .curedBy(keepOff(workload));
     }
 
@@ -137,7 +137,7 @@ final class GreedyMiss {
         return gang.bundles().get(order.get(0)).selector().clauses().stream()
                 .filter(clause -> !clause.negated())
                 .map(clause ->
-                        Remedies.select("Keep the other bundles off " + clause, workload, at -> exclusion(at, clause)))
+                        SelectorRemedies.select("Keep the other bundles off " + clause, workload, at -> exclusion(at, clause)))
                 .toList();
     }
 

@@ -3,15 +3,15 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.explain.evidence.Bounds;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Origin;
 import dev.berth.engine.source.Words;
@@ -25,7 +25,7 @@ import java.util.Optional;
 final class MaxWorkers {
     private MaxWorkers() {}
 
-    static Optional<Finding> find(Evidence evidence, Outcome outcome, Map<String, Integer> wanted) {
+    static Optional<Finding> find(PlanEvidence evidence, WorkloadOutcome outcome, Map<String, Integer> wanted) {
         List<String> limits = new ArrayList<>();
         List<Remedy> raises = new ArrayList<>();
         Origin at = null;
@@ -36,7 +36,7 @@ final class MaxWorkers {
             // What one launch brings is one worker to the cluster's limit.
             workers += more - (hosts - hosts / type.hostsPerLaunch());
             if (more > 0 && hosts > type.maxWorkers()) {
-                Bounds bounds = new Bounds(type);
+                NodeTypeLimits bounds = new NodeTypeLimits(type);
                 limits.add(code(bounds.maxKey()) + " of " + code(type.name()) + " is "
                         + bounds.figure(type.maxWorkers()) + ", where " + bounds.figure(hosts) + " would do");
                 raises.add(bounds.raise(Field.MAX_WORKERS, hosts));
@@ -54,15 +54,15 @@ final class MaxWorkers {
             return Optional.empty();
         }
         int hosts = wanted.values().stream().mapToInt(count -> count).sum();
-        String whole = outcome.workload().demand() instanceof Demand.Floor
+        String whole = outcome.workload().demand() instanceof Demand.ClusterResourceConstraint
                 ? "Ray meets a request whole or not at all, so the rest of it is blocked too."
                 : "";
-        return Optional.of(Rule.MAX_WORKERS
+        return Optional.of(RuleId.MAX_WORKERS
                 .error(
                         at,
-                        Phrases.stuck(outcome) + "it needs " + Words.count(hosts, "more host") + ", and "
+                        FindingPhrases.stuck(outcome) + "it needs " + Words.count(hosts, "more host") + ", and "
                                 + Words.list(limits, 3) + ".")
-                .inShort(Gist.of("A limit stops the scale-up")
+                .summarisedAs(FindingSummary.of("A limit stops the scale-up")
                         .fact("Needs", Words.count(hosts, "more host"))
                         .facts("Limit", limits))
                 .adding(whole)
@@ -73,7 +73,7 @@ final class MaxWorkers {
     private static Remedy raiseClusterLimit(Origin cluster, long limit, long workers) {
         return new Remedy(
                 "Set the cluster's max_workers to " + workers,
-                List.of(new Change.Put(cluster, Field.MAX_WORKERS, workers)),
+                List.of(new SourceChange.Put(cluster, Field.MAX_WORKERS, workers)),
                 fewer -> Optional.of(workers - fewer)
                         .filter(smaller -> smaller > limit)
                         .map(smaller -> raiseClusterLimit(cluster, limit, smaller)));

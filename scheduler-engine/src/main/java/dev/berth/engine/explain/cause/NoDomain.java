@@ -3,22 +3,22 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 
-import dev.berth.engine.cluster.Slice;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.placement.Chance;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.placement.TieBreaker;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.placement.GangPlacer;
-import dev.berth.engine.placement.Trace;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.placement.PlacementGroupPlacer;
+import dev.berth.engine.placement.PlacementTrace;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
-import dev.berth.engine.workload.Subslice;
+import dev.berth.engine.workload.SubsliceReservation;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Optional;
@@ -27,17 +27,17 @@ import java.util.Optional;
 final class NoDomain {
     private NoDomain() {}
 
-    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+    static Optional<Finding> find(PlanEvidence evidence, WorkloadOutcome outcome) {
         Workload workload = outcome.workload();
-        if (workload.spec() instanceof Subslice part) {
-            List<String> parents = Lists.map(part.parentsAmong(evidence.cluster.nodes()), Slice::name);
+        if (workload.spec() instanceof SubsliceReservation part) {
+            List<String> parents = Lists.map(part.parentsAmong(evidence.cluster.nodes()), TpuSlice::name);
             String why = parents.isEmpty()
                     ? "no whole slice runs that is larger than " + part.shape()
                     : "no block of " + part.shape() + " is free in " + codes(parents, 3)
                             + ", and a slice's first subslice needs all of it idle";
-            return Optional.of(Rule.NOT_ENOUGH_NODES
-                    .error(workload.place(), Phrases.cannotRun(workload) + why + ".")
-                    .inShort(Gist.of(
+            return Optional.of(RuleId.NOT_ENOUGH_NODES
+                    .error(workload.place(), FindingPhrases.cannotRun(workload) + why + ".")
+                    .summarisedAs(FindingSummary.of(
                                     parents.isEmpty()
                                             ? "No larger slice runs whole"
                                             : "No slice has a free block of this shape")
@@ -55,8 +55,8 @@ final class NoDomain {
         Gang anywhere = gangs.primary().within(null);
         // If it has no place even across domains, they are not the cause.
         int mark = fleet.beginTrial();
-        boolean fitsAcross = new GangPlacer(fleet, new Chance(Chance.FIRST))
-                .place(anywhere, -1, new Trace())
+        boolean fitsAcross = new PlacementGroupPlacer(fleet, new TieBreaker(TieBreaker.FIRST))
+                .place(anywhere, -1, new PlacementTrace())
                 .isPresent();
         fleet.undoTrial(mark);
         if (!fitsAcross) {
@@ -65,22 +65,22 @@ final class NoDomain {
         List<String> domains = Lists.filter(fleet.labelValues(label).keySet(), value -> !value.isEmpty());
         String rule = "all its bundles must be on nodes with one value of " + code(label);
         if (domains.isEmpty()) {
-            return Optional.of(Rule.NO_MATCH
+            return Optional.of(RuleId.NO_MATCH
                     .error(
                             workload.place(),
-                            Phrases.cannotRun(workload) + rule + ", which no node has and Ray never sets.")
-                    .inShort(Gist.of("No node has the label of its domain")
+                            FindingPhrases.cannotRun(workload) + rule + ", which no node has and Ray never sets.")
+                    .summarisedAs(FindingSummary.of("No node has the label of its domain")
                             .fact("Needs", "one value of " + code(label))
                             .advising("Ray never sets it."))
                     .adding("Label the nodes."));
         }
         String why = rule + ", and they fit only across " + codes(domains, 4) + ".";
-        boolean waits = outcome.status() == Status.WAITING;
-        return Optional.of((waits ? Rule.BUSY : Rule.NOT_ENOUGH_NODES)
+        boolean waits = outcome.status() == WorkloadStatus.WAITING;
+        return Optional.of((waits ? RuleId.BUSY : RuleId.NOT_ENOUGH_NODES)
                 .error(
                         workload.place(),
-                        (waits ? code(workload.name()) + " waits: " : Phrases.cannotRun(workload)) + why)
-                .inShort(Gist.of("No single domain has room for all its bundles")
+                        (waits ? code(workload.name()) + " waits: " : FindingPhrases.cannotRun(workload)) + why)
+                .summarisedAs(FindingSummary.of("No single domain has room for all its bundles")
                         .fact("Needs", "one value of " + code(label))
                         .codes("Fits across", domains))
                 .adding("The autoscaler ignores domains, so it launches nothing for this.")

@@ -3,18 +3,18 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 
-import dev.berth.engine.explain.evidence.Catalog;
-import dev.berth.engine.explain.evidence.Phrases;
-import dev.berth.engine.explain.evidence.Remedies;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Spelling;
+import dev.berth.engine.source.SpellingSuggestions;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
@@ -28,7 +28,7 @@ final class NoMatch {
 
     private NoMatch() {}
 
-    static Optional<Finding> find(Catalog catalog, Workload workload, Selector selector) {
+    static Optional<Finding> find(NodeCatalog catalog, Workload workload, Selector selector) {
         List<Clause> dead = catalog.dead(selector.clauses());
         if (dead.isEmpty()) {
             return Optional.empty();
@@ -36,12 +36,12 @@ final class NoMatch {
         Clause first = dead.get(0);
         String others =
                 dead.size() == 1 ? "" : " Nothing matches " + codes(dead.subList(1, dead.size()), 3) + " either.";
-        Finding finding = Rule.NO_MATCH
+        Finding finding = RuleId.NO_MATCH
                 .error(
                         workload.placeOf(first),
-                        Phrases.cannotRun(workload) + "no node or node type matches " + code(first) + ". "
+                        FindingPhrases.cannotRun(workload) + "no node or node type matches " + code(first) + ". "
                                 + whatExists(catalog, first) + others)
-                .inShort(gist(catalog, dead));
+                .summarisedAs(gist(catalog, dead));
         List<Remedy> respellings = dead.stream()
                 .flatMap(clause -> respell(catalog, workload, clause).stream())
                 .toList();
@@ -57,19 +57,19 @@ final class NoMatch {
     }
 
     /** Each value that exists, for a user to choose from where none is near enough to be what was meant. */
-    static List<Remedy> choices(Catalog catalog, Workload workload) {
+    static List<Remedy> choices(NodeCatalog catalog, Workload workload) {
         return catalog.dead(workload.clauses()).stream()
                 .filter(clause -> !clause.negated())
                 .limit(1)
                 .flatMap(clause -> catalog.values(clause.key()).keySet().stream()
                         .limit(MOST_VALUES)
-                        .map(value -> Remedies.rewrite(workload, clause, value)))
+                        .map(value -> SelectorRemedies.rewrite(workload, clause, value)))
                 .toList();
     }
 
-    private static Gist gist(Catalog catalog, List<Clause> dead) {
+    private static FindingSummary gist(NodeCatalog catalog, List<Clause> dead) {
         Map<String, Integer> values = catalog.values(dead.get(0).key());
-        Gist gist = Gist.of(values.isEmpty() ? "No node or node type has this label" : "No node or node type matches")
+        FindingSummary gist = FindingSummary.of(values.isEmpty() ? "No node or node type has this label" : "No node or node type matches")
                 .codes("Wants", dead.subList(0, 1));
         return (values.isEmpty() ? gist.codes("Keys", catalog.keys()) : gist.facts("Values", counted(values)))
                 .codes("Nor", dead.subList(1, dead.size()));
@@ -77,10 +77,10 @@ final class NoMatch {
 
     private static List<String> counted(Map<String, Integer> values) {
         return Lists.map(
-                values.entrySet(), entry -> code(entry.getKey()) + " (" + Catalog.phrase(entry.getValue()) + ")");
+                values.entrySet(), entry -> code(entry.getKey()) + " (" + NodeCatalog.phrase(entry.getValue()) + ")");
     }
 
-    private static String whatExists(Catalog catalog, Clause clause) {
+    private static String whatExists(NodeCatalog catalog, Clause clause) {
         Map<String, Integer> values = catalog.values(clause.key());
         if (values.isEmpty()) {
             return "Nothing has the key " + code(clause.key()) + "; the keys are " + codes(catalog.keys(), MOST_VALUES)
@@ -92,13 +92,13 @@ final class NoMatch {
                 + Words.list(counted(values), MOST_VALUES) + ".";
     }
 
-    private static Optional<Remedy> respell(Catalog catalog, Workload workload, Clause clause) {
+    private static Optional<Remedy> respell(NodeCatalog catalog, Workload workload, Clause clause) {
         Set<String> values = catalog.values(clause.key()).keySet();
         if (values.isEmpty()) {
             List<String> holders = catalog.keys().stream()
                     .filter(key -> catalog.anyMatches(Selector.of(key, clause.text())))
                     .toList();
-            return Spelling.nearest(clause.key(), holders).map(key -> Remedies.rename(workload, clause, key));
+            return SpellingSuggestions.nearest(clause.key(), holders).map(key -> SelectorRemedies.rename(workload, clause, key));
         }
         if (clause.negated()) {
             return Optional.empty();
@@ -109,11 +109,11 @@ final class NoMatch {
                         || namesTpu(value) == namesTpu(clause.values().get(0)))
                 .toList();
         List<String> near = clause.values().stream()
-                .flatMap(value -> Spelling.nearest(value, alike).stream())
+                .flatMap(value -> SpellingSuggestions.nearest(value, alike).stream())
                 .distinct()
                 .toList();
         String text = Clause.write(false, near.isEmpty() && values.size() == 1 ? alike : near);
-        return text.isEmpty() ? Optional.empty() : Optional.of(Remedies.rewrite(workload, clause, text));
+        return text.isEmpty() ? Optional.empty() : Optional.of(SelectorRemedies.rewrite(workload, clause, text));
     }
 
     private static boolean namesTpu(String acceleratorType) {

@@ -5,22 +5,22 @@ import static dev.berth.engine.source.Words.codes;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.explain.evidence.Bounds;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.InputLimits;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.ServeDeployment;
-import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Workload;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -33,7 +33,7 @@ final class NotEnoughNodes {
 
     private NotEnoughNodes() {}
 
-    static Finding find(Evidence evidence, Outcome outcome) {
+    static Finding find(PlanEvidence evidence, WorkloadOutcome outcome) {
         Workload workload = outcome.workload();
         List<Bundle> needs =
                 evidence.viableChoice(workload).orElse(workload.demand().needs().get(0));
@@ -45,9 +45,9 @@ final class NotEnoughNodes {
                                 need -> evidence.fleet().feasible(need).cardinality()))
                         .orElseThrow();
         Shortfall shortfall = shortfall(evidence.fleet(), workload, bundle);
-        Finding finding = Rule.NOT_ENOUGH_NODES
-                .error(workload.place(), Phrases.cannotRun(workload) + shortfall.sentence + ".")
-                .inShort(Gist.of("Too few nodes, even when they are empty")
+        Finding finding = RuleId.NOT_ENOUGH_NODES
+                .error(workload.place(), FindingPhrases.cannotRun(workload) + shortfall.sentence + ".")
+                .summarisedAs(FindingSummary.of("Too few nodes, even when they are empty")
                         .fact("Needs", shortfall.needs)
                         .codes("Matching", bundle.selector().clauses())
                         .fact("Found", shortfall.found))
@@ -59,14 +59,14 @@ final class NotEnoughNodes {
                         evidence.catalog.typeOf(evidence.catalog.started().node(node)))
                 .filter(type -> fixedSize && type.manager() == NodeType.Manager.KUBERAY)
                 .findFirst()
-                .map(type -> finding.curedBy(new Bounds(type)
+                .map(type -> finding.curedBy(new NodeTypeLimits(type)
                         .raise(Field.REPLICAS, UndeclaredLabel.hostsFor(evidence, outcome, type, bundle))))
                 .orElse(finding);
     }
 
     private static Shortfall shortfall(Fleet fleet, Workload workload, Bundle bundle) {
         BitSet nodes = fleet.feasible(bundle);
-        String matching = Phrases.matching(bundle.selector());
+        String matching = FindingPhrases.matching(bundle.selector());
         if (workload.demand() instanceof Demand.Slices slices) {
             if (bundle.equals(slices.head())) {
                 String needs = Words.count(slices.slices(), "slice") + " of " + slices.shape();
@@ -84,7 +84,7 @@ final class NotEnoughNodes {
                             + " has " + hosts);
         }
         if (workload.demand() instanceof Demand.Gangs gangs
-                && gangs.primary().strategy() == Strategy.STRICT_SPREAD
+                && gangs.primary().strategy() == PlacementStrategy.STRICT_SPREAD
                 && gangs.copies() == 1) {
             String needs = Words.count(gangs.primary().bundles().size(), "separate node");
             return new Shortfall(
@@ -93,7 +93,7 @@ final class NotEnoughNodes {
                     "STRICT_SPREAD needs " + needs + ", and the cluster has " + nodes.cardinality() + matching
                             + " with " + bundle.resources());
         }
-        long units = workload.demand() instanceof Demand.Floor floor
+        long units = workload.demand() instanceof Demand.ClusterResourceConstraint floor
                 ? floor.counts().values().stream().mapToLong(count -> count).sum()
                 : workload.demand().units();
         String needs = "room for " + Words.count(units, workload.spec().unit()) + " at once";
@@ -105,7 +105,7 @@ final class NotEnoughNodes {
         }
         long room = nodes.stream()
                 .mapToLong(node ->
-                        fleet.capacity(node).emptied().timesFitting(fleet.amounts(bundle.resources()), Limits.UNITS))
+                        fleet.capacity(node).emptied().timesFitting(fleet.amounts(bundle.resources()), InputLimits.UNITS))
                 .sum();
         boolean capped = workload.spec() instanceof ServeDeployment deployment && deployment.maxPerNode() != null;
         String each = ", at " + bundle.resources() + " each" + (capped ? " under `max_replicas_per_node`" : "");
@@ -119,8 +119,8 @@ final class NotEnoughNodes {
                         + room + each);
     }
 
-    private static String whyNoMore(Evidence evidence, Bundle bundle) {
-        if (evidence.cluster.unknown().has(Unknowns.NODE_TYPES)) {
+    private static String whyNoMore(PlanEvidence evidence, Bundle bundle) {
+        if (evidence.cluster.unknown().has(UnknownFields.NODE_TYPES)) {
             return "Ask for fewer, or add nodes.";
         }
         List<String> types = evidence

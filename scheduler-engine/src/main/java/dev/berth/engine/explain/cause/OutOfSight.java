@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.setup.Suspended;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.Unseen;
+import dev.berth.engine.plan.UnseenRoom;
 import dev.berth.engine.workload.Workload;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class OutOfSight {
     private OutOfSight() {}
 
-    static Optional<Finding> find(Cluster cluster, Workload workload, @Nullable Unseen unseen) {
+    static Optional<Finding> find(Cluster cluster, Workload workload, @Nullable UnseenRoom unseen) {
         if (cluster.isSuspended()) {
-            return Optional.of(Suspended.finding(cluster, Severity.ERROR, Phrases.cannotRun(workload)));
+            return Optional.of(Suspended.finding(cluster, Severity.ERROR, FindingPhrases.cannotRun(workload)));
         }
         if (unseen == null) {
             return Optional.empty();
@@ -31,22 +31,22 @@ final class OutOfSight {
         RayNode node = unseen.node();
         return Optional.of(
                 node == null
-                        ? Rule.INCOMPLETE_SNAPSHOT
+                        ? RuleId.INCOMPLETE_SNAPSHOT
                                 .error(
                                         workload.place(),
                                         start
                                                 + "it fits none of the nodes that Ray listed, and that list was cut short.")
-                                .inShort(Gist.of("Berth cannot tell whether it runs")
+                                .summarisedAs(FindingSummary.of("Berth cannot tell whether it runs")
                                         .fact("Listed nodes", "it fits none")
                                         .fact("Ray's list", "was cut short"))
                                 .adding("Read the cluster again.")
-                        : Rule.UNKNOWN_RESOURCES
+                        : RuleId.UNKNOWN_RESOURCES
                                 .error(
                                         workload.place(),
                                         start + "it needs " + code(unseen.resource()) + ", and how much "
                                                 + code(requireNonNullElse(node.type(), node.shortName()))
                                                 + " has is known only once it runs.")
-                                .inShort(Gist.of("Berth cannot tell whether it runs")
+                                .summarisedAs(FindingSummary.of("Berth cannot tell whether it runs")
                                         .fact("Needs", code(unseen.resource()))
                                         .fact(
                                                 "Unknown on",

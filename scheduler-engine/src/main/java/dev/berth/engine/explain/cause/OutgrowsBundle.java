@@ -4,17 +4,17 @@ import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Phrases;
-import dev.berth.engine.explain.evidence.Remedies;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Units;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Origin;
@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 final class OutgrowsBundle {
     private OutgrowsBundle() {}
 
-    static Finding find(Evidence evidence, Outcome outcome, Demand.Inside inside, Outcome group) {
+    static Finding find(PlanEvidence evidence, WorkloadOutcome outcome, Demand.Inside inside, WorkloadOutcome group) {
         Workload workload = outcome.workload();
         Origin at = workload.origin().place(Field.SCHEDULING_STRATEGY);
         Selector selector = inside.singles().selectors().get(0);
@@ -39,26 +39,26 @@ final class OutgrowsBundle {
                 .distinctNodes()
                 .noneMatch(node -> inside.singles().selectors().stream()
                         .anyMatch(evidence.fleet().node(node)::passes))) {
-            return Rule.NO_MATCH
+            return RuleId.NO_MATCH
                     .error(
                             at,
-                            Phrases.cannotRun(workload) + "no node of its group " + code(group.name()) + " matches "
+                            FindingPhrases.cannotRun(workload) + "no node of its group " + code(group.name()) + " matches "
                                     + code(selector)
                                     + ", and its selector does not steer the group.")
-                    .inShort(Gist.of("No node of its group matches its selector")
+                    .summarisedAs(FindingSummary.of("No node of its group matches its selector")
                             .codes("Wants", selector.clauses())
                             .fact("Group", code(group.name()))
                             .advising("Its selector does not steer the group."))
                     .adding("Put it in the group's `bundle_label_selector`.")
-                    .curedBy(Remedies.select("Select on the bundles too", group.workload(), selector.toMap()));
+                    .curedBy(SelectorRemedies.select("Select on the bundles too", group.workload(), selector.toMap()));
         }
         List<Resources> bundles = group.workload().bundles();
         Resources need = inside.singles().required();
         int[] left = IntStream.range(0, outcome.units().size())
-                .filter(unit -> outcome.units().node(unit) == Units.NOWHERE)
+                .filter(unit -> outcome.units().node(unit) == UnitPlacements.NOWHERE)
                 .toArray();
         int index = inside.bundleOf(left[0]);
-        List<Outcome> members = evidence.plan.outcomes().stream()
+        List<WorkloadOutcome> members = evidence.plan.outcomes().stream()
                 .filter(other -> other.workload().demand() instanceof Demand.Inside theirs
                         && theirs.group().equals(group.name())
                         && !other.ended()
@@ -74,20 +74,20 @@ final class OutgrowsBundle {
                 : "bundle " + index + " of " + code(group.name()) + " (" + bundles.get(index) + ") does not have";
         String holders = members.isEmpty()
                 ? ""
-                : " It is held by " + codes(members.stream().map(Outcome::name).toList(), 4) + ".";
+                : " It is held by " + codes(members.stream().map(WorkloadOutcome::name).toList(), 4) + ".";
         String name = need.amounts().keySet().stream()
                 .max(Comparator.comparing(Resources.DEVICES::contains))
                 .orElse(Resources.CPU);
         double free = evidence.fleet().alive().stream()
                 .mapToDouble(node -> evidence.fleet().free(node, name))
                 .sum();
-        Finding finding = Rule.OUTGROWS_BUNDLE
+        Finding finding = RuleId.OUTGROWS_BUNDLE
                 .error(
                         at,
                         code(workload.name()) + " hangs: it needs " + need + ", and " + where + " that left." + holders
                                 + " The " + Resources.describe(name, free)
                                 + " free outside the group are of no use to it.")
-                .inShort(Gist.of("It hangs: its group's bundles have too little left")
+                .summarisedAs(FindingSummary.of("It hangs: its group's bundles have too little left")
                         .fact("Needs", need)
                         .fact("Group", code(group.name()))
                         .fact(
@@ -97,7 +97,7 @@ final class OutgrowsBundle {
                                         : bundles.size() == 1
                                                 ? "one, of " + bundles.get(0)
                                                 : "any of " + bundles.size())
-                        .codes("Held by", Lists.map(members, Outcome::name))
+                        .codes("Held by", Lists.map(members, WorkloadOutcome::name))
                         .fact("Outside", Resources.describe(name, free) + " free, of no use to it"))
                 .adding("Enlarge the bundle, add one, or leave the group.");
         int target = index >= 0
@@ -112,15 +112,15 @@ final class OutgrowsBundle {
                         .filter(unit -> inside.bundleOf(unit) == index)
                         .count();
         return finding.curedBy(enlarge(group.workload(), target, need.times((int) more)))
-                .curedBy("Leave the group", new Change.Remove(at));
+                .curedBy("Leave the group", new SourceChange.Remove(at));
     }
 
     private static Remedy enlarge(Workload group, int index, Resources by) {
         Resources larger =
                 index < group.bundles().size() ? group.bundles().get(index).plus(by) : by;
-        Stream<Change> changes = by.amounts().keySet().stream()
+        Stream<SourceChange> changes = by.amounts().keySet().stream()
                 .flatMap(name -> group.origin().field(Field.BUNDLES, String.valueOf(index), name).stream()
-                        .map(at -> new Change.Replace(at, Quantity.plain(larger.get(name)))));
+                        .map(at -> new SourceChange.Replace(at, Quantity.plain(larger.get(name)))));
         return new Remedy("Enlarge bundle " + index + " of " + group.name() + " to " + larger, changes.toList());
     }
 }

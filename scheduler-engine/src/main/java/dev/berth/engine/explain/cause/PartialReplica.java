@@ -2,13 +2,13 @@ package dev.berth.engine.explain.cause;
 
 import static dev.berth.engine.source.Words.code;
 
-import dev.berth.engine.explain.evidence.Bounds;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Words;
 import java.util.Map;
@@ -18,7 +18,7 @@ import java.util.Optional;
 final class PartialReplica {
     private PartialReplica() {}
 
-    static Optional<Finding> find(Evidence evidence, Outcome outcome, Map<String, Integer> wanted) {
+    static Optional<Finding> find(PlanEvidence evidence, WorkloadOutcome outcome, Map<String, Integer> wanted) {
         return evidence.catalog.types().stream()
                 .filter(type -> wanted.getOrDefault(type.name(), 0) % type.hostsPerReplica() != 0)
                 .findFirst()
@@ -26,16 +26,16 @@ final class PartialReplica {
                     int left = wanted.getOrDefault(type.name(), 0);
                     int started = evidence.plan.launch().getOrDefault(type.name(), 0);
                     long hosts = evidence.fleet().aliveOfType(type.name()) + (long) left;
-                    Bounds bounds = new Bounds(type);
-                    return Rule.PARTIAL_REPLICA
+                    NodeTypeLimits bounds = new NodeTypeLimits(type);
+                    return RuleId.PARTIAL_REPLICA
                             .error(
                                     type.origin().place(Field.HOSTS_PER_REPLICA),
-                                    Phrases.stuck(outcome) + "the autoscaler wants "
+                                    FindingPhrases.stuck(outcome) + "the autoscaler wants "
                                             + Words.count(started + left, "host") + " of " + code(type.name())
                                             + ", but a replica has " + type.hostsPerReplica()
                                             + " and KubeRay rounds down, so "
                                             + (started == 0 ? "none starts" : started + " start") + ".")
-                            .inShort(Gist.of("KubeRay rounds the wanted hosts down")
+                            .summarisedAs(FindingSummary.of("KubeRay rounds the wanted hosts down")
                                     .fact("Wanted", Words.count(started + left, "host") + " of " + code(type.name()))
                                     .fact("A replica", Words.count(type.hostsPerReplica(), "host"))
                                     .fact("Started", started == 0 ? "none" : Words.count(started, "host")))

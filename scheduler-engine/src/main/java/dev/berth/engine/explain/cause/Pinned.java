@@ -5,17 +5,17 @@ import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.Catalog;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Origin;
@@ -39,7 +39,7 @@ final class Pinned {
     private Pinned() {}
 
     /** A pin to an address that no node has. */
-    static Optional<Finding> toNothing(Catalog catalog, Workload workload, Bundle need) {
+    static Optional<Finding> toNothing(NodeCatalog catalog, Workload workload, Bundle need) {
         return need.resources().visible().amounts().keySet().stream()
                 .filter(name -> name.startsWith(ADDRESS) && !catalog.anyHolds(only(name)))
                 .findFirst()
@@ -47,16 +47,16 @@ final class Pinned {
                     List<String> pins = Lists.filter(catalog.resourceNames(), name -> name.startsWith(ADDRESS));
                     String carrier =
                             carrier(workload, bundle -> bundle.resources().names(pin));
-                    return Rule.PINNED
+                    return RuleId.PINNED
                             .error(
                                     place(workload, pin),
-                                    Phrases.cannotRun(workload) + carrier + " is pinned to " + code(pin)
+                                    FindingPhrases.cannotRun(workload) + carrier + " is pinned to " + code(pin)
                                             + ", which no node has. Ray names a node by its IP address"
                                             + (pins.isEmpty()
                                                     ? ", and the inputs give none"
                                                     : ": the pins are " + codes(pins, 4))
                                             + ".")
-                            .inShort(Gist.of("It is pinned to an address that no node has")
+                            .summarisedAs(FindingSummary.of("It is pinned to an address that no node has")
                                     .fact("Pin", code(pin) + ", on " + carrier)
                                     .facts(
                                             "Addresses",
@@ -69,7 +69,7 @@ final class Pinned {
     }
 
     /** A pin to an address whose node is too small, where another would do. */
-    static Optional<Finding> toTooSmall(Catalog catalog, Workload workload, Bundle need) {
+    static Optional<Finding> toTooSmall(NodeCatalog catalog, Workload workload, Bundle need) {
         Resources rest = need.resources()
                 .filter((name, amount) -> !name.startsWith(ADDRESS) || name.startsWith(Resources.HIDDEN_PREFIX));
         String pin = Lists.first(need.resources().amounts().keySet(), name -> !rest.names(name))
@@ -87,13 +87,13 @@ final class Pinned {
         }
         List<String> held = Lists.map(catalog.nodes().nodes(catalog.nodes().feasible(only(pin))), RayNode::shortName);
         String carrier = carrier(workload, bundle -> bundle.resources().names(pin));
-        return Optional.of(Rule.PINNED
+        return Optional.of(RuleId.PINNED
                 .error(
                         place(workload, pin),
-                        Phrases.cannotRun(workload) + carrier + " is pinned by " + code(pin) + " to " + codes(held, 3)
-                                + ", which cannot hold " + rest + Phrases.matching(need.selector())
+                        FindingPhrases.cannotRun(workload) + carrier + " is pinned by " + code(pin) + " to " + codes(held, 3)
+                                + ", which cannot hold " + rest + FindingPhrases.matching(need.selector())
                                 + ". That rules out " + Words.list(larger, 3) + ", which can.")
-                .inShort(Gist.of("A pin rules out the nodes that are large enough")
+                .summarisedAs(FindingSummary.of("A pin rules out the nodes that are large enough")
                         .fact("Pin", code(pin) + ", on " + carrier)
                         .fact("Pinned to", codes(held, 3))
                         .fact("Needs", rest)
@@ -103,7 +103,7 @@ final class Pinned {
     }
 
     /** A pin that keeps the unit which found no place off nodes that have room for it. */
-    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+    static Optional<Finding> find(PlanEvidence evidence, WorkloadOutcome outcome) {
         Bundle need = outcome.trace().stuck();
         Workload workload = outcome.workload();
         if (need == null || workload.demand() instanceof Demand.Slices) {
@@ -142,19 +142,19 @@ final class Pinned {
                 workload,
                 bundle -> bundle.resources().names(pin)
                         || !Collections.disjoint(bundle.selector().clauses(), clauses));
-        return Optional.of(Rule.PINNED
+        return Optional.of(RuleId.PINNED
                 .error(
                         resources.isEmpty() ? workload.placeOf(clauses.get(0)) : place(workload, pin),
                         code(workload.name()) + " has no place: " + carrier + " is pinned by " + code(pin) + " to "
                                 + codes(held, 3) + ". That rules out " + codes(free, 3) + ", where there is room.")
-                .inShort(Gist.of("A pin rules out nodes that have room")
+                .summarisedAs(FindingSummary.of("A pin rules out nodes that have room")
                         .fact("Pin", code(pin) + ", on " + carrier)
                         .fact("Pinned to", codes(held, 3))
                         .fact("Room on", codes(free, 3)))
                 .adding("Drop the pin, or pin what is free."));
     }
 
-    private static boolean isPin(Evidence evidence, String name) {
+    private static boolean isPin(PlanEvidence evidence, String name) {
         if (name.startsWith(ADDRESS)) {
             return true;
         }

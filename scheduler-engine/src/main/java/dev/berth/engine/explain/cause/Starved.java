@@ -3,13 +3,13 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Shortage;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.ResourceShortage;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
@@ -21,7 +21,7 @@ import java.util.Optional;
 final class Starved {
     private Starved() {}
 
-    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+    static Optional<Finding> find(PlanEvidence evidence, WorkloadOutcome outcome) {
         if (!(outcome.workload().demand() instanceof Demand.Singles tasks) || !tasks.queue()) {
             return Optional.empty();
         }
@@ -29,8 +29,8 @@ final class Starved {
                 .filter(each -> !evidence.fleet().feasible(each).isEmpty())
                 .findFirst()
                 .orElseThrow();
-        Shortage shortage = evidence.shortage(need);
-        List<Outcome> holders = shortage.holders().stream()
+        ResourceShortage shortage = evidence.shortage(need);
+        List<WorkloadOutcome> holders = shortage.holders().stream()
                 .map(holder -> evidence.plan.outcome(holder.getKey()).orElseThrow())
                 .toList();
         boolean lasting = holders.stream()
@@ -43,8 +43,8 @@ final class Starved {
         List<String> held = shortage.holders().stream()
                 .map(holder -> code(holder.getKey()) + " (" + Resources.format(name, holder.getValue()) + ")")
                 .toList();
-        Outcome largest = holders.get(0);
-        Finding finding = Rule.STARVED
+        WorkloadOutcome largest = holders.get(0);
+        Finding finding = RuleId.STARVED
                 .error(
                         largest.workload().origin().place(Field.COUNT),
                         code(outcome.name()) + " never starts: each task needs "
@@ -54,7 +54,7 @@ final class Starved {
                                         ? " all but " + Resources.format(name, shortage.free())
                                         : " all there is")
                                 + ", and will not end before the tasks do.")
-                .inShort(Gist.of("Its tasks never start: work that outlasts them holds the " + name)
+                .summarisedAs(FindingSummary.of("Its tasks never start: work that outlasts them holds the " + name)
                         .fact(
                                 "A task needs",
                                 Resources.describe(name, need.resources().get(name)))
@@ -72,6 +72,6 @@ final class Starved {
                         ? finding
                         : finding.curedBy(
                                 "Start " + (placed - 1) + " of " + largest.name(),
-                                new Change.Put(largest.workload().origin(), Field.COUNT, placed - 1)));
+                                new SourceChange.Put(largest.workload().origin(), Field.COUNT, placed - 1)));
     }
 }

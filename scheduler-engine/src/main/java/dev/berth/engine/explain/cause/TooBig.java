@@ -2,19 +2,19 @@ package dev.berth.engine.explain.cause;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.Catalog;
-import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.Spelling;
+import dev.berth.engine.source.SpellingSuggestions;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Workload;
 import java.util.Comparator;
 import java.util.Locale;
@@ -26,7 +26,7 @@ final class TooBig {
 
     private TooBig() {}
 
-    static Optional<Finding> find(Catalog catalog, Workload workload, Bundle need) {
+    static Optional<Finding> find(NodeCatalog catalog, Workload workload, Bundle need) {
         if (catalog.anyHolds(need)) {
             return Optional.empty();
         }
@@ -46,22 +46,22 @@ final class TooBig {
         return Math.min(1, node.resources().get(name) / asked.get(name));
     }
 
-    private static Finding finding(Catalog catalog, Workload workload, Bundle need, RayNode closest) {
+    private static Finding finding(NodeCatalog catalog, Workload workload, Bundle need, RayNode closest) {
         Resources asked = need.resources().visible();
         String name = asked.amounts().keySet().stream()
                 .min(Comparator.comparingDouble(each -> share(closest, asked, each)))
                 .orElseThrow();
         double has = closest.resources().get(name);
         boolean summed = workload.demand() instanceof Demand.Gangs gangs
-                && gangs.primary().strategy() == Strategy.STRICT_PACK
+                && gangs.primary().strategy() == PlacementStrategy.STRICT_PACK
                 && gangs.primary().bundles().size() > 1;
         String who = summed
                 ? "its STRICT_PACK bundles together need "
                 : "each " + workload.spec().unit() + " needs ";
-        String start = Phrases.cannotRun(workload) + who + Resources.describe(name, asked.get(name)) + " on one node";
+        String start = FindingPhrases.cannotRun(workload) + who + Resources.describe(name, asked.get(name)) + " on one node";
         Set<String> known = catalog.resourceNames();
         Origin at = placeOf(workload, name);
-        Gist gist = Gist.of(
+        FindingSummary gist = FindingSummary.of(
                         summed
                                 ? "Its STRICT_PACK bundles fit no single node"
                                 : "No node is large enough for one "
@@ -69,23 +69,23 @@ final class TooBig {
                 .fact("Needs", Resources.describe(name, asked.get(name)) + " on one node")
                 .codes("Matching", need.selector().clauses());
         if (catalog.matching(need.selector()).allMatch(node -> node.resources().get(name) == 0)) {
-            Finding finding = Rule.TOO_BIG
-                    .error(at, start + ", and no node or node type" + Phrases.matching(need.selector()) + " has any.")
-                    .inShort(gist.fact("Found", "none, on any node or node type"))
+            Finding finding = RuleId.TOO_BIG
+                    .error(at, start + ", and no node or node type" + FindingPhrases.matching(need.selector()) + " has any.")
+                    .summarisedAs(gist.fact("Found", "none, on any node or node type"))
                     .adding(absent(workload, name, known).strip());
             return meant(name, known)
                     .filter(near -> at.key().equals(name))
-                    .map(near -> finding.curedBy("Rename " + name + " to " + near, new Change.Rename(at, near)))
+                    .map(near -> finding.curedBy("Rename " + name + " to " + near, new SourceChange.Rename(at, near)))
                     .orElse(finding);
         }
-        Finding finding = Rule.TOO_BIG
+        Finding finding = RuleId.TOO_BIG
                 .error(
                         at,
-                        start + ". The closest" + Phrases.matching(need.selector()) + " is " + catalog.nameOf(closest)
+                        start + ". The closest" + FindingPhrases.matching(need.selector()) + " is " + catalog.nameOf(closest)
                                 + ", with " + Resources.format(name, has) + ": "
                                 + Resources.format(name, asked.get(name) - has)
                                 + " short.")
-                .inShort(gist.fact("Closest", catalog.nameOf(closest))
+                .summarisedAs(gist.fact("Closest", catalog.nameOf(closest))
                         .fact(
                                 "It has",
                                 Resources.describe(name, has) + ", " + Resources.format(name, asked.get(name) - has)
@@ -94,7 +94,7 @@ final class TooBig {
         return workload.origin()
                 .field(Field.STRATEGY)
                 .filter(strategy -> summed)
-                .map(strategy -> finding.curedBy("Use PACK", new Change.Replace(strategy, "PACK")))
+                .map(strategy -> finding.curedBy("Use PACK", new SourceChange.Replace(strategy, "PACK")))
                 .orElse(finding);
     }
 
@@ -119,7 +119,7 @@ final class TooBig {
             return Optional.empty();
         }
         String bare = name.substring(name.lastIndexOf('/') + 1).toUpperCase(Locale.ROOT);
-        return Resources.PROCESSORS.contains(bare) ? Optional.of(bare) : Spelling.nearest(name, known);
+        return Resources.PROCESSORS.contains(bare) ? Optional.of(bare) : SpellingSuggestions.nearest(name, known);
     }
 
     private static Origin placeOf(Workload workload, String resource) {

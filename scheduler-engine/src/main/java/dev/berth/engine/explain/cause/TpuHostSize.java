@@ -3,20 +3,20 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.Catalog;
-import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Origin;
 import dev.berth.engine.source.Quantity;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Train;
+import dev.berth.engine.workload.TrainRun;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ import java.util.Optional;
 final class TpuHostSize {
     private TpuHostSize() {}
 
-    static Optional<Finding> find(Catalog catalog, Workload workload) {
+    static Optional<Finding> find(NodeCatalog catalog, Workload workload) {
         if (!(workload.demand() instanceof Demand.Slices slices)) {
             return Optional.empty();
         }
@@ -42,20 +42,20 @@ final class TpuHostSize {
         }
         Origin origin = workload.origin();
         String cure = origin.spelling(Field.RESOURCES) + ": {TPU: " + Quantity.format(chips) + "}";
-        List<Change> changes = new ArrayList<>(
-                List.of(new Change.Extend(origin, Field.RESOURCES, Map.of(Resources.TPU, Quantity.plain(chips)))));
-        if (workload.spec() instanceof Train train) {
-            changes.add(new Change.Put(origin, Field.COUNT, Math.round(train.workers() * asked / chips)));
+        List<SourceChange> changes = new ArrayList<>(
+                List.of(new SourceChange.Extend(origin, Field.RESOURCES, Map.of(Resources.TPU, Quantity.plain(chips)))));
+        if (workload.spec() instanceof TrainRun train) {
+            changes.add(new SourceChange.Put(origin, Field.COUNT, Math.round(train.workers() * asked / chips)));
         }
         String who = origin.field(Field.RESOURCES, Resources.TPU).isPresent()
                 ? "it asks for "
                 : catalog.scenario().rules() + " assumes ";
-        String message = Phrases.cannotRun(workload) + who + Quantity.format(asked) + " chips a host for "
+        String message = FindingPhrases.cannotRun(workload) + who + Quantity.format(asked) + " chips a host for "
                 + slices.shape() + ", and these hosts have " + Quantity.format(chips)
                 + ".";
-        return Optional.of(Rule.TPU_HOST_SIZE
+        return Optional.of(RuleId.TPU_HOST_SIZE
                 .error(origin.place(Field.RESOURCES, Field.TOPOLOGY), message)
-                .inShort(Gist.of("Its bundles are larger than the slice's hosts")
+                .summarisedAs(FindingSummary.of("Its bundles are larger than the slice's hosts")
                         .fact("Slice", slices.shape())
                         .fact("Bundles", who + Quantity.format(asked) + " chips a host")
                         .fact("Hosts", Quantity.format(chips) + " chips each"))

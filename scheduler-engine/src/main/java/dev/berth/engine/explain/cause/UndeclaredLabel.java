@@ -6,32 +6,32 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.cluster.Pod;
+import dev.berth.engine.cluster.PodConstraints;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.Bounds;
-import dev.berth.engine.explain.evidence.Catalog;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Status;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.InputLimits;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Workload;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -44,11 +44,11 @@ import java.util.stream.Stream;
 final class UndeclaredLabel {
     private UndeclaredLabel() {}
 
-    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+    static Optional<Finding> find(PlanEvidence evidence, WorkloadOutcome outcome) {
         if (!evidence.scales()) {
             return Optional.empty();
         }
-        Catalog catalog = evidence.catalog;
+        NodeCatalog catalog = evidence.catalog;
         boolean blind = evidence.cluster.scaling() == Cluster.Scaling.V1;
         for (Bundle need : outcome.workload().demand().needs().get(0)) {
             if (catalog.launchesFor(blind ? new Bundle(need.resources(), Selector.ANY) : need)) {
@@ -65,7 +65,7 @@ final class UndeclaredLabel {
         return Optional.empty();
     }
 
-    private static Optional<Finding> finding(Evidence evidence, Outcome outcome, Bundle need, RayNode sample) {
+    private static Optional<Finding> finding(PlanEvidence evidence, WorkloadOutcome outcome, Bundle need, RayNode sample) {
         NodeType type = evidence.catalog.typeOf(sample);
         List<Clause> clauses = Lists.filter(need.selector().clauses(), clause -> !clause.matches(type.labels()));
         List<String> resources = need.resources().visible().amounts().keySet().stream()
@@ -83,16 +83,16 @@ final class UndeclaredLabel {
                 && sample.resources().covers(need.resources().visible());
         String lead = runs
                 ? code(outcome.name()) + " runs on today's nodes, but will never scale up: "
-                : Phrases.stuck(outcome);
+                : FindingPhrases.stuck(outcome);
         List<?> undeclared = Stream.concat(clauses.stream(), resources.stream()).toList();
-        Finding finding = Rule.UNDECLARED_LABEL
+        Finding finding = RuleId.UNDECLARED_LABEL
                 .finding(
                         runs ? Severity.WARNING : Severity.ERROR,
                         type.origin().place(Field.LABELS),
                         lead + "started nodes of " + code(type.name()) + (known ? " have " : " may have ")
                                 + codes(undeclared, 4)
                                 + ", but the autoscaler knows only what the type declares, so it launches none.")
-                .inShort(Gist.of(
+                .summarisedAs(FindingSummary.of(
                                 runs
                                         ? "It runs now, but will never scale up"
                                         : "The autoscaler does not know that this type would serve")
@@ -101,7 +101,7 @@ final class UndeclaredLabel {
                         .fact("Declared", "no, so none launches"));
         if (perHost) {
             long hosts = hostsFor(evidence, outcome, type, need);
-            Bounds bounds = new Bounds(type);
+            NodeTypeLimits bounds = new NodeTypeLimits(type);
             return Optional.of(
                     finding.adding("That differs by host or slice, and must not be declared. Keep the nodes up with "
                                     + code(bounds.minKey() + ": " + bounds.figure(hosts)) + ".")
@@ -122,12 +122,12 @@ final class UndeclaredLabel {
     }
 
     /** A key of a group's {@code nodeSelector} or of its pod template's labels is Kubernetes' own, and no Ray label. */
-    static Optional<Finding> inKubernetes(Catalog catalog, Workload workload, Selector selector) {
+    static Optional<Finding> inKubernetes(NodeCatalog catalog, Workload workload, Selector selector) {
         List<Clause> dead = catalog.dead(selector.clauses());
         for (NodeType type : dead.isEmpty()
                 ? List.<NodeType>of()
                 : catalog.scenario().cluster().types()) {
-            Pod pod = type.started().pod();
+            PodConstraints pod = type.started().pod();
             Map<String, String> labels = new LinkedHashMap<>();
             dead.forEach(clause -> labels.compute(
                     clause.key(),
@@ -138,9 +138,9 @@ final class UndeclaredLabel {
                         ? " is among the pod template's labels of " + code(type.name()) + ", which Ray does not read."
                         : " is in the `nodeSelector` of " + code(type.name())
                                 + ", which picks Kubernetes nodes and makes no Ray label.";
-                return Optional.of((onPod ? Rule.POD_LABEL : Rule.UNDECLARED_LABEL)
-                        .error(type.origin().place(Field.LABELS), Phrases.cannotRun(workload) + codes(dead, 3) + where)
-                        .inShort(Gist.of("The label is Kubernetes' own, and Ray does not see it")
+                return Optional.of((onPod ? RuleId.POD_LABEL : RuleId.UNDECLARED_LABEL)
+                        .error(type.origin().place(Field.LABELS), FindingPhrases.cannotRun(workload) + codes(dead, 3) + where)
+                        .summarisedAs(FindingSummary.of("The label is Kubernetes' own, and Ray does not see it")
                                 .codes("Wants", dead)
                                 .fact(
                                         "Found in",
@@ -154,35 +154,35 @@ final class UndeclaredLabel {
     }
 
     /** The hosts of a type that there would be, with new ones for the units that have no place. */
-    static long hostsFor(Evidence evidence, Outcome outcome, NodeType type, Bundle need) {
+    static long hostsFor(PlanEvidence evidence, WorkloadOutcome outcome, NodeType type, Bundle need) {
         return evidence.fleet().workers(type.name()) + newHosts(evidence, outcome, type, need);
     }
 
-    private static long newHosts(Evidence evidence, Outcome outcome, NodeType type, Bundle need) {
+    private static long newHosts(PlanEvidence evidence, WorkloadOutcome outcome, NodeType type, Bundle need) {
         Demand demand = outcome.workload().demand();
         if (demand instanceof Demand.Slices slices) {
             int missing = slices.slices()
-                    - (outcome.status() == Status.WAITING
+                    - (outcome.status() == WorkloadStatus.WAITING
                             ? 0
                             : evidence.fleet().feasible(slices.head()).cardinality());
             return (long) Math.max(1, missing) * type.hostsPerReplica();
         }
-        long units = demand instanceof Demand.Floor floor
+        long units = demand instanceof Demand.ClusterResourceConstraint floor
                 ? floor.counts().getOrDefault(need, 1)
                 : outcome.units().size() - outcome.units().placed();
         Fleet fleet = evidence.fleet();
-        boolean apart = demand instanceof Demand.Gangs gangs && gangs.primary().strategy() == Strategy.STRICT_SPREAD;
+        boolean apart = demand instanceof Demand.Gangs gangs && gangs.primary().strategy() == PlacementStrategy.STRICT_SPREAD;
         int perHost = apart
                 ? 1
                 : Math.max(
                         1,
                         fleet.emptyCapacity(type.startedResources(0, 0))
-                                .timesFitting(fleet.amounts(need.resources()), Limits.UNITS));
+                                .timesFitting(fleet.amounts(need.resources()), InputLimits.UNITS));
         if (demand instanceof Demand.Gangs) {
             // A group is placed whole or not at all, so the room that it would take on today's nodes still looks free.
             units -= fleet.feasible(need).stream()
                     .mapToLong(node -> fleet.capacity(node)
-                            .timesFitting(fleet.amounts(need.resources()), apart ? 1 : Limits.UNITS))
+                            .timesFitting(fleet.amounts(need.resources()), apart ? 1 : InputLimits.UNITS))
                     .sum();
         }
         return Math.max(1, (units + perHost - 1) / perHost);
@@ -194,11 +194,11 @@ final class UndeclaredLabel {
                         labels.entrySet().stream().map(label -> label.getKey() + ": " + label.getValue()),
                         resources.stream())
                 .toList();
-        Stream<Change.Extend> changes = Stream.of(
-                new Change.Extend(type.origin(), Field.LABELS, labels),
-                new Change.Extend(type.origin(), Field.RESOURCES, amounts.toMap()));
+        Stream<SourceChange.Extend> changes = Stream.of(
+                new SourceChange.Extend(type.origin(), Field.LABELS, labels),
+                new SourceChange.Extend(type.origin(), Field.RESOURCES, amounts.toMap()));
         return new Remedy(
                 "Declare " + Words.list(added, 3) + " on " + type.name(),
-                changes.filter(change -> !change.entries().isEmpty()).toArray(Change[]::new));
+                changes.filter(change -> !change.entries().isEmpty()).toArray(SourceChange[]::new));
     }
 }

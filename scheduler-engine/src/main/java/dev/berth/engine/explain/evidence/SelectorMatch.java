@@ -18,7 +18,7 @@ public record SelectorMatch(List<Step> steps, BitSet nodes, List<String> types, 
     /** How many nodes and node types pass a clause alone, and together with those before it. */
     public record Step(Clause clause, int nodesAlone, int nodesSoFar, int typesAlone, int typesSoFar) {}
 
-    public static SelectorMatch of(Catalog catalog, Selector selector) {
+    public static SelectorMatch of(NodeCatalog catalog, Selector selector) {
         BitSet nodes = catalog.nodes().alive();
         BitSet types = catalog.declared().alive();
         BitSet started = catalog.started().alive();
@@ -46,7 +46,7 @@ public record SelectorMatch(List<Step> steps, BitSet nodes, List<String> types, 
     }
 
     /** The matching nodes on which one of the selector's labels is unknown: they only may match. */
-    public List<RayNode> unsure(Catalog catalog) {
+    public List<RayNode> unsure(NodeCatalog catalog) {
         return nodes.stream()
                 .mapToObj(catalog.nodes()::node)
                 .filter(node -> !node.unknown().isEmpty()

@@ -3,23 +3,23 @@ package dev.berth.engine.explain.intent;
 import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 
-import dev.berth.engine.autoscale.Decision;
+import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Remedies;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Round;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.AutoscalerRound;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Workload;
@@ -34,21 +34,21 @@ import java.util.stream.Stream;
 
 /** Work that asks for no accelerator, and launches or holds a node that has some. */
 final class AcceleratorWaste {
-    private final Evidence evidence;
-    private final Map<String, Decision.Launch> launchedFor = new HashMap<>();
+    private final PlanEvidence evidence;
+    private final Map<String, ScalingDecision.Launch> launchedFor = new HashMap<>();
     private final BitSet plainNodes = new BitSet();
     private final Set<String> kinds;
 
-    AcceleratorWaste(Evidence evidence) {
+    AcceleratorWaste(PlanEvidence evidence) {
         this.evidence = evidence;
         kinds = evidence.catalog.values(Labels.ACCELERATOR_TYPE).keySet();
         IntStream.range(0, evidence.fleet().size())
                 .filter(node -> !evidence.fleet().node(node).resources().hasAccelerator())
                 .forEach(plainNodes::set);
-        for (Round round : evidence.plan.rounds()) {
-            for (Decision.Launch launch : round.decision().reasons()) {
+        for (AutoscalerRound round : evidence.plan.rounds()) {
+            for (ScalingDecision.Launch launch : round.decision().reasons()) {
                 NodeType type = evidence.cluster.type(launch.type()).orElseThrow();
-                Stream<Outcome> served =
+                Stream<WorkloadOutcome> served =
                         launch.workloads().stream().flatMap(name -> evidence.plan.outcome(name).stream());
                 if (round.started().containsKey(type.name())
                         && type.resources().hasAccelerator()
@@ -68,7 +68,7 @@ final class AcceleratorWaste {
                         || name.startsWith("TPU-"));
     }
 
-    Optional<Finding> find(Outcome outcome) {
+    Optional<Finding> find(WorkloadOutcome outcome) {
         Workload workload = outcome.workload();
         List<Bundle> needs = workload.demand().needs().get(0);
         if (workload.live()
@@ -77,13 +77,13 @@ final class AcceleratorWaste {
                 || isDeliberate(needs.get(0).selector())) {
             return Optional.empty();
         }
-        Decision.Launch launch = launchedFor.get(workload.name());
+        ScalingDecision.Launch launch = launchedFor.get(workload.name());
         if (launch != null) {
             return Optional.of(finding(
                     workload,
                     "launches " + Words.count(launch.hosts(), "host") + " of " + code(launch.type()) + ", where "
                             + launch.why(),
-                    Gist.of("It launches accelerators that it does not ask for")
+                    FindingSummary.of("It launches accelerators that it does not ask for")
                             .fact("Launches", Words.count(launch.hosts(), "host") + " of " + code(launch.type()))
                             .fact("Because", launch.why())));
         }
@@ -96,15 +96,15 @@ final class AcceleratorWaste {
                 .toList();
         boolean avoidable = !held.isEmpty()
                 && !workload.demand().held(0, 0).isEmpty()
-                && !workload.unknown().has(Unknowns.ACTOR_OPTIONS)
-                && !workload.unknown().has(Unknowns.DEPLOYMENTS)
+                && !workload.unknown().has(UnknownFields.ACTOR_OPTIONS)
+                && !workload.unknown().has(UnknownFields.DEPLOYMENTS)
                 && plainTypes(needs.get(0)).findAny().isPresent();
         return avoidable
                 ? Optional.of(finding(
                         workload,
                         "takes CPU on " + codes(held, 3)
                                 + " from work that needs their accelerators, and keeps them from idling out",
-                        Gist.of("It holds accelerator nodes, and asks for no GPU or TPU")
+                        FindingSummary.of("It holds accelerator nodes, and asks for no GPU or TPU")
                                 .fact("Takes CPU on", codes(held, 3))
                                 .fact("Effect", "less for work that needs them, and they never idle out")))
                 : Optional.empty();
@@ -125,10 +125,10 @@ final class AcceleratorWaste {
                 .filter(node -> !node.head() && !node.resources().hasAccelerator());
     }
 
-    private Finding finding(Workload workload, String what, Gist gist) {
-        Finding finding = Rule.ACCELERATOR_WASTE
+    private Finding finding(Workload workload, String what, FindingSummary gist) {
+        Finding finding = RuleId.ACCELERATOR_WASTE
                 .warning(workload.place(), code(workload.name()) + " asks for no GPU or TPU, yet " + what + ".")
-                .inShort(gist)
+                .summarisedAs(gist)
                 .adding("Add a selector that keeps it on CPU nodes.");
 
         if (!kinds.isEmpty()) {
@@ -142,6 +142,6 @@ final class AcceleratorWaste {
     }
 
     private static Remedy select(Workload workload, String key, String text) {
-        return Remedies.select("Select " + key + ": " + text, workload, Map.of(key, text));
+        return SelectorRemedies.select("Select " + key + ": " + text, workload, Map.of(key, text));
     }
 }

@@ -2,11 +2,11 @@ package dev.berth.engine.explain.intent;
 
 import static dev.berth.engine.source.Words.code;
 
-import dev.berth.engine.explain.evidence.Phrases;
-import dev.berth.engine.explain.evidence.Remedies;
+import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.Demand;
@@ -27,15 +27,15 @@ final class ActorSelectorIgnored {
             return Optional.empty();
         }
         String effect = stranded
-                ? Phrases.cannotRun(workload) + "its group lands on a node that fails " + code(selector)
+                ? FindingPhrases.cannotRun(workload) + "its group lands on a node that fails " + code(selector)
                         + ", so the replica stays in STARTING."
                 : code(workload.name()) + " works only as long as its group happens to land on " + code(selector) + ".";
-        return Optional.of(Rule.ACTOR_SELECTOR_IGNORED
+        return Optional.of(RuleId.ACTOR_SELECTOR_IGNORED
                 .finding(
                         stranded ? Severity.ERROR : Severity.WARNING,
                         workload.placeOf(selector.clauses().get(0)),
                         effect)
-                .inShort(Gist.of(
+                .summarisedAs(FindingSummary.of(
                                 stranded
                                         ? "Its group lands where the actor's selector fails"
                                         : "It works only while its group happens to match")
@@ -43,6 +43,6 @@ final class ActorSelectorIgnored {
                         .fact("Replica", stranded ? "stays in STARTING" : ""))
                 .adding(
                         "An actor's `label_selector` does not steer its placement group: put it in `placement_group_bundle_label_selector`.")
-                .curedBy(Remedies.select("Select on the bundles too", workload, selector.toMap())));
+                .curedBy(SelectorRemedies.select("Select on the bundles too", workload, selector.toMap())));
     }
 }

@@ -4,13 +4,13 @@ import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.workload.Remote;
+import dev.berth.engine.workload.TaskOrActor;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,7 +23,7 @@ final class DeprecatedStrategy {
     private DeprecatedStrategy() {}
 
     static Optional<Finding> find(Workload workload) {
-        if (!(workload.spec() instanceof Remote remote) || remote.oldStrategy() == null) {
+        if (!(workload.spec() instanceof TaskOrActor remote) || remote.oldStrategy() == null) {
             return Optional.empty();
         }
         List<Selector> selectors = remote.selectors();
@@ -38,14 +38,14 @@ final class DeprecatedStrategy {
         String message =
                 code(workload.name()) + " uses " + code(remote.oldStrategy().name())
                         + ", which is deprecated. The equivalent is " + codes(written, 2) + ".";
-        return Optional.of(Rule.DEPRECATED_STRATEGY
+        return Optional.of(RuleId.DEPRECATED_STRATEGY
                 .warning(workload.origin().place(Field.SCHEDULING_STRATEGY), message)
-                .inShort(Gist.of("Its scheduling strategy is deprecated")
+                .summarisedAs(FindingSummary.of("Its scheduling strategy is deprecated")
                         .fact("Uses", code(remote.oldStrategy().name()))
                         .codes("Equivalent", written))
                 .curedBy(
                         "Use a label selector",
-                        new Change.Rewrite(workload.origin(), List.of(Field.SCHEDULING_STRATEGY), modern)));
+                        new SourceChange.Rewrite(workload.origin(), List.of(Field.SCHEDULING_STRATEGY), modern)));
     }
 
     private static String inline(Selector selector) {

@@ -2,16 +2,16 @@ package dev.berth.engine.explain.intent;
 
 import static dev.berth.engine.source.Words.code;
 
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Units;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Workload;
@@ -24,8 +24,8 @@ import java.util.stream.IntStream;
 final class FallbackUsed {
     private FallbackUsed() {}
 
-    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
-        Units units = outcome.units();
+    static Optional<Finding> find(PlanEvidence evidence, WorkloadOutcome outcome) {
+        UnitPlacements units = outcome.units();
         if (units.onFallback() == 0) {
             return Optional.empty();
         }
@@ -43,21 +43,21 @@ final class FallbackUsed {
         Bundle lost = choices.get(0).stream()
                 .min(Comparator.comparingInt(need -> fleet.feasible(need).cardinality()))
                 .orElseThrow();
-        String matching = Phrases.matching(lost.selector());
+        String matching = FindingPhrases.matching(lost.selector());
         String why = fleet.matching(lost.selector()).isEmpty()
                 ? "no running node matches " + code(lost.selector())
                 : fleet.feasible(lost).isEmpty()
                         ? "no node" + matching + " has " + lost.resources()
                         : "the nodes" + matching + " had no room left";
         boolean could = evidence.scales() && evidence.catalog.launchesFor(lost);
-        return Optional.of(Rule.FALLBACK_USED
+        return Optional.of(RuleId.FALLBACK_USED
                 .finding(
                         Severity.INFO,
                         workload.place(),
                         code(workload.name()) + " runs " + units.onFallback() + " of "
                                 + Words.count(units.size(), workload.spec().unit()) + " on " + Words.list(used, 3)
                                 + ", because " + why + ".")
-                .inShort(Gist.of(units.onFallback() + " of "
+                .summarisedAs(FindingSummary.of(units.onFallback() + " of "
                                 + Words.count(units.size(), workload.spec().unit())
                                 + (units.onFallback() == 1 ? " runs" : " run") + " on a fallback")
                         .facts("Uses", used)

@@ -5,17 +5,17 @@ import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Remote;
+import dev.berth.engine.workload.TaskOrActor;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Optional;
@@ -24,9 +24,9 @@ import java.util.Optional;
 final class HoldsNoCpu {
     private HoldsNoCpu() {}
 
-    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+    static Optional<Finding> find(PlanEvidence evidence, WorkloadOutcome outcome) {
         Workload workload = outcome.workload();
-        if (!(workload.spec() instanceof Remote remote
+        if (!(workload.spec() instanceof TaskOrActor remote
                         && remote.actor()
                         && workload.demand() instanceof Demand.Singles actors
                         && actors.resources().isEmpty())
@@ -57,19 +57,19 @@ final class HoldsNoCpu {
                         + ", with " + Resources.describe(Resources.CPU, cpus)
                         + " in all, and no node launches for them."
                 : ", so Ray may put them on the head, which offers no CPU in order to keep work off.";
-        return Optional.of(Rule.HOLDS_NO_CPU
+        return Optional.of(RuleId.HOLDS_NO_CPU
                 .warning(
                         workload.origin().place(Field.NUM_CPUS),
                         "The actors of " + code(workload.name()) + " hold no CPU" + effect)
-                .inShort(
+                .summarisedAs(
                         crowd
-                                ? Gist.of("Its actors hold no CPU, so they pile up and no node launches")
+                                ? FindingSummary.of("Its actors hold no CPU, so they pile up and no node launches")
                                         .fact("Actors", actors.count())
                                         .fact("Nodes", codes(Lists.map(nodes, RayNode::shortName), 3))
                                         .fact("They have", Resources.describe(Resources.CPU, cpus) + " in all")
-                                : Gist.of("Its actors hold no CPU, so they may land on the head")
+                                : FindingSummary.of("Its actors hold no CPU, so they may land on the head")
                                         .fact("The head", "offers no CPU, to keep work off"))
                 .adding("Set `num_cpus`.")
-                .curedBy("Set num_cpus to 1", new Change.Put(workload.origin(), Field.NUM_CPUS, 1)));
+                .curedBy("Set num_cpus to 1", new SourceChange.Put(workload.origin(), Field.NUM_CPUS, 1)));
     }
 }

@@ -1,9 +1,9 @@
 package dev.berth.engine.explain.intent;
 
-import dev.berth.engine.explain.evidence.Catalog;
-import dev.berth.engine.explain.evidence.Evidence;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -13,16 +13,16 @@ import java.util.stream.Stream;
 
 /** Runs the rules for work that does something other than its author meant. */
 public final class Intent {
-    private final Evidence evidence;
+    private final PlanEvidence evidence;
     private final AcceleratorWaste waste;
 
-    public Intent(Evidence evidence) {
+    public Intent(PlanEvidence evidence) {
         this.evidence = evidence;
         waste = new AcceleratorWaste(evidence);
     }
 
     /** Those that need no placement. */
-    public static List<Finding> asWritten(Catalog catalog, Workload workload, boolean stranded) {
+    public static List<Finding> asWritten(NodeCatalog catalog, Workload workload, boolean stranded) {
         Scenario scenario = catalog.scenario();
         List<Finding> findings = new ArrayList<>(SelectorSpace.find(workload).toList());
         findings.addAll(workload.remarks());
@@ -37,7 +37,7 @@ public final class Intent {
         return findings;
     }
 
-    public List<Finding> asPlaced(Outcome outcome) {
+    public List<Finding> asPlaced(WorkloadOutcome outcome) {
         return Stream.of(
                         SliceSplit.find(evidence, outcome),
                         RolloutOutage.find(outcome),

@@ -3,10 +3,10 @@ package dev.berth.engine.explain.intent;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Origin;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
 import java.util.Optional;
@@ -15,14 +15,14 @@ import java.util.Optional;
 final class NotInRay {
     private NotInRay() {}
 
-    static Optional<Finding> find(Workload workload, RayRules rules) {
+    static Optional<Finding> find(Workload workload, RayRelease rules) {
         if (!(workload.demand() instanceof Demand.Gangs gangs)
                 || gangs.choices().size() < 2) {
             return Optional.empty();
         }
         Origin at = workload.origin().place(Field.GROUP_FALLBACKS);
         return Optional.of(
-                Rule.NOT_IN_RAY.error(
+                RuleId.NOT_IN_RAY.error(
                         at,
                         rules + " has no fallbacks for placement groups: it refuses " + code(at.key())
                                 + ", or drops it from a config file. Berth plans " + code(workload.name())

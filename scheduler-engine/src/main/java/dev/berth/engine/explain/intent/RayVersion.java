@@ -2,16 +2,16 @@ package dev.berth.engine.explain.intent;
 
 import static dev.berth.engine.source.Words.code;
 
-import dev.berth.engine.explain.evidence.Phrases;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.release.Bearing;
-import dev.berth.engine.release.Uses;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.release.RelevantFeatures;
+import dev.berth.engine.release.FeatureUses;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Origin;
 import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.Feature;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.tpu.RayFeature;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -23,21 +23,21 @@ final class RayVersion {
     private RayVersion() {}
 
     static List<Finding> find(Scenario scenario, Workload workload) {
-        RayRules rules = scenario.rules();
+        RayRelease rules = scenario.rules();
         String name = code(workload.name());
         List<Finding> findings = new ArrayList<>();
-        if (Uses.mixesRackGpus(rules, workload)) {
-            findings.add(Rule.RAY_VERSION
+        if (FeatureUses.mixesRackGpus(rules, workload)) {
+            findings.add(RuleId.RAY_VERSION
                     .error(
                             workload.origin().place(Field.BUNDLE_LABEL_SELECTOR),
-                            Phrases.cannotRun(workload) + "by its documentation, " + rules
+                            FindingPhrases.cannotRun(workload) + "by its documentation, " + rules
                                     + " refuses a group in which only some bundles select GB200 or GB300. Select the same accelerator type on all.")
-                    .about(Feature.GPU_DOMAINS.name()));
+                    .about(RayFeature.GPU_DOMAINS.name()));
         }
-        Set<Feature> features = Bearing.on(scenario, workload);
-        for (Feature feature : features) {
-            if (!rules.has(feature) && feature.before() != Feature.Before.DIFFERS) {
-                findings.add(Rule.RAY_VERSION
+        Set<RayFeature> features = RelevantFeatures.on(scenario, workload);
+        for (RayFeature feature : features) {
+            if (!rules.has(feature) && feature.before() != RayFeature.Before.DIFFERS) {
+                findings.add(RuleId.RAY_VERSION
                         .error(
                                 place(workload, feature),
                                 lack(rules, feature, name) + " Upgrade to " + feature.first()
@@ -45,23 +45,23 @@ final class RayVersion {
                         .about(feature.name()));
             }
         }
-        if (features.containsAll(List.of(Feature.TRAIN_REQUESTS, Feature.TRAIN_SELECTORS))
-                && rules.has(Feature.TRAIN_REQUESTS)
-                && !rules.has(Feature.TRAIN_REQUEST_SELECTORS)) {
-            findings.add(Rule.RAY_VERSION
+        if (features.containsAll(List.of(RayFeature.TRAIN_REQUESTS, RayFeature.TRAIN_SELECTORS))
+                && rules.has(RayFeature.TRAIN_REQUESTS)
+                && !rules.has(RayFeature.TRAIN_REQUEST_SELECTORS)) {
+            findings.add(RuleId.RAY_VERSION
                     .warning(
-                            place(workload, Feature.TRAIN_SELECTORS),
+                            place(workload, RayFeature.TRAIN_SELECTORS),
                             "By its documentation, " + rules + " also asks the autoscaler for the workers of " + name
                                     + " without their selector, which can launch the wrong type. Upgrade to "
-                                    + Feature.TRAIN_REQUEST_SELECTORS.first() + ".")
-                    .about(Feature.TRAIN_REQUEST_SELECTORS.name()));
-            features.remove(Feature.TRAIN_REQUESTS);
+                                    + RayFeature.TRAIN_REQUEST_SELECTORS.first() + ".")
+                    .about(RayFeature.TRAIN_REQUEST_SELECTORS.name()));
+            features.remove(RayFeature.TRAIN_REQUESTS);
         }
-        List<Feature> read = features.stream()
-                .filter(feature -> rules.has(feature) && !RayRules.RECORDED.has(feature))
+        List<RayFeature> read = features.stream()
+                .filter(feature -> rules.has(feature) && !RayRelease.RECORDED.has(feature))
                 .toList();
         if (!read.isEmpty()) {
-            findings.add(Rule.RAY_VERSION.warning(
+            findings.add(RuleId.RAY_VERSION.warning(
                     workload.place(),
                     "On " + rules + ", the plan for " + name + " rests on " + Words.list(read, read.size())
                             + ". That comes from Ray's documentation, not from a recording: try it on the cluster."));
@@ -69,7 +69,7 @@ final class RayVersion {
         return findings;
     }
 
-    private static String lack(RayRules rules, Feature feature, String name) {
+    private static String lack(RayRelease rules, RayFeature feature, String name) {
         return switch (feature.before()) {
             case REFUSED -> name + " cannot run: " + rules + " refuses " + feature + ".";
             case DROPPED ->
@@ -81,7 +81,7 @@ final class RayVersion {
         };
     }
 
-    private static Origin place(Workload workload, Feature feature) {
+    private static Origin place(Workload workload, RayFeature feature) {
         return switch (feature) {
             case FALLBACKS -> workload.origin().place(Field.FALLBACK_STRATEGY);
             case ELASTIC_TRAIN -> workload.origin().place(Field.COUNT);

@@ -3,11 +3,11 @@ package dev.berth.engine.explain.intent;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Status;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.source.Origin;
 import dev.berth.engine.source.Words;
 import dev.berth.engine.workload.ServeDeployment;
@@ -19,12 +19,12 @@ import java.util.Optional;
 final class RolloutOutage {
     private RolloutOutage() {}
 
-    static Optional<Finding> find(Outcome outcome) {
+    static Optional<Finding> find(WorkloadOutcome outcome) {
         Workload workload = outcome.workload();
         Workload old = workload.replaces();
         if (old == null
                 || !(old.spec() instanceof ServeDeployment running)
-                || outcome.status() == Status.PLACED
+                || outcome.status() == WorkloadStatus.PLACED
                 || !workload.runningOn().isEmpty()
                 || old.runningOn().stream().allMatch(Objects::isNull)) {
             return Optional.empty();
@@ -32,8 +32,8 @@ final class RolloutOutage {
         boolean sole = running.replicas() == 1;
         Origin at =
                 workload.clauses().stream().findFirst().map(workload::placeOf).orElse(workload.place());
-        String fate = outcome.status() == Status.SCALE_UP ? "must wait for a launch" : "has no place";
-        return Optional.of(Rule.ROLLOUT_OUTAGE
+        String fate = outcome.status() == WorkloadStatus.SCALE_UP ? "must wait for a launch" : "has no place";
+        return Optional.of(RuleId.ROLLOUT_OUTAGE
                 .finding(
                         sole ? Severity.ERROR : Severity.WARNING,
                         at,
@@ -45,7 +45,7 @@ final class RolloutOutage {
                                         ? "it serves nothing meanwhile"
                                         : "it serves with fewer than its " + running.replicas() + " replicas")
                                 + ".")
-                .inShort(Gist.of(
+                .summarisedAs(FindingSummary.of(
                                 sole
                                         ? "It serves nothing while this change restarts it"
                                         : "It serves with fewer replicas while this change restarts it")

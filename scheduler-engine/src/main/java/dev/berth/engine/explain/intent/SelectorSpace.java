@@ -3,12 +3,12 @@ package dev.berth.engine.explain.intent;
 import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 
-import dev.berth.engine.explain.evidence.Remedies;
+import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Workload;
 import java.util.stream.Stream;
@@ -24,20 +24,20 @@ final class SelectorSpace {
                             + codes(Lists.filter(clause.values(), value -> value.startsWith(" ")), 3)
                             + (clause.negated() ? " excludes" : " matches") + " nothing"
                     : "takes it for one value, brackets and all, which no node has";
-            return Rule.SELECTOR_SPACE
+            return RuleId.SELECTOR_SPACE
                     .error(
                             workload.placeOf(clause),
                             "Ray accepts " + code(clause) + " in " + code(workload.name()) + ", but " + read + ".")
-                    .inShort(Gist.of("Ray accepts the value, and reads something else")
+                    .summarisedAs(FindingSummary.of("Ray accepts the value, and reads something else")
                             .fact("Typed", code(clause))
                             .fact("Ray", read))
                     .adding("Write " + code(clause.intended()) + ".")
                     .about(clause)
-                    .curedBy(Remedies.everywhere(
+                    .curedBy(SelectorRemedies.everywhere(
                             "Write " + clause.intended(),
                             workload,
                             clause,
-                            at -> new Change.Replace(at, clause.intended())));
+                            at -> new SourceChange.Replace(at, clause.intended())));
         });
     }
 }

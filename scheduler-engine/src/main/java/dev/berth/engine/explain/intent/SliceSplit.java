@@ -6,18 +6,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Slice;
-import dev.berth.engine.explain.evidence.Evidence;
-import dev.berth.engine.explain.evidence.Remedies;
+import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
+import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.plan.Outcome;
-import dev.berth.engine.plan.Units;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Origin;
 import dev.berth.engine.source.Words;
@@ -43,13 +43,13 @@ import java.util.stream.Stream;
 final class SliceSplit {
     private static final int MOST_OFFERS = 3;
 
-    private final Evidence evidence;
-    private final Outcome outcome;
+    private final PlanEvidence evidence;
+    private final WorkloadOutcome outcome;
     private final Gang gang;
-    private final Slice first;
+    private final TpuSlice first;
     private final int needed;
 
-    private SliceSplit(Evidence evidence, Outcome outcome, Gang gang, Slice first) {
+    private SliceSplit(PlanEvidence evidence, WorkloadOutcome outcome, Gang gang, TpuSlice first) {
         this.evidence = evidence;
         this.outcome = outcome;
         this.gang = gang;
@@ -60,21 +60,21 @@ final class SliceSplit {
                 / ((double) first.hostsNeeded() * first.chipsPerHost()));
     }
 
-    static Optional<Finding> find(Evidence evidence, Outcome outcome) {
+    static Optional<Finding> find(PlanEvidence evidence, WorkloadOutcome outcome) {
         if (!(outcome.workload().demand() instanceof Demand.Gangs gangs)) {
             return Optional.empty();
         }
         Finding possible = null;
-        for (Outcome.Span group : outcome.groups()) {
+        for (WorkloadOutcome.Span group : outcome.groups()) {
             List<RayNode> hosts = group.units()
-                    .filter(unit -> outcome.units().node(unit) != Units.NOWHERE
+                    .filter(unit -> outcome.units().node(unit) != UnitPlacements.NOWHERE
                             && outcome.held(unit).get(Resources.TPU) > 0)
                     .map(outcome.units()::node)
                     .distinct()
                     .mapToObj(evidence.fleet()::node)
                     .filter(node -> node.slice() != null)
                     .toList();
-            Slice first =
+            TpuSlice first =
                     hosts.size() < 2 ? null : evidence.slices().get(hosts.get(0).slice());
             if (first == null || first.hostsNeeded() < 2) {
                 continue;
@@ -137,9 +137,9 @@ final class SliceSplit {
                 .findFirst()
                 .map(workload::placeOf)
                 .orElse(workload.origin().place(Field.BUNDLES));
-        Finding finding = Rule.SLICE_SPLIT
+        Finding finding = RuleId.SLICE_SPLIT
                 .finding(severity, at, code(workload.name()) + what)
-                .inShort(Gist.of(
+                .summarisedAs(FindingSummary.of(
                                 severity == Severity.ERROR
                                         ? "It is split across slices, with no fast link between them"
                                         : "It is whole in this plan, but Ray may split it")
@@ -163,7 +163,7 @@ final class SliceSplit {
     }
 
     private boolean isFreeOfOthers(String name) {
-        Slice slice = requireNonNull(evidence.slices().get(name));
+        TpuSlice slice = requireNonNull(evidence.slices().get(name));
         double room = slice.hosts().stream()
                 .mapToInt(host -> evidence.fleet().number(host.id()))
                 .mapToDouble(node -> evidence.fleet().free(node, Resources.TPU)
@@ -182,7 +182,7 @@ final class SliceSplit {
         int[] onTpus = IntStream.range(0, gang.bundles().size())
                 .filter(at -> gang.bundles().get(at).resources().get(Resources.TPU) > 0)
                 .toArray();
-        return Remedies.select("Pin to " + Words.list(slices, 3), outcome.workload(), at -> {
+        return SelectorRemedies.select("Pin to " + Words.list(slices, 3), outcome.workload(), at -> {
             int position = Arrays.binarySearch(onTpus, at);
             return position < 0
                     ? Map.of()
@@ -201,6 +201,6 @@ final class SliceSplit {
         List<Field> dropped = List.of(Field.BUNDLES, Field.STRATEGY, Field.BUNDLE_LABEL_SELECTOR);
         return new Remedy(
                 "Reserve " + Words.count(needed, "whole slice") + " with tpu_slice",
-                new Change.Rewrite(outcome.workload().origin(), dropped, arguments));
+                new SourceChange.Rewrite(outcome.workload().origin(), dropped, arguments));
     }
 }

@@ -1,12 +1,12 @@
 package dev.berth.engine.explain.room;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Slice;
-import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Planner;
-import dev.berth.engine.plan.Units;
+import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.workload.Demand;
@@ -40,7 +40,7 @@ public record Headroom(int now, int withScaleUp, int most) {
     /** Empty for what queues or reserves nothing, and where counting would pass one of Berth's limits. */
     public static Optional<Headroom> of(Scenario scenario, WhatIf options, Workload workload) {
         if (workload.demand().queue()
-                || workload.demand() instanceof Demand.Floor
+                || workload.demand() instanceof Demand.ClusterResourceConstraint
                 || workload.demand().needs().get(0).isEmpty()) {
             return Optional.empty();
         }
@@ -73,15 +73,15 @@ public record Headroom(int now, int withScaleUp, int most) {
         for (Demand each : extra) {
             // Under a spec that is not Serve's, so that pack scheduling does not sort it ahead of the real work.
             all.add(Workload.draft(
-                            "\0" + all.size(), new ResourceRequest(0, List.of()), Unknowns.NONE, workload.origin())
+                            "\0" + all.size(), new ResourceRequest(0, List.of()), UnknownFields.NONE, workload.origin())
                     .withDemand(each));
         }
-        List<Outcome> outcomes = Planner.plan(scenario.with(all), options).outcomes();
+        List<WorkloadOutcome> outcomes = Planner.plan(scenario.with(all), options).outcomes();
         return outcomes.subList(scenario.workloads().size(), all.size()).stream()
                 .mapToInt(outcome -> demand instanceof Demand.Singles
                         ? outcome.units().placed()
                         : (int) outcome.groups().stream()
-                                .filter(group -> outcome.units().node(group.first()) != Units.NOWHERE)
+                                .filter(group -> outcome.units().node(group.first()) != UnitPlacements.NOWHERE)
                                 .count())
                 .sum();
     }
@@ -100,7 +100,7 @@ public record Headroom(int now, int withScaleUp, int most) {
     /** The slices of each shape, as the plan leaves them. */
     public static List<Slices> slices(Plan plan) {
         Map<String, int[]> tallies = new TreeMap<>();
-        for (Slice slice : plan.slices()) {
+        for (TpuSlice slice : plan.slices()) {
             double free = slice.hosts().stream()
                     .mapToDouble(host -> plan.fleet().free(plan.fleet().number(host.id()), Resources.TPU))
                     .sum();

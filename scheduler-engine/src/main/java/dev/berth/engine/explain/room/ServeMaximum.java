@@ -4,9 +4,9 @@ import static dev.berth.engine.source.Words.code;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.Outcome;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.InputException;
@@ -32,14 +32,14 @@ public record ServeMaximum(int replicas, int reachable) {
                 : "only " + reachable + " of its maximum of " + replicas + " fit";
     }
 
-    public static boolean applies(Outcome outcome) {
+    public static boolean applies(WorkloadOutcome outcome) {
         return outcome.workload().spec() instanceof ServeDeployment deployment
                 && deployment.autoscaling() != null
                 && outcome.status().runs();
     }
 
     /** Empty if the maximum is past what {@link Headroom} counts. */
-    public static Optional<ServeMaximum> of(Scenario scenario, WhatIf options, Outcome outcome) {
+    public static Optional<ServeMaximum> of(Scenario scenario, WhatIf options, WorkloadOutcome outcome) {
         ServeDeployment deployment = (ServeDeployment) outcome.workload().spec();
         int max = requireNonNull(deployment.autoscaling()).max();
         int step = deployment.gangSize();
@@ -56,7 +56,7 @@ public record ServeMaximum(int replicas, int reachable) {
     }
 
     public static Finding unchecked(Workload workload) {
-        return Rule.SERVE_MAXIMUM.finding(
+        return RuleId.SERVE_MAXIMUM.finding(
                 Severity.INFO,
                 workload.place(),
                 "Whether the maximum of " + code(workload.name())
@@ -70,6 +70,6 @@ public record ServeMaximum(int replicas, int reachable) {
         return fits()
                 ? Optional.empty()
                 : Optional.of(
-                        Rule.SERVE_MAXIMUM.warning(workload.origin().place(Field.MAX_REPLICAS, Field.COUNT), message));
+                        RuleId.SERVE_MAXIMUM.warning(workload.origin().place(Field.MAX_REPLICAS, Field.COUNT), message));
     }
 }

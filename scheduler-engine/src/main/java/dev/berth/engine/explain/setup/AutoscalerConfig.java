@@ -4,8 +4,8 @@ import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Origin;
 import dev.berth.engine.workload.Scenario;
@@ -26,12 +26,12 @@ final class AutoscalerConfig {
                 .filter(workload -> !workload.clauses().isEmpty())
                 .map(Workload::name)
                 .toList();
-        Finding finding = Rule.AUTOSCALER_CONFIG.warning(
+        Finding finding = RuleId.AUTOSCALER_CONFIG.warning(
                 origin.place(Field.AUTOSCALER),
                 "Autoscaler v1 ignores labels, so it may launch the wrong type, or nothing, for " + codes(selecting, 3)
                         + "; this plan is approximate. Use autoscaler v2.");
         Optional<Finding> cured = origin.field(Field.AUTOSCALER)
-                .map(at -> finding.curedBy("Use autoscaler v2", new Change.Replace(at, "v2")));
+                .map(at -> finding.curedBy("Use autoscaler v2", new SourceChange.Replace(at, "v2")));
         return selecting.isEmpty() ? Optional.empty() : Optional.of(cured.orElse(finding));
     }
 }

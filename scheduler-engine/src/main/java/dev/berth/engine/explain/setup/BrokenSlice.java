@@ -5,11 +5,11 @@ import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.cluster.Slice;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.source.Words;
 import java.util.Collection;
 import java.util.List;
@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 final class BrokenSlice {
     private BrokenSlice() {}
 
-    static Stream<Finding> find(Cluster cluster, Collection<Slice> slices, Collection<RayNode> terminated) {
-        boolean cutOff = cluster.unknown().has(Unknowns.NODES);
+    static Stream<Finding> find(Cluster cluster, Collection<TpuSlice> slices, Collection<RayNode> terminated) {
+        boolean cutOff = cluster.unknown().has(UnknownFields.NODES);
         return slices.stream().filter(slice -> !slice.isWhole()).flatMap(slice -> {
             List<String> ended = terminated.stream()
                     .filter(node -> slice.name().equals(node.slice()))
@@ -33,7 +33,7 @@ final class BrokenSlice {
                 // The missing hosts may be in the part of the list that was cut off.
                 return Stream.empty();
             }
-            Set<Integer> present = slice.hosts().stream().map(Slice::workerId).collect(Collectors.toSet());
+            Set<Integer> present = slice.hosts().stream().map(TpuSlice::workerId).collect(Collectors.toSet());
             List<Integer> missing = IntStream.range(0, slice.hostsNeeded())
                     .filter(id -> !present.contains(id))
                     .boxed()
@@ -50,7 +50,7 @@ final class BrokenSlice {
                     : "This plan ends " + codes(ended, 4) + ", which leaves slice " + code(slice.name()) + " with "
                             + (cutOff ? "as few as " : "") + count
                             + ": the autoscaler judges each host alone. Raise the type's minimum or its idle timeout.";
-            Gist gist = Gist.of(ended.isEmpty() ? "A slice lacks hosts" : "This plan breaks a slice")
+            FindingSummary gist = FindingSummary.of(ended.isEmpty() ? "A slice lacks hosts" : "This plan breaks a slice")
                     .fact("Slice", code(slice.name()))
                     .codes("Ends", ended)
                     .fact(ended.isEmpty() ? "Has" : "Leaves", (cutOff ? "as few as " : "") + count)
@@ -59,9 +59,9 @@ final class BrokenSlice {
                             ended.isEmpty()
                                     ? "Work for the whole slice will hang on it: replace the replica."
                                     : "The autoscaler judges each host alone. Raise the type's minimum or its idle timeout.");
-            return Stream.of(Rule.BROKEN_SLICE
+            return Stream.of(RuleId.BROKEN_SLICE
                     .warning(slice.hosts().get(0).origin(), message)
-                    .inShort(gist)
+                    .summarisedAs(gist)
                     .about(slice.name()));
         });
     }

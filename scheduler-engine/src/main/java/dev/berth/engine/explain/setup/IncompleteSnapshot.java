@@ -4,9 +4,9 @@ import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Origin;
@@ -20,22 +20,22 @@ final class IncompleteSnapshot {
     static List<Finding> find(Cluster cluster) {
         List<Finding> findings = new ArrayList<>();
         Origin state = cluster.written().state();
-        for (String list : List.of(Unknowns.NODES, Unknowns.WORKLOADS)) {
-            String effect = list.equals(Unknowns.NODES)
+        for (String list : List.of(UnknownFields.NODES, UnknownFields.WORKLOADS)) {
+            String effect = list.equals(UnknownFields.NODES)
                     ? "nodes was cut short, so there may be room that this plan does not see."
                     : "running work was cut short or failed, so some holders and pending work are missing.";
             if (state != null && cluster.unknown().has(list)) {
-                findings.add(Rule.INCOMPLETE_SNAPSHOT
+                findings.add(RuleId.INCOMPLETE_SNAPSHOT
                         .warning(state.place(Field.UNKNOWN), "Ray's list of " + effect + " Read the cluster again.")
                         .about(list));
             }
         }
         List<RayNode> blind =
-                Lists.filter(cluster.nodes(), node -> node.unknown().has(Unknowns.AVAILABLE));
+                Lists.filter(cluster.nodes(), node -> node.unknown().has(UnknownFields.AVAILABLE));
         if (!blind.isEmpty()) {
             String names = codes(blind.stream().map(RayNode::shortName).toList(), 4);
             findings.add(
-                    Rule.INCOMPLETE_SNAPSHOT.warning(
+                    RuleId.INCOMPLETE_SNAPSHOT.warning(
                             blind.get(0).origin().place(Field.UNKNOWN),
                             "What is free on " + names
                                     + " is unknown, so Berth counts nothing as free there. Read the cluster again in a few seconds."));

@@ -4,13 +4,13 @@ import static dev.berth.engine.source.Words.code;
 import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.cluster.Pod;
+import dev.berth.engine.cluster.PodConstraints;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Clause;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -26,7 +26,7 @@ final class LabelContradictsNode {
                     .filter(workload -> workload.clauses().stream().anyMatch(clause -> reliesOn(clause, label)))
                     .map(Workload::name)
                     .toList();
-            Finding finding = Rule.LABEL_CONTRADICTS_NODE
+            Finding finding = RuleId.LABEL_CONTRADICTS_NODE
                     .finding(
                             misled.isEmpty() ? Severity.WARNING : Severity.ERROR,
                             label.at(),
@@ -36,7 +36,7 @@ final class LabelContradictsNode {
                                             ? ""
                                             : " Ray believes the label, which misleads the selector of "
                                                     + codes(misled, 3) + "."))
-                    .inShort(Gist.of("A Ray label is not true of where the pods run")
+                    .summarisedAs(FindingSummary.of("A Ray label is not true of where the pods run")
                             .fact("Node type", code(type.name()))
                             .fact("Tells Ray", code(label.key() + ": " + label.value()))
                             .fact("Placed by", code(label.constraint()))
@@ -46,12 +46,12 @@ final class LabelContradictsNode {
             String truth = label.truth();
             return truth == null
                     ? finding
-                    : finding.curedBy("Set " + label.key() + " to " + truth, new Change.Replace(label.at(), truth));
+                    : finding.curedBy("Set " + label.key() + " to " + truth, new SourceChange.Replace(label.at(), truth));
         });
     }
 
     /** Whether the clause would judge the group otherwise if its label were true. */
-    private static boolean reliesOn(Clause clause, Pod.FalseLabel label) {
+    private static boolean reliesOn(Clause clause, PodConstraints.FalseLabel label) {
         boolean namesIt = clause.values().contains(label.value());
         return clause.key().equals(label.key())
                 && (label.truth() == null

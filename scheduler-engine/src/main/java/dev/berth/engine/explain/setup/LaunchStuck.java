@@ -4,7 +4,7 @@ import static dev.berth.engine.source.Words.codes;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.source.Field;
 import java.util.Optional;
 
@@ -17,6 +17,6 @@ final class LaunchStuck {
                 + ". If that lasts, work that waits for a scale-up never runs. Check quota, stock and the pods' events.";
         return Optional.ofNullable(cluster.written().state())
                 .filter(state -> !cluster.stuckLaunches().isEmpty())
-                .map(state -> Rule.LAUNCH_STUCK.warning(state.place(Field.STUCK_LAUNCHES), message));
+                .map(state -> RuleId.LAUNCH_STUCK.warning(state.place(Field.STUCK_LAUNCHES), message));
     }
 }

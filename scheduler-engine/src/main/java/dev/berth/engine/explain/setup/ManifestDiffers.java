@@ -7,8 +7,8 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Origin;
@@ -38,12 +38,12 @@ final class ManifestDiffers {
         List<Finding> findings = new ArrayList<>();
         byGroup.forEach((group, nodes) -> cluster.type(group)
                 .map(type -> unlike(type, nodes))
-                .orElseGet(() -> Optional.of(Rule.MANIFEST_DIFFERS
+                .orElseGet(() -> Optional.of(RuleId.MANIFEST_DIFFERS
                         .warning(
                                 manifest.place(),
                                 "The manifest has no group " + code(group) + ", of which the cluster runs "
                                         + Words.count(nodes.size(), "node") + ".")
-                        .inShort(Gist.of("The manifest lacks a group that runs")
+                        .summarisedAs(FindingSummary.of("The manifest lacks a group that runs")
                                 .fact("Group", code(group))
                                 .fact("Running", Words.count(nodes.size(), "node")))
                         .adding("Is it this cluster's manifest?")))
@@ -56,14 +56,14 @@ final class ManifestDiffers {
                 Lists.filter(Lists.map(nodes, node -> differences(type, node)), each -> !each.isEmpty());
         return differing.stream()
                 .findFirst()
-                .map(first -> Rule.MANIFEST_DIFFERS
+                .map(first -> RuleId.MANIFEST_DIFFERS
                         .warning(
                                 type.origin().place(),
                                 code(type.name()) + " differs from " + differing.size() + " of its "
                                         + Words.count(nodes.size(), "running node") + ": "
                                         + Words.list(first, MOST_LISTED)
                                         + ".")
-                        .inShort(Gist.of("The manifest differs from the running nodes")
+                        .summarisedAs(FindingSummary.of("The manifest differs from the running nodes")
                                 .fact("Node type", code(type.name()))
                                 .fact("Nodes", differing.size() + " of " + nodes.size())
                                 .facts("Differs", first))

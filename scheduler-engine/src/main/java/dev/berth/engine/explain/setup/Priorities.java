@@ -3,9 +3,9 @@ package dev.berth.engine.explain.setup;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.tpu.Feature;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.tpu.RayFeature;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.workload.Scenario;
 import java.util.Optional;
 
@@ -14,20 +14,20 @@ final class Priorities {
     private Priorities() {}
 
     static Optional<Finding> find(Scenario scenario) {
-        RayRules rules = scenario.rules();
+        RayRelease rules = scenario.rules();
         return scenario.cluster().types().stream()
                 .filter(type -> type.priority() != 0)
                 .findFirst()
-                .map(type -> rules.has(Feature.PRIORITY)
-                        ? Rule.RAY_VERSION.warning(
+                .map(type -> rules.has(RayFeature.PRIORITY)
+                        ? RuleId.RAY_VERSION.warning(
                                 type.origin().place(),
                                 "On " + rules
                                         + ", `priority` decides between node types that score alike, and loses to a better fit. That comes from Ray's documentation, not from a recording.")
-                        : Rule.RAY_VERSION.error(
+                        : RuleId.RAY_VERSION.error(
                                 type.origin().place(),
                                 rules + " refuses the `priority` of " + code(type.name())
-                                        + ", so this plan is without it. Upgrade to " + Feature.PRIORITY.first()
+                                        + ", so this plan is without it. Upgrade to " + RayFeature.PRIORITY.first()
                                         + " or later, or remove it."))
-                .map(finding -> finding.about(Feature.PRIORITY.name()));
+                .map(finding -> finding.about(RayFeature.PRIORITY.name()));
     }
 }

@@ -5,9 +5,9 @@ import static dev.berth.engine.source.Words.code;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,13 +28,13 @@ final class ResourceCase {
                         + " does not count it.";
                 type.origin()
                         .field(Field.RESOURCES, name)
-                        .map(at -> Rule.RESOURCE_CASE
+                        .map(at -> RuleId.RESOURCE_CASE
                                 .warning(at, message)
-                                .inShort(Gist.of("The autoscaler takes it for a custom resource")
+                                .summarisedAs(FindingSummary.of("The autoscaler takes it for a custom resource")
                                         .fact("Node type", code(type.name()))
                                         .fact("Declares", code(name) + ", which does not count as " + proper))
                                 .adding("Rename it to " + code(proper) + ".")
-                                .curedBy("Rename it to " + proper, new Change.Rename(at, proper)))
+                                .curedBy("Rename it to " + proper, new SourceChange.Rename(at, proper)))
                         .ifPresent(finding -> findings.add(finding.about(type.name() + "/" + name)));
             }
         }

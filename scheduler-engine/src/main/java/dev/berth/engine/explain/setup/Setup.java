@@ -3,7 +3,7 @@ package dev.berth.engine.explain.setup;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.cluster.Slice;
+import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.source.Lists;
@@ -18,7 +18,7 @@ import java.util.Set;
 public final class Setup {
     private Setup() {}
 
-    public static List<Finding> of(Scenario scenario, Collection<Slice> slices, List<RayNode> terminated) {
+    public static List<Finding> of(Scenario scenario, Collection<TpuSlice> slices, List<RayNode> terminated) {
         Cluster cluster = scenario.cluster();
         List<Finding> findings = new ArrayList<>();
         Set<String> misshapen = new HashSet<>();
@@ -38,7 +38,7 @@ public final class Setup {
         }
         Priorities.find(scenario).ifPresent(findings::add);
         AutoscalerConfig.find(scenario).ifPresent(findings::add);
-        List<Slice> wellDeclared = Lists.filter(
+        List<TpuSlice> wellDeclared = Lists.filter(
                 slices, slice -> !misshapen.contains(slice.hosts().get(0).type()));
         BrokenSlice.find(cluster, wellDeclared, terminated).forEach(findings::add);
         findings.addAll(ManifestDiffers.find(cluster));

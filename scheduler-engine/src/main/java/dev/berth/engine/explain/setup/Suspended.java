@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Origin;
 
 /** A cluster that has no pods until it is resumed. */
@@ -16,12 +16,12 @@ public final class Suspended {
 
     public static Finding finding(Cluster cluster, Severity severity, String start) {
         Origin at = requireNonNull(cluster.written().suspendedBy());
-        return Rule.SUSPENDED
+        return RuleId.SUSPENDED
                 .finding(
                         severity,
                         at,
                         start + "the cluster is suspended, so it has no pods, and any that run are deleted. Set "
                                 + code(at.key()) + " to false.")
-                .curedBy("Set " + at.key() + " to false", new Change.Replace(at, false));
+                .curedBy("Set " + at.key() + " to false", new SourceChange.Replace(at, false));
     }
 }

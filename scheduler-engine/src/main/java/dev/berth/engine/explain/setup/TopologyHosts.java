@@ -5,9 +5,9 @@ import static dev.berth.engine.source.Words.code;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Gist;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Quantity;
 import dev.berth.engine.source.Words;
@@ -28,13 +28,13 @@ final class TopologyHosts {
         }
         String key = type.origin().spelling(Field.HOSTS_PER_REPLICA);
         double hosts = shape.topology().chips() / perHost;
-        Finding finding = Rule.TOPOLOGY_HOSTS
+        Finding finding = RuleId.TOPOLOGY_HOSTS
                 .error(
                         type.origin().place(Field.HOSTS_PER_REPLICA),
                         "A replica of " + code(type.name()) + " has " + Words.count(type.hostsPerReplica(), "host")
                                 + " of " + Quantity.format(perHost) + " chips, but the topology " + shape.topology()
                                 + " has " + shape.topology().chips() + " chips.")
-                .inShort(Gist.of("Its hosts do not add up to its topology")
+                .summarisedAs(FindingSummary.of("Its hosts do not add up to its topology")
                         .fact("Node type", code(type.name()))
                         .fact(
                                 "A replica",
@@ -50,6 +50,6 @@ final class TopologyHosts {
                         : finding.adding("Set " + code(key) + " to " + (long) hosts + ".")
                                 .curedBy(
                                         "Set " + key + " of " + type.name() + " to " + (long) hosts,
-                                        new Change.Put(type.origin(), Field.HOSTS_PER_REPLICA, (long) hosts)));
+                                        new SourceChange.Put(type.origin(), Field.HOSTS_PER_REPLICA, (long) hosts)));
     }
 }

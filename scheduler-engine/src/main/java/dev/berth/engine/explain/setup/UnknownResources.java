@@ -3,9 +3,9 @@ package dev.berth.engine.explain.setup;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import java.util.Optional;
 
 /** A node type whose resources only its cloud, or a started node, knows. */
@@ -13,8 +13,8 @@ final class UnknownResources {
     private UnknownResources() {}
 
     static Optional<Finding> find(NodeType type) {
-        return type.started().unknown().has(Unknowns.RESOURCES)
-                ? Optional.of(Rule.UNKNOWN_RESOURCES
+        return type.started().unknown().has(UnknownFields.RESOURCES)
+                ? Optional.of(RuleId.UNKNOWN_RESOURCES
                         .warning(
                                 type.origin(),
                                 "Only its machine knows what a node of " + code(type.name())

@@ -2,14 +2,14 @@ package dev.berth.engine.format.kind;
 
 import static dev.berth.engine.source.Words.quote;
 
-import dev.berth.engine.format.tree.Documents;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.tree.DocumentParser;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.InputErrorCollector;
 import dev.berth.engine.source.SourceText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
 public final class LabelReader {
     private LabelReader() {}
 
-    public static Selector selector(@Nullable Value mapping) {
+    public static Selector selector(@Nullable DocumentValue mapping) {
         if (mapping == null || mapping.isNull()) {
             return Selector.ANY;
         }
-        return new Selector(Refusals.map(mapping.entries(), entry -> {
+        return new Selector(InputErrorCollector.map(mapping.entries(), entry -> {
             String text = text(entry);
             refuseIf(entry, Labels.keyProblem(entry.key()).or(() -> Labels.selectorProblem(text)));
             return new Clause(entry.key(), entry.reading().text(), entry);
@@ -37,7 +37,7 @@ public final class LabelReader {
     public static Selector selector(String line) {
         SourceText source = new SourceText("selector", line);
         if (line.strip().startsWith("{")) {
-            return selector(Documents.parse(source).get(0));
+            return selector(DocumentParser.parse(source).get(0));
         }
         List<Clause> clauses = new ArrayList<>();
         int start = 0;
@@ -75,7 +75,7 @@ public final class LabelReader {
     }
 
     /** A mapping, or a string as {@code ray start --labels} takes. */
-    public static Map<String, String> labels(@Nullable Value value) {
+    public static Map<String, String> labels(@Nullable DocumentValue value) {
         Map<String, String> labels = new LinkedHashMap<>();
         if (value == null) {
             return labels;
@@ -83,13 +83,13 @@ public final class LabelReader {
         if (value.isScalar()) {
             pairs(value).forEach((key, text) -> put(labels, key, text, value));
         } else {
-            Refusals.each(value.entries(), entry -> put(labels, entry.key(), text(entry), entry));
+            InputErrorCollector.each(value.entries(), entry -> put(labels, entry.key(), text(entry), entry));
         }
         return labels;
     }
 
     /** The pairs of {@code k=v,k2=v2}, unchecked. */
-    public static Map<String, String> pairs(Value string) {
+    public static Map<String, String> pairs(DocumentValue string) {
         Map<String, String> pairs = new LinkedHashMap<>();
         String text = string.text().replaceFirst("^\"(.*)\"$", "$1");
         for (String pair : text.isEmpty() ? new String[0] : text.split(",", -1)) {
@@ -102,12 +102,12 @@ public final class LabelReader {
         return pairs;
     }
 
-    private static void put(Map<String, String> labels, String key, String text, Value at) {
+    private static void put(Map<String, String> labels, String key, String text, DocumentValue at) {
         refuseIf(at, Labels.keyProblem(key).or(() -> Labels.valueProblem(text)));
         labels.put(key, text);
     }
 
-    private static String text(Value entry) {
+    private static String text(DocumentValue entry) {
         if (entry.isNull()) {
             throw entry.refuse("The label " + quote(entry.key()) + " has no value"
                     + (entry.text().isEmpty() ? "" : " (" + quote(entry.text()) + ")")
@@ -120,7 +120,7 @@ public final class LabelReader {
         return entry.text();
     }
 
-    private static void refuseIf(Value at, Optional<String> problem) {
+    private static void refuseIf(DocumentValue at, Optional<String> problem) {
         if (problem.isPresent()) {
             throw at.refuse(problem.get());
         }

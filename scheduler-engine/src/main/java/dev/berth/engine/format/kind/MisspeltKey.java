@@ -3,10 +3,10 @@ package dev.berth.engine.format.kind;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.format.tree.Value;
-import dev.berth.engine.source.Change;
-import dev.berth.engine.source.Spelling;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.source.SourceChange;
+import dev.berth.engine.source.SpellingSuggestions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,33 +16,33 @@ public final class MisspeltKey {
     private MisspeltKey() {}
 
     /** The {@code owner} tells the findings of this mapping from those of another. */
-    public static List<Finding> among(Value mapping, List<String> known, String owner) {
+    public static List<Finding> among(DocumentValue mapping, List<String> known, String owner) {
         List<Finding> findings = new ArrayList<>();
-        for (Value entry : mapping.entries()) {
+        for (DocumentValue entry : mapping.entries()) {
             String near = known.contains(entry.key())
                     ? null
-                    : Spelling.nearest(entry.key(), known).orElse(null);
+                    : SpellingSuggestions.nearest(entry.key(), known).orElse(null);
             if (near != null && !mapping.has(near)) {
-                findings.add(Rule.MISSPELT_KEY
+                findings.add(RuleId.MISSPELT_KEY
                         .error(
                                 entry,
                                 code(entry.key()) + " is no key here: it is dropped, and has no effect. Did you mean "
                                         + code(near) + "?")
                         .about(owner + "/" + entry.key())
-                        .curedBy("Rename it to " + near, new Change.Rename(entry, near)));
+                        .curedBy("Rename it to " + near, new SourceChange.Rename(entry, near)));
             }
         }
         return findings;
     }
 
-    static Stream<Finding> inIgnore(Value workload) {
+    static Stream<Finding> inIgnore(DocumentValue workload) {
         return workload.itemsAt("ignore").stream()
-                .filter(item -> !Rule.ids().contains(item.text()))
-                .map(item -> Rule.MISSPELT_KEY
+                .filter(item -> !RuleId.ids().contains(item.text()))
+                .map(item -> RuleId.MISSPELT_KEY
                         .warning(
                                 item,
                                 code(item.text()) + " is no rule, so ignoring it does nothing."
-                                        + Spelling.suggestion(item.text(), Rule.ids()))
+                                        + SpellingSuggestions.suggestion(item.text(), RuleId.ids()))
                         .about(item.text()));
     }
 }

@@ -2,11 +2,11 @@ package dev.berth.engine.format.kind;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.format.tree.Fields;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.format.tree.YamlWriter;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.workload.Workload;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -26,21 +26,21 @@ final class PythonWriter {
             ("false none true and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield "
                             + "ray serve range placement_group request_resources slice_placement_group")
                     .split(" "));
-    private final RayRules rules;
+    private final RayRelease rules;
     private final Map<String, String> variables = new HashMap<>();
     private final Set<String> imports =
             new TreeSet<>(Comparator.<String, Boolean>comparing(line -> line.startsWith("from"))
                     .thenComparing(line -> line));
     private final Set<String> names = new HashSet<>(RESERVED);
 
-    private PythonWriter(RayRules rules) {
+    private PythonWriter(RayRelease rules) {
         this.rules = rules;
     }
 
-    static String write(List<Workload> workloads, RayRules rules) {
+    static String write(List<Workload> workloads, RayRelease rules) {
         PythonWriter writer = new PythonWriter(rules);
         List<String> blocks =
-                Lists.map(workloads, each -> Kinds.named(each.spec().kind()).python(each, writer));
+                Lists.map(workloads, each -> WorkloadKinds.named(each.spec().kind()).python(each, writer));
         return String.join("\n", writer.imports) + "\n\n" + String.join("\n\n", blocks);
     }
 
@@ -49,13 +49,13 @@ final class PythonWriter {
     }
 
     /** Takes a group's fallbacks out of its arguments, and returns a comment that says so. */
-    String dropFallbacks(Fields arguments, String key) {
+    String dropFallbacks(MapBuilder arguments, String key) {
         return arguments.map().remove(key) == null
                 ? ""
                 : "# " + rules + " has no fallbacks for placement groups, so this is the first choice alone.\n";
     }
 
-    String assign(String name, String module, String function, Fields arguments) {
+    String assign(String name, String module, String function, MapBuilder arguments) {
         need("from " + module + " import " + function);
         return variable(name) + " = " + call(function, arguments);
     }
@@ -65,7 +65,7 @@ final class PythonWriter {
         return variables.computeIfAbsent(workload, this::identifier);
     }
 
-    static String call(String function, Fields arguments) {
+    static String call(String function, MapBuilder arguments) {
         return arguments.map().entrySet().stream()
                 .map(entry -> "    " + entry.getKey() + "=" + literal(entry.getValue()) + ",\n")
                 .collect(joining("", function + "(\n", ")\n"));
@@ -88,7 +88,7 @@ final class PythonWriter {
                 && list.stream().distinct().count() == 1) {
             return "[" + literal(list.get(0)) + "] * " + list.size();
         }
-        return YamlText.inline(value, true);
+        return YamlWriter.inline(value, true);
     }
 
     String className(String name) {

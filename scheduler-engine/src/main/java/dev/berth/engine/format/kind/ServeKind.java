@@ -1,18 +1,18 @@
 package dev.berth.engine.format.kind;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.format.tree.Fields;
-import dev.berth.engine.format.tree.Value;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.tree.YamlWriter;
 import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Limits;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.source.InputLimits;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.ServeDeployment;
-import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,22 +21,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Serve deployment, in a scenario or a config file. */
-public final class ServeKind extends Kind<ServeDeployment> {
+public final class ServeKind extends WorkloadKind<ServeDeployment> {
     public static final String BUNDLES = "placement_group_bundles";
     public static final String STRATEGY = "placement_group_strategy";
     public static final String SELECTORS = "placement_group_bundle_label_selector";
     private static final String FALLBACKS = "placement_group_fallback_strategy";
-    private static final Key ACTOR = Key.mapping(
+    private static final SchemaKey ACTOR = SchemaKey.mapping(
                     "ray_actor_options",
-                    Stream.concat(RequestReader.ACTOR_KEYS.stream(), Stream.of(RequestReader.RUNTIME_ENV))
+                    Stream.concat(RayArgumentReader.ACTOR_KEYS.stream(), Stream.of(RayArgumentReader.RUNTIME_ENV))
                             .toList())
             .titled("Each replica's actor");
-    private static final Key SCALING = Key.mapping(
+    private static final SchemaKey SCALING = SchemaKey.mapping(
                     "autoscaling_config",
                     List.of(
-                            Key.whole("min_replicas", 0).titled("At least"),
-                            Key.whole("initial_replicas", 0).titled("At first"),
-                            Key.whole("max_replicas", 1).titled("At most")))
+                            SchemaKey.whole("min_replicas", 0).titled("At least"),
+                            SchemaKey.whole("initial_replicas", 0).titled("At first"),
+                            SchemaKey.whole("max_replicas", 1).titled("At most")))
             .shaped(closed -> closed.replace("\"additionalProperties\": false, ", ""));
     private static final int AUTO_MAXIMUM = 100;
 
@@ -45,33 +45,33 @@ public final class ServeKind extends Kind<ServeDeployment> {
                 "serve_deployment",
                 ServeDeployment.class,
                 List.of(
-                        Key.of("application", Key.TEXT),
-                        Key.of("deployment", Key.TEXT),
-                        Key.whole("num_replicas", 1)
-                                .shaped(whole -> Key.oneOf(whole, "{\"const\": \"auto\"}"))
+                        SchemaKey.of("application", SchemaKey.TEXT),
+                        SchemaKey.of("deployment", SchemaKey.TEXT),
+                        SchemaKey.whole("num_replicas", 1)
+                                .shaped(whole -> SchemaKey.oneOf(whole, "{\"const\": \"auto\"}"))
                                 .as(Field.COUNT)
                                 .suggesting(List.of("1", "2", "4", "8", "16", "auto"))
                                 .titled("Replicas"),
                         SCALING,
                         ACTOR,
-                        Key.whole("max_replicas_per_node", 1)
+                        SchemaKey.whole("max_replicas_per_node", 1)
                                 .shaped(whole -> whole.replace("}", ", \"maximum\": 100}")),
-                        Key.of(BUNDLES, Key.BUNDLES).as(Field.BUNDLES),
-                        RequestReader.strategyKey(STRATEGY),
-                        Key.of(SELECTORS, Key.SELECTORS).as(Field.BUNDLE_LABEL_SELECTOR),
-                        RequestReader.groupFallbacksKey(FALLBACKS),
-                        ServeGangs.KEY));
+                        SchemaKey.of(BUNDLES, SchemaKey.BUNDLES).as(Field.BUNDLES),
+                        RayArgumentReader.strategyKey(STRATEGY),
+                        SchemaKey.of(SELECTORS, SchemaKey.SELECTORS).as(Field.BUNDLE_LABEL_SELECTOR),
+                        RayArgumentReader.groupFallbacksKey(FALLBACKS),
+                        ServeGangReader.KEY));
     }
 
     /** Those of its keys that a config file has too. */
     public List<String> configKeys() {
-        return Key.names(keys()).stream()
+        return SchemaKey.names(keys()).stream()
                 .filter(key -> key.equals("name") || (key.contains("_") && !key.equals("running_on")))
                 .toList();
     }
 
     @Override
-    ServeDeployment spec(Value item, RayRules rules) {
+    ServeDeployment spec(DocumentValue item, RayRelease rules) {
         return deployment(
                 item,
                 item.textAt("application"),
@@ -80,14 +80,14 @@ public final class ServeKind extends Kind<ServeDeployment> {
     }
 
     /** A deployment of a config file, whose options stand at {@code origin}. */
-    public Workload configured(ServeDeployment spec, Unknowns unknown, Value origin) {
+    public Workload configured(ServeDeployment spec, UnknownFields unknown, DocumentValue origin) {
         Workload draft = Workload.draft(spec.deployment(), spec, unknown, origin.spelled(paths()));
-        return draft.remarking(origin.isMapping() ? misspelt(origin) : List.of())
-                .remarking(YamlTyping.inSelectors(draft));
+        return draft.withRemarks(origin.isMapping() ? misspelt(origin) : List.of())
+                .withRemarks(YamlTyping.inSelectors(draft));
     }
 
     @Override
-    List<Finding> remarks(Value item, RayRules rules) {
+    List<Finding> remarks(DocumentValue item, RayRelease rules) {
         return misspelt(item);
     }
 
@@ -99,44 +99,44 @@ public final class ServeKind extends Kind<ServeDeployment> {
         }
     }
 
-    private List<Finding> misspelt(Value options) {
+    private List<Finding> misspelt(DocumentValue options) {
         List<Finding> found = new ArrayList<>(MisspeltKey.among(options, configKeys(), ""));
-        for (Key inner : List.of(ACTOR, SCALING)) {
+        for (SchemaKey inner : List.of(ACTOR, SCALING)) {
             options.find(inner.name())
-                    .ifPresent(given -> found.addAll(MisspeltKey.among(given, Key.names(inner.parts()), inner.name())));
+                    .ifPresent(given -> found.addAll(MisspeltKey.among(given, SchemaKey.names(inner.parts()), inner.name())));
         }
         return found;
     }
 
     @Override
-    Fields write(ServeDeployment deployment) {
+    MapBuilder write(ServeDeployment deployment) {
         ServeDeployment.Range range = deployment.autoscaling();
-        Fields fields = new Fields().putIf(range == null, "num_replicas", deployment.replicas());
+        MapBuilder fields = new MapBuilder().putIf(range == null, "num_replicas", deployment.replicas());
         if (range != null) {
-            Fields bounds = new Fields()
+            MapBuilder bounds = new MapBuilder()
                     .put("min_replicas", range.min())
                     .putIf(deployment.replicas() != range.min(), "initial_replicas", deployment.replicas());
             fields.put(SCALING.name(), bounds.put("max_replicas", range.max()).map());
         }
-        fields.putSome(ACTOR.name(), Arguments.actorOptions(deployment.options()))
+        fields.putSome(ACTOR.name(), ArgumentWriter.actorOptions(deployment.options()))
                 .put("max_replicas_per_node", deployment.maxPerNode());
         if (!deployment.groups().isEmpty()) {
             Gang primary = deployment.groups().get(0);
-            fields.put(BUNDLES, Arguments.bundles(primary))
+            fields.put(BUNDLES, ArgumentWriter.bundles(primary))
                     .putIf(
                             deployment.gang() == null,
                             STRATEGY,
                             primary.strategy().name())
-                    .putIf(primary.hasSelectors(), SELECTORS, Arguments.serveSelectors(primary))
-                    .putSome(FALLBACKS, Arguments.fallbacks(deployment.groups()));
+                    .putIf(primary.hasSelectors(), SELECTORS, ArgumentWriter.serveSelectors(primary))
+                    .putSome(FALLBACKS, ArgumentWriter.fallbacks(deployment.groups()));
         }
-        return fields.putSome(ServeGangs.KEY.name(), ServeGangs.write(deployment.gang()));
+        return fields.putSome(ServeGangReader.KEY.name(), ServeGangReader.write(deployment.gang()));
     }
 
     @Override
     String python(String name, ServeDeployment deployment, PythonWriter python) {
         python.need("from ray import serve");
-        Fields arguments = new Fields()
+        MapBuilder arguments = new MapBuilder()
                 .put("name", deployment.deployment())
                 .putAll(write(deployment).map());
         String variable = python.identifier(name);
@@ -146,16 +146,16 @@ public final class ServeKind extends Kind<ServeDeployment> {
                 (deployment.application() == null ? "" : deployment.application() + "-") + deployment.deployment();
         return python.dropFallbacks(arguments, FALLBACKS) + "@" + PythonWriter.call("serve.deployment", arguments)
                 + "class " + type + ":\n    def __call__(self, request):\n        pass\n\n\n"
-                + variable + " = serve.run(" + type + ".bind(), name=" + YamlText.quoted(application)
+                + variable + " = serve.run(" + type + ".bind(), name=" + YamlWriter.quoted(application)
                 + ", route_prefix=None)\n";
     }
 
     /** With {@code overridesCode}, for a config file, whose gaps the code may fill and whose unknown keys Ray drops. */
     public static ServeDeployment deployment(
-            Value options, @Nullable String application, String name, boolean overridesCode) {
+            DocumentValue options, @Nullable String application, String name, boolean overridesCode) {
         ActorOptions actor = actorOptions(options, overridesCode);
-        Value cap = options.get("max_replicas_per_node");
-        Value bundles = options.get(BUNDLES);
+        DocumentValue cap = options.get("max_replicas_per_node");
+        DocumentValue bundles = options.get(BUNDLES);
         List<Gang> groups = List.of();
         if (bundles == null) {
             for (String key : overridesCode ? List.of(SELECTORS, FALLBACKS) : List.of(STRATEGY, SELECTORS, FALLBACKS)) {
@@ -166,10 +166,10 @@ public final class ServeKind extends Kind<ServeDeployment> {
         } else if (cap != null) {
             throw cap.refuse("Ray refuses `max_replicas_per_node` together with `" + BUNDLES + "`.");
         } else {
-            groups = RequestReader.withFallbacks(
+            groups = RayArgumentReader.withFallbacks(
                     bundles,
                     options.get(SELECTORS),
-                    RequestReader.strategy(options.get(STRATEGY), Strategy.PACK),
+                    RayArgumentReader.strategy(options.get(STRATEGY), PlacementStrategy.PACK),
                     true,
                     options.itemsAt(FALLBACKS));
             if (overridesCode && !options.has("ray_actor_options")) {
@@ -186,48 +186,48 @@ public final class ServeKind extends Kind<ServeDeployment> {
                         application, name, 1, null, actor, cap == null ? null : (int) cap.whole(1, 100), groups));
     }
 
-    public static ActorOptions actorOptions(Value options, boolean overridesCode) {
-        Value actor = options.get("ray_actor_options");
+    public static ActorOptions actorOptions(DocumentValue options, boolean overridesCode) {
+        DocumentValue actor = options.get("ray_actor_options");
         if (actor == null) {
             return ActorOptions.NONE;
         }
         if (!overridesCode) {
-            actor.allowOnly(Key.names(ACTOR.parts()));
+            actor.allowOnly(SchemaKey.names(ACTOR.parts()));
         }
-        RequestReader.refuseBuiltIns(actor.get("resources"), "");
-        return RequestReader.actorOptions(actor);
+        RayArgumentReader.refuseBuiltIns(actor.get("resources"), "");
+        return RayArgumentReader.actorOptions(actor);
     }
 
     /** The deployment with the replica count, and the gangs, that these options give it. */
-    public static ServeDeployment counted(Value options, ServeDeployment deployment) {
-        return ServeGangs.read(options, withCount(options, deployment));
+    public static ServeDeployment counted(DocumentValue options, ServeDeployment deployment) {
+        return ServeGangReader.read(options, withCount(options, deployment));
     }
 
-    private static ServeDeployment withCount(Value options, ServeDeployment deployment) {
-        Value replicas = options.get("num_replicas");
-        Value config = options.get("autoscaling_config");
+    private static ServeDeployment withCount(DocumentValue options, ServeDeployment deployment) {
+        DocumentValue replicas = options.get("num_replicas");
+        DocumentValue config = options.get("autoscaling_config");
         boolean auto = replicas != null && replicas.text().equals("auto");
         if (config == null) {
             return auto
                     ? deployment.withReplicas(1, new ServeDeployment.Range(1, AUTO_MAXIMUM))
-                    : deployment.withReplicas(options.wholeAt("num_replicas", 1, Limits.UNITS, 1), null);
+                    : deployment.withReplicas(options.wholeAt("num_replicas", 1, InputLimits.UNITS, 1), null);
         }
         if (replicas != null && !auto) {
             throw replicas.refuse(
                     "Ray refuses a number in `num_replicas` beside `autoscaling_config`. Remove one, or write `num_replicas: auto`.");
         }
-        int min = config.wholeAt("min_replicas", 0, Limits.UNITS, 1);
+        int min = config.wholeAt("min_replicas", 0, InputLimits.UNITS, 1);
         int max = config.wholeAt("max_replicas", 1, Integer.MAX_VALUE, auto ? AUTO_MAXIMUM : 1);
         if (max < min) {
             throw config.nearest("max_replicas")
                     .refuse("`max_replicas` is " + max + ", which is below `min_replicas`, " + min + ".");
         }
         return deployment.withReplicas(
-                config.wholeAt("initial_replicas", min, Math.min(max, Limits.UNITS), min),
+                config.wholeAt("initial_replicas", min, Math.min(max, InputLimits.UNITS), min),
                 new ServeDeployment.Range(min, max));
     }
 
-    private static void checkActorFits(Value at, ActorOptions actor, Gang group) {
+    private static void checkActorFits(DocumentValue at, ActorOptions actor, Gang group) {
         Resources all = actor.asked(1);
         Resources early = all.filter((name, amount) ->
                 !name.equals(Resources.MEMORY) && !name.equals(Resources.ACCELERATOR_PREFIX + actor.acceleratorType()));

@@ -1,25 +1,25 @@
 package dev.berth.engine.format.kind;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.format.tree.Fields;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Limits;
-import dev.berth.engine.tpu.Generation;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.source.InputLimits;
+import dev.berth.engine.tpu.TpuGeneration;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.workload.SliceReservation;
-import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.PlacementStrategy;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A reservation of whole TPU slices. */
-final class SliceKind extends Kind<SliceReservation> {
+final class SliceKind extends WorkloadKind<SliceReservation> {
     static final String PER_BUNDLE = "resources_per_bundle";
     static final String PER_VM = "chips_per_vm";
-    static final Key VERSION =
-            Key.of("accelerator_version", Key.TEXT).needed().titled("Version").suggesting(Generation.versions());
+    static final SchemaKey VERSION =
+            SchemaKey.of("accelerator_version", SchemaKey.TEXT).needed().titled("Version").suggesting(TpuGeneration.versions());
     private static final String PER_CHIP = "tpu_resource_per_chip";
     private static final String PER_SLICE = "pg_per_slice";
     private static final int MOST_CHIPS = 64;
@@ -30,58 +30,58 @@ final class SliceKind extends Kind<SliceReservation> {
                 SliceReservation.class,
                 List.of(
                         VERSION,
-                        Key.of("topology", Key.TOPOLOGY).needed().titled("Topology"),
-                        Key.whole("num_slices", 1).as(Field.COUNT).titled("Slices"),
-                        Key.of(PER_BUNDLE, Key.RESOURCES).as(Field.RESOURCES),
-                        RequestReader.strategyKey("strategy"),
-                        Key.whole(PER_VM, 1),
-                        Key.whole(PER_CHIP, 1),
-                        Key.of(PER_SLICE, Key.FLAG)));
+                        SchemaKey.of("topology", SchemaKey.TOPOLOGY).needed().titled("Topology"),
+                        SchemaKey.whole("num_slices", 1).as(Field.COUNT).titled("Slices"),
+                        SchemaKey.of(PER_BUNDLE, SchemaKey.RESOURCES).as(Field.RESOURCES),
+                        RayArgumentReader.strategyKey("strategy"),
+                        SchemaKey.whole(PER_VM, 1),
+                        SchemaKey.whole(PER_CHIP, 1),
+                        SchemaKey.of(PER_SLICE, SchemaKey.FLAG)));
     }
 
-    static Generation generation(Value item) {
-        Value version = item.require(VERSION.name());
-        return Generation.ofVersion(version.text())
+    static TpuGeneration generation(DocumentValue item) {
+        DocumentValue version = item.require(VERSION.name());
+        return TpuGeneration.ofVersion(version.text())
                 .orElseThrow(() ->
-                        version.mustBe("one of " + String.join(", ", Generation.versions()) + " (v5litepod is v5e)"));
+                        version.mustBe("one of " + String.join(", ", TpuGeneration.versions()) + " (v5litepod is v5e)"));
     }
 
-    static @Nullable Integer chips(Value item, String key) {
+    static @Nullable Integer chips(DocumentValue item, String key) {
         return item.find(key).map(given -> (int) given.whole(1, MOST_CHIPS)).orElse(null);
     }
 
     @Override
-    SliceReservation spec(Value item, RayRules rules) {
-        SliceShape shape = RequestReader.reservable(generation(item), item.require("topology"), rules);
+    SliceReservation spec(DocumentValue item, RayRelease rules) {
+        SliceShape shape = RayArgumentReader.reservable(generation(item), item.require("topology"), rules);
         SliceReservation slice = new SliceReservation(
                 shape,
-                item.wholeAt("num_slices", 1, Limits.BUNDLES, 1),
-                item.find(PER_BUNDLE).map(RequestReader::resources).orElse(null),
-                RequestReader.strategy(item.get("strategy"), Strategy.SPREAD),
+                item.wholeAt("num_slices", 1, InputLimits.BUNDLES, 1),
+                item.find(PER_BUNDLE).map(RayArgumentReader::resources).orElse(null),
+                RayArgumentReader.strategy(item.get("strategy"), PlacementStrategy.SPREAD),
                 rules.chipsPerHost(shape),
                 chips(item, PER_VM),
                 chips(item, PER_CHIP),
                 item.flagAt(PER_SLICE));
-        RequestReader.checkDividesSlice(
+        RayArgumentReader.checkDividesSlice(
                 item.nearest(PER_BUNDLE, Resources.TPU),
                 shape,
                 slice.expand().bundle().get(Resources.TPU) / slice.expand().perChip());
-        RequestReader.checkBundles(item.nearest("num_slices"), slice.expand().units());
+        RayArgumentReader.checkBundles(item.nearest("num_slices"), slice.expand().units());
         return slice;
     }
 
     @Override
-    Fields write(SliceReservation slice) {
-        return new Fields()
+    MapBuilder write(SliceReservation slice) {
+        return new MapBuilder()
                 .put("topology", slice.shape().topology().toString())
                 .put("accelerator_version", slice.shape().generation().version())
                 .putIf(slice.slices() != 1, "num_slices", slice.slices())
-                .put(PER_BUNDLE, Arguments.amounts(slice.perBundle()))
+                .put(PER_BUNDLE, ArgumentWriter.amounts(slice.perBundle()))
                 .put(PER_VM, slice.chipsPerVm())
                 .put(PER_CHIP, slice.perChip())
                 .putIf(slice.groupPerSlice(), PER_SLICE, true)
                 .putIf(
-                        slice.strategy() != Strategy.SPREAD,
+                        slice.strategy() != PlacementStrategy.SPREAD,
                         "strategy",
                         slice.strategy().name());
     }

@@ -2,19 +2,19 @@ package dev.berth.engine.format.kind;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.format.tree.Fields;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.InputLimits;
 import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.Generation;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.tpu.TpuGeneration;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
-import dev.berth.engine.workload.Strategy;
-import dev.berth.engine.workload.Train;
+import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.TrainRun;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -24,50 +24,50 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A Train {@code ScalingConfig}. */
-final class TrainKind extends Kind<Train> {
+final class TrainKind extends WorkloadKind<TrainRun> {
     private static final String PER_WORKER = "resources_per_worker";
     private static final String OLD_SELECTOR = "bundle_label_selector";
 
     TrainKind() {
         super(
                 "train",
-                Train.class,
+                TrainRun.class,
                 List.of(
-                        Key.whole("num_workers", 0)
-                                .shaped(one -> Key.oneOf(one, Key.listOf(one)))
+                        SchemaKey.whole("num_workers", 0)
+                                .shaped(one -> SchemaKey.oneOf(one, SchemaKey.listOf(one)))
                                 .as(Field.COUNT)
                                 .titled("Workers"),
-                        Key.of("elastic_resize_monitor_interval_s", Key.AMOUNT),
-                        Key.of("use_gpu", Key.FLAG).titled("Use GPU"),
-                        Key.of("use_tpu", Key.FLAG).titled("Use TPU"),
-                        Key.of(PER_WORKER, Key.RESOURCES).as(Field.RESOURCES),
-                        Key.of("label_selector", Key.oneOf(Key.SELECTOR, Key.SELECTORS)),
-                        Key.of(OLD_SELECTOR, Key.oneOf(Key.SELECTOR, Key.SELECTORS)),
-                        Key.of("topology", Key.TOPOLOGY),
-                        Key.of("accelerator_type", Key.TEXT),
-                        RequestReader.strategyKey("placement_strategy").titled("Strategy")));
+                        SchemaKey.of("elastic_resize_monitor_interval_s", SchemaKey.AMOUNT),
+                        SchemaKey.of("use_gpu", SchemaKey.FLAG).titled("Use GPU"),
+                        SchemaKey.of("use_tpu", SchemaKey.FLAG).titled("Use TPU"),
+                        SchemaKey.of(PER_WORKER, SchemaKey.RESOURCES).as(Field.RESOURCES),
+                        SchemaKey.of("label_selector", SchemaKey.oneOf(SchemaKey.SELECTOR, SchemaKey.SELECTORS)),
+                        SchemaKey.of(OLD_SELECTOR, SchemaKey.oneOf(SchemaKey.SELECTOR, SchemaKey.SELECTORS)),
+                        SchemaKey.of("topology", SchemaKey.TOPOLOGY),
+                        SchemaKey.of("accelerator_type", SchemaKey.TEXT),
+                        RayArgumentReader.strategyKey("placement_strategy").titled("Strategy")));
     }
 
     @Override
-    Train spec(Value config, RayRules rules) {
+    TrainRun spec(DocumentValue config, RayRelease rules) {
         Map<Field, List<String>> paths = new EnumMap<>(paths());
         paths.put(Field.BUNDLE_LABEL_SELECTOR, List.of(config.has(OLD_SELECTOR) ? OLD_SELECTOR : "label_selector"));
         config.spelled(paths);
-        List<Value> range = config.find("num_workers")
-                .filter(Value::isList)
+        List<DocumentValue> range = config.find("num_workers")
+                .filter(DocumentValue::isList)
                 .map(TrainKind::bounds)
                 .orElse(List.of());
         int workers = range.isEmpty()
-                ? config.wholeAt("num_workers", 0, Limits.BUNDLES, 1)
-                : (int) range.get(0).whole(1, Limits.BUNDLES);
-        int most = range.isEmpty() ? workers : (int) range.get(1).whole(workers, Limits.BUNDLES);
+                ? config.wholeAt("num_workers", 0, InputLimits.BUNDLES, 1)
+                : (int) range.get(0).whole(1, InputLimits.BUNDLES);
+        int most = range.isEmpty() ? workers : (int) range.get(1).whole(workers, InputLimits.BUNDLES);
         boolean useGpu = config.flagAt("use_gpu");
         boolean useTpu = config.flagAt("use_tpu");
         if (useGpu && useTpu) {
             throw config.require("use_tpu").refuse("Ray refuses `use_gpu` together with `use_tpu`.");
         }
-        Value perWorker = config.get("resources_per_worker");
-        Resources asked = perWorker == null ? null : RequestReader.resources(perWorker);
+        DocumentValue perWorker = config.get("resources_per_worker");
+        Resources asked = perWorker == null ? null : RayArgumentReader.resources(perWorker);
         if (perWorker != null && asked != null) {
             checkSwitch(
                     perWorker,
@@ -78,13 +78,13 @@ final class TrainKind extends Kind<Train> {
         }
         List<Selector> selectors = selectors(config, most);
         SliceShape slice = useTpu ? slice(config, most, selectors, rules) : null;
-        Train train = new Train(
+        TrainRun train = new TrainRun(
                 workers,
                 useGpu,
                 useTpu,
                 asked,
                 selectors,
-                RequestReader.strategy(config.get("placement_strategy"), Strategy.PACK),
+                RayArgumentReader.strategy(config.get("placement_strategy"), PlacementStrategy.PACK),
                 config.textAt("accelerator_type"),
                 slice,
                 slice == null ? 0 : rules.chipsPerHost(slice),
@@ -94,7 +94,7 @@ final class TrainKind extends Kind<Train> {
         return train;
     }
 
-    private static List<Value> bounds(Value range) {
+    private static List<DocumentValue> bounds(DocumentValue range) {
         if (range.items().size() != 2) {
             throw range.mustBe("a number, or [min, max]");
         }
@@ -102,23 +102,23 @@ final class TrainKind extends Kind<Train> {
     }
 
     @Override
-    List<Finding> remarks(Value config, RayRules rules) {
+    List<Finding> remarks(DocumentValue config, RayRelease rules) {
         return config.find(OLD_SELECTOR).stream()
-                .map(at -> Rule.NOT_IN_RAY
+                .map(at -> RuleId.NOT_IN_RAY
                         .error(
                                 at,
                                 rules
                                         + "'s ScalingConfig refuses `bundle_label_selector`, the older name. Call it `label_selector`.")
-                        .curedBy("Rename it to label_selector", new Change.Rename(at, "label_selector")))
+                        .curedBy("Rename it to label_selector", new SourceChange.Rename(at, "label_selector")))
                 .toList();
     }
 
     @Override
-    Fields write(Train train) {
+    MapBuilder write(TrainRun train) {
         List<Map<String, String>> selectors =
                 train.selectors().stream().map(Selector::toMap).toList();
         SliceShape slice = train.slice();
-        return new Fields()
+        return new MapBuilder()
                 .put(
                         "num_workers",
                         train.mostWorkers() == null
@@ -126,18 +126,18 @@ final class TrainKind extends Kind<Train> {
                                 : List.of(train.workers(), train.mostWorkers()))
                 .putIf(train.useGpu(), "use_gpu", true)
                 .putIf(train.useTpu(), "use_tpu", true)
-                .put(PER_WORKER, Arguments.amounts(train.perWorker()))
+                .put(PER_WORKER, ArgumentWriter.amounts(train.perWorker()))
                 .putSome("label_selector", selectors.size() == 1 ? selectors.get(0) : selectors)
                 .put("topology", slice == null ? null : slice.topology().toString())
                 .put("accelerator_type", train.acceleratorType())
                 .putIf(
-                        train.strategy() != Strategy.PACK,
+                        train.strategy() != PlacementStrategy.PACK,
                         "placement_strategy",
                         train.strategy().name());
     }
 
     @Override
-    String python(String name, Train train, PythonWriter python) {
+    String python(String name, TrainRun train, PythonWriter python) {
         // Ray takes the range as a tuple alone.
         return python.assign(name, "ray.train", "ScalingConfig", write(train))
                 .replaceFirst("num_workers=\\[(\\d+, \\d+)]", "num_workers=($1)");
@@ -162,7 +162,7 @@ final class TrainKind extends Kind<Train> {
         }
     }
 
-    private static void checkSwitch(Value perWorker, String resource, boolean switchedOn, boolean asked) {
+    private static void checkSwitch(DocumentValue perWorker, String resource, boolean switchedOn, boolean asked) {
         String flag = "`use_" + resource.toLowerCase(Locale.ROOT) + "`";
         if (asked != switchedOn) {
             throw perWorker
@@ -175,12 +175,12 @@ final class TrainKind extends Kind<Train> {
         }
     }
 
-    private static List<Selector> selectors(Value config, int workers) {
+    private static List<Selector> selectors(DocumentValue config, int workers) {
         if (config.has("label_selector") && config.has("bundle_label_selector")) {
             throw config.require("bundle_label_selector")
                     .refuse("`bundle_label_selector` is the older name of `label_selector`. Keep one.");
         }
-        Value given = config.find("label_selector").orElse(config.get("bundle_label_selector"));
+        DocumentValue given = config.find("label_selector").orElse(config.get("bundle_label_selector"));
         if (given == null) {
             return List.of();
         }
@@ -195,39 +195,39 @@ final class TrainKind extends Kind<Train> {
         return given.items().stream().map(LabelReader::selector).toList();
     }
 
-    private static @Nullable SliceShape slice(Value config, int workers, List<Selector> selectors, RayRules rules) {
+    private static @Nullable SliceShape slice(DocumentValue config, int workers, List<Selector> selectors, RayRelease rules) {
         if (workers > 1 && (selectors.size() > 1 || selectors.stream().anyMatch(selector -> !selector.isEmpty()))) {
             throw config.nearest("label_selector")
                     .refuse(
                             "Ray refuses a selector for several TPU workers: it pins them to the slice that it reserves.");
         }
-        Value topology = config.get("topology");
-        Value type = config.get("accelerator_type");
+        DocumentValue topology = config.get("topology");
+        DocumentValue type = config.get("accelerator_type");
         if (topology == null || type == null) {
             if (workers > 1) {
                 throw config.require("use_tpu").refuse("Several TPU workers need `topology` and `accelerator_type`.");
             }
             return null;
         }
-        List<String> known = Arrays.stream(Generation.values())
-                .map(Generation::acceleratorType)
+        List<String> known = Arrays.stream(TpuGeneration.values())
+                .map(TpuGeneration::acceleratorType)
                 .toList();
-        return RequestReader.reservable(
-                Generation.ofAcceleratorType(type.text())
+        return RayArgumentReader.reservable(
+                TpuGeneration.ofAcceleratorType(type.text())
                         .orElseThrow(() -> type.mustBe("one of " + String.join(", ", known))),
                 topology,
                 rules);
     }
 
-    private static void check(Value config, Train train) {
-        Value at = config.nearest("resources_per_worker");
+    private static void check(DocumentValue config, TrainRun train) {
+        DocumentValue at = config.nearest("resources_per_worker");
         Resources bundle = train.workerBundle();
         if (bundle.isEmpty() && train.workers() > 0) {
             throw at.refuse("Ray refuses workers that ask for no resources.");
         }
         SliceShape slice = train.slice();
         if (slice != null) {
-            RequestReader.checkDividesSlice(at, slice, bundle.get(Resources.TPU));
+            RayArgumentReader.checkDividesSlice(at, slice, bundle.get(Resources.TPU));
             int perSlice = (int) (slice.topology().chips() / bundle.get(Resources.TPU));
             if (train.workers() % perSlice != 0) {
                 throw config.nearest("num_workers")
@@ -236,6 +236,6 @@ final class TrainKind extends Kind<Train> {
                                 + Resources.describe(Resources.TPU, bundle.get(Resources.TPU)) + ".");
             }
         }
-        bundle.amounts().forEach((name, amount) -> RequestReader.checkActorAmount(at.nearest(name), name, amount));
+        bundle.amounts().forEach((name, amount) -> RayArgumentReader.checkActorAmount(at.nearest(name), name, amount));
     }
 }

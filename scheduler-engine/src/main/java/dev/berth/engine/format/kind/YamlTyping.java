@@ -3,10 +3,10 @@ package dev.berth.engine.format.kind;
 import static dev.berth.engine.source.Words.code;
 
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.format.tree.Dialect;
-import dev.berth.engine.format.tree.Value;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.tree.YamlDialect;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Origin;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -24,10 +24,10 @@ public final class YamlTyping {
         List<Finding> findings = new ArrayList<>();
         for (Origin origin :
                 workload.clauses().stream().map(workload::placeOf).distinct().toList()) {
-            if (origin instanceof Value at && at.reading().type() != Dialect.Type.TEXT) {
-                boolean refused = !Set.of(Dialect.Type.BOOLEAN, Dialect.Type.NUMBER)
+            if (origin instanceof DocumentValue at && at.reading().type() != YamlDialect.Type.TEXT) {
+                boolean refused = !Set.of(YamlDialect.Type.BOOLEAN, YamlDialect.Type.NUMBER)
                                 .contains(at.reading().type())
-                        || Stream.iterate(at, Objects::nonNull, Value::parent)
+                        || Stream.iterate(at, Objects::nonNull, DocumentValue::parent)
                                 .anyMatch(each -> each.key().equals("fallback_strategy"));
                 if (refused || !at.reading().text().equals(at.text())) {
                     findings.add(finding(
@@ -44,23 +44,23 @@ public final class YamlTyping {
     }
 
     /** Those of the values that are no text, where the schema of their file wants it. */
-    public static List<Finding> wantText(String owner, Stream<Value> values) {
-        return values.filter(at -> at.isScalar() && at.reading().type() != Dialect.Type.TEXT)
+    public static List<Finding> wantText(String owner, Stream<DocumentValue> values) {
+        return values.filter(at -> at.isScalar() && at.reading().type() != YamlDialect.Type.TEXT)
                 .map(at -> finding(
                         owner,
                         at,
-                        at.dialect() == Dialect.GO ? "Kubernetes" : "The launcher",
+                        at.dialect() == YamlDialect.GO ? "Kubernetes" : "The launcher",
                         "and refuses the file, since it wants text there"))
                 .toList();
     }
 
-    private static Finding finding(String owner, Value at, String reader, String effect) {
-        return Rule.YAML_TYPING
+    private static Finding finding(String owner, DocumentValue at, String reader, String effect) {
+        return RuleId.YAML_TYPING
                 .error(
                         at,
                         reader + " reads the unquoted " + code(at.text()) + " of " + code(at.key()) + " as "
                                 + at.reading().type().phrase + ", " + effect + ". Quote it.")
                 .about(owner + "/" + at.key() + "=" + at.text())
-                .curedBy("Quote " + at.text(), new Change.Replace(at, at.text()));
+                .curedBy("Quote " + at.text(), new SourceChange.Replace(at, at.text()));
     }
 }

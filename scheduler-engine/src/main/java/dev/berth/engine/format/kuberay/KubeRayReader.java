@@ -6,28 +6,28 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.format.kind.MisspeltKey;
-import dev.berth.engine.format.kind.RequestReader;
+import dev.berth.engine.format.kind.RayArgumentReader;
 import dev.berth.engine.format.kind.YamlTyping;
-import dev.berth.engine.format.scenario.Blueprint;
-import dev.berth.engine.format.scenario.Release;
-import dev.berth.engine.format.tree.Documents;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.scenario.ClusterConfiguration;
+import dev.berth.engine.format.scenario.RayReleaseDetector;
+import dev.berth.engine.format.tree.DocumentParser;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Limits;
-import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.InputLimits;
+import dev.berth.engine.source.InputErrorCollector;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.tpu.Feature;
-import dev.berth.engine.tpu.Generation;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.tpu.RayFeature;
+import dev.berth.engine.tpu.TpuGeneration;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
-import dev.berth.engine.tpu.Topology;
+import dev.berth.engine.tpu.TpuTopology;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -77,69 +77,69 @@ final class KubeRayReader {
      * @param suspendedBy the owner's switch, if the cluster belongs to a suspended job or service
      * @param resizing the annotation that lets pods grow in place
      */
-    static Blueprint read(Value spec, @Nullable Value suspendedBy, @Nullable Value resizing, RayRules rules) {
+    static ClusterConfiguration read(DocumentValue spec, @Nullable DocumentValue suspendedBy, @Nullable DocumentValue resizing, RayRelease rules) {
         List<NodeType> types = new ArrayList<>();
         Map<String, Long> replicas = new HashMap<>();
-        Refusals.all(
-                () -> types.add(type(HEAD_TYPE, new KubeGroup(spec.require("headGroupSpec")), 0, 0, rules)),
-                () -> Refusals.each(spec.itemsAt("workerGroupSpecs"), group -> {
+        InputErrorCollector.all(
+                () -> types.add(type(HEAD_TYPE, new KubeRayGroup(spec.require("headGroupSpec")), 0, 0, rules)),
+                () -> InputErrorCollector.each(spec.itemsAt("workerGroupSpecs"), group -> {
                     String name = group.require("groupName").text();
                     // Bounds that are negative or inverted are the operator's to reject: they get a finding.
                     long min = Math.max(0, bound(group, "minReplicas", 0));
                     long max =
                             group.flagAt("suspend") ? 0 : Math.max(0, bound(group, "maxReplicas", Integer.MAX_VALUE));
                     replicas.put(name, Math.min(max, Math.max(min, bound(group, "replicas", 0))));
-                    types.add(type(name, new KubeGroup(group), min, max, rules));
+                    types.add(type(name, new KubeRayGroup(group), min, max, rules));
                 }));
         List<Finding> remarks = new ArrayList<>(YamlTyping.wantText("", spec.find("rayVersion").stream()));
         remarks.addAll(MisspeltKey.among(spec.spelled(SPEC_PATHS), SPEC_KEYS, ""));
         boolean scales = spec.flagAt("enableInTreeAutoscaling");
         for (NodeType type : types) {
-            KubeGroup group = KubeGroup.of(type).orElseThrow();
+            KubeRayGroup group = KubeRayGroup.of(type).orElseThrow();
             roundedUp(type.name(), group).ifPresent(remarks::add);
-            remarks.addAll(OperatorRejects.find(spec, type.name(), group));
+            remarks.addAll(OperatorValidation.find(spec, type.name(), group));
             remarks.addAll(YamlTyping.wantText(type.name(), group.texts()));
-            remarks.addAll(scales ? AutoscalerStops.find(type, group, rules) : List.of());
-            remarks.addAll(MisspeltKey.among(group.spec(), KubeGroup.KEYS, type.name()));
+            remarks.addAll(scales ? AutoscalerCrashCheck.find(type, group, rules) : List.of());
+            remarks.addAll(MisspeltKey.among(group.spec(), KubeRayGroup.KEYS, type.name()));
         }
-        boolean stopped = remarks.stream().anyMatch(remark -> remark.rule() == Rule.AUTOSCALER_CONFIG);
+        boolean stopped = remarks.stream().anyMatch(remark -> remark.rule() == RuleId.AUTOSCALER_CONFIG);
         Optional<Boolean> v2 = namesV2(spec);
-        remarks.addAll(LaterFields.remarks(spec, resizing, v2.orElse(false), rules));
+        remarks.addAll(NewerReleaseFields.remarks(spec, resizing, v2.orElse(false), rules));
         Cluster.Scaling scaling = !scales || stopped
                 ? Cluster.Scaling.NONE
-                : v2.orElse(rules.has(Feature.KUBERAY_V2)) ? Cluster.Scaling.V2 : Cluster.Scaling.V1;
+                : v2.orElse(rules.has(RayFeature.KUBERAY_V2)) ? Cluster.Scaling.V2 : Cluster.Scaling.V1;
         double idle =
                 requireNonNullElse(spec.amountAt("autoscalerOptions", "idleTimeoutSeconds"), DEFAULT_IDLE_SECONDS);
         Cluster.Written written =
                 new Cluster.Written(spec, spec, spec.flagAt("suspend") ? spec.get("suspend") : suspendedBy, remarks);
         Cluster cluster = new Cluster(
-                Release.ofSpec(spec).orElse(null),
+                RayReleaseDetector.ofSpec(spec).orElse(null),
                 scaling,
                 null,
                 idle,
                 types,
                 List.of(),
-                LaterFields.unknowns(spec, resizing, rules),
+                NewerReleaseFields.unknowns(spec, resizing, rules),
                 List.of(),
                 null,
                 written);
-        return new Blueprint(cluster, HEAD_TYPE, replicas, spec);
+        return new ClusterConfiguration(cluster, HEAD_TYPE, replicas, spec);
     }
 
-    private static long bound(Value group, String key, int absent) {
+    private static long bound(DocumentValue group, String key, int absent) {
         return group.wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent);
     }
 
     /** Empty if the manifest leaves the autoscaler's version to the release. */
-    private static Optional<Boolean> namesV2(Value spec) {
+    private static Optional<Boolean> namesV2(DocumentValue spec) {
         return spec.find("autoscalerOptions", "version")
                 .map(version -> version.oneOf(List.of("v1", "v2")).equals("v2"))
-                .or(() -> new KubeGroup(spec.require("headGroupSpec")).picksV2());
+                .or(() -> new KubeRayGroup(spec.require("headGroupSpec")).picksV2());
     }
 
-    private static NodeType type(String name, KubeGroup group, long minReplicas, long maxReplicas, RayRules rules) {
-        Value spec = group.spec().spelled(GROUP_PATHS);
-        int hosts = spec.wholeAt("numOfHosts", 1, Limits.NODES, 1);
+    private static NodeType type(String name, KubeRayGroup group, long minReplicas, long maxReplicas, RayRelease rules) {
+        DocumentValue spec = group.spec().spelled(GROUP_PATHS);
+        int hosts = spec.wholeAt("numOfHosts", 1, InputLimits.NODES, 1);
         Resources own = resources(group, true);
         SliceShape tpu = own.names(Resources.TPU) ? tpu(group) : null;
         Resources resources = Optional.ofNullable(tpu)
@@ -149,7 +149,7 @@ final class KubeRayReader {
         Map<String, String> labels = PodReader.texts(spec.entriesAt("labels"));
         NodeType.Started started = started(group, resources, labels, tpu);
         Resources seen = resources;
-        if (!rules.has(Feature.GROUP_FIELDS)) {
+        if (!rules.has(RayFeature.GROUP_FIELDS)) {
             // The operator still passes the group's own fields to the nodes that it starts.
             Map<String, String> all = new LinkedHashMap<>(started.labels());
             all.putAll(labels);
@@ -161,7 +161,7 @@ final class KubeRayReader {
             started = new NodeType.Started(
                     tpu, unseen.overlaid(started.resources()), all, started.pod(), started.unknown());
             labels = group.startParam("labels")
-                    .filter(param -> rules.has(Feature.LAUNCH_FOR_SELECTORS))
+                    .filter(param -> rules.has(RayFeature.LAUNCH_FOR_SELECTORS))
                     .map(LabelReader::pairs)
                     .orElse(Map.of());
         }
@@ -175,15 +175,15 @@ final class KubeRayReader {
                 hosts,
                 1,
                 spec.amountAt("idleTimeoutSeconds"),
-                LaterFields.priority(spec, rules),
+                NewerReleaseFields.priority(spec, rules),
                 started,
                 NodeType.Manager.KUBERAY,
                 spec);
     }
 
     /** Where each label is written that the manifest gives started nodes. */
-    private static Map<String, Value> writtenLabels(KubeGroup group) {
-        Map<String, Value> written = new LinkedHashMap<>();
+    private static Map<String, DocumentValue> writtenLabels(KubeRayGroup group) {
+        Map<String, DocumentValue> written = new LinkedHashMap<>();
         LABEL_VARIABLES.forEach(source -> group.env(source.getKey())
                 .flatMap(variable -> variable.find("value"))
                 .ifPresent(value -> written.put(source.getValue(), value)));
@@ -191,10 +191,10 @@ final class KubeRayReader {
         return written;
     }
 
-    private static Optional<Finding> roundedUp(String name, KubeGroup group) {
+    private static Optional<Finding> roundedUp(String name, KubeRayGroup group) {
         return group.cpu()
                 .filter(cpu -> cpu.key().equals("cpu") && cpu.amount() != Math.ceil(cpu.amount()))
-                .map(cpu -> Rule.RESOURCE_OVERRIDDEN
+                .map(cpu -> RuleId.RESOURCE_OVERRIDDEN
                         .warning(
                                 cpu,
                                 "Ray counts " + Resources.describe(Resources.CPU, Math.ceil(cpu.amount()))
@@ -204,10 +204,10 @@ final class KubeRayReader {
     }
 
     /** @param ownField whether the group's own {@code resources} count */
-    private static Resources resources(KubeGroup group, boolean ownField) {
+    private static Resources resources(KubeRayGroup group, boolean ownField) {
         Map<String, Double> amounts = new LinkedHashMap<>();
-        List<Value> entries = ownField ? group.spec().entriesAt("resources") : List.of();
-        BiConsumer<String, Supplier<Optional<Value>>> put = (name, otherwise) -> group.spec()
+        List<DocumentValue> entries = ownField ? group.spec().entriesAt("resources") : List.of();
+        BiConsumer<String, Supplier<Optional<DocumentValue>>> put = (name, otherwise) -> group.spec()
                 .find("resources", name)
                 .filter(own -> ownField)
                 .or(otherwise)
@@ -228,12 +228,12 @@ final class KubeRayReader {
     }
 
     /** JSON inside a string, quoted and escaped for the shell that runs {@code ray start}. */
-    static Resources quotedResources(Value string) {
+    static Resources quotedResources(DocumentValue string) {
         String json =
                 string.text().strip().replaceFirst("(?s)^([\"'])(.*)\\1$", "$2").replace("\\", "");
         try {
-            return Documents.parse(new SourceText("", json)).stream()
-                    .map(RequestReader::resources)
+            return DocumentParser.parse(new SourceText("", json)).stream()
+                    .map(RayArgumentReader::resources)
                     .findFirst()
                     .orElse(Resources.NONE);
         } catch (InputException broken) {
@@ -241,15 +241,15 @@ final class KubeRayReader {
         }
     }
 
-    private static @Nullable SliceShape tpu(KubeGroup group) {
-        Optional<Generation> generation =
-                group.nodeSelector(KubeGroup.TPU_ACCELERATOR).flatMap(name -> Generation.ofGkeAccelerator(name.text()));
-        Optional<Topology> topology = group.nodeSelector(KubeGroup.TPU_TOPOLOGY).map(RequestReader::topology);
+    private static @Nullable SliceShape tpu(KubeRayGroup group) {
+        Optional<TpuGeneration> generation =
+                group.nodeSelector(KubeRayGroup.TPU_ACCELERATOR).flatMap(name -> TpuGeneration.ofGkeAccelerator(name.text()));
+        Optional<TpuTopology> topology = group.nodeSelector(KubeRayGroup.TPU_TOPOLOGY).map(RayArgumentReader::topology);
         return generation.isPresent() && topology.isPresent() ? new SliceShape(generation.get(), topology.get()) : null;
     }
 
     private static NodeType.Started started(
-            KubeGroup group, Resources resources, Map<String, String> declared, @Nullable SliceShape tpu) {
+            KubeRayGroup group, Resources resources, Map<String, String> declared, @Nullable SliceShape tpu) {
         Map<String, String> labels = new LinkedHashMap<>();
         Set<String> unknownLabels = new HashSet<>();
         for (Map.Entry<String, String> source : LABEL_VARIABLES) {
@@ -269,7 +269,7 @@ final class KubeRayReader {
         if (detectsCores || all.get(Resources.NEURON_CORES) > 0) {
             unknownLabels.add(Labels.ACCELERATOR_TYPE);
         } else if (all.get(Resources.GPU) > 0) {
-            group.nodeSelector(KubeGroup.GPU_ACCELERATOR)
+            group.nodeSelector(KubeRayGroup.GPU_ACCELERATOR)
                     .map(name -> GKE_GPU.matcher(name.text()))
                     .filter(Matcher::matches)
                     .map(name -> name.group(1).toUpperCase(Locale.ROOT))
@@ -283,18 +283,18 @@ final class KubeRayReader {
         unknownLabels.removeAll(declared.keySet());
         Stream<String> detected = Stream.of(Resources.CPU, Resources.MEMORY, Resources.NEURON_CORES)
                 .filter(name -> !all.names(name) && (detectsCores || !name.equals(Resources.NEURON_CORES)))
-                .map(Unknowns::resource);
+                .map(UnknownFields::resource);
         return new NodeType.Started(
                 tpu,
                 undeclared,
                 labels,
                 PodReader.read(group, writtenLabels(group)),
-                new Unknowns(Stream.concat(unknownLabels.stream().map(Unknowns::label), detected)
+                new UnknownFields(Stream.concat(unknownLabels.stream().map(UnknownFields::label), detected)
                         .collect(Collectors.toSet())));
     }
 
     /** What the operator passes to {@code ray start} otherwise than the autoscaler reads it. */
-    private static Resources undeclared(KubeGroup group, Resources declared) {
+    private static Resources undeclared(KubeRayGroup group, Resources declared) {
         Map<String, Double> amounts = new LinkedHashMap<>();
         if (!declared.names(Resources.GPU)) {
             group.device(GPU_DEVICE.asMatchPredicate())
@@ -304,7 +304,7 @@ final class KubeRayReader {
             group.device("aws.amazon.com/neuroncore"::equals)
                     .ifPresent(cores -> amounts.put(Resources.NEURON_CORES, Math.ceil(cores.amount())));
         }
-        for (Value entry : group.spec().entriesAt("resources")) {
+        for (DocumentValue entry : group.spec().entriesAt("resources")) {
             String name = entry.key().toLowerCase(Locale.ROOT);
             String flag = name.equals("cpu")
                     ? Resources.CPU

@@ -3,17 +3,17 @@ package dev.berth.engine.format.kuberay;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.format.kind.RequestReader;
-import dev.berth.engine.format.kind.Submissions;
-import dev.berth.engine.format.scenario.Intake;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.format.kind.RayArgumentReader;
+import dev.berth.engine.format.kind.JobSubmissionReader;
+import dev.berth.engine.format.scenario.ScenarioBuilder;
 import dev.berth.engine.format.serve.ServeConfigReader;
-import dev.berth.engine.format.tree.Dialect;
-import dev.berth.engine.format.tree.Documents;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.tree.YamlDialect;
+import dev.berth.engine.format.tree.DocumentParser;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Refusals;
-import dev.berth.engine.source.Spelling;
+import dev.berth.engine.source.InputErrorCollector;
+import dev.berth.engine.source.SpellingSuggestions;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.Workload;
@@ -27,79 +27,79 @@ public final class KubernetesReader {
     /** The annotation by which a RayJob says that other inputs give what its program starts. */
     private static final String WORK_LISTED = "berth/work-listed";
 
-    private final Value object;
-    private final Intake intake;
+    private final DocumentValue object;
+    private final ScenarioBuilder intake;
 
-    private KubernetesReader(Value object, Intake intake) {
+    private KubernetesReader(DocumentValue object, ScenarioBuilder intake) {
         this.object = object;
         this.intake = intake;
     }
 
-    public static boolean reads(Value document) {
+    public static boolean reads(DocumentValue document) {
         return document.has("apiVersion") || (document.has("kind") && document.has("spec"));
     }
 
-    public static void read(Value object, Intake intake) {
-        String kind = object.readBy(Dialect.GO).require("kind").text();
+    public static void read(DocumentValue object, ScenarioBuilder intake) {
+        String kind = object.readBy(YamlDialect.GO).require("kind").text();
         if (KINDS.contains(kind)) {
             intake.foundAnything = true;
             new KubernetesReader(object, intake).read(kind, object.require("spec"));
         } else if (kind.endsWith("List")) {
-            Refusals.each(object.itemsAt("items"), item -> read(item, intake));
+            InputErrorCollector.each(object.itemsAt("items"), item -> read(item, intake));
         } else if (String.valueOf(object.textAt("apiVersion")).startsWith("ray.io/")
-                && Spelling.nearest(kind, KINDS).isPresent()) {
+                && SpellingSuggestions.nearest(kind, KINDS).isPresent()) {
             object.require("kind").oneOf(KINDS);
         }
     }
 
-    private void read(String kind, Value spec) {
+    private void read(String kind, DocumentValue spec) {
         switch (kind) {
             case "RayCluster" -> cluster(spec, null);
             case "RayService" ->
-                Refusals.all(
+                InputErrorCollector.all(
                         () -> cluster(spec.require("rayClusterConfig"), suspension(spec)),
                         () -> spec.find("serveConfigV2").ifPresent(this::serveConfig));
             default -> {
-                Value job = kind.equals("RayJob") ? spec : spec.require("jobTemplate");
-                Refusals.all(
+                DocumentValue job = kind.equals("RayJob") ? spec : spec.require("jobTemplate");
+                InputErrorCollector.all(
                         () -> job.find("rayClusterSpec").ifPresent(own -> cluster(own, suspension(job))),
                         () -> job.find("entrypoint").ifPresent(entrypoint -> entrypoint(job, entrypoint)));
             }
         }
     }
 
-    private void serveConfig(Value text) {
-        Documents.parseEmbedded(text).forEach(config -> ServeConfigReader.read(config.readBy(Dialect.GO), intake));
+    private void serveConfig(DocumentValue text) {
+        DocumentParser.parseEmbedded(text).forEach(config -> ServeConfigReader.read(config.readBy(YamlDialect.GO), intake));
     }
 
     /** The switch that keeps an owner from making its cluster. Kueue turns it off for the work of its queues. */
-    private @Nullable Value suspension(Value spec) {
-        Value owner = object.require("spec").flagAt("suspend") ? object.require("spec") : spec;
+    private @Nullable DocumentValue suspension(DocumentValue spec) {
+        DocumentValue owner = object.require("spec").flagAt("suspend") ? object.require("spec") : spec;
         return owner.flagAt("suspend") && !object.has("metadata", "labels", "kueue.x-k8s.io/queue-name")
                 ? owner.get("suspend")
                 : null;
     }
 
-    private void cluster(Value spec, @Nullable Value suspendedBy) {
+    private void cluster(DocumentValue spec, @Nullable DocumentValue suspendedBy) {
         intake.cluster.addConfiguration(KubeRayReader.read(
                 spec, suspendedBy, object.get("metadata", "annotations", "ray.io/ippr"), intake.rules));
         // The Serve controller inherits the head's environment.
-        KubeGroup head = new KubeGroup(spec.require("headGroupSpec"));
+        KubeRayGroup head = new KubeRayGroup(spec.require("headGroupSpec"));
         intake.packsServe |= head.env("RAY_SERVE_USE_PACK_SCHEDULING_STRATEGY")
                 .or(() -> head.env("RAY_SERVE_USE_COMPACT_SCHEDULING_STRATEGY"))
                 .filter(variable -> "1".equals(variable.textAt("value")))
                 .isPresent();
     }
 
-    private void entrypoint(Value spec, Value entrypoint) {
-        Double cpus = RequestReader.actorAmount(spec, "entrypointNumCpus", Resources.CPU);
-        Double gpus = RequestReader.actorAmount(spec, "entrypointNumGpus", Resources.GPU);
+    private void entrypoint(DocumentValue spec, DocumentValue entrypoint) {
+        Double cpus = RayArgumentReader.actorAmount(spec, "entrypointNumCpus", Resources.CPU);
+        Double gpus = RayArgumentReader.actorAmount(spec, "entrypointNumGpus", Resources.GPU);
         Resources custom = spec.find("entrypointResources")
                 .map(KubeRayReader::quotedResources)
                 .orElse(null);
         String name = requireNonNullElse(object.textAt("metadata", "name"), "job");
-        Value runtimeEnv = spec.find("runtimeEnvYAML")
-                .flatMap(text -> Documents.parseEmbedded(text).stream().findFirst())
+        DocumentValue runtimeEnv = spec.find("runtimeEnvYAML")
+                .flatMap(text -> DocumentParser.parseEmbedded(text).stream().findFirst())
                 .orElse(null);
         Job job = new Job(
                 entrypoint.text(),
@@ -107,8 +107,8 @@ public final class KubernetesReader {
                 object.find("metadata", "annotations")
                         .filter(annotations -> annotations.flagAt(WORK_LISTED))
                         .isPresent(),
-                Submissions.read(spec.get("jobId"), runtimeEnv, spec.get("metadata")));
-        Workload draft = Workload.draft(name, job, Unknowns.NONE, entrypoint);
+                JobSubmissionReader.read(spec.get("jobId"), runtimeEnv, spec.get("metadata")));
+        Workload draft = Workload.draft(name, job, UnknownFields.NONE, entrypoint);
         intake.workloads.addAll(job.listed() ? List.of(draft) : intake.code.job(draft, entrypoint, runtimeEnv));
     }
 }

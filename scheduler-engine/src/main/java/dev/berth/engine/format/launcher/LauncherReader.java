@@ -4,23 +4,23 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.cluster.Pod;
+import dev.berth.engine.cluster.PodConstraints;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.format.kind.MisspeltKey;
-import dev.berth.engine.format.kind.RequestReader;
+import dev.berth.engine.format.kind.RayArgumentReader;
 import dev.berth.engine.format.kind.YamlTyping;
-import dev.berth.engine.format.scenario.Blueprint;
-import dev.berth.engine.format.scenario.Release;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.scenario.ClusterConfiguration;
+import dev.berth.engine.format.scenario.RayReleaseDetector;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.Limits;
-import dev.berth.engine.source.Refusals;
-import dev.berth.engine.tpu.Feature;
-import dev.berth.engine.tpu.Generation;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.source.InputLimits;
+import dev.berth.engine.source.InputErrorCollector;
+import dev.berth.engine.tpu.RayFeature;
+import dev.berth.engine.tpu.TpuGeneration;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,22 +41,22 @@ public final class LauncherReader {
     /** The families of AWS and Azure machines that have GPUs. */
     private static final Pattern GPU_MACHINE = Pattern.compile("(?:[gp]|gr)\\d.*|Standard_N.*");
 
-    private final Value file;
-    private final RayRules rules;
+    private final DocumentValue file;
+    private final RayRelease rules;
     private final List<Finding> remarks = new ArrayList<>();
     private final List<NodeType> types = new ArrayList<>();
     private final Map<String, Long> replicas = new HashMap<>();
 
-    private LauncherReader(Value file, RayRules rules) {
+    private LauncherReader(DocumentValue file, RayRelease rules) {
         this.rules = rules;
         this.file = file;
     }
 
-    public static boolean reads(Value document) {
+    public static boolean reads(DocumentValue document) {
         return document.has("available_node_types") || (document.has("provider") && !document.has("workloads"));
     }
 
-    public static Blueprint read(Value file, RayRules rules) {
+    public static ClusterConfiguration read(DocumentValue file, RayRelease rules) {
         LauncherReader reader = new LauncherReader(file, rules);
         return "local".equals(file.textAt("provider", "type")) && !file.has("available_node_types")
                 ? reader.onPremises()
@@ -64,9 +64,9 @@ public final class LauncherReader {
     }
 
     /** One type of unknown size for the head and the workers, which are as many as there are addresses. */
-    private Blueprint onPremises() {
+    private ClusterConfiguration onPremises() {
         boolean listed = !file.has("provider", "coordinator_address");
-        int addresses = listed ? file.itemsAt("provider", "worker_ips").size() : Limits.NODES;
+        int addresses = listed ? file.itemsAt("provider", "worker_ips").size() : InputLimits.NODES;
         int max = Math.min(addresses, file.wholeAt("max_workers", 0, Integer.MAX_VALUE, addresses));
         addUnsized(
                 ON_PREMISES_TYPE,
@@ -75,7 +75,7 @@ public final class LauncherReader {
         return blueprint(ON_PREMISES_TYPE, max);
     }
 
-    private Blueprint inCloud() {
+    private ClusterConfiguration inCloud() {
         boolean gcp = "gcp".equals(file.textAt("provider", "type"));
         String defaultHead = gcp ? "ray_head_default" : "ray.head.default";
         int maxWorkers = file.wholeAt("max_workers", 0, Integer.MAX_VALUE, DEFAULT_MAX_WORKERS);
@@ -84,17 +84,17 @@ public final class LauncherReader {
             addUnsized(gcp ? "ray_worker_small" : "ray.worker.default", 0, maxWorkers);
             return blueprint(defaultHead, maxWorkers);
         }
-        List<Value> entries = file.entriesAt("available_node_types");
-        List<String> names = entries.stream().map(Value::key).toList();
+        List<DocumentValue> entries = file.entriesAt("available_node_types");
+        List<String> names = entries.stream().map(DocumentValue::key).toList();
         String head = !file.has("head_node_type") && names.contains(defaultHead)
                 ? defaultHead
                 : file.require("head_node_type").oneOf(names);
-        Refusals.each(entries, entry -> add(entry, entry.key().equals(head) ? 0 : maxWorkers));
+        InputErrorCollector.each(entries, entry -> add(entry, entry.key().equals(head) ? 0 : maxWorkers));
         return blueprint(head, maxWorkers);
     }
 
     private void addUnsized(String name, int min, int max) {
-        Unknowns unknown = new Unknowns(Set.of(Unknowns.RESOURCES, Unknowns.label(Labels.ACCELERATOR_TYPE)));
+        UnknownFields unknown = new UnknownFields(Set.of(UnknownFields.RESOURCES, UnknownFields.label(Labels.ACCELERATOR_TYPE)));
         types.add(new NodeType(
                 name,
                 Resources.NONE,
@@ -106,33 +106,33 @@ public final class LauncherReader {
                 1,
                 null,
                 0,
-                new NodeType.Started(null, Resources.NONE, Map.of(), Pod.NONE, unknown),
+                new NodeType.Started(null, Resources.NONE, Map.of(), PodConstraints.NONE, unknown),
                 NodeType.Manager.LAUNCHER,
                 file.require("provider")));
         replicas.put(name, (long) min);
     }
 
-    private void add(Value entry, int defaultMax) {
-        int min = entry.wholeAt("min_workers", 0, Limits.NODES, 0);
+    private void add(DocumentValue entry, int defaultMax) {
+        int min = entry.wholeAt("min_workers", 0, InputLimits.NODES, 0);
         long max = entry.wholeAt("max_workers", min, Integer.MAX_VALUE, Math.max(min, defaultMax));
-        Resources resources = RequestReader.resources(entry.get("resources"));
+        Resources resources = RayArgumentReader.resources(entry.get("resources"));
         Map<String, String> labels = LabelReader.labels(entry.get("labels"));
         SliceShape tpu =
                 entry.find("node_config").flatMap(LauncherReader::slice).orElse(null);
         // The launcher asks the cloud for whatever the file leaves out, and a started node detects its devices.
         Set<String> unknown = new HashSet<>();
         if (!resources.names(Resources.CPU)) {
-            unknown.add(Unknowns.RESOURCES);
+            unknown.add(UnknownFields.RESOURCES);
         } else if (!resources.names(Resources.MEMORY)) {
-            unknown.add(Unknowns.resource(Resources.MEMORY));
+            unknown.add(UnknownFields.resource(Resources.MEMORY));
         }
         boolean unstatedGpus = !resources.names(Resources.GPU)
                 && entry.find("node_config").filter(LauncherReader::hasGpus).isPresent();
         if (unstatedGpus) {
-            unknown.add(Unknowns.resource(Resources.GPU));
+            unknown.add(UnknownFields.resource(Resources.GPU));
         }
         if ((unstatedGpus || resources.get(Resources.GPU) > 0) && !labels.containsKey(Labels.ACCELERATOR_TYPE)) {
-            unknown.add(Unknowns.label(Labels.ACCELERATOR_TYPE));
+            unknown.add(UnknownFields.label(Labels.ACCELERATOR_TYPE));
         }
         int hosts = tpu == null ? 1 : tpu.topology().chips() / tpu.realChipsPerHost();
         Resources detected = tpu == null || resources.names(Resources.TPU)
@@ -149,17 +149,17 @@ public final class LauncherReader {
                 hosts,
                 entry.amountAt("idle_timeout_s"),
                 entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
-                new NodeType.Started(tpu, detected, Map.of(), Pod.NONE, new Unknowns(unknown)),
+                new NodeType.Started(tpu, detected, Map.of(), PodConstraints.NONE, new UnknownFields(unknown)),
                 NodeType.Manager.LAUNCHER,
                 entry));
         remarks.addAll(YamlTyping.wantText(
                 entry.key(),
-                entry.find("labels").filter(Value::isMapping).stream().flatMap(given -> given.entries().stream())));
+                entry.find("labels").filter(DocumentValue::isMapping).stream().flatMap(given -> given.entries().stream())));
         remarks.addAll(MisspeltKey.among(entry, TYPE_KEYS, entry.key()));
         replicas.put(entry.key(), (long) min);
     }
 
-    private static boolean hasGpus(Value machine) {
+    private static boolean hasGpus(DocumentValue machine) {
         return machine.has("guestAccelerators")
                 || machine.find("InstanceType")
                         .or(() -> machine.find("azure_arm_parameters", "vmSize"))
@@ -168,36 +168,36 @@ public final class LauncherReader {
     }
 
     /** A TPU of the GCP provider, named by its pod type or by its generation and topology. */
-    private static Optional<SliceShape> slice(Value machine) {
+    private static Optional<SliceShape> slice(DocumentValue machine) {
         return machine.find("acceleratorType")
                 .flatMap(podType -> SliceShape.ofPodType(podType.text()))
                 .or(() -> machine.find("acceleratorConfig")
-                        .flatMap(config -> Generation.ofVersion(
+                        .flatMap(config -> TpuGeneration.ofVersion(
                                         config.require("type").text().replace("_", ""))
                                 .map(generation -> new SliceShape(
-                                        generation, RequestReader.topology(config.require("topology"))))));
+                                        generation, RayArgumentReader.topology(config.require("topology"))))));
     }
 
-    private Blueprint blueprint(String head, long maxWorkers) {
+    private ClusterConfiguration blueprint(String head, long maxWorkers) {
         double idle = 60 * requireNonNullElse(file.amountAt("idle_timeout_minutes"), DEFAULT_IDLE_MINUTES);
         types.forEach(type ->
                 remarks.addAll(StartCommands.overridden(file, type, type.name().equals(head))));
         Cluster.Written written = new Cluster.Written(file, file, null, remarks);
         // Whether the first release with priorities takes them in this file is not established.
         boolean unsure =
-                rules.equals(Feature.PRIORITY.first()) && types.stream().anyMatch(type -> type.priority() != 0);
+                rules.equals(RayFeature.PRIORITY.first()) && types.stream().anyMatch(type -> type.priority() != 0);
         Cluster cluster = new Cluster(
-                Release.ofLauncher(file).orElse(null),
-                rules.has(Feature.LAUNCHER_V2) ? Cluster.Scaling.V2 : Cluster.Scaling.V1,
+                RayReleaseDetector.ofLauncher(file).orElse(null),
+                rules.has(RayFeature.LAUNCHER_V2) ? Cluster.Scaling.V2 : Cluster.Scaling.V1,
                 maxWorkers,
                 idle,
                 types,
                 List.of(),
-                new Unknowns(unsure ? Set.of(Unknowns.PRIORITY) : Set.of()),
+                new UnknownFields(unsure ? Set.of(UnknownFields.PRIORITY) : Set.of()),
                 List.of(),
                 null,
                 written);
-        return new Blueprint(
+        return new ClusterConfiguration(
                 cluster, head, replicas, file.find("available_node_types").orElse(file));
     }
 }

@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.tree.DocumentValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,15 +22,15 @@ final class StartCommands {
 
     private StartCommands() {}
 
-    static List<Finding> overridden(Value file, NodeType type, boolean head) {
+    static List<Finding> overridden(DocumentValue file, NodeType type, boolean head) {
         List<Finding> findings = new ArrayList<>();
-        for (Value command : file.itemsAt(head ? "head_start_ray_commands" : "worker_start_ray_commands")) {
+        for (DocumentValue command : file.itemsAt(head ? "head_start_ray_commands" : "worker_start_ray_commands")) {
             Matcher figure =
                     FIGURE.matcher(command.isScalar() && command.text().contains("ray start") ? command.text() : "");
             while (figure.find()) {
                 String name = requireNonNull(RESOURCES.get(figure.group(1)));
                 if (type.resources().names(name) && type.resources().get(name) != Double.parseDouble(figure.group(2))) {
-                    findings.add(Rule.RESOURCE_OVERRIDDEN
+                    findings.add(RuleId.RESOURCE_OVERRIDDEN
                             .warning(
                                     command,
                                     code("--" + figure.group(1) + "=" + figure.group(2)) + " has no effect on "

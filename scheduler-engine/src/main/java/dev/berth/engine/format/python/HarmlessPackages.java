@@ -3,7 +3,7 @@ package dev.berth.engine.format.python;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.format.python.eval.Node;
+import dev.berth.engine.format.python.eval.SyntaxNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,11 +20,11 @@ final class HarmlessPackages {
 
     private static final Set<String> LISTED = load();
 
-    private final Collection<Node> modules;
+    private final Collection<SyntaxNode> modules;
     private final Set<String> vouchedFor = new HashSet<>();
 
     /** @param modules the roots of the program's files */
-    HarmlessPackages(Collection<Node> modules) {
+    HarmlessPackages(Collection<SyntaxNode> modules) {
         this.modules = modules;
     }
 

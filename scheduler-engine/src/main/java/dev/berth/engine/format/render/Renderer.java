@@ -12,7 +12,7 @@ public interface Renderer {
      *
      * @param latest gives each file with the edits that are not saved yet
      */
-    Rendering render(UnaryOperator<SourceText> latest);
+    RenderedManifest render(UnaryOperator<SourceText> latest);
 
     /** Whether a file, by its {@link FileResolver#identity}, may go into the rendering. This runs no program. */
     boolean mayUse(String file);

@@ -6,16 +6,16 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.InputLimits;
 import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.Refusals;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.source.InputErrorCollector;
+import dev.berth.engine.tpu.RayRelease;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,17 +28,17 @@ import org.jspecify.annotations.Nullable;
 /** Joins node types from one input with running nodes from another. */
 public final class ClusterMerger {
     private final FileResolver files;
-    private final RayRules rules;
-    private @Nullable Blueprint configuration;
-    private @Nullable Blueprint snapshot;
+    private final RayRelease rules;
+    private @Nullable ClusterConfiguration configuration;
+    private @Nullable ClusterConfiguration snapshot;
     private @Nullable Cluster connected;
 
-    ClusterMerger(FileResolver files, RayRules rules) {
+    ClusterMerger(FileResolver files, RayRelease rules) {
         this.rules = rules;
         this.files = files;
     }
 
-    public void addConfiguration(Blueprint blueprint) {
+    public void addConfiguration(ClusterConfiguration blueprint) {
         refuseSecond(configuration == null ? null : configuration.origin(), blueprint);
         configuration = blueprint;
     }
@@ -48,8 +48,8 @@ public final class ClusterMerger {
         connected = cluster;
     }
 
-    void addScenarioCluster(Value cluster) {
-        Blueprint blueprint = ClusterReader.blueprint(cluster);
+    void addScenarioCluster(DocumentValue cluster) {
+        ClusterConfiguration blueprint = ClusterReader.blueprint(cluster);
         if (cluster.has("nodes")) {
             refuseSecond(connected == null ? null : connected.written().state(), blueprint);
             refuseSecond(snapshot == null ? null : snapshot.origin(), blueprint);
@@ -78,13 +78,13 @@ public final class ClusterMerger {
     /** Its version is that of the rules, where they were named in place of its own. */
     public Cluster merged() {
         Cluster cluster = joined();
-        return RayRules.of(cluster.rayVersion()).orElse(RayRules.RECORDED).equals(rules)
+        return RayRelease.of(cluster.rayVersion()).orElse(RayRelease.RECORDED).equals(rules)
                 ? cluster
                 : cluster.running(rules.release() + ".0");
     }
 
     private Cluster joined() {
-        Blueprint blueprint = configuration != null ? configuration : snapshot;
+        ClusterConfiguration blueprint = configuration != null ? configuration : snapshot;
         if (blueprint == null) {
             return connected == null ? Cluster.EMPTY : connected;
         }
@@ -120,8 +120,8 @@ public final class ClusterMerger {
         }
         Cluster.Written written = base.written();
         Cluster live = snapshot != null ? snapshot.cluster() : connected != null ? connected : base;
-        Unknowns unknown = base.unknown()
-                .and(types.isEmpty() ? live.unknown() : live.unknown().without(List.of(Unknowns.NODE_TYPES)));
+        UnknownFields unknown = base.unknown()
+                .and(types.isEmpty() ? live.unknown() : live.unknown().without(List.of(UnknownFields.NODE_TYPES)));
         return new Cluster(
                 live.rayVersion() != null ? live.rayVersion() : base.rayVersion(),
                 base.scaling(),
@@ -137,7 +137,7 @@ public final class ClusterMerger {
     }
 
     /** A live node is of the type that its label names; a head that names none is of the head's. */
-    private List<RayNode> liveNodes(Blueprint blueprint) {
+    private List<RayNode> liveNodes(ClusterConfiguration blueprint) {
         List<RayNode> typed = new ArrayList<>();
         for (RayNode node : connected == null ? List.<RayNode>of() : connected.nodes()) {
             String group = node.labels().get(Labels.NODE_GROUP);
@@ -149,17 +149,17 @@ public final class ClusterMerger {
     }
 
     /** The hosts, in whole replicas, that the configuration asks for beyond those that run. */
-    private static long lacking(NodeType type, Blueprint blueprint, int running) {
+    private static long lacking(NodeType type, ClusterConfiguration blueprint, int running) {
         long hosts = blueprint.replicas().getOrDefault(type.name(), 0L) * type.hostsPerReplica() - running;
         return Math.max(0, hosts - hosts % type.hostsPerReplica());
     }
 
     private static void start(NodeType type, long replicas, boolean sharedWithHead, List<RayNode> nodes) {
         if (Math.max(replicas * type.hostsPerReplica() + type.starting(), type.minWorkers()) + nodes.size()
-                > Limits.NODES) {
+                > InputLimits.NODES) {
             throw type.origin()
                     .place(Field.REPLICAS)
-                    .refuse(quote(type.name()) + " would bring the cluster past " + Limits.NODES
+                    .refuse(quote(type.name()) + " would bring the cluster past " + InputLimits.NODES
                             + " nodes, the most that Berth takes.");
         }
         int first = sharedWithHead ? 1 : 0;
@@ -186,12 +186,12 @@ public final class ClusterMerger {
         Map<String, String> labels = new LinkedHashMap<>(type.started().labels());
         labels.putAll(shared);
         NodeType.Started old = type.started();
-        Unknowns unknown = old.unknown()
-                .without(shared.keySet().stream().map(Unknowns::label).toList());
+        UnknownFields unknown = old.unknown()
+                .without(shared.keySet().stream().map(UnknownFields::label).toList());
         return new NodeType.Started(old.tpu(), old.resources(), labels, old.pod(), unknown);
     }
 
-    private static void refuseSecond(@Nullable Origin first, Blueprint second) {
+    private static void refuseSecond(@Nullable Origin first, ClusterConfiguration second) {
         if (first != null) {
             throw new InputException(
                     second.origin().location(),
@@ -205,7 +205,7 @@ public final class ClusterMerger {
     public static <T> void refuseRepeats(
             List<T> items, Function<T, String> name, Function<T, Origin> origin, String noun) {
         Map<String, T> seen = new HashMap<>();
-        Refusals.each(items, item -> {
+        InputErrorCollector.each(items, item -> {
             T first = seen.putIfAbsent(name.apply(item), item);
             if (first != null) {
                 throw origin.apply(item)

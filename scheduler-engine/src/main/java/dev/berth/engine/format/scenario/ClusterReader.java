@@ -5,20 +5,20 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.cluster.Pod;
+import dev.berth.engine.cluster.PodConstraints;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.LabelReader;
-import dev.berth.engine.format.kind.RequestReader;
-import dev.berth.engine.format.kind.TenureKeys;
+import dev.berth.engine.format.kind.RayArgumentReader;
+import dev.berth.engine.format.kind.LiveMetadataKeys;
 import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.Limits;
-import dev.berth.engine.source.Refusals;
-import dev.berth.engine.tpu.Generation;
+import dev.berth.engine.source.InputLimits;
+import dev.berth.engine.source.InputErrorCollector;
+import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.tpu.SliceShape;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,41 +29,41 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a scenario's {@code cluster}. */
 final class ClusterReader {
-    private static final List<String> TYPE_KEYS = Key.names(Schema.NODE_TYPE.parts());
-    private static final List<String> NODE_KEYS = Key.names(Schema.NODE.parts());
+    private static final List<String> TYPE_KEYS = SchemaKey.names(ScenarioSchema.NODE_TYPE.parts());
+    private static final List<String> NODE_KEYS = SchemaKey.names(ScenarioSchema.NODE.parts());
     private static final List<String> NODE_UNKNOWNS =
-            List.of(Unknowns.AVAILABLE, Unknowns.LABELS, Unknowns.RESOURCES, Unknowns.IDLE, "type");
-    private static final long MOST_WORKERS = (long) Limits.AMOUNT;
+            List.of(UnknownFields.AVAILABLE, UnknownFields.LABELS, UnknownFields.RESOURCES, UnknownFields.IDLE, "type");
+    private static final long MOST_WORKERS = (long) InputLimits.AMOUNT;
 
     private ClusterReader() {}
 
-    static Blueprint blueprint(Value cluster) {
-        cluster.allowOnly(Key.names(Schema.CLUSTER.parts()));
+    static ClusterConfiguration blueprint(DocumentValue cluster) {
+        cluster.allowOnly(SchemaKey.names(ScenarioSchema.CLUSTER.parts()));
         String scaling = cluster.find("autoscaler")
-                .map(value -> value.oneOf(Schema.AUTOSCALER.choices()))
+                .map(value -> value.oneOf(ScenarioSchema.AUTOSCALER.choices()))
                 .orElse("v2");
         Cluster read = new Cluster(
                 cluster.textAt("ray_version"),
                 Cluster.Scaling.valueOf(scaling.toUpperCase(Locale.ROOT)),
                 maxWorkers(cluster),
                 cluster.amountAt("idle_timeout_s"),
-                Refusals.map(cluster.entriesAt("node_types"), ClusterReader::type),
+                InputErrorCollector.map(cluster.entriesAt("node_types"), ClusterReader::type),
                 List.of(),
-                RequestReader.unknowns(cluster, List.of()),
-                cluster.itemsAt("stuck_launches").stream().map(Value::text).toList(),
-                TenureKeys.timeAt(cluster, "taken"),
+                RayArgumentReader.unknowns(cluster, List.of()),
+                cluster.itemsAt("stuck_launches").stream().map(DocumentValue::text).toList(),
+                LiveMetadataKeys.timeAt(cluster, "taken"),
                 new Cluster.Written(
                         cluster, cluster, cluster.flagAt("suspended") ? cluster.get("suspended") : null, List.of()));
-        return new Blueprint(read, null, Map.of(), cluster);
+        return new ClusterConfiguration(read, null, Map.of(), cluster);
     }
 
-    private static @Nullable Long maxWorkers(Value owner) {
+    private static @Nullable Long maxWorkers(DocumentValue owner) {
         return owner.find("max_workers").map(max -> max.whole(0, MOST_WORKERS)).orElse(null);
     }
 
-    private static NodeType type(Value entry) {
+    private static NodeType type(DocumentValue entry) {
         entry.allowOnly(TYPE_KEYS);
-        int min = entry.wholeAt("min_workers", 0, Limits.NODES, 0);
+        int min = entry.wholeAt("min_workers", 0, InputLimits.NODES, 0);
         long max = requireNonNullElse(maxWorkers(entry), 0L);
         if (min > max) {
             throw entry.nearest("min_workers")
@@ -71,19 +71,19 @@ final class ClusterReader {
         }
         NodeType.Started started = new NodeType.Started(
                 entry.find("tpu").map(ClusterReader::tpu).orElse(null),
-                RequestReader.resources(entry.get("undeclared_resources")),
+                RayArgumentReader.resources(entry.get("undeclared_resources")),
                 LabelReader.labels(entry.get("undeclared_labels")),
-                Pod.NONE,
-                RequestReader.unknowns(entry, NODE_UNKNOWNS));
+                PodConstraints.NONE,
+                RayArgumentReader.unknowns(entry, NODE_UNKNOWNS));
         return new NodeType(
                 entry.key(),
-                RequestReader.resources(entry.get("resources")),
+                RayArgumentReader.resources(entry.get("resources")),
                 LabelReader.labels(entry.get("labels")),
                 min,
                 max,
-                entry.wholeAt("starting_workers", 0, Limits.NODES, 0),
-                entry.wholeAt("hosts_per_replica", 1, Limits.NODES, 1),
-                entry.wholeAt("hosts_per_launch", 1, Limits.NODES, 1),
+                entry.wholeAt("starting_workers", 0, InputLimits.NODES, 0),
+                entry.wholeAt("hosts_per_replica", 1, InputLimits.NODES, 1),
+                entry.wholeAt("hosts_per_launch", 1, InputLimits.NODES, 1),
                 entry.amountAt("idle_timeout_s"),
                 entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
                 started,
@@ -91,30 +91,30 @@ final class ClusterReader {
                 entry);
     }
 
-    private static SliceShape tpu(Value tpu) {
-        tpu.allowOnly(Key.names(Schema.TPU.parts()));
-        Value version = tpu.require("version");
-        Generation generation = version.text().equalsIgnoreCase("v5e")
-                ? Generation.V5E
-                : Generation.ofVersion(version.text())
-                        .orElseThrow(() -> version.mustBe("one of " + String.join(", ", Generation.versions())));
-        return new SliceShape(generation, RequestReader.topology(tpu.require("topology")));
+    private static SliceShape tpu(DocumentValue tpu) {
+        tpu.allowOnly(SchemaKey.names(ScenarioSchema.TPU.parts()));
+        DocumentValue version = tpu.require("version");
+        TpuGeneration generation = version.text().equalsIgnoreCase("v5e")
+                ? TpuGeneration.V5E
+                : TpuGeneration.ofVersion(version.text())
+                        .orElseThrow(() -> version.mustBe("one of " + String.join(", ", TpuGeneration.versions())));
+        return new SliceShape(generation, RayArgumentReader.topology(tpu.require("topology")));
     }
 
     /** @param headType the type of a head whose entry and labels name none */
-    static List<RayNode> nodes(Value list, List<NodeType> types, @Nullable String headType, FileResolver files) {
-        if (list.items().size() > Limits.NODES) {
-            throw list.refuse("Berth takes at most " + Limits.NODES + " nodes.");
+    static List<RayNode> nodes(DocumentValue list, List<NodeType> types, @Nullable String headType, FileResolver files) {
+        if (list.items().size() > InputLimits.NODES) {
+            throw list.refuse("Berth takes at most " + InputLimits.NODES + " nodes.");
         }
         Map<String, NodeType> byName = new LinkedHashMap<>();
         types.forEach(type -> byName.put(type.name(), type));
         Map<String, Integer> seenOfType = new HashMap<>();
-        return Refusals.map(list.items(), item -> {
+        return InputErrorCollector.map(list.items(), item -> {
             item.allowOnly(NODE_KEYS);
             Map<String, String> own = new LinkedHashMap<>(LabelReader.labels(
                     item.find("labels_file").map(files::document).orElse(null)));
             own.putAll(LabelReader.labels(item.get("labels")));
-            Value named = item.get("type");
+            DocumentValue named = item.get("type");
             if (named != null && !byName.isEmpty() && !byName.containsKey(named.text())) {
                 named.oneOf(List.copyOf(byName.keySet()));
             }
@@ -127,12 +127,12 @@ final class ClusterReader {
     }
 
     /** @param ordinal how many nodes of the type came before, which places it in a slice if it takes its type's labels */
-    private static RayNode node(Value item, Map<String, String> own, @Nullable NodeType type, int ordinal) {
+    private static RayNode node(DocumentValue item, Map<String, String> own, @Nullable NodeType type, int ordinal) {
         String id = item.require("id").text();
         Map<String, String> labels = new LinkedHashMap<>();
         labels.put(Labels.NODE_ID, id);
-        Resources resources = RequestReader.resources(item.get("resources"));
-        Unknowns unknown = RequestReader.unknowns(item, NODE_UNKNOWNS);
+        Resources resources = RayArgumentReader.resources(item.get("resources"));
+        UnknownFields unknown = RayArgumentReader.unknowns(item, NODE_UNKNOWNS);
         String typeName = type != null ? type.name() : item.textAt("type");
         if (item.has("type") && !item.flagAt("head")) {
             labels.put(Labels.NODE_GROUP, item.require("type").text());
@@ -154,7 +154,7 @@ final class ClusterReader {
                                     + " to take this node's resources from. Add it under `node_types`, or give the node `resources`.");
         }
         labels.putAll(own);
-        for (Value entry : item.entriesAt("available")) {
+        for (DocumentValue entry : item.entriesAt("available")) {
             if (entry.amount() > resources.get(entry.key())) {
                 throw entry.refuse(
                         Resources.describe(entry.key(), entry.amount()) + " cannot be available: the node has "
@@ -167,9 +167,9 @@ final class ClusterReader {
                 typeName,
                 item.flagAt("head"),
                 resources,
-                RequestReader.resources(item.get("available")),
+                RayArgumentReader.resources(item.get("available")),
                 labels,
-                item.find("idle_s").map(Value::amount).orElse(0.0),
+                item.find("idle_s").map(DocumentValue::amount).orElse(0.0),
                 unknown,
                 item);
     }

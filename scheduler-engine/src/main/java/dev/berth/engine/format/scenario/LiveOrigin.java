@@ -1,7 +1,7 @@
 package dev.berth.engine.format.scenario;
 
-import dev.berth.engine.format.tree.Value;
-import dev.berth.engine.source.Change;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.source.SourceChange;
 import dev.berth.engine.source.Field;
 import dev.berth.engine.source.Location;
 import dev.berth.engine.source.Origin;
@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A place in the printout of a live cluster, which is looked up only when someone asks where it is. */
-record LiveOrigin(String file, Supplier<Value> printed) implements Origin {
+record LiveOrigin(String file, Supplier<DocumentValue> printed) implements Origin {
     @Override
     public Location location() {
         return printed.get().location();
@@ -44,7 +44,7 @@ record LiveOrigin(String file, Supplier<Value> printed) implements Origin {
     }
 
     @Override
-    public List<TextEdit> edits(Change change) {
+    public List<TextEdit> edits(SourceChange change) {
         throw refuse("A live cluster is changed by a push, not by an edit.");
     }
 }

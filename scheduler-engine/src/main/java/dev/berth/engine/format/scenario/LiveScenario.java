@@ -3,25 +3,25 @@ package dev.berth.engine.format.scenario;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
-import dev.berth.engine.format.kind.Code;
-import dev.berth.engine.format.kind.Kinds;
-import dev.berth.engine.format.tree.Documents;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.format.kind.ProgramReader;
+import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.format.tree.DocumentParser;
 import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.Value;
-import dev.berth.engine.format.tree.YamlText;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.tree.YamlWriter;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Limits;
+import dev.berth.engine.source.InputLimits;
 import dev.berth.engine.source.Origin;
 import dev.berth.engine.source.SourceText;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.engine.workload.Spec;
-import dev.berth.engine.workload.Tenure;
+import dev.berth.engine.workload.WorkloadSpec;
+import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.Workload;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A live cluster's nodes and work. Its reader fills it in; plans take the records, and only people see the text. */
 public final class LiveScenario {
-    private record Printout(SourceText text, Value root) {}
+    private record Printout(SourceText text, DocumentValue root) {}
 
     private final String name;
     private final List<RayNode> nodes = new ArrayList<>();
@@ -50,8 +50,8 @@ public final class LiveScenario {
 
     /** A cluster as it was recorded, which {@code text} holds as one scenario. */
     public static LiveScenario read(SourceText text) {
-        Value root = Documents.parse(text).get(0);
-        Intake intake = new Intake(FileResolver.NONE, Release.of(null, List.of(root)), Code.UNREAD);
+        DocumentValue root = DocumentParser.parse(text).get(0);
+        ScenarioBuilder intake = new ScenarioBuilder(FileResolver.NONE, RayReleaseDetector.of(null, List.of(root)), ProgramReader.UNREAD);
         intake.scenario(root);
         LiveScenario live = new LiveScenario(text.name());
         live.cluster = intake.cluster.merged();
@@ -70,7 +70,7 @@ public final class LiveScenario {
             Set<String> unknown) {
         int at = nodes.size();
         Origin origin = origin(root -> root.itemsAt("cluster", "nodes").get(at));
-        nodes.add(new RayNode(id, host, null, head, all, free, labels, 0, new Unknowns(unknown), origin));
+        nodes.add(new RayNode(id, host, null, head, all, free, labels, 0, new UnknownFields(unknown), origin));
     }
 
     /** A selector of the workload that is added next. */
@@ -87,11 +87,11 @@ public final class LiveScenario {
 
     /** False, with nothing added, for work that a scenario cannot hold: a saved snapshot must open again. */
     public boolean addWork(
-            String title, Spec spec, List<@Nullable String> runningOn, Tenure tenure, Set<String> unknown) {
+            String title, WorkloadSpec spec, List<@Nullable String> runningOn, LiveWorkloadMetadata tenure, Set<String> unknown) {
         int at = workloads.size();
         Origin origin =
-                origin(root -> item(root, at).spelled(Kinds.named(spec.kind()).paths()));
-        Unknowns unseen = new Unknowns(unknown);
+                origin(root -> item(root, at).spelled(WorkloadKinds.named(spec.kind()).paths()));
+        UnknownFields unseen = new UnknownFields(unknown);
         Workload work = new Workload(
                 title, spec, spec.expand(), runningOn, true, null, null, Set.of(), unseen, List.of(), tenure, origin);
         return isWritable(work) && workloads.add(work);
@@ -100,8 +100,8 @@ public final class LiveScenario {
     private static boolean isWritable(Workload work) {
         List<Bundle> bundles =
                 work.demand() instanceof Demand.Gangs gangs ? gangs.primary().bundles() : List.of();
-        return work.runningOn().size() <= Limits.UNITS
-                && bundles.size() <= Limits.BUNDLES
+        return work.runningOn().size() <= InputLimits.UNITS
+                && bundles.size() <= InputLimits.BUNDLES
                 && bundles.stream().noneMatch(bundle -> bundle.resources().isEmpty())
                 && work.clauses().stream()
                         .allMatch(clause -> Labels.keyProblem(clause.key()).isEmpty()
@@ -117,7 +117,7 @@ public final class LiveScenario {
             Instant taken) {
         Origin origin = origin(root -> root.require("cluster"));
         Cluster.Written written = new Cluster.Written(origin, origin, null, List.of());
-        Unknowns unseen = new Unknowns(unknown);
+        UnknownFields unseen = new UnknownFields(unknown);
         cluster = new Cluster(rayVersion, scaling, null, null, List.of(), nodes, unseen, stuckLaunches, taken, written);
     }
 
@@ -142,7 +142,7 @@ public final class LiveScenario {
 
     /** The cluster as it runs, with no manifest and no draft. */
     public Scenario scenario() {
-        return new Scenario(new Scenario.Settings(RayRules.RECORDED, false, false), cluster, workloads);
+        return new Scenario(new Scenario.Settings(RayRelease.RECORDED, false, false), cluster, workloads);
     }
 
     /** The scenario as a file, which is where findings on live work point. The first call prints it. */
@@ -157,26 +157,26 @@ public final class LiveScenario {
 
     private synchronized Printout printout() {
         if (printout == null) {
-            SourceText text = new SourceText(name, YamlText.document(ScenarioWriter.toMap(scenario())));
-            printout = new Printout(text, Documents.parse(text).get(0));
+            SourceText text = new SourceText(name, YamlWriter.document(ScenarioWriter.toMap(scenario())));
+            printout = new Printout(text, DocumentParser.parse(text).get(0));
         }
         return printout;
     }
 
-    private Origin origin(UnaryOperator<Value> fromRoot) {
+    private Origin origin(UnaryOperator<DocumentValue> fromRoot) {
         return new LiveOrigin(name, () -> fromRoot.apply(printout().root));
     }
 
-    private static Value item(Value root, int workload) {
+    private static DocumentValue item(DocumentValue root, int workload) {
         return root.itemsAt("workloads").get(workload);
     }
 
-    private static Optional<Value> find(Value at, String key, String text) {
+    private static Optional<DocumentValue> find(DocumentValue at, String key, String text) {
         if (at.isScalar()) {
             return Optional.of(at)
                     .filter(entry -> entry.key().equals(key) && entry.text().equals(text));
         }
-        List<Value> inner = at.isList() ? at.items() : at.entries();
+        List<DocumentValue> inner = at.isList() ? at.items() : at.entries();
         return inner.stream().flatMap(each -> find(each, key, text).stream()).findFirst();
     }
 }

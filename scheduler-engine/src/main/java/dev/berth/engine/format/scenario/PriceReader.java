@@ -3,14 +3,14 @@ package dev.berth.engine.format.scenario;
 import static dev.berth.engine.source.Words.quote;
 
 import dev.berth.engine.cluster.Prices;
-import dev.berth.engine.format.kind.Key;
+import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.LabelReader;
-import dev.berth.engine.format.tree.Fields;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.source.InputException;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.InputErrorCollector;
 import java.util.List;
 import java.util.Map;
 
@@ -19,21 +19,21 @@ public final class PriceReader {
     static final String TYPE = "node_type";
     static final String SELECTOR = "label_selector";
     static final String AMOUNT = "per_hour";
-    static final Key PRICES = Key.mapping(
+    static final SchemaKey PRICES = SchemaKey.mapping(
                     "prices",
                     List.of(
-                            Key.of(TYPE, Key.TEXT),
-                            Key.of(SELECTOR, Key.SELECTOR),
-                            Key.of(AMOUNT, Key.AMOUNT).needed()))
-            .shaped(Key::listOf);
+                            SchemaKey.of(TYPE, SchemaKey.TEXT),
+                            SchemaKey.of(SELECTOR, SchemaKey.SELECTOR),
+                            SchemaKey.of(AMOUNT, SchemaKey.AMOUNT).needed()))
+            .shaped(SchemaKey::listOf);
 
     private PriceReader() {}
 
-    static Prices read(Value list) {
+    static Prices read(DocumentValue list) {
         return new Prices(
-                Refusals.map(list.items(), item -> {
-                    item.allowOnly(Key.names(PRICES.parts()));
-                    Value amount = item.require(AMOUNT);
+                InputErrorCollector.map(list.items(), item -> {
+                    item.allowOnly(SchemaKey.names(PRICES.parts()));
+                    DocumentValue amount = item.require(AMOUNT);
                     return new Prices.Price(
                             item.textAt(TYPE),
                             LabelReader.selector(item.get(SELECTOR)),
@@ -45,7 +45,7 @@ public final class PriceReader {
     static List<Map<String, Object>> write(Prices prices) {
         return Lists.map(
                 prices.rules(),
-                rule -> new Fields()
+                rule -> new MapBuilder()
                         .put(TYPE, rule.nodeType())
                         .putSome(SELECTOR, rule.selector().toMap())
                         .put(AMOUNT, rule.perHour())

@@ -3,9 +3,9 @@ package dev.berth.engine.format.scenario;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.format.kind.Arguments;
-import dev.berth.engine.format.kind.TenureKeys;
-import dev.berth.engine.format.tree.Fields;
+import dev.berth.engine.format.kind.ArgumentWriter;
+import dev.berth.engine.format.kind.LiveMetadataKeys;
+import dev.berth.engine.format.tree.MapBuilder;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.source.Lists;
 import dev.berth.engine.tpu.SliceShape;
@@ -22,8 +22,8 @@ public final class ScenarioWriter {
 
     public static Map<String, Object> toMap(Scenario scenario) {
 
-        return new Fields()
-                .put("version", Schema.VERSION)
+        return new MapBuilder()
+                .put("version", ScenarioSchema.VERSION)
                 .putSome("settings", settings(scenario))
                 .putSome("prices", PriceReader.write(scenario.settings().prices()))
                 .putIf(scenario.cluster().written().scaling() != null, "cluster", cluster(scenario.cluster()))
@@ -32,7 +32,7 @@ public final class ScenarioWriter {
     }
 
     public static Map<String, Object> settings(Scenario scenario) {
-        return new Fields()
+        return new MapBuilder()
                 .putIf(scenario.settings().inTurn(), "arrival", "in_turn")
                 .putIf(scenario.settings().servePackScheduling(), "serve_pack_scheduling", true)
                 .putIf(scenario.settings().autoscalerSeesFallbacks(), "autoscaler_sees_fallbacks", true)
@@ -40,16 +40,16 @@ public final class ScenarioWriter {
     }
 
     public static Map<String, Object> workload(Workload workload) {
-        Fields fields = new Fields()
+        MapBuilder fields = new MapBuilder()
                 .put("name", workload.name())
                 .put("kind", workload.spec().kind());
         if (workload.spec() instanceof ServeDeployment deployment) {
             fields.put("application", deployment.application())
                     .putIf(!deployment.deployment().equals(workload.name()), "deployment", deployment.deployment());
         }
-        return fields.putAll(Arguments.of(workload.spec()))
+        return fields.putAll(ArgumentWriter.of(workload.spec()))
                 .putIf(workload.live() || !workload.runningOn().isEmpty(), "running_on", workload.runningOn())
-                .putSome("about", TenureKeys.write(workload.tenure()))
+                .putSome("about", LiveMetadataKeys.write(workload.liveMetadata()))
                 .put("until", workload.until())
                 .putSome("ignore", workload.ignore())
                 .putSome("unknown", workload.unknown().fields())
@@ -59,8 +59,8 @@ public final class ScenarioWriter {
     public static Map<String, Object> cluster(Cluster cluster) {
         Map<String, Object> types = new LinkedHashMap<>();
         cluster.types().forEach(type -> types.put(type.name(), type(type)));
-        return new Fields()
-                .put("taken", TenureKeys.text(cluster.taken()))
+        return new MapBuilder()
+                .put("taken", LiveMetadataKeys.text(cluster.taken()))
                 .put("ray_version", cluster.rayVersion())
                 .put("autoscaler", cluster.scaling().name().toLowerCase(Locale.ROOT))
                 .put("max_workers", cluster.maxWorkers())
@@ -75,7 +75,7 @@ public final class ScenarioWriter {
 
     private static Map<String, Object> type(NodeType type) {
         SliceShape tpu = type.started().tpu();
-        return new Fields()
+        return new MapBuilder()
                 .put("resources", type.resources().toMap())
                 .put("labels", type.labels())
                 .put("min_workers", type.minWorkers())
@@ -89,7 +89,7 @@ public final class ScenarioWriter {
                         "tpu",
                         tpu == null
                                 ? null
-                                : new Fields()
+                                : new MapBuilder()
                                         .put("version", tpu.generation().version())
                                         .put("topology", tpu.topology().toString())
                                         .map())
@@ -102,7 +102,7 @@ public final class ScenarioWriter {
     public static Map<String, Object> node(RayNode node) {
         Map<String, String> labels = new LinkedHashMap<>(node.labels());
         labels.remove(Labels.NODE_ID, node.id());
-        return new Fields()
+        return new MapBuilder()
                 .put("id", node.id())
                 .put("name", node.name())
                 .put("type", node.type())

@@ -3,26 +3,26 @@ package dev.berth.engine.format.serve;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.format.kind.Kinds;
-import dev.berth.engine.format.kind.RequestReader;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.format.kind.RayArgumentReader;
 import dev.berth.engine.format.kind.ServeKind;
 import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Limits;
-import dev.berth.engine.source.Refusals;
-import dev.berth.engine.tpu.Feature;
-import dev.berth.engine.tpu.Generation;
-import dev.berth.engine.tpu.RayRules;
+import dev.berth.engine.source.InputLimits;
+import dev.berth.engine.source.InputErrorCollector;
+import dev.berth.engine.tpu.RayFeature;
+import dev.berth.engine.tpu.TpuGeneration;
+import dev.berth.engine.tpu.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.ServeDeployment;
-import dev.berth.engine.workload.Strategy;
+import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -60,14 +60,14 @@ public final class LlmConfigReader {
     private LlmConfigReader() {}
 
     /** Empty unless the application is made by one of those builders. */
-    public static List<Workload> read(Value application, String name, FileResolver files, RayRules rules) {
+    public static List<Workload> read(DocumentValue application, String name, FileResolver files, RayRelease rules) {
         Matcher builder = BUILDER.matcher(requireNonNullElse(application.textAt("import_path"), ""));
         if (!builder.matches()) {
             return List.of();
         }
-        UnaryOperator<Value> config = item -> item.isScalar() ? files.document(item) : item;
+        UnaryOperator<DocumentValue> config = item -> item.isScalar() ? files.document(item) : item;
         List<Workload> workloads = new ArrayList<>();
-        List<Value> dataParallel = new ArrayList<>();
+        List<DocumentValue> dataParallel = new ArrayList<>();
         switch (builder.group(1)) {
             case "dp_" -> {
                 dataParallel.add(config.apply(application.require("args").require("llm_config")));
@@ -75,7 +75,7 @@ public final class LlmConfigReader {
             }
             case "pd_" -> {
                 for (String stage : List.of("Prefill", "Decode")) {
-                    Value llm = config.apply(
+                    DocumentValue llm = config.apply(
                             application.require("args").require(stage.toLowerCase(Locale.ROOT) + "_config"));
                     if (ranks(llm) > 1) {
                         dataParallel.add(llm);
@@ -89,7 +89,7 @@ public final class LlmConfigReader {
                         helper(application, name, "PDProxyServer", application.get("args", "proxy_deployment_config")));
             }
             default ->
-                workloads.addAll(Refusals.map(
+                workloads.addAll(InputErrorCollector.map(
                         application.itemsAt("args", "llm_configs"),
                         item -> model(config.apply(item), "LLMServer:", name, rules)));
         }
@@ -102,29 +102,29 @@ public final class LlmConfigReader {
     }
 
     /** A deployment that a builder adds, of one CPU unless {@code options} say otherwise. */
-    private static Workload helper(Value application, String applicationName, String name, @Nullable Value options) {
-        return Kinds.SERVE.configured(
+    private static Workload helper(DocumentValue application, String applicationName, String name, @Nullable DocumentValue options) {
+        return WorkloadKinds.SERVE.configured(
                 options == null
                         ? ServeDeployment.plain(applicationName, name)
                         : ServeKind.deployment(options, applicationName, name, true),
-                Unknowns.NONE,
+                UnknownFields.NONE,
                 options == null ? application.nearest("import_path") : options);
     }
 
-    private static int ranks(Value llm) {
+    private static int ranks(DocumentValue llm) {
         return llm.find("engine_kwargs", "data_parallel_size")
-                .map(size -> (int) size.whole(1, Limits.BUNDLES))
+                .map(size -> (int) size.whole(1, InputLimits.BUNDLES))
                 .orElse(1);
     }
 
     /** One replica for each rank, each on one node. */
-    private static Workload dataParallel(Value llm, String prefix, String application, RayRules rules) {
-        Finding refusal = Rule.NOT_IN_RAY.error(
+    private static Workload dataParallel(DocumentValue llm, String prefix, String application, RayRelease rules) {
+        Finding refusal = RuleId.NOT_IN_RAY.error(
                 llm.nearest("engine_kwargs", "data_parallel_size"),
                 rules
                         + " refuses a data-parallel model without `experimental_configs.dp_size_per_node`. Set it to the ranks that one node holds.");
         Workload model = model(llm, prefix, application, rules)
-                .remarking(llm.has("experimental_configs", "dp_size_per_node") ? List.of() : List.of(refusal));
+                .withRemarks(llm.has("experimental_configs", "dp_size_per_node") ? List.of() : List.of(refusal));
         if (ranks(llm) == 1) {
             return model;
         }
@@ -143,17 +143,17 @@ public final class LlmConfigReader {
                 null,
                 one.options(),
                 null,
-                List.of(new Gang(one.groups().get(0).bundles(), Strategy.STRICT_PACK))));
+                List.of(new Gang(one.groups().get(0).bundles(), PlacementStrategy.STRICT_PACK))));
     }
 
-    private static Workload model(Value llm, String prefix, String application, RayRules rules) {
+    private static Workload model(DocumentValue llm, String prefix, String application, RayRelease rules) {
         String name = prefix
                 + llm.require("model_loading_config")
                         .require("model_id")
                         .text()
                         .replace("/", "--")
                         .replace('.', '_');
-        Value options = llm.get("deployment_config");
+        DocumentValue options = llm.get("deployment_config");
         for (String key : List.of(ServeKind.BUNDLES, ServeKind.STRATEGY)) {
             if (options != null && options.has(key)) {
                 throw options.require(key)
@@ -164,25 +164,25 @@ public final class LlmConfigReader {
         ActorOptions actor = options == null ? ActorOptions.NONE : ServeKind.actorOptions(options, true);
         List<Resources> bundles = bundles(llm, rules);
         bundles.set(0, bundles.get(0).plus(actor.asked(1)));
-        Value selectorList = llm.get("deployment_config", ServeKind.SELECTORS);
-        List<Selector> selectors = RequestReader.selectors(selectorList, bundles.size(), true);
+        DocumentValue selectorList = llm.get("deployment_config", ServeKind.SELECTORS);
+        List<Selector> selectors = RayArgumentReader.selectors(selectorList, bundles.size(), true);
         Gang gang = new Gang(
                 IntStream.range(0, bundles.size())
                         .mapToObj(at -> new Bundle(bundles.get(at), selectors.get(at % selectors.size())))
                         .toList(),
-                RequestReader.strategy(llm.get("placement_group_config", "strategy"), Strategy.PACK));
+                RayArgumentReader.strategy(llm.get("placement_group_config", "strategy"), PlacementStrategy.PACK));
         ServeDeployment spec = new ServeDeployment(application, name, 1, null, actor, null, List.of(gang));
-        return Kinds.SERVE.configured(
+        return WorkloadKinds.SERVE.configured(
                 options == null ? spec : ServeKind.counted(options, spec),
                 // A replica claims its slice once it has started, and Berth does not pin its bundles to one.
-                new Unknowns(llm.has("accelerator_config", "topology") ? Set.of("slice") : Set.of()),
+                new UnknownFields(llm.has("accelerator_config", "topology") ? Set.of("slice") : Set.of()),
                 options == null ? llm : options);
     }
 
-    private static List<Resources> bundles(Value llm, RayRules rules) {
-        if (llm.has("accelerator_config") && !rules.has(Feature.LLM_ON_TPUS)) {
+    private static List<Resources> bundles(DocumentValue llm, RayRelease rules) {
+        if (llm.has("accelerator_config") && !rules.has(RayFeature.LLM_ON_TPUS)) {
             throw llm.require("accelerator_config")
-                    .refuse(rules + " refuses `accelerator_config`, which came with " + Feature.LLM_ON_TPUS.first()
+                    .refuse(rules + " refuses `accelerator_config`, which came with " + RayFeature.LLM_ON_TPUS.first()
                             + ". If the cluster runs that, say so with --ray-version.");
         }
         String given = llm.textAt("accelerator_type");
@@ -190,25 +190,25 @@ public final class LlmConfigReader {
         UnaryOperator<Resources> typed = bundle -> type == null
                 ? bundle
                 : bundle.withDefault(Resources.ACCELERATOR_PREFIX + type, Resources.ACCELERATOR_SHARE);
-        List<Value> own = llm.itemsAt("placement_group_config", "bundles");
+        List<DocumentValue> own = llm.itemsAt("placement_group_config", "bundles");
         if (!own.isEmpty()) {
             return own.stream()
-                    .map(bundle -> typed.apply(RequestReader.resources(bundle).withDefault(Resources.GPU, 1))
+                    .map(bundle -> typed.apply(RayArgumentReader.resources(bundle).withDefault(Resources.GPU, 1))
                             .positive())
                     .collect(Collectors.toCollection(ArrayList::new));
         }
-        Value engine = llm.get("engine_kwargs");
+        DocumentValue engine = llm.get("engine_kwargs");
         long workers = engine == null
                 ? 1
-                : (long) engine.wholeAt("tensor_parallel_size", 1, Limits.BUNDLES, 1)
-                        * engine.wholeAt("pipeline_parallel_size", 1, Limits.BUNDLES, 1);
-        RequestReader.checkBundles(llm.nearest("engine_kwargs"), workers);
-        Optional<Generation> tpu = Optional.ofNullable(type)
-                .filter(name -> rules.has(Feature.LLM_ON_TPUS) && name.startsWith("TPU"))
-                .flatMap(Generation::ofAcceleratorType);
+                : (long) engine.wholeAt("tensor_parallel_size", 1, InputLimits.BUNDLES, 1)
+                        * engine.wholeAt("pipeline_parallel_size", 1, InputLimits.BUNDLES, 1);
+        RayArgumentReader.checkBundles(llm.nearest("engine_kwargs"), workers);
+        Optional<TpuGeneration> tpu = Optional.ofNullable(type)
+                .filter(name -> rules.has(RayFeature.LLM_ON_TPUS) && name.startsWith("TPU"))
+                .flatMap(TpuGeneration::ofAcceleratorType);
         if (tpu.isPresent()) {
             Optional<SliceShape> slice = llm.find("accelerator_config", "topology")
-                    .map(topology -> new SliceShape(tpu.get(), RequestReader.topology(topology)));
+                    .map(topology -> new SliceShape(tpu.get(), RayArgumentReader.topology(topology)));
             int chips = slice.map(SliceShape::realChipsPerHost).orElse(1);
             return new ArrayList<>(Collections.nCopies(
                     slice.map(shape -> shape.topology().chips() / chips).orElse((int) workers),

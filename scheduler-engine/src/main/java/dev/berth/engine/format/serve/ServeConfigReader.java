@@ -3,15 +3,15 @@ package dev.berth.engine.format.serve;
 import static dev.berth.engine.source.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.cluster.Unknowns;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.Rule;
-import dev.berth.engine.format.kind.Kinds;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.kind.ServeKind;
-import dev.berth.engine.format.scenario.Intake;
-import dev.berth.engine.format.tree.Value;
+import dev.berth.engine.format.scenario.ScenarioBuilder;
+import dev.berth.engine.format.tree.DocumentValue;
 import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Refusals;
+import dev.berth.engine.source.InputErrorCollector;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -26,24 +26,24 @@ import java.util.stream.Collectors;
 public final class ServeConfigReader {
     private ServeConfigReader() {}
 
-    public static void read(Value config, Intake intake) {
-        Value capacity = config.get("target_capacity");
+    public static void read(DocumentValue config, ScenarioBuilder intake) {
+        DocumentValue capacity = config.get("target_capacity");
         if (capacity != null && capacity.amount() > 100) {
             throw capacity.mustBe("a percentage from 0 to 100");
         }
         List<Workload> workloads = new ArrayList<>();
-        Refusals.each(
+        InputErrorCollector.each(
                 config.require("applications").items(),
                 application -> workloads.addAll(application(application, intake)));
-        Value machines = config.get("compute_config");
+        DocumentValue machines = config.get("compute_config");
         if (machines != null && !workloads.isEmpty()) {
             workloads.set(
                     0,
                     workloads
                             .get(0)
-                            .remarking(
+                            .withRemarks(
                                     List.of(
-                                            Rule.UNKNOWN_RESOURCES.warning(
+                                            RuleId.UNKNOWN_RESOURCES.warning(
                                                     machines,
                                                     "Berth passes over Anyscale's `compute_config`, so its machines are not in this plan. Write them as `node_types` of a scenario."))));
         }
@@ -60,7 +60,7 @@ public final class ServeConfigReader {
         }
     }
 
-    private static List<Workload> application(Value application, Intake intake) {
+    private static List<Workload> application(DocumentValue application, ScenarioBuilder intake) {
         String name = requireNonNullElse(application.textAt("name"), "default");
         List<Workload> own = new ArrayList<>(LlmConfigReader.read(application, name, intake.files, intake.rules));
         boolean inCode = own.isEmpty();
@@ -68,36 +68,36 @@ public final class ServeConfigReader {
         if (!followed.isEmpty()) {
             return followed;
         }
-        Refusals.each(application.itemsAt("deployments"), entry -> {
+        InputErrorCollector.each(application.itemsAt("deployments"), entry -> {
             String deployment = entry.require("name").text();
             Set<String> unknown = new HashSet<>();
             if (inCode) {
-                unknown.add(Unknowns.CODE);
+                unknown.add(UnknownFields.CODE);
             }
             if (!entry.has("ray_actor_options")) {
-                unknown.add(Unknowns.ACTOR_OPTIONS);
+                unknown.add(UnknownFields.ACTOR_OPTIONS);
             }
             if (!entry.has("num_replicas") && !entry.has("autoscaling_config")) {
-                unknown.add(Unknowns.REPLICAS);
+                unknown.add(UnknownFields.REPLICAS);
             }
             own.removeIf(generated -> generated.name().equals(deployment)
                     && !generated.place().key().equals("name"));
-            own.add(Kinds.SERVE.configured(
-                    ServeKind.deployment(entry, name, deployment, true), new Unknowns(unknown), entry));
+            own.add(WorkloadKinds.SERVE.configured(
+                    ServeKind.deployment(entry, name, deployment, true), new UnknownFields(unknown), entry));
         });
         if (own.isEmpty()) {
             // Every application has at least its ingress, which is planned with Serve's defaults.
-            own.add(Kinds.SERVE.configured(
-                    ServeDeployment.plain(name, name), new Unknowns(Set.of(Unknowns.DEPLOYMENTS)), application));
+            own.add(WorkloadKinds.SERVE.configured(
+                    ServeDeployment.plain(name, name), new UnknownFields(Set.of(UnknownFields.DEPLOYMENTS)), application));
         }
         List<Finding> unreadable = Lists.map(
                 intake.code.takeUnreadable(),
-                why -> Rule.OPTIONS_IN_CODE
+                why -> RuleId.OPTIONS_IN_CODE
                         .warning(
                                 application.nearest("import_path"),
                                 "The application " + code(name) + " is not read: " + why + ".")
                         .about(why));
-        own.set(0, own.get(0).remarking(unreadable));
+        own.set(0, own.get(0).withRemarks(unreadable));
         return own;
     }
 

@@ -55,13 +55,13 @@ public interface FileResolver {
     }
 
     /** The one document of the file that {@code path} names. */
-    default Value document(Value path) {
+    default DocumentValue document(DocumentValue path) {
         try {
-            List<Value> documents = Documents.parse(resolve(path.location().file(), path.text()));
+            List<DocumentValue> documents = DocumentParser.parse(resolve(path.location().file(), path.text()));
             if (documents.size() != 1) {
                 throw path.refuse(quote(path.text()) + " must hold exactly one document.");
             }
-            return documents.get(0).readBy(path.dialect() == Dialect.SCENARIO ? Dialect.SCENARIO : Dialect.PYTHON);
+            return documents.get(0).readBy(path.dialect() == YamlDialect.SCENARIO ? YamlDialect.SCENARIO : YamlDialect.PYTHON);
         } catch (IOException unreadable) {
             throw path.refuse("Cannot read " + quote(path.text()) + ": " + unreadable.getMessage() + ".");
         }

@@ -3,7 +3,7 @@ package dev.berth.engine.format.python;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.Inputs;
+import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.format.tree.FileResolver;
 import dev.berth.engine.source.SourceText;
 import dev.berth.engine.workload.Job;
@@ -27,13 +27,13 @@ final class ProgramFiles {
     private ProgramFiles() {}
 
     /** Takes names and texts in turn. */
-    static DryRun read(CodeOptions options, String... files) {
+    static DryRun read(ProgramOptions options, String... files) {
         Map<String, String> disk = new HashMap<>();
         for (int at = 0; at < files.length; at += 2) {
             disk.put(files[at], files[at + 1]);
         }
         FileResolver resolver = (from, path) -> {
-            String name = Lookup.normalised(from + "/../" + path);
+            String name = ModuleLookup.normalised(from + "/../" + path);
             return new SourceText(
                     name,
                     Optional.ofNullable(disk.get(name)).orElseThrow(() -> new FileNotFoundException("no such file")));
@@ -42,11 +42,11 @@ final class ProgramFiles {
         if (!files[1].contains("headGroupSpec")) {
             inputs.add(new SourceText("cluster.yaml", CLUSTER));
         }
-        return DryRun.read(new Inputs(inputs, resolver).reading(options));
+        return DryRun.read(new DryRunInputs(inputs, resolver).withPrograms(options));
     }
 
     static DryRun read(String... files) {
-        return read(CodeOptions.NONE, files);
+        return read(ProgramOptions.NONE, files);
     }
 
     static DryRun program(String code) {

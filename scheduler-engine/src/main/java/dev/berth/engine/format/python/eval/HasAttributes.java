@@ -1,6 +1,6 @@
 package dev.berth.engine.format.python.eval;
 
 /** A module, a class or an instance: the program may set its attributes. */
-interface HasAttributes extends Thing {
-    Dict attributes();
+interface HasAttributes extends PyObject {
+    PyDict attributes();
 }

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 final class Operators {
     private Operators() {}
 
-    static @Nullable Number number(Val value) {
+    static @Nullable Number number(TracedValue value) {
         return value.raw() instanceof Boolean flag ? Long.valueOf(flag ? 1 : 0) : value.as(Number.class);
     }
 
-    static Val apply(Run run, String operator, Val left, Val right, Place at) {
+    static TracedValue apply(Interpreter run, String operator, TracedValue left, TracedValue right, ValuePlace at) {
         Number a = number(left);
         Number b = number(right);
         if (a != null && b != null) {
@@ -24,49 +24,49 @@ final class Operators {
                 Object result = a instanceof Long && b instanceof Long
                         ? whole(operator, a.longValue(), b.longValue())
                         : real(operator, a.doubleValue(), b.doubleValue());
-                return result == null ? Val.unknown("the operator " + code(operator), at) : new Val(result, at);
+                return result == null ? TracedValue.unknown("the operator " + code(operator), at) : new TracedValue(result, at);
             } catch (ArithmeticException tooLarge) {
-                return Val.unknown("a number that is too large, or a division by zero", at);
+                return TracedValue.unknown("a number that is too large, or a division by zero", at);
             }
         }
-        if (operator.equals("*") && (left.raw() instanceof Seq || right.raw() instanceof Seq)) {
-            return left.raw() instanceof Seq seq
+        if (operator.equals("*") && (left.raw() instanceof PyList || right.raw() instanceof PyList)) {
+            return left.raw() instanceof PyList seq
                     ? repeat(run, seq, right, at)
-                    : repeat(run, (Seq) right.raw(), left, at);
+                    : repeat(run, (PyList) right.raw(), left, at);
         }
         if (operator.equals("+") && left.raw() instanceof String first && right.raw() instanceof String second) {
             run.work(first.length() / 100, at);
-            return Literals.checked(first + second, at);
+            return LiteralParser.checked(first + second, at);
         }
-        if (operator.equals("+") && (left.raw() instanceof Seq || right.raw() instanceof Seq)) {
-            Seq first = Loops.items(run, left);
-            Seq second = Loops.items(run, right);
+        if (operator.equals("+") && (left.raw() instanceof PyList || right.raw() instanceof PyList)) {
+            PyList first = LoopExecutor.items(run, left);
+            PyList second = LoopExecutor.items(run, right);
             return run.list(
                     Stream.concat(first.items.stream(), second.items.stream())
-                            .limit(Seq.LONGEST + 1)
+                            .limit(PyList.LONGEST + 1)
                             .toList(),
                     first.open != null ? first.open : second.open,
                     at);
         }
-        if (operator.equals("|") && left.raw() instanceof Dict first) {
-            Dict both = run.dict("").putAll(first);
-            Methods.update(run, both, right);
-            return new Val(both, at);
+        if (operator.equals("|") && left.raw() instanceof PyDict first) {
+            PyDict both = run.dict("").putAll(first);
+            BuiltinMethods.update(run, both, right);
+            return new TracedValue(both, at);
         }
         return unsure(left, right, at);
     }
 
-    private static Val unsure(Val left, Val right, Place at) {
-        Unknown why = left.doubt() != null ? left.doubt() : right.doubt();
-        return why != null ? why.spread() : Val.unknown("an expression that Berth does not evaluate", at);
+    private static TracedValue unsure(TracedValue left, TracedValue right, ValuePlace at) {
+        PyUnknown why = left.doubt() != null ? left.doubt() : right.doubt();
+        return why != null ? why.spread() : TracedValue.unknown("an expression that Berth does not evaluate", at);
     }
 
-    private static Val repeat(Run run, Seq seq, Val times, Place at) {
+    private static TracedValue repeat(Interpreter run, PyList seq, TracedValue times, ValuePlace at) {
         if (!(number(times) instanceof Long count)) {
             return run.list(seq.items, times.whyUnsure(), at);
         }
-        if (count > Seq.LONGEST || count * seq.items.size() > Seq.LONGEST) {
-            return run.list(seq.items, new Unknown(Seq.TOO_LONG, at), at);
+        if (count > PyList.LONGEST || count * seq.items.size() > PyList.LONGEST) {
+            return run.list(seq.items, new PyUnknown(PyList.TOO_LONG, at), at);
         }
         return run.list(
                 Collections.nCopies((int) Math.max(0, count), seq.items).stream()
@@ -111,7 +111,7 @@ final class Operators {
         return Double.isFinite(result) ? (Object) result : null;
     }
 
-    static Val compare(Run run, String operator, Val left, Val right, Place at) {
+    static TracedValue compare(Interpreter run, String operator, TracedValue left, TracedValue right, ValuePlace at) {
         Boolean holds = switch (operator) {
             case "==", "!=", "is", "is not" -> equal(left, right, 0);
             case "in", "not in" -> contains(run, right, left);
@@ -119,10 +119,10 @@ final class Operators {
         };
         return holds == null
                 ? unsure(left, right, at)
-                : new Val(holds != (operator.contains("not") || operator.equals("!=")), at);
+                : new TracedValue(holds != (operator.contains("not") || operator.equals("!=")), at);
     }
 
-    private static @Nullable Boolean ordered(String operator, Val left, Val right) {
+    private static @Nullable Boolean ordered(String operator, TracedValue left, TracedValue right) {
         Number a = number(left);
         Number b = number(right);
         if (a == null || b == null) {
@@ -133,7 +133,7 @@ final class Operators {
                 : (a.doubleValue() < b.doubleValue()) == operator.startsWith("<");
     }
 
-    private static @Nullable Boolean equal(Val left, Val right, int depth) {
+    private static @Nullable Boolean equal(TracedValue left, TracedValue right, int depth) {
         Number a = number(left);
         Number b = number(right);
         if (a != null && b != null) {
@@ -142,7 +142,7 @@ final class Operators {
         if (left.doubt() != null || right.doubt() != null) {
             return null;
         }
-        if (left.raw() instanceof Seq first && right.raw() instanceof Seq second) {
+        if (left.raw() instanceof PyList first && right.raw() instanceof PyList second) {
             if (first.open != null || second.open != null || depth > 1 || first.items.size() > 100) {
                 return null;
             }
@@ -152,24 +152,24 @@ final class Operators {
             }
             return all;
         }
-        return (left.raw() instanceof Dict && right.raw() instanceof Dict)
+        return (left.raw() instanceof PyDict && right.raw() instanceof PyDict)
                 ? null
                 : (Boolean) left.raw().equals(right.raw());
     }
 
-    private static @Nullable Boolean contains(Run run, Val whole, Val part) {
+    private static @Nullable Boolean contains(Interpreter run, TracedValue whole, TracedValue part) {
         if (whole.raw() instanceof String text) {
             return part.raw() instanceof String piece ? (Boolean) text.contains(piece) : null;
         }
-        if (whole.raw() instanceof Dict dict && part.doubt() == null) {
-            Val found = dict.get(part.raw());
+        if (whole.raw() instanceof PyDict dict && part.doubt() == null) {
+            TracedValue found = dict.get(part.raw());
             // An entry that only one branch made is unknown, with the value that it may have.
             return found == null
                     ? (dict.open == null ? Boolean.FALSE : null)
-                    : (found.raw() instanceof Unknown open && !open.maybe().isEmpty()) ? null : Boolean.TRUE;
+                    : (found.raw() instanceof PyUnknown open && !open.maybe().isEmpty()) ? null : Boolean.TRUE;
         }
-        Seq seq = Loops.items(run, whole);
-        Boolean found = (seq.open == null && seq.items.size() <= Seq.LONGEST) ? Boolean.FALSE : null;
+        PyList seq = LoopExecutor.items(run, whole);
+        Boolean found = (seq.open == null && seq.items.size() <= PyList.LONGEST) ? Boolean.FALSE : null;
         for (int at = 0; at < seq.items.size() && Boolean.FALSE.equals(found); at++) {
             run.work(1, whole.at());
             found = equal(seq.items.get(at), part, 0);

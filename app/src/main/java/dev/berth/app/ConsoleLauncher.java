@@ -1,0 +1,101 @@
+package dev.berth.app;
+
+import dev.berth.app.live.DashboardClient;
+import dev.berth.app.project.LocalProjectReader;
+import dev.berth.app.push.HttpClusterConnector;
+import dev.berth.app.store.FolderConsoleStore;
+import dev.berth.app.store.DataFolder;
+import dev.berth.app.store.LocalFiles;
+import dev.berth.views.model.FilePicker;
+import dev.berth.views.model.ConsoleServices;
+import dev.berth.views.model.ConsoleThreads;
+import dev.berth.views.shell.NativeFilePicker;
+import dev.berth.views.shell.ConsoleWindow;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import javafx.application.Platform;
+import javafx.stage.Stage;
+
+/** Starts JavaFX, and wires the console to the disk and the network. */
+public final class ConsoleLauncher {
+    /** Held, because the log manager forgets a logger's filter along with the logger. */
+    private static final Logger JAVAFX_LOG = Logger.getLogger("javafx");
+
+    private static final String NO_DISPLAY =
+            "There is no display to open the console on. `berth plan FILE...` gives the same answers as text.";
+
+    private ConsoleLauncher() {}
+
+    /** Returns when the window is closed, or at once with the reason why it cannot open. */
+    static Optional<String> open(List<Path> files, Map<String, String> environment) {
+        if (System.getProperty("os.name", "").equals("Linux")
+                && environment.getOrDefault("DISPLAY", "").isEmpty()) {
+            return Optional.of(NO_DISPLAY);
+        }
+        // JavaFX objects to the class path, which is where one jar for every Java must put it.
+        JAVAFX_LOG.setFilter(
+                entry -> !String.valueOf(entry.getMessage()).startsWith("Unsupported JavaFX configuration"));
+        System.setProperty("prism.lcdtext", "false");
+        ExecutorService writer = Executors.newSingleThreadExecutor(ConsoleLauncher::daemon);
+        ConsoleThreads threads = new ConsoleThreads(
+                Platform::runLater,
+                Executors.newSingleThreadExecutor(ConsoleLauncher::daemon),
+                writer,
+                Executors.newCachedThreadPool(ConsoleLauncher::daemon));
+        // The first read loads the JSON library, which can happen while the toolkit starts.
+        writer.execute(() -> new FolderConsoleStore(DataFolder.of(environment)).settings());
+        CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
+        try {
+            Platform.startup(() -> {
+                try {
+                    show(files, environment, threads, () -> closed.complete(Optional.empty()));
+                } catch (RuntimeException fault) {
+                    closed.complete(Optional.of("The console could not start: " + fault));
+                }
+            });
+        } catch (RuntimeException | LinkageError noToolkit) {
+            return Optional.of(NO_DISPLAY + " (On Linux the console needs GTK 3.)");
+        }
+        Optional<String> failure = closed.join();
+        // The last settings may still be on their way to the disk.
+        CompletableFuture.runAsync(() -> {}, writer).join();
+        return failure;
+    }
+
+    private static void show(List<Path> files, Map<String, String> environment, ConsoleThreads threads, Runnable onClosed) {
+        Stage stage = new Stage();
+        ConsoleWindow shell = new ConsoleWindow(stage, outside(environment, new NativeFilePicker(stage), threads), files);
+        Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
+            JAVAFX_LOG.log(Level.SEVERE, "A fault in Berth", fault);
+            Platform.runLater(() -> shell.bench()
+                    .notice
+                    .set("Berth has a fault here, which is worth reporting: "
+                            + fault.getClass().getSimpleName() + ". Your text is safe."));
+        });
+        stage.setOnHidden(hidden -> onClosed.run());
+        shell.show();
+    }
+
+    public static ConsoleServices outside(Map<String, String> environment, FilePicker picker, ConsoleThreads threads) {
+        return new ConsoleServices(
+                new LocalFiles(),
+                new FolderConsoleStore(DataFolder.of(environment)),
+                new HttpClusterConnector(environment, DashboardClient.TIMEOUT),
+                new LocalProjectReader(environment),
+                picker,
+                threads);
+    }
+
+    private static Thread daemon(Runnable work) {
+        Thread thread = new Thread(work, "berth-worker");
+        thread.setDaemon(true);
+        return thread;
+    }
+}

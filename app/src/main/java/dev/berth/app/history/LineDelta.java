@@ -1,0 +1,186 @@
+package dev.berth.app.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+
+/**
+ * What turns one list of lines into the next, deflated. Each step names an old line by its distance from the one after the
+ * last, and either copies a run from there or edits that line. A new line is an edit of nothing.
+ */
+final class LineDelta {
+    private static final int COPY = 0;
+    private static final int EDIT = 1;
+    private static final int NEW = 2;
+
+    /** How many pieces an edit looks ahead for the place where two lines agree again. */
+    private static final int REACH = 12;
+
+    private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+
+    private LineDelta() {}
+
+    static byte[] between(List<String> before, List<String> after) {
+        Map<String, Integer> byKey = new HashMap<>();
+        before.forEach(line -> byKey.putIfAbsent(key(line), byKey.size()));
+        LineDelta delta = new LineDelta();
+        int expected = 0;
+        for (int at = 0; at < after.size(); ) {
+            int old = byKey.getOrDefault(key(after.get(at)), -1);
+            int run = 0;
+            while (old >= 0
+                    && old + run < before.size()
+                    && at + run < after.size()
+                    && before.get(old + run).equals(after.get(at + run))) {
+                run++;
+            }
+            int jump = old < 0 ? 0 : old - expected;
+            delta.number(((jump << 1) ^ (jump >> 31)) * 3 + (old < 0 ? NEW : run > 0 ? COPY : EDIT));
+            if (run > 0) {
+                delta.number(run);
+            } else {
+                delta.edits(old < 0 ? "" : before.get(old), after.get(at));
+            }
+            at += Math.max(1, run);
+            expected = old < 0 ? expected : old + Math.max(1, run);
+        }
+        ByteArrayOutputStream deflated = new ByteArrayOutputStream();
+        try (OutputStream zip = new DeflaterOutputStream(deflated)) {
+            delta.out.writeTo(zip);
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        return deflated.toByteArray();
+    }
+
+    private static String key(String line) {
+        return line.substring(0, line.indexOf('\t') + 1);
+    }
+
+    /** Characters to keep (plus one), characters to drop and text to add, as often as needed; then 0, to keep the rest. */
+    private void edits(String before, String after) {
+        List<String> old = pieces(before);
+        List<String> wanted = pieces(after);
+        int kept = 0;
+        for (int i = 0, j = 0; i < old.size() || j < wanted.size(); ) {
+            if (i < old.size() && j < wanted.size() && old.get(i).equals(wanted.get(j))) {
+                kept += old.get(i++).length();
+                j++;
+                continue;
+            }
+            int[] skip = skip(old, i, wanted, j);
+            String dropped = String.join("", old.subList(i, i + skip[0]));
+            String added = String.join("", wanted.subList(j, j + skip[1]));
+            int same = 0;
+            while (same < Math.min(dropped.length(), added.length())
+                    && dropped.charAt(same) == added.charAt(same)
+                    && added.charAt(same) < 128) {
+                same++;
+            }
+            byte[] bytes = added.substring(same).getBytes(UTF_8);
+            number(kept + same + 1);
+            number(dropped.length() - same);
+            number(bytes.length);
+            out.writeBytes(bytes);
+            kept = 0;
+            i += skip[0];
+            j += skip[1];
+        }
+        number(0);
+    }
+
+    /** Cut before each comma, tab and closing brace. */
+    private static List<String> pieces(String line) {
+        List<String> pieces = new ArrayList<>();
+        for (int start = 0, end = 1; end <= line.length(); end++) {
+            if (end == line.length() || ",\t}".indexOf(line.charAt(end)) >= 0) {
+                pieces.add(line.substring(start, end));
+                start = end;
+            }
+        }
+        return pieces;
+    }
+
+    /** The fewest pieces to pass over in each, so that the next two agree. */
+    private static int[] skip(List<String> old, int i, List<String> wanted, int j) {
+        if (i == old.size() || j == wanted.size()) {
+            return new int[] {old.size() - i, wanted.size() - j};
+        }
+        for (int both = 1; both <= REACH; both++) {
+            for (int own = 0; own <= both; own++) {
+                int a = i + own;
+                int b = j + both - own;
+                if (a < old.size()
+                        && b < wanted.size()
+                        && old.subList(a, Math.min(a + 2, old.size()))
+                                .equals(wanted.subList(b, Math.min(b + 2, wanted.size())))) {
+                    return new int[] {own, both - own};
+                }
+            }
+        }
+        return new int[] {1, 1};
+    }
+
+    /** Seven bits a byte, the lowest first. */
+    private void number(int value) {
+        for (; value >= 128; value >>>= 7) {
+            out.write(value | 128);
+        }
+        out.write(value);
+    }
+
+    private static int number(ByteBuffer in) {
+        int low = in.get();
+        return low >= 0 ? low : (low & 127) | (number(in) << 7);
+    }
+
+    static List<String> apply(List<String> before, byte[] delta) throws IOException {
+        ByteBuffer in;
+        try (InputStream zip = new InflaterInputStream(new ByteArrayInputStream(delta))) {
+            in = ByteBuffer.wrap(zip.readAllBytes());
+        }
+        List<String> after = new ArrayList<>(before.size());
+        int old = 0;
+        while (in.hasRemaining()) {
+            int step = number(in);
+            old += ((step / 3) >>> 1) ^ -((step / 3) & 1);
+            switch (step % 3) {
+                case COPY -> {
+                    int run = number(in);
+                    after.addAll(before.subList(old, old + run));
+                    old += run;
+                }
+                case EDIT -> after.add(edited(before.get(old++), in));
+                default -> after.add(edited("", in));
+            }
+        }
+        return after;
+    }
+
+    private static String edited(String line, ByteBuffer in) {
+        StringBuilder text = new StringBuilder(line);
+        int at = 0;
+        for (int keep = number(in); keep > 0; keep = number(in)) {
+            at += keep - 1;
+            int drop = number(in);
+            byte[] bytes = new byte[number(in)];
+            in.get(bytes);
+            String added = new String(bytes, UTF_8);
+            text.replace(at, at + drop, added);
+            at += added.length();
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,124 @@
+package dev.berth.app.history;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.history.ClusterEvent;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.history.RecordedSeries;
+import dev.berth.engine.history.Recording;
+import dev.berth.port.RecordingStore;
+import dev.berth.port.Snapshot;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Reads a store. */
+record SqliteRecordingStore(Path file) implements RecordingStore {
+    private record Stretch(Instant first, Instant last, long every, String session) {}
+
+    @Override
+    public Recording recording() {
+        return RecordingDatabase.read(
+                file,
+                database -> new Recording(
+                        database.rows("SELECT cluster FROM recording", row -> row.getString(1)).stream()
+                                .findFirst()
+                                .orElse(""),
+                        spans(database),
+                        episodes(database, "TRUE"),
+                        database.rows(
+                                "SELECT * FROM events ORDER BY time",
+                                row -> new ClusterEvent(
+                                        RecordingDatabase.time(row, "time"),
+                                        ClusterEvent.Kind.valueOf(
+                                                row.getString("kind").toUpperCase(Locale.ROOT)),
+                                        row.getString("subject"),
+                                        row.getString("detail")))));
+    }
+
+    private static List<Recording.Span> spans(RecordingDatabase database) {
+        List<Recording.Span> spans = database.rows(
+                "SELECT * FROM spans ORDER BY first",
+                row -> new Recording.Span(
+                        RecordingDatabase.time(row, "first"), RecordingDatabase.time(row, "last"), row.getString("stop")));
+        if (spans.isEmpty()) {
+            throw database.refusal("Nothing is recorded here yet.");
+        }
+        return spans;
+    }
+
+    static List<WaitingEpisode> episodes(RecordingDatabase database, String condition) {
+        return database.rows(
+                "SELECT * FROM episodes WHERE " + condition + " ORDER BY first, job, workload",
+                row -> new WaitingEpisode(
+                        row.getString("identity"),
+                        row.getString("workload"),
+                        row.getString("job"),
+                        row.getString("submitter"),
+                        new WaitingEpisode.Cause(row.getString("rule"), row.getString("message"), row.getBoolean("certain")),
+                        RecordingDatabase.timeOrNull(row, "submitted"),
+                        RecordingDatabase.time(row, "first"),
+                        RecordingDatabase.time(row, "seen"),
+                        RecordingDatabase.timeOrNull(row, "ended"),
+                        row.getString("ending")));
+    }
+
+    @Override
+    public Map<String, RecordedSeries> lanes() {
+        Map<String, RecordedSeries> lanes = new TreeMap<>();
+        RecordingDatabase.read(
+                file,
+                database -> database.rows("SELECT lane, time, value FROM levels ORDER BY time", row -> {
+                    RecordedSeries lane = lanes.computeIfAbsent(row.getString(1), name -> new RecordedSeries());
+                    long time = row.getLong(2);
+                    double value = row.getDouble(3);
+                    lane.add(time, row.wasNull() ? Double.NaN : value);
+                    return lane;
+                }));
+        return lanes;
+    }
+
+    @Override
+    public Snapshot at(Instant time) {
+        return RecordingDatabase.read(file, database -> at(database, time));
+    }
+
+    static Snapshot at(RecordingDatabase database, Instant asked) {
+        Instant time = asked.truncatedTo(ChronoUnit.SECONDS);
+        Recording times = new Recording("", spans(database), List.of(), List.of());
+        times.gapAt(time).ifPresent(gap -> {
+            throw database.refusal("Nothing is known of " + time + ": there is a gap from " + gap.from() + " to "
+                    + gap.to() + ". " + gap.why());
+        });
+        // The last reading stands until the next is overdue.
+        Stretch span = database
+                .rows(
+                        "SELECT * FROM spans WHERE first <= ? ORDER BY first DESC LIMIT 1",
+                        row -> new Stretch(
+                                RecordingDatabase.time(row, "first"),
+                                RecordingDatabase.time(row, "last"),
+                                row.getLong("every_s"),
+                                row.getString("session")),
+                        time)
+                .stream()
+                .filter(found -> !found.last.plusSeconds(2 * found.every).isBefore(time))
+                .findFirst()
+                .orElseThrow(() -> database.refusal("Nothing is known of " + time + ": the recording goes from "
+                        + times.first() + " to " + times.last() + "."));
+        AtomicReference<List<String>> lines = new AtomicReference<>(List.of());
+        database.rows(
+                "SELECT delta FROM frames WHERE time BETWEEN (SELECT max(time) FROM frames WHERE whole AND time <= ?1) AND ?1 ORDER BY time",
+                row -> {
+                    lines.set(LineDelta.apply(requireNonNull(lines.get()), row.getBytes(1)));
+                    return true;
+                },
+                time);
+        return new ReadingLines(requireNonNull(lines.get()))
+                .snapshot(span.session, time.isAfter(span.last) ? span.last : time);
+    }
+}

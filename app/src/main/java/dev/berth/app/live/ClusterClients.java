@@ -1,0 +1,60 @@
+package dev.berth.app.live;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.port.Connection;
+import dev.berth.port.Snapshot;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The servers of one connection. */
+public final class ClusterClients implements AutoCloseable {
+    private final Connection connection;
+    private final Map<String, String> environment;
+    private final Duration timeout;
+    private final DashboardClient dashboard;
+    private @Nullable KubeRayClient kubernetes;
+
+    public ClusterClients(Connection connection, @Nullable String token, Map<String, String> environment, Duration timeout) {
+        this.connection = connection;
+        this.environment = environment;
+        this.timeout = timeout;
+        boolean own = token != null || !connection.usesRayToken();
+        dashboard =
+                new DashboardClient(connection, own ? token : RayToken.of(environment).orElse(null), timeout);
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    public DashboardClient dashboard() {
+        return dashboard;
+    }
+
+    public synchronized KubeRayClient kubernetes() {
+        if (kubernetes == null) {
+            kubernetes = new KubeRayClient(connection, environment, timeout);
+        }
+        return kubernetes;
+    }
+
+    /** Empty if the connection names none. */
+    public Optional<ObjectNode> rayCluster() {
+        return Optional.ofNullable(connection.rayCluster())
+                .map(name -> kubernetes().get(KubeRayClient.CLUSTERS, name));
+    }
+
+    public Snapshot snapshot() {
+        return SnapshotReader.read(dashboard, rayCluster().orElse(null)).snapshot();
+    }
+
+    @Override
+    public synchronized void close() {
+        dashboard.close();
+        if (kubernetes != null) {
+            kubernetes.close();
+        }
+    }
+}

@@ -1,0 +1,222 @@
+package dev.berth.app.live;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.berth.app.store.LocalFiles;
+import dev.berth.engine.source.InputException;
+import dev.berth.port.ClusterException;
+import dev.berth.port.Connection;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import javax.net.ssl.SSLException;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okhttp3.tls.HandshakeCertificates;
+import org.jspecify.annotations.Nullable;
+
+/** HTTP to one Ray dashboard. */
+public final class DashboardClient implements AutoCloseable {
+    /** The rows of a list, and whether Ray gave them all. */
+    public record Rows(List<JsonNode> rows, boolean complete) {}
+
+    public static final Duration TIMEOUT = Duration.ofSeconds(60);
+    /** Ray gives no more, and does not always say when it left some out. */
+    private static final int MOST_ROWS = 10_000;
+
+    private static final int LONGEST_EXCERPT = 300;
+
+    private final HttpUrl base;
+    private final @Nullable String token;
+    private final OkHttpClient client;
+    private final Duration timeout;
+
+    public DashboardClient(Connection connection, @Nullable String token, Duration timeout) {
+        String address = connection.address().strip();
+        HttpUrl url = HttpUrl.parse(address.contains("://") ? address : "http://" + address);
+        if (url == null || !url.username().isEmpty() || !url.password().isEmpty() || url.query() != null) {
+            throw new InputException(
+                    "address",
+                    "Give the dashboard's http or https address, such as http://127.0.0.1:8265, without a password or a query.");
+        }
+        base = url.newBuilder().fragment(null).build();
+        this.token = token == null || token.isBlank() ? null : token.strip();
+        if (this.token != null && !this.token.matches("[!-~]+")) {
+            throw new InputException("token", "The token has a space, a line break or a character outside ASCII.");
+        }
+        this.timeout = timeout;
+        OkHttpClient.Builder builder = Http.client(timeout);
+        if (connection.caFile() != null) {
+            HandshakeCertificates trusted = trust(connection.caFile());
+            builder.sslSocketFactory(trusted.sslSocketFactory(), trusted.trustManager());
+        }
+        client = builder.build();
+    }
+
+    private static HandshakeCertificates trust(String caFile) {
+        try {
+            HandshakeCertificates.Builder trusted = new HandshakeCertificates.Builder();
+            Pem.certificates(new LocalFiles().read(Path.of(caFile)).text()).forEach(trusted::addTrustedCertificate);
+            return trusted.build();
+        } catch (CertificateException broken) {
+            throw new InputException(caFile, "This is no PEM file of certificates.");
+        }
+    }
+
+    public String address() {
+        return base.toString().replaceFirst("/$", "");
+    }
+
+    /** A route below the address; an empty last segment makes a trailing slash. */
+    public HttpUrl.Builder route(String... segments) {
+        HttpUrl.Builder url = base.newBuilder();
+        Arrays.stream(segments).forEach(url::addPathSegment);
+        return url;
+    }
+
+    public JsonNode get(HttpUrl.Builder url) {
+        return call("GET", url.build(), null);
+    }
+
+    public JsonNode send(String method, HttpUrl.Builder url, JsonNode body) {
+        return call(method, url.build(), Http.once(body, "application/json"));
+    }
+
+    public JsonNode version() {
+        JsonNode version = get(route("api", "version"));
+        if (!version.hasNonNull("ray_version")) {
+            throw new ClusterException(
+                    address() + " answers, but not as a Ray dashboard. Check the port (8265 by default) and the path.");
+        }
+        return version;
+    }
+
+    /** Every job and driver, with their environment variables. */
+    JsonNode jobs() {
+        return get(route("api", "jobs", ""));
+    }
+
+    private String withoutToken(String text) {
+        return token == null ? text : text.replace(token, "***");
+    }
+
+    public JsonNode serve() {
+        return get(route("api", "serve", "applications", ""));
+    }
+
+    /** Without {@code nocache}, Ray answers with the previous request's data, however old. */
+    public JsonNode nodeSummary() {
+        return get(route("nodes").addQueryParameter("view", "summary").addQueryParameter("nocache", "1"));
+    }
+
+    /** A list under {@code /api/v0}; each filter is a key, a predicate and a value, with spaces between. */
+    public Rows list(String name, String... filters) {
+        HttpUrl.Builder url = route("api", "v0", name)
+                .addQueryParameter("detail", "1")
+                .addQueryParameter("limit", String.valueOf(MOST_ROWS));
+        for (String filter : filters) {
+            String[] parts = filter.split(" ", -1);
+            url.addQueryParameter("filter_keys", parts[0])
+                    .addQueryParameter("filter_predicates", parts[1])
+                    .addQueryParameter("filter_values", parts[2]);
+        }
+        JsonNode list = get(url).at("/data/result");
+        if (!list.path("result").isArray()) {
+            throw new ClusterException(address() + " gave no list of " + name + ".");
+        }
+        List<JsonNode> rows = list.path("result").valueStream().toList();
+        // The `total` of tasks counts those that were evicted, and that of actors the dead. Their filters reach
+        // Ray's store, so those lists are whole unless they are full.
+        int sent = list.path("num_after_truncation").asInt();
+        boolean whole = switch (name) {
+            case "tasks" -> sent < MOST_ROWS;
+            case "actors" -> true;
+            default ->
+                (filters.length == 0 ? rows.size() : sent) >= list.path("total").asInt();
+        };
+        boolean warned = !list.path("warnings").isEmpty()
+                || !list.path("partial_failure_warning").asText("").isEmpty();
+        boolean cut = rows.size() >= MOST_ROWS
+                || rows.size() < list.path("num_filtered").asInt();
+        return new Rows(rows, whole && !cut && !warned);
+    }
+
+    private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body) {
+        Request.Builder request = new Request.Builder().url(url).method(method, body);
+        if (token != null) {
+            // The second is for proxies that take the first for themselves.
+            request.header("Authorization", "Bearer " + token).header("X-Ray-Authorization", "Bearer " + token);
+        }
+        try (Response response = client.newCall(request.build()).execute()) {
+            String text = Http.text(response, address());
+            String type = requireNonNullElse(response.header("Content-Type"), "");
+            if (!response.isSuccessful()) {
+                throw new ClusterException(refusal(method, response, type, text), response.code());
+            }
+            if (text.isEmpty() && body != null) {
+                return NullNode.getInstance();
+            }
+            return (type.contains("json") ? Json.parse(text) : Optional.<JsonNode>empty())
+                    .orElseThrow(() -> new ClusterException(address() + " answered " + url.encodedPath() + " with "
+                            + (type.contains("html") ? "an HTML page" : "something other than whole JSON")
+                            + ". Is a proxy or a login page in front of Ray?"));
+        } catch (InterruptedIOException late) {
+            throw new ClusterException(address() + " did not answer within " + timeout.toSeconds() + " s.");
+        } catch (SSLException untrusted) {
+            throw new ClusterException(
+                    "No secure connection to " + address()
+                            + ": its certificate is not trusted, or it does not speak HTTPS. For a private CA, give the CA's file.");
+        } catch (IOException lost) {
+            String why = lost instanceof ConnectException
+                    ? "nothing listens there. Is the cluster up, and the port forwarded?"
+                    : lost instanceof UnknownHostException ? "the host is unknown." : "the connection broke off.";
+            throw new ClusterException("Cannot reach " + address() + ": " + why);
+        }
+    }
+
+    private String refusal(String method, Response response, String type, String text) {
+        if (response.code() == 401) {
+            return address() + " needs a token. Set RAY_AUTH_TOKEN, or RAY_AUTH_MODE=token to use Ray's token file.";
+        }
+        if (response.code() == 403) {
+            return address() + " refused the token.";
+        }
+        if (response.isRedirect()) {
+            HttpUrl target = base.resolve(requireNonNullElse(response.header("Location"), ""));
+            return address() + " redirects to " + (target == null ? "another address" : target.redact())
+                    + ". Berth follows no redirect: connect to the final address.";
+        }
+        String answer = address() + " answered " + method + " "
+                + response.request().url().encodedPath() + " with " + response.code();
+        if (type.contains("html") || text.stripLeading().startsWith("<")) {
+            return answer + ": an HTML error page, probably a proxy's";
+        }
+        // An error can quote a job's command or variables, and the reason for a failed read goes into the recording.
+        if (method.equals("GET")) {
+            return answer + ".";
+        }
+        String last = text.lines()
+                .filter(line -> line.chars().anyMatch(Character::isLetter))
+                .reduce("", (first, next) -> next)
+                .strip();
+        String excerpt = last.contains("env_vars") ? "an error that quotes environment variables" : withoutToken(last);
+        return answer + ": " + excerpt.substring(0, Math.min(LONGEST_EXCERPT, excerpt.length()));
+    }
+
+    @Override
+    public void close() {
+        Http.close(client);
+    }
+}

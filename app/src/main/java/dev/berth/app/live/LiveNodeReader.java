@@ -1,0 +1,108 @@
+package dev.berth.app.live;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.source.Lists;
+import dev.berth.port.Snapshot;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Ray's list of nodes, as the nodes of a scenario. */
+final class LiveNodeReader {
+    private LiveNodeReader() {}
+
+    /** By id, each node's host, which on Kubernetes is its pod; its type, and then its id, tell apart those that share one. */
+    static Map<String, String> names(List<JsonNode> rows, JsonNode summaries) {
+        Map<String, String> hosts = hosts(summaries);
+        Map<String, List<String>> candidates = new HashMap<>();
+        Map<String, Integer> uses = new HashMap<>();
+        for (JsonNode row : rows) {
+            String id = row.path("node_id").asText();
+            String host = host(row, hosts);
+            String type = row.path("is_head_node").asBoolean()
+                    ? "head"
+                    : row.path("labels").path(Labels.NODE_GROUP).asText("worker");
+            String typed = type + "@" + host;
+            candidates.put(id, List.of(host, typed, type + "-" + id.replaceFirst("(.{4}).*", "$1") + "@" + host, id));
+            candidates.get(id).forEach(name -> uses.merge(name, 1, Integer::sum));
+        }
+        Map<String, String> names = new HashMap<>();
+        candidates.forEach((id, own) -> names.put(
+                id, Lists.first(own, name -> uses.getOrDefault(name, 0) == 1).orElse(id)));
+        return names;
+    }
+
+    static Optional<Snapshot.Head> head(List<JsonNode> rows, JsonNode summaries) {
+        return Lists.first(rows, row -> row.path("is_head_node").asBoolean())
+                .map(row -> new Snapshot.Head(
+                        host(row, hosts(summaries)),
+                        row.path("node_ip").asText(),
+                        Instant.ofEpochMilli(row.path("start_time_ms").asLong())));
+    }
+
+    private static Map<String, String> hosts(JsonNode summaries) {
+        Map<String, String> hosts = new HashMap<>();
+        summaries.forEach(node -> hosts.put(
+                node.at("/raylet/nodeId").asText(), node.path("hostname").textValue()));
+        return hosts;
+    }
+
+    private static String host(JsonNode row, Map<String, String> hosts) {
+        return requireNonNullElse(
+                hosts.get(row.path("node_id").asText()), row.path("node_name").asText("node"));
+    }
+
+    /** Labels and totals come from the list alone, because the summary camel-cases their keys. */
+    static void add(
+            LiveScenario live, JsonNode row, Map<String, String> names, JsonNode usageByNode, NodeHoldings holdings) {
+        String id = row.path("node_id").asText();
+        Resources totals = resources(row.path("resources_total"));
+        Optional<Map<String, Double>> taken =
+                NodeUsageParser.taken(usageByNode.path(id).asText("")).map(reported -> holdings.raise(id, reported));
+        Map<String, Double> available = new TreeMap<>();
+        taken.ifPresent(amounts -> amounts.forEach((name, amount) -> {
+            if (amount > 0 && totals.names(name)) {
+                double left = Math.rint(Math.max(0, totals.get(name) - amount) * Resources.UNIT);
+                available.put(name, Math.min(totals.get(name), Resources.exact(left)));
+            }
+        }));
+        Map<String, String> own = labels(row.path("labels"));
+        // Ray does not check the labels that it detects itself, and no selector can name a value that it would refuse.
+        own.entrySet()
+                .removeIf(label -> Labels.keyProblem(label.getKey()).isPresent()
+                        || Labels.valueProblem(label.getValue()).isPresent());
+        Map<String, String> labels = new LinkedHashMap<>(Map.of(Labels.NODE_ID, id));
+        labels.putAll(own);
+        Set<String> unknown = taken.isEmpty() ? Set.of(UnknownFields.AVAILABLE, UnknownFields.IDLE) : Set.of(UnknownFields.IDLE);
+        live.addNode(
+                id,
+                names.get(id),
+                row.path("is_head_node").asBoolean(),
+                totals,
+                new Resources(available),
+                labels,
+                unknown);
+    }
+
+    static Resources resources(JsonNode amounts) {
+        return Json.resources(amounts).positive();
+    }
+
+    static Map<String, String> labels(JsonNode labels) {
+        Map<String, String> all = new TreeMap<>();
+        labels.properties()
+                .forEach(entry -> all.put(entry.getKey(), entry.getValue().asText()));
+        return all;
+    }
+}

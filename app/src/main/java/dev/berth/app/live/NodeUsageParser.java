@@ -1,0 +1,38 @@
+package dev.berth.app.live;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the text in which the dashboard gives one node's usage. */
+public final class NodeUsageParser {
+    private static final String AMOUNT = "(\\d{1,20}(?:\\.\\d{1,20})?(?:e-?\\d{1,2})?)(B|[KMGT]iB)?";
+    private static final Pattern LINE = Pattern.compile(AMOUNT + "/" + AMOUNT + " (.+?)(?: \\(" + AMOUNT + " used of "
+            + AMOUNT + " reserved in placement groups\\))?");
+
+    private NodeUsageParser() {}
+
+    /** What is not free, by resource: what is used, and what groups have reserved and not used. Empty if a line is not understood. */
+    public static Optional<Map<String, Double>> taken(String text) {
+        Map<String, Double> taken = new LinkedHashMap<>();
+        for (String line :
+                text.lines().map(String::strip).filter(each -> !each.isEmpty()).toList()) {
+            Matcher parts = LINE.matcher(line);
+            if (!parts.matches()) {
+                return Optional.empty();
+            }
+            taken.put(parts.group(5), Math.max(0, amount(parts, 1) + amount(parts, 8) - amount(parts, 6)));
+        }
+        return taken.isEmpty() ? Optional.empty() : Optional.of(taken);
+    }
+
+    private static double amount(Matcher parts, int group) {
+        String number = parts.group(group);
+        String unit = parts.group(group + 1);
+        return number == null
+                ? 0
+                : Double.parseDouble(number) * Math.pow(1024, unit == null ? 0 : "BKMGT".indexOf(unit.charAt(0)));
+    }
+}

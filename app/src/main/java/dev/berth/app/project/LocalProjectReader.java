@@ -1,0 +1,91 @@
+package dev.berth.app.project;
+
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.port.Project;
+import dev.berth.port.ProjectReader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The repositories on this machine. */
+public final class LocalProjectReader implements ProjectReader {
+    private final Map<String, String> variables;
+    private final RenderSandbox.Memory memory = new RenderSandbox.Memory();
+
+    public LocalProjectReader(Map<String, String> variables) {
+        this.variables = variables;
+    }
+
+    /** The folder of the nearest {@code berth.yaml} at or above the working folder, as a relative path. */
+    public static Optional<Path> nearest() {
+        FileTree disk = new WorkingTree(null);
+        return IntStream.rangeClosed(0, Path.of("").toAbsolutePath().getNameCount())
+                .mapToObj(up -> Path.of("../".repeat(up)))
+                .filter(folder -> ProjectFileReader.isOne(disk, folder.resolve(Project.FILE)))
+                .findFirst();
+    }
+
+    /** The disk, with line breaks as they are. */
+    public View view() {
+        return view(new WorkingTree(null));
+    }
+
+    @Override
+    public View view(Map<Path, String> open) {
+        return view(new WorkingTree(open));
+    }
+
+    private View view(WorkingTree today) {
+        return new View() {
+            @Override
+            public Project project(Path folder) {
+                return ProjectInputCollector.project(today, folder);
+            }
+
+            @Override
+            public DryRunInputs inputs(List<Path> paths, @Nullable String environment) {
+                return new ProjectInputCollector(today, today, variables, memory).gather(paths, environment);
+            }
+
+            @Override
+            public DryRunInputs inputsAt(String revision, List<Path> paths, @Nullable String environment) {
+                FileTree past = new GitTree(revision, paths.isEmpty() ? Path.of("") : paths.get(0), variables);
+                return new ProjectInputCollector(past, today, variables, memory).gather(paths, environment);
+            }
+
+            @Override
+            public Map<String, Supplier<DryRunInputs>> environmentsAround(List<Path> files) {
+                return new ProjectInputCollector(today, today, variables, memory).neighbours(files, null);
+            }
+
+            @Override
+            public boolean isStale() {
+                return today.isStale();
+            }
+        };
+    }
+
+    @Override
+    public Optional<Path> folderOf(Path path) {
+        FileTree disk = new WorkingTree(null);
+        return ProjectFileReader.isOne(disk, path)
+                ? Optional.of(FileTree.parent(path))
+                : Optional.of(path.normalize())
+                        .filter(folder -> disk.isFolder(folder)
+                                && ProjectInputCollector.marker(disk, folder).isPresent());
+    }
+
+    @Override
+    public Optional<String> propose(Path folder) {
+        return new RepositoryScanner(folder).propose();
+    }
+
+    @Override
+    public List<Path> files(Path folder) {
+        return RepositoryScanner.files(folder);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.berth.app.push;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.DashboardClient;
+import dev.berth.app.live.Json;
+import dev.berth.port.ClusterException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Makes a call that has no HTTP route, in a short job. The command and the program are constants; the change travels as JSON. */
+record HelperJob(DashboardClient dashboard) {
+    private static final String ENTRYPOINT = "python -c \"import os; exec(os.environ['BERTH_PROGRAM'])\"";
+    private static final String RESULT = "BERTH_RESULT ";
+    private static final Duration LONGEST = Duration.ofMinutes(2);
+
+    /** Returns what the program printed as its result. */
+    JsonNode run(String operation, JsonNode arguments) {
+        return run(
+                "berth-" + operation.replace('_', '-') + "-" + UUID.randomUUID(), operation, arguments, Duration.ZERO);
+    }
+
+    JsonNode run(String id, String operation, JsonNode arguments, Duration extraTime) {
+        ObjectNode request = Json.object().put("submission_id", id).put("entrypoint", ENTRYPOINT);
+        request.withObject("/metadata").put("owner", "berth");
+        // Ray expands $NAME inside the values of environment variables.
+        JsonNode change = Json.object().put("op", operation).set("args", arguments);
+        request.withObject("/runtime_env/env_vars")
+                .put("BERTH_PROGRAM", program())
+                .put("BERTH_CHANGE", change.toString().replace("$", "\\u0024"));
+        JobApplier.submit(dashboard, request);
+        try {
+            Supplier<JsonNode> ask = () -> dashboard.get(dashboard.route("api", "jobs", id));
+            JsonNode job = Poll.until(LONGEST.plus(extraTime), ask, JobApplier::hasEnded);
+            if (!Json.has(job, "status", "SUCCEEDED")) {
+                String why = job.path("message").asText().strip().lines().reduce("", (first, last) -> last);
+                String unfinished = " has not finished; it may still make the change.";
+                throw new ClusterException(
+                        "The job " + id + (JobApplier.hasEnded(job) ? " failed: " + why : unfinished));
+            }
+            return printed(id, RESULT)
+                    .findFirst()
+                    .flatMap(Json::parse)
+                    .orElseThrow(() -> new ClusterException("The job " + id + " printed no result."));
+        } catch (ClusterException afterSubmission) {
+            // Whatever the status, the job was accepted, so this is no refusal.
+            throw new ClusterException(String.valueOf(afterSubmission.getMessage()));
+        }
+    }
+
+    /** The ids of the groups that a job made, even if it then failed; none if Ray never got it. */
+    List<String> groupsMadeBy(String id) {
+        Optional<JsonNode> job = JobApplier.job(dashboard, id);
+        if (job.isPresent() && !JobApplier.hasEnded(job.get())) {
+            throw new ClusterException(
+                    "The job " + id + " is still making its placement groups. Undo once it has ended.");
+        }
+        return job.isEmpty() ? List.of() : printed(id, "BERTH_GROUP ").toList();
+    }
+
+    private Stream<String> printed(String id, String prefix) {
+        JsonNode answer = dashboard.get(dashboard.route("api", "jobs", id, "logs"));
+        Stream<String> lines = answer.path("logs").asText().lines();
+        return lines.filter(line -> line.startsWith(prefix)).map(line -> line.substring(prefix.length()));
+    }
+
+    private static String program() {
+        try (InputStream in = requireNonNull(HelperJob.class.getResourceAsStream("change.py"))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException broken) {
+            throw new UncheckedIOException(broken);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.berth.app.push;
+
+import dev.berth.app.history.LocalRecordingStores;
+import dev.berth.app.live.ClusterClients;
+import dev.berth.app.store.DataFolder;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.source.SourceText;
+import dev.berth.port.ClusterConnector;
+import dev.berth.port.Connection;
+import dev.berth.port.LiveCluster;
+import dev.berth.port.PushProposal;
+import dev.berth.port.Snapshot;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Real clusters, over HTTP. */
+public record HttpClusterConnector(Map<String, String> environment, PushJournal journal, Duration timeout) implements ClusterConnector {
+    public HttpClusterConnector(Map<String, String> environment, Duration timeout) {
+        this(environment, new PushJournal(DataFolder.of(environment)), timeout);
+    }
+
+    @Override
+    public LiveCluster connect(Connection connection, @Nullable String token) {
+        ClusterClients peers = new ClusterClients(connection, token, environment, timeout);
+        return new LiveCluster() {
+            @Override
+            public Snapshot read() {
+                return peers.snapshot();
+            }
+
+            @Override
+            public PushProposal proposePush(List<SourceText> files, FileResolver resolver, Map<String, String> variables) {
+                return new PushExecutor(peers, journal, files, resolver, variables).proposal();
+            }
+
+            @Override
+            public PushProposal proposeUndo(String pushId) {
+                return new UndoExecutor(peers, journal, pushId).proposal();
+            }
+
+            @Override
+            public void close() {
+                peers.close();
+            }
+        };
+    }
+
+    @Override
+    public List<PastPush> history() {
+        return journal.entries().stream().map(PushJournal.Entry::summary).toList();
+    }
+
+    @Override
+    public void forget(String pushId) {
+        journal.forget(pushId);
+    }
+
+    @Override
+    public LocalRecordingStores histories() {
+        return new LocalRecordingStores(DataFolder.of(environment), this::history);
+    }
+}

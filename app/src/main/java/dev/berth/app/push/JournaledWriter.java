@@ -1,0 +1,65 @@
+package dev.berth.app.push;
+
+import dev.berth.engine.source.InputException;
+import dev.berth.port.ClusterException;
+import dev.berth.port.FailureMessages;
+import dev.berth.port.PushProposal;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Sends an entry's changes between two writes of the journal. The first failure ends it, and is part of the result. */
+final class JournaledWriter {
+    private final PushJournal journal;
+    private PushJournal.Entry entry;
+    private @Nullable String failure;
+
+    JournaledWriter(PushJournal journal, PushJournal.Entry entry) {
+        this.journal = journal;
+        this.entry = entry;
+    }
+
+    ClusterChange change(int at) {
+        return entry.changes().get(at);
+    }
+
+    /** Once something may have changed, no failure may pass for bad input, which changes nothing. */
+    <T> Optional<T> attempt(Supplier<T> step) {
+        try {
+            return failure == null ? Optional.of(step.get()) : Optional.empty();
+        } catch (RuntimeException failed) {
+            failure = FailureMessages.describe(failed);
+            return Optional.empty();
+        }
+    }
+
+    void send(int at, Supplier<ClusterChange> write, ClusterChange.State ifDone, ClusterChange.State ifRefused) {
+        attempt(() -> {
+            entry = journal.write(entry.with(at, change(at).in(ClusterChange.State.SENT)));
+            try {
+                return record(at, write.get().in(ifDone));
+            } catch (ClusterException failed) {
+                if (failed.isRefusal()) {
+                    record(at, change(at).in(ifRefused));
+                }
+                throw failed;
+            }
+        });
+    }
+
+    /** The result tells what happened even if the journal cannot. */
+    PushJournal.Entry record(int at, ClusterChange change) {
+        entry = entry.with(at, change);
+        try {
+            return journal.write(entry);
+        } catch (InputException unwritable) {
+            throw new ClusterException(change.title() + " is " + change.state().phrase
+                    + ", but the journal does not say so. " + unwritable.describe());
+        }
+    }
+
+    PushProposal.Result result(List<PushProposal.Line> lines) {
+        return new PushProposal.Result(entry.id(), lines, failure);
+    }
+}

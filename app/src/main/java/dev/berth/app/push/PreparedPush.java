@@ -1,0 +1,123 @@
+package dev.berth.app.push;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.ClusterClients;
+import dev.berth.app.live.ClusterReading;
+import dev.berth.app.live.SnapshotReader;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.SourceText;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.WorkloadSpec;
+import dev.berth.engine.workload.Workload;
+import dev.berth.port.Snapshot;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A push worked out against one fresh reading of the cluster.
+ *
+ * @param mayLag a draft lacks room that may have come free in the last seconds
+ * @param partial the result rests on something that the cluster did not show
+ */
+record PreparedPush(Snapshot snapshot, DryRun run, PlanAnalysis analysis, PushDraft draft, boolean mayLag, boolean partial) {
+    static PreparedPush of(
+            ClusterClients peers, List<SourceText> files, FileResolver resolver, Map<String, String> variables, String pushId) {
+        Optional<ObjectNode> rayCluster = peers.rayCluster();
+        ClusterReading reading = SnapshotReader.read(peers.dashboard(), rayCluster.orElse(null));
+        Snapshot snapshot = reading.snapshot();
+        DryRunInputs inputs = snapshot.with(files, resolver).withPrograms(null);
+        PushDraft draft = new PushDraft();
+        JobDrafts jobs = new JobDrafts(draft, peers.dashboard(), variables);
+        WorkloadDrafts workloads = new WorkloadDrafts(draft, pushId, reading.serve(), jobs);
+        List<Workload> drafted = Lists.filter(DryRun.read(inputs).scenario().workloads(), each -> !each.live());
+        DryRun run = asPushed(inputs, drafted, workloads);
+        PlanAnalysis analysis = run.analyse(WhatIf.NONE);
+
+        if (inputs.declareNodeTypes()) {
+            rayCluster.ifPresentOrElse(
+                    live -> WorkerGroupDrafts.add(draft, run.scenario().cluster(), live),
+                    () -> draft.notes.add(
+                            "The node types in your files are taken as true, and not pushed. Name the RayCluster to push its worker groups."));
+        }
+        Cluster.Scaling liveScaling = snapshot.running().scenario().cluster().scaling();
+        ServeDrafts serve = null;
+        for (WorkloadOutcome outcome : analysis.plan().outcomes()) {
+            Workload old = outcome.workload().replaces();
+            if (outcome.workload().spec() instanceof ServeDeployment wanted
+                    && old != null
+                    && old.spec() instanceof ServeDeployment running) {
+                serve = serve == null ? new ServeDrafts(draft, peers, reading.serve(), rayCluster) : serve;
+                serve.add(outcome, wanted, running, rayCluster.isPresent());
+            } else if (!outcome.workload().live()) {
+                workloads.add(analysis.plan(), outcome, liveScaling);
+            }
+        }
+        jobs.refuseUnusedVariables();
+        draft.objections.addAll(UnpushedServeChanges.ofConfigs(files, reading.serve()));
+        draft.items.sort(Comparator.comparing(
+                item -> ChangeTarget.ORDER.indexOf(item.change().target().getClass())));
+        PushObjections objections = new PushObjections(draft, analysis);
+        objections.addFindings(DryRun.read(snapshot.with(List.of(), resolver)).plan(WhatIf.NONE));
+        PlanCost.of(analysis.plan())
+                .ifPresent(cost -> draft.notes.add(
+                        "The cluster's cost: " + PlanCost.format(cost.now()) + " → " + cost.phrase() + "."));
+        draft.losses.forEach(objections::addWorkAtRisk);
+        List<ClusterReading.Gap> blind =
+                ReadingGaps.of(reading, drafted, Lists.map(draft.items, PushDraft.Item::change), analysis.plan());
+        blind.forEach(gap -> draft.objections.add(gap.phrase + ". That could change the result of this push."));
+        draft.refusals.addAll(PushDraft.readOnly(peers.connection()));
+        boolean mayLag = liveScaling != Cluster.Scaling.V2 && UsageLag.mayHoldBackADraft(analysis.plan());
+        return new PreparedPush(snapshot, run, analysis, draft, mayLag, !blind.isEmpty());
+    }
+
+    /** What is planned is what would be pushed, so the inputs are read again with each draft cut down to that. */
+    private static DryRun asPushed(DryRunInputs inputs, List<Workload> drafted, WorkloadDrafts workloads) {
+        Map<Location, WorkloadSpec> pushed = new HashMap<>();
+        for (Workload each : drafted) {
+            workloads.asPushed(each).ifPresent(spec -> pushed.put(each.place().location(), spec));
+        }
+        Function<Workload, Optional<Workload>> cut =
+                each -> Optional.ofNullable(pushed.get(each.place().location())).map(each::with);
+        return DryRun.read(inputs, each -> each.live() ? Optional.of(each) : cut.apply(each));
+    }
+
+    Optional<PlacementPrediction> prediction(PushDraft.Item item) {
+        return Optional.ofNullable(item.workload()).map(name -> new PlacementPrediction(run, analysis, name));
+    }
+
+    String predicted(PushDraft.Item item) {
+        if (item.change().target() instanceof ChangeTarget.WorkerGroup group) {
+            return Lists.first(draft.losses, loss -> loss.group().equals(group.name()))
+                    .orElseThrow()
+                    .predicted("stored");
+        }
+        return prediction(item).orElseThrow().words();
+    }
+
+    /** What the user agreed to. If a second reading gives anything else, the plan is stale. */
+    List<Object> essence() {
+        List<Object> items = Lists.map(
+                draft.items,
+                item -> List.of(
+                        item.change(), item.consequences(), prediction(item).map(PlacementPrediction::essence)));
+        return List.of(
+                snapshot.session(),
+                Optional.ofNullable(snapshot.uid()),
+                items,
+                draft.objections.size(),
+                draft.refusals);
+    }
+}

@@ -1,0 +1,143 @@
+package dev.berth.app.push;
+
+import static dev.berth.engine.source.Words.quote;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.berth.app.store.VersionedJsonFile;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.port.ClusterConnector;
+import dev.berth.port.Connection;
+import dev.berth.port.FailureMessages;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One file for each push, rewritten before and after every step, so that it is true after a crash too. */
+public final class PushJournal {
+    /**
+     * A push.
+     *
+     * @param session identifies the run of the cluster that it went to
+     * @param uid that of the RayCluster, if the connection names one; an entry of version 1 may lack it
+     */
+    record Entry(
+            String id,
+            String time,
+            Connection connection,
+            String session,
+            @Nullable String uid,
+            List<ClusterChange> changes) {
+        Entry {
+            requireNonNull(id);
+            requireNonNull(connection);
+            requireNonNull(session);
+            changes = List.copyOf(changes);
+            time = Instant.parse(time).toString();
+        }
+
+        Entry with(int position, ClusterChange changed) {
+            List<ClusterChange> all = new ArrayList<>(changes);
+            all.set(position, changed);
+            return new Entry(id, time, connection, session, uid, all);
+        }
+
+        ClusterConnector.PastPush summary() {
+            List<ClusterChange.State> states =
+                    changes.stream().map(ClusterChange::state).distinct().toList();
+            boolean mixed = states.size() > 1;
+            boolean inEffect = states.stream().anyMatch(ClusterChange.State::mayBeInEffect);
+            List<String> titles =
+                    Lists.map(changes, change -> change.title() + (mixed ? " (" + change.state().phrase + ")" : ""));
+            String state = states.size() == 1 ? states.get(0).phrase : "undone";
+            if (mixed && inEffect) {
+                state = "partly applied";
+            } else if (states.contains(ClusterChange.State.FORGOTTEN)) {
+                state = ClusterChange.State.FORGOTTEN.phrase;
+            }
+            return new ClusterConnector.PastPush(id, Instant.parse(time), connection, session, titles, state, inEffect);
+        }
+    }
+
+    private final Path folder;
+
+    public PushJournal(Path home) {
+        folder = home.resolve("pushes");
+    }
+
+    static String newId(Instant now) {
+        return DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss")
+                        .withZone(ZoneOffset.UTC)
+                        .format(now) + "-" + UUID.randomUUID().toString().substring(0, 4);
+    }
+
+    /** The newest first. A damaged entry is an error: passing over it would make undo take back the wrong push. */
+    List<Entry> entries() {
+        Comparator<Entry> byTime = Comparator.comparing(entry -> Instant.parse(entry.time));
+        try {
+            return VersionedJsonFile.in(folder).stream()
+                    .map(PushJournal::read)
+                    .sorted(byTime.reversed())
+                    .toList();
+        } catch (IOException unreadable) {
+            throw refuse(
+                    folder,
+                    "The journal cannot be read, so what is in effect is unknown. " + FailureMessages.describe(unreadable)
+                            + ".");
+        }
+    }
+
+    private static Entry read(VersionedJsonFile file) {
+        try {
+            return file.read(Entry.class);
+        } catch (IOException damaged) {
+            String why = damaged instanceof JsonProcessingException ? "" : ": " + FailureMessages.describe(damaged);
+            throw refuse(
+                    file.path(), "This journal entry cannot be read" + why + ". Move it out of the folder to go on.");
+        }
+    }
+
+    private static InputException refuse(Path path, String message) {
+        return new InputException(path.toString(), message);
+    }
+
+    Entry find(String id) {
+        return entries().stream()
+                .filter(entry -> entry.id.equals(id))
+                .findFirst()
+                .orElseThrow(() -> refuse(folder, "There is no push " + quote(id) + " in the journal."));
+    }
+
+    /** Gives up undoing a push, and changes no cluster. */
+    void forget(String id) {
+        Entry entry = find(id);
+        for (int at = 0; at < entry.changes.size(); at++) {
+            ClusterChange change = entry.changes.get(at);
+            if (change.state().mayBeInEffect()) {
+                entry = entry.with(at, change.in(ClusterChange.State.FORGOTTEN));
+            }
+        }
+        write(entry);
+    }
+
+    Entry write(Entry entry) {
+        try {
+            List<ClusterChange> kept = Lists.map(entry.changes, ClusterChange::forJournal);
+            new VersionedJsonFile(folder.resolve(entry.id + ".json"))
+                    .write(new Entry(entry.id, entry.time, entry.connection, entry.session, entry.uid, kept));
+            return entry;
+        } catch (IOException failed) {
+            throw refuse(
+                    folder,
+                    "The journal cannot be written, so Berth goes no further. " + FailureMessages.describe(failed) + ".");
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package dev.berth.app.push;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.app.live.Json;
+import dev.berth.engine.format.kind.ArgumentWriter;
+import dev.berth.engine.format.python.PythonProgramReader;
+import dev.berth.engine.format.scenario.PriceListReader;
+import dev.berth.engine.format.tree.YamlDialect;
+import dev.berth.engine.format.tree.DocumentParser;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.SourceText;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Finds what the user's files would change in Serve besides selectors. A push does not send that, so it objects. The
+ * objections name keys and no values, which may be secrets.
+ */
+final class UnpushedServeChanges {
+    private static final Set<String> SELECTORS = Set.of(
+            "label_selector",
+            "fallback_strategy",
+            "placement_group_bundle_label_selector",
+            "placement_group_fallback_strategy");
+
+    /** Serve fills in defaults for the keys of these, so only the keys that are given count. */
+    private static final Set<String> WITH_DEFAULTS = Set.of(
+            ServeApplier.OPTIONS,
+            "autoscaling_config",
+            "request_router_config",
+            "logging_config",
+            "http_options",
+            "grpc_options");
+
+    private static final List<String> SERVE_WIDE = List.of("proxy_location", "http_options", "grpc_options");
+
+    private UnpushedServeChanges() {}
+
+    /** The objections to the Serve configs among the files, those of a RayService too. */
+    static List<String> ofConfigs(List<SourceText> files, JsonNode serve) {
+        return files.stream()
+                .filter(file -> !PythonProgramReader.isPython(file.name()) && !PriceListReader.isCsv(file.name()))
+                .flatMap(file -> DocumentParser.parse(file).stream())
+                .flatMap(UnpushedServeChanges::configs)
+                .flatMap(config -> ofConfig(config, serve).stream())
+                .toList();
+    }
+
+    /** The objection to a scenario's {@code serve_deployment}. What it leaves out is no wish to change anything. */
+    static Optional<String> ofWorkload(Workload workload, ServeDeployment running) {
+        if (!(workload.origin() instanceof DocumentValue item) || !item.isMapping() || !item.has("kind")) {
+            return Optional.empty();
+        }
+        JsonNode wanted = Json.tree(ArgumentWriter.of(workload.spec()));
+        JsonNode live = Json.tree(ArgumentWriter.of(running));
+        List<String> keys = item.entries().stream()
+                .flatMap(entry -> WITH_DEFAULTS.contains(entry.key()) && entry.isMapping()
+                        ? entry.entries().stream().map(inner -> List.of(entry.key(), inner.key()))
+                        : Stream.of(List.of(entry.key())))
+                // A running deployment's present count is shown as `initial_replicas`, and changes all the time.
+                .filter(path ->
+                        path.stream().noneMatch(key -> SELECTORS.contains(key) || key.equals("initial_replicas")))
+                .filter(path -> {
+                    String at = FieldPaths.pointer(path.toArray(String[]::new));
+                    return !Json.same(wanted.at(at), live.at(at));
+                })
+                .map(path -> String.join(".", path))
+                .toList();
+        return objection(code(workload.name()), keys);
+    }
+
+    private static Stream<DocumentValue> configs(DocumentValue document) {
+        if (!document.isMapping()) {
+            return Stream.empty();
+        }
+        String kind = requireNonNullElse(document.textAt("kind"), "");
+        if (kind.endsWith("List")) {
+            return document.itemsAt("items").stream().flatMap(UnpushedServeChanges::configs);
+        }
+        if (kind.equals("RayService")) {
+            return document.find("spec", "serveConfigV2").stream()
+                    .flatMap(text -> DocumentParser.parseEmbedded(text).stream())
+                    .map(config -> config.readBy(YamlDialect.GO));
+        }
+        return kind.isEmpty() && document.has("applications")
+                ? Stream.of(document.readBy(YamlDialect.PYTHON))
+                : Stream.empty();
+    }
+
+    private static List<String> ofConfig(DocumentValue config, JsonNode serve) {
+        List<String> objections = new ArrayList<>();
+        boolean anyRuns = false;
+        for (DocumentValue application : config.itemsAt("applications")) {
+            String name = requireNonNullElse(application.textAt("name"), "default");
+            JsonNode live = serve.path("applications").path(name);
+            // Nothing of an application that does not run is pushed, and the push says so.
+            if (!live.isMissingNode()) {
+                anyRuns = true;
+                objection("The application " + code(name), ofApplication(config, application, live))
+                        .ifPresent(objections::add);
+            }
+        }
+        List<String> keys = new ArrayList<>();
+        SERVE_WIDE.forEach(key -> config.find(key).ifPresent(given -> compare(given, "", keys, serve)));
+        Double capacity = config.amountAt("target_capacity");
+        if (capacity != null && capacity != serve.path("target_capacity").asDouble(100)) {
+            keys.add("target_capacity");
+        }
+        if (anyRuns) {
+            objection("The Serve config", keys).ifPresent(objections::add);
+        }
+        return objections;
+    }
+
+    private static List<String> ofApplication(DocumentValue config, DocumentValue application, JsonNode live) {
+        JsonNode deployed = live.path("deployed_app_config");
+        List<String> keys = new ArrayList<>();
+        for (DocumentValue given : application.entries()) {
+            if (!List.of("name", "deployments").contains(given.key())) {
+                compare(given, "", keys, deployed, live);
+            }
+        }
+        // Serve copies the config's logging settings into each application that has none.
+        if (!application.has("logging_config")) {
+            config.find("logging_config").ifPresent(given -> compare(given, "", keys, deployed));
+        }
+        for (DocumentValue deployment : application.itemsAt("deployments")) {
+            String name = deployment.require("name").text();
+            JsonNode entry = Json.named(deployed.path("deployments"), name).orElse(Json.object());
+            JsonNode effective = live.path("deployments").path(name).path("deployment_config");
+            Lists.filter(deployment.entries(), given -> !given.key().equals("name"))
+                    .forEach(given -> compare(given, name + ".", keys, entry, effective));
+        }
+        return keys;
+    }
+
+    /** Adds the entry's path to {@code keys} if the first of the owners that has its key has another value there. */
+    private static void compare(DocumentValue given, String above, List<String> keys, JsonNode... owners) {
+        String key = given.key();
+        JsonNode[] values = Stream.of(owners).map(owner -> owner.path(key)).toArray(JsonNode[]::new);
+        if (WITH_DEFAULTS.contains(key) && given.isMapping()) {
+            given.entries().forEach(inner -> compare(inner, above + key + ".", keys, values));
+        } else if (!SELECTORS.contains(key)) {
+            JsonNode live = Stream.of(values)
+                    .filter(value -> !value.isMissingNode())
+                    .findFirst()
+                    .orElse(values[0]);
+            if (!same(given, live)) {
+                keys.add(above + key);
+            }
+        }
+    }
+
+    private static boolean same(DocumentValue given, JsonNode live) {
+        if (given.isNull()) {
+            return Json.isAbsent(live);
+        }
+        if (given.isMapping()) {
+            return !(live.isValueNode() && !live.isNull())
+                    && given.entries().size() == live.size()
+                    && given.entries().stream().allMatch(entry -> same(entry, live.path(entry.key())));
+        }
+        if (given.isList()) {
+            List<DocumentValue> items = given.items();
+            return !(live.isValueNode() && !live.isNull())
+                    && items.size() == live.size()
+                    && IntStream.range(0, items.size()).allMatch(at -> same(items.get(at), live.path(at)));
+        }
+        YamlDialect.Reading reading = given.reading();
+        if (reading.type() == YamlDialect.Type.NUMBER && live.isNumber()) {
+            return Double.parseDouble(reading.text()) == live.asDouble();
+        }
+        if (reading.type() == YamlDialect.Type.BOOLEAN && live.isBoolean()) {
+            return Boolean.parseBoolean(reading.text()) == live.asBoolean();
+        }
+        return live.isValueNode() && !live.isNull() && given.text().equals(live.asText());
+    }
+
+    private static Optional<String> objection(String subject, List<String> keys) {
+        return keys.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        subject + " differs from what runs in " + codes(keys, 8)
+                                + ", and a push sends only selectors. Deploy that first, with `serve deploy` or kubectl, or leave it out.");
+    }
+}

@@ -1,0 +1,94 @@
+package dev.berth.app.store;
+
+import dev.berth.port.ConsoleSettings;
+import dev.berth.port.ConsoleStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Settings and unsaved text in Berth's folder. */
+public final class FolderConsoleStore implements ConsoleStore {
+    /** One console's unsaved texts; the process and its start tell whether that console still runs. */
+    record Kept(long process, long started, List<Unsaved> texts) {}
+
+    private final VersionedJsonFile settings;
+    private final Path unsaved;
+    private final VersionedJsonFile own;
+    private final List<VersionedJsonFile> recovered = new ArrayList<>();
+
+    public FolderConsoleStore(Path home) {
+        settings = new VersionedJsonFile(home.resolve("settings.json"));
+        unsaved = home.resolve("unsaved");
+        own = new VersionedJsonFile(unsaved.resolve(UUID.randomUUID() + ".json"));
+    }
+
+    @Override
+    public ConsoleSettings settings() {
+        return readable(settings, ConsoleSettings.class).orElse(ConsoleSettings.DEFAULT);
+    }
+
+    @Override
+    public void save(ConsoleSettings changed) throws IOException {
+        if (Files.exists(settings.path()) && readable(settings, ConsoleSettings.class).isEmpty()) {
+            // It may be a later Berth's, or one slip away from whole.
+            Path aside = settings.path().resolveSibling("settings.unreadable.json");
+            Files.move(settings.path(), aside, StandardCopyOption.REPLACE_EXISTING);
+        }
+        settings.write(changed);
+    }
+
+    @Override
+    public synchronized List<Unsaved> recover() {
+        List<Unsaved> texts = new ArrayList<>();
+        List<VersionedJsonFile> files;
+        try {
+            files = VersionedJsonFile.in(unsaved);
+        } catch (IOException unreadable) {
+            // The texts stay where they are, for a later start.
+            return texts;
+        }
+        for (VersionedJsonFile file : files) {
+            readable(file, Kept.class)
+                    .filter(kept -> kept.texts != null
+                            && ProcessHandle.of(kept.process)
+                                    .filter(process -> started(process) == kept.started)
+                                    .isEmpty())
+                    .ifPresent(kept -> {
+                        texts.addAll(kept.texts);
+                        recovered.add(file);
+                    });
+        }
+        return texts;
+    }
+
+    @Override
+    public synchronized void keep(List<Unsaved> texts) throws IOException {
+        if (texts.isEmpty()) {
+            Files.deleteIfExists(own.path());
+        } else {
+            own.write(new Kept(ProcessHandle.current().pid(), started(ProcessHandle.current()), texts));
+        }
+        for (VersionedJsonFile file : recovered) {
+            Files.deleteIfExists(file.path());
+        }
+        recovered.clear();
+    }
+
+    private static long started(ProcessHandle process) {
+        return process.info().startInstant().map(Instant::toEpochMilli).orElse(0L);
+    }
+
+    private static <T> Optional<T> readable(VersionedJsonFile file, Class<T> type) {
+        try {
+            return Optional.of(file.read(type));
+        } catch (IOException absentOrDamaged) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package dev.berth.app.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.InputLimits;
+import dev.berth.port.UserFiles;
+import dev.berth.port.FailureMessages;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** The file system. */
+public final class LocalFiles implements UserFiles {
+    @Override
+    public Content read(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return decode(file.toString(), in);
+        } catch (IOException unreadable) {
+            throw refuse(file.toString(), unreadable);
+        }
+    }
+
+    /** UTF-8, or UTF-16 with a byte-order mark. */
+    public static Content decode(String name, InputStream in) {
+        try {
+            byte[] bytes = in.readNBytes(InputLimits.FILE_CHARACTERS + 1);
+            if (bytes.length > InputLimits.FILE_CHARACTERS) {
+                throw new InputException(name, "This file is larger than " + (InputLimits.FILE_CHARACTERS >> 20) + " MiB.");
+            }
+            String plain = new String(bytes, StandardCharsets.UTF_8);
+            // What is no UTF-8, such as the mark of UTF-16, has become the replacement character.
+            if (plain.indexOf('\uFFFD') < 0 && !plain.startsWith("\uFEFF")) {
+                return Content.of(plain);
+            }
+            UnicodeReader reader = new UnicodeReader(new ByteArrayInputStream(bytes));
+            StringWriter text = new StringWriter(bytes.length);
+            reader.transferTo(text);
+            Content content = new Content(
+                    text.toString(), Charset.forName(requireNonNullElse(reader.getEncoding(), "UTF-8")), false);
+            return new Content(content.text(), content.charset(), content.bytes().length < bytes.length);
+        } catch (IOException unreadable) {
+            throw refuse(name, unreadable);
+        }
+    }
+
+    @Override
+    public void write(Path file, byte[] bytes) throws IOException {
+        writeAll(Map.of(file, bytes));
+    }
+
+    /** Replaces every file or none: each is written in full beside its place before the first is moved there. */
+    public void writeAll(Map<Path, byte[]> files) throws IOException {
+        Map<Path, Path> staged = new LinkedHashMap<>();
+        Map<Path, byte[]> replaced = new LinkedHashMap<>();
+        try {
+            for (Map.Entry<Path, byte[]> file : files.entrySet()) {
+                // Through a link, to the file that it names.
+                Path target = Files.exists(file.getKey())
+                        ? file.getKey().toRealPath()
+                        : file.getKey().toAbsolutePath();
+                Path temporary = target.resolveSibling("." + UUID.randomUUID() + ".tmp");
+                staged.put(target, temporary);
+                stage(target, temporary, file.getValue());
+            }
+            for (Map.Entry<Path, Path> file : staged.entrySet()) {
+                byte[] old = files.size() > 1 && Files.exists(file.getKey()) ? Files.readAllBytes(file.getKey()) : null;
+                Files.move(file.getValue(), file.getKey(), StandardCopyOption.ATOMIC_MOVE);
+                replaced.compute(file.getKey(), (path, absent) -> old);
+            }
+        } catch (IOException failed) {
+            for (Map.Entry<Path, byte[]> file : replaced.entrySet()) {
+                write(file.getKey(), file.getValue());
+            }
+            throw failed;
+        } finally {
+            for (Path temporary : staged.values()) {
+                Files.deleteIfExists(temporary);
+            }
+        }
+    }
+
+    /** With the permissions of the file that it will replace. */
+    private static void stage(Path target, Path temporary, byte[] bytes) throws IOException {
+        if (Files.exists(target)) {
+            if (!Files.isWritable(target)) {
+                throw new AccessDeniedException(target.toString());
+            }
+            Files.copy(target, temporary, StandardCopyOption.COPY_ATTRIBUTES);
+        }
+        Files.write(
+                temporary,
+                bytes,
+                StandardOpenOption.CREATE,
+                StandardOpenOption.TRUNCATE_EXISTING,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DSYNC);
+    }
+
+    /** Whether a folder that is given as an input stands for this file of it. */
+    public static boolean isInput(Path file) {
+        return String.valueOf(file.getFileName()).matches("(?i)[^.].*\\.(ya?ml|json)");
+    }
+
+    @Override
+    public List<Path> expand(Path path) {
+        if (!Files.isDirectory(path)) {
+            return List.of(path);
+        }
+        try (Stream<Path> entries = Files.list(path)) {
+            List<Path> files = entries.filter(file -> !Files.isDirectory(file) && isInput(file))
+                    .sorted()
+                    .toList();
+            if (files.isEmpty()) {
+                throw new InputException(path.toString(), "This folder has no .yaml, .yml or .json file.");
+            }
+            return files;
+        } catch (IOException unreadable) {
+            throw refuse(path.toString(), unreadable);
+        }
+    }
+
+    @Override
+    public int depthInRepository(String file) {
+        try {
+            Path whole = Path.of(file).toAbsolutePath().normalize();
+            return repositoryOf(whole)
+                    .map(root -> whole.getNameCount() - root.getNameCount() - 1)
+                    .orElse(0);
+        } catch (InvalidPathException noFile) {
+            return 0;
+        }
+    }
+
+    /** The root of the Git repository that a path is, or lies in. */
+    public static Optional<Path> repositoryOf(Path path) {
+        return Stream.iterate(path.toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
+                .filter(folder -> Files.exists(folder.resolve(".git")))
+                .findFirst();
+    }
+
+    private static InputException refuse(String name, IOException cause) {
+        boolean undecodable = cause instanceof CharacterCodingException;
+        String why = undecodable ? "This is not UTF-8 text. Save it as UTF-8" : FailureMessages.describe(cause);
+        return new InputException(name, why + ".");
+    }
+}

@@ -1,0 +1,48 @@
+package dev.berth.app.store;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A JSON file of Berth's own, which carries its format's version. */
+public record VersionedJsonFile(Path path) {
+    public static final int VERSION = 1;
+    private static final ObjectMapper MAPPER =
+            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+
+    /** Throws if the file is absent, damaged or from a later Berth. */
+    public <T> T read(Class<T> type) throws IOException {
+        JsonNode tree = MAPPER.readTree(Files.readAllBytes(path));
+        if (tree.path("version").asInt() != VERSION) {
+            throw new IOException("its format version is "
+                    + tree.path("version").asText("missing") + ", and this Berth reads " + VERSION);
+        }
+        return MAPPER.treeToValue(tree, type);
+    }
+
+    public void write(Object record) throws IOException {
+        ObjectNode tree = MAPPER.createObjectNode().put("version", VERSION);
+        tree.setAll(MAPPER.<ObjectNode>valueToTree(record));
+        Files.createDirectories(path.toAbsolutePath().getParent());
+        new LocalFiles().write(path, MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(tree));
+    }
+
+    /** The JSON files of a folder, by name; none if there is no such folder. */
+    public static List<VersionedJsonFile> in(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> file.toString().endsWith(".json"))
+                    .sorted()
+                    .map(VersionedJsonFile::new)
+                    .toList();
+        } catch (NoSuchFileException absent) {
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package dev.berth.engine.autoscale;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.release.DemandByRelease;
+import dev.berth.engine.tpu.RayFeature;
+import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The pending demand, as Ray reports it to the autoscaler. */
+public final class PendingDemand {
+    /** Equal requests, which a node may meet under any of {@code selectors}; none if they are unconstrained. */
+    record Shape(Resources resources, List<Selector> selectors) {}
+
+    record Request(Shape shape, int count, List<String> owners) {}
+    /** A gang's choices are tried in order; each is a list of requests that must all fit. */
+    record PendingGang(String owner, List<Gang> choices, int copies) {}
+
+    private final RayRelease rules;
+    private final boolean seesFallbacks;
+    private final boolean seesLabels;
+    private final boolean seesBundleLabels;
+    private final boolean seesRequestLabels;
+    private final Map<Shape, Request> singles = new LinkedHashMap<>();
+    private final List<PendingGang> gangs = new ArrayList<>();
+    private List<Request> constraint = List.of();
+
+    public PendingDemand(Scenario scenario) {
+        seesFallbacks = scenario.settings().autoscalerSeesFallbacks();
+        rules = scenario.rules();
+        boolean v2 = scenario.cluster().scaling() != Cluster.Scaling.V1;
+        seesLabels = v2 && scenario.rules().has(RayFeature.LAUNCH_FOR_SELECTORS);
+        seesBundleLabels = v2 && scenario.rules().has(RayFeature.LAUNCH_FOR_BUNDLES);
+        seesRequestLabels = v2;
+    }
+
+    /** Adds a workload with all its units pending. */
+    public void addWhole(String owner, Demand demand) {
+        if (demand instanceof Demand.Singles all) {
+            addSingles(owner, all, all.count());
+        } else if (demand instanceof Demand.Gangs all) {
+            addGangs(owner, all.choices(), all.copies());
+        } else if (demand instanceof Demand.Slices slices) {
+            addGangs(owner, List.of(new Gang(List.of(slices.head()), PlacementStrategy.PACK)), 1);
+        } else if (demand instanceof Demand.ClusterResourceConstraint wanted) {
+            // A cluster holds one request: the last call replaces the others.
+            constraint = wanted.counts().entrySet().stream()
+                    .map(entry -> request(owner, entry.getKey(), entry.getValue(), seesRequestLabels))
+                    .toList();
+        }
+    }
+
+    /** Adds the {@code request_resources} that a workload is or makes, if any. */
+    public void addRequestOf(Workload workload) {
+        DemandByRelease.request(rules, workload).ifPresent(request -> addWhole(workload.name(), request));
+    }
+
+    public void addSingles(String owner, Demand.Singles demand, int count) {
+        if (count == 0) {
+            return;
+        }
+        Shape shape = shape(
+                demand.required(),
+                seesFallbacks ? demand.selectors() : demand.selectors().subList(0, 1),
+                seesLabels);
+        Request before = singles.get(shape);
+        List<String> owners = before == null ? new ArrayList<>() : before.owners;
+        owners.add(owner);
+        singles.put(shape, new Request(shape, count + (before == null ? 0 : before.count), owners));
+    }
+
+    public void addGangs(String owner, List<Gang> choices, int copies) {
+        if (copies > 0) {
+            gangs.add(new PendingGang(owner, seesFallbacks ? choices : choices.subList(0, 1), copies));
+        }
+    }
+
+    /** A type's priority, where the release's autoscaler reads it. */
+    int priority(NodeType type) {
+        return rules.has(RayFeature.PRIORITY) ? type.priority() : 0;
+    }
+
+    List<Request> singles() {
+        return List.copyOf(singles.values());
+    }
+
+    List<Request> constraint() {
+        return constraint;
+    }
+
+    /** Most strict bundles first, then most bundles. */
+    List<PendingGang> gangs() {
+        Comparator<Gang> size = Comparator.<Gang>comparingInt(
+                        gang -> gang.strategy() == PlacementStrategy.STRICT_PACK || gang.strategy() == PlacementStrategy.STRICT_SPREAD
+                                ? gang.bundles().size()
+                                : 0)
+                .thenComparingInt(gang -> gang.bundles().size());
+        return gangs.stream()
+                .sorted(Comparator.comparing(pending -> pending.choices.get(0), size.reversed()))
+                .toList();
+    }
+
+    /** STRICT_PACK sums only bundles whose selectors are equal, so it can plan several nodes for a group that needs one. */
+    List<Request> requests(String owner, Gang placed) {
+        Gang gang = requireNonNullElse(placed.reported(), placed);
+        List<Request> requests = new ArrayList<>();
+        if (gang.strategy() == PlacementStrategy.STRICT_PACK) {
+            Map<Selector, Resources> sums = new LinkedHashMap<>();
+            gang.bundles()
+                    .forEach(bundle -> sums.merge(
+                            seesBundleLabels ? bundle.selector() : Selector.ANY, bundle.resources(), Resources::plus));
+            sums.forEach(
+                    (selector, sum) -> requests.add(request(owner, new Bundle(sum, selector), 1, seesBundleLabels)));
+            return requests;
+        }
+        List<Bundle> bundles = gang.bundles();
+        int first = 0;
+        for (int next = 1; next <= bundles.size(); next++) {
+            if (next == bundles.size() || !bundles.get(next).equals(bundles.get(first))) {
+                requests.add(request(owner, bundles.get(first), next - first, seesBundleLabels));
+                first = next;
+            }
+        }
+        return requests;
+    }
+
+    private Request request(String owner, Bundle bundle, int count, boolean seen) {
+        return new Request(shape(bundle.resources(), List.of(bundle.selector()), seen), count, List.of(owner));
+    }
+
+    private static Shape shape(Resources resources, List<Selector> selectors, boolean seen) {
+        return new Shape(
+                resources, !seen || (selectors.size() == 1 && selectors.get(0).isEmpty()) ? List.of() : selectors);
+    }
+
+    /** Whether all of it is one request, many times or once. Fitting it again on the hosts that it won then needs no more. */
+    public boolean isUniform() {
+        return constraint.size() + singles.size() + gangs.size() <= 1
+                && gangs.stream()
+                        .allMatch(gang ->
+                                gang.choices.size() == 1 && gang.choices.get(0).isUniform());
+    }
+}

@@ -1,0 +1,303 @@
+package dev.berth.engine.capacity;
+
+import static dev.berth.engine.source.Words.code;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.fix.EditClaim;
+import dev.berth.engine.fix.Fix;
+import dev.berth.engine.fix.GuardedEdit;
+import dev.berth.engine.fix.OtherEnvironmentsCheck;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.source.SourceChange;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.InputLimits;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cheapest limits found under which Ray's own autoscaler and scheduler run every workload.
+ *
+ * @param types every node type, with its new limits
+ * @param after the plan under them
+ * @param optimal whether no limits are cheaper
+ * @param fix the edits of the user's files, proven by reading them again; null if nothing changes, or the files cannot take it
+ * @param caveats why there is no edit, and what the search left untried
+ */
+public record LimitSizing(
+        List<NodeType> types,
+        List<String> changes,
+        PlanCost before,
+        PlanAnalysis after,
+        double lowerBound,
+        boolean optimal,
+        @Nullable Fix fix,
+        List<String> caveats) {
+    /**
+     * What a search came to.
+     *
+     * @param sizing null if it found no limits that serve
+     * @param complete whether it covered all limits
+     */
+    public record Result(@Nullable LimitSizing sizing, boolean complete) {
+        public String whyNone() {
+            return (complete
+                            ? "No limits within the quotas run every workload."
+                            : "Berth found no limits that run every workload before its budget was spent.")
+                    + " Mend what the plan says cannot run, or raise a quota.";
+        }
+    }
+
+    /** A type's quota is its present maximum, unless {@code quotas} has it. The cluster must survive the loss of any one value of each key. With {@code keepsRoom}, work can grow as far as it can today, and a limit whose change saves nothing stays. */
+    public static Result of(
+            DryRun run, Map<String, Long> quotas, List<String> survives, boolean keepsRoom, SearchProgress progress) {
+        Result cheapest = of(run, quotas, survives, keepsRoom, 0, progress);
+        LimitSizing found = cheapest.sizing;
+        if (found == null || found.fix != null || found.changes.stream().noneMatch(change -> change.endsWith("→ 0"))) {
+            return cheapest;
+        }
+        // A chart may take a maximum of 0 for none at all, as KubeRay's does.
+        LimitSizing nonzero = of(run, quotas, survives, keepsRoom, 1, progress).sizing;
+        if (nonzero == null || nonzero.fix == null) {
+            return cheapest;
+        }
+        boolean same = nonzero.cost().perHour() <= found.cost().perHour();
+        List<String> caveats = Stream.concat(
+                        nonzero.caveats.stream(), Stream.of("No maximum is below 1, since your files cannot take 0."))
+                .toList();
+        return new Result(
+                new LimitSizing(
+                        nonzero.types,
+                        nonzero.changes,
+                        nonzero.before,
+                        nonzero.after,
+                        found.lowerBound,
+                        same && found.optimal,
+                        nonzero.fix,
+                        caveats),
+                cheapest.complete);
+    }
+
+    private static Result of(
+            DryRun run,
+            Map<String, Long> quotas,
+            List<String> survives,
+            boolean keepsRoom,
+            long leastMaximum,
+            SearchProgress progress) {
+        Scenario scenario = run.scenario();
+        Cluster cluster = scenario.cluster();
+        WhatIf.NONE.outOfStock(quotas.keySet().stream()).checkedAgainst(cluster, "--quota");
+        List<NodeType> types =
+                Lists.filter(cluster.types(), type -> type.maxWorkers() > 0 || quotas.containsKey(type.name()));
+        List<String> unpriced = types.stream()
+                .filter(type -> scenario.settings().prices().of(type.sample()) == null)
+                .map(NodeType::name)
+                .toList();
+        Plan present = run.plan(progress.whatIf());
+        PlanCost before = PlanCost.of(present)
+                .filter(cost -> unpriced.isEmpty())
+                .orElseThrow(() -> new InputException(
+                        "prices",
+                        "Sizing needs a price for every type that may launch"
+                                + (unpriced.isEmpty() ? "" : ", and has none for " + Words.codes(unpriced, 6))
+                                + ". Add `prices`, or a CSV."));
+        if (!WhatIf.NONE.scales(cluster)) {
+            throw new InputException("limits", "No autoscaler runs on this cluster, so its limits change nothing.");
+        }
+        if (scenario.workloads().isEmpty()) {
+            throw new InputException(
+                    "limits",
+                    "These inputs hold no work, so there is nothing to size the cluster for. Give the workloads that run on it.");
+        }
+        if (!present.unknown().isEmpty()) {
+            String why = "No limit is changed while work is unknown: " + Words.list(present.unknown(), 4)
+                    + ". `berth plan` says what is missing.";
+            return new Result(
+                    new LimitSizing(cluster.types(), List.of(), before, run.analyse(present), 0, false, null, List.of(why)),
+                    false);
+        }
+        Set<String> sized = types.stream().map(NodeType::name).collect(Collectors.toSet());
+        Map<Boolean, List<RayNode>> stays = cluster.nodes().stream()
+                .collect(Collectors.partitioningBy(
+                        node -> node.head() || cluster.type(node.type()).isEmpty()));
+        List<RayNode> movable = Stream.concat(
+                        requireNonNull(stays.get(false)).stream(),
+                        types.stream().map(NodeType::sample))
+                .toList();
+        double bound = CostLowerBound.of(scenario, requireNonNull(stays.get(true)), movable);
+        LimitSearch search = new LimitSearch(
+                scenario,
+                types,
+                types.stream()
+                        .mapToLong(type -> Math.max(
+                                0, Math.min(InputLimits.NODES, quotas.getOrDefault(type.name(), type.maxWorkers()))))
+                        .toArray(),
+                survives.stream()
+                        .flatMap(key -> FailureDrill.required(cluster, key).stream())
+                        .toList(),
+                keepsRoom ? new RoomToGrow(scenario, progress.whatIf()) : null,
+                leastMaximum,
+                progress);
+        boolean complete = search.search(bound);
+        if (keepsRoom) {
+            search.restoreRoom();
+        }
+        LimitSearch.Found best = search.best();
+        if (best == null) {
+            return new Result(null, complete);
+        }
+        List<NodeType> limited = Lists.map(
+                cluster.types(),
+                type -> !sized.contains(type.name())
+                        ? type
+                        : type.limitedTo(
+                                best.limits().get(types.indexOf(type)).min() * type.hostsPerReplica(),
+                                best.limits().get(types.indexOf(type)).max() * type.hostsPerReplica()));
+        PlanAnalysis after = PlanAnalysis.of(ScenarioWithLimits.scenario(scenario, limited), progress.whatIf());
+        List<Remedy> edits = IntStream.range(0, limited.size())
+                .boxed()
+                .flatMap(at -> remedies(cluster.types().get(at), limited.get(at)))
+                .toList();
+        List<String> caveats = new ArrayList<>();
+        List<RayNode> unstarted =
+                Lists.filter(cluster.nodes(), node -> after.plan().fleet().number(node.id()) < 0);
+        if (!unstarted.isEmpty()) {
+            caveats.add("The manifest then no longer starts " + Words.list(Lists.map(unstarted, RayNode::shortName), 5)
+                    + ".");
+        }
+        if (search.wasCutShort()) {
+            caveats.add("The cluster is too large for every change of a single limit to be tried.");
+        }
+        Fix fix = null;
+        try {
+            fix = edits.isEmpty() ? null : proven(run, edits, best.perHour(), keepsRoom, progress);
+        } catch (InputException refused) {
+            caveats.add("Your files cannot take this edit, so set the limits by hand. " + refused.getMessage());
+        }
+        return new Result(
+                new LimitSizing(
+                        limited,
+                        Lists.map(edits, Remedy::title),
+                        before,
+                        after,
+                        complete ? best.perHour() : Math.min(bound, best.perHour()),
+                        complete,
+                        fix,
+                        caveats),
+                complete);
+    }
+
+    /** Throws {@link InputException} with the reason where the edited files do not give what the search found. */
+    private static Fix proven(DryRun run, List<Remedy> limits, double perHour, boolean keepsRoom, SearchProgress progress) {
+        GuardedEdit edit = GuardedEdit.of(run, EditClaim.of(Remedy.all(limits)));
+        Plan proof = edit.after().plan(progress.whatIf());
+        if (!proof.allRun() || PlanCost.of(proof).orElseThrow().perHour() > perHour) {
+            throw new InputException("limits", "Read again, they give another plan.");
+        }
+        List<OtherEnvironmentsCheck.Reached> others = OtherEnvironmentsCheck.of(edit);
+        for (OtherEnvironmentsCheck.Reached other : others) {
+            Scenario there = other.before().scenario();
+            String start = "The environment " + code(other.name()) + " uses the same file, and ";
+            if (there.workloads().isEmpty()
+                    || !other.before().plan(progress.whatIf()).unknown().isEmpty()) {
+                throw new InputException("limits", start + "its work is unknown or not listed.");
+            }
+            Optional<String> cramped = keepsRoom
+                    ? new RoomToGrow(there, progress.whatIf())
+                            .lostOn(other.after().scenario(), progress.whatIf())
+                    : Optional.empty();
+            if (cramped.isPresent()) {
+                throw new InputException(
+                        "limits", start + "there " + code(cramped.get()) + " would have less room to grow.");
+            }
+        }
+        return new Fix(
+                OtherEnvironmentsCheck.titled("Change " + Words.count(limits.size(), "limit"), others), edit.edits());
+    }
+
+    private static Stream<Remedy> remedies(NodeType old, NodeType now) {
+        NodeTypeLimits bounds = new NodeTypeLimits(old);
+        long max = bounds.figure(now.maxWorkers());
+        Stream<Remedy> replicas = old.origin().wholeNumber(Field.REPLICAS).stream()
+                .flatMap(asked -> change(
+                        old, Field.REPLICAS, asked, ScenarioWithLimits.replicas(old, now).orElse(asked)));
+        return Stream.of(
+                        replicas,
+                        change(
+                                old,
+                                Field.MIN_WORKERS,
+                                bounds.figure(old.minWorkers()),
+                                bounds.figure(now.minWorkers())),
+                        change(old, Field.MAX_WORKERS, bounds.figure(old.maxWorkers()), max))
+                .flatMap(each -> each);
+    }
+
+    private static Stream<Remedy> change(NodeType type, Field field, long before, long after) {
+        String title = type.name() + ": " + type.origin().spelling(field) + " " + before + " → " + after;
+        return before == after
+                ? Stream.empty()
+                : Stream.of(new Remedy(title, new SourceChange.Put(type.origin(), field, after)));
+    }
+
+    /** Whether the limits were left alone because some work is unknown. */
+    public boolean awaitsUnknownWork() {
+        return !after.missing().isEmpty();
+    }
+
+    public PlanCost cost() {
+        return PlanCost.of(after.plan()).orElseThrow();
+    }
+
+    /** What it costs, how sure that is, and what it ends. */
+    public List<String> summary() {
+        if (awaitsUnknownWork()) {
+            return caveats;
+        }
+        List<String> lines = new ArrayList<>(List.of(
+                PlanCost.format(before.perHour()) + " → " + cost().phrase(),
+                optimal
+                        ? "No limits are cheaper."
+                        : "The best that the search found; none can cost less than " + PlanCost.format(lowerBound) + "."));
+        Set<String> ended = Set.copyOf(after.plan().terminated());
+        if (!ended.isEmpty()) {
+            List<RayNode> nodes = Lists.filter(after.scenario().cluster().nodes(), node -> ended.contains(node.id()));
+            List<String> moved = after.scenario().workloads().stream()
+                    .filter(work ->
+                            work.runningOn().stream().filter(Objects::nonNull).anyMatch(ended::contains))
+                    .map(Workload::name)
+                    .toList();
+            lines.add("This ends " + Words.list(Lists.map(nodes, RayNode::shortName), 5)
+                    + (moved.isEmpty()
+                            ? ", on which the inputs list no running work."
+                            : ", and restarts " + Words.list(moved, 5) + "."));
+        }
+        List<String> unsure = after.unsure();
+        if (!unsure.isEmpty()) {
+            lines.add("The plan is not certain for " + Words.list(unsure, 4) + ".");
+        }
+        lines.addAll(caveats);
+        return lines;
+    }
+}

@@ -1,0 +1,163 @@
+package dev.berth.engine.capacity;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.NodeLocation;
+import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.SelectorRemedies;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.fix.EditClaim;
+import dev.berth.engine.fix.FewestHostsSearch;
+import dev.berth.engine.fix.Fix;
+import dev.berth.engine.fix.GuardedEdit;
+import dev.berth.engine.fix.OtherEnvironmentsCheck;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.source.SourceChange;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Edits after which a failure stops less, and nothing is worse without the failure. */
+public final class OutageCures {
+    private static final int MOST_TRIED = 24;
+
+    private OutageCures() {}
+
+    private record Cure(Fix fix, long saved, PlanCost cost) {}
+
+    /** Those that save most come first, then the cheapest. */
+    public static List<Fix> of(DryRun run, FailureDrill.Failure failure, SearchProgress progress) {
+        Cluster cluster = run.scenario().cluster();
+        PlanAnalysis calm = run.analyse(progress.whatIf());
+        PlanAnalysis struck = run.analyse(progress.whatIf().outage(failure.outage(), cluster));
+        Stream<Remedy> own = failure.stops().stream()
+                .flatMap(name -> Stream.concat(
+                        // Doing less of the work is no cure.
+                        struck.findingsOf(name).stream()
+                                .filter(finding -> finding.rule() != RuleId.STARVED)
+                                .flatMap(finding -> finding.remedies().stream()),
+                        run.scenario().workload(name).stream()
+                                .flatMap(workload -> loosened(workload, failure.outage(), cluster))));
+        // The types that are left may need room for all that the lost ones held.
+        long lost = calm.plan().fleet().nodes().stream()
+                .filter(node -> NodeLocation.of(node, cluster).isWithin(failure.outage()))
+                .count();
+        Stream<Remedy> room = cluster.workerTypes().stream()
+                .filter(type ->
+                        struck.plan().options().provider().canLaunch(type) && type.maxWorkers() < Integer.MAX_VALUE / 2)
+                .map(type -> new NodeTypeLimits(type).raise(Field.MAX_WORKERS, type.maxWorkers() + Math.max(1, lost)));
+        Set<String> titles = new HashSet<>();
+        return Stream.concat(own, room)
+                .filter(remedy -> titles.add(remedy.title()))
+                .limit(MOST_TRIED)
+                .flatMap(remedy -> unlessRefused(() -> fewestHosts(
+                                remedy,
+                                each -> proven(
+                                        GuardedEdit.of(run, new EditClaim(each, Set.copyOf(failure.stops()), 1)),
+                                        calm,
+                                        struck,
+                                        failure,
+                                        progress)))
+                        .stream())
+                .sorted(Comparator.<Cure>comparingLong(cure -> -cure.saved)
+                        .thenComparing(Cure::cost, PlanCost.CHEAPEST_FIRST))
+                .map(Cure::fix)
+                .toList();
+    }
+
+    private static Stream<Remedy> loosened(Workload workload, Selector outage, Cluster cluster) {
+        List<RayNode> left = cluster.workerTypes().stream()
+                .filter(type -> !NodeLocation.of(type).isWithin(outage))
+                .map(NodeType::sample)
+                .toList();
+        return workload.clauses().stream()
+                .distinct()
+                .filter(clause -> clause.text().matches("[\\w.-]+"))
+                .flatMap(clause -> {
+                    Stream<Remedy> wider = left.stream()
+                            .flatMap(node -> Stream.ofNullable(node.labels().get(clause.key())))
+                            .filter(value -> !value.equals(clause.text()))
+                            .distinct()
+                            .map(value ->
+                                    SelectorRemedies.rewrite(workload, clause, "in(" + clause.text() + "," + value + ")"));
+                    if (!(workload.demand() instanceof Demand.Singles singles)
+                            || singles.selectors().size() > 1) {
+                        return wider;
+                    }
+                    Map<String, String> rest =
+                            new LinkedHashMap<>(singles.selectors().get(0).toMap());
+                    rest.remove(clause.key());
+                    return Stream.concat(
+                            Stream.of(new Remedy(
+                                    "Let " + workload.name() + " fall back to any " + clause.key(),
+                                    new SourceChange.Put(
+                                            workload.origin(),
+                                            Field.FALLBACK_STRATEGY,
+                                            List.of(Map.of("label_selector", rest))))),
+                            wider);
+                });
+    }
+
+    private static Optional<Cure> unlessRefused(Supplier<Optional<Cure>> attempt) {
+        try {
+            return attempt.get();
+        } catch (InputException refused) {
+            return Optional.empty();
+        }
+    }
+
+    /** The remedy with as few hosts as save as much. */
+    private static Optional<Cure> fewestHosts(Remedy remedy, Function<Remedy, Optional<Cure>> prove) {
+        return prove.apply(remedy)
+                .map(estimated -> FewestHostsSearch.of(
+                        remedy,
+                        estimated,
+                        smaller -> unlessRefused(() -> prove.apply(smaller))
+                                .filter(cure -> cure.saved >= estimated.saved)));
+    }
+
+    private static Optional<Cure> proven(
+            GuardedEdit edited, PlanAnalysis calm, PlanAnalysis struck, FailureDrill.Failure failure, SearchProgress progress) {
+        PlanAnalysis after = edited.after()
+                .analyse(progress.whatIf()
+                        .outage(failure.outage(), edited.after().scenario().cluster()));
+        List<String> saved = Lists.filter(
+                failure.stops(),
+                name -> after.worstByChance()
+                        .getOrDefault(name, WorkloadStatus.INFEASIBLE)
+                        .runs());
+        if (saved.isEmpty() || PlanComparison.of(struck, after).workloads().stream().anyMatch(PlanComparison.Shift::stops)) {
+            return Optional.empty();
+        }
+        PlanAnalysis usual = edited.after().analyse(progress.whatIf());
+        Fix fix = new Fix(
+                        OtherEnvironmentsCheck.titled(
+                                        edited.claim().remedy().title(), OtherEnvironmentsCheck.of(edited))
+                                + (saved.size() < failure.stops().size() ? ", for " + Words.list(saved, 3) : ""),
+                        edited.edits())
+                .costing(calm.plan(), usual.plan());
+        return PlanComparison.of(calm, usual).isWorse()
+                ? Optional.empty()
+                : Optional.of(new Cure(fix, saved.size(), PlanCost.of(usual.plan()).orElse(new PlanCost(0, 0, 0, List.of()))));
+    }
+}

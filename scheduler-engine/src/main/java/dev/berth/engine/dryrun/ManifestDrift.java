@@ -1,0 +1,50 @@
+package dev.berth.engine.dryrun;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Origin;
+import dev.berth.engine.source.SourceText;
+import dev.berth.engine.workload.Scenario;
+import java.util.List;
+
+/** How a drafted manifest differs from the RayCluster whose place it takes in a plan. */
+final class ManifestDrift {
+    private ManifestDrift() {}
+
+    static List<Finding> of(DryRunInputs inputs, Scenario planned) {
+        SourceText running = inputs.manifest();
+        Origin drafted = planned.cluster().written().scaling();
+        if (running == null || drafted == null || drafted.location().file().equals(running.name())) {
+            return List.of();
+        }
+        Cluster applied;
+        try {
+            applied = ScenarioReader.read(List.of(running), FileResolver.NONE).cluster();
+        } catch (InputException refused) {
+            // The draft may be what mends it.
+            return List.of();
+        }
+        return Lists.map(
+                PlanComparison.types(applied, planned.cluster()).entrySet(),
+                change -> RuleId.MANIFEST_DIFFERS
+                        .finding(
+                                Severity.INFO,
+                                planned.cluster()
+                                        .type(change.getKey())
+                                        .map(NodeType::origin)
+                                        .orElse(drafted)
+                                        .place(),
+                                code(change.getKey()) + " differs from the cluster's own manifest: " + change.getValue()
+                                        + ". The plan takes this file's, which holds only once it is applied.")
+                        .about("applied " + change.getKey()));
+    }
+}

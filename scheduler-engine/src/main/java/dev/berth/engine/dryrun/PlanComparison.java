@@ -1,0 +1,207 @@
+package dev.berth.engine.dryrun;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Quantity;
+import dev.berth.engine.source.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What differs between two dry runs, whatever made them differ.
+ *
+ * @param before null where there was nothing to plan
+ * @param launch by type, the hosts launched before and after, where they differ
+ * @param types by node type, what changed about it
+ */
+public record PlanComparison(
+        @Nullable PlanAnalysis before,
+        PlanAnalysis after,
+        List<Shift> workloads,
+        Map<String, PlanDiff.Hosts> launch,
+        Map<String, String> types,
+        List<Finding> added,
+        List<Finding> gone) {
+    /** A workload whose status differs; that is null where it does not exist. */
+    public record Shift(
+            String name, @Nullable WorkloadStatus before, @Nullable WorkloadStatus after, boolean certain) {
+        /** One that was taken out on purpose does not stop. */
+        public boolean stops() {
+            return before != null && before.runs() && after != null && after.fails();
+        }
+
+        public boolean becomesUnknown() {
+            return after == WorkloadStatus.UNKNOWN;
+        }
+
+        public String phrase() {
+            if (before == null || after == null) {
+                return before == null ? "new" : "removed";
+            }
+            if (stops()) {
+                return "stops";
+            }
+            return after.runs() && before.fails() ? "starts" : "changes";
+        }
+    }
+
+    public static PlanComparison of(@Nullable PlanAnalysis before, PlanAnalysis after) {
+        Map<String, WorkloadStatus> then = statuses(before);
+        Map<String, WorkloadStatus> now = statuses(after);
+        List<Shift> workloads = names(now, then)
+                .filter(name -> then.get(name) != now.get(name))
+                .map(name -> new Shift(
+                        name,
+                        then.get(name),
+                        now.get(name),
+                        after.doubtsOf(name).isEmpty()
+                                && (before == null || before.doubtsOf(name).isEmpty())))
+                .sorted(Comparator.comparing(shift -> !shift.stops()))
+                .toList();
+
+        List<Finding> found = before == null ? List.of() : before.findings();
+        return new PlanComparison(
+                before,
+                after,
+                workloads,
+                PlanDiff.Hosts.between(
+                        before == null ? Map.of() : before.plan().launch(),
+                        after.plan().launch()),
+                before == null
+                        ? Map.of()
+                        : types(before.scenario().cluster(), after.scenario().cluster()),
+                without(after.findings(), found),
+                without(found, after.findings()));
+    }
+
+    /** What it does to the cost, if that is known and changes. */
+    public Optional<String> cost() {
+        return before == null ? Optional.empty() : PlanCost.change(before.plan(), after.plan());
+    }
+
+    public boolean isEmpty() {
+        return workloads.isEmpty() && launch.isEmpty() && types.isEmpty() && added.isEmpty() && gone.isEmpty();
+    }
+
+    /** A workload that ran no longer does, or an error is new. */
+    public boolean isWorse() {
+        return workloads.stream().anyMatch(Shift::stops) || added.stream().anyMatch(Finding::isError);
+    }
+
+    /** The workloads that are unknown now, and were not before. */
+    public List<String> newlyUnknown() {
+        return workloads.stream().filter(Shift::becomesUnknown).map(Shift::name).toList();
+    }
+
+    /** Such as {@code Worse: 1 workload stops, 2 new errors}. */
+    public String verdict() {
+        long stops = workloads.stream().filter(Shift::stops).count();
+        long errors = added.stream().filter(Finding::isError).count();
+        List<String> parts = new ArrayList<>();
+        if (stops > 0) {
+            parts.add(Words.count(stops, "workload") + (stops == 1 ? " stops" : " stop"));
+        }
+        if (errors > 0) {
+            parts.add(Words.count(errors, "new error"));
+        }
+        String verdict = isWorse() ? "Worse: " + String.join(", ", parts) : verdictUnlessWorse();
+        List<String> unknown = after.plan().unknown();
+        long unsure = after.unsure().size() - (long) unknown.size();
+        return verdict
+                + cost().map(change -> " · " + change).orElse("")
+                + (unknown.size() == newlyUnknown().size()
+                        ? ""
+                        : " · " + Words.count(unknown.size(), "workload") + " not judged")
+                + (unsure == 0 ? "" : " (not certain for " + Words.count(unsure, "workload") + ")");
+    }
+
+    private String verdictUnlessWorse() {
+        if (!newlyUnknown().isEmpty()) {
+            return "Not judged: " + Words.count(newlyUnknown().size(), "workload") + " newly unknown";
+        }
+        if (before == null) {
+            return "No error, and no earlier plan";
+        }
+        return isEmpty() ? "The plan is the same" : "Nothing stops, and no error is new";
+    }
+
+    private static Stream<String> names(Map<String, ?> first, Map<String, ?> second) {
+        return Stream.concat(first.keySet().stream(), second.keySet().stream()).distinct();
+    }
+
+    private static Map<String, WorkloadStatus> statuses(@Nullable PlanAnalysis analysis) {
+        Map<String, WorkloadStatus> all = new LinkedHashMap<>();
+        if (analysis != null) {
+            analysis.plan().outcomes().forEach(outcome -> all.put(outcome.name(), outcome.status()));
+        }
+        return all;
+    }
+
+    /** Neither its line nor its wording makes a finding another; its severity does. */
+    private static List<Finding> without(List<Finding> findings, List<Finding> others) {
+        Map<List<Object>, Integer> left = new HashMap<>();
+        others.forEach(other -> left.merge(List.of(other.identity(), other.severity()), 1, Integer::sum));
+        return Lists.filter(
+                findings, each -> left.merge(List.of(each.identity(), each.severity()), -1, Integer::sum) < 0);
+    }
+
+    private static Map<String, Map<String, String>> facts(Cluster cluster) {
+        Map<String, Map<String, String>> all = new LinkedHashMap<>();
+        for (NodeType type : cluster.types()) {
+            Map<String, String> facts = new LinkedHashMap<>();
+            type.resources()
+                    .amounts()
+                    .forEach((name, amount) -> facts.put(
+                            name,
+                            name.equals(Resources.MEMORY)
+                                    ? Quantity.format(amount / (1 << 30)) + "Gi"
+                                    : Quantity.format(amount)));
+            facts.put("min hosts", String.valueOf(type.minWorkers()));
+            facts.put("max hosts", String.valueOf(type.maxWorkers()));
+            facts.put("hosts per replica", String.valueOf(type.hostsPerReplica()));
+            type.labels().forEach((key, value) -> facts.put("label " + key, value));
+            all.put(type.name(), facts);
+        }
+        return all;
+    }
+
+    /** By node type, what changed about it. */
+    public static Map<String, String> types(Cluster earlier, Cluster later) {
+        Map<String, Map<String, String>> before = facts(earlier);
+        Map<String, Map<String, String>> after = facts(later);
+        Map<String, String> changes = new LinkedHashMap<>();
+        names(after, before).forEach(type -> {
+            Map<String, String> then = before.get(type);
+            Map<String, String> now = after.get(type);
+            if (then == null || now == null) {
+                changes.put(type, then == null ? "new" : "removed");
+            } else if (!then.equals(now)) {
+                changes.put(
+                        type,
+                        names(now, then)
+                                .filter(fact -> !Objects.equals(then.get(fact), now.get(fact)))
+                                .map(fact -> fact + " " + then.getOrDefault(fact, "none") + " → "
+                                        + now.getOrDefault(fact, "none"))
+                                .collect(joining(", ")));
+            }
+        });
+        return changes;
+    }
+}

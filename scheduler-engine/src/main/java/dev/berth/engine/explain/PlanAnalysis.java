@@ -1,0 +1,166 @@
+package dev.berth.engine.explain;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.room.ServeMaximum;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.plan.SpeculativeTask;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.Planner;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.plan.UnknownVerdicts;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A plan with all that Berth has to say about it.
+ *
+ * @param scenario as it was read, before the options took any node away
+ * @param doubts by workload, why its result is not certain
+ * @param missing by unknown workload, what is missing and how to supply it
+ * @param worstByChance by workload, its worst status over the ways in which Ray's ties were tried
+ */
+public record PlanAnalysis(
+        Scenario scenario,
+        Plan plan,
+        NodeCatalog catalog,
+        List<Finding> findings,
+        Map<String, List<String>> doubts,
+        Map<String, String> missing,
+        Map<String, ServeMaximum> maximums,
+        Map<String, WorkloadStatus> worstByChance) {
+    /** Scenario size times the deployments whose maximum is tried. */
+    private static final int MAXIMUM_EFFORT = 20_000;
+
+    public static PlanAnalysis of(Scenario read, WhatIf options) {
+        Scenario scenario = options.grow(read);
+        return of(scenario, UnknownVerdicts.mark(scenario, Planner.plan(scenario, options)));
+    }
+
+    /** For a plan that is made already, of a scenario that its options have grown. */
+    public static PlanAnalysis of(Scenario scenario, Plan judged) {
+        Plan plan = judged.asGuessed();
+        WhatIf options = plan.options();
+        List<SpeculativeTask<Plan>> otherTies = TieDependent.begin(scenario, plan);
+        PlanEvidence evidence = new PlanEvidence(plan);
+        List<Finding> findings = RuleRunner.of(evidence);
+        TieDependent ties = new TieDependent(plan, SpeculativeTask.all(otherTies));
+        OrderDependent order = new OrderDependent(scenario, evidence);
+        WorkloadDoubts unknowns = new WorkloadDoubts(evidence, findings);
+        Map<String, List<String>> doubts = new HashMap<>();
+        boolean losesHead = scenario.cluster().nodes().stream()
+                .anyMatch(node -> node.head() && options.removes(node, scenario.cluster()));
+        Map<String, ServeMaximum> maximums = new HashMap<>();
+        long mostMaximums = MAXIMUM_EFFORT / Math.max(1, scenario.size());
+        for (WorkloadOutcome outcome : plan.outcomes()) {
+            Workload workload = outcome.workload();
+            ties.find(outcome).ifPresent(finding -> RuleRunner.add(findings, workload, List.of(finding)));
+            order.find(outcome).ifPresent(finding -> RuleRunner.add(findings, workload, List.of(finding)));
+            doubts.put(
+                    outcome.name(),
+                    Stream.of(
+                                    ties.doubt(outcome).stream(),
+                                    order.doubt(outcome).stream(),
+                                    unknowns.of(outcome).stream(),
+                                    Stream.of(
+                                                    "the head is lost, which ends all work unless Ray's state is kept elsewhere")
+                                            .filter(doubt -> losesHead
+                                                    && outcome.status().runs()))
+                            .flatMap(each -> each)
+                            .toList());
+            if (judged.outcome(outcome.name()).orElseThrow().status() == WorkloadStatus.UNKNOWN) {
+                doubts.compute(
+                        outcome.name(),
+                        (name, own) ->
+                                own == null || own.isEmpty() ? List.of("the work beside it is only guessed at") : own);
+            }
+            if (ServeMaximum.applies(outcome)) {
+                Optional<ServeMaximum> maximum =
+                        mostMaximums-- > 0 ? ServeMaximum.of(scenario, options, outcome) : Optional.empty();
+                maximum.ifPresent(found -> maximums.put(outcome.name(), found));
+                (maximum.isPresent() ? maximum.get().finding(workload) : Optional.of(ServeMaximum.unchecked(workload)))
+                        .filter(finding -> !scenario.cluster().unknown().has(UnknownFields.NODE_TYPES))
+                        .ifPresent(finding -> RuleRunner.add(findings, workload, List.of(finding)));
+            }
+        }
+        return new PlanAnalysis(
+                scenario,
+                judged,
+                evidence.catalog,
+                RuleRunner.sorted(UnknownReasons.softened(findings, judged)),
+                doubts,
+                UnknownReasons.of(judged),
+                maximums,
+                ties.worst(plan));
+    }
+
+    public List<String> doubtsOf(String workload) {
+        return doubts.getOrDefault(workload, List.of());
+    }
+
+    /** The workloads whose result is not certain. */
+    public List<String> unsure() {
+        return Lists.filter(
+                Lists.map(plan.outcomes(), WorkloadOutcome::name),
+                name -> !doubtsOf(name).isEmpty());
+    }
+
+    /** With these findings in place of its own. */
+    public PlanAnalysis withFindings(Stream<Finding> others) {
+        return new PlanAnalysis(
+                scenario, plan, catalog, RuleRunner.sorted(others.toList()), doubts, missing, maximums, worstByChance);
+    }
+
+    public List<Finding> findingsOf(String workload) {
+        return Lists.filter(findings, finding -> workload.equals(finding.workload()));
+    }
+
+    /** Everything runs, and no finding is an error. */
+    public boolean passes() {
+        return plan.allRun() && findings.stream().noneMatch(Finding::isError);
+    }
+
+    /** Something is known not to run, or a finding is an error. An analysis with unknown work may neither pass nor fail. */
+    public boolean fails() {
+        return plan.outcomes().stream().anyMatch(each -> each.status().fails())
+                || findings.stream().anyMatch(Finding::isError);
+    }
+
+    /** What the plan leaves unchecked, a line each. */
+    public List<String> limitsOfCheck() {
+        List<String> lines = new ArrayList<>();
+        if (plan.outcomes().isEmpty()) {
+            lines.add("The inputs hold no work, so only the cluster was checked.");
+        }
+        if (scenario.cluster().types().stream().anyMatch(type -> type.manager() == NodeType.Manager.KUBERAY)) {
+            lines.add("This plan assumes that Kubernetes has room for its pods.");
+        }
+        return lines;
+    }
+
+    /** Such as {@code 5 placed · 1 after scale-up · 1 never}. */
+    public String summary() {
+        Map<WorkloadStatus, Long> counts = plan.outcomes().stream()
+                .collect(Collectors.groupingBy(WorkloadOutcome::status, TreeMap::new, Collectors.counting()));
+        return counts.isEmpty()
+                ? "no workloads: only the cluster was checked"
+                : counts.entrySet().stream()
+                        .map(entry -> entry.getValue() + " " + entry.getKey().phrase())
+                        .collect(joining(" · "));
+    }
+}

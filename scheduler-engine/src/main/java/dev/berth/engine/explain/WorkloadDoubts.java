@@ -1,0 +1,143 @@
+package dev.berth.engine.explain;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.KnownNeeds;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The unknown fields that a workload's result rests on. */
+final class WorkloadDoubts {
+    private static final Set<String> LEFT_TO_CODE =
+            Set.of(UnknownFields.CODE, UnknownFields.DEPLOYMENTS, UnknownFields.ACTOR_OPTIONS, UnknownFields.REPLICAS);
+
+    private final PlanEvidence evidence;
+    private final List<RayNode> withUnknowns;
+
+    private final boolean clusterRefused;
+    /** The first workload so far whose program leaves its needs open. Outcomes are asked about in order. */
+    private @Nullable String unsized;
+
+    WorkloadDoubts(PlanEvidence evidence, List<Finding> findings) {
+        clusterRefused = findings.stream()
+                .anyMatch(each -> each.workload() == null
+                        && (each.rule() == RuleId.OPERATOR_REJECTS || each.rule() == RuleId.YAML_TYPING));
+        this.evidence = evidence;
+        withUnknowns = evidence.catalog
+                .matching(Selector.ANY)
+                .filter(node -> !node.unknown().isEmpty())
+                .toList();
+    }
+
+    List<String> of(WorkloadOutcome outcome) {
+        Workload workload = outcome.workload();
+        List<String> doubts = new ArrayList<>();
+        List<String> fields = Lists.filter(
+                workload.unknown().without(List.of(UnknownFields.REACHED)).fields(),
+                field -> !KnownNeeds.isEndlessQueue(workload, field));
+        if (!fields.isEmpty() && !(workload.live() && outcome.status() == WorkloadStatus.PLACED)) {
+            doubts.add("its " + Words.list(fields, 4) + " could not be seen");
+        }
+        if (workload.unknown().has(UnknownFields.REACHED)) {
+            doubts.add("its program may not start it");
+        }
+        if (outcome.status().runs() && !workload.live() && (clusterRefused || workload.isMistyped())) {
+            doubts.add("its files are refused or misread as they stand");
+        }
+        if (unsized != null
+                && !workload.live()
+                && !unsized.equals(workload.name())
+                && doubts.isEmpty()
+                && outcome.status() != WorkloadStatus.INFEASIBLE) {
+            doubts.add("what " + unsized + " takes before it is unknown");
+        }
+        if (unsized == null
+                && !workload.live()
+                && !workload.demand().queue()
+                && KnownNeeds.decisiveGaps(workload).stream().anyMatch(field -> !LEFT_TO_CODE.contains(field))) {
+            unsized = workload.name();
+        }
+        doubts.addAll(ReleaseDoubts.of(evidence, outcome));
+        List<Bundle> needs = workload.demand().allNeeds().toList();
+        if (!withUnknowns.isEmpty()) {
+            outcome.units()
+                    .distinctNodes()
+                    .mapToObj(evidence.fleet()::node)
+                    .flatMap(node -> guessedLabel(node, needs).stream())
+                    .findFirst()
+                    .ifPresent(doubts::add);
+        }
+        if (outcome.status() == WorkloadStatus.PLACED) {
+            return doubts;
+        }
+        Cluster cluster = evidence.cluster;
+        if (cluster.unknown().has(UnknownFields.NODE_TYPES)) {
+            doubts.add("the node types are unknown, so scale-up is too");
+        }
+        if (cluster.unknown().has(Field.AUTOSCALER.key()) && cluster.unknown().has(UnknownFields.NODE_TYPES)) {
+            doubts.add("the autoscaler's status could not be read");
+        }
+        if (evidence.plan.gaveUp() && !outcome.status().runs()) {
+            doubts.add("the autoscaler goes on launching without placing it, and Berth stopped following");
+        }
+        if (cluster.unknown().has(UnknownFields.NODES)) {
+            doubts.add("the list of nodes is incomplete");
+        }
+        if (cluster.scaling() == Cluster.Scaling.V1 && !workload.clauses().isEmpty()) {
+            doubts.add("autoscaler v1 ignores labels");
+        } else if (cluster.scaling() == Cluster.Scaling.V1
+                && evidence.scales()
+                && !evidence.plan.launch().isEmpty()) {
+            doubts.add("autoscaler v1 may launch other types than these");
+        }
+        withUnknowns.stream()
+                .flatMap(node -> hiddenRoom(node, needs).stream())
+                .findFirst()
+                .ifPresent(doubts::add);
+        return doubts;
+    }
+
+    private Optional<String> guessedLabel(RayNode node, List<Bundle> needs) {
+        return needs.stream()
+                .flatMap(need -> Stream.concat(
+                        need.selector().clauses().stream().map(Clause::key),
+                        need.resources().amounts().keySet().stream()
+                                .filter(name -> name.startsWith(Resources.ACCELERATOR_PREFIX)
+                                        && !node.resources().names(name))
+                                .map(name -> Labels.ACCELERATOR_TYPE)))
+                .filter(node.unknown()::hasLabel)
+                .findFirst()
+                .map(key -> "the " + key + " of " + node.shortName() + " is unknown, and taken to match");
+    }
+
+    private Optional<String> hiddenRoom(RayNode node, List<Bundle> needs) {
+        return needs.stream()
+                .filter(need -> node.passes(need.selector()))
+                .flatMap(need -> node.unknown().has(UnknownFields.AVAILABLE)
+                                && node.resources().covers(need.resources().visible())
+                        ? Stream.of("free share")
+                        : need.resources().visible().amounts().keySet().stream().filter(node.unknown()::hasResource))
+                .findFirst()
+                .map(what ->
+                        "the " + what + " of " + evidence.catalog.nameOf(node).replace("`", "") + " is unknown");
+    }
+}

@@ -1,0 +1,159 @@
+package dev.berth.engine.explain;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.codes;
+
+import dev.berth.engine.autoscale.ScalingDecision;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.explain.evidence.SelectorMatch;
+import dev.berth.engine.explain.room.Headroom;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.NodeChoice;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.NodeRejection;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.AutoscalerRound;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.workload.Bundle;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One workload in depth, placed or not. It costs two more plans, so it is made when asked for.
+ *
+ * @param reasons why its first node, and each type launched for it, won
+ */
+public record WorkloadExplanation(
+        WorkloadOutcome outcome,
+        List<Need> needs,
+        List<String> reasons,
+        @Nullable Headroom headroom) {
+    /**
+     * One thing that a single node must offer.
+     *
+     * @param fallback 0 for the primary choice
+     * @param checks the columns of the grid
+     * @param rows the workload's own nodes first, then those that pass the most checks
+     */
+    public record Need(
+            int fallback,
+            Bundle bundle,
+            SelectorMatch match,
+            int largeEnough,
+            List<String> checks,
+            List<Row> rows,
+            int rowsLeftOut) {}
+
+    /** A node against each check, and the first one that it fails, in words. */
+    public record Row(String node, String name, List<Boolean> passes, int units, String verdict) {}
+
+    private static final int MOST_NEEDS = 8;
+    private static final int MOST_ROWS = 40;
+
+    public static WorkloadExplanation of(PlanAnalysis analysis, WorkloadOutcome outcome) {
+        List<Need> needs = new ArrayList<>();
+        List<List<Bundle>> choices = outcome.workload().demand().needs();
+        for (int fallback = 0; fallback < choices.size(); fallback++) {
+            for (Bundle bundle : choices.get(fallback)) {
+                if (needs.size() < MOST_NEEDS) {
+                    needs.add(need(analysis, outcome, fallback, bundle));
+                }
+            }
+        }
+        List<String> reasons = new ArrayList<>();
+        NodeChoice choice = outcome.trace().firstChoice();
+        if (choice != null) {
+            reasons.add(whyChosen(analysis.plan().fleet(), choice));
+        }
+        // A later node is scored on what the earlier ones left, so only the first choice can be said to beat another
+        // type.
+        Set<String> types = new LinkedHashSet<>();
+        for (AutoscalerRound round : analysis.plan().rounds()) {
+            for (ScalingDecision.Launch launch : round.decision().reasons()) {
+                if (launch.workloads().contains(outcome.name()) && types.add(launch.type()) && types.size() == 1) {
+                    reasons.add("The autoscaler wants " + code(launch.type()) + ": " + launch.why() + ".");
+                }
+            }
+        }
+        if (types.size() > 1) {
+            reasons.add(
+                    "For what is left, it wants " + codes(types.stream().skip(1).toList(), 4) + ".");
+        }
+        Optional<Headroom> room =
+                Headroom.of(analysis.scenario(), analysis.plan().options(), outcome.workload());
+        return new WorkloadExplanation(outcome, needs, reasons, room.orElse(null));
+    }
+
+    private static Need need(PlanAnalysis analysis, WorkloadOutcome outcome, int fallback, Bundle bundle) {
+        Fleet fleet = analysis.plan().fleet();
+        List<Clause> clauses = bundle.selector().clauses();
+        Resources asked = bundle.resources().visible();
+        List<String> checks =
+                new ArrayList<>(clauses.stream().map(Clause::toString).toList());
+        asked.amounts().forEach((name, amount) -> checks.add(name + " ≥ " + Resources.format(name, amount)));
+        checks.add("has room");
+        Map<Integer, Integer> own = new HashMap<>();
+        IntStream.range(0, outcome.units().size())
+                .filter(unit -> outcome.units().fallback(unit) == fallback)
+                .forEach(unit -> own.merge(outcome.units().node(unit), 1, Integer::sum));
+        List<Row> rows = fleet.alive().stream()
+                .mapToObj(number -> row(fleet, number, bundle, own.getOrDefault(number, 0)))
+                .sorted(Comparator.<Row, Boolean>comparing(row -> row.units == 0)
+                        .thenComparingInt(row -> Collections.frequency(row.passes, false)))
+                .toList();
+        SelectorMatch match = SelectorMatch.of(analysis.catalog(), bundle.selector());
+        List<Row> listed = rows.stream().limit(MOST_ROWS).toList();
+        int largeEnough = fleet.feasible(bundle).cardinality();
+        return new Need(fallback, bundle, match, largeEnough, checks, listed, rows.size() - listed.size());
+    }
+
+    private static Row row(Fleet fleet, int number, Bundle bundle, int own) {
+        RayNode node = fleet.node(number);
+        int units = fleet.feasible(bundle).get(number) ? own : 0;
+        List<Boolean> passes = new ArrayList<>(Lists.map(bundle.selector().clauses(), node::passes));
+        Resources asked = bundle.resources().visible();
+        asked.amounts().forEach((name, amount) -> passes.add(node.resources().get(name) >= amount));
+        Bundle anywhere = new Bundle(bundle.resources(), Selector.ANY);
+        passes.add(units > 0 || fleet.check(number, anywhere).isEmpty());
+        String verdict = units > 0
+                ? "takes " + units
+                : fleet.check(number, bundle).map(NodeRejection::describe).orElse("could take one");
+        return new Row(node.id(), node.shortName(), passes, units, verdict);
+    }
+
+    private static String whyChosen(Fleet fleet, NodeChoice choice) {
+        String rival =
+                choice.runnerUp() < 0 ? "" : code(fleet.node(choice.runnerUp()).shortName());
+        boolean tie = choice.measure() == choice.runnerUpMeasure();
+        String why = switch (choice.basis()) {
+            case LEAST_LOADED ->
+                tie
+                        ? "Ray draws among the least loaded nodes, and " + rival + " was as good."
+                        : "Ray prefers the least loaded node, and one without GPUs for work without them; " + rival
+                                + " was next.";
+            case ROOMIEST ->
+                tie
+                        ? "it ties with " + rival + " for the most room left, and Ray picks either."
+                        : "it keeps the largest share free, scoring " + Resources.format("", choice.measure())
+                                + " against " + Resources.format("", choice.runnerUpMeasure()) + " for " + rival + ".";
+            case IN_TURN -> "SPREAD takes matching nodes in turn.";
+            case ANY_NODE -> "work that holds nothing goes to any matching node.";
+            case HEAD -> "a job that asks for nothing runs on the head.";
+            case BEST_FIT -> "Serve's pack scheduling takes the tightest fit.";
+        };
+        boolean ranked = choice.basis() == NodeChoice.Basis.LEAST_LOADED || choice.basis() == NodeChoice.Basis.ROOMIEST;
+        return code(fleet.node(choice.node()).shortName()) + " came first: "
+                + (ranked && rival.isEmpty() ? "no other matching node had room." : why);
+    }
+}

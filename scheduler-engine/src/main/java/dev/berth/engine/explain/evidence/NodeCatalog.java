@@ -1,0 +1,158 @@
+package dev.berth.engine.explain.evidence;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.plan.Planner;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Scenario;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** What a selector can be held against: the nodes, each node type as it starts, and each as the autoscaler sees it. */
+public final class NodeCatalog {
+    /** Above the hosts of the largest slice. */
+    private static final int MOST_SAMPLE_HOSTS = 2304;
+
+    private final Scenario scenario;
+    private final Fleet nodes;
+    private final List<NodeType> types;
+    private final Fleet started;
+    private final Fleet declared;
+
+    public NodeCatalog(Scenario scenario, Fleet nodes) {
+        this.scenario = scenario;
+        this.nodes = nodes;
+        types = scenario.cluster().workerTypes();
+        started = new Fleet(List.of(), Planner.wantedGpuTypes(scenario));
+        declared = new Fleet(List.of(), Set.of());
+        Set<String> taken = scenario.cluster().takenNames();
+        for (NodeType type : types) {
+            int replica = type.firstFreeReplica(0, taken);
+            for (int host = 0;
+                    host < Math.min(type.started().tpu() == null ? 1 : MOST_SAMPLE_HOSTS, type.hostsPerReplica());
+                    host++) {
+                started.add(type.start(replica, host, false));
+            }
+            declared.add(new RayNode(
+                    type.name(),
+                    null,
+                    type.name(),
+                    false,
+                    type.resources(),
+                    Resources.NONE,
+                    type.labels(),
+                    0,
+                    UnknownFields.NONE,
+                    type.origin()));
+        }
+    }
+
+    public static NodeCatalog of(Scenario scenario) {
+        return new NodeCatalog(scenario, Planner.fleetOf(scenario));
+    }
+
+    public Scenario scenario() {
+        return scenario;
+    }
+
+    public Fleet nodes() {
+        return nodes;
+    }
+
+    public List<NodeType> types() {
+        return types;
+    }
+
+    /** The next replica of each type. */
+    public Fleet started() {
+        return started;
+    }
+
+    /** One node for each of {@link #types}, under the same number. */
+    public Fleet declared() {
+        return declared;
+    }
+
+    public NodeType typeOf(RayNode sample) {
+        return types.get(declared.number(sample.type()));
+    }
+
+    public boolean anyMatches(Selector selector) {
+        return !nodes.matching(selector).isEmpty()
+                || !started.matching(selector).isEmpty();
+    }
+
+    public boolean anyMatches(List<Clause> clauses) {
+        return anyMatches(new Selector(clauses));
+    }
+
+    /** The clauses that nothing passes. */
+    public List<Clause> dead(List<Clause> clauses) {
+        return Lists.filter(clauses, clause -> !anyMatches(List.of(clause)));
+    }
+
+    public boolean anyHolds(Bundle bundle) {
+        return !nodes.feasible(bundle).isEmpty() || !started.feasible(bundle).isEmpty();
+    }
+
+    /** Whether the autoscaler knows a type that could hold the bundle. */
+    public boolean launchesFor(Bundle bundle) {
+        return !declared.feasible(bundle).isEmpty();
+    }
+
+    /** Nodes, then samples of types. */
+    public Stream<RayNode> matching(Selector selector) {
+        return Stream.of(nodes, started)
+                .flatMap(fleet -> fleet.matching(selector).stream().mapToObj(fleet::node));
+    }
+
+    /** A node by its id, a sample by its type. */
+    public String nameOf(RayNode node) {
+        return nodes.number(node.id()) >= 0
+                ? "node " + code(node.shortName())
+                : "node type " + code(String.valueOf(node.type()));
+    }
+
+    public Set<String> keys() {
+        Set<String> keys = new TreeSet<>(nodes.labelKeys());
+        keys.addAll(started.labelKeys());
+        return keys;
+    }
+
+    /** The values of a key with the nodes that have each; 0 for a value that only a type has. */
+    public Map<String, Integer> values(String key) {
+        Map<String, Integer> values = new LinkedHashMap<>(nodes.labelValues(key));
+        if (!key.equals(Labels.NODE_ID) && !key.equals(Labels.SLICE_NAME)) {
+            started.labelValues(key).keySet().forEach(value -> values.putIfAbsent(value, 0));
+        }
+        return values;
+    }
+
+    /** One of the counts of {@link #values}, in words. */
+    public static String phrase(int nodes) {
+        return nodes == 0 ? "can launch" : Words.count(nodes, "node");
+    }
+
+    public Set<String> resourceNames() {
+        Set<String> names = new TreeSet<>();
+        matching(Selector.ANY)
+                .forEach(node -> node.resources().amounts().keySet().stream()
+                        .filter(name -> !name.equals(node.slice()))
+                        .forEach(names::add));
+        return names;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.berth.engine.explain.evidence;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.source.SourceChange;
+import dev.berth.engine.source.Field;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A node type's limits in the words and units of the file that declares it. */
+public record NodeTypeLimits(NodeType type) {
+    public String maxKey() {
+        return type.origin().spelling(Field.MAX_WORKERS);
+    }
+
+    public String minKey() {
+        return type.origin().spelling(Field.MIN_WORKERS);
+    }
+
+    /** The figure to write for at least this many hosts, in whole replicas. */
+    public long figure(long hosts) {
+        long replicas = (hosts + type.hostsPerReplica() - 1) / type.hostsPerReplica();
+        return type.manager() == NodeType.Manager.SCENARIO ? replicas * type.hostsPerReplica() : replicas;
+    }
+
+    /** Sets a count of hosts, and the maximum too if that is lower. */
+    public Remedy raise(Field field, long hosts) {
+        long figure = figure(hosts);
+        List<Field> fields = Stream.of(field, figure > figure(type.maxWorkers()) ? Field.MAX_WORKERS : field)
+                .distinct()
+                .toList();
+        String keys = fields.stream().map(type.origin()::spelling).collect(joining(" and "));
+        return new Remedy(
+                "Set " + keys + " of " + type.name() + " to " + figure,
+                fields.stream()
+                        .<SourceChange>map(each -> new SourceChange.Put(type.origin(), each, figure))
+                        .toList(),
+                fewer -> Optional.of(hosts - fewer * type.hostsPerReplica())
+                        .filter(smaller -> smaller > present(field))
+                        .map(smaller -> raise(field, smaller)));
+    }
+
+    private long present(Field field) {
+        return field == Field.MAX_WORKERS ? type.maxWorkers() : type.minWorkers();
+    }
+}

@@ -1,0 +1,81 @@
+package dev.berth.engine.explain.evidence;
+
+import dev.berth.engine.autoscale.Autoscaler;
+import dev.berth.engine.autoscale.PendingDemand;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Workload;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A plan, with what several rules ask of it worked out once. */
+public final class PlanEvidence {
+    public final Plan plan;
+    public final NodeCatalog catalog;
+    public final Cluster cluster;
+    private final Map<Bundle, ResourceShortage> shortages = new HashMap<>();
+    private @Nullable Fleet emptied;
+    private @Nullable Map<String, TpuSlice> slices;
+
+    public PlanEvidence(Plan plan) {
+        this.plan = plan;
+        catalog = new NodeCatalog(plan.scenario(), plan.fleet());
+        cluster = plan.scenario().cluster();
+    }
+
+    public Fleet fleet() {
+        return plan.fleet();
+    }
+
+    public boolean scales() {
+        return plan.options().scales(cluster);
+    }
+
+    public boolean mayLaunch(NodeType type) {
+        return catalog.declared().number(type.name()) >= 0
+                && plan.options().provider().canLaunch(type);
+    }
+
+    public Fleet emptied() {
+        if (emptied == null) {
+            emptied = fleet().emptied();
+        }
+        return emptied;
+    }
+
+    public Map<String, TpuSlice> slices() {
+        if (slices == null) {
+            Map<String, TpuSlice> byName = new LinkedHashMap<>();
+            plan.slices().forEach(slice -> byName.put(slice.name(), slice));
+            slices = byName;
+        }
+        return slices;
+    }
+
+    public ResourceShortage shortage(Bundle bundle) {
+        return shortages.computeIfAbsent(bundle, key -> ResourceShortage.of(plan, key));
+    }
+
+    /** The first of a workload's choices for which a large enough node exists or could; empty if there is none. */
+    public Optional<List<Bundle>> viableChoice(Workload workload) {
+        return Lists.first(workload.demand().needs(), needs -> needs.stream().allMatch(catalog::anyHolds));
+    }
+
+    /** The hosts that the pending units would take if no limit held. */
+    public Map<String, Integer> wanted(WorkloadOutcome outcome) {
+        PendingDemand backlog = new PendingDemand(plan.scenario());
+        outcome.pending().accept(backlog);
+        return Autoscaler.wantedWithoutLimits(cluster, fleet(), backlog, this::mayLaunch)
+                .orElse(Map.of());
+    }
+}

@@ -1,0 +1,71 @@
+package dev.berth.engine.explain.evidence;
+
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.source.SourceChange;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Origin;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.ResourceRequest;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Remedies that change a workload's selectors. */
+public final class SelectorRemedies {
+    private SelectorRemedies() {}
+
+    /** Adds the same clauses for every unit. */
+    public static Remedy select(String title, Workload workload, Map<String, String> clauses) {
+        return select(title, workload, bundle -> clauses);
+    }
+
+    /** Adds clauses by the position of the bundle; a workload without bundles takes those of position 0. */
+    public static Remedy select(String title, Workload workload, IntFunction<Map<String, String>> clauses) {
+        List<Bundle> bundles = workload.demand() instanceof Demand.Gangs gangs
+                ? gangs.primary().bundles()
+                : workload.spec() instanceof ResourceRequest request ? request.bundles() : List.of();
+        if (!bundles.isEmpty()) {
+            List<Map<String, String>> present =
+                    bundles.stream().map(bundle -> bundle.selector().toMap()).toList();
+            return new Remedy(
+                    title,
+                    new SourceChange.Select(
+                            workload.origin(),
+                            present,
+                            IntStream.range(0, bundles.size()).mapToObj(clauses).toList()));
+        }
+        // Options in a config would replace those in the code.
+        boolean inCode = workload.unknown().has(UnknownFields.DEPLOYMENTS)
+                || workload.unknown().has(UnknownFields.ACTOR_OPTIONS);
+        return inCode
+                ? new Remedy(title)
+                : new Remedy(title, new SourceChange.Extend(workload.origin(), Field.LABEL_SELECTOR, clauses.apply(0)));
+    }
+
+    public static Remedy rewrite(Workload workload, Clause clause, String text) {
+        return everywhere("Select " + clause.key() + ": " + text, workload, clause, at -> new SourceChange.Replace(at, text));
+    }
+
+    public static Remedy rename(Workload workload, Clause clause, String key) {
+        return everywhere("Change the key to " + key, workload, clause, at -> new SourceChange.Rename(at, key));
+    }
+
+    /** Changes a clause at every place where the workload has it. */
+    public static Remedy everywhere(String title, Workload workload, Clause clause, Function<Origin, SourceChange> change) {
+        return new Remedy(
+                title,
+                workload.clauses().stream()
+                        .filter(clause::equals)
+                        .flatMap(each -> Stream.ofNullable(each.origin()))
+                        .distinct()
+                        .map(change)
+                        .toList());
+    }
+}

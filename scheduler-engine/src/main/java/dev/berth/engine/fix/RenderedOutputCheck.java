@@ -1,0 +1,84 @@
+package dev.berth.engine.fix;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.format.python.PythonProgramReader;
+import dev.berth.engine.format.render.RenderedManifest;
+import dev.berth.engine.format.tree.ValueDifference;
+import dev.berth.engine.format.tree.DocumentParser;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.SourceText;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Holds what a renderer prints after an edit of its files against what the edit claims of its output. */
+final class RenderedOutputCheck {
+    /** Checksums of a file's content, as charts put in annotations and kustomize in the names of ConfigMaps. */
+    private static final Pattern CHECKSUM = Pattern.compile("\\b\\p{XDigit}{32,}\\b|-[2456789bcdfghkmt]{10}$");
+
+    private RenderedOutputCheck() {}
+
+    /** The differences between two renderings, without those that only follow from another value's change. */
+    static List<ValueDifference> differences(SourceText expected, RenderedManifest actual) {
+        return Lists.filter(
+                ValueDifference.between(DocumentParser.parse(expected), DocumentParser.parse(actual.text())),
+                each -> !isDerived(each, actual));
+    }
+
+    private static boolean isDerived(ValueDifference difference, RenderedManifest actual) {
+        DocumentValue before = difference.before();
+        DocumentValue after = difference.after();
+        if (before == null || after == null || !before.isScalar() || !after.isScalar()) {
+            return false;
+        }
+        boolean onlyChecksums = CHECKSUM.matcher(before.text())
+                .replaceAll("#")
+                .equals(CHECKSUM.matcher(after.text()).replaceAll("#"));
+        return onlyChecksums
+                || actual.kept().stream()
+                        .anyMatch(file -> PythonProgramReader.isPython(file.name())
+                                && file.text().strip().equals(after.text().strip()));
+    }
+
+    /** These differences, without those in values that a chart makes anew each time, such as a random password. */
+    static List<ValueDifference> withoutRandom(List<ValueDifference> differences, DryRun run, int renderer) {
+        RenderedManifest first = run.renderings().get(renderer);
+        if (differences.isEmpty() || first.tool() != RenderedManifest.Tool.HELM) {
+            return differences;
+        }
+        // A comment changes no value, and keeps the earlier output from being remembered.
+        RenderedManifest again = run.inputs().renderers().get(renderer).render(file -> {
+            String text = Lists.first(first.kept(), kept -> kept.name().equals(file.name()))
+                    .orElse(file)
+                    .text();
+            return new SourceText(
+                    file.name(), file.name().matches("(?i)(?!.*templates).*\\.ya?ml") ? "#\n" + text : text);
+        });
+        Set<String> random =
+                differences(first.text(), again).stream().map(ValueDifference::path).collect(Collectors.toSet());
+        return Lists.filter(differences, each -> !random.contains(each.path()));
+    }
+
+    /** Values are named only if they are numbers, since any other may be a secret. */
+    static String describe(ValueDifference difference, RenderedManifest rendering) {
+        String start = rendering.tool().program() + " would render " + code(difference.path());
+        DocumentValue wanted = difference.before();
+        DocumentValue got = difference.after();
+        if (wanted == null || got == null) {
+            return wanted == null
+                    ? start + " too."
+                    : rendering.tool().program() + " would not render " + code(difference.path()) + ".";
+        }
+        return isNumber(wanted) && isNumber(got)
+                ? start + " as " + got.text() + ", not " + wanted.text() + "."
+                : start + " with another value.";
+    }
+
+    private static boolean isNumber(DocumentValue value) {
+        return value.isScalar() && value.text().matches("\\d{1,10}");
+    }
+}

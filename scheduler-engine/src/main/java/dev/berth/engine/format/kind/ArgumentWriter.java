@@ -1,0 +1,84 @@
+package dev.berth.engine.format.kind;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.WorkloadSpec;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A workload's arguments under the names that a scenario, and mostly Ray's Python API, gives them. */
+public final class ArgumentWriter {
+    private ArgumentWriter() {}
+
+    public static Map<String, Object> of(WorkloadSpec spec) {
+        return WorkloadKinds.named(spec.kind()).arguments(spec);
+    }
+
+    public static Map<String, Object> actorOptions(ActorOptions options) {
+        return new MapBuilder()
+                .put("num_cpus", options.cpus())
+                .put("num_gpus", options.gpus())
+                .put("memory", options.memory())
+                .put("accelerator_type", options.acceleratorType())
+                .put("resources", amounts(options.resources()))
+                .putSome("label_selector", options.selector().toMap())
+                .putSome(
+                        "fallback_strategy",
+                        Lists.map(options.fallbacks(), each -> Map.of("label_selector", each.toMap())))
+                .map();
+    }
+
+    /** The options that Ray's API takes for what units ask: CPU, GPU and memory apart from the custom resources. */
+    public static ActorOptions asRayOptions(Demand.Singles demand) {
+        Resources all = demand.resources().visible();
+        String type = all.amounts().keySet().stream()
+                .filter(name ->
+                        name.startsWith(Resources.ACCELERATOR_PREFIX) && all.get(name) == Resources.ACCELERATOR_SHARE)
+                .findFirst()
+                .orElse("");
+        Resources custom = all.filter((name, amount) ->
+                !List.of(Resources.CPU, Resources.GPU, Resources.MEMORY, type).contains(name));
+        return new ActorOptions(
+                demand.needsCpuNode() ? null : Double.valueOf(all.get(Resources.CPU)),
+                all.amounts().get(Resources.GPU),
+                all.amounts().get(Resources.MEMORY),
+                type.isEmpty() ? null : type.substring(Resources.ACCELERATOR_PREFIX.length()),
+                custom.isEmpty() ? null : custom,
+                demand.selectors().get(0),
+                demand.selectors().subList(1, demand.selectors().size()));
+    }
+
+    public static Map<String, Object> gang(Gang gang) {
+        return new MapBuilder()
+                .put("bundles", bundles(gang))
+                .putIf(gang.hasSelectors(), "bundle_label_selector", selectors(gang))
+                .map();
+    }
+
+    public static List<Map<String, Number>> bundles(Gang gang) {
+        return gang.bundles().stream().map(bundle -> bundle.resources().toMap()).toList();
+    }
+
+    public static List<Map<String, String>> selectors(Gang gang) {
+        return gang.bundles().stream().map(bundle -> bundle.selector().toMap()).toList();
+    }
+
+    /** As Serve takes them: one for all where all are equal. */
+    public static List<Map<String, String>> serveSelectors(Gang gang) {
+        List<Map<String, String>> all = selectors(gang);
+        return all.stream().distinct().count() == 1 ? all.subList(0, 1) : all;
+    }
+
+    static List<Map<String, Object>> fallbacks(List<Gang> choices) {
+        return choices.stream().skip(1).map(ArgumentWriter::gang).toList();
+    }
+
+    static @Nullable Map<String, Number> amounts(@Nullable Resources resources) {
+        return resources == null ? null : resources.toMap();
+    }
+}

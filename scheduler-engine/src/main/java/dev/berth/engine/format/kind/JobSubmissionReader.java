@@ -1,0 +1,59 @@
+package dev.berth.engine.format.kind;
+
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.format.tree.DocumentRewriter;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.JobSubmissionOptions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a job's {@link JobSubmissionOptions} with the types that Ray wants, and writes the arguments of the Jobs API. */
+public final class JobSubmissionReader {
+    private static final Set<String> FLAGS = Set.of("pip_check", "uv_check", "eager_install");
+
+    private JobSubmissionReader() {}
+
+    public static JobSubmissionOptions read(@Nullable DocumentValue id, @Nullable DocumentValue runtimeEnv, @Nullable DocumentValue metadata) {
+        return new JobSubmissionOptions(id == null ? null : id.text(), mapping(runtimeEnv, false), mapping(metadata, true));
+    }
+
+    /** @param texts whether its keys are the user's own names, whose values Ray takes only as text */
+    private static Map<String, @Nullable Object> mapping(@Nullable DocumentValue mapping, boolean texts) {
+        Map<String, @Nullable Object> entries = new LinkedHashMap<>();
+        if (mapping != null && !mapping.isNull()) {
+            mapping.entries()
+                    .forEach(entry -> entries.put(
+                            entry.key(), texts && entry.isScalar() && !entry.isNull() ? entry.text() : plain(entry)));
+        }
+        return entries;
+    }
+
+    private static @Nullable Object plain(DocumentValue value) {
+        if (value.isMapping()) {
+            return mapping(value, value.key().equals("env_vars"));
+        }
+        if (value.isList()) {
+            List<@Nullable Object> items = new ArrayList<>();
+            value.items().forEach(item -> items.add(plain(item)));
+            return items;
+        }
+        if (!value.isNull() && FLAGS.contains(value.key()) && value.text().matches("(?i)true|yes|on|false|no|off")) {
+            return value.text().matches("(?i)true|yes|on");
+        }
+        return DocumentRewriter.plain(value);
+    }
+
+    /** The arguments of {@code submit_job}, with every value as it was given. */
+    public static MapBuilder arguments(Job job) {
+        MapBuilder fields = new MapBuilder().put("entrypoint", job.entrypoint());
+        ArgumentWriter.actorOptions(job.options()).forEach((key, value) -> fields.put("entrypoint_" + key, value));
+        return fields.put("submission_id", job.submission().id())
+                .putSome("runtime_env", job.submission().runtimeEnv())
+                .putSome("metadata", job.submission().metadata());
+    }
+}

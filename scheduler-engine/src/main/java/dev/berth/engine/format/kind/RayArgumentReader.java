@@ -1,0 +1,249 @@
+package dev.berth.engine.format.kind;
+
+import static dev.berth.engine.source.Words.quote;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.InputLimits;
+import dev.berth.engine.source.Quantity;
+import dev.berth.engine.source.InputErrorCollector;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.tpu.TpuGeneration;
+import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.tpu.TpuTopology;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.PlacementStrategy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the arguments that several kinds of workload share, with the checks of Ray's Python API. */
+public final class RayArgumentReader {
+    static final List<SchemaKey> ACTOR_KEYS = List.of(
+            SchemaKey.of("num_cpus", SchemaKey.AMOUNT),
+            SchemaKey.of("num_gpus", SchemaKey.AMOUNT),
+            SchemaKey.of("memory", SchemaKey.AMOUNT),
+            SchemaKey.of("accelerator_type", SchemaKey.TEXT),
+            SchemaKey.of("resources", SchemaKey.RESOURCES),
+            SchemaKey.of("label_selector", SchemaKey.SELECTOR),
+            SchemaKey.mapping(
+                            "fallback_strategy",
+                            List.of(SchemaKey.of("label_selector", SchemaKey.SELECTOR).needed()))
+                    .shaped(SchemaKey::listOf));
+    /** Berth reads these two parts, and lets the others pass. */
+    static final SchemaKey RUNTIME_ENV = SchemaKey.mapping(
+                    "runtime_env",
+                    List.of(
+                            SchemaKey.of("working_dir", SchemaKey.TEXT),
+                            SchemaKey.of("env_vars", "{\"type\": \"object\", \"additionalProperties\": " + SchemaKey.TEXT + "}")))
+            .shaped(closed -> "{\"type\": \"object\"}");
+
+    private static final List<String> STRATEGIES =
+            Arrays.stream(PlacementStrategy.values()).map(PlacementStrategy::name).toList();
+    private static final Set<Double> TPU_COUNTS = Set.of(1.0, 2.0, 4.0, 8.0);
+    private static final double SMALLEST_AMOUNT = 0.0001;
+
+    private RayArgumentReader() {}
+
+    static SchemaKey strategyKey(String name) {
+        return SchemaKey.choice(name, STRATEGIES).as(Field.STRATEGY);
+    }
+
+    static SchemaKey groupFallbacksKey(String name) {
+        List<SchemaKey> parts = List.of(SchemaKey.of("bundles", SchemaKey.BUNDLES), SchemaKey.of("bundle_label_selector", SchemaKey.SELECTORS));
+        return SchemaKey.mapping(name, parts).shaped(SchemaKey::listOf).as(Field.GROUP_FALLBACKS);
+    }
+
+    public static void checkBundles(DocumentValue at, long bundles) {
+        if (bundles > InputLimits.BUNDLES) {
+            throw at.refuse(
+                    "This makes " + bundles + " bundles; Berth takes at most " + InputLimits.BUNDLES + " in a group.");
+        }
+    }
+
+    public static Resources resources(@Nullable DocumentValue mapping) {
+        if (mapping == null) {
+            return Resources.NONE;
+        }
+        Map<String, Double> amounts = new LinkedHashMap<>();
+        InputErrorCollector.each(mapping.entries(), entry -> amounts.put(entry.key(), entry.amount()));
+        return new Resources(amounts);
+    }
+
+    static ActorOptions actorOptions(DocumentValue options) {
+        return actorOptions(options, "");
+    }
+
+    /** @param prefix starts each key, as in a job's {@code entrypoint_num_cpus} */
+    static ActorOptions actorOptions(DocumentValue options, String prefix) {
+        InputErrorCollector.each(
+                options.entriesAt(prefix + "resources"), entry -> checkActorAmount(entry, entry.key(), entry.amount()));
+        Map.of("num_cpus", Resources.CPU, "num_gpus", Resources.GPU, "memory", Resources.MEMORY)
+                .forEach((key, name) -> {
+                    if (options.has(key) && options.has("resources", name)) {
+                        throw options.require(key)
+                                .refuse("`" + key + "` and `resources." + name + "` both give " + name + ". Keep one.");
+                    }
+                });
+        return new ActorOptions(
+                actorAmount(options, prefix + "num_cpus", Resources.CPU),
+                actorAmount(options, prefix + "num_gpus", Resources.GPU),
+                actorAmount(options, prefix + "memory", Resources.MEMORY),
+                options.textAt("accelerator_type"),
+                options.find(prefix + "resources").map(RayArgumentReader::resources).orElse(null),
+                LabelReader.selector(options.get(prefix + "label_selector")),
+                InputErrorCollector.map(options.itemsAt("fallback_strategy"), RayArgumentReader::fallback));
+    }
+
+    private static Selector fallback(DocumentValue entry) {
+        entry.allowOnly(List.of("label_selector"));
+        if (entry.entries().isEmpty()) {
+            throw entry.refuse("A fallback cannot be empty. To fall back to any node, write {label_selector: {}}.");
+        }
+        return LabelReader.selector(entry.get("label_selector"));
+    }
+
+    public static @Nullable Double actorAmount(DocumentValue options, String key, String resource) {
+        DocumentValue value = options.get(key);
+        if (value == null) {
+            return null;
+        }
+        checkActorAmount(value, resource, value.amount());
+        return value.amount();
+    }
+
+    static void checkActorAmount(DocumentValue at, String resource, double amount) {
+        String rule = amount > 0 && amount < SMALLEST_AMOUNT
+                ? "the smallest amount is 0.0001"
+                : resource.equals(Resources.TPU) && !TPU_COUNTS.contains(amount)
+                        ? "a task or actor takes 1, 2, 4 or 8 chips"
+                        : Resources.DEVICES.contains(resource) && amount > 1 && amount != Math.rint(amount)
+                                ? "above 1, a task or actor takes whole devices"
+                                : null;
+        if (rule != null) {
+            throw at.refuse("Ray refuses " + Quantity.format(amount) + " " + resource + ": " + rule + ".");
+        }
+    }
+
+    /** Ray keeps CPU and GPU out of a {@code resources} option: they have their own. */
+    static void refuseBuiltIns(@Nullable DocumentValue resources, String optionPrefix) {
+        for (DocumentValue entry : resources == null ? List.<DocumentValue>of() : resources.entries()) {
+            if (entry.key().equals(Resources.CPU) || entry.key().equals(Resources.GPU)) {
+                throw entry.refuse("Ray refuses `" + entry.key() + "` here. Use `" + optionPrefix + "num_"
+                        + entry.key().toLowerCase(Locale.ROOT) + "s`.");
+            }
+        }
+    }
+
+    public static PlacementStrategy strategy(@Nullable DocumentValue value, PlacementStrategy absent) {
+        return value == null ? absent : PlacementStrategy.valueOf(value.oneOf(STRATEGIES));
+    }
+
+    /** @param oneForAll whether a list of one selector stands for every bundle, as in Serve */
+    static Gang gang(DocumentValue bundleList, @Nullable DocumentValue selectorList, PlacementStrategy strategy, boolean oneForAll) {
+        if (bundleList.items().isEmpty()) {
+            throw bundleList.refuse("A placement group needs at least one bundle.");
+        }
+        List<Bundle> bundles = bundles(bundleList, selectorList, oneForAll);
+        for (int at = 0; at < bundles.size(); at++) {
+            if (bundles.get(at).resources().isEmpty()) {
+                throw bundleList.items().get(at).refuse("Ray refuses a bundle that is empty or all zero.");
+            }
+        }
+        return new Gang(bundles, strategy);
+    }
+
+    static List<Bundle> bundles(DocumentValue bundleList, @Nullable DocumentValue selectorList, boolean oneForAll) {
+        List<DocumentValue> items = bundleList.items();
+        if (items.size() > InputLimits.BUNDLES) {
+            throw bundleList.refuse("Berth takes at most " + InputLimits.BUNDLES + " bundles in a list.");
+        }
+        List<Selector> selectors = selectors(selectorList, items.size(), oneForAll);
+        return IntStream.range(0, items.size())
+                .mapToObj(at -> new Bundle(resources(items.get(at)).positive(), selectors.get(at % selectors.size())))
+                .toList();
+    }
+
+    /** One selector for each of {@code bundles}, or a single one that stands for all. */
+    public static List<Selector> selectors(@Nullable DocumentValue list, int bundles, boolean oneForAll) {
+        if (list == null) {
+            return List.of(Selector.ANY);
+        }
+        int given = list.items().size();
+        if (given != bundles && !(oneForAll && given == 1)) {
+            throw list.refuse("`" + list.key() + "` has " + Words.count(given, "selector") + " for "
+                    + Words.count(bundles, "bundle") + ". Ray needs one for each"
+                    + (oneForAll ? ", or one for all." : "."));
+        }
+        return list.items().stream().map(LabelReader::selector).toList();
+    }
+
+    /** A group followed by its fallbacks. A fallback without bundles keeps the primary's. */
+    static List<Gang> withFallbacks(
+            DocumentValue bundleList,
+            @Nullable DocumentValue selectorList,
+            PlacementStrategy strategy,
+            boolean oneForAll,
+            List<DocumentValue> fallbacks) {
+        List<Gang> choices = new ArrayList<>(List.of(gang(bundleList, selectorList, strategy, oneForAll)));
+        for (DocumentValue fallback : fallbacks) {
+            fallback.allowOnly(List.of("bundles", "bundle_label_selector"));
+            if (fallback.entries().isEmpty()) {
+                throw fallback.refuse("A fallback needs `bundles`, `bundle_label_selector` or both.");
+            }
+            choices.add(gang(
+                    fallback.find("bundles").orElse(bundleList),
+                    fallback.get("bundle_label_selector"),
+                    strategy,
+                    oneForAll));
+        }
+        return choices;
+    }
+
+    public static TpuTopology topology(DocumentValue value) {
+        return TpuTopology.parse(value.text())
+                .orElseThrow(() ->
+                        value.mustBe("a topology such as 4x4 or 2x2x2, of at most " + TpuTopology.MOST_CHIPS + " chips"));
+    }
+
+    /** A shape that Ray's slice reservation accepts. */
+    static SliceShape reservable(TpuGeneration generation, DocumentValue topology, RayRelease rules) {
+        SliceShape shape = new SliceShape(generation, topology(topology));
+        if (!generation.topologies().contains(shape.topology().toString())) {
+            throw topology.refuse(rules + " does not list the topology " + quote(topology.text()) + " for "
+                    + generation.version() + ". It takes " + Words.list(generation.topologies(), 10) + ".");
+        }
+        return shape;
+    }
+
+    static void checkDividesSlice(DocumentValue at, SliceShape shape, double chips) {
+        if (chips <= 0 || shape.topology().chips() % chips != 0) {
+            throw at.refuse(Quantity.format(chips) + " TPU a bundle does not divide the "
+                    + shape.topology().chips() + " chips of a " + shape + " slice.");
+        }
+    }
+
+    public static UnknownFields unknowns(DocumentValue owner, List<String> fields) {
+        Set<String> named = new HashSet<>();
+        for (DocumentValue item : owner.itemsAt("unknown")) {
+            boolean single = fields.contains(UnknownFields.LABELS)
+                    && (item.text().startsWith(UnknownFields.label(""))
+                            || item.text().startsWith(UnknownFields.resource("")));
+            named.add(single || fields.isEmpty() ? item.text() : item.oneOf(fields));
+        }
+        return new UnknownFields(named);
+    }
+}

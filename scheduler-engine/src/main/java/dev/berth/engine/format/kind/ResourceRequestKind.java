@@ -1,0 +1,54 @@
+package dev.berth.engine.format.kind;
+
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.InputLimits;
+import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.ResourceRequest;
+import dev.berth.engine.workload.PlacementStrategy;
+import java.util.List;
+
+/** A call of {@code request_resources}. */
+final class ResourceRequestKind extends WorkloadKind<ResourceRequest> {
+    private static final String SELECTORS = "bundle_label_selectors";
+
+    ResourceRequestKind() {
+        super(
+                "request_resources",
+                ResourceRequest.class,
+                List.of(
+                        SchemaKey.whole("num_cpus", 0),
+                        SchemaKey.of("bundles", SchemaKey.BUNDLES),
+                        SchemaKey.of(SELECTORS, SchemaKey.SELECTORS).as(Field.BUNDLE_LABEL_SELECTOR)));
+    }
+
+    @Override
+    ResourceRequest spec(DocumentValue item, RayRelease rules) {
+        DocumentValue bundles = item.get("bundles");
+        DocumentValue selectors = item.get(SELECTORS);
+        if (bundles == null && selectors != null) {
+            throw selectors.refuse("Ray refuses `bundle_label_selectors` without `bundles`.");
+        }
+        item.itemsAt("bundles").forEach(bundle -> bundle.entries().forEach(amount -> amount.whole(0, Long.MAX_VALUE)));
+        return new ResourceRequest(
+                item.wholeAt("num_cpus", 0, InputLimits.UNITS, 0),
+                bundles == null ? List.of() : RayArgumentReader.bundles(bundles, selectors, false));
+    }
+
+    @Override
+    MapBuilder write(ResourceRequest request) {
+        Gang all = new Gang(request.bundles(), PlacementStrategy.PACK);
+        return new MapBuilder()
+                .putIf(request.cpus() > 0, "num_cpus", request.cpus())
+                .putSome("bundles", ArgumentWriter.bundles(all))
+                .putIf(all.hasSelectors(), SELECTORS, ArgumentWriter.selectors(all));
+    }
+
+    @Override
+    String python(String name, ResourceRequest request, PythonWriter python) {
+        python.need("from ray.autoscaler.sdk import request_resources");
+        return PythonWriter.call(id(), write(request));
+    }
+}

@@ -1,0 +1,122 @@
+package dev.berth.engine.format.kind;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.format.tree.YamlWriter;
+import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.TaskOrActor;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.JobSubmissionOptions;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The forms in which workloads can be pasted elsewhere. */
+public enum SnippetFormat {
+    PYTHON("Python"),
+    SERVE("Serve YAML"),
+    JOB("ray job submit");
+
+    private final String title;
+
+    SnippetFormat(String title) {
+        this.title = title;
+    }
+
+    public String title() {
+        return title;
+    }
+
+    public boolean suits(Workload workload) {
+        return switch (this) {
+            case PYTHON -> true;
+            case SERVE ->
+                workload.spec() instanceof ServeDeployment
+                        || (workload.spec() instanceof TaskOrActor remote && remote.inside() == null)
+                        || workload.spec() instanceof PlacementGroup;
+            case JOB -> workload.demand() instanceof Demand.Singles;
+        };
+    }
+
+    /** Writes those of the workloads that this form suits. */
+    public String write(List<Workload> workloads, RayRelease rules) {
+        List<Workload> suited = workloads.stream().filter(this::suits).toList();
+        return switch (this) {
+            case PYTHON -> PythonWriter.write(suited, rules);
+            case SERVE ->
+                YamlWriter.document(Map.of(
+                        "deployments", suited.stream().map(SnippetFormat::deployment).toList()));
+            case JOB -> suited.stream().map(SnippetFormat::jobSubmit).collect(Collectors.joining());
+        };
+    }
+
+    private static Map<String, Object> deployment(Workload workload) {
+        ServeDeployment deployment;
+        if (workload.spec() instanceof ServeDeployment own) {
+            deployment = own;
+        } else if (workload.demand() instanceof Demand.Singles singles) {
+            deployment = new ServeDeployment(
+                    null,
+                    workload.name(),
+                    Math.max(1, singles.count()),
+                    null,
+                    ArgumentWriter.asRayOptions(singles),
+                    null,
+                    List.of());
+        } else {
+            List<Gang> first = ((Demand.Gangs) workload.demand()).choices().subList(0, 1);
+            deployment = new ServeDeployment(null, workload.name(), 1, null, ActorOptions.ofCpus(0), null, first);
+        }
+        return new MapBuilder()
+                .put("name", deployment.deployment())
+                .putAll(ArgumentWriter.of(deployment))
+                .map();
+    }
+
+    private static String jobSubmit(Workload workload) {
+        ActorOptions options = ArgumentWriter.asRayOptions((Demand.Singles) workload.demand());
+        Resources custom = options.asked(0)
+                .filter((name, amount) ->
+                        !List.of(Resources.CPU, Resources.GPU, Resources.MEMORY).contains(name));
+        MapBuilder flags = new MapBuilder()
+                .putIf(options.asked(0).names(Resources.CPU), "num-cpus", options.cpus())
+                .put("num-gpus", options.gpus())
+                .put("memory", options.memory())
+                .putSome("resources", custom.toMap())
+                .putSome("label-selector", options.selector().toMap());
+        StringBuilder command = new StringBuilder("ray job submit");
+        flags.map()
+                .forEach((flag, value) -> command.append(" --entrypoint-")
+                        .append(flag)
+                        .append(' ')
+                        .append(shellWord(YamlWriter.inline(value, true))));
+        JobSubmissionOptions given = workload.spec() instanceof Job job ? job.submission() : JobSubmissionOptions.NONE;
+        new MapBuilder()
+                .put("submission-id", given.id())
+                .putSome("runtime-env-json", given.runtimeEnv())
+                .putSome("metadata-json", given.metadata())
+                .map()
+                .forEach((flag, value) -> command.append(" --" + flag + " ")
+                        .append(shellWord(value instanceof String id ? id : YamlWriter.inline(value, true))));
+        String entrypoint =
+                workload.spec() instanceof Job job && !job.entrypoint().isBlank()
+                        ? job.entrypoint().strip()
+                        : "python main.py";
+        // An entrypoint is a shell command for the cluster, so the shell that this is pasted into must not interpret
+        // it.
+        return command.append(" -- ")
+                .append(entrypoint.matches("[\\w./=:, -]+") ? entrypoint : "sh -c " + shellWord(entrypoint))
+                .append('\n')
+                .toString();
+    }
+
+    private static String shellWord(String text) {
+        return text.matches("[\\w.]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
+}

@@ -1,0 +1,34 @@
+package dev.berth.engine.format.kind;
+
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+
+/** The kinds of workload. */
+public final class WorkloadKinds {
+    public static final ServeKind SERVE = new ServeKind();
+    public static final List<WorkloadKind<?>> ALL = List.of(
+            new TaskOrActorKind(false),
+            new TaskOrActorKind(true),
+            new PlacementGroupKind(),
+            new ResourceRequestKind(),
+            SERVE,
+            new TrainKind(),
+            new SliceKind(),
+            new SubsliceKind(),
+            new JobKind());
+    public static final List<String> IDS = ALL.stream().map(WorkloadKind::id).toList();
+
+    private WorkloadKinds() {}
+
+    public static WorkloadKind<?> named(String id) {
+        return ALL.get(IDS.indexOf(id));
+    }
+
+    /** Reads an item of a scenario's {@code workloads}. */
+    public static List<Workload> read(DocumentValue item, RayRelease rules, ProgramReader code) {
+        item.require("name");
+        return named(item.require("kind").oneOf(IDS)).read(item, rules, code);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.berth.engine.format.kuberay;
+
+import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.source.Words.quote;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.tree.YamlWriter;
+import dev.berth.engine.source.SourceChange;
+import dev.berth.engine.tpu.RayRelease;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** What Ray's autoscaler cannot read in one group, which stops it for all. */
+final class AutoscalerCrashCheck {
+    private static final Pattern INTEGER = Pattern.compile("\\s*+[-+]?\\d[\\d_]*+\\s*+");
+    /** The autoscaler drops the first and the last character, whatever they are. */
+    private static final Pattern QUOTED_INTEGERS = Pattern.compile(
+            "(?s).\\s*+\\{(?:\\s*+\"[^\"]*+\"\\s*+:\\s*+-?\\d++\\s*+(?:,(?=\\s*+\")|(?=})))*+\\s*+}\\s*.");
+
+    private final NodeType type;
+    private final List<Finding> findings = new ArrayList<>();
+
+    private AutoscalerCrashCheck(NodeType type) {
+        this.type = type;
+    }
+
+    static List<Finding> find(NodeType type, KubeRayGroup group, RayRelease rules) {
+        AutoscalerCrashCheck stops = new AutoscalerCrashCheck(type);
+        if (group.cpu().isEmpty()) {
+            stops.add(
+                    group.container().nearest("resources"),
+                    " has no CPU figure. Give its first container a CPU limit, or the group `resources.CPU`.",
+                    List.of());
+        }
+        new TreeMap<>(Map.of("num-cpus", Resources.CPU, "num-gpus", Resources.GPU, "memory", Resources.MEMORY))
+                .forEach((name, resource) -> group.startParam(name)
+                        .filter(param -> !group.spec().has("resources", resource)
+                                && !INTEGER.matcher(param.text()).matches())
+                        .ifPresent(param ->
+                                stops.unread(param, "an integer", String.valueOf((long) Math.ceil(param.amount())))));
+        group.startParam("resources")
+                .filter(json -> group.spec().entriesAt("resources").isEmpty()
+                        && !QUOTED_INTEGERS
+                                .matcher(json.text().replace("\\", ""))
+                                .matches())
+                .ifPresent(stops::unreadJson);
+        boolean known = type.started().tpu() != null
+                && rules.autoscalerHeadResource(type.started().tpu()).isPresent();
+        group.nodeSelector(KubeRayGroup.TPU_ACCELERATOR)
+                .filter(name -> !known
+                        && type.resources().names(Resources.TPU)
+                        && group.nodeSelector(KubeRayGroup.TPU_TOPOLOGY).isPresent())
+                .ifPresent(name -> stops.add(
+                        name,
+                        " selects the TPU accelerator " + code(name.text()) + ", which " + rules
+                                + "'s autoscaler does not know. Select the node pool by another label, or turn autoscaling off.",
+                        List.of()));
+        return stops.findings;
+    }
+
+    private void unreadJson(DocumentValue param) {
+        Map<String, Long> whole = new LinkedHashMap<>();
+        KubeRayReader.quotedResources(param)
+                .amounts()
+                .forEach((name, amount) -> whole.put(name, (long) Math.ceil(amount)));
+        unread(
+                param,
+                "a JSON object of integers inside a further pair of quotes",
+                YamlWriter.quoted(YamlWriter.inline(whole, true)));
+    }
+
+    private void unread(DocumentValue param, String wanted, String written) {
+        add(
+                param,
+                " has " + quote(param.text()) + " in " + code("rayStartParams." + param.key())
+                        + ", where it reads only " + wanted + ". Write " + code(written) + ".",
+                List.of(new Remedy("Write " + written, new SourceChange.Replace(param, written))));
+    }
+
+    private void add(DocumentValue at, String why, List<Remedy> remedies) {
+        findings.add(RuleId.AUTOSCALER_CONFIG
+                .error(at, "The autoscaler stops for every group, because " + code(type.name()) + why)
+                .about(type.name() + "/" + at.key())
+                .curedBy(remedies));
+    }
+}

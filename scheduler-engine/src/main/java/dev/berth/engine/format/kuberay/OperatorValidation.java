@@ -1,0 +1,149 @@
+package dev.berth.engine.format.kuberay;
+
+import static dev.berth.engine.format.kuberay.KubeRayGroup.V2_VARIABLE;
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.source.SourceChange;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Quantity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What the API server stores and the KubeRay operator then refuses, leaving only an event. */
+final class OperatorValidation {
+    private static final List<String> RESOURCE_PARAMS = List.of("num-cpus", "num-gpus", "memory", "resources");
+
+    private static final Pattern DNS_NAME =
+            Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
+
+    private final String name;
+    private final KubeRayGroup group;
+    private final DocumentValue spec;
+    private final List<Finding> findings = new ArrayList<>();
+
+    private OperatorValidation(String name, KubeRayGroup group) {
+        this.name = name;
+        this.group = group;
+        spec = group.spec();
+    }
+
+    static List<Finding> find(DocumentValue cluster, String name, KubeRayGroup group) {
+        OperatorValidation rejects = new OperatorValidation(name, group);
+        rejects.labels();
+        rejects.figures();
+        rejects.autoscaling(cluster);
+        return rejects.findings;
+    }
+
+    private void labels() {
+        DocumentValue param = group.startParam("labels").orElse(null);
+        if (param != null) {
+            add(param, "it has `rayStartParams.labels`. Move them to the group's `labels`.", move(param));
+        }
+        for (DocumentValue label : spec.entriesAt("labels")) {
+            Labels.keyProblem(label.key())
+                    .or(() -> prefixProblem(label.key()))
+                    .or(() -> Labels.valueProblem(label.text()))
+                    .ifPresent(problem -> add(label, "a label is invalid. " + problem));
+        }
+    }
+
+    private Remedy move(DocumentValue param) {
+        try {
+            return new Remedy(
+                    "Move them to labels",
+                    new SourceChange.Extend(spec, Field.LABELS, LabelReader.pairs(param)),
+                    new SourceChange.Remove(param));
+        } catch (InputException noPairs) {
+            return new Remedy("Move them to labels");
+        }
+    }
+
+    /** Kubernetes takes fewer prefixes than Ray does. */
+    private static Optional<String> prefixProblem(String key) {
+        return !key.contains("/")
+                        || DNS_NAME.matcher(key.substring(0, key.lastIndexOf('/')))
+                                .matches()
+                ? Optional.empty()
+                : Optional.of("Before the `/` of " + code(key) + ", Kubernetes wants a lower-case DNS name.");
+    }
+
+    private void figures() {
+        for (String key : spec.entriesAt("resources").isEmpty() ? List.<String>of() : RESOURCE_PARAMS) {
+            group.startParam(key)
+                    .ifPresent(param -> add(
+                            param,
+                            "it has both `resources` and " + code("rayStartParams." + key)
+                                    + ". Keep the figure in `resources` alone."));
+        }
+        Stream.of("minReplicas", "maxReplicas")
+                .flatMap(key -> spec.find(key).stream())
+                .filter(bound -> bound.number() < 0)
+                .forEach(bound -> add(bound, code(bound.key()) + " is " + bound.text() + ". Make it 0 or more."));
+        DocumentValue min = spec.get("minReplicas");
+        DocumentValue max = spec.get("maxReplicas");
+        if (min != null && max != null && max.number() >= 0 && min.number() > max.number()) {
+            add(
+                    min,
+                    "`minReplicas` is " + min.text() + ", above `maxReplicas`, " + max.text() + ". Raise the maximum.",
+                    new Remedy(
+                            "Set maxReplicas to " + min.text(), new SourceChange.Replace(max, Quantity.plain(min.number()))));
+        }
+    }
+
+    private void autoscaling(DocumentValue cluster) {
+        boolean scales = cluster.flagAt("enableInTreeAutoscaling");
+        boolean worker = spec.has("groupName");
+        KubeRayGroup head = new KubeRayGroup(cluster.require("headGroupSpec"));
+        DocumentValue variable = head.env(V2_VARIABLE).orElse(null);
+        boolean v2ByVariable = head.picksV2().orElse(false);
+        String version = cluster.textAt("autoscalerOptions", "version");
+        if (!worker && variable != null && (scales ? version != null : v2ByVariable)) {
+            String where = scales ? " beside `autoscalerOptions.version`" : " without `enableInTreeAutoscaling`";
+            add(
+                    variable,
+                    "it sets " + code(V2_VARIABLE) + where + ". Remove the variable.",
+                    new Remedy("Remove " + V2_VARIABLE, new SourceChange.Remove(variable)));
+        }
+        if (worker && spec.has("idleTimeoutSeconds") && !"v2".equals(version) && !v2ByVariable) {
+            add(
+                    spec.require("idleTimeoutSeconds"),
+                    "its own `idleTimeoutSeconds` needs autoscaler v2 to be named. Set `autoscalerOptions.version: v2`.",
+                    new Remedy("Set autoscalerOptions.version to v2", new SourceChange.Put(cluster, Field.AUTOSCALER, "v2")));
+        }
+        if (scales && spec.flagAt("suspend")) {
+            add(
+                    spec.require("suspend"),
+                    "a group cannot be suspended with autoscaling on. Remove `suspend`, and set `maxReplicas` to 0.");
+        }
+        DocumentValue policy = spec.get("template", "spec", "restartPolicy");
+        if (policy != null
+                && scales
+                && "v2".equals(version)
+                && !Set.of("", "Never").contains(policy.text())) {
+            add(
+                    policy,
+                    "its `restartPolicy` is " + code(policy.text())
+                            + ", and autoscaler v2 takes only `Never`. Set that.",
+                    new Remedy("Set restartPolicy to Never", new SourceChange.Replace(policy, "Never")));
+        }
+    }
+
+    private void add(DocumentValue at, String why, Remedy... remedies) {
+        findings.add(RuleId.OPERATOR_REJECTS
+                .error(at, "KubeRay stops reconciling the whole cluster over " + code(name) + ": " + why)
+                .about(name + "/" + at.key())
+                .curedBy(List.of(remedies)));
+    }
+}

@@ -1,0 +1,83 @@
+package dev.berth.engine.format.render;
+
+import dev.berth.engine.format.tree.DocumentParser;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.SourceText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** An overlay's resources, merge patches and JSON patches, in files of their own or inside a kustomization. */
+final class KustomizeLayers implements SourceLayers {
+    /** The one that is applied last comes first. */
+    private final List<DocumentValue> documents = new ArrayList<>();
+
+    KustomizeLayers(List<SourceText> kept) {
+        kept.forEach(file -> SourceLayers.documents(file).forEach(this::add));
+    }
+
+    private void add(DocumentValue document) {
+        documents.add(0, document);
+        Stream.of("patches", "patchesJson6902", "patchesStrategicMerge")
+                .flatMap(key -> PathStep.to(key).from(document).stream())
+                .flatMap(list -> PathStep.children(list).stream())
+                .map(item -> PathStep.to("patch").from(item).orElse(item))
+                .filter(patch -> patch.isScalar() && patch.text().contains("\n"))
+                .forEach(patch -> DocumentParser.parseEmbedded(patch).forEach(inner -> documents.add(0, inner)));
+    }
+
+    @Override
+    public List<SourceValuePath> spots(DocumentValue object, List<PathStep> path) {
+        List<SourceValuePath> spots = new ArrayList<>();
+        for (DocumentValue document : documents) {
+            if (document.isList()) {
+                int first = spots.size();
+                document.items().forEach(operation -> spot(operation, path).ifPresent(spot -> spots.add(first, spot)));
+            } else if (isAbout(document, object)) {
+                spots.add(new SourceValuePath(document, path));
+            }
+        }
+        return spots;
+    }
+
+    @Override
+    public Optional<SourceValuePath> target(DocumentValue object, List<PathStep> path, Predicate<String> isShared) {
+        List<SourceValuePath> all = spots(object, path);
+        return Lists.first(all, spot -> spot.value().isPresent())
+                .or(() -> Lists.first(all, spot -> spot.parent().isPresent()));
+    }
+
+    /** An overlay may put a prefix or a suffix on the name. */
+    private static boolean isAbout(DocumentValue document, DocumentValue object) {
+        String name = PathStep.text(document, "metadata", "name");
+        return name != null
+                && Objects.equals(PathStep.text(document, "kind"), PathStep.text(object, "kind"))
+                && String.valueOf(PathStep.text(object, "metadata", "name")).contains(name);
+    }
+
+    private static Optional<SourceValuePath> spot(DocumentValue operation, List<PathStep> path) {
+        String pointer = PathStep.text(operation, "path");
+        DocumentValue value = PathStep.to("value").from(operation).orElse(null);
+        if (pointer == null || value == null || "test".equals(PathStep.text(operation, "op"))) {
+            return Optional.empty();
+        }
+        String[] tokens = pointer.replaceFirst("^/", "").split("/", -1);
+        for (int at = 0; at < tokens.length; at++) {
+            if (at == path.size()) {
+                return Optional.empty();
+            }
+            PathStep step = path.get(at);
+            boolean wholeItem = at == tokens.length - 1 && step.name() != null;
+            if (wholeItem
+                    ? !Objects.equals(step.name(), PathStep.nameOf(value))
+                    : !tokens[at].replace("~1", "/").replace("~0", "~").equals(step.token())) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(new SourceValuePath(value, PathStep.after(path, tokens.length)));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.berth.engine.format.render;
+
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.source.Lists;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One step down a document: to a key, or to an item, which is known by its name where it has one. */
+record PathStep(@Nullable String key, int index, @Nullable String name) {
+    static PathStep to(String key) {
+        return new PathStep(key, -1, null);
+    }
+
+    static List<PathStep> keys(String... keys) {
+        return Lists.map(List.of(keys), PathStep::to);
+    }
+
+    static PathStep into(DocumentValue parent, int index) {
+        DocumentValue child = children(parent).get(index);
+        return parent.isMapping() ? to(child.key()) : new PathStep(null, index, nameOf(child));
+    }
+
+    static List<DocumentValue> children(DocumentValue value) {
+        return value.isMapping() ? value.entries() : value.isList() ? value.items() : List.of();
+    }
+
+    static @Nullable String nameOf(DocumentValue item) {
+        String group = text(item, "groupName");
+        return group != null ? group : text(item, "name");
+    }
+
+    /** The scalar at a path, in a document of any shape. */
+    static @Nullable String text(DocumentValue from, String... keys) {
+        return follow(from, keys(keys)).filter(DocumentValue::isScalar).map(DocumentValue::text).orElse(null);
+    }
+
+    static Optional<DocumentValue> follow(DocumentValue from, List<PathStep> path) {
+        Optional<DocumentValue> at = Optional.of(from);
+        for (PathStep step : path) {
+            at = at.flatMap(step::from);
+        }
+        return at;
+    }
+
+    static List<PathStep> join(List<PathStep> first, List<PathStep> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    static List<PathStep> after(List<PathStep> path, int count) {
+        return path.subList(count, path.size());
+    }
+
+    Optional<DocumentValue> from(DocumentValue parent) {
+        if (key != null) {
+            return Optional.ofNullable(parent.isMapping() ? parent.entry(key) : null);
+        }
+        List<DocumentValue> items = parent.isList() ? parent.items() : List.of();
+        return name != null
+                ? Lists.first(items, item -> Objects.equals(name, nameOf(item)))
+                : items.stream().skip(index).findFirst();
+    }
+
+    /** As a JSON pointer names it. */
+    String token() {
+        return key != null ? key : String.valueOf(index);
+    }
+}

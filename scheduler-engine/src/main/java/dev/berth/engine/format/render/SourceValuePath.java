@@ -1,0 +1,47 @@
+package dev.berth.engine.format.render;
+
+import dev.berth.engine.format.tree.DocumentEdits;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.TextEdit;
+import java.util.List;
+import java.util.Optional;
+
+/** A place in a kept file where a rendered value may be written: a path from one of its values. */
+record SourceValuePath(DocumentValue from, List<PathStep> path) {
+    Optional<DocumentValue> value() {
+        return PathStep.follow(from, path);
+    }
+
+    Optional<DocumentValue> parent() {
+        return path.isEmpty() ? Optional.empty() : PathStep.follow(from, path.subList(0, path.size() - 1));
+    }
+
+    String file() {
+        return from.location().file();
+    }
+
+    /** Writes a value here, with the mappings on the way; empty if an item on the way is missing. */
+    Optional<TextEdit> put(Object wanted) {
+        if (from.isNull() && !path.isEmpty() && path.stream().allMatch(step -> step.key() != null)) {
+            return Optional.of(DocumentEdits.start(from, Lists.map(path, PathStep::token), wanted));
+        }
+        // A path of keys is written from the mapping down, which copies what an alias brings instead of changing its
+        // anchor.
+        boolean endsInKey = !path.isEmpty() && path.get(path.size() - 1).key() != null;
+        if (value().isPresent() && !endsInKey) {
+            return value().map(old -> DocumentEdits.set(old, wanted));
+        }
+        int keysFrom = path.size();
+        while (keysFrom > 0 && path.get(keysFrom - 1).key() != null) {
+            keysFrom--;
+        }
+        if (keysFrom == path.size()) {
+            return parent().filter(DocumentValue::isList).map(list -> DocumentEdits.append(list, wanted));
+        }
+        List<String> keys = Lists.map(PathStep.after(path, keysFrom), PathStep::token);
+        return PathStep.follow(from, path.subList(0, keysFrom))
+                .filter(DocumentValue::isMapping)
+                .map(mapping -> DocumentEdits.put(mapping, keys, wanted));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.berth.engine.format.scenario;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.Prices;
+import dev.berth.engine.format.kind.ProgramReader;
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.source.InputErrorCollector;
+import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the formats' readers are given, and what they have read so far. */
+public final class ScenarioBuilder {
+    public final FileResolver files;
+    public final RayRelease rules;
+    public final ProgramReader code;
+    public final ClusterMerger cluster;
+    public final List<Workload> workloads = new ArrayList<>();
+    public boolean packsServe;
+    public boolean seesFallbacks;
+    private boolean inTurn;
+    public Prices prices = Prices.NONE;
+    /** False while every document was one that is passed over. */
+    public boolean foundAnything;
+
+    public ScenarioBuilder(FileResolver files, RayRelease rules, ProgramReader code) {
+        this.code = code;
+        this.files = files;
+        this.rules = rules;
+        cluster = new ClusterMerger(files, rules);
+    }
+
+    /** Reads a document of Berth's own format. */
+    public void scenario(DocumentValue document) {
+        if (document.has("compute_config") || document.has("head_node") || document.has("worker_nodes")) {
+            throw document.nearest("compute_config")
+                    .refuse(
+                            "Berth does not read Anyscale's compute configs. Write the machines as `node_types` of a scenario.");
+        }
+        DocumentValue version = document.get("version");
+        if (version != null && version.number() != ScenarioSchema.VERSION) {
+            throw version.refuse("This scenario has version " + version.text() + "; this Berth reads version "
+                    + ScenarioSchema.VERSION + ".");
+        }
+        InputErrorCollector.all(
+                () -> document.allowOnly(SchemaKey.names(ScenarioSchema.ROOT.parts())),
+                () -> document.find("settings").ifPresent(this::settings),
+                () -> document.find("prices").ifPresent(list -> prices = prices.and(PriceReader.read(list))),
+                () -> document.find("cluster").ifPresent(cluster::addScenarioCluster),
+                () -> InputErrorCollector.each(
+                        document.itemsAt("workloads"), item -> workloads.addAll(WorkloadKinds.read(item, rules, code))));
+    }
+
+    public Scenario.Settings settings(Cluster merged) {
+        return new Scenario.Settings(rules, packsServe, seesFallbacks, inTurn, prices.resolvedFor(merged));
+    }
+
+    private void settings(DocumentValue settings) {
+        settings.allowOnly(SchemaKey.names(ScenarioSchema.SETTINGS.parts()));
+        settings.find("arrival")
+                .ifPresent(arrival ->
+                        inTurn |= arrival.oneOf(ScenarioSchema.ARRIVAL.choices()).equals("in_turn"));
+        packsServe |= settings.flagAt("serve_pack_scheduling");
+        seesFallbacks |= settings.flagAt("autoscaler_sees_fallbacks");
+    }
+}

@@ -1,0 +1,62 @@
+package dev.berth.engine.format.serve;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The order in which Serve stops replicas. It frees nodes soonest, and pays no heed to selectors. */
+public final class ServeScaleDownOrder {
+    private ServeScaleDownOrder() {}
+
+    /**
+     * A running deployment with its units reordered so that the first {@code staying} are those that Serve keeps. It stops pending
+     * replicas first, then those on the node with the fewest replicas of any deployment, the newest first and the head's last.
+     */
+    public static Workload keepingFirst(
+            Workload old, long staying, List<Workload> otherLive, Collection<RayNode> nodes) {
+        if (!(old.spec() instanceof ServeDeployment)
+                || staying >= old.runningOn().size()) {
+            return old;
+        }
+        Map<String, Integer> crowd = new HashMap<>();
+        Stream.concat(Stream.of(old), otherLive.stream())
+                .filter(each -> each.spec() instanceof ServeDeployment)
+                .flatMap(each -> replicas(each).stream())
+                .forEach(replica -> crowd.merge(host(replica), 1, Integer::sum));
+        nodes.stream().filter(RayNode::head).forEach(head -> crowd.put(head.id(), Integer.MAX_VALUE));
+        crowd.put("", 0);
+        List<List<@Nullable String>> replicas = replicas(old);
+        Map<String, Integer> seen = new HashMap<>();
+        replicas.forEach(replica -> seen.putIfAbsent(host(replica), seen.size()));
+        // Of nodes with equally many, Serve empties one before it touches the next.
+        replicas.sort(Comparator.<List<@Nullable String>>comparingInt(replica -> -crowd.getOrDefault(host(replica), 0))
+                .thenComparingInt(replica -> -seen.getOrDefault(host(replica), 0)));
+        List<@Nullable String> units = new ArrayList<>();
+        replicas.forEach(units::addAll);
+        return old.runningOn(units);
+    }
+
+    /** A gang stops whole, and so counts as one. */
+    private static List<List<@Nullable String>> replicas(Workload deployment) {
+        int size = Math.max(1, deployment.bundles().size());
+        List<List<@Nullable String>> replicas = new ArrayList<>();
+        for (int first = 0; first + size <= deployment.runningOn().size(); first += size) {
+            replicas.add(deployment.runningOn().subList(first, first + size));
+        }
+        return replicas;
+    }
+
+    private static String host(List<@Nullable String> replica) {
+        return requireNonNullElse(replica.get(0), "");
+    }
+}

@@ -1,9 +1,0 @@
-package dev.berth.engine.placement;
-
-/** A node among others: a lower cost is better, and a lower rank breaks the tie. */
-record Ranked(int node, double cost, int rank) implements Comparable<Ranked> {
-    @Override
-    public int compareTo(Ranked other) {
-        return cost != other.cost ? Double.compare(cost, other.cost) : Integer.compare(rank, other.rank);
-    }
-}

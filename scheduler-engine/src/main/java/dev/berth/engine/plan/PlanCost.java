@@ -1,0 +1,126 @@
+package dev.berth.engine.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.Prices;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.source.Words;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.ObjDoubleConsumer;
+import java.util.stream.Stream;
+
+/**
+ * What a plan's hosts cost by the hour, as far as they have prices.
+ *
+ * @param now the hosts that run before the plan
+ * @param perHour those that run once it is carried out
+ * @param atLimits with every type at its maximum
+ * @param unpriced the types, or nodes without one, that run and have no price
+ */
+public record PlanCost(double now, double perHour, double atLimits, List<String> unpriced) {
+    /** The shares of what no workload holds, and of what is held by work that the inputs do not list. */
+    public static final String IDLE = "(idle)";
+
+    public static final String UNLISTED = "(other work)";
+
+    /** What has hosts without a price comes last, since they are not free. */
+    public static final Comparator<PlanCost> CHEAPEST_FIRST =
+            Comparator.<PlanCost>comparingInt(cost -> cost.unpriced.size()).thenComparingDouble(PlanCost::perHour);
+
+    /** Empty without prices. */
+    public static Optional<PlanCost> of(Plan plan) {
+        Prices prices = plan.scenario().settings().prices();
+        if (prices.isEmpty()) {
+            return Optional.empty();
+        }
+        Cluster cluster = plan.scenario().cluster();
+        List<RayNode> after = plan.fleet().nodes(plan.fleet().alive());
+
+        double atLimits = after.stream()
+                        .filter(node -> node.head() || cluster.type(node.type()).isEmpty())
+                        .mapToDouble(prices::orZero)
+                        .sum()
+                + cluster.types().stream()
+                        .mapToDouble(type -> type.maxWorkers() * prices.orZero(type.sample()))
+                        .sum();
+        return Optional.of(new PlanCost(
+                rounded(cluster.nodes().stream().mapToDouble(prices::orZero).sum()),
+                rounded(after.stream().mapToDouble(prices::orZero).sum()),
+                rounded(atLimits),
+                after.stream()
+                        .filter(node -> prices.of(node) == null)
+                        .map(PlanCost::group)
+                        .distinct()
+                        .sorted()
+                        .toList()));
+    }
+
+    private static String group(RayNode node) {
+        return requireNonNullElse(node.type(), requireNonNullElse(node.name(), node.id()));
+    }
+
+    /** By type, each workload's share. A host is shared out by its accelerators if it has any, and else by its CPUs. */
+    public static Map<String, Map<String, Double>> shares(Plan plan) {
+        Map<String, Map<String, Double>> byType = new TreeMap<>();
+        plan.fleet().alive().stream().forEach(number -> {
+            RayNode node = plan.fleet().node(number);
+            Double price = plan.scenario().settings().prices().of(node);
+            if (price != null) {
+                Map<String, Double> shares = byType.computeIfAbsent(group(node), name -> new LinkedHashMap<>());
+                String resource = Stream.of(Resources.TPU, Resources.GPU)
+                        .filter(name -> node.resources().get(name) > 0)
+                        .findFirst()
+                        .orElse(Resources.CPU);
+                double all = node.resources().get(resource);
+                ObjDoubleConsumer<String> charge =
+                        (name, amount) -> shares.merge(name, all == 0 ? 0 : price * amount / all, Double::sum);
+                plan.tenants(number)
+                        .forEach(tenant -> charge.accept(
+                                tenant.outcome().name(), tenant.held().get(resource)));
+                charge.accept(UNLISTED, plan.unlistedUse(number, resource));
+                shares.merge(IDLE, all == 0 ? price : price * plan.fleet().free(number, resource) / all, Double::sum);
+            }
+        });
+        byType.values().forEach(shares -> shares.values().removeIf(amount -> rounded(amount) <= 0));
+        return byType;
+    }
+
+    /** The shares over all types. */
+    public static Map<String, Double> byWorkload(Plan plan) {
+        Map<String, Double> all = new TreeMap<>();
+        shares(plan).values().forEach(shares -> shares.forEach((name, amount) -> all.merge(name, amount, Double::sum)));
+        all.replaceAll((name, amount) -> rounded(amount));
+        return all;
+    }
+
+    /** Without the noise of adding binary fractions. */
+    public static double rounded(double amount) {
+        return Math.rint(amount * 1e6) / 1e6;
+    }
+
+    /** Prices have no currency. */
+    public static String format(double amount) {
+        return String.format(Locale.ROOT, "%,.2f", amount);
+    }
+
+    /** Such as {@code 12.00 → 14.50 an hour}; empty if either has no prices, or nothing changes. */
+    public static Optional<String> change(Plan before, Plan after) {
+        return of(before)
+                .flatMap(then -> of(after)
+                        .filter(now -> now.perHour != then.perHour || !now.unpriced.equals(then.unpriced))
+                        .map(now -> format(then.perHour) + " → " + now.phrase()));
+    }
+
+    public String phrase() {
+        return format(perHour) + " an hour"
+                + (unpriced.isEmpty() ? "" : ", plus " + Words.list(unpriced, 3) + " without a price");
+    }
+}

@@ -1,0 +1,56 @@
+package dev.berth.engine.plan;
+
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** The node and the choice of each unit of a workload. */
+public final class UnitPlacements {
+    public static final int NOWHERE = -1;
+
+    private final int[] nodes;
+    private final int[] fallbacks;
+
+    UnitPlacements(int count) {
+        nodes = new int[count];
+        fallbacks = new int[count];
+        Arrays.fill(nodes, NOWHERE);
+    }
+
+    public int size() {
+        return nodes.length;
+    }
+    /** The node's number in the plan's fleet, or {@link #NOWHERE}. */
+    public int node(int unit) {
+        return nodes[unit];
+    }
+    /** 0 for the primary choice, n for the nth fallback. */
+    public int fallback(int unit) {
+        return fallbacks[unit];
+    }
+
+    public int placed() {
+        return count(unit -> nodes[unit] != NOWHERE);
+    }
+
+    public int onFallback() {
+        return count(unit -> fallbacks[unit] > 0);
+    }
+
+    public IntStream distinctNodes() {
+        return Arrays.stream(nodes).filter(node -> node != NOWHERE).distinct();
+    }
+
+    public int count(IntPredicate test) {
+        int count = 0;
+        for (int unit = 0; unit < nodes.length; unit++) {
+            count += test.test(unit) ? 1 : 0;
+        }
+        return count;
+    }
+
+    void set(int unit, int node, int fallback) {
+        nodes[unit] = node;
+        fallbacks[unit] = fallback;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.berth.engine.tpu;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** A TPU generation. */
+public enum TpuGeneration {
+    V2("v2", 2, "4x4 4x8 8x8 8x16 16x16", ""),
+    V3("v3", 2, "4x4 4x8 8x8 8x16 16x16 16x32 32x32", "tpu-v3-slice tpu-v3-device"),
+    V4("v4", 2, cubes(12, 12, 16), "tpu-v4-podslice"),
+    V5P("v5p", 2, cubes(16, 16, 24), "tpu-v5p-slice"),
+    V5E("v5litepod", 1, "1x1 2x2 2x4 2x8 4x4 4x8 8x8 8x16 16x16", "tpu-v5-lite-podslice tpu-v5-lite-device"),
+    V6E("v6e", 1, "1x1 2x2 2x4 2x8 4x4 4x8 8x8 8x16 16x16", "tpu-v6e-slice"),
+    V7X("v7x", 2, "2x2x1 2x2x2 2x2x4 2x4x4 4x4x4 4x4x8 4x8x8 8x8x8 8x8x16 8x16x16", "tpu7x");
+
+    private final String version;
+    private final int coresPerChip;
+    private final String topologies;
+    private final String gkeAccelerators;
+
+    TpuGeneration(String version, int coresPerChip, String topologies, String gkeAccelerators) {
+        this.version = version;
+        this.coresPerChip = coresPerChip;
+        this.topologies = topologies;
+        this.gkeAccelerators = gkeAccelerators;
+    }
+
+    /** By Ray's version name, in any case. */
+    public static Optional<TpuGeneration> ofVersion(String version) {
+        return Arrays.stream(values())
+                .filter(each -> each.version.equalsIgnoreCase(version.strip()))
+                .findFirst();
+    }
+
+    /** By an accelerator type as Train takes it: {@code TPU-V4}, {@code tpu7x} or {@code v4}. */
+    public static Optional<TpuGeneration> ofAcceleratorType(String type) {
+        return ofVersion(type.toLowerCase(Locale.ROOT).replaceFirst("^tpu-", "").replaceFirst("^tpu", "v"));
+    }
+
+    public static Optional<TpuGeneration> ofGkeAccelerator(String name) {
+        return Arrays.stream(values())
+                .filter(each -> !name.isEmpty()
+                        && List.of(each.gkeAccelerators.split(" ")).contains(name))
+                .findFirst();
+    }
+
+    public static List<String> versions() {
+        return Arrays.stream(values()).map(TpuGeneration::version).toList();
+    }
+
+    public String version() {
+        return version;
+    }
+
+    public String acceleratorType() {
+        return "TPU-" + version.toUpperCase(Locale.ROOT);
+    }
+
+    int coresPerChip() {
+        return coresPerChip;
+    }
+
+    /** The topologies that Ray accepts in a slice reservation; Google offers more. */
+    public List<String> topologies() {
+        return List.of(topologies.split(" "));
+    }
+
+    private static String cubes(int mostX, int mostY, int mostZ) {
+        StringBuilder all = new StringBuilder("2x2x1 2x2x2 2x2x4 2x4x4");
+        for (int x = 4; x <= mostX; x += 4) {
+            for (int y = 4; y <= mostY; y += 4) {
+                for (int z = 4; z <= mostZ; z += 4) {
+                    all.append(' ').append(x).append('x').append(y).append('x').append(z);
+                }
+            }
+        }
+        return all.toString();
+    }
+}

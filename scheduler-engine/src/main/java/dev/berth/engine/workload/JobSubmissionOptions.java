@@ -1,0 +1,64 @@
+package dev.berth.engine.workload;
+
+import dev.berth.engine.source.Lists;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job is submitted with, besides its command and what places it. Any value in it may be a secret.
+ *
+ * @param id the submission id, if one was chosen
+ * @param runtimeEnv as maps, lists and scalars
+ */
+public record JobSubmissionOptions(
+        @Nullable String id, Map<String, @Nullable Object> runtimeEnv, Map<String, @Nullable Object> metadata) {
+    public static final JobSubmissionOptions NONE = new JobSubmissionOptions(null, Map.of(), Map.of());
+    public static final String MASK = "***";
+
+    /** A path, or an object in a bucket. An https address is not among them: its path or query may be a token. */
+    private static final String HARMLESS_LOCATION = "((s3|gs|gcs|azure|file)://)?[\\w./~-]+";
+
+    /** With every value masked, except the id and a {@code working_dir} that can hold no credentials. */
+    public JobSubmissionOptions masked() {
+        Map<String, @Nullable Object> environment = masked(runtimeEnv);
+        if (runtimeEnv.get("working_dir") instanceof String location && location.matches(HARMLESS_LOCATION)) {
+            environment.put("working_dir", location);
+        }
+        return new JobSubmissionOptions(id, environment, masked(metadata));
+    }
+
+    private static Map<String, @Nullable Object> masked(Map<?, ?> entries) {
+        Map<String, @Nullable Object> masked = new LinkedHashMap<>();
+        entries.forEach((key, value) -> masked.put(String.valueOf(key), maskedValue(value)));
+        return masked;
+    }
+
+    private static Object maskedValue(@Nullable Object value) {
+        if (value instanceof Map<?, ?> entries) {
+            return masked(entries);
+        }
+        return value instanceof List<?> items ? Lists.map(items, JobSubmissionOptions::maskedValue) : MASK;
+    }
+
+    /** With these variables over those of its {@code env_vars}. */
+    public JobSubmissionOptions setting(Map<String, String> variables) {
+        if (variables.isEmpty()) {
+            return this;
+        }
+        Map<Object, Object> all = new LinkedHashMap<>();
+        if (runtimeEnv.get("env_vars") instanceof Map<?, ?> own) {
+            all.putAll(own);
+        }
+        all.putAll(variables);
+        Map<String, @Nullable Object> environment = new LinkedHashMap<>(runtimeEnv);
+        environment.put("env_vars", all);
+        return new JobSubmissionOptions(id, environment, metadata);
+    }
+
+    @Override
+    public String toString() {
+        return "a submission with " + runtimeEnv.keySet();
+    }
+}

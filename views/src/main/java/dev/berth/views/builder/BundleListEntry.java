@@ -1,0 +1,112 @@
+package dev.berth.views.builder;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.tree.MapBuilder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A list of bundles with the list of their selectors, or selectors alone. Equal neighbours are one part with a count. */
+final class BundleListEntry extends FormEntry {
+    /** Equal bundles. */
+    static final class Part {
+        int copies = 1;
+        final NameValueEntry resources;
+        final SelectorEntry selector;
+
+        private Part(NameValueEntry resources, SelectorEntry selector) {
+            this.resources = resources;
+            this.selector = selector;
+        }
+    }
+
+    final List<Part> parts = new ArrayList<>();
+
+    /** False while a single selector stands for all workers. */
+    boolean listed;
+
+    private final SchemaKey selectors;
+    private final boolean oneForAll;
+
+    /**
+     * @param key of the bundles; the same as {@code selectors} where there are none
+     * @param oneForAll whether a list of one selector stands for every bundle, as in Serve
+     */
+    BundleListEntry(SchemaKey key, SchemaKey selectors, Map<String, Object> mapping, boolean oneForAll) {
+        super(key);
+        this.selectors = selectors;
+        this.oneForAll = oneForAll;
+        Object given = mapping.get(selectors.name());
+        listed = hasResources() || given instanceof List;
+        List<Object> each = listed ? list(given) : List.of(map(given));
+        List<Object> bundles = hasResources() ? list(mapping.get(key.name())) : List.of();
+        List<Object> last = List.of();
+        for (int at = 0; at < Math.max(bundles.size(), each.size()); at++) {
+            List<Object> bundle = List.of(
+                    at < bundles.size() ? map(bundles.get(at)) : Map.of(),
+                    each.isEmpty() ? Map.of() : map(each.get(at % each.size())));
+            if (bundle.equals(last)) {
+                parts.get(parts.size() - 1).copies++;
+            } else {
+                add(bundle.get(0), bundle.get(1));
+            }
+            last = bundle;
+        }
+    }
+
+    boolean hasResources() {
+        return !key.equals(selectors);
+    }
+
+    private Part add(Object resources, Object selector) {
+        parts.add(new Part(new NameValueEntry(key, true, resources), new SelectorEntry(selectors, selector)));
+        return parts.get(parts.size() - 1);
+    }
+
+    Part add() {
+        listed = true;
+        return add(hasResources() ? Map.of(Resources.CPU, 1) : Map.of(), Map.of());
+    }
+
+    void remove(Part part) {
+        parts.remove(part);
+        listed = hasResources() || parts.size() > 1;
+    }
+
+    @Override
+    List<SchemaKey> keys() {
+        return Stream.of(key, selectors).distinct().toList();
+    }
+
+    @Override
+    Stream<FormEntry> all() {
+        return Stream.concat(
+                Stream.of(this),
+                parts.stream()
+                        .flatMap(part ->
+                                hasResources() ? Stream.of(part.resources, part.selector) : Stream.of(part.selector)));
+    }
+
+    private List<Map<String, Object>> each(Function<Part, Map<String, Object>> value) {
+        List<Map<String, Object>> each = parts.stream()
+                .flatMap(part -> Collections.nCopies(part.copies, value.apply(part)).stream())
+                .toList();
+        return each.stream().allMatch(Map::isEmpty) ? List.of() : each;
+    }
+
+    @Override
+    Map<String, Object> values() {
+        List<Map<String, Object>> each = each(part -> part.selector.filled());
+        boolean single = each.stream().distinct().count() == 1;
+        return new MapBuilder()
+                .putAll(unlessEmpty(each(part -> part.resources.filled())))
+                .putSome(
+                        selectors.name(),
+                        single && !listed ? each.get(0) : single && oneForAll ? each.subList(0, 1) : each)
+                .map();
+    }
+}

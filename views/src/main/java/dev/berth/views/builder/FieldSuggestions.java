@@ -1,0 +1,109 @@
+package dev.berth.views.builder;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.kind.SchemaKeyShape;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.tpu.TpuGeneration;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import dev.berth.views.model.ShownPlan;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.SuggestingTextField;
+import dev.berth.views.widget.SuggestingTextField.Pick;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** What the form's fields suggest, from the cluster and from the keys' descriptors. */
+record FieldSuggestions(Workbench bench, WorkloadForm form) {
+    private static final List<String> COUNTS = List.of("1", "2", "4", "8", "16", "32");
+
+    private Optional<NodeCatalog> catalog() {
+        return bench.planning.current().map(ShownPlan::catalog);
+    }
+
+    static List<Pick> counts() {
+        return SuggestingTextField.of(COUNTS);
+    }
+
+    /** Empty for a key whose value is free text. */
+    Optional<Supplier<List<Pick>>> of(ScalarEntry scalar) {
+        SchemaKey key = scalar.key;
+        Supplier<Collection<String>> values = switch (key.name()) {
+            case "topology", "subslice_topology" -> this::topologies;
+            case "accelerator_type" -> () -> values(Labels.ACCELERATOR_TYPE);
+            case "node_id" -> () -> values(Labels.NODE_ID);
+            case "placement_group" -> () -> workloads(workload -> workload.demand() instanceof Demand.Gangs);
+            case "until" -> () -> workloads(workload -> true);
+            case "ignore" -> RuleId::ids;
+            default ->
+                key.choices().isEmpty()
+                        ? scalar.shape == SchemaKeyShape.NUMBER || scalar.shape == SchemaKeyShape.NUMBERS ? () -> COUNTS : null
+                        : key::choices;
+        };
+        return Optional.ofNullable(values)
+                .map(found -> () -> scalar.shape == SchemaKeyShape.WORDS
+                        ? Lists.map(found.get(), value -> toggle(scalar.text.get(), value, "", ", "))
+                        : SuggestingTextField.of(found.get()));
+    }
+
+    private List<String> topologies() {
+        return TpuGeneration.ofVersion(form.text("accelerator_version"))
+                .or(() -> TpuGeneration.ofAcceleratorType(form.text("accelerator_type")))
+                .map(TpuGeneration::topologies)
+                .orElse(List.of());
+    }
+
+    private List<String> workloads(Predicate<Workload> suits) {
+        return catalog().stream()
+                .flatMap(catalog -> catalog.scenario().workloads().stream())
+                .filter(suits)
+                .map(Workload::name)
+                .filter(name -> !name.equals(form.text("name")))
+                .toList();
+    }
+
+    private Set<String> values(String label) {
+        return catalog().map(catalog -> catalog.values(label).keySet()).orElse(Set.of());
+    }
+
+    List<Pick> labelKeys() {
+        return SuggestingTextField.of(catalog().map(NodeCatalog::keys).orElse(Set.of()));
+    }
+
+    List<Pick> labelValues(SelectorEntry.Row row) {
+        return catalog().stream()
+                .flatMap(catalog -> catalog.values(row.key.strip()).entrySet().stream())
+                .map(value -> toggle(row.values, value.getKey(), " (" + NodeCatalog.phrase(value.getValue()) + ")", ","))
+                .toList();
+    }
+
+    /** Picking a value adds it to those of the field, or takes it out again. */
+    private static Pick toggle(String typed, String value, String note, String separator) {
+        List<String> then = new ArrayList<>(FormEntry.split(typed));
+        boolean had = then.remove(value);
+        if (!had) {
+            then.add(value);
+        }
+        return new Pick((had ? "✓ " : "") + value + note, String.join(separator, then));
+    }
+
+    List<Pick> resources() {
+        return SuggestingTextField.of(bench.planning.current().map(ShownPlan::resourceNames).orElse(Set.of()));
+    }
+
+    static List<Pick> amounts(String resource) {
+        return SuggestingTextField.of(
+                resource.equals(Resources.MEMORY)
+                        ? List.of("1Gi", "4Gi", "16Gi", "64Gi")
+                        : List.of("0.25", "0.5", "1", "2", "4", "8"));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.berth.views.builder;
+
+import static dev.berth.engine.source.Words.code;
+
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.Quantity;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a form that edits one key of a mapping, or a few that belong together. */
+abstract sealed class FormEntry permits ScalarEntry, NameValueEntry, SelectorEntry, BundleListEntry, MappingEntry, MappingListEntry {
+    /** The one that names it. */
+    final SchemaKey key;
+
+    /** Whether the form shows it; what is not shown is offered, and writes nothing. */
+    boolean shown;
+
+    FormEntry(SchemaKey key) {
+        this.key = key;
+    }
+
+    /** The keys that it edits. */
+    List<SchemaKey> keys() {
+        return List.of(key);
+    }
+
+    /** The values of its keys as the controls stand, without those that are empty. */
+    abstract Map<String, Object> values();
+
+    /** Itself and the entries inside it. */
+    Stream<FormEntry> all() {
+        return Stream.of(this);
+    }
+
+    final Map<String, Object> unlessEmpty(@Nullable Object value) {
+        return value == null || value.equals("") || value.equals(Map.of()) || value.equals(List.of())
+                ? Map.of()
+                : Map.of(key.name(), value);
+    }
+
+    static void putOnce(Map<String, Object> mapping, String key, Object value) {
+        if (mapping.put(key, value) != null) {
+            throw new InputException(
+                    "", code(key) + " is given twice, and Ray takes a key once. Put its values in one row.");
+        }
+    }
+
+    static Object number(String typed) {
+        String text = typed.strip();
+        return text.matches("-?\\d{1,15}(\\.\\d{1,6})?") ? Quantity.plain(Double.parseDouble(text)) : text;
+    }
+
+    static List<String> split(String typed) {
+        return Arrays.stream(typed.split(","))
+                .map(String::strip)
+                .filter(value -> !value.isEmpty())
+                .toList();
+    }
+
+    static Map<String, Object> map(@Nullable Object value) {
+        Map<String, Object> copy = new LinkedHashMap<>();
+        if (value instanceof Map<?, ?> map) {
+            map.forEach((key, each) -> copy.put(key.toString(), each));
+        }
+        return copy;
+    }
+
+    static List<Object> list(@Nullable Object value) {
+        return value instanceof List<?> list ? new ArrayList<>(list) : List.of();
+    }
+}

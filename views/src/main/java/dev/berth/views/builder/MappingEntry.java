@@ -1,0 +1,140 @@
+package dev.berth.views.builder;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.kind.SchemaKeyShape;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Lists;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A mapping, with an entry for each of its keys. An entry that is as it was read leaves its keys as they were typed. */
+final class MappingEntry extends FormEntry {
+    final List<FormEntry> entries = new ArrayList<>();
+
+    /** What stands in place of the mapping, for a key that also takes a plain choice. */
+    final ScalarEntry word;
+
+    private final Map<String, Object> typed;
+    private final Map<FormEntry, Map<String, Object>> asRead = new HashMap<>();
+
+    /** @param oneForAll whether a list of one selector stands for every bundle, as in Serve */
+    MappingEntry(SchemaKey key, List<SchemaKey> keys, @Nullable Object value, boolean oneForAll) {
+        super(key);
+        typed = map(value);
+        word = new ScalarEntry(SchemaKey.of(key.name(), SchemaKey.TEXT).suggesting(key.choices()), value instanceof Map ? null : value);
+        List<SchemaKey> left = new ArrayList<>(keys);
+        // Those that take in their neighbours come first.
+        List<FormEntry> made = new ArrayList<>();
+        for (Set<SchemaKeyShape> shapes :
+                List.of(EnumSet.of(SchemaKeyShape.RESOURCES, SchemaKeyShape.BUNDLES), EnumSet.allOf(SchemaKeyShape.class))) {
+            for (SchemaKey each : keys) {
+                if (left.contains(each) && shapes.contains(SchemaKeyShape.of(each))) {
+                    made.add(entry(each, keys, oneForAll));
+                    left.removeAll(made.get(made.size() - 1).keys());
+                }
+            }
+        }
+        made.sort(Comparator.<FormEntry, Boolean>comparing(entry -> !(entry instanceof ScalarEntry))
+                .thenComparing(entry -> keys.indexOf(entry.key)));
+        for (FormEntry entry : made) {
+            entry.shown = isBasic(entry) || entry.keys().stream().anyMatch(each -> typed.get(each.name()) != null);
+            entries.add(entry);
+            asRead.put(entry, entry.values());
+        }
+    }
+
+    private FormEntry entry(SchemaKey each, List<SchemaKey> siblings, boolean oneForAll) {
+        Object value = typed.get(each.name());
+        return switch (SchemaKeyShape.of(each)) {
+            case TEXT, NUMBER, FLAG, WORDS, NUMBERS -> new ScalarEntry(each, value);
+            case RESOURCES -> NameValueEntry.ofResources(each, siblings, typed);
+            case PAIRS -> new NameValueEntry(each, false, value);
+            case SELECTOR -> new SelectorEntry(each, value);
+            case BUNDLES ->
+                new BundleListEntry(
+                        each,
+                        Lists.first(siblings, other -> SchemaKeyShape.of(other) == SchemaKeyShape.SELECTORS)
+                                .orElseThrow(),
+                        typed,
+                        oneForAll);
+            case SELECTORS, SELECTOR_OR_SELECTORS -> new BundleListEntry(each, each, typed, false);
+            case MAPPING -> new MappingEntry(each, each.parts(), value, oneForAll);
+            case MAPPINGS -> new MappingListEntry(each, value, oneForAll);
+        };
+    }
+
+    /** Whether it is shown though it is empty. */
+    boolean isBasic(FormEntry entry) {
+        Field field = entry.key.field();
+        return entry.key.required()
+                || !entry.key.title().isEmpty()
+                || field == Field.RESOURCES
+                || field == Field.LABEL_SELECTOR
+                || entry.key.name().equals("bundles");
+    }
+
+    /** Shows an entry, with a first row to fill in. */
+    void add(FormEntry entry) {
+        entry.shown = true;
+        word.text.set("");
+        if (entry instanceof BundleListEntry bundles && bundles.parts.isEmpty()) {
+            bundles.add();
+        } else if (entry instanceof MappingListEntry list && list.items.isEmpty()) {
+            list.add();
+        } else if (entry instanceof NameValueEntry pairs && pairs.rows.isEmpty()) {
+            pairs.rows.add(new NameValueEntry.Row("", ""));
+        } else if (entry instanceof SelectorEntry clauses && clauses.rows.isEmpty()) {
+            clauses.rows.add(new SelectorEntry.Row());
+        } else if (entry instanceof ScalarEntry flag && flag.shape == SchemaKeyShape.FLAG) {
+            flag.show(true);
+        }
+    }
+
+    Optional<FormEntry> find(String name) {
+        return Lists.first(entries, entry -> SchemaKey.names(entry.keys()).contains(name));
+    }
+
+    /** The keys that were typed here and that no descriptor names. They stay. */
+    List<String> others() {
+        return Lists.filter(
+                typed.keySet(), name -> !name.equals("kind") && find(name).isEmpty());
+    }
+
+    Map<String, Object> mapping() {
+        Map<String, Object> mapping = new LinkedHashMap<>(typed);
+        for (FormEntry entry : entries) {
+            Map<String, Object> values = entry.shown ? entry.values() : Map.of();
+            Map<String, Object> read = requireNonNull(asRead.get(entry));
+            for (String name : SchemaKey.names(entry.keys())) {
+                boolean removed = !entry.shown && typed.get(name) != null;
+                if (removed || !Objects.equals(values.get(name), read.get(name))) {
+                    mapping.compute(name, (same, old) -> values.get(name));
+                }
+            }
+        }
+        return mapping;
+    }
+
+    @Override
+    Stream<FormEntry> all() {
+        return Stream.concat(Stream.of(this), entries.stream().flatMap(FormEntry::all));
+    }
+
+    @Override
+    Map<String, Object> values() {
+        Map<String, Object> mapping = mapping();
+        return mapping.isEmpty() ? word.values() : unlessEmpty(mapping);
+    }
+}

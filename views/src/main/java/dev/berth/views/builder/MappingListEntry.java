@@ -1,0 +1,42 @@
+package dev.berth.views.builder;
+
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.source.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A list of mappings whose order matters: fallbacks. */
+final class MappingListEntry extends FormEntry {
+    final List<MappingEntry> items = new ArrayList<>();
+    private final boolean oneForAll;
+
+    MappingListEntry(SchemaKey key, @Nullable Object value, boolean oneForAll) {
+        super(key);
+        this.oneForAll = oneForAll;
+        list(value).forEach(item -> items.add(new MappingEntry(key, key.parts(), item, oneForAll)));
+    }
+
+    MappingEntry add() {
+        // A fallback that says nothing is refused; one with an empty selector takes any node.
+        MapBuilder start = new MapBuilder();
+        key.parts().stream().filter(SchemaKey::required).forEach(part -> start.put(part.name(), Map.of()));
+        MappingEntry item = new MappingEntry(key, key.parts(), start.map(), oneForAll);
+        item.add(item.entries.get(0));
+        items.add(item);
+        return item;
+    }
+
+    @Override
+    Stream<FormEntry> all() {
+        return Stream.concat(Stream.of(this), items.stream().flatMap(MappingEntry::all));
+    }
+
+    @Override
+    Map<String, Object> values() {
+        return unlessEmpty(Lists.filter(Lists.map(items, MappingEntry::mapping), mapping -> !mapping.isEmpty()));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.berth.views.builder;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.source.Field;
+import dev.berth.engine.source.Lists;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Rows of a name and a value. As resources, they take in the options that Ray has for CPUs, GPUs and memory. */
+final class NameValueEntry extends FormEntry {
+    /** A name and its value, as typed. */
+    static final class Row {
+        String name;
+        String value;
+
+        /** An empty value that stands in the text is meant, as for a variable of the environment. */
+        private boolean mayBeEmpty;
+
+        Row(String name, String value) {
+            this.name = name;
+            this.value = value;
+        }
+    }
+
+    private static final Map<Field, String> OWN_OPTIONS =
+            Map.of(Field.NUM_CPUS, Resources.CPU, Field.NUM_GPUS, Resources.GPU, Field.MEMORY, Resources.MEMORY);
+
+    final boolean resources;
+    final List<Row> rows = new ArrayList<>();
+
+    /** The keys beside this one that each take one resource, by its name. */
+    private final Map<String, SchemaKey> options = new LinkedHashMap<>();
+
+    /** The resources that are written as such an option. */
+    private final Set<String> apart = new HashSet<>();
+
+    /** Rows without a mapping around them, as in a bundle. */
+    NameValueEntry(SchemaKey key, boolean resources, @Nullable Object value) {
+        super(key);
+        this.resources = resources;
+        map(value).forEach((name, amount) -> rows.add(new Row(name, Objects.toString(amount, ""))));
+        rows.forEach(row -> row.mayBeEmpty = !resources && row.value.isBlank());
+    }
+
+    static NameValueEntry ofResources(SchemaKey key, List<SchemaKey> siblings, Map<String, Object> mapping) {
+        NameValueEntry pairs = new NameValueEntry(key, true, mapping.get(key.name()));
+        for (SchemaKey sibling : siblings) {
+            String resource = sibling.field() == null ? null : OWN_OPTIONS.get(sibling.field());
+            if (resource != null) {
+                pairs.options.put(resource, sibling);
+                if (mapping.get(sibling.name()) != null) {
+                    pairs.rows.add(pairs.apart.size(), new Row(resource, String.valueOf(mapping.get(sibling.name()))));
+                    pairs.apart.add(resource);
+                }
+            }
+        }
+        // Only tasks and actors take CPU and GPU among their `resources`.
+        boolean mayHoldAll = siblings.stream().anyMatch(sibling -> sibling.field() == Field.SCHEDULING_STRATEGY);
+        Map<String, Object> listed = map(mapping.get(key.name()));
+        if (!mayHoldAll || (listed.isEmpty() && !pairs.apart.isEmpty())) {
+            pairs.apart.addAll(Lists.filter(pairs.options.keySet(), name -> !listed.containsKey(name)));
+        }
+        return pairs;
+    }
+
+    @Override
+    List<SchemaKey> keys() {
+        return Stream.concat(Stream.of(key), options.values().stream()).toList();
+    }
+
+    /** The rows that have both a name and a value. */
+    Map<String, Object> filled() {
+        Map<String, Object> filled = new LinkedHashMap<>();
+        rows.stream()
+                .filter(row -> !row.name.isBlank() && (row.mayBeEmpty || !row.value.isBlank()))
+                .forEach(row -> putOnce(filled, row.name.strip(), resources ? number(row.value) : row.value));
+        return filled;
+    }
+
+    @Override
+    Map<String, Object> values() {
+        Map<String, Object> rest = filled();
+        MapBuilder values = new MapBuilder();
+        options.forEach((name, option) -> values.put(option.name(), apart.contains(name) ? rest.remove(name) : null));
+        return values.putAll(unlessEmpty(rest)).map();
+    }
+}

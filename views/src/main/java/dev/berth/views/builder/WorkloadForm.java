@@ -1,0 +1,116 @@
+package dev.berth.views.builder;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.kind.WorkloadKind;
+import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.format.tree.MapBuilder;
+import dev.berth.engine.source.Lists;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** One workload as entries, which follow from the keys of its kind. */
+final class WorkloadForm {
+    WorkloadKind<?> kind;
+    MappingEntry root;
+
+    /** False for a deployment of a Serve config, which has no kind, and fewer keys. */
+    final boolean inScenario;
+
+    private Map<String, Object> written;
+
+    WorkloadForm(WorkloadKind<?> kind, Map<String, Object> workload) {
+        this.kind = kind;
+        inScenario = workload.containsKey("kind");
+        written = workload;
+        root = read(kind, workload, inScenario);
+    }
+
+    private static MappingEntry read(WorkloadKind<?> kind, Map<String, Object> workload, boolean inScenario) {
+        List<SchemaKey> keys = Lists.filter(
+                kind.keys(),
+                key -> inScenario
+                        ? !key.name().equals("kind")
+                        : WorkloadKinds.SERVE.configKeys().contains(key.name()));
+        return new MappingEntry(kind.key(), keys, workload, kind.equals(WorkloadKinds.SERVE));
+    }
+
+    /** The workload as the controls stand, with the keys that follow from the latest change. */
+    Map<String, Object> workload() {
+        Map<String, Object> workload = root.mapping();
+        kind.complete(written, workload);
+        return workload;
+    }
+
+    /** Notes what has gone into the text, and shows the keys that followed. */
+    void wrote(Map<String, Object> workload) {
+        Map<String, Object> shown = root.mapping();
+        written = workload;
+        for (FormEntry entry : root.entries) {
+            Object value = workload.get(entry.key.name());
+            if (entry instanceof ScalarEntry scalar && !Objects.equals(value, shown.get(entry.key.name()))) {
+                scalar.show(value);
+            }
+        }
+    }
+
+    /** Whether this is the workload that the form last read or wrote. */
+    boolean holds(Map<String, Object> workload) {
+        return written.equals(workload);
+    }
+
+    String writtenName() {
+        return String.valueOf(written.get("name"));
+    }
+
+    /** What is typed for a key of the workload's own; empty if nothing is. */
+    String text(String key) {
+        return root.find(key)
+                .map(entry -> entry instanceof ScalarEntry scalar ? scalar.text.get().strip() : "")
+                .orElse("");
+    }
+
+    /** Becomes another kind, with the keys that both have, and the first resources and selector. */
+    void become(String other) {
+        WorkloadKind<?> next = WorkloadKinds.named(other);
+        List<NameValueEntry.Row> resources = first(NameValueEntry.class, pairs -> pairs.resources)
+                .map(pairs -> pairs.rows)
+                .orElse(List.of());
+        List<SelectorEntry.Row> clauses =
+                first(SelectorEntry.class, any -> true).map(selector -> selector.rows).orElse(List.of());
+        MapBuilder start = new MapBuilder().put("name", text("name")).put("kind", other).putAll(new TreeMap<>(next.starter()));
+        kind.keys().stream()
+                .filter(key -> next.keys().contains(key)
+                        && !List.of("name", "running_on").contains(key.name()))
+                .filter(key -> written.get(key.name()) != null)
+                .forEach(key -> start.put(key.name(), written.get(key.name())));
+        kind = next;
+        written = start.map();
+        root = read(next, written, true);
+        boolean fresh = first(NameValueEntry.class, pairs -> pairs.resources && !pairs.rows.isEmpty())
+                .isEmpty();
+        first(BundleListEntry.class, bundles -> bundles.parts.isEmpty()).ifPresent(BundleListEntry::add);
+        first(NameValueEntry.class, pairs -> pairs.resources && fresh).ifPresent(pairs -> {
+            pairs.rows.clear();
+            pairs.rows.addAll(resources.isEmpty() ? List.of(new NameValueEntry.Row(Resources.CPU, "1")) : resources);
+        });
+        first(SelectorEntry.class, any -> true)
+                .filter(selector -> selector.rows.isEmpty())
+                .ifPresent(selector -> selector.rows.addAll(clauses));
+    }
+
+    /** The first entry of a type among those on show. */
+    <E extends FormEntry> Optional<E> first(Class<E> type, Predicate<E> test) {
+        return root.entries.stream()
+                .filter(entry -> entry.shown && !(entry instanceof MappingListEntry))
+                .flatMap(FormEntry::all)
+                .filter(type::isInstance)
+                .map(type::cast)
+                .filter(test)
+                .findFirst();
+    }
+}

@@ -1,0 +1,50 @@
+package dev.berth.views.capacity;
+
+import dev.berth.engine.capacity.SearchProgress;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.source.Lists;
+import dev.berth.views.model.ShownPlan;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.BackgroundJobBar;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import javafx.scene.control.Button;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a search on the inputs of the plan that is on show. */
+final class SearchRunnerBar extends BackgroundJobBar {
+    private final Workbench bench;
+    private @Nullable ShownPlan searched;
+
+    /** {@code outdated} is told when the inputs are no longer those that were searched. */
+    SearchRunnerBar(Workbench bench, Button start, Runnable outdated) {
+        super(bench.outside.threads(), start);
+        this.bench = bench;
+        bench.planning.result().addListener((property, before, after) -> {
+            if (searched != null
+                    && (after == null
+                            || !texts(after).equals(texts(searched))
+                            || !after.rules().equals(searched.rules()))) {
+                searched = null;
+                cancel();
+                outdated.run();
+            }
+        });
+    }
+
+    private static List<String> texts(ShownPlan result) {
+        return Lists.map(result.sources(), source -> LiveScenario.timeless(source.text()));
+    }
+
+    <T> void run(BiFunction<DryRun, SearchProgress, T> search, Consumer<T> answer, Consumer<String> refusal) {
+        ShownPlan asked = bench.planning.result().get();
+        searched = asked;
+        if (asked == null) {
+            refusal.accept("Nothing is planned yet.");
+        } else {
+            run(progress -> search.apply(asked.run(), progress), answer, refusal);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.berth.views.editor;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.source.Location;
+import dev.berth.engine.source.Quantity;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.workload.Job;
+import dev.berth.views.model.ShownPlan;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** What comes of a program's call, in a few words, such as "4 × H100, launches 1 host". */
+record CallOutcomeHint(String text, WorkloadStatus status) {
+    /** By line, counted from 0. */
+    static Map<Integer, CallOutcomeHint> in(String file, ShownPlan result) {
+        Map<Integer, CallOutcomeHint> found = new HashMap<>();
+        for (WorkloadOutcome outcome : result.plan().outcomes()) {
+            Location at = outcome.workload().place().location();
+            if (at.file().equals(file) && !(outcome.workload().spec() instanceof Job)) {
+                found.merge(
+                        at.line() - 1,
+                        of(outcome, result),
+                        (one, other) -> new CallOutcomeHint(
+                                one.text + "  ·  " + other.text,
+                                one.status.compareTo(other.status) > 0 ? one.status : other.status));
+            }
+        }
+        return found;
+    }
+
+    private static CallOutcomeHint of(WorkloadOutcome outcome, ShownPlan result) {
+        Map<String, Double> held = new HashMap<>();
+        for (int unit = 0; unit < outcome.units().size(); unit++) {
+            outcome.held(unit).amounts().forEach((name, amount) -> held.merge(name, amount, Double::sum));
+        }
+        String resource = Stream.of(Resources.TPU, Resources.GPU, Resources.CPU)
+                .filter(held::containsKey)
+                .findFirst()
+                .orElse(null);
+        List<String> types = outcome.units()
+                .distinctNodes()
+                .mapToObj(node -> result.cards().get(node).node().labels().getOrDefault(Labels.ACCELERATOR_TYPE, ""))
+                .distinct()
+                .toList();
+        String device = types.size() == 1 && !types.get(0).isEmpty() && !Resources.CPU.equals(resource)
+                ? types.get(0)
+                : resource;
+        String size = resource == null
+                ? outcome.name()
+                : Quantity.format(held.getOrDefault(resource, 0.0)) + (resource.equals(device) ? " " : " × ") + device;
+        long launched = outcome.units()
+                .distinctNodes()
+                .filter(result.plan()::isLaunched)
+                .count();
+        String fate = switch (outcome.status()) {
+            case PLACED -> outcome.units().placed() < outcome.units().size() ? "runs in turns" : "runs now";
+            case SCALE_UP -> launched > 0 ? "launches " + Words.count(launched, "host") : "launches hosts";
+            case UNKNOWN -> "unknown";
+            case WAITING -> "waits";
+            case INFEASIBLE -> "cannot run";
+        };
+        return new CallOutcomeHint(
+                size + ", " + fate
+                        + (outcome.status() == WorkloadStatus.UNKNOWN
+                                        || result.analysis()
+                                                .doubtsOf(outcome.name())
+                                                .isEmpty()
+                                ? ""
+                                : " (not certain)"),
+                outcome.status());
+    }
+}

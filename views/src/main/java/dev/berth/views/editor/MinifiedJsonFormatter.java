@@ -1,0 +1,56 @@
+package dev.berth.views.editor;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Minified JSON is one line, which no editor control lays out in good time. */
+final class MinifiedJsonFormatter {
+    private static final int LONGEST = 20_000;
+    private static final int DEEPEST_BREAK = 3;
+
+    private MinifiedJsonFormatter() {}
+
+    static boolean has(String text) {
+        for (int start = 0; start < text.length(); ) {
+            int end = text.indexOf('\n', start);
+            if ((end < 0 ? text.length() : end) - start > LONGEST) {
+                return true;
+            }
+            start = end < 0 ? text.length() : end + 1;
+        }
+        return false;
+    }
+
+    /** JSON with a line for each node, type and workload. Only white space changes; other text comes back as it is. */
+    static String broken(String text) {
+        if (!text.stripLeading().startsWith("{")) {
+            return text;
+        }
+        StringBuilder out = new StringBuilder();
+        Deque<Character> open = new ArrayDeque<>();
+        boolean quoted = false;
+        for (int at = 0; at < text.length(); at++) {
+            char c = text.charAt(at);
+            out.append(c);
+            if (quoted && c == '\\' && at + 1 < text.length()) {
+                out.append(text.charAt(++at));
+            } else if (c == '"') {
+                quoted = !quoted;
+            } else if (!quoted && (c == '}' || c == ']')) {
+                open.poll();
+            } else if (!quoted && (c == '{' || c == '[' || c == ',')) {
+                if (c != ',') {
+                    open.push(c);
+                }
+                if (open.size() <= DEEPEST_BREAK && open.stream().skip(1).noneMatch(bracket -> bracket == '[')) {
+                    out.append('\n')
+                            .append(
+                                    "  ".repeat(open.size()),
+                                    0,
+                                    2 * open.size() - (text.startsWith(" ", at + 1) && !open.isEmpty() ? 1 : 0));
+                }
+            }
+        }
+        return out.toString();
+    }
+}

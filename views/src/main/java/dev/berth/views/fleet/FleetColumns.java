@@ -1,0 +1,80 @@
+package dev.berth.views.fleet;
+
+import dev.berth.engine.source.Lists;
+import dev.berth.views.picture.Drawing;
+import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.RowPacker;
+import java.util.ArrayList;
+import java.util.List;
+import javafx.geometry.Rectangle2D;
+
+/** Where the sections of a fleet go at one zoom: in as many columns as make the page shortest. */
+record FleetColumns(List<Block> blocks, List<Rectangle2D> places, double height) {
+    /** A section's runs, placed from its own corner. */
+    record Block(FleetModel.Section section, List<Rectangle2D> runs, double width, double height) {}
+
+    static final double HEADING = 22;
+
+    private static final double GAP = 22;
+    private static final int MOST_COLUMNS = 5;
+
+    static FleetColumns of(List<FleetModel.Section> sections, TileZoom zoom, double width) {
+        double room = Math.floor(Math.max(zoom.width() + 2 * zoom.inset(), width / zoom.scale() - 2 * Drawing.MARGIN));
+        FleetColumns best = flowed(Lists.map(sections, section -> block(section, zoom, room)), zoom, room, 1, 0);
+        for (int columns = 2; columns <= MOST_COLUMNS; columns++) {
+            double column = Math.floor((room + GAP) / columns - GAP);
+            if (column >= Math.max(180, 2 * zoom.width() + 30)) {
+                List<Block> blocks = Lists.map(sections, section -> block(section, zoom, column));
+                double share = flowed(blocks, zoom, column, 1, 0).height / columns;
+                for (FleetColumns page :
+                        List.of(flowed(blocks, zoom, room, 1, 0), flowed(blocks, zoom, column, columns, share))) {
+                    best = page.height < best.height ? page : best;
+                }
+            }
+        }
+        return best;
+    }
+
+    /** In order, down one column until it has its {@code share} of the height, and then down the next. */
+    private static FleetColumns flowed(List<Block> blocks, TileZoom zoom, double width, int columns, double share) {
+        List<Rectangle2D> places = new ArrayList<>();
+        int column = 0;
+        RowPacker shelves = column(zoom, width, 0);
+        double height = 0;
+        for (Block block : blocks) {
+            Rectangle2D place = shelves.place(block.width, block.height);
+            if (column < columns - 1 && place.getMinY() > 0 && place.getMinY() + block.height / 2 > share) {
+                shelves = column(zoom, width, ++column);
+                place = shelves.place(block.width, block.height);
+            }
+            places.add(place);
+            height = Math.max(height, place.getMaxY());
+        }
+        return new FleetColumns(blocks, places, height + Drawing.MARGIN / 2);
+    }
+
+    private static RowPacker column(TileZoom zoom, double width, int index) {
+        return new RowPacker(Drawing.MARGIN + index * (width + GAP), 0, width, GAP, zoom.isNamed() ? 5 : 3);
+    }
+
+    private static Block block(FleetModel.Section section, TileZoom zoom, double most) {
+        double gap = zoom.gap();
+        double tall = zoom.height(section.resources());
+        RowPacker rows = new RowPacker(0, HEADING, most, gap, gap);
+        List<Rectangle2D> runs = Lists.map(section.runs(), run -> {
+            if (run.slice() == null) {
+                return rows.place(zoom.width(), tall);
+            }
+            int hosts = run.cards().size();
+            int fit = Math.max(1, (int) ((most - 2 * zoom.inset() + gap) / (zoom.width() + gap)));
+            int columns = hosts <= fit ? hosts : hosts > 64 && fit >= 8 ? fit - fit % 8 : Integer.highestOneBit(fit);
+            return rows.place(
+                    columns * (zoom.width() + gap) - gap + 2 * zoom.inset(),
+                    Math.ceil((double) hosts / columns) * (tall + gap) - gap + 2 * zoom.inset() + zoom.frameTitle());
+        });
+        double heading = Math.min(most, CanvasPen.headingWidth(section.name(), section.detail()));
+        // Long sections of small tiles take their whole column, so that those beside them line up.
+        boolean fills = !zoom.isNamed() && runs.get(runs.size() - 1).getMinY() > HEADING;
+        return new Block(section, runs, fills ? most : Math.max(heading, rows.widest()), rows.bottom());
+    }
+}

@@ -1,0 +1,88 @@
+package dev.berth.views.fleet;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** How large a node's tile is, and so how much it says: from a dot to a card with every resource and its figures. */
+record TileZoom(double width, double scale) {
+    static final List<TileZoom> STEPS = Stream.concat(
+                    DoubleStream.of(4, 6, 8, 11, 14, 16, 18, 21, 24, 28, 32, 38, 44, 54, 66, 80, 98, 120, 144, 168)
+                            .mapToObj(width -> new TileZoom(width, 1)),
+                    DoubleStream.of(1.1, 1.2, 1.35, 1.5, 1.75, 2).mapToObj(scale -> new TileZoom(168, scale)))
+            .toList();
+
+    /** What a fleet may be fitted at, the largest first. Saying more counts for more than saying it larger. */
+    static final List<TileZoom> FITS = STEPS.stream()
+            .filter(step -> step.scale == 1)
+            .flatMap(step -> IntStream.rangeClosed(10, step.width >= 168 ? 20 : step.width >= 38 ? 14 : 10)
+                    .mapToObj(tenths -> new TileZoom(step.width, tenths / 10.0)))
+            .sorted(Comparator.comparingDouble(
+                    zoom -> -zoom.width * zoom.height(3) * Math.pow(zoom.scale, zoom.isNamed() ? 1.5 : 1)))
+            .toList();
+
+    static final double NAME = 18;
+    static final double ROW = 15;
+
+    /** The next step that is larger, or for a negative direction smaller; this if there is none. */
+    TileZoom next(int direction) {
+        return STEPS.stream()
+                .filter(step -> (step.pixels() - pixels()) * direction > 0.5)
+                .min(Comparator.comparingDouble(step -> step.pixels() * direction))
+                .orElse(this);
+    }
+
+    double pixels() {
+        return width * scale;
+    }
+
+    boolean isNamed() {
+        return width >= 44;
+    }
+
+    /** Whether each resource has its name and figures. */
+    boolean isCard() {
+        return width >= 144;
+    }
+
+    /** How many of a node's resources are drawn. */
+    int gauges(int resources) {
+        return Math.max(1, Math.min(resources, isCard() ? 12 : isNamed() ? 4 : width >= 18 ? 3 : 1));
+    }
+
+    /** The height of the first gauge. */
+    double first() {
+        return isNamed() ? Math.min(14, Math.rint(width / 12 + 4)) : width >= 18 ? Math.rint(width / 3 + 4) : width;
+    }
+
+    /** The height of each further gauge, with the gap above it. */
+    double further() {
+        return isNamed() ? 5 : 3;
+    }
+
+    /** Whether a line names the work on the node. */
+    boolean namesHolders() {
+        return width >= 98;
+    }
+
+    double height(int resources) {
+        int gauges = gauges(resources);
+        double bars = isCard() ? gauges * ROW + 4 : first() + (gauges - 1) * further();
+        return bars + (isNamed() ? NAME + 5 : 0) + (namesHolders() ? ROW : 0);
+    }
+
+    double gap() {
+        return width >= 24 ? 4 : width >= 14 ? 3 : width >= 8 ? 2 : 1;
+    }
+
+    /** Between a slice's frame and its hosts. */
+    double inset() {
+        return isNamed() ? 4 : width >= 11 ? 3 : 2;
+    }
+
+    double frameTitle() {
+        return isNamed() ? 15 : 0;
+    }
+}

@@ -1,0 +1,111 @@
+package dev.berth.views.groups;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.views.groups.BundleFlowBuilder.Unit;
+import dev.berth.views.groups.GroupModel.Guest;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The work inside a plan's groups: tasks, actors, and a Serve replica's own actor. */
+final class WorkInsideGroups {
+    private static final int MOST_GUESTS = 4;
+
+    private final Map<String, List<WorkloadOutcome>> inside = new HashMap<>();
+
+    WorkInsideGroups(Plan plan) {
+        for (WorkloadOutcome outcome : plan.outcomes()) {
+            if (outcome.workload().demand() instanceof Demand.Inside work) {
+                inside.computeIfAbsent(work.group(), name -> new ArrayList<>()).add(outcome);
+            }
+        }
+    }
+
+    /** That inside some equal bundles. */
+    List<Guest> in(WorkloadOutcome outcome, List<Unit> part, List<Unit> all) {
+        List<Guest> guests = new ArrayList<>();
+        Resources size = part.get(0).request().bundle().resources().times(part.size());
+        if (outcome.workload().demand() instanceof Demand.Gangs gangs
+                && gangs.actor() != null
+                && part.get(0).request().placed()) {
+            Resources actor = gangs.actor().resources();
+            List<Bundle> bundles =
+                    gangs.choices().get(part.get(0).request().fallback()).bundles();
+            int home = IntStream.range(0, bundles.size())
+                    .filter(at ->
+                            bundles.get(at).resources().covers(actor.visible().positive()))
+                    .findFirst()
+                    .orElse(0);
+            int count = Lists.filter(part, unit -> unit.index() == home).size();
+            int placed = outcome.strandsActor() ? 0 : count;
+            if (count > 0) {
+                guests.add(new Guest(
+                        outcome.workload(), "replica", placed, count - placed, filled(actor.times(placed), size)));
+            }
+        }
+        for (WorkloadOutcome guest : inside.getOrDefault(outcome.name(), List.of())) {
+            Demand.Inside work = (Demand.Inside) guest.workload().demand();
+            Set<Integer> own = part.stream().map(Unit::number).collect(Collectors.toSet());
+            Map<Integer, Integer> homes =
+                    homes(work, all, outcome.groups().get(0).end());
+            int[] counts = new int[2];
+            for (int unit = 0; !guest.ended() && unit < guest.units().size(); unit++) {
+                int node = guest.units().node(unit);
+                int bundle = work.bundleOf(unit) >= 0 ? work.bundleOf(unit) : homes.getOrDefault(node, 0);
+                counts[node == UnitPlacements.NOWHERE ? 1 : 0] += own.contains(bundle) ? 1 : 0;
+            }
+            if (counts[0] + counts[1] > 0) {
+                guests.add(new Guest(
+                        guest.workload(),
+                        guest.name(),
+                        counts[0],
+                        counts[1],
+                        filled(work.singles().resources().times(counts[0]), size)));
+            }
+        }
+        if (guests.size() <= MOST_GUESTS) {
+            return guests;
+        }
+        List<Guest> rest = guests.subList(MOST_GUESTS - 1, guests.size());
+        Guest more = new Guest(
+                outcome.workload(),
+                rest.size() + " more",
+                rest.stream().mapToInt(Guest::placed).sum(),
+                rest.stream().mapToInt(Guest::waiting).sum(),
+                rest.stream().mapToDouble(Guest::part).sum());
+        return Stream.concat(guests.stream().limit(MOST_GUESTS - 1), Stream.of(more))
+                .toList();
+    }
+
+    /** Work that names no bundle is in the first on its node that is large enough, and waits at the first of all. */
+    private static Map<Integer, Integer> homes(Demand.Inside work, List<Unit> all, int bundles) {
+        Map<Integer, Integer> homes = new HashMap<>();
+        for (Unit unit : all) {
+            if (unit.number() < bundles
+                    && unit.request().bundle().resources().covers(work.singles().required())) {
+                homes.merge(unit.card() == null ? UnitPlacements.NOWHERE : unit.card().number(), unit.number(), Math::min);
+                homes.merge(UnitPlacements.NOWHERE, unit.number(), Math::min);
+            }
+        }
+        return homes;
+    }
+
+    /** By the resource of which it takes the most. */
+    private static double filled(Resources taken, Resources size) {
+        return size.positive().amounts().entrySet().stream()
+                .mapToDouble(amount -> Math.min(1, taken.get(amount.getKey()) / amount.getValue()))
+                .max()
+                .orElse(0);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.berth.views.model;
+
+import dev.berth.engine.dryrun.ComparisonBaseline;
+import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.source.InputException;
+import dev.berth.engine.source.SourceText;
+import dev.berth.engine.tpu.RayRelease;
+import dev.berth.port.Project;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import org.jspecify.annotations.Nullable;
+
+/** The plan on show against an earlier one, worked out again after every change. */
+public final class ComparisonModel {
+    /**
+     * A comparison, or in {@code note} why there is none.
+     *
+     * @param before null where there was nothing to plan
+     */
+    public record Compared(
+            String against,
+            @Nullable ShownPlan before,
+            @Nullable PlanComparison comparison,
+            String note) {}
+
+    private final Workbench bench;
+    private final ObjectProperty<@Nullable Compared> compared = new SimpleObjectProperty<>();
+    private @Nullable Runnable again;
+    private boolean watched = true;
+    private boolean outdated;
+
+    ComparisonModel(Workbench bench) {
+        this.bench = bench;
+        bench.planning.result().addListener((property, before, after) -> {
+            if (after == null) {
+                compared.set(null);
+            } else {
+                outdated = true;
+                catchUp();
+            }
+        });
+    }
+
+    /** A comparison is a second plan, so it waits while nobody sees it. */
+    public void setWatched(boolean now) {
+        watched = now;
+        catchUp();
+    }
+
+    private void catchUp() {
+        if (watched && outdated && again != null) {
+            outdated = false;
+            again.run();
+        }
+    }
+
+    public ReadOnlyObjectProperty<@Nullable Compared> compared() {
+        return compared;
+    }
+
+    public void withRevision(String revision) {
+        start(() -> {
+            Path root = bench.project.folder().get();
+            String environment =
+                    bench.project.chosen().map(Project.Environment::name).orElse(null);
+            List<Path> paths = root != null
+                    ? List.of(root)
+                    : bench.workspace.inputs().stream()
+                            .map(Document::path)
+                            .filter(Objects::nonNull)
+                            .toList();
+            compare(revision, now -> {
+                if (paths.isEmpty()) {
+                    throw new InputException(revision, "No open text is a file yet, so none has revisions.");
+                }
+                DryRunInputs past = bench.outside.projects().view(Map.of()).inputsAt(revision, paths, environment);
+                return ComparisonBaseline.at(
+                        revision, past.on(now.inputs().live(), now.inputs().manifest()));
+            });
+        });
+    }
+
+    /** Compares with the plan in which another file stands in the place of an open one. */
+    public void withFile(Document replaced, Path other) {
+        String name = replaced.id();
+        start(() ->
+                compare(other.getFileName() + " in place of " + replaced.name().get(), now -> {
+                    if (replaced.isReadOnly()
+                            || now.sources().stream()
+                                    .noneMatch(source -> source.name().equals(name))) {
+                        throw new InputException(
+                                name,
+                                "This is no input of the plan. Show the tab that the other file should stand in for.");
+                    }
+                    return new ComparisonBaseline(
+                            now.with(List.of(new SourceText(
+                                    name, bench.outside.disk().read(other).text()))),
+                            "");
+                }));
+    }
+
+    /** Plans as another release would, and compares with the inputs' own. */
+    public void withRelease(RayRelease other) {
+        again = () -> compare(
+                "the inputs' own release",
+                now -> new ComparisonBaseline(DryRun.read(now.inputs().on(null)), ""));
+        bench.planning.release().set(other);
+    }
+
+    public void stop() {
+        again = null;
+        compared.set(null);
+    }
+
+    private void start(Runnable how) {
+        again = how;
+        outdated = false;
+        how.run();
+    }
+
+    private void compare(String against, Function<DryRun, ComparisonBaseline> baseline) {
+        Runnable asked = again;
+        bench.planning.ask(
+                now -> {
+                    try {
+                        ComparisonBaseline earlier = baseline.apply(now.run());
+                        DryRun run = earlier.run();
+                        ShownPlan before = run == null
+                                ? null
+                                : ShownPlan.of(run, run.analyse(now.plan().options()), null, System.nanoTime())
+                                        .colouredAs(now);
+                        return new Compared(
+                                against,
+                                before,
+                                PlanComparison.of(before == null ? null : before.analysis(), now.analysis()),
+                                earlier.note());
+                    } catch (InputException refused) {
+                        return new Compared(against, null, null, refused.describe());
+                    }
+                },
+                found -> {
+                    if (Objects.equals(asked, again)) {
+                        compared.set(found);
+                    }
+                });
+    }
+}

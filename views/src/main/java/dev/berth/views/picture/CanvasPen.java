@@ -1,0 +1,293 @@
+package dev.berth.views.picture;
+
+import dev.berth.views.widget.Palette;
+import java.util.List;
+import javafx.geometry.Point2D;
+import javafx.geometry.Rectangle2D;
+import javafx.scene.Scene;
+import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.layout.Region;
+import javafx.scene.paint.Color;
+import javafx.scene.text.Font;
+import javafx.scene.text.TextAlignment;
+import org.jspecify.annotations.Nullable;
+
+/** The marks that all pictures are made of, on whole pixels of the screen at any scale. */
+public final class CanvasPen {
+    private static final double HATCH = 5;
+
+    private final GraphicsContext g;
+    private final Palette palette;
+    private final SelectionSnapshot picked;
+    private final Rectangle2D view;
+    private final @Nullable PickableRegion cursor;
+
+    /** The canvas's pixels to a unit. */
+    private final double density;
+
+    CanvasPen(GraphicsContext g, Palette palette, SelectionSnapshot picked, Rectangle2D view, double density, @Nullable PickableRegion cursor) {
+        this.g = g;
+        this.palette = palette;
+        this.picked = picked;
+        this.view = view;
+        this.cursor = cursor;
+        this.density = density;
+    }
+
+    /** A canvas's pixels to one of the scene's. */
+    static double densityOf(Region shown) {
+        Scene scene = shown.getScene();
+        return scene == null || scene.getWindow() == null
+                ? 1
+                : Math.ceil(scene.getWindow().getRenderScaleX());
+    }
+
+    public GraphicsContext g() {
+        return g;
+    }
+
+    public Palette palette() {
+        return palette;
+    }
+
+    public SelectionSnapshot picked() {
+        return picked;
+    }
+
+    public boolean sees(Rectangle2D box) {
+        return view.intersects(box);
+    }
+
+    /** Whether the keyboard is on a spot. */
+    public boolean isOn(PickableRegion spot) {
+        return cursor != null && cursor.key().equals(spot.key());
+    }
+
+    private double snap(double at) {
+        // Halves all go one way, or a gap of one pixel between two of them would close.
+        return Math.floor(at * density + 0.501) / density;
+    }
+
+    public void fill(Color colour, double x, double y, double width, double height) {
+        double left = snap(x);
+        double top = snap(y);
+        double wide = snap(x + width) - left;
+        double tall = snap(y + height) - top;
+        if (wide > 0 && tall > 0) {
+            g.setFill(colour);
+            g.fillRect(left, top, wide, tall);
+        }
+    }
+
+    public void plate(Color colour, Rectangle2D box, double radius) {
+        Rectangle2D on = snapped(box);
+        g.setFill(colour);
+        g.fillRoundRect(on.getMinX(), on.getMinY(), on.getWidth(), on.getHeight(), radius, radius);
+    }
+
+    public void outline(Color colour, double lineWidth, boolean dashed, Rectangle2D box, double radius) {
+        if (radius == 0 && !dashed) {
+            frame(colour, lineWidth, box.getMinX(), box.getMinY(), box.getWidth(), box.getHeight());
+        } else {
+            Palette.outline(g, colour, Math.max(1 / density, snap(lineWidth)), dashed, snapped(box), radius);
+        }
+    }
+
+    /** Four bars, which a software renderer draws far faster than a stroke. */
+    private void frame(Color colour, double lineWidth, double x, double y, double width, double height) {
+        double line = Math.max(1 / density, snap(lineWidth));
+        fill(colour, x, y, width, line);
+        fill(colour, x, y + height - line, width, line);
+        fill(colour, x, y, line, height);
+        fill(colour, x + width - line, y, line, height);
+    }
+
+    private Rectangle2D snapped(Rectangle2D box) {
+        double left = snap(box.getMinX());
+        double top = snap(box.getMinY());
+        return new Rectangle2D(left, top, snap(box.getMaxX()) - left, snap(box.getMaxY()) - top);
+    }
+
+    public static Rectangle2D grown(Rectangle2D box, double by) {
+        return new Rectangle2D(
+                box.getMinX() - by,
+                box.getMinY() - by,
+                Math.max(0, box.getWidth() + 2 * by),
+                Math.max(0, box.getHeight() + 2 * by));
+    }
+
+    public void line(Color colour, double lineWidth, Point2D from, Point2D to) {
+        line(colour, lineWidth, from.getX(), from.getY(), to.getX(), to.getY());
+    }
+
+    private void line(Color colour, double lineWidth, double x1, double y1, double x2, double y2) {
+        g.setStroke(colour);
+        g.setLineWidth(lineWidth);
+        g.strokeLine(x1, y1, x2, y2);
+    }
+
+    public void cross(Color colour, Rectangle2D box) {
+        line(colour, 1.3, box.getMinX(), box.getMaxY(), box.getMaxX(), box.getMinY());
+        line(colour, 1.3, box.getMinX(), box.getMinY(), box.getMaxX(), box.getMaxY());
+    }
+
+    /** For what is unknown. */
+    public void hatch(double x, double y, double width, double height) {
+        for (double along = Math.min(HATCH, (width + height) / 2); along < width + height - 1; along += HATCH) {
+            line(
+                    palette.muted(),
+                    0.7,
+                    x + Math.max(0, along - height),
+                    y + Math.min(along, height),
+                    x + Math.min(along, width),
+                    y + Math.max(0, along - width));
+        }
+    }
+
+    /** Solid for work that runs, hollow for a draft beside it. */
+    public void held(Color colour, boolean draft, double x, double y, double width, double height) {
+        fill(draft ? pale(colour) : colour, x, y, width, height);
+        if (draft && Math.min(width, height) >= 4) {
+            frame(colour, Math.min(width, height) >= 24 ? 2 : 1, x, y, width, height);
+        }
+    }
+
+    public Color pale(Color colour) {
+        return palette.panel().interpolate(colour, 0.35);
+    }
+
+    /** The mark of what has just changed, on a box's upper right corner. */
+    public void changed(Rectangle2D box) {
+        if (box.getWidth() < 20) {
+            outline(palette.text(), 1, false, grown(box, 1), 0);
+        } else {
+            plate(palette.background(), new Rectangle2D(box.getMaxX() - 7, box.getMinY() - 4, 11, 11), 11);
+            plate(palette.text(), new Rectangle2D(box.getMaxX() - 5, box.getMinY() - 2, 7, 7), 7);
+        }
+    }
+
+    /** Writes from {@code x}, cut to the room, and returns where the text ends. */
+    public double text(String text, Font font, Color colour, double x, double y, double room) {
+        Palette.write(g, text, font, colour, snap(x), snap(y), room);
+        return x + Math.min(room, Palette.width(text, font));
+    }
+
+    public void aligned(
+            TextAlignment alignment, String text, Font font, Color colour, double x, double y, double room) {
+        g.setTextAlign(alignment);
+        text(text, font, colour, x, y, room);
+        g.setTextAlign(TextAlignment.LEFT);
+    }
+
+    /** A name in bold, and what there is to say of it. */
+    public void heading(String name, String detail, double x, double y, double room) {
+        double end = text(name, Palette.BOLD, palette.text(), x, y, room) + 8;
+        String shown = detail;
+        while (Palette.width(shown, Palette.SMALL) > x + room - end + 1 && !shown.isEmpty()) {
+            shown = shown.contains(", ") ? shown.substring(0, shown.lastIndexOf(", ")) + " …" : "";
+        }
+        text(shown, Palette.SMALL, palette.muted(), end, y + 0.5, room);
+    }
+
+    /** Small words that are cut at their end, unlike a name. */
+    public void words(String words, Color colour, double x, double y, double room) {
+        String shown = words;
+        for (int kept = Math.min(words.length(), (int) room);
+                kept >= 0 && Palette.width(shown, Palette.SMALL) > room;
+                kept--) {
+            shown = words.substring(0, kept).stripTrailing() + "…";
+        }
+        text(shown, Palette.SMALL, colour, x, y, room);
+    }
+
+    public static double headingWidth(String name, String detail) {
+        return Math.ceil(Palette.width(name, Palette.BOLD) + 8 + Palette.width(detail, Palette.SMALL));
+    }
+
+    /** Each device as a cell that fills up, where there is room for cells; else a bar. */
+    public void gauge(
+            ResourceGauge gauge,
+            Colouring colouring,
+            HeatScale.@Nullable Reading reading,
+            double x,
+            double y,
+            double width,
+            double height) {
+        int count = gauge.devices();
+        int rows = count >= 4 && count % 2 == 0 && width / count < height * 0.4 ? 2 : 1;
+        int columns = count / rows;
+        double gap = count > 0 && width / columns >= 11 ? 2 : 1;
+        if (count < 2 || (width + gap) / columns < 3.7) {
+            stretch(gauge, colouring, reading, 0, gauge.total(), x, y, width, height);
+            return;
+        }
+        double across = (width + gap) / columns;
+        double down = (height + gap) / rows;
+        for (int device = 0; device < count; device++) {
+            int row = device / columns;
+            stretch(
+                    gauge,
+                    colouring,
+                    reading,
+                    device,
+                    device + 1,
+                    x + device % columns * across,
+                    y + row * down,
+                    across - gap,
+                    down - gap);
+        }
+    }
+
+    /** The part of a gauge between two amounts. Neighbours that look the same are one mark. */
+    public void stretch(
+            ResourceGauge gauge,
+            Colouring colouring,
+            HeatScale.@Nullable Reading reading,
+            double from,
+            double to,
+            double x,
+            double y,
+            double width,
+            double height) {
+        if (!gauge.isTaken(from, to)) {
+            fill(reading == null ? palette.track() : reading.free(), x, y, width, height);
+        }
+        double unit = to > from ? width / (to - from) : 0;
+        List<ResourceGauge.Share> shares = gauge.shares();
+        for (int at = 0; at < shares.size(); at++) {
+            ResourceGauge.Share share = shares.get(at);
+            if (share.to() <= from || share.from() >= to) {
+                continue;
+            }
+            Color colour = colour(share, colouring, reading);
+            boolean draft = colouring.isDraft(share.holder());
+            double end = share.to();
+            while (at + 1 < shares.size()
+                    && end < to
+                    && follows(share, end, shares.get(at + 1), colouring)
+                    && colour.equals(colour(shares.get(at + 1), colouring, reading))) {
+                end = shares.get(++at).to();
+            }
+            double left = x + (Math.max(from, share.from()) - from) * unit;
+            double wide = x + (Math.min(to, end) - from) * unit - left;
+            if (share.holder() == null && !gauge.known()) {
+                hatch(left, y, wide, height);
+            } else {
+                held(colour, draft, left, y, wide, height);
+            }
+        }
+        if (reading != null && !reading.known()) {
+            hatch(x, y, width, height);
+        }
+    }
+
+    private static boolean follows(ResourceGauge.Share first, double end, ResourceGauge.Share next, Colouring colouring) {
+        return next.from() - end < 1e-6
+                && next.holder() != null
+                && colouring.isDraft(first.holder()) == colouring.isDraft(next.holder());
+    }
+
+    private Color colour(ResourceGauge.Share share, Colouring colouring, HeatScale.@Nullable Reading reading) {
+        return reading == null ? colouring.of(share.holder(), picked.workload()) : reading.held();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.berth.views.picture;
+
+import dev.berth.views.model.Selection;
+import javafx.geometry.Rectangle2D;
+
+/** A part of a drawing that can be pointed at, walked to and picked. */
+public interface PickableRegion {
+    /** Tells it from the others, also in the next plan's drawing. */
+    String key();
+
+    Rectangle2D box();
+
+    /** What it shows, in words. */
+    String text();
+
+    void pick(Selection selection);
+
+    boolean isPicked(SelectionSnapshot picked);
+}

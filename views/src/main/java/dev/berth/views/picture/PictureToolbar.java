@@ -1,0 +1,37 @@
+package dev.berth.views.picture;
+
+import dev.berth.views.widget.Ui;
+import java.util.List;
+import java.util.function.Supplier;
+import javafx.beans.binding.Bindings;
+import javafx.geometry.Insets;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+
+/** The strip of controls above a picture. It is the picture's own, so that it fits beside no tabs and goes along into any window. */
+public final class PictureToolbar {
+    private PictureToolbar() {}
+
+    public static HBox bar(Node... controls) {
+        HBox bar = new HBox(controls);
+        bar.setAlignment(Pos.CENTER_LEFT);
+        bar.setPadding(new Insets(3, 6, 0, 4));
+        bar.setMinWidth(0);
+        return bar;
+    }
+
+    /** A menu that shows its present choice, and gives way in a narrow pane. */
+    public static MenuButton menu(String id, String purpose, String choice, Supplier<List<MenuItem>> items) {
+        MenuButton menu = Ui.id(id, Ui.styled(Ui.menu(choice, items), "quiet"));
+        menu.setStyle("-fx-font-size: 11px");
+        menu.setMinWidth(32);
+        menu.setMaxWidth(170);
+        menu.setTooltip(new Tooltip(purpose));
+        menu.accessibleTextProperty().bind(Bindings.concat(purpose, ": ", menu.textProperty()));
+        return menu;
+    }
+}

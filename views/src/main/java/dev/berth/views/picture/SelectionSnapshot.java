@@ -1,0 +1,26 @@
+package dev.berth.views.picture;
+
+import dev.berth.engine.label.Selector;
+import dev.berth.views.model.Selection;
+import org.jspecify.annotations.Nullable;
+
+/** The selection at one moment, for a painting that may be done off the FX thread. */
+public record SelectionSnapshot(
+        @Nullable String workload,
+        @Nullable String node,
+        @Nullable String slice,
+        @Nullable Selector lit) {
+    static final SelectionSnapshot NOTHING = new SelectionSnapshot(null, null, null, null);
+
+    static SelectionSnapshot of(Selection selection) {
+        return new SelectionSnapshot(
+                selection.workload(),
+                selection.node(),
+                selection.slice(),
+                selection.lit().get());
+    }
+
+    boolean isEmpty() {
+        return workload == null && node == null && slice == null;
+    }
+}

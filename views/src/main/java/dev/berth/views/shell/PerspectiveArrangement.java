@@ -1,0 +1,87 @@
+package dev.berth.views.shell;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.berth.engine.source.Lists;
+import dev.berth.port.ConsoleSettings;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One perspective with the user's changes. Tools go by name, so that a stored one outlasts the coming and going of others. */
+final class PerspectiveArrangement {
+    /** The first release stored a chosen tool as its position here. */
+    private static final Map<DockArea, List<String>> FIRST_RELEASE = Map.of(
+            DockArea.LEFT, List.of("Cluster"),
+            DockArea.PICTURES, List.of("Fleet", "Topology", "Groups"),
+            DockArea.RIGHT, List.of("Inspector", "Builder"),
+            DockArea.BOTTOM, List.of("Problems", "Plan", "Nodes", "Autoscaler", "What if", "Pushes"));
+
+    final Map<DockArea, Double> sizes = new EnumMap<>(DockArea.class);
+    final Set<DockArea> hidden = EnumSet.noneOf(DockArea.class);
+    final Map<DockArea, String> chosen = new EnumMap<>(DockArea.class);
+    final Map<String, DockArea> moved = new HashMap<>();
+
+    PerspectiveArrangement(Perspective perspective, double windowWidth) {
+        hidden.addAll(perspective.hidden(windowWidth));
+        chosen.putAll(perspective.chosen());
+    }
+
+    static PerspectiveArrangement restored(Perspective perspective, ConsoleSettings settings, double windowWidth) {
+        PerspectiveArrangement made = new PerspectiveArrangement(perspective, windowWidth);
+        ConsoleSettings.Arranged stored = settings.perspectives().get(perspective.id());
+        if (stored != null) {
+            made.take(stored);
+        } else if (perspective == Perspective.AUTHOR
+                && settings.perspective().isEmpty()
+                && !(settings.layout().isEmpty() && settings.hidden().isEmpty())) {
+            made.take(ofFirstRelease(settings));
+        }
+        return made;
+    }
+
+    private static ConsoleSettings.Arranged ofFirstRelease(ConsoleSettings settings) {
+        Map<String, String> chosen = new HashMap<>();
+        FIRST_RELEASE.forEach((place, tools) -> Optional.ofNullable(
+                        settings.layout().get(place.id() + ".tool"))
+                .ifPresent(at -> chosen.put(place.id(), tools.get(Math.floorMod(at.intValue(), tools.size())))));
+        return new ConsoleSettings.Arranged(settings.layout(), settings.hidden(), chosen, Map.of());
+    }
+
+    private void take(ConsoleSettings.Arranged stored) {
+        hidden.clear();
+        for (DockArea place : DockArea.values()) {
+            Optional.ofNullable(stored.sizes().get(place.id())).ifPresent(size -> sizes.put(place, size));
+            Optional.ofNullable(stored.chosen().get(place.id())).ifPresent(tool -> chosen.put(place, tool));
+            if (place != DockArea.PICTURES && stored.hidden().contains(place.id())) {
+                hidden.add(place);
+            }
+        }
+        stored.moved()
+                .forEach((tool, area) -> Lists.first(
+                                DockArea.DOCKS, place -> place.id().equals(area))
+                        .ifPresent(place -> moved.put(tool, place)));
+    }
+
+    ConsoleSettings.Arranged stored() {
+        return new ConsoleSettings.Arranged(
+                byId(sizes),
+                hidden.stream().map(DockArea::id).toList(),
+                byId(chosen),
+                moved.entrySet().stream()
+                        .collect(
+                                toMap(Map.Entry::getKey, each -> each.getValue().id())));
+    }
+
+    private static <T> Map<String, T> byId(Map<DockArea, T> values) {
+        return values.entrySet().stream().collect(toMap(each -> each.getKey().id(), Map.Entry::getValue));
+    }
+
+    DockArea placeOf(Tool tool) {
+        return moved.getOrDefault(tool.name, tool.home);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.berth.views.shell;
+
+import dev.berth.views.widget.Ui;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import javafx.css.PseudoClass;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.input.KeyCombination;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+
+/** A button for each tool at the sides, and one for the editor, in the order of their areas. */
+final class ToolStripe extends VBox {
+    static final double WIDTH = 36;
+    private static final PseudoClass SELECTED = PseudoClass.getPseudoClass("selected");
+
+    private final ToolLayout layout;
+    private final ToolGestures gestures;
+    private final Map<Tool, Button> buttons = new HashMap<>();
+    private final Button editor;
+    private final Region gap = Ui.spacer();
+
+    ToolStripe(ToolLayout layout, ToolGestures gestures) {
+        this.layout = layout;
+        this.gestures = gestures;
+        getStyleClass().add("stripe");
+        setManaged(false);
+        editor = button("editor", Feather.FILE_TEXT, "Editor", "Shortcut+E", layout::toggleEditor);
+    }
+
+    private static Button button(String id, Feather icon, String name, String keys, Runnable action) {
+        Button button = Ui.id("stripe-" + id, Ui.iconButton(icon, name, action));
+        Ui.tip(
+                button,
+                () -> keys.isEmpty()
+                        ? name
+                        : name + "  " + KeyCombination.valueOf(keys).getDisplayText());
+        button.setFocusTraversable(false);
+        button.setMinHeight(0);
+        return button;
+    }
+
+    private Button button(Tool tool) {
+        Button button = button(tool.id(), tool.icon, tool.name, tool.keys, () -> {
+            if (tool.isShowing() && !layout.isDetached(tool)) {
+                layout.hide(layout.placeOf(tool));
+            } else {
+                layout.visit(tool);
+            }
+        });
+        gestures.install(tool, button);
+        return button;
+    }
+
+    void refresh() {
+        List<Node> shown = new ArrayList<>();
+        for (DockArea place : DockArea.values()) {
+            if (place == DockArea.EDITOR) {
+                shown.add(editor);
+            } else if (place == DockArea.BOTTOM) {
+                shown.add(gap);
+            }
+            // The centre cannot be hidden, so its tools need a button only to find their own windows.
+            layout.tools.all.stream()
+                    .filter(tool ->
+                            layout.placeOf(tool) == place && (place != DockArea.PICTURES || layout.isDetached(tool)))
+                    .forEach(tool -> shown.add(buttons.computeIfAbsent(tool, this::button)));
+        }
+        buttons.forEach((tool, button) -> button.pseudoClassStateChanged(SELECTED, layout.isOnShow(tool)));
+        editor.pseudoClassStateChanged(SELECTED, layout.isOpen(DockArea.EDITOR));
+        Ui.setChildren(this, shown);
+    }
+}

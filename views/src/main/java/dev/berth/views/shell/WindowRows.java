@@ -1,0 +1,35 @@
+package dev.berth.views.shell;
+
+import javafx.scene.Node;
+import javafx.scene.layout.Pane;
+
+/** The window's rows. Each is a layout root of a fixed height, so a new text in one lays out no other. */
+final class WindowRows extends Pane {
+    private static final double TOP = 38;
+    private static final double STATUS = 27;
+
+    private final Node top;
+    private final WelcomeStrip welcome;
+    private final ToolLayout layout;
+    private final Node status;
+
+    WindowRows(Node top, WelcomeStrip welcome, ToolLayout layout, Node status) {
+        super(top, welcome, layout, status);
+        this.top = top;
+        this.welcome = welcome;
+        this.layout = layout;
+        this.status = status;
+        getChildren().forEach(row -> row.setManaged(false));
+        welcome.visibleProperty().addListener((property, before, after) -> requestLayout());
+    }
+
+    @Override
+    protected void layoutChildren() {
+        double y = TOP + (welcome.isVisible() ? WelcomeStrip.HEIGHT : 0);
+        double end = Math.floor(getHeight() - STATUS);
+        top.resizeRelocate(0, 0, getWidth(), TOP);
+        welcome.resizeRelocate(0, TOP, getWidth(), WelcomeStrip.HEIGHT);
+        layout.resizeRelocate(0, y, Math.floor(getWidth()), end - y);
+        status.resizeRelocate(0, end, getWidth(), getHeight() - end);
+    }
+}

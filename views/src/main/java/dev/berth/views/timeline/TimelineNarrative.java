@@ -1,0 +1,75 @@
+package dev.berth.views.timeline;
+
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.source.Words;
+import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.Palette;
+import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.Ui;
+import java.util.ArrayList;
+import java.util.List;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.layout.VBox;
+import javafx.scene.shape.Circle;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/** In words: what a replay found, and who waited at the cursor. */
+record TimelineNarrative(Workbench bench, @Nullable RecordingReplay replay, String replayRefusal) {
+    private static final int MOST_TOLD = 4;
+
+    List<Node> of(boolean recorded, boolean present, List<WaitingEpisode> waiting) {
+        List<Node> all = new ArrayList<>();
+        if (!replayRefusal.isEmpty()) {
+            all.add(CodeStyledText.of(replayRefusal));
+        }
+        if (replay != null) {
+            all.add(Ui.id("replay-summary", Ui.wrapped(replay.summary(), "strong")));
+        }
+        if (waiting.isEmpty()) {
+            all.add(Ui.wrapped(
+                    !recorded
+                            ? "Who waited, why, and what ended it will be here."
+                            : (present ? "Nothing waited at the last reading." : "Nothing waited at this moment.")
+                                    + " Click a wait for its story, or drag the cursor to move every view to that time.",
+                    "muted"));
+        }
+        waiting.stream().limit(MOST_TOLD).map(this::episode).forEach(all::add);
+        if (waiting.size() > MOST_TOLD) {
+            all.add(Ui.wrapped("Problems has the " + (waiting.size() - MOST_TOLD) + " others.", "muted"));
+        }
+        if (replay != null) {
+            all.add(Ui.wrapped(RecordingReplay.ASSUMPTIONS, "muted", "small-text"));
+        }
+        return all;
+    }
+
+    private Node episode(WaitingEpisode episode) {
+        Label title = Ui.wrapped(episode.titleAndSubmitter(), "strong");
+        title.setGraphic(new Circle(4.5, TimelinePainter.colour(Palette.of(bench.dark.get()), episode.cause())));
+        VBox box = new VBox(
+                4,
+                title,
+                Ui.wrapped(
+                        episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + " · "
+                                + Words.duration(episode.length()) + ", " + VisiblePeriod.words(episode.from()) + " to "
+                                + VisiblePeriod.words(episode.end()),
+                        "muted",
+                        "small-text"));
+        RecordingReplay.Verdict verdict = replay == null ? null : replay.verdicts().get(episode);
+        if (verdict != null) {
+            Label words = Ui.wrapped("With those files, " + verdict.phrase + ".");
+            words.setGraphic(verdict.helps() ? Ui.icon(WorkloadStatus.PLACED) : Ui.icon(Feather.MINUS_CIRCLE));
+            box.getChildren().add(words);
+        }
+        box.getChildren()
+                .addAll(
+                        CodeStyledText.of(episode.to() == null ? "It still waited then." : "Ended: " + episode.ending() + "."),
+                        Ui.wrapped("At its last reading", "muted", "small-text"),
+                        CodeStyledText.of(episode.cause().message()));
+        return box;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.berth.views.timeline;
+
+import dev.berth.engine.history.Recording;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** The time that the picture's width stands for, in seconds since 1970. */
+record VisiblePeriod(double from, double to) {
+    private static final double SHORTEST = 60;
+    private static final long[] STEPS = {
+        10, 30, 60, 300, 900, 1800, 3600, 10_800, 21_600, 43_200, 86_400, 172_800, 604_800
+    };
+    private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.ENGLISH);
+
+    static VisiblePeriod whole(Recording recording) {
+        double first = (double) recording.first().getEpochSecond();
+        return new VisiblePeriod(
+                first, Math.max(first + SHORTEST, (double) recording.last().getEpochSecond()));
+    }
+
+    double length() {
+        return to - from;
+    }
+
+    /** From 0 at its start to 1 at its end. */
+    double share(Instant time) {
+        return (time.getEpochSecond() - from) / length();
+    }
+
+    Instant at(double share) {
+        return Instant.ofEpochSecond(Math.round(from + share * length()));
+    }
+
+    /** Another length, in which the time at {@code share} stays where it is. */
+    VisiblePeriod zoomed(double factor, double share) {
+        double length = Math.max(SHORTEST, length() * factor);
+        double start = from + share * (length() - length);
+        return new VisiblePeriod(start, start + length);
+    }
+
+    VisiblePeriod shifted(double seconds) {
+        return new VisiblePeriod(from + seconds, to + seconds);
+    }
+
+    VisiblePeriod within(VisiblePeriod limits) {
+        return length() >= limits.length()
+                ? limits
+                : shifted(Math.max(0, limits.from - from) + Math.min(0, limits.to - to));
+    }
+
+    /** At most so many round local times, each with its label. */
+    Map<Instant, String> ticks(int most) {
+        long step = Arrays.stream(STEPS)
+                .filter(each -> length() / each <= most)
+                .findFirst()
+                .orElse(4 * STEPS[STEPS.length - 1]);
+        Map<Instant, String> ticks = new LinkedHashMap<>();
+        ZoneId zone = ZoneId.systemDefault();
+        long local = at(0).atZone(zone).toLocalDateTime().toEpochSecond(ZoneOffset.UTC);
+        for (long second = -Math.floorDiv(-local, step) * step; ; second += step) {
+            LocalDateTime time = LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC);
+            if (share(time.atZone(zone).toInstant()) > 1) {
+                return ticks;
+            }
+            ticks.put(
+                    time.atZone(zone).toInstant(),
+                    time.toLocalTime().equals(LocalTime.MIDNIGHT)
+                            ? DAY.format(time)
+                            : time.toLocalTime().toString());
+        }
+    }
+
+    static String words(Instant time) {
+        ZonedDateTime local = time.atZone(ZoneId.systemDefault());
+        return DAY.format(local) + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(local);
+    }
+}

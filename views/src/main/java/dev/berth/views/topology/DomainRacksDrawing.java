@@ -1,0 +1,152 @@
+package dev.berth.views.topology;
+
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
+import dev.berth.views.model.NodeSummary;
+import dev.berth.views.model.Selection;
+import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.Drawing;
+import dev.berth.views.picture.ResourceGauge;
+import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.SelectionSnapshot;
+import dev.berth.views.picture.RowPacker;
+import dev.berth.views.picture.PickableRegion;
+import dev.berth.views.widget.Palette;
+import java.util.ArrayList;
+import java.util.List;
+import javafx.geometry.Rectangle2D;
+import javafx.scene.text.TextAlignment;
+
+/** Domains side by side, each with a row for each of its nodes. */
+final class DomainRacksDrawing implements Drawing {
+    private record Rack(DomainModel domain, String caption, Rectangle2D box) {}
+
+    private record Row(DomainModel domain, NodeSummary card, ResourceGauge gauge, Rectangle2D box) implements PickableRegion {
+        @Override
+        public String key() {
+            return domain.label() + "\0" + card.node().id();
+        }
+
+        @Override
+        public String text() {
+            return domain.value() + " · " + card.describe();
+        }
+
+        @Override
+        public void pick(Selection selection) {
+            selection.pickNode(card.node());
+        }
+
+        @Override
+        public boolean isPicked(SelectionSnapshot picked) {
+            return card.node().id().equals(picked.node()) || card.holds(picked.workload());
+        }
+    }
+
+    static final double LEAST_WIDTH = 290;
+
+    private static final double HEAD = 44;
+    private static final double ROW = 19;
+    private static final double PAD = 6;
+    private static final double GAP = 10;
+
+    /** A larger domain takes several columns, where there are any. */
+    private static final int ROWS = 18;
+
+    private final Colouring colouring;
+    private final double scale;
+    private final List<Rack> racks = new ArrayList<>();
+    private final List<Row> rows = new ArrayList<>();
+    private final double height;
+
+    DomainRacksDrawing(List<DomainModel> domains, Colouring colouring, double width, double scale) {
+        this.colouring = colouring;
+        this.scale = scale;
+        double room = Math.max(120, width / scale - 2 * MARGIN);
+        int across = Math.max(1, (int) ((room + GAP) / (LEAST_WIDTH - 2 * MARGIN + GAP)));
+        double column = Math.min(440, Math.floor((room + GAP) / across));
+        RowPacker page = new RowPacker(MARGIN, MARGIN, room, GAP, GAP);
+        for (DomainModel domain : domains) {
+            int count = domain.cards().size();
+            int columns = Math.min(across, (count + ROWS - 1) / ROWS);
+            int tall = (count + columns - 1) / columns;
+            Rectangle2D box = page.place(columns * column - GAP, HEAD + tall * ROW + PAD);
+            racks.add(new Rack(domain, domain.caption(), box));
+            for (int at = 0; at < count; at++) {
+                NodeSummary card = domain.cards().get(at);
+                int own = at / tall;
+                rows.add(new Row(
+                        domain,
+                        card,
+                        ResourceGauge.of(card, card.resource()),
+                        new Rectangle2D(
+                                box.getMinX() + PAD + own * column,
+                                box.getMinY() + HEAD + at % tall * ROW,
+                                column - GAP - 2 * PAD,
+                                ROW)));
+            }
+        }
+        height = page.bottom() + MARGIN;
+    }
+
+    @Override
+    public double height() {
+        return height;
+    }
+
+    @Override
+    public double scale() {
+        return scale;
+    }
+
+    @Override
+    public List<? extends PickableRegion> spots() {
+        return rows;
+    }
+
+    @Override
+    public String summary() {
+        return Words.list(Lists.map(racks, rack -> rack.domain.value() + ": " + rack.caption), 6);
+    }
+
+    @Override
+    public void paint(CanvasPen pen) {
+        Palette palette = pen.palette();
+        for (Rack rack : Lists.filter(racks, each -> pen.sees(each.box))) {
+            Rectangle2D box = rack.box;
+            pen.plate(palette.panel(), box, 10);
+            pen.heading(
+                    rack.domain.value(),
+                    rack.domain.label(),
+                    box.getMinX() + 10,
+                    box.getMinY() + 15,
+                    box.getWidth() - 20);
+            pen.words(rack.caption, palette.muted(), box.getMinX() + 10, box.getMinY() + 32, box.getWidth() - 20);
+        }
+        for (Row row : Lists.filter(rows, each -> pen.sees(each.box))) {
+            Rectangle2D box = row.box;
+            double name = Math.rint(box.getWidth() * 0.38);
+            double middle = box.getMinY() + ROW / 2;
+            Rectangle2D bar = new Rectangle2D(
+                    box.getMinX() + name, box.getMinY() + 3, Math.max(0, box.getWidth() - name - 46), ROW - 6);
+            pen.text(row.card.node().shortName(), Palette.SMALL, palette.text(), box.getMinX() + 4, middle, name - 10);
+            pen.gauge(row.gauge, colouring, null, bar.getMinX(), bar.getMinY(), bar.getWidth(), bar.getHeight());
+            pen.aligned(
+                    TextAlignment.RIGHT,
+                    row.card.usage(row.gauge.resource()),
+                    Palette.SMALL,
+                    palette.muted(),
+                    box.getMaxX() - 4,
+                    middle,
+                    40);
+            if (row.card.state() == NodeSummary.State.LAUNCHED) {
+                pen.outline(palette.accent(), 1, true, CanvasPen.grown(bar, 2), 0);
+            }
+            if (row.card.node().id().equals(pen.picked().node())) {
+                pen.outline(palette.accent(), 2, false, box, 6);
+            } else if (row.isPicked(pen.picked())) {
+                pen.fill(palette.text(), box.getMinX() - 2, box.getMinY() + 3, 2, ROW - 6);
+            }
+        }
+    }
+}

@@ -1,0 +1,258 @@
+package dev.berth.views.topology;
+
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.tpu.TpuTopology;
+import dev.berth.views.model.Selection;
+import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.Drawing;
+import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.SelectionSnapshot;
+import dev.berth.views.picture.RowPacker;
+import dev.berth.views.picture.PickableRegion;
+import dev.berth.views.widget.Palette;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import javafx.geometry.Rectangle2D;
+import javafx.scene.paint.Color;
+
+/** Every slice as a small picture of its hosts, by shape. */
+final class SliceOverview implements Drawing {
+    /** The slices of one shape, with how many are in each state. */
+    record Shape(String name, String tally, List<SliceModel> slices) {
+        static List<Shape> of(List<SliceModel> slices) {
+            Map<String, List<SliceModel>> byName = slices.stream()
+                    .collect(Collectors.groupingBy(
+                            model -> model.slice().shapeName(), LinkedHashMap::new, Collectors.toList()));
+            return Lists.map(byName.entrySet(), entry -> {
+                Map<SliceModel.State, Long> counts = entry.getValue().stream()
+                        .collect(Collectors.groupingBy(SliceModel::state, TreeMap::new, Collectors.counting()));
+                counts.putIfAbsent(SliceModel.State.FREE, 0L);
+                return new Shape(
+                        entry.getKey(),
+                        String.join(
+                                ", ",
+                                Lists.map(counts.entrySet(), count -> count.getValue() + " " + count.getKey().phrase)),
+                        entry.getValue());
+            });
+        }
+    }
+
+    private record Multiple(SliceModel model, Rectangle2D box, boolean named) implements PickableRegion {
+        @Override
+        public String key() {
+            return model.name();
+        }
+
+        @Override
+        public String text() {
+            return model.name() + " · " + model.caption();
+        }
+
+        @Override
+        public void pick(Selection selection) {
+            selection.pickSlice(model.name());
+        }
+
+        @Override
+        public boolean isPicked(SelectionSnapshot picked) {
+            return model.name().equals(picked.slice()) || model.holds(picked.workload());
+        }
+    }
+
+    private static final double[] WIDTHS = {
+        300, 260, 230, 200, 176, 160, 148, 136, 124, 104, 88, 76, 68, 60, 52, 46, 40, 34, 28, 22
+    };
+    private static final double NAMED_FROM = 76;
+    private static final double HEADING = 24;
+    private static final double TEXT = 17;
+
+    /** Between layers, in chips. */
+    private static final double LAYER_GAP = 1;
+
+    private final List<Shape> shapes;
+    private final Colouring colouring;
+    private final Supplier<String> inDetail;
+    private final List<Rectangle2D> headings = new ArrayList<>();
+    private final List<Multiple> multiples = new ArrayList<>();
+    private final double height;
+
+    private SliceOverview(List<Shape> shapes, Colouring colouring, Supplier<String> inDetail, double width, double size) {
+        this.shapes = shapes;
+        this.colouring = colouring;
+        this.inDetail = inDetail;
+        double room = Math.max(size, width - 2 * MARGIN);
+        double gap = size >= NAMED_FROM ? 6 : 4;
+        RowPacker page = new RowPacker(MARGIN, 0, room, 20, 4);
+        for (Shape shape : shapes) {
+            // Wide enough for a pixel a host.
+            double wide = Math.min(
+                    room,
+                    Math.max(
+                            size,
+                            Math.ceil(Math.sqrt(shape.slices.get(0).hosts().size()) * 1.2) + 6));
+            boolean named = wide >= NAMED_FROM;
+            double tall = named
+                    ? Math.rint(Math.max(
+                                    wide * 0.5,
+                                    Math.min(
+                                            wide,
+                                            Math.sqrt(shape.slices
+                                                            .get(0)
+                                                            .topology()
+                                                            .chips())
+                                                    * 1.4)))
+                            + 2 * TEXT
+                    : wide;
+            int columns = Math.min(shape.slices.size(), Math.max(1, (int) ((room + gap) / (wide + gap))));
+            double rows = Math.ceil((double) shape.slices.size() / columns);
+            double needed =
+                    Math.max(columns * (wide + gap) - gap, Math.min(room, CanvasPen.headingWidth(shape.name, shape.tally)));
+            Rectangle2D place = page.place(needed, HEADING + rows * (tall + gap) - gap);
+            headings.add(new Rectangle2D(place.getMinX(), place.getMinY(), needed, HEADING));
+            RowPacker own = new RowPacker(place.getMinX(), place.getMinY() + HEADING, needed, gap, gap);
+            shape.slices.forEach(model -> multiples.add(new Multiple(model, own.place(wide, tall), named)));
+        }
+        height = page.bottom() + 8;
+    }
+
+    /** At the largest size that shows them all. {@code inDetail} names the one that is drawn large. */
+    static SliceOverview fitting(
+            List<Shape> shapes, Colouring colouring, Supplier<String> inDetail, double width, double height) {
+        return DoubleStream.of(WIDTHS)
+                .mapToObj(size -> new SliceOverview(shapes, colouring, inDetail, width, size))
+                .filter(each ->
+                        each.height <= height && each.multiples.get(0).box.getMaxX() <= width)
+                .findFirst()
+                .orElseGet(() -> new SliceOverview(shapes, colouring, inDetail, width, WIDTHS[WIDTHS.length - 1]));
+    }
+
+    @Override
+    public double height() {
+        return height;
+    }
+
+    @Override
+    public double scale() {
+        return 1;
+    }
+
+    @Override
+    public List<? extends PickableRegion> spots() {
+        return multiples;
+    }
+
+    @Override
+    public String summary() {
+        return String.join("; ", Lists.map(shapes, shape -> shape.name + ": " + shape.tally));
+    }
+
+    @Override
+    public void paint(CanvasPen pen) {
+        for (int at = 0; at < shapes.size(); at++) {
+            Rectangle2D box = headings.get(at);
+            pen.heading(shapes.get(at).name, shapes.get(at).tally, box.getMinX(), box.getMinY() + 12, box.getWidth());
+        }
+        multiples.stream().filter(each -> pen.sees(each.box)).forEach(each -> paint(pen, each));
+    }
+
+    private void paint(CanvasPen pen, Multiple multiple) {
+        Palette palette = pen.palette();
+        SliceModel model = multiple.model;
+        Rectangle2D box = multiple.box;
+        double radius = multiple.named ? 9 : 0;
+        Color tone = switch (model.state()) {
+            case FREE -> palette.good();
+            case BROKEN -> palette.error();
+            case PARTLY_HELD, CLAIMED -> palette.warning();
+            default -> palette.muted();
+        };
+        boolean stands = model.state() == SliceModel.State.FREE || model.state() == SliceModel.State.BROKEN;
+        Color ground = stands ? palette.background().interpolate(tone, 0.07) : palette.panel();
+        if (multiple.named) {
+            pen.plate(ground, box, radius);
+            pen.text(
+                    model.name(),
+                    Palette.SMALL,
+                    palette.text(),
+                    box.getMinX() + 7,
+                    box.getMinY() + 11,
+                    box.getWidth() - 12);
+            pen.words(model.state().phrase, tone, box.getMinX() + 7, box.getMaxY() - 10, box.getWidth() - 10);
+            hosts(
+                    pen,
+                    model,
+                    new Rectangle2D(
+                            box.getMinX() + 7,
+                            box.getMinY() + TEXT + 3,
+                            box.getWidth() - 14,
+                            box.getHeight() - 2 * TEXT - 6));
+        } else {
+            pen.fill(ground, box.getMinX(), box.getMinY(), box.getWidth(), box.getHeight());
+            hosts(pen, model, CanvasPen.grown(box, -3));
+        }
+        if (model.isLaunched()) {
+            pen.outline(palette.accent(), 1, true, box, radius);
+        } else if (stands) {
+            pen.outline(tone, 1, false, box, radius);
+        }
+        if (model.name().equals(inDetail.get())) {
+            pen.outline(palette.accent(), 2, false, CanvasPen.grown(box, 2), multiple.named ? radius + 3 : 0);
+        } else if (multiple.isPicked(pen.picked())) {
+            pen.outline(palette.text(), 1, false, CanvasPen.grown(box, 1), radius);
+        }
+    }
+
+    /** The layers side by side, in as many columns as make them largest. */
+    private void hosts(CanvasPen pen, SliceModel model, Rectangle2D room) {
+        TpuTopology topology = model.topology();
+        double wide = topology.length(0) + LAYER_GAP;
+        double tall = topology.length(1) + LAYER_GAP;
+        int columns = 1;
+        double chip = 0;
+        for (int tried = 1; tried <= topology.length(2); tried++) {
+            double size = Math.min(
+                    room.getWidth() / (tried * wide - LAYER_GAP),
+                    room.getHeight() / (Math.ceil((double) topology.length(2) / tried) * tall - LAYER_GAP));
+            columns = size > chip ? tried : columns;
+            chip = Math.max(chip, size);
+        }
+        chip = chip >= 2 ? Math.floor(Math.min(chip, 36)) : chip;
+        double gap = chip >= 2 ? Math.max(1, Math.rint(chip / 4)) : 0;
+        double left = Math.rint(room.getMinX() + (room.getWidth() + gap - (columns * wide - LAYER_GAP) * chip) / 2);
+        double top = Math.rint(room.getMinY()
+                + (room.getHeight()
+                                + gap
+                                - (Math.ceil((double) topology.length(2) / columns) * tall - LAYER_GAP) * chip)
+                        / 2);
+        for (SliceModel.Host host : model.hosts()) {
+            int row = host.z() / columns;
+            Rectangle2D box = new Rectangle2D(
+                    left + (host.z() % columns * wide + host.x()) * chip,
+                    top + (row * tall + host.y()) * chip,
+                    model.hostX() * chip - gap,
+                    model.hostY() * chip - gap);
+            if (host.isHole()) {
+                pen.cross(pen.palette().error(), CanvasPen.grown(box, box.getWidth() > 8 ? -2 : box.getWidth() < 4 ? 1 : 0));
+            } else if (chip < 6) {
+                pen.stretch(
+                        host.chips(),
+                        colouring,
+                        null,
+                        0,
+                        host.chips().total(),
+                        box.getMinX(),
+                        box.getMinY(),
+                        box.getWidth(),
+                        box.getHeight());
+            } else {
+                SlicePainter.chips(pen, colouring, model, host, box, chip >= 9 ? 1 : 0);
+            }
+        }
+    }
+}

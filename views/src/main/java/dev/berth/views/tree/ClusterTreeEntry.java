@@ -1,0 +1,173 @@
+package dev.berth.views.tree;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.dryrun.LiveState;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.source.Lists;
+import dev.berth.engine.source.Words;
+import dev.berth.engine.tpu.TpuTopology;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import dev.berth.views.model.NodeSummary;
+import dev.berth.views.model.ShownPlan;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entry of the tree.
+ *
+ * @param subject a {@link NodeType}, {@link TpuSlice}, {@link NodeSummary}, {@link Job} or {@link WorkloadOutcome}; null for a heading, or nodes of no known type
+ */
+record ClusterTreeEntry(
+        String key, String title, String detail, @Nullable Object subject, Supplier<List<ClusterTreeEntry>> children) {
+    static final String CLUSTER = "Cluster";
+    static final String WORKLOADS = "Workloads";
+    static final String JOB = "job ";
+
+    /** A job, a Serve application or the drafts, with the worst status of its work. */
+    record Job(WorkloadStatus status) {}
+
+    /** Work as it is on the cluster, where the plan shows a draft in its place. */
+    record LiveWork(String plannedName, WorkloadStatus status) {}
+
+    static List<ClusterTreeEntry> of(ShownPlan result) {
+        List<WorkloadOutcome> outcomes = result.plan().outcomes();
+        Supplier<List<ClusterTreeEntry>> workloads = () -> outcomes.stream()
+                        .anyMatch(each -> each.workload().live()
+                                || result.liveBehind(each).isPresent())
+                ? jobs(result)
+                : Lists.map(outcomes, each -> workload(each, each.name(), each.tally()));
+        return List.of(
+                new ClusterTreeEntry(CLUSTER, CLUSTER, count(result.cards()), null, () -> types(result)),
+                new ClusterTreeEntry(WORKLOADS, WORKLOADS, String.valueOf(outcomes.size()), null, workloads));
+    }
+
+    private static ClusterTreeEntry workload(WorkloadOutcome outcome, String title, String detail) {
+        return new ClusterTreeEntry("workload " + outcome.name(), title, detail, outcome, List::of);
+    }
+
+    /** Drafts first, then each job and Serve application as it is on the cluster, those that wait before the others. */
+    private static List<ClusterTreeEntry> jobs(ShownPlan result) {
+        List<Entry> entries = new ArrayList<>();
+        for (WorkloadOutcome planned : result.plan().outcomes()) {
+            Optional<WorkloadOutcome> live = result.liveBehind(planned);
+            live.ifPresent(now -> entries.add(new Entry(planned, now)));
+            if (live.isEmpty() || !planned.workload().live()) {
+                entries.add(new Entry(planned, planned));
+            }
+        }
+        entries.sort(Comparator.<Entry, Boolean>comparing(each -> each.work().live())
+                .thenComparing(each -> !each.work().isPending()));
+        Map<String, List<Entry>> byJob = new LinkedHashMap<>();
+        entries.forEach(each -> byJob.computeIfAbsent(heading(each.work()), name -> new ArrayList<>())
+                .add(each));
+        return Lists.map(byJob.entrySet(), job -> job(job.getKey(), job.getValue(), result.cluster()));
+    }
+
+    /** A workload of the plan, with the outcome that the tree shows for it. */
+    private record Entry(WorkloadOutcome planned, WorkloadOutcome shown) {
+        Workload work() {
+            return shown.workload();
+        }
+
+        ClusterTreeEntry branch(Cluster cluster) {
+            return shown.equals(planned)
+                    ? workload(planned, work().nameInJob(), detail(planned, cluster))
+                    : new ClusterTreeEntry(
+                            "live " + planned.name(),
+                            work().nameInJob(),
+                            LiveState.describe(shown),
+                            new LiveWork(planned.name(), shown.status()),
+                            List::of);
+        }
+    }
+
+    private static ClusterTreeEntry job(String heading, List<Entry> entries, Cluster cluster) {
+        Workload first = entries.get(0).work();
+        WorkloadStatus worst = entries.stream()
+                .map(each -> each.shown.status())
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        return new ClusterTreeEntry(
+                JOB + heading,
+                heading,
+                first.live() ? requireNonNullElse(first.liveMetadata().submitter(), "") : "not on the cluster",
+                new Job(worst),
+                () -> Lists.map(entries, each -> each.branch(cluster)));
+    }
+
+    /** The age comes before the count, since the tree is narrow. */
+    private static String detail(WorkloadOutcome outcome, Cluster cluster) {
+        Workload work = outcome.workload();
+        String state = work.live()
+                ? work.liveMetadata().age(cluster, Words::briefly)
+                : work.replaces() == null ? "" : "replaces live work";
+        return state.isEmpty() ? outcome.tally() : state + " · " + outcome.tally();
+    }
+
+    private static String heading(Workload work) {
+        if (!work.live()) {
+            return "Drafts";
+        }
+        return work.spec() instanceof ServeDeployment deployment
+                ? "Serve: " + requireNonNullElse(deployment.application(), "default")
+                : requireNonNullElse(work.job(), "Other live work");
+    }
+
+    boolean isLeaf() {
+        return subject instanceof NodeSummary
+                || subject instanceof WorkloadOutcome
+                || subject instanceof LiveWork
+                || (subject instanceof NodeType && detail.equals("0"));
+    }
+
+    private static List<ClusterTreeEntry> types(ShownPlan result) {
+        Cluster cluster = result.cluster();
+        Map<String, List<NodeSummary>> byType = new LinkedHashMap<>();
+        cluster.types().forEach(type -> byType.put(type.name(), new ArrayList<>()));
+        for (NodeSummary card : result.cards()) {
+            byType.computeIfAbsent(card.node().group(), name -> new ArrayList<>())
+                    .add(card);
+        }
+        List<ClusterTreeEntry> types = new ArrayList<>();
+        byType.forEach((name, cards) -> types.add(new ClusterTreeEntry(
+                "type " + name, name, count(cards), cluster.type(name).orElse(null), () -> members(result, cards))));
+        return types;
+    }
+
+    private static List<ClusterTreeEntry> members(ShownPlan result, List<NodeSummary> cards) {
+        List<ClusterTreeEntry> members = new ArrayList<>();
+        for (TpuSlice slice : TpuSlice.among(Lists.map(cards, NodeSummary::node))) {
+            String detail =
+                    slice.isWhole() ? slice.topology().map(TpuTopology::toString).orElse("") : "broken";
+            Supplier<List<ClusterTreeEntry>> hosts = () ->
+                    Lists.map(slice.hosts(), host -> node(result.card(host.id()).orElseThrow()));
+            members.add(new ClusterTreeEntry("slice " + slice.name(), slice.name(), detail, slice, hosts));
+        }
+        cards.stream().filter(card -> card.node().slice() == null).forEach(card -> members.add(node(card)));
+        return members;
+    }
+
+    private static ClusterTreeEntry node(NodeSummary card) {
+        String detail = card.state() == NodeSummary.State.RUNNING ? card.usage(card.resource()) : card.state().phrase;
+        return new ClusterTreeEntry("node " + card.node().id(), card.node().shortName(), detail, card, List::of);
+    }
+
+    private static String count(List<NodeSummary> cards) {
+        long launched = cards.stream()
+                .filter(card -> card.state() == NodeSummary.State.LAUNCHED)
+                .count();
+        return (cards.size() - launched) + (launched > 0 ? " +" + launched + " new" : "");
+    }
+}

@@ -1,0 +1,80 @@
+package dev.berth.views.widget;
+
+import dev.berth.engine.capacity.SearchProgress;
+import dev.berth.engine.source.InputException;
+import dev.berth.port.FailureMessages;
+import dev.berth.views.model.ConsoleThreads;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javafx.geometry.Pos;
+import javafx.scene.control.Button;
+import javafx.scene.control.ProgressBar;
+import javafx.scene.layout.HBox;
+
+/** A button that starts long work beside the planner, with its progress and a way to cancel it. */
+public class BackgroundJobBar extends HBox {
+    private final ConsoleThreads threads;
+    private final Button start;
+    private final ProgressBar bar = new ProgressBar(0);
+    private final Button cancel = Ui.button("Cancel", null, this::cancel, "quiet");
+    private AtomicBoolean cancelled = new AtomicBoolean();
+
+    public BackgroundJobBar(ConsoleThreads threads, Button start) {
+        super(8, start);
+        this.threads = threads;
+        this.start = start;
+        setAlignment(Pos.CENTER_LEFT);
+        start.setMinWidth(USE_PREF_SIZE);
+        getChildren().addAll(bar, cancel);
+        busy(false);
+    }
+
+    private void busy(boolean on) {
+        start.setDisable(on);
+        Stream.of(bar, cancel).forEach(node -> Ui.show(node, on));
+    }
+
+    public final void cancel() {
+        cancelled.set(true);
+        busy(false);
+    }
+
+    public final <T> void run(Function<SearchProgress, T> work, Consumer<T> answer, Consumer<String> refusal) {
+        cancel();
+        AtomicBoolean mine = new AtomicBoolean();
+        cancelled = mine;
+        bar.setProgress(-1);
+        busy(true);
+        AtomicInteger percent = new AtomicInteger();
+        SearchProgress progress = new SearchProgress(mine::get, done -> {
+            if (percent.getAndSet((int) (done * 100)) != (int) (done * 100)) {
+                threads.ui().execute(() -> bar.setProgress(done));
+            }
+        });
+        threads.ask(
+                threads.network(),
+                () -> work.apply(progress),
+                found -> end(mine, () -> answer.accept(found)),
+                failed -> end(
+                        mine,
+                        () -> refusal.accept(
+                                failed instanceof InputException
+                                        ? String.valueOf(failed.getMessage())
+                                        : FailureMessages.describe(failed))));
+    }
+
+    private void end(AtomicBoolean wasCancelled, Runnable report) {
+        if (!wasCancelled.get()) {
+            busy(false);
+            report.run();
+        }
+    }
+
+    @Override
+    public void requestFocus() {
+        start.requestFocus();
+    }
+}

@@ -1,0 +1,99 @@
+package dev.berth.views.widget;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javafx.geometry.VPos;
+import javafx.scene.Group;
+import javafx.scene.Node;
+import javafx.scene.text.Text;
+import javafx.scene.text.TextFlow;
+
+/** Sentences, with what stands in backticks set as code. A line never breaks inside a label's key or value. */
+public final class CodeStyledText extends TextFlow {
+    /** A longer word would be cut off in a narrow view, so it may break at its slashes and hyphens, and failing those anywhere. */
+    private static final int LONGEST_WHOLE = 30;
+
+    /** The width of a letter of code, in ems. */
+    private static final double CODE_ADVANCE = 0.61;
+
+    private static final Pattern WORDS = Pattern.compile("(?<= )|(?= )");
+    private static final Pattern KEYS_AND_VALUES = Pattern.compile("(?<=[=,])");
+    private static final Pattern SEGMENTS = Pattern.compile("(?<=[/_-])");
+
+    private String shown = "";
+
+    public CodeStyledText(String... classes) {
+        Ui.styled(this, "prose").getStyleClass().addAll(classes);
+        setMinHeight(USE_PREF_SIZE);
+    }
+
+    public static CodeStyledText of(String message) {
+        return new CodeStyledText().show(message);
+    }
+
+    public CodeStyledText show(String message) {
+        if (!message.equals(shown)) {
+            shown = message;
+            List<Node> pieces = new ArrayList<>();
+            String[] parts = message.split("`", -1);
+            for (int at = 0; at < parts.length; at++) {
+                if (at % 2 == 1) {
+                    WORDS.splitAsStream(parts[at]).flatMap(CodeStyledText::code).forEach(pieces::add);
+                } else if (!parts[at].isEmpty()) {
+                    pieces.add(new Text(parts[at]));
+                }
+            }
+            if (pieces.size() == getChildren().size()
+                    && IntStream.range(0, pieces.size())
+                            .allMatch(
+                                    at -> isAlike(pieces.get(at), getChildren().get(at)))) {
+                // Where only words change, no node does, and nothing is styled again.
+                IntStream.range(0, pieces.size())
+                        .forEach(at -> textOf(getChildren().get(at))
+                                .setText(textOf(pieces.get(at)).getText()));
+            } else {
+                getChildren().setAll(pieces);
+            }
+        }
+        return this;
+    }
+
+    private static Text textOf(Node piece) {
+        return (Text) (piece instanceof Group group ? group.getChildren().get(0) : piece);
+    }
+
+    private static boolean isAlike(Node one, Node other) {
+        return one.getClass() == other.getClass()
+                && textOf(one).getStyleClass().size()
+                        == textOf(other).getStyleClass().size();
+    }
+
+    /** A flow breaks a word that fits no line at any letter, but places a node that is no text whole. */
+    private static Stream<Node> code(String word) {
+        List<String> parts = KEYS_AND_VALUES
+                .splitAsStream(word)
+                .flatMap(part -> part.length() > LONGEST_WHOLE ? SEGMENTS.splitAsStream(part) : Stream.of(part))
+                .toList();
+        return parts.stream().map(part -> {
+            Text text = Ui.styled(new Text(part), "code");
+            if (parts.size() == 1 || part.length() > LONGEST_WHOLE) {
+                return text;
+            }
+            text.setTextOrigin(VPos.TOP);
+            return new Group(text);
+        });
+    }
+
+    /** The width below which a key or a value would break. */
+    double widestWord() {
+        return getChildren().stream()
+                .map(CodeStyledText::textOf)
+                .filter(text -> !text.getStyleClass().isEmpty())
+                .mapToDouble(text -> text.getText().length() * text.getFont().getSize() * CODE_ADVANCE)
+                .max()
+                .orElse(0);
+    }
+}

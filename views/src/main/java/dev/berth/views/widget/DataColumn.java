@@ -1,0 +1,79 @@
+package dev.berth.views.widget;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.source.Lists;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of a table.
+ *
+ * @param value a number or an {@link Amount} sorts by its size, anything else by its text
+ */
+public record DataColumn<T>(String title, double width, Function<T, Object> value, Function<T, @Nullable Node> icon) {
+    /** An amount in words, such as an age. */
+    public record Amount(String words, long size) {
+        @Override
+        public String toString() {
+            return words;
+        }
+    }
+
+    public DataColumn(String title, double width, Function<T, Object> value) {
+        this(title, width, value, row -> null);
+    }
+
+    String text(T row) {
+        return value.apply(row).toString();
+    }
+
+    int compare(T one, T other) {
+        return size(one) instanceof Number x && size(other) instanceof Number y
+                ? Double.compare(x.doubleValue(), y.doubleValue())
+                : text(one).compareToIgnoreCase(text(other));
+    }
+
+    private Object size(T row) {
+        return value.apply(row) instanceof Amount amount ? amount.size : value.apply(row);
+    }
+
+    /** Rows as CSV that a spreadsheet takes for text: nothing in it starts a formula. */
+    public static <T> String csv(List<DataColumn<T>> columns, List<T> rows) {
+        return Stream.concat(
+                        Stream.of(columns.stream().map(DataColumn::title)),
+                        rows.stream().map(row -> columns.stream().map(column -> column.text(row))))
+                .map(cells -> cells.map(cell -> quoted(inert(cell))).collect(joining(",", "", "\r\n")))
+                .collect(joining());
+    }
+
+    /** Rows for the clipboard, with tabs between the cells. */
+    public static <T> String tabbed(List<DataColumn<T>> columns, List<T> rows) {
+        return rows.stream()
+                .map(row -> columns.stream()
+                        .map(column -> inert(column.text(row).replaceAll("\\p{Cc}", " ")))
+                        .collect(joining("\t")))
+                .collect(joining("\n"));
+    }
+
+    public static <T> List<T> filter(List<DataColumn<T>> columns, List<T> rows, String words) {
+        List<String> wanted = List.of(words.strip().toLowerCase(Locale.ROOT).split("\\s+"));
+        Function<T, String> line = row ->
+                String.join(" ", Lists.map(columns, column -> column.text(row))).toLowerCase(Locale.ROOT);
+        return words.isBlank()
+                ? rows
+                : Lists.filter(rows, row -> wanted.stream().allMatch(line.apply(row)::contains));
+    }
+
+    private static String inert(String cell) {
+        return cell.matches("(?s)[\\s\"]*[=+@-].*") ? "'" + cell : cell;
+    }
+
+    private static String quoted(String cell) {
+        return cell.matches("(?s).*[\",;\\r\\n\\t].*") ? '"' + cell.replace("\"", "\"\"") + '"' : cell;
+    }
+}

@@ -1,8 +1,0 @@
-package dev.berth.views.widget;
-
-import javafx.scene.Node;
-
-/** A view with controls for the header of its tool window. */
-public interface HasTools {
-    Node tools();
-}

@@ -1,0 +1,134 @@
+package dev.berth.views.widget;
+
+import dev.berth.views.model.Dialogs;
+import dev.berth.views.model.Dialogs.Answer;
+import java.util.Optional;
+import java.util.function.Function;
+import javafx.application.Platform;
+import javafx.scene.AccessibleRole;
+import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.Scene;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import javafx.stage.Window;
+import org.jspecify.annotations.Nullable;
+
+/** Dialogs, drawn inside the window so that they share its theme and never hide behind it. */
+public final class InWindowDialogs extends StackPane implements Dialogs {
+    /** A dialog on show. */
+    public final class Sheet {
+        private final StackPane scrim = Ui.styled(new StackPane(), "scrim");
+        private final @Nullable Node focusBefore =
+                getScene() == null ? null : getScene().getFocusOwner();
+
+        private Runnable onClosed = () -> {};
+
+        public void close() {
+            if (getChildren().remove(scrim)) {
+                if (focusBefore != null) {
+                    focusBefore.requestFocus();
+                }
+                onClosed.run();
+            }
+        }
+
+        public Runnable closing(Runnable then) {
+            return () -> {
+                close();
+                then.run();
+            };
+        }
+
+        public void onClosed(Runnable action) {
+            onClosed = action;
+        }
+    }
+
+    public InWindowDialogs() {
+        setPickOnBounds(false);
+        sceneProperty().flatMap(Scene::focusOwnerProperty).addListener((property, before, owner) -> {
+            // Tab must not wander into the window behind a dialog.
+            if (isOpen() && owner != null && !isInTop(owner) && before != null && isInTop(before)) {
+                Platform.runLater(() -> {
+                    if (isOpen()) {
+                        firstControl(top()).orElse(before).requestFocus();
+                    }
+                });
+            }
+        });
+    }
+
+    public boolean isOpen() {
+        return !getChildren().isEmpty();
+    }
+
+    private Node top() {
+        return getChildren().get(getChildren().size() - 1);
+    }
+
+    private boolean isInTop(Node node) {
+        return Ui.upFrom(node).anyMatch(top()::equals);
+    }
+
+    private static Optional<Node> firstControl(Node node) {
+        if (!node.isVisible() || node.isDisabled()) {
+            return Optional.empty();
+        }
+        if (node.isFocusTraversable()) {
+            return Optional.of(node);
+        }
+        return node instanceof Parent parent
+                ? parent.getChildrenUnmodifiable().stream()
+                        .flatMap(child -> firstControl(child).stream())
+                        .findFirst()
+                : Optional.empty();
+    }
+
+    /** Shows what {@code content} makes, and gives its first control the focus. Escape closes it. */
+    public Sheet show(String title, double width, Function<Sheet, Node> content) {
+        Sheet sheet = new Sheet();
+        VBox card = Ui.styled(new VBox(Ui.wrapped(title, "dialog-title"), content.apply(sheet)), "dialog");
+        card.setMaxSize(width, Region.USE_PREF_SIZE);
+        card.setAccessibleRole(AccessibleRole.DIALOG);
+        card.setAccessibleText(title);
+        sheet.scrim.getChildren().add(card);
+        sheet.scrim.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.ESCAPE) {
+                key.consume();
+                sheet.close();
+            }
+        });
+        sheet.scrim.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
+            if (key.isShortcutDown() || key.isAltDown()) {
+                key.consume();
+            }
+        });
+        getChildren().add(sheet.scrim);
+        card.applyCss();
+        // It may have been asked for from a tool's own window.
+        Optional.ofNullable(getScene())
+                .map(Scene::getWindow)
+                .filter(window -> !window.isFocused() && Window.getWindows().size() > 1)
+                .ifPresent(Window::requestFocus);
+        firstControl(card).orElse(card).requestFocus();
+        return sheet;
+    }
+
+    @Override
+    public void ask(String title, String message, Answer... answers) {
+        show(title, 480, sheet -> {
+            HBox buttons = Ui.row(Ui.spacer());
+            for (Answer answer : answers) {
+                String look = buttons.getChildren().size() == 1 ? "accent" : "plain";
+                buttons.getChildren().add(Ui.button(answer.label(), null, sheet.closing(answer.action()), look));
+            }
+            buttons.getChildren().add(Ui.button(answers.length == 0 ? "OK" : "Cancel", null, sheet::close));
+            return new VBox(16, CodeStyledText.of(message), buttons);
+        });
+    }
+}

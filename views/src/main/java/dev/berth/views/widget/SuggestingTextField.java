@@ -1,0 +1,52 @@
+package dev.berth.views.widget;
+
+import dev.berth.engine.source.Lists;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import org.controlsfx.control.textfield.CustomTextField;
+
+/** A text field with a menu of suggestions, so that it can be filled by mouse alone. Down opens the menu. */
+public final class SuggestingTextField extends CustomTextField {
+    /** A suggestion: what is shown, and what the field then holds. */
+    public record Pick(String label, String text) {}
+
+    private static final int MOST_PICKS = 40;
+
+    public SuggestingTextField(String prompt, String text, Supplier<List<Pick>> picks) {
+        setPromptText(prompt);
+        // As its accessible text, the name would be read in place of what the field holds.
+        setAccessibleHelp(prompt);
+        setText(text);
+        setPrefColumnCount(4);
+        setMaxWidth(Double.MAX_VALUE);
+        MenuButton menu = Ui.styled(Ui.menu("", () -> items(picks.get())), "picks");
+        menu.setFocusTraversable(false);
+        menu.accessibleTextProperty().bind(accessibleHelpProperty().map(name -> "Suggestions for " + name));
+        setRight(menu);
+        addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.DOWN && !menu.isShowing()) {
+                menu.show();
+                key.consume();
+            }
+        });
+    }
+
+    public static List<Pick> of(Collection<String> texts) {
+        return texts.stream().map(text -> new Pick(text, text)).toList();
+    }
+
+    private List<MenuItem> items(List<Pick> picks) {
+        return Lists.map(
+                picks.subList(0, Math.min(picks.size(), MOST_PICKS)),
+                pick -> Ui.item(pick.label, () -> {
+                    setText(pick.text);
+                    requestFocus();
+                    end();
+                }));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.berth.views.inspector;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.views.Bench;
+import dev.berth.views.model.ShownPlan;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class InspectorPagesTest {
+    private final ShownPlan tour = Bench.example("tour").result();
+
+    private static Stream<InspectorBlock.Pair> pairs(List<InspectorBlock> page) {
+        return page.stream()
+                .filter(InspectorBlock.Pairs.class::isInstance)
+                .flatMap(block -> ((InspectorBlock.Pairs) block).pairs().stream());
+    }
+
+    @Test
+    void aNodeTellsDeclaredLabelsFromDetectedOnes() {
+        assertThat(pairs(InspectorPages.of(tour, null, "tpu-v6e-0-0", null, null)).map(pair -> pair.name() + ": " + pair.note()))
+                .contains(
+                        "ray.io/tpu-topology: declared",
+                        "ray.io/tpu-slice-name: not known to the autoscaler",
+                        "pretrain: 4 TPU, 1 CPU");
+    }
+
+    @Test
+    void aWorkloadHasItsHeadroomAndAGridForEachChoice() {
+        List<InspectorBlock> page = InspectorPages.of(tour, "ingest", null, null, null);
+        assertThat(page)
+                .contains(new InspectorBlock.Words("There is room for 6 more now, 30 with scale-up."))
+                .filteredOn(InspectorBlock.Grid.class::isInstance)
+                .hasSize(2);
+        assertThat(pairs(page).map(InspectorBlock.Pair::note)).containsOnly("market-type=spot  pool=cpu");
+    }
+
+    @Test
+    void liveWorkHasItsJobSubmitterEntrypointAndAge() {
+        ShownPlan live = Bench.of("""
+                cluster:
+                  taken: 2026-12-01T09:00:00Z
+                  nodes: [{id: a, resources: {CPU: 2}, available: {CPU: 0}}]
+                workloads:
+                  - name: old
+                    kind: actor
+                    num_cpus: 2
+                    running_on: [a]
+                    about: {job: nightly, submitter: ana, entrypoint: python eval.py, since: "2026-12-01T03:00:00Z"}
+                """).result();
+        List<InspectorBlock> page = InspectorPages.of(live, "old", null, null, null);
+        assertThat(((InspectorBlock.Title) page.get(0)).standing()).isEqualTo("live");
+        assertThat(((InspectorBlock.Facts) page.get(1)).facts())
+                .extracting(fact -> fact.name() + " " + fact.value())
+                .containsExactly("Job `nightly`", "Submitter ana", "Entrypoint `python eval.py`", "Age runs 6 hours");
+    }
+}

@@ -1,0 +1,53 @@
+package dev.berth.views.tables;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.views.Bench;
+import org.junit.jupiter.api.Test;
+
+class PlanTablesTest {
+    /** A snapshot with one running actor, and a draft that waits for it. */
+    static final String HELD = """
+            cluster:
+              taken: 2026-12-01T09:00:00Z
+              nodes: [{id: a, resources: {CPU: 2}, available: {CPU: 0}}]
+            workloads:
+              - {name: old, kind: actor, num_cpus: 2, running_on: [a], about: {job: nightly, since: "2026-12-01T03:00:00Z"}}
+              - {name: new, kind: actor, num_cpus: 1}
+            """;
+
+    @Test
+    void aProblemSaysWhetherItsWorkIsDraftedAndWhoHoldsTheRoom() {
+        PlanTables.ProblemRow busy = PlanTables.problems(
+                        Bench.of(HELD).workbench.planning.result().get())
+                .get(0);
+        assertThat(busy.standing()).isEqualTo("draft");
+        assertThat(busy.problem().summary().cause()).isEqualTo("It waits for CPU that is in use");
+        assertThat(busy.problem().summary().evidence())
+                .contains(new FindingSummary.Fact("Held by", "`old` of job `nightly` (2, for 6 hours)"));
+    }
+
+    @Test
+    void withoutLiveWorkNothingIsCalledADraft() {
+        assertThat(PlanTables.problems(
+                        Bench.example("tour").workbench.planning.result().get()))
+                .extracting(PlanTables.ProblemRow::standing)
+                .containsOnly("");
+    }
+
+    @Test
+    void thePlanHasJobAndAgeOnlyWithLiveWork() {
+        assertThat(exported(Bench.of(HELD)))
+                .contains(
+                        "Workload,Work,Kind,Status,Placed,Units,Job,Age,Where",
+                        "old,live,actor,placed,1,1,nightly,runs 6 hours,a",
+                        "new,draft,");
+        assertThat(exported(Bench.example("tour"))).contains("Workload,Kind,Status,Placed,Units,Where");
+    }
+
+    private static String exported(Bench bench) {
+        PlanTables.exportPlan(bench.workbench);
+        return bench.files.values().iterator().next().text();
+    }
+}
