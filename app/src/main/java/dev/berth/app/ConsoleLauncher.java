@@ -3,14 +3,15 @@ package dev.berth.app;
 import dev.berth.app.live.DashboardClient;
 import dev.berth.app.project.LocalProjectReader;
 import dev.berth.app.push.HttpClusterConnector;
-import dev.berth.app.store.FolderConsoleStore;
 import dev.berth.app.store.DataFolder;
+import dev.berth.app.store.FolderConsoleStore;
 import dev.berth.app.store.LocalFiles;
-import dev.berth.views.model.FilePicker;
+import dev.berth.service.failure.InternalFaults;
 import dev.berth.views.model.ConsoleServices;
 import dev.berth.views.model.ConsoleThreads;
-import dev.berth.views.shell.NativeFilePicker;
+import dev.berth.views.model.FilePicker;
 import dev.berth.views.shell.ConsoleWindow;
+import dev.berth.views.shell.NativeFilePicker;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.logging.Level;
 import java.util.logging.Logger;
 import javafx.application.Platform;
 import javafx.stage.Stage;
@@ -57,7 +57,7 @@ public final class ConsoleLauncher {
                 try {
                     show(files, environment, threads, () -> closed.complete(Optional.empty()));
                 } catch (RuntimeException fault) {
-                    closed.complete(Optional.of("The console could not start: " + fault));
+                    closed.complete(Optional.of("The console could not start. " + InternalFaults.report(fault)));
                 }
             });
         } catch (RuntimeException | LinkageError noToolkit) {
@@ -69,15 +69,14 @@ public final class ConsoleLauncher {
         return failure;
     }
 
-    private static void show(List<Path> files, Map<String, String> environment, ConsoleThreads threads, Runnable onClosed) {
+    private static void show(
+            List<Path> files, Map<String, String> environment, ConsoleThreads threads, Runnable onClosed) {
         Stage stage = new Stage();
-        ConsoleWindow shell = new ConsoleWindow(stage, outside(environment, new NativeFilePicker(stage), threads), files);
+        ConsoleWindow shell =
+                new ConsoleWindow(stage, outside(environment, new NativeFilePicker(stage), threads), files);
         Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
-            JAVAFX_LOG.log(Level.SEVERE, "A fault in Berth", fault);
-            Platform.runLater(() -> shell.bench()
-                    .notice
-                    .set("Berth has a fault here, which is worth reporting: "
-                            + fault.getClass().getSimpleName() + ". Your text is safe."));
+            String message = InternalFaults.report(fault);
+            Platform.runLater(() -> shell.bench().notice.set(message + " Your text is safe."));
         });
         stage.setOnHidden(hidden -> onClosed.run());
         shell.show();

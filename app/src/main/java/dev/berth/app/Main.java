@@ -3,7 +3,7 @@ package dev.berth.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.app.cli.BerthCommand;
-import dev.berth.app.cli.Terminal;
+import dev.berth.app.cli.terminal.Terminal;
 import java.io.BufferedWriter;
 import java.io.Console;
 import java.io.FileDescriptor;
@@ -18,7 +18,8 @@ public final class Main {
     public static void main(String[] arguments) {
         Terminal terminal = new Terminal(
                 System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), isInteractive());
-        System.exit(BerthCommand.run(terminal, files -> ConsoleLauncher.open(files, terminal.environment()), arguments));
+        System.exit(
+                BerthCommand.run(terminal, files -> ConsoleLauncher.open(files, terminal.environment()), arguments));
     }
 
     private static PrintWriter writer(FileDescriptor stream) {

@@ -53,15 +53,16 @@ class ArchitectureTest {
             .that()
             .resideInAPackage("dev.berth.engine..")
             .and()
-            .resideOutsideOfPackages("..engine.format..", "..engine.fix", "..engine.dryrun", "..engine.api")
+            .resideOutsideOfPackages(
+                    "..engine.format..", "..engine.python..", "..engine.fix", "..engine.dryrun", "..engine.api")
             .should()
             .dependOnClassesThat()
-            .resideInAnyPackage("..engine.format..", "org.yaml..", "com.fasterxml..");
+            .resideInAnyPackage("..engine.format..", "..engine.python..", "org.yaml..", "com.fasterxml..");
 
     @ArchTest
     static final ArchRule THERE_IS_ONE_FRONT_DOOR = noClasses()
             .that()
-            .resideInAnyPackage("dev.berth.app..", "dev.berth.views..", "dev.berth.port..", "dev.berth.engine.api")
+            .resideInAnyPackage("dev.berth.app..", "dev.berth.views..", "dev.berth.service..", "dev.berth.engine.api")
             .should()
             .dependOnClassesThat()
             .belongToAnyOf(ScenarioReader.class, Planner.class, RuleRunner.class)
@@ -78,7 +79,7 @@ class ArchitectureTest {
     @ArchTest
     static final ArchRule THE_COMMAND_LINE_KNOWS_NO_CONSOLE = noClasses()
             .that()
-            .resideInAnyPackage("dev.berth.app.*..", "dev.berth.port..")
+            .resideInAnyPackage("dev.berth.app.*..", "dev.berth.service..")
             .should()
             .dependOnClassesThat()
             .resideInAPackage("dev.berth.views..");
@@ -86,7 +87,7 @@ class ArchitectureTest {
     @ArchTest
     static final ArchRule COMMANDS_NEED_NO_TOOLKIT = noClasses()
             .that()
-            .resideInAnyPackage("dev.berth.app.*", "dev.berth.port")
+            .resideInAnyPackage("dev.berth.app.*..", "dev.berth.service..")
             .should()
             .dependOnClassesThat()
             .resideInAPackage("javafx..");

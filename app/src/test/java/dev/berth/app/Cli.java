@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.cli.BerthCommand;
-import dev.berth.app.cli.Terminal;
+import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.live.Json;
 import dev.berth.resources.Embedded;
 import java.io.ByteArrayInputStream;

@@ -10,9 +10,9 @@ import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.text.SourceText;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -91,7 +91,8 @@ class DocsTest {
     @ParameterizedTest
     @EnumSource(names = "OVER_BUDGET", mode = EnumSource.Mode.EXCLUDE)
     void eachRulesGistIsShortAndNamesWhatItsMessageNames(RuleId rule) throws IOException {
-        DryRun run = DryRun.read(new DryRunInputs(List.of(new SourceText("example.yaml", example(rule))), FileResolver.NONE));
+        DryRun run = DryRun.read(
+                new DryRunInputs(List.of(new SourceText("example.yaml", example(rule))), FileResolver.NONE));
         for (Finding finding : run.analyse(WhatIf.NONE).findings()) {
             FindingSummary gist = finding.summaryWithWorkload();
             assertThat(gist.cause()).hasSizeLessThan(90).doesNotContain("`").doesNotEndWith(".");

@@ -10,11 +10,11 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.berth.app.live.Json;
 import dev.berth.engine.format.ScenarioReader;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKinds;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
 import dev.berth.resources.Embedded;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,8 +39,9 @@ class SchemaTest {
                                 .propertyStream()
                                 .map(Map.Entry::getKey)
                                 .toList()))
-                .containsExactlyElementsOf(
-                        WorkloadKinds.ALL.stream().map(kind -> SchemaKey.names(kind.keys())).toList());
+                .containsExactlyElementsOf(WorkloadKinds.ALL.stream()
+                        .map(kind -> SchemaKey.names(kind.keys()))
+                        .toList());
     }
 
     @Test

@@ -2,18 +2,18 @@ package dev.berth.views;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
-import dev.berth.port.UserFiles;
-import dev.berth.port.ConsoleSettings;
-import dev.berth.port.ConsoleStore;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
 import dev.berth.resources.Embedded;
+import dev.berth.service.files.UserFiles;
+import dev.berth.service.settings.ConsoleSettings;
+import dev.berth.service.settings.ConsoleStore;
+import dev.berth.views.model.ConsoleServices;
+import dev.berth.views.model.ConsoleThreads;
 import dev.berth.views.model.Dialogs;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.FilePicker;
-import dev.berth.views.model.ConsoleServices;
 import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.ConsoleThreads;
 import dev.berth.views.model.Workbench;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ public final class Bench implements UserFiles, ConsoleStore, FilePicker, Dialogs
                     this,
                     this,
                     null,
-                    new NoProjects(),
+                    new NoProjects(this),
                     this,
                     new ConsoleThreads(Runnable::run, this::plan, Runnable::run, Runnable::run)),
             this);

@@ -1,9 +1,10 @@
 package dev.berth.views;
 
 import dev.berth.engine.dryrun.DryRunInputs;
-import dev.berth.engine.source.InputException;
-import dev.berth.port.Project;
-import dev.berth.port.ProjectReader;
+import dev.berth.engine.input.InputException;
+import dev.berth.service.files.UserFiles;
+import dev.berth.service.project.Project;
+import dev.berth.service.project.ProjectReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,12 @@ import java.util.function.Supplier;
 
 /** A disk on which no folder is a project. */
 final class NoProjects implements ProjectReader, ProjectReader.View {
+    private final UserFiles disk;
+
+    NoProjects(UserFiles disk) {
+        this.disk = disk;
+    }
+
     @Override
     public View view(Map<Path, String> open) {
         return this;
@@ -39,7 +46,10 @@ final class NoProjects implements ProjectReader, ProjectReader.View {
 
     @Override
     public DryRunInputs inputs(List<Path> paths, String environment) {
-        throw new InputException("inputs", "There is no project here.");
+        if (!paths.isEmpty()) {
+            throw new InputException("inputs", "There is no project here.");
+        }
+        return new DryRunInputs(List.of(), disk.resolver());
     }
 
     @Override

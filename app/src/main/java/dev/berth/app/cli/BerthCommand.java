@@ -1,11 +1,29 @@
 package dev.berth.app.cli;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.source.SpellingSuggestions;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.app.cli.cluster.HistoryCommand;
+import dev.berth.app.cli.cluster.PushCommand;
+import dev.berth.app.cli.cluster.RecordCommand;
+import dev.berth.app.cli.cluster.SnapshotCommand;
+import dev.berth.app.cli.cluster.UndoCommand;
+import dev.berth.app.cli.dryrun.AutoscaleCommand;
+import dev.berth.app.cli.dryrun.CheckCommand;
+import dev.berth.app.cli.dryrun.DiffCommand;
+import dev.berth.app.cli.dryrun.DrillCommand;
+import dev.berth.app.cli.dryrun.FixCommand;
+import dev.berth.app.cli.dryrun.MatchCommand;
+import dev.berth.app.cli.dryrun.PlanCommand;
+import dev.berth.app.cli.dryrun.ShowCommand;
+import dev.berth.app.cli.dryrun.SizeCommand;
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.app.store.DataFolder;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.wording.SpellingSuggestions;
+import dev.berth.service.failure.InternalFaults;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -37,7 +55,7 @@ import picocli.CommandLine.ParameterException;
             "",
             "Exit status: 0 everything runs; 1 something does not, or a finding is an error;",
             "2 bad input or usage; 3 the cluster could not be reached, or refused;",
-            "4 none of these, but a workload is unknown."
+            "4 none of these, but a workload is unknown; 70 a fault in Berth itself."
         })
 public final class BerthCommand implements Callable<Integer> {
     /** Opens the console on some files, and returns when it is closed; or returns why it cannot. */
@@ -47,8 +65,8 @@ public final class BerthCommand implements Callable<Integer> {
     }
 
     /** The version in the jar's manifest. */
-    static final class Version implements CommandLine.IVersionProvider {
-        static String number() {
+    public static final class Version implements CommandLine.IVersionProvider {
+        public static String number() {
             return requireNonNullElse(BerthCommand.class.getPackage().getImplementationVersion(), "unreleased");
         }
 
@@ -65,6 +83,7 @@ public final class BerthCommand implements Callable<Integer> {
     }
 
     public static int run(Terminal terminal, Console console, String... arguments) {
+        InternalFaults.logTo(DataFolder.logFile(terminal.environment()));
         Map<String, Object> commands = new LinkedHashMap<>();
         OpenCommand open = new OpenCommand(terminal, console);
         if (arguments.length == 0) {
@@ -104,12 +123,10 @@ public final class BerthCommand implements Callable<Integer> {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setColorScheme(CommandLine.Help.defaultColorScheme(
                         terminal.hasColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
-                .setParameterExceptionHandler((wrong, given) -> ExitStatus.fail(terminal, json, usage(wrong), ExitStatus.BAD_INPUT))
-                .setExecutionExceptionHandler((fault, command, parsed) -> ExitStatus.fail(
-                        terminal,
-                        json,
-                        "Berth has a fault here, which is worth reporting with the input: " + fault,
-                        ExitStatus.BAD_INPUT))
+                .setParameterExceptionHandler(
+                        (wrong, given) -> ExitStatus.fail(terminal, json, usage(wrong), ExitStatus.BAD_INPUT))
+                .setExecutionExceptionHandler((fault, command, parsed) ->
+                        ExitStatus.fail(terminal, json, InternalFaults.report(fault), ExitStatus.INTERNAL_FAULT))
                 .execute(arguments);
         terminal.out().flush();
         terminal.err().flush();

@@ -2,6 +2,7 @@ package dev.berth.app.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.app.cli.terminal.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine;

@@ -1,10 +1,12 @@
 package dev.berth.app.cli;
 
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.project.LocalProjectReader;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
-import dev.berth.port.FailureMessages;
-import dev.berth.port.Project;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.project.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

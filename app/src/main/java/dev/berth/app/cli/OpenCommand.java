@@ -1,11 +1,14 @@
 package dev.berth.app.cli;
 
+import dev.berth.app.cli.option.StoreOptions;
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.project.LocalProjectReader;
 import dev.berth.app.store.LocalFiles;
-import dev.berth.engine.source.Lists;
-import dev.berth.port.UserFiles;
-import dev.berth.port.RecordingStores;
-import dev.berth.port.ProjectReader;
+import dev.berth.engine.collect.Lists;
+import dev.berth.service.files.UserFiles;
+import dev.berth.service.project.ProjectReader;
+import dev.berth.service.recording.RecordingStores;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.berth.app.cli;
 
+import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.engine.format.scenario.ScenarioSchema;
 import picocli.CommandLine.Command;
 

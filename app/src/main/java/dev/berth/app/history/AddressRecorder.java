@@ -1,9 +1,9 @@
 package dev.berth.app.history;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.history.WaitingEpisode;
-import dev.berth.engine.source.Lists;
-import dev.berth.port.RecordingStores;
-import dev.berth.port.Snapshot;
+import dev.berth.service.live.Snapshot;
+import dev.berth.service.recording.RecordingStores;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;

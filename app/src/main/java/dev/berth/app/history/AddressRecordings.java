@@ -2,9 +2,9 @@ package dev.berth.app.history;
 
 import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.Recording;
-import dev.berth.engine.source.InputException;
-import dev.berth.port.RecordingStore;
-import dev.berth.port.Snapshot;
+import dev.berth.engine.input.InputException;
+import dev.berth.service.live.Snapshot;
+import dev.berth.service.recording.RecordingStore;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;

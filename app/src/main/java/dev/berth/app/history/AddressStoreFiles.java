@@ -2,8 +2,8 @@ package dev.berth.app.history;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.source.InputException;
-import dev.berth.port.FailureMessages;
+import dev.berth.engine.input.InputException;
+import dev.berth.service.failure.FailureMessages;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,8 @@ record AddressStoreFiles(Path first) {
                     .filter(file -> file.equals(first) || firstOf(file).equals(first))
                     .toList();
         } catch (IOException failed) {
-            throw new InputException(first.toString(), "Its folder cannot be read. " + FailureMessages.describe(failed) + ".");
+            throw new InputException(
+                    first.toString(), "Its folder cannot be read. " + FailureMessages.describe(failed) + ".");
         }
         return found.stream()
                 .sorted(Comparator.comparing(AddressStoreFiles::lastReading).reversed())
@@ -75,7 +76,8 @@ record AddressStoreFiles(Path first) {
                     }
                 } catch (IOException failed) {
                     throw new InputException(
-                            store.toString(), "This old store cannot be deleted. " + FailureMessages.describe(failed) + ".");
+                            store.toString(),
+                            "This old store cannot be deleted. " + FailureMessages.describe(failed) + ".");
                 }
             }
         }

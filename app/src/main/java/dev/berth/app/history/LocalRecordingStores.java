@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.port.ClusterConnector;
-import dev.berth.port.Connection;
-import dev.berth.port.FailureMessages;
-import dev.berth.port.RecordingStores;
-import dev.berth.port.RecordingStore;
+import dev.berth.engine.input.InputException;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.live.ClusterConnector;
+import dev.berth.service.live.Connection;
+import dev.berth.service.recording.RecordingStore;
+import dev.berth.service.recording.RecordingStores;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -28,7 +28,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Stores on this machine, by default one for each cluster in Berth's own folder. */
-public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.PastPush>> journal) implements RecordingStores {
+public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.PastPush>> journal)
+        implements RecordingStores {
     private static final String EXTENSION = ".db";
 
     /** A recorder begins further stores beside this one if the address comes to lead to other clusters. */
@@ -91,7 +92,8 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
             file.toFile().deleteOnExit();
             return open(Files.write(file, store));
         } catch (IOException failed) {
-            throw new InputException(name, "No temporary file can be written. " + FailureMessages.describe(failed) + ".");
+            throw new InputException(
+                    name, "No temporary file can be written. " + FailureMessages.describe(failed) + ".");
         }
     }
 

@@ -3,14 +3,14 @@ package dev.berth.app.history;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.scenario.ScenarioWriter;
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.YamlWriter;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
-import dev.berth.port.Snapshot;
+import dev.berth.service.live.Snapshot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.berth.app.history;
 
-import dev.berth.port.Snapshot;
+import dev.berth.service.live.Snapshot;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

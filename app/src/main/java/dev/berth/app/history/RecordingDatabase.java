@@ -1,6 +1,6 @@
 package dev.berth.app.history;
 
-import dev.berth.engine.source.InputException;
+import dev.berth.engine.input.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

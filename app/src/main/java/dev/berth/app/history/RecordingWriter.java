@@ -2,17 +2,17 @@ package dev.berth.app.history;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.PlanAnalysis;
-import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.WaitingEpisode;
-import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.EpisodeTracker;
+import dev.berth.engine.history.RecordedSeries;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.port.Snapshot;
+import dev.berth.service.live.Snapshot;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +31,12 @@ import org.jspecify.annotations.Nullable;
 final class RecordingWriter {
     /** The last reading that was stored; {@code deltas} have followed the whole frame of {@code wholeAt}. */
     private record Stored(
-            Instant time, String session, ReadingLines frame, Map<String, Double> levels, Instant wholeAt, int deltas) {}
+            Instant time,
+            String session,
+            ReadingLines frame,
+            Map<String, Double> levels,
+            Instant wholeAt,
+            int deltas) {}
 
     /** A moment is rebuilt from the whole frame before it, so this bounds the time that takes. */
     private static final int MOST_DELTAS = 60;
@@ -129,7 +134,8 @@ final class RecordingWriter {
                         run.inputs().on(frame.snapshot(reading.session(), time).running(), reading.manifest()))
                 .analyse(WhatIf.NONE);
         EpisodeTracker.Link link = follows ? EpisodeTracker.Link.NEXT : EpisodeTracker.Link.AFTER_GAP;
-        EpisodeTracker.Step step = watch.next(run.scenario(), analysis, time, restarted ? EpisodeTracker.Link.AFTER_RESTART : link);
+        EpisodeTracker.Step step =
+                watch.next(run.scenario(), analysis, time, restarted ? EpisodeTracker.Link.AFTER_RESTART : link);
         boolean whole = !follows
                 || last.deltas >= MOST_DELTAS
                 || !last.wholeAt.plus(LONGEST_WITHOUT_WHOLE).isAfter(time);

@@ -3,11 +3,11 @@ package dev.berth.app.history;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.Recording;
-import dev.berth.port.RecordingStore;
-import dev.berth.port.Snapshot;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.service.live.Snapshot;
+import dev.berth.service.recording.RecordingStore;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -45,7 +45,9 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
         List<Recording.Span> spans = database.rows(
                 "SELECT * FROM spans ORDER BY first",
                 row -> new Recording.Span(
-                        RecordingDatabase.time(row, "first"), RecordingDatabase.time(row, "last"), row.getString("stop")));
+                        RecordingDatabase.time(row, "first"),
+                        RecordingDatabase.time(row, "last"),
+                        row.getString("stop")));
         if (spans.isEmpty()) {
             throw database.refusal("Nothing is recorded here yet.");
         }
@@ -60,7 +62,8 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
                         row.getString("workload"),
                         row.getString("job"),
                         row.getString("submitter"),
-                        new WaitingEpisode.Cause(row.getString("rule"), row.getString("message"), row.getBoolean("certain")),
+                        new WaitingEpisode.Cause(
+                                row.getString("rule"), row.getString("message"), row.getBoolean("certain")),
                         RecordingDatabase.timeOrNull(row, "submitted"),
                         RecordingDatabase.time(row, "first"),
                         RecordingDatabase.time(row, "seen"),

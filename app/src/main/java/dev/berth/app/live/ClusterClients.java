@@ -1,8 +1,8 @@
 package dev.berth.app.live;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.port.Connection;
-import dev.berth.port.Snapshot;
+import dev.berth.service.live.Connection;
+import dev.berth.service.live.Snapshot;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -16,13 +16,14 @@ public final class ClusterClients implements AutoCloseable {
     private final DashboardClient dashboard;
     private @Nullable KubeRayClient kubernetes;
 
-    public ClusterClients(Connection connection, @Nullable String token, Map<String, String> environment, Duration timeout) {
+    public ClusterClients(
+            Connection connection, @Nullable String token, Map<String, String> environment, Duration timeout) {
         this.connection = connection;
         this.environment = environment;
         this.timeout = timeout;
         boolean own = token != null || !connection.usesRayToken();
-        dashboard =
-                new DashboardClient(connection, own ? token : RayToken.of(environment).orElse(null), timeout);
+        dashboard = new DashboardClient(
+                connection, own ? token : RayToken.of(environment).orElse(null), timeout);
     }
 
     public Connection connection() {

@@ -1,7 +1,7 @@
 package dev.berth.app.live;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.berth.port.Snapshot;
+import dev.berth.service.live.Snapshot;
 import java.util.Set;
 
 /**

@@ -1,12 +1,12 @@
 package dev.berth.app.live;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.port.ClusterException;
+import dev.berth.service.live.ClusterException;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;

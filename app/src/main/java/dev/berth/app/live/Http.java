@@ -3,7 +3,7 @@ package dev.berth.app.live;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.berth.port.ClusterException;
+import dev.berth.service.live.ClusterException;
 import java.io.IOException;
 import java.time.Duration;
 import okhttp3.MediaType;

@@ -67,7 +67,8 @@ final class JobOwnership {
         String name = row.path("name").asText("");
         if (name.startsWith(SUPERVISOR_PREFIX)) {
             String submission = name.substring(SUPERVISOR_PREFIX.length());
-            return bySubmission.getOrDefault(submission, new LiveWorkloadMetadata(null, submission, null, null, null, null));
+            return bySubmission.getOrDefault(
+                    submission, new LiveWorkloadMetadata(null, submission, null, null, null, null));
         }
         return byJobId.getOrDefault(
                 row.path(row.has("creator_job_id") ? "creator_job_id" : "job_id")

@@ -1,17 +1,17 @@
 package dev.berth.app.live;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.store.DataFolder;
 import dev.berth.app.store.LocalFiles;
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentRewriter;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentRewriter;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,8 @@ record KubeConfig(Section cluster, Section user, String namespace) {
 
         Optional<String> contentOf(String key) {
             return text(key)
-                    .map(name -> new LocalFiles().read(file.resolveSibling(name)).text());
+                    .map(name ->
+                            new LocalFiles().read(file.resolveSibling(name)).text());
         }
 
         /** From {@code KEY-data}, or else the file that {@code KEY} names. */
@@ -61,8 +62,9 @@ record KubeConfig(Section cluster, Section user, String namespace) {
 
     static KubeConfig load(Map<String, String> environment, @Nullable String wanted) {
         String given = environment.getOrDefault("KUBECONFIG", "");
-        String paths =
-                given.isEmpty() ? DataFolder.user(environment).resolve(".kube/config").toString() : given;
+        String paths = given.isEmpty()
+                ? DataFolder.user(environment).resolve(".kube/config").toString()
+                : given;
         List<Section> files = Arrays.stream(paths.split(File.pathSeparator))
                 .filter(name -> !name.isEmpty())
                 .map(name -> Path.of(name).toAbsolutePath())

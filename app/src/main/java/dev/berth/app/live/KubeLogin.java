@@ -1,6 +1,6 @@
 package dev.berth.app.live;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;

@@ -1,16 +1,16 @@
 package dev.berth.app.live;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.engine.format.tree.YamlWriter;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.SourceText;
-import dev.berth.port.ClusterException;
-import dev.berth.port.Connection;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.live.ClusterException;
+import dev.berth.service.live.Connection;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;

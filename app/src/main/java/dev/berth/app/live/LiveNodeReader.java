@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.Lists;
-import dev.berth.port.Snapshot;
+import dev.berth.service.live.Snapshot;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -84,7 +84,8 @@ final class LiveNodeReader {
                         || Labels.valueProblem(label.getValue()).isPresent());
         Map<String, String> labels = new LinkedHashMap<>(Map.of(Labels.NODE_ID, id));
         labels.putAll(own);
-        Set<String> unknown = taken.isEmpty() ? Set.of(UnknownFields.AVAILABLE, UnknownFields.IDLE) : Set.of(UnknownFields.IDLE);
+        Set<String> unknown =
+                taken.isEmpty() ? Set.of(UnknownFields.AVAILABLE, UnknownFields.IDLE) : Set.of(UnknownFields.IDLE);
         live.addNode(
                 id,
                 names.get(id),

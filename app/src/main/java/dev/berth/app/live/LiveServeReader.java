@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
-import dev.berth.engine.workload.ServeDeployment;
-import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
+import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.ServeDeployment;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

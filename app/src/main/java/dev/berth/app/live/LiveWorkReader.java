@@ -6,20 +6,20 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
-import dev.berth.engine.workload.PlacementGroup;
-import dev.berth.engine.workload.TaskOrActor;
-import dev.berth.engine.workload.ResourceRequest;
-import dev.berth.engine.workload.WorkloadSpec;
-import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
+import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.ResourceRequest;
+import dev.berth.engine.workload.TaskOrActor;
+import dev.berth.engine.workload.WorkloadSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -112,7 +112,10 @@ final class LiveWorkReader {
                         ? name.substring(JobOwnership.SUPERVISOR_PREFIX.length()) + "/entrypoint"
                         : name.isEmpty() ? row.path("class_name").asText(kind) : name;
                 Alike key = new Alike(
-                        title, row.path("job_id").asText(""), resources, LiveNodeReader.labels(row.path("label_selector")));
+                        title,
+                        row.path("job_id").asText(""),
+                        resources,
+                        LiveNodeReader.labels(row.path("label_selector")));
                 alike.computeIfAbsent(key, first -> new ArrayList<>()).add(row);
             }
         }
@@ -172,7 +175,12 @@ final class LiveWorkReader {
     }
 
     /** A name that another job's work has taken gets the job before it; one that is still taken, a number. */
-    void add(String title, WorkloadSpec spec, List<@Nullable String> places, LiveWorkloadMetadata tenure, Set<String> unknown) {
+    void add(
+            String title,
+            WorkloadSpec spec,
+            List<@Nullable String> places,
+            LiveWorkloadMetadata tenure,
+            Set<String> unknown) {
         String job = requireNonNullElse(tenure.job(), "");
         boolean anotherJobs =
                 !job.isEmpty() && !jobsByName.getOrDefault(title, job).equals(job);

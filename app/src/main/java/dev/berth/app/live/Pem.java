@@ -2,7 +2,7 @@ package dev.berth.app.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;

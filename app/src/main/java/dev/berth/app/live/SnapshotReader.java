@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.scenario.LiveScenario;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.port.ClusterException;
-import dev.berth.port.Snapshot;
+import dev.berth.service.live.ClusterException;
+import dev.berth.service.live.Snapshot;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -81,14 +81,20 @@ public final class SnapshotReader {
         DashboardClient.Rows tasks = list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED");
         Optional<JsonNode> serve = optional(this::serve);
         boolean replicasUnseen = !actors.complete() || LiveServeReader.lacksAReplicasGroup(actors.rows(), groups);
-        lacks(serve.isEmpty() || (!groupList.complete() && replicasUnseen), ClusterReading.Gap.SERVE, UnknownFields.WORKLOADS);
+        lacks(
+                serve.isEmpty() || (!groupList.complete() && replicasUnseen),
+                ClusterReading.Gap.SERVE,
+                UnknownFields.WORKLOADS);
         boolean singlesWhole = actors.complete() && tasks.complete();
         long waiting = groups.stream()
                 .filter(group -> !Json.has(group, "state", "CREATED"))
                 .count();
         // Ray's status counts all that is pending, so it tells whether a list lacks what competes for new nodes.
         boolean groupsUnseen = !groupList.complete() && status.pendingGroups() > waiting;
-        lacks(groupsUnseen || (!singlesWhole && status.hasPendingSingles()), ClusterReading.Gap.PENDING, UnknownFields.WORKLOADS);
+        lacks(
+                groupsUnseen || (!singlesWhole && status.hasPendingSingles()),
+                ClusterReading.Gap.PENDING,
+                UnknownFields.WORKLOADS);
 
         Set<String> listed = ids(list.rows());
         LiveScenario live = new LiveScenario(dashboard.address());
@@ -101,8 +107,8 @@ public final class SnapshotReader {
                                         .list("tasks", "type = ACTOR_CREATION_TASK")
                                         .rows(),
                                 List.of()));
-        LiveWorkReader work =
-                new LiveWorkReader(live, ids(alive), jobs, id -> !list.complete() && !id.isEmpty() && !listed.contains(id));
+        LiveWorkReader work = new LiveWorkReader(
+                live, ids(alive), jobs, id -> !list.complete() && !id.isEmpty() && !listed.contains(id));
         work.addGroups(groups, status);
         Map<String, JsonNode> groupsByName = new HashMap<>();
         groups.forEach(group -> groupsByName.put(group.path("name").asText(""), group));

@@ -1,11 +1,11 @@
 package dev.berth.app.project;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Location;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.text.Location;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

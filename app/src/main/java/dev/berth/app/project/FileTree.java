@@ -3,9 +3,9 @@ package dev.berth.app.project;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.app.store.LocalFiles;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.List;

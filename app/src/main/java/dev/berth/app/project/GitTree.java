@@ -1,12 +1,12 @@
 package dev.berth.app.project;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.app.store.LocalFiles;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

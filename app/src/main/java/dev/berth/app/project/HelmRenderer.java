@@ -1,17 +1,18 @@
 package dev.berth.app.project;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.format.render.Renderer;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.render.RenderedManifest;
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SourceText;
-import dev.berth.port.UserFiles;
-import dev.berth.port.Project;
+import dev.berth.engine.format.render.Renderer;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.files.UserFiles;
+import dev.berth.service.project.Project;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +24,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** {@code helm template}, with no plugins, no post-renderer and no cluster. */
-record HelmRenderer(Project.Chart chart, FileTree tree, Map<String, String> environment, RenderSandbox.Memory memory) implements Renderer {
+record HelmRenderer(Project.Chart chart, FileTree tree, Map<String, String> environment, RenderSandbox.Memory memory)
+        implements Renderer {
     static final String CHART = "Chart.yaml";
     static final String VALUES = "values.yaml";
     private static final String CHARTS = "charts";
@@ -67,7 +69,8 @@ record HelmRenderer(Project.Chart chart, FileTree tree, Map<String, String> envi
     public boolean mayUse(String file) {
         return file.startsWith(UserFiles.realName(chart.folder().toString()) + File.separator)
                 || chart.values().stream()
-                        .anyMatch(values -> UserFiles.realName(values.toString()).equals(file));
+                        .anyMatch(
+                                values -> UserFiles.realName(values.toString()).equals(file));
     }
 
     private ExternalProgram.Ended run(Path top, boolean local) {
@@ -84,8 +87,8 @@ record HelmRenderer(Project.Chart chart, FileTree tree, Map<String, String> envi
         chart.values()
                 .forEach(file -> arguments.add(
                         "--values=\"" + RenderSandbox.copy(top, file).toString().replace("\"", "\"\"") + "\""));
-        arguments.addAll(
-                List.of("--", "release", local ? RenderSandbox.copy(top, chart.folder()).toString() : chart.reference()));
+        arguments.addAll(List.of(
+                "--", "release", local ? RenderSandbox.copy(top, chart.folder()).toString() : chart.reference()));
         ExternalProgram.Ended ended = helm.run(top, arguments, chart.written());
         if (ended.complaint().contains("unknown flag: " + NO_SCHEMAS)) {
             arguments.remove(NO_SCHEMAS);
@@ -122,7 +125,7 @@ record HelmRenderer(Project.Chart chart, FileTree tree, Map<String, String> envi
             if (tree.isFolder(path) && depth < DEEPEST) {
                 copy(stage, path, depth + 1);
             } else if (tree.isFile(path)
-                    && (name.endsWith(".py") || FileTree.name(folder).equals("templates"))) {
+                    && (FileType.PYTHON.matches(name) || FileTree.name(folder).equals("templates"))) {
                 stage.keep(path);
             } else if (tree.isFile(path) && !name.equals("values.schema.json") && !isValues(path)) {
                 stage.add(path, tree.bytes(path));
@@ -166,7 +169,8 @@ record HelmRenderer(Project.Chart chart, FileTree tree, Map<String, String> envi
 
     private void copyAs(RenderSandbox stage, Path folder, Path staged, int depth) {
         for (Path path : Lists.filter(
-                tree.list(folder), each -> !FileTree.name(each).matches("\\.(?!helmignore$).*|values\\.schema\\.json"))) {
+                tree.list(folder),
+                each -> !FileTree.name(each).matches("\\.(?!helmignore$).*|values\\.schema\\.json"))) {
             if (tree.isFolder(path) && depth < DEEPEST) {
                 copyAs(stage, path, staged.resolve(FileTree.name(path)), depth + 1);
             } else if (tree.isFile(path)) {
@@ -194,7 +198,8 @@ record HelmRenderer(Project.Chart chart, FileTree tree, Map<String, String> envi
                     && !present
                     && !String.valueOf(dependency.textAt("repository")).startsWith(LOCAL)) {
                 Lists.filter(disk.list(archives), isItsArchive)
-                        .forEach(file -> stage.add(staged.resolve(CHARTS).resolve(FileTree.name(file)), disk.bytes(file)));
+                        .forEach(file ->
+                                stage.add(staged.resolve(CHARTS).resolve(FileTree.name(file)), disk.bytes(file)));
             }
         }
     }

@@ -1,16 +1,16 @@
 package dev.berth.app.project;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 
-import dev.berth.engine.format.render.Renderer;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.render.RenderedManifest;
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.SourceText;
-import dev.berth.port.UserFiles;
+import dev.berth.engine.format.render.Renderer;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.files.UserFiles;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +21,8 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** {@code kustomize build}, or kubectl's, on local files alone and with no plugins. */
-record KustomizeRenderer(Path folder, FileTree tree, Map<String, String> environment, RenderSandbox.Memory memory) implements Renderer {
+record KustomizeRenderer(Path folder, FileTree tree, Map<String, String> environment, RenderSandbox.Memory memory)
+        implements Renderer {
     static final List<String> NAMES = List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
     private static final List<String> BASES = List.of("resources", "bases", "components");
     private static final List<String> PLUGINS = List.of("generators", "transformers", "validators");
@@ -49,7 +50,8 @@ record KustomizeRenderer(Path folder, FileTree tree, Map<String, String> environ
 
     @Override
     public RenderedManifest render(UnaryOperator<SourceText> latest) {
-        Path file = fileOf(tree, folder).orElseThrow(() -> FileTree.refuse(folder, "There is no kustomization.yaml here."));
+        Path file =
+                fileOf(tree, folder).orElseThrow(() -> FileTree.refuse(folder, "There is no kustomization.yaml here."));
         Location blamed = Location.startOf(file.toString());
         RenderSandbox stage = new RenderSandbox(tree, latest, blamed);
         collect(stage, file, new HashSet<>());
@@ -85,7 +87,8 @@ record KustomizeRenderer(Path folder, FileTree tree, Map<String, String> environ
             // What the rest of it names is not known.
             return true;
         }
-        return stage.kept().stream().anyMatch(kept -> UserFiles.realName(kept.name()).equals(file));
+        return stage.kept().stream()
+                .anyMatch(kept -> UserFiles.realName(kept.name()).equals(file));
     }
 
     private void collect(RenderSandbox stage, Path file, Set<Path> seen) {
@@ -93,7 +96,8 @@ record KustomizeRenderer(Path folder, FileTree tree, Map<String, String> environ
             return;
         }
         List<DocumentValue> roots = DocumentParser.parse(stage.text(file));
-        for (DocumentValue base : roots.stream().flatMap(root -> bases(root).stream()).toList()) {
+        for (DocumentValue base :
+                roots.stream().flatMap(root -> bases(root).stream()).toList()) {
             Path path = local(file, base, base.text());
             if (tree.isFile(path)) {
                 stage.keep(path);

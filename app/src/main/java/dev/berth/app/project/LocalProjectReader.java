@@ -1,8 +1,8 @@
 package dev.berth.app.project;
 
 import dev.berth.engine.dryrun.DryRunInputs;
-import dev.berth.port.Project;
-import dev.berth.port.ProjectReader;
+import dev.berth.service.project.Project;
+import dev.berth.service.project.ProjectReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

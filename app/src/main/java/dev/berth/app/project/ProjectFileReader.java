@@ -1,11 +1,11 @@
 package dev.berth.app.project;
 
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.InputErrorCollector;
-import dev.berth.port.Connection;
-import dev.berth.port.Project;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.service.live.Connection;
+import dev.berth.service.project.Project;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,17 +1,16 @@
 package dev.berth.app.project;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.app.store.LocalFiles;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.dryrun.OtherEnvironments;
-import dev.berth.engine.format.python.ProgramOptions;
 import dev.berth.engine.format.render.Renderer;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.SourceText;
-import dev.berth.port.Project;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.python.ProgramOptions;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.project.Project;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,37 +43,18 @@ final class ProjectInputCollector {
     static Optional<Path> marker(FileTree tree, Path folder) {
         return Optional.of(folder.resolve(Project.FILE))
                 .filter(file -> ProjectFileReader.isOne(tree, file))
-                .or(() -> Optional.of(folder.resolve(HelmRenderer.CHART)).filter(tree::isFile))
-                .or(() -> KustomizeRenderer.fileOf(tree, folder));
+                .or(() -> RendererKind.of(tree, folder).flatMap(kind -> kind.markerIn(tree, folder)));
     }
 
     static Project project(FileTree tree, Path folder) {
         Path file = marker(tree, folder)
-                .orElseThrow(
-                        () -> FileTree.refuse(folder, "There is no " + Project.FILE + " here. `berth init` writes one."));
+                .orElseThrow(() ->
+                        FileTree.refuse(folder, "There is no " + Project.FILE + " here. `berth init` writes one."));
         if (FileTree.name(file).equals(Project.FILE)) {
             return ProjectFileReader.read(tree, file);
         }
-        boolean isChart = FileTree.name(file).equals(HelmRenderer.CHART);
         return new Project(
-                file,
-                List.of(new Project.Environment(
-                        "default",
-                        isChart ? chart(folder, List.of()) : null,
-                        isChart ? null : folder,
-                        List.of(),
-                        List.of(),
-                        List.of(),
-                        null,
-                        false)));
-    }
-
-    private static Project.Chart chart(Path folder, List<Path> values) {
-        return new Project.Chart(
-                folder.toString(),
-                folder,
-                values,
-                Location.startOf(folder.resolve(HelmRenderer.CHART).toString()));
+                file, List.of(RendererKind.of(tree, folder).orElseThrow().environmentOf(folder)));
     }
 
     static boolean isValues(Path file) {
@@ -90,7 +70,7 @@ final class ProjectInputCollector {
                 .findFirst()
                 .orElse(null);
         if (chart != null) {
-            add(chart(chart, Lists.map(values, Path::normalize)));
+            add(RendererKind.unnamedEnvironment(RendererKind.chart(chart, Lists.map(values, Path::normalize)), null));
         }
         boolean named = false;
         for (Path path : paths) {
@@ -129,7 +109,8 @@ final class ProjectInputCollector {
                 if (!named || !each.equals(project.environment(environment))) {
                     others.put(
                             each.name(),
-                            () -> new ProjectInputCollector(today, today, variables, memory).gather(List.of(folder), each.name()));
+                            () -> new ProjectInputCollector(today, today, variables, memory)
+                                    .gather(List.of(folder), each.name()));
                 }
             }
         }
@@ -149,12 +130,13 @@ final class ProjectInputCollector {
     private Project.Environment environment(Path folder, @Nullable String name) {
         Project.Environment now = project(today, folder).environment(name);
         Path file = folder.resolve(Project.FILE);
-        Project.Environment chosen = tree.isPast() && ProjectFileReader.isOne(tree, file) && ProjectFileReader.isOne(today, file)
-                ? Lists.first(
-                                ProjectFileReader.read(tree, file).environments(),
-                                each -> each.name().equals(now.name()))
-                        .orElse(now)
-                : now;
+        Project.Environment chosen =
+                tree.isPast() && ProjectFileReader.isOne(tree, file) && ProjectFileReader.isOne(today, file)
+                        ? Lists.first(
+                                        ProjectFileReader.read(tree, file).environments(),
+                                        each -> each.name().equals(now.name()))
+                                .orElse(now)
+                        : now;
         for (Path each : chosen.code()) {
             if (!tree.isPast() && !tree.isFolder(each)) {
                 throw FileTree.refuse(file, "`code` takes folders, and " + quote(each.toString()) + " is none.");
@@ -168,23 +150,12 @@ final class ProjectInputCollector {
     }
 
     private void add(Project.Environment environment) {
-        Optional.ofNullable(environment.helm()).ifPresent(this::add);
-        Optional.ofNullable(environment.kustomize())
-                .filter(folder -> !tree.isPast() || tree.isFolder(folder))
-                .ifPresent(folder -> renderers.add(new KustomizeRenderer(folder, tree, variables, memory)));
+        RendererKind.Context context = new RendererKind.Context(tree, today, variables, memory);
+        for (RendererKind kind : RendererKind.values()) {
+            kind.rendererOf(environment, context).ifPresent(renderers::add);
+        }
         environment.files().forEach(this::add);
         entrypoints.addAll(environment.entrypoints());
-    }
-
-    private void add(Project.Chart chart) {
-        if (!tree.isPast() || tree.isFolder(chart.folder()) || !today.isFolder(chart.folder())) {
-            List<Path> values = Lists.filter(chart.values(), file -> !tree.isPast() || tree.isFile(file));
-            renderers.add(new HelmRenderer(
-                    new Project.Chart(chart.reference(), chart.folder(), values, chart.written()),
-                    tree,
-                    variables,
-                    memory));
-        }
     }
 
     private void add(Path path) {

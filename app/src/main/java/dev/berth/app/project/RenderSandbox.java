@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.SourceText;
-import dev.berth.port.FailureMessages;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.failure.FailureMessages;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -60,7 +61,7 @@ final class RenderSandbox {
         if (files.containsKey(file)) {
             return;
         }
-        if (FileTree.name(file).matches("(?i).*\\.(ya?ml|json|py|tpl)|Kustomization")) {
+        if (isSource(FileTree.name(file))) {
             SourceText text = text(file);
             kept.add(text);
             add(file, text.text().getBytes(UTF_8));
@@ -134,5 +135,11 @@ final class RenderSandbox {
         if (!file.delete()) {
             file.deleteOnExit();
         }
+    }
+
+    /** Whether a file of this name is text that a chart, an overlay or a program may be made of. */
+    static boolean isSource(String name) {
+        return KustomizeRenderer.NAMES.contains(name)
+                || FileType.of(name).filter(type -> type != FileType.PRICE_LIST).isPresent();
     }
 }

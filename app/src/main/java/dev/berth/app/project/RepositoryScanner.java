@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.function.Predicate.not;
 
 import dev.berth.app.store.LocalFiles;
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.YamlWriter;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.wording.Words;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,6 +26,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -80,7 +82,7 @@ final class RepositoryScanner {
                 }
                 if (entry.isDirectory() && !Files.isSymbolicLink(entry.toPath())) {
                     folders.push(entry);
-                } else if (entry.getName().matches("(?i).*\\.(ya?ml|json|py|tpl)|.*price.*\\.[ct]sv|Kustomization")
+                } else if (isWorthReading(entry.getName())
                         && !entry.isDirectory()
                         && (entry.isFile() || !entry.exists())) {
                     found.add(entry.toPath());
@@ -89,6 +91,13 @@ final class RepositoryScanner {
         }
         Collections.sort(found);
         return found;
+    }
+
+    /** Repositories hold large data sets as CSV, so only those that are named as prices are read. */
+    private static boolean isWorthReading(String name) {
+        return RenderSandbox.isSource(name)
+                || (FileType.PRICE_LIST.matches(name)
+                        && name.toLowerCase(Locale.ROOT).contains("price"));
     }
 
     Optional<String> propose() {
@@ -131,7 +140,7 @@ final class RepositoryScanner {
             glimpse = "";
         }
 
-        if (file.toFile().length() <= LARGEST || !FileTree.name(file).endsWith(".json")) {
+        if (file.toFile().length() <= LARGEST || !FileType.JSON.matches(FileTree.name(file))) {
             unread.add("# Not read in full: " + name(file).replaceAll("\\R", " ") + ". " + why + "\n");
         }
         return glimpse;
@@ -158,16 +167,18 @@ final class RepositoryScanner {
         List<Path> charts = Lists.filter(
                 all,
                 chart -> all.stream().noneMatch(outer -> chart.startsWith(outer.resolve("charts")))
-                        && (texts.getOrDefault(chart.resolve(HelmRenderer.CHART), "").contains("ray-cluster")
+                        && (texts.getOrDefault(chart.resolve(HelmRenderer.CHART), "")
+                                        .contains("ray-cluster")
                                 || under(chart.resolve("templates")).stream().anyMatch(file -> has(file, CLUSTER))));
         all.forEach(chart -> taken.addAll(under(chart.resolve("templates"))));
         List<Path> values = Lists.filter(
                 texts.keySet(),
                 file -> !taken.contains(file)
-                        && FileTree.name(file).matches(".*\\.ya?ml")
+                        && FileType.YAML.matches(FileTree.name(file))
                         && !(FileTree.name(file).equals(HelmRenderer.VALUES) && all.contains(FileTree.parent(file)))
                         && !texts.getOrDefault(file, "").matches("(?s)(.*\\n)?(apiVersion|services):.*")
-                        && (has(file, GROUPS) || (ProjectInputCollector.isValues(file) && charts.contains(FileTree.parent(file)))));
+                        && (has(file, GROUPS)
+                                || (ProjectInputCollector.isValues(file) && charts.contains(FileTree.parent(file)))));
         for (Path chart : charts) {
             List<Path> own = Lists.filter(values, file -> chart.equals(nearest(charts, file)));
             taken.addAll(own);
@@ -185,7 +196,8 @@ final class RepositoryScanner {
                 }
             }
             for (List<Path> stack : stacks.isEmpty() ? List.of(List.<Path>of()) : stacks) {
-                MapBuilder helm = new MapBuilder().put("chart", name(chart)).putSome("values", Lists.map(stack, this::name));
+                MapBuilder helm =
+                        new MapBuilder().put("chart", name(chart)).putSome("values", Lists.map(stack, this::name));
                 add(
                         stack.isEmpty() ? FileTree.name(chart) : stem(stack.get(stack.size() - 1)),
                         new MapBuilder().put("helm", helm),
@@ -241,7 +253,7 @@ final class RepositoryScanner {
                 texts.keySet(), file -> !taken.contains(file) && !work.contains(file) && has(file, PRICES));
         List<Path> python = Lists.filter(
                 texts.keySet(),
-                file -> FileTree.name(file).endsWith(".py")
+                file -> FileType.PYTHON.matches(FileTree.name(file))
                         && has(file, USES_RAY)
                         && !name(file).matches("(.*/)?(tests?/.*|test_[^/]*|conftest.py)"));
         List<String> code =

@@ -2,9 +2,9 @@ package dev.berth.app.project;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.SourceText;
-import dev.berth.port.FailureMessages;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.failure.FailureMessages;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

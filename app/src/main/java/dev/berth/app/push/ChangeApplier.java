@@ -3,7 +3,7 @@ package dev.berth.app.push;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
-import dev.berth.port.ClusterException;
+import dev.berth.service.live.ClusterException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -75,6 +75,8 @@ record ClusterChange(
 
     /** A job's command and variables may hold secrets, and undo does not need them. */
     ClusterChange forJournal() {
-        return target instanceof ChangeTarget.Job job ? on(new ChangeTarget.Job(job.name(), null, job.started())) : this;
+        return target instanceof ChangeTarget.Job job
+                ? on(new ChangeTarget.Job(job.name(), null, job.started()))
+                : this;
     }
 }

@@ -1,11 +1,11 @@
 package dev.berth.app.push;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.app.live.Json;
 import dev.berth.app.live.ClusterClients;
+import dev.berth.app.live.Json;
 import dev.berth.app.live.SnapshotReader;
-import dev.berth.port.ClusterException;
-import dev.berth.port.Snapshot;
+import dev.berth.service.live.ClusterException;
+import dev.berth.service.live.Snapshot;
 import java.util.Optional;
 
 /** How the cluster behind an address stands to the one that a push went to. */

@@ -1,7 +1,7 @@
 package dev.berth.app.push;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

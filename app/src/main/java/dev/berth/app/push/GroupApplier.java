@@ -1,17 +1,17 @@
 package dev.berth.app.push;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.DashboardClient;
 import dev.berth.app.live.Json;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
-import dev.berth.port.ClusterException;
+import dev.berth.service.live.ClusterException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.DashboardClient;
 import dev.berth.app.live.Json;
-import dev.berth.port.ClusterException;
+import dev.berth.service.live.ClusterException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

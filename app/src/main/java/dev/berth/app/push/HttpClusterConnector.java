@@ -3,20 +3,21 @@ package dev.berth.app.push;
 import dev.berth.app.history.LocalRecordingStores;
 import dev.berth.app.live.ClusterClients;
 import dev.berth.app.store.DataFolder;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.source.SourceText;
-import dev.berth.port.ClusterConnector;
-import dev.berth.port.Connection;
-import dev.berth.port.LiveCluster;
-import dev.berth.port.PushProposal;
-import dev.berth.port.Snapshot;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.live.ClusterConnector;
+import dev.berth.service.live.Connection;
+import dev.berth.service.live.LiveCluster;
+import dev.berth.service.live.PushProposal;
+import dev.berth.service.live.Snapshot;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Real clusters, over HTTP. */
-public record HttpClusterConnector(Map<String, String> environment, PushJournal journal, Duration timeout) implements ClusterConnector {
+public record HttpClusterConnector(Map<String, String> environment, PushJournal journal, Duration timeout)
+        implements ClusterConnector {
     public HttpClusterConnector(Map<String, String> environment, Duration timeout) {
         this(environment, new PushJournal(DataFolder.of(environment)), timeout);
     }
@@ -31,7 +32,8 @@ public record HttpClusterConnector(Map<String, String> environment, PushJournal 
             }
 
             @Override
-            public PushProposal proposePush(List<SourceText> files, FileResolver resolver, Map<String, String> variables) {
+            public PushProposal proposePush(
+                    List<SourceText> files, FileResolver resolver, Map<String, String> variables) {
                 return new PushExecutor(peers, journal, files, resolver, variables).proposal();
             }
 

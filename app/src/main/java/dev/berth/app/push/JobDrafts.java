@@ -1,7 +1,7 @@
 package dev.berth.app.push;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -40,7 +40,8 @@ record JobDrafts(PushDraft draft, DashboardClient dashboard, Map<String, String>
         JsonNode shown = request(job.with(job.submission().masked()), id).without("entrypoint");
         String runs = "It runs " + quote(EntrypointRedactor.outline(job.entrypoint()))
                 + ". Undo stops the job; what it has done stays done.";
-        ClusterChange change = new ClusterChange("Job " + name, new ChangeTarget.Job(id, request, null), Json.object(), shown);
+        ClusterChange change =
+                new ClusterChange("Job " + name, new ChangeTarget.Job(id, request, null), Json.object(), shown);
         draft.items.add(new PushDraft.Item(change, name, List.of(runs)));
     }
 

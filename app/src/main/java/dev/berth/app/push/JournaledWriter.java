@@ -1,9 +1,9 @@
 package dev.berth.app.push;
 
-import dev.berth.engine.source.InputException;
-import dev.berth.port.ClusterException;
-import dev.berth.port.FailureMessages;
-import dev.berth.port.PushProposal;
+import dev.berth.engine.input.InputException;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.live.ClusterException;
+import dev.berth.service.live.PushProposal;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;

@@ -1,16 +1,16 @@
 package dev.berth.app.push;
 
 import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.placement.TieBreaker;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Demand;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.berth.app.push;
 
-import dev.berth.port.PushProposal;
+import dev.berth.service.live.PushProposal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Predicate;

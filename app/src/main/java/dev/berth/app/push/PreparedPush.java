@@ -5,20 +5,20 @@ import dev.berth.app.live.ClusterClients;
 import dev.berth.app.live.ClusterReading;
 import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.explain.PlanAnalysis;
-import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.plan.PlanCost;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.ServeDeployment;
-import dev.berth.engine.workload.WorkloadSpec;
 import dev.berth.engine.workload.Workload;
-import dev.berth.port.Snapshot;
+import dev.berth.engine.workload.WorkloadSpec;
+import dev.berth.service.live.Snapshot;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -32,9 +32,14 @@ import java.util.function.Function;
  * @param mayLag a draft lacks room that may have come free in the last seconds
  * @param partial the result rests on something that the cluster did not show
  */
-record PreparedPush(Snapshot snapshot, DryRun run, PlanAnalysis analysis, PushDraft draft, boolean mayLag, boolean partial) {
+record PreparedPush(
+        Snapshot snapshot, DryRun run, PlanAnalysis analysis, PushDraft draft, boolean mayLag, boolean partial) {
     static PreparedPush of(
-            ClusterClients peers, List<SourceText> files, FileResolver resolver, Map<String, String> variables, String pushId) {
+            ClusterClients peers,
+            List<SourceText> files,
+            FileResolver resolver,
+            Map<String, String> variables,
+            String pushId) {
         Optional<ObjectNode> rayCluster = peers.rayCluster();
         ClusterReading reading = SnapshotReader.read(peers.dashboard(), rayCluster.orElse(null));
         Snapshot snapshot = reading.snapshot();

@@ -1,9 +1,9 @@
 package dev.berth.app.push;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.berth.port.Connection;
+import dev.berth.service.live.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

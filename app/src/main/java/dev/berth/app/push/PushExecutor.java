@@ -3,12 +3,12 @@ package dev.berth.app.push;
 import dev.berth.app.live.ClusterClients;
 import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.port.ClusterException;
-import dev.berth.port.PushProposal;
+import dev.berth.service.live.ClusterException;
+import dev.berth.service.live.PushProposal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,7 +28,12 @@ final class PushExecutor {
     private final Supplier<PreparedPush> prepare;
     private final PreparedPush shown;
 
-    PushExecutor(ClusterClients peers, PushJournal journal, List<SourceText> files, FileResolver resolver, Map<String, String> variables) {
+    PushExecutor(
+            ClusterClients peers,
+            PushJournal journal,
+            List<SourceText> files,
+            FileResolver resolver,
+            Map<String, String> variables) {
         this.peers = peers;
         this.journal = journal;
         prepare = () -> PreparedPush.of(peers, files, resolver, variables, id);
@@ -96,8 +101,8 @@ final class PushExecutor {
     private PushProposal.Line observe(ClusterChange change, PushDraft.Item item, Poll.Deadline deadline) {
         Supplier<Scenario> live = () -> SnapshotReader.running(peers.dashboard());
         ChangeApplier applier = change.target().applier(peers, Duration.ZERO);
-        ChangeApplier.Effect effect =
-                deadline.await(change, () -> applier.effect(change, change.after(), live), ChangeApplier.Effect::settled);
+        ChangeApplier.Effect effect = deadline.await(
+                change, () -> applier.effect(change, change.after(), live), ChangeApplier.Effect::settled);
         PlacementPrediction prediction = shown.prediction(item).orElse(null);
         String actual = effect.words();
         boolean asPlanned = effect.succeeded() && (prediction == null || prediction.runs());
@@ -118,7 +123,8 @@ final class PushExecutor {
                     change,
                     () -> live.get().cluster().nodes().stream()
                             .filter(isNew)
-                            .collect(Collectors.groupingBy(PlacementPrediction::kindOf, TreeMap::new, Collectors.counting())),
+                            .collect(Collectors.groupingBy(
+                                    PlacementPrediction::kindOf, TreeMap::new, Collectors.counting())),
                     enough::test);
             actual = started.isEmpty() ? "nothing has launched yet" : "launched " + PlacementPrediction.hosts(started);
             asPlanned &= enough.test(started);

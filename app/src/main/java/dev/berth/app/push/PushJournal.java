@@ -1,15 +1,15 @@
 package dev.berth.app.push;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.berth.app.store.VersionedJsonFile;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.port.ClusterConnector;
-import dev.berth.port.Connection;
-import dev.berth.port.FailureMessages;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.InputException;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.live.ClusterConnector;
+import dev.berth.service.live.Connection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -90,8 +90,8 @@ public final class PushJournal {
         } catch (IOException unreadable) {
             throw refuse(
                     folder,
-                    "The journal cannot be read, so what is in effect is unknown. " + FailureMessages.describe(unreadable)
-                            + ".");
+                    "The journal cannot be read, so what is in effect is unknown. "
+                            + FailureMessages.describe(unreadable) + ".");
         }
     }
 
@@ -137,7 +137,8 @@ public final class PushJournal {
         } catch (IOException failed) {
             throw refuse(
                     folder,
-                    "The journal cannot be written, so Berth goes no further. " + FailureMessages.describe(failed) + ".");
+                    "The journal cannot be written, so Berth goes no further. " + FailureMessages.describe(failed)
+                            + ".");
         }
     }
 }

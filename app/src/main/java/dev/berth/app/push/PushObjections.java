@@ -1,12 +1,12 @@
 package dev.berth.app.push;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;

@@ -1,10 +1,10 @@
 package dev.berth.app.push;
 
 import dev.berth.app.live.ClusterReading;
-import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
@@ -15,12 +15,13 @@ final class ReadingGaps {
     private ReadingGaps() {}
 
     /** @param wanted the workloads of the user's files, pushed or not */
-    static List<ClusterReading.Gap> of(ClusterReading reading, List<Workload> wanted, List<ClusterChange> changes, Plan plan) {
+    static List<ClusterReading.Gap> of(
+            ClusterReading reading, List<Workload> wanted, List<ClusterChange> changes, Plan plan) {
         List<WorkloadOutcome> drafts =
                 Lists.filter(plan.outcomes(), outcome -> !outcome.workload().live());
         boolean serves = wanted.stream().anyMatch(workload -> workload.spec() instanceof ServeDeployment);
-        boolean requests =
-                drafts.stream().anyMatch(outcome -> outcome.workload().demand() instanceof Demand.ClusterResourceConstraint);
+        boolean requests = drafts.stream()
+                .anyMatch(outcome -> outcome.workload().demand() instanceof Demand.ClusterResourceConstraint);
         // What is free comes from Ray's usage, not from its lists of work, and pending work has passed that room by.
         boolean lacksRoom = drafts.stream().anyMatch(outcome -> outcome.status() != WorkloadStatus.PLACED);
         boolean narrows = changes.stream().anyMatch(ReadingGaps::narrowsAGroup);

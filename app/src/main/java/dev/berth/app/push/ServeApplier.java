@@ -1,20 +1,20 @@
 package dev.berth.app.push;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.ClusterClients;
 import dev.berth.app.live.Json;
 import dev.berth.app.live.KubeRayClient;
-import dev.berth.app.live.ClusterClients;
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentRewriter;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentRewriter;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
-import dev.berth.port.ClusterException;
+import dev.berth.service.live.ClusterException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -122,7 +122,9 @@ record ServeApplier(ClusterClients peers, ChangeTarget.Serve target) implements 
                 return;
             }
             SourceText edited = DocumentRewriter.into(
-                    configText(service.get()), source -> DocumentParser.parse(source).get(0), Json.map(config));
+                    configText(service.get()),
+                    source -> DocumentParser.parse(source).get(0),
+                    Json.map(config));
             JsonNode operation = KubeRayClient.operation("replace", "/spec/serveConfigV2", Json.tree(edited.text()));
             peers.kubernetes()
                     .patch(KubeRayClient.SERVICES, service.get(), Json.array().add(operation));

@@ -1,17 +1,17 @@
 package dev.berth.app.push;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.ClusterClients;
 import dev.berth.app.live.Json;
 import dev.berth.app.live.KubeRayClient;
-import dev.berth.app.live.ClusterClients;
 import dev.berth.engine.format.kind.ArgumentWriter;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
@@ -167,9 +167,11 @@ final class ServeDrafts {
                     "If a RayService owns this cluster, its operator may put the old config back. Name the RayCluster to push through the RayService.");
         }
         String uid = rayService == null ? null : rayService.at("/metadata/uid").textValue();
-        ChangeTarget.Serve target = new ChangeTarget.Serve(application, running.deployment(), entry.isEmpty(), inCode, owner, uid);
+        ChangeTarget.Serve target =
+                new ChangeTarget.Serve(application, running.deployment(), entry.isEmpty(), inCode, owner, uid);
         JsonNode before = new ServeApplier(peers, target).fields(config, after);
-        ClusterChange change = new ClusterChange("Serve deployment " + application + "/" + target.name(), target, before, after);
+        ClusterChange change =
+                new ClusterChange("Serve deployment " + application + "/" + target.name(), target, before, after);
         draft.items.add(new PushDraft.Item(change, outcome.name(), consequences));
     }
 

@@ -3,12 +3,12 @@ package dev.berth.app.push;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.berth.app.live.Json;
 import dev.berth.app.live.ClusterClients;
+import dev.berth.app.live.Json;
 import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.port.ClusterException;
-import dev.berth.port.PushProposal;
+import dev.berth.service.live.ClusterException;
+import dev.berth.service.live.PushProposal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -190,8 +190,8 @@ final class UndoExecutor {
         List<PushProposal.Line> lines = new ArrayList<>();
         found.forEach((at, now) -> {
             ClusterChange change = writes.change(at);
-            ChangeApplier.Effect effect =
-                    writes.attempt(() -> observe(change, now, deadline)).orElse(ChangeApplier.Effect.failed("not checked"));
+            ChangeApplier.Effect effect = writes.attempt(() -> observe(change, now, deadline))
+                    .orElse(ChangeApplier.Effect.failed("not checked"));
             String predicted = predicted(at, agreed);
             lines.add(new PushProposal.Line(
                     change.title(), change.state().phrase, predicted, effect.words(), effect.succeeded()));
@@ -209,6 +209,7 @@ final class UndoExecutor {
         Supplier<Scenario> live = () -> SnapshotReader.running(peers.dashboard());
         return Json.same(found, change.before())
                 ? ChangeApplier.Effect.done("there was nothing to change")
-                : deadline.await(change, () -> applier.effect(change, change.before(), live), ChangeApplier.Effect::settled);
+                : deadline.await(
+                        change, () -> applier.effect(change, change.before(), live), ChangeApplier.Effect::settled);
     }
 }

@@ -1,38 +1,38 @@
 package dev.berth.app.push;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.app.live.Json;
-import dev.berth.app.live.KubeRayClient;
 import dev.berth.app.live.ClusterClients;
 import dev.berth.app.live.ClusterReading;
+import dev.berth.app.live.Json;
+import dev.berth.app.live.KubeRayClient;
 import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.kind.ArgumentWriter;
 import dev.berth.engine.format.scenario.LiveScenario;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.YamlWriter;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
-import dev.berth.port.ClusterException;
+import dev.berth.service.live.ClusterException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -118,21 +118,23 @@ final class UndoForecast {
         losses.forEach(loss -> loss.warning(loss.running(live)).ifPresent(notes::add));
 
         LiveScenario rest = reading.snapshot().running().after(work -> removed.contains(work.name()));
-        SourceText file =
-                new SourceText("undo", YamlWriter.document(Json.map(Json.object().set("workloads", drafts))));
+        SourceText file = new SourceText(
+                "undo", YamlWriter.document(Json.map(Json.object().set("workloads", drafts))));
         SourceText manifest = rayCluster == null ? null : KubeRayClient.asInput(rayCluster);
         DryRun run = DryRun.read(new DryRunInputs(List.of(file), FileResolver.NONE, rest, manifest).withPrograms(null));
         PlanAnalysis analysis = run.analyse(WhatIf.NONE.withoutNodes(losses.stream()
                 .flatMap(loss -> lostNodes(loss, live))
                 .map(node -> Selector.of(Labels.NODE_ID, node.id()))));
-        titlesByDraft.forEach((name, title) -> predictions.put(title, new PlacementPrediction(run, analysis, name).words()));
+        titlesByDraft.forEach(
+                (name, title) -> predictions.put(title, new PlacementPrediction(run, analysis, name).words()));
         compare(
                 DryRun.read(reading.snapshot().with(List.of(), FileResolver.NONE))
                         .plan(WhatIf.NONE),
                 analysis);
 
         List<Workload> drafted = Lists.filter(run.scenario().workloads(), work -> !work.live());
-        for (ClusterReading.Gap gap : ReadingGaps.of(reading, drafted, Lists.map(changes, ClusterChange::reversed), analysis.plan())) {
+        for (ClusterReading.Gap gap :
+                ReadingGaps.of(reading, drafted, Lists.map(changes, ClusterChange::reversed), analysis.plan())) {
             objections.put(gap.name(), gap.phrase + ". That could change the result of this undo.");
             partial = true;
         }
@@ -150,7 +152,8 @@ final class UndoForecast {
     }
 
     /** The running deployment with the fields that it had before the push, as a scenario's workload. */
-    private Optional<ObjectNode> restored(ChangeTarget.Serve target, ClusterChange change, Scenario live, JsonNode serve) {
+    private Optional<ObjectNode> restored(
+            ChangeTarget.Serve target, ClusterChange change, Scenario live, JsonNode serve) {
         Optional<Workload> running = Lists.first(
                 live.workloads(),
                 work -> work.spec() instanceof ServeDeployment spec
@@ -168,12 +171,13 @@ final class UndoForecast {
                 .put("deployment", target.name())
                 .setAll((ObjectNode) Json.tree(ArgumentWriter.of(running.get().spec())));
         FieldPaths.put(draft, change.before());
-        ExternallyScaledDeployment.of(serve, target.application(), target.name()).ifPresent(scale -> {
-            if (draft.has("num_replicas") && scale.configured() > 0) {
-                draft.put("num_replicas", scale.configured());
-            }
-            scale.objection(name).ifPresent(words -> objections.put("replicas of " + name, words));
-        });
+        ExternallyScaledDeployment.of(serve, target.application(), target.name())
+                .ifPresent(scale -> {
+                    if (draft.has("num_replicas") && scale.configured() > 0) {
+                        draft.put("num_replicas", scale.configured());
+                    }
+                    scale.objection(name).ifPresent(words -> objections.put("replicas of " + name, words));
+                });
         return Optional.of(draft);
     }
 

@@ -1,19 +1,18 @@
 package dev.berth.app.push;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.live.Json;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.YamlDialect;
 import dev.berth.engine.format.kind.ArgumentWriter;
-import dev.berth.engine.format.python.PythonProgramReader;
-import dev.berth.engine.format.scenario.PriceListReader;
-import dev.berth.engine.format.tree.YamlDialect;
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -50,7 +49,7 @@ final class UnpushedServeChanges {
     /** The objections to the Serve configs among the files, those of a RayService too. */
     static List<String> ofConfigs(List<SourceText> files, JsonNode serve) {
         return files.stream()
-                .filter(file -> !PythonProgramReader.isPython(file.name()) && !PriceListReader.isCsv(file.name()))
+                .filter(file -> !FileType.PYTHON.matches(file.name()) && !FileType.PRICE_LIST.matches(file.name()))
                 .flatMap(file -> DocumentParser.parse(file).stream())
                 .flatMap(UnpushedServeChanges::configs)
                 .flatMap(config -> ofConfig(config, serve).stream())

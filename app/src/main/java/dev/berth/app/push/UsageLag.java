@@ -17,7 +17,8 @@ final class UsageLag {
     static boolean mayHoldBackADraft(Plan plan) {
         return plan.outcomes().stream()
                 .filter(outcome -> !outcome.workload().live())
-                .filter(outcome -> outcome.status() == WorkloadStatus.WAITING || outcome.status() == WorkloadStatus.SCALE_UP)
+                .filter(outcome ->
+                        outcome.status() == WorkloadStatus.WAITING || outcome.status() == WorkloadStatus.SCALE_UP)
                 .flatMap(outcome -> outcome.workload().demand().allNeeds())
                 .distinct()
                 .anyMatch(bundle -> plan.fleet().feasible(bundle).stream()

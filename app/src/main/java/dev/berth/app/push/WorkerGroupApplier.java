@@ -1,15 +1,15 @@
 package dev.berth.app.push;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.ClusterClients;
 import dev.berth.app.live.Json;
 import dev.berth.app.live.KubeRayClient;
-import dev.berth.app.live.ClusterClients;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.port.ClusterException;
+import dev.berth.service.live.ClusterException;
 import java.util.function.Supplier;
 
 /** A worker group's labels, resources and replica bounds, by a JSON patch that touches no other group. */

@@ -1,7 +1,7 @@
 package dev.berth.app.push;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.Json;
@@ -10,9 +10,9 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kuberay.KubeRayGroup;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.DocumentValue;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -94,10 +94,10 @@ final class WorkerGroupDrafts {
                         owner -> draft.refusals.add("The " + owner.path("kind").asText() + " "
                                 + code(owner.path("name").asText()) + " owns this RayCluster, so " + code(type.name())
                                 + " cannot be patched here. Change it in the owner's manifest."));
-        ChangeTarget target =
-                new ChangeTarget.WorkerGroup(type.name(), cluster.at("/metadata/uid").asText());
-        ClusterChange change =
-                new ClusterChange("Worker group " + type.name(), target, FieldPaths.pick(group.deepCopy(), after), after);
+        ChangeTarget target = new ChangeTarget.WorkerGroup(
+                type.name(), cluster.at("/metadata/uid").asText());
+        ClusterChange change = new ClusterChange(
+                "Worker group " + type.name(), target, FieldPaths.pick(group.deepCopy(), after), after);
         draft.items.add(new PushDraft.Item(change, null, consequences));
         FieldPaths.put(group, after);
     }

@@ -1,22 +1,22 @@
 package dev.berth.app.push;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.berth.app.live.Json;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.kind.ArgumentWriter;
-import dev.berth.engine.format.tree.MapBuilder;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.origin.Field;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.UnitPlacements;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
@@ -25,8 +25,8 @@ import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.SliceReservation;
-import dev.berth.engine.workload.WorkloadSpec;
 import dev.berth.engine.workload.Workload;
+import dev.berth.engine.workload.WorkloadSpec;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,8 +43,8 @@ record WorkloadDrafts(PushDraft draft, String pushId, JsonNode serve, JobDrafts 
         if ((spec instanceof ServeDeployment deployment && deployment.gang() != null)
                 || (spec instanceof PlacementGroup group && group.byTopology())
                 || (spec instanceof SliceReservation slice && (slice.perChip() != null || slice.groupPerSlice()))) {
-            return leftOut(name + " is not pushed: a push would lose the arguments that came after " + RayRelease.RECORDED
-                    + ".");
+            return leftOut(name + " is not pushed: a push would lose the arguments that came after "
+                    + RayRelease.RECORDED + ".");
         }
         if (spec instanceof ServeDeployment wanted) {
             return old != null && old.spec() instanceof ServeDeployment running
@@ -195,7 +195,8 @@ record WorkloadDrafts(PushDraft draft, String pushId, JsonNode serve, JobDrafts 
                 ? RequestApplier.normalised(present.counts())
                 : Json.object();
         JsonNode after = RequestApplier.normalised(counts);
-        ClusterChange change = new ClusterChange("request_resources " + outcome.name(), new ChangeTarget.Request(), before, after);
+        ClusterChange change =
+                new ClusterChange("request_resources " + outcome.name(), new ChangeTarget.Request(), before, after);
         draft.items.add(new PushDraft.Item(change, outcome.name(), consequences));
     }
 

@@ -3,26 +3,38 @@ package dev.berth.app.store;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** The platform's usual folder for Berth's data. */
 public final class DataFolder {
     private DataFolder() {}
 
     public static Path of(Map<String, String> environment) {
-        Function<String, Optional<Path>> variable = name -> Optional.ofNullable(environment.get(name))
-                .filter(value -> !value.isBlank())
-                .map(Path::of);
+        return variable(environment, "BERTH_HOME").orElseGet(() -> platformDefault(environment));
+    }
+
+    /** Where Berth's own faults are logged. */
+    public static Path logFile(Map<String, String> environment) {
+        return of(environment).resolve("berth.log");
+    }
+
+    private static Path platformDefault(Map<String, String> environment) {
         Path user = user(environment);
         String system = System.getProperty("os.name", "");
-        return variable.apply("BERTH_HOME")
-                .orElseGet(() -> system.startsWith("Mac")
-                        ? user.resolve("Library/Application Support/Berth")
-                        : system.startsWith("Windows")
-                                ? variable.apply("APPDATA").orElse(user).resolve("Berth")
-                                : variable.apply("XDG_CONFIG_HOME")
-                                        .orElse(user.resolve(".config"))
-                                        .resolve("berth"));
+        if (system.startsWith("Mac")) {
+            return user.resolve("Library/Application Support/Berth");
+        }
+        if (system.startsWith("Windows")) {
+            return variable(environment, "APPDATA").orElse(user).resolve("Berth");
+        }
+        return variable(environment, "XDG_CONFIG_HOME")
+                .orElse(user.resolve(".config"))
+                .resolve("berth");
+    }
+
+    private static Optional<Path> variable(Map<String, String> environment, String name) {
+        return Optional.ofNullable(environment.get(name))
+                .filter(value -> !value.isBlank())
+                .map(Path::of);
     }
 
     public static Path user(Map<String, String> environment) {

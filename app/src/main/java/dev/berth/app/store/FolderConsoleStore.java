@@ -1,7 +1,7 @@
 package dev.berth.app.store;
 
-import dev.berth.port.ConsoleSettings;
-import dev.berth.port.ConsoleStore;
+import dev.berth.service.settings.ConsoleSettings;
+import dev.berth.service.settings.ConsoleStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,8 @@ public final class FolderConsoleStore implements ConsoleStore {
 
     @Override
     public void save(ConsoleSettings changed) throws IOException {
-        if (Files.exists(settings.path()) && readable(settings, ConsoleSettings.class).isEmpty()) {
+        if (Files.exists(settings.path())
+                && readable(settings, ConsoleSettings.class).isEmpty()) {
             // It may be a later Berth's, or one slip away from whole.
             Path aside = settings.path().resolveSibling("settings.unreadable.json");
             Files.move(settings.path(), aside, StandardCopyOption.REPLACE_EXISTING);

@@ -2,10 +2,11 @@ package dev.berth.app.store;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.port.UserFiles;
-import dev.berth.port.FailureMessages;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.files.UserFiles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,7 +45,8 @@ public final class LocalFiles implements UserFiles {
         try {
             byte[] bytes = in.readNBytes(InputLimits.FILE_CHARACTERS + 1);
             if (bytes.length > InputLimits.FILE_CHARACTERS) {
-                throw new InputException(name, "This file is larger than " + (InputLimits.FILE_CHARACTERS >> 20) + " MiB.");
+                throw new InputException(
+                        name, "This file is larger than " + (InputLimits.FILE_CHARACTERS >> 20) + " MiB.");
             }
             String plain = new String(bytes, StandardCharsets.UTF_8);
             // What is no UTF-8, such as the mark of UTF-16, has become the replacement character.
@@ -117,7 +119,8 @@ public final class LocalFiles implements UserFiles {
 
     /** Whether a folder that is given as an input stands for this file of it. */
     public static boolean isInput(Path file) {
-        return String.valueOf(file.getFileName()).matches("(?i)[^.].*\\.(ya?ml|json)");
+        String name = String.valueOf(file.getFileName());
+        return !name.startsWith(".") && (FileType.YAML.matches(name) || FileType.JSON.matches(name));
     }
 
     @Override

@@ -5,7 +5,7 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.text.SourceText;
 import dev.berth.resources.Embedded;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package dev.berth.app.bench;
 import dev.berth.app.ConsoleLauncher;
 import dev.berth.views.model.ConsoleThreads;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.shell.NativeFilePicker;
 import dev.berth.views.shell.ConsoleWindow;
+import dev.berth.views.shell.NativeFilePicker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,8 +32,8 @@ final class RealWindow {
                     Executors.newSingleThreadExecutor(),
                     Executors.newSingleThreadExecutor(),
                     Executors.newCachedThreadPool());
-            ConsoleWindow shell =
-                    new ConsoleWindow(stage, ConsoleLauncher.outside(environment, new NativeFilePicker(stage), threads), List.of(file));
+            ConsoleWindow shell = new ConsoleWindow(
+                    stage, ConsoleLauncher.outside(environment, new NativeFilePicker(stage), threads), List.of(file));
             shell.show();
             started.complete(shell);
         });

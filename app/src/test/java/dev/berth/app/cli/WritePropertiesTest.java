@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.Cli;
 import dev.berth.app.Repository;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +57,7 @@ class WritePropertiesTest {
                 Map<String, String> values = values(repo, layout);
                 Map<String, Boolean> runs = runs(repo);
                 Cli.Run run = repo.berth(command + " --write");
-                assertThat(run.err()).as(what).doesNotContain("has a fault");
+                assertThat(run.err()).as(what).doesNotContain("Berth's fault");
                 assertThat(run.all()).as(what).doesNotContain("hunter2");
                 refused += run.err().contains("refused: ") ? 1 : 0;
                 if (!repo.texts().equals(texts)) {

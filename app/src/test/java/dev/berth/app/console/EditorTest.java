@@ -3,8 +3,8 @@ package dev.berth.app.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.app.store.FolderConsoleStore;
 import dev.berth.app.store.DataFolder;
+import dev.berth.app.store.FolderConsoleStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,7 +67,10 @@ class EditorTest extends ConsoleRobot {
         keys(KeyCode.SHORTCUT, KeyCode.Q);
         await(
                 "the settings",
-                () -> !new FolderConsoleStore(DataFolder.of(cli.environment)).settings().dark() && !stage.isShowing());
+                () -> !new FolderConsoleStore(DataFolder.of(cli.environment))
+                                .settings()
+                                .dark()
+                        && !stage.isShowing());
         start();
         assertThat(stage.getTitle()).startsWith("a.yaml");
         assertThat(stage.getScene().getStylesheets().get(0)).endsWith("light.css");

@@ -2,8 +2,8 @@ package dev.berth.app.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.app.store.FolderConsoleStore;
 import dev.berth.app.store.DataFolder;
+import dev.berth.app.store.FolderConsoleStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

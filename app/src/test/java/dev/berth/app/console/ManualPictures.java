@@ -1,8 +1,8 @@
 package dev.berth.app.console;
 
 import dev.berth.app.FakeRay;
-import dev.berth.port.Connection;
 import dev.berth.resources.Embedded;
+import dev.berth.service.live.Connection;
 import dev.berth.views.widget.PngExporter;
 import java.io.IOException;
 import java.nio.file.Files;

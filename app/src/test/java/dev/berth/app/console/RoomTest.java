@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.berth.app.FakeRay;
-import dev.berth.port.Connection;
+import dev.berth.service.live.Connection;
 import dev.berth.views.model.Document;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.FakeRay;
 import dev.berth.app.history.MadeNight;
-import dev.berth.port.Connection;
+import dev.berth.service.live.Connection;
 import javafx.geometry.Bounds;
 import javafx.scene.Node;
 import javafx.scene.input.KeyCode;

@@ -12,17 +12,17 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.scenario.ScenarioWriter;
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.InputException;
 import dev.berth.engine.workload.WorkloadSpec;
-import dev.berth.port.ClusterConnector;
-import dev.berth.port.Connection;
-import dev.berth.port.RecordingStores;
-import dev.berth.port.Snapshot;
 import dev.berth.resources.Embedded;
+import dev.berth.service.live.ClusterConnector;
+import dev.berth.service.live.Connection;
+import dev.berth.service.live.Snapshot;
+import dev.berth.service.recording.RecordingStores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -225,15 +225,19 @@ class HistoryTest {
                         tuple(minute(1), ClusterEvent.Kind.NODE_CAME),
                         tuple(minute(2), ClusterEvent.Kind.NODE_WENT),
                         tuple(minute(3), ClusterEvent.Kind.RESTART));
-        assertThat(recording().episodes()).extracting(WaitingEpisode::ending).containsExactly("the head restarted", null);
+        assertThat(recording().episodes())
+                .extracting(WaitingEpisode::ending)
+                .containsExactly("the head restarted", null);
     }
 
     @ParameterizedTest
     @CsvSource({"made-head-x7k2p, -60, first", "other-head-x7k2p, 2, first", "made-head-x7k2p, 2, second"})
     void anotherClusterBehindTheAddressGetsAStoreOfItsOwn(String host, int started, String uid) {
         List<ClusterConnector.PastPush> pushes = List.of(
-                new ClusterConnector.PastPush("ours", minute(1), CONNECTION, cluster.session, List.of(), "applied", true),
-                new ClusterConnector.PastPush("theirs", minute(2), CONNECTION, "session-b", List.of(), "applied", true));
+                new ClusterConnector.PastPush(
+                        "ours", minute(1), CONNECTION, cluster.session, List.of(), "applied", true),
+                new ClusterConnector.PastPush(
+                        "theirs", minute(2), CONNECTION, "session-b", List.of(), "applied", true));
         histories = new LocalRecordingStores(cli.folder, () -> pushes);
         reopen(Retention.USUAL);
         cluster.uid = "first";

@@ -31,7 +31,8 @@ class LineDeltaTest {
             if (round % 50 == 0) {
                 Collections.shuffle(after, random);
             }
-            assertThat(LineDelta.apply(before, LineDelta.between(before, after))).isEqualTo(after);
+            assertThat(LineDelta.apply(before, LineDelta.between(before, after)))
+                    .isEqualTo(after);
             before = after;
         }
     }

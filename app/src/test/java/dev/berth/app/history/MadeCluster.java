@@ -6,17 +6,17 @@ import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.TaskOrActor;
 import dev.berth.engine.workload.WorkloadSpec;
-import dev.berth.engine.workload.PlacementStrategy;
-import dev.berth.engine.workload.LiveWorkloadMetadata;
-import dev.berth.port.Snapshot;
+import dev.berth.service.live.Snapshot;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -71,8 +71,8 @@ public final class MadeCluster {
     }
 
     public static WorkloadSpec group(int bundles, Map<String, Double> resources, Selector selector) {
-        return new PlacementGroup(List.of(
-                new Gang(Collections.nCopies(bundles, new Bundle(new Resources(resources), selector)), PlacementStrategy.PACK)));
+        return new PlacementGroup(List.of(new Gang(
+                Collections.nCopies(bundles, new Bundle(new Resources(resources), selector)), PlacementStrategy.PACK)));
     }
 
     /** Returns its id, which is as long as Ray's and as hard to compress. */
@@ -139,7 +139,8 @@ public final class MadeCluster {
         nodes.forEach((id, host) -> {
             Map<String, Double> free = held.getOrDefault(id, new TreeMap<>());
             free.replaceAll((name, amount) -> host.resources.get(name) - amount);
-            live.addNode(id, host.name, false, host.resources, new Resources(free), host.labels, Set.of(UnknownFields.IDLE));
+            live.addNode(
+                    id, host.name, false, host.resources, new Resources(free), host.labels, Set.of(UnknownFields.IDLE));
         });
         work.forEach(
                 (name, each) -> live.addWork(name, each.spec, new ArrayList<>(each.places), each.tenure, Set.of()));

@@ -53,7 +53,8 @@ class EntrypointsTest {
 
     @Test
     void leavesOutLinesOfInlineCodeAndTakesAnyLength() {
-        assertThat(EntrypointRedactor.outline("python <<END\npython hush.py\nEND")).isEqualTo("python …");
+        assertThat(EntrypointRedactor.outline("python <<END\npython hush.py\nEND"))
+                .isEqualTo("python …");
         assertThat(EntrypointRedactor.outline("pip install hush\npython a.py \\\n hush"))
                 .isEqualTo("pip …; python a.py …");
         assertThat(EntrypointRedactor.outline("python a.py \"" + "hush ".repeat(200_000) + "\""))

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.Cli;
 import dev.berth.app.FakeKube;
 import dev.berth.app.FakeRay;
-import dev.berth.port.Connection;
+import dev.berth.service.live.Connection;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -194,7 +194,9 @@ class KubeConfigTest {
                 + "'");
         cli.file(".kube/config", FakeKube.config(server(), PLUGIN));
         try (KubeRayClient kubernetes = new KubeRayClient(
-                new Connection("", "", "", false, false, null, null, null, null), cli.environment, DashboardClient.TIMEOUT)) {
+                new Connection("", "", "", false, false, null, null, null, null),
+                cli.environment,
+                DashboardClient.TIMEOUT)) {
             kubernetes.get(KubeRayClient.CLUSTERS, "demo");
             kubernetes.get(KubeRayClient.CLUSTERS, "demo");
         }

@@ -211,7 +211,8 @@ class KubernetesPushTest {
         String id = "20261227-053437-8c37";
         push("--force", cli.file("w.yaml", Cli.resource("stored/1/workloads.yaml")));
         assertThat(ray.groupNames()).contains("hold", "pretrain", "pretrain-head-0");
-        Files.delete(VersionedJsonFile.in(cli.folder.resolve("home/pushes")).get(0).path());
+        Files.delete(
+                VersionedJsonFile.in(cli.folder.resolve("home/pushes")).get(0).path());
         cli.file("home/pushes/" + id + ".json", Cli.resource("stored/1/pushes/" + id + ".json"));
         ray.routes.put("/api/jobs/berth-" + id + "-5", Json.object().put("status", "RUNNING"));
 

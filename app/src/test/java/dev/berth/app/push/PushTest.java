@@ -9,9 +9,9 @@ import dev.berth.app.FakeRay;
 import dev.berth.app.live.Json;
 import dev.berth.app.store.FolderConsoleStore;
 import dev.berth.app.store.VersionedJsonFile;
-import dev.berth.engine.format.tree.YamlWriter;
-import dev.berth.port.Connection;
-import dev.berth.port.ConsoleSettings;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.service.live.Connection;
+import dev.berth.service.settings.ConsoleSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -309,11 +309,13 @@ class PushTest {
                 .containsPattern("llm/Model +applied")
                 .containsPattern("hold +sent, outcome unknown")
                 .containsPattern("Job j +not applied");
-        assertThat(journal()).containsExactly(ClusterChange.State.APPLIED, ClusterChange.State.SENT, ClusterChange.State.PENDING);
+        assertThat(journal())
+                .containsExactly(ClusterChange.State.APPLIED, ClusterChange.State.SENT, ClusterChange.State.PENDING);
         ray.faults.clear();
         assertThat(undo().status()).isZero();
         assertThat(ServeApplier.deployedConfig(ray.serve())).isEqualTo(before);
-        assertThat(journal()).containsExactly(ClusterChange.State.UNDONE, ClusterChange.State.UNDONE, ClusterChange.State.PENDING);
+        assertThat(journal())
+                .containsExactly(ClusterChange.State.UNDONE, ClusterChange.State.UNDONE, ClusterChange.State.PENDING);
     }
 
     @Test

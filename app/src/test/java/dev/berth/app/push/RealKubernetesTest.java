@@ -12,7 +12,7 @@ import dev.berth.app.FakeRay;
 import dev.berth.app.live.DashboardClient;
 import dev.berth.app.live.Json;
 import dev.berth.app.live.KubeRayClient;
-import dev.berth.port.Connection;
+import dev.berth.service.live.Connection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -41,7 +41,9 @@ class RealKubernetesTest {
         cli = new Cli(folder);
         cli.environment.putAll(Map.of("KUBECONFIG", KUBECONFIG, "RAY_API_SERVER_ADDRESS", ray.address()));
         kubernetes = new KubeRayClient(
-                new Connection("", "", "", false, false, null, null, null, null), cli.environment, DashboardClient.TIMEOUT);
+                new Connection("", "", "", false, false, null, null, null, null),
+                cli.environment,
+                DashboardClient.TIMEOUT);
         manifest.withObject("/metadata").retain("name");
     }
 
@@ -93,8 +95,8 @@ class RealKubernetesTest {
         assertThatThrownBy(() -> kubernetes.patch(KubeRayClient.CLUSTERS, stale, Json.array()))
                 .hasMessageContaining("changed meanwhile (409)");
         ArrayNode unknown = Json.array().add(KubeRayClient.operation("add", "/spec/lables", Json.object()));
-        assertThatThrownBy(() ->
-                        kubernetes.patch(KubeRayClient.CLUSTERS, kubernetes.get(KubeRayClient.CLUSTERS, "demo"), unknown))
+        assertThatThrownBy(() -> kubernetes.patch(
+                        KubeRayClient.CLUSTERS, kubernetes.get(KubeRayClient.CLUSTERS, "demo"), unknown))
                 .hasMessageContaining("unknown field")
                 .hasMessageNotContaining("rayproject");
         assertThat(cli.run("show", "--raycluster", "absent").status()).isEqualTo(3);

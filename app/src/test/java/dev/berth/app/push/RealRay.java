@@ -7,7 +7,7 @@ import dev.berth.app.live.SnapshotReader;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.port.Connection;
+import dev.berth.service.live.Connection;
 import java.time.Duration;
 import java.util.List;
 

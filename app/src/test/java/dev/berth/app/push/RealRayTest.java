@@ -139,7 +139,9 @@ class RealRayTest {
         assertThat(dashboard.get(dashboard.route("api", "jobs", id, "logs")).toString())
                 .contains("SEES 1 hush-1 hush-2");
         assertThat(job.at("/metadata/ticket").textValue()).isEqualTo("7");
-        assertThat(VersionedJsonFile.in(cli.folder.resolve("home/pushes")).get(0).path())
+        assertThat(VersionedJsonFile.in(cli.folder.resolve("home/pushes"))
+                        .get(0)
+                        .path())
                 .content()
                 .contains(job.path("start_time").asText())
                 .doesNotContain("hush");

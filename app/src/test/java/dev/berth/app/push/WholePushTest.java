@@ -100,7 +100,9 @@ class WholePushTest {
                    "config": {"setup_timeout_seconds": 60},
                    "env_vars": {"A": "hush", "B": "1.10", "C": "true", "D": "hush=2", "pip_check": "no"}}}
                 """)).contains(submitted());
-        assertThat(VersionedJsonFile.in(cli.folder.resolve("home/pushes")).get(0).path())
+        assertThat(VersionedJsonFile.in(cli.folder.resolve("home/pushes"))
+                        .get(0)
+                        .path())
                 .content()
                 .doesNotContain("hush");
         Cli.Run undo = cli.run("undo", "--yes", "--wait", "0");

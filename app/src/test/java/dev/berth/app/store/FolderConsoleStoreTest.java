@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.Cli;
 import dev.berth.app.live.Json;
-import dev.berth.port.Connection;
-import dev.berth.port.ConsoleSettings;
-import dev.berth.port.ConsoleStore;
+import dev.berth.service.live.Connection;
+import dev.berth.service.settings.ConsoleSettings;
+import dev.berth.service.settings.ConsoleStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,18 +1,18 @@
 package dev.berth.engine.api;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fixer;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.LabelReader;
-import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.text.SourceText;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.berth.engine.api;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.source.InputException;
+import dev.berth.engine.input.InputException;
 
 /** Input that is malformed, or that Ray's API would refuse. The message has a line for each fault; the place is the first one's. */
 public final class InvalidInputException extends RuntimeException {

@@ -2,9 +2,9 @@ package dev.berth.engine.autoscale;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.PlacementStrategy;
 import java.util.ArrayList;
@@ -44,7 +44,11 @@ public final class Autoscaler {
 
     /** Decides a round; {@code idleSeconds} tells how long each of the fleet's nodes has been idle. */
     public static ScalingDecision decide(
-            Cluster cluster, Fleet fleet, PendingDemand backlog, LaunchableTypes provider, IntToDoubleFunction idleSeconds) {
+            Cluster cluster,
+            Fleet fleet,
+            PendingDemand backlog,
+            LaunchableTypes provider,
+            IntToDoubleFunction idleSeconds) {
         return decide(cluster, new RoundHosts(cluster, fleet, provider, true, backlog::priority), backlog, idleSeconds);
     }
 
@@ -66,7 +70,8 @@ public final class Autoscaler {
         return decide(cluster, hosts, backlog, idleSeconds);
     }
 
-    private static ScalingDecision decide(Cluster cluster, RoundHosts hosts, PendingDemand backlog, IntToDoubleFunction idleSeconds) {
+    private static ScalingDecision decide(
+            Cluster cluster, RoundHosts hosts, PendingDemand backlog, IntToDoubleFunction idleSeconds) {
         Autoscaler round = new Autoscaler(cluster, hosts);
 
         // As in Ray, nodes that are to end still take requests, and count against the limits, until the next round.
@@ -77,8 +82,8 @@ public final class Autoscaler {
                 node -> round.constraintLedger.slot(node).isUsed()
                         || round.workLedger.slot(node).isUsed());
         List<ScalingDecision.Launch> launches = new ArrayList<>();
-        round.reasons.forEach((reason, tally) ->
-                launches.add(new ScalingDecision.Launch(reason.type, tally.hosts, List.copyOf(tally.workloads), reason.why)));
+        round.reasons.forEach((reason, tally) -> launches.add(
+                new ScalingDecision.Launch(reason.type, tally.hosts, List.copyOf(tally.workloads), reason.why)));
         return new ScalingDecision(round.hosts.planned(), launches, terminations.chosen(), round.infeasible);
     }
 
@@ -107,7 +112,9 @@ public final class Autoscaler {
     private void launchMinimums() {
         for (int type = 0; type < hosts.types().size(); type++) {
             NodeType wanted = hosts.types().get(type);
-            while (hosts.count(type) < wanted.minWorkers() && hosts.room(type) > 0 && hosts.size() < InputLimits.NODES) {
+            while (hosts.count(type) < wanted.minWorkers()
+                    && hosts.room(type) > 0
+                    && hosts.size() < InputLimits.NODES) {
                 hosts.plan(type);
                 tally(wanted, "its minimum is " + Words.count(wanted.minWorkers(), "host")).hosts +=
                         wanted.hostsPerLaunch();
@@ -116,7 +123,8 @@ public final class Autoscaler {
     }
 
     private void fit(PendingDemand backlog) {
-        if (!backlog.constraint().isEmpty() && !commitIfWhole(new BinPacking(constraintLedger, backlog.constraint(), false))) {
+        if (!backlog.constraint().isEmpty()
+                && !commitIfWhole(new BinPacking(constraintLedger, backlog.constraint(), false))) {
             infeasible.addAll(backlog.constraint().get(0).owners());
         }
         for (PendingDemand.PendingGang pending : backlog.gangs()) {
@@ -136,7 +144,9 @@ public final class Autoscaler {
     private boolean fitOne(PendingDemand backlog, PendingDemand.PendingGang pending) {
         for (Gang gang : pending.choices()) {
             if (commitIfWhole(new BinPacking(
-                    workLedger, backlog.requests(pending.owner(), gang), gang.strategy() == PlacementStrategy.STRICT_SPREAD))) {
+                    workLedger,
+                    backlog.requests(pending.owner(), gang),
+                    gang.strategy() == PlacementStrategy.STRICT_SPREAD))) {
                 return true;
             }
         }

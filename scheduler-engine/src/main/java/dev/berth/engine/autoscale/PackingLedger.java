@@ -2,8 +2,8 @@ package dev.berth.engine.autoscale;
 
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.FixedPointAmounts;
-import dev.berth.engine.placement.NodeCapacity;
 import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.NodeCapacity;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;

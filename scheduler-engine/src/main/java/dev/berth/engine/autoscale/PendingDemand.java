@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.compatibility.DemandByRelease;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.release.DemandByRelease;
-import dev.berth.engine.tpu.RayFeature;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
-import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -104,10 +104,10 @@ public final class PendingDemand {
 
     /** Most strict bundles first, then most bundles. */
     List<PendingGang> gangs() {
-        Comparator<Gang> size = Comparator.<Gang>comparingInt(
-                        gang -> gang.strategy() == PlacementStrategy.STRICT_PACK || gang.strategy() == PlacementStrategy.STRICT_SPREAD
-                                ? gang.bundles().size()
-                                : 0)
+        Comparator<Gang> size = Comparator.<Gang>comparingInt(gang -> gang.strategy() == PlacementStrategy.STRICT_PACK
+                                || gang.strategy() == PlacementStrategy.STRICT_SPREAD
+                        ? gang.bundles().size()
+                        : 0)
                 .thenComparingInt(gang -> gang.bundles().size());
         return gangs.stream()
                 .sorted(Comparator.comparing(pending -> pending.choices.get(0), size.reversed()))

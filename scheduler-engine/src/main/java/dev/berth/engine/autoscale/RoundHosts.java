@@ -1,14 +1,14 @@
 package dev.berth.engine.autoscale;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,8 @@ final class RoundHosts {
     private boolean withImplicitResources;
 
     /** @param limited false to ask what the autoscaler would do if no limit held */
-    RoundHosts(Cluster cluster, Fleet fleet, LaunchableTypes provider, boolean limited, ToIntFunction<NodeType> priority) {
+    RoundHosts(
+            Cluster cluster, Fleet fleet, LaunchableTypes provider, boolean limited, ToIntFunction<NodeType> priority) {
         this.priority = priority;
         this.fleet = fleet;
         types = cluster.types();

@@ -2,9 +2,9 @@ package dev.berth.engine.autoscale;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.placement.NodeCapacity;
+import dev.berth.engine.input.Quantity;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.source.Quantity;
+import dev.berth.engine.placement.NodeCapacity;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -7,7 +7,8 @@ package dev.berth.engine.autoscale;
  * @param sparesGpus false for a GPU node without any GPU request
  * @param leastUse the least, over the node's resources, of total × (used ÷ total)³
  */
-public record UtilizationScore(int selectorRank, boolean sparesGpus, int resourcesAsked, double leastUse, double meanUse)
+public record UtilizationScore(
+        int selectorRank, boolean sparesGpus, int resourcesAsked, double leastUse, double meanUse)
         implements Comparable<UtilizationScore> {
     @Override
     public int compareTo(UtilizationScore other) {

@@ -1,20 +1,20 @@
 package dev.berth.engine.capacity;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.cluster.NodeLocation;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.KnownNeeds;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -122,7 +122,8 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
         return Lists.map(cluster.failureDomains(key), value -> Selector.of(key, value));
     }
 
-    private static Failure failure(DryRun run, Map<String, WorkloadStatus> before, Selector outage, SearchProgress progress) {
+    private static Failure failure(
+            DryRun run, Map<String, WorkloadStatus> before, Selector outage, SearchProgress progress) {
         Cluster cluster = run.scenario().cluster();
         Plan after = run.plan(progress.whatIf().outage(outage, cluster)).asGuessed();
         List<WorkloadOutcome> ran = Lists.filter(
@@ -137,15 +138,17 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
                                                 .isEmpty())
                                 && each.unseen() == null)
                 && cluster.nodes().stream()
-                        .allMatch(node ->
-                                node.unknown().without(List.of(UnknownFields.IDLE)).isEmpty());
+                        .allMatch(node -> node.unknown()
+                                .without(List.of(UnknownFields.IDLE))
+                                .isEmpty());
         boolean takesHead = cluster.nodes().stream()
                 .anyMatch(node -> node.head() && NodeLocation.of(node, cluster).isWithin(outage));
         return new Failure(
                 outage,
                 Lists.map(stopped, WorkloadOutcome::name),
                 ran.stream()
-                        .filter(each -> each.status() == WorkloadStatus.SCALE_UP && before.get(each.name()) == WorkloadStatus.PLACED)
+                        .filter(each -> each.status() == WorkloadStatus.SCALE_UP
+                                && before.get(each.name()) == WorkloadStatus.PLACED)
                         .map(WorkloadOutcome::name)
                         .toList(),
                 after.launch(),

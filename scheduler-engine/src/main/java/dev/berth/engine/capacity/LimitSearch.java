@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.Planner;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import java.util.Comparator;

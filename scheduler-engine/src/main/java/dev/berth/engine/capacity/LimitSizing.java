@@ -1,11 +1,12 @@
 package dev.berth.engine.capacity;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.evidence.NodeTypeLimits;
@@ -14,15 +15,14 @@ import dev.berth.engine.fix.EditClaim;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.GuardedEdit;
 import dev.berth.engine.fix.OtherEnvironmentsCheck;
-import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -135,7 +135,8 @@ public record LimitSizing(
             String why = "No limit is changed while work is unknown: " + Words.list(present.unknown(), 4)
                     + ". `berth plan` says what is missing.";
             return new Result(
-                    new LimitSizing(cluster.types(), List.of(), before, run.analyse(present), 0, false, null, List.of(why)),
+                    new LimitSizing(
+                            cluster.types(), List.of(), before, run.analyse(present), 0, false, null, List.of(why)),
                     false);
         }
         Set<String> sized = types.stream().map(NodeType::name).collect(Collectors.toSet());
@@ -210,7 +211,8 @@ public record LimitSizing(
     }
 
     /** Throws {@link InputException} with the reason where the edited files do not give what the search found. */
-    private static Fix proven(DryRun run, List<Remedy> limits, double perHour, boolean keepsRoom, SearchProgress progress) {
+    private static Fix proven(
+            DryRun run, List<Remedy> limits, double perHour, boolean keepsRoom, SearchProgress progress) {
         GuardedEdit edit = GuardedEdit.of(run, EditClaim.of(Remedy.all(limits)));
         Plan proof = edit.after().plan(progress.whatIf());
         if (!proof.allRun() || PlanCost.of(proof).orElseThrow().perHour() > perHour) {
@@ -242,7 +244,10 @@ public record LimitSizing(
         long max = bounds.figure(now.maxWorkers());
         Stream<Remedy> replicas = old.origin().wholeNumber(Field.REPLICAS).stream()
                 .flatMap(asked -> change(
-                        old, Field.REPLICAS, asked, ScenarioWithLimits.replicas(old, now).orElse(asked)));
+                        old,
+                        Field.REPLICAS,
+                        asked,
+                        ScenarioWithLimits.replicas(old, now).orElse(asked)));
         return Stream.of(
                         replicas,
                         change(
@@ -279,7 +284,8 @@ public record LimitSizing(
                 PlanCost.format(before.perHour()) + " → " + cost().phrase(),
                 optimal
                         ? "No limits are cheaper."
-                        : "The best that the search found; none can cost less than " + PlanCost.format(lowerBound) + "."));
+                        : "The best that the search found; none can cost less than " + PlanCost.format(lowerBound)
+                                + "."));
         Set<String> ended = Set.copyOf(after.plan().terminated());
         if (!ended.isEmpty()) {
             List<RayNode> nodes = Lists.filter(after.scenario().cluster().nodes(), node -> ended.contains(node.id()));

@@ -1,11 +1,12 @@
 package dev.berth.engine.capacity;
 
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeLocation;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.cluster.NodeLocation;
-import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.evidence.NodeTypeLimits;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
@@ -16,14 +17,13 @@ import dev.berth.engine.fix.FewestHostsSearch;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.GuardedEdit;
 import dev.berth.engine.fix.OtherEnvironmentsCheck;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
 import java.util.Comparator;
@@ -98,8 +98,8 @@ public final class OutageCures {
                             .flatMap(node -> Stream.ofNullable(node.labels().get(clause.key())))
                             .filter(value -> !value.equals(clause.text()))
                             .distinct()
-                            .map(value ->
-                                    SelectorRemedies.rewrite(workload, clause, "in(" + clause.text() + "," + value + ")"));
+                            .map(value -> SelectorRemedies.rewrite(
+                                    workload, clause, "in(" + clause.text() + "," + value + ")"));
                     if (!(workload.demand() instanceof Demand.Singles singles)
                             || singles.selectors().size() > 1) {
                         return wider;
@@ -137,7 +137,11 @@ public final class OutageCures {
     }
 
     private static Optional<Cure> proven(
-            GuardedEdit edited, PlanAnalysis calm, PlanAnalysis struck, FailureDrill.Failure failure, SearchProgress progress) {
+            GuardedEdit edited,
+            PlanAnalysis calm,
+            PlanAnalysis struck,
+            FailureDrill.Failure failure,
+            SearchProgress progress) {
         PlanAnalysis after = edited.after()
                 .analyse(progress.whatIf()
                         .outage(failure.outage(), edited.after().scenario().cluster()));
@@ -146,7 +150,8 @@ public final class OutageCures {
                 name -> after.worstByChance()
                         .getOrDefault(name, WorkloadStatus.INFEASIBLE)
                         .runs());
-        if (saved.isEmpty() || PlanComparison.of(struck, after).workloads().stream().anyMatch(PlanComparison.Shift::stops)) {
+        if (saved.isEmpty()
+                || PlanComparison.of(struck, after).workloads().stream().anyMatch(PlanComparison.Shift::stops)) {
             return Optional.empty();
         }
         PlanAnalysis usual = edited.after().analyse(progress.whatIf());
@@ -158,6 +163,7 @@ public final class OutageCures {
                 .costing(calm.plan(), usual.plan());
         return PlanComparison.of(calm, usual).isWorse()
                 ? Optional.empty()
-                : Optional.of(new Cure(fix, saved.size(), PlanCost.of(usual.plan()).orElse(new PlanCost(0, 0, 0, List.of()))));
+                : Optional.of(new Cure(
+                        fix, saved.size(), PlanCost.of(usual.plan()).orElse(new PlanCost(0, 0, 0, List.of()))));
     }
 }

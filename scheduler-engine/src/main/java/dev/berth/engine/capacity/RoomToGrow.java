@@ -2,10 +2,10 @@ package dev.berth.engine.capacity;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.TrainRun;

@@ -3,7 +3,7 @@ package dev.berth.engine.capacity;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.source.Field;
+import dev.berth.engine.origin.Field;
 import dev.berth.engine.workload.Scenario;
 import java.util.ArrayList;
 import java.util.List;

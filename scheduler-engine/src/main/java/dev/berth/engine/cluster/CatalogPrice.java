@@ -1,7 +1,7 @@
 package dev.berth.engine.cluster;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.Lists;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.berth.engine.cluster;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Origin;
+import dev.berth.engine.origin.Origin;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.berth.engine.cluster;
 
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.Origin;
+import dev.berth.engine.origin.Origin;
 import dev.berth.engine.tpu.SliceShape;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -47,7 +47,11 @@ public record NodeType(
      * @param pod what only Kubernetes knows of it
      */
     public record Started(
-            @Nullable SliceShape tpu, Resources resources, Map<String, String> labels, PodConstraints pod, UnknownFields unknown) {}
+            @Nullable SliceShape tpu,
+            Resources resources,
+            Map<String, String> labels,
+            PodConstraints pod,
+            UnknownFields unknown) {}
 
     public String sliceName(int replica) {
         return name + "-" + replica;

@@ -1,6 +1,6 @@
 package dev.berth.engine.cluster;
 
-import dev.berth.engine.source.Origin;
+import dev.berth.engine.origin.Origin;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -2,8 +2,8 @@ package dev.berth.engine.cluster;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Origin;
+import dev.berth.engine.origin.Origin;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

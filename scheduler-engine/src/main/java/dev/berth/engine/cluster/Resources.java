@@ -1,6 +1,6 @@
 package dev.berth.engine.cluster;
 
-import dev.berth.engine.source.Quantity;
+import dev.berth.engine.input.Quantity;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;

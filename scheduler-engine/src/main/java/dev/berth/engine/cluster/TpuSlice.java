@@ -1,8 +1,8 @@
 package dev.berth.engine.cluster;
 
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.tpu.TpuTopology;
 import java.util.ArrayList;
 import java.util.Collection;

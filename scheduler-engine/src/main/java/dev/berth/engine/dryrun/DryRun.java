@@ -1,24 +1,25 @@
 package dev.berth.engine.dryrun;
 
 import dev.berth.engine.autoscale.ScalingDecision;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.OverBudgetRule;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.RuleRunner;
 import dev.berth.engine.explain.UnknownReasons;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.format.python.PythonProgramReader;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.render.RenderedManifest;
-import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.UnknownVerdicts;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.InputErrorCollector;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.KnownNeeds;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -105,7 +106,7 @@ public record DryRun(
             UnaryOperator<SourceText> latest,
             Function<Workload, Optional<Workload>> adjust) {
         FileResolver files = inputs.resolver()
-                .mapping(file -> PythonProgramReader.isPython(file.name())
+                .mapping(file -> FileType.PYTHON.matches(file.name())
                         ? followed.computeIfAbsent(file.name(), name -> latest.apply(file))
                         : file);
         return ScenarioReader.read(inputs.live(), given, files, inputs.release(), inputs.programs(), adjust);
@@ -187,5 +188,12 @@ public record DryRun(
             }
         }
         return read(inputs, all);
+    }
+
+    /** Adds the finding {@code over-budget} if the plan costs more by the hour, or may, since some node types have no price. */
+    public PlanAnalysis checkedAgainstBudget(PlanAnalysis analysis, double hourlyBudget) {
+        Stream<Finding> over =
+                OverBudgetRule.check(analysis.plan(), analysis.scenario(), hourlyBudget).map(this::traced).stream();
+        return analysis.withFindings(Stream.concat(over, analysis.findings().stream()));
     }
 }

@@ -1,14 +1,14 @@
 package dev.berth.engine.dryrun;
 
 import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.format.python.ProgramOptions;
-import dev.berth.engine.format.python.ModulePreparser;
-import dev.berth.engine.format.python.PythonProgramReader;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.render.Renderer;
 import dev.berth.engine.format.scenario.LiveScenario;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.python.ModulePreparser;
+import dev.berth.engine.python.ProgramOptions;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -69,7 +69,7 @@ public record DryRunInputs(
     }
 
     /** These inputs as another release of Ray would take them. */
-    public DryRunInputs on(@Nullable RayRelease other) {
+    public DryRunInputs withRelease(@Nullable RayRelease other) {
         return new DryRunInputs(files, resolver, live, manifest, programs, renderers, other, otherEnvironments);
     }
 
@@ -79,7 +79,7 @@ public record DryRunInputs(
 
     /** Whether a file, by its {@link FileResolver#identity}, may be read with these inputs. Only reading tells which modules a program imports. */
     boolean mayUse(String file) {
-        return PythonProgramReader.isPython(file)
+        return FileType.PYTHON.matches(file)
                 || files.stream()
                         .anyMatch(each -> resolver.identity(each.name()).equals(file))
                 || renderers.stream().anyMatch(renderer -> renderer.mayUse(file));

@@ -1,13 +1,13 @@
 package dev.berth.engine.dryrun;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -33,8 +33,8 @@ public record LiveState(Map<String, WorkloadOutcome> outcomes, List<Finding> err
         if (inputs.live() != null) {
             boolean drafted = !inputs.files().isEmpty() || !inputs.renderers().isEmpty();
             return drafted
-                    ? Optional.of(
-                            of(DryRun.read(new DryRunInputs(List.of(), FileResolver.NONE, inputs.live(), inputs.manifest()))))
+                    ? Optional.of(of(DryRun.read(
+                            new DryRunInputs(List.of(), FileResolver.NONE, inputs.live(), inputs.manifest()))))
                     : Optional.empty();
         }
         // A saved snapshot is a file like the drafts, so only the workloads tell them apart.
@@ -109,7 +109,8 @@ public record LiveState(Map<String, WorkloadOutcome> outcomes, List<Finding> err
         Map<Boolean, List<String>> stuck = outcomes.values().stream()
                 .filter(each -> !each.status().runs())
                 .collect(Collectors.partitioningBy(
-                        each -> isDown(each.workload()), Collectors.mapping(WorkloadOutcome::name, Collectors.toList())));
+                        each -> isDown(each.workload()),
+                        Collectors.mapping(WorkloadOutcome::name, Collectors.toList())));
         List<String> parts = new ArrayList<>();
         stuck.forEach((down, names) -> {
             if (!names.isEmpty()) {

@@ -1,18 +1,18 @@
 package dev.berth.engine.dryrun;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.ScenarioReader;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Scenario;
 import java.util.List;
 

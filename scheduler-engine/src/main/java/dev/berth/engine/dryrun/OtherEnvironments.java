@@ -2,9 +2,9 @@ package dev.berth.engine.dryrun;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.input.InputException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,14 +5,14 @@ import static java.util.stream.Collectors.joining;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.input.Quantity;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Quantity;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -41,7 +41,10 @@ public record PlanComparison(
         List<Finding> gone) {
     /** A workload whose status differs; that is null where it does not exist. */
     public record Shift(
-            String name, @Nullable WorkloadStatus before, @Nullable WorkloadStatus after, boolean certain) {
+            String name,
+            @Nullable WorkloadStatus before,
+            @Nullable WorkloadStatus after,
+            boolean certain) {
         /** One that was taken out on purpose does not stop. */
         public boolean stops() {
             return before != null && before.runs() && after != null && after.fails();

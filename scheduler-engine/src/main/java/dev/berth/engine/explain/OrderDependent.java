@@ -1,17 +1,17 @@
 package dev.berth.engine.explain;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
+import dev.berth.engine.compatibility.DemandByRelease;
 import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Planner;
-import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.release.DemandByRelease;
-import dev.berth.engine.source.InputException;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;

@@ -1,12 +1,12 @@
 package dev.berth.engine.explain;
 
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.compatibility.RelevantFeatures;
 import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.release.RelevantFeatures;
-import dev.berth.engine.tpu.RayFeature;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -31,7 +31,8 @@ final class ReleaseDoubts {
         features.stream()
                 .filter(rules::assumes)
                 .forEach(feature -> doubts.add("it is not established that " + rules + " has " + feature));
-        if (features.stream().anyMatch(feature -> feature.before() == RayFeature.Before.DROPPED && !rules.has(feature))) {
+        if (features.stream()
+                .anyMatch(feature -> feature.before() == RayFeature.Before.DROPPED && !rules.has(feature))) {
             doubts.add(rules + " refuses it if its options are given in Python");
         }
         if (features.contains(RayFeature.SELECTORS) && !rules.has(RayFeature.SELECTORS)) {

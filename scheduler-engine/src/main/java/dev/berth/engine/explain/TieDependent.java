@@ -1,17 +1,17 @@
 package dev.berth.engine.explain;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.placement.TieBreaker;
-import dev.berth.engine.plan.SpeculativeTask;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Planner;
+import dev.berth.engine.plan.SpeculativeTask;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import java.util.Comparator;

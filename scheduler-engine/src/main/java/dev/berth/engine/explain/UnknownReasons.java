@@ -1,16 +1,16 @@
 package dev.berth.engine.explain;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.intent.OptionsInCode;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.KnownNeeds;
 import dev.berth.engine.workload.Workload;
 import java.util.LinkedHashMap;

@@ -1,21 +1,21 @@
 package dev.berth.engine.explain;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.placement.NodeChoice;
 import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.NodeChoice;
 import dev.berth.engine.placement.NodeRejection;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.AutoscalerRound;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Bundle;
 import java.util.ArrayList;
 import java.util.Collections;

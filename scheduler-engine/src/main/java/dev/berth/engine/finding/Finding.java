@@ -1,8 +1,8 @@
 package dev.berth.engine.finding;
 
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.wording.Words;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +79,9 @@ public record Finding(
         Stream<FindingSummary.Fact> owner = Stream.ofNullable(summaryHoldsMessage() ? null : workload)
                 .map(name -> new FindingSummary.Fact("Workload", Words.code(name)));
         return new FindingSummary(
-                summary.cause(), Stream.concat(owner, summary.evidence().stream()).toList(), summary.advice());
+                summary.cause(),
+                Stream.concat(owner, summary.evidence().stream()).toList(),
+                summary.advice());
     }
 
     /** Whether the gist holds the message word for word. */

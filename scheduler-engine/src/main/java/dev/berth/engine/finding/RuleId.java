@@ -1,6 +1,6 @@
 package dev.berth.engine.finding;
 
-import dev.berth.engine.source.Origin;
+import dev.berth.engine.origin.Origin;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

@@ -1,11 +1,11 @@
 package dev.berth.engine.fix;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Origin;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.text.Location;
 import dev.berth.engine.workload.Workload;
 import java.util.Collections;
 import java.util.List;

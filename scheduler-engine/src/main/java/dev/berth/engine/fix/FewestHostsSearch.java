@@ -1,7 +1,7 @@
 package dev.berth.engine.fix;
 
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.source.InputLimits;
+import dev.berth.engine.input.InputLimits;
 import java.util.Optional;
 import java.util.function.Function;
 

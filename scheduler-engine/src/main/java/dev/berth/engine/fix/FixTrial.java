@@ -1,6 +1,6 @@
 package dev.berth.engine.fix;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,8 +8,8 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.RuleRunner;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -101,7 +101,8 @@ record FixTrial(@Nullable PlanAnalysis after, Map<String, String> blamed) {
         }
         WorkloadStatus guessedBefore =
                 before.asGuessed().outcome(then.name()).orElseThrow().status();
-        WorkloadStatus guessed = after.asGuessed().outcome(then.name()).orElseThrow().status();
+        WorkloadStatus guessed =
+                after.asGuessed().outcome(then.name()).orElseThrow().status();
         if (guessed.compareTo(guessedBefore) > 0 || now.status().compareTo(then.status()) > 0) {
             return Optional.of(guessed.runs() ? "would have to wait for a launch" : "would not run");
         }

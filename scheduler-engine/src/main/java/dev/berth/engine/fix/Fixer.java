@@ -2,17 +2,17 @@ package dev.berth.engine.fix;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.format.python.PythonProgramReader;
-import dev.berth.engine.plan.SpeculativeTask;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.PlanCost;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.plan.SpeculativeTask;
+import dev.berth.engine.text.SourceText;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -85,7 +85,7 @@ public final class Fixer {
         this.run = run;
         this.analysis = analysis;
         long code = run.sources().stream()
-                .filter(source -> PythonProgramReader.isPython(source.name()))
+                .filter(source -> FileType.PYTHON.matches(source.name()))
                 .mapToLong(source -> source.text().length())
                 .sum();
         long size = analysis.scenario().size() + code / CODE_PER_SIZE;
@@ -211,9 +211,10 @@ public final class Fixer {
                 offers.stream().map(each -> FixTrial.owner(each.finding)).collect(Collectors.toSet());
         plansLeft--;
         try {
-            GuardedEdit edit = GuardedEdit.of(run, new EditClaim(Remedy.all(Lists.map(offers, Offer::remedy)), owners, 1));
-            FixTrial trial =
-                    FixTrial.of(analysis, edit.after(), new HashSet<>(Lists.map(offers, each -> each.finding.identity())));
+            GuardedEdit edit =
+                    GuardedEdit.of(run, new EditClaim(Remedy.all(Lists.map(offers, Offer::remedy)), owners, 1));
+            FixTrial trial = FixTrial.of(
+                    analysis, edit.after(), new HashSet<>(Lists.map(offers, each -> each.finding.identity())));
             if (trial.after() == null) {
                 return Optional.of(trial.blamed().keySet());
             }
@@ -231,8 +232,8 @@ public final class Fixer {
         refusals.remove(finding.identity());
         DryRun from = run;
         PlanAnalysis before = analysis;
-        List<SpeculativeTask<Supplier<Proof>>> attempts =
-                Lists.map(finding.remedies(), remedy -> new SpeculativeTask<>(() -> begin(from, before, finding, remedy)));
+        List<SpeculativeTask<Supplier<Proof>>> attempts = Lists.map(
+                finding.remedies(), remedy -> new SpeculativeTask<>(() -> begin(from, before, finding, remedy)));
         Stream<Proof> all = IntStream.range(0, attempts.size()).boxed().flatMap(at -> {
             // The next remedy is begun meanwhile, and counts against the budget only if its turn comes.
             if (at % 2 == 0 && at + 1 < attempts.size() && plansLeft > 1 && readsSideBySide(from)) {
@@ -249,7 +250,7 @@ public final class Fixer {
     /** Renderers run other programs, and the readings of a program share its native syntax trees. */
     private static boolean readsSideBySide(DryRun run) {
         return run.renderings().isEmpty()
-                && run.sources().stream().noneMatch(source -> PythonProgramReader.isPython(source.name()));
+                && run.sources().stream().noneMatch(source -> FileType.PYTHON.matches(source.name()));
     }
 
     /** Takes a remedy as far as its first plan, and returns the rest. Either part throws {@link InputException} with why it fails. */

@@ -1,21 +1,21 @@
 package dev.berth.engine.fix;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
-import dev.berth.engine.format.python.PythonProgramReader;
+import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.EditSideEffects;
+import dev.berth.engine.format.document.ValueDifference;
 import dev.berth.engine.format.render.RenderedManifest;
-import dev.berth.engine.format.tree.ValueDifference;
-import dev.berth.engine.format.tree.EditSideEffects;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.TextEdit;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.text.TextEdit;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -37,7 +37,8 @@ import java.util.stream.Stream;
  * @param edits those of the files that the user keeps
  * @param renderedPaths what it changes in the rendered objects
  */
-public record GuardedEdit(EditClaim claim, DryRun before, List<TextEdit> edits, DryRun after, Set<String> renderedPaths) {
+public record GuardedEdit(
+        EditClaim claim, DryRun before, List<TextEdit> edits, DryRun after, Set<String> renderedPaths) {
 
     public static GuardedEdit of(DryRun run, EditClaim claim) {
         List<TextEdit> asRead = claim.remedy().edits();
@@ -45,7 +46,7 @@ public record GuardedEdit(EditClaim claim, DryRun before, List<TextEdit> edits, 
             throw refusal("No file of yours holds what would have to change.");
         }
         for (SourceText source : run.sources()) {
-            if (!PythonProgramReader.isPython(source.name())) {
+            if (!FileType.PYTHON.matches(source.name())) {
                 EditSideEffects.refuse(
                         source,
                         asRead,
@@ -63,7 +64,8 @@ public record GuardedEdit(EditClaim claim, DryRun before, List<TextEdit> edits, 
             if (!unclaimed.isEmpty()) {
                 throw refusal(RenderedOutputCheck.describe(unclaimed.get(0), now));
             }
-            RenderedOutputCheck.differences(old.text(), now).forEach(difference -> renderedPaths.add(difference.path()));
+            RenderedOutputCheck.differences(old.text(), now)
+                    .forEach(difference -> renderedPaths.add(difference.path()));
         }
         GuardedEdit edit = new GuardedEdit(claim, run, edits, after, renderedPaths);
         edit.refuseOtherChanges();

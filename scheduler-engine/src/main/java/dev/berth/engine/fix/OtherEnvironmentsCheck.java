@@ -1,24 +1,24 @@
 package dev.berth.engine.fix;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.OtherEnvironments;
+import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.explain.PlanAnalysis;
-import dev.berth.engine.format.python.SharedValueFinder;
-import dev.berth.engine.format.python.PythonProgramReader;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.format.document.ValueDifference;
 import dev.berth.engine.format.render.RenderedManifest;
-import dev.berth.engine.format.tree.ValueDifference;
-import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.TextEdit;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.python.SharedValueFinder;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.text.TextEdit;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -73,8 +73,9 @@ public final class OtherEnvironmentsCheck {
 
     private static void refuseOtherUses(GuardedEdit edit, Reached environment) {
         List<SourceText> programs =
-                Lists.filter(environment.before.sources(), source -> PythonProgramReader.isPython(source.name()));
-        for (SourceText file : Lists.filter(edit.before().sources(), source -> PythonProgramReader.isPython(source.name()))) {
+                Lists.filter(environment.before.sources(), source -> FileType.PYTHON.matches(source.name()));
+        for (SourceText file :
+                Lists.filter(edit.before().sources(), source -> FileType.PYTHON.matches(source.name()))) {
             for (TextEdit each : Lists.filter(edit.edits(), one -> one.file().equals(file.name()))) {
                 Location use = SharedValueFinder.in(programs, file, each).orElse(null);
                 if (use != null) {

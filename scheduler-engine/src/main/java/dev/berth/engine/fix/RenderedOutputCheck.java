@@ -1,15 +1,15 @@
 package dev.berth.engine.fix;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.format.python.PythonProgramReader;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.ValueDifference;
 import dev.berth.engine.format.render.RenderedManifest;
-import dev.berth.engine.format.tree.ValueDifference;
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -40,7 +40,7 @@ final class RenderedOutputCheck {
                 .equals(CHECKSUM.matcher(after.text()).replaceAll("#"));
         return onlyChecksums
                 || actual.kept().stream()
-                        .anyMatch(file -> PythonProgramReader.isPython(file.name())
+                        .anyMatch(file -> FileType.PYTHON.matches(file.name())
                                 && file.text().strip().equals(after.text().strip()));
     }
 
@@ -58,8 +58,9 @@ final class RenderedOutputCheck {
             return new SourceText(
                     file.name(), file.name().matches("(?i)(?!.*templates).*\\.ya?ml") ? "#\n" + text : text);
         });
-        Set<String> random =
-                differences(first.text(), again).stream().map(ValueDifference::path).collect(Collectors.toSet());
+        Set<String> random = differences(first.text(), again).stream()
+                .map(ValueDifference::path)
+                .collect(Collectors.toSet());
         return Lists.filter(differences, each -> !random.contains(each.path()));
     }
 

@@ -1,6 +1,6 @@
 package dev.berth.engine.format;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
@@ -9,10 +9,10 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.scenario.ClusterMerger;
 import dev.berth.engine.format.serve.ServeScaleDownOrder;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.InputErrorCollector;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.Scenario;
@@ -54,7 +54,8 @@ final class WorkloadMerger {
         for (Workload draft : workloads) {
             // Live deployments say more than a config that names none.
             if (draft.live()
-                    || (draft.unknown().has(UnknownFields.DEPLOYMENTS) && liveApplications.contains(application(draft)))) {
+                    || (draft.unknown().has(UnknownFields.DEPLOYMENTS)
+                            && liveApplications.contains(application(draft)))) {
                 continue;
             }
             drafts.add(counterpart(draft).map(old -> replace(old, draft)).orElse(draft));
@@ -127,7 +128,8 @@ final class WorkloadMerger {
                         ? given.with(effective(wanted, running, given.unknown()))
                         : given;
         Workload old = ServeScaleDownOrder.keepingFirst(before, draft.demand().units(), live, nodes.values());
-        boolean same = !(draft.demand() instanceof Demand.ClusterResourceConstraint) && sameUnits(draft.demand(), old.demand());
+        boolean same = !(draft.demand() instanceof Demand.ClusterResourceConstraint)
+                && sameUnits(draft.demand(), old.demand());
         if (draft.demand() instanceof Demand.Slices wanted && old.demand() instanceof Demand.Gangs) {
             LiveSliceReservation reservation = LiveSliceReservation.of(old, live, nodes);
             same = reservation.meets(wanted);

@@ -1,13 +1,13 @@
 package dev.berth.engine.format;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.InputErrorCollector;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package dev.berth.engine.history;
 
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.wording.Words;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

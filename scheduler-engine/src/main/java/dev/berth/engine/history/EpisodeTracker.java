@@ -1,18 +1,18 @@
 package dev.berth.engine.history;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.time.Duration;
@@ -41,7 +41,11 @@ public final class EpisodeTracker {
     }
 
     /** What a reading showed: episodes that began, last or ended, and those that came to nothing. */
-    public record Step(EpisodeTracker watch, List<WaitingEpisode> episodes, List<WaitingEpisode> dropped, List<ClusterEvent> events) {}
+    public record Step(
+            EpisodeTracker watch,
+            List<WaitingEpisode> episodes,
+            List<WaitingEpisode> dropped,
+            List<ClusterEvent> events) {}
 
     /** Work that gave up room on a node. */
     private record Departure(Instant time, String node, String workload, String words) {}
@@ -61,7 +65,10 @@ public final class EpisodeTracker {
     private final List<Departure> departures;
 
     private EpisodeTracker(
-            Map<String, WaitingEpisode> open, Map<String, RayNode> nodes, List<Workload> work, List<Departure> departures) {
+            Map<String, WaitingEpisode> open,
+            Map<String, RayNode> nodes,
+            List<Workload> work,
+            List<Departure> departures) {
         this.open = open;
         this.nodes = nodes;
         this.work = work;
@@ -70,7 +77,8 @@ public final class EpisodeTracker {
 
     /** Takes up where a recording stopped; both are empty for a new one. */
     public static EpisodeTracker resuming(List<WaitingEpisode> open, List<RayNode> nodes) {
-        return new EpisodeTracker(byKey(open, WaitingEpisode::identity), byKey(nodes, RayNode::id), List.of(), List.of());
+        return new EpisodeTracker(
+                byKey(open, WaitingEpisode::identity), byKey(nodes, RayNode::id), List.of(), List.of());
     }
 
     private static <T> Map<String, T> byKey(Collection<T> items, Function<T, String> key) {
@@ -121,8 +129,8 @@ public final class EpisodeTracker {
                 lasting.put(identity, episode);
             }
         });
-        causes.forEach((identity, cause) ->
-                lasting.computeIfAbsent(identity, key -> WaitingEpisode.begin(requireNonNull(present.get(key)), cause, time)));
+        causes.forEach((identity, cause) -> lasting.computeIfAbsent(
+                identity, key -> WaitingEpisode.begin(requireNonNull(present.get(key)), cause, time)));
 
         Map<String, RayNode> running = byKey(now.cluster().nodes(), RayNode::id);
         if (now.cluster().unknown().has(UnknownFields.NODES) && link != Link.AFTER_RESTART) {
@@ -137,7 +145,8 @@ public final class EpisodeTracker {
     }
 
     /** By identity, why each pending workload waits, and the nodes on which the plan has room for it. */
-    private static void diagnose(PlanAnalysis analysis, Map<String, WaitingEpisode.Cause> causes, Map<String, Set<String>> bound) {
+    private static void diagnose(
+            PlanAnalysis analysis, Map<String, WaitingEpisode.Cause> causes, Map<String, Set<String>> bound) {
         Map<String, List<Finding>> errors = analysis.findings().stream()
                 .filter(finding -> finding.isError() && finding.workload() != null)
                 .collect(Collectors.groupingBy(finding -> requireNonNull(finding.workload())));
@@ -192,7 +201,8 @@ public final class EpisodeTracker {
     }
 
     /** Says what came before the start on the same nodes. Ray does not say what made room. */
-    private String ending(WaitingEpisode.@Nullable Cause next, Set<String> places, List<Departure> left, Cluster cluster) {
+    private String ending(
+            WaitingEpisode.@Nullable Cause next, Set<String> places, List<Departure> left, Cluster cluster) {
         if (next != null && !next.rule().equals(WaitingEpisode.Cause.STARTING)) {
             return "the cause became " + code(next.rule());
         }

@@ -41,7 +41,8 @@ public final class RecordedSeries {
                 }
             }
         }
-        levels.replaceAll((lane, value) -> cluster.unknown().has(UnknownFields.NODES) ? Double.NaN : PlanCost.rounded(value));
+        levels.replaceAll(
+                (lane, value) -> cluster.unknown().has(UnknownFields.NODES) ? Double.NaN : PlanCost.rounded(value));
         return levels;
     }
 

@@ -1,6 +1,6 @@
 package dev.berth.engine.history;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.capacity.SearchProgress;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.PlanCost;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
 import java.time.Duration;
 import java.time.Instant;
@@ -98,7 +98,8 @@ public record RecordingReplay(
             DryRunInputs files,
             BiFunction<Instant, DryRunInputs, DryRunInputs> at,
             SearchProgress progress) {
-        DryRunInputs rendered = files.with(files.rendered()).withRenderers(List.of()).withPrograms(null);
+        DryRunInputs rendered =
+                files.with(files.rendered()).withRenderers(List.of()).withPrograms(null);
         if (!rendered.declareNodeTypes()) {
             throw new InputException(
                     rendered.files().isEmpty() ? "" : rendered.files().get(0).name(),
@@ -161,7 +162,9 @@ public record RecordingReplay(
         return new RecordingReplay(
                 Lists.map(rendered.files(), file -> Words.fileName(file.name())),
                 verdicts,
-                priced ? new Spending(PlanCost.rounded(recorded), PlanCost.rounded(replayed), List.copyOf(unpriced)) : null,
+                priced
+                        ? new Spending(PlanCost.rounded(recorded), PlanCost.rounded(replayed), List.copyOf(unpriced))
+                        : null,
                 moments.size());
     }
 
@@ -209,8 +212,9 @@ public record RecordingReplay(
                 + (helped.isEmpty()
                         ? ""
                         : " ("
-                                + Words.duration(
-                                        helped.stream().map(WaitingEpisode::length).reduce(Duration.ZERO, Duration::plus))
+                                + Words.duration(helped.stream()
+                                        .map(WaitingEpisode::length)
+                                        .reduce(Duration.ZERO, Duration::plus))
                                 + " of waiting)")
                 + (unknown == 0 ? "" : "; " + unknown + " unknown")
                 + (spending == null

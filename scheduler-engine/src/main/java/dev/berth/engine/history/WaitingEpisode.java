@@ -1,13 +1,13 @@
 package dev.berth.engine.history;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.Workload;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.berth.engine.label;
 
-import dev.berth.engine.source.Origin;
+import dev.berth.engine.origin.Origin;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.berth.engine.label;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 
 import java.util.Arrays;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.berth.engine.plan;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;

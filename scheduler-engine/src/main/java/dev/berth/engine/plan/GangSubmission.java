@@ -66,8 +66,8 @@ final class GangSubmission extends WorkloadSubmission {
 
     @Override
     UnitPlacements units() {
-        UnitPlacements units =
-                new UnitPlacements(reserved.stream().mapToInt(each -> each.nodes.size()).sum()
+        UnitPlacements units = new UnitPlacements(
+                reserved.stream().mapToInt(each -> each.nodes.size()).sum()
                         + pending() * demand.primary().bundles().size());
         int unit = 0;
         for (Reserved each : reserved) {

@@ -3,10 +3,10 @@ package dev.berth.engine.plan;
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.placement.FixedPointAmounts;
-import dev.berth.engine.placement.NodeCapacity;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.placement.NodeCapacity;
 import dev.berth.engine.placement.PlacementTrace;
+import dev.berth.engine.placement.ServePacker;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -55,16 +55,18 @@ final class InsideSubmission extends WorkloadSubmission {
     void place(CorePlacers placers, List<ServePacker.Target> targets) {
         List<NodeCapacity> bundles = group.roomInside(placers.fleet());
         FixedPointAmounts asked = placers.fleet().amounts(demand.singles().resources());
-        pending -= assign(placers, bundles, unit -> units.node(unit) == UnitPlacements.NOWHERE, (unit, bundle, node) -> {
-            units.set(unit, node, 0);
-            taken.add(new Taken(bundles.get(bundle), asked));
-        });
+        pending -=
+                assign(placers, bundles, unit -> units.node(unit) == UnitPlacements.NOWHERE, (unit, bundle, node) -> {
+                    units.set(unit, node, 0);
+                    taken.add(new Taken(bundles.get(bundle), asked));
+                });
     }
 
     @Override
     void probe(CorePlacers placers) {
-        List<NodeCapacity> bundles =
-                group.roomInside(placers.fleet()).stream().map(NodeCapacity::copy).toList();
+        List<NodeCapacity> bundles = group.roomInside(placers.fleet()).stream()
+                .map(NodeCapacity::copy)
+                .toList();
         assign(placers, bundles, unit -> start == UnitPlacements.NOWHERE, (unit, bundle, node) -> start = node);
     }
 

@@ -3,10 +3,10 @@ package dev.berth.engine.plan;
 import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Scenario;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +35,13 @@ public final class Plan {
     private Plan asGuessed = this;
     private @Nullable List<List<Tenant>> tenants;
 
-    Plan(Scenario scenario, WhatIf options, Fleet fleet, List<WorkloadOutcome> outcomes, List<AutoscalerRound> rounds, boolean gaveUp) {
+    Plan(
+            Scenario scenario,
+            WhatIf options,
+            Fleet fleet,
+            List<WorkloadOutcome> outcomes,
+            List<AutoscalerRound> rounds,
+            boolean gaveUp) {
         this.gaveUp = gaveUp;
         this.scenario = scenario;
         this.options = options;
@@ -47,8 +53,8 @@ public final class Plan {
 
     /** The same plan, in which these workloads are {@link WorkloadStatus#UNKNOWN}. */
     Plan withUnknown(Set<String> names) {
-        List<WorkloadOutcome> judged =
-                Lists.map(outcomes, each -> names.contains(each.name()) ? each.withStatus(WorkloadStatus.UNKNOWN) : each);
+        List<WorkloadOutcome> judged = Lists.map(
+                outcomes, each -> names.contains(each.name()) ? each.withStatus(WorkloadStatus.UNKNOWN) : each);
         Plan plan = new Plan(scenario, options, fleet, judged, rounds, gaveUp);
         plan.asGuessed = this;
         return plan;
@@ -177,7 +183,8 @@ public final class Plan {
         Set<String> names = new TreeSet<>();
         for (int unit = 0; unit < outcome.units().size(); unit++) {
             int node = outcome.units().node(unit);
-            String slice = node == UnitPlacements.NOWHERE ? null : fleet.node(node).slice();
+            String slice =
+                    node == UnitPlacements.NOWHERE ? null : fleet.node(node).slice();
             if (slice != null && outcome.held(unit).get(Resources.TPU) > 0) {
                 names.add(slice);
             }

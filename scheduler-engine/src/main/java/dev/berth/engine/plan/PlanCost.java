@@ -6,7 +6,7 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.berth.engine.plan;
 
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -97,7 +97,8 @@ public record PlanDiff(
                 .map(RayNode::id)
                 .filter(id -> after.fleet().number(id) < 0)
                 .toList();
-        return new PlanDiff(changes, launch, gone, PlanCost.change(before, after).orElse(null));
+        return new PlanDiff(
+                changes, launch, gone, PlanCost.change(before, after).orElse(null));
     }
 
     private static Optional<Change> change(Plan before, WorkloadOutcome then, Plan after, WorkloadOutcome now) {

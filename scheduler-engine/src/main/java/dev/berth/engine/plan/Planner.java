@@ -3,20 +3,20 @@ package dev.berth.engine.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.autoscale.Autoscaler;
+import dev.berth.engine.autoscale.LaunchableTypes;
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.autoscale.ScalingDecision;
-import dev.berth.engine.autoscale.LaunchableTypes;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.compatibility.DemandByRelease;
+import dev.berth.engine.compatibility.FeatureUses;
+import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.placement.TieBreaker;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
-import dev.berth.engine.release.DemandByRelease;
-import dev.berth.engine.release.FeatureUses;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.placement.TieBreaker;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
@@ -74,7 +74,8 @@ public final class Planner {
 
     /** One round of the autoscaler, with every unit pending that does not run already. */
     public static ScalingDecision autoscale(Scenario given, WhatIf options) {
-        Scenario scenario = DemandByRelease.of(given).without(node -> given.cluster().isSuspended());
+        Scenario scenario =
+                DemandByRelease.of(given).without(node -> given.cluster().isSuspended());
         Fleet fleet = fleetOf(scenario);
         ScalingDecision replicas = replicas(scenario.cluster(), options);
         new Launcher(scenario.cluster(), fleet).start(replicas.launch());
@@ -159,7 +160,8 @@ public final class Planner {
         for (Workload workload : scenario.workloads()) {
             if (!(workload.demand() instanceof Demand.ClusterResourceConstraint)) {
                 submissions.put(
-                        workload.name(), WorkloadSubmission.of(workload, fleet, name -> requireNonNull(submissions.get(name))));
+                        workload.name(),
+                        WorkloadSubmission.of(workload, fleet, name -> requireNonNull(submissions.get(name))));
             } else if (outcomes.meets(workload)) {
                 metFloors.add(workload.name());
             }
@@ -254,7 +256,8 @@ public final class Planner {
     private boolean placePending() {
         long before = pending();
         active.stream().filter(submission -> !submission.passes()).forEach(submission -> place(submission, List.of()));
-        List<WorkloadSubmission> queued = active.stream().filter(WorkloadSubmission::passes).toList();
+        List<WorkloadSubmission> queued =
+                active.stream().filter(WorkloadSubmission::passes).toList();
         queued.forEach(submission -> submission.probe(placers));
         queued.forEach(submission -> place(submission, List.of()));
         return pending() < before;

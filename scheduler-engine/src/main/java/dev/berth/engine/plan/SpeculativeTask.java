@@ -1,6 +1,6 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;

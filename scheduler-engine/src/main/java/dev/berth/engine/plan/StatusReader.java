@@ -3,10 +3,10 @@ package dev.berth.engine.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.autoscale.Autoscaler;
-import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.autoscale.LaunchableTypes;
+import dev.berth.engine.autoscale.PendingDemand;
+import dev.berth.engine.compatibility.FeatureUses;
 import dev.berth.engine.placement.PlacementTrace;
-import dev.berth.engine.release.FeatureUses;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -42,7 +42,9 @@ final class StatusReader {
         boolean refused = FeatureUses.isRefused(scenario.rules(), floor);
         WorkloadStatus status = refused
                 ? WorkloadStatus.INFEASIBLE
-                : metAtOnce ? WorkloadStatus.PLACED : meets(floor) ? WorkloadStatus.SCALE_UP : WorkloadStatus.INFEASIBLE;
+                : metAtOnce
+                        ? WorkloadStatus.PLACED
+                        : meets(floor) ? WorkloadStatus.SCALE_UP : WorkloadStatus.INFEASIBLE;
         UnseenRoom room = status == WorkloadStatus.INFEASIBLE && !refused
                 ? unseen.apply(floor.demand()).orElse(null)
                 : null;
@@ -101,6 +103,8 @@ final class StatusReader {
                                         unit < submission.workload.bundles().size() && units.node(unit) >= running)
                                 == 0);
         boolean waitsForLaunch = submission.start >= running || units.count(unit -> units.node(unit) >= running) > 0;
-        return group == WorkloadStatus.SCALE_UP || (waitsForLaunch && !startsAtOnce) ? WorkloadStatus.SCALE_UP : WorkloadStatus.PLACED;
+        return group == WorkloadStatus.SCALE_UP || (waitsForLaunch && !startsAtOnce)
+                ? WorkloadStatus.SCALE_UP
+                : WorkloadStatus.PLACED;
     }
 }

@@ -58,7 +58,8 @@ public final class UnknownVerdicts {
                     && at + 1 < all.size()
                     && !(all.get(at + 1).demand() instanceof Demand.Inside);
             least.add(asking(workload, demand)
-                    .withUnknownAndUntil(UnknownFields.NONE, endsAtOnce ? all.get(at + 1).name() : workload.until()));
+                    .withUnknownAndUntil(
+                            UnknownFields.NONE, endsAtOnce ? all.get(at + 1).name() : workload.until()));
         }
         return scenario.with(least);
     }

@@ -1,19 +1,19 @@
 package dev.berth.engine.plan;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
+import static dev.berth.engine.wording.Words.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.autoscale.LaunchableTypes;
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeLocation;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.cluster.NodeLocation;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Scenario;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package dev.berth.engine.plan;
 
 import dev.berth.engine.autoscale.PendingDemand;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.placement.FixedPointAmounts;
-import dev.berth.engine.placement.NodeCapacity;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.placement.NodeCapacity;
 import dev.berth.engine.placement.PlacementTrace;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.placement.ServePacker;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.SubsliceReservation;
 import dev.berth.engine.workload.TrainRun;
@@ -37,7 +37,8 @@ abstract class WorkloadSubmission {
         if (workload.demand() instanceof Demand.Inside inside) {
             return new InsideSubmission(workload, inside, others.apply(inside.group()), fleet);
         }
-        if (workload.spec() instanceof SubsliceReservation part && workload.runningOn().isEmpty()) {
+        if (workload.spec() instanceof SubsliceReservation part
+                && workload.runningOn().isEmpty()) {
             return new SubsliceSubmission(workload, part);
         }
         if (workload.spec() instanceof TrainRun train
@@ -78,7 +79,9 @@ abstract class WorkloadSubmission {
     void probe(CorePlacers placers) {}
 
     final boolean runs() {
-        return pending() == 0 || start != UnitPlacements.NOWHERE || (workload.demand().queue() && units().placed() > 0);
+        return pending() == 0
+                || start != UnitPlacements.NOWHERE
+                || (workload.demand().queue() && units().placed() > 0);
     }
 
     /** Gives back what it holds. */

@@ -47,7 +47,7 @@ public record SliceShape(TpuGeneration generation, TpuTopology topology) {
         };
     }
 
-    int cores() {
+    public int cores() {
         return topology.chips() * generation.coresPerChip();
     }
 

@@ -58,7 +58,7 @@ public enum TpuGeneration {
         return "TPU-" + version.toUpperCase(Locale.ROOT);
     }
 
-    int coresPerChip() {
+    public int coresPerChip() {
         return coresPerChip;
     }
 

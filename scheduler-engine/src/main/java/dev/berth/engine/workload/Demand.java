@@ -1,9 +1,9 @@
 package dev.berth.engine.workload;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.tpu.SliceShape;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -143,7 +143,13 @@ public sealed interface Demand {
     }
 
     /** Whole TPU slices: each is claimed by its head resource, then one group is pinned to the claimed names, or with {@code groupPerSlice} one to each. A chip counts as {@code perChip} of the resource. */
-    record Slices(SliceShape shape, int slices, Resources bundle, PlacementStrategy strategy, int perChip, boolean groupPerSlice)
+    record Slices(
+            SliceShape shape,
+            int slices,
+            Resources bundle,
+            PlacementStrategy strategy,
+            int perChip,
+            boolean groupPerSlice)
             implements Demand {
 
         public Slices withSlices(int other) {

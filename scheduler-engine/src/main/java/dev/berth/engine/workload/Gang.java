@@ -1,8 +1,8 @@
 package dev.berth.engine.workload;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Lists;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;

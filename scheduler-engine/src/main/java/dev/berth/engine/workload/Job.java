@@ -3,7 +3,8 @@ package dev.berth.engine.workload;
 import dev.berth.engine.cluster.Resources;
 
 /** A submitted job. Only its entrypoint is placed: on the head, unless it asks for resources or labels. With {@code listed}, what its code starts is among the workloads already. */
-public record Job(String entrypoint, ActorOptions options, boolean listed, JobSubmissionOptions submission) implements WorkloadSpec {
+public record Job(String entrypoint, ActorOptions options, boolean listed, JobSubmissionOptions submission)
+        implements WorkloadSpec {
     public Job(String entrypoint, ActorOptions options, boolean listed) {
         this(entrypoint, options, listed, JobSubmissionOptions.NONE);
     }

@@ -1,6 +1,6 @@
 package dev.berth.engine.workload;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

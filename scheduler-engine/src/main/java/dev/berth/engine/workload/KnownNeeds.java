@@ -2,8 +2,8 @@ package dev.berth.engine.workload;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -17,7 +17,8 @@ public final class KnownNeeds {
     /** Keyword arguments that are passed with {@code **}, from a mapping that is not known. */
     private static final String MORE_ARGUMENTS = "arguments";
 
-    private static final Set<String> NUMBERS_OF_UNITS = Set.of(UnknownFields.REPLICAS, "num_workers", "autoscaling_config");
+    private static final Set<String> NUMBERS_OF_UNITS =
+            Set.of(UnknownFields.REPLICAS, "num_workers", "autoscaling_config");
     private static final Set<String> NAMED_AMOUNTS = Set.of(Resources.CPU, Resources.GPU, Resources.MEMORY);
 
     /** The fields that leave the rest of a workload as it was read. An unknown count is planned as the least that was seen. */

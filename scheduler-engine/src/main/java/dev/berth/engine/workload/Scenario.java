@@ -4,7 +4,7 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.release.RayRelease;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Origin;
+import dev.berth.engine.origin.Origin;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -101,12 +101,34 @@ public record Workload(
         return more.isEmpty()
                 ? this
                 : new Workload(
-                        name, spec, demand, runningOn, live, replaces, until, ignore, unknown, all, liveMetadata, origin);
+                        name,
+                        spec,
+                        demand,
+                        runningOn,
+                        live,
+                        replaces,
+                        until,
+                        ignore,
+                        unknown,
+                        all,
+                        liveMetadata,
+                        origin);
     }
 
     public Workload withUnknownAndUntil(UnknownFields unseen, @Nullable String endsBefore) {
         return new Workload(
-                name, spec, demand, runningOn, live, replaces, endsBefore, ignore, unseen, remarks, liveMetadata, origin);
+                name,
+                spec,
+                demand,
+                runningOn,
+                live,
+                replaces,
+                endsBefore,
+                ignore,
+                unseen,
+                remarks,
+                liveMetadata,
+                origin);
     }
 
     /** What each bundle of its first group holds; empty if it reserves none. */
@@ -129,7 +151,8 @@ public record Workload(
     }
 
     public Workload runningOn(List<@Nullable String> nodes) {
-        return new Workload(name, spec, demand, nodes, live, replaces, until, ignore, unknown, remarks, liveMetadata, origin);
+        return new Workload(
+                name, spec, demand, nodes, live, replaces, until, ignore, unknown, remarks, liveMetadata, origin);
     }
 
     /** This workload with more tasks, actors, replicas, groups or slices, which are pending. */

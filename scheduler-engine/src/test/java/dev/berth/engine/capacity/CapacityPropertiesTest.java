@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
-import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.plan.PlanCost;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -62,21 +62,24 @@ class CapacityPropertiesTest {
                         Plan plan = read(text.formatted(a[0], a[1], b[0], b[1], c[0], c[1]))
                                 .plan(WhatIf.NONE);
                         cheapest = plan.allRun()
-                                ? Math.min(cheapest, PlanCost.of(plan).orElseThrow().perHour())
+                                ? Math.min(
+                                        cheapest,
+                                        PlanCost.of(plan).orElseThrow().perHour())
                                 : cheapest;
                     }
                 }
             }
             DryRun run = read(text.formatted(1, MOST, 0, MOST, 0, MOST));
-            LimitSizing sizing =
-                    LimitSizing.of(run, Map.of(), List.of(), false, SearchProgress.NONE).sizing();
+            LimitSizing sizing = LimitSizing.of(run, Map.of(), List.of(), false, SearchProgress.NONE)
+                    .sizing();
             assertThat(sizing == null ? Double.MAX_VALUE : sizing.cost().perHour())
                     .as("seed %d", seed)
                     .isEqualTo(cheapest);
             if (sizing != null) {
                 served++;
                 assertThat(sizing.optimal()).isTrue();
-                assertThat(PlanCost.of(run.with(sizing.fix().applyTo(run.sources())).plan(WhatIf.NONE))
+                assertThat(PlanCost.of(run.with(sizing.fix().applyTo(run.sources()))
+                                        .plan(WhatIf.NONE))
                                 .orElseThrow()
                                 .perHour())
                         .isEqualTo(cheapest);
@@ -91,7 +94,8 @@ class CapacityPropertiesTest {
         for (int seed = 0; seed < 25; seed++) {
             DryRun run = read(cluster(seed).formatted(0, MOST, 0, MOST, 0, MOST));
             Plan before = run.plan(WhatIf.NONE);
-            for (FailureDrill.Failure row : FailureDrill.of(run, List.of("zone", Labels.NODE_GROUP), SearchProgress.NONE)
+            for (FailureDrill.Failure row : FailureDrill.of(
+                            run, List.of("zone", Labels.NODE_GROUP), SearchProgress.NONE)
                     .failures()) {
                 Stream<String> lost = run.scenario().cluster().types().stream()
                         .filter(type -> row.outage().toMap().containsValue(type.name())

@@ -10,9 +10,9 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.Fixer;
-import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -45,7 +45,8 @@ class FindingPropertiesTest {
     void everyWorkloadCanBeExplained(@ForAll long seed) {
         PlanAnalysis analysis = Scenarios.analyse(Scenarios.any(seed));
         for (WorkloadOutcome outcome : analysis.plan().outcomes()) {
-            for (WorkloadExplanation.Need need : WorkloadExplanation.of(analysis, outcome).needs()) {
+            for (WorkloadExplanation.Need need :
+                    WorkloadExplanation.of(analysis, outcome).needs()) {
                 assertThat(need.rows())
                         .allSatisfy(row -> assertThat(row.passes()).hasSameSizeAs(need.checks()));
             }

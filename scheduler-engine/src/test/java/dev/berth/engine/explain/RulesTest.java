@@ -13,8 +13,8 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.Planner;
-import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Scenario;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -88,7 +88,8 @@ class RulesTest {
                         "the node types are unknown, so scale-up is too", "the free share of node n is unknown");
         assertThat(analysis.findings())
                 .extracting(Finding::rule)
-                .containsExactly(RuleId.BUSY, RuleId.LAUNCH_STUCK, RuleId.INCOMPLETE_SNAPSHOT, RuleId.INCOMPLETE_SNAPSHOT);
+                .containsExactly(
+                        RuleId.BUSY, RuleId.LAUNCH_STUCK, RuleId.INCOMPLETE_SNAPSHOT, RuleId.INCOMPLETE_SNAPSHOT);
     }
 
     @Test

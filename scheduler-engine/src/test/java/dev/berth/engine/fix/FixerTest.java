@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.format.tree.FileResolver;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
@@ -184,8 +184,8 @@ class FixerTest {
         String cluster =
                 "cluster: {nodes: [{id: g, resources: {CPU: 8, GPU: 2}, labels: {ray.io/accelerator-type: L4}},"
                         + " {id: c, resources: {CPU: 4}, labels: {ray.io/node-group: cpu}}]}";
-        DryRun run = DryRun.read(
-                new DryRunInputs(Scenarios.sources(cluster, actors(4, at -> "count: 3, num_cpus: 1")), FileResolver.NONE));
+        DryRun run = DryRun.read(new DryRunInputs(
+                Scenarios.sources(cluster, actors(4, at -> "count: 3, num_cpus: 1")), FileResolver.NONE));
         PlanAnalysis analysis = run.analyse(WhatIf.NONE);
         assertThat(analysis.findings()).anyMatch(finding -> finding.remedies().size() > 1);
         Fixer.Repair alone = new Fixer(run, analysis, effort).repair();

@@ -3,8 +3,8 @@ package dev.berth.engine.format;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import java.util.List;
 import org.junit.jupiter.api.Test;

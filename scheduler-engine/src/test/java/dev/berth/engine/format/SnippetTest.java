@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.format.kind.ArgumentWriter;
 import dev.berth.engine.format.kind.SnippetFormat;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Scenario;
 import org.junit.jupiter.api.Test;
 
@@ -40,7 +40,9 @@ class SnippetTest {
 
     @Test
     void aNameStaysInsideAStringLiteral() {
-        assertThat(write(SnippetFormat.PYTHON, "{name: \"x\\\")\\nimport os\", kind: placement_group, bundles: [{CPU: 1}]}"))
+        assertThat(write(
+                        SnippetFormat.PYTHON,
+                        "{name: \"x\\\")\\nimport os\", kind: placement_group, bundles: [{CPU: 1}]}"))
                 .contains("x_import_os = placement_group(", "name=\"x\\\")\\nimport os\",")
                 .doesNotContain("\nimport os");
     }

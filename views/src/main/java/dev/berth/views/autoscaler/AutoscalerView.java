@@ -2,8 +2,8 @@ package dev.berth.views.autoscaler;
 
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.AdaptiveSplitPane;
+import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;

@@ -1,10 +1,10 @@
 package dev.berth.views.autoscaler;
 
 import dev.berth.engine.autoscale.ScalingDecision;
-import dev.berth.engine.plan.Plan;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.AutoscalerRound;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.widget.DataColumn;
 import java.util.ArrayList;

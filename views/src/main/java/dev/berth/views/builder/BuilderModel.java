@@ -1,23 +1,24 @@
 package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.document.DocumentEdits;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentRewriter;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.FormEditedMapping;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.kind.ProgramReader;
-import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.kind.ServeKind;
+import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.scenario.ScenarioSchema;
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentEdits;
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentRewriter;
-import dev.berth.engine.format.tree.FormEditedMapping;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.format.tree.YamlWriter;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.origin.Origin;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.TextEdit;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.text.TextEdit;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
@@ -111,7 +112,8 @@ final class BuilderModel {
         // An edit elsewhere in the text leaves the form, and so its controls, alone.
         return Optional.ofNullable(form.get())
                 .filter(shown -> shown.holds(typed))
-                .or(() -> Optional.of(new WorkloadForm(WorkloadKinds.named(workload.spec().kind()), typed)));
+                .or(() -> Optional.of(
+                        new WorkloadForm(WorkloadKinds.named(workload.spec().kind()), typed)));
     }
 
     /** Writes the form into the text, if Ray would accept it. */
@@ -175,7 +177,9 @@ final class BuilderModel {
             SourceText source = place.document.source();
             place.document
                     .text()
-                    .set(TextEdit.apply(source, List.of(DocumentEdits.removeItem(FormEditedMapping.at(source, place.offset))))
+                    .set(TextEdit.apply(
+                                    source,
+                                    List.of(DocumentEdits.removeItem(FormEditedMapping.at(source, place.offset))))
                             .text());
             bench.selection.clear();
             bench.notice.set("Removed " + place.name + ". Undo brings it back.");
@@ -208,8 +212,8 @@ final class BuilderModel {
             // In a project, an open file may be a template, a program, or another environment's.
             if (bench.project.folder().get() != null
                     && bench.project.toPush().orElse(List.of()).stream()
-                            .noneMatch(input -> input.name().equals(source.name())
-                                    && !source.name().endsWith(".py"))) {
+                            .noneMatch(input ->
+                                    input.name().equals(source.name()) && !FileType.PYTHON.matches(source.name()))) {
                 continue;
             }
             Optional<DocumentValue> list = DocumentParser.parse(source).stream()

@@ -3,7 +3,7 @@ package dev.berth.views.builder;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.kind.SnippetFormat;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Ui;

@@ -1,8 +1,8 @@
 package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.kind.SchemaKey;
-import dev.berth.engine.format.tree.MapBuilder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

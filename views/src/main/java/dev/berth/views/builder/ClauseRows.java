@@ -64,9 +64,10 @@ final class ClauseRows extends VBox {
 
     /** Returns the field of its key. */
     private Node draw(SelectorEntry.Row row) {
-        SuggestingTextField key = Ui.styled(new SuggestingTextField("label key", row.key, suggestions::labelKeys), "clause-key");
-        SuggestingTextField values =
-                Ui.styled(new SuggestingTextField("values", row.values, () -> suggestions.labelValues(row)), "clause-values");
+        SuggestingTextField key =
+                Ui.styled(new SuggestingTextField("label key", row.key, suggestions::labelKeys), "clause-key");
+        SuggestingTextField values = Ui.styled(
+                new SuggestingTextField("values", row.values, () -> suggestions.labelValues(row)), "clause-values");
         Button operator = Ui.button(row.negated ? "is not" : "is", null, () -> {}, "operator");
         Ui.tip(operator, () -> "Switch between is and is not");
         key.setAccessibleHelp("Label key in " + owner);

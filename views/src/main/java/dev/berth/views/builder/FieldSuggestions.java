@@ -1,12 +1,12 @@
 package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.SchemaKeyShape;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
@@ -46,7 +46,9 @@ record FieldSuggestions(Workbench bench, WorkloadForm form) {
             case "ignore" -> RuleId::ids;
             default ->
                 key.choices().isEmpty()
-                        ? scalar.shape == SchemaKeyShape.NUMBER || scalar.shape == SchemaKeyShape.NUMBERS ? () -> COUNTS : null
+                        ? scalar.shape == SchemaKeyShape.NUMBER || scalar.shape == SchemaKeyShape.NUMBERS
+                                ? () -> COUNTS
+                                : null
                         : key::choices;
         };
         return Optional.ofNullable(values)
@@ -82,7 +84,8 @@ record FieldSuggestions(Workbench bench, WorkloadForm form) {
     List<Pick> labelValues(SelectorEntry.Row row) {
         return catalog().stream()
                 .flatMap(catalog -> catalog.values(row.key.strip()).entrySet().stream())
-                .map(value -> toggle(row.values, value.getKey(), " (" + NodeCatalog.phrase(value.getValue()) + ")", ","))
+                .map(value ->
+                        toggle(row.values, value.getKey(), " (" + NodeCatalog.phrase(value.getValue()) + ")", ","))
                 .toList();
     }
 
@@ -97,7 +100,8 @@ record FieldSuggestions(Workbench bench, WorkloadForm form) {
     }
 
     List<Pick> resources() {
-        return SuggestingTextField.of(bench.planning.current().map(ShownPlan::resourceNames).orElse(Set.of()));
+        return SuggestingTextField.of(
+                bench.planning.current().map(ShownPlan::resourceNames).orElse(Set.of()));
     }
 
     static List<Pick> amounts(String resource) {

@@ -1,10 +1,10 @@
 package dev.berth.views.builder;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.format.kind.SchemaKey;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Quantity;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.input.Quantity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a form that edits one key of a mapping, or a few that belong together. */
-abstract sealed class FormEntry permits ScalarEntry, NameValueEntry, SelectorEntry, BundleListEntry, MappingEntry, MappingListEntry {
+abstract sealed class FormEntry
+        permits ScalarEntry, NameValueEntry, SelectorEntry, BundleListEntry, MappingEntry, MappingListEntry {
     /** The one that names it. */
     final SchemaKey key;
 

@@ -1,10 +1,10 @@
 package dev.berth.views.builder;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.SchemaKeyShape;
 import dev.berth.engine.format.kind.WorkloadKinds;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.SuggestingTextField;
 import dev.berth.views.widget.Ui;
@@ -259,11 +259,14 @@ final class FormPage extends VBox {
         for (NameValueEntry.Row row : pairs.rows) {
             TextField name = pairs.resources
                     ? new SuggestingTextField("resource", row.name, suggestions::resources)
-                    : byLabel ? new SuggestingTextField("label key", row.name, suggestions::labelKeys) : plain("name", row.name);
+                    : byLabel
+                            ? new SuggestingTextField("label key", row.name, suggestions::labelKeys)
+                            : plain("name", row.name);
             TextField value = pairs.resources
                     ? new SuggestingTextField("amount", row.value, () -> FieldSuggestions.amounts(row.name))
                     : byLabel
-                            ? new SuggestingTextField("strategy", row.value, () -> SuggestingTextField.of(pairs.key.choices()))
+                            ? new SuggestingTextField(
+                                    "strategy", row.value, () -> SuggestingTextField.of(pairs.key.choices()))
                             : plain("value", row.value);
             name.setAccessibleHelp(place.name(name.getPromptText()));
             value.accessibleHelpProperty()
@@ -297,7 +300,8 @@ final class FormPage extends VBox {
                 continue;
             }
             Place own = place.under("set " + (bundles.parts.indexOf(part) + 1));
-            SuggestingTextField copies = new SuggestingTextField("1", String.valueOf(part.copies), FieldSuggestions::counts);
+            SuggestingTextField copies =
+                    new SuggestingTextField("1", String.valueOf(part.copies), FieldSuggestions::counts);
             copies.setAccessibleHelp(own.name("number of " + noun));
             committing(
                     copies,

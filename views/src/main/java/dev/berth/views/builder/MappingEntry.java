@@ -2,10 +2,10 @@ package dev.berth.views.builder;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.SchemaKeyShape;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.origin.Field;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -33,12 +33,14 @@ final class MappingEntry extends FormEntry {
     MappingEntry(SchemaKey key, List<SchemaKey> keys, @Nullable Object value, boolean oneForAll) {
         super(key);
         typed = map(value);
-        word = new ScalarEntry(SchemaKey.of(key.name(), SchemaKey.TEXT).suggesting(key.choices()), value instanceof Map ? null : value);
+        word = new ScalarEntry(
+                SchemaKey.of(key.name(), SchemaKey.TEXT).suggesting(key.choices()),
+                value instanceof Map ? null : value);
         List<SchemaKey> left = new ArrayList<>(keys);
         // Those that take in their neighbours come first.
         List<FormEntry> made = new ArrayList<>();
-        for (Set<SchemaKeyShape> shapes :
-                List.of(EnumSet.of(SchemaKeyShape.RESOURCES, SchemaKeyShape.BUNDLES), EnumSet.allOf(SchemaKeyShape.class))) {
+        for (Set<SchemaKeyShape> shapes : List.of(
+                EnumSet.of(SchemaKeyShape.RESOURCES, SchemaKeyShape.BUNDLES), EnumSet.allOf(SchemaKeyShape.class))) {
             for (SchemaKey each : keys) {
                 if (left.contains(each) && shapes.contains(SchemaKeyShape.of(each))) {
                     made.add(entry(each, keys, oneForAll));

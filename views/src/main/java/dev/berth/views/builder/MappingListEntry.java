@@ -1,8 +1,8 @@
 package dev.berth.views.builder;
 
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.kind.SchemaKey;
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.source.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

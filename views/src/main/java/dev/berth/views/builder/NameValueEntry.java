@@ -1,10 +1,10 @@
 package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.kind.SchemaKey;
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.origin.Field;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

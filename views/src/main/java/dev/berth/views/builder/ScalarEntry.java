@@ -2,9 +2,9 @@ package dev.berth.views.builder;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.SchemaKeyShape;
-import dev.berth.engine.source.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,7 +38,9 @@ final class ScalarEntry extends FormEntry {
                     case FLAG -> typed.equalsIgnoreCase("true") ? true : null;
                     case NUMBER -> number(typed);
                     case NUMBERS ->
-                        split(typed).size() == 1 ? number(split(typed).get(0)) : Lists.map(split(typed), FormEntry::number);
+                        split(typed).size() == 1
+                                ? number(split(typed).get(0))
+                                : Lists.map(split(typed), FormEntry::number);
                     case WORDS ->
                         split(typed).stream()
                                 .<@Nullable String>map(word -> word.equals("null") ? null : word)

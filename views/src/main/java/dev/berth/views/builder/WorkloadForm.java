@@ -1,11 +1,11 @@
 package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKind;
 import dev.berth.engine.format.kind.WorkloadKinds;
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.source.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -70,7 +70,8 @@ final class WorkloadForm {
     /** What is typed for a key of the workload's own; empty if nothing is. */
     String text(String key) {
         return root.find(key)
-                .map(entry -> entry instanceof ScalarEntry scalar ? scalar.text.get().strip() : "")
+                .map(entry ->
+                        entry instanceof ScalarEntry scalar ? scalar.text.get().strip() : "")
                 .orElse("");
     }
 
@@ -80,9 +81,11 @@ final class WorkloadForm {
         List<NameValueEntry.Row> resources = first(NameValueEntry.class, pairs -> pairs.resources)
                 .map(pairs -> pairs.rows)
                 .orElse(List.of());
-        List<SelectorEntry.Row> clauses =
-                first(SelectorEntry.class, any -> true).map(selector -> selector.rows).orElse(List.of());
-        MapBuilder start = new MapBuilder().put("name", text("name")).put("kind", other).putAll(new TreeMap<>(next.starter()));
+        List<SelectorEntry.Row> clauses = first(SelectorEntry.class, any -> true)
+                .map(selector -> selector.rows)
+                .orElse(List.of());
+        MapBuilder start =
+                new MapBuilder().put("name", text("name")).put("kind", other).putAll(new TreeMap<>(next.starter()));
         kind.keys().stream()
                 .filter(key -> next.keys().contains(key)
                         && !List.of("name", "running_on").contains(key.name()))

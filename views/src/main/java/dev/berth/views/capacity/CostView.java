@@ -3,14 +3,14 @@ package dev.berth.views.capacity;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.capacity.LimitSizing;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.PlanCost;
-import dev.berth.engine.source.Lists;
 import dev.berth.views.model.FixApplier;
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.AdaptiveSplitPane;
-import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -67,7 +67,8 @@ public final class CostView extends AdaptiveSplitPane {
         if (bench.planning.current().isEmpty()) {
             Stream.of(totals, chart, legend).forEach(pane -> pane.getChildren().clear());
         }
-        bench.planning.ask(result -> new Bill(result, PlanCost.of(result.plan()), PlanCost.shares(result.plan())), this::show);
+        bench.planning.ask(
+                result -> new Bill(result, PlanCost.of(result.plan()), PlanCost.shares(result.plan())), this::show);
     }
 
     private void show(Bill bill) {
@@ -108,7 +109,8 @@ public final class CostView extends AdaptiveSplitPane {
                                         .multiply(
                                                 share.getValue() / types.get(0).getValue()));
                         Tooltip.install(
-                                part, new Tooltip(share.getKey() + ": " + PlanCost.format(share.getValue()) + " an hour"));
+                                part,
+                                new Tooltip(share.getKey() + ": " + PlanCost.format(share.getValue()) + " an hour"));
                         bar.getChildren().add(part);
                     });
             Label sum = Ui.label(PlanCost.format(types.get(row).getValue()), "mono");

@@ -1,19 +1,19 @@
 package dev.berth.views.capacity;
 
-import dev.berth.engine.capacity.OutageCures;
 import dev.berth.engine.capacity.FailureDrill;
+import dev.berth.engine.capacity.OutageCures;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.PlanCost;
-import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.model.FixApplier;
 import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.AdaptiveSplitPane;
+import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
-import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.HasHeaderControls;
-import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,8 +65,8 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
     }
 
     private void show(FailureDrill drill) {
-        List<DataColumn<FailureDrill.Failure>> columns = new ArrayList<>(
-                List.of(new DataColumn<>("Failure", 150, each -> each.title() + (each.certain() ? "" : " (not certain)"))));
+        List<DataColumn<FailureDrill.Failure>> columns = new ArrayList<>(List.of(
+                new DataColumn<>("Failure", 150, each -> each.title() + (each.certain() ? "" : " (not certain)"))));
         Stream.concat(
                         drill.failures().stream().flatMap(each -> each.stops().stream()),
                         drill.failures().stream().flatMap(each -> each.returns().stream()))
@@ -126,7 +126,8 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
         search.run(
                 (run, progress) -> failure.stops().isEmpty()
                         ? List.<FixApplier.Offer>of()
-                        : Lists.map(OutageCures.of(run, failure, progress), fix -> FixApplier.offer(fix, run.sources())),
+                        : Lists.map(
+                                OutageCures.of(run, failure, progress), fix -> FixApplier.offer(fix, run.sources())),
                 offers -> {
                     detail.getChildren()
                             .addAll(1, offers.stream().limit(3).map(this::cure).toList());

@@ -1,9 +1,9 @@
 package dev.berth.views.capacity;
 
 import dev.berth.engine.capacity.SearchProgress;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.format.scenario.LiveScenario;
-import dev.berth.engine.source.Lists;
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.BackgroundJobBar;

@@ -1,12 +1,12 @@
 package dev.berth.views.editor;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.input.Quantity;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Quantity;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Job;
 import dev.berth.views.model.ShownPlan;
 import java.util.HashMap;

@@ -2,6 +2,7 @@ package dev.berth.views.editor;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.kind.SchemaKey;
@@ -9,8 +10,7 @@ import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.kuberay.KubeRayGroup;
 import dev.berth.engine.format.scenario.ScenarioSchema;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.model.ShownPlan;
 import java.util.Collection;
 import java.util.Comparator;
@@ -69,7 +69,8 @@ final class Completions {
                 : switch (parent) {
                     case "workloads" ->
                         WorkloadKinds.IDS.contains(context.kind())
-                                ? SchemaKey.names(WorkloadKinds.named(context.kind()).keys())
+                                ? SchemaKey.names(
+                                        WorkloadKinds.named(context.kind()).keys())
                                 : List.of("name", "kind");
                     case "deployments" -> WorkloadKinds.SERVE.configKeys();
                     case "workerGroupSpecs" -> KubeRayGroup.KEYS;

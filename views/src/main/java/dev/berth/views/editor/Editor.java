@@ -1,11 +1,11 @@
 package dev.berth.views.editor;
 
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.source.TextEdit;
+import dev.berth.engine.text.TextEdit;
 import dev.berth.views.model.Document;
+import dev.berth.views.model.OpenDocuments;
 import dev.berth.views.model.Problem;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.model.OpenDocuments;
 import dev.berth.views.widget.FixChooser;
 import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
@@ -59,7 +59,8 @@ public final class Editor extends BorderPane {
                         "Break JSON into lines",
                         null,
                         () -> document.text()
-                                .set(MinifiedJsonFormatter.broken(document.text().get()))));
+                                .set(MinifiedJsonFormatter.broken(
+                                        document.text().get()))));
         area.setEditable(!document.isReadOnly());
         area.setAccessibleText(document.name().get());
         area.plainTextChanges().subscribe(this::typed);

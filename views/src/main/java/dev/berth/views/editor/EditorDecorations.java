@@ -1,7 +1,7 @@
 package dev.berth.views.editor;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Problem;
 import dev.berth.views.widget.Ui;

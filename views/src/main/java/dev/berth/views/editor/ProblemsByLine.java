@@ -1,6 +1,6 @@
 package dev.berth.views.editor;
 
-import dev.berth.engine.source.Location;
+import dev.berth.engine.text.Location;
 import dev.berth.views.model.BackgroundPlanner;
 import dev.berth.views.model.Problem;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.berth.views.fleet;
 
-import dev.berth.engine.source.Lists;
-import dev.berth.views.picture.Drawing;
+import dev.berth.engine.collect.Lists;
 import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.RowPacker;
 import java.util.ArrayList;
 import java.util.List;

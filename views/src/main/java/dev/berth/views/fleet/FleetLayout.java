@@ -1,16 +1,16 @@
 package dev.berth.views.fleet;
 
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.model.NodeSummary;
 import dev.berth.views.model.Selection;
-import dev.berth.views.picture.Drawing;
-import dev.berth.views.picture.ResourceGauge;
-import dev.berth.views.picture.HeatScale;
 import dev.berth.views.picture.CanvasPen;
-import dev.berth.views.picture.SelectionSnapshot;
-import dev.berth.views.picture.RowPacker;
+import dev.berth.views.picture.Drawing;
+import dev.berth.views.picture.HeatScale;
 import dev.berth.views.picture.PickableRegion;
+import dev.berth.views.picture.ResourceGauge;
+import dev.berth.views.picture.RowPacker;
+import dev.berth.views.picture.SelectionSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +25,8 @@ public final class FleetLayout implements Drawing {
 
     /** The frame around a slice; {@code split} names a workload on it that is split across slices. */
     public record Frame(
-            String slice, String shape, @Nullable String split, List<NodeSummary> hosts, Rectangle2D box) implements PickableRegion {
+            String slice, String shape, @Nullable String split, List<NodeSummary> hosts, Rectangle2D box)
+            implements PickableRegion {
         @Override
         public String key() {
             return "\0" + slice;
@@ -49,7 +50,8 @@ public final class FleetLayout implements Drawing {
     }
 
     /** A node's place, and what is drawn there. */
-    public record Tile(NodeSummary card, List<ResourceGauge> gauges, HeatScale.@Nullable Reading reading, Rectangle2D box)
+    public record Tile(
+            NodeSummary card, List<ResourceGauge> gauges, HeatScale.@Nullable Reading reading, Rectangle2D box)
             implements PickableRegion {
         @Override
         public String key() {
@@ -110,7 +112,8 @@ public final class FleetLayout implements Drawing {
 
     private void add(FleetColumns.Block block, Rectangle2D place) {
         headings.add(new Heading(
-                block.section(), new Rectangle2D(place.getMinX(), place.getMinY(), place.getWidth(), FleetColumns.HEADING)));
+                block.section(),
+                new Rectangle2D(place.getMinX(), place.getMinY(), place.getWidth(), FleetColumns.HEADING)));
         double tall = zoom.height(block.section().resources());
         int gauges = zoom.gauges(block.section().resources());
         for (int at = 0; at < block.runs().size(); at++) {

@@ -1,7 +1,7 @@
 package dev.berth.views.fleet;
 
 import dev.berth.engine.cluster.RayNode;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.views.model.NodeSummary;
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.picture.Colouring;
@@ -112,7 +112,8 @@ record FleetModel(
     }
 
     private static Section section(String name, List<Run> runs, String shown) {
-        List<NodeSummary> cards = runs.stream().flatMap(run -> run.cards.stream()).toList();
+        List<NodeSummary> cards =
+                runs.stream().flatMap(run -> run.cards.stream()).toList();
         return new Section(
                 name,
                 tally(cards),

@@ -2,13 +2,13 @@ package dev.berth.views.fleet;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Lists;
 import dev.berth.views.model.NodeSummary;
-import dev.berth.views.picture.Colouring;
-import dev.berth.views.picture.ResourceGauge;
-import dev.berth.views.picture.HeatScale;
 import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.HeatScale;
+import dev.berth.views.picture.ResourceGauge;
 import dev.berth.views.widget.Palette;
 import java.util.BitSet;
 import java.util.List;

@@ -4,9 +4,9 @@ import dev.berth.engine.label.Labels;
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.LatestOnlyWorker;
 import dev.berth.views.picture.Legend;
-import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.PictureToolbar;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
@@ -47,7 +47,8 @@ public final class FleetView extends BorderPane {
     private final Legend legend;
     private final LatestOnlyWorker<FleetModel> models = new LatestOnlyWorker<>(this::take);
     private final AtomicBoolean marksChanges = new AtomicBoolean();
-    private final MenuButton grouping = PictureToolbar.menu("fleet-grouping", "Group the nodes", BY_TYPE, this::groupings);
+    private final MenuButton grouping =
+            PictureToolbar.menu("fleet-grouping", "Group the nodes", BY_TYPE, this::groupings);
     private final MenuButton colours =
             PictureToolbar.menu("fleet-colours", "Colour the nodes", title(Colouring.By.WORKLOAD), this::colourings);
     private final MenuButton resources =
@@ -182,7 +183,8 @@ public final class FleetView extends BorderPane {
         Colouring.By colouredBy = by;
         Palette palette = Palette.of(bench.dark.get());
         models.compute(
-                LatestOnlyWorker.isLarge(result), () -> FleetModel.of(result, before, groupedBy, first, colouredBy, palette));
+                LatestOnlyWorker.isLarge(result),
+                () -> FleetModel.of(result, before, groupedBy, first, colouredBy, palette));
     }
 
     private void take(FleetModel next) {

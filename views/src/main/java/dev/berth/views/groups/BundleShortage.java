@@ -1,11 +1,11 @@
 package dev.berth.views.groups;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;

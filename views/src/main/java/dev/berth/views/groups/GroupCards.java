@@ -1,15 +1,15 @@
 package dev.berth.views.groups;
 
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.groups.GroupModel.Kind;
 import dev.berth.views.groups.GroupModel.Stop;
-import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Selection;
-import dev.berth.views.picture.Drawing;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.picture.CanvasPen;
-import dev.berth.views.picture.SelectionSnapshot;
+import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.PickableRegion;
+import dev.berth.views.picture.SelectionSnapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

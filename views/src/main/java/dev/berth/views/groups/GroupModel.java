@@ -1,8 +1,8 @@
 package dev.berth.views.groups;
 
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.UnitPlacements;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.NodeSummary;
 import dev.berth.views.model.ShownPlan;

@@ -49,7 +49,8 @@ final class GroupPainter {
             pen.outline(palette.error(), 2, false, box, 12);
         }
         if (card.isPicked(pen.picked())) {
-            pen.outline(palette.accent(), pen.isOn(card) ? 2 : 1, false, CanvasPen.grown(box, group.split() ? 3 : 1), 14);
+            pen.outline(
+                    palette.accent(), pen.isOn(card) ? 2 : 1, false, CanvasPen.grown(box, group.split() ? 3 : 1), 14);
         }
         head(box.getMinX() + GroupCards.PAD, box.getMinY(), box.getWidth() - 2 * GroupCards.PAD);
         ribbons();

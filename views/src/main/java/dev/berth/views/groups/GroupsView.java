@@ -1,13 +1,13 @@
 package dev.berth.views.groups;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.views.model.NodeSummary;
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.Drawing;
+import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.Legend;
 import dev.berth.views.picture.PlanPicture;
-import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.berth.views.groups;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.UnitPlacements;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.views.groups.BundleFlowBuilder.Unit;
@@ -94,7 +94,12 @@ final class WorkInsideGroups {
         for (Unit unit : all) {
             if (unit.number() < bundles
                     && unit.request().bundle().resources().covers(work.singles().required())) {
-                homes.merge(unit.card() == null ? UnitPlacements.NOWHERE : unit.card().number(), unit.number(), Math::min);
+                homes.merge(
+                        unit.card() == null
+                                ? UnitPlacements.NOWHERE
+                                : unit.card().number(),
+                        unit.number(),
+                        Math::min);
                 homes.merge(UnitPlacements.NOWHERE, unit.number(), Math::min);
             }
         }

@@ -1,15 +1,15 @@
 package dev.berth.views.inspector;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
-import dev.berth.engine.source.Lists;
 import dev.berth.views.model.FixApplier;
 import dev.berth.views.model.Problem;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.FixChooser;
-import dev.berth.views.widget.FindingSummaryView;
-import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.FindingSummaryView;
+import dev.berth.views.widget.FixChooser;
+import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Objects;

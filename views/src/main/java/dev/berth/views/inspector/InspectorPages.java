@@ -1,7 +1,7 @@
 package dev.berth.views.inspector;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -10,6 +10,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.WorkloadExplanation;
@@ -18,10 +19,9 @@ import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.inspector.InspectorBlock.Pair;
@@ -76,7 +76,8 @@ final class InspectorPages {
                 .filter(finding -> picked != null && finding.identity().equals(picked.identity()))
                 .findFirst()
                 .or(() -> analysis.findings().stream().findFirst())
-                .ifPresent(finding -> page.add(new InspectorBlock.Card(new Problem(finding, finding.summaryWithWorkload()))));
+                .ifPresent(finding ->
+                        page.add(new InspectorBlock.Card(new Problem(finding, finding.summaryWithWorkload()))));
 
         List<Pair> hosts = new ArrayList<>();
         result.plan().launch().forEach((type, count) -> hosts.add(new Pair(type, Words.count(count, "host"))));
@@ -113,7 +114,8 @@ final class InspectorPages {
         List<InspectorBlock> page = new ArrayList<>();
         page.add(new InspectorBlock.Title(
                 outcome.name(), detail, result.standing(outcome), outcome.status(), result.alarm(outcome)));
-        List<FindingSummary.Fact> tenure = tenure(outcome.workload(), plan.scenario().cluster());
+        List<FindingSummary.Fact> tenure =
+                tenure(outcome.workload(), plan.scenario().cluster());
         if (!tenure.isEmpty()) {
             page.add(new InspectorBlock.Facts(tenure));
         }
@@ -121,7 +123,8 @@ final class InspectorPages {
             page.add(new InspectorBlock.Heading("On the cluster now: " + LiveState.describe(live)));
             Lists.filter(result.hiddenLiveErrors(), error -> live.name().equals(error.workload()))
                     .forEach(error -> page.add(new InspectorBlock.Card(new Problem(error))));
-            page.add(new InspectorBlock.Heading("With your edits: " + outcome.status().phrase()));
+            page.add(new InspectorBlock.Heading(
+                    "With your edits: " + outcome.status().phrase()));
         });
         List<Finding> findings = result.analysis().findingsOf(outcome.name());
         String missing = result.analysis().missing().get(outcome.name());
@@ -137,7 +140,8 @@ final class InspectorPages {
         }
         WorkloadExplanation explanation = WorkloadExplanation.of(result.analysis(), outcome);
         if (explanation.headroom() != null && outcome.status().runs()) {
-            page.add(new InspectorBlock.Words("There is " + explanation.headroom().describe() + "."));
+            page.add(new InspectorBlock.Words(
+                    "There is " + explanation.headroom().describe() + "."));
         }
         Optional.ofNullable(result.analysis().maximums().get(outcome.name()))
                 .ifPresent(maximum -> page.add(new InspectorBlock.Words("Autoscaling: " + maximum.describe() + ".")));
@@ -206,8 +210,8 @@ final class InspectorPages {
                 .forEach(ended -> page.add(new InspectorBlock.Words("It ends: " + ended.why() + ".")));
         result.plan().rounds().stream()
                 .flatMap(round -> round.decision().reasons().stream())
-                .filter(launch ->
-                        card.state() == NodeSummary.State.LAUNCHED && launch.type().equals(node.type()))
+                .filter(launch -> card.state() == NodeSummary.State.LAUNCHED
+                        && launch.type().equals(node.type()))
                 .limit(1)
                 .forEach(launch -> page.add(new InspectorBlock.Words(code(launch.type()) + " launches"
                         + (launch.workloads().isEmpty() ? "" : " for " + codes(launch.workloads(), 3)) + ": "
@@ -239,8 +243,8 @@ final class InspectorPages {
                 slice.name(),
                 slice.shapeName() + " · " + slice.hosts().size() + " of " + Words.count(slice.hostsNeeded(), "host"))));
         result.analysis().findings().stream()
-                .filter(finding ->
-                        finding.rule() == RuleId.BROKEN_SLICE && finding.subject().equals(slice.name()))
+                .filter(finding -> finding.rule() == RuleId.BROKEN_SLICE
+                        && finding.subject().equals(slice.name()))
                 .forEach(finding -> page.add(new InspectorBlock.Card(new Problem(finding))));
         section(page, "Hosts", Lists.map(slice.hosts(), host -> {
             NodeSummary card = result.card(host.id()).orElseThrow();

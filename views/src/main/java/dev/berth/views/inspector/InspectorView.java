@@ -1,17 +1,17 @@
 package dev.berth.views.inspector;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.WorkloadExplanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.inspector.CheckTable.Cell;
 import dev.berth.views.model.Selection;
 import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.FactTable;
 import dev.berth.views.widget.InWindowDialogs;
-import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,8 +2,8 @@ package dev.berth.views.live;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.source.InputException;
-import dev.berth.port.Connection;
+import dev.berth.engine.input.InputException;
+import dev.berth.service.live.Connection;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.port.LiveCluster;
-import dev.berth.port.PushProposal;
+import dev.berth.service.live.LiveCluster;
+import dev.berth.service.live.PushProposal;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
 import java.util.Map;
 import java.util.function.Function;
@@ -58,7 +58,11 @@ public final class PushDialog {
     }
 
     private static void open(
-            Workbench bench, InWindowDialogs overlays, String verb, String title, Function<LiveCluster, PushProposal> propose) {
+            Workbench bench,
+            InWindowDialogs overlays,
+            String verb,
+            String title,
+            Function<LiveCluster, PushProposal> propose) {
         if (bench.past.cursor().get() != null) {
             bench.notice.set("The console shows the past, which cannot be changed. Press Now in the Timeline first");
             return;

@@ -1,7 +1,7 @@
 package dev.berth.views.live;
 
-import dev.berth.port.FailureMessages;
-import dev.berth.port.PushProposal;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.live.PushProposal;
 import dev.berth.views.model.ConsoleThreads;
 import dev.berth.views.model.Workbench;
 import java.time.Duration;
@@ -74,7 +74,8 @@ final class PushFlow implements PushProposal.Progress {
 
     private void inBackground(Supplier<State> work) {
         ConsoleThreads threads = bench.outside.threads();
-        threads.ask(threads.network(), work, this::reach, failed -> reach(new Failed(FailureMessages.describe(failed))));
+        threads.ask(
+                threads.network(), work, this::reach, failed -> reach(new Failed(FailureMessages.describe(failed))));
     }
 
     private void reach(State next) {

@@ -1,13 +1,13 @@
 package dev.berth.views.live;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.engine.source.Lists;
-import dev.berth.port.ClusterConnector.PastPush;
-import dev.berth.port.Connection;
-import dev.berth.port.FailureMessages;
-import dev.berth.views.model.Dialogs;
+import dev.berth.engine.collect.Lists;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.live.ClusterConnector.PastPush;
+import dev.berth.service.live.Connection;
 import dev.berth.views.model.ConsoleThreads;
+import dev.berth.views.model.Dialogs;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
@@ -80,7 +80,9 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
                 read -> show(read, table),
                 damaged -> show(
                         List.of(),
-                        Ui.id("journal-trouble", Ui.wrapped(Ui.plain(FailureMessages.describe(damaged)), "tone-error"))));
+                        Ui.id(
+                                "journal-trouble",
+                                Ui.wrapped(Ui.plain(FailureMessages.describe(damaged)), "tone-error"))));
     }
 
     private void show(List<PastPush> read, Node content) {

@@ -2,22 +2,25 @@ package dev.berth.views.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.dryrun.LiveState;
-import dev.berth.engine.dryrun.OtherEnvironments;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.tpu.RayRelease;
-import dev.berth.port.RecordingStore;
-import dev.berth.port.ProjectReader;
-import dev.berth.port.Snapshot;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.DryRunService;
+import dev.berth.service.InputRequest;
+import dev.berth.service.InputSource;
+import dev.berth.service.failure.InternalFaults;
+import dev.berth.service.live.Snapshot;
+import dev.berth.service.project.ProjectReader;
+import dev.berth.service.recording.RecordingStore;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -42,10 +45,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans the open documents in the background, again after every change. A newer change cancels an older plan. */
 public final class BackgroundPlanner {
-    private record Text(String name, String text) {}
+    private record Text(String name, String text) {
+        InputSource source() {
+            SourceText source = new SourceText(name, text);
+            return new File(name).isAbsolute()
+                    ? new InputSource.OpenFile(Path.of(name), source)
+                    : new InputSource.Unsaved(source);
+        }
+    }
 
     /** A recorded time, which is planned in place of the live cluster. */
     record Moment(RecordingStore history, Instant time, boolean withFiles) {}
+
+    /** A request, with the service that sees the files as they were when it was made. */
+    record Opened(DryRunService service, InputRequest request) {}
+
+    /** Turns the open texts into a request. */
+    @FunctionalInterface
+    interface RequestSource {
+        Opened open(List<InputSource> texts);
+    }
 
     private final OpenDocuments workspace;
     private final FileResolver resolver;
@@ -68,8 +87,10 @@ public final class BackgroundPlanner {
     private AtomicBoolean latestCancelled = new AtomicBoolean();
     private AtomicBoolean shownCancelled = latestCancelled;
 
-    /** Makes the inputs from the open texts, on the planner's thread; null while those texts are the inputs. */
-    private @Nullable Function<List<SourceText>, DryRunInputs> gatherer;
+    /** Says what the open texts stand for, on the planner's thread. An open project replaces it. */
+    private RequestSource requests;
+
+    private boolean inProject;
 
     BackgroundPlanner(OpenDocuments workspace, FileResolver resolver, ProjectReader projects, ConsoleThreads threads) {
         this.projects = projects;
@@ -78,6 +99,7 @@ public final class BackgroundPlanner {
         this.resolver =
                 resolver.mapping(file -> new SourceText(file.name(), file.text().replace("\r\n", "\n")));
         this.threads = threads;
+        requests = this::looseFiles;
         workspace.documents().addListener((InvalidationListener) changed -> {
             if (!currentTexts().equals(texts)) {
                 replan();
@@ -150,8 +172,10 @@ public final class BackgroundPlanner {
         return resolver;
     }
 
-    void gatherWith(@Nullable Function<List<SourceText>, DryRunInputs> other) {
-        gatherer = other;
+    /** Plans a project from now on; with null, the open files by themselves. */
+    void planProject(@Nullable RequestSource project) {
+        inProject = project != null;
+        requests = requireNonNullElse(project, this::looseFiles);
         replan();
     }
 
@@ -162,26 +186,31 @@ public final class BackgroundPlanner {
         }
     }
 
-    /** What makes the inputs of the files as they are now, without a live cluster. It may run on any thread. */
-    Supplier<DryRunInputs> openInputs() {
+    /** Captures the open texts as they are now. The supplier may run on any thread. */
+    Supplier<Opened> openFiles() {
         List<Text> mine = currentTexts();
-        RayRelease rules = release.get();
-        Function<List<SourceText>, DryRunInputs> gather = requireNonNullElse(gatherer, this::looseFiles);
-        return () -> gather.apply(Lists.map(mine, file -> new SourceText(file.name, file.text)))
-                .on(rules);
+        RayRelease tried = release.get();
+        RequestSource source = requests;
+        return () -> {
+            Opened opened = source.open(Lists.map(mine, Text::source));
+            return new Opened(opened.service, opened.request.withRelease(tried));
+        };
     }
 
-    /** Files that are opened one by one may still belong to a project, whose environments a fix must not harm. */
-    private DryRunInputs looseFiles(List<SourceText> texts) {
-        Map<Path, String> saved = new LinkedHashMap<>();
-        texts.stream()
-                .filter(text -> new File(text.name()).isAbsolute())
-                .forEach(text -> saved.put(Path.of(text.name()), text.text()));
-        DryRunInputs inputs = new DryRunInputs(texts, resolver);
-        return saved.isEmpty()
-                ? inputs
-                : inputs.withOtherEnvironments(new OtherEnvironments(
-                        () -> projects.view(saved).environmentsAround(List.copyOf(saved.keySet()))));
+    /** The request for files that are open without a project. */
+    private Opened looseFiles(List<InputSource> texts) {
+        return new Opened(new DryRunService(projects.view(editsIn(texts))), InputRequest.of(texts, null));
+    }
+
+    /** Returns the open files' texts by path, to be laid over the disk. */
+    static Map<Path, String> editsIn(List<InputSource> texts) {
+        Map<Path, String> edits = new LinkedHashMap<>();
+        for (InputSource text : texts) {
+            if (text instanceof InputSource.OpenFile file) {
+                edits.put(file.path(), file.text().text());
+            }
+        }
+        return edits;
     }
 
     private List<Text> currentTexts() {
@@ -200,8 +229,8 @@ public final class BackgroundPlanner {
         Snapshot live = snapshot.get();
         Moment past = moment;
         WhatIf tried = whatIf.get();
-        Supplier<DryRunInputs> files = past == null || past.withFiles ? openInputs() : () -> new DryRunInputs(List.of(), resolver);
-        if (mine.isEmpty() && live == null && past == null && gatherer == null) {
+        Supplier<Opened> files = past == null || past.withFiles ? openFiles() : () -> looseFiles(List.of());
+        if (mine.isEmpty() && live == null && past == null && !inProject) {
             finish(cancelled, null, null);
             return;
         }
@@ -211,22 +240,17 @@ public final class BackgroundPlanner {
                 if (!cancelled.get()) {
                     long started = System.nanoTime();
                     Snapshot cluster = past == null ? live : past.history.at(past.time);
-                    DryRun run = DryRun.read(
-                            cluster == null ? files.get() : files.get().on(cluster.running(), cluster.manifest()));
-                    ShownPlan planned = ShownPlan.of(
-                            run, run.analyse(tried.cancelledBy(cancelled::get)), liveState(run, cluster), started);
+                    Opened opened = files.get();
+                    InputRequest request = opened.request.onCluster(cluster);
+                    DryRun run = opened.service.open(request);
+                    PlanAnalysis analysis = opened.service.plan(run, tried.cancelledBy(cancelled::get), null);
+                    ShownPlan planned = ShownPlan.of(request, run, analysis, liveState(run, cluster), started);
                     threads.ui().execute(() -> finish(cancelled, planned, null));
                 }
             } catch (CancellationException outdated) {
                 // A newer plan is queued, and will report.
-            } catch (RuntimeException | OutOfMemoryError failed) {
-                InputException refused = failed instanceof InputException input
-                        ? input
-                        : new InputException(
-                                mine.isEmpty() ? "" : mine.get(0).name,
-                                failed instanceof OutOfMemoryError
-                                        ? "This needs more memory than Java was given."
-                                        : "Berth has a fault here, which is worth reporting with the input: " + failed);
+            } catch (RuntimeException | OutOfMemoryError | StackOverflowError failed) {
+                InputException refused = whyNoPlan(failed, mine.isEmpty() ? "" : mine.get(0).name);
                 threads.ui().execute(() -> finish(cancelled, null, refused));
             }
         });
@@ -306,11 +330,18 @@ public final class BackgroundPlanner {
 
     /** A project's files are planned without being open, so one is opened when it is to be shown or edited. */
     void openInProject(String file) {
-        if (gatherer != null
-                && workspace.find(file).isEmpty()
-                && new File(file).isAbsolute()
-                && new File(file).isFile()) {
+        if (inProject && workspace.find(file).isEmpty() && new File(file).isAbsolute() && new File(file).isFile()) {
             workspace.open(List.of(Path.of(file)));
         }
+    }
+
+    private static InputException whyNoPlan(Throwable failed, String firstFile) {
+        if (failed instanceof InputException refused) {
+            return refused;
+        }
+        if (failed instanceof OutOfMemoryError) {
+            return new InputException(firstFile, "This needs more memory than Java was given.");
+        }
+        return new InputException(firstFile, InternalFaults.report(failed));
     }
 }

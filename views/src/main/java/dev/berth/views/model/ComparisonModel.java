@@ -1,15 +1,15 @@
 package dev.berth.views.model;
 
-import dev.berth.engine.dryrun.ComparisonBaseline;
-import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.DryRunInputs;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.tpu.RayRelease;
-import dev.berth.port.Project;
+import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.Baseline;
+import dev.berth.service.Comparison;
+import dev.berth.service.DryRunService;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -67,25 +67,12 @@ public final class ComparisonModel {
     }
 
     public void withRevision(String revision) {
-        start(() -> {
-            Path root = bench.project.folder().get();
-            String environment =
-                    bench.project.chosen().map(Project.Environment::name).orElse(null);
-            List<Path> paths = root != null
-                    ? List.of(root)
-                    : bench.workspace.inputs().stream()
-                            .map(Document::path)
-                            .filter(Objects::nonNull)
-                            .toList();
-            compare(revision, now -> {
-                if (paths.isEmpty()) {
-                    throw new InputException(revision, "No open text is a file yet, so none has revisions.");
-                }
-                DryRunInputs past = bench.outside.projects().view(Map.of()).inputsAt(revision, paths, environment);
-                return ComparisonBaseline.at(
-                        revision, past.on(now.inputs().live(), now.inputs().manifest()));
-            });
-        });
+        start(() -> compare(revision, now -> {
+            if (now.request().paths().isEmpty()) {
+                throw new InputException(revision, "No open text is a file yet, so none has revisions.");
+            }
+            return new Baseline.Revision(revision);
+        }));
     }
 
     /** Compares with the plan in which another file stands in the place of an open one. */
@@ -94,24 +81,20 @@ public final class ComparisonModel {
         start(() ->
                 compare(other.getFileName() + " in place of " + replaced.name().get(), now -> {
                     if (replaced.isReadOnly()
-                            || now.sources().stream()
+                            || now.run().sources().stream()
                                     .noneMatch(source -> source.name().equals(name))) {
                         throw new InputException(
                                 name,
                                 "This is no input of the plan. Show the tab that the other file should stand in for.");
                     }
-                    return new ComparisonBaseline(
-                            now.with(List.of(new SourceText(
-                                    name, bench.outside.disk().read(other).text()))),
-                            "");
+                    return new Baseline.ReplacedText(new SourceText(
+                            name, bench.outside.disk().read(other).text()));
                 }));
     }
 
     /** Plans as another release would, and compares with the inputs' own. */
     public void withRelease(RayRelease other) {
-        again = () -> compare(
-                "the inputs' own release",
-                now -> new ComparisonBaseline(DryRun.read(now.inputs().on(null)), ""));
+        again = () -> compare("the inputs' own release", now -> new Baseline.OwnRelease());
         bench.planning.release().set(other);
     }
 
@@ -126,22 +109,15 @@ public final class ComparisonModel {
         how.run();
     }
 
-    private void compare(String against, Function<DryRun, ComparisonBaseline> baseline) {
+    private void compare(String against, Function<ShownPlan, Baseline> baseline) {
         Runnable asked = again;
         bench.planning.ask(
                 now -> {
                     try {
-                        ComparisonBaseline earlier = baseline.apply(now.run());
-                        DryRun run = earlier.run();
-                        ShownPlan before = run == null
-                                ? null
-                                : ShownPlan.of(run, run.analyse(now.plan().options()), null, System.nanoTime())
-                                        .colouredAs(now);
-                        return new Compared(
-                                against,
-                                before,
-                                PlanComparison.of(before == null ? null : before.analysis(), now.analysis()),
-                                earlier.note());
+                        Comparison found = new DryRunService(
+                                        bench.outside.projects().view(Map.of()))
+                                .compare(now.request(), now.run(), now.analysis(), baseline.apply(now));
+                        return new Compared(against, earlierPlan(found, now), found.changes(), found.note());
                     } catch (InputException refused) {
                         return new Compared(against, null, null, refused.describe());
                     }
@@ -151,5 +127,15 @@ public final class ComparisonModel {
                         compared.set(found);
                     }
                 });
+    }
+
+    private static @Nullable ShownPlan earlierPlan(Comparison comparison, ShownPlan now) {
+        DryRun run = comparison.before();
+        PlanAnalysis analysis = comparison.changes().before();
+        if (run == null || analysis == null) {
+            return null;
+        }
+        return ShownPlan.of(now.request(), run, analysis, null, System.nanoTime())
+                .colouredAs(now);
     }
 }

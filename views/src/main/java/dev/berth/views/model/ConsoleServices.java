@@ -1,10 +1,15 @@
 package dev.berth.views.model;
 
-import dev.berth.port.ClusterConnector;
-import dev.berth.port.UserFiles;
-import dev.berth.port.ProjectReader;
-import dev.berth.port.ConsoleStore;
+import dev.berth.service.files.UserFiles;
+import dev.berth.service.live.ClusterConnector;
+import dev.berth.service.project.ProjectReader;
+import dev.berth.service.settings.ConsoleStore;
 
 /** Everything that the console needs from outside. */
 public record ConsoleServices(
-        UserFiles disk, ConsoleStore store, ClusterConnector clusters, ProjectReader projects, FilePicker picker, ConsoleThreads threads) {}
+        UserFiles disk,
+        ConsoleStore store,
+        ClusterConnector clusters,
+        ProjectReader projects,
+        FilePicker picker,
+        ConsoleThreads threads) {}

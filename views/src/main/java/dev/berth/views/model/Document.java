@@ -1,8 +1,8 @@
 package dev.berth.views.model;
 
-import dev.berth.engine.format.python.PythonProgramReader;
-import dev.berth.engine.source.SourceText;
-import dev.berth.port.UserFiles;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.files.UserFiles;
 import java.nio.file.Path;
 import javafx.beans.Observable;
 import javafx.beans.property.BooleanProperty;
@@ -60,7 +60,7 @@ public final class Document {
     }
 
     public boolean isPython() {
-        return PythonProgramReader.isPython(name.get());
+        return FileType.PYTHON.matches(name.get());
     }
 
     public @Nullable Path path() {

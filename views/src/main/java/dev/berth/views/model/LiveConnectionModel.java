@@ -3,12 +3,12 @@ package dev.berth.views.model;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.format.scenario.LiveScenario;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Words;
-import dev.berth.port.Connection;
-import dev.berth.port.FailureMessages;
-import dev.berth.port.LiveCluster;
-import dev.berth.port.Snapshot;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.wording.Words;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.live.Connection;
+import dev.berth.service.live.LiveCluster;
+import dev.berth.service.live.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -52,7 +52,8 @@ public final class LiveConnectionModel {
     private boolean reading;
     private Instant lastTry = Instant.MIN;
 
-    LiveConnectionModel(ConsoleServices outside, OpenDocuments workspace, BackgroundPlanner planning, TimelineModel past) {
+    LiveConnectionModel(
+            ConsoleServices outside, OpenDocuments workspace, BackgroundPlanner planning, TimelineModel past) {
         this.outside = outside;
         this.past = past;
         this.workspace = workspace;

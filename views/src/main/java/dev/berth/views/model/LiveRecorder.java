@@ -1,10 +1,10 @@
 package dev.berth.views.model;
 
-import dev.berth.port.Connection;
-import dev.berth.port.FailureMessages;
-import dev.berth.port.RecordingStores;
-import dev.berth.port.RecordingStore;
-import dev.berth.port.Snapshot;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.live.Connection;
+import dev.berth.service.live.Snapshot;
+import dev.berth.service.recording.RecordingStore;
+import dev.berth.service.recording.RecordingStores;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.berth.views.model;
 
-import dev.berth.engine.format.python.PythonProgramReader;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.SourceText;
-import dev.berth.port.UserFiles;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
 import dev.berth.resources.Embedded;
+import dev.berth.service.files.UserFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -153,7 +153,8 @@ public final class OpenDocuments {
                         .filter(source -> source.name().equals(location.file()))
                         .findFirst()
                         .map(source -> {
-                            Document live = new Document(source.name(), null, UserFiles.Content.of(source.text()), true);
+                            Document live =
+                                    new Document(source.name(), null, UserFiles.Content.of(source.text()), true);
                             documents.add(live);
                             return live;
                         }))
@@ -165,7 +166,7 @@ public final class OpenDocuments {
 
     /** A program that a manifest led to is opened once it is shown or fixed. */
     void openIfFollowed(String name, List<SourceText> planned) {
-        if (PythonProgramReader.isPython(name)
+        if (FileType.PYTHON.matches(name)
                 && find(name).isEmpty()
                 && planned.stream().anyMatch(source -> source.name().equals(name))) {
             open(List.of(Path.of(name)));
@@ -177,7 +178,8 @@ public final class OpenDocuments {
             planned.stream()
                     .filter(source -> source.name().equals(document.id()))
                     .findFirst()
-                    .ifPresentOrElse(source -> document.load(UserFiles.Content.of(source.text())), () -> remove(document));
+                    .ifPresentOrElse(
+                            source -> document.load(UserFiles.Content.of(source.text())), () -> remove(document));
         }
     }
 }

@@ -1,24 +1,23 @@
 package dev.berth.views.model;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.render.RenderedManifest;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SourceText;
-import dev.berth.port.FailureMessages;
-import dev.berth.port.Project;
-import dev.berth.port.ProjectReader;
-import java.io.File;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.DryRunService;
+import dev.berth.service.InputRequest;
+import dev.berth.service.InputSource;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.project.Project;
+import dev.berth.service.project.ProjectReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -79,21 +78,13 @@ public final class OpenProject {
         if (root != null) {
             bench.selection.clear();
             showsFirstFile = name != null || showsFirstFile;
-            bench.planning.gatherWith(open -> gather(root, name, open));
+            bench.planning.planProject(open -> request(root, name, open));
         }
     }
 
-    private DryRunInputs gather(Path root, @Nullable String name, List<SourceText> open) {
-        Map<Path, String> edits = new HashMap<>();
-        List<SourceText> unsaved = new ArrayList<>();
-        for (SourceText text : open) {
-            if (new File(text.name()).isAbsolute()) {
-                edits.put(Path.of(text.name()), text.text());
-            } else {
-                unsaved.add(text);
-            }
-        }
-        ProjectReader.View now = bench.outside.projects().view(edits);
+    /** The open files are edits of the project's own. Unsaved texts are planned after them. */
+    private BackgroundPlanner.Opened request(Path root, @Nullable String name, List<InputSource> open) {
+        ProjectReader.View now = bench.outside.projects().view(BackgroundPlanner.editsIn(open));
         view = now;
         Project read = now.project(root);
         bench.outside.threads().ui().execute(() -> {
@@ -103,9 +94,9 @@ public final class OpenProject {
         });
         boolean exists =
                 read.environments().stream().anyMatch(each -> each.name().equals(name));
-        DryRunInputs inputs = now.inputs(List.of(root), exists ? name : null);
-        return inputs.with(
-                Stream.concat(inputs.files().stream(), unsaved.stream()).toList());
+        List<InputSource> sources = new ArrayList<>(List.of(new InputSource.OnDisk(root)));
+        sources.addAll(Lists.filter(open, InputSource.Unsaved.class::isInstance));
+        return new BackgroundPlanner.Opened(new DryRunService(now), InputRequest.of(sources, exists ? name : null));
     }
 
     private boolean takes(Path path) {
@@ -193,7 +184,7 @@ public final class OpenProject {
         bench.comparing.stop();
         bench.planning.whatIf().set(WhatIf.NONE);
         List.copyOf(bench.workspace.documents()).forEach(bench.workspace::remove);
-        bench.planning.gatherWith(null);
+        bench.planning.planProject(null);
     }
 
     private void planned() {

@@ -3,8 +3,8 @@ package dev.berth.views.model;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
 import org.jspecify.annotations.Nullable;
 
 /** What is wrong at one place, as the gutter, the Inspector and the table all show it. Without a finding, the text has no plan. */
@@ -24,7 +24,8 @@ public record Problem(
 
     static Problem of(InputException refusal) {
         String message = String.valueOf(refusal.getMessage());
-        return new Problem(Severity.ERROR, FindingSummary.of("No plan").advising(message), message, refusal.location(), null);
+        return new Problem(
+                Severity.ERROR, FindingSummary.of("No plan").advising(message), message, refusal.location(), null);
     }
 
     public String rule() {

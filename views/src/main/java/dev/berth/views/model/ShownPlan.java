@@ -13,13 +13,14 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
+import dev.berth.service.InputRequest;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * @param hasLiveWork whether the plan is of a cluster that runs, so that drafts are to be told from what is there
  */
 public record ShownPlan(
+        InputRequest request,
         DryRun run,
         PlanAnalysis analysis,
         List<NodeSummary> cards,
@@ -54,7 +56,8 @@ public record ShownPlan(
         @Nullable LiveState liveNow,
         boolean hasLiveWork,
         long millis) {
-    static ShownPlan of(DryRun run, PlanAnalysis analysis, @Nullable LiveState liveNow, long startedNanos) {
+    static ShownPlan of(
+            InputRequest request, DryRun run, PlanAnalysis analysis, @Nullable LiveState liveNow, long startedNanos) {
         Plan plan = analysis.plan();
         Map<String, Integer> order = new HashMap<>();
         plan.outcomes().forEach(outcome -> order.put(outcome.name(), order.size()));
@@ -70,6 +73,7 @@ public record ShownPlan(
                 .mapToObj(node -> NodeSummary.of(plan, node))
                 .toList();
         return new ShownPlan(
+                request,
                 run,
                 analysis,
                 cards,
@@ -97,6 +101,7 @@ public record ShownPlan(
         Map<String, Integer> shared = new HashMap<>(other.order);
         plan().outcomes().forEach(outcome -> shared.putIfAbsent(outcome.name(), shared.size()));
         return new ShownPlan(
+                request,
                 run,
                 analysis,
                 cards,

@@ -3,16 +3,15 @@ package dev.berth.views.model;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.capacity.SearchProgress;
-import dev.berth.engine.dryrun.DryRunInputs;
-import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.Recording;
 import dev.berth.engine.history.RecordingReplay;
-import dev.berth.engine.source.InputException;
-import dev.berth.port.FailureMessages;
-import dev.berth.port.RecordingStores;
-import dev.berth.port.RecordingStore;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.input.InputException;
 import dev.berth.resources.Embedded;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.recording.RecordingStore;
+import dev.berth.service.recording.RecordingStores;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -198,12 +197,18 @@ public final class TimelineModel {
         Loaded shown = loaded.get();
         Instant time = cursor.get();
         bench.planning.showMoment(
-                shown == null || time == null ? null : new BackgroundPlanner.Moment(shown.history, time, withFiles.get()));
+                shown == null || time == null
+                        ? null
+                        : new BackgroundPlanner.Moment(shown.history, time, withFiles.get()));
     }
 
     /** What plans a period again with the files that are open now. It may run on any thread. */
     public Function<SearchProgress, RecordingReplay> replay(Loaded shown, Instant since, Instant until) {
-        Supplier<DryRunInputs> files = bench.planning.openInputs();
-        return progress -> shown.history.replay(shown.recording, since, until, files.get(), progress);
+        Supplier<BackgroundPlanner.Opened> files = bench.planning.openFiles();
+        return progress -> {
+            BackgroundPlanner.Opened opened = files.get();
+            return shown.history.replay(
+                    shown.recording, since, until, opened.service().inputs(opened.request()), progress);
+        };
     }
 }

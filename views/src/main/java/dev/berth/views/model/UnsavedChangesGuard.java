@@ -1,10 +1,10 @@
 package dev.berth.views.model;
 
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Words;
-import dev.berth.port.UserFiles;
-import dev.berth.port.FailureMessages;
-import dev.berth.port.ConsoleStore;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.wording.Words;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.files.UserFiles;
+import dev.berth.service.settings.ConsoleStore;
 import dev.berth.views.model.Dialogs.Answer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -91,7 +91,8 @@ public final class UnsavedChangesGuard {
             notice.accept("Saved " + path);
             return true;
         } catch (IOException failed) {
-            dialogs.ask("Cannot save " + path, FailureMessages.describe(failed) + ". Nothing is lost: try another place.");
+            dialogs.ask(
+                    "Cannot save " + path, FailureMessages.describe(failed) + ". Nothing is lost: try another place.");
             return false;
         }
     }
@@ -210,8 +211,8 @@ public final class UnsavedChangesGuard {
             store.keep(texts);
         } catch (IOException failed) {
             threads.ui()
-                    .execute(() -> notice.accept(
-                            "Unsaved text cannot be kept safe from a crash. " + FailureMessages.describe(failed) + "."));
+                    .execute(() -> notice.accept("Unsaved text cannot be kept safe from a crash. "
+                            + FailureMessages.describe(failed) + "."));
         }
     }
 

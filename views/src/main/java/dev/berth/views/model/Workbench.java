@@ -1,13 +1,13 @@
 package dev.berth.views.model;
 
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Words;
-import dev.berth.port.FailureMessages;
-import dev.berth.port.ConsoleSettings;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.wording.Words;
 import dev.berth.resources.Embedded;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.settings.ConsoleSettings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -168,7 +168,8 @@ public final class Workbench {
             } catch (IOException failed) {
                 outside.threads()
                         .ui()
-                        .execute(() -> notice.set("The settings cannot be saved. " + FailureMessages.describe(failed) + "."));
+                        .execute(() ->
+                                notice.set("The settings cannot be saved. " + FailureMessages.describe(failed) + "."));
             }
         });
     }

@@ -25,7 +25,13 @@ public final class CanvasPen {
     /** The canvas's pixels to a unit. */
     private final double density;
 
-    CanvasPen(GraphicsContext g, Palette palette, SelectionSnapshot picked, Rectangle2D view, double density, @Nullable PickableRegion cursor) {
+    CanvasPen(
+            GraphicsContext g,
+            Palette palette,
+            SelectionSnapshot picked,
+            Rectangle2D view,
+            double density,
+            @Nullable PickableRegion cursor) {
         this.g = g;
         this.palette = palette;
         this.picked = picked;
@@ -281,7 +287,8 @@ public final class CanvasPen {
         }
     }
 
-    private static boolean follows(ResourceGauge.Share first, double end, ResourceGauge.Share next, Colouring colouring) {
+    private static boolean follows(
+            ResourceGauge.Share first, double end, ResourceGauge.Share next, Colouring colouring) {
         return next.from() - end < 1e-6
                 && next.holder() != null
                 && colouring.isDraft(first.holder()) == colouring.isDraft(next.holder());

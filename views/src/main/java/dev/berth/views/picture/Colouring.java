@@ -1,8 +1,8 @@
 package dev.berth.views.picture;
 
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.NodeSummary;
 import dev.berth.views.model.ShownPlan;
@@ -58,7 +58,11 @@ public final class Colouring {
 
     /** {@code drawn} gives the resources of a node that the picture may show. */
     public Colouring(
-            ShownPlan result, Palette palette, By by, List<NodeSummary> cards, Function<NodeSummary, List<String>> drawn) {
+            ShownPlan result,
+            Palette palette,
+            By by,
+            List<NodeSummary> cards,
+            Function<NodeSummary, List<String>> drawn) {
         this.drawn = drawn;
         this.result = result;
         this.palette = palette;

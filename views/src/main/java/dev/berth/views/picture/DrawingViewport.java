@@ -1,6 +1,6 @@
 package dev.berth.views.picture;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
@@ -84,7 +84,8 @@ public final class DrawingViewport<D extends Drawing> extends Region {
             tell("", 0);
             pan(dragFrom - drag.getY());
         });
-        picture.setOnMouseMoved(move -> tell(spotAt(move).map(PickableRegion::text).orElse(""), move.getY()));
+        picture.setOnMouseMoved(
+                move -> tell(spotAt(move).map(PickableRegion::text).orElse(""), move.getY()));
         picture.setOnMouseExited(exit -> tell("", 0));
         picture.setOnMouseClicked(click -> {
             if (click.isStillSincePress() && click.getButton() == MouseButton.PRIMARY && click.getClickCount() == 1) {
@@ -279,6 +280,7 @@ public final class DrawingViewport<D extends Drawing> extends Region {
                 pen.outline(palette.accent(), 1, false, view, 0);
             }
         };
-        return new RepaintingCanvas.Job(painter, all.spots().size() > MOST_SPOTS_AT_ONCE ? LatestOnlyWorker.WORKER : null);
+        return new RepaintingCanvas.Job(
+                painter, all.spots().size() > MOST_SPOTS_AT_ONCE ? LatestOnlyWorker.WORKER : null);
     }
 }

@@ -3,7 +3,7 @@ package dev.berth.views.picture;
 import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.plan.PlanCost;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.model.NodeSummary;
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.widget.Palette;

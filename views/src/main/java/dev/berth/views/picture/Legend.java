@@ -1,6 +1,6 @@
 package dev.berth.views.picture;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
@@ -97,7 +97,8 @@ public final class Legend extends StackPane {
         while (!place(shown, palette) && shown > 0) {
             shown--;
         }
-        CanvasPen pen = new CanvasPen(g, palette, SelectionSnapshot.NOTHING, Rectangle2D.EMPTY, CanvasPen.densityOf(this), null);
+        CanvasPen pen = new CanvasPen(
+                g, palette, SelectionSnapshot.NOTHING, Rectangle2D.EMPTY, CanvasPen.densityOf(this), null);
         pen.fill(palette.panel(), 0, 0, getWidth(), 1);
         placed.forEach((box, entry) -> {
             swatch(pen, entry, new Rectangle2D(box.getMinX(), box.getMinY() + 4, SWATCH, SWATCH));

@@ -37,7 +37,8 @@ public abstract class PlanPicture<D extends Drawing> extends BorderPane {
             legend.setVisible(content.isPresent());
             content.ifPresentOrElse(
                     found -> {
-                        sheet.show(LatestOnlyWorker.isLarge(bench.planning.result().get()), found.fitter);
+                        sheet.show(
+                                LatestOnlyWorker.isLarge(bench.planning.result().get()), found.fitter);
                         legend.show(found.entries, found.keys);
                     },
                     sheet::clear);
@@ -46,7 +47,8 @@ public abstract class PlanPicture<D extends Drawing> extends BorderPane {
             Optional<ShownPlan> result = bench.planning.current();
             Palette palette = Palette.of(bench.dark.get());
             contents.compute(
-                    LatestOnlyWorker.isLarge(result.orElse(null)), () -> result.flatMap(plan -> prepare.apply(plan, palette)));
+                    LatestOnlyWorker.isLarge(result.orElse(null)),
+                    () -> result.flatMap(plan -> prepare.apply(plan, palette)));
         };
         Ui.follow(this, refresh, bench.planning.result(), bench.dark);
     }

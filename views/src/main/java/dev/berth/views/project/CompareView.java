@@ -1,7 +1,7 @@
 package dev.berth.views.project;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.dryrun.PlanComparison;
@@ -9,13 +9,13 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.fleet.FleetView;
 import dev.berth.views.model.ComparisonModel;
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -132,8 +132,8 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                         Ui.icon(Feather.TRENDING_UP),
                         CodeStyledText.of(code(type) + " launches " + hosts.before() + " → " + hosts.after()))));
         all.types()
-                .forEach(
-                        (type, change) -> rows.add(row(Ui.icon(Feather.SERVER), CodeStyledText.of(code(type) + ": " + change))));
+                .forEach((type, change) ->
+                        rows.add(row(Ui.icon(Feather.SERVER), CodeStyledText.of(code(type) + ": " + change))));
         all.added().stream().limit(MOST_ROWS).forEach(finding -> {
             Hyperlink place = new Hyperlink(Ui.brief(finding.location()));
             place.setMnemonicParsing(false);
@@ -144,8 +144,8 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
         });
         all.gone().stream()
                 .limit(MOST_ROWS)
-                .forEach(finding ->
-                        rows.add(row(Ui.icon(Feather.CHECK, "tone-good"), CodeStyledText.of("Gone: " + brief(finding)))));
+                .forEach(finding -> rows.add(
+                        row(Ui.icon(Feather.CHECK, "tone-good"), CodeStyledText.of("Gone: " + brief(finding)))));
         if (!all.after().unsure().isEmpty()) {
             rows.add(row(
                     Ui.icon(Feather.HELP_CIRCLE),

@@ -1,10 +1,11 @@
 package dev.berth.views.project;
 
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.Words;
-import dev.berth.port.Project;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.wording.Words;
+import dev.berth.service.project.Project;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.InWindowDialogs;
@@ -111,7 +112,7 @@ public final class ProjectView extends BorderPane {
                         name.replace(root + File.separator, ""),
                         rendered.contains(name)
                                 ? Feather.LOCK
-                                : name.endsWith(".py") ? Feather.CODE : Feather.FILE_TEXT,
+                                : FileType.PYTHON.matches(name) ? Feather.CODE : Feather.FILE_TEXT,
                         () -> bench.planning.reveal(Location.startOf(name), true)))
                 .toList();
         // Built anew at every key, the tree would lose its selection and its scroll.

@@ -1,8 +1,8 @@
 package dev.berth.views.shell;
 
 import dev.berth.engine.finding.Severity;
-import dev.berth.views.model.Document;
 import dev.berth.views.model.BackgroundPlanner;
+import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.project.CompareView;
 import dev.berth.views.widget.Ui;

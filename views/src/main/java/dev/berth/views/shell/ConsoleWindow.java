@@ -1,11 +1,11 @@
 package dev.berth.views.shell;
 
-import dev.berth.port.ConsoleSettings;
 import dev.berth.resources.Embedded;
+import dev.berth.service.settings.ConsoleSettings;
 import dev.berth.views.editor.Editor;
 import dev.berth.views.editor.EditorTabs;
-import dev.berth.views.model.Document;
 import dev.berth.views.model.ConsoleServices;
+import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
@@ -76,7 +76,8 @@ public final class ConsoleWindow {
 
         MenuBar menus = actions.menuBar();
         menus.setMinWidth(Region.USE_PREF_SIZE);
-        WindowRows window = new WindowRows(Ui.styled(new HBox(menus, Ui.growing(toolbar)), "top"), welcome, layout, status);
+        WindowRows window =
+                new WindowRows(Ui.styled(new HBox(menus, Ui.growing(toolbar)), "top"), welcome, layout, status);
         // The style sheets come before the nodes, which would otherwise be styled twice.
         StackPane root = new StackPane();
         Scene scene = new Scene(root, stage.getWidth(), stage.getHeight());

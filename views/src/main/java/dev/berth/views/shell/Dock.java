@@ -84,7 +84,8 @@ final class Dock extends Pane {
     private boolean isOnPicture(Node target) {
         List<Node> path = Stream.iterate(target, node -> node != null && !node.equals(body), Node::getParent)
                 .toList();
-        return (current().filter(Tool::isPicture).isPresent() || path.stream().anyMatch(RepaintingCanvas.class::isInstance))
+        return (current().filter(Tool::isPicture).isPresent()
+                        || path.stream().anyMatch(RepaintingCanvas.class::isInstance))
                 && path.stream()
                         .noneMatch(node -> node instanceof ButtonBase
                                 || node instanceof TextInputControl

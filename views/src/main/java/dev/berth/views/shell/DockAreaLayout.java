@@ -2,7 +2,7 @@ package dev.berth.views.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.views.widget.Ui;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -81,12 +81,15 @@ final class DockAreaLayout extends Pane {
 
     /** The pictures have what the others leave, so they grow at the cost of a neighbour. */
     void grow(DockArea place, double pixels) {
-        DockArea sized = place != DockArea.PICTURES ? place : open.containsKey(DockArea.EDITOR) ? DockArea.EDITOR : DockArea.BOTTOM;
+        DockArea sized = place != DockArea.PICTURES
+                ? place
+                : open.containsKey(DockArea.EDITOR) ? DockArea.EDITOR : DockArea.BOTTOM;
         Region area = open.get(sized);
         if (area != null) {
             resize(
                     sized,
-                    (sized == DockArea.BOTTOM ? area.getHeight() : area.getWidth()) + (sized == place ? pixels : -pixels));
+                    (sized == DockArea.BOTTOM ? area.getHeight() : area.getWidth())
+                            + (sized == place ? pixels : -pixels));
         }
     }
 
@@ -113,8 +116,8 @@ final class DockAreaLayout extends Pane {
             open.values().forEach(area -> area.resizeRelocate(0, 0, getWidth(), getHeight()));
             return;
         }
-        double squeeze =
-                Math.min(1, Math.max(0, getWidth() - LEAST_MIDDLE) / Math.max(1, side(DockArea.LEFT) + side(DockArea.RIGHT)));
+        double squeeze = Math.min(
+                1, Math.max(0, getWidth() - LEAST_MIDDLE) / Math.max(1, side(DockArea.LEFT) + side(DockArea.RIGHT)));
         double left = Math.rint(side(DockArea.LEFT) * squeeze);
         double right = Math.rint(side(DockArea.RIGHT) * squeeze);
         double bottom = open.containsKey(DockArea.BOTTOM)

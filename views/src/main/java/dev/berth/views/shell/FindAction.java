@@ -2,8 +2,8 @@ package dev.berth.views.shell;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.source.Lists;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;

@@ -4,17 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.format.kind.SnippetFormat;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.Location;
 import dev.berth.resources.Embedded;
 import dev.berth.views.builder.BuilderView;
 import dev.berth.views.editor.Editor;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.live.PushDialog;
 import dev.berth.views.model.Document;
+import dev.berth.views.model.OpenDocuments;
 import dev.berth.views.model.Problem;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.model.OpenDocuments;
 import dev.berth.views.project.ProjectView;
 import dev.berth.views.tables.PlanTables;
 import dev.berth.views.widget.FixChooser;
@@ -47,7 +47,13 @@ final class MenuActions {
     private String menu = "";
     private boolean startsGroup;
 
-    MenuActions(Workbench bench, InWindowDialogs overlays, ToolLayout layout, Toolbar toolbar, WelcomeStrip welcome, Runnable quit) {
+    MenuActions(
+            Workbench bench,
+            InWindowDialogs overlays,
+            ToolLayout layout,
+            Toolbar toolbar,
+            WelcomeStrip welcome,
+            Runnable quit) {
         this.bench = bench;
         this.overlays = overlays;
         this.layout = layout;
@@ -60,6 +66,7 @@ final class MenuActions {
         add("Welcome", "", welcome::offer);
         add("Take the Tour", "", welcome::tour);
         add("Find Action…", "Shortcut+Shift+A", () -> FindAction.show(bench, overlays, all));
+        add("Show Log", "", () -> LogDialog.show(overlays, bench.outside.disk()));
         add(
                 "About Berth",
                 "",
@@ -67,7 +74,9 @@ final class MenuActions {
                         "Berth",
                         "Dry runs, explanations and safe pushes for Ray's label-aware scheduling. It answers as "
                                 + RayRelease.KNOWN.get(0) + " to "
-                                + RayRelease.KNOWN.get(RayRelease.KNOWN.size() - 1).release()
+                                + RayRelease.KNOWN
+                                        .get(RayRelease.KNOWN.size() - 1)
+                                        .release()
                                 + " do, by the release that your inputs name. Every action and its keys are under Find Action; the same engine runs in CI as `berth plan`."));
     }
 
@@ -99,11 +108,12 @@ final class MenuActions {
     private void exportPicture() {
         Stream.concat(layout.active().stream(), layout.tools.all.stream())
                 .filter(tool ->
-                        tool.isShowing() && (tool.isPicture() || tool.view().lookup("Picture") != null))
+                        tool.isShowing() && (tool.isPicture() || tool.view().lookup("RepaintingCanvas") != null))
                 .findFirst()
                 .ifPresentOrElse(
                         tool -> bench.export(
-                                tool.id() + ".png", () -> PngExporter.of(tool.view().getParent())),
+                                tool.id() + ".png",
+                                () -> PngExporter.of(tool.view().getParent())),
                         () -> bench.notice.set("No picture is on show"));
     }
 
@@ -237,7 +247,10 @@ final class MenuActions {
                 "Compare with Revision",
                 "Shortcut+D",
                 () -> AutomaticLayoutChanges.showCompare(layout).withRevision());
-        add("Compare with File…", "", () -> AutomaticLayoutChanges.showCompare(layout).withFile());
+        add(
+                "Compare with File…",
+                "",
+                () -> AutomaticLayoutChanges.showCompare(layout).withFile());
         group("Cluster");
         add(
                 "Connect…",

@@ -2,11 +2,14 @@ package dev.berth.views.shell;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.input.FileType;
 import dev.berth.views.model.FilePicker;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javafx.stage.DirectoryChooser;
 import javafx.stage.FileChooser;
 import javafx.stage.Window;
@@ -25,14 +28,7 @@ public final class NativeFilePicker implements FilePicker {
         FileChooser chooser = chooser("Open");
         chooser.getExtensionFilters()
                 .addAll(
-                        new FileChooser.ExtensionFilter(
-                                "YAML, JSON, Python, CSV and recordings",
-                                "*.yaml",
-                                "*.yml",
-                                "*.json",
-                                "*.py",
-                                "*.csv",
-                                "*.db"),
+                        new FileChooser.ExtensionFilter("YAML, JSON, Python, CSV and recordings", patterns()),
                         new FileChooser.ExtensionFilter("All files", "*"));
         return requireNonNullElse(chooser.showOpenMultipleDialog(owner), List.<File>of()).stream()
                 .map(this::chosen)
@@ -64,5 +60,12 @@ public final class NativeFilePicker implements FilePicker {
     private Path chosen(File file) {
         folder = requireNonNullElse(file.getParentFile(), folder);
         return file.toPath();
+    }
+
+    private static List<String> patterns() {
+        Stream<String> inputs = Arrays.stream(FileType.values()).flatMap(type -> type.extensions().stream());
+        return Stream.concat(inputs, Stream.of("db"))
+                .map(extension -> "*." + extension)
+                .toList();
     }
 }

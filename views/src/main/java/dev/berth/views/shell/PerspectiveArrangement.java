@@ -2,8 +2,8 @@ package dev.berth.views.shell;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.berth.engine.source.Lists;
-import dev.berth.port.ConsoleSettings;
+import dev.berth.engine.collect.Lists;
+import dev.berth.service.settings.ConsoleSettings;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;

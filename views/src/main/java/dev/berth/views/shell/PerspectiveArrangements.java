@@ -2,7 +2,7 @@ package dev.berth.views.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.port.ConsoleSettings;
+import dev.berth.service.settings.ConsoleSettings;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.berth.views.shell;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.source.Lists;
-import dev.berth.port.ConsoleSettings;
+import dev.berth.engine.collect.Lists;
+import dev.berth.service.settings.ConsoleSettings;
 import dev.berth.views.editor.Editor;
 import dev.berth.views.editor.EditorTabs;
 import dev.berth.views.model.Workbench;
@@ -44,8 +44,8 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
     private final DockAreaLayout areas = new DockAreaLayout(this);
     private final SingleNodePane editorArea;
     private final ToolStripe stripe;
-    private final Button maximiser =
-            Ui.id("maximise", Ui.iconButton(Feather.MAXIMIZE_2, "Maximise or restore", () -> maximise(DockArea.PICTURES)));
+    private final Button maximiser = Ui.id(
+            "maximise", Ui.iconButton(Feather.MAXIMIZE_2, "Maximise or restore", () -> maximise(DockArea.PICTURES)));
     private @Nullable DockArea maximised;
 
     /** Null until {@link #fill}. */

@@ -1,6 +1,6 @@
 package dev.berth.views.shell;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.views.autoscaler.AutoscalerView;
 import dev.berth.views.builder.BuilderView;
 import dev.berth.views.capacity.CostView;

@@ -1,14 +1,14 @@
 package dev.berth.views.shell;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.port.Connection;
-import dev.berth.port.Project;
+import dev.berth.service.live.Connection;
+import dev.berth.service.project.Project;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.live.PushDialog;
 import dev.berth.views.model.ShownPlan;

@@ -6,17 +6,17 @@ import static java.util.stream.Collectors.joining;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.NodeSummary;
 import dev.berth.views.model.BackgroundPlanner;
+import dev.berth.views.model.NodeSummary;
 import dev.berth.views.model.Problem;
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
@@ -66,7 +66,8 @@ public final class PlanTables {
     private static final Set<String> LIVE_ONLY = Set.of("Work", "Job", "Age");
 
     private static final List<DataColumn<ProblemRow>> PROBLEMS = List.of(
-            new DataColumn<>("Severity", 90, row -> row.problem.severity().id(), row -> Ui.icon(row.problem.severity())),
+            new DataColumn<>(
+                    "Severity", 90, row -> row.problem.severity().id(), row -> Ui.icon(row.problem.severity())),
             new DataColumn<>("Workload", 110, ProblemRow::workload),
             new DataColumn<>("Work", 95, ProblemRow::standing),
             new DataColumn<>(
@@ -143,7 +144,9 @@ public final class PlanTables {
                     outcome.units().size(),
                     workload.liveMetadata().owner(),
                     age(workload.liveMetadata(), result.cluster()),
-                    outcome.status() == WorkloadStatus.UNKNOWN ? "" : result.plan().where(outcome),
+                    outcome.status() == WorkloadStatus.UNKNOWN
+                            ? ""
+                            : result.plan().where(outcome),
                     Ui.plain(result.analysis().missing().getOrDefault(outcome.name(), doubts))));
         }
         return rows;
@@ -206,7 +209,8 @@ public final class PlanTables {
                 bench, "problems", suited(PROBLEMS, false), "No problems. Edit a selector, or try What if.");
         BackgroundPlanner planning = bench.planning;
         addDetail(table);
-        TableUpdater<ProblemRow> feed = new TableUpdater<>(table, planning, PROBLEMS, PlanTables::problems, PlanTables::look);
+        TableUpdater<ProblemRow> feed =
+                new TableUpdater<>(table, planning, PROBLEMS, PlanTables::problems, PlanTables::look);
         Ui.follow(
                 table,
                 () -> {
@@ -285,8 +289,12 @@ public final class PlanTables {
                 bench.planning.current().flatMap(result -> result.card(row.id)).map(NodeSummary::node);
         Ui.follow(
                 table,
-                new TableUpdater<>(table, bench.planning, NODES, result -> Lists.map(result.cards(), PlanTables::row), row -> row)
-                        ::refresh,
+                new TableUpdater<>(
+                                table,
+                                bench.planning,
+                                NODES,
+                                result -> Lists.map(result.cards(), PlanTables::row),
+                                row -> row)::refresh,
                 bench.planning.result(),
                 bench.planning.refusal());
         table.link(

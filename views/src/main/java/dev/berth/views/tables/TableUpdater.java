@@ -1,6 +1,6 @@
 package dev.berth.views.tables;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.views.model.BackgroundPlanner;
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.widget.DataColumn;

@@ -1,9 +1,9 @@
 package dev.berth.views.timeline;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.history.RecordedSeries;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.views.model.TimelineModel;
 import java.time.Instant;
 import java.util.ArrayList;

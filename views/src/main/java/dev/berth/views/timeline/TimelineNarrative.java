@@ -1,12 +1,12 @@
 package dev.berth.views.timeline;
 
-import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +59,8 @@ record TimelineNarrative(Workbench bench, @Nullable RecordingReplay replay, Stri
                                 + VisiblePeriod.words(episode.end()),
                         "muted",
                         "small-text"));
-        RecordingReplay.Verdict verdict = replay == null ? null : replay.verdicts().get(episode);
+        RecordingReplay.Verdict verdict =
+                replay == null ? null : replay.verdicts().get(episode);
         if (verdict != null) {
             Label words = Ui.wrapped("With those files, " + verdict.phrase + ".");
             words.setGraphic(verdict.helps() ? Ui.icon(WorkloadStatus.PLACED) : Ui.icon(Feather.MINUS_CIRCLE));
@@ -67,7 +68,8 @@ record TimelineNarrative(Workbench bench, @Nullable RecordingReplay replay, Stri
         }
         box.getChildren()
                 .addAll(
-                        CodeStyledText.of(episode.to() == null ? "It still waited then." : "Ended: " + episode.ending() + "."),
+                        CodeStyledText.of(
+                                episode.to() == null ? "It still waited then." : "Ended: " + episode.ending() + "."),
                         Ui.wrapped("At its last reading", "muted", "small-text"),
                         CodeStyledText.of(episode.cause().message()));
         return box;

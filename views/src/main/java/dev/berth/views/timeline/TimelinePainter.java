@@ -3,11 +3,11 @@ package dev.berth.views.timeline;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.Recording;
 import dev.berth.engine.history.RecordingReplay;
-import dev.berth.engine.source.Quantity;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.input.Quantity;
 import dev.berth.views.widget.Palette;
 import java.time.Instant;
 import java.util.List;

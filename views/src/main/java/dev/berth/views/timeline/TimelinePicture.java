@@ -3,12 +3,12 @@ package dev.berth.views.timeline;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.history.Recording;
 import dev.berth.engine.history.RecordingReplay;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.model.TimelineModel;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Palette;

@@ -2,10 +2,10 @@ package dev.berth.views.timeline;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.history.RecordingReplay;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.wording.Words;
 import dev.berth.resources.Embedded;
 import dev.berth.views.model.TimelineModel;
 import dev.berth.views.model.Workbench;
@@ -167,7 +167,8 @@ public final class TimelineView extends AdaptiveSplitPane {
         if (!state.equals(told)) {
             told = state;
             story.getChildren()
-                    .setAll(new TimelineNarrative(bench, replay, replayRefusal).of(loaded != null, cursor == null, ordered));
+                    .setAll(new TimelineNarrative(bench, replay, replayRefusal)
+                            .of(loaded != null, cursor == null, ordered));
         }
     }
 

@@ -3,7 +3,7 @@ package dev.berth.views.topology;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Demand;
 import dev.berth.views.model.NodeSummary;
 import dev.berth.views.model.ShownPlan;

@@ -1,16 +1,16 @@
 package dev.berth.views.topology;
 
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.model.NodeSummary;
 import dev.berth.views.model.Selection;
+import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.Drawing;
-import dev.berth.views.picture.ResourceGauge;
-import dev.berth.views.picture.CanvasPen;
-import dev.berth.views.picture.SelectionSnapshot;
-import dev.berth.views.picture.RowPacker;
 import dev.berth.views.picture.PickableRegion;
+import dev.berth.views.picture.ResourceGauge;
+import dev.berth.views.picture.RowPacker;
+import dev.berth.views.picture.SelectionSnapshot;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,8 @@ import javafx.scene.text.TextAlignment;
 final class DomainRacksDrawing implements Drawing {
     private record Rack(DomainModel domain, String caption, Rectangle2D box) {}
 
-    private record Row(DomainModel domain, NodeSummary card, ResourceGauge gauge, Rectangle2D box) implements PickableRegion {
+    private record Row(DomainModel domain, NodeSummary card, ResourceGauge gauge, Rectangle2D box)
+            implements PickableRegion {
         @Override
         public String key() {
             return domain.label() + "\0" + card.node().id();

@@ -5,8 +5,8 @@ import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.Drawing;
-import dev.berth.views.picture.PlanPicture;
 import dev.berth.views.picture.DrawingViewport;
+import dev.berth.views.picture.PlanPicture;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.List;
@@ -33,7 +33,10 @@ public final class DomainsView extends PlanPicture<DomainRacksDrawing> {
                 domains.stream().flatMap(domain -> domain.cards().stream()).toList();
         Colouring colouring = Colouring.ofMainResource(result, palette, cards);
         DrawingViewport.Fitter<DomainRacksDrawing> fitter = (width, height) -> Drawing.enlarged(
-                width, height, DomainRacksDrawing.LEAST_WIDTH, scale -> new DomainRacksDrawing(domains, colouring, width, scale));
+                width,
+                height,
+                DomainRacksDrawing.LEAST_WIDTH,
+                scale -> new DomainRacksDrawing(domains, colouring, width, scale));
         return Optional.of(new Content<>(fitter, colouring.entries(), colouring.keys()));
     }
 }

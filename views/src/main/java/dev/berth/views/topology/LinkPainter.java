@@ -1,6 +1,6 @@
 package dev.berth.views.topology;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.topology.SliceDrawing.Block;
 import dev.berth.views.topology.SliceDrawing.Face;

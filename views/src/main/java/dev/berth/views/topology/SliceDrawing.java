@@ -1,12 +1,12 @@
 package dev.berth.views.topology;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.views.model.Selection;
+import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.Drawing;
-import dev.berth.views.picture.CanvasPen;
-import dev.berth.views.picture.SelectionSnapshot;
 import dev.berth.views.picture.PickableRegion;
+import dev.berth.views.picture.SelectionSnapshot;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -75,7 +75,8 @@ final class SliceDrawing implements Drawing {
     }
 
     /** A host's faces: its top, then its near ends along x and y. A neighbour may hide each. */
-    record Block(SliceModel model, SliceModel.Host host, List<Face> faces, List<Boolean> open) implements PickableRegion {
+    record Block(SliceModel model, SliceModel.Host host, List<Face> faces, List<Boolean> open)
+            implements PickableRegion {
         Face top() {
             return faces.get(0);
         }

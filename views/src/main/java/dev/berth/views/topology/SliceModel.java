@@ -2,9 +2,9 @@ package dev.berth.views.topology;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.TpuSlice;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.tpu.TpuTopology;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.model.NodeSummary;
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.picture.ResourceGauge;

@@ -1,14 +1,14 @@
 package dev.berth.views.topology;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.tpu.TpuTopology;
 import dev.berth.views.model.Selection;
+import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.Drawing;
-import dev.berth.views.picture.CanvasPen;
-import dev.berth.views.picture.SelectionSnapshot;
-import dev.berth.views.picture.RowPacker;
 import dev.berth.views.picture.PickableRegion;
+import dev.berth.views.picture.RowPacker;
+import dev.berth.views.picture.SelectionSnapshot;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -82,7 +82,8 @@ final class SliceOverview implements Drawing {
     private final List<Multiple> multiples = new ArrayList<>();
     private final double height;
 
-    private SliceOverview(List<Shape> shapes, Colouring colouring, Supplier<String> inDetail, double width, double size) {
+    private SliceOverview(
+            List<Shape> shapes, Colouring colouring, Supplier<String> inDetail, double width, double size) {
         this.shapes = shapes;
         this.colouring = colouring;
         this.inDetail = inDetail;
@@ -111,8 +112,8 @@ final class SliceOverview implements Drawing {
                     : wide;
             int columns = Math.min(shape.slices.size(), Math.max(1, (int) ((room + gap) / (wide + gap))));
             double rows = Math.ceil((double) shape.slices.size() / columns);
-            double needed =
-                    Math.max(columns * (wide + gap) - gap, Math.min(room, CanvasPen.headingWidth(shape.name, shape.tally)));
+            double needed = Math.max(
+                    columns * (wide + gap) - gap, Math.min(room, CanvasPen.headingWidth(shape.name, shape.tally)));
             Rectangle2D place = page.place(needed, HEADING + rows * (tall + gap) - gap);
             headings.add(new Rectangle2D(place.getMinX(), place.getMinY(), needed, HEADING));
             RowPacker own = new RowPacker(place.getMinX(), place.getMinY() + HEADING, needed, gap, gap);
@@ -238,7 +239,9 @@ final class SliceOverview implements Drawing {
                     model.hostX() * chip - gap,
                     model.hostY() * chip - gap);
             if (host.isHole()) {
-                pen.cross(pen.palette().error(), CanvasPen.grown(box, box.getWidth() > 8 ? -2 : box.getWidth() < 4 ? 1 : 0));
+                pen.cross(
+                        pen.palette().error(),
+                        CanvasPen.grown(box, box.getWidth() > 8 ? -2 : box.getWidth() < 4 ? 1 : 0));
             } else if (chip < 6) {
                 pen.stretch(
                         host.chips(),

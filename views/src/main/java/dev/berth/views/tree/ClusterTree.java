@@ -4,16 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.origin.Origin;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Origin;
 import dev.berth.views.model.NodeSummary;
-import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Selection;
+import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.Ui;
 import java.util.HashSet;
@@ -78,7 +78,9 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
         List<TreeItem<ClusterTreeEntry>> items = parent.getChildren();
         if (!Lists.map(items, item -> item.getValue().key()).equals(Lists.map(branches, ClusterTreeEntry::key))) {
             parent.getChildren()
-                    .setAll(branches.stream().<TreeItem<ClusterTreeEntry>>map(Item::new).toList());
+                    .setAll(branches.stream()
+                            .<TreeItem<ClusterTreeEntry>>map(Item::new)
+                            .toList());
             return;
         }
         for (int at = 0; at < items.size(); at++) {
@@ -174,7 +176,9 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
                 }
             });
             setExpanded(
-                    first.subject() instanceof ClusterTreeEntry.Job ? !closed.contains(first.key()) : open.contains(first.key()));
+                    first.subject() instanceof ClusterTreeEntry.Job
+                            ? !closed.contains(first.key())
+                            : open.contains(first.key()));
         }
 
         @Override
@@ -234,7 +238,8 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
             detail.setText(item.branch.detail());
             boolean heading = !item.branch.key().contains(" ");
             ShownPlan result = bench.planning.current().orElse(null);
-            Severity worst = result != null && subject instanceof WorkloadOutcome outcome ? result.alarm(outcome) : null;
+            Severity worst =
+                    result != null && subject instanceof WorkloadOutcome outcome ? result.alarm(outcome) : null;
             Object kind = heading ? "heading" : requireNonNullElse(worst, iconOf(subject));
             if (!kind.equals(iconKind)) {
                 iconKind = kind;

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.TpuTopology;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.NodeSummary;
@@ -149,8 +149,9 @@ record ClusterTreeEntry(
     private static List<ClusterTreeEntry> members(ShownPlan result, List<NodeSummary> cards) {
         List<ClusterTreeEntry> members = new ArrayList<>();
         for (TpuSlice slice : TpuSlice.among(Lists.map(cards, NodeSummary::node))) {
-            String detail =
-                    slice.isWhole() ? slice.topology().map(TpuTopology::toString).orElse("") : "broken";
+            String detail = slice.isWhole()
+                    ? slice.topology().map(TpuTopology::toString).orElse("")
+                    : "broken";
             Supplier<List<ClusterTreeEntry>> hosts = () ->
                     Lists.map(slice.hosts(), host -> node(result.card(host.id()).orElseThrow()));
             members.add(new ClusterTreeEntry("slice " + slice.name(), slice.name(), detail, slice, hosts));

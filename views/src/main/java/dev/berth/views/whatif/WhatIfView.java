@@ -1,16 +1,16 @@
 package dev.berth.views.whatif;
 
-import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.model.Workbench;
+import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
-import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.SuggestingTextField;
 import dev.berth.views.widget.Ui;
@@ -76,7 +76,8 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
                     }
                 },
                 row -> bench.selectedOutcome().ifPresent(bench.planning::reveal));
-        selector = Ui.id("what-if-selector", new SuggestingTextField("Nodes, as key=value", "", experiments::suggestions));
+        selector =
+                Ui.id("what-if-selector", new SuggestingTextField("Nodes, as key=value", "", experiments::suggestions));
         CheckBox forGood = new CheckBox("Their types cannot launch either");
         forGood.setSelected(true);
         forGood.setMinWidth(USE_PREF_SIZE);
@@ -132,7 +133,8 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
     }
 
     private List<MenuItem> growths() {
-        Stream<WorkloadOutcome> all = Stream.concat(bench.selectedOutcome().stream(), bench.planning.outcomes().stream());
+        Stream<WorkloadOutcome> all =
+                Stream.concat(bench.selectedOutcome().stream(), bench.planning.outcomes().stream());
         return all.filter(outcome -> outcome.units().size() > 0)
                 .map(WorkloadOutcome::name)
                 .distinct()

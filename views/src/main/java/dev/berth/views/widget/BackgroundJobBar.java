@@ -1,8 +1,8 @@
 package dev.berth.views.widget;
 
 import dev.berth.engine.capacity.SearchProgress;
-import dev.berth.engine.source.InputException;
-import dev.berth.port.FailureMessages;
+import dev.berth.engine.input.InputException;
+import dev.berth.service.failure.FailureMessages;
 import dev.berth.views.model.ConsoleThreads;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -2,7 +2,7 @@ package dev.berth.views.widget;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;

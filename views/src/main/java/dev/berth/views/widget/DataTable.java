@@ -2,8 +2,8 @@ package dev.berth.views.widget;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.berth.engine.source.Words;
-import dev.berth.port.UserFiles;
+import dev.berth.engine.wording.Words;
+import dev.berth.service.files.UserFiles;
 import dev.berth.views.model.Workbench;
 import java.util.List;
 import java.util.Optional;

@@ -35,8 +35,8 @@ public final class FixChooser {
                             }
                         }
                         proofs.refusals()
-                                .forEach(refusal ->
-                                        offers.getChildren().add(new CodeStyledText("muted").show("Not offered: " + refusal)));
+                                .forEach(refusal -> offers.getChildren()
+                                        .add(new CodeStyledText("muted").show("Not offered: " + refusal)));
                     });
                     CodeStyledText message = new CodeStyledText("muted").show(finding.message());
                     Hyperlink inFull = new Hyperlink("In full");

@@ -1,6 +1,6 @@
 package dev.berth.views.widget;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;

@@ -2,8 +2,8 @@ package dev.berth.views.widget;
 
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.wording.Words;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

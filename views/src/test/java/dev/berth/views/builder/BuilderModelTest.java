@@ -2,10 +2,10 @@ package dev.berth.views.builder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKind;
 import dev.berth.engine.format.kind.WorkloadKinds;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Workload;
 import dev.berth.resources.Embedded;
 import dev.berth.views.Bench;
@@ -281,7 +281,8 @@ class BuilderModelTest {
         BuilderModel model = on(bench, "w");
         MappingEntry root = model.form().get().root;
         root.find("work_listed").orElseThrow().shown = false;
-        ((NameValueEntry) add((MappingEntry) add(root, "runtime_env"), "env_vars")).rows.add(new NameValueEntry.Row("B", "1"));
+        ((NameValueEntry) add((MappingEntry) add(root, "runtime_env"), "env_vars"))
+                .rows.add(new NameValueEntry.Row("B", "1"));
         assertThat(written(bench, model))
                 .isEqualTo(
                         "workloads:\n  - name: w\n    kind: job\n    runtime_env:\n      pip: [x]\n      env_vars: {A: '', B: \"1\"}\n");

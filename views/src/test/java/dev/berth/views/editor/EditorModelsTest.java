@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.format.tree.YamlWriter;
-import dev.berth.engine.source.Location;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.text.Location;
 import dev.berth.views.Bench;
 import dev.berth.views.model.Problem;
 import dev.berth.views.model.ShownPlan;

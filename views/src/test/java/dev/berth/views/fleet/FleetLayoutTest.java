@@ -2,7 +2,7 @@ package dev.berth.views.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.views.Bench;
 import dev.berth.views.model.ShownPlan;
 import dev.berth.views.picture.Colouring;

@@ -2,7 +2,7 @@ package dev.berth.views.groups;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.views.Bench;
 import java.util.List;
 import org.junit.jupiter.api.Test;

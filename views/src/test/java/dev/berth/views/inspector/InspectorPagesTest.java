@@ -19,7 +19,8 @@ class InspectorPagesTest {
 
     @Test
     void aNodeTellsDeclaredLabelsFromDetectedOnes() {
-        assertThat(pairs(InspectorPages.of(tour, null, "tpu-v6e-0-0", null, null)).map(pair -> pair.name() + ": " + pair.note()))
+        assertThat(pairs(InspectorPages.of(tour, null, "tpu-v6e-0-0", null, null))
+                        .map(pair -> pair.name() + ": " + pair.note()))
                 .contains(
                         "ray.io/tpu-topology: declared",
                         "ray.io/tpu-slice-name: not known to the autoscaler",

@@ -3,8 +3,8 @@ package dev.berth.views.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.label.Selector;
-import dev.berth.port.UserFiles;
 import dev.berth.resources.Embedded;
+import dev.berth.service.files.UserFiles;
 import dev.berth.views.Bench;
 import java.nio.file.Path;
 import java.util.ArrayList;

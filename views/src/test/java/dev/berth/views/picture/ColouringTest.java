@@ -3,7 +3,7 @@ package dev.berth.views.picture;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.Bench;
 import dev.berth.views.model.NodeSummary;

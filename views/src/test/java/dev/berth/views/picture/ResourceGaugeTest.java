@@ -2,7 +2,7 @@ package dev.berth.views.picture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
 import dev.berth.views.Bench;
 import dev.berth.views.model.NodeSummary;
 import java.util.List;
@@ -45,7 +45,8 @@ class ResourceGaugeTest {
 
     @Test
     void workThatIsNotListedTakesTheRestOfWhatIsUsed() {
-        NodeSummary card = card(", available: {GPU: 2.5, CPU: 5}", "{name: w, kind: actor, resources: {GPU: 2, CPU: 1}}");
+        NodeSummary card =
+                card(", available: {GPU: 2.5, CPU: 5}", "{name: w, kind: actor, resources: {GPU: 2, CPU: 1}}");
         assertThat(shares(card, "GPU"))
                 .containsExactly("w 0.00-1.00", "w 1.00-2.00", "other 2.00-3.00", "other 3.00-3.50");
         assertThat(shares(card, "CPU")).containsExactly("w 0.00-1.00", "other 1.00-4.00");

@@ -1,17 +1,17 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.evidence.ResourceShortage;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
@@ -44,7 +44,8 @@ final class Busy {
                 .map(Words::duration);
         String start = code(workload.name())
                 + waited.map(time -> " has waited " + time + ": ").orElse(" waits: ");
-        Function<String, FindingSummary> because = cause -> FindingSummary.of(cause).fact("Waited", waited.orElse(""));
+        Function<String, FindingSummary> because =
+                cause -> FindingSummary.of(cause).fact("Waited", waited.orElse(""));
         if (name.startsWith(Resources.HIDDEN_PREFIX)) {
             String cap = "the nodes with room are at its `max_replicas_per_node`";
             return RuleId.BUSY
@@ -86,8 +87,8 @@ final class Busy {
                 .shortName());
         String most = "at most " + Resources.format(name, shortage.mostFree()) + " on one";
         String room = shortage.nodes() == 1
-                ? "the one node" + FindingPhrases.matching(bundle.selector()) + " that is large enough, " + only + ", has "
-                        + Resources.format(name, shortage.free()) + " free"
+                ? "the one node" + FindingPhrases.matching(bundle.selector()) + " that is large enough, " + only
+                        + ", has " + Resources.format(name, shortage.free()) + " free"
                 : "the " + shortage.nodes() + " nodes" + FindingPhrases.matching(bundle.selector())
                         + " that are large enough have " + Resources.format(name, shortage.free()) + " free, " + most;
         List<String> holders = holders(evidence, shortage, workload);

@@ -1,22 +1,22 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.compatibility.FeatureUses;
+import dev.berth.engine.compatibility.RelevantFeatures;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.explain.evidence.PlanEvidence;
-import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.UnseenRoom;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.plan.UnseenRoom;
-import dev.berth.engine.release.RelevantFeatures;
-import dev.berth.engine.release.FeatureUses;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
@@ -98,7 +98,8 @@ public final class Causes {
                             .findFirst()
                             .map(Finding::rule)
                             .orElse(
-                                    FeatureUses.isRefused(evidence.plan.scenario().rules(), group.workload())
+                                    FeatureUses.isRefused(
+                                                    evidence.plan.scenario().rules(), group.workload())
                                             ? RuleId.RAY_VERSION
                                             : RuleId.NOT_ENOUGH_NODES);
             return List.of(
@@ -108,7 +109,8 @@ public final class Causes {
                                             workload.place(),
                                             FindingPhrases.cannotRun(workload) + "its group " + code(group.name())
                                                     + " has no place.")
-                                    .summarisedAs(FindingSummary.of("Its group has no place").fact("Group", code(group.name())))
+                                    .summarisedAs(FindingSummary.of("Its group has no place")
+                                            .fact("Group", code(group.name())))
                                     .adding("Mend that first."));
         }
         Optional<Finding> noDomain = outcome.strandsActor() ? Optional.empty() : NoDomain.find(evidence, outcome);

@@ -1,9 +1,9 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
@@ -11,8 +11,8 @@ import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Workload;
@@ -36,8 +36,8 @@ final class ConflictingClauses {
                         + Words.count(catalog.nodes().matching(clause).cardinality(), "node") + ")")
                 .toList();
         List<Remedy> drops = new ArrayList<>();
-        conflict.forEach(
-                clause -> drops.add(0, SelectorRemedies.everywhere("Drop " + clause, workload, clause, SourceChange.Remove::new)));
+        conflict.forEach(clause -> drops.add(
+                0, SelectorRemedies.everywhere("Drop " + clause, workload, clause, SourceChange.Remove::new)));
         return Optional.of(RuleId.CONFLICTING_CLAUSES
                 .error(
                         workload.placeOf(conflict.get(conflict.size() - 1)),

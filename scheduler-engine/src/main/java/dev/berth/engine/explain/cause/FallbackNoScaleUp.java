@@ -1,12 +1,12 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.NodeTypeLimits;
 import dev.berth.engine.explain.evidence.PlanEvidence;
-import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
@@ -14,10 +14,10 @@ import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Origin;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;

@@ -1,22 +1,22 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.placement.FixedPointAmounts;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
@@ -136,8 +136,8 @@ final class GreedyMiss {
     private List<Remedy> keepOff(Workload workload) {
         return gang.bundles().get(order.get(0)).selector().clauses().stream()
                 .filter(clause -> !clause.negated())
-                .map(clause ->
-                        SelectorRemedies.select("Keep the other bundles off " + clause, workload, at -> exclusion(at, clause)))
+                .map(clause -> SelectorRemedies.select(
+                        "Keep the other bundles off " + clause, workload, at -> exclusion(at, clause)))
                 .toList();
     }
 

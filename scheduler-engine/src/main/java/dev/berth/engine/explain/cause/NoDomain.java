@@ -1,21 +1,21 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.cluster.TpuSlice;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.placement.TieBreaker;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.PlacementGroupPlacer;
 import dev.berth.engine.placement.PlacementTrace;
+import dev.berth.engine.placement.TieBreaker;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.Lists;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.SubsliceReservation;

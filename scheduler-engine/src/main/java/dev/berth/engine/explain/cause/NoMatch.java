@@ -1,10 +1,11 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
-import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
@@ -13,9 +14,8 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SpellingSuggestions;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.SpellingSuggestions;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +69,8 @@ final class NoMatch {
 
     private static FindingSummary gist(NodeCatalog catalog, List<Clause> dead) {
         Map<String, Integer> values = catalog.values(dead.get(0).key());
-        FindingSummary gist = FindingSummary.of(values.isEmpty() ? "No node or node type has this label" : "No node or node type matches")
+        FindingSummary gist = FindingSummary.of(
+                        values.isEmpty() ? "No node or node type has this label" : "No node or node type matches")
                 .codes("Wants", dead.subList(0, 1));
         return (values.isEmpty() ? gist.codes("Keys", catalog.keys()) : gist.facts("Values", counted(values)))
                 .codes("Nor", dead.subList(1, dead.size()));
@@ -98,7 +99,8 @@ final class NoMatch {
             List<String> holders = catalog.keys().stream()
                     .filter(key -> catalog.anyMatches(Selector.of(key, clause.text())))
                     .toList();
-            return SpellingSuggestions.nearest(clause.key(), holders).map(key -> SelectorRemedies.rename(workload, clause, key));
+            return SpellingSuggestions.nearest(clause.key(), holders)
+                    .map(key -> SelectorRemedies.rename(workload, clause, key));
         }
         if (clause.negated()) {
             return Optional.empty();

@@ -1,26 +1,26 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.NodeTypeLimits;
 import dev.berth.engine.explain.evidence.PlanEvidence;
-import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.origin.Field;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -104,8 +104,9 @@ final class NotEnoughNodes {
                     "it needs " + needs + ", and no running node" + matching + " has " + bundle.resources());
         }
         long room = nodes.stream()
-                .mapToLong(node ->
-                        fleet.capacity(node).emptied().timesFitting(fleet.amounts(bundle.resources()), InputLimits.UNITS))
+                .mapToLong(node -> fleet.capacity(node)
+                        .emptied()
+                        .timesFitting(fleet.amounts(bundle.resources()), InputLimits.UNITS))
                 .sum();
         boolean capped = workload.spec() instanceof ServeDeployment deployment && deployment.maxPerNode() != null;
         String each = ", at " + bundle.resources() + " each" + (capped ? " under `max_replicas_per_node`" : "");

@@ -1,6 +1,6 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;

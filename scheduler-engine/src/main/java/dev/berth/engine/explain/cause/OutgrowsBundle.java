@@ -1,24 +1,24 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.input.Quantity;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.plan.UnitPlacements;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.Quantity;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
 import java.util.Arrays;
@@ -42,7 +42,8 @@ final class OutgrowsBundle {
             return RuleId.NO_MATCH
                     .error(
                             at,
-                            FindingPhrases.cannotRun(workload) + "no node of its group " + code(group.name()) + " matches "
+                            FindingPhrases.cannotRun(workload) + "no node of its group " + code(group.name())
+                                    + " matches "
                                     + code(selector)
                                     + ", and its selector does not steer the group.")
                     .summarisedAs(FindingSummary.of("No node of its group matches its selector")
@@ -74,7 +75,8 @@ final class OutgrowsBundle {
                 : "bundle " + index + " of " + code(group.name()) + " (" + bundles.get(index) + ") does not have";
         String holders = members.isEmpty()
                 ? ""
-                : " It is held by " + codes(members.stream().map(WorkloadOutcome::name).toList(), 4) + ".";
+                : " It is held by "
+                        + codes(members.stream().map(WorkloadOutcome::name).toList(), 4) + ".";
         String name = need.amounts().keySet().stream()
                 .max(Comparator.comparing(Resources.DEVICES::contains))
                 .orElse(Resources.CPU);

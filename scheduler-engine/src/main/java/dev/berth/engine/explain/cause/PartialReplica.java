@@ -1,16 +1,16 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.NodeTypeLimits;
 import dev.berth.engine.explain.evidence.PlanEvidence;
-import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.origin.Field;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import java.util.Map;
 import java.util.Optional;
 

@@ -1,26 +1,26 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.explain.evidence.PlanEvidence;
-import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.Words;
 import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
@@ -90,7 +90,8 @@ final class Pinned {
         return Optional.of(RuleId.PINNED
                 .error(
                         place(workload, pin),
-                        FindingPhrases.cannotRun(workload) + carrier + " is pinned by " + code(pin) + " to " + codes(held, 3)
+                        FindingPhrases.cannotRun(workload) + carrier + " is pinned by " + code(pin) + " to "
+                                + codes(held, 3)
                                 + ", which cannot hold " + rest + FindingPhrases.matching(need.selector())
                                 + ". That rules out " + Words.list(larger, 3) + ", which can.")
                 .summarisedAs(FindingSummary.of("A pin rules out the nodes that are large enough")

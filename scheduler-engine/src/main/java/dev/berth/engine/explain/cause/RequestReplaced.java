@@ -1,12 +1,12 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
+import dev.berth.engine.compatibility.DemandByRelease;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.release.DemandByRelease;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -21,7 +21,8 @@ final class RequestReplaced {
             return Optional.empty();
         }
         return scenario.workloads().stream()
-                .filter(other -> DemandByRelease.request(scenario.rules(), other).isPresent())
+                .filter(other ->
+                        DemandByRelease.request(scenario.rules(), other).isPresent())
                 .reduce((first, last) -> last)
                 .filter(last -> !last.name().equals(workload.name()))
                 .map(last -> RuleId.REQUEST_REPLACED

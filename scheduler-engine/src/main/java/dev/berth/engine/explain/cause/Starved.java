@@ -1,6 +1,6 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.evidence.PlanEvidence;
@@ -8,10 +8,10 @@ import dev.berth.engine.explain.evidence.ResourceShortage;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import java.util.List;

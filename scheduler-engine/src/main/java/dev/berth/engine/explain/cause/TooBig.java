@@ -2,16 +2,16 @@ package dev.berth.engine.explain.cause;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.SpellingSuggestions;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.wording.SpellingSuggestions;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.PlacementStrategy;
@@ -58,7 +58,8 @@ final class TooBig {
         String who = summed
                 ? "its STRICT_PACK bundles together need "
                 : "each " + workload.spec().unit() + " needs ";
-        String start = FindingPhrases.cannotRun(workload) + who + Resources.describe(name, asked.get(name)) + " on one node";
+        String start =
+                FindingPhrases.cannotRun(workload) + who + Resources.describe(name, asked.get(name)) + " on one node";
         Set<String> known = catalog.resourceNames();
         Origin at = placeOf(workload, name);
         FindingSummary gist = FindingSummary.of(
@@ -70,7 +71,10 @@ final class TooBig {
                 .codes("Matching", need.selector().clauses());
         if (catalog.matching(need.selector()).allMatch(node -> node.resources().get(name) == 0)) {
             Finding finding = RuleId.TOO_BIG
-                    .error(at, start + ", and no node or node type" + FindingPhrases.matching(need.selector()) + " has any.")
+                    .error(
+                            at,
+                            start + ", and no node or node type" + FindingPhrases.matching(need.selector())
+                                    + " has any.")
                     .summarisedAs(gist.fact("Found", "none, on any node or node type"))
                     .adding(absent(workload, name, known).strip());
             return meant(name, known)
@@ -81,7 +85,8 @@ final class TooBig {
         Finding finding = RuleId.TOO_BIG
                 .error(
                         at,
-                        start + ". The closest" + FindingPhrases.matching(need.selector()) + " is " + catalog.nameOf(closest)
+                        start + ". The closest" + FindingPhrases.matching(need.selector()) + " is "
+                                + catalog.nameOf(closest)
                                 + ", with " + Resources.format(name, has) + ": "
                                 + Resources.format(name, asked.get(name) - has)
                                 + " short.")

@@ -1,20 +1,20 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.input.Quantity;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.Quantity;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.TrainRun;
 import dev.berth.engine.workload.Workload;
@@ -42,8 +42,8 @@ final class TpuHostSize {
         }
         Origin origin = workload.origin();
         String cure = origin.spelling(Field.RESOURCES) + ": {TPU: " + Quantity.format(chips) + "}";
-        List<SourceChange> changes = new ArrayList<>(
-                List.of(new SourceChange.Extend(origin, Field.RESOURCES, Map.of(Resources.TPU, Quantity.plain(chips)))));
+        List<SourceChange> changes = new ArrayList<>(List.of(
+                new SourceChange.Extend(origin, Field.RESOURCES, Map.of(Resources.TPU, Quantity.plain(chips)))));
         if (workload.spec() instanceof TrainRun train) {
             changes.add(new SourceChange.Put(origin, Field.COUNT, Math.round(train.workers() * asked / chips)));
         }

@@ -1,7 +1,7 @@
 package dev.berth.engine.explain.cause;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
@@ -9,26 +9,26 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.PodConstraints;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.NodeTypeLimits;
-import dev.berth.engine.explain.evidence.NodeCatalog;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.PlacementStrategy;
@@ -65,7 +65,8 @@ final class UndeclaredLabel {
         return Optional.empty();
     }
 
-    private static Optional<Finding> finding(PlanEvidence evidence, WorkloadOutcome outcome, Bundle need, RayNode sample) {
+    private static Optional<Finding> finding(
+            PlanEvidence evidence, WorkloadOutcome outcome, Bundle need, RayNode sample) {
         NodeType type = evidence.catalog.typeOf(sample);
         List<Clause> clauses = Lists.filter(need.selector().clauses(), clause -> !clause.matches(type.labels()));
         List<String> resources = need.resources().visible().amounts().keySet().stream()
@@ -139,7 +140,9 @@ final class UndeclaredLabel {
                         : " is in the `nodeSelector` of " + code(type.name())
                                 + ", which picks Kubernetes nodes and makes no Ray label.";
                 return Optional.of((onPod ? RuleId.POD_LABEL : RuleId.UNDECLARED_LABEL)
-                        .error(type.origin().place(Field.LABELS), FindingPhrases.cannotRun(workload) + codes(dead, 3) + where)
+                        .error(
+                                type.origin().place(Field.LABELS),
+                                FindingPhrases.cannotRun(workload) + codes(dead, 3) + where)
                         .summarisedAs(FindingSummary.of("The label is Kubernetes' own, and Ray does not see it")
                                 .codes("Wants", dead)
                                 .fact(
@@ -171,7 +174,8 @@ final class UndeclaredLabel {
                 ? floor.counts().getOrDefault(need, 1)
                 : outcome.units().size() - outcome.units().placed();
         Fleet fleet = evidence.fleet();
-        boolean apart = demand instanceof Demand.Gangs gangs && gangs.primary().strategy() == PlacementStrategy.STRICT_SPREAD;
+        boolean apart =
+                demand instanceof Demand.Gangs gangs && gangs.primary().strategy() == PlacementStrategy.STRICT_SPREAD;
         int perHost = apart
                 ? 1
                 : Math.max(

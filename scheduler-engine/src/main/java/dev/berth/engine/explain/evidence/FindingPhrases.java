@@ -1,6 +1,6 @@
 package dev.berth.engine.explain.evidence;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WorkloadOutcome;
@@ -14,7 +14,9 @@ public final class FindingPhrases {
 
     public static String cannotRun(Workload workload) {
         return code(workload.name())
-                + (workload.demand() instanceof Demand.ClusterResourceConstraint ? " cannot be met: " : " cannot run: ");
+                + (workload.demand() instanceof Demand.ClusterResourceConstraint
+                        ? " cannot be met: "
+                        : " cannot run: ");
     }
 
     public static String stuck(WorkloadOutcome outcome) {

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.SourceChange;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

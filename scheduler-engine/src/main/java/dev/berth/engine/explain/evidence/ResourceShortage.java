@@ -50,6 +50,7 @@ public record ResourceShortage(
         double unnamed = nodes.stream()
                 .mapToDouble(node -> plan.unlistedUse(node, resource))
                 .sum();
-        return new ResourceShortage(resource, nodes.cardinality(), free.getSum(), Math.max(0, free.getMax()), holders, unnamed);
+        return new ResourceShortage(
+                resource, nodes.cardinality(), free.getSum(), Math.max(0, free.getMax()), holders, unnamed);
     }
 }

@@ -3,9 +3,9 @@ package dev.berth.engine.explain.evidence;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.label.Clause;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Origin;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.ResourceRequest;
@@ -50,7 +50,8 @@ public final class SelectorRemedies {
     }
 
     public static Remedy rewrite(Workload workload, Clause clause, String text) {
-        return everywhere("Select " + clause.key() + ": " + text, workload, clause, at -> new SourceChange.Replace(at, text));
+        return everywhere(
+                "Select " + clause.key() + ": " + text, workload, clause, at -> new SourceChange.Replace(at, text));
     }
 
     public static Remedy rename(Workload workload, Clause clause, String key) {
@@ -58,7 +59,8 @@ public final class SelectorRemedies {
     }
 
     /** Changes a clause at every place where the workload has it. */
-    public static Remedy everywhere(String title, Workload workload, Clause clause, Function<Origin, SourceChange> change) {
+    public static Remedy everywhere(
+            String title, Workload workload, Clause clause, Function<Origin, SourceChange> change) {
         return new Remedy(
                 title,
                 workload.clauses().stream()

@@ -1,7 +1,7 @@
 package dev.berth.engine.explain.intent;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.cluster.NodeType;
@@ -18,9 +18,9 @@ import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.AutoscalerRound;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Workload;
 import java.util.BitSet;

@@ -1,18 +1,18 @@
 package dev.berth.engine.explain.intent;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.UnitPlacements;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Workload;
 import java.util.Comparator;

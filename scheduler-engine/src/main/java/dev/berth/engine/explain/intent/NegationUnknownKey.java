@@ -1,6 +1,6 @@
 package dev.berth.engine.explain.intent;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.explain.evidence.NodeCatalog;
@@ -9,7 +9,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
-import dev.berth.engine.source.SpellingSuggestions;
+import dev.berth.engine.wording.SpellingSuggestions;
 import dev.berth.engine.workload.Workload;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,12 +1,12 @@
 package dev.berth.engine.explain.intent;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
 import java.util.Optional;

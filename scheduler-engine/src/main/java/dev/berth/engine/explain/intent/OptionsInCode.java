@@ -1,6 +1,6 @@
 package dev.berth.engine.explain.intent;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;

@@ -1,17 +1,17 @@
 package dev.berth.engine.explain.intent;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
+import dev.berth.engine.compatibility.FeatureUses;
+import dev.berth.engine.compatibility.RelevantFeatures;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.release.RelevantFeatures;
-import dev.berth.engine.release.FeatureUses;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.RayFeature;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;

@@ -1,15 +1,15 @@
 package dev.berth.engine.explain.intent;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.workload.Workload;
 import java.util.stream.Stream;
 

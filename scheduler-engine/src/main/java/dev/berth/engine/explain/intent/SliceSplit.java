@@ -1,7 +1,7 @@
 package dev.berth.engine.explain.intent;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.RayNode;
@@ -15,13 +15,13 @@ import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.plan.UnitPlacements;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;

@@ -1,16 +1,16 @@
 package dev.berth.engine.explain.intent;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.Planner;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.Scenario;
@@ -31,14 +31,17 @@ final class StandingRequest {
             return Optional.empty();
         }
         Scenario scenario = evidence.plan.scenario();
-        List<Workload> requests = Lists.filter(scenario.workloads(), each -> each.demand() instanceof Demand.ClusterResourceConstraint);
+        List<Workload> requests =
+                Lists.filter(scenario.workloads(), each -> each.demand() instanceof Demand.ClusterResourceConstraint);
         if (!requests.get(requests.size() - 1).name().equals(outcome.name())) {
             return Optional.empty();
         }
         // Emptied, not dropped: other work may last until one of them.
         Scenario cleared = scenario.with(Lists.map(
                 scenario.workloads(),
-                each -> each.demand() instanceof Demand.ClusterResourceConstraint ? each.with(new ResourceRequest(0, List.of())) : each));
+                each -> each.demand() instanceof Demand.ClusterResourceConstraint
+                        ? each.with(new ResourceRequest(0, List.of()))
+                        : each));
         Set<String> kept = new LinkedHashSet<>(
                 Planner.plan(cleared, evidence.plan.options()).terminated());
         evidence.plan.terminated().forEach(kept::remove);

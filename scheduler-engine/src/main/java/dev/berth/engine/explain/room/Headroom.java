@@ -3,12 +3,12 @@ package dev.berth.engine.explain.room;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.cluster.UnknownFields;
-import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.Planner;
 import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.InputException;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.Scenario;
@@ -76,7 +76,8 @@ public record Headroom(int now, int withScaleUp, int most) {
                             "\0" + all.size(), new ResourceRequest(0, List.of()), UnknownFields.NONE, workload.origin())
                     .withDemand(each));
         }
-        List<WorkloadOutcome> outcomes = Planner.plan(scenario.with(all), options).outcomes();
+        List<WorkloadOutcome> outcomes =
+                Planner.plan(scenario.with(all), options).outcomes();
         return outcomes.subList(scenario.workloads().size(), all.size()).stream()
                 .mapToInt(outcome -> demand instanceof Demand.Singles
                         ? outcome.units().placed()

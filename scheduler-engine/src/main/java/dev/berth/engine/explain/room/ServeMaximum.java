@@ -1,16 +1,16 @@
 package dev.berth.engine.explain.room;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.origin.Field;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
@@ -69,7 +69,7 @@ public record ServeMaximum(int replicas, int reachable) {
                 + " at most; the rest would stay pending. Lower `max_replicas`, or let the cluster grow further.";
         return fits()
                 ? Optional.empty()
-                : Optional.of(
-                        RuleId.SERVE_MAXIMUM.warning(workload.origin().place(Field.MAX_REPLICAS, Field.COUNT), message));
+                : Optional.of(RuleId.SERVE_MAXIMUM.warning(
+                        workload.origin().place(Field.MAX_REPLICAS, Field.COUNT), message));
     }
 }

@@ -1,13 +1,13 @@
 package dev.berth.engine.explain.setup;
 
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Origin;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.berth.engine.explain.setup;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
@@ -10,7 +10,7 @@ import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.wording.Words;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -33,7 +33,8 @@ final class BrokenSlice {
                 // The missing hosts may be in the part of the list that was cut off.
                 return Stream.empty();
             }
-            Set<Integer> present = slice.hosts().stream().map(TpuSlice::workerId).collect(Collectors.toSet());
+            Set<Integer> present =
+                    slice.hosts().stream().map(TpuSlice::workerId).collect(Collectors.toSet());
             List<Integer> missing = IntStream.range(0, slice.hostsNeeded())
                     .filter(id -> !present.contains(id))
                     .boxed()
@@ -50,7 +51,8 @@ final class BrokenSlice {
                     : "This plan ends " + codes(ended, 4) + ", which leaves slice " + code(slice.name()) + " with "
                             + (cutOff ? "as few as " : "") + count
                             + ": the autoscaler judges each host alone. Raise the type's minimum or its idle timeout.";
-            FindingSummary gist = FindingSummary.of(ended.isEmpty() ? "A slice lacks hosts" : "This plan breaks a slice")
+            FindingSummary gist = FindingSummary.of(
+                            ended.isEmpty() ? "A slice lacks hosts" : "This plan breaks a slice")
                     .fact("Slice", code(slice.name()))
                     .codes("Ends", ended)
                     .fact(ended.isEmpty() ? "Has" : "Leaves", (cutOff ? "as few as " : "") + count)

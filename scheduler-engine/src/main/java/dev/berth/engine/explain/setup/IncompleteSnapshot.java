@@ -1,15 +1,15 @@
 package dev.berth.engine.explain.setup;
 
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Origin;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
 import java.util.ArrayList;
 import java.util.List;
 

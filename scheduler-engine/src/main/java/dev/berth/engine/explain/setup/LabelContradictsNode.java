@@ -1,17 +1,17 @@
 package dev.berth.engine.explain.setup;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.PodConstraints;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Clause;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
@@ -46,7 +46,8 @@ final class LabelContradictsNode {
             String truth = label.truth();
             return truth == null
                     ? finding
-                    : finding.curedBy("Set " + label.key() + " to " + truth, new SourceChange.Replace(label.at(), truth));
+                    : finding.curedBy(
+                            "Set " + label.key() + " to " + truth, new SourceChange.Replace(label.at(), truth));
         });
     }
 

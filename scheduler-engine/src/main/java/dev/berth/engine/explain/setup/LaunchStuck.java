@@ -1,11 +1,11 @@
 package dev.berth.engine.explain.setup;
 
-import static dev.berth.engine.source.Words.codes;
+import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.source.Field;
+import dev.berth.engine.origin.Field;
 import java.util.Optional;
 
 /** A live autoscaler that reports nodes which do not come up. */

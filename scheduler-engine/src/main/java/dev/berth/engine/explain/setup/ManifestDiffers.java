@@ -1,18 +1,18 @@
 package dev.berth.engine.explain.setup;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.Words;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.wording.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.berth.engine.explain.setup;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.tpu.RayFeature;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Scenario;
 import java.util.Optional;
 

@@ -1,14 +1,14 @@
 package dev.berth.engine.explain.setup;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.SourceChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,14 +1,14 @@
 package dev.berth.engine.explain.setup;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Origin;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
 
 /** A cluster that has no pods until it is resumed. */
 public final class Suspended {

@@ -1,6 +1,6 @@
 package dev.berth.engine.explain.setup;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.UnknownFields;

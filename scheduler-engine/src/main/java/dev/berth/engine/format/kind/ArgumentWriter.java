@@ -1,8 +1,8 @@
 package dev.berth.engine.format.kind;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;

@@ -2,10 +2,10 @@ package dev.berth.engine.format.kind;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
@@ -22,14 +22,16 @@ final class JobKind extends WorkloadKind<Job> {
                 Job.class,
                 List.of(
                         SchemaKey.of("entrypoint", SchemaKey.TEXT).titled("Command"),
-                        SchemaKey.of(PREFIX + "label_selector", SchemaKey.SELECTOR).as(Field.LABEL_SELECTOR),
+                        SchemaKey.of(PREFIX + "label_selector", SchemaKey.SELECTOR)
+                                .as(Field.LABEL_SELECTOR),
                         SchemaKey.of(PREFIX + "num_cpus", SchemaKey.AMOUNT).as(Field.NUM_CPUS),
                         SchemaKey.of(PREFIX + "num_gpus", SchemaKey.AMOUNT).as(Field.NUM_GPUS),
                         SchemaKey.of(PREFIX + "memory", SchemaKey.AMOUNT).as(Field.MEMORY),
                         SchemaKey.of(PREFIX + "resources", SchemaKey.RESOURCES).as(Field.RESOURCES),
                         RayArgumentReader.RUNTIME_ENV,
                         SchemaKey.of("submission_id", SchemaKey.TEXT),
-                        SchemaKey.of("metadata", "{\"type\": \"object\", \"additionalProperties\": " + SchemaKey.TEXT + "}"),
+                        SchemaKey.of(
+                                "metadata", "{\"type\": \"object\", \"additionalProperties\": " + SchemaKey.TEXT + "}"),
                         SchemaKey.of(LISTED, SchemaKey.FLAG)));
     }
 
@@ -54,7 +56,8 @@ final class JobKind extends WorkloadKind<Job> {
     /** Scenarios that Berth prints end up in logs, so they name a job's variables and hold none of their values. */
     @Override
     MapBuilder write(Job job) {
-        return JobSubmissionReader.arguments(job.with(job.submission().masked())).putIf(job.listed(), LISTED, true);
+        return JobSubmissionReader.arguments(job.with(job.submission().masked()))
+                .putIf(job.listed(), LISTED, true);
     }
 
     @Override

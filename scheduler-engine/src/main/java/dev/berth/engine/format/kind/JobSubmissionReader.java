@@ -1,8 +1,8 @@
 package dev.berth.engine.format.kind;
 
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentRewriter;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.document.DocumentRewriter;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.JobSubmissionOptions;
 import java.util.ArrayList;
@@ -18,8 +18,10 @@ public final class JobSubmissionReader {
 
     private JobSubmissionReader() {}
 
-    public static JobSubmissionOptions read(@Nullable DocumentValue id, @Nullable DocumentValue runtimeEnv, @Nullable DocumentValue metadata) {
-        return new JobSubmissionOptions(id == null ? null : id.text(), mapping(runtimeEnv, false), mapping(metadata, true));
+    public static JobSubmissionOptions read(
+            @Nullable DocumentValue id, @Nullable DocumentValue runtimeEnv, @Nullable DocumentValue metadata) {
+        return new JobSubmissionOptions(
+                id == null ? null : id.text(), mapping(runtimeEnv, false), mapping(metadata, true));
     }
 
     /** @param texts whether its keys are the user's own names, whose values Ray takes only as text */

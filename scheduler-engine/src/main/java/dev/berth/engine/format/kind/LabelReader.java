@@ -1,16 +1,16 @@
 package dev.berth.engine.format.kind;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.InputErrorCollector;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.berth.engine.format.kind;
 
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;

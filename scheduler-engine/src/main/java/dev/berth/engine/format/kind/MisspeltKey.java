@@ -1,12 +1,12 @@
 package dev.berth.engine.format.kind;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.SpellingSuggestions;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.wording.SpellingSuggestions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,11 +1,11 @@
 package dev.berth.engine.format.kind;
 
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.PlacementStrategy;
@@ -29,7 +29,8 @@ final class PlacementGroupKind extends WorkloadKind<PlacementGroup> {
                         SchemaKey.of(
                                         TOPOLOGY,
                                         "{\"type\": \"object\", \"additionalProperties\": "
-                                                + RayArgumentReader.strategyKey("").schema() + "}")
+                                                + RayArgumentReader.strategyKey("")
+                                                        .schema() + "}")
                                 .suggesting(RayArgumentReader.strategyKey("").choices()),
                         RayArgumentReader.groupFallbacksKey(FALLBACKS),
                         SchemaKey.whole("count", 1),
@@ -74,7 +75,8 @@ final class PlacementGroupKind extends WorkloadKind<PlacementGroup> {
     @Override
     MapBuilder write(PlacementGroup group) {
         Gang first = group.choices().get(0);
-        MapBuilder topology = new MapBuilder().put(Labels.NODE_ID, first.strategy().name());
+        MapBuilder topology =
+                new MapBuilder().put(Labels.NODE_ID, first.strategy().name());
         if (first.domain() != null) {
             topology.put(first.domain(), PlacementStrategy.STRICT_PACK.name());
         }

@@ -1,7 +1,7 @@
 package dev.berth.engine.format.kind;
 
 import dev.berth.engine.cluster.UnknownFields;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +13,8 @@ public interface ProgramReader {
     ProgramReader UNREAD = new ProgramReader() {
         @Override
         public List<Workload> job(Workload job, DocumentValue entrypoint, @Nullable DocumentValue runtimeEnv) {
-            return List.of(job.withUnknownAndUntil(job.unknown().and(new UnknownFields(Set.of(UnknownFields.CODE))), job.until()));
+            return List.of(job.withUnknownAndUntil(
+                    job.unknown().and(new UnknownFields(Set.of(UnknownFields.CODE))), job.until()));
         }
 
         @Override

@@ -2,11 +2,11 @@ package dev.berth.engine.format.kind;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.YamlWriter;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -39,8 +39,8 @@ final class PythonWriter {
 
     static String write(List<Workload> workloads, RayRelease rules) {
         PythonWriter writer = new PythonWriter(rules);
-        List<String> blocks =
-                Lists.map(workloads, each -> WorkloadKinds.named(each.spec().kind()).python(each, writer));
+        List<String> blocks = Lists.map(
+                workloads, each -> WorkloadKinds.named(each.spec().kind()).python(each, writer));
         return String.join("\n", writer.imports) + "\n\n" + String.join("\n\n", blocks);
     }
 

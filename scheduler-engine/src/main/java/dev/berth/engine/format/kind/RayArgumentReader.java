@@ -1,20 +1,20 @@
 package dev.berth.engine.format.kind;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.input.Quantity;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Quantity;
-import dev.berth.engine.source.InputErrorCollector;
-import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.TpuGeneration;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.tpu.TpuTopology;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
@@ -41,18 +41,22 @@ public final class RayArgumentReader {
             SchemaKey.of("label_selector", SchemaKey.SELECTOR),
             SchemaKey.mapping(
                             "fallback_strategy",
-                            List.of(SchemaKey.of("label_selector", SchemaKey.SELECTOR).needed()))
+                            List.of(SchemaKey.of("label_selector", SchemaKey.SELECTOR)
+                                    .needed()))
                     .shaped(SchemaKey::listOf));
     /** Berth reads these two parts, and lets the others pass. */
     static final SchemaKey RUNTIME_ENV = SchemaKey.mapping(
                     "runtime_env",
                     List.of(
                             SchemaKey.of("working_dir", SchemaKey.TEXT),
-                            SchemaKey.of("env_vars", "{\"type\": \"object\", \"additionalProperties\": " + SchemaKey.TEXT + "}")))
+                            SchemaKey.of(
+                                    "env_vars",
+                                    "{\"type\": \"object\", \"additionalProperties\": " + SchemaKey.TEXT + "}")))
             .shaped(closed -> "{\"type\": \"object\"}");
 
-    private static final List<String> STRATEGIES =
-            Arrays.stream(PlacementStrategy.values()).map(PlacementStrategy::name).toList();
+    private static final List<String> STRATEGIES = Arrays.stream(PlacementStrategy.values())
+            .map(PlacementStrategy::name)
+            .toList();
     private static final Set<Double> TPU_COUNTS = Set.of(1.0, 2.0, 4.0, 8.0);
     private static final double SMALLEST_AMOUNT = 0.0001;
 
@@ -63,7 +67,8 @@ public final class RayArgumentReader {
     }
 
     static SchemaKey groupFallbacksKey(String name) {
-        List<SchemaKey> parts = List.of(SchemaKey.of("bundles", SchemaKey.BUNDLES), SchemaKey.of("bundle_label_selector", SchemaKey.SELECTORS));
+        List<SchemaKey> parts = List.of(
+                SchemaKey.of("bundles", SchemaKey.BUNDLES), SchemaKey.of("bundle_label_selector", SchemaKey.SELECTORS));
         return SchemaKey.mapping(name, parts).shaped(SchemaKey::listOf).as(Field.GROUP_FALLBACKS);
     }
 
@@ -103,7 +108,9 @@ public final class RayArgumentReader {
                 actorAmount(options, prefix + "num_gpus", Resources.GPU),
                 actorAmount(options, prefix + "memory", Resources.MEMORY),
                 options.textAt("accelerator_type"),
-                options.find(prefix + "resources").map(RayArgumentReader::resources).orElse(null),
+                options.find(prefix + "resources")
+                        .map(RayArgumentReader::resources)
+                        .orElse(null),
                 LabelReader.selector(options.get(prefix + "label_selector")),
                 InputErrorCollector.map(options.itemsAt("fallback_strategy"), RayArgumentReader::fallback));
     }
@@ -153,7 +160,11 @@ public final class RayArgumentReader {
     }
 
     /** @param oneForAll whether a list of one selector stands for every bundle, as in Serve */
-    static Gang gang(DocumentValue bundleList, @Nullable DocumentValue selectorList, PlacementStrategy strategy, boolean oneForAll) {
+    static Gang gang(
+            DocumentValue bundleList,
+            @Nullable DocumentValue selectorList,
+            PlacementStrategy strategy,
+            boolean oneForAll) {
         if (bundleList.items().isEmpty()) {
             throw bundleList.refuse("A placement group needs at least one bundle.");
         }
@@ -215,8 +226,8 @@ public final class RayArgumentReader {
 
     public static TpuTopology topology(DocumentValue value) {
         return TpuTopology.parse(value.text())
-                .orElseThrow(() ->
-                        value.mustBe("a topology such as 4x4 or 2x2x2, of at most " + TpuTopology.MOST_CHIPS + " chips"));
+                .orElseThrow(() -> value.mustBe(
+                        "a topology such as 4x4 or 2x2x2, of at most " + TpuTopology.MOST_CHIPS + " chips"));
     }
 
     /** A shape that Ray's slice reservation accepts. */

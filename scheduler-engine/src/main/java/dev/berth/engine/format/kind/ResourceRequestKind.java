@@ -1,13 +1,13 @@
 package dev.berth.engine.format.kind;
 
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Gang;
-import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.ResourceRequest;
 import java.util.List;
 
 /** A call of {@code request_resources}. */

@@ -2,8 +2,8 @@ package dev.berth.engine.format.kind;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.format.tree.YamlWriter;
-import dev.berth.engine.source.Field;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.origin.Field;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -65,8 +65,8 @@ public record SchemaKey(
         String properties = parts.stream()
                 .map(part -> YamlWriter.quoted(part.name) + ": " + part.schema)
                 .collect(joining(", "));
-        String required =
-                YamlWriter.inline(names(parts.stream().filter(SchemaKey::required).toList()), true);
+        String required = YamlWriter.inline(
+                names(parts.stream().filter(SchemaKey::required).toList()), true);
         String schema = "{\"type\": \"object\", \"additionalProperties\": false, \"properties\": {" + properties
                 + "}, \"required\": " + required + "}";
         return new SchemaKey(name, schema, parts, List.of(), fieldOf(name), false, "");

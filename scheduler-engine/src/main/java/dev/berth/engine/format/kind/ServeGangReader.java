@@ -1,13 +1,13 @@
 package dev.berth.engine.format.kind;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Words;
-import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.ServeDeployment;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

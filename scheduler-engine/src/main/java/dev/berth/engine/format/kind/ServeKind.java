@@ -3,16 +3,16 @@ package dev.berth.engine.format.kind;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.format.tree.YamlWriter;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Gang;
-import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,7 +103,8 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
         List<Finding> found = new ArrayList<>(MisspeltKey.among(options, configKeys(), ""));
         for (SchemaKey inner : List.of(ACTOR, SCALING)) {
             options.find(inner.name())
-                    .ifPresent(given -> found.addAll(MisspeltKey.among(given, SchemaKey.names(inner.parts()), inner.name())));
+                    .ifPresent(given ->
+                            found.addAll(MisspeltKey.among(given, SchemaKey.names(inner.parts()), inner.name())));
         }
         return found;
     }

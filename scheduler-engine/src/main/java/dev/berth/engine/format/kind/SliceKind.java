@@ -1,15 +1,15 @@
 package dev.berth.engine.format.kind;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.tpu.TpuGeneration;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
-import dev.berth.engine.workload.SliceReservation;
+import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.SliceReservation;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class SliceKind extends WorkloadKind<SliceReservation> {
     static final String PER_BUNDLE = "resources_per_bundle";
     static final String PER_VM = "chips_per_vm";
-    static final SchemaKey VERSION =
-            SchemaKey.of("accelerator_version", SchemaKey.TEXT).needed().titled("Version").suggesting(TpuGeneration.versions());
+    static final SchemaKey VERSION = SchemaKey.of("accelerator_version", SchemaKey.TEXT)
+            .needed()
+            .titled("Version")
+            .suggesting(TpuGeneration.versions());
     private static final String PER_CHIP = "tpu_resource_per_chip";
     private static final String PER_SLICE = "pg_per_slice";
     private static final int MOST_CHIPS = 64;
@@ -42,8 +44,8 @@ final class SliceKind extends WorkloadKind<SliceReservation> {
     static TpuGeneration generation(DocumentValue item) {
         DocumentValue version = item.require(VERSION.name());
         return TpuGeneration.ofVersion(version.text())
-                .orElseThrow(() ->
-                        version.mustBe("one of " + String.join(", ", TpuGeneration.versions()) + " (v5litepod is v5e)"));
+                .orElseThrow(() -> version.mustBe(
+                        "one of " + String.join(", ", TpuGeneration.versions()) + " (v5litepod is v5e)"));
     }
 
     static @Nullable Integer chips(DocumentValue item, String key) {
@@ -66,7 +68,8 @@ final class SliceKind extends WorkloadKind<SliceReservation> {
                 item.nearest(PER_BUNDLE, Resources.TPU),
                 shape,
                 slice.expand().bundle().get(Resources.TPU) / slice.expand().perChip());
-        RayArgumentReader.checkBundles(item.nearest("num_slices"), slice.expand().units());
+        RayArgumentReader.checkBundles(
+                item.nearest("num_slices"), slice.expand().units());
         return slice;
     }
 

@@ -1,17 +1,17 @@
 package dev.berth.engine.format.kind;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.YamlWriter;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.Job;
-import dev.berth.engine.workload.PlacementGroup;
-import dev.berth.engine.workload.TaskOrActor;
-import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.JobSubmissionOptions;
+import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.TaskOrActor;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +51,8 @@ public enum SnippetFormat {
             case PYTHON -> PythonWriter.write(suited, rules);
             case SERVE ->
                 YamlWriter.document(Map.of(
-                        "deployments", suited.stream().map(SnippetFormat::deployment).toList()));
+                        "deployments",
+                        suited.stream().map(SnippetFormat::deployment).toList()));
             case JOB -> suited.stream().map(SnippetFormat::jobSubmit).collect(Collectors.joining());
         };
     }

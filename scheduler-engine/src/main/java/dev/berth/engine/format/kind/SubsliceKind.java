@@ -1,9 +1,9 @@
 package dev.berth.engine.format.kind;
 
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.SubsliceReservation;
 import java.util.List;
@@ -33,7 +33,9 @@ final class SubsliceKind extends WorkloadKind<SubsliceReservation> {
         SubsliceReservation part = new SubsliceReservation(
                 RayArgumentReader.reservable(SliceKind.generation(item), item.require(TOPOLOGY), rules),
                 SliceKind.chips(item, SliceKind.PER_VM),
-                item.find(SliceKind.PER_BUNDLE).map(RayArgumentReader::resources).orElse(null),
+                item.find(SliceKind.PER_BUNDLE)
+                        .map(RayArgumentReader::resources)
+                        .orElse(null),
                 RayArgumentReader.strategy(item.get("strategy"), PlacementStrategy.STRICT_SPREAD));
         RayArgumentReader.checkDividesSlice(item.nearest(SliceKind.PER_VM), part.shape(), part.hostChips());
         return part;

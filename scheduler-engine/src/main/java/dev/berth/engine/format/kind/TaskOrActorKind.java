@@ -1,13 +1,13 @@
 package dev.berth.engine.format.kind;
 
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.TaskOrActor;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +18,11 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
     private static final List<String> POLICIES = List.of("DEFAULT", "SPREAD");
     private static final String GROUP = "placement_group";
     private static final String INDEX = "bundle_index";
-    private static final SchemaKey AFFINITY =
-            SchemaKey.mapping("node_affinity", List.of(SchemaKey.of("node_id", SchemaKey.TEXT).needed(), SchemaKey.of("soft", SchemaKey.FLAG)));
-    private static final SchemaKey BY_LABEL =
-            SchemaKey.mapping("node_label", List.of(SchemaKey.of("hard", SchemaKey.SELECTOR), SchemaKey.of("soft", SchemaKey.SELECTOR)));
+    private static final SchemaKey AFFINITY = SchemaKey.mapping(
+            "node_affinity",
+            List.of(SchemaKey.of("node_id", SchemaKey.TEXT).needed(), SchemaKey.of("soft", SchemaKey.FLAG)));
+    private static final SchemaKey BY_LABEL = SchemaKey.mapping(
+            "node_label", List.of(SchemaKey.of("hard", SchemaKey.SELECTOR), SchemaKey.of("soft", SchemaKey.SELECTOR)));
     private static final SchemaKey STRATEGY = SchemaKey.mapping(
                     "scheduling_strategy",
                     List.of(
@@ -40,7 +41,10 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
                 TaskOrActor.class,
                 Stream.concat(
                                 RayArgumentReader.ACTOR_KEYS.stream(),
-                                Stream.of(SchemaKey.whole("count", 0).titled("Count"), STRATEGY, SchemaKey.of("queue", SchemaKey.FLAG)))
+                                Stream.of(
+                                        SchemaKey.whole("count", 0).titled("Count"),
+                                        STRATEGY,
+                                        SchemaKey.of("queue", SchemaKey.FLAG)))
                         .toList());
         this.actor = actor;
     }
@@ -59,7 +63,8 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
         if (actor && item.flagAt("queue")) {
             throw item.require("queue").refuse("Actors cannot `queue`: they do not end, so all must fit at once.");
         }
-        return new TaskOrActor(actor, count, RayArgumentReader.actorOptions(item), spread, old, inside, item.flagAt("queue"));
+        return new TaskOrActor(
+                actor, count, RayArgumentReader.actorOptions(item), spread, old, inside, item.flagAt("queue"));
     }
 
     private static TaskOrActor.Membership membership(DocumentValue strategy, int count) {

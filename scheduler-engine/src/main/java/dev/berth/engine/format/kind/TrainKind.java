@@ -3,16 +3,16 @@ package dev.berth.engine.format.kind;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.TpuGeneration;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.tpu.TpuGeneration;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.TrainRun;
 import java.util.Arrays;
@@ -195,7 +195,8 @@ final class TrainKind extends WorkloadKind<TrainRun> {
         return given.items().stream().map(LabelReader::selector).toList();
     }
 
-    private static @Nullable SliceShape slice(DocumentValue config, int workers, List<Selector> selectors, RayRelease rules) {
+    private static @Nullable SliceShape slice(
+            DocumentValue config, int workers, List<Selector> selectors, RayRelease rules) {
         if (workers > 1 && (selectors.size() > 1 || selectors.stream().anyMatch(selector -> !selector.isEmpty()))) {
             throw config.nearest("label_selector")
                     .refuse(

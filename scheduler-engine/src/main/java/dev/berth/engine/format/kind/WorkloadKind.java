@@ -2,16 +2,16 @@ package dev.berth.engine.format.kind;
 
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputErrorCollector;
-import dev.berth.engine.source.Words;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.WorkloadSpec;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.Workload;
+import dev.berth.engine.workload.WorkloadSpec;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
@@ -34,7 +34,10 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
         keys.add(1, SchemaKey.of("kind", "{\"const\": \"" + id + "\"}").needed());
         keys.add(SchemaKey.of("running_on", SchemaKey.listOf("{\"type\": [\"string\", \"number\", \"null\"]}")));
         keys.add(LiveMetadataKeys.ABOUT);
-        keys.addAll(List.of(SchemaKey.of("until", SchemaKey.TEXT), SchemaKey.of("ignore", SchemaKey.NAMES), SchemaKey.of("unknown", SchemaKey.NAMES)));
+        keys.addAll(List.of(
+                SchemaKey.of("until", SchemaKey.TEXT),
+                SchemaKey.of("ignore", SchemaKey.NAMES),
+                SchemaKey.of("unknown", SchemaKey.NAMES)));
         key = SchemaKey.mapping(id, keys);
         keys.forEach(each -> notePaths(List.of(), each));
     }

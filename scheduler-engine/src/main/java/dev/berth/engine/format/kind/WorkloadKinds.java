@@ -1,7 +1,7 @@
 package dev.berth.engine.format.kind;
 
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 

@@ -1,17 +1,17 @@
 package dev.berth.engine.format.kuberay;
 
-import static dev.berth.engine.source.Words.code;
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.format.tree.YamlWriter;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.release.RayRelease;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

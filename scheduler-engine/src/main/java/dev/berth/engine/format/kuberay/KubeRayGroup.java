@@ -2,7 +2,7 @@ package dev.berth.engine.format.kuberay;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.document.DocumentValue;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

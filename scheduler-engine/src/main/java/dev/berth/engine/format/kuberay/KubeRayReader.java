@@ -1,6 +1,6 @@
 package dev.berth.engine.format.kuberay;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
@@ -9,24 +9,24 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.format.kind.MisspeltKey;
 import dev.berth.engine.format.kind.RayArgumentReader;
 import dev.berth.engine.format.kind.YamlTyping;
 import dev.berth.engine.format.scenario.ClusterConfiguration;
 import dev.berth.engine.format.scenario.RayReleaseDetector;
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.InputErrorCollector;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.tpu.RayFeature;
-import dev.berth.engine.tpu.TpuGeneration;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.tpu.TpuTopology;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,7 +77,11 @@ final class KubeRayReader {
      * @param suspendedBy the owner's switch, if the cluster belongs to a suspended job or service
      * @param resizing the annotation that lets pods grow in place
      */
-    static ClusterConfiguration read(DocumentValue spec, @Nullable DocumentValue suspendedBy, @Nullable DocumentValue resizing, RayRelease rules) {
+    static ClusterConfiguration read(
+            DocumentValue spec,
+            @Nullable DocumentValue suspendedBy,
+            @Nullable DocumentValue resizing,
+            RayRelease rules) {
         List<NodeType> types = new ArrayList<>();
         Map<String, Long> replicas = new HashMap<>();
         InputErrorCollector.all(
@@ -137,7 +141,8 @@ final class KubeRayReader {
                 .or(() -> new KubeRayGroup(spec.require("headGroupSpec")).picksV2());
     }
 
-    private static NodeType type(String name, KubeRayGroup group, long minReplicas, long maxReplicas, RayRelease rules) {
+    private static NodeType type(
+            String name, KubeRayGroup group, long minReplicas, long maxReplicas, RayRelease rules) {
         DocumentValue spec = group.spec().spelled(GROUP_PATHS);
         int hosts = spec.wholeAt("numOfHosts", 1, InputLimits.NODES, 1);
         Resources own = resources(group, true);
@@ -242,9 +247,10 @@ final class KubeRayReader {
     }
 
     private static @Nullable SliceShape tpu(KubeRayGroup group) {
-        Optional<TpuGeneration> generation =
-                group.nodeSelector(KubeRayGroup.TPU_ACCELERATOR).flatMap(name -> TpuGeneration.ofGkeAccelerator(name.text()));
-        Optional<TpuTopology> topology = group.nodeSelector(KubeRayGroup.TPU_TOPOLOGY).map(RayArgumentReader::topology);
+        Optional<TpuGeneration> generation = group.nodeSelector(KubeRayGroup.TPU_ACCELERATOR)
+                .flatMap(name -> TpuGeneration.ofGkeAccelerator(name.text()));
+        Optional<TpuTopology> topology =
+                group.nodeSelector(KubeRayGroup.TPU_TOPOLOGY).map(RayArgumentReader::topology);
         return generation.isPresent() && topology.isPresent() ? new SliceShape(generation.get(), topology.get()) : null;
     }
 

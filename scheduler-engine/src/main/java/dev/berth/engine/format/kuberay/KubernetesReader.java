@@ -4,16 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
-import dev.berth.engine.format.kind.RayArgumentReader;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.YamlDialect;
 import dev.berth.engine.format.kind.JobSubmissionReader;
+import dev.berth.engine.format.kind.RayArgumentReader;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
 import dev.berth.engine.format.serve.ServeConfigReader;
-import dev.berth.engine.format.tree.YamlDialect;
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.InputErrorCollector;
-import dev.berth.engine.source.SpellingSuggestions;
+import dev.berth.engine.wording.SpellingSuggestions;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.Workload;
@@ -28,24 +28,24 @@ public final class KubernetesReader {
     private static final String WORK_LISTED = "berth/work-listed";
 
     private final DocumentValue object;
-    private final ScenarioBuilder intake;
+    private final ScenarioBuilder builder;
 
-    private KubernetesReader(DocumentValue object, ScenarioBuilder intake) {
+    private KubernetesReader(DocumentValue object, ScenarioBuilder builder) {
         this.object = object;
-        this.intake = intake;
+        this.builder = builder;
     }
 
     public static boolean reads(DocumentValue document) {
         return document.has("apiVersion") || (document.has("kind") && document.has("spec"));
     }
 
-    public static void read(DocumentValue object, ScenarioBuilder intake) {
+    public static void read(DocumentValue object, ScenarioBuilder builder) {
         String kind = object.readBy(YamlDialect.GO).require("kind").text();
         if (KINDS.contains(kind)) {
-            intake.foundAnything = true;
-            new KubernetesReader(object, intake).read(kind, object.require("spec"));
+            builder.foundAnything = true;
+            new KubernetesReader(object, builder).read(kind, object.require("spec"));
         } else if (kind.endsWith("List")) {
-            InputErrorCollector.each(object.itemsAt("items"), item -> read(item, intake));
+            InputErrorCollector.each(object.itemsAt("items"), item -> read(item, builder));
         } else if (String.valueOf(object.textAt("apiVersion")).startsWith("ray.io/")
                 && SpellingSuggestions.nearest(kind, KINDS).isPresent()) {
             object.require("kind").oneOf(KINDS);
@@ -69,7 +69,8 @@ public final class KubernetesReader {
     }
 
     private void serveConfig(DocumentValue text) {
-        DocumentParser.parseEmbedded(text).forEach(config -> ServeConfigReader.read(config.readBy(YamlDialect.GO), intake));
+        DocumentParser.parseEmbedded(text)
+                .forEach(config -> ServeConfigReader.read(config.readBy(YamlDialect.GO), builder));
     }
 
     /** The switch that keeps an owner from making its cluster. Kueue turns it off for the work of its queues. */
@@ -81,11 +82,11 @@ public final class KubernetesReader {
     }
 
     private void cluster(DocumentValue spec, @Nullable DocumentValue suspendedBy) {
-        intake.cluster.addConfiguration(KubeRayReader.read(
-                spec, suspendedBy, object.get("metadata", "annotations", "ray.io/ippr"), intake.rules));
+        builder.cluster.addConfiguration(KubeRayReader.read(
+                spec, suspendedBy, object.get("metadata", "annotations", "ray.io/ippr"), builder.rules));
         // The Serve controller inherits the head's environment.
         KubeRayGroup head = new KubeRayGroup(spec.require("headGroupSpec"));
-        intake.packsServe |= head.env("RAY_SERVE_USE_PACK_SCHEDULING_STRATEGY")
+        builder.packsServe |= head.env("RAY_SERVE_USE_PACK_SCHEDULING_STRATEGY")
                 .or(() -> head.env("RAY_SERVE_USE_COMPACT_SCHEDULING_STRATEGY"))
                 .filter(variable -> "1".equals(variable.textAt("value")))
                 .isPresent();
@@ -109,6 +110,6 @@ public final class KubernetesReader {
                         .isPresent(),
                 JobSubmissionReader.read(spec.get("jobId"), runtimeEnv, spec.get("metadata")));
         Workload draft = Workload.draft(name, job, UnknownFields.NONE, entrypoint);
-        intake.workloads.addAll(job.listed() ? List.of(draft) : intake.code.job(draft, entrypoint, runtimeEnv));
+        builder.workloads.addAll(job.listed() ? List.of(draft) : builder.code.job(draft, entrypoint, runtimeEnv));
     }
 }

@@ -1,15 +1,15 @@
 package dev.berth.engine.format.kuberay;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.tpu.RayFeature;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -52,7 +52,8 @@ final class NewerReleaseFields {
     }
 
     /** @param namesV2 whether the manifest asks for autoscaler v2 in so many words */
-    static List<Finding> remarks(DocumentValue spec, @Nullable DocumentValue resizing, boolean namesV2, RayRelease rules) {
+    static List<Finding> remarks(
+            DocumentValue spec, @Nullable DocumentValue resizing, boolean namesV2, RayRelease rules) {
         List<Finding> remarks = new ArrayList<>();
         for (DocumentValue group : ranked(spec)) {
             DocumentValue at = group.require(PRIORITY);

@@ -1,18 +1,18 @@
 package dev.berth.engine.format.kuberay;
 
 import static dev.berth.engine.format.kuberay.KubeRayGroup.V2_VARIABLE;
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kind.LabelReader;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.input.Quantity;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Quantity;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.SourceChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -98,7 +98,8 @@ final class OperatorValidation {
                     min,
                     "`minReplicas` is " + min.text() + ", above `maxReplicas`, " + max.text() + ". Raise the maximum.",
                     new Remedy(
-                            "Set maxReplicas to " + min.text(), new SourceChange.Replace(max, Quantity.plain(min.number()))));
+                            "Set maxReplicas to " + min.text(),
+                            new SourceChange.Replace(max, Quantity.plain(min.number()))));
         }
     }
 
@@ -120,7 +121,9 @@ final class OperatorValidation {
             add(
                     spec.require("idleTimeoutSeconds"),
                     "its own `idleTimeoutSeconds` needs autoscaler v2 to be named. Set `autoscalerOptions.version: v2`.",
-                    new Remedy("Set autoscalerOptions.version to v2", new SourceChange.Put(cluster, Field.AUTOSCALER, "v2")));
+                    new Remedy(
+                            "Set autoscalerOptions.version to v2",
+                            new SourceChange.Put(cluster, Field.AUTOSCALER, "v2")));
         }
         if (scales && spec.flagAt("suspend")) {
             add(

@@ -3,9 +3,9 @@ package dev.berth.engine.format.kuberay;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.PodConstraints;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +38,9 @@ final class PodReader {
                             && same.stream().allMatch(Optional.of(false)::equals);
                 case "NotIn" -> CloudNodeLabels.isOneToOne(rayKey, key) && same.contains(Optional.of(true));
                 case "Exists", "DoesNotExist" ->
-                    marker && CloudNodeLabels.same(rayKey, value, "spot").equals(Optional.of(!operator.equals("Exists")));
+                    marker
+                            && CloudNodeLabels.same(rayKey, value, "spot")
+                                    .equals(Optional.of(!operator.equals("Exists")));
                 default -> false;
             };
         }
@@ -70,8 +72,8 @@ final class PodReader {
                         .distinct()
                         .toList();
                 boolean one = truths.size() == 1 && against.stream().allMatch(each -> each.operator.equals("In"));
-                falseLabels.add(
-                        new PodConstraints.FalseLabel(key, at.text(), at, against.get(0).toString(), one ? truths.get(0) : null));
+                falseLabels.add(new PodConstraints.FalseLabel(
+                        key, at.text(), at, against.get(0).toString(), one ? truths.get(0) : null));
             }
         });
         return new PodConstraints(

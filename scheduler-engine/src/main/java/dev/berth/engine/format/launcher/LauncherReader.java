@@ -8,20 +8,20 @@ import dev.berth.engine.cluster.PodConstraints;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.format.kind.MisspeltKey;
 import dev.berth.engine.format.kind.RayArgumentReader;
 import dev.berth.engine.format.kind.YamlTyping;
 import dev.berth.engine.format.scenario.ClusterConfiguration;
 import dev.berth.engine.format.scenario.RayReleaseDetector;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.InputErrorCollector;
-import dev.berth.engine.tpu.RayFeature;
-import dev.berth.engine.tpu.TpuGeneration;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.tpu.TpuGeneration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -94,7 +94,8 @@ public final class LauncherReader {
     }
 
     private void addUnsized(String name, int min, int max) {
-        UnknownFields unknown = new UnknownFields(Set.of(UnknownFields.RESOURCES, UnknownFields.label(Labels.ACCELERATOR_TYPE)));
+        UnknownFields unknown =
+                new UnknownFields(Set.of(UnknownFields.RESOURCES, UnknownFields.label(Labels.ACCELERATOR_TYPE)));
         types.add(new NodeType(
                 name,
                 Resources.NONE,
@@ -154,7 +155,8 @@ public final class LauncherReader {
                 entry));
         remarks.addAll(YamlTyping.wantText(
                 entry.key(),
-                entry.find("labels").filter(DocumentValue::isMapping).stream().flatMap(given -> given.entries().stream())));
+                entry.find("labels").filter(DocumentValue::isMapping).stream()
+                        .flatMap(given -> given.entries().stream())));
         remarks.addAll(MisspeltKey.among(entry, TYPE_KEYS, entry.key()));
         replicas.put(entry.key(), (long) min);
     }

@@ -1,13 +1,13 @@
 package dev.berth.engine.format.launcher;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.document.DocumentValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,12 +2,12 @@ package dev.berth.engine.format.render;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentRewriter;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SecretHeuristics;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentRewriter;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.text.SecretHeuristics;
+import dev.berth.engine.text.SourceText;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -42,7 +42,10 @@ final class HelmValuesLayers implements SourceLayers {
         this.defaults = defaults;
         for (SourceText file :
                 Lists.filter(kept, each -> !each.name().matches("(?s)(.*[/\\\\])?templates[/\\\\][^/\\\\]*|.*\\.py"))) {
-            roots.add(0, Lists.first(SourceLayers.documents(file), DocumentValue::isMapping).orElseGet(() -> DocumentParser.blank(file)));
+            roots.add(
+                    0,
+                    Lists.first(SourceLayers.documents(file), DocumentValue::isMapping)
+                            .orElseGet(() -> DocumentParser.blank(file)));
         }
         hasGroupLabels = kept.stream().anyMatch(file -> file.text().contains("." + GROUP_LABELS));
     }
@@ -98,7 +101,8 @@ final class HelmValuesLayers implements SourceLayers {
     private static boolean holdsSecrets(DocumentValue root) {
         String content = String.valueOf(DocumentRewriter.plain(root));
         return SecretHeuristics.isNamedForThem(root.location().file())
-                || (SecretHeuristics.mayBeIn(content) && !PLACEMENT_KEY.matcher(content).find());
+                || (SecretHeuristics.mayBeIn(content)
+                        && !PLACEMENT_KEY.matcher(content).find());
     }
 
     private List<List<PathStep>> paths(List<PathStep> path) {
@@ -156,7 +160,8 @@ final class HelmValuesLayers implements SourceLayers {
         if (text.equals("groupName/")) {
             ways.add(List.of());
         }
-        return group.map(found -> Lists.map(ways, way -> PathStep.join(found, way))).orElse(List.of());
+        return group.map(found -> Lists.map(ways, way -> PathStep.join(found, way)))
+                .orElse(List.of());
     }
 
     /** The path that passes a test, if it is the same one in every file. */
@@ -167,13 +172,20 @@ final class HelmValuesLayers implements SourceLayers {
     }
 
     private static void search(
-            DocumentValue at, List<PathStep> path, BiPredicate<List<PathStep>, DocumentValue> wanted, Set<List<PathStep>> found) {
+            DocumentValue at,
+            List<PathStep> path,
+            BiPredicate<List<PathStep>, DocumentValue> wanted,
+            Set<List<PathStep>> found) {
         if (wanted.test(path, at)) {
             found.add(path);
             return;
         }
         for (int index = 0; index < PathStep.children(at).size(); index++) {
-            search(PathStep.children(at).get(index), PathStep.join(path, List.of(PathStep.into(at, index))), wanted, found);
+            search(
+                    PathStep.children(at).get(index),
+                    PathStep.join(path, List.of(PathStep.into(at, index))),
+                    wanted,
+                    found);
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.berth.engine.format.render;
 
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.Lists;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentValue;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -34,7 +34,10 @@ record PathStep(@Nullable String key, int index, @Nullable String name) {
 
     /** The scalar at a path, in a document of any shape. */
     static @Nullable String text(DocumentValue from, String... keys) {
-        return follow(from, keys(keys)).filter(DocumentValue::isScalar).map(DocumentValue::text).orElse(null);
+        return follow(from, keys(keys))
+                .filter(DocumentValue::isScalar)
+                .map(DocumentValue::text)
+                .orElse(null);
     }
 
     static Optional<DocumentValue> follow(DocumentValue from, List<PathStep> path) {

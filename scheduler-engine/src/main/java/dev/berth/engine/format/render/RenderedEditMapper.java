@@ -2,16 +2,16 @@ package dev.berth.engine.format.render;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentEdits;
-import dev.berth.engine.format.tree.DocumentRewriter;
-import dev.berth.engine.format.tree.EditSideEffects;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.Excerpt;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.TextEdit;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentEdits;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentRewriter;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.EditSideEffects;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.text.TextEdit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -53,7 +53,8 @@ final class RenderedEditMapper {
     }
 
     /** A value that moves to another key must stay in its file, or those who share that file would only lose it. */
-    private void noteRemovals(DocumentValue object, List<PathStep> path, DocumentValue old, @Nullable DocumentValue wanted) {
+    private void noteRemovals(
+            DocumentValue object, List<PathStep> path, DocumentValue old, @Nullable DocumentValue wanted) {
         if (wanted == null) {
             now.layers()
                     .written(object, path)

@@ -1,18 +1,18 @@
 package dev.berth.engine.format.render;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.SourceChange;
-import dev.berth.engine.source.Excerpt;
-import dev.berth.engine.source.Field;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.TextEdit;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.text.TextEdit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -201,7 +201,9 @@ public final class RenderedManifest {
         List<TextEdit> others = Lists.filter(edits, edit -> !edit.file().equals(text.name()));
         return others.size() == edits.size()
                 ? edits
-                : Stream.concat(others.stream(), new RenderedEditMapper(this, isShared).to(TextEdit.apply(text, edits)).stream())
+                : Stream.concat(
+                                others.stream(),
+                                new RenderedEditMapper(this, isShared).to(TextEdit.apply(text, edits)).stream())
                         .toList();
     }
 }

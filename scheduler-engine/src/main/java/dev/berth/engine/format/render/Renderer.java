@@ -1,8 +1,8 @@
 package dev.berth.engine.format.render;
 
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
 import java.util.function.UnaryOperator;
 
 /** A chart with its values, or an overlay. The program that renders it runs outside the engine. */

@@ -1,10 +1,10 @@
 package dev.berth.engine.format.render;
 
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

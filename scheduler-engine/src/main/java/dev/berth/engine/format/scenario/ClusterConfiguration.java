@@ -1,7 +1,7 @@
 package dev.berth.engine.format.scenario;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.document.DocumentValue;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,4 +12,5 @@ import org.jspecify.annotations.Nullable;
  * @param headType the type to start a head from, if no snapshot has one
  * @param replicas by type, the replicas to start where no snapshot has any
  */
-public record ClusterConfiguration(Cluster cluster, @Nullable String headType, Map<String, Long> replicas, DocumentValue origin) {}
+public record ClusterConfiguration(
+        Cluster cluster, @Nullable String headType, Map<String, Long> replicas, DocumentValue origin) {}

@@ -1,6 +1,6 @@
 package dev.berth.engine.format.scenario;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
@@ -9,17 +9,17 @@ import dev.berth.engine.cluster.PodConstraints;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
-import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.LabelReader;
-import dev.berth.engine.format.kind.RayArgumentReader;
 import dev.berth.engine.format.kind.LiveMetadataKeys;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.kind.RayArgumentReader;
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.InputErrorCollector;
-import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.tpu.TpuGeneration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,7 +50,9 @@ final class ClusterReader {
                 InputErrorCollector.map(cluster.entriesAt("node_types"), ClusterReader::type),
                 List.of(),
                 RayArgumentReader.unknowns(cluster, List.of()),
-                cluster.itemsAt("stuck_launches").stream().map(DocumentValue::text).toList(),
+                cluster.itemsAt("stuck_launches").stream()
+                        .map(DocumentValue::text)
+                        .toList(),
                 LiveMetadataKeys.timeAt(cluster, "taken"),
                 new Cluster.Written(
                         cluster, cluster, cluster.flagAt("suspended") ? cluster.get("suspended") : null, List.of()));
@@ -102,7 +104,8 @@ final class ClusterReader {
     }
 
     /** @param headType the type of a head whose entry and labels name none */
-    static List<RayNode> nodes(DocumentValue list, List<NodeType> types, @Nullable String headType, FileResolver files) {
+    static List<RayNode> nodes(
+            DocumentValue list, List<NodeType> types, @Nullable String headType, FileResolver files) {
         if (list.items().size() > InputLimits.NODES) {
             throw list.refuse("Berth takes at most " + InputLimits.NODES + " nodes.");
         }

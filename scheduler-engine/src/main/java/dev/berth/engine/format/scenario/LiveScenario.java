@@ -4,25 +4,25 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.kind.ProgramReader;
 import dev.berth.engine.format.kind.WorkloadKinds;
-import dev.berth.engine.format.tree.DocumentParser;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.format.tree.YamlWriter;
+import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.Origin;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Scenario;
-import dev.berth.engine.workload.WorkloadSpec;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
+import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
+import dev.berth.engine.workload.WorkloadSpec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -51,11 +51,12 @@ public final class LiveScenario {
     /** A cluster as it was recorded, which {@code text} holds as one scenario. */
     public static LiveScenario read(SourceText text) {
         DocumentValue root = DocumentParser.parse(text).get(0);
-        ScenarioBuilder intake = new ScenarioBuilder(FileResolver.NONE, RayReleaseDetector.of(null, List.of(root)), ProgramReader.UNREAD);
-        intake.scenario(root);
+        ScenarioBuilder builder = new ScenarioBuilder(
+                FileResolver.NONE, RayReleaseDetector.of(null, List.of(root)), ProgramReader.UNREAD);
+        builder.scenario(root);
         LiveScenario live = new LiveScenario(text.name());
-        live.cluster = intake.cluster.merged();
-        live.workloads.addAll(intake.workloads);
+        live.cluster = builder.cluster.merged();
+        live.workloads.addAll(builder.workloads);
         live.printout = new Printout(text, root);
         return live;
     }
@@ -87,10 +88,14 @@ public final class LiveScenario {
 
     /** False, with nothing added, for work that a scenario cannot hold: a saved snapshot must open again. */
     public boolean addWork(
-            String title, WorkloadSpec spec, List<@Nullable String> runningOn, LiveWorkloadMetadata tenure, Set<String> unknown) {
+            String title,
+            WorkloadSpec spec,
+            List<@Nullable String> runningOn,
+            LiveWorkloadMetadata tenure,
+            Set<String> unknown) {
         int at = workloads.size();
-        Origin origin =
-                origin(root -> item(root, at).spelled(WorkloadKinds.named(spec.kind()).paths()));
+        Origin origin = origin(
+                root -> item(root, at).spelled(WorkloadKinds.named(spec.kind()).paths()));
         UnknownFields unseen = new UnknownFields(unknown);
         Workload work = new Workload(
                 title, spec, spec.expand(), runningOn, true, null, null, Set.of(), unseen, List.of(), tenure, origin);

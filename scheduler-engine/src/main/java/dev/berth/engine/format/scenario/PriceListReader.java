@@ -1,6 +1,6 @@
 package dev.berth.engine.format.scenario;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import com.univocity.parsers.common.TextParsingException;
@@ -8,11 +8,11 @@ import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
 import com.univocity.parsers.csv.UnescapedQuoteHandling;
 import dev.berth.engine.cluster.Prices;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.kind.LabelReader;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.SourceText;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -52,10 +52,6 @@ public final class PriceListReader {
     private final Set<Character> decimalMarks = new HashSet<>();
 
     private PriceListReader() {}
-
-    public static boolean isCsv(String name) {
-        return name.matches("(?is).*\\.[ct]sv");
-    }
 
     public static Prices read(SourceText csv) {
         PriceListReader list = new PriceListReader();

@@ -1,16 +1,16 @@
 package dev.berth.engine.format.scenario;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.cluster.Prices;
-import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.kind.LabelReader;
-import dev.berth.engine.format.tree.MapBuilder;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.InputErrorCollector;
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
 import java.util.List;
 import java.util.Map;
 

@@ -1,10 +1,10 @@
 package dev.berth.engine.format.scenario;
 
-import static dev.berth.engine.source.Words.quote;
+import static dev.berth.engine.wording.Words.quote;
 
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.release.RayRelease;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -64,7 +64,8 @@ public final class RayReleaseDetector {
         Stream<String> listed = at(document, List.of("items")).filter(DocumentValue::isList).stream()
                 .flatMap(list -> list.items().stream())
                 .flatMap(RayReleaseDetector::configured);
-        Stream<String> own = SPECS.stream().flatMap(path -> at(document, path).flatMap(RayReleaseDetector::ofSpec).stream());
+        Stream<String> own =
+                SPECS.stream().flatMap(path -> at(document, path).flatMap(RayReleaseDetector::ofSpec).stream());
         return Stream.of(listed, own, ofLauncher(document).stream()).flatMap(versions -> versions);
     }
 

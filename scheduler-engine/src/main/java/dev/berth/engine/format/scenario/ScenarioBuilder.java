@@ -2,13 +2,13 @@ package dev.berth.engine.format.scenario;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Prices;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.ProgramReader;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKinds;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.InputErrorCollector;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -53,7 +53,8 @@ public final class ScenarioBuilder {
                 () -> document.find("prices").ifPresent(list -> prices = prices.and(PriceReader.read(list))),
                 () -> document.find("cluster").ifPresent(cluster::addScenarioCluster),
                 () -> InputErrorCollector.each(
-                        document.itemsAt("workloads"), item -> workloads.addAll(WorkloadKinds.read(item, rules, code))));
+                        document.itemsAt("workloads"),
+                        item -> workloads.addAll(WorkloadKinds.read(item, rules, code))));
     }
 
     public Scenario.Settings settings(Cluster merged) {
@@ -63,8 +64,8 @@ public final class ScenarioBuilder {
     private void settings(DocumentValue settings) {
         settings.allowOnly(SchemaKey.names(ScenarioSchema.SETTINGS.parts()));
         settings.find("arrival")
-                .ifPresent(arrival ->
-                        inTurn |= arrival.oneOf(ScenarioSchema.ARRIVAL.choices()).equals("in_turn"));
+                .ifPresent(arrival -> inTurn |=
+                        arrival.oneOf(ScenarioSchema.ARRIVAL.choices()).equals("in_turn"));
         packsServe |= settings.flagAt("serve_pack_scheduling");
         seesFallbacks |= settings.flagAt("autoscaler_sees_fallbacks");
     }

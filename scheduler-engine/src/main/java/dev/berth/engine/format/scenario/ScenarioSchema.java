@@ -69,7 +69,10 @@ public final class ScenarioSchema {
     static final SchemaKey ARRIVAL = SchemaKey.choice("arrival", List.of("together", "in_turn"));
     static final SchemaKey SETTINGS = SchemaKey.mapping(
             "settings",
-            List.of(ARRIVAL, SchemaKey.of("serve_pack_scheduling", SchemaKey.FLAG), SchemaKey.of("autoscaler_sees_fallbacks", SchemaKey.FLAG)));
+            List.of(
+                    ARRIVAL,
+                    SchemaKey.of("serve_pack_scheduling", SchemaKey.FLAG),
+                    SchemaKey.of("autoscaler_sees_fallbacks", SchemaKey.FLAG)));
     static final SchemaKey ROOT = SchemaKey.mapping(
             "",
             List.of(
@@ -99,7 +102,9 @@ public final class ScenarioSchema {
     public static Stream<SchemaKey> named(String name) {
         return Stream.concat(
                         ROOT.all(),
-                        WorkloadKinds.ALL.stream().flatMap(kind -> kind.keys().stream()).flatMap(SchemaKey::all))
+                        WorkloadKinds.ALL.stream()
+                                .flatMap(kind -> kind.keys().stream())
+                                .flatMap(SchemaKey::all))
                 .filter(key -> key.name().equals(name));
     }
 

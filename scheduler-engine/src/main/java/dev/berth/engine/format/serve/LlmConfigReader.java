@@ -6,23 +6,23 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.RayArgumentReader;
 import dev.berth.engine.format.kind.ServeKind;
-import dev.berth.engine.format.tree.FileResolver;
-import dev.berth.engine.format.tree.DocumentValue;
+import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.source.InputLimits;
-import dev.berth.engine.source.InputErrorCollector;
-import dev.berth.engine.tpu.RayFeature;
-import dev.berth.engine.tpu.TpuGeneration;
-import dev.berth.engine.tpu.RayRelease;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
-import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -102,7 +102,8 @@ public final class LlmConfigReader {
     }
 
     /** A deployment that a builder adds, of one CPU unless {@code options} say otherwise. */
-    private static Workload helper(DocumentValue application, String applicationName, String name, @Nullable DocumentValue options) {
+    private static Workload helper(
+            DocumentValue application, String applicationName, String name, @Nullable DocumentValue options) {
         return WorkloadKinds.SERVE.configured(
                 options == null
                         ? ServeDeployment.plain(applicationName, name)
@@ -193,7 +194,8 @@ public final class LlmConfigReader {
         List<DocumentValue> own = llm.itemsAt("placement_group_config", "bundles");
         if (!own.isEmpty()) {
             return own.stream()
-                    .map(bundle -> typed.apply(RayArgumentReader.resources(bundle).withDefault(Resources.GPU, 1))
+                    .map(bundle -> typed.apply(
+                                    RayArgumentReader.resources(bundle).withDefault(Resources.GPU, 1))
                             .positive())
                     .collect(Collectors.toCollection(ArrayList::new));
         }

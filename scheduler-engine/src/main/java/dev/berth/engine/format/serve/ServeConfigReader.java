@@ -1,17 +1,17 @@
 package dev.berth.engine.format.serve;
 
-import static dev.berth.engine.source.Words.code;
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kind.ServeKind;
+import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
-import dev.berth.engine.format.tree.DocumentValue;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.InputErrorCollector;
+import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 public final class ServeConfigReader {
     private ServeConfigReader() {}
 
-    public static void read(DocumentValue config, ScenarioBuilder intake) {
+    public static void read(DocumentValue config, ScenarioBuilder builder) {
         DocumentValue capacity = config.get("target_capacity");
         if (capacity != null && capacity.amount() > 100) {
             throw capacity.mustBe("a percentage from 0 to 100");
@@ -34,7 +34,7 @@ public final class ServeConfigReader {
         List<Workload> workloads = new ArrayList<>();
         InputErrorCollector.each(
                 config.require("applications").items(),
-                application -> workloads.addAll(application(application, intake)));
+                application -> workloads.addAll(application(application, builder)));
         DocumentValue machines = config.get("compute_config");
         if (machines != null && !workloads.isEmpty()) {
             workloads.set(
@@ -51,20 +51,20 @@ public final class ServeConfigReader {
                 workloads.stream().collect(Collectors.groupingBy(Workload::name, Collectors.counting()));
         for (Workload workload : workloads) {
             if (!(workload.spec() instanceof ServeDeployment spec)) {
-                intake.workloads.add(workload);
+                builder.workloads.add(workload);
                 continue;
             }
             Workload scaled = capacity == null ? workload : workload.with(scaled(spec, capacity.amount()));
             boolean repeated = uses.getOrDefault(workload.name(), 0L) > 1;
-            intake.workloads.add(repeated ? scaled.named(spec.application() + "/" + spec.deployment()) : scaled);
+            builder.workloads.add(repeated ? scaled.named(spec.application() + "/" + spec.deployment()) : scaled);
         }
     }
 
-    private static List<Workload> application(DocumentValue application, ScenarioBuilder intake) {
+    private static List<Workload> application(DocumentValue application, ScenarioBuilder builder) {
         String name = requireNonNullElse(application.textAt("name"), "default");
-        List<Workload> own = new ArrayList<>(LlmConfigReader.read(application, name, intake.files, intake.rules));
+        List<Workload> own = new ArrayList<>(LlmConfigReader.read(application, name, builder.files, builder.rules));
         boolean inCode = own.isEmpty();
-        List<Workload> followed = inCode ? intake.code.application(application, name) : List.of();
+        List<Workload> followed = inCode ? builder.code.application(application, name) : List.of();
         if (!followed.isEmpty()) {
             return followed;
         }
@@ -88,10 +88,12 @@ public final class ServeConfigReader {
         if (own.isEmpty()) {
             // Every application has at least its ingress, which is planned with Serve's defaults.
             own.add(WorkloadKinds.SERVE.configured(
-                    ServeDeployment.plain(name, name), new UnknownFields(Set.of(UnknownFields.DEPLOYMENTS)), application));
+                    ServeDeployment.plain(name, name),
+                    new UnknownFields(Set.of(UnknownFields.DEPLOYMENTS)),
+                    application));
         }
         List<Finding> unreadable = Lists.map(
-                intake.code.takeUnreadable(),
+                builder.code.takeUnreadable(),
                 why -> RuleId.OPTIONS_IN_CODE
                         .warning(
                                 application.nearest("import_path"),

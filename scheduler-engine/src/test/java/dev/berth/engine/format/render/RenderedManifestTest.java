@@ -2,11 +2,11 @@ package dev.berth.engine.format.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.source.InputException;
-import dev.berth.engine.source.Lists;
-import dev.berth.engine.source.Location;
-import dev.berth.engine.source.SourceText;
-import dev.berth.engine.source.TextEdit;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.text.TextEdit;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -38,8 +38,8 @@ class RenderedManifestTest {
     }
 
     private static List<String> edited(RenderedManifest rendering, String old, String wanted) {
-        List<TextEdit> edits =
-                rendering.mapToKeptFiles(List.of(new TextEdit("out", at(old).start(), at(old).end(), wanted)), file -> false);
+        List<TextEdit> edits = rendering.mapToKeptFiles(
+                List.of(new TextEdit("out", at(old).start(), at(old).end(), wanted)), file -> false);
         return Lists.map(rendering.kept(), file -> TextEdit.apply(file, edits).text());
     }
 
@@ -54,7 +54,8 @@ class RenderedManifestTest {
 
     @Test
     void aValuesFileOfCommentsTakesAFix() {
-        RenderedManifest rendering = of(RenderedManifest.Tool.HELM, "worker: {groupName: gpu, maxReplicas: 5}", "# Nothing yet\n");
+        RenderedManifest rendering =
+                of(RenderedManifest.Tool.HELM, "worker: {groupName: gpu, maxReplicas: 5}", "# Nothing yet\n");
         assertThat(edited(rendering, "5", "7").get(1)).isEqualTo("# Nothing yet\nworker: {maxReplicas: 7}\n");
     }
 

@@ -1,0 +1,90 @@
+package dev.berth.app.cli.cluster;
+
+import dev.berth.app.cli.option.FileArguments;
+import dev.berth.app.cli.option.LiveOptions;
+import dev.berth.app.cli.option.StoreOptions;
+import dev.berth.app.cli.report.HistoryReport;
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.JsonCommand;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.app.cli.terminal.TimeArguments;
+import dev.berth.engine.capacity.SearchProgress;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.input.InputException;
+import dev.berth.service.recording.RecordingStore;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "List what a store recorded: who waited and why, nodes that came and went, pushes and gaps.",
+        footer = {
+            "",
+            "Examples:",
+            "  berth history --since 12h",
+            "  berth history --since 7d --replay ray-cluster.yaml prices.yaml"
+        })
+public final class HistoryCommand extends JsonCommand {
+
+    @Mixin
+    private StoreOptions stores = new StoreOptions();
+
+    @Option(
+            names = "--address",
+            paramLabel = "URL",
+            description = "Read the store of this dashboard, without reaching it.")
+    private @Nullable String address;
+
+    @Option(names = "--since", paramLabel = "TIME", description = "ISO 8601, or an age such as 2h.")
+    private @Nullable String since;
+
+    @Option(names = "--until", paramLabel = "TIME", description = "Likewise.")
+    private @Nullable String until;
+
+    @Option(
+            names = "--replay",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description =
+                    "Plan the recorded moments again with this manifest or project, and say which episodes would have gone.")
+    private List<String> replayed = new ArrayList<>();
+
+    @Option(names = "--env", paramLabel = "NAME", description = "The environment of a replayed project.")
+    private @Nullable String environment;
+
+    @Mixin
+    private LiveOptions live = new LiveOptions();
+
+    public HistoryCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    protected int execute() {
+        Instant from = since == null ? Instant.EPOCH : TimeArguments.time("--since", since);
+        Instant to = until == null ? Instant.MAX : TimeArguments.time("--until", until);
+        if (from.isAfter(to)) {
+            throw new InputException("--since", "This is later than --until.");
+        }
+        RecordingStore history = stores.open(terminal, address, live);
+        Recording recording = history.recording();
+        RecordingReplay replay = null;
+        if (!replayed.isEmpty()) {
+            DryRunInputs files = FileArguments.inputs(replayed, environment, terminal);
+            replay = history.replay(recording, from, to, files, SearchProgress.NONE);
+        }
+        HistoryReport report = new HistoryReport(recording, from, to, replay);
+        if (json) {
+            terminal.json(report.json());
+        } else {
+            report.print(terminal);
+        }
+        return ExitStatus.OK;
+    }
+}

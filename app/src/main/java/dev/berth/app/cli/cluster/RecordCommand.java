@@ -1,0 +1,191 @@
+package dev.berth.app.cli.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.berth.app.cli.option.LiveOptions;
+import dev.berth.app.cli.option.StoreOptions;
+import dev.berth.app.cli.report.HistoryReport;
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.app.cli.terminal.TimeArguments;
+import dev.berth.app.history.LocalRecordingStores;
+import dev.berth.app.history.Retention;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.wording.Words;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.live.ClusterException;
+import dev.berth.service.live.Connection;
+import dev.berth.service.live.Snapshot;
+import dev.berth.service.recording.RecordingStores;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description =
+                "Read a cluster again and again into a store, until this is ended. It changes nothing on the cluster.",
+        footer = {"", "Example:", "  berth record --address http://127.0.0.1:8265 --raycluster demo --keep 30d"})
+public final class RecordCommand implements Callable<Integer> {
+    private static final long MEGABYTE = 1_000_000;
+
+    private final Terminal terminal;
+
+    @Option(
+            names = "--address",
+            paramLabel = "URL",
+            description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
+    private @Nullable String address;
+
+    @Option(
+            names = "--store",
+            paramLabel = "FILE",
+            description = "Where to record; by default one file for each cluster, beside the settings.")
+    private @Nullable Path store;
+
+    @Option(
+            names = "--every",
+            paramLabel = "SECONDS",
+            description = "The time from one reading to the next (default 15).")
+    private double every = (double) RecordingStores.USUAL_INTERVAL.toSeconds();
+
+    @Option(
+            names = "--keep",
+            paramLabel = "AGE",
+            description = "Drop readings that are older (at first 14d). The store remembers it.")
+    private @Nullable String keep;
+
+    @Option(
+            names = "--max-size",
+            paramLabel = "MB",
+            description = "Drop the oldest readings above this size (at first 500). The store remembers it.")
+    private @Nullable Integer megabytes;
+
+    @Option(names = "--for", paramLabel = "AGE", description = "End after this long, such as 12h.")
+    private @Nullable String length;
+
+    @Option(names = "--json", description = "Print each episode as a line of JSON, when it begins and when it ends.")
+    private boolean json;
+
+    @Mixin
+    private LiveOptions live = new LiveOptions();
+
+    private String trouble = "";
+    private boolean reached;
+
+    public RecordCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        return ExitStatus.guarding(terminal, json, () -> {
+            if (!(every >= 1 && every <= Duration.ofDays(1).toSeconds())) {
+                throw new InputException("--every", "Readings are from 1 second to a day apart.");
+            }
+            if (megabytes != null && megabytes < 1) {
+                throw new InputException("--max-size", "A store takes at least 1 MB.");
+            }
+            Duration interval = Duration.ofSeconds(Math.round(every));
+            Duration age = keep == null ? null : TimeArguments.length("--keep", keep);
+            Duration lasts = length == null ? null : TimeArguments.length("--for", length);
+            Connection connection = live.connection(LiveOptions.address(terminal, address));
+            // Refuses a malformed address before a file is named after it.
+            live.connect(terminal, connection).close();
+            LocalRecordingStores histories = StoreOptions.histories(terminal);
+            Path file = requireNonNullElseGet(store, () -> histories.storeOf(connection));
+            try (RecordingStores.Recorder recorder = histories
+                    .recorder(
+                            file,
+                            connection,
+                            interval,
+                            had -> new Retention(
+                                    requireNonNullElse(age, had.age()),
+                                    megabytes == null ? had.bytes() : megabytes * MEGABYTE))
+                    .orElseThrow(() -> new InputException(
+                            file.toString(), "Another recorder, or a connected console, is writing this store."))) {
+                terminal.message("berth: recording every " + interval.toSeconds() + " s into " + file);
+                return repeat(() -> read(connection, recorder), interval, lasts);
+            }
+        });
+    }
+
+    private int repeat(Runnable reading, Duration interval, @Nullable Duration lasts) {
+        long started = System.nanoTime();
+        try {
+            while (true) {
+                long next = System.nanoTime() + interval.toNanos();
+                reading.run();
+                if (lasts != null && Duration.ofNanos(next - started).compareTo(lasts) > 0) {
+                    return reached ? ExitStatus.OK : ExitStatus.CLUSTER;
+                }
+                TimeUnit.NANOSECONDS.sleep(next - System.nanoTime());
+            }
+        } catch (InterruptedException ended) {
+            Thread.currentThread().interrupt();
+            return ExitStatus.OK;
+        }
+    }
+
+    /** Connects anew each time, since a restarted head may have a new token in Ray's file. */
+    private void read(Connection connection, RecordingStores.Recorder recorder) {
+        try {
+            Path before = recorder.store();
+            recorder.add(snapshot(connection, recorder)).forEach(this::print);
+            if (!recorder.store().equals(before)) {
+                terminal.message(
+                        "berth: this is another cluster than " + before + " holds; recording into " + recorder.store());
+            }
+            say(trouble.isEmpty() ? "" : "recording again", "");
+        } catch (RuntimeException failed) {
+            // A token that was never taken will not be taken later.
+            if (!reached
+                    && failed instanceof ClusterException refused
+                    && (refused.status() == 401 || refused.status() == 403)) {
+                throw refused;
+            }
+            String why = FailureMessages.describe(failed);
+            say(why.equals(trouble) ? "" : why + " Trying again.", why);
+        }
+        terminal.out().flush();
+    }
+
+    private Snapshot snapshot(Connection connection, RecordingStores.Recorder recorder) {
+        try {
+            Snapshot snapshot = live.read(terminal, connection);
+            reached = true;
+            return snapshot;
+        } catch (RuntimeException failed) {
+            recorder.miss(
+                    failed instanceof ClusterException
+                            ? FailureMessages.describe(failed)
+                            : "The cluster could not be read.");
+            throw failed;
+        }
+    }
+
+    private void say(String words, String state) {
+        trouble = state;
+        if (!words.isEmpty()) {
+            terminal.message("berth: " + TimeArguments.local(Instant.now()) + " " + words);
+        }
+    }
+
+    private void print(WaitingEpisode episode) {
+        if (json) {
+            terminal.json(HistoryReport.json(episode));
+        } else if (!episode.cause().rule().equals(WaitingEpisode.Cause.STARTING)) {
+            terminal.line(TimeArguments.local(episode.end()) + "  " + episode.title() + "  "
+                    + (episode.to() == null
+                            ? "waits: " + episode.cause().rule()
+                            : "waited " + Words.duration(episode.length()) + ": " + episode.ending()));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.berth.app.cli.cluster;
+
+import static dev.berth.engine.wording.Words.quote;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.app.cli.option.LiveOptions;
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.JsonCommand;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.app.cli.terminal.TextTable;
+import dev.berth.app.live.DashboardClient;
+import dev.berth.app.push.HttpClusterConnector;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.service.live.ClusterConnector;
+import dev.berth.service.live.Connection;
+import dev.berth.service.live.LiveCluster;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "Take back a push: plan the cluster without it, show what stops, ask, and apply.",
+        footer = {"", "Examples:", "  berth undo", "  berth undo --list"})
+public final class UndoCommand extends JsonCommand {
+
+    @Parameters(arity = "0..1", paramLabel = "ID", description = "The push; by default the last one that is in effect.")
+    private @Nullable String id;
+
+    @Option(names = "--list", description = "List the journal instead.")
+    private boolean list;
+
+    @Option(
+            names = "--address",
+            paramLabel = "URL",
+            description = "Where that cluster is now, if its address has changed.")
+    private @Nullable String address;
+
+    @Option(names = "--force", description = "Undo although running work will stop, or the undo could not be planned.")
+    private boolean force;
+
+    @Option(
+            names = "--forget",
+            description = "Give up undoing the push ID, whose cluster is gone. It changes only the journal.")
+    private boolean forget;
+
+    @Mixin
+    private PushConfirmation consent = new PushConfirmation();
+
+    public UndoCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    protected int execute() {
+        ClusterConnector clusters = new HttpClusterConnector(terminal.environment(), DashboardClient.TIMEOUT);
+        List<ClusterConnector.PastPush> history = clusters.history();
+        if (list) {
+            return list(history);
+        }
+        if (forget && id == null) {
+            return refuse("--forget takes the ID of a push. See `berth undo --list`.");
+        }
+        ClusterConnector.PastPush push = history.stream()
+                .filter(each -> id == null ? each.undoable() : each.id().equals(id))
+                .findFirst()
+                .orElse(null);
+        if (push == null) {
+            return refuse(
+                    id == null
+                            ? "No push in the journal is in effect."
+                            : "There is no push " + quote(id) + ". See `berth undo --list`.");
+        }
+        if (forget) {
+            clusters.forget(push.id());
+            return list(Lists.filter(clusters.history(), each -> each.id().equals(push.id())));
+        }
+        Connection old = push.connection();
+        String named = terminal.environment().get(LiveOptions.ADDRESS_VARIABLE);
+        if (address == null && named != null && !old.isAt(named)) {
+            // Ray's token is then meant for that other cluster.
+            return refuse("The push " + push.id() + " went to " + old.address() + ", but "
+                    + LiveOptions.ADDRESS_VARIABLE + " is " + named + ". Say which is meant with --address.");
+        }
+        Connection guarded = LiveOptions.guarded(terminal, old.at(requireNonNullElse(address, old.address())));
+        try (LiveCluster cluster = clusters.connect(guarded, null)) {
+            String question = "Undo the push " + push.id() + " on " + guarded.address() + "?";
+            return consent.carryOut(terminal, json, cluster.proposeUndo(push.id()), force, question);
+        }
+    }
+
+    private int list(List<ClusterConnector.PastPush> history) {
+        if (json) {
+            MapBuilder all = new MapBuilder()
+                    .putEach(
+                            "pushes",
+                            history,
+                            push -> new MapBuilder()
+                                    .put("id", push.id())
+                                    .put("time", push.time().toString())
+                                    .put("address", push.connection().address())
+                                    .put("state", push.state())
+                                    .put("changes", push.changes()));
+            terminal.json(all.map());
+        } else {
+            TextTable table = new TextTable("ID", "CLUSTER", "STATE", "CHANGES");
+            history.forEach(push ->
+                    table.add(push.id(), push.connection().address(), push.state(), String.join("; ", push.changes())));
+            table.print(terminal, "");
+        }
+        return ExitStatus.OK;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.berth.app.cli.dryrun;
+
+import dev.berth.app.cli.report.PlanText;
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.engine.autoscale.ScalingDecision;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.wording.Words;
+import dev.berth.service.InputRequest;
+import java.util.List;
+import picocli.CommandLine.Command;
+
+@Command(
+        description = "One round of the autoscaler with every workload pending, as Ray's own decides it.",
+        footer = {"", "Example:", "  berth autoscale ray-cluster.yaml workloads.yaml --json"})
+public final class AutoscaleCommand extends FilesCommand {
+    public AutoscaleCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    int run(DryRun run, InputRequest request) {
+        ScalingDecision decision = run.autoscale();
+        if (json) {
+            List<String> ended = Lists.map(decision.terminate(), ScalingDecision.Termination::node);
+            terminal.json(new MapBuilder()
+                    .put("launch", decision.launch())
+                    .put("terminate", ended)
+                    .put("infeasible", decision.infeasible())
+                    .putSome("unknown", run.unreadNeeds())
+                    .map());
+        } else {
+            terminal.line(Words.count(decision.hosts(), "host") + " wanted, "
+                    + decision.terminate().size() + " to end, "
+                    + Words.count(decision.infeasible().size(), "workload") + " left over");
+            PlanText text = new PlanText(terminal);
+            text.section("Launches", PlanText.launches(decision.launch(), decision));
+            text.ends(decision.terminate());
+            text.section("Left over (`berth plan` says why)", List.copyOf(decision.infeasible()));
+            text.unknown(run.unreadNeeds());
+        }
+        return ExitStatus.of(
+                !decision.infeasible().isEmpty(), !run.unreadNeeds().isEmpty());
+    }
+}

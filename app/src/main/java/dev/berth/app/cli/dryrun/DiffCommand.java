@@ -1,0 +1,146 @@
+package dev.berth.app.cli.dryrun;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.app.cli.option.FileArguments;
+import dev.berth.app.cli.option.WhatIfOptions;
+import dev.berth.app.cli.report.DiffMarkdown;
+import dev.berth.app.cli.report.DiffReport;
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.wording.Words;
+import dev.berth.service.Baseline;
+import dev.berth.service.Comparison;
+import dev.berth.service.InputRequest;
+import dev.berth.service.project.Project;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description =
+                "Compare the plan with that of a Git revision, of other files, or of another Ray. Fails only on what got worse.",
+        customSynopsis = {
+            "berth diff [OPTIONS] [REVISION [FILE...]]",
+            "       berth diff [OPTIONS] --before FILE [FILE...]",
+            "       berth diff [OPTIONS] --ray-version VERSION [FILE...]"
+        },
+        footer = {
+            "",
+            "Examples:",
+            "  berth diff origin/main --all-envs --format markdown",
+            "  berth diff --before old.yaml --before work.yaml new.yaml work.yaml"
+        })
+public final class DiffCommand extends ScenarioCommand {
+    /** The forms of output. */
+    enum Format {
+        TEXT,
+        JSON,
+        MARKDOWN
+    }
+
+    @Parameters(
+            paramLabel = "REVISION FILE",
+            hideParamSyntax = true,
+            description = "A revision, by default HEAD; then the inputs, by default the nearest berth.yaml.")
+    private List<String> arguments = new ArrayList<>();
+
+    @Option(
+            names = "--before",
+            paramLabel = "FILE",
+            description = "Compare with these files, in place of a revision. Repeatable.")
+    private List<String> before = new ArrayList<>();
+
+    @Mixin
+    private WhatIfOptions whatIf = new WhatIfOptions();
+
+    private boolean markdown;
+
+    public DiffCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text, json, or markdown for a pull request's comment.")
+    void format(Format format) {
+        json |= format == Format.JSON;
+        markdown = format == Format.MARKDOWN;
+    }
+
+    @Override
+    List<String> files() {
+        return before.isEmpty() && !comparesReleases()
+                ? arguments.stream().skip(1).toList()
+                : arguments;
+    }
+
+    /** With --ray-version, a first argument is a revision only if it is no file. */
+    private boolean comparesReleases() {
+        return rayVersion != null
+                && before.isEmpty()
+                && (arguments.isEmpty() || arguments.get(0).equals("-") || Files.exists(Path.of(arguments.get(0))));
+    }
+
+    @Override
+    boolean isText() {
+        return !json && !markdown;
+    }
+
+    @Override
+    int run(DryRun run, InputRequest request) {
+        Baseline baseline = baseline(request);
+        Comparison comparison =
+                service.compare(request, run, service.plan(run, whatIf.options(run.scenario()), null), baseline);
+        DiffReport report = new DiffReport(
+                comparison.changes(), request.environment(), title(baseline, comparison), comparison.note());
+        if (json) {
+            terminal.json(report.json());
+        } else if (markdown) {
+            new DiffMarkdown(report).lines().forEach(terminal::line);
+        } else {
+            report.print(terminal);
+        }
+        return ExitStatus.of(
+                comparison.changes().isWorse(),
+                !comparison.changes().newlyUnknown().isEmpty());
+    }
+
+    private Baseline baseline(InputRequest request) {
+        if (comparesReleases()) {
+            return new Baseline.OwnRelease();
+        }
+        if (!before.isEmpty()) {
+            return new Baseline.OtherSources(
+                    FileArguments.sources(before, terminal), isProject(before) ? request.environment() : null);
+        }
+        if (arguments.contains("-")) {
+            throw new InputException("-", "Standard input has no revisions. Compare it with --before FILE.");
+        }
+        return new Baseline.Revision(arguments.isEmpty() ? "HEAD" : arguments.get(0));
+    }
+
+    private String title(Baseline baseline, Comparison comparison) {
+        if (baseline instanceof Baseline.Revision revision) {
+            return revision.name();
+        }
+        if (baseline instanceof Baseline.OwnRelease) {
+            return requireNonNull(comparison.before()).scenario().rules().toString();
+        }
+        return Words.list(before, 3);
+    }
+
+    private static boolean isProject(List<String> names) {
+        return names.stream()
+                .map(Path::of)
+                .anyMatch(path -> path.endsWith(Project.FILE) || Files.exists(path.resolve(Project.FILE)));
+    }
+}

@@ -1,0 +1,116 @@
+package dev.berth.app.cli.dryrun;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.app.cli.report.PlanText;
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.app.cli.terminal.TextTable;
+import dev.berth.engine.capacity.FailureDrill;
+import dev.berth.engine.capacity.OutageCures;
+import dev.berth.engine.capacity.SearchProgress;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.fix.Fix;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.wording.Words;
+import dev.berth.service.InputRequest;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Take each failure domain away in turn, and rank them by what stops for good.",
+        footer = {"", "Examples:", "  berth drill cluster.yaml work.yaml", "  berth drill --by ray.io/availability-zone"
+        })
+public final class DrillCommand extends FilesCommand {
+    /** Scenario size times the failures whose cures are looked for. */
+    private static final int CURE_EFFORT = 2_000;
+
+    @Option(
+            names = "--by",
+            paramLabel = "KEY",
+            description = "Take the values of this label as the failures. Repeatable.")
+    private List<String> keys = new ArrayList<>();
+
+    public DrillCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    int run(DryRun run, InputRequest request) {
+        FailureDrill drill = FailureDrill.of(run, keys, SearchProgress.NONE);
+        List<FailureDrill.Failure> fatal =
+                Lists.filter(drill.failures(), each -> !each.stops().isEmpty());
+        Map<FailureDrill.Failure, List<String>> cures = new HashMap<>();
+        fatal.stream()
+                .limit(CURE_EFFORT / Math.max(1, run.scenario().size()))
+                .forEach(each ->
+                        cures.put(each, Lists.map(OutageCures.of(run, each, SearchProgress.NONE), Fix::title)));
+        if (json) {
+            terminal.json(new MapBuilder()
+                    .put(
+                            "failures",
+                            Lists.map(
+                                    drill.failures(),
+                                    each -> new MapBuilder()
+                                            .put("outage", each.outage().toMap())
+                                            .put("stops", each.stops())
+                                            .put("returns", each.returns())
+                                            .put("launch", each.launch())
+                                            .put(
+                                                    "per_hour",
+                                                    each.cost() == null
+                                                            ? null
+                                                            : each.cost().perHour())
+                                            .put("certain", each.certain())
+                                            .putIf(each.takesHead(), "takes_head", true)
+                                            .put("cures", cures.get(each))
+                                            .map()))
+                    .putIf(drill.nodesSkipped(), "nodes_skipped", true)
+                    .putSome("unknown", run.unreadNeeds())
+                    .map());
+        } else {
+            print(drill, fatal, cures);
+            new PlanText(terminal).unknown(run.unreadNeeds());
+        }
+        return ExitStatus.of(!fatal.isEmpty(), !run.unreadNeeds().isEmpty());
+    }
+
+    private void print(
+            FailureDrill drill, List<FailureDrill.Failure> fatal, Map<FailureDrill.Failure, List<String>> cures) {
+        TextTable table = new TextTable("FAILURE", "STOPS", "BACK AFTER A LAUNCH", "LAUNCHES", "AN HOUR");
+        drill.failures()
+                .forEach(each -> table.add(
+                        each.title() + (each.takesHead() ? ", with the head" : "") + (each.certain() ? "" : " ?"),
+                        new TextTable.Cell(Terminal.Style.RED, Words.list(each.stops(), 3)),
+                        Words.list(each.returns(), 3),
+                        each.launch().entrySet().stream()
+                                .map(type -> type.getValue() + " " + type.getKey())
+                                .collect(joining(", ")),
+                        each.cost() == null ? "" : PlanCost.format(each.cost().perHour())));
+        table.print(terminal, "");
+        new PlanText(terminal)
+                .section(
+                        "Single points of failure",
+                        Lists.map(
+                                fatal,
+                                each -> each.title() + ": "
+                                        + (!cures.containsKey(each)
+                                                ? "no cure was looked for"
+                                                : requireNonNull(cures.get(each)).stream()
+                                                        .findFirst()
+                                                        .map(cure -> "proven cure: " + cure)
+                                                        .orElse("no cure was proven"))));
+        terminal.line("");
+        terminal.line(
+                Words.count(drill.failures().size(), "failure") + " tried · " + fatal.size() + " stop work for good"
+                        + (drill.nodesSkipped() ? " · single nodes were not tried: add --by " + Labels.NODE_ID : ""));
+    }
+}

@@ -1,0 +1,21 @@
+package dev.berth.app.cli.dryrun;
+
+import dev.berth.app.cli.terminal.Terminal;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Parameters;
+
+/** A command whose only arguments are its files. */
+abstract class FilesCommand extends ScenarioCommand {
+    @Parameters(paramLabel = "FILE", description = FILES)
+    private List<String> files = new ArrayList<>();
+
+    FilesCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    final List<String> files() {
+        return files;
+    }
+}

@@ -1,0 +1,257 @@
+package dev.berth.app.cli.dryrun;
+
+import static dev.berth.engine.wording.Words.quote;
+
+import dev.berth.app.cli.option.FileArguments;
+import dev.berth.app.cli.option.LiveOptions;
+import dev.berth.app.cli.option.ProgramFlags;
+import dev.berth.app.cli.option.ProjectOptions;
+import dev.berth.app.cli.option.RecordedMomentOptions;
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.JsonCommand;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.app.project.LocalProjectReader;
+import dev.berth.app.store.LocalFiles;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.format.scenario.RayReleaseDetector;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.DryRunService;
+import dev.berth.service.InputRequest;
+import dev.berth.service.live.Connection;
+import dev.berth.service.live.Snapshot;
+import dev.berth.service.project.Project;
+import dev.berth.service.project.ProjectReader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
+import java.util.function.IntSupplier;
+import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that reads files, and perhaps a live cluster, as one scenario or as one for each file. */
+public abstract class ScenarioCommand extends JsonCommand {
+    public static final String FILES =
+            "Scenarios, KubeRay manifests, launcher files, Serve configs or Python programs; a folder, chart, overlay or project; or - for standard input. By default the nearest berth.yaml.";
+
+    @Option(names = "--each", description = "Treat every file as a scenario of its own.")
+    private boolean each;
+
+    @Option(
+            names = "--address",
+            paramLabel = "URL",
+            description = "Take running nodes and work from this Ray dashboard.")
+    private @Nullable String address;
+
+    @Option(
+            names = "--ray-version",
+            paramLabel = "VERSION",
+            description = "Answer as this release of Ray does, whatever the inputs run.")
+    @Nullable
+    String rayVersion;
+
+    @Option(
+            names = "--prices",
+            paramLabel = "FILE",
+            description = "Prices by the hour: a CSV, SkyPilot's vms.csv, or a scenario.")
+    private @Nullable Path prices;
+
+    @Option(names = "--allow-unknown", description = "Exit with 0, not 4, when work is unknown and nothing fails.")
+    private boolean allowsUnknown;
+
+    @Mixin
+    private LiveOptions live = new LiveOptions();
+
+    @Mixin
+    private RecordedMomentOptions moment = new RecordedMomentOptions();
+
+    @Mixin
+    private ProgramFlags programs = new ProgramFlags();
+
+    @Mixin
+    private ProjectOptions project = new ProjectOptions();
+
+    private final LocalProjectReader projects;
+    private final ProjectReader.View view;
+    final DryRunService service;
+
+    ScenarioCommand(Terminal terminal) {
+        super(terminal);
+        projects = new LocalProjectReader(terminal.environment());
+        view = projects.view();
+        service = new DryRunService(view);
+    }
+
+    abstract List<String> files();
+
+    abstract int run(DryRun run, InputRequest request);
+
+    /** Whether a heading goes before each file's result. */
+    boolean isText() {
+        return !json;
+    }
+
+    /** Prints what is held back until every scenario has run. */
+    void finish() {}
+
+    /** The texts to read in place of files, by their real names. */
+    Map<String, String> editsSoFar() {
+        return Map.of();
+    }
+
+    /** Hears which files are about to be read. */
+    void reading(InputRequest request, DryRunInputs inputs) {}
+
+    void refused(InputException cause) {}
+
+    @Override
+    public final Integer call() {
+        int status = super.call();
+        finish();
+        return status;
+    }
+
+    @Override
+    protected final int execute() {
+        // A live cluster by itself is something to plan, so it brings in a project only if one is asked for.
+        boolean wantsProject = project.environment != null
+                || project.all
+                || (address == null && live.rayCluster == null && !moment.isGiven());
+        List<String> names = files().isEmpty() && wantsProject
+                ? LocalProjectReader.nearest()
+                        .map(folder -> folder.resolve(Project.FILE).toString())
+                        .stream()
+                        .toList()
+                : files();
+        if (names.isEmpty() && programs.entrypoints.isEmpty() && wantsProject) {
+            return refuse(
+                    "Give at least one file, or --address. In a repository, `berth init` writes a berth.yaml to use instead.");
+        }
+        UnaryOperator<InputRequest> withCluster = cluster();
+        return !each || names.isEmpty()
+                ? runOn(names, withCluster)
+                : highest(
+                        names,
+                        argument -> highest(expand(argument), file -> {
+                            heading(file);
+                            return runOn(List.of(file), withCluster);
+                        }));
+    }
+
+    void heading(String name) {
+        if (isText()) {
+            terminal.line(Terminal.Style.BOLD, "== " + name);
+        }
+    }
+
+    /** The files of a plain folder, or the argument itself. */
+    private List<String> expand(String argument) {
+        Path path = Path.of(argument);
+        return projects.folderOf(path).isPresent()
+                ? List.of(argument)
+                : Lists.map(new LocalFiles().expand(path), Path::toString);
+    }
+
+    /** Goes on after one that fails. */
+    private int highest(List<String> names, ToIntFunction<String> work) {
+        return names.stream()
+                .mapToInt(name -> ExitStatus.guarding(terminal, json, () -> work.applyAsInt(name)))
+                .reduce(ExitStatus.OK, ExitStatus::worse);
+    }
+
+    private int runOn(List<String> names, UnaryOperator<InputRequest> withCluster) {
+        return noting(() -> {
+            Project found = names.stream()
+                    .flatMap(name -> projects.folderOf(Path.of(name)).stream())
+                    .findFirst()
+                    .map(view::project)
+                    .filter(each -> each.file().endsWith(Project.FILE))
+                    .orElse(null);
+            if (found == null) {
+                if (project.all || project.live || project.environment != null) {
+                    throw new InputException(
+                            Project.FILE, "--env, --all-envs and --live need a project, and these inputs hold none.");
+                }
+                return runOn(names, null, withCluster);
+            }
+            return !project.all
+                    ? runOn(names, found.environment(project.environment), withCluster)
+                    : highest(Lists.map(found.environments(), Project.Environment::name), name -> {
+                        heading(name);
+                        return noting(() -> runOn(names, found.environment(name), withCluster));
+                    });
+        });
+    }
+
+    private int noting(IntSupplier work) {
+        try {
+            return work.getAsInt();
+        } catch (InputException cause) {
+            refused(cause);
+            throw cause;
+        }
+    }
+
+    private int runOn(
+            List<String> names, Project.@Nullable Environment chosen, UnaryOperator<InputRequest> withCluster) {
+        InputRequest named = InputRequest.of(
+                        FileArguments.sources(names, terminal), chosen == null ? null : chosen.name())
+                .withPrices(
+                        Stream.ofNullable(prices).map(new LocalFiles()::source).toList())
+                .withPrograms(programs.options())
+                .withRelease(rayVersion == null ? null : RayReleaseDetector.named(rayVersion));
+        boolean usesProjectCluster = project.live && address == null && !moment.isGiven();
+        InputRequest request = (chosen != null && usesProjectCluster ? cluster(chosen) : withCluster).apply(named);
+        DryRunInputs inputs = service.inputs(request).parsedAheadBy(ForkJoinPool.commonPool());
+        reading(request, inputs);
+        int status = run(DryRun.read(inputs, editsSoFar()), request);
+        boolean allowed = allowsUnknown || (chosen != null && chosen.allowsUnknown());
+        return status == ExitStatus.UNKNOWN && allowed ? ExitStatus.OK : status;
+    }
+
+    /** A repository's address gets Ray's token only if the user's own environment names it too. */
+    private UnaryOperator<InputRequest> cluster(Project.Environment chosen) {
+        Connection named = chosen.live();
+        if (named == null) {
+            throw new InputException(Project.FILE, quote(chosen.name()) + " has no `live` address.");
+        }
+        boolean trusted = named.isAt(terminal.environment().getOrDefault(LiveOptions.ADDRESS_VARIABLE, ""));
+        return cluster(new Connection(
+                named.name(),
+                named.address(),
+                "",
+                true,
+                trusted,
+                live.connection("").caFile(),
+                named.rayCluster(),
+                named.namespace(),
+                named.context()));
+    }
+
+    private UnaryOperator<InputRequest> cluster(Connection connection) {
+        return on(live.read(terminal, connection));
+    }
+
+    private static UnaryOperator<InputRequest> on(Snapshot snapshot) {
+        return request -> request.onCluster(snapshot);
+    }
+
+    /** Reads the live cluster once, however many scenarios use it. */
+    private UnaryOperator<InputRequest> cluster() {
+        if (moment.isGiven()) {
+            return on(moment.read(terminal, address, live));
+        }
+        if (address != null) {
+            return cluster(live.connection(address));
+        }
+        SourceText manifest = live.rayCluster == null ? null : live.manifest(terminal, live.rayCluster);
+        return request -> request.withLiveManifest(manifest);
+    }
+}

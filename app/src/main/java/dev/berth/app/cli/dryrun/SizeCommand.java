@@ -1,0 +1,103 @@
+package dev.berth.app.cli.dryrun;
+
+import dev.berth.app.cli.report.FilePatch;
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.engine.capacity.LimitSizing;
+import dev.berth.engine.capacity.SearchProgress;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.input.InputException;
+import dev.berth.service.InputRequest;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Find the cheapest limits under which every workload runs, and print them as a diff.",
+        footer = {
+            "",
+            "Examples:",
+            "  berth size cluster.yaml work.yaml --prices prices.csv",
+            "  berth size --survive ray.io/availability-zone --quota h100=16 --write"
+        })
+public final class SizeCommand extends EditingCommand {
+    @Option(
+            names = "--quota",
+            paramLabel = "TYPE=HOSTS",
+            description = "The most hosts that a type may have; by default its present maximum. Repeatable.")
+    private Map<String, Long> quotas = new LinkedHashMap<>();
+
+    @Option(
+            names = "--survive",
+            paramLabel = "KEY",
+            description = "Also come through the loss of any one value of this label. Repeatable.")
+    private List<String> survives = new ArrayList<>();
+
+    @Option(
+            names = "--keep-room",
+            negatable = true,
+            defaultValue = "true",
+            fallbackValue = "true",
+            description =
+                    "Keep the room that deployments and queued tasks can grow into, and each limit whose change saves nothing. On by default.")
+    private boolean keepsRoom;
+
+    public SizeCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    int run(DryRun run, InputRequest request) {
+        LimitSizing.Result result = LimitSizing.of(run, quotas, survives, keepsRoom, SearchProgress.NONE);
+        LimitSizing sizing = result.sizing();
+        if (sizing == null) {
+            if (json) {
+                terminal.json(new MapBuilder()
+                        .put("limits", Map.of())
+                        .put("optimal", false)
+                        .put("note", result.whyNone())
+                        .map());
+            } else {
+                terminal.message(result.whyNone());
+            }
+            return ExitStatus.WILL_NOT_RUN;
+        }
+        FilePatch patch =
+                accept(run, sizing.fix() == null ? run : run.with(sizing.fix().applyTo(run.sources())));
+        if (write && sizing.fix() == null && !sizing.changes().isEmpty()) {
+            throw new InputException(
+                    "--write",
+                    "Nothing was written. " + String.join(" ", sizing.caveats()) + " The limits are "
+                            + String.join("; ", sizing.changes()) + ".");
+        }
+        if (json) {
+            MapBuilder limits = new MapBuilder();
+            sizing.types()
+                    .forEach(type -> limits.put(
+                            type.name(),
+                            new MapBuilder()
+                                    .put("min_workers", type.minWorkers())
+                                    .put("max_workers", type.maxWorkers())
+                                    .map()));
+            terminal.json(new MapBuilder()
+                    .put("limits", limits.map())
+                    .put("per_hour", sizing.cost().perHour())
+                    .put("lower_bound", sizing.lowerBound())
+                    .put("optimal", sizing.optimal())
+                    .put("unpriced", sizing.cost().unpriced())
+                    .put("notes", sizing.summary())
+                    .put("diff", patch.text())
+                    .put("written", write ? patch.names() : List.of())
+                    .map());
+        } else {
+
+            Stream.concat(sizing.changes().stream(), sizing.summary().stream()).forEach(terminal::message);
+        }
+        return ExitStatus.of(false, sizing.awaitsUnknownWork());
+    }
+}

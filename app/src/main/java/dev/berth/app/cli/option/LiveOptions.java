@@ -1,0 +1,99 @@
+package dev.berth.app.cli.option;
+
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.app.live.DashboardClient;
+import dev.berth.app.live.KubeRayClient;
+import dev.berth.app.push.HttpClusterConnector;
+import dev.berth.app.store.DataFolder;
+import dev.berth.app.store.FolderConsoleStore;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.live.Connection;
+import dev.berth.service.live.LiveCluster;
+import dev.berth.service.live.Snapshot;
+import dev.berth.service.settings.ConsoleSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How to reach a live cluster, apart from its address. */
+public final class LiveOptions {
+    public static final String ADDRESS_VARIABLE = "RAY_API_SERVER_ADDRESS";
+
+    @Option(
+            names = "--raycluster",
+            paramLabel = "NAME",
+            description = "Take node types from this RayCluster, through your kubeconfig.")
+    @Nullable
+    public String rayCluster;
+
+    @Option(names = "--namespace", paramLabel = "NAME", description = "Its namespace; by default the context's.")
+    private @Nullable String namespace;
+
+    @Option(
+            names = "--context",
+            paramLabel = "NAME",
+            description = "The kubeconfig context; by default the current one.")
+    private @Nullable String context;
+
+    @Option(names = "--ca-file", paramLabel = "PEM", description = "A private CA to trust for the dashboard's HTTPS.")
+    private @Nullable String caFile;
+
+    @Option(names = "--timeout", paramLabel = "SECONDS", description = "How long to wait for one answer (default 60).")
+    private int timeout = (int) DashboardClient.TIMEOUT.toSeconds();
+
+    Duration timeout() {
+        return Duration.ofSeconds(Math.max(1, timeout));
+    }
+
+    public Connection connection(String address) {
+        String ca = caFile == null ? null : Path.of(caFile).toAbsolutePath().toString();
+        return new Connection(address, address, "", false, true, ca, rayCluster, namespace, context);
+    }
+
+    /** The given address, or Ray's own variable. */
+    public static String address(Terminal terminal, @Nullable String given) {
+        String address = given != null ? given : terminal.environment().getOrDefault(ADDRESS_VARIABLE, "");
+        if (address.isBlank()) {
+            throw new InputException("address", "Give the dashboard's address, or set " + ADDRESS_VARIABLE + ".");
+        }
+        return address;
+    }
+
+    public LiveCluster connect(Terminal terminal, Connection connection) {
+        return new HttpClusterConnector(terminal.environment(), timeout()).connect(connection, null);
+    }
+
+    public Snapshot read(Terminal terminal, Connection connection) {
+        try (LiveCluster cluster = connect(terminal, connection)) {
+            return cluster.read();
+        }
+    }
+
+    /** An address that a saved connection marks read-only is so on the command line too. */
+    public static Connection guarded(Terminal terminal, Connection connection) {
+        ConsoleSettings settings = new FolderConsoleStore(DataFolder.of(terminal.environment())).settings();
+        Optional<Connection> saved =
+                Lists.first(settings.connections(), each -> each.readOnly() && each.isAt(connection.address()));
+        return new Connection(
+                saved.orElse(connection).name(),
+                connection.address(),
+                connection.colour(),
+                saved.isPresent(),
+                true,
+                connection.caFile(),
+                connection.rayCluster(),
+                connection.namespace(),
+                connection.context());
+    }
+
+    /** The RayCluster alone, for a plan without a dashboard. */
+    public SourceText manifest(Terminal terminal, String name) {
+        try (KubeRayClient kubernetes = new KubeRayClient(connection(""), terminal.environment(), timeout())) {
+            return KubeRayClient.asInput(kubernetes.get(KubeRayClient.CLUSTERS, name));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.berth.app.cli.option;
+
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.app.cli.terminal.TimeArguments;
+import dev.berth.service.live.Snapshot;
+import dev.berth.service.recording.RecordingStore;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A recorded moment, in place of a live cluster. */
+public final class RecordedMomentOptions {
+    @Mixin
+    private StoreOptions stores = new StoreOptions();
+
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            description = "Take the cluster as it was recorded then: ISO 8601, or an age such as 2h.")
+    private @Nullable String at;
+
+    public boolean isGiven() {
+        return at != null || stores.store != null;
+    }
+
+    /** A store without a time gives its last reading. */
+    public Snapshot read(Terminal terminal, @Nullable String address, LiveOptions live) {
+        RecordingStore history = stores.open(terminal, address, live);
+        return history.at(at == null ? history.recording().last() : TimeArguments.time("--at", at));
+    }
+}

@@ -1,0 +1,113 @@
+package dev.berth.app.cli.report;
+
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.app.cli.terminal.TextTable;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WorkloadStatus;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A comparison, as JSON and as text. Fields may be added to the JSON, and none renamed or removed. */
+public record DiffReport(
+        PlanComparison comparison, @Nullable String environment, String against, String note) {
+    static String phrase(@Nullable WorkloadStatus status) {
+        return status == null ? "-" : status.phrase();
+    }
+
+    public Map<String, Object> json() {
+        MapBuilder launch = new MapBuilder();
+        comparison
+                .launch()
+                .forEach((type, hosts) -> launch.put(
+                        type, new MapBuilder().put("before", hosts.before()).put("after", hosts.after())));
+        return new MapBuilder()
+                .put("environment", environment)
+                .put("workloads", Lists.map(comparison.workloads(), DiffReport::json))
+                .put("launch", launch)
+                .put(
+                        "findings",
+                        new MapBuilder()
+                                .put("new", PlanJson.findings(comparison.added(), finding -> List.of()))
+                                .put("gone", PlanJson.findings(comparison.gone(), finding -> List.of())))
+                .put("node_types", comparison.types())
+                .put(
+                        "cost",
+                        PlanCost.of(comparison.after().plan())
+                                .map(after -> new MapBuilder()
+                                        .put(
+                                                "before",
+                                                Optional.ofNullable(comparison.before())
+                                                        .flatMap(then -> PlanCost.of(then.plan()))
+                                                        .map(PlanCost::perHour)
+                                                        .orElse(null))
+                                        .put("after", after.perHour())
+                                        .put("unpriced", after.unpriced())
+                                        .map())
+                                .orElse(null))
+                .put("worse", comparison.isWorse())
+                .putSome("unknown", comparison.after().missing())
+                .putIf(!note.isEmpty(), "note", note)
+                .map();
+    }
+
+    private static Map<String, @Nullable Object> json(PlanComparison.Shift shift) {
+        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        map.put("name", shift.name());
+        map.put("before", PlanJson.id(shift.before()));
+        map.put("after", PlanJson.id(shift.after()));
+        map.put("certain", shift.certain());
+        return map;
+    }
+
+    public void print(Terminal terminal) {
+        terminal.line(
+                verdictStyle(),
+                comparison.verdict() + " · " + (environment == null ? "" : environment + " ") + "against " + against);
+        terminal.lines(note);
+        if (!comparison.workloads().isEmpty()) {
+            TextTable table = new TextTable("WORKLOAD", "CHANGE", "BEFORE", "AFTER");
+            comparison
+                    .workloads()
+                    .forEach(shift -> table.add(
+                            shift.name(),
+                            new TextTable.Cell(
+                                    shift.stops() ? Terminal.Style.RED : Terminal.Style.PLAIN,
+                                    shift.phrase() + (shift.certain() ? "" : " ?")),
+                            phrase(shift.before()),
+                            phrase(shift.after())));
+            terminal.line("");
+            table.print(terminal, "");
+        }
+        PlanText text = new PlanText(terminal);
+        text.unknown(comparison.after().missing());
+        text.section(
+                "Hosts launched",
+                Lists.map(
+                        comparison.launch().entrySet(),
+                        each -> each.getKey() + ": " + each.getValue().before() + " → "
+                                + each.getValue().after()));
+        text.section(
+                "Node types", Lists.map(comparison.types().entrySet(), each -> each.getKey() + ": " + each.getValue()));
+        text.section(
+                "Findings gone",
+                Lists.map(comparison.gone(), each -> each.rule().id() + ": " + each.message()));
+        if (!comparison.added().isEmpty()) {
+            terminal.line("");
+            terminal.line(Terminal.Style.BOLD, "New findings");
+            text.findings(comparison.added());
+        }
+    }
+
+    private Terminal.Style verdictStyle() {
+        if (comparison.isWorse()) {
+            return Terminal.Style.RED;
+        }
+        return comparison.after().missing().isEmpty() ? Terminal.Style.GREEN : Terminal.Style.YELLOW;
+    }
+}

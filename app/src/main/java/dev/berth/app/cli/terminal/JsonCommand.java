@@ -1,0 +1,28 @@
+package dev.berth.app.cli.terminal;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Option;
+
+/** A command that can answer in JSON, also when it fails. */
+public abstract class JsonCommand implements Callable<Integer> {
+    public final Terminal terminal;
+
+    @Option(names = "--json", description = "Print one JSON object on one line.")
+    public boolean json;
+
+    public JsonCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** Returns the exit status. */
+    protected abstract int execute();
+
+    @Override
+    public Integer call() {
+        return ExitStatus.guarding(terminal, json, this::execute);
+    }
+
+    protected int refuse(String message) {
+        return ExitStatus.fail(terminal, json, message, ExitStatus.BAD_INPUT);
+    }
+}

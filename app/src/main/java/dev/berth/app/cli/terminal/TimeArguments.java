@@ -1,0 +1,89 @@
+package dev.berth.app.cli.terminal;
+
+import static dev.berth.engine.wording.Words.quote;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.input.InputException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Times and lengths of time, as they are typed and printed. */
+public final class TimeArguments {
+    private static final Pattern AGE =
+            Pattern.compile("(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,7})m)?(?:(\\d{1,9})s)?");
+    private static final List<ChronoUnit> UNITS =
+            List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS);
+    private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .optionalStart()
+            .appendLiteral('T')
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .appendPattern("[XXX][XX][X]")
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+
+    private TimeArguments() {}
+
+    private static Optional<Duration> age(String text) {
+        Matcher parts = AGE.matcher(text.replace(" ", "").toLowerCase(Locale.ROOT));
+        return text.isBlank() || !parts.matches()
+                ? Optional.empty()
+                : IntStream.range(0, UNITS.size())
+                        .mapToObj(at -> Duration.of(
+                                Long.parseLong(requireNonNullElse(parts.group(at + 1), "0")), UNITS.get(at)))
+                        .reduce(Duration::plus);
+    }
+
+    public static Duration length(String option, String text) {
+        return age(text)
+                .filter(length -> !length.isZero())
+                .orElseThrow(() -> new InputException(
+                        option, quote(text) + " is no length of time. Write it as 90s, 30m, 1h30m or 14d."));
+    }
+
+    /** A time without a zone is in this machine's. */
+    public static Instant time(String option, String text) {
+        try {
+            return age(text.equalsIgnoreCase("now") ? "0s" : text)
+                    .map(Instant.now()::minus)
+                    .orElseGet(() -> {
+                        TemporalAccessor time = ISO.parseBest(
+                                text.strip().replaceFirst(" ", "T"),
+                                OffsetDateTime::from,
+                                LocalDateTime::from,
+                                LocalDate::from);
+                        return time instanceof OffsetDateTime zoned
+                                ? zoned.toInstant()
+                                : (time instanceof LocalDate day ? day.atStartOfDay() : (LocalDateTime) time)
+                                        .atZone(ZoneId.systemDefault())
+                                        .toInstant();
+                    });
+        } catch (DateTimeParseException malformed) {
+            throw new InputException(
+                    option, quote(text) + " is no time. Write it as 2026-12-01T03:10:00Z, or as an age such as 2h.");
+        }
+    }
+
+    /** In this machine's zone, and fit for {@code --at}. */
+    public static String local(Instant time) {
+        return DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssXXX", Locale.ROOT)
+                .format(time.atZone(ZoneId.systemDefault()));
+    }
+}

@@ -1,0 +1,102 @@
+package dev.berth.app.project;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.render.Renderer;
+import dev.berth.engine.text.Location;
+import dev.berth.service.project.Project;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The programs that turn a folder into manifests. To add one, write its {@link Renderer} and list it here. */
+enum RendererKind {
+    HELM {
+        @Override
+        Optional<Path> markerIn(FileTree tree, Path folder) {
+            return Optional.of(folder.resolve(HelmRenderer.CHART)).filter(tree::isFile);
+        }
+
+        @Override
+        Project.Environment environmentOf(Path folder) {
+            return unnamedEnvironment(chart(folder, List.of()), null);
+        }
+
+        @Override
+        Optional<Renderer> rendererOf(Project.Environment environment, Context context) {
+            Project.Chart chart = environment.helm();
+            FileTree tree = context.tree();
+            if (chart == null) {
+                return Optional.empty();
+            }
+            boolean addedSinceRevision = tree.isPast()
+                    && !tree.isFolder(chart.folder())
+                    && context.today().isFolder(chart.folder());
+            if (addedSinceRevision) {
+                return Optional.empty();
+            }
+            List<Path> values = Lists.filter(chart.values(), file -> !tree.isPast() || tree.isFile(file));
+            return Optional.of(new HelmRenderer(
+                    new Project.Chart(chart.reference(), chart.folder(), values, chart.written()),
+                    tree,
+                    context.variables(),
+                    context.memory()));
+        }
+    },
+    KUSTOMIZE {
+        @Override
+        Optional<Path> markerIn(FileTree tree, Path folder) {
+            return KustomizeRenderer.fileOf(tree, folder);
+        }
+
+        @Override
+        Project.Environment environmentOf(Path folder) {
+            return unnamedEnvironment(null, folder);
+        }
+
+        @Override
+        Optional<Renderer> rendererOf(Project.Environment environment, Context context) {
+            FileTree tree = context.tree();
+            return Optional.ofNullable(environment.kustomize())
+                    .filter(folder -> !tree.isPast() || tree.isFolder(folder))
+                    .map(folder -> new KustomizeRenderer(folder, tree, context.variables(), context.memory()));
+        }
+    };
+
+    /**
+     * What a renderer works with.
+     *
+     * @param tree the files to render: today's, or those of a revision
+     * @param variables the environment variables that the program is started with
+     */
+    record Context(FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.Memory memory) {}
+
+    /** Returns the file that marks a folder as this program's, such as {@code Chart.yaml}. */
+    abstract Optional<Path> markerIn(FileTree tree, Path folder);
+
+    /** Returns the environment that such a folder stands for when no {@code berth.yaml} describes it. */
+    abstract Project.Environment environmentOf(Path folder);
+
+    /** Returns nothing if the environment does not use this program, or the revision lacks its folder. */
+    abstract Optional<Renderer> rendererOf(Project.Environment environment, Context context);
+
+    static Optional<RendererKind> of(FileTree tree, Path folder) {
+        return Arrays.stream(values())
+                .filter(kind -> kind.markerIn(tree, folder).isPresent())
+                .findFirst();
+    }
+
+    static Project.Chart chart(Path folder, List<Path> values) {
+        return new Project.Chart(
+                folder.toString(),
+                folder,
+                values,
+                Location.startOf(folder.resolve(HelmRenderer.CHART).toString()));
+    }
+
+    static Project.Environment unnamedEnvironment(Project.@Nullable Chart chart, @Nullable Path overlay) {
+        return new Project.Environment("default", chart, overlay, List.of(), List.of(), List.of(), null, false);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.berth.engine.compatibility;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.TrainRun;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The features that bear on what becomes of a workload on its cluster: those that it uses, and those that act on it unasked. */
+public final class RelevantFeatures {
+    private RelevantFeatures() {}
+
+    /** For a workload as released. */
+    public static Set<RayFeature> on(Scenario scenario, Workload workload) {
+        RayRelease rules = scenario.rules();
+        Cluster cluster = scenario.cluster();
+        Set<RayFeature> features = FeatureUses.of(rules, workload.spec());
+        if (workload.demand() instanceof Demand.Gangs gangs
+                && gangs.primary().domain() != null
+                && FeatureUses.selectsRackGpus(gangs.primary())
+                && !(workload.spec() instanceof PlacementGroup group
+                        && group.choices().get(0).domain() != null)) {
+            features.add(
+                    rules.has(RayFeature.GPU_DOMAINS_STILL) ? RayFeature.GPU_DOMAINS_STILL : RayFeature.GPU_DOMAINS);
+        }
+        if (rules.has(RayFeature.LLM_ON_TPUS)
+                && workload.name().startsWith("LLMServer:")
+                && workload.bundles().stream().anyMatch(bundle -> bundle.names(Resources.TPU))) {
+            features.add(RayFeature.LLM_ON_TPUS);
+        }
+        if (rules.equals(RayRelease.RECORDED)
+                || cluster.scaling() == Cluster.Scaling.NONE
+                || cluster.types().stream().noneMatch(type -> type.maxWorkers() > 0)) {
+            return features;
+        }
+        if (workload.spec() instanceof TrainRun) {
+            features.add(RayFeature.TRAIN_REQUESTS);
+        }
+        if (cluster.scaling() == Cluster.Scaling.V2 && !rules.has(RayFeature.GROUP_FIELDS)) {
+            features.addAll(unseenByAutoscaler(cluster, workload));
+        }
+        return features;
+    }
+
+    /** Whether the release's autoscaler is blind to something that the workload needs launched. */
+    public static boolean blindsAutoscaler(Scenario scenario, Workload workload) {
+        return Stream.of(RayFeature.LAUNCH_FOR_SELECTORS, RayFeature.LAUNCH_FOR_BUNDLES, RayFeature.GROUP_FIELDS)
+                .anyMatch(feature ->
+                        !scenario.rules().has(feature) && on(scenario, workload).contains(feature));
+    }
+
+    private static List<RayFeature> unseenByAutoscaler(Cluster cluster, Workload workload) {
+        List<RayFeature> unseen = new ArrayList<>();
+        List<Bundle> needs = workload.demand().needs().get(0);
+        if (needs.stream().anyMatch(need -> !need.selector().isEmpty())
+                && !(workload.demand() instanceof Demand.ClusterResourceConstraint)) {
+            unseen.add(
+                    workload.demand() instanceof Demand.Singles
+                            ? RayFeature.LAUNCH_FOR_SELECTORS
+                            : RayFeature.LAUNCH_FOR_BUNDLES);
+        }
+        for (NodeType type : Lists.filter(
+                cluster.types(), each -> each.manager() == NodeType.Manager.KUBERAY && each.maxWorkers() > 0)) {
+            if (needs.stream()
+                    .anyMatch(need -> need.selector().clauses().stream()
+                                    .map(Clause::key)
+                                    .anyMatch(key -> !type.labels().containsKey(key)
+                                            && type.origin()
+                                                    .field(Field.LABELS, key)
+                                                    .isPresent())
+                            || need.resources().amounts().keySet().stream()
+                                    .anyMatch(name -> type.started().resources().names(name)
+                                            && type.origin()
+                                                    .field(Field.RESOURCES, name)
+                                                    .isPresent()))) {
+                unseen.add(RayFeature.GROUP_FIELDS);
+            }
+        }
+        return unseen;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.berth.engine.format;
+
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.YamlDialect;
+import dev.berth.engine.format.kuberay.KubernetesReader;
+import dev.berth.engine.format.launcher.LauncherReader;
+import dev.berth.engine.format.scenario.ScenarioBuilder;
+import dev.berth.engine.format.serve.ServeConfigReader;
+import java.util.Arrays;
+import java.util.stream.Stream;
+
+/**
+ * The formats that a YAML or JSON document can have. A document has the first one that recognises it. To add a format,
+ * write its reader and list it here.
+ */
+enum DocumentFormat {
+    KUBERNETES {
+        @Override
+        boolean recognises(DocumentValue document) {
+            return KubernetesReader.reads(document);
+        }
+
+        @Override
+        void read(DocumentValue document, ScenarioBuilder scenario) {
+            KubernetesReader.read(document, scenario);
+        }
+    },
+    CLUSTER_LAUNCHER {
+        @Override
+        boolean recognises(DocumentValue document) {
+            return LauncherReader.reads(document);
+        }
+
+        @Override
+        void read(DocumentValue document, ScenarioBuilder scenario) {
+            scenario.foundAnything = true;
+            scenario.cluster.addConfiguration(LauncherReader.read(document.readBy(YamlDialect.PYTHON), scenario.rules));
+        }
+    },
+    SERVE_CONFIG {
+        @Override
+        boolean recognises(DocumentValue document) {
+            return document.has("applications");
+        }
+
+        @Override
+        void read(DocumentValue document, ScenarioBuilder scenario) {
+            scenario.foundAnything = true;
+            ServeConfigReader.read(document.readBy(YamlDialect.PYTHON), scenario);
+        }
+    },
+    /** Values mean nothing without their chart. They are recognised only to say so. */
+    HELM_VALUES {
+        @Override
+        boolean recognises(DocumentValue document) {
+            return Stream.of("head", "worker", "additionalWorkerGroups").anyMatch(document::has)
+                    && Stream.of("cluster", "workloads").noneMatch(document::has);
+        }
+
+        @Override
+        void read(DocumentValue document, ScenarioBuilder scenario) {
+            throw document.refuse(
+                    "These look like Helm values. Give the chart's folder too, or let `berth init` pair them.");
+        }
+    },
+    /** Berth's own format. It takes every other mapping, and refuses the keys that it does not know. */
+    SCENARIO {
+        @Override
+        boolean recognises(DocumentValue document) {
+            return true;
+        }
+
+        @Override
+        void read(DocumentValue document, ScenarioBuilder scenario) {
+            scenario.foundAnything = true;
+            scenario.scenario(document);
+        }
+    };
+
+    abstract boolean recognises(DocumentValue document);
+
+    abstract void read(DocumentValue document, ScenarioBuilder scenario);
+
+    static DocumentFormat of(DocumentValue document) {
+        if (!document.isMapping()) {
+            throw document.refuse(
+                    "Expected a scenario, a KubeRay manifest, a launcher file or a Serve config, each of which is a mapping."
+                            + (document.isList() ? " A list of workloads goes under `workloads:`." : ""));
+        }
+        return Arrays.stream(values())
+                .filter(format -> format.recognises(document))
+                .findFirst()
+                .orElseThrow();
+    }
+}

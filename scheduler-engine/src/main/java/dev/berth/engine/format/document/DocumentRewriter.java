@@ -1,0 +1,182 @@
+package dev.berth.engine.format.document;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.Quantity;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.text.TextEdit;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a document into another by the smallest edits that it can find, so that comments and layout outside the change stay. */
+public final class DocumentRewriter {
+    private static final int MOST_EDITS = 5000;
+
+    /** Written as it prints, so without the quotes that the text "null" would get. */
+    private static final Object NULL = new Object() {
+        @Override
+        public String toString() {
+            return "null";
+        }
+    };
+
+    private DocumentRewriter() {}
+
+    /** A value as maps, lists, strings, numbers, booleans and nulls. */
+    public static @Nullable Object plain(DocumentValue value) {
+        if (value.isMapping()) {
+            Map<String, @Nullable Object> map = new LinkedHashMap<>();
+            value.entries().forEach(entry -> map.put(entry.key(), plain(entry)));
+            return map;
+        }
+        if (value.isList()) {
+            List<@Nullable Object> list = new ArrayList<>();
+            value.items().forEach(item -> list.add(plain(item)));
+            return list;
+        }
+        if (value.isNull()) {
+            return null;
+        }
+        String text = value.text();
+        if (!value.delimited && text.matches("true|false")) {
+            return Boolean.valueOf(text);
+        }
+        return !value.delimited && text.matches("-?(0|[1-9]\\d{0,14})(\\.\\d*[1-9])?")
+                ? Quantity.plain(Double.parseDouble(text))
+                : text;
+    }
+
+    /**
+     * The text in which the value that {@code locate} finds is {@code wanted}.
+     *
+     * @throws InputException where aliases or merge keys tie the value to others
+     */
+    public static SourceText into(SourceText source, Function<SourceText, DocumentValue> locate, Object wanted) {
+        SourceText text = source;
+        Set<String> seen = new HashSet<>();
+        for (int step = 0;
+                step < MOST_EDITS
+                        && seen.add(text.text().length() + "/" + text.text().hashCode());
+                step++) {
+            List<TextEdit> edits = nextEdits(locate.apply(text), wanted);
+            if (edits.isEmpty()) {
+                return text;
+            }
+            text = TextEdit.apply(text, edits);
+        }
+        throw locate.apply(source)
+                .refuse(
+                        "This shares values with others through an alias or a merge key, so Berth cannot change it alone. Edit the text instead.");
+    }
+
+    private static List<TextEdit> nextEdits(DocumentValue old, @Nullable Object wanted) {
+        if (same(old, wanted)) {
+            return List.of();
+        }
+        if (old.isAlias() && wanted != null) {
+            return List.of(DocumentEdits.set(old, wanted));
+        }
+        if (old.isMapping() && !old.entries().isEmpty() && wanted instanceof Map<?, ?> map && !map.isEmpty()) {
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                DocumentValue own = old.entry(entry.getKey().toString());
+                DocumentValue renamed = own == null ? renamed(old, map, entry.getKey()) : null;
+                if (renamed != null) {
+                    return List.of(DocumentEdits.rename(renamed, entry.getKey().toString()));
+                }
+                if (own == null || (!old.equals(own.parent) && !same(own, entry.getValue()))) {
+                    return List.of(DocumentEdits.put(
+                            old, entry.getKey().toString(), requireNonNullElse(entry.getValue(), NULL)));
+                }
+                if (!same(own, entry.getValue())) {
+                    return nextEdits(own, entry.getValue());
+                }
+            }
+            DocumentValue extra = old.entries().stream()
+                    .filter(entry -> !map.containsKey(entry.key()))
+                    .findFirst()
+                    .orElseThrow();
+            if (!old.equals(extra.parent)) {
+                throw extra.refuse(
+                        "This comes from a merge key, so Berth cannot take it out here. Edit the text instead.");
+            }
+            return List.of(DocumentEdits.remove(extra));
+        }
+        if (old.isList()
+                && !old.items().isEmpty()
+                && old.items().stream().noneMatch(DocumentValue::isAlias)
+                && wanted instanceof List<?> list
+                && !list.isEmpty()) {
+            return listEdits(old, list);
+        }
+        return List.of(DocumentEdits.set(old, requireNonNullElse(wanted, NULL)));
+    }
+
+    /** The entry that stands where a new key belongs and is no longer wanted. Renaming it keeps its place and its comment. */
+    private static @Nullable DocumentValue renamed(DocumentValue mapping, Map<?, ?> wanted, Object key) {
+        int at = List.copyOf(wanted.keySet()).indexOf(key);
+        DocumentValue there = at < mapping.entries().size() ? mapping.entries().get(at) : null;
+        boolean leaves =
+                there != null && there.isScalar() && mapping.equals(there.parent) && !wanted.containsKey(there.key());
+        boolean flat = mapping.entries().stream().allMatch(DocumentValue::isScalar) && !wanted.containsKey("name");
+        return leaves && flat && wanted.size() == mapping.entries().size() ? there : null;
+    }
+
+    /** As many edits at once as cannot overlap, since each round parses the text again. */
+    private static List<TextEdit> listEdits(DocumentValue old, List<?> list) {
+        List<DocumentValue> items = old.items();
+        List<Integer> differing = IntStream.range(0, Math.min(items.size(), list.size()))
+                .filter(each -> !same(items.get(each), list.get(each)))
+                .boxed()
+                .toList();
+        if (items.size() > list.size()) {
+            return differing.isEmpty()
+                    ? Lists.map(items.subList(list.size(), items.size()), DocumentEdits::removeItem)
+                    : List.of(DocumentEdits.removeItem(items.get(differing.get(0))));
+        }
+        if (!differing.isEmpty()) {
+            return differing.stream()
+                    .flatMap(at -> nextEdits(items.get(at), list.get(at)).stream())
+                    .toList();
+        }
+        List<TextEdit> added = Lists.map(
+                list.subList(items.size(), list.size()),
+                item -> DocumentEdits.append(old, requireNonNullElse(item, NULL)));
+        TextEdit first = added.get(0);
+        return List.of(new TextEdit(
+                first.file(),
+                first.start(),
+                first.end(),
+                added.stream().map(TextEdit::replacement).collect(joining())));
+    }
+
+    /** Equal as Berth reads them: {@code 16Gi} is its number of bytes, and an unquoted {@code 0} is the text "0". */
+    static boolean same(DocumentValue old, @Nullable Object wanted) {
+        if (wanted instanceof Map<?, ?> map) {
+            return old.isMapping()
+                    && old.entries().size() == map.size()
+                    && old.entries().stream()
+                            .allMatch(entry -> map.containsKey(entry.key()) && same(entry, map.get(entry.key())));
+        }
+        if (wanted instanceof List<?> list) {
+            return old.isList()
+                    && old.items().size() == list.size()
+                    && IntStream.range(0, list.size())
+                            .allMatch(at -> same(old.items().get(at), list.get(at)));
+        }
+        if (wanted == null || !old.isScalar() || old.isNull()) {
+            return wanted == null && old.isNull();
+        }
+        return wanted instanceof Number number
+                ? Quantity.parse(old.text()).orElse(Double.NaN) == number.doubleValue()
+                : old.text().equals(wanted.toString());
+    }
+}

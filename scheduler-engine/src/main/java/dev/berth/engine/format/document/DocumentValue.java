@@ -1,0 +1,394 @@
+package dev.berth.engine.format.document;
+
+import static dev.berth.engine.wording.Words.quote;
+
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.input.Quantity;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.text.TextEdit;
+import dev.berth.engine.wording.SpellingSuggestions;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A mapping, list or scalar of a document, with the place where it was typed. A scalar is kept as text, so that
+ * {@code 010} and {@code no} stay what they were; each accessor refuses a value of the wrong form.
+ */
+public final class DocumentValue implements Origin {
+    enum Form {
+        MAPPING,
+        LIST,
+        SCALAR
+    }
+
+    private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL", "None");
+
+    final SourceText source;
+    final Form form;
+    String text = "";
+    List<DocumentValue> children = List.of();
+    /** A quoted scalar, or a collection in brackets. */
+    boolean delimited;
+
+    boolean literalBlock;
+
+    /** A literal or a folded block. */
+    boolean blockScalar;
+    /** False inside a quoted string that holds a document of its own, where offsets do not map to the file. */
+    boolean editable = true;
+
+    @Nullable
+    DocumentValue parent;
+
+    @Nullable
+    String key;
+    /** The content's range; for an alias, its anchor's. */
+    int start;
+
+    int end;
+    /** The range of the whole entry in its parent: key, colon and value or alias. */
+    int entryStart;
+
+    int keyEnd;
+    int entryEnd;
+    /** The number of values here, with aliases expanded. */
+    int weight = 1;
+    /** The aliases of this anchor. */
+    List<DocumentValue> aliases = List.of();
+
+    /** Set for a value that was not read from YAML or JSON. */
+    @Nullable
+    NonYamlValueSource foreign;
+
+    private @Nullable YamlDialect dialect;
+    private Map<Field, List<String>> paths = Map.of();
+
+    DocumentValue(SourceText source, Form form, int start, int end) {
+        this.source = source;
+        this.form = form;
+        this.start = start;
+        this.end = end;
+        entryStart = start;
+        keyEnd = start;
+        entryEnd = end;
+    }
+
+    DocumentValue aliasAt(int aliasStart, int aliasEnd) {
+        DocumentValue alias = new DocumentValue(source, form, aliasStart, aliasEnd);
+        alias.text = text;
+        alias.children = children;
+        alias.delimited = delimited;
+        alias.literalBlock = literalBlock;
+        alias.editable = editable;
+        alias.start = start;
+        alias.end = end;
+        alias.weight = weight;
+        if (aliases.isEmpty()) {
+            aliases = new ArrayList<>();
+        }
+        aliases.add(alias);
+        return alias;
+    }
+
+    /** Says whose parser reads this value and all inside it. */
+    public DocumentValue readBy(YamlDialect parser) {
+        dialect = parser;
+        return this;
+    }
+
+    public YamlDialect dialect() {
+        return dialect != null ? dialect : parent == null ? YamlDialect.SCENARIO : parent.dialect();
+    }
+
+    /** This scalar as the program that reads its file takes it. */
+    public YamlDialect.Reading reading() {
+        return (delimited ? YamlDialect.SCENARIO : dialect()).read(text(), parent != null && parent.delimited);
+    }
+
+    public boolean isMapping() {
+        return form == Form.MAPPING;
+    }
+
+    public boolean isList() {
+        return form == Form.LIST;
+    }
+
+    public boolean isScalar() {
+        return form == Form.SCALAR;
+    }
+    /** True for YAML's nulls, and in a scenario for Python's {@code None}. */
+    public boolean isNull() {
+        return isScalar()
+                && !delimited
+                && NULLS.contains(text)
+                && (!text.equals("None") || dialect() == YamlDialect.SCENARIO);
+    }
+
+    /** Whether this stands for a value that was typed elsewhere. */
+    public boolean isAlias() {
+        return end != entryEnd;
+    }
+
+    @Override
+    public String key() {
+        return key == null ? "" : key;
+    }
+
+    @Override
+    public @Nullable DocumentValue parent() {
+        return parent;
+    }
+
+    /** The entry from its key to the end of its first line. */
+    @Override
+    public Location location() {
+        if (foreign != null) {
+            return foreign.location();
+        }
+        // A minified file is one line: never scan further than a squiggle is long.
+        int stop = entryStart;
+        int limit = Math.min(entryEnd, entryStart + 200);
+        while (stop < limit
+                && source.text().charAt(stop) != '\n'
+                && source.text().charAt(stop) != '\r') {
+            stop++;
+        }
+        return source.locate(entryStart, stop);
+    }
+
+    @Override
+    public boolean covers(String file, int offset) {
+        return foreign != null
+                ? foreign.covers(file, offset)
+                : source.name().equals(file) && offset >= entryStart && offset <= entryEnd;
+    }
+
+    /** Says where in this mapping some fields are written, if not under their own names. */
+    public DocumentValue spelled(Map<Field, List<String>> otherPaths) {
+        paths = otherPaths;
+        return this;
+    }
+
+    public List<String> path(Field field) {
+        return paths.getOrDefault(field, List.of(field.key()));
+    }
+
+    @Override
+    public String spelling(Field field) {
+        return path(field).get(path(field).size() - 1);
+    }
+
+    @Override
+    public Optional<Origin> field(Field field, String... entry) {
+        DocumentValue at = this;
+        for (String name : Stream.concat(path(field).stream(), Stream.of(entry)).toList()) {
+            at = at == null || at.isScalar() ? null : at.isMapping() ? at.get(name) : at.item(name);
+        }
+        return Optional.ofNullable(at);
+    }
+
+    @Override
+    public Optional<Long> wholeNumber(Field field) {
+        return find(path(field).toArray(String[]::new)).map(value -> (long) value.number());
+    }
+
+    private @Nullable DocumentValue item(String position) {
+        return position.matches("\\d{1,9}") && Integer.parseInt(position) < children.size()
+                ? children.get(Integer.parseInt(position))
+                : null;
+    }
+
+    @Override
+    public List<TextEdit> edits(SourceChange change) {
+        return foreign == null ? ChangeTranslator.edits(this, change) : foreign.edits(this, change);
+    }
+
+    public List<DocumentValue> entries() {
+        if (!isMapping()) {
+            throw mustBe("a mapping");
+        }
+        return children;
+    }
+
+    public List<DocumentValue> items() {
+        if (!isList()) {
+            throw mustBe("a list");
+        }
+        return children;
+    }
+
+    /** The entry with this key, even if its value is null. */
+    public @Nullable DocumentValue entry(String name) {
+        List<DocumentValue> entries = entries();
+        for (int at = 0; at < entries.size(); at++) {
+            if (name.equals(entries.get(at).key)) {
+                return entries.get(at);
+            }
+        }
+        return null;
+    }
+
+    /** The value at a path of keys; null if any step is absent or null. */
+    public @Nullable DocumentValue get(String... path) {
+        DocumentValue at = this;
+        for (String name : path) {
+            at = at.entry(name);
+            if (at == null || at.isNull()) {
+                return null;
+            }
+        }
+        return at;
+    }
+
+    public Optional<DocumentValue> find(String... path) {
+        return Optional.ofNullable(get(path));
+    }
+
+    public boolean has(String... path) {
+        return get(path) != null;
+    }
+
+    /** The value at this path if there is one, else the deepest step towards it: the best place for a message. */
+    public DocumentValue nearest(String... path) {
+        DocumentValue at = this;
+        for (String name : path) {
+            DocumentValue next = at.isMapping() ? at.entry(name) : null;
+            if (next == null) {
+                break;
+            }
+            at = next;
+        }
+        return at;
+    }
+
+    public DocumentValue require(String name) {
+        DocumentValue value = get(name);
+        if (value == null) {
+            Optional<String> slip = SpellingSuggestions.nearest(
+                    name, children.stream().map(DocumentValue::key).toList());
+            throw refuse("`" + name + "` is missing."
+                    + slip.map(word -> " Is `" + word + "` meant to be it?").orElse(""));
+        }
+        return value;
+    }
+
+    public List<DocumentValue> itemsAt(String... path) {
+        return find(path).map(DocumentValue::items).orElse(List.of());
+    }
+
+    public List<DocumentValue> entriesAt(String... path) {
+        return find(path).map(DocumentValue::entries).orElse(List.of());
+    }
+
+    public @Nullable String textAt(String... path) {
+        return find(path).map(DocumentValue::text).orElse(null);
+    }
+
+    public void allowOnly(Collection<String> names) {
+        InputErrorCollector.each(entries(), child -> {
+            if (!names.contains(child.key())) {
+                String hint = SpellingSuggestions.suggestion(child.key(), names);
+                throw child.refuse("Unknown key " + quote(child.key()) + "."
+                        + (hint.isEmpty()
+                                ? " The keys here are " + String.join(", ", new TreeSet<>(names)) + "."
+                                : hint));
+            }
+        });
+    }
+
+    public String text() {
+        if (!isScalar()) {
+            throw mustBe("a single value");
+        }
+        return text;
+    }
+
+    public double number() {
+        OptionalDouble number =
+                isScalar() ? Quantity.parse(text.startsWith("0") ? reading().text() : text) : OptionalDouble.empty();
+        if (number.isEmpty()) {
+            throw mustBe("a number, such as 4, 0.5, 500m or 16Gi");
+        }
+        if (Math.abs(number.getAsDouble()) > InputLimits.AMOUNT) {
+            throw mustBe("at most " + Quantity.format(InputLimits.AMOUNT));
+        }
+        return number.getAsDouble();
+    }
+
+    public double amount() {
+        double amount = number();
+        if (amount < 0) {
+            throw mustBe("0 or more");
+        }
+        return amount;
+    }
+
+    public long whole(long least, long most) {
+        double number = number();
+        if (number != Math.rint(number)) {
+            throw mustBe("a whole number");
+        }
+        if (number < least || number > most) {
+            throw mustBe("from " + least + " to " + most);
+        }
+        return (long) number;
+    }
+
+    public int wholeAt(String name, int least, int most, int absent) {
+        DocumentValue value = get(name);
+        return value == null ? absent : (int) value.whole(least, most);
+    }
+
+    public boolean flagAt(String name) {
+        DocumentValue value = get(name);
+        return value != null
+                && switch (value.text().toLowerCase(Locale.ROOT)) {
+                    case "true", "yes", "on" -> true;
+                    case "false", "no", "off" -> false;
+                    default -> throw value.mustBe("true or false");
+                };
+    }
+
+    public @Nullable Double amountAt(String... path) {
+        return find(path).map(DocumentValue::amount).orElse(null);
+    }
+
+    public String oneOf(List<String> choices) {
+        if (!choices.contains(text())) {
+            throw refuse(subject() + " must be one of " + String.join(", ", choices) + ", not " + quote(text) + "."
+                    + SpellingSuggestions.suggestion(text, choices));
+        }
+        return text;
+    }
+
+    public InputException mustBe(String expected) {
+        String found = switch (form) {
+            case MAPPING -> "a mapping";
+            case LIST -> "a list";
+            case SCALAR -> text.isEmpty() ? "empty" : quote(text);
+        };
+        return refuse(subject() + " must be " + expected + ", not " + found + ".");
+    }
+
+    private String subject() {
+        if (key != null) {
+            return quote(key);
+        }
+        return parent != null && parent.key != null ? "Each item of " + quote(parent.key) : "This";
+    }
+}

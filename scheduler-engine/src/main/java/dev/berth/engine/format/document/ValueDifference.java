@@ -1,0 +1,122 @@
+package dev.berth.engine.format.document;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One value in which two versions of some documents differ, with their aliases expanded.
+ *
+ * @param path such as {@code spec.workerGroupSpecs[gpu].maxReplicas}
+ * @param before null for a value that is new
+ * @param after null for a value that is gone
+ * @param viaAlias where the earlier text reaches the value through an alias or a merge key; null if it is typed in place
+ * @param stillViaAlias whether the later text does
+ */
+public record ValueDifference(
+        String path,
+        @Nullable DocumentValue before,
+        @Nullable DocumentValue after,
+        @Nullable DocumentValue viaAlias,
+        boolean stillViaAlias) {
+    /** The keys whose text is a document of its own. */
+    private static final Set<String> EMBEDDING_KEYS = Set.of("serveConfigV2", "runtimeEnvYAML", "patch");
+
+    public static List<ValueDifference> between(List<DocumentValue> before, List<DocumentValue> after) {
+        List<ValueDifference> found = new ArrayList<>();
+        for (int at = 0; at < Math.max(before.size(), after.size()); at++) {
+            DocumentValue old = at < before.size() ? before.get(at) : null;
+            DocumentValue now = at < after.size() ? after.get(at) : null;
+            new ValueDifference(kindOf(old != null ? old : requireNonNull(now)), old, now, null, false).collect(found);
+        }
+        return found;
+    }
+
+    private static String kindOf(DocumentValue document) {
+        DocumentValue kind = document.isMapping() ? document.get("kind") : null;
+        return kind != null && kind.isScalar() ? kind.text() : "";
+    }
+
+    private void collect(List<ValueDifference> found) {
+        if (before == null || after == null || before.form != after.form) {
+            found.add(this);
+        } else if (before.isMapping()) {
+            collectEntries(before, after, found);
+        } else if (before.isList()) {
+            collectItems(before.items(), after.items(), found);
+        } else if (!before.text.equals(after.text) && !(before.isNull() && after.isNull())) {
+            collectScalar(before, after, found);
+        }
+    }
+
+    private void collectEntries(DocumentValue old, DocumentValue now, List<ValueDifference> found) {
+        Map<String, DocumentValue> added = new LinkedHashMap<>();
+        now.entries().forEach(entry -> added.put(entry.key(), entry));
+        String prefix = path.isEmpty() ? "" : path + ".";
+        old.entries()
+                .forEach(entry -> inner(prefix + entry.key(), entry, added.remove(entry.key()))
+                        .collect(found));
+        added.forEach((key, entry) -> found.add(inner(prefix + key, null, entry)));
+    }
+
+    private void collectItems(List<DocumentValue> old, List<DocumentValue> now, List<ValueDifference> found) {
+        int shorter = Math.min(old.size(), now.size());
+        int sharedEnd = 0;
+        while (old.size() != now.size()
+                && sharedEnd < shorter
+                && Objects.equals(
+                        DocumentRewriter.plain(old.get(old.size() - 1 - sharedEnd)),
+                        DocumentRewriter.plain(now.get(now.size() - 1 - sharedEnd)))) {
+            sharedEnd++;
+        }
+        for (int at = 0; at < Math.max(old.size(), now.size()) - sharedEnd; at++) {
+            DocumentValue oldItem = at < old.size() - sharedEnd ? old.get(at) : null;
+            DocumentValue newItem = at < now.size() - sharedEnd ? now.get(at) : null;
+            inner(path + "[" + nameOf(oldItem, at) + "]", oldItem, newItem).collect(found);
+        }
+    }
+
+    private static String nameOf(@Nullable DocumentValue item, int index) {
+        return Stream.of("groupName", "name")
+                .filter(key -> item != null && item.isMapping())
+                .flatMap(key -> requireNonNull(item).find(key).filter(DocumentValue::isScalar).stream())
+                .map(DocumentValue::text)
+                .findFirst()
+                .orElse(String.valueOf(index));
+    }
+
+    private void collectScalar(DocumentValue old, DocumentValue now, List<ValueDifference> found) {
+        List<DocumentValue> oldInner =
+                EMBEDDING_KEYS.contains(old.key()) ? DocumentParser.parseEmbedded(old) : List.of();
+        List<DocumentValue> newInner = oldInner.size() == 1 ? DocumentParser.parseEmbedded(now) : List.of();
+        if (newInner.size() == 1) {
+            new ValueDifference(path, oldInner.get(0), newInner.get(0), viaAlias, stillViaAlias).collect(found);
+        } else {
+            found.add(this);
+        }
+    }
+
+    private ValueDifference inner(String innerPath, @Nullable DocumentValue old, @Nullable DocumentValue now) {
+        DocumentValue site = viaAlias;
+        if (site == null && old != null && isBorrowed(old, before)) {
+            site = old.isAlias() ? old : before;
+        }
+        return new ValueDifference(innerPath, old, now, site, stillViaAlias || (now != null && isBorrowed(now, after)));
+    }
+
+    private static boolean isBorrowed(DocumentValue child, @Nullable DocumentValue holder) {
+        return child.isAlias() || !Objects.equals(child.parent, holder);
+    }
+
+    /** Where the earlier text uses the value: at the alias, if it comes through one. */
+    public @Nullable DocumentValue site() {
+        return viaAlias != null ? viaAlias : before;
+    }
+}

@@ -1,6 +1,0 @@
-package dev.berth.engine.format.python.eval;
-
-/** A module, a class or an instance: the program may set its attributes. */
-interface HasAttributes extends PyObject {
-    PyDict attributes();
-}

@@ -1,0 +1,37 @@
+package dev.berth.engine.input;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The kinds of file that Berth reads, by the endings of their names. File dialogs and folder scans use this list. */
+public enum FileType {
+    YAML("yaml", "yml"),
+    JSON("json"),
+    PYTHON("py"),
+    PRICE_LIST("csv", "tsv"),
+    HELM_TEMPLATE("tpl");
+
+    // The list is unmodifiable.
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final List<String> extensions;
+
+    FileType(String... extensions) {
+        this.extensions = List.of(extensions);
+    }
+
+    /** Returns the endings, in lower case and without the dot. */
+    public List<String> extensions() {
+        return extensions;
+    }
+
+    public boolean matches(String fileName) {
+        int dot = fileName.lastIndexOf('.');
+        return dot >= 0 && extensions.contains(fileName.substring(dot + 1).toLowerCase(Locale.ROOT));
+    }
+
+    public static Optional<FileType> of(String fileName) {
+        return Arrays.stream(values()).filter(type -> type.matches(fileName)).findFirst();
+    }
+}

@@ -1,0 +1,346 @@
+package dev.berth.engine.python;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.format.kind.ProgramReader;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.python.interpreter.ManifestValuePlace;
+import dev.berth.engine.python.interpreter.ParsedScript;
+import dev.berth.engine.python.interpreter.PyDict;
+import dev.berth.engine.python.interpreter.SyntaxNode;
+import dev.berth.engine.python.interpreter.TracedValue;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.Workload;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what the programs among the inputs, and those that the inputs name, ask of the cluster. */
+public final class PythonProgramReader implements ProgramReader {
+    /** What a script that started nothing may start all the same, when it is run another way. */
+    private static final Pattern MAY_START_WORK = Pattern.compile(
+            "remote|serve|\\.fit\\(|placement_group|request_resources|\\b(exec|eval|__import__)\\(|ray\\.(data|tune|train)|from ray import .*(data|tune|train)");
+
+    private final List<SourceText> scripts;
+    private final FileResolver files;
+    private final RayRelease rules;
+    private final ProgramOptions options;
+    private final PodEnvironment pods = new PodEnvironment();
+    private final Set<String> names = new HashSet<>();
+    private final Set<SyntaxNode> modules = new LinkedHashSet<>();
+
+    /** The names of the files that a program has reached. */
+    private final Set<String> reached = new HashSet<>();
+
+    /** Why each file could not be read that the program at hand asked for, and that exists. */
+    private final Set<String> unreadable = new LinkedHashSet<>();
+
+    /** Takes the inputs that are Python, and the documents of the others. */
+    public PythonProgramReader(
+            List<SourceText> scripts,
+            List<DocumentValue> documents,
+            FileResolver files,
+            RayRelease rules,
+            ProgramOptions options) {
+        this.scripts = scripts;
+        this.files = files;
+        this.rules = rules;
+        this.options = options;
+        for (DocumentValue document : documents) {
+            pods.note(document);
+            Optional.of(document)
+                    .filter(DocumentValue::isMapping)
+                    .flatMap(each -> each.find("workloads"))
+                    .filter(DocumentValue::isList)
+                    .stream()
+                    .flatMap(list -> list.items().stream())
+                    .filter(item -> item.isMapping() && !item.has("running_on"))
+                    .flatMap(item -> item.find("name").stream())
+                    .filter(DocumentValue::isScalar)
+                    .forEach(name -> names.add(name.text()));
+        }
+    }
+
+    @Override
+    public List<Workload> job(Workload job, DocumentValue entrypoint, @Nullable DocumentValue runtimeEnv) {
+        return entrypoint.isScalar()
+                ? job(job, entrypoint, runtimeEnv, lookup(entrypoint.location().file(), runtimeEnv), true)
+                : ProgramReader.UNREAD.job(job, entrypoint, runtimeEnv);
+    }
+
+    private List<Workload> job(
+            Workload job,
+            DocumentValue entrypoint,
+            @Nullable DocumentValue runtimeEnv,
+            ModuleLookup lookup,
+            boolean listsJob) {
+        RayRequestLog requests = new RayRequestLog(modules);
+        new EntrypointFollower(this, requests, lookup).run(entrypoint, environment(runtimeEnv));
+        return workloads(job, requests, listsJob);
+    }
+
+    /** A job that only stands for a program is listed where something was not read. */
+    private List<Workload> workloads(Workload job, RayRequestLog requests, boolean listsJob) {
+        names.add(job.name());
+        List<Workload> work = new RequestConverter(requests, rules, names).workloads();
+        Job spec = (Job) job.spec();
+        Workload owner = RequestConverter.withGaps(
+                job.with(spec.withWorkListed()),
+                requests.gaps.values(),
+                listsJob ? RequestConverter.LIST_WORK_OF_JOB : RequestConverter.LIST_WORK_INSTEAD);
+        return listsJob || !requests.gaps.isEmpty()
+                ? Stream.concat(Stream.of(owner), work.stream()).toList()
+                : work;
+    }
+
+    @Override
+    public List<Workload> application(DocumentValue application, String name) {
+        DocumentValue path = application.get("import_path");
+        DocumentValue runtimeEnv = application.get("runtime_env");
+        RayRequestLog requests = new RayRequestLog(modules);
+        Function<RayApiModel, TracedValue> arguments = ray -> application
+                .find("args")
+                .map(given -> ManifestValuePlace.data(ray.run, given, ManifestValuePlace::of))
+                .orElse(new TracedValue(ray.run.dict(""), ManifestValuePlace.of(application)));
+        if (path == null
+                || !application(
+                        requests,
+                        lookup(path.location().file(), runtimeEnv),
+                        environment(runtimeEnv),
+                        path.text(),
+                        arguments,
+                        name,
+                        application)) {
+            return List.of();
+        }
+        List<Workload> work = new ArrayList<>(new RequestConverter(requests, rules, names).workloads());
+        if (!work.isEmpty()) {
+            work.set(
+                    0,
+                    RequestConverter.withGaps(work.get(0), requests.gaps.values(), RequestConverter.LIST_WORK_INSTEAD)
+                            .withRemarks(requests.remarks));
+        }
+        return work;
+    }
+
+    /** Deploys what an import path names. Returns whether its module was found. */
+    boolean application(
+            RayRequestLog requests,
+            ModuleLookup lookup,
+            PyDict environment,
+            String path,
+            Function<RayApiModel, TracedValue> arguments,
+            String name,
+            @Nullable DocumentValue config) {
+        int split = path.contains(":") ? path.indexOf(':') : path.lastIndexOf('.');
+        String module = path.substring(0, Math.max(0, split));
+        String file = module.replace('.', '/');
+        Optional<ModuleLookup.Found> found = module.isEmpty()
+                ? Optional.empty()
+                : lookup.script(file + ".py").or(() -> lookup.script(file + "/__init__.py"));
+        found.ifPresent(own -> {
+            SyntaxNode at = own.script().root();
+            RayApiModel ray = start(requests, environment, List.of(new TracedValue("serve", at.fixed())), lookup);
+            ray.follow(() -> {
+                TracedValue target = ray.run.modules.load(module, at);
+                for (String attribute : path.substring(split + 1).split("\\.", -1)) {
+                    target = ray.run.attribute(target, attribute, at);
+                }
+                ray.deployments.deploy(target, arguments.apply(ray), name, config, at);
+            });
+        });
+        return found.isPresent();
+    }
+
+    /** The work of the commands that the user gave, and of the Python inputs that nothing else has reached. */
+    public List<Workload> rest(String firstInput) {
+        List<Workload> all = new ArrayList<>();
+        for (String command : options.entrypoints()) {
+            DocumentValue typed = DocumentParser.parse(new SourceText("--entrypoint", YamlWriter.quoted(command)))
+                    .get(0);
+            List<ModuleLookup.Root> roots = new ArrayList<>(roots(firstInput));
+            roots.add(options.folders().size(), folder("_", ""));
+            all.addAll(job(standIn("entrypoint", command, typed), typed, null, new ModuleLookup(roots), false));
+        }
+        // A file that another imports is a module, wherever it stands among the inputs.
+        Map<SourceText, RayRequestLog> runs = new LinkedHashMap<>();
+        InputErrorCollector.each(scripts, script -> {
+            if (!reached.contains(script.name())) {
+                RayRequestLog requests = new RayRequestLog(modules);
+                ParsedScript parsed = ParsedScript.of(Excerpt.of(script));
+                ModuleLookup lookup = new ModuleLookup(
+                        Stream.concat(Stream.of(folder(script.name(), "")), roots(script.name()).stream())
+                                .toList());
+                RayApiModel ray = start(
+                        requests,
+                        environment(null),
+                        List.of(new TracedValue(script.name(), parsed.root().fixed())),
+                        lookup);
+                ray.follow(() -> main(ray, parsed, ""));
+                reached.remove(script.name());
+                runs.put(script, requests);
+            }
+        });
+        runs.keySet().removeIf(script -> reached.contains(script.name()) && runs.size() > 1);
+        runs.forEach((script, requests) -> {
+            SyntaxNode root = ParsedScript.of(Excerpt.of(script)).root();
+            String name = ModuleLookup.nameOf(script.name());
+            all.addAll(workloads(
+                    standIn(
+                            name,
+                            "python " + name,
+                            new PythonValueEditor(new PyDict.Entry(TracedValue.none(root), root), null, List.of())
+                                    .mapping(null, List.of())),
+                    requests,
+                    false));
+        });
+        return all;
+    }
+
+    private Workload standIn(String name, String command, Origin origin) {
+        String free = names.contains(name) ? name + "-" + names.size() : name;
+        return Workload.draft(free, new Job(command, ActorOptions.NONE, true), UnknownFields.NONE, origin);
+    }
+
+    RayApiModel start(RayRequestLog requests, PyDict environment, List<TracedValue> argv, ModuleLookup lookup) {
+        return new RayApiModel(requests, rules, files, environment, argv, path -> {
+            Optional<ParsedScript> module = lookup.module(path);
+            takeUnreadable().forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
+            module.ifPresent(script -> modules.add(script.root()));
+            return module;
+        });
+    }
+
+    void main(RayApiModel ray, ParsedScript script, String inPackage) {
+        modules.add(script.root());
+        PyDict variables = ray.run.modules.main(script, inPackage);
+        ray.datasets.finish();
+        if (ray.requests.all.isEmpty() && ray.requests.gaps.isEmpty() && mayStartWork(script)) {
+            Object bound = variables.entries.entrySet().stream()
+                    .filter(each -> each.getValue().value().raw() instanceof RayServeModel.Application)
+                    .map(Map.Entry::getKey)
+                    .reduce((first, last) -> last)
+                    .orElse(null);
+            ray.requests.suppliableGap(
+                    bound == null
+                            ? script.root()
+                            : requireNonNull(variables.get(bound)).at(),
+                    bound == null
+                            ? "Berth found no work in it. It may start some through a library, or with other arguments or variables (`--entrypoint`, `--set-env`)"
+                            : "it binds " + code(bound)
+                                    + " and never runs it. Open its Serve config too, or give the entrypoint "
+                                    + code("serve run "
+                                            + ModuleLookup.nameOf(script.file().name())
+                                                    .replace(".py", "") + ":" + bound));
+        }
+    }
+
+    /** A script that only defines work, or imports the program's own modules, may start some when it is run another way. */
+    private boolean mayStartWork(ParsedScript script) {
+        return MAY_START_WORK.matcher(script.excerpt().text()).find()
+                || modules.stream()
+                        .anyMatch(module ->
+                                MAY_START_WORK.matcher(module.text()).find() && importsFileOf(script, module));
+    }
+
+    private static boolean importsFileOf(ParsedScript script, SyntaxNode module) {
+        String name = ModuleLookup.nameOf(module.location().file().replaceFirst("([/\\\\]__init__)?\\.py$", ""));
+        return script.excerpt().text().contains(name);
+    }
+
+    private PyDict environment(@Nullable DocumentValue runtimeEnv) {
+        PyDict variables = pods.environment();
+        Optional.ofNullable(runtimeEnv)
+                .ifPresent(given -> given.entriesAt("env_vars")
+                        .forEach(entry -> variables.put(entry.key(), PodEnvironment.text(entry))));
+        options.environment()
+                .forEach((name, value) -> variables.put(
+                        name,
+                        new TracedValue(
+                                value,
+                                ManifestValuePlace.of(DocumentParser.parse(
+                                                        new SourceText("--set-env", YamlWriter.quoted(value)))
+                                                .get(0))
+                                        .fixed())));
+        return variables;
+    }
+
+    private ModuleLookup lookup(String from, @Nullable DocumentValue runtimeEnv) {
+        String folder = runtimeEnv == null ? null : runtimeEnv.textAt("working_dir");
+        return new ModuleLookup(roots(from)).within(folder == null || folder.contains("://") ? "" : folder + "/");
+    }
+
+    private List<ModuleLookup.Root> roots(String from) {
+        List<ModuleLookup.Root> roots = new ArrayList<>();
+        options.folders().forEach(folder -> roots.add(folder(folder + "/_", "")));
+        roots.add(pods::file);
+        if (options.folders().isEmpty()) {
+            files.upwards(from).forEach(way -> roots.add(folder(from, way)));
+        }
+        // A script that was opened from elsewhere.
+        roots.add(path -> reach(scripts.stream()
+                .filter(script -> ("/" + ModuleLookup.normalised(script.name())).endsWith("/" + path))
+                .findFirst()));
+        return roots;
+    }
+
+    private ModuleLookup.Root folder(String from, String way) {
+        return path -> {
+            String name = ModuleLookup.normalised(from + "/../" + way + path);
+            return reach(scripts.stream()
+                    .filter(script -> ModuleLookup.normalised(script.name()).equals(name))
+                    .findFirst()
+                    .or(() -> {
+                        try {
+                            return Optional.of(files.resolve(from, way + path));
+                        } catch (FileNotFoundException absent) {
+                            return Optional.empty();
+                        } catch (IOException cannot) {
+                            unreadable.add(code(name) + " cannot be read. " + cannot.getMessage());
+                            return Optional.empty();
+                        }
+                    }));
+        };
+    }
+
+    /** Why a lookup of {@code name} has just found nothing. */
+    String whyMissing(String name) {
+        return takeUnreadable().stream()
+                .findFirst()
+                .orElse(name + " was not found. Open it too, or say with `--code` where it is");
+    }
+
+    @Override
+    public List<String> takeUnreadable() {
+        List<String> reasons = List.copyOf(unreadable);
+        unreadable.clear();
+        return reasons;
+    }
+
+    private Optional<Excerpt> reach(Optional<SourceText> file) {
+        file.ifPresent(found -> reached.add(found.name()));
+        return file.map(Excerpt::of);
+    }
+}

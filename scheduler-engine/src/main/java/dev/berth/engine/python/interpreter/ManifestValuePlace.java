@@ -1,0 +1,66 @@
+package dev.berth.engine.python.interpreter;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentRewriter;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.TextEdit;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+
+/** The place of a value that a manifest gives a program: a whole scalar, or from {@code start} to {@code end} of a command. */
+public record ManifestValuePlace(DocumentValue scalar, int start, int end) implements ValuePlace {
+    public static ManifestValuePlace of(DocumentValue scalar) {
+        return new ManifestValuePlace(scalar, -1, -1);
+    }
+
+    /** YAML or JSON as Python would load it. */
+    public static TracedValue data(Interpreter run, DocumentValue value, Function<DocumentValue, ValuePlace> place) {
+        if (value.isMapping()) {
+            PyDict dict = run.dict("");
+            value.entries().forEach(entry -> dict.put(entry.key(), data(run, entry, place)));
+            return new TracedValue(dict, place.apply(value));
+        }
+        if (value.isList()) {
+            return run.list(
+                    value.items().stream().map(item -> data(run, item, place)).toList(), null, place.apply(value));
+        }
+        return new TracedValue(requireNonNullElse(DocumentRewriter.plain(value), TracedValue.NONE), place.apply(value));
+    }
+
+    @Override
+    public Location location() {
+        return scalar.location();
+    }
+
+    @Override
+    public List<TextEdit> replace(Object value) {
+        if (start < 0) {
+            return scalar.edits(new SourceChange.Replace(scalar, value));
+        }
+        Excerpt block = DocumentParser.excerpt(scalar);
+        Location entry = scalar.location();
+        int typed = block.file().text().indexOf(scalar.text(), entry.start());
+        if (value.toString().matches("[\\w./-]+") && (block.editable() || (typed >= 0 && typed < entry.end()))) {
+            // A plain word means the same in any of YAML's styles, so the rest stays as it is.
+            IntUnaryOperator inFile = block.editable() ? block.inFile() : offset -> typed + offset;
+            return List.of(
+                    new TextEdit(entry.file(), inFile.applyAsInt(start), inFile.applyAsInt(end), value.toString()));
+        }
+        String word = value.toString().matches("[\\w./:,=-]+")
+                ? value.toString()
+                : "'" + value.toString().replace("'", "'\\''") + "'";
+        return scalar.edits(new SourceChange.Replace(
+                scalar, scalar.text().substring(0, start) + word + scalar.text().substring(end)));
+    }
+
+    @Override
+    public ValuePlace after(int characters) {
+        return start < 0 ? fixed() : new ManifestValuePlace(scalar, start + characters, end);
+    }
+}

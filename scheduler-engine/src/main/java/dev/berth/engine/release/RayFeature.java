@@ -1,0 +1,91 @@
+package dev.berth.engine.release;
+
+/** A behaviour that came with a release of Ray. Releases are numbered as {@link RayRelease#number}. */
+public enum RayFeature {
+    KUBERAY_V2(2048, Before.DIFFERS, "autoscaler v2 by default under KubeRay"),
+    SELECTORS(2049, Before.IGNORED, "label selectors"),
+    LAUNCHER_V2(2050, Before.DIFFERS, "autoscaler v2 by default under `ray up`"),
+    LAUNCH_FOR_SELECTORS(2050, Before.IGNORED, "the selectors of tasks and actors in choosing what to launch"),
+    REQUEST_SELECTORS(2050, 2051, Before.REFUSED, "`bundle_label_selectors`"),
+    LAUNCH_FOR_BUNDLES(2051, Before.IGNORED, "the selectors of bundles in choosing what to launch"),
+    GROUP_FIELDS(2051, Before.IGNORED, "a KubeRay group's `labels` and `resources` in choosing what to launch"),
+    FALLBACKS(2052, Before.REFUSED, "`fallback_strategy`"),
+    TRAIN_SELECTORS(2053, Before.REFUSED, "Train's `label_selector`"),
+    JOB_SELECTORS(2053, 2054, Before.REFUSED, "`entrypoint_label_selector`"),
+    SLICE_BUNDLES(2053, 2054, Before.REFUSED, "a slice's `resources_per_bundle`"),
+    STRICT_PACK_SELECTORS(2054, Before.IGNORED, "the selectors of a STRICT_PACK group"),
+    SERVE_SELECTORS(2054, Before.DROPPED, "Serve's selectors and fallbacks"),
+    SERVE_GANGS(2055, Before.DROPPED, "`gang_scheduling_config`"),
+    ELASTIC_TRAIN(2055, Before.REFUSED, "a range in `num_workers`"),
+    TRAIN_REQUESTS(2055, Before.DIFFERS, "Train's own call of `request_resources`, which replaces any other"),
+    V6E_HOSTS(2055, 2056, Before.DIFFERS, "4 chips a host on v6e slices of several hosts"),
+    TRAIN_REQUEST_SELECTORS(2056, Before.DIFFERS, "selectors on Train's `request_resources`"),
+    V5E_HOSTS(2056, Before.DIFFERS, "4 chips a host on v5e slices of several hosts"),
+    CHIPS_PER_VM(2056, Before.REFUSED, "`chips_per_vm`"),
+    TPU_NAMES(2056, Before.DIFFERS, "the KubeRay autoscaler's names for v5e and tpu7x"),
+    LLM_ON_TPUS(2056, Before.DIFFERS, "Serve LLM's TPU bundles"),
+    GPU_DOMAINS(2056, Before.DIFFERS, "one `ray.io/gpu-domain` for a group that selects GB200 or GB300"),
+    PRIORITY(2056, Before.REFUSED, "a node type's `priority`"),
+    POD_RESIZING(2056, Before.IGNORED, "`ray.io/ippr`"),
+    TOPOLOGY_STRATEGY(2057, Before.REFUSED, "`topology_strategy`"),
+    GPU_DOMAINS_STILL(
+            2057,
+            RayFeature.UNSETTLED,
+            Before.DIFFERS,
+            "one `ray.io/gpu-domain` for GB200 and GB300 without `topology_strategy`"),
+    HEADLESS_HOST(2057, RayFeature.UNSETTLED, Before.DIFFERS, "single-host slices that take no head resource"),
+    SLICE_OPTIONS(2057, RayFeature.UNSETTLED, Before.REFUSED, "`pg_per_slice` and `tpu_resource_per_chip`"),
+    SUBSLICES(2058, Before.REFUSED, "`subslice_placement_group`"),
+    GANGS_FROM_ZERO(2059, RayFeature.UNSETTLED, Before.REFUSED, "`min_replicas: 0` beside `gang_scheduling_config`"),
+    KUBERAY_PRIORITY(2059, Before.IGNORED, "a KubeRay group's `priority`");
+
+    /** What earlier releases do with it. */
+    public enum Before {
+        REFUSED,
+        IGNORED,
+        /** Python refuses it, and a config file loses it. */
+        DROPPED,
+        /** Nothing that was written is lost. */
+        DIFFERS
+    }
+
+    private static final int UNSETTLED = Integer.MAX_VALUE;
+
+    private final int from;
+    private final int surelyFrom;
+    private final Before before;
+    private final String what;
+
+    RayFeature(int from, Before before, String what) {
+        this(from, from, before, what);
+    }
+
+    RayFeature(int from, int surelyFrom, Before before, String what) {
+        this.from = from;
+        this.surelyFrom = surelyFrom;
+        this.before = before;
+        this.what = what;
+    }
+
+    /** The first release that Berth plans it on. */
+    public RayRelease first() {
+        return new RayRelease(from);
+    }
+
+    public Before before() {
+        return before;
+    }
+
+    boolean isIn(int release) {
+        return release >= from;
+    }
+
+    boolean isUnsettledIn(int release) {
+        return release >= from && release < surelyFrom;
+    }
+
+    @Override
+    public String toString() {
+        return what;
+    }
+}

@@ -1,0 +1,142 @@
+package dev.berth.service;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.dryrun.OtherEnvironments;
+import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.python.ProgramOptions;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.project.ProjectReader;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens, plans and compares inputs, for the commands and the console alike. An instance sees the files as they are at one
+ * moment. Every method throws {@link InputException} for input that Berth refuses.
+ */
+public final class DryRunService {
+    private final ProjectReader.View files;
+
+    public DryRunService(ProjectReader.View files) {
+        this.files = files;
+    }
+
+    /** Finds and loads the files that a request stands for. Nothing is rendered or parsed yet. */
+    public DryRunInputs inputs(InputRequest request) {
+        List<Path> onDisk = new ArrayList<>();
+        List<Path> open = new ArrayList<>();
+        for (InputSource source : request.sources()) {
+            if (source instanceof InputSource.OnDisk named) {
+                onDisk.add(named.path());
+            } else if (source instanceof InputSource.OpenFile file) {
+                open.add(file.path());
+            }
+        }
+        DryRunInputs found = files.inputs(onDisk, request.environment());
+        DryRunInputs all = found.with(inSubmissionOrder(request.sources(), found.files()));
+        if (onDisk.isEmpty()) {
+            // Files that were opened one by one may still belong to a project, whose environments a fix must not harm.
+            all = all.withOtherEnvironments(new OtherEnvironments(() -> files.environmentsAround(open)));
+        }
+        return withOptions(all, request);
+    }
+
+    public DryRun open(InputRequest request) {
+        return DryRun.read(inputs(request));
+    }
+
+    /** @param hourlyBudget if given, a plan that costs more gets the finding {@code over-budget} */
+    public PlanAnalysis plan(DryRun run, WhatIf whatIf, @Nullable Double hourlyBudget) {
+        PlanAnalysis analysis = run.analyse(whatIf);
+        return hourlyBudget == null ? analysis : run.checkedAgainstBudget(analysis, hourlyBudget);
+    }
+
+    /** Compares a plan, which was made from the request and its dry run, with that of a baseline. */
+    public Comparison compare(InputRequest request, DryRun run, PlanAnalysis plan, Baseline baseline) {
+        InputRequest onOwnRelease = request.withRelease(null);
+        if (baseline instanceof Baseline.Revision revision) {
+            return compareWithRevision(onOwnRelease, plan, revision.name());
+        }
+        if (baseline instanceof Baseline.OtherSources other) {
+            return compare(open(onOwnRelease.withSources(other.sources(), other.environment())), plan);
+        }
+        if (baseline instanceof Baseline.ReplacedText replaced) {
+            return compare(run.with(List.of(replaced.text())), plan);
+        }
+        return compare(DryRun.read(run.inputs().withRelease(null)), plan);
+    }
+
+    private static Comparison compare(DryRun before, PlanAnalysis after) {
+        return new Comparison(
+                before, PlanComparison.of(before.analyse(after.plan().options()), after), "");
+    }
+
+    /** If Berth refuses the revision's inputs, everything counts as new: a change that mends them is not worse. */
+    private Comparison compareWithRevision(InputRequest request, PlanAnalysis after, String revision) {
+        DryRunInputs earlier = withOptions(files.inputsAt(revision, request.paths(), request.environment()), request);
+        if (earlier.files().isEmpty() && earlier.renderers().isEmpty() && earlier.live() == null) {
+            return allNew(after, "None of these inputs is in " + revision + ", so everything counts as new.");
+        }
+        DryRun before;
+        try {
+            before = DryRun.read(earlier);
+        } catch (InputException refused) {
+            if (refused.location().file().equals(revision)) {
+                // Git could not read the revision, so nothing is known of what ran then.
+                throw refused;
+            }
+            return allNew(
+                    after,
+                    "Berth refuses the inputs of " + revision + ", so everything counts as new. " + refused.describe());
+        }
+        return compare(before, after);
+    }
+
+    private static Comparison allNew(PlanAnalysis after, String note) {
+        return new Comparison(null, PlanComparison.of(null, after), note);
+    }
+
+    /** Puts each text that is in memory after the files of the sources that were named before it. */
+    private static List<SourceText> inSubmissionOrder(List<InputSource> sources, List<SourceText> fromDisk) {
+        Deque<SourceText> remaining = new ArrayDeque<>(fromDisk);
+        List<SourceText> ordered = new ArrayList<>();
+        List<Path> namedSoFar = new ArrayList<>();
+        long named =
+                sources.stream().filter(InputSource.OnDisk.class::isInstance).count();
+        for (InputSource source : sources) {
+            if (source instanceof InputSource.OnDisk onDisk) {
+                namedSoFar.add(onDisk.path());
+                while (!remaining.isEmpty()
+                        && (namedSoFar.size() == named
+                                || namedSoFar.stream()
+                                        .anyMatch(Path.of(remaining.getFirst().name())::startsWith))) {
+                    ordered.add(remaining.removeFirst());
+                }
+            } else if (source instanceof InputSource.OpenFile file) {
+                ordered.add(file.text());
+            } else if (source instanceof InputSource.Unsaved unsaved) {
+                ordered.add(unsaved.text());
+            }
+        }
+        return ordered;
+    }
+
+    private static DryRunInputs withOptions(DryRunInputs inputs, InputRequest request) {
+        ProgramOptions ofProject = requireNonNullElse(inputs.programs(), ProgramOptions.NONE);
+        return inputs.with(Stream.concat(inputs.files().stream(), request.prices().stream())
+                        .toList())
+                .withPrograms(request.programs().over(ofProject))
+                .on(request.live(), request.liveManifest())
+                .withRelease(request.release());
+    }
+}

@@ -1,0 +1,38 @@
+package dev.berth.service.failure;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.input.InputException;
+import dev.berth.service.live.ClusterException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+
+/** A failure in plain words. */
+public final class FailureMessages {
+    private FailureMessages() {}
+
+    public static String describe(IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return "There is no such file or folder";
+        }
+        if (failure instanceof AccessDeniedException) {
+            return "Permission is denied";
+        }
+        return requireNonNullElse(
+                failure instanceof FileSystemException system ? system.getReason() : failure.getMessage(),
+                "The file system refused");
+    }
+
+    /** Anything but refused input or a cluster's error is a fault of Berth's own, and is logged. */
+    public static String describe(RuntimeException failed) {
+        if (failed instanceof InputException refused) {
+            return refused.describe();
+        }
+        if (failed instanceof ClusterException) {
+            return String.valueOf(failed.getMessage());
+        }
+        return InternalFaults.report(failed);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.berth.service.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** The user's files. */
+public interface UserFiles {
+    /** A file's text, with what it takes to write it back as it was. */
+    record Content(String text, Charset charset, boolean byteOrderMark) {
+        public static Content of(String text) {
+            return new Content(text, UTF_8, false);
+        }
+
+        public Content with(String other) {
+            return new Content(other, charset, byteOrderMark);
+        }
+
+        public byte[] bytes() {
+            return (byteOrderMark ? '\uFEFF' + text : text).getBytes(charset);
+        }
+    }
+
+    /** Throws {@link InputException}, with the reason in plain words, if the file cannot be read as text. */
+    Content read(Path file);
+
+    default SourceText source(Path file) {
+        return new SourceText(file.toString(), read(file).text());
+    }
+
+    /** Replaces the file whole or not at all. */
+    void write(Path file, byte[] bytes) throws IOException;
+
+    /** A file itself, or the YAML and JSON files in a folder. */
+    List<Path> expand(Path path);
+
+    /** Reads a file that another names, from beside it. */
+    default FileResolver resolver() {
+        return resolver(
+                this::source, file -> Files.exists(file, LinkOption.NOFOLLOW_LINKS) && !Files.isDirectory(file));
+    }
+
+    /** The same, with the files' texts from elsewhere. */
+    default FileResolver resolver(Function<Path, SourceText> reader, Predicate<Path> exists) {
+        return new FileResolver() {
+            @Override
+            public SourceText resolve(String from, String path) throws IOException {
+                try {
+                    Path file = Path.of(from).resolveSibling(path).normalize();
+                    if (exists.test(file)) {
+                        return reader.apply(file);
+                    }
+                } catch (InvalidPathException noName) {
+                    throw new FileNotFoundException("That is no file name on this system");
+                } catch (InputException unreadable) {
+                    throw new IOException(
+                            String.valueOf(unreadable.getMessage()).replaceFirst("\\.$", ""), unreadable);
+                }
+                throw new FileNotFoundException("There is no such file or folder");
+            }
+
+            @Override
+            public String identity(String name) {
+                return realName(name);
+            }
+
+            @Override
+            public List<String> upwards(String from) {
+                return IntStream.rangeClosed(0, depthInRepository(from))
+                        .mapToObj("../"::repeat)
+                        .toList();
+            }
+        };
+    }
+
+    /** The absolute name of a file, with every link followed; the name itself for what is no file. */
+    static String realName(String name) {
+        try {
+            return Path.of(name).toRealPath().toString();
+        } catch (IOException | InvalidPathException noFile) {
+            return name;
+        }
+    }
+
+    /** How many folders lie between a file and the root of its repository; 0 outside one. */
+    default int depthInRepository(String file) {
+        return 0;
+    }
+}

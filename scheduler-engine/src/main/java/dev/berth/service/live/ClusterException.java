@@ -1,0 +1,27 @@
+package dev.berth.service.live;
+
+/** A cluster that could not be reached, or that refused. The message is fit to show, and holds no token. */
+public final class ClusterException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final int status;
+
+    public ClusterException(String message) {
+        this(message, 0);
+    }
+
+    public ClusterException(String message, int status) {
+        super(message);
+        this.status = status;
+    }
+
+    /** The HTTP status; 0 if there was no answer. */
+    public int status() {
+        return status;
+    }
+
+    /** Whether the cluster certainly did not act on the request. */
+    public boolean isRefusal() {
+        return status >= 300 && status < 500;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.berth.service.live;
+
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.text.SourceText;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A live cluster at one moment, as inputs.
+ *
+ * @param running its nodes and work
+ * @param manifest its RayCluster, if the connection names one
+ * @param session Ray's {@code session_name}, which identifies this run of the cluster
+ * @param head null if Ray did not list it, and in a recorded moment
+ * @param uid that of the RayCluster, which outlasts a run
+ */
+public record Snapshot(
+        LiveScenario running,
+        @Nullable SourceText manifest,
+        String session,
+        Instant taken,
+        @Nullable Head head,
+        @Nullable String uid) {
+    /** The head node, on which a run of the cluster began. */
+    public record Head(String host, String ip, Instant started) {}
+
+    public DryRunInputs with(List<SourceText> files, FileResolver resolver) {
+        return new DryRunInputs(files, resolver, running, manifest);
+    }
+}

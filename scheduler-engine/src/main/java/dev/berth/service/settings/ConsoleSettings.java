@@ -1,0 +1,56 @@
+package dev.berth.service.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.service.live.Connection;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the console remembers between starts.
+ *
+ * @param layout the window's size; the first release, which had one layout, kept its dividers and chosen tools here too
+ * @param hidden the areas that the first release had collapsed
+ * @param perspective the one on show; empty for the first
+ * @param perspectives those that the user has changed, by name
+ */
+public record ConsoleSettings(
+        boolean dark,
+        Map<String, Double> layout,
+        List<String> hidden,
+        List<String> openFiles,
+        List<String> recentFiles,
+        List<Connection> connections,
+        String perspective,
+        Map<String, Arranged> perspectives) {
+    /**
+     * How one perspective is laid out.
+     *
+     * @param sizes by area, where a divider was moved
+     * @param hidden the areas that are collapsed
+     * @param chosen the tool that each area shows
+     * @param moved the area of each tool that has left its own
+     */
+    public record Arranged(
+            Map<String, Double> sizes, List<String> hidden, Map<String, String> chosen, Map<String, String> moved) {
+        public Arranged {
+            sizes = Map.copyOf(requireNonNullElse(sizes, Map.of()));
+            hidden = List.copyOf(requireNonNullElse(hidden, List.of()));
+            chosen = Map.copyOf(requireNonNullElse(chosen, Map.of()));
+            moved = Map.copyOf(requireNonNullElse(moved, Map.of()));
+        }
+    }
+
+    public static final ConsoleSettings DEFAULT =
+            new ConsoleSettings(true, Map.of(), List.of(), List.of(), List.of(), List.of(), "", Map.of());
+
+    public ConsoleSettings {
+        layout = Map.copyOf(requireNonNullElse(layout, Map.of()));
+        hidden = List.copyOf(requireNonNullElse(hidden, List.of()));
+        openFiles = List.copyOf(requireNonNullElse(openFiles, List.of()));
+        recentFiles = List.copyOf(requireNonNullElse(recentFiles, List.of()));
+        connections = List.copyOf(requireNonNullElse(connections, List.of()));
+        perspective = requireNonNullElse(perspective, "");
+        perspectives = Map.copyOf(requireNonNullElse(perspectives, Map.of()));
+    }
+}

@@ -1,0 +1,52 @@
+package dev.berth.views.shell;
+
+import dev.berth.engine.input.InputException;
+import dev.berth.service.failure.InternalFaults;
+import dev.berth.service.files.UserFiles;
+import dev.berth.views.widget.InWindowDialogs;
+import dev.berth.views.widget.Ui;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import javafx.scene.control.TextArea;
+import javafx.scene.input.Clipboard;
+import javafx.scene.input.DataFormat;
+import javafx.scene.layout.VBox;
+
+/** Shows the log of Berth's own faults, to be copied into a report. */
+final class LogDialog {
+    private static final int WIDTH = 860;
+    private static final int ROWS = 22;
+
+    private LogDialog() {}
+
+    static void show(InWindowDialogs dialogs, UserFiles disk) {
+        Path log = InternalFaults.logFile().filter(Files::exists).orElse(null);
+        if (log == null) {
+            dialogs.ask("The log is empty", "Berth writes to it only when it fails through a fault of its own.");
+            return;
+        }
+        try {
+            show(dialogs, log, disk.read(log).text());
+        } catch (InputException unreadable) {
+            dialogs.ask("Cannot read the log", unreadable.describe());
+        }
+    }
+
+    private static void show(InWindowDialogs dialogs, Path log, String text) {
+        TextArea entries = Ui.id("log-text", new TextArea(text));
+        entries.setEditable(false);
+        entries.setPrefRowCount(ROWS);
+        Runnable copy = () -> Clipboard.getSystemClipboard().setContent(Map.of(DataFormat.PLAIN_TEXT, text));
+        dialogs.show(
+                log.toString(),
+                WIDTH,
+                sheet -> new VBox(
+                        16,
+                        entries,
+                        Ui.row(
+                                Ui.spacer(),
+                                Ui.button("Copy", null, sheet.closing(copy), "accent"),
+                                Ui.button("Close", null, sheet::close))));
+    }
+}
