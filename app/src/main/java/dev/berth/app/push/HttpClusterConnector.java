@@ -5,7 +5,7 @@ import dev.berth.app.live.ClusterClients;
 import dev.berth.app.store.DataFolder;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.text.SourceText;
-import dev.berth.service.live.ClusterConnector;
+import dev.berth.service.ClusterConnector;
 import dev.berth.service.live.Connection;
 import dev.berth.service.live.LiveCluster;
 import dev.berth.service.live.PushProposal;

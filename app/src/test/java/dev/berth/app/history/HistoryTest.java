@@ -19,7 +19,7 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.WorkloadSpec;
 import dev.berth.resources.Embedded;
-import dev.berth.service.live.ClusterConnector;
+import dev.berth.service.ClusterConnector;
 import dev.berth.service.live.Connection;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStores;

@@ -12,7 +12,7 @@ import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.WorkloadSpec;
 import dev.berth.resources.Embedded;
-import dev.berth.service.live.ClusterConnector;
+import dev.berth.service.ClusterConnector;
 import dev.berth.service.live.Connection;
 import dev.berth.service.recording.RecordingStores;
 import java.nio.file.Files;

@@ -2,9 +2,9 @@ package dev.berth.engine.finding;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.origin.SourceChange;
-import dev.berth.engine.text.TextEdit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;

@@ -1,9 +1,9 @@
 package dev.berth.engine.fix;
 
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.text.TextEdit;
 import java.util.List;
 
 /** An edit that was seen to cure its finding with no new error. */

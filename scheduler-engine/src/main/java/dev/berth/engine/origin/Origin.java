@@ -1,8 +1,8 @@
 package dev.berth.engine.origin;
 
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
-import dev.berth.engine.text.TextEdit;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

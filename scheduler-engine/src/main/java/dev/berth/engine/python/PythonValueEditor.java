@@ -3,6 +3,7 @@ package dev.berth.engine.python;
 import static dev.berth.engine.wording.Words.code;
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.NonYamlValueSource;
 import dev.berth.engine.format.kind.WorkloadKinds;
@@ -16,7 +17,6 @@ import dev.berth.engine.python.interpreter.SyntaxNode;
 import dev.berth.engine.python.interpreter.TracedValue;
 import dev.berth.engine.python.interpreter.ValuePlace;
 import dev.berth.engine.text.Location;
-import dev.berth.engine.text.TextEdit;
 import dev.berth.engine.wording.Words;
 import java.util.ArrayList;
 import java.util.Collection;

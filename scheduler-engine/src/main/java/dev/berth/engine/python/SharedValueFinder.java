@@ -3,12 +3,12 @@ package dev.berth.engine.python;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.python.interpreter.ParsedScript;
 import dev.berth.engine.python.interpreter.SyntaxNode;
 import dev.berth.engine.text.Excerpt;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.text.TextEdit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 /**
- * Texts and places in them: a source file, a location, an edit and a diff. It uses nothing else of the engine but the
- * small helpers.
+ * Texts and places in them: a source file, a location, and the excerpt that a message quotes, with secrets masked. It
+ * uses nothing else of the engine but the small helpers.
  */
 @NullMarked
 package dev.berth.engine.text;

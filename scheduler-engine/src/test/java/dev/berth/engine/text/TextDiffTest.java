@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.patch.PatchFailedException;
+import dev.berth.engine.edit.TextDiff;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.format.document.DocumentEdits;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentRewriter;
@@ -18,7 +19,6 @@ import dev.berth.engine.origin.Origin;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.text.TextEdit;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.Workbench;

@@ -1,7 +1,7 @@
 package dev.berth.views.editor;
 
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.text.TextEdit;
 import dev.berth.views.model.Document;
 import dev.berth.views.model.OpenDocuments;
 import dev.berth.views.model.Problem;

@@ -3,8 +3,8 @@ package dev.berth.views.live;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.service.ClusterConnector.PastPush;
 import dev.berth.service.failure.FailureMessages;
-import dev.berth.service.live.ClusterConnector.PastPush;
 import dev.berth.service.live.Connection;
 import dev.berth.views.model.ConsoleThreads;
 import dev.berth.views.model.Dialogs;

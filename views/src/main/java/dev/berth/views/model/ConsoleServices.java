@@ -1,7 +1,7 @@
 package dev.berth.views.model;
 
+import dev.berth.service.ClusterConnector;
 import dev.berth.service.files.UserFiles;
-import dev.berth.service.live.ClusterConnector;
 import dev.berth.service.project.ProjectReader;
 import dev.berth.service.settings.ConsoleStore;
 

@@ -1,13 +1,13 @@
 package dev.berth.views.model;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.edit.TextDiff;
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.explain.cause.Causes;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.text.TextDiff;
-import dev.berth.engine.text.TextEdit;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;

@@ -12,7 +12,7 @@ import dev.berth.app.live.DashboardClient;
 import dev.berth.app.push.HttpClusterConnector;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.MapBuilder;
-import dev.berth.service.live.ClusterConnector;
+import dev.berth.service.ClusterConnector;
 import dev.berth.service.live.Connection;
 import dev.berth.service.live.LiveCluster;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.berth.engine.format.document;
 
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.SourceChange;
-import dev.berth.engine.text.TextEdit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

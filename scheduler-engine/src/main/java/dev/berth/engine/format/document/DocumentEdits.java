@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.text.TextEdit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

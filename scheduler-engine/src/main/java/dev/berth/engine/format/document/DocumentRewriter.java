@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.Quantity;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.text.TextEdit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

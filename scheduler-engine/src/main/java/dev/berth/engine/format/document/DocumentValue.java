@@ -2,6 +2,7 @@ package dev.berth.engine.format.document;
 
 import static dev.berth.engine.wording.Words.quote;
 
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
@@ -11,7 +12,6 @@ import dev.berth.engine.origin.Origin;
 import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.text.TextEdit;
 import dev.berth.engine.wording.SpellingSuggestions;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -3,9 +3,9 @@ package dev.berth.engine.format.document;
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.text.TextEdit;
 import dev.berth.engine.wording.Words;
 import java.util.ArrayList;
 import java.util.Comparator;

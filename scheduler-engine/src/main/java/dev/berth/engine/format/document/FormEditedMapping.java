@@ -3,9 +3,9 @@ package dev.berth.engine.format.document;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.text.TextEdit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

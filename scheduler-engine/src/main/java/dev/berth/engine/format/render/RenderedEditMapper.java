@@ -3,6 +3,7 @@ package dev.berth.engine.format.render;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.format.document.DocumentEdits;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentRewriter;
@@ -11,7 +12,6 @@ import dev.berth.engine.format.document.EditSideEffects;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Excerpt;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.text.TextEdit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

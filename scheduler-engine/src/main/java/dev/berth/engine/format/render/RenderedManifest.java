@@ -3,6 +3,7 @@ package dev.berth.engine.format.render;
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
@@ -12,7 +13,6 @@ import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.text.Excerpt;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.text.TextEdit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

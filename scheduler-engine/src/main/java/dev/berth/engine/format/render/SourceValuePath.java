@@ -1,9 +1,9 @@
 package dev.berth.engine.format.render;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.format.document.DocumentEdits;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.text.TextEdit;
 import java.util.List;
 import java.util.Optional;
 

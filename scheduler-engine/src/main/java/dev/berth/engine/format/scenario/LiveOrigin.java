@@ -1,11 +1,11 @@
 package dev.berth.engine.format.scenario;
 
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.text.Location;
-import dev.berth.engine.text.TextEdit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;

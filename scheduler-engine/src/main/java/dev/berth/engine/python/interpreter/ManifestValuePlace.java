@@ -2,13 +2,13 @@ package dev.berth.engine.python.interpreter;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentRewriter;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.text.Excerpt;
 import dev.berth.engine.text.Location;
-import dev.berth.engine.text.TextEdit;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;

@@ -1,10 +1,10 @@
 package dev.berth.engine.python.interpreter;
 
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.text.TextEdit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.berth.engine.python.interpreter;
 
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
-import dev.berth.engine.text.TextEdit;
 import java.util.List;
 
 /** Where a value was written: in the program, or in the manifest that gave it. */

@@ -3,10 +3,10 @@ package dev.berth.engine.format.render;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.text.TextEdit;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

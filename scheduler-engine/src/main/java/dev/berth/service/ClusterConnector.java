@@ -1,6 +1,8 @@
-package dev.berth.service.live;
+package dev.berth.service;
 
 import dev.berth.engine.input.InputException;
+import dev.berth.service.live.Connection;
+import dev.berth.service.live.LiveCluster;
 import dev.berth.service.recording.RecordingStores;
 import java.time.Instant;
 import java.util.List;

@@ -1,6 +1,7 @@
-package dev.berth.engine.text;
+package dev.berth.engine.edit;
 
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;

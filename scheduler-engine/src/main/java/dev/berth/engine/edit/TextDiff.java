@@ -1,4 +1,4 @@
-package dev.berth.engine.text;
+package dev.berth.engine.edit;
 
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.algorithm.Change;
@@ -6,6 +6,7 @@ import com.github.difflib.algorithm.myers.MyersDiff;
 import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.Chunk;
 import com.github.difflib.patch.Patch;
+import dev.berth.engine.text.SecretHeuristics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
