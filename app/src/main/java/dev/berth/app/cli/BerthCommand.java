@@ -2,7 +2,6 @@ package dev.berth.app.cli;
 
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.quote;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.app.cli.cluster.HistoryCommand;
 import dev.berth.app.cli.cluster.PushCommand;
@@ -18,10 +17,10 @@ import dev.berth.app.cli.dryrun.MatchCommand;
 import dev.berth.app.cli.dryrun.PlanCommand;
 import dev.berth.app.cli.dryrun.ShowCommand;
 import dev.berth.app.cli.dryrun.SizeCommand;
+import dev.berth.app.cli.terminal.BerthVersion;
 import dev.berth.app.cli.terminal.ExitStatus;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.store.DataFolder;
-import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.wording.SpellingSuggestions;
 import dev.berth.service.failure.InternalFaults;
 import java.nio.file.Path;
@@ -41,7 +40,7 @@ import picocli.CommandLine.ParameterException;
         name = "berth",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
-        versionProvider = BerthCommand.Version.class,
+        versionProvider = BerthVersion.class,
         usageHelpWidth = 100,
         sortOptions = false,
         description = "Dry runs for Ray's label-aware scheduler and autoscaler. With no command, opens the console.",
@@ -62,18 +61,6 @@ public final class BerthCommand implements Callable<Integer> {
     @FunctionalInterface
     public interface Console {
         Optional<String> open(List<Path> files);
-    }
-
-    /** The version in the jar's manifest. */
-    public static final class Version implements CommandLine.IVersionProvider {
-        public static String number() {
-            return requireNonNullElse(BerthCommand.class.getPackage().getImplementationVersion(), "unreleased");
-        }
-
-        @Override
-        public String[] getVersion() {
-            return new String[] {"berth " + number() + " (" + RayRelease.RECORDED + " rules)"};
-        }
     }
 
     private final OpenCommand open;
