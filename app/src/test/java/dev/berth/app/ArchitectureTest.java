@@ -16,7 +16,7 @@ import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.RuleRunner;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.plan.PlanDiff;
-import dev.berth.engine.plan.Planner;
+import dev.berth.engine.planner.Planner;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;

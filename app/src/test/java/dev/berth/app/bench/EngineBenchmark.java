@@ -8,7 +8,7 @@ import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.Planner;
+import dev.berth.engine.planner.Planner;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Scenario;

@@ -8,7 +8,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanCost;
-import dev.berth.engine.plan.Planner;
+import dev.berth.engine.planner.Planner;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import java.util.Comparator;

@@ -8,7 +8,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.Planner;
+import dev.berth.engine.planner.Planner;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;

@@ -11,7 +11,7 @@ import dev.berth.engine.explain.intent.Intent;
 import dev.berth.engine.explain.setup.Setup;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.UnseenRoom;
+import dev.berth.engine.plan.PossibleUnseenRoom;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.KnownNeeds;
@@ -32,7 +32,7 @@ public final class RuleRunner {
         NodeCatalog catalog = NodeCatalog.of(scenario);
         List<Finding> findings =
                 Setup.of(scenario, TpuSlice.among(scenario.cluster().nodes()), List.of());
-        Function<Demand, Optional<UnseenRoom>> unseen = UnseenRoom.in(scenario.cluster());
+        Function<Demand, Optional<PossibleUnseenRoom>> unseen = PossibleUnseenRoom.in(scenario.cluster());
         for (Workload workload : scenario.workloads()) {
             add(findings, workload, Intent.asWritten(catalog, workload, false));
             List<Finding> causes = Causes.evident(catalog, workload, () -> unseen.apply(workload.demand()));

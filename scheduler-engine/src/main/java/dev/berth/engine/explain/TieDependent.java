@@ -7,7 +7,7 @@ import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.placement.TieBreaker;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.Planner;
+import dev.berth.engine.planner.Planner;
 import dev.berth.engine.plan.SpeculativeTask;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;

@@ -1,5 +1,9 @@
 package dev.berth.engine.plan;
 
+import dev.berth.engine.provider.Instance;
+import dev.berth.engine.provider.PendingHosts;
+import java.util.BitSet;
+
 import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.TpuSlice;
@@ -28,6 +32,8 @@ public final class Plan {
     private final Scenario scenario;
     private final WhatIf options;
     private final Fleet fleet;
+private final List<Instance> instances;
+private final BitSet launchedNodes = new BitSet();
     private final List<WorkloadOutcome> outcomes;
     private final Map<String, WorkloadOutcome> byName = new HashMap<>();
     private final List<AutoscalerRound> rounds;
@@ -35,10 +41,7 @@ public final class Plan {
     private Plan asGuessed = this;
     private @Nullable List<List<Tenant>> tenants;
 
-    Plan(
-            Scenario scenario,
-            WhatIf options,
-            Fleet fleet,
+    public Plan(Scenario scenario, WhatIf options, Fleet fleet, List<Instance> instances,
             List<WorkloadOutcome> outcomes,
             List<AutoscalerRound> rounds,
             boolean gaveUp) {
@@ -46,16 +49,18 @@ public final class Plan {
         this.scenario = scenario;
         this.options = options;
         this.fleet = fleet;
+this.instances = instances;
+for (Instance instance : instances) { if (instance.launched() && instance.state() != Instance.State.PENDING) { launchedNodes.set(fleet.number(instance.node().id())); } }
         this.outcomes = outcomes;
         this.rounds = rounds;
         outcomes.forEach(outcome -> byName.put(outcome.name(), outcome));
     }
 
-    /** The same plan, in which these workloads are {@link WorkloadStatus#UNKNOWN}. */
-    Plan withUnknown(Set<String> names) {
+    /** Returns the same plan with these workloads marked {@link WorkloadStatus#UNKNOWN}. */
+    public Plan withUnknown(Set<String> names) {
         List<WorkloadOutcome> judged = Lists.map(
                 outcomes, each -> names.contains(each.name()) ? each.withStatus(WorkloadStatus.UNKNOWN) : each);
-        Plan plan = new Plan(scenario, options, fleet, judged, rounds, gaveUp);
+        Plan plan = new Plan(scenario, options, fleet, instances, judged, rounds, gaveUp);
         plan.asGuessed = this;
         return plan;
     }
@@ -98,14 +103,19 @@ public final class Plan {
         return rounds;
     }
 
-    /** Whether the autoscaler was still launching, in vain so far, when the plan stopped following it. */
+    /** Whether the autoscaler was still launching nodes that placed nothing when the planner stopped following it. */
     public boolean gaveUp() {
         return gaveUp;
     }
 
-    public boolean isLaunched(int node) {
-        return node >= scenario.cluster().nodes().size();
-    }
+/** Whether this plan launches the node of that number. */
+public boolean isLaunched(int node) { return node >= 0 && launchedNodes.get(node); }
+
+/** Every host that ran before the plan or was requested by it, in the state that the plan leaves it in. */
+public List<Instance> instances() { return instances; }
+
+/** The hosts that were requested and do not start. They are not in the {@link #fleet}. */
+public List<PendingHosts> pendingHosts() { return PendingHosts.among(instances); }
 
     /** The id of a unit's node; null if it has no place. */
     public @Nullable String nodeId(WorkloadOutcome outcome, int unit) {
@@ -113,7 +123,7 @@ public final class Plan {
         return node == UnitPlacements.NOWHERE ? null : fleet.node(node).id();
     }
 
-    /** A workload's nodes, with the units on each. */
+    /** Returns how many of a workload's units are on each node, by node id. */
     public Map<String, Integer> unitsByNode(WorkloadOutcome outcome) {
         Map<String, Integer> counts = new LinkedHashMap<>();
         for (int unit = 0; unit < outcome.units().size(); unit++) {
@@ -144,14 +154,14 @@ public final class Plan {
         return outcomes.stream().allMatch(outcome -> outcome.status().runs());
     }
 
-    /** Hosts started, by type. */
+    /** Returns the number of hosts that were launched and joined the cluster, by node type. */
     public Map<String, Integer> launch() {
         Map<String, Integer> launch = new TreeMap<>();
         rounds.forEach(round -> round.started().forEach((type, hosts) -> launch.merge(type, hosts, Integer::sum)));
         return launch;
     }
 
-    /** The rounds as one, in which each reason of a type stands once. */
+    /** Returns all rounds merged into one, with each reason for launching a type listed once. */
     public AutoscalerRound overall() {
         Map<String, Integer> wanted = new TreeMap<>();
         rounds.forEach(
@@ -173,7 +183,7 @@ public final class Plan {
         return terminations().stream().map(ScalingDecision.Termination::node).toList();
     }
 
-    /** The slices among the nodes that stay. */
+    /** Returns the TPU slices formed by the nodes that are not terminated. */
     public List<TpuSlice> slices() {
         return TpuSlice.among(fleet.nodes(fleet.matching(Selector.ANY)));
     }

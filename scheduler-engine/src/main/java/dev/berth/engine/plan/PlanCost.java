@@ -26,16 +26,17 @@ import java.util.stream.Stream;
  * @param unpriced the types, or nodes without one, that run and have no price
  */
 public record PlanCost(double now, double perHour, double atLimits, List<String> unpriced) {
-    /** The shares of what no workload holds, and of what is held by work that the inputs do not list. */
+    /** The name of the share of the cost that no workload uses. */
     public static final String IDLE = "(idle)";
 
-    public static final String UNLISTED = "(other work)";
+    /** The name of the share of the cost that running work uses which the inputs do not list. */
+public static final String UNLISTED = "(other work)";
 
-    /** What has hosts without a price comes last, since they are not free. */
+    /** Orders by cost. A plan with more unpriced types comes later, because those hosts are not free. */
     public static final Comparator<PlanCost> CHEAPEST_FIRST =
             Comparator.<PlanCost>comparingInt(cost -> cost.unpriced.size()).thenComparingDouble(PlanCost::perHour);
 
-    /** Empty without prices. */
+    /** Returns the cost of a plan; empty if the inputs give no prices. */
     public static Optional<PlanCost> of(Plan plan) {
         Prices prices = plan.scenario().settings().prices();
         if (prices.isEmpty()) {
@@ -93,7 +94,7 @@ public record PlanCost(double now, double perHour, double atLimits, List<String>
         return byType;
     }
 
-    /** The shares over all types. */
+    /** Returns each workload's share of the hourly cost, summed over all node types. */
     public static Map<String, Double> byWorkload(Plan plan) {
         Map<String, Double> all = new TreeMap<>();
         shares(plan).values().forEach(shares -> shares.forEach((name, amount) -> all.merge(name, amount, Double::sum)));
@@ -101,12 +102,12 @@ public record PlanCost(double now, double perHour, double atLimits, List<String>
         return all;
     }
 
-    /** Without the noise of adding binary fractions. */
+    /** Rounds to six decimals, to remove the noise of adding binary fractions. */
     public static double rounded(double amount) {
         return Math.rint(amount * 1e6) / 1e6;
     }
 
-    /** Prices have no currency. */
+    /** Formats an amount without a currency sign, because price lists name no currency. */
     public static String format(double amount) {
         return String.format(Locale.ROOT, "%,.2f", amount);
     }

@@ -75,7 +75,7 @@ public record PlanDiff(
         return lines;
     }
 
-    /** Guesses are compared as they are planned, so that a what-if shows what it does to unknown work too. */
+    /** Compares two plans with Berth's guesses taken as true, so that a what-if also shows what it does to unknown work. */
     public static PlanDiff between(Plan judgedBefore, Plan judgedAfter) {
         Plan before = judgedBefore.asGuessed();
         Plan after = judgedAfter.asGuessed();
@@ -114,8 +114,7 @@ public record PlanDiff(
         String detail;
         if (!now.status().runs() && (then.status().runs() || is.placed() < was.placed())) {
             kind = Kind.STOPS;
-            detail = is.size() == 0
-                    ? "is no longer met"
+            detail = is.size() == 0 ? "is no longer met"
                     : (is.size() - is.placed()) + " of " + is.size() + " have no place";
         } else if (now.status().runs() && !then.status().runs()) {
             kind = Kind.STARTS;

@@ -4,14 +4,14 @@ import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** The node and the choice of each unit of a workload. */
+/** For each task, actor or bundle of a workload: its node, and whether the primary selector or a fallback put it there. */
 public final class UnitPlacements {
     public static final int NOWHERE = -1;
 
     private final int[] nodes;
     private final int[] fallbacks;
 
-    UnitPlacements(int count) {
+    public UnitPlacements(int count) {
         nodes = new int[count];
         fallbacks = new int[count];
         Arrays.fill(nodes, NOWHERE);
@@ -49,7 +49,7 @@ public final class UnitPlacements {
         return count;
     }
 
-    void set(int unit, int node, int fallback) {
+    public void set(int unit, int node, int fallback) {
         nodes[unit] = node;
         fallbacks[unit] = fallback;
     }

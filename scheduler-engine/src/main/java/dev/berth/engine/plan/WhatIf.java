@@ -1,5 +1,8 @@
 package dev.berth.engine.plan;
 
+import dev.berth.engine.provider.StockOutProvider;
+import dev.berth.engine.provider.NodeProvider;
+
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 import static dev.berth.engine.wording.Words.quote;
@@ -34,7 +37,8 @@ import java.util.stream.Stream;
  * @param unavailable types that cannot launch
  * @param more by workload, the units that are added to it
  * @param cancelled polled as the plan goes; once true, planning ends with a {@link CancellationException}
- * @param spare is offered the plans that can be made side by side, and need not run them
+ * @param spare is offered the extra plans that can be made in parallel; it need not run them
+ * @param nodeProvider starts the nodes that are launched, before {@code unavailable} is applied
  */
 public record WhatIf(
         boolean autoscale,
@@ -42,22 +46,23 @@ public record WhatIf(
         Set<String> unavailable,
         Map<String, Integer> more,
         BooleanSupplier cancelled,
-        Executor spare) {
-    public static final WhatIf NONE = new WhatIf(true, List.of(), Set.of(), Map.of(), () -> false, work -> {});
+        Executor spare,
+ NodeProvider nodeProvider) {
+    public static final WhatIf NONE = new WhatIf(true, List.of(), Set.of(), Map.of(), () -> false, work -> {}, NodeProvider.ALWAYS_STARTS);
 
     public WhatIf autoscaling(boolean on) {
-        return new WhatIf(on, without, unavailable, more, cancelled, spare);
+        return new WhatIf(on, without, unavailable, more, cancelled, spare, nodeProvider);
     }
 
     public WhatIf withoutNodes(Stream<Selector> selectors) {
-        return new WhatIf(autoscale, selectors.distinct().toList(), unavailable, more, cancelled, spare);
+        return new WhatIf(autoscale, selectors.distinct().toList(), unavailable, more, cancelled, spare, nodeProvider);
     }
 
     public WhatIf outOfStock(Stream<String> types) {
-        return new WhatIf(autoscale, without, new TreeSet<>(types.toList()), more, cancelled, spare);
+        return new WhatIf(autoscale, without, new TreeSet<>(types.toList()), more, cancelled, spare, nodeProvider);
     }
 
-    /** Matching nodes go, and matching types cannot launch. A node or a slice is lost alone, so its type still can. */
+    /** Takes the matching nodes away and stops the matching types from launching. The loss of one node or slice leaves its type available. */
     public WhatIf outage(Selector lost, Cluster cluster) {
         boolean single = lost.names(Labels.NODE_ID) || lost.names(Labels.SLICE_NAME);
         Stream<String> types = cluster.types().stream()
@@ -70,21 +75,21 @@ public record WhatIf(
     public WhatIf growing(String workload, int by) {
         Map<String, Integer> all = new TreeMap<>(more);
         all.merge(workload, by, (had, added) -> had + added == 0 ? null : had + added);
-        return new WhatIf(autoscale, without, unavailable, all, cancelled, spare);
+        return new WhatIf(autoscale, without, unavailable, all, cancelled, spare, nodeProvider);
     }
 
     public WhatIf cancelledBy(BooleanSupplier signal) {
-        return new WhatIf(autoscale, without, unavailable, more, signal, spare);
+        return new WhatIf(autoscale, without, unavailable, more, signal, spare, nodeProvider);
     }
 
-    public WhatIf helpedBy(Executor threads) {
-        return new WhatIf(autoscale, without, unavailable, more, cancelled, threads);
+    public WhatIf withSpareThreads(Executor threads) {
+        return new WhatIf(autoscale, without, unavailable, more, cancelled, threads, nodeProvider);
     }
 
-    /** What this is compared with; empty if it changes neither the cluster nor the work. */
+    /** Returns the what-if to compare this one with; empty if this one changes neither the cluster nor the work. */
     public Optional<WhatIf> baseline() {
         boolean changes = !without.isEmpty() || !unavailable.isEmpty() || !more.isEmpty();
-        return changes ? Optional.of(NONE.autoscaling(autoscale).cancelledBy(cancelled)) : Optional.empty();
+        return changes ? Optional.of(NONE.autoscaling(autoscale).cancelledBy(cancelled).withNodeProvider(nodeProvider)) : Optional.empty();
     }
 
     public Scenario grow(Scenario scenario) {
@@ -106,20 +111,21 @@ public record WhatIf(
         return autoscale && cluster.scaling() != Cluster.Scaling.NONE && !cluster.isSuspended();
     }
 
-    public LaunchableTypes provider() {
-        return type -> !unavailable.contains(type.name());
-    }
+public WhatIf withNodeProvider(NodeProvider other) { return new WhatIf(autoscale, without, unavailable, more, cancelled, spare, other); }
 
-    /** Whether it takes a running node away. */
+/** Returns the node provider with the unavailable types out of stock. */
+public NodeProvider provider() { return unavailable.isEmpty() ? nodeProvider : new StockOutProvider(nodeProvider, unavailable); }
+
+    /** Whether this what-if takes the running node away. */
     public boolean removes(RayNode node, Cluster cluster) {
         return !without.isEmpty() && without.stream().anyMatch(NodeLocation.of(node, cluster)::isWithin);
     }
 
     /**
-     * Refuses what changes nothing, and so would pass for an all-clear: an unavailable type that the cluster does not have, or a
+     * Refuses a what-if that changes nothing, because its plan would look like an all-clear: an unavailable type that the cluster does not have, or a
      * selector that matches no node and no unavailable type.
      *
-     * @param given where it was named
+     * @param given the flag or field that the user gave it in, for the message
      */
     public WhatIf checkedAgainst(Cluster cluster, String given) {
         for (Selector lost : without) {

@@ -28,14 +28,14 @@ public record WorkloadOutcome(
         PlacementTrace trace,
         PlacementTrace emptyTrace,
         boolean strandsActor,
-        @Nullable UnseenRoom unseen,
+        @Nullable PossibleUnseenRoom unseen,
         boolean ended,
         Consumer<PendingDemand> pending) {
     public String name() {
         return workload.name();
     }
 
-    /** Placed units of all, such as {@code 3/4}; empty for what has no units. */
+    /** Returns the placed units against all units, such as {@code 3/4}; empty for a {@code request_resources}. */
     public String tally() {
         return workload.demand() instanceof Demand.ClusterResourceConstraint ? "" : units.placed() + "/" + units.size();
     }
@@ -45,7 +45,7 @@ public record WorkloadOutcome(
         return workload.demand().held(unit - firstOfGroup(unit), units.fallback(unit));
     }
 
-    /** The units of each placement group, as ranges; fallbacks may differ in size. Empty for other kinds. */
+    /** Returns the range of units that each of the workload's placement groups has. It is empty for work without groups. */
     public List<Span> groups() {
         List<Span> groups = new ArrayList<>();
         if (workload.demand() instanceof Demand.Gangs gangs) {
@@ -74,7 +74,7 @@ public record WorkloadOutcome(
                 || gangs.choices().size() == 1) {
             return 0;
         }
-        // Groups on one choice are equally long, so it is enough to find where that stretch starts.
+        // Groups that use the same fallback have the same size, so the start of that run of groups serves as well as the start of this one.
         int first = unit;
         while (first > 0 && units.fallback(first - 1) == units.fallback(unit)) {
             first--;

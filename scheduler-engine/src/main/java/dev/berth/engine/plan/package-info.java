@@ -1,4 +1,7 @@
-/** The dry run: place, scale, start whole replicas and place again, until nothing changes. */
+/**
+ * The result of planning, the what-if that a plan is made under, and what can be read off a plan: its cost, and its
+ * difference from another. It does no planning itself.
+ */
 @NullMarked
 package dev.berth.engine.plan;
 

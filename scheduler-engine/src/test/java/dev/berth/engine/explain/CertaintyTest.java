@@ -11,7 +11,7 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.scenario.ScenarioWriter;
 import dev.berth.engine.input.InputException;
-import dev.berth.engine.plan.Planner;
+import dev.berth.engine.planner.Planner;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Scenario;

@@ -12,7 +12,7 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
-import dev.berth.engine.plan.Planner;
+import dev.berth.engine.planner.Planner;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Scenario;

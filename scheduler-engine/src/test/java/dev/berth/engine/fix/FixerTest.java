@@ -191,7 +191,7 @@ class FixerTest {
         Fixer.Repair alone = new Fixer(run, analysis, effort).repair();
 
         for (Executor spare : List.<Executor>of(Runnable::run, ForkJoinPool.commonPool())) {
-            Fixer.Repair helped = new Fixer(run, run.analyse(WhatIf.NONE.helpedBy(spare)), effort).repair();
+            Fixer.Repair helped = new Fixer(run, run.analyse(WhatIf.NONE.withSpareThreads(spare)), effort).repair();
             assertThat(Lists.map(helped.sources(), SourceText::text))
                     .isEqualTo(Lists.map(alone.sources(), SourceText::text));
             assertThat(Lists.map(helped.untried(), Finding::identity))

@@ -35,7 +35,7 @@ public final class WhatIfOptions {
     public WhatIf options(Scenario scenario) {
         Cluster cluster = scenario.cluster();
         WhatIf all = WhatIf.NONE
-                .helpedBy(ForkJoinPool.commonPool())
+                .withSpareThreads(ForkJoinPool.commonPool())
                 .autoscaling(!noAutoscale)
                 .outOfStock(unavailable.stream())
                 .checkedAgainst(cluster, "--unavailable")

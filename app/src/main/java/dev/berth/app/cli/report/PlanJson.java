@@ -1,5 +1,7 @@
 package dev.berth.app.cli.report;
 
+import dev.berth.engine.provider.PendingHosts;
+
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.explain.PlanAnalysis;
@@ -43,6 +45,7 @@ public final class PlanJson {
                 .putEach("workloads", plan.outcomes(), outcome -> workload(analysis, outcome))
                 .put("launch", plan.launch())
                 .put("terminate", plan.terminated())
+.putSome("pending", Lists.map(plan.pendingHosts(), PlanJson::pendingHosts))
                 .put("findings", findings(analysis.findings(), fixes))
                 .putSome("slices", slices)
                 .putSome("notes", analysis.limitsOfCheck());
@@ -174,4 +177,7 @@ public final class PlanJson {
                         .map())
                 .toList();
     }
+
+private static Map<String, Object> pendingHosts(PendingHosts pending) {
+ return new MapBuilder().put("type", pending.type()).put("hosts", pending.hosts().size()).put("reason", pending.reason().kind().id()).map(); }
 }

@@ -1,5 +1,7 @@
 package dev.berth.app.cli.report;
 
+import dev.berth.engine.provider.PendingHosts;
+
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.Terminal.Style;
 import dev.berth.app.cli.terminal.TextTable;
@@ -81,7 +83,8 @@ public record PlanText(Terminal terminal) {
         unknown(analysis.missing());
         section("Not certain", doubts);
         section("Launches", launches(plan.launch(), plan.overall().decision()));
-        ends(plan.terminations());
+        section("Pending", Lists.map(plan.pendingHosts(), PendingHosts::describe));
+ends(plan.terminations());
         section("Autoscaling maximum", maximums);
         List<String> slices = Lists.map(Headroom.slices(plan), each -> each.shape() + ": " + each.describe());
         section("TPU slices after this plan", slices);

@@ -14,7 +14,7 @@ import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.UnseenRoom;
+import dev.berth.engine.plan.PossibleUnseenRoom;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Bundle;
@@ -44,7 +44,7 @@ public final class Causes {
     }
 
     /** The causes that need no placement. */
-    public static List<Finding> evident(NodeCatalog catalog, Workload workload, Supplier<Optional<UnseenRoom>> unseen) {
+    public static List<Finding> evident(NodeCatalog catalog, Workload workload, Supplier<Optional<PossibleUnseenRoom>> unseen) {
         Cluster cluster = catalog.scenario().cluster();
         List<Finding> findings = new ArrayList<>();
         RequestReplaced.find(catalog.scenario(), workload, true).ifPresent(findings::add);

@@ -11,7 +11,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.UnseenRoom;
+import dev.berth.engine.plan.PossibleUnseenRoom;
 import dev.berth.engine.workload.Workload;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class OutOfSight {
     private OutOfSight() {}
 
-    static Optional<Finding> find(Cluster cluster, Workload workload, @Nullable UnseenRoom unseen) {
+    static Optional<Finding> find(Cluster cluster, Workload workload, @Nullable PossibleUnseenRoom unseen) {
         if (cluster.isSuspended()) {
             return Optional.of(Suspended.finding(cluster, Severity.ERROR, FindingPhrases.cannotRun(workload)));
         }

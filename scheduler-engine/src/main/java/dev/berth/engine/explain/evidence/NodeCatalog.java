@@ -11,7 +11,7 @@ import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.plan.Planner;
+import dev.berth.engine.planner.Planner;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Scenario;

@@ -73,9 +73,9 @@ public final class PlanEvidence {
 
     /** The hosts that the pending units would take if no limit held. */
     public Map<String, Integer> wanted(WorkloadOutcome outcome) {
-        PendingDemand backlog = new PendingDemand(plan.scenario());
-        outcome.pending().accept(backlog);
-        return Autoscaler.wantedWithoutLimits(cluster, fleet(), backlog, this::mayLaunch)
+        PendingDemand autoscalerDemand = new PendingDemand(plan.scenario());
+        outcome.pending().accept(autoscalerDemand);
+        return Autoscaler.wantedWithoutLimits(cluster, fleet(), autoscalerDemand, this::mayLaunch)
                 .orElse(Map.of());
     }
 }

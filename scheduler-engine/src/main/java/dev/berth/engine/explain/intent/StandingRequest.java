@@ -9,7 +9,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.Planner;
+import dev.berth.engine.planner.Planner;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.ResourceRequest;

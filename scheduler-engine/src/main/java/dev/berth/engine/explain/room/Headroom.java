@@ -5,7 +5,7 @@ import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.Planner;
+import dev.berth.engine.planner.Planner;
 import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;

@@ -1,4 +1,6 @@
-package dev.berth.engine.plan;
+package dev.berth.engine.planner;
+
+import dev.berth.engine.plan.UnitPlacements;
 
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.collect.Lists;
@@ -20,11 +22,11 @@ abstract class WorkloadSubmission {
     final Workload workload;
     final PlacementTrace trace = new PlacementTrace();
     /** Under Serve's pack scheduling, a replica without a target goes to core with the default policy. */
-    boolean packed;
-    /** Whether it has given back what it held. */
+    boolean packedByServe;
+    /** Whether the workload has finished and released its resources. */
     boolean ended;
-    /** A node on which one of its queued units can start. */
-    int start = UnitPlacements.NOWHERE;
+    /** For work that queues, a node on which its first unit can start. */
+    int firstStartNode = UnitPlacements.NOWHERE;
 
     private @Nullable List<NodeCapacity> roomInside;
 
@@ -32,10 +34,10 @@ abstract class WorkloadSubmission {
         this.workload = workload;
     }
 
-    /** Starts with the units that already run. */
+    /** Creates the submission for a workload, with the units that already run in their places. {@code others} finds an earlier submission by name. */
     static WorkloadSubmission of(Workload workload, Fleet fleet, Function<String, WorkloadSubmission> others) {
         if (workload.demand() instanceof Demand.Inside inside) {
-            return new InsideSubmission(workload, inside, others.apply(inside.group()), fleet);
+            return new InsideGroupSubmission(workload, inside, others.apply(inside.group()), fleet);
         }
         if (workload.spec() instanceof SubsliceReservation part
                 && workload.runningOn().isEmpty()) {
@@ -44,47 +46,50 @@ abstract class WorkloadSubmission {
         if (workload.spec() instanceof TrainRun train
                 && train.mostWorkers() != null
                 && workload.runningOn().isEmpty()) {
-            return new ElasticSubmission(workload, train, train.mostWorkers(), fleet);
+            return new ElasticTrainSubmission(workload, train, train.mostWorkers(), fleet);
         }
         if (workload.demand() instanceof Demand.Singles singles) {
-            return new SinglesSubmission(workload, singles, fleet);
+            return new TaskOrActorSubmission(workload, singles, fleet);
         }
         if (workload.demand() instanceof Demand.Gangs gangs) {
-            return new GangSubmission(workload, gangs, fleet);
+            return new GroupSubmission(workload, gangs, fleet);
         }
         return new SliceSubmission(workload, (Demand.Slices) workload.demand(), fleet);
     }
 
-    /** The tasks, actors, groups or steps still to place. It falls with every step forward. */
+    /** Returns how many tasks, actors, groups or reservation steps are still to be placed. Any progress lowers it. */
     abstract int pending();
 
     /** @param targets the nodes that Serve prefers for the first of the pending replicas */
     abstract void place(CorePlacers placers, List<ServePacker.Target> targets);
 
-    abstract void report(PendingDemand backlog);
+    /** Adds what Ray would tell the autoscaler about the units that have no place. */
+abstract void reportDemand(PendingDemand autoscalerDemand);
+
+final void reportIfPending(PendingDemand autoscalerDemand) { if (pending() > 0) { reportDemand(autoscalerDemand); } }
 
     abstract UnitPlacements units();
 
-    /** The workload at the size that the plan gives it. */
-    Workload planned() {
+    /** Returns the workload at the size that the plan gives it, which differs only for elastic training. */
+    Workload plannedWorkload() {
         return workload;
     }
 
-    /** Whether it is tasks that queue, which end of themselves and so keep nothing else from running. */
-    boolean passes() {
+    /** Whether these are tasks that queue. Tasks finish by themselves, so they keep no other work from running. */
+    boolean isQueuedTasks() {
         return workload.demand().queue() && !(workload.demand() instanceof Demand.Gangs);
     }
 
-    /** Notes whether one of its queued tasks could start now, and takes nothing. */
-    void probe(CorePlacers placers) {}
+    /** Sets {@link #firstStartNode} if one of the queued tasks could start now. It takes no resources. */
+    void probeForStart(CorePlacers placers) {}
 
     final boolean runs() {
         return pending() == 0
-                || start != UnitPlacements.NOWHERE
+                || firstStartNode != UnitPlacements.NOWHERE
                 || (workload.demand().queue() && units().placed() > 0);
     }
 
-    /** Gives back what it holds. */
+    /** Ends the workload and releases its resources. */
     void end(Fleet fleet) {
         ended = true;
         UnitPlacements units = units();
@@ -97,27 +102,27 @@ abstract class WorkloadSubmission {
         }
     }
 
-    /** Whether it would run on these emptied nodes, with what the scheduler records there. */
+    /** Whether the workload would run on a cluster that holds nothing else. The scheduler's notes are copied into {@code record}. */
     boolean fitsAlone(CorePlacers empty, PlacementTrace record) {
         int mark = empty.fleet().beginTrial();
-        WorkloadSubmission again = of(afresh(), empty.fleet(), name -> this);
+        WorkloadSubmission again = of(withNothingRunning(), empty.fleet(), name -> this);
         again.place(empty, List.of());
         empty.fleet().undoTrial(mark);
         record.copy(again.trace);
         return again.runs();
     }
 
-    /** The same workload with nothing running, and only as much of it as must fit at once. */
-    Workload afresh() {
+    /** Returns the workload with no unit running, reduced to the units that must fit at the same time. */
+    Workload withNothingRunning() {
         return workload.runningOn(List.of());
     }
 
-    /** Whether a group is reserved that the replica's own actor cannot enter. */
+    /** Whether a Serve replica's placement group was reserved where the replica's own actor cannot run. */
     boolean strandsActor(Fleet fleet) {
         return false;
     }
 
-    /** What is left in each bundle of its first group, for the work inside it. */
+    /** Returns what is still free in each bundle of the workload's first placement group. */
     final List<NodeCapacity> roomInside(Fleet fleet) {
         if (roomInside == null) {
             roomInside = emptyBundles(fleet);
@@ -125,7 +130,7 @@ abstract class WorkloadSubmission {
         return roomInside;
     }
 
-    /** Its bundles before any work enters them. A Serve replica's own actor is there from the start. */
+    /** Returns the bundles before any work is placed in them. A Serve replica's own actor is already counted. */
     final List<NodeCapacity> emptyBundles(Fleet fleet) {
         List<NodeCapacity> bundles = Lists.map(workload.bundles(), fleet::emptyCapacity);
         if (workload.demand() instanceof Demand.Gangs gangs && gangs.actor() != null) {
@@ -139,7 +144,7 @@ abstract class WorkloadSubmission {
         return bundles;
     }
 
-    /** The node where a unit already runs. */
+    /** Returns the number of the node where a unit already runs, or {@link UnitPlacements#NOWHERE}. */
     final int runningNode(int unit, Fleet fleet) {
         return unit < workload.runningOn().size()
                 ? fleet.number(workload.runningOn().get(unit))

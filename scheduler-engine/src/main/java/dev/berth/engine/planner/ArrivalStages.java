@@ -1,4 +1,4 @@
-package dev.berth.engine.plan;
+package dev.berth.engine.planner;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.placement.Fleet;
@@ -11,17 +11,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Divides the workloads where some of them end. Those of one stage are pending together. */
+/** Divides the workloads into stages. A new stage starts at each workload before which some earlier work ends. */
 final class ArrivalStages {
     private ArrivalStages() {}
 
     static List<List<Workload>> of(Scenario scenario) {
-        Set<String> firsts = scenario.workloads().stream()
+        Set<String> stageStarts = scenario.workloads().stream()
                 .flatMap(each -> Stream.ofNullable(each.until()))
                 .collect(Collectors.toSet());
         List<List<Workload>> stages = new ArrayList<>(List.of(new ArrayList<>()));
         for (Workload workload : scenario.workloads()) {
-            if (firsts.contains(workload.name())) {
+            if (stageStarts.contains(workload.name())) {
                 stages.add(new ArrayList<>());
             }
             stages.get(stages.size() - 1).add(workload);
@@ -30,9 +30,9 @@ final class ArrivalStages {
     }
 
     /**
-     * The parts of a stage that each settle before the next arrives. In turn, the first is what the cluster has already, so its
-     * minimums are up before any draft. Deployments that Serve packs share one pass, and so one turn.
-     */
+ * Divides a stage into turns, each of which settles before the next is submitted. With {@code arrival: in_turn}, the first
+ * turn is the live work, so that minimums are launched before any draft arrives. Deployments that Serve packs share one turn.
+ */
     static List<List<Workload>> turns(Scenario scenario, List<Workload> stage) {
         if (!scenario.settings().inTurn()) {
             return List.of(stage);
@@ -53,19 +53,5 @@ final class ArrivalStages {
         return turns;
     }
 
-    /** Ends queued tasks, and the work that lasts until {@code next}, unless that waits for tasks which cannot start beside it. */
-    static void endBefore(Workload next, List<WorkloadSubmission> active, Fleet fleet) {
-        boolean starves = active.stream()
-                .filter(each -> each.passes() && !each.runs())
-                .anyMatch(each -> each instanceof InsideSubmission
-                        || (each.trace.stuck() != null
-                                && !fleet.feasible(each.trace.stuck()).isEmpty()));
-        for (WorkloadSubmission submission : active) {
-            if (submission.runs()
-                    && (submission.passes() || (!starves && next.name().equals(submission.workload.until())))) {
-                submission.end(fleet);
-            }
-        }
-        active.removeIf(submission -> submission.ended);
-    }
+
 }

@@ -1,4 +1,6 @@
-package dev.berth.engine.plan;
+package dev.berth.engine.planner;
+
+import dev.berth.engine.plan.UnitPlacements;
 
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.placement.Fleet;
@@ -13,13 +15,13 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A placement group, Train's workers, or Serve replicas with a group each. */
-final class GangSubmission extends WorkloadSubmission {
+final class GroupSubmission extends WorkloadSubmission {
     private record Reserved(int fallback, List<Integer> nodes) {}
 
     private final Demand.Gangs demand;
     private final List<Reserved> reserved = new ArrayList<>();
 
-    GangSubmission(Workload workload, Demand.Gangs demand, Fleet fleet) {
+    GroupSubmission(Workload workload, Demand.Gangs demand, Fleet fleet) {
         super(workload);
         this.demand = demand;
         int size = demand.primary().bundles().size();
@@ -39,8 +41,8 @@ final class GangSubmission extends WorkloadSubmission {
     }
 
     @Override
-    void report(PendingDemand backlog) {
-        backlog.addGangs(workload.name(), demand.choices(), pending());
+    void reportDemand(PendingDemand autoscalerDemand) {
+        autoscalerDemand.addGangs(workload.name(), demand.choices(), pending());
     }
 
     @Override
@@ -54,7 +56,7 @@ final class GangSubmission extends WorkloadSubmission {
 
     private boolean placeOne(CorePlacers placers, int preferred) {
         for (int fallback = 0; fallback < demand.choices().size(); fallback++) {
-            Optional<int[]> nodes = placers.gangs().place(demand.choices().get(fallback), preferred, trace);
+            Optional<int[]> nodes = placers.groups().place(demand.choices().get(fallback), preferred, trace);
             if (nodes.isPresent()) {
                 reserved.add(new Reserved(
                         fallback, Arrays.stream(nodes.get()).boxed().toList()));

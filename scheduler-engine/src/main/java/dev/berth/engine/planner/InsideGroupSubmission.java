@@ -1,4 +1,6 @@
-package dev.berth.engine.plan;
+package dev.berth.engine.planner;
+
+import dev.berth.engine.plan.UnitPlacements;
 
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.cluster.Resources;
@@ -16,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Tasks or actors inside a placement group. Each takes one bundle that holds all of it, and none ever launches a node. */
-final class InsideSubmission extends WorkloadSubmission {
+final class InsideGroupSubmission extends WorkloadSubmission {
     private record Taken(NodeCapacity bundle, FixedPointAmounts amounts) {}
 
     private final Demand.Inside demand;
@@ -25,7 +27,7 @@ final class InsideSubmission extends WorkloadSubmission {
     private final List<Taken> taken = new ArrayList<>();
     private int pending;
 
-    InsideSubmission(Workload workload, Demand.Inside demand, WorkloadSubmission group, Fleet fleet) {
+    InsideGroupSubmission(Workload workload, Demand.Inside demand, WorkloadSubmission group, Fleet fleet) {
         super(workload);
         this.demand = demand;
         this.group = group;
@@ -49,7 +51,7 @@ final class InsideSubmission extends WorkloadSubmission {
     }
 
     @Override
-    void report(PendingDemand backlog) {}
+    void reportDemand(PendingDemand autoscalerDemand) {}
 
     @Override
     void place(CorePlacers placers, List<ServePacker.Target> targets) {
@@ -63,11 +65,11 @@ final class InsideSubmission extends WorkloadSubmission {
     }
 
     @Override
-    void probe(CorePlacers placers) {
+    void probeForStart(CorePlacers placers) {
         List<NodeCapacity> bundles = group.roomInside(placers.fleet()).stream()
                 .map(NodeCapacity::copy)
                 .toList();
-        assign(placers, bundles, unit -> start == UnitPlacements.NOWHERE, (unit, bundle, node) -> start = node);
+        assign(placers, bundles, unit -> firstStartNode == UnitPlacements.NOWHERE, (unit, bundle, node) -> firstStartNode = node);
     }
 
     @Override
@@ -88,7 +90,7 @@ final class InsideSubmission extends WorkloadSubmission {
         void placed(int unit, int bundle, int node);
     }
 
-    /** Returns how many of the wanted units found a bundle. Which one an unindexed unit takes differs from run to run. */
+    /** Returns how many of the wanted units found a bundle. Ray picks at random for a unit that names no bundle index. */
     private int assign(CorePlacers placers, List<NodeCapacity> bundles, IntPredicate wanted, Sink sink) {
         UnitPlacements hosts = group.units();
         FixedPointAmounts asked = placers.fleet().amounts(demand.singles().resources());

@@ -1,4 +1,7 @@
-package dev.berth.engine.plan;
+package dev.berth.engine.planner;
+
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.Plan;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
@@ -14,7 +17,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Takes from a plan each verdict that rests on a guess. Work that runs on a guess is unknown, since it may ask for more. Work
+ * Marks as unknown each verdict of a plan that rests on a guess. Work that runs on a guess is unknown, since it may ask for more. Work
  * that fails is unknown if it runs once every guess is replaced by the least that is known.
  */
 public final class UnknownVerdicts {
@@ -64,7 +67,7 @@ public final class UnknownVerdicts {
         return scenario.with(least);
     }
 
-    /** The spec goes too, since Serve's packing and Train's own request are worked out from it. */
+    /** Returns the workload with another demand. Its spec is replaced too, because Serve's packing and Train's request are derived from the spec. */
     private static Workload asking(Workload workload, Demand demand) {
         return demand.equals(workload.demand())
                 ? workload

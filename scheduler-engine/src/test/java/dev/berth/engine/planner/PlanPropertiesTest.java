@@ -1,4 +1,10 @@
-package dev.berth.engine.plan;
+package dev.berth.engine.planner;
+
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.plan.Plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

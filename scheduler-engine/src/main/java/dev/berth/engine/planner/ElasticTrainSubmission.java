@@ -1,4 +1,6 @@
-package dev.berth.engine.plan;
+package dev.berth.engine.planner;
+
+import dev.berth.engine.plan.UnitPlacements;
 
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.placement.Fleet;
@@ -8,12 +10,12 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 
 /** An elastic Train run: as many workers as fit, from its lower bound up. It asks the autoscaler for its upper bound. */
-final class ElasticSubmission extends WorkloadSubmission {
+final class ElasticTrainSubmission extends WorkloadSubmission {
     private final TrainRun train;
     private final int most;
     private WorkloadSubmission current;
 
-    ElasticSubmission(Workload workload, TrainRun train, int most, Fleet fleet) {
+    ElasticTrainSubmission(Workload workload, TrainRun train, int most, Fleet fleet) {
         super(workload);
         this.train = train;
         this.most = most;
@@ -25,7 +27,7 @@ final class ElasticSubmission extends WorkloadSubmission {
     }
 
     @Override
-    Workload planned() {
+    Workload plannedWorkload() {
         return workload.withDemand(current.workload.demand());
     }
 
@@ -39,10 +41,10 @@ final class ElasticSubmission extends WorkloadSubmission {
         return current.units();
     }
 
-    /** Its group is made only once there is room, so the autoscaler hears of its request alone. */
+    /** Train creates the placement group only once there is room, so the autoscaler sees only its {@code request_resources}. */
     @Override
-    void report(PendingDemand backlog) {
-        backlog.addRequestOf(workload);
+    void reportDemand(PendingDemand autoscalerDemand) {
+        autoscalerDemand.addRequestOf(workload);
     }
 
     @Override
@@ -72,7 +74,7 @@ final class ElasticSubmission extends WorkloadSubmission {
         if (fitting * train.step() >= train.workers()) {
             current.place(placers, List.of());
             trace.copy(current.trace);
-            start = had > 0 ? start : units().distinctNodes().max().orElse(UnitPlacements.NOWHERE);
+            firstStartNode = had > 0 ? firstStartNode : units().distinctNodes().max().orElse(UnitPlacements.NOWHERE);
         }
     }
 }

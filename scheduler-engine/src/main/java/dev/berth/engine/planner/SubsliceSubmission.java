@@ -1,4 +1,6 @@
-package dev.berth.engine.plan;
+package dev.berth.engine.planner;
+
+import dev.berth.engine.plan.UnitPlacements;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,7 +23,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** A part of a slice. Ray looks for one once, and raises an error if there is none: nothing waits or launches. */
+/** A reservation of part of a TPU slice. Ray looks for one once and raises an error if there is none, so nothing waits or launches. */
 final class SubsliceSubmission extends WorkloadSubmission {
     private final SubsliceReservation spec;
     private final Gang gang;
@@ -46,7 +48,7 @@ final class SubsliceSubmission extends WorkloadSubmission {
     }
 
     @Override
-    void report(PendingDemand backlog) {}
+    void reportDemand(PendingDemand autoscalerDemand) {}
 
     @Override
     boolean fitsAlone(CorePlacers empty, PlacementTrace record) {
@@ -59,12 +61,12 @@ final class SubsliceSubmission extends WorkloadSubmission {
         Predicate<RayNode> idle = host -> fleet.free(fleet.number(host.id()), Resources.TPU)
                 >= host.resources().get(Resources.TPU);
         for (TpuSlice parent : tried ? List.<TpuSlice>of() : spec.parentsAmong(fleet.nodes(fleet.alive()))) {
-            // Its first use takes all its hosts, to learn how they are laid out.
-            if (!placers.surveyed().contains(parent.name())
+            // The first subslice of a slice reserves all of its hosts for a moment, to learn how they are laid out.
+            if (!placers.slicesWithKnownLayout().contains(parent.name())
                     && !parent.hosts().stream().allMatch(idle)) {
                 continue;
             }
-            placers.surveyed().add(parent.name());
+            placers.slicesWithKnownLayout().add(parent.name());
             for (int first = 0; first + units.size() <= parent.hosts().size(); first += units.size()) {
                 List<RayNode> block = parent.hosts().subList(first, first + units.size());
                 if (block.stream().allMatch(idle) && reserve(placers, block)) {
@@ -83,7 +85,7 @@ final class SubsliceSubmission extends WorkloadSubmission {
                         each,
                         Selector.of(Labels.SLICE_NAME, requireNonNull(host.slice()))
                                 .and(Selector.of(Labels.WORKER_ID, String.valueOf(TpuSlice.workerId(host))))));
-        Optional<int[]> nodes = placers.gangs().place(new Gang(pinned, gang.strategy()), -1, trace);
+        Optional<int[]> nodes = placers.groups().place(new Gang(pinned, gang.strategy()), -1, trace);
         nodes.ifPresent(found -> IntStream.range(0, found.length).forEach(unit -> units.set(unit, found[unit], 0)));
         return nodes.isPresent();
     }

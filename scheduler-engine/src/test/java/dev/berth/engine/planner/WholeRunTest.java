@@ -1,4 +1,8 @@
-package dev.berth.engine.plan;
+package dev.berth.engine.planner;
+
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.Plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

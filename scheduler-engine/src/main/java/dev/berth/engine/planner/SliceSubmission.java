@@ -1,4 +1,6 @@
-package dev.berth.engine.plan;
+package dev.berth.engine.planner;
+
+import dev.berth.engine.plan.UnitPlacements;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** A slice reservation: one head after another, whether or not their chips are free, then the pinned group. */
+/** A TPU slice reservation, as in Ray's {@code util/tpu.py}. It claims each slice's head resource, whether or not the chips are free, and then places a group that is pinned to those slices. */
 final class SliceSubmission extends WorkloadSubmission {
     private final Demand.Slices demand;
     private final Gang head;
@@ -51,15 +53,15 @@ final class SliceSubmission extends WorkloadSubmission {
     }
 
     @Override
-    void report(PendingDemand backlog) {
+    void reportDemand(PendingDemand autoscalerDemand) {
         if (claimed.size() < demand.slices()) {
-            backlog.addGangs(workload.name(), List.of(head), 1);
+            autoscalerDemand.addGangs(workload.name(), List.of(head), 1);
         } else {
-            unplaced().forEach(first -> backlog.addGangs(workload.name(), List.of(group(first)), 1));
+            unplaced().forEach(first -> autoscalerDemand.addGangs(workload.name(), List.of(group(first)), 1));
         }
     }
 
-    /** The first slice of each group that has no place yet. */
+    /** Returns, for each placement group that has no place yet, the index of its first slice. */
     private List<Integer> unplaced() {
         return IntStream.range(0, demand.groupPerSlice() ? demand.slices() : 1)
                 .filter(slice -> units.node(slice * demand.bundlesPerSlice()) == UnitPlacements.NOWHERE)
@@ -74,7 +76,7 @@ final class SliceSubmission extends WorkloadSubmission {
     @Override
     void place(CorePlacers placers, List<ServePacker.Target> targets) {
         while (claimed.size() < demand.slices()) {
-            Optional<int[]> node = placers.gangs().place(head, -1, trace);
+            Optional<int[]> node = placers.groups().place(head, -1, trace);
             if (node.isEmpty()) {
                 return;
             }
@@ -82,7 +84,7 @@ final class SliceSubmission extends WorkloadSubmission {
             claimed.add(requireNonNullElse(placers.fleet().node(node.get()[0]).slice(), ""));
         }
         for (int first : unplaced()) {
-            placers.gangs().place(group(first), -1, trace).ifPresent(nodes -> {
+            placers.groups().place(group(first), -1, trace).ifPresent(nodes -> {
                 for (int unit = 0; unit < nodes.length; unit++) {
                     units.set(first * demand.bundlesPerSlice() + unit, nodes[unit], 0);
                 }

@@ -1,4 +1,6 @@
-package dev.berth.engine.plan;
+package dev.berth.engine.planner;
+
+import dev.berth.engine.plan.UnitPlacements;
 
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.cluster.Resources;
@@ -11,13 +13,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Tasks, actors or Serve replicas without bundles. */
-final class SinglesSubmission extends WorkloadSubmission {
+final class TaskOrActorSubmission extends WorkloadSubmission {
     private final Demand.Singles demand;
     private final UnitPlacements units;
     private int pending;
     private int next;
 
-    SinglesSubmission(Workload workload, Demand.Singles demand, Fleet fleet) {
+    TaskOrActorSubmission(Workload workload, Demand.Singles demand, Fleet fleet) {
         super(workload);
         this.demand = demand;
         units = new UnitPlacements(demand.count());
@@ -56,37 +58,37 @@ final class SinglesSubmission extends WorkloadSubmission {
     }
 
     @Override
-    void report(PendingDemand backlog) {
-        backlog.addSingles(workload.name(), demand, pending);
+    void reportDemand(PendingDemand autoscalerDemand) {
+        autoscalerDemand.addSingles(workload.name(), demand, pending);
     }
 
     @Override
-    void probe(CorePlacers placers) {
-        if (start == UnitPlacements.NOWHERE) {
+    void probeForStart(CorePlacers placers) {
+        if (firstStartNode == UnitPlacements.NOWHERE) {
             int mark = placers.fleet().beginTrial();
-            placers.singles().place(demand, 1, trace, (node, fallback) -> start = node);
+            placers.tasksAndActors().place(demand, 1, trace, (node, fallback) -> firstStartNode = node);
             placers.fleet().undoTrial(mark);
         }
     }
 
     @Override
-    Workload afresh() {
-        return demand.takeTurns() ? super.afresh().withDemand(demand.withCount(1)) : super.afresh();
+    Workload withNothingRunning() {
+        return demand.takeTurns() ? super.withNothingRunning().withDemand(demand.withCount(1)) : super.withNothingRunning();
     }
 
     @Override
     void place(CorePlacers placers, List<ServePacker.Target> targets) {
         for (ServePacker.Target target : targets) {
-            if (placers.singles().placeOn(target.node(), demand, trace)) {
+            if (placers.tasksAndActors().placeOn(target.node(), demand, trace)) {
                 placed(target.node(), target.fallback());
             }
         }
         Demand.Singles rest = demand;
-        if (packed) {
+        if (packedByServe) {
             rest = new Demand.Singles(
                     demand.resources(), demand.selectors(), demand.count(), Demand.Policy.HYBRID, false, false, false);
         }
-        placers.singles().place(rest, pending, trace, this::placed);
+        placers.tasksAndActors().place(rest, pending, trace, this::placed);
     }
 
     private void placed(int node, int fallback) {

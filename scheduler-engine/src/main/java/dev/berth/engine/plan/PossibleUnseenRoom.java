@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param node one that matches, and whose amount of {@code resource} is unknown; null if the list of nodes is cut off
  */
-public record UnseenRoom(@Nullable RayNode node, String resource) {
-    /** Where a workload may find room, for each cluster once. */
-    public static Function<Demand, Optional<UnseenRoom>> in(Cluster cluster) {
+public record PossibleUnseenRoom(@Nullable RayNode node, String resource) {
+    /** Returns a function that finds where a demand may have unseen room in this cluster. */
+    public static Function<Demand, Optional<PossibleUnseenRoom>> in(Cluster cluster) {
         if (cluster.unknown().has(UnknownFields.NODES)) {
-            return demand -> Optional.of(new UnseenRoom(null, ""));
+            return demand -> Optional.of(new PossibleUnseenRoom(null, ""));
         }
         List<RayNode> unsized = Stream.concat(
                         cluster.nodes().stream(),
@@ -37,7 +37,7 @@ public record UnseenRoom(@Nullable RayNode node, String resource) {
                 .findFirst();
     }
 
-    private static Optional<UnseenRoom> on(RayNode node, Bundle need) {
+    private static Optional<PossibleUnseenRoom> on(RayNode node, Bundle need) {
         Resources lacking = need.resources()
                 .visible()
                 .filter((name, amount) -> node.resources().get(name) < amount);
@@ -45,7 +45,7 @@ public record UnseenRoom(@Nullable RayNode node, String resource) {
                         && lacking.amounts().keySet().stream()
                                 .allMatch(name -> node.unknown().hasResource(name)
                                         && !node.resources().names(name))
-                ? lacking.amounts().keySet().stream().findFirst().map(name -> new UnseenRoom(node, name))
+                ? lacking.amounts().keySet().stream().findFirst().map(name -> new PossibleUnseenRoom(node, name))
                 : Optional.empty();
     }
 }

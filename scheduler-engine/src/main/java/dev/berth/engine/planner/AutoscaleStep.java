@@ -1,0 +1,64 @@
+package dev.berth.engine.planner;
+
+import dev.berth.engine.autoscale.Autoscaler;
+import java.util.BitSet;
+import dev.berth.engine.placement.Fleet;
+import java.util.TreeMap;
+import dev.berth.engine.provider.NodeProvider;
+import dev.berth.engine.autoscale.PendingDemand;
+import java.util.Map;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.autoscale.ScalingDecision;
+
+/** Shows the autoscaler the pending demand, and returns what it decides. The step itself changes nothing. */
+final class AutoscaleStep {
+    private final ClusterState state;
+    private final Cluster cluster;
+    private final NodeProvider provider;
+
+    AutoscaleStep(ClusterState state, NodeProvider provider) {
+        this.state = state;
+        this.provider = provider;
+        cluster = state.scenario.cluster();
+    }
+
+    /** @param endsIdleNodes false while more work is still to arrive, which might use the idle nodes */
+    ScalingDecision decide(boolean endsIdleNodes) {
+        state.whatIf.checkCancelled();
+        PendingDemand demand = new PendingDemand(state.scenario);
+        state.resourceRequests.forEach(request -> demand.addWhole(request.name(), request.demand()));
+        state.active.forEach(submission -> submission.reportIfPending(demand));
+        Fleet fleet = state.fleet;
+        BitSet occupied = nodesWithPlannedWork();
+        ScalingDecision decision = Autoscaler.decideWhileRunning(cluster, fleet, state.pendingHosts(), demand, provider,
+            node -> occupied.get(node) || !endsIdleNodes ? 0 : fleet.node(node).idleSeconds());
+        return withLaunchesWhileBooting(decision.sparing(id -> occupied.get(fleet.number(id)) || state.isLaunched(fleet.number(id))), demand);
+    }
+
+    /**
+     * Nodes take many rounds to boot. Meanwhile the autoscaler fits the same demand again, on booting and running nodes
+     * together, and where that packs worse than the first time it launches more.
+     */
+    private ScalingDecision withLaunchesWhileBooting(ScalingDecision first, PendingDemand demand) {
+        ScalingDecision all = first;
+        Map<String, Integer> booting = Map.of();
+        while (!demand.isUniform() && !booting.equals(LaunchStep.wholeReplicas(cluster, all.launch()))) {
+            state.whatIf.checkCancelled();
+            booting = LaunchStep.wholeReplicas(cluster, all.launch());
+            Map<String, Integer> notJoined = new TreeMap<>(booting);
+            state.pendingHosts().forEach((type, hosts) -> notJoined.merge(type, hosts, Integer::sum));
+            ScalingDecision again = Autoscaler.decideWhileRunning(cluster, state.fleet, notJoined, demand, provider, node -> 0);
+            all = all.andLaunches(again, LaunchStep.wholeReplicas(cluster, again.launch()));
+        }
+        return all;
+    }
+
+    /** Such nodes must not be terminated. The set is left empty where no node could be terminated anyway, to save time. */
+    private BitSet nodesWithPlannedWork() {
+        BitSet occupied = new BitSet();
+        if (cluster.maxWorkers() != null || cluster.nodes().stream().anyMatch(node -> node.idleSeconds() > 0)) {
+            state.submissions.values().forEach(submission -> submission.units().distinctNodes().forEach(occupied::set));
+        }
+        return occupied;
+    }
+}

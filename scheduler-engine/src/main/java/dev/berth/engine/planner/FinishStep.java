@@ -1,0 +1,43 @@
+package dev.berth.engine.planner;
+
+import dev.berth.engine.workload.Workload;
+import org.jspecify.annotations.Nullable;
+import dev.berth.engine.workload.Bundle;
+
+/** Ends the work that is over before a later workload is submitted, and frees what it held. */
+final class FinishStep {
+    private final ClusterState state;
+
+    FinishStep(ClusterState state) {
+        this.state = state;
+    }
+
+    /**
+     * Ends the queued tasks that run, and the work that lasts until {@code next} is submitted. If some tasks cannot start beside
+     * that work, the program waits for them for ever, so the work does not end.
+     */
+    void finishBefore(Workload next) {
+        boolean tasksStarve = state.active.stream().anyMatch(this::isStarving);
+        for (WorkloadSubmission submission : state.active) {
+            boolean endsHere = !tasksStarve && next.name().equals(submission.workload.until());
+            if (submission.runs() && (submission.isQueuedTasks() || endsHere)) {
+                submission.end(state.fleet);
+            }
+        }
+        state.active.removeIf(submission -> submission.ended);
+        state.resourceRequests.removeIf(request -> hasEnded(state.submissions.get(request.name())));
+    }
+
+    /** Whether these are tasks that would run if other work made room. */
+    private boolean isStarving(WorkloadSubmission submission) {
+        if (!submission.isQueuedTasks() || submission.runs()) {
+            return false;
+        }
+        Bundle stuck = submission.trace.stuck();
+        return submission instanceof InsideGroupSubmission || (stuck != null && !state.fleet.feasible(stuck).isEmpty());
+    }
+
+    private static boolean hasEnded(@Nullable WorkloadSubmission submission) {
+        return submission != null && submission.ended;
+    }
+}

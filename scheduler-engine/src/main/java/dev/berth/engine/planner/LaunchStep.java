@@ -1,0 +1,40 @@
+package dev.berth.engine.planner;
+
+import dev.berth.engine.cluster.NodeType;
+import java.util.TreeMap;
+import dev.berth.engine.provider.NodeProvider;
+import java.util.Map;
+import dev.berth.engine.cluster.Cluster;
+
+/** Asks the node provider for the hosts that a scaling decision wants. */
+final class LaunchStep {
+    private final ClusterState state;
+    private final NodeProvider provider;
+
+    LaunchStep(ClusterState state, NodeProvider provider) {
+        this.state = state;
+        this.provider = provider;
+    }
+
+    /** Requests whole replicas only, because KubeRay rounds the wanted hosts down. */
+    void request(Map<String, Integer> wantedHosts) {
+        for (NodeType type : state.scenario.cluster().types()) {
+            int replicas = wantedHosts.getOrDefault(type.name(), 0) / type.hostsPerReplica();
+            if (replicas > 0) {
+                provider.request(type, replicas, state.instances()).forEach(answer -> state.addReplica(type, answer));
+            }
+        }
+    }
+
+    /** Returns the wanted hosts of each type, rounded down to whole replicas. */
+    static Map<String, Integer> wholeReplicas(Cluster cluster, Map<String, Integer> wantedHosts) {
+        Map<String, Integer> hosts = new TreeMap<>();
+        for (NodeType type : cluster.types()) {
+            int whole = wantedHosts.getOrDefault(type.name(), 0) / type.hostsPerReplica() * type.hostsPerReplica();
+            if (whole > 0) {
+                hosts.put(type.name(), whole);
+            }
+        }
+        return hosts;
+    }
+}

@@ -1,0 +1,227 @@
+package dev.berth.engine.planner;
+
+import dev.berth.engine.placement.TieBreaker;
+import java.util.List;
+import dev.berth.engine.workload.Workload;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.autoscale.Autoscaler;
+import dev.berth.engine.plan.AutoscalerRound;
+import dev.berth.engine.autoscale.PendingDemand;
+import java.util.Map;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.cluster.RayNode;
+import java.util.ArrayList;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.label.Labels;
+import java.util.Set;
+import dev.berth.engine.compatibility.FeatureUses;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.compatibility.DemandByRelease;
+import dev.berth.engine.cluster.Resources;
+import java.util.TreeSet;
+import dev.berth.engine.plan.WhatIf;
+import java.util.stream.Collectors;
+import dev.berth.engine.autoscale.LaunchableTypes;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.provider.NodeProvider;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.autoscale.ScalingDecision;
+
+/**
+ * The planner's driver: it runs the steps over a {@link ClusterState} until nothing changes. It is deterministic, and has no
+ * clock, file, socket or thread of its own.
+ */
+public final class Planner {
+    /** After this many rounds that place nothing and want no fewer hosts, the autoscaler is taken to be launching in vain. */
+    private static final int MOST_FRUITLESS_ROUNDS = 3;
+
+    private final ClusterState state;
+    private final SubmitStep submit;
+    private final ScheduleStep schedule;
+    private final AutoscaleStep autoscale;
+    private final LaunchStep launch;
+    private final NodeReadyStep nodeReady;
+    private final FinishStep finish;
+    private boolean gaveUp;
+
+    private Planner(ClusterState state) {
+        this.state = state;
+        NodeProvider provider = state.whatIf.provider();
+        submit = new SubmitStep(state);
+        schedule = new ScheduleStep(state);
+        autoscale = new AutoscaleStep(state, provider);
+        launch = new LaunchStep(state, provider);
+        nodeReady = new NodeReadyStep(state);
+        finish = new FinishStep(state);
+    }
+
+    public static Plan plan(Scenario scenario, WhatIf whatIf) {
+        return plan(scenario, whatIf, TieBreaker.FIRST);
+    }
+
+    /** Plans with the ties that Ray breaks at random broken as {@code seed} says. */
+    public static Plan plan(Scenario written, WhatIf whatIf, int seed) {
+        Scenario given = DemandByRelease.of(written);
+        Cluster cluster = given.cluster();
+        Scenario remaining = given.without(node -> cluster.isSuspended() || whatIf.removes(node, cluster));
+        List<ScalingDecision.Termination> excess = nodesAboveLimits(remaining, whatIf);
+        ClusterState state = new ClusterState(withWorkEvicted(remaining, excess), whatIf, new TieBreaker(seed), cluster.takenNames());
+        if (!excess.isEmpty()) {
+            state.rounds.add(new AutoscalerRound(new ScalingDecision(Map.of(), List.of(), excess, Set.of()), Map.of()));
+            state.terminate(excess);
+        }
+        return new Planner(state).run();
+    }
+
+    /** Returns one round of the autoscaler, in which every unit that does not run already is pending. */
+    public static ScalingDecision autoscale(Scenario written, WhatIf whatIf) {
+        Scenario scenario = DemandByRelease.of(written).without(node -> written.cluster().isSuspended());
+        ClusterState state = new ClusterState(scenario, whatIf, new TieBreaker(TieBreaker.FIRST), scenario.cluster().takenNames());
+        ScalingDecision replicas = replicasAskedFor(scenario.cluster(), whatIf);
+        new Planner(state).carryOut(replicas);
+        Fleet fleet = state.fleet;
+        boolean scales = whatIf.scales(scenario.cluster());
+        ScalingDecision decision = Autoscaler.decide(scenario.cluster(), fleet, allDemand(scenario, fleet),
+            scales ? whatIf.provider() : LaunchableTypes.NOTHING, node -> fleet.node(node).idleSeconds());
+        return (scales ? decision : new ScalingDecision(Map.of(), List.of(), List.of(), decision.infeasible())).after(replicas);
+    }
+
+    private static PendingDemand allDemand(Scenario scenario, Fleet fleet) {
+        PendingDemand demand = new PendingDemand(scenario);
+        for (Workload workload : scenario.workloads()) {
+            if (FeatureUses.isRefused(scenario.rules(), workload)) {
+                continue;
+            }
+            demand.addRequestOf(workload);
+            if (workload.runningOn().isEmpty() || workload.demand() instanceof Demand.Inside) {
+                demand.addWhole(workload.name(), workload.demand());
+            } else {
+                WorkloadSubmission.of(workload, fleet, group -> { throw new IllegalStateException("Work inside a group was added whole."); }).reportIfPending(demand);
+            }
+        }
+        return demand;
+    }
+
+    /** Returns the scenario's running nodes, before any of its pending work is placed. */
+    public static Fleet fleetOf(Scenario scenario) {
+        return new Fleet(scenario.cluster().nodes(), wantedGpuTypes(scenario));
+    }
+
+    /** Returns the {@code accelerator_type:} resources that the work asks for, which a GPU node of unknown type may turn out to have. */
+    public static Set<String> wantedGpuTypes(Scenario scenario) {
+        Set<String> wanted = new TreeSet<>();
+        if (scenario.cluster().hasUnknownLabel(Labels.ACCELERATOR_TYPE)) {
+            scenario.workloads().forEach(workload -> workload.demand().needs().forEach(choice -> choice.forEach(bundle -> wanted.addAll(bundle.resources().amounts().keySet()))));
+            wanted.removeIf(name -> !name.startsWith(Resources.ACCELERATOR_PREFIX) || name.startsWith(Resources.ACCELERATOR_PREFIX + Resources.TPU));
+        }
+        return wanted;
+    }
+
+    /** KubeRay starts the replicas that a group's {@code replicas} asks for, with or without an autoscaler. */
+    private static ScalingDecision replicasAskedFor(Cluster cluster, WhatIf whatIf) {
+        boolean launches = whatIf.autoscale() && !cluster.isSuspended();
+        return ScalingDecision.ofReplicas(Lists.filter(cluster.types(), type -> launches && whatIf.provider().canLaunch(type)));
+    }
+
+    private static List<ScalingDecision.Termination> nodesAboveLimits(Scenario scenario, WhatIf whatIf) {
+        Cluster cluster = scenario.cluster();
+        return whatIf.scales(cluster) && cluster.mayExceedLimits() ? Autoscaler.aboveLimits(cluster, fleetOf(scenario)) : List.of();
+    }
+
+    /** The autoscaler ends a node above a limit whatever runs on it, so that work is pending again. */
+    private static Scenario withWorkEvicted(Scenario scenario, List<ScalingDecision.Termination> excess) {
+        if (excess.isEmpty()) {
+            return scenario;
+        }
+        Cluster cluster = scenario.cluster();
+        Set<String> ids = excess.stream().map(ScalingDecision.Termination::node).collect(Collectors.toSet());
+        Scenario evicted = scenario.without(node -> ids.contains(node.id()));
+        Map<String, RayNode> kept = evicted.cluster().nodes().stream().collect(Collectors.toMap(RayNode::id, node -> node));
+        // The nodes stay in the list, so that the plan can show them as terminated.
+        List<RayNode> all = Lists.map(cluster.nodes(), node -> kept.getOrDefault(node.id(), node));
+        return new Scenario(scenario.settings(), cluster.with(cluster.types(), all), evicted.workloads());
+    }
+
+    private Plan run() {
+        OutcomeReader outcomes = new OutcomeReader(state);
+        state.prepareSubmissions();
+        List<List<Workload>> stages = ArrivalStages.of(state.scenario);
+        for (int stage = 0; stage < stages.size(); stage++) {
+            if (stage > 0) {
+                finish.finishBefore(stages.get(stage).get(0));
+                schedule.placePending();
+            }
+            runStage(stages.get(stage), stage == 0, stage == stages.size() - 1);
+        }
+        return new Plan(state.scenario, state.whatIf, state.fleet, state.instances(), outcomes.read(), state.rounds, gaveUp);
+    }
+
+    /** Settles the actors and groups of a stage, and then its queued tasks. Placed earlier, the tasks would only delay the rest. */
+    private void runStage(List<Workload> stage, boolean firstStage, boolean lastStage) {
+        List<List<Workload>> turns = ArrivalStages.turns(state.scenario, stage);
+        List<WorkloadSubmission> queuedTasks = new ArrayList<>();
+        for (int turn = 0; turn < turns.size(); turn++) {
+            int requestsBefore = state.resourceRequests.size();
+            List<WorkloadSubmission> arrivals = submit.submit(turns.get(turn));
+            schedule.placeArrivals(arrivals);
+            queuedTasks.addAll(Lists.filter(arrivals, WorkloadSubmission::isQueuedTasks));
+            if (firstStage && turn == 0) {
+                startReplicasAskedFor();
+            }
+            boolean lastTurn = turn == turns.size() - 1;
+            if (turn == 0 || lastTurn || state.resourceRequests.size() > requestsBefore || state.pendingUnits() > 0) {
+                settle(lastStage && lastTurn && queuedTasks.isEmpty());
+            }
+        }
+        if (state.active.addAll(queuedTasks)) {
+            schedule.placePending();
+            settle(lastStage);
+        }
+    }
+
+    private void startReplicasAskedFor() {
+        ScalingDecision replicas = replicasAskedFor(state.scenario.cluster(), state.whatIf);
+        if (replicas.hosts() > 0) {
+            carryOut(replicas);
+            schedule.placePending();
+        }
+    }
+
+    /** Alternates autoscaling and scheduling until the nodes no longer change, or launching stops helping. */
+    private void settle(boolean endsIdleNodes) {
+        int fruitlessRounds = 0;
+        int wantedBefore = Integer.MAX_VALUE;
+        while (state.whatIf.scales(state.scenario.cluster()) && fruitlessRounds < MOST_FRUITLESS_ROUNDS) {
+            ScalingDecision decision = autoscale.decide(endsIdleNodes);
+            if (!carryOut(decision)) {
+                return;
+            }
+            int wanted = decision.hosts();
+            boolean progressed = schedule.placePending() || wanted == 0 || (fruitlessRounds > 0 && wanted < wantedBefore);
+            fruitlessRounds = progressed ? 0 : fruitlessRounds + 1;
+            wantedBefore = wanted;
+            checkRoundLimit();
+        }
+        gaveUp |= fruitlessRounds == MOST_FRUITLESS_ROUNDS;
+    }
+
+    /** Launches and terminates what a decision says, and returns whether a node joined or ended. */
+    private boolean carryOut(ScalingDecision decision) {
+        launch.request(decision.launch());
+        Map<String, Integer> joined = nodeReady.run();
+        state.terminate(decision.terminate());
+        if (!decision.launch().isEmpty() || !decision.terminate().isEmpty()) {
+            state.rounds.add(new AutoscalerRound(decision, joined));
+        }
+        return !joined.isEmpty() || !decision.terminate().isEmpty();
+    }
+
+    private void checkRoundLimit() {
+        if (state.rounds.size() > InputLimits.ROUNDS) {
+            Workload waiting = Lists.first(state.active, submission -> submission.pending() > 0).map(submission -> submission.workload)
+                .orElse(state.scenario.workloads().get(0));
+            throw waiting.place().refuse("This takes more than " + InputLimits.ROUNDS + " rounds of the autoscaler, the most that Berth follows.");
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.berth.engine.planner;
+
+import java.util.ArrayList;
+import java.util.List;
+import dev.berth.engine.workload.Workload;
+import dev.berth.engine.compatibility.FeatureUses;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.compatibility.DemandByRelease;
+
+/** Hands workloads to the cluster. It places nothing. */
+final class SubmitStep {
+    private final ClusterState state;
+
+    SubmitStep(ClusterState state) {
+        this.state = state;
+    }
+
+    /**
+     * Returns the submissions of the workloads that the cluster's release of Ray accepts. Queued tasks are among them, but are
+     * not made active yet.
+     */
+    List<WorkloadSubmission> submit(List<Workload> workloads) {
+        RayRelease release = state.scenario.rules();
+        List<WorkloadSubmission> accepted = new ArrayList<>();
+        for (Workload workload : workloads) {
+            if (FeatureUses.isRefused(release, workload)) {
+                continue;
+            }
+            DemandByRelease.request(release, workload).ifPresent(request -> state.resourceRequests.add(workload.withDemand(request)));
+            WorkloadSubmission submission = state.submissions.get(workload.name());
+            if (submission != null) {
+                accepted.add(submission);
+                if (!submission.isQueuedTasks()) {
+                    state.active.add(submission);
+                }
+            }
+        }
+        return accepted;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.berth.engine.provider;
+
+import java.util.List;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.autoscale.LaunchableTypes;
+import java.util.Collections;
+
+/**
+ * Starts the replicas that the autoscaler or a replica count asks for, or says why it cannot. It stands for Ray's
+ * {@code ICloudInstanceProvider} ({@code autoscaler/v2/instance_manager/node_provider.py}).
+ *
+ * <p>One provider serves many plans, on several threads, so it must keep no state of its own.
+ */
+public interface NodeProvider extends LaunchableTypes {
+    /** Starts everything that it is asked for. */
+    NodeProvider ALWAYS_STARTS = (type, replicas, existing) -> Collections.nCopies(replicas, new Answer.Starts());
+
+    /** What becomes of one replica. The hosts of a replica start together or not at all. */
+    sealed interface Answer {
+        record Starts() implements Answer {}
+
+        record StaysPending(PendingReason reason) implements Answer {}
+    }
+
+    /**
+     * Returns one answer for each of the replicas.
+     *
+     * @param existing every instance of the cluster so far, of all types and in all states
+     */
+    List<Answer> request(NodeType type, int replicas, List<Instance> existing);
+
+    /** Whether the autoscaler may choose this type. Ray passes over a type whose launches have failed recently. */
+    @Override
+    default boolean canLaunch(NodeType type) {
+        return true;
+    }
+}

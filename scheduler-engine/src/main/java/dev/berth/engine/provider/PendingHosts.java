@@ -1,0 +1,30 @@
+package dev.berth.engine.provider;
+
+import dev.berth.engine.cluster.RayNode;
+import java.util.ArrayList;
+import java.util.List;
+import dev.berth.engine.wording.Words;
+import java.util.Map;
+import java.util.LinkedHashMap;
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+
+/** The hosts of one node type that stay pending for one reason. */
+public record PendingHosts(String type, PendingReason reason, List<RayNode> hosts) {
+    public static List<PendingHosts> among(List<Instance> instances) {
+        Map<List<Object>, PendingHosts> groups = new LinkedHashMap<>();
+        for (Instance instance : instances) {
+            PendingReason reason = instance.pendingReason();
+            if (reason != null) {
+                String type = requireNonNull(instance.node().type());
+                groups.computeIfAbsent(List.of(type, reason), key -> new PendingHosts(type, reason, new ArrayList<>())).hosts.add(instance.node());
+            }
+        }
+        return List.copyOf(groups.values());
+    }
+
+    /** Such as {@code 2 hosts of `gpu` stay pending: the quota is used up}. */
+    public String describe() {
+        return Words.count(hosts.size(), "host") + " of " + code(type) + (hosts.size() == 1 ? " stays" : " stay") + " pending: " + reason.detail();
+    }
+}
