@@ -78,7 +78,7 @@ public final class DryRunService {
 
     private static Comparison compare(DryRun before, PlanAnalysis after) {
         return new Comparison(
-                before, PlanComparison.of(before.analyse(after.plan().options()), after), "");
+                before, PlanComparison.of(before.analyse(after.plan().whatIf()), after), "");
     }
 
     /** If Berth refuses the revision's inputs, everything counts as new: a change that mends them is not worse. */

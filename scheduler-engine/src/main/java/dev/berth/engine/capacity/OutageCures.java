@@ -64,7 +64,7 @@ public final class OutageCures {
                 .count();
         Stream<Remedy> room = cluster.workerTypes().stream()
                 .filter(type ->
-                        struck.plan().options().provider().canLaunch(type) && type.maxWorkers() < Integer.MAX_VALUE / 2)
+                        struck.plan().whatIf().provider().canLaunch(type) && type.maxWorkers() < Integer.MAX_VALUE / 2)
                 .map(type -> new NodeTypeLimits(type).raise(Field.MAX_WORKERS, type.maxWorkers() + Math.max(1, lost)));
         Set<String> titles = new HashSet<>();
         return Stream.concat(own, room)

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.planner.Planner;
 import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.planner.Planner;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.TrainRun;

@@ -15,9 +15,9 @@ import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.planner.Planner;
 import dev.berth.engine.planner.UnknownVerdicts;
-import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.KnownNeeds;
@@ -131,7 +131,7 @@ public record DryRun(
     }
 
     public PlanAnalysis analyse(Plan plan) {
-        PlanAnalysis found = PlanAnalysis.of(plan.options().grow(scenario), plan);
+        PlanAnalysis found = PlanAnalysis.of(plan.whatIf().grow(scenario), plan);
         return found.withFindings(Stream.concat(found.findings().stream(), ManifestDrift.of(inputs, scenario).stream())
                 .map(this::traced));
     }
@@ -154,7 +154,7 @@ public record DryRun(
 
     /** What a plan's what-if changes; empty if it has none. */
     public Optional<PlanDiff> changes(Plan plan) {
-        return plan.options().baseline().map(baseline -> PlanDiff.between(plan(baseline), plan));
+        return plan.whatIf().baseline().map(baseline -> PlanDiff.between(plan(baseline), plan));
     }
 
     /** The findings that need no placement. */
@@ -193,7 +193,7 @@ public record DryRun(
     /** Adds the finding {@code over-budget} if the plan costs more by the hour, or may, since some node types have no price. */
     public PlanAnalysis checkedAgainstBudget(PlanAnalysis analysis, double hourlyBudget) {
         Stream<Finding> over =
-                OverBudgetRule.check(analysis.plan(), analysis.scenario(), hourlyBudget).map(this::traced).stream();
+                new OverBudgetRule(hourlyBudget).match(analysis).stream().map(this::traced);
         return analysis.withFindings(Stream.concat(over, analysis.findings().stream()));
     }
 }

@@ -8,14 +8,15 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.room.ServeMaximum;
+import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.planner.Planner;
 import dev.berth.engine.plan.SpeculativeTask;
-import dev.berth.engine.planner.UnknownVerdicts;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.planner.Planner;
+import dev.berth.engine.planner.UnknownVerdicts;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A plan with all that Berth has to say about it.
+ * A plan with its findings and with the reasons why parts of it are not certain.
  *
  * @param scenario as it was read, before the options took any node away
  * @param doubts by workload, why its result is not certain
@@ -44,7 +45,7 @@ public record PlanAnalysis(
         Map<String, String> missing,
         Map<String, ServeMaximum> maximums,
         Map<String, WorkloadStatus> worstByChance) {
-    /** Scenario size times the deployments whose maximum is tried. */
+    /** Limits how many deployments' maximums are counted: their number times the scenario's size stays below this. */
     private static final int MAXIMUM_EFFORT = 20_000;
 
     public static PlanAnalysis of(Scenario read, WhatIf options) {
@@ -52,15 +53,15 @@ public record PlanAnalysis(
         return of(scenario, UnknownVerdicts.mark(scenario, Planner.plan(scenario, options)));
     }
 
-    /** For a plan that is made already, of a scenario that its options have grown. */
+    /** Analyses an existing plan. {@code scenario} must already include the units that the plan's what-if adds. */
     public static PlanAnalysis of(Scenario scenario, Plan judged) {
         Plan plan = judged.asGuessed();
-        WhatIf options = plan.options();
-        List<SpeculativeTask<Plan>> otherTies = TieDependent.begin(scenario, plan);
+        WhatIf options = plan.whatIf();
+        List<SpeculativeTask<Plan>> otherTies = TieDependentRule.begin(scenario, plan);
         PlanEvidence evidence = new PlanEvidence(plan);
         List<Finding> findings = RuleRunner.of(evidence);
-        TieDependent ties = new TieDependent(plan, SpeculativeTask.all(otherTies));
-        OrderDependent order = new OrderDependent(scenario, evidence);
+        TieDependentRule ties = new TieDependentRule(plan, SpeculativeTask.all(otherTies));
+        OrderDependentRule order = new OrderDependentRule(scenario, evidence);
         WorkloadDoubts unknowns = new WorkloadDoubts(evidence, findings);
         Map<String, List<String>> doubts = new HashMap<>();
         boolean losesHead = scenario.cluster().nodes().stream()
@@ -69,33 +70,25 @@ public record PlanAnalysis(
         long mostMaximums = MAXIMUM_EFFORT / Math.max(1, scenario.size());
         for (WorkloadOutcome outcome : plan.outcomes()) {
             Workload workload = outcome.workload();
-            ties.find(outcome).ifPresent(finding -> RuleRunner.add(findings, workload, List.of(finding)));
-            order.find(outcome).ifPresent(finding -> RuleRunner.add(findings, workload, List.of(finding)));
+            RuleRunner.add(findings, workload, Rule.matchAll(List.of(ties, order), outcome));
             doubts.put(
                     outcome.name(),
-                    Stream.of(
-                                    ties.doubt(outcome).stream(),
-                                    order.doubt(outcome).stream(),
-                                    unknowns.of(outcome).stream(),
-                                    Stream.of(
-                                                    "the head is lost, which ends all work unless Ray's state is kept elsewhere")
-                                            .filter(doubt -> losesHead
-                                                    && outcome.status().runs()))
-                            .flatMap(each -> each)
-                            .toList());
-            if (judged.outcome(outcome.name()).orElseThrow().status() == WorkloadStatus.UNKNOWN) {
-                doubts.compute(
-                        outcome.name(),
-                        (name, own) ->
-                                own == null || own.isEmpty() ? List.of("the work beside it is only guessed at") : own);
-            }
+                    doubtsOf(
+                            judged,
+                            outcome,
+                            losesHead,
+                            Stream.of(
+                                            ties.doubt(outcome).stream(),
+                                            order.doubt(outcome).stream(),
+                                            unknowns.of(outcome).stream())
+                                    .flatMap(each -> each)));
             if (ServeMaximum.applies(outcome)) {
                 Optional<ServeMaximum> maximum =
                         mostMaximums-- > 0 ? ServeMaximum.of(scenario, options, outcome) : Optional.empty();
                 maximum.ifPresent(found -> maximums.put(outcome.name(), found));
-                (maximum.isPresent() ? maximum.get().finding(workload) : Optional.of(ServeMaximum.unchecked(workload)))
-                        .filter(finding -> !scenario.cluster().unknown().has(UnknownFields.NODE_TYPES))
-                        .ifPresent(finding -> RuleRunner.add(findings, workload, List.of(finding)));
+                if (!scenario.cluster().unknown().has(UnknownFields.NODE_TYPES)) {
+                    RuleRunner.add(findings, workload, new ServeMaximumRule(maximums).match(workload));
+                }
             }
         }
         return new PlanAnalysis(
@@ -109,6 +102,18 @@ public record PlanAnalysis(
                 ties.worst(plan));
     }
 
+    private static List<String> doubtsOf(
+            Plan judged, WorkloadOutcome guessed, boolean losesHead, Stream<String> found) {
+        List<String> doubts = new ArrayList<>(found.toList());
+        if (losesHead && guessed.status().runs()) {
+            doubts.add("the head is lost, which ends all work unless Ray's state is kept elsewhere");
+        }
+        if (doubts.isEmpty() && judged.outcome(guessed.name()).orElseThrow().status() == WorkloadStatus.UNKNOWN) {
+            doubts.add("the work beside it is only guessed at");
+        }
+        return List.copyOf(doubts);
+    }
+
     public List<String> doubtsOf(String workload) {
         return doubts.getOrDefault(workload, List.of());
     }
@@ -120,7 +125,7 @@ public record PlanAnalysis(
                 name -> !doubtsOf(name).isEmpty());
     }
 
-    /** With these findings in place of its own. */
+    /** Returns the same analysis with other findings. */
     public PlanAnalysis withFindings(Stream<Finding> others) {
         return new PlanAnalysis(
                 scenario, plan, catalog, RuleRunner.sorted(others.toList()), doubts, missing, maximums, worstByChance);
@@ -141,7 +146,7 @@ public record PlanAnalysis(
                 || findings.stream().anyMatch(Finding::isError);
     }
 
-    /** What the plan leaves unchecked, a line each. */
+    /** Returns a sentence for each thing that the plan did not check. */
     public List<String> limitsOfCheck() {
         List<String> lines = new ArrayList<>();
         if (plan.outcomes().isEmpty()) {

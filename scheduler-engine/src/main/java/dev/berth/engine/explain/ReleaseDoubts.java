@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** The rules of a release that a result rests on, and that are not established or not modelled. */
+/** Lists the doubts about a result that rests on behaviour of a Ray release which Berth has not confirmed or does not model. */
 final class ReleaseDoubts {
     private ReleaseDoubts() {}
 
@@ -23,7 +23,7 @@ final class ReleaseDoubts {
         RayRelease rules = scenario.rules();
         Workload workload = outcome.workload();
         List<String> doubts = new ArrayList<>();
-        boolean unmoved = evidence.plan.options().without().isEmpty();
+        boolean unmoved = evidence.plan.whatIf().without().isEmpty();
         if (workload.live() && outcome.status() == WorkloadStatus.PLACED && unmoved) {
             return doubts;
         }

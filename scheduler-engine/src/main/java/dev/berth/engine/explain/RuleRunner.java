@@ -4,11 +4,15 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.compatibility.DemandByRelease;
-import dev.berth.engine.explain.cause.Causes;
+import dev.berth.engine.explain.cause.CauseFinder;
 import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.explain.evidence.PlanEvidence;
-import dev.berth.engine.explain.intent.Intent;
-import dev.berth.engine.explain.setup.Setup;
+import dev.berth.engine.explain.intent.IntentRules;
+import dev.berth.engine.explain.rule.ConfiguredCluster;
+import dev.berth.engine.explain.rule.PlannedWorkload;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.explain.rule.WrittenWorkload;
+import dev.berth.engine.explain.setup.ClusterRules;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PossibleUnseenRoom;
@@ -22,24 +26,26 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Asks each question of a scenario or a plan. */
+/** Runs every rule over a scenario or a plan, and drops the findings that a workload ignores. */
 public final class RuleRunner {
     private RuleRunner() {}
 
     /** The findings that need no placement. */
-    public static List<Finding> check(Scenario written) {
-        Scenario scenario = DemandByRelease.of(written);
+    public static List<Finding> check(Scenario given) {
+        Scenario scenario = DemandByRelease.of(given);
         NodeCatalog catalog = NodeCatalog.of(scenario);
-        List<Finding> findings =
-                Setup.of(scenario, TpuSlice.among(scenario.cluster().nodes()), List.of());
+        List<Finding> findings = ClusterRules.match(new ConfiguredCluster(
+                scenario, TpuSlice.among(scenario.cluster().nodes()), List.of()));
         Function<Demand, Optional<PossibleUnseenRoom>> unseen = PossibleUnseenRoom.in(scenario.cluster());
         for (Workload workload : scenario.workloads()) {
-            add(findings, workload, Intent.asWritten(catalog, workload, false));
-            List<Finding> causes = Causes.evident(catalog, workload, () -> unseen.apply(workload.demand()));
+            WrittenWorkload written = new WrittenWorkload(catalog, workload, false);
+            add(findings, workload, IntentRules.matchAsWritten(written));
+            List<Finding> causes = CauseFinder.withoutPlacing(written, () -> unseen.apply(workload.demand()));
             boolean ruledOut = !KnownNeeds.hasGuesses(workload)
                     || KnownNeeds.least(workload)
-                            .filter(least -> !Causes.evident(
-                                            catalog, workload.withDemand(least), () -> unseen.apply(least))
+                            .filter(least -> !CauseFinder.withoutPlacing(
+                                            new WrittenWorkload(catalog, workload.withDemand(least), false),
+                                            () -> unseen.apply(least))
                                     .isEmpty())
                             .isPresent();
             add(findings, workload, ruledOut ? causes : Lists.map(causes, UnknownReasons::ofAGuess));
@@ -47,7 +53,7 @@ public final class RuleRunner {
         return sorted(findings);
     }
 
-    /** The findings of one plan, without those that take further plans. */
+    /** Returns the findings of one plan, except those that need further plans, such as tie-dependent. */
     public static List<Finding> of(Plan plan) {
         return UnknownReasons.softened(of(new PlanEvidence(plan.asGuessed())), plan);
     }
@@ -58,16 +64,15 @@ public final class RuleRunner {
                 .map(plan.fleet()::number)
                 .map(plan.fleet()::node)
                 .toList();
-        List<Finding> findings = Setup.of(plan.scenario(), evidence.slices().values(), ended);
-        Intent intent = new Intent(evidence);
+        List<Finding> findings = ClusterRules.match(
+                new ConfiguredCluster(plan.scenario(), evidence.slices().values(), ended));
+        List<Rule<PlannedWorkload>> placementRules = IntentRules.asPlaced(evidence);
         for (WorkloadOutcome outcome : plan.outcomes()) {
-            plan.options().checkCancelled();
-            add(
-                    findings,
-                    outcome.workload(),
-                    Intent.asWritten(evidence.catalog, outcome.workload(), outcome.strandsActor()));
-            add(findings, outcome.workload(), Causes.of(evidence, outcome));
-            add(findings, outcome.workload(), intent.asPlaced(outcome));
+            plan.whatIf().checkCancelled();
+            PlannedWorkload planned = new PlannedWorkload(evidence, outcome);
+            add(findings, outcome.workload(), IntentRules.matchAsWritten(planned.asWritten()));
+            add(findings, outcome.workload(), CauseFinder.of(planned));
+            add(findings, outcome.workload(), Rule.matchAll(placementRules, planned));
         }
         return findings;
     }
@@ -75,7 +80,7 @@ public final class RuleRunner {
     static void add(List<Finding> findings, Workload workload, List<Finding> own) {
         for (Finding finding : own) {
             if (!workload.ignore().contains(finding.rule().id())) {
-                findings.add(finding.of(workload.name()));
+                findings.add(finding.forWorkload(workload.name()));
             }
         }
     }

@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.intent.OptionsInCode;
+import dev.berth.engine.explain.intent.OptionsInCodeRule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
@@ -32,10 +32,11 @@ public final class UnknownReasons {
         return reasons;
     }
 
-    /** The line for a workload whose needs were not all read. */
+    /** Returns the line that says what is missing about a workload whose needs were not all read. */
     public static String ofGaps(Workload workload) {
         List<String> decisive = KnownNeeds.decisiveGaps(workload);
-        List<Finding> remarks = Stream.concat(workload.remarks().stream(), OptionsInCode.find(workload).stream())
+        List<Finding> remarks = Stream.concat(
+                        workload.remarks().stream(), new OptionsInCodeRule().findingsOf(workload).stream())
                 .filter(finding -> finding.rule() == RuleId.OPTIONS_IN_CODE)
                 .toList();
         return Lists.first(remarks, remark -> decisive.contains(remark.subject()))
@@ -54,7 +55,7 @@ public final class UnknownReasons {
         return "It has no room beside work that is only guessed at. " + ofGaps(rival);
     }
 
-    /** A guess that fails is a warning, and a gap that cannot change the verdict is only information. */
+    /** Lowers an error that rests on a guess to a warning, and a gap that cannot change the verdict to information. */
     static List<Finding> softened(List<Finding> findings, Plan plan) {
         return Lists.map(
                 findings,
@@ -67,7 +68,7 @@ public final class UnknownReasons {
         if (outcome.status().runs()
                 && finding.rule() == RuleId.OPTIONS_IN_CODE
                 && KnownNeeds.hasGuesses(outcome.workload())) {
-            return finding.as(Severity.INFO);
+            return finding.withSeverity(Severity.INFO);
         }
         boolean guessFails = outcome.status() == WorkloadStatus.UNKNOWN
                 && plan.asGuessed()
@@ -80,7 +81,7 @@ public final class UnknownReasons {
 
     static Finding ofAGuess(Finding finding) {
         return finding.isError()
-                ? finding.as(Severity.WARNING).adding("This holds only if Berth's guess is right.")
+                ? finding.withSeverity(Severity.WARNING).withAdvice("This holds only if Berth's guess is right.")
                 : finding;
     }
 }

@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The unknown fields that a workload's result rests on. */
+/** Lists the doubts about a workload's result that come from gaps in the inputs. Ask about the workloads in their order. */
 final class WorkloadDoubts {
     private static final Set<String> LEFT_TO_CODE =
             Set.of(UnknownFields.CODE, UnknownFields.DEPLOYMENTS, UnknownFields.ACTOR_OPTIONS, UnknownFields.REPLICAS);
@@ -34,7 +34,7 @@ final class WorkloadDoubts {
     private final List<RayNode> withUnknowns;
 
     private final boolean clusterRefused;
-    /** The first workload so far whose program leaves its needs open. Outcomes are asked about in order. */
+    /** The first workload so far whose needs are unknown. It may take room from all those after it. */
     private @Nullable String unsized;
 
     WorkloadDoubts(PlanEvidence evidence, List<Finding> findings) {

@@ -30,9 +30,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One workload in depth, placed or not. It costs two more plans, so it is made when asked for.
+ * The detailed account of one workload, placed or not, for {@code --explain} and the Inspector. It takes two more plans, so it is made only when asked for.
  *
- * @param reasons why its first node, and each type launched for it, won
+ * @param reasons sentences that say why its first node was chosen, and each node type that is launched for it
  */
 public record WorkloadExplanation(
         WorkloadOutcome outcome,
@@ -55,7 +55,7 @@ public record WorkloadExplanation(
             List<Row> rows,
             int rowsLeftOut) {}
 
-    /** A node against each check, and the first one that it fails, in words. */
+    /** One node: which checks it passes, how many units it takes, and the first check that it fails, in words. */
     public record Row(String node, String name, List<Boolean> passes, int units, String verdict) {}
 
     private static final int MOST_NEEDS = 8;
@@ -76,8 +76,8 @@ public record WorkloadExplanation(
         if (choice != null) {
             reasons.add(whyChosen(analysis.plan().fleet(), choice));
         }
-        // A later node is scored on what the earlier ones left, so only the first choice can be said to beat another
-        // type.
+        // The autoscaler scores each further node on the demand that is left, so only its first choice is a fair
+        // comparison of types.
         Set<String> types = new LinkedHashSet<>();
         for (AutoscalerRound round : analysis.plan().rounds()) {
             for (ScalingDecision.Launch launch : round.decision().reasons()) {
@@ -91,7 +91,7 @@ public record WorkloadExplanation(
                     "For what is left, it wants " + codes(types.stream().skip(1).toList(), 4) + ".");
         }
         Optional<Headroom> room =
-                Headroom.of(analysis.scenario(), analysis.plan().options(), outcome.workload());
+                Headroom.of(analysis.scenario(), analysis.plan().whatIf(), outcome.workload());
         return new WorkloadExplanation(outcome, needs, reasons, room.orElse(null));
     }
 

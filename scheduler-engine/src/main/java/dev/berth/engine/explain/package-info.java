@@ -1,4 +1,7 @@
-/** Why work does not run, or not as meant: one small class for each rule. */
+/**
+ * Turns a plan into a PlanAnalysis: it runs the rules, plans again to see what depends on chance or on order, and
+ * collects the doubts. It knows no format and no view.
+ */
 @NullMarked
 package dev.berth.engine.explain;
 

@@ -8,11 +8,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that Ray would leave unsaid.
+ * A problem or a noteworthy fact about the inputs, which Ray itself would not report.
  *
  * @param subject tells apart the findings of one rule and workload, and survives an edit elsewhere in the file
- * @param message all of it in sentences
- * @param summary the same, to read at a glance
+ * @param message the whole finding, in sentences
+ * @param summary the same as a heading and a table, which the console shows
  */
 public record Finding(
         RuleId rule,
@@ -23,7 +23,7 @@ public record Finding(
         Location location,
         List<Remedy> remedies,
         FindingSummary summary) {
-    /** Without a gist of its own, the rule's summary is the cause, and the whole message follows it. */
+    /** Creates a finding whose summary is the rule's one-line description followed by the whole message. */
     public Finding(
             RuleId rule,
             Severity severity,
@@ -42,7 +42,7 @@ public record Finding(
                 remedies,
                 new FindingSummary(rule.cause(), List.of(), message));
     }
-    /** What stays equal when the same fault is found in an edited file. */
+    /** Identifies a finding across edits of the file: it leaves out the line and the wording. */
     public record Identity(RuleId rule, @Nullable String workload, String subject) {}
 
     public Identity identity() {
@@ -53,11 +53,11 @@ public record Finding(
         return severity == Severity.ERROR;
     }
 
-    public Finding of(String owner) {
+    public Finding forWorkload(String owner) {
         return new Finding(rule, severity, owner, subject, message, location, remedies, summary);
     }
 
-    public Finding as(Severity other) {
+    public Finding withSeverity(Severity other) {
         return new Finding(rule, other, workload, subject, message, location, remedies, summary);
     }
 
@@ -65,16 +65,11 @@ public record Finding(
         return new Finding(rule, severity, workload, other.toString(), message, location, remedies, summary);
     }
 
-    public Finding at(Location other) {
+    public Finding withLocation(Location other) {
         return new Finding(rule, severity, workload, subject, message, other, remedies, summary);
     }
 
-    /** Gives it a gist, which must say what the message says so far. Sentences that are added later go into both. */
-    public Finding summarisedAs(FindingSummary own) {
-        return new Finding(rule, severity, workload, subject, message, location, remedies, own);
-    }
-
-    /** The gist for a place that does not say whose finding it is. */
+    /** Returns the summary with a first row that names the workload, for views that do not show that name elsewhere. */
     public FindingSummary summaryWithWorkload() {
         Stream<FindingSummary.Fact> owner = Stream.ofNullable(summaryHoldsMessage() ? null : workload)
                 .map(name -> new FindingSummary.Fact("Workload", Words.code(name)));
@@ -84,12 +79,12 @@ public record Finding(
                 summary.advice());
     }
 
-    /** Whether the gist holds the message word for word. */
+    /** Whether the summary contains the whole message, so that a view need not offer the message as well. */
     public boolean summaryHoldsMessage() {
         return summary.advice().equals(message);
     }
 
-    public Finding adding(String sentence) {
+    public Finding withAdvice(String sentence) {
         return sentence.isEmpty()
                 ? this
                 : new Finding(

@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.function.LongFunction;
 
 /**
- * Changes that may cure a finding, and are not proven yet. There are none where no file holds what would have to change.
+ * Changes to the inputs that may cure a finding. They become a fix only once a new plan has proven them. The list of changes is empty if no file holds what would have to change.
  *
- * @param withFewerReplicas the same remedy asking for so many replicas fewer; empty where it asks for none, or would then add none
+ * @param withFewerReplicas given a number, returns the same remedy with that many fewer replicas; empty if it would then add no replica
  */
 public record Remedy(String title, List<SourceChange> changes, LongFunction<Optional<Remedy>> withFewerReplicas) {
     public Remedy(String title, List<SourceChange> changes) {
@@ -35,7 +35,7 @@ public record Remedy(String title, List<SourceChange> changes, LongFunction<Opti
                 });
     }
 
-    /** Throws {@link InputException} where a text cannot take its change. */
+    /** Returns the text edits that make the changes. Throws {@link InputException} if a file cannot be edited that way. */
     public List<TextEdit> edits() {
         return changes.stream()
                 .flatMap(change -> change.at().edits(change).stream())

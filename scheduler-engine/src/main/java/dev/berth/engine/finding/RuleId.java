@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** The rules that findings belong to. */
+/** The ids that findings are reported under, as users see them in JSON and in {@code ignore}. Several rule classes, and readers too, may report under one id. */
 public enum RuleId {
     NO_MATCH("A clause matches no node and no node type."),
     CONFLICTING_CLAUSES("Each clause matches something; together they match nothing."),

@@ -1,4 +1,7 @@
-/** What Berth reports, and the remedies that it proposes. Readers and rules both make these. */
+/**
+ * A finding, its rule id, severity and remedies, and the builder that words it. Rules and readers both report through
+ * these types. It knows nothing of nodes or workloads.
+ */
 @NullMarked
 package dev.berth.engine.finding;
 

@@ -37,7 +37,7 @@ record FixTrial(@Nullable PlanAnalysis after, Map<String, String> blamed) {
 
     /** Makes the first plan, and returns the rest of the trial. */
     static Supplier<FixTrial> begin(PlanAnalysis before, DryRun edited, Set<Finding.Identity> toCure) {
-        Plan plan = edited.plan(before.plan().options());
+        Plan plan = edited.plan(before.plan().whatIf());
         Map<String, String> blamed = new LinkedHashMap<>();
         if (!Set.copyOf(before.plan().terminated()).containsAll(plan.terminated())) {
             blamed.put(NO_WORKLOAD, "running nodes would end");

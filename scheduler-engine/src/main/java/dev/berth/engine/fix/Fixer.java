@@ -237,7 +237,7 @@ public final class Fixer {
         Stream<Proof> all = IntStream.range(0, attempts.size()).boxed().flatMap(at -> {
             // The next remedy is begun meanwhile, and counts against the budget only if its turn comes.
             if (at % 2 == 0 && at + 1 < attempts.size() && plansLeft > 1 && readsSideBySide(from)) {
-                attempts.get(at + 1).offerTo(before.plan().options().spare());
+                attempts.get(at + 1).offerTo(before.plan().whatIf().spare());
             }
             return finish(finding, finding.remedies().get(at), attempts.get(at)).stream();
         });

@@ -1,18 +1,17 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.provider.Instance;
-import dev.berth.engine.provider.PendingHosts;
-import java.util.BitSet;
-
 import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.provider.Instance;
+import dev.berth.engine.provider.PendingHosts;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Scenario;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,10 +29,10 @@ public final class Plan {
     public record Tenant(WorkloadOutcome outcome, int units, Resources held) {}
 
     private final Scenario scenario;
-    private final WhatIf options;
+    private final WhatIf whatIf;
     private final Fleet fleet;
-private final List<Instance> instances;
-private final BitSet launchedNodes = new BitSet();
+    private final List<Instance> instances;
+    private final BitSet launchedNodes = new BitSet();
     private final List<WorkloadOutcome> outcomes;
     private final Map<String, WorkloadOutcome> byName = new HashMap<>();
     private final List<AutoscalerRound> rounds;
@@ -41,16 +40,24 @@ private final BitSet launchedNodes = new BitSet();
     private Plan asGuessed = this;
     private @Nullable List<List<Tenant>> tenants;
 
-    public Plan(Scenario scenario, WhatIf options, Fleet fleet, List<Instance> instances,
+    public Plan(
+            Scenario scenario,
+            WhatIf options,
+            Fleet fleet,
+            List<Instance> instances,
             List<WorkloadOutcome> outcomes,
             List<AutoscalerRound> rounds,
             boolean gaveUp) {
         this.gaveUp = gaveUp;
         this.scenario = scenario;
-        this.options = options;
+        this.whatIf = options;
         this.fleet = fleet;
-this.instances = instances;
-for (Instance instance : instances) { if (instance.launched() && instance.state() != Instance.State.PENDING) { launchedNodes.set(fleet.number(instance.node().id())); } }
+        this.instances = instances;
+        for (Instance instance : instances) {
+            if (instance.launched() && instance.state() != Instance.State.PENDING) {
+                launchedNodes.set(fleet.number(instance.node().id()));
+            }
+        }
         this.outcomes = outcomes;
         this.rounds = rounds;
         outcomes.forEach(outcome -> byName.put(outcome.name(), outcome));
@@ -60,7 +67,7 @@ for (Instance instance : instances) { if (instance.launched() && instance.state(
     public Plan withUnknown(Set<String> names) {
         List<WorkloadOutcome> judged = Lists.map(
                 outcomes, each -> names.contains(each.name()) ? each.withStatus(WorkloadStatus.UNKNOWN) : each);
-        Plan plan = new Plan(scenario, options, fleet, instances, judged, rounds, gaveUp);
+        Plan plan = new Plan(scenario, whatIf, fleet, instances, judged, rounds, gaveUp);
         plan.asGuessed = this;
         return plan;
     }
@@ -83,8 +90,8 @@ for (Instance instance : instances) { if (instance.launched() && instance.state(
         return scenario;
     }
 
-    public WhatIf options() {
-        return options;
+    public WhatIf whatIf() {
+        return whatIf;
     }
     /** Running nodes, then launched ones, as the plan leaves them. Terminated nodes are there, but not alive. */
     public Fleet fleet() {
@@ -108,14 +115,20 @@ for (Instance instance : instances) { if (instance.launched() && instance.state(
         return gaveUp;
     }
 
-/** Whether this plan launches the node of that number. */
-public boolean isLaunched(int node) { return node >= 0 && launchedNodes.get(node); }
+    /** Whether this plan launches the node of that number. */
+    public boolean isLaunched(int node) {
+        return node >= 0 && launchedNodes.get(node);
+    }
 
-/** Every host that ran before the plan or was requested by it, in the state that the plan leaves it in. */
-public List<Instance> instances() { return instances; }
+    /** Every host that ran before the plan or was requested by it, in the state that the plan leaves it in. */
+    public List<Instance> instances() {
+        return instances;
+    }
 
-/** The hosts that were requested and do not start. They are not in the {@link #fleet}. */
-public List<PendingHosts> pendingHosts() { return PendingHosts.among(instances); }
+    /** The hosts that were requested and do not start. They are not in the {@link #fleet}. */
+    public List<PendingHosts> pendingHosts() {
+        return PendingHosts.among(instances);
+    }
 
     /** The id of a unit's node; null if it has no place. */
     public @Nullable String nodeId(WorkloadOutcome outcome, int unit) {

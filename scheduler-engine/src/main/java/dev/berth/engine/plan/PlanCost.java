@@ -30,7 +30,7 @@ public record PlanCost(double now, double perHour, double atLimits, List<String>
     public static final String IDLE = "(idle)";
 
     /** The name of the share of the cost that running work uses which the inputs do not list. */
-public static final String UNLISTED = "(other work)";
+    public static final String UNLISTED = "(other work)";
 
     /** Orders by cost. A plan with more unpriced types comes later, because those hosts are not free. */
     public static final Comparator<PlanCost> CHEAPEST_FIRST =

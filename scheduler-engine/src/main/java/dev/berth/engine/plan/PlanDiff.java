@@ -114,7 +114,8 @@ public record PlanDiff(
         String detail;
         if (!now.status().runs() && (then.status().runs() || is.placed() < was.placed())) {
             kind = Kind.STOPS;
-            detail = is.size() == 0 ? "is no longer met"
+            detail = is.size() == 0
+                    ? "is no longer met"
                     : (is.size() - is.placed()) + " of " + is.size() + " have no place";
         } else if (now.status().runs() && !then.status().runs()) {
             kind = Kind.STARTS;

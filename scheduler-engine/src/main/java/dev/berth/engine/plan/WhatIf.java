@@ -1,14 +1,10 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.provider.StockOutProvider;
-import dev.berth.engine.provider.NodeProvider;
-
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 import static dev.berth.engine.wording.Words.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.autoscale.LaunchableTypes;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeLocation;
 import dev.berth.engine.cluster.NodeType;
@@ -17,6 +13,8 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.provider.NodeProvider;
+import dev.berth.engine.provider.StockOutProvider;
 import dev.berth.engine.workload.Scenario;
 import java.util.List;
 import java.util.Map;
@@ -47,8 +45,9 @@ public record WhatIf(
         Map<String, Integer> more,
         BooleanSupplier cancelled,
         Executor spare,
- NodeProvider nodeProvider) {
-    public static final WhatIf NONE = new WhatIf(true, List.of(), Set.of(), Map.of(), () -> false, work -> {}, NodeProvider.ALWAYS_STARTS);
+        NodeProvider nodeProvider) {
+    public static final WhatIf NONE =
+            new WhatIf(true, List.of(), Set.of(), Map.of(), () -> false, work -> {}, NodeProvider.ALWAYS_STARTS);
 
     public WhatIf autoscaling(boolean on) {
         return new WhatIf(on, without, unavailable, more, cancelled, spare, nodeProvider);
@@ -89,7 +88,9 @@ public record WhatIf(
     /** Returns the what-if to compare this one with; empty if this one changes neither the cluster nor the work. */
     public Optional<WhatIf> baseline() {
         boolean changes = !without.isEmpty() || !unavailable.isEmpty() || !more.isEmpty();
-        return changes ? Optional.of(NONE.autoscaling(autoscale).cancelledBy(cancelled).withNodeProvider(nodeProvider)) : Optional.empty();
+        return changes
+                ? Optional.of(NONE.autoscaling(autoscale).cancelledBy(cancelled).withNodeProvider(nodeProvider))
+                : Optional.empty();
     }
 
     public Scenario grow(Scenario scenario) {
@@ -111,10 +112,14 @@ public record WhatIf(
         return autoscale && cluster.scaling() != Cluster.Scaling.NONE && !cluster.isSuspended();
     }
 
-public WhatIf withNodeProvider(NodeProvider other) { return new WhatIf(autoscale, without, unavailable, more, cancelled, spare, other); }
+    public WhatIf withNodeProvider(NodeProvider other) {
+        return new WhatIf(autoscale, without, unavailable, more, cancelled, spare, other);
+    }
 
-/** Returns the node provider with the unavailable types out of stock. */
-public NodeProvider provider() { return unavailable.isEmpty() ? nodeProvider : new StockOutProvider(nodeProvider, unavailable); }
+    /** Returns the node provider with the unavailable types out of stock. */
+    public NodeProvider provider() {
+        return unavailable.isEmpty() ? nodeProvider : new StockOutProvider(nodeProvider, unavailable);
+    }
 
     /** Whether this what-if takes the running node away. */
     public boolean removes(RayNode node, Cluster cluster) {

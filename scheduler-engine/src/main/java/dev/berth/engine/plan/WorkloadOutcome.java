@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * What the plan did with one workload.
  *
  * @param trace what the scheduler recorded on the real fleet
- * @param emptyTrace what it recorded when it tried again on emptied nodes; blank if the workload runs
+ * @param traceOnEmptyCluster what it recorded when it tried again on emptied nodes; blank if the workload runs
  * @param strandsActor a Serve replica's group is reserved where its own actor may not run
  * @param unseen why a workload that fits nothing in sight may run all the same
  * @param ended it has run, and given back what it held, before the last workload came
@@ -26,7 +26,7 @@ public record WorkloadOutcome(
         WorkloadStatus status,
         UnitPlacements units,
         PlacementTrace trace,
-        PlacementTrace emptyTrace,
+        PlacementTrace traceOnEmptyCluster,
         boolean strandsActor,
         @Nullable PossibleUnseenRoom unseen,
         boolean ended,
@@ -74,7 +74,8 @@ public record WorkloadOutcome(
                 || gangs.choices().size() == 1) {
             return 0;
         }
-        // Groups that use the same fallback have the same size, so the start of that run of groups serves as well as the start of this one.
+        // Groups that use the same fallback have the same size, so the start of that run of groups serves as well as
+        // the start of this one.
         int first = unit;
         while (first > 0 && units.fallback(first - 1) == units.fallback(unit)) {
             first--;
@@ -83,6 +84,7 @@ public record WorkloadOutcome(
     }
 
     public WorkloadOutcome withStatus(WorkloadStatus other) {
-        return new WorkloadOutcome(workload, other, units, trace, emptyTrace, strandsActor, unseen, ended, pending);
+        return new WorkloadOutcome(
+                workload, other, units, trace, traceOnEmptyCluster, strandsActor, unseen, ended, pending);
     }
 }

@@ -1,7 +1,6 @@
 package dev.berth.engine.planner;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
@@ -30,9 +29,9 @@ final class ArrivalStages {
     }
 
     /**
- * Divides a stage into turns, each of which settles before the next is submitted. With {@code arrival: in_turn}, the first
- * turn is the live work, so that minimums are launched before any draft arrives. Deployments that Serve packs share one turn.
- */
+     * Divides a stage into turns, each of which settles before the next is submitted. With {@code arrival: in_turn}, the first
+     * turn is the live work, so that minimums are launched before any draft arrives. Deployments that Serve packs share one turn.
+     */
     static List<List<Workload>> turns(Scenario scenario, List<Workload> stage) {
         if (!scenario.settings().inTurn()) {
             return List.of(stage);
@@ -52,6 +51,4 @@ final class ArrivalStages {
         }
         return turns;
     }
-
-
 }

@@ -1,14 +1,14 @@
 package dev.berth.engine.planner;
 
 import dev.berth.engine.autoscale.Autoscaler;
-import java.util.BitSet;
-import dev.berth.engine.placement.Fleet;
-import java.util.TreeMap;
-import dev.berth.engine.provider.NodeProvider;
 import dev.berth.engine.autoscale.PendingDemand;
-import java.util.Map;
-import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.autoscale.ScalingDecision;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.provider.NodeProvider;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Shows the autoscaler the pending demand, and returns what it decides. The step itself changes nothing. */
 final class AutoscaleStep {
@@ -30,9 +30,17 @@ final class AutoscaleStep {
         state.active.forEach(submission -> submission.reportIfPending(demand));
         Fleet fleet = state.fleet;
         BitSet occupied = nodesWithPlannedWork();
-        ScalingDecision decision = Autoscaler.decideWhileRunning(cluster, fleet, state.pendingHosts(), demand, provider,
-            node -> occupied.get(node) || !endsIdleNodes ? 0 : fleet.node(node).idleSeconds());
-        return withLaunchesWhileBooting(decision.sparing(id -> occupied.get(fleet.number(id)) || state.isLaunched(fleet.number(id))), demand);
+        ScalingDecision decision = Autoscaler.decideWhileRunning(
+                cluster,
+                fleet,
+                state.pendingHosts(),
+                demand,
+                provider,
+                node -> occupied.get(node) || !endsIdleNodes
+                        ? 0
+                        : fleet.node(node).idleSeconds());
+        return withLaunchesWhileBooting(
+                decision.sparing(id -> occupied.get(fleet.number(id)) || state.isLaunched(fleet.number(id))), demand);
     }
 
     /**
@@ -47,7 +55,8 @@ final class AutoscaleStep {
             booting = LaunchStep.wholeReplicas(cluster, all.launch());
             Map<String, Integer> notJoined = new TreeMap<>(booting);
             state.pendingHosts().forEach((type, hosts) -> notJoined.merge(type, hosts, Integer::sum));
-            ScalingDecision again = Autoscaler.decideWhileRunning(cluster, state.fleet, notJoined, demand, provider, node -> 0);
+            ScalingDecision again =
+                    Autoscaler.decideWhileRunning(cluster, state.fleet, notJoined, demand, provider, node -> 0);
             all = all.andLaunches(again, LaunchStep.wholeReplicas(cluster, again.launch()));
         }
         return all;
@@ -57,7 +66,9 @@ final class AutoscaleStep {
     private BitSet nodesWithPlannedWork() {
         BitSet occupied = new BitSet();
         if (cluster.maxWorkers() != null || cluster.nodes().stream().anyMatch(node -> node.idleSeconds() > 0)) {
-            state.submissions.values().forEach(submission -> submission.units().distinctNodes().forEach(occupied::set));
+            state.submissions
+                    .values()
+                    .forEach(submission -> submission.units().distinctNodes().forEach(occupied::set));
         }
         return occupied;
     }

@@ -1,27 +1,28 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.placement.TieBreaker;
-import java.util.List;
-import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.workload.Workload;
-import dev.berth.engine.provider.Instance;
-import dev.berth.engine.plan.AutoscalerRound;
-import java.util.Map;
-import dev.berth.engine.plan.UnitPlacements;
-import dev.berth.engine.cluster.RayNode;
-import java.util.ArrayList;
-import dev.berth.engine.workload.Demand;
-import java.util.Set;
-import java.util.Collections;
-import dev.berth.engine.workload.Scenario;
-import dev.berth.engine.plan.WhatIf;
-import java.util.HashMap;
-import java.util.TreeMap;
-import java.util.LinkedHashMap;
-import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.provider.NodeProvider;
-import dev.berth.engine.autoscale.ScalingDecision;
 import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.autoscale.ScalingDecision;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.TieBreaker;
+import dev.berth.engine.plan.AutoscalerRound;
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.provider.Instance;
+import dev.berth.engine.provider.NodeProvider;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** Everything that the planner's steps change: the instances, the Ray nodes with what is free on them, and the submitted work. */
 final class ClusterState {
@@ -67,7 +68,9 @@ final class ClusterState {
     void prepareSubmissions() {
         for (Workload workload : scenario.workloads()) {
             if (!(workload.demand() instanceof Demand.ClusterResourceConstraint)) {
-                submissions.put(workload.name(), WorkloadSubmission.of(workload, fleet, name -> requireNonNull(submissions.get(name))));
+                submissions.put(
+                        workload.name(),
+                        WorkloadSubmission.of(workload, fleet, name -> requireNonNull(submissions.get(name))));
             }
         }
     }
@@ -78,7 +81,8 @@ final class ClusterState {
 
     /** Whether this plan launched the node of that number. */
     boolean isLaunched(int node) {
-        return node != UnitPlacements.NOWHERE && instances.get(instanceOfNode.get(node)).launched();
+        return node != UnitPlacements.NOWHERE
+                && instances.get(instanceOfNode.get(node)).launched();
     }
 
     /** Returns the number of hosts that stay pending, by type. */

@@ -1,10 +1,9 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.plan.UnitPlacements;
-
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.workload.TrainRun;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
@@ -74,7 +73,8 @@ final class ElasticTrainSubmission extends WorkloadSubmission {
         if (fitting * train.step() >= train.workers()) {
             current.place(placers, List.of());
             trace.copy(current.trace);
-            firstStartNode = had > 0 ? firstStartNode : units().distinctNodes().max().orElse(UnitPlacements.NOWHERE);
+            firstStartNode =
+                    had > 0 ? firstStartNode : units().distinctNodes().max().orElse(UnitPlacements.NOWHERE);
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.berth.engine.planner;
 
+import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Workload;
 import org.jspecify.annotations.Nullable;
-import dev.berth.engine.workload.Bundle;
 
 /** Ends the work that is over before a later workload is submitted, and frees what it held. */
 final class FinishStep {
@@ -34,7 +34,8 @@ final class FinishStep {
             return false;
         }
         Bundle stuck = submission.trace.stuck();
-        return submission instanceof InsideGroupSubmission || (stuck != null && !state.fleet.feasible(stuck).isEmpty());
+        return submission instanceof InsideGroupSubmission
+                || (stuck != null && !state.fleet.feasible(stuck).isEmpty());
     }
 
     private static boolean hasEnded(@Nullable WorkloadSubmission submission) {

@@ -1,10 +1,9 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.plan.UnitPlacements;
-
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;

@@ -1,7 +1,5 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.plan.UnitPlacements;
-
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.placement.FixedPointAmounts;
@@ -9,6 +7,7 @@ import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.NodeCapacity;
 import dev.berth.engine.placement.PlacementTrace;
 import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -69,7 +68,11 @@ final class InsideGroupSubmission extends WorkloadSubmission {
         List<NodeCapacity> bundles = group.roomInside(placers.fleet()).stream()
                 .map(NodeCapacity::copy)
                 .toList();
-        assign(placers, bundles, unit -> firstStartNode == UnitPlacements.NOWHERE, (unit, bundle, node) -> firstStartNode = node);
+        assign(
+                placers,
+                bundles,
+                unit -> firstStartNode == UnitPlacements.NOWHERE,
+                (unit, bundle, node) -> firstStartNode = node);
     }
 
     @Override

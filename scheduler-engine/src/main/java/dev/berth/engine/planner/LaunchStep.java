@@ -1,10 +1,10 @@
 package dev.berth.engine.planner;
 
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
-import java.util.TreeMap;
 import dev.berth.engine.provider.NodeProvider;
 import java.util.Map;
-import dev.berth.engine.cluster.Cluster;
+import java.util.TreeMap;
 
 /** Asks the node provider for the hosts that a scaling decision wants. */
 final class LaunchStep {

@@ -1,9 +1,10 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.provider.Instance;
-import java.util.TreeMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.provider.Instance;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Lets the instances that the provider has started join Ray. An instance that stays pending is no Ray node. */
 final class NodeReadyStep {

@@ -1,29 +1,30 @@
 package dev.berth.engine.planner;
 
-import java.util.List;
-import dev.berth.engine.workload.Workload;
-import dev.berth.engine.autoscale.Autoscaler;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.placement.PlacementTrace;
-import dev.berth.engine.autoscale.PendingDemand;
-import java.util.Map;
-import dev.berth.engine.plan.UnitPlacements;
-import dev.berth.engine.collect.Lists;
-import java.util.Optional;
-import dev.berth.engine.workload.Demand;
-import java.util.Set;
-import dev.berth.engine.compatibility.FeatureUses;
-import dev.berth.engine.workload.Scenario;
-import dev.berth.engine.plan.PossibleUnseenRoom;
-import java.util.HashMap;
-import dev.berth.engine.provider.PendingHosts;
-import dev.berth.engine.autoscale.LaunchableTypes;
-import dev.berth.engine.placement.Fleet;
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.autoscale.Autoscaler;
+import dev.berth.engine.autoscale.LaunchableTypes;
+import dev.berth.engine.autoscale.PendingDemand;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.compatibility.FeatureUses;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.PlacementTrace;
+import dev.berth.engine.plan.PossibleUnseenRoom;
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.provider.PendingHosts;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads each workload's status off the cluster's state, once that has settled. */
 final class OutcomeReader {
@@ -57,7 +58,8 @@ final class OutcomeReader {
     private boolean isMet(Workload request) {
         PendingDemand demand = new PendingDemand(scenario);
         demand.addWhole(request.name(), request.demand());
-        return Autoscaler.wantedWithoutLimits(scenario.cluster(), state.fleet, demand, LaunchableTypes.NOTHING).isPresent();
+        return Autoscaler.wantedWithoutLimits(scenario.cluster(), state.fleet, demand, LaunchableTypes.NOTHING)
+                .isPresent();
     }
 
     private WorkloadOutcome ofResourceRequest(Workload request) {
@@ -73,8 +75,16 @@ final class OutcomeReader {
             room = unseenRoom.apply(request.demand()).orElse(null);
             status = room == null ? WorkloadStatus.INFEASIBLE : WorkloadStatus.WAITING;
         }
-        return new WorkloadOutcome(request, status, new UnitPlacements(0), new PlacementTrace(), new PlacementTrace(), false, room, false,
-            demand -> demand.addWhole(request.name(), request.demand()));
+        return new WorkloadOutcome(
+                request,
+                status,
+                new UnitPlacements(0),
+                new PlacementTrace(),
+                new PlacementTrace(),
+                false,
+                room,
+                false,
+                demand -> demand.addWhole(request.name(), request.demand()));
     }
 
     private WorkloadOutcome of(WorkloadSubmission submission) {
@@ -92,19 +102,33 @@ final class OutcomeReader {
             status = WorkloadStatus.WAITING;
         }
         statuses.put(submission, status);
-        return new WorkloadOutcome(submission.plannedWorkload(), status, submission.units(), submission.trace, traceOnEmptyCluster,
-            strandsActor, room, submission.ended, submission::reportDemand);
+        return new WorkloadOutcome(
+                submission.plannedWorkload(),
+                status,
+                submission.units(),
+                submission.trace,
+                traceOnEmptyCluster,
+                strandsActor,
+                room,
+                submission.ended,
+                submission::reportDemand);
     }
 
     private WorkloadStatus status(WorkloadSubmission submission, PlacementTrace traceOnEmptyCluster) {
-        WorkloadStatus ofGroup = submission instanceof InsideGroupSubmission inside ? requireNonNull(statuses.get(inside.group())) : WorkloadStatus.PLACED;
+        WorkloadStatus ofGroup = submission instanceof InsideGroupSubmission inside
+                ? requireNonNull(statuses.get(inside.group()))
+                : WorkloadStatus.PLACED;
         if (!ofGroup.runs()) {
             return ofGroup;
         }
         if (!submission.runs()) {
-            return submission.fitsAlone(emptyCluster(), traceOnEmptyCluster) ? WorkloadStatus.WAITING : WorkloadStatus.INFEASIBLE;
+            return submission.fitsAlone(emptyCluster(), traceOnEmptyCluster)
+                    ? WorkloadStatus.WAITING
+                    : WorkloadStatus.INFEASIBLE;
         }
-        return ofGroup == WorkloadStatus.SCALE_UP || waitsForLaunch(submission) ? WorkloadStatus.SCALE_UP : WorkloadStatus.PLACED;
+        return ofGroup == WorkloadStatus.SCALE_UP || waitsForLaunch(submission)
+                ? WorkloadStatus.SCALE_UP
+                : WorkloadStatus.PLACED;
     }
 
     /** Work that queues has started once its first task or group has, so only the first one's nodes count. */
@@ -122,7 +146,8 @@ final class OutcomeReader {
     private CorePlacers emptyCluster() {
         if (emptyCluster == null) {
             Fleet empty = state.fleet.emptied();
-            PendingHosts.among(state.instances()).forEach(pending -> pending.hosts().forEach(empty::add));
+            PendingHosts.among(state.instances())
+                    .forEach(pending -> pending.hosts().forEach(empty::add));
             emptyCluster = new CorePlacers(empty, state.placers.tieBreaker());
         }
         return emptyCluster;

@@ -1,32 +1,32 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.placement.TieBreaker;
-import java.util.List;
-import dev.berth.engine.workload.Workload;
-import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.autoscale.Autoscaler;
-import dev.berth.engine.plan.AutoscalerRound;
-import dev.berth.engine.autoscale.PendingDemand;
-import java.util.Map;
-import dev.berth.engine.collect.Lists;
-import dev.berth.engine.cluster.RayNode;
-import java.util.ArrayList;
-import dev.berth.engine.workload.Demand;
-import dev.berth.engine.label.Labels;
-import java.util.Set;
-import dev.berth.engine.compatibility.FeatureUses;
-import dev.berth.engine.workload.Scenario;
-import dev.berth.engine.compatibility.DemandByRelease;
-import dev.berth.engine.cluster.Resources;
-import java.util.TreeSet;
-import dev.berth.engine.plan.WhatIf;
-import java.util.stream.Collectors;
 import dev.berth.engine.autoscale.LaunchableTypes;
-import dev.berth.engine.placement.Fleet;
-import dev.berth.engine.plan.Plan;
-import dev.berth.engine.provider.NodeProvider;
-import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.autoscale.ScalingDecision;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.compatibility.DemandByRelease;
+import dev.berth.engine.compatibility.FeatureUses;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.TieBreaker;
+import dev.berth.engine.plan.AutoscalerRound;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.provider.NodeProvider;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * The planner's driver: it runs the steps over a {@link ClusterState} until nothing changes. It is deterministic, and has no
@@ -66,7 +66,8 @@ public final class Planner {
         Cluster cluster = given.cluster();
         Scenario remaining = given.without(node -> cluster.isSuspended() || whatIf.removes(node, cluster));
         List<ScalingDecision.Termination> excess = nodesAboveLimits(remaining, whatIf);
-        ClusterState state = new ClusterState(withWorkEvicted(remaining, excess), whatIf, new TieBreaker(seed), cluster.takenNames());
+        ClusterState state = new ClusterState(
+                withWorkEvicted(remaining, excess), whatIf, new TieBreaker(seed), cluster.takenNames());
         if (!excess.isEmpty()) {
             state.rounds.add(new AutoscalerRound(new ScalingDecision(Map.of(), List.of(), excess, Set.of()), Map.of()));
             state.terminate(excess);
@@ -76,15 +77,25 @@ public final class Planner {
 
     /** Returns one round of the autoscaler, in which every unit that does not run already is pending. */
     public static ScalingDecision autoscale(Scenario written, WhatIf whatIf) {
-        Scenario scenario = DemandByRelease.of(written).without(node -> written.cluster().isSuspended());
-        ClusterState state = new ClusterState(scenario, whatIf, new TieBreaker(TieBreaker.FIRST), scenario.cluster().takenNames());
+        Scenario scenario =
+                DemandByRelease.of(written).without(node -> written.cluster().isSuspended());
+        ClusterState state = new ClusterState(
+                scenario,
+                whatIf,
+                new TieBreaker(TieBreaker.FIRST),
+                scenario.cluster().takenNames());
         ScalingDecision replicas = replicasAskedFor(scenario.cluster(), whatIf);
         new Planner(state).carryOut(replicas);
         Fleet fleet = state.fleet;
         boolean scales = whatIf.scales(scenario.cluster());
-        ScalingDecision decision = Autoscaler.decide(scenario.cluster(), fleet, allDemand(scenario, fleet),
-            scales ? whatIf.provider() : LaunchableTypes.NOTHING, node -> fleet.node(node).idleSeconds());
-        return (scales ? decision : new ScalingDecision(Map.of(), List.of(), List.of(), decision.infeasible())).after(replicas);
+        ScalingDecision decision = Autoscaler.decide(
+                scenario.cluster(),
+                fleet,
+                allDemand(scenario, fleet),
+                scales ? whatIf.provider() : LaunchableTypes.NOTHING,
+                node -> fleet.node(node).idleSeconds());
+        return (scales ? decision : new ScalingDecision(Map.of(), List.of(), List.of(), decision.infeasible()))
+                .after(replicas);
     }
 
     private static PendingDemand allDemand(Scenario scenario, Fleet fleet) {
@@ -97,7 +108,10 @@ public final class Planner {
             if (workload.runningOn().isEmpty() || workload.demand() instanceof Demand.Inside) {
                 demand.addWhole(workload.name(), workload.demand());
             } else {
-                WorkloadSubmission.of(workload, fleet, group -> { throw new IllegalStateException("Work inside a group was added whole."); }).reportIfPending(demand);
+                WorkloadSubmission.of(workload, fleet, group -> {
+                            throw new IllegalStateException("Work inside a group was added whole.");
+                        })
+                        .reportIfPending(demand);
             }
         }
         return demand;
@@ -112,8 +126,13 @@ public final class Planner {
     public static Set<String> wantedGpuTypes(Scenario scenario) {
         Set<String> wanted = new TreeSet<>();
         if (scenario.cluster().hasUnknownLabel(Labels.ACCELERATOR_TYPE)) {
-            scenario.workloads().forEach(workload -> workload.demand().needs().forEach(choice -> choice.forEach(bundle -> wanted.addAll(bundle.resources().amounts().keySet()))));
-            wanted.removeIf(name -> !name.startsWith(Resources.ACCELERATOR_PREFIX) || name.startsWith(Resources.ACCELERATOR_PREFIX + Resources.TPU));
+            scenario.workloads()
+                    .forEach(workload -> workload.demand()
+                            .needs()
+                            .forEach(choice -> choice.forEach(bundle ->
+                                    wanted.addAll(bundle.resources().amounts().keySet()))));
+            wanted.removeIf(name -> !name.startsWith(Resources.ACCELERATOR_PREFIX)
+                    || name.startsWith(Resources.ACCELERATOR_PREFIX + Resources.TPU));
         }
         return wanted;
     }
@@ -121,12 +140,15 @@ public final class Planner {
     /** KubeRay starts the replicas that a group's {@code replicas} asks for, with or without an autoscaler. */
     private static ScalingDecision replicasAskedFor(Cluster cluster, WhatIf whatIf) {
         boolean launches = whatIf.autoscale() && !cluster.isSuspended();
-        return ScalingDecision.ofReplicas(Lists.filter(cluster.types(), type -> launches && whatIf.provider().canLaunch(type)));
+        return ScalingDecision.ofReplicas(Lists.filter(
+                cluster.types(), type -> launches && whatIf.provider().canLaunch(type)));
     }
 
     private static List<ScalingDecision.Termination> nodesAboveLimits(Scenario scenario, WhatIf whatIf) {
         Cluster cluster = scenario.cluster();
-        return whatIf.scales(cluster) && cluster.mayExceedLimits() ? Autoscaler.aboveLimits(cluster, fleetOf(scenario)) : List.of();
+        return whatIf.scales(cluster) && cluster.mayExceedLimits()
+                ? Autoscaler.aboveLimits(cluster, fleetOf(scenario))
+                : List.of();
     }
 
     /** The autoscaler ends a node above a limit whatever runs on it, so that work is pending again. */
@@ -137,7 +159,8 @@ public final class Planner {
         Cluster cluster = scenario.cluster();
         Set<String> ids = excess.stream().map(ScalingDecision.Termination::node).collect(Collectors.toSet());
         Scenario evicted = scenario.without(node -> ids.contains(node.id()));
-        Map<String, RayNode> kept = evicted.cluster().nodes().stream().collect(Collectors.toMap(RayNode::id, node -> node));
+        Map<String, RayNode> kept =
+                evicted.cluster().nodes().stream().collect(Collectors.toMap(RayNode::id, node -> node));
         // The nodes stay in the list, so that the plan can show them as terminated.
         List<RayNode> all = Lists.map(cluster.nodes(), node -> kept.getOrDefault(node.id(), node));
         return new Scenario(scenario.settings(), cluster.with(cluster.types(), all), evicted.workloads());
@@ -154,7 +177,8 @@ public final class Planner {
             }
             runStage(stages.get(stage), stage == 0, stage == stages.size() - 1);
         }
-        return new Plan(state.scenario, state.whatIf, state.fleet, state.instances(), outcomes.read(), state.rounds, gaveUp);
+        return new Plan(
+                state.scenario, state.whatIf, state.fleet, state.instances(), outcomes.read(), state.rounds, gaveUp);
     }
 
     /** Settles the actors and groups of a stage, and then its queued tasks. Placed earlier, the tasks would only delay the rest. */
@@ -198,7 +222,8 @@ public final class Planner {
                 return;
             }
             int wanted = decision.hosts();
-            boolean progressed = schedule.placePending() || wanted == 0 || (fruitlessRounds > 0 && wanted < wantedBefore);
+            boolean progressed =
+                    schedule.placePending() || wanted == 0 || (fruitlessRounds > 0 && wanted < wantedBefore);
             fruitlessRounds = progressed ? 0 : fruitlessRounds + 1;
             wantedBefore = wanted;
             checkRoundLimit();
@@ -219,9 +244,12 @@ public final class Planner {
 
     private void checkRoundLimit() {
         if (state.rounds.size() > InputLimits.ROUNDS) {
-            Workload waiting = Lists.first(state.active, submission -> submission.pending() > 0).map(submission -> submission.workload)
-                .orElse(state.scenario.workloads().get(0));
-            throw waiting.place().refuse("This takes more than " + InputLimits.ROUNDS + " rounds of the autoscaler, the most that Berth follows.");
+            Workload waiting = Lists.first(state.active, submission -> submission.pending() > 0)
+                    .map(submission -> submission.workload)
+                    .orElse(state.scenario.workloads().get(0));
+            throw waiting.place()
+                    .refuse("This takes more than " + InputLimits.ROUNDS
+                            + " rounds of the autoscaler, the most that Berth follows.");
         }
     }
 }

@@ -1,13 +1,14 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.workload.ServeDeployment;
-import java.util.List;
-import dev.berth.engine.workload.Workload;
-import dev.berth.engine.placement.ServePacker;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import dev.berth.engine.collect.Lists;
 import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Places pending work on the nodes that run, as Ray's core and Serve's controller do. */
 final class ScheduleStep {
@@ -23,7 +24,9 @@ final class ScheduleStep {
      */
     boolean placePending() {
         long before = state.pendingUnits();
-        state.active.stream().filter(submission -> !submission.isQueuedTasks()).forEach(submission -> place(submission, List.of()));
+        state.active.stream()
+                .filter(submission -> !submission.isQueuedTasks())
+                .forEach(submission -> place(submission, List.of()));
         List<WorkloadSubmission> queued = Lists.filter(state.active, WorkloadSubmission::isQueuedTasks);
         queued.forEach(submission -> submission.probeForStart(state.placers));
         queued.forEach(submission -> place(submission, List.of()));
@@ -32,8 +35,10 @@ final class ScheduleStep {
 
     /** Places work that has just arrived. Under Serve's pack scheduling, all deployments are placed in one pass. */
     void placeArrivals(List<WorkloadSubmission> arrivals) {
-        List<Workload> deployments = state.active.stream().map(submission -> submission.workload)
-            .filter(workload -> workload.spec() instanceof ServeDeployment).toList();
+        List<Workload> deployments = state.active.stream()
+                .map(submission -> submission.workload)
+                .filter(workload -> workload.spec() instanceof ServeDeployment)
+                .toList();
         boolean servePacks = !deployments.isEmpty() && state.scenario.packsServe();
         boolean packed = false;
         for (WorkloadSubmission submission : arrivals) {

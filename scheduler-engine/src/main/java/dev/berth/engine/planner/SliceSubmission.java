@@ -1,12 +1,11 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.plan.UnitPlacements;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.PlacementStrategy;

@@ -1,11 +1,11 @@
 package dev.berth.engine.planner;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.berth.engine.workload.Workload;
+import dev.berth.engine.compatibility.DemandByRelease;
 import dev.berth.engine.compatibility.FeatureUses;
 import dev.berth.engine.release.RayRelease;
-import dev.berth.engine.compatibility.DemandByRelease;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Hands workloads to the cluster. It places nothing. */
 final class SubmitStep {
@@ -26,7 +26,8 @@ final class SubmitStep {
             if (FeatureUses.isRefused(release, workload)) {
                 continue;
             }
-            DemandByRelease.request(release, workload).ifPresent(request -> state.resourceRequests.add(workload.withDemand(request)));
+            DemandByRelease.request(release, workload)
+                    .ifPresent(request -> state.resourceRequests.add(workload.withDemand(request)));
             WorkloadSubmission submission = state.submissions.get(workload.name());
             if (submission != null) {
                 accepted.add(submission);

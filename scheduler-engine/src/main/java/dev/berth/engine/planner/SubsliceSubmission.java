@@ -1,7 +1,5 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.plan.UnitPlacements;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.autoscale.PendingDemand;
@@ -14,6 +12,7 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.PlacementTrace;
 import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.SubsliceReservation;

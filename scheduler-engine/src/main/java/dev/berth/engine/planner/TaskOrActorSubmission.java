@@ -1,12 +1,11 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.plan.UnitPlacements;
-
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.placement.FixedPointAmounts;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
@@ -73,7 +72,9 @@ final class TaskOrActorSubmission extends WorkloadSubmission {
 
     @Override
     Workload withNothingRunning() {
-        return demand.takeTurns() ? super.withNothingRunning().withDemand(demand.withCount(1)) : super.withNothingRunning();
+        return demand.takeTurns()
+                ? super.withNothingRunning().withDemand(demand.withCount(1))
+                : super.withNothingRunning();
     }
 
     @Override

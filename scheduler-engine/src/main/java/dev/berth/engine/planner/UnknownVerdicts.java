@@ -1,11 +1,10 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.plan.Plan;
-
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.KnownNeeds;
 import dev.berth.engine.workload.ResourceRequest;
@@ -31,7 +30,7 @@ public final class UnknownVerdicts {
         if (scenario.workloads().stream().noneMatch(KnownNeeds::hasGuesses)) {
             return guessed;
         }
-        Plan least = guessed.allRun() ? guessed : Planner.plan(leastOf(scenario), guessed.options());
+        Plan least = guessed.allRun() ? guessed : Planner.plan(leastOf(scenario), guessed.whatIf());
         Set<String> unknown = new HashSet<>();
         for (WorkloadOutcome outcome : guessed.outcomes()) {
             boolean restsOnGuess = outcome.status().runs()

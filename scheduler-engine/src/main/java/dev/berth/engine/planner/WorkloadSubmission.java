@@ -1,7 +1,5 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.plan.UnitPlacements;
-
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.placement.FixedPointAmounts;
@@ -9,6 +7,7 @@ import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.NodeCapacity;
 import dev.berth.engine.placement.PlacementTrace;
 import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.SubsliceReservation;
 import dev.berth.engine.workload.TrainRun;
@@ -64,9 +63,13 @@ abstract class WorkloadSubmission {
     abstract void place(CorePlacers placers, List<ServePacker.Target> targets);
 
     /** Adds what Ray would tell the autoscaler about the units that have no place. */
-abstract void reportDemand(PendingDemand autoscalerDemand);
+    abstract void reportDemand(PendingDemand autoscalerDemand);
 
-final void reportIfPending(PendingDemand autoscalerDemand) { if (pending() > 0) { reportDemand(autoscalerDemand); } }
+    final void reportIfPending(PendingDemand autoscalerDemand) {
+        if (pending() > 0) {
+            reportDemand(autoscalerDemand);
+        }
+    }
 
     abstract UnitPlacements units();
 

@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param launched false for a host that ran before the plan
  * @param pendingReason why it does not start; null in every state but {@link State#PENDING}
  */
-public record Instance(RayNode node, State state, boolean launched, @Nullable PendingReason pendingReason) {
+public record Instance(
+        RayNode node,
+        State state,
+        boolean launched,
+        @Nullable PendingReason pendingReason) {
     /** The stages of an instance's life. */
     public enum State {
         /** The provider is starting it, and it has not joined Ray yet. */

@@ -1,9 +1,9 @@
 package dev.berth.engine.provider;
 
-import java.util.List;
-import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.autoscale.LaunchableTypes;
+import dev.berth.engine.cluster.NodeType;
 import java.util.Collections;
+import java.util.List;
 
 /**
  * Starts the replicas that the autoscaler or a replica count asks for, or says why it cannot. It stands for Ray's

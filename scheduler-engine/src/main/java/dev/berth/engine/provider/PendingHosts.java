@@ -1,13 +1,14 @@
 package dev.berth.engine.provider;
 
-import dev.berth.engine.cluster.RayNode;
-import java.util.ArrayList;
-import java.util.List;
-import dev.berth.engine.wording.Words;
-import java.util.Map;
-import java.util.LinkedHashMap;
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.wording.Words;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** The hosts of one node type that stay pending for one reason. */
 public record PendingHosts(String type, PendingReason reason, List<RayNode> hosts) {
@@ -17,7 +18,9 @@ public record PendingHosts(String type, PendingReason reason, List<RayNode> host
             PendingReason reason = instance.pendingReason();
             if (reason != null) {
                 String type = requireNonNull(instance.node().type());
-                groups.computeIfAbsent(List.of(type, reason), key -> new PendingHosts(type, reason, new ArrayList<>())).hosts.add(instance.node());
+                groups.computeIfAbsent(List.of(type, reason), key -> new PendingHosts(type, reason, new ArrayList<>()))
+                        .hosts
+                        .add(instance.node());
             }
         }
         return List.copyOf(groups.values());
@@ -25,6 +28,7 @@ public record PendingHosts(String type, PendingReason reason, List<RayNode> host
 
     /** Such as {@code 2 hosts of `gpu` stay pending: the quota is used up}. */
     public String describe() {
-        return Words.count(hosts.size(), "host") + " of " + code(type) + (hosts.size() == 1 ? " stays" : " stay") + " pending: " + reason.detail();
+        return Words.count(hosts.size(), "host") + " of " + code(type) + (hosts.size() == 1 ? " stays" : " stay")
+                + " pending: " + reason.detail();
     }
 }

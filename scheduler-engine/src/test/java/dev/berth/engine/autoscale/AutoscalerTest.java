@@ -3,8 +3,8 @@ package dev.berth.engine.autoscale;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
-import dev.berth.engine.planner.Planner;
 import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.planner.Planner;
 import dev.berth.engine.workload.Scenario;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,11 +1,5 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.plan.UnitPlacements;
-import dev.berth.engine.plan.PlanDiff;
-import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.plan.Plan;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
@@ -15,12 +9,23 @@ import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.scenario.ScenarioWriter;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.TaskOrActor;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 class PlanPropertiesTest {
     private static Plan plan(long seed, int ties) {
@@ -84,6 +89,40 @@ class PlanPropertiesTest {
                 }
             }
         }
+    }
+
+    /** The other properties would hold for a planner that placed nothing. */
+    @Property(seed = "8", tries = 500)
+    void nothingStaysPendingThatANodeHasRoomFor(@ForAll long seed, @ForAll byte ties) {
+        Plan plan = plan(seed, Math.abs(ties));
+        for (WorkloadOutcome outcome : plan.outcomes()) {
+            // A unit whose fraction a node's devices have refused stays queued at that node.
+            if (outcome.workload().spec() instanceof TaskOrActor
+                    && outcome.workload().demand() instanceof Demand.Singles singles
+                    && outcome.units().placed() < outcome.units().size()
+                    && outcome.trace().refusal() == null) {
+                singles.allNeeds()
+                        .forEach(need -> plan.fleet().alive().stream()
+                                .forEach(node -> assertThat(plan.fleet().check(node, need))
+                                        .as(outcome.name() + " on node " + node)
+                                        .isPresent()));
+            }
+        }
+    }
+
+    @Test
+    void theGeneratedScenariosReachEveryStatusOften() {
+        Map<WorkloadStatus, Long> counts = LongStream.range(0, 300)
+                .boxed()
+                .flatMap(seed -> plan(seed, 0).outcomes().stream())
+                .collect(Collectors.groupingBy(WorkloadOutcome::status, Collectors.counting()));
+        assertThat(counts)
+                .containsKeys(
+                        WorkloadStatus.PLACED,
+                        WorkloadStatus.SCALE_UP,
+                        WorkloadStatus.WAITING,
+                        WorkloadStatus.INFEASIBLE);
+        assertThat(counts.values()).allSatisfy(count -> assertThat(count).isGreaterThan(30));
     }
 
     @Property(seed = "4", tries = 200)

@@ -1,9 +1,5 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.plan.Plan;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
@@ -11,6 +7,9 @@ import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.scenario.ScenarioWriter;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Scenario;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;

@@ -304,7 +304,7 @@ public final class BackgroundPlanner {
         }
         threads.planner().execute(() -> {
             try {
-                asked.plan().options().checkCancelled();
+                asked.plan().whatIf().checkCancelled();
                 T found = question.apply(asked);
                 threads.ui().execute(() -> {
                     if (asked.plan().equals(current().map(ShownPlan::plan).orElse(null))) {

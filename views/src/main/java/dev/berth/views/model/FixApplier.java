@@ -3,7 +3,7 @@ package dev.berth.views.model;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.edit.TextDiff;
 import dev.berth.engine.edit.TextEdit;
-import dev.berth.engine.explain.cause.Causes;
+import dev.berth.engine.explain.cause.CauseFinder;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.Fixer;
@@ -25,7 +25,7 @@ public record FixApplier(OpenDocuments workspace, BackgroundPlanner planning, Co
                 result -> {
                     Fixer fixer = new Fixer(result.run(), result.analysis(), Fixer.THOROUGH);
                     List<Offer> offers = Lists.map(
-                            fixer.prove(Causes.withChoices(result.catalog(), finding)),
+                            fixer.prove(CauseFinder.withChoices(result.catalog(), finding)),
                             fix -> offer(fix, result.sources()));
                     return new Proofs(offers, Lists.map(fixer.refusalsOf(finding), Fixer.Refusal::describe));
                 },

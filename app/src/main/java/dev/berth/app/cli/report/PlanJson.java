@@ -1,7 +1,5 @@
 package dev.berth.app.cli.report;
 
-import dev.berth.engine.provider.PendingHosts;
-
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.explain.PlanAnalysis;
@@ -18,6 +16,7 @@ import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.provider.PendingHosts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,7 +44,7 @@ public final class PlanJson {
                 .putEach("workloads", plan.outcomes(), outcome -> workload(analysis, outcome))
                 .put("launch", plan.launch())
                 .put("terminate", plan.terminated())
-.putSome("pending", Lists.map(plan.pendingHosts(), PlanJson::pendingHosts))
+                .putSome("pending", Lists.map(plan.pendingHosts(), PlanJson::pendingHosts))
                 .put("findings", findings(analysis.findings(), fixes))
                 .putSome("slices", slices)
                 .putSome("notes", analysis.limitsOfCheck());
@@ -178,6 +177,11 @@ public final class PlanJson {
                 .toList();
     }
 
-private static Map<String, Object> pendingHosts(PendingHosts pending) {
- return new MapBuilder().put("type", pending.type()).put("hosts", pending.hosts().size()).put("reason", pending.reason().kind().id()).map(); }
+    private static Map<String, Object> pendingHosts(PendingHosts pending) {
+        return new MapBuilder()
+                .put("type", pending.type())
+                .put("hosts", pending.hosts().size())
+                .put("reason", pending.reason().kind().id())
+                .map();
+    }
 }

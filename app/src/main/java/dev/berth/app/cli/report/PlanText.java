@@ -1,7 +1,5 @@
 package dev.berth.app.cli.report;
 
-import dev.berth.engine.provider.PendingHosts;
-
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.Terminal.Style;
 import dev.berth.app.cli.terminal.TextTable;
@@ -18,6 +16,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.provider.PendingHosts;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -84,7 +83,7 @@ public record PlanText(Terminal terminal) {
         section("Not certain", doubts);
         section("Launches", launches(plan.launch(), plan.overall().decision()));
         section("Pending", Lists.map(plan.pendingHosts(), PendingHosts::describe));
-ends(plan.terminations());
+        ends(plan.terminations());
         section("Autoscaling maximum", maximums);
         List<String> slices = Lists.map(Headroom.slices(plan), each -> each.shape() + ": " + each.describe());
         section("TPU slices after this plan", slices);

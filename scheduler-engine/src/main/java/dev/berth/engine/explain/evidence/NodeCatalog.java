@@ -22,32 +22,32 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** What a selector can be held against: the nodes, each node type as it starts, and each as the autoscaler sees it. */
+/** Everything that a selector can match: the nodes, a sample node of each type as it would start, and each type as the autoscaler sees it. */
 public final class NodeCatalog {
-    /** Above the hosts of the largest slice. */
+    /** At least the number of hosts in the largest TPU slice. */
     private static final int MOST_SAMPLE_HOSTS = 2304;
 
     private final Scenario scenario;
     private final Fleet nodes;
     private final List<NodeType> types;
-    private final Fleet started;
-    private final Fleet declared;
+    private final Fleet startedSamples;
+    private final Fleet declaredTypes;
 
     public NodeCatalog(Scenario scenario, Fleet nodes) {
         this.scenario = scenario;
         this.nodes = nodes;
         types = scenario.cluster().workerTypes();
-        started = new Fleet(List.of(), Planner.wantedGpuTypes(scenario));
-        declared = new Fleet(List.of(), Set.of());
+        startedSamples = new Fleet(List.of(), Planner.wantedGpuTypes(scenario));
+        declaredTypes = new Fleet(List.of(), Set.of());
         Set<String> taken = scenario.cluster().takenNames();
         for (NodeType type : types) {
             int replica = type.firstFreeReplica(0, taken);
             for (int host = 0;
                     host < Math.min(type.started().tpu() == null ? 1 : MOST_SAMPLE_HOSTS, type.hostsPerReplica());
                     host++) {
-                started.add(type.start(replica, host, false));
+                startedSamples.add(type.start(replica, host, false));
             }
-            declared.add(new RayNode(
+            declaredTypes.add(new RayNode(
                     type.name(),
                     null,
                     type.name(),
@@ -77,50 +77,51 @@ public final class NodeCatalog {
         return types;
     }
 
-    /** The next replica of each type. */
-    public Fleet started() {
-        return started;
+    /** Returns sample nodes: the hosts of the next replica of each type, as they would start. */
+    public Fleet startedSamples() {
+        return startedSamples;
     }
 
-    /** One node for each of {@link #types}, under the same number. */
-    public Fleet declared() {
-        return declared;
+    /** Returns one node for each of {@link #types}, under the same number, with only what the type declares to the autoscaler. */
+    public Fleet declaredTypes() {
+        return declaredTypes;
     }
 
     public NodeType typeOf(RayNode sample) {
-        return types.get(declared.number(sample.type()));
+        return types.get(declaredTypes.number(sample.type()));
     }
 
     public boolean anyMatches(Selector selector) {
         return !nodes.matching(selector).isEmpty()
-                || !started.matching(selector).isEmpty();
+                || !startedSamples.matching(selector).isEmpty();
     }
 
     public boolean anyMatches(List<Clause> clauses) {
         return anyMatches(new Selector(clauses));
     }
 
-    /** The clauses that nothing passes. */
-    public List<Clause> dead(List<Clause> clauses) {
+    /** Returns the clauses that no node and no node type passes. */
+    public List<Clause> unmatchedClauses(List<Clause> clauses) {
         return Lists.filter(clauses, clause -> !anyMatches(List.of(clause)));
     }
 
     public boolean anyHolds(Bundle bundle) {
-        return !nodes.feasible(bundle).isEmpty() || !started.feasible(bundle).isEmpty();
+        return !nodes.feasible(bundle).isEmpty()
+                || !startedSamples.feasible(bundle).isEmpty();
     }
 
     /** Whether the autoscaler knows a type that could hold the bundle. */
     public boolean launchesFor(Bundle bundle) {
-        return !declared.feasible(bundle).isEmpty();
+        return !declaredTypes.feasible(bundle).isEmpty();
     }
 
-    /** Nodes, then samples of types. */
+    /** Returns the matching nodes, followed by the matching samples of node types. */
     public Stream<RayNode> matching(Selector selector) {
-        return Stream.of(nodes, started)
+        return Stream.of(nodes, startedSamples)
                 .flatMap(fleet -> fleet.matching(selector).stream().mapToObj(fleet::node));
     }
 
-    /** A node by its id, a sample by its type. */
+    /** Names a node by its short name, and a sample node by its type. */
     public String nameOf(RayNode node) {
         return nodes.number(node.id()) >= 0
                 ? "node " + code(node.shortName())
@@ -129,20 +130,20 @@ public final class NodeCatalog {
 
     public Set<String> keys() {
         Set<String> keys = new TreeSet<>(nodes.labelKeys());
-        keys.addAll(started.labelKeys());
+        keys.addAll(startedSamples.labelKeys());
         return keys;
     }
 
-    /** The values of a key with the nodes that have each; 0 for a value that only a type has. */
+    /** Returns each value of a label with the number of nodes that have it; 0 for a value that only a node type has. */
     public Map<String, Integer> values(String key) {
         Map<String, Integer> values = new LinkedHashMap<>(nodes.labelValues(key));
         if (!key.equals(Labels.NODE_ID) && !key.equals(Labels.SLICE_NAME)) {
-            started.labelValues(key).keySet().forEach(value -> values.putIfAbsent(value, 0));
+            startedSamples.labelValues(key).keySet().forEach(value -> values.putIfAbsent(value, 0));
         }
         return values;
     }
 
-    /** One of the counts of {@link #values}, in words. */
+    /** Puts one of the counts of {@link #values} into words. */
     public static String phrase(int nodes) {
         return nodes == 0 ? "can launch" : Words.count(nodes, "node");
     }

@@ -20,13 +20,13 @@ public record NodeTypeLimits(NodeType type) {
         return type.origin().spelling(Field.MIN_WORKERS);
     }
 
-    /** The figure to write for at least this many hosts, in whole replicas. */
+    /** Returns the number to write in the file for at least this many hosts, rounded up to whole replicas. */
     public long figure(long hosts) {
         long replicas = (hosts + type.hostsPerReplica() - 1) / type.hostsPerReplica();
         return type.manager() == NodeType.Manager.SCENARIO ? replicas * type.hostsPerReplica() : replicas;
     }
 
-    /** Sets a count of hosts, and the maximum too if that is lower. */
+    /** Returns a remedy that sets the field to this many hosts, and raises the maximum too if that is lower. */
     public Remedy raise(Field field, long hosts) {
         long figure = figure(hosts);
         List<Field> fields = Stream.of(field, figure > figure(type.maxWorkers()) ? Field.MAX_WORKERS : field)

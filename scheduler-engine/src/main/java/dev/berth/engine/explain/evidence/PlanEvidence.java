@@ -18,12 +18,13 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A plan, with what several rules ask of it worked out once. */
+/** A plan, with cached answers to the questions that several rules ask about it. */
 public final class PlanEvidence {
     public final Plan plan;
     public final NodeCatalog catalog;
     public final Cluster cluster;
     private final Map<Bundle, ResourceShortage> shortages = new HashMap<>();
+    private final Map<String, Map<String, Integer>> wantedHosts = new HashMap<>();
     private @Nullable Fleet emptied;
     private @Nullable Map<String, TpuSlice> slices;
 
@@ -38,12 +39,12 @@ public final class PlanEvidence {
     }
 
     public boolean scales() {
-        return plan.options().scales(cluster);
+        return plan.whatIf().scales(cluster);
     }
 
     public boolean mayLaunch(NodeType type) {
-        return catalog.declared().number(type.name()) >= 0
-                && plan.options().provider().canLaunch(type);
+        return catalog.declaredTypes().number(type.name()) >= 0
+                && plan.whatIf().provider().canLaunch(type);
     }
 
     public Fleet emptied() {
@@ -71,11 +72,13 @@ public final class PlanEvidence {
         return Lists.first(workload.demand().needs(), needs -> needs.stream().allMatch(catalog::anyHolds));
     }
 
-    /** The hosts that the pending units would take if no limit held. */
-    public Map<String, Integer> wanted(WorkloadOutcome outcome) {
-        PendingDemand autoscalerDemand = new PendingDemand(plan.scenario());
-        outcome.pending().accept(autoscalerDemand);
-        return Autoscaler.wantedWithoutLimits(cluster, fleet(), autoscalerDemand, this::mayLaunch)
-                .orElse(Map.of());
+    /** Returns the hosts, by type, that the autoscaler would launch for the workload's pending units if there were no limits. */
+    public Map<String, Integer> hostsWantedWithoutLimits(WorkloadOutcome outcome) {
+        return wantedHosts.computeIfAbsent(outcome.name(), name -> {
+            PendingDemand demand = new PendingDemand(plan.scenario());
+            outcome.pending().accept(demand);
+            return Autoscaler.wantedWithoutLimits(cluster, fleet(), demand, this::mayLaunch)
+                    .orElse(Map.of());
+        });
     }
 }

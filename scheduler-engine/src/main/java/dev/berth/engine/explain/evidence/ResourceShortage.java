@@ -14,10 +14,10 @@ import java.util.Map;
 import java.util.function.ToDoubleFunction;
 
 /**
- * The resource that leaves room for the fewest of a bundle.
+ * The scarcest of a bundle's resources on the nodes that are large enough for it, and who holds that resource there.
  *
  * @param holders what each workload holds of it on the nodes that could take the bundle, most first
- * @param unnamed what is used there by work that the scenario does not list
+ * @param heldByUnlistedWork what is used there by work that the scenario does not list
  */
 public record ResourceShortage(
         String resource,
@@ -25,7 +25,7 @@ public record ResourceShortage(
         double free,
         double mostFree,
         List<Map.Entry<String, Double>> holders,
-        double unnamed) {
+        double heldByUnlistedWork) {
     static ResourceShortage of(Plan plan, Bundle bundle) {
         Fleet fleet = plan.fleet();
         BitSet nodes = fleet.feasible(bundle);

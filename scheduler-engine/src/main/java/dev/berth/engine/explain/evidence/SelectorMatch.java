@@ -8,7 +8,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * What a selector matches, clause by clause. Making one changes nothing in the catalog, so any thread may.
+ * What a selector matches, clause by clause. Creating one does not change the catalog, so any thread may do it.
  *
  * @param nodes numbers in the catalog's fleet
  * @param types those that the autoscaler would launch for the selector
@@ -20,32 +20,32 @@ public record SelectorMatch(List<Step> steps, BitSet nodes, List<String> types, 
 
     public static SelectorMatch of(NodeCatalog catalog, Selector selector) {
         BitSet nodes = catalog.nodes().alive();
-        BitSet types = catalog.declared().alive();
-        BitSet started = catalog.started().alive();
+        BitSet types = catalog.declaredTypes().alive();
+        BitSet started = catalog.startedSamples().alive();
         List<Step> steps = new ArrayList<>();
         for (Clause clause : selector.clauses()) {
             BitSet ownNodes = catalog.nodes().matching(clause);
-            BitSet ownTypes = catalog.declared().matching(clause);
+            BitSet ownTypes = catalog.declaredTypes().matching(clause);
             nodes.and(ownNodes);
             types.and(ownTypes);
-            started.and(catalog.started().matching(clause));
+            started.and(catalog.startedSamples().matching(clause));
             steps.add(new Step(
                     clause, ownNodes.cardinality(), nodes.cardinality(), ownTypes.cardinality(), types.cardinality()));
         }
         List<String> declared =
-                catalog.declared().nodes(types).stream().map(RayNode::id).toList();
+                catalog.declaredTypes().nodes(types).stream().map(RayNode::id).toList();
         return new SelectorMatch(
                 steps,
                 nodes,
                 declared,
-                catalog.started().nodes(started).stream()
+                catalog.startedSamples().nodes(started).stream()
                         .map(sample -> catalog.typeOf(sample).name())
                         .distinct()
                         .filter(name -> !declared.contains(name))
                         .toList());
     }
 
-    /** The matching nodes on which one of the selector's labels is unknown: they only may match. */
+    /** Returns the nodes that only may match, because one of the selector's labels is unknown on them. */
     public List<RayNode> unsure(NodeCatalog catalog) {
         return nodes.stream()
                 .mapToObj(catalog.nodes()::node)

@@ -28,9 +28,7 @@ public final class SelectorRemedies {
 
     /** Adds clauses by the position of the bundle; a workload without bundles takes those of position 0. */
     public static Remedy select(String title, Workload workload, IntFunction<Map<String, String>> clauses) {
-        List<Bundle> bundles = workload.demand() instanceof Demand.Gangs gangs
-                ? gangs.primary().bundles()
-                : workload.spec() instanceof ResourceRequest request ? request.bundles() : List.of();
+        List<Bundle> bundles = bundlesOf(workload);
         if (!bundles.isEmpty()) {
             List<Map<String, String>> present =
                     bundles.stream().map(bundle -> bundle.selector().toMap()).toList();
@@ -41,7 +39,8 @@ public final class SelectorRemedies {
                             present,
                             IntStream.range(0, bundles.size()).mapToObj(clauses).toList()));
         }
-        // Options in a config would replace those in the code.
+        // Adding `ray_actor_options` to a Serve config would replace the unread ones in the code, so nothing is changed
+        // then.
         boolean inCode = workload.unknown().has(UnknownFields.DEPLOYMENTS)
                 || workload.unknown().has(UnknownFields.ACTOR_OPTIONS);
         return inCode
@@ -69,5 +68,12 @@ public final class SelectorRemedies {
                         .distinct()
                         .map(change)
                         .toList());
+    }
+
+    private static List<Bundle> bundlesOf(Workload workload) {
+        if (workload.demand() instanceof Demand.Gangs gangs) {
+            return gangs.primary().bundles();
+        }
+        return workload.spec() instanceof ResourceRequest request ? request.bundles() : List.of();
     }
 }

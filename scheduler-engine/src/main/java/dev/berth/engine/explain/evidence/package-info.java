@@ -1,4 +1,7 @@
-/** What the rules ask of a plan, and the words and remedies that they share. */
+/**
+ * What several rules need to know about a plan, worked out once: which nodes and types match a selector, which
+ * resource is short and who holds it, and common remedies. It reports no finding itself.
+ */
 @NullMarked
 package dev.berth.engine.explain.evidence;
 

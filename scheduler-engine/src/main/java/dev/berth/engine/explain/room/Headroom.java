@@ -3,12 +3,13 @@ package dev.berth.engine.explain.room;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.planner.Planner;
 import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.planner.Planner;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.Scenario;
@@ -26,7 +27,7 @@ import java.util.TreeMap;
  * @param most the bound of the search; a count that reaches it means at least so many
  */
 public record Headroom(int now, int withScaleUp, int most) {
-    /** The whole slices of one shape, and how many of them hold no TPU work. */
+    /** How many TPU slices of one shape are in each state of use. */
     public record Slices(String shape, int free, int partlyUsed, int full, int broken) {
         public String describe() {
             return free + " free" + (partlyUsed > 0 ? ", " + partlyUsed + " partly used" : "")
@@ -35,9 +36,10 @@ public record Headroom(int now, int withScaleUp, int most) {
     }
 
     private static final int MOST_UNITS = 10_000;
+    private static final int MOST_GROUPS = 1000;
     private static final int MOST_SLICES = 64;
 
-    /** Empty for what queues or reserves nothing, and where counting would pass one of Berth's limits. */
+    /** Returns nothing for work that queues or reserves no resources, and where counting would pass one of Berth's limits. */
     public static Optional<Headroom> of(Scenario scenario, WhatIf options, Workload workload) {
         if (workload.demand().queue()
                 || workload.demand() instanceof Demand.ClusterResourceConstraint
@@ -54,24 +56,34 @@ public record Headroom(int now, int withScaleUp, int most) {
         }
     }
 
+    /** Returns how many further copies of a workload are tried at most. */
     static int most(Workload workload) {
-        return workload.demand() instanceof Demand.Gangs gangs
-                ? Math.max(
-                        1, Math.min(1000, MOST_UNITS / gangs.primary().bundles().size()))
-                : workload.demand() instanceof Demand.Slices ? MOST_SLICES : MOST_UNITS;
+        if (workload.demand() instanceof Demand.Gangs gangs) {
+            return Math.max(
+                    1,
+                    Math.min(MOST_GROUPS, MOST_UNITS / gangs.primary().bundles().size()));
+        }
+        return workload.demand() instanceof Demand.Slices ? MOST_SLICES : MOST_UNITS;
     }
 
-    /** Throws {@link InputException} if the larger plan passes one of Berth's limits. */
+    private static List<Demand> copiesOf(Demand demand, int count) {
+        if (demand instanceof Demand.Singles singles) {
+            return List.of(singles.withCount(count));
+        }
+        if (demand instanceof Demand.Gangs gangs) {
+            return List.of(new Demand.Gangs(gangs.choices(), count, null, false));
+        }
+        return Collections.nCopies(count, ((Demand.Slices) demand).withSlices(1));
+    }
+
+    /** Plans again with {@code most} further copies, and returns how many get a place. Throws {@link InputException} if that plan passes one of Berth's limits. */
     static int more(Scenario scenario, WhatIf options, Workload workload, int most) {
         Demand demand = workload.demand();
-        List<Demand> extra = demand instanceof Demand.Singles singles
-                ? List.of(singles.withCount(most))
-                : demand instanceof Demand.Gangs gangs
-                        ? List.of(new Demand.Gangs(gangs.choices(), most, null, false))
-                        : Collections.nCopies(most, ((Demand.Slices) demand).withSlices(1));
+        List<Demand> extra = copiesOf(demand, most);
         List<Workload> all = new ArrayList<>(scenario.workloads());
         for (Demand each : extra) {
-            // Under a spec that is not Serve's, so that pack scheduling does not sort it ahead of the real work.
+            // The copies are not marked as Serve deployments, so that pack scheduling does not place them ahead of the
+            // real work.
             all.add(Workload.draft(
                             "\0" + all.size(), new ResourceRequest(0, List.of()), UnknownFields.NONE, workload.origin())
                     .withDemand(each));
@@ -88,34 +100,50 @@ public record Headroom(int now, int withScaleUp, int most) {
     }
 
     public String describe() {
-        return withScaleUp == 0 && now == 0
-                ? "no room for more of it, even with scale-up"
-                : "room for " + count(now) + " more now, "
-                        + (withScaleUp > now ? count(withScaleUp) + " with scale-up" : "and no more with scale-up");
+        if (withScaleUp == 0 && now == 0) {
+            return "no room for more of it, even with scale-up";
+        }
+        return "room for " + count(now) + " more now, "
+                + (withScaleUp > now ? count(withScaleUp) + " with scale-up" : "and no more with scale-up");
     }
 
     private String count(int count) {
         return count >= most ? "at least " + most : String.valueOf(count);
     }
 
-    /** The slices of each shape, as the plan leaves them. */
+    /** Counts the TPU slices of each shape by how full the plan leaves them. */
     public static List<Slices> slices(Plan plan) {
-        Map<String, int[]> tallies = new TreeMap<>();
-        for (TpuSlice slice : plan.slices()) {
-            double free = slice.hosts().stream()
-                    .mapToDouble(host -> plan.fleet().free(plan.fleet().number(host.id()), Resources.TPU))
-                    .sum();
-            int state =
-                    !slice.isWhole() ? 3 : free == 0 ? 2 : free < slice.hosts().size() * slice.chipsPerHost() ? 1 : 0;
-            tallies.computeIfAbsent(slice.shapeName(), key -> new int[4])[state]++;
+        Map<String, List<SliceUse>> byShape = new TreeMap<>();
+        plan.slices()
+                .forEach(slice -> byShape.computeIfAbsent(slice.shapeName(), shape -> new ArrayList<>())
+                        .add(useOf(plan, slice)));
+        return Lists.map(
+                byShape.entrySet(),
+                shape -> new Slices(
+                        shape.getKey(),
+                        Collections.frequency(shape.getValue(), SliceUse.FREE),
+                        Collections.frequency(shape.getValue(), SliceUse.PARTLY_USED),
+                        Collections.frequency(shape.getValue(), SliceUse.FULL),
+                        Collections.frequency(shape.getValue(), SliceUse.BROKEN)));
+    }
+
+    private enum SliceUse {
+        FREE,
+        PARTLY_USED,
+        FULL,
+        BROKEN
+    }
+
+    private static SliceUse useOf(Plan plan, TpuSlice slice) {
+        if (!slice.isWhole()) {
+            return SliceUse.BROKEN;
         }
-        return tallies.entrySet().stream()
-                .map(entry -> new Slices(
-                        entry.getKey(),
-                        entry.getValue()[0],
-                        entry.getValue()[1],
-                        entry.getValue()[2],
-                        entry.getValue()[3]))
-                .toList();
+        double freeChips = slice.hosts().stream()
+                .mapToDouble(host -> plan.fleet().free(plan.fleet().number(host.id()), Resources.TPU))
+                .sum();
+        if (freeChips == 0) {
+            return SliceUse.FULL;
+        }
+        return freeChips < slice.hosts().size() * slice.chipsPerHost() ? SliceUse.PARTLY_USED : SliceUse.FREE;
     }
 }

@@ -1,19 +1,12 @@
 package dev.berth.engine.explain.room;
 
-import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.finding.Finding;
-import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.finding.Severity;
 import dev.berth.engine.input.InputException;
-import dev.berth.engine.origin.Field;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
-import dev.berth.engine.workload.Workload;
 import java.util.Optional;
 
 /**
@@ -38,7 +31,7 @@ public record ServeMaximum(int replicas, int reachable) {
                 && outcome.status().runs();
     }
 
-    /** Empty if the maximum is past what {@link Headroom} counts. */
+    /** Counts the replicas that would fit; empty if the maximum is larger than {@link Headroom} is willing to count. */
     public static Optional<ServeMaximum> of(Scenario scenario, WhatIf options, WorkloadOutcome outcome) {
         ServeDeployment deployment = (ServeDeployment) outcome.workload().spec();
         int max = requireNonNull(deployment.autoscaling()).max();
@@ -53,23 +46,5 @@ public record ServeMaximum(int replicas, int reachable) {
         } catch (InputException pastALimit) {
             return Optional.empty();
         }
-    }
-
-    public static Finding unchecked(Workload workload) {
-        return RuleId.SERVE_MAXIMUM.finding(
-                Severity.INFO,
-                workload.place(),
-                "Whether the maximum of " + code(workload.name())
-                        + " fits is unknown: Berth's budget for that search is spent. Plan it with that many replicas.");
-    }
-
-    public Optional<Finding> finding(Workload workload) {
-        String message = code(workload.name()) + " may grow to " + Words.count(replicas, "replica")
-                + ", but the cluster has room for " + reachable
-                + " at most; the rest would stay pending. Lower `max_replicas`, or let the cluster grow further.";
-        return fits()
-                ? Optional.empty()
-                : Optional.of(RuleId.SERVE_MAXIMUM.warning(
-                        workload.origin().place(Field.MAX_REPLICAS, Field.COUNT), message));
     }
 }

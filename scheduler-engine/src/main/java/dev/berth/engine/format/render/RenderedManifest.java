@@ -85,13 +85,13 @@ public final class RenderedManifest {
 
     /** A finding on the line that the user keeps; where there is none, it says so and quotes the rendered line. */
     public Finding traced(Finding found) {
-        Finding finding = found.adding(needsGroupLabels(found) ? labelsAdvice() : "");
+        Finding finding = found.withAdvice(needsGroupLabels(found) ? labelsAdvice() : "");
         if (!holds(finding.location())) {
             return finding;
         }
         return source(finding.location())
-                .map(finding::at)
-                .orElseGet(() -> finding.adding(untraced(finding.location())));
+                .map(finding::withLocation)
+                .orElseGet(() -> finding.withAdvice(untraced(finding.location())));
     }
 
     public InputException traced(InputException refusal) {

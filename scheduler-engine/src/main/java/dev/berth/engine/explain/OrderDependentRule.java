@@ -1,0 +1,115 @@
+package dev.berth.engine.explain;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.compatibility.DemandByRelease;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.planner.Planner;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reports work whose status depends on whether the workloads arrive together or in turn. An instance plans again with the other setting, and serves one plan. */
+final class OrderDependentRule extends Rule<WorkloadOutcome> {
+    /** Limits the second plan: the scenario's size times its drafts must stay below this, because each turn takes a round of the autoscaler. */
+    private static final int EFFORT = 50_000;
+
+    private final PlanEvidence evidence;
+    private final boolean inTurn;
+    private final boolean matters;
+    private final @Nullable Plan other;
+
+    OrderDependentRule(Scenario scenario, PlanEvidence evidence) {
+        super(RuleId.ORDER_DEPENDENT, Severity.WARNING);
+        this.evidence = evidence;
+        inTurn = scenario.settings().inTurn();
+        long drafts = scenario.workloads().stream().filter(each -> !each.live()).count();
+        // The order of arrival can change only which nodes are launched and which work gets them.
+        matters = drafts > 0
+                && scenario.workloads().size() > 1
+                && (!evidence.plan.launch().isEmpty()
+                        || (evidence.scales()
+                                && scenario.workloads().stream()
+                                        .anyMatch(each -> each.demand() instanceof Demand.ClusterResourceConstraint)));
+        other = matters && (inTurn || scenario.size() * drafts <= EFFORT)
+                ? plan(scenario, evidence.plan.whatIf())
+                : null;
+    }
+
+    private static @Nullable Plan plan(Scenario scenario, WhatIf options) {
+        try {
+            return Planner.plan(scenario.inOtherArrival(), options);
+        } catch (InputException pastALimit) {
+            return null;
+        }
+    }
+
+    /** Returns the status in the other order, if it differs. A change between placed and scale-up does not count: in turn, work may simply find a node that was launched for an earlier workload. */
+    private Optional<WorkloadStatus> otherStatus(WorkloadOutcome outcome) {
+        return Optional.ofNullable(other)
+                .filter(plan -> !isReplaced(outcome.workload()))
+                .flatMap(plan -> plan.outcome(outcome.name()))
+                .map(WorkloadOutcome::status)
+                .filter(status -> status != outcome.status()
+                        && !(status.runs() && outcome.status().runs()));
+    }
+
+    /** Whether this is a {@code request_resources} that a later one replaces, which has no effect in either order. */
+    private boolean isReplaced(Workload workload) {
+        Scenario scenario = evidence.plan.scenario();
+        return workload.demand() instanceof Demand.ClusterResourceConstraint
+                && scenario.workloads().stream()
+                        .dropWhile(each -> !each.name().equals(workload.name()))
+                        .skip(1)
+                        .anyMatch(later ->
+                                DemandByRelease.request(scenario.rules(), later).isPresent());
+    }
+
+    @Override
+    public List<Finding> match(WorkloadOutcome outcome) {
+        WorkloadStatus otherwise = otherStatus(outcome).orElse(null);
+        if (otherwise == null) {
+            return List.of();
+        }
+        WorkloadStatus together = inTurn ? otherwise : outcome.status();
+        WorkloadStatus oneByOne = inTurn ? outcome.status() : otherwise;
+        return List.of(plainFinding(
+                outcome.workload().place(),
+                code(outcome.name()) + " is " + code(together.id()) + " when the workloads arrive together, and "
+                        + code(oneByOne.id())
+                        + " when they arrive in turn, because other nodes launch or other work takes them. "
+                        + advice(together, oneByOne)));
+    }
+
+    private static String advice(WorkloadStatus together, WorkloadStatus oneByOne) {
+        if (together.runs()) {
+            return "Submit it before the others or together with them, or raise the limits.";
+        }
+        return oneByOne.runs()
+                ? "Let each workload start before you submit the next, or raise the limits."
+                : "Neither order runs it: add room.";
+    }
+
+    Optional<String> doubt(WorkloadOutcome outcome) {
+        String arrival = inTurn ? "together" : "in turn";
+        if (matters
+                && other == null
+                && outcome.status() != WorkloadStatus.PLACED
+                && evidence.viableChoice(outcome.workload()).isPresent()) {
+            return Optional.of("the scenario is too large to try with its workloads arriving " + arrival);
+        }
+        return otherStatus(outcome).map(status -> "if the workloads arrive " + arrival + ", it is " + status.id());
+    }
+}

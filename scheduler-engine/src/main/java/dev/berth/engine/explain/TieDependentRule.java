@@ -1,0 +1,109 @@
+package dev.berth.engine.explain;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.placement.TieBreaker;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.SpeculativeTask;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.planner.Planner;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Scenario;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
+
+/** Reports work whose status depends on a tie that Ray breaks at random. An instance compares one plan with others in which the ties fall differently. */
+final class TieDependentRule extends Rule<WorkloadOutcome> {
+    /** Limits the extra plans: their number times the scenario's size stays below this, though there is always at least one. */
+    private static final int EFFORT = 4000;
+
+    private static final int MOST_PLANS = 12;
+
+    private final Map<String, WorkloadStatus> otherStatus = new HashMap<>();
+    private final Map<String, Set<String>> otherSlices = new HashMap<>();
+
+    /** Starts the extra plans, and offers them to the spare threads. */
+    static List<SpeculativeTask<Plan>> begin(Scenario scenario, Plan plan) {
+        int plans = canHaveTies(scenario, plan)
+                ? (int) Math.max(1, Math.min(MOST_PLANS, EFFORT / Math.max(1, scenario.size())))
+                : 0;
+        // Always taking the last of equal nodes exposes the most on a small cluster. A large one gets a single extra
+        // plan, with a
+        // random order, because Ray would never take the last node every time there.
+        int firstSeed = plans > 1 ? TieBreaker.LAST : TieBreaker.LAST + 1;
+        return IntStream.range(firstSeed, firstSeed + plans)
+                .mapToObj(seed -> new SpeculativeTask<>(() -> Planner.plan(scenario, plan.whatIf(), seed))
+                        .offerTo(plan.whatIf().spare()))
+                .toList();
+    }
+
+    private static boolean canHaveTies(Scenario scenario, Plan plan) {
+        boolean placesNothing = plan.whatIf().without().isEmpty()
+                && plan.terminated().isEmpty()
+                && scenario.workloads().stream().allMatch(each -> each.live() && !each.isPending());
+        boolean hasChoice = plan.fleet().size() > 1
+                || scenario.workloads().stream().anyMatch(each -> each.demand() instanceof Demand.Inside);
+        return !placesNothing && !scenario.workloads().isEmpty() && hasChoice;
+    }
+
+    TieDependentRule(Plan plan, List<Plan> others) {
+        super(RuleId.TIE_DEPENDENT, Severity.WARNING);
+        for (Plan other : others) {
+            for (WorkloadOutcome outcome : plan.outcomes()) {
+                WorkloadOutcome then = other.outcome(outcome.name()).orElseThrow();
+                if (then.status() != outcome.status()) {
+                    otherStatus.merge(outcome.name(), then.status(), (a, b) -> a.compareTo(b) > 0 ? a : b);
+                } else if (!otherSlices.containsKey(outcome.name())
+                        && !other.slicesOf(then).equals(plan.slicesOf(outcome))) {
+                    otherSlices.put(outcome.name(), other.slicesOf(then));
+                }
+            }
+        }
+    }
+
+    Map<String, WorkloadStatus> worst(Plan plan) {
+        Map<String, WorkloadStatus> worst = new HashMap<>(otherStatus);
+        plan.outcomes()
+                .forEach(outcome ->
+                        worst.merge(outcome.name(), outcome.status(), BinaryOperator.maxBy(Comparator.naturalOrder())));
+        return worst;
+    }
+
+    @Override
+    public List<Finding> match(WorkloadOutcome outcome) {
+        WorkloadStatus otherwise = otherStatus.get(outcome.name());
+        if (otherwise == null) {
+            return List.of();
+        }
+        return List.of(report(outcome.workload().place(), "Its status depends on a tie that Ray breaks by chance")
+                .text(code(outcome.name()) + " is ")
+                .fact("This plan", code(outcome.status().id()))
+                .text(" in this plan, but ")
+                .fact("Otherwise", code(otherwise.id()))
+                .text(" when Ray breaks a tie between equal nodes another way, which it does by chance.")
+                .advice("Tighten the selectors that compete for its nodes, or add room.")
+                .build());
+    }
+
+    Optional<String> doubt(WorkloadOutcome outcome) {
+        WorkloadStatus other = otherStatus.get(outcome.name());
+        if (other != null) {
+            return Optional.of("if Ray breaks a tie another way, it is " + other.id());
+        }
+        return Optional.ofNullable(otherSlices.get(outcome.name()))
+                .map(slices -> "if Ray breaks a tie another way, it lands on "
+                        + (slices.isEmpty() ? "no slice" : Words.list(slices, 3)));
+    }
+}

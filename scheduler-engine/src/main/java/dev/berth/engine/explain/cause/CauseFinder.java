@@ -1,0 +1,239 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.compatibility.FeatureUses;
+import dev.berth.engine.compatibility.RelevantFeatures;
+import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.rule.PlannedWorkload;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.explain.rule.UnmetNeed;
+import dev.berth.engine.explain.rule.WrittenWorkload;
+import dev.berth.engine.explain.setup.SuspendedRule;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.FindingBuilder;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.PossibleUnseenRoom;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Finds why a workload does not run. In each list of rules, the first that matches is the cause, and later ones would be its consequences. */
+public final class CauseFinder {
+    private static final Rule<WrittenWorkload> REQUEST_REPLACED = new RequestReplacedRule();
+    private static final Rule<WrittenWorkload> TPU_HOST_SIZE = new TpuHostSizeRule();
+    private static final Rule<PlannedWorkload> UNDECLARED_LABEL = new UndeclaredLabelRule();
+    private static final Rule<PlannedWorkload> PIN_TO_BUSY_NODE = new PinToBusyNodeRule();
+    private static final Rule<PlannedWorkload> NOT_ENOUGH_NODES = new NotEnoughNodesRule();
+
+    private static final List<Rule<UnmetNeed>> NOTHING_HOLDS_IT = List.of(
+            new EmptyClusterRule(),
+            new KubernetesLabelRule(),
+            new NoMatchRule(),
+            new ConflictingClausesRule(),
+            new PinToUnknownAddressRule(),
+            new PinToSmallNodeRule(),
+            new TooBigRule());
+    private static final List<Rule<PlannedWorkload>> INSIDE_ITS_GROUP =
+            List.of(new GroupNodesMismatchRule(), new OutgrowsBundleRule());
+    private static final List<Rule<PlannedWorkload>> NO_DOMAIN =
+            List.of(new NoFreeSubsliceRule(), new NoSingleDomainRule());
+    private static final List<Rule<PlannedWorkload>> ROOM_IS_MISSED =
+            List.of(new GpuFragmentsRule(), new GreedyMissRule());
+    private static final List<Rule<PlannedWorkload>> WAITS_FOR_ROOM =
+            List.of(new PendingLaunchRule(), new StarvedRule(), new BusyRule());
+    private static final List<Rule<PlannedWorkload>> NO_SCALE_UP =
+            List.of(UNDECLARED_LABEL, new FallbackNoScaleUpRule(), new MaxWorkersRule(), new PartialReplicaRule());
+
+    private CauseFinder() {}
+
+    /** Returns why a workload does not run or, if it does, why it will not scale up. */
+    public static List<Finding> of(PlannedWorkload subject) {
+        List<Finding> replaced = REQUEST_REPLACED.match(subject.asWritten());
+        if (subject.outcome().status().runs()) {
+            return Stream.concat(replaced.stream(), UNDECLARED_LABEL.match(subject).stream())
+                    .toList();
+        }
+        if (!replaced.isEmpty()) {
+            return Lists.map(replaced, finding -> finding.withSeverity(Severity.ERROR));
+        }
+        return withUnknownScaleUpNoted(subject.evidence().cluster, causes(subject));
+    }
+
+    /** Returns the causes that can be seen without placing anything. */
+    public static List<Finding> withoutPlacing(
+            WrittenWorkload subject, Supplier<Optional<PossibleUnseenRoom>> unseenRoom) {
+        Cluster cluster = subject.scenario().cluster();
+        Workload workload = subject.workload();
+        List<Finding> findings = new ArrayList<>(REQUEST_REPLACED.match(subject));
+        if (cluster.isEmpty()
+                || isMisread(workload)
+                || FeatureUses.isRefused(subject.scenario().rules(), workload)) {
+            return findings;
+        }
+        if (cluster.isSuspended()) {
+            findings.add(SuspendedRule.stopping(cluster, workload));
+            return findings;
+        }
+        List<Finding> causes = nothingHoldsIt(subject);
+        Optional<PossibleUnseenRoom> room = causes.isEmpty() ? Optional.empty() : unseenRoom.get();
+        findings.addAll(
+                room.isPresent()
+                        ? List.of(UnseenRoomFinding.of(workload, room.get()))
+                        : withUnknownScaleUpNoted(cluster, causes));
+        return findings;
+    }
+
+    /** Adds the remedies that only a person should choose among. {@code berth fix} never applies these. */
+    public static Finding withChoices(NodeCatalog catalog, Finding finding) {
+        if (finding.rule() != RuleId.NO_MATCH || !finding.remedies().isEmpty() || finding.workload() == null) {
+            return finding;
+        }
+        return catalog.scenario()
+                .workload(finding.workload())
+                .map(workload -> finding.curedBy(NoMatchRule.choices(catalog, workload)))
+                .orElse(finding);
+    }
+
+    private static List<Finding> causes(PlannedWorkload subject) {
+        WorkloadOutcome outcome = subject.outcome();
+        Workload workload = subject.workload();
+        if (isRefused(subject)) {
+            return List.of();
+        }
+        if (subject.evidence().cluster.isSuspended()) {
+            return List.of(SuspendedRule.stopping(subject.evidence().cluster, workload));
+        }
+        if (outcome.unseen() != null) {
+            return List.of(UnseenRoomFinding.of(workload, outcome.unseen()));
+        }
+        if (workload.demand() instanceof Demand.Inside inside) {
+            WorkloadOutcome group =
+                    subject.evidence().plan.outcome(inside.group()).orElseThrow();
+            return group.status().runs()
+                    ? Rule.matchFirst(INSIDE_ITS_GROUP, subject)
+                    : List.of(groupHasNoPlace(workload, new PlannedWorkload(subject.evidence(), group)));
+        }
+        if (outcome.strandsActor()) {
+            // The rule actor-selector-ignored reports this.
+            return List.of();
+        }
+        List<Finding> noDomain = Rule.matchFirst(NO_DOMAIN, subject);
+        if (!noDomain.isEmpty()) {
+            return noDomain;
+        }
+        return outcome.status() == WorkloadStatus.WAITING ? whyItWaits(subject) : whyItNeverRuns(subject);
+    }
+
+    /** Waiting work can have three findings: a pin, what it waits for, and why no node is launched for it. */
+    private static List<Finding> whyItWaits(PlannedWorkload subject) {
+        List<Finding> missed = Rule.matchFirst(ROOM_IS_MISSED, subject);
+        if (!missed.isEmpty()) {
+            return missed;
+        }
+        List<Finding> findings = new ArrayList<>(PIN_TO_BUSY_NODE.match(subject));
+        findings.addAll(Rule.matchFirst(WAITS_FOR_ROOM, subject));
+        if (findings.stream().noneMatch(finding -> finding.rule() == RuleId.LAUNCH_STUCK)) {
+            findings.addAll(whyNoScaleUp(subject));
+        }
+        return findings;
+    }
+
+    private static List<Finding> whyItNeverRuns(PlannedWorkload subject) {
+        if (isMisread(subject.workload())) {
+            return List.of();
+        }
+        // If the release's autoscaler cannot see the workload's selectors, the rule ray-version says so.
+        boolean autoscalerIsBlind =
+                RelevantFeatures.blindsAutoscaler(subject.evidence().plan.scenario(), subject.workload());
+        return Stream.<Supplier<List<Finding>>>of(
+                        () -> nothingHoldsIt(subject.asWritten()),
+                        () -> Rule.matchFirst(ROOM_IS_MISSED, subject),
+                        () -> PIN_TO_BUSY_NODE.match(subject),
+                        () -> whyNoScaleUp(subject),
+                        () -> autoscalerIsBlind ? List.of() : NOT_ENOUGH_NODES.match(subject))
+                .map(Supplier::get)
+                .filter(findings -> !findings.isEmpty())
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    /** Returns what keeps the workload, with each of its fallbacks, off every node that exists or could be launched. */
+    private static List<Finding> nothingHoldsIt(WrittenWorkload subject) {
+        List<Finding> hostSize = TPU_HOST_SIZE.match(subject);
+        if (!hostSize.isEmpty()) {
+            return hostSize;
+        }
+        NodeCatalog catalog = subject.catalog();
+        Demand demand = subject.workload().demand();
+        List<List<Bundle>> choices = demand.needs();
+        boolean needsNothing = demand.units() == 0 && !(demand instanceof Demand.ClusterResourceConstraint);
+        if (needsNothing || choices.stream().anyMatch(needs -> needs.stream().allMatch(catalog::anyHolds))) {
+            return List.of();
+        }
+        Bundle need =
+                Lists.first(choices.get(0), each -> !catalog.anyHolds(each)).orElseThrow();
+        List<Finding> causes = Rule.matchFirst(NOTHING_HOLDS_IT, new UnmetNeed(catalog, subject.workload(), need));
+        boolean triedFallbacks = choices.size() > 1 && catalog.anyMatches(Selector.ANY);
+        return triedFallbacks
+                ? Lists.map(causes, cause -> cause.withAdvice("No fallback finds a node either."))
+                : causes;
+    }
+
+    private static List<Finding> whyNoScaleUp(PlannedWorkload subject) {
+        boolean couldScale = subject.evidence().scales()
+                && !subject.evidence().catalog.types().isEmpty();
+        return couldScale ? Rule.matchFirst(NO_SCALE_UP, subject) : List.of();
+    }
+
+    /** The finding takes the rule of the group's own cause, so that ignoring that rule covers both. */
+    private static Finding groupHasNoPlace(Workload workload, PlannedWorkload group) {
+        RuleId rule = causes(group).stream()
+                .findFirst()
+                .map(Finding::rule)
+                .orElse(isRefused(group) ? RuleId.RAY_VERSION : RuleId.NOT_ENOUGH_NODES);
+        return new FindingBuilder(rule, Severity.ERROR, workload.place(), "Its group has no place")
+                .text(FindingPhrases.cannotRun(workload) + "its group ")
+                .fact("Group", code(group.workload().name()))
+                .text(" has no place.")
+                .advice("Mend that first.")
+                .build();
+    }
+
+    /** Without the node types, Berth cannot say that nothing would launch. */
+    private static List<Finding> withUnknownScaleUpNoted(Cluster cluster, List<Finding> causes) {
+        if (!cluster.unknown().has(UnknownFields.NODE_TYPES)) {
+            return causes;
+        }
+        return Lists.map(
+                causes,
+                cause -> cause.withAdvice(
+                        "Scale-up is unknown: add the cluster's manifest to learn what could launch."));
+    }
+
+    /** Whether the cluster's release of Ray refuses the workload. The rule ray-version reports that. */
+    private static boolean isRefused(PlannedWorkload subject) {
+        return FeatureUses.isRefused(subject.evidence().plan.scenario().rules(), subject.workload());
+    }
+
+    /** Whether Ray reads the workload otherwise than it was meant. The rules yaml-typing and selector-space report that. */
+    private static boolean isMisread(Workload workload) {
+        return workload.isMistyped()
+                || (!workload.ignore().contains(RuleId.SELECTOR_SPACE.id())
+                        && workload.clauses().stream().anyMatch(Clause::isMisread));
+    }
+}

@@ -1,0 +1,122 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.SelectorRemedies;
+import dev.berth.engine.explain.rule.PlannedWorkload;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.FindingBuilder;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reports work for which only a fallback selector matches a node type that can grow. Ray does not tell the autoscaler of fallbacks. */
+final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
+
+    FallbackNoScaleUpRule() {
+        super(RuleId.FALLBACK_NO_SCALE_UP, Severity.ERROR);
+    }
+
+    @Override
+    public List<Finding> match(PlannedWorkload subject) {
+        PlanEvidence evidence = subject.evidence();
+        if (!evidence.scales() || evidence.plan.scenario().settings().autoscalerSeesFallbacks()) {
+            return List.of();
+        }
+        List<List<Bundle>> choices = subject.workload().demand().needs();
+        for (int choice = 0; choice < choices.size(); choice++) {
+            if (choices.get(choice).stream()
+                    .allMatch(need -> launchable(evidence, need).isPresent())) {
+                return choice == 0 ? List.of() : List.of(finding(subject, choices, choice));
+            }
+        }
+        return List.of();
+    }
+
+    private Finding finding(PlannedWorkload subject, List<List<Bundle>> choices, int fallback) {
+        PlanEvidence evidence = subject.evidence();
+        WorkloadOutcome outcome = subject.outcome();
+        Workload workload = subject.workload();
+        Selector primary = choices.get(0).get(0).selector();
+        Bundle need = choices.get(fallback).get(0);
+        NodeType type = launchable(evidence, need).orElseThrow();
+        NodeTypeLimits limits = new NodeTypeLimits(type);
+        List<String> atMaximum = choices.get(0).stream()
+                .filter(first -> launchable(evidence, first).isEmpty())
+                .flatMap(first -> types(evidence, first))
+                .map(NodeType::name)
+                .distinct()
+                .toList();
+        Origin place = need.selector().isEmpty()
+                ? workload.place()
+                : workload.placeOf(need.selector().clauses().get(0));
+        FindingBuilder finding = report(place, "Ray launches nothing for a fallback")
+                .text(FindingPhrases.stuck(outcome))
+                .fact("Why", "no node type can launch for its first choice")
+                .matching(primary);
+        if (!atMaximum.isEmpty()) {
+            finding.text(", with ").codes("At maximum", atMaximum, 3).text(" at the maximum");
+        }
+        finding.text(". Fallback " + fallback + " ")
+                .fact("Fallback " + fallback, "matches " + code(type.name()))
+                .text(", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback.")
+                .advice("Widen the first selector, or keep nodes up with " + code(limits.minKey()) + ".")
+                .remedies(widen(workload, primary, need.selector()))
+                .remedy(limits.raise(Field.MIN_WORKERS, HostEstimate.hostsNeeded(evidence, outcome, type, need)));
+        new MaxWorkersRule().match(subject).forEach(limit -> finding.remedies(limit.remedies()));
+        return finding.build();
+    }
+
+    /** Returns a node type that could hold the need and is below its limits. */
+    private static Optional<NodeType> launchable(PlanEvidence evidence, Bundle need) {
+        Fleet fleet = evidence.fleet();
+        Long limit = evidence.cluster.maxWorkers();
+        return types(evidence, need)
+                .filter(type ->
+                        (limit == null || fleet.workers() < limit) && fleet.workers(type.name()) < type.maxWorkers())
+                .findFirst();
+    }
+
+    private static Stream<NodeType> types(PlanEvidence evidence, Bundle need) {
+        return evidence.catalog.declaredTypes().feasible(need).stream()
+                .mapToObj(evidence.catalog.types()::get)
+                .filter(type -> type.maxWorkers() > 0 && evidence.mayLaunch(type));
+    }
+
+    private static List<Remedy> widen(Workload workload, Selector primary, Selector fallback) {
+        List<Remedy> remedies = new ArrayList<>();
+        for (Clause first : primary.clauses()) {
+            fallback.clauses().stream()
+                    .filter(other -> other.key().equals(first.key())
+                            && !other.equals(first)
+                            && !other.negated()
+                            && !first.negated())
+                    .forEach(other -> {
+                        String text = Clause.write(
+                                false,
+                                Stream.concat(first.values().stream(), other.values().stream())
+                                        .distinct()
+                                        .toList());
+                        remedies.add(SelectorRemedies.rewrite(workload, first, text));
+                    });
+        }
+        return remedies;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.rule.PlannedWorkload;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.FindingBuilder;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Demand;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reports work that would get its nodes but for a node type's maximum or the cluster's. */
+final class MaxWorkersRule extends Rule<PlannedWorkload> {
+    private record ExceededLimit(Origin place, String description, Remedy raise) {}
+
+    MaxWorkersRule() {
+        super(RuleId.MAX_WORKERS, Severity.ERROR);
+    }
+
+    @Override
+    public List<Finding> match(PlannedWorkload subject) {
+        PlanEvidence evidence = subject.evidence();
+        WorkloadOutcome outcome = subject.outcome();
+        Map<String, Integer> wanted = evidence.hostsWantedWithoutLimits(outcome);
+        List<ExceededLimit> exceeded = exceededLimits(evidence, wanted);
+        if (exceeded.isEmpty()) {
+            return List.of();
+        }
+        int hosts = wanted.values().stream().mapToInt(count -> count).sum();
+        FindingBuilder finding = report(exceeded.get(0).place, "A limit stops the scale-up")
+                .text(FindingPhrases.stuck(outcome) + "it needs ")
+                .fact("Needs", Words.count(hosts, "more host"))
+                .text(", and ")
+                .facts("Limit", Lists.map(exceeded, ExceededLimit::description), 3)
+                .text(".");
+        if (outcome.workload().demand() instanceof Demand.ClusterResourceConstraint) {
+            finding.advice("Ray meets a request whole or not at all, so the rest of it is blocked too.");
+        }
+        return List.of(finding.advice("Raise the limit.")
+                .remedy(Remedy.all(Lists.map(exceeded, ExceededLimit::raise)))
+                .build());
+    }
+
+    private static List<ExceededLimit> exceededLimits(PlanEvidence evidence, Map<String, Integer> wanted) {
+        List<ExceededLimit> exceeded = new ArrayList<>();
+        long workers = evidence.fleet().workers();
+        for (NodeType type : evidence.catalog.types()) {
+            int more = wanted.getOrDefault(type.name(), 0);
+            long hosts = (long) evidence.fleet().workers(type.name()) + more;
+            // The cluster's limit counts all the hosts of one launch as a single worker.
+            workers += more - (hosts - hosts / type.hostsPerLaunch());
+            if (more > 0 && hosts > type.maxWorkers()) {
+                NodeTypeLimits limits = new NodeTypeLimits(type);
+                exceeded.add(new ExceededLimit(
+                        type.origin().place(Field.MAX_WORKERS),
+                        code(limits.maxKey()) + " of " + code(type.name()) + " is " + limits.figure(type.maxWorkers())
+                                + ", where " + limits.figure(hosts) + " would do",
+                        limits.raise(Field.MAX_WORKERS, hosts)));
+            }
+        }
+        Long limit = evidence.cluster.maxWorkers();
+        Origin origin = evidence.cluster.written().scaling();
+        if (!wanted.isEmpty() && limit != null && origin != null && workers > limit) {
+            exceeded.add(new ExceededLimit(
+                    origin.place(Field.MAX_WORKERS),
+                    "the cluster's `max_workers` is " + limit + ", where " + workers + " would do",
+                    raiseClusterLimit(origin, limit, workers)));
+        }
+        return exceeded;
+    }
+
+    private static Remedy raiseClusterLimit(Origin cluster, long limit, long workers) {
+        return new Remedy(
+                "Set the cluster's max_workers to " + workers,
+                List.of(new SourceChange.Put(cluster, Field.MAX_WORKERS, workers)),
+                fewer -> Optional.of(workers - fewer)
+                        .filter(smaller -> smaller > limit)
+                        .map(smaller -> raiseClusterLimit(cluster, limit, smaller)));
+    }
+}

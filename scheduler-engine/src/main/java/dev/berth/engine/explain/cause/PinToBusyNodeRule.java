@@ -1,0 +1,112 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.rule.PlannedWorkload;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** Reports a resource that only one node or slice has, or a slice name, that keeps work off other nodes which have room. */
+final class PinToBusyNodeRule extends Rule<PlannedWorkload> {
+
+    PinToBusyNodeRule() {
+        super(RuleId.PINNED, Severity.ERROR);
+    }
+
+    @Override
+    public List<Finding> match(PlannedWorkload subject) {
+        PlanEvidence evidence = subject.evidence();
+        Workload workload = subject.workload();
+        Bundle need = subject.outcome().trace().stuck();
+        if (need == null || workload.demand() instanceof Demand.Slices) {
+            return List.of();
+        }
+        Set<String> resources = need.resources()
+                .visible()
+                .filter((name, amount) -> isPin(evidence, name))
+                .amounts()
+                .keySet();
+        List<Clause> clauses = Lists.filter(
+                need.selector().clauses(), clause -> clause.key().equals(Labels.SLICE_NAME) && !clause.negated());
+        if (resources.isEmpty() && clauses.isEmpty()) {
+            return List.of();
+        }
+        Fleet fleet = evidence.fleet();
+        Bundle unpinned = new Bundle(
+                need.resources().filter((name, amount) -> !resources.contains(name)),
+                new Selector(Lists.filter(need.selector().clauses(), clause -> !clauses.contains(clause))));
+        List<String> withRoom = fleet.feasible(unpinned).stream()
+                .filter(node -> !fleet.feasible(need).get(node)
+                        && fleet.check(node, unpinned).isEmpty())
+                .mapToObj(node -> fleet.node(node).shortName())
+                .toList();
+        // If the work asks for nothing else, the resource is what it really needs, and no pin.
+        if (withRoom.isEmpty() || unpinned.resources().isEmpty()) {
+            return List.of();
+        }
+        boolean bySliceName = resources.isEmpty();
+        String pin =
+                bySliceName ? clauses.get(0).toString() : resources.iterator().next();
+        List<RayNode> pinnedNodes =
+                fleet.nodes(bySliceName ? fleet.matching(clauses.get(0)) : fleet.feasible(NodePins.someOf(pin)));
+        String carrier = NodePins.carrier(
+                workload,
+                bundle -> bundle.resources().names(pin)
+                        || !Collections.disjoint(bundle.selector().clauses(), clauses));
+        return List.of(report(
+                        bySliceName ? workload.placeOf(clauses.get(0)) : NodePins.place(workload, pin),
+                        "A pin rules out nodes that have room")
+                .text(code(workload.name()) + " has no place: ")
+                .fact("Pinned", carrier)
+                .text(" is pinned by ")
+                .fact("By", code(pin))
+                .text(" to ")
+                .codes("To", Lists.map(pinnedNodes, RayNode::shortName), 3)
+                .text(". That rules out ")
+                .codes("Room on", withRoom, 3)
+                .text(", where there is room.")
+                .advice("Drop the pin, or pin what is free.")
+                .build());
+    }
+
+    /** Whether the resource is an address, or a custom one that only one node or slice has and no node type declares. */
+    private static boolean isPin(PlanEvidence evidence, String name) {
+        if (name.startsWith(NodePins.ADDRESS_PREFIX)) {
+            return true;
+        }
+        if (Resources.DEVICES.contains(name)
+                || Set.of(Resources.CPU, Resources.MEMORY, Resources.OBJECT_STORE)
+                        .contains(name)
+                || name.startsWith(Resources.ACCELERATOR_PREFIX)
+                || SliceShape.isHeadResource(name)
+                || evidence.catalog.launchesFor(NodePins.someOf(name))) {
+            return false;
+        }
+        List<RayNode> holders = evidence.fleet().nodes(evidence.fleet().feasible(NodePins.someOf(name)));
+        return holders.size() == 1
+                || (!holders.isEmpty()
+                        && holders.stream()
+                                .allMatch(node -> node.resources().get(Resources.TPU) > 0
+                                        && node.resources().get(name) == 1
+                                        && Objects.equals(
+                                                node.slice(), holders.get(0).slice())));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.explain.rule.UnmetNeed;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.FindingBuilder;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+
+/** Reports a {@code node:<address>} resource that no node has. */
+final class PinToUnknownAddressRule extends Rule<UnmetNeed> {
+
+    PinToUnknownAddressRule() {
+        super(RuleId.PINNED, Severity.ERROR);
+    }
+
+    @Override
+    public List<Finding> match(UnmetNeed subject) {
+        NodeCatalog catalog = subject.catalog();
+        Workload workload = subject.workload();
+        String pin = Lists.first(
+                        subject.need().resources().visible().amounts().keySet(),
+                        name -> name.startsWith(NodePins.ADDRESS_PREFIX) && !catalog.anyHolds(NodePins.someOf(name)))
+                .orElse(null);
+        if (pin == null) {
+            return List.of();
+        }
+        List<String> existing = Lists.filter(catalog.resourceNames(), name -> name.startsWith(NodePins.ADDRESS_PREFIX));
+        FindingBuilder finding = report(NodePins.place(workload, pin), "It is pinned to an address that no node has")
+                .text(FindingPhrases.cannotRun(workload))
+                .fact(
+                        "Pinned",
+                        NodePins.carrier(workload, bundle -> bundle.resources().names(pin)))
+                .text(" is pinned to ")
+                .fact("To", code(pin))
+                .text(", which no node has. ")
+                .fact("Note", "Ray names a node by its IP address");
+        if (existing.isEmpty()) {
+            finding.text(", and ").fact("Addresses", "the inputs give none");
+        } else {
+            finding.text(": the pins are ").codes("Addresses", existing, 4);
+        }
+        return List.of(
+                finding.text(".").advice("Select by label, or drop the pin.").build());
+    }
+}

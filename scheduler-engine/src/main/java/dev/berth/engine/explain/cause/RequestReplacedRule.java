@@ -1,0 +1,46 @@
+package dev.berth.engine.explain.cause;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.compatibility.DemandByRelease;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.explain.rule.WrittenWorkload;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+
+/** Reports a {@code request_resources} that a later one replaces. A cluster holds only one. */
+final class RequestReplacedRule extends Rule<WrittenWorkload> {
+
+    RequestReplacedRule() {
+        super(RuleId.REQUEST_REPLACED, Severity.WARNING);
+    }
+
+    @Override
+    public List<Finding> match(WrittenWorkload subject) {
+        Workload workload = subject.workload();
+        if (!(workload.demand() instanceof Demand.ClusterResourceConstraint)) {
+            return List.of();
+        }
+        Scenario scenario = subject.scenario();
+        return scenario.workloads().stream()
+                .filter(other ->
+                        DemandByRelease.request(scenario.rules(), other).isPresent())
+                .reduce((first, last) -> last)
+                .filter(last -> !last.name().equals(workload.name()))
+                .map(last -> report(workload.place(), "A later request replaces this one")
+                        .text(code(workload.name()) + " has no effect: ")
+                        .fact("Why", "a cluster holds one `request_resources`")
+                        .text(", and ")
+                        .fact("Replaced by", code(last.name()))
+                        .text(" replaces it.")
+                        .advice("Merge their bundles into one call.")
+                        .build())
+                .stream()
+                .toList();
+    }
+}

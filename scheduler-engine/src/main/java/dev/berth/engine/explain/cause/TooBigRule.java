@@ -1,0 +1,143 @@
+package dev.berth.engine.explain.cause;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.explain.rule.UnmetNeed;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.FindingBuilder;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.wording.SpellingSuggestions;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.Workload;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reports a task, actor or bundle that no matching node or node type could hold, even when empty. */
+final class TooBigRule extends Rule<UnmetNeed> {
+
+    TooBigRule() {
+        super(RuleId.TOO_BIG, Severity.ERROR);
+    }
+
+    @Override
+    public List<Finding> match(UnmetNeed subject) {
+        NodeCatalog catalog = subject.catalog();
+        Workload workload = subject.workload();
+        Bundle need = subject.need();
+        Resources asked = need.resources().visible();
+        RayNode closest = catalog.matching(need.selector())
+                .max(Comparator.comparingDouble(node -> coverage(node, asked)))
+                .orElse(null);
+        if (closest == null) {
+            return List.of();
+        }
+        String resource = Collections.min(
+                asked.amounts().keySet(), Comparator.comparingDouble(name -> share(closest, asked, name)));
+        boolean summed = workload.demand() instanceof Demand.Gangs gangs
+                && gangs.primary().strategy() == PlacementStrategy.STRICT_PACK
+                && gangs.primary().bundles().size() > 1;
+        Origin place = placeOf(workload, resource);
+        FindingBuilder finding = report(
+                        place,
+                        summed
+                                ? "Its STRICT_PACK bundles fit no single node"
+                                : "No node is large enough for one "
+                                        + workload.spec().unit())
+                .text(FindingPhrases.cannotRun(workload))
+                .text(
+                        summed
+                                ? "its STRICT_PACK bundles together need "
+                                : "each " + workload.spec().unit() + " needs ")
+                .fact("Needs", Resources.describe(resource, asked.get(resource)) + " on one node");
+        if (catalog.matching(need.selector()).allMatch(node -> node.resources().get(resource) == 0)) {
+            Set<String> known = catalog.resourceNames();
+            finding.text(", and ")
+                    .fact("Found on", "no node or node type")
+                    .matching(need.selector())
+                    .text(" has any.")
+                    .advice(adviceForAbsent(workload, resource, known));
+            likelyMeant(resource, known)
+                    .filter(meant -> place.key().equals(resource))
+                    .ifPresent(meant -> finding.remedy(
+                            "Rename " + resource + " to " + meant, new SourceChange.Rename(place, meant)));
+            return List.of(finding.build());
+        }
+        double has = closest.resources().get(resource);
+        finding.text(". The closest")
+                .matching(need.selector())
+                .text(" is ")
+                .fact("Closest", catalog.nameOf(closest))
+                .text(", with ")
+                .fact(
+                        "It has",
+                        Resources.format(resource, has) + ": " + Resources.format(resource, asked.get(resource) - has)
+                                + " short")
+                .text(".")
+                .advice(summed ? "Use PACK, or add a larger node type." : "Ask for less, or add a larger node type.");
+        if (summed) {
+            workload.origin()
+                    .field(Field.STRATEGY)
+                    .ifPresent(strategy -> finding.remedy("Use PACK", new SourceChange.Replace(strategy, "PACK")));
+        }
+        return List.of(finding.build());
+    }
+
+    private static double coverage(RayNode node, Resources asked) {
+        return asked.amounts().keySet().stream()
+                .mapToDouble(name -> share(node, asked, name))
+                .sum();
+    }
+
+    private static double share(RayNode node, Resources asked, String name) {
+        return Math.min(1, node.resources().get(name) / asked.get(name));
+    }
+
+    private static String adviceForAbsent(Workload workload, String name, Set<String> known) {
+        if (name.equals(Resources.CPU)
+                && workload.demand() instanceof Demand.Singles singles
+                && singles.needsCpuNode()) {
+            return "An actor that names no resource still starts only where there is a CPU; `num_cpus: 0` lifts that.";
+        }
+        return likelyMeant(name, known)
+                .map(near -> (name.contains("/")
+                        ? "Ray calls it " + Words.code(near) + "."
+                        : "Did you mean " + Words.code(near) + "?"))
+                .orElse("Add a node type that has it, or do without.");
+    }
+
+    /** Returns the resource that a misspelt name likely means. CPU, GPU and TPU are a letter apart, yet none is a typo for another. */
+    private static Optional<String> likelyMeant(String name, Set<String> known) {
+        if (known.contains(name)
+                || Resources.PROCESSORS.contains(name)
+                || name.startsWith(Resources.ACCELERATOR_PREFIX)) {
+            return Optional.empty();
+        }
+        String bare = name.substring(name.lastIndexOf('/') + 1).toUpperCase(Locale.ROOT);
+        return Resources.PROCESSORS.contains(bare) ? Optional.of(bare) : SpellingSuggestions.nearest(name, known);
+    }
+
+    private static Origin placeOf(Workload workload, String resource) {
+        Field argument = switch (resource) {
+            case Resources.CPU -> Field.NUM_CPUS;
+            case Resources.GPU -> Field.NUM_GPUS;
+            default -> Field.BUNDLES;
+        };
+        return workload.origin()
+                .field(Field.RESOURCES, resource)
+                .orElse(workload.origin().place(argument, Field.BUNDLES));
+    }
+}

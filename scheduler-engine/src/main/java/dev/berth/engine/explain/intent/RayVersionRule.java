@@ -1,0 +1,101 @@
+package dev.berth.engine.explain.intent;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.compatibility.FeatureUses;
+import dev.berth.engine.compatibility.RelevantFeatures;
+import dev.berth.engine.explain.evidence.FindingPhrases;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.explain.rule.WrittenWorkload;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Reports what the cluster's release of Ray refuses or ignores in a workload, and warns where the plan rests on documentation rather than on a recording. */
+final class RayVersionRule extends Rule<WrittenWorkload> {
+
+    RayVersionRule() {
+        super(RuleId.RAY_VERSION, Severity.ERROR);
+    }
+
+    @Override
+    public List<Finding> match(WrittenWorkload subject) {
+        Scenario scenario = subject.scenario();
+        Workload workload = subject.workload();
+
+        RayRelease release = scenario.rules();
+        String name = code(workload.name());
+        List<Finding> findings = new ArrayList<>();
+        if (FeatureUses.mixesRackGpus(release, workload)) {
+            findings.add(plainFinding(
+                            workload.origin().place(Field.BUNDLE_LABEL_SELECTOR),
+                            FindingPhrases.cannotRun(workload) + "by its documentation, " + release
+                                    + " refuses a group in which only some bundles select GB200 or GB300. Select the same accelerator type on all.")
+                    .about(RayFeature.GPU_DOMAINS.name()));
+        }
+        Set<RayFeature> features = RelevantFeatures.on(scenario, workload);
+        for (RayFeature feature : features) {
+            if (!release.has(feature) && feature.before() != RayFeature.Before.DIFFERS) {
+                findings.add(plainFinding(
+                                place(workload, feature),
+                                lack(release, feature, name) + " Upgrade to " + feature.first()
+                                        + " or later, or do without.")
+                        .about(feature.name()));
+            }
+        }
+        if (features.containsAll(List.of(RayFeature.TRAIN_REQUESTS, RayFeature.TRAIN_SELECTORS))
+                && release.has(RayFeature.TRAIN_REQUESTS)
+                && !release.has(RayFeature.TRAIN_REQUEST_SELECTORS)) {
+            findings.add(RuleId.RAY_VERSION
+                    .warning(
+                            place(workload, RayFeature.TRAIN_SELECTORS),
+                            "By its documentation, " + release + " also asks the autoscaler for the workers of " + name
+                                    + " without their selector, which can launch the wrong type. Upgrade to "
+                                    + RayFeature.TRAIN_REQUEST_SELECTORS.first() + ".")
+                    .about(RayFeature.TRAIN_REQUEST_SELECTORS.name()));
+            features.remove(RayFeature.TRAIN_REQUESTS);
+        }
+        List<RayFeature> onlyDocumented = features.stream()
+                .filter(feature -> release.has(feature) && !RayRelease.RECORDED.has(feature))
+                .toList();
+        if (!onlyDocumented.isEmpty()) {
+            findings.add(RuleId.RAY_VERSION.warning(
+                    workload.place(),
+                    "On " + release + ", the plan for " + name + " rests on "
+                            + Words.list(onlyDocumented, onlyDocumented.size())
+                            + ". That comes from Ray's documentation, not from a recording: try it on the cluster."));
+        }
+        return findings;
+    }
+
+    private static String lack(RayRelease release, RayFeature feature, String name) {
+        return switch (feature.before()) {
+            case REFUSED -> name + " cannot run: " + release + " refuses " + feature + ".";
+            case DROPPED ->
+                release + " refuses " + feature + " in Python, and silently drops them from a config file, so " + name
+                        + " is planned without.";
+            case IGNORED, DIFFERS ->
+                release + " silently ignores " + feature + ", which " + name
+                        + " relies on. The plan shows what it does instead.";
+        };
+    }
+
+    private static Origin place(Workload workload, RayFeature feature) {
+        return switch (feature) {
+            case FALLBACKS -> workload.origin().place(Field.FALLBACK_STRATEGY);
+            case ELASTIC_TRAIN -> workload.origin().place(Field.COUNT);
+            case SERVE_GANGS, GANGS_FROM_ZERO, TOPOLOGY_STRATEGY -> workload.place();
+            default -> workload.origin().place(Field.LABEL_SELECTOR, Field.BUNDLE_LABEL_SELECTOR);
+        };
+    }
+}

@@ -1,0 +1,156 @@
+package dev.berth.engine.explain.intent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.SelectorRemedies;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A placed group with TPU bundles: how many slices it needs, which it could land on, and the remedies that keep it on as few. */
+final class TpuGroupOnSlices {
+    private static final int MOST_OFFERS = 3;
+
+    private final PlanEvidence evidence;
+    private final WorkloadOutcome outcome;
+    private final Gang gang;
+    private final TpuSlice first;
+
+    /** The fewest slices of the first one's shape that hold the group. */
+    final int needed;
+
+    TpuGroupOnSlices(PlanEvidence evidence, WorkloadOutcome outcome, Gang gang, TpuSlice first) {
+        this.evidence = evidence;
+        this.outcome = outcome;
+        this.gang = gang;
+        this.first = first;
+        needed = (int) Math.ceil(tpuBundles()
+                        .mapToDouble(bundle -> bundle.resources().get(Resources.TPU))
+                        .sum()
+                / ((double) first.hostsNeeded() * first.chipsPerHost()));
+    }
+
+    boolean isPinnedWhole() {
+        return tpuBundles().allMatch(TpuGroupOnSlices::isPinned);
+    }
+
+    boolean couldLandOnMoreThanNeeded() {
+        return reachable().limit(needed + 1L).count() > needed;
+    }
+
+    /** Returns the first selector clause of a TPU bundle, or else the bundles. */
+    Origin place() {
+        Workload workload = outcome.workload();
+        return tpuBundles()
+                .flatMap(bundle -> bundle.selector().clauses().stream())
+                .findFirst()
+                .map(workload::placeOf)
+                .orElse(workload.origin().place(Field.BUNDLES));
+    }
+
+    List<String> freeSlices() {
+        return reachable()
+                .filter(this::isFreeOfOthers)
+                .limit((long) MOST_OFFERS * needed)
+                .toList();
+    }
+
+    /** Returns remedies that pin the group to some of these slices, and one that reserves whole slices instead. */
+    List<Remedy> remedies(List<String> slices) {
+        List<Remedy> remedies = new ArrayList<>();
+        for (int from = 0; from + needed <= slices.size(); from += needed) {
+            remedies.add(pin(slices.subList(from, from + needed)));
+        }
+        if (outcome.workload().spec() instanceof PlacementGroup && gang.needs().size() == 1) {
+            first.shape().map(this::reserve).ifPresent(remedies::add);
+        }
+        return remedies;
+    }
+
+    private static boolean isPinned(Bundle bundle) {
+        return bundle.selector().clauses().stream()
+                .anyMatch(clause ->
+                        (clause.key().equals(Labels.SLICE_NAME) || clause.key().equals(Labels.NODE_ID))
+                                && !clause.negated()
+                                && clause.values().size() == 1);
+    }
+
+    private Stream<Bundle> tpuBundles() {
+        return gang.bundles().stream().filter(bundle -> bundle.resources().get(Resources.TPU) > 0);
+    }
+
+    private Stream<String> reachable() {
+        BitSet nodes = evidence.fleet()
+                .feasible(tpuBundles()
+                        .filter(bundle -> !isPinned(bundle))
+                        .findFirst()
+                        .orElseThrow());
+        return nodes.stream()
+                .mapToObj(evidence.fleet()::node)
+                .filter(node -> node.slice() != null)
+                .map(node -> requireNonNull(node.slice()))
+                .distinct();
+    }
+
+    private boolean isFreeOfOthers(String name) {
+        TpuSlice slice = requireNonNull(evidence.slices().get(name));
+        double room = slice.hosts().stream()
+                .mapToInt(host -> evidence.fleet().number(host.id()))
+                .mapToDouble(node -> evidence.fleet().free(node, Resources.TPU)
+                        + evidence.plan.tenants(node).stream()
+                                .filter(tenant -> tenant.outcome().name().equals(outcome.name()))
+                                .mapToDouble(tenant -> tenant.held().get(Resources.TPU))
+                                .sum())
+                .sum();
+        return room * needed
+                >= tpuBundles()
+                        .mapToDouble(bundle -> bundle.resources().get(Resources.TPU))
+                        .sum();
+    }
+
+    private Remedy pin(List<String> slices) {
+        int[] onTpus = IntStream.range(0, gang.bundles().size())
+                .filter(at -> gang.bundles().get(at).resources().get(Resources.TPU) > 0)
+                .toArray();
+        return SelectorRemedies.select("Pin to " + Words.list(slices, 3), outcome.workload(), at -> {
+            int position = Arrays.binarySearch(onTpus, at);
+            return position < 0
+                    ? Map.of()
+                    : Map.of(Labels.SLICE_NAME, slices.get(position * slices.size() / onTpus.length));
+        });
+    }
+
+    private Remedy reserve(SliceShape shape) {
+        Map<String, Object> arguments = new LinkedHashMap<>(Map.of("kind", "tpu_slice"));
+        arguments.put("topology", shape.topology().toString());
+        arguments.put("accelerator_version", shape.generation().version());
+        if (needed > 1) {
+            arguments.put("num_slices", needed);
+        }
+        arguments.put("resources_per_bundle", gang.bundles().get(0).resources().toMap());
+        List<Field> dropped = List.of(Field.BUNDLES, Field.STRATEGY, Field.BUNDLE_LABEL_SELECTOR);
+        return new Remedy(
+                "Reserve " + Words.count(needed, "whole slice") + " with tpu_slice",
+                new SourceChange.Rewrite(outcome.workload().origin(), dropped, arguments));
+    }
+}

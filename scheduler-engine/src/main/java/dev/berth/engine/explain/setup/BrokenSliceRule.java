@@ -1,0 +1,96 @@
+package dev.berth.engine.explain.setup;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.explain.rule.ConfiguredCluster;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.FindingBuilder;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.wording.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Reports a TPU slice that has fewer hosts than its topology needs, now or once the plan has ended some. */
+final class BrokenSliceRule extends Rule<ConfiguredCluster> {
+
+    BrokenSliceRule() {
+        super(RuleId.BROKEN_SLICE, Severity.WARNING);
+    }
+
+    @Override
+    public List<Finding> match(ConfiguredCluster subject) {
+        Cluster cluster = subject.cluster();
+        boolean listIsCutOff = cluster.unknown().has(UnknownFields.NODES);
+        List<Finding> findings = new ArrayList<>();
+        for (TpuSlice slice : subject.slices()) {
+            if (slice.isWhole()
+                    || cluster.type(slice.hosts().get(0).type())
+                            .filter(TopologyHostsRule::isMisshapen)
+                            .isPresent()) {
+                continue;
+            }
+            List<String> ended = subject.terminated().stream()
+                    .filter(node -> slice.name().equals(node.slice()))
+                    .map(RayNode::shortName)
+                    .toList();
+            if (!ended.isEmpty()) {
+                findings.add(brokenByPlan(slice, ended, listIsCutOff));
+            } else if (!listIsCutOff) {
+                // With a node list that was cut short, the missing hosts may only be unlisted.
+                findings.add(brokenAlready(slice));
+            }
+        }
+        return findings;
+    }
+
+    private Finding brokenAlready(TpuSlice slice) {
+        FindingBuilder finding = report(slice.hosts().get(0).origin(), "A slice lacks hosts")
+                .about(slice.name())
+                .text("Slice ")
+                .fact("Slice", code(slice.name()))
+                .text(" has ")
+                .fact("Has", hostCount(slice));
+        Set<Integer> present = slice.hosts().stream().map(TpuSlice::workerId).collect(Collectors.toSet());
+        if (!present.contains(-1)) {
+            List<Integer> missing = IntStream.range(0, slice.hostsNeeded())
+                    .filter(id -> !present.contains(id))
+                    .boxed()
+                    .toList();
+            finding.text("; ")
+                    .fact("Missing", "worker " + Words.list(missing, 6))
+                    .text(missing.size() == 1 ? " is missing" : " are missing");
+        }
+        return finding.text(".")
+                .advice("Work for the whole slice will hang on it: replace the replica.")
+                .build();
+    }
+
+    private Finding brokenByPlan(TpuSlice slice, List<String> ended, boolean listIsCutOff) {
+        return report(slice.hosts().get(0).origin(), "This plan breaks a slice")
+                .about(slice.name())
+                .text("This plan ends ")
+                .codes("Ends", ended, 4)
+                .text(", which leaves slice ")
+                .fact("Slice", code(slice.name()))
+                .text(" with ")
+                .fact("Leaves", (listIsCutOff ? "as few as " : "") + hostCount(slice))
+                .text(": ")
+                .fact("Why", "the autoscaler judges each host alone")
+                .text(".")
+                .advice("Raise the type's minimum or its idle timeout.")
+                .build();
+    }
+
+    private static String hostCount(TpuSlice slice) {
+        return slice.hosts().size() + " of the " + slice.hostsNeeded() + " hosts that " + slice.shapeName() + " needs";
+    }
+}

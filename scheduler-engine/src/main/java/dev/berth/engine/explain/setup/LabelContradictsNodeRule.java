@@ -1,0 +1,68 @@
+package dev.berth.engine.explain.setup;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.PodConstraints;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.rule.ConfiguredNodeType;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.FindingBuilder;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+
+/** Reports a Ray label that is not true of the Kubernetes nodes where the group's pods run. Ray believes it all the same. */
+final class LabelContradictsNodeRule extends Rule<ConfiguredNodeType> {
+
+    LabelContradictsNodeRule() {
+        super(RuleId.LABEL_CONTRADICTS_NODE, Severity.WARNING);
+    }
+
+    @Override
+    public List<Finding> match(ConfiguredNodeType subject) {
+        return Lists.map(
+                subject.type().started().pod().falseLabels(),
+                label -> finding(subject.scenario(), subject.type(), label));
+    }
+
+    private Finding finding(Scenario scenario, NodeType type, PodConstraints.FalseLabel label) {
+        List<String> misled = scenario.workloads().stream()
+                .filter(workload -> workload.clauses().stream().anyMatch(clause -> reliesOn(clause, label)))
+                .map(Workload::name)
+                .toList();
+        FindingBuilder finding = report(label.at(), "A Ray label is not true of where the pods run")
+                .about(type.name() + "/" + label.key())
+                .fact("Node type", code(type.name()))
+                .text(" tells Ray ")
+                .fact("Tells Ray", code(label.key() + ": " + label.value()))
+                .text(", but Kubernetes places its pods by ")
+                .fact("Placed by", code(label.constraint()))
+                .text(".");
+        if (!misled.isEmpty()) {
+            finding.severity(Severity.ERROR)
+                    .text(" Ray believes the label, which misleads the selector of ")
+                    .codes("Misleads", misled, 3)
+                    .text(".");
+        }
+        String truth = label.truth();
+        if (truth != null) {
+            finding.remedy("Set " + label.key() + " to " + truth, new SourceChange.Replace(label.at(), truth));
+        }
+        return finding.advice("Correct the label, or where the pods run.").build();
+    }
+
+    /** Whether the clause would give another answer for the group if the label had its true value. */
+    private static boolean reliesOn(Clause clause, PodConstraints.FalseLabel label) {
+        boolean namesIt = clause.values().contains(label.value());
+        return clause.key().equals(label.key())
+                && (label.truth() == null
+                        ? namesIt || clause.negated()
+                        : namesIt != clause.values().contains(label.truth()));
+    }
+}

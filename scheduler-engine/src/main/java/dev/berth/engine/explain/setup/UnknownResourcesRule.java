@@ -1,0 +1,35 @@
+package dev.berth.engine.explain.setup;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.explain.rule.ConfiguredNodeType;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import java.util.List;
+
+/** Reports a node type whose resources only its cloud, or a started node, knows. */
+final class UnknownResourcesRule extends Rule<ConfiguredNodeType> {
+
+    UnknownResourcesRule() {
+        super(RuleId.UNKNOWN_RESOURCES, Severity.WARNING);
+    }
+
+    @Override
+    public List<Finding> match(ConfiguredNodeType subject) {
+        NodeType type = subject.type();
+        if (!type.started().unknown().has(UnknownFields.RESOURCES)) {
+            return List.of();
+        }
+        return List.of(plainFinding(
+                        type.origin(),
+                        "Only its machine knows what a node of " + code(type.name())
+                                + " has: the launcher looks that up, and Berth asks no cloud. It counts "
+                                + (type.resources().isEmpty() ? "nothing" : "only " + type.resources())
+                                + " there. State CPU, GPU and memory under `resources`.")
+                .about(type.name()));
+    }
+}

@@ -1,0 +1,18 @@
+package dev.berth.engine.explain.cause;
+
+import dev.berth.engine.explain.RuleExample;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import org.junit.jupiter.api.Test;
+
+class EmptyClusterRuleTest {
+    @Test
+    void asksForACluster() {
+        RuleExample.of(RuleId.NOT_ENOUGH_NODES, """
+                settings: {}
+                workloads: [{name: w, kind: task}]
+                """)
+                .reports(Severity.ERROR, "there is no node and no node type")
+                .isSilentWith("settings: {}", "cluster: {nodes: [{id: a, resources: {CPU: 1}}]}");
+    }
+}
