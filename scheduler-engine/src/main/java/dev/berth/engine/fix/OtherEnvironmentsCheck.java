@@ -15,7 +15,7 @@ import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.python.SharedValueFinder;
+import dev.berth.engine.python.edit.SharedValueFinder;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.wording.Words;

@@ -3,10 +3,13 @@ package dev.berth.engine.python;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.python.interpreter.ManifestValuePlace;
-import dev.berth.engine.python.interpreter.PyDict;
-import dev.berth.engine.python.interpreter.TracedValue;
-import dev.berth.engine.python.interpreter.ValuePlace;
+import dev.berth.engine.python.ray.RayApiModel;
+import dev.berth.engine.python.request.RayRequestLog;
+import dev.berth.engine.python.syntax.ManifestValuePlace;
+import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyStr;
+import dev.berth.engine.python.value.TracedValue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -98,7 +101,7 @@ final class EntrypointFollower {
     }
 
     private static String text(List<TracedValue> words, int at) {
-        return at < words.size() && words.get(at).raw() instanceof String text ? text : "";
+        return at < words.size() && words.get(at).value() instanceof PyStr text ? text.text() : "";
     }
 
     private void command(List<TracedValue> words, PyDict environment, int shells) {
@@ -190,7 +193,7 @@ final class EntrypointFollower {
             } else if (assignment.matches()) {
                 arguments.put(
                         assignment.group(1),
-                        new TracedValue(
+                        TracedValue.of(
                                 word.substring(assignment.end(1) + 1),
                                 words.get(each).at().after(assignment.end(1) + 1)));
             } else if (target == null) {
@@ -199,7 +202,7 @@ final class EntrypointFollower {
                 arguments.open = words.get(each).whyUnsure();
             }
         }
-        String path = target != null && target.raw() instanceof String text ? text : "";
+        String path = target != null && target.value() instanceof PyStr text ? text.text() : "";
         if (path.matches(".*\\.ya?ml")) {
             requests.gap(at, "it deploys " + code(path) + ". Open that file too");
         } else if (!programs.application(

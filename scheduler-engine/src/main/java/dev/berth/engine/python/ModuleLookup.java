@@ -1,9 +1,9 @@
 package dev.berth.engine.python;
 
 import dev.berth.engine.format.document.DocumentParser;
-import dev.berth.engine.python.interpreter.ManifestValuePlace;
-import dev.berth.engine.python.interpreter.ParsedScript;
-import dev.berth.engine.python.interpreter.ValuePlace;
+import dev.berth.engine.python.syntax.ManifestValuePlace;
+import dev.berth.engine.python.syntax.ParsedScript;
+import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.text.Excerpt;
 import dev.berth.engine.text.SourceText;
 import java.util.ArrayDeque;

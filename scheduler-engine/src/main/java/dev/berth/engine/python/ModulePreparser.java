@@ -2,7 +2,7 @@ package dev.berth.engine.python;
 
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.input.FileType;
-import dev.berth.engine.python.interpreter.ParsedScript;
+import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.text.SourceText;
 import java.io.IOException;
 import java.util.List;

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.python.interpreter.ManifestValuePlace;
-import dev.berth.engine.python.interpreter.PyDict;
-import dev.berth.engine.python.interpreter.PyUnknown;
-import dev.berth.engine.python.interpreter.TracedValue;
+import dev.berth.engine.python.syntax.ManifestValuePlace;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.text.Excerpt;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -88,7 +88,7 @@ final class PodEnvironment {
         if (from == null) {
             return variable.find("value")
                     .map(PodEnvironment::text)
-                    .orElse(new TracedValue("", ManifestValuePlace.of(variable).fixed()));
+                    .orElse(TracedValue.of("", ManifestValuePlace.of(variable).fixed()));
         }
         return Optional.ofNullable(configMaps.get(from.textAt("configMapKeyRef", "name")))
                 .flatMap(data -> data.find(String.valueOf(from.textAt("configMapKeyRef", "key"))))
@@ -102,6 +102,6 @@ final class PodEnvironment {
     static TracedValue text(DocumentValue scalar) {
         return scalar.text().contains("$(")
                 ? TracedValue.unknown("a variable that refers to another", ManifestValuePlace.of(scalar))
-                : new TracedValue(scalar.text(), ManifestValuePlace.of(scalar));
+                : TracedValue.of(scalar.text(), ManifestValuePlace.of(scalar));
     }
 }

@@ -11,11 +11,17 @@ import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.kind.ProgramReader;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.origin.Origin;
-import dev.berth.engine.python.interpreter.ManifestValuePlace;
-import dev.berth.engine.python.interpreter.ParsedScript;
-import dev.berth.engine.python.interpreter.PyDict;
-import dev.berth.engine.python.interpreter.SyntaxNode;
-import dev.berth.engine.python.interpreter.TracedValue;
+import dev.berth.engine.python.edit.PythonValueEditor;
+import dev.berth.engine.python.ray.RayApiModel;
+import dev.berth.engine.python.ray.RayServeModel;
+import dev.berth.engine.python.request.RayRequestLog;
+import dev.berth.engine.python.request.RequestConverter;
+import dev.berth.engine.python.stdlib.DocumentValues;
+import dev.berth.engine.python.syntax.ManifestValuePlace;
+import dev.berth.engine.python.syntax.ParsedScript;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.Excerpt;
 import dev.berth.engine.text.SourceText;
@@ -122,7 +128,7 @@ public final class PythonProgramReader implements ProgramReader {
         RayRequestLog requests = new RayRequestLog(modules);
         Function<RayApiModel, TracedValue> arguments = ray -> application
                 .find("args")
-                .map(given -> ManifestValuePlace.data(ray.run, given, ManifestValuePlace::of))
+                .map(given -> DocumentValues.toPython(ray.run, given, ManifestValuePlace::of))
                 .orElse(new TracedValue(ray.run.dict(""), ManifestValuePlace.of(application)));
         if (path == null
                 || !application(
@@ -162,7 +168,7 @@ public final class PythonProgramReader implements ProgramReader {
                 : lookup.script(file + ".py").or(() -> lookup.script(file + "/__init__.py"));
         found.ifPresent(own -> {
             SyntaxNode at = own.script().root();
-            RayApiModel ray = start(requests, environment, List.of(new TracedValue("serve", at.fixed())), lookup);
+            RayApiModel ray = start(requests, environment, List.of(TracedValue.of("serve", at.fixed())), lookup);
             ray.follow(() -> {
                 TracedValue target = ray.run.modules.load(module, at);
                 for (String attribute : path.substring(split + 1).split("\\.", -1)) {
@@ -196,7 +202,7 @@ public final class PythonProgramReader implements ProgramReader {
                 RayApiModel ray = start(
                         requests,
                         environment(null),
-                        List.of(new TracedValue(script.name(), parsed.root().fixed())),
+                        List.of(TracedValue.of(script.name(), parsed.root().fixed())),
                         lookup);
                 ray.follow(() -> main(ray, parsed, ""));
                 reached.remove(script.name());
@@ -239,7 +245,7 @@ public final class PythonProgramReader implements ProgramReader {
         ray.datasets.finish();
         if (ray.requests.all.isEmpty() && ray.requests.gaps.isEmpty() && mayStartWork(script)) {
             Object bound = variables.entries.entrySet().stream()
-                    .filter(each -> each.getValue().value().raw() instanceof RayServeModel.Application)
+                    .filter(each -> each.getValue().value().value() instanceof RayServeModel.Application)
                     .map(Map.Entry::getKey)
                     .reduce((first, last) -> last)
                     .orElse(null);
@@ -278,7 +284,7 @@ public final class PythonProgramReader implements ProgramReader {
         options.environment()
                 .forEach((name, value) -> variables.put(
                         name,
-                        new TracedValue(
+                        TracedValue.of(
                                 value,
                                 ManifestValuePlace.of(DocumentParser.parse(
                                                         new SourceText("--set-env", YamlWriter.quoted(value)))

@@ -2,9 +2,9 @@ package dev.berth.engine.python;
 
 import static dev.berth.engine.wording.Words.quote;
 
-import dev.berth.engine.python.interpreter.PyDict;
-import dev.berth.engine.python.interpreter.TracedValue;
-import dev.berth.engine.python.interpreter.ValuePlace;
+import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.TracedValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -58,14 +58,15 @@ final class ShellSplitter {
                     if (set != null && typed.replace("\"", "").equals(part.group())) {
                         return set;
                     }
-                    Object value = set != null ? set.raw() : environment.open == null ? part.group(2) : null;
-                    if (!(value instanceof String known)) {
+                    String fallback = environment.open == null ? part.group(2) : null;
+                    String known = set != null ? set.text() : fallback;
+                    if (known == null) {
                         return TracedValue.unknown(quote(part.group()) + " in the command", at);
                     }
                     text.append(known);
                 }
             }
-            return new TracedValue(
+            return TracedValue.of(
                     text.append(typed, done, typed.length()).toString(), typed.contains("$") ? at.fixed() : at);
         }
     }

@@ -1,7 +1,6 @@
 /**
- * Finds the work that a Python program asks Ray for, and turns remedies into edits of that program. It holds the
- * models of Ray's own API and follows entrypoints. The language itself is in the subpackages. No user code is ever
- * run.
+ * Finds the programs that the inputs lead to, follows their entrypoints, and returns the work that they ask for. The
+ * subpackages hold the language, the libraries and Ray's API. No user code is ever run.
  */
 @NullMarked
 package dev.berth.engine.python;

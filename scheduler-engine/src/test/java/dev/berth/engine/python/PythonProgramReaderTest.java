@@ -86,7 +86,7 @@ class PythonProgramReaderTest {
                         "app.py ?[code]; A 1x{CPU=1, GPU=1}"),
                 Arguments.of(
                         SERVE
-                                + "@serve.deployment(num_replicas='2')\nclass B: pass\n@serve.deployment\nclass F: pass\nserve.run(F.bind(B.bind(), [B.bind()]))",
+                                + "@serve.deployment(num_replicas='2')\nclass B: pass\n@serve.deployment\nclass F:\n    def __init__(self, *parts): pass\nserve.run(F.bind(B.bind(), [B.bind()]))",
                         "B 2x{CPU=1}; B_1 2x{CPU=1}; F 1x{CPU=1}"),
                 Arguments.of(
                         ACTOR + SERVE

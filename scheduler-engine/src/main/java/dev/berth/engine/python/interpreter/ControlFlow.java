@@ -1,30 +1,73 @@
 package dev.berth.engine.python.interpreter;
 
-import java.util.Comparator;
+import dev.berth.engine.python.value.PyUnknown;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a statement ends.
+ * The ways in which a statement may end.
  *
- * @param maybe why it may go on to the next statement instead
+ * @param why the reason that there is more than one; null if there is one
  */
-record ControlFlow(Exit exit, @Nullable PyUnknown maybe) {
-    /** From the nearest to the farthest. */
+record ControlFlow(Set<Exit> exits, @Nullable PyUnknown why) {
+    /** One way in which a statement ends. */
     enum Exit {
         NEXT,
         CONTINUE,
         BREAK,
-        RETURN
+        RETURN,
+        /** A generator pauses here. */
+        PAUSE
     }
 
-    static final ControlFlow NEXT = new ControlFlow(Exit.NEXT, null);
+    static final ControlFlow NEXT = of(Exit.NEXT);
+    static final ControlFlow RETURN = of(Exit.RETURN);
+    static final ControlFlow PAUSE = of(Exit.PAUSE);
+
+    static ControlFlow of(Exit exit) {
+        return new ControlFlow(EnumSet.of(exit), null);
+    }
 
     static ControlFlow anyOf(List<ControlFlow> flows, PyUnknown why) {
-        Exit farthest = flows.stream()
-                .map(ControlFlow::exit)
-                .max(Comparator.naturalOrder())
-                .orElse(Exit.NEXT);
-        return flows.stream().distinct().count() == 1 ? flows.get(0) : new ControlFlow(farthest, why);
+        Set<Exit> all = EnumSet.noneOf(Exit.class);
+        flows.forEach(flow -> all.addAll(flow.exits));
+        return new ControlFlow(all, all.size() > 1 ? why : null);
+    }
+
+    boolean may(Exit exit) {
+        return exits.contains(exit);
+    }
+
+    boolean isOnly(Exit exit) {
+        return why == null && may(exit);
+    }
+
+    /** Returns this flow with one exit turned into another. */
+    ControlFlow replacing(Exit from, Exit to) {
+        if (!may(from)) {
+            return this;
+        }
+        Set<Exit> changed = EnumSet.copyOf(exits);
+        changed.remove(from);
+        changed.add(to);
+        return new ControlFlow(changed, changed.size() > 1 ? why : null);
+    }
+
+    /** Continues with {@code rest} wherever this flow takes the exit {@code from}. */
+    ControlFlow then(Interpreter run, Exit from, Supplier<ControlFlow> rest) {
+        if (!may(from)) {
+            return this;
+        }
+        if (why == null) {
+            return rest.get();
+        }
+        Set<Exit> others = EnumSet.copyOf(exits);
+        others.remove(from);
+        return anyOf(
+                run.branches.either(why, List.of(rest, () -> new ControlFlow(others, others.size() > 1 ? why : null))),
+                why);
     }
 }

@@ -1,20 +1,26 @@
 package dev.berth.engine.python.interpreter;
 
 import static dev.berth.engine.wording.Words.code;
-import static dev.berth.engine.wording.Words.quote;
-import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** Evaluates expressions. */
+/** Evaluates expressions. One that it does not know is unknown. */
 final class ExpressionEvaluator {
-    /** The names of functions that most likely change a dict or a list that they are given. */
-    private static final Pattern CHANGES =
-            Pattern.compile("(?i).*(update|merge|fill|override|populate|shuffle|apply)\\w*");
+    /** Generated tables are not worth walking. A literal of more characters than this, with no call in it, is unknown. */
+    private static final int LONGEST_LITERAL = 100_000;
+
+    private static final Pattern CALL = Pattern.compile("[\\w)\\]]\\(");
 
     private final Interpreter run;
 
@@ -23,71 +29,66 @@ final class ExpressionEvaluator {
     }
 
     TracedValue value(SyntaxNode node, VariableScope scope) {
-        run.work(1, node);
+        if (!run.descend(node)) {
+            return TracedValue.unknown("code that is nested too deeply to follow", node);
+        }
         try {
-            if (++run.depth > Interpreter.MOST_DEPTH) {
-                run.host.gap(node, "it is nested too deeply to follow");
-                return TracedValue.unknown("code that is nested too deeply to follow", node);
-            }
             return evaluate(node, scope);
         } finally {
-            run.depth--;
+            run.ascend();
         }
     }
 
     private TracedValue evaluate(SyntaxNode node, VariableScope scope) {
+        if (node.end - node.start > LONGEST_LITERAL
+                && node.type.matches("list|tuple|set|dictionary")
+                && !CALL.matcher(node.text()).find()) {
+            return TracedValue.unknown("a table that is too large to read", node);
+        }
         return switch (node.type) {
             case "identifier" -> variable(node, scope);
             case "integer", "float" -> LiteralParser.number(node);
-            case "true", "false" -> new TracedValue(node.is("true"), node);
+            case "true", "false" -> TracedValue.of(node.is("true"), node);
             case "none" -> TracedValue.none(node);
-            case "string", "concatenated_string" -> LiteralParser.string(node, inner -> value(inner, scope));
-            case "parenthesized_expression" -> value(node.first(), scope);
-            case "list", "tuple", "set", "expression_list" -> sequence(node, scope);
+            case "string", "concatenated_string" -> LiteralParser.string(run, node, inner -> value(inner, scope));
+            case "parenthesized_expression", "type" -> value(node.first(), scope);
+            case "list", "tuple", "set", "expression_list", "pattern_list" -> display(node, scope);
             case "dictionary" -> dictionary(node, scope);
             case "list_comprehension", "set_comprehension", "generator_expression", "dictionary_comprehension" ->
-                comprehension(node, scope);
+                new Comprehensions(run, node, scope).evaluate();
             case "attribute" ->
                 run.attribute(
-                        value(node.get("object"), scope), node.get("attribute").text(), node);
-            case "subscript" -> subscript(node, scope);
+                        value(node.get("object"), scope), node.get("attribute").mangledName(), node);
+            case "subscript" -> run.subscripts.get(value(node.get("value"), scope), index(node, scope), node);
             case "call" -> call(node, scope);
             case "lambda" -> new TracedValue(PyFunction.define(run, node, scope), node);
-            case "await" -> ObjectRef.resolve(value(node.first(), scope));
-            case "assignment" -> run.statements.assignment(node, scope);
-            case "augmented_assignment" -> augment(node, scope);
-            case "named_expression" -> assigned(node.get("name"), value(node.get("value"), scope), scope);
-            case "as_pattern" -> assigned(node.get("alias"), value(node.first(), scope), scope);
-            case "yield" -> {
-                scope.yielded.add(node.children().isEmpty() ? TracedValue.none(node) : value(node.first(), scope));
-                yield TracedValue.unknown("a generator", node);
+            case "await" -> Awaitable.resolve(run, value(node.first(), scope));
+            case "assignment" -> run.assignments.assignment(node, scope);
+            case "augmented_assignment" -> run.assignments.augment(node, scope);
+            case "named_expression" -> {
+                TracedValue named = value(node.get("value"), scope);
+                run.assignments.assign(node.get("name"), named, scope.outsideComprehensions());
+                yield named;
             }
+            case "yield" -> yieldInsideExpression(node, scope);
             case "conditional_expression" ->
                 choose(
                         value(node.children().get(1), scope),
                         () -> value(node.first(), scope),
-                        () -> value(node.children().get(node.children().size() - 1), scope));
-            case "boolean_operator" -> {
-                TracedValue left = value(node.get("left"), scope);
-                Supplier<TracedValue> right = () -> value(node.get("right"), scope);
-                yield logic(node.get("operator").is("and"), left, right);
+                        () -> value(node.last(), scope));
+            case "boolean_operator" -> logic(node, scope);
+            case "not_operator" -> {
+                TracedValue operand = value(node.get("argument"), scope);
+                Boolean holds = operand.truth();
+                yield holds == null
+                        ? operand.whyUnsure().among(List.of(TracedValue.of(false, node), TracedValue.of(true, node)))
+                        : TracedValue.of(!holds, node);
             }
-            case "not_operator" ->
-                choose(
-                        value(node.get("argument"), scope),
-                        () -> new TracedValue(false, node),
-                        () -> new TracedValue(true, node));
-            case "comparison_operator" -> compare(node, scope);
+            case "comparison_operator" -> compareFrom(node, 0, value(node.first(), scope), scope);
             case "unary_operator" ->
-                Operators.apply(
-                        run,
-                        node.get("operator").type,
-                        new TracedValue(0L, node),
-                        value(node.get("argument"), scope),
-                        node);
+                run.operators.unary(node.get("operator").type, value(node.get("argument"), scope), node);
             case "binary_operator" ->
-                Operators.apply(
-                        run,
+                run.operators.binary(
                         node.get("operator").type,
                         value(node.get("left"), scope),
                         value(node.get("right"), scope),
@@ -97,209 +98,184 @@ final class ExpressionEvaluator {
     }
 
     private TracedValue variable(SyntaxNode node, VariableScope scope) {
-        VariableScope holder = scope.holder(node.text());
-        TracedValue found =
-                holder == null ? BuiltinFunctions.named(run, node, scope) : holder.variables.get(node.text());
-        return found != null ? found : TracedValue.unknown("the name " + code(node.text()), node);
+        TracedValue found = scope.lookUp(node.mangledName());
+        found = found != null ? found : run.builtins.named(node, scope);
+        if (found != null) {
+            return found;
+        }
+        List<String> libraries = scope.module().starImports;
+        if (libraries.size() == 1) {
+            return new LibraryMember(run, libraries.get(0)).attribute(node.text(), node);
+        }
+        PyUnknown undefined = new PyUnknown("the name " + code(node.text()), node);
+        run.branches.mayRaise(undefined);
+        return undefined.traced();
     }
 
-    private TracedValue assigned(SyntaxNode target, TracedValue value, VariableScope scope) {
-        run.statements.assign(target, value, scope);
-        return value;
+    /** A generator can pause only between statements, so a yield inside an expression makes its items unknown. */
+    private TracedValue yieldInsideExpression(SyntaxNode node, VariableScope scope) {
+        TracedValue item = node.children().isEmpty() ? TracedValue.none(node) : value(node.first(), scope);
+        PyGenerator generator = scope.outsideComprehensions().generator;
+        PyUnknown why = new PyUnknown("a generator", node);
+        if (generator != null) {
+            generator.cannotPauseFor(
+                    node.isYieldFrom() ? why.among(run.iteration.collect(item, node).items) : item, node);
+        }
+        return why.traced();
     }
 
     private TracedValue choose(TracedValue condition, Supplier<TracedValue> then, Supplier<TracedValue> otherwise) {
         Boolean holds = condition.truth();
-        return holds == null
-                ? TracedValue.anyOf(run.either(condition.whyUnsure(), List.of(then, otherwise)), condition.whyUnsure())
-                : holds ? then.get() : otherwise.get();
-    }
-
-    /** An unknown side does not matter where the other decides. */
-    private TracedValue logic(boolean and, TracedValue left, Supplier<TracedValue> right) {
-        TracedValue result = and ? choose(left, right, () -> left) : choose(left, () -> left, right);
-        PyUnknown open = left.truth() == null && left.doubt() != null ? result.as(PyUnknown.class) : null;
-        boolean decided = open != null
-                && open.maybe().stream().anyMatch(each -> each.raw().equals(!and))
-                && requireNonNull(left.doubt()).maybe().isEmpty();
-        return decided ? new TracedValue(!and, result.at().fixed()) : result;
-    }
-
-    private TracedValue compare(SyntaxNode node, VariableScope scope) {
-        List<SyntaxNode> operators = node.all("operators");
-        TracedValue left = value(node.first(), scope);
-        TracedValue result = new TracedValue(true, node);
-        for (int at = 0;
-                at < operators.size()
-                        && at + 1 < node.children().size()
-                        && result.raw().equals(true);
-                at++) {
-            TracedValue right = value(node.children().get(at + 1), scope);
-            result = Operators.compare(run, operators.get(at).type, left, right, node);
-            left = right;
+        if (holds == null) {
+            return TracedValue.anyOf(
+                    run.branches.either(condition.whyUnsure(), List.of(then, otherwise)), condition.whyUnsure());
         }
-        return result;
+        return holds ? then.get() : otherwise.get();
     }
 
-    private TracedValue augment(SyntaxNode node, VariableScope scope) {
+    private TracedValue logic(SyntaxNode node, VariableScope scope) {
+        boolean isAnd = node.get("operator").is("and");
         TracedValue left = value(node.get("left"), scope);
-        TracedValue right = value(node.get("right"), scope);
-        String operator = node.get("operator").type.replace("=", "");
-        if ((left.raw() instanceof PyList && operator.equals("+"))
-                || (left.raw() instanceof PyDict && operator.equals("|"))) {
-            return BuiltinMethods.call(
-                    run, left, operator.equals("+") ? "extend" : "update", CallArguments.of(node, right));
+        Boolean holds = left.truth();
+        if (holds != null) {
+            return holds == isAnd ? value(node.get("right"), scope) : left;
         }
-        return assigned(node.get("left"), Operators.apply(run, operator, left, right, node.fixed()), scope);
+        List<TracedValue> both =
+                run.branches.either(left.whyUnsure(), List.of(() -> value(node.get("right"), scope), () -> left));
+        // `unknown and False` fails a test either way, although its value is not known.
+        if (both.size() == 2
+                && both.get(0).isScalar()
+                && Boolean.valueOf(!isAnd).equals(both.get(0).truth())
+                && node.isOnlyTested()) {
+            return TracedValue.of(!isAnd, node.fixed());
+        }
+        return left.whyUnsure().among(isAnd ? both : List.of(left, both.get(0)));
     }
 
-    private TracedValue sequence(SyntaxNode node, VariableScope scope) {
+    /** Evaluates a chain such as {@code a < b < c}, from the operator at this position on. */
+    private TracedValue compareFrom(SyntaxNode node, int position, TracedValue left, VariableScope scope) {
+        List<SyntaxNode> operators = node.all("operators");
+        if (position >= operators.size() || position + 1 >= node.children().size()) {
+            return run.unknownResult(node);
+        }
+        TracedValue right = value(node.children().get(position + 1), scope);
+        TracedValue result = run.comparisons.compare(operators.get(position).type, left, right, node);
+        return position + 1 == operators.size()
+                ? result
+                : choose(result, () -> compareFrom(node, position + 1, right, scope), () -> result);
+    }
+
+    private TracedValue display(SyntaxNode node, VariableScope scope) {
         List<TracedValue> items = new ArrayList<>();
         PyUnknown open = null;
         for (SyntaxNode item : node.children()) {
-            PyList own = item.is("list_splat")
-                    ? LoopExecutor.items(run, value(item.first(), scope))
-                    : new PyList(List.of(value(item, scope)), 0);
-            if (own.items.size() > PyList.LONGEST) {
-                return run.list(own.items, null, node);
+            if (!item.is("list_splat")) {
+                items.add(value(item, scope));
+                continue;
             }
-            items.addAll(own.items);
-            open = own.open != null ? own.open : open;
+            TracedValue iterable = value(item.first(), scope);
+            PySequence spread = node.is("set")
+                    ? run.iteration.collectInAnyOrder(iterable, item)
+                    : run.iteration.collect(iterable, item);
+            if (items.size() + (long) spread.items.size() > PySequence.LONGEST) {
+                return TracedValue.unknown(PySequence.TOO_LONG, node);
+            }
+            items.addAll(spread.items);
+            open = spread.open != null ? spread.open : open;
         }
-        return run.list(items, open, node);
+        return switch (node.type) {
+            case "list" -> run.list(items, open, node);
+            case "set" -> run.set(items, open, false, node);
+            default -> run.tuple(items, open, node);
+        };
     }
 
     private TracedValue dictionary(SyntaxNode node, VariableScope scope) {
-        TracedValue dict = new TracedValue(run.dict(""), node);
+        PyDict dict = run.dict("");
+        TracedValue result = new TracedValue(dict, node);
         for (SyntaxNode entry : node.children()) {
             if (entry.is("pair")) {
-                BuiltinMethods.store(
-                        run, dict, value(entry.get("key"), scope), value(entry.get("value"), scope), entry);
+                run.subscripts.set(
+                        result, value(entry.get("key"), scope), value(entry.get("value"), scope), entry, entry);
             } else {
-                BuiltinMethods.update(run, (PyDict) dict.raw(), value(entry.first(), scope));
+                run.subscripts.update(dict, run.subscripts.asMapping(value(entry.first(), scope), entry));
             }
         }
-        ((PyDict) dict.raw()).written = node;
-        return dict;
-    }
-
-    private TracedValue comprehension(SyntaxNode node, VariableScope outer) {
-        VariableScope scope = new VariableScope(run, outer, outer.inPackage);
-        SyntaxNode body = node.get("body");
-        TracedValue result = body.is("pair") ? new TracedValue(run.dict(""), node) : run.list(List.of(), null, node);
-        Runnable add = body.is("pair")
-                ? () -> BuiltinMethods.store(
-                        run, result, value(body.get("key"), scope), value(body.get("value"), scope), body.fixed())
-                : () -> BuiltinMethods.call(run, result, "append", CallArguments.of(node, value(body, scope)));
-        clauses(
-                node.children().subList(1, node.children().size()),
-                scope,
-                add,
-                why -> BuiltinMethods.forget(result, why));
+        dict.written = node;
         return result;
     }
 
-    private ControlFlow clauses(
-            List<SyntaxNode> clauses, VariableScope scope, Runnable add, Consumer<PyUnknown> onUnknown) {
-        if (clauses.isEmpty()) {
-            add.run();
-            return ControlFlow.NEXT;
-        }
-        SyntaxNode clause = clauses.get(0);
-        Supplier<ControlFlow> inner = () -> clauses(clauses.subList(1, clauses.size()), scope, add, onUnknown);
-        if (clause.is("for_in_clause")) {
-            return LoopExecutor.over(
-                    run,
-                    value(clause.get("right"), scope),
-                    clause,
-                    item -> {
-                        run.statements.assign(clause.get("left"), item, scope);
-                        return inner.get();
-                    },
-                    onUnknown);
-        }
-        choose(
-                value(clause.first(), scope),
-                () -> new TracedValue(inner.get(), clause),
-                () -> new TracedValue(ControlFlow.NEXT, clause));
-        return ControlFlow.NEXT;
+    /** Returns what stands between the brackets of a subscript. */
+    TracedValue index(SyntaxNode subscript, VariableScope scope) {
+        List<TracedValue> parts = Lists.map(
+                subscript.all("subscript"), part -> part.is("slice") ? slice(part, scope) : value(part, scope));
+        return parts.size() == 1 ? parts.get(0) : TracedValue.tuple(parts, subscript);
     }
 
-    private TracedValue subscript(SyntaxNode node, VariableScope scope) {
-        TracedValue owner = value(node.get("value"), scope);
-        SyntaxNode index = node.get("subscript");
-        if (!index.is("slice")) {
-            return BuiltinMethods.item(owner, value(index, scope), node);
+    private TracedValue slice(SyntaxNode node, VariableScope scope) {
+        List<TracedValue> bounds = new ArrayList<>(Collections.nCopies(3, TracedValue.none(node)));
+        int position = 0;
+        int scanned = node.start;
+        for (SyntaxNode bound : node.children()) {
+            position += (int) node.text()
+                    .substring(scanned - node.start, bound.start - node.start)
+                    .chars()
+                    .filter(character -> character == ':')
+                    .count();
+            bounds.set(Math.min(position, 2), value(bound, scope));
+            scanned = bound.end;
         }
-        int colon = index.children().isEmpty() || index.first().start > index.start ? index.start : index.first().end;
-        TracedValue from = colon == index.start ? new TracedValue(0L, node) : value(index.first(), scope);
-        List<TracedValue> rest = index.children().stream()
-                .filter(each -> each.start > colon)
-                .map(each -> value(each, scope))
-                .toList();
-        boolean plain = rest.size() < 2 && !index.text().contains("::");
-        return plain
-                ? BuiltinMethods.slice(
-                        run,
-                        owner,
-                        from,
-                        rest.isEmpty() ? new TracedValue((long) Integer.MAX_VALUE, node) : rest.get(0),
-                        node)
-                : TracedValue.unknown("a slice with a step", node);
+        return new TracedValue(new PySlice(bounds.get(0), bounds.get(1), bounds.get(2)), node);
     }
 
     private TracedValue call(SyntaxNode node, VariableScope scope) {
         SyntaxNode function = node.get("function");
-        TracedValue owner = function.is("attribute") ? value(function.get("object"), scope) : null;
-        String method = owner == null ? "" : function.get("attribute").text();
-        TracedValue callee = owner == null ? value(function, scope) : run.attribute(owner, method, function);
-        CallArguments call = arguments(node, scope);
-        // The method of an unknown actor asks for nothing more; an unknown function or class does.
-        if (owner != null
-                && method.equals("remote")
-                && owner.raw() instanceof PyUnknown open
-                && !open.member()
-                && open.maybe().isEmpty()) {
-            run.host.gap(node, "what this `.remote` starts comes from " + open.reason());
+        if (!function.is("attribute")) {
+            TracedValue callee = value(function, scope);
+            return run.call(callee, arguments(node, scope));
         }
-        TracedValue result = run.call(callee, call);
-        if (callee.doubt() != null
-                && result.doubt() != null
-                && node.parent != null
-                && node.parent.is("expression_statement")
-                && CHANGES.matcher(function.text()).matches()) {
-            call.args().stream()
-                    .limit(1)
-                    .forEach(first -> BuiltinMethods.forget(
-                            first, new PyUnknown("what " + quote(function.text()) + " does to it", node)));
+        TracedValue owner = value(function.get("object"), scope);
+        String method = function.get("attribute").mangledName();
+        TracedValue callee = run.attribute(owner, method, function);
+        // Calling the method of an unknown actor starts nothing more, but an unknown function or class does.
+        if (method.equals("remote")
+                && owner.value() instanceof PyUnknown unknown
+                && !unknown.member()
+                && unknown.maybe().stream().allMatch(TracedValue::isScalar)) {
+            run.host.gap(node, "what this `.remote` starts comes from " + unknown.reason());
         }
-        return result;
+        return run.call(callee, arguments(node, scope));
     }
 
-    CallArguments arguments(SyntaxNode node, VariableScope scope) {
+    private CallArguments arguments(SyntaxNode node, VariableScope scope) {
         SyntaxNode list = node.get("arguments");
-        CallArguments call = new CallArguments(new ArrayList<>(), run.dict(""), node);
+        List<TracedValue> positional = new ArrayList<>();
+        List<TracedValue> atUnknownPositions = new ArrayList<>();
+        PyUnknown unknownCount = null;
+        PyDict keywords = run.dict("");
         for (SyntaxNode argument : list.is("argument_list") ? list.children() : List.of(list)) {
             if (argument.is("keyword_argument")) {
-                call.keywords()
-                        .entries
-                        .put(
-                                argument.get("name").text(),
-                                new PyDict.Entry(
-                                        run.statements.supplied(argument, value(argument.get("value"), scope), scope),
-                                        argument));
+                TracedValue given =
+                        run.assignments.suppliedByComment(argument, value(argument.get("value"), scope), scope);
+                keywords.entries.put(argument.get("name").text(), new PyDict.Entry(given, argument));
             } else if (argument.is("dictionary_splat")) {
-                BuiltinMethods.update(run, call.keywords(), value(argument.first(), scope));
+                // A keyword that is given twice is an error, so these cannot replace the others.
+                keywords.putAll(run.subscripts.asMapping(value(argument.first(), scope), argument));
             } else if (argument.is("list_splat")) {
-                PyList items = LoopExecutor.items(run, value(argument.first(), scope));
-                call.args().addAll(items.items.subList(0, Math.min(items.items.size(), PyList.LONGEST)));
-                run.work(call.args().size(), argument);
-                call.keywords().open = items.open != null ? items.open : call.keywords().open;
+                PySequence items = run.iteration.collect(value(argument.first(), scope), argument);
+                run.work(items.items.size(), argument);
+                unknownCount = unknownCount == null ? items.open : unknownCount;
+                (unknownCount == null ? positional : atUnknownPositions).addAll(items.items);
             } else {
-                call.args().add(value(argument, scope));
+                (unknownCount == null ? positional : atUnknownPositions).add(value(argument, scope));
             }
         }
-        call.keywords().written = list;
-        return call;
+        if (unknownCount != null) {
+            keywords.open = unknownCount
+                    .among(Lists.filter(atUnknownPositions, each -> !each.isScalar()))
+                    .whyUnsure();
+        }
+        keywords.written = list;
+        return new CallArguments(positional, keywords, node);
     }
 }

@@ -1,6 +1,9 @@
 package dev.berth.engine.python.interpreter;
 
-/** A module, a class or an instance: the program may set its attributes. */
-interface HasAttributes extends PyObject {
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyObject;
+
+/** A module, class or instance, whose attributes the program may set. */
+public interface HasAttributes extends PyObject {
     PyDict attributes();
 }

@@ -1,105 +1,81 @@
 package dev.berth.engine.python.interpreter;
 
-import static dev.berth.engine.wording.Words.code;
-import static java.util.Objects.requireNonNull;
-
+import dev.berth.engine.python.syntax.ParsedScript;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.HashKeys;
+import dev.berth.engine.python.value.MutableState;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyList;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PySet;
+import dev.berth.engine.python.value.PyTuple;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.PyValue;
+import dev.berth.engine.python.value.TracedValue;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One evaluation of a program: how much work it has done, and how sure it is to be where it is. */
+/** One evaluation of one program. It holds the parts of the evaluator together, counts their steps, and creates and calls values. */
 public final class Interpreter {
-    /** What watches the program for its requests. */
-    public interface Host {
-        /** The result of a call into a library; null if the host does not know that function. */
-        @Nullable
-        TracedValue call(String function, CallArguments call);
-
-        /** Rises with every request. */
-        long requests();
-
-        /** The first requests from {@code from} on, up to {@code to}, exclude those that come next. */
-        void exclusive(long from, long to);
-
-        /** A call of one of the program's functions has ended. */
-        void left(SyntaxNode function);
-
-        /** Notes code that was not read, and that may ask for more. */
-        void gap(ValuePlace at, String why);
-    }
-
-    /** The program raises or exits here. */
-    public static final class Raised extends RuntimeException {
-        private static final long serialVersionUID = 1;
-        public final transient ValuePlace at;
-        public final boolean failed;
-
-        Raised(ValuePlace at, boolean failed) {
-            super(null, null, false, false);
-            this.at = at;
-            this.failed = failed;
-        }
-    }
-
-    /** Evaluation has done all the work that it may. */
-    public static final class Spent extends RuntimeException {
-        private static final long serialVersionUID = 1;
-        public final transient ValuePlace at;
-
-        Spent(ValuePlace at) {
-            super(null, null, false, false);
-            this.at = at;
-        }
-    }
-
-    private record Slot(PyDict dict, Object key) {}
-
-    /** A way that the program may go, with the old values of what it has changed. */
-    private record Arm(long began, PyUnknown why, Map<Slot, Optional<PyDict.Entry>> before) {}
-
     static final long MOST_STEPS = 4_000_000;
-    /** Keeps well inside a thread's stack. */
-    static final int MOST_DEPTH = 220;
 
-    public final Host host;
-    public final PyDict environment;
-    public final List<TracedValue> argv;
+    /** Limits the nesting of expressions, statements and calls, well within a thread's stack. */
+    private static final int MOST_DEPTH = 220;
+
+    public final InterpreterHost host;
+    public final Builtins builtins;
+    public final Branches branches = new Branches(this);
+    public final Attributes attributes = new Attributes(this);
+    public final Subscripts subscripts = new Subscripts(this);
+    public final Iteration iteration = new Iteration(this);
+    public final Operators operators = new Operators(this);
+    public final Comparisons comparisons = new Comparisons(this);
+    public final TextFormatter texts = new TextFormatter(this);
+    public final UnreadCode unread = new UnreadCode(this);
+    public final BuiltinExceptions exceptions = new BuiltinExceptions(this);
     public final ModuleLoader modules;
+    public final PyDict environment;
+
+    /** {@code sys.argv}. */
+    public final PyList argv;
+
     final ExpressionEvaluator expressions = new ExpressionEvaluator(this);
     final StatementExecutor statements = new StatementExecutor(this);
+    final Assignments assignments = new Assignments(this);
 
-    /** Why the program may not get here. */
-    public @Nullable PyUnknown possible;
-    /** Why it is unknown how often it does. */
-    public @Nullable PyUnknown repeats;
-    /** What gives the length of the loop that it is in. */
+    /** The value that gives the length of the innermost loop, if it is a {@code range(n)}. */
     public @Nullable TracedValue loopLength;
 
-    long steps;
-    int depth;
-    private long clock = 1;
-    private @Nullable Arm arm;
+    private long steps;
+    private int depth;
 
-    /** The finder gives the program's own file at a relative path, if there is one. */
+    /** @param finder returns the program's own file at a relative path, if there is one */
     public Interpreter(
-            Host host, PyDict environment, List<TracedValue> argv, Function<String, Optional<ParsedScript>> finder) {
+            InterpreterHost host,
+            Function<Interpreter, Builtins> builtins,
+            PyDict environment,
+            List<TracedValue> argv,
+            Function<String, Optional<ParsedScript>> finder) {
         this.host = host;
         this.environment = dict("").putAll(environment);
-        this.argv = argv;
+        this.argv = new PyList(argv, branches.now());
         modules = new ModuleLoader(this, finder);
+        this.builtins = builtins.apply(this);
     }
 
+    /** Counts steps against the budget, and throws {@link BudgetSpentException} once that is spent. */
     public void work(long amount, ValuePlace at) {
         steps += amount;
         if (steps > MOST_STEPS) {
-            throw new Spent(at);
+            throw new BudgetSpentException(at);
         }
     }
 
@@ -107,171 +83,120 @@ public final class Interpreter {
         return steps;
     }
 
-    public PyDict dict(String tag) {
-        return new PyDict(tag, clock);
+    /** Goes one level deeper, or reports a gap and returns false. After true, the caller must call {@link #ascend}. */
+    boolean descend(SyntaxNode at) {
+        work(1, at);
+        if (depth >= MOST_DEPTH) {
+            host.gap(at, "it is nested too deeply to follow");
+            return false;
+        }
+        depth++;
+        return true;
     }
 
+    void ascend() {
+        depth--;
+    }
+
+    /** @param className empty for a real dict */
+    public PyDict dict(String className) {
+        return new PyDict(className, branches.now());
+    }
+
+    /** @param open why the list is not known exactly, if it is not */
     public TracedValue list(List<TracedValue> items, @Nullable PyUnknown open, ValuePlace at) {
-        if (items.size() > PyList.LONGEST) {
-            return TracedValue.unknown(PyList.TOO_LONG, at);
+        if (items.size() > PySequence.LONGEST) {
+            return TracedValue.unknown(PySequence.TOO_LONG, at);
         }
         work(items.size(), at);
-        PyList seq = new PyList(new ArrayList<>(items), clock);
-        seq.open = open;
-        return new TracedValue(seq, at);
+        PyList list = new PyList(items, branches.now());
+        list.open = open;
+        return new TracedValue(list, at);
     }
 
-    /** Sets an entry, or with null takes it out. */
-    public void set(PyDict dict, Object key, PyDict.@Nullable Entry entry) {
-        PyDict.Entry old = entry == null ? dict.entries.remove(key) : dict.entries.put(key, entry);
-        if (arm != null && dict.born < arm.began) {
-            arm.before.putIfAbsent(new Slot(dict, key), Optional.ofNullable(old));
+    public TracedValue tuple(List<TracedValue> items, @Nullable PyUnknown open, ValuePlace at) {
+        if (items.size() > PySequence.LONGEST) {
+            return TracedValue.unknown(PySequence.TOO_LONG, at);
         }
+        work(items.size(), at);
+        PyTuple tuple = new PyTuple(items);
+        tuple.open = open;
+        return new TracedValue(tuple, at);
     }
 
-    /** A list's items, to change. A change that may not happen leaves the list unknown. */
-    List<TracedValue> changing(PyList seq) {
-        if (arm != null && seq.born < arm.began && seq.open == null) {
-            seq.open = arm.why;
-        }
-        return seq.items instanceof ArrayList ? seq.items : new ArrayList<>();
+    public TracedValue set(List<TracedValue> members, @Nullable PyUnknown open, boolean frozen, ValuePlace at) {
+        work(members.size(), at);
+        PySet set = new PySet(frozen, branches.now());
+        set.open = open;
+        members.forEach(member -> addTo(set, member));
+        return new TracedValue(set, at);
     }
 
-    /** Takes each of the ways that the program may go, and returns the results of those that do not raise. */
-    public <T> List<T> either(PyUnknown why, List<Supplier<T>> ways) {
-        PyUnknown outer = possible;
-        possible = outer != null ? outer : why;
-        try {
-            return merging(why, ways);
-        } finally {
-            possible = outer;
+    /** Adds a member. One whose key is unknown may equal any other, so the set's size is then unknown. */
+    public void addTo(PySet set, TracedValue member) {
+        Object key = HashKeys.of(member);
+        if (key == null) {
+            branches.forget(set, member.whyUnsure());
         }
-    }
-
-    /** Takes once a way that the program goes an unknown number of times. */
-    public <T> T repeatedly(PyUnknown why, Supplier<T> way, T never) {
-        PyUnknown outer = repeats;
-        repeats = outer != null ? outer : why;
-        try {
-            return merging(why, List.of(way, () -> never)).get(0);
-        } finally {
-            repeats = outer;
-        }
-    }
-
-    private <T> List<T> merging(PyUnknown why, List<Supplier<T>> ways) {
-        Arm outer = arm;
-        List<T> results = new ArrayList<>();
-        List<Map<Slot, Optional<PyDict.Entry>>> changes = new ArrayList<>();
-        List<Long> requests = new ArrayList<>(List.of(host.requests()));
-        Raised raised = null;
-        for (Supplier<T> way : ways) {
-            Arm own = new Arm(++clock, why, new LinkedHashMap<>());
-            arm = own;
-            try {
-                results.add(way.get());
-                changes.add(new LinkedHashMap<>(own.before));
-                changes.get(changes.size() - 1)
-                        .replaceAll((slot, old) -> Optional.ofNullable(slot.dict.entries.get(slot.key)));
-            } catch (Raised failed) {
-                raised = failed;
-            } finally {
-                own.before.forEach((slot, old) -> slot.dict.entries.compute(slot.key, (key, now) -> old.orElse(null)));
-                arm = outer;
-            }
-            if (host.requests() > requests.get(requests.size() - 1)) {
-                requests.add(host.requests());
-            }
-        }
-        for (int at = 1; at < requests.size() - 1; at++) {
-            host.exclusive(requests.get(at - 1), requests.get(at));
-        }
-        if (results.isEmpty() && raised != null) {
-            throw raised;
-        }
-        changes.stream().flatMap(each -> each.keySet().stream()).distinct().forEach(slot -> merge(slot, changes, why));
-        return results;
-    }
-
-    private void merge(Slot slot, List<Map<Slot, Optional<PyDict.Entry>>> changes, PyUnknown why) {
-        work(1, why.at());
-        Optional<PyDict.Entry> old = Optional.ofNullable(slot.dict.entries.get(slot.key));
-        List<PyDict.Entry> entries = changes.stream()
-                .flatMap(each -> each.getOrDefault(slot, old).stream())
-                .toList();
-        List<TracedValue> values =
-                entries.stream().map(PyDict.Entry::value).collect(Collectors.toCollection(ArrayList::new));
-        // A variable that one way leaves unset is not read after it; a dict's key may be looked for.
-        if (entries.size() < changes.size() && slot.dict.tag.isEmpty()) {
-            values.add(why.spread());
-        }
-        set(
-                slot.dict,
-                slot.key,
-                entries.isEmpty()
-                        ? null
-                        : new PyDict.Entry(
-                                TracedValue.anyOf(values, why), entries.get(0).key()));
+        set.members.putIfAbsent(key == null ? new Object() : key, member);
     }
 
     public TracedValue call(TracedValue callee, CallArguments call) {
-        work(1, call.at());
-        if (callee.raw() instanceof PyObject thing) {
-            return thing.call(call);
+        if (!descend(call.at())) {
+            return call.unknown();
         }
-        if (callee.raw() instanceof PyUnknown open
-                && open.maybe().stream().anyMatch(each -> each.raw() instanceof PyObject)) {
-            return TracedValue.anyOf(
-                    either(
-                            open,
-                            open.maybe().stream()
-                                    .<Supplier<TracedValue>>map(each -> () -> call(each, call))
-                                    .toList()),
-                    open);
+        try {
+            if (callee.value() instanceof PyObject object) {
+                return object.call(call);
+            }
+            if (callee.value() instanceof PyUnknown unknown
+                    && unknown.maybe().stream().anyMatch(each -> each.value() instanceof PyObject)) {
+                return onEachCandidate(
+                        unknown,
+                        candidate -> candidate.value() instanceof PyObject ? call(candidate, call) : unknown.spread());
+            }
+            return unread.call(callee.whyUnsure().library(), call);
+        } finally {
+            ascend();
         }
-        return unseen(call);
     }
 
-    /** A call of code that Berth cannot see. It may call the functions that it is given, and a decorator returns its own. */
-    public TracedValue unseen(CallArguments call) {
-        if (call.at().is("decorator")) {
-            return call.arg(0);
-        }
-        PyUnknown result = requireNonNull(call.unknown().doubt());
-        Stream.concat(
-                        call.args().stream(),
-                        call.keywords().entries.values().stream().map(PyDict.Entry::value))
-                .filter(each -> each.function() != null)
-                .forEach(each -> callBack(
-                        each, new PyUnknown(result.reason().replace("the result of", "what is called by"), call.at())));
-        return result.val();
-    }
-
-    /** Calls a function as code that Berth cannot see would: with any arguments, any number of times. */
-    public void callBack(TracedValue function, PyUnknown why) {
-        PyFunction own = function.function();
-        if (own != null) {
-            PyDict any = new PyDict();
-            any.open = why;
-            repeatedly(why, () -> call(function, new CallArguments(List.of(), any, own.node())), why.val());
-        }
+    public TracedValue call(TracedValue callee, SyntaxNode at, TracedValue... args) {
+        return call(callee, CallArguments.of(at, args));
     }
 
     public TracedValue attribute(TracedValue owner, String name, SyntaxNode at) {
-        if (owner.raw() instanceof PyObject thing) {
-            return thing.attribute(name, at);
+        return attributes.get(owner, name, at);
+    }
+
+    /** Does something to each object that an unknown value may be, as exclusive ways. The value may also be none of them. */
+    public TracedValue onEachCandidate(PyUnknown unknown, UnaryOperator<TracedValue> action) {
+        List<Supplier<TracedValue>> ways = new ArrayList<>();
+        for (TracedValue candidate : unknown.maybe()) {
+            if (!candidate.isScalar()) {
+                ways.add(() -> action.apply(candidate));
+            }
         }
-        if (owner.raw() instanceof PyUnknown open) {
-            List<TracedValue> maybe = open.maybe().stream()
-                    .filter(each -> each.raw() instanceof PyObject)
-                    .map(each -> attribute(each, name, at))
-                    .toList();
-            return new PyUnknown(open.reason(), open.at(), maybe, true).val();
+        branches.mayRaise(unknown);
+        if (ways.isEmpty()) {
+            return unknown.spread();
         }
-        TracedValue own = owner.raw() instanceof PyDict object && !object.tag.isEmpty() ? object.get(name) : null;
-        if (own == null && owner.raw() instanceof PyDict object && !object.tag.isEmpty()) {
-            return (object.open != null ? object.open : new PyUnknown("the attribute " + code(name), at)).spread();
+        ways.add(unknown::spread);
+        return unknown.among(branches.either(unknown, ways));
+    }
+
+    /** Returns the result of an operation that is not modelled or has unknown operands. Such an operation may also raise. */
+    public TracedValue unknownResult(ValuePlace at, TracedValue... operands) {
+        PyUnknown why = new PyUnknown("an expression that Berth does not evaluate", at);
+        for (int index = operands.length - 1; index >= 0; index--) {
+            PyValue operand = operands[index].value();
+            if (operands[index].doubt() != null
+                    || (operand instanceof MutableState state && state.open != null)
+                    || (operand instanceof PyDict dict && dict.keyDoubt() != null)) {
+                why = operands[index].whyUnsure();
+            }
         }
-        return own != null ? own : PyObject.builtin(at, call -> BuiltinMethods.call(this, owner, name, call));
+        branches.mayRaise(why);
+        return why.spread();
     }
 }

@@ -1,22 +1,56 @@
 package dev.berth.engine.python.interpreter;
 
-/** Something of a library, known by its dotted name alone. */
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import org.jspecify.annotations.Nullable;
+
+/** A module, class, function or constant of a library that Berth has not read. Only its dotted name is known. */
 public record LibraryMember(Interpreter run, String name) implements PyObject {
     @Override
     public TracedValue attribute(String attribute, SyntaxNode at) {
-        return switch (name + "." + attribute) {
-            case "os.environ" -> new TracedValue(run.environment, at);
-            case "sys.argv" -> run.list(run.argv, null, at);
-            case "typing.TYPE_CHECKING" -> new TracedValue(false, at);
-            default -> new TracedValue(new LibraryMember(run, name + "." + attribute), at);
-        };
+        String dotted = name + "." + attribute;
+        TracedValue known = run.modules.assignedToLibraries.get(dotted);
+        known = known != null ? known : run.builtins.libraryConstant(dotted, at);
+        known = known != null ? known : run.host.constant(dotted, at);
+        return known != null ? known : new TracedValue(new LibraryMember(run, dotted), at);
+    }
+
+    @Override
+    public void setAttribute(String attribute, TracedValue value, SyntaxNode at) {
+        run.branches.set(run.modules.assignedToLibraries, name + "." + attribute, new PyDict.Entry(value, at));
     }
 
     @Override
     public TracedValue call(CallArguments call) {
-        TracedValue known = StandardLibraryModel.call(run, name, call);
-        known = known != null ? known : CommandLineLibraries.call(run, name, call);
+        TracedValue known = run.builtins.libraryCall(name, call);
         known = known != null ? known : run.host.call(name, call);
-        return known != null ? known : run.unseen(call);
+        return known != null ? known : run.unread.call(name, call);
+    }
+
+    /** A subscript of a library's class is nearly always a type, such as {@code Generic[T]}. */
+    @Override
+    public @Nullable TracedValue item(TracedValue key, SyntaxNode at) {
+        return name.startsWith("typing") ? new TracedValue(this, at) : null;
+    }
+
+    @Override
+    public @Nullable Boolean truth() {
+        return null;
+    }
+
+    @Override
+    public PyUnknown doubt(ValuePlace at) {
+        return new PyUnknown(code(name), at).madeBy(name.split("\\.", 2)[0]);
+    }
+
+    public String lastName() {
+        return name.substring(name.lastIndexOf('.') + 1);
     }
 }

@@ -1,10 +1,19 @@
 package dev.berth.engine.python.interpreter;
 
 import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.python.syntax.ParsedScript;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,11 +21,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Imports. A module that is not among the program's files is a library's. */
+/** Evaluates imports. A module that is not among the program's files belongs to a library. */
 public final class ModuleLoader {
-    /** Never looked for among the program's files, which spares the disk. */
-    private static final Set<String> COMMON = Set.of(
+    /** These are installed wherever Ray is. They are not looked for among the program's files, and importing them cannot fail. */
+    private static final Set<String> ALWAYS_INSTALLED = Set.of(
             "ray",
             "os",
             "sys",
@@ -28,72 +38,115 @@ public final class ModuleLoader {
             "math",
             "logging",
             "asyncio",
-            "numpy",
-            "torch",
-            "pandas");
+            "functools",
+            "itertools",
+            "collections",
+            "enum",
+            "abc",
+            "contextlib",
+            "copy",
+            "pathlib",
+            "operator",
+            "subprocess");
+
+    /** These are common enough not to look for among the program's files, but may be missing. */
+    private static final Set<String> COMMON = Set.of("numpy", "torch", "pandas");
+
+    /** What the program has assigned to attributes of libraries, such as {@code sys.argv}, by dotted name. */
+    final PyDict assignedToLibraries;
 
     private final Interpreter run;
     private final Function<String, Optional<ParsedScript>> finder;
     private final Map<String, TracedValue> loaded = new HashMap<>();
 
-    private record Module(ModuleLoader modules, String name, PyDict attributes) implements HasAttributes {
-        @Override
-        public TracedValue attribute(String wanted, SyntaxNode at) {
-            TracedValue own = attributes.get(wanted);
-            TracedValue found = own != null ? own : modules.load(name + "." + wanted, at);
-            return found.raw() instanceof LibraryMember && own == null
-                    ? TracedValue.unknown(code(name + "." + wanted) + ", which was not found", at)
-                    : found;
-        }
-    }
+    /** The modules whose code has run on only some of the ways so far, and runs again when they are next imported. */
+    private final Set<String> uncertainlyLoaded = new HashSet<>();
+
+    private @Nullable SyntaxNode anyNode;
 
     ModuleLoader(Interpreter run, Function<String, Optional<ParsedScript>> finder) {
         this.run = run;
         this.finder = finder;
+        assignedToLibraries = run.dict("");
+    }
+
+    /** Returns some node of the program, for work that has no place of its own. */
+    public SyntaxNode anyNode() {
+        return requireNonNull(anyNode);
     }
 
     /** Evaluates a script as the main module, and returns its variables. */
-    public PyDict main(ParsedScript script, String inPackage) {
-        return evaluate(script, new VariableScope(run, null, inPackage), "__main__");
-    }
-
-    private PyDict evaluate(ParsedScript script, VariableScope scope, String name) {
-        script.root.fault().ifPresent(at -> run.host.gap(at, "this is not valid Python"));
-        scope.variables.put("__name__", new TracedValue(name, script.root.fixed()));
-        run.statements.block(script.root, scope);
+    public PyDict main(ParsedScript script, String packageName) {
+        VariableScope scope = new VariableScope(run, VariableScope.Kind.MODULE, null, packageName);
+        evaluate(script, scope, "__main__");
         return scope.variables;
     }
 
-    /** The module of a dotted name. */
+    private void evaluate(ParsedScript script, VariableScope scope, String name) {
+        SyntaxNode root = script.root();
+        anyNode = anyNode == null ? root : anyNode;
+        if (script.isTooLarge()) {
+            run.branches.forget(scope.variables, new PyUnknown("a file that is too large to read", root));
+            run.host.gap(root, "this file is larger than " + (ParsedScript.LARGEST >> 20) + " MiB");
+            return;
+        }
+        root.fault().ifPresent(at -> run.host.gap(at, "this is not valid Python"));
+        scope.variables
+                .put("__name__", TracedValue.of(name, root.fixed()))
+                .put("__file__", TracedValue.of(script.file().name(), root.fixed()));
+        run.statements.block(root, scope);
+    }
+
+    /** Returns the module of a dotted name, and evaluates it if this is its first import. */
     public TracedValue load(String name, SyntaxNode at) {
+        anyNode = anyNode == null ? at : anyNode;
         TracedValue known = loaded.get(name);
         if (known != null) {
+            if (run.branches.possible() == null && uncertainlyLoaded.remove(name)) {
+                run.host.gap(at, code(name) + " starts work when it is imported, which may have happened earlier");
+            }
             return known;
         }
         String parent = name.contains(".") ? name.substring(0, name.lastIndexOf('.')) : "";
         String path = name.replace('.', '/');
-        boolean common = COMMON.contains(name.replaceFirst("\\..*", ""));
-        Optional<ParsedScript> asPackage = common ? Optional.empty() : finder.apply(path + "/__init__.py");
+        String root = name.split("\\.", 2)[0];
+        boolean isLibrary = ALWAYS_INSTALLED.contains(root) || COMMON.contains(root);
+        Optional<ParsedScript> asPackage = isLibrary ? Optional.empty() : finder.apply(path + "/__init__.py");
         ParsedScript script = asPackage
-                .or(() -> common ? Optional.empty() : finder.apply(path + ".py"))
+                .or(() -> isLibrary ? Optional.empty() : finder.apply(path + ".py"))
                 .orElse(null);
         if (script == null) {
             TracedValue library = new TracedValue(new LibraryMember(run, name), at);
             loaded.put(name, library);
             return library;
         }
-        if (!parent.isEmpty() && load(parent, at).raw() instanceof LibraryMember) {
+        if (!parent.isEmpty() && load(parent, at).value() instanceof LibraryMember) {
             // A folder without an __init__.py is a package too.
-            loaded.put(parent, new TracedValue(new Module(this, parent, run.dict("scope")), at));
+            loaded.put(parent, new TracedValue(new PyModule(run, parent, run.dict(PyDict.SCOPE)), at));
+            markFoldersAsPackages(parent, at);
         }
         if (loaded.containsKey(name)) {
             return requireNonNull(loaded.get(name));
         }
-        VariableScope scope = new VariableScope(run, null, asPackage.isPresent() ? name : parent);
-        TracedValue module = new TracedValue(new Module(this, name, scope.variables), at);
+        VariableScope scope =
+                new VariableScope(run, VariableScope.Kind.MODULE, null, asPackage.isPresent() ? name : parent);
+        TracedValue module = new TracedValue(new PyModule(run, name, scope.variables), at);
         loaded.put(name, module);
+        long requests = run.host.requests();
         evaluate(script, scope, name);
+        if (run.branches.possible() != null && run.host.requests() > requests) {
+            uncertainlyLoaded.add(name);
+        }
         return module;
+    }
+
+    private void markFoldersAsPackages(String name, SyntaxNode at) {
+        for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
+            String folder = name.substring(0, dot);
+            if (load(folder, at).value() instanceof LibraryMember) {
+                loaded.put(folder, new TracedValue(new PyModule(run, folder, run.dict(PyDict.SCOPE)), at));
+            }
+        }
     }
 
     void imports(SyntaxNode statement, VariableScope scope) {
@@ -102,24 +155,59 @@ public final class ModuleLoader {
         for (SyntaxNode imported : statement.all("name")) {
             boolean aliased = imported.is("aliased_import");
             String name = (aliased ? imported.get("name") : imported).text();
-            String bound = aliased ? imported.get("alias").text() : name.replaceFirst("\\..*", "");
+            String bound = aliased ? imported.get("alias").text() : name.split("\\.", 2)[0];
             TracedValue value = from == null ? load(name, imported) : member(source, name, imported);
-            if (from != null
-                    && from.text().startsWith(".")
-                    && value.raw() instanceof LibraryMember library
-                    && library.name().startsWith(source)) {
-                run.host.gap(imported, "the module " + code(from.text()) + " was not found");
+            if (value.value() instanceof LibraryMember library) {
+                if (from != null
+                        && from.text().startsWith(".")
+                        && library.name().startsWith(source)) {
+                    run.host.gap(imported, "the module " + code(from.text()) + " was not found");
+                }
+                if (!ALWAYS_INSTALLED.contains(library.name().split("\\.", 2)[0])) {
+                    run.branches.mayRaise(new PyUnknown("whether " + code(library.name()) + " is installed", imported));
+                }
             }
             scope.bind(run, bound, from == null && !aliased ? load(bound, imported) : value);
         }
-        if (statement.children().stream().anyMatch(each -> each.is("wildcard_import"))
-                && load(source, statement).raw() instanceof Module module) {
-            new LinkedHashMap<>(module.attributes.entries).forEach((name, entry) -> {
-                if (!name.toString().startsWith("_")) {
-                    scope.bind(run, name.toString(), entry.value());
+        if (statement.last().is("wildcard_import")) {
+            importAll(load(source, statement), statement, scope);
+        }
+    }
+
+    private void importAll(TracedValue source, SyntaxNode statement, VariableScope scope) {
+        if (!(source.value() instanceof PyModule module)) {
+            // The library may define any name again. It is taken not to replace the program's functions, classes and
+            // modules.
+            PyUnknown why = new PyUnknown("what " + quote(statement.text()) + " defines", statement);
+            new LinkedHashMap<>(scope.variables.entries).forEach((name, entry) -> {
+                if (!name.toString().startsWith("_") && !(entry.value().value() instanceof PyObject)) {
+                    scope.bind(run, name.toString(), entry.value().or(why));
                 }
             });
+            scope.module()
+                    .starImports
+                    .add(requireNonNull(source.as(LibraryMember.class)).name());
+            if (scope.module().starImports.size() > 1) {
+                run.host.gap(
+                        statement, "it imports * from several libraries, so Berth cannot tell where a name comes from");
+            }
+            return;
         }
+        TracedValue listed = module.attributes().get("__all__");
+        PySequence exported = listed == null ? null : run.iteration.collect(listed, statement);
+        new LinkedHashMap<>(module.attributes().entries).forEach((name, entry) -> {
+            boolean taken = exported == null || exported.open != null
+                    ? !name.toString().startsWith("_")
+                    : exported.items.stream().anyMatch(each -> each.is(name.toString()));
+            if (taken) {
+                scope.bind(
+                        run,
+                        name.toString(),
+                        exported == null || entry.value().value() instanceof PyObject
+                                ? entry.value()
+                                : entry.value().or(exported.open));
+            }
+        });
     }
 
     private TracedValue member(String module, String name, SyntaxNode at) {
@@ -127,16 +215,19 @@ public final class ModuleLoader {
             return load(name, at);
         }
         TracedValue owner = load(module, at);
-        TracedValue inner = owner.raw() instanceof LibraryMember ? load(module + "." + name, at) : owner;
-        return owner.raw() instanceof LibraryMember && !(inner.raw() instanceof LibraryMember)
-                ? inner
-                : run.attribute(owner, name, at);
+        if (owner.value() instanceof LibraryMember) {
+            TracedValue submodule = load(module + "." + name, at);
+            if (submodule.value() instanceof PyModule) {
+                return submodule;
+            }
+        }
+        return run.attribute(owner, name, at);
     }
 
     private static String absolute(String name, VariableScope scope) {
         String rest = name.replaceFirst("^\\.+", "");
         int dots = name.length() - rest.length();
-        List<String> steps = dots == 0 ? List.of() : List.of(scope.inPackage.split("\\.", -1));
+        List<String> steps = dots == 0 ? List.of() : List.of(scope.packageName.split("\\.", -1));
         return Stream.concat(steps.stream().limit(Math.max(0, steps.size() - dots + 1)), Stream.of(rest))
                 .filter(step -> !step.isEmpty())
                 .collect(joining("."));

@@ -1,181 +1,265 @@
 package dev.berth.engine.python.interpreter;
 
-import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
 
-import java.math.BigInteger;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.MutableState;
+import dev.berth.engine.python.value.PyBool;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyFloat;
+import dev.berth.engine.python.value.PyInt;
+import dev.berth.engine.python.value.PyList;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyRange;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PySet;
+import dev.berth.engine.python.value.PyStr;
+import dev.berth.engine.python.value.PyTuple;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.PyValue;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Arithmetic and comparison. */
-final class Operators {
-    private Operators() {}
+/** Python's arithmetic operators and {@code len}, on values of any type. */
+public final class Operators {
+    private static final Map<String, String> SPECIAL_METHODS = Map.ofEntries(
+            Map.entry("+", "add"),
+            Map.entry("-", "sub"),
+            Map.entry("*", "mul"),
+            Map.entry("/", "truediv"),
+            Map.entry("//", "floordiv"),
+            Map.entry("%", "mod"),
+            Map.entry("**", "pow"),
+            Map.entry("@", "matmul"),
+            Map.entry("<<", "lshift"),
+            Map.entry(">>", "rshift"),
+            Map.entry("&", "and"),
+            Map.entry("|", "or"),
+            Map.entry("^", "xor"));
 
-    static @Nullable Number number(TracedValue value) {
-        return value.raw() instanceof Boolean flag ? Long.valueOf(flag ? 1 : 0) : value.as(Number.class);
+    private final Interpreter run;
+
+    Operators(Interpreter run) {
+        this.run = run;
     }
 
-    static TracedValue apply(Interpreter run, String operator, TracedValue left, TracedValue right, ValuePlace at) {
-        Number a = number(left);
-        Number b = number(right);
-        if (a != null && b != null) {
-            try {
-                Object result = a instanceof Long && b instanceof Long
-                        ? whole(operator, a.longValue(), b.longValue())
-                        : real(operator, a.doubleValue(), b.doubleValue());
-                return result == null
-                        ? TracedValue.unknown("the operator " + code(operator), at)
-                        : new TracedValue(result, at);
-            } catch (ArithmeticException tooLarge) {
-                return TracedValue.unknown("a number that is too large, or a division by zero", at);
-            }
+    public TracedValue unary(String operator, TracedValue operand, SyntaxNode at) {
+        if (operand.value() instanceof PyFloat real && !operator.equals("~")) {
+            return TracedValue.of(operator.equals("-") ? -real.number() : real.number(), at);
         }
-        if (operator.equals("*") && (left.raw() instanceof PyList || right.raw() instanceof PyList)) {
-            return left.raw() instanceof PyList seq
-                    ? repeat(run, seq, right, at)
-                    : repeat(run, (PyList) right.raw(), left, at);
+        if (operand.whole() != null) {
+            return binary(
+                    operator.equals("+") ? "+" : "-", TracedValue.of(operator.equals("~") ? -1L : 0L, at), operand, at);
         }
-        if (operator.equals("+") && left.raw() instanceof String first && right.raw() instanceof String second) {
-            run.work(first.length() / 100, at);
-            return LiteralParser.checked(first + second, at);
+        String method = switch (operator) {
+            case "-" -> "__neg__";
+            case "+" -> "__pos__";
+            default -> "__invert__";
+        };
+        TracedValue own = operand.value() instanceof PyObject object ? object.special(method, List.of(), at) : null;
+        return own != null ? own : run.unknownResult(at, operand);
+    }
+
+    public TracedValue binary(String operator, TracedValue left, TracedValue right, SyntaxNode at) {
+        TracedValue result = null;
+        if (left.value() instanceof PyObject || right.value() instanceof PyObject) {
+            result = ofObjects(operator, left, right, at);
         }
-        if (operator.equals("+") && (left.raw() instanceof PyList || right.raw() instanceof PyList)) {
-            PyList first = LoopExecutor.items(run, left);
-            PyList second = LoopExecutor.items(run, right);
-            return run.list(
-                    Stream.concat(first.items.stream(), second.items.stream())
-                            .limit(PyList.LONGEST + 1)
-                            .toList(),
+        result = result != null ? result : ofPlainValues(operator, left.primitive(), right.primitive(), at);
+        if (result != null) {
+            return result;
+        }
+        // The result of joining unknown containers may hold the objects that were in them.
+        List<TracedValue> containers = Stream.of(left, right)
+                .flatMap(each -> each.value() instanceof PyUnknown unknown ? unknown.maybe().stream() : Stream.of(each))
+                .filter(each -> each.value() instanceof MutableState)
+                .toList();
+        return run.unknownResult(at, left, right).whyUnsure().among(containers);
+    }
+
+    private @Nullable TracedValue ofObjects(String operator, TracedValue left, TracedValue right, SyntaxNode at) {
+        String name = SPECIAL_METHODS.getOrDefault(operator, "");
+        TracedValue own =
+                left.value() instanceof PyObject object ? object.special("__" + name + "__", List.of(right), at) : null;
+        boolean leftMayHandleIt = left.doubt() != null
+                || (left.value() instanceof PyInstance instance
+                        && instance.type().unreadBase() != null);
+        return own == null && !leftMayHandleIt && right.value() instanceof PyObject object
+                ? object.special("__r" + name + "__", List.of(left), at)
+                : own;
+    }
+
+    private @Nullable TracedValue ofPlainValues(String operator, TracedValue left, TracedValue right, SyntaxNode at) {
+        if (left.number() != null && right.number() != null) {
+            return ofNumbers(operator, left, right, at);
+        }
+        if (operator.equals("*")) {
+            return left.value() instanceof PySequence || left.text() != null
+                    ? repeat(left, right, at)
+                    : repeat(right, left, at);
+        }
+        if (left.value() instanceof PyStr template && operator.equals("%")) {
+            return run.texts.percent(template.text(), right, at);
+        }
+        if (left.text() != null && right.text() != null && operator.equals("+")) {
+            return run.texts.concatenate(List.of(left, right), at);
+        }
+        if (left.value() instanceof PySet first && right.value() instanceof PySet second && "|&-^".contains(operator)) {
+            return combine(operator, first, second, at);
+        }
+        if (operator.equals("|") && left.dict() != null && (right.dict() != null || right.doubt() != null)) {
+            PyDict both = run.dict("").putAll(requireNonNull(left.dict()));
+            run.subscripts.update(both, run.subscripts.asMapping(right, at));
+            return new TracedValue(both, at);
+        }
+        if (operator.equals("+")
+                && (left.value() instanceof PyList || left.value() instanceof PyTuple)
+                && right.value().getClass() == left.value().getClass()) {
+            PySequence first = (PySequence) left.value();
+            PySequence second = (PySequence) right.value();
+            return like(
+                    first,
+                    Stream.concat(first.items.stream(), second.items.stream()).toList(),
                     first.open != null ? first.open : second.open,
                     at);
         }
-        if (operator.equals("|") && left.raw() instanceof PyDict first) {
-            PyDict both = run.dict("").putAll(first);
-            BuiltinMethods.update(run, both, right);
-            return new TracedValue(both, at);
+        boolean bothPlain = Stream.of(left, right)
+                .allMatch(each -> !(each.value() instanceof PyObject) && each.doubt() == null && !each.isNone());
+        if (bothPlain && operator.matches("[-+/]")) {
+            throw run.exceptions.raise("TypeError", at);
         }
-        return unsure(left, right, at);
+        return null;
     }
 
-    private static TracedValue unsure(TracedValue left, TracedValue right, ValuePlace at) {
-        PyUnknown why = left.doubt() != null ? left.doubt() : right.doubt();
-        return why != null ? why.spread() : TracedValue.unknown("an expression that Berth does not evaluate", at);
+    private @Nullable TracedValue ofNumbers(String operator, TracedValue left, TracedValue right, SyntaxNode at) {
+        double first = requireNonNull(left.number());
+        double second = requireNonNull(right.number());
+        if ((second == 0 && operator.matches("//?|%")) || (first == 0 && second < 0 && operator.equals("**"))) {
+            throw run.exceptions.raise("ZeroDivisionError", at);
+        }
+        Long wholeLeft = left.whole();
+        Long wholeRight = right.whole();
+        PyValue result = wholeLeft != null && wholeRight != null
+                ? Arithmetic.ofIntegers(operator, wholeLeft, wholeRight)
+                : Arithmetic.ofFloats(operator, first, second);
+        if (result instanceof PyInt bits
+                && left.value() instanceof PyBool
+                && right.value() instanceof PyBool
+                && "&|^".contains(operator)) {
+            result = new PyBool(bits.number() != 0);
+        }
+        return result == null ? null : new TracedValue(result, at);
     }
 
-    private static TracedValue repeat(Interpreter run, PyList seq, TracedValue times, ValuePlace at) {
-        if (!(number(times) instanceof Long count)) {
-            return run.list(seq.items, times.whyUnsure(), at);
+    private TracedValue like(PySequence model, List<TracedValue> items, @Nullable PyUnknown open, SyntaxNode at) {
+        return model instanceof PyList ? run.list(items, open, at) : run.tuple(items, open, at);
+    }
+
+    private @Nullable TracedValue repeat(TracedValue repeated, TracedValue times, SyntaxNode at) {
+        Long count = times.whole();
+        if (repeated.value() instanceof PyStr string) {
+            return count == null || (double) count * Math.max(1, string.text().length()) > TextFormatter.LONGEST_STRING
+                    ? null
+                    : run.texts.checked(string.text().repeat((int) Math.max(0, count)), at);
         }
-        if (count > PyList.LONGEST || count * seq.items.size() > PyList.LONGEST) {
-            return run.list(seq.items, new PyUnknown(PyList.TOO_LONG, at), at);
+        if (!(repeated.value() instanceof PySequence sequence)
+                || sequence instanceof PyRange
+                || (count == null && times.doubt() == null)) {
+            return null;
         }
-        return run.list(
-                Collections.nCopies((int) Math.max(0, count), seq.items).stream()
+        if (count == null) {
+            return like(sequence, sequence.items, times.whyUnsure(), at);
+        }
+        if ((double) count * Math.max(1, sequence.items.size()) > PySequence.LONGEST) {
+            return like(sequence, sequence.items, new PyUnknown(PySequence.TOO_LONG, at), at);
+        }
+        return like(
+                sequence,
+                Collections.nCopies((int) Math.max(0, count), sequence.items).stream()
                         .flatMap(List::stream)
                         .toList(),
-                seq.open,
+                sequence.open,
                 at);
     }
 
-    private static @Nullable Object whole(String operator, long a, long b) {
-        return switch (operator) {
-            case "+" -> Math.addExact(a, b);
-            case "-" -> Math.subtractExact(a, b);
-            case "*" -> Math.multiplyExact(a, b);
-            case "//" -> Math.floorDiv(a, b);
-            case "%" -> Math.floorMod(a, b);
-            case "**" ->
-                b < 0
-                        ? real(operator, (double) a, (double) b)
-                        : (Object) BigInteger.valueOf(a)
-                                .pow((int) Math.min(b, 64 + b % 2))
-                                .longValueExact();
-            case "<<" -> BigInteger.valueOf(a).shiftLeft((int) Math.min(b, 64)).longValueExact();
-            case ">>" -> a >> Math.min(b, 63);
-            case "&" -> a & b;
-            case "|" -> a | b;
-            default -> real(operator, (double) a, (double) b);
-        };
-    }
-
-    private static @Nullable Object real(String operator, double a, double b) {
-        double result = switch (operator) {
-            case "+" -> a + b;
-            case "-" -> a - b;
-            case "*" -> a * b;
-            case "/" -> a / b;
-            case "//" -> Math.floor(a / b);
-            case "%" -> a - b * Math.floor(a / b);
-            case "**" -> Math.pow(a, b);
-            default -> Double.NaN;
-        };
-        return Double.isFinite(result) ? (Object) result : null;
-    }
-
-    static TracedValue compare(Interpreter run, String operator, TracedValue left, TracedValue right, ValuePlace at) {
-        Boolean holds = switch (operator) {
-            case "==", "!=", "is", "is not" -> equal(left, right, 0);
-            case "in", "not in" -> contains(run, right, left);
-            default -> ordered(operator, left, right);
-        };
-        return holds == null
-                ? unsure(left, right, at)
-                : new TracedValue(holds != (operator.contains("not") || operator.equals("!=")), at);
-    }
-
-    private static @Nullable Boolean ordered(String operator, TracedValue left, TracedValue right) {
-        Number a = number(left);
-        Number b = number(right);
-        if (a == null || b == null) {
-            return null;
-        }
-        return a.doubleValue() == b.doubleValue()
-                ? operator.contains("=")
-                : (a.doubleValue() < b.doubleValue()) == operator.startsWith("<");
-    }
-
-    private static @Nullable Boolean equal(TracedValue left, TracedValue right, int depth) {
-        Number a = number(left);
-        Number b = number(right);
-        if (a != null && b != null) {
-            return a.doubleValue() == b.doubleValue();
-        }
-        if (left.doubt() != null || right.doubt() != null) {
-            return null;
-        }
-        if (left.raw() instanceof PyList first && right.raw() instanceof PyList second) {
-            if (first.open != null || second.open != null || depth > 1 || first.items.size() > 100) {
-                return null;
+    /** Returns the union, intersection, difference or symmetric difference of two sets. */
+    public TracedValue combine(String operator, PySet first, PySet second, SyntaxNode at) {
+        PyUnknown open = first.open != null ? first.open : second.open;
+        List<TracedValue> members = new ArrayList<>();
+        first.members.forEach((key, member) -> {
+            if (open != null || operator.equals("|") || second.members.containsKey(key) == operator.equals("&")) {
+                members.add(member);
             }
-            Boolean all = first.items.size() == second.items.size();
-            for (int at = 0; at < first.items.size() && Boolean.TRUE.equals(all); at++) {
-                all = equal(first.items.get(at), second.items.get(at), depth + 1);
+        });
+        second.members.forEach((key, member) -> {
+            if (open != null || ("|^".contains(operator) && !first.members.containsKey(key))) {
+                members.add(member);
             }
-            return all;
-        }
-        return (left.raw() instanceof PyDict && right.raw() instanceof PyDict)
-                ? null
-                : (Boolean) left.raw().equals(right.raw());
+        });
+        return run.set(members, open, first.frozen, at);
     }
 
-    private static @Nullable Boolean contains(Interpreter run, TracedValue whole, TracedValue part) {
-        if (whole.raw() instanceof String text) {
-            return part.raw() instanceof String piece ? (Boolean) text.contains(piece) : null;
+    /** An operator such as {@code +=}, which changes a list, set or dict where it is. */
+    TracedValue inPlace(String operator, TracedValue left, TracedValue right, SyntaxNode at) {
+        if (left.value() instanceof PyUnknown unknown
+                && unknown.maybe().stream()
+                        .anyMatch(each -> each.value() instanceof MutableState || each.value() instanceof PyInstance)) {
+            return run.onEachCandidate(unknown, candidate -> inPlace(operator, candidate, right, at));
         }
-        if (whole.raw() instanceof PyDict dict && part.doubt() == null) {
-            TracedValue found = dict.get(part.raw());
-            // An entry that only one branch made is unknown, with the value that it may have.
-            return found == null
-                    ? (dict.open == null ? Boolean.FALSE : null)
-                    : (found.raw() instanceof PyUnknown open && !open.maybe().isEmpty()) ? null : Boolean.TRUE;
+        String method = inPlaceMethod(operator, left);
+        if (method != null) {
+            run.builtins.method(left, method, CallArguments.of(at, right));
+            return left;
         }
-        PyList seq = LoopExecutor.items(run, whole);
-        Boolean found = (seq.open == null && seq.items.size() <= PyList.LONGEST) ? Boolean.FALSE : null;
-        for (int at = 0; at < seq.items.size() && Boolean.FALSE.equals(found); at++) {
-            run.work(1, whole.at());
-            found = equal(seq.items.get(at), part, 0);
+        TracedValue own = left.value() instanceof PyObject object
+                ? object.special("__i" + SPECIAL_METHODS.get(operator) + "__", List.of(right), at)
+                : null;
+        TracedValue result = own != null ? own : binary(operator, left, right, at);
+        return own == null && result.doubt() == null ? new TracedValue(result.value(), at.fixed()) : result;
+    }
+
+    private static @Nullable String inPlaceMethod(String operator, TracedValue left) {
+        if (left.value() instanceof PyList) {
+            return operator.equals("+") ? "extend" : "__imul__";
         }
-        return found;
+        if (left.value() instanceof PySet set && !set.frozen) {
+            return switch (operator) {
+                case "|" -> "update";
+                case "&" -> "intersection_update";
+                case "-" -> "difference_update";
+                default -> "symmetric_difference_update";
+            };
+        }
+        return left.dict() != null ? "update" : null;
+    }
+
+    public TracedValue length(TracedValue given, SyntaxNode at) {
+        PyValue value = given.value();
+        if (value instanceof PyStr string) {
+            return TracedValue.of(string.text().codePoints().count(), at);
+        }
+        if (value instanceof PySequence sequence && sequence.open == null) {
+            return TracedValue.of((long) sequence.items.size(), at);
+        }
+        if (value instanceof PySet set && set.open == null) {
+            return TracedValue.of((long) set.members.size(), at);
+        }
+        if (value instanceof PyDict dict
+                && dict.isRealDict()
+                && dict.keyDoubt() == null
+                && !dict.equals(run.environment)) {
+            return TracedValue.of((long) dict.entries.size(), at);
+        }
+        if (value instanceof PyInt && given.at() instanceof SyntaxNode node && node.isInComment()) {
+            return given;
+        }
+        TracedValue own = value instanceof PyObject object ? object.special("__len__", List.of(), at) : null;
+        return own != null ? own : run.unknownResult(at, given);
     }
 }

@@ -1,68 +1,155 @@
 package dev.berth.engine.python.interpreter;
 
 import static dev.berth.engine.wording.Words.code;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A class of the program. */
+/** A class of the program, or one of Python's exception classes. */
 public final class PyClass implements HasAttributes {
-    private static final Pattern RECORD_BASE = Pattern.compile(".*\\.(BaseModel|NamedTuple)");
+    /** An annotated name in the class body, as dataclasses and the like read it. */
+    public record AnnotatedField(String name, SyntaxNode annotation) {}
+
+    /** Library bases that add nothing to a class, or whose behaviour {@link Builtins#finishClass} adds. */
+    private static final Pattern MODELLED_BASE = Pattern.compile(
+            "abc\\.ABC|typing(_extensions)?\\.(Generic|Protocol|NamedTuple|TypedDict)|enum\\.(Enum|IntEnum|StrEnum)|pydantic.*\\.Base(Model|Settings)|builtins\\.object");
+
+    /** Special methods that are not modelled, and that could change what any attribute gives. */
+    private static final List<String> UNMODELLED_HOOKS = List.of("__new__", "__getattribute__", "__delattr__");
+
+    /** Makes an instance in place of the usual way, as an enum or a named tuple does. Subclasses inherit it. */
+    public @Nullable BiFunction<PyClass, CallArguments, TracedValue> constructor;
+
+    /** The members of an enum, by name. */
+    public @Nullable PyDict enumMembers;
+
+    /** Why nothing is known about the class's instances, if that is so. */
+    public @Nullable PyUnknown unmodelled;
 
     private final Interpreter run;
+    private final String name;
     private final SyntaxNode node;
     private final PyDict members;
     private final List<TracedValue> bases;
-    private final List<String> annotated = new ArrayList<>();
-    /** Whether its constructor takes its annotated fields, as a dataclass's does. */
-    boolean isRecord;
+    private final List<PyClass> resolutionOrder;
+    private final List<AnnotatedField> annotated = new ArrayList<>();
+    private @Nullable VariableScope body;
 
-    private PyClass(Interpreter run, SyntaxNode node, PyDict members, List<TracedValue> bases) {
+    public PyClass(Interpreter run, String name, SyntaxNode node, PyDict members, List<TracedValue> bases) {
         this.run = run;
+        this.name = name;
         this.node = node;
         this.members = members;
         this.bases = bases;
+        resolutionOrder = linearise();
+        for (PyClass ancestor : resolutionOrder) {
+            constructor = constructor != null ? constructor : ancestor.constructor;
+            unmodelled = unmodelled != null ? unmodelled : ancestor.unmodelled;
+        }
+    }
+
+    /** Returns the method resolution order, by Python's C3 rule. */
+    private List<PyClass> linearise() {
+        List<PyClass> own = bases.stream()
+                .flatMap(base -> Stream.ofNullable(base.as(PyClass.class)))
+                .toList();
+        List<Deque<PyClass>> lines = new ArrayList<>();
+        own.forEach(base -> lines.add(new ArrayDeque<>(base.resolutionOrder)));
+        lines.add(new ArrayDeque<>(own));
+        List<PyClass> order = new ArrayList<>(List.of(this));
+        lines.removeIf(Deque::isEmpty);
+        while (!lines.isEmpty()) {
+            run.work(lines.stream().mapToLong(Deque::size).sum(), node);
+            PyClass next = lines.stream()
+                    .map(Deque::element)
+                    .filter(head ->
+                            lines.stream().noneMatch(line -> !line.element().equals(head) && line.contains(head)))
+                    .findFirst()
+                    .orElseThrow(() -> run.exceptions.raise("TypeError", node));
+            order.add(next);
+            lines.forEach(line -> line.remove(next));
+            lines.removeIf(Deque::isEmpty);
+        }
+        return order;
     }
 
     static PyClass define(Interpreter run, SyntaxNode node, VariableScope outer) {
         SyntaxNode parents = node.find("superclasses");
-        List<TracedValue> bases = parents == null
-                ? List.of()
-                : parents.children().stream()
-                        .filter(each ->
-                                !each.is("keyword_argument") && !each.text().equals("object"))
-                        .map(each -> run.expressions.value(each, outer))
-                        .toList();
-        VariableScope scope = outer.inner(run);
-        scope.isClass = true;
-        PyClass defined = new PyClass(run, node, scope.variables, bases);
+        List<SyntaxNode> arguments = parents == null ? List.of() : parents.children();
+        List<TracedValue> bases = arguments.stream()
+                .filter(each -> !each.is("keyword_argument"))
+                .map(each -> run.expressions.value(each, outer))
+                .toList();
+        VariableScope scope = outer.inner(run, VariableScope.Kind.CLASS);
+        PyClass type = new PyClass(run, node.get("name").text(), node, scope.variables, bases);
+        type.body = scope;
         run.statements.block(node.get("body"), scope);
+        scope.functionsDefined.forEach(method -> method.owner = type);
         for (SyntaxNode statement : node.get("body").children()) {
-            if (statement.is("expression_statement")
-                    && statement.first().is("assignment")
-                    && statement.first().find("type") != null) {
-                defined.annotated.add(statement.first().get("left").text());
+            SyntaxNode annotation =
+                    statement.is("expression_statement") && statement.first().is("assignment")
+                            ? statement.first().find("type")
+                            : null;
+            if (annotation != null) {
+                type.annotated.add(
+                        new AnnotatedField(statement.first().get("left").text(), annotation));
             }
         }
-        scope.variables.entries.values().forEach(member -> {
-            if (member.value().raw() instanceof PyFunction method && method.owner == null) {
-                method.owner = defined;
+        boolean hasMetaclass =
+                arguments.stream().anyMatch(each -> each.text().matches("(?s)metaclass\\s*=(?!.*ABCMeta$).*"));
+        if (hasMetaclass || UNMODELLED_HOOKS.stream().anyMatch(hook -> type.members.get(hook) != null)) {
+            type.unmodelled =
+                    new PyUnknown("how the class " + code(type.name) + " makes its objects", node.get("name"));
+        }
+        if (hasMetaclass) {
+            run.branches.forget(type.members, requireNonNull(type.unmodelled));
+        }
+        run.builtins.finishClass(type);
+        type.runDefinitionHooks(arguments, outer);
+        return type;
+    }
+
+    private void runDefinitionHooks(List<SyntaxNode> arguments, VariableScope outer) {
+        TracedValue self = new TracedValue(this, node);
+        new LinkedHashMap<>(members.entries).forEach((key, member) -> {
+            if (member.value().value() instanceof PyInstance || member.value().value() instanceof Descriptor) {
+                ((PyObject) member.value().value())
+                        .special("__set_name__", List.of(self, TracedValue.of(key.toString(), node.fixed())), node);
             }
         });
-        defined.isRecord = defined.libraryBases().anyMatch(RECORD_BASE.asMatchPredicate());
-        return defined;
+        TracedValue hook = memberIn(resolutionOrder.subList(1, resolutionOrder.size()), "__init_subclass__");
+        PyFunction function = hook == null ? null : PyFunction.behind(hook);
+        if (function != null) {
+            PyDict keywords = run.dict("");
+            arguments.stream()
+                    .filter(each -> each.is("keyword_argument") && !each.text().startsWith("metaclass"))
+                    .forEach(each ->
+                            keywords.put(each.get("name").text(), run.expressions.value(each.get("value"), outer)));
+            function.call(new CallArguments(List.of(self), keywords, node));
+        }
     }
 
     public String name() {
-        return node.get("name").text();
+        return name;
+    }
+
+    public SyntaxNode node() {
+        return node;
     }
 
     @Override
@@ -70,102 +157,184 @@ public final class PyClass implements HasAttributes {
         return members;
     }
 
-    /** This class, then its own bases. */
-    List<PyClass> lineage() {
-        Set<PyClass> all = new LinkedHashSet<>(List.of(this));
-        bases.forEach(base -> all.addAll(base.raw() instanceof PyClass own ? own.lineage() : List.of()));
-        run.work(all.size(), node);
-        return List.copyOf(all);
+    /** Returns this class and then its ancestors, in the order in which Python looks for a member. */
+    public List<PyClass> resolutionOrder() {
+        return resolutionOrder;
     }
 
-    /** The dotted names of the bases that other libraries give it. */
-    public Stream<String> libraryBases() {
-        return lineage().stream()
+    public List<AnnotatedField> annotatedFields() {
+        return annotated;
+    }
+
+    /** Returns the value of a name as the class body saw it, such as that of an annotation. */
+    public @Nullable TracedValue lookUp(String variable) {
+        return body == null ? null : body.lookUp(variable);
+    }
+
+    /** Returns the bases of this class and its ancestors that are not classes of the program. */
+    public Stream<TracedValue> foreignBases() {
+        return resolutionOrder.stream()
                 .flatMap(each -> each.bases.stream())
+                .filter(base -> !(base.value() instanceof PyClass));
+    }
+
+    /** Returns the dotted names of the library classes that it inherits from. */
+    public Stream<String> libraryBases() {
+        return foreignBases()
                 .flatMap(base -> Stream.ofNullable(base.as(LibraryMember.class)))
                 .map(LibraryMember::name);
     }
 
-    /** The names of its methods. */
+    /** Returns the first base whose members Berth cannot list; null if it knows them all. */
+    public @Nullable TracedValue unreadBase() {
+        return enumMembers != null
+                ? null
+                : foreignBases()
+                        .filter(base -> !(base.value() instanceof LibraryMember library
+                                && MODELLED_BASE.matcher(library.name()).matches()))
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    /** Returns the names of the methods that the program has written for it. */
     public List<String> methods() {
-        return lineage().stream()
+        return resolutionOrder.stream()
                 .flatMap(each -> each.members.entries.entrySet().stream())
-                .filter(member -> member.getValue().value().raw() instanceof PyFunction)
+                .filter(member -> PyFunction.behind(member.getValue().value()) != null)
                 .map(member -> member.getKey().toString())
                 .distinct()
                 .toList();
     }
 
-    static @Nullable TracedValue member(List<PyClass> lineage, String name) {
-        return lineage.stream()
-                .map(each -> each.members.get(name))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+    /** Returns a member of this class or an ancestor, as it is stored; null if there is none. */
+    public @Nullable TracedValue member(String memberName) {
+        return memberIn(resolutionOrder, memberName);
+    }
+
+    public static @Nullable TracedValue memberIn(List<PyClass> classes, String memberName) {
+        for (int index = 0; index < classes.size(); index++) {
+            PyDict own = classes.get(index).members;
+            PyDict.Entry entry = own.entries.get(memberName);
+            if (entry != null) {
+                TracedValue inherited =
+                        entry.certain() ? null : memberIn(classes.subList(index + 1, classes.size()), memberName);
+                return inherited == null
+                        ? entry.value()
+                        : TracedValue.anyOf(List.of(entry.value(), inherited), requireNonNull(own.keyDoubt()));
+            }
+        }
+        return null;
+    }
+
+    /** Returns null if it is unknown whether the class has such a member. */
+    @Nullable
+    Boolean has(String memberName) {
+        if (resolutionOrder.stream()
+                .map(each -> each.members.entries.get(memberName))
+                .anyMatch(entry -> entry != null && entry.certain())) {
+            return true;
+        }
+        boolean listsAll = member(memberName) == null
+                && unmodelled == null
+                && !memberName.startsWith("_")
+                && resolutionOrder.stream().allMatch(each -> each.members.open == null)
+                && libraryBases().allMatch(base -> base.matches("abc.*|builtins.object|.*Generic"))
+                && unreadBase() == null;
+        return listsAll ? Boolean.FALSE : null;
     }
 
     @Override
-    public TracedValue attribute(String name, SyntaxNode at) {
-        TracedValue found = name.equals("__name__") ? new TracedValue(name(), at.fixed()) : member(lineage(), name);
-        if (found == null) {
-            return HasAttributes.super.attribute(name, at);
+    public TracedValue attribute(String memberName, SyntaxNode at) {
+        if (memberName.equals("__name__")) {
+            return TracedValue.of(name, at.fixed());
         }
-        if (libraryBases().anyMatch(base -> base.startsWith("enum.")) && !(found.raw() instanceof PyObject)) {
-            return new TracedValue(new Constant(name, found), at);
+        if (Boolean.FALSE.equals(has(memberName))) {
+            throw run.exceptions.raise("AttributeError", at);
         }
-        return found.raw() instanceof PyFunction method && method.flavour.equals("classmethod")
-                ? new TracedValue(method.boundTo(new TracedValue(this, at)), at)
-                : found;
+        return inherited(resolutionOrder, memberName, at);
     }
 
-    /** A member of an enum. */
-    private record Constant(String name, TracedValue value) implements PyObject {
-        @Override
-        public TracedValue attribute(String wanted, SyntaxNode at) {
-            return wanted.equals("value")
-                    ? value
-                    : wanted.equals("name") ? new TracedValue(name, at.fixed()) : PyObject.super.attribute(wanted, at);
-        }
+    /** Returns a member of one of these classes, as read from this class. If none has it, it comes from a library's base class. */
+    public TracedValue inherited(List<PyClass> classes, String memberName, SyntaxNode at) {
+        TracedValue found = memberIn(classes, memberName);
+        return found != null
+                ? PyInstance.bind(run, found, null, this, at)
+                : new TracedValue(new InheritedFromLibrary(run, new TracedValue(this, at), this, memberName), at);
+    }
+
+    @Override
+    public void setAttribute(String memberName, TracedValue value, SyntaxNode at) {
+        run.branches.set(members, memberName, new PyDict.Entry(value, at));
     }
 
     @Override
     public TracedValue call(CallArguments call) {
-        if (libraryBases().anyMatch(base -> base.startsWith("enum.") || base.endsWith("Settings"))) {
-            // These take their values from elsewhere.
-            return call.unknown();
+        if (constructor != null && unmodelled == null) {
+            return constructor.apply(this, call);
         }
-        PyInstance instance = new PyInstance(run, this, run.dict(name()));
-        List<PyClass> lineage = lineage();
-        boolean generated =
-                member(lineage, "__init__") == null && lineage.stream().anyMatch(each -> each.isRecord);
-        if (generated) {
-            fill(instance.attributes(), lineage, call);
+        PyInstance instance = new PyInstance(run, this);
+        TracedValue self = call.result(instance);
+        if (unmodelled != null) {
+            // The class may return an earlier object, so its constructor may not run at all.
+            PyUnknown why = unmodelled;
+            Stream.concat(call.values().stream(), Stream.of(self))
+                    .forEach(given -> run.unread.escape(given, why, true));
+            Stream.of("__new__", "__init__")
+                    .map(this::member)
+                    .filter(Objects::nonNull)
+                    .forEach(method -> run.unread.callBack(method, why));
+            return why.among(List.of(self));
         }
-        String constructor = generated ? "__post_init__" : "__init__";
-        if (member(lineage, constructor) != null) {
-            run.call(instance.attribute(constructor, call.at()), generated ? CallArguments.of(call.at()) : call);
+        if (run.exceptions.isException(this)) {
+            instance.attributes()
+                    .put("args", TracedValue.tuple(call.args(), call.at().fixed()));
         }
-        return call.result(instance);
+        run.call(instance.inherited(resolutionOrder, "__init__", call.at()), call);
+        return self;
     }
 
-    private void fill(PyDict attributes, List<PyClass> lineage, CallArguments call) {
-        Set<String> fields = new LinkedHashSet<>();
-        IntStream.range(0, lineage.size()).forEach(at -> fields.addAll(lineage.get(lineage.size() - 1 - at).annotated));
-        PyDict given = call.named(fields.toArray(String[]::new));
-        for (String field : fields) {
-            TracedValue fallback = member(lineage, field);
-            if (fallback != null && fallback.raw() instanceof PyDict declared && declared.tag.equals("field")) {
-                TracedValue factory = declared.get("default_factory");
-                fallback = factory != null ? run.call(factory, CallArguments.of(call.at())) : declared.get("default");
-            }
-            if (given.open != null) {
-                fallback = fallback == null ? given.open.spread() : fallback.or(given.open);
-            }
-            attributes.put(
-                    field,
-                    requireNonNullElse(
-                            given.get(field),
-                            requireNonNullElse(fallback, TracedValue.unknown("the field " + code(field), call.at()))));
+    @Override
+    public @Nullable TracedValue item(TracedValue key, SyntaxNode at) {
+        return enumMembers == null
+                ? new TracedValue(this, at)
+                : run.subscripts.get(new TracedValue(enumMembers, at), key, at);
+    }
+
+    @Override
+    public @Nullable TracedValue special(String method, List<TracedValue> arguments, SyntaxNode at) {
+        if (enumMembers == null || !(method.equals("__iter__") || method.equals("__len__"))) {
+            return null;
         }
+        List<TracedValue> distinct = enumMembers.entries.values().stream()
+                .map(PyDict.Entry::value)
+                .distinct()
+                .toList();
+        return method.equals("__len__") ? TracedValue.of((long) distinct.size(), at) : TracedValue.tuple(distinct, at);
+    }
+
+    @Override
+    public boolean isComparedByIdentity() {
+        return true;
+    }
+
+    /** Unread code that may do more than read a class may also make an object of it. */
+    @Override
+    public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+        if (mayChange && constructor == null && !methods().isEmpty()) {
+            PyDict anything = new PyDict();
+            anything.open = why;
+            run.branches
+                    .repeatedly(why, () -> call(new CallArguments(List.of(), anything, node)))
+                    .forEach(instance -> run.unread.escape(instance, why, true));
+        }
+    }
+
+    /** Makes the class's data unknown, and leaves its methods as they are. */
+    void forgetData(PyUnknown why) {
+        new LinkedHashMap<>(members.entries).forEach((key, entry) -> {
+            if (!(entry.value().value() instanceof PyObject)) {
+                run.branches.set(members, key, entry.with(entry.value().or(why)));
+            }
+        });
     }
 }

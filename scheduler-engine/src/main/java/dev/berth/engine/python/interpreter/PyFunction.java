@@ -1,58 +1,85 @@
 package dev.berth.engine.python.interpreter;
 
 import static dev.berth.engine.wording.Words.code;
-import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A function of the program. */
-public final class PyFunction implements PyObject {
-    /** A parameter; {@code stars} is 1 for {@code *args} and 2 for {@code **kwargs}. */
-    record Parameter(
+/** A function or lambda of the program. */
+public final class PyFunction implements HasAttributes {
+    /** How a parameter takes its argument. */
+    public enum ParameterKind {
+        POSITIONAL_ONLY,
+        ORDINARY,
+        KEYWORD_ONLY,
+        EXTRA_POSITIONAL,
+        EXTRA_KEYWORDS
+    }
+
+    /** One parameter, with the value of its default if it has one. */
+    public record Parameter(
             String name,
-            int stars,
+            ParameterKind kind,
             String annotation,
             @Nullable TracedValue fallback,
             SyntaxNode at) {}
 
-    /** How many calls of one function may be open at once, where it is unknown whether each is made. */
-    private static final int MOST_UNSURE_RECURSION = 2;
+    /** Where it is unknown whether each recursive call is made, this many are followed. Any more would go the same ways. */
+    private static final int MOST_UNCERTAIN_RECURSION = 2;
 
-    private static final int MOST_RECURSION = 24;
-
-    /** {@code staticmethod}, {@code classmethod} or {@code property}; empty for none. */
-    String flavour = "";
-
+    /** The class in whose body it was defined, which {@code super()} starts from. */
     @Nullable
     PyClass owner;
 
     private final Interpreter run;
     private final SyntaxNode node;
     private final VariableScope closure;
+    private final PyDict attributes;
     private @Nullable List<Parameter> parameters;
-    private int open;
-    private boolean cut;
+
+    /** For each call that has not returned, the level of certainty at which it began. */
+    private final Deque<Long> openCalls = new ArrayDeque<>(0);
+
+    private boolean recursionWasCut;
+    private boolean called;
 
     private PyFunction(Interpreter run, SyntaxNode node, VariableScope closure) {
         this.run = run;
         this.node = node;
         this.closure = closure;
+        attributes = run.dict("function");
     }
 
     static PyFunction define(Interpreter run, SyntaxNode node, VariableScope scope) {
         PyFunction function = new PyFunction(run, node, scope);
-        // Python evaluates defaults now. Plain ones can wait for a call, which most functions of a program never get.
+        if (scope.kind == VariableScope.Kind.CLASS) {
+            scope.functionsDefined.add(function);
+        }
+        // Python evaluates defaults now. Constant ones can wait for a call, which most functions of a program never
+        // get.
         if (node.header().computesDefaults()) {
-            function.parameters = function.readParameters();
+            function.parameters();
         }
         return function;
     }
 
-    List<Parameter> parameters() {
+    /** Returns the program's own function that a value is or wraps; null if there is none. */
+    public static @Nullable PyFunction behind(TracedValue value) {
+        return value.value() instanceof FunctionWrapper wrapper
+                ? behind(wrapper.wrapped())
+                : value.as(PyFunction.class);
+    }
+
+    public List<Parameter> parameters() {
         if (parameters == null) {
             parameters = readParameters();
         }
@@ -62,17 +89,25 @@ public final class PyFunction implements PyObject {
     private List<Parameter> readParameters() {
         List<Parameter> read = new ArrayList<>();
         SyntaxNode list = node.find("parameters");
+        ParameterKind usual = ParameterKind.ORDINARY;
         for (SyntaxNode each : list == null ? List.<SyntaxNode>of() : list.children()) {
+            if (each.is("positional_separator")) {
+                read.replaceAll(earlier -> new Parameter(
+                        earlier.name, ParameterKind.POSITIONAL_ONLY, earlier.annotation, earlier.fallback, earlier.at));
+                continue;
+            }
             SyntaxNode name = each.is("identifier") || each.type.endsWith("pattern") ? each : each.get("name");
+            ParameterKind kind = name.is("dictionary_splat_pattern") ? ParameterKind.EXTRA_KEYWORDS : usual;
+            if (name.is("list_splat_pattern") || each.is("keyword_separator")) {
+                kind = ParameterKind.EXTRA_POSITIONAL;
+                usual = ParameterKind.KEYWORD_ONLY;
+            }
             SyntaxNode type = each.find("type");
             SyntaxNode fallback = each.find("value");
-            int stars = name.is("dictionary_splat_pattern")
-                    ? 2
-                    : name.is("list_splat_pattern") || each.is("keyword_separator") ? 1 : 0;
-            if (!each.is("positional_separator")) {
+            if (!each.is("keyword_separator")) {
                 read.add(new Parameter(
                         name.text().replace("*", ""),
-                        stars,
+                        kind,
                         type == null ? "" : type.text(),
                         fallback == null ? null : run.expressions.value(fallback, closure),
                         each));
@@ -86,64 +121,104 @@ public final class PyFunction implements PyObject {
     }
 
     public String name() {
-        return node.is("lambda") ? "lambda" : node.get("name").text();
+        return node.is("lambda") ? "lambda" : node.header().name().text();
+    }
+
+    public @Nullable PyClass owner() {
+        return owner;
+    }
+
+    boolean isMethod() {
+        return closure.kind == VariableScope.Kind.CLASS;
+    }
+
+    boolean wasCalled() {
+        return called;
+    }
+
+    /** Returns the value of a name as the function's body would see it, such as that of an annotation. */
+    public @Nullable TracedValue lookUp(String name) {
+        return closure.lookUp(name);
     }
 
     @Override
-    public PyFunction function() {
-        return this;
+    public PyDict attributes() {
+        return attributes;
     }
 
     @Override
     public TracedValue attribute(String name, SyntaxNode at) {
-        return name.equals("__name__") ? new TracedValue(name(), at.fixed()) : PyObject.super.attribute(name, at);
+        TracedValue own = attributes.get(name);
+        if (own != null) {
+            return own;
+        }
+        return name.equals("__name__")
+                ? TracedValue.of(node.is("lambda") ? "<lambda>" : name(), at.fixed())
+                : HasAttributes.super.attribute(name, at);
     }
 
-    /** A mapping as this function's first parameter takes it: as the model that annotates it, if one does. */
-    public TracedValue argument(TracedValue mapping, SyntaxNode at) {
-        String type = parameters().isEmpty() ? "" : parameters().get(0).annotation;
-        VariableScope holder = closure.holder(type);
-        return holder != null
-                        && requireNonNull(holder.variables.get(type)).raw() instanceof PyClass model
-                        && mapping.raw() instanceof PyDict fields
-                ? model.call(new CallArguments(List.of(), fields, at))
-                : mapping;
+    @Override
+    public void setAttribute(String name, TracedValue value, SyntaxNode at) {
+        if (name.matches("__(kw)?defaults__|__code__")) {
+            run.host.gap(at, "it changes how a function behaves");
+        }
+        run.branches.set(attributes, name, new PyDict.Entry(value, at));
     }
 
-    /** This function with its first argument given. */
-    PyObject boundTo(TracedValue self) {
-        return new PyPartial(run, new TracedValue(this, node), CallArguments.of(node, self));
+    @Override
+    public boolean isComparedByIdentity() {
+        return true;
+    }
+
+    @Override
+    public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+        run.unread.callBack(new TracedValue(this, node), why);
     }
 
     @Override
     public TracedValue call(CallArguments call) {
-        if (open >= (run.possible != null || run.repeats != null ? MOST_UNSURE_RECURSION : MOST_RECURSION)) {
-            cut = true;
-            return TracedValue.unknown("a recursion that is too deep to follow", call.at());
-        }
-        VariableScope scope = closure.inner(run);
+        called = true;
+        VariableScope scope = closure.inner(run, VariableScope.Kind.FUNCTION);
         scope.function = this;
         bind(call, scope);
+        if (node.isGeneratorFunction()) {
+            scope.generator = new PyGenerator(run, node, () -> run.statements.block(node.get("body"), scope));
+            return call.result(scope.generator);
+        }
+        return node.isAsync() ? call.result(new PyCoroutine(run, () -> execute(call, scope))) : execute(call, scope);
+    }
+
+    private TracedValue execute(CallArguments call, VariableScope scope) {
+        long level = run.branches.certaintyLevel();
+        if (openCalls.stream().filter(earlier -> earlier != level).distinct().count() >= MOST_UNCERTAIN_RECURSION) {
+            recursionWasCut = true;
+            PyUnknown why = new PyUnknown("a recursion that is too deep to follow", call.at());
+            call.values().forEach(argument -> run.unread.escape(argument, why, true));
+            return why.traced();
+        }
         long requests = run.host.requests();
-        open++;
+        openCalls.push(level);
         try {
             if (node.is("lambda")) {
                 return run.expressions.value(node.get("body"), scope);
             }
-            ControlFlow flow = run.statements.block(node.get("body"), scope);
-            if (flow.exit() != ControlFlow.Exit.RETURN || flow.maybe() != null) {
-                scope.returned.add(TracedValue.none(call.at()));
+            if (!run.statements.block(node.get("body"), scope).isOnly(ControlFlow.Exit.RETURN)) {
+                scope.returned.add(call.none());
             }
-            PyUnknown why = new PyUnknown("which way " + code(name()) + " goes", node.get("name"));
-            return scope.yielded.isEmpty()
-                    ? TracedValue.anyOf(scope.returned, why)
-                    : run.list(scope.yielded, new PyUnknown("a generator", node.get("name")), call.at());
+            return scope.returned.size() == 1
+                    ? scope.returned.get(0)
+                    : TracedValue.anyOf(
+                            scope.returned,
+                            new PyUnknown(
+                                    "which way " + code(name()) + " goes",
+                                    node.header().name()));
         } finally {
-            if (--open == 0 && cut && run.host.requests() > requests) {
-                run.host.gap(call.at(), code(name()) + " calls itself too often to follow");
-            }
-            cut &= open > 0;
-            if (open == 0) {
+            openCalls.pop();
+            if (openCalls.isEmpty()) {
+                if (recursionWasCut && run.host.requests() > requests) {
+                    run.host.gap(call.at(), code(name()) + " calls itself too often to follow");
+                }
+                recursionWasCut = false;
                 run.host.left(node);
             }
         }
@@ -152,33 +227,49 @@ public final class PyFunction implements PyObject {
     private void bind(CallArguments call, VariableScope scope) {
         PyDict keywords = run.dict("").putAll(call.keywords());
         Deque<TracedValue> positional = new ArrayDeque<>(call.args());
-        run.work(positional.size() + keywords.entries.size(), call.at());
+        run.work(positional.size() + (long) keywords.entries.size(), call.at());
+        boolean takesExtraKeywords = false;
         for (Parameter parameter : parameters()) {
             TracedValue value;
-            if (parameter.stars > 0) {
-                value = parameter.stars == 2
-                        ? new TracedValue(keywords, call.at().fixed())
-                        : run.list(
-                                List.copyOf(positional),
-                                keywords.open,
-                                call.at().fixed());
+            if (parameter.kind == ParameterKind.EXTRA_KEYWORDS) {
+                takesExtraKeywords = true;
+                value = new TracedValue(keywords, call.at().fixed());
+            } else if (parameter.kind == ParameterKind.EXTRA_POSITIONAL) {
+                value = run.tuple(
+                        Stream.concat(
+                                        positional.stream(),
+                                        Stream.ofNullable(keywords.open).map(PyUnknown::traced))
+                                .toList(),
+                        keywords.open,
+                        call.at().fixed());
                 positional.clear();
+            } else if (parameter.kind != ParameterKind.KEYWORD_ONLY && !positional.isEmpty()) {
+                value = positional.remove();
             } else {
-                PyDict.Entry named = keywords.entries.remove(parameter.name);
-                value = !positional.isEmpty()
-                        ? positional.remove()
-                        : named != null ? named.value() : absent(parameter, keywords.open);
+                value = byKeyword(parameter, keywords, call.at());
             }
             scope.variables.put(parameter.name, value);
         }
+        if (!positional.isEmpty()
+                || (!takesExtraKeywords && keywords.entries.values().stream().anyMatch(PyDict.Entry::certain))) {
+            throw run.exceptions.raise("TypeError", call.at());
+        }
     }
 
-    private static TracedValue absent(Parameter parameter, @Nullable PyUnknown others) {
-        if (parameter.fallback == null) {
-            return others != null
-                    ? others.spread()
-                    : TracedValue.unknown("the parameter " + code(parameter.name), parameter.at);
+    private TracedValue byKeyword(Parameter parameter, PyDict keywords, SyntaxNode call) {
+        PyDict.Entry named =
+                parameter.kind == ParameterKind.POSITIONAL_ONLY ? null : keywords.entries.remove(parameter.name);
+        if (named != null) {
+            return named.certain() || parameter.fallback == null
+                    ? named.value()
+                    : named.value().whyUnsure().among(List.of(named.value(), parameter.fallback));
         }
-        return parameter.fallback.or(others);
+        if (parameter.fallback != null) {
+            return parameter.fallback.or(keywords.open);
+        }
+        if (keywords.open == null) {
+            throw run.exceptions.raise("TypeError", call);
+        }
+        return keywords.open.traced();
     }
 }

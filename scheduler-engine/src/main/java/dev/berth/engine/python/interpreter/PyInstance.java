@@ -1,35 +1,227 @@
 package dev.berth.engine.python.interpreter;
 
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.PyValue;
+import dev.berth.engine.python.value.TracedValue;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** An object of one of the program's classes. */
-public record PyInstance(Interpreter run, PyClass type, PyDict attributes) implements HasAttributes {
-    @Override
-    public TracedValue attribute(String name, SyntaxNode at) {
-        TracedValue own = attributes.get(name);
-        return own != null ? own : inherited(type.lineage(), name, at);
+public final class PyInstance implements HasAttributes {
+    private final Interpreter run;
+    private final PyClass type;
+    private final PyDict attributes;
+    private final @Nullable TracedValue primitive;
+
+    public PyInstance(Interpreter run, PyClass type) {
+        this(run, type, null);
     }
 
-    TracedValue inherited(List<PyClass> lineage, String name, SyntaxNode at) {
-        TracedValue member = PyClass.member(lineage, name);
-        if (member == null && (name.equals("model_dump") || name.equals("dict") || name.equals("_asdict"))) {
-            return PyObject.builtin(at, call -> call.result(run.dict("").putAll(attributes)));
+    /** @param primitive the number or string that it also is, as a member of an {@code IntEnum} is */
+    public PyInstance(Interpreter run, PyClass type, @Nullable TracedValue primitive) {
+        this.run = run;
+        this.type = type;
+        this.primitive = primitive;
+        attributes = run.dict(type.name());
+    }
+
+    public PyClass type() {
+        return type;
+    }
+
+    @Override
+    public PyDict attributes() {
+        return attributes;
+    }
+
+    @Override
+    public @Nullable TracedValue primitive() {
+        return primitive;
+    }
+
+    /** Returns what reading a class's member gives: a bound method, a property's value, or the member itself. */
+    static TracedValue bind(
+            Interpreter run, TracedValue member, @Nullable TracedValue instance, PyClass type, SyntaxNode at) {
+        PyValue value = member.value();
+        if (value instanceof Descriptor descriptor) {
+            return descriptor.get(instance, type, at);
         }
-        if (member == null) {
-            return type.libraryBases()
-                    .findFirst()
-                    .map(base -> new TracedValue(new LibraryMember(run, base + "." + name), at))
-                    .orElse(HasAttributes.super.attribute(name, at));
+        if (value instanceof PyUnknown unknown
+                && unknown.maybe().stream().anyMatch(each -> each.value() instanceof PyObject)) {
+            return run.onEachCandidate(unknown, candidate -> bind(run, candidate, instance, type, at));
         }
-        if (!(member.raw() instanceof PyFunction method) || method.flavour.equals("staticmethod")) {
-            return member;
+        if (value instanceof PyInstance own && own.type.member("__get__") != null) {
+            return requireNonNull(own.special(
+                    "__get__",
+                    List.of(requireNonNullElse(instance, TracedValue.none(at)), new TracedValue(type, at)),
+                    at));
         }
-        PyObject bound = method.boundTo(new TracedValue(method.flavour.equals("classmethod") ? type : this, at));
-        return method.flavour.equals("property") ? bound.call(CallArguments.of(at)) : new TracedValue(bound, at);
+        boolean isMethod =
+                value instanceof PyFunction || (value instanceof FunctionWrapper wrapper && wrapper.bindsAsMethod());
+        return isMethod && instance != null
+                ? new TracedValue(new PyPartial(run, member, CallArguments.of(at, instance)), at)
+                : member;
+    }
+
+    private static boolean controlsAssignment(@Nullable TracedValue member) {
+        return member != null
+                && ((member.value() instanceof Descriptor descriptor && descriptor.controlsAssignment())
+                        || (member.value() instanceof PyInstance own && own.type.member("__set__") != null));
+    }
+
+    @Override
+    public TracedValue attribute(String name, SyntaxNode at) {
+        if (name.equals("__class__")) {
+            return new TracedValue(type, at);
+        }
+        if (name.equals("__dict__")) {
+            return new TracedValue(new AttributeDict(run, attributes), at);
+        }
+        TracedValue member = type.member(name);
+        PyDict.Entry own = controlsAssignment(member) ? null : attributes.entries.get(name);
+        if (own != null && (own.certain() || (member == null && type.member("__getattr__") == null))) {
+            if (!own.certain()) {
+                run.branches.mayRaise(requireNonNull(attributes.keyDoubt()));
+            }
+            return own.value();
+        }
+        Supplier<TracedValue> fromClass =
+                () -> member != null ? inherited(type.resolutionOrder(), name, at) : missing(name, at);
+        if (own != null) {
+            return TracedValue.anyOf(
+                    run.branches.either(requireNonNull(attributes.keyDoubt()), List.of(own::value, fromClass)),
+                    requireNonNull(attributes.keyDoubt()));
+        }
+        // Unread code may have set any attribute, but is taken not to have replaced a method.
+        return member != null && member.value() instanceof PyObject
+                ? fromClass.get()
+                : fromClass.get().or(member != null ? attributes.open : null);
+    }
+
+    private TracedValue missing(String name, SyntaxNode at) {
+        if (primitive != null && !name.startsWith("_")) {
+            return run.attribute(primitive, name, at);
+        }
+        if (attributes.open != null && type.unreadBase() == null) {
+            run.branches.mayRaise(attributes.open);
+            return attributes.open.spread();
+        }
+        if (type.unreadBase() == null && type.member("__getattr__") != null) {
+            return requireNonNull(special("__getattr__", List.of(TracedValue.of(name, at.fixed())), at));
+        }
+        if (Boolean.FALSE.equals(type.has(name))) {
+            throw run.exceptions.raise("AttributeError", at);
+        }
+        TracedValue inherited = inherited(List.of(), name, at);
+        run.branches.mayRaise(inherited.whyUnsure());
+        return inherited;
+    }
+
+    /** Returns a member of one of these classes, bound to this object. If none has it, it comes from a library's base class. */
+    public TracedValue inherited(List<PyClass> classes, String name, SyntaxNode at) {
+        TracedValue member = PyClass.memberIn(classes, name);
+        TracedValue self = new TracedValue(this, at);
+        return member == null
+                ? new TracedValue(new InheritedFromLibrary(run, self, type, name), at)
+                : bind(run, member, self, type, at);
+    }
+
+    /** Returns null if it is unknown whether it has the attribute, and also if only running a property or {@code __getattr__} would tell. */
+    @Nullable
+    Boolean has(String name) {
+        PyDict.Entry own = attributes.entries.get(name);
+        if (own != null && own.certain()) {
+            return true;
+        }
+        Boolean inClass = type.has(name);
+        if (Boolean.TRUE.equals(inClass)) {
+            return controlsAssignment(type.member(name)) ? null : Boolean.TRUE;
+        }
+        return own != null || attributes.open != null || primitive != null || type.member("__getattr__") != null
+                ? null
+                : inClass;
+    }
+
+    @Override
+    public void setAttribute(String name, TracedValue value, SyntaxNode at) {
+        if (special("__setattr__", List.of(TracedValue.of(name, at.fixed()), value), at) != null) {
+            return;
+        }
+        TracedValue member = type.member(name);
+        TracedValue self = new TracedValue(this, at);
+        if (name.equals("__dict__") || name.equals("__class__")) {
+            run.unread.escape(self, new PyUnknown("an assignment to " + code(name), at), true);
+        } else if (member == null || !controlsAssignment(member)) {
+            run.branches.set(attributes, name, new PyDict.Entry(value, at));
+        } else if (member.value() instanceof Descriptor descriptor) {
+            descriptor.set(self, value, at);
+        } else {
+            ((PyObject) member.value()).special("__set__", List.of(self, value), at);
+        }
+    }
+
+    @Override
+    public @Nullable TracedValue special(String method, List<TracedValue> arguments, SyntaxNode at) {
+        if (method.equals("keys") || type.member(method) == null) {
+            return null;
+        }
+        return run.call(inherited(type.resolutionOrder(), method, at), new CallArguments(arguments, new PyDict(), at));
     }
 
     @Override
     public TracedValue call(CallArguments call) {
-        return run.call(attribute("__call__", call.at()), call);
+        return run.call(inherited(type.resolutionOrder(), "__call__", call.at()), call);
+    }
+
+    @Override
+    public @Nullable TracedValue item(TracedValue key, SyntaxNode at) {
+        return special("__getitem__", List.of(key), at);
+    }
+
+    @Override
+    public void setItem(TracedValue key, TracedValue value, SyntaxNode at) {
+        run.call(inherited(type.resolutionOrder(), "__setitem__", at), at, key, value);
+    }
+
+    @Override
+    public @Nullable Boolean truth() {
+        TracedValue result = special("__bool__", List.of(), type.node());
+        result = result != null ? result : special("__len__", List.of(), type.node());
+        result = result != null ? result : primitive;
+        if (result != null) {
+            return result.truth();
+        }
+        return type.unreadBase() == null ? Boolean.TRUE : null;
+    }
+
+    @Override
+    public boolean isComparedByIdentity() {
+        return type.member("__eq__") == null && type.member("__hash__") == null && type.unreadBase() == null;
+    }
+
+    @Override
+    public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+        if (type.enumMembers != null) {
+            return;
+        }
+        if (mayChange) {
+            run.unread.escape(new TracedValue(attributes, why.at()), why, true);
+        }
+        for (String method : type.methods()) {
+            boolean isPublic = !method.startsWith("__") || method.matches("__(call|iter|next|getitem|enter)__");
+            TracedValue member = requireNonNull(type.member(method));
+            if (isPublic && (mayChange || method.equals("__call__")) && !(member.value() instanceof Descriptor)) {
+                run.unread.callBack(inherited(type.resolutionOrder(), method, type.node()), why);
+            }
+        }
     }
 }

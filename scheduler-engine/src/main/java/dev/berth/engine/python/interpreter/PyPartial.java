@@ -1,21 +1,39 @@
 package dev.berth.engine.python.interpreter;
 
-import org.jspecify.annotations.Nullable;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.stream.Stream;
 
 /** A function with some of its arguments given: a bound method, or a {@code functools.partial}. */
-public record PyPartial(Interpreter run, TracedValue callee, CallArguments given) implements PyObject {
+public record PyPartial(Interpreter run, TracedValue wrapped, CallArguments given) implements FunctionWrapper {
     @Override
     public TracedValue call(CallArguments call) {
+        PyDict keywords = run.dict("").putAll(given.keywords());
+        run.subscripts.update(keywords, call.keywords());
+        keywords.written = call.keywords().written != null ? call.keywords().written : keywords.written;
         return run.call(
-                callee,
+                wrapped,
                 new CallArguments(
-                        call.after(given.args()).args(),
-                        run.dict("").putAll(given.keywords()).putAll(call.keywords()),
+                        Stream.concat(given.args().stream(), call.args().stream())
+                                .toList(),
+                        keywords,
                         call.at()));
     }
 
     @Override
-    public @Nullable PyFunction function() {
-        return callee.function();
+    public TracedValue attribute(String name, SyntaxNode at) {
+        return name.equals("__name__") ? run.attribute(wrapped, name, at) : FunctionWrapper.super.attribute(name, at);
+    }
+
+    @Override
+    public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+        if (PyFunction.behind(wrapped) != null) {
+            run.unread.callBack(new TracedValue(this, wrapped.at()), why);
+        } else {
+            run.unread.escape(wrapped, why, mayChange);
+        }
     }
 }

@@ -1,25 +1,31 @@
 package dev.berth.engine.python.interpreter;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.PyRange;
+import dev.berth.engine.python.value.TracedValue;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Evaluates statements. */
+/** Evaluates statements. One that it does not know is a gap. */
 final class StatementExecutor {
-    /** A comment that gives the value of an assignment which Berth could not know. */
-    private static final Pattern GIVEN = Pattern.compile(",?[ \\t]*+#[ \\t]*+berth:[ \\t]*+(.+)");
+    private static final Set<String> WITHOUT_EFFECT =
+            Set.of("pass_statement", "future_import_statement", "type_alias_statement");
+    private static final Set<String> LEAVING = Set.of("return_statement", "continue_statement", "break_statement");
 
     private final Interpreter run;
+    private final TryExecutor tries;
 
     StatementExecutor(Interpreter run) {
         this.run = run;
+        tries = new TryExecutor(run);
     }
 
     private TracedValue value(SyntaxNode node, VariableScope scope) {
@@ -27,256 +33,295 @@ final class StatementExecutor {
     }
 
     ControlFlow block(SyntaxNode block, VariableScope scope) {
-        return from(block.children(), scope);
+        PyGenerator.Position paused = PyGenerator.resumed(scope, block);
+        return from(block, paused == null ? 0 : paused.index(), scope);
     }
 
-    private ControlFlow from(List<SyntaxNode> statements, VariableScope scope) {
-        for (int at = 0; at < statements.size(); at++) {
-            ControlFlow flow = nested(statements.get(at), scope);
-            PyUnknown maybe = flow.maybe();
-            if (flow.exit() != ControlFlow.Exit.NEXT && maybe != null && at + 1 < statements.size()) {
-                // The rest runs only where the statement did not leave.
-                List<SyntaxNode> rest = statements.subList(at + 1, statements.size());
-                run.depth += 2;
-                try {
-                    return ControlFlow.anyOf(
-                            run.either(
-                                    maybe, List.of(() -> from(rest, scope), () -> new ControlFlow(flow.exit(), null))),
-                            maybe);
-                } finally {
-                    run.depth -= 2;
-                }
-            } else if (flow.exit() != ControlFlow.Exit.NEXT) {
-                return flow;
+    private ControlFlow from(SyntaxNode block, int first, VariableScope scope) {
+        List<SyntaxNode> statements = block.children();
+        for (int index = first; index < statements.size(); index++) {
+            SyntaxNode statement = statements.get(index);
+            int next = index + 1;
+            Rest rest = new Rest(() -> nested(block, () -> from(block, next, scope)));
+            ControlFlow flow = nested(
+                    statement,
+                    () -> statement.is("if_statement")
+                            ? conditional(statement, scope, rest)
+                            : statement(statement, scope));
+            if (rest.taken || !flow.may(ControlFlow.Exit.NEXT)) {
+                return PyGenerator.remember(scope, block, flow, PyGenerator.Position.at(index));
+            }
+            if (flow.why() != null) {
+                return next == statements.size() ? flow : flow.then(run, ControlFlow.Exit.NEXT, rest.code);
+            }
+            if (scope.generator != null && scope.generator.open != null && scope.generator.canPause()) {
+                // The generator's items have just become unknown, so it is unknown too whether it is ever resumed.
+                return PyGenerator.remember(scope, block, ControlFlow.PAUSE, PyGenerator.Position.at(next));
             }
         }
         return ControlFlow.NEXT;
     }
 
-    private ControlFlow nested(SyntaxNode node, VariableScope scope) {
-        run.work(1, node);
+    /** The statements of a block after the present one. */
+    private static final class Rest {
+        final Supplier<ControlFlow> code;
+        boolean taken;
+
+        Rest(Supplier<ControlFlow> code) {
+            this.code = code;
+        }
+    }
+
+    private ControlFlow nested(SyntaxNode node, Supplier<ControlFlow> code) {
+        if (!run.descend(node)) {
+            return ControlFlow.NEXT;
+        }
         try {
-            if (++run.depth > Interpreter.MOST_DEPTH) {
-                run.host.gap(node, "it is nested too deeply to follow");
-                return ControlFlow.NEXT;
-            }
-            return statement(node, scope);
+            return code.get();
         } finally {
-            run.depth--;
+            run.ascend();
         }
     }
 
     private ControlFlow statement(SyntaxNode node, VariableScope scope) {
         switch (node.type) {
-            case "expression_statement" -> node.children().forEach(each -> value(each, scope));
+            case "expression_statement" -> {
+                return expression(node, scope);
+            }
             case "return_statement" -> {
                 scope.returned.add(node.children().isEmpty() ? TracedValue.none(node) : value(node.first(), scope));
-                return new ControlFlow(ControlFlow.Exit.RETURN, null);
+                return ControlFlow.RETURN;
             }
-            case "break_statement", "continue_statement" -> {
-                return new ControlFlow(
-                        node.is("break_statement") ? ControlFlow.Exit.BREAK : ControlFlow.Exit.CONTINUE, null);
+            case "break_statement" -> {
+                return ControlFlow.of(ControlFlow.Exit.BREAK);
             }
-            case "if_statement" -> {
-                return branch(
-                        Stream.concat(Stream.of(node), node.all("alternative").stream())
-                                .toList(),
-                        scope);
+            case "continue_statement" -> {
+                return ControlFlow.of(ControlFlow.Exit.CONTINUE);
             }
             case "for_statement", "while_statement" -> {
                 return loop(node, scope);
             }
             case "try_statement" -> {
-                return attempt(node, scope);
+                return tries.attempt(node, scope);
             }
             case "with_statement" -> {
-                node.first().children().forEach(item -> value(item.get("value"), scope));
-                return block(node.get("body"), scope);
+                return tries.with(node, scope);
             }
             case "match_statement" -> {
-                return match(value(node.get("subject"), scope), node.get("body").children(), scope);
+                return new MatchExecutor(run, scope).match(node);
             }
-            case "raise_statement" -> throw new Interpreter.Raised(node, true);
+            case "raise_statement" -> throw tries.raised(node, scope);
+            case "assert_statement" -> check(node, scope);
             case "import_statement", "import_from_statement" -> run.modules.imports(node, scope);
-            case "function_definition" -> {
-                SyntaxNode name = node.header().name();
-                scope.bind(run, name.text(), new TracedValue(PyFunction.define(run, node, scope), name));
-            }
-            case "class_definition", "decorated_definition" -> define(node, scope);
+            case "function_definition", "class_definition", "decorated_definition" -> define(node, scope);
             case "global_statement" -> node.children().forEach(name -> scope.declared.put(name.text(), scope.module()));
             case "nonlocal_statement" ->
-                node.children()
-                        .forEach(name ->
-                                scope.declared.put(name.text(), requireNonNullElse(scope.holder(name.text()), scope)));
-            case "delete_statement" -> {
-                if (node.first().is("subscript")
-                        && value(node.first().get("value"), scope).raw() instanceof PyDict dict) {
-                    run.set(dict, value(node.first().get("subscript"), scope).raw(), null);
-                }
-            }
-            // What can still be read around a fault of syntax is.
+                node.children().forEach(name -> scope.declared.put(name.text(), enclosingWith(name.text(), scope)));
+            case "delete_statement" -> run.assignments.delete(node.first(), scope);
+            // The syntax error is reported as a gap already. The statements around it are still worth reading.
             case "ERROR" ->
                 node.children().stream()
                         .filter(each -> each.type.endsWith("_statement") || each.type.endsWith("_definition"))
-                        .forEach(each -> nested(each, scope));
-            default -> {}
+                        .forEach(each -> nested(
+                                each,
+                                () -> each.is("if_statement")
+                                        ? conditional(each, scope, null)
+                                        : statement(each, scope)));
+            default -> {
+                if (!WITHOUT_EFFECT.contains(node.type) && node.script.isValid()) {
+                    run.host.gap(node, "Berth does not read this kind of statement");
+                }
+            }
         }
         return ControlFlow.NEXT;
     }
 
-    private ControlFlow branch(List<SyntaxNode> clauses, VariableScope scope) {
-        for (int at = 0; at < clauses.size(); at++) {
-            SyntaxNode clause = clauses.get(at);
-            if (clause.is("else_clause")) {
-                return block(clause.get("body"), scope);
+    private static VariableScope enclosingWith(String name, VariableScope scope) {
+        for (VariableScope outer = scope.outer; outer != null; outer = outer.outer) {
+            if (outer.declared.containsKey(name) || outer.variables.get(name) != null) {
+                return outer.declared.getOrDefault(name, outer);
             }
+        }
+        return requireNonNullElse(scope.outer, scope);
+    }
+
+    private ControlFlow expression(SyntaxNode statement, VariableScope scope) {
+        SyntaxNode expression = statement.first();
+        if (scope.generator != null) {
+            SyntaxNode yielding = expression.is("assignment") ? expression.find("right") : expression;
+            if (yielding != null && yielding.is("yield") && !(yielding.isYieldFrom() && expression.is("assignment"))) {
+                return pauseAt(yielding, expression, scope.generator, scope);
+            }
+        }
+        statement.children().forEach(each -> value(each, scope));
+        return ControlFlow.NEXT;
+    }
+
+    private ControlFlow pauseAt(
+            SyntaxNode yielding, SyntaxNode expression, PyGenerator generator, VariableScope scope) {
+        PyGenerator.Position paused = PyGenerator.resumed(scope, yielding);
+        Supplier<TracedValue> operand =
+                () -> yielding.children().isEmpty() ? TracedValue.none(yielding) : value(yielding.first(), scope);
+        Function<TracedValue, ControlFlow> offer =
+                item -> generator.offer(item, yielding) ? ControlFlow.PAUSE : ControlFlow.NEXT;
+        if (yielding.isYieldFrom()) {
+            PyIterator source = paused == null
+                    ? run.iteration.iterator(operand.get(), yielding)
+                    : requireNonNull(paused.iterator());
+            return PyGenerator.remember(
+                    scope,
+                    yielding,
+                    LoopExecutor.over(run, source, yielding, offer, null),
+                    PyGenerator.Position.over(source));
+        }
+        if (paused == null && offer.apply(operand.get()).isOnly(ControlFlow.Exit.PAUSE)) {
+            return PyGenerator.remember(scope, yielding, ControlFlow.PAUSE, PyGenerator.Position.at(0));
+        }
+        TracedValue sent = generator.valueOfYield(yielding);
+        if (expression.is("assignment")) {
+            run.assignments.assign(expression.get("left"), sent, scope);
+        }
+        return ControlFlow.NEXT;
+    }
+
+    private void check(SyntaxNode assertion, VariableScope scope) {
+        TracedValue test = value(assertion.first(), scope);
+        Boolean holds = test.truth();
+        if (holds == null) {
+            run.branches.mayRaise(test.whyUnsure());
+        } else if (!holds) {
+            throw run.exceptions.raise("AssertionError", assertion);
+        }
+    }
+
+    private ControlFlow conditional(SyntaxNode node, VariableScope scope, @Nullable Rest rest) {
+        PyGenerator.Position paused = PyGenerator.resumed(scope, node);
+        if (paused != null) {
+            return branch(node, requireNonNull(paused.block()), scope);
+        }
+        return fromClause(
+                node,
+                Stream.concat(Stream.of(node), node.all("alternative").stream()).toList(),
+                scope,
+                rest);
+    }
+
+    private ControlFlow branch(SyntaxNode statement, SyntaxNode block, VariableScope scope) {
+        return PyGenerator.remember(scope, statement, block(block, scope), PyGenerator.Position.in(block));
+    }
+
+    private ControlFlow fromClause(
+            SyntaxNode statement, List<SyntaxNode> clauses, VariableScope scope, @Nullable Rest rest) {
+        for (int index = 0; index < clauses.size(); index++) {
+            SyntaxNode clause = clauses.get(index);
+            if (clause.is("else_clause")) {
+                return branch(statement, clause.get("body"), scope);
+            }
+            SyntaxNode body = clause.get("consequence");
             TracedValue condition = value(clause.get("condition"), scope);
             Boolean holds = condition.truth();
             if (holds == null) {
-                List<SyntaxNode> rest = clauses.subList(at + 1, clauses.size());
-                PyUnknown why = condition.whyUnsure();
-                return ControlFlow.anyOf(
-                        run.either(
-                                why, List.of(() -> block(clause.get("consequence"), scope), () -> branch(rest, scope))),
-                        why);
-            } else if (holds) {
-                return block(clause.get("consequence"), scope);
+                List<SyntaxNode> later = clauses.subList(index + 1, clauses.size());
+                Supplier<ControlFlow> otherwise = () -> nested(clause, () -> fromClause(statement, later, scope, null));
+                if (rest != null && LEAVING.contains(body.last().type)) {
+                    // The rest of the block runs only if this branch does not, so the two are exclusive.
+                    rest.taken = true;
+                    return either(
+                            condition,
+                            () -> block(body, scope),
+                            () -> otherwise.get().then(run, ControlFlow.Exit.NEXT, rest.code));
+                }
+                return either(condition, () -> block(body, scope), otherwise);
+            }
+            if (holds) {
+                return branch(statement, body, scope);
             }
         }
         return ControlFlow.NEXT;
     }
 
-    /** Only literal patterns and {@code _} are decided. */
-    private ControlFlow match(TracedValue subject, List<SyntaxNode> cases, VariableScope scope) {
-        if (cases.isEmpty()) {
-            return ControlFlow.NEXT;
-        }
-        SyntaxNode first = cases.get(0);
-        Supplier<ControlFlow> taken = () -> block(first.get("consequence"), scope);
-        Supplier<ControlFlow> others = () -> match(subject, cases.subList(1, cases.size()), scope);
-        SyntaxNode pattern = first.first().first();
-        boolean literal = (pattern.is("string") || pattern.is("integer")) && subject.doubt() == null;
-        if (first.find("guard") == null && (literal || pattern.text().equals("_"))) {
-            return (!literal || value(pattern, scope).raw().equals(subject.raw()) ? taken : others).get();
-        }
-        PyUnknown why = requireNonNullElse(subject.doubt(), new PyUnknown("a `match` pattern", first));
-        return ControlFlow.anyOf(run.either(why, List.of(taken, others)), why);
+    private ControlFlow either(TracedValue condition, Supplier<ControlFlow> then, Supplier<ControlFlow> otherwise) {
+        return ControlFlow.anyOf(
+                run.branches.either(condition.whyUnsure(), List.of(then, otherwise)), condition.whyUnsure());
     }
 
     private ControlFlow loop(SyntaxNode node, VariableScope scope) {
+        PyGenerator.Position paused = PyGenerator.resumed(scope, node);
+        if (paused != null && paused.block() != null) {
+            return branch(node, paused.block(), scope);
+        }
         Supplier<ControlFlow> body = () -> block(node.get("body"), scope);
-        Function<TracedValue, ControlFlow> turn = item -> {
-            assign(node.get("left"), item, scope);
-            return body.get();
-        };
-        ControlFlow flow = node.is("for_statement")
-                ? LoopExecutor.over(run, value(node.get("right"), scope), node, turn, why -> {})
-                : LoopExecutor.whileTrue(run, () -> value(node.get("condition"), scope), node, body);
+        ControlFlow flow;
+        if (node.is("while_statement")) {
+            boolean followsTurns = scope.generator == null || !scope.generator.isDraining();
+            flow = PyGenerator.remember(
+                    scope,
+                    node,
+                    LoopExecutor.whileTrue(
+                            run, () -> value(node.get("condition"), scope), node, body, paused != null, followsTurns),
+                    PyGenerator.Position.at(0));
+        } else if (paused != null) {
+            flow = forEach(node, requireNonNull(paused.iterator()), body, scope);
+        } else {
+            flow = withLoopLength(
+                    value(node.get("right"), scope),
+                    iterable -> forEach(node, run.iteration.iterator(iterable, node), null, scope));
+        }
         SyntaxNode otherwise = node.find("alternative");
-        return flow.exit() == ControlFlow.Exit.RETURN
-                ? flow
-                : otherwise != null && flow.exit() == ControlFlow.Exit.NEXT
-                        ? block(otherwise.get("body"), scope)
-                        : ControlFlow.NEXT;
+        if (otherwise == null) {
+            return flow.replacing(ControlFlow.Exit.BREAK, ControlFlow.Exit.NEXT);
+        }
+        // A `break` inside the `else` block belongs to an outer loop, so this loop's own is set aside first.
+        boolean breaks = flow.may(ControlFlow.Exit.BREAK);
+        if (!flow.may(ControlFlow.Exit.NEXT)) {
+            return flow.replacing(ControlFlow.Exit.BREAK, ControlFlow.Exit.NEXT);
+        }
+        Supplier<ControlFlow> elseBlock = () -> branch(node, otherwise.get("body"), scope);
+        if (!breaks) {
+            return flow.then(run, ControlFlow.Exit.NEXT, elseBlock);
+        }
+        ControlFlow left = flow.replacing(ControlFlow.Exit.BREAK, ControlFlow.Exit.NEXT);
+        return either(requireNonNull(flow.why()).traced(), elseBlock, () -> left);
     }
 
-    /** A handler is taken only where the program itself raises: what Berth cannot see is taken to succeed. */
-    private ControlFlow attempt(SyntaxNode node, VariableScope scope) {
-        Function<String, Optional<SyntaxNode>> clause = type -> node.children().stream()
-                .filter(each -> each.is(type))
-                .findFirst()
-                .map(each -> each.children().get(each.children().size() - 1));
+    private ControlFlow forEach(
+            SyntaxNode node, PyIterator iterator, @Nullable Supplier<ControlFlow> pausedTurn, VariableScope scope) {
+        ControlFlow flow = LoopExecutor.over(
+                run,
+                iterator,
+                node,
+                item -> {
+                    run.assignments.assign(node.get("left"), item, scope);
+                    return block(node.get("body"), scope);
+                },
+                pausedTurn);
+        return PyGenerator.remember(scope, node, flow, PyGenerator.Position.over(iterator));
+    }
+
+    /** Runs a loop with the interpreter knowing which value gives its length. */
+    ControlFlow withLoopLength(TracedValue iterable, Function<TracedValue, ControlFlow> loop) {
+        TracedValue outer = run.loopLength;
+        run.loopLength = iterable.value() instanceof PyRange range ? range.lengthArgument : null;
         try {
-            ControlFlow flow = block(node.get("body"), scope);
-            return flow.exit() != ControlFlow.Exit.NEXT
-                    ? flow
-                    : clause.apply("else_clause")
-                            .map(body -> block(body, scope))
-                            .orElse(flow);
-        } catch (Interpreter.Raised raised) {
-            return block(
-                    clause.apply("except_clause").filter(body -> raised.failed).orElseThrow(() -> raised), scope);
+            return loop.apply(iterable);
         } finally {
-            clause.apply("finally_clause").ifPresent(body -> block(body, scope));
+            run.loopLength = outer;
         }
     }
 
     private void define(SyntaxNode node, VariableScope scope) {
-        SyntaxNode definition = node.is("decorated_definition") ? node.get("definition") : node;
-        List<SyntaxNode> decorators = node.equals(definition)
-                ? List.of()
-                : node.children().stream().filter(each -> each.is("decorator")).toList();
-        List<TracedValue> wrappers =
-                decorators.stream().map(each -> value(each.first(), scope)).toList();
+        boolean decorated = node.is("decorated_definition");
+        SyntaxNode definition = decorated ? node.get("definition") : node;
+        List<SyntaxNode> decorators =
+                decorated ? Lists.filter(node.children(), each -> each.is("decorator")) : List.of();
+        List<TracedValue> wrappers = Lists.map(decorators, each -> value(each.first(), scope));
+        boolean isClass = definition.is("class_definition");
+        SyntaxNode name = isClass ? definition.get("name") : definition.header().name();
         TracedValue defined = new TracedValue(
-                definition.is("class_definition")
-                        ? PyClass.define(run, definition, scope)
-                        : PyFunction.define(run, definition, scope),
-                definition.get("name"));
-        for (int at = wrappers.size() - 1; at >= 0; at--) {
-            defined = run.call(wrappers.get(at), CallArguments.of(decorators.get(at), defined));
+                isClass ? PyClass.define(run, definition, scope) : PyFunction.define(run, definition, scope), name);
+        for (int index = wrappers.size() - 1; index >= 0; index--) {
+            defined = run.call(wrappers.get(index), decorators.get(index), defined);
         }
-        scope.bind(run, definition.get("name").text(), defined);
-    }
-
-    TracedValue assignment(SyntaxNode node, VariableScope scope) {
-        SyntaxNode right = node.find("right");
-        if (right == null) {
-            return TracedValue.none(node);
-        }
-        TracedValue value = supplied(node, value(right, scope), scope);
-        assign(node.get("left"), value, scope);
-        return value;
-    }
-
-    /** The value that a comment after an assignment or an argument gives, or else its own. */
-    TracedValue supplied(SyntaxNode node, TracedValue own, VariableScope scope) {
-        Excerpt text = node.script.excerpt;
-        Matcher given = GIVEN.matcher(text.text()).region(node.end, text.text().length());
-        return given.lookingAt()
-                ? value(
-                        ParsedScript.of(text.part(given.start(1), given.end(1)))
-                                .root
-                                .first()
-                                .first(),
-                        scope)
-                : own;
-    }
-
-    void assign(SyntaxNode target, TracedValue value, VariableScope scope) {
-        switch (target.type) {
-            case "identifier" -> scope.bind(run, target.text(), value);
-            case "attribute" ->
-                setAttribute(
-                        value(target.get("object"), scope),
-                        target.get("attribute").text(),
-                        value,
-                        target);
-            case "subscript" ->
-                BuiltinMethods.store(
-                        run, value(target.get("value"), scope), value(target.get("subscript"), scope), value, target);
-            case "as_pattern_target", "parenthesized_expression", "list_splat_pattern" ->
-                target.children().forEach(inner -> assign(inner, value, scope));
-            default -> {
-                PyList items = LoopExecutor.items(run, value);
-                List<SyntaxNode> targets = target.children();
-                boolean fits = items.open == null
-                        && items.items.size() == targets.size()
-                        && targets.stream().noneMatch(each -> each.is("list_splat_pattern"));
-                for (int at = 0; at < targets.size(); at++) {
-                    assign(
-                            targets.get(at),
-                            fits ? items.items.get(at) : value.whyUnsure().spread(),
-                            scope);
-                }
-            }
-        }
-    }
-
-    void setAttribute(TracedValue owner, String name, TracedValue value, ValuePlace at) {
-        PyDict attributes = owner.raw() instanceof HasAttributes object ? object.attributes() : owner.as(PyDict.class);
-        if (attributes != null) {
-            run.set(attributes, name, new PyDict.Entry(value, at));
-        }
+        scope.bind(run, name.mangledName(), defined);
     }
 }

@@ -1,52 +1,101 @@
 package dev.berth.engine.python.interpreter;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.TracedValue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The variables of a module, a function call or a class body. */
-final class VariableScope {
-    final PyDict variables;
-    final @Nullable VariableScope outer;
-    /** The module's dotted package, for relative imports. */
-    final String inPackage;
+/** The variables of a module, a function call, a class body or a comprehension. */
+public final class VariableScope {
+    /** What a scope belongs to. */
+    enum Kind {
+        MODULE,
+        FUNCTION,
+        CLASS,
+        COMPREHENSION
+    }
 
+    public final PyDict variables;
+    final Kind kind;
+    final @Nullable VariableScope outer;
+
+    /** The module's dotted package, for relative imports. */
+    final String packageName;
+
+    /** For each name that is declared {@code global} or {@code nonlocal}, the scope that holds it. */
     final Map<String, VariableScope> declared = new HashMap<>(0);
+
+    /** The values of the {@code return} statements that the call may have ended with. */
     final List<TracedValue> returned = new ArrayList<>(1);
-    final List<TracedValue> yielded = new ArrayList<>(0);
+
+    /** The libraries that a module has imported with {@code *}. */
+    final List<String> starImports = new ArrayList<>(0);
+
+    /** The functions that a class body has defined, which become its methods. */
+    final List<PyFunction> functionsDefined = new ArrayList<>(0);
 
     @Nullable
     PyFunction function;
-    /** A class body's variables are not seen by its methods. */
-    boolean isClass;
 
-    VariableScope(Interpreter run, @Nullable VariableScope outer, String inPackage) {
-        variables = run.dict("scope");
+    @Nullable
+    PyGenerator generator;
+
+    VariableScope(Interpreter run, Kind kind, @Nullable VariableScope outer, String packageName) {
+        variables = run.dict(PyDict.SCOPE);
+        this.kind = kind;
         this.outer = outer;
-        this.inPackage = inPackage;
+        this.packageName = packageName;
     }
 
-    VariableScope inner(Interpreter run) {
-        return new VariableScope(run, isClass ? outer : this, inPackage);
+    /** The variables of a class body are not visible to the functions and comprehensions in it. */
+    VariableScope inner(Interpreter run, Kind innerKind) {
+        return new VariableScope(run, innerKind, kind == Kind.CLASS ? outer : this, packageName);
     }
 
-    VariableScope module() {
+    public VariableScope module() {
         return outer == null ? this : outer.module();
     }
 
-    /** The scope that has a name; null if none does. */
-    @Nullable
-    VariableScope holder(String name) {
-        VariableScope at = this;
-        while (at != null && !at.variables.entries.containsKey(name)) {
-            at = at.outer;
+    /** Returns the scope that an assignment expression in this one binds its name in. */
+    VariableScope outsideComprehensions() {
+        return kind == Kind.COMPREHENSION && outer != null ? outer.outsideComprehensions() : this;
+    }
+
+    /** Returns the innermost function around this scope. */
+    public @Nullable PyFunction enclosingFunction() {
+        return outsideComprehensions().function;
+    }
+
+    /** Returns the value of a name, from this scope or one around it; null if none has it. */
+    public @Nullable TracedValue lookUp(String name) {
+        VariableScope holder = declared.get(name);
+        if (holder != null && holder != this) {
+            return holder.lookUp(name);
         }
-        return at;
+        PyDict.Entry entry = variables.entries.get(name);
+        if (entry != null && (entry.certain() || kind != Kind.CLASS)) {
+            return entry.value();
+        }
+        TracedValue further = outer == null ? null : outer.lookUp(name);
+        if (entry == null) {
+            return further == null ? null : further.or(variables.open);
+        }
+        return further == null
+                ? entry.value()
+                : TracedValue.anyOf(List.of(entry.value(), further), requireNonNull(variables.keyDoubt()));
+    }
+
+    /** Returns the variables that an assignment to the name changes. */
+    PyDict holderOf(String name) {
+        return declared.getOrDefault(name, this).variables;
     }
 
     void bind(Interpreter run, String name, TracedValue value) {
-        run.set(declared.getOrDefault(name, this).variables, name, new PyDict.Entry(value, value.at()));
+        run.branches.set(holderOf(name), name, new PyDict.Entry(value, value.at()));
     }
 }

@@ -1,5 +1,7 @@
 /**
- * Evaluates the part of Python that configuration code uses, without running it. It knows nothing of Ray.
+ * Evaluates Python without running it. What it models it gets as CPython does, and everything else is unknown. Where
+ * it cannot decide a branch it takes every way and merges the results. It knows nothing of Ray, and reaches built-ins
+ * and libraries through interfaces.
  */
 @NullMarked
 package dev.berth.engine.python.interpreter;

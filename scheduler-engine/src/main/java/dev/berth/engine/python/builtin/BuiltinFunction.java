@@ -1,0 +1,43 @@
+package dev.berth.engine.python.builtin;
+
+import dev.berth.engine.python.interpreter.VariableScope;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.TracedValue;
+import org.jspecify.annotations.Nullable;
+
+/** One of Python's built-in functions or types, as a value. */
+public record BuiltinFunction(BuiltinFunctions functions, String name, VariableScope scope) implements PyObject {
+    @Override
+    public TracedValue call(CallArguments call) {
+        return functions.call(name, call, scope);
+    }
+
+    @Override
+    public TracedValue attribute(String attribute, SyntaxNode at) {
+        return functions.attribute(name, attribute, at);
+    }
+
+    /** A subscript such as {@code list[int]} names the same type. */
+    @Override
+    public TracedValue item(TracedValue key, SyntaxNode at) {
+        return new TracedValue(this, at);
+    }
+
+    @Override
+    public boolean isComparedByIdentity() {
+        return true;
+    }
+
+    /** The scope only serves {@code super} and {@code globals}, so it does not tell two of these apart. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof BuiltinFunction function && name.equals(function.name);
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode();
+    }
+}

@@ -1,0 +1,165 @@
+package dev.berth.engine.python.builtin;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.interpreter.LibraryMember;
+import dev.berth.engine.python.interpreter.PyClass;
+import dev.berth.engine.python.interpreter.VariableScope;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyFloat;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyRange;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PyStr;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Python's built-in functions. A call with arguments that are not modelled is treated as a call of unread code. */
+public final class BuiltinFunctions {
+    private static final Set<String> MODELLED = Set.of(
+            ("int float str bool repr format chr ord len abs round pow divmod min max sum any all sorted range list tuple set frozenset dict"
+                            + " iter next reversed enumerate zip map filter isinstance issubclass type callable getattr hasattr setattr vars super property staticmethod classmethod"
+                            + " print exit quit exec eval globals locals")
+                    .split(" "));
+
+    /** These exist, and are unknown unless a library model knows them as {@code builtins.NAME}. */
+    private static final Set<String> OTHERS = Set.of(
+            ("open input object bytes bytearray complex id hash hex oct bin ascii dir delattr slice memoryview compile breakpoint help"
+                            + " aiter anext __import__ NotImplemented Ellipsis")
+                    .split(" "));
+
+    private final Interpreter run;
+    private final Conversions conversions;
+    private final Aggregates aggregates;
+    private final Reflection reflection;
+
+    public BuiltinFunctions(Interpreter run) {
+        this.run = run;
+        conversions = new Conversions(run);
+        aggregates = new Aggregates(run);
+        reflection = new Reflection(run, this);
+    }
+
+    public @Nullable TracedValue named(SyntaxNode name, VariableScope scope) {
+        if (MODELLED.contains(name.text())) {
+            return new TracedValue(new BuiltinFunction(this, name.text(), scope), name);
+        }
+        if (OTHERS.contains(name.text())) {
+            return new TracedValue(new LibraryMember(run, "builtins." + name.text()), name);
+        }
+        PyClass exception = run.exceptions.named(name.text(), name);
+        return exception == null ? null : new TracedValue(exception, name);
+    }
+
+    public @Nullable Boolean isInstance(TracedValue value, TracedValue type) {
+        return reflection.isInstance(value, type);
+    }
+
+    TracedValue attribute(String type, String name, SyntaxNode at) {
+        if (name.equals("__name__")) {
+            return TracedValue.of(type, at.fixed());
+        }
+        if (type.equals("dict") && name.equals("fromkeys")) {
+            return PyObject.builtin(at, this::fromKeys);
+        }
+        // Such as `str.lower`, which takes its string as the first argument.
+        return PyObject.builtin(
+                at,
+                call -> call.args().isEmpty() || call.arg(0).value() instanceof PyObject
+                        ? run.unread.call(null, call)
+                        : run.call(run.attribute(call.arg(0), name, at), call.withoutFirst()));
+    }
+
+    private TracedValue fromKeys(CallArguments call) {
+        PySequence keys = run.iteration.collect(call.arg(0), call.at());
+        PyDict dict = run.dict("");
+        keys.items.stream()
+                .limit(PySequence.LONGEST)
+                .forEach(key -> run.subscripts.set(
+                        call.result(dict),
+                        key,
+                        call.args().size() > 1 ? call.arg(1) : call.none(),
+                        call.at().fixed(),
+                        call.at()));
+        if (keys.open != null || keys.items.size() > PySequence.LONGEST) {
+            run.branches.forget(dict, call.unknown().whyUnsure());
+        }
+        return call.result(dict);
+    }
+
+    TracedValue call(String name, CallArguments call, VariableScope scope) {
+        TracedValue result = switch (name) {
+            case "int", "float", "str", "bool", "repr", "format", "chr", "ord", "abs", "round", "pow", "divmod" ->
+                conversions.call(name, call);
+            case "min", "max", "sum", "any", "all", "sorted" -> aggregates.call(name, call);
+            case "iter", "next", "reversed", "enumerate", "zip", "map", "filter" -> LazyIterators.call(run, name, call);
+            case "len" -> call.fits(1, 1) ? run.operators.length(call.arg(0), call.at()) : null;
+            case "range" -> call.fits(1, 3) ? range(call) : null;
+            case "list", "tuple", "set", "frozenset" -> call.fits(0, 1) ? container(name, call) : null;
+            case "dict" -> {
+                TracedValue dict = call.result(run.dict(""));
+                run.builtins.method(dict, "update", call);
+                requireNonNull(dict.dict()).written = call.keywords().written;
+                yield dict;
+            }
+            case "print" -> call.none();
+            case "exit", "quit" -> throw run.exceptions.exit(call);
+            default -> reflection.call(name, call, scope);
+        };
+        return result != null ? result : run.unread.call("builtins." + name, call);
+    }
+
+    private TracedValue container(String type, CallArguments call) {
+        TracedValue iterable = call.args().isEmpty() ? TracedValue.tuple(List.of(), call.at()) : call.arg(0);
+        PySequence all = type.endsWith("set")
+                ? run.iteration.collectInAnyOrder(iterable, call.at())
+                : run.iteration.collect(iterable, call.at());
+        if (all.items.size() > PySequence.LONGEST) {
+            return TracedValue.unknown(PySequence.TOO_LONG, call.at());
+        }
+        return switch (type) {
+            case "list" -> run.list(all.items, all.open, call.at());
+            case "tuple" -> run.tuple(all.items, all.open, call.at());
+            default -> run.set(all.items, all.open, type.equals("frozenset"), call.at());
+        };
+    }
+
+    private TracedValue range(CallArguments call) {
+        List<Long> bounds = new ArrayList<>();
+        for (TracedValue bound : call.args()) {
+            Long whole = bound.whole();
+            if (bound.value() instanceof PyFloat || bound.value() instanceof PyStr) {
+                throw run.exceptions.raise("TypeError", call.at());
+            }
+            if (whole == null) {
+                return run.unknownResult(call.at(), bound);
+            }
+            if (Math.abs(whole.doubleValue()) > 0x1p61) {
+                return TracedValue.unknown("a range that is too long to follow", call.at());
+            }
+            bounds.add(whole);
+        }
+        long start = bounds.size() > 1 ? bounds.get(0) : 0;
+        long step = bounds.size() > 2 ? bounds.get(2) : 1;
+        if (step == 0) {
+            throw run.exceptions.raise("ValueError", call.at());
+        }
+        long length =
+                Math.max(0, (bounds.get(Math.min(1, bounds.size() - 1)) - start + step - Long.signum(step)) / step);
+        if (length > Integer.MAX_VALUE) {
+            return TracedValue.unknown("a range that is too long to follow", call.at());
+        }
+        return call.result(new PyRange(
+                start,
+                step,
+                (int) length,
+                bounds.size() == 1 ? call.arg(0) : null,
+                call.at().fixed()));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.berth.engine.python.builtin;
+
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.HashKeys;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PySet;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The methods of a set. An open set only gains members, since its members are those that it may hold. */
+record SetMethods(Interpreter run, PySet set, CallArguments call) {
+    private static final Map<String, String> OPERATORS =
+            Map.of("union", "|", "update", "|", "intersection", "&", "difference", "-", "symmetric_difference", "^");
+
+    /** Returns null for a method or arguments that are not modelled. */
+    @Nullable
+    TracedValue call(String name) {
+        String operator = OPERATORS.get(name.replaceFirst("_update$", ""));
+        if (operator != null && call.fits(0, Integer.MAX_VALUE)) {
+            return combine(operator, name.endsWith("update"));
+        }
+        if (name.equals("copy")) {
+            return run.set(List.copyOf(set.members.values()), set.open, set.frozen, call.at());
+        }
+        if (name.equals("clear") && run.branches.change(set, call.at())) {
+            set.members.clear();
+            return call.none();
+        }
+        if (!call.fits(1, 1)) {
+            return null;
+        }
+        return switch (name) {
+            case "add" -> {
+                run.branches.change(set, call.at());
+                run.addTo(set, call.arg(0));
+                yield call.none();
+            }
+            case "remove", "discard" -> remove(name.equals("remove"));
+            case "issubset", "issuperset" ->
+                run.comparisons.compare(
+                        name.equals("issubset") ? "<=" : ">=",
+                        call.result(set),
+                        call.result(setOf(call.arg(0))),
+                        call.at());
+            default -> null;
+        };
+    }
+
+    private PySet setOf(TracedValue iterable) {
+        PySequence all = run.iteration.collectInAnyOrder(iterable, call.at());
+        return (PySet) run.set(all.items, all.open, false, call.at()).value();
+    }
+
+    private TracedValue combine(String operator, boolean inPlace) {
+        PySet result = (PySet) run.set(List.copyOf(set.members.values()), set.open, set.frozen, call.at())
+                .value();
+        for (TracedValue other : call.args()) {
+            result = (PySet) run.operators
+                    .combine(operator, result, setOf(other), call.at())
+                    .value();
+        }
+        if (!inPlace) {
+            return call.result(result);
+        }
+        if (result.open != null) {
+            run.branches.forget(set, result.open);
+        }
+        if (run.branches.change(set, call.at())) {
+            set.members.clear();
+        }
+        set.members.putAll(result.members);
+        return call.none();
+    }
+
+    private TracedValue remove(boolean mustExist) {
+        Boolean present = run.comparisons.contains(call.result(set), call.arg(0), call.at());
+        if (present == null) {
+            run.branches.forget(
+                    set,
+                    run.unknownResult(call.at(), call.result(set), call.arg(0)).whyUnsure());
+        } else if (!present && mustExist) {
+            throw run.exceptions.raise("KeyError", call.at());
+        } else if (present && run.branches.change(set, call.at())) {
+            set.members.remove(HashKeys.of(call.arg(0)));
+        }
+        return call.none();
+    }
+}

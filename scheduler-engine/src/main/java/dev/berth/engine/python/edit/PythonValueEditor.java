@@ -1,0 +1,332 @@
+package dev.berth.engine.python.edit;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.edit.TextEdit;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.NonYamlValueSource;
+import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.python.syntax.ManifestValuePlace;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.wording.Words;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a value stands in a program, and the edits that change it there.
+ *
+ * @param overrides the entry of a Serve config, which is edited for the keys that it has
+ * @param modules the roots of the files that the programs have read, in which other code may use the same value
+ */
+public record PythonValueEditor(
+        PyDict.Entry entry, @Nullable DocumentValue overrides, Collection<SyntaxNode> modules)
+        implements NonYamlValueSource {
+    /** Returns the entry's own line, unless its value is a scalar that was written elsewhere, as a constant is. */
+    @Override
+    public Location location() {
+        ValuePlace value = entry.value().at();
+        boolean scalar =
+                !(entry.value().value() instanceof PyDict) && !(entry.value().value() instanceof PySequence);
+        return (scalar
+                                && !(value instanceof SyntaxNode node
+                                        && entry.key() instanceof SyntaxNode key
+                                        && key.covers(node))
+                        ? value
+                        : entry.key())
+                .location();
+    }
+
+    @Override
+    public boolean covers(String file, int offset) {
+        return (entry.key() instanceof SyntaxNode node && node.covers(file, offset))
+                || (overrides != null && overrides.covers(file, offset));
+    }
+
+    @Override
+    public List<TextEdit> edits(DocumentValue at, SourceChange change) {
+        if (change instanceof SourceChange.Replace replace) {
+            return replace(entry, replace.value());
+        } else if (change instanceof SourceChange.Rename rename) {
+            SyntaxNode pair = unshared(node(entry.key()));
+            SyntaxNode key = pair.is("pair") ? pair.get("key") : pair.get("name");
+            return pair.is("pair") ? key.replace(rename.key()) : List.of(key.edit(key.start, key.end, rename.key()));
+        } else if (change instanceof SourceChange.Remove) {
+            return List.of(remove(unshared(node(entry.key()))));
+        } else if (change instanceof SourceChange.Rewrite rewrite) {
+            return rewrite(at, rewrite);
+        }
+        Field field = fieldOf(change);
+        List<String> path = at.path(field);
+        if (overrides != null && overrides.has(path.get(0))) {
+            return overrides.spelled(WorkloadKinds.SERVE.paths()).edits(change);
+        } else if (change instanceof SourceChange.Put put) {
+            return put(entry, path, put.value());
+        } else if (change instanceof SourceChange.Extend extend) {
+            return put(entry, path, extend.entries());
+        }
+        return change instanceof SourceChange.Reorder reorder
+                ? reorder(at, reorder.order())
+                : select(path, at.spelling(Field.BUNDLES), (SourceChange.Select) change);
+    }
+
+    /** Changes a value where it is written. A constant that other code uses too stays, and the new value is written where Ray gets it. */
+    private List<TextEdit> replace(PyDict.Entry old, Object value) {
+        SyntaxNode use = old.key() instanceof SyntaxNode key ? key.find("value") : null;
+        ValuePlace written = old.value().at();
+        Optional<SyntaxNode> otherUse = Optional.empty();
+        if (written instanceof SyntaxNode literal) {
+            otherUse = new SharedValueFinder(modules).ofValue(literal);
+        } else if (use != null && written instanceof ManifestValuePlace) {
+            otherUse = new SharedValueFinder(modules).ofSourcesOf(use);
+        }
+        if (otherUse.isEmpty()) {
+            return written.replace(value);
+        }
+        // A default is different: a literal in its place would cut off the option or variable that overrides it.
+        boolean isConstant =
+                written instanceof SyntaxNode literal && literal.parent != null && literal.parent.is("assignment");
+        if (isConstant
+                && use != null
+                && (use.is("identifier") || use.is("attribute"))
+                && new SharedValueFinder(modules).ofValue(use).isEmpty()) {
+            return use.replace(value);
+        }
+        throw shared(otherUse.get());
+    }
+
+    private SyntaxNode unshared(SyntaxNode expression) {
+        SyntaxNode inside = expression.is("pair") || expression.is("keyword_argument")
+                ? expression.get(expression.is("pair") ? "key" : "value")
+                : expression;
+        Optional<SyntaxNode> otherUse = new SharedValueFinder(modules).ofValue(inside);
+        if (otherUse.isPresent()) {
+            throw shared(otherUse.get());
+        }
+        return expression;
+    }
+
+    private static InputException shared(SyntaxNode otherUse) {
+        Location at = otherUse.location();
+        return new InputException(
+                at,
+                "The program also uses this value for something else, at "
+                        + code(Words.fileName(at.file()) + ":" + at.line()) + ".");
+    }
+
+    private InputException unfit() {
+        return new InputException(location(), "Berth cannot make this change in the program.");
+    }
+
+    private SyntaxNode node(@Nullable ValuePlace place) {
+        if (place instanceof SyntaxNode node) {
+            return node;
+        }
+        throw unfit();
+    }
+
+    private PyDict dict(TracedValue value) {
+        return Optional.ofNullable(value.as(PyDict.class)).orElseThrow(this::unfit);
+    }
+
+    /** Sets a value at a path of keys. A mapping is merged into the one that is there. */
+    private List<TextEdit> put(PyDict.Entry owner, List<String> path, Object value) {
+        if (!path.isEmpty()) {
+            return put(owner, path.subList(0, path.size() - 1), Map.of(path.get(path.size() - 1), value));
+        }
+        if (!(value instanceof Map<?, ?> entries) || owner.value().isNone()) {
+            return replace(owner, value);
+        }
+        PyDict dict = dict(owner.value());
+        List<TextEdit> edits = new ArrayList<>();
+        Map<String, String> added = new LinkedHashMap<>();
+        entries.forEach((key, inner) -> {
+            PyDict.Entry old = dict.entries.get(key);
+            if (old == null) {
+                added.put(key.toString(), SyntaxNode.literal(inner));
+            } else {
+                edits.addAll(put(old, List.of(), inner));
+            }
+        });
+        if (!added.isEmpty()) {
+            edits.add(add(dict, added));
+        }
+        return edits;
+    }
+
+    /** Appends entries, given as code, in the manner of those that are there. */
+    private TextEdit add(PyDict dict, Map<String, String> code) {
+        SyntaxNode list = node(dict.written);
+        boolean braces = list.is("dictionary");
+        if (braces) {
+            unshared(list);
+        }
+        List<String> entries = code.entrySet().stream()
+                .map(each -> entryCode(each.getKey(), each.getValue(), braces))
+                .toList();
+        if (!braces && !list.is("argument_list")) {
+            // A decorator without brackets.
+            return list.edit(list.end, list.end, "(" + String.join(", ", entries) + ")");
+        }
+        if (list.children().isEmpty()) {
+            return list.edit(list.start + 1, list.start + 1, String.join(", ", entries));
+        }
+        SyntaxNode last = list.children().get(list.children().size() - 1);
+        return list.edit(
+                last.end,
+                last.end,
+                entries.stream().map(each -> "," + last.lead() + each).collect(joining()));
+    }
+
+    private TextEdit remove(SyntaxNode item) {
+        List<SyntaxNode> siblings = node(item.parent).children();
+        if (!item.is("pair")
+                && !item.is("keyword_argument")
+                && !node(item.parent).is("list")) {
+            throw unfit();
+        }
+        int at = siblings.indexOf(item);
+        if (at + 1 < siblings.size()) {
+            return item.edit(item.start, siblings.get(at + 1).start, "");
+        }
+        return at > 0
+                ? item.edit(siblings.get(at - 1).end, item.end, "")
+                : item.edit(node(item.parent).start + 1, node(item.parent).end - 1, "");
+    }
+
+    private List<TextEdit> rewrite(DocumentValue at, SourceChange.Rewrite change) {
+        PyDict arguments = dict(entry.value());
+        if (change.arguments().containsKey("kind") || overrides != null) {
+            throw unfit();
+        }
+        Set<String> gone = Stream.concat(
+                        change.dropped().stream().map(at::spelling), change.arguments().keySet().stream())
+                .collect(Collectors.toSet());
+        List<SyntaxNode> old = arguments.entries.entrySet().stream()
+                .filter(each -> gone.contains(each.getKey().toString()))
+                .map(each -> node(each.getValue().key()))
+                .toList();
+        if (old.isEmpty()
+                || !old.stream()
+                        .allMatch(each ->
+                                each.is("keyword_argument") && Objects.equals(each.parent, old.get(0).parent))) {
+            throw unfit();
+        }
+        SyntaxNode list = node(old.get(0).parent);
+        SyntaxNode last = list.children().get(list.children().size() - 1);
+        Stream<String> kept =
+                list.children().stream().filter(each -> !old.contains(each)).map(SyntaxNode::text);
+        Stream<String> added = change.arguments().entrySet().stream()
+                .map(each -> each.getKey() + "=" + SyntaxNode.literal(each.getValue()));
+        return List.of(list.edit(
+                list.children().get(0).start,
+                last.end,
+                Stream.concat(kept, added).collect(joining("," + last.lead()))));
+    }
+
+    private List<TextEdit> select(List<String> path, String bundlesKey, SourceChange.Select change) {
+        PyDict arguments = dict(entry.value());
+        String key = path.get(0);
+        TracedValue given = arguments.given(key);
+        boolean alike = change.added().stream().distinct().count() == 1;
+        if (given != null
+                && given.value() instanceof PySequence each
+                && (alike || each.items.size() == change.added().size())) {
+            return IntStream.range(0, each.items.size())
+                    .boxed()
+                    .flatMap(at -> put(
+                            new PyDict.Entry(
+                                    each.items.get(at), each.items.get(at).at()),
+                            List.of(),
+                            change.added().get(alike ? 0 : at))
+                            .stream())
+                    .distinct()
+                    .toList();
+        }
+        if (alike && (given != null || key.equals("label_selector"))) {
+            return put(entry, path, change.added().get(0));
+        }
+        if (given != null) {
+            throw unfit();
+        }
+        String times = key.startsWith("placement_group")
+                ? ""
+                : " * "
+                        + bundleCount(
+                                arguments.entries.get(bundlesKey),
+                                change.added().size());
+        return List.of(add(
+                arguments,
+                Map.of(
+                        key,
+                        alike
+                                ? SyntaxNode.literal(change.added().subList(0, 1)) + times
+                                : SyntaxNode.literal(change.added()))));
+    }
+
+    private List<TextEdit> reorder(DocumentValue at, List<Integer> order) {
+        List<TextEdit> edits = new ArrayList<>();
+        for (Field field : List.of(Field.BUNDLES, Field.BUNDLE_LABEL_SELECTOR)) {
+            TracedValue given = dict(entry.value()).given(at.spelling(field));
+            List<SyntaxNode> items =
+                    given == null ? List.of() : unshared(node(given.at())).children();
+            if (given != null && (!node(given.at()).is("list") || items.size() != order.size())) {
+                throw unfit();
+            }
+            IntStream.range(0, items.size())
+                    .forEach(index -> edits.add(items.get(index)
+                            .edit(
+                                    items.get(index).start,
+                                    items.get(index).end,
+                                    items.get(order.get(index)).text())));
+        }
+        return edits;
+    }
+
+    private static Field fieldOf(SourceChange change) {
+        if (change instanceof SourceChange.Put put) {
+            return put.field();
+        }
+        if (change instanceof SourceChange.Extend extend) {
+            return extend.field();
+        }
+        return change instanceof SourceChange.Select ? Field.BUNDLE_LABEL_SELECTOR : Field.BUNDLES;
+    }
+
+    /** Returns the code of an entry, for between braces or in an argument list. */
+    private static String entryCode(String key, String value, boolean braces) {
+        if (braces) {
+            return SyntaxNode.literal(key) + ": " + value;
+        }
+        return key.matches("\\w+") ? key + "=" + value : "**{" + SyntaxNode.literal(key) + ": " + value + "}";
+    }
+
+    /** Returns the code for the number of bundles: the length of their variable if they have one, so that the two stay in step. */
+    private static String bundleCount(PyDict.@Nullable Entry bundles, int count) {
+        if (bundles != null && bundles.key() instanceof SyntaxNode node) {
+            SyntaxNode argument = node.is("keyword_argument") ? node.get("value") : node;
+            if (argument.is("identifier")) {
+                return "len(" + argument.text() + ")";
+            }
+        }
+        return String.valueOf(count);
+    }
+}

@@ -1,0 +1,339 @@
+package dev.berth.engine.python.edit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.edit.TextEdit;
+import dev.berth.engine.python.syntax.ParsedScript;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds whether a value of a program serves anything but Ray's scheduling options. It follows the syntax and not a run, so
+ * code that nothing reaches counts too, and a use that it does not understand is taken to be another use.
+ */
+public final class SharedValueFinder {
+    private static final Set<String> OPTIONS = Stream.concat(
+                    RayOptions.OF_TASK_OR_ACTOR.stream(),
+                    Stream.of(
+                            "bundles",
+                            "bundle_label_selector",
+                            "bundle_label_selectors",
+                            "ray_actor_options",
+                            "placement_group_bundles",
+                            "placement_group_strategy",
+                            "placement_group_bundle_label_selector",
+                            "resources_per_worker",
+                            "resources_per_bundle",
+                            "resources_per_trial",
+                            "concurrency",
+                            "max_concurrent_trials",
+                            "autoscaling_config",
+                            "ray_remote_args"))
+            .collect(Collectors.toSet());
+
+    /** Calls whose every argument bears on scheduling alone. */
+    private static final Set<String> RAY_CALLS = Set.of(
+            "placement_group",
+            "slice_placement_group",
+            "subslice_placement_group",
+            "SlicePlacementGroup",
+            "request_resources",
+            "ScalingConfig",
+            "PlacementGroupFactory",
+            "ActorPoolStrategy",
+            "PlacementGroupSchedulingStrategy",
+            "NodeAffinitySchedulingStrategy",
+            "NodeLabelSchedulingStrategy");
+
+    /** Calls that only report a value, or count its items. */
+    private static final Set<String> HARMLESS_CALLS = Set.of("print", "debug", "info", "warning", "len");
+
+    /** Calls and expressions whose result carries the value on. */
+    private static final Set<String> CARRYING_CALLS = Set.of(
+            "dict",
+            "list",
+            "tuple",
+            "str",
+            "int",
+            "float",
+            "get",
+            "getenv",
+            "field",
+            "Field",
+            "copy",
+            "deepcopy",
+            "range",
+            "Option",
+            "In",
+            "NotIn");
+
+    private static final Set<String> CARRYING_SYNTAX = Set.of(
+            "dictionary",
+            "list",
+            "tuple",
+            "parenthesized_expression",
+            "binary_operator",
+            "boolean_operator",
+            "conditional_expression",
+            "list_comprehension",
+            "dictionary_splat",
+            "list_splat",
+            "string",
+            "interpolation",
+            "call",
+            "attribute",
+            "lambda");
+
+    private final Collection<SyntaxNode> modules;
+    private final Set<SyntaxNode> followed = new HashSet<>();
+
+    /** @param modules the roots of the files to look in */
+    SharedValueFinder(Collection<SyntaxNode> modules) {
+        this.modules = modules;
+    }
+
+    /** Where one of {@code others} uses, for something else, the value that an edit of {@code file} changes. */
+    public static Optional<Location> in(List<SourceText> others, SourceText file, TextEdit edit) {
+        SyntaxNode root = ParsedScript.of(Excerpt.of(file)).root();
+        SyntaxNode edited = root;
+        for (Optional<SyntaxNode> inner = Optional.of(root); inner.isPresent(); ) {
+            edited = inner.get();
+            inner = Lists.first(edited.children(), child -> child.start <= edit.start() && child.end >= edit.end());
+        }
+        List<SyntaxNode> roots =
+                Lists.map(others, other -> ParsedScript.of(Excerpt.of(other)).root());
+        return new SharedValueFinder(roots)
+                .ofValue(edited)
+                .map(SyntaxNode::location)
+                .filter(place -> !place.file().equals(file.name()));
+    }
+
+    /** The first other use of what an expression evaluates to. */
+    Optional<SyntaxNode> ofValue(SyntaxNode expression) {
+        return ofValue(expression, null);
+    }
+
+    /** The same for a value from outside the program, given an expression that reads it: by an option's or a variable's name. */
+    Optional<SyntaxNode> ofSourcesOf(SyntaxNode reader) {
+        if (!followed.add(reader)) {
+            return Optional.empty();
+        }
+        if (reader.is("string")) {
+            String name = unquoted(reader);
+            return first(modules.stream()
+                    .flatMap(module -> descendants(module, name))
+                    .filter(node -> node.is("string") && unquoted(node).equals(name))
+                    .map(this::ofValue));
+        }
+        if (!reader.is("identifier") && !reader.is("attribute")) {
+            List<SyntaxNode> parts = reader.is("call") ? reader.get("arguments").children() : reader.children();
+            return first(parts.stream()
+                    .filter(part -> !part.text().endsWith("environ"))
+                    .map(this::ofSourcesOf));
+        }
+        String name = lastName(reader);
+        Stream<SyntaxNode> definitions = modules.stream()
+                .flatMap(module -> descendants(module, name))
+                .filter(node ->
+                        node.is("assignment") && lastName(node.get("left")).equals(name) && node.find("right") != null)
+                .map(node -> node.get("right"));
+        return ofName(name, reader.is("identifier") ? scopesOf(reader) : modules, null)
+                .or(() -> first(definitions.map(this::ofSourcesOf)));
+    }
+
+    /** @param key the entry of the expression's mapping that holds the value; null if the expression is the value */
+    private Optional<SyntaxNode> ofValue(SyntaxNode expression, @Nullable String key) {
+        SyntaxNode parent = expression.parent;
+        if (parent == null || parent.is("expression_statement") || parent.is("decorator")) {
+            return Optional.empty();
+        }
+        return switch (parent.type) {
+            case "pair" ->
+                OPTIONS.contains(unquoted(parent.get("key")))
+                        ? Optional.empty()
+                        : ofValue(requireNonNull(parent.parent), keyOf(parent, expression));
+            case "subscript" -> isOtherEntry(expression, parent, key) ? Optional.empty() : ofValue(parent, null);
+            case "keyword_argument" ->
+                OPTIONS.contains(parent.get("name").text()) ? Optional.empty() : ofArgument(parent, key);
+            case "argument_list" -> ofArgument(expression, key);
+            case "assignment", "default_parameter", "typed_default_parameter" ->
+                ofTarget(parent.get(parent.is("assignment") ? "left" : "name"), key);
+            case "for_in_clause", "for_statement" -> ofLoopVariable(parent);
+            case "return_statement" ->
+                enclosing(parent, "function_definition")
+                        .flatMap(function -> ofName(function.get("name").text(), modules, key));
+            case "aliased_import" -> ofName(parent.get("alias").text(), modules, key);
+            case "dotted_name" -> ofValue(parent, key);
+            case "import_from_statement", "global_statement" -> Optional.empty();
+            default -> CARRYING_SYNTAX.contains(parent.type) ? ofValue(parent, key) : Optional.of(expression);
+        };
+    }
+
+    private static boolean isOtherEntry(SyntaxNode mapping, SyntaxNode subscript, @Nullable String key) {
+        SyntaxNode index = subscript.get("subscript");
+        return key != null
+                && !index.equals(mapping)
+                && index.is("string")
+                && !unquoted(index).equals(key);
+    }
+
+    /** What a loop counts with is harmless; what it takes from a list goes on in its variable. */
+    private Optional<SyntaxNode> ofLoopVariable(SyntaxNode loop) {
+        return loop.get("right").text().startsWith("range(")
+                ? countsOnlyRayCalls(loop)
+                : ofTarget(loop.get("left"), null);
+    }
+
+    private static Optional<SyntaxNode> countsOnlyRayCalls(SyntaxNode loop) {
+        SyntaxNode body = loop.is("for_statement") ? loop.get("body") : requireNonNull(loop.parent);
+        return body.text().contains(".remote(") || body.text().matches("(?s).*[\"'][CGT]PU[\"'].*")
+                ? Optional.empty()
+                : Optional.of(loop);
+    }
+
+    private Optional<SyntaxNode> ofArgument(SyntaxNode argument, @Nullable String key) {
+        SyntaxNode arguments = requireNonNull(argument.parent);
+        SyntaxNode call = requireNonNull(arguments.parent);
+        String function = lastName(call.get("function"));
+        boolean splatsOptions = argument.is("dictionary_splat")
+                && Set.of("options", "remote", "deployment").contains(function);
+        if (RAY_CALLS.contains(function) || HARMLESS_CALLS.contains(function) || splatsOptions) {
+            return Optional.empty();
+        }
+        if (CARRYING_CALLS.contains(function)) {
+            return ofValue(call, key);
+        }
+        if (function.equals("add_argument") || function.equals("option")) {
+            return ofName(destination(arguments), modules, key);
+        }
+        Optional<SyntaxNode> definition = modules.stream()
+                .flatMap(module -> descendants(module, function))
+                .filter(node -> (node.is("function_definition") || node.is("class_definition"))
+                        && node.get("name").text().equals(function))
+                .findFirst();
+        String parameter = definition.map(own -> parameterOf(own, argument)).orElse("");
+        if (parameter.isEmpty()) {
+            return Optional.of(argument);
+        }
+        return ofName(
+                parameter, definition.orElseThrow().is("class_definition") ? modules : List.of(definition.get()), key);
+    }
+
+    /** The name under which argparse or click hands over an option. */
+    private static String destination(SyntaxNode arguments) {
+        return Lists.first(
+                        arguments.children(),
+                        each -> each.is("keyword_argument")
+                                && each.get("name").text().equals("dest"))
+                .map(dest -> dest.get("value"))
+                .or(() -> Lists.first(
+                        arguments.children(),
+                        each -> each.is("string") && unquoted(each).startsWith("--")))
+                .map(SharedValueFinder::unquoted)
+                .orElse(unquoted(arguments.children().get(0)))
+                .replaceFirst("^-+", "")
+                .replace('-', '_');
+    }
+
+    /** Empty where the argument's parameter cannot be told. */
+    private static String parameterOf(SyntaxNode definition, SyntaxNode argument) {
+        if (argument.is("keyword_argument")) {
+            return argument.get("name").text();
+        }
+        List<String> names = definition.is("class_definition")
+                ? List.of()
+                : definition.get("parameters").children().stream()
+                        .map(each -> each.text().split("[\\s:=]", -1)[0])
+                        .filter(name -> !name.equals("self"))
+                        .toList();
+        int position = requireNonNull(argument.parent).children().indexOf(argument);
+        return position < names.size() && !names.get(position).startsWith("*") ? names.get(position) : "";
+    }
+
+    private Optional<SyntaxNode> ofTarget(SyntaxNode target, @Nullable String key) {
+        if (target.is("subscript")) {
+            return ofTarget(target.get("value"), null);
+        }
+        if (target.is("identifier")) {
+            return ofName(target.text(), scopesOf(target), key);
+        }
+        return target.is("attribute") ? ofName(lastName(target), modules, key) : Optional.of(target);
+    }
+
+    /** Where a variable can be seen: in its function, or from every module. */
+    private Collection<SyntaxNode> scopesOf(SyntaxNode variable) {
+        return enclosing(variable, "function_definition")
+                .filter(function -> descendants(function, variable.text())
+                                .anyMatch(node -> node.text().equals(variable.text()) && isDefinition(node))
+                        && !function.text().contains("global " + variable.text()))
+                .<Collection<SyntaxNode>>map(List::of)
+                .orElse(modules);
+    }
+
+    private Optional<SyntaxNode> ofName(String name, Collection<SyntaxNode> scopes, @Nullable String key) {
+        return first(scopes.stream()
+                .flatMap(scope -> descendants(scope, name))
+                .filter(node -> node.is("identifier") && node.text().equals(name))
+                .map(node -> node.parent != null && node.equals(node.parent.find("attribute")) ? node.parent : node)
+                .filter(use -> !isDefinition(use) && followed.add(use))
+                .map(use -> ofValue(use, key)));
+    }
+
+    private static boolean isDefinition(SyntaxNode name) {
+        SyntaxNode parent = requireNonNull(name.parent);
+        boolean assigned =
+                (parent.is("assignment") || parent.type.startsWith("for_")) && name.equals(parent.find("left"));
+        boolean declared = !parent.is("aliased_import") && name.equals(parent.find("name"));
+        return assigned
+                || declared
+                || parent.is("parameters")
+                || parent.is("typed_parameter")
+                || name.equals(parent.find("alias"));
+    }
+
+    /** The nodes whose text holds a word, the outer ones first. */
+    private static Stream<SyntaxNode> descendants(SyntaxNode root, String word) {
+        List<SyntaxNode> found = new ArrayList<>(root.text().contains(word) ? List.of(root) : List.of());
+        for (int at = 0; at < found.size(); at++) {
+            found.addAll(
+                    Lists.filter(found.get(at).children(), child -> child.text().contains(word)));
+        }
+        return found.stream();
+    }
+
+    private static Optional<SyntaxNode> enclosing(SyntaxNode node, String type) {
+        return Stream.iterate(node, Objects::nonNull, each -> each.parent)
+                .filter(each -> each.is(type))
+                .findFirst();
+    }
+
+    private static Optional<SyntaxNode> first(Stream<Optional<SyntaxNode>> candidates) {
+        return candidates.flatMap(Optional::stream).findFirst();
+    }
+
+    private static String lastName(SyntaxNode node) {
+        return node.text().substring(node.text().lastIndexOf('.') + 1);
+    }
+
+    private static String unquoted(SyntaxNode string) {
+        return string.text().replaceAll("^[\"']|[\"']$", "");
+    }
+
+    /** Returns the key under which a pair holds the expression; null if that is no string, or the expression is the key itself. */
+    private static @Nullable String keyOf(SyntaxNode pair, SyntaxNode expression) {
+        return pair.get("key").is("string") && !expression.equals(pair.get("key")) ? unquoted(pair.get("key")) : null;
+    }
+}

@@ -1,0 +1,20 @@
+package dev.berth.engine.python.interpreter;
+
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+
+/** What {@code await} takes: a coroutine, or a reference to a remote result. */
+public interface Awaitable extends PyObject {
+    TracedValue await();
+
+    /** Returns the result of awaiting any value. That of an unknown one is unknown. */
+    static TracedValue resolve(Interpreter run, TracedValue given) {
+        if (given.value() instanceof Awaitable awaitable) {
+            return awaitable.await();
+        }
+        return given.value() instanceof PyUnknown unknown
+                ? run.onEachCandidate(unknown, candidate -> resolve(run, candidate))
+                : given;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.berth.engine.python.interpreter;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.python.value.MutableState;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The call of an {@code async} function. Its body runs when it is first awaited, and not before. */
+public final class PyCoroutine implements Awaitable {
+    private static final String RESULT = "result";
+
+    private final Interpreter run;
+    private final Supplier<TracedValue> body;
+    private final PyDict state;
+
+    public PyCoroutine(Interpreter run, Supplier<TracedValue> body) {
+        this.run = run;
+        this.body = body;
+        state = new PyDict(
+                PyDict.SCOPE, new MutableState.Birth(run.branches.now().moment(), -1));
+    }
+
+    @Override
+    public TracedValue await() {
+        PyDict.Entry earlier = state.entries.get(RESULT);
+        if (earlier != null && earlier.certain()) {
+            return earlier.value();
+        }
+        TracedValue result = earlier == null
+                ? body.get()
+                : TracedValue.anyOf(
+                        run.branches.either(requireNonNull(state.uncertainKeys), List.of(body, earlier::value)),
+                        requireNonNull(state.uncertainKeys));
+        run.branches.set(state, RESULT, new PyDict.Entry(result, result.at()));
+        return result;
+    }
+
+    @Override
+    public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+        run.branches.possibly(why, this::await);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.berth.engine.python.interpreter;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import org.jspecify.annotations.Nullable;
+
+/** A module of the program. */
+record PyModule(Interpreter run, String name, PyDict attributes) implements HasAttributes {
+    @Override
+    public TracedValue attribute(String wanted, SyntaxNode at) {
+        TracedValue own = attributes.get(wanted);
+        if (own != null) {
+            return own;
+        }
+        TracedValue submodule = run.modules.load(name + "." + wanted, at);
+        if (submodule.value() instanceof PyModule) {
+            return submodule;
+        }
+        PyUnknown missing = new PyUnknown(code(name + "." + wanted) + ", which was not found", at);
+        run.branches.mayRaise(missing);
+        return new TracedValue(new Missing(run, missing), at);
+    }
+
+    /** A name that the module may get in a way that Berth does not follow. Calling it may start work. */
+    private record Missing(Interpreter run, PyUnknown why) implements PyObject {
+        @Override
+        public TracedValue call(CallArguments call) {
+            run.host.gap(call.at(), "it calls " + why.reason());
+            return run.unread.call(null, call);
+        }
+
+        @Override
+        public TracedValue attribute(String inner, SyntaxNode at) {
+            return new TracedValue(this, at);
+        }
+
+        @Override
+        public @Nullable Boolean truth() {
+            return null;
+        }
+
+        @Override
+        public PyUnknown doubt(ValuePlace at) {
+            return why;
+        }
+    }
+
+    @Override
+    public void setAttribute(String wanted, TracedValue value, SyntaxNode at) {
+        run.branches.set(attributes, wanted, new PyDict.Entry(value, at));
+    }
+
+    @Override
+    public boolean isComparedByIdentity() {
+        return true;
+    }
+
+    @Override
+    public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+        if (mayChange) {
+            run.unread.escape(new TracedValue(attributes, why.at()), why, true);
+        }
+    }
+}

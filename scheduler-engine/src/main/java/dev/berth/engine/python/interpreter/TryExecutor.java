@@ -1,0 +1,260 @@
+package dev.berth.engine.python.interpreter;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** Evaluates {@code try}, {@code with} and {@code raise}. If a body may raise, both it and the handlers are possible. */
+final class TryExecutor {
+    private static final Pattern CATCHES_ALL = Pattern.compile("(?s)except\\s*(:|(Base)?Exception\\b).*");
+    private static final Pattern CATCHES_ONLY_SIGNALS =
+            Pattern.compile("(?s)except\\s+(KeyboardInterrupt|(asyncio\\.)?CancelledError)\\s*(:|as\\b).*");
+    private static final Pattern FAILS = Pattern.compile("(?s)raise\\b.*|(sys\\.|os\\._)?exit\\(\\s*[^0\\s)].*");
+
+    private final Interpreter run;
+
+    /** The exceptions that are being handled, for a bare {@code raise}. */
+    private final Deque<RaisedException> handling = new ArrayDeque<>();
+
+    TryExecutor(Interpreter run) {
+        this.run = run;
+    }
+
+    RaisedException raised(SyntaxNode statement, VariableScope scope) {
+        if (statement.children().isEmpty()) {
+            return handling.isEmpty() ? run.exceptions.raise("RuntimeError", statement) : handling.element();
+        }
+        TracedValue given = run.expressions.value(statement.first(), scope);
+        return run.exceptions.raise(given.value() instanceof PyClass ? run.call(given, statement) : given, statement);
+    }
+
+    ControlFlow attempt(SyntaxNode node, VariableScope scope) {
+        SyntaxNode cleanUp = Lists.first(node.children(), each -> each.is("finally_clause"))
+                .map(SyntaxNode::last)
+                .orElse(null);
+        if (cleanUp == null) {
+            return withHandlers(node, scope);
+        }
+        int returnedBefore = scope.returned.size();
+        ControlFlow flow;
+        try {
+            flow = withHandlers(node, scope);
+        } catch (RaisedException raised) {
+            ControlFlow last = withoutPausing(cleanUp, scope);
+            if (last.isOnly(ControlFlow.Exit.NEXT)) {
+                throw raised;
+            }
+            return last;
+        }
+        if (flow.isOnly(ControlFlow.Exit.PAUSE)) {
+            return flow;
+        }
+        int returnedInBody = scope.returned.size();
+        ControlFlow last = withoutPausing(cleanUp, scope);
+        if (last.isOnly(ControlFlow.Exit.RETURN)) {
+            scope.returned.subList(returnedBefore, returnedInBody).clear();
+        }
+        return last.then(run, ControlFlow.Exit.NEXT, () -> flow);
+    }
+
+    /** A generator can pause only in the body of a {@code try}. A yield in another part is evaluated as one that may not happen. */
+    private ControlFlow withoutPausing(SyntaxNode block, VariableScope scope) {
+        if (scope.generator == null
+                || (scope.generator.open == null && !block.text().contains("yield"))) {
+            return run.statements.block(block, scope);
+        }
+        PyUnknown why = new PyUnknown("a generator", block);
+        return ControlFlow.anyOf(
+                run.branches.either(why, List.of(() -> run.statements.block(block, scope), () -> ControlFlow.NEXT)),
+                why);
+    }
+
+    private ControlFlow withHandlers(SyntaxNode node, VariableScope scope) {
+        List<SyntaxNode> handlers = Lists.filter(node.children(), each -> each.type.startsWith("except"));
+        // A program is taken not to crash, so a handler that only fails is no alternative to the body.
+        List<SyntaxNode> recovering = Lists.filter(
+                handlers,
+                each -> !FAILS.matcher(each.last().last().text()).matches()
+                        && !CATCHES_ONLY_SIGNALS.matcher(each.text()).matches());
+        Supplier<ControlFlow> otherwise = () -> Lists.first(node.children(), each -> each.is("else_clause"))
+                .map(clause -> withoutPausing(clause.last(), scope))
+                .orElse(ControlFlow.NEXT);
+        return guard(
+                () -> run.statements.block(node.get("body"), scope),
+                otherwise,
+                raised -> handle(raised, handlers, scope),
+                Lists.map(recovering, handler -> raised -> runHandler(handler, raised, scope)),
+                recovering.stream()
+                        .anyMatch(each -> CATCHES_ALL.matcher(each.text()).matches()));
+    }
+
+    /**
+     * Evaluates a body under handlers.
+     *
+     * @param onRaised handles an exception that is surely raised, or throws it on
+     * @param possibleHandlers those that are taken as alternatives when the body only may have raised
+     */
+    private ControlFlow guard(
+            Supplier<ControlFlow> body,
+            Supplier<ControlFlow> otherwise,
+            Function<RaisedException, ControlFlow> onRaised,
+            List<Function<RaisedException, ControlFlow>> possibleHandlers,
+            boolean catchesAll) {
+        Branches.Attempt attempt = possibleHandlers.isEmpty() ? null : run.branches.beginAttempt(catchesAll);
+        Supplier<ControlFlow> afterBody;
+        Runnable toAnyPointInBody = () -> {};
+        try {
+            ControlFlow flow = body.get();
+            afterBody = () -> flow.then(run, ControlFlow.Exit.NEXT, otherwise);
+        } catch (RaisedException raised) {
+            afterBody = () -> onRaised.apply(raised);
+        } finally {
+            if (attempt != null) {
+                toAnyPointInBody = run.branches.endAttempt(attempt);
+            }
+        }
+        PyUnknown why = attempt == null ? null : attempt.mayHaveRaised();
+        if (why == null) {
+            return afterBody.get();
+        }
+        List<Supplier<ControlFlow>> ways = new ArrayList<>(List.of(afterBody));
+        Runnable widen = toAnyPointInBody;
+        for (Function<RaisedException, ControlFlow> handler : possibleHandlers) {
+            ways.add(() -> {
+                widen.run();
+                return handler.apply(new RaisedException(why.spread(), why.at(), true));
+            });
+        }
+        return ControlFlow.anyOf(run.branches.either(why, ways), why);
+    }
+
+    private ControlFlow handle(RaisedException raised, List<SyntaxNode> handlers, VariableScope scope) {
+        for (int index = 0; index < handlers.size(); index++) {
+            SyntaxNode handler = handlers.get(index);
+            SyntaxNode caught =
+                    handler.first().is("as_pattern") ? handler.first().first() : handler.first();
+            Boolean matches = handler.children().size() == 1
+                    ? Boolean.TRUE
+                    : run.builtins.isInstance(raised.exception, run.expressions.value(caught, scope));
+            if (matches == null) {
+                List<SyntaxNode> later = handlers.subList(index + 1, handlers.size());
+                PyUnknown why = new PyUnknown("which exception is raised", raised.at);
+                return ControlFlow.anyOf(
+                        run.branches.either(
+                                why,
+                                List.of(() -> runHandler(handler, raised, scope), () -> handle(raised, later, scope))),
+                        why);
+            }
+            if (matches) {
+                return runHandler(handler, raised, scope);
+            }
+        }
+        throw raised;
+    }
+
+    private ControlFlow runHandler(SyntaxNode handler, RaisedException raised, VariableScope scope) {
+        SyntaxNode alias = handler.first().is("as_pattern") ? handler.first().find("alias") : handler.find("alias");
+        if (alias != null) {
+            run.assignments.assign(alias, raised.exception, scope);
+        }
+        handling.push(raised);
+        try {
+            return withoutPausing(handler.last(), scope);
+        } finally {
+            handling.pop();
+        }
+    }
+
+    ControlFlow with(SyntaxNode node, VariableScope scope) {
+        PyGenerator.Position paused = PyGenerator.resumed(scope, node);
+        List<TracedValue> managers = paused == null ? new ArrayList<>() : paused.managers();
+        return PyGenerator.remember(
+                scope, node, fromItem(node, 0, managers, scope), new PyGenerator.Position(0, null, null, managers));
+    }
+
+    /** @param managers those that have been entered, which a generator that resumes must not enter again */
+    private ControlFlow fromItem(SyntaxNode node, int index, List<TracedValue> managers, VariableScope scope) {
+        List<SyntaxNode> items = node.first().children();
+        if (index == items.size()) {
+            return run.statements.block(node.get("body"), scope);
+        }
+        SyntaxNode item = items.get(index).get("value");
+        String prefix = node.text().startsWith("async") ? "__a" : "__";
+        if (index == managers.size()) {
+            managers.add(run.expressions.value(item.is("as_pattern") ? item.first() : item, scope));
+            TracedValue entered = protocol(managers.get(index), prefix + "enter__", List.of(), item);
+            if (item.is("as_pattern")) {
+                run.assignments.assign(item.get("alias"), entered, scope);
+            }
+        }
+        TracedValue manager = managers.get(index);
+        Function<RaisedException, ControlFlow> onRaised = raised -> {
+            TracedValue type = raised.exception.value() instanceof PyInstance instance
+                    ? new TracedValue(instance.type(), item)
+                    : raised.exception;
+            TracedValue suppresses = protocol(
+                    manager,
+                    prefix + "exit__",
+                    List.of(type, raised.exception, TracedValue.unknown("a traceback", item)),
+                    item);
+            Boolean swallowed = manager.doubt() != null ? Boolean.FALSE : suppresses.truth();
+            if (Boolean.FALSE.equals(swallowed)) {
+                throw raised;
+            }
+            if (swallowed == null) {
+                run.branches.mayRaise(suppresses.whyUnsure());
+            }
+            return ControlFlow.NEXT;
+        };
+        boolean[] exited = {false};
+        Supplier<ControlFlow> body = () -> fromItem(node, index + 1, managers, scope);
+        boolean maySuppress =
+                manager.value() instanceof ContextManager own ? own.maySuppress() : maySuppress(manager, prefix);
+        List<Function<RaisedException, ControlFlow>> possible =
+                maySuppress ? List.of(raised -> ControlFlow.NEXT) : List.of();
+        ControlFlow flow = guard(
+                body,
+                () -> ControlFlow.NEXT,
+                raised -> {
+                    exited[0] = true;
+                    return onRaised.apply(raised);
+                },
+                possible,
+                false);
+        if (!exited[0] && !flow.isOnly(ControlFlow.Exit.PAUSE)) {
+            protocol(manager, prefix + "exit__", Collections.nCopies(3, TracedValue.none(item)), item);
+        }
+        return flow;
+    }
+
+    private boolean maySuppress(TracedValue manager, String prefix) {
+        TracedValue exit =
+                manager.value() instanceof PyInstance instance ? instance.type().member(prefix + "exit__") : null;
+        PyFunction function = exit == null ? null : PyFunction.behind(exit);
+        return function != null && function.node().text().matches("(?s).*\\breturn (?!False|None).*");
+    }
+
+    /** Calls a method of a context manager. A library's manager that is not modelled is taken to let exceptions through. */
+    private TracedValue protocol(TracedValue manager, String method, List<TracedValue> arguments, SyntaxNode at) {
+        if (manager.value() instanceof PyUnknown unknown) {
+            return run.onEachCandidate(unknown, candidate -> protocol(candidate, method, arguments, at));
+        }
+        TracedValue result = manager.value() instanceof PyObject object ? object.special(method, arguments, at) : null;
+        if (result == null) {
+            return method.contains("exit")
+                    ? TracedValue.of(false, at)
+                    : manager.whyUnsure().among(List.of(manager));
+        }
+        return method.startsWith("__a") ? Awaitable.resolve(run, result) : result;
+    }
+}

@@ -1,0 +1,105 @@
+package dev.berth.engine.python.ray;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.python.request.RayRequest;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Ends the actors whose handles a program uses and then drops, as Ray does. A handle that goes anywhere else is taken to live on. */
+final class ActorHandleLifetimes {
+    private record Local(RayRequest actor, SyntaxNode call, SyntaxNode function) {}
+
+    private final RayApiModel ray;
+    private final List<Local> held = new ArrayList<>();
+    /** For each call that starts an actor, the function or module that alone holds its handle. */
+    private final Map<SyntaxNode, Optional<SyntaxNode>> owners = new HashMap<>();
+
+    ActorHandleLifetimes(RayApiModel ray) {
+        this.ray = ray;
+    }
+
+    /** Before a call starts an actor: a variable that is assigned again drops the last one. */
+    void replacing(SyntaxNode call) {
+        if (call.parent != null && call.parent.is("assignment")) {
+            drop(local -> local.call.equals(call));
+        }
+    }
+
+    void started(RayRequest actor, SyntaxNode call) {
+        owners.computeIfAbsent(call, this::owner).ifPresent(function -> held.add(new Local(actor, call, function)));
+    }
+
+    void left(SyntaxNode function) {
+        drop(local -> local.function.equals(function));
+    }
+
+    private void drop(Predicate<Local> which) {
+        if (!held.isEmpty()) {
+            ray.run.work(held.size() / 100, held.get(0).call);
+            held.stream().filter(which).forEach(local -> ray.requests.end(ray.run, local.actor, local.call));
+            held.removeIf(which);
+        }
+    }
+
+    private Optional<SyntaxNode> owner(SyntaxNode call) {
+        SyntaxNode statement =
+                call.parent != null && call.parent.is("list_comprehension") ? call.parent.parent : call.parent;
+        SyntaxNode scope = statement;
+        while (scope != null
+                && scope.parent != null
+                && !scope.is("function_definition")
+                && !scope.is("class_definition")) {
+            scope = scope.parent;
+        }
+        boolean local = statement != null
+                && scope != null
+                && !scope.is("class_definition")
+                && statement.is("assignment")
+                && staysIn(scope, statement.get("left"), 0);
+        return local ? Optional.ofNullable(scope) : Optional.empty();
+    }
+
+    /** Whether a variable is used, and only to call its methods or to go through handles that are used so. */
+    private boolean staysIn(SyntaxNode scope, SyntaxNode variable, int depth) {
+        boolean used = false;
+        for (Deque<SyntaxNode> waiting = new ArrayDeque<>(scope.children());
+                variable.is("identifier") && !waiting.isEmpty(); ) {
+            SyntaxNode node = waiting.remove();
+            ray.run.work(1, node);
+            if (!node.text().contains(variable.text())) {
+                continue;
+            }
+            waiting.addAll(node.children());
+            SyntaxNode parent = requireNonNull(node.parent);
+            if (node.is("identifier") && node.text().equals(variable.text()) && !node.equals(parent.find("left"))) {
+                boolean iterated = parent.type.startsWith("for_")
+                        && depth == 0
+                        && staysIn(
+                                parent.is("for_in_clause") ? requireNonNull(parent.parent) : scope,
+                                parent.get("left"),
+                                1);
+                boolean captured = Stream.iterate(
+                                parent, each -> !each.equals(scope), each -> requireNonNull(each.parent))
+                        .anyMatch(each -> each.is("lambda") || each.is("function_definition"));
+                if (captured
+                        || (!iterated
+                                && !(parent.is("attribute")
+                                        && parent.parent != null
+                                        && parent.parent.is("attribute")))) {
+                    return false;
+                }
+                used = true;
+            }
+        }
+        return used;
+    }
+}

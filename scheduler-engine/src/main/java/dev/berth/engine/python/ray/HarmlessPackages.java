@@ -1,0 +1,35 @@
+package dev.berth.engine.python.ray;
+
+import dev.berth.engine.python.stdlib.PackageLists;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The packages that are known to start no work on Ray: those of {@code harmless.txt}, and those that a program vouches for. */
+final class HarmlessPackages {
+    static final String COMMENT = "# berth: starts no work";
+
+    private static final Set<String> LISTED = PackageLists.load("harmless.txt");
+
+    private final Collection<SyntaxNode> modules;
+    private final Set<String> vouchedFor = new HashSet<>();
+
+    /** @param modules the roots of the program's files */
+    HarmlessPackages(Collection<SyntaxNode> modules) {
+        this.modules = modules;
+    }
+
+    boolean contains(String name) {
+        if (LISTED.contains(name) || vouchedFor.contains(name)) {
+            return true;
+        }
+        Pattern vouching = Pattern.compile(
+                "(?m)^\\s*(import|from) [^#\\n]*\\b" + Pattern.quote(name) + "\\b[^#\\n]*" + Pattern.quote(COMMENT));
+        return modules.stream()
+                        .anyMatch(module -> module.text().contains(COMMENT)
+                                && vouching.matcher(module.text()).find())
+                && vouchedFor.add(name);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.berth.engine.python.ray;
+
+import dev.berth.engine.python.interpreter.Awaitable;
+import dev.berth.engine.python.stdlib.Copier;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+
+/** The reference to a remote result. Getting it tells the request log that the program waits. */
+record ObjectRef(RayApiModel ray, TracedValue value, Runnable onAwaited) implements Awaitable {
+    ObjectRef(RayApiModel ray, TracedValue value) {
+        this(ray, value, () -> {});
+    }
+
+    @Override
+    public TracedValue await() {
+        onAwaited.run();
+        return new Copier(ray.run, ray.run.modules.anyNode()).deep(value);
+    }
+
+    @Override
+    public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+        ray.run.unread.escape(value, why, false);
+    }
+}

@@ -1,0 +1,200 @@
+package dev.berth.engine.python.ray;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.python.request.RayRequest;
+import dev.berth.engine.python.request.RequestConverter;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyStr;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Placement groups, slices, scheduling strategies and {@code request_resources}. */
+final class PlacementGroupModel {
+    private static final String IN_GROUP = "PlacementGroupSchedulingStrategy";
+    private static final String GROUP = "placement_group";
+    private static final String INDEX = "placement_group_bundle_index";
+    private static final String CAPTURE = "placement_group_capture_child_tasks";
+
+    private final RayApiModel ray;
+
+    PlacementGroupModel(RayApiModel ray) {
+        this.ray = ray;
+    }
+
+    /** A placement group, or the reservation of slices that holds one. */
+    private record Group(RayApiModel ray, RayRequest request) implements PyObject {
+        @Override
+        public TracedValue attribute(String name, SyntaxNode at) {
+            return switch (name) {
+                case GROUP -> new TracedValue(this, at);
+                case "ready" -> PyObject.builtin(at, call -> call.result(new ObjectRef(ray, call.result(this))));
+                case "wait" -> PyObject.builtin(at, call -> call.result(true));
+                case "shutdown" ->
+                    PyObject.builtin(at, call -> {
+                        ray.requests.end(ray.run, request, at);
+                        return TracedValue.none(at);
+                    });
+                case "bundle_specs" ->
+                    requireNonNullElse(request.arguments.get("bundles"), PyObject.super.attribute(name, at));
+                case "bundle_count", "num_bundles", "num_workers" -> {
+                    int bundles = RequestConverter.known(request, ray.rules)
+                            .map(each -> each.bundles().size())
+                            .orElse(0);
+                    ray.run.work(bundles, at);
+                    yield bundles == 0
+                            ? PyObject.super.attribute(name, at)
+                            : TracedValue.of((long) bundles, at.fixed());
+                }
+                default -> PyObject.super.attribute(name, at);
+            };
+        }
+    }
+
+    @Nullable
+    TracedValue call(String name, CallArguments call) {
+        return switch (name) {
+            case GROUP ->
+                group(
+                        GROUP,
+                        call.named(
+                                "bundles",
+                                "strategy",
+                                "name",
+                                "lifetime",
+                                "_soft_target_node_id",
+                                "bundle_label_selector"),
+                        call);
+            case "subslice_placement_group" ->
+                group(
+                        "tpu_subslice",
+                        call.named(
+                                "subslice_topology",
+                                "accelerator_version",
+                                "chips_per_vm",
+                                "resources_per_bundle",
+                                "strategy"),
+                        call);
+            case "slice_placement_group", "SlicePlacementGroup" ->
+                group(
+                        "tpu_slice",
+                        call.named(
+                                "topology",
+                                "accelerator_version",
+                                "resources_per_bundle",
+                                name.startsWith("S") ? "strategy" : "num_slices"),
+                        call);
+            case "remove_placement_group" -> {
+                if (call.arg(0).value() instanceof Group group) {
+                    ray.requests.end(ray.run, group.request, call.at());
+                } else {
+                    ray.requests.mayEnd(GROUP, new PyUnknown("which group is removed", call.at()));
+                }
+                yield TracedValue.none(call.at());
+            }
+            case "get_current_placement_group" ->
+                ray.current == null ? TracedValue.none(call.at()) : call.result(new Group(ray, ray.current));
+            case "request_resources" -> {
+                // Each call replaces the one before it.
+                ray.requests.all.removeIf(earlier ->
+                        earlier.kind.equals(name) && ray.run.branches.possible() == null && asksNothingSince(earlier));
+                ray.requests.endAll(earlier -> earlier.kind.equals(name));
+                List<String> keys = List.of("num_cpus", "bundles", "bundle_label_selectors");
+                ray.ask(name, name, call.named(keys.toArray(String[]::new)).pick(keys), call.at());
+                yield TracedValue.none(call.at());
+            }
+            case IN_GROUP -> ray.record(name, call.named(GROUP, INDEX, CAPTURE), call);
+            case "NodeAffinitySchedulingStrategy" ->
+                ray.record("node_affinity", call.named("node_id", "soft").pick(List.of("node_id", "soft")), call);
+            case "NodeLabelSchedulingStrategy" -> ray.record("node_label", call.named("hard", "soft"), call);
+            case "In", "NotIn" ->
+                call.args().stream().allMatch(each -> each.value() instanceof PyStr)
+                        ? TracedValue.of(
+                                call.args().stream()
+                                        .map(TracedValue::text)
+                                        .collect(joining(",", name.equals("In") ? "in(" : "!in(", ")")),
+                                call.at().fixed())
+                        : null;
+            default -> null;
+        };
+    }
+
+    private boolean asksNothingSince(RayRequest earlier) {
+        return earlier.born == ray.requests() - 1;
+    }
+
+    private TracedValue group(String kind, PyDict given, CallArguments call) {
+        SyntaxNode statement = call.at().parent;
+        String variable = statement != null && statement.is("assignment")
+                ? statement.get("left").text().replaceFirst("^self\\._?", "")
+                : "";
+        String fallbackName = variable.matches("\\w+") ? variable : kind;
+        String name = given.get("name") != null
+                        && requireNonNull(given.get("name")).value() instanceof PyStr text
+                        && !text.text().isBlank()
+                ? text.text()
+                : fallbackName;
+        return call.result(new Group(
+                ray,
+                ray.ask(
+                        kind,
+                        name,
+                        given.pick(SchemaKey.names(WorkloadKinds.named(kind).keys())),
+                        call.at())));
+    }
+
+    /** A strategy as a scenario writes it; empty for one that names a group. */
+    static Optional<TracedValue> plainStrategy(TracedValue strategy) {
+        if (!(strategy.value() instanceof PyDict object)) {
+            return Optional.of(strategy.value() instanceof PyUnknown open ? open.spread() : strategy);
+        }
+        TracedValue node = object.get("node_id");
+        if (object.className.equals(IN_GROUP)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                node != null && node.doubt() != null
+                        ? node.whyUnsure().spread()
+                        : new TracedValue(new PyDict().put(object.className, strategy), strategy.at()));
+    }
+
+    /** Puts a task or an actor in the group that it names or that captures it. Returns whether that group captures its children too. */
+    static boolean place(RayApiModel ray, RayRequest request, PyDict options) {
+        TracedValue strategy = options.given("scheduling_strategy");
+        PyDict inGroup =
+                strategy != null && strategy.value() instanceof PyDict object && object.className.equals(IN_GROUP)
+                        ? object
+                        : null;
+        PyDict given = strategy == null ? options : inGroup;
+        if (given == null) {
+            return false;
+        }
+        TracedValue named = given.get(GROUP);
+        boolean inherits = named == null || named.is("default");
+        RayRequest namedGroup = named != null && named.value() instanceof Group group ? group.request : null;
+        request.group = inherits ? ray.capturing : namedGroup;
+        request.membership = Optional.ofNullable(options.entries.get(strategy == null ? GROUP : "scheduling_strategy"))
+                .map(PyDict.Entry::key)
+                .orElse(request.membership);
+        if (request.group != null && request.group.ended != RayRequest.NEVER) {
+            request.arguments.put(
+                    "scheduling_strategy", TracedValue.unknown("a group that may have ended", request.at));
+            request.group = null;
+        } else if (request.group == null && !inherits && named != null && !named.isNone()) {
+            request.arguments.put("scheduling_strategy", named.whyUnsure().spread());
+        }
+        request.bundles.add(requireNonNullElse(given.given(INDEX), TracedValue.of(-1L, request.at.fixed())));
+        TracedValue captures = given.given(CAPTURE);
+        return captures == null ? ray.capturing != null : !Boolean.FALSE.equals(captures.truth());
+    }
+}

@@ -1,0 +1,266 @@
+package dev.berth.engine.python.ray;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.python.interpreter.BudgetSpentException;
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.interpreter.InterpreterHost;
+import dev.berth.engine.python.interpreter.LibraryMember;
+import dev.berth.engine.python.interpreter.PyClass;
+import dev.berth.engine.python.interpreter.PyFunction;
+import dev.berth.engine.python.interpreter.RaisedException;
+import dev.berth.engine.python.request.ArgumentConverter;
+import dev.berth.engine.python.request.RayRequest;
+import dev.berth.engine.python.request.RayRequestLog;
+import dev.berth.engine.python.stdlib.Copier;
+import dev.berth.engine.python.stdlib.StandardLibrary;
+import dev.berth.engine.python.syntax.ParsedScript;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.release.RayRelease;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Fork;
+
+/** One program's run, watched for its calls into Ray. */
+public final class RayApiModel implements InterpreterHost {
+    /** Libraries that start work on Ray by rules that Berth does not know. */
+    private static final Pattern ASKS_UNSEEN = Pattern.compile(
+            "ray\\.(rllib|dag|workflow|job_submission|data\\.llm|util\\.(multiprocessing|joblib|dask|spark|iter)|serve\\.run_many|train\\..*Trainer\\.).*"
+                    + "|(verl|openrlhf|modin|daft|raydp|xgboost_ray|lightgbm_ray|ray_lightning|tune_sklearn|data_juicer|nemo_curator|nemo_rl|skyrl\\w*|slime|rllm)\\..*");
+
+    private static final Pattern STARTS_A_PROGRAM =
+            Pattern.compile("os\\.(system|popen|exec\\w*|spawn\\w*)|(subprocess|runpy)\\..*");
+
+    /** A command line that may be Ray's or Python's, and so may start work. */
+    private static final Pattern MAY_RUN_RAY = Pattern.compile(
+            "\\b(python[\\d.]*|executable|ray|serve|bash|sh|torchrun|vllm|uv)\\b|\\.(py|sh)\\b|\\A[\\w.]+\\(\\s*[^\\s\"'\\[f]");
+
+    private final HarmlessPackages harmless;
+
+    /** The packages that a gap names already. */
+    private final Set<String> reported = new HashSet<>();
+
+    public final RayRequestLog requests;
+    public final Interpreter run;
+    public final RayRelease rules;
+    public final FileResolver files;
+    final TaskAndActorModel remotes = new TaskAndActorModel(this);
+    public final RayServeModel deployments = new RayServeModel(this);
+    final ActorHandleLifetimes handles = new ActorHandleLifetimes(this);
+    public final RayDataModel datasets = new RayDataModel(this);
+    private final PlacementGroupModel groups = new PlacementGroupModel(this);
+    private final TrainAndTuneModel trainers = new TrainAndTuneModel(this);
+
+    /** The group of the code that runs, and the group that takes the work it starts. */
+    @Nullable
+    public RayRequest current;
+
+    @Nullable
+    public RayRequest capturing;
+
+    public RayApiModel(
+            RayRequestLog requests,
+            RayRelease rules,
+            FileResolver files,
+            PyDict environment,
+            List<TracedValue> argv,
+            Function<String, Optional<ParsedScript>> finder) {
+        this.requests = requests;
+        this.rules = rules;
+        this.files = files;
+        harmless = new HarmlessPackages(requests.modules);
+        run = new Interpreter(
+                this, interpreter -> new StandardLibrary(interpreter, List.of()), environment, argv, finder);
+    }
+
+    /** Evaluates as far as it can. What the program started is left in the requests. */
+    public void follow(Runnable program) {
+        try {
+            try {
+                program.run();
+            } finally {
+                run.unread.finish();
+            }
+            datasets.finish();
+        } catch (RaisedException stopped) {
+            if (stopped.failed) {
+                gap(stopped.at, "it stops here with an error, with the arguments and variables that Berth was given");
+            }
+        } catch (BudgetSpentException spent) {
+            gap(spent.at, "it does more work than Berth follows");
+            requests.all.stream()
+                    .filter(RayRequest::isCounted)
+                    .forEach(each -> each.repeats = new PyUnknown("code that Berth stopped following", spent.at));
+        }
+    }
+
+    @Override
+    public @Nullable TracedValue call(String function, CallArguments call) {
+        if (ASKS_UNSEEN.matcher(function).matches()) {
+            gap(
+                    call.at(),
+                    "Berth does not know what "
+                            + code(function.replaceFirst("^((?:ray\\.(?:util\\.|data\\.)?)?\\w+).*", "$1"))
+                            + " starts");
+            return null;
+        }
+        if (!function.startsWith("ray.")) {
+            noteForeignCall(function, call);
+            if (current == null
+                    && requireNonNullElse(call.keywords().get("distributed_executor_backend"), call.none())
+                            .is("ray")) {
+                gap(call.at(), "Berth does not know what " + code(function) + " starts");
+            }
+            return null;
+        }
+        // Ray offers most names under several modules, so the library and the last name decide.
+        String library = function.split("\\.", -1)[1];
+        String name = function.substring(function.lastIndexOf('.') + 1);
+        return switch (library) {
+            case "serve" -> deployments.call(name, call);
+            case "data" -> datasets.call(name, call);
+            case "train", "air", "tune" -> trainers.call(library, name, call);
+            case "util", "autoscaler" -> groups.call(name, call);
+            default -> remotes.call(name, call);
+        };
+    }
+
+    /** A call into a package that Berth has not read may start work, unless the package is known not to. */
+    private void noteForeignCall(String function, CallArguments call) {
+        String name = function.replaceFirst("\\..*", "");
+        if (STARTS_A_PROGRAM.matcher(function).matches()) {
+            if (MAY_RUN_RAY.matcher(call.at().text()).find()) {
+                gap(call.at(), "it starts another program with " + code(function) + ", which Berth does not follow");
+            }
+        } else if (function.contains(".") && reported.add(name) && !harmless.contains(name)) {
+            requests.suppliableGap(
+                    call.at(),
+                    "it calls " + code(name)
+                            + ", which Berth has not read and which may start work. Say with `--code` where it is, or write "
+                            + code(HarmlessPackages.COMMENT) + " after its import");
+        }
+    }
+
+    public RayRequest ask(String kind, String name, PyDict arguments, SyntaxNode at) {
+        return ask(new RayRequest(kind, name, frozen(arguments, at), at));
+    }
+
+    public RayRequest ask(RayRequest request) {
+        return requests.add(run, request);
+    }
+
+    public PyDict frozen(PyDict arguments, SyntaxNode at) {
+        return (PyDict)
+                ArgumentConverter.frozen(run, new TracedValue(arguments, at), 0).value();
+    }
+
+    /** An object of Ray's that only holds its arguments. */
+    public TracedValue record(String type, PyDict arguments, CallArguments call) {
+        return call.result(run.dict(type).putAll(arguments));
+    }
+
+    /** Evaluates code that runs in a new process. If it fails, the program that started it goes on. */
+    public TracedValue elsewhere(
+            @Nullable RayRequest group, boolean captures, int copies, SyntaxNode at, Supplier<TracedValue> code) {
+        return inProcess(run.branches.newProcess(), group, captures, copies, at, code);
+    }
+
+    /** As {@link #elsewhere}, in a process that exists already, such as an actor's. */
+    TracedValue inProcess(
+            int process,
+            @Nullable RayRequest group,
+            boolean captures,
+            int copies,
+            SyntaxNode at,
+            Supplier<TracedValue> code) {
+        RayRequest outer = current;
+        RayRequest outerCapturing = capturing;
+        int outerCopies = requests.copies;
+        TracedValue outerLength = run.loopLength;
+        current = group;
+        capturing = captures ? group : null;
+        requests.copies = (int) Math.min(InputLimits.UNITS, (long) outerCopies * copies);
+        try {
+            return run.branches.inProcess(process, code);
+        } catch (RaisedException failed) {
+            if (failed.failed && run.branches.possible() == null && run.branches.repeats() == null) {
+                gap(failed.at, "code that it runs on the cluster stops here with an error");
+            }
+            return TracedValue.unknown("code that raises an error", at);
+        } finally {
+            current = outer;
+            capturing = outerCapturing;
+            requests.copies = outerCopies;
+            run.loopLength = outerLength;
+        }
+    }
+
+    /** Returns arguments as another process gets them: as copies, with each object reference replaced by its value. */
+    public CallArguments sent(CallArguments call) {
+        Copier copier = new Copier(run, call.at());
+        UnaryOperator<TracedValue> send =
+                given -> copier.deep(given.value() instanceof ObjectRef reference ? reference.value() : given);
+        PyDict keywords = new PyDict().putAll(call.keywords());
+        keywords.entries.replaceAll((key, entry) -> entry.with(send.apply(entry.value())));
+        return new CallArguments(Lists.map(call.args(), send), keywords, call.at());
+    }
+
+    /** Calls a function with those of the arguments that it has parameters for, as Train and Tune do with a config. */
+    public TracedValue callWithWhatItTakes(TracedValue function, CallArguments call) {
+        PyFunction own = function.as(PyFunction.class);
+        return run.call(function, own != null && own.parameters().isEmpty() ? CallArguments.of(call.at()) : sent(call));
+    }
+
+    /** The name of the function or class that a value is. */
+    public static String nameOf(TracedValue callable, String otherwise) {
+        if (callable.value() instanceof PyClass type) {
+            return type.name();
+        }
+        if (callable.value() instanceof LibraryMember library) {
+            return library.lastName();
+        }
+        PyFunction function = PyFunction.behind(callable);
+        return function != null ? function.name() : otherwise;
+    }
+
+    @Override
+    public long requests() {
+        return requests.calls();
+    }
+
+    @Override
+    public void left(SyntaxNode function) {
+        handles.left(function);
+    }
+
+    @Override
+    public Fork fork() {
+        return requests.fork();
+    }
+
+    @Override
+    public @Nullable TracedValue constant(String name, SyntaxNode at) {
+        return null;
+    }
+
+    @Override
+    public void gap(ValuePlace at, String why) {
+        requests.gap(at, why);
+    }
+}

@@ -1,0 +1,381 @@
+package dev.berth.engine.python.ray;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.kind.ServeKind;
+import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.format.serve.LlmConfigReader;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.python.edit.PythonValueEditor;
+import dev.berth.engine.python.edit.RayOptions;
+import dev.berth.engine.python.interpreter.PyClass;
+import dev.berth.engine.python.interpreter.PyFunction;
+import dev.berth.engine.python.request.RayRequest;
+import dev.berth.engine.python.request.RequestConverter;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.MutableState;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyList;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyStr;
+import dev.berth.engine.python.value.PyTuple;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.wording.SpellingSuggestions;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Serve's deployments, and the graphs that bind them. */
+public final class RayServeModel {
+    private static final String ACTOR = "ray_actor_options";
+    private static final String REPLICAS = "num_replicas";
+    private static final String SCALING = "autoscaling_config";
+    private static final int DEEPEST = 64;
+
+    private final RayApiModel ray;
+    /** The requests of each application that runs. */
+    private final Map<String, Set<RayRequest>> running = new HashMap<>();
+
+    RayServeModel(RayApiModel ray) {
+        this.ray = ray;
+    }
+
+    private record Deployment(TracedValue code, PyDict options) implements PyObject {
+        @Override
+        public TracedValue attribute(String name, SyntaxNode at) {
+            return switch (name) {
+                case "options" ->
+                    PyObject.builtin(
+                            at,
+                            call -> call.result(
+                                    new Deployment(code, TaskAndActorModel.overlay(options, call.keywords()))));
+                case "bind" -> PyObject.builtin(at, call -> call.result(new Application(this, call)));
+                case "func_or_class" -> code;
+                default -> PyObject.super.attribute(name, at);
+            };
+        }
+    }
+
+    /** A bound deployment, or with none what one of Serve's LLM builders made. Two are never equal. */
+    public static final class Application implements PyObject {
+        private final @Nullable Deployment deployment;
+        private final CallArguments bound;
+        private String builder = "";
+
+        private Application(@Nullable Deployment deployment, CallArguments bound) {
+            this.deployment = deployment;
+            this.bound = bound;
+        }
+    }
+
+    /** One application on its way to the cluster. */
+    private record Graph(String name, @Nullable DocumentValue config, Set<Application> seen, Set<String> names) {}
+
+    @Nullable
+    TracedValue call(String name, CallArguments call) {
+        switch (name) {
+            case "deployment" -> {
+                if (call.args().isEmpty()) {
+                    return PyObject.builtin(
+                            call.at(), inner -> inner.result(new Deployment(inner.arg(0), call.keywords())));
+                }
+                PyDict options = new PyDict().putAll(call.keywords());
+                options.written =
+                        call.at().is("decorator") ? call.at().children().get(0) : options.written;
+                return call.result(new Deployment(call.arg(0), options));
+            }
+            case "ingress" -> {
+                return PyObject.builtin(call.at(), inner -> inner.arg(0));
+            }
+            case "AutoscalingConfig", "GangSchedulingConfig", "LLMConfig", "ModelLoadingConfig", "LLMServingArgs" -> {
+                return ray.record(name, call.keywords(), call);
+            }
+            case "build_openai_app", "build_dp_openai_app", "build_pd_openai_app", "build_llm_deployment" -> {
+                Application made = new Application(null, call);
+                made.builder = name;
+                return call.result(made);
+            }
+            case "run", "_run" -> {
+                TracedValue given = call.get(2, "name");
+                run(
+                        requireNonNullElse(call.get(0, "target"), call.unknown()),
+                        given == null ? "default" : requireNonNullElse(given.text(), "application " + running.size()),
+                        null,
+                        call.at());
+                return ray.remotes.handle(call);
+            }
+            case "get_deployment_handle", "get_app_handle" -> {
+                return ray.remotes.handle(call);
+            }
+            case "delete", "shutdown" ->
+                running.forEach((application, own) -> ray.requests.endAll(each -> ray.run.branches.possible() == null
+                        && own.contains(each)
+                        && (name.equals("shutdown") || call.arg(0).is(application))));
+            default -> {}
+        }
+        return null;
+    }
+
+    /** Deploys an application, or what a builder makes of {@code arguments}. */
+    public void deploy(
+            TracedValue target, TracedValue arguments, String name, @Nullable DocumentValue config, SyntaxNode at) {
+        PyFunction builder = PyFunction.behind(target);
+        run(
+                builder == null
+                        ? target
+                        : ray.callWithWhatItTakes(target, CallArguments.of(at, asAnnotated(builder, arguments, at))),
+                name,
+                config,
+                at);
+    }
+
+    private void run(TracedValue target, String name, @Nullable DocumentValue config, SyntaxNode at) {
+        if (!(target.value() instanceof Application)
+                && target.whyUnsure().maybe().stream().noneMatch(each -> each.value() instanceof Application)) {
+            ray.gap(
+                    target.doubt() != null ? target.whyUnsure().at() : at,
+                    target.doubt() != null
+                            ? "the application comes from " + target.whyUnsure().reason()
+                            : "this is no bound application");
+            return;
+        }
+        // An application takes the place of the one with its name.
+        ray.requests.endAll(running.getOrDefault(name, Set.of())::contains);
+        int before = ray.requests.all.size();
+        Graph graph = new Graph(name, config, new HashSet<>(), new LinkedHashSet<>());
+        visit(target, graph, 0);
+        running.put(
+                name,
+                new HashSet<>(
+                        ray.requests.all.subList(Math.min(before, ray.requests.all.size()), ray.requests.all.size())));
+        for (DocumentValue entry : config == null || !ray.requests.gaps.isEmpty()
+                ? List.<DocumentValue>of()
+                : config.itemsAt("deployments")) {
+            DocumentValue named = entry.require("name");
+            if (!graph.names.contains(named.text()) && graph.seen.stream().allMatch(each -> each.deployment != null)) {
+                String near =
+                        SpellingSuggestions.nearest(named.text(), graph.names).orElse(null);
+                Finding finding = RuleId.MISSPELT_KEY
+                        .error(
+                                named,
+                                "The application " + code(name) + " has no deployment " + code(named.text())
+                                        + ", so Serve fails to deploy it. Its code binds "
+                                        + Words.codes(List.copyOf(graph.names), 6) + ".")
+                        .about(named.text());
+                ray.requests.remarks.add(
+                        near == null
+                                ? finding
+                                : finding.curedBy("Rename it to " + near, new SourceChange.Replace(named, near)));
+            }
+        }
+    }
+
+    /** Deploys the applications in a value, those that they are bound to first. Returns the value with handles in their place. */
+    private TracedValue visit(TracedValue value, Graph graph, int depth) {
+        ray.run.work(1, value.at());
+        if (depth > DEEPEST) {
+            ray.gap(value.at(), "it is nested too deeply to follow");
+            return value;
+        } else if (value.value() instanceof PyUnknown open
+                && open.maybe().stream().anyMatch(each -> each.value() instanceof Application)) {
+            ray.run.branches.either(
+                    open,
+                    open.maybe().stream()
+                            .<Supplier<TracedValue>>map(each -> () -> visit(each, graph, depth + 1))
+                            .toList());
+            return new PyUnknown(open.reason(), open.at()).asMember();
+        } else if (value.value() instanceof Application application) {
+            if (graph.seen.add(application)) {
+                start(application, graph, depth);
+            }
+            return ray.remotes.handle(application.bound);
+        }
+        int before = graph.seen.size();
+        TracedValue handles = value;
+        if (value.value() instanceof PyList list) {
+            handles = ray.run.list(Lists.map(list.items, item -> visit(item, graph, depth + 1)), list.open, value.at());
+        } else if (value.value() instanceof PyTuple tuple && tuple.type == null) {
+            handles = ray.run.tuple(
+                    Lists.map(tuple.items, item -> visit(item, graph, depth + 1)), tuple.open, value.at());
+        } else if (value.value() instanceof PyDict dict) {
+            handles = new TracedValue(visit(dict, graph, depth + 1), value.at());
+        }
+        PyUnknown more = value.value() instanceof MutableState state ? state.open : null;
+        if (more != null && graph.seen.size() > before) {
+            ray.gap(more.at(), "which deployments are bound depends on " + more.reason());
+        }
+        return handles;
+    }
+
+    private PyDict visit(PyDict dict, Graph graph, int depth) {
+        PyDict copy = ray.run.dict(dict.className).putAll(dict);
+        copy.entries.replaceAll((key, entry) -> entry.with(visit(entry.value(), graph, depth)));
+        return copy;
+    }
+
+    private void start(Application application, Graph graph, int depth) {
+        CallArguments bound = application.bound;
+        Deployment deployment = application.deployment;
+        if (deployment == null) {
+            model(application, graph);
+            return;
+        }
+        CallArguments arguments = new CallArguments(
+                bound.args().stream().map(each -> visit(each, graph, depth + 1)).toList(),
+                visit(bound.keywords(), graph, depth + 1),
+                bound.at());
+        TracedValue given = deployment.options.given("name");
+        String own = given != null && given.value() instanceof PyStr text
+                ? text.text()
+                : RayApiModel.nameOf(deployment.code, "deployment");
+        String name = own;
+        for (int number = 1; !graph.names.add(name); number++) {
+            name = own + "_" + number;
+        }
+        if (given != null && given.doubt() != null && graph.config != null && graph.config.has("deployments")) {
+            ray.gap(
+                    given.at(),
+                    "the name of " + code(name) + ", by which the config overrides it, comes from "
+                            + given.whyUnsure().reason());
+        }
+        RayRequest request = ray.ask(request(deployment.options, name, graph, bound.at()));
+        boolean grouped = request.arguments.get(ServeKind.BUNDLES) != null
+                || (request.overrides != null && request.overrides.has(ServeKind.BUNDLES));
+        int replicas = RequestConverter.known(request, ray.rules)
+                .map(each -> ((ServeDeployment) each.spec()).replicas())
+                .orElse(1);
+        if (replicas > 0) {
+            ray.elsewhere(
+                    grouped ? request : null, true, replicas, bound.at(), () -> replica(deployment.code, arguments));
+        }
+    }
+
+    private RayRequest request(PyDict options, String name, Graph graph, SyntaxNode at) {
+        DocumentValue overrides = graph.config == null
+                ? null
+                : graph.config.itemsAt("deployments").stream()
+                        .filter(entry -> entry.require("name").text().equals(name))
+                        .findFirst()
+                        .orElse(null);
+        PyDict arguments = ray.frozen(options.pick(WorkloadKinds.SERVE.configKeys()), at);
+        arguments.entries.keySet().removeIf(key -> overrides != null && overrides.entry(key.toString()) != null);
+        // Autoscaling that is left in place wins over a number that is given later.
+        boolean scales = arguments.get(SCALING) != null || (overrides != null && overrides.has(SCALING));
+        TracedValue replicas = arguments.get(REPLICAS);
+        if (scales && replicas != null && !replicas.is("auto") && !sameCall(options, overrides)) {
+            arguments.entries.remove(REPLICAS);
+        }
+        TracedValue actor = arguments.get(ACTOR);
+        if (actor != null && actor.value() instanceof PyDict own) {
+            arguments.entries.put(
+                    ACTOR,
+                    new PyDict.Entry(
+                            new TracedValue(own.pick(RayOptions.OF_TASK_OR_ACTOR), actor.at()),
+                            requireNonNull(arguments.entries.get(ACTOR)).key()));
+        }
+        RayRequest request = new RayRequest("serve_deployment", name, arguments, at);
+        request.overrides = overrides;
+        boolean ignoresNumber = arguments.get(SCALING) != null
+                && overrides != null
+                && overrides.has(REPLICAS)
+                && !"auto".equals(overrides.textAt(REPLICAS));
+        request.reader = item -> {
+            PythonValueEditor text = new PythonValueEditor(
+                    new PyDict.Entry(new TracedValue(arguments, at), at), overrides, ray.requests.modules);
+            List<DocumentValue> entries = new ArrayList<>(item.entries());
+            entries.removeIf(entry -> ignoresNumber && entry.key().equals(REPLICAS));
+            if (!item.has(ACTOR)) {
+                entries.add(0, text.mapping(ACTOR, List.of()));
+            }
+            return List.of(WorkloadKinds.SERVE.configured(
+                    ServeKind.deployment(text.mapping(null, entries), graph.name, name, true),
+                    UnknownFields.NONE,
+                    item));
+        };
+        return request;
+    }
+
+    private static boolean sameCall(PyDict options, @Nullable DocumentValue overrides) {
+        PyDict.Entry scaling = options.entries.get(SCALING);
+        return (overrides == null || !overrides.has(SCALING))
+                && scaling != null
+                && scaling.key() instanceof SyntaxNode one
+                && requireNonNull(options.entries.get(REPLICAS)).key() instanceof SyntaxNode other
+                && Objects.equals(one.parent, other.parent);
+    }
+
+    /** A replica is built, and then takes any request. */
+    private TracedValue replica(TracedValue code, CallArguments arguments) {
+        PyUnknown requests = new PyUnknown("the requests that it serves", arguments.at());
+        if (!(code.value() instanceof PyClass type)) {
+            ray.run.unread.callBack(code, requests);
+            return code;
+        }
+        TracedValue replica = ray.run.call(code, ray.sent(arguments));
+        type.methods().stream()
+                .filter(method -> !method.startsWith("_") || method.equals("__call__"))
+                .forEach(method ->
+                        ray.run.unread.callBack(ray.run.attribute(replica, method, arguments.at()), requests));
+        return replica;
+    }
+
+    /** Reads a builder's arguments as those of a Serve config. */
+    private void model(Application application, Graph graph) {
+        CallArguments call = application.bound;
+        boolean alone = application.builder.equals("build_llm_deployment");
+        TracedValue given = call.args().isEmpty()
+                ? call.keywords().entries.values().stream()
+                        .map(PyDict.Entry::value)
+                        .findFirst()
+                        .orElse(call.unknown())
+                : call.arg(0);
+        TracedValue args = alone
+                ? call.result(new PyDict().put("llm_configs", TracedValue.list(List.of(given), given.at())))
+                : given;
+        PyDict arguments = new PyDict()
+                .put(
+                        "import_path",
+                        TracedValue.of(
+                                "ray.serve.llm:" + (alone ? "build_openai_app" : application.builder),
+                                call.at().fixed()))
+                .put("args", LlmArgumentFilter.bearing(args, 0));
+        RayRequest request =
+                new RayRequest("serve_deployment", application.builder, ray.frozen(arguments, call.at()), call.at());
+        request.reader = item -> {
+            List<Workload> all = LlmConfigReader.read(item, graph.name, ray.files, ray.rules);
+            return alone ? all.subList(0, all.size() - 1) : all;
+        };
+        ray.ask(request);
+    }
+
+    /** Serve hands a builder its arguments as the pydantic model that annotates its parameter, if one does. */
+    private static TracedValue asAnnotated(PyFunction builder, TracedValue arguments, SyntaxNode at) {
+        TracedValue annotation = builder.parameters().isEmpty()
+                ? null
+                : builder.lookUp(builder.parameters().get(0).annotation());
+        return annotation != null
+                        && annotation.value() instanceof PyClass model
+                        && arguments.value() instanceof PyDict fields
+                ? model.call(new CallArguments(List.of(), fields, at))
+                : arguments;
+    }
+}

@@ -1,0 +1,345 @@
+package dev.berth.engine.python.ray;
+
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.python.edit.RayOptions;
+import dev.berth.engine.python.interpreter.Awaitable;
+import dev.berth.engine.python.interpreter.PyClass;
+import dev.berth.engine.python.interpreter.PyCoroutine;
+import dev.berth.engine.python.interpreter.PyFunction;
+import dev.berth.engine.python.interpreter.PyGenerator;
+import dev.berth.engine.python.interpreter.PyPartial;
+import dev.berth.engine.python.interpreter.TextFormatter;
+import dev.berth.engine.python.request.RayRequest;
+import dev.berth.engine.python.stdlib.Copier;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyList;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyStr;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tasks and actors. */
+public final class TaskAndActorModel {
+
+    private static final String STRATEGY = "scheduling_strategy";
+    /** The steps that a body gets to ask for something, before it is tried once with any arguments. */
+    private static final long STEPS_WHILE_QUIET = 20_000;
+
+    private final RayApiModel ray;
+    /** The steps that each function has taken without asking for anything; -1 once it is known never to. */
+    private final Map<Object, Long> quiet = new HashMap<>();
+
+    private final Map<Object, TracedValue> named = new HashMap<>();
+
+    TaskAndActorModel(RayApiModel ray) {
+        this.ray = ray;
+    }
+
+    /** A remote function or class, with its options so far. */
+    record Definition(TaskAndActorModel remotes, TracedValue body, PyDict options) implements PyObject {
+        @Override
+        public TracedValue attribute(String name, SyntaxNode at) {
+            return switch (name) {
+                case "options" ->
+                    PyObject.builtin(
+                            at, call -> call.result(new Definition(remotes, body, overlay(options, call.keywords()))));
+                case "remote" -> PyObject.builtin(at, call -> remotes.start(this, call));
+                case "bind" ->
+                    PyObject.builtin(
+                            at,
+                            call -> remotes
+                                    .ray
+                                    .run
+                                    .branches
+                                    .repeatedly(
+                                            new PyUnknown("how its graph is executed", call.at()),
+                                            () -> remotes.start(this, call))
+                                    .stream()
+                                    .findFirst()
+                                    .orElse(call.unknown()));
+                default -> remotes.ray.run.attribute(body, name, at);
+            };
+        }
+
+        @Override
+        public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+            if (mayChange) {
+                remotes.ray.gap(
+                        why.at(),
+                        "it hands " + code(RayApiModel.nameOf(body, "a remote function"))
+                                + " to code that Berth has not read, which may start it");
+            }
+        }
+    }
+
+    /** A handle to an actor or a deployment, or to one of its methods. Its object is unknown where the code is not followed. */
+    record Handle(
+            TaskAndActorModel remotes, @Nullable RayRequest actor, boolean captures, int process, TracedValue object)
+            implements PyObject {
+        @Override
+        public TracedValue attribute(String name, SyntaxNode at) {
+            RayApiModel ray = remotes.ray;
+            return switch (name) {
+                case "options" -> PyObject.builtin(at, call -> call.result(this));
+                case "remote" ->
+                    PyObject.builtin(
+                            at,
+                            call -> call.result(new ObjectRef(
+                                    ray, remotes.body(actor, captures, process, object, call), ray.requests::awaited)));
+                default ->
+                    new TracedValue(
+                            new Handle(
+                                    remotes,
+                                    actor,
+                                    captures,
+                                    process,
+                                    name.startsWith("__ray")
+                                            ? PyObject.super.attribute(name, at)
+                                            : ray.run.attribute(object, name, at)),
+                            at);
+            };
+        }
+
+        @Override
+        public boolean isComparedByIdentity() {
+            return actor != null;
+        }
+
+        /** Unread code may call any of the actor's methods. */
+        @Override
+        public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+            RayApiModel ray = remotes.ray;
+            if (mayChange) {
+                ray.inProcess(
+                        process, actor == null ? null : actor.group, captures, 1, ray.run.modules.anyNode(), () -> {
+                            ray.run.unread.escape(object, why, true);
+                            return object;
+                        });
+            }
+        }
+    }
+
+    TracedValue handle(CallArguments call) {
+        return call.result(new Handle(this, null, false, ray.run.branches.newProcess(), call.unknown()));
+    }
+
+    /** Options over earlier ones, each of which an unknown {@code **} may replace. */
+    static PyDict overlay(PyDict earlier, PyDict later) {
+        PyDict both = new PyDict().putAll(earlier);
+        PyUnknown open = later.open;
+        if (open != null) {
+            both.entries.replaceAll((key, entry) -> new PyDict.Entry(open.among(List.of(entry.value())), entry.key()));
+        }
+        return both.putAll(later);
+    }
+
+    @Nullable
+    TracedValue call(String name, CallArguments call) {
+        switch (name) {
+            case "remote" -> {
+                if (call.args().isEmpty()) {
+                    return PyObject.builtin(
+                            call.at(), inner -> inner.result(new Definition(this, inner.arg(0), call.keywords())));
+                }
+                PyDict none = new PyDict();
+                none.written = call.at().is("decorator") ? call.at().children().get(0) : null;
+                return call.result(new Definition(this, call.arg(0), none));
+            }
+            case "get" -> {
+                return get(requireNonNullElse(call.get(0, "object_refs"), call.unknown()), call);
+            }
+            case "put" -> {
+                return call.result(new ObjectRef(ray, new Copier(ray.run, call.at()).deep(call.arg(0))));
+            }
+            case "get_actor" -> {
+                TracedValue known = named.get(call.arg(0).value());
+                if (known == null) {
+                    ray.run.branches.mayRaise(new PyUnknown("whether the actor exists", call.at()));
+                }
+                return known != null ? known : handle(call);
+            }
+            case "kill" -> {
+                if (call.arg(0).value() instanceof Handle handle && handle.actor != null) {
+                    ray.requests.end(ray.run, handle.actor, call.at());
+                } else {
+                    ray.requests.mayEnd("actor", new PyUnknown("which actor is killed", call.at()));
+                }
+                return call.none();
+            }
+            case "wait" -> ray.requests.awaited();
+            case "init" -> {
+                workersEnvironment(call.keywords().given("runtime_env"));
+                return call.unknown().whyUnsure().madeBy("ray").traced();
+            }
+            default -> {}
+        }
+        return null;
+    }
+
+    /** Waits for results. Any of them may turn out to be an error. */
+    private TracedValue get(TracedValue references, CallArguments call) {
+        ray.requests.awaited();
+        ray.run.branches.mayRaise(new PyUnknown("whether a remote call fails", call.at()));
+        if (references.value() instanceof PyList several) {
+            return ray.run.list(
+                    Lists.map(several.items, each -> Awaitable.resolve(ray.run, each)), several.open, call.at());
+        }
+        return Awaitable.resolve(ray.run, references);
+    }
+
+    /** The variables of a {@code runtime_env} reach the workers but not the driver. Berth keeps one environment for both, so they become unknown. */
+    private void workersEnvironment(@Nullable TracedValue runtimeEnv) {
+        TracedValue given =
+                runtimeEnv != null && runtimeEnv.value() instanceof PyDict env ? env.given("env_vars") : null;
+        if (given != null && given.value() instanceof PyDict variables) {
+            new LinkedHashMap<>(variables.entries).forEach((key, entry) -> {
+                TracedValue own = ray.run.environment.get(key);
+                if (own == null || !own.isSameAs(entry.value())) {
+                    PyUnknown why = new PyUnknown("a variable that only workers get", entry.key());
+                    ray.run.branches.set(
+                            ray.run.environment, key, new PyDict.Entry(why.among(List.of(entry.value())), entry.key()));
+                }
+            });
+        }
+    }
+
+    private TracedValue start(Definition definition, CallArguments call) {
+        TracedValue body = definition.body;
+        String name = RayApiModel.nameOf(body, call.at().text().replaceFirst("(?s)\\W.*", ""));
+        boolean actor = body.value() instanceof PyClass || (body.doubt() != null && name.matches("[A-Z].*"));
+        TracedValue shared =
+                definition.options.given("get_if_exists") == null ? null : definition.options.given("name");
+        if (shared != null && named.containsKey(shared.value())) {
+            return requireNonNull(named.get(shared.value()));
+        }
+        if (body.doubt() != null) {
+            ray.gap(call.at(), "the code of " + code(name) + " was not found");
+        }
+        RayRequest request = request(actor, name, definition.options, call.at());
+        boolean captures = PlacementGroupModel.place(ray, request, definition.options);
+        ray.handles.replacing(call.at());
+        RayRequest counted = ray.ask(request);
+        if (actor && definition.options.given("lifetime") == null && definition.options.open == null) {
+            ray.handles.started(counted, call.at());
+        }
+        int process = ray.run.branches.newProcess();
+        TracedValue result = body(counted, captures, process, body, call);
+        if (!actor) {
+            boolean[] pending = {true};
+            return call.result(new ObjectRef(ray, result, () -> {
+                if (pending[0] && counted.alive > 0 && ray.run.branches.possible() == null) {
+                    ray.requests.setAlive(counted, counted.alive - 1);
+                }
+                pending[0] = false;
+                ray.requests.awaited();
+            }));
+        }
+        TracedValue handle = call.result(new Handle(this, counted, captures, process, result));
+        Optional.ofNullable(definition.options.given("name")).ifPresent(given -> named.put(given.value(), handle));
+        return handle;
+    }
+
+    /** Builds a request from Ray's options. In Ray {@code resources} implies one CPU and in a scenario it does not, so that CPU is written out. */
+    RayRequest request(boolean actor, String name, PyDict options, SyntaxNode at) {
+        PyDict arguments = ray.frozen(options.pick(RayOptions.OF_TASK_OR_ACTOR), at);
+        if (ray.run.branches.possible() == null) {
+            checkTypes(arguments);
+        }
+        TracedValue resources = arguments.get("resources");
+        if (resources != null && Boolean.FALSE.equals(resources.truth())) {
+            arguments.entries.remove("resources");
+        } else if (resources != null && arguments.get("num_cpus") == null) {
+            arguments.put("num_cpus", TracedValue.of(1L, at.fixed()));
+        }
+        PyDict.Entry strategy = arguments.entries.remove(STRATEGY);
+        if (strategy != null) {
+            PlacementGroupModel.plainStrategy(requireNonNull(options.get(STRATEGY)))
+                    .ifPresent(plain -> arguments.entries.put(STRATEGY, new PyDict.Entry(plain, strategy.key())));
+        }
+        if (!actor) {
+            arguments.put("queue", TracedValue.of(true, at.fixed()));
+        }
+        return new RayRequest(actor ? "actor" : "task", name, arguments, at);
+    }
+
+    /** Refuses the values that Ray's Python API refuses, although the scenario format would convert them. */
+    private static void checkTypes(PyDict arguments) {
+        arguments.entries.forEach((key, entry) -> {
+            if (entry.value().value() instanceof PyStr text
+                    && List.of("num_cpus", "num_gpus", "memory").contains(key.toString())) {
+                throw new InputException(
+                        entry.key().location(),
+                        "Ray refuses the text " + quote(text.text()) + " for " + code(key) + ": it takes a number.");
+            }
+            for (Map.Entry<Object, PyDict.Entry> inner : entry.value().value() instanceof PyDict dict
+                    ? dict.entries.entrySet()
+                    : Set.<Map.Entry<Object, PyDict.Entry>>of()) {
+                TracedValue value = inner.getValue().value();
+                if (key.equals("label_selector") && value.number() != null) {
+                    throw new InputException(
+                            inner.getValue().key().location(),
+                            "Ray refuses " + code(String.valueOf(TextFormatter.plainRepr(value, 0)))
+                                    + " in a selector: it takes text.");
+                } else if (key.equals("resources")
+                        && List.of(Resources.CPU, Resources.GPU)
+                                .contains(inner.getKey().toString())) {
+                    throw new InputException(
+                            inner.getValue().key().location(),
+                            "Ray refuses " + code(inner.getKey()) + " in `resources`. Use `num_cpus` or `num_gpus`.");
+                }
+            }
+        });
+    }
+
+    /** Evaluates a task, a constructor or a method in its process. One that keeps asking for nothing is evaluated once more for any arguments, and then skipped. */
+    private TracedValue body(
+            @Nullable RayRequest owner, boolean captures, int process, TracedValue code, CallArguments call) {
+        if (!(code.value() instanceof PyObject) && code.whyUnsure().maybe().isEmpty()) {
+            return call.unknown();
+        }
+        if (code.value() instanceof PyObject && code.doubt() != null) {
+            return call.unknown();
+        }
+        PyFunction function = PyFunction.behind(code);
+        Object key = code.value() instanceof PyPartial && function != null
+                ? List.of(function, process)
+                : requireNonNullElse(function, call.at());
+        long spent = quiet.getOrDefault(key, 0L);
+        long steps = ray.run.steps();
+        long asked = ray.requests();
+        return ray.inProcess(process, owner == null ? null : owner.group, captures, 1, call.at(), () -> {
+            if (function == null || (spent >= 0 && spent < STEPS_WHILE_QUIET)) {
+                TracedValue result = ray.run.call(code, ray.sent(call));
+                result = result.value() instanceof PyCoroutine coroutine ? coroutine.await() : result;
+                if (result.value() instanceof PyGenerator) {
+                    // Ray runs a remote generator to its end, whether or not anybody reads its items.
+                    ray.run.iteration.collect(result, call.at());
+                    result = call.unknown();
+                }
+                quiet.put(key, ray.requests() == asked ? spent + ray.run.steps() - steps : 0);
+                return result;
+            }
+            if (spent > 0) {
+                ray.run.unread.callBack(code, new PyUnknown("the arguments of " + code(function.name()), call.at()));
+                quiet.put(key, ray.requests() == asked ? -1 : spent);
+            }
+            return call.unknown();
+        });
+    }
+}

@@ -1,0 +1,203 @@
+package dev.berth.engine.python.request;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.interpreter.InterpreterHost;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** What a program has asked for so far, and what of it has ended. */
+public final class RayRequestLog {
+    /**
+     * Code that was not read.
+     *
+     * @param saysHowToSupply whether {@code why} also tells the user how Berth can read it
+     */
+    public record Gap(ValuePlace at, String why, boolean saysHowToSupply) {}
+
+    public static final int MOST = 1_000;
+
+    public final List<RayRequest> all = new ArrayList<>();
+    public final Map<String, Gap> gaps = new LinkedHashMap<>();
+    /** Faults of the program as a whole. */
+    public final List<Finding> remarks = new ArrayList<>();
+    /** The roots of the files that this program, or another of the same inputs, has read. */
+    public final Collection<SyntaxNode> modules;
+
+    /** How many copies of the code run, as a deployment's replicas do. */
+    public int copies = 1;
+
+    private final Map<List<Object>, RayRequest> latest = new HashMap<>();
+    private final Set<RayRequest> unawaited = new LinkedHashSet<>();
+    /** By call site and arguments, the request that a call was counted in. */
+    private final Map<List<Object>, RayRequest> bySite = new HashMap<>();
+
+    private final Deque<ExclusiveWays> forks = new ArrayDeque<>();
+
+    /** Requests that count as ended only so that they do not add up with another branch's. Work that follows must fit beside them too. */
+    private final List<RayRequest> hiddenByOtherBranch = new ArrayList<>();
+
+    private long calls;
+    private long lastLasting = -1;
+
+    public RayRequestLog(Collection<SyntaxNode> modules) {
+        this.modules = modules;
+    }
+
+    public long calls() {
+        return calls;
+    }
+
+    public void gap(ValuePlace at, String why) {
+        add(new Gap(at, why, false));
+    }
+
+    public void suppliableGap(ValuePlace at, String whyAndHow) {
+        add(new Gap(at, whyAndHow, true));
+    }
+
+    private void add(Gap gap) {
+        if (gaps.size() < InputLimits.ERRORS) {
+            gaps.putIfAbsent(gap.at.location() + gap.why, gap);
+        }
+    }
+
+    /** Returns the request that the call is counted in. */
+    public RayRequest add(Interpreter run, RayRequest call) {
+        Object shape = ArgumentConverter.shape(run, new TracedValue(call.arguments, call.at), 0);
+        List<Object> site = Arrays.asList(call.at, call.kind, call.name, call.group, shape);
+        RayRequest earlierPass = run.branches.isReplaying() ? bySite.get(site) : null;
+        if (earlierPass != null) {
+            earlierPass.repeats = requireNonNullElse(earlierPass.repeats, requireNonNull(run.branches.repeats()));
+            return earlierPass;
+        }
+        if (forks.stream().noneMatch(ExclusiveWays::hasEarlierRequests)) {
+            hiddenByOtherBranch.forEach(hidden -> hidden.ended = hidden.alive > 0 ? RayRequest.NEVER : hidden.ended);
+            hiddenByOtherBranch.clear();
+        }
+        // Work that may not happen is kept apart from work that surely does.
+        List<Object> key = Arrays.asList(
+                call.kind, call.name, call.group, run.branches.possible() == null, call.isCounted() ? shape : call);
+        RayRequest request = latest.get(key);
+        if (request == null || (request.possible == null && request.ended <= lastLasting)) {
+            request = call;
+            request.born = calls;
+            request.possible = run.branches.possible();
+            request.loopLength = run.loopLength;
+            if (all.size() < MOST) {
+                all.add(request);
+                latest.put(key, request);
+            } else {
+                gap(all.get(MOST - 1).at, "the program asks for more than " + MOST + " different things");
+            }
+            lastLasting = request.isTask() ? lastLasting : calls;
+        } else if (request.alive == request.count) {
+            request.bundles.addAll(call.bundles);
+        }
+        bySite.put(site, request);
+        request.revived = request.alive == 0 ? calls : request.revived;
+        calls++;
+        int units = request.group == null ? copies : 1;
+        setAlive(request, (int) Math.min(InputLimits.UNITS, (long) request.alive + units));
+        request.count = Math.max(request.count, request.alive);
+        request.ended = RayRequest.NEVER;
+        if (request.repeats == null) {
+            request.repeats = units > 1 && !request.isCounted()
+                    ? new PyUnknown("each replica or worker that runs this", call.at)
+                    : run.branches.repeats();
+        }
+        if (request.isTask()) {
+            unawaited.add(request);
+        }
+        return request;
+    }
+
+    /** The program waits for a result, so the tasks that it has started come before what it starts next. */
+    public void awaited() {
+        unawaited.forEach(task -> task.ended = calls);
+        unawaited.clear();
+    }
+
+    /** Ends one unit. */
+    public void end(Interpreter run, RayRequest request, ValuePlace at) {
+        PyUnknown unsure = request.possible == null ? run.branches.possible() : null;
+        if (unsure == null && request.repeats == null) {
+            unsure = run.branches.repeats();
+        }
+        int units = request.group == null ? copies : 1;
+        setAlive(request, Math.max(0, request.alive - (unsure == null ? units : 0)));
+        if (request.alive > 0) {
+            request.mayEnd = unsure != null ? unsure : new PyUnknown("which of them are ended", at);
+            return;
+        }
+        if (request.repeats != null && request.repeats.equals(run.branches.repeats())) {
+            // It ends in the turn that starts it.
+            request.repeats = null;
+        }
+        endAll(each -> each.equals(request) || request.equals(each.group));
+    }
+
+    public void endAll(Predicate<RayRequest> which) {
+        for (RayRequest request : all) {
+            if (request.ended == RayRequest.NEVER && which.test(request)) {
+                setAlive(request, 0);
+                request.mayEnd = null;
+                request.ended = calls;
+            }
+        }
+    }
+
+    /** Ends what was started from a moment on. */
+    public void endSince(long start) {
+        endAll(each -> each.revived >= start);
+    }
+
+    /** Something of a kind ends, and it is unknown which. */
+    public void mayEnd(String kind, PyUnknown why) {
+        all.stream().filter(each -> each.kind.equals(kind) && each.alive > 0).forEach(each -> each.mayEnd = why);
+    }
+
+    /** Changes how many units of a request are alive, in a way that a branch can undo. */
+    public void setAlive(RayRequest request, int units) {
+        if (!forks.isEmpty()) {
+            forks.element().beforeChanging(request);
+        }
+        request.alive = units;
+    }
+
+    /** Starts a branch whose ways exclude each other. */
+    public InterpreterHost.Fork fork() {
+        ExclusiveWays ways = new ExclusiveWays(this);
+        forks.push(ways);
+        return new InterpreterHost.Fork() {
+            @Override
+            public void endWay() {
+                ways.endWay();
+            }
+
+            @Override
+            public void join() {
+                forks.pop();
+                hiddenByOtherBranch.addAll(ways.join());
+            }
+        };
+    }
+}

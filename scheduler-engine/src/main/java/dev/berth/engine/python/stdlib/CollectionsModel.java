@@ -1,0 +1,82 @@
+package dev.berth.engine.python.stdlib;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.interpreter.PyClass;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PyTuple;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The containers of {@code collections} and {@code types} that hold settings. */
+record CollectionsModel(Interpreter run) implements LibraryModel {
+    @Override
+    public @Nullable TracedValue call(String function, CallArguments call) {
+        return switch (function) {
+            case "types.SimpleNamespace", "argparse.Namespace" ->
+                call.args().isEmpty() ? call.result(run.dict("Namespace").putAll(call.keywords())) : null;
+            case "collections.defaultdict" -> {
+                PyDict dict = run.dict("");
+                dict.defaultFactory = call.args().isEmpty() || call.arg(0).isNone() ? null : call.arg(0);
+                run.builtins.method(call.result(dict), "update", call.withoutFirst());
+                yield call.result(dict);
+            }
+            case "collections.namedtuple" -> call.fits(2, 2) ? namedTuple(call) : null;
+            // These leave an argument in a container whose later changes Berth does not follow.
+            case "collections.deque", "collections.ChainMap", "collections.OrderedDict", "collections.UserDict" ->
+                run.unread.call(null, call);
+            default -> null;
+        };
+    }
+
+    private @Nullable TracedValue namedTuple(CallArguments call) {
+        String spelled = call.arg(1).text();
+        PySequence listed = spelled == null ? run.iteration.collect(call.arg(1), call.at()) : null;
+        if (call.arg(0).text() == null
+                || (listed != null
+                        && (listed.open != null || listed.items.stream().anyMatch(name -> name.text() == null)))) {
+            return null;
+        }
+        PyClass type =
+                new PyClass(run, requireNonNull(call.arg(0).text()), call.at(), run.dict(PyDict.SCOPE), List.of());
+        makeNamedTuple(
+                run,
+                type,
+                listed == null
+                        ? List.of(requireNonNull(spelled).strip().split("[\\s,]+"))
+                        : Lists.map(listed.items, name -> requireNonNull(name.text())));
+        return call.result(type);
+    }
+
+    /** Makes a class construct named tuples. Its attributes with the names of fields are their defaults. */
+    static void makeNamedTuple(Interpreter run, PyClass type, List<String> fields) {
+        type.attributes()
+                .put(
+                        "_fields",
+                        TracedValue.tuple(
+                                Lists.map(
+                                        fields,
+                                        name -> TracedValue.of(name, type.node().fixed())),
+                                type.node().fixed()));
+        type.constructor = (own, call) -> {
+            PyDict given = call.named(fields.toArray(String[]::new));
+            List<TracedValue> items = new ArrayList<>();
+            for (String field : fields) {
+                PyDict options = new PyDict();
+                Optional.ofNullable(type.attributes().get(field))
+                        .ifPresent(fallback -> options.put("default", fallback));
+                items.add(Optional.ofNullable(DataclassModel.valueOf(run, given, field, options, call.at()))
+                        .orElseThrow(() -> run.exceptions.raise("TypeError", call.at())));
+            }
+            boolean overridesBehaviour = own.methods().stream().anyMatch(method -> method.startsWith("__"));
+            return overridesBehaviour ? run.unread.call(null, call) : call.result(new PyTuple(items, fields, own));
+        };
+    }
+}

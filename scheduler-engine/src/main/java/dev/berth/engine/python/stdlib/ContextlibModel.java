@@ -1,0 +1,103 @@
+package dev.berth.engine.python.stdlib;
+
+import dev.berth.engine.python.interpreter.ContextManager;
+import dev.berth.engine.python.interpreter.FunctionWrapper;
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.interpreter.PyFunction;
+import dev.berth.engine.python.interpreter.PyGenerator;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The context managers of {@code contextlib}. */
+record ContextlibModel(Interpreter run) implements LibraryModel {
+    @Override
+    public @Nullable TracedValue call(String function, CallArguments call) {
+        return switch (function) {
+            case "contextlib.contextmanager", "contextlib.asynccontextmanager" ->
+                call.result(new ManagerFactory(run, call.arg(0)));
+            case "contextlib.suppress" -> call.result(new Suppressor(run, TracedValue.tuple(call.args(), call.at())));
+            default -> null;
+        };
+    }
+
+    /** A generator function under {@code contextmanager}. */
+    private record ManagerFactory(Interpreter run, TracedValue wrapped) implements FunctionWrapper {
+        @Override
+        public TracedValue call(CallArguments call) {
+            TracedValue made = run.call(wrapped, call);
+            PyFunction function = PyFunction.behind(wrapped);
+            return made.value() instanceof PyGenerator generator
+                    ? call.result(new GeneratorManager(
+                            run,
+                            generator,
+                            function == null || function.node().text().contains("except")))
+                    : made;
+        }
+
+        @Override
+        public boolean bindsAsMethod() {
+            return true;
+        }
+
+        @Override
+        public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+            run.unread.callBack(wrapped, why);
+        }
+    }
+
+    /** Runs a generator up to its yield on entry, and from there to its end on exit. */
+    private record GeneratorManager(Interpreter run, PyGenerator generator, boolean maySuppress)
+            implements ContextManager {
+        @Override
+        public @Nullable TracedValue special(String method, List<TracedValue> arguments, SyntaxNode at) {
+            if (method.endsWith("enter__")) {
+                return run.iteration.next(generator, null, at);
+            }
+            if (!method.endsWith("exit__")) {
+                return null;
+            }
+            if (!arguments.get(1).isNone() && generator.open == null) {
+                // If the generator does not catch the exception, it comes out of this call.
+                generator.throwIn(run.exceptions.raise(arguments.get(1), at));
+                return TracedValue.of(true, at);
+            }
+            run.iteration.next(generator, TracedValue.none(at), at);
+            return maySuppress && generator.open != null ? generator.open.spread() : TracedValue.of(false, at);
+        }
+
+        @Override
+        public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+            generator.reachesUnreadCode(why, mayChange);
+        }
+
+        /** Such a manager can also decorate a function, which is not modelled. */
+        @Override
+        public TracedValue call(CallArguments call) {
+            reachesUnreadCode(call.unknown().whyUnsure(), true);
+            return run.unread.call(null, call);
+        }
+    }
+
+    /** The result of {@code suppress}. */
+    private record Suppressor(Interpreter run, TracedValue types) implements ContextManager {
+        @Override
+        public boolean maySuppress() {
+            return true;
+        }
+
+        @Override
+        public TracedValue special(String method, List<TracedValue> arguments, SyntaxNode at) {
+            if (arguments.size() < 2 || arguments.get(1).isNone()) {
+                return TracedValue.none(at);
+            }
+            Boolean caught = run.builtins.isInstance(arguments.get(1), types);
+            return caught == null
+                    ? TracedValue.unknown("which exception is raised", at)
+                    : TracedValue.of(caught.booleanValue(), at);
+        }
+    }
+}

@@ -1,0 +1,244 @@
+package dev.berth.engine.python.stdlib;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.interpreter.PyClass;
+import dev.berth.engine.python.interpreter.PyInstance;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyList;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyTuple;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code dataclasses}, and the classes of {@code attrs} that behave like them. */
+final class DataclassModel implements LibraryModel {
+    /** The class name of what {@code field(...)} and pydantic's {@code Field(...)} return. */
+    static final String FIELD = "field";
+
+    /**
+     * One field of a dataclass.
+     *
+     * @param options the arguments of its {@code field(...)}, or only its default
+     */
+    private record DeclaredField(String name, PyDict options, boolean keywordOnly) {
+        boolean is(String option) {
+            TracedValue value = options.get(option);
+            return value == null || !Boolean.FALSE.equals(value.truth());
+        }
+    }
+
+    private final Interpreter run;
+    private final Map<PyClass, Map<String, DeclaredField>> fieldsByClass = new HashMap<>();
+
+    DataclassModel(Interpreter run) {
+        this.run = run;
+    }
+
+    @Override
+    public @Nullable TracedValue call(String function, CallArguments call) {
+        return switch (function) {
+            case "dataclasses.dataclass", "attr.define", "attrs.define" ->
+                call.args().isEmpty()
+                        ? PyObject.builtin(call.at(), applied -> decorate(applied.arg(0), call))
+                        : decorate(call.arg(0), call);
+            case "pydantic.dataclasses.dataclass", "attr.s", "attr.attrs", "attrs.frozen", "attr.dataclass" ->
+                call.args().isEmpty() ? PyObject.builtin(call.at(), DataclassModel::giveUpOn) : giveUpOn(call);
+            case "dataclasses.field", "pydantic.Field", "pydantic.v1.Field" ->
+                call.result(run.dict(FIELD).putAll(call.named("default")));
+            case "dataclasses.asdict" ->
+                call.fits(1, 1) && fieldsOf(call.arg(0)) != null
+                        ? asData(new Copier(run, call.at()).deep(call.arg(0)), call, 0)
+                        : null;
+            case "dataclasses.replace" -> replace(call);
+            default -> null;
+        };
+    }
+
+    private static TracedValue giveUpOn(CallArguments call) {
+        if (call.arg(0).value() instanceof PyClass type) {
+            type.unmodelled = new PyUnknown("how the class " + code(type.name()) + " makes its objects", call.at());
+        }
+        return call.arg(0);
+    }
+
+    private @Nullable Map<String, DeclaredField> fieldsOf(TracedValue value) {
+        return value.value() instanceof PyInstance instance
+                ? instance.type().resolutionOrder().stream()
+                        .map(fieldsByClass::get)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null)
+                : null;
+    }
+
+    private TracedValue decorate(TracedValue target, CallArguments options) {
+        if (!(target.value() instanceof PyClass type)) {
+            return target;
+        }
+        Predicate<String> on = option -> options.keywords().get(option) != null
+                && Boolean.TRUE.equals(
+                        requireNonNull(options.keywords().get(option)).truth());
+        Predicate<String> off = option -> options.keywords().get(option) != null && !on.test(option);
+        boolean unusual = type.annotatedFields().stream()
+                .anyMatch(field -> field.annotation().text().matches("(?s).*(InitVar|KW_ONLY).*"));
+        if (unusual || type.unreadBase() != null || options.keywords().keyDoubt() != null) {
+            return giveUpOn(CallArguments.of(options.at(), target));
+        }
+        Map<String, DeclaredField> fields = new LinkedHashMap<>();
+        for (int index = type.resolutionOrder().size() - 1; index > 0; index--) {
+            fields.putAll(fieldsByClass.getOrDefault(type.resolutionOrder().get(index), Map.of()));
+        }
+        type.annotatedFields().stream()
+                .filter(field -> !field.annotation().text().contains("ClassVar"))
+                .forEach(field -> fields.put(field.name(), declare(type, field.name(), on.test("kw_only"))));
+        fieldsByClass.put(type, fields);
+        if (!off.test("init")) {
+            NativeMethod.install(type, "__init__", (self, call) -> initialise(self, fields.values(), call));
+        }
+        if (!off.test("eq")) {
+            NativeMethod.install(type, "__eq__", (self, call) -> compare("==", self, call, fields.values()));
+        }
+        if (on.test("order")) {
+            Map.of("__lt__", "<", "__le__", "<=", "__gt__", ">", "__ge__", ">=")
+                    .forEach((method, operator) -> NativeMethod.install(
+                            type, method, (self, call) -> compare(operator, self, call, fields.values())));
+        }
+        if (on.test("frozen")) {
+            NativeMethod.install(type, "__setattr__", (self, call) -> {
+                throw run.exceptions.raise("AttributeError", call.at());
+            });
+        }
+        return target;
+    }
+
+    /** As in Python, the class keeps a field's plain default as its attribute, in place of the {@code field(...)}. */
+    private DeclaredField declare(PyClass type, String name, boolean keywordOnly) {
+        TracedValue member = type.member(name);
+        if (member == null || !(member.value() instanceof PyDict options) || !options.className.equals(FIELD)) {
+            return new DeclaredField(
+                    name, member == null ? new PyDict() : new PyDict().put("default", member), keywordOnly);
+        }
+        run.branches.set(type.attributes(), name, options.entries.get("default"));
+        TracedValue own = options.get("kw_only");
+        return new DeclaredField(name, options, own == null ? keywordOnly : Boolean.TRUE.equals(own.truth()));
+    }
+
+    private TracedValue initialise(PyInstance self, Collection<DeclaredField> fields, CallArguments call) {
+        String[] positional = fields.stream()
+                .filter(field -> field.is("init") && !field.keywordOnly)
+                .map(DeclaredField::name)
+                .toArray(String[]::new);
+        PyDict given = call.named(positional);
+        Set<String> accepted = fields.stream()
+                .filter(field -> field.is("init"))
+                .map(DeclaredField::name)
+                .collect(Collectors.toSet());
+        if (call.args().size() > positional.length
+                || given.entries.entrySet().stream()
+                        .anyMatch(entry -> entry.getValue().certain()
+                                && !accepted.contains(entry.getKey().toString()))) {
+            throw run.exceptions.raise("TypeError", call.at());
+        }
+        for (DeclaredField field : fields) {
+            TracedValue value =
+                    valueOf(run, field.is("init") ? given : new PyDict(), field.name, field.options, call.at());
+            if (value == null && field.is("init")) {
+                throw run.exceptions.raise("TypeError", call.at());
+            }
+            if (value != null) {
+                PyDict.Entry entry = given.entries.get(field.name);
+                run.branches.set(
+                        self.attributes(),
+                        field.name,
+                        new PyDict.Entry(value, entry == null ? value.at() : entry.key()));
+            }
+        }
+        self.special("__post_init__", List.of(), call.at());
+        return call.none();
+    }
+
+    /** Returns what a field gets from the arguments or else from its default; null if it gets nothing. */
+    static @Nullable TracedValue valueOf(Interpreter run, PyDict given, String name, PyDict options, SyntaxNode at) {
+        PyDict.Entry argument = given.entries.get(name);
+        if (argument != null && argument.certain()) {
+            return argument.value();
+        }
+        TracedValue factory = options.get("default_factory");
+        TracedValue fallback = factory != null ? run.call(factory, at) : options.get("default");
+        PyUnknown why = argument != null ? argument.value().whyUnsure() : given.open;
+        return why == null
+                ? fallback
+                : why.among(Stream.of(argument == null ? null : argument.value(), fallback, why.traced())
+                        .filter(Objects::nonNull)
+                        .toList());
+    }
+
+    private TracedValue compare(
+            String operator, PyInstance self, CallArguments call, Collection<DeclaredField> fields) {
+        if (!(call.arg(0).value() instanceof PyInstance other) || !other.type().equals(self.type())) {
+            return operator.equals("==") && call.arg(0).isScalar() ? call.result(false) : call.unknown();
+        }
+        Function<PyInstance, TracedValue> compared = instance -> TracedValue.tuple(
+                fields.stream()
+                        .filter(field -> field.is("compare"))
+                        .map(field -> instance.attribute(field.name, call.at()))
+                        .toList(),
+                call.at());
+        return run.comparisons.compare(operator, compared.apply(self), compared.apply(other), call.at());
+    }
+
+    /** Turns the dataclasses in a copied value into dicts. */
+    private TracedValue asData(TracedValue value, CallArguments call, int depth) {
+        Map<String, DeclaredField> fields = fieldsOf(value);
+        if (depth > 20) {
+            return value.or(call.unknown().whyUnsure());
+        }
+        if (fields != null) {
+            PyDict dict = run.dict("");
+            fields.keySet()
+                    .forEach(name -> dict.put(name, asData(run.attribute(value, name, call.at()), call, depth + 1)));
+            return call.result(dict);
+        }
+        if (value.value() instanceof PyList list) {
+            list.items.replaceAll(item -> asData(item, call, depth + 1));
+        }
+        if (value.value() instanceof PyDict dict) {
+            dict.entries.replaceAll((key, entry) -> entry.with(asData(entry.value(), call, depth + 1)));
+        }
+        return value.value() instanceof PyTuple tuple && tuple.type == null
+                ? run.tuple(Lists.map(tuple.items, item -> asData(item, call, depth + 1)), tuple.open, value.at())
+                : value;
+    }
+
+    /** The new object is constructed again, so {@code __post_init__} runs on it. */
+    private @Nullable TracedValue replace(CallArguments call) {
+        Map<String, DeclaredField> fields = fieldsOf(call.arg(0));
+        if (fields == null || !(call.arg(0).value() instanceof PyInstance old)) {
+            return null;
+        }
+        PyDict arguments = run.dict("");
+        fields.values().stream()
+                .filter(field -> field.is("init"))
+                .forEach(field -> arguments.put(field.name, old.attribute(field.name, call.at())));
+        run.subscripts.update(arguments, call.keywords());
+        return old.type().call(new CallArguments(List.of(), arguments, call.at()));
+    }
+}

@@ -1,0 +1,108 @@
+package dev.berth.engine.python.stdlib;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.python.builtin.BuiltinFunctions;
+import dev.berth.engine.python.builtin.BuiltinMethods;
+import dev.berth.engine.python.interpreter.Builtins;
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.interpreter.PyClass;
+import dev.berth.engine.python.interpreter.VariableScope;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the interpreter Python's built-ins and the list of library models. */
+public final class StandardLibrary implements Builtins {
+    /** Even in a package that only reads, a function with such a name changes its argument. */
+    private static final Pattern CHANGES_ITS_ARGUMENT = Pattern.compile(
+            "(?i).*[._`](update|merge|fill|override|populate|shuffle|apply|load_into|set_?(attr|item))[^.]*");
+
+    private static final Set<String> ONLY_READING = PackageLists.load("read-only.txt");
+
+    private final Interpreter run;
+    private final BuiltinFunctions functions;
+    private final List<LibraryModel> models;
+
+    /** @param more models that need more than the interpreter, such as the program's files */
+    public StandardLibrary(Interpreter run, List<LibraryModel> more) {
+        this.run = run;
+        functions = new BuiltinFunctions(run);
+        models = Stream.concat(
+                        more.stream(),
+                        Stream.of(
+                                new RuntimeModel(run),
+                                new MathModel(run),
+                                new FunctoolsModel(run),
+                                new ItertoolsModel(run),
+                                new ContextlibModel(run),
+                                new DataclassModel(run),
+                                new CollectionsModel(run),
+                                (LibraryModel) (function, call) -> CommandLineLibraries.call(run, function, call)))
+                .toList();
+    }
+
+    @Override
+    public @Nullable TracedValue named(SyntaxNode name, VariableScope scope) {
+        return functions.named(name, scope);
+    }
+
+    @Override
+    public TracedValue method(TracedValue owner, String name, CallArguments call) {
+        return BuiltinMethods.call(run, owner, name, call);
+    }
+
+    @Override
+    public @Nullable Boolean isInstance(TracedValue value, TracedValue type) {
+        return functions.isInstance(value, type);
+    }
+
+    @Override
+    public @Nullable TracedValue libraryCall(String function, CallArguments call) {
+        return first(model -> model.call(function, call));
+    }
+
+    @Override
+    public @Nullable TracedValue libraryConstant(String name, SyntaxNode at) {
+        return first(model -> model.constant(name, at));
+    }
+
+    private @Nullable TracedValue first(Function<LibraryModel, @Nullable TracedValue> question) {
+        for (LibraryModel model : models) {
+            TracedValue answer = question.apply(model);
+            if (answer != null) {
+                return answer;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void finishClass(PyClass type) {
+        List<String> bases = type.libraryBases().toList();
+        if (bases.stream().anyMatch(base -> base.startsWith("enum."))) {
+            new EnumModel(run, type).install();
+        } else if (bases.stream().anyMatch(base -> base.matches("pydantic.*\\.Base(Model|Settings)"))) {
+            new PydanticModel(run, type).install();
+        } else if (bases.stream().anyMatch(base -> base.endsWith(".NamedTuple")) && type.constructor == null) {
+            CollectionsModel.makeNamedTuple(run, type, Lists.map(type.annotatedFields(), PyClass.AnnotatedField::name));
+        } else if (bases.stream().anyMatch(base -> base.endsWith(".TypedDict"))) {
+            type.constructor = (own, call) -> {
+                TracedValue dict = call.result(run.dict(""));
+                method(dict, "update", call);
+                return dict;
+            };
+        }
+    }
+
+    @Override
+    public boolean onlyReads(String function) {
+        return ONLY_READING.contains(function.split("\\.", 2)[0])
+                && !CHANGES_ITS_ARGUMENT.matcher(function).matches();
+    }
+}

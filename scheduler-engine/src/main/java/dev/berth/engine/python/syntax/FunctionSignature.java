@@ -1,0 +1,28 @@
+package dev.berth.engine.python.syntax;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The parts of a function's header that are needed when it is defined. Most functions of a program are never called, and each step through
+ * tree-sitter's tree is a native call, so the usual header is read from the text.
+ *
+ * @param computesDefaults whether a parameter's default may be more than a plain constant
+ */
+public record FunctionSignature(SyntaxNode name, boolean computesDefaults) {
+    private static final Pattern USUAL = Pattern.compile("(?:async )?def (\\w++)(\\([^()'\"#]*+\\))");
+    private static final Pattern COMPUTED_DEFAULT = Pattern.compile("=(?!\\s*(?:[\\d.]+|None|True|False)\\s*[,)])");
+
+    static FunctionSignature of(SyntaxNode function) {
+        Matcher usual = USUAL.matcher(function.script.excerpt().text()).region(function.start, function.end);
+        if (function.script.isValid() && usual.lookingAt()) {
+            return new FunctionSignature(
+                    function.identifier(usual.start(1), usual.end(1)),
+                    COMPUTED_DEFAULT.matcher(usual.group(2)).find());
+        }
+        SyntaxNode list = function.find("parameters");
+        return new FunctionSignature(
+                function.get("name"),
+                list != null && COMPUTED_DEFAULT.matcher(list.text()).find());
+    }
+}

@@ -1,0 +1,111 @@
+package dev.berth.engine.python.syntax;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.text.SourceText;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.treesitter.TSNode;
+import org.treesitter.TSParser;
+import org.treesitter.TreeSitterPython;
+
+/** A Python text, parsed. */
+public final class ParsedScript {
+    private static final int MOST_KEPT = 512;
+    /** The last tree of each file, so that an edit to one file parses that file alone. */
+    private static final Map<String, ParsedScript> PARSED = new ConcurrentHashMap<>();
+
+    /** A larger file is not parsed, since that takes seconds and gigabytes. What it defines is unknown. */
+    public static final int LARGEST = 4 << 20;
+
+    private final Excerpt excerpt;
+    private final SyntaxNode root;
+    private final boolean isValid;
+    private final boolean isComment;
+    private final boolean hasBerthComments;
+
+    private ParsedScript(Excerpt excerpt) {
+        this(excerpt, false);
+    }
+
+    private ParsedScript(Excerpt excerpt, boolean isComment) {
+        this.excerpt = excerpt;
+        this.isComment = isComment;
+        hasBerthComments = excerpt.text().contains("berth:");
+        // With one byte a character, tree-sitter's offsets are the text's.
+        char[] ascii = isTooLarge() ? new char[0] : excerpt.text().toCharArray();
+        for (int at = 0; at < ascii.length; at++) {
+            if (ascii[at] == 0 || ascii[at] == '\uFEFF') {
+                ascii[at] = ' ';
+            } else if (ascii[at] > 127) {
+                ascii[at] = '_';
+            }
+        }
+        TSParser parser = new TSParser();
+        parser.setLanguage(new TreeSitterPython());
+        TSNode top = parser.parseString(null, new String(ascii)).getRootNode();
+        isValid = !top.hasError();
+        root = new SyntaxNode(this, top, null, null);
+    }
+
+    public static ParsedScript of(Excerpt excerpt) {
+        if (excerpt.text().length() > InputLimits.PYTHON_CHARACTERS) {
+            throw new InputException(
+                    excerpt.file().name(),
+                    "This program is larger than " + (InputLimits.PYTHON_CHARACTERS >> 20) + " MiB.");
+        }
+        if (!excerpt.text().equals(excerpt.file().text())) {
+            return new ParsedScript(excerpt);
+        }
+        if (PARSED.size() > MOST_KEPT) {
+            PARSED.clear();
+        }
+        return requireNonNull(PARSED.compute(
+                excerpt.file().name(),
+                (name, old) ->
+                        old != null && old.excerpt.text().equals(excerpt.text()) ? old : new ParsedScript(excerpt)));
+    }
+
+    /** Parses a file that may be asked for. What is kept already stays, since a reading may be using it. */
+    public static void prepare(SourceText file) {
+        if (file.text().length() <= InputLimits.PYTHON_CHARACTERS) {
+            PARSED.computeIfAbsent(file.name(), name -> new ParsedScript(Excerpt.of(file)));
+        }
+    }
+
+    public Excerpt excerpt() {
+        return excerpt;
+    }
+
+    public SyntaxNode root() {
+        return root;
+    }
+
+    public SourceText file() {
+        return excerpt.file();
+    }
+
+    /** Parses the value in a {@code # berth:} comment. */
+    public static ParsedScript ofComment(Excerpt value) {
+        return new ParsedScript(value, true);
+    }
+
+    public boolean isValid() {
+        return isValid;
+    }
+
+    public boolean isTooLarge() {
+        return excerpt.text().length() > LARGEST;
+    }
+
+    public boolean hasBerthComments() {
+        return hasBerthComments;
+    }
+
+    boolean isComment() {
+        return isComment;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.berth.engine.python.value;
+
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.syntax.ValuePlace;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A dict. It also holds the variables of a scope, the attributes of an object, and the keyword arguments of a call. */
+public final class PyDict extends MutableState implements PyValue {
+    /**
+     * The value under one key.
+     *
+     * @param key the pair or argument where the key was written
+     * @param keyValue the key as the program gave it; null for a string
+     * @param certain false if the entry exists on only some of the ways that the program may have gone
+     */
+    public record Entry(
+            TracedValue value, ValuePlace key, @Nullable TracedValue keyValue, boolean certain) {
+        public Entry(TracedValue value, ValuePlace key) {
+            this(value, key, null, true);
+        }
+
+        public Entry with(TracedValue other) {
+            return new Entry(other, key, keyValue, certain);
+        }
+    }
+
+    /** The class name of a dict that holds variables. */
+    public static final String SCOPE = "scope";
+
+    /** The entries, by their {@link HashKeys key}. */
+    public final Map<Object, Entry> entries = new LinkedHashMap<>();
+
+    /** Empty for a real dict. Otherwise the entries are attributes, of an object of this class. */
+    public final String className;
+
+    /** If set, it is not known which of the entries exist, or in which order. Unlike {@link #open}, it allows no others. */
+    public @Nullable PyUnknown uncertainKeys;
+
+    /** The braces or the argument list where a fix would write a new entry. */
+    public @Nullable SyntaxNode written;
+
+    /** For a {@code defaultdict}, the function that makes a missing value. */
+    public @Nullable TracedValue defaultFactory;
+
+    public PyDict(String className, Birth birth) {
+        super(birth);
+        this.className = className;
+    }
+
+    /** Creates a dict that the program cannot reach. */
+    public PyDict() {
+        this("", Birth.OUTSIDE_THE_PROGRAM);
+    }
+
+    public boolean isRealDict() {
+        return className.isEmpty();
+    }
+
+    /** Returns why the set of keys is not known exactly; null if it is. */
+    public @Nullable PyUnknown keyDoubt() {
+        return open != null ? open : uncertainKeys;
+    }
+
+    public @Nullable TracedValue get(Object key) {
+        Entry entry = entries.get(key);
+        return entry == null ? null : entry.value;
+    }
+
+    /** Like {@link #get}, but also returns null for {@code None}. */
+    public @Nullable TracedValue given(String key) {
+        TracedValue value = get(key);
+        return value == null || value.isNone() ? null : value;
+    }
+
+    /** Returns the key of an entry as a Python value. */
+    public static TracedValue keyOf(Map.Entry<Object, Entry> entry) {
+        TracedValue given = entry.getValue().keyValue;
+        return given != null
+                ? given
+                : TracedValue.of(entry.getKey().toString(), entry.getValue().key.fixed());
+    }
+
+    /** Use this only while the dict is being built. Once the program has it, changes go through the interpreter, which may have to undo them. */
+    public PyDict put(Object key, TracedValue value) {
+        entries.put(key, new Entry(value, value.at()));
+        return this;
+    }
+
+    public PyDict putAll(PyDict other) {
+        entries.putAll(other.entries);
+        open = other.open != null ? other.open : open;
+        uncertainKeys = other.uncertainKeys != null ? other.uncertainKeys : uncertainKeys;
+        written = other.written != null ? other.written : written;
+        return this;
+    }
+
+    /** Returns a copy with only these keys, leaving out those whose value is {@code None}. */
+    public PyDict pick(Collection<String> keys) {
+        PyDict picked = new PyDict().putAll(this);
+        picked.entries
+                .entrySet()
+                .removeIf(entry -> !(entry.getKey() instanceof String key && keys.contains(key))
+                        || entry.getValue().value.isNone());
+        return picked;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.berth.engine.python.value;
+
+import dev.berth.engine.python.syntax.ValuePlace;
+import java.util.AbstractList;
+import org.jspecify.annotations.Nullable;
+
+/** A range. Its items are made as they are asked for, so it may be longer than {@link #LONGEST}. */
+public final class PyRange extends PySequence {
+    /** The argument of {@code range(n)}, which a fix edits to change how often a loop runs. */
+    public final @Nullable TracedValue lengthArgument;
+
+    public PyRange(long start, long step, int length, @Nullable TracedValue lengthArgument, ValuePlace at) {
+        super(
+                new AbstractList<>() {
+                    @Override
+                    public TracedValue get(int index) {
+                        return TracedValue.of(start + index * step, at);
+                    }
+
+                    @Override
+                    public int size() {
+                        return length;
+                    }
+                },
+                Birth.OUTSIDE_THE_PROGRAM);
+        this.lengthArgument = lengthArgument;
+    }
+}

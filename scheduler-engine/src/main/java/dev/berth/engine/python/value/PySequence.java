@@ -1,0 +1,18 @@
+package dev.berth.engine.python.value;
+
+import java.util.List;
+
+/** A list, a tuple or a range. */
+public abstract sealed class PySequence extends MutableState implements PyValue permits PyList, PyTuple, PyRange {
+    /** A longer sequence is unknown. */
+    public static final int LONGEST = 200_000;
+
+    public static final String TOO_LONG = "a list of more than " + LONGEST + " items";
+
+    public final List<TracedValue> items;
+
+    PySequence(List<TracedValue> items, Birth birth) {
+        super(birth);
+        this.items = items;
+    }
+}

@@ -1,0 +1,4 @@
+package dev.berth.engine.python.value;
+
+/** A string. */
+public record PyStr(String text) implements PyValue {}

@@ -1,0 +1,75 @@
+package dev.berth.engine.python.value;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.python.syntax.ValuePlace;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value that cannot be known without running the program.
+ *
+ * @param reason completes "depends on", as in "the result of `load`"
+ * @param at where it became unknown
+ * @param maybe some values that it may have. Every function and mutable object of the program that it may be is among them
+ * @param member whether it is an attribute of something unknown, such as an actor's method
+ * @param library the package that made it, if one did
+ */
+public record PyUnknown(
+        String reason,
+        ValuePlace at,
+        List<TracedValue> maybe,
+        boolean member,
+        @Nullable String library) implements PyValue {
+    private static final int MOST_SCALAR_GUESSES = 4;
+
+    public PyUnknown(String reason, ValuePlace at) {
+        this(reason, at, List.of(), false, null);
+    }
+
+    public TracedValue traced() {
+        return new TracedValue(this, at);
+    }
+
+    /** Returns the unknown result of a computation on this value. */
+    public TracedValue spread() {
+        return new PyUnknown(reason, at, List.of(), false, library).traced();
+    }
+
+    /** Returns an unknown attribute of this value. */
+    public TracedValue asMember() {
+        return new PyUnknown(reason, at, maybe, true, library).traced();
+    }
+
+    public PyUnknown madeBy(@Nullable String packageName) {
+        return new PyUnknown(reason, at, maybe, member, packageName);
+    }
+
+    /** Returns a value that is unknown for the same reason, and may be any of these. */
+    public TracedValue among(Collection<TracedValue> values) {
+        Map<PyValue, TracedValue> distinct = new LinkedHashMap<>();
+        Set<String> libraries = new HashSet<>();
+        int scalars = 0;
+        for (TracedValue value : values) {
+            PyUnknown unknown = value.doubt();
+            if (unknown != null) {
+                libraries.add(requireNonNullElse(unknown.library, ""));
+            }
+            for (TracedValue each : value.value() instanceof PyUnknown inner ? inner.maybe : List.of(value)) {
+                if (!each.isScalar() || (!distinct.containsKey(each.value()) && scalars++ < MOST_SCALAR_GUESSES)) {
+                    distinct.putIfAbsent(each.value(), each);
+                }
+            }
+        }
+        String only = libraries.size() == 1 && !libraries.contains("")
+                ? libraries.iterator().next()
+                : null;
+        return new PyUnknown(reason, at, List.copyOf(distinct.values()), false, libraries.isEmpty() ? library : only)
+                .traced();
+    }
+}
