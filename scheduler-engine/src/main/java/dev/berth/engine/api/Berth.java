@@ -22,11 +22,11 @@ import java.util.stream.Stream;
 
 /** Dry runs of Ray's scheduler and autoscaler. An instance is immutable, opens no file or socket, and may be shared between threads. */
 public final class Berth {
-    private final DryRun run;
+    private final DryRun dryRun;
     private final WhatIf whatIf;
 
-    private Berth(DryRun run, WhatIf whatIf) {
-        this.run = run;
+    private Berth(DryRun dryRun, WhatIf whatIf) {
+        this.dryRun = dryRun;
         this.whatIf = whatIf;
     }
 
@@ -39,12 +39,13 @@ public final class Berth {
         List<SourceText> sources = Arrays.stream(inputs)
                 .map(input -> new SourceText(input.name(), input.text()))
                 .toList();
-        return new Berth(refusing(() -> DryRun.read(new DryRunInputs(sources, FileResolver.NONE))), WhatIf.NONE);
+        return new Berth(
+                translatingErrors(() -> DryRun.read(new DryRunInputs(sources, FileResolver.NONE))), WhatIf.NONE);
     }
 
-    /** Returns the same scenario, kept to its running nodes. */
+    /** Returns the same scenario with autoscaling off, so that only the running nodes are used. */
     public Berth withoutAutoscaling() {
-        return new Berth(run, whatIf.autoscaling(false));
+        return new Berth(dryRun, whatIf.autoscaling(false));
     }
 
     /**
@@ -53,9 +54,11 @@ public final class Berth {
      * @throws InvalidInputException if Ray would refuse the selector, or it matches no running node
      */
     public Berth withoutNodes(String selector) {
-        Selector lost = refusing(() -> LabelReader.selector(selector));
-        WhatIf more = whatIf.withoutNodes(Stream.concat(whatIf.without().stream(), Stream.of(lost)));
-        return new Berth(run, refusing(() -> more.checkedAgainst(run.scenario().cluster(), "withoutNodes")));
+        Selector lost = translatingErrors(() -> LabelReader.selector(selector));
+        WhatIf changed = whatIf.withoutNodes(Stream.concat(whatIf.without().stream(), Stream.of(lost)));
+        return new Berth(
+                dryRun,
+                translatingErrors(() -> changed.checkedAgainst(dryRun.scenario().cluster(), "withoutNodes")));
     }
 
     /**
@@ -64,13 +67,17 @@ public final class Berth {
      * @throws InvalidInputException if the scenario has no such type
      */
     public Berth withUnavailable(String nodeType) {
-        WhatIf more = whatIf.outOfStock(Stream.concat(whatIf.unavailable().stream(), Stream.of(nodeType)));
-        return new Berth(run, refusing(() -> more.checkedAgainst(run.scenario().cluster(), "withUnavailable")));
+        WhatIf changed = whatIf.outOfStock(Stream.concat(whatIf.unavailable().stream(), Stream.of(nodeType)));
+        return new Berth(
+                dryRun,
+                translatingErrors(() -> changed.checkedAgainst(dryRun.scenario().cluster(), "withUnavailable")));
     }
 
-    /** Places the workloads, scales up for the rest, and explains what is left. */
+    /**
+     * Places the workloads on the running nodes, scales up for those that do not fit, and explains why any cannot run.
+     */
     public Report plan() {
-        PlanAnalysis analysis = refusing(() -> run.analyse(whatIf));
+        PlanAnalysis analysis = translatingErrors(() -> dryRun.analyse(whatIf));
         Plan plan = analysis.plan();
         List<Report.WorkloadResult> workloads = plan.outcomes().stream()
                 .map(outcome -> new Report.WorkloadResult(
@@ -91,33 +98,37 @@ public final class Berth {
                 diagnoses(analysis.findings()));
     }
 
-    /** Returns the findings that need no placement. */
+    /** Returns the findings that can be made from the inputs alone, without placing any workload. */
     public List<Report.Diagnosis> check() {
-        return diagnoses(refusing(run::check));
+        return diagnoses(translatingErrors(dryRun::check));
     }
 
-    /** Returns the inputs with every fix applied that a new plan proves. Comments and layout are kept. */
+    /**
+     * Returns the inputs with every fix applied that cured its finding when the edited text was planned again. Comments
+     * and layout are kept.
+     */
     public List<Input> fix() {
-        Fixer.Repair repair = refusing(() -> new Fixer(run, run.analyse(whatIf), Fixer.THOROUGH).repair());
+        Fixer.Repair repair =
+                translatingErrors(() -> new Fixer(dryRun, dryRun.analyse(whatIf), Fixer.THOROUGH).repair());
         return Lists.map(repair.sources(), source -> new Input(source.name(), source.text()));
     }
 
     private static List<Report.Diagnosis> diagnoses(List<Finding> findings) {
         return findings.stream()
-                .map(each -> new Report.Diagnosis(
-                        each.rule().id(),
-                        each.severity().id(),
-                        each.workload(),
-                        each.message(),
-                        each.location().file(),
-                        each.location().line(),
-                        each.location().column()))
+                .map(finding -> new Report.Diagnosis(
+                        finding.rule().id(),
+                        finding.severity().id(),
+                        finding.workload(),
+                        finding.message(),
+                        finding.location().file(),
+                        finding.location().line(),
+                        finding.location().column()))
                 .toList();
     }
 
-    private static <T> T refusing(Supplier<T> work) {
+    private static <T> T translatingErrors(Supplier<T> action) {
         try {
-            return work.get();
+            return action.get();
         } catch (InputException refused) {
             throw new InvalidInputException(refused);
         }

@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.input.InputException;
 
-/** Input that is malformed, or that Ray's API would refuse. The message has a line for each fault; the place is the first one's. */
+/**
+ * Thrown for input that is malformed, or that Ray's API would refuse. The message has one line for each error;
+ * {@link #file} and {@link #line} locate the first.
+ */
 public final class InvalidInputException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

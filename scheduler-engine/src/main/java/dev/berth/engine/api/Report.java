@@ -7,21 +7,23 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of a dry run. Berth makes these records and may add components to them: read them, and do not construct them.
+ * The result of a dry run. Berth makes these records and may add components to them: read them, and do not construct
+ * them.
  *
  * @param workloads in the order of submission
- * @param launch hosts started, by node type
- * @param terminate the ids of the nodes that end
- * @param findings the gravest first
+ * @param launch the number of hosts that the autoscaler starts, by node type
+ * @param terminate the ids of the nodes that the autoscaler terminates
+ * @param findings the diagnoses, the most severe first
  */
 public record Report(
         List<WorkloadResult> workloads, Map<String, Integer> launch, List<String> terminate, List<Diagnosis> findings) {
     /**
-     * What becomes of one workload.
+     * The predicted outcome of one workload.
      *
      * @param name as in the input
      * @param status {@code placed}, {@code scale_up}, {@code waiting}, {@code infeasible} or {@code unknown}
-     * @param doubts the ties and unknown fields that the result rests on; empty if it is certain
+     * @param doubts the random tie-breaks and unknown input fields that could change the result; empty if it is
+     *     certain
      * @param placements one for each task, actor, replica or bundle
      * @param missing for an unknown workload, what is missing and how to supply it; else null
      */
@@ -31,32 +33,35 @@ public record Report(
             List<String> doubts,
             List<Placement> placements,
             @Nullable String missing) {
-        /** Returns whether Berth could not learn what it asks for. It then neither runs nor is known to fail. */
+        /**
+         * Returns whether Berth could not learn what the workload asks for. Such a workload counts neither as running
+         * nor as failing.
+         */
         public boolean isUnknown() {
             return status.equals(WorkloadStatus.UNKNOWN.id());
         }
 
-        /** Returns whether it runs, now or after a scale-up. */
+        /** Returns whether the workload runs, now or after a scale-up. */
         public boolean runs() {
             return status.equals(WorkloadStatus.PLACED.id()) || status.equals(WorkloadStatus.SCALE_UP.id());
         }
     }
 
     /**
-     * Where one unit goes.
+     * The placement of one task, actor, replica or bundle.
      *
-     * @param node null if it has no place
+     * @param node the node's id; null if no node takes it
      * @param fallback 0 for the primary selector, n for the nth fallback
      */
     public record Placement(@Nullable String node, int fallback) {}
 
     /**
-     * A finding.
+     * A problem or remark that a rule found in the inputs or the plan.
      *
      * @param rule such as {@code no-match}
      * @param severity {@code error}, {@code warning} or {@code info}
      * @param workload null for a finding about the cluster
-     * @param message a sentence or two, ending with the cure
+     * @param message a sentence or two on the problem, ending with how to fix it
      * @param file the name of the input
      * @param line counted from 1
      * @param column counted from 1
@@ -70,7 +75,9 @@ public record Report(
             int line,
             int column) {}
 
-    /** Returns whether everything runs and no finding is an error. Unknown work does not pass. */
+    /**
+     * Returns whether every workload runs and no finding is an error. A workload whose needs are unknown does not pass.
+     */
     public boolean passes() {
         return workloads.stream().allMatch(WorkloadResult::runs)
                 && findings.stream().noneMatch(finding -> finding.severity.equals(Severity.ERROR.id()));

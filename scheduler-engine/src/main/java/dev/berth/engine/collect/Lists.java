@@ -7,7 +7,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.StreamSupport;
 
-/** The commonest stream chains, each as one call. */
+/** Shorthands for the most common stream pipelines: map to a list, filter to a list, and find the first match. */
 public final class Lists {
     private Lists() {}
 

@@ -15,19 +15,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** The difference between two texts. */
+/** Produces unified diffs of two texts. */
 public final class TextDiff {
-    /** The fewest lines that are compared at once. */
-    private static final int PIECE = 500;
+    /** The minimum number of lines in each piece when a long text is split for diffing. */
+    private static final int MIN_PIECE_LINES = 500;
 
     private static final int CONTEXT = 3;
 
     private TextDiff() {}
 
-    /** As {@code git apply} and {@code patch} take it: a line keeps its carriage return, and a last one without a break says so. */
+    /**
+     * Returns a unified diff that {@code git apply} and {@code patch} accept. Carriage returns are kept, and a missing
+     * final line break is marked.
+     */
     public static List<String> unified(String name, String before, String after, int context) {
         List<String> old = lines(before);
-        // Without a tab after it, a name ends at its first space.
+        // In a diff header, a file name ends at its first space unless a tab follows the name.
         String header = name.contains(" ") ? name + "\t" : name;
         return UnifiedDiffUtils.generateUnifiedDiff(header, header, old, diff(old, lines(after)), context).stream()
                 .flatMap(line -> Arrays.stream(line.split("\n", -1)))
@@ -35,18 +38,18 @@ public final class TextDiff {
     }
 
     /**
-     * The same, with only such context as is known to hold no secret. {@code git apply} needs one line after each change; the
-     * result is empty if that line, or a changed one, may hold a secret.
+     * Returns a unified diff whose context is limited to lines that are known to hold no secret. {@code git apply}
+     * needs one context line after each change, so the result is empty if that line or a changed one may hold a secret.
      */
     public static Optional<List<String>> withoutSecrets(String name, String before, String after) {
         List<String> old = lines(before);
-        List<String> now = lines(after);
+        List<String> revised = lines(after);
         Predicate<String> risky = SecretHeuristics.isNamedForThem(name)
                 ? line -> !SecretHeuristics.isPlain(line)
                 : SecretHeuristics::mayBeOnLine;
         String header = name.contains(" ") ? name + "\t" : name;
         List<String> diff = new ArrayList<>(List.of("--- " + header, "+++ " + header));
-        List<AbstractDelta<String>> deltas = diff(old, now).getDeltas();
+        List<AbstractDelta<String>> deltas = diff(old, revised).getDeltas();
         for (int next = 0; next < deltas.size(); ) {
             Chunk<String> first = deltas.get(next).getSource();
             int lead = plainLines(
@@ -88,11 +91,11 @@ public final class TextDiff {
         return from == old.size() ? 0 : Math.max(1, plainLines(old, from, 1, CONTEXT));
     }
 
-    private static int plainLines(List<String> lines, int from, int step, int most) {
+    private static int plainLines(List<String> lines, int from, int step, int limit) {
         int count = 0;
-        for (int at = from;
-                count < most && at >= 0 && at < lines.size() && SecretHeuristics.isPlain(lines.get(at));
-                at += step) {
+        for (int index = from;
+                count < limit && index >= 0 && index < lines.size() && SecretHeuristics.isPlain(lines.get(index));
+                index += step) {
             count++;
         }
         return count;
@@ -104,47 +107,47 @@ public final class TextDiff {
     }
 
     /**
-     * The library's search is quadratic in the changes, so a long text is cut at lines that each side has once. One that
-     * has moved far is no place to cut.
+     * Diffs two texts piece by piece, because the library's algorithm is quadratic in the number of changes. Pieces end
+     * at lines that occur once in each text and have not moved far.
      */
-    private static Patch<String> diff(List<String> old, List<String> now) {
-        Map<String, Integer> inOld = places(old);
-        Map<String, Integer> inNow = places(now);
+    private static Patch<String> diff(List<String> old, List<String> revised) {
+        Map<String, Integer> inOld = uniqueLineIndexes(old);
+        Map<String, Integer> inRevised = uniqueLineIndexes(revised);
         List<Change> changes = new ArrayList<>();
         int oldFrom = 0;
-        int nowFrom = 0;
-        for (int oldTo = Math.min(PIECE, old.size()); oldTo <= old.size(); oldTo++) {
+        int revisedFrom = 0;
+        for (int oldTo = Math.min(MIN_PIECE_LINES, old.size()); oldTo <= old.size(); oldTo++) {
             boolean last = oldTo == old.size();
-            int nowTo = last ? now.size() : inNow.getOrDefault(old.get(oldTo), -1);
-            int drift = Math.abs((nowTo - nowFrom) - (oldTo - oldFrom));
+            int revisedTo = last ? revised.size() : inRevised.getOrDefault(old.get(oldTo), -1);
+            int drift = Math.abs((revisedTo - revisedFrom) - (oldTo - oldFrom));
             if (last
-                    || (oldTo - oldFrom >= PIECE
-                            && nowTo >= nowFrom
+                    || (oldTo - oldFrom >= MIN_PIECE_LINES
+                            && revisedTo >= revisedFrom
                             && drift <= oldTo - oldFrom
                             && inOld.getOrDefault(old.get(oldTo), -1) == oldTo)) {
                 for (Change change : new MyersDiff<String>()
-                        .computeDiff(old.subList(oldFrom, oldTo), now.subList(nowFrom, nowTo), null)) {
+                        .computeDiff(old.subList(oldFrom, oldTo), revised.subList(revisedFrom, revisedTo), null)) {
                     changes.add(new Change(
                             change.deltaType,
                             oldFrom + change.startOriginal,
                             oldFrom + change.endOriginal,
-                            nowFrom + change.startRevised,
-                            nowFrom + change.endRevised));
+                            revisedFrom + change.startRevised,
+                            revisedFrom + change.endRevised));
                 }
                 oldFrom = oldTo;
-                nowFrom = nowTo;
+                revisedFrom = revisedTo;
             }
         }
-        return Patch.generate(old, now, changes);
+        return Patch.generate(old, revised, changes);
     }
 
-    /** Each line's number; -1 for one that is repeated. */
-    private static Map<String, Integer> places(List<String> lines) {
-        Map<String, Integer> places = new HashMap<>();
-        for (int at = 0; at < lines.size(); at++) {
-            places.merge(lines.get(at), at, (first, second) -> -1);
+    /** Maps each line to its index, or to -1 if it occurs more than once. */
+    private static Map<String, Integer> uniqueLineIndexes(List<String> lines) {
+        Map<String, Integer> uniqueLineIndexes = new HashMap<>();
+        for (int index = 0; index < lines.size(); index++) {
+            uniqueLineIndexes.merge(lines.get(index), index, (first, second) -> -1);
         }
-        return places;
+        return uniqueLineIndexes;
     }
 
     private static List<String> lines(String text) {

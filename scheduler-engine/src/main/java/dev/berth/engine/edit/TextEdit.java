@@ -6,16 +6,16 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 
-/** Replaces a range of a file's text. */
+/** An edit that replaces one range of a file's text. */
 public record TextEdit(String file, int start, int end, String replacement) {
     private static final int STRIDE = 1024;
 
-    /** The one edit that turns a text into another, without what the two share at either end. */
+    /** Returns the single edit that turns one text into another, excluding their common prefix and suffix. */
     public static TextEdit between(String file, String before, String after) {
         int shorter = Math.min(before.length(), after.length());
         int start = 0;
         int tail = 0;
-        // In strides first, which is several times faster on a large text.
+        // Compare large blocks before single characters, which is several times faster on a large text.
         for (int step : new int[] {STRIDE, 1}) {
             while (start + step <= shorter && before.regionMatches(start, after, start, step)) {
                 start += step;
@@ -30,19 +30,22 @@ public record TextEdit(String file, int start, int end, String replacement) {
         return new TextEdit(file, start, before.length() - tail, after.substring(start, after.length() - tail));
     }
 
-    /** The text with those of the edits that belong to it. Equal edits, as aliases give, count once. */
+    /**
+     * Applies to a text the edits that name its file. Identical edits, which YAML aliases can produce, are applied
+     * once.
+     */
     public static SourceText apply(SourceText source, Collection<TextEdit> edits) {
-        List<TextEdit> own = edits.stream()
+        List<TextEdit> fileEdits = edits.stream()
                 .filter(edit -> edit.file.equals(source.name()))
                 .distinct()
                 .sorted(Comparator.comparingInt(TextEdit::start))
                 .toList();
-        if (own.isEmpty()) {
+        if (fileEdits.isEmpty()) {
             return source;
         }
         StringBuilder text = new StringBuilder();
         int copied = 0;
-        for (TextEdit edit : own) {
+        for (TextEdit edit : fileEdits) {
             if (edit.start < copied) {
                 throw new InputException(source.locate(edit.start, edit.end), "Two edits overlap here.");
             }

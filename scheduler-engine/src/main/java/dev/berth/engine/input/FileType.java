@@ -13,7 +13,7 @@ public enum FileType {
     PRICE_LIST("csv", "tsv"),
     HELM_TEMPLATE("tpl");
 
-    // The list is unmodifiable.
+    // The checker cannot see that the list is unmodifiable.
     @SuppressWarnings("ImmutableEnumChecker")
     private final List<String> extensions;
 

@@ -8,11 +8,11 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Reads on past a refused part, so that all of a file's errors are told at once. */
+/** Keeps reading after an {@link InputException}, so that all errors in a file are reported together. */
 public final class InputErrorCollector {
     private InputErrorCollector() {}
 
-    /** Reads every item, then throws if any was refused. */
+    /** Applies {@code read} to every item, then throws one exception with all input errors if there were any. */
     public static <T, R> List<R> map(Collection<T> items, Function<T, R> read) {
         List<R> results = new ArrayList<>(items.size());
         each(items, item -> results.add(read.apply(item)));
@@ -20,26 +20,26 @@ public final class InputErrorCollector {
     }
 
     public static <T> void each(Collection<T> items, Consumer<T> read) {
-        Map<String, InputException> found = new LinkedHashMap<>();
+        Map<String, InputException> errors = new LinkedHashMap<>();
         for (T item : items) {
             try {
                 read.accept(item);
             } catch (InputException refused) {
-                // An alias repeats its anchor's faults.
-                refused.all().forEach(each -> found.putIfAbsent(each.describe(), each));
-                if (found.size() >= InputLimits.ERRORS) {
+                // A YAML alias repeats the errors of its anchor, so drop duplicates.
+                refused.all().forEach(error -> errors.putIfAbsent(error.describe(), error));
+                if (errors.size() >= InputLimits.ERRORS) {
                     break;
                 }
             }
         }
-        if (!found.isEmpty()) {
+        if (!errors.isEmpty()) {
             List<InputException> all =
-                    found.values().stream().limit(InputLimits.ERRORS).toList();
-            throw all.get(0).and(all.subList(1, all.size()));
+                    errors.values().stream().limit(InputLimits.ERRORS).toList();
+            throw all.get(0).withFurtherErrors(all.subList(1, all.size()));
         }
     }
 
-    /** Runs every step, then throws if any was refused. */
+    /** Runs every step, then throws one exception with all input errors if there were any. */
     public static void all(Runnable... steps) {
         each(List.of(steps), Runnable::run);
     }

@@ -6,15 +6,18 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Input that Berth refuses, with the place that shows why. */
+/**
+ * Thrown for input that Berth refuses. It carries the location of the error, and any further errors found in the same
+ * pass.
+ */
 public final class InputException extends RuntimeException {
     private static final long serialVersionUID = 1;
     private final transient Location location;
-    private final transient List<InputException> others = new ArrayList<>();
+    private final transient List<InputException> furtherErrors = new ArrayList<>();
 
     private final transient @Nullable Location otherCluster;
 
-    /** About a whole file, or an option. */
+    /** Creates an error about a whole file or a command-line option, which {@code subject} names. */
     public InputException(String subject, String message) {
         this(Location.startOf(subject), message);
     }
@@ -29,26 +32,26 @@ public final class InputException extends RuntimeException {
         this.otherCluster = otherCluster;
     }
 
-    /** The first cluster, if what is refused is a second one. */
+    /** If the error is that the inputs define two clusters, returns the location of the first; otherwise null. */
     public @Nullable Location otherCluster() {
         return otherCluster;
     }
 
-    /** This refusal, and those that were found after it. */
+    /** Returns this error followed by the further errors that were collected with it. */
     public List<InputException> all() {
-        return Stream.concat(Stream.of(this), others.stream()).toList();
+        return Stream.concat(Stream.of(this), furtherErrors.stream()).toList();
     }
 
-    InputException and(List<InputException> later) {
-        others.clear();
-        others.addAll(later);
+    InputException withFurtherErrors(List<InputException> later) {
+        furtherErrors.clear();
+        furtherErrors.addAll(later);
         return this;
     }
 
     public Location location() {
         return location;
     }
-    /** The place and the message, as compilers print them. */
+    /** Formats the error as compilers do: {@code file:line:column: message}. */
     public String describe() {
         return (location.end() == 0 ? location.file() : location) + ": " + getMessage();
     }

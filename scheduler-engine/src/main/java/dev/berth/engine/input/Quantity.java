@@ -5,7 +5,10 @@ import java.util.OptionalDouble;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Numbers as operators write them: {@code 4}, {@code 0.5}, {@code 1e9}, and Kubernetes' {@code 500m} or {@code 16Gi}. */
+/**
+ * Parses and formats amounts: plain numbers such as {@code 4}, {@code 0.5} and {@code 1e9}, and Kubernetes quantities
+ * such as {@code 500m} and {@code 16Gi}.
+ */
 public final class Quantity {
     private static final Pattern FORM = Pattern.compile(
             "([+-]?(?:\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30})(?:[eE][+-]?\\d{1,2})?)([numk]|[KMGTPE]i?)?");
@@ -34,17 +37,23 @@ public final class Quantity {
         return OptionalDouble.of(scaled.doubleValue());
     }
 
-    /** Most amounts are, and the pattern would be a tenth of the time that a large file takes to read. */
+    /**
+     * Returns whether the text is a short run of digits. Most amounts are, and matching them with the regular
+     * expression would take a tenth of the time to read a large file.
+     */
     private static boolean isShortWhole(String text) {
-        for (int at = 0; at < text.length(); at++) {
-            if (text.charAt(at) < '0' || text.charAt(at) > '9') {
+        for (int index = 0; index < text.length(); index++) {
+            if (text.charAt(index) < '0' || text.charAt(index) > '9') {
                 return false;
             }
         }
         return !text.isEmpty() && text.length() <= EXACT_DIGITS;
     }
 
-    /** A whole amount as a long, so that it prints without a decimal point. */
+    /**
+     * Returns a whole amount as a {@code Long}, so that it prints without a decimal point, and any other as a
+     * {@code Double}.
+     */
     public static Number plain(double amount) {
         if (amount == Math.rint(amount)) {
             return (long) amount;

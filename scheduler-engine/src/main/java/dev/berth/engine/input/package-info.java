@@ -1,6 +1,6 @@
 /**
- * What every reader shares: the refusal of bad input with its file and line, the limits on size, the file types, and
- * Kubernetes quantities. It knows no format and nothing of Ray.
+ * What every reader shares: input errors with their file and line, size limits, the file types, and Kubernetes
+ * quantities. It knows no file format and nothing of Ray.
  */
 @NullMarked
 package dev.berth.engine.input;

@@ -2,9 +2,12 @@ package dev.berth.engine.origin;
 
 import java.util.Locale;
 
-/** A part of a workload, a node type or a cluster, named as a scenario mostly names it. A file may spell it otherwise. */
+/**
+ * A field of a workload, a node type or a cluster, independent of the file format. Most are named after their key in a
+ * scenario file; {@link Origin#spelling} gives the key in another format.
+ */
 public enum Field {
-    /** The line that stands for the whole. */
+    /** The field that identifies its owner. A finding about the owner as a whole points at this line. */
     NAME,
     COUNT,
     NUM_CPUS,

@@ -8,11 +8,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where something was written. This is all that the model and the rules know of a format. */
+/**
+ * The place in an input file that a part of the model was read from. The model and the rules use only this interface,
+ * and so know no file format.
+ */
 public interface Origin {
     Location location();
 
-    /** The key that this stands under, as it was typed; empty if it has none. */
+    /** Returns the mapping key that this value was written under, or an empty string if it has none. */
     String key();
 
     @Nullable
@@ -20,24 +23,35 @@ public interface Origin {
 
     boolean covers(String file, int offset);
 
-    /** Where a field was written, or with {@code entry} one of its entries. */
+    /**
+     * Returns where a field was written, if it was. With {@code entry}, returns where that entry inside the field was
+     * written.
+     */
     Optional<Origin> field(Field field, String... entry);
 
-    /** The number that was written for a field, if one was. */
+    /** Returns the number that the file gives for a field, or empty if the file omits the field. */
     default Optional<Long> wholeNumber(Field field) {
         return Optional.empty();
     }
 
-    /** What this file calls a field. */
+    /**
+     * Returns the key that this file's format uses for a field, such as {@code maxReplicas} for {@code MAX_WORKERS}.
+     */
     String spelling(Field field);
 
-    /** The edits of the text that make a change here. Throws {@link InputException} where the text cannot take it. */
+    /**
+     * Returns the text edits that make a change at this place. Throws {@link InputException} if the text cannot be
+     * edited that way.
+     */
     List<TextEdit> edits(SourceChange change);
 
-    /** The first of these fields that was written; else the line that stands for the whole. */
+    /**
+     * Returns the best place for a message: the first of these fields that was written, else the name field, else this
+     * origin.
+     */
     default Origin place(Field... fields) {
         return Stream.of(fields)
-                .flatMap(each -> field(each).stream())
+                .flatMap(candidate -> field(candidate).stream())
                 .findFirst()
                 .or(() -> field(Field.NAME))
                 .orElse(this);

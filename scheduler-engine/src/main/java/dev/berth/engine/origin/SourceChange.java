@@ -3,32 +3,41 @@ package dev.berth.engine.origin;
 import java.util.List;
 import java.util.Map;
 
-/** A change to what a file says, in no format's terms. Values are strings, numbers, booleans, lists and maps. */
+/**
+ * A change to an input file, described independently of its format. Values are strings, numbers, booleans, lists and
+ * maps.
+ */
 public sealed interface SourceChange {
     Origin at();
 
-    /** Gives a value another. */
+    /** Replaces the value at {@code at}. */
     record Replace(Origin at, Object value) implements SourceChange {}
 
-    /** Gives an entry another key. */
+    /** Changes the key of the mapping entry at {@code at}. */
     record Rename(Origin at, String key) implements SourceChange {}
 
-    /** Takes an entry or an item out. */
+    /** Removes a mapping entry or a list item. */
     record Remove(Origin at) implements SourceChange {}
 
-    /** Sets a field of this owner alone. */
+    /**
+     * Sets a field of the object at {@code at}, without affecting other objects that share the value through a YAML
+     * anchor.
+     */
     record Put(Origin at, Field field, Object value) implements SourceChange {}
 
-    /** Adds entries to a field of this owner alone, such as labels to a node type's. */
+    /** Adds entries to a mapping field of the object at {@code at} and of no other, such as labels to one node type. */
     record Extend(Origin at, Field field, Map<String, ?> entries) implements SourceChange {}
 
-    /** Adds clauses to each bundle's selector, which is {@code present} now. */
+    /**
+     * Adds clauses to the label selector of each bundle. Both lists have one selector for each bundle: {@code present}
+     * is what it has now, and {@code added} what it gains.
+     */
     record Select(Origin at, List<Map<String, String>> present, List<Map<String, String>> added)
             implements SourceChange {}
 
-    /** Lists a group's bundles in another order, each with its selector. */
+    /** Reorders the bundles of a placement group, moving each bundle's selector with it. */
     record Reorder(Origin at, List<Integer> order) implements SourceChange {}
 
-    /** Writes other arguments in the place of some fields. */
+    /** Removes the {@code dropped} fields and writes {@code arguments} in their place. */
     record Rewrite(Origin at, List<Field> dropped, Map<String, Object> arguments) implements SourceChange {}
 }

@@ -3,10 +3,10 @@ package dev.berth.engine.text;
 import java.util.function.IntUnaryOperator;
 
 /**
- * A text that is a file, or stands inside one.
+ * A text that is either a whole file or embedded in one, such as a script in a YAML block scalar.
  *
- * @param inFile turns an offset of the text into one of the file
- * @param editable false if those offsets are not exact
+ * @param inFile converts an offset in {@code text} to an offset in {@code file}
+ * @param editable false if that conversion is not exact, so that edits cannot be mapped to the file
  */
 public record Excerpt(String text, SourceText file, IntUnaryOperator inFile, boolean editable) {
     public static Excerpt of(SourceText file) {

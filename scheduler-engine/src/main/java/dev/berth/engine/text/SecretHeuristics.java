@@ -3,17 +3,20 @@ package dev.berth.engine.text;
 import dev.berth.engine.wording.Words;
 import java.util.regex.Pattern;
 
-/** Tells the text that may hold a secret, so that an edit keeps away from it and a diff does not show it. It errs towards "may". */
+/**
+ * Guesses whether a file name or a line may hold a secret, so that edits avoid it and diffs do not show it. When in
+ * doubt, it reports a possible secret.
+ */
 public final class SecretHeuristics {
     private static final Pattern FILE_NAME =
             Pattern.compile("(?i)secret|credential|password|token|sops|vault|private|\\.enc\\.");
-    private static final Pattern SIGN = Pattern.compile(
+    private static final Pattern SECRET_MARKER = Pattern.compile(
             "(?i:secret|token(?!iz|s\\b)|passw|passphrase|pwd|credential|(api|access|private|license).?key|_key\\b|auth|bearer|dsn|webhook)"
-                    // A user in an address, or a long run of letters and digits.
+                    // Also match credentials in a URL (user@host), and a long run of letters and digits such as a key.
                     + "|://[^/\\s]*@|(?=[\\w+=]{20})(?=[\\w+=]*\\d)[\\w+=]{20}");
 
-    /** A line that gives a variable its value, in a manifest, a command or a program. */
-    private static final Pattern VARIABLE = Pattern.compile(
+    /** Matches a line that assigns a value to a variable or passes an option, in a manifest, a command or a program. */
+    private static final Pattern VARIABLE_ASSIGNMENT = Pattern.compile(
             "\\bvalue\"?:|\\benv(_vars)?\"?: *\\S|\\b[A-Z][A-Z0-9_]{3,}\"?\\s*[:=]\\s*[^\\d\\s]|^\\s*[\\w.]+\\s*=\\s*[a-z]?[\"']|\\s--\\w");
 
     private static final Pattern BARE_KEY_OR_NUMBER =
@@ -31,16 +34,19 @@ public final class SecretHeuristics {
     }
 
     public static boolean mayBeIn(String text) {
-        return SIGN.matcher(text).find();
+        return SECRET_MARKER.matcher(text).find();
     }
 
-    /** Whether a line that an edit does not change should stay out of its diff, even at a cost. */
+    /** Returns whether an unchanged line may hold a secret, and so must not appear as context in a diff. */
     public static boolean mayBeOnLine(String line) {
         return !BARE_KEY_OR_NUMBER.matcher(line).matches()
-                && (mayBeIn(line) || (VARIABLE.matcher(line).find() && !isPlain(line)));
+                && (mayBeIn(line) || (VARIABLE_ASSIGNMENT.matcher(line).find() && !isPlain(line)));
     }
 
-    /** Whether a line is of a kind that is known to hold none: a bare key, a small number, a field of placement, or code without text. */
+    /**
+     * Returns whether a line is of a kind known to hold no secret: a bare key, a small number, a scheduling field, or
+     * code without string literals.
+     */
     public static boolean isPlain(String line) {
         return BARE_KEY_OR_NUMBER.matcher(line).matches()
                 || (!mayBeIn(line)

@@ -4,11 +4,13 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A named text, with the line index that turns offsets into places. */
+/** A file's name and text, with an index of its lines for converting offsets to line and column numbers. */
 public final class SourceText {
     private final String name;
     private final String text;
-    /** Made when first asked for: most modules of a program are read and never pointed into. */
+    /**
+     * The line index, built on first use, because most modules of a Python program are read but never get a finding.
+     */
     private volatile @Nullable Lines lines;
 
     public SourceText(String name, String text) {
@@ -17,12 +19,12 @@ public final class SourceText {
     }
 
     private Lines lines() {
-        Lines known = lines;
-        if (known == null) {
-            known = new Lines(text);
-            lines = known;
+        Lines cached = lines;
+        if (cached == null) {
+            cached = new Lines(text);
+            lines = cached;
         }
-        return known;
+        return cached;
     }
 
     private static final class Lines {
@@ -32,16 +34,16 @@ public final class SourceText {
         Lines(String text) {
             IntStream.Builder found = IntStream.builder().add(0);
             char[] chars = text.toCharArray();
-            boolean pairs = false;
-            for (int at = 0; at < chars.length; at++) {
-                if (chars[at] == '\r' && text.startsWith("\n", at + 1)) {
-                    pairs = true;
-                } else if (chars[at] == '\n' || chars[at] == '\r') {
-                    found.add(at + 1);
+            boolean hasCrLf = false;
+            for (int index = 0; index < chars.length; index++) {
+                if (chars[index] == '\r' && text.startsWith("\n", index + 1)) {
+                    hasCrLf = true;
+                } else if (chars[index] == '\n' || chars[index] == '\r') {
+                    found.add(index + 1);
                 }
             }
             starts = found.build().toArray();
-            newline = pairs ? "\r\n" : "\n";
+            newline = hasCrLf ? "\r\n" : "\n";
         }
     }
 
@@ -58,7 +60,9 @@ public final class SourceText {
         return new Location(name, line + 1, start - lines().starts[line] + 1, start, end);
     }
 
-    /** The offset of a line, counted from 1; past the last, the end of the text. */
+    /**
+     * Returns the offset at which a line (counted from 1) starts, or the length of the text if there is no such line.
+     */
     public int startOfLine(int line) {
         return line <= lines().starts.length ? lines().starts[line - 1] : text.length();
     }
@@ -67,12 +71,17 @@ public final class SourceText {
         return lines().starts[lineIndex(offset)];
     }
 
-    /** The offset of the line break after {@code offset}, or the end of the text. */
+    /**
+     * Returns the offset of the first line break at or after {@code offset}, or the length of the text if there is
+     * none.
+     */
     public int lineEnd(int offset) {
         int next = lineIndex(offset) + 1;
-        int end = next == lines().starts.length
-                ? text.length()
-                : lines().starts[next] - (text.startsWith("\r\n", lines().starts[next] - 2) ? 2 : 1);
+        if (next == lines().starts.length) {
+            return Math.max(offset, text.length());
+        }
+        int nextStart = lines().starts[next];
+        int end = nextStart - (text.startsWith("\r\n", nextStart - 2) ? 2 : 1);
         return Math.max(offset, end);
     }
 
@@ -80,7 +89,7 @@ public final class SourceText {
         int next = lineIndex(offset) + 1;
         return next < lines().starts.length ? lines().starts[next] : text.length();
     }
-    /** The line break that this text uses. */
+    /** Returns CRLF if the text contains one, and LF otherwise. */
     public String newline() {
         return lines().newline;
     }

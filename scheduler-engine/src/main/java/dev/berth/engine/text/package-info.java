@@ -1,6 +1,6 @@
 /**
- * Texts and places in them: a source file, a location, and the excerpt that a message quotes, with secrets masked. It
- * uses nothing else of the engine but the small helpers.
+ * Source texts and positions in them: a file with its line index, a location, a text embedded in a file, and heuristics
+ * for text that may hold a secret. Of the engine, it uses only the {@code wording} helpers.
  */
 @NullMarked
 package dev.berth.engine.text;

@@ -4,44 +4,48 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Finds what a misspelt word was meant to be. */
+/** Suggests the word that the user probably meant, for "Did you mean" messages. */
 public final class SpellingSuggestions {
-    private static final int LONGEST = 320;
+    private static final int MAX_WORD_LENGTH = 320;
     private static final int MOST_CANDIDATES = 2000;
 
     private SpellingSuggestions() {}
 
-    /** The closest candidate, if it is close enough to be a slip. A forgotten or extra prefix counts as one slip. */
+    /**
+     * Returns the candidate closest to {@code typed}, if it is close enough for {@code typed} to be a typo. A missing
+     * or extra prefix such as {@code ray.io/} counts as one edit.
+     */
     public static Optional<String> nearest(String typed, Collection<String> candidates) {
-        if (typed.length() > LONGEST) {
+        if (typed.length() > MAX_WORD_LENGTH) {
             return Optional.empty();
         }
         String word = typed.toLowerCase(Locale.ROOT);
         String best = null;
-        int least = Math.max(1, Math.min(3, word.length() / 3)) + 1;
+        int bestDistance = Math.max(1, Math.min(3, word.length() / 3)) + 1;
         for (String candidate : candidates.stream().limit(MOST_CANDIDATES).toList()) {
             String other = candidate.toLowerCase(Locale.ROOT);
-            int distance = sameName(word, other) || sameName(other, word) ? 1 : distance(word, other);
-            if (distance < least && !candidate.equals(typed)) {
+            int distance =
+                    differsOnlyByPrefix(word, other) || differsOnlyByPrefix(other, word) ? 1 : distance(word, other);
+            if (distance < bestDistance && !candidate.equals(typed)) {
                 best = candidate;
-                least = distance;
+                bestDistance = distance;
             }
         }
         return Optional.ofNullable(best);
     }
 
-    /** A sentence to append to a message, or nothing. */
+    /** Returns a "Did you mean" sentence to append to a message, or an empty string if no candidate is close. */
     public static String suggestion(String typed, Collection<String> candidates) {
         return nearest(typed, candidates)
                 .map(word -> " Did you mean `" + word + "`?")
                 .orElse("");
     }
 
-    private static boolean sameName(String shorter, String longer) {
+    private static boolean differsOnlyByPrefix(String shorter, String longer) {
         return longer.endsWith("/" + shorter) || (longer.contains("/") && longer.endsWith("-" + shorter));
     }
 
-    /** Edit distance in which swapping two neighbours is one edit. */
+    /** Returns the edit distance between two words, counting a swap of adjacent characters as one edit. */
     private static int distance(String a, String b) {
         int[][] cost = new int[a.length() + 1][b.length() + 1];
         for (int i = 0; i <= a.length(); i++) {

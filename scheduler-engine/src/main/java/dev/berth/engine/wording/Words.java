@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Counts and lists for messages. */
+/** Formats counts, lists, durations and quoted text for messages. */
 public final class Words {
     private static final int LONGEST_QUOTE = 80;
 
     private Words() {}
 
-    /** User text for a message, cut short if it is long. */
+    /** Returns the user's text in backticks, truncated if it is long. */
     public static String quote(String text) {
         return code(text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text);
     }
@@ -22,12 +22,12 @@ public final class Words {
         return count + " " + noun + (count == 1 ? "" : "s");
     }
 
-    /** {@code a, b and c}, or with more than {@code most} items, {@code a, b and 7 more}. */
-    public static String list(Collection<?> items, int most) {
+    /** Joins items as {@code a, b and c}, or as {@code a, b and 7 more} if there are more than {@code limit}. */
+    public static String list(Collection<?> items, int limit) {
         List<String> shown =
-                items.stream().limit(most).map(String::valueOf).collect(Collectors.toCollection(ArrayList::new));
-        if (items.size() > most) {
-            shown.add((items.size() - most) + " more");
+                items.stream().limit(limit).map(String::valueOf).collect(Collectors.toCollection(ArrayList::new));
+        if (items.size() > limit) {
+            shown.add((items.size() - limit) + " more");
         }
         int last = shown.size() - 1;
         return last <= 0
@@ -35,30 +35,40 @@ public final class Words {
                 : String.join(", ", shown.subList(0, last)) + " and " + shown.get(last);
     }
 
-    /** In the largest unit of which there are at least two, rounded down. */
+    /**
+     * Formats a duration in the largest unit of which it has at least two, rounded down, such as {@code 90 minutes}.
+     */
     public static String duration(Duration time) {
-        return time.toDays() >= 2
-                ? count(time.toDays(), "day")
-                : time.toHours() >= 2
-                        ? count(time.toHours(), "hour")
-                        : time.toMinutes() >= 2 ? count(time.toMinutes(), "minute") : count(time.toSeconds(), "second");
+        if (time.toDays() >= 2) {
+            return count(time.toDays(), "day");
+        }
+        if (time.toHours() >= 2) {
+            return count(time.toHours(), "hour");
+        }
+        if (time.toMinutes() >= 2) {
+            return count(time.toMinutes(), "minute");
+        }
+        return count(time.toSeconds(), "second");
     }
 
-    /** The same, with a short unit. */
+    /** Formats a duration as {@link #duration} does, with the unit abbreviated, such as {@code 90 min}. */
     public static String briefly(Duration time) {
         return duration(time).replaceFirst(" (min|[dhs]).*", " $1");
     }
 
-    /** A path without its folders. */
+    /** Returns the last segment of a path, with either kind of slash as the separator. */
     public static String fileName(String path) {
         return path.replaceFirst(".*[/\\\\]", "");
     }
 
-    /** The name itself, or with the lowest number from 2 that makes it free. */
-    public static String freeName(String wanted, String beforeNumber, Predicate<String> isFree) {
+    /**
+     * Returns {@code wanted} if that name is free; otherwise appends {@code separator} and the lowest number from 2
+     * that gives a free name.
+     */
+    public static String freeName(String wanted, String separator, Predicate<String> isFree) {
         String name = wanted;
         for (int number = 2; !isFree.test(name); number++) {
-            name = wanted + beforeNumber + number;
+            name = wanted + separator + number;
         }
         return name;
     }
@@ -67,7 +77,7 @@ public final class Words {
         return "`" + text + "`";
     }
 
-    public static String codes(Collection<?> items, int most) {
-        return list(items.stream().map(Words::code).toList(), most);
+    public static String codes(Collection<?> items, int limit) {
+        return list(items.stream().map(Words::code).toList(), limit);
     }
 }

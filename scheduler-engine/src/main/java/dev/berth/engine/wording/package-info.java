@@ -1,5 +1,6 @@
 /**
- * Helpers for messages: counts, lists, quoting and spelling suggestions. It knows nothing of Ray.
+ * Helpers for writing messages: counts, lists, quoting and spelling suggestions. It uses only the JDK, and knows
+ * nothing of Ray.
  */
 @NullMarked
 package dev.berth.engine.wording;
