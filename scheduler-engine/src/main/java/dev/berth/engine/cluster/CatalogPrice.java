@@ -9,12 +9,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The price of a node type in a cloud's catalog. It has one only if every place and market that its pods may get agrees on it. */
+/**
+ * Looks up the hourly price of a node type in a cloud's catalog. The type gets a price only if that is the same in
+ * every zone and market (spot or on-demand) where its pods may run.
+ */
 final class CatalogPrice {
     private static final List<String> INSTANCE_KEYS =
             List.of("node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type");
 
-    /** The GPUs that come with Google's machine families, by the catalog's names for them. */
+    /** The GPU model that is built into each of Google's machine families, as the catalog names it. */
     private static final Map<String, String> GOOGLE_GPUS = Map.of(
             "a2-highgpu",
             "A100",
@@ -39,46 +42,50 @@ final class CatalogPrice {
 
     private final List<Prices.Offer> catalog;
     private final NodeType type;
-    private final NodeLocation place;
+    private final NodeLocation location;
 
     CatalogPrice(List<Prices.Offer> catalog, NodeType type) {
         this.catalog = catalog;
         this.type = type;
-        place = NodeLocation.of(type);
+        location = NodeLocation.of(type);
     }
 
     Optional<Double> perHour() {
-        List<Prices.Offer> nearby = inPlace(Lists.filter(catalog, this::isItsMachine));
+        List<Prices.Offer> nearby = inLocation(Lists.filter(catalog, this::isMachineOfType));
         Set<Optional<Double>> prices = new HashSet<>();
         for (boolean spot : markets()) {
             nearby.stream()
                     .filter(machine -> priceOf(machine, spot).isPresent())
                     .forEach(machine -> prices.add(withAccelerators(machine, spot)));
         }
-        // A zone that offers the machine and not its GPUs is no place for it.
+        // Ignore zones that offer the machine but not its GPUs, because the node cannot run there.
         prices.remove(Optional.<Double>empty());
         return prices.size() == 1 ? prices.iterator().next() : Optional.empty();
     }
 
-    private boolean isItsMachine(Prices.Offer offer) {
+    private boolean isMachineOfType(Prices.Offer offer) {
         List<String> instances = INSTANCE_KEYS.stream()
-                .flatMap(key -> place.possibleValues(key).stream())
+                .flatMap(key -> location.possibleValues(key).stream())
                 .toList();
         if (offer.instance().isEmpty() || !instances.isEmpty()) {
             return instances.contains(offer.instance());
         }
-        Accelerators own = offer.accelerator().isEmpty()
+        Accelerators accelerators = offer.accelerator().isEmpty()
                 ? builtInto(offer.instance()).orElse(null)
                 : new Accelerators(offer.accelerator(), offer.accelerators());
-        return own != null
-                && own.count == type.resources().get(Resources.GPU)
-                && place.possibleValues(Labels.ACCELERATOR_TYPE).stream().anyMatch(own.name::equalsIgnoreCase);
+        return accelerators != null
+                && accelerators.count == type.resources().get(Resources.GPU)
+                && location.possibleValues(Labels.ACCELERATOR_TYPE).stream()
+                        .anyMatch(accelerators.name::equalsIgnoreCase);
     }
 
-    /** Some catalogs name zones otherwise than Kubernetes does, or not at all; the region then decides. */
-    private List<Prices.Offer> inPlace(List<Prices.Offer> offers) {
-        Set<String> regions = place.possibleValues(Labels.REGION);
-        Set<String> zones = place.possibleValues(Labels.ZONE);
+    /**
+     * Keeps the offers in the node type's zones. Falls back to its regions, because some catalogs omit zones or name
+     * them differently from Kubernetes.
+     */
+    private List<Prices.Offer> inLocation(List<Prices.Offer> offers) {
+        Set<String> regions = location.possibleValues(Labels.REGION);
+        Set<String> zones = location.possibleValues(Labels.ZONE);
         List<Prices.Offer> inRegion = Lists.filter(
                 offers,
                 offer -> (regions.isEmpty() || regions.contains(offer.region()))
@@ -95,11 +102,11 @@ final class CatalogPrice {
         return zone.startsWith(region) && zone.substring(region.length()).matches("-[a-z1-9]|[a-z]");
     }
 
-    /** Whether its pods are spot: one answer, or both where they may be either. */
+    /** Returns the markets that the type's pods may run in: true for spot, false for on-demand, or both. */
     private Set<Boolean> markets() {
-        Set<String> named = place.possibleValues(Labels.MARKET_TYPE);
+        Set<String> named = location.possibleValues(Labels.MARKET_TYPE);
         if (named.isEmpty()) {
-            return Set.of(place.rayLabels().values().stream().anyMatch("spot"::equalsIgnoreCase)
+            return Set.of(location.rayLabels().values().stream().anyMatch("spot"::equalsIgnoreCase)
                     || type.started().pod().nodeSelector().containsValue("spot"));
         }
         return named.stream()
@@ -111,7 +118,7 @@ final class CatalogPrice {
         return Optional.ofNullable(spot ? offer.spot() : offer.onDemand());
     }
 
-    /** Google's catalog prices a machine and its accelerators in separate rows. */
+    /** Returns the price of a machine including its accelerators, which Google's catalog lists in separate rows. */
     private Optional<Double> withAccelerators(Prices.Offer machine, boolean spot) {
         Optional<Accelerators> builtIn = builtInto(machine.instance());
         if (!machine.accelerator().isEmpty()
@@ -119,7 +126,7 @@ final class CatalogPrice {
             return priceOf(machine, spot);
         }
         Accelerators wanted = builtIn.orElseGet(() -> new Accelerators(
-                String.join(",", place.possibleValues(Labels.ACCELERATOR_TYPE)),
+                String.join(",", location.possibleValues(Labels.ACCELERATOR_TYPE)),
                 type.resources().get(Resources.GPU)));
         return Lists.first(
                         catalog,

@@ -15,11 +15,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What runs now and what may be launched.
+ * A Ray cluster: the nodes that run now, and the node types that the autoscaler may launch.
  *
  * @param maxWorkers the cluster's limit in hosts, without the head
- * @param stuckLaunches what a live autoscaler says of nodes that are pending or failed to start
- * @param taken when it was read, if it is live
+ * @param stuckLaunches a live autoscaler's reports of nodes that are pending or failed to start
+ * @param taken when the cluster was read, if it is a live one
  */
 public record Cluster(
         @Nullable String rayVersion,
@@ -33,12 +33,13 @@ public record Cluster(
         @Nullable Instant taken,
         Written written) {
     /**
-     * Where a cluster was written.
+     * Where in the input files a cluster was defined.
      *
-     * @param scaling what configures it: a scenario's {@code cluster}, a manifest's spec or a launcher file
-     * @param state what lists its nodes, which may be in another file
-     * @param suspendedBy the switch that keeps every node from running, if one is on
-     * @param remarks what its reader found wrong in the terms of its own format
+     * @param scaling the cluster's configuration: a scenario's {@code cluster}, a manifest's spec or a launcher
+     *     file
+     * @param state the list of its nodes, which may be in another file
+     * @param suspendedBy the suspension setting that keeps every node from running, if one is on
+     * @param remarks the format-specific findings that the reader made while reading it
      */
     public record Written(
             @Nullable Origin scaling,
@@ -58,7 +59,7 @@ public record Cluster(
             null,
             new Written(null, null, null, List.of()));
 
-    /** Which autoscaler runs. Version 1 is blind to labels. */
+    /** Which version of the autoscaler runs, if any. Version 1 ignores labels. */
     public enum Scaling {
         V2,
         V1,
@@ -77,7 +78,7 @@ public record Cluster(
         return types.stream().filter(type -> type.name().equals(name)).findFirst();
     }
 
-    /** The types of which workers could exist: all but a type that only the head has. */
+    /** Returns the node types that can have workers, which excludes a type that only the head uses. */
     public List<NodeType> workerTypes() {
         Set<String> headTypes = nodes.stream()
                 .filter(RayNode::head)
@@ -86,14 +87,17 @@ public record Cluster(
         return Lists.filter(types, type -> type.maxWorkers() > 0 || !headTypes.contains(type.name()));
     }
 
-    /** The ids and slice names in use, which a started node must avoid. */
+    /** Returns the node ids and slice names in use, which a newly started node must not reuse. */
     public Set<String> takenNames() {
         return nodes.stream()
                 .flatMap(node -> Stream.of(node.id(), requireNonNullElse(node.slice(), node.id())))
                 .collect(Collectors.toSet());
     }
 
-    /** The values of a label that some worker is sure to have, running or yet to launch. A node's id or slice exists only once it runs. */
+    /**
+     * Returns the values of a label that some running or launchable worker is certain to have. For the node id and the
+     * slice name, only running nodes count, because those values are assigned at launch.
+     */
     public List<String> failureDomains(String key) {
         boolean single = key.equals(Labels.NODE_ID) || key.equals(Labels.SLICE_NAME);
         Stream<NodeLocation> launchable =
@@ -112,7 +116,10 @@ public record Cluster(
                 || types.stream().anyMatch(type -> type.started().unknown().hasLabel(key));
     }
 
-    /** A quick test, false only if no limit can be passed. */
+    /**
+     * A cheap pre-check for nodes above {@code max_workers}. False means that no limit is exceeded; true means that one
+     * may be.
+     */
     public boolean mayExceedLimits() {
         return maxWorkers != null || workerTypes().stream().anyMatch(type -> type.maxWorkers() < nodes.size());
     }

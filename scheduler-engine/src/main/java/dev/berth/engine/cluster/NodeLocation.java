@@ -8,9 +8,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Where a node is, by its Ray labels and by what its pod is held to. An outage takes a machine whatever Ray was told of it. */
+/**
+ * Where a node runs, according to its Ray labels and its pod's Kubernetes constraints. Both are kept because an outage
+ * hits the real machine, even if its Ray labels are wrong.
+ */
 public record NodeLocation(Map<String, String> rayLabels, Map<String, Set<String>> ofPod) {
-    /** Kubernetes' names for what Ray also has a label for. */
+    /** Maps Kubernetes' zone and region labels to the Ray labels with the same meaning. */
     private static final Map<String, String> RAY_KEYS = Map.of(
             "topology.kubernetes.io/zone",
             Labels.ZONE,
@@ -35,35 +38,46 @@ public record NodeLocation(Map<String, String> rayLabels, Map<String, Set<String
         return new NodeLocation(type.sample().labels(), type.started().pod().whereabouts());
     }
 
-    /** Whether it is sure to be among what the selector names. A pod that may run in another zone too is not. */
+    /**
+     * Returns whether the node is certain to be in the location that the selector names. A pod that may also run in
+     * another zone is not.
+     */
     public boolean isWithin(Selector selector) {
         return selector.clauses().stream().allMatch(this::isWithin);
     }
 
     private boolean isWithin(Clause clause) {
-        List<Set<String>> accounts = accountsOf(clause.key());
-        if (accounts.isEmpty()) {
+        List<Set<String>> bySource = valuesBySource(clause.key());
+        if (bySource.isEmpty()) {
             return clause.negated();
         }
-        return accounts.stream()
+        return bySource.stream()
                 .anyMatch(values -> values.stream().allMatch(value -> clause.matches(Map.of(clause.key(), value))));
     }
 
-    /** The values of a label that it is sure to have: one, or two where Ray's label and the pod disagree. */
+    /**
+     * Returns the values that the node is certain to have for a label: at most one, or two if the Ray label and the
+     * pod's constraints disagree.
+     */
     public Stream<String> sureValues(String key) {
-        return accountsOf(key).stream()
+        return valuesBySource(key).stream()
                 .filter(values -> values.size() == 1)
                 .flatMap(Set::stream)
                 .distinct();
     }
 
-    /** The values that it may have. What the pod is held to counts before what Ray is told. */
+    /**
+     * Returns the values that the node may have for a label. The pod's constraints take precedence over the Ray label.
+     */
     public Set<String> possibleValues(String key) {
-        return accountsOf(key).stream().findFirst().orElse(Set.of());
+        return valuesBySource(key).stream().findFirst().orElse(Set.of());
     }
 
-    /** What the pod says of a label, then what Ray's labels do. */
-    private List<Set<String>> accountsOf(String key) {
+    /**
+     * Returns the label's values according to each source that gives any: first the pod's constraints, then the Ray
+     * labels.
+     */
+    private List<Set<String>> valuesBySource(String key) {
         String rayKey = RAY_KEYS.getOrDefault(key, key);
         return Stream.concat(
                         Stream.ofNullable(ofPod.getOrDefault(rayKey, ofPod.get(key))),

@@ -10,14 +10,16 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the autoscaler may launch. It knows only {@code resources} and {@code labels}; {@link #start} gives the rest.
+ * A node type that the autoscaler may launch. The autoscaler sees only {@code resources} and {@code labels};
+ * {@link #start} adds what a running node also has.
  *
  * @param minWorkers in hosts
  * @param maxWorkers in hosts, without the head
- * @param starting the hosts that the group's {@code replicas} ask for, and that do not run yet
- * @param hostsPerLaunch the hosts that come of each node that the autoscaler asks for: a slice's under {@code ray up}
- * @param priority among types that score alike, the autoscaler takes the highest
- * @param started what a started node has beyond the declaration
+ * @param starting the hosts that the group's {@code replicas} ask for and that are not running yet
+ * @param hostsPerLaunch the hosts that start for each node that the autoscaler requests; under {@code ray up}, a
+ *     TPU node is a whole slice
+ * @param priority breaks ties between types with equal scores; the highest wins
+ * @param started what a running node has beyond the declared resources and labels
  * @param origin the group, or the entry under {@code node_types}
  */
 public record NodeType(
@@ -34,17 +36,20 @@ public record NodeType(
         Started started,
         Manager manager,
         Origin origin) {
-    /** What starts its nodes. KubeRay and the launcher count their limits in replicas, and a scenario in hosts. */
+    /**
+     * The system that starts a type's nodes. KubeRay and the cluster launcher write their limits in replicas, and a
+     * scenario file in hosts.
+     */
     public enum Manager {
         SCENARIO,
         KUBERAY,
         LAUNCHER
     }
     /**
-     * What Ray detects on a started node, and what cannot be known before one starts.
+     * What Ray detects on a node once it has started, and which of that cannot be known beforehand.
      *
-     * @param resources those that differ from the declared ones; 0 for one that a started node lacks
-     * @param pod what only Kubernetes knows of it
+     * @param resources the amounts that differ from the declared ones; 0 for a resource that a started node lacks
+     * @param pod the pod's Kubernetes constraints, which Ray does not see
      */
     public record Started(
             @Nullable SliceShape tpu,
@@ -61,7 +66,7 @@ public record NodeType(
         return name + "-" + replica + "-" + host;
     }
 
-    /** The first replica index from {@code from} on whose node id and slice name are not taken. */
+    /** Returns the lowest replica index, starting at {@code from}, whose node ids and slice name are not in use. */
     public int firstFreeReplica(int from, Set<String> takenNames) {
         int replica = from;
         while (isTaken(replica, takenNames)) {
@@ -75,7 +80,7 @@ public record NodeType(
                 || IntStream.range(0, hostsPerReplica).anyMatch(host -> names.contains(nodeId(replica, host)));
     }
 
-    /** A host of a replica, as it is once started, and all free. */
+    /** Returns one host of a replica as it is just after starting, with all its resources free. */
     public RayNode start(int replica, int host, boolean head) {
         String id = nodeId(replica, host);
         return new RayNode(
@@ -91,7 +96,7 @@ public record NodeType(
                 origin);
     }
 
-    /** Its first host, which stands for any. */
+    /** Returns the first host of the first replica, as a representative node of this type. */
     public RayNode sample() {
         return start(0, 0, false);
     }
@@ -126,21 +131,21 @@ public record NodeType(
                     : resources;
         }
 
-        Resources own = resources
+        Resources onSliceHost = resources
                 .filter((resource, amount) -> !SliceShape.isHeadResource(resource))
                 .with(Resources.ACCELERATOR_PREFIX + tpu.generation().acceleratorType(), 1)
                 .with(sliceName(replica), 1);
-        return host == 0 ? own.with(tpu.headResource(), 1) : own;
+        return host == 0 ? onSliceHost.with(tpu.headResource(), 1) : onSliceHost;
     }
 
-    public NodeType limitedTo(long least, long most) {
+    public NodeType limitedTo(long min, long max) {
         return new NodeType(
                 name,
                 resources,
                 labels,
-                least,
-                most,
-                Math.min(starting, most),
+                min,
+                max,
+                Math.min(starting, max),
                 hostsPerReplica,
                 hostsPerLaunch,
                 idleTimeoutSeconds,

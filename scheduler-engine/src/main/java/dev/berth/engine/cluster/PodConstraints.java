@@ -7,10 +7,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Kubernetes is told of a group's pods. Ray sees none of it.
+ * The Kubernetes scheduling constraints of a KubeRay group's pods. Ray sees none of them.
  *
- * @param labels the pod template's own
- * @param whereabouts by a label of Kubernetes, or by Ray's name for it, the values that the pods' machines can have; a label that they are not held to is absent
+ * @param labels the labels of the pod template
+ * @param whereabouts the values that the pods' machines can have, by Kubernetes label key or the equivalent Ray
+ *     key; unconstrained labels are absent
  */
 public record PodConstraints(
         Map<String, String> nodeSelector,
@@ -20,10 +21,10 @@ public record PodConstraints(
     public static final PodConstraints NONE = new PodConstraints(Map.of(), Map.of(), List.of(), Map.of());
 
     /**
-     * A Ray label that is true of no Kubernetes node on which the pods can run.
+     * A Ray label that is wrong for every Kubernetes node on which the pods can run.
      *
-     * @param constraint the one that rules such nodes out
-     * @param truth the value that would be right, where the constraints leave only one
+     * @param constraint the pod constraint that contradicts the label
+     * @param truth the correct value, if the constraints allow only one
      */
     public record FalseLabel(
             String key,

@@ -10,18 +10,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user says that hosts cost, by the hour. A host that nothing matches has no price, and is not free.
+ * The hourly prices of hosts, as the user gave them. A host that no entry matches has an unknown price, not a price of
+ * zero.
  *
- * @param rules of which the first that matches counts
- * @param catalog consulted where no rule matches
+ * @param rules the user's prices; the first that matches a host applies
+ * @param catalog a cloud's price list, used for hosts that no rule matches
  */
 public record Prices(List<Price> rules, List<Offer> catalog) {
     public static final Prices NONE = new Prices(List.of(), List.of());
 
-    /** The price of the hosts of a type, or with no type of any, that match a selector. */
+    /**
+     * The hourly price of hosts that match {@code selector} and are of {@code nodeType}, or of any type if that is
+     * null.
+     */
     public record Price(@Nullable String nodeType, Selector selector, double perHour) {}
 
-    /** A machine of a cloud's catalog in one place, or with no {@code instance} the accelerators that are added to one. */
+    /**
+     * A row of a cloud's catalog: a machine in one zone or, if {@code instance} is empty, accelerators that can be
+     * attached to a machine.
+     */
     public record Offer(
             String instance,
             String accelerator,
@@ -50,12 +57,15 @@ public record Prices(List<Price> rules, List<Offer> catalog) {
         return null;
     }
 
-    /** For sums, which name what has no price apart. */
+    /** Returns a node's price, or 0 if it has none. This is for totals, which report unpriced nodes separately. */
     public double orZero(RayNode node) {
         return requireNonNullElse(of(node), 0.0);
     }
 
-    /** With the catalog turned into a rule for each type that it prices, and without a spreadsheet's rows of totals. */
+    /**
+     * Returns these prices with a rule added for each node type that the catalog prices, and with a spreadsheet's total
+     * rows removed.
+     */
     public Prices resolvedFor(Cluster cluster) {
         List<Price> all = new ArrayList<>(Lists.filter(
                 rules,
@@ -67,12 +77,12 @@ public record Prices(List<Price> rules, List<Offer> catalog) {
                     .perHour()
                     .ifPresent(price -> all.add(new Price(type.name(), Selector.ANY, price)));
         }
-        // A catalog that prices nothing here still says that prices were given, so that the types are reported as
+        // Keep the catalog if it priced nothing. That records that prices were given, so the types are reported as
         // unpriced.
         return new Prices(all, all.isEmpty() ? catalog : List.of());
     }
 
-    /** Whether a row's name is what a spreadsheet calls a sum. */
+    /** Returns whether a row's name marks a spreadsheet's total or average, such as {@code Subtotal}. */
     public static boolean isTotal(String name) {
         return name.matches(
                 "(?iu)((grand|sub)[ -]?)?(totals?|sum|summe|gesamt(summe)?|totale|totaal|average)(:|[ (].*)?");

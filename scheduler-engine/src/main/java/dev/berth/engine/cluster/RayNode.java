@@ -11,10 +11,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node as it runs, with every label and resource that Ray gave it.
+ * A running node, with every label and resource that Ray gave it.
  *
- * @param name its pod's or host's, if it is live
- * @param available what is free of the resources that are partly used
+ * @param name the pod or host name, if the node belongs to a live cluster
+ * @param available the free amount of each resource that is partly used
  */
 public record RayNode(
         String id,
@@ -27,7 +27,10 @@ public record RayNode(
         double idleSeconds,
         UnknownFields unknown,
         Origin origin) {
-    /** Its type, or what stands for one where no manifest gives it. */
+    /**
+     * Returns the node's type. If that is not known, falls back to its node-group label, and then to {@code head} or
+     * {@code nodes}.
+     */
     public String group() {
         return requireNonNullElse(type, labels.getOrDefault(Labels.NODE_GROUP, head ? "head" : "nodes"));
     }
@@ -40,22 +43,27 @@ public record RayNode(
         return labels.get(Labels.SLICE_NAME);
     }
 
-    /** Its name, else its id; for Ray's own 56 hex digits, the type and the two ends of the id. */
+    /**
+     * Returns a name for display: the node's name, else its id. One of Ray's own 56-digit ids is shortened to the node
+     * group and the two ends of the id.
+     */
     public String shortName() {
         if (name != null) {
             return name;
         }
-        return id.length() < 56
-                ? id
-                : (head ? "head" : labels.getOrDefault(Labels.NODE_GROUP, "node")) + " " + id.substring(0, 4) + "…"
-                        + id.substring(id.length() - 4);
+        if (id.length() < 56) {
+            return id;
+        }
+        String group = head ? "head" : labels.getOrDefault(Labels.NODE_GROUP, "node");
+        return group + " " + id.substring(0, 4) + "…" + id.substring(id.length() - 4);
     }
 
-    /** Unknown is not free. */
+    /** Returns the free amount of a resource. If the node's availability is unknown, nothing counts as free. */
     public double free(String resource) {
-        return available.names(resource)
-                ? available.get(resource)
-                : unknown.has(UnknownFields.AVAILABLE) ? 0 : resources.get(resource);
+        if (available.names(resource)) {
+            return available.get(resource);
+        }
+        return unknown.has(UnknownFields.AVAILABLE) ? 0 : resources.get(resource);
     }
 
     public boolean passes(Clause clause) {
@@ -80,7 +88,7 @@ public record RayNode(
                 origin);
     }
 
-    /** This node once work that holds {@code share} of it has ended. */
+    /** Returns this node with {@code share} added to its free resources, as after the work that held it has ended. */
     public RayNode releasing(Resources share) {
         Map<String, Double> free = new LinkedHashMap<>(available.amounts());
         share.visible().amounts().forEach((name, amount) -> {

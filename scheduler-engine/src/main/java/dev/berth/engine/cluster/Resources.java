@@ -11,7 +11,9 @@ import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Named amounts, as they were typed. Their order does not count for equality. */
+/**
+ * An immutable map from resource names to amounts, in the order in which they were written. Equality ignores the order.
+ */
 public final class Resources {
     public static final String CPU = "CPU";
     public static final String GPU = "GPU";
@@ -19,25 +21,36 @@ public final class Resources {
     public static final String MEMORY = "memory";
     public static final String OBJECT_STORE = "object_store_memory";
     public static final String NEURON_CORES = "neuron_cores";
-    /** Every head has 1 of this, undeclared. */
+    /** The resource of which Ray gives every head node 1, without it being declared. */
     public static final String HEAD = "node:__internal_head__";
 
     public static final String ACCELERATOR_PREFIX = "accelerator_type:";
-    /** Starts the name of a resource of which every node has 1, undeclared; Serve's cap on replicas a node uses it. */
+    /**
+     * The prefix of Ray's implicit resources, of which every node has 1 without declaring it. Serve uses one to enforce
+     * {@code max_replicas_per_node}.
+     */
     public static final String HIDDEN_PREFIX = "node:__internal_implicit_resource_";
-    /** The share of its {@code accelerator_type:} resource that Ray asks for. */
+    /**
+     * The amount of the {@code accelerator_type:} resource that Ray requests for work that names an accelerator type.
+     */
     public static final double ACCELERATOR_SHARE = 0.001;
 
     public static final List<String> PROCESSORS = List.of(CPU, GPU, TPU);
-    /** The resources that come in devices of size 1. */
+    /** The resources that Ray allocates as separate devices, each of size 1. */
     public static final List<String> DEVICES = List.of(GPU, TPU, NEURON_CORES, "NPU", "HPU", "RBLN");
-    /** Ray counts in ten-thousandths. */
+    /**
+     * One whole resource in Ray's fixed point, which counts in ten-thousandths
+     * ({@code src/ray/common/scheduling/fixed_point.h}).
+     */
     public static final long UNIT = 10_000;
 
     public static final Resources NONE = new Resources(Map.of());
 
     private final Map<String, Double> amounts;
-    /** The same again, since placement compares equal requests all the time, and they are mostly typed in one order. */
+    /**
+     * The entries of {@code amounts} as arrays, for a fast {@code equals}. Placement constantly compares equal
+     * requests, which mostly list their resources in the same order.
+     */
     private final String[] names;
 
     private final double[] values;
@@ -48,10 +61,10 @@ public final class Resources {
         names = new String[amounts.size()];
         values = new double[names.length];
         int sum = 0;
-        int at = 0;
+        int index = 0;
         for (Map.Entry<String, Double> entry : amounts.entrySet()) {
-            names[at] = entry.getKey();
-            values[at++] = entry.getValue();
+            names[index] = entry.getKey();
+            values[index++] = entry.getValue();
             sum += Integer.rotateLeft(31 * entry.hashCode(), entry.getKey().length() + 12);
         }
         hash = sum;
@@ -61,7 +74,7 @@ public final class Resources {
         return new Resources(Map.of(name, amount));
     }
 
-    /** Truncates, as Ray does: three of 0.33339 fit in 1. */
+    /** Converts an amount to fixed point. It truncates, as Ray does, so three requests of 0.33339 fit in 1. */
     public static long fixed(double amount) {
         return (long) (amount * UNIT);
     }
@@ -94,7 +107,7 @@ public final class Resources {
         return names(name) ? this : with(name, amount);
     }
 
-    /** These amounts, replaced by those of {@code other} where it has any. */
+    /** Returns these amounts merged with {@code other}, whose amount wins where both name a resource. */
     public Resources overlaid(Resources other) {
         if (other.isEmpty()) {
             return this;
@@ -120,7 +133,7 @@ public final class Resources {
         return new Resources(all);
     }
 
-    /** Compares by the amount of each name in turn. */
+    /** Returns a comparator that orders by the amount of the first listed resource, then the second, and so on. */
     public static Comparator<Resources> comparing(List<String> precedence) {
         return (a, b) -> {
             for (String name : precedence) {
@@ -135,10 +148,10 @@ public final class Resources {
 
     public Resources filter(BiPredicate<String, Double> keep) {
         Map<String, Double> kept = null;
-        for (int at = 0; at < names.length; at++) {
-            if (!keep.test(names[at], values[at])) {
+        for (int index = 0; index < names.length; index++) {
+            if (!keep.test(names[index], values[index])) {
                 kept = kept == null ? new LinkedHashMap<>(amounts) : kept;
-                kept.remove(names[at]);
+                kept.remove(names[index]);
             }
         }
         return kept == null ? this : new Resources(kept);
@@ -156,20 +169,20 @@ public final class Resources {
         return other.amounts.entrySet().stream().allMatch(entry -> get(entry.getKey()) >= entry.getValue());
     }
 
-    /** The amount that {@link #fixed} turns back into exactly {@code tenThousandths}. */
+    /** Returns the amount that {@link #fixed} converts back to exactly {@code tenThousandths}. */
     public static double exact(double tenThousandths) {
         double amount = tenThousandths / UNIT;
         return amount * UNIT < tenThousandths ? Math.nextUp(amount) : amount;
     }
 
-    /** For JSON and YAML: whole amounts without a decimal point. */
+    /** Returns the amounts for writing as JSON or YAML, with whole amounts as integers. */
     public Map<String, Number> toMap() {
         Map<String, Number> map = new LinkedHashMap<>();
         amounts.forEach((name, amount) -> map.put(name, Quantity.plain(amount)));
         return map;
     }
 
-    /** An amount for people: memory in binary units, the rest to four decimals. */
+    /** Formats an amount for display: memory in binary units, and other resources to at most four decimals. */
     public static String format(String name, double amount) {
         if (name.equals(MEMORY) || name.equals(OBJECT_STORE)) {
             int power = amount < 1024 ? 0 : Math.min(4, Math.getExponent(amount) / 10);

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The hosts that share a slice name, in order of worker id. */
+/** A running TPU slice: the hosts that share a slice name, sorted by worker id. */
 public record TpuSlice(String name, List<RayNode> hosts) {
     public static List<TpuSlice> among(Collection<RayNode> nodes) {
         Map<String, List<RayNode>> byName = new LinkedHashMap<>();
@@ -30,7 +30,7 @@ public record TpuSlice(String name, List<RayNode> hosts) {
         return slices;
     }
 
-    /** The host's place in its slice; -1 if its labels give none. */
+    /** Returns the host's worker id within its slice, or -1 if its labels give none. */
     public static int workerId(RayNode host) {
         String id = host.labels().getOrDefault(Labels.WORKER_ID, "");
         return !id.isEmpty() && id.length() < 7 && id.chars().allMatch(Character::isDigit) ? Integer.parseInt(id) : -1;
@@ -46,7 +46,7 @@ public record TpuSlice(String name, List<RayNode> hosts) {
         return generation.flatMap(found -> topology().map(topology -> new SliceShape(found, topology)));
     }
 
-    /** The generation and topology, as far as the labels tell them. */
+    /** Returns the slice's generation and topology for display, as far as its labels give them. */
     public String shapeName() {
         return shape().map(SliceShape::toString)
                 .or(() -> topology().map(TpuTopology::toString))
@@ -57,7 +57,10 @@ public record TpuSlice(String name, List<RayNode> hosts) {
         return (int) Math.min(TpuTopology.MOST_CHIPS, hosts.get(0).resources().get(Resources.TPU));
     }
 
-    /** The hosts that the topology needs; those present if the labels do not tell. */
+    /**
+     * Returns the number of hosts in a complete slice of this topology, or the number present if the labels do not give
+     * the topology.
+     */
     public int hostsNeeded() {
         return chipsPerHost() == 0
                 ? hosts.size()

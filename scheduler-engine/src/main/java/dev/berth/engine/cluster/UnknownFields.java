@@ -9,7 +9,10 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The fields that a snapshot or a manifest could not tell, by the names that a scenario's {@code unknown} takes. */
+/**
+ * The fields whose values Berth could not learn from its inputs, by the names used in a scenario's {@code unknown}
+ * list.
+ */
 public record UnknownFields(Set<String> fields) {
     public static final UnknownFields NONE = new UnknownFields(Set.of());
     public static final String AVAILABLE = "available";
@@ -22,17 +25,17 @@ public record UnknownFields(Set<String> fields) {
     public static final String ACTOR_OPTIONS = "ray_actor_options";
     public static final String REPLICAS = "num_replicas";
     public static final String DEPLOYMENTS = "deployments";
-    /** What the program of a job or a Serve application asks for once it runs. */
+    /** It is unknown what the program of a job or a Serve application requests once it runs. */
     public static final String CODE = "code";
 
-    /** Whether its program gets as far as starting it. */
+    /** It is unknown whether the program ever reaches the statement that starts the workload. */
     public static final String REACHED = "reached";
 
     public static final String FALLBACKS = "fallback_strategy";
-    /** On a cluster: whether its autoscaler reads the priorities of its node types. */
+    /** It is unknown whether a cluster's autoscaler reads the priorities of its node types. */
     public static final String PRIORITY = "priority";
 
-    /** On a cluster: how far its pods grow in place. */
+    /** It is unknown how large a cluster's pods become through in-place resizing. */
     public static final String POD_SIZES = "pod_sizes";
 
     public static final String STRATEGY = "strategy";
@@ -42,7 +45,7 @@ public record UnknownFields(Set<String> fields) {
         fields = fields.isEmpty() ? Set.of() : Collections.unmodifiableSet(new TreeSet<>(fields));
     }
 
-    /** The name for one unknown label, such as {@code labels.zone}. */
+    /** Returns the field name that marks one label as unknown, such as {@code labels.zone}. */
     public static String label(String key) {
         return LABELS + "." + key;
     }
@@ -67,7 +70,7 @@ public record UnknownFields(Set<String> fields) {
         return !isEmpty() && (has(RESOURCES) || has(resource(name)));
     }
 
-    /** The unknown label keys, in the form that {@link LabelIndex} takes. */
+    /** Returns the unknown label keys, in the form that {@link LabelIndex} takes. */
     public Set<String> labelKeys() {
         if (isEmpty()) {
             return Set.of();

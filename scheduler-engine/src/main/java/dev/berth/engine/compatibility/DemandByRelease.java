@@ -26,23 +26,33 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The demand that a release really makes of the work. Each workload keeps its spec, which is what was written. */
+/**
+ * Rewrites each workload's demand to what the scenario's Ray release really submits, for example without selectors that
+ * it ignores. The workload's spec stays as it was written.
+ */
 public final class DemandByRelease {
     private DemandByRelease() {}
 
-    /** A second application changes nothing. */
+    /**
+     * Returns the scenario with each demand adjusted to its release. Applying this twice gives the same result as once.
+     */
     public static Scenario of(Scenario scenario) {
-        RayRelease rules = scenario.rules();
-        return scenario.with(Lists.map(scenario.workloads(), each -> each.withDemand(demand(rules, each))));
+        RayRelease release = scenario.rules();
+        return scenario.with(
+                Lists.map(scenario.workloads(), workload -> workload.withDemand(demand(release, workload))));
     }
 
-    /** The {@code request_resources} that a workload is, or that Train makes for it. */
-    public static Optional<Demand.ClusterResourceConstraint> request(RayRelease rules, Workload workload) {
-        if (workload.demand() instanceof Demand.ClusterResourceConstraint floor) {
-            return Optional.of(floor);
+    /**
+     * Returns the workload's {@code request_resources} constraint, if it is such a call or Ray Train makes one for it.
+     */
+    public static Optional<Demand.ClusterResourceConstraint> request(RayRelease release, Workload workload) {
+        if (workload.demand() instanceof Demand.ClusterResourceConstraint constraint) {
+            return Optional.of(constraint);
         }
-        return workload.spec() instanceof TrainRun train && rules.has(RayFeature.TRAIN_REQUESTS) && train.workers() > 0
-                ? Optional.of(request(train, rules.has(RayFeature.TRAIN_REQUEST_SELECTORS)))
+        return workload.spec() instanceof TrainRun train
+                        && release.has(RayFeature.TRAIN_REQUESTS)
+                        && train.workers() > 0
+                ? Optional.of(request(train, release.has(RayFeature.TRAIN_REQUEST_SELECTORS)))
                 : Optional.empty();
     }
 
@@ -52,19 +62,19 @@ public final class DemandByRelease {
                 withSelectors && train.slice() == null && !train.selectors().isEmpty()
                         ? train.selectors()
                         : List.of(Selector.ANY);
-        Resources each = train.workerBundle();
+        Resources perWorker = train.workerBundle();
         IntStream.range(0, requireNonNullElse(train.mostWorkers(), train.workers()))
                 .forEach(worker ->
-                        counts.merge(new Bundle(each, selectors.get(worker % selectors.size())), 1, Integer::sum));
+                        counts.merge(new Bundle(perWorker, selectors.get(worker % selectors.size())), 1, Integer::sum));
         return new Demand.ClusterResourceConstraint(counts);
     }
 
-    private static Demand demand(RayRelease rules, Workload workload) {
+    private static Demand demand(RayRelease release, Workload workload) {
         Demand demand = workload.demand();
         WorkloadSpec spec = workload.spec();
         if (spec instanceof ServeDeployment deployment
                 && deployment.gang() != null
-                && !rules.has(RayFeature.SERVE_GANGS)
+                && !release.has(RayFeature.SERVE_GANGS)
                 && demand instanceof Demand.Gangs gangs
                 && gangs.choices().equals(((Demand.Gangs) spec.expand()).choices())) {
             demand = deployment
@@ -72,7 +82,7 @@ public final class DemandByRelease {
                     .withReplicas(gangs.copies() * deployment.gangSize(), null)
                     .expand();
         }
-        if (rules.has(RayFeature.HEADLESS_HOST)
+        if (release.has(RayFeature.HEADLESS_HOST)
                 && FeatureUses.isSingleHost(spec)
                 && demand instanceof Demand.Slices slices) {
             Bundle host = new Bundle(
@@ -86,23 +96,31 @@ public final class DemandByRelease {
                     null,
                     false);
         }
-        boolean blind = !rules.has(spec instanceof ServeDeployment ? RayFeature.SERVE_SELECTORS : RayFeature.SELECTORS);
-        if (demand instanceof Demand.Singles singles && blind) {
-            return unselective(singles, spec);
+        boolean ignoresSelectors =
+                !release.has(spec instanceof ServeDeployment ? RayFeature.SERVE_SELECTORS : RayFeature.SELECTORS);
+        if (demand instanceof Demand.Singles singles && ignoresSelectors) {
+            return withoutSelectors(singles, spec);
         }
-        if (demand instanceof Demand.Inside inside && blind) {
-            return new Demand.Inside(unselective(inside.singles(), spec), inside.group(), inside.bundles());
+        if (demand instanceof Demand.Inside inside && ignoresSelectors) {
+            return new Demand.Inside(withoutSelectors(inside.singles(), spec), inside.group(), inside.bundles());
         }
         if (demand instanceof Demand.Gangs gangs) {
-            Demand.Singles actor = gangs.actor() != null && blind ? unselective(gangs.actor(), spec) : gangs.actor();
+            Demand.Singles actor =
+                    gangs.actor() != null && ignoresSelectors ? withoutSelectors(gangs.actor(), spec) : gangs.actor();
             return new Demand.Gangs(
-                    Lists.map(gangs.choices(), gang -> gang(rules, gang, blind)), gangs.copies(), actor, gangs.queue());
+                    Lists.map(gangs.choices(), gang -> gang(release, gang, ignoresSelectors)),
+                    gangs.copies(),
+                    actor,
+                    gangs.queue());
         }
         return demand;
     }
 
-    /** The deprecated strategies are older than selectors, and still hold. */
-    private static Demand.Singles unselective(Demand.Singles singles, WorkloadSpec spec) {
+    /**
+     * Removes the label selectors from a demand. Node affinity and node label strategies are kept, because they predate
+     * selectors and still apply.
+     */
+    private static Demand.Singles withoutSelectors(Demand.Singles singles, WorkloadSpec spec) {
         List<Selector> kept = spec instanceof TaskOrActor remote
                 ? new TaskOrActor(remote.actor(), 0, ActorOptions.NONE, false, remote.oldStrategy(), null, false)
                         .selectors()
@@ -117,16 +135,16 @@ public final class DemandByRelease {
                 singles.queue());
     }
 
-    private static Gang gang(RayRelease rules, Gang gang, boolean blind) {
-        if (blind) {
+    private static Gang gang(RayRelease release, Gang gang, boolean ignoresSelectors) {
+        if (ignoresSelectors) {
             return gang.selecting(selector -> Selector.ANY);
         }
         if (gang.strategy() == PlacementStrategy.STRICT_PACK
-                && !rules.has(RayFeature.STRICT_PACK_SELECTORS)
+                && !release.has(RayFeature.STRICT_PACK_SELECTORS)
                 && gang.hasSelectors()) {
             return new Gang(gang.selecting(selector -> Selector.ANY).bundles(), gang.strategy(), gang.domain(), gang);
         }
-        return gang.domain() == null && rules.has(RayFeature.GPU_DOMAINS) && FeatureUses.selectsRackGpus(gang)
+        return gang.domain() == null && release.has(RayFeature.GPU_DOMAINS) && FeatureUses.selectsRackGpus(gang)
                 ? gang.within(Labels.GPU_DOMAIN)
                 : gang;
     }

@@ -30,28 +30,34 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The features that a workload's arguments use. */
+/** Finds the release-dependent Ray features that a workload's arguments use. */
 public final class FeatureUses {
     private static final Set<String> RACK_GPUS = Set.of("GB200", "GB300");
 
     private FeatureUses() {}
 
-    /** Whether the release raises an error, so that the work never reaches the scheduler. What a cluster has, it took. */
-    public static boolean isRefused(RayRelease rules, Workload workload) {
+    /**
+     * Returns whether the release raises an error for the workload, so that it never reaches the scheduler. This is
+     * false for live work, which the cluster has already accepted.
+     */
+    public static boolean isRefused(RayRelease release, Workload workload) {
         if (workload.live()) {
             return false;
         }
-        for (RayFeature feature : of(rules, workload.spec())) {
-            if (feature.before() == RayFeature.Before.REFUSED && !rules.has(feature)) {
+        for (RayFeature feature : of(release, workload.spec())) {
+            if (feature.before() == RayFeature.Before.REFUSED && !release.has(feature)) {
                 return true;
             }
         }
-        return mixesRackGpus(rules, workload);
+        return mixesRackGpus(release, workload);
     }
 
-    /** Where one bundle selects exactly GB200 or GB300, Ray wants all to. */
-    public static boolean mixesRackGpus(RayRelease rules, Workload workload) {
-        if (!rules.has(RayFeature.GPU_DOMAINS) || !(workload.demand() instanceof Demand.Gangs gangs)) {
+    /**
+     * Returns whether one bundle selects exactly GB200 or GB300 and another does not select the same type, which Ray
+     * refuses.
+     */
+    public static boolean mixesRackGpus(RayRelease release, Workload workload) {
+        if (!release.has(RayFeature.GPU_DOMAINS) || !(workload.demand() instanceof Demand.Gangs gangs)) {
             return false;
         }
         Set<String> types = gangs.primary().bundles().stream()
@@ -69,7 +75,7 @@ public final class FeatureUses {
                         && !Collections.disjoint(clause.values(), RACK_GPUS));
     }
 
-    public static Set<RayFeature> of(RayRelease rules, WorkloadSpec spec) {
+    public static Set<RayFeature> of(RayRelease release, WorkloadSpec spec) {
         Set<RayFeature> used = EnumSet.noneOf(RayFeature.class);
         BiConsumer<RayFeature, Boolean> note = (feature, uses) -> {
             if (uses) {
@@ -101,7 +107,7 @@ public final class FeatureUses {
             note.accept(RayFeature.SERVE_GANGS, deployment.gang() != null);
             note.accept(
                     RayFeature.GANGS_FROM_ZERO,
-                    rules.has(RayFeature.SERVE_GANGS)
+                    release.has(RayFeature.SERVE_GANGS)
                             && deployment.gang() != null
                             && deployment.autoscaling() != null
                             && deployment.autoscaling().min() == 0);

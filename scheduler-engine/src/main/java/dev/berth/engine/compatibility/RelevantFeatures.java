@@ -19,29 +19,32 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The features that bear on what becomes of a workload on its cluster: those that it uses, and those that act on it unasked. */
+/**
+ * Finds the release-dependent features that affect a workload's outcome: those that it uses, and those that apply to it
+ * implicitly.
+ */
 public final class RelevantFeatures {
     private RelevantFeatures() {}
 
-    /** For a workload as released. */
+    /** Returns the features that affect a workload whose demand {@link DemandByRelease} has already adjusted. */
     public static Set<RayFeature> on(Scenario scenario, Workload workload) {
-        RayRelease rules = scenario.rules();
+        RayRelease release = scenario.rules();
         Cluster cluster = scenario.cluster();
-        Set<RayFeature> features = FeatureUses.of(rules, workload.spec());
+        Set<RayFeature> features = FeatureUses.of(release, workload.spec());
         if (workload.demand() instanceof Demand.Gangs gangs
                 && gangs.primary().domain() != null
                 && FeatureUses.selectsRackGpus(gangs.primary())
                 && !(workload.spec() instanceof PlacementGroup group
                         && group.choices().get(0).domain() != null)) {
             features.add(
-                    rules.has(RayFeature.GPU_DOMAINS_STILL) ? RayFeature.GPU_DOMAINS_STILL : RayFeature.GPU_DOMAINS);
+                    release.has(RayFeature.GPU_DOMAINS_STILL) ? RayFeature.GPU_DOMAINS_STILL : RayFeature.GPU_DOMAINS);
         }
-        if (rules.has(RayFeature.LLM_ON_TPUS)
+        if (release.has(RayFeature.LLM_ON_TPUS)
                 && workload.name().startsWith("LLMServer:")
                 && workload.bundles().stream().anyMatch(bundle -> bundle.names(Resources.TPU))) {
             features.add(RayFeature.LLM_ON_TPUS);
         }
-        if (rules.equals(RayRelease.RECORDED)
+        if (release.equals(RayRelease.RECORDED)
                 || cluster.scaling() == Cluster.Scaling.NONE
                 || cluster.types().stream().noneMatch(type -> type.maxWorkers() > 0)) {
             return features;
@@ -49,13 +52,16 @@ public final class RelevantFeatures {
         if (workload.spec() instanceof TrainRun) {
             features.add(RayFeature.TRAIN_REQUESTS);
         }
-        if (cluster.scaling() == Cluster.Scaling.V2 && !rules.has(RayFeature.GROUP_FIELDS)) {
+        if (cluster.scaling() == Cluster.Scaling.V2 && !release.has(RayFeature.GROUP_FIELDS)) {
             features.addAll(unseenByAutoscaler(cluster, workload));
         }
         return features;
     }
 
-    /** Whether the release's autoscaler is blind to something that the workload needs launched. */
+    /**
+     * Returns whether the release's autoscaler ignores a selector, label or resource that it would need in order to
+     * launch nodes for the workload.
+     */
     public static boolean blindsAutoscaler(Scenario scenario, Workload workload) {
         return Stream.of(RayFeature.LAUNCH_FOR_SELECTORS, RayFeature.LAUNCH_FOR_BUNDLES, RayFeature.GROUP_FIELDS)
                 .anyMatch(feature ->
@@ -73,7 +79,8 @@ public final class RelevantFeatures {
                             : RayFeature.LAUNCH_FOR_BUNDLES);
         }
         for (NodeType type : Lists.filter(
-                cluster.types(), each -> each.manager() == NodeType.Manager.KUBERAY && each.maxWorkers() > 0)) {
+                cluster.types(),
+                candidate -> candidate.manager() == NodeType.Manager.KUBERAY && candidate.maxWorkers() > 0)) {
             if (needs.stream()
                     .anyMatch(need -> need.selector().clauses().stream()
                                     .map(Clause::key)

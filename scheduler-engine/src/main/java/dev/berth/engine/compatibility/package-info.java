@@ -1,6 +1,6 @@
 /**
- * Finds the features that a scenario uses, and how another release of Ray would take its work. It reads the model and
- * the release table, and changes neither.
+ * Finds which release-dependent Ray features a scenario uses, and how a given release of Ray would handle its
+ * workloads. It reads the model and the release table, and changes neither.
  */
 @NullMarked
 package dev.berth.engine.compatibility;

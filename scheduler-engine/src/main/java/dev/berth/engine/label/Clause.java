@@ -6,7 +6,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One key of a selector. Two clauses are equal when their key and text are, wherever they were typed. */
+/**
+ * One key and value of a label selector, such as {@code zone=in(a,b)}. Mirrors {@code LabelConstraint} in Ray's
+ * {@code src/ray/common/scheduling/label_selector.h}. Equality compares the key and the text, and ignores where the
+ * clause was written.
+ */
 public final class Clause {
     private final String key;
     private final String text;
@@ -14,7 +18,10 @@ public final class Clause {
     private final List<String> values;
     private final @Nullable Origin origin;
 
-    /** Reads {@code text} as Ray's core does, which is cruder than the check in Python: nothing is trimmed. */
+    /**
+     * Parses {@code text} as Ray's C++ core does. That is cruder than the validation in Python: whitespace is not
+     * trimmed.
+     */
     public Clause(String key, String text, @Nullable Origin origin) {
         this.key = key;
         this.text = text;
@@ -26,7 +33,10 @@ public final class Clause {
                 : List.of(body);
     }
 
-    /** The text that selects, or excludes, these values. */
+    /**
+     * Returns the selector value that matches these label values, or excludes them if {@code negated}, such as
+     * {@code !in(a,b)}.
+     */
     public static String write(boolean negated, Collection<String> values) {
         String list = String.join(",", values);
         return (negated ? "!" : "") + (values.size() > 1 ? "in(" + list + ")" : list);
@@ -52,7 +62,10 @@ public final class Clause {
         return origin;
     }
 
-    /** A node without the key passes a negated clause. */
+    /**
+     * Returns whether a node with these labels satisfies the clause. A node that lacks the key satisfies a negated
+     * clause.
+     */
     public boolean matches(Map<String, String> labels) {
         String value = labels.get(key);
         return (value != null && values.contains(value)) != negated();
@@ -62,13 +75,19 @@ public final class Clause {
         return !intended().equals(text);
     }
 
-    /** What the author meant: differs from the text for {@code in(a, b)} and {@code (a,b)}, which Ray misreads. */
+    /**
+     * Returns the text that the author meant. It differs from the written text for {@code in(a, b)} and {@code (a,b)},
+     * which Ray accepts but misreads.
+     */
     public String intended() {
         if (!text.endsWith(")")) {
             return text;
         }
-        String tight = text.replace(" ", "");
-        return tight.startsWith("(") ? "in" + tight : tight.startsWith("!(") ? "!in" + tight.substring(1) : tight;
+        String compact = text.replace(" ", "");
+        if (compact.startsWith("(")) {
+            return "in" + compact;
+        }
+        return compact.startsWith("!(") ? "!in" + compact.substring(1) : compact;
     }
 
     @Override

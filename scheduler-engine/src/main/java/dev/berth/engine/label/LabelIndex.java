@@ -9,12 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** An inverted index from labels to the nodes that carry them, numbered in the order they were added. */
+/**
+ * An inverted index from labels to the nodes that carry them. Nodes are numbered in the order in which they were added.
+ */
 public final class LabelIndex {
-    /** Stands for every key in a node's unknown keys. */
+    /** In a node's set of unknown label keys, this wildcard means that all of its labels are unknown. */
     public static final String EVERY_KEY = "*";
 
-    /** A list rather than a bit set, because most values of a key like the node id belong to one node. */
+    /**
+     * The nodes that carry one label value. This is a list, not a bit set, because for a key such as the node id each
+     * value belongs to one node.
+     */
     private static final class Postings {
         int[] nodes = new int[1];
         int size;
@@ -43,14 +48,17 @@ public final class LabelIndex {
         }
     }
 
-    /** The nodes that pass a clause. An unknown label may be anything, so it passes. */
+    /**
+     * Returns the nodes that satisfy a clause. A node whose value for the key is unknown is included, because it might
+     * match.
+     */
     public BitSet matching(Clause clause) {
         BitSet nodes = new BitSet(size);
         Map<String, Postings> values = byKey.getOrDefault(clause.key(), Map.of());
         for (String value : clause.values()) {
             Postings postings = values.get(value);
-            for (int at = 0; postings != null && at < postings.size; at++) {
-                nodes.set(postings.nodes[at]);
+            for (int index = 0; postings != null && index < postings.size; index++) {
+                nodes.set(postings.nodes[index]);
             }
         }
         if (clause.negated()) {
@@ -69,13 +77,13 @@ public final class LabelIndex {
         return Collections.unmodifiableSet(byKey.keySet());
     }
 
-    /** Each value of a key, with the number of the nodes in {@code among} that carry it. */
+    /** Returns each value of a label key, with how many of the nodes in {@code among} carry it. */
     public Map<String, Integer> values(String key, BitSet among) {
         Map<String, Integer> counts = new LinkedHashMap<>();
         byKey.getOrDefault(key, Map.of()).forEach((value, postings) -> {
             int count = 0;
-            for (int at = 0; at < postings.size; at++) {
-                count += among.get(postings.nodes[at]) ? 1 : 0;
+            for (int index = 0; index < postings.size; index++) {
+                count += among.get(postings.nodes[index]) ? 1 : 0;
             }
             if (count > 0) {
                 counts.put(value, count);

@@ -6,7 +6,10 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
 
-/** Ray's label syntax and the keys that Ray sets itself. */
+/**
+ * The label keys that Ray sets itself, and Ray's validation of label keys and values. Mirrors
+ * {@code python/ray/_private/label_utils.py}.
+ */
 public final class Labels {
     public static final String NODE_ID = "ray.io/node-id";
     public static final String NODE_GROUP = "ray.io/node-group";
@@ -19,7 +22,9 @@ public final class Labels {
     public static final String WORKER_ID = "ray.io/tpu-worker-id";
     public static final String TOPOLOGY = "ray.io/tpu-topology";
     public static final String POD_TYPE = "ray.io/tpu-pod-type";
-    /** Keys whose value differs between the hosts or slices of one node type, so that no type may declare them. */
+    /**
+     * The label keys whose value differs between the hosts or slices of one node type. A node type cannot declare them.
+     */
     public static final Set<String> PER_HOST = Set.of(NODE_ID, SLICE_NAME, WORKER_ID);
 
     private static final int LONGEST_NAME = 63;
@@ -29,7 +34,7 @@ public final class Labels {
 
     private Labels() {}
 
-    /** Why Ray refuses this key, if it does. */
+    /** Returns why Ray refuses this label key, or empty if it is valid. */
     public static Optional<String> keyProblem(String key) {
         int slash = key.lastIndexOf('/');
         if (slash >= 0 && !isPrefix(key.substring(0, slash))) {
@@ -41,14 +46,14 @@ public final class Labels {
                 : Optional.of("Ray refuses the label key " + quote(key) + ": a name is " + NAME_RULE + ".");
     }
 
-    /** Why Ray refuses this value on a node, if it does. */
+    /** Returns why Ray refuses this value for a node's label, or empty if it is valid. */
     public static Optional<String> valueProblem(String value) {
         return value.isEmpty() || isName(value)
                 ? Optional.empty()
                 : Optional.of("Ray refuses the label value " + quote(value) + ": a value is " + NAME_RULE + ".");
     }
 
-    /** Why Ray's Python API refuses this value in a selector, if it does. */
+    /** Returns why Ray's Python API refuses this value in a label selector, or empty if it is valid. */
     public static Optional<String> selectorProblem(String text) {
         String body = text.startsWith("!") ? text.substring(1) : text;
         if (text.isEmpty() || isName(body) || isNameList(body.startsWith("in(") ? body.substring(2) : body)) {
@@ -67,7 +72,10 @@ public final class Labels {
                 .allMatch(Labels::isName);
     }
 
-    /** Names may hold dots themselves, so a prefix is valid when each piece between dots is empty or a name, or joins its neighbours into one. */
+    /**
+     * Returns whether the part of a label key before the slash is valid: names or empty pieces, separated by dots. A
+     * name may itself contain dots, so every way of splitting the prefix is tried.
+     */
     private static boolean isPrefix(String prefix) {
         if (isName(prefix)) {
             return true;
@@ -93,10 +101,10 @@ public final class Labels {
             return false;
         }
         char[] chars = text.toCharArray();
-        for (int at = 0; at < chars.length; at++) {
-            char c = chars[at];
+        for (int index = 0; index < chars.length; index++) {
+            char c = chars[index];
             boolean plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
-            if (!plain && (at == 0 || at == chars.length - 1 || (c != '-' && c != '_' && c != '.'))) {
+            if (!plain && (index == 0 || index == chars.length - 1 || (c != '-' && c != '_' && c != '.'))) {
                 return false;
             }
         }

@@ -7,7 +7,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Clauses that must all hold. Their order does not count for equality. */
+/**
+ * A label selector: clauses that a node must all satisfy. Equality ignores their order. Mirrors {@code LabelSelector}
+ * in Ray's {@code src/ray/common/scheduling/label_selector.h}.
+ */
 public final class Selector {
     public static final Selector ANY = new Selector(List.of());
 
@@ -75,8 +78,8 @@ public final class Selector {
                 || clauses.size() != selector.clauses.size()) {
             return false;
         }
-        for (int at = 0; at < clauses.size(); at++) {
-            if (!clauses.get(at).equals(selector.clauses.get(at))) {
+        for (int index = 0; index < clauses.size(); index++) {
+            if (!clauses.get(index).equals(selector.clauses.get(index))) {
                 return clauses.containsAll(selector.clauses);
             }
         }

@@ -1,4 +1,7 @@
-/** Ray's labels and selectors: their syntax, their matching, and an index over many nodes. */
+/**
+ * Ray's labels and label selectors: their syntax, how they match, and an index for matching many nodes at once. It
+ * knows nothing of resources, workloads or file formats.
+ */
 @NullMarked
 package dev.berth.engine.label;
 

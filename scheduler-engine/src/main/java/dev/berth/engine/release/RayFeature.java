@@ -1,6 +1,9 @@
 package dev.berth.engine.release;
 
-/** A behaviour that came with a release of Ray. Releases are numbered as {@link RayRelease#number}. */
+/**
+ * A feature or change of behaviour that a release of Ray introduced. Releases are numbered as in
+ * {@link RayRelease#number}.
+ */
 public enum RayFeature {
     KUBERAY_V2(2048, Before.DIFFERS, "autoscaler v2 by default under KubeRay"),
     SELECTORS(2049, Before.IGNORED, "label selectors"),
@@ -39,13 +42,13 @@ public enum RayFeature {
     GANGS_FROM_ZERO(2059, RayFeature.UNSETTLED, Before.REFUSED, "`min_replicas: 0` beside `gang_scheduling_config`"),
     KUBERAY_PRIORITY(2059, Before.IGNORED, "a KubeRay group's `priority`");
 
-    /** What earlier releases do with it. */
+    /** How releases that predate a feature treat input that uses it. */
     public enum Before {
         REFUSED,
         IGNORED,
-        /** Python refuses it, and a config file loses it. */
+        /** The Python API refuses the option, and in a config file it is silently dropped. */
         DROPPED,
-        /** Nothing that was written is lost. */
+        /** Earlier releases behave differently, but refuse or ignore nothing that the user wrote. */
         DIFFERS
     }
 
@@ -54,20 +57,20 @@ public enum RayFeature {
     private final int from;
     private final int surelyFrom;
     private final Before before;
-    private final String what;
+    private final String description;
 
-    RayFeature(int from, Before before, String what) {
-        this(from, from, before, what);
+    RayFeature(int from, Before before, String description) {
+        this(from, from, before, description);
     }
 
-    RayFeature(int from, int surelyFrom, Before before, String what) {
+    RayFeature(int from, int surelyFrom, Before before, String description) {
         this.from = from;
         this.surelyFrom = surelyFrom;
         this.before = before;
-        this.what = what;
+        this.description = description;
     }
 
-    /** The first release that Berth plans it on. */
+    /** Returns the earliest release for which Berth plans with this feature. */
     public RayRelease first() {
         return new RayRelease(from);
     }
@@ -86,6 +89,6 @@ public enum RayFeature {
 
     @Override
     public String toString() {
-        return what;
+        return description;
     }
 }

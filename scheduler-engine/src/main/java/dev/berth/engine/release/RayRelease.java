@@ -10,21 +10,21 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What differs between releases of Ray. Everything that depends on the release asks the one value that it is passed.
+ * A release of Ray. All code that depends on the release asks this value which features it has.
  *
  * @param number 2054 for 2.54
  */
 public record RayRelease(int number) {
-    /** The release that Berth's recorded answers come from. */
+    /** The release of real Ray that Berth's conformance cases were recorded from. */
     public static final RayRelease RECORDED = new RayRelease(2054);
 
-    /** The releases whose rules Berth knows. One outside them is planned as the nearest is. */
+    /** The releases whose behaviour Berth knows. An older or newer release is planned like the nearest of these. */
     public static final List<RayRelease> KNOWN =
             IntStream.rangeClosed(2048, 2059).mapToObj(RayRelease::new).toList();
 
     private static final Pattern VERSION = Pattern.compile("v?([1-9])\\.(\\d{1,3})(\\D.*)?");
 
-    /** Empty unless the text starts like {@code 2.54}. */
+    /** Parses a version string that starts like {@code 2.54}; returns empty for anything else. */
     public static Optional<RayRelease> of(@Nullable String version) {
         Matcher parts = VERSION.matcher(version == null ? "" : version);
         return parts.matches()
@@ -33,7 +33,7 @@ public record RayRelease(int number) {
                 : Optional.empty();
     }
 
-    /** Such as {@code 2.54}. */
+    /** Returns the major and minor version, such as {@code 2.54}. */
     public String release() {
         return number / 1000 + "." + number % 1000;
     }
@@ -42,22 +42,30 @@ public record RayRelease(int number) {
         return feature.isIn(number);
     }
 
-    /** Whether Berth plans with the feature though it is not established for this release. */
+    /** Returns whether Berth plans with the feature although it has not been confirmed for this release. */
     public boolean assumes(RayFeature feature) {
         return feature.isUnsettledIn(number);
     }
 
-    /** The chips of a host in a slice reservation, which need not be what the hosts have. */
+    /**
+     * Returns the chips per host that this release assumes when it reserves a slice, which may differ from what the
+     * hosts have. Mirrors {@code get_chips_per_host} in {@code python/ray/_private/accelerators/tpu.py}.
+     */
     public int chipsPerHost(SliceShape shape) {
         if (shape.generation().coresPerChip() != 1) {
             return 4;
         }
-        return has(shape.generation() == TpuGeneration.V6E ? RayFeature.V6E_HOSTS : RayFeature.V5E_HOSTS)
+        RayFeature correctHostSize =
+                shape.generation() == TpuGeneration.V6E ? RayFeature.V6E_HOSTS : RayFeature.V5E_HOSTS;
+        return has(correctHostSize)
                 ? shape.realChipsPerHost()
                 : Math.min(8, shape.topology().chips());
     }
 
-    /** The resource that the KubeRay autoscaler expects on every host; empty where it does not know the generation. */
+    /**
+     * Returns the TPU head resource that the KubeRay autoscaler expects on every host of this shape, or empty if it
+     * does not know the TPU generation.
+     */
     public Optional<String> autoscalerHeadResource(SliceShape shape) {
         return switch (shape.generation()) {
             case V2, V3 -> Optional.empty();

@@ -1,6 +1,6 @@
 /**
- * The table of Ray releases and the features that each one has. It uses no other part of the model, so that every
- * part can ask it.
+ * The table of Ray releases and the features that each one has. Of the model it uses only the TPU shapes, so that every
+ * other part can ask it.
  */
 @NullMarked
 package dev.berth.engine.release;

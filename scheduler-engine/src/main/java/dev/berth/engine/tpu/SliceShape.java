@@ -5,9 +5,14 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A generation and a topology, and the names that Ray derives from them. */
+/**
+ * The shape of a TPU slice (a generation and a topology), and the pod type and resource names that Ray derives from it.
+ */
 public record SliceShape(TpuGeneration generation, TpuTopology topology) {
-    /** The squarest topology that has the cores of a pod type such as {@code v4-32}. */
+    /**
+     * Returns the shape for a pod type such as {@code v4-32}. Of the topologies with that many cores, it picks the one
+     * whose longest axis is shortest.
+     */
     public static Optional<SliceShape> ofPodType(String podType) {
         return TpuGeneration.ofVersion(podType.replaceFirst("-.*", ""))
                 .flatMap(generation -> Stream.concat(generation.topologies().stream(), Stream.of("2x2"))
@@ -19,7 +24,7 @@ public record SliceShape(TpuGeneration generation, TpuTopology topology) {
                         .min(Comparator.comparing(shape -> Collections.max(shape.topology.axes()))));
     }
 
-    /** The chips of one of Google's machines. */
+    /** Returns the number of chips that each of Google's hosts really has in a slice of this shape. */
     public int realChipsPerHost() {
         return Math.min(topology.chips(), generation.coresPerChip() == 1 && topology.chips() <= 8 ? 8 : 4);
     }
@@ -28,7 +33,7 @@ public record SliceShape(TpuGeneration generation, TpuTopology topology) {
         return generation.version() + "-" + cores();
     }
 
-    /** The resource that worker 0 of a started slice has. */
+    /** Returns the name of the resource that Ray gives to worker 0 of a slice, such as {@code TPU-v4-32-head}. */
     public String headResource() {
         return "TPU-" + podType() + "-head";
     }
@@ -37,7 +42,10 @@ public record SliceShape(TpuGeneration generation, TpuTopology topology) {
         return name.startsWith("TPU-") && name.endsWith("-head");
     }
 
-    /** Whether the ends of an axis are linked, after Google's "How to Scale Your Model". Ray does not model it. */
+    /**
+     * Returns whether an axis has a wraparound link between its ends, according to Google's "How to Scale Your Model".
+     * Ray does not model these links.
+     */
     public boolean wraps(int axis) {
         return switch (generation) {
             case V4, V5P, V7X ->

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A TPU generation. */
+/**
+ * A TPU generation, with its names in Ray and GKE. The topologies mirror {@code VALID_TPU_TOPOLOGY} in
+ * {@code python/ray/_private/accelerators/tpu.py}.
+ */
 public enum TpuGeneration {
     V2("v2", 2, "4x4 4x8 8x8 8x16 16x16", ""),
     V3("v3", 2, "4x4 4x8 8x8 8x16 16x16 16x32 32x32", "tpu-v3-slice tpu-v3-device"),
@@ -27,22 +30,25 @@ public enum TpuGeneration {
         this.gkeAccelerators = gkeAccelerators;
     }
 
-    /** By Ray's version name, in any case. */
+    /** Finds a generation by Ray's version name, such as {@code v6e}, ignoring case. */
     public static Optional<TpuGeneration> ofVersion(String version) {
         return Arrays.stream(values())
-                .filter(each -> each.version.equalsIgnoreCase(version.strip()))
+                .filter(generation -> generation.version.equalsIgnoreCase(version.strip()))
                 .findFirst();
     }
 
-    /** By an accelerator type as Train takes it: {@code TPU-V4}, {@code tpu7x} or {@code v4}. */
+    /**
+     * Finds a generation by an accelerator type in any form that Ray Train accepts: {@code TPU-V4}, {@code tpu7x} or
+     * {@code v4}.
+     */
     public static Optional<TpuGeneration> ofAcceleratorType(String type) {
         return ofVersion(type.toLowerCase(Locale.ROOT).replaceFirst("^tpu-", "").replaceFirst("^tpu", "v"));
     }
 
     public static Optional<TpuGeneration> ofGkeAccelerator(String name) {
         return Arrays.stream(values())
-                .filter(each -> !name.isEmpty()
-                        && List.of(each.gkeAccelerators.split(" ")).contains(name))
+                .filter(generation -> !name.isEmpty()
+                        && List.of(generation.gkeAccelerators.split(" ")).contains(name))
                 .findFirst();
     }
 
@@ -62,7 +68,7 @@ public enum TpuGeneration {
         return coresPerChip;
     }
 
-    /** The topologies that Ray accepts in a slice reservation; Google offers more. */
+    /** Returns the topologies that Ray accepts in a slice reservation. Google offers more than these. */
     public List<String> topologies() {
         return List.of(topologies.split(" "));
     }

@@ -7,21 +7,24 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The chips of a slice along each of its two or three axes. */
+/** The topology of a TPU slice: the number of chips along each of its two or three axes. */
 public record TpuTopology(List<Integer> axes) {
-    /** Well above the largest slice that exists. */
+    /** The most chips that a topology may have. It is well above the largest slice that exists. */
     public static final int MOST_CHIPS = 100_000;
 
     private static final Pattern FORM = Pattern.compile("[1-9]\\d{0,4}(x[1-9]\\d{0,4}){1,2}");
 
-    /** Empty unless the text reads like {@code 4x4} or {@code 2x2x2} and has at most {@link #MOST_CHIPS} chips. */
+    /**
+     * Parses a topology such as {@code 4x4} or {@code 2x2x2}. Returns empty if it is malformed or has more than
+     * {@link #MOST_CHIPS} chips.
+     */
     public static Optional<TpuTopology> parse(String text) {
-        String tidy = text.strip().toLowerCase(Locale.ROOT);
-        if (!FORM.matcher(tidy).matches()) {
+        String normalized = text.strip().toLowerCase(Locale.ROOT);
+        if (!FORM.matcher(normalized).matches()) {
             return Optional.empty();
         }
         List<Integer> axes =
-                Arrays.stream(tidy.split("x")).map(Integer::valueOf).toList();
+                Arrays.stream(normalized.split("x")).map(Integer::valueOf).toList();
         return axes.stream().mapToLong(axis -> axis).reduce(1, (a, b) -> a * b) <= MOST_CHIPS
                 ? Optional.of(new TpuTopology(axes))
                 : Optional.empty();
@@ -35,7 +38,7 @@ public record TpuTopology(List<Integer> axes) {
         return chips;
     }
 
-    /** The length of an axis; 1 for the third axis of a flat topology. */
+    /** Returns the length of an axis. A two-dimensional topology has length 1 on the third axis. */
     public int length(int axis) {
         return axis < axes.size() ? axes.get(axis) : 1;
     }

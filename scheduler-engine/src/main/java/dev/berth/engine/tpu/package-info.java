@@ -1,4 +1,4 @@
-/** TPU generations and topologies, as Ray and GKE name them. */
+/** TPU generations, topologies and slice shapes, as Ray and GKE name them. It uses nothing else of the engine. */
 @NullMarked
 package dev.berth.engine.tpu;
 

@@ -23,7 +23,7 @@ public record ActorOptions(
         return new ActorOptions(cpus, null, null, null, null, Selector.ANY, List.of());
     }
 
-    /** Everything asked for, with {@code defaultCpus} where no option names the CPU. */
+    /** Returns all the resources that these options request, using {@code defaultCpus} if they give no CPU amount. */
     public Resources asked(double defaultCpus) {
         Map<String, Double> all = new LinkedHashMap<>();
         all.put(Resources.CPU, cpus == null ? defaultCpus : cpus);

@@ -12,28 +12,40 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a workload asks of Ray's core, or of the autoscaler. */
+/**
+ * What a workload requests from Ray's scheduler or autoscaler. A unit is one task, actor or bundle; a choice is the
+ * primary request or one of its fallbacks.
+ */
 public sealed interface Demand {
-    /** The number of tasks, actors or bundles, if the primary choice is taken. */
+    /** Returns the number of tasks, actors or bundles in the primary request, ignoring fallbacks. */
     long units();
 
-    /** For the primary choice and each fallback, the distinct things that single nodes must offer. */
+    /**
+     * Returns, for the primary request and then each fallback, the distinct bundles that must each fit on a single
+     * node.
+     */
     List<List<Bundle>> needs();
 
-    /** The needs of all its choices. */
+    /** Returns the bundles of {@link #needs} for the primary request and all fallbacks as one stream. */
     default Stream<Bundle> allNeeds() {
         return needs().stream().flatMap(List::stream);
     }
 
-    /** What a unit holds while it runs on the given choice. */
+    /**
+     * Returns the resources that a unit holds while it runs. {@code fallback} is 0 for the primary request, and n for
+     * the nth fallback.
+     */
     Resources held(int unit, int fallback);
 
-    /** Whether its units may wait for each other, so that it runs once one of them can. */
+    /**
+     * Returns whether the units may run one after another, so that the workload counts as running once one of them
+     * fits.
+     */
     default boolean queue() {
         return false;
     }
 
-    /** How Ray chooses among the available nodes of a task or actor. */
+    /** How Ray chooses among the nodes that have room for a task or actor. */
     enum Policy {
         HYBRID,
         SPREAD,
@@ -42,11 +54,11 @@ public sealed interface Demand {
     }
 
     /**
-     * Equal tasks or actors.
+     * A number of identical tasks or actors, each placed on its own.
      *
      * @param selectors the primary selector, then the fallbacks
-     * @param takeTurns true for tasks, which end and so need not all fit at once
-     * @param needsCpuNode true for an actor that holds no CPU, yet starts only on a node that has one
+     * @param takeTurns true for tasks, which finish and so need not all fit at once
+     * @param needsCpuNode true for an actor that holds no CPU, but can start only on a node that has one
      */
     record Singles(
             Resources resources,
@@ -57,7 +69,10 @@ public sealed interface Demand {
             boolean needsCpuNode,
             boolean queue)
             implements Demand {
-        /** What a node must have in total, and what the autoscaler is told. */
+        /**
+         * Returns the resources that a node must have in total to start one unit. This is also what Ray reports to the
+         * autoscaler.
+         */
         public Resources required() {
             return needsCpuNode ? resources.with(Resources.CPU, 1) : resources;
         }
@@ -83,10 +98,11 @@ public sealed interface Demand {
     }
 
     /**
-     * Equal placement groups.
+     * A number of identical placement groups.
      *
      * @param choices the primary group, then the fallbacks
-     * @param actor a Serve replica's own actor, which must find a bundle on a node that it selects
+     * @param actor for Serve, the replica's own actor, which must fit in a bundle on a node that its selector
+     *     matches
      */
     record Gangs(List<Gang> choices, int copies, @Nullable Singles actor, boolean queue) implements Demand {
         public Gang primary() {
@@ -111,12 +127,13 @@ public sealed interface Demand {
     }
 
     /**
-     * Tasks or actors inside another workload's placement group. They ask nothing of a node: its bundles hold what they use.
+     * Tasks or actors that run inside another workload's placement group. They use the resources of its bundles, and so
+     * request nothing from a node.
      *
-     * @param bundles the index of each unit's bundle, or one for all; none if any will do
+     * @param bundles the bundle index of each unit, or a single index for all; empty if any bundle will do
      */
     record Inside(Singles singles, String group, List<Integer> bundles) implements Demand {
-        /** -1 for any. */
+        /** Returns the index of the bundle that a unit must run in, or -1 if any will do. */
         public int bundleOf(int unit) {
             return bundles.isEmpty() ? -1 : bundles.get(unit % bundles.size());
         }
@@ -142,7 +159,11 @@ public sealed interface Demand {
         }
     }
 
-    /** Whole TPU slices: each is claimed by its head resource, then one group is pinned to the claimed names, or with {@code groupPerSlice} one to each. A chip counts as {@code perChip} of the resource. */
+    /**
+     * A reservation of whole TPU slices. Ray first claims each slice through its head resource, and then pins one
+     * placement group to the claimed slice names, or one group to each slice if {@code groupPerSlice}. Each chip counts
+     * as {@code perChip} of the TPU resource.
+     */
     record Slices(
             SliceShape shape,
             int slices,
@@ -189,7 +210,10 @@ public sealed interface Demand {
         }
     }
 
-    /** Capacity that the cluster should have, used or not. It reserves nothing. */
+    /**
+     * The capacity that {@code request_resources} asks the autoscaler to keep, whether or not it is used. It reserves
+     * nothing.
+     */
     record ClusterResourceConstraint(Map<Bundle, Integer> counts) implements Demand {
         @Override
         public long units() {

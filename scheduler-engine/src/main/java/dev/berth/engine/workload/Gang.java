@@ -8,10 +8,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bundles that are placed all or nothing.
+ * The bundles of one placement group, which are placed all together or not at all.
  *
- * @param domain a label of which all its nodes must have one value
- * @param reported what the autoscaler is told in its place, where a release places it without its selectors
+ * @param domain a label key for which all of the group's nodes must have the same value
+ * @param reported the group as the autoscaler sees it, on releases that ignore its selectors when placing it;
+ *     otherwise null
  */
 public record Gang(
         List<Bundle> bundles,
@@ -33,7 +34,7 @@ public record Gang(
                 domain,
                 reported);
     }
-    /** All bundles as one, which is what a node must offer a STRICT_PACK group. */
+    /** Returns all bundles merged into one, which is what a single node must provide for a STRICT_PACK group. */
     public Bundle sum() {
         Resources resources = Resources.NONE;
         Selector selector = Selector.ANY;
@@ -44,19 +45,18 @@ public record Gang(
         return new Bundle(resources, selector);
     }
 
-    /** The distinct things that single nodes must offer. */
+    /** Returns the distinct bundles that must each fit on a single node. For STRICT_PACK, that is their sum. */
     public List<Bundle> needs() {
-        return strategy == PlacementStrategy.STRICT_PACK
-                ? List.of(sum())
-                : isUniform()
-                        ? bundles.subList(0, 1)
-                        : bundles.stream().distinct().toList();
+        if (strategy == PlacementStrategy.STRICT_PACK) {
+            return List.of(sum());
+        }
+        return isUniform() ? bundles.subList(0, 1) : bundles.stream().distinct().toList();
     }
 
-    /** Whether it is one bundle, many times or once. */
+    /** Returns whether the group has bundles and all of them are equal. */
     public boolean isUniform() {
-        for (int at = 1; at < bundles.size(); at++) {
-            if (!bundles.get(at).equals(bundles.get(0))) {
+        for (int index = 1; index < bundles.size(); index++) {
+            if (!bundles.get(index).equals(bundles.get(0))) {
                 return false;
             }
         }

@@ -2,7 +2,10 @@ package dev.berth.engine.workload;
 
 import dev.berth.engine.cluster.Resources;
 
-/** A submitted job. Only its entrypoint is placed: on the head, unless it asks for resources or labels. With {@code listed}, what its code starts is among the workloads already. */
+/**
+ * A job submitted through Ray's Jobs API. Only its entrypoint is placed: on the head node, unless it requests resources
+ * or labels. {@code listed} means that the workloads that its code starts are already listed in the scenario.
+ */
 public record Job(String entrypoint, ActorOptions options, boolean listed, JobSubmissionOptions submission)
         implements WorkloadSpec {
     public Job(String entrypoint, ActorOptions options, boolean listed) {
@@ -30,9 +33,10 @@ public record Job(String entrypoint, ActorOptions options, boolean listed, JobSu
     @Override
     public Demand expand() {
         Resources resources = options.asked(0);
-        Demand.Policy policy = !resources.isEmpty()
-                ? Demand.Policy.HYBRID
-                : options.selector().isEmpty() ? Demand.Policy.HEAD : Demand.Policy.ANY_NODE;
+        Demand.Policy policy = Demand.Policy.HYBRID;
+        if (resources.isEmpty()) {
+            policy = options.selector().isEmpty() ? Demand.Policy.HEAD : Demand.Policy.ANY_NODE;
+        }
         return new Demand.Singles(resources, options.selectors(), 1, policy, false, false, false);
     }
 }

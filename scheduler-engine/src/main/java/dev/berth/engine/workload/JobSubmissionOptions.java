@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job is submitted with, besides its command and what places it. Any value in it may be a secret.
+ * The options of a job submission other than its command and scheduling options. Any value here may be a secret.
  *
  * @param id the submission id, if one was chosen
  * @param runtimeEnv as maps, lists and scalars
@@ -17,10 +17,15 @@ public record JobSubmissionOptions(
     public static final JobSubmissionOptions NONE = new JobSubmissionOptions(null, Map.of(), Map.of());
     public static final String MASK = "***";
 
-    /** A path, or an object in a bucket. An https address is not among them: its path or query may be a token. */
+    /**
+     * Matches a {@code working_dir} that is safe to show: a path or an object in a bucket. HTTPS URLs are excluded,
+     * because their path or query may contain a token.
+     */
     private static final String HARMLESS_LOCATION = "((s3|gs|gcs|azure|file)://)?[\\w./~-]+";
 
-    /** With every value masked, except the id and a {@code working_dir} that can hold no credentials. */
+    /**
+     * Returns a copy with every value masked, except the id and a {@code working_dir} that cannot contain credentials.
+     */
     public JobSubmissionOptions masked() {
         Map<String, @Nullable Object> environment = masked(runtimeEnv);
         if (runtimeEnv.get("working_dir") instanceof String location && location.matches(HARMLESS_LOCATION)) {
@@ -42,14 +47,17 @@ public record JobSubmissionOptions(
         return value instanceof List<?> items ? Lists.map(items, JobSubmissionOptions::maskedValue) : MASK;
     }
 
-    /** With these variables over those of its {@code env_vars}. */
+    /**
+     * Returns a copy with these variables added to the runtime environment's {@code env_vars}, replacing any of the
+     * same name.
+     */
     public JobSubmissionOptions setting(Map<String, String> variables) {
         if (variables.isEmpty()) {
             return this;
         }
         Map<Object, Object> all = new LinkedHashMap<>();
-        if (runtimeEnv.get("env_vars") instanceof Map<?, ?> own) {
-            all.putAll(own);
+        if (runtimeEnv.get("env_vars") instanceof Map<?, ?> existing) {
+            all.putAll(existing);
         }
         all.putAll(variables);
         Map<String, @Nullable Object> environment = new LinkedHashMap<>(runtimeEnv);

@@ -9,20 +9,29 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Parts what is known of a drafted workload from what its reader had to guess. Live work is seen, so nothing of it is a guess. */
+/**
+ * Separates what is known about a workload read from a file from what the reader had to guess. Workloads on a live
+ * cluster are observed, so they have no guesses.
+ */
 public final class KnownNeeds {
     private static final String COUNT = "count";
     private static final String UNTIL = "until";
 
-    /** Keyword arguments that are passed with {@code **}, from a mapping that is not known. */
+    /**
+     * The unknown field that stands for keyword arguments passed with {@code **} from a mapping whose content is not
+     * known.
+     */
     private static final String MORE_ARGUMENTS = "arguments";
 
     private static final Set<String> NUMBERS_OF_UNITS =
             Set.of(UnknownFields.REPLICAS, "num_workers", "autoscaling_config");
     private static final Set<String> NAMED_AMOUNTS = Set.of(Resources.CPU, Resources.GPU, Resources.MEMORY);
 
-    /** The fields that leave the rest of a workload as it was read. An unknown count is planned as the least that was seen. */
-    private static final Set<String> LEAVE_THE_REST = Set.of(UnknownFields.CODE, COUNT, UNTIL, "slice");
+    /**
+     * The unknown fields that do not affect what the rest of a workload requests. An unknown count is planned as the
+     * smallest count that was seen.
+     */
+    private static final Set<String> INDEPENDENT_FIELDS = Set.of(UnknownFields.CODE, COUNT, UNTIL, "slice");
 
     private KnownNeeds() {}
 
@@ -30,7 +39,10 @@ public final class KnownNeeds {
         return !workload.live() && !workload.unknown().isEmpty();
     }
 
-    /** The unknown fields that could keep a workload from running although its guess runs. */
+    /**
+     * Returns the unknown fields whose real values could keep the workload from running, even if it runs with the
+     * guessed values.
+     */
     public static List<String> decisiveGaps(Workload workload) {
         return workload.live()
                 ? List.of()
@@ -38,14 +50,18 @@ public final class KnownNeeds {
     }
 
     private static boolean isHarmless(Workload workload, String field) {
-        // Work is planned as started and as lasting, which is the worst case, and a fallback only adds places.
+        // The plan assumes that work starts and never ends, which is the worst case. An unknown fallback can only add
+        // candidate nodes.
         return field.equals(UnknownFields.REACHED)
                 || field.equals(UNTIL)
                 || field.equals(UnknownFields.FALLBACKS)
                 || isEndlessQueue(workload, field);
     }
 
-    /** Whether the field is the number of units, and any number runs: they queue, or hold nothing. */
+    /**
+     * Returns whether the field is the number of units and any number would run, because the units queue or hold no
+     * resources.
+     */
     public static boolean isEndlessQueue(Workload workload, String field) {
         Demand demand = workload.demand();
         return field.equals(COUNT)
@@ -54,11 +70,14 @@ public final class KnownNeeds {
                                 && singles.resources().isEmpty()));
     }
 
-    /** The least that the workload asks for, whatever its unknown fields turn out to be; empty if that may be nothing. */
+    /**
+     * Returns the smallest demand that the workload can have, whatever its unknown fields turn out to be. Returns empty
+     * if it might request nothing.
+     */
     public static Optional<Demand> least(Workload workload) {
         Optional<Demand> demand = Optional.of(workload.demand());
         for (String field : hasGuesses(workload) ? workload.unknown().fields() : Set.<String>of()) {
-            demand = demand.flatMap(known -> without(field, known));
+            demand = demand.flatMap(known -> withoutGuess(field, known));
         }
         return demand;
     }
@@ -67,8 +86,8 @@ public final class KnownNeeds {
         return !workload.live() && workload.unknown().has(UNTIL);
     }
 
-    private static Optional<Demand> without(String field, Demand demand) {
-        if (LEAVE_THE_REST.contains(field)) {
+    private static Optional<Demand> withoutGuess(String field, Demand demand) {
+        if (INDEPENDENT_FIELDS.contains(field)) {
             return Optional.of(demand);
         }
         if (NUMBERS_OF_UNITS.contains(field)) {
@@ -84,7 +103,7 @@ public final class KnownNeeds {
             case "accelerator_type" ->
                 relaxed(demand, resource -> resource.startsWith(Resources.ACCELERATOR_PREFIX), false);
             case "resources" -> relaxed(demand, resource -> !NAMED_AMOUNTS.contains(resource), false);
-            // They may hold a fallback, and replace the default CPU.
+            // Unknown keyword arguments may include a fallback strategy, or override the default CPU amount.
             case MORE_ARGUMENTS ->
                 demand instanceof Demand.Singles ? relaxed(demand, Resources.CPU::equals, true) : Optional.empty();
             default -> Optional.empty();
@@ -98,7 +117,8 @@ public final class KnownNeeds {
         if (!(demand instanceof Demand.Gangs gangs)) {
             return Optional.empty();
         }
-        // Train's workers are the bundles of one group, and Serve's replicas are a group each.
+        // Ray Train's workers are the bundles of one placement group, whereas each Serve replica has a group of its
+        // own.
         List<Gang> choices = field.equals("num_workers")
                 ? Lists.map(
                         gangs.choices(),

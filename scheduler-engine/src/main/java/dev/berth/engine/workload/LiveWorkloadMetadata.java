@@ -8,9 +8,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whose live work is, and since when it is on the cluster. What Ray did not say is null.
+ * Who submitted a workload on a live cluster, and when. Values that Ray did not report are null.
  *
- * @param id the same in every reading, where the workload's name may not be
+ * @param id an identifier that stays the same between snapshots, even if the workload's name changes
  * @param job the submission id
  * @param since when the first of its running units started
  * @param waitingSince when the first of its pending units was submitted
@@ -28,12 +28,17 @@ public record LiveWorkloadMetadata(
         return new LiveWorkloadMetadata(work, job, submitter, entrypoint, started, submitted);
     }
 
-    /** Such as {@code nightly-7 (ana)}; empty if the job is not known. */
+    /**
+     * Returns the job and its submitter, such as {@code nightly-7 (ana)}, or an empty string if the job is not known.
+     */
     public String owner() {
-        return job == null ? "" : job + (submitter == null ? "" : " (" + submitter + ")");
+        if (job == null) {
+            return "";
+        }
+        return submitter == null ? job : job + " (" + submitter + ")";
     }
 
-    /** How long it had run when the cluster was read. */
+    /** Returns how long the workload had been running when the cluster was read. */
     public Optional<Duration> held(Cluster cluster) {
         return until(since, cluster.taken());
     }
@@ -42,7 +47,10 @@ public record LiveWorkloadMetadata(
         return until(waitingSince, cluster.taken());
     }
 
-    /** Such as {@code waits 14 minutes} or {@code runs 6 hours}; empty if neither is known. */
+    /**
+     * Returns a phrase such as {@code waits 14 minutes} or {@code runs 6 hours}, or an empty string if neither time is
+     * known.
+     */
     public String age(Cluster cluster, Function<Duration, String> words) {
         return waited(cluster)
                 .map(time -> "waits " + words.apply(time))
@@ -50,10 +58,14 @@ public record LiveWorkloadMetadata(
                 .orElse("");
     }
 
-    /** The cluster's clock may be a little ahead of the reader's. */
+    /**
+     * Returns the time between two instants. It is never negative, although the cluster's clock may be slightly ahead
+     * of this machine's.
+     */
     private static Optional<Duration> until(@Nullable Instant from, @Nullable Instant to) {
-        return from == null || to == null
-                ? Optional.empty()
-                : Optional.of(from.isAfter(to) ? Duration.ZERO : Duration.between(from, to));
+        if (from == null || to == null) {
+            return Optional.empty();
+        }
+        return Optional.of(from.isAfter(to) ? Duration.ZERO : Duration.between(from, to));
     }
 }

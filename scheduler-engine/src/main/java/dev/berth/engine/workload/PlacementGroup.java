@@ -2,7 +2,14 @@ package dev.berth.engine.workload;
 
 import java.util.List;
 
-/** Equal placement groups, each followed by its fallbacks. Groups that queue are a tuning run's trials. With {@code byTopology}, the strategy is given as a {@code topology_strategy}. */
+/**
+ * A number of identical placement groups, as created by {@code python/ray/util/placement_group.py}.
+ *
+ * @param choices the primary group, then its fallbacks
+ * @param count how many such groups there are
+ * @param queue whether the groups may run one after another, as the trials of a tuning run do
+ * @param byTopology whether the strategy was given as a {@code topology_strategy}
+ */
 public record PlacementGroup(List<Gang> choices, int count, boolean queue, boolean byTopology) implements WorkloadSpec {
     public PlacementGroup(List<Gang> choices, int count, boolean queue) {
         this(choices, count, queue, false);

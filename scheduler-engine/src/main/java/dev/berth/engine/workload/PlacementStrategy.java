@@ -1,6 +1,6 @@
 package dev.berth.engine.workload;
 
-/** How a placement group's bundles share nodes. */
+/** Ray's placement group strategies, which decide how a group's bundles are distributed over nodes. */
 public enum PlacementStrategy {
     PACK,
     SPREAD,

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A call of {@code request_resources}. */
+/** A call of {@code request_resources} ({@code python/ray/autoscaler/sdk/sdk.py}). */
 public record ResourceRequest(int cpus, List<Bundle> bundles) implements WorkloadSpec {
     @Override
     public String kind() {

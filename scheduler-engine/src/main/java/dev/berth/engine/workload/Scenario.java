@@ -13,12 +13,13 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster and the work for it, in the order of submission. */
+/** The input of a plan: a cluster and its workloads, in the order of submission. */
 public record Scenario(Settings settings, Cluster cluster, List<Workload> workloads) {
     /**
-     * The release's rules, and switches that are off in it by default.
+     * The Ray release to plan for, optional behaviours that are off by default, and the prices.
      *
-     * @param inTurn each workload waits until the one before has settled; else all are pending before the autoscaler acts
+     * @param inTurn true if each workload is submitted only after the previous one has settled; false if all are
+     *     pending before the autoscaler acts
      */
     public record Settings(
             RayRelease rules,
@@ -48,58 +49,76 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
     }
 
     public Optional<Workload> workload(String name) {
-        return workloads.stream().filter(each -> each.name().equals(name)).findFirst();
+        return workloads.stream()
+                .filter(workload -> workload.name().equals(name))
+                .findFirst();
     }
 
     public Scenario with(List<Workload> others) {
         return new Scenario(settings, cluster, others);
     }
 
-    /** Whether Serve packs: it is switched on, and no deployment has bundles that are not STRICT_PACK. */
+    /**
+     * Returns whether Serve uses pack scheduling: it is enabled, and no deployment turns it off with gang scheduling or
+     * a placement group that is not STRICT_PACK.
+     */
     public boolean packsServe() {
         return settings.servePackScheduling
                 && workloads.stream()
-                        .noneMatch(each ->
-                                each.spec() instanceof ServeDeployment deployment && deployment.forbidsPacking());
+                        .noneMatch(workload ->
+                                workload.spec() instanceof ServeDeployment deployment && deployment.forbidsPacking());
     }
 
-    /** A rough measure of the cost of planning, by which searches are bounded. */
+    /**
+     * Returns a rough measure of how long this scenario takes to plan. Searches use it to limit their number of plans.
+     */
     public long size() {
         return cluster.nodes().size()
                 + workloads.size()
-                + workloads.stream().mapToLong(each -> each.demand().units()).sum() / 10;
+                + workloads.stream()
+                                .mapToLong(workload -> workload.demand().units())
+                                .sum()
+                        / 10;
     }
 
-    /** This scenario without some nodes. What ran on them is pending again; a group that loses a bundle gives up the others. */
+    /**
+     * Returns this scenario with some nodes removed. Work that ran on them becomes pending again, and a placement group
+     * that loses one bundle releases all the others.
+     */
     public Scenario without(Predicate<RayNode> lost) {
-        Map<String, RayNode> kept = new LinkedHashMap<>();
-        cluster.nodes().stream().filter(lost.negate()).forEach(node -> kept.put(node.id(), node));
-        if (kept.size() == cluster.nodes().size()) {
+        Map<String, RayNode> survivors = new LinkedHashMap<>();
+        cluster.nodes().stream().filter(lost.negate()).forEach(node -> survivors.put(node.id(), node));
+        if (survivors.size() == cluster.nodes().size()) {
             return this;
         }
         List<Workload> moved =
-                workloads.stream().map(workload -> evict(workload, kept)).toList();
-        return new Scenario(settings, cluster.with(cluster.types(), List.copyOf(kept.values())), moved);
+                workloads.stream().map(workload -> evict(workload, survivors)).toList();
+        return new Scenario(settings, cluster.with(cluster.types(), List.copyOf(survivors.values())), moved);
     }
 
-    private static Workload evict(Workload workload, Map<String, RayNode> kept) {
+    private static Workload evict(Workload workload, Map<String, RayNode> survivors) {
         List<@Nullable String> nodes = new ArrayList<>(workload.runningOn());
         Demand demand = workload.demand();
-        int together = demand instanceof Demand.Gangs gangs
-                ? gangs.primary().bundles().size()
-                : demand instanceof Demand.Singles ? 1 : nodes.size();
-        for (int first = 0; first < nodes.size(); first += together) {
-            if (nodes.subList(first, first + together).stream().allMatch(kept::containsKey)) {
+        int unitsPerGroup = unitsEvictedTogether(demand, nodes.size());
+        for (int first = 0; first < nodes.size(); first += unitsPerGroup) {
+            if (nodes.subList(first, first + unitsPerGroup).stream().allMatch(survivors::containsKey)) {
                 continue;
             }
-            for (int unit = first; unit < first + together; unit++) {
+            for (int unit = first; unit < first + unitsPerGroup; unit++) {
                 Resources share = demand.held(unit, 0);
                 String id = nodes.set(unit, null);
                 if (id != null) {
-                    kept.computeIfPresent(id, (key, node) -> node.releasing(share));
+                    survivors.computeIfPresent(id, (key, node) -> node.releasing(share));
                 }
             }
         }
         return workload.runningOn(nodes);
+    }
+
+    private static int unitsEvictedTogether(Demand demand, int allUnits) {
+        if (demand instanceof Demand.Gangs gangs) {
+            return gangs.primary().bundles().size();
+        }
+        return demand instanceof Demand.Singles ? 1 : allUnits;
     }
 }

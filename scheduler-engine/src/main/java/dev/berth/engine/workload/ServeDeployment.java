@@ -7,9 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Serve deployment.
+ * A Ray Serve deployment and its scheduling options.
  *
- * @param replicas the count that it starts with
+ * @param replicas the number of replicas that it starts with
  * @param groups each replica's placement group, then its fallbacks; empty if replicas are plain actors
  */
 public record ServeDeployment(
@@ -22,7 +22,7 @@ public record ServeDeployment(
         List<Gang> groups,
         @Nullable GangConfig gang)
         implements WorkloadSpec {
-    /** Each {@code size} replicas share one placement group. */
+    /** A deployment's {@code gang_scheduling_config}: every {@code size} replicas share one placement group. */
     public record GangConfig(int size, PlacementStrategy strategy) {}
 
     public ServeDeployment(
@@ -40,11 +40,11 @@ public record ServeDeployment(
         return new ServeDeployment(application, deployment, replicas, autoscaling, options, maxPerNode, groups, other);
     }
 
-    /** The replicas that start and stop together. */
+    /** Returns the number of replicas that start and stop together, which is 1 without gang scheduling. */
     public int gangSize() {
         return gang == null ? 1 : gang.size;
     }
-    /** The bounds of {@code autoscaling_config}. */
+    /** The {@code min_replicas} and {@code max_replicas} of an {@code autoscaling_config}. */
     public record Range(int min, int max) {}
 
     @Override
@@ -66,10 +66,10 @@ public record ServeDeployment(
         Demand.Singles actors =
                 new Demand.Singles(resources, options.selectors(), replicas, Demand.Policy.SPREAD, false, false, false);
         if (gang != null) {
-            List<Bundle> own = groups.isEmpty()
+            List<Bundle> replicaBundles = groups.isEmpty()
                     ? List.of(new Bundle(resources, Selector.ANY))
                     : groups.get(0).bundles();
-            List<Bundle> all = Collections.nCopies(gang.size, own).stream()
+            List<Bundle> all = Collections.nCopies(gang.size, replicaBundles).stream()
                     .flatMap(List::stream)
                     .toList();
             return new Demand.Gangs(List.of(new Gang(all, gang.strategy)), replicas / gang.size, actors, false);
@@ -77,17 +77,17 @@ public record ServeDeployment(
         return groups.isEmpty() ? actors : new Demand.Gangs(groups, replicas, actors, false);
     }
 
-    /** With all of Serve's defaults. */
+    /** Returns a deployment with Serve's default for every option. */
     public static ServeDeployment plain(String application, String name) {
         return new ServeDeployment(application, name, 1, null, ActorOptions.NONE, null, List.of());
     }
 
-    /** One such deployment turns pack scheduling off for all. */
+    /** Returns whether this deployment makes Serve turn off pack scheduling for all deployments. */
     public boolean forbidsPacking() {
         return gang != null || (!groups.isEmpty() && groups.get(0).strategy() != PlacementStrategy.STRICT_PACK);
     }
 
-    /** Counts round up to whole gangs. */
+    /** Returns a copy with this replica count and autoscaling range, each rounded up to a multiple of the gang size. */
     public ServeDeployment withReplicas(int count, @Nullable Range range) {
         Range whole = range == null ? null : new Range(roundedUp(range.min), roundedUp(range.max));
         return new ServeDeployment(application, deployment, roundedUp(count), whole, options, maxPerNode, groups, gang);

@@ -7,9 +7,9 @@ import dev.berth.engine.tpu.SliceShape;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call of {@code slice_placement_group}.
+ * A call of {@code slice_placement_group} ({@code python/ray/util/tpu.py}), which reserves whole TPU slices.
  *
- * @param hostChips what Ray takes a host to have, unless {@code chipsPerVm} says
+ * @param hostChips the chips per host that Ray assumes if {@code chipsPerVm} is not given
  */
 public record SliceReservation(
         SliceShape shape,

@@ -15,13 +15,16 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A call of {@code subslice_placement_group}: a block of hosts in a larger slice that runs already. */
+/**
+ * A call of {@code subslice_placement_group}, which reserves a block of hosts within a larger TPU slice that is already
+ * running.
+ */
 public record SubsliceReservation(
         SliceShape shape,
         @Nullable Integer chipsPerVm,
         @Nullable Resources perBundle,
         PlacementStrategy strategy) implements WorkloadSpec {
-    /** Only a slice of several hosts has parts, and its hosts have this many chips. */
+    /** The chips per host of a multi-host slice, which is the only kind that can be divided into subslices. */
     private static final int HOST_CHIPS = 4;
 
     @Override
@@ -35,11 +38,11 @@ public record SubsliceReservation(
 
     @Override
     public Demand.Gangs expand() {
-        Resources each = (perBundle == null ? Resources.NONE : perBundle)
+        Resources bundleResources = (perBundle == null ? Resources.NONE : perBundle)
                 .withDefault(Resources.CPU, 1)
                 .withDefault(Resources.TPU, hostChips());
         Bundle bundle = new Bundle(
-                each.positive(),
+                bundleResources.positive(),
                 Selector.of(Labels.ACCELERATOR_TYPE, shape.generation().acceleratorType()));
         return new Demand.Gangs(
                 List.of(new Gang(Collections.nCopies(shape.topology().chips() / hostChips(), bundle), strategy)),
@@ -48,7 +51,7 @@ public record SubsliceReservation(
                 false);
     }
 
-    /** The slices that it could be a part of, the smallest first. */
+    /** Returns the complete running slices that could contain this subslice, the smallest first. */
     public List<TpuSlice> parentsAmong(Collection<RayNode> nodes) {
         return TpuSlice.among(nodes).stream()
                 .filter(slice ->

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Tasks or actors. */
+/** A number of identical Ray tasks or actors, with the options of {@code ray.remote}. */
 public record TaskOrActor(
         boolean actor,
         int count,
@@ -16,9 +16,15 @@ public record TaskOrActor(
         @Nullable Membership inside,
         boolean queue)
         implements WorkloadSpec {
-    /** The group that it runs in, and its units' bundles as {@link Demand.Inside} takes them. */
+    /**
+     * The placement group that the tasks or actors run in, and their bundle indexes as described at
+     * {@link Demand.Inside}.
+     */
     public record Membership(String group, List<Integer> bundles) {}
-    /** A deprecated node affinity or node label strategy: what must hold, and what is only preferred. */
+    /**
+     * A deprecated node affinity or node label scheduling strategy, as a required ({@code hard}) and a preferred
+     * ({@code soft}) selector.
+     */
     public record OldStrategy(String name, Selector hard, Selector soft) {}
 
     @Override
@@ -37,30 +43,36 @@ public record TaskOrActor(
     }
 
     public Demand.Singles singles() {
-        boolean exact = options.resources() != null;
+        boolean hasResourcesOption = options.resources() != null;
         boolean bareActor = actor
-                && !exact
+                && !hasResourcesOption
                 && options.cpus() == null
                 && options.gpus() == null
                 && options.acceleratorType() == null;
-        Resources resources = options.asked(exact || bareActor ? 0 : 1);
-        Demand.Policy policy = spread
-                ? Demand.Policy.SPREAD
-                : actor && resources.isEmpty() ? Demand.Policy.ANY_NODE : Demand.Policy.HYBRID;
+        Resources resources = options.asked(hasResourcesOption || bareActor ? 0 : 1);
+        Demand.Policy policy = Demand.Policy.HYBRID;
+        if (spread) {
+            policy = Demand.Policy.SPREAD;
+        } else if (actor && resources.isEmpty()) {
+            policy = Demand.Policy.ANY_NODE;
+        }
         return new Demand.Singles(resources, selectors(), count, policy, !actor, bareActor, queue);
     }
 
-    /** The primary selector and the fallbacks, with a deprecated strategy folded in. */
+    /**
+     * Returns the primary selector and the fallbacks, each combined with the deprecated scheduling strategy if there is
+     * one.
+     */
     public List<Selector> selectors() {
         if (oldStrategy == null) {
             return options.selectors();
         }
         List<Selector> all = new ArrayList<>();
-        for (Selector own : options.selectors()) {
+        for (Selector selector : options.selectors()) {
             if (!oldStrategy.soft.isEmpty()) {
-                all.add(own.and(oldStrategy.hard).and(oldStrategy.soft));
+                all.add(selector.and(oldStrategy.hard).and(oldStrategy.soft));
             }
-            all.add(own.and(oldStrategy.hard));
+            all.add(selector.and(oldStrategy.hard));
         }
         return all;
     }

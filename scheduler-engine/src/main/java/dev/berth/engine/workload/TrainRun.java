@@ -8,12 +8,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Train {@code ScalingConfig}.
+ * The workers of a Ray Train run. Mirrors {@code ScalingConfig} in {@code python/ray/train/v2/api/config.py}.
  *
  * @param selectors none, one for all workers, or one for each
- * @param slice the shape to reserve, where TPU workers name a topology and an accelerator type
- * @param hostChips what Ray takes a host of that slice to have
- * @param mostWorkers the upper bound of an elastic run, whose lower is {@code workers}
+ * @param slice the TPU slice shape to reserve, if the config names a topology and an accelerator type
+ * @param hostChips the chips per host that Ray assumes for that slice
+ * @param mostWorkers the maximum size of an elastic run, whose minimum is {@code workers}; null for a fixed size
  */
 public record TrainRun(
         int workers,
@@ -27,13 +27,13 @@ public record TrainRun(
         int hostChips,
         @Nullable Integer mostWorkers)
         implements WorkloadSpec {
-    /** A run of exactly this many workers. */
+    /** Returns this run with a fixed number of workers. */
     public TrainRun sized(int count) {
         return new TrainRun(
                 count, useGpu, useTpu, perWorker, selectors, strategy, acceleratorType, slice, hostChips, null);
     }
 
-    /** The workers that come and go together: one, or those of a slice. */
+    /** Returns how many workers are added or removed together: those of one slice for a TPU slice, otherwise 1. */
     public int step() {
         return slice == null
                 ? 1

@@ -18,13 +18,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A named piece of work.
+ * A named workload, either observed on a live cluster or drafted in an input file.
  *
  * @param runningOn for work on a live cluster, the node of each unit, null where it is pending; empty for a draft
  * @param live whether the cluster has this work already, running or pending
- * @param replaces the live workload whose place this draft takes
- * @param until the later workload before whose submission this one ends
- * @param remarks what its reader found wrong in the terms of its own format
+ * @param replaces the live workload that this draft replaces
+ * @param until the name of a later workload; this one ends before that one is submitted
+ * @param remarks the format-specific findings that the reader made while reading it
  */
 public record Workload(
         String name,
@@ -55,22 +55,22 @@ public record Workload(
                 origin);
     }
 
-    /** The job that live work belongs to, if that is known. */
+    /** Returns the submission id of the job that a live workload belongs to, or null if it is not known. */
     public @Nullable String job() {
         return liveMetadata.job();
     }
 
-    /** Its name without the job's before it. */
+    /** Returns the workload's name without the {@code job/} prefix. */
     public String nameInJob() {
         return job() != null && name.startsWith(job() + "/") ? name.substring(job().length() + 1) : name;
     }
 
-    /** What tells live work apart from one reading to the next. */
+    /** Returns a key that identifies a live workload across snapshots: its id if it has one, else its name. */
     public String identity() {
         return requireNonNullElse(liveMetadata.id(), name);
     }
 
-    /** Whether the cluster has it, and has not started all of it. */
+    /** Returns whether the workload is on a live cluster and has a unit that is not running yet. */
     public boolean isPending() {
         return live && runningOn.stream().anyMatch(Objects::isNull);
     }
@@ -131,16 +131,24 @@ public record Workload(
                 origin);
     }
 
-    /** What each bundle of its first group holds; empty if it reserves none. */
+    /**
+     * Returns the resources of each bundle in the workload's primary placement group, or an empty list if it has no
+     * group.
+     */
     public List<Resources> bundles() {
-        return demand instanceof Demand.Gangs gangs
-                ? gangs.primary().bundles().stream().map(Bundle::resources).toList()
-                : demand instanceof Demand.Slices slices
-                        ? Collections.nCopies((int) slices.units(), slices.bundle())
-                        : List.of();
+        if (demand instanceof Demand.Gangs gangs) {
+            return gangs.primary().bundles().stream().map(Bundle::resources).toList();
+        }
+        if (demand instanceof Demand.Slices slices) {
+            return Collections.nCopies((int) slices.units(), slices.bundle());
+        }
+        return List.of();
     }
 
-    /** Whether Ray refuses or misreads how one of its selectors is typed. */
+    /**
+     * Returns whether YAML parses an unquoted value in one of the workload's selectors as something that Ray refuses or
+     * misreads.
+     */
     public boolean isMistyped() {
         return remarks.stream().anyMatch(remark -> remark.rule() == RuleId.YAML_TYPING);
     }
@@ -155,19 +163,25 @@ public record Workload(
                 name, spec, demand, nodes, live, replaces, until, ignore, unknown, remarks, liveMetadata, origin);
     }
 
-    /** This workload with more tasks, actors, replicas, groups or slices, which are pending. */
-    public Workload grownBy(int more) {
-        Demand grown = demand instanceof Demand.Singles singles
-                ? singles.withCount(singles.count() + more)
-                : demand instanceof Demand.Gangs gangs
-                        ? new Demand.Gangs(gangs.choices(), gangs.copies() + more, gangs.actor(), gangs.queue())
-                        : demand instanceof Demand.Slices slices ? slices.withSlices(slices.slices() + more) : demand;
+    /** Returns this workload with {@code extra} more tasks, actors, replicas, groups or slices, all of them pending. */
+    public Workload grownBy(int extra) {
+        Demand grown = demand;
+        if (demand instanceof Demand.Singles singles) {
+            grown = singles.withCount(singles.count() + extra);
+        } else if (demand instanceof Demand.Gangs gangs) {
+            grown = new Demand.Gangs(gangs.choices(), gangs.copies() + extra, gangs.actor(), gangs.queue());
+        } else if (demand instanceof Demand.Slices slices) {
+            grown = slices.withSlices(slices.slices() + extra);
+        }
         List<@Nullable String> nodes = new ArrayList<>(runningOn);
         nodes.addAll(Collections.nCopies(nodes.isEmpty() ? 0 : (int) (grown.units() - demand.units()), null));
         return withDemand(grown).runningOn(nodes);
     }
 
-    /** Every clause that was typed or implied, each where it stands. */
+    /**
+     * Returns every selector clause of the workload, written or implied. Repeated clauses are kept, because each has
+     * its own origin.
+     */
     public List<Clause> clauses() {
         List<Selector> selectors = new ArrayList<>();
         if (spec instanceof ResourceRequest request) {
@@ -190,12 +204,12 @@ public record Workload(
         return clauses;
     }
 
-    /** The best line for a message about a clause. */
+    /** Returns where a message about a clause should point: at the clause if it was written, else at the workload. */
     public Origin placeOf(Clause clause) {
         return requireNonNullElse(clause.origin(), place());
     }
 
-    /** The best line for a message about the whole workload. */
+    /** Returns where a message about the whole workload should point. */
     public Origin place() {
         return origin.place();
     }

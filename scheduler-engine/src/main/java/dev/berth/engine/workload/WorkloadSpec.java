@@ -2,12 +2,12 @@ package dev.berth.engine.workload;
 
 /** A workload's arguments, as its Ray API takes them. */
 public interface WorkloadSpec {
-    /** The name under {@code kind} in a scenario. */
+    /** Returns the value of {@code kind} that selects this sort of workload in a scenario file. */
     String kind();
 
     Demand expand();
 
-    /** What one unit of it is called. */
+    /** Returns the noun that messages use for one unit of the workload, such as {@code replica}. */
     default String unit() {
         return "bundle";
     }
