@@ -18,11 +18,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 
-/** One round of the autoscaler over a fleet, which it reads and does not change. */
+/**
+ * One round of Ray's v2 autoscaler. It reads the fleet and does not change it. Mirrors {@code ResourceDemandScheduler}
+ * in {@code python/ray/autoscaler/v2/scheduler.py}.
+ */
 public final class Autoscaler {
-    private record Reason(String type, String why) {}
+    private record LaunchReason(String type, String why) {}
 
-    private static final class Tally {
+    private static final class LaunchTally {
         int hosts;
         final Set<String> workloads = new LinkedHashSet<>();
     }
@@ -31,7 +34,7 @@ public final class Autoscaler {
     private final RoundHosts hosts;
     private final PackingLedger constraintLedger;
     private final PackingLedger workLedger;
-    private final Map<Reason, Tally> reasons = new LinkedHashMap<>();
+    private final Map<LaunchReason, LaunchTally> reasons = new LinkedHashMap<>();
     private final Map<Set<String>, String> firstWinners = new HashMap<>();
     private final Set<String> infeasible = new LinkedHashSet<>();
 
@@ -42,18 +45,25 @@ public final class Autoscaler {
         workLedger = new PackingLedger(hosts, false);
     }
 
-    /** Decides a round; {@code idleSeconds} tells how long each of the fleet's nodes has been idle. */
+    /**
+     * Decides which nodes to launch and terminate in one round. {@code idleSeconds} gives how long each node of the
+     * fleet has been idle.
+     */
     public static ScalingDecision decide(
             Cluster cluster,
             Fleet fleet,
-            PendingDemand backlog,
-            LaunchableTypes provider,
+            PendingDemand pendingDemand,
+            LaunchableTypes launchable,
             IntToDoubleFunction idleSeconds) {
-        return decide(cluster, new RoundHosts(cluster, fleet, provider, true, backlog::priority), backlog, idleSeconds);
+        return decide(
+                cluster,
+                new RoundHosts(cluster, fleet, launchable, true, pendingDemand::priority),
+                pendingDemand,
+                idleSeconds);
     }
 
     /**
-     * Decides a round of a cluster that runs, where each node has the resources that its raylet adds.
+     * Decides a round for a running cluster, whose nodes also have the resources that a raylet adds by itself.
      *
      * @param booting by type, the hosts that earlier rounds launched and that have not joined yet
      */
@@ -61,44 +71,52 @@ public final class Autoscaler {
             Cluster cluster,
             Fleet fleet,
             Map<String, Integer> booting,
-            PendingDemand backlog,
-            LaunchableTypes provider,
+            PendingDemand pendingDemand,
+            LaunchableTypes launchable,
             IntToDoubleFunction idleSeconds) {
-        RoundHosts hosts = new RoundHosts(cluster, fleet, provider, true, backlog::priority);
+        RoundHosts hosts = new RoundHosts(cluster, fleet, launchable, true, pendingDemand::priority);
         hosts.countImplicitResources();
         hosts.addBooting(booting);
-        return decide(cluster, hosts, backlog, idleSeconds);
+        return decide(cluster, hosts, pendingDemand, idleSeconds);
     }
 
     private static ScalingDecision decide(
-            Cluster cluster, RoundHosts hosts, PendingDemand backlog, IntToDoubleFunction idleSeconds) {
+            Cluster cluster, RoundHosts hosts, PendingDemand pendingDemand, IntToDoubleFunction idleSeconds) {
         Autoscaler round = new Autoscaler(cluster, hosts);
 
-        // As in Ray, nodes that are to end still take requests, and count against the limits, until the next round.
+        // As in Ray, nodes chosen for termination still take requests and count against the limits until the next
+        // round.
         TerminationChooser terminations = round.enforceBounds(idleSeconds);
-        round.fit(backlog);
+        round.fit(pendingDemand);
         terminations.idle(
                 round.hosts,
-                node -> round.constraintLedger.slot(node).isUsed()
-                        || round.workLedger.slot(node).isUsed());
+                node -> round.constraintLedger.schedulingNode(node).isUsed()
+                        || round.workLedger.schedulingNode(node).isUsed());
         List<ScalingDecision.Launch> launches = new ArrayList<>();
         round.reasons.forEach((reason, tally) -> launches.add(
                 new ScalingDecision.Launch(reason.type, tally.hosts, List.copyOf(tally.workloads), reason.why)));
         return new ScalingDecision(round.hosts.planned(), launches, terminations.chosen(), round.infeasible);
     }
 
-    /** The nodes that end because a limit is passed, once the minimums are launched. */
+    /**
+     * Returns the nodes that the autoscaler terminates for exceeding {@code max_workers}, after it has launched each
+     * type's {@code min_workers}.
+     */
     public static List<ScalingDecision.Termination> aboveLimits(Cluster cluster, Fleet fleet) {
         return new Autoscaler(cluster, new RoundHosts(cluster, fleet, LaunchableTypes.ANYTHING, true, type -> 0))
                 .enforceBounds(node -> fleet.node(node).idleSeconds())
                 .chosen();
     }
 
-    /** The hosts that a backlog would take, by type, if no limit held; empty if even that would not meet it. */
+    /**
+     * Returns the hosts, by type, that the pending demand would launch if there were no limits. Returns empty if even
+     * that would not satisfy it.
+     */
     public static Optional<Map<String, Integer>> wantedWithoutLimits(
-            Cluster cluster, Fleet fleet, PendingDemand backlog, LaunchableTypes provider) {
-        Autoscaler round = new Autoscaler(cluster, new RoundHosts(cluster, fleet, provider, false, backlog::priority));
-        round.fit(backlog);
+            Cluster cluster, Fleet fleet, PendingDemand pendingDemand, LaunchableTypes launchable) {
+        Autoscaler round =
+                new Autoscaler(cluster, new RoundHosts(cluster, fleet, launchable, false, pendingDemand::priority));
+        round.fit(pendingDemand);
         return round.infeasible.isEmpty() ? Optional.of(round.hosts.planned()) : Optional.empty();
     }
 
@@ -122,30 +140,30 @@ public final class Autoscaler {
         }
     }
 
-    private void fit(PendingDemand backlog) {
-        if (!backlog.constraint().isEmpty()
-                && !commitIfWhole(new BinPacking(constraintLedger, backlog.constraint(), false))) {
-            infeasible.addAll(backlog.constraint().get(0).owners());
+    private void fit(PendingDemand pendingDemand) {
+        if (!pendingDemand.constraint().isEmpty()
+                && !commitIfWhole(new BinPacking(constraintLedger, pendingDemand.constraint(), false))) {
+            infeasible.addAll(pendingDemand.constraint().get(0).owners());
         }
-        for (PendingDemand.PendingGang pending : backlog.gangs()) {
+        for (PendingDemand.PendingGang pending : pendingDemand.gangs()) {
             int fitted = 0;
-            while (fitted < pending.copies() && fitOne(backlog, pending)) {
+            while (fitted < pending.copies() && fitOne(pendingDemand, pending)) {
                 fitted++;
             }
             if (fitted < pending.copies()) {
                 infeasible.add(pending.owner());
             }
         }
-        BinPacking singles = new BinPacking(workLedger, backlog.singles(), false);
+        BinPacking singles = new BinPacking(workLedger, pendingDemand.singles(), false);
         commit(singles);
         singles.leftOver().forEach(request -> infeasible.addAll(request.owners()));
     }
 
-    private boolean fitOne(PendingDemand backlog, PendingDemand.PendingGang pending) {
+    private boolean fitOne(PendingDemand pendingDemand, PendingDemand.PendingGang pending) {
         for (Gang gang : pending.choices()) {
             if (commitIfWhole(new BinPacking(
                     workLedger,
-                    backlog.requests(pending.owner(), gang),
+                    pendingDemand.requests(pending.owner(), gang),
                     gang.strategy() == PlacementStrategy.STRICT_SPREAD))) {
                 return true;
             }
@@ -162,12 +180,12 @@ public final class Autoscaler {
 
     private void commit(BinPacking packing) {
         packing.commit();
-        Map<Tally, BitSet> credited = new HashMap<>();
+        Map<LaunchTally, BitSet> credited = new HashMap<>();
         for (BinPacking.Step step : packing.steps()) {
             if (step.host() >= 0) {
                 continue;
             }
-            Tally tally = tally(cluster.types().get(step.type()), why(step));
+            LaunchTally tally = tally(cluster.types().get(step.type()), why(step));
             tally.hosts += cluster.types().get(step.type()).hostsPerLaunch();
             packing.forEachNew(
                     step.fill(),
@@ -186,22 +204,22 @@ public final class Autoscaler {
         }
         NodeType type = cluster.types().get(step.type());
         NodeType rival = cluster.types().get(next.type());
-        String edge = step.fill().score.edgeOver(next.score);
-        if (edge.isEmpty()) {
+        String advantage = step.fill().score.edgeOver(next.score);
+        if (advantage.isEmpty()) {
             return "it ties with " + rival.name()
                     + (hosts.priority(step.type()) > hosts.priority(next.type())
                             ? ", and has the higher priority"
                             : ", and was next in turn");
         }
-        // Each node is scored on the demand that those before it left, so a loser can win later.
+        // Each new node is scored on the demand that earlier ones left over, so a type that lost before can win now.
         return firstWinners
                         .computeIfAbsent(Set.of(type.name(), rival.name()), pair -> type.name())
                         .equals(rival.name())
                 ? "it suits the demand that is left better than " + rival.name()
-                : "it beats " + rival.name() + ": " + edge;
+                : "it beats " + rival.name() + ": " + advantage;
     }
 
-    private Tally tally(NodeType type, String why) {
-        return reasons.computeIfAbsent(new Reason(type.name(), why), key -> new Tally());
+    private LaunchTally tally(NodeType type, String why) {
+        return reasons.computeIfAbsent(new LaunchReason(type.name(), why), key -> new LaunchTally());
     }
 }

@@ -17,20 +17,28 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fits requests on a ledger's hosts and then on fresh nodes: fill every candidate greedily, keep the best, retire it,
- * and repeat. Equal hosts are one candidate, and a candidate is filled again only once too few of the requests that
- * it took remain. Nothing changes in the ledger until {@link #commit}.
+ * Packs requests onto existing hosts and then onto new nodes: it fills every candidate greedily, takes the best-scoring
+ * one, and repeats. Mirrors {@code _try_schedule} in {@code python/ray/autoscaler/v2/scheduler.py}.
+ *
+ * <p>For speed, equal hosts form one candidate, and a candidate is refilled only when too few of the requests that it
+ * took remain. The ledger does not change until {@link #commit}.
  */
 final class BinPacking {
-    /** A filled node: an existing {@code host}, or -1 and the {@code type} to launch. */
+    /**
+     * One node that won a round of filling: an existing {@code host}, or a new node of {@code type} if {@code host} is
+     * -1.
+     */
     record Step(int host, int type, Fill fill, @Nullable Fill runnerUp) {}
 
-    /** The requests that a node can take, in order, each with the rank of the selector that it matches. */
-    private static final class Takers {
+    /**
+     * An ordered list of (request index, value) pairs. The value is the selector's rank for requests that a node can
+     * take, and the count for requests that it took.
+     */
+    private static final class RequestPairs {
         int[] pairs = new int[4];
         int size;
 
-        Takers add(int request, int rank) {
+        RequestPairs add(int request, int rank) {
             if (size == pairs.length) {
                 pairs = Arrays.copyOf(pairs, size * 2);
             }
@@ -41,7 +49,7 @@ final class BinPacking {
 
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Takers takers && Arrays.equals(pairs, takers.pairs) && size == takers.size;
+            return other instanceof RequestPairs that && Arrays.equals(pairs, that.pairs) && size == that.size;
         }
 
         @Override
@@ -50,43 +58,43 @@ final class BinPacking {
         }
     }
 
-    private record Likeness(SchedulingNode slot, Takers takers) {}
+    private record CandidateKey(SchedulingNode schedulingNode, RequestPairs eligible) {}
 
     private static final class Candidate {
-        final SchedulingNode slot;
-        final Takers takers;
+        final SchedulingNode schedulingNode;
+        final RequestPairs eligible;
         final int type;
         final Deque<Integer> hosts = new ArrayDeque<>(2);
-        /** Breaks ties: the first host's number, or a type's place in turn. */
+        /** Breaks ties between candidates: the number of the first host, or a node type's position in the rotation. */
         int position;
 
         long launchable;
         int priority;
-        /** Takers before this are all used up. */
+        /** The index in {@code eligible} before which every request is already fully placed. */
         int firstLive;
 
         @Nullable
         Fill current;
 
-        Candidate(SchedulingNode slot, Takers takers, int type) {
-            this.slot = slot;
-            this.takers = takers;
+        Candidate(SchedulingNode schedulingNode, RequestPairs eligible, int type) {
+            this.schedulingNode = schedulingNode;
+            this.eligible = eligible;
             this.type = type;
         }
     }
 
-    /** A candidate filled from what remained at one moment. */
+    /** A candidate node, greedily filled from the requests that remained at one moment. */
     static final class Fill {
         private final Candidate candidate;
-        private final Takers taken;
-        final SchedulingNode slot;
+        private final RequestPairs taken;
+        final SchedulingNode schedulingNode;
         final UtilizationScore score;
 
-        private Fill(Candidate candidate, SchedulingNode slot, Takers taken) {
+        private Fill(Candidate candidate, SchedulingNode schedulingNode, RequestPairs taken) {
             this.candidate = candidate;
-            this.slot = slot;
+            this.schedulingNode = schedulingNode;
             this.taken = taken;
-            score = slot.score();
+            score = schedulingNode.score();
         }
 
         int type() {
@@ -95,11 +103,11 @@ final class BinPacking {
 
         boolean sharesRequestWith(Fill other) {
             int theirs = 0;
-            for (int at = 0; at < taken.size; at += 2) {
-                while (theirs < other.taken.size && other.taken.pairs[theirs] < taken.pairs[at]) {
+            for (int index = 0; index < taken.size; index += 2) {
+                while (theirs < other.taken.size && other.taken.pairs[theirs] < taken.pairs[index]) {
                     theirs += 2;
                 }
-                if (theirs < other.taken.size && other.taken.pairs[theirs] == taken.pairs[at]) {
+                if (theirs < other.taken.size && other.taken.pairs[theirs] == taken.pairs[index]) {
                     return true;
                 }
             }
@@ -125,9 +133,9 @@ final class BinPacking {
     private final PackingLedger ledger;
     private final List<Request> requests;
     private final boolean onePerNode;
-    private final List<PackingLedger.Reach> reaches = new ArrayList<>();
-    private final int[] left;
-    /** By request, the fills that count on it, the greediest first. */
+    private final List<PackingLedger.Feasibility> feasibilities = new ArrayList<>();
+    private final int[] remaining;
+    /** For each request, the fills that took some of it, with the one that took the most first. */
     private final List<PriorityQueue<Claim>> claims = new ArrayList<>();
 
     private final PriorityQueue<Queued> queue = new PriorityQueue<>();
@@ -139,16 +147,16 @@ final class BinPacking {
         this.onePerNode = onePerNode;
         requests = RequestOrder.largestFirst(unsorted);
 
-        left = new int[requests.size()];
-        for (int at = 0; at < left.length; at++) {
-            reaches.add(ledger.reach(requests.get(at).shape()));
-            left[at] = requests.get(at).count();
-            unplaced += left[at];
+        remaining = new int[requests.size()];
+        for (int index = 0; index < remaining.length; index++) {
+            feasibilities.add(ledger.feasibility(requests.get(index).shape()));
+            remaining[index] = requests.get(index).count();
+            unplaced += remaining[index];
             claims.add(new PriorityQueue<>((a, b) -> Integer.compare(b.count, a.count)));
         }
-        drain(existingHosts(), Long.MAX_VALUE);
+        pack(existingHosts(), Long.MAX_VALUE);
         if (unplaced > 0) {
-            drain(freshNodes(), ledger.hosts.clusterRoom());
+            pack(freshNodes(), ledger.hosts.clusterRoom());
         }
     }
 
@@ -161,52 +169,61 @@ final class BinPacking {
     }
 
     Stream<Request> leftOver() {
-        return IntStream.range(0, left.length).filter(at -> left[at] > 0).mapToObj(requests::get);
+        return IntStream.range(0, remaining.length)
+                .filter(index -> remaining[index] > 0)
+                .mapToObj(requests::get);
     }
 
-    /** Gives each request that a fill took, unless it is marked in {@code seen}, and marks it. */
+    /**
+     * Passes to {@code action} each request of the fill that is not yet in {@code seen}, and adds it to {@code seen}.
+     */
     void forEachNew(Fill fill, BitSet seen, Consumer<Request> action) {
-        for (int at = 0; at < fill.taken.size; at += 2) {
-            if (!seen.get(fill.taken.pairs[at])) {
-                seen.set(fill.taken.pairs[at]);
-                action.accept(requests.get(fill.taken.pairs[at]));
+        for (int index = 0; index < fill.taken.size; index += 2) {
+            if (!seen.get(fill.taken.pairs[index])) {
+                seen.set(fill.taken.pairs[index]);
+                action.accept(requests.get(fill.taken.pairs[index]));
             }
         }
     }
 
     void commit() {
-        steps.forEach(step -> ledger.set(step.host >= 0 ? step.host : ledger.hosts.plan(step.type), step.fill.slot));
+        steps.forEach(step ->
+                ledger.set(step.host >= 0 ? step.host : ledger.hosts.plan(step.type), step.fill.schedulingNode));
     }
 
     private Collection<Candidate> existingHosts() {
-        Map<Likeness, Candidate> alike = new LinkedHashMap<>();
-        // Most groups are one request, and an array of all hosts for each of them would be quadratic.
+        Map<CandidateKey, Candidate> candidatesByKey = new LinkedHashMap<>();
+        // Most placement groups are a single request. Allocating an array over all hosts for each would take quadratic
+        // time.
         if (requests.size() == 1) {
-            PackingLedger.Reach reach = reaches.get(0);
-            reach.forEachHostWithRoom(host -> join(alike, host, new Takers().add(0, reach.rankOnHost(host))));
-            return alike.values();
+            PackingLedger.Feasibility feasibility = feasibilities.get(0);
+            feasibility.forEachHostWithRoom(host ->
+                    addToCandidate(candidatesByKey, host, new RequestPairs().add(0, feasibility.rankOnHost(host))));
+            return candidatesByKey.values();
         }
-        @Nullable Takers[] byHost = new Takers[ledger.hosts.size()];
-        for (int at = 0; at < left.length; at++) {
-            int request = at;
-            PackingLedger.Reach reach = reaches.get(at);
-            reach.forEachHostWithRoom(host -> {
-                Takers takers = byHost[host];
-                byHost[host] = (takers == null ? new Takers() : takers).add(request, reach.rankOnHost(host));
+        @Nullable RequestPairs[] byHost = new RequestPairs[ledger.hosts.size()];
+        for (int index = 0; index < remaining.length; index++) {
+            int request = index;
+            PackingLedger.Feasibility feasibility = feasibilities.get(index);
+            feasibility.forEachHostWithRoom(host -> {
+                RequestPairs eligible = byHost[host];
+                byHost[host] =
+                        (eligible == null ? new RequestPairs() : eligible).add(request, feasibility.rankOnHost(host));
             });
         }
         for (int host = 0; host < byHost.length; host++) {
-            Takers takers = byHost[host];
-            if (takers != null) {
-                join(alike, host, takers);
+            RequestPairs eligible = byHost[host];
+            if (eligible != null) {
+                addToCandidate(candidatesByKey, host, eligible);
             }
         }
-        return alike.values();
+        return candidatesByKey.values();
     }
 
-    private void join(Map<Likeness, Candidate> alike, int host, Takers takers) {
-        Candidate candidate = alike.computeIfAbsent(
-                new Likeness(ledger.slot(host), takers), key -> new Candidate(key.slot, takers, -1));
+    private void addToCandidate(Map<CandidateKey, Candidate> candidatesByKey, int host, RequestPairs eligible) {
+        Candidate candidate = candidatesByKey.computeIfAbsent(
+                new CandidateKey(ledger.schedulingNode(host), eligible),
+                key -> new Candidate(key.schedulingNode, eligible, -1));
         candidate.hosts.add(host);
         candidate.position = candidate.hosts.element();
     }
@@ -214,14 +231,14 @@ final class BinPacking {
     private List<Candidate> freshNodes() {
         List<Candidate> candidates = new ArrayList<>();
         for (int type = 0; type < ledger.hosts.types().size(); type++) {
-            Takers takers = new Takers();
-            for (int at = 0; at < left.length; at++) {
-                if (left[at] > 0 && reaches.get(at).rankOnType(type) >= 0) {
-                    takers.add(at, reaches.get(at).rankOnType(type));
+            RequestPairs eligible = new RequestPairs();
+            for (int index = 0; index < remaining.length; index++) {
+                if (remaining[index] > 0 && feasibilities.get(index).rankOnType(type) >= 0) {
+                    eligible.add(index, feasibilities.get(index).rankOnType(type));
                 }
             }
-            if (takers.size > 0 && ledger.hosts.room(type) > 0) {
-                Candidate candidate = new Candidate(ledger.hosts.fresh(type), takers, type);
+            if (eligible.size > 0 && ledger.hosts.room(type) > 0) {
+                Candidate candidate = new Candidate(ledger.hosts.fresh(type), eligible, type);
                 candidate.position = type;
                 candidate.priority = ledger.hosts.priority(type);
                 candidate.launchable = ledger.hosts.room(type);
@@ -231,7 +248,7 @@ final class BinPacking {
         return candidates;
     }
 
-    private void drain(Collection<Candidate> candidates, long mostSteps) {
+    private void pack(Collection<Candidate> candidates, long mostSteps) {
         queue.clear();
         claims.forEach(PriorityQueue::clear);
         candidates.forEach(this::fill);
@@ -249,7 +266,7 @@ final class BinPacking {
             }
             steps.add(new Step(fresh ? -1 : winner.hosts.remove(), winner.type, best, fresh ? peek() : null));
             if (fresh ? --winner.launchable > 0 : !winner.hosts.isEmpty()) {
-                // A type that was just used goes to the end of the list.
+                // A node type that was just launched moves to the end of the rotation, and so loses the next tie.
                 winner.position = fresh ? ledger.hosts.types().size() + (int) step : winner.hosts.element();
                 queue.add(new Queued(best, winner.position));
             } else {
@@ -266,14 +283,14 @@ final class BinPacking {
         return queue.isEmpty() ? null : queue.element().fill;
     }
 
-    private void consume(Takers taken) {
-        for (int at = 0; at < taken.size; at += 2) {
-            left[taken.pairs[at]] -= taken.pairs[at + 1];
-            unplaced -= taken.pairs[at + 1];
+    private void consume(RequestPairs taken) {
+        for (int index = 0; index < taken.size; index += 2) {
+            remaining[taken.pairs[index]] -= taken.pairs[index + 1];
+            unplaced -= taken.pairs[index + 1];
         }
-        for (int at = 0; at < taken.size && unplaced > 0; at += 2) {
-            PriorityQueue<Claim> waiting = claims.get(taken.pairs[at]);
-            while (!waiting.isEmpty() && waiting.element().count > left[taken.pairs[at]]) {
+        for (int index = 0; index < taken.size && unplaced > 0; index += 2) {
+            PriorityQueue<Claim> waiting = claims.get(taken.pairs[index]);
+            while (!waiting.isEmpty() && waiting.element().count > remaining[taken.pairs[index]]) {
                 Fill outdated = waiting.remove().fill;
                 if (outdated.isCurrent()) {
                     fill(outdated.candidate);
@@ -283,30 +300,34 @@ final class BinPacking {
     }
 
     private void fill(Candidate candidate) {
-        int[] takers = candidate.takers.pairs;
-        while (candidate.firstLive < candidate.takers.size && left[takers[candidate.firstLive]] == 0) {
+        int[] eligible = candidate.eligible.pairs;
+        while (candidate.firstLive < candidate.eligible.size && remaining[eligible[candidate.firstLive]] == 0) {
             candidate.firstLive += 2;
         }
         candidate.current = null;
-        if (candidate.firstLive == candidate.takers.size) {
+        if (candidate.firstLive == candidate.eligible.size) {
             return;
         }
-        SchedulingNode slot = candidate.slot.copy();
-        Takers taken = new Takers();
-        for (int at = candidate.firstLive; at < candidate.takers.size && !(onePerNode && taken.size > 0); at += 2) {
-            int request = takers[at];
-            int count = left[request] == 0
-                    ? 0
-                    : slot.take(reaches.get(request).amounts, onePerNode ? 1 : left[request], takers[at + 1]);
+        SchedulingNode schedulingNode = candidate.schedulingNode.copy();
+        RequestPairs taken = new RequestPairs();
+        for (int index = candidate.firstLive;
+                index < candidate.eligible.size && !(onePerNode && taken.size > 0);
+                index += 2) {
+            int request = eligible[index];
+            if (remaining[request] == 0) {
+                continue;
+            }
+            int limit = onePerNode ? 1 : remaining[request];
+            int count = schedulingNode.take(feasibilities.get(request).amounts, limit, eligible[index + 1]);
             if (count > 0) {
                 taken.add(request, count);
             }
         }
-        Fill fill = new Fill(candidate, slot, taken);
+        Fill fill = new Fill(candidate, schedulingNode, taken);
         candidate.current = fill;
         queue.add(new Queued(fill, candidate.position));
-        for (int at = 0; at < taken.size; at += 2) {
-            claims.get(taken.pairs[at]).add(new Claim(fill, taken.pairs[at + 1]));
+        for (int index = 0; index < taken.size; index += 2) {
+            claims.get(taken.pairs[index]).add(new Claim(fill, taken.pairs[index + 1]));
         }
     }
 }

@@ -2,7 +2,7 @@ package dev.berth.engine.autoscale;
 
 import dev.berth.engine.cluster.NodeType;
 
-/** What the autoscaler launches from. A launch fails where this has nothing to give. */
+/** Says which node types the cloud can supply. The autoscaler cannot launch a type for which this returns false. */
 @FunctionalInterface
 public interface LaunchableTypes {
     LaunchableTypes NOTHING = type -> false;

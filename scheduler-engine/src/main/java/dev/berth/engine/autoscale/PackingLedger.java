@@ -13,20 +13,29 @@ import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** What a round has fitted on its hosts. Pending work and {@code request_resources} each have a ledger of their own. */
+/**
+ * Tracks what one autoscaler round has packed onto each host. Pending work and {@code request_resources} use separate
+ * ledgers, because Ray fits them independently.
+ */
 final class PackingLedger {
-    /** Where one shape of request can go in this ledger. Hosts only fill up, so one that is full is dropped for good. */
-    final class Reach {
+    /**
+     * The hosts and node types that can take one shape of request. Hosts only fill up within a round, so one that is
+     * found full is not checked again.
+     */
+    final class Feasibility {
         final FixedPointAmounts amounts;
         private final List<BitSet> matches;
-        /** By type: the selector rank on a fresh node, or -1 if that cannot take the shape. */
+        /**
+         * For each node type, the rank of the first selector that a new node matches, or -1 if it cannot take the
+         * request.
+         */
         private final int[] typeRanks;
 
         private final BitSet open = new BitSet();
         private final BitSet full;
         private int seen;
 
-        private Reach(PendingDemand.Shape shape) {
+        private Feasibility(PendingDemand.Shape shape) {
             Fleet fleet = hosts.fleet();
             amounts = fleet.amounts(shape.resources());
             full = fullFor.computeIfAbsent(amounts, key -> new BitSet());
@@ -48,11 +57,12 @@ final class PackingLedger {
 
         int rankOnHost(int host) {
             int type = hosts.plannedType(host);
-            return type >= 0
-                    ? typeRanks[type]
-                    : matches.size() <= 1
-                            ? matches.size()
-                            : rank(tier -> matches.get(tier).get(host));
+            if (type >= 0) {
+                return typeRanks[type];
+            }
+            return matches.size() <= 1
+                    ? matches.size()
+                    : rank(tier -> matches.get(tier).get(host));
         }
 
         void forEachHostWithRoom(IntConsumer action) {
@@ -63,7 +73,7 @@ final class PackingLedger {
             }
             open.andNot(full);
             for (int host = open.nextSetBit(0); host >= 0; host = open.nextSetBit(host + 1)) {
-                if (slot(host).fits(amounts)) {
+                if (schedulingNode(host).fits(amounts)) {
                     action.accept(host);
                 } else {
                     full.set(host);
@@ -83,40 +93,43 @@ final class PackingLedger {
 
     final RoundHosts hosts;
     private final boolean againstTotals;
-    private final Map<PendingDemand.Shape, Reach> reaches = new HashMap<>();
-    /** Shapes that differ in their selectors alone find the same hosts full. */
+    private final Map<PendingDemand.Shape, Feasibility> feasibilities = new HashMap<>();
+    /**
+     * The hosts found too full for each set of amounts. Requests that differ only in their selectors share an entry.
+     */
     private final Map<FixedPointAmounts, BitSet> fullFor = new HashMap<>();
 
-    private @Nullable SchedulingNode[] slots = new SchedulingNode[0];
+    private @Nullable SchedulingNode[] schedulingNodes = new SchedulingNode[0];
 
     PackingLedger(RoundHosts hosts, boolean againstTotals) {
         this.hosts = hosts;
         this.againstTotals = againstTotals;
     }
 
-    Reach reach(PendingDemand.Shape shape) {
-        return reaches.computeIfAbsent(shape, Reach::new);
+    Feasibility feasibility(PendingDemand.Shape shape) {
+        return feasibilities.computeIfAbsent(shape, Feasibility::new);
     }
 
-    /** A host's slot, which is never changed in place. */
-    SchedulingNode slot(int host) {
-        SchedulingNode slot = host < slots.length ? slots[host] : null;
-        if (slot == null) {
+    /** Returns a host's current state in this ledger. The caller must copy it before adding requests. */
+    SchedulingNode schedulingNode(int host) {
+        SchedulingNode schedulingNode = host < schedulingNodes.length ? schedulingNodes[host] : null;
+        if (schedulingNode == null) {
             int type = hosts.plannedType(host);
             if (type >= 0) {
                 return hosts.fresh(type);
             }
             NodeCapacity capacity = hosts.fleet().capacity(host);
-            slot = new SchedulingNode(againstTotals ? capacity.emptied() : capacity, hosts.implicitResources(host));
-            set(host, slot);
+            schedulingNode =
+                    new SchedulingNode(againstTotals ? capacity.emptied() : capacity, hosts.implicitResources(host));
+            set(host, schedulingNode);
         }
-        return slot;
+        return schedulingNode;
     }
 
-    void set(int host, SchedulingNode slot) {
-        if (host >= slots.length) {
-            slots = Arrays.copyOf(slots, Math.max(hosts.size(), 2 * slots.length));
+    void set(int host, SchedulingNode schedulingNode) {
+        if (host >= schedulingNodes.length) {
+            schedulingNodes = Arrays.copyOf(schedulingNodes, Math.max(hosts.size(), 2 * schedulingNodes.length));
         }
-        slots[host] = slot;
+        schedulingNodes[host] = schedulingNode;
     }
 }

@@ -23,14 +23,20 @@ import java.util.Map;
 
 /** The pending demand, as Ray reports it to the autoscaler. */
 public final class PendingDemand {
-    /** Equal requests, which a node may meet under any of {@code selectors}; none if they are unconstrained. */
+    /**
+     * The resources and selectors that make requests equal. A node may match any of {@code selectors}; an empty list
+     * means any node.
+     */
     record Shape(Resources resources, List<Selector> selectors) {}
 
     record Request(Shape shape, int count, List<String> owners) {}
-    /** A gang's choices are tried in order; each is a list of requests that must all fit. */
+    /**
+     * Pending copies of a placement group. Its choices (the primary group, then fallbacks) are tried in order, and all
+     * bundles of a choice must fit.
+     */
     record PendingGang(String owner, List<Gang> choices, int copies) {}
 
-    private final RayRelease rules;
+    private final RayRelease release;
     private final boolean seesFallbacks;
     private final boolean seesLabels;
     private final boolean seesBundleLabels;
@@ -41,14 +47,14 @@ public final class PendingDemand {
 
     public PendingDemand(Scenario scenario) {
         seesFallbacks = scenario.settings().autoscalerSeesFallbacks();
-        rules = scenario.rules();
+        release = scenario.rules();
         boolean v2 = scenario.cluster().scaling() != Cluster.Scaling.V1;
         seesLabels = v2 && scenario.rules().has(RayFeature.LAUNCH_FOR_SELECTORS);
         seesBundleLabels = v2 && scenario.rules().has(RayFeature.LAUNCH_FOR_BUNDLES);
         seesRequestLabels = v2;
     }
 
-    /** Adds a workload with all its units pending. */
+    /** Adds a workload's demand, with all its units pending. */
     public void addWhole(String owner, Demand demand) {
         if (demand instanceof Demand.Singles all) {
             addSingles(owner, all, all.count());
@@ -57,16 +63,16 @@ public final class PendingDemand {
         } else if (demand instanceof Demand.Slices slices) {
             addGangs(owner, List.of(new Gang(List.of(slices.head()), PlacementStrategy.PACK)), 1);
         } else if (demand instanceof Demand.ClusterResourceConstraint wanted) {
-            // A cluster holds one request: the last call replaces the others.
+            // A cluster keeps only one request_resources call: the latest replaces any earlier one.
             constraint = wanted.counts().entrySet().stream()
                     .map(entry -> request(owner, entry.getKey(), entry.getValue(), seesRequestLabels))
                     .toList();
         }
     }
 
-    /** Adds the {@code request_resources} that a workload is or makes, if any. */
+    /** Adds the workload's {@code request_resources} constraint, if it is such a call or its library makes one. */
     public void addRequestOf(Workload workload) {
-        DemandByRelease.request(rules, workload).ifPresent(request -> addWhole(workload.name(), request));
+        DemandByRelease.request(release, workload).ifPresent(request -> addWhole(workload.name(), request));
     }
 
     public void addSingles(String owner, Demand.Singles demand, int count) {
@@ -89,9 +95,9 @@ public final class PendingDemand {
         }
     }
 
-    /** A type's priority, where the release's autoscaler reads it. */
+    /** Returns a node type's priority, or 0 if this release's autoscaler ignores priorities. */
     int priority(NodeType type) {
-        return rules.has(RayFeature.PRIORITY) ? type.priority() : 0;
+        return release.has(RayFeature.PRIORITY) ? type.priority() : 0;
     }
 
     List<Request> singles() {
@@ -102,7 +108,10 @@ public final class PendingDemand {
         return constraint;
     }
 
-    /** Most strict bundles first, then most bundles. */
+    /**
+     * Returns the pending groups in the autoscaler's order: the most STRICT_PACK or STRICT_SPREAD bundles first, then
+     * the most bundles.
+     */
     List<PendingGang> gangs() {
         Comparator<Gang> size = Comparator.<Gang>comparingInt(gang -> gang.strategy() == PlacementStrategy.STRICT_PACK
                                 || gang.strategy() == PlacementStrategy.STRICT_SPREAD
@@ -114,7 +123,10 @@ public final class PendingDemand {
                 .toList();
     }
 
-    /** STRICT_PACK sums only bundles whose selectors are equal, so it can plan several nodes for a group that needs one. */
+    /**
+     * Converts a placement group to autoscaler requests. For STRICT_PACK, Ray merges only bundles with equal selectors,
+     * so it may launch several nodes for a group that needs one.
+     */
     List<Request> requests(String owner, Gang placed) {
         Gang gang = requireNonNullElse(placed.reported(), placed);
         List<Request> requests = new ArrayList<>();
@@ -138,16 +150,20 @@ public final class PendingDemand {
         return requests;
     }
 
-    private Request request(String owner, Bundle bundle, int count, boolean seen) {
-        return new Request(shape(bundle.resources(), List.of(bundle.selector()), seen), count, List.of(owner));
+    private Request request(String owner, Bundle bundle, int count, boolean seesSelectors) {
+        return new Request(shape(bundle.resources(), List.of(bundle.selector()), seesSelectors), count, List.of(owner));
     }
 
-    private static Shape shape(Resources resources, List<Selector> selectors, boolean seen) {
+    private static Shape shape(Resources resources, List<Selector> selectors, boolean seesSelectors) {
         return new Shape(
-                resources, !seen || (selectors.size() == 1 && selectors.get(0).isEmpty()) ? List.of() : selectors);
+                resources,
+                !seesSelectors || (selectors.size() == 1 && selectors.get(0).isEmpty()) ? List.of() : selectors);
     }
 
-    /** Whether all of it is one request, many times or once. Fitting it again on the hosts that it won then needs no more. */
+    /**
+     * Returns whether all the demand consists of copies of one request. If so, packing it again onto the hosts launched
+     * for it needs no further hosts.
+     */
     public boolean isUniform() {
         return constraint.size() + singles.size() + gangs.size() <= 1
                 && gangs.stream()

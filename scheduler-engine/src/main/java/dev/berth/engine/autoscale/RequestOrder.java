@@ -6,7 +6,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
-/** The order in which the autoscaler offers requests to a node. */
+/**
+ * The order in which the autoscaler offers requests to a node. Mirrors {@code _sort_resource_request} in
+ * {@code python/ray/autoscaler/v2/scheduler.py}.
+ */
 final class RequestOrder {
     private record Key(Request request, int clauses, double sum, List<Map.Entry<String, Double>> pairs) {}
 
@@ -19,7 +22,10 @@ final class RequestOrder {
 
     private RequestOrder() {}
 
-    /** By clauses in the first selector, number of resources, their sum, then the sorted amounts. Equals keep their order. */
+    /**
+     * Sorts requests in descending order of: clauses in the first selector, number of resources, sum of amounts, and
+     * the amounts by name. The sort is stable.
+     */
     static List<Request> largestFirst(List<Request> requests) {
         return requests.size() == 1
                 ? requests
@@ -43,8 +49,8 @@ final class RequestOrder {
     }
 
     private static int comparePairs(Key a, Key b) {
-        for (int at = 0; at < a.pairs.size(); at++) {
-            int order = PAIRS.compare(a.pairs.get(at), b.pairs.get(at));
+        for (int index = 0; index < a.pairs.size(); index++) {
+            int order = PAIRS.compare(a.pairs.get(index), b.pairs.get(index));
             if (order != 0) {
                 return order;
             }

@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 
-/** The nodes of a round: the fleet's, under their own numbers, then those that the round plans. */
+/**
+ * The hosts that one autoscaler round packs onto: the fleet's nodes under their own numbers, followed by the nodes that
+ * the round plans to launch.
+ */
 final class RoundHosts {
     private final Fleet fleet;
     private final List<NodeType> types;
@@ -28,15 +31,26 @@ final class RoundHosts {
 
     private long clusterRoom;
 
-    /** How many of the planned hosts an earlier round launched. */
+    /** How many of the planned hosts were launched by an earlier round and have not joined yet. */
     private int booting;
 
-    /** Whether running nodes count the resources that a raylet adds by itself, even where the input leaves them out. */
+    /**
+     * Whether the score of a running node counts the resources that a raylet adds by itself, even if the input omits
+     * them.
+     */
     private boolean withImplicitResources;
 
-    /** @param limited false to ask what the autoscaler would do if no limit held */
+    /**
+     * Starts a round with the fleet's nodes and no planned ones.
+     *
+     * @param limited false to find what the autoscaler would launch if there were no {@code max_workers} limits
+     */
     RoundHosts(
-            Cluster cluster, Fleet fleet, LaunchableTypes provider, boolean limited, ToIntFunction<NodeType> priority) {
+            Cluster cluster,
+            Fleet fleet,
+            LaunchableTypes launchable,
+            boolean limited,
+            ToIntFunction<NodeType> priority) {
         this.priority = priority;
         this.fleet = fleet;
         types = cluster.types();
@@ -45,15 +59,16 @@ final class RoundHosts {
 
         long workers = fleet.workers();
         room = new long[types.size()];
-        for (int at = 0; at < room.length; at++) {
-            NodeType type = types.get(at);
+        for (int index = 0; index < room.length; index++) {
+            NodeType type = types.get(index);
             long left = limited ? type.maxWorkers() - fleet.workers(type.name()) : InputLimits.NODES;
-            room[at] = provider.canLaunch(type) ? left / type.hostsPerLaunch() : 0;
-            // The autoscaler counts what one launch brings as one worker.
-            workers -= counts[at] - counts[at] / type.hostsPerLaunch();
+            room[index] = launchable.canLaunch(type) ? left / type.hostsPerLaunch() : 0;
+            // Against the cluster's limit, the autoscaler counts all hosts of one launch as one worker.
+            workers -= counts[index] - counts[index] / type.hostsPerLaunch();
         }
         Long limit = limited ? cluster.maxWorkers() : null;
-        // One past Berth's own limit, so that a plan which needs more is refused rather than called impossible.
+        // Allow one node more than Berth's own size limit, so that a larger plan is refused as too large instead of
+        // being reported as infeasible.
         clusterRoom = Math.min(InputLimits.NODES + 1, limit == null ? Long.MAX_VALUE : limit) - workers;
         fresh = Lists.map(types, type -> new SchedulingNode(fleet.emptyCapacity(type.resources()), 0));
     }
@@ -90,12 +105,15 @@ final class RoundHosts {
         return fresh.get(type);
     }
 
-    /** The type of a planned host; -1 for a running one. */
+    /** Returns the index of a planned host's node type, or -1 if the host is already running. */
     int plannedType(int host) {
         return host < fleet.size() ? -1 : plannedTypes.get(host - fleet.size());
     }
 
-    /** Refuses the input if so many more hosts, the last of this type, would pass Berth's own limit. */
+    /**
+     * Throws an input error, located at this node type, if {@code more} further hosts would exceed Berth's own limit on
+     * nodes.
+     */
     void checkSize(long more, int type) {
         if (limited && fleet.workers() + plannedTypes.size() + more > InputLimits.NODES) {
             throw types.get(type)
@@ -113,7 +131,10 @@ final class RoundHosts {
         return size() - 1;
     }
 
-    /** Adds hosts that an earlier round launched and that have not joined yet. The autoscaler sees them as their types declare. */
+    /**
+     * Adds hosts that an earlier round launched and that have not joined yet. The autoscaler assumes that they have
+     * what their types declare.
+     */
     void addBooting(Map<String, Integer> hostsByType) {
         for (int type = 0; type < types.size(); type++) {
             NodeType declared = types.get(type);
@@ -126,7 +147,7 @@ final class RoundHosts {
         booting = plannedTypes.size();
     }
 
-    /** The hosts that this round wants, by type. */
+    /** Returns the number of hosts that this round wants to launch, by node type. */
     Map<String, Integer> planned() {
         Map<String, Integer> launch = new TreeMap<>();
         plannedTypes
@@ -140,7 +161,10 @@ final class RoundHosts {
         withImplicitResources = true;
     }
 
-    /** How many resources a running node has beyond those that the input gives it: memory, object store, and its address. */
+    /**
+     * Returns how many resources a raylet adds to a running node beyond those in the input: memory, object store
+     * memory, the node's address and, on the head, the head resource.
+     */
     int implicitResources(int host) {
         if (!withImplicitResources) {
             return 0;
@@ -148,7 +172,8 @@ final class RoundHosts {
         RayNode node = fleet.node(host);
         Resources given = node.resources();
         if (given.names(Resources.OBJECT_STORE)) {
-            // Only a real node reports its object store, and it reports all the rest too.
+            // A node that lists its object store came from a real cluster, and so already lists all the other implicit
+            // resources.
             return 0;
         }
         int count = given.names(Resources.MEMORY) ? 2 : 3;

@@ -11,32 +11,33 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The outcome of one round.
+ * What the autoscaler decided in one round.
  *
- * @param launch hosts wanted, by type
- * @param infeasible the workloads with any unit left over
+ * @param launch the number of hosts to launch, by node type
+ * @param infeasible the workloads with a unit that fits on no existing or launchable node
  */
 public record ScalingDecision(
         Map<String, Integer> launch, List<Launch> reasons, List<Termination> terminate, Set<String> infeasible) {
     /**
-     * Hosts of a type that are wanted for one reason.
+     * Hosts of one type that are launched for the same reason.
      *
-     * @param workloads the demand that the round put on them; empty for {@code min_workers}
-     * @param why why this type beat the next
+     * @param workloads the workloads that the round packed onto them; empty if they are launched for
+     *     {@code min_workers}
+     * @param why why this type was chosen over the next best
      */
     public record Launch(String type, int hosts, List<String> workloads, String why) {
-        /** One for each type and reason. */
+        /** Merges launches that have the same node type and reason. */
         public static List<Launch> merged(List<Launch> all) {
             return all.stream()
                     .collect(Collectors.groupingBy(
-                            each -> List.of(each.type, each.why), LinkedHashMap::new, Collectors.toList()))
+                            launch -> List.of(launch.type, launch.why), LinkedHashMap::new, Collectors.toList()))
                     .values()
                     .stream()
                     .map(alike -> new Launch(
                             alike.get(0).type,
                             alike.stream().mapToInt(Launch::hosts).sum(),
                             alike.stream()
-                                    .flatMap(each -> each.workloads.stream())
+                                    .flatMap(launch -> launch.workloads.stream())
                                     .distinct()
                                     .toList(),
                             alike.get(0).why))
@@ -44,7 +45,10 @@ public record ScalingDecision(
         }
     }
 
-    /** The hosts that groups ask for by their replica counts, which KubeRay starts with or without an autoscaler. */
+    /**
+     * Returns a decision that launches the hosts requested by each group's {@code replicas}. KubeRay starts those with
+     * or without an autoscaler.
+     */
     public static ScalingDecision ofReplicas(List<NodeType> types) {
         List<Launch> reasons = types.stream()
                 .filter(type -> type.starting() > 0)
@@ -65,7 +69,7 @@ public record ScalingDecision(
         return launch.values().stream().mapToInt(hosts -> hosts).sum();
     }
 
-    /** This decision with the launches of an earlier one. */
+    /** Returns this decision with the launches of an earlier one added. */
     public ScalingDecision after(ScalingDecision earlier) {
         Map<String, Integer> all = new TreeMap<>(earlier.launch);
         launch.forEach((type, hosts) -> all.merge(type, hosts, Integer::sum));
@@ -73,7 +77,7 @@ public record ScalingDecision(
                 all, Stream.concat(earlier.reasons.stream(), reasons.stream()).toList(), terminate, infeasible);
     }
 
-    /** This decision with those launches of a later one that start {@code hosts}. */
+    /** Returns this decision with {@code hosts} also launched, taking the reasons for them from a later decision. */
     public ScalingDecision andLaunches(ScalingDecision later, Map<String, Integer> hosts) {
         Map<String, Integer> all = new TreeMap<>(launch);
         hosts.forEach((type, count) -> all.merge(type, count, Integer::sum));
@@ -81,15 +85,17 @@ public record ScalingDecision(
         return new ScalingDecision(all, Stream.concat(reasons.stream(), added).toList(), terminate, infeasible);
     }
 
-    /** This decision without the termination of some nodes. */
+    /** Returns this decision without the terminations of the nodes whose ids match {@code spared}. */
     public ScalingDecision sparing(Predicate<String> spared) {
         return new ScalingDecision(
                 launch,
                 reasons,
-                terminate.stream().filter(each -> !spared.test(each.node)).toList(),
+                terminate.stream()
+                        .filter(termination -> !spared.test(termination.node))
+                        .toList(),
                 infeasible);
     }
 
-    /** A node to end, and why. */
+    /** A node that the autoscaler terminates, and the reason. */
     public record Termination(String node, String why) {}
 }

@@ -6,30 +6,38 @@ import dev.berth.engine.placement.NodeCapacity;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** A node in one ledger: what is left on it, and what the round has put there. Equal slots fill and score alike. */
+/**
+ * A node during bin packing: its remaining capacity, and what the round has placed on it. Equal instances fill and
+ * score identically. Mirrors {@code SchedulingNode} in {@code python/ray/autoscaler/v2/scheduler.py}.
+ */
 final class SchedulingNode {
     private final NodeCapacity room;
     private final int unusedResources;
-    private final BitSet asked;
+    private final BitSet requestedResources;
     private int selectorRank;
-    private boolean gpuAsked;
+    private boolean gpuRequested;
     private boolean used;
 
-    /** @param unusedResources how many resources the node has besides, which nothing asks for and which count in its score */
+    /**
+     * Creates a node with nothing placed on it yet.
+     *
+     * @param unusedResources the number of further resources on the node, which nothing requests but which count in
+     *     its score
+     */
     SchedulingNode(NodeCapacity room, int unusedResources) {
         this(room, unusedResources, new BitSet(0));
     }
 
-    private SchedulingNode(NodeCapacity room, int unusedResources, BitSet asked) {
+    private SchedulingNode(NodeCapacity room, int unusedResources, BitSet requestedResources) {
         this.unusedResources = unusedResources;
         this.room = room;
-        this.asked = asked;
+        this.requestedResources = requestedResources;
     }
 
     SchedulingNode copy() {
-        SchedulingNode copy = new SchedulingNode(room.copy(), unusedResources, (BitSet) asked.clone());
+        SchedulingNode copy = new SchedulingNode(room.copy(), unusedResources, (BitSet) requestedResources.clone());
         copy.selectorRank = selectorRank;
-        copy.gpuAsked = gpuAsked;
+        copy.gpuRequested = gpuRequested;
         copy.used = used;
         return copy;
     }
@@ -42,18 +50,18 @@ final class SchedulingNode {
         return room.fits(amounts);
     }
 
-    /** Takes as many as fit, up to {@code most}, and returns how many. */
-    int take(FixedPointAmounts amounts, int most, int rank) {
-        int times = room.timesFitting(amounts, most);
+    /** Places as many copies of a request as fit, up to {@code limit}, and returns how many it placed. */
+    int take(FixedPointAmounts amounts, int limit, int rank) {
+        int times = room.timesFitting(amounts, limit);
         if (times > 0) {
             room.subtract(amounts, times);
-            for (int at = 0; at < amounts.size(); at++) {
-                if (amounts.id(at) >= 0) {
-                    asked.set(room.position(amounts.id(at)));
+            for (int index = 0; index < amounts.size(); index++) {
+                if (amounts.id(index) >= 0) {
+                    requestedResources.set(room.position(amounts.id(index)));
                 }
             }
             selectorRank = selectorRank == 0 ? rank : selectorRank;
-            gpuAsked |= amounts.asksGpu();
+            gpuRequested |= amounts.asksGpu();
             used = true;
         }
         return times;
@@ -63,32 +71,32 @@ final class SchedulingNode {
         double least = unusedResources > 0 ? 0 : Double.POSITIVE_INFINITY;
         double sum = 0;
         int counted = unusedResources;
-        for (int at = 0; at < room.size(); at++) {
-            if (room.isHiddenAt(at)) {
+        for (int index = 0; index < room.size(); index++) {
+            if (room.isHiddenAt(index)) {
                 continue;
             }
-            double fraction = (double) (room.totalAt(at) - room.freeAt(at)) / room.totalAt(at);
-            double use = (double) room.totalAt(at) / Resources.UNIT * (fraction * fraction * fraction);
+            double fraction = (double) (room.totalAt(index) - room.freeAt(index)) / room.totalAt(index);
+            double use = (double) room.totalAt(index) / Resources.UNIT * (fraction * fraction * fraction);
             least = Math.min(least, use);
             sum += use;
             counted++;
         }
         return new UtilizationScore(
                 selectorRank,
-                gpuAsked || !room.hasGpu(),
-                asked.cardinality(),
+                gpuRequested || !room.hasGpu(),
+                requestedResources.cardinality(),
                 counted == 0 ? 0 : least,
                 counted == 0 ? 0 : sum / counted);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof SchedulingNode slot
-                && selectorRank == slot.selectorRank
-                && used == slot.used
-                && unusedResources == slot.unusedResources
-                && room.equals(slot.room)
-                && asked.equals(slot.asked);
+        return other instanceof SchedulingNode that
+                && selectorRank == that.selectorRank
+                && used == that.used
+                && unusedResources == that.unusedResources
+                && room.equals(that.room)
+                && requestedResources.equals(that.requestedResources);
     }
 
     @Override

@@ -15,7 +15,11 @@ import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
-/** Chooses the nodes that a round ends. The head, and nodes of no known type, are never among them. */
+/**
+ * Chooses the nodes that an autoscaler round terminates. It never chooses the head or a node of unknown type. Mirrors
+ * {@code _select_nodes_to_terminate} and {@code _enforce_idle_termination} in
+ * {@code python/ray/autoscaler/v2/scheduler.py}.
+ */
 final class TerminationChooser {
     private final Cluster cluster;
     private final Fleet fleet;
@@ -40,10 +44,14 @@ final class TerminationChooser {
         return List.copyOf(chosen.values());
     }
 
-    /** @param clusterExcess the workers, running or planned, above the cluster's limit */
+    /**
+     * Chooses the nodes above each type's maximum, and then those above the cluster's.
+     *
+     * @param clusterExcess the number of running or planned workers above the cluster's limit
+     */
     void aboveLimits(long clusterExcess) {
         for (NodeType type : cluster.types()) {
-            end(
+            chooseExcess(
                     workers(type),
                     workers(type).size() - type.maxWorkers(),
                     type.name() + " is above its maximum of " + type.maxWorkers() + " hosts");
@@ -56,18 +64,18 @@ final class TerminationChooser {
                 .filter(node -> !chosen.containsKey(node))
                 .sorted()
                 .toList();
-        end(
+        chooseExcess(
                 remaining,
                 clusterExcess - chosen.size(),
                 "the cluster is above its maximum of " + cluster.maxWorkers() + " workers");
     }
 
     void idle(RoundHosts hosts, IntPredicate needed) {
-        for (int at = 0; at < cluster.types().size(); at++) {
-            NodeType type = cluster.types().get(at);
+        for (int index = 0; index < cluster.types().size(); index++) {
+            NodeType type = cluster.types().get(index);
             Double timeout =
                     type.idleTimeoutSeconds() != null ? type.idleTimeoutSeconds() : cluster.idleTimeoutSeconds();
-            long spare = hosts.count(at)
+            long spare = hosts.count(index)
                     - workers(type).stream().filter(chosen::containsKey).count()
                     - type.minWorkers();
             for (int node : workers(type)) {
@@ -86,8 +94,8 @@ final class TerminationChooser {
         }
     }
 
-    /** Longest idle first, then least used. */
-    private void end(List<Integer> nodes, long excess, String why) {
+    /** Chooses {@code excess} of these nodes for termination: the longest idle first, then the least utilised. */
+    private void chooseExcess(List<Integer> nodes, long excess, String why) {
         if (excess > 0) {
             nodes.stream()
                     .sorted(Comparator.<Integer>comparingDouble(node -> -idleSeconds.applyAsDouble(node))
@@ -104,8 +112,8 @@ final class TerminationChooser {
     private double meanUse(int node) {
         NodeCapacity capacity = fleet.capacity(node);
         return IntStream.range(0, capacity.size())
-                .filter(at -> !capacity.isHiddenAt(at))
-                .mapToDouble(at -> 1 - (double) capacity.freeAt(at) / capacity.totalAt(at))
+                .filter(index -> !capacity.isHiddenAt(index))
+                .mapToDouble(index -> 1 - (double) capacity.freeAt(index) / capacity.totalAt(index))
                 .average()
                 .orElse(0);
     }

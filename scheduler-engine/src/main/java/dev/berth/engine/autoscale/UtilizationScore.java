@@ -1,11 +1,13 @@
 package dev.berth.engine.autoscale;
 
 /**
- * How well a node suits what a round has put on it. The fields are compared in order, and higher is better.
+ * How well a node suits the requests placed on it. The fields are compared in order, and higher is better. Mirrors
+ * {@code _compute_score} in {@code python/ray/autoscaler/v2/scheduler.py}.
  *
- * @param selectorRank for the first request with selectors: their number less the position of the first that matches
+ * @param selectorRank for the first request that has selectors, the number of its selectors minus the index of the
+ *     first that matches
  * @param sparesGpus false for a GPU node without any GPU request
- * @param leastUse the least, over the node's resources, of total × (used ÷ total)³
+ * @param leastUse the minimum, over the node's resources, of total × (used ÷ total)³
  */
 public record UtilizationScore(
         int selectorRank, boolean sparesGpus, int resourcesAsked, double leastUse, double meanUse)
@@ -26,7 +28,7 @@ public record UtilizationScore(
                 : Double.compare(meanUse, other.meanUse);
     }
 
-    /** The criterion by which this beat a score that is no higher; empty on a tie. */
+    /** Explains why this score beats {@code other}, which must not be higher. Returns an empty string if they tie. */
     public String edgeOver(UtilizationScore other) {
         if (selectorRank != other.selectorRank) {
             return other.selectorRank == 0

@@ -1,4 +1,7 @@
-/** One round of Ray's v2 autoscaler: what it launches and terminates for a backlog of demand. */
+/**
+ * One round of Ray's v2 autoscaler: which nodes it launches and terminates for the pending demand. It reads a fleet and
+ * the cluster model, changes neither, and knows no file format.
+ */
 @NullMarked
 package dev.berth.engine.autoscale;
 

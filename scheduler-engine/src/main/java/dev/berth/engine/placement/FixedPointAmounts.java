@@ -1,6 +1,6 @@
 package dev.berth.engine.placement;
 
-/** Resources with interned names and fixed-point amounts, for the inner loops. */
+/** Resource amounts as parallel arrays of interned ids and fixed-point values, for the scheduler's inner loops. */
 public final class FixedPointAmounts {
     final int[] ids;
     final long[] fixed;

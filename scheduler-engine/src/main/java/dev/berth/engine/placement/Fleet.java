@@ -23,25 +23,29 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Nodes, numbered in order of arrival, and what is free on each. A trial is undone from a log, never by copying the
- * fleet. Until work ends, resources are only taken, so a node that cannot hold a bundle is not asked again.
+ * The mutable cluster state that placement works on: the nodes, numbered in order of arrival, and their free resources.
+ * A trial placement is undone from a log, so the fleet is never copied. Free resources only shrink until work ends, so
+ * a node that was found too full for a request is skipped until then.
  */
 public final class Fleet {
-    /** Above any load, so that a request without GPUs tries every other node first. */
+    /**
+     * Added to the load of a GPU node for requests without GPUs. It exceeds any real load, so those requests try every
+     * other node first.
+     */
     static final double GPU_NODE_COST = 2;
 
     private static final double SPREAD_THRESHOLD = 0.5;
 
-    /** A set of nodes that has been brought up to date with the first {@code seen}. */
-    private static final class Known {
+    /** A cached set of nodes, which is up to date for the first {@code seen} nodes of the fleet. */
+    private static final class CachedNodes {
         final BitSet nodes = new BitSet();
         int seen;
     }
 
-    private record Saved(int node, NodeCapacity capacity) {}
+    private record UndoEntry(int node, NodeCapacity capacity) {}
 
-    private final ResourceIds table = new ResourceIds();
-    private final LabelIndex index = new LabelIndex();
+    private final ResourceIds resourceIds = new ResourceIds();
+    private final LabelIndex labelIndex = new LabelIndex();
     private final Set<String> wantedAccelerators;
     private final List<RayNode> nodes = new ArrayList<>();
     private final List<NodeCapacity> capacities = new ArrayList<>();
@@ -50,10 +54,10 @@ public final class Fleet {
 
     private final Map<String, Integer> aliveByType = new HashMap<>();
     private int workers;
-    private final Map<Selector, Known> matches = new HashMap<>();
-    private final Map<Bundle, Known> feasible = new HashMap<>();
+    private final Map<Selector, CachedNodes> matches = new HashMap<>();
+    private final Map<Bundle, CachedNodes> feasible = new HashMap<>();
     private final Map<FixedPointAmounts, RequestFitCache> fits = new HashMap<>();
-    private final List<Saved> undoLog = new ArrayList<>();
+    private final List<UndoEntry> undoLog = new ArrayList<>();
     private final NodeLoadIndex loads = new NodeLoadIndex();
     private final NodeLoadIndex loadsSparingGpus = new NodeLoadIndex();
     private int releases;
@@ -61,7 +65,12 @@ public final class Fleet {
     private int openTrials;
     private int head = -1;
 
-    /** @param wantedAccelerators the {@code accelerator_type:} resources that a GPU node of unknown type may have */
+    /**
+     * Creates a fleet of these nodes.
+     *
+     * @param wantedAccelerators the requested {@code accelerator_type:} resources, which a GPU node of unknown
+     *     accelerator type is assumed to have
+     */
     public Fleet(Collection<RayNode> initial, Set<String> wantedAccelerators) {
         this.wantedAccelerators = wantedAccelerators;
         initial.forEach(this::add);
@@ -74,11 +83,11 @@ public final class Fleet {
                 totals = totals.withDefault(name, 1);
             }
         }
-        NodeCapacity capacity = new NodeCapacity(table.amounts(totals));
+        NodeCapacity capacity = new NodeCapacity(resourceIds.amounts(totals));
         for (String name : (node.unknown().has(UnknownFields.AVAILABLE) ? node.resources() : node.available())
                 .amounts()
                 .keySet()) {
-            capacity.setFree(table.id(name), Resources.fixed(node.free(name)));
+            capacity.setFree(resourceIds.id(name), Resources.fixed(node.free(name)));
         }
         add(node, capacity);
     }
@@ -88,7 +97,7 @@ public final class Fleet {
         nodes.add(node);
         capacities.add(capacity);
         numbers.put(node.id(), number);
-        index.add(node.labels(), node.unknown().labelKeys());
+        labelIndex.add(node.labels(), node.unknown().labelKeys());
         alive.set(number);
         count(node, 1);
 
@@ -108,12 +117,12 @@ public final class Fleet {
         return aliveByType.getOrDefault(type, 0);
     }
 
-    /** The nodes that are alive, without the head. */
+    /** Returns the number of live nodes, not counting the head. */
     public int workers() {
         return workers;
     }
 
-    /** Those of one type, which is what its limits count. */
+    /** Returns the number of live nodes of one type, not counting the head. This is what the type's limits apply to. */
     public int workers(String type) {
         return aliveOfType(type) - (head >= 0 && type.equals(node(head).type()) ? 1 : 0);
     }
@@ -121,10 +130,10 @@ public final class Fleet {
     public void remove(int node) {
         alive.clear(node);
         count(node(node), -1);
-        Stream.of(matches, feasible).forEach(cache -> cache.values().forEach(known -> known.nodes.clear(node)));
+        Stream.of(matches, feasible).forEach(cache -> cache.values().forEach(cached -> cached.nodes.clear(node)));
     }
 
-    /** The same nodes under the same numbers, with nothing running. */
+    /** Returns a copy of the fleet with the same node numbers and all resources free. */
     public Fleet emptied() {
         Fleet empty = new Fleet(List.of(), wantedAccelerators);
         for (RayNode node : nodes) {
@@ -159,12 +168,12 @@ public final class Fleet {
     public List<RayNode> nodes(BitSet numbered) {
         return numbered.stream().mapToObj(nodes::get).toList();
     }
-    /** The number of the node with this id; -1 if there is none. */
+    /** Returns the number of the node with this id, or -1 if there is none. */
     public int number(@Nullable String id) {
         return numbers.getOrDefault(id, -1);
     }
 
-    /** The nodes that are not terminated, in a set of the caller's own. */
+    /** Returns the nodes that are not terminated, as a copy that the caller may modify. */
     public BitSet alive() {
         return (BitSet) alive.clone();
     }
@@ -178,30 +187,33 @@ public final class Fleet {
     }
 
     public FixedPointAmounts amounts(Resources resources) {
-        return table.amounts(resources);
+        return resourceIds.amounts(resources);
     }
 
     public NodeCapacity emptyCapacity(Resources totals) {
-        return new NodeCapacity(table.amounts(totals));
+        return new NodeCapacity(resourceIds.amounts(totals));
     }
 
     public double free(int node, String resource) {
-        return (double) capacity(node).free(table.id(resource)) / Resources.UNIT;
+        return (double) capacity(node).free(resourceIds.id(resource)) / Resources.UNIT;
     }
 
-    /** What is left of each partly used device; the rest of what is free is whole devices. */
+    /**
+     * Returns the free fraction of each partly used device on a node. The rest of the node's free amount is whole
+     * devices.
+     */
     public List<Double> partlyFree(int node, String resource) {
-        return Arrays.stream(capacity(node).shares(table.id(resource)))
-                .mapToObj(Fleet::real)
+        return Arrays.stream(capacity(node).shares(resourceIds.id(resource)))
+                .mapToObj(Fleet::toAmount)
                 .toList();
     }
 
     public Set<String> labelKeys() {
-        return index.keys();
+        return labelIndex.keys();
     }
 
     public Map<String, Integer> labelValues(String key) {
-        return index.values(key, alive);
+        return labelIndex.values(key, alive);
     }
 
     int head() {
@@ -212,7 +224,10 @@ public final class Fleet {
         return sparingGpus ? loadsSparingGpus : loads;
     }
 
-    /** How often ended work has given room back. */
+    /**
+     * Returns how many times resources have been released. Caches compare this to detect that full nodes may have room
+     * again.
+     */
     int releases() {
         return releases;
     }
@@ -221,7 +236,7 @@ public final class Fleet {
         return undoneTrials;
     }
 
-    /** Whether something is taken that a trial may give back. */
+    /** Returns whether an open trial has taken resources that it may still give back. */
     boolean isOnTrial() {
         return !undoLog.isEmpty();
     }
@@ -230,40 +245,46 @@ public final class Fleet {
         return loads.of(node);
     }
 
-    /** The nodes that match. The set is shared: do not change it. */
+    /** Returns the live nodes that match a selector. The set is cached, so the caller must not modify it. */
     public BitSet matching(Selector selector) {
-        Known known = matches.computeIfAbsent(selector, key -> new Known());
-        if (known.seen < size()) {
-            known.nodes.or(alive);
-            selector.clauses().forEach(clause -> known.nodes.and(index.matching(clause)));
-            known.seen = size();
+        CachedNodes cached = matches.computeIfAbsent(selector, key -> new CachedNodes());
+        if (cached.seen < size()) {
+            cached.nodes.or(alive);
+            selector.clauses().forEach(clause -> cached.nodes.and(labelIndex.matching(clause)));
+            cached.seen = size();
         }
-        return known.nodes;
+        return cached.nodes;
     }
 
-    /** The nodes that pass one clause, in a set of the caller's own. */
+    /** Returns the live nodes that satisfy one clause, as a new set that the caller may modify. */
     public BitSet matching(Clause clause) {
-        BitSet passing = index.matching(clause);
+        BitSet passing = labelIndex.matching(clause);
         passing.and(alive);
         return passing;
     }
 
-    /** The nodes that match and could hold the bundle when empty. The set is shared: do not change it. */
+    /**
+     * Returns the nodes that match the bundle's selector and whose total resources could hold it. The set is cached, so
+     * the caller must not modify it.
+     */
     public BitSet feasible(Bundle bundle) {
-        Known known = feasible.computeIfAbsent(bundle, key -> new Known());
-        if (known.seen < size()) {
-            known.nodes.or(matching(bundle.selector()));
-            fit(amounts(bundle.resources())).keepLargeEnough(known.nodes);
-            known.seen = size();
+        CachedNodes cached = feasible.computeIfAbsent(bundle, key -> new CachedNodes());
+        if (cached.seen < size()) {
+            cached.nodes.or(matching(bundle.selector()));
+            fit(amounts(bundle.resources())).keepLargeEnough(cached.nodes);
+            cached.seen = size();
         }
-        return known.nodes;
+        return cached.nodes;
     }
 
-    RequestFitCache fit(FixedPointAmounts asked) {
-        return fits.computeIfAbsent(asked, key -> new RequestFitCache(this, key));
+    RequestFitCache fit(FixedPointAmounts request) {
+        return fits.computeIfAbsent(request, key -> new RequestFitCache(this, key));
     }
 
-    /** The first check that a node fails, made with the comparisons that placement itself uses. */
+    /**
+     * Returns the first reason why a node cannot take a bundle, or empty if it can. It uses the same comparisons as
+     * placement.
+     */
     public Optional<NodeRejection> check(int node, Bundle bundle) {
         for (Clause clause : bundle.selector().clauses()) {
             if (!node(node).passes(clause)) {
@@ -271,57 +292,67 @@ public final class Fleet {
                         new NodeRejection.WrongLabel(clause, node(node).labels().get(clause.key())));
             }
         }
-        FixedPointAmounts asked = amounts(bundle.resources());
+        FixedPointAmounts request = amounts(bundle.resources());
         NodeCapacity capacity = capacity(node);
-        int at = capacity.firstAboveTotal(asked);
-        if (at >= 0) {
+        int index = capacity.firstAboveTotal(request);
+        if (index >= 0) {
             return Optional.of(new NodeRejection.TooSmall(
-                    table.name(asked.ids[at]), real(asked.fixed[at]), real(capacity.total(asked.ids[at]))));
+                    resourceIds.name(request.ids[index]),
+                    toAmount(request.fixed[index]),
+                    toAmount(capacity.total(request.ids[index]))));
         }
-        at = capacity.firstNotFree(asked);
-        if (at >= 0) {
+        index = capacity.firstNotFree(request);
+        if (index >= 0) {
             return Optional.of(new NodeRejection.Busy(
-                    table.name(asked.ids[at]), real(asked.fixed[at]), real(capacity.free(asked.ids[at]))));
+                    resourceIds.name(request.ids[index]),
+                    toAmount(request.fixed[index]),
+                    toAmount(capacity.free(request.ids[index]))));
         }
-        return Optional.ofNullable(fragmentation(node, asked));
+        return Optional.ofNullable(fragmentation(node, request));
     }
 
-    private NodeRejection.@Nullable Fragmented fragmentation(int node, FixedPointAmounts asked) {
+    private NodeRejection.@Nullable Fragmented fragmentation(int node, FixedPointAmounts request) {
         NodeCapacity capacity = capacity(node);
-        int at = capacity.firstFragmented(asked);
-        if (at < 0) {
+        int index = capacity.firstFragmented(request);
+        if (index < 0) {
             return null;
         }
-        int id = asked.ids[at];
+        int id = request.ids[index];
         return new NodeRejection.Fragmented(
                 node(node).id(),
-                table.name(id),
-                real(asked.fixed[at]),
+                resourceIds.name(id),
+                toAmount(request.fixed[index]),
                 capacity.wholeDevices(id),
-                Arrays.stream(capacity.shares(id)).mapToObj(Fleet::real).toList());
+                Arrays.stream(capacity.shares(id)).mapToObj(Fleet::toAmount).toList());
     }
 
-    /** Takes amounts whose sums fit, unless the node's single devices refuse them. */
-    public NodeRejection.@Nullable Fragmented take(int node, FixedPointAmounts asked) {
-        NodeRejection.Fragmented refusal = fragmentation(node, asked);
+    /**
+     * Allocates a request that is known to fit the node's free totals. Returns null on success; if the individual
+     * devices cannot supply it, allocates nothing and returns why.
+     */
+    public NodeRejection.@Nullable Fragmented take(int node, FixedPointAmounts request) {
+        NodeRejection.Fragmented refusal = fragmentation(node, request);
         if (refusal == null) {
             if (openTrials > 0) {
-                undoLog.add(new Saved(node, capacity(node).copy()));
+                undoLog.add(new UndoEntry(node, capacity(node).copy()));
             }
-            capacity(node).take(asked);
+            capacity(node).take(request);
             refreshScores(node);
         }
         return refusal;
     }
 
-    /** Frees what ended work held. */
+    /** Returns to a node the resources that finished work held there. */
     public void release(int node, Resources held) {
         capacity(node).release(amounts(held));
         refreshScores(node);
         releases++;
     }
 
-    /** Starts a trial, to be ended with the mark that this returns. Trials nest. */
+    /**
+     * Starts a trial placement and returns its mark. End it with {@link #keepTrial}, or pass the mark to
+     * {@link #undoTrial}. Trials may nest.
+     */
     public int beginTrial() {
         openTrials++;
         return undoLog.size();
@@ -335,7 +366,7 @@ public final class Fleet {
 
     public void undoTrial(int mark) {
         while (undoLog.size() > mark) {
-            Saved saved = undoLog.remove(undoLog.size() - 1);
+            UndoEntry saved = undoLog.remove(undoLog.size() - 1);
             capacities.set(saved.node, saved.capacity);
             refreshScores(saved.node);
         }
@@ -350,7 +381,7 @@ public final class Fleet {
         loadsSparingGpus.set(node, loads.of(node) + (capacity(node).hasGpu() ? GPU_NODE_COST : 0));
     }
 
-    private static double real(long fixed) {
+    private static double toAmount(long fixed) {
         return (double) fixed / Resources.UNIT;
     }
 }

@@ -5,38 +5,47 @@ import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The nodes with room for a request, the least loaded first. Few of them are ever asked for, so they are read in a band at
- * a time, and only the one that comes to the front is checked for room.
+ * Yields the nodes that have room for a request, the least loaded first. Callers rarely need more than a few, so nodes
+ * are queued lazily, one load band at a time, and only the front node is checked for room.
  */
 final class LeastLoadedNodes {
-    /** A crowded band is read in part: up to the second best of a sample, which has a node for each step of so many. */
+    /**
+     * One node in this many is sampled from a crowded load band. Only nodes up to the second best sample are then
+     * queued.
+     */
     private static final int SAMPLE_STEP = 32;
 
-    /** Each cut is a pass over its band, which a request for thousands of nodes cannot afford. */
+    /**
+     * The most times that a band is only partly queued. Each time costs a pass over the band, which is too slow when
+     * thousands of nodes are needed.
+     */
     private static final int MOST_CUTS = 16;
 
     private final NodeLoadIndex loads;
     private final RequestFitCache fit;
-    private final TieBreaker chance;
+    private final TieBreaker tieBreaker;
 
-    /** The words of a bit set, whose {@code nextSetBit} would be half the cost of a search. */
+    /**
+     * The candidate nodes that are not queued yet, as raw bit set words, because {@code BitSet.nextSetBit} would take
+     * half of the search time.
+     */
     private final long[] unread;
 
     private final PriorityQueue<RankedNode> queue = new PriorityQueue<>();
-    /** The first band with nodes that are not read in. */
+    /** The lowest load band that still has nodes to queue. */
     private int band;
 
     private int cuts;
-    /** Every node that is not read in comes after this. */
+    /** A lower bound in the ranking: every node that is not queued yet ranks after it. */
     private RankedNode horizon = new RankedNode(-1, -1, 0);
 
-    LeastLoadedNodes(Fleet fleet, TieBreaker chance, FixedPointAmounts asked, BitSet candidates) {
-        this.chance = chance;
-        loads = fleet.loads(!asked.asksGpu());
-        fit = fleet.fit(asked);
-        unread = fit.open(candidates);
+    LeastLoadedNodes(Fleet fleet, TieBreaker tieBreaker, FixedPointAmounts request, BitSet candidates) {
+        this.tieBreaker = tieBreaker;
+        loads = fleet.loads(!request.asksGpu());
+        fit = fleet.fit(request);
+        unread = fit.candidateWords(candidates);
         int head = fleet.head();
-        // Work is taken to be submitted from the head, which wins any tie.
+        // Berth assumes that work is submitted from the head node, so the head wins any tie.
         if (head >= 0 && candidates.get(head)) {
             read(head, -1);
         }
@@ -61,7 +70,7 @@ final class LeastLoadedNodes {
         return peek() == null ? null : queue.remove();
     }
 
-    /** Takes back a node that was polled, at the load that it has now. */
+    /** Puts a polled node back in the queue, ranked by its current load. */
     void offer(RankedNode polled) {
         queue.add(new RankedNode(polled.node(), loads.of(polled.node()), polled.rank()));
     }
@@ -81,15 +90,18 @@ final class LeastLoadedNodes {
             for (long bits = unread[word] & members[word]; bits != 0; bits &= bits - 1) {
                 int node = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
                 double cost = loads.of(node);
-                if (cost < lastCost || (cost == lastCost && chance.rank(node) <= lastRank)) {
-                    read(node, chance.rank(node));
+                if (cost < lastCost || (cost == lastCost && tieBreaker.rank(node) <= lastRank)) {
+                    read(node, tieBreaker.rank(node));
                 }
             }
         }
-        horizon = last != null ? last : new RankedNode(-1, NodeLoadIndex.floor(++band), -1);
+        horizon = last != null ? last : new RankedNode(-1, NodeLoadIndex.lowestLoad(++band), -1);
     }
 
-    /** Null for a band that is read in whole. */
+    /**
+     * Returns the second best of a sample of the band, as the last node to queue. Returns null if the band is small
+     * enough to queue whole.
+     */
     private @Nullable RankedNode sampledCut(long[] members) {
         RankedNode best = null;
         RankedNode second = null;
@@ -99,7 +111,7 @@ final class LeastLoadedNodes {
             skip -= Long.bitCount(bits);
             if (skip <= 0) {
                 int node = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
-                RankedNode sample = new RankedNode(node, loads.of(node), chance.rank(node));
+                RankedNode sample = new RankedNode(node, loads.of(node), tieBreaker.rank(node));
                 if (best == null || sample.compareTo(best) < 0) {
                     second = best;
                     best = sample;

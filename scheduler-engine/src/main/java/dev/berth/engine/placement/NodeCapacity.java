@@ -8,14 +8,18 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One node's total and free amounts. Equal capacities behave alike, whichever nodes they belong to. */
+/**
+ * The total and free resources of one node, including partly used devices as in Ray's
+ * {@code src/ray/common/scheduling/resource_instance_set.cc}. Equality depends only on the amounts, so that nodes in
+ * the same state can be treated as one.
+ */
 public final class NodeCapacity {
     private static final long[] NO_SHARES = {};
 
     private int[] ids;
     private long[] total;
     private long[] free;
-    /** By device resource, what is left of each partly used device; the rest of {@code free} is whole devices. */
+    /** The free fraction of each partly used device, by resource id. The rest of {@code free} is whole devices. */
     private Map<Integer, long[]> shares;
 
     NodeCapacity(FixedPointAmounts totals) {
@@ -58,9 +62,9 @@ public final class NodeCapacity {
     }
 
     public int position(int id) {
-        for (int at = 0; at < ids.length; at++) {
-            if (ids[at] == id) {
-                return at;
+        for (int index = 0; index < ids.length; index++) {
+            if (ids[index] == id) {
+                return index;
             }
         }
         return -1;
@@ -75,105 +79,120 @@ public final class NodeCapacity {
     }
 
     void setFree(int id, long amount) {
-        int at = position(id);
-        if (at < 0) {
+        int index = position(id);
+        if (index < 0) {
             return;
         }
-        free[at] = Math.min(amount, total[at]);
-        if (ResourceIds.isDevice(id) && free[at] % Resources.UNIT != 0) {
-            setShares(id, new long[] {free[at] % Resources.UNIT});
+        free[index] = Math.min(amount, total[index]);
+        if (ResourceIds.isDevice(id) && free[index] % Resources.UNIT != 0) {
+            setShares(id, new long[] {free[index] % Resources.UNIT});
         }
     }
 
-    /** The position in {@code asked} of the first amount that is not free; -1 if all are. */
-    int firstNotFree(FixedPointAmounts asked) {
-        return firstAbove(free, asked);
+    /** Returns the index in {@code request} of the first amount that exceeds what is free, or -1 if all fit. */
+    int firstNotFree(FixedPointAmounts request) {
+        return firstAbove(free, request);
     }
 
-    int firstAboveTotal(FixedPointAmounts asked) {
-        return firstAbove(total, asked);
+    int firstAboveTotal(FixedPointAmounts request) {
+        return firstAbove(total, request);
     }
 
-    public boolean fits(FixedPointAmounts asked) {
-        return firstNotFree(asked) < 0;
+    public boolean fits(FixedPointAmounts request) {
+        return firstNotFree(request) < 0;
     }
 
-    /** How many times {@code asked} fits by sums, up to {@code most}. */
-    public int timesFitting(FixedPointAmounts asked, int most) {
-        long times = most;
-        for (int at = 0; at < asked.ids.length; at++) {
-            long room = free(asked.ids[at]);
-            if (room < asked.fixed[at]) {
+    /**
+     * Returns how many copies of {@code request} fit in the free totals, ignoring individual devices, up to
+     * {@code limit}.
+     */
+    public int timesFitting(FixedPointAmounts request, int limit) {
+        long times = limit;
+        for (int index = 0; index < request.ids.length; index++) {
+            long room = free(request.ids[index]);
+            if (room < request.fixed[index]) {
                 return 0;
             }
-            times = Math.min(times, room / asked.fixed[at]);
+            times = Math.min(times, room / request.fixed[index]);
         }
         return (int) times;
     }
 
-    /** Takes by sums alone, as the autoscaler and the choice of a node do. */
-    public void subtract(FixedPointAmounts asked, int times) {
-        for (int at = 0; at < asked.ids.length; at++) {
-            int position = position(asked.ids[at]);
+    /**
+     * Subtracts a request from the free totals and ignores individual devices, as Ray does in the autoscaler and when
+     * choosing a node.
+     */
+    public void subtract(FixedPointAmounts request, int times) {
+        for (int index = 0; index < request.ids.length; index++) {
+            int position = position(request.ids[index]);
             if (position < 0) {
-                position = addHidden(asked.ids[at]);
+                position = addHidden(request.ids[index]);
             }
-            free[position] -= asked.fixed[at] * times;
+            free[position] -= request.fixed[index] * times;
         }
     }
 
-    /** The position in {@code asked} of the first amount that single devices cannot supply; -1 if none. */
-    int firstFragmented(FixedPointAmounts asked) {
-        for (int at = 0; at < asked.ids.length; at++) {
-            int id = asked.ids[at];
+    /**
+     * Returns the index in {@code request} of the first amount that the individual devices cannot supply, or -1 if
+     * there is none.
+     */
+    int firstFragmented(FixedPointAmounts request) {
+        for (int index = 0; index < request.ids.length; index++) {
+            int id = request.ids[index];
             if (!ResourceIds.isDevice(id)) {
                 continue;
             }
-            long fraction = asked.fixed[at] % Resources.UNIT;
+            long fraction = request.fixed[index] % Resources.UNIT;
             long wholeNeeded =
-                    asked.fixed[at] / Resources.UNIT + (fraction > 0 && fullestHolding(id, fraction) < 0 ? 1 : 0);
+                    request.fixed[index] / Resources.UNIT + (fraction > 0 && fullestHolding(id, fraction) < 0 ? 1 : 0);
             if (wholeNeeded > wholeDevices(id)) {
-                return at;
+                return index;
             }
         }
         return -1;
     }
 
-    /** Takes what fits, device by device: a whole number from untouched devices, a fraction from the fullest that holds it. */
-    void take(FixedPointAmounts asked) {
-        for (int at = 0; at < asked.ids.length; at++) {
-            int id = asked.ids[at];
-            long fraction = asked.fixed[at] % Resources.UNIT;
+    /**
+     * Allocates a request that is known to fit. Whole amounts come from unused devices, and a fraction from the fullest
+     * device that can hold it.
+     */
+    void take(FixedPointAmounts request) {
+        for (int index = 0; index < request.ids.length; index++) {
+            int id = request.ids[index];
+            long fraction = request.fixed[index] % Resources.UNIT;
             if (fraction == 0 || !ResourceIds.isDevice(id)) {
                 continue;
             }
             int device = fullestHolding(id, fraction);
-            long[] left = Arrays.copyOf(shares(id), shares(id).length + (device < 0 ? 1 : 0));
+            long[] deviceShares = Arrays.copyOf(shares(id), shares(id).length + (device < 0 ? 1 : 0));
             if (device < 0) {
-                left[left.length - 1] = Resources.UNIT - fraction;
+                deviceShares[deviceShares.length - 1] = Resources.UNIT - fraction;
             } else {
-                left[device] -= fraction;
+                deviceShares[device] -= fraction;
             }
-            setShares(id, Arrays.stream(left).filter(share -> share > 0).toArray());
+            setShares(id, Arrays.stream(deviceShares).filter(share -> share > 0).toArray());
         }
-        subtract(asked, 1);
+        subtract(request, 1);
     }
 
-    /** Takes back what ended work held. A fraction goes to the device that it makes fullest. */
+    /**
+     * Frees the resources that finished work held. A fraction returns to the device with the most free that can take it
+     * without exceeding 1.
+     */
     public void release(FixedPointAmounts held) {
-        for (int at = 0; at < held.ids.length; at++) {
-            long fraction = held.fixed[at] % Resources.UNIT;
-            if (fraction > 0 && ResourceIds.isDevice(held.ids[at])) {
-                long[] left = Arrays.copyOf(shares(held.ids[at]), shares(held.ids[at]).length + 1);
-                left[
-                        IntStream.range(0, left.length)
-                                .filter(device -> left[device] + fraction <= Resources.UNIT)
+        for (int index = 0; index < held.ids.length; index++) {
+            long fraction = held.fixed[index] % Resources.UNIT;
+            if (fraction > 0 && ResourceIds.isDevice(held.ids[index])) {
+                long[] deviceShares = Arrays.copyOf(shares(held.ids[index]), shares(held.ids[index]).length + 1);
+                deviceShares[
+                        IntStream.range(0, deviceShares.length)
+                                .filter(device -> deviceShares[device] + fraction <= Resources.UNIT)
                                 .boxed()
-                                .max(Comparator.comparingLong(device -> left[device]))
+                                .max(Comparator.comparingLong(device -> deviceShares[device]))
                                 .orElseThrow()] += fraction;
                 setShares(
-                        held.ids[at],
-                        Arrays.stream(left)
+                        held.ids[index],
+                        Arrays.stream(deviceShares)
                                 .filter(share -> share > 0 && share < Resources.UNIT)
                                 .toArray());
             }
@@ -181,11 +200,13 @@ public final class NodeCapacity {
         subtract(held, -1);
     }
 
-    /** Takes amounts if single devices can supply them; false if not. */
-    public boolean tryTake(FixedPointAmounts asked) {
-        boolean fits = fits(asked) && firstFragmented(asked) < 0;
+    /**
+     * Allocates a request if both the free totals and the individual devices can supply it, and returns whether it did.
+     */
+    public boolean tryTake(FixedPointAmounts request) {
+        boolean fits = fits(request) && firstFragmented(request) < 0;
         if (fits) {
-            take(asked);
+            take(request);
         }
         return fits;
     }
@@ -202,57 +223,60 @@ public final class NodeCapacity {
         return shares.getOrDefault(id, NO_SHARES);
     }
 
-    /** The highest used fraction of CPU, memory and object store memory. */
+    /** Returns the node's load: the highest used fraction among CPU, memory and object store memory. */
     double load() {
         double load = 0;
-        for (int at = 0; at < ids.length; at++) {
-            if (ids[at] >= ResourceIds.CPU && ids[at] <= ResourceIds.OBJECT_STORE) {
-                load = Math.max(load, 1 - (double) free[at] / total[at]);
+        for (int index = 0; index < ids.length; index++) {
+            if (ids[index] >= ResourceIds.CPU && ids[index] <= ResourceIds.OBJECT_STORE) {
+                load = Math.max(load, 1 - (double) free[index] / total[index]);
             }
         }
         return load;
     }
 
     private int fullestHolding(int id, long fraction) {
-        long[] left = shares(id);
+        long[] deviceShares = shares(id);
         int best = -1;
-        for (int device = 0; device < left.length; device++) {
-            if (left[device] >= fraction && (best < 0 || left[device] < left[best])) {
+        for (int device = 0; device < deviceShares.length; device++) {
+            if (deviceShares[device] >= fraction && (best < 0 || deviceShares[device] < deviceShares[best])) {
                 best = device;
             }
         }
         return best;
     }
 
-    private void setShares(int id, long[] left) {
-        // Copies share the map, so it is replaced and never changed.
+    private void setShares(int id, long[] deviceShares) {
+        // Copies of this capacity share the map, so replace it instead of modifying it.
         shares = new HashMap<>(shares);
-        shares.put(id, left);
+        shares.put(id, deviceShares);
     }
 
     private int addHidden(int id) {
-        int at = ids.length;
-        ids = Arrays.copyOf(ids, at + 1);
-        total = Arrays.copyOf(total, at + 1);
-        free = Arrays.copyOf(free, at + 1);
-        ids[at] = id;
-        total[at] = Resources.UNIT;
-        free[at] = Resources.UNIT;
-        return at;
+        int index = ids.length;
+        ids = Arrays.copyOf(ids, index + 1);
+        total = Arrays.copyOf(total, index + 1);
+        free = Arrays.copyOf(free, index + 1);
+        ids[index] = id;
+        total[index] = Resources.UNIT;
+        free[index] = Resources.UNIT;
+        return index;
     }
 
-    private int firstAbove(long[] amounts, FixedPointAmounts asked) {
-        for (int at = 0; at < asked.ids.length; at++) {
-            if (asked.fixed[at] > read(amounts, asked.ids[at])) {
-                return at;
+    private int firstAbove(long[] amounts, FixedPointAmounts request) {
+        for (int index = 0; index < request.ids.length; index++) {
+            if (request.fixed[index] > read(amounts, request.ids[index])) {
+                return index;
             }
         }
         return -1;
     }
 
     private long read(long[] amounts, int id) {
-        int at = position(id);
-        return at >= 0 ? amounts[at] : id < 0 ? Resources.UNIT : 0;
+        int index = position(id);
+        if (index >= 0) {
+            return amounts[index];
+        }
+        return id < 0 ? Resources.UNIT : 0;
     }
 
     @Override

@@ -1,13 +1,13 @@
 package dev.berth.engine.placement;
 
 /**
- * Why a node was chosen.
+ * The node that the scheduler chose, and why.
  *
- * @param measure the load or the score, for the rules that have one
+ * @param measure the node's load or score, if the policy uses one
  * @param runnerUp the next best node; -1 if there was none
  */
 public record NodeChoice(Basis basis, int node, double measure, int runnerUp, double runnerUpMeasure) {
-    /** The rule that chose. */
+    /** The scheduling policy that made the choice. */
     public enum Basis {
         LEAST_LOADED,
         IN_TURN,

@@ -2,20 +2,23 @@ package dev.berth.engine.placement;
 
 import java.util.Arrays;
 
-/** Each node's load, and the nodes in bands of like load, so that a search for the least loaded skips the rest. */
+/**
+ * Holds each node's load and groups the nodes into bands of similar load, so that a search for the least loaded node
+ * can skip the higher bands.
+ */
 final class NodeLoadIndex {
     static final int BANDS = 49;
     private static final int BANDS_PER_UNIT = 16;
 
     private double[] byNode = new double[Long.SIZE];
     private final long[][] bands = new long[BANDS][1];
-    private final int[] members = new int[BANDS];
+    private final int[] bandSizes = new int[BANDS];
 
     double of(int node) {
         return byNode[node];
     }
 
-    /** Nodes first come in the order of their numbers. */
+    /** Sets a node's load. New nodes must be added in the order of their numbers. */
     void set(int node, double load) {
         if (node == byNode.length) {
             byNode = Arrays.copyOf(byNode, node * 2);
@@ -26,24 +29,27 @@ final class NodeLoadIndex {
         int old = bandOf(byNode[node]);
         if ((bands[old][word] & bit) != 0) {
             bands[old][word] &= ~bit;
-            members[old]--;
+            bandSizes[old]--;
         }
         byNode[node] = load;
         bands[bandOf(load)][word] |= bit;
-        members[bandOf(load)]++;
+        bandSizes[bandOf(load)]++;
     }
 
     boolean isEmpty(int band) {
-        return members[band] == 0;
+        return bandSizes[band] == 0;
     }
 
-    /** The words of a bit set, all of whose nodes are less loaded than any of a later band. Shared: do not change it. */
+    /**
+     * Returns the nodes of a band as bit set words. All are less loaded than any node of a later band. The caller must
+     * not modify the array.
+     */
     long[] band(int band) {
         return bands[band];
     }
 
-    /** The least load in a band. */
-    static double floor(int band) {
+    /** Returns the lowest load that falls in a band. */
+    static double lowestLoad(int band) {
         return (double) band / BANDS_PER_UNIT;
     }
 

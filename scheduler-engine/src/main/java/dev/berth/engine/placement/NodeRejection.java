@@ -6,11 +6,13 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Why a node does not take a request, in the order of Ray's checks. */
+/** The reason why a node cannot take a request. The cases are listed in the order in which Ray checks them. */
 public sealed interface NodeRejection {
     String describe();
 
-    /** A clause fails; {@code found} is the node's value, if it has the key. */
+    /**
+     * The node fails a clause of the selector. {@code found} is its value for the label, or null if it lacks the label.
+     */
     record WrongLabel(Clause clause, @Nullable String found) implements NodeRejection {
         @Override
         public String describe() {
@@ -18,7 +20,7 @@ public sealed interface NodeRejection {
         }
     }
 
-    /** The node could not hold it even when empty. */
+    /** The request exceeds the node's total amount of a resource. */
     record TooSmall(String resource, double asked, double total) implements NodeRejection {
         @Override
         public String describe() {
@@ -27,7 +29,7 @@ public sealed interface NodeRejection {
         }
     }
 
-    /** Too little is free now. */
+    /** The request exceeds what is currently free of a resource. */
     record Busy(String resource, double asked, double free) implements NodeRejection {
         @Override
         public String describe() {
@@ -38,7 +40,7 @@ public sealed interface NodeRejection {
         }
     }
 
-    /** The sum is free, but not on single devices. */
+    /** Enough of a resource is free in total, but it is split over devices so that they cannot supply the request. */
     record Fragmented(String node, String resource, double asked, long wholeFree, List<Double> sharesFree)
             implements NodeRejection {
         @Override

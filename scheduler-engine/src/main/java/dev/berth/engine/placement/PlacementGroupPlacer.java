@@ -19,26 +19,29 @@ import java.util.PriorityQueue;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Places a group as Ray's control plane does: largest bundle first, on the roomiest node, and never backtracking. */
+/**
+ * Places a placement group as Ray's GCS does: the largest bundle first, on the node with the most room, without
+ * backtracking. Mirrors {@code src/ray/raylet/scheduling/policy/bundle_scheduling_policy.cc}.
+ */
 public final class PlacementGroupPlacer {
-    /** Past this many bundles, Ray's unstable sort scrambles equal ones. */
+    /** With more bundles than this, Ray's unstable sort puts bundles of equal size in an unpredictable order. */
     private static final int STABLE_SORT_LIMIT = 16;
 
     private final Fleet fleet;
-    private final TieBreaker chance;
-    private final RoomiestNodes roominess;
+    private final TieBreaker tieBreaker;
+    private final RoomiestNodes roomiestNodes;
 
-    public PlacementGroupPlacer(Fleet fleet, TieBreaker chance) {
+    public PlacementGroupPlacer(Fleet fleet, TieBreaker tieBreaker) {
         this.fleet = fleet;
-        this.chance = chance;
-        roominess = new RoomiestNodes(fleet, chance);
+        this.tieBreaker = tieBreaker;
+        roomiestNodes = new RoomiestNodes(fleet, tieBreaker);
     }
 
     /**
-     * Reserves all bundles or none.
+     * Reserves all of a group's bundles, or none.
      *
      * @param preferred a node to try first for a STRICT_PACK group; -1 for none
-     * @return the node of each bundle
+     * @return the node of each bundle, or empty if the group does not fit
      */
     public Optional<int[]> place(Gang gang, int preferred, PlacementTrace trace) {
         if (gang.domain() != null) {
@@ -46,7 +49,7 @@ public final class PlacementGroupPlacer {
         }
         Attempt attempt = new Attempt(gang);
         Bundle stuck = switch (gang.strategy()) {
-            case STRICT_PACK -> attempt.together(gang.sum(), preferred);
+            case STRICT_PACK -> attempt.strictPack(gang.sum(), preferred);
             case PACK -> attempt.pack();
             case SPREAD -> attempt.spread(true);
             case STRICT_SPREAD -> attempt.spread(false);
@@ -56,10 +59,10 @@ public final class PlacementGroupPlacer {
             return Optional.empty();
         }
         int mark = fleet.beginTrial();
-        // Nodes carve their bundles in listed order, and only now look at single devices.
-        for (int at = 0; at < attempt.nodes.length; at++) {
-            Bundle bundle = gang.bundles().get(at);
-            NodeRejection.Fragmented refusal = fleet.take(attempt.nodes[at], fleet.amounts(bundle.resources()));
+        // Nodes allocate the bundles in their listed order. Individual devices are checked only at this step.
+        for (int index = 0; index < attempt.nodes.length; index++) {
+            Bundle bundle = gang.bundles().get(index);
+            NodeRejection.Fragmented refusal = fleet.take(attempt.nodes[index], fleet.amounts(bundle.resources()));
             if (refusal != null) {
                 fleet.undoTrial(mark);
                 trace.failed(bundle, refusal);
@@ -73,14 +76,17 @@ public final class PlacementGroupPlacer {
         return Optional.of(attempt.nodes);
     }
 
-    /** Ray tries the label's values in hash order, and never a node without one. */
+    /**
+     * Places a group on nodes that share one value of a label. Ray tries the values in hash order, and never uses a
+     * node without the label.
+     */
     private Optional<int[]> inOneDomain(Gang gang, String label, PlacementTrace trace) {
         List<String> values = new ArrayList<>(fleet.labelValues(label).keySet());
         values.remove("");
-        chance.shuffle(values);
+        tieBreaker.shuffle(values);
         for (String value : values) {
             Selector domain = Selector.of(label, value);
-            Optional<int[]> nodes = place(gang.within(null).selecting(own -> own.and(domain)), -1, trace);
+            Optional<int[]> nodes = place(gang.within(null).selecting(selector -> selector.and(domain)), -1, trace);
             if (nodes.isPresent()) {
                 return nodes;
             }
@@ -89,13 +95,15 @@ public final class PlacementGroupPlacer {
         return Optional.empty();
     }
 
-    /** Neighbours in sorted order that are equal, of which the first {@code placed} have a node. */
-    private static final class Run {
+    /**
+     * Equal bundles that are adjacent in the sorted order. The first {@code placed} of them have been assigned a node.
+     */
+    private static final class EqualBundles {
         final Bundle bundle;
         final List<Integer> members = new ArrayList<>();
         int placed;
 
-        Run(Bundle bundle) {
+        EqualBundles(Bundle bundle) {
             this.bundle = bundle;
         }
 
@@ -108,7 +116,10 @@ public final class PlacementGroupPlacer {
         final List<Bundle> bundles;
         final boolean uniform;
         final int[] nodes;
-        /** What is left on the nodes that this group uses; the fleet itself is untouched until all bundles have one. */
+        /**
+         * The remaining capacity of each node that this attempt uses. The fleet itself is not changed until every
+         * bundle has a node.
+         */
         final Map<Integer, NodeCapacity> used = new LinkedHashMap<>();
 
         final Map<Bundle, Deque<RankedNode>> rankings = new HashMap<>();
@@ -123,7 +134,7 @@ public final class PlacementGroupPlacer {
         }
 
         @Nullable
-        Bundle together(Bundle sum, int preferred) {
+        Bundle strictPack(Bundle sum, int preferred) {
             int node;
             if (preferred >= 0
                     && fleet.feasible(sum).get(preferred)
@@ -139,66 +150,69 @@ public final class PlacementGroupPlacer {
 
         @Nullable
         Bundle pack() {
-            List<Run> runs = runs();
-            while (!runs.isEmpty()) {
-                int node = bestUnused(runs.get(0).bundle);
+            List<EqualBundles> equalBundleRuns = equalBundleRuns();
+            while (!equalBundleRuns.isEmpty()) {
+                int node = bestUnused(equalBundleRuns.get(0).bundle);
                 if (node < 0) {
-                    return runs.get(0).bundle;
+                    return equalBundleRuns.get(0).bundle;
                 }
-                for (Run run : runs) {
-                    if (fleet.matching(run.bundle.selector()).get(node)) {
-                        assign(run, node, room(node).timesFitting(fleet.amounts(run.bundle.resources()), run.left()));
+                for (EqualBundles equal : equalBundleRuns) {
+                    if (fleet.matching(equal.bundle.selector()).get(node)) {
+                        assign(
+                                equal,
+                                node,
+                                room(node).timesFitting(fleet.amounts(equal.bundle.resources()), equal.left()));
                     }
                 }
-                runs.removeIf(run -> run.left() == 0);
+                equalBundleRuns.removeIf(equal -> equal.left() == 0);
             }
             return null;
         }
 
         @Nullable
         Bundle spread(boolean mayShare) {
-            for (Run run : runs()) {
-                while (run.left() > 0) {
-                    int node = bestUnused(run.bundle);
+            for (EqualBundles equal : equalBundleRuns()) {
+                while (equal.left() > 0) {
+                    int node = bestUnused(equal.bundle);
                     if (node < 0) {
                         break;
                     }
-                    assign(run, node, 1);
+                    assign(equal, node, 1);
                 }
-                if (run.left() > 0 && mayShare) {
-                    share(run);
+                if (equal.left() > 0 && mayShare) {
+                    placeOnUsedNodes(equal);
                 }
-                if (run.left() > 0) {
-                    return run.bundle;
+                if (equal.left() > 0) {
+                    return equal.bundle;
                 }
             }
             return null;
         }
 
-        private void share(Run run) {
-            FixedPointAmounts asked = fleet.amounts(run.bundle.resources());
-            BitSet matching = fleet.matching(run.bundle.selector());
+        private void placeOnUsedNodes(EqualBundles equal) {
+            FixedPointAmounts request = fleet.amounts(equal.bundle.resources());
+            BitSet matching = fleet.matching(equal.bundle.selector());
             PriorityQueue<RankedNode> queue = new PriorityQueue<>();
             IntConsumer offer = node -> {
-                if (matching.get(node) && room(node).fits(asked)) {
-                    queue.add(new RankedNode(node, -RoomiestNodes.score(room(node), asked), chance.rank(node)));
+                if (matching.get(node) && room(node).fits(request)) {
+                    queue.add(new RankedNode(node, -RoomiestNodes.score(room(node), request), tieBreaker.rank(node)));
                 }
             };
             List.copyOf(used.keySet()).forEach(offer::accept);
-            while (run.left() > 0 && !queue.isEmpty()) {
+            while (equal.left() > 0 && !queue.isEmpty()) {
                 int node = queue.remove().node();
-                assign(run, node, 1);
+                assign(equal, node, 1);
                 offer.accept(node);
             }
         }
 
-        private void assign(Run run, int node, int count) {
+        private void assign(EqualBundles equal, int node, int count) {
             if (count == 0) {
                 return;
             }
-            room(node).subtract(fleet.amounts(run.bundle.resources()), count);
-            for (int each = 0; each < count; each++) {
-                nodes[run.members.get(run.placed++)] = node;
+            room(node).subtract(fleet.amounts(equal.bundle.resources()), count);
+            for (int assigned = 0; assigned < count; assigned++) {
+                nodes[equal.members.get(equal.placed++)] = node;
             }
         }
 
@@ -206,10 +220,13 @@ public final class PlacementGroupPlacer {
             return used.computeIfAbsent(node, key -> fleet.capacity(node).copy());
         }
 
-        /** Unused nodes keep their scores, so one ranking serves all equal bundles. */
+        /**
+         * Returns the roomiest node that this group does not use yet, or -1. The scores of unused nodes do not change,
+         * so one ranking serves all equal bundles.
+         */
         private int bestUnused(Bundle bundle) {
-            Deque<RankedNode> ranking =
-                    rankings.computeIfAbsent(bundle, key -> new ArrayDeque<>(roominess.best(key, bundles.size() + 1)));
+            Deque<RankedNode> ranking = rankings.computeIfAbsent(
+                    bundle, key -> new ArrayDeque<>(roomiestNodes.best(key, bundles.size() + 1)));
             while (!ranking.isEmpty()) {
                 RankedNode best = ranking.remove();
                 if (used.containsKey(best.node())) {
@@ -229,26 +246,30 @@ public final class PlacementGroupPlacer {
             return -1;
         }
 
-        private List<Run> runs() {
+        private List<EqualBundles> equalBundleRuns() {
             List<Integer> order = new ArrayList<>(bundles.size());
-            for (int at = 0; at < bundles.size(); at++) {
-                order.add(at);
+            for (int index = 0; index < bundles.size(); index++) {
+                order.add(index);
             }
             if (!uniform) {
                 if (order.size() > STABLE_SORT_LIMIT) {
-                    chance.shuffle(order);
+                    tieBreaker.shuffle(order);
                 }
-                order.sort(Comparator.comparing(at -> bundles.get(at).resources(), largestFirst()));
+                order.sort(Comparator.comparing(index -> bundles.get(index).resources(), largestFirst()));
             }
-            List<Run> runs = new ArrayList<>();
-            for (int at : order) {
-                if (runs.isEmpty()
-                        || !(uniform || runs.get(runs.size() - 1).bundle.equals(bundles.get(at)))) {
-                    runs.add(new Run(bundles.get(at)));
+            List<EqualBundles> equalBundleRuns = new ArrayList<>();
+            for (int index : order) {
+                if (equalBundleRuns.isEmpty()
+                        || !(uniform
+                                || equalBundleRuns
+                                        .get(equalBundleRuns.size() - 1)
+                                        .bundle
+                                        .equals(bundles.get(index)))) {
+                    equalBundleRuns.add(new EqualBundles(bundles.get(index)));
                 }
-                runs.get(runs.size() - 1).members.add(at);
+                equalBundleRuns.get(equalBundleRuns.size() - 1).members.add(index);
             }
-            return runs;
+            return equalBundleRuns;
         }
 
         private Comparator<Resources> largestFirst() {
@@ -258,7 +279,7 @@ public final class PlacementGroupPlacer {
                     .flatMap(bundle -> bundle.resources().amounts().keySet().stream())
                     .filter(name -> !name.equals(Resources.GPU) && !last.contains(name))
                     .distinct()
-                    .sorted(chance.reverses() ? Comparator.reverseOrder() : Comparator.naturalOrder())
+                    .sorted(tieBreaker.reverses() ? Comparator.reverseOrder() : Comparator.naturalOrder())
                     .forEach(precedence::add);
             precedence.addAll(last);
             return Resources.comparing(precedence).reversed();

@@ -4,7 +4,7 @@ import dev.berth.engine.workload.Bundle;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** What the scheduler records about one workload while it decides. */
+/** Records the scheduler's decisions about one workload, so that they can be explained later. */
 public final class PlacementTrace {
     private @Nullable NodeChoice firstChoice;
     private NodeRejection.@Nullable Fragmented refusal;
@@ -15,11 +15,14 @@ public final class PlacementTrace {
     public @Nullable NodeChoice firstChoice() {
         return firstChoice;
     }
-    /** Set if, at the last failure, a chosen node's devices refused. */
+    /**
+     * Returns why the chosen node's devices could not supply the request at the last failure, or null if it failed for
+     * another reason.
+     */
     public NodeRejection.@Nullable Fragmented refusal() {
         return refusal;
     }
-    /** What found no node at the last failure. */
+    /** Returns the bundle that found no node at the last failure, or null if nothing failed. */
     public @Nullable Bundle stuck() {
         return stuck;
     }
@@ -41,7 +44,10 @@ public final class PlacementTrace {
         refusal = devices;
     }
 
-    /** The nodes at which a unit waits for a device. Once work has ended anywhere, those units are tried afresh. */
+    /**
+     * Returns the nodes where a unit of this workload is queued, waiting for a device. The set is cleared whenever any
+     * work has ended, so that those units are scheduled again.
+     */
     BitSet refusers(int releases) {
         if (releases != releasesAtRefusal) {
             refusers.clear();

@@ -1,6 +1,6 @@
 package dev.berth.engine.placement;
 
-/** A node among others: a lower cost is better, and a lower rank breaks the tie. */
+/** A node with its sort key: the lower cost comes first, and the lower rank breaks a tie. */
 record RankedNode(int node, double cost, int rank) implements Comparable<RankedNode> {
     @Override
     public int compareTo(RankedNode other) {

@@ -3,37 +3,40 @@ package dev.berth.engine.placement;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** What is known of each node for one size of request, whichever selectors come with it. */
+/**
+ * Caches which nodes are too small or too full for one set of resource amounts. Requests that differ only in their
+ * selectors share it.
+ */
 final class RequestFitCache {
     private final Fleet fleet;
-    private final FixedPointAmounts asked;
+    private final FixedPointAmounts request;
     private final BitSet measured = new BitSet();
     private final BitSet largeEnough = new BitSet();
-    /** The words of a bit set: the nodes that were found without room since the fleet's last release. */
+    /** The nodes that were found too full since the fleet last released resources, as bit set words. */
     private long[] full = {};
 
     private int releases;
 
-    RequestFitCache(Fleet fleet, FixedPointAmounts asked) {
+    RequestFitCache(Fleet fleet, FixedPointAmounts request) {
         this.fleet = fleet;
-        this.asked = asked;
+        this.request = request;
     }
 
-    /** Takes out the nodes that could not hold the request when empty. */
+    /** Removes from {@code nodes} those whose total resources are too small for the request. */
     void keepLargeEnough(BitSet nodes) {
-        BitSet fresh = (BitSet) nodes.clone();
-        fresh.andNot(measured);
-        for (int node = fresh.nextSetBit(0); node >= 0; node = fresh.nextSetBit(node + 1)) {
-            if (fleet.capacity(node).firstAboveTotal(asked) < 0) {
+        BitSet unmeasured = (BitSet) nodes.clone();
+        unmeasured.andNot(measured);
+        for (int node = unmeasured.nextSetBit(0); node >= 0; node = unmeasured.nextSetBit(node + 1)) {
+            if (fleet.capacity(node).firstAboveTotal(request) < 0) {
                 largeEnough.set(node);
             }
         }
-        measured.or(fresh);
+        measured.or(unmeasured);
         nodes.and(largeEnough);
     }
 
-    /** The words of these nodes, less those that {@link #hasRoom} has found full. */
-    long[] open(BitSet nodes) {
+    /** Returns these nodes as bit set words, without those that {@link #hasRoom} has found too full. */
+    long[] candidateWords(BitSet nodes) {
         long[] words = nodes.toLongArray();
         if (releases != fleet.releases()) {
             releases = fleet.releases();
@@ -48,9 +51,12 @@ final class RequestFitCache {
         return words;
     }
 
-    /** For a node that {@link #open} gave. */
+    /**
+     * Returns whether the request fits on a node, and remembers it if not. The node must be one that
+     * {@link #candidateWords} returned.
+     */
     boolean hasRoom(int node) {
-        boolean fits = fleet.capacity(node).fits(asked);
+        boolean fits = fleet.capacity(node).fits(request);
         if (!fits && !fleet.isOnTrial()) {
             full[node / Long.SIZE] |= 1L << node;
         }

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Interns resource names. Hidden resources, of which every node has 1, get negative ids. */
+/** Interns resource names as integer ids. Ray's implicit resources, of which every node has 1, get negative ids. */
 final class ResourceIds {
     static final int CPU = 0;
     static final int MEMORY = 1;
@@ -38,7 +38,7 @@ final class ResourceIds {
         return names.get(id < 0 ? -id - 1 : id);
     }
 
-    /** Leaves out what is zero. */
+    /** Returns the interned fixed-point form of these resources, omitting zero amounts. */
     FixedPointAmounts amounts(Resources resources) {
         return interned.computeIfAbsent(resources, added -> {
             List<String> present = added.amounts().keySet().stream()

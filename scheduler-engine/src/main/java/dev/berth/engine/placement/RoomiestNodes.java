@@ -9,87 +9,91 @@ import java.util.Map;
 import java.util.PriorityQueue;
 
 /**
- * The nodes in order of room, for the latest bundles. Until work ends, room only shrinks, so a node's place in a queue
- * is never too late, and it is scored again only when it comes to the front.
+ * Ranks nodes by how much room a bundle would leave, with a cached queue for each recently used bundle. Room only
+ * shrinks until work ends, so a cached score is never too low, and a node is rescored only when it reaches the front.
  */
 final class RoomiestNodes {
     private static final int BUNDLES_KEPT = 32;
 
-    private final class Queue {
+    private final class Ranking {
         final PriorityQueue<RankedNode> nodes = new PriorityQueue<>();
         final int releases = fleet.releases();
-        /** The fleet's undone trials when this was last read inside one; -1 if it never was. */
+        /** The fleet's count of undone trials when this queue was last read during a trial, or -1 if it never was. */
         int undone = -1;
 
         int seen;
 
-        boolean holds() {
+        boolean isValid() {
             return releases == fleet.releases() && (undone < 0 || undone == fleet.undoneTrials());
         }
     }
 
     private final Fleet fleet;
-    private final TieBreaker chance;
-    private final Map<Bundle, Queue> latest = new LinkedHashMap<>(BUNDLES_KEPT, 0.75f, true);
+    private final TieBreaker tieBreaker;
+    private final Map<Bundle, Ranking> recentRankings = new LinkedHashMap<>(BUNDLES_KEPT, 0.75f, true);
 
-    RoomiestNodes(Fleet fleet, TieBreaker chance) {
+    RoomiestNodes(Fleet fleet, TieBreaker tieBreaker) {
         this.fleet = fleet;
-        this.chance = chance;
+        this.tieBreaker = tieBreaker;
     }
 
-    /** The sum, over what is asked, of the fraction that would stay free. It must fit. */
-    static double score(NodeCapacity room, FixedPointAmounts asked) {
+    /**
+     * Scores a node that the request fits on: the sum, over the requested resources, of the fraction of the free amount
+     * that would remain. Mirrors {@code LeastResourceScorer} in {@code src/ray/raylet/scheduling/policy/scorer.cc}.
+     */
+    static double score(NodeCapacity room, FixedPointAmounts request) {
         double score = 0;
-        for (int at = 0; at < asked.ids.length; at++) {
-            long free = room.free(asked.ids[at]);
-            score += (double) (free - asked.fixed[at]) / free;
+        for (int index = 0; index < request.ids.length; index++) {
+            long free = room.free(request.ids[index]);
+            score += (double) (free - request.fixed[index]) / free;
         }
         return score;
     }
 
-    /** At most {@code wanted} nodes with room for the bundle, the roomiest first. */
+    /** Returns up to {@code wanted} nodes that have room for the bundle, the roomiest first. */
     List<RankedNode> best(Bundle bundle, int wanted) {
-        Queue queue = queueOf(bundle);
-        FixedPointAmounts asked = fleet.amounts(bundle.resources());
-        if (queue.seen < fleet.size()) {
+        Ranking ranking = rankingOf(bundle);
+        FixedPointAmounts request = fleet.amounts(bundle.resources());
+        if (ranking.seen < fleet.size()) {
             BitSet feasible = fleet.feasible(bundle);
-            for (int node = feasible.nextSetBit(queue.seen); node >= 0; node = feasible.nextSetBit(node + 1)) {
-                if (fleet.capacity(node).fits(asked)) {
-                    queue.nodes.add(new RankedNode(node, -score(fleet.capacity(node), asked), chance.rank(node)));
+            for (int node = feasible.nextSetBit(ranking.seen); node >= 0; node = feasible.nextSetBit(node + 1)) {
+                if (fleet.capacity(node).fits(request)) {
+                    ranking.nodes.add(
+                            new RankedNode(node, -score(fleet.capacity(node), request), tieBreaker.rank(node)));
                 }
             }
-            queue.seen = fleet.size();
+            ranking.seen = fleet.size();
         }
         List<RankedNode> best = new ArrayList<>();
-        while (best.size() < wanted && !queue.nodes.isEmpty()) {
-            RankedNode first = queue.nodes.remove();
+        while (best.size() < wanted && !ranking.nodes.isEmpty()) {
+            RankedNode first = ranking.nodes.remove();
             NodeCapacity room = fleet.capacity(first.node());
-            if (!fleet.isAlive(first.node()) || !room.fits(asked)) {
+            if (!fleet.isAlive(first.node()) || !room.fits(request)) {
                 continue;
             }
-            double cost = -score(room, asked);
+            double cost = -score(room, request);
             if (cost == first.cost()) {
                 best.add(first);
             } else {
-                queue.nodes.add(new RankedNode(first.node(), cost, first.rank()));
+                ranking.nodes.add(new RankedNode(first.node(), cost, first.rank()));
             }
         }
-        queue.nodes.addAll(best);
+        ranking.nodes.addAll(best);
         return best;
     }
 
-    private Queue queueOf(Bundle bundle) {
-        Queue queue = latest.get(bundle);
-        if (queue == null || !queue.holds()) {
-            queue = new Queue();
-            latest.put(bundle, queue);
-            if (latest.size() > BUNDLES_KEPT) {
-                latest.remove(latest.keySet().iterator().next());
+    private Ranking rankingOf(Bundle bundle) {
+        Ranking ranking = recentRankings.get(bundle);
+        if (ranking == null || !ranking.isValid()) {
+            ranking = new Ranking();
+            recentRankings.put(bundle, ranking);
+            if (recentRankings.size() > BUNDLES_KEPT) {
+                recentRankings.remove(recentRankings.keySet().iterator().next());
             }
         }
         if (fleet.isOnTrial()) {
-            queue.undone = fleet.undoneTrials();
+            ranking.undone = fleet.undoneTrials();
         }
-        return queue;
+        return ranking;
     }
 }

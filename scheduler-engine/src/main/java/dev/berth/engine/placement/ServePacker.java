@@ -17,23 +17,26 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** One pass of Serve's pack scheduling. It only names a preferred node for each replica; Ray's core then places it. */
+/**
+ * One pass of Serve's pack scheduling, which picks a preferred node for each replica; Ray's core then places the
+ * replica. Mirrors {@code DefaultDeploymentScheduler} in {@code python/ray/serve/_private/deployment_scheduler.py}.
+ */
 public final class ServePacker {
-    /** Where a replica should go, and under which of its selectors. */
+    /** The preferred node for a replica, and the index of the selector (0 for the primary) that the node matches. */
     public record Target(int node, int fallback) {}
 
     private static final List<String> COMPARED_FIRST = List.of(Resources.GPU, Resources.CPU, Resources.MEMORY);
 
     private final Fleet fleet;
-    private final TieBreaker chance;
-    private final Map<Integer, NodeCapacity> lessReplicas = new HashMap<>();
+    private final TieBreaker tieBreaker;
+    private final Map<Integer, NodeCapacity> totalsMinusReplicas = new HashMap<>();
     private final BitSet runningReplicas = new BitSet();
-    /** By node, the deployments there that cap their replicas a node. */
+    /** For each node, the deployments with replicas there that set {@code max_replicas_per_node}. */
     private final Map<Integer, Set<String>> capped = new HashMap<>();
 
-    public ServePacker(Fleet fleet, TieBreaker chance, List<Workload> deployments) {
+    public ServePacker(Fleet fleet, TieBreaker tieBreaker, List<Workload> deployments) {
         this.fleet = fleet;
-        this.chance = chance;
+        this.tieBreaker = tieBreaker;
         for (Workload deployment : deployments) {
             int bundles = deployment.demand() instanceof Demand.Gangs gangs
                     ? gangs.primary().bundles().size()
@@ -48,29 +51,34 @@ public final class ServePacker {
         }
     }
 
-    /** Largest replica first; among equals, the tighter cap on replicas a node. */
+    /**
+     * Sorts deployments as Serve packs them: the largest replica first, then the lowest {@code max_replicas_per_node}.
+     */
     public static List<Workload> inPassOrder(List<Workload> deployments) {
-        List<String> names =
-                precedence(deployments.stream().map(each -> needs(each).get(0).resources()));
+        List<String> names = precedence(
+                deployments.stream().map(deployment -> needs(deployment).get(0).resources()));
         Comparator<Workload> bySize = Comparator.comparing(
-                each -> needs(each).get(0).resources(),
+                deployment -> needs(deployment).get(0).resources(),
                 Resources.comparing(names).reversed());
         return deployments.stream()
                 .sorted(bySize.thenComparingInt(
-                        each -> requireNonNullElse(((ServeDeployment) each.spec()).maxPerNode(), 1)))
+                        deployment -> requireNonNullElse(((ServeDeployment) deployment.spec()).maxPerNode(), 1)))
                 .toList();
     }
 
-    /** Targets for up to {@code replicas} replicas; the rest find no room. The fleet must not change during the pass. */
+    /**
+     * Returns a target for each of up to {@code replicas} replicas; fewer if room runs out. The fleet must not change
+     * during the pass.
+     */
     public List<Target> targets(Workload deployment, int replicas) {
         List<Target> targets = new ArrayList<>();
         List<Bundle> needs = needs(deployment);
         for (int fallback = 0; fallback < needs.size() && targets.size() < replicas; fallback++) {
             Bundle need = needs.get(fallback);
-            FixedPointAmounts asked = fleet.amounts(need.resources());
-            // Taking a replica only makes a node a tighter fit, so each is filled before the next.
+            FixedPointAmounts request = fleet.amounts(need.resources());
+            // Adding a replica only makes a node a tighter fit, so fill each node before moving to the next.
             for (int node : tightestFirst(need)) {
-                while (targets.size() < replicas && hasRoom(node, deployment, asked)) {
+                while (targets.size() < replicas && hasRoom(node, deployment, request)) {
                     book(node, deployment, need.resources());
                     targets.add(new Target(node, fallback));
                 }
@@ -88,27 +96,31 @@ public final class ServePacker {
         }
         return fleet.feasible(need).stream()
                 .boxed()
-                .sorted(order.thenComparingInt(chance::rank))
+                .sorted(order.thenComparingInt(tieBreaker::rank))
                 .toList();
     }
 
-    /** Serve reads a request without a node's hidden resource as needing all of it, so a capped deployment shuts others out. */
-    private boolean hasRoom(int node, Workload deployment, FixedPointAmounts asked) {
-        return fleet.capacity(node).fits(asked)
-                && unbooked(node).fits(asked)
+    /**
+     * Returns whether Serve considers a node to have room. A deployment with {@code max_replicas_per_node} keeps all
+     * others off its nodes, because Serve treats a request that omits an implicit resource as needing all of it.
+     */
+    private boolean hasRoom(int node, Workload deployment, FixedPointAmounts request) {
+        return fleet.capacity(node).fits(request)
+                && unbooked(node).fits(request)
                 && capped.getOrDefault(node, Set.of()).stream().allMatch(deployment.name()::equals);
     }
 
     private void book(int node, Workload deployment, Resources size) {
-        FixedPointAmounts asked = fleet.amounts(size);
-        unbooked(node).subtract(asked, unbooked(node).timesFitting(asked, 1));
+        FixedPointAmounts request = fleet.amounts(size);
+        unbooked(node).subtract(request, unbooked(node).timesFitting(request, 1));
         if (((ServeDeployment) deployment.spec()).maxPerNode() != null) {
             capped.computeIfAbsent(node, key -> new HashSet<>()).add(deployment.name());
         }
     }
 
     private NodeCapacity unbooked(int node) {
-        return lessReplicas.computeIfAbsent(node, key -> fleet.capacity(node).emptied());
+        return totalsMinusReplicas.computeIfAbsent(
+                node, key -> fleet.capacity(node).emptied());
     }
 
     private static List<Bundle> needs(Workload deployment) {

@@ -10,9 +10,13 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Places tasks and actors as a raylet does: by sums first, and on single devices only at the chosen node. */
+/**
+ * Places tasks and actors as a raylet does: it chooses a node by free totals, and checks individual devices only on the
+ * chosen node. Mirrors {@code hybrid_scheduling_policy.cc} and {@code spread_scheduling_policy.cc} in
+ * {@code src/ray/raylet/scheduling/policy}.
+ */
 public final class TaskAndActorPlacer {
-    /** Told of each unit that is placed. */
+    /** Receives the node and the selector index of each task or actor that is placed. */
     @FunctionalInterface
     public interface Sink {
         void placed(int node, int fallback);
@@ -21,28 +25,31 @@ public final class TaskAndActorPlacer {
     private static final int MOST_DRAWN_FROM = 20;
 
     private final Fleet fleet;
-    private final TieBreaker chance;
+    private final TieBreaker tieBreaker;
     private int spreadCursor;
 
-    public TaskAndActorPlacer(Fleet fleet, TieBreaker chance) {
+    public TaskAndActorPlacer(Fleet fleet, TieBreaker tieBreaker) {
         this.fleet = fleet;
-        this.chance = chance;
+        this.tieBreaker = tieBreaker;
     }
 
-    /** Places up to {@code wanted} units, each on the first selector that has an available node. */
+    /**
+     * Places up to {@code wanted} tasks or actors. Each uses the first of its selectors that matches a node with room.
+     */
     public void place(Demand.Singles demand, int wanted, PlacementTrace trace, Sink sink) {
         Batch batch = new Batch(demand, wanted, trace, sink);
-        for (int fallback = 0; fallback < demand.selectors().size() && batch.goesOn(); fallback++) {
+        for (int fallback = 0; fallback < demand.selectors().size() && batch.hasUnsentUnits(); fallback++) {
             batch.fallback = fallback;
             BitSet candidates = batch.withoutRefusers(fleet.feasible(
                     new Bundle(demand.required(), demand.selectors().get(fallback))));
             switch (demand.policy()) {
                 case HYBRID -> leastLoaded(batch, candidates);
-                case SPREAD -> inTurn(batch, candidates);
+                case SPREAD -> spread(batch, candidates);
                 case ANY_NODE, HEAD -> anywhere(batch, candidates);
             }
             if (!batch.refusers.isEmpty()) {
-                // By its sums a node of this selector still has room, so Ray never turns to a fallback.
+                // A matching node still has room by its totals, although its devices refused the request, so Ray never
+                // tries a fallback.
                 break;
             }
         }
@@ -51,10 +58,10 @@ public final class TaskAndActorPlacer {
         }
     }
 
-    /** Places one unit on a node that Serve prefers; false if the node cannot take it. */
+    /** Places one replica on the node that Serve prefers, and returns false if that node cannot take it. */
     public boolean placeOn(int node, Demand.Singles demand, PlacementTrace trace) {
-        FixedPointAmounts asked = fleet.amounts(demand.resources());
-        boolean placed = fleet.capacity(node).fits(asked) && fleet.take(node, asked) == null;
+        FixedPointAmounts request = fleet.amounts(demand.resources());
+        boolean placed = fleet.capacity(node).fits(request) && fleet.take(node, request) == null;
         if (placed) {
             trace.chose(NodeChoice.unrivalled(NodeChoice.Basis.BEST_FIT, node));
         }
@@ -62,7 +69,7 @@ public final class TaskAndActorPlacer {
     }
 
     private void leastLoaded(Batch batch, BitSet candidates) {
-        LeastLoadedNodes rest = new LeastLoadedNodes(fleet, chance, batch.asked, candidates);
+        LeastLoadedNodes rest = new LeastLoadedNodes(fleet, tieBreaker, batch.request, candidates);
         RankedNode best = rest.poll();
         if (best == null) {
             return;
@@ -74,18 +81,18 @@ public final class TaskAndActorPlacer {
                 fleet.load(best.node()),
                 second == null ? -1 : second.node(),
                 second == null ? 0 : fleet.load(second.node()));
-        // The few best, among which Ray draws, stand in order apart from the rest.
-        int drawnFrom = chance.draws() ? Math.min(MOST_DRAWN_FROM, fleet.size() / 5) : 1;
+        // Ray picks at random among the few best nodes. Keep those in a sorted list, separate from the rest.
+        int drawnFrom = tieBreaker.draws() ? Math.min(MOST_DRAWN_FROM, fleet.size() / 5) : 1;
         List<RankedNode> front = new ArrayList<>(List.of(best));
         while (front.size() < drawnFrom && rest.peek() != null) {
             front.add(requireNonNull(rest.poll()));
         }
-        while (batch.goesOn() && !front.isEmpty()) {
+        while (batch.hasUnsentUnits() && !front.isEmpty()) {
             RankedNode drawn = front.remove(draw(front));
-            if (batch.put(drawn.node(), choice)) {
+            if (batch.tryPlace(drawn.node(), choice)) {
                 rest.offer(drawn);
             }
-            RankedNode next = batch.goesOn() ? rest.poll() : null;
+            RankedNode next = batch.hasUnsentUnits() ? rest.poll() : null;
             if (next != null) {
                 int place = front.size();
                 while (place > 0 && next.compareTo(front.get(place - 1)) < 0) {
@@ -96,25 +103,28 @@ public final class TaskAndActorPlacer {
         }
     }
 
-    /** Ray draws among the least loaded fifth of the cluster, unless the submitter's node is as good as any. */
+    /**
+     * Returns the index of the node to use. Ray picks at random among the least loaded fifth of the cluster, unless the
+     * submitting node is tied for best.
+     */
     private int draw(List<RankedNode> front) {
-        int drawn = front.get(0).rank() < 0 ? 0 : chance.draw(front.size());
+        int drawn = front.get(0).rank() < 0 ? 0 : tieBreaker.draw(front.size());
         while (front.get(drawn).cost() >= Fleet.GPU_NODE_COST && front.get(0).cost() < Fleet.GPU_NODE_COST) {
             drawn--;
         }
         return drawn;
     }
 
-    private void inTurn(Batch batch, BitSet candidates) {
-        RequestFitCache fit = fleet.fit(batch.asked);
-        BitSet open = BitSet.valueOf(fit.open(candidates));
+    private void spread(Batch batch, BitSet candidates) {
+        RequestFitCache fit = fleet.fit(batch.request);
+        BitSet open = BitSet.valueOf(fit.candidateWords(candidates));
         if (spreadCursor == 0 && fleet.size() > 0) {
-            spreadCursor = chance.reverses() ? fleet.size() - 1 : chance.draw(fleet.size());
+            spreadCursor = tieBreaker.reverses() ? fleet.size() - 1 : tieBreaker.draw(fleet.size());
         }
-        while (batch.goesOn() && !open.isEmpty()) {
+        while (batch.hasUnsentUnits() && !open.isEmpty()) {
             int after = open.nextSetBit(spreadCursor);
             int node = after >= 0 ? after : open.nextSetBit(0);
-            if (fit.hasRoom(node) && batch.put(node, NodeChoice.unrivalled(NodeChoice.Basis.IN_TURN, node))) {
+            if (fit.hasRoom(node) && batch.tryPlace(node, NodeChoice.unrivalled(NodeChoice.Basis.IN_TURN, node))) {
                 spreadCursor = node + 1;
             } else {
                 open.clear(node);
@@ -122,7 +132,7 @@ public final class TaskAndActorPlacer {
         }
     }
 
-    /** For what holds nothing, and so always fits. */
+    /** Places work that requests no resources, and so fits on any matching node. */
     private void anywhere(Batch batch, BitSet candidates) {
         boolean onHead =
                 batch.demand.policy() == Demand.Policy.HEAD && fleet.head() >= 0 && candidates.get(fleet.head());
@@ -130,21 +140,24 @@ public final class TaskAndActorPlacer {
                 ? fleet.head()
                 : candidates.stream()
                         .boxed()
-                        .min(Comparator.comparingInt(chance::rank))
+                        .min(Comparator.comparingInt(tieBreaker::rank))
                         .orElse(-1);
         NodeChoice choice = NodeChoice.unrivalled(onHead ? NodeChoice.Basis.HEAD : NodeChoice.Basis.ANY_NODE, node);
-        while (node >= 0 && batch.goesOn()) {
-            batch.put(node, choice);
+        while (node >= 0 && batch.hasUnsentUnits()) {
+            batch.tryPlace(node, choice);
         }
     }
 
     private final class Batch {
         final Demand.Singles demand;
-        final FixedPointAmounts asked;
+        final FixedPointAmounts request;
         final PlacementTrace trace;
         final Sink sink;
 
-        /** The nodes whose devices refused a unit. Each keeps that unit in its queue, and the next unit goes elsewhere. */
+        /**
+         * The nodes whose devices could not supply a unit. That unit stays queued on the node, and the next unit goes
+         * elsewhere.
+         */
         final BitSet refusers;
 
         int left;
@@ -156,15 +169,15 @@ public final class TaskAndActorPlacer {
             this.demand = demand;
             this.trace = trace;
             this.sink = sink;
-            asked = fleet.amounts(demand.resources());
+            request = fleet.amounts(demand.resources());
             left = wanted;
             refusers = trace.refusers(fleet.releases());
             refusedUnits = refusers.cardinality();
             refusal = refusers.isEmpty() ? null : trace.refusal();
         }
 
-        /** Whether a unit is left that has been sent to no node. */
-        boolean goesOn() {
+        /** Returns whether any unit remains that is neither placed nor queued on a node. */
+        boolean hasUnsentUnits() {
             return left > refusedUnits;
         }
 
@@ -177,9 +190,9 @@ public final class TaskAndActorPlacer {
             return others;
         }
 
-        /** Returns false if the node's devices refuse the unit. */
-        boolean put(int node, NodeChoice choice) {
-            NodeRejection.Fragmented refused = fleet.take(node, asked);
+        /** Places one unit on a node, and returns false if the node's devices cannot supply it. */
+        boolean tryPlace(int node, NodeChoice choice) {
+            NodeRejection.Fragmented refused = fleet.take(node, request);
             if (refused != null) {
                 refusal = refusal == null ? refused : refusal;
                 refusers.set(node);

@@ -5,11 +5,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 
-/** The choices that Ray leaves to hash order or random numbers. Each seed is one way that they could fall. */
+/**
+ * Makes the choices that Ray leaves to hash order or random numbers. Each seed gives one repeatable way in which they
+ * could turn out.
+ */
 public final class TieBreaker {
-    /** Ties go to the first in input order. */
+    /** The seed with which a tie goes to the node that comes first in the input. */
     public static final int FIRST = 0;
-    /** Ties go to the last in input order. */
+    /** The seed with which a tie goes to the node that comes last in the input. */
     public static final int LAST = 1;
 
     private final int seed;
@@ -20,7 +23,7 @@ public final class TieBreaker {
         random = new SplittableRandom(seed);
     }
 
-    /** A node's place among equals: lower wins. Never negative. */
+    /** Returns a node's non-negative rank for breaking ties. The lower rank wins. */
     int rank(int node) {
         if (seed == FIRST) {
             return node;
@@ -32,17 +35,17 @@ public final class TieBreaker {
         return (int) (((mixed ^ (mixed >>> 31)) * 0xBF58476D1CE4E5B9L) >>> 33);
     }
 
-    /** False if every draw is of the first position. */
+    /** Returns whether {@link #draw} is random for this seed. If not, it always returns 0. */
     boolean draws() {
         return seed > LAST;
     }
 
-    /** One of the first {@code options} positions. */
+    /** Picks an index below {@code options}: at random, or 0 for the two ordered seeds. */
     int draw(int options) {
         return draws() ? random.nextInt(options) : 0;
     }
 
-    /** Whether things that have no fixed order come reversed. */
+    /** Returns whether this seed reverses sequences whose order Ray leaves undefined. */
     boolean reverses() {
         return seed % 2 == 1;
     }
