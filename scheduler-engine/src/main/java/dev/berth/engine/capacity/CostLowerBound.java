@@ -14,44 +14,44 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What no limits can undercut: each workload's resources at the best rate of any host that could take it, with no waste. */
+/**
+ * Computes an hourly cost that no choice of limits can go below. It prices each workload's resources at the cheapest
+ * rate of any host that could take it, assuming no waste.
+ */
 final class CostLowerBound {
 
     private CostLowerBound() {}
 
-    /** The hosts that no limit ends are {@code fixed}, and the others of the kinds in {@code movable}. */
+    /**
+     * Returns the lower bound. {@code fixed} are the hosts that no limit can terminate, and {@code movable} are
+     * examples of every other host that could run.
+     */
     static double of(Scenario scenario, List<RayNode> fixed, List<RayNode> movable) {
         Prices prices = scenario.settings().prices();
-        double always = fixed.stream().mapToDouble(prices::orZero).sum();
+        double fixedCost = fixed.stream().mapToDouble(prices::orZero).sum();
         if (Stream.concat(fixed.stream(), movable.stream())
                 .anyMatch(node -> !node.unknown().isEmpty())) {
-            return PlanCost.rounded(always);
+            return PlanCost.rounded(fixedCost);
         }
-        ToDoubleFunction<String> by = resource -> forResource(scenario, resource, fixed, movable);
-        boolean apart = movable.stream()
+        ToDoubleFunction<String> boundFor = resource -> forResource(scenario, resource, fixed, movable);
+        boolean noHostHasBoth = movable.stream()
                 .noneMatch(node -> node.resources().get(Resources.GPU) > 0
                         && node.resources().get(Resources.TPU) > 0);
-        double gpus = by.applyAsDouble(Resources.GPU);
-        double tpus = by.applyAsDouble(Resources.TPU);
-        return PlanCost.rounded(always
+        double gpus = boundFor.applyAsDouble(Resources.GPU);
+        double tpus = boundFor.applyAsDouble(Resources.TPU);
+        return PlanCost.rounded(fixedCost
                 + Math.max(
-                        apart ? gpus + tpus : Math.max(gpus, tpus),
-                        Math.max(by.applyAsDouble(Resources.CPU), by.applyAsDouble(Resources.MEMORY))));
+                        noHostHasBoth ? gpus + tpus : Math.max(gpus, tpus),
+                        Math.max(boundFor.applyAsDouble(Resources.CPU), boundFor.applyAsDouble(Resources.MEMORY))));
     }
 
     private static double forResource(Scenario scenario, String resource, List<RayNode> fixed, List<RayNode> movable) {
         double sum = 0;
-        double dearest = 0;
+        double highestRate = 0;
         for (Workload workload : scenario.workloads()) {
             Demand demand = workload.demand();
-            // Only work that surely holds its share to the end counts.
-            boolean lasting = workload.until() == null
-                    && !demand.queue()
-                    && (demand instanceof Demand.Singles singles
-                            ? !singles.takeTurns()
-                            : demand instanceof Demand.Gangs gangs
-                                    ? gangs.choices().size() == 1
-                                    : demand instanceof Demand.Slices);
+            // Count only work that is certain to hold its resources until the end of the plan.
+            boolean lasting = workload.until() == null && holdsFixedResources(demand);
             List<Bundle> needs = demand.allNeeds().distinct().toList();
             double rate = !lasting
                     ? 0
@@ -68,12 +68,12 @@ final class CostLowerBound {
                             * IntStream.range(0, (int) demand.units())
                                     .mapToDouble(unit -> demand.held(unit, 0).get(resource))
                                     .sum();
-            dearest = Math.max(dearest, rate);
+            highestRate = Math.max(highestRate, rate);
         }
         return Math.max(
                 0,
                 sum
-                        - dearest
+                        - highestRate
                                 * fixed.stream()
                                         .mapToDouble(node -> node.resources().get(resource))
                                         .sum());
@@ -82,5 +82,18 @@ final class CostLowerBound {
     private static boolean mayTake(RayNode node, Bundle need) {
         return need.selector().clauses().stream()
                 .allMatch(clause -> Labels.PER_HOST.contains(clause.key()) || node.passes(clause));
+    }
+
+    private static boolean holdsFixedResources(Demand demand) {
+        if (demand.queue()) {
+            return false;
+        }
+        if (demand instanceof Demand.Singles singles) {
+            return !singles.takeTurns();
+        }
+        if (demand instanceof Demand.Gangs gangs) {
+            return gangs.choices().size() == 1;
+        }
+        return demand instanceof Demand.Slices;
     }
 }

@@ -26,22 +26,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each failure domain taken away in turn.
+ * The results of simulating the loss of each failure domain in turn, such as a zone, a node type or a slice.
  *
- * @param failures the gravest first
- * @param nodesSkipped whether there were too many nodes to try each alone
+ * @param failures the results, the most severe first
+ * @param nodesSkipped whether single-node failures were skipped because there are too many nodes
  */
 public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
     public static final int MOST_SINGLE_NODES = 200;
     private static final int MOST_FAILURES = 5_000;
 
     /**
-     * What one outage does.
+     * The effect of one outage.
      *
-     * @param stops the workloads that ran before it, and do not after it, even with launches
-     * @param returns those that ran without a launch, and now need one
-     * @param takesHead whether the head is lost, which ends all work unless Ray's own state is kept elsewhere
-     * @param certain false if what stops, or what does not, rests on something unknown
+     * @param stops the workloads that ran before the outage and cannot run after it, even with new nodes
+     * @param returns the workloads that ran on existing nodes and now need a launch
+     * @param takesHead whether the head is lost, which ends all work unless Ray's state is stored externally
+     * @param certain false if the result depends on something unknown
      */
     public record Failure(
             Selector outage,
@@ -51,7 +51,7 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
             @Nullable PlanCost cost,
             boolean takesHead,
             boolean certain) {
-        /** Such as {@code slice s-0}. */
+        /** Returns a short name for the outage, such as {@code slice s-0}. */
         public String title() {
             Map.Entry<String, String> label =
                     outage.toMap().entrySet().iterator().next();
@@ -71,10 +71,13 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
         }
     }
 
-    /** The failures are the values of {@code keys}; with none, each zone, type, slice and node, and all spot. */
+    /**
+     * Simulates the loss of each value of each label in {@code keys}. With no keys, it tries each zone, node type,
+     * slice and node, and all spot nodes together.
+     */
     public static FailureDrill of(DryRun run, List<String> keys, SearchProgress progress) {
         Cluster cluster = run.scenario().cluster();
-        boolean few = cluster.nodes().size() <= MOST_SINGLE_NODES;
+        boolean triesSingleNodes = cluster.nodes().size() <= MOST_SINGLE_NODES;
         List<Selector> outages = new ArrayList<>();
         keys.forEach(key -> outages.addAll(required(cluster, key)));
         if (keys.isEmpty()) {
@@ -83,7 +86,7 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
             outages.addAll(Lists.filter(
                     domains(cluster, Labels.MARKET_TYPE), Selector.of(Labels.MARKET_TYPE, "spot")::equals));
             outages.addAll(
-                    few
+                    triesSingleNodes
                             ? domains(
                                     cluster.with(
                                             List.of(), Lists.filter(cluster.nodes(), node -> node.slice() == null)),
@@ -103,11 +106,11 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
                     progress.done().accept((double) done.incrementAndGet() / outages.size());
                     return failure;
                 })
-                .sorted(Comparator.<Failure>comparingInt(each -> -each.stops.size())
-                        .thenComparingInt(each -> -each.returns.size())
-                        .thenComparingDouble(each -> each.cost == null ? 0 : -each.cost.perHour()))
+                .sorted(Comparator.<Failure>comparingInt(result -> -result.stops.size())
+                        .thenComparingInt(result -> -result.returns.size())
+                        .thenComparingDouble(result -> result.cost == null ? 0 : -result.cost.perHour()))
                 .toList();
-        return new FailureDrill(failures, keys.isEmpty() && !few);
+        return new FailureDrill(failures, keys.isEmpty() && !triesSingleNodes);
     }
 
     static List<Selector> required(Cluster cluster, String key) {
@@ -128,15 +131,16 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
         Plan after = run.plan(progress.whatIf().outage(outage, cluster)).asGuessed();
         List<WorkloadOutcome> ran = Lists.filter(
                 after.outcomes(),
-                each -> requireNonNull(before.get(each.name())).runs());
-        List<WorkloadOutcome> stopped = Lists.filter(ran, each -> !each.status().runs());
-        boolean seen = (stopped.isEmpty() || (cluster.unknown().isEmpty() && !after.gaveUp()))
+                outcome -> requireNonNull(before.get(outcome.name())).runs());
+        List<WorkloadOutcome> stopped =
+                Lists.filter(ran, outcome -> !outcome.status().runs());
+        boolean fullyKnown = (stopped.isEmpty() || (cluster.unknown().isEmpty() && !after.gaveUp()))
                 && ran.stream()
-                        .allMatch(each -> (each.workload().live()
-                                        ? each.workload().unknown().isEmpty()
-                                        : KnownNeeds.decisiveGaps(each.workload())
+                        .allMatch(outcome -> (outcome.workload().live()
+                                        ? outcome.workload().unknown().isEmpty()
+                                        : KnownNeeds.decisiveGaps(outcome.workload())
                                                 .isEmpty())
-                                && each.unseen() == null)
+                                && outcome.unseen() == null)
                 && cluster.nodes().stream()
                         .allMatch(node -> node.unknown()
                                 .without(List.of(UnknownFields.IDLE))
@@ -147,13 +151,13 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
                 outage,
                 Lists.map(stopped, WorkloadOutcome::name),
                 ran.stream()
-                        .filter(each -> each.status() == WorkloadStatus.SCALE_UP
-                                && before.get(each.name()) == WorkloadStatus.PLACED)
+                        .filter(outcome -> outcome.status() == WorkloadStatus.SCALE_UP
+                                && before.get(outcome.name()) == WorkloadStatus.PLACED)
                         .map(WorkloadOutcome::name)
                         .toList(),
                 after.launch(),
                 PlanCost.of(after).orElse(null),
                 takesHead,
-                seen && !takesHead);
+                fullyKnown && !takesHead);
     }
 }

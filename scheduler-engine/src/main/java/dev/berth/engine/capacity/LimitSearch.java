@@ -24,44 +24,48 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Looks for the limits whose plan runs everything at the least cost: by descent, then through all limits while the budget lasts. */
+/**
+ * Searches for the {@code min_workers} and {@code max_workers} that run every workload at the lowest cost. It lowers
+ * the limits greedily, then enumerates all combinations if the budget of plans allows. Limits are counted in steps,
+ * where a step is the hosts of one replica.
+ */
 final class LimitSearch {
-    /** A type's limits, in the steps that it launches by. */
+    /** The minimum and maximum of one node type, counted in replicas. */
     record Range(long min, long max) {}
 
-    /** Limits that serve, with the steps of each type that then run. */
+    /** Limits under which every workload runs, with their hourly cost and the replicas of each type that then run. */
     record Found(List<Range> limits, double perHour, List<Long> used) {}
 
-    /** Scenario size times plans. */
-    private static final long EFFORT = 300_000;
+    /** The search budget, as the scenario's size multiplied by the number of plans. */
+    private static final long SEARCH_EFFORT = 300_000;
 
     private static final long FEWEST_PLANS = 60;
-    /** How many settings pruning is hoped to pass over for each that it plans. */
-    private static final long PRUNED = 4;
+    /** The expected number of limit combinations for each one that is planned; pruning skips the others. */
+    private static final long COMBINATIONS_PER_PLAN = 4;
 
-    /** How many budgets the search may have spent when it stops changing single limits. */
-    private static final long SINGLE_CHANGES = 8;
+    /** The search stops changing single limits once it has used this many times its budget of plans. */
+    private static final long SINGLE_CHANGE_BUDGETS = 8;
 
     private final Scenario scenario;
     private final List<NodeType> types;
     private final long[] quota;
     private final List<Selector> outages;
 
-    /** What must still fit; null if the work need only run as it is. */
+    /** The room to grow that new limits must preserve, or null if the work only has to run at its current size. */
     private final @Nullable RoomToGrow room;
 
-    /** The lowest maximum that the files can take, in steps. */
+    /** The lowest maximum, in replicas, that can be written to the user's files. */
     private final long leastMaximum;
 
     private final SearchProgress progress;
     private final long budget;
     private final Set<String> endedAnyway;
-    /** How many slices each workload takes as things are: a saving must not split one further. */
+    /** The number of TPU slices that each placement group spans today. Cheaper limits must not spread it over more. */
     private final Map<String, Integer> slices = new HashMap<>();
 
     private final Map<List<Range>, Optional<Found>> tried = new HashMap<>();
 
-    /** The units of all the work. A minimum above that would keep hosts that nothing uses. */
+    /** The total number of tasks, actors and bundles. A minimum above this would keep hosts that nothing uses. */
     private final long units;
 
     private boolean cutShort;
@@ -83,20 +87,20 @@ final class LimitSearch {
         this.outages = outages;
         this.progress = progress;
         quota = IntStream.range(0, types.size())
-                .mapToLong(at -> quotaInHosts[at] / step(at))
+                .mapToLong(index -> quotaInHosts[index] / step(index))
                 .toArray();
         units = scenario.workloads().stream()
-                .mapToLong(each -> Math.max(1, each.demand().units()))
+                .mapToLong(workload -> Math.max(1, workload.demand().units()))
                 .sum();
-        budget = Math.max(FEWEST_PLANS, EFFORT / Math.max(10, scenario.size()));
+        budget = Math.max(FEWEST_PLANS, SEARCH_EFFORT / Math.max(10, scenario.size()));
         Plan present = Planner.plan(scenario, progress.whatIf());
         endedAnyway = Set.copyOf(present.terminated());
         present.outcomes().stream()
-                .filter(each -> each.status().runs()
-                        && each.workload().demand() instanceof Demand.Gangs gangs
+                .filter(outcome -> outcome.status().runs()
+                        && outcome.workload().demand() instanceof Demand.Gangs gangs
                         && gangs.copies() == 1)
-                .forEach(each -> slices.put(
-                        each.name(), Math.max(1, present.slicesOf(each).size())));
+                .forEach(outcome -> slices.put(
+                        outcome.name(), Math.max(1, present.slicesOf(outcome).size())));
     }
 
     long step(int type) {
@@ -108,16 +112,17 @@ final class LimitSearch {
         return best;
     }
 
-    /** Returns whether nothing cheaper is left to find. */
+    /** Runs the search, and returns true if it has proved that no cheaper limits exist. */
     boolean search(double lowerBound) {
-        attempt(ranges(at -> new Range(0, quota[at])));
-        attempt(ranges(at -> new Range(Math.min(quota[at], types.get(at).minWorkers() / step(at)), quota[at])));
+        attempt(ranges(index -> new Range(0, quota[index])));
+        attempt(ranges(index ->
+                new Range(Math.min(quota[index], types.get(index).minWorkers() / step(index)), quota[index])));
         for (int type = 0; type < types.size() && best == null; type++) {
-            // The autoscaler may never launch a type that would serve.
+            // Try forcing a minimum, because the autoscaler may never choose a type that would run the work.
             for (long min = 1;
                     min <= Math.min(quota[type], FEWEST_PLANS) && best == null && plans < budget / 2;
                     min *= 2) {
-                attempt(with(ranges(at -> new Range(0, quota[at])), type, new Range(min, quota[type])));
+                attempt(withRange(ranges(index -> new Range(0, quota[index])), type, new Range(min, quota[type])));
             }
         }
         descend();
@@ -125,7 +130,8 @@ final class LimitSearch {
                 .mapToDouble(most -> (most + 1.0) * (most + 2.0) / 2)
                 .reduce(1, (a, b) -> a * b);
         boolean complete = (best != null && best.perHour <= lowerBound)
-                || (settings <= (double) PRUNED * budget && exhaust(ranges(at -> new Range(0, 0)), 0, 0, lowerBound));
+                || (settings <= (double) COMBINATIONS_PER_PLAN * budget
+                        && exhaust(ranges(index -> new Range(0, 0)), 0, 0, lowerBound));
         tighten();
         while (!complete && improvesByOneLimit()) {
             tighten();
@@ -134,16 +140,17 @@ final class LimitSearch {
     }
 
     /**
-     * Tries every change of a single limit, from the user's own limits and from the best so far. Descent only lowers maximums,
-     * and so misses a minimum that is cheaper to keep than what the autoscaler would launch in its place.
+     * Tries every change of a single limit, starting from the user's limits and from the best so far, and returns
+     * whether the best improved. The greedy descent only lowers maximums, so it misses a minimum that is cheaper than
+     * what the autoscaler would launch instead.
      */
     private boolean improvesByOneLimit() {
         Found before = best;
-        List<Range> own = ranges(at -> {
-            long max = Math.min(quota[at], types.get(at).maxWorkers() / step(at));
-            return new Range(Math.min(max, types.get(at).minWorkers() / step(at)), max);
+        List<Range> userLimits = ranges(index -> {
+            long max = Math.min(quota[index], types.get(index).maxWorkers() / step(index));
+            return new Range(Math.min(max, types.get(index).minWorkers() / step(index)), max);
         });
-        for (List<Range> from : before == null ? List.of(own) : List.of(own, before.limits)) {
+        for (List<Range> from : before == null ? List.of(userLimits) : List.of(userLimits, before.limits)) {
             IntStream.range(0, types.size()).forEach(type -> changeOneLimit(from, type));
         }
         return !Objects.equals(best, before);
@@ -151,15 +158,17 @@ final class LimitSearch {
 
     private void changeOneLimit(List<Range> from, int type) {
         Range range = from.get(type);
-        // Any maximum above what the autoscaler launches when it is free to gives the same plan.
-        long wanted = hostsWanted(with(from, type, new Range(range.min, quota[type])), type);
-        for (long max = 0; max <= wanted && mayGoOn(); max++) {
-            attempt(with(from, type, new Range(Math.min(range.min, max), max)));
+        // Every maximum above what the autoscaler launches when unconstrained gives the same plan, so stop there.
+        long wanted = hostsWanted(withRange(from, type, new Range(range.min, quota[type])), type);
+        for (long max = 0; max <= wanted && hasBudgetLeft(); max++) {
+            attempt(withRange(from, type, new Range(Math.min(range.min, max), max)));
         }
         for (long min = 0;
-                min <= Math.min(quota[type], units) && (best == null || min * price(type) < best.perHour) && mayGoOn();
+                min <= Math.min(quota[type], units)
+                        && (best == null || min * price(type) < best.perHour)
+                        && hasBudgetLeft();
                 min++) {
-            attempt(with(from, type, new Range(min, Math.max(min, range.max))));
+            attempt(withRange(from, type, new Range(min, Math.max(min, range.max))));
         }
     }
 
@@ -169,12 +178,12 @@ final class LimitSearch {
         return Math.min(quota[type], (plan.fleet().workers(types.get(type).name()) + step(type) - 1) / step(type));
     }
 
-    private boolean mayGoOn() {
-        cutShort |= plans >= SINGLE_CHANGES * budget;
+    private boolean hasBudgetLeft() {
+        cutShort |= plans >= SINGLE_CHANGE_BUDGETS * budget;
         return !cutShort;
     }
 
-    /** Whether the budget ended before every change of a single limit was tried. */
+    /** Returns whether the budget ran out before every change of a single limit was tried. */
     boolean wasCutShort() {
         return cutShort;
     }
@@ -184,18 +193,21 @@ final class LimitSearch {
             before = best;
             for (int type : IntStream.range(0, types.size())
                     .boxed()
-                    .sorted(Comparator.comparingDouble(at -> -price(at)))
+                    .sorted(Comparator.comparingDouble(index -> -price(index)))
                     .toList()) {
                 Found from = requireNonNull(best);
                 for (long cut = from.used.get(type); cut > 0 && from.equals(best) && plans < budget; cut /= 2) {
                     long max = from.used.get(type) - cut;
-                    attempt(with(from.limits, type, new Range(Math.min(max, from.limits.get(type).min), max)));
+                    attempt(withRange(from.limits, type, new Range(Math.min(max, from.limits.get(type).min), max)));
                 }
             }
         }
     }
 
-    /** Tries all limits whose minimums alone cost less than the best. False if the budget ends first. */
+    /**
+     * Tries all combinations of limits whose minimums alone cost less than the best so far. Returns false if the budget
+     * runs out first.
+     */
     private boolean exhaust(List<Range> limits, int type, double committed, double lowerBound) {
         if (type == types.size()) {
             return plans < budget && (attempt(limits).isPresent() || plans <= budget);
@@ -205,7 +217,10 @@ final class LimitSearch {
                 min++) {
             for (long max = min; max <= quota[type] && (best == null || best.perHour > lowerBound); max++) {
                 if (!exhaust(
-                        with(limits, type, new Range(min, max)), type + 1, committed + min * price(type), lowerBound)) {
+                        withRange(limits, type, new Range(min, max)),
+                        type + 1,
+                        committed + min * price(type),
+                        lowerBound)) {
                     return false;
                 }
             }
@@ -216,82 +231,94 @@ final class LimitSearch {
         return true;
     }
 
-    /** Lowers each maximum to the hosts that run, and keeps the user's minimum, where that costs nothing. */
+    /**
+     * Lowers each maximum to the hosts that actually run, and restores the user's minimum, wherever that does not raise
+     * the cost.
+     */
     private void tighten() {
         for (int type = 0; best != null && type < types.size(); type++) {
             Found from = best;
             Range range = from.limits.get(type);
             long max = Math.min(range.max, Math.max(range.min, from.used.get(type)));
             long min = Math.max(range.min, Math.min(max, types.get(type).minWorkers() / step(type)));
-            best = noDearer(from, type, new Range(min, max), new Range(range.min, max), new Range(min, range.max));
+            best = firstNoCostlier(
+                    from, type, new Range(min, max), new Range(range.min, max), new Range(min, range.max));
         }
     }
 
-    /** Gives each type back its own limits, or one of them, where that costs nothing. */
+    /** Restores each type's original limits, or only its maximum, wherever that does not raise the cost. */
     void restoreRoom() {
         for (int type = 0; best != null && type < types.size(); type++) {
             Found from = best;
             Range range = from.limits.get(type);
             long max = Math.max(range.max, Math.min(quota[type], types.get(type).maxWorkers() / step(type)));
             long min = Math.min(max, types.get(type).minWorkers() / step(type));
-            best = noDearer(from, type, new Range(min, max), new Range(range.min, max));
+            best = firstNoCostlier(from, type, new Range(min, max), new Range(range.min, max));
         }
     }
 
-    /** With the first of these limits for a type that serves, and costs no more. */
-    private Found noDearer(Found from, int type, Range... limits) {
+    /**
+     * Returns the result of the first of these limits for a type that runs everything at no higher cost, or
+     * {@code from} if none does.
+     */
+    private Found firstNoCostlier(Found from, int type, Range... limits) {
         return Stream.of(limits)
-                .flatMap(each -> attempt(with(from.limits, type, each)).stream())
+                .flatMap(range -> attempt(withRange(from.limits, type, range)).stream())
                 .filter(found -> found.perHour <= from.perHour)
                 .findFirst()
                 .orElse(from);
     }
 
-    /** The least that a step of a type can cost. */
+    /** Returns the lowest hourly price that one replica of a type can have. */
     private double price(int type) {
-        NodeType of = types.get(type);
+        NodeType nodeType = types.get(type);
         return step(type)
                 * Stream.concat(
-                                Stream.of(of.sample()),
+                                Stream.of(nodeType.sample()),
                                 scenario.cluster().nodes().stream()
-                                        .filter(node -> of.name().equals(node.type())))
+                                        .filter(node -> nodeType.name().equals(node.type())))
                         .mapToDouble(scenario.settings().prices()::orZero)
                         .min()
                         .orElse(0);
     }
 
-    private List<Range> ranges(IntFunction<Range> each) {
+    private List<Range> ranges(IntFunction<Range> rangeOfType) {
         return IntStream.range(0, types.size())
-                .mapToObj(at ->
-                        new Range(each.apply(at).min, Math.max(each.apply(at).max, Math.min(leastMaximum, quota[at]))))
+                .mapToObj(index -> new Range(
+                        rangeOfType.apply(index).min,
+                        Math.max(rangeOfType.apply(index).max, Math.min(leastMaximum, quota[index]))))
                 .toList();
     }
 
-    private List<Range> with(List<Range> limits, int type, Range range) {
-        return ranges(at -> at == type ? range : limits.get(at));
+    private List<Range> withRange(List<Range> limits, int type, Range range) {
+        return ranges(index -> index == type ? range : limits.get(index));
     }
 
     private Optional<Found> attempt(List<Range> limits) {
         Optional<Found> found = tried.computeIfAbsent(limits, this::plan);
-        found.filter(each -> best == null || each.perHour < best.perHour).ifPresent(each -> best = each);
+        found.filter(result -> best == null || result.perHour < best.perHour).ifPresent(result -> best = result);
         return found;
     }
 
-    /** Whether the limits end a node that holds work now, which the inputs may not even list. */
+    /**
+     * Returns whether the plan newly terminates a node whose resources are in use, possibly by work that the inputs do
+     * not list.
+     */
     private boolean endsBusyNode(Plan plan) {
         Set<String> ended = Set.copyOf(plan.terminated());
         return scenario.cluster().nodes().stream()
                 .filter(node -> ended.contains(node.id()) && !endedAnyway.contains(node.id()))
                 .anyMatch(node -> node.resources().amounts().entrySet().stream()
-                        .anyMatch(each -> node.free(each.getKey()) < each.getValue()));
+                        .anyMatch(entry -> node.free(entry.getKey()) < entry.getValue()));
     }
 
     private Scenario limitedTo(List<Range> limits) {
         Map<String, NodeType> limited = new HashMap<>();
         IntStream.range(0, types.size())
-                .forEach(at -> limited.put(
-                        types.get(at).name(),
-                        types.get(at).limitedTo(limits.get(at).min * step(at), limits.get(at).max * step(at))));
+                .forEach(index -> limited.put(
+                        types.get(index).name(),
+                        types.get(index)
+                                .limitedTo(limits.get(index).min * step(index), limits.get(index).max * step(index))));
         return ScenarioWithLimits.scenario(
                 scenario, Lists.map(scenario.cluster().types(), type -> limited.getOrDefault(type.name(), type)));
     }
@@ -302,8 +329,8 @@ final class LimitSearch {
         Plan plan = Planner.plan(changed, progress.whatIf());
         if (!plan.allRun()
                 || plan.outcomes().stream()
-                        .anyMatch(each -> slices.containsKey(each.name())
-                                && plan.slicesOf(each).size() > requireNonNull(slices.get(each.name())))) {
+                        .anyMatch(outcome -> slices.containsKey(outcome.name())
+                                && plan.slicesOf(outcome).size() > requireNonNull(slices.get(outcome.name())))) {
             return Optional.empty();
         }
         if (room != null
@@ -323,13 +350,13 @@ final class LimitSearch {
                 limits,
                 PlanCost.of(plan).orElseThrow().perHour(),
                 IntStream.range(0, types.size())
-                        .mapToLong(at -> (workers.stream()
+                        .mapToLong(index -> (workers.stream()
                                                 .filter(node ->
-                                                        types.get(at).name().equals(node.type()))
+                                                        types.get(index).name().equals(node.type()))
                                                 .count()
-                                        + step(at)
+                                        + step(index)
                                         - 1)
-                                / step(at))
+                                / step(index))
                         .boxed()
                         .toList()));
     }

@@ -40,10 +40,11 @@ import org.jspecify.annotations.Nullable;
  * The cheapest limits found under which Ray's own autoscaler and scheduler run every workload.
  *
  * @param types every node type, with its new limits
- * @param after the plan under them
- * @param optimal whether no limits are cheaper
- * @param fix the edits of the user's files, proven by reading them again; null if nothing changes, or the files cannot take it
- * @param caveats why there is no edit, and what the search left untried
+ * @param after the plan with the new limits
+ * @param optimal whether the search proved that no limits are cheaper
+ * @param fix the edits to the user's files, verified by reading them again; null if nothing changes or the files
+ *     cannot be edited
+ * @param caveats why there is no edit, and what the search did not try
  */
 public record LimitSizing(
         List<NodeType> types,
@@ -55,10 +56,10 @@ public record LimitSizing(
         @Nullable Fix fix,
         List<String> caveats) {
     /**
-     * What a search came to.
+     * The outcome of a search for limits.
      *
-     * @param sizing null if it found no limits that serve
-     * @param complete whether it covered all limits
+     * @param sizing null if no limits were found that run every workload
+     * @param complete whether the search covered all possible limits
      */
     public record Result(@Nullable LimitSizing sizing, boolean complete) {
         public String whyNone() {
@@ -69,7 +70,12 @@ public record LimitSizing(
         }
     }
 
-    /** A type's quota is its present maximum, unless {@code quotas} has it. The cluster must survive the loss of any one value of each key. With {@code keepsRoom}, work can grow as far as it can today, and a limit whose change saves nothing stays. */
+    /**
+     * Searches for the cheapest limits. A type may have at most its current maximum, unless {@code quotas} gives
+     * another. The work must survive the loss of any one value of each label in {@code survives}. With
+     * {@code keepsRoom}, work must be able to grow as far as it can today, and a limit is left alone if changing it
+     * saves nothing.
+     */
     public static Result of(
             DryRun run, Map<String, Long> quotas, List<String> survives, boolean keepsRoom, SearchProgress progress) {
         Result cheapest = of(run, quotas, survives, keepsRoom, 0, progress);
@@ -77,7 +83,7 @@ public record LimitSizing(
         if (found == null || found.fix != null || found.changes.stream().noneMatch(change -> change.endsWith("→ 0"))) {
             return cheapest;
         }
-        // A chart may take a maximum of 0 for none at all, as KubeRay's does.
+        // A chart may treat a maximum of 0 as unset, as KubeRay's does, so search again with maximums of at least 1.
         LimitSizing nonzero = of(run, quotas, survives, keepsRoom, 1, progress).sizing;
         if (nonzero == null || nonzero.fix == null) {
             return cheapest;
@@ -179,7 +185,7 @@ public record LimitSizing(
         PlanAnalysis after = PlanAnalysis.of(ScenarioWithLimits.scenario(scenario, limited), progress.whatIf());
         List<Remedy> edits = IntStream.range(0, limited.size())
                 .boxed()
-                .flatMap(at -> remedies(cluster.types().get(at), limited.get(at)))
+                .flatMap(index -> remedies(cluster.types().get(index), limited.get(index)))
                 .toList();
         List<String> caveats = new ArrayList<>();
         List<RayNode> unstarted =
@@ -210,7 +216,10 @@ public record LimitSizing(
                 complete);
     }
 
-    /** Throws {@link InputException} with the reason where the edited files do not give what the search found. */
+    /**
+     * Applies the new limits to the user's files and plans them again. Throws {@link InputException} with the reason if
+     * the result is not what the search found.
+     */
     private static Fix proven(
             DryRun run, List<Remedy> limits, double perHour, boolean keepsRoom, SearchProgress progress) {
         GuardedEdit edit = GuardedEdit.of(run, EditClaim.of(Remedy.all(limits)));
@@ -220,14 +229,14 @@ public record LimitSizing(
         }
         List<OtherEnvironmentsCheck.Reached> others = OtherEnvironmentsCheck.of(edit);
         for (OtherEnvironmentsCheck.Reached other : others) {
-            Scenario there = other.before().scenario();
+            Scenario otherScenario = other.before().scenario();
             String start = "The environment " + code(other.name()) + " uses the same file, and ";
-            if (there.workloads().isEmpty()
+            if (otherScenario.workloads().isEmpty()
                     || !other.before().plan(progress.whatIf()).unknown().isEmpty()) {
                 throw new InputException("limits", start + "its work is unknown or not listed.");
             }
             Optional<String> cramped = keepsRoom
-                    ? new RoomToGrow(there, progress.whatIf())
+                    ? new RoomToGrow(otherScenario, progress.whatIf())
                             .lostOn(other.after().scenario(), progress.whatIf())
                     : Optional.empty();
             if (cramped.isPresent()) {
@@ -240,8 +249,8 @@ public record LimitSizing(
     }
 
     private static Stream<Remedy> remedies(NodeType old, NodeType now) {
-        NodeTypeLimits bounds = new NodeTypeLimits(old);
-        long max = bounds.figure(now.maxWorkers());
+        NodeTypeLimits typeLimits = new NodeTypeLimits(old);
+        long max = typeLimits.figure(now.maxWorkers());
         Stream<Remedy> replicas = old.origin().wholeNumber(Field.REPLICAS).stream()
                 .flatMap(asked -> change(
                         old,
@@ -253,10 +262,10 @@ public record LimitSizing(
                         change(
                                 old,
                                 Field.MIN_WORKERS,
-                                bounds.figure(old.minWorkers()),
-                                bounds.figure(now.minWorkers())),
-                        change(old, Field.MAX_WORKERS, bounds.figure(old.maxWorkers()), max))
-                .flatMap(each -> each);
+                                typeLimits.figure(old.minWorkers()),
+                                typeLimits.figure(now.minWorkers())),
+                        change(old, Field.MAX_WORKERS, typeLimits.figure(old.maxWorkers()), max))
+                .flatMap(remedies -> remedies);
     }
 
     private static Stream<Remedy> change(NodeType type, Field field, long before, long after) {
@@ -266,7 +275,7 @@ public record LimitSizing(
                 : Stream.of(new Remedy(title, new SourceChange.Put(type.origin(), field, after)));
     }
 
-    /** Whether the limits were left alone because some work is unknown. */
+    /** Returns whether the limits were left unchanged because the needs of some workload are unknown. */
     public boolean awaitsUnknownWork() {
         return !after.missing().isEmpty();
     }
@@ -275,7 +284,7 @@ public record LimitSizing(
         return PlanCost.of(after.plan()).orElseThrow();
     }
 
-    /** What it costs, how sure that is, and what it ends. */
+    /** Returns lines for the user on the cost, whether it is optimal, and which nodes the new limits terminate. */
     public List<String> summary() {
         if (awaitsUnknownWork()) {
             return caveats;

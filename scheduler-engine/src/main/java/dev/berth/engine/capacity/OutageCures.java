@@ -37,7 +37,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Edits after which a failure stops less, and nothing is worse without the failure. */
+/**
+ * Finds edits that keep more workloads running during an outage, without making the plan worse when there is no outage.
+ */
 public final class OutageCures {
     private static final int MOST_TRIED = 24;
 
@@ -45,37 +47,37 @@ public final class OutageCures {
 
     private record Cure(Fix fix, long saved, PlanCost cost) {}
 
-    /** Those that save most come first, then the cheapest. */
+    /** Returns the proven fixes for a failure: those that save the most workloads first, then the cheapest. */
     public static List<Fix> of(DryRun run, FailureDrill.Failure failure, SearchProgress progress) {
         Cluster cluster = run.scenario().cluster();
-        PlanAnalysis calm = run.analyse(progress.whatIf());
-        PlanAnalysis struck = run.analyse(progress.whatIf().outage(failure.outage(), cluster));
-        Stream<Remedy> own = failure.stops().stream()
+        PlanAnalysis withoutOutage = run.analyse(progress.whatIf());
+        PlanAnalysis withOutage = run.analyse(progress.whatIf().outage(failure.outage(), cluster));
+        Stream<Remedy> workloadRemedies = failure.stops().stream()
                 .flatMap(name -> Stream.concat(
-                        // Doing less of the work is no cure.
-                        struck.findingsOf(name).stream()
+                        // Skip the remedies for starvation, because they shrink the work instead of keeping it running.
+                        withOutage.findingsOf(name).stream()
                                 .filter(finding -> finding.rule() != RuleId.STARVED)
                                 .flatMap(finding -> finding.remedies().stream()),
                         run.scenario().workload(name).stream()
                                 .flatMap(workload -> loosened(workload, failure.outage(), cluster))));
-        // The types that are left may need room for all that the lost ones held.
-        long lost = calm.plan().fleet().nodes().stream()
+        // The surviving node types may need enough extra hosts to replace all the lost ones.
+        long lost = withoutOutage.plan().fleet().nodes().stream()
                 .filter(node -> NodeLocation.of(node, cluster).isWithin(failure.outage()))
                 .count();
-        Stream<Remedy> room = cluster.workerTypes().stream()
-                .filter(type ->
-                        struck.plan().options().provider().canLaunch(type) && type.maxWorkers() < Integer.MAX_VALUE / 2)
+        Stream<Remedy> limitRemedies = cluster.workerTypes().stream()
+                .filter(type -> withOutage.plan().options().provider().canLaunch(type)
+                        && type.maxWorkers() < Integer.MAX_VALUE / 2)
                 .map(type -> new NodeTypeLimits(type).raise(Field.MAX_WORKERS, type.maxWorkers() + Math.max(1, lost)));
         Set<String> titles = new HashSet<>();
-        return Stream.concat(own, room)
+        return Stream.concat(workloadRemedies, limitRemedies)
                 .filter(remedy -> titles.add(remedy.title()))
                 .limit(MOST_TRIED)
                 .flatMap(remedy -> unlessRefused(() -> fewestHosts(
                                 remedy,
-                                each -> proven(
-                                        GuardedEdit.of(run, new EditClaim(each, Set.copyOf(failure.stops()), 1)),
-                                        calm,
-                                        struck,
+                                candidate -> proven(
+                                        GuardedEdit.of(run, new EditClaim(candidate, Set.copyOf(failure.stops()), 1)),
+                                        withoutOutage,
+                                        withOutage,
                                         failure,
                                         progress)))
                         .stream())
@@ -86,7 +88,7 @@ public final class OutageCures {
     }
 
     private static Stream<Remedy> loosened(Workload workload, Selector outage, Cluster cluster) {
-        List<RayNode> left = cluster.workerTypes().stream()
+        List<RayNode> survivors = cluster.workerTypes().stream()
                 .filter(type -> !NodeLocation.of(type).isWithin(outage))
                 .map(NodeType::sample)
                 .toList();
@@ -94,7 +96,7 @@ public final class OutageCures {
                 .distinct()
                 .filter(clause -> clause.text().matches("[\\w.-]+"))
                 .flatMap(clause -> {
-                    Stream<Remedy> wider = left.stream()
+                    Stream<Remedy> wider = survivors.stream()
                             .flatMap(node -> Stream.ofNullable(node.labels().get(clause.key())))
                             .filter(value -> !value.equals(clause.text()))
                             .distinct()
@@ -126,7 +128,7 @@ public final class OutageCures {
         }
     }
 
-    /** The remedy with as few hosts as save as much. */
+    /** Proves a remedy, then reduces its host count as far as possible while it saves as many workloads. */
     private static Optional<Cure> fewestHosts(Remedy remedy, Function<Remedy, Optional<Cure>> prove) {
         return prove.apply(remedy)
                 .map(estimated -> FewestHostsSearch.of(
@@ -138,8 +140,8 @@ public final class OutageCures {
 
     private static Optional<Cure> proven(
             GuardedEdit edited,
-            PlanAnalysis calm,
-            PlanAnalysis struck,
+            PlanAnalysis withoutOutage,
+            PlanAnalysis withOutage,
             FailureDrill.Failure failure,
             SearchProgress progress) {
         PlanAnalysis after = edited.after()
@@ -151,19 +153,21 @@ public final class OutageCures {
                         .getOrDefault(name, WorkloadStatus.INFEASIBLE)
                         .runs());
         if (saved.isEmpty()
-                || PlanComparison.of(struck, after).workloads().stream().anyMatch(PlanComparison.Shift::stops)) {
+                || PlanComparison.of(withOutage, after).workloads().stream().anyMatch(PlanComparison.Shift::stops)) {
             return Optional.empty();
         }
-        PlanAnalysis usual = edited.after().analyse(progress.whatIf());
+        PlanAnalysis editedWithoutOutage = edited.after().analyse(progress.whatIf());
         Fix fix = new Fix(
                         OtherEnvironmentsCheck.titled(
                                         edited.claim().remedy().title(), OtherEnvironmentsCheck.of(edited))
                                 + (saved.size() < failure.stops().size() ? ", for " + Words.list(saved, 3) : ""),
                         edited.edits())
-                .costing(calm.plan(), usual.plan());
-        return PlanComparison.of(calm, usual).isWorse()
+                .costing(withoutOutage.plan(), editedWithoutOutage.plan());
+        return PlanComparison.of(withoutOutage, editedWithoutOutage).isWorse()
                 ? Optional.empty()
                 : Optional.of(new Cure(
-                        fix, saved.size(), PlanCost.of(usual.plan()).orElse(new PlanCost(0, 0, 0, List.of()))));
+                        fix,
+                        saved.size(),
+                        PlanCost.of(editedWithoutOutage.plan()).orElse(new PlanCost(0, 0, 0, List.of()))));
     }
 }

@@ -15,22 +15,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** How far work can grow: deployments to their maximum, elastic runs to theirs, and queued tasks to all at once. */
+/**
+ * Measures how far the work can grow under today's limits: Serve deployments and elastic Train runs to their maximum
+ * size, and queued tasks to all running at once.
+ */
 final class RoomToGrow {
-    /** Stands for a queue whose length is not known. */
+    /** The number of units that is assumed for a queue of unknown length. */
     private static final int LONG_QUEUE = 10_000;
 
     private final List<Workload> grown;
 
-    /** By workload that can grow, the units that have a place under today's limits. */
-    private final Map<String, Integer> reached = new LinkedHashMap<>();
+    /** For each workload that can grow, the number of units that are placed under today's limits. */
+    private final Map<String, Integer> placedToday = new LinkedHashMap<>();
 
     RoomToGrow(Scenario scenario, WhatIf options) {
         grown = Lists.map(scenario.workloads(), RoomToGrow::atItsLargest);
         List<Workload> growing = Lists.filter(grown, RoomToGrow::canGrow);
         if (!growing.isEmpty()) {
             Plan plan = Planner.plan(scenario.with(grown), options);
-            growing.forEach(each -> reached.put(each.name(), placed(plan, each.name())));
+            growing.forEach(workload -> placedToday.put(workload.name(), placed(plan, workload.name())));
         }
     }
 
@@ -54,12 +57,12 @@ final class RoomToGrow {
         return plan.outcome(workload).map(outcome -> outcome.units().placed()).orElse(0);
     }
 
-    /** The first workload that could grow less far on this scenario's cluster. */
+    /** Returns the first workload that has less room to grow on the cluster of {@code limited} than it has today. */
     Optional<String> lostOn(Scenario limited, WhatIf options) {
-        if (reached.isEmpty()) {
+        if (placedToday.isEmpty()) {
             return Optional.empty();
         }
         Plan plan = Planner.plan(limited.with(grown), options);
-        return Lists.first(reached.keySet(), name -> placed(plan, name) < requireNonNull(reached.get(name)));
+        return Lists.first(placedToday.keySet(), name -> placed(plan, name) < requireNonNull(placedToday.get(name)));
     }
 }

@@ -10,15 +10,19 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** A cluster under other limits, as its files would give it once they are edited. */
+/** Builds the scenario that the input files would describe after their worker limits were edited. */
 final class ScenarioWithLimits {
     private ScenarioWithLimits() {}
 
-    /** @param types every type of the cluster, in its order */
+    /**
+     * Returns the scenario with new limits.
+     *
+     * @param types every node type of the cluster, in the cluster's order, with the new limits
+     */
     static Scenario scenario(Scenario scenario, List<NodeType> types) {
         Cluster cluster = scenario.cluster();
         List<RayNode> nodes = new ArrayList<>();
-        // With no snapshot, the running nodes are those that a manifest starts, and so they follow its limits.
+        // Without a snapshot, the running nodes are those that the manifest starts, so they change with its limits.
         boolean startedByManifest =
                 Objects.equals(cluster.written().scaling(), cluster.written().state());
         cluster.nodes().stream()
@@ -28,14 +32,14 @@ final class ScenarioWithLimits {
                                 .filter(ScenarioWithLimits::startsItsNodes)
                                 .isEmpty())
                 .forEach(nodes::add);
-        for (int at = 0; startedByManifest && at < types.size(); at++) {
-            NodeType type = types.get(at);
+        for (int index = 0; startedByManifest && index < types.size(); index++) {
+            NodeType type = types.get(index);
             long replicas = startsItsNodes(type)
                     ? Math.min(
                                     type.maxWorkers(),
                                     Math.max(
                                             type.minWorkers(),
-                                            replicas(cluster.types().get(at), type)
+                                            replicas(cluster.types().get(index), type)
                                                             .orElse(0L)
                                                     * type.hostsPerReplica()))
                             / type.hostsPerReplica()
@@ -55,7 +59,10 @@ final class ScenarioWithLimits {
         return type.manager() == NodeType.Manager.KUBERAY;
     }
 
-    /** What a group's {@code replicas} become, if it has them: never above the new maximum, and down with a minimum that they only repeated. */
+    /**
+     * Returns a KubeRay group's {@code replicas} under new limits, or empty if it sets none. The value is capped at the
+     * new maximum, and follows a lowered minimum if it did not exceed the old one.
+     */
     static Optional<Long> replicas(NodeType old, NodeType now) {
         long hosts = old.hostsPerReplica();
         return old.origin().wholeNumber(Field.REPLICAS).map(asked -> {

@@ -1,4 +1,7 @@
-/** Questions that take many plans: the cheapest limits, and what each failure stops. */
+/**
+ * Capacity questions that take many plans to answer: the cheapest worker limits, and which workloads each outage stops.
+ * It runs dry runs and proves its edits through the {@code fix} package, and writes no file.
+ */
 @NullMarked
 package dev.berth.engine.capacity;
 

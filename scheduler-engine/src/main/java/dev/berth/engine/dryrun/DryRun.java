@@ -33,11 +33,12 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Inputs, read, and every question that can be asked of them. It is deterministic, and has no clock, file, socket or thread of its own.
+ * A set of inputs that has been read into a scenario, with methods to plan, check and analyse it. It is deterministic,
+ * and uses no clock, file, socket or thread of its own.
  *
- * @param sources every text that went in, rendered ones and the files behind them included
- * @param followed the files of the programs that the inputs led to
- * @param edited the texts that were read in place of files, by {@link FileResolver#identity}
+ * @param sources every text that was read, including rendered manifests and the files that they were rendered from
+ * @param followed the Python files that were reached from the inputs
+ * @param edited edited texts that were read instead of the files on disk, keyed by {@link FileResolver#identity}
  */
 public record DryRun(
         DryRunInputs inputs,
@@ -47,17 +48,20 @@ public record DryRun(
         Scenario scenario,
         Map<String, String> edited) {
 
-    /** Throws {@link InputException} for inputs that it refuses. */
+    /** Reads the inputs. Throws {@link InputException} if any is invalid. */
     public static DryRun read(DryRunInputs inputs) {
         return read(inputs, Optional::of);
     }
 
-    /** Reads with each workload changed, or left out, before drafts take the place of running work. */
+    /**
+     * Reads the inputs, letting {@code adjust} change or drop each workload before drafts replace the live workloads
+     * that they update.
+     */
     public static DryRun read(DryRunInputs inputs, Function<Workload, Optional<Workload>> adjust) {
         return read(inputs, Map.of(), adjust);
     }
 
-    /** Reads with these texts in place of the files of their identities. */
+    /** Reads the inputs with some files replaced by edited texts, which are keyed by {@link FileResolver#identity}. */
     public static DryRun read(DryRunInputs inputs, Map<String, String> edited) {
         return read(inputs, edited, Optional::of);
     }
@@ -77,20 +81,20 @@ public record DryRun(
         Map<String, SourceText> followed = new LinkedHashMap<>();
         try {
             Scenario scenario = scenario(inputs, given, followed, latest, adjust);
-            Map<String, SourceText> behind = new LinkedHashMap<>();
-            renderings.forEach(each -> each.kept().forEach(file -> behind.put(file.name(), file)));
-            behind.putAll(followed);
-            given.forEach(file -> behind.remove(file.name()));
-            List<SourceText> all =
-                    Stream.concat(given.stream(), behind.values().stream()).toList();
+            Map<String, SourceText> supportingFiles = new LinkedHashMap<>();
+            renderings.forEach(manifest -> manifest.kept().forEach(file -> supportingFiles.put(file.name(), file)));
+            supportingFiles.putAll(followed);
+            given.forEach(file -> supportingFiles.remove(file.name()));
+            List<SourceText> all = Stream.concat(given.stream(), supportingFiles.values().stream())
+                    .toList();
             return new DryRun(inputs, all, List.copyOf(followed.values()), renderings, scenario, edited);
         } catch (InputException refused) {
             for (RenderedManifest rendering : renderings) {
                 if (refused.all().stream()
-                        .anyMatch(each ->
-                                each.location().file().equals(rendering.text().name()))) {
-                    InputErrorCollector.each(refused.all(), each -> {
-                        throw rendering.traced(each);
+                        .anyMatch(error ->
+                                error.location().file().equals(rendering.text().name()))) {
+                    InputErrorCollector.each(refused.all(), error -> {
+                        throw rendering.traced(error);
                     });
                 }
             }
@@ -98,7 +102,7 @@ public record DryRun(
         }
     }
 
-    /** The files of programs that the inputs lead to are put in {@code followed}. */
+    /** Reads the scenario, and records in {@code followed} each Python file that the inputs lead to. */
     private static Scenario scenario(
             DryRunInputs inputs,
             List<SourceText> given,
@@ -112,20 +116,21 @@ public record DryRun(
         return ScenarioReader.read(inputs.live(), given, files, inputs.release(), inputs.programs(), adjust);
     }
 
-    /** The placements and launches alone. */
+    /** Computes the placements and launches, without findings. */
     public Plan plan(WhatIf whatIf) {
         Scenario grown = whatIf.grow(scenario);
         Plan guessed = Planner.plan(grown, whatIf);
-        // Who asks for no program to be read, as a push does, asks only about what the files themselves start.
+        // A caller that reads no programs, such as a push, asks only about what the files themselves start, so nothing
+        // is marked as unknown.
         return inputs.programs() == null ? guessed : UnknownVerdicts.mark(grown, guessed);
     }
 
-    /** The same, where Ray breaks its ties another way. */
+    /** Computes the placements and launches with Ray's ties broken by the given seed. */
     public Plan plan(WhatIf whatIf, int seed) {
         return Planner.plan(whatIf.grow(scenario), whatIf, seed);
     }
 
-    /** A plan with its findings and doubts. */
+    /** Computes a plan together with its findings and the doubts about its results. */
     public PlanAnalysis analyse(WhatIf whatIf) {
         return analyse(plan(whatIf));
     }
@@ -144,25 +149,30 @@ public record DryRun(
         return finding;
     }
 
-    /** For a place in a rendered text, the line that the user keeps, if there is one. */
+    /**
+     * Maps a location in a rendered manifest to the line of the user's own file that it came from. Any other location
+     * is returned unchanged.
+     */
     public Location kept(Location place) {
         return renderings.stream()
-                .flatMap(each -> each.source(place).stream())
+                .flatMap(rendering -> rendering.source(place).stream())
                 .findFirst()
                 .orElse(place);
     }
 
-    /** What a plan's what-if changes; empty if it has none. */
+    /** Returns how a what-if plan differs from the plan without the what-if, or empty if the plan has no what-if. */
     public Optional<PlanDiff> changes(Plan plan) {
         return plan.options().baseline().map(baseline -> PlanDiff.between(plan(baseline), plan));
     }
 
-    /** The findings that need no placement. */
+    /** Returns the findings that can be made without placing any workload. */
     public List<Finding> check() {
         return Lists.map(RuleRunner.check(scenario), this::traced);
     }
 
-    /** By workload, what is missing about those whose needs were not all read. It takes no placement. */
+    /**
+     * Returns, for each workload whose needs could not be fully read, a message on what is missing. This needs no plan.
+     */
     public Map<String, String> unreadNeeds() {
         Map<String, String> missing = new LinkedHashMap<>();
         for (Workload workload : scenario.workloads()) {
@@ -177,7 +187,10 @@ public record DryRun(
         return Planner.autoscale(scenario, WhatIf.NONE);
     }
 
-    /** Reads again, with these texts in place of those of their names. Earlier edits of other files stay. */
+    /**
+     * Reads the inputs again, with these texts replacing the files of the same names. Earlier edits to other files are
+     * kept.
+     */
     public DryRun with(List<SourceText> texts) {
         Map<String, String> all = new LinkedHashMap<>(edited);
         Map<String, SourceText> present = new HashMap<>();
@@ -190,7 +203,10 @@ public record DryRun(
         return read(inputs, all);
     }
 
-    /** Adds the finding {@code over-budget} if the plan costs more by the hour, or may, since some node types have no price. */
+    /**
+     * Adds the finding {@code over-budget} if the plan's hourly cost exceeds the budget, or might because some node
+     * types have no price.
+     */
     public PlanAnalysis checkedAgainstBudget(PlanAnalysis analysis, double hourlyBudget) {
         Stream<Finding> over =
                 OverBudgetRule.check(analysis.plan(), analysis.scenario(), hourlyBudget).map(this::traced).stream();

@@ -17,13 +17,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a dry run reads.
+ * Everything that a dry run reads.
  *
- * @param live a live cluster's running nodes and work, which no fix changes
- * @param manifest that cluster's RayCluster; a manifest among the files is a draft of it, and takes its place
- * @param programs null to read no program, as a push does: it changes none
- * @param release null for the one that the inputs name
- * @param otherEnvironments the other environments of the project that the files belong to, which an edit may reach
+ * @param live a live cluster's running nodes and work, which fixes never change
+ * @param manifest the live cluster's RayCluster; if the files contain a manifest, that is a draft of it and is used
+ *     instead
+ * @param programs how to read Python programs; null to read none, as a push does because it changes none
+ * @param release the Ray release to plan for; null for the one that the inputs name
+ * @param otherEnvironments the project's other environments, which an edit to a shared file may affect
  */
 public record DryRunInputs(
         List<SourceText> files,
@@ -47,7 +48,7 @@ public record DryRunInputs(
         return new DryRunInputs(files, resolver, live, manifest, other, renderers, release, otherEnvironments);
     }
 
-    /** With charts or overlays, whose output is read before the files. */
+    /** Returns a copy with these Helm charts or kustomize overlays, whose output is read before the files. */
     public DryRunInputs withRenderers(List<Renderer> others) {
         return new DryRunInputs(files, resolver, live, manifest, programs, others, release, otherEnvironments);
     }
@@ -56,19 +57,22 @@ public record DryRunInputs(
         return new DryRunInputs(others, resolver, live, manifest, programs, renderers, release, otherEnvironments);
     }
 
-    /** Has spare threads begin on the modules that programs import. The resolver must serve several threads at once. */
+    /**
+     * Returns a copy that parses imported Python modules in advance on the given executor. The resolver must be
+     * thread-safe.
+     */
     public DryRunInputs parsedAheadBy(Executor spare) {
         ModulePreparser ahead = new ModulePreparser(resolver, spare);
         files.forEach(file -> ahead.follow(file, file.name()));
         return new DryRunInputs(files, ahead, live, manifest, programs, renderers, release, otherEnvironments);
     }
 
-    /** The same files, on a live cluster. */
+    /** Returns a copy that plans the same files on top of a live cluster. */
     public DryRunInputs on(@Nullable LiveScenario running, @Nullable SourceText rayCluster) {
         return new DryRunInputs(files, resolver, running, rayCluster, programs, renderers, release, otherEnvironments);
     }
 
-    /** These inputs as another release of Ray would take them. */
+    /** Returns a copy that is planned for another release of Ray. */
     public DryRunInputs withRelease(@Nullable RayRelease other) {
         return new DryRunInputs(files, resolver, live, manifest, programs, renderers, other, otherEnvironments);
     }
@@ -77,11 +81,14 @@ public record DryRunInputs(
         return new DryRunInputs(files, resolver, live, manifest, programs, renderers, release, others);
     }
 
-    /** Whether a file, by its {@link FileResolver#identity}, may be read with these inputs. Only reading tells which modules a program imports. */
+    /**
+     * Returns whether reading these inputs might use a file, given by its {@link FileResolver#identity}. Every Python
+     * file might, because imports are known only after reading.
+     */
     boolean mayUse(String file) {
         return FileType.PYTHON.matches(file)
                 || files.stream()
-                        .anyMatch(each -> resolver.identity(each.name()).equals(file))
+                        .anyMatch(input -> resolver.identity(input.name()).equals(file))
                 || renderers.stream().anyMatch(renderer -> renderer.mayUse(file));
     }
 
@@ -89,22 +96,22 @@ public record DryRunInputs(
         return live == null ? List.of() : live.scenario().workloads();
     }
 
-    /** What the renderers print, then the files. */
+    /** Runs the renderers, and returns their output followed by the files. */
     public List<SourceText> rendered() {
         return Stream.concat(
                         renderers.stream()
-                                .map(each ->
-                                        each.render(UnaryOperator.identity()).text()),
+                                .map(renderer -> renderer.render(UnaryOperator.identity())
+                                        .text()),
                         files.stream())
                 .toList();
     }
 
-    /** Whether the files say what may be launched, as a manifest does. */
+    /** Returns whether the files declare node types, as a KubeRay manifest does. */
     public boolean declareNodeTypes() {
         return ScenarioReader.declaresNodeTypes(files, resolver);
     }
 
-    /** Every text that is read, in order. */
+    /** Returns the texts to read, in order: the live cluster's manifest unless a file replaces it, then the files. */
     public List<SourceText> sources() {
         boolean drafted = manifest != null && live != null && declareNodeTypes();
         return Stream.concat(Stream.ofNullable(drafted ? null : manifest), files.stream())

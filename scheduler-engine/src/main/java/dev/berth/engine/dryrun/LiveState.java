@@ -20,14 +20,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The work on a cluster as it is now, with no draft and no what-if. A draft's plan says what would be, so this is shown beside it.
+ * The state of the work on a live cluster, ignoring drafts and what-ifs. It is shown next to a draft's plan, which only
+ * says what would happen.
  *
- * @param outcomes of the live workloads, by name
- * @param errors those of the cluster as it is
+ * @param outcomes the outcome of each live workload, by name
+ * @param errors the error findings of the cluster as it is now
  */
 public record LiveState(Map<String, WorkloadOutcome> outcomes, List<Finding> errors) {
 
-    /** Empty if nothing is live, or nothing is drafted over it. */
+    /**
+     * Returns the live state that a dry run's drafts are laid over, or empty if there is no live cluster or no draft.
+     */
     public static Optional<LiveState> behind(DryRun run) {
         DryRunInputs inputs = run.inputs();
         if (inputs.live() != null) {
@@ -37,9 +40,11 @@ public record LiveState(Map<String, WorkloadOutcome> outcomes, List<Finding> err
                             new DryRunInputs(List.of(), FileResolver.NONE, inputs.live(), inputs.manifest()))))
                     : Optional.empty();
         }
-        // A saved snapshot is a file like the drafts, so only the workloads tell them apart.
-        return run.scenario().workloads().stream().anyMatch(each -> each.replaces() != null)
-                ? Optional.of(of(DryRun.read(inputs, work -> Optional.of(work).filter(Workload::live))))
+        // A saved snapshot is an input file like the drafts, so the two can only be told apart by each workload's live
+        // flag.
+        return run.scenario().workloads().stream().anyMatch(candidate -> candidate.replaces() != null)
+                ? Optional.of(
+                        of(DryRun.read(inputs, workload -> Optional.of(workload).filter(Workload::live))))
                 : Optional.empty();
     }
 
@@ -53,7 +58,7 @@ public record LiveState(Map<String, WorkloadOutcome> outcomes, List<Finding> err
         return new LiveState(outcomes, Lists.filter(analysis.findings(), Finding::isError));
     }
 
-    /** Whether it is a deployment that should have replicas, and none runs. */
+    /** Returns whether the workload is a Serve deployment that wants replicas and has none running. */
     public static boolean isDown(Workload live) {
         return live.spec() instanceof ServeDeployment && live.isPending() && running(live) == 0;
     }
@@ -62,34 +67,39 @@ public record LiveState(Map<String, WorkloadOutcome> outcomes, List<Finding> err
         return live.runningOn().stream().filter(Objects::nonNull).count();
     }
 
-    /** Such as {@code down, 0/2 running}. */
+    /** Returns a short status such as {@code down, 0/2 running}. */
     public static String describe(WorkloadOutcome live) {
-        Workload work = live.workload();
-        String state = isDown(work) ? "down" : live.status().phrase();
-        return work.runningOn().isEmpty()
+        Workload workload = live.workload();
+        String state = isDown(workload) ? "down" : live.status().phrase();
+        return workload.runningOn().isEmpty()
                 ? state
-                : state + ", " + running(work) + "/" + work.runningOn().size() + " running";
+                : state + ", " + running(workload) + "/" + workload.runningOn().size() + " running";
     }
 
-    /** The live work that a planned workload is, or takes the place of. */
+    /** Returns the current outcome of the live workload that a planned workload is, or replaces. */
     public Optional<WorkloadOutcome> counterpartOf(Workload planned) {
         Workload live = planned.live() ? planned : planned.replaces();
         return Optional.ofNullable(live == null ? null : outcomes.get(live.name()));
     }
 
-    /** The live work that the plan does not show as it is: a draft replaces it, or the drafts would improve its lot. */
+    /**
+     * Returns the current outcome of a live workload if the plan hides it, because a draft replaces the workload or the
+     * drafts improve its status.
+     */
     public Optional<WorkloadOutcome> hiddenBy(WorkloadOutcome planned) {
         return counterpartOf(planned.workload())
                 .filter(live -> !planned.workload().live() || live.status().compareTo(planned.status()) > 0);
     }
 
-    /** The live errors that the plan does not report of live work itself. */
+    /**
+     * Returns the cluster's current errors that the plan does not already report for a live workload or the cluster.
+     */
     public List<Finding> errorsHiddenBy(PlanAnalysis planned) {
         Set<Finding.Identity> reported = planned.findings().stream()
                 .filter(Finding::isError)
                 .filter(finding -> planned.plan()
                         .outcome(finding.workload())
-                        .map(each -> each.workload().live())
+                        .map(outcome -> outcome.workload().live())
                         .orElse(true))
                 .map(Finding::identity)
                 .collect(Collectors.toSet());
@@ -98,18 +108,19 @@ public record LiveState(Map<String, WorkloadOutcome> outcomes, List<Finding> err
 
     public boolean isHealthy() {
         return errors.isEmpty()
-                && outcomes.values().stream().allMatch(each -> each.status().runs());
+                && outcomes.values().stream()
+                        .allMatch(outcome -> outcome.status().runs());
     }
 
-    /** Such as {@code api is down, 1 error}. */
+    /** Returns a one-line summary such as {@code api down, 1 error}. */
     public String summary() {
         if (isHealthy()) {
             return outcomes.isEmpty() ? "no work" : "all work runs";
         }
         Map<Boolean, List<String>> stuck = outcomes.values().stream()
-                .filter(each -> !each.status().runs())
+                .filter(outcome -> !outcome.status().runs())
                 .collect(Collectors.partitioningBy(
-                        each -> isDown(each.workload()),
+                        outcome -> isDown(outcome.workload()),
                         Collectors.mapping(WorkloadOutcome::name, Collectors.toList())));
         List<String> parts = new ArrayList<>();
         stuck.forEach((down, names) -> {

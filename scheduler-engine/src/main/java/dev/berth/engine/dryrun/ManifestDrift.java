@@ -16,7 +16,9 @@ import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Scenario;
 import java.util.List;
 
-/** How a drafted manifest differs from the RayCluster whose place it takes in a plan. */
+/**
+ * Reports how the node types of a drafted manifest differ from those of the live RayCluster that it replaces in a plan.
+ */
 final class ManifestDrift {
     private ManifestDrift() {}
 
@@ -30,7 +32,7 @@ final class ManifestDrift {
         try {
             applied = ScenarioReader.read(List.of(running), FileResolver.NONE).cluster();
         } catch (InputException refused) {
-            // The draft may be what mends it.
+            // The live manifest is invalid, and the draft may be the fix for that, so report no differences.
             return List.of();
         }
         return Lists.map(

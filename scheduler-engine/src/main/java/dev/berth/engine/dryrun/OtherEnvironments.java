@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The environments of a project besides the one at hand. Each is gathered only once an edit is checked against it. */
+/**
+ * The environments of a project other than the one being planned. Their inputs are collected lazily, when an edit is
+ * first checked against them.
+ */
 public final class OtherEnvironments {
     public static final OtherEnvironments NONE = new OtherEnvironments(Map::of);
 
@@ -20,12 +23,17 @@ public final class OtherEnvironments {
     private final Map<String, List<String>> usersByFile = new HashMap<>();
     private @Nullable Map<String, Supplier<DryRunInputs>> byName;
 
-    /** @param finder gives each environment's inputs by its name; both may throw {@link InputException} */
+    /**
+     * Creates a lazy set of environments.
+     *
+     * @param finder returns a supplier of each environment's inputs, by name; the finder and the suppliers may
+     *     throw {@link InputException}
+     */
     public OtherEnvironments(Supplier<Map<String, Supplier<DryRunInputs>>> finder) {
         this.finder = finder;
     }
 
-    /** The names of those that may read a file, given by its {@link FileResolver#identity}. */
+    /** Returns the names of the environments that might read a file, given by its {@link FileResolver#identity}. */
     public synchronized List<String> thatMayUse(String file) {
         return usersByFile.computeIfAbsent(file, key -> Lists.filter(all().keySet(), name -> mayUse(name, file)));
     }

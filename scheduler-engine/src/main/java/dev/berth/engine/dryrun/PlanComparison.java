@@ -25,11 +25,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What differs between two dry runs, whatever made them differ.
+ * The differences between two analysed plans, whatever caused them.
  *
- * @param before null where there was nothing to plan
- * @param launch by type, the hosts launched before and after, where they differ
- * @param types by node type, what changed about it
+ * @param before the earlier plan; null if there was nothing to plan
+ * @param launch the hosts launched before and after, for each node type where they differ
+ * @param types a description of what changed in each changed node type
  */
 public record PlanComparison(
         @Nullable PlanAnalysis before,
@@ -39,13 +39,19 @@ public record PlanComparison(
         Map<String, String> types,
         List<Finding> added,
         List<Finding> gone) {
-    /** A workload whose status differs; that is null where it does not exist. */
+    /**
+     * A workload whose status changed. {@code before} or {@code after} is null if the workload does not exist on that
+     * side.
+     */
     public record Shift(
             String name,
             @Nullable WorkloadStatus before,
             @Nullable WorkloadStatus after,
             boolean certain) {
-        /** One that was taken out on purpose does not stop. */
+        /**
+         * Returns whether the workload ran before and fails now. A workload that was removed from the inputs does not
+         * count.
+         */
         public boolean stops() {
             return before != null && before.runs() && after != null && after.fails();
         }
@@ -66,14 +72,14 @@ public record PlanComparison(
     }
 
     public static PlanComparison of(@Nullable PlanAnalysis before, PlanAnalysis after) {
-        Map<String, WorkloadStatus> then = statuses(before);
-        Map<String, WorkloadStatus> now = statuses(after);
-        List<Shift> workloads = names(now, then)
-                .filter(name -> then.get(name) != now.get(name))
+        Map<String, WorkloadStatus> earlier = statuses(before);
+        Map<String, WorkloadStatus> later = statuses(after);
+        List<Shift> workloads = names(later, earlier)
+                .filter(name -> earlier.get(name) != later.get(name))
                 .map(name -> new Shift(
                         name,
-                        then.get(name),
-                        now.get(name),
+                        earlier.get(name),
+                        later.get(name),
                         after.doubtsOf(name).isEmpty()
                                 && (before == null || before.doubtsOf(name).isEmpty())))
                 .sorted(Comparator.comparing(shift -> !shift.stops()))
@@ -94,7 +100,7 @@ public record PlanComparison(
                 without(found, after.findings()));
     }
 
-    /** What it does to the cost, if that is known and changes. */
+    /** Describes the change in hourly cost, or returns empty if the cost is unknown or unchanged. */
     public Optional<String> cost() {
         return before == null ? Optional.empty() : PlanCost.change(before.plan(), after.plan());
     }
@@ -103,17 +109,17 @@ public record PlanComparison(
         return workloads.isEmpty() && launch.isEmpty() && types.isEmpty() && added.isEmpty() && gone.isEmpty();
     }
 
-    /** A workload that ran no longer does, or an error is new. */
+    /** Returns whether a workload that ran now fails, or there is a new error. */
     public boolean isWorse() {
         return workloads.stream().anyMatch(Shift::stops) || added.stream().anyMatch(Finding::isError);
     }
 
-    /** The workloads that are unknown now, and were not before. */
+    /** Returns the names of the workloads whose status changed to unknown. */
     public List<String> newlyUnknown() {
         return workloads.stream().filter(Shift::becomesUnknown).map(Shift::name).toList();
     }
 
-    /** Such as {@code Worse: 1 workload stops, 2 new errors}. */
+    /** Returns a one-line verdict such as {@code Worse: 1 workload stops, 2 new errors}. */
     public String verdict() {
         long stops = workloads.stream().filter(Shift::stops).count();
         long errors = added.stream().filter(Finding::isError).count();
@@ -157,12 +163,15 @@ public record PlanComparison(
         return all;
     }
 
-    /** Neither its line nor its wording makes a finding another; its severity does. */
+    /**
+     * Returns the findings that have no counterpart in {@code others}. Findings are matched by identity and severity,
+     * ignoring their line and wording.
+     */
     private static List<Finding> without(List<Finding> findings, List<Finding> others) {
         Map<List<Object>, Integer> left = new HashMap<>();
         others.forEach(other -> left.merge(List.of(other.identity(), other.severity()), 1, Integer::sum));
         return Lists.filter(
-                findings, each -> left.merge(List.of(each.identity(), each.severity()), -1, Integer::sum) < 0);
+                findings, finding -> left.merge(List.of(finding.identity(), finding.severity()), -1, Integer::sum) < 0);
     }
 
     private static Map<String, Map<String, String>> facts(Cluster cluster) {
@@ -185,23 +194,23 @@ public record PlanComparison(
         return all;
     }
 
-    /** By node type, what changed about it. */
-    public static Map<String, String> types(Cluster earlier, Cluster later) {
-        Map<String, Map<String, String>> before = facts(earlier);
-        Map<String, Map<String, String>> after = facts(later);
+    /** Returns a description of what changed in each node type that differs between two clusters. */
+    public static Map<String, String> types(Cluster oldCluster, Cluster newCluster) {
+        Map<String, Map<String, String>> before = facts(oldCluster);
+        Map<String, Map<String, String>> after = facts(newCluster);
         Map<String, String> changes = new LinkedHashMap<>();
         names(after, before).forEach(type -> {
-            Map<String, String> then = before.get(type);
-            Map<String, String> now = after.get(type);
-            if (then == null || now == null) {
-                changes.put(type, then == null ? "new" : "removed");
-            } else if (!then.equals(now)) {
+            Map<String, String> earlier = before.get(type);
+            Map<String, String> later = after.get(type);
+            if (earlier == null || later == null) {
+                changes.put(type, earlier == null ? "new" : "removed");
+            } else if (!earlier.equals(later)) {
                 changes.put(
                         type,
-                        names(now, then)
-                                .filter(fact -> !Objects.equals(then.get(fact), now.get(fact)))
-                                .map(fact -> fact + " " + then.getOrDefault(fact, "none") + " → "
-                                        + now.getOrDefault(fact, "none"))
+                        names(later, earlier)
+                                .filter(fact -> !Objects.equals(earlier.get(fact), later.get(fact)))
+                                .map(fact -> fact + " " + earlier.getOrDefault(fact, "none") + " → "
+                                        + later.getOrDefault(fact, "none"))
                                 .collect(joining(", ")));
             }
         });

@@ -1,4 +1,8 @@
-/** The one way in: the command line, the console, a push and the public classes all ask here. */
+/**
+ * The engine's entry point, shared by the command line, the console, pushes and the public API. It reads inputs into a
+ * scenario, plans and analyses it, and compares plans. It opens no file itself: all texts are passed in or come through
+ * a resolver.
+ */
 @NullMarked
 package dev.berth.engine.dryrun;
 

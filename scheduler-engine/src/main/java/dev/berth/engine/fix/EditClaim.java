@@ -15,17 +15,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What an edit says that it changes.
+ * What an edit is allowed to change. {@link GuardedEdit} refuses an edit that changes anything else.
  *
- * @param workloads those that may change, beside the ones that the changes stand in
- * @param sharers how many findings ask for the same edit, and so how many places an anchor may pass it on to
+ * @param workloads the workloads that may change, besides those whose definitions contain the changes
+ * @param sharers how many findings ask for the same edit, and so how many places it may reach through a YAML anchor
  */
 public record EditClaim(Remedy remedy, Set<String> workloads, int sharers) {
     public static EditClaim of(Remedy remedy) {
         return new EditClaim(remedy, Set.of(), 1);
     }
 
-    /** The claim of a remedy for a finding, and for each other finding of the rule that it would cure with the same edit. */
+    /**
+     * Returns the claim for a finding's remedy. It also covers the other findings of that rule that the same edit would
+     * cure.
+     */
     static EditClaim of(Remedy remedy, Finding finding, List<Finding> all) {
         Set<Location> places = placesOf(remedy);
         List<Finding> alike = Lists.filter(
@@ -35,7 +38,7 @@ public record EditClaim(Remedy remedy, Set<String> workloads, int sharers) {
                                 .anyMatch(offered -> offered.title().equals(remedy.title())
                                         && !Collections.disjoint(placesOf(offered), places)));
         Set<String> names = Stream.concat(Stream.of(finding), alike.stream())
-                .flatMap(each -> Stream.ofNullable(each.workload()))
+                .flatMap(claimed -> Stream.ofNullable(claimed.workload()))
                 .collect(Collectors.toSet());
         return new EditClaim(remedy, names, Math.max(1, alike.size()));
     }
@@ -45,14 +48,16 @@ public record EditClaim(Remedy remedy, Set<String> workloads, int sharers) {
     }
 
     boolean covers(Workload workload) {
-        return workloads.contains(workload.name()) || standsIn(workload.origin());
+        return workloads.contains(workload.name()) || changesInside(workload.origin());
     }
 
-    /** Whether a change is made in what was written at {@code owner}. */
-    boolean standsIn(Origin owner) {
+    /** Returns whether any of the remedy's changes lies inside the definition at {@code owner}. */
+    boolean changesInside(Origin owner) {
         return remedy.changes().stream()
                 .map(SourceChange::at)
-                .anyMatch(at -> owner.covers(at.location().file(), at.location().start())
-                        || Stream.iterate(at, Objects::nonNull, Origin::parent).anyMatch(owner::equals));
+                .anyMatch(origin ->
+                        owner.covers(origin.location().file(), origin.location().start())
+                                || Stream.iterate(origin, Objects::nonNull, Origin::parent)
+                                        .anyMatch(owner::equals));
     }
 }

@@ -5,28 +5,29 @@ import dev.berth.engine.input.InputLimits;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** A rule only estimates the hosts that a remedy needs. This finds the fewest that serve as well. */
+/** Finds the fewest hosts with which a remedy still works, because rules only estimate the number. */
 public final class FewestHostsSearch {
     private FewestHostsSearch() {}
 
     /**
-     * Tries one replica fewer, and while that serves, doubles the cut and then halves the gap.
+     * Returns the proof of the smallest remedy that works. It removes one replica, keeps doubling the reduction while
+     * that works, and then bisects.
      *
-     * @param proven the proof of the remedy as it is
-     * @param prove empty for a smaller remedy that does not serve
+     * @param proven the proof of the unreduced remedy
+     * @param prove returns the proof of a smaller remedy, or empty if that does not work
      */
     public static <P> P of(Remedy remedy, P proven, Function<Remedy, Optional<P>> prove) {
         P best = proven;
-        long serves = 0;
-        long fails = InputLimits.NODES;
-        while (fails - serves > 1) {
-            long fewer = Math.min(2 * serves + 1, (serves + fails) / 2);
-            Optional<P> smaller = remedy.withFewerReplicas().apply(fewer).flatMap(prove);
+        long workingCut = 0;
+        long failingCut = InputLimits.NODES;
+        while (failingCut - workingCut > 1) {
+            long cut = Math.min(2 * workingCut + 1, (workingCut + failingCut) / 2);
+            Optional<P> smaller = remedy.withFewerReplicas().apply(cut).flatMap(prove);
             if (smaller.isPresent()) {
                 best = smaller.get();
-                serves = fewer;
+                workingCut = cut;
             } else {
-                fails = fewer;
+                failingCut = cut;
             }
         }
         return best;

@@ -6,9 +6,9 @@ import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.text.SourceText;
 import java.util.List;
 
-/** An edit that was seen to cure its finding with no new error. */
+/** Text edits that were verified, by planning again, to cure a finding without causing a new error. */
 public record Fix(String title, List<TextEdit> edits) {
-    /** With what it does to the cost in its title. */
+    /** Returns this fix with its effect on the hourly cost appended to the title. */
     public Fix costing(Plan before, Plan after) {
         return new Fix(
                 title

@@ -21,40 +21,41 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An edited text, held against the analysis from before the edit. Most edits fail on the first plan or on its findings,
- * so the further plans of an analysis are made only for those that pass both.
+ * The result of checking edited inputs against the analysis from before the edit. Most edits already fail on the first
+ * plan or its findings, so the full analysis, which takes more plans, runs only for those that pass both.
  *
- * @param after null if the edit is not proven
- * @param blamed by workload, how it kept its finding or got worse
+ * @param after the analysis of the edited inputs; null if the edit failed
+ * @param blamed for each workload that made the edit fail, how it kept its finding or got worse
  */
 record FixTrial(@Nullable PlanAnalysis after, Map<String, String> blamed) {
-    /** Stands for the cluster among the blamed. */
+    /** The key in {@code blamed} for a problem of the cluster, not of a workload. */
     private static final String NO_WORKLOAD = "";
 
     static FixTrial of(PlanAnalysis before, DryRun edited, Set<Finding.Identity> toCure) {
         return begin(before, edited, toCure).get();
     }
 
-    /** Makes the first plan, and returns the rest of the trial. */
+    /** Runs the first plan now, and returns a supplier that runs the rest of the trial. */
     static Supplier<FixTrial> begin(PlanAnalysis before, DryRun edited, Set<Finding.Identity> toCure) {
         Plan plan = edited.plan(before.plan().options());
         Map<String, String> blamed = new LinkedHashMap<>();
         if (!Set.copyOf(before.plan().terminated()).containsAll(plan.terminated())) {
             blamed.put(NO_WORKLOAD, "running nodes would end");
         }
-        // Judged by the plan as well as by the findings, since those can be ignored.
-        for (WorkloadOutcome then : before.plan().outcomes()) {
-            harmTo(then, before.plan(), plan)
-                    .ifPresent(harm -> blamed.put(then.name(), code(then.name()) + " " + harm));
+        // Compare the outcomes as well as the findings, because a workload's findings can be suppressed with its ignore
+        // list.
+        for (WorkloadOutcome outcomeBefore : before.plan().outcomes()) {
+            harmTo(outcomeBefore, before.plan(), plan)
+                    .ifPresent(harm -> blamed.put(outcomeBefore.name(), code(outcomeBefore.name()) + " " + harm));
         }
         if (blamed.isEmpty()) {
-            blamed.putAll(faulted(before, RuleRunner.of(plan), toCure));
+            blamed.putAll(failuresByWorkload(before, RuleRunner.of(plan), toCure));
         }
         return () -> blamed.isEmpty() ? judge(before, edited.analyse(plan), toCure) : new FixTrial(null, blamed);
     }
 
     private static FixTrial judge(PlanAnalysis before, PlanAnalysis after, Set<Finding.Identity> toCure) {
-        Map<String, String> blamed = faulted(before, after.findings(), toCure);
+        Map<String, String> blamed = failuresByWorkload(before, after.findings(), toCure);
         before.worstByChance().forEach((name, worst) -> {
             if (requireNonNull(after.worstByChance().get(name)).compareTo(worst) > 0) {
                 blamed.put(name, code(name) + " would come to depend on a tie");
@@ -63,8 +64,9 @@ record FixTrial(@Nullable PlanAnalysis after, Map<String, String> blamed) {
         return new FixTrial(blamed.isEmpty() ? after : null, blamed);
     }
 
-    /** Whose finding is still there, or who has a new error. */
-    private static Map<String, String> faulted(PlanAnalysis before, List<Finding> found, Set<Finding.Identity> toCure) {
+    /** Returns, by workload, why the edit failed: a finding that it should cure remains, or there is a new error. */
+    private static Map<String, String> failuresByWorkload(
+            PlanAnalysis before, List<Finding> found, Set<Finding.Identity> toCure) {
         Set<Finding.Identity> errors = before.findings().stream()
                 .filter(Finding::isError)
                 .map(Finding::identity)
@@ -84,29 +86,30 @@ record FixTrial(@Nullable PlanAnalysis after, Map<String, String> blamed) {
         return requireNonNullElse(finding.workload(), NO_WORKLOAD);
     }
 
-    /** Why it is not proven, as part of a sentence. */
+    /** Returns the first reason why the edit failed, as a clause to embed in a sentence. */
     String reason() {
         return blamed.values().iterator().next();
     }
 
-    private static Optional<String> harmTo(WorkloadOutcome then, Plan before, Plan after) {
-        WorkloadOutcome now = after.outcome(then.name()).orElse(null);
-        // A fix that hides work from Berth proves nothing.
+    private static Optional<String> harmTo(WorkloadOutcome outcomeBefore, Plan before, Plan after) {
+        WorkloadOutcome now = after.outcome(outcomeBefore.name()).orElse(null);
+        // An edit must not make a finding disappear by making the workload unreadable to Berth.
         if (now == null
-                || !then.workload()
+                || !outcomeBefore
+                        .workload()
                         .unknown()
                         .fields()
                         .containsAll(now.workload().unknown().fields())) {
             return Optional.of("would no longer be read in full");
         }
         WorkloadStatus guessedBefore =
-                before.asGuessed().outcome(then.name()).orElseThrow().status();
+                before.asGuessed().outcome(outcomeBefore.name()).orElseThrow().status();
         WorkloadStatus guessed =
-                after.asGuessed().outcome(then.name()).orElseThrow().status();
-        if (guessed.compareTo(guessedBefore) > 0 || now.status().compareTo(then.status()) > 0) {
+                after.asGuessed().outcome(outcomeBefore.name()).orElseThrow().status();
+        if (guessed.compareTo(guessedBefore) > 0 || now.status().compareTo(outcomeBefore.status()) > 0) {
             return Optional.of(guessed.runs() ? "would have to wait for a launch" : "would not run");
         }
-        return guessed.fails() && now.units().placed() < then.units().placed()
+        return guessed.fails() && now.units().placed() < outcomeBefore.units().placed()
                 ? Optional.of("would have fewer units placed")
                 : Optional.empty();
     }

@@ -27,16 +27,19 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Proves remedies, within a budget of plans. */
+/**
+ * Turns the remedies that rules suggest into fixes, by applying each and planning again. The number of plans is limited
+ * by a budget.
+ */
 public final class Fixer {
     /** A finding and the fix that was applied for it. */
     public record Applied(Finding finding, Fix fix) {}
 
     /**
-     * The texts after every fix that could be proven, and the findings that remain in them.
+     * The result of applying every fix that could be proven: the edited inputs and their analysis.
      *
-     * @param untried those of the remaining findings whose remedies the budget did not reach
-     * @param refused the remedies of the remaining findings that were tried in vain
+     * @param untried the remaining findings whose remedies were not all tried before the budget ran out
+     * @param refused the remedies of the remaining findings that were tried and failed
      */
     public record Repair(
             DryRun run, PlanAnalysis analysis, List<Applied> applied, List<Finding> untried, List<Refusal> refused) {
@@ -49,31 +52,34 @@ public final class Fixer {
         }
     }
 
-    /** A remedy that is not offered, and why. */
+    /** A remedy that was tried and failed, with the reason. */
     public record Refusal(Finding finding, String title, String reason) {
         public String describe() {
             return title + ". " + reason;
         }
     }
 
-    /** Scenario size times plans, for the fixes that a report lists in passing. */
+    /** The budget for the fixes that a plan report lists next to its findings, as scenario size multiplied by plans. */
     public static final int IN_PASSING = 3_000;
-    /** The same, where fixes are what was asked for. */
+    /** The budget for when the user asks for fixes explicitly, as scenario size multiplied by plans. */
     public static final int THOROUGH = 400_000;
 
-    /** The characters of a program that take as long to read again as one node takes to plan. */
+    /** Rereading this many characters of Python takes about as long as planning one node. */
     private static final int CODE_PER_SIZE = 1000;
 
     private static final int MOST_PLANS = 400;
     private static final int FEWEST_PLANS = 8;
 
-    /** Fewer findings than this are proven one by one, so that none is edited which an earlier fix has cured. */
+    /**
+     * The fewest similar findings that are fixed in one batch. Fewer are proven one at a time, so that none is edited
+     * after an earlier fix has already cured it.
+     */
     private static final int FEWEST_TOGETHER = 8;
 
     private final Set<Finding.Identity> untried = new HashSet<>();
     private final Set<Finding.Identity> cured = new HashSet<>();
-    /** The findings that are not tried with others again, because they may be why such a trial failed. */
-    private final Set<Finding.Identity> apart = new HashSet<>();
+    /** The findings that are excluded from further batches, because they may have made a batch fail. */
+    private final Set<Finding.Identity> excludedFromBatches = new HashSet<>();
 
     private final List<Applied> applied = new ArrayList<>();
     private final Map<Finding.Identity, List<Refusal>> refusals = new HashMap<>();
@@ -89,7 +95,8 @@ public final class Fixer {
                 .mapToLong(source -> source.text().length())
                 .sum();
         long size = analysis.scenario().size() + code / CODE_PER_SIZE;
-        // Asked for, even the largest scenario gets a finding's remedies tried.
+        // When the user asked for fixes, allow enough plans to try one finding's remedies, however large the scenario
+        // is.
         plansLeft = Math.max(effort < THOROUGH ? 0 : FEWEST_PLANS, Math.min(MOST_PLANS, effort / Math.max(1, size)));
     }
 
@@ -97,38 +104,40 @@ public final class Fixer {
         return proofs(finding).map(Proof::fix).toList();
     }
 
-    /** Whether the budget was spent before each of a finding's remedies was tried. */
+    /** Returns whether the budget ran out before all of a finding's remedies were tried. */
     public boolean gaveUpOn(Finding finding) {
         return untried.contains(finding.identity());
     }
 
-    /** The remedies of a finding that were tried last and are not offered. */
+    /** Returns the remedies that failed the last time that this finding was tried. */
     public List<Refusal> refusalsOf(Finding finding) {
         return refusals.getOrDefault(finding.identity(), List.of());
     }
 
-    /** Applies the first proven fix of each finding in turn, each on the text that the ones before it left. */
+    /** Applies the first proven fix of each finding in turn, each on top of the fixes before it. */
     public Repair repair() {
         Map<Finding.Identity, String> failed = new HashMap<>();
-        // What failed may succeed after another fix, but is tried again only once the rest have had their turn.
+        // A remedy that failed may work after another fix, so repeat until a pass applies nothing. Each finding is
+        // tried once in a pass.
         for (int before = -1; before < applied.size(); ) {
             before = applied.size();
             Set<Finding.Identity> tried = new HashSet<>();
 
-            for (int at = 0; at < analysis.findings().size(); at++) {
-                Finding finding = analysis.findings().get(at);
+            for (int index = 0; index < analysis.findings().size(); index++) {
+                Finding finding = analysis.findings().get(index);
                 if (cured.contains(finding.identity()) || !tried.add(finding.identity())) {
                     continue;
                 }
-                // Errors are tried first, so a warning that reads as it did has nothing to gain from the fixes since.
+                // Do not retry a warning whose message is unchanged: errors are fixed first, so the fixes since its
+                // last try cannot have helped it.
                 boolean same = finding.message().equals(failed.put(finding.identity(), finding.message()));
                 Proof proof = same && !finding.isError()
                         ? null
                         : proofs(finding).findFirst().orElse(null);
                 if (proof != null) {
                     adopt(List.of(new Applied(finding, proof.fix)), proof.edit.after(), proof.analysis);
-                    repeat(finding.rule(), proof.remedy.title());
-                    at = -1;
+                    applyInBatches(finding.rule(), proof.remedy.title());
+                    index = -1;
                 }
             }
         }
@@ -146,16 +155,16 @@ public final class Fixer {
 
     private void adopt(List<Applied> fixes, DryRun edited, PlanAnalysis after) {
         applied.addAll(fixes);
-        fixes.forEach(each -> cured.add(each.finding.identity()));
+        fixes.forEach(appliedFix -> cured.add(appliedFix.finding.identity()));
         run = edited;
         analysis = after;
     }
 
     /**
-     * A remedy that cured one finding is tried on all that offer it, in one plan. If that fails, it is tried without the
-     * workloads that are to blame, and then on half as many each time.
+     * Applies a remedy that cured one finding to all other findings that offer it, checking them with one plan. If that
+     * fails, it retries without the workloads that caused the failure, and then with half as many each time.
      */
-    private void repeat(RuleId rule, String title) {
+    private void applyInBatches(RuleId rule, String title) {
         List<Offer> alike = offers(rule, title);
         boolean first = true;
         while (alike.size() >= FEWEST_TOGETHER && plansLeft > 0) {
@@ -165,36 +174,40 @@ public final class Fixer {
                 first = true;
                 continue;
             }
-            Predicate<Offer> guilty = each -> blamed.get().contains(FixTrial.owner(each.finding));
-            setApart(Lists.filter(alike, guilty));
-            List<Offer> rest = Lists.filter(alike, guilty.negate());
+            Predicate<Offer> isBlamed = offer -> blamed.get().contains(FixTrial.owner(offer.finding));
+            excludeFromBatches(Lists.filter(alike, isBlamed));
+            List<Offer> rest = Lists.filter(alike, isBlamed.negate());
             alike = first && rest.size() < alike.size()
                     ? rest
                     : rest.subList(0, Math.min(rest.size(), alike.size() / 2));
             first = false;
         }
-        setApart(alike);
+        excludeFromBatches(alike);
     }
 
     private record Offer(Finding finding, Remedy remedy) {}
 
-    private void setApart(List<Offer> offers) {
-        offers.forEach(each -> apart.add(each.finding.identity()));
+    private void excludeFromBatches(List<Offer> offers) {
+        offers.forEach(offer -> excludedFromBatches.add(offer.finding.identity()));
     }
 
     private List<Offer> offers(RuleId rule, String title) {
         return analysis.findings().stream()
-                .filter(each ->
-                        each.rule() == rule && !apart.contains(each.identity()) && !cured.contains(each.identity()))
-                .flatMap(each -> each.remedies().stream()
+                .filter(finding -> finding.rule() == rule
+                        && !excludedFromBatches.contains(finding.identity())
+                        && !cured.contains(finding.identity()))
+                .flatMap(finding -> finding.remedies().stream()
                         .filter(remedy -> remedy.title().equals(title)
                                 && !remedy.changes().isEmpty())
                         .limit(1)
-                        .map(remedy -> new Offer(each, remedy)))
+                        .map(remedy -> new Offer(finding, remedy)))
                 .toList();
     }
 
-    /** Empty if the remedies were proven together, and are applied; else the workloads that are to blame, if those are known. */
+    /**
+     * Tries several remedies as one edit. If that is proven, applies it and returns empty. Otherwise returns the
+     * workloads that caused the failure, as far as they are known.
+     */
     private Optional<Set<String>> adoptOrBlame(String title, List<Offer> offers) {
         Set<String> blamed = new HashSet<>();
         for (Offer offer : offers) {
@@ -207,19 +220,20 @@ public final class Fixer {
         if (!blamed.isEmpty()) {
             return Optional.of(blamed);
         }
-        Set<String> owners =
-                offers.stream().map(each -> FixTrial.owner(each.finding)).collect(Collectors.toSet());
+        Set<String> owners = offers.stream()
+                .map(included -> FixTrial.owner(included.finding))
+                .collect(Collectors.toSet());
         plansLeft--;
         try {
             GuardedEdit edit =
                     GuardedEdit.of(run, new EditClaim(Remedy.all(Lists.map(offers, Offer::remedy)), owners, 1));
             FixTrial trial = FixTrial.of(
-                    analysis, edit.after(), new HashSet<>(Lists.map(offers, each -> each.finding.identity())));
+                    analysis, edit.after(), new HashSet<>(Lists.map(offers, included -> included.finding.identity())));
             if (trial.after() == null) {
                 return Optional.of(trial.blamed().keySet());
             }
             Fix fix = new Fix(OtherEnvironmentsCheck.titled(title, OtherEnvironmentsCheck.of(edit)), edit.edits());
-            adopt(Lists.map(offers, each -> new Applied(each.finding, fix)), edit.after(), trial.after());
+            adopt(Lists.map(offers, included -> new Applied(included.finding, fix)), edit.after(), trial.after());
             return Optional.empty();
         } catch (InputException refused) {
             return Optional.of(blamed);
@@ -234,12 +248,13 @@ public final class Fixer {
         PlanAnalysis before = analysis;
         List<SpeculativeTask<Supplier<Proof>>> attempts = Lists.map(
                 finding.remedies(), remedy -> new SpeculativeTask<>(() -> begin(from, before, finding, remedy)));
-        Stream<Proof> all = IntStream.range(0, attempts.size()).boxed().flatMap(at -> {
-            // The next remedy is begun meanwhile, and counts against the budget only if its turn comes.
-            if (at % 2 == 0 && at + 1 < attempts.size() && plansLeft > 1 && readsSideBySide(from)) {
-                attempts.get(at + 1).offerTo(before.plan().options().spare());
+        Stream<Proof> all = IntStream.range(0, attempts.size()).boxed().flatMap(index -> {
+            // Start the next remedy speculatively on a spare thread. It counts against the budget only if its result is
+            // used.
+            if (index % 2 == 0 && index + 1 < attempts.size() && plansLeft > 1 && canReadConcurrently(from)) {
+                attempts.get(index + 1).offerTo(before.plan().options().spare());
             }
-            return finish(finding, finding.remedies().get(at), attempts.get(at)).stream();
+            return finish(finding, finding.remedies().get(index), attempts.get(index)).stream();
         });
         return analysis.scenario().settings().prices().isEmpty()
                 ? all
@@ -247,13 +262,19 @@ public final class Fixer {
                         proof -> PlanCost.of(proof.analysis.plan()).orElseThrow(), PlanCost.CHEAPEST_FIRST));
     }
 
-    /** Renderers run other programs, and the readings of a program share its native syntax trees. */
-    private static boolean readsSideBySide(DryRun run) {
+    /**
+     * Returns whether the inputs may be reread on several threads at once. That excludes renderers, which run external
+     * programs, and Python, whose native syntax trees are shared between reads.
+     */
+    private static boolean canReadConcurrently(DryRun run) {
         return run.renderings().isEmpty()
                 && run.sources().stream().noneMatch(source -> FileType.PYTHON.matches(source.name()));
     }
 
-    /** Takes a remedy as far as its first plan, and returns the rest. Either part throws {@link InputException} with why it fails. */
+    /**
+     * Applies a remedy and runs its first plan, and returns a supplier that completes the proof. Either step throws
+     * {@link InputException} with the reason if the remedy fails.
+     */
     private static Supplier<Proof> begin(DryRun from, PlanAnalysis before, Finding finding, Remedy remedy) {
         GuardedEdit edit = GuardedEdit.of(from, EditClaim.of(remedy, finding, before.findings()));
         Supplier<FixTrial> rest = FixTrial.begin(before, edit.after(), Set.of(finding.identity()));
@@ -276,7 +297,8 @@ public final class Fixer {
         plansLeft -= remedy.changes().isEmpty() ? 0 : 1;
         try {
             Proof estimated = begun.get().get();
-            // These plans are outside the budget, since a fix that has not had them may ask for too much.
+            // The search for fewer hosts is not charged to the budget, because without it the fix could ask for more
+            // hosts than are needed.
             return Optional.of(FewestHostsSearch.of(
                     remedy,
                     estimated,
@@ -296,11 +318,14 @@ public final class Fixer {
         }
     }
 
-    /** A finding can also go by turning into another, so the smaller remedy must run all that the larger one does, however ties fall. */
+    /**
+     * Returns whether the smaller remedy runs every workload that the larger one does, however ties are broken. Curing
+     * the finding is not enough, because it may only have turned into another.
+     */
     private static boolean runsAsMuch(Proof smaller, Proof larger) {
         return larger.analysis.worstByChance().entrySet().stream()
-                .allMatch(each -> !each.getValue().runs()
-                        || requireNonNull(smaller.analysis.worstByChance().get(each.getKey()))
+                .allMatch(entry -> !entry.getValue().runs()
+                        || requireNonNull(smaller.analysis.worstByChance().get(entry.getKey()))
                                 .runs());
     }
 }

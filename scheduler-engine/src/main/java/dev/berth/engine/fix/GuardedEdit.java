@@ -10,6 +10,7 @@ import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.EditSideEffects;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.document.ValueDifference;
 import dev.berth.engine.format.render.RenderedManifest;
 import dev.berth.engine.input.FileType;
@@ -30,12 +31,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The one guard that every write passes. An edit is made in the user's files, which are rendered and read again, and is refused
- * with an {@link InputException} that gives the reason if anything differs but what it claims. {@link OtherEnvironmentsCheck}
- * then does the same for each other environment that uses those files.
+ * An edit that has passed the safety check required before every write. The edit is applied to the user's files, which
+ * are rendered and read again; if anything changed beyond its {@link EditClaim}, it is refused with an
+ * {@link InputException} that gives the reason. {@link OtherEnvironmentsCheck} then does the same for the other
+ * environments that use those files.
  *
- * @param edits those of the files that the user keeps
- * @param renderedPaths what it changes in the rendered objects
+ * @param edits the edits to the user's own files, not to rendered output
+ * @param renderedPaths the paths of the values that change in the rendered manifests
  */
 public record GuardedEdit(
         EditClaim claim, DryRun before, List<TextEdit> edits, DryRun after, Set<String> renderedPaths) {
@@ -53,14 +55,14 @@ public record GuardedEdit(
                         users -> users.size() <= claim.sharers() || areInClaimedWork(users, claim, run.scenario()));
             }
         }
-        List<TextEdit> edits = inKeptFiles(run, asRead);
+        List<TextEdit> edits = mapToUserFiles(run, asRead);
         DryRun after = run.with(Lists.map(run.sources(), source -> TextEdit.apply(source, edits)));
         Set<String> renderedPaths = new HashSet<>();
-        for (int at = 0; at < run.renderings().size(); at++) {
-            RenderedManifest old = run.renderings().get(at);
-            RenderedManifest now = after.renderings().get(at);
+        for (int index = 0; index < run.renderings().size(); index++) {
+            RenderedManifest old = run.renderings().get(index);
+            RenderedManifest now = after.renderings().get(index);
             List<ValueDifference> unclaimed = RenderedOutputCheck.withoutRandom(
-                    RenderedOutputCheck.differences(TextEdit.apply(old.text(), asRead), now), run, at);
+                    RenderedOutputCheck.differences(TextEdit.apply(old.text(), asRead), now), run, index);
             if (!unclaimed.isEmpty()) {
                 throw refusal(RenderedOutputCheck.describe(unclaimed.get(0), now));
             }
@@ -76,22 +78,25 @@ public record GuardedEdit(
         return new InputException("edit", reason);
     }
 
-    /** The user of an anchor must be a scheduling field of a claimed workload, and not, say, its environment. */
+    /**
+     * Returns whether every use of an edited YAML anchor is in a scheduling field of a claimed workload, and not, for
+     * example, in its runtime environment.
+     */
     private static boolean areInClaimedWork(List<DocumentValue> users, EditClaim claim, Scenario scenario) {
         return users.stream().allMatch(user -> {
             List<Origin> holders = Stream.<Origin>iterate(user, Objects::nonNull, Origin::parent)
                     .toList();
             return holders.stream().noneMatch(holder -> holder.key().matches("runtime_env|user_config|args"))
                     && scenario.workloads().stream()
-                            .anyMatch(each -> each.origin()
+                            .anyMatch(workload -> workload.origin()
                                             .covers(
                                                     user.location().file(),
                                                     user.location().start())
-                                    && claim.workloads().contains(each.name()));
+                                    && claim.workloads().contains(workload.name()));
         });
     }
 
-    private static List<TextEdit> inKeptFiles(DryRun run, List<TextEdit> asRead) {
+    private static List<TextEdit> mapToUserFiles(DryRun run, List<TextEdit> asRead) {
         DryRunInputs inputs = run.inputs();
         Set<String> editable = new HashSet<>();
         Stream.concat(inputs.files().stream(), run.followed().stream()).forEach(file -> editable.add(file.name()));
@@ -120,21 +125,22 @@ public record GuardedEdit(
         List<String> unclaimed = Lists.filter(
                 PlanComparison.types(cluster, after.scenario().cluster()).keySet(),
                 name -> cluster.type(name)
-                        .filter(type -> claim.standsIn(type.origin()))
+                        .filter(type -> claim.changesInside(type.origin()))
                         .isEmpty());
         if (unclaimed.size() >= claim.sharers()) {
             throw refusal("It would also change the node type " + code(unclaimed.get(0)) + ".");
         }
     }
 
-    /** Those of the first scenario that the second lacks or has otherwise, and those that only the second has. */
+    /** Returns the workloads that were changed, removed or added between two scenarios. */
     static List<Workload> changedWorkloads(Scenario before, Scenario after) {
         Map<String, Workload> later = new LinkedHashMap<>();
-        after.workloads().forEach(each -> later.put(each.name(), each));
+        after.workloads().forEach(workload -> later.put(workload.name(), workload));
         List<Workload> changed = new ArrayList<>();
         for (Workload old : before.workloads()) {
             Workload now = later.remove(old.name());
-            // A job's command changes with an argument that is fixed in it, which shows in the work that it starts.
+            // Compare jobs by demand alone. A fix may change an argument in a job's command, and that shows up in the
+            // workloads that the job starts.
             boolean same = now != null
                     && (old.spec() instanceof Job
                             ? old.demand().equals(now.demand())
@@ -147,7 +153,7 @@ public record GuardedEdit(
         return changed;
     }
 
-    /** The identities of the files that it changes. */
+    /** Returns the {@link FileResolver#identity} of each file that the edit changes. */
     Set<String> files() {
         return edits.stream()
                 .map(edit -> before.inputs().resolver().identity(edit.file()))

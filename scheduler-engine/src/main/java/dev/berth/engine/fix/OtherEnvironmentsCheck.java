@@ -25,14 +25,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Holds an edit against the other environments that use its files. It may change one only as it claims, and only for the better. */
+/**
+ * Checks an edit against the project's other environments that use the edited files. In those it may change only what
+ * it claims, and only for the better.
+ */
 public final class OtherEnvironmentsCheck {
-    /** Another environment that an edit changes, as it is read before and after. */
+    /** Another environment that an edit affects, as read before and after the edit. */
     public record Reached(String name, DryRun before, DryRun after) {}
 
     private OtherEnvironmentsCheck() {}
 
-    /** Throws {@link InputException} with the reason if the edit harms one. */
+    /**
+     * Returns the other environments that an edit affects. Throws {@link InputException} with the reason if it harms
+     * one.
+     */
     public static List<Reached> of(GuardedEdit edit) {
         OtherEnvironments others = edit.before().inputs().otherEnvironments();
         List<Reached> reached = new ArrayList<>();
@@ -76,8 +82,9 @@ public final class OtherEnvironmentsCheck {
                 Lists.filter(environment.before.sources(), source -> FileType.PYTHON.matches(source.name()));
         for (SourceText file :
                 Lists.filter(edit.before().sources(), source -> FileType.PYTHON.matches(source.name()))) {
-            for (TextEdit each : Lists.filter(edit.edits(), one -> one.file().equals(file.name()))) {
-                Location use = SharedValueFinder.in(programs, file, each).orElse(null);
+            for (TextEdit textEdit :
+                    Lists.filter(edit.edits(), candidate -> candidate.file().equals(file.name()))) {
+                Location use = SharedValueFinder.in(programs, file, textEdit).orElse(null);
                 if (use != null) {
                     throw refusal(
                             environment,
@@ -87,24 +94,27 @@ public final class OtherEnvironmentsCheck {
         }
     }
 
-    /** Returns whether anything changes there at all. */
+    /**
+     * Returns whether the edit changes anything in the other environment. Throws if it changes something there that it
+     * does not change in its own.
+     */
     private static boolean changesAsClaimed(GuardedEdit edit, Reached environment) {
         boolean changes = false;
-        for (int at = 0; at < environment.before.renderings().size(); at++) {
-            RenderedManifest now = environment.after.renderings().get(at);
+        for (int index = 0; index < environment.before.renderings().size(); index++) {
+            RenderedManifest now = environment.after.renderings().get(index);
             List<ValueDifference> all = RenderedOutputCheck.differences(
-                    environment.before.renderings().get(at).text(), now);
+                    environment.before.renderings().get(index).text(), now);
             List<ValueDifference> unclaimed =
-                    Lists.filter(all, each -> !edit.renderedPaths().contains(each.path()));
+                    Lists.filter(all, change -> !edit.renderedPaths().contains(change.path()));
             int claimed = all.size() - unclaimed.size();
             changes |= claimed > 0;
             if (claimed < edit.renderedPaths().size()
                     && all.stream()
-                            .anyMatch(each ->
-                                    each.after() == null && edit.renderedPaths().contains(each.path()))) {
+                            .anyMatch(change -> change.after() == null
+                                    && edit.renderedPaths().contains(change.path()))) {
                 throw refusal(environment, "it would take a value out without putting it in its new place");
             }
-            for (ValueDifference difference : RenderedOutputCheck.withoutRandom(unclaimed, environment.before, at)) {
+            for (ValueDifference difference : RenderedOutputCheck.withoutRandom(unclaimed, environment.before, index)) {
                 throw refusal(environment, "it would change " + code(difference.path()));
             }
         }
@@ -122,13 +132,13 @@ public final class OtherEnvironmentsCheck {
         }
         return changes
                 || !PlanComparison.types(before.cluster(), after.cluster()).isEmpty()
-                || edit.edits().stream().anyMatch(each -> isPlainInput(each, edit, environment));
+                || edit.edits().stream().anyMatch(textEdit -> isPlainInput(textEdit, edit, environment));
     }
 
-    private static boolean isPlainInput(TextEdit each, GuardedEdit edit, Reached environment) {
+    private static boolean isPlainInput(TextEdit textEdit, GuardedEdit edit, Reached environment) {
         FileResolver files = edit.before().inputs().resolver();
         return environment.before.inputs().files().stream()
-                .anyMatch(file -> files.identity(file.name()).equals(files.identity(each.file())));
+                .anyMatch(file -> files.identity(file.name()).equals(files.identity(textEdit.file())));
     }
 
     private static void refuseHarm(Reached environment) {
@@ -152,7 +162,7 @@ public final class OtherEnvironmentsCheck {
         }
     }
 
-    /** A title that names the other environments that the edit changes. */
+    /** Appends to a fix's title the names of the other environments that it changes, if any. */
     public static String titled(String title, List<Reached> reached) {
         return reached.isEmpty()
                 ? title

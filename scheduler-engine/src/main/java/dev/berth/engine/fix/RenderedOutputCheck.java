@@ -15,18 +15,23 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Holds what a renderer prints after an edit of its files against what the edit claims of its output. */
+/** Compares what Helm or kustomize renders after an edit with the output that the edit was meant to produce. */
 final class RenderedOutputCheck {
-    /** Checksums of a file's content, as charts put in annotations and kustomize in the names of ConfigMaps. */
+    /**
+     * Matches content checksums, such as charts put in annotations and kustomize appends to the names of ConfigMaps.
+     */
     private static final Pattern CHECKSUM = Pattern.compile("\\b\\p{XDigit}{32,}\\b|-[2456789bcdfghkmt]{10}$");
 
     private RenderedOutputCheck() {}
 
-    /** The differences between two renderings, without those that only follow from another value's change. */
+    /**
+     * Returns the differences between two renderings, ignoring checksums and embedded copies of Python files, which
+     * only follow from another change.
+     */
     static List<ValueDifference> differences(SourceText expected, RenderedManifest actual) {
         return Lists.filter(
                 ValueDifference.between(DocumentParser.parse(expected), DocumentParser.parse(actual.text())),
-                each -> !isDerived(each, actual));
+                difference -> !isDerived(difference, actual));
     }
 
     private static boolean isDerived(ValueDifference difference, RenderedManifest actual) {
@@ -44,13 +49,15 @@ final class RenderedOutputCheck {
                                 && file.text().strip().equals(after.text().strip()));
     }
 
-    /** These differences, without those in values that a chart makes anew each time, such as a random password. */
+    /**
+     * Removes the differences in values that a Helm chart generates anew on each rendering, such as a random password.
+     */
     static List<ValueDifference> withoutRandom(List<ValueDifference> differences, DryRun run, int renderer) {
         RenderedManifest first = run.renderings().get(renderer);
         if (differences.isEmpty() || first.tool() != RenderedManifest.Tool.HELM) {
             return differences;
         }
-        // A comment changes no value, and keeps the earlier output from being remembered.
+        // Render again with a comment added. That changes no value, but bypasses the cache of rendered output.
         RenderedManifest again = run.inputs().renderers().get(renderer).render(file -> {
             String text = Lists.first(first.kept(), kept -> kept.name().equals(file.name()))
                     .orElse(file)
@@ -61,10 +68,13 @@ final class RenderedOutputCheck {
         Set<String> random = differences(first.text(), again).stream()
                 .map(ValueDifference::path)
                 .collect(Collectors.toSet());
-        return Lists.filter(differences, each -> !random.contains(each.path()));
+        return Lists.filter(differences, difference -> !random.contains(difference.path()));
     }
 
-    /** Values are named only if they are numbers, since any other may be a secret. */
+    /**
+     * Describes a difference for the user. The values are shown only if they are numbers, because any other value may
+     * be a secret.
+     */
     static String describe(ValueDifference difference, RenderedManifest rendering) {
         String start = rendering.tool().program() + " would render " + code(difference.path());
         DocumentValue wanted = difference.before();

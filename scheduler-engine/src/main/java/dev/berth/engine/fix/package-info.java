@@ -1,4 +1,7 @@
-/** Edits that cure findings, each proven by reading and planning the edited text. */
+/**
+ * Turns the remedies of findings into text edits, and proves each by reading and planning the edited text. It works on
+ * dry runs in memory, and writes no file.
+ */
 @NullMarked
 package dev.berth.engine.fix;
 
