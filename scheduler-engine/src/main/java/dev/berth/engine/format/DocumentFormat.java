@@ -10,8 +10,8 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 
 /**
- * The formats that a YAML or JSON document can have. A document has the first one that recognises it. To add a format,
- * write its reader and list it here.
+ * The formats that a YAML or JSON document can have, tried in this order. To add a format, write its reader and list it
+ * here.
  */
 enum DocumentFormat {
     KUBERNETES {
@@ -49,7 +49,7 @@ enum DocumentFormat {
             ServeConfigReader.read(document.readBy(YamlDialect.PYTHON), scenario);
         }
     },
-    /** Values mean nothing without their chart. They are recognised only to say so. */
+    /** A Helm values file, which cannot be read without its chart. It is recognised only to give a helpful error. */
     HELM_VALUES {
         @Override
         boolean recognises(DocumentValue document) {
@@ -63,7 +63,7 @@ enum DocumentFormat {
                     "These look like Helm values. Give the chart's folder too, or let `berth init` pair them.");
         }
     },
-    /** Berth's own format. It takes every other mapping, and refuses the keys that it does not know. */
+    /** Berth's own scenario format. It is the default for any other mapping, and refuses unknown keys. */
     SCENARIO {
         @Override
         boolean recognises(DocumentValue document) {

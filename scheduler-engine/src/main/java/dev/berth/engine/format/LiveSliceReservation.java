@@ -12,13 +12,16 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * A slice reservation as a live cluster shows it: a group of workers that is pinned to slices by name, and for each slice a
- * group that holds its head resource.
+ * A TPU slice reservation as it appears on a live cluster: one placement group of workers pinned to slices by name, and
+ * for each slice a group that holds its head resource.
  *
- * @param headNodes the node of each of {@code heads}
+ * @param headNodes the node that each of {@code heads} runs on
  */
 record LiveSliceReservation(Workload workers, List<Workload> heads, List<RayNode> headNodes) {
-    /** Without heads if {@code workers} is no reservation. */
+    /**
+     * Finds the head-resource groups that belong to {@code workers}. There are none if it is not part of a slice
+     * reservation.
+     */
     static LiveSliceReservation of(Workload workers, List<Workload> live, Map<String, RayNode> nodes) {
         LiveSliceReservation found = new LiveSliceReservation(workers, new ArrayList<>(), new ArrayList<>());
         if (!(workers.demand() instanceof Demand.Gangs pinned)) {
@@ -44,7 +47,7 @@ record LiveSliceReservation(Workload workers, List<Workload> heads, List<RayNode
                 && workload.demand().held(0, 0).amounts().keySet().stream().allMatch(SliceShape::isHeadResource);
     }
 
-    /** Whether it runs, and is what {@code wanted} would reserve. */
+    /** Returns whether this reservation is fully running and equals what {@code wanted} would reserve. */
     boolean meets(Demand.Slices wanted) {
         return heads.size() == wanted.slices()
                 && headNodes.stream().allMatch(node -> wanted.head().selector().matches(node.labels()))

@@ -26,7 +26,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads any number of inputs, of any format that Berth takes, as one scenario. The format is told from the content. */
+/**
+ * Reads any number of inputs, in any supported format, into one scenario. Each document's format is detected from its
+ * content.
+ */
 public final class ScenarioReader {
     private ScenarioReader() {}
 
@@ -34,9 +37,9 @@ public final class ScenarioReader {
         return read(null, sources, files, null, ProgramOptions.NONE, Optional::of);
     }
 
-    /** Whether the inputs say what may be launched, as a manifest does. */
+    /** Returns whether the inputs declare node types, as a KubeRay manifest does. */
     public static boolean declaresNodeTypes(List<SourceText> sources, FileResolver files) {
-        // The latest release refuses the least.
+        // Read with the latest known release, because it refuses the fewest inputs.
         ScenarioBuilder builder =
                 new ScenarioBuilder(files, RayRelease.KNOWN.get(RayRelease.KNOWN.size() - 1), ProgramReader.UNREAD);
         InputErrorCollector.each(
@@ -44,33 +47,39 @@ public final class ScenarioReader {
         return builder.cluster.hasConfiguration();
     }
 
-    /** Reads with each workload changed, or left out, before drafts take the place of running work. Without {@code code}, no program is read. */
+    /**
+     * Reads the inputs, letting {@code adjust} change or drop each workload before drafts replace the live workloads
+     * that they update. If {@code programOptions} is null, no Python program is read.
+     */
     public static Scenario read(
             @Nullable LiveScenario live,
             List<SourceText> sources,
             FileResolver files,
             @Nullable RayRelease release,
-            @Nullable ProgramOptions code,
+            @Nullable ProgramOptions programOptions,
             Function<Workload, Optional<Workload>> adjust) {
-        // A program may be named before the ConfigMap that holds it, so all is parsed first.
+        // Parse every file before reading any, because a program may be referenced before the ConfigMap that contains
+        // it.
         List<Supplier<List<DocumentValue>>> parsed = new ArrayList<>();
         List<DocumentValue> documents = new ArrayList<>();
         for (SourceText source : sources) {
             try {
-                List<DocumentValue> own = documents(source);
-                documents.addAll(own);
-                parsed.add(() -> own);
+                List<DocumentValue> sourceDocuments = documents(source);
+                documents.addAll(sourceDocuments);
+                parsed.add(() -> sourceDocuments);
             } catch (InputException broken) {
                 parsed.add(() -> {
                     throw broken;
                 });
             }
         }
-        RayRelease rules = release != null ? release : RayReleaseDetector.of(live, documents);
+        RayRelease effectiveRelease = release != null ? release : RayReleaseDetector.of(live, documents);
         List<SourceText> scripts = Lists.filter(sources, source -> FileType.PYTHON.matches(source.name()));
-        PythonProgramReader programs =
-                code == null ? null : new PythonProgramReader(scripts, documents, files, rules, code);
-        ScenarioBuilder builder = new ScenarioBuilder(files, rules, programs == null ? ProgramReader.UNREAD : programs);
+        PythonProgramReader programs = programOptions == null
+                ? null
+                : new PythonProgramReader(scripts, documents, files, effectiveRelease, programOptions);
+        ScenarioBuilder builder =
+                new ScenarioBuilder(files, effectiveRelease, programs == null ? ProgramReader.UNREAD : programs);
         if (live != null) {
             builder.cluster.addLive(live.scenario().cluster());
             builder.workloads.addAll(live.scenario().workloads());
@@ -101,7 +110,7 @@ public final class ScenarioReader {
                     "There is nothing to plan here: no scenario, RayCluster, RayService, RayJob, launcher file, Serve config or Python program.");
         }
         List<Workload> workloads = builder.workloads.stream()
-                .flatMap(each -> adjust.apply(each).stream())
+                .flatMap(workload -> adjust.apply(workload).stream())
                 .toList();
         Cluster cluster = builder.cluster.merged();
         return WorkloadMerger.merge(builder.settings(cluster), cluster, workloads);

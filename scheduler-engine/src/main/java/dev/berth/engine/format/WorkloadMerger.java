@@ -28,7 +28,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Puts live work first, and lets each draft take the place of the live workload that it updates. */
+/**
+ * Merges live and drafted workloads. Live ones come first, and each draft replaces the live workload that it updates.
+ */
 final class WorkloadMerger {
     private final Cluster cluster;
     private final Map<String, RayNode> nodes = new LinkedHashMap<>();
@@ -52,7 +54,8 @@ final class WorkloadMerger {
                 .collect(Collectors.toSet());
         List<Workload> drafts = new ArrayList<>();
         for (Workload draft : workloads) {
-            // Live deployments say more than a config that names none.
+            // Skip the placeholder for a Serve application whose config lists no deployments, if its real deployments
+            // are known from the live cluster.
             if (draft.live()
                     || (draft.unknown().has(UnknownFields.DEPLOYMENTS)
                             && liveApplications.contains(application(draft)))) {
@@ -79,9 +82,10 @@ final class WorkloadMerger {
                                 + " tasks, actors and bundles, the most that Berth takes.");
             }
         }
-        // The autoscaler's scores count every resource of a node, so the head gets this one only where it is asked for.
+        // Give the head its implicit head resource only if a workload requests it, because every resource of a node
+        // affects the autoscaler's scores.
         if (all.stream()
-                .flatMap(each -> each.demand().allNeeds())
+                .flatMap(candidate -> candidate.demand().allNeeds())
                 .anyMatch(need -> need.resources().names(Resources.HEAD))) {
             nodes.replaceAll((id, node) -> node.head() ? node.offering(Resources.HEAD) : node);
         }
@@ -138,7 +142,7 @@ final class WorkloadMerger {
                 reservation.heads().forEach(head -> release(head, 0));
             }
         }
-        // Units that ask for what they have already stay where they are.
+        // Running units whose request is unchanged stay on their nodes.
         int staying = same ? (int) Math.min(draft.demand().units(), old.demand().units()) : 0;
         List<@Nullable String> runningOn = new ArrayList<>(
                 Collections.nCopies(staying == 0 ? 0 : (int) draft.demand().units(), null));
@@ -175,7 +179,10 @@ final class WorkloadMerger {
         }
     }
 
-    /** What a config leaves to the code, the running deployment shows. */
+    /**
+     * Returns the drafted deployment, with the options that its config leaves to the code taken from the running
+     * deployment.
+     */
     private static ServeDeployment effective(ServeDeployment wanted, ServeDeployment running, UnknownFields unknown) {
         ServeDeployment counted = unknown.has(UnknownFields.REPLICAS) ? running : wanted;
         boolean inCode = unknown.has(UnknownFields.ACTOR_OPTIONS);
@@ -193,15 +200,15 @@ final class WorkloadMerger {
     }
 
     private static boolean sameUnits(Demand a, Demand b) {
-        if (a instanceof Demand.Singles one && b instanceof Demand.Singles other) {
-            return one.withCount(0).equals(other.withCount(0));
+        if (a instanceof Demand.Singles first && b instanceof Demand.Singles second) {
+            return first.withCount(0).equals(second.withCount(0));
         }
-        if (a instanceof Demand.Gangs one && b instanceof Demand.Gangs other) {
-            return one.primary().bundles().equals(other.primary().bundles())
-                    && (one.actor() == null
-                            || (other.actor() != null
-                                    && sameUnits(one.actor(), other.actor())
-                                    && one.choices().equals(other.choices())));
+        if (a instanceof Demand.Gangs first && b instanceof Demand.Gangs second) {
+            return first.primary().bundles().equals(second.primary().bundles())
+                    && (first.actor() == null
+                            || (second.actor() != null
+                                    && sameUnits(first.actor(), second.actor())
+                                    && first.choices().equals(second.choices())));
         }
         return a.equals(b);
     }

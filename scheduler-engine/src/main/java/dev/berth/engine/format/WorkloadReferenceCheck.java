@@ -15,23 +15,26 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Checks what workloads say of each other, as Ray's API does of work in a placement group. */
+/**
+ * Validates references between workloads: {@code until}, and tasks or actors in a placement group, which get the checks
+ * of Ray's API.
+ */
 final class WorkloadReferenceCheck {
     private WorkloadReferenceCheck() {}
 
     static void check(List<Workload> workloads) {
         Map<String, Integer> positions = new HashMap<>();
-        workloads.forEach(each -> positions.put(each.name(), positions.size()));
+        workloads.forEach(candidate -> positions.put(candidate.name(), positions.size()));
         InputErrorCollector.each(workloads, workload -> {
-            int own = requireNonNull(positions.get(workload.name()));
-            if (workload.until() != null && positions.getOrDefault(workload.until(), -1) <= own) {
+            int position = requireNonNull(positions.get(workload.name()));
+            if (workload.until() != null && positions.getOrDefault(workload.until(), -1) <= position) {
                 throw workload.origin()
                         .place(Field.UNTIL)
                         .refuse("`until` names " + quote(workload.until()) + ", which is no later workload.");
             }
             if (workload.demand() instanceof Demand.Inside inside) {
-                int group = positions.getOrDefault(inside.group(), own);
-                if (group >= own || workloads.get(group).bundles().isEmpty()) {
+                int group = positions.getOrDefault(inside.group(), position);
+                if (group >= position || workloads.get(group).bundles().isEmpty()) {
                     throw workload.origin()
                             .place(Field.SCHEDULING_STRATEGY)
                             .refuse(quote(inside.group()) + " is no placement group that comes before this workload.");
@@ -43,16 +46,16 @@ final class WorkloadReferenceCheck {
 
     private static void checkFits(Workload workload, Demand.Inside inside, Workload group) {
         List<Resources> bundles = group.bundles();
-        Origin at = workload.origin().place(Field.SCHEDULING_STRATEGY);
+        Origin origin = workload.origin().place(Field.SCHEDULING_STRATEGY);
         if (!workload.unknown().isEmpty() || !group.unknown().isEmpty()) {
             return;
         }
         if (inside.bundles().stream().anyMatch(index -> index >= bundles.size())) {
-            throw at.refuse("Ray refuses the bundle index " + Collections.max(inside.bundles()) + ": "
+            throw origin.refuse("Ray refuses the bundle index " + Collections.max(inside.bundles()) + ": "
                     + quote(group.name()) + " has " + Words.count(bundles.size(), "bundle") + ", counted from 0.");
         }
         if (bundles.stream().noneMatch(bundle -> bundle.covers(inside.singles().required()))) {
-            throw at.refuse("Ray refuses this " + workload.spec().unit() + ": it needs "
+            throw origin.refuse("Ray refuses this " + workload.spec().unit() + ": it needs "
                     + inside.singles().required() + ", which no bundle of " + quote(group.name())
                     + " has. Enlarge a bundle, or ask for less.");
         }

@@ -9,36 +9,37 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Turns a change into edits of YAML or JSON. */
+/** Turns a format-independent {@link SourceChange} into text edits of a YAML or JSON document. */
 final class ChangeTranslator {
     private ChangeTranslator() {}
 
-    static List<TextEdit> edits(DocumentValue at, SourceChange change) {
+    static List<TextEdit> edits(DocumentValue value, SourceChange change) {
         if (change instanceof SourceChange.Replace replace) {
-            return List.of(DocumentEdits.set(at, replace.value()));
+            return List.of(DocumentEdits.set(value, replace.value()));
         } else if (change instanceof SourceChange.Rename rename) {
-            return List.of(DocumentEdits.rename(at, rename.key()));
+            return List.of(DocumentEdits.rename(value, rename.key()));
         } else if (change instanceof SourceChange.Remove) {
-            return List.of(at.key == null ? DocumentEdits.removeItem(at) : DocumentEdits.remove(at));
+            return List.of(value.key == null ? DocumentEdits.removeItem(value) : DocumentEdits.remove(value));
         } else if (change instanceof SourceChange.Reorder reorder) {
-            return reorder(at, reorder.order());
+            return reorder(value, reorder.order());
         } else if (change instanceof SourceChange.Rewrite rewrite) {
             return DocumentEdits.replaceEntries(
-                    at, rewrite.dropped().stream().map(at::spelling).toList(), rewrite.arguments());
+                    value, rewrite.dropped().stream().map(value::spelling).toList(), rewrite.arguments());
         } else if (change instanceof SourceChange.Put put) {
-            return DocumentEdits.confinedTo(at, List.of(DocumentEdits.put(at, at.path(put.field()), put.value())));
+            return DocumentEdits.confinedTo(
+                    value, List.of(DocumentEdits.put(value, value.path(put.field()), put.value())));
         }
         return DocumentEdits.confinedTo(
-                at,
+                value,
                 change instanceof SourceChange.Extend extend
-                        ? extend(at, extend)
-                        : select(at, (SourceChange.Select) change));
+                        ? extend(value, extend)
+                        : select(value, (SourceChange.Select) change));
     }
 
     private static List<TextEdit> extend(DocumentValue owner, SourceChange.Extend change) {
         Map<String, Object> entries = new LinkedHashMap<>(change.entries());
         if (owner.has("template")) {
-            // Kubernetes wants a group's amounts as text.
+            // A mapping with a pod template is a KubeRay group, where Kubernetes requires these values to be strings.
             entries.replaceAll((key, value) -> value.toString());
         }
         List<String> path = owner.path(change.field());
@@ -52,25 +53,25 @@ final class ChangeTranslator {
         List<Map<String, String>> added = change.added();
         String key = owner.spelling(Field.BUNDLE_LABEL_SELECTOR);
         boolean alike = added.stream().distinct().count() == 1;
-        DocumentValue given = owner.get(key);
-        if (alike && (given == null ? key.equals("label_selector") : given.isMapping())) {
+        DocumentValue selectors = owner.get(key);
+        if (alike && (selectors == null ? key.equals("label_selector") : selectors.isMapping())) {
             return DocumentEdits.putAllUnder(owner, key, added.get(0));
         }
-        if (given != null
-                && given.isList()
+        if (selectors != null
+                && selectors.isList()
                 && (alike
-                        || (given.items().size() == added.size()
-                                && given.items().stream().noneMatch(DocumentValue::isAlias)))) {
-            return IntStream.range(0, given.items().size())
+                        || (selectors.items().size() == added.size()
+                                && selectors.items().stream().noneMatch(DocumentValue::isAlias)))) {
+            return IntStream.range(0, selectors.items().size())
                     .boxed()
-                    .flatMap(at -> DocumentEdits.putAll(given.items().get(at), added.get(at)).stream())
+                    .flatMap(index -> DocumentEdits.putAll(selectors.items().get(index), added.get(index)).stream())
                     .toList();
         }
         List<Map<String, String>> whole = new ArrayList<>();
-        // Serve takes one selector for all bundles.
-        for (int at = 0; at < (alike && key.startsWith("placement_group") ? 1 : added.size()); at++) {
-            whole.add(new LinkedHashMap<>(change.present().get(at)));
-            whole.get(at).putAll(added.get(at));
+        // Serve accepts a single selector for all bundles, so write only one if they are equal.
+        for (int index = 0; index < (alike && key.startsWith("placement_group") ? 1 : added.size()); index++) {
+            whole.add(new LinkedHashMap<>(change.present().get(index)));
+            whole.get(index).putAll(added.get(index));
         }
         return List.of(DocumentEdits.put(owner, key, whole));
     }
@@ -82,8 +83,8 @@ final class ChangeTranslator {
                     .filter(DocumentValue::isList)
                     .map(DocumentValue::items)
                     .orElse(List.of());
-            for (int at = 0; at < order.size() && items.size() == order.size(); at++) {
-                edits.addAll(DocumentEdits.swapIn(items.get(at), items.get(order.get(at))));
+            for (int index = 0; index < order.size() && items.size() == order.size(); index++) {
+                edits.addAll(DocumentEdits.swapIn(items.get(index), items.get(order.get(index))));
             }
         }
         return edits;

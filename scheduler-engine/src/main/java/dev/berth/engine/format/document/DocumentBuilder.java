@@ -13,37 +13,43 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Assembles values from a parser's events, resolving merge keys and holding the limits. */
+/**
+ * Builds {@link DocumentValue} trees from a parser's events. It resolves YAML merge keys and enforces the input size
+ * limits.
+ */
 final class DocumentBuilder {
     private static final int SMALL_MAPPING = 12;
 
-    private static final class Open {
+    private static final class OpenCollection {
         final DocumentValue collection;
 
         @Nullable
         DocumentValue pendingKey;
 
-        Open(DocumentValue collection) {
+        OpenCollection(DocumentValue collection) {
             this.collection = collection;
         }
     }
 
     private final SourceText source;
-    private final boolean keeps;
-    private final Deque<Open> open = new ArrayDeque<>();
+    private final boolean keepsValues;
+    private final Deque<OpenCollection> open = new ArrayDeque<>();
     private final List<DocumentValue> documents = new ArrayList<>();
     private long values;
 
-    private DocumentBuilder(SourceText source, boolean keeps) {
+    private DocumentBuilder(SourceText source, boolean keepsValues) {
         this.source = source;
-        this.keeps = keeps;
+        this.keepsValues = keepsValues;
     }
 
     static DocumentBuilder keeping(SourceText source) {
         return new DocumentBuilder(source, true);
     }
 
-    /** Holds the limits and drops every value, so that it needs no memory for them. */
+    /**
+     * Returns a builder that only enforces the size limits. It discards every value, so that an oversized file cannot
+     * exhaust memory.
+     */
     static DocumentBuilder counting(SourceText source) {
         return new DocumentBuilder(source, false);
     }
@@ -62,7 +68,7 @@ final class DocumentBuilder {
 
     void alias(DocumentValue anchor, int start, int end) {
         DocumentValue alias = anchor.aliasAt(start, end);
-        if (open.stream().anyMatch(each -> each.collection.equals(anchor))) {
+        if (open.stream().anyMatch(enclosing -> enclosing.collection.equals(anchor))) {
             throw alias.refuse("This alias stands inside its own anchor.");
         }
         add(alias, anchor.weight);
@@ -75,7 +81,7 @@ final class DocumentBuilder {
         if (open.size() >= InputLimits.NESTING) {
             throw collection.refuse("This is nested more than " + InputLimits.NESTING + " levels deep.");
         }
-        open.push(new Open(collection));
+        open.push(new OpenCollection(collection));
         return collection;
     }
 
@@ -92,7 +98,7 @@ final class DocumentBuilder {
     }
 
     private void add(DocumentValue value, int weight) {
-        Open top = open.peek();
+        OpenCollection top = open.peek();
         if (top != null && top.collection.isMapping()) {
             DocumentValue key = top.pendingKey;
             if (key == null) {
@@ -116,19 +122,19 @@ final class DocumentBuilder {
             value.parent = top.collection;
             top.collection.weight += value.weight;
         }
-        if (keeps) {
+        if (keepsValues) {
             (top == null ? documents : top.collection.children).add(value);
         }
     }
 
     private static void refuseRepeatedKeys(List<DocumentValue> entries) {
         Set<String> seen = entries.size() > SMALL_MAPPING ? new HashSet<>() : null;
-        for (int at = 0; at < entries.size(); at++) {
-            DocumentValue entry = entries.get(at);
+        for (int index = 0; index < entries.size(); index++) {
+            DocumentValue entry = entries.get(index);
             if (seen != null && seen.add(entry.key())) {
                 continue;
             }
-            for (int before = 0; before < at; before++) {
+            for (int before = 0; before < index; before++) {
                 if (entries.get(before).key().equals(entry.key())) {
                     throw entry.refuse("The key " + quote(entry.key()) + " is given twice, first on line "
                             + entries.get(before).location().line() + ". Keep one.");

@@ -12,11 +12,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Edits that change one value of a document and leave its comments, quoting and layout alone. */
+/**
+ * Creates text edits that change one value of a YAML or JSON document and preserve its comments, quoting and layout.
+ */
 public final class DocumentEdits {
     private DocumentEdits() {}
 
-    /** Replaces a value. */
+    /**
+     * Returns the edit that replaces a value. If the old value is a quoted scalar, a new string or number is quoted
+     * too.
+     */
     public static TextEdit set(DocumentValue old, Object value) {
         String text = old.source.text();
         boolean quoted = old.isScalar()
@@ -35,7 +40,7 @@ public final class DocumentEdits {
         return edit(old, afterColon, Math.max(afterColon, old.entryEnd), " " + written);
     }
 
-    /** Sets the value at a path of keys, adding the mappings on the way that are missing. */
+    /** Sets the value at a path of keys, creating any missing mappings along the path. */
     public static TextEdit put(DocumentValue mapping, List<String> path, Object value) {
         DocumentValue entry = mapping.entry(path.get(0));
         List<String> rest = path.subList(1, path.size());
@@ -55,11 +60,11 @@ public final class DocumentEdits {
         return put(mapping, List.of(key), value);
     }
 
-    /** Writes the first entry of a text that has none, after its comments. */
+    /** Writes the first entry into an empty document, after any comments that it has. */
     public static TextEdit start(DocumentValue blank, List<String> path, Object value) {
         Map<String, Object> nested = Map.of(path.get(path.size() - 1), value);
-        for (int at = path.size() - 2; at >= 0; at--) {
-            nested = Map.of(path.get(at), nested);
+        for (int index = path.size() - 2; index >= 0; index--) {
+            nested = Map.of(path.get(index), nested);
         }
         String text = blank.source.text();
         String lead = text.isEmpty() || text.endsWith("\n") ? "" : "\n";
@@ -87,7 +92,10 @@ public final class DocumentEdits {
         return edits;
     }
 
-    /** Sets {@code entries}, and writes those that are new where the first of the {@code dropped} keys stood. */
+    /**
+     * Removes the {@code dropped} keys and sets {@code entries}. New entries are written where the first dropped key
+     * was.
+     */
     public static List<TextEdit> replaceEntries(DocumentValue mapping, List<String> dropped, Map<String, ?> entries) {
         List<DocumentValue> old = Lists.filter(ownChildren(mapping), child -> dropped.contains(child.key()));
         Map<String, Object> added = new LinkedHashMap<>(entries);
@@ -118,7 +126,7 @@ public final class DocumentEdits {
         return edits;
     }
 
-    /** Sets entries of the mapping under {@code key}, which need not exist yet. */
+    /** Sets entries of the mapping under {@code key}, creating that mapping if it does not exist. */
     public static List<TextEdit> putAllUnder(DocumentValue mapping, String key, Map<String, ?> entries) {
         DocumentValue inner = mapping.get(key);
         if (inner == null || !inner.isMapping()) {
@@ -127,7 +135,10 @@ public final class DocumentEdits {
         return isOwn(mapping, inner) ? putAll(inner, entries) : List.of(put(mapping, key, copyWith(inner, entries)));
     }
 
-    /** False for what an alias or a merge key brought, which is typed elsewhere and must be copied to be changed. */
+    /**
+     * Returns whether an entry is written in this mapping itself. One that comes from an alias or a merge key must be
+     * copied before it is changed.
+     */
     private static boolean isOwn(DocumentValue mapping, DocumentValue entry) {
         return !entry.isAlias() && mapping.equals(entry.parent);
     }
@@ -135,16 +146,16 @@ public final class DocumentEdits {
     private static Map<String, @Nullable Object> copyWith(DocumentValue mapping, List<String> path, Object value) {
         DocumentValue inner = mapping.entry(path.get(0));
         List<String> rest = path.subList(1, path.size());
-        boolean goesOn = inner != null && inner.isMapping() && !rest.isEmpty();
+        boolean descends = inner != null && inner.isMapping() && !rest.isEmpty();
         return copyWith(
                 mapping,
-                Map.of(path.get(0), goesOn ? copyWith(requireNonNull(inner), rest, value) : nested(rest, value)));
+                Map.of(path.get(0), descends ? copyWith(requireNonNull(inner), rest, value) : nested(rest, value)));
     }
 
     private static Object nested(List<String> keys, Object value) {
         Object nested = value;
-        for (int at = keys.size() - 1; at >= 0; at--) {
-            nested = Map.of(keys.get(at), nested);
+        for (int index = keys.size() - 1; index >= 0; index--) {
+            nested = Map.of(keys.get(index), nested);
         }
         return nested;
     }
@@ -157,14 +168,16 @@ public final class DocumentEdits {
     }
 
     /**
-     * These edits, made to change {@code owner} alone: whoever shares an edited anchor gets its old value written out.
+     * Extends the edits so that they affect only {@code owner}: each alias elsewhere of an edited anchor is replaced by
+     * the anchor's old value.
      *
-     * @throws InputException where a merge key passes the change on, or an edit lies outside the owner
+     * @throws InputException if a merge key would pass the change on, or an edit lies outside the owner
      */
     public static List<TextEdit> confinedTo(DocumentValue owner, List<TextEdit> edits) {
         List<TextEdit> all = new ArrayList<>(edits);
         for (TextEdit edit : edits) {
-            // What is added to a block stands after the last entry's comment.
+            // Allow edits up to the end of the owner's last line, because additions to a block go after the last
+            // entry's comment.
             if (edit.start() < owner.entryStart || edit.end() > owner.source.lineEnd(owner.entryEnd)) {
                 throw owner.refuse("This shares the value with others, so Berth cannot change it alone.");
             }
@@ -202,7 +215,7 @@ public final class DocumentEdits {
                 list, list.end, list.source.text().lastIndexOf('-', firstItem - 1), YamlWriter.lines(List.of(item)));
     }
 
-    /** Takes an item out of a list. */
+    /** Removes an item from its list. */
     public static TextEdit removeItem(DocumentValue item) {
         DocumentValue list = requireNonNull(item.parent);
         if (list.children.size() == 1) {
@@ -221,7 +234,7 @@ public final class DocumentEdits {
         return edit(entry, entry.entryStart, entry.keyEnd, YamlWriter.inline(key, isJson(entry)));
     }
 
-    /** Exchanges the texts of two values. */
+    /** Overwrites the text of {@code place} with that of {@code other}. This is one half of a swap. */
     public static List<TextEdit> swapIn(DocumentValue place, DocumentValue other) {
         if (place.equals(other)) {
             return List.of();
@@ -233,23 +246,23 @@ public final class DocumentEdits {
                 other.source.text().substring(other.entryStart, other.entryEnd)));
     }
 
-    /** Takes an entry out of its mapping. */
+    /** Removes an entry from its mapping. */
     public static TextEdit remove(DocumentValue entry) {
         DocumentValue mapping = requireNonNull(entry.parent);
-        List<DocumentValue> own = ownChildren(mapping);
-        if (own.size() == 1) {
+        List<DocumentValue> ownEntries = ownChildren(mapping);
+        if (ownEntries.size() == 1) {
             return set(mapping, Map.of());
         }
-        int at = own.indexOf(entry);
+        int index = ownEntries.indexOf(entry);
         SourceText source = entry.source;
         int lineStart = source.lineStart(entry.entryStart);
         if (!mapping.delimited
                 && source.text().substring(lineStart, entry.entryStart).isBlank()) {
             return edit(entry, source.lineEnd(source.lineStart(lineStart - 1)), source.lineEnd(entry.entryEnd), "");
         }
-        return at == 0
-                ? edit(entry, entry.entryStart, own.get(1).entryStart, "")
-                : edit(entry, own.get(at - 1).entryEnd, entry.entryEnd, "");
+        return index == 0
+                ? edit(entry, entry.entryStart, ownEntries.get(1).entryStart, "")
+                : edit(entry, ownEntries.get(index - 1).entryEnd, entry.entryEnd, "");
     }
 
     private static TextEdit add(DocumentValue mapping, Map<String, ?> entries) {
@@ -257,19 +270,20 @@ public final class DocumentEdits {
             String written = YamlWriter.inline(entries, isJson(mapping));
             return insertInBrackets(mapping, written.substring(1, written.length() - 1));
         }
-        // After the last short entry, where a reader looks for it, rather than below a long pod template.
-        List<DocumentValue> own = ownChildren(mapping);
-        if (own.isEmpty()) {
+        // Insert after the last short entry, where a reader will look for it, not below a long value such as a pod
+        // template.
+        List<DocumentValue> ownEntries = ownChildren(mapping);
+        if (ownEntries.isEmpty()) {
             return insertLines(mapping, mapping.end, mapping.start, YamlWriter.lines(entries));
         }
-        DocumentValue after = own.get(own.size() - 1);
-        for (DocumentValue child : own) {
+        DocumentValue after = ownEntries.get(ownEntries.size() - 1);
+        for (DocumentValue child : ownEntries) {
             if ((child.isScalar() || child.delimited) && !endsInBlockScalar(child)) {
                 after = child;
             }
         }
         if (endsInBlockScalar(after)) {
-            // The line breaks after a block scalar can be part of its value, so nothing is put among them.
+            // Insert before a block scalar, not after it, because its trailing line breaks can be part of its value.
             SourceText source = mapping.source;
             String lead = source.newline() + " ".repeat(after.entryStart - source.lineStart(after.entryStart));
             return edit(
@@ -285,28 +299,27 @@ public final class DocumentEdits {
         if (value.isScalar()) {
             return value.blockScalar;
         }
-        List<DocumentValue> own = ownChildren(value);
-        return !own.isEmpty() && endsInBlockScalar(own.get(own.size() - 1));
+        List<DocumentValue> ownEntries = ownChildren(value);
+        return !ownEntries.isEmpty() && endsInBlockScalar(ownEntries.get(ownEntries.size() - 1));
     }
 
     private static TextEdit insertInBrackets(DocumentValue collection, String written) {
-        List<DocumentValue> own = ownChildren(collection);
-        int at = own.isEmpty() ? collection.start + 1 : own.get(own.size() - 1).entryEnd;
-        return edit(
-                collection,
-                at,
-                at,
-                collection.children.isEmpty() ? written : own.isEmpty() ? written + ", " : ", " + written);
+        List<DocumentValue> ownEntries = ownChildren(collection);
+        int index = ownEntries.isEmpty() ? collection.start + 1 : ownEntries.get(ownEntries.size() - 1).entryEnd;
+        if (collection.children.isEmpty()) {
+            return edit(collection, index, index, written);
+        }
+        return edit(collection, index, index, ownEntries.isEmpty() ? written + ", " : ", " + written);
     }
 
     private static TextEdit insertLines(DocumentValue within, int afterLineOf, int alignedWith, List<String> lines) {
         SourceText source = within.source;
         String lead = source.newline() + " ".repeat(alignedWith - source.lineStart(alignedWith));
-        int at = source.lineEnd(afterLineOf);
-        return edit(within, at, at, lead + String.join(lead, lines));
+        int index = source.lineEnd(afterLineOf);
+        return edit(within, index, index, lead + String.join(lead, lines));
     }
 
-    /** The children typed inside this collection, without those that a merge key brought. */
+    /** Returns the children that are written inside this collection, excluding those inherited through a merge key. */
     private static List<DocumentValue> ownChildren(DocumentValue collection) {
         return collection.children.stream()
                 .filter(child -> child.entryStart >= collection.start && child.entryEnd <= collection.end)

@@ -9,13 +9,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Turns text into values. */
+/** Parses YAML or JSON text into {@link DocumentValue} trees. */
 public final class DocumentParser {
     static final SourceText NO_TEXT = new SourceText("", "");
 
     private DocumentParser() {}
 
-    /** The text of a string that holds a file, placed in the outer file if it is a literal block. */
+    /**
+     * Returns the content of a string value that embeds a file. Offsets map exactly to the outer file only if the
+     * string is a literal block.
+     */
     public static Excerpt excerpt(DocumentValue string) {
         SourceText file = string.source;
         if (!string.literalBlock || !string.editable) {
@@ -27,29 +30,31 @@ public final class DocumentParser {
                 inner.text(),
                 file,
                 offset -> {
-                    Location at = inner.locate(offset, offset);
-                    // The indentation is whatever the outer line has more.
+                    Location location = inner.locate(offset, offset);
+                    // Count back from the end of the line, because the outer line differs from the inner one only by
+                    // its indentation.
                     return Math.max(
                             0,
-                            file.lineEnd(file.startOfLine(firstLine + at.line())) - (inner.lineEnd(offset) - offset));
+                            file.lineEnd(file.startOfLine(firstLine + location.line()))
+                                    - (inner.lineEnd(offset) - offset));
                 },
                 true);
     }
 
-    /** The documents of a YAML or JSON text, without the empty ones. */
+    /** Parses a YAML or JSON text and returns its non-empty documents. */
     public static List<DocumentValue> parse(SourceText source) {
         if (source.text().length() > InputLimits.FILE_CHARACTERS) {
             throw new InputException(
                     source.name(), "This file is larger than " + (InputLimits.FILE_CHARACTERS >> 20) + " MiB.");
         }
         if (mayHoldTooManyValues(source.text())) {
-            // Refuses the file before its values have filled the heap.
+            // Count the values in a first pass, so that an oversized file is refused before it fills the heap.
             parse(source, DocumentBuilder::counting);
         }
         return withoutEmpty(parse(source, DocumentBuilder::keeping));
     }
 
-    /** Stands for the document of a text that has none. */
+    /** Returns a null value that stands in for the document of an empty text. */
     public static DocumentValue blank(SourceText source) {
         return new DocumentValue(source, DocumentValue.Form.SCALAR, 0, 0);
     }
@@ -59,19 +64,22 @@ public final class DocumentParser {
                 && text.chars().filter(c -> ",[{\n".indexOf(c) >= 0).count() > InputLimits.VALUES;
     }
 
-    private static List<DocumentValue> parse(SourceText source, Function<SourceText, DocumentBuilder> tree) {
+    private static List<DocumentValue> parse(SourceText source, Function<SourceText, DocumentBuilder> newBuilder) {
         Optional<List<DocumentValue>> json = source.text().stripLeading().startsWith("{")
-                ? JsonDocumentParser.parse(source, tree.apply(source))
+                ? JsonDocumentParser.parse(source, newBuilder.apply(source))
                 : Optional.empty();
         return json.orElseGet(
-                () -> new YamlDocumentParser(source, 0, source.text().length(), tree.apply(source)).parse());
+                () -> new YamlDocumentParser(source, 0, source.text().length(), newBuilder.apply(source)).parse());
     }
 
-    /** The documents inside a string, such as a RayService's {@code serveConfigV2}, with places in the outer file. */
+    /**
+     * Parses the documents embedded in a string, such as a RayService's {@code serveConfigV2}. Their locations refer to
+     * the outer file.
+     */
     public static List<DocumentValue> parseEmbedded(DocumentValue string) {
         String inner = string.text();
         if (string.literalBlock && string.editable) {
-            // An indented document is still a document, so a literal block is read where it stands.
+            // Indented YAML is still valid YAML, so parse a literal block in place, which keeps its offsets exact.
             int body = Math.min(string.source.nextLineStart(string.start), string.end);
             return withoutEmpty(
                     new YamlDocumentParser(string.source, body, string.end, DocumentBuilder.keeping(string.source))
@@ -79,7 +87,7 @@ public final class DocumentParser {
         }
         try {
             return parse(new SourceText(string.source.name(), inner)).stream()
-                    .map(each -> relocate(each, string))
+                    .map(item -> relocate(item, string))
                     .toList();
         } catch (InputException broken) {
             throw string.refuse("Inside `" + string.key() + "`, on its line "
@@ -100,6 +108,6 @@ public final class DocumentParser {
     }
 
     private static List<DocumentValue> withoutEmpty(List<DocumentValue> documents) {
-        return documents.stream().filter(each -> !each.isNull()).toList();
+        return documents.stream().filter(item -> !item.isNull()).toList();
     }
 }

@@ -17,11 +17,14 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a document into another by the smallest edits that it can find, so that comments and layout outside the change stay. */
+/**
+ * Edits a document until it has a wanted value, using the smallest edits that it can find, so that comments and layout
+ * elsewhere are preserved.
+ */
 public final class DocumentRewriter {
     private static final int MOST_EDITS = 5000;
 
-    /** Written as it prints, so without the quotes that the text "null" would get. */
+    /** Stands in for null when writing. The string "null" would be written in quotes; this is written without. */
     private static final Object NULL = new Object() {
         @Override
         public String toString() {
@@ -31,7 +34,7 @@ public final class DocumentRewriter {
 
     private DocumentRewriter() {}
 
-    /** A value as maps, lists, strings, numbers, booleans and nulls. */
+    /** Converts a value to plain Java maps, lists, strings, numbers, booleans and nulls. */
     public static @Nullable Object plain(DocumentValue value) {
         if (value.isMapping()) {
             Map<String, @Nullable Object> map = new LinkedHashMap<>();
@@ -56,9 +59,9 @@ public final class DocumentRewriter {
     }
 
     /**
-     * The text in which the value that {@code locate} finds is {@code wanted}.
+     * Returns the text edited so that the value that {@code locate} finds equals {@code wanted}.
      *
-     * @throws InputException where aliases or merge keys tie the value to others
+     * @throws InputException if aliases or merge keys share the value with others
      */
     public static SourceText into(SourceText source, Function<SourceText, DocumentValue> locate, Object wanted) {
         SourceText text = source;
@@ -87,17 +90,17 @@ public final class DocumentRewriter {
         }
         if (old.isMapping() && !old.entries().isEmpty() && wanted instanceof Map<?, ?> map && !map.isEmpty()) {
             for (Map.Entry<?, ?> entry : map.entrySet()) {
-                DocumentValue own = old.entry(entry.getKey().toString());
-                DocumentValue renamed = own == null ? renamed(old, map, entry.getKey()) : null;
+                DocumentValue existing = old.entry(entry.getKey().toString());
+                DocumentValue renamed = existing == null ? renamed(old, map, entry.getKey()) : null;
                 if (renamed != null) {
                     return List.of(DocumentEdits.rename(renamed, entry.getKey().toString()));
                 }
-                if (own == null || (!old.equals(own.parent) && !same(own, entry.getValue()))) {
+                if (existing == null || (!old.equals(existing.parent) && !same(existing, entry.getValue()))) {
                     return List.of(DocumentEdits.put(
                             old, entry.getKey().toString(), requireNonNullElse(entry.getValue(), NULL)));
                 }
-                if (!same(own, entry.getValue())) {
-                    return nextEdits(own, entry.getValue());
+                if (!same(existing, entry.getValue())) {
+                    return nextEdits(existing, entry.getValue());
                 }
             }
             DocumentValue extra = old.entries().stream()
@@ -120,21 +123,30 @@ public final class DocumentRewriter {
         return List.of(DocumentEdits.set(old, requireNonNullElse(wanted, NULL)));
     }
 
-    /** The entry that stands where a new key belongs and is no longer wanted. Renaming it keeps its place and its comment. */
+    /**
+     * Returns the unwanted entry at the position where a new key belongs, or null. Renaming that entry preserves its
+     * position and its comment.
+     */
     private static @Nullable DocumentValue renamed(DocumentValue mapping, Map<?, ?> wanted, Object key) {
-        int at = List.copyOf(wanted.keySet()).indexOf(key);
-        DocumentValue there = at < mapping.entries().size() ? mapping.entries().get(at) : null;
-        boolean leaves =
-                there != null && there.isScalar() && mapping.equals(there.parent) && !wanted.containsKey(there.key());
+        int index = List.copyOf(wanted.keySet()).indexOf(key);
+        DocumentValue occupant =
+                index < mapping.entries().size() ? mapping.entries().get(index) : null;
+        boolean isUnwanted = occupant != null
+                && occupant.isScalar()
+                && mapping.equals(occupant.parent)
+                && !wanted.containsKey(occupant.key());
         boolean flat = mapping.entries().stream().allMatch(DocumentValue::isScalar) && !wanted.containsKey("name");
-        return leaves && flat && wanted.size() == mapping.entries().size() ? there : null;
+        return isUnwanted && flat && wanted.size() == mapping.entries().size() ? occupant : null;
     }
 
-    /** As many edits at once as cannot overlap, since each round parses the text again. */
+    /**
+     * Returns the next edits of a list. It batches as many as cannot overlap, because each round parses the whole text
+     * again.
+     */
     private static List<TextEdit> listEdits(DocumentValue old, List<?> list) {
         List<DocumentValue> items = old.items();
         List<Integer> differing = IntStream.range(0, Math.min(items.size(), list.size()))
-                .filter(each -> !same(items.get(each), list.get(each)))
+                .filter(index -> !same(items.get(index), list.get(index)))
                 .boxed()
                 .toList();
         if (items.size() > list.size()) {
@@ -144,7 +156,7 @@ public final class DocumentRewriter {
         }
         if (!differing.isEmpty()) {
             return differing.stream()
-                    .flatMap(at -> nextEdits(items.get(at), list.get(at)).stream())
+                    .flatMap(position -> nextEdits(items.get(position), list.get(position)).stream())
                     .toList();
         }
         List<TextEdit> added = Lists.map(
@@ -158,7 +170,10 @@ public final class DocumentRewriter {
                 added.stream().map(TextEdit::replacement).collect(joining())));
     }
 
-    /** Equal as Berth reads them: {@code 16Gi} is its number of bytes, and an unquoted {@code 0} is the text "0". */
+    /**
+     * Returns whether a document value equals a plain value as Berth reads it: {@code 16Gi} equals its number of bytes,
+     * and an unquoted {@code 0} equals the string "0".
+     */
     static boolean same(DocumentValue old, @Nullable Object wanted) {
         if (wanted instanceof Map<?, ?> map) {
             return old.isMapping()
@@ -170,7 +185,7 @@ public final class DocumentRewriter {
             return old.isList()
                     && old.items().size() == list.size()
                     && IntStream.range(0, list.size())
-                            .allMatch(at -> same(old.items().get(at), list.get(at)));
+                            .allMatch(index -> same(old.items().get(index), list.get(index)));
         }
         if (wanted == null || !old.isScalar() || old.isNull()) {
             return wanted == null && old.isNull();

@@ -26,8 +26,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A mapping, list or scalar of a document, with the place where it was typed. A scalar is kept as text, so that
- * {@code 010} and {@code no} stay what they were; each accessor refuses a value of the wrong form.
+ * A mapping, list or scalar of a YAML or JSON document, with its position in the text. Scalars are kept as text, so
+ * that {@code 010} and {@code no} are not converted. Each accessor throws an input error if the value has the wrong
+ * form.
  */
 public final class DocumentValue implements Origin {
     enum Form {
@@ -42,14 +43,14 @@ public final class DocumentValue implements Origin {
     final Form form;
     String text = "";
     List<DocumentValue> children = List.of();
-    /** A quoted scalar, or a collection in brackets. */
+    /** Whether this is a quoted scalar, or a collection written in brackets. */
     boolean delimited;
 
     boolean literalBlock;
 
-    /** A literal or a folded block. */
+    /** Whether this is a YAML block scalar, either literal or folded. */
     boolean blockScalar;
-    /** False inside a quoted string that holds a document of its own, where offsets do not map to the file. */
+    /** False for values of a document embedded in a quoted string, whose offsets do not map to the file. */
     boolean editable = true;
 
     @Nullable
@@ -57,21 +58,21 @@ public final class DocumentValue implements Origin {
 
     @Nullable
     String key;
-    /** The content's range; for an alias, its anchor's. */
+    /** The start of the content's range in the text. For an alias, this is the range of the anchored value. */
     int start;
 
     int end;
-    /** The range of the whole entry in its parent: key, colon and value or alias. */
+    /** The start of the whole entry's range in the text, which covers the key, the colon and the value or alias. */
     int entryStart;
 
     int keyEnd;
     int entryEnd;
-    /** The number of values here, with aliases expanded. */
+    /** The number of values in this subtree, counted with aliases expanded. */
     int weight = 1;
-    /** The aliases of this anchor. */
+    /** The aliases that refer to this value, if it has an anchor. */
     List<DocumentValue> aliases = List.of();
 
-    /** Set for a value that was not read from YAML or JSON. */
+    /** The source of a value that came from another language, such as Python; null for YAML and JSON. */
     @Nullable
     NonYamlValueSource foreign;
 
@@ -105,17 +106,20 @@ public final class DocumentValue implements Origin {
         return alias;
     }
 
-    /** Says whose parser reads this value and all inside it. */
+    /** Sets which YAML parser reads this value and its descendants in real use, and returns this value. */
     public DocumentValue readBy(YamlDialect parser) {
         dialect = parser;
         return this;
     }
 
     public YamlDialect dialect() {
-        return dialect != null ? dialect : parent == null ? YamlDialect.SCENARIO : parent.dialect();
+        if (dialect != null) {
+            return dialect;
+        }
+        return parent == null ? YamlDialect.SCENARIO : parent.dialect();
     }
 
-    /** This scalar as the program that reads its file takes it. */
+    /** Returns this scalar's type and text as the real parser of its file would see them. */
     public YamlDialect.Reading reading() {
         return (delimited ? YamlDialect.SCENARIO : dialect()).read(text(), parent != null && parent.delimited);
     }
@@ -131,7 +135,7 @@ public final class DocumentValue implements Origin {
     public boolean isScalar() {
         return form == Form.SCALAR;
     }
-    /** True for YAML's nulls, and in a scenario for Python's {@code None}. */
+    /** Returns whether this is a YAML null or, in a scenario file, Python's {@code None}. */
     public boolean isNull() {
         return isScalar()
                 && !delimited
@@ -139,7 +143,7 @@ public final class DocumentValue implements Origin {
                 && (!text.equals("None") || dialect() == YamlDialect.SCENARIO);
     }
 
-    /** Whether this stands for a value that was typed elsewhere. */
+    /** Returns whether this is a YAML alias of a value that is written elsewhere. */
     public boolean isAlias() {
         return end != entryEnd;
     }
@@ -154,13 +158,13 @@ public final class DocumentValue implements Origin {
         return parent;
     }
 
-    /** The entry from its key to the end of its first line. */
+    /** Returns the range from the entry's key to the end of its first line. */
     @Override
     public Location location() {
         if (foreign != null) {
             return foreign.location();
         }
-        // A minified file is one line: never scan further than a squiggle is long.
+        // Scan no further than an error underline needs, because a minified file is one huge line.
         int stop = entryStart;
         int limit = Math.min(entryEnd, entryStart + 200);
         while (stop < limit
@@ -178,7 +182,10 @@ public final class DocumentValue implements Origin {
                 : source.name().equals(file) && offset >= entryStart && offset <= entryEnd;
     }
 
-    /** Says where in this mapping some fields are written, if not under their own names. */
+    /**
+     * Records the key paths of the fields that this mapping does not write under their default keys, and returns this
+     * value.
+     */
     public DocumentValue spelled(Map<Field, List<String>> otherPaths) {
         paths = otherPaths;
         return this;
@@ -195,11 +202,14 @@ public final class DocumentValue implements Origin {
 
     @Override
     public Optional<Origin> field(Field field, String... entry) {
-        DocumentValue at = this;
+        DocumentValue current = this;
         for (String name : Stream.concat(path(field).stream(), Stream.of(entry)).toList()) {
-            at = at == null || at.isScalar() ? null : at.isMapping() ? at.get(name) : at.item(name);
+            if (current == null || current.isScalar()) {
+                return Optional.empty();
+            }
+            current = current.isMapping() ? current.get(name) : current.item(name);
         }
-        return Optional.ofNullable(at);
+        return Optional.ofNullable(current);
     }
 
     @Override
@@ -232,27 +242,27 @@ public final class DocumentValue implements Origin {
         return children;
     }
 
-    /** The entry with this key, even if its value is null. */
+    /** Returns the entry with this key, even if its value is null. Returns null only if the key is absent. */
     public @Nullable DocumentValue entry(String name) {
         List<DocumentValue> entries = entries();
-        for (int at = 0; at < entries.size(); at++) {
-            if (name.equals(entries.get(at).key)) {
-                return entries.get(at);
+        for (int index = 0; index < entries.size(); index++) {
+            if (name.equals(entries.get(index).key)) {
+                return entries.get(index);
             }
         }
         return null;
     }
 
-    /** The value at a path of keys; null if any step is absent or null. */
+    /** Returns the value at a path of keys, or null if any step is absent or null. */
     public @Nullable DocumentValue get(String... path) {
-        DocumentValue at = this;
+        DocumentValue current = this;
         for (String name : path) {
-            at = at.entry(name);
-            if (at == null || at.isNull()) {
+            current = current.entry(name);
+            if (current == null || current.isNull()) {
                 return null;
             }
         }
-        return at;
+        return current;
     }
 
     public Optional<DocumentValue> find(String... path) {
@@ -263,26 +273,29 @@ public final class DocumentValue implements Origin {
         return get(path) != null;
     }
 
-    /** The value at this path if there is one, else the deepest step towards it: the best place for a message. */
+    /**
+     * Returns the value at a path or, if that is absent, its deepest existing ancestor. This is where a message about
+     * the path should point.
+     */
     public DocumentValue nearest(String... path) {
-        DocumentValue at = this;
+        DocumentValue current = this;
         for (String name : path) {
-            DocumentValue next = at.isMapping() ? at.entry(name) : null;
+            DocumentValue next = current.isMapping() ? current.entry(name) : null;
             if (next == null) {
                 break;
             }
-            at = next;
+            current = next;
         }
-        return at;
+        return current;
     }
 
     public DocumentValue require(String name) {
         DocumentValue value = get(name);
         if (value == null) {
-            Optional<String> slip = SpellingSuggestions.nearest(
+            Optional<String> typo = SpellingSuggestions.nearest(
                     name, children.stream().map(DocumentValue::key).toList());
             throw refuse("`" + name + "` is missing."
-                    + slip.map(word -> " Is `" + word + "` meant to be it?").orElse(""));
+                    + typo.map(word -> " Is `" + word + "` meant to be it?").orElse(""));
         }
         return value;
     }
@@ -319,8 +332,10 @@ public final class DocumentValue implements Origin {
     }
 
     public double number() {
-        OptionalDouble number =
-                isScalar() ? Quantity.parse(text.startsWith("0") ? reading().text() : text) : OptionalDouble.empty();
+        OptionalDouble number = OptionalDouble.empty();
+        if (isScalar()) {
+            number = Quantity.parse(text.startsWith("0") ? reading().text() : text);
+        }
         if (number.isEmpty()) {
             throw mustBe("a number, such as 4, 0.5, 500m or 16Gi");
         }
@@ -338,20 +353,20 @@ public final class DocumentValue implements Origin {
         return amount;
     }
 
-    public long whole(long least, long most) {
+    public long whole(long min, long max) {
         double number = number();
         if (number != Math.rint(number)) {
             throw mustBe("a whole number");
         }
-        if (number < least || number > most) {
-            throw mustBe("from " + least + " to " + most);
+        if (number < min || number > max) {
+            throw mustBe("from " + min + " to " + max);
         }
         return (long) number;
     }
 
-    public int wholeAt(String name, int least, int most, int absent) {
+    public int wholeAt(String name, int min, int max, int absent) {
         DocumentValue value = get(name);
-        return value == null ? absent : (int) value.whole(least, most);
+        return value == null ? absent : (int) value.whole(min, max);
     }
 
     public boolean flagAt(String name) {

@@ -14,7 +14,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the values of a YAML text that edits change without having been aimed at them: through an anchor, or in a block scalar. */
+/**
+ * Detects values of a YAML text that an edit would change unintentionally, through an anchor or inside a block scalar.
+ */
 public final class EditSideEffects {
     private record Range(int start, int end) {
         boolean overlaps(DocumentValue value) {
@@ -27,29 +29,30 @@ public final class EditSideEffects {
     /**
      * Throws {@link InputException} if the edits have a side effect.
      *
-     * @param acceptsSharing is given every place that uses a changed anchor, and says whether all of them are meant to change
+     * @param acceptsSharing receives every use of a changed anchor, and returns whether all of them are meant to
+     *     change
      */
     public static void refuse(SourceText file, List<TextEdit> edits, Predicate<List<DocumentValue>> acceptsSharing) {
-        List<TextEdit> own = edits.stream()
+        List<TextEdit> fileEdits = edits.stream()
                 .filter(edit -> edit.file().equals(file.name()))
                 .distinct()
                 .sorted(Comparator.comparingInt(TextEdit::start))
                 .toList();
-        if (own.isEmpty() || Stream.of("&", "|", ">").noneMatch(file.text()::contains)) {
+        if (fileEdits.isEmpty() || Stream.of("&", "|", ">").noneMatch(file.text()::contains)) {
             return;
         }
         List<Range> removed = new ArrayList<>();
         List<Range> inserted = new ArrayList<>();
         int shift = 0;
-        for (TextEdit edit : own) {
+        for (TextEdit edit : fileEdits) {
             removed.add(new Range(edit.start(), edit.end()));
             inserted.add(new Range(
                     edit.start() + shift,
                     edit.start() + shift + edit.replacement().length()));
             shift += edit.replacement().length() - (edit.end() - edit.start());
         }
-        List<ValueDifference> all =
-                ValueDifference.between(DocumentParser.parse(file), DocumentParser.parse(TextEdit.apply(file, own)));
+        List<ValueDifference> all = ValueDifference.between(
+                DocumentParser.parse(file), DocumentParser.parse(TextEdit.apply(file, fileEdits)));
         for (ValueDifference difference : all) {
             boolean aimedAt =
                     (difference.after() != null && !difference.stillViaAlias() && touches(inserted, difference.after()))
@@ -71,7 +74,10 @@ public final class EditSideEffects {
         return ranges.stream().anyMatch(range -> range.overlaps(value));
     }
 
-    /** The anchor's own place and its aliases, which all differ in the same typed value. */
+    /**
+     * Returns every use of a changed anchor, found as the differences whose old and new values are written at the same
+     * offsets.
+     */
     private static List<DocumentValue> usersOf(ValueDifference shared, List<ValueDifference> all) {
         return all.stream()
                 .filter(other -> typedAt(other.before()) == typedAt(shared.before())

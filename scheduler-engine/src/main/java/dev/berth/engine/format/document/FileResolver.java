@@ -16,24 +16,27 @@ public interface FileResolver {
     };
 
     /**
-     * Reads {@code path}, which stands in the file named {@code from}.
+     * Reads {@code path}, as it is written in the file named {@code from}.
      *
      * @throws FileNotFoundException only if there is no such file
      * @throws IOException with the reason, if it exists and cannot be read
      */
     SourceText resolve(String from, String path) throws IOException;
 
-    /** The ways from a file's folder to itself and to its parents up to its repository's root, such as {@code ../}. */
+    /**
+     * Returns the relative paths from a file's folder to itself and to each ancestor up to the repository's root, such
+     * as {@code ../}.
+     */
     default List<String> upwards(String from) {
         return List.of("");
     }
 
-    /** One name for a file, whichever links and relative paths lead to it. */
+    /** Returns a canonical name for a file, which is the same whichever links or relative paths lead to it. */
     default String identity(String name) {
         return name;
     }
 
-    /** The same files, each passed through {@code change}. */
+    /** Returns a resolver that passes each file that this one reads through {@code change}. */
     default FileResolver mapping(UnaryOperator<SourceText> change) {
         FileResolver outer = this;
         return new FileResolver() {
@@ -54,7 +57,7 @@ public interface FileResolver {
         };
     }
 
-    /** The one document of the file that {@code path} names. */
+    /** Reads and parses the file that {@code path} names, which must hold exactly one document. */
     default DocumentValue document(DocumentValue path) {
         try {
             List<DocumentValue> documents =

@@ -14,23 +14,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A mapping in a text that a form rewrites. What is new is written in block style, and so is what outgrows its line; all else
- * stays as it was typed. Only the mapping's own lines are parsed, unless anchors tie it to the rest of the text.
+ * A mapping in a YAML text that a form in the console rewrites. New collections, and those that become too long for
+ * their line, are written in block style; everything else keeps its formatting. Only the mapping's own lines are
+ * parsed, unless anchors link it to the rest of the text.
  */
 public final class FormEditedMapping {
     private final String before;
-    private final SourceText own;
+    private final SourceText editedPart;
     private final String after;
     private final Function<SourceText, DocumentValue> locate;
 
-    private FormEditedMapping(String before, SourceText own, String after, Function<SourceText, DocumentValue> locate) {
+    private FormEditedMapping(
+            String before, SourceText editedPart, String after, Function<SourceText, DocumentValue> locate) {
         this.before = before;
-        this.own = own;
+        this.editedPart = editedPart;
         this.after = after;
         this.locate = locate;
     }
 
-    /** The passage of an item of a list. */
+    /** Prepares a list item, such as one workload, for editing. */
     public static FormEditedMapping of(DocumentValue item) {
         SourceText source = item.source;
         String text = source.text();
@@ -38,7 +40,7 @@ public final class FormEditedMapping {
         int start = inBrackets ? item.entryStart : source.lineStart(item.entryStart);
         int end = inBrackets ? item.entryEnd : source.lineEnd(item.entryEnd);
         boolean alone = item.editable
-                && !isTied(item)
+                && !usesAnchors(item)
                 && (inBrackets || text.substring(start, item.entryStart).matches(" *- +"));
         return alone
                 ? new FormEditedMapping(
@@ -49,15 +51,18 @@ public final class FormEditedMapping {
                 : new FormEditedMapping("", source, "", whole -> at(whole, item.entryStart));
     }
 
-    private static boolean isTied(DocumentValue value) {
+    private static boolean usesAnchors(DocumentValue value) {
         return value.isAlias()
                 || !value.aliases.isEmpty()
                 || (value.isMapping()
                         && value.source.text().substring(value.start, value.end).contains("<<"))
-                || value.children.stream().anyMatch(FormEditedMapping::isTied);
+                || value.children.stream().anyMatch(FormEditedMapping::usesAnchors);
     }
 
-    /** The named mapping that starts at an offset. It is found by structure: halfway through a change, no reader may take it. */
+    /**
+     * Finds the mapping with a {@code name} that starts at an offset. It searches by structure alone, because a
+     * half-edited workload may not be valid for any reader.
+     */
     public static DocumentValue at(SourceText source, int offset) {
         return DocumentParser.parse(source).stream()
                 .flatMap(document -> within(document, offset))
@@ -80,23 +85,28 @@ public final class FormEditedMapping {
                 : value.children.stream().flatMap(child -> within(child, offset));
     }
 
-    /** The whole text, with the mapping changed into {@code wanted}. Throws as {@link DocumentRewriter#into} does. */
+    /**
+     * Returns the whole text with the mapping changed to {@code wanted}. Throws as {@link DocumentRewriter#into} does.
+     */
     public String with(Map<String, Object> wanted) {
-        Object was = DocumentRewriter.plain(locate.apply(own));
-        SourceText text = DocumentRewriter.into(own, locate, wanted);
+        Object original = DocumentRewriter.plain(locate.apply(editedPart));
+        SourceText text = DocumentRewriter.into(editedPart, locate, wanted);
         while (true) {
             List<TextEdit> edits = new ArrayList<>();
-            unfold(locate.apply(text), was, edits);
+            unfold(locate.apply(text), original, edits);
             SourceText unfolded = TextEdit.apply(text, edits);
-            if (edits.isEmpty() || !holds(unfolded, wanted)) {
+            if (edits.isEmpty() || !parsesTo(unfolded, wanted)) {
                 return before + text.text() + after;
             }
             text = unfolded;
         }
     }
 
-    /** Not all that brackets take is valid outside them, such as {@code "a":1}. */
-    private boolean holds(SourceText text, Map<String, Object> wanted) {
+    /**
+     * Returns whether the text still parses to {@code wanted}. Some syntax is valid only inside brackets, such as
+     * {@code "a":1}, and breaks in block style.
+     */
+    private boolean parsesTo(SourceText text, Map<String, Object> wanted) {
         try {
             return DocumentRewriter.same(locate.apply(text), wanted);
         } catch (InputException broken) {
@@ -104,36 +114,44 @@ public final class FormEditedMapping {
         }
     }
 
-    /** Opens the outermost brackets that are due. {@code was} is what the user had typed in this place. */
-    private static void unfold(DocumentValue value, @Nullable Object was, List<TextEdit> edits) {
-        if (value.children.isEmpty() || value.isAlias() || DocumentRewriter.same(value, was)) {
+    /**
+     * Adds edits that convert to block style the outermost bracketed collections that need it. {@code original} is the
+     * value that the user had written there.
+     */
+    private static void unfold(DocumentValue value, @Nullable Object original, List<TextEdit> edits) {
+        if (value.children.isEmpty() || value.isAlias() || DocumentRewriter.same(value, original)) {
             return;
         }
         if (value.delimited) {
-            if (isDue(value, was)) {
+            if (needsBlockStyle(value, original)) {
                 edits.add(inBlockStyle(value));
             }
             return;
         }
-        for (int at = 0; at < value.children.size(); at++) {
-            DocumentValue child = value.children.get(at);
-            // A further item takes the style of the list's last.
-            Object counterpart = was instanceof Map<?, ?> map
-                    ? map.get(child.key())
-                    : was instanceof List<?> list && !list.isEmpty() ? list.get(Math.min(at, list.size() - 1)) : null;
+        for (int index = 0; index < value.children.size(); index++) {
+            DocumentValue child = value.children.get(index);
+            // An item added to a list is compared with the list's last original item, so that it takes the same style.
+            Object counterpart = null;
+            if (original instanceof Map<?, ?> map) {
+                counterpart = map.get(child.key());
+            } else if (original instanceof List<?> list && !list.isEmpty()) {
+                counterpart = list.get(Math.min(index, list.size() - 1));
+            }
             if (value.equals(child.parent)) {
                 unfold(child, counterpart, edits);
             }
         }
     }
 
-    private static boolean isDue(DocumentValue value, @Nullable Object was) {
+    private static boolean needsBlockStyle(DocumentValue value, @Nullable Object original) {
         SourceText source = value.source;
         int line = source.lineStart(value.entryStart);
         if (value.parent == null || value.parent.delimited || source.lineEnd(line) < value.end) {
             return false;
         }
-        boolean typed = was instanceof Map<?, ?> map ? !map.isEmpty() : was instanceof List<?> list && !list.isEmpty();
+        boolean typed = original instanceof Map<?, ?> map
+                ? !map.isEmpty()
+                : original instanceof List<?> list && !list.isEmpty();
         boolean words = value.isList() && value.children.stream().allMatch(DocumentValue::isScalar);
         return value.end - line > YamlWriter.WIDTH || !(typed || words);
     }

@@ -8,17 +8,13 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A mapping under construction that leaves out what is absent. */
+/** Builds an ordered map for writing as JSON or YAML, omitting null values. */
 public final class MapBuilder {
     private final Map<String, Object> map = new LinkedHashMap<>();
 
     public MapBuilder put(String key, @Nullable Object value) {
         if (value != null) {
-            map.put(
-                    key,
-                    value instanceof Double amount
-                            ? Quantity.plain(amount)
-                            : value instanceof MapBuilder inner ? inner.map : value);
+            map.put(key, plain(value));
         }
         return this;
     }
@@ -27,7 +23,7 @@ public final class MapBuilder {
         return wanted ? put(key, value) : this;
     }
 
-    /** Leaves out an empty mapping or list too. */
+    /** Adds a map or a collection, unless it is empty. */
     public MapBuilder putSome(String key, Object collection) {
         return putIf(
                 !(collection instanceof Map<?, ?> entries ? entries.isEmpty() : ((Collection<?>) collection).isEmpty()),
@@ -35,7 +31,7 @@ public final class MapBuilder {
                 collection);
     }
 
-    /** A list with one mapping for each item. */
+    /** Adds a list with one mapping for each item. */
     public <T> MapBuilder putEach(String key, Iterable<T> items, Function<T, MapBuilder> mapper) {
         return put(key, Lists.map(items, item -> mapper.apply(item).map));
     }
@@ -47,5 +43,12 @@ public final class MapBuilder {
 
     public Map<String, Object> map() {
         return map;
+    }
+
+    private static Object plain(Object value) {
+        if (value instanceof Double amount) {
+            return Quantity.plain(amount);
+        }
+        return value instanceof MapBuilder inner ? inner.map : value;
     }
 }

@@ -6,15 +6,18 @@ import dev.berth.engine.text.Location;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The place of a value that another language gave, and how to change it there. Such values go through the same readers. */
+/**
+ * The location of a value that came from another language, such as Python, and the way to edit it there. It wraps such
+ * values as {@link DocumentValue}s, so that the YAML readers can read them too.
+ */
 public interface NonYamlValueSource {
     Location location();
 
     boolean covers(String file, int offset);
 
-    List<TextEdit> edits(DocumentValue at, SourceChange change);
+    List<TextEdit> edits(DocumentValue value, SourceChange change);
 
-    /** A scalar; one that is not {@code quoted} may be a null. */
+    /** Creates a scalar value. If it is not {@code quoted}, text such as {@code None} counts as null. */
     default DocumentValue scalar(@Nullable String key, String text, boolean quoted) {
         DocumentValue value = made(key, DocumentValue.Form.SCALAR, List.of());
         value.text = text;
@@ -35,7 +38,7 @@ public interface NonYamlValueSource {
         value.foreign = this;
         value.key = key;
         value.children = children;
-        // A child from a YAML file stays where it is there.
+        // Adopt only children from the same language. A child read from a YAML file keeps its parent in that file.
         children.stream().filter(child -> child.foreign != null).forEach(child -> child.parent = value);
         return value;
     }

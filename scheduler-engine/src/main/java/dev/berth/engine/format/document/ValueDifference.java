@@ -12,13 +12,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One value in which two versions of some documents differ, with their aliases expanded.
+ * One value that differs between two versions of a set of documents, compared with aliases expanded.
  *
- * @param path such as {@code spec.workerGroupSpecs[gpu].maxReplicas}
+ * @param path the value's path, such as {@code spec.workerGroupSpecs[gpu].maxReplicas}
  * @param before null for a value that is new
  * @param after null for a value that is gone
- * @param viaAlias where the earlier text reaches the value through an alias or a merge key; null if it is typed in place
- * @param stillViaAlias whether the later text does
+ * @param viaAlias the alias or merging mapping through which the earlier text reaches the value; null if the value
+ *     is written in place
+ * @param stillViaAlias whether the later text reaches the value through an alias or a merge key
  */
 public record ValueDifference(
         String path,
@@ -26,14 +27,14 @@ public record ValueDifference(
         @Nullable DocumentValue after,
         @Nullable DocumentValue viaAlias,
         boolean stillViaAlias) {
-    /** The keys whose text is a document of its own. */
+    /** The keys whose string value is an embedded YAML document. */
     private static final Set<String> EMBEDDING_KEYS = Set.of("serveConfigV2", "runtimeEnvYAML", "patch");
 
     public static List<ValueDifference> between(List<DocumentValue> before, List<DocumentValue> after) {
         List<ValueDifference> found = new ArrayList<>();
-        for (int at = 0; at < Math.max(before.size(), after.size()); at++) {
-            DocumentValue old = at < before.size() ? before.get(at) : null;
-            DocumentValue now = at < after.size() ? after.get(at) : null;
+        for (int index = 0; index < Math.max(before.size(), after.size()); index++) {
+            DocumentValue old = index < before.size() ? before.get(index) : null;
+            DocumentValue now = index < after.size() ? after.get(index) : null;
             new ValueDifference(kindOf(old != null ? old : requireNonNull(now)), old, now, null, false).collect(found);
         }
         return found;
@@ -76,10 +77,10 @@ public record ValueDifference(
                         DocumentRewriter.plain(now.get(now.size() - 1 - sharedEnd)))) {
             sharedEnd++;
         }
-        for (int at = 0; at < Math.max(old.size(), now.size()) - sharedEnd; at++) {
-            DocumentValue oldItem = at < old.size() - sharedEnd ? old.get(at) : null;
-            DocumentValue newItem = at < now.size() - sharedEnd ? now.get(at) : null;
-            inner(path + "[" + nameOf(oldItem, at) + "]", oldItem, newItem).collect(found);
+        for (int index = 0; index < Math.max(old.size(), now.size()) - sharedEnd; index++) {
+            DocumentValue oldItem = index < old.size() - sharedEnd ? old.get(index) : null;
+            DocumentValue newItem = index < now.size() - sharedEnd ? now.get(index) : null;
+            inner(path + "[" + nameOf(oldItem, index) + "]", oldItem, newItem).collect(found);
         }
     }
 
@@ -115,7 +116,9 @@ public record ValueDifference(
         return child.isAlias() || !Objects.equals(child.parent, holder);
     }
 
-    /** Where the earlier text uses the value: at the alias, if it comes through one. */
+    /**
+     * Returns where the earlier text uses the value: at the alias if it comes through one, else at the value itself.
+     */
     public @Nullable DocumentValue site() {
         return viaAlias != null ? viaAlias : before;
     }

@@ -4,7 +4,10 @@ import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.scanner.Constant;
 
-/** Gives SnakeYAML's scanner a whole text at once. Its own reader copies its window as a scalar grows, in quadratic time. */
+/**
+ * Feeds SnakeYAML's scanner from a text that is wholly in memory. SnakeYAML's own reader copies its buffer as a scalar
+ * grows, which takes quadratic time.
+ */
 final class WholeTextReader extends StreamReader {
     private static final int[] NO_SNIPPET = {};
     private final String text;
@@ -18,7 +21,7 @@ final class WholeTextReader extends StreamReader {
         this.text = text;
     }
 
-    /** Its index counts UTF-16 units, as places do. */
+    /** Returns the current position. Its index counts UTF-16 units, as Berth's locations do. */
     @Override
     public Mark getMark() {
         return new Mark("", index, line, column, NO_SNIPPET, 0);

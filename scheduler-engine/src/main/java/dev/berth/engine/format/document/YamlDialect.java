@@ -4,16 +4,16 @@ import dev.berth.engine.input.Quantity;
 import java.math.BigInteger;
 import java.util.regex.Pattern;
 
-/** Whose parser reads a document, which decides what an unquoted scalar means. */
+/** The YAML parser that reads a document in real use, which decides what an unquoted scalar means. */
 public enum YamlDialect {
-    /** Berth's own files, where a scalar is the text as typed. */
+    /** Berth's own files, in which a scalar is always the text as written. */
     SCENARIO,
-    /** PyYAML, which Ray's commands use. */
+    /** PyYAML, the parser that Ray's own commands use. */
     PYTHON,
-    /** The YAML of kubectl, Helm and the KubeRay operator. */
+    /** The Go parser that kubectl, Helm and the KubeRay operator use. */
     GO;
 
-    /** What a parser makes of an unquoted scalar. */
+    /** The type that a parser gives to an unquoted scalar. */
     public enum Type {
         TEXT("text"),
         BOOLEAN("a boolean"),
@@ -29,7 +29,9 @@ public enum YamlDialect {
         }
     }
 
-    /** A scalar as it is read; {@code text} is what Python's {@code str} then gives. */
+    /**
+     * A scalar as a parser reads it. {@code text} is the result of applying Python's {@code str} to the parsed value.
+     */
     public record Reading(Type type, String text) {}
 
     private static final Pattern TRUE = Pattern.compile("[Tt]rue|TRUE|[Yy]es|YES|[Oo]n|ON");
@@ -53,14 +55,24 @@ public enum YamlDialect {
         }
         String digits = typed.startsWith("_") ? typed : typed.replace("_", "");
         if (WHOLE.matcher(digits).matches()) {
-            int radix = digits.contains("x") ? 16 : digits.contains("b") ? 2 : digits.matches("[-+]?0.*") ? 8 : 10;
+            int radix = radixOf(digits);
             return new Reading(Type.NUMBER, new BigInteger(digits.replaceFirst("0[xb]", ""), radix).toString());
         }
         if ((this == GO ? GO_FLOAT : PYTHON_FLOAT).matcher(digits).matches()) {
             String number = Quantity.format(Double.parseDouble(digits));
-            // Go hands Ray JSON, in which a whole float has lost its point.
+            // Go programs pass the value to Ray as JSON, in which a whole float has no decimal point.
             return new Reading(Type.NUMBER, this == GO || number.contains(".") ? number : number + ".0");
         }
         return new Reading(this == PYTHON && DATE.matcher(typed).matches() ? Type.DATE : Type.TEXT, typed);
+    }
+
+    private static int radixOf(String digits) {
+        if (digits.contains("x")) {
+            return 16;
+        }
+        if (digits.contains("b")) {
+            return 2;
+        }
+        return digits.matches("[-+]?0.*") ? 8 : 10;
     }
 }

@@ -24,18 +24,25 @@ import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
 
-/** Reads a range of a text as YAML, taking Ray's selector values as they were typed. */
+/**
+ * Parses a range of a text as YAML, but keeps unquoted Ray selector values such as {@code !spot} and {@code in(a,b)} as
+ * they were written.
+ */
 final class YamlDocumentParser {
-    /** Unquoted selector values, which YAML would take for a tag ({@code !spot}) or split at a comma. */
+    /** Matches unquoted selector values, which YAML would parse as a tag ({@code !spot}) or split at a comma. */
     private static final Pattern SELECTOR = Pattern.compile(
             "(?<=:[ \\t]{1,40})(?:!?(?:in)?\\([\\w.,\\- ]*+\\)|![A-Za-z0-9][\\w.-]*+)(?=[ \\t]*+(?:[,}\\]#\\r\\n]|$))");
-    /** YAML allows tabs after a key, before a comment and at the end of a line, and SnakeYAML does not. */
+    /**
+     * Matches tabs after a key, before a comment or at the end of a line. YAML allows them but SnakeYAML does not, so
+     * they are replaced with spaces.
+     */
     private static final Pattern SEPARATING_TABS =
             Pattern.compile("(?m)^[ -]*+[\\w./\"-]++:[ \\t]++|(?<![ \\t])[ \\t]++(?=#|$)");
-    /** Where a space would have meant something, as in text that was copied from a web page. */
+    /** Matches a no-break space where YAML syntax needs a plain one, as happens in text copied from a web page. */
     private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?:^-?|:)\u00A0");
 
-    // Private-use characters stand in for the two that YAML reserves; one for one, so offsets hold.
+    // While parsing, private-use characters replace the ! and , in selector values. Each replaces one character, so
+    // offsets do not shift.
     private static final char BANG = '\uE021';
     private static final char COMMA = '\uE02C';
 
@@ -44,12 +51,12 @@ final class YamlDocumentParser {
     private final String text;
 
     private final Map<String, DocumentValue> anchors = new HashMap<>();
-    private final DocumentBuilder tree;
+    private final DocumentBuilder builder;
     private final Deque<Integer> openBrackets = new ArrayDeque<>();
 
-    YamlDocumentParser(SourceText source, int start, int end, DocumentBuilder tree) {
+    YamlDocumentParser(SourceText source, int start, int end, DocumentBuilder builder) {
         this.source = source;
-        this.tree = tree;
+        this.builder = builder;
         base = start;
         String range = source.text().substring(start, end);
         text = SELECTOR.matcher(
@@ -75,15 +82,15 @@ final class YamlDocumentParser {
         } catch (YAMLException | NumberFormatException broken) {
             throw malformed(base, String.valueOf(broken.getMessage()));
         }
-        return tree.documents();
+        return builder.documents();
     }
 
     private void refuseUnprintable() {
-        for (int at = 0; at < text.length(); at++) {
-            char found = text.charAt(at);
+        for (int index = 0; index < text.length(); index++) {
+            char found = text.charAt(index);
             if (!StreamReader.isPrintable(found) && !Character.isSurrogate(found)) {
                 throw new InputException(
-                        source.locate(base + at, base + at),
+                        source.locate(base + index, base + index),
                         String.format(
                                 "The control character U+%04X is not allowed in YAML. Is this a text file, in UTF-8 or with a byte-order mark?",
                                 (int) found));
@@ -103,7 +110,7 @@ final class YamlDocumentParser {
                     && NO_BREAK_SPACE.matcher(scalar.getValue()).find()) {
                 throw noBreakSpace(source.text().indexOf('\u00A0', start));
             }
-            DocumentValue value = tree.scalar(
+            DocumentValue value = builder.scalar(
                     scalar.getValue().replace(BANG, '!').replace(COMMA, ','), !scalar.isPlain(), start, end);
             value.literalBlock = scalar.getScalarStyle() == DumperOptions.ScalarStyle.LITERAL;
             value.blockScalar = value.literalBlock || scalar.getScalarStyle() == DumperOptions.ScalarStyle.FOLDED;
@@ -119,16 +126,16 @@ final class YamlDocumentParser {
                     event instanceof MappingStartEvent ? DocumentValue.Form.MAPPING : DocumentValue.Form.LIST;
             remember(
                     collection.getAnchor(),
-                    tree.begin(form, collection.isFlow(), collection.isFlow() ? end - 1 : start));
+                    builder.begin(form, collection.isFlow(), collection.isFlow() ? end - 1 : start));
         } else if (event instanceof CollectionEndEvent) {
             openBrackets.poll();
-            tree.finish(end);
+            builder.finish(end);
         } else if (event instanceof AliasEvent alias) {
             DocumentValue anchor = anchors.get(alias.getAnchor());
             if (anchor == null) {
                 throw malformed(start, "the alias *" + alias.getAnchor() + " has no anchor before it");
             }
-            tree.alias(anchor, start, end);
+            builder.alias(anchor, start, end);
         }
     }
 
@@ -142,26 +149,26 @@ final class YamlDocumentParser {
         if (broken.getContext() == null || broken.getContextMark() == null) {
             return "";
         }
-        int at = offset(broken.getContextMark());
+        int index = offset(broken.getContextMark());
         return ", " + broken.getContext() + " that starts on line "
-                + source.locate(at, at).line();
+                + source.locate(index, index).line();
     }
 
-    private InputException noBreakSpace(int at) {
+    private InputException noBreakSpace(int index) {
         return new InputException(
-                source.locate(at, at + 1),
+                source.locate(index, index + 1),
                 "This is a no-break space, which YAML takes for a letter. Replace it with a plain space.");
     }
 
-    private InputException malformed(int at, String problem) {
-        // The parser may notice only on the next line.
-        int pasted = source.text().indexOf('\u00A0', source.lineStart(Math.max(0, source.lineStart(at) - 1)));
+    private InputException malformed(int index, String problem) {
+        // Look for a no-break space from the previous line on, because the parser may report the error one line late.
+        int pasted = source.text().indexOf('\u00A0', source.lineStart(Math.max(0, source.lineStart(index) - 1)));
         if (pasted >= 0
-                && pasted < source.lineEnd(at)
+                && pasted < source.lineEnd(index)
                 && !source.text().substring(source.lineStart(pasted), pasted).matches(".*[#\"'].*")) {
             return noBreakSpace(pasted);
         }
-        String line = source.text().substring(source.lineStart(at), source.lineEnd(at));
+        String line = source.text().substring(source.lineStart(index), source.lineEnd(index));
         String message;
         if (line.contains("{{")) {
             message = "This is an unrendered Helm template. Render it first: helm template CHART | berth plan -";
@@ -170,12 +177,12 @@ final class YamlDocumentParser {
         } else {
             Integer bracket = openBrackets.peek();
             message = "This is not valid YAML: " + problem + "."
-                    + (bracket == null || bracket >= source.lineStart(at)
+                    + (bracket == null || bracket >= source.lineStart(index)
                             ? ""
                             : " Is the bracket on line "
                                     + source.locate(bracket, bracket).line() + " closed?");
         }
-        return new InputException(source.locate(at, Math.min(source.lineEnd(at), at + 40)), message);
+        return new InputException(source.locate(index, Math.min(source.lineEnd(index), index + 40)), message);
     }
 
     private int offset(Mark mark) {

@@ -24,7 +24,7 @@ public final class YamlWriter {
         return String.join("\n", lines(mapping)) + "\n";
     }
 
-    /** One line; as strict JSON if {@code json}. */
+    /** Writes a value on one line: as strict JSON if {@code json}, and otherwise in YAML's flow style. */
     public static String inline(@Nullable Object value, boolean json) {
         StringBuilder out = new StringBuilder();
         append(out, value, json);
@@ -62,8 +62,8 @@ public final class YamlWriter {
     }
 
     private static boolean needsNoEscape(String text) {
-        for (int at = 0; at < text.length(); at++) {
-            char c = text.charAt(at);
+        for (int index = 0; index < text.length(); index++) {
+            char c = text.charAt(index);
             if (c < ' ' || c > '~' || c == '"' || c == '\\') {
                 return false;
             }
@@ -71,7 +71,7 @@ public final class YamlWriter {
         return true;
     }
 
-    /** A double-quoted string that JSON, YAML and Python all read as {@code text}. */
+    /** Returns a double-quoted string literal that JSON, YAML and Python all read as {@code text}. */
     public static String quoted(String text) {
         StringBuilder out = new StringBuilder("\"");
         for (char c : JsonStringEncoder.getInstance().quoteAsString(text)) {
@@ -85,7 +85,7 @@ public final class YamlWriter {
         return out.append('"').toString();
     }
 
-    /** A mapping or list in block style, without indentation. */
+    /** Writes a mapping or a list in block style, as lines without leading indentation. */
     public static List<String> lines(Object collection) {
         List<String> lines = new ArrayList<>();
         if (collection instanceof Map<?, ?> map) {
@@ -102,8 +102,8 @@ public final class YamlWriter {
             for (Object item : (Collection<?>) collection) {
                 boolean named = item instanceof Map<?, ?> map && map.containsKey("name");
                 List<String> inner = !named && fitsOneLine(item) ? List.of(inline(item, false)) : lines(item);
-                for (int at = 0; at < inner.size(); at++) {
-                    lines.add((at == 0 ? "- " : "  ") + inner.get(at));
+                for (int index = 0; index < inner.size(); index++) {
+                    lines.add((index == 0 ? "- " : "  ") + inner.get(index));
                 }
             }
         }
@@ -111,13 +111,19 @@ public final class YamlWriter {
     }
 
     private static boolean fitsOneLine(@Nullable Object value) {
-        Collection<?> parts =
-                value instanceof Map<?, ?> map ? map.values() : value instanceof Collection<?> list ? list : List.of();
+        Collection<?> parts = childrenOf(value);
         boolean flat = parts.stream().noneMatch(part -> part instanceof Map || part instanceof Collection);
         if (value instanceof Map) {
             return flat && inline(value, false).length() <= WIDTH;
         }
         boolean named = parts.stream().anyMatch(part -> part instanceof Map<?, ?> map && map.containsKey("name"));
         return flat || (!named && parts.size() < WIDTH && inline(value, false).length() <= WIDTH);
+    }
+
+    private static Collection<?> childrenOf(@Nullable Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return map.values();
+        }
+        return value instanceof Collection<?> list ? list : List.of();
     }
 }

@@ -1,6 +1,6 @@
 /**
- * YAML and JSON as values that know their place in the text, and the edits that change one value while comments and
- * layout stay. The formats build on it; it knows none of them.
+ * Parses YAML and JSON into values that know their position in the text, and edits one value while preserving comments
+ * and layout. The readers of each input format build on it; it depends on none of them.
  */
 @NullMarked
 package dev.berth.engine.format.document;

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A workload's arguments under the names that a scenario, and mostly Ray's Python API, gives them. */
+/**
+ * Converts a workload's arguments to maps, under the keys of the scenario format. Those mostly equal the argument names
+ * of Ray's Python API.
+ */
 public final class ArgumentWriter {
     private ArgumentWriter() {}
 
@@ -29,11 +32,14 @@ public final class ArgumentWriter {
                 .putSome("label_selector", options.selector().toMap())
                 .putSome(
                         "fallback_strategy",
-                        Lists.map(options.fallbacks(), each -> Map.of("label_selector", each.toMap())))
+                        Lists.map(options.fallbacks(), fallback -> Map.of("label_selector", fallback.toMap())))
                 .map();
     }
 
-    /** The options that Ray's API takes for what units ask: CPU, GPU and memory apart from the custom resources. */
+    /**
+     * Converts a demand back to the options of {@code ray.remote}, which separate CPU, GPU and memory from custom
+     * resources.
+     */
     public static ActorOptions asRayOptions(Demand.Singles demand) {
         Resources all = demand.resources().visible();
         String type = all.amounts().keySet().stream()
@@ -68,7 +74,7 @@ public final class ArgumentWriter {
         return gang.bundles().stream().map(bundle -> bundle.selector().toMap()).toList();
     }
 
-    /** As Serve takes them: one for all where all are equal. */
+    /** Returns a group's bundle selectors as Serve accepts them: a single one if all are equal. */
     public static List<Map<String, String>> serveSelectors(Gang gang) {
         List<Map<String, String>> all = selectors(gang);
         return all.stream().distinct().count() == 1 ? all.subList(0, 1) : all;

@@ -11,7 +11,7 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Map;
 
-/** A job of the Jobs API. */
+/** Reads and writes workloads of kind {@code job}: submissions to Ray's Jobs API. */
 final class JobKind extends WorkloadKind<Job> {
     private static final String PREFIX = "entrypoint_";
     private static final String LISTED = "work_listed";
@@ -36,7 +36,7 @@ final class JobKind extends WorkloadKind<Job> {
     }
 
     @Override
-    Job spec(DocumentValue item, RayRelease rules) {
+    Job spec(DocumentValue item, RayRelease release) {
         RayArgumentReader.refuseBuiltIns(item.get(PREFIX + "resources"), PREFIX);
         return new Job(
                 requireNonNullElse(item.textAt("entrypoint"), ""),
@@ -46,14 +46,16 @@ final class JobKind extends WorkloadKind<Job> {
     }
 
     @Override
-    List<Workload> read(DocumentValue item, RayRelease rules, ProgramReader code) {
-        Workload job = super.read(item, rules, code).get(0);
+    List<Workload> read(DocumentValue item, RayRelease release, ProgramReader programs) {
+        Workload job = super.read(item, release, programs).get(0);
         return job.live() || item.flagAt(LISTED)
                 ? List.of(job)
-                : code.job(job, item.nearest("entrypoint"), item.get("runtime_env"));
+                : programs.job(job, item.nearest("entrypoint"), item.get("runtime_env"));
     }
 
-    /** Scenarios that Berth prints end up in logs, so they name a job's variables and hold none of their values. */
+    /**
+     * Writes the job with the values of its environment and metadata masked, because printed scenarios end up in logs.
+     */
     @Override
     MapBuilder write(Job job) {
         return JobSubmissionReader.arguments(job.with(job.submission().masked()))

@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a job's {@link JobSubmissionOptions} with the types that Ray wants, and writes the arguments of the Jobs API. */
+/**
+ * Reads a job's {@link JobSubmissionOptions} with the value types that Ray expects, and writes the arguments for the
+ * Jobs API.
+ */
 public final class JobSubmissionReader {
     private static final Set<String> FLAGS = Set.of("pip_check", "uv_check", "eager_install");
 
@@ -24,13 +27,20 @@ public final class JobSubmissionReader {
                 id == null ? null : id.text(), mapping(runtimeEnv, false), mapping(metadata, true));
     }
 
-    /** @param texts whether its keys are the user's own names, whose values Ray takes only as text */
-    private static Map<String, @Nullable Object> mapping(@Nullable DocumentValue mapping, boolean texts) {
+    /**
+     * Converts a mapping to plain Java values.
+     *
+     * @param scalarsAsText whether its keys are the user's own names, whose values Ray takes only as text
+     * @param scalarsAsText true for mappings with user-chosen keys, such as {@code env_vars}, whose values Ray
+     *     accepts only as strings
+     */
+    private static Map<String, @Nullable Object> mapping(@Nullable DocumentValue mapping, boolean scalarsAsText) {
         Map<String, @Nullable Object> entries = new LinkedHashMap<>();
         if (mapping != null && !mapping.isNull()) {
             mapping.entries()
                     .forEach(entry -> entries.put(
-                            entry.key(), texts && entry.isScalar() && !entry.isNull() ? entry.text() : plain(entry)));
+                            entry.key(),
+                            scalarsAsText && entry.isScalar() && !entry.isNull() ? entry.text() : plain(entry)));
         }
         return entries;
     }
@@ -50,7 +60,7 @@ public final class JobSubmissionReader {
         return DocumentRewriter.plain(value);
     }
 
-    /** The arguments of {@code submit_job}, with every value as it was given. */
+    /** Returns the arguments of {@code submit_job}, with no value masked. */
     public static MapBuilder arguments(Job job) {
         MapBuilder fields = new MapBuilder().put("entrypoint", job.entrypoint());
         ArgumentWriter.actorOptions(job.options()).forEach((key, value) -> fields.put("entrypoint_" + key, value));

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads selectors and node labels, refusing what Ray refuses. */
+/** Reads label selectors and node labels, and refuses those that Ray refuses. */
 public final class LabelReader {
     private LabelReader() {}
 
@@ -33,7 +33,10 @@ public final class LabelReader {
         }));
     }
 
-    /** A selector typed on one line: {@code zone=in(a,b),ray.io/market-type=!spot}, or a JSON object. */
+    /**
+     * Parses a selector written on one line, either as {@code zone=in(a,b),ray.io/market-type=!spot} or as a JSON
+     * object.
+     */
     public static Selector selector(String line) {
         SourceText source = new SourceText("selector", line);
         if (line.strip().startsWith("{")) {
@@ -42,39 +45,40 @@ public final class LabelReader {
         List<Clause> clauses = new ArrayList<>();
         int start = 0;
         boolean inList = false;
-        for (int at = 0; at <= line.length() && !line.isBlank(); at++) {
-            char c = at < line.length() ? line.charAt(at) : ',';
-            inList = at < line.length() && (c == '(' || (inList && c != ')'));
+        for (int index = 0; index <= line.length() && !line.isBlank(); index++) {
+            char c = index < line.length() ? line.charAt(index) : ',';
+            inList = index < line.length() && (c == '(' || (inList && c != ')'));
             if (c == ',' && !inList) {
-                clauses.add(clause(line.substring(start, at), source.locate(start, at)));
-                start = at + 1;
+                clauses.add(clause(line.substring(start, index), source.locate(start, index)));
+                start = index + 1;
             }
         }
         return new Selector(clauses);
     }
 
-    private static Clause clause(String pair, Location at) {
+    private static Clause clause(String pair, Location location) {
         int equals = pair.indexOf('=');
         if (equals < 0) {
             throw new InputException(
-                    at, "Expected key=value, as in zone=in(a,b),ray.io/market-type=!spot, not " + quote(pair) + ".");
+                    location,
+                    "Expected key=value, as in zone=in(a,b),ray.io/market-type=!spot, not " + quote(pair) + ".");
         }
         String key = pair.substring(0, equals).strip();
         String text = pair.substring(equals + 1).strip();
         if (key.endsWith("!")) {
             throw new InputException(
-                    at,
+                    location,
                     "Ray negates the value: write "
                             + quote(key.substring(0, key.length() - 1).strip() + "=!" + text) + ".");
         }
         Optional<String> problem = Labels.keyProblem(key).or(() -> Labels.selectorProblem(text));
         if (problem.isPresent()) {
-            throw new InputException(at, problem.get());
+            throw new InputException(location, problem.get());
         }
         return new Clause(key, text, null);
     }
 
-    /** A mapping, or a string as {@code ray start --labels} takes. */
+    /** Reads node labels from a mapping, or from a string in the format of {@code ray start --labels}. */
     public static Map<String, String> labels(@Nullable DocumentValue value) {
         Map<String, String> labels = new LinkedHashMap<>();
         if (value == null) {
@@ -88,7 +92,7 @@ public final class LabelReader {
         return labels;
     }
 
-    /** The pairs of {@code k=v,k2=v2}, unchecked. */
+    /** Splits a string of the form {@code k=v,k2=v2} into pairs, without validating them as labels. */
     public static Map<String, String> pairs(DocumentValue string) {
         Map<String, String> pairs = new LinkedHashMap<>();
         String text = string.text().replaceFirst("^\"(.*)\"$", "$1");
@@ -102,8 +106,8 @@ public final class LabelReader {
         return pairs;
     }
 
-    private static void put(Map<String, String> labels, String key, String text, DocumentValue at) {
-        refuseIf(at, Labels.keyProblem(key).or(() -> Labels.valueProblem(text)));
+    private static void put(Map<String, String> labels, String key, String text, DocumentValue value) {
+        refuseIf(value, Labels.keyProblem(key).or(() -> Labels.valueProblem(text)));
         labels.put(key, text);
     }
 
@@ -120,9 +124,9 @@ public final class LabelReader {
         return entry.text();
     }
 
-    private static void refuseIf(DocumentValue at, Optional<String> problem) {
+    private static void refuseIf(DocumentValue value, Optional<String> problem) {
         if (problem.isPresent()) {
-            throw at.refuse(problem.get());
+            throw value.refuse(problem.get());
         }
     }
 }

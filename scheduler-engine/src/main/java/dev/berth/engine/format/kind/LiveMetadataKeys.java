@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A live workload's {@code about}. */
+/** Reads and writes the {@code about} mapping of a live workload, which holds its {@link LiveWorkloadMetadata}. */
 public final class LiveMetadataKeys {
     static final SchemaKey ABOUT = SchemaKey.mapping(
             "about",
@@ -33,14 +33,14 @@ public final class LiveMetadataKeys {
                 timeAt(about, "waiting_since"));
     }
 
-    public static Map<String, Object> write(LiveWorkloadMetadata tenure) {
+    public static Map<String, Object> write(LiveWorkloadMetadata metadata) {
         return new MapBuilder()
-                .put("id", tenure.id())
-                .put("job", tenure.job())
-                .put("submitter", tenure.submitter())
-                .put("entrypoint", tenure.entrypoint())
-                .put("since", text(tenure.since()))
-                .put("waiting_since", text(tenure.waitingSince()))
+                .put("id", metadata.id())
+                .put("job", metadata.job())
+                .put("submitter", metadata.submitter())
+                .put("entrypoint", metadata.entrypoint())
+                .put("since", text(metadata.since()))
+                .put("waiting_since", text(metadata.waitingSince()))
                 .map();
     }
 

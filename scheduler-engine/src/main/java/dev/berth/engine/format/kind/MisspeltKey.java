@@ -11,11 +11,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Keys that Kubernetes prunes or Serve drops without a word, and that are a slip away from a real one. */
+/** Finds keys that look like a typo of a real one. Kubernetes and Serve drop unknown keys silently. */
 public final class MisspeltKey {
     private MisspeltKey() {}
 
-    /** The {@code owner} tells the findings of this mapping from those of another. */
+    /**
+     * Reports the keys of a mapping that are close to a known key. {@code owner} names the mapping, to keep its
+     * findings distinct from those of others.
+     */
     public static List<Finding> among(DocumentValue mapping, List<String> known, String owner) {
         List<Finding> findings = new ArrayList<>();
         for (DocumentValue entry : mapping.entries()) {

@@ -12,7 +12,7 @@ import dev.berth.engine.workload.PlacementStrategy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A placement group. */
+/** Reads and writes workloads of kind {@code placement_group}. */
 final class PlacementGroupKind extends WorkloadKind<PlacementGroup> {
     private static final String FALLBACKS = "fallback_strategy";
 
@@ -38,7 +38,7 @@ final class PlacementGroupKind extends WorkloadKind<PlacementGroup> {
     }
 
     @Override
-    PlacementGroup spec(DocumentValue item, RayRelease rules) {
+    PlacementGroup spec(DocumentValue item, RayRelease release) {
         boolean byTopology = item.has(TOPOLOGY);
         if (byTopology && item.has("strategy")) {
             throw item.require("strategy")

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a job or a Serve application into its program. */
+/** Reads the Python program behind a job or a Serve application, to find the workloads that it starts. */
 public interface ProgramReader {
-    /** For readers that must not look at code. */
+    /** A reader that never looks at code. It marks each job's code as unknown, and finds no deployments. */
     ProgramReader UNREAD = new ProgramReader() {
         @Override
         public List<Workload> job(Workload job, DocumentValue entrypoint, @Nullable DocumentValue runtimeEnv) {
@@ -23,14 +23,17 @@ public interface ProgramReader {
         }
     };
 
-    /** The job, followed by what its program starts. */
+    /** Returns the job, followed by the workloads that its program starts. */
     List<Workload> job(Workload job, DocumentValue entrypoint, @Nullable DocumentValue runtimeEnv);
 
-    /** Why each file that exists could not be read, since this was last asked. */
+    /** Returns why each existing file could not be read, for the failures since the previous call. */
     default List<String> takeUnreadable() {
         return List.of();
     }
 
-    /** The deployments under the config's overrides, and what they start; empty if the code was not found. */
+    /**
+     * Returns an application's deployments with the config's overrides applied, and the workloads that they start.
+     * Returns an empty list if the code was not found.
+     */
     List<Workload> application(DocumentValue application, String name);
 }

@@ -20,27 +20,28 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Workloads as a Python program that submits them. Users' text appears only inside string literals. */
+/** Writes workloads as a Python program that submits them. Text from the user appears only inside string literals. */
 final class PythonWriter {
     private static final Set<String> RESERVED = Set.of(
             ("false none true and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield "
                             + "ray serve range placement_group request_resources slice_placement_group")
                     .split(" "));
-    private final RayRelease rules;
+    private final RayRelease release;
     private final Map<String, String> variables = new HashMap<>();
     private final Set<String> imports =
             new TreeSet<>(Comparator.<String, Boolean>comparing(line -> line.startsWith("from"))
                     .thenComparing(line -> line));
     private final Set<String> names = new HashSet<>(RESERVED);
 
-    private PythonWriter(RayRelease rules) {
-        this.rules = rules;
+    private PythonWriter(RayRelease release) {
+        this.release = release;
     }
 
-    static String write(List<Workload> workloads, RayRelease rules) {
-        PythonWriter writer = new PythonWriter(rules);
+    static String write(List<Workload> workloads, RayRelease release) {
+        PythonWriter writer = new PythonWriter(release);
         List<String> blocks = Lists.map(
-                workloads, each -> WorkloadKinds.named(each.spec().kind()).python(each, writer));
+                workloads,
+                workload -> WorkloadKinds.named(workload.spec().kind()).python(workload, writer));
         return String.join("\n", writer.imports) + "\n\n" + String.join("\n\n", blocks);
     }
 
@@ -48,11 +49,14 @@ final class PythonWriter {
         imports.add(importLine);
     }
 
-    /** Takes a group's fallbacks out of its arguments, and returns a comment that says so. */
+    /**
+     * Removes a placement group's fallbacks from its arguments, because Ray's API has none. Returns a Python comment
+     * that says so, or an empty string if there were none.
+     */
     String dropFallbacks(MapBuilder arguments, String key) {
         return arguments.map().remove(key) == null
                 ? ""
-                : "# " + rules + " has no fallbacks for placement groups, so this is the first choice alone.\n";
+                : "# " + release + " has no fallbacks for placement groups, so this is the first choice alone.\n";
     }
 
     String assign(String name, String module, String function, MapBuilder arguments) {
@@ -60,7 +64,7 @@ final class PythonWriter {
         return variable(name) + " = " + call(function, arguments);
     }
 
-    /** The variable that holds a workload. */
+    /** Returns the name of the Python variable that holds a workload. */
     String variable(String workload) {
         return variables.computeIfAbsent(workload, this::identifier);
     }

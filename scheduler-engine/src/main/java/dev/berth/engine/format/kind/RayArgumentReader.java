@@ -44,7 +44,10 @@ public final class RayArgumentReader {
                             List.of(SchemaKey.of("label_selector", SchemaKey.SELECTOR)
                                     .needed()))
                     .shaped(SchemaKey::listOf));
-    /** Berth reads these two parts, and lets the others pass. */
+    /**
+     * The {@code runtime_env} key. Berth reads only {@code working_dir} and {@code env_vars}, and accepts other entries
+     * unchecked.
+     */
     static final SchemaKey RUNTIME_ENV = SchemaKey.mapping(
                     "runtime_env",
                     List.of(
@@ -72,9 +75,9 @@ public final class RayArgumentReader {
         return SchemaKey.mapping(name, parts).shaped(SchemaKey::listOf).as(Field.GROUP_FALLBACKS);
     }
 
-    public static void checkBundles(DocumentValue at, long bundles) {
+    public static void checkBundles(DocumentValue value, long bundles) {
         if (bundles > InputLimits.BUNDLES) {
-            throw at.refuse(
+            throw value.refuse(
                     "This makes " + bundles + " bundles; Berth takes at most " + InputLimits.BUNDLES + " in a group.");
         }
     }
@@ -92,7 +95,11 @@ public final class RayArgumentReader {
         return actorOptions(options, "");
     }
 
-    /** @param prefix starts each key, as in a job's {@code entrypoint_num_cpus} */
+    /**
+     * Reads the scheduling options of a task, an actor or a job's entrypoint.
+     *
+     * @param prefix the prefix of each key, as in a job's {@code entrypoint_num_cpus}
+     */
     static ActorOptions actorOptions(DocumentValue options, String prefix) {
         InputErrorCollector.each(
                 options.entriesAt(prefix + "resources"), entry -> checkActorAmount(entry, entry.key(), entry.amount()));
@@ -132,20 +139,14 @@ public final class RayArgumentReader {
         return value.amount();
     }
 
-    static void checkActorAmount(DocumentValue at, String resource, double amount) {
-        String rule = amount > 0 && amount < SMALLEST_AMOUNT
-                ? "the smallest amount is 0.0001"
-                : resource.equals(Resources.TPU) && !TPU_COUNTS.contains(amount)
-                        ? "a task or actor takes 1, 2, 4 or 8 chips"
-                        : Resources.DEVICES.contains(resource) && amount > 1 && amount != Math.rint(amount)
-                                ? "above 1, a task or actor takes whole devices"
-                                : null;
+    static void checkActorAmount(DocumentValue value, String resource, double amount) {
+        String rule = brokenAmountRule(resource, amount);
         if (rule != null) {
-            throw at.refuse("Ray refuses " + Quantity.format(amount) + " " + resource + ": " + rule + ".");
+            throw value.refuse("Ray refuses " + Quantity.format(amount) + " " + resource + ": " + rule + ".");
         }
     }
 
-    /** Ray keeps CPU and GPU out of a {@code resources} option: they have their own. */
+    /** Refuses CPU and GPU inside a {@code resources} option, as Ray does, because they have options of their own. */
     static void refuseBuiltIns(@Nullable DocumentValue resources, String optionPrefix) {
         for (DocumentValue entry : resources == null ? List.<DocumentValue>of() : resources.entries()) {
             if (entry.key().equals(Resources.CPU) || entry.key().equals(Resources.GPU)) {
@@ -159,7 +160,11 @@ public final class RayArgumentReader {
         return value == null ? absent : PlacementStrategy.valueOf(value.oneOf(STRATEGIES));
     }
 
-    /** @param oneForAll whether a list of one selector stands for every bundle, as in Serve */
+    /**
+     * Reads a placement group, and refuses it if it has no bundle or an empty one.
+     *
+     * @param oneForAll whether a list of one selector applies to every bundle, as in Serve
+     */
     static Gang gang(
             DocumentValue bundleList,
             @Nullable DocumentValue selectorList,
@@ -169,9 +174,9 @@ public final class RayArgumentReader {
             throw bundleList.refuse("A placement group needs at least one bundle.");
         }
         List<Bundle> bundles = bundles(bundleList, selectorList, oneForAll);
-        for (int at = 0; at < bundles.size(); at++) {
-            if (bundles.get(at).resources().isEmpty()) {
-                throw bundleList.items().get(at).refuse("Ray refuses a bundle that is empty or all zero.");
+        for (int index = 0; index < bundles.size(); index++) {
+            if (bundles.get(index).resources().isEmpty()) {
+                throw bundleList.items().get(index).refuse("Ray refuses a bundle that is empty or all zero.");
             }
         }
         return new Gang(bundles, strategy);
@@ -184,11 +189,12 @@ public final class RayArgumentReader {
         }
         List<Selector> selectors = selectors(selectorList, items.size(), oneForAll);
         return IntStream.range(0, items.size())
-                .mapToObj(at -> new Bundle(resources(items.get(at)).positive(), selectors.get(at % selectors.size())))
+                .mapToObj(index ->
+                        new Bundle(resources(items.get(index)).positive(), selectors.get(index % selectors.size())))
                 .toList();
     }
 
-    /** One selector for each of {@code bundles}, or a single one that stands for all. */
+    /** Reads a list of bundle selectors. The result has one for each bundle, or a single one that applies to all. */
     public static List<Selector> selectors(@Nullable DocumentValue list, int bundles, boolean oneForAll) {
         if (list == null) {
             return List.of(Selector.ANY);
@@ -202,7 +208,10 @@ public final class RayArgumentReader {
         return list.items().stream().map(LabelReader::selector).toList();
     }
 
-    /** A group followed by its fallbacks. A fallback without bundles keeps the primary's. */
+    /**
+     * Reads a placement group followed by its fallbacks. A fallback without {@code bundles} uses those of the primary
+     * group.
+     */
     static List<Gang> withFallbacks(
             DocumentValue bundleList,
             @Nullable DocumentValue selectorList,
@@ -230,19 +239,19 @@ public final class RayArgumentReader {
                         "a topology such as 4x4 or 2x2x2, of at most " + TpuTopology.MOST_CHIPS + " chips"));
     }
 
-    /** A shape that Ray's slice reservation accepts. */
-    static SliceShape reservable(TpuGeneration generation, DocumentValue topology, RayRelease rules) {
+    /** Reads a TPU topology, and refuses it unless Ray can reserve slices of that shape. */
+    static SliceShape reservable(TpuGeneration generation, DocumentValue topology, RayRelease release) {
         SliceShape shape = new SliceShape(generation, topology(topology));
         if (!generation.topologies().contains(shape.topology().toString())) {
-            throw topology.refuse(rules + " does not list the topology " + quote(topology.text()) + " for "
+            throw topology.refuse(release + " does not list the topology " + quote(topology.text()) + " for "
                     + generation.version() + ". It takes " + Words.list(generation.topologies(), 10) + ".");
         }
         return shape;
     }
 
-    static void checkDividesSlice(DocumentValue at, SliceShape shape, double chips) {
+    static void checkDividesSlice(DocumentValue value, SliceShape shape, double chips) {
         if (chips <= 0 || shape.topology().chips() % chips != 0) {
-            throw at.refuse(Quantity.format(chips) + " TPU a bundle does not divide the "
+            throw value.refuse(Quantity.format(chips) + " TPU a bundle does not divide the "
                     + shape.topology().chips() + " chips of a " + shape + " slice.");
         }
     }
@@ -256,5 +265,19 @@ public final class RayArgumentReader {
             named.add(single || fields.isEmpty() ? item.text() : item.oneOf(fields));
         }
         return new UnknownFields(named);
+    }
+
+    /** Returns the rule of Ray's that this amount breaks for a task or an actor, or null if it is valid. */
+    private static @Nullable String brokenAmountRule(String resource, double amount) {
+        if (amount > 0 && amount < SMALLEST_AMOUNT) {
+            return "the smallest amount is 0.0001";
+        }
+        if (resource.equals(Resources.TPU) && !TPU_COUNTS.contains(amount)) {
+            return "a task or actor takes 1, 2, 4 or 8 chips";
+        }
+        if (Resources.DEVICES.contains(resource) && amount > 1 && amount != Math.rint(amount)) {
+            return "above 1, a task or actor takes whole devices";
+        }
+        return null;
     }
 }

@@ -10,7 +10,7 @@ import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ResourceRequest;
 import java.util.List;
 
-/** A call of {@code request_resources}. */
+/** Reads and writes workloads of kind {@code request_resources}. */
 final class ResourceRequestKind extends WorkloadKind<ResourceRequest> {
     private static final String SELECTORS = "bundle_label_selectors";
 
@@ -25,7 +25,7 @@ final class ResourceRequestKind extends WorkloadKind<ResourceRequest> {
     }
 
     @Override
-    ResourceRequest spec(DocumentValue item, RayRelease rules) {
+    ResourceRequest spec(DocumentValue item, RayRelease release) {
         DocumentValue bundles = item.get("bundles");
         DocumentValue selectors = item.get(SELECTORS);
         if (bundles == null && selectors != null) {

@@ -13,13 +13,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key of the scenario format. The reader's check, the JSON Schema, completion and the builder's form all come from these.
+ * The definition of one key of the scenario format. Validation, the JSON Schema, completion and the console's workload
+ * form are all derived from these.
  *
- * @param schema of its value, as JSON
- * @param parts the keys of its value, or of each item of it
+ * @param schema the JSON Schema of its value
+ * @param parts the keys inside its value, or inside each item if the value is a list
  * @param choices the values that it takes, or that a form suggests
- * @param field what rules and forms know it as
- * @param title what a form calls it, if it always shows it; empty for a key that a form offers to add
+ * @param field the {@link Field} by which rules and forms refer to it
+ * @param title the label in a form that always shows the key; empty if the form only offers to add it
  */
 public record SchemaKey(
         String name,
@@ -60,7 +61,7 @@ public record SchemaKey(
         return of(name, "{\"type\": \"integer\", \"minimum\": " + least + "}");
     }
 
-    /** A mapping that takes these keys and no others. */
+    /** Defines a key whose value is a mapping with these keys and no others. */
     public static SchemaKey mapping(String name, List<SchemaKey> parts) {
         String properties = parts.stream()
                 .map(part -> YamlWriter.quoted(part.name) + ": " + part.schema)
@@ -91,7 +92,7 @@ public record SchemaKey(
                 .orElse(null);
     }
 
-    /** This key with a schema that is made from its own, as for a list of it. */
+    /** Returns this key with its schema transformed, for example into a list of the original. */
     public SchemaKey shaped(UnaryOperator<String> shape) {
         return new SchemaKey(name, shape.apply(schema), parts, choices, field, required, title);
     }
@@ -112,7 +113,7 @@ public record SchemaKey(
         return new SchemaKey(name, schema, parts, values, field, required, title);
     }
 
-    /** What a form calls it: its title, or else its name in words. */
+    /** Returns the key's label in a form: its title, or else its name written as words. */
     public String label() {
         String words = name.replaceFirst("^(placement_group|entrypoint)_(?=.)", "")
                 .replaceFirst("_s$", " (s)")
@@ -126,7 +127,7 @@ public record SchemaKey(
         return schema.equals(RESOURCES) || schema.equals(BUNDLES);
     }
 
-    /** This key and all below it. */
+    /** Returns this key and all keys nested inside it. */
     public Stream<SchemaKey> all() {
         return Stream.concat(Stream.of(this), parts.stream().flatMap(SchemaKey::all));
     }

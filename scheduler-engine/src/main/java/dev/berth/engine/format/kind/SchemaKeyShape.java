@@ -2,7 +2,9 @@ package dev.berth.engine.format.kind;
 
 import java.util.Map;
 
-/** What a key holds, as far as a form needs to know. It follows from the key's schema. */
+/**
+ * The shape of a key's value, which decides the control that a form shows for it. It is derived from the key's schema.
+ */
 public enum SchemaKeyShape {
     TEXT,
     NUMBER,
@@ -12,16 +14,16 @@ public enum SchemaKeyShape {
     /** A number, or a list of them. */
     NUMBERS,
     RESOURCES,
-    /** A mapping of any names to scalars. */
+    /** A mapping from arbitrary names to scalars. */
     PAIRS,
     SELECTOR,
     BUNDLES,
-    /** A selector for each bundle. */
+    /** A list with one label selector for each bundle. */
     SELECTORS,
     SELECTOR_OR_SELECTORS,
-    /** A mapping of the key's parts, or one of its choices if it has some. */
+    /** A mapping of the key's nested keys, or one of the key's choices if it has any. */
     MAPPING,
-    /** A list of such mappings. */
+    /** A list of mappings, each with the key's nested keys. */
     MAPPINGS;
 
     private static final Map<String, SchemaKeyShape> BY_SCHEMA = Map.of(
@@ -38,7 +40,10 @@ public enum SchemaKeyShape {
             SchemaKey.oneOf(SchemaKey.SELECTOR, SchemaKey.SELECTORS),
             SELECTOR_OR_SELECTORS);
 
-    /** Throws for a schema that no shape describes, so that a new sort of key cannot go without a control. */
+    /**
+     * Returns the shape of a key. Throws if no shape fits its schema, so that a new sort of key cannot be added without
+     * a form control.
+     */
     public static SchemaKeyShape of(SchemaKey key) {
         String schema = key.schema();
         boolean list = schema.startsWith("{\"type\": \"array\"");

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A deployment's {@code gang_scheduling_config}. */
+/** Reads and writes a Serve deployment's {@code gang_scheduling_config}. */
 final class ServeGangReader {
     private static final String SIZE = "gang_size";
     private static final SchemaKey STRATEGY = SchemaKey.choice("gang_placement_strategy", List.of("PACK", "SPREAD"));
@@ -37,7 +37,7 @@ final class ServeGangReader {
         ServeDeployment.Range range = counted.autoscaling();
         for (int count :
                 range == null ? List.of(counted.replicas()) : List.of(counted.replicas(), range.min(), range.max())) {
-            // A config that gives no count leaves it to the code.
+            // If the config gives no replica count, the code decides it, so the default count is not checked.
             if (count % size != 0 && (range != null || options.has("num_replicas"))) {
                 throw config.require(SIZE)
                         .refuse("Ray refuses a count of " + Words.count(count, "replica")

@@ -20,7 +20,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A Serve deployment, in a scenario or a config file. */
+/**
+ * Reads and writes Serve deployments, both as workloads of kind {@code serve_deployment} and as entries of a Serve
+ * config file.
+ */
 public final class ServeKind extends WorkloadKind<ServeDeployment> {
     public static final String BUNDLES = "placement_group_bundles";
     public static final String STRATEGY = "placement_group_strategy";
@@ -63,7 +66,7 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
                         ServeGangReader.KEY));
     }
 
-    /** Those of its keys that a config file has too. */
+    /** Returns the keys of this kind that are also valid in a Serve config file. */
     public List<String> configKeys() {
         return SchemaKey.names(keys()).stream()
                 .filter(key -> key.equals("name") || (key.contains("_") && !key.equals("running_on")))
@@ -71,7 +74,7 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
     }
 
     @Override
-    ServeDeployment spec(DocumentValue item, RayRelease rules) {
+    ServeDeployment spec(DocumentValue item, RayRelease release) {
         return deployment(
                 item,
                 item.textAt("application"),
@@ -79,7 +82,7 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
                 false);
     }
 
-    /** A deployment of a config file, whose options stand at {@code origin}. */
+    /** Creates the workload for a deployment of a Serve config file, whose options are written at {@code origin}. */
     public Workload configured(ServeDeployment spec, UnknownFields unknown, DocumentValue origin) {
         Workload draft = Workload.draft(spec.deployment(), spec, unknown, origin.spelled(paths()));
         return draft.withRemarks(origin.isMapping() ? misspelt(origin) : List.of())
@@ -87,11 +90,14 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
     }
 
     @Override
-    List<Finding> remarks(DocumentValue item, RayRelease rules) {
+    List<Finding> remarks(DocumentValue item, RayRelease release) {
         return misspelt(item);
     }
 
-    /** Serve refuses a fixed count beside autoscaling. */
+    /**
+     * Removes a numeric {@code num_replicas} when a form adds {@code autoscaling_config}, because Serve refuses both
+     * together.
+     */
     @Override
     public void complete(Map<String, Object> before, Map<String, Object> after) {
         if (!before.containsKey(SCALING.name()) && after.containsKey(SCALING.name())) {
@@ -142,7 +148,8 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
                 .putAll(write(deployment).map());
         String variable = python.identifier(name);
         String type = python.className(variable);
-        // One application a deployment: running a second under the same name would replace the first.
+        // Give each deployment its own application, because a second serve.run under the same name would replace the
+        // first.
         String application =
                 (deployment.application() == null ? "" : deployment.application() + "-") + deployment.deployment();
         return python.dropFallbacks(arguments, FALLBACKS) + "@" + PythonWriter.call("serve.deployment", arguments)
@@ -151,7 +158,10 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
                 + ", route_prefix=None)\n";
     }
 
-    /** With {@code overridesCode}, for a config file, whose gaps the code may fill and whose unknown keys Ray drops. */
+    /**
+     * Reads a deployment's options. Pass {@code overridesCode} for a Serve config file, where the code may supply
+     * missing options and Ray drops unknown keys.
+     */
     public static ServeDeployment deployment(
             DocumentValue options, @Nullable String application, String name, boolean overridesCode) {
         ActorOptions actor = actorOptions(options, overridesCode);
@@ -199,7 +209,7 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
         return RayArgumentReader.actorOptions(actor);
     }
 
-    /** The deployment with the replica count, and the gangs, that these options give it. */
+    /** Returns the deployment with the replica count, autoscaling range and gang scheduling that these options give. */
     public static ServeDeployment counted(DocumentValue options, ServeDeployment deployment) {
         return ServeGangReader.read(options, withCount(options, deployment));
     }
@@ -228,16 +238,16 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
                 new ServeDeployment.Range(min, max));
     }
 
-    private static void checkActorFits(DocumentValue at, ActorOptions actor, Gang group) {
+    private static void checkActorFits(DocumentValue value, ActorOptions actor, Gang group) {
         Resources all = actor.asked(1);
         Resources early = all.filter((name, amount) ->
                 !name.equals(Resources.MEMORY) && !name.equals(Resources.ACCELERATOR_PREFIX + actor.acceleratorType()));
         if (!group.bundles().get(0).resources().covers(early)) {
-            throw at.refuse("The replica's own actor needs " + early + ", which must fit in the first bundle ("
+            throw value.refuse("The replica's own actor needs " + early + ", which must fit in the first bundle ("
                     + group.bundles().get(0).resources() + "). Enlarge it, or lower `ray_actor_options`.");
         }
         if (group.bundles().stream().noneMatch(bundle -> bundle.resources().covers(all))) {
-            throw at.refuse("The replica's own actor needs " + all + ", which no bundle covers.");
+            throw value.refuse("The replica's own actor needs " + all + ", which no bundle covers.");
         }
     }
 }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A reservation of whole TPU slices. */
+/** Reads and writes workloads of kind {@code tpu_slice}: reservations of whole TPU slices. */
 final class SliceKind extends WorkloadKind<SliceReservation> {
     static final String PER_BUNDLE = "resources_per_bundle";
     static final String PER_VM = "chips_per_vm";
@@ -53,14 +53,14 @@ final class SliceKind extends WorkloadKind<SliceReservation> {
     }
 
     @Override
-    SliceReservation spec(DocumentValue item, RayRelease rules) {
-        SliceShape shape = RayArgumentReader.reservable(generation(item), item.require("topology"), rules);
+    SliceReservation spec(DocumentValue item, RayRelease release) {
+        SliceShape shape = RayArgumentReader.reservable(generation(item), item.require("topology"), release);
         SliceReservation slice = new SliceReservation(
                 shape,
                 item.wholeAt("num_slices", 1, InputLimits.BUNDLES, 1),
                 item.find(PER_BUNDLE).map(RayArgumentReader::resources).orElse(null),
                 RayArgumentReader.strategy(item.get("strategy"), PlacementStrategy.SPREAD),
-                rules.chipsPerHost(shape),
+                release.chipsPerHost(shape),
                 chips(item, PER_VM),
                 chips(item, PER_CHIP),
                 item.flagAt(PER_SLICE));

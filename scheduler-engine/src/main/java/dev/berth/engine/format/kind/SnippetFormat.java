@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The forms in which workloads can be pasted elsewhere. */
+/** The formats in which workloads can be exported as text to paste elsewhere. */
 public enum SnippetFormat {
     PYTHON("Python"),
     SERVE("Serve YAML"),
@@ -44,11 +44,11 @@ public enum SnippetFormat {
         };
     }
 
-    /** Writes those of the workloads that this form suits. */
-    public String write(List<Workload> workloads, RayRelease rules) {
+    /** Writes the workloads that this format can express, and skips the others. */
+    public String write(List<Workload> workloads, RayRelease release) {
         List<Workload> suited = workloads.stream().filter(this::suits).toList();
         return switch (this) {
-            case PYTHON -> PythonWriter.write(suited, rules);
+            case PYTHON -> PythonWriter.write(suited, release);
             case SERVE ->
                 YamlWriter.document(Map.of(
                         "deployments",
@@ -59,8 +59,8 @@ public enum SnippetFormat {
 
     private static Map<String, Object> deployment(Workload workload) {
         ServeDeployment deployment;
-        if (workload.spec() instanceof ServeDeployment own) {
-            deployment = own;
+        if (workload.spec() instanceof ServeDeployment served) {
+            deployment = served;
         } else if (workload.demand() instanceof Demand.Singles singles) {
             deployment = new ServeDeployment(
                     null,
@@ -97,11 +97,12 @@ public enum SnippetFormat {
                         .append(flag)
                         .append(' ')
                         .append(shellWord(YamlWriter.inline(value, true))));
-        JobSubmissionOptions given = workload.spec() instanceof Job job ? job.submission() : JobSubmissionOptions.NONE;
+        JobSubmissionOptions submission =
+                workload.spec() instanceof Job job ? job.submission() : JobSubmissionOptions.NONE;
         new MapBuilder()
-                .put("submission-id", given.id())
-                .putSome("runtime-env-json", given.runtimeEnv())
-                .putSome("metadata-json", given.metadata())
+                .put("submission-id", submission.id())
+                .putSome("runtime-env-json", submission.runtimeEnv())
+                .putSome("metadata-json", submission.metadata())
                 .map()
                 .forEach((flag, value) -> command.append(" --" + flag + " ")
                         .append(shellWord(value instanceof String id ? id : YamlWriter.inline(value, true))));
@@ -109,8 +110,8 @@ public enum SnippetFormat {
                 workload.spec() instanceof Job job && !job.entrypoint().isBlank()
                         ? job.entrypoint().strip()
                         : "python main.py";
-        // An entrypoint is a shell command for the cluster, so the shell that this is pasted into must not interpret
-        // it.
+        // Quote an entrypoint with shell syntax. It is meant for the cluster's shell, not the one that this command is
+        // pasted into.
         return command.append(" -- ")
                 .append(entrypoint.matches("[\\w./=:, -]+") ? entrypoint : "sh -c " + shellWord(entrypoint))
                 .append('\n')

@@ -9,7 +9,7 @@ import dev.berth.engine.workload.SubsliceReservation;
 import java.util.List;
 import java.util.Map;
 
-/** A reservation of a part of a running TPU slice. */
+/** Reads and writes workloads of kind {@code tpu_subslice}: reservations of part of a running TPU slice. */
 final class SubsliceKind extends WorkloadKind<SubsliceReservation> {
     private static final String TOPOLOGY = "subslice_topology";
 
@@ -29,9 +29,9 @@ final class SubsliceKind extends WorkloadKind<SubsliceReservation> {
     }
 
     @Override
-    SubsliceReservation spec(DocumentValue item, RayRelease rules) {
+    SubsliceReservation spec(DocumentValue item, RayRelease release) {
         SubsliceReservation part = new SubsliceReservation(
-                RayArgumentReader.reservable(SliceKind.generation(item), item.require(TOPOLOGY), rules),
+                RayArgumentReader.reservable(SliceKind.generation(item), item.require(TOPOLOGY), release),
                 SliceKind.chips(item, SliceKind.PER_VM),
                 item.find(SliceKind.PER_BUNDLE)
                         .map(RayArgumentReader::resources)

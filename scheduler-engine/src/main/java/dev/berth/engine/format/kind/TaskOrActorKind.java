@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Tasks, or actors. */
+/** Reads and writes workloads of kind {@code task} or {@code actor}. */
 final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
     private static final List<String> POLICIES = List.of("DEFAULT", "SPREAD");
     private static final String GROUP = "placement_group";
@@ -29,7 +29,8 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
                             AFFINITY,
                             BY_LABEL,
                             SchemaKey.of(GROUP, SchemaKey.TEXT),
-                            SchemaKey.whole(INDEX, -1).shaped(one -> SchemaKey.oneOf(one, SchemaKey.listOf(one)))))
+                            SchemaKey.whole(INDEX, -1)
+                                    .shaped(single -> SchemaKey.oneOf(single, SchemaKey.listOf(single)))))
             .shaped(old -> SchemaKey.oneOf(SchemaKey.choice("", POLICIES).schema(), old))
             .suggesting(POLICIES);
 
@@ -50,7 +51,7 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
     }
 
     @Override
-    TaskOrActor spec(DocumentValue item, RayRelease rules) {
+    TaskOrActor spec(DocumentValue item, RayRelease release) {
         DocumentValue strategy = item.get(STRATEGY.name());
         boolean spread = strategy != null
                 && !strategy.isMapping()
@@ -74,11 +75,14 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
             throw index.refuse("`bundle_index` has " + index.items().size() + " entries for "
                     + Words.count(count, "unit") + ". Give one for each, or one for all.");
         }
-        List<DocumentValue> indexes = index == null ? List.of() : index.isList() ? index.items() : List.of(index);
+        List<DocumentValue> indexes = List.of();
+        if (index != null) {
+            indexes = index.isList() ? index.items() : List.of(index);
+        }
         return new TaskOrActor.Membership(
                 strategy.require(GROUP).text(),
                 indexes.stream()
-                        .map(each -> (int) each.whole(-1, InputLimits.BUNDLES))
+                        .map(item -> (int) item.whole(-1, InputLimits.BUNDLES))
                         .toList());
     }
 
@@ -153,9 +157,10 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
             return ".remote() for _ in range(" + remote.count() + ")";
         }
         python.need("from ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy");
-        String indexes = inside.bundles().size() > 1
-                ? inside.bundles().toString()
-                : (inside.bundles().isEmpty() ? "[-1]" : inside.bundles()) + " * " + remote.count();
+        String indexes = inside.bundles().toString();
+        if (inside.bundles().size() <= 1) {
+            indexes = (inside.bundles().isEmpty() ? "[-1]" : indexes) + " * " + remote.count();
+        }
         return ".options(scheduling_strategy=PlacementGroupSchedulingStrategy(" + python.variable(inside.group())
                 + ", index)).remote() for index in " + indexes;
     }

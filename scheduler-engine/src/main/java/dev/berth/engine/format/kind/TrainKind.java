@@ -23,7 +23,10 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A Train {@code ScalingConfig}. */
+/**
+ * Reads and writes workloads of kind {@code train}, with the checks of {@code ScalingConfig} in
+ * {@code python/ray/train/v2/api/config.py}.
+ */
 final class TrainKind extends WorkloadKind<TrainRun> {
     private static final String PER_WORKER = "resources_per_worker";
     private static final String OLD_SELECTOR = "bundle_label_selector";
@@ -34,7 +37,7 @@ final class TrainKind extends WorkloadKind<TrainRun> {
                 TrainRun.class,
                 List.of(
                         SchemaKey.whole("num_workers", 0)
-                                .shaped(one -> SchemaKey.oneOf(one, SchemaKey.listOf(one)))
+                                .shaped(single -> SchemaKey.oneOf(single, SchemaKey.listOf(single)))
                                 .as(Field.COUNT)
                                 .titled("Workers"),
                         SchemaKey.of("elastic_resize_monitor_interval_s", SchemaKey.AMOUNT),
@@ -49,7 +52,7 @@ final class TrainKind extends WorkloadKind<TrainRun> {
     }
 
     @Override
-    TrainRun spec(DocumentValue config, RayRelease rules) {
+    TrainRun spec(DocumentValue config, RayRelease release) {
         Map<Field, List<String>> paths = new EnumMap<>(paths());
         paths.put(Field.BUNDLE_LABEL_SELECTOR, List.of(config.has(OLD_SELECTOR) ? OLD_SELECTOR : "label_selector"));
         config.spelled(paths);
@@ -60,7 +63,7 @@ final class TrainKind extends WorkloadKind<TrainRun> {
         int workers = range.isEmpty()
                 ? config.wholeAt("num_workers", 0, InputLimits.BUNDLES, 1)
                 : (int) range.get(0).whole(1, InputLimits.BUNDLES);
-        int most = range.isEmpty() ? workers : (int) range.get(1).whole(workers, InputLimits.BUNDLES);
+        int maxWorkers = range.isEmpty() ? workers : (int) range.get(1).whole(workers, InputLimits.BUNDLES);
         boolean useGpu = config.flagAt("use_gpu");
         boolean useTpu = config.flagAt("use_tpu");
         if (useGpu && useTpu) {
@@ -76,8 +79,8 @@ final class TrainKind extends WorkloadKind<TrainRun> {
                     asked.names(Resources.GPU) ? asked.get(Resources.GPU) > 0 : useGpu);
             checkSwitch(perWorker, Resources.TPU, useTpu, asked.get(Resources.TPU) > 0);
         }
-        List<Selector> selectors = selectors(config, most);
-        SliceShape slice = useTpu ? slice(config, most, selectors, rules) : null;
+        List<Selector> selectors = selectors(config, maxWorkers);
+        SliceShape slice = useTpu ? slice(config, maxWorkers, selectors, release) : null;
         TrainRun train = new TrainRun(
                 workers,
                 useGpu,
@@ -87,10 +90,10 @@ final class TrainKind extends WorkloadKind<TrainRun> {
                 RayArgumentReader.strategy(config.get("placement_strategy"), PlacementStrategy.PACK),
                 config.textAt("accelerator_type"),
                 slice,
-                slice == null ? 0 : rules.chipsPerHost(slice),
-                range.isEmpty() ? null : most);
+                slice == null ? 0 : release.chipsPerHost(slice),
+                range.isEmpty() ? null : maxWorkers);
         check(config, train);
-        check(config, train.sized(most));
+        check(config, train.sized(maxWorkers));
         return train;
     }
 
@@ -102,14 +105,14 @@ final class TrainKind extends WorkloadKind<TrainRun> {
     }
 
     @Override
-    List<Finding> remarks(DocumentValue config, RayRelease rules) {
+    List<Finding> remarks(DocumentValue config, RayRelease release) {
         return config.find(OLD_SELECTOR).stream()
-                .map(at -> RuleId.NOT_IN_RAY
+                .map(value -> RuleId.NOT_IN_RAY
                         .error(
-                                at,
-                                rules
+                                value,
+                                release
                                         + "'s ScalingConfig refuses `bundle_label_selector`, the older name. Call it `label_selector`.")
-                        .curedBy("Rename it to label_selector", new SourceChange.Rename(at, "label_selector")))
+                        .curedBy("Rename it to label_selector", new SourceChange.Rename(value, "label_selector")))
                 .toList();
     }
 
@@ -138,24 +141,27 @@ final class TrainKind extends WorkloadKind<TrainRun> {
 
     @Override
     String python(String name, TrainRun train, PythonWriter python) {
-        // Ray takes the range as a tuple alone.
+        // Ray accepts a range of workers only as a tuple, not as a list.
         return python.assign(name, "ray.train", "ScalingConfig", write(train))
                 .replaceFirst("num_workers=\\[(\\d+, \\d+)]", "num_workers=($1)");
     }
 
-    /** Train refuses GPUs or TPUs among a worker's resources without the switch, and more or fewer selectors than workers. */
+    /**
+     * Keeps {@code use_gpu}, {@code use_tpu} and {@code num_workers} consistent after a form edit. Train refuses GPU or
+     * TPU resources without the matching flag, and a selector list whose length differs from the worker count.
+     */
     @Override
     public void complete(Map<String, Object> before, Map<String, Object> after) {
         for (String key : List.of("label_selector", OLD_SELECTOR)) {
-            if (after.get(key) instanceof List<?> each
-                    && !each.equals(before.get(key))
+            if (after.get(key) instanceof List<?> selectors
+                    && !selectors.equals(before.get(key))
                     && !(after.get("num_workers") instanceof List)) {
-                after.put("num_workers", each.size());
+                after.put("num_workers", selectors.size());
             }
         }
         for (String device : List.of(Resources.GPU, Resources.TPU)) {
             Predicate<Map<String, Object>> asks =
-                    config -> config.get(PER_WORKER) instanceof Map<?, ?> own && own.containsKey(device);
+                    config -> config.get(PER_WORKER) instanceof Map<?, ?> perWorker && perWorker.containsKey(device);
             if (asks.test(before) != asks.test(after)) {
                 after.compute("use_" + device.toLowerCase(Locale.ROOT), (key, old) -> asks.test(after) ? true : null);
             }
@@ -196,7 +202,7 @@ final class TrainKind extends WorkloadKind<TrainRun> {
     }
 
     private static @Nullable SliceShape slice(
-            DocumentValue config, int workers, List<Selector> selectors, RayRelease rules) {
+            DocumentValue config, int workers, List<Selector> selectors, RayRelease release) {
         if (workers > 1 && (selectors.size() > 1 || selectors.stream().anyMatch(selector -> !selector.isEmpty()))) {
             throw config.nearest("label_selector")
                     .refuse(
@@ -217,18 +223,18 @@ final class TrainKind extends WorkloadKind<TrainRun> {
                 TpuGeneration.ofAcceleratorType(type.text())
                         .orElseThrow(() -> type.mustBe("one of " + String.join(", ", known))),
                 topology,
-                rules);
+                release);
     }
 
     private static void check(DocumentValue config, TrainRun train) {
-        DocumentValue at = config.nearest("resources_per_worker");
+        DocumentValue value = config.nearest("resources_per_worker");
         Resources bundle = train.workerBundle();
         if (bundle.isEmpty() && train.workers() > 0) {
-            throw at.refuse("Ray refuses workers that ask for no resources.");
+            throw value.refuse("Ray refuses workers that ask for no resources.");
         }
         SliceShape slice = train.slice();
         if (slice != null) {
-            RayArgumentReader.checkDividesSlice(at, slice, bundle.get(Resources.TPU));
+            RayArgumentReader.checkDividesSlice(value, slice, bundle.get(Resources.TPU));
             int perSlice = (int) (slice.topology().chips() / bundle.get(Resources.TPU));
             if (train.workers() % perSlice != 0) {
                 throw config.nearest("num_workers")
@@ -237,6 +243,7 @@ final class TrainKind extends WorkloadKind<TrainRun> {
                                 + Resources.describe(Resources.TPU, bundle.get(Resources.TPU)) + ".");
             }
         }
-        bundle.amounts().forEach((name, amount) -> RayArgumentReader.checkActorAmount(at.nearest(name), name, amount));
+        bundle.amounts()
+                .forEach((name, amount) -> RayArgumentReader.checkActorAmount(value.nearest(name), name, amount));
     }
 }

@@ -21,15 +21,18 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that formats and forms know of one kind of workload. Its record gives its demand, and {@link Kinds} lists it. */
+/**
+ * Describes one kind of workload to the readers, writers and forms: its keys, and how to read and write it. Its
+ * {@link WorkloadSpec} computes the demand, and {@link WorkloadKinds} lists all kinds.
+ */
 public abstract class WorkloadKind<S extends WorkloadSpec> {
     private final Class<S> type;
     private final SchemaKey key;
     private final Map<Field, List<String>> paths = new EnumMap<>(Field.class);
 
-    WorkloadKind(String id, Class<S> type, List<SchemaKey> own) {
+    WorkloadKind(String id, Class<S> type, List<SchemaKey> kindKeys) {
         this.type = type;
-        List<SchemaKey> keys = new ArrayList<>(own);
+        List<SchemaKey> keys = new ArrayList<>(kindKeys);
         keys.add(0, SchemaKey.of("name", SchemaKey.TEXT).needed().titled("Name"));
         keys.add(1, SchemaKey.of("kind", "{\"const\": \"" + id + "\"}").needed());
         keys.add(SchemaKey.of("running_on", SchemaKey.listOf("{\"type\": [\"string\", \"number\", \"null\"]}")));
@@ -39,41 +42,44 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
                 SchemaKey.of("ignore", SchemaKey.NAMES),
                 SchemaKey.of("unknown", SchemaKey.NAMES)));
         key = SchemaKey.mapping(id, keys);
-        keys.forEach(each -> notePaths(List.of(), each));
+        keys.forEach(schemaKey -> notePaths(List.of(), schemaKey));
     }
 
-    private void notePaths(List<String> above, SchemaKey each) {
+    private void notePaths(List<String> above, SchemaKey schemaKey) {
         List<String> path =
-                Stream.concat(above.stream(), Stream.of(each.name())).toList();
-        if (each.field() != null) {
-            paths.putIfAbsent(each.field(), path);
+                Stream.concat(above.stream(), Stream.of(schemaKey.name())).toList();
+        if (schemaKey.field() != null) {
+            paths.putIfAbsent(schemaKey.field(), path);
         } else {
-            each.parts().forEach(part -> notePaths(path, part));
+            schemaKey.parts().forEach(part -> notePaths(path, part));
         }
     }
 
-    /** Reads its own keys, and refuses what Ray would. */
-    abstract S spec(DocumentValue item, RayRelease rules);
+    /** Reads the keys that are specific to this kind, and refuses what Ray would refuse. */
+    abstract S spec(DocumentValue item, RayRelease release);
 
-    /** The inverse of {@link #spec}. */
+    /** Writes a spec as the keys that {@link #spec} reads. */
     abstract MapBuilder write(S spec);
 
-    /** Python that submits it. */
+    /** Returns Python code that submits the workload. */
     abstract String python(String name, S spec, PythonWriter python);
 
-    /** Values for a workload that a form has just made this kind. */
+    /** Returns the initial values for a workload that a form has just switched to this kind. */
     public Map<String, Object> starter() {
         return Map.of();
     }
 
-    /** Sets the keys of a workload that follow from what a form changed in it. */
+    /** Updates the keys in {@code after} that depend on what a form has just changed in the workload. */
     public void complete(Map<String, Object> before, Map<String, Object> after) {}
 
-    /** The workloads that an item stands for, each with a demand of its own. */
-    List<Workload> read(DocumentValue item, RayRelease rules, ProgramReader code) {
+    /**
+     * Reads one item of a scenario's {@code workloads}. An item may yield several workloads, such as a job and those
+     * that its program starts.
+     */
+    List<Workload> read(DocumentValue item, RayRelease release, ProgramReader programs) {
         List<S> specs = new ArrayList<>();
         item.spelled(paths);
-        InputErrorCollector.all(() -> item.allowOnly(SchemaKey.names(keys())), () -> specs.add(spec(item, rules)));
+        InputErrorCollector.all(() -> item.allowOnly(SchemaKey.names(keys())), () -> specs.add(spec(item, release)));
         Demand demand = specs.get(0).expand();
         List<@Nullable String> nodes = new ArrayList<>();
         item.itemsAt("running_on").forEach(node -> nodes.add(node.isNull() ? null : node.text()));
@@ -85,7 +91,7 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
         Set<String> ignore = new LinkedHashSet<>(
                 item.itemsAt("ignore").stream().map(DocumentValue::text).toList());
         UnknownFields unknown = RayArgumentReader.unknowns(item, List.of());
-        List<Finding> remarks = Stream.concat(MisspeltKey.inIgnore(item), remarks(item, rules).stream())
+        List<Finding> remarks = Stream.concat(MisspeltKey.inIgnore(item), remarks(item, release).stream())
                 .toList();
         String name = item.require("name").text();
         return List.of(new Workload(
@@ -103,8 +109,11 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
                 item));
     }
 
-    /** Faults in how an item is written, which its spec does not keep. */
-    List<Finding> remarks(DocumentValue item, RayRelease rules) {
+    /**
+     * Returns findings about how an item is written, such as a misspelt key, which cannot be derived from its spec
+     * later.
+     */
+    List<Finding> remarks(DocumentValue item, RayRelease release) {
         return List.of();
     }
 
@@ -112,7 +121,7 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
         return key.name();
     }
 
-    /** A workload of this kind, as a key whose parts are the workload's. */
+    /** Returns the schema of a workload of this kind, as a key whose parts are the workload's keys. */
     public final SchemaKey key() {
         return key;
     }
@@ -121,7 +130,7 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
         return key.parts();
     }
 
-    /** Where each field that this kind has is written. */
+    /** Returns the key path at which this kind writes each of its fields. */
     public final Map<Field, List<String>> paths() {
         return paths;
     }

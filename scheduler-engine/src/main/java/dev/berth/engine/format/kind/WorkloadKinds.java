@@ -5,7 +5,7 @@ import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 
-/** The kinds of workload. */
+/** The list of all workload kinds. A new kind must be added here. */
 public final class WorkloadKinds {
     public static final ServeKind SERVE = new ServeKind();
     public static final List<WorkloadKind<?>> ALL = List.of(
@@ -27,8 +27,8 @@ public final class WorkloadKinds {
     }
 
     /** Reads an item of a scenario's {@code workloads}. */
-    public static List<Workload> read(DocumentValue item, RayRelease rules, ProgramReader code) {
+    public static List<Workload> read(DocumentValue item, RayRelease release, ProgramReader programs) {
         item.require("name");
-        return named(item.require("kind").oneOf(IDS)).read(item, rules, code);
+        return named(item.require("kind").oneOf(IDS)).read(item, release, programs);
     }
 }

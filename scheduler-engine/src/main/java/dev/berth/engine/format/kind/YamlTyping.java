@@ -15,52 +15,55 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Unquoted values that Ray or Kubernetes refuses, or reads as something else. */
+/** Finds unquoted YAML values that Ray or Kubernetes refuses, or parses as something other than the written text. */
 public final class YamlTyping {
     private YamlTyping() {}
 
-    /** Serve turns a selector's numbers and booleans into text, though not a fallback's. */
+    /**
+     * Reports unquoted selector values of a Serve deployment that fail or change. Serve converts numbers and booleans
+     * to strings in a primary selector, but not in a fallback.
+     */
     static List<Finding> inSelectors(Workload workload) {
         List<Finding> findings = new ArrayList<>();
         for (Origin origin :
                 workload.clauses().stream().map(workload::placeOf).distinct().toList()) {
-            if (origin instanceof DocumentValue at && at.reading().type() != YamlDialect.Type.TEXT) {
+            if (origin instanceof DocumentValue value && value.reading().type() != YamlDialect.Type.TEXT) {
                 boolean refused = !Set.of(YamlDialect.Type.BOOLEAN, YamlDialect.Type.NUMBER)
-                                .contains(at.reading().type())
-                        || Stream.iterate(at, Objects::nonNull, DocumentValue::parent)
-                                .anyMatch(each -> each.key().equals("fallback_strategy"));
-                if (refused || !at.reading().text().equals(at.text())) {
+                                .contains(value.reading().type())
+                        || Stream.iterate(value, Objects::nonNull, DocumentValue::parent)
+                                .anyMatch(item -> item.key().equals("fallback_strategy"));
+                if (refused || !value.reading().text().equals(value.text())) {
                     findings.add(finding(
                             "",
-                            at,
+                            value,
                             "Ray",
                             refused
                                     ? "and the deployment fails"
-                                    : "and selects " + code(at.reading().text())));
+                                    : "and selects " + code(value.reading().text())));
                 }
             }
         }
         return findings;
     }
 
-    /** Those of the values that are no text, where the schema of their file wants it. */
+    /** Reports each of these values that YAML does not parse as a string, although the file's schema requires one. */
     public static List<Finding> wantText(String owner, Stream<DocumentValue> values) {
-        return values.filter(at -> at.isScalar() && at.reading().type() != YamlDialect.Type.TEXT)
-                .map(at -> finding(
+        return values.filter(value -> value.isScalar() && value.reading().type() != YamlDialect.Type.TEXT)
+                .map(value -> finding(
                         owner,
-                        at,
-                        at.dialect() == YamlDialect.GO ? "Kubernetes" : "The launcher",
+                        value,
+                        value.dialect() == YamlDialect.GO ? "Kubernetes" : "The launcher",
                         "and refuses the file, since it wants text there"))
                 .toList();
     }
 
-    private static Finding finding(String owner, DocumentValue at, String reader, String effect) {
+    private static Finding finding(String owner, DocumentValue value, String reader, String effect) {
         return RuleId.YAML_TYPING
                 .error(
-                        at,
-                        reader + " reads the unquoted " + code(at.text()) + " of " + code(at.key()) + " as "
-                                + at.reading().type().phrase + ", " + effect + ". Quote it.")
-                .about(owner + "/" + at.key() + "=" + at.text())
-                .curedBy("Quote " + at.text(), new SourceChange.Replace(at, at.text()));
+                        value,
+                        reader + " reads the unquoted " + code(value.text()) + " of " + code(value.key()) + " as "
+                                + value.reading().type().phrase + ", " + effect + ". Quote it.")
+                .about(owner + "/" + value.key() + "=" + value.text())
+                .curedBy("Quote " + value.text(), new SourceChange.Replace(value, value.text()));
     }
 }

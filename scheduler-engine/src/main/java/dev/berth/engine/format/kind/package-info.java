@@ -1,4 +1,8 @@
-/** One descriptor for each kind of workload, and the arguments that kinds share. */
+/**
+ * Reads and writes workloads, with one descriptor for each kind and helpers for the arguments that kinds share. It
+ * converts between document values and the workload model, and reaches Python programs only through
+ * {@code ProgramReader}.
+ */
 @NullMarked
 package dev.berth.engine.format.kind;
 

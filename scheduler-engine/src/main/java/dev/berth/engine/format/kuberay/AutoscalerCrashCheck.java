@@ -19,10 +19,16 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** What Ray's autoscaler cannot read in one group, which stops it for all. */
+/**
+ * Finds settings of one KubeRay group that crash Ray's autoscaler, which then scales no group at all. The crashes are
+ * those of {@code python/ray/autoscaler/_private/kuberay/autoscaling_config.py}.
+ */
 final class AutoscalerCrashCheck {
     private static final Pattern INTEGER = Pattern.compile("\\s*+[-+]?\\d[\\d_]*+\\s*+");
-    /** The autoscaler drops the first and the last character, whatever they are. */
+    /**
+     * Matches a JSON object of integers with any one character on each side. The autoscaler strips those two without
+     * checking that they are quotes.
+     */
     private static final Pattern QUOTED_INTEGERS = Pattern.compile(
             "(?s).\\s*+\\{(?:\\s*+\"[^\"]*+\"\\s*+:\\s*+-?\\d++\\s*+(?:,(?=\\s*+\")|(?=})))*+\\s*+}\\s*.");
 
@@ -33,10 +39,10 @@ final class AutoscalerCrashCheck {
         this.type = type;
     }
 
-    static List<Finding> find(NodeType type, KubeRayGroup group, RayRelease rules) {
-        AutoscalerCrashCheck stops = new AutoscalerCrashCheck(type);
+    static List<Finding> find(NodeType type, KubeRayGroup group, RayRelease release) {
+        AutoscalerCrashCheck check = new AutoscalerCrashCheck(type);
         if (group.cpu().isEmpty()) {
-            stops.add(
+            check.add(
                     group.container().nearest("resources"),
                     " has no CPU figure. Give its first container a CPU limit, or the group `resources.CPU`.",
                     List.of());
@@ -45,40 +51,40 @@ final class AutoscalerCrashCheck {
                 .forEach((name, resource) -> group.startParam(name)
                         .filter(param -> !group.spec().has("resources", resource)
                                 && !INTEGER.matcher(param.text()).matches())
-                        .ifPresent(param ->
-                                stops.unread(param, "an integer", String.valueOf((long) Math.ceil(param.amount())))));
+                        .ifPresent(param -> check.addUnparsable(
+                                param, "an integer", String.valueOf((long) Math.ceil(param.amount())))));
         group.startParam("resources")
                 .filter(json -> group.spec().entriesAt("resources").isEmpty()
                         && !QUOTED_INTEGERS
                                 .matcher(json.text().replace("\\", ""))
                                 .matches())
-                .ifPresent(stops::unreadJson);
+                .ifPresent(check::addUnparsableJson);
         boolean known = type.started().tpu() != null
-                && rules.autoscalerHeadResource(type.started().tpu()).isPresent();
+                && release.autoscalerHeadResource(type.started().tpu()).isPresent();
         group.nodeSelector(KubeRayGroup.TPU_ACCELERATOR)
                 .filter(name -> !known
                         && type.resources().names(Resources.TPU)
                         && group.nodeSelector(KubeRayGroup.TPU_TOPOLOGY).isPresent())
-                .ifPresent(name -> stops.add(
+                .ifPresent(name -> check.add(
                         name,
-                        " selects the TPU accelerator " + code(name.text()) + ", which " + rules
+                        " selects the TPU accelerator " + code(name.text()) + ", which " + release
                                 + "'s autoscaler does not know. Select the node pool by another label, or turn autoscaling off.",
                         List.of()));
-        return stops.findings;
+        return check.findings;
     }
 
-    private void unreadJson(DocumentValue param) {
+    private void addUnparsableJson(DocumentValue param) {
         Map<String, Long> whole = new LinkedHashMap<>();
         KubeRayReader.quotedResources(param)
                 .amounts()
                 .forEach((name, amount) -> whole.put(name, (long) Math.ceil(amount)));
-        unread(
+        addUnparsable(
                 param,
                 "a JSON object of integers inside a further pair of quotes",
                 YamlWriter.quoted(YamlWriter.inline(whole, true)));
     }
 
-    private void unread(DocumentValue param, String wanted, String written) {
+    private void addUnparsable(DocumentValue param, String wanted, String written) {
         add(
                 param,
                 " has " + quote(param.text()) + " in " + code("rayStartParams." + param.key())
@@ -86,10 +92,10 @@ final class AutoscalerCrashCheck {
                 List.of(new Remedy("Write " + written, new SourceChange.Replace(param, written))));
     }
 
-    private void add(DocumentValue at, String why, List<Remedy> remedies) {
+    private void add(DocumentValue value, String why, List<Remedy> remedies) {
         findings.add(RuleId.AUTOSCALER_CONFIG
-                .error(at, "The autoscaler stops for every group, because " + code(type.name()) + why)
-                .about(type.name() + "/" + at.key())
+                .error(value, "The autoscaler stops for every group, because " + code(type.name()) + why)
+                .about(type.name() + "/" + value.key())
                 .curedBy(remedies));
     }
 }

@@ -9,7 +9,10 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** What the clouds' labels on a Kubernetes node say in the terms of Ray's labels. */
+/**
+ * Translates the labels that clouds put on Kubernetes nodes into Ray's labels for zone, region, market type and
+ * accelerator type.
+ */
 final class CloudNodeLabels {
     private static final String SPOT = "spot";
     private static final String ON_DEMAND = "on-demand";
@@ -47,7 +50,10 @@ final class CloudNodeLabels {
 
     private CloudNodeLabels() {}
 
-    /** The value of a Ray label on a node that has this Kubernetes label; empty if it does not tell. */
+    /**
+     * Returns the value that a Ray label should have on a node with this Kubernetes label, or empty if that label does
+     * not determine it.
+     */
     static Optional<String> meaning(String rayKey, String key, String value) {
         if (key.equals(rayKey)) {
             return Optional.of(value);
@@ -60,16 +66,16 @@ final class CloudNodeLabels {
                         : Optional.of(value)
                                 .filter(zone -> ZONES.contains(key) && zone.matches(".+(-[a-z1-9]|-\\d[a-z])"))
                                 .map(zone -> zone.replaceFirst("-[a-z1-9]$|(?<=\\d)[a-z]$", ""));
-            case Labels.MARKET_TYPE ->
-                SPOT_FLAGS.contains(key)
-                        ? Optional.of(value.equals("true") ? SPOT : ON_DEMAND)
-                        : MARKETS.contains(key) ? market(value) : Optional.empty();
+            case Labels.MARKET_TYPE -> marketType(key, value);
             case Labels.ACCELERATOR_TYPE -> accelerator(key, value);
             default -> Optional.empty();
         };
     }
 
-    /** Whether to exclude one value of the key is to exclude its meaning. A region has many zones, and a GPU many machines. */
+    /**
+     * Returns whether excluding one value of a Kubernetes label also excludes the Ray value that it implies. Excluding
+     * one zone does not exclude its region, nor one machine type its GPU model.
+     */
     static boolean isOneToOne(String rayKey, String key) {
         return key.equals(rayKey)
                 || marksSpot(key)
@@ -78,12 +84,15 @@ final class CloudNodeLabels {
                 || (rayKey.equals(Labels.ZONE) && ZONES.contains(key));
     }
 
-    /** Whether nodes have this key only if they are spot. */
+    /** Returns whether only spot nodes have this label key. */
     static boolean marksSpot(String key) {
         return key.equals("cloud.google.com/gke-spot") || key.equals(AKS_SPOT);
     }
 
-    /** Whether a Ray label's value and a {@link #meaning} name the same thing; empty if Berth does not know the value. */
+    /**
+     * Returns whether a Ray label's value names the same thing as a result of {@link #meaning}, or empty if Berth does
+     * not recognise the value.
+     */
     static Optional<Boolean> same(String rayKey, String value, String meaning) {
         if (value.equalsIgnoreCase(meaning)) {
             return Optional.of(true);
@@ -95,7 +104,7 @@ final class CloudNodeLabels {
                         .map(TpuGeneration::acceleratorType)
                         .or(() -> model(value))
                         .map(model -> model.replace("A10G", "A10").equals(meaning.replace("A10G", "A10")));
-            // A zone is often given by its last letter or digit alone.
+            // Match by suffix, because users often label a zone with only its last letter or digit.
             case Labels.ZONE -> Optional.of(meaning.endsWith(value));
             default -> Optional.of(false);
         };
@@ -124,5 +133,12 @@ final class CloudNodeLabels {
                 .results()
                 .map(MatchResult::group)
                 .findFirst();
+    }
+
+    private static Optional<String> marketType(String key, String value) {
+        if (SPOT_FLAGS.contains(key)) {
+            return Optional.of(value.equals("true") ? SPOT : ON_DEMAND);
+        }
+        return MARKETS.contains(key) ? market(value) : Optional.empty();
     }
 }

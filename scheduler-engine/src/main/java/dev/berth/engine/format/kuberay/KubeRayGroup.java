@@ -9,30 +9,33 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The parts of a KubeRay head or worker group that decide what its nodes are. */
+/**
+ * Accessors for the settings of a KubeRay head or worker group that determine its nodes. The fields are those of
+ * {@code HeadGroupSpec} and {@code WorkerGroupSpec} in KubeRay's {@code ray-operator/apis/ray/v1/raycluster_types.go}.
+ */
 public record KubeRayGroup(DocumentValue spec) {
     public static final String TPU_ACCELERATOR = "cloud.google.com/gke-tpu-accelerator";
     public static final String TPU_TOPOLOGY = "cloud.google.com/gke-tpu-topology";
     public static final String GPU_ACCELERATOR = "cloud.google.com/gke-accelerator";
     static final String V2_VARIABLE = "RAY_enable_autoscaler_v2";
 
-    /** The group that a node type was read from, if it was. */
+    /** Returns the KubeRay group that a node type was read from, or empty if it came from another format. */
     public static Optional<KubeRayGroup> of(NodeType type) {
         return type.manager() == NodeType.Manager.KUBERAY
                 ? Optional.of(new KubeRayGroup((DocumentValue) type.origin()))
                 : Optional.empty();
     }
 
-    /** The values that bear on a plan, and that Kubernetes wants as text. */
+    /** Returns the values that affect a plan and that Kubernetes requires to be strings. */
     Stream<DocumentValue> texts() {
         Stream<DocumentValue> variables =
                 container().itemsAt("env").stream().flatMap(variable -> variable.find("value").stream());
         Stream<DocumentValue> entries = Stream.of("labels", "resources", "rayStartParams", "template.spec.nodeSelector")
                 .flatMap(path -> spec.entriesAt(path.split("\\.", -1)).stream());
-        return Stream.of(spec.find("groupName").stream(), entries, variables).flatMap(each -> each);
+        return Stream.of(spec.find("groupName").stream(), entries, variables).flatMap(values -> values);
     }
 
-    /** Only the first container counts. */
+    /** Returns the pod's first container, which is the one that runs Ray. */
     public DocumentValue container() {
         DocumentValue containers = spec.require("template").require("spec").require("containers");
         if (containers.items().isEmpty()) {
@@ -55,12 +58,15 @@ public record KubeRayGroup(DocumentValue spec) {
                 .reduce((first, last) -> last);
     }
 
-    /** Whether the variable that picks the autoscaler asks for v2; empty if it is not set. */
+    /** Returns whether {@code RAY_enable_autoscaler_v2} selects autoscaler v2, or empty if the variable is not set. */
     Optional<Boolean> picksV2() {
         return env(V2_VARIABLE).map(variable -> Set.of("1", "true").contains(String.valueOf(variable.textAt("value"))));
     }
 
-    /** The first of the group's own figure, its start parameter, the container's limit and its request. */
+    /**
+     * Returns where a resource's amount is set. In order of precedence: the group's {@code resources}, its
+     * {@code rayStartParams}, the container's limit, and the container's request.
+     */
     public Optional<DocumentValue> figure(String resource, String startParam, String containerResource) {
         return spec.find("resources", resource).or(() -> figure(startParam, containerResource));
     }
@@ -75,7 +81,7 @@ public record KubeRayGroup(DocumentValue spec) {
         return figure(Resources.CPU, "num-cpus", "cpu");
     }
 
-    /** The first positive limit, then request, with such a name. */
+    /** Returns the container's first positive limit, or else request, whose resource name matches. */
     public Optional<DocumentValue> device(Predicate<String> name) {
         return Stream.of("limits", "requests")
                 .flatMap(kind -> container().entriesAt("resources", kind).stream())

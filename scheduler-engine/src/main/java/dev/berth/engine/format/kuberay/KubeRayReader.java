@@ -45,7 +45,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a RayCluster spec into node types, as the KubeRay autoscaler does, and notes what started pods have beyond that. */
+/**
+ * Reads a RayCluster spec into node types as Ray's {@code python/ray/autoscaler/_private/kuberay/autoscaling_config.py}
+ * does. It also records what started pods have beyond that, following KubeRay's
+ * {@code ray-operator/controllers/ray/common/pod.go}.
+ */
 final class KubeRayReader {
     private static final List<String> SPEC_KEYS =
             List.of("headGroupSpec", "workerGroupSpecs", "rayVersion", "enableInTreeAutoscaling", "autoscalerOptions");
@@ -74,26 +78,29 @@ final class KubeRayReader {
     private KubeRayReader() {}
 
     /**
-     * @param suspendedBy the owner's switch, if the cluster belongs to a suspended job or service
-     * @param resizing the annotation that lets pods grow in place
+     * Reads the head group, the worker groups and the autoscaler's options.
+     *
+     * @param suspendedBy the {@code suspend} setting of the RayJob or RayService that owns the cluster, if it is on
+     * @param resizing the {@code ray.io/ippr} annotation, which lets pods grow in place
      */
     static ClusterConfiguration read(
             DocumentValue spec,
             @Nullable DocumentValue suspendedBy,
             @Nullable DocumentValue resizing,
-            RayRelease rules) {
+            RayRelease release) {
         List<NodeType> types = new ArrayList<>();
         Map<String, Long> replicas = new HashMap<>();
         InputErrorCollector.all(
-                () -> types.add(type(HEAD_TYPE, new KubeRayGroup(spec.require("headGroupSpec")), 0, 0, rules)),
+                () -> types.add(type(HEAD_TYPE, new KubeRayGroup(spec.require("headGroupSpec")), 0, 0, release)),
                 () -> InputErrorCollector.each(spec.itemsAt("workerGroupSpecs"), group -> {
                     String name = group.require("groupName").text();
-                    // Bounds that are negative or inverted are the operator's to reject: they get a finding.
+                    // Clamp negative or inverted bounds instead of refusing the file. The operator rejects them, which
+                    // OperatorValidation reports as a finding.
                     long min = Math.max(0, bound(group, "minReplicas", 0));
                     long max =
                             group.flagAt("suspend") ? 0 : Math.max(0, bound(group, "maxReplicas", Integer.MAX_VALUE));
                     replicas.put(name, Math.min(max, Math.max(min, bound(group, "replicas", 0))));
-                    types.add(type(name, new KubeRayGroup(group), min, max, rules));
+                    types.add(type(name, new KubeRayGroup(group), min, max, release));
                 }));
         List<Finding> remarks = new ArrayList<>(YamlTyping.wantText("", spec.find("rayVersion").stream()));
         remarks.addAll(MisspeltKey.among(spec.spelled(SPEC_PATHS), SPEC_KEYS, ""));
@@ -103,15 +110,16 @@ final class KubeRayReader {
             roundedUp(type.name(), group).ifPresent(remarks::add);
             remarks.addAll(OperatorValidation.find(spec, type.name(), group));
             remarks.addAll(YamlTyping.wantText(type.name(), group.texts()));
-            remarks.addAll(scales ? AutoscalerCrashCheck.find(type, group, rules) : List.of());
+            remarks.addAll(scales ? AutoscalerCrashCheck.find(type, group, release) : List.of());
             remarks.addAll(MisspeltKey.among(group.spec(), KubeRayGroup.KEYS, type.name()));
         }
         boolean stopped = remarks.stream().anyMatch(remark -> remark.rule() == RuleId.AUTOSCALER_CONFIG);
         Optional<Boolean> v2 = namesV2(spec);
-        remarks.addAll(NewerReleaseFields.remarks(spec, resizing, v2.orElse(false), rules));
-        Cluster.Scaling scaling = !scales || stopped
-                ? Cluster.Scaling.NONE
-                : v2.orElse(rules.has(RayFeature.KUBERAY_V2)) ? Cluster.Scaling.V2 : Cluster.Scaling.V1;
+        remarks.addAll(NewerReleaseFields.remarks(spec, resizing, v2.orElse(false), release));
+        Cluster.Scaling scaling = Cluster.Scaling.NONE;
+        if (scales && !stopped) {
+            scaling = v2.orElse(release.has(RayFeature.KUBERAY_V2)) ? Cluster.Scaling.V2 : Cluster.Scaling.V1;
+        }
         double idle =
                 requireNonNullElse(spec.amountAt("autoscalerOptions", "idleTimeoutSeconds"), DEFAULT_IDLE_SECONDS);
         Cluster.Written written =
@@ -123,7 +131,7 @@ final class KubeRayReader {
                 idle,
                 types,
                 List.of(),
-                NewerReleaseFields.unknowns(spec, resizing, rules),
+                NewerReleaseFields.unknowns(spec, resizing, release),
                 List.of(),
                 null,
                 written);
@@ -134,7 +142,10 @@ final class KubeRayReader {
         return group.wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent);
     }
 
-    /** Empty if the manifest leaves the autoscaler's version to the release. */
+    /**
+     * Returns whether the manifest selects autoscaler v2, or empty if it leaves the version to the Ray release's
+     * default.
+     */
     private static Optional<Boolean> namesV2(DocumentValue spec) {
         return spec.find("autoscalerOptions", "version")
                 .map(version -> version.oneOf(List.of("v1", "v2")).equals("v2"))
@@ -142,20 +153,21 @@ final class KubeRayReader {
     }
 
     private static NodeType type(
-            String name, KubeRayGroup group, long minReplicas, long maxReplicas, RayRelease rules) {
+            String name, KubeRayGroup group, long minReplicas, long maxReplicas, RayRelease release) {
         DocumentValue spec = group.spec().spelled(GROUP_PATHS);
         int hosts = spec.wholeAt("numOfHosts", 1, InputLimits.NODES, 1);
-        Resources own = resources(group, true);
-        SliceShape tpu = own.names(Resources.TPU) ? tpu(group) : null;
+        Resources groupResources = resources(group, true);
+        SliceShape tpu = groupResources.names(Resources.TPU) ? tpu(group) : null;
         Resources resources = Optional.ofNullable(tpu)
-                .flatMap(rules::autoscalerHeadResource)
-                .map(head -> own.with(head, 1))
-                .orElse(own);
+                .flatMap(release::autoscalerHeadResource)
+                .map(head -> groupResources.with(head, 1))
+                .orElse(groupResources);
         Map<String, String> labels = PodReader.texts(spec.entriesAt("labels"));
         NodeType.Started started = started(group, resources, labels, tpu);
         Resources seen = resources;
-        if (!rules.has(RayFeature.GROUP_FIELDS)) {
-            // The operator still passes the group's own fields to the nodes that it starts.
+        if (!release.has(RayFeature.GROUP_FIELDS)) {
+            // This release's autoscaler ignores the group's labels and resources fields, but the operator still passes
+            // them to the nodes that it starts.
             Map<String, String> all = new LinkedHashMap<>(started.labels());
             all.putAll(labels);
             seen = resources
@@ -166,7 +178,7 @@ final class KubeRayReader {
             started = new NodeType.Started(
                     tpu, unseen.overlaid(started.resources()), all, started.pod(), started.unknown());
             labels = group.startParam("labels")
-                    .filter(param -> rules.has(RayFeature.LAUNCH_FOR_SELECTORS))
+                    .filter(param -> release.has(RayFeature.LAUNCH_FOR_SELECTORS))
                     .map(LabelReader::pairs)
                     .orElse(Map.of());
         }
@@ -180,13 +192,13 @@ final class KubeRayReader {
                 hosts,
                 1,
                 spec.amountAt("idleTimeoutSeconds"),
-                NewerReleaseFields.priority(spec, rules),
+                NewerReleaseFields.priority(spec, release),
                 started,
                 NodeType.Manager.KUBERAY,
                 spec);
     }
 
-    /** Where each label is written that the manifest gives started nodes. */
+    /** Returns, for each Ray label that the manifest gives to started nodes, the value that sets it. */
     private static Map<String, DocumentValue> writtenLabels(KubeRayGroup group) {
         Map<String, DocumentValue> written = new LinkedHashMap<>();
         LABEL_VARIABLES.forEach(source -> group.env(source.getKey())
@@ -208,13 +220,18 @@ final class KubeRayReader {
                         .about(name));
     }
 
-    /** @param ownField whether the group's own {@code resources} count */
-    private static Resources resources(KubeRayGroup group, boolean ownField) {
+    /**
+     * Reads the resources of a group's nodes.
+     *
+     * @param withResourcesField whether the group's own {@code resources} count
+     * @param withResourcesField whether to include the group's own {@code resources} field
+     */
+    private static Resources resources(KubeRayGroup group, boolean withResourcesField) {
         Map<String, Double> amounts = new LinkedHashMap<>();
-        List<DocumentValue> entries = ownField ? group.spec().entriesAt("resources") : List.of();
+        List<DocumentValue> entries = withResourcesField ? group.spec().entriesAt("resources") : List.of();
         BiConsumer<String, Supplier<Optional<DocumentValue>>> put = (name, otherwise) -> group.spec()
                 .find("resources", name)
-                .filter(own -> ownField)
+                .filter(fieldValue -> withResourcesField)
                 .or(otherwise)
                 .ifPresent(value -> amounts.put(name, Math.ceil(value.amount())));
         put.accept(Resources.CPU, () -> group.figure("num-cpus", "cpu"));
@@ -232,7 +249,10 @@ final class KubeRayReader {
         return new Resources(amounts);
     }
 
-    /** JSON inside a string, quoted and escaped for the shell that runs {@code ray start}. */
+    /**
+     * Parses resources given as JSON inside a string, which is quoted and escaped for the shell that runs {@code ray
+     * start}.
+     */
     static Resources quotedResources(DocumentValue string) {
         String json =
                 string.text().strip().replaceFirst("(?s)^([\"'])(.*)\\1$", "$2").replace("\\", "");
@@ -299,7 +319,10 @@ final class KubeRayReader {
                         .collect(Collectors.toSet())));
     }
 
-    /** What the operator passes to {@code ray start} otherwise than the autoscaler reads it. */
+    /**
+     * Returns the resources that the operator passes to {@code ray start} differently from how the autoscaler reads
+     * them.
+     */
     private static Resources undeclared(KubeRayGroup group, Resources declared) {
         Map<String, Double> amounts = new LinkedHashMap<>();
         if (!declared.names(Resources.GPU)) {
@@ -311,17 +334,24 @@ final class KubeRayReader {
                     .ifPresent(cores -> amounts.put(Resources.NEURON_CORES, Math.ceil(cores.amount())));
         }
         for (DocumentValue entry : group.spec().entriesAt("resources")) {
-            String name = entry.key().toLowerCase(Locale.ROOT);
-            String flag = name.equals("cpu")
-                    ? Resources.CPU
-                    : name.equals(Resources.MEMORY)
-                            ? name
-                            : GPU_DEVICE.matcher(name).matches() ? Resources.GPU : entry.key();
+            String flag = resourceNameInRay(entry.key());
             if (!flag.equals(entry.key())) {
                 amounts.put(entry.key(), 0.0);
                 amounts.put(flag, Math.ceil(entry.amount()));
             }
         }
         return new Resources(amounts);
+    }
+
+    /** Returns the resource that a key of a group's {@code resources} becomes when the operator starts Ray. */
+    private static String resourceNameInRay(String key) {
+        String name = key.toLowerCase(Locale.ROOT);
+        if (name.equals("cpu")) {
+            return Resources.CPU;
+        }
+        if (name.equals(Resources.MEMORY)) {
+            return name;
+        }
+        return GPU_DEVICE.matcher(name).matches() ? Resources.GPU : key;
     }
 }

@@ -20,11 +20,11 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads KubeRay's objects, and passes over Kubernetes' others. */
+/** Reads KubeRay's objects (RayCluster, RayService, RayJob and RayCronJob), and skips all other Kubernetes objects. */
 public final class KubernetesReader {
     private static final List<String> KINDS = List.of("RayCluster", "RayService", "RayJob", "RayCronJob");
 
-    /** The annotation by which a RayJob says that other inputs give what its program starts. */
+    /** The annotation by which a RayJob declares that other inputs list the workloads that its program starts. */
     private static final String WORK_LISTED = "berth/work-listed";
 
     private final DocumentValue object;
@@ -62,7 +62,8 @@ public final class KubernetesReader {
             default -> {
                 DocumentValue job = kind.equals("RayJob") ? spec : spec.require("jobTemplate");
                 InputErrorCollector.all(
-                        () -> job.find("rayClusterSpec").ifPresent(own -> cluster(own, suspension(job))),
+                        () -> job.find("rayClusterSpec")
+                                .ifPresent(clusterSpec -> cluster(clusterSpec, suspension(job))),
                         () -> job.find("entrypoint").ifPresent(entrypoint -> entrypoint(job, entrypoint)));
             }
         }
@@ -73,7 +74,10 @@ public final class KubernetesReader {
                 .forEach(config -> ServeConfigReader.read(config.readBy(YamlDialect.GO), builder));
     }
 
-    /** The switch that keeps an owner from making its cluster. Kueue turns it off for the work of its queues. */
+    /**
+     * Returns the {@code suspend} setting that keeps a job or service from creating its cluster, or null. It is ignored
+     * for work in a Kueue queue, because Kueue turns it off itself.
+     */
     private @Nullable DocumentValue suspension(DocumentValue spec) {
         DocumentValue owner = object.require("spec").flagAt("suspend") ? object.require("spec") : spec;
         return owner.flagAt("suspend") && !object.has("metadata", "labels", "kueue.x-k8s.io/queue-name")
@@ -84,7 +88,8 @@ public final class KubernetesReader {
     private void cluster(DocumentValue spec, @Nullable DocumentValue suspendedBy) {
         builder.cluster.addConfiguration(KubeRayReader.read(
                 spec, suspendedBy, object.get("metadata", "annotations", "ray.io/ippr"), builder.rules));
-        // The Serve controller inherits the head's environment.
+        // Serve's scheduling strategy is set by a variable of the head group, because the Serve controller inherits the
+        // head's environment.
         KubeRayGroup head = new KubeRayGroup(spec.require("headGroupSpec"));
         builder.packsServe |= head.env("RAY_SERVE_USE_PACK_SCHEDULING_STRATEGY")
                 .or(() -> head.env("RAY_SERVE_USE_COMPACT_SCHEDULING_STRATEGY"))

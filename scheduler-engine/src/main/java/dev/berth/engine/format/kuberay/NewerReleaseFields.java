@@ -16,47 +16,57 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a manifest that only releases after the recorded one read. */
+/**
+ * Reads the manifest settings that only Ray releases after {@link RayRelease#RECORDED} support: group priorities and
+ * in-place pod resizing.
+ */
 final class NewerReleaseFields {
     private static final String PRIORITY = "priority";
 
     private NewerReleaseFields() {}
 
-    /** A group's priority, as far as it reaches the autoscaler. */
-    static int priority(DocumentValue group, RayRelease rules) {
-        return rules.has(RayFeature.KUBERAY_PRIORITY) ? written(group) : 0;
+    /** Returns a group's {@code priority}, or 0 if this release does not pass it to the autoscaler. */
+    static int priority(DocumentValue group, RayRelease release) {
+        return release.has(RayFeature.KUBERAY_PRIORITY) ? writtenPriority(group) : 0;
     }
 
-    private static int written(DocumentValue group) {
+    private static int writtenPriority(DocumentValue group) {
         return group.wholeAt(PRIORITY, Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
     }
 
-    /** The release before the first sure one may read priorities too. */
-    private static boolean mayRank(RayRelease rules) {
-        return rules.number() == RayFeature.KUBERAY_PRIORITY.first().number() - 1;
+    /**
+     * Returns whether this is the release just before the first that is known to read KubeRay priorities. It may or may
+     * not read them.
+     */
+    private static boolean mayReadPriorities(RayRelease release) {
+        return release.number() == RayFeature.KUBERAY_PRIORITY.first().number() - 1;
     }
 
-    private static List<DocumentValue> ranked(DocumentValue spec) {
-        return Lists.filter(spec.itemsAt("workerGroupSpecs"), group -> written(group) != 0);
+    private static List<DocumentValue> groupsWithPriority(DocumentValue spec) {
+        return Lists.filter(spec.itemsAt("workerGroupSpecs"), group -> writtenPriority(group) != 0);
     }
 
-    static UnknownFields unknowns(DocumentValue spec, @Nullable DocumentValue resizing, RayRelease rules) {
+    static UnknownFields unknowns(DocumentValue spec, @Nullable DocumentValue resizing, RayRelease release) {
         Set<String> unknown = new HashSet<>();
-        if (mayRank(rules) && !ranked(spec).isEmpty()) {
+        if (mayReadPriorities(release) && !groupsWithPriority(spec).isEmpty()) {
             unknown.add(UnknownFields.PRIORITY);
         }
-        if (resizing != null && rules.has(RayFeature.POD_RESIZING)) {
+        if (resizing != null && release.has(RayFeature.POD_RESIZING)) {
             unknown.add(UnknownFields.POD_SIZES);
         }
         return new UnknownFields(unknown);
     }
 
-    /** @param namesV2 whether the manifest asks for autoscaler v2 in so many words */
+    /**
+     * Reports priorities and pod resizing that the operator rejects, the release ignores or Berth does not model.
+     *
+     * @param namesV2 whether the manifest explicitly selects autoscaler v2
+     */
     static List<Finding> remarks(
-            DocumentValue spec, @Nullable DocumentValue resizing, boolean namesV2, RayRelease rules) {
+            DocumentValue spec, @Nullable DocumentValue resizing, boolean namesV2, RayRelease release) {
         List<Finding> remarks = new ArrayList<>();
-        for (DocumentValue group : ranked(spec)) {
-            DocumentValue at = group.require(PRIORITY);
+        for (DocumentValue group : groupsWithPriority(spec)) {
+            DocumentValue value = group.require(PRIORITY);
             String name = group.require("groupName").text();
             if (!namesV2
                     || RayRelease.of(spec.textAt("rayVersion"))
@@ -64,32 +74,33 @@ final class NewerReleaseFields {
                             .isEmpty()) {
                 remarks.add(RuleId.OPERATOR_REJECTS
                         .error(
-                                at,
+                                value,
                                 "KubeRay stops reconciling the whole cluster over " + code(name)
                                         + ": its `priority` needs a `rayVersion` of at least 2.56.0, and autoscaler v2 to be named. Set both, or remove it.")
                         .about(name + "/" + PRIORITY));
             }
-            if (!rules.has(RayFeature.KUBERAY_PRIORITY)) {
+            if (!release.has(RayFeature.KUBERAY_PRIORITY)) {
                 remarks.add(RuleId.RAY_VERSION
                         .finding(
-                                mayRank(rules) ? Severity.WARNING : Severity.ERROR,
-                                at,
-                                "By its documentation, " + rules
-                                        + (mayRank(rules) ? " may ignore" : " silently ignores") + " the `priority` of "
+                                mayReadPriorities(release) ? Severity.WARNING : Severity.ERROR,
+                                value,
+                                "By its documentation, " + release
+                                        + (mayReadPriorities(release) ? " may ignore" : " silently ignores")
+                                        + " the `priority` of "
                                         + code(name) + ", so this plan is without it. Upgrade to "
                                         + RayFeature.KUBERAY_PRIORITY.first() + ".")
                         .about(name + "/" + PRIORITY));
             }
         }
         if (resizing != null) {
-            remarks.add((rules.has(RayFeature.POD_RESIZING)
+            remarks.add((release.has(RayFeature.POD_RESIZING)
                             ? RuleId.RAY_VERSION.warning(
                                     resizing,
-                                    "By its documentation, " + rules
+                                    "By its documentation, " + release
                                             + " grows pods in place before it launches any. Berth plans them at the size that they start with.")
                             : RuleId.RAY_VERSION.error(
                                     resizing,
-                                    rules + " silently ignores `ray.io/ippr`, so no pod grows. Upgrade to "
+                                    release + " silently ignores `ray.io/ippr`, so no pod grows. Upgrade to "
                                             + RayFeature.POD_RESIZING.first() + " or later, or remove it."))
                     .about(RayFeature.POD_RESIZING.name()));
         }

@@ -20,7 +20,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What the API server stores and the KubeRay operator then refuses, leaving only an event. */
+/**
+ * Finds settings that the Kubernetes API server accepts but the KubeRay operator then rejects, reporting it only as an
+ * event. Mirrors KubeRay's {@code ray-operator/controllers/ray/utils/validation.go}.
+ */
 final class OperatorValidation {
     private static final List<String> RESOURCE_PARAMS = List.of("num-cpus", "num-gpus", "memory", "resources");
 
@@ -39,11 +42,11 @@ final class OperatorValidation {
     }
 
     static List<Finding> find(DocumentValue cluster, String name, KubeRayGroup group) {
-        OperatorValidation rejects = new OperatorValidation(name, group);
-        rejects.labels();
-        rejects.figures();
-        rejects.autoscaling(cluster);
-        return rejects.findings;
+        OperatorValidation validation = new OperatorValidation(name, group);
+        validation.labels();
+        validation.resourcesAndBounds();
+        validation.autoscaling(cluster);
+        return validation.findings;
     }
 
     private void labels() {
@@ -70,7 +73,7 @@ final class OperatorValidation {
         }
     }
 
-    /** Kubernetes takes fewer prefixes than Ray does. */
+    /** Returns why Kubernetes refuses the prefix of a label key, if it does. Its rule is stricter than Ray's. */
     private static Optional<String> prefixProblem(String key) {
         return !key.contains("/")
                         || DNS_NAME.matcher(key.substring(0, key.lastIndexOf('/')))
@@ -79,7 +82,7 @@ final class OperatorValidation {
                 : Optional.of("Before the `/` of " + code(key) + ", Kubernetes wants a lower-case DNS name.");
     }
 
-    private void figures() {
+    private void resourcesAndBounds() {
         for (String key : spec.entriesAt("resources").isEmpty() ? List.<String>of() : RESOURCE_PARAMS) {
             group.startParam(key)
                     .ifPresent(param -> add(
@@ -143,10 +146,10 @@ final class OperatorValidation {
         }
     }
 
-    private void add(DocumentValue at, String why, Remedy... remedies) {
+    private void add(DocumentValue value, String why, Remedy... remedies) {
         findings.add(RuleId.OPERATOR_REJECTS
-                .error(at, "KubeRay stops reconciling the whole cluster over " + code(name) + ": " + why)
-                .about(name + "/" + at.key())
+                .error(value, "KubeRay stops reconciling the whole cluster over " + code(name) + ": " + why)
+                .about(name + "/" + value.key())
                 .curedBy(List.of(remedies)));
     }
 }

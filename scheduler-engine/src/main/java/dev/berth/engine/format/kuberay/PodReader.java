@@ -17,7 +17,7 @@ import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** Holds a group's Ray labels against its {@code nodeSelector} and its required node affinity. */
+/** Reads a group's {@code nodeSelector} and required node affinity, and finds the Ray labels that contradict them. */
 final class PodReader {
     private record Constraint(String key, String operator, List<String> values) {
         List<String> meanings(String rayKey) {
@@ -26,7 +26,7 @@ final class PodReader {
                     .toList();
         }
 
-        /** True only if no node that passes this can be what the label says. */
+        /** Returns true only if the Ray label is wrong for every Kubernetes node that satisfies this constraint. */
         boolean rulesOut(String rayKey, String value) {
             List<Optional<Boolean>> same =
                     Lists.map(meanings(rayKey), meaning -> CloudNodeLabels.same(rayKey, value, meaning));
@@ -55,25 +55,30 @@ final class PodReader {
 
     private PodReader() {}
 
-    /** @param rayLabels where each of the Ray labels of its started nodes is written */
+    /**
+     * Reads the pod constraints of a group.
+     *
+     * @param rayLabels the value that sets each Ray label of the group's started nodes
+     */
     static PodConstraints read(KubeRayGroup group, Map<String, DocumentValue> rayLabels) {
         Map<String, String> nodeSelector = texts(group.spec().entriesAt("template", "spec", "nodeSelector"));
         List<List<Constraint>> terms = terms(group, nodeSelector);
         List<PodConstraints.FalseLabel> falseLabels = new ArrayList<>();
-        rayLabels.forEach((key, at) -> {
+        rayLabels.forEach((key, value) -> {
             List<Constraint> against = terms.stream()
                     .flatMap(term -> term.stream()
-                            .filter(each -> each.rulesOut(key, at.text()))
+                            .filter(constraint -> constraint.rulesOut(key, value.text()))
                             .limit(1))
                     .toList();
             if (against.size() == terms.size()) {
                 List<String> truths = against.stream()
-                        .flatMap(each -> each.meanings(key).stream())
+                        .flatMap(constraint -> constraint.meanings(key).stream())
                         .distinct()
                         .toList();
-                boolean one = truths.size() == 1 && against.stream().allMatch(each -> each.operator.equals("In"));
+                boolean hasOneTruth =
+                        truths.size() == 1 && against.stream().allMatch(constraint -> constraint.operator.equals("In"));
                 falseLabels.add(new PodConstraints.FalseLabel(
-                        key, at.text(), at, against.get(0).toString(), one ? truths.get(0) : null));
+                        key, value.text(), value, against.get(0).toString(), hasOneTruth ? truths.get(0) : null));
             }
         });
         return new PodConstraints(
@@ -83,7 +88,10 @@ final class PodReader {
                 whereabouts(terms));
     }
 
-    /** A label is known only if every term holds the pods to some of its values. */
+    /**
+     * Returns the possible values of each label. A label is included only if every affinity term restricts it, because
+     * a node may satisfy any one term.
+     */
     private static Map<String, Set<String>> whereabouts(List<List<Constraint>> terms) {
         Map<String, Set<String>> all = allowedBy(terms.get(0));
         for (List<Constraint> term : terms.subList(1, terms.size())) {
@@ -115,7 +123,10 @@ final class PodReader {
         return allowed;
     }
 
-    /** A node must pass all the constraints of any one term. */
+    /**
+     * Returns the node affinity terms, each combined with the {@code nodeSelector}. A node must satisfy all constraints
+     * of at least one term.
+     */
     private static List<List<Constraint>> terms(KubeRayGroup group, Map<String, String> nodeSelector) {
         List<Constraint> always = Lists.map(
                 List.copyOf(nodeSelector.entrySet()),
@@ -131,10 +142,10 @@ final class PodReader {
                         "nodeSelectorTerms")) {
             List<Constraint> all = new ArrayList<>(always);
             term.itemsAt("matchExpressions")
-                    .forEach(each -> all.add(new Constraint(
-                            each.require("key").text(),
-                            each.require("operator").text(),
-                            Lists.map(each.itemsAt("values"), DocumentValue::text))));
+                    .forEach(item -> all.add(new Constraint(
+                            item.require("key").text(),
+                            item.require("operator").text(),
+                            Lists.map(item.itemsAt("values"), DocumentValue::text))));
             terms.add(all);
         }
         return terms.isEmpty() ? List.of(always) : terms;

@@ -31,24 +31,27 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Reads the cluster launcher's YAML, the one that {@code ray up} takes. */
+/**
+ * Reads the cluster launcher's YAML file, which {@code ray up} takes. Its schema is
+ * {@code python/ray/autoscaler/ray-schema.json}.
+ */
 public final class LauncherReader {
     private static final List<String> TYPE_KEYS =
             List.of("resources", "labels", "min_workers", "max_workers", "node_config");
     private static final int DEFAULT_MAX_WORKERS = 2;
     private static final double DEFAULT_IDLE_MINUTES = 5;
     private static final String ON_PREMISES_TYPE = "local.cluster.node";
-    /** The families of AWS and Azure machines that have GPUs. */
+    /** Matches the names of AWS and Azure machine types that have GPUs. */
     private static final Pattern GPU_MACHINE = Pattern.compile("(?:[gp]|gr)\\d.*|Standard_N.*");
 
     private final DocumentValue file;
-    private final RayRelease rules;
+    private final RayRelease release;
     private final List<Finding> remarks = new ArrayList<>();
     private final List<NodeType> types = new ArrayList<>();
     private final Map<String, Long> replicas = new HashMap<>();
 
-    private LauncherReader(DocumentValue file, RayRelease rules) {
-        this.rules = rules;
+    private LauncherReader(DocumentValue file, RayRelease release) {
+        this.release = release;
         this.file = file;
     }
 
@@ -56,14 +59,17 @@ public final class LauncherReader {
         return document.has("available_node_types") || (document.has("provider") && !document.has("workloads"));
     }
 
-    public static ClusterConfiguration read(DocumentValue file, RayRelease rules) {
-        LauncherReader reader = new LauncherReader(file, rules);
+    public static ClusterConfiguration read(DocumentValue file, RayRelease release) {
+        LauncherReader reader = new LauncherReader(file, release);
         return "local".equals(file.textAt("provider", "type")) && !file.has("available_node_types")
                 ? reader.onPremises()
                 : reader.inCloud();
     }
 
-    /** One type of unknown size for the head and the workers, which are as many as there are addresses. */
+    /**
+     * Reads a cluster of the {@code local} provider. The head and workers share one node type of unknown size, with at
+     * most one worker for each listed address.
+     */
     private ClusterConfiguration onPremises() {
         boolean listed = !file.has("provider", "coordinator_address");
         int addresses = listed ? file.itemsAt("provider", "worker_ips").size() : InputLimits.NODES;
@@ -72,7 +78,7 @@ public final class LauncherReader {
                 ON_PREMISES_TYPE,
                 Math.min(max, file.wholeAt("min_workers", 0, Integer.MAX_VALUE, listed ? addresses : 0)),
                 max);
-        return blueprint(ON_PREMISES_TYPE, max);
+        return configuration(ON_PREMISES_TYPE, max);
     }
 
     private ClusterConfiguration inCloud() {
@@ -82,7 +88,7 @@ public final class LauncherReader {
         if (!file.has("available_node_types")) {
             addUnsized(defaultHead, 0, 0);
             addUnsized(gcp ? "ray_worker_small" : "ray.worker.default", 0, maxWorkers);
-            return blueprint(defaultHead, maxWorkers);
+            return configuration(defaultHead, maxWorkers);
         }
         List<DocumentValue> entries = file.entriesAt("available_node_types");
         List<String> names = entries.stream().map(DocumentValue::key).toList();
@@ -90,7 +96,7 @@ public final class LauncherReader {
                 ? defaultHead
                 : file.require("head_node_type").oneOf(names);
         InputErrorCollector.each(entries, entry -> add(entry, entry.key().equals(head) ? 0 : maxWorkers));
-        return blueprint(head, maxWorkers);
+        return configuration(head, maxWorkers);
     }
 
     private void addUnsized(String name, int min, int max) {
@@ -120,7 +126,8 @@ public final class LauncherReader {
         Map<String, String> labels = LabelReader.labels(entry.get("labels"));
         SliceShape tpu =
                 entry.find("node_config").flatMap(LauncherReader::slice).orElse(null);
-        // The launcher asks the cloud for whatever the file leaves out, and a started node detects its devices.
+        // Mark omitted resources as unknown: the launcher fills them in from the cloud, and a started node detects its
+        // own devices.
         Set<String> unknown = new HashSet<>();
         if (!resources.names(Resources.CPU)) {
             unknown.add(UnknownFields.RESOURCES);
@@ -169,7 +176,7 @@ public final class LauncherReader {
                         .isPresent();
     }
 
-    /** A TPU of the GCP provider, named by its pod type or by its generation and topology. */
+    /** Reads the TPU shape from a GCP node config, which gives either a pod type or a generation and a topology. */
     private static Optional<SliceShape> slice(DocumentValue machine) {
         return machine.find("acceleratorType")
                 .flatMap(podType -> SliceShape.ofPodType(podType.text()))
@@ -180,17 +187,17 @@ public final class LauncherReader {
                                         generation, RayArgumentReader.topology(config.require("topology"))))));
     }
 
-    private ClusterConfiguration blueprint(String head, long maxWorkers) {
+    private ClusterConfiguration configuration(String head, long maxWorkers) {
         double idle = 60 * requireNonNullElse(file.amountAt("idle_timeout_minutes"), DEFAULT_IDLE_MINUTES);
         types.forEach(type ->
                 remarks.addAll(StartCommands.overridden(file, type, type.name().equals(head))));
         Cluster.Written written = new Cluster.Written(file, file, null, remarks);
-        // Whether the first release with priorities takes them in this file is not established.
+        // It is not confirmed whether the first release with node type priorities reads them from a launcher file.
         boolean unsure =
-                rules.equals(RayFeature.PRIORITY.first()) && types.stream().anyMatch(type -> type.priority() != 0);
+                release.equals(RayFeature.PRIORITY.first()) && types.stream().anyMatch(type -> type.priority() != 0);
         Cluster cluster = new Cluster(
                 RayReleaseDetector.ofLauncher(file).orElse(null),
-                rules.has(RayFeature.LAUNCHER_V2) ? Cluster.Scaling.V2 : Cluster.Scaling.V1,
+                release.has(RayFeature.LAUNCHER_V2) ? Cluster.Scaling.V2 : Cluster.Scaling.V1,
                 maxWorkers,
                 idle,
                 types,

@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The figures on a {@code ray start} line, over which a node type's {@code resources} win. */
+/**
+ * Finds resource options in a launcher file's {@code ray start} commands that have no effect, because the node type's
+ * {@code resources} override them.
+ */
 final class StartCommands {
     private static final Pattern FIGURE = Pattern.compile("--(num-cpus|num-gpus|memory)[= ]+[\"']?(\\d+(?:\\.\\d+)?)");
     private static final Map<String, String> RESOURCES =

@@ -20,28 +20,29 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A chart's values files. A group's values are found by its name, and inside them a field under the name that it has in the
- * manifest, or under the shorter one that KubeRay's chart gives it.
+ * Maps paths in a rendered manifest to a Helm chart's values files. A group's values are found by the group's name.
+ * Within them, a field is looked up under its name in the manifest, or under the shorter name that KubeRay's chart
+ * uses.
  */
 final class HelmValuesLayers implements SourceLayers {
-    /** The value that Berth suggests for a chart that has none for a group's labels. */
+    /** The values key that Berth suggests adding to a chart that has no way to set a group's Ray labels. */
     static final String GROUP_LABELS = "rayLabels";
 
     private static final Pattern PLACEMENT_KEY =
             Pattern.compile("\\b(groupName|replicas|m(in|ax)Replicas|rayStartParams|nodeSelector|resources)=");
 
-    /** The file that wins comes first. */
+    /** The root of each values file, the one with the highest precedence first. */
     private final List<DocumentValue> roots = new ArrayList<>();
 
     private final boolean hasGroupLabels;
 
-    /** The name of the chart's own values file; null where that is out of sight. */
+    /** The name of the chart's own {@code values.yaml}, or null if it is not available. */
     private final @Nullable String defaults;
 
     HelmValuesLayers(List<SourceText> kept, @Nullable String defaults) {
         this.defaults = defaults;
-        for (SourceText file :
-                Lists.filter(kept, each -> !each.name().matches("(?s)(.*[/\\\\])?templates[/\\\\][^/\\\\]*|.*\\.py"))) {
+        for (SourceText file : Lists.filter(
+                kept, input -> !input.name().matches("(?s)(.*[/\\\\])?templates[/\\\\][^/\\\\]*|.*\\.py"))) {
             roots.add(
                     0,
                     Lists.first(SourceLayers.documents(file), DocumentValue::isMapping)
@@ -55,30 +56,32 @@ final class HelmValuesLayers implements SourceLayers {
     }
 
     @Override
-    public List<SourceValuePath> spots(DocumentValue object, List<PathStep> path) {
+    public List<SourceValuePath> candidates(DocumentValue object, List<PathStep> path) {
         List<List<PathStep>> paths = paths(path);
         return roots.stream()
-                .flatMap(root -> paths.stream().map(each -> new SourceValuePath(root, each)))
+                .flatMap(root -> paths.stream().map(steps -> new SourceValuePath(root, steps)))
                 .toList();
     }
 
     /**
-     * A value is changed on its line, unless that would reach other environments: the chart's own values, and a shared file
-     * where this environment has a later one of its own, are overridden instead.
+     * Returns where to write a value: normally where it is set now. To avoid affecting other environments, a value in
+     * the chart's defaults is overridden instead, and so is one in a shared file if this environment has a later file
+     * of its own.
      */
     @Override
     public Optional<SourceValuePath> target(DocumentValue object, List<PathStep> path, Predicate<String> isShared) {
         Optional<SourceValuePath> written = written(object, path);
-        int writtenAt = written.map(spot -> roots.indexOf(spot.from())).orElse(roots.size());
-        Optional<SourceValuePath> userLine = written.filter(spot -> !isChartDefaults(spot.from()));
-        if (userLine.filter(spot -> !isShared.test(spot.file())).isPresent()) {
+        int writtenAt =
+                written.map(candidate -> roots.indexOf(candidate.from())).orElse(roots.size());
+        Optional<SourceValuePath> userLine = written.filter(candidate -> !isChartDefaults(candidate.from()));
+        if (userLine.filter(candidate -> !isShared.test(candidate.file())).isPresent()) {
             return userLine;
         }
         List<DocumentValue> overriding = Lists.filter(roots.subList(0, writtenAt), root -> !isChartDefaults(root));
         List<DocumentValue> plain = Lists.filter(overriding, root -> !holdsSecrets(root));
         Optional<List<PathStep>> where =
-                written.or(() -> spots(object, path).stream().findFirst()).map(SourceValuePath::path);
-        // A list is not merged, so an item cannot be overridden alone.
+                written.or(() -> candidates(object, path).stream().findFirst()).map(SourceValuePath::path);
+        // Helm replaces lists whole instead of merging them, so a value inside a list cannot be overridden on its own.
         boolean canOverride =
                 userLine.isEmpty() || userLine.get().path().stream().allMatch(step -> step.key() != null);
         return Lists.first(
@@ -97,7 +100,10 @@ final class HelmValuesLayers implements SourceLayers {
         return root.location().file().equals(defaults);
     }
 
-    /** A file that is named for secrets, or that has some and nothing on placement, is no place for a limit or a label. */
+    /**
+     * Returns whether a values file is meant for secrets, so that no limit or label should be added to it. Either its
+     * name says so, or it may hold secrets and has no scheduling keys.
+     */
     private static boolean holdsSecrets(DocumentValue root) {
         String content = String.valueOf(DocumentRewriter.plain(root));
         return SecretHeuristics.isNamedForThem(root.location().file())
@@ -122,7 +128,7 @@ final class HelmValuesLayers implements SourceLayers {
         return rest.isEmpty()
                 ? List.of()
                 : Stream.of(
-                                only((at, value) ->
+                                uniquePath((valuePath, value) ->
                                                 value.key().equals(rest.get(0).key()))
                                         .map(found -> PathStep.join(found, PathStep.after(rest, 1))),
                                 head().map(found -> PathStep.join(found, rest)))
@@ -131,59 +137,65 @@ final class HelmValuesLayers implements SourceLayers {
     }
 
     private Optional<List<PathStep>> head() {
-        return only((at, value) -> value.isMapping() && value.key().matches("head|headGroup(Spec)?"));
+        return uniquePath((valuePath, value) -> value.isMapping() && value.key().matches("head|headGroup(Spec)?"));
     }
 
     private Optional<List<PathStep>> group(String name) {
-        return only((at, value) -> value.isMapping() && name.equals(PathStep.text(value, "groupName")))
-                .or(() -> only((at, value) -> value.isMapping() && value.key().equals(name)))
-                .or(() -> only((at, value) -> at.size() == 2 && name.equals(PathStep.nameOf(value))))
-                // The default of KubeRay's chart, whose own values are out of sight when it is no folder.
-                .or(() -> only(
-                        (at, value) -> name.equals("workergroup") && value.key().equals("worker")));
+        return uniquePath((valuePath, value) -> value.isMapping() && name.equals(PathStep.text(value, "groupName")))
+                .or(() -> uniquePath(
+                        (valuePath, value) -> value.isMapping() && value.key().equals(name)))
+                .or(() ->
+                        uniquePath((valuePath, value) -> valuePath.size() == 2 && name.equals(PathStep.nameOf(value))))
+                // KubeRay's chart calls its default group "workergroup" and configures it under "worker". Its own
+                // values.yaml, which says so, is not available for a remote chart.
+                .or(() -> uniquePath((valuePath, value) ->
+                        name.equals("workergroup") && value.key().equals("worker")));
     }
 
     private List<List<PathStep>> inGroup(Optional<List<PathStep>> group, List<PathStep> rest) {
         String text = rest.stream().map(step -> step.token() + "/").collect(joining());
-        List<List<PathStep>> ways = new ArrayList<>();
+        List<List<PathStep>> candidatePaths = new ArrayList<>();
         if (text.startsWith("template/spec/containers/0/env/")) {
-            ways.add(PathStep.join(PathStep.keys("containerEnv"), PathStep.after(rest, 5)));
+            candidatePaths.add(PathStep.join(PathStep.keys("containerEnv"), PathStep.after(rest, 5)));
         }
         if (text.startsWith("template/spec/containers/0/")) {
-            ways.add(PathStep.after(rest, 4));
+            candidatePaths.add(PathStep.after(rest, 4));
         } else if (text.startsWith("template/spec/") || text.startsWith("template/metadata/")) {
-            ways.add(PathStep.after(rest, 2));
+            candidatePaths.add(PathStep.after(rest, 2));
         } else if (text.startsWith("labels/") && hasGroupLabels) {
-            ways.add(PathStep.join(PathStep.keys(GROUP_LABELS), PathStep.after(rest, 1)));
+            candidatePaths.add(PathStep.join(PathStep.keys(GROUP_LABELS), PathStep.after(rest, 1)));
         }
-        ways.add(rest);
+        candidatePaths.add(rest);
         if (text.equals("groupName/")) {
-            ways.add(List.of());
+            candidatePaths.add(List.of());
         }
-        return group.map(found -> Lists.map(ways, way -> PathStep.join(found, way)))
+        return group.map(found -> Lists.map(candidatePaths, candidatePath -> PathStep.join(found, candidatePath)))
                 .orElse(List.of());
     }
 
-    /** The path that passes a test, if it is the same one in every file. */
-    private Optional<List<PathStep>> only(BiPredicate<List<PathStep>, DocumentValue> wanted) {
+    /**
+     * Returns the path of the value that satisfies {@code wanted}, if all values files together contain exactly one
+     * such path.
+     */
+    private Optional<List<PathStep>> uniquePath(BiPredicate<List<PathStep>, DocumentValue> wanted) {
         Set<List<PathStep>> found = new HashSet<>();
         roots.forEach(root -> search(root, List.of(), wanted, found));
         return found.size() == 1 ? found.stream().findFirst() : Optional.empty();
     }
 
     private static void search(
-            DocumentValue at,
+            DocumentValue value,
             List<PathStep> path,
             BiPredicate<List<PathStep>, DocumentValue> wanted,
             Set<List<PathStep>> found) {
-        if (wanted.test(path, at)) {
+        if (wanted.test(path, value)) {
             found.add(path);
             return;
         }
-        for (int index = 0; index < PathStep.children(at).size(); index++) {
+        for (int index = 0; index < PathStep.children(value).size(); index++) {
             search(
-                    PathStep.children(at).get(index),
-                    PathStep.join(path, List.of(PathStep.into(at, index))),
+                    PathStep.children(value).get(index),
+                    PathStep.join(path, List.of(PathStep.into(value, index))),
                     wanted,
                     found);
         }

@@ -11,9 +11,12 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** An overlay's resources, merge patches and JSON patches, in files of their own or inside a kustomization. */
+/**
+ * Maps paths in a rendered manifest to a kustomize overlay's resources, merge patches and JSON patches, whether those
+ * are separate files or inline in a kustomization.
+ */
 final class KustomizeLayers implements SourceLayers {
-    /** The one that is applied last comes first. */
+    /** The overlay's resources and patches, with the one that is applied last coming first. */
     private final List<DocumentValue> documents = new ArrayList<>();
 
     KustomizeLayers(List<SourceText> kept) {
@@ -31,27 +34,32 @@ final class KustomizeLayers implements SourceLayers {
     }
 
     @Override
-    public List<SourceValuePath> spots(DocumentValue object, List<PathStep> path) {
-        List<SourceValuePath> spots = new ArrayList<>();
+    public List<SourceValuePath> candidates(DocumentValue object, List<PathStep> path) {
+        List<SourceValuePath> candidates = new ArrayList<>();
         for (DocumentValue document : documents) {
             if (document.isList()) {
-                int first = spots.size();
-                document.items().forEach(operation -> spot(operation, path).ifPresent(spot -> spots.add(first, spot)));
+                int first = candidates.size();
+                document.items()
+                        .forEach(operation ->
+                                candidate(operation, path).ifPresent(candidate -> candidates.add(first, candidate)));
             } else if (isAbout(document, object)) {
-                spots.add(new SourceValuePath(document, path));
+                candidates.add(new SourceValuePath(document, path));
             }
         }
-        return spots;
+        return candidates;
     }
 
     @Override
     public Optional<SourceValuePath> target(DocumentValue object, List<PathStep> path, Predicate<String> isShared) {
-        List<SourceValuePath> all = spots(object, path);
-        return Lists.first(all, spot -> spot.value().isPresent())
-                .or(() -> Lists.first(all, spot -> spot.parent().isPresent()));
+        List<SourceValuePath> all = candidates(object, path);
+        return Lists.first(all, candidate -> candidate.value().isPresent())
+                .or(() -> Lists.first(all, candidate -> candidate.parent().isPresent()));
     }
 
-    /** An overlay may put a prefix or a suffix on the name. */
+    /**
+     * Returns whether a resource or patch refers to the rendered object. The names need not be equal, because an
+     * overlay may add a prefix or a suffix.
+     */
     private static boolean isAbout(DocumentValue document, DocumentValue object) {
         String name = PathStep.text(document, "metadata", "name");
         return name != null
@@ -59,22 +67,22 @@ final class KustomizeLayers implements SourceLayers {
                 && String.valueOf(PathStep.text(object, "metadata", "name")).contains(name);
     }
 
-    private static Optional<SourceValuePath> spot(DocumentValue operation, List<PathStep> path) {
+    private static Optional<SourceValuePath> candidate(DocumentValue operation, List<PathStep> path) {
         String pointer = PathStep.text(operation, "path");
         DocumentValue value = PathStep.to("value").from(operation).orElse(null);
         if (pointer == null || value == null || "test".equals(PathStep.text(operation, "op"))) {
             return Optional.empty();
         }
         String[] tokens = pointer.replaceFirst("^/", "").split("/", -1);
-        for (int at = 0; at < tokens.length; at++) {
-            if (at == path.size()) {
+        for (int index = 0; index < tokens.length; index++) {
+            if (index == path.size()) {
                 return Optional.empty();
             }
-            PathStep step = path.get(at);
-            boolean wholeItem = at == tokens.length - 1 && step.name() != null;
+            PathStep step = path.get(index);
+            boolean wholeItem = index == tokens.length - 1 && step.name() != null;
             if (wholeItem
                     ? !Objects.equals(step.name(), PathStep.nameOf(value))
-                    : !tokens[at].replace("~1", "/").replace("~0", "~").equals(step.token())) {
+                    : !tokens[index].replace("~1", "/").replace("~0", "~").equals(step.token())) {
                 return Optional.empty();
             }
         }

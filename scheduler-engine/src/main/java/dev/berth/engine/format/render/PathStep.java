@@ -8,7 +8,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One step down a document: to a key, or to an item, which is known by its name where it has one. */
+/**
+ * One step of a path through a document: a mapping key or a list item. An item is identified by its name if it has one,
+ * and otherwise by its index.
+ */
 record PathStep(@Nullable String key, int index, @Nullable String name) {
     static PathStep to(String key) {
         return new PathStep(key, -1, null);
@@ -24,7 +27,10 @@ record PathStep(@Nullable String key, int index, @Nullable String name) {
     }
 
     static List<DocumentValue> children(DocumentValue value) {
-        return value.isMapping() ? value.entries() : value.isList() ? value.items() : List.of();
+        if (value.isMapping()) {
+            return value.entries();
+        }
+        return value.isList() ? value.items() : List.of();
     }
 
     static @Nullable String nameOf(DocumentValue item) {
@@ -32,7 +38,10 @@ record PathStep(@Nullable String key, int index, @Nullable String name) {
         return group != null ? group : text(item, "name");
     }
 
-    /** The scalar at a path, in a document of any shape. */
+    /**
+     * Returns the text of the scalar at a path of keys, or null if there is none. It never throws for a document of the
+     * wrong shape.
+     */
     static @Nullable String text(DocumentValue from, String... keys) {
         return follow(from, keys(keys))
                 .filter(DocumentValue::isScalar)
@@ -41,11 +50,11 @@ record PathStep(@Nullable String key, int index, @Nullable String name) {
     }
 
     static Optional<DocumentValue> follow(DocumentValue from, List<PathStep> path) {
-        Optional<DocumentValue> at = Optional.of(from);
+        Optional<DocumentValue> current = Optional.of(from);
         for (PathStep step : path) {
-            at = at.flatMap(step::from);
+            current = current.flatMap(step::from);
         }
-        return at;
+        return current;
     }
 
     static List<PathStep> join(List<PathStep> first, List<PathStep> second) {
@@ -66,7 +75,7 @@ record PathStep(@Nullable String key, int index, @Nullable String name) {
                 : items.stream().skip(index).findFirst();
     }
 
-    /** As a JSON pointer names it. */
+    /** Returns this step as a segment of a JSON pointer: the key, or the item's index. */
     String token() {
         return key != null ? key : String.valueOf(index);
     }

@@ -19,32 +19,35 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Makes in the kept files each change between a rendered text and an edited one. Only rendering again shows that it worked. */
+/**
+ * Translates the differences between a rendered manifest and an edited copy into edits of the files that it was
+ * rendered from. The caller must render again to verify the result.
+ */
 final class RenderedEditMapper {
     private final RenderedManifest original;
     private Predicate<String> isShared;
-    private RenderedManifest now;
+    private RenderedManifest current;
 
     RenderedEditMapper(RenderedManifest original, Predicate<String> isShared) {
         this.isShared = isShared;
         this.original = original;
-        now = original;
+        current = original;
     }
 
     List<TextEdit> to(SourceText edited) {
         List<DocumentValue> wanted = DocumentParser.parse(edited);
-        for (int at = 0; at < Math.min(wanted.size(), original.objects().size()); at++) {
-            DocumentValue object = original.objects().get(at);
-            noteRemovals(object, List.of(), object, wanted.get(at));
+        for (int index = 0; index < Math.min(wanted.size(), original.objects().size()); index++) {
+            DocumentValue object = original.objects().get(index);
+            noteRemovals(object, List.of(), object, wanted.get(index));
         }
-        for (int at = 0; at < Math.min(wanted.size(), original.objects().size()); at++) {
-            DocumentValue object = original.objects().get(at);
-            compare(object, List.of(), object, wanted.get(at));
+        for (int index = 0; index < Math.min(wanted.size(), original.objects().size()); index++) {
+            DocumentValue object = original.objects().get(index);
+            compare(object, List.of(), object, wanted.get(index));
         }
         List<TextEdit> edits = new ArrayList<>();
-        for (int at = 0; at < original.kept().size(); at++) {
-            SourceText before = original.kept().get(at);
-            String after = now.kept().get(at).text();
+        for (int index = 0; index < original.kept().size(); index++) {
+            SourceText before = original.kept().get(index);
+            String after = current.kept().get(index).text();
             if (!before.text().equals(after)) {
                 edits.add(TextEdit.between(before.name(), before.text(), after));
             }
@@ -52,23 +55,26 @@ final class RenderedEditMapper {
         return edits;
     }
 
-    /** A value that moves to another key must stay in its file, or those who share that file would only lose it. */
+    /**
+     * Pins all edits to a shared file if a value is removed from it. When a value moves to another key, it must stay in
+     * that file, or the other environments that use the file would lose it.
+     */
     private void noteRemovals(
             DocumentValue object, List<PathStep> path, DocumentValue old, @Nullable DocumentValue wanted) {
         if (wanted == null) {
-            now.layers()
+            current.layers()
                     .written(object, path)
                     .map(SourceValuePath::file)
                     .filter(isShared)
                     .ifPresent(from -> isShared = file -> !file.equals(from));
             return;
         }
-        for (int at = 0; at < PathStep.children(old).size(); at++) {
-            PathStep step = PathStep.into(old, at);
+        for (int index = 0; index < PathStep.children(old).size(); index++) {
+            PathStep step = PathStep.into(old, index);
             noteRemovals(
                     object,
                     PathStep.join(path, List.of(step)),
-                    PathStep.children(old).get(at),
+                    PathStep.children(old).get(index),
                     step.from(wanted).orElse(null));
         }
     }
@@ -79,12 +85,12 @@ final class RenderedEditMapper {
         }
         if (old.isMapping() && wanted.isMapping()) {
             for (DocumentValue entry : wanted.entries()) {
-                DocumentValue own = old.entry(entry.key());
+                DocumentValue oldEntry = old.entry(entry.key());
                 List<PathStep> inner = PathStep.join(path, PathStep.keys(entry.key()));
-                if (own == null) {
+                if (oldEntry == null) {
                     put(object, inner, entry);
                 } else {
-                    compare(object, inner, own, entry);
+                    compare(object, inner, oldEntry, entry);
                 }
             }
             Lists.filter(old.entries(), entry -> wanted.entry(entry.key()) == null)
@@ -92,28 +98,30 @@ final class RenderedEditMapper {
         } else if (old.isList()
                 && wanted.isList()
                 && old.items().size() == wanted.items().size()) {
-            for (int at = 0; at < old.items().size(); at++) {
+            for (int index = 0; index < old.items().size(); index++) {
                 compare(
                         object,
-                        PathStep.join(path, List.of(PathStep.into(old, at))),
-                        old.items().get(at),
-                        wanted.items().get(at));
+                        PathStep.join(path, List.of(PathStep.into(old, index))),
+                        old.items().get(index),
+                        wanted.items().get(index));
             }
         } else if (old.isScalar() && wanted.isScalar() && old.text().contains("\n")) {
-            apply(now.block(object, path, old).filter(Excerpt::editable).map(own -> inBlock(own, wanted.text())));
+            apply(current.block(object, path, old)
+                    .filter(Excerpt::editable)
+                    .map(block -> inBlock(block, wanted.text())));
         } else {
             put(object, path, wanted);
         }
     }
 
     private void put(DocumentValue object, List<PathStep> path, DocumentValue wanted) {
-        apply(now.layers()
+        apply(current.layers()
                 .target(object, path, isShared)
                 .flatMap(spot -> spot.put(requireNonNullElse(DocumentRewriter.plain(wanted), ""))));
     }
 
     private void remove(DocumentValue object, List<PathStep> path) {
-        apply(now.layers()
+        apply(current.layers()
                 .written(object, path)
                 .filter(spot -> !spot.path().isEmpty())
                 .flatMap(SourceValuePath::value)
@@ -123,20 +131,20 @@ final class RenderedEditMapper {
     private void apply(Optional<TextEdit> edit) {
         List<TextEdit> edits = List.of(edit.orElseThrow(
                 () -> new InputException(original.text().name(), "No file of yours takes this change.")));
-        now.kept().stream()
+        current.kept().stream()
                 .filter(file -> SourceLayers.isYaml(file))
                 .forEach(file -> EditSideEffects.refuse(file, edits, users -> false));
-        now = now.keeping(Lists.map(now.kept(), file -> TextEdit.apply(file, edits)));
+        current = current.keeping(Lists.map(current.kept(), file -> TextEdit.apply(file, edits)));
     }
 
-    private static TextEdit inBlock(Excerpt own, String wanted) {
-        TextEdit inner = TextEdit.between("", own.text().stripTrailing(), wanted.stripTrailing());
-        int first = own.inFile().applyAsInt(0);
-        String lead = own.file().newline() + " ".repeat(first - own.file().lineStart(first));
+    private static TextEdit inBlock(Excerpt block, String wanted) {
+        TextEdit inner = TextEdit.between("", block.text().stripTrailing(), wanted.stripTrailing());
+        int first = block.inFile().applyAsInt(0);
+        String lead = block.file().newline() + " ".repeat(first - block.file().lineStart(first));
         return new TextEdit(
-                own.file().name(),
-                own.inFile().applyAsInt(inner.start()),
-                own.inFile().applyAsInt(inner.end()),
+                block.file().name(),
+                block.inFile().applyAsInt(inner.start()),
+                block.inFile().applyAsInt(inner.end()),
                 inner.replacement().replace("\r\n", "\n").replace("\n", lead));
     }
 }

@@ -21,9 +21,12 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a renderer printed, and the way back from it to the files that it was made from. */
+/**
+ * The output of Helm or kustomize, with the mapping from its values back to the user's files that it was rendered from
+ * (the "kept" files).
+ */
 public final class RenderedManifest {
-    /** The programs that render. */
+    /** The external programs that render manifests. */
     public enum Tool {
         HELM,
         KUSTOMIZE;
@@ -43,8 +46,10 @@ public final class RenderedManifest {
     private @Nullable SourceLayers layers;
 
     /**
-     * @param kept the files that went in, each after those that it overrides
-     * @param chartDefaults the name of the chart's own values among them, if they are
+     * Pairs a renderer's output with its input files.
+     *
+     * @param kept the input files, each listed after those that it overrides
+     * @param chartDefaults the name of the chart's own values file, if it is among them
      */
     public RenderedManifest(Tool tool, SourceText text, List<SourceText> kept, @Nullable String chartDefaults) {
         this.tool = tool;
@@ -83,10 +88,13 @@ public final class RenderedManifest {
         return new RenderedManifest(tool, text, others, chartDefaults);
     }
 
-    /** A finding on the line that the user keeps; where there is none, it says so and quotes the rendered line. */
+    /**
+     * Moves a finding from the rendered text to the matching line of the user's files. If there is no such line, the
+     * finding says so and quotes the rendered line.
+     */
     public Finding traced(Finding found) {
         Finding finding = found.adding(needsGroupLabels(found) ? labelsAdvice() : "");
-        if (!holds(finding.location())) {
+        if (!isInRenderedText(finding.location())) {
             return finding;
         }
         return source(finding.location())
@@ -95,22 +103,23 @@ public final class RenderedManifest {
     }
 
     public InputException traced(InputException refusal) {
-        Location at = refusal.location();
-        if (!holds(at) || at.end() == 0) {
+        Location location = refusal.location();
+        if (!isInRenderedText(location) || location.end() == 0) {
             return refusal;
         }
         String message = String.valueOf(refusal.getMessage());
-        return source(at)
-                .map(own -> new InputException(own, message, refusal.otherCluster()))
-                .orElseGet(() -> new InputException(at, message + " " + untraced(at), refusal.otherCluster()));
+        return source(location)
+                .map(original -> new InputException(original, message, refusal.otherCluster()))
+                .orElseGet(
+                        () -> new InputException(location, message + " " + untraced(location), refusal.otherCluster()));
     }
 
-    private boolean holds(Location place) {
+    private boolean isInRenderedText(Location place) {
         return place.file().equals(text.name());
     }
 
-    private String untraced(Location at) {
-        String line = text.text().substring(text.lineStart(at.start()), text.lineEnd(at.start()));
+    private String untraced(Location location) {
+        String line = text.text().substring(text.lineStart(location.start()), text.lineEnd(location.start()));
         return "Berth found no line of your files for this: " + tool.program() + " renders it as " + quote(line.strip())
                 + ".";
     }
@@ -121,7 +130,7 @@ public final class RenderedManifest {
                         .flatMap(remedy -> remedy.changes().stream())
                         .anyMatch(change -> change instanceof SourceChange.Extend extend
                                 && extend.field() == Field.LABELS
-                                && holds(extend.at().location()))
+                                && isInRenderedText(extend.at().location()))
                 && layers() instanceof HelmValuesLayers values
                 && !values.hasGroupLabels()
                 && !text.text().contains("\n    labels:");
@@ -134,10 +143,12 @@ public final class RenderedManifest {
                 + " | default dict) }}`, with `$values` for `.Values.worker` in the additional groups.";
     }
 
-    /** The place in a kept file that a place in the rendered text comes from. */
+    /** Returns the location in the user's files that a location in the rendered text came from. */
     public Optional<Location> source(Location place) {
         try {
-            return Lists.first(holds(place) ? objects() : List.of(), each -> each.covers(place.file(), place.start()))
+            return Lists.first(
+                            isInRenderedText(place) ? objects() : List.of(),
+                            item -> item.covers(place.file(), place.start()))
                     .flatMap(object -> source(object, place));
         } catch (InputException noYaml) {
             return Optional.empty();
@@ -146,37 +157,43 @@ public final class RenderedManifest {
 
     private Optional<Location> source(DocumentValue object, Location place) {
         List<PathStep> path = new ArrayList<>();
-        DocumentValue at = object;
-        for (int index = 0; index < PathStep.children(at).size(); index++) {
-            DocumentValue child = PathStep.children(at).get(index);
-            // A block ends where the next entry starts, so the last one that starts in time is meant.
-            boolean last = index + 1 == PathStep.children(at).size()
-                    || !PathStep.children(at).get(index + 1).covers(place.file(), place.start());
+        DocumentValue value = object;
+        for (int index = 0; index < PathStep.children(value).size(); index++) {
+            DocumentValue child = PathStep.children(value).get(index);
+            // A block ends at the offset where the next entry starts, so prefer the later entry if both cover the
+            // offset.
+            boolean last = index + 1 == PathStep.children(value).size()
+                    || !PathStep.children(value).get(index + 1).covers(place.file(), place.start());
             if (last && child.covers(place.file(), place.start())) {
-                path.add(PathStep.into(at, index));
-                at = child;
+                path.add(PathStep.into(value, index));
+                value = child;
                 index = -1;
             }
         }
-        DocumentValue rendered = at;
+        DocumentValue rendered = value;
         int line = place.line() - rendered.location().line();
         if (line > 0 && rendered.isScalar() && DocumentParser.excerpt(rendered).editable()) {
-            return block(object, path, rendered).map(own -> inBlock(own, line, place));
+            return block(object, path, rendered).map(original -> inBlock(original, line, place));
         }
         return written(object, path, rendered).map(DocumentValue::location);
     }
 
-    /** The kept value that wins at a path, if it says what was rendered. */
+    /**
+     * Returns the value in the user's files that has precedence at a path, provided that it equals what was rendered.
+     */
     private Optional<DocumentValue> written(DocumentValue object, List<PathStep> path, DocumentValue rendered) {
         return layers().written(object, path)
                 .flatMap(SourceValuePath::value)
-                .filter(own -> !rendered.isScalar()
-                        || (own.isScalar()
-                                ? own.text().strip().equals(rendered.text().strip())
+                .filter(original -> !rendered.isScalar()
+                        || (original.isScalar()
+                                ? original.text().strip().equals(rendered.text().strip())
                                 : rendered.key().equals("groupName")));
     }
 
-    /** Where a text of many lines is kept: as a block, or as a whole file that the renderer takes in. */
+    /**
+     * Finds the source of a rendered multi-line string: either a block scalar, or a whole file that the renderer
+     * includes.
+     */
     Optional<Excerpt> block(DocumentValue object, List<PathStep> path, DocumentValue rendered) {
         return written(object, path, rendered)
                 .map(DocumentParser::excerpt)
@@ -188,15 +205,22 @@ public final class RenderedManifest {
                         .map(Excerpt::of));
     }
 
-    /** Indentation differs, so the place is counted from the end of its line. */
-    private Location inBlock(Excerpt own, int line, Location place) {
-        SourceText inner = new SourceText("", own.text());
+    /**
+     * Maps a location in a rendered multi-line string to its source. The column is counted from the end of the line,
+     * because the indentation differs.
+     */
+    private Location inBlock(Excerpt original, int line, Location place) {
+        SourceText inner = new SourceText("", original.text());
         int start = Math.max(0, inner.lineEnd(inner.startOfLine(line)) - (text.lineEnd(place.start()) - place.start()));
-        int inFile = own.inFile().applyAsInt(start);
-        return own.file().locate(inFile, Math.min(own.file().lineEnd(inFile), inFile + place.end() - place.start()));
+        int inFile = original.inFile().applyAsInt(start);
+        return original.file()
+                .locate(inFile, Math.min(original.file().lineEnd(inFile), inFile + place.end() - place.start()));
     }
 
-    /** These edits, with those of the rendered text made in the kept files. Throws {@link InputException} where none takes one. */
+    /**
+     * Replaces the edits of the rendered text with equivalent edits of the user's files, and keeps the others. Throws
+     * {@link InputException} if no file can take one.
+     */
     public List<TextEdit> mapToKeptFiles(List<TextEdit> edits, Predicate<String> isShared) {
         List<TextEdit> others = Lists.filter(edits, edit -> !edit.file().equals(text.name()));
         return others.size() == edits.size()

@@ -5,15 +5,21 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceText;
 import java.util.function.UnaryOperator;
 
-/** A chart with its values, or an overlay. The program that renders it runs outside the engine. */
+/**
+ * A Helm chart with its values, or a kustomize overlay. Implementations live outside the engine, because they run an
+ * external program.
+ */
 public interface Renderer {
     /**
-     * Throws {@link InputException} in the program's words.
+     * Renders the manifest. If that fails, throws {@link InputException} with the program's own error message.
      *
-     * @param latest gives each file with the edits that are not saved yet
+     * @param latest returns each file with its unsaved edits applied
      */
     RenderedManifest render(UnaryOperator<SourceText> latest);
 
-    /** Whether a file, by its {@link FileResolver#identity}, may go into the rendering. This runs no program. */
+    /**
+     * Returns whether a file, given by its {@link FileResolver#identity}, might be an input of the rendering. This runs
+     * no external program.
+     */
     boolean mayUse(String file);
 }

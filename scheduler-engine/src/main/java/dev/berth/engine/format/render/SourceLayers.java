@@ -9,24 +9,32 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** How one renderer lays the kept files over each other. */
+/**
+ * Describes how one renderer layers the user's files, so that a rendered value can be traced to the file that sets it.
+ */
 interface SourceLayers {
-    /** Where a path of a rendered object may be written, the place that wins first. */
-    List<SourceValuePath> spots(DocumentValue object, List<PathStep> path);
+    /**
+     * Returns every place in the user's files that could set a path of a rendered object, the highest precedence first.
+     */
+    List<SourceValuePath> candidates(DocumentValue object, List<PathStep> path);
 
-    /** Where that path is written now, if the value there is the one that counts. */
+    /** Returns the place with the highest precedence that currently sets the path. */
     default Optional<SourceValuePath> written(DocumentValue object, List<PathStep> path) {
-        return Lists.first(spots(object, path), spot -> spot.value().isPresent());
+        return Lists.first(
+                candidates(object, path), candidate -> candidate.value().isPresent());
     }
 
     /**
-     * Where to write that path.
+     * Returns the place where a new value for the path should be written.
      *
-     * @param isShared whether another environment uses the file of this name
+     * @param isShared tests whether another environment uses the file of a given name
      */
     Optional<SourceValuePath> target(DocumentValue object, List<PathStep> path, Predicate<String> isShared);
 
-    /** The documents of a kept file; none if it is no YAML, as a generator's script is not. */
+    /**
+     * Parses one of the user's files. Returns no documents if it is not valid YAML, such as a script that a generator
+     * includes.
+     */
     static List<DocumentValue> documents(SourceText file) {
         try {
             return isYaml(file) ? DocumentParser.parse(file) : List.of();

@@ -7,7 +7,10 @@ import dev.berth.engine.format.document.DocumentValue;
 import java.util.List;
 import java.util.Optional;
 
-/** A place in a kept file where a rendered value may be written: a path from one of its values. */
+/**
+ * A place in one of the user's files where a rendered value is or could be set, given as a path from one of that file's
+ * values.
+ */
 record SourceValuePath(DocumentValue from, List<PathStep> path) {
     Optional<DocumentValue> value() {
         return PathStep.follow(from, path);
@@ -21,13 +24,16 @@ record SourceValuePath(DocumentValue from, List<PathStep> path) {
         return from.location().file();
     }
 
-    /** Writes a value here, with the mappings on the way; empty if an item on the way is missing. */
+    /**
+     * Returns the edit that writes a value here, creating missing mappings along the path. Returns empty if a list item
+     * along the path is missing.
+     */
     Optional<TextEdit> put(Object wanted) {
         if (from.isNull() && !path.isEmpty() && path.stream().allMatch(step -> step.key() != null)) {
             return Optional.of(DocumentEdits.start(from, Lists.map(path, PathStep::token), wanted));
         }
-        // A path of keys is written from the mapping down, which copies what an alias brings instead of changing its
-        // anchor.
+        // If the path ends in a key, write from the enclosing mapping. That copies a value that comes from an alias,
+        // instead of changing its anchor.
         boolean endsInKey = !path.isEmpty() && path.get(path.size() - 1).key() != null;
         if (value().isPresent() && !endsInKey) {
             return value().map(old -> DocumentEdits.set(old, wanted));

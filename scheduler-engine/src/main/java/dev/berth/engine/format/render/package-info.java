@@ -1,4 +1,7 @@
-/** Ties what Helm or kustomize printed to the files that the user keeps. */
+/**
+ * Maps the output of Helm or kustomize back to the user's values files and overlays, so that findings point there and
+ * fixes are made there. It runs neither program: the application supplies a {@code Renderer}.
+ */
 @NullMarked
 package dev.berth.engine.format.render;
 

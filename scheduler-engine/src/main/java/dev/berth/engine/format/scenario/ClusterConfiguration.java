@@ -6,11 +6,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cluster's configuration, before any node is known.
+ * A cluster's configuration, before it is merged with any running nodes.
  *
- * @param cluster has no nodes
- * @param headType the type to start a head from, if no snapshot has one
- * @param replicas by type, the replicas to start where no snapshot has any
+ * @param cluster the node types and limits, with no nodes
+ * @param headType the node type to start a head from, if no snapshot has a head
+ * @param replicas the replicas of each type to start, if there is no snapshot
  */
 public record ClusterConfiguration(
         Cluster cluster, @Nullable String headType, Map<String, Long> replicas, DocumentValue origin) {}

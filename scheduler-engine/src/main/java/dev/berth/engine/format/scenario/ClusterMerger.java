@@ -2,6 +2,7 @@ package dev.berth.engine.format.scenario;
 
 import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
@@ -25,42 +26,42 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Joins node types from one input with running nodes from another. */
+/** Merges the node types from one input with the running nodes from another, or from a live cluster. */
 public final class ClusterMerger {
     private final FileResolver files;
-    private final RayRelease rules;
+    private final RayRelease release;
     private @Nullable ClusterConfiguration configuration;
     private @Nullable ClusterConfiguration snapshot;
     private @Nullable Cluster connected;
 
-    ClusterMerger(FileResolver files, RayRelease rules) {
-        this.rules = rules;
+    ClusterMerger(FileResolver files, RayRelease release) {
+        this.release = release;
         this.files = files;
     }
 
-    public void addConfiguration(ClusterConfiguration blueprint) {
-        refuseSecond(configuration == null ? null : configuration.origin(), blueprint);
-        configuration = blueprint;
+    public void addConfiguration(ClusterConfiguration added) {
+        refuseSecond(configuration == null ? null : configuration.origin(), added);
+        configuration = added;
     }
 
-    /** A live cluster, which comes before any file. */
+    /** Sets the live cluster. Call this before any file is read. */
     public void addLive(Cluster cluster) {
         connected = cluster;
     }
 
     void addScenarioCluster(DocumentValue cluster) {
-        ClusterConfiguration blueprint = ClusterReader.blueprint(cluster);
+        ClusterConfiguration added = ClusterReader.configuration(cluster);
         if (cluster.has("nodes")) {
-            refuseSecond(connected == null ? null : connected.written().state(), blueprint);
-            refuseSecond(snapshot == null ? null : snapshot.origin(), blueprint);
-            snapshot = blueprint;
+            refuseSecond(connected == null ? null : connected.written().state(), added);
+            refuseSecond(snapshot == null ? null : snapshot.origin(), added);
+            snapshot = added;
         }
-        if (!cluster.has("nodes") || !blueprint.cluster().types().isEmpty()) {
-            addConfiguration(blueprint);
+        if (!cluster.has("nodes") || !added.cluster().types().isEmpty()) {
+            addConfiguration(added);
         }
     }
 
-    /** Reads the nodes for their errors alone. */
+    /** Reads the snapshot's nodes only to report their errors. */
     public void checkNodes() {
         if (snapshot != null && (configuration != null || !snapshot.origin().has("node_types"))) {
             ClusterReader.nodes(
@@ -75,26 +76,29 @@ public final class ClusterMerger {
         return configuration != null;
     }
 
-    /** Its version is that of the rules, where they were named in place of its own. */
+    /**
+     * Returns the merged cluster. If the plan is for another Ray release than the cluster's own, the cluster reports
+     * that release as its version.
+     */
     public Cluster merged() {
         Cluster cluster = joined();
-        return RayRelease.of(cluster.rayVersion()).orElse(RayRelease.RECORDED).equals(rules)
+        return RayRelease.of(cluster.rayVersion()).orElse(RayRelease.RECORDED).equals(release)
                 ? cluster
-                : cluster.running(rules.release() + ".0");
+                : cluster.running(release.release() + ".0");
     }
 
     private Cluster joined() {
-        ClusterConfiguration blueprint = configuration != null ? configuration : snapshot;
-        if (blueprint == null) {
+        ClusterConfiguration configured = configuration != null ? configuration : snapshot;
+        if (configured == null) {
             return connected == null ? Cluster.EMPTY : connected;
         }
-        Cluster base = blueprint.cluster();
+        Cluster base = configured.cluster();
         refuseRepeats(base.types(), NodeType::name, NodeType::origin, "node type");
         List<RayNode> nodes = new ArrayList<>(
                 snapshot == null
-                        ? liveNodes(blueprint)
+                        ? liveNodes(configured)
                         : ClusterReader.nodes(
-                                snapshot.origin().require("nodes"), base.types(), blueprint.headType(), files));
+                                snapshot.origin().require("nodes"), base.types(), configured.headType(), files));
         refuseRepeats(nodes, RayNode::id, RayNode::origin, "node");
         boolean unstarted = snapshot == null && connected == null;
         Map<String, List<RayNode>> running = nodes.stream()
@@ -102,24 +106,24 @@ public final class ClusterMerger {
                 .collect(Collectors.groupingBy(node -> requireNonNull(node.type())));
         List<NodeType> types = base.types().stream()
                 .map(type -> {
-                    List<RayNode> own = running.getOrDefault(type.name(), List.of());
+                    List<RayNode> runningOfType = running.getOrDefault(type.name(), List.of());
                     return type.with(
-                            withEvidence(type, own),
-                            Math.max(type.starting(), unstarted ? 0 : lacking(type, blueprint, own.size())));
+                            withEvidence(type, runningOfType),
+                            Math.max(type.starting(), unstarted ? 0 : lacking(type, configured, runningOfType.size())));
                 })
                 .toList();
         for (NodeType type : types) {
-            if (type.name().equals(blueprint.headType()) && nodes.stream().noneMatch(RayNode::head)) {
+            if (type.name().equals(configured.headType()) && nodes.stream().noneMatch(RayNode::head)) {
                 nodes.add(0, type.start(0, 0, true));
             }
             start(
                     type,
-                    unstarted ? blueprint.replicas().getOrDefault(type.name(), 0L) : 0,
-                    type.name().equals(blueprint.headType()),
+                    unstarted ? configured.replicas().getOrDefault(type.name(), 0L) : 0,
+                    type.name().equals(configured.headType()),
                     nodes);
         }
         Cluster.Written written = base.written();
-        Cluster live = snapshot != null ? snapshot.cluster() : connected != null ? connected : base;
+        Cluster live = snapshot != null ? snapshot.cluster() : requireNonNullElse(connected, base);
         UnknownFields unknown = base.unknown()
                 .and(types.isEmpty() ? live.unknown() : live.unknown().without(List.of(UnknownFields.NODE_TYPES)));
         return new Cluster(
@@ -136,21 +140,28 @@ public final class ClusterMerger {
                         written.scaling(), live.written().state(), written.suspendedBy(), written.remarks()));
     }
 
-    /** A live node is of the type that its label names; a head that names none is of the head's. */
-    private List<RayNode> liveNodes(ClusterConfiguration blueprint) {
+    /**
+     * Returns the live nodes with their types assigned from their node-group label. A head whose label names no
+     * declared type gets the head's type.
+     */
+    private List<RayNode> liveNodes(ClusterConfiguration configured) {
         List<RayNode> typed = new ArrayList<>();
         for (RayNode node : connected == null ? List.<RayNode>of() : connected.nodes()) {
             String group = node.labels().get(Labels.NODE_GROUP);
-            boolean declared = group != null && blueprint.cluster().type(group).isPresent();
-            String headType = blueprint.cluster().type(node.type()).isPresent() ? node.type() : blueprint.headType();
-            typed.add(node.typed(declared ? group : node.head() ? headType : null));
+            boolean declared = group != null && configured.cluster().type(group).isPresent();
+            String headType = configured.cluster().type(node.type()).isPresent() ? node.type() : configured.headType();
+            if (declared) {
+                typed.add(node.typed(group));
+            } else {
+                typed.add(node.typed(node.head() ? headType : null));
+            }
         }
         return typed;
     }
 
-    /** The hosts, in whole replicas, that the configuration asks for beyond those that run. */
-    private static long lacking(NodeType type, ClusterConfiguration blueprint, int running) {
-        long hosts = blueprint.replicas().getOrDefault(type.name(), 0L) * type.hostsPerReplica() - running;
+    /** Returns how many hosts the configuration asks for beyond the running ones, rounded down to whole replicas. */
+    private static long lacking(NodeType type, ClusterConfiguration configured, int running) {
+        long hosts = configured.replicas().getOrDefault(type.name(), 0L) * type.hostsPerReplica() - running;
         return Math.max(0, hosts - hosts % type.hostsPerReplica());
     }
 
@@ -170,7 +181,10 @@ public final class ClusterMerger {
         }
     }
 
-    /** The labels that running nodes of a type share are the best evidence of what the next one will have. */
+    /**
+     * Adds to a type the labels that all its running nodes share, because those are the best evidence of what a new
+     * node will have.
+     */
     private static NodeType.Started withEvidence(NodeType type, List<RayNode> running) {
         if (running.isEmpty()) {
             return type.started();

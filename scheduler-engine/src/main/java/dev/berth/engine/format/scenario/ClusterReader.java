@@ -27,7 +27,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a scenario's {@code cluster}. */
+/** Reads the {@code cluster} section of a scenario file. */
 final class ClusterReader {
     private static final List<String> TYPE_KEYS = SchemaKey.names(ScenarioSchema.NODE_TYPE.parts());
     private static final List<String> NODE_KEYS = SchemaKey.names(ScenarioSchema.NODE.parts());
@@ -37,7 +37,7 @@ final class ClusterReader {
 
     private ClusterReader() {}
 
-    static ClusterConfiguration blueprint(DocumentValue cluster) {
+    static ClusterConfiguration configuration(DocumentValue cluster) {
         cluster.allowOnly(SchemaKey.names(ScenarioSchema.CLUSTER.parts()));
         String scaling = cluster.find("autoscaler")
                 .map(value -> value.oneOf(ScenarioSchema.AUTOSCALER.choices()))
@@ -103,7 +103,11 @@ final class ClusterReader {
         return new SliceShape(generation, RayArgumentReader.topology(tpu.require("topology")));
     }
 
-    /** @param headType the type of a head whose entry and labels name none */
+    /**
+     * Reads the {@code nodes} list.
+     *
+     * @param headType the type for a head node whose entry and labels name none
+     */
     static List<RayNode> nodes(
             DocumentValue list, List<NodeType> types, @Nullable String headType, FileResolver files) {
         if (list.items().size() > InputLimits.NODES) {
@@ -114,23 +118,30 @@ final class ClusterReader {
         Map<String, Integer> seenOfType = new HashMap<>();
         return InputErrorCollector.map(list.items(), item -> {
             item.allowOnly(NODE_KEYS);
-            Map<String, String> own = new LinkedHashMap<>(LabelReader.labels(
+            Map<String, String> writtenLabels = new LinkedHashMap<>(LabelReader.labels(
                     item.find("labels_file").map(files::document).orElse(null)));
-            own.putAll(LabelReader.labels(item.get("labels")));
+            writtenLabels.putAll(LabelReader.labels(item.get("labels")));
             DocumentValue named = item.get("type");
             if (named != null && !byName.isEmpty() && !byName.containsKey(named.text())) {
                 named.oneOf(List.copyOf(byName.keySet()));
             }
-            NodeType type = byName.get(named != null ? named.text() : own.get(Labels.NODE_GROUP));
+            NodeType type = byName.get(named != null ? named.text() : writtenLabels.get(Labels.NODE_GROUP));
             if (type == null && item.flagAt("head")) {
                 type = byName.get(headType);
             }
-            return node(item, own, type, type == null ? 0 : seenOfType.merge(type.name(), 1, Integer::sum) - 1);
+            return node(
+                    item, writtenLabels, type, type == null ? 0 : seenOfType.merge(type.name(), 1, Integer::sum) - 1);
         });
     }
 
-    /** @param ordinal how many nodes of the type came before, which places it in a slice if it takes its type's labels */
-    private static RayNode node(DocumentValue item, Map<String, String> own, @Nullable NodeType type, int ordinal) {
+    /**
+     * Reads one node.
+     *
+     * @param ordinal the number of earlier nodes of the same type; it decides the node's slice and worker id if the
+     *     node takes its type's labels
+     */
+    private static RayNode node(
+            DocumentValue item, Map<String, String> writtenLabels, @Nullable NodeType type, int ordinal) {
         String id = item.require("id").text();
         Map<String, String> labels = new LinkedHashMap<>();
         labels.put(Labels.NODE_ID, id);
@@ -156,7 +167,7 @@ final class ClusterReader {
                             "There is no node type " + quote(typeName)
                                     + " to take this node's resources from. Add it under `node_types`, or give the node `resources`.");
         }
-        labels.putAll(own);
+        labels.putAll(writtenLabels);
         for (DocumentValue entry : item.entriesAt("available")) {
             if (entry.amount() > resources.get(entry.key())) {
                 throw entry.refuse(

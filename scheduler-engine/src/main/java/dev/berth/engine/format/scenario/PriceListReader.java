@@ -29,14 +29,20 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads prices from a CSV with a scenario's keys for headings, or from SkyPilot's {@code vms.csv}. */
+/**
+ * Reads prices from a CSV file whose headings are the keys of a scenario's {@code prices}, or from SkyPilot's
+ * {@code vms.csv}.
+ */
 public final class PriceListReader {
     private static final String TYPE = PriceReader.TYPE;
     private static final String SELECTOR = PriceReader.SELECTOR;
     private static final String AMOUNT = PriceReader.AMOUNT;
     private static final List<String> NUMBERS = List.of(AMOUNT, "price", "spotprice");
 
-    /** Either a decimal with three places, or a whole number with its thousands marked. */
+    /**
+     * Matches an ambiguous number such as {@code 1,234}, which is either a decimal with three places or a whole number
+     * with a thousands separator.
+     */
     private static final Pattern THREE_DIGITS_AFTER = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
 
     private record Row(Map<String, String> cells, Location at) {
@@ -48,7 +54,7 @@ public final class PriceListReader {
     private final List<Row> rows = new ArrayList<>();
     private List<String> headings = List.of();
 
-    /** The decimal marks that the list uses where they can be nothing else. */
+    /** The decimal separators seen in the file's unambiguous numbers. */
     private final Set<Character> decimalMarks = new HashSet<>();
 
     private PriceListReader() {}
@@ -73,7 +79,7 @@ public final class PriceListReader {
     }
 
     private void parse(SourceText csv) {
-        // Excel's first line `sep=;` names the delimiter, which the headings show as well.
+        // Blank out Excel's "sep=;" first line. The delimiter is detected from the headings instead.
         String text = csv.text().replaceAll("\\r\\n?", "\n").replaceFirst("^\"?sep=.\"?\n", "\n");
         CsvParserSettings settings = new CsvParserSettings();
         settings.setMaxCharsPerColumn(-1);
@@ -103,7 +109,10 @@ public final class PriceListReader {
         }
     }
 
-    /** The library is shown the headings alone, since the rows' decimal commas would mislead it. */
+    /**
+     * Detects the delimiter from the heading line alone, because decimal commas in the rows would mislead the CSV
+     * library.
+     */
     private static char delimiterOf(String text) {
         CsvParserSettings settings = new CsvParserSettings();
         settings.setMaxCharsPerColumn(-1);
@@ -123,23 +132,23 @@ public final class PriceListReader {
         return csv.locate(start, csv.lineEnd(start));
     }
 
-    private void add(List<String> cells, Location at) {
+    private void add(List<String> cells, Location location) {
         if (cells.stream().allMatch(String::isEmpty)) {
             return;
         }
         if (headings.isEmpty()) {
-            headings = headings(cells, at);
+            headings = headings(cells, location);
             return;
         }
         if (cells.stream().skip(headings.size()).anyMatch(cell -> !cell.isEmpty())) {
             throw new InputException(
-                    at,
+                    location,
                     "This row has more cells than there are headings. Quote a price or a selector that holds a comma.");
         }
         Map<String, String> byHeading = new HashMap<>();
         IntStream.range(0, Math.min(cells.size(), headings.size()))
                 .forEach(column -> byHeading.putIfAbsent(headings.get(column), cells.get(column)));
-        Row row = new Row(byHeading, at);
+        Row row = new Row(byHeading, location);
         rows.add(row);
         NUMBERS.stream()
                 .map(row::cell)
@@ -148,23 +157,23 @@ public final class PriceListReader {
                 .forEach(number -> decimalMarks.add(number.charAt(lastMark(number))));
     }
 
-    private static List<String> headings(List<String> cells, Location at) {
+    private static List<String> headings(List<String> cells, Location location) {
         List<String> headings =
                 Lists.map(cells, cell -> cell.toLowerCase(Locale.ROOT).replace(' ', '_'));
         if (!headings.containsAll(List.of("instancetype", "price"))
                 && !(headings.contains(AMOUNT) && (headings.contains(TYPE) || headings.contains(SELECTOR)))) {
             throw new InputException(
-                    at,
+                    location,
                     "The headings must hold `per_hour`, and `node_type` or `label_selector`; or be those of SkyPilot's vms.csv.");
         }
         if (Stream.of(TYPE, SELECTOR, AMOUNT).anyMatch(name -> Collections.frequency(headings, name) > 1)) {
-            throw new InputException(at, "A heading is given twice.");
+            throw new InputException(location, "A heading is given twice.");
         }
         return headings;
     }
 
     private Prices.Offer offer(Row row) {
-        // The catalog writes a price that it lacks as 0.
+        // SkyPilot's catalog writes a missing price as 0.
         Function<String, @Nullable Double> amount =
                 heading -> row.cell(heading).isEmpty() || number(row, heading) == 0 ? null : number(row, heading);
         return new Prices.Offer(
@@ -180,7 +189,8 @@ public final class PriceListReader {
     private Optional<Prices.Price> rule(Row row) {
         String type = row.cell(TYPE);
         String selector = row.cell(SELECTOR);
-        // A node type may really be called `total`, so that row is dropped only once the cluster is known.
+        // A node type may really be named "total", so keep such a row for now. Prices.resolvedFor drops it once the
+        // cluster is known.
         boolean mayBeType = type.matches("[a-z]+") && row.cell(AMOUNT).matches("[\\d.,]+");
         if (!mayBeType
                 && (type.isEmpty() || Prices.isTotal(type))

@@ -52,10 +52,10 @@ public final class PriceReader {
                         .map());
     }
 
-    static double amount(String text, Location at) {
+    static double amount(String text, Location location) {
         if (!text.matches("(\\d{1,9}(\\.\\d*+)?|\\.\\d++)([eE][-+]?0?\\d)?")) {
             throw new InputException(
-                    at, "A price is a plain number, such as 31.2, with no currency, not " + quote(text) + ".");
+                    location, "A price is a plain number, such as 31.2, with no currency, not " + quote(text) + ".");
         }
         return Double.parseDouble(text);
     }

@@ -12,9 +12,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which release of Ray the inputs are for. It must be known before they are read, since it decides how they are. */
+/**
+ * Detects which Ray release the inputs are for. This runs before they are read, because the release affects how they
+ * are read.
+ */
 public final class RayReleaseDetector {
-    /** One of Ray's own images with a release for a tag, or any image whose tag names Ray. Another tag is its owner's numbering. */
+    /**
+     * Matches an official Ray image tagged with a release, or any image whose tag contains {@code ray} and a version.
+     * Other tags are ignored, because they are the image owner's own version numbers.
+     */
     private static final Pattern IMAGE = Pattern.compile(
             "(?:(?:.*/)?ray(?:-ml|-llm)?:|[^@]*:(?:[^:/@]*[-_.])?ray[-_]?)v?(\\d\\.\\d{1,3}\\.\\d+)(?:\\D.*)?");
 
@@ -26,7 +32,10 @@ public final class RayReleaseDetector {
 
     private RayReleaseDetector() {}
 
-    /** That of the live cluster or a snapshot, else of the head's image, else of {@code rayVersion}, else the recorded one. */
+    /**
+     * Returns the first release found in: the live cluster or a snapshot, the head's image, and {@code rayVersion}.
+     * Defaults to {@link RayRelease#RECORDED}.
+     */
     public static RayRelease of(@Nullable LiveScenario live, List<DocumentValue> documents) {
         Stream<String> running = Stream.ofNullable(
                 live == null ? null : live.scenario().cluster().rayVersion());
@@ -39,34 +48,34 @@ public final class RayReleaseDetector {
                 .orElse(RayRelease.RECORDED);
     }
 
-    /** The value of {@code --ray-version}. */
+    /** Parses the value of {@code --ray-version}. */
     public static RayRelease named(String version) {
         return RayRelease.of(version)
                 .orElseThrow(() -> new InputException(
                         "--ray-version", "Expected a release of Ray such as 2.58, not " + quote(version) + "."));
     }
 
-    /** The version that a RayCluster's spec runs. */
+    /** Returns the Ray version of a RayCluster spec: that of the head's image, else its {@code rayVersion}. */
     public static Optional<String> ofSpec(DocumentValue spec) {
-        return at(spec, List.of("headGroupSpec", "template", "spec", "containers"))
+        return find(spec, List.of("headGroupSpec", "template", "spec", "containers"))
                 .filter(DocumentValue::isList)
                 .flatMap(containers -> containers.items().stream().findFirst())
                 .flatMap(container -> ofImage(container, List.of("image")))
                 .or(() -> scalar(spec, List.of("rayVersion")));
     }
 
-    /** The version that a launcher file runs. */
+    /** Returns the Ray version of a launcher file, from its Docker image. */
     public static Optional<String> ofLauncher(DocumentValue file) {
         return ofImage(file, List.of("docker", "head_image")).or(() -> ofImage(file, List.of("docker", "image")));
     }
 
     private static Stream<String> configured(DocumentValue document) {
-        Stream<String> listed = at(document, List.of("items")).filter(DocumentValue::isList).stream()
+        Stream<String> listed = find(document, List.of("items")).filter(DocumentValue::isList).stream()
                 .flatMap(list -> list.items().stream())
                 .flatMap(RayReleaseDetector::configured);
-        Stream<String> own =
-                SPECS.stream().flatMap(path -> at(document, path).flatMap(RayReleaseDetector::ofSpec).stream());
-        return Stream.of(listed, own, ofLauncher(document).stream()).flatMap(versions -> versions);
+        Stream<String> fromSpecs =
+                SPECS.stream().flatMap(path -> find(document, path).flatMap(RayReleaseDetector::ofSpec).stream());
+        return Stream.of(listed, fromSpecs, ofLauncher(document).stream()).flatMap(versions -> versions);
     }
 
     private static Optional<String> ofImage(DocumentValue owner, List<String> path) {
@@ -74,11 +83,14 @@ public final class RayReleaseDetector {
     }
 
     private static Optional<String> scalar(DocumentValue owner, List<String> path) {
-        return at(owner, path).filter(DocumentValue::isScalar).map(DocumentValue::text);
+        return find(owner, path).filter(DocumentValue::isScalar).map(DocumentValue::text);
     }
 
-    /** Refuses nothing: what is malformed is for the format's own reader to report. */
-    private static Optional<DocumentValue> at(DocumentValue owner, List<String> path) {
+    /**
+     * Returns the value at a path, or empty. It never throws, because malformed input is for the format's own reader to
+     * report.
+     */
+    private static Optional<DocumentValue> find(DocumentValue owner, List<String> path) {
         Optional<DocumentValue> found = Optional.of(owner);
         for (String key : path) {
             found = found.filter(DocumentValue::isMapping).flatMap(mapping -> mapping.find(key));

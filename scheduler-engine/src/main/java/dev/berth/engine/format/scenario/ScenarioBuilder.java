@@ -14,7 +14,10 @@ import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What the formats' readers are given, and what they have read so far. */
+/**
+ * The shared state of the format readers: the context that they read with, and the cluster, workloads and settings that
+ * they have read so far.
+ */
 public final class ScenarioBuilder {
     public final FileResolver files;
     public final RayRelease rules;
@@ -25,7 +28,10 @@ public final class ScenarioBuilder {
     public boolean seesFallbacks;
     private boolean inTurn;
     public Prices prices = Prices.NONE;
-    /** False while every document was one that is passed over. */
+    /**
+     * Whether any document was relevant to Ray. It stays false if all were skipped, such as unrelated Kubernetes
+     * objects.
+     */
     public boolean foundAnything;
 
     public ScenarioBuilder(FileResolver files, RayRelease rules, ProgramReader code) {

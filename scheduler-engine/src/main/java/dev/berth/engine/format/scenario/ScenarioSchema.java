@@ -11,7 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The keys of a scenario, and its JSON Schema. */
+/** Defines the keys of the scenario format, and generates its JSON Schema from them. */
 public final class ScenarioSchema {
     public static final int VERSION = 1;
     private static final String LABELS =
@@ -98,7 +98,7 @@ public final class ScenarioSchema {
 
     private ScenarioSchema() {}
 
-    /** The keys of this name, wherever they stand; the root's name is empty. */
+    /** Returns every key with this name, at any depth of the format. The root's name is the empty string. */
     public static Stream<SchemaKey> named(String name) {
         return Stream.concat(
                         ROOT.all(),

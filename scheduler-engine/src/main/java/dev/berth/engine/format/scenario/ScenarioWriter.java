@@ -16,7 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** A scenario as the maps and lists of a version 1 file, ready to be written as YAML or JSON. */
+/** Converts a scenario to the maps and lists of a version 1 scenario file, ready to be written as YAML or JSON. */
 public final class ScenarioWriter {
     private ScenarioWriter() {}
 

@@ -38,7 +38,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The deployments that Serve's LLM builders make from an application's {@code args}. */
+/**
+ * Derives the deployments that Ray Serve LLM's builder functions, such as {@code build_openai_app} in
+ * {@code python/ray/serve/llm/__init__.py}, create from an application's {@code args}.
+ */
 public final class LlmConfigReader {
     private static final Pattern BUILDER = Pattern.compile("ray\\.serve\\.llm[:.]build_(dp_|pd_|)openai_app");
     private static final Set<String> GPU_TYPES = Set.of(
@@ -59,8 +62,11 @@ public final class LlmConfigReader {
 
     private LlmConfigReader() {}
 
-    /** Empty unless the application is made by one of those builders. */
-    public static List<Workload> read(DocumentValue application, String name, FileResolver files, RayRelease rules) {
+    /**
+     * Returns the application's deployments, or an empty list if its {@code import_path} is not one of Serve LLM's
+     * builders.
+     */
+    public static List<Workload> read(DocumentValue application, String name, FileResolver files, RayRelease release) {
         Matcher builder = BUILDER.matcher(requireNonNullElse(application.textAt("import_path"), ""));
         if (!builder.matches()) {
             return List.of();
@@ -71,7 +77,7 @@ public final class LlmConfigReader {
         switch (builder.group(1)) {
             case "dp_" -> {
                 dataParallel.add(config.apply(application.require("args").require("llm_config")));
-                workloads.add(dataParallel(dataParallel.get(0), "DPServer:", name, rules));
+                workloads.add(dataParallel(dataParallel.get(0), "DPServer:", name, release));
             }
             case "pd_" -> {
                 for (String stage : List.of("Prefill", "Decode")) {
@@ -82,27 +88,32 @@ public final class LlmConfigReader {
                     }
                     workloads.add(
                             ranks(llm) > 1
-                                    ? dataParallel(llm, stage + ":", name, rules)
-                                    : model(llm, stage + ":", name, rules));
+                                    ? dataParallel(llm, stage + ":", name, release)
+                                    : model(llm, stage + ":", name, release));
                 }
-                workloads.add(
-                        helper(application, name, "PDProxyServer", application.get("args", "proxy_deployment_config")));
+                workloads.add(supportingDeployment(
+                        application, name, "PDProxyServer", application.get("args", "proxy_deployment_config")));
             }
             default ->
                 workloads.addAll(InputErrorCollector.map(
                         application.itemsAt("args", "llm_configs"),
-                        item -> model(config.apply(item), "LLMServer:", name, rules)));
+                        item -> model(config.apply(item), "LLMServer:", name, release)));
         }
-        for (int at = 0; at < dataParallel.size(); at++) {
-            // Serve numbers deployments that share a name.
-            workloads.add(helper(application, name, "_DPRankAssigner" + (at == 0 ? "" : "_" + at), null));
+        for (int index = 0; index < dataParallel.size(); index++) {
+            // Serve appends a number to deployments that share a name.
+            workloads.add(
+                    supportingDeployment(application, name, "_DPRankAssigner" + (index == 0 ? "" : "_" + index), null));
         }
-        workloads.add(helper(application, name, "OpenAiIngress", application.get("args", "ingress_deployment_config")));
+        workloads.add(supportingDeployment(
+                application, name, "OpenAiIngress", application.get("args", "ingress_deployment_config")));
         return workloads;
     }
 
-    /** A deployment that a builder adds, of one CPU unless {@code options} say otherwise. */
-    private static Workload helper(
+    /**
+     * Creates a supporting deployment that a builder adds, such as the ingress. It takes one CPU unless {@code options}
+     * say otherwise.
+     */
+    private static Workload supportingDeployment(
             DocumentValue application, String applicationName, String name, @Nullable DocumentValue options) {
         return WorkloadKinds.SERVE.configured(
                 options == null
@@ -118,13 +129,16 @@ public final class LlmConfigReader {
                 .orElse(1);
     }
 
-    /** One replica for each rank, each on one node. */
-    private static Workload dataParallel(DocumentValue llm, String prefix, String application, RayRelease rules) {
+    /**
+     * Creates a data-parallel model deployment: one replica for each rank, with each replica's bundles on a single
+     * node.
+     */
+    private static Workload dataParallel(DocumentValue llm, String prefix, String application, RayRelease release) {
         Finding refusal = RuleId.NOT_IN_RAY.error(
                 llm.nearest("engine_kwargs", "data_parallel_size"),
-                rules
+                release
                         + " refuses a data-parallel model without `experimental_configs.dp_size_per_node`. Set it to the ranks that one node holds.");
-        Workload model = model(llm, prefix, application, rules)
+        Workload model = model(llm, prefix, application, release)
                 .withRemarks(llm.has("experimental_configs", "dp_size_per_node") ? List.of() : List.of(refusal));
         if (ranks(llm) == 1) {
             return model;
@@ -136,18 +150,18 @@ public final class LlmConfigReader {
                     throw count.refuse(
                             "Ray refuses `" + count.key() + "` with `data_parallel_size`, which gives the replicas.");
                 });
-        ServeDeployment one = (ServeDeployment) model.spec();
+        ServeDeployment singleRank = (ServeDeployment) model.spec();
         return model.with(new ServeDeployment(
                 application,
-                one.deployment(),
+                singleRank.deployment(),
                 ranks(llm),
                 null,
-                one.options(),
+                singleRank.options(),
                 null,
-                List.of(new Gang(one.groups().get(0).bundles(), PlacementStrategy.STRICT_PACK))));
+                List.of(new Gang(singleRank.groups().get(0).bundles(), PlacementStrategy.STRICT_PACK))));
     }
 
-    private static Workload model(DocumentValue llm, String prefix, String application, RayRelease rules) {
+    private static Workload model(DocumentValue llm, String prefix, String application, RayRelease release) {
         String name = prefix
                 + llm.require("model_loading_config")
                         .require("model_id")
@@ -163,27 +177,28 @@ public final class LlmConfigReader {
             }
         }
         ActorOptions actor = options == null ? ActorOptions.NONE : ServeKind.actorOptions(options, true);
-        List<Resources> bundles = bundles(llm, rules);
+        List<Resources> bundles = bundles(llm, release);
         bundles.set(0, bundles.get(0).plus(actor.asked(1)));
         DocumentValue selectorList = llm.get("deployment_config", ServeKind.SELECTORS);
         List<Selector> selectors = RayArgumentReader.selectors(selectorList, bundles.size(), true);
         Gang gang = new Gang(
                 IntStream.range(0, bundles.size())
-                        .mapToObj(at -> new Bundle(bundles.get(at), selectors.get(at % selectors.size())))
+                        .mapToObj(index -> new Bundle(bundles.get(index), selectors.get(index % selectors.size())))
                         .toList(),
                 RayArgumentReader.strategy(llm.get("placement_group_config", "strategy"), PlacementStrategy.PACK));
         ServeDeployment spec = new ServeDeployment(application, name, 1, null, actor, null, List.of(gang));
         return WorkloadKinds.SERVE.configured(
                 options == null ? spec : ServeKind.counted(options, spec),
-                // A replica claims its slice once it has started, and Berth does not pin its bundles to one.
+                // Mark the slice as unknown: a replica claims its slice only after it starts, and Berth does not pin
+                // its bundles to one.
                 new UnknownFields(llm.has("accelerator_config", "topology") ? Set.of("slice") : Set.of()),
                 options == null ? llm : options);
     }
 
-    private static List<Resources> bundles(DocumentValue llm, RayRelease rules) {
-        if (llm.has("accelerator_config") && !rules.has(RayFeature.LLM_ON_TPUS)) {
+    private static List<Resources> bundles(DocumentValue llm, RayRelease release) {
+        if (llm.has("accelerator_config") && !release.has(RayFeature.LLM_ON_TPUS)) {
             throw llm.require("accelerator_config")
-                    .refuse(rules + " refuses `accelerator_config`, which came with " + RayFeature.LLM_ON_TPUS.first()
+                    .refuse(release + " refuses `accelerator_config`, which came with " + RayFeature.LLM_ON_TPUS.first()
                             + ". If the cluster runs that, say so with --ray-version.");
         }
         String given = llm.textAt("accelerator_type");
@@ -191,9 +206,9 @@ public final class LlmConfigReader {
         UnaryOperator<Resources> typed = bundle -> type == null
                 ? bundle
                 : bundle.withDefault(Resources.ACCELERATOR_PREFIX + type, Resources.ACCELERATOR_SHARE);
-        List<DocumentValue> own = llm.itemsAt("placement_group_config", "bundles");
-        if (!own.isEmpty()) {
-            return own.stream()
+        List<DocumentValue> writtenBundles = llm.itemsAt("placement_group_config", "bundles");
+        if (!writtenBundles.isEmpty()) {
+            return writtenBundles.stream()
                     .map(bundle -> typed.apply(
                                     RayArgumentReader.resources(bundle).withDefault(Resources.GPU, 1))
                             .positive())
@@ -206,7 +221,7 @@ public final class LlmConfigReader {
                         * engine.wholeAt("pipeline_parallel_size", 1, InputLimits.BUNDLES, 1);
         RayArgumentReader.checkBundles(llm.nearest("engine_kwargs"), workers);
         Optional<TpuGeneration> tpu = Optional.ofNullable(type)
-                .filter(name -> rules.has(RayFeature.LLM_ON_TPUS) && name.startsWith("TPU"))
+                .filter(name -> release.has(RayFeature.LLM_ON_TPUS) && name.startsWith("TPU"))
                 .flatMap(TpuGeneration::ofAcceleratorType);
         if (tpu.isPresent()) {
             Optional<SliceShape> slice = llm.find("accelerator_config", "topology")

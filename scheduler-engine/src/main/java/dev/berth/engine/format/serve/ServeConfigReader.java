@@ -22,7 +22,10 @@ import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 
-/** Reads a Serve config: a file, or a RayService's {@code serveConfigV2}. It only overrides code, so it may leave much unknown. */
+/**
+ * Reads a Serve config from a file or from a RayService's {@code serveConfigV2}. A config only overrides the code, so
+ * much may remain unknown. Mirrors {@code ServeDeploySchema} in {@code python/ray/serve/schema.py}.
+ */
 public final class ServeConfigReader {
     private ServeConfigReader() {}
 
@@ -62,8 +65,9 @@ public final class ServeConfigReader {
 
     private static List<Workload> application(DocumentValue application, ScenarioBuilder builder) {
         String name = requireNonNullElse(application.textAt("name"), "default");
-        List<Workload> own = new ArrayList<>(LlmConfigReader.read(application, name, builder.files, builder.rules));
-        boolean inCode = own.isEmpty();
+        List<Workload> deployments =
+                new ArrayList<>(LlmConfigReader.read(application, name, builder.files, builder.rules));
+        boolean inCode = deployments.isEmpty();
         List<Workload> followed = inCode ? builder.code.application(application, name) : List.of();
         if (!followed.isEmpty()) {
             return followed;
@@ -80,14 +84,14 @@ public final class ServeConfigReader {
             if (!entry.has("num_replicas") && !entry.has("autoscaling_config")) {
                 unknown.add(UnknownFields.REPLICAS);
             }
-            own.removeIf(generated -> generated.name().equals(deployment)
+            deployments.removeIf(generated -> generated.name().equals(deployment)
                     && !generated.place().key().equals("name"));
-            own.add(WorkloadKinds.SERVE.configured(
+            deployments.add(WorkloadKinds.SERVE.configured(
                     ServeKind.deployment(entry, name, deployment, true), new UnknownFields(unknown), entry));
         });
-        if (own.isEmpty()) {
-            // Every application has at least its ingress, which is planned with Serve's defaults.
-            own.add(WorkloadKinds.SERVE.configured(
+        if (deployments.isEmpty()) {
+            // Every application has at least an ingress deployment, so plan one with Serve's defaults.
+            deployments.add(WorkloadKinds.SERVE.configured(
                     ServeDeployment.plain(name, name),
                     new UnknownFields(Set.of(UnknownFields.DEPLOYMENTS)),
                     application));
@@ -99,8 +103,8 @@ public final class ServeConfigReader {
                                 application.nearest("import_path"),
                                 "The application " + code(name) + " is not read: " + why + ".")
                         .about(why));
-        own.set(0, own.get(0).withRemarks(unreadable));
-        return own;
+        deployments.set(0, deployments.get(0).withRemarks(unreadable));
+        return deployments;
     }
 
     private static ServeDeployment scaled(ServeDeployment deployment, double percent) {

@@ -14,13 +14,17 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The order in which Serve stops replicas. It frees nodes soonest, and pays no heed to selectors. */
+/**
+ * The order in which Serve stops replicas when it scales down. It aims to free whole nodes, and ignores selectors.
+ * Mirrors {@code _get_replicas_to_stop} in {@code python/ray/serve/_private/deployment_scheduler.py}.
+ */
 public final class ServeScaleDownOrder {
     private ServeScaleDownOrder() {}
 
     /**
-     * A running deployment with its units reordered so that the first {@code staying} are those that Serve keeps. It stops pending
-     * replicas first, then those on the node with the fewest replicas of any deployment, the newest first and the head's last.
+     * Reorders a running deployment's units so that the first {@code staying} are those that Serve keeps. Serve stops
+     * pending replicas first, then those on the node with the fewest replicas of any deployment, the newest first.
+     * Replicas on the head stop last.
      */
     public static Workload keepingFirst(
             Workload old, long staying, List<Workload> otherLive, Collection<RayNode> nodes) {
@@ -28,25 +32,26 @@ public final class ServeScaleDownOrder {
                 || staying >= old.runningOn().size()) {
             return old;
         }
-        Map<String, Integer> crowd = new HashMap<>();
+        Map<String, Integer> replicasByNode = new HashMap<>();
         Stream.concat(Stream.of(old), otherLive.stream())
-                .filter(each -> each.spec() instanceof ServeDeployment)
-                .flatMap(each -> replicas(each).stream())
-                .forEach(replica -> crowd.merge(host(replica), 1, Integer::sum));
-        nodes.stream().filter(RayNode::head).forEach(head -> crowd.put(head.id(), Integer.MAX_VALUE));
-        crowd.put("", 0);
+                .filter(workload -> workload.spec() instanceof ServeDeployment)
+                .flatMap(workload -> replicas(workload).stream())
+                .forEach(replica -> replicasByNode.merge(host(replica), 1, Integer::sum));
+        nodes.stream().filter(RayNode::head).forEach(head -> replicasByNode.put(head.id(), Integer.MAX_VALUE));
+        replicasByNode.put("", 0);
         List<List<@Nullable String>> replicas = replicas(old);
         Map<String, Integer> seen = new HashMap<>();
         replicas.forEach(replica -> seen.putIfAbsent(host(replica), seen.size()));
-        // Of nodes with equally many, Serve empties one before it touches the next.
-        replicas.sort(Comparator.<List<@Nullable String>>comparingInt(replica -> -crowd.getOrDefault(host(replica), 0))
+        // Among nodes with the same number of replicas, Serve empties one before it starts on the next.
+        replicas.sort(Comparator.<List<@Nullable String>>comparingInt(
+                        replica -> -replicasByNode.getOrDefault(host(replica), 0))
                 .thenComparingInt(replica -> -seen.getOrDefault(host(replica), 0)));
         List<@Nullable String> units = new ArrayList<>();
         replicas.forEach(units::addAll);
         return old.runningOn(units);
     }
 
-    /** A gang stops whole, and so counts as one. */
+    /** Returns the nodes of each replica's units. A gang stops as a whole, and so counts as one replica. */
     private static List<List<@Nullable String>> replicas(Workload deployment) {
         int size = Math.max(1, deployment.bundles().size());
         List<List<@Nullable String>> replicas = new ArrayList<>();

@@ -1,4 +1,7 @@
-/** Serve's config files. */
+/**
+ * Reads Serve config files, including the applications of Ray Serve LLM, and models the order in which Serve stops
+ * replicas. It reaches an application's code only through {@code ProgramReader}.
+ */
 @NullMarked
 package dev.berth.engine.format.serve;
 
