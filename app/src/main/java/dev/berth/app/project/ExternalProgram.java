@@ -21,20 +21,24 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 
-/** Runs one of the user's programs, with no shell, no input and a time limit. */
+/**
+ * Runs a program installed on the user's machine, such as Git or Helm, with no shell, no standard input and a time
+ * limit.
+ */
 record ExternalProgram(Path file, Map<String, String> environment) {
-    private static final int SECONDS = 60;
-    private static final int MOST_COMPLAINT = 4000;
+    private static final int TIMEOUT_SECONDS = 60;
+    private static final int MAX_ERROR_BYTES = 4000;
 
-    /** How a run ended. */
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    record Ended(int status, byte[] out, String complaint) {
+    /** The result of running a program: its exit status, its standard output, and the start of its standard error. */
+    @SuppressWarnings(
+            "ArrayRecordComponent") // Results are never compared, so the array's identity equality is harmless.
+    record Result(int status, byte[] out, String errorText) {
         String text() {
             return new String(out, UTF_8);
         }
     }
 
-    /** A relative entry of the PATH is passed over: it could name a folder of the repository. */
+    /** Finds a program on the PATH. Relative PATH entries are skipped, because they could point into the repository. */
     static Optional<ExternalProgram> find(String name, Map<String, String> environment) {
         String folders = environment.getOrDefault("PATH", environment.getOrDefault("Path", ""));
         return Stream.of(folders.split(File.pathSeparator, -1))
@@ -51,7 +55,7 @@ record ExternalProgram(Path file, Map<String, String> environment) {
         return new ExternalProgram(file, all);
     }
 
-    Ended run(Path folder, List<String> arguments, Location blamed) {
+    Result run(Path folder, List<String> arguments, Location errorLocation) {
         ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(file.toString()), arguments.stream())
                         .toList())
                 .directory(folder.toAbsolutePath().toFile());
@@ -62,25 +66,29 @@ record ExternalProgram(Path file, Map<String, String> environment) {
         try {
             process = builder.start();
             process.getOutputStream().close();
-            long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(SECONDS);
-            Future<byte[]> complaint = drain(process.getErrorStream());
-            byte[] out = drain(process.getInputStream()).get(SECONDS, TimeUnit.SECONDS);
+            long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);
+            Future<byte[]> errorText = drain(process.getErrorStream());
+            byte[] out = drain(process.getInputStream()).get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
             if (out.length > InputLimits.FILE_CHARACTERS) {
                 throw new InputException(
-                        blamed, name + " printed more than " + (InputLimits.FILE_CHARACTERS >> 20) + " MiB.");
+                        errorLocation, name + " printed more than " + (InputLimits.FILE_CHARACTERS >> 20) + " MiB.");
             }
             int status = process.onExit()
                     .get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
                     .exitValue();
-            byte[] said = complaint.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-            return new Ended(status, out, new String(said, 0, Math.min(said.length, MOST_COMPLAINT), UTF_8).strip());
+            byte[] errorBytes = errorText.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            return new Result(
+                    status,
+                    out,
+                    new String(errorBytes, 0, Math.min(errorBytes.length, MAX_ERROR_BYTES), UTF_8).strip());
         } catch (TimeoutException slow) {
-            throw new InputException(blamed, name + " had not finished after " + SECONDS + " s, and was ended.");
+            throw new InputException(
+                    errorLocation, name + " had not finished after " + TIMEOUT_SECONDS + " s, and was ended.");
         } catch (IOException | ExecutionException failed) {
-            throw new InputException(blamed, "Cannot run " + name + ": " + failed.getMessage());
+            throw new InputException(errorLocation, "Cannot run " + name + ": " + failed.getMessage());
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
-            throw new InputException(blamed, name + " was interrupted.");
+            throw new InputException(errorLocation, name + " was interrupted.");
         } finally {
             if (process != null && process.isAlive()) {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);

@@ -10,25 +10,25 @@ import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Files by their paths in the working tree, wherever their bytes come from. */
+/** Read access to files by their working-tree paths, whether the content comes from the disk or from a Git revision. */
 interface FileTree {
-    /** Throws {@link InputException} if it cannot be read. */
+    /** Returns a file's content. Throws {@link InputException} if it cannot be read. */
     byte[] bytes(Path file);
 
     boolean isFile(Path path);
 
-    /** Whether a file has this name, even one that cannot be read, such as a link that leads nowhere. */
+    /** Returns whether a file of this name exists, even if it cannot be read, such as a broken symbolic link. */
     default boolean existsAsFile(Path path) {
         return isFile(path);
     }
 
     boolean isFolder(Path path);
 
-    /** What a folder holds, by name. */
+    /** Returns the entries of a folder, sorted by name. */
     List<Path> list(Path folder);
 
-    /** At a revision, an input may not exist yet. */
-    boolean isPast();
+    /** Returns whether this tree is a Git revision, in which some of today's inputs may not exist yet. */
+    boolean isRevision();
 
     default SourceText text(Path file) {
         return decode(file, bytes(file));

@@ -6,7 +6,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** Git's names for the contents of files. */
+/** Computes Git's object ids for file contents. */
 public final class GitBlobs {
     private GitBlobs() {}
 

@@ -16,8 +16,9 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * A commit, read folder by folder from Git's objects. Nothing is checked out, so no hook, filter or monitor runs, and the cost
- * does not grow with the repository. What lies outside the repository is read from the disk.
+ * The files of a Git commit, read folder by folder from Git's objects. Nothing is checked out, so no hook, filter or
+ * file system monitor runs, and the cost does not grow with the repository. Paths outside the repository are read from
+ * the disk.
  */
 final class GitTree implements FileTree {
     private record Entry(String mode, String id) {}
@@ -28,39 +29,39 @@ final class GitTree implements FileTree {
     private final WorkingTree disk = new WorkingTree(null);
     private final Map<String, Map<String, Entry>> folders = new ConcurrentHashMap<>();
     private final ExternalProgram git;
-    private final Location blamed;
+    private final Location errorLocation;
     private final Path root;
     private final Entry top;
 
     GitTree(String revision, Path inside, Map<String, String> environment) {
-        blamed = Location.startOf(revision);
+        errorLocation = Location.startOf(revision);
         git = ExternalProgram.find("git", environment)
                 .orElseThrow(() -> new InputException(
-                        blamed, "A revision is read with Git. Install `git`, and put it on the PATH."))
+                        errorLocation, "A revision is read with Git. Install `git`, and put it on the PATH."))
                 .with("GIT_NO_LAZY_FETCH", "1")
                 .with("GIT_ALLOW_PROTOCOL", "none");
         root = LocalFiles.repositoryOf(inside)
                 .orElseThrow(() -> new InputException(
-                        blamed, "These inputs are in no Git repository. To compare files, use --before FILE."));
-        ExternalProgram.Ended found = revision.startsWith("-")
+                        errorLocation, "These inputs are in no Git repository. To compare files, use --before FILE."));
+        ExternalProgram.Result found = revision.startsWith("-")
                 ? null
-                : git.run(root, List.of("rev-parse", "--verify", "--quiet", revision + "^{tree}"), blamed);
+                : git.run(root, List.of("rev-parse", "--verify", "--quiet", revision + "^{tree}"), errorLocation);
         if (found == null || found.status() != 0) {
             throw new InputException(
-                    blamed,
-                    found != null && !found.complaint().isEmpty()
-                            ? "Git says: " + found.complaint()
+                    errorLocation,
+                    found != null && !found.errorText().isEmpty()
+                            ? "Git says: " + found.errorText()
                             : "Git knows no such revision here. A shallow clone may have to fetch it; to compare files, use --before FILE.");
         }
         top = new Entry(FOLDER, found.text().strip());
     }
 
-    private byte[] ask(String... arguments) {
-        ExternalProgram.Ended ended = git.run(root, List.of(arguments), blamed);
-        if (ended.status() != 0) {
-            throw new InputException(blamed, "Git says: " + ended.complaint());
+    private byte[] runGit(String... arguments) {
+        ExternalProgram.Result result = git.run(root, List.of(arguments), errorLocation);
+        if (result.status() != 0) {
+            throw new InputException(errorLocation, "Git says: " + result.errorText());
         }
-        return ended.out();
+        return result.out();
     }
 
     private Map<String, Entry> children(Entry folder) {
@@ -68,7 +69,7 @@ final class GitTree implements FileTree {
                 ? Map.of()
                 : folders.computeIfAbsent(folder.id, id -> {
                     Map<String, Entry> entries = new TreeMap<>();
-                    for (String line : new String(ask("ls-tree", "-z", id), UTF_8).split("\0", -1)) {
+                    for (String line : new String(runGit("ls-tree", "-z", id), UTF_8).split("\0", -1)) {
                         String[] fields = line.split("[ \t]", 4);
                         if (fields.length == 4) {
                             entries.put(fields[3], new Entry(fields[0], fields[2]));
@@ -85,31 +86,31 @@ final class GitTree implements FileTree {
     private Optional<Entry> find(Path path, int links) {
         Path whole = path.toAbsolutePath().normalize();
         Path here = root;
-        Entry at = top;
+        Entry current = top;
         while (!here.equals(whole)) {
             here = here.resolve(whole.getName(here.getNameCount()));
-            at = children(at).get(FileTree.name(here));
-            if (at == null) {
+            current = children(current).get(FileTree.name(here));
+            if (current == null) {
                 return Optional.empty();
             }
-            if (at.mode.equals("160000")) {
+            if (current.mode.equals("160000")) {
                 throw new InputException(
-                        blamed,
+                        errorLocation,
                         code(root.relativize(here))
                                 + " is a submodule, whose past Berth does not read. Compare with --before and a second checkout.");
             }
-            if (at.mode.equals("120000")) {
-                Path target = here.resolveSibling(new String(ask("cat-file", "blob", at.id), UTF_8))
+            if (current.mode.equals("120000")) {
+                Path target = here.resolveSibling(new String(runGit("cat-file", "blob", current.id), UTF_8))
                         .resolve(here.relativize(whole));
                 if (links == MOST_LINKS || isOutside(target)) {
                     throw new InputException(
-                            blamed,
+                            errorLocation,
                             code(root.relativize(here)) + " is a link that leads to no file of the repository.");
                 }
                 return find(target, links + 1);
             }
         }
-        return Optional.of(at);
+        return Optional.of(current);
     }
 
     @Override
@@ -120,9 +121,10 @@ final class GitTree implements FileTree {
         Entry entry = find(file, 0)
                 .filter(found -> !found.mode.equals(FOLDER))
                 .orElseThrow(() -> FileTree.refuse(file, "There is no such file or folder."));
-        // Most files have not changed, and a hash is far cheaper than a process.
+        // Use the file on disk if its hash matches. Most files are unchanged, and hashing is far cheaper than starting
+        // Git.
         byte[] present = disk.isFile(file) && Files.isReadable(file) ? disk.bytes(file) : new byte[0];
-        return GitBlobs.id(present).equals(entry.id) ? present : ask("cat-file", "blob", entry.id);
+        return GitBlobs.id(present).equals(entry.id) ? present : runGit("cat-file", "blob", entry.id);
     }
 
     @Override
@@ -147,7 +149,7 @@ final class GitTree implements FileTree {
     }
 
     @Override
-    public boolean isPast() {
+    public boolean isRevision() {
         return true;
     }
 }

@@ -23,45 +23,50 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** {@code helm template}, with no plugins, no post-renderer and no cluster. */
-record HelmRenderer(Project.Chart chart, FileTree tree, Map<String, String> environment, RenderSandbox.Memory memory)
+/** Renders a chart with {@code helm template}, without plugins, a post-renderer or access to a cluster. */
+record HelmRenderer(
+        Project.Chart chart, FileTree tree, Map<String, String> environment, RenderSandbox.OutputCache outputCache)
         implements Renderer {
     static final String CHART = "Chart.yaml";
     static final String VALUES = "values.yaml";
     private static final String CHARTS = "charts";
     private static final String LOCK = "Chart.lock";
-    private static final String LOCAL = "file://";
-    private static final String ALLOWED = "BERTH_CHART_SOURCES";
+    private static final String FILE_SCHEME = "file://";
+    private static final String ALLOWED_SOURCES_VARIABLE = "BERTH_CHART_SOURCES";
 
-    /** A schema may name others by their addresses, which Helm would fetch. */
-    private static final String NO_SCHEMAS = "--skip-schema-validation";
+    /** Turns off schema validation, because a values schema may refer to URLs that Helm would fetch. */
+    private static final String SKIP_SCHEMAS_FLAG = "--skip-schema-validation";
 
-    private static final int DEEPEST = 20;
+    private static final int MAX_DEPTH = 20;
 
     @Override
     public RenderedManifest render(UnaryOperator<SourceText> latest) {
-        RenderSandbox stage = new RenderSandbox(tree, latest, chart.written());
+        RenderSandbox sandbox = new RenderSandbox(tree, latest, chart.written());
         boolean local = tree.isFile(chart.folder().resolve(CHART));
         Path defaults = chart.folder().resolve(VALUES);
         if (local) {
-            copy(stage, chart.folder(), 0);
-            addDependencies(stage, chart.folder(), chart.folder(), 0);
+            copy(sandbox, chart.folder(), 0);
+            addDependencies(sandbox, chart.folder(), chart.folder(), 0);
             if (tree.isFile(defaults)) {
-                stage.keep(defaults);
+                sandbox.addUserFile(defaults);
             }
         } else {
             checkReference();
         }
-        chart.values().forEach(stage::keep);
-        // A syntax error is better told with its line than in Helm's words.
-        chart.values().forEach(file -> DocumentParser.parse(stage.text(file)));
-        String printed =
-                stage.render("helm", List.of(chart.reference(), chart.values()), memory, top -> run(top, local));
+        chart.values().forEach(sandbox::addUserFile);
+        // Parse the values files first, because Berth's error for bad YAML has a line number and is clearer than
+        // Helm's.
+        chart.values().forEach(file -> DocumentParser.parse(sandbox.text(file)));
+        String printed = sandbox.render(
+                "helm",
+                List.of(chart.reference(), chart.values()),
+                outputCache,
+                sandboxRoot -> run(sandboxRoot, local));
         Path beside = local ? chart.folder() : Path.of(chart.written().file()).resolveSibling("");
         return new RenderedManifest(
                 RenderedManifest.Tool.HELM,
                 new SourceText(beside.resolve("(rendered by helm)").toString(), printed),
-                stage.kept(),
+                sandbox.kept(),
                 local && !chart.values().contains(defaults) ? defaults.toString() : null);
     }
 
@@ -73,41 +78,48 @@ record HelmRenderer(Project.Chart chart, FileTree tree, Map<String, String> envi
                                 values -> UserFiles.realName(values.toString()).equals(file));
     }
 
-    private ExternalProgram.Ended run(Path top, boolean local) {
+    private ExternalProgram.Result run(Path sandboxRoot, boolean local) {
         ExternalProgram helm = ExternalProgram.find("helm", environment)
                 .orElseThrow(
                         () -> new InputException(
                                 chart.written(),
                                 "A chart is rendered with Helm. Install `helm` (https://helm.sh/docs/intro/install/), and put it on the PATH."))
-                .with("HELM_PLUGINS", top.resolve(".none").toString())
+                .with("HELM_PLUGINS", sandboxRoot.resolve(".none").toString())
                 .with("HELM_NO_PLUGINS", "1")
-                .with("KUBECONFIG", top.resolve(".none").toString());
-        List<String> arguments = new ArrayList<>(List.of("template", NO_SCHEMAS));
-        // The option's value is a line of CSV.
+                .with("KUBECONFIG", sandboxRoot.resolve(".none").toString());
+        List<String> arguments = new ArrayList<>(List.of("template", SKIP_SCHEMAS_FLAG));
+        // Helm parses the value of --values as CSV, so quote the path.
         chart.values()
-                .forEach(file -> arguments.add(
-                        "--values=\"" + RenderSandbox.copy(top, file).toString().replace("\"", "\"\"") + "\""));
+                .forEach(file -> arguments.add("--values=\""
+                        + RenderSandbox.pathInSandbox(sandboxRoot, file)
+                                .toString()
+                                .replace("\"", "\"\"") + "\""));
         arguments.addAll(List.of(
-                "--", "release", local ? RenderSandbox.copy(top, chart.folder()).toString() : chart.reference()));
-        ExternalProgram.Ended ended = helm.run(top, arguments, chart.written());
-        if (ended.complaint().contains("unknown flag: " + NO_SCHEMAS)) {
-            arguments.remove(NO_SCHEMAS);
-            return helm.run(top, arguments, chart.written());
+                "--",
+                "release",
+                local ? RenderSandbox.pathInSandbox(sandboxRoot, chart.folder()).toString() : chart.reference()));
+        ExternalProgram.Result result = helm.run(sandboxRoot, arguments, chart.written());
+        if (result.errorText().contains("unknown flag: " + SKIP_SCHEMAS_FLAG)) {
+            arguments.remove(SKIP_SCHEMAS_FLAG);
+            return helm.run(sandboxRoot, arguments, chart.written());
         }
-        return ended;
+        return result;
     }
 
-    /** A repository that the user has added to Helm is agreed to; an address must be allowed. */
+    /**
+     * Checks that a remote chart may be fetched. A {@code repository/chart} name is accepted, because the user added
+     * that repository to Helm; a URL must be listed in {@code BERTH_CHART_SOURCES}.
+     */
     private void checkReference() {
         String reference = chart.reference();
         if (reference.contains("://")) {
-            if (Stream.of(environment.getOrDefault(ALLOWED, "").split(",", -1))
+            if (Stream.of(environment.getOrDefault(ALLOWED_SOURCES_VARIABLE, "").split(",", -1))
                     .map(source -> source.strip().replaceFirst("/$", ""))
                     .noneMatch(source -> source.matches(".+://.+") && (reference + "/").startsWith(source + "/"))) {
                 throw new InputException(
                         chart.written(),
-                        "Helm would connect to " + quote(reference) + " for this chart. To agree, set " + ALLOWED
-                                + " to that address.");
+                        "Helm would connect to " + quote(reference) + " for this chart. To agree, set "
+                                + ALLOWED_SOURCES_VARIABLE + " to that address.");
             }
         } else if (!reference.matches("\\w[\\w.-]*/\\w[\\w.-]*") || tree.isFolder(chart.folder())) {
             throw new InputException(
@@ -116,19 +128,19 @@ record HelmRenderer(Project.Chart chart, FileTree tree, Map<String, String> envi
         }
     }
 
-    private void copy(RenderSandbox stage, Path folder, int depth) {
+    private void copy(RenderSandbox sandbox, Path folder, int depth) {
         for (Path path : tree.list(folder)) {
             String name = FileTree.name(path);
             if (name.startsWith(".") && !name.equals(".helmignore")) {
                 continue;
             }
-            if (tree.isFolder(path) && depth < DEEPEST) {
-                copy(stage, path, depth + 1);
+            if (tree.isFolder(path) && depth < MAX_DEPTH) {
+                copy(sandbox, path, depth + 1);
             } else if (tree.isFile(path)
                     && (FileType.PYTHON.matches(name) || FileTree.name(folder).equals("templates"))) {
-                stage.keep(path);
+                sandbox.addUserFile(path);
             } else if (tree.isFile(path) && !name.equals("values.schema.json") && !isValues(path)) {
-                stage.add(path, tree.bytes(path));
+                sandbox.add(path, tree.bytes(path));
             }
         }
     }
@@ -138,48 +150,51 @@ record HelmRenderer(Project.Chart chart, FileTree tree, Map<String, String> envi
     }
 
     /**
-     * A {@code file://} dependency is taken from its folder, as {@code helm dependency update} would pack it, since an archive of it
-     * may be stale or of another revision. Downloaded ones are seldom in Git, so today's serve a revision that locks the same versions.
+     * Adds a chart's dependencies to the sandbox. A {@code file://} dependency is copied from its folder, as
+     * {@code helm dependency update} would pack it, because an existing archive may be stale or from another revision.
+     * Downloaded dependencies are rarely committed, so a past revision uses today's archives if it locks the same
+     * versions.
      *
-     * @param staged where the renderer finds the chart of {@code folder}
+     * @param staged the path in the sandbox of the chart that is in {@code folder}
      */
-    private void addDependencies(RenderSandbox stage, Path folder, Path staged, int depth) {
+    private void addDependencies(RenderSandbox sandbox, Path folder, Path staged, int depth) {
         boolean downloads = false;
         for (DocumentValue dependency : dependencies(tree, folder.resolve(CHART))) {
             String repository = requireNonNullElse(dependency.textAt("repository"), "");
-            Path source = repository.startsWith(LOCAL)
-                    ? ProjectFileReader.path(folder.resolve(CHART), dependency, repository.substring(LOCAL.length()))
+            Path source = repository.startsWith(FILE_SCHEME)
+                    ? ProjectFileReader.path(
+                            folder.resolve(CHART), dependency, repository.substring(FILE_SCHEME.length()))
                     : null;
             if (source == null || !tree.isFile(source.resolve(CHART))) {
                 downloads |= source == null;
-            } else if (!source.startsWith(folder.resolve(CHARTS)) && depth < DEEPEST) {
+            } else if (!source.startsWith(folder.resolve(CHARTS)) && depth < MAX_DEPTH) {
                 String name = dependency.require("name").text();
-                stage.drop(file -> FileTree.parent(file).equals(staged.resolve(CHARTS))
+                sandbox.drop(file -> FileTree.parent(file).equals(staged.resolve(CHARTS))
                         && FileTree.name(file).matches(Pattern.quote(name) + "-v?\\d.*\\.tgz"));
                 Path unpacked = staged.resolve(CHARTS)
                         .resolve(FileTree.name(source.toAbsolutePath().normalize()));
-                copyAs(stage, source, unpacked, 0);
-                addDependencies(stage, source, unpacked, depth + 1);
+                copyAs(sandbox, source, unpacked, 0);
+                addDependencies(sandbox, source, unpacked, depth + 1);
             }
         }
-        if (downloads && tree.isPast()) {
-            borrowDownloads(stage, folder, staged);
+        if (downloads && tree.isRevision()) {
+            addTodaysArchives(sandbox, folder, staged);
         }
     }
 
-    private void copyAs(RenderSandbox stage, Path folder, Path staged, int depth) {
+    private void copyAs(RenderSandbox sandbox, Path folder, Path staged, int depth) {
         for (Path path : Lists.filter(
                 tree.list(folder),
-                each -> !FileTree.name(each).matches("\\.(?!helmignore$).*|values\\.schema\\.json"))) {
-            if (tree.isFolder(path) && depth < DEEPEST) {
-                copyAs(stage, path, staged.resolve(FileTree.name(path)), depth + 1);
+                file -> !FileTree.name(file).matches("\\.(?!helmignore$).*|values\\.schema\\.json"))) {
+            if (tree.isFolder(path) && depth < MAX_DEPTH) {
+                copyAs(sandbox, path, staged.resolve(FileTree.name(path)), depth + 1);
             } else if (tree.isFile(path)) {
-                stage.add(staged.resolve(FileTree.name(path)), tree.bytes(path));
+                sandbox.add(staged.resolve(FileTree.name(path)), tree.bytes(path));
             }
         }
     }
 
-    private void borrowDownloads(RenderSandbox stage, Path folder, Path staged) {
+    private void addTodaysArchives(RenderSandbox sandbox, Path folder, Path staged) {
         FileTree disk = new WorkingTree(null);
         Path archives = folder.resolve(CHARTS);
         if (!disk.isFolder(archives) || !disk.isFile(folder.resolve(CHART))) {
@@ -196,19 +211,19 @@ record HelmRenderer(Project.Chart chart, FileTree tree, Map<String, String> envi
                     tree.isFolder(archives) && tree.list(archives).stream().anyMatch(isItsArchive);
             if (same
                     && !present
-                    && !String.valueOf(dependency.textAt("repository")).startsWith(LOCAL)) {
+                    && !String.valueOf(dependency.textAt("repository")).startsWith(FILE_SCHEME)) {
                 Lists.filter(disk.list(archives), isItsArchive)
                         .forEach(file ->
-                                stage.add(staged.resolve(CHARTS).resolve(FileTree.name(file)), disk.bytes(file)));
+                                sandbox.add(staged.resolve(CHARTS).resolve(FileTree.name(file)), disk.bytes(file)));
             }
         }
     }
 
-    /** The version and the repository that a chart's file, or its lock, gives a dependency. */
+    /** Returns the version and repository that a {@code Chart.yaml} or {@code Chart.lock} gives for a dependency. */
     private static List<String> pinOf(FileTree from, Path file, String name) {
         return dependencies(from, file).stream()
-                .filter(each -> name.equals(each.textAt("name")))
-                .map(each -> each.textAt("version") + " " + each.textAt("repository"))
+                .filter(item -> name.equals(item.textAt("name")))
+                .map(item -> item.textAt("version") + " " + item.textAt("repository"))
                 .toList();
     }
 

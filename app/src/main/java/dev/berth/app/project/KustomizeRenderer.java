@@ -20,14 +20,21 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** {@code kustomize build}, or kubectl's, on local files alone and with no plugins. */
-record KustomizeRenderer(Path folder, FileTree tree, Map<String, String> environment, RenderSandbox.Memory memory)
+/**
+ * Renders an overlay with {@code kustomize build} or {@code kubectl kustomize}, from local files only and without
+ * plugins.
+ */
+record KustomizeRenderer(
+        Path folder, FileTree tree, Map<String, String> environment, RenderSandbox.OutputCache outputCache)
         implements Renderer {
     static final List<String> NAMES = List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
     private static final List<String> BASES = List.of("resources", "bases", "components");
     private static final List<String> PLUGINS = List.of("generators", "transformers", "validators");
 
-    /** The keys under which kustomize loads a file, and would fetch an address. Case means nothing to it. */
+    /**
+     * Matches the keys whose values kustomize loads as files, or would fetch if they were URLs. Kustomize ignores the
+     * case of keys.
+     */
     private static final Pattern LOADS =
             Pattern.compile("(?i)paths?|files|envs?|crds|configurations|patches|patchesStrategicMerge|targetFilePath");
 
@@ -35,7 +42,7 @@ record KustomizeRenderer(Path folder, FileTree tree, Map<String, String> environ
         return Lists.first(Lists.map(NAMES, folder::resolve), tree::isFile);
     }
 
-    /** The entries of a kustomization that name what it builds on. */
+    /** Returns the entries of a kustomization's {@code resources}, {@code bases} and {@code components}. */
     static List<DocumentValue> bases(DocumentValue root) {
         return listed(root, BASES);
     }
@@ -52,58 +59,61 @@ record KustomizeRenderer(Path folder, FileTree tree, Map<String, String> environ
     public RenderedManifest render(UnaryOperator<SourceText> latest) {
         Path file =
                 fileOf(tree, folder).orElseThrow(() -> FileTree.refuse(folder, "There is no kustomization.yaml here."));
-        Location blamed = Location.startOf(file.toString());
-        RenderSandbox stage = new RenderSandbox(tree, latest, blamed);
-        collect(stage, file, new HashSet<>());
-        String printed = stage.render("kustomize", folder, memory, top -> {
-            Optional<ExternalProgram> own = ExternalProgram.find("kustomize", environment);
-            // With no PATH it finds no Git, whatever it takes for a remote base.
-            return own.or(() -> ExternalProgram.find("kubectl", environment))
+        Location errorLocation = Location.startOf(file.toString());
+        RenderSandbox sandbox = new RenderSandbox(tree, latest, errorLocation);
+        collect(sandbox, file, new HashSet<>());
+        String printed = sandbox.render("kustomize", folder, outputCache, sandboxRoot -> {
+            Optional<ExternalProgram> kustomize = ExternalProgram.find("kustomize", environment);
+            // Run it with a PATH that leads nowhere, so that it cannot start Git to fetch anything that it takes for a
+            // remote base.
+            return kustomize
+                    .or(() -> ExternalProgram.find("kubectl", environment))
                     .orElseThrow(
                             () -> new InputException(
-                                    blamed,
+                                    errorLocation,
                                     "An overlay is rendered with kustomize. Install `kustomize` or `kubectl` (https://kubectl.docs.kubernetes.io/installation/), and put it on the PATH."))
-                    .with("PATH", top.resolve(".none").toString())
+                    .with("PATH", sandboxRoot.resolve(".none").toString())
                     .run(
-                            top,
+                            sandboxRoot,
                             List.of(
-                                    own.isPresent() ? "build" : "kustomize",
-                                    RenderSandbox.copy(top, folder).toString()),
-                            blamed);
+                                    kustomize.isPresent() ? "build" : "kustomize",
+                                    RenderSandbox.pathInSandbox(sandboxRoot, folder)
+                                            .toString()),
+                            errorLocation);
         });
         return new RenderedManifest(
                 RenderedManifest.Tool.KUSTOMIZE,
                 new SourceText(folder.resolve("(rendered by kustomize)").toString(), printed),
-                stage.kept(),
+                sandbox.kept(),
                 null);
     }
 
     @Override
     public boolean mayUse(String file) {
-        RenderSandbox stage = new RenderSandbox(tree, UnaryOperator.identity(), Location.startOf(folder.toString()));
+        RenderSandbox sandbox = new RenderSandbox(tree, UnaryOperator.identity(), Location.startOf(folder.toString()));
         try {
-            fileOf(tree, folder).ifPresent(top -> collect(stage, top, new HashSet<>()));
+            fileOf(tree, folder).ifPresent(kustomization -> collect(sandbox, kustomization, new HashSet<>()));
         } catch (InputException broken) {
-            // What the rest of it names is not known.
+            // The kustomization could not be read to the end, so assume that it may use the file.
             return true;
         }
-        return stage.kept().stream()
+        return sandbox.kept().stream()
                 .anyMatch(kept -> UserFiles.realName(kept.name()).equals(file));
     }
 
-    private void collect(RenderSandbox stage, Path file, Set<Path> seen) {
+    private void collect(RenderSandbox sandbox, Path file, Set<Path> seen) {
         if (!seen.add(file)) {
             return;
         }
-        List<DocumentValue> roots = DocumentParser.parse(stage.text(file));
+        List<DocumentValue> roots = DocumentParser.parse(sandbox.text(file));
         for (DocumentValue base :
                 roots.stream().flatMap(root -> bases(root).stream()).toList()) {
             Path path = local(file, base, base.text());
             if (tree.isFile(path)) {
-                stage.keep(path);
+                sandbox.addUserFile(path);
             } else {
                 collect(
-                        stage,
+                        sandbox,
                         fileOf(tree, path)
                                 .orElseThrow(
                                         () -> base.refuse(
@@ -112,9 +122,9 @@ record KustomizeRenderer(Path folder, FileTree tree, Map<String, String> environ
                         seen);
             }
         }
-        stage.keep(file);
+        sandbox.addUserFile(file);
         for (DocumentValue root : roots) {
-            loaded(stage, file, root, false);
+            addReferencedFiles(sandbox, file, root, false);
             for (DocumentValue plugin : listed(root, PLUGINS)) {
                 boolean inline = plugin.text().contains("\n") || plugin.text().startsWith("{");
                 Path path = inline ? file : local(file, plugin, plugin.text());
@@ -122,28 +132,31 @@ record KustomizeRenderer(Path folder, FileTree tree, Map<String, String> environ
                     throw plugin.refuse(
                             "Berth takes a generator or a transformer only from a file here, or written in place.");
                 }
-                stage.keep(path);
-                (inline ? DocumentParser.parseEmbedded(plugin) : DocumentParser.parse(stage.text(path)))
-                        .forEach(settings -> loaded(stage, file, settings, false));
+                sandbox.addUserFile(path);
+                (inline ? DocumentParser.parseEmbedded(plugin) : DocumentParser.parse(sandbox.text(path)))
+                        .forEach(settings -> addReferencedFiles(sandbox, file, settings, false));
             }
         }
     }
 
-    /** One that is missing is left for kustomize to report. */
-    private void loaded(RenderSandbox stage, Path file, DocumentValue value, boolean loads) {
+    /**
+     * Adds to the sandbox every file that a kustomization value refers to. A missing file is left for kustomize to
+     * report.
+     */
+    private void addReferencedFiles(RenderSandbox sandbox, Path file, DocumentValue value, boolean loads) {
         if (value.isMapping()) {
             value.entries()
-                    .forEach(entry -> loaded(
-                            stage, file, entry, LOADS.matcher(entry.key()).matches()));
+                    .forEach(entry -> addReferencedFiles(
+                            sandbox, file, entry, LOADS.matcher(entry.key()).matches()));
         } else if (value.isList()) {
-            value.items().forEach(item -> loaded(stage, file, item, loads));
+            value.items().forEach(item -> addReferencedFiles(sandbox, file, item, loads));
         } else if (loads
                 && !value.text().strip().contains("\n")
                 && !value.text().startsWith("{")) {
             for (String name : List.of(value.text(), value.text().replaceFirst("^[^=]*=", ""))) {
                 Path path = local(file, value, name);
                 if (!name.startsWith("/") && tree.isFile(path)) {
-                    stage.keep(path);
+                    sandbox.addUserFile(path);
                 }
             }
         }

@@ -11,25 +11,25 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The repositories on this machine. */
+/** Reads projects from the local disk and from local Git repositories. */
 public final class LocalProjectReader implements ProjectReader {
     private final Map<String, String> variables;
-    private final RenderSandbox.Memory memory = new RenderSandbox.Memory();
+    private final RenderSandbox.OutputCache outputCache = new RenderSandbox.OutputCache();
 
     public LocalProjectReader(Map<String, String> variables) {
         this.variables = variables;
     }
 
-    /** The folder of the nearest {@code berth.yaml} at or above the working folder, as a relative path. */
+    /** Returns the relative path of the nearest folder with a {@code berth.yaml}, at or above the working folder. */
     public static Optional<Path> nearest() {
         FileTree disk = new WorkingTree(null);
         return IntStream.rangeClosed(0, Path.of("").toAbsolutePath().getNameCount())
                 .mapToObj(up -> Path.of("../".repeat(up)))
-                .filter(folder -> ProjectFileReader.isOne(disk, folder.resolve(Project.FILE)))
+                .filter(folder -> ProjectFileReader.isProjectFile(disk, folder.resolve(Project.FILE)))
                 .findFirst();
     }
 
-    /** The disk, with line breaks as they are. */
+    /** Returns a view of the files on disk, with their line breaks unchanged. */
     public View view() {
         return view(new WorkingTree(null));
     }
@@ -48,18 +48,18 @@ public final class LocalProjectReader implements ProjectReader {
 
             @Override
             public DryRunInputs inputs(List<Path> paths, @Nullable String environment) {
-                return new ProjectInputCollector(today, today, variables, memory).gather(paths, environment);
+                return new ProjectInputCollector(today, today, variables, outputCache).collect(paths, environment);
             }
 
             @Override
             public DryRunInputs inputsAt(String revision, List<Path> paths, @Nullable String environment) {
                 FileTree past = new GitTree(revision, paths.isEmpty() ? Path.of("") : paths.get(0), variables);
-                return new ProjectInputCollector(past, today, variables, memory).gather(paths, environment);
+                return new ProjectInputCollector(past, today, variables, outputCache).collect(paths, environment);
             }
 
             @Override
             public Map<String, Supplier<DryRunInputs>> environmentsAround(List<Path> files) {
-                return new ProjectInputCollector(today, today, variables, memory).neighbours(files, null);
+                return new ProjectInputCollector(today, today, variables, outputCache).otherEnvironments(files, null);
             }
 
             @Override
@@ -72,7 +72,7 @@ public final class LocalProjectReader implements ProjectReader {
     @Override
     public Optional<Path> folderOf(Path path) {
         FileTree disk = new WorkingTree(null);
-        return ProjectFileReader.isOne(disk, path)
+        return ProjectFileReader.isProjectFile(disk, path)
                 ? Optional.of(FileTree.parent(path))
                 : Optional.of(path.normalize())
                         .filter(folder -> disk.isFolder(folder)

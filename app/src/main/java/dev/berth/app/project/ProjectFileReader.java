@@ -15,8 +15,11 @@ import java.util.regex.Pattern;
 final class ProjectFileReader {
     private ProjectFileReader() {}
 
-    /** A scenario may have had this name since before there were projects. */
-    static boolean isOne(FileTree tree, Path file) {
+    /**
+     * Returns whether a file is a project file. The content is checked too, because a scenario or manifest may also be
+     * named {@code berth.yaml}.
+     */
+    static boolean isProjectFile(FileTree tree, Path file) {
         return FileTree.name(file).equals(Project.FILE)
                 && tree.isFile(file)
                 && !Pattern.compile(
@@ -37,7 +40,7 @@ final class ProjectFileReader {
         if (environments.entries().isEmpty()) {
             throw environments.refuse("There is no environment here.");
         }
-        return new Project(file, InputErrorCollector.map(environments.entries(), each -> environment(file, each)));
+        return new Project(file, InputErrorCollector.map(environments.entries(), item -> environment(file, item)));
     }
 
     private static Project.Environment environment(Path file, DocumentValue value) {
@@ -65,7 +68,10 @@ final class ProjectFileReader {
         return new Project.Chart(chart.text(), folder, paths(file, helm, "values"), chart.location());
     }
 
-    /** It is the repository that names this address, so it gets no token. */
+    /**
+     * Reads an environment's {@code live} connection. It is given no token, because the address comes from the
+     * repository and not from the user.
+     */
     private static Connection connection(String name, DocumentValue live) {
         live.allowOnly(List.of("address", "raycluster", "namespace", "context"));
         return new Connection(

@@ -22,27 +22,28 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the inputs that some paths stand for, in one tree. */
+/** Collects the files and renderers that a list of paths stands for, from the disk or from one Git revision. */
 final class ProjectInputCollector {
     private final FileTree tree;
     private final FileTree today;
     private final Map<String, String> variables;
-    private final RenderSandbox.Memory memory;
+    private final RenderSandbox.OutputCache outputCache;
     private final Map<Path, SourceText> files = new LinkedHashMap<>();
     private final List<Renderer> renderers = new ArrayList<>();
-    private final List<String> code = new ArrayList<>();
+    private final List<String> codeFolders = new ArrayList<>();
     private final List<String> entrypoints = new ArrayList<>();
 
-    ProjectInputCollector(FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.Memory memory) {
+    ProjectInputCollector(
+            FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.OutputCache outputCache) {
         this.tree = tree;
         this.today = today;
         this.variables = variables;
-        this.memory = memory;
+        this.outputCache = outputCache;
     }
 
     static Optional<Path> marker(FileTree tree, Path folder) {
         return Optional.of(folder.resolve(Project.FILE))
-                .filter(file -> ProjectFileReader.isOne(tree, file))
+                .filter(file -> ProjectFileReader.isProjectFile(tree, file))
                 .or(() -> RendererKind.of(tree, folder).flatMap(kind -> kind.markerIn(tree, folder)));
     }
 
@@ -61,8 +62,11 @@ final class ProjectInputCollector {
         return FileTree.name(file).matches("(?i)(.*[-_.])?values([-_.].*)?\\.ya?ml");
     }
 
-    /** Values files go to the chart that is named with them, or else that they lie in. */
-    DryRunInputs gather(List<Path> paths, @Nullable String environment) {
+    /**
+     * Collects the inputs for these paths. Values files are paired with the chart that is among the paths, or else with
+     * the chart in whose folder they are.
+     */
+    DryRunInputs collect(List<Path> paths, @Nullable String environment) {
         List<Path> values = Lists.filter(paths, ProjectInputCollector::isValues);
         Path chart = Stream.concat(
                         paths.stream().map(Path::normalize), values.stream().map(FileTree::parent))
@@ -74,7 +78,7 @@ final class ProjectInputCollector {
         }
         boolean named = false;
         for (Path path : paths) {
-            Path folder = ProjectFileReader.isOne(today, path) ? FileTree.parent(path) : path.normalize();
+            Path folder = ProjectFileReader.isProjectFile(today, path) ? FileTree.parent(path) : path.normalize();
             if (chart != null && (values.contains(path) || folder.equals(chart))) {
                 continue;
             }
@@ -90,12 +94,15 @@ final class ProjectInputCollector {
         }
         return new DryRunInputs(List.copyOf(files.values()), tree.resolver())
                 .withRenderers(renderers)
-                .withPrograms(new ProgramOptions(code, entrypoints, Map.of()))
-                .withOtherEnvironments(new OtherEnvironments(() -> neighbours(paths, environment)));
+                .withPrograms(new ProgramOptions(codeFolders, entrypoints, Map.of()))
+                .withOtherEnvironments(new OtherEnvironments(() -> otherEnvironments(paths, environment)));
     }
 
-    /** The environments of the project that the paths name or lie in, but for the one that they stand for. */
-    Map<String, Supplier<DryRunInputs>> neighbours(List<Path> paths, @Nullable String environment) {
+    /**
+     * Returns the other environments of the projects that the paths name or lie in, excluding the one that the paths
+     * select.
+     */
+    Map<String, Supplier<DryRunInputs>> otherEnvironments(List<Path> paths, @Nullable String environment) {
         Map<String, Supplier<DryRunInputs>> others = new LinkedHashMap<>();
         for (Path folder : paths.stream()
                 .flatMap(path -> projectAround(path).stream())
@@ -105,52 +112,59 @@ final class ProjectInputCollector {
             boolean named = paths.stream()
                     .map(Path::normalize)
                     .anyMatch(path -> path.equals(folder) || path.equals(folder.resolve(Project.FILE)));
-            for (Project.Environment each : project.environments()) {
-                if (!named || !each.equals(project.environment(environment))) {
+            for (Project.Environment candidate : project.environments()) {
+                if (!named || !candidate.equals(project.environment(environment))) {
                     others.put(
-                            each.name(),
-                            () -> new ProjectInputCollector(today, today, variables, memory)
-                                    .gather(List.of(folder), each.name()));
+                            candidate.name(),
+                            () -> new ProjectInputCollector(today, today, variables, outputCache)
+                                    .collect(List.of(folder), candidate.name()));
                 }
             }
         }
         return others;
     }
 
-    /** The folder of the nearest {@code berth.yaml} at or above a path, named in the same manner. */
+    /**
+     * Returns the nearest folder with a {@code berth.yaml} at or above a path. The result is relative if the path is.
+     */
     private Optional<Path> projectAround(Path path) {
         Path start = today.isFolder(path) ? path : FileTree.parent(path);
         return IntStream.rangeClosed(0, start.toAbsolutePath().normalize().getNameCount())
                 .mapToObj(up -> start.resolve("../".repeat(up)).normalize())
-                .filter(folder -> ProjectFileReader.isOne(today, folder.resolve(Project.FILE)))
+                .filter(folder -> ProjectFileReader.isProjectFile(today, folder.resolve(Project.FILE)))
                 .findFirst();
     }
 
-    /** A revision's own project file counts; where it lacks the environment, today's says which files to look for. */
+    /**
+     * Returns the named environment. At a revision, that revision's project file is used; if it lacks the environment,
+     * today's says which files to look for.
+     */
     private Project.Environment environment(Path folder, @Nullable String name) {
         Project.Environment now = project(today, folder).environment(name);
         Path file = folder.resolve(Project.FILE);
-        Project.Environment chosen =
-                tree.isPast() && ProjectFileReader.isOne(tree, file) && ProjectFileReader.isOne(today, file)
-                        ? Lists.first(
-                                        ProjectFileReader.read(tree, file).environments(),
-                                        each -> each.name().equals(now.name()))
-                                .orElse(now)
-                        : now;
-        for (Path each : chosen.code()) {
-            if (!tree.isPast() && !tree.isFolder(each)) {
-                throw FileTree.refuse(file, "`code` takes folders, and " + quote(each.toString()) + " is none.");
+        Project.Environment chosen = tree.isRevision()
+                        && ProjectFileReader.isProjectFile(tree, file)
+                        && ProjectFileReader.isProjectFile(today, file)
+                ? Lists.first(
+                                ProjectFileReader.read(tree, file).environments(),
+                                candidate -> candidate.name().equals(now.name()))
+                        .orElse(now)
+                : now;
+        for (Path path : chosen.code()) {
+            if (!tree.isRevision() && !tree.isFolder(path)) {
+                throw FileTree.refuse(file, "`code` takes folders, and " + quote(path.toString()) + " is none.");
             }
         }
         Stream.concat(
                         chosen.code().stream(),
-                        Stream.of(folder).filter(own -> !chosen.entrypoints().isEmpty()))
-                .forEach(each -> code.add(each.toString().isEmpty() ? "." : each.toString()));
+                        Stream.of(folder)
+                                .filter(projectFolder -> !chosen.entrypoints().isEmpty()))
+                .forEach(path -> codeFolders.add(path.toString().isEmpty() ? "." : path.toString()));
         return chosen;
     }
 
     private void add(Project.Environment environment) {
-        RendererKind.Context context = new RendererKind.Context(tree, today, variables, memory);
+        RendererKind.Context context = new RendererKind.Context(tree, today, variables, outputCache);
         for (RendererKind kind : RendererKind.values()) {
             kind.rendererOf(environment, context).ifPresent(renderers::add);
         }
@@ -162,13 +176,13 @@ final class ProjectInputCollector {
         if (tree.isFolder(path)) {
             List<Path> inside =
                     Lists.filter(tree.list(path), file -> LocalFiles.isInput(file) && tree.existsAsFile(file));
-            if (inside.isEmpty() && !tree.isPast()) {
+            if (inside.isEmpty() && !tree.isRevision()) {
                 throw FileTree.refuse(
                         path,
                         "This folder has no .yaml, .yml or .json file. `berth init` looks deeper, and writes a project.");
             }
             inside.forEach(this::add);
-        } else if (!tree.isPast() || tree.isFile(path)) {
+        } else if (!tree.isRevision() || tree.isFile(path)) {
             files.computeIfAbsent(path.toAbsolutePath().normalize(), whole -> tree.text(path));
         }
     }

@@ -25,13 +25,16 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** The files of one rendering. A renderer sees only a copy of them, so it renders edits and revisions alike, and changes nothing. */
+/**
+ * Collects the input files of one rendering, and runs the renderer on a temporary copy of them. The renderer can thus
+ * render unsaved edits and Git revisions, and cannot change the user's files.
+ */
 final class RenderSandbox {
     private static final int MOST_FILES = 5_000;
     private static final int MOST_REMEMBERED = 32;
 
-    /** What renderers printed lately, by all that went in. */
-    static final class Memory {
+    /** A cache of recent renderer output, keyed by the tool, its arguments and the content of every input file. */
+    static final class OutputCache {
         private final Map<List<Object>, String> printed = new ConcurrentHashMap<>();
     }
 
@@ -39,13 +42,13 @@ final class RenderSandbox {
     private final List<SourceText> kept = new ArrayList<>();
     private final FileTree tree;
     private final UnaryOperator<SourceText> latest;
-    private final Location blamed;
+    private final Location errorLocation;
     private long size;
 
-    RenderSandbox(FileTree tree, UnaryOperator<SourceText> latest, Location blamed) {
+    RenderSandbox(FileTree tree, UnaryOperator<SourceText> latest, Location errorLocation) {
         this.tree = tree;
         this.latest = latest;
-        this.blamed = blamed;
+        this.errorLocation = errorLocation;
     }
 
     List<SourceText> kept() {
@@ -56,8 +59,11 @@ final class RenderSandbox {
         return latest.apply(tree.text(file));
     }
 
-    /** Adds a file that findings may point at, if it is text. It overrides those added before. */
-    void keep(Path file) {
+    /**
+     * Adds a file to the sandbox. A text file is also recorded as one that findings and fixes may refer to, with
+     * precedence over those added earlier.
+     */
+    void addUserFile(Path file) {
         if (files.containsKey(file)) {
             return;
         }
@@ -75,7 +81,7 @@ final class RenderSandbox {
         size += bytes.length;
         if (files.size() > MOST_FILES || size > InputLimits.FILE_CHARACTERS) {
             throw new InputException(
-                    blamed,
+                    errorLocation,
                     "This takes more than " + MOST_FILES + " files, or " + (InputLimits.FILE_CHARACTERS >> 20)
                             + " MiB, to render.");
         }
@@ -85,47 +91,52 @@ final class RenderSandbox {
         files.keySet().removeIf(which);
     }
 
-    /** Where the copy of a path is. */
-    static Path copy(Path top, Path path) {
+    /** Returns where the copy of a path lies inside the sandbox folder. */
+    static Path pathInSandbox(Path sandboxRoot, Path path) {
         Path whole = path.toAbsolutePath().normalize();
-        return top.resolve(requireNonNull(whole.getRoot()).relativize(whole));
+        return sandboxRoot.resolve(requireNonNull(whole.getRoot()).relativize(whole));
     }
 
-    /** What a program prints, given the folder of the copies; or a refusal in its own words. */
-    String render(String tool, Object arguments, Memory memory, Function<Path, ExternalProgram.Ended> run) {
+    /**
+     * Returns the renderer's output, from the cache if possible. {@code run} receives the sandbox folder. If the
+     * program fails, throws {@link InputException} with its error message.
+     */
+    String render(String tool, Object arguments, OutputCache outputCache, Function<Path, ExternalProgram.Result> run) {
         List<Object> key = new ArrayList<>(List.of(tool, arguments));
         files.forEach((file, bytes) -> key.add(List.of(file, ByteBuffer.wrap(bytes))));
-        if (memory.printed.size() > MOST_REMEMBERED) {
-            memory.printed.clear();
+        if (outputCache.printed.size() > MOST_REMEMBERED) {
+            outputCache.printed.clear();
         }
-        String known = memory.printed.get(key);
+        String known = outputCache.printed.get(key);
         String printed = known != null ? known : render(tool, run);
-        memory.printed.put(key, printed);
+        outputCache.printed.put(key, printed);
         return printed;
     }
 
-    private String render(String tool, Function<Path, ExternalProgram.Ended> run) {
-        Path top = null;
+    private String render(String tool, Function<Path, ExternalProgram.Result> run) {
+        Path sandboxRoot = null;
         try {
-            top = Files.createTempDirectory("berth").toRealPath();
+            sandboxRoot = Files.createTempDirectory("berth").toRealPath();
             for (Map.Entry<Path, byte[]> file : files.entrySet()) {
-                Files.createDirectories(FileTree.parent(copy(top, file.getKey())));
-                Files.write(copy(top, file.getKey()), file.getValue());
+                Files.createDirectories(FileTree.parent(pathInSandbox(sandboxRoot, file.getKey())));
+                Files.write(pathInSandbox(sandboxRoot, file.getKey()), file.getValue());
             }
-            ExternalProgram.Ended ended = run.apply(top);
-            if (ended.status() != 0) {
+            ExternalProgram.Result result = run.apply(sandboxRoot);
+            if (result.status() != 0) {
                 throw new InputException(
-                        blamed,
+                        errorLocation,
                         tool + " says: "
-                                + ended.complaint().replace(top.toString(), "").replaceAll("\\s*\\R\\s*", " "));
+                                + result.errorText()
+                                        .replace(sandboxRoot.toString(), "")
+                                        .replaceAll("\\s*\\R\\s*", " "));
             }
-            return ended.text();
+            return result.text();
         } catch (IOException failed) {
             throw new InputException(
-                    blamed, "Cannot copy the files for " + tool + ". " + FailureMessages.describe(failed) + ".");
+                    errorLocation, "Cannot copy the files for " + tool + ". " + FailureMessages.describe(failed) + ".");
         } finally {
-            if (top != null) {
-                delete(top.toFile());
+            if (sandboxRoot != null) {
+                delete(sandboxRoot.toFile());
             }
         }
     }
@@ -137,7 +148,7 @@ final class RenderSandbox {
         }
     }
 
-    /** Whether a file of this name is text that a chart, an overlay or a program may be made of. */
+    /** Returns whether a file name is that of a text file that a chart, an overlay or a program may consist of. */
     static boolean isSource(String name) {
         return KustomizeRenderer.NAMES.contains(name)
                 || FileType.of(name).filter(type -> type != FileType.PRICE_LIST).isPresent();

@@ -31,18 +31,18 @@ enum RendererKind {
             if (chart == null) {
                 return Optional.empty();
             }
-            boolean addedSinceRevision = tree.isPast()
+            boolean addedSinceRevision = tree.isRevision()
                     && !tree.isFolder(chart.folder())
                     && context.today().isFolder(chart.folder());
             if (addedSinceRevision) {
                 return Optional.empty();
             }
-            List<Path> values = Lists.filter(chart.values(), file -> !tree.isPast() || tree.isFile(file));
+            List<Path> values = Lists.filter(chart.values(), file -> !tree.isRevision() || tree.isFile(file));
             return Optional.of(new HelmRenderer(
                     new Project.Chart(chart.reference(), chart.folder(), values, chart.written()),
                     tree,
                     context.variables(),
-                    context.memory()));
+                    context.outputCache()));
         }
     },
     KUSTOMIZE {
@@ -60,26 +60,30 @@ enum RendererKind {
         Optional<Renderer> rendererOf(Project.Environment environment, Context context) {
             FileTree tree = context.tree();
             return Optional.ofNullable(environment.kustomize())
-                    .filter(folder -> !tree.isPast() || tree.isFolder(folder))
-                    .map(folder -> new KustomizeRenderer(folder, tree, context.variables(), context.memory()));
+                    .filter(folder -> !tree.isRevision() || tree.isFolder(folder))
+                    .map(folder -> new KustomizeRenderer(folder, tree, context.variables(), context.outputCache()));
         }
     };
 
     /**
-     * What a renderer works with.
+     * The files and settings that a renderer works with.
      *
      * @param tree the files to render: today's, or those of a revision
      * @param variables the environment variables that the program is started with
      */
-    record Context(FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.Memory memory) {}
+    record Context(
+            FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.OutputCache outputCache) {}
 
-    /** Returns the file that marks a folder as this program's, such as {@code Chart.yaml}. */
+    /** Returns the file that marks a folder as input for this program, such as {@code Chart.yaml}. */
     abstract Optional<Path> markerIn(FileTree tree, Path folder);
 
-    /** Returns the environment that such a folder stands for when no {@code berth.yaml} describes it. */
+    /** Returns the environment for a chart or overlay folder that no {@code berth.yaml} describes. */
     abstract Project.Environment environmentOf(Path folder);
 
-    /** Returns nothing if the environment does not use this program, or the revision lacks its folder. */
+    /**
+     * Returns the environment's renderer of this kind. Returns empty if the environment does not use this program, or
+     * the revision lacks its folder.
+     */
     abstract Optional<Renderer> rendererOf(Project.Environment environment, Context context);
 
     static Optional<RendererKind> of(FileTree tree, Path folder) {

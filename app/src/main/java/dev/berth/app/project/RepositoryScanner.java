@@ -35,11 +35,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Looks through a repository for its clusters and their code. It renders and runs nothing. */
+/**
+ * Scans a repository for Ray clusters, workloads and code, and proposes a {@code berth.yaml} for them. It renders and
+ * runs nothing.
+ */
 final class RepositoryScanner {
     private static final int MOST_FILES = 200_000;
-    private static final int LARGEST = 1 << 20;
-    private static final Pattern PASSED_OVER =
+    private static final int MAX_FILE_BYTES = 1 << 20;
+    private static final Pattern IGNORED_NAMES =
             Pattern.compile("\\..*|node_modules|venv|site-packages|__pycache__|target");
     private static final Pattern CLUSTER = Pattern.compile(
             "(?m)^\\s*\"?(headGroupSpec|available_node_types)\"?:|^cluster:[\\s\\S]*\\b(nodes|node_types):");
@@ -50,23 +53,26 @@ final class RepositoryScanner {
     private static final Pattern GROUPS =
             Pattern.compile("(?m)^\\s*(head|worker|additionalWorkerGroups|workerGroups):");
     private static final Pattern USES_RAY = Pattern.compile("(?m)^\\s*(import|from) ray\\b");
-    private static final Pattern STARTS =
+    private static final Pattern STARTS_WORK =
             Pattern.compile("__main__|(?m)^(\\S.*)?\\b(ray\\.(init|get)|serve\\.run|\\.fit|\\.remote)\\(");
 
     private final Path root;
     private final Map<Path, String> texts = new TreeMap<>();
     private final List<String> unread = new ArrayList<>();
-    private final Set<Path> taken = new HashSet<>();
+    private final Set<Path> assigned = new HashSet<>();
     private final Map<String, MapBuilder> environments = new LinkedHashMap<>();
 
-    /** The environments whose manifests say themselves what runs. */
-    private final Set<String> leading = new HashSet<>();
+    /**
+     * The environments whose manifests name their own entrypoint or import path, and so need no workload files or
+     * entrypoints added.
+     */
+    private final Set<String> namingOwnWork = new HashSet<>();
 
     RepositoryScanner(Path root) {
         this.root = root.toAbsolutePath().normalize();
     }
 
-    /** Links to folders are not followed. */
+    /** Lists the files under a folder that may be inputs. Symbolic links to folders are not followed. */
     static List<Path> files(Path root) {
         List<Path> found = new ArrayList<>();
         Deque<File> folders =
@@ -77,7 +83,7 @@ final class RepositoryScanner {
                     throw FileTree.refuse(
                             root, "There are more than " + MOST_FILES + " files here. Choose a folder further down.");
                 }
-                if (PASSED_OVER.matcher(entry.getName()).matches()) {
+                if (IGNORED_NAMES.matcher(entry.getName()).matches()) {
                     continue;
                 }
                 if (entry.isDirectory() && !Files.isSymbolicLink(entry.toPath())) {
@@ -93,7 +99,10 @@ final class RepositoryScanner {
         return found;
     }
 
-    /** Repositories hold large data sets as CSV, so only those that are named as prices are read. */
+    /**
+     * Returns whether a file may be an input. A CSV file counts only if its name contains {@code price}, because
+     * repositories hold large data sets as CSV.
+     */
     private static boolean isWorthReading(String name) {
         return RenderSandbox.isSource(name)
                 || (FileType.PRICE_LIST.matches(name)
@@ -105,7 +114,7 @@ final class RepositoryScanner {
             try {
                 texts.put(
                         file,
-                        file.toFile().length() > LARGEST
+                        file.toFile().length() > MAX_FILE_BYTES
                                 ? skipped(file, "It is larger than 1 MiB.")
                                 : new LocalFiles().read(file).text());
             } catch (InputException noText) {
@@ -114,7 +123,7 @@ final class RepositoryScanner {
         }
         charts();
         overlays();
-        for (Path file : free(CLUSTER)) {
+        for (Path file : unassigned(CLUSTER)) {
             add(stem(file), new MapBuilder().put("files", List.of(name(file))), List.of(file));
         }
         return environments.isEmpty()
@@ -129,26 +138,26 @@ final class RepositoryScanner {
     }
 
     /**
-     * Notes a file that cannot be read. What can be made of its bytes still tells whether it belongs to an environment, where
-     * the plan will then say that it is unread.
+     * Records that a file cannot be read in full, and returns its first bytes as text. That is enough to assign the
+     * file to an environment, whose plan then reports it as unread.
      */
     private String skipped(Path file, String why) {
-        String glimpse;
+        String prefix;
         try (InputStream in = Files.newInputStream(file)) {
-            glimpse = new String(in.readNBytes(LARGEST), UTF_8);
+            prefix = new String(in.readNBytes(MAX_FILE_BYTES), UTF_8);
         } catch (IOException unreadable) {
-            glimpse = "";
+            prefix = "";
         }
 
-        if (file.toFile().length() <= LARGEST || !FileType.JSON.matches(FileTree.name(file))) {
+        if (file.toFile().length() <= MAX_FILE_BYTES || !FileType.JSON.matches(FileTree.name(file))) {
             unread.add("# Not read in full: " + name(file).replaceAll("\\R", " ") + ". " + why + "\n");
         }
-        return glimpse;
+        return prefix;
     }
 
-    private List<Path> free(Pattern content) {
+    private List<Path> unassigned(Pattern content) {
         return Lists.filter(
-                texts.keySet(), file -> !taken.contains(file) && LocalFiles.isInput(file) && has(file, content));
+                texts.keySet(), file -> !assigned.contains(file) && LocalFiles.isInput(file) && has(file, content));
     }
 
     private boolean has(Path file, Pattern content) {
@@ -170,25 +179,25 @@ final class RepositoryScanner {
                         && (texts.getOrDefault(chart.resolve(HelmRenderer.CHART), "")
                                         .contains("ray-cluster")
                                 || under(chart.resolve("templates")).stream().anyMatch(file -> has(file, CLUSTER))));
-        all.forEach(chart -> taken.addAll(under(chart.resolve("templates"))));
+        all.forEach(chart -> assigned.addAll(under(chart.resolve("templates"))));
         List<Path> values = Lists.filter(
                 texts.keySet(),
-                file -> !taken.contains(file)
+                file -> !assigned.contains(file)
                         && FileType.YAML.matches(FileTree.name(file))
                         && !(FileTree.name(file).equals(HelmRenderer.VALUES) && all.contains(FileTree.parent(file)))
                         && !texts.getOrDefault(file, "").matches("(?s)(.*\\n)?(apiVersion|services):.*")
                         && (has(file, GROUPS)
                                 || (ProjectInputCollector.isValues(file) && charts.contains(FileTree.parent(file)))));
         for (Path chart : charts) {
-            List<Path> own = Lists.filter(values, file -> chart.equals(nearest(charts, file)));
-            taken.addAll(own);
+            List<Path> chartValues = Lists.filter(values, file -> chart.equals(nearest(charts, file)));
+            assigned.addAll(chartValues);
             List<List<Path>> stacks = new ArrayList<>();
-            for (Path file : own) {
-                // A plain values.yaml is what the other values files beside it build on.
+            for (Path file : chartValues) {
+                // Treat a plain values.yaml as the shared base of the other values files in its folder.
                 Path shared = file.resolveSibling(HelmRenderer.VALUES);
                 if (!file.equals(shared)) {
-                    stacks.add(own.contains(shared) ? List.of(shared, file) : List.of(file));
-                } else if (own.stream()
+                    stacks.add(chartValues.contains(shared) ? List.of(shared, file) : List.of(file));
+                } else if (chartValues.stream()
                                 .filter(other -> FileTree.parent(other).equals(FileTree.parent(file)))
                                 .count()
                         == 1) {
@@ -201,7 +210,7 @@ final class RepositoryScanner {
                 add(
                         stack.isEmpty() ? FileTree.name(chart) : stem(stack.get(stack.size() - 1)),
                         new MapBuilder().put("helm", helm),
-                        Stream.concat(stack.stream(), under(chart).stream().filter(file -> !own.contains(file)))
+                        Stream.concat(stack.stream(), under(chart).stream().filter(file -> !chartValues.contains(file)))
                                 .toList());
             }
         }
@@ -214,7 +223,7 @@ final class RepositoryScanner {
 
     private void overlays() {
         Map<Path, List<Path>> bases = new TreeMap<>();
-        for (Path file : Lists.filter(texts.keySet(), each -> KustomizeRenderer.NAMES.contains(FileTree.name(each)))) {
+        for (Path file : Lists.filter(texts.keySet(), path -> KustomizeRenderer.NAMES.contains(FileTree.name(path)))) {
             bases.put(
                     FileTree.parent(file),
                     DocumentParser.parse(new SourceText(name(file), texts.getOrDefault(file, ""))).stream()
@@ -223,34 +232,37 @@ final class RepositoryScanner {
                             .toList());
         }
         Set<Path> builtOn = bases.values().stream().flatMap(List::stream).collect(Collectors.toSet());
-        for (Path folder : Lists.filter(bases.keySet(), each -> !builtOn.contains(each))) {
+        for (Path folder : Lists.filter(bases.keySet(), path -> !builtOn.contains(path))) {
             List<Path> reached = new ArrayList<>(List.of(folder));
-            for (int at = 0; at < reached.size(); at++) {
-                reached.addAll(
-                        Lists.filter(bases.getOrDefault(reached.get(at), List.of()), base -> !reached.contains(base)));
+            for (int index = 0; index < reached.size(); index++) {
+                reached.addAll(Lists.filter(
+                        bases.getOrDefault(reached.get(index), List.of()), base -> !reached.contains(base)));
             }
             if (reached.stream().anyMatch(file -> has(file, CLUSTER))) {
                 add(FileTree.name(folder), new MapBuilder().put("kustomize", name(folder)), reached);
             }
         }
-        taken.addAll(builtOn);
-        bases.keySet().forEach(folder -> taken.addAll(Lists.filter(under(folder), file -> has(file, CLUSTER))));
+        assigned.addAll(builtOn);
+        bases.keySet().forEach(folder -> assigned.addAll(Lists.filter(under(folder), file -> has(file, CLUSTER))));
     }
 
     private void add(String wanted, MapBuilder environment, List<Path> files) {
         String name = Words.freeName(wanted, "-", not(environments::containsKey));
         environments.put(name, environment);
-        taken.addAll(Lists.filter(files, file -> has(file, CLUSTER)));
+        assigned.addAll(Lists.filter(files, file -> has(file, CLUSTER)));
         if (files.stream().anyMatch(file -> has(file, LEADS_TO_CODE))) {
-            leading.add(name);
+            namingOwnWork.add(name);
         }
     }
 
-    /** Workload files and Serve configs go to every environment, and so do programs that nothing else names. */
+    /**
+     * Adds workload files, Serve configs and otherwise unreferenced programs to each environment whose manifests do not
+     * name their own work.
+     */
     private Map<String, Object> withWork() {
-        List<Path> work = free(WORK);
+        List<Path> work = unassigned(WORK);
         List<Path> prices = Lists.filter(
-                texts.keySet(), file -> !taken.contains(file) && !work.contains(file) && has(file, PRICES));
+                texts.keySet(), file -> !assigned.contains(file) && !work.contains(file) && has(file, PRICES));
         List<Path> python = Lists.filter(
                 texts.keySet(),
                 file -> FileType.PYTHON.matches(FileTree.name(file))
@@ -259,7 +271,7 @@ final class RepositoryScanner {
         List<String> code =
                 python.stream().map(this::importRoot).distinct().map(this::name).toList();
         List<String> entrypoints = python.stream()
-                .filter(file -> has(file, STARTS)
+                .filter(file -> has(file, STARTS_WORK)
                         && work.stream()
                                 .noneMatch(
                                         config -> texts.getOrDefault(config, "").contains(FileTree.name(file))))
@@ -271,15 +283,15 @@ final class RepositoryScanner {
         Map<String, Object> all = new LinkedHashMap<>();
         environments.forEach((name, environment) -> {
             List<Object> files =
-                    new ArrayList<>(environment.map().get("files") instanceof List<?> own ? own : List.of());
-            files.addAll(leading.contains(name) ? List.of() : Lists.map(work, this::name));
+                    new ArrayList<>(environment.map().get("files") instanceof List<?> listed ? listed : List.of());
+            files.addAll(namingOwnWork.contains(name) ? List.of() : Lists.map(work, this::name));
             files.addAll(Lists.map(prices, this::name));
             all.put(
                     name,
                     environment
                             .putSome("files", files)
                             .putSome("code", code)
-                            .putSome("entrypoints", leading.contains(name) ? List.of() : entrypoints)
+                            .putSome("entrypoints", namingOwnWork.contains(name) ? List.of() : entrypoints)
                             .map());
         });
         return all;

@@ -15,11 +15,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The disk. It remembers what it was asked for, so that a change of any of it can be noticed. */
+/**
+ * The files on disk. It records the time and size of every path that it is asked about, so that later changes can be
+ * detected.
+ */
 final class WorkingTree implements FileTree {
     private final Map<Path, String> stamps = new ConcurrentHashMap<>();
 
-    /** The editor's texts; null outside the console, where line breaks stay as they are. */
+    /**
+     * The texts that are open in the console's editor, which replace the files on disk. Null on the command line, where
+     * line breaks are not normalised.
+     */
     private final @Nullable Map<Path, String> open;
 
     WorkingTree(@Nullable Map<Path, String> open) {
@@ -32,7 +38,7 @@ final class WorkingTree implements FileTree {
         if (typed != null) {
             return typed.getBytes(UTF_8);
         }
-        try (InputStream in = Files.newInputStream(noted(file))) {
+        try (InputStream in = Files.newInputStream(tracked(file))) {
             return in.readNBytes(InputLimits.FILE_CHARACTERS + 1);
         } catch (IOException unreadable) {
             throw FileTree.refuse(
@@ -53,7 +59,7 @@ final class WorkingTree implements FileTree {
 
     @Override
     public boolean isFile(Path path) {
-        return Files.isRegularFile(noted(path));
+        return Files.isRegularFile(tracked(path));
     }
 
     @Override
@@ -63,12 +69,12 @@ final class WorkingTree implements FileTree {
 
     @Override
     public boolean isFolder(Path path) {
-        return Files.isDirectory(noted(path));
+        return Files.isDirectory(tracked(path));
     }
 
     @Override
     public List<Path> list(Path folder) {
-        try (Stream<Path> entries = Files.list(noted(folder))) {
+        try (Stream<Path> entries = Files.list(tracked(folder))) {
             return entries.sorted().toList();
         } catch (IOException unreadable) {
             throw FileTree.refuse(folder, FailureMessages.describe(unreadable) + ".");
@@ -76,15 +82,16 @@ final class WorkingTree implements FileTree {
     }
 
     @Override
-    public boolean isPast() {
+    public boolean isRevision() {
         return false;
     }
 
     boolean isStale() {
-        return stamps.entrySet().stream().anyMatch(each -> !stamp(each.getKey()).equals(each.getValue()));
+        return stamps.entrySet().stream()
+                .anyMatch(entry -> !stamp(entry.getKey()).equals(entry.getValue()));
     }
 
-    private Path noted(Path path) {
+    private Path tracked(Path path) {
         stamps.computeIfAbsent(path, WorkingTree::stamp);
         return path;
     }

@@ -1,4 +1,8 @@
-/** Repositories: berth.yaml, Helm, kustomize and Git, none of which is let run what the repository chooses. */
+/**
+ * Reads projects: {@code berth.yaml}, Helm charts, kustomize overlays and Git revisions. It reads the disk, writes only
+ * temporary copies, and runs {@code helm}, {@code kustomize} or {@code kubectl}, and {@code git}. It never lets them
+ * run a plugin, hook or other program that the repository chooses.
+ */
 @NullMarked
 package dev.berth.app.project;
 
