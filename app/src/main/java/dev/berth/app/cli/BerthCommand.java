@@ -35,7 +35,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
 
-/** The root command. */
+/** The root {@code berth} command, which registers the subcommands and maps usage errors to exit statuses. */
 @Command(
         name = "berth",
         mixinStandardHelpOptions = true,
@@ -57,7 +57,7 @@ import picocli.CommandLine.ParameterException;
             "4 none of these, but a workload is unknown; 70 a fault in Berth itself."
         })
 public final class BerthCommand implements Callable<Integer> {
-    /** Opens the console on some files, and returns when it is closed; or returns why it cannot. */
+    /** Opens the console on some files and blocks until it is closed. Returns the reason if it cannot be opened. */
     @FunctionalInterface
     public interface Console {
         Optional<String> open(List<Path> files);
@@ -74,7 +74,7 @@ public final class BerthCommand implements Callable<Integer> {
         Map<String, Object> commands = new LinkedHashMap<>();
         OpenCommand open = new OpenCommand(terminal, console);
         if (arguments.length == 0) {
-            // Nothing to parse, and reading every command's annotations would delay the window.
+            // Skip picocli: there is nothing to parse, and reading every command's annotations would delay the window.
             int status = open.call();
             terminal.err().flush();
             return status;
@@ -97,7 +97,7 @@ public final class BerthCommand implements Callable<Integer> {
         commands.put("undo", new UndoCommand(terminal));
         commands.put("schema", new SchemaCommand(terminal));
         commands.put("completion", new CompletionCommand(terminal));
-        // Reading a command's annotations is much of a short run, so only the one that is named is read.
+        // Register only the named command, because reading the annotations of all takes much of a short run.
         if (arguments.length > 0 && commands.containsKey(arguments[0]) && !arguments[0].equals("completion")) {
             commands.keySet().retainAll(Set.of(arguments[0]));
         }

@@ -8,6 +8,7 @@ import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
+/** {@code berth completion}: prints a shell completion script. */
 @Command(
         description = "Print a completion script for bash and zsh.",
         footer = {"", "Example:", "  source <(berth completion)"})

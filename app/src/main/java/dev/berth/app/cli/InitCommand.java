@@ -15,6 +15,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** {@code berth init}: scans a repository and writes its {@code berth.yaml}. */
 @Command(
         description = "Look through a repository, and write its berth.yaml.",
         footer = {"", "Example:", "  berth init && berth plan"})
@@ -32,23 +33,23 @@ final class InitCommand implements Callable<Integer> {
     public Integer call() {
         return ExitStatus.guarding(terminal, false, () -> {
             Path file = folder.resolve(Project.FILE);
-            Location at = Location.startOf(file.toString());
+            Location location = Location.startOf(file.toString());
             if (!Files.isDirectory(folder)) {
                 throw new InputException(folder.toString(), "This is no folder.");
             }
             if (Files.exists(file)) {
-                throw new InputException(at, "This exists already, and was left as it is.");
+                throw new InputException(location, "This exists already, and was left as it is.");
             }
             String text = new LocalProjectReader(terminal.environment())
                     .propose(folder)
                     .orElseThrow(
                             () -> new InputException(
-                                    at,
+                                    location,
                                     "Not written: no chart, overlay, manifest, launcher file or scenario here describes a Ray cluster."));
             try {
                 Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
             } catch (IOException failed) {
-                throw new InputException(at, "Cannot write. " + FailureMessages.describe(failed) + ".");
+                throw new InputException(location, "Cannot write. " + FailureMessages.describe(failed) + ".");
             }
             terminal.lines(text);
             terminal.message(

@@ -17,6 +17,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** {@code berth open}: opens the console on the given files. */
 @Command(
         description = "Open the console.",
         footer = {"", "Example:", "  berth open ray-cluster.yaml workloads.yaml"})
@@ -40,7 +41,7 @@ final class OpenCommand implements Callable<Integer> {
             UserFiles disk = new LocalFiles();
             ProjectReader projects = new LocalProjectReader(terminal.environment());
             List<Path> paths = Lists.map(files, Path::of);
-            // A mistyped name is better told here than behind a window.
+            // Check the files now, so that a mistyped name is reported in the terminal before the window opens.
             Lists.filter(paths, RecordingStores::isStore)
                     .forEach(store ->
                             StoreOptions.histories(terminal).open(store).recording());

@@ -12,6 +12,7 @@ import dev.berth.service.InputRequest;
 import java.util.List;
 import picocli.CommandLine.Command;
 
+/** {@code berth autoscale}: prints one autoscaler round's decision, with every workload pending. */
 @Command(
         description = "One round of the autoscaler with every workload pending, as Ray's own decides it.",
         footer = {"", "Example:", "  berth autoscale ray-cluster.yaml workloads.yaml --json"})

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 
+/** {@code berth check}: validates the inputs and prints the findings that need no plan. */
 @Command(
         description = "Validate, and report the findings that need no placement.",
         footer = {"", "Example:", "  berth check --each manifests/ --format sarif"})

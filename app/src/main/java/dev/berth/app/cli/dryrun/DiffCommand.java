@@ -24,6 +24,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code berth diff}: compares the plan with that of a Git revision, other files or another Ray release. */
 @Command(
         description =
                 "Compare the plan with that of a Git revision, of other files, or of another Ray. Fails only on what got worse.",
@@ -39,7 +40,7 @@ import picocli.CommandLine.Parameters;
             "  berth diff --before old.yaml --before work.yaml new.yaml work.yaml"
         })
 public final class DiffCommand extends ScenarioCommand {
-    /** The forms of output. */
+    /** The values of {@code --format}. */
     enum Format {
         TEXT,
         JSON,
@@ -83,7 +84,10 @@ public final class DiffCommand extends ScenarioCommand {
                 : arguments;
     }
 
-    /** With --ray-version, a first argument is a revision only if it is no file. */
+    /**
+     * Returns whether to compare two Ray releases instead of two revisions. With {@code --ray-version}, the first
+     * argument is a revision only if no such file exists.
+     */
     private boolean comparesReleases() {
         return rayVersion != null
                 && before.isEmpty()

@@ -25,12 +25,13 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** {@code berth drill}: simulates the loss of each failure domain, and reports which workloads stop. */
 @Command(
         description = "Take each failure domain away in turn, and rank them by what stops for good.",
         footer = {"", "Examples:", "  berth drill cluster.yaml work.yaml", "  berth drill --by ray.io/availability-zone"
         })
 public final class DrillCommand extends FilesCommand {
-    /** Scenario size times the failures whose cures are looked for. */
+    /** The budget for finding cures, as the scenario's size multiplied by the number of failures examined. */
     private static final int CURE_EFFORT = 2_000;
 
     @Option(
@@ -47,31 +48,31 @@ public final class DrillCommand extends FilesCommand {
     int run(DryRun run, InputRequest request) {
         FailureDrill drill = FailureDrill.of(run, keys, SearchProgress.NONE);
         List<FailureDrill.Failure> fatal =
-                Lists.filter(drill.failures(), each -> !each.stops().isEmpty());
+                Lists.filter(drill.failures(), failure -> !failure.stops().isEmpty());
         Map<FailureDrill.Failure, List<String>> cures = new HashMap<>();
         fatal.stream()
                 .limit(CURE_EFFORT / Math.max(1, run.scenario().size()))
-                .forEach(each ->
-                        cures.put(each, Lists.map(OutageCures.of(run, each, SearchProgress.NONE), Fix::title)));
+                .forEach(failure ->
+                        cures.put(failure, Lists.map(OutageCures.of(run, failure, SearchProgress.NONE), Fix::title)));
         if (json) {
             terminal.json(new MapBuilder()
                     .put(
                             "failures",
                             Lists.map(
                                     drill.failures(),
-                                    each -> new MapBuilder()
-                                            .put("outage", each.outage().toMap())
-                                            .put("stops", each.stops())
-                                            .put("returns", each.returns())
-                                            .put("launch", each.launch())
+                                    failure -> new MapBuilder()
+                                            .put("outage", failure.outage().toMap())
+                                            .put("stops", failure.stops())
+                                            .put("returns", failure.returns())
+                                            .put("launch", failure.launch())
                                             .put(
                                                     "per_hour",
-                                                    each.cost() == null
+                                                    failure.cost() == null
                                                             ? null
-                                                            : each.cost().perHour())
-                                            .put("certain", each.certain())
-                                            .putIf(each.takesHead(), "takes_head", true)
-                                            .put("cures", cures.get(each))
+                                                            : failure.cost().perHour())
+                                            .put("certain", failure.certain())
+                                            .putIf(failure.takesHead(), "takes_head", true)
+                                            .put("cures", cures.get(failure))
                                             .map()))
                     .putIf(drill.nodesSkipped(), "nodes_skipped", true)
                     .putSome("unknown", run.unreadNeeds())
@@ -87,24 +88,28 @@ public final class DrillCommand extends FilesCommand {
             FailureDrill drill, List<FailureDrill.Failure> fatal, Map<FailureDrill.Failure, List<String>> cures) {
         TextTable table = new TextTable("FAILURE", "STOPS", "BACK AFTER A LAUNCH", "LAUNCHES", "AN HOUR");
         drill.failures()
-                .forEach(each -> table.add(
-                        each.title() + (each.takesHead() ? ", with the head" : "") + (each.certain() ? "" : " ?"),
-                        new TextTable.Cell(Terminal.Style.RED, Words.list(each.stops(), 3)),
-                        Words.list(each.returns(), 3),
-                        each.launch().entrySet().stream()
+                .forEach(failure -> table.add(
+                        failure.title()
+                                + (failure.takesHead() ? ", with the head" : "")
+                                + (failure.certain() ? "" : " ?"),
+                        new TextTable.Cell(Terminal.Style.RED, Words.list(failure.stops(), 3)),
+                        Words.list(failure.returns(), 3),
+                        failure.launch().entrySet().stream()
                                 .map(type -> type.getValue() + " " + type.getKey())
                                 .collect(joining(", ")),
-                        each.cost() == null ? "" : PlanCost.format(each.cost().perHour())));
+                        failure.cost() == null
+                                ? ""
+                                : PlanCost.format(failure.cost().perHour())));
         table.print(terminal, "");
         new PlanText(terminal)
                 .section(
                         "Single points of failure",
                         Lists.map(
                                 fatal,
-                                each -> each.title() + ": "
-                                        + (!cures.containsKey(each)
+                                failure -> failure.title() + ": "
+                                        + (!cures.containsKey(failure)
                                                 ? "no cure was looked for"
-                                                : requireNonNull(cures.get(each)).stream()
+                                                : requireNonNull(cures.get(failure)).stream()
                                                         .findFirst()
                                                         .map(cure -> "proven cure: " + cure)
                                                         .orElse("no cure was proven"))));

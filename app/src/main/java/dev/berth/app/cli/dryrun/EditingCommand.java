@@ -6,27 +6,30 @@ import dev.berth.engine.dryrun.DryRun;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
-/** A command that edits the inputs. Each scenario in turn is read with the edits of those before it, so that all make one diff. */
+/**
+ * The base of commands that edit their inputs. When several scenarios are processed, each is read with the edits of the
+ * earlier ones, so that all edits form one diff.
+ */
 abstract class EditingCommand extends FilesCommand {
     @Option(names = "--write", description = "Apply the diff. All of an environment's files are changed, or none.")
     boolean write;
 
-    private final FilePatch whole = new FilePatch();
+    private final FilePatch allEdits = new FilePatch();
     private Map<String, String> edited = Map.of();
 
     EditingCommand(Terminal terminal) {
         super(terminal);
     }
 
-    /** Takes one scenario's edits, and with {@code --write} applies them. */
+    /** Records one scenario's edits, and writes them to the files if {@code --write} was given. */
     final FilePatch accept(DryRun before, DryRun after) {
-        FilePatch own = new FilePatch().add(before, after);
+        FilePatch patch = new FilePatch().add(before, after);
         if (write) {
-            own.write();
+            patch.write();
         }
-        whole.add(before, after);
+        allEdits.add(before, after);
         edited = after.edited();
-        return own;
+        return patch;
     }
 
     @Override
@@ -34,7 +37,7 @@ abstract class EditingCommand extends FilesCommand {
         return edited;
     }
 
-    /** Standard output holds the diff alone. */
+    /** Prints the heading to standard error, so that standard output contains only the diff. */
     @Override
     final void heading(String name) {
         if (isText()) {
@@ -44,9 +47,9 @@ abstract class EditingCommand extends FilesCommand {
 
     @Override
     final void finish() {
-        if (isText() && !whole.isEmpty()) {
-            terminal.patch(whole.diff());
-            terminal.message(whole.outcome(write));
+        if (isText() && !allEdits.isEmpty()) {
+            terminal.patch(allEdits.diff());
+            terminal.message(allEdits.outcome(write));
         }
     }
 }

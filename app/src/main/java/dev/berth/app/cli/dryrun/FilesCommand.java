@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Parameters;
 
-/** A command whose only arguments are its files. */
+/** The base of commands whose only positional arguments are input files. */
 abstract class FilesCommand extends ScenarioCommand {
     @Parameters(paramLabel = "FILE", description = FILES)
     private List<String> files = new ArrayList<>();

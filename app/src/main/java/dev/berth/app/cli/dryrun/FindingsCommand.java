@@ -10,9 +10,9 @@ import dev.berth.service.project.Project;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
-/** A command whose findings can be printed as SARIF. */
+/** The base of commands that can print their findings as SARIF. */
 abstract class FindingsCommand extends FilesCommand {
-    /** The forms of output. */
+    /** The values of {@code --format}. */
     enum Format {
         TEXT,
         JSON,

@@ -17,6 +17,7 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
+/** {@code berth fix}: prints or applies the fixes that planning again proves. */
 @Command(
         description = "Print, as a diff, the fixes that a new plan proves.",
         footer = {
@@ -45,7 +46,8 @@ public final class FixCommand extends EditingCommand {
                     .putEach(
                             "fixes",
                             repair.applied(),
-                            each -> describe(each.finding(), each.fix().title()))
+                            appliedFix -> describe(
+                                    appliedFix.finding(), appliedFix.fix().title()))
                     .put("diff", patch.text())
                     .put("written", write ? patch.names() : List.of())
                     .put("remaining", PlanJson.findings(repair.remaining(), finding -> List.of()))
@@ -53,7 +55,8 @@ public final class FixCommand extends EditingCommand {
                     .putEach(
                             "refused",
                             repair.refused(),
-                            each -> describe(each.finding(), each.title()).put("reason", each.reason()))
+                            refusal ->
+                                    describe(refusal.finding(), refusal.title()).put("reason", refusal.reason()))
                     .putSome("unknown", missing)
                     .map());
         } else {
@@ -73,10 +76,12 @@ public final class FixCommand extends EditingCommand {
 
     private void report(Fixer.Repair repair) {
         repair.applied()
-                .forEach(each -> terminal.message(
-                        each.finding().rule().id() + ": " + each.fix().title()));
+                .forEach(appliedFix ->
+                        terminal.message(appliedFix.finding().rule().id() + ": "
+                                + appliedFix.fix().title()));
         repair.refused()
-                .forEach(each -> terminal.message(each.finding().rule().id() + ", refused: " + each.describe()));
+                .forEach(refusal ->
+                        terminal.message(refusal.finding().rule().id() + ", refused: " + refusal.describe()));
         if (repair.applied().isEmpty()) {
             terminal.message("No fix was proven.");
         }

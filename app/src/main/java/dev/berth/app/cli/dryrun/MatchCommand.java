@@ -22,6 +22,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** {@code berth match}: lists the nodes and node types that a label selector matches. */
 @Command(
         description = "The nodes and node types that a selector matches, clause by clause.",
         footer = {"", "Example:", "  berth match 'zone=in(a,b),ray.io/market-type=!spot' ray-cluster.yaml"})

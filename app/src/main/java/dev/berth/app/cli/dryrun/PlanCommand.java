@@ -29,6 +29,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code berth plan}: places the workloads, scales up for the rest, and explains what cannot run. */
 @Command(
         description = "Dry-run: place the workloads, scale up for the rest, and explain what is left.",
         footer = {
@@ -106,7 +107,7 @@ public final class PlanCommand extends FindingsCommand {
                                         shares.entrySet().stream()
                                                 .sorted(Map.Entry.<String, Double>comparingByValue()
                                                         .reversed())
-                                                .map(each -> each.getKey() + " " + PlanCost.format(each.getValue()))
+                                                .map(entry -> entry.getKey() + " " + PlanCost.format(entry.getValue()))
                                                 .toList(),
                                         8)));
             }

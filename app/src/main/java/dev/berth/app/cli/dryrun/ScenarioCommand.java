@@ -36,7 +36,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** A command that reads files, and perhaps a live cluster, as one scenario or as one for each file. */
+/**
+ * The base of commands that read files, and optionally a live cluster, into a scenario. With {@code --each} or
+ * {@code --all-envs}, the command runs once for each file or environment.
+ */
 public abstract class ScenarioCommand extends JsonCommand {
     public static final String FILES =
             "Scenarios, KubeRay manifests, launcher files, Serve configs or Python programs; a folder, chart, overlay or project; or - for standard input. By default the nearest berth.yaml.";
@@ -93,20 +96,20 @@ public abstract class ScenarioCommand extends JsonCommand {
 
     abstract int run(DryRun run, InputRequest request);
 
-    /** Whether a heading goes before each file's result. */
+    /** Returns whether the output is plain text, in which a heading precedes each scenario's result. */
     boolean isText() {
         return !json;
     }
 
-    /** Prints what is held back until every scenario has run. */
+    /** Called after all scenarios have run, to print any output that covers all of them. */
     void finish() {}
 
-    /** The texts to read in place of files, by their real names. */
+    /** Returns the edited texts to read instead of the files on disk, keyed by each file's real path. */
     Map<String, String> editsSoFar() {
         return Map.of();
     }
 
-    /** Hears which files are about to be read. */
+    /** Called with each scenario's inputs before they are read. */
     void reading(InputRequest request, DryRunInputs inputs) {}
 
     void refused(InputException cause) {}
@@ -120,7 +123,7 @@ public abstract class ScenarioCommand extends JsonCommand {
 
     @Override
     protected final int execute() {
-        // A live cluster by itself is something to plan, so it brings in a project only if one is asked for.
+        // A live cluster can be planned on its own, so with one, look for a project only if an option asks for it.
         boolean wantsProject = project.environment != null
                 || project.all
                 || (address == null && live.rayCluster == null && !moment.isGiven());
@@ -137,9 +140,9 @@ public abstract class ScenarioCommand extends JsonCommand {
         UnaryOperator<InputRequest> withCluster = cluster();
         return !each || names.isEmpty()
                 ? runOn(names, withCluster)
-                : highest(
+                : worstStatus(
                         names,
-                        argument -> highest(expand(argument), file -> {
+                        argument -> worstStatus(expand(argument), file -> {
                             heading(file);
                             return runOn(List.of(file), withCluster);
                         }));
@@ -151,7 +154,7 @@ public abstract class ScenarioCommand extends JsonCommand {
         }
     }
 
-    /** The files of a plain folder, or the argument itself. */
+    /** Expands a plain folder to its input files. A file, a project, a chart or an overlay is returned unchanged. */
     private List<String> expand(String argument) {
         Path path = Path.of(argument);
         return projects.folderOf(path).isPresent()
@@ -159,20 +162,20 @@ public abstract class ScenarioCommand extends JsonCommand {
                 : Lists.map(new LocalFiles().expand(path), Path::toString);
     }
 
-    /** Goes on after one that fails. */
-    private int highest(List<String> names, ToIntFunction<String> work) {
+    /** Runs {@code work} for every name, continuing after failures, and returns the worst exit status. */
+    private int worstStatus(List<String> names, ToIntFunction<String> work) {
         return names.stream()
                 .mapToInt(name -> ExitStatus.guarding(terminal, json, () -> work.applyAsInt(name)))
                 .reduce(ExitStatus.OK, ExitStatus::worse);
     }
 
     private int runOn(List<String> names, UnaryOperator<InputRequest> withCluster) {
-        return noting(() -> {
+        return reportingRefusal(() -> {
             Project found = names.stream()
                     .flatMap(name -> projects.folderOf(Path.of(name)).stream())
                     .findFirst()
                     .map(view::project)
-                    .filter(each -> each.file().endsWith(Project.FILE))
+                    .filter(candidate -> candidate.file().endsWith(Project.FILE))
                     .orElse(null);
             if (found == null) {
                 if (project.all || project.live || project.environment != null) {
@@ -183,14 +186,14 @@ public abstract class ScenarioCommand extends JsonCommand {
             }
             return !project.all
                     ? runOn(names, found.environment(project.environment), withCluster)
-                    : highest(Lists.map(found.environments(), Project.Environment::name), name -> {
+                    : worstStatus(Lists.map(found.environments(), Project.Environment::name), name -> {
                         heading(name);
-                        return noting(() -> runOn(names, found.environment(name), withCluster));
+                        return reportingRefusal(() -> runOn(names, found.environment(name), withCluster));
                     });
         });
     }
 
-    private int noting(IntSupplier work) {
+    private int reportingRefusal(IntSupplier work) {
         try {
             return work.getAsInt();
         } catch (InputException cause) {
@@ -216,7 +219,10 @@ public abstract class ScenarioCommand extends JsonCommand {
         return status == ExitStatus.UNKNOWN && allowed ? ExitStatus.OK : status;
     }
 
-    /** A repository's address gets Ray's token only if the user's own environment names it too. */
+    /**
+     * Reads the live cluster of a project's environment. Ray's token is sent only if the user's
+     * {@code RAY_API_SERVER_ADDRESS} names the same address, because the repository chose it.
+     */
     private UnaryOperator<InputRequest> cluster(Project.Environment chosen) {
         Connection named = chosen.live();
         if (named == null) {
@@ -243,7 +249,7 @@ public abstract class ScenarioCommand extends JsonCommand {
         return request -> request.onCluster(snapshot);
     }
 
-    /** Reads the live cluster once, however many scenarios use it. */
+    /** Reads the live or recorded cluster once, and returns a function that adds it to each scenario's request. */
     private UnaryOperator<InputRequest> cluster() {
         if (moment.isGiven()) {
             return on(moment.read(terminal, address, live));

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** {@code berth show}: prints the inputs as one scenario, or their workloads as code or config to paste. */
 @Command(
         description = "Print the input as one scenario, or its workloads as text to paste.",
         footer = {

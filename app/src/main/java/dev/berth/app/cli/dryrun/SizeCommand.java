@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** {@code berth size}: finds the cheapest worker limits that run every workload, and prints or applies them. */
 @Command(
         description = "Find the cheapest limits under which every workload runs, and print them as a diff.",
         footer = {

@@ -25,7 +25,7 @@ public final class FileArguments {
                 .toList();
     }
 
-    /** For a command that takes no options about its files but the environment. */
+    /** Collects the inputs for a command whose only option about its files is {@code --env}. */
     public static DryRunInputs inputs(List<String> arguments, @Nullable String environment, Terminal terminal) {
         return new DryRunService(new LocalProjectReader(terminal.environment()).view())
                 .inputs(InputRequest.of(sources(arguments, terminal), environment));

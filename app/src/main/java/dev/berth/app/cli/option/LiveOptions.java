@@ -19,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How to reach a live cluster, apart from its address. */
+/** The options for connecting to a live cluster, other than its address. */
 public final class LiveOptions {
     public static final String ADDRESS_VARIABLE = "RAY_API_SERVER_ADDRESS";
 
@@ -54,7 +54,7 @@ public final class LiveOptions {
         return new Connection(address, address, "", false, true, ca, rayCluster, namespace, context);
     }
 
-    /** The given address, or Ray's own variable. */
+    /** Returns the given dashboard address, or else that in Ray's {@code RAY_API_SERVER_ADDRESS} variable. */
     public static String address(Terminal terminal, @Nullable String given) {
         String address = given != null ? given : terminal.environment().getOrDefault(ADDRESS_VARIABLE, "");
         if (address.isBlank()) {
@@ -73,11 +73,11 @@ public final class LiveOptions {
         }
     }
 
-    /** An address that a saved connection marks read-only is so on the command line too. */
+    /** Marks a connection read-only if a connection saved in the console marks the same address read-only. */
     public static Connection guarded(Terminal terminal, Connection connection) {
         ConsoleSettings settings = new FolderConsoleStore(DataFolder.of(terminal.environment())).settings();
-        Optional<Connection> saved =
-                Lists.first(settings.connections(), each -> each.readOnly() && each.isAt(connection.address()));
+        Optional<Connection> saved = Lists.first(
+                settings.connections(), candidate -> candidate.readOnly() && candidate.isAt(connection.address()));
         return new Connection(
                 saved.orElse(connection).name(),
                 connection.address(),
@@ -90,7 +90,7 @@ public final class LiveOptions {
                 connection.context());
     }
 
-    /** The RayCluster alone, for a plan without a dashboard. */
+    /** Fetches only the RayCluster manifest from Kubernetes, for a plan without a dashboard. */
     public SourceText manifest(Terminal terminal, String name) {
         try (KubeRayClient kubernetes = new KubeRayClient(connection(""), terminal.environment(), timeout())) {
             return KubeRayClient.asInput(kubernetes.get(KubeRayClient.CLUSTERS, name));

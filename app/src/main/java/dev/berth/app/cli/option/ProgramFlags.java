@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
-/** What the user says of the programs that the inputs run. */
+/** The options that say where the inputs' Python programs are, and how they are run. */
 public final class ProgramFlags {
     @Option(names = "--code", paramLabel = "DIR", description = "Look up scripts and modules here. Repeatable.")
     private List<Path> folders = new ArrayList<>();
@@ -28,7 +28,7 @@ public final class ProgramFlags {
             description = "A variable of the programs' environment, over the manifest's. Repeatable.")
     private Map<String, String> environment = new LinkedHashMap<>();
 
-    /** Throws {@link InputException} if a folder does not exist. */
+    /** Converts the flags for the engine. Throws {@link InputException} if a {@code --code} folder does not exist. */
     public ProgramOptions options() {
         for (Path folder : folders) {
             if (!Files.isDirectory(folder)) {

@@ -3,7 +3,7 @@ package dev.berth.app.cli.option;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Which project, and which of its environments. */
+/** The options that select a project's environments, and whether to connect to their live clusters. */
 public final class ProjectOptions {
     @Option(names = "--env", paramLabel = "NAME", description = "An environment of berth.yaml; by default its first.")
     @Nullable

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** A recorded moment, in place of a live cluster. */
+/** The options that select a recorded snapshot to use instead of a live cluster. */
 public final class RecordedMomentOptions {
     @Mixin
     private StoreOptions stores = new StoreOptions();
@@ -23,7 +23,7 @@ public final class RecordedMomentOptions {
         return at != null || stores.store != null;
     }
 
-    /** A store without a time gives its last reading. */
+    /** Reads the snapshot at the time given by {@code --at}, or the store's latest if no time is given. */
     public Snapshot read(Terminal terminal, @Nullable String address, LiveOptions live) {
         RecordingStore history = stores.open(terminal, address, live);
         return history.at(at == null ? history.recording().last() : TimeArguments.time("--at", at));

@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Which store a command reads. */
+/** The option that selects which recording store a command reads. */
 public final class StoreOptions {
     @Option(
             names = "--store",
@@ -43,11 +43,12 @@ public final class StoreOptions {
             LocalRecordingStores histories, Terminal terminal, @Nullable String address, LiveOptions live) {
         String named =
                 requireNonNullElse(address, terminal.environment().getOrDefault(LiveOptions.ADDRESS_VARIABLE, ""));
-        Path own = histories.storeOf(live.connection(named));
-        if (Files.exists(own)) {
-            return own;
+        Path defaultStore = histories.storeOf(live.connection(named));
+        if (Files.exists(defaultStore)) {
+            return defaultStore;
         }
-        // It may have been recorded with a RayCluster, which need not be named again.
+        // Search by address alone, so that a cluster that was recorded with --raycluster is found without repeating
+        // that option.
         List<Path> all = named.isBlank() ? histories.stores() : histories.storesAt(live.connection(named));
         if (all.size() != 1) {
             throw new InputException(

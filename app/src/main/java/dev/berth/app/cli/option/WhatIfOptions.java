@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import picocli.CommandLine.Option;
 
-/** The switches of a plan. */
+/** The what-if options of a plan: no autoscaling, lost nodes, unavailable node types and outages. */
 public final class WhatIfOptions {
     @Option(names = "--no-autoscale", description = "Keep to the running nodes.")
     private boolean noAutoscale;

@@ -13,9 +13,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A comparison as a pull request's comment. Users' text stands only in code spans, where it is no link, mention or markup. */
+/**
+ * Formats a plan comparison as a pull request comment. Text from the user's files appears only in code spans, so that
+ * it cannot become a link, a mention or markup.
+ */
 public record DiffMarkdown(DiffReport report) {
-    /** Keeps a comment inside GitHub's 65,536 characters, and worth reading. */
+    /**
+     * The most rows in each table or list, which keeps a comment readable and within GitHub's limit of 65,536
+     * characters.
+     */
     private static final int MOST_ROWS = 15;
 
     public List<String> lines() {
@@ -52,7 +58,7 @@ public record DiffMarkdown(DiffReport report) {
                 List.of("**Unknown**", ""),
                 Lists.map(
                         all.after().missing().entrySet(),
-                        each -> "- " + span(each.getKey()) + ": " + prose(each.getValue())));
+                        entry -> "- " + span(entry.getKey()) + ": " + prose(entry.getValue())));
         block(lines, List.of("**New findings**", ""), Lists.map(all.added(), DiffMarkdown::finding));
         if (!all.gone().isEmpty()) {
             block(
@@ -96,30 +102,37 @@ public record DiffMarkdown(DiffReport report) {
     }
 
     private static String finding(Finding finding) {
-        Location at = finding.location();
-        String file = RepositoryPaths.fromRoot(Path.of(at.file())).orElse(at.file());
+        Location location = finding.location();
+        String file = RepositoryPaths.fromRoot(Path.of(location.file())).orElse(location.file());
         return "- **" + finding.severity().id() + "** " + span(finding.rule().id()) + " at "
-                + span(file + ":" + at.line()) + ": " + prose(finding.message());
+                + span(file + ":" + location.line()) + ": " + prose(finding.message());
     }
 
     private static String span(String text) {
         return "`" + text.replace('`', '\'').replaceAll("\\R", " ") + "`";
     }
 
-    /** Between a message's code spans, a word that Markdown or GitHub would act on becomes one too. */
+    /**
+     * Escapes a message for Markdown. Its code spans are kept, and any other word that Markdown or GitHub would
+     * interpret is put in a code span too.
+     */
     private static String prose(String message) {
         String[] parts = message.replaceAll("\\R", " ").split("`", -1);
         StringBuilder out = new StringBuilder();
-        for (int at = 0; at < parts.length; at++) {
-            String part = at % 2 == 1
-                    ? parts[at].isEmpty() ? "" : span(parts[at])
-                    : Stream.of(parts[at].split(" ", -1))
-                            .map(word -> word.matches("(?i).*([\\\\*_\\[\\]<>&@#~$]|://|www\\.).*") ? span(word) : word)
-                            .collect(joining(" "));
-            // Two spans that touch would be read as one with other limits.
+        for (int index = 0; index < parts.length; index++) {
+            boolean inBackticks = index % 2 == 1;
+            String part = inBackticks && !parts[index].isEmpty() ? span(parts[index]) : escapeWords(parts[index]);
+            // Separate adjacent code spans with a space, because Markdown would read their touching backticks as one
+            // delimiter.
             out.append(part.startsWith("`") && out.toString().endsWith("`") ? " " : "")
                     .append(part);
         }
         return out.toString();
+    }
+
+    private static String escapeWords(String text) {
+        return Stream.of(text.split(" ", -1))
+                .map(word -> word.matches("(?i).*([\\\\*_\\[\\]<>&@#~$]|://|www\\.).*") ? span(word) : word)
+                .collect(joining(" "));
     }
 }

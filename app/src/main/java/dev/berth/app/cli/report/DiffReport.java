@@ -13,7 +13,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A comparison, as JSON and as text. Fields may be added to the JSON, and none renamed or removed. */
+/**
+ * Formats a plan comparison as JSON or as text. Fields may be added to the JSON, but none may be renamed or removed.
+ */
 public record DiffReport(
         PlanComparison comparison, @Nullable String environment, String against, String note) {
     static String phrase(@Nullable WorkloadStatus status) {
@@ -90,13 +92,14 @@ public record DiffReport(
                 "Hosts launched",
                 Lists.map(
                         comparison.launch().entrySet(),
-                        each -> each.getKey() + ": " + each.getValue().before() + " → "
-                                + each.getValue().after()));
+                        entry -> entry.getKey() + ": " + entry.getValue().before() + " → "
+                                + entry.getValue().after()));
         text.section(
-                "Node types", Lists.map(comparison.types().entrySet(), each -> each.getKey() + ": " + each.getValue()));
+                "Node types",
+                Lists.map(comparison.types().entrySet(), entry -> entry.getKey() + ": " + entry.getValue()));
         text.section(
                 "Findings gone",
-                Lists.map(comparison.gone(), each -> each.rule().id() + ": " + each.message()));
+                Lists.map(comparison.gone(), finding -> finding.rule().id() + ": " + finding.message()));
         if (!comparison.added().isEmpty()) {
             terminal.line("");
             terminal.line(Terminal.Style.BOLD, "New findings");

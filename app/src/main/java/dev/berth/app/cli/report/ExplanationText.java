@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One workload in depth, for people. */
+/** Prints the detailed explanation of one workload as text, for {@code berth plan --explain}. */
 public record ExplanationText(Terminal terminal) {
     private static final TextTable.Cell YES = new TextTable.Cell(Style.GREEN, "yes");
     private static final TextTable.Cell NO = new TextTable.Cell(Style.RED, "no");

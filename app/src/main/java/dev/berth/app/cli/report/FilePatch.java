@@ -21,16 +21,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Changes of the user's files, as one diff or written back. */
+/** Collects changes to the user's files, to print them as one diff or write them to disk. */
 public final class FilePatch {
     private record Change(SourceText before, String after) {}
 
     private final LocalFiles disk = new LocalFiles();
 
-    /** By the file's real name, so that one which is reached by two paths is changed once. */
+    /** The changes, keyed by each file's real path so that a file reached through two paths is changed only once. */
     private final Map<String, Change> changes = new LinkedHashMap<>();
 
-    /** Adds what differs between two readings. A file that is changed again keeps its first text as the one before. */
+    /**
+     * Adds the files that differ between two dry runs. If a file was already changed, its original text remains the old
+     * side of the diff.
+     */
     public FilePatch add(DryRun before, DryRun after) {
         for (SourceText old : before.sources()) {
             String file = UserFiles.realName(old.name());
@@ -58,7 +61,7 @@ public final class FilePatch {
             return TextDiff.withoutSecrets(name, change.before.text(), change.after)
                     .orElse(List.of("# The change of " + name + " is not shown: its lines may hold a secret."));
         }
-        // Git applies no patch through a link.
+        // Use the real path, because Git does not apply a patch through a symbolic link.
         Path file = Path.of(UserFiles.realName(name));
         UserFiles.Content content = disk.read(file).with(change.before.text());
         String mark = content.byteOrderMark() ? "\uFEFF" : "";
@@ -67,7 +70,8 @@ public final class FilePatch {
         if (unified.isPresent() && content.charset().equals(UTF_8)) {
             return unified.get();
         }
-        // Git compares bytes, so the text of a UTF-16 file is there for people alone.
+        // Fall back to a binary patch. Git compares bytes, so for a file in another encoding, such as UTF-16, the text
+        // diff is only a comment for the reader.
         List<String> comments = unified.orElse(
                 List.of(name + " is patched by position, since the lines around the change may hold a secret."));
         return Stream.concat(
@@ -88,7 +92,7 @@ public final class FilePatch {
         return written ? "Wrote " + Words.list(names(), 5) + "." : "Nothing is written yet: add --write.";
     }
 
-    /** Changes all the files, or none. */
+    /** Writes all changed files, or none if any of them cannot be written or has changed on disk. */
     public void write() {
         Map<Path, byte[]> contents = new LinkedHashMap<>();
         for (Change change : changes.values()) {

@@ -20,8 +20,9 @@ import java.util.regex.Pattern;
 import java.util.zip.DeflaterInputStream;
 
 /**
- * A change in the form of Git's binary patches. It copies what stays by position and quotes none of it, so it serves where a
- * unified diff would have to show a line that may hold a secret. The formats are those of Git's {@code pack-format} and {@code base85.c}.
+ * Writes a change as a Git binary patch. That copies unchanged text by position without quoting it, so it is used where
+ * a unified diff would show a line that may hold a secret. The encodings are those of Git's {@code pack-format} and
+ * {@code base85.c}.
  */
 final class GitDeltaPatch {
     private static final String BASE85 =
@@ -30,12 +31,19 @@ final class GitDeltaPatch {
     private static final int LONGEST_INSERT = 0x7f;
     private static final int LONGEST_COPY = 0xffff;
 
-    /** What is inserted is cut into words, so that a stretch between two changes is copied and never carried in the patch. */
+    /**
+     * Splits text into words for diffing, so that the text between two changes is copied by position and never included
+     * in the patch.
+     */
     private static final Pattern WORD_BOUNDARY = Pattern.compile("(?<=\\W)|(?=\\W)");
 
     private GitDeltaPatch() {}
 
-    /** @param path from the repository's root */
+    /**
+     * Returns the lines of the patch.
+     *
+     * @param path the file's path from the repository's root
+     */
     static List<String> of(String path, UserFiles.Content before, String after) {
         byte[] old = before.bytes();
         byte[] now = before.with(after).bytes();
@@ -46,8 +54,8 @@ final class GitDeltaPatch {
                 "GIT binary patch",
                 "delta " + delta.length));
         byte[] packed = deflated(delta);
-        for (int at = 0; at < packed.length; at += BYTES_PER_LINE) {
-            lines.add(line(Arrays.copyOfRange(packed, at, Math.min(packed.length, at + BYTES_PER_LINE))));
+        for (int index = 0; index < packed.length; index += BYTES_PER_LINE) {
+            lines.add(line(Arrays.copyOfRange(packed, index, Math.min(packed.length, index + BYTES_PER_LINE))));
         }
         lines.add("");
         return lines;
@@ -57,7 +65,8 @@ final class GitDeltaPatch {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         writeSize(out, old.length);
         writeSize(out, now.length);
-        // One character a byte, so that lengths of words are lengths in the file.
+        // Decode as ISO 8859-1, which has one character for each byte, so that word lengths equal byte lengths in the
+        // file.
         List<String> oldWords = List.of(WORD_BOUNDARY.split(new String(old, ISO_8859_1)));
         List<String> newWords = List.of(WORD_BOUNDARY.split(new String(now, ISO_8859_1)));
         int word = 0;
@@ -87,7 +96,7 @@ final class GitDeltaPatch {
 
     private static void writeCopy(ByteArrayOutputStream out, int offset, int length) {
         for (int done = 0; done < length; done += LONGEST_COPY) {
-            // The first byte says that four bytes of offset and two of size follow.
+            // A copy instruction: the opcode 0xbf says that four bytes of offset and two of size follow.
             out.writeBytes(ByteBuffer.allocate(7)
                     .order(ByteOrder.LITTLE_ENDIAN)
                     .put((byte) 0xbf)
@@ -113,7 +122,10 @@ final class GitDeltaPatch {
         }
     }
 
-    /** A letter for the number of bytes, then five digits for each four of them. */
+    /**
+     * Encodes one line of the patch: a letter that gives the number of bytes, then five base 85 digits for every four
+     * bytes.
+     */
     private static String line(byte[] bytes) {
         StringBuilder line = new StringBuilder()
                 .append((char) (bytes.length <= 26 ? 'A' + bytes.length - 1 : 'a' + bytes.length - 27));

@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A period of a recording, for people and for programs. Fields may be added to its JSON, and none renamed or removed. */
+/**
+ * Formats a period of a recording as text or as JSON. Fields may be added to the JSON, but none may be renamed or
+ * removed.
+ */
 public record HistoryReport(
         Recording recording,
         Instant since,

@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON forms of the engine's results. Fields may be added here, and none renamed or removed. */
+/** Converts the engine's results to JSON objects. Fields may be added, but none may be renamed or removed. */
 public final class PlanJson {
     private PlanJson() {}
 
@@ -32,12 +32,12 @@ public final class PlanJson {
         Plan plan = analysis.plan();
         List<Map<String, Object>> slices = Lists.map(
                 Headroom.slices(plan),
-                each -> new MapBuilder()
-                        .put("shape", each.shape())
-                        .put("free", each.free())
-                        .put("partly_used", each.partlyUsed())
-                        .put("full", each.full())
-                        .put("broken", each.broken())
+                shapeSlices -> new MapBuilder()
+                        .put("shape", shapeSlices.shape())
+                        .put("free", shapeSlices.free())
+                        .put("partly_used", shapeSlices.partlyUsed())
+                        .put("full", shapeSlices.full())
+                        .put("broken", shapeSlices.broken())
                         .map());
         return new MapBuilder()
                 .putEach("workloads", plan.outcomes(), outcome -> workload(analysis, outcome))
@@ -83,10 +83,10 @@ public final class PlanJson {
                 .putEach(
                         "workloads",
                         live.outcomes().values(),
-                        each -> new MapBuilder()
-                                .put("name", each.name())
-                                .put("status", each.status().id())
-                                .put("down", LiveState.isDown(each.workload())))
+                        outcome -> new MapBuilder()
+                                .put("name", outcome.name())
+                                .put("status", outcome.status().id())
+                                .put("down", LiveState.isDown(outcome.workload())))
                 .put("findings", findings(live.errors(), finding -> List.of()));
     }
 

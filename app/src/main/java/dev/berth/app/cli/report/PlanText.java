@@ -25,9 +25,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A plan and its findings, for people. */
+/** Prints a plan and its findings as text. */
 public record PlanText(Terminal terminal) {
-    /** What the plan below would hide of the cluster as it is. */
+    /** Prints the live cluster's current problems that the plan would hide, because the drafts replace or cure them. */
     public void live(LiveState live, PlanAnalysis planned) {
         terminal.line(live.isHealthy() ? Style.BOLD : Style.RED, "On the cluster now: " + live.summary());
         planned.plan().outcomes().stream()
@@ -83,7 +83,8 @@ public record PlanText(Terminal terminal) {
         section("Launches", launches(plan.launch(), plan.overall().decision()));
         ends(plan.terminations());
         section("Autoscaling maximum", maximums);
-        List<String> slices = Lists.map(Headroom.slices(plan), each -> each.shape() + ": " + each.describe());
+        List<String> slices =
+                Lists.map(Headroom.slices(plan), shapeSlices -> shapeSlices.shape() + ": " + shapeSlices.describe());
         section("TPU slices after this plan", slices);
         if (diff != null) {
             section(
@@ -107,13 +108,15 @@ public record PlanText(Terminal terminal) {
         terminal.line(Style.BOLD, analysis.summary() + " · " + nodes + " · " + tally(analysis.findings()));
     }
 
-    /** The status `unknown` says more than any doubt. */
+    /**
+     * Returns a workload's doubts, or none if its status is {@code unknown}, which already says more than any doubt.
+     */
     private static List<String> doubtsBesideUnknown(PlanAnalysis analysis, String workload) {
         return analysis.missing().containsKey(workload) ? List.of() : analysis.doubtsOf(workload);
     }
 
     public void unknown(Map<String, String> missing) {
-        section("Unknown", Lists.map(missing.entrySet(), each -> each.getKey() + ": " + each.getValue()));
+        section("Unknown", Lists.map(missing.entrySet(), entry -> entry.getKey() + ": " + entry.getValue()));
     }
 
     public void ends(List<ScalingDecision.Termination> all) {

@@ -5,16 +5,22 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Files as Git and code scanning name them: relative, with forward slashes. */
+/** Converts file paths to the form that Git and code scanning use: relative, with forward slashes. */
 final class RepositoryPaths {
     private RepositoryPaths() {}
 
-    /** From the root of the file's repository, else from the working folder; empty for a file under neither. */
+    /**
+     * Returns a file's path relative to its repository's root, or else to the working folder. Returns empty if it is
+     * under neither.
+     */
     static Optional<String> fromRoot(Path file) {
         return LocalFiles.repositoryOf(file).flatMap(root -> under(root, file)).or(() -> under(Path.of(""), file));
     }
 
-    /** What a patch calls it. The first step is one that {@code git apply} drops and {@code patch -p0} follows. */
+    /**
+     * Returns a file's name for a patch header. It starts with {@code ./}, which {@code git apply} strips and
+     * {@code patch -p0} follows.
+     */
     static String inPatch(Path file) {
         return under(Path.of(""), file)
                 .or(() -> fromRoot(file))

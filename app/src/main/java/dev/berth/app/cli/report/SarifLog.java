@@ -20,19 +20,25 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Findings as one SARIF 2.1.0 log. Code scanning rejects a log with a place that is no file of the repository. */
+/**
+ * Collects findings into one SARIF 2.1.0 log. Every result is located in a real file, because code scanning rejects a
+ * log with a location outside the repository.
+ */
 public final class SarifLog {
     private static final String INVALID = "invalid-input";
 
     private final Map<String, String> rules = new TreeMap<>();
     private final List<Map<String, Object>> results = new ArrayList<>();
 
-    private final List<Map<String, Object>> placeless = new ArrayList<>();
-    private Optional<String> anchor = Optional.empty();
+    private final List<Map<String, Object>> notifications = new ArrayList<>();
+    private Optional<String> fallbackUri = Optional.empty();
 
-    /** What is found in a live cluster or on standard input is put on the first of these files. */
+    /**
+     * Sets the input files. Findings that have no file, such as those from a live cluster or standard input, are
+     * attached to the first that exists.
+     */
     public void about(List<String> inputs) {
-        anchor = inputs.stream().flatMap(input -> uri(input).stream()).findFirst();
+        fallbackUri = inputs.stream().flatMap(input -> uri(input).stream()).findFirst();
     }
 
     public void add(Finding finding) {
@@ -42,7 +48,11 @@ public final class SarifLog {
         add(finding.rule().id(), finding.rule().summary(), level, finding.message(), finding.location());
     }
 
-    /** @param missing by unknown workload, what is missing */
+    /**
+     * Adds a warning for each workload whose needs are unknown.
+     *
+     * @param missing what is missing about each such workload, by name
+     */
     public void addUnknown(DryRun run, Map<String, String> missing) {
         missing.forEach((name, reason) -> add(
                 "unknown",
@@ -58,23 +68,25 @@ public final class SarifLog {
     }
 
     private void add(String rule, String summary, String level, String text, Location found) {
-        Optional<String> own = uri(found.file());
-        String message = own.isPresent() ? text : "In " + found + ": " + text;
-        if (own.isEmpty() && anchor.isEmpty()) {
-            placeless.add(new MapBuilder()
+        Optional<String> fileUri = uri(found.file());
+        String message = fileUri.isPresent() ? text : "In " + found + ": " + text;
+        if (fileUri.isEmpty() && fallbackUri.isEmpty()) {
+            notifications.add(new MapBuilder()
                     .put("level", level)
                     .put("message", Map.of("text", rule + ": " + message))
                     .map());
             return;
         }
-        Location at = own.isPresent() ? found : Location.startOf("");
+        Location location = fileUri.isPresent() ? found : Location.startOf("");
         rules.put(rule, summary);
         MapBuilder region = new MapBuilder()
-                .put("startLine", at.line())
-                .put("startColumn", at.column())
-                .put("endColumn", at.column() + Math.max(1, at.end() - at.start()));
+                .put("startLine", location.line())
+                .put("startColumn", location.column())
+                .put("endColumn", location.column() + Math.max(1, location.end() - location.start()));
         Map<String, Object> place = new MapBuilder()
-                .put("artifactLocation", Map.of("uri", own.or(() -> anchor).orElseThrow()))
+                .put(
+                        "artifactLocation",
+                        Map.of("uri", fileUri.or(() -> fallbackUri).orElseThrow()))
                 .put("region", region)
                 .map();
         results.add(new MapBuilder()
@@ -85,7 +97,10 @@ public final class SarifLog {
                 .map());
     }
 
-    /** Empty for what is no file. One that is in no repository goes by its name. */
+    /**
+     * Returns a file's URI relative to its repository, or its bare name if it has no relative path. Returns empty if
+     * there is no such file.
+     */
     private static Optional<String> uri(String name) {
         return Optional.of(new File(name))
                 .filter(File::isFile)
@@ -106,12 +121,12 @@ public final class SarifLog {
                                 .put("id", rule.getKey())
                                 .put("shortDescription", Map.of("text", rule.getValue())));
         MapBuilder invocation =
-                new MapBuilder().put("executionSuccessful", true).put("toolExecutionNotifications", placeless);
+                new MapBuilder().put("executionSuccessful", true).put("toolExecutionNotifications", notifications);
         MapBuilder run = new MapBuilder()
                 .put("tool", Map.of("driver", driver.map()))
                 .put("columnKind", "utf16CodeUnits")
                 .put("results", results)
-                .putIf(!placeless.isEmpty(), "invocations", List.of(invocation.map()));
+                .putIf(!notifications.isEmpty(), "invocations", List.of(invocation.map()));
         return new MapBuilder()
                 .put("$schema", "https://json.schemastore.org/sarif-2.1.0.json")
                 .put("version", "2.1.0")

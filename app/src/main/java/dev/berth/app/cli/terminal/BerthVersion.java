@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.release.RayRelease;
 import picocli.CommandLine;
 
-/** The version in the jar's manifest. */
+/** Provides Berth's version, which is read from the jar's manifest. */
 public final class BerthVersion implements CommandLine.IVersionProvider {
     public static String number() {
         return requireNonNullElse(BerthVersion.class.getPackage().getImplementationVersion(), "unreleased");

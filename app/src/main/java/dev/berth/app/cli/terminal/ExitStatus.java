@@ -12,7 +12,7 @@ import java.nio.file.InvalidPathException;
 import java.util.Map;
 import java.util.function.IntSupplier;
 
-/** The exit statuses of the contract. */
+/** The documented exit statuses of the command line, and the mapping of exceptions to them. */
 public final class ExitStatus {
     public static final int OK = 0;
     public static final int WILL_NOT_RUN = 1;
@@ -25,7 +25,7 @@ public final class ExitStatus {
 
     private ExitStatus() {}
 
-    /** The status of a command that has a verdict on the work. */
+    /** Returns the exit status for a plan's result. A failure takes precedence over unknown workloads. */
     public static int of(boolean fails, boolean hasUnknown) {
         if (fails) {
             return WILL_NOT_RUN;
@@ -33,16 +33,19 @@ public final class ExitStatus {
         return hasUnknown ? UNKNOWN : OK;
     }
 
-    /** The status of several scenarios: a failure counts before unknown work. */
-    public static int worse(int one, int other) {
-        if (one == UNKNOWN || other == UNKNOWN) {
-            int rest = one == UNKNOWN ? other : one;
+    /**
+     * Combines the exit statuses of two scenarios. Any failure takes precedence over unknown workloads, and those over
+     * success.
+     */
+    public static int worse(int first, int second) {
+        if (first == UNKNOWN || second == UNKNOWN) {
+            int rest = first == UNKNOWN ? second : first;
             return rest == OK ? UNKNOWN : rest;
         }
-        return Math.max(one, other);
+        return Math.max(first, second);
     }
 
-    /** Runs a command's work, and turns what it throws into a message and a status. */
+    /** Runs a command's work, and converts any exception into an error message and an exit status. */
     public static int guarding(Terminal terminal, boolean json, IntSupplier work) {
         try {
             return work.getAsInt();
@@ -51,10 +54,10 @@ public final class ExitStatus {
                 terminal.json(object(refused)
                         .put(
                                 "errors",
-                                Lists.map(refused.all(), each -> object(each).map()))
+                                Lists.map(refused.all(), error -> object(error).map()))
                         .map());
             } else {
-                refused.all().forEach(each -> terminal.message(each.describe()));
+                refused.all().forEach(error -> terminal.message(error.describe()));
             }
             return BAD_INPUT;
         } catch (ClusterException failed) {
@@ -78,12 +81,12 @@ public final class ExitStatus {
     }
 
     private static MapBuilder object(InputException refused) {
-        Location at = refused.location();
+        Location location = refused.location();
         return new MapBuilder()
                 .put("error", refused.getMessage())
-                .put("file", at.file())
-                .put("line", at.line())
-                .put("column", at.column());
+                .put("file", location.file())
+                .put("line", location.line())
+                .put("column", location.column());
     }
 
     public static int fail(Terminal terminal, boolean json, String message, int status) {

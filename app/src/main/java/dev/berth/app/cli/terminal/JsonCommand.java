@@ -3,7 +3,7 @@ package dev.berth.app.cli.terminal;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Option;
 
-/** A command that can answer in JSON, also when it fails. */
+/** The base of commands with a {@code --json} option, which applies to their errors too. */
 public abstract class JsonCommand implements Callable<Integer> {
     public final Terminal terminal;
 
@@ -14,7 +14,7 @@ public abstract class JsonCommand implements Callable<Integer> {
         this.terminal = terminal;
     }
 
-    /** Returns the exit status. */
+    /** Runs the command and returns its exit status. */
     protected abstract int execute();
 
     @Override

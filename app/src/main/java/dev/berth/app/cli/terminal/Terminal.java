@@ -8,13 +8,14 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * The process's surroundings. Everything printed passes through here, so that no control character of a file or a cluster reaches the terminal.
+ * The process's standard streams and environment variables. All output goes through this class, which escapes control
+ * characters so that none from a file or a cluster reaches the terminal.
  *
  * @param interactive whether both standard input and output are a terminal
  */
 public record Terminal(
         InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
-    /** The few styles that reports use. */
+    /** The text styles that reports use, with their ANSI codes. */
     public enum Style {
         PLAIN(""),
         BOLD("1"),
@@ -62,14 +63,13 @@ public record Terminal(
     }
 
     public void diff(String indent, List<String> lines) {
-        lines.forEach(line -> line(
-                line.startsWith("+")
-                        ? Style.GREEN
-                        : line.startsWith("-") ? Style.RED : line.startsWith("@@") ? Style.BLUE : Style.PLAIN,
-                indent + line));
+        lines.forEach(line -> line(diffStyle(line), indent + line));
     }
 
-    /** For a program, a patch must keep every character; for a terminal, none may be a control. */
+    /**
+     * Prints a patch. On a terminal it is coloured and control characters are escaped; when piped, every character is
+     * kept so that the patch applies.
+     */
     public void patch(List<String> lines) {
         if (interactive) {
             diff("", lines.stream().map(line -> line.replaceFirst("\r$", "")).toList());
@@ -86,5 +86,15 @@ public record Terminal(
         out.flush();
         err.println(safe(text));
         err.flush();
+    }
+
+    private static Style diffStyle(String line) {
+        if (line.startsWith("+")) {
+            return Style.GREEN;
+        }
+        if (line.startsWith("-")) {
+            return Style.RED;
+        }
+        return line.startsWith("@@") ? Style.BLUE : Style.PLAIN;
     }
 }

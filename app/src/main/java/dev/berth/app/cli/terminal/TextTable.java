@@ -5,9 +5,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Rows in aligned columns. */
+/** A table that is printed with aligned columns. */
 public final class TextTable {
-    /** A text and its style. */
+    /** The text of one table cell, and the style to print it in. */
     public record Cell(Terminal.Style style, String text) {}
 
     private final List<List<Cell>> rows = new ArrayList<>();

@@ -23,7 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Times and lengths of time, as they are typed and printed. */
+/** Parses and formats the times and durations that commands take and print. */
 public final class TimeArguments {
     private static final Pattern AGE =
             Pattern.compile("(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,7})m)?(?:(\\d{1,9})s)?");
@@ -46,8 +46,8 @@ public final class TimeArguments {
         return text.isBlank() || !parts.matches()
                 ? Optional.empty()
                 : IntStream.range(0, UNITS.size())
-                        .mapToObj(at -> Duration.of(
-                                Long.parseLong(requireNonNullElse(parts.group(at + 1), "0")), UNITS.get(at)))
+                        .mapToObj(index -> Duration.of(
+                                Long.parseLong(requireNonNullElse(parts.group(index + 1), "0")), UNITS.get(index)))
                         .reduce(Duration::plus);
     }
 
@@ -58,7 +58,7 @@ public final class TimeArguments {
                         option, quote(text) + " is no length of time. Write it as 90s, 30m, 1h30m or 14d."));
     }
 
-    /** A time without a zone is in this machine's. */
+    /** Parses an ISO 8601 time, or an age such as {@code 2h}. A time without a zone is in this machine's time zone. */
     public static Instant time(String option, String text) {
         try {
             return age(text.equalsIgnoreCase("now") ? "0s" : text)
@@ -69,11 +69,11 @@ public final class TimeArguments {
                                 OffsetDateTime::from,
                                 LocalDateTime::from,
                                 LocalDate::from);
-                        return time instanceof OffsetDateTime zoned
-                                ? zoned.toInstant()
-                                : (time instanceof LocalDate day ? day.atStartOfDay() : (LocalDateTime) time)
-                                        .atZone(ZoneId.systemDefault())
-                                        .toInstant();
+                        if (time instanceof OffsetDateTime zoned) {
+                            return zoned.toInstant();
+                        }
+                        LocalDateTime local = time instanceof LocalDate day ? day.atStartOfDay() : (LocalDateTime) time;
+                        return local.atZone(ZoneId.systemDefault()).toInstant();
                     });
         } catch (DateTimeParseException malformed) {
             throw new InputException(
@@ -81,7 +81,7 @@ public final class TimeArguments {
         }
     }
 
-    /** In this machine's zone, and fit for {@code --at}. */
+    /** Formats a time in this machine's time zone, in a form that {@code --at} accepts. */
     public static String local(Instant time) {
         return DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssXXX", Locale.ROOT)
                 .format(time.atZone(ZoneId.systemDefault()));
