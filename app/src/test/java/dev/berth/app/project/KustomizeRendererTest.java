@@ -1,0 +1,120 @@
+package dev.berth.app.project;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.berth.app.Repository;
+import dev.berth.engine.format.render.RenderedManifest;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.files.UserFiles;
+import java.nio.file.Path;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class KustomizeRendererTest {
+    private static final String MAP = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings}\n";
+
+    private Repository repository;
+
+    @BeforeEach
+    void makeFolder(@TempDir Path folder) {
+        repository = new Repository(folder);
+        Repository.needs("kustomize");
+        repository
+                .write("base/kustomization.yaml", "resources: [map.yaml]")
+                .write("base/map.yaml", MAP + "data: {a: base, b: base}")
+                .write("prod/kustomization.yaml", "resources: [../base]\npatches: [{path: patch.yaml}]")
+                .write("prod/patch.yaml", MAP + "data: {b: prod}");
+    }
+
+    private KustomizeRenderer renderer(FileTree tree) {
+        return new KustomizeRenderer(
+                repository.root.resolve("prod"), tree, repository.cli.environment, new RenderSandbox.OutputCache());
+    }
+
+    private RenderedManifest render() {
+        return renderer(new WorkingTree(null)).render(UnaryOperator.identity());
+    }
+
+    private boolean mayUse(String name) {
+        return renderer(new WorkingTree(null))
+                .mayUse(UserFiles.realName(repository.root.resolve(name).toString()));
+    }
+
+    @Test
+    void appliesAnOverlayAndListsEachFileAfterThoseThatItOverrides() {
+        RenderedManifest manifest = render();
+
+        assertThat(manifest.text().text()).contains("a: base", "b: prod");
+        assertThat(manifest.kept())
+                .extracting(file -> repository.root.relativize(Path.of(file.name())))
+                .containsExactly(
+                        Path.of("base/map.yaml"),
+                        Path.of("base/kustomization.yaml"),
+                        Path.of("prod/kustomization.yaml"),
+                        Path.of("prod/patch.yaml"));
+    }
+
+    @Test
+    void rendersUnsavedEditsAndRevisions() {
+        repository.commit().replace("prod/patch.yaml", "b: prod", "b: today");
+        FileTree head = new GitTree("HEAD", repository.root, repository.cli.environment);
+        UnaryOperator<SourceText> edit =
+                file -> new SourceText(file.name(), file.text().replace("a: base", "a: edited"));
+
+        assertThat(renderer(head).render(UnaryOperator.identity()).text().text())
+                .contains("a: base", "b: prod");
+        assertThat(renderer(new WorkingTree(null)).render(edit).text().text()).contains("a: edited", "b: today");
+    }
+
+    @Test
+    void copiesTheFilesThatAGeneratorNames() {
+        repository
+                .write("prod/train.py", "print('training')\n")
+                .write("prod/kustomization.yaml", "configMapGenerator: [{name: code, files: [main.py=train.py]}]");
+
+        assertThat(render().text().text()).contains("main.py", "print('training')");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "resources: [https://example.invalid/base] | Berth fetches nothing",
+                "Resources: [git@example.invalid:base] | Berth fetches nothing",
+                "patches: [{path: https://example.invalid/patch.yaml}] | Berth fetches nothing",
+                "resources: [example.invalid/base] | Berth fetches no remote base",
+                "transformers: [../base] | only from a file here"
+            })
+    void refusesWhatIsNoLocalFileBeforeItStartsKustomize(String kustomization, String message) {
+        // Without a PATH, kustomize cannot start, so nothing is fetched even if the check fails.
+        repository.cli.environment.remove("PATH");
+        repository.write("prod/kustomization.yaml", kustomization);
+
+        assertThatThrownBy(this::render).isInstanceOf(InputException.class).hasMessageContaining(message);
+    }
+
+    @Test
+    void reportsAMissingPatchInKustomizesWords() {
+        repository.replace("prod/kustomization.yaml", "patch.yaml", "absent.yaml");
+
+        assertThatThrownBy(this::render)
+                .hasMessageStartingWith("kustomize says:")
+                .hasMessageContaining("absent.yaml");
+    }
+
+    @Test
+    void usesOnlyTheFilesThatItNamesUnlessItCannotBeRead() {
+        repository.write("prod/unused.yaml", MAP);
+        assertThat(mayUse("base/map.yaml")).isTrue();
+        assertThat(mayUse("prod/unused.yaml")).isFalse();
+
+        repository.replace("prod/kustomization.yaml", "../base", "../absent");
+        assertThat(mayUse("prod/unused.yaml")).isTrue();
+    }
+}
